@@ -1,0 +1,46 @@
+ACLOCAL_AMFLAGS = -I m4
+
+# Our flags stay out of the user's CFLAGS. The transforms' error bounds count on no fused
+# operation that they did not ask for.
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src -I$(top_srcdir)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -Wall -Wextra
+AM_LDFLAGS = -pthread
+
+include_HEADERS = src/boardwalk.h
+pkgconfig_DATA = boardwalk.pc
+EXTRA_DIST = README.md bootstrap
+CLEANFILES =
+
+# Compiled once, for both libraries, the program and the tests.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_LIBTOOLFLAGS = --tag=disable-static
+libcore_la_SOURCES =
+
+lib_LTLIBRARIES = libboardwalk.la
+libboardwalk_la_SOURCES =
+libboardwalk_la_LIBADD = libcore.la
+libboardwalk_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+
+bin_PROGRAMS = boardwalk
+boardwalk_SOURCES =
+boardwalk_LDADD = libcore.la
+
+include src/core/local.am
+include src/question/local.am
+include src/kernel/local.am
+include src/recurrence/local.am
+include src/exact/local.am
+include src/modular/local.am
+include src/transition/local.am
+include src/walk/local.am
+include src/paths/local.am
+include src/count/local.am
+include src/text/local.am
+include src/cli/local.am
+include src/cli/picture/local.am
+include src/cli/sequence/local.am
+include src/judge/local.am
+
+include tests/local.am
+include bench/local.am
+include docs/local.am

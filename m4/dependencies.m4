@@ -1,0 +1,43 @@
+dnl Each macro probes by linking, and adds what it finds to LIBS.
+
+AC_DEFUN([BW_FIND_GMP], [
+  AC_CHECK_HEADER([gmp.h], [], [AC_MSG_ERROR([gmp.h is missing: install GMP (libgmp-dev)])])
+  AC_SEARCH_LIBS([__gmpz_init], [gmp], [], [AC_MSG_ERROR([cannot link GMP (libgmp-dev)])])
+])
+
+dnl iconv_open may be a macro, so the probe needs its header.
+AC_DEFUN([BW_FIND_ICONV], [
+  BW_FIRST_THAT_LINKS([iconv], ["" -liconv],
+    [AC_LANG_PROGRAM([[#include <iconv.h>]], [[return iconv_open("UTF-8", "GBK") == 0;]])],
+    [iconv is missing])
+])
+
+dnl FLINT 3 holds Arb. FLINT 2.9 has it apart, as flint-arb on Debian and arb elsewhere.
+AC_DEFUN([BW_FIND_FLINT], [
+  BW_FIRST_THAT_LINKS([FLINT with Arb], [-lflint "-lflint-arb -lflint" "-larb -lflint"],
+    [AC_LANG_PROGRAM([[
+#include <gmp.h>
+#include <flint/flint.h>
+#if __FLINT_RELEASE >= 30000
+#include <flint/arb.h>
+#elif __FLINT_RELEASE >= 20800
+#include <arb.h>
+#else
+#error FLINT is too old
+#endif
+      ]], [[arb_t x; arb_init(x); arb_const_pi(x, 64); flint_cleanup();]])],
+    [install FLINT 3 (libflint-dev), or FLINT 2.9 and Arb (libflint-dev, libflint-arb-dev)])
+])
+
+dnl BW_FIRST_THAT_LINKS(NAME, CANDIDATES, PROGRAM, ERROR)
+AC_DEFUN([BW_FIRST_THAT_LINKS], [
+  AC_MSG_CHECKING([for $1])
+  bw_libs_before=$LIBS
+  bw_linked=no
+  for bw_candidate in $2; do
+    LIBS="$bw_candidate $bw_libs_before"
+    AC_LINK_IFELSE([$3], [bw_linked=yes; break])
+  done
+  AC_MSG_RESULT([$bw_linked $bw_candidate])
+  AS_IF([test "$bw_linked" = no], [AC_MSG_ERROR([$4])])
+])

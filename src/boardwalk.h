@@ -1,0 +1,277 @@
+/* boardwalk: exact counts of walks and paths on a board.
+ *
+ * Build a bw_question, make a bw_counter from it, and ask the counter one bw_query after another.
+ * bw_knight and bw_pawn do all of that in one call.
+ *
+ * Rules for the whole interface:
+ * - Results come first among the arguments. A call that fails leaves them untouched, frees what it
+ *   took, and puts the cause in its context.
+ * - The library never prints or exits, short of GMP or FLINT running out of memory: both end the
+ *   process. It predicts large allocations and returns BW_LIMIT before it comes to that.
+ * - Any number of threads may call at once. They may share a counter and anything passed as const;
+ *   each needs its own context, and its own copy of whatever it changes.
+ * - Coordinates count from 0. Every _free function accepts NULL.
+ */
+#ifndef BOARDWALK_H
+#define BOARDWALK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <gmp.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#define BW_API __attribute__((visibility("default")))
+#else
+#define BW_API
+#endif
+
+typedef enum {
+    BW_OK = 0,
+    BW_INVALID = 1,   /* the question, query or an argument makes no sense */
+    BW_LIMIT = 2,     /* valid, but past a limit of size, memory, time or what can be certified */
+    BW_CANCELLED = 3, /* a callback asked to stop */
+    BW_MISMATCH = 4,  /* two routes to one answer disagree, so none is given */
+    BW_SYSTEM = 5     /* a file could not be read or written */
+} bw_status;
+
+/* ---- One call ---- */
+
+/* Walks of exactly k knight moves from 0,0 to x,y on the 9x10 board. */
+BW_API bw_status bw_knight(mpz_t count, int64_t x, int64_t y, const mpz_t k);
+
+/* Right/down paths from 0,0 to n,m that avoid a horse and the squares it attacks. */
+BW_API bw_status bw_pawn(mpz_t count, int64_t n, int64_t m, int64_t horse_x, int64_t horse_y);
+
+/* Answers a counting command given as text, such as "knight 7 7 1e18 --mod 1e9+7". Sets *text to
+ * the answer, or on failure to the cause; release it with bw_text_free in both cases. */
+BW_API bw_status bw_evaluate(char **text, const char *command);
+BW_API void bw_text_free(char *text);
+
+/* ---- The library itself; all strings are static ---- */
+
+BW_API const char *bw_status_text(bw_status status);
+BW_API const char *bw_version(void);
+BW_API const char *bw_gmp_version(void);
+BW_API const char *bw_flint_version(void);
+/* "avx2" or "portable". BOARDWALK_SIMD=off in the environment forces the second. */
+BW_API const char *bw_kernel_name(void);
+/* Frees FLINT's caches for the calling thread. Call it before a thread that counted ends. */
+BW_API void bw_thread_cleanup(void);
+
+/* ---- Context: how calls run, and what they have to say ---- */
+
+typedef struct bw_context bw_context;
+
+typedef enum {
+    BW_ALGORITHM_AUTO = 0,
+    BW_ALGORITHM_DP = 1,
+    BW_ALGORITHM_MATRIX = 2,
+    BW_ALGORITHM_RECURRENCE = 3,
+    BW_ALGORITHM_FORMULA = 4
+} bw_algorithm;
+
+/* Conventions that decided an answer, as bits. */
+typedef enum {
+    BW_NOTE_START_BLOCKED = 1,
+    BW_NOTE_END_BLOCKED = 2,
+    BW_NOTE_END_OFF_BOARD = 4,
+    BW_NOTE_BOARD_CUTS_MOVES = 8
+} bw_note;
+
+/* Called often, on the thread that made the call, with the fraction (0 to 1) of the named phase
+ * that is done. Return false to cancel. */
+typedef bool (*bw_progress_fn)(void *data, const char *phase, double fraction);
+
+BW_API bw_context *bw_context_new(void);
+/* The same settings, with no message and no notes: for another thread. */
+BW_API bw_context *bw_context_copy(const bw_context *context);
+BW_API void bw_context_free(bw_context *context);
+
+/* A method that cannot apply to a query makes that query BW_INVALID. */
+BW_API void bw_context_set_algorithm(bw_context *context, bw_algorithm algorithm);
+/* 0, the default, uses every core the process may run on. */
+BW_API void bw_context_set_threads(bw_context *context, uint32_t threads);
+BW_API uint32_t bw_context_threads(const bw_context *context);
+/* Lowers the memory allowed, which is otherwise the least of the address-space limit, the
+ * cgroup's limit and the available RAM. 0 is the default. */
+BW_API void bw_context_set_max_memory(bw_context *context, uint64_t bytes);
+/* The bytes allowed now, by all of the above. */
+BW_API uint64_t bw_context_memory_allowed(const bw_context *context);
+/* Work predicted to take longer is BW_LIMIT. The default is a day; INFINITY lifts it. */
+BW_API void bw_context_set_max_seconds(bw_context *context, double seconds);
+/* Confirms each answer by a route that shares no shortcut with the first. */
+BW_API void bw_context_set_cross_check(bw_context *context, bool cross_check);
+BW_API void bw_context_set_progress(bw_context *context, bw_progress_fn progress, void *data);
+
+/* Why the last failed call failed, in one line. Valid until the context's next use. Advice in it
+ * names settings as the command line spells them. */
+BW_API const char *bw_context_message(const bw_context *context);
+/* The bw_note bits raised since they were last taken. */
+BW_API uint32_t bw_context_take_notes(bw_context *context);
+BW_API const char *bw_note_text(bw_note note);
+
+/* ---- Question: board, piece, blocked squares, starts and ends ---- */
+
+typedef struct bw_question bw_question;
+
+/* Squares x_min..x_max by y_min..y_max, bounds included. INT64_MIN and INT64_MAX leave one open. */
+typedef struct {
+    int64_t x_min, x_max, y_min, y_max;
+} bw_rectangle;
+
+typedef enum { BW_PLANE = 0, BW_HALF_PLANE = 1, BW_QUADRANT = 2 } bw_unbounded_board;
+
+typedef enum {
+    BW_END_ANY = 0,
+    BW_END_START = 1, /* back where the walk began */
+    BW_END_OFF = 2    /* the last move, and no earlier one, leaves the board */
+} bw_end_rule;
+
+typedef enum {
+    BW_WRAP_X = 1,
+    BW_WRAP_Y = 2,
+    BW_BELOW_DIAGONAL = 4, /* blocks every square with y > x */
+    BW_FROM_ANY = 8,       /* every free square is a start */
+    BW_AT_MOST = 16,       /* walks of 0 to k moves, summed */
+    BW_FIRST_ARRIVAL = 32, /* no move but the last lands on an end */
+    BW_FREE_START = 64     /* a blocked start may be left, though never landed on */
+} bw_rule;
+
+/* Until told otherwise, walks are a knight's from 0,0 to anywhere on the 9x10 board, and paths go
+ * by 1,0 and 0,1 from 0,0 inside the rectangle that ends at the query's end. The calls that return
+ * nothing accept anything: bw_counter_new judges the question as a whole. */
+BW_API bw_question *bw_question_new(void);
+BW_API bw_question *bw_question_copy(const bw_question *question);
+BW_API void bw_question_free(bw_question *question);
+
+/* Sides from 1 to 2^62. */
+BW_API void bw_question_set_board(bw_question *question, int64_t width, int64_t height);
+BW_API void bw_question_set_unbounded(bw_question *question, bw_unbounded_board board);
+/* Turns on the given bw_rule bits. */
+BW_API void bw_question_add_rules(bw_question *question, uint32_t rules);
+
+/* Moves add up to a union, in which a displacement offered twice counts once. */
+BW_API void bw_question_add_step(bw_question *question, int64_t dx, int64_t dy);
+BW_API void bw_question_add_slide(bw_question *question, int64_t dx, int64_t dy);
+/* The step a,b in all its mirror images. */
+BW_API void bw_question_add_leaper(bw_question *question, int64_t a, int64_t b);
+/* BW_INVALID for a name that bw_piece_name does not list. */
+BW_API bw_status bw_question_add_piece(bw_question *question, const char *name);
+/* The names of the pieces, from index 0 until NULL. */
+BW_API const char *bw_piece_name(size_t index);
+
+BW_API void bw_question_block(bw_question *question, bw_rectangle squares);
+/* Blocks x,y and the 8 squares a knight's leap from it. It may be off the board. */
+BW_API void bw_question_add_horse(bw_question *question, int64_t x, int64_t y);
+BW_API void bw_question_add_starts(bw_question *question, bw_rectangle squares);
+BW_API void bw_question_add_ends(bw_question *question, bw_rectangle squares);
+BW_API void bw_question_set_end_rule(bw_question *question, bw_end_rule rule);
+
+/* ---- Query: what changes from one line of a batch to the next ---- */
+
+typedef struct bw_query bw_query;
+
+/* Length 0, no end and no horse. */
+BW_API bw_query *bw_query_new(void);
+BW_API void bw_query_free(bw_query *query);
+/* Walks: the number of moves. */
+BW_API void bw_query_set_length(bw_query *query, const mpz_t k);
+/* Walks: base^exponent + addend moves, which may be too many to write out if the form is a
+ * residue. */
+BW_API void bw_query_set_length_power(bw_query *query, const mpz_t base, const mpz_t exponent,
+                                      const mpz_t addend);
+/* Walks: the one end, for a question that has no ends of its own. Paths: the corner n,m, which is
+ * the end unless the rule is BW_END_OFF; a finite board's far corner if never set. */
+BW_API void bw_query_set_end(bw_query *query, int64_t x, int64_t y);
+/* Paths: one horse more than the question has. */
+BW_API void bw_query_set_horse(bw_query *query, int64_t x, int64_t y);
+
+/* ---- Answer: a number, held in whichever radix it was made in ---- */
+
+typedef struct bw_answer bw_answer;
+
+/* Takes the next piece of text. Return false if it could not be written. */
+typedef bool (*bw_sink_fn)(void *data, const char *text, size_t length);
+
+/* Zero. One answer can be filled again and again. */
+BW_API bw_answer *bw_answer_new(void);
+BW_API void bw_answer_free(bw_answer *answer);
+/* True only for the valuation of a zero count, whose text is "inf" and whose value is -1. */
+BW_API bool bw_answer_is_infinite(const bw_answer *answer);
+BW_API void bw_answer_get_mpz(mpz_t value, const bw_answer *answer);
+/* Writes the decimal digits in order, with no newline: for a large answer far faster than printing
+ * the mpz_t. Trailing digits keep their leading zeros. BW_SYSTEM if the sink fails. */
+BW_API bw_status bw_answer_write(const bw_answer *answer, bw_sink_fn sink, void *data,
+                                 bw_context *context);
+
+/* ---- Counter: a question made ready, with the set-up that its queries share ---- */
+
+typedef struct bw_counter bw_counter;
+
+typedef enum { BW_WALKS = 0, BW_PATHS = 1 } bw_family;
+
+typedef enum {
+    BW_FORM_EXACT = 0,    /* no parameter */
+    BW_FORM_RESIDUE = 1,  /* the count modulo the parameter, which is at least 1 */
+    BW_FORM_DIGITS = 2,   /* no parameter; how many decimal digits the count has */
+    BW_FORM_LEADING = 3,  /* its first digits, as many as the parameter */
+    BW_FORM_TRAILING = 4, /* its last digits, as many as the parameter */
+    BW_FORM_VALUATION = 5 /* the exponent in it of the parameter, a prime */
+} bw_form;
+
+typedef struct {
+    bw_algorithm algorithm;
+    const char *method; /* a static phrase */
+    double digits;      /* of the exact count; an estimate, possibly INFINITY */
+    double seconds;
+    double bytes;
+} bw_plan;
+
+/* Takes the answer at a position of a range, from 0. The answer lives until the call returns.
+ * Return false to cancel. */
+typedef bool (*bw_term_fn)(void *data, uint64_t position, const bw_answer *answer);
+
+/* The same for one square of a table. */
+typedef bool (*bw_cell_fn)(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer);
+
+/* Copies the question and the parameter, which is NULL where the form has none. */
+BW_API bw_status bw_counter_new(bw_counter **counter, bw_family family, const bw_question *question,
+                                bw_form form, const mpz_t parameter, bw_context *context);
+BW_API void bw_counter_free(bw_counter *counter);
+
+/* A large exact answer is checked modulo a random prime before it is given. */
+BW_API bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query,
+                          bw_context *context);
+
+/* Streams `terms` answers in order. Each query is the one before plus `stride`: plus its length for
+ * walks, plus its end for paths. */
+BW_API bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter,
+                                const bw_query *first, const bw_query *stride, uint64_t terms,
+                                bw_context *context);
+
+/* The answer for every end square of a rectangle, row by row from the lowest y: the whole board, or
+ * the part in reach if that is unbounded or too large to list. The ends asked for are ignored,
+ * except where they stop a first arrival. */
+BW_API bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter,
+                                const bw_query *query, bw_context *context);
+
+/* Walks: the fewest moves from a start to an end, and how many walks have that many; 0 and 0 if
+ * there is none. The query's length is ignored. */
+BW_API bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
+                                   const bw_query *query, bw_context *context);
+
+/* What bw_count would do and need, whether or not that is allowed. Counts nothing. */
+BW_API bw_status bw_explain(bw_plan *plan, bw_counter *counter, const bw_query *query,
+                            bw_context *context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,30 @@
+/* A natural number in the radix it was made in: binary from GMP, decimal from our transforms. */
+#ifndef BW_KERNEL_NUMBER_H
+#define BW_KERNEL_NUMBER_H
+
+#include "boardwalk.h"
+
+typedef struct {
+    mpz_t binary;    /* the value while `limbs` is NULL, so a fresh number can be set through it */
+    uint64_t *limbs; /* else the value in radix 10^limb_digits, lowest first, the top one not 0 */
+    size_t length;
+    uint32_t limb_digits;
+} bwi_number;
+
+/* Zero, in binary. Allocates nothing. */
+void bwi_number_init(bwi_number *number);
+void bwi_number_clear(bwi_number *number);
+void bwi_number_swap(bwi_number *a, bwi_number *b);
+
+void bwi_number_get_mpz(mpz_t value, const bwi_number *number);
+
+/* Sets a fresh number to `value` in a decimal radix. */
+bw_status bwi_number_set_decimal(bwi_number *number, const mpz_t value, bw_context *context);
+
+/* The value modulo a word below 2^62, from the limbs as they stand. */
+uint64_t bwi_number_residue(const bwi_number *number, uint64_t modulus, uint32_t threads);
+
+/* Its decimal digits, in pieces. False if the sink failed. */
+bool bwi_number_write(const bwi_number *number, bw_sink_fn sink, void *data, uint32_t threads);
+
+#endif
