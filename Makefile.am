@@ -33,8 +33,10 @@ include src/exact/local.am
 include src/modular/local.am
 include src/transition/local.am
 include src/walk/local.am
+include src/binomial/local.am
 include src/paths/local.am
 include src/count/local.am
+include src/sequence/local.am
 include src/text/local.am
 include src/cli/local.am
 include src/cli/picture/local.am
