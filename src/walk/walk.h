@@ -1,0 +1,14 @@
+/* What the study of a sequence needs from walks. Counting goes through count/engine.h. */
+#ifndef BW_WALK_WALK_H
+#define BW_WALK_WALK_H
+
+#include "question/question.h"
+#include "recurrence/system.h"
+
+/* The shrunk system whose a(k), for every k, counts the walks of k moves of a question prepared
+ * for BW_WALKS. Raises the question's notes. BW_INVALID on an unbounded board, and for a first
+ * arrival with no end; BW_LIMIT if too many squares are in reach. `system` is overwritten, and is
+ * all zeros after a failure; release it with bwi_system_clear. */
+bw_status bwi_walk_system(bwi_system *system, const bw_question *question, bw_context *context);
+
+#endif
