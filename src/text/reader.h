@@ -1,0 +1,37 @@
+/* Queries from text as people give it (docs/input.md), streamed in constant memory.
+ *
+ * A failure's message starts "NAME: line L, column C: " and is safe for a terminal. */
+#ifndef BW_TEXT_READER_H
+#define BW_TEXT_READER_H
+
+#include "text/note.h"
+#include "text/row.h"
+
+typedef struct bwi_reader bwi_reader;
+
+/* Called before a read that would block, and after a signal interrupts one. Return false to stop
+ * with BW_CANCELLED. */
+typedef bool (*bwi_wait_fn)(void *data);
+
+/* `path` must outlive the reader; NULL or "-" is standard input. BW_SYSTEM if it will not open. */
+bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_fields *fields,
+                          bwi_notes notes, bw_context *context);
+
+/* Leaves the descriptor open. `name` is for messages, and may be NULL. */
+bwi_reader *bwi_reader_from_descriptor(int descriptor, const char *name, const bwi_fields *fields,
+                                       bwi_notes notes);
+
+/* The text must outlive the reader. */
+bwi_reader *bwi_reader_from_memory(const char *text, size_t length, const char *name,
+                                   const bwi_fields *fields, bwi_notes notes);
+
+void bwi_reader_free(bwi_reader *reader);
+
+void bwi_reader_on_wait(bwi_reader *reader, bwi_wait_fn wait, void *data);
+
+/* Sets *row to the next query, which lives until the next call, or to NULL at the end. A query on a
+ * line of its own comes as soon as that line ends. Input with no query, or with a count line that
+ * proves wrong, is BW_INVALID in place of the end. Do not call it again after a failure. */
+bw_status bwi_reader_next(const bwi_row **row, bwi_reader *reader, bw_context *context);
+
+#endif

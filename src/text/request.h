@@ -1,0 +1,81 @@
+/* A command line, understood. Messages are safe for a terminal. */
+#ifndef BW_TEXT_REQUEST_H
+#define BW_TEXT_REQUEST_H
+
+#include "text/note.h"
+#include "text/options.h"
+#include "text/row.h"
+
+typedef struct {
+    bwi_option option;
+    const char *value; /* as given; NULL if it takes nothing */
+} bwi_argument;
+
+typedef struct {
+    int64_t x, y;
+} bwi_point;
+
+typedef enum { BWI_LAYOUT_FLAT, BWI_LAYOUT_ICPC } bwi_data_layout;
+
+/* Strings point into the arguments, which must outlive it. */
+typedef struct {
+    /* These two are set even if the rest fails to parse. Under --help or --version (or `help
+     * COMMAND`) nothing else is judged, and only `given` is set beside them. */
+    bwi_command command;
+    bool given[BWI_OPTION_COUNT];
+
+    const char *text[BWI_OPTION_COUNT]; /* the value as last given, or NULL: files, --claim */
+    bwi_argument *arguments;            /* every option in order; see bwi_option_shapes_answer */
+    size_t argument_count;
+    const char **words; /* the operands after the command and PROBLEM; their number is checked */
+    size_t word_count;
+    const char *const *program; /* stress: the words after "--", at least one, then NULL */
+    size_t program_count;
+    bwi_notes notes; /* none under --quiet */
+
+    /* The counting command in question: the command itself, PROBLEM, or walk for sequences. */
+    bwi_command problem;
+    bw_family family;
+    bw_question *question; /* counting from 0, x before y */
+    bw_form form;
+    mpz_t parameter; /* of the form, in its range; see bwi_request_parameter */
+    bwi_fields fields;
+    bool has_row; /* the arguments hold the query, or a map's far corner is it; else read input */
+    bwi_row row;
+    bool shortest; /* K was `shortest`, and is 0 in the row */
+
+    /* For pictures and judges. The sides are 0 for an unbounded board, and for paths that have no
+     * board of their own. Horses are those of --horse, counting from 0. */
+    int64_t width, height;
+    bwi_point *horses;
+    size_t horse_count;
+
+    bwi_format format;  /* one that the command has; text by default */
+    mpz_t offset;       /* 0 by default; may be negative */
+    mpz_t every, first; /* at least 1 and 0, which are the defaults */
+    uint64_t precision; /* at least 1; 30 by default */
+
+    /* These have no default: see `given`. All fit an int64_t but the seed. */
+    uint64_t tests, queries; /* at least 1 */
+    uint64_t seed, max;
+    double timeout; /* seconds, above 0 */
+    bwi_data_layout layout;
+} bwi_request;
+
+/* Reads the arguments after the program's name; arguments[count] must be NULL. Reads any map, list
+ * of blocks and @FILE (but not --claim's), and applies --algorithm, --cross-check, --threads,
+ * --max-memory and --force to the context. Refuses options that contradict each other or do not
+ * apply, and missing ones that the command needs. A file that cannot be read is BW_SYSTEM. Clear
+ * the request whether or not this fails. */
+bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,
+                            bwi_notes notes, bw_context *context);
+void bwi_request_clear(bwi_request *request);
+
+/* As bw_counter_new wants it: NULL where the form has none. */
+mpz_srcptr bwi_request_parameter(const bwi_request *request);
+
+/* bw_counter_new for the request's family, question and form. */
+bw_status bwi_request_counter(bw_counter **counter, const bwi_request *request,
+                              bw_context *context);
+
+#endif

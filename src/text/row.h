@@ -1,0 +1,55 @@
+/* The numbers of one query as they were given, and their meaning as a bw_query. */
+#ifndef BW_TEXT_ROW_H
+#define BW_TEXT_ROW_H
+
+#include "text/options.h"
+#include "text/value.h"
+
+enum { BWI_MAX_FIELDS = 4 };
+
+/* Where each field stands in a row, whatever the order it was given in. */
+enum { BWI_KNIGHT_X, BWI_KNIGHT_Y, BWI_KNIGHT_K };
+enum { BWI_WALK_K };
+enum { BWI_PATHS_N, BWI_PATHS_M, BWI_PAWN_HORSE_X, BWI_PAWN_HORSE_Y };
+
+/* What a row of some problem holds, and how it is written. */
+typedef struct {
+    bwi_command problem; /* knight, pawn, walk or paths */
+    size_t count;
+    const char *names[BWI_MAX_FIELDS]; /* of the fields, as JSON and CSV spell them */
+    size_t order[BWI_MAX_FIELDS]; /* the field of each number given: --fields and --row-column */
+    int64_t origin;               /* 1 under --one-based, else 0 */
+    bool allows_ranges;           /* not under a judging command */
+    bool keeps_powers;            /* a residue is asked, so a huge K need not be written out */
+} bwi_fields;
+
+/* The problem's own order, from 0. */
+void bwi_fields_init(bwi_fields *fields, bwi_command problem);
+
+/* By field. Coordinates still count from the origin, and none is clamped. */
+typedef struct {
+    bwi_value values[BWI_MAX_FIELDS];
+    uint64_t line; /* where it starts in the input, from 1; 0 for arguments */
+} bwi_row;
+
+void bwi_row_init(bwi_row *row);
+void bwi_row_clear(bwi_row *row);
+
+/* What to ask the counter. One task can be filled again and again. */
+typedef struct {
+    bw_query *query;
+    bool is_range;    /* then the next two are for bw_count_range, and `query` is the first */
+    bw_query *stride; /* else stale */
+    uint64_t terms;   /* else 1 */
+} bwi_task;
+
+void bwi_task_init(bwi_task *task);
+void bwi_task_clear(bwi_task *task);
+
+/* Allocates nothing for a row of words. An end or a horse too far off to matter is brought in to
+ * where it still does not. Rows that come from a request or a reader have been checked, so for them
+ * this cannot fail; others may be BW_INVALID (a negative K, N or M) or BW_LIMIT. */
+bw_status bwi_task_set(bwi_task *task, const bwi_row *row, const bwi_fields *fields,
+                       bw_context *context);
+
+#endif
