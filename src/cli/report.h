@@ -1,0 +1,46 @@
+/* What the program says on standard error, and its exit codes. Call from the main thread only.
+ *
+ * Messages are one line, lower case, with no full stop or newline. Pass users' text through
+ * bwi_show or bwi_show_name (text/escape.h). */
+#ifndef BW_CLI_REPORT_H
+#define BW_CLI_REPORT_H
+
+#include "boardwalk.h"
+#include "text/note.h"
+
+/* Results are plain ints, since checker and validator have codes of their own. */
+enum {
+    CLI_DONE = 0,
+    CLI_WRONG = 1, /* the answer or program under test is wrong */
+    CLI_USAGE = 2, /* bad usage or bad input */
+    CLI_LIMIT = 3, /* a valid question past a limit */
+    CLI_SYSTEM = 4 /* cannot read or write, or two routes disagree */
+};
+
+int cli_exit_code(bw_status status);
+
+/* Drops all notes from now on. */
+void cli_report_quietly(void);
+
+/* From now on an error is the line "FAIL message" and code 3, as testlib wants. Drops notes. */
+void cli_report_as_checker(void);
+
+/* Prints "boardwalk: message" and returns `code`, which is not CLI_DONE. */
+int cli_error(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* CLI_DONE for BW_OK. Otherwise prints the context's message, and returns the status's code. */
+int cli_check(bw_status status, const bw_context *context);
+
+/* The same as cli_error for a fixed message, but from any thread, and it allocates nothing. */
+int cli_last_words(int code, const char *message);
+
+/* Prints "boardwalk: note: message", unless the same note has been printed already. */
+void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* cli_note for each of the bw_note bits, as bw_context_take_notes gives them. */
+void cli_note_conventions(uint32_t notes);
+
+/* cli_note, for src/text. */
+bwi_notes cli_notes(void);
+
+#endif
