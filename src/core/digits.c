@@ -4,7 +4,7 @@
 
 enum { RADIX = 10, GUARD_BITS = 64 };
 
-static uint64_t count_digits(const mpz_t value)
+uint64_t bwi_digit_count(const mpz_t value)
 {
     const uint64_t at_most = mpz_sizeinbase(value, RADIX); /* right, or one too many */
     if (at_most == 1)
@@ -19,7 +19,7 @@ static uint64_t count_digits(const mpz_t value)
 
 void bwi_digits_of_mpz(mpz_t digit_count, mpz_t leading, const mpz_t value, uint64_t wanted)
 {
-    const uint64_t digits = count_digits(value);
+    const uint64_t digits = bwi_digit_count(value);
     mpz_t dropped;
     mpz_init(dropped);
     mpz_ui_pow_ui(dropped, RADIX, digits > wanted ? digits - wanted : 0);

@@ -13,4 +13,7 @@ bool bwi_digits_of_ball(mpz_t digit_count, mpz_t leading, const arb_t ball, uint
 /* The same for a value in hand, which may be 0. */
 void bwi_digits_of_mpz(mpz_t digit_count, mpz_t leading, const mpz_t value, uint64_t wanted);
 
+/* Of a value that is not negative; 1 for 0. */
+uint64_t bwi_digit_count(const mpz_t value);
+
 #endif

@@ -60,4 +60,7 @@ typedef struct {
 extern const bwi_engine BWI_WALK_ENGINE;
 extern const bwi_engine BWI_PATHS_ENGINE;
 
+/* Alone in its file, so that a test can link a faulty engine in its place. */
+const bwi_engine *bwi_engine_for(bw_family family);
+
 #endif

@@ -1,0 +1,112 @@
+#include "count/stream.h"
+
+#include "core/context.h"
+#include "core/limits.h"
+#include "core/memory.h"
+#include "count/checks.h"
+#include "count/forms.h"
+
+/* Up to here, a step on exact counts costs less than one answer by a form's own route. */
+static const double SHORT_COUNT_DIGITS = 10000;
+
+enum { WORD_MODULUS_BITS = 62 };
+
+static bool counts_are_short(bw_counter *counter, const bw_query *largest, bw_context *context)
+{
+    bw_plan plan;
+    return counter->engine->plan(&plan, counter->state, largest, BW_FORM_EXACT, NULL, context) ==
+               BW_OK &&
+           plan.digits <= SHORT_COUNT_DIGITS &&
+           bwi_affordable(context, (bwi_cost){plan.seconds, plan.bytes});
+}
+
+/* A residue that is not 0 has the valuation of the count. Paths cannot afford high powers. */
+static void choose_prime_power(mpz_t modulus, const bw_counter *counter)
+{
+    const size_t fitting = WORD_MODULUS_BITS / mpz_sizeinbase(counter->parameter, 2);
+    mpz_pow_ui(modulus, counter->parameter,
+               counter->family == BW_PATHS ? 0 : (fitting > 0 ? fitting : 1));
+}
+
+void bwi_stream_init(bwi_stream *stream, bw_counter *counter, const bw_query *largest,
+                     bwi_replay_fn replay, bw_context *context)
+{
+    *stream = (bwi_stream){.context = context, .replay = replay};
+    mpz_init(stream->modulus);
+    bwi_answer_init(&stream->answer);
+    if (counter->form == BW_FORM_EXACT ||
+        (counter->form != BW_FORM_RESIDUE && counts_are_short(counter, largest, context)))
+        return;
+    if (mpz_sgn(counter->modulus) != 0)
+        mpz_set(stream->modulus, counter->modulus);
+    else if (counter->form == BW_FORM_VALUATION)
+        choose_prime_power(stream->modulus, counter);
+    else
+        mpz_set_ui(stream->modulus, 1);
+}
+
+void bwi_stream_clear(bwi_stream *stream)
+{
+    mpz_clear(stream->modulus);
+    bwi_answer_clear(&stream->answer);
+    bwi_free(stream->residues);
+}
+
+mpz_srcptr bwi_stream_modulus(const bwi_stream *stream)
+{
+    return mpz_sgn(stream->modulus) == 0 ? NULL : stream->modulus;
+}
+
+bw_status bwi_stream_keep_residue(void *stream, const mpz_t residue)
+{
+    bwi_stream *kept = stream;
+    kept->residues = bwi_reserve(kept->residues, &kept->residue_capacity, kept->residue_count + 1,
+                                 sizeof *kept->residues);
+    kept->residues[kept->residue_count++] = mpz_get_ui(residue);
+    return BW_OK;
+}
+
+static bw_status fetch_residues(bwi_stream *stream, const bw_counter *counter)
+{
+    stream->prime = bwi_counter_prime(counter);
+    stream->first_residue = stream->position;
+    stream->residue_count = 0;
+    mpz_t prime;
+    mpz_init_set_ui(prime, stream->prime);
+    bw_context automatic = bwi_automatic_context(stream->context);
+    bw_status status = stream->replay(stream, prime, &automatic);
+    mpz_clear(prime);
+    if (status == BW_OK && stream->residue_count == 0)
+        status = BWI_FAIL(&automatic, BW_MISMATCH, "the modular route ends too soon");
+    if (status != BW_OK)
+        bwi_set_message(stream->context, "the count cannot be checked: %s", automatic.message);
+    return status;
+}
+
+static bw_status take_count(bwi_stream *stream, const mpz_t count, const bw_counter *counter)
+{
+    bw_answer *answer = &stream->answer;
+    mpz_set(answer->number.binary, count);
+    if (bwi_needs_seal(&answer->number)) {
+        if (stream->position >= stream->first_residue + stream->residue_count)
+            BWI_TRY(fetch_residues(stream, counter));
+        const uint64_t residue = stream->residues[stream->position - stream->first_residue];
+        BWI_TRY(bwi_apply_seal(answer, (bwi_seal){stream->prime, residue}, stream->context));
+    }
+    bwi_form_of_count(answer, counter);
+    return BW_OK;
+}
+
+bw_status bwi_stream_take(bwi_stream *stream, const mpz_t value, bw_counter *counter,
+                          const bw_query *query)
+{
+    bwi_answer_clear(&stream->answer);
+    bwi_answer_init(&stream->answer);
+    BWI_TRY(mpz_sgn(stream->modulus) == 0
+                ? take_count(stream, value, counter)
+                : bwi_form_of_residue(&stream->answer, counter, query, value, stream->context));
+    stream->position++;
+    if (stream->context->cross_check)
+        return bwi_cross_check(&stream->answer, counter, query, stream->context);
+    return BW_OK;
+}
