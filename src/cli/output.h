@@ -29,6 +29,8 @@ FILE *cli_output_stream(const cli_output *output);
 bool cli_output_is_terminal(const cli_output *output);
 /* False if any write has failed. */
 bool cli_output_flush(cli_output *output);
+/* Flushes, then writes the text in one piece. False if any write has failed. */
+bool cli_output_write(cli_output *output, const char *text, size_t length);
 
 /* A bw_sink_fn whose data is any FILE *: for bw_answer_write, bwi_escape and bwi_value_write. */
 bool cli_stream_sink(void *stream, const char *text, size_t length);
