@@ -23,13 +23,18 @@ typedef struct {
     uint64_t first, stride, count;
 } bwi_progression;
 
+static inline double bwi_progression_last(bwi_progression indexes)
+{
+    return (double)indexes.first + (double)indexes.stride * ((double)indexes.count - 1);
+}
+
 /* a(k). It leaves out the states that are too far from the start or the end at each step. */
 bw_status bwi_table_term(mpz_t term, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                          bw_context *context);
 bwi_cost bwi_table_term_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                              uint32_t threads);
 
-/* The terms in order. The reader may stop early, so only the time up to the first term is admitted,
+/* The terms in order. The reader may stop early, so only the time of the first two is admitted,
  * and memory as it grows. The cost function is for the whole stream. */
 bw_status bwi_table_stream(bwi_stream_fn take, void *data, const bwi_system *system,
                            bwi_progression indexes, mpz_srcptr modulus, bw_context *context);
