@@ -1,7 +1,7 @@
 /* Arithmetic on natural numbers that are going to be printed. Operands may be in either radix.
  * Large results are decimal where our transform runs, so that printing them is free; others are
  * binary. A result is any initialised number, and may be an operand. Nothing here admits its cost.
- * After a failure, which is BW_CANCELLED, the result can only be cleared. */
+ * After a failure the result can only be cleared. */
 #ifndef BW_KERNEL_ARITHMETIC_H
 #define BW_KERNEL_ARITHMETIC_H
 
@@ -15,12 +15,11 @@ bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_
 /* For a product of `bits` bits, without the factors' own memory. */
 bwi_cost bwi_number_product_cost(double bits, uint32_t threads);
 
-/* Linear in the longer operand if the other is short. */
 bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_number *b,
                          bw_context *context);
 bw_status bwi_number_add(bwi_number *sum, const bwi_number *a, const bwi_number *b,
                          bw_context *context);
-/* For a >= b. */
+/* BW_INVALID if a < b. */
 bw_status bwi_number_sub(bwi_number *difference, const bwi_number *a, const bwi_number *b,
                          bw_context *context);
 

@@ -1,0 +1,29 @@
+/* How a sequence is split for terms at one index, and what they will cost. */
+#ifndef BW_EXACT_PLAN_H
+#define BW_EXACT_PLAN_H
+
+#include "core/index.h"
+#include "exact/route.h"
+#include "exact/split.h"
+
+typedef struct {
+    bwi_index n; /* past the pre-period */
+    bwi_split split;
+    bwi_cost cost;
+    double *shares; /* of the time, for each part */
+} bwi_term_plan;
+
+/* For `count` consecutive terms, or for one term on its own if that is 0. k is past the stored
+ * terms. */
+void bwi_term_plan_init(bwi_term_plan *plan, const bwi_sequence *sequence, const bwi_index *k,
+                        slong count, uint32_t threads);
+void bwi_term_plan_clear(bwi_term_plan *plan);
+
+/* With a polynomial R(x^g) and no pre-period, the terms n % g + g m have the polynomial R. Sets
+ * `class` to them. False, with nothing to clear, if they are all 0. */
+bool bwi_class_init(bwi_sequence *class, const bwi_sequence *sequence, const bwi_index *n);
+
+/* Of term n of that class. */
+bwi_term_size bwi_class_size(const bwi_sequence *sequence, const bwi_index *n);
+
+#endif

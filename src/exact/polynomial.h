@@ -1,0 +1,22 @@
+/* Products of polynomials with long coefficients, on all threads. */
+#ifndef BW_EXACT_POLYNOMIAL_H
+#define BW_EXACT_POLYNOMIAL_H
+
+#include "core/limits.h"
+#include "kernel/crew.h"
+
+#include <flint/fmpz_poly.h>
+
+/* The arguments may be the same. */
+void bwi_poly_mul(fmpz_poly_t product, const fmpz_poly_t a, const fmpz_poly_t b, bwi_crew *crew);
+
+/* For operands of `length` coefficients, whose product's have `bits` bits. */
+bwi_cost bwi_poly_mul_cost(double length, double bits, uint32_t threads);
+
+/* Of one product of two numbers, by GMP. */
+double bwi_gmp_seconds(double a_bits, double b_bits);
+
+/* The bits of the largest coefficient. */
+slong bwi_height(const fmpz_poly_t polynomial);
+
+#endif

@@ -1,0 +1,31 @@
+/* Where one route to a term overtakes another, and what each costs. */
+#ifndef BW_EXACT_THRESHOLDS_H
+#define BW_EXACT_THRESHOLDS_H
+
+enum {
+    /* Partial fractions are given up at this many bits more than the sequence's own size asks. */
+    BWI_FRACTION_BITS = 1 << 14,
+
+    /* Factoring cannot be cancelled, and past this degree it takes over half a second. */
+    BWI_MAX_FACTORED_DEGREE = 500,
+
+    /* Products of polynomials are left to FLINT below this many bits in all. */
+    BWI_PACKED_PRODUCT_BITS = 1 << 18
+};
+
+/* Splitting a polynomial of degree d takes about BASE + SQUARE d^2 + CUBE d^3 seconds. It is done
+ * if the term would take GAIN times as long without it. */
+#define BWI_SPLIT_BASE_SECONDS 5e-5
+#define BWI_SPLIT_SQUARE_SECONDS 6e-7
+#define BWI_SPLIT_CUBE_SECONDS 3e-9
+#define BWI_SPLIT_GAIN 4.0
+
+/* A square against a product; and the power against a whole term, for reporting progress. */
+#define BWI_SQUARE_SHARE 0.7
+#define BWI_POWER_SHARE 0.6
+
+/* A call to GMP through FLINT, and one product of two words within it. */
+#define BWI_CALL_SECONDS 1.5e-8
+#define BWI_WORD_PRODUCT_SECONDS 6e-10
+
+#endif
