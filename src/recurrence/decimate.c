@@ -1,0 +1,210 @@
+/* Every q-th term obeys the polynomial whose roots are the q-th powers of the roots. The stride is
+ * taken in stages, each by the cheapest way to that polynomial, and spare factors are dropped as
+ * they appear. Stages work on the tail: the part past the pre-period. */
+#include "recurrence/sequence.h"
+
+#include <flint/fmpz_vec.h>
+#include <flint/ulong_extras.h>
+
+#include "core/context.h"
+#include "recurrence/jump.h"
+#include "recurrence/tuning.h"
+
+/* Sets `part` from every `stride`-th of the terms. */
+static void set_from_slice(bwi_sequence *part, const fmpz_poly_t annihilator, const fmpz *terms,
+                           slong stride)
+{
+    const slong order = fmpz_poly_degree(annihilator);
+    fmpz *slice = _fmpz_vec_init(order + 1);
+    for (slong i = 0; i < order; i++)
+        fmpz_set(slice + i, terms + i * stride);
+    bwi_sequence_set(part, annihilator, 0, slice);
+    _fmpz_vec_clear(slice, order + 1);
+}
+
+/* The most of `every` for which the polynomial is one in x^stride. */
+static uint64_t sparse_stride(const bwi_sequence *sequence, uint64_t every)
+{
+    return n_gcd(fmpz_poly_deflation(sequence->polynomial), every);
+}
+
+static void take_sparse(bwi_sequence *part, const bwi_sequence *sequence, uint64_t stride,
+                        uint64_t first)
+{
+    const fmpz *terms = sequence->terms + sequence->preperiod + first;
+    if (stride == 1) {
+        bwi_sequence_set_shortest(part, sequence->polynomial, 0, terms);
+        return;
+    }
+    fmpz_poly_t dense;
+    fmpz_poly_init(dense);
+    fmpz_poly_deflate(dense, sequence->polynomial, stride);
+    set_from_slice(part, dense, terms, (slong)stride);
+    fmpz_poly_clear(dense);
+}
+
+/* Graeffe's step. With P(x) = G(x^2) (E(x^2) + x O(x^2)), it is G(y) (E(y)^2 - y O(y)^2): taking G
+ * out first keeps a pair of opposite roots from giving one square twice. */
+static void square_roots(fmpz_poly_t squared, const fmpz_poly_t polynomial)
+{
+    fmpz_poly_t halves[2];
+    fmpz_poly_init(halves[0]);
+    fmpz_poly_init(halves[1]);
+    for (slong i = 0; i < polynomial->length; i++)
+        fmpz_poly_set_coeff_fmpz(halves[i % 2], i / 2, polynomial->coeffs + i);
+    fmpz_poly_gcd(squared, halves[0], halves[1]);
+    for (slong i = 0; i < 2; i++) {
+        fmpz_poly_div(halves[i], halves[i], squared);
+        fmpz_poly_sqr(halves[i], halves[i]);
+    }
+    fmpz_poly_shift_left(halves[1], halves[1], 1);
+    fmpz_poly_sub(halves[0], halves[0], halves[1]);
+    fmpz_poly_mul(squared, squared, halves[0]);
+    if (fmpz_sgn(fmpz_poly_lead(squared)) < 0)
+        fmpz_poly_neg(squared, squared);
+    fmpz_poly_clear(halves[0]);
+    fmpz_poly_clear(halves[1]);
+}
+
+static void take_alternate(bwi_sequence *tail, uint64_t first)
+{
+    fmpz_poly_t squared;
+    fmpz_poly_init(squared);
+    square_roots(squared, tail->polynomial);
+    const slong count = 2 * fmpz_poly_degree(squared);
+    fmpz *terms = _fmpz_vec_init(count);
+    bwi_sequence_expand(terms, tail, count);
+    set_from_slice(tail, squared, terms + first, 2);
+    _fmpz_vec_clear(terms, count);
+    fmpz_poly_clear(squared);
+}
+
+/* The powers of x^stride give the new terms from the old, and likewise the new power sums of the
+ * roots, from which Newton's identities give the polynomial. */
+static bw_status take_by_power_sums(bwi_sequence *tail, const fmpz_poly_t step, bw_context *context)
+{
+    const slong order = bwi_sequence_order(tail);
+    fmpz *terms = _fmpz_vec_init(order + 1);
+    fmpz *sums = _fmpz_vec_init(order + 1);
+    fmpz_poly_t old_sums;
+    fmpz_poly_t power;
+    fmpz_poly_t raised;
+    fmpz_poly_init(old_sums);
+    fmpz_poly_init(power);
+    fmpz_poly_init(raised);
+    fmpz_poly_power_sums(old_sums, tail->polynomial, order);
+    fmpz_poly_one(power);
+    fmpz_poly_set_coeff_ui(raised, order, 1);
+    bw_status status = BW_OK;
+    for (slong j = 1; j <= order && status == BW_OK; j++) {
+        bwi_apply_power(terms + j - 1, power, tail->terms);
+        fmpz_poly_mul(power, power, step);
+        fmpz_poly_rem(power, power, tail->polynomial);
+        _fmpz_vec_dot(sums + j, power->coeffs, old_sums->coeffs,
+                      FLINT_MIN(power->length, old_sums->length));
+        fmpz *coefficient = raised->coeffs + order - j;
+        _fmpz_vec_dot(coefficient, coefficient + 1, sums + 1, j);
+        fmpz_divexact_si(coefficient, coefficient, -j);
+        status = bwi_progress(context, "taking the subsequence", (double)j / (double)order);
+    }
+    if (status == BW_OK)
+        bwi_sequence_set(tail, raised, 0, terms);
+    fmpz_poly_clear(old_sums);
+    fmpz_poly_clear(power);
+    fmpz_poly_clear(raised);
+    _fmpz_vec_clear(terms, order + 1);
+    _fmpz_vec_clear(sums, order + 1);
+    return status;
+}
+
+static bw_status take_any(bwi_sequence *tail, uint64_t stride, uint64_t first, bw_context *context)
+{
+    BWI_TRY(bwi_sequence_shift(tail, first, context));
+    fmpz_t exponent;
+    fmpz_poly_t step;
+    fmpz_init_set_ui(exponent, stride);
+    fmpz_poly_init(step);
+    bw_status status = bwi_power_of_x(step, exponent, tail->polynomial, context);
+    if (status == BW_OK)
+        status = take_by_power_sums(tail, step, context);
+    fmpz_clear(exponent);
+    fmpz_poly_clear(step);
+    return status;
+}
+
+/* For all the stages that are left, of which the last costs most. */
+static bwi_cost stages_cost(const bwi_sequence *tail, uint64_t every)
+{
+    const double order = (double)bwi_sequence_order(tail);
+    const double reach = order * (double)every;
+    const double bits = bwi_sequence_term_bits(tail, reach, log2(reach)) + order;
+    const double whole = order * bits;
+    const double bytes = 4 * BWI_PRODUCT_SPACE * (whole / 8 + 16 * order);
+    if (4 * whole > BWI_MAX_BITS)
+        return (bwi_cost){INFINITY, bytes};
+    if ((every & (every - 1)) == 0)
+        return (bwi_cost){12 * bwi_mul_seconds(whole, whole), bytes};
+    return (bwi_cost){order * order * bwi_mul_seconds(bits / 4, bits / 2) +
+                          order * bwi_mul_seconds(whole, whole) * fmin(1, (double)every / order),
+                      bytes};
+}
+
+static bw_status take_from_tail(bwi_sequence *tail, uint64_t every, uint64_t first,
+                                bw_context *context)
+{
+    while (every > 1 && bwi_sequence_order(tail) > 0) {
+        BWI_TRY(bwi_progress(context, "taking the subsequence", 0));
+        uint64_t stride = sparse_stride(tail, every);
+        if (stride > 1) {
+            take_sparse(tail, tail, stride, first % stride);
+        } else {
+            BWI_TRY(bwi_admit(context, stages_cost(tail, every), "taking the subsequence",
+                              "a smaller stride would work"));
+            stride = every % 2 == 0 ? 2 : every;
+            if (stride == 2)
+                take_alternate(tail, first % stride);
+            else
+                BWI_TRY(take_any(tail, stride, first % stride, context));
+        }
+        every /= stride;
+        first /= stride;
+    }
+    return bwi_sequence_shift(tail, first, context);
+}
+
+/* Puts the chosen terms of the pre-period back before the tail. */
+static void restore_head(bwi_sequence *tail, const bwi_sequence *sequence, uint64_t every,
+                         uint64_t first)
+{
+    const slong head = (slong)(((uint64_t)sequence->preperiod - first - 1) / every + 1);
+    const slong order = bwi_sequence_order(tail);
+    fmpz *terms = _fmpz_vec_init(head + order);
+    for (slong i = 0; i < head; i++)
+        fmpz_set(terms + i, sequence->terms + first + every * (uint64_t)i);
+    _fmpz_vec_swap(terms + head, tail->terms, order);
+    bwi_sequence_set_shortest(tail, tail->polynomial, head, terms);
+    _fmpz_vec_clear(terms, head + order);
+}
+
+bw_status bwi_sequence_decimate(bwi_sequence *part, const bwi_sequence *sequence, uint64_t every,
+                                uint64_t first, bw_context *context)
+{
+    const uint64_t preperiod = (uint64_t)sequence->preperiod;
+    const uint64_t skip =
+        first >= preperiod ? first - preperiod : (every - (preperiod - first) % every) % every;
+    bwi_sequence tail;
+    bwi_sequence_init(&tail);
+    tail.cycle = sequence->cycle / n_gcd(sequence->cycle, every);
+    bw_status status = BW_OK;
+    if (bwi_sequence_order(sequence) > 0) {
+        const uint64_t stride = sparse_stride(sequence, every);
+        take_sparse(&tail, sequence, stride, skip % stride);
+        status = take_from_tail(&tail, every / stride, skip / stride, context);
+    }
+    if (status == BW_OK && first < preperiod)
+        restore_head(&tail, sequence, every, first);
+    if (status == BW_OK)
+        bwi_sequence_swap(part, &tail);
+    bwi_sequence_clear(&tail);
+    return status;
+}

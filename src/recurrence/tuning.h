@@ -1,0 +1,43 @@
+/* Thresholds and cost constants of this folder. Seconds are those of one Zen 3 core. */
+#ifndef BW_RECURRENCE_TUNING_H
+#define BW_RECURRENCE_TUNING_H
+
+#include <math.h>
+#include <stdint.h>
+
+/* The primes are those that follow this number, so each adds at least BWI_PRIME_BITS bits. */
+enum { BWI_PRIME_BITS = 62 };
+#define BWI_PRIMES_START (UINT64_C(1) << BWI_PRIME_BITS)
+
+enum {
+    /* A candidate is put to the proof once the modulus exceeds its coefficients by this much. */
+    BWI_SETTLED_BITS = 16,
+    /* From this many terms, the primes are spread over threads. */
+    BWI_THREADED_TERMS = 256,
+    /* From this order, and for as many new terms, dividing series beats stepping. */
+    BWI_SERIES_ORDER = 192
+};
+
+/* Up to this many bits in all the terms, the proof is one product over the integers. */
+#define BWI_DIRECT_PROOF_BITS 8.0e6
+
+/* Berlekamp-Massey on n terms, over n^1.5; and a product of word polynomials, over n^1.5. */
+#define BWI_MASSEY_SECONDS 7.0e-8
+#define BWI_WORD_PRODUCT_SECONDS 8.0e-9
+#define BWI_PRIME_SECONDS 1.5e-5
+#define BWI_REDUCE_LIMB_SECONDS 1.2e-9
+
+/* A product of integer polynomials holds this many times the size of its result. */
+#define BWI_PRODUCT_SPACE 6.0
+
+/* GMP's time for a product: by schoolbook, Toom or transform, whichever is least. */
+static inline double bwi_mul_seconds(double bits, double other_bits)
+{
+    const double shorter = fmin(bits, other_bits) / 64 + 1;
+    const double longer = fmax(bits, other_bits) / 64 + 1;
+    const double per_limb =
+        fmin(fmin(0.6e-9 * shorter, 3e-9 * sqrt(shorter)), 1.1e-8 * log2(shorter + 1));
+    return 2e-8 + longer * per_limb;
+}
+
+#endif
