@@ -1,0 +1,150 @@
+/* A walk of k moves from s to e makes (e - s, k) a sum of vectors (move, 1). So it lies in their
+ * lattice, which covers every colouring argument at once. Wrapping, sliding and having several
+ * starts or ends each add generators; a larger lattice only proves less. */
+#include "walk/impossible.h"
+
+#include <flint/fmpz.h>
+#include <flint/fmpz_vec.h>
+
+#include "walk/compass.h"
+
+enum { RANK = 3, LENGTH = 2 };
+
+/* In echelon form: row i is 0 before column i, and all 0 if it is 0 there too. */
+typedef struct {
+    fmpz *rows[RANK];
+    fmpz *vector;
+} lattice;
+
+uint64_t bwi_horizon_of(const bwi_index *k)
+{
+    return k->is_power || !mpz_fits_ulong_p(k->value) ? BWI_UNLIMITED : mpz_get_ui(k->value);
+}
+
+static void load(lattice *sums, bwi_point to, bwi_point from)
+{
+    fmpz_set_si(sums->vector, to.x);
+    fmpz_sub_si(sums->vector, sums->vector, from.x);
+    fmpz_set_si(sums->vector + 1, to.y);
+    fmpz_sub_si(sums->vector + 1, sums->vector + 1, from.y);
+    fmpz_zero(sums->vector + LENGTH);
+}
+
+/* Leaves in the vector's column only the remainder by the row's entry, which is not 0. */
+static void reduce(lattice *sums, slong column)
+{
+    fmpz_t quotient;
+    fmpz_init(quotient);
+    fmpz_fdiv_q(quotient, sums->vector + column, sums->rows[column] + column);
+    _fmpz_vec_scalar_submul_fmpz(sums->vector, sums->rows[column], RANK, quotient);
+    fmpz_clear(quotient);
+}
+
+/* Euclid's algorithm, column by column. */
+static void absorb(lattice *sums)
+{
+    for (slong column = 0; column < RANK; column++)
+        while (!fmpz_is_zero(sums->vector + column)) {
+            if (!fmpz_is_zero(sums->rows[column] + column))
+                reduce(sums, column);
+            if (!fmpz_is_zero(sums->vector + column))
+                _fmpz_vec_swap(sums->vector, sums->rows[column], RANK);
+        }
+}
+
+static void add(lattice *sums, int64_t dx, int64_t dy, ulong moves)
+{
+    load(sums, (bwi_point){dx, dy}, (bwi_point){0, 0});
+    fmpz_set_ui(sums->vector + LENGTH, moves);
+    absorb(sums);
+}
+
+static bwi_point first_square(const bwi_region *region)
+{
+    return (bwi_point){region->rectangles[0].x_min, region->rectangles[0].y_min};
+}
+
+static void add_differences(lattice *sums, const bwi_region *region)
+{
+    for (size_t i = 0; i < region->count; i++) {
+        const bw_rectangle r = region->rectangles[i];
+        add(sums, r.x_min < r.x_max, 0, 0);
+        add(sums, 0, r.y_min < r.y_max, 0);
+        load(sums, (bwi_point){r.x_min, r.y_min}, first_square(region));
+        absorb(sums);
+    }
+}
+
+static void add_question(lattice *sums, const bw_question *question)
+{
+    for (size_t i = 0; i < question->move_count; i++) {
+        const bwi_move move = question->moves[i];
+        add(sums, move.dx, move.dy, 1);
+        if (move.kind == BWI_SLIDE)
+            add(sums, move.dx, move.dy, 0);
+    }
+    if (bwi_question_has(question, BW_WRAP_X))
+        add(sums, question->board.x_max + 1, 0, 0);
+    if (bwi_question_has(question, BW_WRAP_Y))
+        add(sums, 0, question->board.y_max + 1, 0);
+}
+
+/* Whether the loaded vector, with k added to its length, lies in the lattice. */
+static bool holds(lattice *sums, const bwi_index *k)
+{
+    for (slong column = 0; column < LENGTH; column++) {
+        if (!fmpz_is_zero(sums->rows[column] + column))
+            reduce(sums, column);
+        if (!fmpz_is_zero(sums->vector + column))
+            return false;
+    }
+    if (k == NULL)
+        return true;
+    mpz_t period;
+    mpz_t length;
+    mpz_inits(period, length, NULL);
+    fmpz_get_mpz(period, sums->rows[LENGTH] + LENGTH);
+    mpz_abs(period, period);
+    fmpz_get_mpz(length, sums->vector + LENGTH);
+    mpz_neg(length, length);
+    bool inside = !k->is_power && mpz_cmp(length, k->value) == 0;
+    if (mpz_sgn(period) != 0) {
+        mpz_mod(length, length, period);
+        bwi_index_residue(period, k, period);
+        inside = mpz_cmp(length, period) == 0;
+    }
+    mpz_clears(period, length, NULL);
+    return inside;
+}
+
+static bool colour_allows(const bwi_course *course, const bwi_index *k)
+{
+    fmpz *entries = _fmpz_vec_init((RANK + 1) * RANK);
+    lattice sums = {{entries, entries + RANK, entries + 2 * RANK}, entries + RANK * RANK};
+    add_question(&sums, course->question);
+    if (!course->closed) {
+        add_differences(&sums, &course->starts);
+        add_differences(&sums, &course->ends);
+        load(&sums, first_square(&course->ends), first_square(&course->starts));
+    }
+    const bool allowed = holds(&sums, k);
+    _fmpz_vec_clear(entries, (RANK + 1) * RANK);
+    return allowed;
+}
+
+bool bwi_is_impossible(const bwi_course *course, const bwi_index *k)
+{
+    if (bwi_course_is_empty(course))
+        return true;
+    const bw_rectangle from = course->closed ? bwi_square(0, 0) : course->start_box;
+    const bw_rectangle to = course->closed ? bwi_square(0, 0) : course->end_box;
+    const uint64_t moves = k == NULL ? BWI_UNLIMITED : bwi_horizon_of(k);
+    const bool is_exact = k != NULL && !bwi_question_has(course->question, BW_AT_MOST);
+    bwi_compass compass;
+    bwi_compass_init(&compass, course->question, (bwi_heading){0});
+    if (course->leaves)
+        return moves == 0 || (is_exact && !bwi_compass_lasts(&compass, from, to, moves - 1));
+    return !bwi_compass_reaches(&compass, from, to, moves) ||
+           (is_exact && !bwi_compass_lasts(&compass, from, to, moves)) ||
+           !colour_allows(course, is_exact ? k : NULL);
+}

@@ -1,0 +1,116 @@
+#include "walk/loops.h"
+
+#include <math.h>
+
+#include "core/context.h"
+#include "core/memory.h"
+#include "transition/shape.h"
+#include "walk/reshape.h"
+#include "walk/symmetry.h"
+#include "walk/tuning.h"
+
+typedef struct {
+    bwi_graph *graph;
+    const bwi_course *course;
+    bwi_symmetry symmetry;
+    bool is_trial;
+    double searched; /* states, and one for each start */
+    double next_check;
+    size_t state_capacity, edge_capacity;
+    bw_context *context;
+    bw_status status;
+} collector;
+
+static void append(collector *c, const bwi_system *part, uint32_t weight)
+{
+    bwi_system *all = &c->graph->system;
+    const size_t edges = bwi_system_edges(all);
+    const size_t new_edges = bwi_system_edges(part);
+    if (all->states + part->states > c->state_capacity) {
+        all->start = bwi_reserve(all->start, &c->state_capacity, all->states + part->states,
+                                 sizeof(uint32_t));
+        all->end = bwi_resize(all->end, c->state_capacity, sizeof(uint32_t));
+        all->row_first = bwi_resize(all->row_first, c->state_capacity + 1, sizeof(size_t));
+    }
+    if (edges + new_edges > c->edge_capacity)
+        all->sources =
+            bwi_reserve(all->sources, &c->edge_capacity, edges + new_edges, sizeof(uint32_t));
+    for (size_t e = 0; e < new_edges; e++)
+        all->sources[edges + e] = all->states + part->sources[e];
+    for (uint32_t i = 0; i < part->states; i++) {
+        all->row_first[all->states + i + 1] = edges + part->row_first[i + 1];
+        all->start[all->states + i] = part->start[i];
+        all->end[all->states + i] = weight * part->end[i];
+    }
+    all->class_first[1] = all->states += part->states;
+}
+
+/* The prediction is from one start, so what the others add is checked as it grows. */
+static bw_status check_growth(collector *c)
+{
+    const bwi_survey *survey = &c->graph->survey;
+    const double states = c->graph->system.states;
+    const double edges = (double)bwi_system_edges(&c->graph->system);
+    if (c->is_trial &&
+        (c->searched > BWI_TRIAL_SQUARES || edges > BWI_TRIAL_SQUARES * BWI_TRIAL_EDGES_PER_SQUARE))
+        return bwi_graph_refuse(c->context, survey->squares, survey->edges);
+    if (c->searched + edges < c->next_check)
+        return BW_OK;
+    c->next_check = c->searched + edges + BWI_WORK_PER_PROGRESS;
+    if (!bwi_graph_affordable(c->context, states, edges))
+        return bwi_graph_refuse(c->context, fmax(states, survey->squares),
+                                fmax(edges, survey->edges));
+    return bwi_progress(c->context, "finding loops", fmin(1, c->searched / survey->squares));
+}
+
+static bool add_loop(void *data, bwi_point square)
+{
+    collector *c = data;
+    const double weight = bwi_symmetry_weight(&c->symmetry, c->course, square);
+    c->searched++;
+    if (weight > 0) {
+        bw_rectangle start = bwi_square(square.x, square.y);
+        const bwi_course loop = bwi_course_loop(c->course, &start);
+        const bwi_survey *survey = &c->graph->survey;
+        bwi_graph part;
+        c->status =
+            bwi_graph_search(&part, &loop, survey->horizon, survey->aim, c->is_trial, c->context);
+        if (c->status == BW_OK) {
+            c->searched += part.system.states;
+            bwi_graph_trim(&part);
+            append(c, &part.system, (uint32_t)weight);
+            c->graph->is_cut |= part.is_cut;
+        }
+        bwi_graph_clear(&part);
+    }
+    if (c->status == BW_OK)
+        c->status = check_growth(c);
+    return c->status == BW_OK;
+}
+
+bw_status bwi_graph_loops(bwi_graph *graph, const bwi_course *course, uint64_t horizon, bwi_aim aim,
+                          bool trial_only, bw_context *context)
+{
+    *graph =
+        (bwi_graph){.system = bwi_system_new(0, 0), .survey = bwi_survey_of(course, horizon, aim)};
+    const bwi_survey *survey = &graph->survey;
+    const double starts = bwi_region_area(&course->ends, course->end_box);
+    if (starts > BWI_MAX_EDGES)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "there are %.3g starts of closed walks, and the limit is %.0f; fewer "
+                        "starts would work",
+                        starts, BWI_MAX_EDGES);
+    collector c = {.graph = graph,
+                   .course = course,
+                   .symmetry = aim == BWI_SEEK_PLAINLY ? BWI_NO_SYMMETRY : bwi_symmetry_of(course),
+                   .is_trial =
+                       trial_only || !bwi_graph_affordable(context, survey->squares, survey->edges),
+                   .context = context};
+    bwi_course_visit(course, true, bwi_symmetry_window(&c.symmetry, course), add_loop, &c);
+    /* Each whole copy is a strong component of the board's graph, and different components share
+     * no square. So the product of their characteristic polynomials annihilates every copy. */
+    const double area = bwi_rectangle_area(course->question->board);
+    const bool repeats = !graph->is_cut && !course->first_arrival && area < graph->system.states;
+    graph->system.order_bound = repeats ? (uint32_t)area : graph->system.states;
+    return c.status;
+}

@@ -1,0 +1,104 @@
+#include "walk/model.h"
+
+#include "core/context.h"
+#include "core/memory.h"
+#include "walk/impossible.h"
+#include "walk/loops.h"
+#include "walk/reshape.h"
+#include "walk/shrink.h"
+#include "walk/walk.h"
+
+static bw_status find_system(bwi_model *model, const bwi_course *course, bwi_model_options options,
+                             bw_context *context)
+{
+    if (bwi_course_is_empty(course)) {
+        model->system = bwi_system_new(0, 0);
+        return BW_OK;
+    }
+    const bwi_aim aim = options.is_plain ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS;
+    bwi_graph graph;
+    const bw_status status = (course->closed ? bwi_graph_loops : bwi_graph_search)(
+        &graph, course, options.horizon, aim, options.trial_only, context);
+    if (status == BW_OK && !course->closed)
+        bwi_graph_trim(&graph);
+    /* An unmerged system is no good for longer walks either. */
+    if (graph.is_cut || !options.merges)
+        model->horizon = options.horizon;
+    model->system = graph.system;
+    graph.system = (bwi_system){0};
+    bwi_graph_clear(&graph);
+    return status;
+}
+
+/* The minimal polynomial of a quotient divides that of the whole. */
+static bw_status shrink(bwi_model *model, bool merges, bw_context *context)
+{
+    bwi_system *system = &model->system;
+    const uint32_t order_bound = system->order_bound;
+    BWI_TRY(bwi_system_shrink(system, merges, context));
+    if (order_bound < system->order_bound)
+        system->order_bound = order_bound;
+    /* After its longest path, one more step empties the system, and another its tail. */
+    const uint32_t longest = bwi_system_longest_path(system);
+    if (longest != BWI_NO_STATE)
+        model->settled = (uint64_t)longest + 2;
+    return BW_OK;
+}
+
+bw_status bwi_model_build(bwi_model *model, const bwi_course *course, bwi_model_options options,
+                          bw_context *context)
+{
+    *model = (bwi_model){.horizon = BWI_UNLIMITED,
+                         .settled = BWI_UNLIMITED,
+                         .is_summed = bwi_question_has(course->question, BW_AT_MOST)};
+    bwi_system *system = &model->system;
+    BWI_TRY(find_system(model, course, options, context));
+    if (system->states > 0 && !options.is_plain)
+        BWI_TRY(shrink(model, options.merges, context));
+    if (system->states > 0 && (course->leaves || model->is_summed))
+        bwi_system_add_tail(system, course->leaves, model->is_summed);
+    model->class_ends = bwi_new(system->period, sizeof(bool));
+    for (uint32_t c = 0; c < system->period; c++)
+        for (uint32_t i = system->class_first[c]; i < system->class_first[c + 1]; i++)
+            model->class_ends[c] |= system->end[i] != 0;
+    return BW_OK;
+}
+
+void bwi_model_clear(bwi_model *model)
+{
+    bwi_system_clear(&model->system);
+    bwi_free(model->class_ends);
+}
+
+bool bwi_model_is_zero(const bwi_model *model, const bwi_index *k)
+{
+    if (!model->is_summed && model->settled != BWI_UNLIMITED && bwi_horizon_of(k) >= model->settled)
+        return true;
+    return !model->class_ends[bwi_index_residue_word(k, model->system.period)];
+}
+
+bw_status bwi_walk_system(bwi_system *system, const bw_question *question, bw_context *context)
+{
+    *system = (bwi_system){0};
+    if (question->board_kind != BWI_BOARD_FINITE)
+        return BWI_FAIL(context, BW_INVALID,
+                        "walks on an unbounded board need obey no linear recurrence; give --board "
+                        "WxH");
+    bwi_course course;
+    bwi_model model = {0};
+    bw_status status = bwi_course_init(&course, question, NULL, context);
+    context->notes |= course.notes;
+    if (status == BW_OK && bwi_is_impossible(&course, NULL))
+        bwi_region_clear(&course.ends);
+    if (status == BW_OK)
+        status =
+            bwi_model_build(&model, &course,
+                            (bwi_model_options){.horizon = BWI_UNLIMITED, .merges = true}, context);
+    if (status == BW_OK) {
+        *system = model.system;
+        model.system = (bwi_system){0};
+    }
+    bwi_model_clear(&model);
+    bwi_course_clear(&course);
+    return status;
+}

@@ -1,0 +1,28 @@
+/* The graph of a course, by breadth-first search from its starts or its ends. */
+#ifndef BW_WALK_SEARCH_H
+#define BW_WALK_SEARCH_H
+
+#include "recurrence/system.h"
+#include "walk/survey.h"
+
+/* A state's row lists the states one move further on in the search. So the system runs towards the
+ * seeds, which are its ends. It counts the walks, but for the last move of one that leaves. */
+typedef struct {
+    bwi_system system;
+    bwi_point *squares; /* an end that a first arrival starts from has two states */
+    uint32_t *depths;   /* moves from the nearest seed; they never fall */
+    bwi_survey survey;
+    bool is_cut; /* it holds only up to the horizon */
+} bwi_graph;
+
+/* For a course that is neither empty nor closed. With `trial_only` it gives BW_LIMIT rather than
+ * search for long. Clear the graph even after a failure. */
+bw_status bwi_graph_search(bwi_graph *graph, const bwi_course *course, uint64_t horizon,
+                           bwi_aim aim, bool trial_only, bw_context *context);
+void bwi_graph_clear(bwi_graph *graph);
+
+/* Drops the states that lie on no walk within the horizon, and sorts the others by rows of the
+ * board. The depths are gone after it. */
+void bwi_graph_trim(bwi_graph *graph);
+
+#endif

@@ -1,0 +1,44 @@
+/* What a search for squares will meet, predicted before it allocates anything. */
+#ifndef BW_WALK_SURVEY_H
+#define BW_WALK_SURVEY_H
+
+#include "core/limits.h"
+#include "walk/mover.h"
+
+typedef enum {
+    BWI_SEEK_WALKS,    /* the squares on walks from a start to an end */
+    BWI_SEEK_NEAREST,  /* the same, no further than the nearest end */
+    BWI_SEEK_PLAINLY,  /* the same, with no folding and no bounds on distance */
+    BWI_SEEK_ANYWHERE, /* every square in reach of a start; ends only stop a first arrival */
+} bwi_aim;
+
+typedef struct {
+    bwi_aim aim;
+    uint64_t horizon; /* the most moves that matter */
+    bwi_heading heading;
+    bw_rectangle window;   /* holds every square sought, and lies within 2^62 of 0 */
+    double seeds;          /* the squares that the search begins with, at most */
+    double squares, edges; /* at most */
+} bwi_survey;
+
+/* For a course that is not closed. */
+bwi_survey bwi_survey_from(const bwi_course *course, uint64_t horizon, bwi_aim aim, bool backward);
+
+/* From the cheaper side. For a closed course: the sum over its loops. */
+bwi_survey bwi_survey_of(const bwi_course *course, uint64_t horizon, bwi_aim aim);
+
+bool bwi_survey_can_reverse(const bwi_course *course, bwi_aim aim);
+
+/* Of a graph's search and shrinking. */
+bwi_cost bwi_graph_cost(double squares, double edges);
+
+/* Whether a graph is within the limits on size and those of the context. */
+bool bwi_graph_affordable(const bw_context *context, double squares, double edges);
+
+/* BW_LIMIT, with the reason that a graph is not. */
+bw_status bwi_graph_refuse(bw_context *context, double squares, double edges);
+
+/* BW_LIMIT if so many moves could pass 2^62 on an unbounded board. */
+bw_status bwi_check_reach(const bw_question *question, uint64_t moves, bw_context *context);
+
+#endif
