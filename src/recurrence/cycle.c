@@ -49,9 +49,10 @@ static void close_component(search *s, uint32_t root)
     while (s->visits[root].is_open)
         s->visits[s->open[--s->open_count]].is_open = false;
     const uint64_t period = s->visits[root].period;
-    uint64_t multiple = 0;
-    if (period != 0 &&
-        !__builtin_mul_overflow(s->cycle, period / n_gcd(s->cycle, period), &multiple))
+    if (period == 0)
+        return;
+    const uint64_t multiple = s->cycle / n_gcd(s->cycle, period) * period;
+    if (multiple <= UINT32_MAX)
         s->cycle = multiple;
 }
 

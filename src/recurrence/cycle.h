@@ -5,7 +5,7 @@
 #include "recurrence/system.h"
 
 /* The least common multiple h of the periods of the strongly connected components, less any that
- * would take it past a word. Every component of A^h is primitive, so by Perron and Frobenius its
+ * would take it past 32 bits. Every component of A^h is primitive, so by Perron and Frobenius its
  * positive eigenvalue is larger in modulus than all its others. */
 uint64_t bwi_system_cycle(const bwi_system *system);
 

@@ -15,7 +15,12 @@ enum {
     /* From this many terms, the primes are spread over threads. */
     BWI_THREADED_TERMS = 256,
     /* From this order, and for as many new terms, dividing series beats stepping. */
-    BWI_SERIES_ORDER = 192
+    BWI_SERIES_ORDER = 192,
+    /* From this order, Graeffe's steps are spread over threads. */
+    BWI_THREADED_ORDER = 128,
+    /* First guesses at the bits those steps lose; the precision doubles if they lose more. */
+    BWI_LEAST_LOSS_BITS = 64,
+    BWI_LOSS_BITS_PER_ROOT = 2
 };
 
 /* Up to this many bits in all the terms, the proof is one product over the integers. */
@@ -26,6 +31,15 @@ enum {
 #define BWI_WORD_PRODUCT_SECONDS 8.0e-9
 #define BWI_PRIME_SECONDS 1.5e-5
 #define BWI_REDUCE_LIMB_SECONDS 1.2e-9
+
+/* Graeffe's steps make as many products in all as this many dense steps would. Each step also
+ * looks at every pair that it skips, and sets up every ball. */
+#define BWI_DENSE_STEPS 4.0
+#define BWI_SKIP_SECONDS 1.0e-8
+#define BWI_BALL_SECONDS 3.0e-7
+
+/* A logarithm or exponential takes as long as this many products. */
+#define BWI_LOGARITHM_PRODUCTS 120.0
 
 /* A product of integer polynomials holds this many times the size of its result. */
 #define BWI_PRODUCT_SPACE 6.0
