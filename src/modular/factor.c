@@ -32,8 +32,10 @@ bool bwi_is_prime(const fmpz_t n)
     return fmpz_abs_fits_ui(n) ? n_is_prime(fmpz_get_ui(n)) : fmpz_is_probabprime_BPSW(n);
 }
 
-static void add_prime(bwi_factors *factors, const fmpz_t prime, ulong exponent)
+void bwi_factors_multiply_prime(bwi_factors *factors, const fmpz_t prime, ulong exponent)
 {
+    if (exponent == 0)
+        return;
     fmpz_factor_struct *list = factors->primes;
     for (slong i = 0; i < list->num; i++)
         if (fmpz_equal(list->p + i, prime)) {
@@ -52,19 +54,23 @@ static void add_word(bwi_factors *factors, ulong n, ulong exponent)
 {
     n_factor_t found;
     n_factor_init(&found);
-    if (n > 1)
+    if (n_is_prime(n)) /* far sooner told than by trial division */
+        n_factor_insert(&found, n, 1);
+    else if (n > 1)
         n_factor(&found, n, 1);
     fmpz_t prime;
     fmpz_init(prime);
     for (int i = 0; i < found.num; i++) {
         fmpz_set_ui(prime, found.p[i]);
-        add_prime(factors, prime, exponent * (ulong)found.exp[i]);
+        bwi_factors_multiply_prime(factors, prime, exponent * (ulong)found.exp[i]);
     }
     fmpz_clear(prime);
 }
 
 static void divide_out_small_primes(bwi_factors *factors, fmpz_t n)
 {
+    if (fmpz_abs_fits_ui(n))
+        return;
     n_primes_t primes;
     n_primes_init(primes);
     fmpz_t prime;
@@ -73,7 +79,7 @@ static void divide_out_small_primes(bwi_factors *factors, fmpz_t n)
          p = n_primes_next(primes))
         if (fmpz_fdiv_ui(n, p) == 0) {
             fmpz_set_ui(prime, p);
-            add_prime(factors, prime, (ulong)fmpz_remove(n, n, prime));
+            bwi_factors_multiply_prime(factors, prime, (ulong)fmpz_remove(n, n, prime));
         }
     fmpz_clear(prime);
     n_primes_clear(primes);
@@ -131,7 +137,7 @@ static bw_status split(factoring *job, const fmpz_t n, ulong exponent)
     if (power > 1)
         status = split(job, root, exponent * (ulong)power);
     else if (bwi_is_prime(n))
-        add_prime(job->factors, n, exponent);
+        bwi_factors_multiply_prime(job->factors, n, exponent);
     else
         status = split_by_curves(job, n, exponent);
     fmpz_clear(root);
@@ -166,6 +172,12 @@ bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_
     }
     fmpz_clear(rest);
     return status;
+}
+
+void bwi_factors_multiply_quickly(bwi_factors *factors, const fmpz_t n)
+{
+    /* Only the curves report progress. */
+    (void)bwi_factors_multiply(factors, n, BWI_FACTOR_QUICK, NULL);
 }
 
 bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort)

@@ -28,6 +28,10 @@ void bwi_factors_clear(bwi_factors *factors);
 /* Multiplies the number held by n >= 1. A word is always fully split. Fails only if cancelled. */
 bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_effort effort,
                                bw_context *context);
+/* The same with BWI_FACTOR_QUICK, which cannot fail. */
+void bwi_factors_multiply_quickly(bwi_factors *factors, const fmpz_t n);
+/* The same for a power of what is known to be a prime that does not divide the cofactor. */
+void bwi_factors_multiply_prime(bwi_factors *factors, const fmpz_t prime, ulong exponent);
 bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort);
 
 /* What "prime" means above. A proof below 2^64. Past that it is the Baillie-PSW test, which no

@@ -18,4 +18,56 @@ enum {
 #define BWI_TRIAL_LIMB_SECONDS 5e-6
 #define BWI_PRIME_TEST_SECONDS 1e-6 /* times limbs^2.6 */
 
+/* ---- Arithmetic ---- */
+
+enum {
+    BWI_NARROW_SCHOOLBOOK_MAX = 1500, /* the longest factor that is multiplied term by term */
+    BWI_WORD_SCHOOLBOOK_MAX = 300,
+    BWI_SCHOOLBOOK_EDGE = 12, /* reductions cost as much as this many more coefficients */
+    BWI_POWER_VECTORS = 48    /* polynomials' worth of memory that a long product takes */
+};
+#define BWI_NARROW_SECONDS 9e-11 /* one product in a sum */
+#define BWI_WORD_SECONDS 6e-10
+#define BWI_WIDE_CALL_SECONDS 6e-9
+#define BWI_WIDE_LIMB_SECONDS 2e-9 /* an integer product is this times limbs^BWI_WIDE_EXPONENT, */
+#define BWI_WIDE_EXPONENT 1.6
+#define BWI_FFT_OVER_LIMB 8.0  /* or, if less, this times as much for each of limbs log2(limbs) */
+#define BWI_SCALE_OVER_DOT 2.5 /* the price of reducing each product */
+#define BWI_PRODUCTS_PER_MULMOD 2.4
+#define BWI_SPLITTING_PRODUCTS 3.0 /* for each unit of degree */
+
+/* ---- Recurrences and their terms ---- */
+
+enum {
+    BWI_RARE_ROWS_PRIME = 8, /* modulo p^e, about 1 / min(p, this) of the possible rows are kept */
+    BWI_CYCLE_MIN_BITS = 256 /* a shorter k is never worth reducing */
+};
+#define BWI_ROW_SECONDS 2.5e-7
+#define BWI_RANGE_TERM_SECONDS 3e-8
+#define BWI_PERIOD_POWERS 6.0
+#define BWI_REPORT_SECONDS 0.01
+
+/* ---- Tables for batches ---- */
+
+enum {
+    BWI_TABLE_FIRST_CALLS = 4,
+    BWI_TABLE_MAX_EXPONENT_BITS = 4096,
+    BWI_WINDOW_MAX_BITS = 12,
+    BWI_BATCH_OUTLOOK = 3, /* a batch is taken to go on this many times as long as it has */
+    BWI_TABLES_MEMORY_SHARE =
+        4 /* tables take at most one part in this many of the memory allowed */
+};
+#define BWI_TABLES_MAX_BYTES 0x1p25
+
+/* ---- Valuations ---- */
+
+enum {
+    BWI_VALUATION_MAX_BITS = 1 << 20, /* of the highest power of the prime that is tried */
+    BWI_VALUATION_TRY_GROWTH = 16,    /* a try may cost this many times the first, */
+    BWI_DEGENERACY_PER_ORDER = 6      /* classes of k are tried modulo up to this times the order */
+};
+#define BWI_VALUATION_TRY_SECONDS 0.5 /* or this, if it is more */
+#define BWI_VALUATION_RECURRENCE_SECONDS 60.0
+#define BWI_DEGENERACY_SECONDS 0.2
+
 #endif

@@ -1,0 +1,137 @@
+#include "modular/ring.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/memory.h"
+#include "modular/ring_kernels.h"
+#include "modular/tuning.h"
+
+static bool is_power_of_two(const mpz_t n)
+{
+    return mpz_scan1(n, 0) + 1 == mpz_sizeinbase(n, 2);
+}
+
+/* The limbs of M - 1. */
+static size_t width_of(const mpz_t modulus)
+{
+    const size_t bits = mpz_sizeinbase(modulus, 2) - (is_power_of_two(modulus) ? 1 : 0);
+    return bits == 0 ? 1 : (bits + FLINT_BITS - 1) / FLINT_BITS;
+}
+
+static bool is_narrow(const mpz_t modulus)
+{
+    return mpz_cmp_ui(modulus, BWI_NARROW_MAX) <= 0 && bwi_use_avx2();
+}
+
+static const bwi_ring_kernel *kernel_of(const mpz_t modulus)
+{
+#if BWI_HAVE_AVX2
+    if (is_narrow(modulus))
+        return &BWI_RING_NARROW;
+#endif
+    if (width_of(modulus) > 1)
+        return &BWI_RING_WIDE;
+    return is_power_of_two(modulus) ? &BWI_RING_BINARY : &BWI_RING_WORD;
+}
+
+void bwi_ring_init(bwi_ring *ring, const mpz_t modulus)
+{
+    *ring = (bwi_ring){.width = width_of(modulus), .kernel = kernel_of(modulus)};
+    mpz_init_set(ring->modulus, modulus);
+    if (mpz_fits_ulong_p(modulus))
+        nmod_init(&ring->word, mpz_get_ui(modulus));
+}
+
+void bwi_ring_clear(bwi_ring *ring)
+{
+    mpz_clear(ring->modulus);
+}
+
+ulong *bwi_ring_vector(size_t count, const bwi_ring *ring)
+{
+    return bwi_new(count, ring->width * sizeof(ulong));
+}
+
+void bwi_ring_copy(ulong *to, const ulong *from, size_t count, const bwi_ring *ring)
+{
+    memmove(to, from, count * ring->width * sizeof(ulong));
+}
+
+bool bwi_ring_equal(const ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
+{
+    return memcmp(a, b, count * ring->width * sizeof(ulong)) == 0;
+}
+
+bool bwi_ring_is_zero(const ulong *element, const bwi_ring *ring)
+{
+    return mpn_zero_p(element, (mp_size_t)ring->width);
+}
+
+void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring)
+{
+    if (ring->word.n != 0) {
+        *element = mpz_fdiv_ui(value, ring->word.n);
+        return;
+    }
+    mpz_t residue;
+    mpz_init(residue);
+    mpz_mod(residue, value, ring->modulus);
+    for (size_t i = 0; i < ring->width; i++)
+        element[i] = mpz_getlimbn(residue, (mp_size_t)i);
+    mpz_clear(residue);
+}
+
+void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring)
+{
+    memset(element, 0, ring->width * sizeof(ulong));
+    *element = ring->word.n != 0 ? value % ring->word.n : value;
+}
+
+mpz_srcptr bwi_ring_view(mpz_t view, const ulong *element, const bwi_ring *ring)
+{
+    return mpz_roinit_n(view, element, (mp_size_t)ring->width);
+}
+
+void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
+{
+    if (ring->word.n != 0) {
+        _nmod_vec_add(a, a, b, (slong)count, ring->word);
+        return;
+    }
+    /* If M is 2^(64 width), its low limbs are zeros, and dropping the carry is the reduction. */
+    const ulong *modulus = mpz_limbs_read(ring->modulus);
+    const mp_size_t width = (mp_size_t)ring->width;
+    for (size_t i = 0; i < count; i++, a += width, b += width)
+        if (mpn_add_n(a, a, b, width) != 0 || mpn_cmp(a, modulus, width) >= 0)
+            mpn_sub_n(a, a, modulus, width);
+}
+
+double bwi_ring_element_bytes(const mpz_t modulus)
+{
+    return (double)(width_of(modulus) * sizeof(ulong));
+}
+
+double bwi_ring_dot_seconds(const mpz_t modulus)
+{
+    const double width = (double)width_of(modulus);
+    if (width > 1)
+        return BWI_WIDE_CALL_SECONDS + bwi_integer_product_seconds(width);
+    return is_narrow(modulus) ? BWI_NARROW_SECONDS : BWI_WORD_SECONDS;
+}
+
+double bwi_ring_scale_seconds(const mpz_t modulus)
+{
+    return bwi_ring_dot_seconds(modulus) *
+           (kernel_of(modulus) == &BWI_RING_BINARY ? 1 : BWI_SCALE_OVER_DOT);
+}
+
+double bwi_ring_product_seconds(const mpz_t modulus, double length)
+{
+    const bool narrow = is_narrow(modulus);
+    if (width_of(modulus) > 1 ||
+        length > (narrow ? BWI_NARROW_SCHOOLBOOK_MAX : BWI_WORD_SCHOOLBOOK_MAX))
+        return bwi_ring_long_seconds(modulus, length);
+    return bwi_ring_dot_seconds(modulus) * (length + BWI_SCHOOLBOOK_EDGE) *
+           (length + BWI_SCHOOLBOOK_EDGE);
+}

@@ -1,0 +1,22 @@
+/* The arithmetic behind ring.h, by the size of M. */
+#ifndef BW_MODULAR_RING_KERNELS_H
+#define BW_MODULAR_RING_KERNELS_H
+
+#include "kernel/simd.h"
+#include "modular/ring.h"
+
+#define BWI_NARROW_MAX (UINT64_C(1) << 31)
+
+#if BWI_HAVE_AVX2
+extern const bwi_ring_kernel BWI_RING_NARROW; /* M up to BWI_NARROW_MAX */
+#endif
+extern const bwi_ring_kernel BWI_RING_BINARY; /* a power of 2 up to 2^64 */
+extern const bwi_ring_kernel BWI_RING_WORD;   /* M below 2^64 */
+extern const bwi_ring_kernel BWI_RING_WIDE;   /* any M */
+
+/* A kernel's `multiply` for long polynomials, and any M. */
+void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
+                            const bwi_ring *ring);
+double bwi_ring_long_seconds(const mpz_t modulus, double length);
+
+#endif
