@@ -6,10 +6,7 @@
 #include <stdio.h>
 
 #include "boardwalk.h"
-
-typedef struct {
-    int64_t x, y;
-} picture_square;
+#include "text/request.h"
 
 /* What its pointers refer to must outlive the picture. */
 typedef struct {
@@ -17,20 +14,17 @@ typedef struct {
     bw_form form;
     mpz_srcptr parameter; /* the form's, or NULL */
     bool one_based, row_column;
-    bool terminal;                /* the text goes to one: abbreviate, and colour unless NO_COLOR */
-    const picture_square *horses; /* in the library's coordinates, the query's own horse too */
+    bool terminal;           /* the text goes to one: abbreviate, and colour unless NO_COLOR */
+    const bwi_point *horses; /* in the library's coordinates, the query's own horse too */
     size_t horse_count;
 } picture_style;
 
-/* Counts the query's table and draws it. On failure nothing is written, and picture_failure says
- * why. */
-bw_status picture_table_text(FILE *out, const picture_style *style, bw_counter *counter,
-                             const bw_query *query, bw_context *context);
-bw_status picture_table_svg(FILE *out, const picture_style *style, bw_counter *counter,
-                            const bw_query *query, bw_context *context);
-
-/* Why the last table failed on this context. */
-const char *picture_failure(const bw_context *context);
+/* Counts the query's table and draws it. Returns an exit code: a failure is reported, and nothing
+ * is drawn. */
+int picture_table_text(FILE *out, const picture_style *style, bw_counter *counter,
+                       const bw_query *query, bw_context *context);
+int picture_table_svg(FILE *out, const picture_style *style, bw_counter *counter,
+                      const bw_query *query, bw_context *context);
 
 typedef struct picture_plot picture_plot;
 
