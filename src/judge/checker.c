@@ -1,0 +1,122 @@
+/* `checker` and `validator`: one grading, in testlib's words and in ICPC's. */
+#include <errno.h>
+#include <inttypes.h>
+
+#include "core/context.h"
+#include "judge/commands.h"
+#include "judge/findings.h"
+
+/* Numbered as testlib's exit codes. */
+typedef enum { ACCEPTED, WRONG_ANSWER, BAD_FORMAT, FAILED } verdict;
+
+static const char *const TESTLIB_PREFIXES[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
+
+enum { ICPC_ACCEPTED = 42, ICPC_REJECTED = 43 };
+
+typedef struct {
+    verdict verdict;
+    bw_status failure;
+    judge_buffer reason;
+} ruling;
+
+typedef struct {
+    const char *input;
+    const char *jury;        /* or NULL */
+    const char *output_name; /* NULL for standard input */
+    FILE *output;
+} paperwork;
+
+static bw_status grade_both(judge_tally *team, judge_tally *jury, const paperwork *files)
+{
+    bw_context *context = team->oracle->context;
+    judge_source team_answers = {.stream = files->output};
+    judge_source jury_answers = {.stream = files->jury == NULL ? NULL : fopen(files->jury, "re")};
+    if (files->jury != NULL && jury_answers.stream == NULL)
+        return judge_cannot_read(files->jury, context);
+    team->file = files->output_name;
+    jury->file = files->jury;
+    const judge_entry entries[] = {{team, &team_answers}, {jury, &jury_answers}};
+    const bw_status status = judge_grade_file(files->input, entries, 2);
+    if (jury_answers.stream != NULL)
+        (void)fclose(jury_answers.stream);
+    /* The truth is computed, so the jury need give no answers at all. */
+    if (status != BW_OK || jury->finding_count == 0 || jury->faults[JUDGE_MISSING] == jury->queries)
+        return status;
+    judge_buffer fault = {0};
+    judge_add_finding(&fault, &jury->findings[0]);
+    bwi_set_message(context, "the jury's file is wrong: %s", fault.text);
+    judge_buffer_clear(&fault);
+    return BW_INVALID;
+}
+
+static ruling rule(const cli_run *run, const paperwork *files)
+{
+    judge_oracle oracle;
+    ruling result = {.failure = judge_oracle_open(&oracle, run->request, run->context)};
+    judge_tally team;
+    judge_tally jury;
+    judge_tally_init(&team, &oracle, 1);
+    judge_tally_init(&jury, &oracle, 1);
+    if (result.failure == BW_OK)
+        result.failure = grade_both(&team, &jury, files);
+    if (result.failure != BW_OK) {
+        result.verdict = FAILED;
+        judge_buffer_print(&result.reason, "%s", bw_context_message(run->context));
+    } else if (team.finding_count > 0) {
+        result.verdict = team.findings[0].fault == JUDGE_WRONG_VALUE ? WRONG_ANSWER : BAD_FORMAT;
+        judge_add_finding(&result.reason, &team.findings[0]);
+    } else {
+        judge_buffer_print(&result.reason, "%" PRIu64 " %s", team.queries,
+                           team.queries == 1 ? "answer" : "answers");
+    }
+    judge_tally_clear(&team);
+    judge_tally_clear(&jury);
+    judge_oracle_close(&oracle);
+    return result;
+}
+
+static int write_report(const char *path, const judge_buffer *reason)
+{
+    cli_output *report = NULL;
+    const int code = cli_output_open(&report, path, CLI_DATA_MODE);
+    if (code != CLI_DONE)
+        return code;
+    (void)fprintf(cli_output_stream(report), "%s\n", reason->text);
+    return cli_output_close(report, true);
+}
+
+int judge_checker(const cli_run *run)
+{
+    const char *const *words = run->request->words;
+    const size_t count = run->request->word_count;
+    const paperwork files = {words[0], count > 2 ? words[2] : NULL, words[1],
+                             fopen(words[1], "re")};
+    /* As in testlib, no output file is the contestant's fault: it is graded as an empty one. */
+    if (files.output == NULL && errno != ENOENT)
+        return cli_check(judge_cannot_read(words[1], run->context), run->context);
+    ruling result = rule(run, &files);
+    if (files.output != NULL)
+        (void)fclose(files.output);
+    if (count > 3 && write_report(words[3], &result.reason) != CLI_DONE)
+        result.verdict = FAILED;
+    else
+        (void)fprintf(stderr, "%s %s\n", TESTLIB_PREFIXES[result.verdict], result.reason.text);
+    judge_buffer_clear(&result.reason);
+    return (int)result.verdict;
+}
+
+int judge_validator(const cli_run *run)
+{
+    const char *const *words = run->request->words;
+    ruling result = rule(run, &(paperwork){words[0], words[1], NULL, stdin});
+    judge_buffer path = {0};
+    judge_buffer_print(&path, "%s/judgemessage.txt", words[2][0] == '\0' ? "." : words[2]);
+    int code = write_report(path.text, &result.reason);
+    if (result.verdict == FAILED)
+        code = cli_check(result.failure, run->context);
+    else if (code == CLI_DONE)
+        code = result.verdict == ACCEPTED ? ICPC_ACCEPTED : ICPC_REJECTED;
+    judge_buffer_clear(&path);
+    judge_buffer_clear(&result.reason);
+    return code;
+}

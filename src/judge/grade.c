@@ -1,0 +1,138 @@
+#include "judge/grade.h"
+
+#include <errno.h>
+#include <string.h>
+#include <time.h>
+
+#include "core/context.h"
+#include "text/escape.h"
+
+static const double DIAGNOSIS_SECONDS = 1;
+
+double judge_now(void)
+{
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void judge_tally_init(judge_tally *tally, judge_oracle *oracle, size_t shown)
+{
+    *tally = (judge_tally){.oracle = oracle,
+                           .common = judge_any_diagnosis(),
+                           .shown = shown,
+                           .seconds_left = DIAGNOSIS_SECONDS};
+    judge_trial_init(&tally->trial, oracle->request);
+}
+
+void judge_tally_clear(judge_tally *tally)
+{
+    for (size_t i = 0; i < tally->finding_count; i++) {
+        judge_buffer_clear(&tally->findings[i].file);
+        judge_buffer_clear(&tally->findings[i].query);
+        judge_buffer_clear(&tally->findings[i].expected);
+        judge_buffer_clear(&tally->findings[i].claimed);
+    }
+    judge_trial_clear(&tally->trial);
+    judge_buffer_clear(&tally->claim.token);
+}
+
+/* Counts the fault, and keeps it if there is room. `row` is NULL for an extra answer. */
+static judge_finding *record(judge_tally *tally, judge_fault fault, const bwi_row *row,
+                             const char *expected)
+{
+    tally->faults[fault]++;
+    if (tally->finding_count == tally->shown)
+        return NULL;
+    judge_finding *finding = &tally->findings[tally->finding_count++];
+    *finding = (judge_finding){.fault = fault, .position = tally->position};
+    judge_buffer_print(&finding->file, "%s", tally->file != NULL ? tally->file : "");
+    (void)judge_buffer_add(&finding->claimed, tally->claim.token.text, tally->claim.token.length);
+    if (tally->claim.is_cut)
+        judge_buffer_print(&finding->claimed, "...");
+    if (row != NULL) {
+        judge_add_row(&finding->query, row, &tally->oracle->request->fields);
+        (void)judge_buffer_add(&finding->expected, expected, strlen(expected));
+    }
+    return finding;
+}
+
+/* A finding that is shown gets every model. Past those, only what may explain them all is tried. */
+static void diagnose(judge_tally *tally, const bwi_row *row, const char *expected,
+                     judge_finding *finding)
+{
+    if (tally->seconds_left <= 0 ||
+        (finding == NULL && (tally->shown == 1 || judge_causes(&tally->common) == 0)))
+        return;
+    const double start = judge_now();
+    const judge_diagnosis candidates = finding != NULL ? judge_any_diagnosis() : tally->common;
+    const judge_diagnosis found =
+        judge_diagnose(&tally->trial, row, expected, &tally->claim, &candidates);
+    if (finding != NULL)
+        finding->diagnosis = found;
+    judge_diagnosis_intersect(&tally->common, &found);
+    tally->diagnosed++;
+    tally->seconds_left -= judge_now() - start;
+}
+
+void judge_grade_answer(judge_tally *tally, const bwi_row *row, const char *expected,
+                        judge_source *answers)
+{
+    judge_claim *claim = &tally->claim;
+    judge_read_claim(claim, answers, strlen(expected));
+    tally->queries++;
+    tally->position++;
+    if (claim->kind == JUDGE_NO_TOKEN)
+        (void)record(tally, JUDGE_MISSING, row, expected);
+    else if (claim->kind == JUDGE_MALFORMED)
+        diagnose(tally, row, expected, record(tally, JUDGE_NOT_AN_INTEGER, row, expected));
+    else if (strcmp(claim->token.text, expected) != 0)
+        diagnose(tally, row, expected, record(tally, JUDGE_WRONG_VALUE, row, expected));
+}
+
+void judge_grade_end(judge_tally *tally, judge_source *answers)
+{
+    judge_read_claim(&tally->claim, answers, 0);
+    tally->position++;
+    if (tally->claim.kind != JUDGE_NO_TOKEN)
+        (void)record(tally, JUDGE_EXTRA, NULL, NULL);
+    tally->position = 0;
+}
+
+bw_status judge_grade_input(bwi_reader *input, const judge_entry *entries, size_t entry_count)
+{
+    judge_oracle *oracle = entries[0].tally->oracle;
+    for (;;) {
+        const bwi_row *row = NULL;
+        BWI_TRY(bwi_reader_next(&row, input, oracle->context));
+        if (row == NULL)
+            break;
+        BWI_TRY(judge_oracle_ask(oracle, row));
+        for (size_t i = 0; i < entry_count; i++)
+            judge_grade_answer(entries[i].tally, row, oracle->expected.text, entries[i].answers);
+    }
+    for (size_t i = 0; i < entry_count; i++)
+        judge_grade_end(entries[i].tally, entries[i].answers);
+    return BW_OK;
+}
+
+bw_status judge_cannot_read(const char *path, bw_context *context)
+{
+    const char *cause = strerror(errno);
+    return BWI_FAIL(context, BW_SYSTEM, "cannot read %s: %s",
+                    path == NULL ? "standard input" : bwi_show_name(path).text, cause);
+}
+
+bw_status judge_grade_file(const char *path, const judge_entry *entries, size_t entry_count)
+{
+    const judge_oracle *oracle = entries[0].tally->oracle;
+    bwi_reader *input = NULL;
+    BWI_TRY(bwi_reader_open(&input, path, &oracle->request->fields, oracle->request->notes,
+                            oracle->context));
+    bw_status status = judge_grade_input(input, entries, entry_count);
+    for (size_t i = 0; status == BW_OK && i < entry_count; i++)
+        if (entries[i].answers->stream != NULL && ferror(entries[i].answers->stream))
+            status = judge_cannot_read(entries[i].tally->file, oracle->context);
+    bwi_reader_free(input);
+    return status;
+}

@@ -1,0 +1,140 @@
+#include "judge/space.h"
+
+#include <string.h>
+
+#include "core/context.h"
+#include "core/limits.h"
+#include "core/memory.h"
+#include "judge/mistakes.h"
+
+enum { KNIGHT_MAX = 12, PAWN_MAX = 20, DEFAULT_SEED = 1 };
+
+/* Leaves room to add coordinates. */
+static const int64_t LARGEST_MAX = INT64_C(1000000000000000000);
+
+/* A query, its text, and the text of a short answer, twice over as the lists grow. */
+static const double BYTES_PER_QUERY = 256;
+
+void judge_queries_add(judge_queries *list, judge_query query)
+{
+    list->items = bwi_reserve(list->items, &list->capacity, list->count + 1, sizeof query);
+    list->items[list->count++] = query;
+}
+
+bool judge_queries_hold(const judge_queries *list, judge_query query)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (memcmp(&list->items[i], &query, sizeof query) == 0)
+            return true;
+    return false;
+}
+
+void judge_queries_clear(judge_queries *list)
+{
+    bwi_free(list->items);
+    *list = (judge_queries){0};
+}
+
+uint64_t judge_seed(const bwi_request *request)
+{
+    return request->given[BWI_OPTION_SEED] ? request->seed : DEFAULT_SEED;
+}
+
+static void set_knight_limits(judge_space *space, const bwi_request *request, int64_t max)
+{
+    space->most[BWI_KNIGHT_X] = request->width > 0 ? request->width - 1 : 2 * max;
+    space->most[BWI_KNIGHT_Y] = request->height > 0 ? request->height - 1 : 2 * max;
+    space->most[BWI_KNIGHT_K] = max;
+}
+
+static void set_pawn_limits(judge_space *space, const bwi_request *request, int64_t max)
+{
+    const int64_t sides[] = {request->width, request->height};
+    for (size_t i = 0; i < BWI_MAX_FIELDS; i++) {
+        const int64_t side = sides[i % 2];
+        const int64_t most = max - request->fields.origin;
+        space->most[i] = side > 0 && side - 1 < most ? side - 1 : most;
+        space->least[i] = i <= BWI_PATHS_M && space->most[i] > 0 ? 1 : 0;
+    }
+}
+
+bw_status judge_space_open(judge_space *space, judge_oracle *oracle)
+{
+    const bwi_request *request = oracle->request;
+    *space = (judge_space){.oracle = oracle,
+                           .is_knight = request->problem == BWI_COMMAND_KNIGHT,
+                           .fields = request->fields.count,
+                           .random = judge_seed(request)};
+    bwi_row_init(&space->row);
+    const int64_t usual_max = space->is_knight ? KNIGHT_MAX : PAWN_MAX;
+    const int64_t max = request->given[BWI_OPTION_MAX] ? (int64_t)request->max : usual_max;
+    if (max > LARGEST_MAX)
+        return BWI_FAIL(oracle->context, BW_LIMIT, "--max is past the limit of 1e18");
+    (space->is_knight ? set_knight_limits : set_pawn_limits)(space, request, max);
+    if (!space->is_knight && space->most[BWI_PAWN_HORSE_X] <= 0 &&
+        space->most[BWI_PAWN_HORSE_Y] <= 0)
+        return BWI_FAIL(oracle->context, BW_INVALID,
+                        "--max and the board leave no square for the horse but the start");
+    const bwi_cost cost = {0, BYTES_PER_QUERY * (double)request->queries};
+    return bwi_admit(oracle->context, cost, "one input", "lower --queries");
+}
+
+void judge_space_close(judge_space *space)
+{
+    bwi_row_clear(&space->row);
+}
+
+bool judge_is_legal(const judge_space *space, judge_query query)
+{
+    const int64_t *numbers = query.numbers;
+    for (size_t i = 0; i < space->fields; i++)
+        if (numbers[i] < space->least[i] || numbers[i] > space->most[i])
+            return false;
+    const bwi_point horse = {numbers[BWI_PAWN_HORSE_X], numbers[BWI_PAWN_HORSE_Y]};
+    return space->is_knight || !judge_horse_blocks(horse, (bwi_point){0, 0});
+}
+
+bool judge_is_smaller(const judge_space *space, judge_query a, judge_query b)
+{
+    /* K before the end; the board before the horse. */
+    const size_t major = space->is_knight ? BWI_KNIGHT_K : BWI_PATHS_N;
+    for (size_t turn = 0; turn < 2; turn++) {
+        const size_t i = (major + 2 * turn) % BWI_MAX_FIELDS;
+        const int64_t difference =
+            (a.numbers[i] - b.numbers[i]) + (a.numbers[i + 1] - b.numbers[i + 1]);
+        if (difference != 0)
+            return difference < 0;
+    }
+    if (a.numbers[0] != b.numbers[0])
+        return a.numbers[0] < b.numbers[0];
+    return a.numbers[2] < b.numbers[2];
+}
+
+const bwi_row *judge_row_of(judge_space *space, judge_query query)
+{
+    const int64_t origin = space->oracle->request->fields.origin;
+    for (size_t i = 0; i < space->fields; i++) {
+        const bool is_length = space->is_knight && i == BWI_KNIGHT_K;
+        bwi_value_set_word(&space->row.values[i], query.numbers[i] + (is_length ? 0 : origin));
+    }
+    return &space->row;
+}
+
+bw_status judge_answer_is_zero(bool *is_zero, judge_space *space, judge_query query)
+{
+    BWI_TRY(judge_oracle_ask(space->oracle, judge_row_of(space, query)));
+    *is_zero = strcmp(space->oracle->expected.text, "0") == 0;
+    return BW_OK;
+}
+
+void judge_write_input(judge_buffer *text, judge_space *space, const judge_queries *queries)
+{
+    const bwi_request *request = space->oracle->request;
+    judge_buffer_empty(text);
+    if (request->given[BWI_OPTION_QUERIES])
+        judge_buffer_print(text, "%zu\n", queries->count);
+    for (size_t i = 0; i < queries->count; i++) {
+        judge_add_row(text, judge_row_of(space, queries->items[i]), &request->fields);
+        judge_buffer_print(text, "\n");
+    }
+}

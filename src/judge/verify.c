@@ -1,0 +1,80 @@
+#include "judge/verify.h"
+
+#include <string.h>
+
+#include "core/context.h"
+#include "judge/commands.h"
+
+static FILE *open_answers(const char *path)
+{
+    return strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
+}
+
+static void close_answers(FILE *stream)
+{
+    if (stream != NULL && stream != stdin)
+        (void)fclose(stream);
+}
+
+bw_status judge_verify_files(judge_tally *tally, const char *input, const char *answers)
+{
+    judge_source source = {.stream = open_answers(answers)};
+    if (source.stream == NULL)
+        return judge_cannot_read(answers, tally->oracle->context);
+    tally->file = answers;
+    const bw_status status = judge_grade_file(input, &(judge_entry){tally, &source}, 1);
+    tally->file = NULL;
+    close_answers(source.stream);
+    return status;
+}
+
+static bw_status verify_claim(judge_tally *tally, const char *claim)
+{
+    judge_oracle *oracle = tally->oracle;
+    judge_source source = judge_source_of_text(claim, strlen(claim));
+    if (claim[0] == '@' && (source.stream = open_answers(claim + 1)) == NULL)
+        return judge_cannot_read(claim + 1, oracle->context);
+    bw_status status = judge_oracle_ask(oracle, &oracle->request->row);
+    if (status == BW_OK) {
+        judge_grade_answer(tally, &oracle->request->row, oracle->expected.text, &source);
+        judge_grade_end(tally, &source);
+        if (source.stream != NULL && ferror(source.stream))
+            status = judge_cannot_read(claim + 1, oracle->context);
+    }
+    close_answers(source.stream);
+    return status;
+}
+
+static bw_status verify(judge_tally *tally, const bwi_request *request)
+{
+    const char *const *text = request->text;
+    if (request->given[BWI_OPTION_CLAIM])
+        return verify_claim(tally, text[BWI_OPTION_CLAIM]);
+    if (request->given[BWI_OPTION_DIR])
+        return judge_verify_tree(tally, text[BWI_OPTION_DIR]);
+    const char *input = request->given[BWI_OPTION_INPUT] ? text[BWI_OPTION_INPUT] : "-";
+    if (strcmp(input, "-") == 0 && strcmp(text[BWI_OPTION_ANSWERS], "-") == 0)
+        return BWI_FAIL(tally->oracle->context, BW_INVALID,
+                        "--input and --answers cannot both be standard input");
+    return judge_verify_files(tally, input, text[BWI_OPTION_ANSWERS]);
+}
+
+int judge_verify(const cli_run *run)
+{
+    judge_oracle oracle;
+    bw_status status = judge_oracle_open(&oracle, run->request, run->context);
+    judge_tally tally;
+    judge_tally_init(&tally, &oracle, JUDGE_KEPT_FINDINGS);
+    if (status == BW_OK)
+        status = verify(&tally, run->request);
+    int code = cli_check(status, run->context);
+    if (code == CLI_DONE) {
+        const bool is_json = run->request->format == BWI_FORMAT_JSON;
+        (is_json ? judge_write_json_verdict : judge_write_verdict)(cli_output_stream(run->output),
+                                                                   &tally);
+        code = tally.finding_count == 0 ? CLI_DONE : CLI_WRONG;
+    }
+    judge_tally_clear(&tally);
+    judge_oracle_close(&oracle);
+    return code;
+}
