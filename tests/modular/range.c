@@ -1,0 +1,56 @@
+#include "tests/modular/samples.h"
+
+/* Checks a sample of a range's terms, and its last ones, against FLINT. */
+typedef struct {
+    const bwi_sequence *sequence;
+    mpz_t modulus, k, step, wanted;
+    uint64_t taken, terms;
+} reader;
+
+static bw_status check_term(void *data, const mpz_t residue)
+{
+    reader *range = data;
+    if (range->taken + 3 >= range->terms || random_word() % range->terms < 3) {
+        flint_term(range->wanted, range->sequence, range->k, range->modulus);
+        assert_mpz_eq(residue, range->wanted);
+    }
+    mpz_add(range->k, range->k, range->step);
+    return ++range->taken < range->terms ? BW_OK : BW_CANCELLED;
+}
+
+/* Every other range is endless, and is stopped by its reader. */
+START_TEST(ranges_agree_with_single_terms)
+{
+    static const uint64_t STEP_BITS[] = {1, 2, 4, 70};
+    for (int round = 0; round < test_rounds(150); round++) {
+        bwi_sequence sequence;
+        random_sequence(&sequence);
+        reader range = {.sequence = &sequence,
+                        .terms = (uint64_t)random_between(1, round % 3 ? 300 : 5)};
+        mpz_inits(range.modulus, range.k, range.step, range.wanted, NULL);
+        awkward_modulus(range.modulus);
+        random_mpz(range.step, STEP_BITS[random_between(0, 3)]);
+        bwi_index first;
+        random_power(&first, range.k);
+        if (round % 5 != 0) {
+            first.is_power = false;
+            random_mpz(first.value, random_between(0, 1) ? 3 : 40);
+            mpz_set(range.k, first.value);
+        }
+        bwi_residues *residues = reduced_sequence(&sequence, range.modulus);
+        assert_status(bwi_residues_range(check_term, &range, residues, &first, range.step,
+                                         round % 2 ? range.terms : UINT64_MAX, test_context),
+                      BW_CANCELLED);
+        ck_assert_uint_eq(range.taken, range.terms);
+        bwi_residues_free(residues);
+        bwi_index_clear(&first);
+        mpz_clears(range.modulus, range.k, range.step, range.wanted, NULL);
+        bwi_sequence_clear(&sequence);
+    }
+}
+END_TEST
+
+TEST_SUITE(range)
+{
+    tcase_add_test(tests, ranges_agree_with_single_terms);
+}

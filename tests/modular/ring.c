@@ -1,0 +1,127 @@
+/* Each kernel against FLINT's integer polynomials. */
+#include "modular/ring.h"
+
+#include "core/memory.h"
+#include "modular/tuning.h"
+#include "tests/modular/samples.h"
+
+typedef struct {
+    ulong *at;
+    size_t length;
+    fmpz_poly_t exact;
+} operand;
+
+/* If `extreme`, every element is M - 1, which attains every bound on a sum. */
+static void random_operand(operand *made, size_t length, bool extreme, const bwi_ring *ring)
+{
+    *made = (operand){.at = bwi_ring_vector(length, ring), .length = length};
+    fmpz_poly_init2(made->exact, (slong)length);
+    mpz_t value;
+    mpz_init_set_si(value, -1);
+    for (size_t i = 0; i < length; i++) {
+        if (!extreme)
+            random_mpz(value, 64 * ring->width + 8);
+        mpz_mod(value, value, ring->modulus);
+        bwi_ring_set(made->at + i * ring->width, value, ring);
+        fmpz_set_mpz(made->exact->coeffs + i, value);
+    }
+    _fmpz_poly_set_length(made->exact, (slong)length);
+    _fmpz_poly_normalise(made->exact);
+    mpz_clear(value);
+}
+
+static void clear_operand(operand *made)
+{
+    bwi_free(made->at);
+    fmpz_poly_clear(made->exact);
+}
+
+static void assert_coefficients(const ulong *got, const fmpz_poly_t wanted, size_t first,
+                                size_t count, const bwi_ring *ring)
+{
+    mpz_t value, view;
+    mpz_init(value);
+    for (size_t i = 0; i < count; i++) {
+        mpz_set_ui(value, 0);
+        if ((slong)(first + i) < wanted->length)
+            fmpz_get_mpz(value, wanted->coeffs + first + i);
+        mpz_mod(value, value, ring->modulus);
+        if (mpz_cmp(value, bwi_ring_view(view, got + i * ring->width, ring)) != 0)
+            assert_mpz_eq(view, value);
+    }
+    mpz_clear(value);
+}
+
+static size_t random_length(const bwi_ring *ring)
+{
+    static const int64_t LONGEST[] = {4, 20, 70, 2 * BWI_WORD_SCHOOLBOOK_MAX,
+                                      2 * BWI_NARROW_SCHOOLBOOK_MAX};
+    return (size_t)random_between(1, LONGEST[random_between(0, ring->width > 1 ? 2 : 4)]);
+}
+
+static void check_product(const bwi_ring *ring, bool extreme)
+{
+    operand a, b;
+    random_operand(&a, random_length(ring), extreme, ring);
+    random_operand(&b, random_between(0, 1) ? a.length : random_length(ring), extreme, ring);
+    const operand *other = random_between(0, 3) ? &b : &a;
+    const int64_t length = (int64_t)(a.length + other->length - 1);
+    const size_t first = random_between(0, 1) ? 0 : (size_t)random_between(0, length - 1);
+    const size_t count =
+        (size_t)(random_between(0, 1) ? length - (int64_t)first
+                                      : random_between(1, length - (int64_t)first));
+    ulong *product = bwi_ring_vector(count, ring);
+    ring->kernel->multiply(product, first, count, (bwi_span){a.at, a.length},
+                           (bwi_span){other->at, other->length}, ring);
+    fmpz_poly_mul(a.exact, a.exact, other->exact);
+    assert_coefficients(product, a.exact, first, count, ring);
+    bwi_free(product);
+    clear_operand(&a);
+    clear_operand(&b);
+}
+
+static void check_vectors(const bwi_ring *ring, bool extreme)
+{
+    const size_t length = (size_t)random_between(1, 100);
+    operand a, b, scalar;
+    random_operand(&a, length, extreme, ring);
+    random_operand(&b, length, extreme, ring);
+    random_operand(&scalar, 1, extreme, ring);
+
+    ring->kernel->add_scaled(a.at, b.at, scalar.at, length, ring);
+    fmpz_poly_scalar_addmul_fmpz(a.exact, b.exact, scalar.exact->coeffs);
+    assert_coefficients(a.at, a.exact, 0, length, ring);
+
+    bwi_ring_add(a.at, b.at, length, ring);
+    fmpz_poly_add(a.exact, a.exact, b.exact);
+    assert_coefficients(a.at, a.exact, 0, length, ring);
+
+    ring->kernel->dot(scalar.at, a.at, b.at, length, ring);
+    fmpz_poly_reverse(b.exact, b.exact, (slong)length);
+    fmpz_poly_mul(a.exact, a.exact, b.exact);
+    assert_coefficients(scalar.at, a.exact, length - 1, 1, ring);
+    clear_operand(&a);
+    clear_operand(&b);
+    clear_operand(&scalar);
+}
+
+START_TEST(kernels_agree_with_integer_polynomials)
+{
+    mpz_t modulus;
+    mpz_init(modulus);
+    for (int round = 0; round < test_rounds(400); round++) {
+        awkward_modulus(modulus);
+        bwi_ring ring;
+        bwi_ring_init(&ring, modulus);
+        check_product(&ring, round % 4 == 0);
+        check_vectors(&ring, round % 4 == 0);
+        bwi_ring_clear(&ring);
+    }
+    mpz_clear(modulus);
+}
+END_TEST
+
+TEST_SUITE(ring)
+{
+    tcase_add_test(tests, kernels_agree_with_integer_polynomials);
+}

@@ -1,0 +1,146 @@
+#include "tests/modular/samples.h"
+
+#include <flint/fmpz_mod.h>
+#include <flint/fmpz_mod_poly.h>
+#include <flint/fmpz_vec.h>
+
+#include "core/memory.h"
+
+/* base^exponent + addend */
+static const struct {
+    ulong base, exponent;
+    slong addend;
+} MODULI[] = {
+    {1, 1, 0},    {2, 1, 0},       {3, 1, 0},   {2, 2, 0},   {6, 1, 0},   {2, 3, 0},   {3, 2, 0},
+    {6, 4, 0},    {23, 4, 0},      {10, 6, 7},  {10, 9, 0},  {10, 9, 7},  {2, 31, -1}, {2, 31, 0},
+    {2, 31, 1},   {2, 32, 0},      {2, 32, -5}, {10, 18, 0}, {2, 61, -1}, {3, 40, 0},  {2, 63, 0},
+    {2, 64, -59}, {2, 64, -1},     {2, 64, 0},  {2, 64, 1},  {2, 65, 0},  {10, 30, 0}, {2, 127, -1},
+    {2, 128, 0},  {1000003, 7, 0}, {30, 70, 0},
+};
+
+void awkward_modulus(mpz_t modulus)
+{
+    const size_t chosen = (size_t)random_between(0, BWI_LENGTH(MODULI) - 1);
+    mpz_t addend;
+    mpz_init_set_si(addend, MODULI[chosen].addend);
+    mpz_ui_pow_ui(modulus, MODULI[chosen].base, MODULI[chosen].exponent);
+    mpz_add(modulus, modulus, addend);
+    mpz_clear(addend);
+}
+
+void unsplittable_modulus(mpz_t modulus)
+{
+    mpz_t other;
+    mpz_init(other);
+    mpz_ui_pow_ui(modulus, 3, 126);
+    mpz_ui_pow_ui(other, 7, 71);
+    mpz_nextprime(modulus, modulus);
+    mpz_nextprime(other, other);
+    mpz_mul(modulus, modulus, other);
+    mpz_clear(other);
+}
+
+void sequence_from_rule(bwi_sequence *sequence, const slong *rule, const slong *terms, slong order)
+{
+    fmpz_poly_t polynomial;
+    fmpz_poly_init(polynomial);
+    fmpz *first = _fmpz_vec_init(order);
+    fmpz_poly_set_coeff_si(polynomial, order, 1);
+    for (slong i = 0; i < order; i++) {
+        fmpz_poly_set_coeff_si(polynomial, i, -rule[i]);
+        fmpz_set_si(first + i, terms[i]);
+    }
+    bwi_sequence_init(sequence);
+    bwi_sequence_set(sequence, polynomial, 0, first);
+    _fmpz_vec_clear(first, order);
+    fmpz_poly_clear(polynomial);
+}
+
+void random_sequence(bwi_sequence *sequence)
+{
+    static const slong SCALES[] = {1, 1, 2, 3, 4, 6};
+    const slong spacing = random_between(0, 1) ? 1 : random_between(2, 4);
+    fmpz_poly_t polynomial, factor;
+    fmpz_poly_init(polynomial);
+    fmpz_poly_init(factor);
+    fmpz_poly_one(polynomial);
+    for (int64_t left = random_between(0, 3); left > 0; left--) {
+        const slong degree = random_between(1, 3);
+        const slong scale = SCALES[random_between(0, BWI_LENGTH(SCALES) - 1)];
+        fmpz_poly_zero(factor);
+        fmpz_poly_set_coeff_si(factor, degree * spacing, 1);
+        for (slong i = 0; i < degree; i++)
+            fmpz_poly_set_coeff_si(factor, i * spacing, scale * random_between(-3, 3));
+        fmpz_poly_pow(factor, factor, random_between(0, 3) ? 1 : (ulong)random_between(2, 3));
+        fmpz_poly_mul(polynomial, polynomial, factor);
+    }
+    const slong from = random_between(0, 1) ? 0 : random_between(1, 5);
+    const slong count = from + fmpz_poly_degree(polynomial);
+    fmpz *terms = _fmpz_vec_init(count + 1);
+    for (slong i = 0; i < count; i++)
+        fmpz_set_si(terms + i, random_between(0, 2) ? random_between(-9, 9) : 0);
+    bwi_sequence_init(sequence);
+    bwi_sequence_set(sequence, polynomial, from, terms);
+    _fmpz_vec_clear(terms, count + 1);
+    fmpz_poly_clear(factor);
+    fmpz_poly_clear(polynomial);
+}
+
+void flint_term(mpz_t term, const bwi_sequence *sequence, const mpz_t k, const mpz_t modulus)
+{
+    mpz_set_ui(term, 0);
+    if (mpz_cmp_ui(modulus, 1) == 0 || sequence->preperiod + bwi_sequence_order(sequence) == 0)
+        return;
+    fmpz_t number, sum;
+    fmpz_init(number);
+    fmpz_init(sum);
+    fmpz_set_mpz(number, modulus);
+    fmpz_mod_ctx_t ring;
+    fmpz_mod_ctx_init(ring, number);
+    fmpz_mod_poly_t polynomial, power;
+    fmpz_mod_poly_init(polynomial, ring);
+    fmpz_mod_poly_init(power, ring);
+    fmpz_mod_poly_set_fmpz_poly(polynomial, sequence->polynomial, ring);
+    fmpz_mod_poly_shift_left(polynomial, polynomial, sequence->preperiod, ring);
+    fmpz_mod_poly_set_coeff_ui(power, 1, 1, ring);
+    fmpz_mod_poly_rem(power, power, polynomial, ring);
+    fmpz_set_mpz(number, k);
+    if (mpz_sgn(k) == 0)
+        fmpz_mod_poly_set_ui(power, 1, ring);
+    else
+        fmpz_mod_poly_powmod_fmpz_binexp(power, power, number, polynomial, ring);
+    for (slong i = 0; i < power->length; i++)
+        fmpz_addmul(sum, power->coeffs + i, sequence->terms + i);
+    fmpz_get_mpz(term, sum);
+    mpz_mod(term, term, modulus);
+    fmpz_mod_poly_clear(power, ring);
+    fmpz_mod_poly_clear(polynomial, ring);
+    fmpz_mod_ctx_clear(ring);
+    fmpz_clear(number);
+    fmpz_clear(sum);
+}
+
+/* Far smaller than a real one, so that it can be written out, but past every pre-period here. */
+void random_power(bwi_index *k, mpz_t written)
+{
+    bwi_index_init(k);
+    k->is_power = true;
+    mpz_set_si(k->base, random_between(2, 12));
+    mpz_set_si(k->exponent, random_between(30, 60));
+    mpz_set_si(k->value, random_between(-100, 100));
+    mpz_pow_ui(written, k->base, mpz_get_ui(k->exponent));
+    mpz_add(written, written, k->value);
+}
+
+bwi_residues *reduced_sequence(const bwi_sequence *sequence, const mpz_t modulus)
+{
+    bwi_residues *residues = NULL;
+    assert_ok(bwi_residues_from_sequence(&residues, sequence, modulus, NULL, test_context));
+    return residues;
+}
+
+bool cancel_later(void *data, const char *phase, double fraction)
+{
+    ck_assert_msg(fraction >= 0 && fraction <= 1, "%s is at %g", phase, fraction);
+    return (*(int *)data)-- > 0;
+}
