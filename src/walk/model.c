@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/memory.h"
+#include "transition/shape.h"
 #include "walk/impossible.h"
 #include "walk/loops.h"
 #include "walk/reshape.h"
@@ -19,6 +20,8 @@ static bw_status find_system(bwi_model *model, const bwi_course *course, bwi_mod
     bwi_graph graph;
     const bw_status status = (course->closed ? bwi_graph_loops : bwi_graph_search)(
         &graph, course, options.horizon, aim, options.trial_only, context);
+    model->build_bytes =
+        bwi_graph_cost(graph.system.states, (double)bwi_system_edges(&graph.system)).bytes;
     if (status == BW_OK && !course->closed)
         bwi_graph_trim(&graph);
     /* An unmerged system is no good for longer walks either. */

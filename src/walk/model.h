@@ -11,6 +11,7 @@ typedef struct {
     uint64_t settled; /* a(k) is the same for every k from this on; or BWI_UNLIMITED */
     bool *class_ends; /* whether each class holds an end */
     bool is_summed;
+    double build_bytes;
 } bwi_model;
 
 typedef struct {

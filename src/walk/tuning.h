@@ -27,6 +27,7 @@
 
 enum {
     BWI_MERGE_FROM_LENGTH = 128, /* a shorter table costs less than merging its states */
+    BWI_SHORTEST_GROWTH = 4,     /* of the moves to spare, from one search to the next */
     BWI_WORK_PER_PROGRESS = 1 << 18
 };
 /* A second merge changes the direction of the system, so it must save more than a little. */
@@ -37,6 +38,7 @@ enum {
 /* No table is faster than this for each move and step, nor matrix for each product of entries. */
 #define BWI_TABLE_FLOOR_SECONDS 1e-10
 #define BWI_MATRIX_FLOOR_SECONDS 2e-11
+#define BWI_METHOD_FLOOR_SECONDS 2e-6
 /* A table this short is run without a look at the other methods. */
 #define BWI_TRIVIAL_SECONDS 2e-5
 /* A recurrence is often far shorter than its bound. It is found on that chance if this share of
@@ -59,6 +61,8 @@ enum {
 #define BWI_RANGE_JUDGED_TERMS 100000
 /* A range whose graph keeps growing is served in stages, each on a graph this much larger. */
 #define BWI_STAGE_GROWTH 8.0
+#define BWI_STAGE_SECONDS 0.03 /* a graph this quick is never put off */
+#define BWI_RANGE_GAMBLE_SHARE 0.5
 
 /* ---- Batches ---- */
 
@@ -69,9 +73,11 @@ enum {
 #define BWI_QUERY_SECONDS 2e-6
 #define BWI_LAYER_EDGE_SECONDS 1e-8
 #define BWI_LAYER_WORD_SECONDS 5e-10
+#define BWI_INTEGER_OVERHEAD_WORDS 6.0 /* of an integer past one word */
 
 /* ---- Tables ---- */
 
 #define BWI_MAX_TABLE_CELLS 0x1p24
+enum { BWI_CELLS_PER_PROGRESS = 256 };
 
 #endif

@@ -1,0 +1,19 @@
+/* How large a system's terms are, for predictions made before its recurrence is known. */
+#ifndef BW_WALK_GROWTH_H
+#define BW_WALK_GROWTH_H
+
+#include "core/index.h"
+#include "core/limits.h"
+#include "recurrence/system.h"
+
+/* Whether its values grow no faster than a polynomial in k. */
+bool bwi_system_grows_slowly(const bwi_system *system);
+
+/* Estimate the bits in k itself, and in a(k). */
+double bwi_index_bits(const bwi_index *k);
+double bwi_count_bits(const bwi_system *system, const bwi_index *k);
+
+/* Of the exact a(k) from a recurrence that is as long as it can be. */
+bwi_cost bwi_unseen_term_cost(const bwi_system *system, const bwi_index *k, uint32_t threads);
+
+#endif
