@@ -270,6 +270,102 @@ BW_API bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *c
 BW_API bw_status bw_explain(bw_plan *plan, bw_counter *counter, const bw_query *query,
                             bw_context *context);
 
+/* ---- Sequence: the walks of a question on a finite board, for every length at once ---- */
+
+typedef struct bw_sequence bw_sequence;
+
+/* a(offset + i) is the number of walks of first + i * every moves. NULL stands for an `every` of 1
+ * and a `first` of 0. The offset lies within 10^9 of 0. BW_INVALID on an unbounded board. */
+BW_API bw_status bw_sequence_new(bw_sequence **sequence, const bw_question *question,
+                                 const mpz_t every, const mpz_t first, int64_t offset,
+                                 bw_context *context);
+BW_API void bw_sequence_free(bw_sequence *sequence);
+
+/* The least period of the terms modulo a number that is at least 1, and how many terms come before
+ * it starts. Factoring is bounded: if *exact is false, `period` is only a proved multiple. */
+BW_API bw_status bw_sequence_period(mpz_t period, uint64_t *preperiod, bool *exact,
+                                    const bw_sequence *sequence, const mpz_t modulus,
+                                    bw_context *context);
+
+/* ---- Integers: a list of terms, or a polynomial with its constant term first ---- */
+
+typedef struct bw_integers bw_integers;
+
+/* Only for a list that a call has made for the caller, not one that it lends as const. */
+BW_API void bw_integers_free(bw_integers *list);
+/* 0 for the zero polynomial. */
+BW_API size_t bw_integers_length(const bw_integers *list);
+/* For an index below the length. It lives as long as the list. */
+BW_API mpz_srcptr bw_integers_at(const bw_integers *list, size_t index);
+
+/* ---- Recurrence: the shortest that a sequence obeys, proved ---- */
+
+typedef struct bw_recurrence bw_recurrence;
+
+/* The result does not depend on the sequence living on. Lists that it lends live as long as it. */
+BW_API bw_status bw_recurrence_new(bw_recurrence **recurrence, const bw_sequence *sequence,
+                                   bw_context *context);
+BW_API void bw_recurrence_free(bw_recurrence *recurrence);
+
+/* c1 to cd, with a(n) = c1 a(n-1) + ... + cd a(n-d). The order d is 0 if the sequence ends. */
+BW_API const bw_integers *bw_recurrence_signature(const bw_recurrence *recurrence);
+/* The least n, at least offset + d, from which that holds, and the terms before it. */
+BW_API int64_t bw_recurrence_valid_from(const bw_recurrence *recurrence);
+BW_API const bw_integers *bw_recurrence_initial(const bw_recurrence *recurrence);
+/* The sum of a(n) x^n is x^offset times this fraction, which is in lowest terms. The denominator
+ * has degree d and constant term 1. */
+BW_API const bw_integers *bw_recurrence_numerator(const bw_recurrence *recurrence);
+BW_API const bw_integers *bw_recurrence_denominator(const bw_recurrence *recurrence);
+/* Why it is proved, in one line. */
+BW_API const char *bw_recurrence_proof(const bw_recurrence *recurrence);
+
+/* Makes a list of the first `count` terms. */
+BW_API bw_status bw_recurrence_terms(bw_integers **terms, const bw_recurrence *recurrence,
+                                     size_t count, bw_context *context);
+
+/* ---- Factors: those of a recurrence's denominator, irreducible over the integers ---- */
+
+typedef struct bw_factors bw_factors;
+
+/* Each has constant term 1, and they come in order of degree. Cancelling takes effect only between
+ * the calls to FLINT, which last minutes at an order in the thousands. */
+BW_API bw_status bw_factors_new(bw_factors **factors, const bw_recurrence *recurrence,
+                                bw_context *context);
+BW_API void bw_factors_free(bw_factors *factors);
+BW_API size_t bw_factors_count(const bw_factors *factors);
+BW_API const bw_integers *bw_factors_polynomial(const bw_factors *factors, size_t index);
+BW_API size_t bw_factors_multiplicity(const bw_factors *factors, size_t index);
+
+/* ---- Growth: how the terms behave as n grows ---- */
+
+typedef struct bw_growth bw_growth;
+
+/* A number cut, not rounded, to the significant digits asked for, all of them certified: "6.4717",
+ * "14.000", "0.015625", "1.2635e81", or "0". The text lives as long as its bw_growth. */
+typedef struct {
+    const char *text;
+    bool is_exact; /* nothing was cut off */
+} bw_decimal;
+
+/* `digits` is at least 1. The result does not depend on the recurrence living on. */
+BW_API bw_status bw_growth_new(bw_growth **growth, const bw_recurrence *recurrence, uint64_t digits,
+                               bw_context *context);
+BW_API void bw_growth_free(bw_growth *growth);
+
+/* The upper limit of the n-th root of a(n): 0 for a sequence that ends. */
+BW_API bw_decimal bw_growth_constant(const bw_growth *growth);
+/* Makes that constant's monic minimal polynomial, at the cost of bw_factors_new. */
+BW_API bw_status bw_growth_minimal_polynomial(bw_integers **polynomial, bw_growth *growth,
+                                              bw_context *context);
+
+/* For large n of one residue, from 0 to the modulus less 1, a(n) is asymptotic to
+ * coefficient * n^power * base^n, or is 0 if the base is. The modulus is the least that the digits
+ * given call for. */
+BW_API size_t bw_growth_modulus(const bw_growth *growth);
+BW_API bw_decimal bw_growth_coefficient(const bw_growth *growth, size_t residue);
+BW_API size_t bw_growth_power(const bw_growth *growth, size_t residue);
+BW_API bw_decimal bw_growth_base(const bw_growth *growth, size_t residue);
+
 #ifdef __cplusplus
 }
 #endif

@@ -13,6 +13,9 @@ enum {
     /* With fewer bits left in the sum of the roots, the steps start again with more. */
     SPENT_ACCURACY = 6,
     MOST_DOUBLINGS = 8,
+    /* Roots that so many steps, and this many more for each root, leave together count as equal. */
+    LEAST_STEPS = 64,
+    STEPS_PER_ROOT = 8,
     /* Far from the root, a Newton step may gain only one part in the degree. */
     SPARE_NEWTON_STEPS = 200
 };
@@ -69,7 +72,8 @@ static void undo_steps(arb_t root, const mag_t power, ulong times, slong steps)
 static bool is_spent(const arb_t sum, slong step, slong precision)
 {
     /* A sum that is 0, or nearly, is no sign of lost precision while the steps are few. */
-    return arb_rel_accuracy_bits(sum) < SPENT_ACCURACY && step > (slong)FLINT_BIT_COUNT(precision);
+    return arb_rel_accuracy_bits(sum) < SPENT_ACCURACY &&
+           step > (slong)FLINT_BIT_COUNT((ulong)precision);
 }
 
 typedef enum { SEPARATED, OUT_OF_PRECISION, OUT_OF_STEPS } outcome;
@@ -146,7 +150,7 @@ static bw_status newton(bwi_dominant *dominant, bool *converged, slong accuracy,
         *converged = is_outside && reached >= accuracy;
         if (*converged || arb_le(x, dominant->others))
             break;
-        if (reached < aim && arb_rel_accuracy_bits(correction) < SPENT_ACCURACY)
+        if ((reached < aim || !is_outside) && arb_rel_accuracy_bits(correction) < SPENT_ACCURACY)
             dominant->guard *= 2;
         else if (arb_is_finite(correction))
             arf_sub(arb_midref(x), arb_midref(x), arb_midref(correction), precision, ARF_RND_NEAR);
@@ -184,13 +188,14 @@ bwi_cost bwi_dominant_refine_cost(slong order, double accuracy)
 static bw_status isolate(bwi_dominant *dominant, bool *found, slong most_steps, bw_context *context)
 {
     const slong order = fmpz_poly_degree(dominant->simple);
+    const slong steps = FLINT_MIN(most_steps, LEAST_STEPS + STEPS_PER_ROOT * order);
     outcome result = OUT_OF_PRECISION;
     for (int doubling = 0; result == OUT_OF_PRECISION && doubling <= MOST_DOUBLINGS; doubling++) {
         dominant->guard = bwi_graeffe_loss(order) << doubling;
         const bwi_cost cost = bwi_graeffe_cost((double)order, (double)dominant->guard,
                                                2 * log2((double)order + 1), context->threads);
         BWI_TRY(bwi_admit(context, cost, "isolating the largest root", NULL));
-        BWI_TRY(separate(dominant, &result, most_steps, context));
+        BWI_TRY(separate(dominant, &result, steps, context));
     }
     *found = false;
     return result == SEPARATED ? newton(dominant, found, FIRST_ACCURACY, context) : BW_OK;

@@ -10,9 +10,6 @@
 enum {
     GUARD_BITS = 32,
     MOST_DOUBLINGS = 5,
-    /* Roots that so many steps, and this many more for each root, leave together count as equal. */
-    LEAST_SEPARATING_STEPS = 64,
-    SEPARATING_STEPS_PER_ROOT = 4,
     /* Each halving doubles the relative error, and balls overstate that. */
     BITS_LOST_PER_HALVING = 2
 };
@@ -219,12 +216,12 @@ static bw_status by_halving(bwi_estimate *estimate, arb_t term, slong accuracy, 
 static bw_status look_for_root(bwi_estimate *estimate, bw_context *context)
 {
     const slong order = bwi_sequence_order(estimate->sequence);
-    const slong useful = (slong)fmpz_bits(estimate->n) - (slong)FLINT_BIT_COUNT(order) - 4;
-    const slong most = LEAST_SEPARATING_STEPS + SEPARATING_STEPS_PER_ROOT * order;
+    const slong order_bits = (slong)FLINT_BIT_COUNT((ulong)order);
+    const slong useful = (slong)fmpz_bits(estimate->n) - order_bits - 4;
     bool found = false;
-    if (useful > (slong)FLINT_BIT_COUNT(order))
+    if (useful > order_bits)
         BWI_TRY(bwi_dominant_find(&estimate->dominant, &found, estimate->sequence->polynomial,
-                                  FLINT_MIN(useful, most), context));
+                                  useful, context));
     estimate->root_state = found ? BWI_ROOT_DECIDES : BWI_ROOT_FALLS_SHORT;
     return BW_OK;
 }

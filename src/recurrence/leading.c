@@ -18,8 +18,6 @@ static const double LAST_RESORT_SECONDS = 60;
 /* A square has fewer than 2^32 moves. */
 static const double MOST_DIGITS_PER_MOVE = 10;
 
-static const double BITS_PER_DIGIT = 3.3219280948873626;
-
 typedef struct {
     mpz_ptr digit_count, leading;
     uint64_t wanted;
@@ -84,7 +82,7 @@ static bool read_logarithm(request ask, const arb_t logarithm, uint64_t kept, sl
 
 static bwi_cost ball_cost(slong order, double index_bits, double digits, uint32_t threads)
 {
-    const double accuracy = BITS_PER_DIGIT * digits;
+    const double accuracy = BWI_BITS_PER_DIGIT * digits;
     bwi_cost cost = bwi_estimate_cost(order, index_bits, accuracy, threads);
     cost.seconds += 2 * BWI_LOGARITHM_PRODUCTS * bwi_mul_seconds(accuracy, accuracy);
     return cost;
@@ -107,7 +105,7 @@ static bw_status by_balls(request ask, bool *settled, const bwi_sequence *sequen
         status = bwi_admit(context, cost, "finding the leading digits", "fewer digits would work");
         if (status != BW_OK)
             break;
-        const slong accuracy = (slong)(BITS_PER_DIGIT * digits) + 1;
+        const slong accuracy = (slong)(BWI_BITS_PER_DIGIT * digits) + 1;
         status = bwi_estimate_run(&estimate, accuracy, context);
         *settled = status == BW_OK && estimate.sign > 0 &&
                    read_logarithm(ask, estimate.logarithm, ask.wanted + spare, accuracy);

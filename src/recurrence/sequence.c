@@ -61,16 +61,29 @@ void bwi_sequence_set_shortest(bwi_sequence *sequence, const fmpz_poly_t annihil
     bwi_sequence_clear(&result);
 }
 
-/* The first `count` coefficients of the terms times the reversed polynomial. */
+/* The first `count` coefficients of the terms times the reversed polynomial. If that is one in
+ * x^stride, each residue class is a shorter product, and often 0. */
 static void series_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms,
                              slong count)
 {
+    const slong stride = FLINT_MAX(1, (slong)fmpz_poly_deflation(polynomial));
+    fmpz_poly_t reversed;
     fmpz_poly_t series;
-    fmpz_poly_init2(series, count);
-    for (slong i = 0; i < count; i++)
-        fmpz_poly_set_coeff_fmpz(series, i, terms + i);
-    fmpz_poly_reverse(numerator, polynomial, polynomial->length);
-    fmpz_poly_mullow(numerator, numerator, series, count);
+    fmpz_poly_init(reversed);
+    fmpz_poly_init(series);
+    fmpz_poly_deflate(reversed, polynomial, (ulong)stride);
+    fmpz_poly_reverse(reversed, reversed, reversed->length);
+    fmpz_poly_zero(numerator);
+    for (slong first = 0; first < stride; first++) {
+        const slong length = (count - first + stride - 1) / stride;
+        fmpz_poly_zero(series);
+        for (slong i = length - 1; i >= 0; i--)
+            fmpz_poly_set_coeff_fmpz(series, i, terms + first + stride * i);
+        fmpz_poly_mullow(series, series, reversed, length);
+        for (slong i = series->length - 1; i >= 0; i--)
+            fmpz_poly_set_coeff_fmpz(numerator, first + stride * i, series->coeffs + i);
+    }
+    fmpz_poly_clear(reversed);
     fmpz_poly_clear(series);
 }
 

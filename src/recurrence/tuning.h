@@ -41,6 +41,14 @@ enum {
 /* A logarithm or exponential takes as long as this many products. */
 #define BWI_LOGARITHM_PRODUCTS 120.0
 
+/* Factoring a polynomial of degree d and height b bits, over d^2 b. */
+#define BWI_FACTOR_SECONDS 3.0e-9
+
+/* The least that a residue class takes to study. */
+#define BWI_CLASS_SECONDS 2.0e-5
+
+#define BWI_BITS_PER_DIGIT 3.3219280948873626
+
 /* A product of integer polynomials holds this many times the size of its result. */
 #define BWI_PRODUCT_SPACE 6.0
 

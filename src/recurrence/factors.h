@@ -1,0 +1,13 @@
+/* The irreducible factors of a sequence's polynomial. */
+#ifndef BW_RECURRENCE_FACTORS_H
+#define BW_RECURRENCE_FACTORS_H
+
+#include "recurrence/sequence.h"
+
+#include <flint/fmpz_poly_factor.h>
+
+/* Adds the monic factors of a monic polynomial to an empty list. It admits its own cost. */
+bw_status bwi_polynomial_factors(fmpz_poly_factor_t factors, const fmpz_poly_t polynomial,
+                                 bw_context *context);
+
+#endif
