@@ -7,6 +7,8 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+: "${AR_FLAGS=cr}" "${ARFLAGS=cr}"
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 AC_SYS_LARGEFILE
 LT_INIT

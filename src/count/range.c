@@ -33,7 +33,7 @@ static bw_status take_term(void *data, const mpz_t value)
     if (!run->take(run->data, position, &run->stream.answer))
         return BWI_FAIL(run->stream.context, BW_CANCELLED, "cancelled");
     (void)bwi_query_advance(&run->query, run->stride, 1);
-    return BW_OK;
+    return bwi_progress(run->stream.context, "range", (double)(position + 1) / (double)run->terms);
 }
 
 /* Every count is 0 modulo 1, and no engine is needed to say so. */
