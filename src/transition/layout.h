@@ -8,9 +8,6 @@
 #include "boardwalk.h"
 #include "transition/stepper.h"
 
-/* With no more edges than this, no row or column is too long for one step in radix 2^32. */
-#define BWI_MAX_TABLE_EDGES (UINT64_C(1) << 31)
-
 enum { BWI_MAX_HEADROOM = 64 };
 
 typedef struct {

@@ -1,93 +1,130 @@
 /* The inner loops of a step. One source is compiled twice: for AVX2, and for any processor. */
+#include <string.h>
+
 #include "kernel/simd.h"
 #include "transition/shape.h"
 #include "transition/stepper.h"
+#include "transition/tuning.h"
 
+/* So that counts and flags are constants in each copy. */
 #define INLINE static inline __attribute__((always_inline))
 
 typedef uint64_t pair __attribute__((vector_size(16), aligned(8), may_alias));
 typedef uint64_t quad __attribute__((vector_size(32), aligned(8), may_alias));
 
-enum { BLOCK = 4 }; /* vectors summed at a time, to share the work of finding a source */
+enum { GROUP = 8 }; /* arrays that one pass sums, each with its address in a register */
 
 /* Word j of a run is the sum of now[source * width + offset + j] over its first row's sources. The
  * offset takes away the first state of their class, modulo 2^64. */
 typedef struct {
     uint64_t *next;
     const uint64_t *now;
-    const uint32_t *sources, *sources_end;
-    size_t width, offset;
-} run;
+    size_t words, width, offset;
+    bool avx2;
+} span;
 
-/* Defines a function that makes `count` <= BLOCK items of a type, from word j of a run. */
 #define DEFINE_SUM(name, type)                                                                     \
-    INLINE void name(const run *r, size_t j, size_t count)                                         \
+    INLINE void name(uint64_t *sums, const uint64_t *const *arrays, size_t count, size_t j,        \
+                     bool adds)                                                                    \
     {                                                                                              \
-        type sums[BLOCK] = {0};                                                                    \
-        for (const uint32_t *source = r->sources; source != r->sources_end; source++) {            \
-            const uint64_t *items = r->now + (*source * r->width + r->offset + j);                 \
-            _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) sums[i] +=                  \
-                ((const type *)items)[i];                                                          \
-        }                                                                                          \
-        _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++)((type *)(r->next + j))[i] =     \
-            sums[i];                                                                               \
+        typedef type item;                                                                         \
+        item sum = *(const item *)(arrays[0] + j);                                                 \
+        _Pragma("GCC unroll 8") for (size_t i = 1; i < count; i++) sum +=                          \
+            *(const item *)(arrays[i] + j);                                                        \
+        if (adds)                                                                                  \
+            sum += *(const item *)(sums + j);                                                      \
+        *(item *)(sums + j) = sum;                                                                 \
     }
 
-DEFINE_SUM(sum_words, uint64_t)
-DEFINE_SUM(sum_pairs, pair)
-DEFINE_SUM(sum_quads, quad)
+DEFINE_SUM(sum_word, uint64_t)
+DEFINE_SUM(sum_pair, pair)
+DEFINE_SUM(sum_quad, quad)
 
-/* Makes `size` words, a power of two up to 16. */
-INLINE void sum_piece(const run *r, size_t j, size_t size, bool avx2)
+/* Sets the span to the sum of 1 to GROUP sources, or adds that to it. */
+INLINE void sum_group(span s, const uint32_t *sources, size_t count, bool adds)
 {
-    if (size == 1) {
-        sum_words(r, j, 1);
-    } else if (avx2 && size >= 4) {
-        sum_quads(r, j, size / 4);
-    } else if (size == 16) {
-        sum_pairs(r, j, BLOCK);
-        sum_pairs(r, j + 8, BLOCK);
-    } else {
-        sum_pairs(r, j, size / 2);
-    }
+    const uint64_t *arrays[GROUP];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        arrays[i] = s.now + (sources[i] * s.width + s.offset);
+    size_t j = 0;
+    for (; s.avx2 && j + 4 <= s.words; j += 4)
+        sum_quad(s.next, arrays, count, j, adds);
+    for (; j + 2 <= s.words; j += 2)
+        sum_pair(s.next, arrays, count, j, adds);
+    if (j < s.words)
+        sum_word(s.next, arrays, count, j, adds);
 }
 
-/* For words >= size. The last piece may overlap the one before, which it only writes again. */
-INLINE void sum_pieces(const run *r, size_t words, size_t size, bool avx2)
+INLINE void sum_sources(span s, const uint32_t *sources, size_t count)
 {
-    for (size_t j = 0; j + size < words; j += size)
-        sum_piece(r, j, size, avx2);
-    sum_piece(r, words - size, size, avx2);
+    if (count == 0) {
+        memset(s.next, 0, s.words * sizeof *s.next);
+        return;
+    }
+    const size_t first_group = (count - 1) % GROUP + 1;
+    /* clang-format off */
+    switch (first_group) {
+    case 1: sum_group(s, sources, 1, false); break;
+    case 2: sum_group(s, sources, 2, false); break;
+    case 3: sum_group(s, sources, 3, false); break;
+    case 4: sum_group(s, sources, 4, false); break;
+    case 5: sum_group(s, sources, 5, false); break;
+    case 6: sum_group(s, sources, 6, false); break;
+    case 7: sum_group(s, sources, 7, false); break;
+    default: sum_group(s, sources, GROUP, false); break;
+    }
+    /* clang-format on */
+    for (size_t done = first_group; done < count; done += GROUP)
+        sum_group(s, sources + done, GROUP, true);
+}
+
+/* The first sheaf whose first run starts at or past `position`. */
+static size_t sheaf_from(const bwi_run *runs, size_t sheaves, uint32_t position)
+{
+    size_t low = 0;
+    while (low < sheaves) {
+        const size_t middle = (low + sheaves) / 2;
+        if (runs[middle * BWI_SHEAF_RUNS].low < position)
+            low = middle + 1;
+        else
+            sheaves = middle;
+    }
+    return low;
 }
 
 INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper, uint32_t from,
                   bwi_window window, size_t width, bool avx2)
 {
-    const bwi_system *system = stepper->system;
-    const uint32_t first = system->class_first[bwi_class_after(system, from)];
-    const uint32_t last = first + window.high;
-    const uint32_t *run_end = stepper->run_end;
-    const uint32_t *sources = system->sources;
-    const size_t *row_first = system->row_first;
-    run r = {.now = now, .width = width, .offset = 0 - system->class_first[from] * width};
-    r.next = next + window.low * width;
-    for (size_t state = first + window.low; state < last;) {
-        const size_t end = run_end[state] < last ? run_end[state] : last;
-        const size_t words = (end - state) * width;
-        r.sources = sources + row_first[state];
-        r.sources_end = sources + row_first[state + 1];
-        if (words >= 16)
-            sum_pieces(&r, words, 16, avx2);
-        else if (words >= 8)
-            sum_pieces(&r, words, 8, avx2);
-        else if (words >= 4)
-            sum_pieces(&r, words, 4, avx2);
-        else if (words >= 2)
-            sum_pieces(&r, words, 2, avx2);
-        else
-            sum_piece(&r, 0, 1, avx2);
-        r.next += words;
-        state = end;
+    const uint32_t to = bwi_class_after(stepper->system, from);
+    const bwi_run *runs = stepper->runs + stepper->run_first[to];
+    const size_t count = stepper->run_first[to + 1] - stepper->run_first[to];
+    const size_t sheaves = (count + BWI_SHEAF_RUNS - 1) / BWI_SHEAF_RUNS;
+    /* A sheaf's first run lies anywhere in it, so one sheaf more is taken on either side. */
+    const size_t first = sheaf_from(runs, sheaves, window.low);
+    const size_t end = (sheaf_from(runs, sheaves, window.high) + 1) * BWI_SHEAF_RUNS;
+    const bwi_run *last = runs + (end < count ? end : count);
+    const uint32_t *sources = stepper->system->sources;
+    const size_t base = stepper->system->class_first[from];
+    for (const bwi_run *run = runs + (first > 0 ? first - 1 : 0) * BWI_SHEAF_RUNS; run < last;
+         run++) {
+        const size_t low = run->low > window.low ? run->low : window.low;
+        const size_t high = run->high < window.high ? run->high : window.high;
+        if (low >= high)
+            continue;
+        span s = {next + low * width,
+                  now,
+                  (high - low) * width,
+                  width,
+                  (low - run->low - base) * width,
+                  avx2};
+        if (s.words == 1) {
+            /* A copy of the loops for the commonest case on an irregular board. */
+            s.words = s.width = 1;
+            sum_sources(s, sources + run->first_source, run->count);
+        } else {
+            sum_sources(s, sources + run->first_source, run->count);
+        }
     }
 }
 

@@ -10,6 +10,7 @@ enum { SAMPLES = 8 };
 
 /* Allocators round up, and growth is only estimated. */
 static const double MEMORY_MARGIN = 1.15;
+static const double SMALL_BYTES = 512;
 
 typedef struct {
     const bwi_system *system;
@@ -81,7 +82,7 @@ static bwi_cost with_fronts(const forecast *f, double fronts, double threads_eac
     /* Residues are reduced just after they spill into one plane too many. */
     const double planes = f->layout.planes + (f->layout.planes >= (double)f->layout.most_planes);
     const double bytes = bwi_front_bytes(&f->profile, &f->layout, planes, threads_each) +
-                         8.0 * f->system->states + 32 * f->limbs;
+                         bwi_stepper_bytes(f->system, &f->profile) + 32 * f->limbs + SMALL_BYTES;
     const double size = (double)f->profile.edges + f->system->states;
     const bool fits =
         f->profile.edges <= BWI_MAX_TABLE_EDGES && fronts * 64 * f->limbs < BWI_MAX_BITS;

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# The table and the matrix power, beside plain programs. LARGE=1 adds lines that take minutes.
+here=$(dirname "$0")
+# shellcheck source=bench/common.sh
+source "$here/../common.sh"
+
+# table WIDTH HEIGHT X Y K TIME_GOAL MEMORY_GOAL [OPTION...]
+table() {
+    local question=(knight "$3" "$4" "$5" --board "$1x$2" "${@:8}") ours ours_megabytes
+    measure 3 /dev/null "$work/ours" boardwalk "${question[@]}"
+    ours=$seconds ours_megabytes=$megabytes
+    measure 1 /dev/null "$work/theirs" "$BUILD/bench/boards/plain_table" "${@:1:5}"
+    same_answers "$work/ours" "$work/theirs"
+    report "${question[*]}" "$ours" "$seconds" "$6"
+    report '  its peak memory, MB' "$ours_megabytes" "$megabytes" "$7"
+}
+
+# matrix PEER COMMAND...: against the time in `ours`.
+matrix() {
+    measure 1 "$here/matrix.gp" "$work/theirs" "${@:2}"
+    same_answers "$work/ours" "$work/theirs"
+    report "knight 7 7 1e4 --algorithm matrix, against $1" "$ours" "$seconds" 0.25
+}
+
+heading 'The exact table, against a plain table of mpz_t (seconds)'
+table 300 300 299 297 1000 0.05 1
+table 9 10 7 7 20000 '' '' --algorithm dp
+if [[ ${LARGE:-0} == 1 ]]; then
+    table 600 500 599 497 2000 '' ''
+    table 9 10 7 7 100000 '' '' --algorithm dp
+fi
+
+heading 'The matrix power, against the 90x90 matrix of a library (seconds)'
+measure 3 /dev/null "$work/ours" boardwalk knight 7 7 1e4 --algorithm matrix
+ours=$seconds
+matrix FLINT "$BUILD/bench/boards/flint_matrix" 7 7 10000
+if command -v gp >/dev/null; then
+    matrix PARI/GP gp -q -f -s 1G
+fi
