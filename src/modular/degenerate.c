@@ -55,7 +55,7 @@ bw_status bwi_find_degeneracy(uint64_t *every, const bwi_sequence *sequence, con
     if (status != BW_OK)
         return status;
     const uint64_t most = (uint64_t)INT64_MAX / stride;
-    const size_t order = (size_t)fmpz_poly_degree(sequence->polynomial);
+    const size_t order = (size_t)bwi_sequence_order(sequence);
     const double trial_seconds =
         2 * (double)order * bwi_quotient_product_seconds(prime, (double)order) +
         bwi_finder_cost(prime, (double)order).seconds;

@@ -31,7 +31,7 @@ static void reduce_strand(bwi_residues *residues, const bwi_sequence *sequence, 
     const bwi_ring *ring = &residues->ring;
     const uint64_t period = residues->period;
     const size_t skipped = ((size_t)sequence->preperiod + period - 1 - class) / period;
-    const size_t order = skipped + (size_t)fmpz_poly_degree(sequence->polynomial) / period;
+    const size_t order = skipped + (size_t)bwi_sequence_order(sequence) / period;
     ulong *rule = bwi_ring_vector(order, ring);
     ulong *terms = bwi_ring_vector(order, ring);
     for (size_t j = 0; j < order; j++) {
@@ -49,7 +49,7 @@ bw_status bwi_residues_from_sequence(bwi_residues **residues, const bwi_sequence
                                      const mpz_t modulus, bwi_power_pool *pool, bw_context *context)
 {
     const uint64_t period = period_of(sequence->polynomial);
-    const double total = (double)(sequence->preperiod + fmpz_poly_degree(sequence->polynomial));
+    const double total = (double)(sequence->preperiod + bwi_sequence_order(sequence));
     const bwi_cost cost = {1.5 * total * total / (double)period * bwi_ring_dot_seconds(modulus),
                            7 * total * bwi_ring_element_bytes(modulus)};
     BWI_TRY(bwi_admit(context, cost, "the recurrence modulo M", "a smaller modulus would do"));

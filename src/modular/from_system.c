@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "modular/finder.h"
 #include "modular/strand.h"
+#include "transition/shape.h"
 #include "transition/table.h"
 #include "transition/word_terms.h"
 
@@ -32,7 +33,7 @@ static size_t strand_bound(const bwi_system *system, uint32_t class)
 {
     if (!bwi_class_has_ends(system, class))
         return 0;
-    const size_t size = system->class_first[class + 1] - system->class_first[class];
+    const size_t size = bwi_class_size(system, class);
     return FLINT_MIN(size, bwi_strand_order(system->order_bound, system->period));
 }
 

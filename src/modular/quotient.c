@@ -1,7 +1,6 @@
 #include "modular/quotient.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/memory.h"
 #include "modular/pace.h"
@@ -91,7 +90,7 @@ static void set_product(bwi_remainder *remainder, bwi_span a, bwi_span b, size_t
     const bwi_ring *ring = &remainder->quotient->ring;
     const size_t length = a.length + b.length - 1;
     ulong *product = remainder->spare;
-    memset(product, 0, shift * ring->width * sizeof(ulong));
+    bwi_ring_zero(product, shift, ring);
     ring->kernel->multiply(product + shift * ring->width, 0, length, a, b, ring);
     remainder->spare = remainder->at;
     remainder->at = product;
@@ -131,7 +130,7 @@ bw_status bwi_remainder_power_of_x(bwi_remainder *remainder, const mpz_t exponen
     while (bits > 0 &&
            2 * degree + (size_t)mpz_tstbit(exponent, bits - 1) < 2 * remainder->quotient->order)
         degree = 2 * degree + (size_t)mpz_tstbit(exponent, --bits);
-    memset(remainder->at, 0, degree * ring->width * sizeof(ulong));
+    bwi_ring_zero(remainder->at, degree, ring);
     bwi_ring_set_word(remainder->at + degree * ring->width, 1, ring);
     remainder->length = degree + 1;
     return square_and_multiply(remainder, (bwi_span){NULL, 0}, exponent, bits, context);

@@ -117,7 +117,7 @@ static bool measure_errors(mpz_t divisor, bwi_reeds_sloane *search)
                           search->terms + (search->read - row->degree) * ring->width,
                           row->degree + 1, ring);
         miss->valuation = search->exponent;
-        if (bwi_ring_is_zero(search->element, ring))
+        if (bwi_ring_is_zero(search->element, 1, ring))
             continue;
         mpz_t view;
         miss->valuation =

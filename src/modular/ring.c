@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/wide.h"
 #include "modular/ring_kernels.h"
 #include "modular/tuning.h"
 
@@ -63,9 +64,14 @@ bool bwi_ring_equal(const ulong *a, const ulong *b, size_t count, const bwi_ring
     return memcmp(a, b, count * ring->width * sizeof(ulong)) == 0;
 }
 
-bool bwi_ring_is_zero(const ulong *element, const bwi_ring *ring)
+void bwi_ring_zero(ulong *elements, size_t count, const bwi_ring *ring)
 {
-    return mpn_zero_p(element, (mp_size_t)ring->width);
+    memset(elements, 0, count * ring->width * sizeof(ulong));
+}
+
+bool bwi_ring_is_zero(const ulong *elements, size_t count, const bwi_ring *ring)
+{
+    return count == 0 || mpn_zero_p(elements, (mp_size_t)(count * ring->width));
 }
 
 void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring)
@@ -84,7 +90,7 @@ void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring)
 
 void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring)
 {
-    memset(element, 0, ring->width * sizeof(ulong));
+    bwi_ring_zero(element, 1, ring);
     *element = ring->word.n != 0 ? value % ring->word.n : value;
 }
 
@@ -105,6 +111,27 @@ void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
     for (size_t i = 0; i < count; i++, a += width, b += width)
         if (mpn_add_n(a, a, b, width) != 0 || mpn_cmp(a, modulus, width) >= 0)
             mpn_sub_n(a, a, modulus, width);
+}
+
+/* A row has fewer than 2^64 sources, so the high word of its sum is below M. */
+void bwi_ring_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
+                       const ulong *vector, uint32_t offset, const bwi_ring *ring)
+{
+    if (ring->word.n == 0) {
+        bwi_ring_zero(sums, count, ring);
+        for (size_t i = 0; i < count; i++)
+            for (size_t e = row_first[i]; e < row_first[i + 1]; e++)
+                bwi_ring_add(sums + i * ring->width, vector + (sources[e] - offset) * ring->width,
+                             1, ring);
+        return;
+    }
+    const nmod_t word = ring->word;
+    for (size_t i = 0; i < count; i++) {
+        bwi_u128 sum = 0;
+        for (size_t e = row_first[i], end = row_first[i + 1]; e < end; e++)
+            sum += vector[sources[e] - offset];
+        NMOD_RED2(sums[i], (ulong)(sum >> FLINT_BITS), (ulong)sum, word);
+    }
 }
 
 double bwi_ring_element_bytes(const mpz_t modulus)

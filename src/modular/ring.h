@@ -41,7 +41,8 @@ void bwi_ring_clear(bwi_ring *ring);
 ulong *bwi_ring_vector(size_t count, const bwi_ring *ring);
 void bwi_ring_copy(ulong *to, const ulong *from, size_t count, const bwi_ring *ring);
 bool bwi_ring_equal(const ulong *a, const ulong *b, size_t count, const bwi_ring *ring);
-bool bwi_ring_is_zero(const ulong *element, const bwi_ring *ring);
+void bwi_ring_zero(ulong *elements, size_t count, const bwi_ring *ring);
+bool bwi_ring_is_zero(const ulong *elements, size_t count, const bwi_ring *ring);
 
 /* Any integer, reduced. */
 void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring);
@@ -52,6 +53,11 @@ mpz_srcptr bwi_ring_view(mpz_t view, const ulong *element, const bwi_ring *ring)
 
 /* a += b */
 void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring);
+
+/* A sparse product: sums[i] is the sum of vector[sources[e] - offset] for e from row_first[i] up to
+ * row_first[i + 1]. */
+void bwi_ring_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
+                       const ulong *vector, uint32_t offset, const bwi_ring *ring);
 
 double bwi_ring_element_bytes(const mpz_t modulus);
 /* For each element of a dot product, and of add_scaled. */

@@ -6,10 +6,7 @@ void bwi_strand_init(bwi_strand *strand, const ulong *rule, const ulong *terms, 
                      const bwi_ring *ring, bwi_power_pool *pool)
 {
     *strand = (bwi_strand){0};
-    size_t zeros = 0;
-    while (zeros < order && bwi_ring_is_zero(terms + zeros * ring->width, ring))
-        zeros++;
-    if (zeros == order)
+    if (bwi_ring_is_zero(terms, order, ring))
         return;
     *strand = (bwi_strand){order, bwi_powers_acquire(pool, rule, order, ring),
                            bwi_ring_vector(2 * order, ring)};

@@ -47,6 +47,12 @@ enum {
 #define BWI_PERIOD_POWERS 6.0
 #define BWI_REPORT_SECONDS 0.01
 
+/* ---- Whole vectors ---- */
+
+enum { BWI_VECTOR_SPARE_TERMS = 32 }; /* a projection's rule is tried once it has held this long */
+#define BWI_VECTOR_EDGE_SECONDS 5e-10
+#define BWI_VECTOR_STATE_SECONDS 3e-9
+
 /* ---- Tables for batches ---- */
 
 enum {

@@ -43,11 +43,27 @@ static bwi_cost trial_cost(const search *job, ulong exponent)
         term =
             bwi_residues_term_cost(job->system->order_bound, job->system->period, modulus, job->k);
     } else {
-        const slong order = job->sequence->preperiod + fmpz_poly_degree(job->sequence->polynomial);
+        const slong order = job->sequence->preperiod + bwi_sequence_order(job->sequence);
         term = bwi_residues_term_cost((uint64_t)order, 1, modulus, job->k);
     }
     mpz_clear(modulus);
     return (bwi_cost){setup.seconds + term.seconds, setup.bytes + term.bytes};
+}
+
+/* Whether the term wanted is certainly smaller than the modulus. A step multiplies the largest term
+ * so far by at most d times the largest coefficient. */
+static bool is_below(const search *job, const mpz_t modulus)
+{
+    const bwi_sequence *sequence = job->sequence;
+    if (sequence == NULL)
+        return false;
+    const slong order = bwi_sequence_order(sequence);
+    const double first_bits =
+        (double)FLINT_ABS(_fmpz_vec_max_bits(sequence->terms, sequence->preperiod + order));
+    const double step_bits =
+        (double)FLINT_ABS(fmpz_poly_max_bits(sequence->polynomial)) + log2((double)order + 1);
+    const double steps = bwi_index_estimate(job->k) / (double)job->stride + 1;
+    return first_bits + steps * step_bits + 1 < (double)mpz_sizeinbase(modulus, 2);
 }
 
 static bw_status try_power(mpz_t valuation, search *job, ulong exponent)
@@ -63,9 +79,10 @@ static bw_status try_power(mpz_t valuation, search *job, ulong exponent)
     if (status == BW_OK)
         status = bwi_residues_term_over(residue, residues, job->k, job->stride, job->context);
     job->exponent = exponent;
-    job->settled = mpz_sgn(residue) != 0;
+    job->settled = mpz_sgn(residue) != 0 || is_below(job, modulus);
     if (job->settled)
-        mpz_set_ui(valuation, mpz_remove(residue, residue, job->prime));
+        mpz_set_si(valuation,
+                   mpz_sgn(residue) == 0 ? -1 : (long)mpz_remove(residue, residue, job->prime));
     bwi_residues_free(residues);
     mpz_clears(modulus, residue, NULL);
     return status;
@@ -143,7 +160,7 @@ static void scale(fmpz_t value, const fmpz_t prime, slong exponent)
  * and so all of them, integers. */
 static slong divide_roots(bwi_sequence *sequence, const fmpz_t prime, slong slope)
 {
-    const slong degree = fmpz_poly_degree(sequence->polynomial);
+    const slong degree = bwi_sequence_order(sequence);
     const slong count = sequence->preperiod + degree;
     for (slong i = 0; i < degree; i++)
         scale(sequence->polynomial->coeffs + i, prime, -slope * (degree - i));
@@ -161,7 +178,7 @@ static slong divide_roots(bwi_sequence *sequence, const fmpz_t prime, slong slop
 static void look_up(mpz_t valuation, search *job, const fmpz_t prime)
 {
     const bwi_sequence *sequence = job->sequence;
-    const slong degree = fmpz_poly_degree(sequence->polynomial);
+    const slong degree = bwi_sequence_order(sequence);
     mpz_t index;
     mpz_init(index);
     mpz_fdiv_q_ui(index, job->k->value, job->stride);
@@ -202,6 +219,8 @@ static bw_status settle_scaled(mpz_t valuation, search *job, bwi_sequence *part,
     const slong offset = divide_roots(part, prime, (slong)slope);
     BWI_TRY(try_power(valuation, job, first_exponent(job->prime)));
     BWI_TRY(settle_or_refuse(valuation, job));
+    if (mpz_sgn(valuation) < 0)
+        return BW_OK;
     mpz_t growth;
     mpz_init(growth);
     mpz_fdiv_q_ui(growth, job->k->value, job->stride);
