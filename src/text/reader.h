@@ -29,6 +29,9 @@ void bwi_reader_free(bwi_reader *reader);
 
 void bwi_reader_on_wait(bwi_reader *reader, bwi_wait_fn wait, void *data);
 
+/* About how much of a file has been used, from 0 to 1; negative for input of unknown size. */
+double bwi_reader_fraction(const bwi_reader *reader);
+
 /* Sets *row to the next query, which lives until the next call, or to NULL at the end. A query on a
  * line of its own comes as soon as that line ends. Input with no query, or with a count line that
  * proves wrong, is BW_INVALID in place of the end. Do not call it again after a failure. */

@@ -3,6 +3,7 @@
 #define BW_TEXT_ROW_H
 
 #include "text/options.h"
+#include "text/span.h"
 #include "text/value.h"
 
 enum { BWI_MAX_FIELDS = 4 };
@@ -12,12 +13,26 @@ enum { BWI_KNIGHT_X, BWI_KNIGHT_Y, BWI_KNIGHT_K };
 enum { BWI_WALK_K };
 enum { BWI_PATHS_N, BWI_PATHS_M, BWI_PAWN_HORSE_X, BWI_PAWN_HORSE_Y };
 
+/* What a field means. */
+typedef enum {
+    BWI_ROLE_X,
+    BWI_ROLE_Y,
+    BWI_ROLE_K,
+    BWI_ROLE_N,
+    BWI_ROLE_M,
+    BWI_ROLE_HORSE_X,
+    BWI_ROLE_HORSE_Y,
+    BWI_ROLE_NONE
+} bwi_role;
+
 /* What a row of some problem holds, and how it is written. */
 typedef struct {
-    bwi_command problem; /* knight, pawn, walk or paths */
+    bwi_command problem; /* knight, pawn, walk or paths; none for a list of squares */
     size_t count;
     const char *names[BWI_MAX_FIELDS]; /* of the fields, as JSON and CSV spell them */
+    bwi_role roles[BWI_MAX_FIELDS];
     size_t order[BWI_MAX_FIELDS]; /* the field of each number given: --fields and --row-column */
+    bool is_ordered;              /* by --fields */
     int64_t origin;               /* 1 under --one-based, else 0 */
     bool allows_ranges;           /* not under a judging command */
     bool keeps_powers;            /* a residue is asked, so a huge K need not be written out */
@@ -25,6 +40,12 @@ typedef struct {
 
 /* The problem's own order, from 0. */
 void bwi_fields_init(bwi_fields *fields, bwi_command problem);
+
+/* Makes the earlier of each pair its y. */
+void bwi_fields_put_rows_first(bwi_fields *fields);
+
+/* Extends the context's message with "3 numbers (x y k)". */
+void bwi_fields_describe(bw_context *context, const bwi_fields *fields);
 
 /* By field. Coordinates still count from the origin, and none is clamped. */
 typedef struct {
@@ -34,6 +55,16 @@ typedef struct {
 
 void bwi_row_init(bwi_row *row);
 void bwi_row_clear(bwi_row *row);
+
+/* Reads one field, and refuses a value that it cannot have. */
+bw_status bwi_row_parse_field(bwi_row *row, size_t field, bwi_span text, const bwi_fields *fields,
+                              bw_context *context);
+
+/* Refuses what no field shows alone: two ranges of different lengths. */
+bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_context *context);
+
+/* A single number, counted from 0. One far past every board is brought in to where it still is. */
+int64_t bwi_coordinate(const bwi_value *value, int64_t origin);
 
 /* What to ask the counter. One task can be filled again and again. */
 typedef struct {

@@ -21,6 +21,7 @@ typedef struct {
 /* Zero. Allocates nothing. */
 void bwi_value_init(bwi_value *value);
 void bwi_value_clear(bwi_value *value);
+void bwi_value_set(bwi_value *value, const bwi_value *source);
 void bwi_value_set_mpz(bwi_value *value, const mpz_t number);
 
 static inline void bwi_value_set_word(bwi_value *value, int64_t word)

@@ -1,0 +1,56 @@
+#include "text/request.h"
+
+#include "core/memory.h"
+#include "text/arguments/stages.h"
+
+enum { DEFAULT_PRECISION = 30 };
+
+static void init_request(bwi_request *request)
+{
+    *request = (bwi_request){.command = BWI_COMMAND_NONE,
+                             .problem = BWI_COMMAND_NONE,
+                             .question = bw_question_new(),
+                             .precision = DEFAULT_PRECISION};
+    mpz_inits(request->parameter, request->offset, request->first, NULL);
+    mpz_init_set_ui(request->every, 1);
+    bwi_row_init(&request->row);
+}
+
+bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,
+                            bwi_notes notes, bw_context *context)
+{
+    init_request(request);
+    const bw_status scanned = bwi_scan_arguments(request, count, arguments, context);
+    if (request->given[BWI_OPTION_HELP] || request->given[BWI_OPTION_VERSION])
+        return request->command == BWI_COMMAND_NONE ? scanned : BW_OK;
+    BWI_TRY(scanned);
+    if (!request->given[BWI_OPTION_QUIET])
+        request->notes = notes;
+    BWI_TRY(bwi_check_usage(request, context));
+    BWI_TRY(bwi_read_settings(request, context));
+    BWI_TRY(bwi_read_operands(request, context));
+    BWI_TRY(bwi_read_question(request, context));
+    return bwi_settle_query(request, context);
+}
+
+void bwi_request_clear(bwi_request *request)
+{
+    bwi_free(request->arguments);
+    bwi_free(request->words);
+    bwi_free(request->horses);
+    bw_question_free(request->question);
+    mpz_clears(request->parameter, request->offset, request->first, request->every, NULL);
+    bwi_row_clear(&request->row);
+}
+
+mpz_srcptr bwi_request_parameter(const bwi_request *request)
+{
+    const bool has_none = request->form == BW_FORM_EXACT || request->form == BW_FORM_DIGITS;
+    return has_none ? NULL : request->parameter;
+}
+
+bw_status bwi_request_counter(bw_counter **counter, const bwi_request *request, bw_context *context)
+{
+    return bw_counter_new(counter, request->family, request->question, request->form,
+                          bwi_request_parameter(request), context);
+}

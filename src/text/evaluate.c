@@ -1,0 +1,193 @@
+/* bw_evaluate: a counting command as text, and its answer as text. */
+#include "core/limits.h"
+#include "core/memory.h"
+#include "text/message.h"
+#include "text/request.h"
+
+/* Options that are about a terminal, a stream or a layout. */
+static const bwi_option PROGRAM_OPTIONS[] = {
+    BWI_OPTION_INPUT, BWI_OPTION_OUTPUT,   BWI_OPTION_TABLE, BWI_OPTION_EXPLAIN,
+    BWI_OPTION_TIME,  BWI_OPTION_PROGRESS, BWI_OPTION_HELP,  BWI_OPTION_VERSION};
+
+typedef struct {
+    char *text;
+    const char **items; /* into the text, then NULL */
+    size_t count;
+} word_list;
+
+typedef struct {
+    bwi_string text;
+    bw_context *context;
+    bw_context fault; /* the counter's own message would hide that of a callback */
+    bw_status status;
+} transcript;
+
+/* As a shell would, with quotes of either kind but no escapes. */
+static bw_status split_words(word_list *words, const char *command, bw_context *context)
+{
+    static const char spaces[] = " \t\r\n";
+    const size_t length = strlen(command);
+    words->text = bwi_new(length + 1, 1);
+    words->items = bwi_new(length / 2 + 2, sizeof *words->items);
+    char *out = words->text;
+    for (const char *at = command; *(at += strspn(at, spaces)) != '\0'; *out++ = '\0') {
+        char quote = 0;
+        words->items[words->count++] = out;
+        for (; *at != '\0' && (quote != 0 || !bwi_is_one_of(*at, spaces)); at++) {
+            if (*at == quote || (quote == 0 && bwi_is_one_of(*at, "\"'")))
+                quote = (char)(quote == 0 ? *at : 0);
+            else
+                *out++ = *at;
+        }
+        if (quote != 0)
+            return BWI_FAIL(context, BW_INVALID, "a quote (%c) is not closed", quote);
+    }
+    return BW_OK;
+}
+
+/* Before parsing, which would read it. */
+static bw_status refuse_standard_input(const word_list *words, bw_context *context)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        const bwi_span word = bwi_span_of(words->items[i]);
+        if (bwi_span_is(word, "-") || bwi_span_ends_with(word, "=-"))
+            return BWI_FAIL(context, BW_INVALID, "bw_evaluate does not read standard input ('-')");
+    }
+    return BW_OK;
+}
+
+static bw_status check_request(const bwi_request *request, bw_status parsed, bw_context *context)
+{
+    if (request->command != BWI_COMMAND_NONE && BWI_COMMANDS[request->command].kind != BWI_COUNTING)
+        return BWI_FAIL(context, BW_INVALID,
+                        "bw_evaluate answers knight, pawn, walk and paths; %s needs the program",
+                        BWI_COMMANDS[request->command].name);
+    for (size_t i = 0; i < BWI_LENGTH(PROGRAM_OPTIONS); i++)
+        if (request->given[PROGRAM_OPTIONS[i]])
+            return BWI_FAIL(context, BW_INVALID, "%s needs the program; bw_evaluate gives numbers",
+                            BWI_OPTIONS[PROGRAM_OPTIONS[i]].name);
+    BWI_TRY(parsed);
+    if (request->format != BWI_FORMAT_TEXT)
+        return BWI_FAIL(context, BW_INVALID,
+                        "--format needs the program; bw_evaluate gives numbers");
+    if (request->has_row)
+        return BW_OK;
+    bwi_set_message(context, "%s needs ", BWI_COMMANDS[request->command].name);
+    bwi_fields_describe(context, &request->fields);
+    return BW_INVALID;
+}
+
+static bw_status admit_text(double bytes, bw_context *context)
+{
+    return bwi_admit(context, (bwi_cost){0, bytes}, "the answer's text",
+                     "ask for less at a time, or use the program, which streams it");
+}
+
+static bool write_text(void *data, const char *text, size_t length)
+{
+    transcript *out = data;
+    const size_t needed = out->text.length + length + 1;
+    if (needed > out->text.capacity)
+        out->status = admit_text(2 * (double)needed, &out->fault);
+    return out->status == BW_OK && bwi_string_sink(&out->text, text, length);
+}
+
+static bool write_term(void *data, uint64_t position, const bw_answer *answer)
+{
+    transcript *out = data;
+    if (position > 0 && !write_text(out, "\n", 1))
+        return false;
+    bw_context context = *out->context;
+    const bw_status written = bw_answer_write(answer, write_text, out, &context);
+    if (out->status == BW_OK && written != BW_OK) {
+        out->status = written;
+        out->fault = context;
+    }
+    return out->status == BW_OK;
+}
+
+static bw_status count_shortest(transcript *out, bw_answer *answer, bw_counter *counter,
+                                const bw_query *query)
+{
+    bwi_value moves;
+    bwi_value_init(&moves);
+    const bw_status status = bw_count_shortest(moves.number, answer, counter, query, out->context);
+    bwi_value_set_mpz(&moves, moves.number);
+    if (status == BW_OK && bwi_value_write(&moves, 0, write_text, out))
+        write_text(out, " ", 1);
+    bwi_value_clear(&moves);
+    return status;
+}
+
+static bw_status count_task(transcript *out, const bwi_request *request, bw_counter *counter,
+                            const bwi_task *task)
+{
+    if (task->is_range) {
+        BWI_TRY(admit_text(2 * (double)task->terms, out->context));
+        return bw_count_range(write_term, out, counter, task->query, task->stride, task->terms,
+                              out->context);
+    }
+    bw_answer *answer = bw_answer_new();
+    const bw_status status = request->shortest
+                                 ? count_shortest(out, answer, counter, task->query)
+                                 : bw_count(answer, counter, task->query, out->context);
+    if (status == BW_OK)
+        write_term(out, 0, answer);
+    bw_answer_free(answer);
+    return status;
+}
+
+static bw_status answer_request(bwi_string *text, const bwi_request *request, bw_context *context)
+{
+    transcript out = {.context = context, .fault = *context};
+    bw_counter *counter = NULL;
+    bwi_task task;
+    bwi_task_init(&task);
+    bw_status status = bwi_task_set(&task, &request->row, &request->fields, context);
+    if (status == BW_OK)
+        status = bwi_request_counter(&counter, request, context);
+    if (status == BW_OK)
+        status = count_task(&out, request, counter, &task);
+    bw_counter_free(counter);
+    bwi_task_clear(&task);
+    *text = out.text;
+    return out.status == BW_OK ? status : BWI_FAIL(context, out.status, "%s", out.fault.message);
+}
+
+static bw_status answer_words(bwi_string *text, const word_list *words, bw_context *context)
+{
+    BWI_TRY(refuse_standard_input(words, context));
+    const size_t skipped = words->count > 0 && strcmp(words->items[0], "boardwalk") == 0;
+    bwi_request request;
+    bw_status status = bwi_request_parse(&request, words->count - skipped, words->items + skipped,
+                                         (bwi_notes){0}, context);
+    status = check_request(&request, status, context);
+    if (status == BW_OK)
+        status = answer_request(text, &request, context);
+    bwi_request_clear(&request);
+    return status;
+}
+
+bw_status bw_evaluate(char **text, const char *command)
+{
+    bw_context context;
+    word_list words = {0};
+    bwi_string answer = {0};
+    bwi_context_init(&context);
+    bw_status status = split_words(&words, command == NULL ? "" : command, &context);
+    if (status == BW_OK)
+        status = answer_words(&answer, &words, &context);
+    if (status != BW_OK) {
+        bwi_string_clear(&answer);
+        bwi_string_append(&answer, bwi_span_of(context.message));
+    }
+    bwi_free(words.text);
+    bwi_free(words.items);
+    *text = answer.text;
+    return status;
+}
+
+void bw_text_free(char *text)
+{
+    bwi_free(text);
+}

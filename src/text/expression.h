@@ -1,0 +1,42 @@
+/* Exact integer expressions. The size of each step is predicted before it is computed, and past a
+ * limit of text/bounds.h is BW_LIMIT. Messages quote the text. */
+#ifndef BW_TEXT_EXPRESSION_H
+#define BW_TEXT_EXPRESSION_H
+
+#include "text/span.h"
+#include "text/value.h"
+
+/* What becomes of A^B, A^B+C and A^B-C. */
+typedef enum {
+    BWI_POWERS_WRITTEN,
+    BWI_POWERS_KEPT_IF_NEEDED, /* a power where it is too large to write out */
+    BWI_POWERS_KEPT_IF_LARGE
+} bwi_power_rule;
+
+/* Sets a word, a large number or a power. After a failure the value is arbitrary. */
+bw_status bwi_parse_expression(bwi_value *value, bwi_span text, bwi_power_rule powers,
+                               bw_context *context);
+
+bw_status bwi_parse_integer(mpz_t number, bwi_span text, bw_context *context);
+
+/* A..B or A..B..STEP. */
+bw_status bwi_parse_range(bwi_value *value, bwi_span text, bw_context *context);
+
+/* The common case: an optional minus and up to 18 digits. */
+static inline bool bwi_parse_word(int64_t *word, bwi_span text)
+{
+    const bool negative = text.start < text.end && *text.start == '-';
+    text.start += negative;
+    if (text.start == text.end || bwi_span_length(text) > 18)
+        return false;
+    int64_t magnitude = 0;
+    for (const char *at = text.start; at < text.end; at++) {
+        if (!bwi_is_digit(*at))
+            return false;
+        magnitude = magnitude * 10 + (*at - '0');
+    }
+    *word = negative ? -magnitude : magnitude;
+    return true;
+}
+
+#endif

@@ -1,0 +1,212 @@
+/* Finds the data among what was pasted with it: labels, code fences, outputs and explanations. */
+#include "text/reader.h"
+
+#include "core/memory.h"
+#include "text/input/fold.h"
+#include "text/input/label.h"
+#include "text/input/state.h"
+
+static bwi_reader *new_reader(const bwi_source *source, const bwi_fields *fields, bwi_notes notes)
+{
+    bwi_reader *reader = bwi_new(1, sizeof *reader);
+    reader->lines.source = *source;
+    reader->fields = *fields;
+    reader->notes = notes;
+    reader->allows_title = true;
+    reader->first_word = -1;
+    bwi_row_init(&reader->row);
+    return reader;
+}
+
+bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_fields *fields,
+                          bwi_notes notes, bw_context *context)
+{
+    bwi_source source;
+    BWI_TRY(bwi_source_open(&source, path, context));
+    *reader = new_reader(&source, fields, notes);
+    return BW_OK;
+}
+
+bwi_reader *bwi_reader_from_descriptor(int descriptor, const char *name, const bwi_fields *fields,
+                                       bwi_notes notes)
+{
+    return new_reader(&(bwi_source){.name = name, .descriptor = descriptor}, fields, notes);
+}
+
+bwi_reader *bwi_reader_from_memory(const char *text, size_t length, const char *name,
+                                   const bwi_fields *fields, bwi_notes notes)
+{
+    bwi_source source;
+    bwi_source_from_memory(&source, length == 0 ? bwi_span_of("") : (bwi_span){text, text + length},
+                           name);
+    return new_reader(&source, fields, notes);
+}
+
+void bwi_reader_free(bwi_reader *reader)
+{
+    if (reader == NULL)
+        return;
+    bwi_lines_close(&reader->lines);
+    bwi_tokens_clear(&reader->tokens);
+    bwi_string_clear(&reader->scratch);
+    for (size_t i = 0; i < BWI_MAX_FIELDS; i++)
+        bwi_string_clear(&reader->held[i].text);
+    bwi_row_clear(&reader->row);
+    bwi_free(reader);
+}
+
+void bwi_reader_on_wait(bwi_reader *reader, bwi_wait_fn wait, void *data)
+{
+    reader->lines.source.wait = wait;
+    reader->lines.source.wait_data = data;
+}
+
+double bwi_reader_fraction(const bwi_reader *reader)
+{
+    const bwi_lines *lines = &reader->lines;
+    return bwi_source_fraction(&lines->source, lines->bytes.length - lines->used);
+}
+
+void bwi_note_output(bwi_reader *reader)
+{
+    if (!reader->has_noted_output)
+        bwi_note_at(reader->notes, bwi_lines_place(&reader->lines, NULL),
+                    "skipped the pasted output");
+    reader->has_noted_output = true;
+}
+
+static bool is_blank(bwi_span text)
+{
+    return bwi_span_skip(text, BWI_SPACES) == text.end;
+}
+
+static void resume_input(bwi_reader *reader)
+{
+    reader->section = BWI_IN_INPUT;
+    reader->allows_title = true;
+    reader->answers_due = 0;
+}
+
+/* Once each query has had its answer, a line in the shape of a query is never dropped unasked. */
+static bw_status take_output_line(bwi_reader *reader, bwi_span text, bw_context *context)
+{
+    text = bwi_span_trim(bwi_without_comment(text), BWI_SPACES);
+    if (text.start == text.end || reader->section == BWI_IN_REMARK)
+        return BW_OK;
+    if (reader->answers_due > 0) {
+        reader->answers_due--;
+        return BW_OK;
+    }
+    if (reader->fields.count == 1 || !bwi_is_whole_query(reader, text)) {
+        if (!bwi_starts_like_number(text))
+            reader->section = BWI_IN_PROSE;
+        return BW_OK;
+    }
+    if (reader->section == BWI_IN_PROSE)
+        return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(&reader->lines, text.start),
+                           "this looks like a query, but stands in pasted output; put a line "
+                           "'Input:' before it, or remove it");
+    resume_input(reader);
+    return bwi_take_record(reader, text, context);
+}
+
+/* What the label means where it stands. A heading is a mere comment outside a pasted page, and a
+ * remark is one only after an output. */
+static bwi_label_kind meaning_of(bwi_reader *reader, bwi_label label)
+{
+    const bool in_input = reader->section == BWI_IN_INPUT;
+    const bwi_label_kind passed_over = BWI_LABEL_BUTTON;
+    if (label.kind == BWI_LABEL_NONE || (label.is_heading && !is_blank(label.rest)))
+        return BWI_LABEL_NONE;
+    if (label.kind == BWI_LABEL_INPUT)
+        reader->has_input_label = true;
+    if (label.kind == BWI_LABEL_REMARK && in_input)
+        return BWI_LABEL_NONE;
+    if (label.is_heading && in_input &&
+        !(label.kind == BWI_LABEL_OUTPUT && reader->has_input_label))
+        return passed_over;
+    if (label.kind == BWI_LABEL_CASE && !in_input)
+        return is_blank(label.rest) || bwi_is_whole_query(reader, label.rest) ? BWI_LABEL_CASE
+                                                                              : passed_over;
+    return label.kind;
+}
+
+static bw_status follow_label(bwi_reader *reader, bwi_label_kind kind, bw_context *context)
+{
+    const bool in_input = reader->section == BWI_IN_INPUT;
+    if (kind == BWI_LABEL_REMARK) {
+        reader->section = BWI_IN_REMARK;
+    } else if (kind == BWI_LABEL_OUTPUT && in_input) {
+        BWI_TRY(bwi_end_sample(reader, context));
+        reader->section = BWI_IN_OUTPUT;
+        bwi_note_output(reader);
+    } else if (kind == BWI_LABEL_INPUT || kind == BWI_LABEL_CASE) {
+        if (in_input && !bwi_sample_goes_on(reader))
+            BWI_TRY(bwi_end_sample(reader, context));
+        if (in_input)
+            reader->allows_title = reader->allows_title && reader->queries == 0;
+        else if (kind == BWI_LABEL_INPUT || reader->answers_due == 0)
+            resume_input(reader);
+    }
+    return BW_OK;
+}
+
+static bw_status take_line(bwi_reader *reader, bw_context *context)
+{
+    bwi_span text = reader->lines.text;
+    if (text.start == text.end)
+        return BW_OK;
+    if (!bwi_is_digit(*text.start)) {
+        if (bwi_is_code_fence(text) || bwi_is_rule(text))
+            return BW_OK;
+        const bwi_label label = bwi_read_label(text);
+        const bwi_label_kind kind = meaning_of(reader, label);
+        BWI_TRY(follow_label(reader, kind, context));
+        /* The label ended a spread query, which goes first. Following it again changes nothing. */
+        if (reader->has_row) {
+            reader->repeats_line = true;
+            return BW_OK;
+        }
+        if (kind != BWI_LABEL_NONE)
+            text = label.rest;
+        if (kind != BWI_LABEL_NONE && label.number != NULL &&
+            bwi_is_whole_query(reader, (bwi_span){label.number, text.end}))
+            text.start = label.number;
+    }
+    return reader->section == BWI_IN_INPUT ? bwi_take_record(reader, text, context)
+                                           : take_output_line(reader, text, context);
+}
+
+static bw_status take_end(bwi_reader *reader, bw_context *context)
+{
+    const bool is_list = reader->fields.problem == BWI_COMMAND_NONE;
+    const bool has_data = reader->sample.held > 0 || reader->header.columns > 0;
+    reader->has_ended = true;
+    BWI_TRY(bwi_end_sample(reader, context));
+    if (reader->fields.count == 1 && reader->queries > 2 &&
+        reader->queries - 1 == (uint64_t)reader->first_word)
+        bwi_note_at(reader->notes, bwi_lines_place(&reader->lines, NULL),
+                    "the first number was answered as a K, though it could be a count of the rest");
+    /* A list may be empty, but text that was all skipped is more likely a list misunderstood. */
+    if (reader->queries > 0 || (is_list && (reader->titles == 0 || has_data)))
+        return BW_OK;
+    bwi_set_message(context, "the input ends with no %s; give ", is_list ? "square" : "query");
+    bwi_fields_describe(context, &reader->fields);
+    bwi_extend_message(context, " a line");
+    bwi_blame_place(context, bwi_lines_place(&reader->lines, NULL));
+    return BW_INVALID;
+}
+
+bw_status bwi_reader_next(const bwi_row **row, bwi_reader *reader, bw_context *context)
+{
+    reader->has_row = false;
+    while (!reader->has_row && !reader->has_ended) {
+        bool found = reader->repeats_line;
+        reader->repeats_line = false;
+        if (!found)
+            BWI_TRY(bwi_lines_next(&found, &reader->lines, context));
+        BWI_TRY(found ? take_line(reader, context) : take_end(reader, context));
+    }
+    *row = reader->has_row ? &reader->row : NULL;
+    return BW_OK;
+}

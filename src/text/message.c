@@ -1,0 +1,120 @@
+#include "text/message.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { LONGEST_NAME = 32 };
+
+void bwi_blame(bw_context *context, const char *subject)
+{
+    char cause[BWI_MESSAGE_SIZE];
+    memcpy(cause, context->message, sizeof cause);
+    bwi_set_message(context, "%s: %s", subject, cause);
+}
+
+void bwi_blame_place(bw_context *context, bwi_place place)
+{
+    char where[64];
+    snprintf(where, sizeof where, "line %" PRIu64 ", column %" PRIu64, place.line, place.column);
+    bwi_blame(context, where);
+    if (place.name != NULL)
+        bwi_blame(context, bwi_show_name(place.name).text);
+}
+
+void bwi_extend_message(bw_context *context, const char *format, ...)
+{
+    const size_t used = strlen(context->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context->message + used, sizeof context->message - used, format, arguments);
+    va_end(arguments);
+}
+
+void bwi_note_at(bwi_notes notes, bwi_place place, const char *format, ...)
+{
+    if (notes.take == NULL)
+        return;
+    char text[BWI_MESSAGE_SIZE];
+    const bool named = place.name != NULL;
+    const size_t used = (size_t)snprintf(text, sizeof text, "%s%sline %" PRIu64 ": ",
+                                         bwi_show_name(named ? place.name : "").text,
+                                         named ? ": " : "", place.line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, sizeof text - used, format, arguments);
+    va_end(arguments);
+    notes.take(notes.data, text);
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Insertions, deletions, changes and swaps of neighbours, for texts of at most LONGEST_NAME. */
+static size_t edit_distance(bwi_span word, bwi_span name)
+{
+    const size_t rows = bwi_span_length(word), columns = bwi_span_length(name);
+    size_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            const char given = bwi_lower(word.start[i - 1]);
+            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
+                               cost[i - 1][j - 1] + (given != name.start[j - 1]));
+            if (i > 1 && j > 1 && given == name.start[j - 2] &&
+                bwi_lower(word.start[i - 2]) == name.start[j - 1])
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+/* In half edits. A word that starts the name, or that the name starts, lies between one edit and
+ * two. SIZE_MAX if they are not alike. */
+static size_t unlikeness(bwi_span word, bwi_span name)
+{
+    const size_t length = bwi_span_length(word), shared = least(length, bwi_span_length(name));
+    if (length == 0 || length > LONGEST_NAME)
+        return SIZE_MAX;
+    const size_t edits = edit_distance(word, name);
+    if (edits > 1 && shared >= 2 &&
+        edit_distance((bwi_span){word.start, word.start + shared},
+                      (bwi_span){name.start, name.start + shared}) == 0)
+        return 3;
+    return edits <= (length + 1) / 3 ? 2 * edits : SIZE_MAX;
+}
+
+const char *bwi_nearest(bwi_span word, const char *const *names, size_t count)
+{
+    const char *nearest = NULL;
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const size_t score =
+            unlikeness(bwi_span_trim(word, "-"), bwi_span_trim(bwi_span_of(names[i]), "-"));
+        if (score < best) {
+            best = score;
+            nearest = names[i];
+        }
+    }
+    return nearest;
+}
+
+void bwi_suggest(bw_context *context, bwi_span word, const char *const *names, size_t count)
+{
+    const char *nearest = bwi_nearest(word, names, count);
+    if (nearest != NULL) {
+        bwi_extend_message(context, "; did you mean '%s'?", nearest);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        bwi_extend_message(context, "%s%s",
+                           i == 0          ? "; use "
+                           : i + 1 < count ? ", "
+                                           : " or ",
+                           names[i]);
+}

@@ -1,0 +1,166 @@
+#include "text/row.h"
+
+#include <inttypes.h>
+
+#include "text/bounds.h"
+#include "text/expression.h"
+#include "text/message.h"
+
+/* Half as far again as any board or reach goes, with room left to add a move. */
+static const int64_t FAR_OFF = BWI_MAX_DISTANCE + BWI_MAX_DISTANCE / 2;
+
+void bwi_row_init(bwi_row *row)
+{
+    for (size_t i = 0; i < BWI_MAX_FIELDS; i++)
+        bwi_value_init(&row->values[i]);
+    row->line = 0;
+}
+
+void bwi_row_clear(bwi_row *row)
+{
+    for (size_t i = 0; i < BWI_MAX_FIELDS; i++)
+        bwi_value_clear(&row->values[i]);
+}
+
+static int64_t saturate(const mpz_t number)
+{
+    return mpz_cmpabs_ui(number, (uint64_t)FAR_OFF) > 0 ? mpz_sgn(number) * FAR_OFF
+                                                        : mpz_get_si(number);
+}
+
+int64_t bwi_coordinate(const bwi_value *value, int64_t origin)
+{
+    if (value->kind == BWI_VALUE_POWER)
+        return FAR_OFF;
+    const int64_t given = value->kind == BWI_VALUE_WORD ? value->word : saturate(value->number);
+    return (given > FAR_OFF ? FAR_OFF : given < -FAR_OFF ? -FAR_OFF : given) - origin;
+}
+
+static bool is_size(bwi_role role)
+{
+    return role == BWI_ROLE_K || role == BWI_ROLE_N || role == BWI_ROLE_M;
+}
+
+static int64_t last_coordinate(const bwi_value *value, int64_t origin)
+{
+    if (value->kind != BWI_VALUE_RANGE)
+        return bwi_coordinate(value, origin);
+    mpz_t last;
+    mpz_init(last);
+    bwi_value_get_mpz(last, value, value->terms - 1);
+    const int64_t coordinate = saturate(last) - origin;
+    mpz_clear(last);
+    return coordinate;
+}
+
+static bw_status check_field(const bwi_value *value, size_t field, const bwi_fields *fields,
+                             bw_context *context)
+{
+    const bwi_role role = fields->roles[field];
+    const char *name = fields->names[field];
+    if (value->kind == BWI_VALUE_RANGE && !(is_size(role) && fields->allows_ranges))
+        return BWI_FAIL(context, BW_INVALID, "%s must be one number%s, not a range", name,
+                        is_size(role) ? " here" : "");
+    if (!is_size(role))
+        return BW_OK;
+    if (bwi_coordinate(value, 0) < 0)
+        return BWI_FAIL(context, BW_INVALID, "%s must not be negative", name);
+    if (role == BWI_ROLE_K)
+        return BW_OK;
+    if (bwi_coordinate(value, fields->origin) < 0)
+        return BWI_FAIL(context, BW_INVALID, "%s must be at least 1 under --one-based", name);
+    if (last_coordinate(value, fields->origin) > BWI_MAX_DISTANCE)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "%s is past the limit of 2^62 (about 4.6e18); up to that would work", name);
+    return BW_OK;
+}
+
+bw_status bwi_row_parse_field(bwi_row *row, size_t field, bwi_span text, const bwi_fields *fields,
+                              bw_context *context)
+{
+    bwi_value *value = &row->values[field];
+    int64_t word = 0;
+    if (bwi_parse_word(&word, text)) {
+        bwi_value_set_word(value, word);
+    } else if (bwi_span_find(text, "..") != text.end) {
+        BWI_TRY(bwi_parse_range(value, text, context));
+    } else {
+        const bwi_power_rule powers = fields->roles[field] != BWI_ROLE_K ? BWI_POWERS_WRITTEN
+                                      : fields->keeps_powers             ? BWI_POWERS_KEPT_IF_LARGE
+                                                             : BWI_POWERS_KEPT_IF_NEEDED;
+        BWI_TRY(bwi_parse_expression(value, text, powers, context));
+    }
+    return check_field(value, field, fields, context);
+}
+
+bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_context *context)
+{
+    const bwi_value *n = &row->values[BWI_PATHS_N], *m = &row->values[BWI_PATHS_M];
+    if (fields->count > 1 && n->kind == BWI_VALUE_RANGE && m->kind == BWI_VALUE_RANGE &&
+        n->terms != m->terms)
+        return BWI_FAIL(context, BW_INVALID,
+                        "two ranges advance together, but n has %" PRIu64
+                        " terms and m has %" PRIu64,
+                        n->terms, m->terms);
+    return BW_OK;
+}
+
+void bwi_task_init(bwi_task *task)
+{
+    *task = (bwi_task){.query = bw_query_new(), .stride = bw_query_new(), .terms = 1};
+}
+
+void bwi_task_clear(bwi_task *task)
+{
+    bw_query_free(task->query);
+    bw_query_free(task->stride);
+}
+
+static void set_length(bwi_task *task, const bwi_value *k)
+{
+    if (k->kind == BWI_VALUE_WORD) {
+        const mp_limb_t limb = (mp_limb_t)k->word;
+        mpz_t view;
+        bw_query_set_length(task->query, mpz_roinit_n(view, &limb, 1));
+    } else if (k->kind == BWI_VALUE_POWER) {
+        bw_query_set_length_power(task->query, k->base, k->exponent, k->number);
+    } else {
+        bw_query_set_length(task->query, k->number);
+    }
+    if (k->kind == BWI_VALUE_RANGE)
+        bw_query_set_length(task->stride, k->step);
+}
+
+/* The last term has been checked, so the step fits wherever it is taken at all. */
+static int64_t stride_of(const bwi_value *value)
+{
+    return value->kind == BWI_VALUE_RANGE && value->terms > 1 ? mpz_get_si(value->step) : 0;
+}
+
+bw_status bwi_task_set(bwi_task *task, const bwi_row *row, const bwi_fields *fields,
+                       bw_context *context)
+{
+    const bwi_value *values = row->values;
+    task->is_range = false;
+    task->terms = 1;
+    for (size_t i = 0; i < fields->count; i++) {
+        BWI_TRY(check_field(&values[i], i, fields, context));
+        if (values[i].kind == BWI_VALUE_RANGE) {
+            task->is_range = true;
+            task->terms = values[i].terms;
+        }
+    }
+    BWI_TRY(bwi_row_check_ranges(row, fields, context));
+    if (fields->problem != BWI_COMMAND_WALK)
+        bw_query_set_end(task->query, bwi_coordinate(&values[0], fields->origin),
+                         bwi_coordinate(&values[1], fields->origin));
+    if (fields->problem == BWI_COMMAND_PAWN)
+        bw_query_set_horse(task->query, bwi_coordinate(&values[BWI_PAWN_HORSE_X], fields->origin),
+                           bwi_coordinate(&values[BWI_PAWN_HORSE_Y], fields->origin));
+    if (fields->roles[fields->count - 1] == BWI_ROLE_K)
+        set_length(task, &values[fields->count - 1]);
+    else if (task->is_range)
+        bw_query_set_end(task->stride, stride_of(&values[BWI_PATHS_N]),
+                         stride_of(&values[BWI_PATHS_M]));
+    return BW_OK;
+}

@@ -1,0 +1,109 @@
+#include "text/span.h"
+
+#include "core/memory.h"
+
+bool bwi_span_starts_with(bwi_span span, const char *word)
+{
+    for (const char *at = span.start; *word != '\0'; at++, word++)
+        if (at == span.end || bwi_lower(*at) != *word)
+            return false;
+    return true;
+}
+
+bool bwi_span_ends_with(bwi_span span, const char *word)
+{
+    const size_t length = strlen(word);
+    return bwi_span_length(span) >= length &&
+           bwi_span_starts_with((bwi_span){span.end - length, span.end}, word);
+}
+
+bool bwi_span_is(bwi_span span, const char *word)
+{
+    return bwi_span_starts_with(span, word) && bwi_span_length(span) == strlen(word);
+}
+
+const char *bwi_span_skip(bwi_span span, const char *set)
+{
+    while (span.start < span.end && bwi_is_one_of(*span.start, set))
+        span.start++;
+    return span.start;
+}
+
+const char *bwi_span_skip_digits(bwi_span span)
+{
+    while (span.start < span.end && bwi_is_digit(*span.start))
+        span.start++;
+    return span.start;
+}
+
+bwi_span bwi_span_trim(bwi_span span, const char *set)
+{
+    span.start = bwi_span_skip(span, set);
+    while (span.end > span.start && bwi_is_one_of(span.end[-1], set))
+        span.end--;
+    return span;
+}
+
+const char *bwi_span_find(bwi_span span, const char *word)
+{
+    const char *found = memmem(span.start, bwi_span_length(span), word, strlen(word));
+    return found == NULL ? span.end : found;
+}
+
+uint32_t bwi_span_take_character(bwi_span *span)
+{
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    const uint32_t first = (unsigned char)*span->start++;
+    if (first < 0x80)
+        return first;
+    const size_t more = first >= 0xf0 ? 3 : first >= 0xe0 ? 2 : 1;
+    if (first < 0xc0 || first > 0xf4 || bwi_span_length(*span) < more)
+        return BWI_NOT_UTF8 + first;
+    uint32_t code = first & (0x3fU >> more);
+    for (size_t i = 0; i < more; i++) {
+        const uint32_t next = (unsigned char)span->start[i];
+        if ((next & 0xc0) != 0x80)
+            return BWI_NOT_UTF8 + first;
+        code = code << 6 | (next & 0x3f);
+    }
+    if (code < least[more] || code >= BWI_NOT_UTF8 || (code >= 0xd800 && code <= 0xdfff))
+        return BWI_NOT_UTF8 + first;
+    span->start += more;
+    return code;
+}
+
+size_t bwi_span_characters(bwi_span span)
+{
+    size_t count = 0;
+    for (; span.start < span.end; count++)
+        bwi_span_take_character(&span);
+    return count;
+}
+
+void bwi_string_append(bwi_string *string, bwi_span span)
+{
+    const size_t length = bwi_span_length(span);
+    string->text = bwi_reserve(string->text, &string->capacity, string->length + length + 1, 1);
+    memcpy(string->text + string->length, span.start, length);
+    string->length += length;
+    string->text[string->length] = '\0';
+}
+
+void bwi_string_append_without(bwi_string *string, bwi_span span, const char *set)
+{
+    for (const char *at = span.start; at < span.end; at++)
+        if (!bwi_is_one_of(*at, set))
+            bwi_string_append(string, (bwi_span){at, at + 1});
+}
+
+void bwi_string_clear(bwi_string *string)
+{
+    bwi_free(string->text);
+    *string = (bwi_string){0};
+}
+
+bool bwi_string_sink(void *data, const char *text, size_t length)
+{
+    bwi_string_append(data, (bwi_span){text, text + length});
+    return true;
+}

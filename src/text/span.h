@@ -1,0 +1,89 @@
+/* Pieces of text that need no terminator, and a string that grows. Nothing here heeds the locale.
+ */
+#ifndef BW_TEXT_SPAN_H
+#define BW_TEXT_SPAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    const char *start, *end;
+} bwi_span;
+
+static inline bwi_span bwi_span_of(const char *text)
+{
+    return (bwi_span){text, text + strlen(text)};
+}
+
+static inline size_t bwi_span_length(bwi_span span)
+{
+    return (size_t)(span.end - span.start);
+}
+
+static inline bool bwi_span_has(bwi_span span, char c)
+{
+    return memchr(span.start, c, bwi_span_length(span)) != NULL;
+}
+
+static inline bool bwi_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline char bwi_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline bool bwi_is_letter(char c)
+{
+    return bwi_lower(c) >= 'a' && bwi_lower(c) <= 'z';
+}
+
+static inline bool bwi_is_one_of(char c, const char *set)
+{
+    return c != '\0' && strchr(set, c) != NULL;
+}
+
+/* These three ignore the case of the span. `word` is in lower case. */
+bool bwi_span_starts_with(bwi_span span, const char *word);
+bool bwi_span_ends_with(bwi_span span, const char *word);
+bool bwi_span_is(bwi_span span, const char *word);
+
+/* The first character that is not in the set, or the end. */
+const char *bwi_span_skip(bwi_span span, const char *set);
+const char *bwi_span_skip_digits(bwi_span span);
+bwi_span bwi_span_trim(bwi_span span, const char *set);
+
+/* Where `word` first starts, or the end. */
+const char *bwi_span_find(bwi_span span, const char *word);
+
+enum { BWI_NOT_UTF8 = 0x110000 };
+
+/* Takes one character off a span that is not empty. A byte that starts none is taken alone, and
+ * given as BWI_NOT_UTF8 plus its value. */
+uint32_t bwi_span_take_character(bwi_span *span);
+size_t bwi_span_characters(bwi_span span);
+
+/* All zeros is empty. After any append the text is terminated. */
+typedef struct {
+    char *text;
+    size_t length, capacity;
+} bwi_string;
+
+void bwi_string_append(bwi_string *string, bwi_span span);
+void bwi_string_append_without(bwi_string *string, bwi_span span, const char *set);
+void bwi_string_clear(bwi_string *string);
+
+static inline bwi_span bwi_string_span(const bwi_string *string)
+{
+    return string->text == NULL ? bwi_span_of("")
+                                : (bwi_span){string->text, string->text + string->length};
+}
+
+/* A bw_sink_fn whose data is a string. */
+bool bwi_string_sink(void *data, const char *text, size_t length);
+
+#endif
