@@ -22,7 +22,7 @@ static const char WIPE[] = "\r\033[K";
 enum { LINE_SIZE = 160 };
 
 static struct {
-    bool started, in_place;
+    bool started, in_place, covered;
     double next_time;
     const char *phase;
     double phase_time, phase_fraction; /* when the phase was first seen, and how far it was */
@@ -81,10 +81,8 @@ static void draw(double now)
     }
 }
 
-void cli_progress_show(const char *phase, double fraction)
+static void show(const char *phase, double fraction)
 {
-    if (!meter.started)
-        return;
     const double now = cli_roughly_now();
     if (phase != meter.phase || fraction < meter.fraction) {
         meter.phase = phase;
@@ -101,8 +99,20 @@ void cli_progress_show(const char *phase, double fraction)
 static bool take_progress(void *data, const char *phase, double fraction)
 {
     (void)data;
-    cli_progress_show(phase, fraction);
+    show(meter.covered ? meter.phase : phase, meter.covered ? meter.fraction : fraction);
     return true;
+}
+
+void cli_progress_cover(const char *phase, double fraction)
+{
+    meter.covered = true;
+    if (meter.started)
+        show(phase, fraction);
+}
+
+void cli_progress_uncover(void)
+{
+    meter.covered = false;
 }
 
 void cli_progress_start(bw_context *context, bool forced)

@@ -8,9 +8,11 @@
  * at once, and elsewhere too: there as a line a second. */
 void cli_progress_start(bw_context *context, bool forced);
 
-/* For work that the library does not see whole, such as a batch. `phase` is a static string, and a
- * negative fraction is unknown. Does nothing unless progress was started. Main thread only. */
-void cli_progress_show(const char *phase, double fraction);
+/* Shows work that the library does not see whole, such as a batch, in place of the library's phases
+ * until it is uncovered. `phase` is a static string, and a negative fraction is unknown. Does
+ * nothing unless progress was started. Main thread only. */
+void cli_progress_cover(const char *phase, double fraction);
+void cli_progress_uncover(void);
 
 /* Clears the line, before something else is written. Safe in a signal handler. */
 void cli_progress_wipe(void);

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,11 +8,14 @@
 
 #include "cli/descriptor.h"
 #include "cli/progress.h"
+#include "text/escape.h"
 
 enum { LINE_SIZE = 2048, REMEMBERED_NOTES = 64, CHECKER_FAILED = 3 };
 
 static bool quiet;
 static bool as_checker;
+static const char *input_path;
+static uint64_t input_line;
 
 /* In one write, so that lines of several processes do not mix. */
 static void say(const char *prefix, const char *message)
@@ -48,6 +52,23 @@ void cli_report_as_checker(void)
     quiet = true;
 }
 
+void cli_report_line(const char *path, uint64_t line)
+{
+    input_path = path;
+    input_line = line;
+}
+
+/* Returns the length, which is far below LINE_SIZE. */
+static size_t name_line(char place[LINE_SIZE])
+{
+    if (input_line == 0)
+        return 0;
+    const bool named = input_path != NULL && strcmp(input_path, "-") != 0;
+    return (size_t)snprintf(place, LINE_SIZE, "%s%sline %" PRIu64 ": ",
+                            named ? bwi_show_name(input_path).text : "", named ? ": " : "",
+                            input_line);
+}
+
 int cli_last_words(int code, const char *message)
 {
     say(as_checker ? "FAIL " : "boardwalk: ", message);
@@ -57,9 +78,10 @@ int cli_last_words(int code, const char *message)
 int cli_error(int code, const char *format, ...)
 {
     char message[LINE_SIZE];
+    const size_t used = name_line(message);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    (void)vsnprintf(message + used, sizeof message - used, format, arguments);
     va_end(arguments);
     return cli_last_words(code, message);
 }
@@ -68,7 +90,7 @@ int cli_check(bw_status status, const bw_context *context)
 {
     if (status == BW_OK)
         return CLI_DONE;
-    return cli_last_words(cli_exit_code(status), bw_context_message(context));
+    return cli_error(cli_exit_code(status), "%s", bw_context_message(context));
 }
 
 /* FNV-1a. */
@@ -110,15 +132,4 @@ void cli_note_conventions(uint32_t notes)
 {
     for (; notes != 0; notes &= notes - 1)
         cli_note("%s", bw_note_text((bw_note)(notes & -notes)));
-}
-
-static void take_note(void *data, const char *text)
-{
-    (void)data;
-    cli_note("%s", text);
-}
-
-bwi_notes cli_notes(void)
-{
-    return (bwi_notes){.take = take_note};
 }

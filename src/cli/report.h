@@ -6,7 +6,6 @@
 #define BW_CLI_REPORT_H
 
 #include "boardwalk.h"
-#include "text/note.h"
 
 /* Results are plain ints, since checker and validator have codes of their own. */
 enum {
@@ -25,13 +24,17 @@ void cli_report_quietly(void);
 /* From now on an error is the line "FAIL message" and code 3, as testlib wants. Drops notes. */
 void cli_report_as_checker(void);
 
+/* Errors from now on name this line of the input, until it is set to 0. `path` is as for
+ * cli_open_queries, and is kept. */
+void cli_report_line(const char *path, uint64_t line);
+
 /* Prints "boardwalk: message" and returns `code`, which is not CLI_DONE. */
 int cli_error(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* CLI_DONE for BW_OK. Otherwise prints the context's message, and returns the status's code. */
 int cli_check(bw_status status, const bw_context *context);
 
-/* The same as cli_error for a fixed message, but from any thread, and it allocates nothing. */
+/* As cli_error for a fixed message, but names no line, allocates nothing and suits any thread. */
 int cli_last_words(int code, const char *message);
 
 /* Prints "boardwalk: note: message", unless the same note has been printed already. */
@@ -39,8 +42,5 @@ void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* cli_note for each of the bw_note bits, as bw_context_take_notes gives them. */
 void cli_note_conventions(uint32_t notes);
-
-/* cli_note, for src/text. */
-bwi_notes cli_notes(void);
 
 #endif
