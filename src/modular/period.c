@@ -29,21 +29,13 @@ static bw_status compare(void *data, const mpz_t residue)
     return mpz_cmp(residue, bwi_ring_view(view, wanted, seen->ring)) == 0 ? BW_OK : BW_MISMATCH;
 }
 
-static size_t largest_order(const bwi_residues *residues)
-{
-    size_t order = 0;
-    for (uint64_t c = 0; c < residues->period; c++)
-        order = FLINT_MAX(order, residues->strands[c].order);
-    return order;
-}
-
 /* With n strands whose periods have the least common multiple L, a period T of the whole has
  * T / gcd(T, n) = L. So the least is n L over some divisor of n, which is found by trial. Two
  * strands are equal if they agree on twice the largest order. */
 static bw_status merge_strands(mpz_t length, uint64_t preperiod, bwi_residues *residues,
                                bw_context *context)
 {
-    const size_t count = 2 * largest_order(residues) * residues->period;
+    const size_t count = 2 * bwi_residues_largest_order(residues) * residues->period;
     window seen = {&residues->ring, bwi_ring_vector(count, &residues->ring), 0};
     n_factor_t primes;
     n_factor_init(&primes);
@@ -76,7 +68,7 @@ static bw_status merge_strands(mpz_t length, uint64_t preperiod, bwi_residues *r
 static bw_status admit_strands(const bwi_residues *residues, const fmpz_factor_t primes,
                                bw_context *context)
 {
-    const double order = (double)largest_order(residues);
+    const double order = (double)bwi_residues_largest_order(residues);
     double strands = 0;
     for (uint64_t c = 0; c < residues->period; c++)
         strands += residues->strands[c].order > 0;
@@ -115,7 +107,7 @@ bw_status bwi_residues_period(mpz_t period, uint64_t *preperiod, bool *exact,
     mpz_t length;
     mpz_init(length);
     bw_status status = BW_OK;
-    if (largest_order(residues) > 0)
+    if (bwi_residues_largest_order(residues) > 0)
         status = bwi_split_modulus(&factors, residues->ring.modulus, "the period", context);
     if (status == BW_OK)
         status = admit_strands(residues, factors.primes, context);

@@ -37,6 +37,14 @@ double bwi_residues_bytes(const bwi_residues *residues)
            elements * bwi_ring_element_bytes(residues->ring.modulus);
 }
 
+size_t bwi_residues_largest_order(const bwi_residues *residues)
+{
+    size_t order = 0;
+    for (uint64_t c = 0; c < residues->period; c++)
+        order = FLINT_MAX(order, residues->strands[c].order);
+    return order;
+}
+
 /* floor(k / stride) modulo the period. */
 static uint64_t class_of(const bwi_residues *residues, const bwi_index *k, uint64_t stride)
 {

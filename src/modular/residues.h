@@ -30,6 +30,10 @@ bw_status bwi_residues_from_system(bwi_residues **residues, const bwi_system *sy
                                    const mpz_t modulus, bwi_power_pool *pool, bw_context *context);
 bwi_cost bwi_residues_from_system_cost(const bwi_system *system, const mpz_t modulus);
 
+/* The sequence a(first + every n), for first >= 0 and every >= 0. */
+bw_status bwi_residues_subsequence(bwi_residues **part, bwi_residues *whole, const mpz_t every,
+                                   const mpz_t first, bw_context *context);
+
 /* Accepts NULL. */
 void bwi_residues_free(bwi_residues *residues);
 

@@ -33,6 +33,8 @@ struct bwi_residues {
 /* With zero strands, and a pool of its own if `pool` is NULL. */
 bwi_residues *bwi_residues_new(const mpz_t modulus, uint64_t period, bwi_power_pool *pool);
 
+size_t bwi_residues_largest_order(const bwi_residues *residues);
+
 /* a(floor(k / stride)). */
 bw_status bwi_residues_term_over(mpz_t residue, bwi_residues *residues, const bwi_index *k,
                                  uint64_t stride, bw_context *context);

@@ -207,8 +207,8 @@ static bw_status find_vector(fmpz *vector, walker *walk, const bwi_index *k)
     return status;
 }
 
-/* Two passes for the terms, one for the proof and one for the result, in each expected round. */
-static double expected_steps(const bwi_system *system, const mpz_t modulus)
+/* Two passes for the terms, one for the proof and one for the result. */
+static double expected_steps(const bwi_system *system)
 {
     return 4 * (double)order_bound(system) * system->period;
 }
@@ -225,7 +225,7 @@ bw_status bwi_residues_vector(fmpz *vector, const bwi_system *system, const bwi_
     walker walk = {.system = system,
                    .size = bwi_class_size(system, 0),
                    .step_seconds = step_seconds(system, modulus),
-                   .expected_steps = expected_steps(system, modulus),
+                   .expected_steps = expected_steps(system),
                    .pace = {context, "stepping the table", 0}};
     bwi_ring_init(&walk.ring, modulus);
     walk.now = bwi_ring_vector(largest_class(system), &walk.ring);
@@ -245,7 +245,7 @@ bwi_cost bwi_residues_vector_cost(const bwi_system *system, const bwi_index *k, 
     const bwi_cost finding = bwi_finder_cost(modulus, order);
     const bwi_cost power = bwi_powers_cost(modulus, order, k);
     const double vectors = 8 * (double)largest_class(system) * bwi_ring_element_bytes(modulus);
-    return (bwi_cost){expected_steps(system, modulus) * step_seconds(system, modulus) +
-                          finding.seconds + power.seconds,
+    return (bwi_cost){expected_steps(system) * step_seconds(system, modulus) + finding.seconds +
+                          power.seconds,
                       vectors + fmax(finding.bytes, power.bytes)};
 }

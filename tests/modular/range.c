@@ -50,7 +50,37 @@ START_TEST(ranges_agree_with_single_terms)
 }
 END_TEST
 
+START_TEST(subsequences_agree_with_single_terms)
+{
+    mpz_t modulus, every, k, got, wanted;
+    mpz_inits(modulus, every, k, got, wanted, NULL);
+    bwi_index n;
+    bwi_index_init(&n);
+    for (int round = 0; round < test_rounds(60); round++) {
+        bwi_sequence sequence;
+        random_sequence(&sequence);
+        awkward_modulus(modulus);
+        random_mpz(every, round % 2 ? 3 : 40);
+        random_mpz(k, round % 3 ? 3 : 40);
+        random_mpz(n.value, round % 5 ? 20 : 3);
+        bwi_residues *whole = reduced_sequence(&sequence, modulus);
+        bwi_residues *part = NULL;
+        assert_ok(bwi_residues_subsequence(&part, whole, every, k, test_context));
+        bwi_residues_free(whole);
+        assert_ok(bwi_residues_term(got, part, &n, test_context));
+        mpz_addmul(k, every, n.value);
+        flint_term(wanted, &sequence, k, modulus);
+        assert_mpz_eq(got, wanted);
+        bwi_residues_free(part);
+        bwi_sequence_clear(&sequence);
+    }
+    bwi_index_clear(&n);
+    mpz_clears(modulus, every, k, got, wanted, NULL);
+}
+END_TEST
+
 TEST_SUITE(range)
 {
+    tcase_add_test(tests, subsequences_agree_with_single_terms);
     tcase_add_test(tests, ranges_agree_with_single_terms);
 }
