@@ -49,7 +49,8 @@ enum {
     [BWI_OPTION_##id] = {name, value, help, BWI_GROUP_##group, BWI_TAKES_##kind, commands, false}
 #define MANY(id, name, value, kind, group, commands, help) \
     [BWI_OPTION_##id] = {name, value, help, BWI_GROUP_##group, BWI_TAKES_##kind, commands, true}
-#define FLAG(id, name, group, commands, help) ONCE(id, name, NULL, NOTHING, group, commands, help)
+#define FLAG(id, name, group, commands, help) \
+    [BWI_OPTION_##id] = {name, NULL, help, BWI_GROUP_##group, BWI_TAKES_NOTHING, commands, false}
 
 const bwi_option_info BWI_OPTIONS[BWI_OPTION_COUNT] = {
     ONCE(BOARD, "--board", "WxH", TEXT, QUESTION, ALL,
@@ -104,7 +105,7 @@ const bwi_option_info BWI_OPTIONS[BWI_OPTION_COUNT] = {
          "print the exponent of the prime P in it"),
     FLAG(TABLE, "--table", ANSWER, COUNTING,
          "print the count for every end square"),
-    ONCE(FORMAT, "--format", "F", CHOICE, ANSWER, COUNTING | SEQUENCES | VERIFY,
+    ONCE(FORMAT, "--format", "F", CHOICE, ANSWER, COUNTING | SEQUENCES | VERIFY | STRESS,
          "how to write the result (default text)"),
     ONCE(OFFSET, "--offset", "N", NUMBER, ANSWER, COUNTING | SEQUENCES,
          "the index of the first term, in a b-file or a formula"),

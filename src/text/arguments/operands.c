@@ -79,7 +79,7 @@ static bool defaults_to_far_corner(const bwi_request *request)
 {
     const bool *given = request->given;
     return request->problem == BWI_COMMAND_PATHS && !given[BWI_OPTION_INPUT] &&
-           !given[BWI_OPTION_DIR] && request->width > 0 &&
+           !given[BWI_OPTION_DIR] && !given[BWI_OPTION_ANSWERS] && request->width > 0 &&
            (given[BWI_OPTION_MAP] || given[BWI_OPTION_TO] || given[BWI_OPTION_CLAIM]);
 }
 

@@ -84,9 +84,8 @@ static bw_status check_rivals(const bwi_request *request, bw_context *context)
 static bw_status check_verify(const bwi_request *request, bw_context *context)
 {
     const bool *given = request->given;
-    const bool has_files = given[BWI_OPTION_INPUT] && given[BWI_OPTION_ANSWERS];
     if (given[BWI_OPTION_CLAIM] ||
-        (request->word_count == 0 && (has_files || given[BWI_OPTION_DIR])))
+        (request->word_count == 0 && (given[BWI_OPTION_ANSWERS] || given[BWI_OPTION_DIR])))
         return BW_OK;
     return BWI_FAIL(context, BW_INVALID,
                     "verify needs one of: NUMBERS... --claim VALUE, --input FILE --answers FILE, "
@@ -103,7 +102,10 @@ static bw_status check_operands(const bwi_request *request, bw_context *context)
     const size_t least = command == BWI_COMMAND_CHECKER     ? 2
                          : command == BWI_COMMAND_VALIDATOR ? 3
                                                             : 0;
-    const size_t most = command == BWI_COMMAND_CHECKER ? 4 : least;
+    /* A package may pass flags of its own after the validator's three files. */
+    const size_t most = command == BWI_COMMAND_CHECKER     ? 4
+                        : command == BWI_COMMAND_VALIDATOR ? SIZE_MAX
+                                                           : 0;
     if (request->word_count > most) {
         char fault[sizeof(bwi_shown) + 32];
         snprintf(fault, sizeof fault, "unexpected argument '%s'",
