@@ -5,6 +5,7 @@
 
 #include "core/context.h"
 #include "exact/term.h"
+#include "modular/vector.h"
 #include "transition/matrix.h"
 #include "transition/shape.h"
 #include "walk/choice.h"
@@ -15,20 +16,6 @@
 static uint32_t live_class(const bwi_system *system, const bwi_index *k)
 {
     return (uint32_t)bwi_index_residue_word(k, system->period);
-}
-
-static bw_status residue_at_end(fmpz_t value, const bwi_system *system, const bwi_index *k,
-                                const mpz_t modulus, bw_context *context)
-{
-    bwi_residues *residues = NULL;
-    BWI_TRY(bwi_residues_from_system(&residues, system, modulus, NULL, context));
-    mpz_t residue;
-    mpz_init(residue);
-    const bw_status status = bwi_residues_term(residue, residues, k, context);
-    fmpz_set_mpz(value, residue);
-    mpz_clear(residue);
-    bwi_residues_free(residues);
-    return status;
 }
 
 static bw_status count_at_end(fmpz_t value, const bwi_system *system, const bwi_index *k,
@@ -45,7 +32,7 @@ static bw_status count_at_end(fmpz_t value, const bwi_system *system, const bwi_
 
 /* Each state in turn is the one end. */
 static bw_status by_recurrences(fmpz *vector, bwi_system *system, const bwi_index *k,
-                                mpz_srcptr modulus, bw_context *context)
+                                bw_context *context)
 {
     const uint32_t live = live_class(system, k);
     const uint32_t first = system->class_first[live];
@@ -53,8 +40,7 @@ static bw_status by_recurrences(fmpz *vector, bwi_system *system, const bwi_inde
     memset(system->end, 0, system->states * sizeof *system->end);
     for (uint32_t i = first; i < first + count; i++) {
         system->end[i] = 1;
-        BWI_TRY(modulus != NULL ? residue_at_end(vector + i, system, k, modulus, context)
-                                : count_at_end(vector + i, system, k, context));
+        BWI_TRY(count_at_end(vector + i, system, k, context));
         system->end[i] = 0;
         BWI_TRY(bwi_progress(context, "counting squares", (double)(i - first) / count));
     }
@@ -64,16 +50,12 @@ static bw_status by_recurrences(fmpz *vector, bwi_system *system, const bwi_inde
 static bwi_cost recurrences_cost(const bwi_system *system, const bwi_index *k, mpz_srcptr modulus,
                                  uint32_t threads)
 {
-    const double bits =
-        modulus != NULL ? (double)mpz_sizeinbase(modulus, 2) : bwi_count_bits(system, k);
+    if (modulus != NULL)
+        return bwi_residues_vector_cost(system, k, modulus);
     const bwi_cost one =
-        modulus != NULL
-            ? bwi_cost_then(bwi_residues_from_system_cost(system, modulus),
-                            bwi_residues_term_cost(system->order_bound, system->period, modulus, k))
-            : bwi_cost_then(bwi_sequence_find_cost(system),
-                            bwi_unseen_term_cost(system, k, threads));
+        bwi_cost_then(bwi_sequence_find_cost(system), bwi_unseen_term_cost(system, k, threads));
     const double count = bwi_class_size(system, live_class(system, k));
-    return (bwi_cost){count * one.seconds, one.bytes + count * bits / 8};
+    return (bwi_cost){count * one.seconds, one.bytes + count * bwi_count_bits(system, k) / 8};
 }
 
 bw_status bwi_choose_vector(fmpz *vector, bwi_system *system, const bwi_index *k,
@@ -97,5 +79,6 @@ bw_status bwi_choose_vector(fmpz *vector, bwi_system *system, const bwi_index *k
         return bwi_table_vector(vector, system, steps, modulus, context);
     if (best.algorithm == BW_ALGORITHM_MATRIX)
         return bwi_matrix_vector(vector, system, k->value, modulus, context);
-    return by_recurrences(vector, system, k, modulus, context);
+    return modulus != NULL ? bwi_residues_vector(vector, system, k, modulus, context)
+                           : by_recurrences(vector, system, k, context);
 }
