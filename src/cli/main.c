@@ -3,7 +3,7 @@
 
 #include "cli/clock.h"
 #include "cli/command.h"
-#include "cli/counting/buffer.h"
+#include "cli/counting/append.h"
 #include "cli/counting/counting.h"
 #include "cli/ending.h"
 #include "cli/help/help.h"
@@ -99,12 +99,11 @@ static void note_on_arguments(void *data, const char *text)
 
 static char *joined(size_t count, const char *const *words)
 {
-    cli_buffer line = {0};
+    bwi_string line = {0};
     for (size_t i = 0; i < count; i++) {
-        cli_buffer_add_text(&line, i == 0 ? "" : " ");
-        cli_buffer_add_text(&line, words[i]);
+        cli_append_text(&line, i == 0 ? "" : " ");
+        cli_append_text(&line, words[i]);
     }
-    cli_buffer_add(&line, "", 1);
     return line.text;
 }
 

@@ -44,7 +44,7 @@ static double most_digits_of(const bwi_request *request)
     case BW_FORM_EXACT:
         return INFINITY;
     case BW_FORM_RESIDUE:
-        return (double)mpz_sizeinbase(request->parameter, 10);
+        return (double)mpz_sizeinbase(request->parameter, CLI_DECIMAL);
     case BW_FORM_LEADING:
     case BW_FORM_TRAILING:
         return mpz_get_d(request->parameter);

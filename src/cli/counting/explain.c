@@ -43,22 +43,22 @@ static bw_status plan_last_term(bw_plan *plan, cli_solver *solver, const bwi_row
     return status;
 }
 
-static void spell_field(cli_buffer *text, const explanation *about, size_t field)
+static void spell_field(bwi_string *text, const explanation *about, size_t field)
 {
     const bwi_value *value = &about->row->values[field];
     text->length = 0;
     if (about->request->shortest && field == about->request->fields.count - 1) {
-        cli_buffer_add_text(text, "shortest");
+        cli_append_text(text, "shortest");
         return;
     }
-    (void)bwi_value_write(value, 0, cli_buffer_sink, text);
+    (void)bwi_value_write(value, 0, bwi_string_sink, text);
     if (value->kind != BWI_VALUE_RANGE)
         return;
-    cli_buffer_add_text(text, "..");
-    (void)bwi_value_write(value, value->terms - 1, cli_buffer_sink, text);
+    cli_append_text(text, "..");
+    (void)bwi_value_write(value, value->terms - 1, bwi_string_sink, text);
     if (mpz_cmp_ui(value->step, 1) > 0) {
-        cli_buffer_add_text(text, "..");
-        cli_buffer_add_number(text, value->step, 10);
+        cli_append_text(text, "..");
+        cli_append_number(text, value->step, CLI_DECIMAL);
     }
 }
 
@@ -88,7 +88,7 @@ static void write_plan(FILE *out, const explanation *about)
                   bwi_bytes_text(allowed).text);
 }
 
-static void write_text(FILE *out, const explanation *about, cli_buffer *text)
+static void write_text(FILE *out, const explanation *about, bwi_string *text)
 {
     const bwi_fields *fields = &about->request->fields;
     (void)fputs("query:  ", out);
@@ -119,7 +119,7 @@ static void put_estimate(cli_json *json, const char *key, double estimate)
         (void)fputs("null", json->stream);
 }
 
-static void write_json(FILE *out, const explanation *about, cli_buffer *text)
+static void write_json(FILE *out, const explanation *about, bwi_string *text)
 {
     const bwi_fields *fields = &about->request->fields;
     cli_json json = cli_json_begin(out);
@@ -166,7 +166,7 @@ int cli_answer_explanation(cli_printer *printer, const bwi_row *row)
     if (status != BW_OK)
         return cli_printer_check(printer, status);
     FILE *out = cli_output_stream(printer->run->output);
-    cli_buffer text = {0};
+    bwi_string text = {0};
     if (request->format == BWI_FORMAT_JSON) {
         write_json(out, &about, &text);
     } else {
@@ -174,6 +174,6 @@ int cli_answer_explanation(cli_printer *printer, const bwi_row *row)
             (void)fputc('\n', out);
         write_text(out, &about, &text);
     }
-    bwi_free(text.text);
+    bwi_string_clear(&text);
     return CLI_DONE;
 }

@@ -5,8 +5,6 @@
 /* A line of a stream waits no longer than this for the next. */
 static const double FLUSH_SECONDS = 0.02;
 
-enum { DECIMAL = 10 };
-
 void cli_printer_init(cli_printer *printer, const cli_run *run, bw_counter *counter)
 {
     *printer = (cli_printer){.run = run};
@@ -27,12 +25,12 @@ void cli_printer_clear(cli_printer *printer)
 
 void cli_printer_begin_line(cli_printer *printer)
 {
-    cli_buffer *text = &printer->solver.page.text;
+    bwi_string *text = &printer->solver.page.text;
     if (printer->lines++ == 0)
         cli_add_header(text, &printer->style);
     if (printer->style.format == BWI_FORMAT_BFILE) {
-        cli_buffer_add_number(text, printer->next_index, DECIMAL);
-        cli_buffer_add_text(text, " ");
+        cli_append_number(text, printer->next_index, CLI_DECIMAL);
+        cli_append_text(text, " ");
         mpz_add_ui(printer->next_index, printer->next_index, 1);
     }
 }
@@ -41,7 +39,7 @@ bool cli_printer_copy_line(cli_printer *printer, const char *text, size_t length
 {
     cli_page *page = &printer->solver.page;
     cli_printer_begin_line(printer);
-    cli_buffer_add(&page->text, text, length);
+    cli_append(&page->text, text, length);
     page->whole = page->text.length;
     return page->whole < CLI_BLOCK_SIZE || cli_printer_flush(printer);
 }

@@ -5,19 +5,19 @@
 
 #include "text/escape.h"
 
-enum { MOST_LISTED = 12, PHRASE_SIZE = 160, DECIMAL = 10 };
+enum { MOST_LISTED = 12, PHRASE_SIZE = 160 };
 
-static void add_item(cli_buffer *text, const char *label, const char *value)
+static void add_item(bwi_string *text, const char *label, const char *value)
 {
     if (text->length > 0)
-        cli_buffer_add_text(text, "; ");
-    cli_buffer_add_text(text, label);
+        cli_append_text(text, "; ");
+    cli_append_text(text, label);
     if (value != NULL)
-        cli_buffer_add_text(text, bwi_show_name(value).text);
+        cli_append_text(text, bwi_show_name(value).text);
 }
 
 /* An item for each use of the option. */
-static void add_uses(cli_buffer *text, const bwi_request *request, bwi_option option,
+static void add_uses(bwi_string *text, const bwi_request *request, bwi_option option,
                      const char *label)
 {
     size_t uses = 0;
@@ -31,7 +31,7 @@ static void add_uses(cli_buffer *text, const bwi_request *request, bwi_option op
     }
 }
 
-static void describe_board(cli_buffer *text, const bwi_request *request)
+static void describe_board(bwi_string *text, const bwi_request *request)
 {
     const int64_t origin = request->fields.origin;
     char phrase[PHRASE_SIZE];
@@ -48,7 +48,7 @@ static void describe_board(cli_buffer *text, const bwi_request *request)
     add_uses(text, request, BWI_OPTION_WRAP, "wrapped in ");
 }
 
-static void describe_moves(cli_buffer *text, const bwi_request *request)
+static void describe_moves(bwi_string *text, const bwi_request *request)
 {
     add_uses(text, request, BWI_OPTION_PIECE, "");
     add_uses(text, request, BWI_OPTION_MOVES, "steps ");
@@ -57,7 +57,7 @@ static void describe_moves(cli_buffer *text, const bwi_request *request)
         add_item(text, request->family == BW_WALKS ? "knight" : "steps 1,0 0,1", NULL);
 }
 
-static void describe_blocked(cli_buffer *text, const bwi_request *request)
+static void describe_blocked(bwi_string *text, const bwi_request *request)
 {
     if (request->problem == BWI_COMMAND_PAWN)
         add_item(text, "the query's horse and its attacks", NULL);
@@ -70,14 +70,14 @@ static void describe_blocked(cli_buffer *text, const bwi_request *request)
         add_item(text, "nothing", NULL);
 }
 
-static void describe_starts(cli_buffer *text, const bwi_request *request)
+static void describe_starts(bwi_string *text, const bwi_request *request)
 {
     add_uses(text, request, BWI_OPTION_FROM, "");
     if (text->length == 0)
         add_item(text, request->fields.origin == 0 ? "0,0" : "1,1", NULL);
 }
 
-static void describe_ends(cli_buffer *text, const bwi_request *request)
+static void describe_ends(bwi_string *text, const bwi_request *request)
 {
     add_uses(text, request, BWI_OPTION_TO, "");
     if (text->length > 0)
@@ -90,7 +90,7 @@ static void describe_ends(cli_buffer *text, const bwi_request *request)
         add_item(text, request->family == BW_WALKS ? "x,y" : "n,m", NULL);
 }
 
-static void describe_rules(cli_buffer *text, const bwi_request *request)
+static void describe_rules(bwi_string *text, const bwi_request *request)
 {
     add_uses(text, request, BWI_OPTION_AT_MOST, "at most k moves");
     add_uses(text, request, BWI_OPTION_FIRST_ARRIVAL, "only the last move lands on an end");
@@ -98,7 +98,7 @@ static void describe_rules(cli_buffer *text, const bwi_request *request)
     add_uses(text, request, BWI_OPTION_ROW_COLUMN, "options give pairs as y,x");
 }
 
-static void describe_form(cli_buffer *text, const bwi_request *request)
+static void describe_form(bwi_string *text, const bwi_request *request)
 {
     static const char *const PHRASES[][2] = {
         [BW_FORM_EXACT] = {"the exact count", ""},
@@ -107,14 +107,14 @@ static void describe_form(cli_buffer *text, const bwi_request *request)
         [BW_FORM_LEADING] = {"the count's first ", " digits"},
         [BW_FORM_TRAILING] = {"the count's last ", " digits"},
         [BW_FORM_VALUATION] = {"the exponent of ", " in the count"}};
-    cli_buffer_add_text(text, PHRASES[request->form][0]);
+    cli_append_text(text, PHRASES[request->form][0]);
     if (bwi_request_parameter(request) != NULL) {
-        cli_buffer number = {0};
-        cli_buffer_add_number(&number, request->parameter, DECIMAL);
-        cli_buffer_add_text(text, bwi_show(number.text, number.length).text);
-        bwi_free(number.text);
+        bwi_string number = {0};
+        cli_append_number(&number, request->parameter, CLI_DECIMAL);
+        cli_append_text(text, bwi_show(number.text, number.length).text);
+        bwi_string_clear(&number);
     }
-    cli_buffer_add_text(text, PHRASES[request->form][1]);
+    cli_append_text(text, PHRASES[request->form][1]);
 }
 
 const cli_aspect CLI_ASPECTS[CLI_ASPECT_COUNT] = {

@@ -2,13 +2,13 @@
 #ifndef BW_CLI_COUNTING_READING_H
 #define BW_CLI_COUNTING_READING_H
 
-#include "cli/counting/buffer.h"
+#include "cli/counting/append.h"
 #include "text/request.h"
 
 typedef struct {
     const char *name;
     /* Adds one line's worth, safe for a terminal, or nothing where there is nothing to say. */
-    void (*describe)(cli_buffer *text, const bwi_request *request);
+    void (*describe)(bwi_string *text, const bwi_request *request);
 } cli_aspect;
 
 enum { CLI_ASPECT_COUNT = 7 };

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 /* Digits kept at each end of a shortened answer, which then fits 80 columns. */
-enum { END_DIGITS = 28, LENGTH_SIZE = 40, DECIMAL = 10, HEXADECIMAL = 16 };
+enum { END_DIGITS = 28, LENGTH_SIZE = 40 };
 
 static const char *const ANSWER_NAMES[] = {
     [BW_FORM_EXACT] = "count",       [BW_FORM_RESIDUE] = "count",
@@ -21,30 +21,30 @@ void cli_style_init(cli_style *style, const cli_run *run)
     if (request->given[BWI_OPTION_TABLE] && request->family == BW_WALKS)
         bwi_fields_init(&style->fields, BWI_COMMAND_KNIGHT);
     if (style->format == BWI_FORMAT_HEX)
-        style->radix = HEXADECIMAL;
+        style->radix = CLI_HEXADECIMAL;
     /* Trailing digits may start with zeros, and a b-file's terms may not. */
     if (style->format == BWI_FORMAT_BFILE && request->form == BW_FORM_TRAILING)
-        style->radix = DECIMAL;
+        style->radix = CLI_DECIMAL;
     const bool has_columns = style->format == BWI_FORMAT_JSON || style->format == BWI_FORMAT_CSV;
     if (request->form == BW_FORM_RESIDUE && has_columns)
-        cli_buffer_add_number(&style->modulus, request->parameter, DECIMAL);
+        cli_append_number(&style->modulus, request->parameter, CLI_DECIMAL);
 }
 
 void cli_style_clear(cli_style *style)
 {
-    bwi_free(style->modulus.text);
+    bwi_string_clear(&style->modulus);
 }
 
-void cli_add_header(cli_buffer *text, const cli_style *style)
+void cli_add_header(bwi_string *text, const cli_style *style)
 {
     if (style->format != BWI_FORMAT_CSV)
         return;
     for (size_t i = 0; i < style->fields.count; i++) {
-        cli_buffer_add_text(text, style->fields.names[i]);
-        cli_buffer_add_text(text, ",");
+        cli_append_text(text, style->fields.names[i]);
+        cli_append_text(text, ",");
     }
-    cli_buffer_add_text(text, style->answer_name);
-    cli_buffer_add_text(text, style->modulus.length > 0 ? ",modulus\n" : "\n");
+    cli_append_text(text, style->answer_name);
+    cli_append_text(text, style->modulus.length > 0 ? ",modulus\n" : "\n");
 }
 
 cli_record cli_record_of(const bwi_row *row, const bw_answer *answer)
@@ -69,7 +69,7 @@ static bool take_all(void *data, const char *text, size_t length)
     cli_page *page = digits->page;
     digits->count += length;
     if (page->spill == NULL || digits->count < CLI_BLOCK_SIZE) {
-        cli_buffer_add(&page->text, text, length);
+        cli_append(&page->text, text, length);
         return true;
     }
     const size_t held = page->text.length;
@@ -83,7 +83,7 @@ static bool take_ends(void *data, const char *text, size_t length)
     digit_run *digits = data;
     if (digits->count < CLI_TERMINAL_DIGITS) {
         const size_t room = CLI_TERMINAL_DIGITS - digits->count;
-        cli_buffer_add(&digits->page->text, text, length < room ? length : room);
+        cli_append(&digits->page->text, text, length < room ? length : room);
     }
     digits->count += length;
     const size_t fresh = length < END_DIGITS ? length : END_DIGITS;
@@ -94,13 +94,13 @@ static bool take_ends(void *data, const char *text, size_t length)
 
 static void shorten(const digit_run *digits)
 {
-    cli_buffer *text = &digits->page->text;
+    bwi_string *text = &digits->page->text;
     char length[LENGTH_SIZE];
     (void)snprintf(length, sizeof length, " (%" PRIu64 " digits)", digits->count);
     text->length -= CLI_TERMINAL_DIGITS - END_DIGITS;
-    cli_buffer_add_text(text, "...");
-    cli_buffer_add(text, digits->last, END_DIGITS);
-    cli_buffer_add_text(text, length);
+    cli_append_text(text, "...");
+    cli_append(text, digits->last, END_DIGITS);
+    cli_append_text(text, length);
     digits->page->remarks |= CLI_SHORTENED;
 }
 
@@ -109,11 +109,11 @@ static bw_status write_value(const bw_answer *answer, int radix, bw_sink_fn sink
     mpz_t value;
     mpz_init(value);
     bw_answer_get_mpz(value, answer);
-    cli_buffer spelled = {0};
-    cli_buffer_add_number(&spelled, value, radix);
+    bwi_string spelled = {0};
+    cli_append_number(&spelled, value, radix);
     mpz_clear(value);
     const bool written = sink(data, spelled.text, spelled.length);
-    bwi_free(spelled.text);
+    bwi_string_clear(&spelled);
     return written ? BW_OK : BW_SYSTEM;
 }
 
@@ -138,44 +138,44 @@ static bw_status add_answer(cli_page *page, const cli_style *style, const bw_ans
 
 /* ---- What stands around them ---- */
 
-static void add_value(cli_buffer *text, const cli_record *record, size_t field)
+static void add_value(bwi_string *text, const cli_record *record, size_t field)
 {
-    (void)bwi_value_write(record->values[field], record->position, cli_buffer_sink, text);
+    (void)bwi_value_write(record->values[field], record->position, bwi_string_sink, text);
 }
 
-static void add_opening(cli_buffer *text, const cli_style *style, const cli_record *record)
+static void add_opening(bwi_string *text, const cli_style *style, const cli_record *record)
 {
     if (style->format == BWI_FORMAT_JSON) {
-        cli_buffer_add_text(text, "{\"");
+        cli_append_text(text, "{\"");
         for (size_t i = 0; i < style->fields.count; i++) {
-            cli_buffer_add_text(text, style->fields.names[i]);
-            cli_buffer_add_text(text, "\":\"");
+            cli_append_text(text, style->fields.names[i]);
+            cli_append_text(text, "\":\"");
             add_value(text, record, i);
-            cli_buffer_add_text(text, "\",\"");
+            cli_append_text(text, "\",\"");
         }
-        cli_buffer_add_text(text, style->answer_name);
-        cli_buffer_add_text(text, "\":\"");
+        cli_append_text(text, style->answer_name);
+        cli_append_text(text, "\":\"");
     } else if (style->format == BWI_FORMAT_CSV) {
         for (size_t i = 0; i < style->fields.count; i++) {
             add_value(text, record, i);
-            cli_buffer_add_text(text, ",");
+            cli_append_text(text, ",");
         }
     } else if (style->shows_moves) {
         add_value(text, record, style->fields.count - 1);
-        cli_buffer_add_text(text, " ");
+        cli_append_text(text, " ");
     }
 }
 
-static void add_ending(cli_buffer *text, const cli_style *style)
+static void add_ending(bwi_string *text, const cli_style *style)
 {
     const bool json = style->format == BWI_FORMAT_JSON;
     if (style->modulus.length > 0) {
-        cli_buffer_add_text(text, json ? "\",\"modulus\":\"" : ",");
-        cli_buffer_add(text, style->modulus.text, style->modulus.length);
+        cli_append_text(text, json ? "\",\"modulus\":\"" : ",");
+        cli_append(text, style->modulus.text, style->modulus.length);
     }
     if (json)
-        cli_buffer_add_text(text, "\"}");
-    cli_buffer_add_text(text, "\n");
+        cli_append_text(text, "\"}");
+    cli_append_text(text, "\n");
 }
 
 bw_status cli_add_record(cli_page *page, const cli_style *style, const cli_record *record,

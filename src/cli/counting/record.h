@@ -3,14 +3,14 @@
 #define BW_CLI_COUNTING_RECORD_H
 
 #include "cli/command.h"
-#include "cli/counting/buffer.h"
+#include "cli/counting/append.h"
 
 /* What is the same for every line of a run. */
 typedef struct {
     bwi_format format;
     bwi_fields fields;
     const char *answer_name;
-    cli_buffer modulus; /* in decimal; empty unless the format shows one */
+    bwi_string modulus; /* in decimal; empty unless the format shows one */
     int radix;          /* if the answer is to be spelled from its value; 0 for its own digits */
     bool shows_moves;   /* K is part of the answer, as for `shortest` */
     bool shortens;
@@ -20,7 +20,7 @@ void cli_style_init(cli_style *style, const cli_run *run);
 void cli_style_clear(cli_style *style);
 
 /* Adds the line that comes before all others, if the format has one. */
-void cli_add_header(cli_buffer *text, const cli_style *style);
+void cli_add_header(bwi_string *text, const cli_style *style);
 
 typedef struct {
     const bwi_value *values[BWI_MAX_FIELDS]; /* by field */
@@ -35,8 +35,11 @@ enum { CLI_SHORTENED = 1, CLI_LONG_FOR_BFILE = 2, CLI_INFINITE_IN_BFILE = 4 };
 
 enum { CLI_TERMINAL_DIGITS = 10000, CLI_BFILE_DIGITS = 1000 };
 
+/* Text is written in blocks of about this many bytes. */
+enum { CLI_BLOCK_SIZE = 1 << 16 };
+
 typedef struct {
-    cli_buffer text;
+    bwi_string text;
     size_t whole;      /* how much of the text is whole lines; the rest begins the next */
     cli_output *spill; /* takes the text when a long answer starts; if NULL, all is gathered */
     uint32_t remarks;

@@ -12,7 +12,7 @@ void cli_solver_clear(cli_solver *solver)
 {
     bwi_task_clear(&solver->task);
     bw_answer_free(solver->answer);
-    bwi_free(solver->page.text.text);
+    bwi_string_clear(&solver->page.text);
 }
 
 static bw_status solve_shortest(cli_solver *solver, cli_record record)
