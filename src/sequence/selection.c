@@ -64,14 +64,13 @@ bw_status bwi_selection_find(bwi_sequence *found, const bw_sequence *sequence, b
 static bw_status reduce(bwi_residues **residues, const bw_sequence *sequence, const mpz_t modulus,
                         bw_context *context)
 {
+    BWI_TRY(bwi_residues_from_system(residues, &sequence->system, modulus, NULL, context));
     if (bwi_selection_is_whole(sequence))
-        return bwi_residues_from_system(residues, &sequence->system, modulus, NULL, context);
-    bwi_sequence found;
-    bwi_sequence_init(&found);
-    bw_status status = bwi_selection_find(&found, sequence, context);
-    if (status == BW_OK)
-        status = bwi_residues_from_sequence(residues, &found, modulus, NULL, context);
-    bwi_sequence_clear(&found);
+        return BW_OK;
+    bwi_residues *whole = *residues;
+    const bw_status status =
+        bwi_residues_subsequence(residues, whole, sequence->every, sequence->first, context);
+    bwi_residues_free(whole);
     return status;
 }
 
