@@ -15,7 +15,7 @@ void judge_attempt_free(judge_attempt *attempt)
     if (attempt == NULL)
         return;
     judge_queries_clear(&attempt->queries);
-    judge_buffer_clear(&attempt->input);
+    bwi_string_clear(&attempt->input);
     judge_outcome_clear(&attempt->outcome);
     judge_tally_clear(&attempt->tally);
     bwi_free(attempt);
@@ -30,10 +30,10 @@ static judge_result result_of_ending(const judge_outcome *outcome)
     return outcome->ending == JUDGE_SIGNALLED || outcome->code != 0 ? JUDGE_CRASH : JUDGE_PASSED;
 }
 
-static void grade(judge_attempt *attempt, judge_space *space, const judge_buffer *answers)
+static void grade(judge_attempt *attempt, judge_space *space, const bwi_string *answers)
 {
     judge_tally *tally = &attempt->tally;
-    const judge_buffer *output = &attempt->outcome.output;
+    const bwi_string *output = &attempt->outcome.output;
     judge_source claims = judge_source_of_text(output->text, output->length);
     const char *expected = answers->text;
     for (size_t i = 0; i < attempt->queries.count && tally->finding_count == 0; i++) {
@@ -48,13 +48,13 @@ static void grade(judge_attempt *attempt, judge_space *space, const judge_buffer
 }
 
 /* `answers` takes the right ones, as one C string after another. */
-static bw_status run(judge_attempt *attempt, judge_space *space, judge_buffer *answers)
+static bw_status run(judge_attempt *attempt, judge_space *space, bwi_string *answers)
 {
     judge_oracle *oracle = space->oracle;
     const bwi_request *request = oracle->request;
     for (size_t i = 0; i < attempt->queries.count; i++) {
         BWI_TRY(judge_oracle_ask(oracle, judge_row_of(space, attempt->queries.items[i])));
-        (void)judge_buffer_add(answers, oracle->expected.text, oracle->expected.length + 1);
+        (void)bwi_string_sink(answers, oracle->expected.text, oracle->expected.length + 1);
     }
     judge_write_input(&attempt->input, space, &attempt->queries);
     attempt->terms = (judge_terms){
@@ -73,10 +73,10 @@ bw_status judge_try(judge_attempt **attempt, judge_space *space, const judge_que
     judge_tally_init(&made->tally, space->oracle, 1);
     for (size_t i = 0; i < queries->count; i++)
         judge_queries_add(&made->queries, queries->items[i]);
-    judge_buffer answers = {0};
-    judge_buffer_empty(&answers);
+    bwi_string answers = {0};
+    judge_empty(&answers);
     const bw_status status = run(made, space, &answers);
-    judge_buffer_clear(&answers);
+    bwi_string_clear(&answers);
     if (status != BW_OK)
         judge_attempt_free(made);
     *attempt = status == BW_OK ? made : NULL;

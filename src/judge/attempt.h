@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     judge_result result;
     judge_queries queries;
-    judge_buffer input;
+    bwi_string input;
     judge_terms terms;
     judge_outcome outcome;
     judge_tally tally; /* has a finding if the solution ended well and still failed */

@@ -16,7 +16,7 @@ typedef struct {
     const bwi_request *request;
     judge_space space;
     judge_queries leads, input;
-    judge_buffer path, text;
+    bwi_string path, text;
 } data_set;
 
 /* Names of one width, so that their order is the tests'. The first ICPC test is the sample. */
@@ -26,11 +26,11 @@ static const char *path_of(data_set *data, size_t test, bool is_answer)
     const char *icpc_folder = test == 0 ? "data/sample/" : "data/secret/";
     const char *answer_suffix = is_icpc ? "ans" : "out";
     const int digits = snprintf(NULL, 0, "%zu", data->leads.count);
-    judge_buffer_empty(&data->path);
-    judge_buffer_print(&data->path, "%s/%s%0*zu.%s", data->request->text[BWI_OPTION_OUT],
-                       is_icpc ? icpc_folder : "",
-                       digits > LEAST_NAME_DIGITS ? digits : LEAST_NAME_DIGITS, test + 1,
-                       is_answer ? answer_suffix : "in");
+    judge_empty(&data->path);
+    judge_append(&data->path, "%s/%s%0*zu.%s", data->request->text[BWI_OPTION_OUT],
+                 is_icpc ? icpc_folder : "",
+                 digits > LEAST_NAME_DIGITS ? digits : LEAST_NAME_DIGITS, test + 1,
+                 is_answer ? answer_suffix : "in");
     return data->path.text;
 }
 
@@ -54,7 +54,7 @@ static int check_room(data_set *data)
     return code;
 }
 
-static int make_folders_above(judge_buffer *path)
+static int make_folders_above(bwi_string *path)
 {
     int code = CLI_DONE;
     for (char *slash = strchr(path->text + 1, '/'); code == CLI_DONE && slash != NULL;
@@ -88,11 +88,11 @@ static bw_status make_answers(data_set *data, size_t test)
     judge_oracle *oracle = data->space.oracle;
     BWI_TRY(bwi_progress(oracle->context, "writing", (double)test / (double)data->leads.count));
     BWI_TRY(judge_fill_input(&data->input, &data->space, data->leads.items[test]));
-    judge_buffer_empty(&data->text);
+    judge_empty(&data->text);
     for (size_t i = 0; i < data->input.count; i++) {
         BWI_TRY(judge_oracle_ask(oracle, judge_row_of(&data->space, data->input.items[i])));
-        (void)judge_buffer_add(&data->text, oracle->expected.text, oracle->expected.length);
-        judge_buffer_print(&data->text, "\n");
+        (void)bwi_string_sink(&data->text, oracle->expected.text, oracle->expected.length);
+        judge_append(&data->text, "\n");
     }
     return BW_OK;
 }
@@ -142,8 +142,8 @@ int judge_cases(const cli_run *run)
     (void)bw_context_take_notes(run->context);
     judge_queries_clear(&data.leads);
     judge_queries_clear(&data.input);
-    judge_buffer_clear(&data.path);
-    judge_buffer_clear(&data.text);
+    bwi_string_clear(&data.path);
+    bwi_string_clear(&data.text);
     judge_oracle_close(&oracle);
     return code;
 }

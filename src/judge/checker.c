@@ -16,7 +16,7 @@ enum { ICPC_ACCEPTED = 42, ICPC_REJECTED = 43 };
 typedef struct {
     verdict verdict;
     bw_status failure;
-    judge_buffer reason;
+    bwi_string reason;
 } ruling;
 
 typedef struct {
@@ -42,10 +42,10 @@ static bw_status grade_both(judge_tally *team, judge_tally *jury, const paperwor
     /* The truth is computed, so the jury need give no answers at all. */
     if (status != BW_OK || jury->finding_count == 0 || jury->faults[JUDGE_MISSING] == jury->queries)
         return status;
-    judge_buffer fault = {0};
+    bwi_string fault = {0};
     judge_add_finding(&fault, &jury->findings[0]);
     bwi_set_message(context, "the jury's file is wrong: %s", fault.text);
-    judge_buffer_clear(&fault);
+    bwi_string_clear(&fault);
     return BW_INVALID;
 }
 
@@ -61,13 +61,13 @@ static ruling rule(const cli_run *run, const paperwork *files)
         result.failure = grade_both(&team, &jury, files);
     if (result.failure != BW_OK) {
         result.verdict = FAILED;
-        judge_buffer_print(&result.reason, "%s", bw_context_message(run->context));
+        judge_append(&result.reason, "%s", bw_context_message(run->context));
     } else if (team.finding_count > 0) {
         result.verdict = team.findings[0].fault == JUDGE_WRONG_VALUE ? WRONG_ANSWER : BAD_FORMAT;
         judge_add_finding(&result.reason, &team.findings[0]);
     } else {
-        judge_buffer_print(&result.reason, "%" PRIu64 " %s", team.queries,
-                           team.queries == 1 ? "answer" : "answers");
+        judge_append(&result.reason, "%" PRIu64 " %s", team.queries,
+                     team.queries == 1 ? "answer" : "answers");
     }
     judge_tally_clear(&team);
     judge_tally_clear(&jury);
@@ -75,7 +75,7 @@ static ruling rule(const cli_run *run, const paperwork *files)
     return result;
 }
 
-static int write_report(const char *path, const judge_buffer *reason)
+static int write_report(const char *path, const bwi_string *reason)
 {
     cli_output *report = NULL;
     const int code = cli_output_open(&report, path, CLI_DATA_MODE);
@@ -101,7 +101,7 @@ int judge_checker(const cli_run *run)
         result.verdict = FAILED;
     else
         (void)fprintf(stderr, "%s %s\n", TESTLIB_PREFIXES[result.verdict], result.reason.text);
-    judge_buffer_clear(&result.reason);
+    bwi_string_clear(&result.reason);
     return (int)result.verdict;
 }
 
@@ -109,14 +109,14 @@ int judge_validator(const cli_run *run)
 {
     const char *const *words = run->request->words;
     ruling result = rule(run, &(paperwork){words[0], words[1], NULL, stdin});
-    judge_buffer path = {0};
-    judge_buffer_print(&path, "%s/judgemessage.txt", words[2][0] == '\0' ? "." : words[2]);
+    bwi_string path = {0};
+    judge_append(&path, "%s/judgemessage.txt", words[2][0] == '\0' ? "." : words[2]);
     int code = write_report(path.text, &result.reason);
     if (result.verdict == FAILED)
         code = cli_check(result.failure, run->context);
     else if (code == CLI_DONE)
         code = result.verdict == ACCEPTED ? ICPC_ACCEPTED : ICPC_REJECTED;
-    judge_buffer_clear(&path);
-    judge_buffer_clear(&result.reason);
+    bwi_string_clear(&path);
+    bwi_string_clear(&result.reason);
     return code;
 }

@@ -23,7 +23,7 @@ static bool is_space(int byte)
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
-static bool is_integer(const judge_buffer *token)
+static bool is_integer(const bwi_string *token)
 {
     const size_t sign = token->text[0] == '-' ? 1 : 0;
     const size_t digits = strspn(token->text + sign, "0123456789");
@@ -33,8 +33,8 @@ static bool is_integer(const judge_buffer *token)
 
 void judge_read_claim(judge_claim *claim, judge_source *source, size_t expected_length)
 {
-    judge_buffer *token = &claim->token;
-    judge_buffer_empty(token);
+    bwi_string *token = &claim->token;
+    judge_empty(token);
     claim->is_cut = false;
     bool ends_in_digits = true;
     for (int byte = next_byte(source); byte != EOF; byte = next_byte(source)) {
@@ -44,7 +44,7 @@ void judge_read_claim(judge_claim *claim, judge_source *source, size_t expected_
         if (is_space(byte)) {
             source->has_begun = true;
         } else if (token->length < expected_length + SPARE_LENGTH) {
-            (void)judge_buffer_add(token, &character, 1);
+            (void)bwi_string_sink(token, &character, 1);
         } else {
             claim->is_cut = true;
             ends_in_digits = ends_in_digits && byte >= '0' && byte <= '9';
@@ -52,7 +52,7 @@ void judge_read_claim(judge_claim *claim, judge_source *source, size_t expected_
         if (!source->has_begun && token->length == strlen(BYTE_ORDER_MARK)) {
             source->has_begun = true;
             if (strcmp(token->text, BYTE_ORDER_MARK) == 0)
-                judge_buffer_empty(token);
+                judge_empty(token);
         }
     }
     source->has_begun = true;

@@ -5,13 +5,13 @@
 
 #include <stdio.h>
 
-#include "judge/buffer.h"
+#include "judge/compose.h"
 
 typedef enum { JUDGE_NO_TOKEN, JUDGE_INTEGER, JUDGE_MALFORMED } judge_token_kind;
 
 typedef struct {
     judge_token_kind kind;
-    judge_buffer token;
+    bwi_string token;
     bool is_cut; /* the token goes on past what was kept */
 } judge_claim;
 

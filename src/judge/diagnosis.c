@@ -59,7 +59,7 @@ judge_diagnosis judge_diagnose(judge_trial *trial, const bwi_row *row, const cha
                                const judge_claim *claim, const judge_diagnosis *candidates)
 {
     judge_diagnosis found = {0};
-    const judge_buffer *token = &claim->token;
+    const bwi_string *token = &claim->token;
     if (claim->kind == JUDGE_NO_TOKEN || token->length > JUDGE_MAX_DIAGNOSED_DIGITS ||
         strlen(token->text) != token->length || !judge_trial_set(trial, row))
         return found;

@@ -9,12 +9,12 @@ enum { SHOWN_WHOLE = 48, DIGITS_AROUND = 10, JSON_EXCERPT = 200 };
 
 const char *const JUDGE_FAULT_NAMES[JUDGE_FAULT_KINDS] = {"wrong", "malformed", "missing", "extra"};
 
-static bwi_shown shown(const judge_buffer *text)
+static bwi_shown shown(const bwi_string *text)
 {
     return bwi_show(text->text, text->length);
 }
 
-void judge_add_explanations(judge_buffer *text, const judge_diagnosis *diagnosis)
+void judge_add_explanations(bwi_string *text, const judge_diagnosis *diagnosis)
 {
     const char *separator = "";
     for (size_t logic = JUDGE_MAX_MISTAKES + 1; logic-- > 0;)
@@ -22,36 +22,36 @@ void judge_add_explanations(judge_buffer *text, const judge_diagnosis *diagnosis
             if (!judge_is_least_explanation(diagnosis, logic, arithmetic))
                 continue;
             const size_t first = logic != JUDGE_NO_MISTAKE ? logic : arithmetic;
-            judge_buffer_print(text, "%s%s", separator, JUDGE_MISTAKES[first].name);
+            judge_append(text, "%s%s", separator, JUDGE_MISTAKES[first].name);
             if (first == logic && arithmetic != JUDGE_NO_MISTAKE)
-                judge_buffer_print(text, " with %s", JUDGE_MISTAKES[arithmetic].name);
+                judge_append(text, " with %s", JUDGE_MISTAKES[arithmetic].name);
             separator = ", or ";
         }
 }
 
-void judge_add_finding(judge_buffer *text, const judge_finding *finding)
+void judge_add_finding(bwi_string *text, const judge_finding *finding)
 {
     if (finding->fault == JUDGE_EXTRA) {
-        judge_buffer_print(text, "extra output '%s' after the last answer",
-                           shown(&finding->claimed).text);
+        judge_append(text, "extra output '%s' after the last answer",
+                     shown(&finding->claimed).text);
         return;
     }
-    judge_buffer_print(text, "answer %" PRIu64 " (for %s)", finding->position,
-                       shown(&finding->query).text);
+    judge_append(text, "answer %" PRIu64 " (for %s)", finding->position,
+                 shown(&finding->query).text);
     if (finding->fault == JUDGE_MISSING)
-        judge_buffer_print(text, " is missing");
+        judge_append(text, " is missing");
     else if (finding->fault == JUDGE_NOT_AN_INTEGER)
-        judge_buffer_print(text, " is '%s', not a plain integer", shown(&finding->claimed).text);
+        judge_append(text, " is '%s', not a plain integer", shown(&finding->claimed).text);
     else
-        judge_buffer_print(text, " should be %s, not %s", shown(&finding->expected).text,
-                           shown(&finding->claimed).text);
+        judge_append(text, " should be %s, not %s", shown(&finding->expected).text,
+                     shown(&finding->claimed).text);
     if (judge_causes(&finding->diagnosis) != 0) {
-        judge_buffer_print(text, "; likely cause: ");
+        judge_append(text, "; likely cause: ");
         judge_add_explanations(text, &finding->diagnosis);
     }
 }
 
-static void write_value(FILE *stream, const char *label, const judge_buffer *value)
+static void write_value(FILE *stream, const char *label, const bwi_string *value)
 {
     (void)fprintf(stream, "  %-9s %s", label, shown(value).text);
     if (value->length > SHOWN_WHOLE)
@@ -88,10 +88,10 @@ void judge_write_finding(FILE *stream, const judge_finding *finding)
         if (finding->expected.length > SHOWN_WHOLE || finding->claimed.length > SHOWN_WHOLE)
             write_first_difference(stream, finding->expected.text, finding->claimed.text);
     }
-    judge_buffer causes = {0};
+    bwi_string causes = {0};
     judge_add_explanations(&causes, &finding->diagnosis);
     (void)fprintf(stream, "  cause     %s\n", causes.length > 0 ? causes.text : "none known");
-    judge_buffer_clear(&causes);
+    bwi_string_clear(&causes);
 }
 
 void judge_write_advice(FILE *stream, uint32_t causes)
@@ -101,7 +101,7 @@ void judge_write_advice(FILE *stream, uint32_t causes)
             (void)fprintf(stream, "%s: %s\n", JUDGE_MISTAKES[i].name, JUDGE_MISTAKES[i].advice);
 }
 
-static void json_value(cli_json *json, const char *key, const judge_buffer *value)
+static void json_value(cli_json *json, const char *key, const bwi_string *value)
 {
     if (value->length == 0) {
         cli_json_key(json, key);
@@ -112,7 +112,7 @@ static void json_value(cli_json *json, const char *key, const judge_buffer *valu
     cli_json_excerpt(json, key, value->text, value->length, is_number ? SIZE_MAX : JSON_EXCERPT);
 }
 
-void judge_json_values(cli_json *json, const judge_buffer *expected, const judge_buffer *claimed,
+void judge_json_values(cli_json *json, const bwi_string *expected, const bwi_string *claimed,
                        uint32_t causes)
 {
     json_value(json, "expected", expected);

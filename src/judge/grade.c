@@ -28,13 +28,13 @@ void judge_tally_init(judge_tally *tally, judge_oracle *oracle, size_t shown)
 void judge_tally_clear(judge_tally *tally)
 {
     for (size_t i = 0; i < tally->finding_count; i++) {
-        judge_buffer_clear(&tally->findings[i].file);
-        judge_buffer_clear(&tally->findings[i].query);
-        judge_buffer_clear(&tally->findings[i].expected);
-        judge_buffer_clear(&tally->findings[i].claimed);
+        bwi_string_clear(&tally->findings[i].file);
+        bwi_string_clear(&tally->findings[i].query);
+        bwi_string_clear(&tally->findings[i].expected);
+        bwi_string_clear(&tally->findings[i].claimed);
     }
     judge_trial_clear(&tally->trial);
-    judge_buffer_clear(&tally->claim.token);
+    bwi_string_clear(&tally->claim.token);
 }
 
 /* Counts the fault, and keeps it if there is room. `row` is NULL for an extra answer. */
@@ -46,13 +46,13 @@ static judge_finding *record(judge_tally *tally, judge_fault fault, const bwi_ro
         return NULL;
     judge_finding *finding = &tally->findings[tally->finding_count++];
     *finding = (judge_finding){.fault = fault, .position = tally->position};
-    judge_buffer_print(&finding->file, "%s", tally->file != NULL ? tally->file : "");
-    (void)judge_buffer_add(&finding->claimed, tally->claim.token.text, tally->claim.token.length);
+    judge_append(&finding->file, "%s", tally->file != NULL ? tally->file : "");
+    (void)bwi_string_sink(&finding->claimed, tally->claim.token.text, tally->claim.token.length);
     if (tally->claim.is_cut)
-        judge_buffer_print(&finding->claimed, "...");
+        judge_append(&finding->claimed, "...");
     if (row != NULL) {
         judge_add_row(&finding->query, row, &tally->oracle->request->fields);
-        (void)judge_buffer_add(&finding->expected, expected, strlen(expected));
+        (void)bwi_string_sink(&finding->expected, expected, strlen(expected));
     }
     return finding;
 }

@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     judge_fault fault;
     uint64_t position; /* of the answer in its file, from 1 */
-    judge_buffer file, query, expected, claimed;
+    bwi_string file, query, expected, claimed;
     judge_diagnosis diagnosis;
 } judge_finding;
 

@@ -12,26 +12,26 @@ void judge_oracle_close(judge_oracle *oracle)
     bw_counter_free(oracle->counter);
     bwi_task_clear(&oracle->task);
     bw_answer_free(oracle->answer);
-    judge_buffer_clear(&oracle->expected);
+    bwi_string_clear(&oracle->expected);
 }
 
 bw_status judge_oracle_ask(judge_oracle *oracle, const bwi_row *row)
 {
-    judge_buffer_empty(&oracle->expected);
+    judge_empty(&oracle->expected);
     bw_context *context = oracle->context;
     bw_status status = bwi_task_set(&oracle->task, row, &oracle->request->fields, context);
     if (status == BW_OK)
         status = bw_count(oracle->answer, oracle->counter, oracle->task.query, context);
     if (status == BW_OK)
-        status = bw_answer_write(oracle->answer, judge_buffer_add, &oracle->expected, context);
+        status = bw_answer_write(oracle->answer, bwi_string_sink, &oracle->expected, context);
     return status;
 }
 
-void judge_add_row(judge_buffer *buffer, const bwi_row *row, const bwi_fields *fields)
+void judge_add_row(bwi_string *text, const bwi_row *row, const bwi_fields *fields)
 {
     for (size_t i = 0; i < fields->count; i++) {
         if (i > 0)
-            judge_buffer_print(buffer, " ");
-        (void)bwi_value_write(&row->values[fields->order[i]], 0, judge_buffer_add, buffer);
+            judge_append(text, " ");
+        (void)bwi_value_write(&row->values[fields->order[i]], 0, bwi_string_sink, text);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef BW_JUDGE_ORACLE_H
 #define BW_JUDGE_ORACLE_H
 
-#include "judge/buffer.h"
+#include "judge/compose.h"
 #include "text/request.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     bw_counter *counter;
     bwi_task task;
     bw_answer *answer;
-    judge_buffer expected; /* the digits of the latest answer */
+    bwi_string expected; /* the digits of the latest answer */
 } judge_oracle;
 
 /* Close it whether or not this fails. */
@@ -22,6 +22,6 @@ void judge_oracle_close(judge_oracle *oracle);
 bw_status judge_oracle_ask(judge_oracle *oracle, const bwi_row *row);
 
 /* Adds the row's numbers, in the order that the input gives them. */
-void judge_add_row(judge_buffer *buffer, const bwi_row *row, const bwi_fields *fields);
+void judge_add_row(bwi_string *text, const bwi_row *row, const bwi_fields *fields);
 
 #endif

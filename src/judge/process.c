@@ -53,7 +53,7 @@ static bool open_pipe(int ends[2])
            fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
-static bool open_streams(child *run, const judge_buffer *input)
+static bool open_streams(child *run, const bwi_string *input)
 {
     run->input = tmpfile();
     return run->input != NULL && fcntl(fileno(run->input), F_SETFD, FD_CLOEXEC) == 0 &&
@@ -93,14 +93,14 @@ static int spawn(child *run, const char *const *program)
 }
 
 /* Keeps up to `most` bytes, and a little over. False if nothing was ready. */
-static bool read_some(judge_buffer *kept, int *descriptor, size_t most)
+static bool read_some(bwi_string *kept, int *descriptor, size_t most)
 {
     char bytes[READ_SIZE];
     const ssize_t count = *descriptor < 0 ? -1 : read(*descriptor, bytes, sizeof bytes);
     if (count == 0)
         close_descriptor(descriptor);
     if (count > 0 && kept->length <= most)
-        (void)judge_buffer_add(kept, bytes, (size_t)count);
+        (void)bwi_string_sink(kept, bytes, (size_t)count);
     return count > 0;
 }
 
@@ -155,7 +155,7 @@ static void follow(judge_outcome *outcome, child *run, const judge_terms *terms)
     outcome->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-static bw_status start(child *run, const char *const *program, const judge_buffer *input,
+static bw_status start(child *run, const char *const *program, const bwi_string *input,
                        bw_context *context)
 {
     if (!open_streams(run, input))
@@ -171,14 +171,14 @@ static bw_status start(child *run, const char *const *program, const judge_buffe
                     lacks_folder ? "; for a file in this folder, put ./ before its name" : "");
 }
 
-bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const judge_buffer *input,
+bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const bwi_string *input,
                     bw_context *context)
 {
     cli_on_abrupt_end(end_running_group);
     /* If our own parent ignored it, children would be reaped before their status is read. */
     (void)signal(SIGCHLD, SIG_DFL);
-    judge_buffer_empty(&outcome->output);
-    judge_buffer_empty(&outcome->errors);
+    judge_empty(&outcome->output);
+    judge_empty(&outcome->errors);
     child run = {.pipes = {{-1, -1}, {-1, -1}}};
     const bw_status status = start(&run, terms->program, input, context);
     if (status == BW_OK)
@@ -194,6 +194,6 @@ bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const judg
 
 void judge_outcome_clear(judge_outcome *outcome)
 {
-    judge_buffer_clear(&outcome->output);
-    judge_buffer_clear(&outcome->errors);
+    bwi_string_clear(&outcome->output);
+    bwi_string_clear(&outcome->errors);
 }

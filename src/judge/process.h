@@ -3,7 +3,7 @@
 #define BW_JUDGE_PROCESS_H
 
 #include "boardwalk.h"
-#include "judge/buffer.h"
+#include "judge/compose.h"
 
 typedef enum { JUDGE_EXITED, JUDGE_SIGNALLED, JUDGE_TIMED_OUT, JUDGE_FLOODED } judge_ending;
 
@@ -16,13 +16,13 @@ typedef struct {
 /* All zeros to begin with; it can be filled again and again. */
 typedef struct {
     judge_ending ending;
-    int code;            /* the exit status, or the signal */
-    judge_buffer output; /* bounded by the terms */
-    judge_buffer errors; /* the start of its standard error */
+    int code;          /* the exit status, or the signal */
+    bwi_string output; /* bounded by the terms */
+    bwi_string errors; /* the start of its standard error */
 } judge_outcome;
 
 /* BW_INVALID if the program cannot be run at all. */
-bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const judge_buffer *input,
+bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const bwi_string *input,
                     bw_context *context);
 void judge_outcome_clear(judge_outcome *outcome);
 

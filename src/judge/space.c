@@ -127,14 +127,14 @@ bw_status judge_answer_is_zero(bool *is_zero, judge_space *space, judge_query qu
     return BW_OK;
 }
 
-void judge_write_input(judge_buffer *text, judge_space *space, const judge_queries *queries)
+void judge_write_input(bwi_string *text, judge_space *space, const judge_queries *queries)
 {
     const bwi_request *request = space->oracle->request;
-    judge_buffer_empty(text);
+    judge_empty(text);
     if (request->given[BWI_OPTION_QUERIES])
-        judge_buffer_print(text, "%zu\n", queries->count);
+        judge_append(text, "%zu\n", queries->count);
     for (size_t i = 0; i < queries->count; i++) {
         judge_add_row(text, judge_row_of(space, queries->items[i]), &request->fields);
-        judge_buffer_print(text, "\n");
+        judge_append(text, "\n");
     }
 }

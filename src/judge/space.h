@@ -46,6 +46,6 @@ const bwi_row *judge_row_of(judge_space *space, judge_query query);
 bw_status judge_answer_is_zero(bool *is_zero, judge_space *space, judge_query query);
 
 /* A line a query, after a count line under --queries. */
-void judge_write_input(judge_buffer *text, judge_space *space, const judge_queries *queries);
+void judge_write_input(bwi_string *text, judge_space *space, const judge_queries *queries);
 
 #endif

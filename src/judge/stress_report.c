@@ -14,18 +14,18 @@ static const char *const RESULT_NAMES[] = {"ok", "wrong answer", "malformed outp
                                            "time-out"};
 
 /* A command that gives the solution this input again. */
-static void add_replay(judge_buffer *line, const judge_attempt *attempt)
+static void add_replay(bwi_string *line, const judge_attempt *attempt)
 {
     const bool is_one_line = strcspn(attempt->input.text, "\n") + 1 == attempt->input.length;
-    judge_buffer_print(line, "%s", is_one_line ? "echo" : "printf '%s\\n'");
+    judge_append(line, "%s", is_one_line ? "echo" : "printf '%s\\n'");
     for (const char *row = attempt->input.text; *row != '\0'; row += strcspn(row, "\n") + 1)
-        judge_buffer_print(line, " '%.*s'", (int)strcspn(row, "\n"), row);
-    judge_buffer_print(line, " |");
+        judge_append(line, " '%.*s'", (int)strcspn(row, "\n"), row);
+    judge_append(line, " |");
     for (const char *const *word = attempt->terms.program; *word != NULL; word++)
-        judge_buffer_add_shell_word(line, *word);
+        judge_append_shell_word(line, *word);
 }
 
-static void write_input(FILE *stream, const judge_buffer *input)
+static void write_input(FILE *stream, const bwi_string *input)
 {
     const char *row = input->text;
     for (size_t shown = 0; *row != '\0' && shown < LINES_SHOWN; shown++) {
@@ -37,7 +37,7 @@ static void write_input(FILE *stream, const judge_buffer *input)
         (void)fputs("            ...\n", stream);
 }
 
-static void write_escaped(FILE *stream, const char *label, const judge_buffer *text, size_t most)
+static void write_escaped(FILE *stream, const char *label, const bwi_string *text, size_t most)
 {
     (void)fprintf(stream, "  %-9s ", label);
     (void)bwi_escape(cli_stream_sink, stream, BWI_FOR_TERMINAL, text->text, text->length, most);
@@ -73,10 +73,10 @@ static void write_causes(FILE *stream, const judge_stress_report *report)
     const uint32_t own = own_causes(report->failure);
     const uint32_t common = own == 0 ? 0 : judge_causes(&report->common);
     if (common != 0 && common != own) {
-        judge_buffer causes = {0};
+        bwi_string causes = {0};
         judge_add_explanations(&causes, &report->common);
         (void)fprintf(stream, "One cause explains every failure seen: %s\n", causes.text);
-        judge_buffer_clear(&causes);
+        bwi_string_clear(&causes);
     }
     judge_write_advice(stream, common != 0 ? common : own);
 }
@@ -91,10 +91,10 @@ static void write_failure(FILE *stream, const judge_stress_report *report)
         write_ending(stream, failure);
     if (failure->outcome.errors.length > 0)
         write_escaped(stream, "stderr", &failure->outcome.errors, ERRORS_SHOWN);
-    judge_buffer replay = {0};
+    bwi_string replay = {0};
     add_replay(&replay, failure);
     write_escaped(stream, "replay", &replay, SIZE_MAX);
-    judge_buffer_clear(&replay);
+    bwi_string_clear(&replay);
     write_causes(stream, report);
 }
 
@@ -122,10 +122,10 @@ static void write_json_failure(cli_json *json, const judge_attempt *failure)
     cli_json_string(json, "failure", RESULT_NAMES[failure->result]);
     cli_json_string(json, "input", failure->input.text);
     judge_json_values(json, &finding->expected, &finding->claimed, own_causes(failure));
-    judge_buffer replay = {0};
+    bwi_string replay = {0};
     add_replay(&replay, failure);
     cli_json_string(json, "replay", replay.text);
-    judge_buffer_clear(&replay);
+    bwi_string_clear(&replay);
 }
 
 static void write_json(FILE *stream, const judge_stress_report *report)

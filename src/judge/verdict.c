@@ -43,12 +43,12 @@ static void write_common_cause(FILE *stream, const judge_tally *tally)
         (void)fputs("No one known mistake explains them all.\n", stream);
         return;
     }
-    judge_buffer causes = {0};
+    bwi_string causes = {0};
     judge_add_explanations(&causes, &tally->common);
     (void)fprintf(stream, "One cause explains %s %" PRIu64 ": %s\n",
                   tally->diagnosed == bad_values(tally) ? "all" : "the first", tally->diagnosed,
                   causes.text);
-    judge_buffer_clear(&causes);
+    bwi_string_clear(&causes);
 }
 
 void judge_write_verdict(FILE *stream, const judge_tally *tally)
@@ -98,9 +98,9 @@ static void write_json_findings(cli_json *json, const judge_tally *tally)
 
 void judge_write_json_verdict(FILE *stream, const judge_tally *tally)
 {
-    static const judge_buffer NOTHING = {0};
+    static const bwi_string NOTHING = {0};
     const judge_finding *first = tally->finding_count > 0 ? &tally->findings[0] : NULL;
-    const judge_buffer *only = tally->queries == 1 ? &tally->oracle->expected : &NOTHING;
+    const bwi_string *only = tally->queries == 1 ? &tally->oracle->expected : &NOTHING;
     cli_json json = cli_json_begin(stream);
     cli_json_string(&json, "verdict", first == NULL ? "ok" : "wrong");
     judge_json_values(&json, first == NULL || first->fault == JUDGE_EXTRA ? only : &first->expected,

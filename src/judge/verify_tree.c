@@ -21,17 +21,17 @@ static bool ends_with(const char *path, const char *suffix)
 }
 
 /* Sets `sibling` to the path with another suffix, and tells whether there is such a file. */
-static bool find_sibling(judge_buffer *sibling, const char *path, const char *suffix)
+static bool find_sibling(bwi_string *sibling, const char *path, const char *suffix)
 {
-    judge_buffer_empty(sibling);
-    judge_buffer_print(sibling, "%.*s%s", (int)(strrchr(path, '.') - path), path, suffix);
+    judge_empty(sibling);
+    judge_append(sibling, "%.*s%s", (int)(strrchr(path, '.') - path), path, suffix);
     struct stat status;
     return lstat(sibling->text, &status) == 0;
 }
 
 static bw_status verify_input(judge_tally *tally, const char *input)
 {
-    judge_buffer answers = {0};
+    bwi_string answers = {0};
     bw_status status = BW_OK;
     bool has_answers = false;
     for (size_t i = 0; status == BW_OK && i < BWI_LENGTH(ANSWER_SUFFIXES); i++)
@@ -39,7 +39,7 @@ static bw_status verify_input(judge_tally *tally, const char *input)
             has_answers = true;
             status = judge_verify_files(tally, input, answers.text);
         }
-    judge_buffer_clear(&answers);
+    bwi_string_clear(&answers);
     if (has_answers)
         return status;
     judge_source nothing = {0};
@@ -51,11 +51,11 @@ static bw_status verify_input(judge_tally *tally, const char *input)
 
 static void note_stray_answers(const char *path)
 {
-    judge_buffer input = {0};
+    bwi_string input = {0};
     for (size_t i = 0; i < BWI_LENGTH(ANSWER_SUFFIXES); i++)
         if (ends_with(path, ANSWER_SUFFIXES[i]) && !find_sibling(&input, path, INPUT_SUFFIX))
             cli_note("%s has no .in file, so it is not checked", bwi_show_name(path).text);
-    judge_buffer_clear(&input);
+    bwi_string_clear(&input);
 }
 
 static bw_status verify_folder(judge_tally *tally, const char *folder);
@@ -83,17 +83,17 @@ static bw_status verify_folder(judge_tally *tally, const char *folder)
     if (count < 0)
         return judge_cannot_read(folder, tally->oracle->context);
     const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    judge_buffer path = {0};
+    bwi_string path = {0};
     bw_status status = BW_OK;
     for (int i = 0; i < count; i++) {
-        judge_buffer_empty(&path);
-        judge_buffer_print(&path, "%s%s%s", folder, separator, entries[i]->d_name);
+        judge_empty(&path);
+        judge_append(&path, "%s%s%s", folder, separator, entries[i]->d_name);
         if (status == BW_OK)
             status = verify_entry(tally, path.text);
         free(entries[i]);
     }
     free((void *)entries);
-    judge_buffer_clear(&path);
+    bwi_string_clear(&path);
     return status;
 }
 

@@ -4,58 +4,57 @@
 
 #include "cli/output.h"
 #include "cli/report.h"
-#include "judge/buffer.h"
+#include "judge/compose.h"
 
 /* A judge runs its checker from a folder of its own. */
-static void add_absolute(judge_buffer *script, const char *prefix, const char *path)
+static void add_absolute(bwi_string *script, const char *prefix, const char *path)
 {
     char *absolute = realpath(path, NULL);
-    judge_buffer word = {0};
-    judge_buffer_print(&word, "%s%s", prefix, absolute != NULL ? absolute : path);
-    judge_buffer_add_shell_word(script, word.text);
-    judge_buffer_clear(&word);
+    bwi_string word = {0};
+    judge_append(&word, "%s%s", prefix, absolute != NULL ? absolute : path);
+    judge_append_shell_word(script, word.text);
+    bwi_string_clear(&word);
     free(absolute);
 }
 
-static void add_options(judge_buffer *script, const bwi_request *request)
+static void add_options(bwi_string *script, const bwi_request *request)
 {
     for (size_t i = 0; i < request->argument_count; i++) {
         const bwi_argument *argument = &request->arguments[i];
         const bwi_option_info *option = &BWI_OPTIONS[argument->option];
         if (!bwi_option_shapes_answer(argument->option))
             continue;
-        judge_buffer_add_shell_word(script, option->name);
+        judge_append_shell_word(script, option->name);
         if (option->kind == BWI_TAKES_FILE)
             add_absolute(script, "", argument->value);
         else if (argument->value != NULL && argument->value[0] == '@')
             add_absolute(script, "@", argument->value + 1);
         else if (argument->value != NULL)
-            judge_buffer_add_shell_word(script, argument->value);
+            judge_append_shell_word(script, argument->value);
     }
 }
 
-static void compose(judge_buffer *script, const bwi_request *request)
+static void compose(bwi_string *script, const bwi_request *request)
 {
-    judge_buffer_print(script,
-                       "#!/bin/sh\n"
-                       "# A testlib checker; or, when its third argument is a folder, an ICPC "
-                       "output validator.\n"
-                       "role=checker\n"
-                       "[ -d \"${3-}\" ] && role=validator\n"
-                       "for program in \"${BOARDWALK-}\"");
+    judge_append(script, "#!/bin/sh\n"
+                         "# A testlib checker; or, when its third argument is a folder, an ICPC "
+                         "output validator.\n"
+                         "role=checker\n"
+                         "[ -d \"${3-}\" ] && role=validator\n"
+                         "for program in \"${BOARDWALK-}\"");
     char *self = realpath("/proc/self/exe", NULL);
     if (self != NULL)
-        judge_buffer_add_shell_word(script, self);
+        judge_append_shell_word(script, self);
     free(self);
-    judge_buffer_print(script,
-                       " \"$(command -v boardwalk)\"; do\n"
-                       "    [ -x \"$program\" ] && exec \"$program\" \"$role\" %s",
-                       BWI_COMMANDS[request->problem].name);
+    judge_append(script,
+                 " \"$(command -v boardwalk)\"; do\n"
+                 "    [ -x \"$program\" ] && exec \"$program\" \"$role\" %s",
+                 BWI_COMMANDS[request->problem].name);
     add_options(script, request);
-    judge_buffer_print(script, " \"$@\"\n"
-                               "done\n"
-                               "echo 'FAIL boardwalk is not on the PATH; set BOARDWALK to it' >&2\n"
-                               "exit 3\n");
+    judge_append(script, " \"$@\"\n"
+                         "done\n"
+                         "echo 'FAIL boardwalk is not on the PATH; set BOARDWALK to it' >&2\n"
+                         "exit 3\n");
 }
 
 int judge_write_wrapper(const char *path, const bwi_request *request)
@@ -64,9 +63,9 @@ int judge_write_wrapper(const char *path, const bwi_request *request)
     const int code = cli_output_open(&output, path, CLI_SCRIPT_MODE);
     if (code != CLI_DONE)
         return code;
-    judge_buffer script = {0};
+    bwi_string script = {0};
     compose(&script, request);
     (void)fputs(script.text, cli_output_stream(output));
-    judge_buffer_clear(&script);
+    bwi_string_clear(&script);
     return cli_output_close(output, true);
 }
