@@ -9,13 +9,14 @@
 #include "transition/shape.h"
 #include "transition/tuning.h"
 
-/* Squarings further than this from the last all cost the same. */
+/* Squarings further than this from the last are taken to cost the same. */
 enum { GROWING_LEVELS = 40 };
 
 typedef struct {
     double size; /* of the class */
     double bits; /* of B^q, unreduced */
     mpz_srcptr modulus;
+    bool is_slow; /* so that smaller powers are nearly as large */
     bool symmetric, both_ends;
 } problem;
 
@@ -35,7 +36,7 @@ static bool looks_symmetric(const bwi_system *system)
 /* The size of the entries of B to a fraction of the power q. */
 static double bits_at(const problem *p, double fraction)
 {
-    const double bits = p->bits * fraction;
+    const double bits = p->is_slow ? p->bits : p->bits * fraction;
     return p->modulus == NULL ? bits : fmin(bits, (double)mpz_sizeinbase(p->modulus, 2));
 }
 
@@ -61,11 +62,12 @@ static double finish_seconds(const problem *p, double products, double fraction)
 
 static double peak_bytes(const problem *p, double fraction)
 {
-    const double matrices = p->symmetric ? 2 : 3;
     if (p->modulus != NULL && mpz_fits_ulong_p(p->modulus))
         return 8 * p->size * (3 * p->size + 16);
+    const double matrices = p->symmetric ? 2 : 3;
     /* Besides three vectors, GMP's products take scratch of several times their size. */
-    return p->size * p->size * matrices * (BWI_MPZ_BYTES + bits_at(p, fraction) / 8) +
+    return p->size * p->size *
+               (matrices * (BWI_MPZ_BYTES + bits_at(p, fraction) / 8) + BWI_MPZ_BYTES) +
            (3 * p->size + 12) * (BWI_MPZ_BYTES + bits_at(p, p->both_ends ? 0.6 : 1) / 8);
 }
 
@@ -104,9 +106,12 @@ bwi_matrix_plan bwi_matrix_plan_for(const bwi_system *system, const mpz_t k, mpz
     const uint32_t last_class = (uint32_t)mpz_fdiv_q_ui(q, k, system->period);
     const bool is_word = modulus != NULL && mpz_fits_ulong_p(modulus);
     const double steps = mpz_sizeinbase(k, 2) < DBL_MAX_EXP ? mpz_get_d(k) : INFINITY;
+    const double slow_bits =
+        is_word ? INFINITY : bwi_system_slow_bits(system, (double)mpz_sizeinbase(k, 2));
     const problem p = {
         .size = bwi_class_size(system, last_class),
-        .bits = is_word ? 64 : bwi_system_bits(system, steps),
+        .bits = is_word ? 64 : fmin(bwi_system_bits(system, steps), slow_bits),
+        .is_slow = isfinite(slow_bits),
         .modulus = modulus,
         .symmetric = looks_symmetric(system),
         .both_ends = both_ends,
@@ -123,7 +128,8 @@ bwi_matrix_plan bwi_matrix_plan_for(const bwi_system *system, const mpz_t k, mpz
     plan.cost.seconds += size * BWI_PREPARE_SECONDS +
                          p.size * (size * BWI_RUN_EDGE_SECONDS + p.size * BWI_READ_SECONDS);
     plan.cost.bytes +=
-        system->states * 8.0 + (double)system->states / system->period * (128 + period_bytes);
+        system->states * 40.0 + (double)system->states / system->period * (128 + period_bytes);
+    plan.cost.bytes *= BWI_MEMORY_MARGIN;
     if (bits_at(&p, 1) > BWI_MAX_BITS || size > BWI_MAX_TABLE_EDGES)
         plan.cost.seconds = INFINITY;
     return plan;

@@ -17,7 +17,7 @@ static inline double bwi_product_seconds(double bits, double other_bits)
         per_limb *= sqrt(fmin(small, BWI_FFT_LIMBS) / BWI_KARATSUBA_LIMBS);
     if (small > BWI_FFT_LIMBS)
         per_limb *= pow(small / BWI_FFT_LIMBS, 0.15);
-    return BWI_MPZ_CALL_SECONDS + BWI_MPZ_MULTIPLY_SECONDS * per_limb * large;
+    return BWI_MPZ_PRODUCT_SECONDS + BWI_MPZ_MULTIPLY_SECONDS * per_limb * large;
 }
 
 #endif

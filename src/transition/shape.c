@@ -1,9 +1,6 @@
 #include "transition/shape.h"
 
-#include <math.h>
-
 #include "core/memory.h"
-#include "transition/tuning.h"
 
 size_t bwi_system_edges(const bwi_system *system)
 {
@@ -63,41 +60,4 @@ void bwi_system_reverse(bwi_system *reversed, const bwi_system *system, uint32_t
         for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
             reversed->sources[cursor[renamed[system->sources[e]]]++] = renamed[i];
     bwi_free(renamed);
-}
-
-/* Gives the largest entry of `next`. */
-static double step_doubles(double *next, const double *now, const bwi_system *system)
-{
-    double largest = 0;
-    for (uint32_t i = 0; i < system->states; i++) {
-        double sum = 0;
-        for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
-            sum += now[system->sources[e]];
-        next[i] = sum;
-        largest = sum > largest ? sum : largest;
-    }
-    return largest;
-}
-
-/* The largest entry of A^t times a vector of ones bounds what t steps can multiply by. Its
- * logarithm is followed for some steps, and extended along the slope of their second half. */
-double bwi_system_bits(const bwi_system *system, double k)
-{
-    const size_t states = system->states;
-    const int probes = bwi_system_edges(system) < BWI_MANY_EDGES ? BWI_MANY_PROBES : BWI_FEW_PROBES;
-    double *layers = bwi_new(2 * states, sizeof *layers);
-    double weight = 1;
-    for (size_t i = 0; i < states; i++) {
-        layers[i] = 1;
-        weight = system->start[i] > weight ? system->start[i] : weight;
-    }
-    double bits[BWI_MANY_PROBES + 1] = {0};
-    int t = 0;
-    for (; t < probes && t < k; t++) {
-        const size_t now = t % 2 == 0 ? 0 : states;
-        bits[t + 1] = log2(fmax(1, step_doubles(layers + (states - now), layers + now, system)));
-    }
-    bwi_free(layers);
-    const double slope = t < probes ? 0 : 2 * (bits[t] - bits[t / 2]) / t;
-    return log2(weight) + 1 + bits[t] + (slope > 0 ? slope * fmax(0, k - t) : 0);
 }

@@ -28,4 +28,8 @@ void bwi_system_reverse(bwi_system *reversed, const bwi_system *system, uint32_t
  * no bound. k may be INFINITY. */
 double bwi_system_bits(const bwi_system *system, double k);
 
+/* If no entry grows faster than a polynomial, a bound on those bits for every k < 2^k_bits.
+ * Otherwise INFINITY. */
+double bwi_system_slow_bits(const bwi_system *system, double k_bits);
+
 #endif

@@ -8,8 +8,7 @@
 /* Times at which the work of a step is sampled. */
 enum { SAMPLES = 8 };
 
-/* Allocators round up, and growth is only estimated. */
-static const double MEMORY_MARGIN = 1.15;
+/* What the smallest front takes besides its planes. */
 static const double SMALL_BYTES = 512;
 
 typedef struct {
@@ -87,7 +86,7 @@ static bwi_cost with_fronts(const forecast *f, double fronts, double threads_eac
     const bool fits =
         f->profile.edges <= BWI_MAX_TABLE_EDGES && fronts * 64 * f->limbs < BWI_MAX_BITS;
     return (bwi_cost){fits ? rest.seconds + fronts * size * BWI_PREPARE_SECONDS : INFINITY,
-                      MEMORY_MARGIN * (rest.bytes + fronts * bytes)};
+                      BWI_MEMORY_MARGIN * (rest.bytes + fronts * bytes)};
 }
 
 bwi_cost bwi_table_term_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus,

@@ -6,6 +6,9 @@
 #define BWI_SLICE_SECONDS 0.05
 #define BWI_THREAD_SECONDS 4e-4
 
+/* Allocators round up, and growth is only estimated. */
+#define BWI_MEMORY_MARGIN 1.15
+
 /* Estimating growth: a few steps for a system with many edges, and more for a small one. */
 enum { BWI_FEW_PROBES = 4, BWI_MANY_PROBES = 24, BWI_MANY_EDGES = 50000 };
 
@@ -41,8 +44,9 @@ enum {
     BWI_FULL_PLANE_WORDS = 1024
 };
 
-/* GMP: a call, a limb of a sum, and a pair of limbs of a product below Karatsuba's threshold. */
+/* GMP: a call, one that multiplies, a limb of a sum, and a pair of limbs of a small product. */
 #define BWI_MPZ_CALL_SECONDS 1e-8
+#define BWI_MPZ_PRODUCT_SECONDS 1.8e-8
 #define BWI_MPZ_ADD_SECONDS 5e-10
 #define BWI_MPZ_MULTIPLY_SECONDS 7e-10
 enum { BWI_KARATSUBA_LIMBS = 24, BWI_FFT_LIMBS = 8000 };

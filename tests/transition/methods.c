@@ -95,10 +95,10 @@ START_TEST(larger_systems_agree_with_the_reference)
     random_restart(_i);
     mpz_t modulus;
     mpz_init(modulus);
-    for (int round = 0; round < test_rounds(40); round++) {
+    for (int round = 0; round < test_rounds(24); round++) {
         const bool dense = round % 8 == 0;
         bwi_system system = dense && round % 16 == 0 ? random_symmetric_system(40)
-                                                     : random_system(dense ? 40 : 120);
+                                                     : random_system(dense ? 40 : 300);
         const uint64_t k = (uint64_t)random_between(0, round % 2 == 0 ? 200 : 40);
         check_against_reference(dense ? MATRIX : TABLE, &system, k, random_modulus(modulus));
         bwi_system_clear(&system);
@@ -160,13 +160,43 @@ START_TEST(carries_hold_at_their_bounds)
 }
 END_TEST
 
+START_TEST(one_long_row_does_not_overflow)
+{
+    mpz_t modulus;
+    mpz_init(modulus);
+    for (int round = 0; round < test_rounds(30); round++) {
+        bwi_system system = summing_system((uint32_t)random_between(15, 260));
+        check_against_reference(TABLE, &system, (uint64_t)random_between(0, 300),
+                                random_modulus(modulus));
+        bwi_system_clear(&system);
+    }
+    mpz_clear(modulus);
+}
+END_TEST
+
+START_TEST(the_matrix_is_exact_at_a_huge_index_if_growth_is_slow)
+{
+    static const int OFFSETS[] = {0, -1};
+    bwi_system system = band_system(6, OFFSETS, BWI_LENGTH(OFFSETS), 5);
+    expectation e = expectation_new(&system, 0, NULL);
+    mpz_ui_pow_ui(e.k, 10, _i == 0 ? 18 : 400);
+    for (ulong i = 0; i < system.states; i++) {
+        mpz_bin_ui(e.term, e.k, i);
+        fmpz_set_mpz(e.vector + i, e.term);
+    }
+    check_method(MATRIX, &e);
+    expectation_clear(&e);
+    bwi_system_clear(&system);
+}
+END_TEST
+
 /* Pascal's triangle, large enough for threads to take ends and groups of planes. */
 START_TEST(threads_give_binomials)
 {
     enum { K = 3000 };
     static const int OFFSETS[] = {0, -1, 0, -1, 0, -1, 0, -1};
     bwi_system system = band_system(K + 1, OFFSETS, BWI_LENGTH(OFFSETS), K / 3);
-    bw_context_set_threads(test_context, (uint32_t)_i);
+    bw_context_set_threads(test_context, 5);
     expectation e = expectation_new(&system, K, NULL);
     fmpz_one(e.vector);
     fmpz_mul_2exp(e.vector, e.vector, 2 * K);
@@ -253,7 +283,9 @@ TEST_SUITE(methods)
     tcase_add_loop_test(tests, larger_systems_agree_with_the_reference, 0, BATCHES);
     tcase_add_test(tests, the_matrix_takes_a_huge_index);
     tcase_add_loop_test(tests, carries_hold_at_their_bounds, 0, BWI_LENGTH(ROW_SUMS));
-    tcase_add_loop_test(tests, threads_give_binomials, 5, 6);
+    tcase_add_test(tests, one_long_row_does_not_overflow);
+    tcase_add_loop_test(tests, the_matrix_is_exact_at_a_huge_index_if_growth_is_slow, 0, 2);
+    tcase_add_test(tests, threads_give_binomials);
     tcase_add_test(tests, streams_give_each_term);
     tcase_add_test(tests, word_terms_resume);
 }

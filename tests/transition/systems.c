@@ -78,8 +78,7 @@ static void add_random_rows(builder *b, uint32_t to, uint32_t from)
 bwi_system random_system(uint32_t largest_class)
 {
     uint32_t sizes[4] = {0};
-    const uint32_t period =
-        (uint32_t)(random_between(0, 1) ? 1 : random_between(2, BWI_LENGTH(sizes)));
+    const uint32_t period = random_between(0, 1) ? 1 : 2 + (uint32_t)(random_word() % 3);
     const int64_t size = random_between(1, largest_class);
     for (uint32_t c = 0; c < period; c++)
         sizes[c] = random_between(0, 39) == 0 ? 0 : (uint32_t)random_between(size - size / 4, size);
@@ -93,7 +92,7 @@ bwi_system random_symmetric_system(uint32_t largest_class)
 {
     const uint32_t sizes[2] = {(uint32_t)random_between(1, largest_class),
                                (uint32_t)random_between(1, largest_class)};
-    builder b = begin(sizes, (uint32_t)random_between(1, 2));
+    builder b = begin(sizes, random_between(0, 1) ? 1 : 2);
     const uint64_t salt = random_word() | 1;
     for (uint32_t i = 0; i < b.system.states; i++) {
         for (uint32_t j = 0; j < b.system.states; j++) {
@@ -106,6 +105,18 @@ bwi_system random_symmetric_system(uint32_t largest_class)
     return with_random_weights(b.system);
 }
 
+bwi_system sparse_system(uint32_t states)
+{
+    builder b = begin(&states, 1);
+    for (uint32_t i = 0; i < states; i++) {
+        for (int64_t count = random_between(0, 3); count > 0; count--)
+            add_source(&b, random_between(0, random_between(0, 3) == 0 ? states - 1 : i));
+        b.system.row_first[i + 1] = b.edges;
+        b.system.start[i] = 1;
+    }
+    return b.system;
+}
+
 bwi_system full_system(uint32_t states, uint32_t row_sum)
 {
     builder b = begin(&states, 1);
@@ -115,6 +126,23 @@ bwi_system full_system(uint32_t states, uint32_t row_sum)
         b.system.row_first[i + 1] = b.edges;
         b.system.start[i] = b.system.end[i] = UINT32_MAX;
     }
+    return b.system;
+}
+
+bwi_system summing_system(uint32_t states)
+{
+    const uint32_t with_sum = states + 1;
+    builder b = begin(&with_sum, 1);
+    for (uint32_t i = 0; i < states; i++) {
+        add_source(&b, i);
+        add_source(&b, (i + 1) % states);
+        b.system.row_first[i + 1] = b.edges;
+        b.system.start[i] = UINT32_MAX;
+    }
+    for (uint32_t i = 0; i < with_sum; i++)
+        add_source(&b, i);
+    b.system.row_first[with_sum] = b.edges;
+    b.system.end[states] = 1;
     return b.system;
 }
 
