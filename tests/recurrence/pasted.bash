@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Questions for the tests that run our output in another language, and the terms it must give.
+set -euo pipefail
+export PATH=${BUILD:?set BUILD to the build folder}:$PATH
+
+# compare_with RUN: calls `RUN OFFSET COUNT OPTIONS...`, which prints COUNT terms from a(OFFSET).
+compare_with() {
+    local run=$1 offset every first count question got wanted
+    while read -r offset every first count question; do
+        read -ra question <<<"$question"
+        wanted=$(boardwalk walk "$first..$((first + every * (count - 1)))..$every" \
+            "${question[@]}" --algorithm dp --quiet)
+        got=$("$run" "$offset" "$count" "${question[@]}" --every "$every" --first "$first" \
+            --offset "$offset" --quiet </dev/null)
+        if [[ $got != "$wanted" ]]; then
+            echo "$run differs from the table for ${question[*]}" >&2
+            exit 1
+        fi
+    done <<'QUESTIONS'
+0 1 0 110 --to 7,7
+1 1 0 30 --board 3x4 --block 0,3 --block 2,3 --from any
+-2 3 1 30 --board chess --to off
+5 2 1 20 --board 4x4 --moves 1,0 --moves 0,1 --moves 0,0
+0 1 0 12 --board 4x4 --moves 1,0 --moves 0,1
+3 1 0 5 --board 3x3 --to 1,1
+0 1 0 10 --board chess --piece rook
+0 9001 0 3 --board 2x2 --piece king
+QUESTIONS
+}
