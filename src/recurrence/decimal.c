@@ -105,7 +105,7 @@ static bw_status side_of_equation(fmpz_poly_t side, bwi_root_ratio ratio,
     fmpz_poly_t power;
     fmpz_init_set_si(number, FLINT_MAX(0, sign * ratio.power));
     fmpz_poly_init(power);
-    const bw_status status = bwi_power_of_x(power, number, defining, context);
+    const bw_status status = bwi_jump_power(power, number, defining, context);
     fmpz_poly_inflate(side, is_above ? ratio.above : ratio.below, ratio.stride);
     fmpz_poly_mul(side, side, power);
     fmpz_poly_rem(side, side, defining);

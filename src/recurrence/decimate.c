@@ -124,7 +124,7 @@ static bw_status take_any(bwi_sequence *tail, uint64_t stride, uint64_t first, b
     fmpz_poly_t step;
     fmpz_init_set_ui(exponent, stride);
     fmpz_poly_init(step);
-    bw_status status = bwi_power_of_x(step, exponent, tail->polynomial, context);
+    bw_status status = bwi_jump_power(step, exponent, tail->polynomial, context);
     if (status == BW_OK)
         status = take_by_power_sums(tail, step, context);
     fmpz_clear(exponent);

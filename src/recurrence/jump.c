@@ -5,7 +5,7 @@
 #include "core/context.h"
 #include "recurrence/tuning.h"
 
-bw_status bwi_power_of_x(fmpz_poly_t power, const fmpz_t n, const fmpz_poly_t polynomial,
+bw_status bwi_jump_power(fmpz_poly_t power, const fmpz_t n, const fmpz_poly_t polynomial,
                          bw_context *context)
 {
     const slong bits = (slong)fmpz_bits(n);
@@ -75,7 +75,7 @@ bw_status bwi_sequence_jump(fmpz_t term, const bwi_sequence *sequence, const fmp
         return polynomial_term(term, sequence, n, context);
     fmpz_poly_t power;
     fmpz_poly_init(power);
-    const bw_status status = bwi_power_of_x(power, n, sequence->polynomial, context);
+    const bw_status status = bwi_jump_power(power, n, sequence->polynomial, context);
     bwi_apply_power(term, power, sequence->terms);
     fmpz_poly_clear(power);
     return status;
@@ -133,7 +133,7 @@ static bw_status shift_by_power(bwi_sequence *sequence, const fmpz_t skip, bw_co
     fmpz_poly_t power;
     fmpz_poly_init(power);
     bwi_sequence_expand(terms, sequence, 2 * order);
-    bw_status status = bwi_power_of_x(power, skip, sequence->polynomial, context);
+    bw_status status = bwi_jump_power(power, skip, sequence->polynomial, context);
     for (slong i = 0; i < order && status == BW_OK; i++) {
         bwi_apply_power(sequence->terms + i, power, terms + i);
         status = bwi_progress(context, "reaching the first term", (double)i / (double)order);

@@ -6,7 +6,7 @@
 #include "recurrence/sequence.h"
 
 /* x^n modulo a monic polynomial of positive degree. The caller admits the cost. */
-bw_status bwi_power_of_x(fmpz_poly_t power, const fmpz_t n, const fmpz_poly_t polynomial,
+bw_status bwi_jump_power(fmpz_poly_t power, const fmpz_t n, const fmpz_poly_t polynomial,
                          bw_context *context);
 
 /* The sum of power_i terms[i]: a(n), if `power` is x^n modulo the polynomial. */
