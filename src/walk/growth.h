@@ -6,9 +6,6 @@
 #include "core/limits.h"
 #include "recurrence/system.h"
 
-/* Whether its values grow no faster than a polynomial in k. */
-bool bwi_system_grows_slowly(const bwi_system *system);
-
 /* Estimate the bits in k itself, and in a(k). */
 double bwi_index_bits(const bwi_index *k);
 double bwi_count_bits(const bwi_system *system, const bwi_index *k);
