@@ -19,6 +19,7 @@ enum {
     LABEL_DIGITS = 6,
     BAR_WIDTH = 16,
     BAR_HEIGHT = 200,
+    BAR_GAPS = 7, /* between its ticks, at most */
     LEGEND_WIDTH = 170,
     LEAST_WIDTH = 560
 };
@@ -160,6 +161,24 @@ static void draw_tiles(const heat_map *map)
     (void)fputs("</g>\n", map->out);
 }
 
+/* A mark's letter, or a figure with as many digits as fit; empty if there is no room. */
+static picture_label tile_label(const picture_cell *cell, double size)
+{
+    if (cell->mark != PICTURE_FREE)
+        return (picture_label){{PICTURE_MARK_LOOKS[cell->mark].symbol}};
+    picture_label label = picture_figure_label(cell->figure, LABEL_DIGITS, 2);
+    if (strlen(label.text) > LABEL_DIGITS)
+        label = picture_figure_label(cell->figure, LABEL_DIGITS, 1);
+    if (size < LABELLED_TILE || strlen(label.text) > LABEL_DIGITS)
+        return (picture_label){""};
+    if (label.text[0] != '~')
+        return label;
+    /* A small tilde looks like a minus sign. */
+    picture_label about;
+    (void)snprintf(about.text, sizeof about.text, "&#8776;%.*s", LABEL_DIGITS, label.text + 1);
+    return about;
+}
+
 static void draw_labels(const heat_map *map, bool on_dark)
 {
     const double size = fmin(map->x.tile_size, map->y.tile_size);
@@ -173,14 +192,11 @@ static void draw_labels(const heat_map *map, bool on_dark)
             const bool is_dark = paint < SHADES
                                      ? paint >= FIRST_DARK_SHADE
                                      : cell->mark == PICTURE_BLOCKED || cell->mark == PICTURE_HORSE;
-            if (is_dark != on_dark || (cell->mark == PICTURE_FREE && size < LABELLED_TILE))
-                continue;
-            const picture_label label =
-                cell->mark == PICTURE_FREE
-                    ? picture_figure_label(cell->figure, LABEL_DIGITS, 1)
-                    : (picture_label){{PICTURE_MARK_LOOKS[cell->mark].symbol}};
-            svg_text(map->out, map->x.start + ((double)column + 0.5) * map->x.tile_size,
-                     map->y.start + ((double)row + 0.5) * map->y.tile_size, SVG_CENTRE, label.text);
+            const picture_label label = tile_label(cell, size);
+            if (is_dark == on_dark && label.text[0] != '\0')
+                svg_text(map->out, map->x.start + ((double)column + 0.5) * map->x.tile_size,
+                         map->y.start + ((double)row + 0.5) * map->y.tile_size, SVG_CENTRE,
+                         label.text);
         }
     }
     (void)fputs("</g>\n", map->out);
@@ -218,8 +234,7 @@ static void draw_axis(const heat_map *map, const axis *a, bool is_x)
     }
 }
 
-/* Gives the height at which it ends. */
-static double draw_bar(const heat_map *map, double left)
+static void draw_bar(const heat_map *map, double left)
 {
     FILE *out = map->out;
     (void)fputs("<linearGradient id=\"ramp\" x1=\"0\" y1=\"1\" x2=\"0\" y2=\"0\">\n", out);
@@ -229,18 +244,29 @@ static double draw_bar(const heat_map *map, double left)
     (void)fputs("</linearGradient>\n", out);
     svg_rectangle(out, (svg_box){left, map->y.start, BAR_WIDTH, BAR_HEIGHT}, "url(#ramp)");
     picture_tick ticks[PICTURE_MOST_TICKS];
-    const size_t count = picture_scale_ticks(ticks, &map->scale, BAR_HEIGHT / SVG_LINE - 3);
+    const size_t count = picture_scale_ticks(ticks, &map->scale, BAR_GAPS);
     for (size_t i = 0; i < count; i++) {
         const double y = map->y.start + (1 - ticks[i].place) * BAR_HEIGHT;
         svg_line(out, left + BAR_WIDTH, y, SVG_TICK, 0, SVG_FRAME);
         svg_text(out, left + BAR_WIDTH + 2 * SVG_TICK, y, SVG_LEFT, ticks[i].label.text);
     }
-    return map->y.start + BAR_HEIGHT + SVG_LINE;
+}
+
+static double legend_height(const heat_map *map)
+{
+    double height = map->scale.has_figures ? BAR_HEIGHT + SVG_LINE : 0;
+    for (size_t paint = SHADES; paint < PAINTS; paint++)
+        height += map->has_paint[paint] ? SVG_LINE : 0;
+    return height;
 }
 
 static void draw_legend(const heat_map *map, double left)
 {
-    double y = map->scale.has_figures ? draw_bar(map, left) : map->y.start;
+    double y = map->y.start;
+    if (map->scale.has_figures) {
+        draw_bar(map, left);
+        y += BAR_HEIGHT + SVG_LINE;
+    }
     for (size_t paint = SHADES; paint < PAINTS; paint++) {
         if (!map->has_paint[paint])
             continue;
@@ -278,7 +304,7 @@ static void draw(FILE *out, const picture_grid *grid)
     place_axes(&map);
     const svg_box board = {map.x.start, map.y.start, length_of(&map.x), length_of(&map.y)};
     const double legend = board.x + board.width + fmax(1.5 * SVG_MARGIN, label_width(&map.x) / 2);
-    const double bottom = board.y + fmax(board.height, BAR_HEIGHT + (PICTURE_MARKS + 1) * SVG_LINE);
+    const double bottom = board.y + fmax(board.height, legend_height(&map));
     svg_open(out, fmax(LEAST_WIDTH, legend + LEGEND_WIDTH), bottom + 3 * SVG_LINE,
              grid->style->title);
     draw_tiles(&map);

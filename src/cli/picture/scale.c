@@ -2,8 +2,12 @@
 
 #include <math.h>
 
-/* Ticks are written out up to this many digits. Figures of fewer decades get ordinary ticks. */
-enum { WHOLE_DIGITS = 6, LEAST_DECADES = 2 };
+/* A tick is written out up to so many digits, or more if it is the only one. */
+enum { WHOLE_DIGITS = 5, LONE_DIGITS = 12 };
+
+/* Where a logarithmic scale changes its kind of ticks. */
+static const double FEW_DECADES = 0.7;
+static const double MANY_DECADES = 2.5;
 
 bool picture_scale_takes(const picture_scale *scale, picture_figure figure)
 {
@@ -62,32 +66,51 @@ static picture_tick tick_at(const picture_scale *scale, picture_figure figure)
     return tick;
 }
 
+/* At the multiples of a round step: of the figures in some units, or of their exponents. */
+static size_t even_ticks(picture_tick *ticks, const picture_scale *scale, int gaps, bool by_decades)
+{
+    const uint64_t units = scale->high.dropped;
+    const double low = by_decades ? height_of(scale, scale->low) + (double)units
+                                  : picture_figure_in_units(scale->low, units);
+    const double high =
+        by_decades ? height_of(scale, scale->high) + (double)units : scale->high.head;
+    const double step = picture_round_step((high - low) / gaps);
+    size_t count = 0;
+    for (; count < PICTURE_MOST_TICKS; count++) {
+        const double value = (ceil(low / step) + (double)count) * step;
+        if (value > high)
+            break;
+        ticks[count] = tick_at(scale, by_decades ? (picture_figure){1, (uint64_t)value}
+                                                 : (picture_figure){value, units});
+    }
+    return count;
+}
+
+/* At 1, 2 and 5 times each power of ten. */
+static size_t uneven_ticks(picture_tick *ticks, const picture_scale *scale)
+{
+    const uint64_t units = scale->high.dropped;
+    size_t count = 0;
+    double value = picture_round_step(picture_figure_in_units(scale->low, units));
+    while (value <= scale->high.head && count < PICTURE_MOST_TICKS) {
+        ticks[count++] = tick_at(scale, (picture_figure){value, units});
+        value = picture_round_step(value + 1);
+    }
+    return count;
+}
+
 size_t picture_scale_ticks(picture_tick *ticks, const picture_scale *scale, int gaps)
 {
     if (!scale->has_figures)
         return 0;
-    const uint64_t units = scale->high.dropped;
-    double low = height_of(scale, scale->low);
-    double high = height_of(scale, scale->high);
-    const bool by_decades = scale->is_logarithmic && high - low >= LEAST_DECADES;
-    if (by_decades) {
-        low += (double)units;
-        high += (double)units;
-    } else {
-        low = picture_figure_in_units(scale->low, units);
-        high = scale->high.head;
+    if (!picture_figure_is_less(scale->low, scale->high)) {
+        ticks[0] =
+            (picture_tick){0.5, picture_figure_label(scale->high, LONE_DIGITS, WHOLE_DIGITS)};
+        return 1;
     }
-    const double step = picture_round_step((high - low) / gaps);
-    const double first = ceil(low / step);
-    size_t count = 0;
-    for (; low < high && (first + (double)count) * step <= high && count < PICTURE_MOST_TICKS;
-         count++) {
-        const double value = (first + (double)count) * step;
-        ticks[count] = tick_at(scale, by_decades ? (picture_figure){1, (uint64_t)value}
-                                                 : (picture_figure){value, units});
-    }
-    if (count == 0)
-        ticks[count++] = (picture_tick){picture_scale_place(scale, scale->high),
-                                        picture_figure_label(scale->high, 15, 6)};
-    return count;
+    const double decades =
+        scale->is_logarithmic ? height_of(scale, scale->high) - height_of(scale, scale->low) : 0;
+    if (decades >= FEW_DECADES && decades < MANY_DECADES)
+        return uneven_ticks(ticks, scale);
+    return even_ticks(ticks, scale, gaps, decades >= MANY_DECADES);
 }
