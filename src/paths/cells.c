@@ -1,0 +1,67 @@
+#include "paths/cells.h"
+
+#include "core/memory.h"
+#include "paths/tuning.h"
+
+enum { WORD_MODULUS_BITS = 63 };
+
+bwi_cells bwi_cells_modulo(mpz_srcptr modulus)
+{
+    if (modulus != NULL && mpz_sizeinbase(modulus, 2) <= WORD_MODULUS_BITS)
+        return (bwi_cells){.kind = BWI_WORD_CELLS, .word_modulus = mpz_get_ui(modulus)};
+    return (bwi_cells){.kind = BWI_INTEGER_CELLS, .modulus = modulus};
+}
+
+void *bwi_cells_new(bwi_cells cells, size_t count)
+{
+    void *array = bwi_new(count, bwi_cell_size(cells));
+    for (size_t i = 0; i < count && cells.kind == BWI_INTEGER_CELLS; i++)
+        mpz_init(bwi_cell_at(cells, array, i));
+    for (size_t i = 0; i < count && cells.kind == BWI_BALL_CELLS; i++)
+        arb_init(bwi_cell_at(cells, array, i));
+    return array;
+}
+
+void bwi_cells_free(bwi_cells cells, void *array, size_t count)
+{
+    for (size_t i = 0; i < count && cells.kind == BWI_INTEGER_CELLS; i++)
+        mpz_clear(bwi_cell_at(cells, array, i));
+    for (size_t i = 0; i < count && cells.kind == BWI_BALL_CELLS; i++)
+        arb_clear(bwi_cell_at(cells, array, i));
+    bwi_free(array);
+}
+
+void bwi_cell_get_mpz(bwi_cells cells, mpz_t value, const void *cell)
+{
+    if (cells.kind == BWI_WORD_CELLS)
+        mpz_set_ui(value, *(const uint64_t *)cell);
+    else
+        mpz_set(value, cell);
+}
+
+static double limbs_held(bwi_cells cells, double bits)
+{
+    double most = bits;
+    if (cells.kind == BWI_BALL_CELLS)
+        most = (double)cells.precision;
+    else if (cells.modulus != NULL)
+        most = (double)mpz_sizeinbase(cells.modulus, 2);
+    return FLINT_MIN(bits, most) / GMP_NUMB_BITS + 1;
+}
+
+/* The counts grow across the table, so the mean has half the bits of the largest. */
+double bwi_cell_seconds(bwi_cells cells, double bits)
+{
+    if (cells.kind == BWI_WORD_CELLS)
+        return BWI_ADD_WORD_SECONDS;
+    const double call =
+        cells.kind == BWI_BALL_CELLS ? BWI_ADD_BALL_SECONDS : BWI_ADD_INTEGER_SECONDS;
+    return (call + limbs_held(cells, bits / 2) * BWI_ADD_LIMB_SECONDS) *
+           (cells.modulus != NULL ? 2 : 1);
+}
+
+double bwi_cell_bytes(bwi_cells cells, double bits)
+{
+    const double digits = limbs_held(cells, bits) * sizeof(mp_limb_t) + BWI_HEAP_BLOCK_BYTES;
+    return (double)bwi_cell_size(cells) + (cells.kind == BWI_WORD_CELLS ? 0 : digits);
+}

@@ -1,0 +1,107 @@
+/* What a square of the table holds. Counting needs only sums and differences. */
+#ifndef BW_PATHS_CELLS_H
+#define BW_PATHS_CELLS_H
+
+#include "boardwalk.h"
+#include "core/ball.h"
+
+typedef enum {
+    BWI_WORD_CELLS,    /* uint64_t, modulo a word below 2^63 so that a sum fits */
+    BWI_INTEGER_CELLS, /* mpz_t, exact or modulo anything */
+    BWI_BALL_CELLS     /* arb_t */
+} bwi_cell_kind;
+
+typedef struct {
+    bwi_cell_kind kind;
+    uint64_t word_modulus;
+    mpz_srcptr modulus;
+    slong precision;
+} bwi_cells;
+
+/* `modulus` is NULL for exact counts. */
+bwi_cells bwi_cells_modulo(mpz_srcptr modulus);
+
+/* An array of zeros. */
+void *bwi_cells_new(bwi_cells cells, size_t count);
+void bwi_cells_free(bwi_cells cells, void *array, size_t count);
+
+/* For cells that are not balls. */
+void bwi_cell_get_mpz(bwi_cells cells, mpz_t value, const void *cell);
+
+/* The time of one sum and the room for one cell, among counts of up to `bits` bits. */
+double bwi_cell_seconds(bwi_cells cells, double bits);
+double bwi_cell_bytes(bwi_cells cells, double bits);
+
+/* The calls below are inlined, so that a loop whose kind is constant has no test of it. */
+#define BWI_CELL_INLINE static inline __attribute__((always_inline))
+
+BWI_CELL_INLINE size_t bwi_cell_size(bwi_cells cells)
+{
+    return cells.kind == BWI_WORD_CELLS      ? sizeof(uint64_t)
+           : cells.kind == BWI_INTEGER_CELLS ? sizeof(mpz_t)
+                                             : sizeof(arb_t);
+}
+
+BWI_CELL_INLINE void *bwi_cell_at(bwi_cells cells, void *array, size_t index)
+{
+    return (char *)array + index * bwi_cell_size(cells);
+}
+
+BWI_CELL_INLINE void bwi_cell_set(bwi_cells cells, void *cell, const void *value)
+{
+    if (cells.kind == BWI_WORD_CELLS)
+        *(uint64_t *)cell = *(const uint64_t *)value;
+    else if (cells.kind == BWI_INTEGER_CELLS)
+        mpz_set(cell, value);
+    else
+        arb_set(cell, value);
+}
+
+/* The same, but `value` is left holding anything. */
+BWI_CELL_INLINE void bwi_cell_move(bwi_cells cells, void *cell, void *value)
+{
+    if (cells.kind == BWI_INTEGER_CELLS)
+        mpz_swap(cell, value);
+    else
+        bwi_cell_set(cells, cell, value);
+}
+
+BWI_CELL_INLINE void bwi_cell_set_bit(bwi_cells cells, void *cell, bool one)
+{
+    if (cells.kind == BWI_WORD_CELLS)
+        *(uint64_t *)cell = one && cells.word_modulus > 1;
+    else if (cells.kind == BWI_INTEGER_CELLS)
+        mpz_set_ui(cell, one);
+    else
+        arb_set_ui(cell, one);
+}
+
+BWI_CELL_INLINE void bwi_cell_add(bwi_cells cells, void *sum, const void *a, const void *b)
+{
+    if (cells.kind == BWI_WORD_CELLS) {
+        const uint64_t total = *(const uint64_t *)a + *(const uint64_t *)b;
+        *(uint64_t *)sum = FLINT_MIN(total, total - cells.word_modulus);
+    } else if (cells.kind == BWI_INTEGER_CELLS) {
+        mpz_add(sum, a, b);
+        if (cells.modulus != NULL && mpz_cmp(sum, cells.modulus) >= 0)
+            mpz_sub(sum, sum, cells.modulus);
+    } else {
+        arb_add(sum, a, b, cells.precision);
+    }
+}
+
+BWI_CELL_INLINE void bwi_cell_sub(bwi_cells cells, void *difference, const void *a, const void *b)
+{
+    if (cells.kind == BWI_WORD_CELLS) {
+        const uint64_t rest = *(const uint64_t *)a - *(const uint64_t *)b;
+        *(uint64_t *)difference = FLINT_MIN(rest, rest + cells.word_modulus);
+    } else if (cells.kind == BWI_INTEGER_CELLS) {
+        mpz_sub(difference, a, b);
+        if (cells.modulus != NULL && mpz_sgn((mpz_ptr)difference) < 0)
+            mpz_add(difference, difference, cells.modulus);
+    } else {
+        arb_sub(difference, a, b, cells.precision);
+    }
+}
+
+#endif

@@ -1,0 +1,87 @@
+#include "paths/cone.h"
+
+#include "core/context.h"
+#include "core/memory.h"
+
+static const bwi_vector SIMPLE_FUNCTIONS[] = {{0, 1}, {1, 0},  {0, -1}, {-1, 0},
+                                              {1, 1}, {1, -1}, {-1, 1}, {-1, -1}};
+
+bool bwi_widen_cone(bwi_vector *first, bwi_vector *last, bwi_vector added)
+{
+    const bwi_i128 after_first = bwi_cross(*first, added);
+    const bwi_i128 before_last = bwi_cross(added, *last);
+    if (after_first > 0 && before_last < 0)
+        *last = added;
+    else if (after_first < 0 && before_last > 0)
+        *first = added;
+    else if (after_first == 0 && before_last == 0)
+        return bwi_dot(*first, added) > 0;
+    else
+        return after_first >= 0 && before_last >= 0;
+    return true;
+}
+
+static bwi_vector primitive(int64_t x, int64_t y)
+{
+    const int64_t divisor = (int64_t)bwi_wide_gcd(x, y);
+    return (bwi_vector){x / divisor, y / divisor};
+}
+
+/* On a cylinder a function must not see the way round. */
+static bool never_falls(const bwi_cone *cone, bwi_vector f)
+{
+    return bwi_dot(f, cone->first) >= 0 && bwi_dot(f, cone->last) >= 0 &&
+           !(cone->wraps_x && f.x != 0) && !(cone->wraps_y && f.y != 0);
+}
+
+static void add_rising(bwi_cone *cone, bwi_vector f)
+{
+    for (size_t i = 0; i < cone->rising_count; i++)
+        if (cone->rising[i].x == f.x && cone->rising[i].y == f.y)
+            return;
+    if (never_falls(cone, f))
+        cone->rising[cone->rising_count++] = f;
+}
+
+/* On a cylinder, moves that cancel along its axis can be repeated until they come round. So there
+ * every move must advance along it. */
+static bool find_edges(bwi_cone *cone)
+{
+    const bwi_vector sides[] = {primitive(-cone->first.y, cone->first.x),
+                                primitive(cone->last.y, -cone->last.x)};
+    for (size_t i = 0; i < BWI_LENGTH(SIMPLE_FUNCTIONS); i++)
+        add_rising(cone, SIMPLE_FUNCTIONS[i]);
+    for (size_t i = 0; i < BWI_LENGTH(sides); i++) {
+        add_rising(cone, sides[i]);
+        cone->edges[i] = sides[i];
+    }
+    if (!cone->wraps_x && !cone->wraps_y && bwi_cross(cone->first, cone->last) > 0)
+        return true;
+    for (size_t i = 0; i < cone->rising_count; i++)
+        if (bwi_dot(cone->rising[i], cone->first) > 0 && bwi_dot(cone->rising[i], cone->last) > 0) {
+            cone->edges[0] = cone->edges[1] = cone->rising[i];
+            return true;
+        }
+    return false;
+}
+
+bw_status bwi_cone_init(bwi_cone *cone, const bw_question *question, bw_context *context)
+{
+    *cone = (bwi_cone){.first = bwi_move_vector(question->moves[0]),
+                       .last = bwi_move_vector(question->moves[0]),
+                       .wraps_x = bwi_question_has(question, BW_WRAP_X),
+                       .wraps_y = bwi_question_has(question, BW_WRAP_Y)};
+    bool is_pointed = true;
+    for (size_t i = 0; i < question->move_count && is_pointed; i++) {
+        const bwi_move move = question->moves[i];
+        is_pointed = bwi_widen_cone(&cone->first, &cone->last, bwi_move_vector(move));
+        cone->span = bwi_hull(cone->span, bwi_square(move.dx, move.dy));
+        cone->has_slides |= move.kind == BWI_SLIDE;
+    }
+    if (is_pointed && find_edges(cone))
+        return BW_OK;
+    return BWI_FAIL(context, BW_INVALID,
+                    "these moves can form a cycle%s, so paths have no finite count; `walk K` "
+                    "counts those of K moves",
+                    is_pointed ? " round the wrapped board" : "");
+}

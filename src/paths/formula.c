@@ -1,0 +1,267 @@
+/* The nodes of the formula. One walk over the problem's rectangles serves both to count them, in
+ * time that does not depend on their size, and later to place them. */
+#include "paths/formula.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+
+/* The squares `landings`, each approached by `step`, or directly if that is 0,0. */
+typedef void (*piece_fn)(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
+                         size_t sources);
+
+static const bwi_vector NO_STEP = {0, 0};
+
+/* These two linear functions give the basis's coordinates, times its unit. */
+static bwi_vector first_function(const bwi_basis *basis)
+{
+    return basis->unit > 0 ? (bwi_vector){basis->v.y, -basis->v.x}
+                           : (bwi_vector){-basis->v.y, basis->v.x};
+}
+
+static bwi_vector second_function(const bwi_basis *basis)
+{
+    return basis->unit > 0 ? (bwi_vector){-basis->u.y, basis->u.x}
+                           : (bwi_vector){basis->u.y, -basis->u.x};
+}
+
+static inline bool left_along(int64_t *left, const bwi_formula *formula, bwi_vector f,
+                              bwi_vector square, int64_t most)
+{
+    const bwi_i128 unit = bwi_wide_abs(formula->basis->unit);
+    bwi_i128 amount = bwi_dot(f, formula->end) - bwi_dot(f, square);
+    if (unit != 1) {
+        if (amount % unit != 0)
+            return false;
+        amount /= unit;
+    }
+    *left = (int64_t)amount;
+    return amount >= 0 && amount <= most;
+}
+
+/* False if no path from a start to the end can pass the square. */
+static inline bool locate(bwi_vector *left, const bwi_formula *formula, bwi_vector square)
+{
+    const bwi_basis *basis = formula->basis;
+    return !(formula->problem->below_diagonal && square.y > square.x) &&
+           left_along(&left->x, formula, first_function(basis), square, formula->extent.x) &&
+           left_along(&left->y, formula, second_function(basis), square, formula->extent.y);
+}
+
+static void add_start(bwi_formula *formula, bwi_vector square)
+{
+    bwi_node node = {.sources = 0};
+    if (locate(&node.square, formula, square))
+        formula->nodes[formula->node_count++] = node;
+}
+
+/* A blocked start that is free to leave gives way to the squares that it leaves for. */
+static void add_successors(bwi_formula *formula, bwi_vector start)
+{
+    const bwi_problem *problem = formula->problem;
+    for (size_t i = 0; i < problem->question->move_count; i++) {
+        bwi_vector next;
+        const bwi_vector step = bwi_move_vector(problem->question->moves[i]);
+        if (bwi_problem_move(&next, problem, start, step, 1)) {
+            if (!bwi_problem_blocks(problem, next.x, next.y))
+                add_start(formula, next);
+        } else if (problem->leaves) {
+            add_start(formula, (bwi_vector){start.x + step.x, start.y + step.y});
+        }
+    }
+}
+
+static void place_starts(bwi_formula *formula)
+{
+    const bwi_problem *problem = formula->problem;
+    const bwi_region *starts = &problem->question->starts;
+    for (size_t i = 0; i < starts->count; i++) {
+        const bw_rectangle r = bwi_rectangle_intersect(starts->rectangles[i], formula->box);
+        for (int64_t y = r.y_min; y <= r.y_max && r.x_min <= r.x_max; y++)
+            for (int64_t x = r.x_min; x <= r.x_max; x++)
+                if (!bwi_problem_blocks(problem, x, y))
+                    add_start(formula, (bwi_vector){x, y});
+                else if (problem->free_start)
+                    add_successors(formula, (bwi_vector){x, y});
+    }
+    formula->start_count = formula->node_count;
+}
+
+static void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
+                        size_t sources)
+{
+    const bool is_direct = step.x == 0 && step.y == 0;
+    for (int64_t y = landings.y_min; y <= landings.y_max; y++)
+        for (int64_t x = landings.x_min; x <= landings.x_max; x++) {
+            bwi_node node = {.sources = is_direct ? formula->node_count : sources};
+            if (!locate(&node.square, formula, (bwi_vector){x, y}))
+                continue;
+            node.approach = node.square;
+            const bwi_vector from = {x - step.x, y - step.y};
+            if (is_direct || (!bwi_problem_blocks(formula->problem, from.x, from.y) &&
+                              locate(&node.approach, formula, from)))
+                formula->nodes[formula->node_count++] = node;
+        }
+}
+
+/* `pairs` counts here each node with all that come before it. */
+static void count_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
+                        size_t sources)
+{
+    const double count = bwi_rectangle_area(landings);
+    const bool is_direct = step.x == 0 && step.y == 0;
+    formula->pairs += count * (is_direct ? formula->node_bound + (count - 1) / 2 : (double)sources);
+    formula->node_bound += count;
+}
+
+/* Visits the squares of a rectangle that a step enters from outside it, but from inside the box. */
+static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, size_t sources,
+                        piece_fn visit)
+{
+    const bw_rectangle box = formula->box;
+    if (step.x > (bwi_i128)r.x_max - box.x_min || step.y > (bwi_i128)r.y_max - box.y_min)
+        return;
+    const bw_rectangle landings = bwi_rectangle_intersect(
+        r, (bw_rectangle){box.x_min + step.x, INT64_MAX, box.y_min + step.y, INT64_MAX});
+    const int64_t last_column = (int64_t)bwi_wide_min((bwi_i128)r.x_min + step.x - 1, r.x_max);
+    const int64_t last_row = (int64_t)bwi_wide_min((bwi_i128)r.y_min + step.y - 1, r.y_max);
+    const bw_rectangle edges[] = {{r.x_min, last_column, r.y_min, r.y_max},
+                                  {last_column + 1, r.x_max, r.y_min, last_row}};
+    for (size_t i = 0; i < BWI_LENGTH(edges); i++) {
+        const bw_rectangle piece = bwi_rectangle_intersect(edges[i], landings);
+        if (!bwi_rectangle_is_empty(piece))
+            visit(formula, piece, step, sources);
+    }
+}
+
+/* Forward steps meet the rectangles of a tidy region in their order. */
+static inline void visit_blocked(bwi_formula *formula, piece_fn visit)
+{
+    const bwi_problem *problem = formula->problem;
+    for (size_t i = 0; i < problem->blocked.count; i++) {
+        const bw_rectangle r =
+            bwi_rectangle_intersect(problem->blocked.rectangles[i], formula->box);
+        if (bwi_rectangle_is_empty(r))
+            continue;
+        if (!formula->basis->is_forward || bwi_is_one_square(r) ||
+            bwi_rectangle_area(r) <= BWI_LARGEST_EXPANDED_RECTANGLE) {
+            visit(formula, r, NO_STEP, 0);
+            continue;
+        }
+        const size_t sources = formula->nodes != NULL ? formula->node_count
+                                                      : (size_t)fmin(formula->node_bound, 0x1p62);
+        for (size_t m = 0; m < problem->question->move_count; m++)
+            visit_edges(formula, r, bwi_move_vector(problem->question->moves[m]), sources, visit);
+    }
+}
+
+static int compare_nodes(const void *a, const void *b)
+{
+    const bwi_vector first = ((const bwi_node *)a)->square;
+    const bwi_vector second = ((const bwi_node *)b)->square;
+    if (first.x != second.x)
+        return first.x > second.x ? -1 : 1;
+    return (first.y < second.y) - (first.y > second.y);
+}
+
+void bwi_formula_place(bwi_formula *formula)
+{
+    if (formula->nodes != NULL)
+        return;
+    formula->nodes = formula->node_bound <= BWI_CLOSED_FORM_NODES
+                         ? formula->few_nodes
+                         : bwi_new((size_t)formula->node_bound, sizeof(bwi_node));
+    place_starts(formula);
+    if (formula->start_count > 0)
+        visit_blocked(formula, place_piece);
+    if (!formula->basis->is_forward) {
+        qsort(formula->nodes + formula->start_count, formula->node_count - formula->start_count,
+              sizeof(bwi_node), compare_nodes);
+        for (size_t i = formula->start_count; i < formula->node_count; i++)
+            formula->nodes[i].sources = i;
+    }
+    formula->nodes[formula->node_count] = (bwi_node){.sources = formula->node_count};
+    formula->node_count++;
+}
+
+static bool set_extent(int64_t *extent, const bwi_formula *formula, bwi_vector f)
+{
+    const bwi_i128 most =
+        bwi_floor_div(bwi_dot(f, formula->end) - bwi_least_on(f, formula->problem->starts),
+                      bwi_wide_abs(formula->basis->unit));
+    *extent = (int64_t)bwi_wide_max(0, bwi_wide_min(most, INT64_MAX));
+    return most <= BWI_MAX_COORDINATE + 1;
+}
+
+/* Along an axis that steps go both ways on, a path strays no further than all its steps together.
+ */
+static void set_box(bwi_formula *formula)
+{
+    const bwi_problem *problem = formula->problem;
+    const bw_rectangle span = problem->cone->span;
+    bw_rectangle box = bwi_hull(problem->starts, problem->ends);
+    const bwi_i128 steps = bwi_formula_steps(formula);
+    if (span.x_min < 0 && span.x_max > 0) {
+        box.x_min = (int64_t)bwi_wide_max(box.x_min + steps * span.x_min, INT64_MIN + 1);
+        box.x_max = (int64_t)bwi_wide_min(box.x_max + steps * span.x_max, INT64_MAX - 1);
+    }
+    if (span.y_min < 0 && span.y_max > 0) {
+        box.y_min = (int64_t)bwi_wide_max(box.y_min + steps * span.y_min, INT64_MIN + 1);
+        box.y_max = (int64_t)bwi_wide_min(box.y_max + steps * span.y_max, INT64_MAX - 1);
+    }
+    if (formula->basis->is_forward)
+        box = bwi_rectangle_intersect(box,
+                                      (bw_rectangle){problem->starts.x_min, problem->ends.x_max,
+                                                     problem->starts.y_min, problem->ends.y_max});
+    formula->box = box;
+}
+
+static double mean_run_terms(const bwi_formula *formula)
+{
+    const bwi_basis *basis = formula->basis;
+    const double runs = basis->diagonal_step != 0 ? 2 : 1;
+    if (!bwi_basis_has_third(basis))
+        return runs;
+    const double longest =
+        fmin(basis->third.x == 0 ? INFINITY : (double)formula->extent.x / (double)basis->third.x,
+             basis->third.y == 0 ? INFINITY : (double)formula->extent.y / (double)basis->third.y);
+    return runs * (1 + longest / (double)basis->scale * bwi_formula_mean_share(formula));
+}
+
+/* A path that leaves by the steps 1,0 0,1 and 1,1 goes on in just one way along the edge of a board
+ * that is one larger, to its far corner. */
+void bwi_formula_init(bwi_formula *formula, const bwi_problem *problem, const bwi_basis *basis)
+{
+    formula->problem = problem;
+    formula->basis = basis;
+    formula->nodes = NULL;
+    formula->start_count = formula->node_count = 0;
+    formula->end =
+        (bwi_vector){problem->ends.x_max + problem->leaves, problem->ends.y_max + problem->leaves};
+    formula->is_in_range = set_extent(&formula->extent.x, formula, first_function(basis)) &&
+                           set_extent(&formula->extent.y, formula, second_function(basis));
+    if (!formula->is_in_range)
+        return;
+    if (basis->is_flat)
+        formula->extent.y = 0;
+    set_box(formula);
+    const double starts = bwi_region_area(&problem->question->starts, formula->box) *
+                          (problem->free_start ? (double)problem->question->move_count : 1);
+    formula->node_bound = starts;
+    formula->pairs = 0;
+    visit_blocked(formula, count_piece);
+    /* Of two scattered squares, one leads to the other half of the time. */
+    const double blocked = formula->node_bound - starts;
+    formula->pairs = (formula->pairs + starts * blocked) / 2 + formula->node_bound;
+    formula->node_bound++;
+    formula->run_terms = mean_run_terms(formula);
+    if (formula->node_bound <= BWI_CLOSED_FORM_NODES)
+        bwi_formula_place(formula);
+}
+
+void bwi_formula_clear(bwi_formula *formula)
+{
+    if (formula->nodes != formula->few_nodes)
+        bwi_free(formula->nodes);
+}

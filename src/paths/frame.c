@@ -1,0 +1,156 @@
+/* Only functions with components up to 2^20 are used, so the axes' are no larger and a half-plane's
+ * coefficients are at most 2^41. With rows and columns within 2^60, all else fits 128 bits. */
+#include "paths/frame.h"
+
+#include <math.h>
+
+enum { LARGEST_COMPONENT = 1 << 20, SAMPLED_ROWS = 8 };
+
+static const int64_t LARGEST_INDEX = INT64_C(1) << 56;
+
+static bool is_gentle(bwi_vector f)
+{
+    return bwi_wide_abs(f.x) <= LARGEST_COMPONENT && bwi_wide_abs(f.y) <= LARGEST_COMPONENT;
+}
+
+static bwi_vector negated(bwi_vector v)
+{
+    return (bwi_vector){-v.x, -v.y};
+}
+
+/* A vector on which f is 1, by Euclid's algorithm. */
+static bwi_vector unit_vector(bwi_vector f)
+{
+    if (f.y == 0)
+        return (bwi_vector){f.x, 0};
+    const bwi_vector inner = unit_vector((bwi_vector){f.y, f.x % f.y});
+    return (bwi_vector){inner.y, inner.x - f.x / f.y * inner.y};
+}
+
+/* The moves that stay in their row are all outermost, and all go one way. */
+static void set_axes(bwi_frame *frame, const bwi_cone *cone, bwi_vector row_of)
+{
+    frame->row_of = row_of;
+    frame->down = unit_vector(row_of);
+    frame->across = (bwi_vector){row_of.y, -row_of.x};
+    frame->column_of = (bwi_vector){frame->down.y, -frame->down.x};
+    const bwi_vector level = bwi_dot(row_of, cone->first) == 0 ? cone->first : cone->last;
+    if (bwi_dot(row_of, level) == 0 && bwi_dot(frame->column_of, level) < 0) {
+        frame->across = negated(frame->across);
+        frame->column_of = negated(frame->column_of);
+    }
+}
+
+static bwi_half_plane at_most(const bwi_frame *frame, bwi_vector f, bwi_i128 bound)
+{
+    return (bwi_half_plane){(int64_t)bwi_dot(f, frame->down), (int64_t)bwi_dot(f, frame->across),
+                            bound - bwi_dot(f, frame->origin)};
+}
+
+/* Writes up to four half-planes, and says how many. */
+static size_t sides_of(bwi_half_plane *sides, const bwi_frame *frame, bw_rectangle r)
+{
+    size_t count = 0;
+    if (r.x_min != INT64_MIN)
+        sides[count++] = at_most(frame, (bwi_vector){-1, 0}, -r.x_min);
+    if (r.x_max != INT64_MAX)
+        sides[count++] = at_most(frame, (bwi_vector){1, 0}, r.x_max);
+    if (r.y_min != INT64_MIN)
+        sides[count++] = at_most(frame, (bwi_vector){0, -1}, -r.y_min);
+    if (r.y_max != INT64_MAX)
+        sides[count++] = at_most(frame, (bwi_vector){0, 1}, r.y_max);
+    return count;
+}
+
+static bwi_interval cut(bwi_interval columns, const bwi_half_plane *sides, size_t count,
+                        int64_t row)
+{
+    for (const bwi_half_plane *side = sides; side < sides + count; side++) {
+        const bwi_i128 room = side->bound - (bwi_i128)side->per_row * row;
+        if (side->per_column > 0)
+            columns.last = bwi_wide_min(columns.last, bwi_floor_div(room, side->per_column));
+        else if (side->per_column < 0)
+            columns.first = bwi_wide_max(columns.first, -bwi_floor_div(room, -side->per_column));
+        else if (room < 0)
+            return (bwi_interval){1, 0};
+    }
+    return columns;
+}
+
+bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row)
+{
+    const bwi_i128 unbounded = (bwi_i128)1 << 126;
+    return cut((bwi_interval){-unbounded, unbounded}, frame->bounds, frame->bound_count, row);
+}
+
+bwi_interval bwi_frame_crossing(const bwi_frame *frame, bw_rectangle squares, int64_t row,
+                                bwi_interval columns)
+{
+    bwi_half_plane sides[4];
+    return cut(columns, sides, sides_of(sides, frame, squares), row);
+}
+
+bwi_interval bwi_frame_above_diagonal(const bwi_frame *frame, int64_t row, bwi_interval columns)
+{
+    const bwi_half_plane above = at_most(frame, (bwi_vector){1, -1}, -1);
+    return cut(columns, &above, 1, row);
+}
+
+static void set_bounds(bwi_frame *frame, const bwi_problem *problem)
+{
+    const bwi_cone *cone = problem->cone;
+    size_t count = sides_of(frame->bounds, frame, problem->board);
+    if (problem->leaves) /* on an unbounded board only `ends` says how far paths go */
+        count = sides_of(frame->bounds, frame, problem->ends);
+    for (const bwi_vector *f = cone->rising; f < cone->rising + cone->rising_count; f++) {
+        if (!is_gentle(*f))
+            continue;
+        frame->bounds[count++] = at_most(frame, negated(*f), -bwi_least_on(*f, problem->starts));
+        frame->bounds[count++] = at_most(frame, *f, bwi_greatest_on(*f, problem->ends));
+    }
+    if (problem->below_diagonal && !problem->free_start && frame->period == 0)
+        frame->bounds[count++] = at_most(frame, (bwi_vector){-1, 1}, 0);
+    frame->bound_count = count;
+}
+
+/* The squares form a convex polygon, so a few rows tell its size. They bound all its columns too:
+ * the right side is concave, so between two samples it stays below the line through the two before
+ * or after, which is within three times the largest sample. The left side likewise. */
+static bool measure(bwi_frame *frame)
+{
+    const int64_t span = frame->last_row - frame->first_row;
+    const int64_t steps = span < SAMPLED_ROWS ? span : SAMPLED_ROWS;
+    double total = 0;
+    frame->widest = 0;
+    for (int64_t i = 0; i <= steps; i++) {
+        const bwi_interval columns =
+            bwi_frame_columns(frame, frame->first_row + (i == 0 ? 0 : span * i / steps));
+        if (columns.first < -LARGEST_INDEX || columns.last > LARGEST_INDEX)
+            return false;
+        const double width = fmax(0, (double)(columns.last - columns.first) + 1);
+        total += width;
+        frame->widest = fmax(frame->widest, width);
+    }
+    frame->squares = total / (double)(steps + 1) * (double)(span + 1);
+    return true;
+}
+
+bool bwi_frame_init(bwi_frame *frame, const bwi_problem *problem, bwi_vector row_of)
+{
+    if (!is_gentle(row_of))
+        return false;
+    frame->origin = (bwi_vector){problem->starts.x_min, problem->starts.y_min};
+    set_axes(frame, problem->cone, row_of);
+    const bwi_i128 at_origin = bwi_dot(row_of, frame->origin);
+    const bwi_i128 first = bwi_least_on(row_of, problem->starts) - at_origin;
+    const bwi_i128 last = bwi_greatest_on(row_of, problem->ends) - at_origin;
+    if (first < -LARGEST_INDEX || last > LARGEST_INDEX)
+        return false;
+    frame->first_row = (int64_t)first;
+    frame->last_row = (int64_t)bwi_wide_max(last, first);
+    frame->period = problem->cone->wraps_x   ? problem->board.x_max + 1
+                    : problem->cone->wraps_y ? problem->board.y_max + 1
+                                             : 0;
+    set_bounds(frame, problem);
+    return measure(frame);
+}

@@ -1,0 +1,59 @@
+/* Rows and columns in which every move goes to a later row, or rightward in its own; and in each
+ * row, the columns that a path from a start to an end can visit. */
+#ifndef BW_PATHS_FRAME_H
+#define BW_PATHS_FRAME_H
+
+#include "paths/problem.h"
+
+/* The squares with per_row r + per_column c <= bound. */
+typedef struct {
+    int64_t per_row, per_column;
+    bwi_i128 bound;
+} bwi_half_plane;
+
+/* Empty if first > last. */
+typedef struct {
+    bwi_i128 first, last;
+} bwi_interval;
+
+enum { BWI_MAX_HALF_PLANES = 2 * BWI_MAX_RISING + 5 };
+
+/* Row r, column c is the square origin + r down + c across. */
+typedef struct {
+    bwi_vector origin, down, across;
+    bwi_vector row_of, column_of; /* of a square less the origin */
+    int64_t first_row, last_row;
+    int64_t period; /* if rows wrap, their length; else 0 */
+    bwi_half_plane bounds[BWI_MAX_HALF_PLANES];
+    size_t bound_count;
+    double squares, widest; /* estimates */
+} bwi_frame;
+
+/* `row_of` is one of the cone's rising functions. False if the frame would be too large or too
+ * skewed to sweep. */
+bool bwi_frame_init(bwi_frame *frame, const bwi_problem *problem, bwi_vector row_of);
+
+bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row);
+
+/* Where a rectangle, which may be open, meets the given columns of a row. */
+bwi_interval bwi_frame_crossing(const bwi_frame *frame, bw_rectangle squares, int64_t row,
+                                bwi_interval columns);
+/* The same for the squares above the diagonal. */
+bwi_interval bwi_frame_above_diagonal(const bwi_frame *frame, int64_t row, bwi_interval columns);
+
+/* A row or column, given frame->row_of or frame->column_of. */
+static inline bwi_i128 bwi_frame_coordinate(const bwi_frame *frame, bwi_vector f, bwi_vector square)
+{
+    return bwi_dot(f, square) - bwi_dot(f, frame->origin);
+}
+
+/* For a square whose coordinates fit 64 bits. */
+static inline bwi_vector bwi_frame_square(const bwi_frame *frame, int64_t row, int64_t column)
+{
+    const bwi_vector at = {row, column};
+    return (bwi_vector){
+        (int64_t)(frame->origin.x + bwi_dot(at, (bwi_vector){frame->down.x, frame->across.x})),
+        (int64_t)(frame->origin.y + bwi_dot(at, (bwi_vector){frame->down.y, frame->across.y}))};
+}
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef BW_PATHS_LISTING_H
+#define BW_PATHS_LISTING_H
+
+#include "count/engine.h"
+#include "paths/problem.h"
+
+/* The count at every square of the problem's `ends`, row by row from the lowest y. `modulus` is
+ * NULL for exact counts. Admits its cost. */
+bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_problem *problem,
+                         mpz_srcptr modulus, bw_context *context);
+
+#endif

@@ -1,0 +1,42 @@
+/* One query in hand: its problem, and whatever has been worked out about it. */
+#ifndef BW_PATHS_TASK_H
+#define BW_PATHS_TASK_H
+
+#include "paths/state.h"
+#include "paths/sweep.h"
+#include "paths/weights.h"
+
+typedef enum { BWI_NOT_TRIED, BWI_FOUND, BWI_NOT_FOUND } bwi_finding;
+
+/* It is never moved. */
+typedef struct {
+    bwi_paths *paths;
+    bwi_problem problem;
+    bool may_use_table, may_use_formula; /* by the question and the context's algorithm */
+    bwi_formula formula;                 /* if it may be used */
+    bwi_finding has_closed_form, is_cut_off;
+    bwi_closed_form closed_form;
+    double bits; /* negative until it is needed */
+    bwi_modulus *modulus;
+    bool owns_modulus;
+    bwi_sweep sweep; /* as last planned */
+} bwi_task;
+
+/* The task must be cleared even after a failure. */
+bw_status bwi_task_init(bwi_task *task, bwi_paths *paths, const bw_query *query,
+                        bw_context *context);
+void bwi_task_clear(bwi_task *task);
+
+/* BW_INVALID if the context asks for a method that these paths do not have. */
+bw_status bwi_paths_check_algorithm(const bwi_paths *paths, bw_context *context);
+
+/* Each of these is worked out once, when first asked for. */
+bool bwi_task_has_closed_form(bwi_task *task);
+bool bwi_task_is_zero(bwi_task *task);
+double bwi_task_bits(bwi_task *task);
+
+/* Sets task->modulus, splitting it unless it is kept. */
+bw_status bwi_task_set_modulus(bwi_task *task, const mpz_t value, bwi_factor_effort effort,
+                               bw_context *context);
+
+#endif
