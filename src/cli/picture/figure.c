@@ -40,7 +40,7 @@ bool picture_figure_is_less(picture_figure a, picture_figure b)
 
 double picture_figure_in_units(picture_figure figure, uint64_t exponent)
 {
-    return figure.head * pow(10, (double)figure.dropped - (double)exponent);
+    return figure.head == 0 ? 0 : figure.head * pow(10, (double)figure.dropped - (double)exponent);
 }
 
 picture_label picture_figure_label(picture_figure figure, int most, int kept)

@@ -169,14 +169,7 @@ static picture_label tile_label(const picture_cell *cell, double size)
     picture_label label = picture_figure_label(cell->figure, LABEL_DIGITS, 2);
     if (strlen(label.text) > LABEL_DIGITS)
         label = picture_figure_label(cell->figure, LABEL_DIGITS, 1);
-    if (size < LABELLED_TILE || strlen(label.text) > LABEL_DIGITS)
-        return (picture_label){""};
-    if (label.text[0] != '~')
-        return label;
-    /* A small tilde looks like a minus sign. */
-    picture_label about;
-    (void)snprintf(about.text, sizeof about.text, "&#8776;%.*s", LABEL_DIGITS, label.text + 1);
-    return about;
+    return size < LABELLED_TILE || strlen(label.text) > LABEL_DIGITS ? (picture_label){""} : label;
 }
 
 static void draw_labels(const heat_map *map, bool on_dark)

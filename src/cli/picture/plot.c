@@ -185,7 +185,8 @@ void picture_plot_write(FILE *out, const picture_plot *plot)
 {
     picture_tick ticks[PICTURE_MOST_TICKS];
     const size_t count = picture_scale_ticks(ticks, &plot->answers, PLOT_HEIGHT / (2 * SVG_LINE));
-    const double left = SVG_MARGIN + SVG_LINE + fmax(3 * SVG_DIGIT, widest_label(ticks, count));
+    const double left =
+        SVG_MARGIN + SVG_LINE + SVG_TICK + fmax(3 * SVG_DIGIT, widest_label(ticks, count));
     /* Zero counts get a strip of their own: under a scale of counts, and over one of exponents. */
     const bool strip_on_top = plot->style.form == BW_FORM_VALUATION;
     const double strip_room = plot->has_zero ? SVG_LINE + SVG_TICK : 0;

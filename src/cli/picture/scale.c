@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-/* A tick is written out up to so many digits, or more if it is the only one. */
-enum { WHOLE_DIGITS = 5, LONE_DIGITS = 12 };
+/* A tick is written out up to so many digits, or more if it is the only one, or if an exponent
+ * would save too few zeros. */
+enum { WHOLE_DIGITS = 5, LONE_DIGITS = 12, ZEROS_SAVED = 3 };
 
 /* Where a logarithmic scale changes its kind of ticks. */
 static const double FEW_DECADES = 0.7;
@@ -57,9 +58,11 @@ static picture_tick tick_at(const picture_scale *scale, picture_figure figure)
     picture_tick tick = {.place = picture_scale_place(scale, figure)};
     while (length > 1 && digits.text[length - 1] == '0')
         length--;
-    if (figure.head == 0 || exponent < WHOLE_DIGITS || exponent < length + 3)
-        (void)snprintf(tick.label.text, sizeof tick.label.text, "%.0f",
-                       picture_figure_in_units(figure, 0));
+    if (figure.head == 0)
+        tick.label = digits;
+    else if (exponent < WHOLE_DIGITS || exponent < length + ZEROS_SAVED)
+        (void)snprintf(tick.label.text, sizeof tick.label.text, "%.*s%.*s", length, digits.text,
+                       (int)exponent + 1 - length, "0000");
     else
         (void)snprintf(tick.label.text, sizeof tick.label.text, "%c%s%.*se%.0f", digits.text[0],
                        length > 1 ? "." : "", length - 1, digits.text + 1, exponent);

@@ -38,8 +38,10 @@ void svg_text(FILE *out, double x, double y, svg_anchor anchor, const char *text
     static const char *const ANCHORS[] = {[SVG_LEFT] = "",
                                           [SVG_CENTRE] = " text-anchor=\"middle\"",
                                           [SVG_RIGHT] = " text-anchor=\"end\""};
-    (void)fprintf(out, "<text x=\"%.1f\" y=\"%.1f\"%s>%s</text>\n", x, y + BASE_LINE,
-                  ANCHORS[anchor], text);
+    /* A small tilde would look like a minus sign. */
+    const bool is_approximate = text[0] == '~';
+    (void)fprintf(out, "<text x=\"%.1f\" y=\"%.1f\"%s>%s%s</text>\n", x, y + BASE_LINE,
+                  ANCHORS[anchor], is_approximate ? "&#8776;" : "", text + is_approximate);
 }
 
 void svg_upright_text(FILE *out, double x, double y, const char *text)
