@@ -3,7 +3,7 @@
  * counts follow from the others'. So a state has at most log2(states) turns. */
 #include "walk/partition.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "core/context.h"
 #include "core/memory.h"
@@ -21,15 +21,21 @@ typedef struct {
     uint32_t block_count;
     uint32_t *touched; /* the states with a tally, and later their blocks */
     uint32_t touched_count;
-    uint64_t *keys;
-    size_t key_capacity;
+    uint32_t *waiting; /* the blocks whose turn is to come; the newest, and smallest, go first */
+    uint32_t waiting_count;
 } refinement;
 
-static void add_tally(refinement *r, uint32_t state, uint32_t amount)
+static void add_tallies(refinement *r, const uint32_t *states, size_t count, uint32_t amount)
 {
-    r->touched[r->touched_count] = state;
-    r->touched_count += r->tally[state] == 0;
-    r->tally[state] += amount;
+    uint32_t touched_count = r->touched_count;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t state = states[i];
+        const uint32_t tally = r->tally[state];
+        r->touched[touched_count] = state;
+        touched_count += tally == 0;
+        r->tally[state] = tally + amount;
+    }
+    r->touched_count = touched_count;
 }
 
 static void put(refinement *r, uint32_t state, uint32_t place)
@@ -45,10 +51,9 @@ static void mark(refinement *r)
     for (uint32_t i = 0; i < r->touched_count; i++) {
         const uint32_t state = r->touched[i];
         block *home = &r->blocks[r->block_of[state]];
-        if (home->end - home->first == 1) {
-            r->tally[state] = 0;
+        /* A state alone keeps its tally, and so is not listed again. */
+        if (home->end - home->first == 1)
             continue;
-        }
         if (home->marked == 0)
             r->touched[block_count++] = r->block_of[state];
         const uint32_t front = home->first + home->marked++;
@@ -58,27 +63,24 @@ static void mark(refinement *r)
     r->touched_count = block_count;
 }
 
-static int compare_keys(const void *a, const void *b)
+/* Moves the states with the least tally to the front of these places, and clears their tallies. A
+ * state is passed over at most as often as its tally, which took as long to add up. */
+static block take_least(refinement *r, uint32_t first, uint32_t end)
 {
-    const uint64_t first = *(const uint64_t *)a;
-    const uint64_t second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
-static void sort_by_tally(refinement *r, uint32_t first, uint32_t count)
-{
-    const uint32_t *members = r->members + first;
-    uint32_t sorted = 1;
-    while (sorted < count && r->tally[members[sorted - 1]] <= r->tally[members[sorted]])
-        sorted++;
-    if (sorted == count)
-        return;
-    r->keys = bwi_reserve(r->keys, &r->key_capacity, count, sizeof *r->keys);
-    for (uint32_t i = 0; i < count; i++)
-        r->keys[i] = (uint64_t)r->tally[members[i]] << 32 | members[i];
-    qsort(r->keys, count, sizeof *r->keys, compare_keys);
-    for (uint32_t i = 0; i < count; i++)
-        put(r, (uint32_t)r->keys[i], first + i);
+    uint32_t least = UINT32_MAX;
+    for (uint32_t place = first; place < end; place++)
+        if (r->tally[r->members[place]] < least)
+            least = r->tally[r->members[place]];
+    block part = {first, first, 0};
+    for (uint32_t place = first; place < end; place++) {
+        const uint32_t state = r->members[place];
+        if (r->tally[state] == least) {
+            r->tally[state] = 0;
+            put(r, r->members[part.end], place);
+            put(r, state, part.end++);
+        }
+    }
+    return part;
 }
 
 static void add_block(refinement *r, block part)
@@ -87,6 +89,7 @@ static void add_block(refinement *r, block part)
         return;
     for (uint32_t place = part.first; place < part.end; place++)
         r->block_of[r->members[place]] = r->block_count;
+    r->waiting[r->waiting_count++] = r->block_count;
     r->blocks[r->block_count++] = part;
 }
 
@@ -94,13 +97,9 @@ static void split(refinement *r, uint32_t number)
 {
     const block whole = r->blocks[number];
     const uint32_t unmarked = whole.first + whole.marked;
-    sort_by_tally(r, whole.first, whole.marked);
     block largest = {unmarked, whole.end, 0};
     for (uint32_t place = whole.first; place < unmarked;) {
-        const uint32_t tally = r->tally[r->members[place]];
-        block part = {place, place, 0};
-        for (; part.end < unmarked && r->tally[r->members[part.end]] == tally; part.end++)
-            r->tally[r->members[part.end]] = 0;
+        const block part = take_least(r, place, unmarked);
         place = part.end;
         const bool is_larger = part.end - part.first > largest.end - largest.first;
         add_block(r, is_larger ? largest : part);
@@ -121,20 +120,21 @@ static bw_status refine(refinement *r, const bwi_system *reverse, bw_context *co
 {
     for (uint32_t state = 0; state < reverse->states; state++)
         if (reverse->end[state] != 0)
-            add_tally(r, state, reverse->end[state]);
+            add_tallies(r, &state, 1, reverse->end[state]);
     split_by_tallies(r);
     size_t work = 0;
-    for (uint32_t turn = 0; turn < r->block_count && r->block_count < reverse->states; turn++) {
+    while (r->waiting_count > 0 && r->block_count < reverse->states) {
+        const uint32_t turn = r->waiting[--r->waiting_count];
         for (uint32_t place = r->blocks[turn].first; place < r->blocks[turn].end; place++) {
             const size_t *row = &reverse->row_first[r->members[place]];
-            for (size_t e = row[0]; e < row[1]; e++)
-                add_tally(r, reverse->sources[e], 1);
+            add_tallies(r, reverse->sources + row[0], row[1] - row[0], 1);
             work += row[1] - row[0];
         }
         split_by_tallies(r);
         if (work >= BWI_WORK_PER_PROGRESS) {
             work = 0;
-            BWI_TRY(bwi_progress(context, "merging squares", (double)turn / reverse->states));
+            BWI_TRY(
+                bwi_progress(context, "merging squares", (double)r->block_count / reverse->states));
         }
     }
     return BW_OK;
@@ -149,23 +149,24 @@ bw_status bwi_partition(uint32_t *blocks, uint32_t *count, const bwi_system *rev
                     .place = bwi_new(states, sizeof(uint32_t)),
                     .tally = bwi_new(states, sizeof(uint32_t)),
                     .blocks = bwi_new(states, sizeof(block)),
+                    .waiting = bwi_new(states, sizeof(uint32_t)),
                     .touched = bwi_new((size_t)states + 1, sizeof(uint32_t))};
     for (uint32_t state = 0; state < states; state++)
         put(&r, state, state);
     add_block(&r, (block){0, states, 0});
     const bw_status status = refine(&r, reverse, context);
-    /* The tallies are all 0 again, and serve for the new numbers plus 1. */
+    uint32_t *numbers = memset(r.tally, 0, states * sizeof *r.tally); /* each plus 1 */
     *count = 0;
     for (uint32_t state = 0; state < states; state++) {
-        if (r.tally[blocks[state]] == 0)
-            r.tally[blocks[state]] = ++*count;
-        blocks[state] = r.tally[blocks[state]] - 1;
+        if (numbers[blocks[state]] == 0)
+            numbers[blocks[state]] = ++*count;
+        blocks[state] = numbers[blocks[state]] - 1;
     }
     bwi_free(r.members);
     bwi_free(r.place);
     bwi_free(r.tally);
     bwi_free(r.blocks);
     bwi_free(r.touched);
-    bwi_free(r.keys);
+    bwi_free(r.waiting);
     return status;
 }

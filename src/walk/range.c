@@ -217,8 +217,7 @@ static uint64_t stage_length(const range *r, const bwi_course *course, const bw_
 {
     if (bwi_course_is_empty(course))
         return r->left;
-    const bool is_small = bwi_rectangle_area(course->question->board) <= BWI_SMALL_BOARD_SQUARES;
-    if (!is_small && bwi_is_impossible(course, &r->first.length))
+    if (!bwi_board_is_small(course->question) && bwi_is_impossible(course, &r->first.length))
         return 1;
     const double allowed =
         fmax(BWI_STAGE_SECONDS, BWI_STAGE_GROWTH * graph_seconds(r, course, 0, context));

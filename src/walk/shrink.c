@@ -1,5 +1,7 @@
 #include "walk/shrink.h"
 
+#include <flint/ulong_extras.h>
+
 #include "core/context.h"
 #include "core/memory.h"
 #include "transition/shape.h"
@@ -7,19 +9,20 @@
 #include "walk/reshape.h"
 #include "walk/tuning.h"
 
-#include <flint/ulong_extras.h>
-
 /* A system, with what is needed to judge it and to sort it into classes. */
 typedef struct {
     bwi_system system, reverse;
     uint32_t *levels; /* the fewest steps from a start */
     uint32_t period;
+    bool is_borrowed; /* nothing merged, so the two systems are those it came from */
 } candidate;
 
 static void candidate_clear(candidate *c)
 {
-    bwi_system_clear(&c->system);
-    bwi_system_clear(&c->reverse);
+    if (!c->is_borrowed) {
+        bwi_system_clear(&c->system);
+        bwi_system_clear(&c->reverse);
+    }
     bwi_free(c->levels);
     *c = (candidate){0};
 }
@@ -57,8 +60,9 @@ static bw_status merge(candidate *merged, uint32_t *image, const bwi_system *sys
         image[i] = i;
     if (merges)
         BWI_TRY(bwi_partition(image, &count, reverse, context));
-    merged->system = bwi_system_project(system, image, count);
-    merged->reverse = bwi_system_transpose(&merged->system);
+    merged->is_borrowed = count == system->states;
+    merged->system = merged->is_borrowed ? *system : bwi_system_project(system, image, count);
+    merged->reverse = merged->is_borrowed ? *reverse : bwi_system_transpose(&merged->system);
     find_period(merged);
     return BW_OK;
 }
@@ -74,7 +78,6 @@ static bwi_system sort_into_classes(candidate *c)
         first[level + 1] += first[level];
     for (uint32_t i = states; i-- > 0;)
         c->levels[i] = --first[c->levels[i]];
-    bwi_system_clear(&c->reverse);
     bwi_system sorted = bwi_system_project(&c->system, c->levels, states);
     bwi_free(sorted.class_first);
     sorted.class_first = first;
@@ -82,41 +85,49 @@ static bwi_system sort_into_classes(candidate *c)
     return sorted;
 }
 
-/* Merges `system`, and puts the result in `best` if its work is below `share` of that one's. */
-static bw_status challenge(candidate *best, const bwi_system *system, const bwi_system *reverse,
-                           bool merges, double share, bw_context *context)
+static bw_status merge_alone(candidate *merged, const bwi_system *system, const bwi_system *reverse,
+                             bool merges, bw_context *context)
 {
-    candidate other = {0};
     uint32_t *image = bwi_new(system->states, sizeof *image);
-    const bw_status status = merge(&other, image, system, reverse, merges, context);
+    const bw_status status = merge(merged, image, system, reverse, merges, context);
     bwi_free(image);
-    if (status == BW_OK && (best->period == 0 || step_work(&other) < share * step_work(best))) {
-        candidate_clear(best);
-        *best = other;
-    } else {
-        candidate_clear(&other);
-    }
     return status;
 }
 
 /* Merging one way sums the weights on the other side, which can hide a symmetry there. So both
- * ways are tried on the whole graph, and only then one after the other. */
+ * ways are tried on the whole graph, and if both merge something, then one after the other. */
+static bw_status compete(candidate **best, candidate all[3], const bwi_system *system,
+                         const bwi_system *reverse, bool merges, bw_context *context)
+{
+    *best = &all[0];
+    BWI_TRY(merge_alone(&all[0], reverse, system, merges, context));
+    if (!merges && all[0].period > 1)
+        return BW_OK;
+    BWI_TRY(merge_alone(&all[1], system, reverse, merges, context));
+    if (step_work(&all[1]) < step_work(*best))
+        *best = &all[1];
+    const bool both_merge = !all[0].is_borrowed && !all[1].is_borrowed;
+    candidate_clear(*best == &all[0] ? &all[1] : &all[0]);
+    if ((*best)->is_borrowed)
+        return BW_OK;
+    BWI_TRY(merge_alone(&all[2], &(*best)->reverse, &(*best)->system, both_merge, context));
+    if (step_work(&all[2]) < BWI_SECOND_MERGE_GAIN * step_work(*best))
+        *best = &all[2];
+    return BW_OK;
+}
+
 bw_status bwi_system_shrink(bwi_system *system, bool merges, bw_context *context)
 {
-    const uint32_t states = system->states;
     bwi_system reverse = bwi_system_transpose(system);
-    candidate best = {0};
-    bw_status status = challenge(&best, &reverse, system, merges, 1, context);
-    if (status == BW_OK)
-        status = challenge(&best, system, &reverse, merges, 1, context);
+    candidate all[3] = {0};
+    candidate *best = NULL;
+    const bw_status status = compete(&best, all, system, &reverse, merges, context);
+    const bwi_system shrunk = status == BW_OK ? sort_into_classes(best) : (bwi_system){0};
+    for (size_t i = 0; i < BWI_LENGTH(all); i++)
+        candidate_clear(&all[i]);
     bwi_system_clear(&reverse);
     bwi_system_clear(system);
-    if (status == BW_OK && best.system.states < states)
-        status =
-            challenge(&best, &best.reverse, &best.system, true, BWI_SECOND_MERGE_GAIN, context);
-    if (status == BW_OK)
-        *system = sort_into_classes(&best);
-    candidate_clear(&best);
+    *system = shrunk;
     return status;
 }
 
@@ -124,14 +135,12 @@ bw_status bwi_system_shrink_forward(bwi_system *system, uint32_t *image, const b
                                     bool merges, bw_context *context)
 {
     candidate merged = {0};
-    *system = bwi_system_transpose(reverse);
-    const bw_status status = merge(&merged, image, system, reverse, merges, context);
-    if (status == BW_OK) {
-        bwi_system_clear(system);
-        *system = sort_into_classes(&merged);
-        for (uint32_t i = 0; i < reverse->states; i++)
-            image[i] = merged.levels[image[i]];
-    }
+    bwi_system whole = bwi_system_transpose(reverse);
+    const bw_status status = merge(&merged, image, &whole, reverse, merges, context);
+    *system = status == BW_OK ? sort_into_classes(&merged) : (bwi_system){0};
+    for (uint32_t i = 0; i < reverse->states && status == BW_OK; i++)
+        image[i] = merged.levels[image[i]];
     candidate_clear(&merged);
+    bwi_system_clear(&whole);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "walk/subject.h"
 
+#include <math.h>
+
 #include "core/context.h"
 #include "walk/impossible.h"
 #include "walk/rough.h"
@@ -14,13 +16,17 @@ bw_status bwi_walks_accept(const bwi_walks *walks, const bw_query *query, bw_con
     return bwi_check_reach(walks->question, bwi_horizon_of(&query->length), context);
 }
 
-bwi_model_options bwi_options_for(const bw_question *question, uint64_t horizon,
+bwi_model_options bwi_options_for(const bw_question *question, uint64_t horizon, mpz_srcptr modulus,
                                   const bw_context *context)
 {
-    if (bwi_rectangle_area(question->board) <= BWI_SMALL_BOARD_SQUARES)
+    if (bwi_board_is_small(question))
         return (bwi_model_options){.horizon = BWI_UNLIMITED, .merges = true};
+    const double moves = (double)horizon;
+    const double exact_words = 1 + moves * log2((double)question->move_count) / (2 * FLINT_BITS);
+    const double words =
+        modulus == NULL ? exact_words : fmin(exact_words, (double)mpz_size(modulus));
     return (bwi_model_options){.horizon = horizon,
-                               .merges = horizon >= BWI_MERGE_FROM_LENGTH ||
+                               .merges = moves * words >= BWI_MERGE_FROM_WORD_STEPS ||
                                          context->algorithm > BW_ALGORITHM_DP};
 }
 
@@ -28,7 +34,7 @@ static bw_status build(bwi_subject *subject, const bwi_course *course, const bw_
                        bwi_need need, bwi_purpose purpose, bw_context *context)
 {
     bwi_model_options options =
-        bwi_options_for(course->question, bwi_horizon_of(&query->length), context);
+        bwi_options_for(course->question, bwi_horizon_of(&query->length), need.modulus, context);
     bwi_survey survey = {0};
     if (!bwi_course_is_empty(course))
         survey = bwi_survey_of(course, options.horizon, BWI_SEEK_WALKS);
@@ -62,8 +68,7 @@ static bw_status open_anew(bwi_subject *subject, const bw_query *query, bwi_need
     bw_status status = bwi_course_init(&course, subject->walks->question, query, context);
     context->notes |= course.notes;
     /* A small board's graph shows as much, and serves the next query too. */
-    const bool is_small = bwi_rectangle_area(course.question->board) <= BWI_SMALL_BOARD_SQUARES;
-    if (status == BW_OK && !is_small && purpose != BWI_FOR_RANGE)
+    if (status == BW_OK && !bwi_board_is_small(course.question) && purpose != BWI_FOR_RANGE)
         subject->is_zero = bwi_is_impossible(&course, subject->k);
     if (status == BW_OK && !subject->is_zero)
         status = build(subject, &course, query, need, purpose, context);

@@ -4,6 +4,7 @@
 
 #include "walk/cache.h"
 #include "walk/layers.h"
+#include "walk/tuning.h"
 
 /* The engine's state. */
 typedef struct {
@@ -47,8 +48,13 @@ void bwi_subject_close(bwi_subject *subject);
 /* The checks that come before any walk is counted. */
 bw_status bwi_walks_accept(const bwi_walks *walks, const bw_query *query, bw_context *context);
 
+static inline bool bwi_board_is_small(const bw_question *question)
+{
+    return bwi_rectangle_area(question->board) <= BWI_SMALL_BOARD_SQUARES;
+}
+
 /* How to build a system for walks of this length. */
-bwi_model_options bwi_options_for(const bw_question *question, uint64_t horizon,
+bwi_model_options bwi_options_for(const bw_question *question, uint64_t horizon, mpz_srcptr modulus,
                                   const bw_context *context);
 
 #endif

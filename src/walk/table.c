@@ -29,7 +29,7 @@ typedef struct {
 static bw_status add_part(table *t, const bwi_course *course)
 {
     const uint64_t horizon = bwi_horizon_of(t->k);
-    bwi_model_options options = bwi_options_for(course->question, horizon, t->context);
+    bwi_model_options options = bwi_options_for(course->question, horizon, t->modulus, t->context);
     options.horizon = horizon;
     t->parts = bwi_reserve(t->parts, &t->capacity, t->count + 1, sizeof *t->parts);
     part *p = &t->parts[t->count++];

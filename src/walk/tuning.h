@@ -26,10 +26,11 @@
 #define BWI_EDGE_BYTES 16.0
 
 enum {
-    BWI_MERGE_FROM_LENGTH = 128, /* a shorter table costs less than merging its states */
-    BWI_SHORTEST_GROWTH = 4,     /* of the moves to spare, from one search to the next */
+    BWI_SHORTEST_GROWTH = 4, /* of the moves to spare, from one search to the next */
     BWI_WORK_PER_PROGRESS = 1 << 18
 };
+/* A table of fewer steps times words costs less than merging its states would. */
+#define BWI_MERGE_FROM_WORD_STEPS 1500.0
 /* A second merge changes the direction of the system, so it must save more than a little. */
 #define BWI_SECOND_MERGE_GAIN 0.9
 
