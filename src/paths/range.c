@@ -151,7 +151,9 @@ bw_status bwi_paths_range(bwi_term_fn take, void *data, void *state, const bw_qu
     bwi_task task;
     bw_status status = bwi_task_init(&task, state, first, context);
     bwi_task_clear(&task);
-    const bool may_sweep = context->algorithm != BW_ALGORITHM_FORMULA && ends_share_a_board(&job);
+    /* A cross-check goes by how each term is counted alone. */
+    const bool may_sweep = context->algorithm != BW_ALGORITHM_FORMULA && !context->cross_check &&
+                           ends_share_a_board(&job);
     for (uint64_t done = 0, run = 0; done < terms && status == BW_OK; done += run) {
         run = terms - done;
         status = may_sweep ? count_run(&job, &run, done, context) : count_each(&job, run, context);

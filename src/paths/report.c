@@ -18,6 +18,7 @@ static const struct {
 } METHODS[] = {[BWI_NO_PATH] = {BW_ALGORITHM_FORMULA, "no path gets through"},
                [BWI_BY_SWEEP] = {BW_ALGORITHM_DP, "a table, row by row"},
                [BWI_BY_FRONTIER] = {BW_ALGORITHM_DP, "a table of the squares reached"},
+               [BWI_BY_BANDS] = {BW_ALGORITHM_FORMULA, "products of power series, band by band"},
                [BWI_BY_INTEGERS] = {BW_ALGORITHM_FORMULA, "inclusion-exclusion over binomials"},
                [BWI_BY_PRIME_FACTORS] = {BW_ALGORITHM_FORMULA,
                                          "inclusion-exclusion over the prime factors of binomials"},

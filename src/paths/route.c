@@ -1,5 +1,6 @@
 #include "paths/route.h"
 
+#include "paths/bands.h"
 #include "paths/costs.h"
 #include "paths/frontier.h"
 #include "paths/parts.h"
@@ -20,6 +21,27 @@ static bool is_settled(const bwi_route *best, const bw_context *context)
     return best->cost.seconds <= BWI_PATHS_QUICK_SECONDS && bwi_affordable(context, best->cost);
 }
 
+bool bwi_suits_frontier(bwi_task *task, const bw_context *context)
+{
+    mpz_t word;
+    bwi_sweep sweep;
+    bwi_sweep_plan(&sweep, &task->problem, (bwi_cells){.kind = BWI_WORD_CELLS}, GMP_NUMB_BITS,
+                   context);
+    return sweep.cost.seconds > BWI_PATHS_SEARCH_SECONDS &&
+           bwi_is_better(
+               bwi_frontier_cost(&task->problem, mpz_roinit_n(word, &WORD_PRIME, 1), GMP_NUMB_BITS),
+               sweep.cost, context);
+}
+
+bool bwi_suits_bands(bwi_task *task)
+{
+    mpz_t word;
+    const bwi_formula *formula = &task->formula;
+    return formula->node_bound > BWI_CLOSED_FORM_NODES &&
+           bwi_bands_cost(formula, mpz_roinit_n(word, &WORD_PRIME, 1), 0).seconds <
+               formula->pairs * formula->run_terms * BWI_NEAR_BINOMIAL_SECONDS;
+}
+
 static void consider_tables(bwi_route *best, bwi_task *task, bwi_cells cells,
                             const bw_context *context)
 {
@@ -27,9 +49,21 @@ static void consider_tables(bwi_route *best, bwi_task *task, bwi_cells cells,
         return;
     const double bits = cells.kind == BWI_WORD_CELLS ? GMP_NUMB_BITS : bwi_task_bits(task);
     bwi_sweep_plan(&task->sweep, &task->problem, cells, bits, context);
-    consider(best, BWI_BY_SWEEP, task->sweep.cost, context);
-    if (cells.kind != BWI_BALL_CELLS && best->cost.seconds > BWI_PATHS_SEARCH_SECONDS)
+    const bool is_long =
+        fmin(best->cost.seconds, task->sweep.cost.seconds) > BWI_PATHS_SEARCH_SECONDS;
+    if (cells.kind != BWI_BALL_CELLS && is_long && bwi_suits_frontier(task, context))
         consider(best, BWI_BY_FRONTIER, bwi_frontier_cost(&task->problem, cells.modulus, bits),
+                 context);
+    else
+        consider(best, BWI_BY_SWEEP, task->sweep.cost, context);
+}
+
+static void consider_bands(bwi_route *best, bwi_task *task, mpz_srcptr modulus,
+                           const bw_context *context)
+{
+    if (task->may_use_formula && best->cost.seconds > BWI_PATHS_SEARCH_SECONDS &&
+        bwi_suits_bands(task))
+        consider(best, BWI_BY_BANDS, bwi_bands_cost(&task->formula, modulus, bwi_task_bits(task)),
                  context);
 }
 
@@ -112,6 +146,7 @@ bw_status bwi_route_choose(bwi_route *route, bwi_task *task, mpz_srcptr modulus,
         BWI_TRY(consider_parts(route, task, split, BWI_FACTOR_QUICK, context));
     consider_integers(route, task, modulus, context);
     consider_tables(route, task, bwi_cells_modulo(modulus), context);
+    consider_bands(route, task, modulus, context);
     consider_zero(route, task, context);
     if (splits && !splits_at_once && route->method != BWI_NO_PATH)
         return consider_splitting(route, task, split, context);
@@ -150,6 +185,8 @@ bw_status bwi_route_follow(mpz_t count, bwi_route route, bwi_task *task, mpz_src
         return follow_sweep(count, &task->sweep, context);
     case BWI_BY_FRONTIER:
         return bwi_frontier_count(count, &task->problem, modulus, context);
+    case BWI_BY_BANDS:
+        return bwi_bands_count(count, &task->formula, modulus, bwi_task_bits(task), context);
     case BWI_BY_INTEGERS:
         bwi_formula_place(&task->formula);
         return bwi_formula_integer(count, &task->formula, modulus, context);

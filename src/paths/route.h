@@ -10,6 +10,7 @@ typedef enum {
     BWI_NO_PATH,
     BWI_BY_SWEEP,
     BWI_BY_FRONTIER,
+    BWI_BY_BANDS,
     BWI_BY_INTEGERS,
     BWI_BY_PRIME_FACTORS,
     BWI_BY_PARTS,
@@ -27,6 +28,11 @@ bw_status bwi_route_choose(bwi_route *route, bwi_task *task, mpz_srcptr modulus,
                            bw_context *context);
 /* The best route to a ball. */
 bwi_route bwi_route_choose_ball(bwi_task *task, slong precision, const bw_context *context);
+
+/* Whether the frontier takes the sweep's place, and whether the bands may be chosen. Neither
+ * depends on the form of the answer, so that a witness can tell what is left for it. */
+bool bwi_suits_frontier(bwi_task *task, const bw_context *context);
+bool bwi_suits_bands(bwi_task *task);
 
 /* Admits the route last chosen for the task. */
 bw_status bwi_route_admit(bwi_route route, bwi_task *task, mpz_srcptr modulus, bw_context *context);

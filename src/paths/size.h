@@ -3,8 +3,8 @@
 
 #include "paths/problem.h"
 
-/* About the binary logarithm of the count at any of the ends, were nothing in the way. It errs on
- * the high side. */
+/* At least the binary logarithm of the count at any of the ends, but for rounding. It is close if
+ * nothing is in the way. */
 double bwi_paths_bits(const bwi_problem *problem);
 
 /* The most moves that a path can have. */

@@ -47,6 +47,15 @@
 /* A blocked rectangle of more squares than this is entered through its edges. */
 #define BWI_LARGEST_EXPANDED_RECTANGLE 4
 
+/* Bands: for each column, a row, a series, and a product of series for each bit of the modulus. */
+#define BWI_BAND_ROW_SECONDS 1.5e-9
+#define BWI_BAND_SERIES_SECONDS 1.2e-8
+#define BWI_BAND_PRODUCT_SECONDS 8e-9
+#define BWI_BAND_PRODUCT_BYTES 200.0
+#define BWI_BAND_STRIP_SECONDS 1e-5 /* the set-up, with finding a prime */
+#define BWI_TALLEST_STEPPED_BAND 32
+#define BWI_MOST_BAND_RECTANGLES 4096
+
 /* Digits: the bits past those wanted at the first try, and the most that later tries add. */
 #define BWI_GUARD_BITS 64
 #define BWI_DEEPEST_CANCELLATION 32768

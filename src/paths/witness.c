@@ -1,25 +1,39 @@
-/* The formula and the tables confirm each other, and the frontier confirms the sweep. */
+/* There are four unrelated methods: the sweep, the frontier, the bands and inclusion-exclusion. The
+ * witness is the cheapest that cannot have given the answer. */
+#include "paths/bands.h"
 #include "paths/costs.h"
 #include "paths/forms.h"
 #include "paths/frontier.h"
 
-static bw_status refuse(bwi_cost cost, bw_context *context)
+static void consider(bwi_route *best, bwi_route other, const bw_context *context)
 {
-    return bwi_admit(context, cost, "a second, independent route for --cross-check",
-                     "leave out --cross-check, or choose a smaller board");
+    if (bwi_is_better(other.cost, best->cost, context))
+        *best = other;
 }
 
-/* The better of the two tables, unless it is `barred`. */
-static bwi_route choose_table(bwi_task *task, const mpz_t modulus, bwi_method barred,
-                              const bw_context *context)
+static bw_status choose(bwi_route *best, bwi_task *task, const mpz_t modulus, bw_algorithm used,
+                        bw_context *context)
 {
+    const bool used_table = used == BW_ALGORITHM_DP;
+    const bool suits_frontier = bwi_suits_frontier(task, context);
     const double bits = bwi_task_bits(task);
-    bwi_sweep_plan(&task->sweep, &task->problem, bwi_cells_modulo(modulus), bits, context);
-    const bwi_route sweep = {BWI_BY_SWEEP, task->sweep.cost};
-    const bwi_route frontier = {BWI_BY_FRONTIER, bwi_frontier_cost(&task->problem, modulus, bits)};
-    if (barred == BWI_BY_SWEEP || barred == BWI_BY_FRONTIER)
-        return barred == BWI_BY_SWEEP ? frontier : sweep;
-    return bwi_is_better(frontier.cost, sweep.cost, context) ? frontier : sweep;
+    *best = (bwi_route){BWI_NO_PATH, {INFINITY, 0}};
+    if (task->may_use_formula && used_table) {
+        task->may_use_table = false;
+        task->is_cut_off = BWI_NOT_FOUND;
+        BWI_TRY(bwi_route_choose(best, task, modulus, context));
+    } else if (task->may_use_formula && !bwi_suits_bands(task)) {
+        *best = (bwi_route){BWI_BY_BANDS, bwi_bands_cost(&task->formula, modulus, bits)};
+    }
+    if (!used_table || suits_frontier) {
+        bwi_sweep_plan(&task->sweep, &task->problem, bwi_cells_modulo(modulus), bits, context);
+        consider(best, (bwi_route){BWI_BY_SWEEP, task->sweep.cost}, context);
+    }
+    if (!used_table || !suits_frontier)
+        consider(best,
+                 (bwi_route){BWI_BY_FRONTIER, bwi_frontier_cost(&task->problem, modulus, bits)},
+                 context);
+    return BW_OK;
 }
 
 bw_status bwi_paths_witness(mpz_t residue, bwi_task *task, const mpz_t modulus, bw_algorithm used,
@@ -28,17 +42,9 @@ bw_status bwi_paths_witness(mpz_t residue, bwi_task *task, const mpz_t modulus, 
     mpz_set_ui(residue, 0);
     if (task->problem.is_zero)
         return BW_OK;
-    bwi_route route = choose_table(task, modulus, BWI_NO_PATH, context);
-    if (used == BW_ALGORITHM_DP) {
-        route = choose_table(task, modulus, route.method, context);
-        bwi_route formula = {BWI_NO_PATH, {INFINITY, 0}};
-        task->may_use_table = false;
-        task->is_cut_off = BWI_NOT_FOUND;
-        if (task->may_use_formula)
-            BWI_TRY(bwi_route_choose(&formula, task, modulus, context));
-        if (bwi_is_better(formula.cost, route.cost, context))
-            route = formula;
-    }
-    BWI_TRY(refuse(route.cost, context));
+    bwi_route route;
+    BWI_TRY(choose(&route, task, modulus, used, context));
+    BWI_TRY(bwi_admit(context, route.cost, "a second, independent route for --cross-check",
+                      "leave out --cross-check, or choose a smaller board"));
     return bwi_route_follow(residue, route, task, modulus, context);
 }

@@ -1,0 +1,54 @@
+/* A small question about paths in plain form, and its count by the rules as the manual words them.
+ * Nothing here uses the library's own idea of a question. */
+#ifndef BW_TESTS_PATHS_PUZZLE_H
+#define BW_TESTS_PATHS_PUZZLE_H
+
+#include "tests/support/support.h"
+
+enum { MOST_MOVES = 6, MOST_RECTANGLES = 8 };
+
+typedef enum { DEFAULT_BOARD, FINITE_BOARD, QUADRANT, HALF_PLANE, PLANE } board_kind;
+
+typedef struct {
+    int64_t dx, dy;
+    bool slides;
+} plain_move;
+
+typedef struct {
+    board_kind board;
+    int64_t width, height; /* of a finite board */
+    int64_t n, m;
+    plain_move moves[MOST_MOVES];
+    size_t move_count;
+    bw_rectangle blocks[MOST_RECTANGLES], starts[MOST_RECTANGLES]; /* no starts: 0,0, or any */
+    size_t block_count, start_count;
+    bool has_horse;
+    int64_t horse_x, horse_y;
+    uint32_t rules;
+    bool leaves;
+} puzzle;
+
+/* Whether no direction with small components has every move advance. */
+bool puzzle_has_cycle(const puzzle *asked);
+bool puzzle_blocks(const puzzle *asked, int64_t x, int64_t y);
+/* For a puzzle with no cycle, whose paths stay within 150 squares of 0,0. */
+void puzzle_count(mpz_t count, const puzzle *asked);
+
+/* Any options together. It is valid unless its moves form a cycle. */
+puzzle random_puzzle(void);
+/* One that the formula applies to, with sides up to `side`. */
+puzzle random_formula_puzzle(int64_t side);
+/* As a command line, in a buffer that the next call reuses. */
+const char *puzzle_text(const puzzle *asked);
+
+bw_status puzzle_counter(bw_counter **counter, const puzzle *asked, bw_form form,
+                         const mpz_t parameter);
+bw_query *puzzle_query(const puzzle *asked);
+/* One whole bw_count. */
+bw_status puzzle_ask(mpz_t value, const puzzle *asked, bw_algorithm algorithm, bw_form form,
+                     const mpz_t parameter);
+
+/* Right/down paths past one horse. */
+puzzle pawn_puzzle(int64_t n, int64_t m, int64_t horse_x, int64_t horse_y);
+
+#endif

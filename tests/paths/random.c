@@ -1,0 +1,157 @@
+/* Random questions over all options, by every method and in every form, against brute force. */
+#include "tests/paths/routes.h"
+
+enum { ROUNDS_IN_A_TEST = 100, TERMS = 5 };
+
+static void check_public_calls(const puzzle *asked, const mpz_t count, const mpz_t modulus,
+                               bool has_formula)
+{
+    static const bw_algorithm ALGORITHMS[] = {BW_ALGORITHM_AUTO, BW_ALGORITHM_DP,
+                                              BW_ALGORITHM_FORMULA};
+    mpz_t got;
+    mpz_t residue;
+    mpz_inits(got, residue, NULL);
+    mpz_mod(residue, count, modulus);
+    for (size_t i = 0; i < (has_formula ? 3 : 2); i++) {
+        bw_context_set_cross_check(test_context, false);
+        check_value("the count", puzzle_ask(got, asked, ALGORITHMS[i], BW_FORM_EXACT, NULL), got,
+                    count, asked);
+        bw_context_set_cross_check(test_context, true);
+        check_value("the residue", puzzle_ask(got, asked, ALGORITHMS[i], BW_FORM_RESIDUE, modulus),
+                    got, residue, asked);
+    }
+    bw_context_set_cross_check(test_context, false);
+    mpz_clears(got, residue, NULL);
+}
+
+static void check_puzzle(const puzzle *asked, bool has_formula)
+{
+    mpz_t count;
+    mpz_t modulus;
+    mpz_inits(count, modulus, NULL);
+    if (!puzzle_has_cycle(asked)) {
+        random_modulus(modulus);
+        puzzle_count(count, asked);
+        check_public_calls(asked, count, modulus, has_formula);
+        check_every_route(asked, count, modulus);
+    } else if (puzzle_ask(count, asked, BW_ALGORITHM_AUTO, BW_FORM_EXACT, NULL) != BW_INVALID) {
+        ck_abort_msg("a cycle was missed: %s", puzzle_text(asked));
+    }
+    mpz_clears(count, modulus, NULL);
+}
+
+START_TEST(any_question_matches_brute_force)
+{
+    random_restart(_i);
+    for (int round = 0; round < 3 * ROUNDS_IN_A_TEST; round++) {
+        const puzzle asked = random_puzzle();
+        check_puzzle(&asked, false);
+    }
+}
+END_TEST
+
+START_TEST(the_formula_matches_brute_force)
+{
+    random_restart(_i);
+    for (int round = 0; round < ROUNDS_IN_A_TEST; round++) {
+        const puzzle asked = random_formula_puzzle(round % 4 == 0 ? 24 : 9);
+        check_puzzle(&asked, true);
+    }
+}
+END_TEST
+
+typedef struct {
+    puzzle asked;
+    int64_t stride_x, stride_y;
+    mpz_t modulus, got, wanted;
+    uint64_t seen;
+} stream;
+
+static void check_streamed(stream *expected, const puzzle *asked, const bw_answer *answer)
+{
+    puzzle_count(expected->wanted, asked);
+    if (mpz_sgn(expected->modulus) != 0)
+        mpz_mod(expected->wanted, expected->wanted, expected->modulus);
+    bw_answer_get_mpz(expected->got, answer);
+    check_value("the stream", BW_OK, expected->got, expected->wanted, asked);
+    expected->seen++;
+}
+
+static bool check_term(void *data, uint64_t position, const bw_answer *answer)
+{
+    stream *expected = data;
+    puzzle asked = expected->asked;
+    asked.n += (int64_t)position * expected->stride_x;
+    asked.m += (int64_t)position * expected->stride_y;
+    check_streamed(expected, &asked, answer);
+    return true;
+}
+
+static bool check_cell(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer)
+{
+    stream *expected = data;
+    puzzle asked = expected->asked;
+    if (asked.board == DEFAULT_BOARD) {
+        asked.board = FINITE_BOARD;
+        asked.width = asked.n + 1;
+        asked.height = asked.m + 1;
+    }
+    const bool is_in_order =
+        asked.board != FINITE_BOARD || (uint64_t)(y * asked.width + x) == expected->seen;
+    if (!is_in_order || blocked != puzzle_blocks(&asked, x, y))
+        ck_abort_msg("a wrong square in the table of %s", puzzle_text(&asked));
+    asked.n = x;
+    asked.m = y;
+    asked.leaves = false;
+    check_streamed(expected, &asked, answer);
+    return true;
+}
+
+static void check_streams(stream *expected, bool is_table)
+{
+    const puzzle *asked = &expected->asked;
+    bw_counter *counter = NULL;
+    bw_query *query = puzzle_query(asked);
+    bw_query *stride = bw_query_new();
+    bw_query_set_end(stride, expected->stride_x, expected->stride_y);
+    bw_status status = puzzle_counter(
+        &counter, asked, mpz_sgn(expected->modulus) != 0 ? BW_FORM_RESIDUE : BW_FORM_EXACT,
+        expected->modulus);
+    if (status == BW_OK)
+        status = is_table ? bw_count_table(check_cell, expected, counter, query, test_context)
+                          : bw_count_range(check_term, expected, counter, query, stride, TERMS,
+                                           test_context);
+    if (status != BW_OK || expected->seen < (is_table ? 1 : TERMS))
+        ck_abort_msg("the stream stopped (%s): %s", bw_context_message(test_context),
+                     puzzle_text(asked));
+    bw_query_free(stride);
+    bw_query_free(query);
+    bw_counter_free(counter);
+}
+
+START_TEST(ranges_and_tables_match_brute_force)
+{
+    random_restart(_i);
+    for (int round = 0; round < ROUNDS_IN_A_TEST; round++) {
+        stream expected = {.asked = random_puzzle(),
+                           .stride_x = random_between(0, 2),
+                           .stride_y = random_between(0, 2)};
+        if (puzzle_has_cycle(&expected.asked))
+            continue;
+        mpz_inits(expected.modulus, expected.got, expected.wanted, NULL);
+        if (round % 2 == 0)
+            random_modulus(expected.modulus);
+        bw_context_set_algorithm(test_context,
+                                 round % 3 == 0 ? BW_ALGORITHM_DP : BW_ALGORITHM_AUTO);
+        check_streams(&expected, round % 5 == 0);
+        mpz_clears(expected.modulus, expected.got, expected.wanted, NULL);
+    }
+}
+END_TEST
+
+TEST_SUITE(random)
+{
+    tcase_add_loop_test(tests, any_question_matches_brute_force, 0, test_rounds(6));
+    tcase_add_loop_test(tests, the_formula_matches_brute_force, 0, test_rounds(5));
+    tcase_add_loop_test(tests, ranges_and_tables_match_brute_force, 0, test_rounds(6));
+}
