@@ -10,7 +10,8 @@
 
 #include "core/context.h"
 
-/* Each prime is past 2^PRIME_BITS. The bound on the count is found in doubles, so it is given room. */
+/* Each prime is past 2^PRIME_BITS. The bound on the count is found in doubles, so it is given room.
+ */
 enum { PRIME_BITS = 62, SPARE_BITS = 64 };
 
 static bool applies(const bwi_formula *formula)

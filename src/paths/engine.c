@@ -4,7 +4,7 @@
 #include "paths/listing.h"
 #include "paths/range.h"
 
-static bw_status plan_task(bw_plan *plan, bwi_task *task, bw_form form, mpz_srcptr parameter,
+static bw_status plan_task(bw_plan *plan, bwi_path_task *task, bw_form form, mpz_srcptr parameter,
                            bw_context *context)
 {
     bwi_route route;
@@ -28,16 +28,16 @@ static bw_status plan_task(bw_plan *plan, bwi_task *task, bw_form form, mpz_srcp
 static bw_status plan(bw_plan *plan, void *state, const bw_query *query, bw_form form,
                       mpz_srcptr parameter, bw_context *context)
 {
-    bwi_task task;
-    bw_status status = bwi_task_init(&task, state, query, context);
+    bwi_path_task task;
+    bw_status status = bwi_path_task_init(&task, state, query, context);
     if (status == BW_OK)
         status = plan_task(plan, &task, form, parameter, context);
-    bwi_task_clear(&task);
+    bwi_path_task_clear(&task);
     return status;
 }
 
 /* A product of prime factors stays in the radix that it is made in. */
-static bw_status count_exactly(bwi_number *count, bwi_task *task, bw_context *context)
+static bw_status count_exactly(bwi_number *count, bwi_path_task *task, bw_context *context)
 {
     bwi_route route;
     BWI_TRY(bwi_route_choose(&route, task, NULL, context));
@@ -49,44 +49,44 @@ static bw_status count_exactly(bwi_number *count, bwi_task *task, bw_context *co
 
 static bw_status exact(bwi_number *count, void *state, const bw_query *query, bw_context *context)
 {
-    bwi_task task;
-    bw_status status = bwi_task_init(&task, state, query, context);
+    bwi_path_task task;
+    bw_status status = bwi_path_task_init(&task, state, query, context);
     if (status == BW_OK)
         status = count_exactly(count, &task, context);
-    bwi_task_clear(&task);
+    bwi_path_task_clear(&task);
     return status;
 }
 
 static bw_status residue(mpz_t residue, void *state, const bw_query *query, const mpz_t modulus,
                          bw_context *context)
 {
-    bwi_task task;
-    bw_status status = bwi_task_init(&task, state, query, context);
+    bwi_path_task task;
+    bw_status status = bwi_path_task_init(&task, state, query, context);
     if (status == BW_OK)
-        status = bwi_task_count(residue, &task, modulus, context);
-    bwi_task_clear(&task);
+        status = bwi_path_task_count(residue, &task, modulus, context);
+    bwi_path_task_clear(&task);
     return status;
 }
 
 static bw_status leading(mpz_t digit_count, mpz_t leading, void *state, const bw_query *query,
                          uint64_t wanted, bw_context *context)
 {
-    bwi_task task;
-    bw_status status = bwi_task_init(&task, state, query, context);
+    bwi_path_task task;
+    bw_status status = bwi_path_task_init(&task, state, query, context);
     if (status == BW_OK)
         status = bwi_paths_leading(digit_count, leading, &task, wanted, context);
-    bwi_task_clear(&task);
+    bwi_path_task_clear(&task);
     return status;
 }
 
 static bw_status valuation(mpz_t valuation, void *state, const bw_query *query, const mpz_t prime,
                            bw_context *context)
 {
-    bwi_task task;
-    bw_status status = bwi_task_init(&task, state, query, context);
+    bwi_path_task task;
+    bw_status status = bwi_path_task_init(&task, state, query, context);
     if (status == BW_OK)
         status = bwi_paths_valuation(valuation, &task, prime, context);
-    bwi_task_clear(&task);
+    bwi_path_task_clear(&task);
     return status;
 }
 
@@ -95,11 +95,11 @@ static bw_status witness(mpz_t residue, void *state, const bw_query *query, cons
 {
     bw_context any_method = *context;
     any_method.algorithm = BW_ALGORITHM_AUTO;
-    bwi_task task;
-    bw_status status = bwi_task_init(&task, state, query, &any_method);
+    bwi_path_task task;
+    bw_status status = bwi_path_task_init(&task, state, query, &any_method);
     if (status == BW_OK)
         status = bwi_paths_witness(residue, &task, modulus, used, &any_method);
-    bwi_task_clear(&task);
+    bwi_path_task_clear(&task);
     if (status != BW_OK)
         bwi_set_message(context, "%s", any_method.message);
     return status;

@@ -6,25 +6,25 @@
 #include "paths/forms.h"
 
 /* Each sum loses a rounding, and there are fewer than 2^GUARD_BITS of them. */
-static double first_precision(bwi_task *task, uint64_t wanted)
+static double first_precision(bwi_path_task *task, uint64_t wanted)
 {
     const double needed = (double)wanted * M_LN10 / M_LN2;
-    return (task->problem.is_zero ? 0 : fmin(needed, bwi_task_bits(task))) + BWI_GUARD_BITS;
+    return (task->problem.is_zero ? 0 : fmin(needed, bwi_path_task_bits(task))) + BWI_GUARD_BITS;
 }
 
-static bwi_route route_at(bwi_task *task, double precision, const bw_context *context)
+static bwi_route route_at(bwi_path_task *task, double precision, const bw_context *context)
 {
     if (precision > BWI_MAX_BITS)
         return (bwi_route){BWI_BY_BALLS, {INFINITY, 0}};
     return bwi_route_choose_ball(task, (slong)precision, context);
 }
 
-bwi_route bwi_paths_leading_route(bwi_task *task, uint64_t wanted, const bw_context *context)
+bwi_route bwi_paths_leading_route(bwi_path_task *task, uint64_t wanted, const bw_context *context)
 {
     return route_at(task, first_precision(task, wanted), context);
 }
 
-static bw_status find_ball(arb_t ball, bwi_task *task, double precision, bw_context *context)
+static bw_status find_ball(arb_t ball, bwi_path_task *task, double precision, bw_context *context)
 {
     const bwi_route route = route_at(task, precision, context);
     BWI_TRY(bwi_admit(context, route.cost, "certifying the digits",
@@ -50,7 +50,7 @@ static bool read_ball(mpz_t digit_count, mpz_t leading, const arb_t ball, uint64
     return true;
 }
 
-bw_status bwi_paths_leading(mpz_t digit_count, mpz_t leading, bwi_task *task, uint64_t wanted,
+bw_status bwi_paths_leading(mpz_t digit_count, mpz_t leading, bwi_path_task *task, uint64_t wanted,
                             bw_context *context)
 {
     arb_t ball;

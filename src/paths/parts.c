@@ -15,7 +15,7 @@ typedef struct {
     bwi_cost cost;
 } part_plan;
 
-static part_plan plan_words(bwi_task *task, bwi_modulus_part *part, const bw_context *context)
+static part_plan plan_words(bwi_path_task *task, bwi_modulus_part *part, const bw_context *context)
 {
     part_plan plan = {
         true, BWI_BY_WORD_TABLE, {bwi_formula_steps(&task->formula), 0}, 0, {INFINITY, 0}};
@@ -26,11 +26,11 @@ static part_plan plan_words(bwi_task *task, bwi_modulus_part *part, const bw_con
     return plan;
 }
 
-static part_plan plan_units(bwi_task *task, bwi_modulus_part *part, bwi_unit_kind kind,
+static part_plan plan_units(bwi_path_task *task, bwi_modulus_part *part, bwi_unit_kind kind,
                             const bw_context *context)
 {
     const bwi_formula *formula = &task->formula;
-    const bool is_closed = bwi_task_has_closed_form(task);
+    const bool is_closed = bwi_path_task_has_closed_form(task);
     part_plan plan = {.kind = kind,
                       .need = is_closed ? bwi_closed_form_need(&task->closed_form)
                                         : bwi_formula_need(formula)};
@@ -47,7 +47,7 @@ static part_plan plan_units(bwi_task *task, bwi_modulus_part *part, bwi_unit_kin
     return plan;
 }
 
-static part_plan plan_part(bwi_task *task, bwi_modulus_part *part, bool needs_units,
+static part_plan plan_part(bwi_path_task *task, bwi_modulus_part *part, bool needs_units,
                            const bw_context *context)
 {
     part_plan best = plan_words(task, part, context);
@@ -64,7 +64,7 @@ static part_plan plan_part(bwi_task *task, bwi_modulus_part *part, bool needs_un
     return best;
 }
 
-bwi_cost bwi_parts_cost(bwi_task *task, const bw_context *context)
+bwi_cost bwi_parts_cost(bwi_path_task *task, const bw_context *context)
 {
     const bwi_modulus *modulus = task->modulus;
     bwi_cost cost = {mpz_cmp_ui(modulus->unsplit, 1) == 0 ? 0 : INFINITY, 0};
@@ -73,7 +73,7 @@ bwi_cost bwi_parts_cost(bwi_task *task, const bw_context *context)
     return cost;
 }
 
-static bw_status run_part(mpz_t residue, bwi_task *task, bwi_modulus_part *part,
+static bw_status run_part(mpz_t residue, bwi_path_task *task, bwi_modulus_part *part,
                           const part_plan *plan, uint64_t shift, bw_context *context)
 {
     const bwi_units *units = NULL;
@@ -85,13 +85,13 @@ static bw_status run_part(mpz_t residue, bwi_task *task, bwi_modulus_part *part,
         return BW_OK;
     }
     bwi_modulus_spend(task->modulus, plan->use_seconds + bwi_closed_form_seconds(&task->formula));
-    if (bwi_task_has_closed_form(task))
+    if (bwi_path_task_has_closed_form(task))
         return bwi_closed_form_by_units(residue, &task->closed_form, shift, units, context);
     return bwi_formula_by_units(residue, &task->formula, units,
                                 plan->use_seconds / plan->need.count, context);
 }
 
-bw_status bwi_parts_residue(mpz_t residue, bwi_task *task, uint64_t shift, bw_context *context)
+bw_status bwi_parts_residue(mpz_t residue, bwi_path_task *task, uint64_t shift, bw_context *context)
 {
     const bwi_modulus *modulus = task->modulus;
     bwi_formula_place(&task->formula);
@@ -123,7 +123,7 @@ static void name_factor(char name[NAME_SIZE], const mpz_t base, uint64_t exponen
                            (unsigned long)exponent);
 }
 
-bw_status bwi_parts_blame(bwi_task *task, bw_context *context)
+bw_status bwi_parts_blame(bwi_path_task *task, bw_context *context)
 {
     static const char ADVICE[] =
         "primes up to 10^12 work at any size, and so do the powers of primes up to 10^6";

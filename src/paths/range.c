@@ -31,11 +31,11 @@ static bw_status count_each(range *job, uint64_t terms, bw_context *context)
 {
     bw_status status = BW_OK;
     for (uint64_t i = 0; i < terms && status == BW_OK; i++) {
-        bwi_task task;
-        status = bwi_task_init(&task, job->paths, &job->next, context);
+        bwi_path_task task;
+        status = bwi_path_task_init(&task, job->paths, &job->next, context);
         if (status == BW_OK)
-            status = bwi_task_count(job->count, &task, job->modulus, context);
-        bwi_task_clear(&task);
+            status = bwi_path_task_count(job->count, &task, job->modulus, context);
+        bwi_path_task_clear(&task);
         if (status == BW_OK)
             status = job->take(job->data, job->count);
         (void)bwi_query_advance(&job->next, job->stride, 1);
@@ -65,13 +65,13 @@ static bw_status count_together(range *job, const bwi_sweep *sweep, uint64_t ter
 
 /* Plans the sweep of the next terms as the problem of the last, with all their ends. It has no
  * finite cost if that problem is refused: counting each term then says why, in its turn. */
-static void plan_together(bwi_task *last, range *job, uint64_t terms, bw_context *quiet)
+static void plan_together(bwi_path_task *last, range *job, uint64_t terms, bw_context *quiet)
 {
     bw_query query;
     bwi_query_init(&query);
     bwi_query_set(&query, &job->next);
     (void)bwi_query_advance(&query, job->stride, terms - 1);
-    const bw_status status = bwi_task_init(last, job->paths, &query, quiet);
+    const bw_status status = bwi_path_task_init(last, job->paths, &query, quiet);
     bwi_query_clear(&query);
     last->sweep.cost = (bwi_cost){INFINITY, 0};
     if (status != BW_OK)
@@ -94,25 +94,25 @@ static bw_status price_each(double *seconds, range *job, uint64_t terms, bw_cont
     bwi_query_init(&query);
     bwi_query_set(&query, &job->next);
     (void)bwi_query_advance(&query, job->stride, terms / 2);
-    bwi_task task;
+    bwi_path_task task;
     bwi_route route = {BWI_NO_PATH, {0, 0}};
-    bw_status status = bwi_task_init(&task, job->paths, &query, quiet);
+    bw_status status = bwi_path_task_init(&task, job->paths, &query, quiet);
     task.is_cut_off = BWI_NOT_FOUND; /* its being 0 would say nothing of the others */
     if (status == BW_OK)
         status = bwi_route_choose(&route, &task, job->modulus, quiet);
     *seconds =
         task.problem.is_zero ? INFINITY : (double)terms * (route.cost.seconds + BWI_SWEEP_SECONDS);
-    bwi_task_clear(&task);
+    bwi_path_task_clear(&task);
     bwi_query_clear(&query);
     return status;
 }
 
 static double sweep_seconds(range *job, uint64_t terms, bw_context *quiet)
 {
-    bwi_task last;
+    bwi_path_task last;
     plan_together(&last, job, terms, quiet);
     const double seconds = last.sweep.cost.seconds;
-    bwi_task_clear(&last);
+    bwi_path_task_clear(&last);
     return seconds;
 }
 
@@ -129,13 +129,13 @@ static bw_status count_run(range *job, uint64_t *terms, uint64_t done, bw_contex
     double each_seconds = 0;
     if (price_each(&each_seconds, job, *terms, &quiet) == BW_CANCELLED)
         return BWI_FAIL(context, BW_CANCELLED, "cancelled");
-    bwi_task last;
+    bwi_path_task last;
     plan_together(&last, job, *terms, &quiet);
     const bool is_together =
         last.sweep.cost.seconds < each_seconds && bwi_affordable(context, last.sweep.cost);
     const bw_status status = is_together ? count_together(job, &last.sweep, *terms, context)
                                          : count_each(job, *terms, context);
-    bwi_task_clear(&last);
+    bwi_path_task_clear(&last);
     return status;
 }
 
@@ -148,9 +148,9 @@ bw_status bwi_paths_range(bwi_term_fn take, void *data, void *state, const bw_qu
     bwi_query_set(&job.next, first);
     mpz_init(job.count);
     /* The first term has the smallest board, so it alone can be invalid. */
-    bwi_task task;
-    bw_status status = bwi_task_init(&task, state, first, context);
-    bwi_task_clear(&task);
+    bwi_path_task task;
+    bw_status status = bwi_path_task_init(&task, state, first, context);
+    bwi_path_task_clear(&task);
     /* A cross-check goes by how each term is counted alone. */
     const bool may_sweep = context->algorithm != BW_ALGORITHM_FORMULA && !context->cross_check &&
                            ends_share_a_board(&job);

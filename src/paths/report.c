@@ -26,12 +26,12 @@ static const struct {
                                  "inclusion-exclusion over factorials modulo prime powers"},
                [BWI_BY_BALLS] = {BW_ALGORITHM_FORMULA, "inclusion-exclusion in ball arithmetic"}};
 
-static double digits_of(bwi_task *task)
+static double digits_of(bwi_path_task *task)
 {
-    return floor(bwi_task_bits(task) * M_LN2 / M_LN10) + 1;
+    return floor(bwi_path_task_bits(task) * M_LN2 / M_LN10) + 1;
 }
 
-void bwi_route_describe(bw_plan *plan, bwi_route route, bwi_task *task)
+void bwi_route_describe(bw_plan *plan, bwi_route route, bwi_path_task *task)
 {
     const bool is_zero = route.method == BWI_NO_PATH;
     *plan = (bw_plan){.algorithm = METHODS[route.method].algorithm,
@@ -43,7 +43,7 @@ void bwi_route_describe(bw_plan *plan, bwi_route route, bwi_task *task)
         plan->algorithm = BW_ALGORITHM_DP;
 }
 
-static void name_exact_count(char work[PHRASE_SIZE], bwi_task *task, const bw_context *context)
+static void name_exact_count(char work[PHRASE_SIZE], bwi_path_task *task, const bw_context *context)
 {
     bw_context brief = *context;
     brief.max_seconds = DIGITS_SECONDS;
@@ -61,7 +61,8 @@ static void name_exact_count(char work[PHRASE_SIZE], bwi_task *task, const bw_co
 }
 
 /* Why the formula, which serves large boards, is no help. */
-static void advise(char advice[BWI_MESSAGE_SIZE], const bwi_task *task, const bw_context *context)
+static void advise(char advice[BWI_MESSAGE_SIZE], const bwi_path_task *task,
+                   const bw_context *context)
 {
     const char *obstacle = task->paths->basis.obstacle;
     if (obstacle != NULL)
@@ -80,7 +81,7 @@ static void advise(char advice[BWI_MESSAGE_SIZE], const bwi_task *task, const bw
 }
 
 /* Whether the formula would be past the limits even with binomials that cost next to nothing. */
-static bool has_too_many_terms(const bwi_task *task, const bw_context *context)
+static bool has_too_many_terms(const bwi_path_task *task, const bw_context *context)
 {
     const bwi_formula *formula = &task->formula;
     return !task->may_use_formula ||
@@ -89,7 +90,8 @@ static bool has_too_many_terms(const bwi_task *task, const bw_context *context)
                                             sizeof(uint64_t), 1));
 }
 
-bw_status bwi_route_admit(bwi_route route, bwi_task *task, mpz_srcptr modulus, bw_context *context)
+bw_status bwi_route_admit(bwi_route route, bwi_path_task *task, mpz_srcptr modulus,
+                          bw_context *context)
 {
     if (bwi_affordable(context, route.cost))
         return BW_OK;

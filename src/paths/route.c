@@ -21,7 +21,7 @@ static bool is_settled(const bwi_route *best, const bw_context *context)
     return best->cost.seconds <= BWI_PATHS_QUICK_SECONDS && bwi_affordable(context, best->cost);
 }
 
-bool bwi_suits_frontier(bwi_task *task, const bw_context *context)
+bool bwi_suits_frontier(bwi_path_task *task, const bw_context *context)
 {
     mpz_t word;
     bwi_sweep sweep;
@@ -33,7 +33,7 @@ bool bwi_suits_frontier(bwi_task *task, const bw_context *context)
                sweep.cost, context);
 }
 
-bool bwi_suits_bands(bwi_task *task)
+bool bwi_suits_bands(bwi_path_task *task)
 {
     mpz_t word;
     const bwi_formula *formula = &task->formula;
@@ -42,12 +42,12 @@ bool bwi_suits_bands(bwi_task *task)
                formula->pairs * formula->run_terms * BWI_NEAR_BINOMIAL_SECONDS;
 }
 
-static void consider_tables(bwi_route *best, bwi_task *task, bwi_cells cells,
+static void consider_tables(bwi_route *best, bwi_path_task *task, bwi_cells cells,
                             const bw_context *context)
 {
     if (!task->may_use_table || is_settled(best, context))
         return;
-    const double bits = cells.kind == BWI_WORD_CELLS ? GMP_NUMB_BITS : bwi_task_bits(task);
+    const double bits = cells.kind == BWI_WORD_CELLS ? GMP_NUMB_BITS : bwi_path_task_bits(task);
     bwi_sweep_plan(&task->sweep, &task->problem, cells, bits, context);
     const bool is_long =
         fmin(best->cost.seconds, task->sweep.cost.seconds) > BWI_PATHS_SEARCH_SECONDS;
@@ -58,16 +58,16 @@ static void consider_tables(bwi_route *best, bwi_task *task, bwi_cells cells,
         consider(best, BWI_BY_SWEEP, task->sweep.cost, context);
 }
 
-static void consider_bands(bwi_route *best, bwi_task *task, mpz_srcptr modulus,
+static void consider_bands(bwi_route *best, bwi_path_task *task, mpz_srcptr modulus,
                            const bw_context *context)
 {
     if (task->may_use_formula && best->cost.seconds > BWI_PATHS_SEARCH_SECONDS &&
         bwi_suits_bands(task))
-        consider(best, BWI_BY_BANDS, bwi_bands_cost(&task->formula, modulus, bwi_task_bits(task)),
-                 context);
+        consider(best, BWI_BY_BANDS,
+                 bwi_bands_cost(&task->formula, modulus, bwi_path_task_bits(task)), context);
 }
 
-static void consider_integers(bwi_route *best, bwi_task *task, mpz_srcptr modulus,
+static void consider_integers(bwi_route *best, bwi_path_task *task, mpz_srcptr modulus,
                               const bw_context *context)
 {
     if (!task->may_use_formula || is_settled(best, context))
@@ -75,7 +75,7 @@ static void consider_integers(bwi_route *best, bwi_task *task, mpz_srcptr modulu
     consider(best, BWI_BY_INTEGERS,
              bwi_formula_integer_cost(&task->formula, modulus, context->threads), context);
     const double forming = bwi_closed_form_seconds(&task->formula);
-    if (best->cost.seconds <= 2 * forming || !bwi_task_has_closed_form(task))
+    if (best->cost.seconds <= 2 * forming || !bwi_path_task_has_closed_form(task))
         return;
     bwi_cost cost =
         modulus == NULL
@@ -85,16 +85,16 @@ static void consider_integers(bwi_route *best, bwi_task *task, mpz_srcptr modulu
     consider(best, BWI_BY_PRIME_FACTORS, cost, context);
 }
 
-static bw_status consider_parts(bwi_route *best, bwi_task *task, const mpz_t modulus,
+static bw_status consider_parts(bwi_route *best, bwi_path_task *task, const mpz_t modulus,
                                 bwi_factor_effort effort, bw_context *context)
 {
-    BWI_TRY(bwi_task_set_modulus(task, modulus, effort, context));
+    BWI_TRY(bwi_path_task_set_modulus(task, modulus, effort, context));
     consider(best, BWI_BY_PARTS, bwi_parts_cost(task, context), context);
     return BW_OK;
 }
 
 /* A modulus of several words is split only if that may take less time than it can save. */
-static bw_status consider_splitting(bwi_route *best, bwi_task *task, const mpz_t modulus,
+static bw_status consider_splitting(bwi_route *best, bwi_path_task *task, const mpz_t modulus,
                                     bw_context *context)
 {
     fmpz_t number;
@@ -113,22 +113,22 @@ static bw_status consider_splitting(bwi_route *best, bwi_task *task, const mpz_t
     return status;
 }
 
-static bool fits_a_word(const bwi_task *task)
+static bool fits_a_word(const bwi_path_task *task)
 {
     return bwi_formula_steps(&task->formula) <= MOST_STEPS_IN_A_WORD &&
            task->formula.nodes != NULL && task->formula.start_count <= 1 &&
            !bwi_basis_has_third(task->formula.basis);
 }
 
-static void consider_zero(bwi_route *best, bwi_task *task, const bw_context *context)
+static void consider_zero(bwi_route *best, bwi_path_task *task, const bw_context *context)
 {
     const bool is_costly =
         best->cost.seconds > BWI_PATHS_SEARCH_SECONDS || !bwi_affordable(context, best->cost);
-    if (is_costly && bwi_task_is_zero(task))
+    if (is_costly && bwi_path_task_is_zero(task))
         *best = (bwi_route){BWI_NO_PATH, {0, 0}};
 }
 
-bw_status bwi_route_choose(bwi_route *route, bwi_task *task, mpz_srcptr modulus,
+bw_status bwi_route_choose(bwi_route *route, bwi_path_task *task, mpz_srcptr modulus,
                            bw_context *context)
 {
     *route = (bwi_route){BWI_NO_PATH, {0, 0}};
@@ -153,9 +153,9 @@ bw_status bwi_route_choose(bwi_route *route, bwi_task *task, mpz_srcptr modulus,
     return BW_OK;
 }
 
-bwi_route bwi_route_choose_ball(bwi_task *task, slong precision, const bw_context *context)
+bwi_route bwi_route_choose_ball(bwi_path_task *task, slong precision, const bw_context *context)
 {
-    if (bwi_task_is_zero(task))
+    if (bwi_path_task_is_zero(task))
         return (bwi_route){BWI_NO_PATH, {0, 0}};
     bwi_route best = {BWI_BY_BALLS, {INFINITY, 0}};
     if (task->may_use_formula)
@@ -175,7 +175,7 @@ static bw_status follow_sweep(mpz_t count, const bwi_sweep *sweep, bw_context *c
     return status;
 }
 
-bw_status bwi_route_follow(mpz_t count, bwi_route route, bwi_task *task, mpz_srcptr modulus,
+bw_status bwi_route_follow(mpz_t count, bwi_route route, bwi_path_task *task, mpz_srcptr modulus,
                            bw_context *context)
 {
     if (route.method != BWI_BY_PARTS && task->modulus != NULL)
@@ -186,7 +186,7 @@ bw_status bwi_route_follow(mpz_t count, bwi_route route, bwi_task *task, mpz_src
     case BWI_BY_FRONTIER:
         return bwi_frontier_count(count, &task->problem, modulus, context);
     case BWI_BY_BANDS:
-        return bwi_bands_count(count, &task->formula, modulus, bwi_task_bits(task), context);
+        return bwi_bands_count(count, &task->formula, modulus, bwi_path_task_bits(task), context);
     case BWI_BY_INTEGERS:
         bwi_formula_place(&task->formula);
         return bwi_formula_integer(count, &task->formula, modulus, context);
@@ -209,7 +209,8 @@ bw_status bwi_route_follow(mpz_t count, bwi_route route, bwi_task *task, mpz_src
     return status;
 }
 
-bw_status bwi_task_count(mpz_t count, bwi_task *task, mpz_srcptr modulus, bw_context *context)
+bw_status bwi_path_task_count(mpz_t count, bwi_path_task *task, mpz_srcptr modulus,
+                              bw_context *context)
 {
     bwi_route route;
     BWI_TRY(bwi_route_choose(&route, task, modulus, context));

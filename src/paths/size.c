@@ -87,5 +87,6 @@ double bwi_paths_bits(const bwi_problem *problem)
         (double)problem->question->move_count * (problem->cone->has_slides ? 2 : 1);
     const double rough = bwi_paths_longest(problem) * log2(choices);
     const double exits = problem->leaves ? choices * bwi_rectangle_area(problem->ends) : 1;
-    return log2(bwi_rectangle_area(problem->starts) * exits) + (rough <= SHORT_BITS ? rough : fmin(rough, best_bound(problem)));
+    return log2(bwi_rectangle_area(problem->starts) * exits) +
+           (rough <= SHORT_BITS ? rough : fmin(rough, best_bound(problem)));
 }

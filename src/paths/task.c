@@ -16,8 +16,8 @@ bw_status bwi_paths_check_algorithm(const bwi_paths *paths, bw_context *context)
     return BW_OK;
 }
 
-bw_status bwi_task_init(bwi_task *task, bwi_paths *paths, const bw_query *query,
-                        bw_context *context)
+bw_status bwi_path_task_init(bwi_path_task *task, bwi_paths *paths, const bw_query *query,
+                             bw_context *context)
 {
     task->paths = paths;
     task->may_use_table = context->algorithm != BW_ALGORITHM_FORMULA;
@@ -36,7 +36,7 @@ bw_status bwi_task_init(bwi_task *task, bwi_paths *paths, const bw_query *query,
     return BW_OK;
 }
 
-void bwi_task_clear(bwi_task *task)
+void bwi_path_task_clear(bwi_path_task *task)
 {
     if (task->owns_modulus)
         bwi_modulus_free(task->modulus);
@@ -47,7 +47,7 @@ void bwi_task_clear(bwi_task *task)
     bwi_problem_clear(&task->problem);
 }
 
-bool bwi_task_has_closed_form(bwi_task *task)
+bool bwi_path_task_has_closed_form(bwi_path_task *task)
 {
     if (task->has_closed_form == BWI_NOT_TRIED) {
         task->closed_form = (bwi_closed_form){0};
@@ -58,17 +58,17 @@ bool bwi_task_has_closed_form(bwi_task *task)
     return task->has_closed_form == BWI_FOUND;
 }
 
-bool bwi_task_is_zero(bwi_task *task)
+bool bwi_path_task_is_zero(bwi_path_task *task)
 {
     if (task->is_cut_off == BWI_NOT_TRIED) {
         const bool found = task->problem.is_zero || bwi_paths_are_cut_off(&task->problem) ||
-                           (bwi_task_has_closed_form(task) && task->closed_form.count == 0);
+                           (bwi_path_task_has_closed_form(task) && task->closed_form.count == 0);
         task->is_cut_off = found ? BWI_FOUND : BWI_NOT_FOUND;
     }
     return task->is_cut_off == BWI_FOUND;
 }
 
-double bwi_task_bits(bwi_task *task)
+double bwi_path_task_bits(bwi_path_task *task)
 {
     if (task->bits < 0)
         task->bits = task->may_use_formula ? bwi_formula_bits(&task->formula)
@@ -76,8 +76,8 @@ double bwi_task_bits(bwi_task *task)
     return task->bits;
 }
 
-bw_status bwi_task_set_modulus(bwi_task *task, const mpz_t value, bwi_factor_effort effort,
-                               bw_context *context)
+bw_status bwi_path_task_set_modulus(bwi_path_task *task, const mpz_t value,
+                                    bwi_factor_effort effort, bw_context *context)
 {
     if (task->owns_modulus)
         bwi_modulus_free(task->modulus);

@@ -20,23 +20,23 @@ typedef struct {
     bwi_modulus *modulus;
     bool owns_modulus;
     bwi_sweep sweep; /* as last planned */
-} bwi_task;
+} bwi_path_task;
 
 /* The task must be cleared even after a failure. */
-bw_status bwi_task_init(bwi_task *task, bwi_paths *paths, const bw_query *query,
-                        bw_context *context);
-void bwi_task_clear(bwi_task *task);
+bw_status bwi_path_task_init(bwi_path_task *task, bwi_paths *paths, const bw_query *query,
+                             bw_context *context);
+void bwi_path_task_clear(bwi_path_task *task);
 
 /* BW_INVALID if the context asks for a method that these paths do not have. */
 bw_status bwi_paths_check_algorithm(const bwi_paths *paths, bw_context *context);
 
 /* Each of these is worked out once, when first asked for. */
-bool bwi_task_has_closed_form(bwi_task *task);
-bool bwi_task_is_zero(bwi_task *task);
-double bwi_task_bits(bwi_task *task);
+bool bwi_path_task_has_closed_form(bwi_path_task *task);
+bool bwi_path_task_is_zero(bwi_path_task *task);
+double bwi_path_task_bits(bwi_path_task *task);
 
 /* Sets task->modulus, splitting it unless it is kept. */
-bw_status bwi_task_set_modulus(bwi_task *task, const mpz_t value, bwi_factor_effort effort,
-                               bw_context *context);
+bw_status bwi_path_task_set_modulus(bwi_path_task *task, const mpz_t value,
+                                    bwi_factor_effort effort, bw_context *context);
 
 #endif

@@ -7,28 +7,28 @@
 /* A table works as fast modulo a word as modulo anything less. */
 enum { TABLE_POWER_BITS = 62 };
 
-static uint64_t first_exponent(const bwi_task *task, const mpz_t prime)
+static uint64_t first_exponent(const bwi_path_task *task, const mpz_t prime)
 {
     const size_t bits = task->may_use_formula ? BWI_FIRST_POWER_BITS : TABLE_POWER_BITS;
     return FLINT_MAX(1, bits / mpz_sizeinbase(prime, 2));
 }
 
 /* Sets *least to the exponent that the count is known to reach, and says whether that is all. */
-static bool is_known(uint64_t *least, bwi_task *task, const mpz_t prime)
+static bool is_known(uint64_t *least, bwi_path_task *task, const mpz_t prime)
 {
     bool ties = true;
     *least = 0;
-    if (bwi_task_has_closed_form(task))
+    if (bwi_path_task_has_closed_form(task))
         *least = bwi_closed_form_least_valuation(&ties, &task->closed_form, prime);
     return !ties;
 }
 
-bw_status bwi_paths_valuation_route(bwi_route *route, bwi_task *task, const mpz_t prime,
+bw_status bwi_paths_valuation_route(bwi_route *route, bwi_path_task *task, const mpz_t prime,
                                     bw_context *context)
 {
     uint64_t least = 0;
     *route = (bwi_route){BWI_NO_PATH, {0, 0}};
-    if (bwi_task_is_zero(task))
+    if (bwi_path_task_is_zero(task))
         return BW_OK;
     if (is_known(&least, task, prime)) {
         *route = (bwi_route){BWI_BY_PRIME_FACTORS, {bwi_closed_form_seconds(&task->formula), 0}};
@@ -43,19 +43,19 @@ bw_status bwi_paths_valuation_route(bwi_route *route, bwi_task *task, const mpz_
 }
 
 /* The count over p^shift, modulo p^exponent. */
-static bw_status shifted_residue(mpz_t residue, bwi_task *task, const mpz_t prime, uint64_t shift,
-                                 uint64_t exponent, bw_context *context)
+static bw_status shifted_residue(mpz_t residue, bwi_path_task *task, const mpz_t prime,
+                                 uint64_t shift, uint64_t exponent, bw_context *context)
 {
     mpz_t power;
     mpz_init(power);
     mpz_pow_ui(power, prime, exponent);
     bw_status status =
-        shift > 0 ? bwi_task_set_modulus(task, power, BWI_FACTOR_QUICK, context) : BW_OK;
+        shift > 0 ? bwi_path_task_set_modulus(task, power, BWI_FACTOR_QUICK, context) : BW_OK;
     if (status == BW_OK && shift > 0 && bwi_affordable(context, bwi_parts_cost(task, context))) {
         status = bwi_parts_residue(residue, task, shift, context);
     } else if (status == BW_OK) {
         mpz_pow_ui(power, prime, shift + exponent);
-        status = bwi_task_count(residue, task, power, context);
+        status = bwi_path_task_count(residue, task, power, context);
         mpz_pow_ui(power, prime, shift);
         mpz_tdiv_q(residue, residue, power);
     }
@@ -63,12 +63,12 @@ static bw_status shifted_residue(mpz_t residue, bwi_task *task, const mpz_t prim
     return status;
 }
 
-bw_status bwi_paths_valuation(mpz_t valuation, bwi_task *task, const mpz_t prime,
+bw_status bwi_paths_valuation(mpz_t valuation, bwi_path_task *task, const mpz_t prime,
                               bw_context *context)
 {
     uint64_t least = 0;
     mpz_set_si(valuation, -1);
-    if (bwi_task_is_zero(task))
+    if (bwi_path_task_is_zero(task))
         return BW_OK;
     if (is_known(&least, task, prime)) {
         mpz_set_ui(valuation, least);

@@ -11,12 +11,12 @@ static void consider(bwi_route *best, bwi_route other, const bw_context *context
         *best = other;
 }
 
-static bw_status choose(bwi_route *best, bwi_task *task, const mpz_t modulus, bw_algorithm used,
-                        bw_context *context)
+static bw_status choose(bwi_route *best, bwi_path_task *task, const mpz_t modulus,
+                        bw_algorithm used, bw_context *context)
 {
     const bool used_table = used == BW_ALGORITHM_DP;
     const bool suits_frontier = bwi_suits_frontier(task, context);
-    const double bits = bwi_task_bits(task);
+    const double bits = bwi_path_task_bits(task);
     *best = (bwi_route){BWI_NO_PATH, {INFINITY, 0}};
     if (task->may_use_formula && used_table) {
         task->may_use_table = false;
@@ -36,8 +36,8 @@ static bw_status choose(bwi_route *best, bwi_task *task, const mpz_t modulus, bw
     return BW_OK;
 }
 
-bw_status bwi_paths_witness(mpz_t residue, bwi_task *task, const mpz_t modulus, bw_algorithm used,
-                            bw_context *context)
+bw_status bwi_paths_witness(mpz_t residue, bwi_path_task *task, const mpz_t modulus,
+                            bw_algorithm used, bw_context *context)
 {
     mpz_set_ui(residue, 0);
     if (task->problem.is_zero)

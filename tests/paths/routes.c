@@ -50,7 +50,7 @@ void random_modulus(mpz_t modulus)
 
 typedef struct {
     const puzzle *asked;
-    bwi_task task;
+    bwi_path_task task;
     mpz_srcptr count, modulus;
     mpz_t got, wanted;
 } trial;
@@ -67,28 +67,29 @@ static void check_method(trial *run, const char *name, bwi_method method, mpz_sr
 
 static void check_tables(trial *run, mpz_srcptr modulus)
 {
-    bwi_task *task = &run->task;
+    bwi_path_task *task = &run->task;
     const bwi_cone *cone = task->problem.cone;
     for (size_t i = 0; i < cone->rising_count; i++) {
         bwi_sweep_plan_rows(&task->sweep, &task->problem, bwi_cells_modulo(modulus),
-                            bwi_task_bits(task), cone->rising[i]);
+                            bwi_path_task_bits(task), cone->rising[i]);
         if (task->sweep.cost.seconds < LONGEST_SECONDS)
             check_method(run, "the sweep", BWI_BY_SWEEP, modulus);
     }
-    if (bwi_frontier_cost(&task->problem, modulus, bwi_task_bits(task)).seconds < LONGEST_SECONDS)
+    if (bwi_frontier_cost(&task->problem, modulus, bwi_path_task_bits(task)).seconds <
+        LONGEST_SECONDS)
         check_method(run, "the frontier", BWI_BY_FRONTIER, modulus);
 }
 
 static void check_units(trial *run, bwi_modulus_part *part, bwi_unit_kind kind)
 {
-    bwi_task *task = &run->task;
+    bwi_path_task *task = &run->task;
     const bwi_need need = bwi_formula_need(&task->formula);
     if (bwi_units_build_cost(task->modulus, part, kind, need, 1).seconds > LONGEST_SECONDS)
         return;
     const bwi_units *units = NULL;
     bw_status status = bwi_units_get(&units, task->modulus, part, kind, need, test_context);
     mpz_mod(run->wanted, run->count, part->q.power);
-    if (status == BW_OK && bwi_task_has_closed_form(task)) {
+    if (status == BW_OK && bwi_path_task_has_closed_form(task)) {
         status = bwi_closed_form_by_units(run->got, &task->closed_form, 0, units, test_context);
         check_value("the closed form by units", status, run->got, run->wanted, run->asked);
     }
@@ -107,18 +108,19 @@ static void check_units(trial *run, bwi_modulus_part *part, bwi_unit_kind kind)
 
 static void check_formulas(trial *run)
 {
-    bwi_task *task = &run->task;
+    bwi_path_task *task = &run->task;
     check_method(run, "the exact formula", BWI_BY_INTEGERS, NULL);
     check_method(run, "the formula in integers", BWI_BY_INTEGERS, run->modulus);
-    if (bwi_bands_cost(&task->formula, NULL, bwi_task_bits(task)).seconds < LONGEST_SECONDS)
+    if (bwi_bands_cost(&task->formula, NULL, bwi_path_task_bits(task)).seconds < LONGEST_SECONDS)
         check_method(run, "the exact bands", BWI_BY_BANDS, NULL);
-    if (bwi_bands_cost(&task->formula, run->modulus, bwi_task_bits(task)).seconds < LONGEST_SECONDS)
+    if (bwi_bands_cost(&task->formula, run->modulus, bwi_path_task_bits(task)).seconds <
+        LONGEST_SECONDS)
         check_method(run, "the bands", BWI_BY_BANDS, run->modulus);
-    if (bwi_task_has_closed_form(task)) {
+    if (bwi_path_task_has_closed_form(task)) {
         check_method(run, "the exact prime factors", BWI_BY_PRIME_FACTORS, NULL);
         check_method(run, "the prime factors", BWI_BY_PRIME_FACTORS, run->modulus);
     }
-    if (bwi_task_set_modulus(task, run->modulus, BWI_FACTOR_QUICK, test_context) != BW_OK)
+    if (bwi_path_task_set_modulus(task, run->modulus, BWI_FACTOR_QUICK, test_context) != BW_OK)
         ck_abort_msg("the modulus was not split");
     for (size_t i = 0; i < task->modulus->part_count; i++)
         for (bwi_unit_kind kind = 0; kind < BWI_UNIT_KINDS; kind++)
@@ -153,12 +155,12 @@ void check_every_route(const puzzle *asked, const mpz_t count, const mpz_t modul
     mpz_inits(run.got, run.wanted, NULL);
     bw_context_set_algorithm(test_context, BW_ALGORITHM_AUTO);
     if (puzzle_counter(&counter, asked, BW_FORM_EXACT, NULL) != BW_OK ||
-        bwi_task_init(&run.task, counter->state, query, test_context) != BW_OK)
+        bwi_path_task_init(&run.task, counter->state, query, test_context) != BW_OK)
         ck_abort_msg("refused (%s): %s", bw_context_message(test_context), puzzle_text(asked));
     if (!run.task.problem.is_zero) {
         if (mpz_sgn(count) != 0 && bwi_paths_are_cut_off(&run.task.problem))
             ck_abort_msg("wrongly cut off: %s", puzzle_text(asked));
-        if ((double)mpz_sizeinbase(count, 2) > bwi_task_bits(&run.task) + 4)
+        if ((double)mpz_sizeinbase(count, 2) > bwi_path_task_bits(&run.task) + 4)
             ck_abort_msg("longer than predicted: %s", puzzle_text(asked));
         check_tables(&run, NULL);
         check_tables(&run, modulus);
@@ -166,7 +168,7 @@ void check_every_route(const puzzle *asked, const mpz_t count, const mpz_t modul
             check_formulas(&run);
         check_forms(&run);
     }
-    bwi_task_clear(&run.task);
+    bwi_path_task_clear(&run.task);
     mpz_clears(run.got, run.wanted, NULL);
     bw_query_free(query);
     bw_counter_free(counter);
