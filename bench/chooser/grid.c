@@ -87,9 +87,8 @@ static double compare_methods(const point *p, double automatic_prediction)
 {
     mpz_t values[2];
     mpz_inits(values[0], values[1], NULL);
-    const double automatic = measure(values[0], p);
+    double automatic = measure(values[0], p);
     double best = INFINITY;
-    (void)printf(" %9.2e", automatic);
     for (int algorithm = BW_ALGORITHM_DP; algorithm < ALGORITHMS; algorithm++) {
         bw_context_set_algorithm(p->context, (bw_algorithm)algorithm);
         bw_algorithm chosen = BW_ALGORITHM_AUTO;
@@ -106,7 +105,10 @@ static double compare_methods(const point *p, double automatic_prediction)
         best = seconds < best ? seconds : best;
         (void)printf(" %9.2e (%5.2f)", seconds, seconds / predicted);
     }
-    (void)printf(" %6.2f\n", automatic / best);
+    /* Again after the others, since the machine's speed drifts. */
+    bw_context_set_algorithm(p->context, BW_ALGORITHM_AUTO);
+    automatic = fmin(automatic, measure(values[0], p));
+    (void)printf(" %9.2e %6.2f\n", automatic, automatic / best);
     mpz_clears(values[0], values[1], NULL);
     return automatic / best;
 }
@@ -141,8 +143,8 @@ int main(int argc, char **argv)
     point p = {.query = bw_query_new(), .context = bw_context_new()};
     mpz_init(p.modulus);
     bw_query_set_end(p.query, 1, 3);
-    (void)printf("%-13s %4s %6s %-10s %9s %17s %17s %17s %6s\n", "board", "bits", "k", "chosen",
-                 "auto", "dp", "matrix", "recurrence", "ratio");
+    (void)printf("%-13s %4s %6s %-10s %17s %17s %17s %9s %6s\n", "board", "bits", "k", "chosen",
+                 "dp", "matrix", "recurrence", "auto", "ratio");
     double worst = 0;
     for (size_t b = 0; b < sizeof BOARDS / sizeof *BOARDS; b++) {
         char board[64];

@@ -33,13 +33,15 @@ uint64_t bwi_subject_order(const bwi_subject *subject)
                             : system_of(subject)->order_bound;
 }
 
-/* A modulus of many words can make the integer recurrence the cheaper way to the residues. */
+/* A modulus of many words can make the integer recurrence the cheaper way to the residues. The
+ * other way begins by factoring the modulus, and so does its cost function. */
 static bool reduces_sequence(const bwi_subject *subject, const mpz_t modulus)
 {
-    return subject->entry->sequence != NULL ||
-           (mpz_size(modulus) > 1 &&
-            bwi_sequence_find_cost(system_of(subject)).seconds <
-                bwi_residues_from_system_cost(system_of(subject), modulus).seconds);
+    if (subject->entry->sequence != NULL || mpz_size(modulus) == 1)
+        return subject->entry->sequence != NULL;
+    const double seconds = bwi_sequence_find_cost(system_of(subject)).seconds;
+    return seconds < BWI_FACTORING_SECONDS ||
+           seconds < bwi_residues_from_system_cost(system_of(subject), modulus).seconds;
 }
 
 static bool is_set_up(const bwi_subject *subject, mpz_srcptr modulus)
@@ -107,6 +109,16 @@ static void consider_transitions(bwi_choice *best, const bwi_subject *subject, m
                      context);
 }
 
+/* Finding a recurrence takes two steps for each state, and pricing it some passes of its own. */
+static double least_setup_seconds(const bwi_system *system, mpz_srcptr modulus)
+{
+    const bool is_word = modulus != NULL && mpz_size(modulus) == 1;
+    const double steps = 2.0 * system->order_bound / system->period;
+    return BWI_SETUP_FLOOR_SECONDS +
+           (double)bwi_system_edges(system) *
+               (BWI_TABLE_FLOOR_SECONDS * steps + (is_word ? 0 : BWI_PRICING_EDGE_SECONDS));
+}
+
 /* What a batch has spent for want of the recurrence counts towards finding it. So the batch pays
  * at most about twice what the better choice would have cost. True if it is worth finding. */
 static bool consider_setup(bwi_choice *best, bwi_cost setup, const bwi_subject *subject,
@@ -137,7 +149,9 @@ bw_status bwi_choose(bwi_choice *choice, const bwi_subject *subject, mpz_srcptr 
         choice->cost = recurrence_term_cost(subject, modulus, context->threads);
     consider_transitions(choice, subject, modulus, context);
     const double spent = 1e-9 * (double)subject->entry->spent_nanoseconds;
-    if (!recurs || is_ready || choice->cost.seconds + spent <= BWI_TRIVIAL_SECONDS)
+    if (is_ready ||
+        !has_chance(BW_ALGORITHM_RECURRENCE,
+                    least_setup_seconds(system_of(subject), modulus) - spent, choice, context))
         return BW_OK;
     const bwi_choice other = *choice;
     const bwi_cost setup = bwi_setup_cost(subject, modulus);

@@ -37,11 +37,13 @@ enum {
 /* ---- The chooser ---- */
 
 /* No table is faster than this for each move and step, nor matrix for each product of entries. */
-#define BWI_TABLE_FLOOR_SECONDS 1e-10
-#define BWI_MATRIX_FLOOR_SECONDS 2e-11
+#define BWI_TABLE_FLOOR_SECONDS 1.5e-10
+#define BWI_MATRIX_FLOOR_SECONDS 1e-10
 #define BWI_METHOD_FLOOR_SECONDS 2e-6
-/* A table this short is run without a look at the other methods. */
-#define BWI_TRIVIAL_SECONDS 2e-5
+/* No recurrence is found faster than this, and this for each move if it takes several words. */
+#define BWI_SETUP_FLOOR_SECONDS 2e-5
+#define BWI_PRICING_EDGE_SECONDS 3e-7
+#define BWI_FACTORING_SECONDS 1e-3 /* of a modulus of several words */
 /* A recurrence is often far shorter than its bound. It is found on that chance if this share of
  * the best other method's time will do. */
 #define BWI_GAMBLE_SHARE 0.2
