@@ -20,8 +20,9 @@ bw_status bwi_sealed_count(bw_answer *answer, bw_counter *counter, const bw_quer
 bw_status bwi_cross_checked_answer(bw_answer *answer, bw_counter *counter, const bw_query *query,
                                    bw_context *context);
 
-/* BW_MISMATCH unless an independent route agrees with an answer in hand. */
-bw_status bwi_cross_check(const bw_answer *answer, bw_counter *counter, const bw_query *query,
-                          bw_context *context);
+/* BW_MISMATCH unless an independent route agrees with an answer in hand. BW_ALGORITHM_AUTO stands
+ * for the method that the plan names. */
+bw_status bwi_cross_check(const bw_answer *answer, bw_algorithm used, bw_counter *counter,
+                          const bw_query *query, bw_context *context);
 
 #endif

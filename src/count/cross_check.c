@@ -12,6 +12,7 @@ static const double MAX_WITNESS_BITS = 1 << 16;
 /* What the witness said. A modulus of 0: it has not been asked. */
 typedef struct {
     mpz_t modulus, residue;
+    bw_algorithm used;
 } statement;
 
 static bw_status ask_witness(statement *testimony, bw_counter *counter, const bw_query *query,
@@ -58,9 +59,10 @@ static bw_status hear_early(statement *testimony, bw_counter *counter, const bw_
 static bw_status hear_late(statement *testimony, bw_counter *counter, const bw_query *query,
                            bw_context *context)
 {
-    bw_plan plan;
+    bw_plan plan = {.algorithm = testimony->used};
     bool by_exact = false;
-    BWI_TRY(bwi_form_plan(&plan, &by_exact, counter, query, context));
+    if (plan.algorithm == BW_ALGORITHM_AUTO)
+        BWI_TRY(bwi_form_plan(&plan, &by_exact, counter, query, context));
     return ask_witness(testimony, counter, query, plan.algorithm, context);
 }
 
@@ -144,10 +146,10 @@ static bw_status confirm(const bw_answer *answer, statement *testimony, bw_count
     return verdict(mpz_cmp(testimony->residue, answer->number.binary) == 0, context);
 }
 
-bw_status bwi_cross_check(const bw_answer *answer, bw_counter *counter, const bw_query *query,
-                          bw_context *context)
+bw_status bwi_cross_check(const bw_answer *answer, bw_algorithm used, bw_counter *counter,
+                          const bw_query *query, bw_context *context)
 {
-    statement testimony;
+    statement testimony = {.used = used};
     mpz_inits(testimony.modulus, testimony.residue, NULL);
     const bw_status status = confirm(answer, &testimony, counter, query, context);
     mpz_clears(testimony.modulus, testimony.residue, NULL);
@@ -157,7 +159,7 @@ bw_status bwi_cross_check(const bw_answer *answer, bw_counter *counter, const bw
 bw_status bwi_cross_checked_answer(bw_answer *answer, bw_counter *counter, const bw_query *query,
                                    bw_context *context)
 {
-    statement testimony;
+    statement testimony = {.used = BW_ALGORITHM_AUTO};
     mpz_inits(testimony.modulus, testimony.residue, NULL);
     bw_status status = hear_early(&testimony, counter, query, context);
     if (status == BW_OK)

@@ -107,6 +107,6 @@ bw_status bwi_stream_take(bwi_stream *stream, const mpz_t value, bw_counter *cou
                 : bwi_form_of_residue(&stream->answer, counter, query, value, stream->context));
     stream->position++;
     if (stream->context->cross_check)
-        return bwi_cross_check(&stream->answer, counter, query, stream->context);
+        return bwi_cross_check(&stream->answer, stream->method, counter, query, stream->context);
     return BW_OK;
 }

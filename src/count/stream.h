@@ -13,9 +13,10 @@ typedef bw_status (*bwi_replay_fn)(bwi_stream *stream, const mpz_t prime, bw_con
 
 struct bwi_stream {
     bw_context *context;
-    mpz_t modulus;     /* of what the engine streams; 0 for exact counts */
-    uint64_t position; /* of the next count */
-    bw_answer answer;  /* the latest */
+    mpz_t modulus;       /* of what the engine streams; 0 for exact counts */
+    uint64_t position;   /* of the next count */
+    bw_algorithm method; /* if it is not the one that a count alone would get */
+    bw_answer answer;    /* the latest */
 
     /* Residues for the self-check, fetched only once a count is large. */
     bwi_replay_fn replay;

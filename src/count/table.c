@@ -81,6 +81,8 @@ bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const
     bwi_query_init(&run.cell_query);
     bwi_query_set(&run.cell_query, query);
     bwi_stream_init(&run.stream, counter, query, replay, context);
+    if (counter->family == BW_PATHS)
+        run.stream.method = BW_ALGORITHM_DP;
     /* First arrivals cannot be asked for cell by cell. */
     if (!cells_are_settled(&run) && bwi_question_has(counter->question, BW_FIRST_ARRIVAL))
         mpz_set_ui(run.stream.modulus, 0);
