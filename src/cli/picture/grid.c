@@ -1,6 +1,5 @@
 #include "cli/picture/grid.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,9 +8,9 @@
 #include "core/memory.h"
 
 const picture_mark_look PICTURE_MARK_LOOKS[PICTURE_MARKS] = {
-    [PICTURE_BLOCKED] = {'#', "blocked", "33", "#8a8a8a"},
-    [PICTURE_ATTACKED] = {'x', "attacked by a horse", "31", "#f2a48c"},
-    [PICTURE_HORSE] = {'H', "horse", "1;31", "#c4372b"},
+    [PICTURE_BLOCKED] = {"#", "blocked", "33", "#8a8a8a"},
+    [PICTURE_ATTACKED] = {"x", "attacked by a horse", "31", "#f2a48c"},
+    [PICTURE_HORSE] = {"H", "horse", "1;31", "#c4372b"},
 };
 
 /* On a terminal, a longer count is cut to its first few digits. */
@@ -142,11 +141,4 @@ void picture_grid_clear(picture_grid *grid)
 {
     bwi_free(grid->cells);
     bwi_free(grid->text);
-}
-
-bool picture_cell_has_count(const picture_cell *cell, bw_form form)
-{
-    if (form == BW_FORM_VALUATION)
-        return !isinf(cell->figure.head);
-    return cell->figure.head > (form == BW_FORM_DIGITS ? 1 : 0);
 }

@@ -9,7 +9,7 @@ typedef enum { PICTURE_FREE, PICTURE_BLOCKED, PICTURE_ATTACKED, PICTURE_HORSE } 
 enum { PICTURE_MARKS = PICTURE_HORSE + 1 };
 
 typedef struct {
-    char symbol;
+    const char *symbol;
     const char *meaning;
     const char *terminal_colour; /* parameters of an ANSI escape */
     const char *fill;
@@ -40,8 +40,5 @@ typedef struct {
 int picture_grid_gather(picture_grid *grid, const picture_style *style, picture_text_kind kind,
                         bw_counter *counter, const bw_query *query, bw_context *context);
 void picture_grid_clear(picture_grid *grid);
-
-/* False where the count is 0, and where the form's answer is the same as for 0. */
-bool picture_cell_has_count(const picture_cell *cell, bw_form form);
 
 #endif

@@ -165,7 +165,7 @@ static void draw_tiles(const heat_map *map)
 static picture_label tile_label(const picture_cell *cell, double size)
 {
     if (cell->mark != PICTURE_FREE)
-        return (picture_label){{PICTURE_MARK_LOOKS[cell->mark].symbol}};
+        return (picture_label){{PICTURE_MARK_LOOKS[cell->mark].symbol[0]}};
     picture_label label = picture_figure_label(cell->figure, LABEL_DIGITS, 2);
     if (strlen(label.text) > LABEL_DIGITS)
         label = picture_figure_label(cell->figure, LABEL_DIGITS, 1);

@@ -1,5 +1,6 @@
 /* A table as aligned text. One that is wider than the terminal is cut into panels of columns. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -23,31 +24,27 @@ typedef struct {
     size_t *widths;
 } page;
 
-/* A marked square shows its count only if it has one, as a free start does: "#:1". */
 typedef struct {
-    char mark[3];
     const char *text;
     size_t length;
     const char *colour; /* or NULL */
 } entry;
 
+static entry entry_of_mark(picture_mark mark)
+{
+    return (entry){PICTURE_MARK_LOOKS[mark].symbol, 1, PICTURE_MARK_LOOKS[mark].terminal_colour};
+}
+
+/* A marked square is blocked, so its count is 0. */
 static entry entry_at(const picture_grid *grid, size_t index)
 {
     const picture_cell *cell = &grid->cells[index];
+    if (cell->mark != PICTURE_FREE)
+        return entry_of_mark(cell->mark);
     const size_t start = index == 0 ? 0 : cell[-1].text_end;
-    const bool has_count = picture_cell_has_count(cell, grid->style->form);
-    entry e = {.text = grid->text + start, .length = cell->text_end - start};
-    if (cell->mark == PICTURE_FREE) {
-        e.colour = has_count || grid->style->form == BW_FORM_DIGITS ? NULL : ZERO_COLOUR;
-        return e;
-    }
-    e.mark[0] = PICTURE_MARK_LOOKS[cell->mark].symbol;
-    e.colour = PICTURE_MARK_LOOKS[cell->mark].terminal_colour;
-    if (has_count)
-        e.mark[1] = ':';
-    else
-        e.length = 0;
-    return e;
+    const bool is_zero =
+        grid->style->form == BW_FORM_VALUATION ? isinf(cell->figure.head) : cell->figure.head == 0;
+    return (entry){grid->text + start, cell->text_end - start, is_zero ? ZERO_COLOUR : NULL};
 }
 
 static picture_label coordinate(int64_t first, size_t offset)
@@ -73,7 +70,7 @@ static void measure(page *p)
         widen(&p->label_width, strlen(coordinate(grid->first_y, row).text));
         for (size_t column = 0; column < grid->columns; column++) {
             const entry e = entry_at(grid, row * grid->columns + column);
-            widen(&p->widths[column], strlen(e.mark) + e.length);
+            widen(&p->widths[column], e.length);
         }
     }
 }
@@ -89,10 +86,9 @@ static void repeat(FILE *out, char character, size_t count)
 static void write_entry(const page *p, entry e, size_t width)
 {
     const bool has_colour = p->has_colour && e.colour != NULL;
-    repeat(p->out, ' ', width - strlen(e.mark) - e.length);
+    repeat(p->out, ' ', width - e.length);
     if (has_colour)
         (void)fprintf(p->out, "\033[%sm", e.colour);
-    (void)fputs(e.mark, p->out);
     (void)fwrite(e.text, 1, e.length, p->out);
     if (has_colour)
         (void)fputs("\033[0m", p->out);
@@ -100,7 +96,7 @@ static void write_entry(const page *p, entry e, size_t width)
 
 static void write_label(const page *p, const char *text, size_t width)
 {
-    write_entry(p, (entry){"", text, strlen(text), AXIS_COLOUR}, width);
+    write_entry(p, (entry){text, strlen(text), AXIS_COLOUR}, width);
 }
 
 static void write_panel(const page *p, size_t first, size_t end)
@@ -132,10 +128,9 @@ static void write_legend(const page *p)
     for (int mark = PICTURE_HORSE; mark != PICTURE_FREE; mark--) {
         if (!grid->has_mark[mark])
             continue;
-        const picture_mark_look *look = &PICTURE_MARK_LOOKS[mark];
         (void)fputs(before, p->out);
-        write_entry(p, (entry){{look->symbol}, "", 0, look->terminal_colour}, 1);
-        (void)fprintf(p->out, " = %s\n", look->meaning);
+        write_entry(p, entry_of_mark((picture_mark)mark), 1);
+        (void)fprintf(p->out, " = %s\n", PICTURE_MARK_LOOKS[mark].meaning);
         before = "";
     }
     if (grid->style->form != BW_FORM_EXACT) {
