@@ -30,8 +30,9 @@ static const char *index_by_query(cli_printer *printer, const bwi_row *row)
     const bwi_value *running = &row->values[cli_running_field(row, printer->run->request)];
     if (running->kind == BWI_VALUE_POWER)
         return "K is too large to be an index of a b-file; give the first with --offset";
-    if (running->kind == BWI_VALUE_RANGE && mpz_cmp_ui(running->step, 1) > 0)
-        return "a b-file's indexes are consecutive, so a range with a step needs --offset";
+    for (size_t i = 0; i < printer->style.fields.count; i++)
+        if (row->values[i].kind == BWI_VALUE_RANGE && mpz_cmp_ui(row->values[i].step, 1) > 0)
+            return "a b-file's indexes are consecutive, so a range with a step needs --offset";
     mpz_t index;
     mpz_init(index);
     bwi_value_get_mpz(index, running, 0);

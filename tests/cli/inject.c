@@ -1,0 +1,39 @@
+/* Preloaded by faults.sh, to make one kind of system call fail. Each leaves the file "injected". */
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static int injected(int error)
+{
+    (void)close(open("injected", O_CREAT | O_WRONLY, 0600));
+    errno = error;
+    return error;
+}
+
+/* NOLINTBEGIN(readability-*): the C library's declarations fix these signatures. */
+#if defined(FAIL_THREADS)
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                   void *data)
+{
+    (void)thread, (void)attributes, (void)run, (void)data;
+    return injected(EAGAIN);
+}
+#elif defined(FAIL_MEMORY)
+void *malloc(size_t size)
+{
+    void *block = NULL;
+    const int error = size >= FAIL_MEMORY ? injected(ENOMEM) : posix_memalign(&block, 16, size);
+    return error == 0 ? block : NULL;
+}
+#else
+/* As if there were no /proc, without which a nameless file cannot be named. */
+int access(const char *path, int mode)
+{
+    (void)path, (void)mode;
+    (void)injected(ENOENT);
+    return -1;
+}
+#endif
+/* NOLINTEND(readability-*) */
