@@ -51,12 +51,20 @@ static void insert_in_order(judge_queries *list, const judge_space *space, judge
     list->items[place] = query;
 }
 
+/* A horse on the end itself would hide what a solution does with an end that is only attacked. */
+static bool has_horse_on_end(const judge_space *space, judge_query query)
+{
+    const int64_t *numbers = query.numbers;
+    return !space->is_knight && numbers[BWI_PAWN_HORSE_X] == numbers[BWI_PATHS_N] &&
+           numbers[BWI_PAWN_HORSE_Y] == numbers[BWI_PATHS_M];
+}
+
 void judge_add_small(judge_queries *list, const judge_space *space)
 {
     const int64_t bound = space->is_knight ? SMALL_KNIGHT : SMALL_PAWN;
     judge_query query = {{0}};
     for (size_t field = 0; field < space->fields;) {
-        if (judge_is_legal(space, query))
+        if (judge_is_legal(space, query) && !has_horse_on_end(space, query))
             insert_in_order(list, space, query);
         for (field = 0; field < space->fields && ++query.numbers[field] > bound; field++)
             query.numbers[field] = 0;
@@ -163,10 +171,13 @@ bw_status judge_add_edges(judge_queries *list, judge_space *space)
         else
             add_rim_horse(list, space, RIM[i]);
     }
-    const int64_t n = space->most[BWI_PATHS_N];
-    const int64_t m = space->most[BWI_PATHS_M];
-    if (!space->is_knight)
-        judge_add_legal(list, space, pawn(n - 1, m / 2, n, m / 4)); /* attacks from off the board */
+    /* An end of the wrong colour, or a horse that attacks from off the board. */
+    const int64_t *most = space->most;
+    const int64_t n = most[BWI_PATHS_N];
+    const int64_t m = most[BWI_PATHS_M];
+    judge_add_legal(list, space,
+                    space->is_knight ? knight(1 - most[BWI_KNIGHT_K] % 2, 2, most[BWI_KNIGHT_K])
+                                     : pawn(n - 1, m / 2, n, m / 4));
     return BW_OK;
 }
 
