@@ -1,12 +1,5 @@
 #include "text/arguments/stages.h"
 
-static bool reads_standard_input(bwi_argument argument)
-{
-    return BWI_OPTIONS[argument.option].kind == BWI_TAKES_FILE &&
-           argument.option != BWI_OPTION_OUTPUT && argument.option != BWI_OPTION_CHECKER &&
-           strcmp(argument.value, "-") == 0;
-}
-
 static bw_status read_shortest(bwi_request *request, bw_context *context)
 {
     const bwi_option rival =
@@ -93,13 +86,5 @@ bw_status bwi_settle_query(bwi_request *request, bw_context *context)
     }
     if (!request->has_row && request->given[BWI_OPTION_CLAIM])
         return refuse_amount(request, context);
-    size_t readers = request->command == BWI_COMMAND_VALIDATOR ||
-                     (BWI_COMMANDS[request->command].kind == BWI_COUNTING && !request->has_row &&
-                      !request->given[BWI_OPTION_INPUT]);
-    for (size_t i = 0; i < request->argument_count; i++)
-        readers += reads_standard_input(request->arguments[i]);
-    if (readers > 1)
-        return BWI_FAIL(context, BW_INVALID,
-                        "standard input can be read only once; put the rest in files or arguments");
     return BW_OK;
 }

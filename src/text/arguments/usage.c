@@ -123,6 +123,31 @@ static bw_status check_operands(const bwi_request *request, bw_context *context)
     return BW_OK;
 }
 
+static bool reads_standard_input(bwi_argument argument)
+{
+    return BWI_OPTIONS[argument.option].kind == BWI_TAKES_FILE &&
+           argument.option != BWI_OPTION_OUTPUT && argument.option != BWI_OPTION_CHECKER &&
+           strcmp(argument.value, "-") == 0;
+}
+
+static bw_status check_standard_input(const bwi_request *request, bw_context *context)
+{
+    const bool *given = request->given;
+    const bool needs_queries =
+        BWI_COMMANDS[request->command].kind == BWI_COUNTING
+            ? request->word_count == 0 &&
+                  !(request->command == BWI_COMMAND_PATHS && given[BWI_OPTION_MAP])
+            : given[BWI_OPTION_ANSWERS];
+    size_t readers =
+        request->command == BWI_COMMAND_VALIDATOR || (needs_queries && !given[BWI_OPTION_INPUT]);
+    for (size_t i = 0; i < request->argument_count; i++)
+        readers += reads_standard_input(request->arguments[i]);
+    if (readers > 1)
+        return BWI_FAIL(context, BW_INVALID,
+                        "standard input can be read only once; put the rest in files or arguments");
+    return BW_OK;
+}
+
 bw_status bwi_check_usage(bwi_request *request, bw_context *context)
 {
     if (request->command == BWI_COMMAND_NONE)
@@ -137,5 +162,6 @@ bw_status bwi_check_usage(bwi_request *request, bw_context *context)
     for (size_t i = 0; i < request->argument_count; i++)
         BWI_TRY(check_applies(request, request->arguments[i].option, context));
     BWI_TRY(check_rivals(request, context));
+    BWI_TRY(check_standard_input(request, context));
     return check_operands(request, context);
 }

@@ -32,10 +32,15 @@ static bw_status fail_at(bw_status status, bwi_place place, bw_context *context)
     return status;
 }
 
+static bw_status refuse_commas_at(bwi_place place, bw_context *context)
+{
+    return BWI_FAIL_AT(context, BW_INVALID, place,
+                       "commas here may mark thousands or part numbers; %s", COMMA_ADVICE);
+}
+
 bw_status bwi_refuse_commas(const bwi_reader *reader, const char *at, bw_context *context)
 {
-    return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(&reader->lines, at),
-                       "commas here may mark thousands or part numbers; %s", COMMA_ADVICE);
+    return refuse_commas_at(bwi_lines_place(&reader->lines, at), context);
 }
 
 static void say_amount(const bwi_reader *reader, size_t found, bw_context *context)
@@ -70,6 +75,8 @@ static bw_status take_count(bwi_reader *reader, bw_context *context)
     const bwi_held_number *held = &reader->held[0];
     const bwi_span text = bwi_string_span(&held->text);
     bwi_value *count = &reader->row.values[0];
+    if (reader->sample.could_be_row)
+        return refuse_commas_at(held->place, context);
     if (bwi_parse_expression(count, text, BWI_POWERS_WRITTEN, context) != BW_OK ||
         count->kind != BWI_VALUE_WORD || count->word < 0)
         return BWI_FAIL_AT(context, BW_INVALID, held->place, "'%s' is neither a %s nor a count",
@@ -206,11 +213,25 @@ static bw_status refuse_amount(const bwi_reader *reader, bwi_comma_use commas, b
                    context);
 }
 
-/* A line of too few numbers, at the start of a sample. */
-static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, bw_context *context)
+/* Several lines such as 100,200 are more likely rows of the wrong length, and so is one that could
+ * be a row under a count. */
+static bool are_more_likely_rows(const bwi_sample *sample, bwi_comma_use commas)
+{
+    if (sample->could_be_row && sample->held == 1)
+        return true;
+    return commas.joined != NULL && sample->commas.joined != NULL && !commas.is_plain &&
+           !sample->commas.is_plain;
+}
+
+/* A line of too few numbers, at the start of a sample. It had `apart` before any were joined. */
+static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, size_t apart,
+                           bw_context *context)
 {
     const bwi_tokens *tokens = &reader->tokens;
     bwi_sample *sample = &reader->sample;
+    sample->could_be_row = commas.joined != NULL && apart >= reader->fields.count;
+    if (are_more_likely_rows(sample, commas))
+        return bwi_refuse_commas(reader, commas.joined, context);
     if (sample->held == 1 && tokens->count > 1 && !reader->fields.is_ordered &&
         reader->header.columns == 0) {
         say_amount(reader, tokens->count, context);
@@ -240,10 +261,11 @@ bw_status bwi_gather_numbers(bwi_reader *reader, bw_context *context)
     const size_t wanted = reader->fields.count;
     if (sample->named != 0)
         return refuse_unnamed(reader, context);
+    const size_t apart = tokens->count;
     const bwi_comma_use commas =
         bwi_tokens_join(tokens, sample->held > 1 ? wanted - sample->held : wanted);
     if (tokens->count < wanted && sample->queries == 0 && !sample->has_count)
-        return hold_line(reader, commas, context);
+        return hold_line(reader, commas, apart, context);
     if (tokens->count != wanted || bwi_commas_are_doubtful(commas))
         return refuse_amount(reader, commas, context);
     if (tokens->open_brackets != 0 || tokens->closes_first)
@@ -274,9 +296,7 @@ bw_status bwi_end_sample(bwi_reader *reader, bw_context *context)
         if (sample->held < reader->fields.count)
             return refuse_held(reader, false, context);
         if (bwi_commas_are_doubtful(sample->commas))
-            return BWI_FAIL_AT(context, BW_INVALID, reader->held[0].place,
-                               "commas in this %s may mark thousands or part numbers; %s",
-                               noun(reader), COMMA_ADVICE);
+            return refuse_commas_at(reader->held[0].place, context);
         if (sample->open_brackets != 0)
             return BWI_FAIL_AT(context, BW_INVALID, reader->held[0].place,
                                "a bracket in this %s has no partner", noun(reader));

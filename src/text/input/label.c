@@ -82,42 +82,67 @@ static bool take_number(bwi_span *rest)
     return true;
 }
 
-bwi_label bwi_read_label(bwi_span line)
+/* The words and the number that a line starts with. */
+typedef struct {
+    uint32_t kinds;
+    bool has_number;
+    const char *bare_number; /* if it comes last, after nothing but spaces */
+    const char *end;
+} wording;
+
+static wording take_wording(bwi_span line)
 {
-    const char *first = bwi_span_skip(line, BWI_SPACES);
-    bwi_label label = {.is_heading = first < line.end && *first == '#', .rest = line};
-    bwi_span rest = line;
-    const char *number = NULL;
-    uint32_t kinds = 0;
-    for (bool has_number = false;;) {
-        const char *gap = rest.start;
-        bwi_span next = {bwi_span_skip(rest, ORNAMENTS), rest.end};
+    wording found = {.end = line.start};
+    for (;;) {
+        bwi_span next = {bwi_span_skip((bwi_span){found.end, line.end}, ORNAMENTS), line.end};
         const char *start = next.start;
         const word_kind kind = take_word(&next);
-        const bwi_span ornaments = {gap, start};
         if (kind != KIND_COUNT) {
-            kinds = add_word(kinds, kind);
-            number = NULL;
-        } else if (kinds != 0 && !has_number && take_number(&next)) {
-            has_number = true;
-            number = bwi_span_skip(ornaments, BWI_SPACES) == start ? start : NULL;
-        } else if (start == line.end || *start == ':') {
-            label.kind = kind_of(kinds);
-            label.rest = label.kind == BWI_LABEL_NONE ? line : after_colon(next);
-            return label;
+            found.kinds = add_word(found.kinds, kind);
+            found.bare_number = NULL;
+        } else if (found.kinds != 0 && !found.has_number && take_number(&next)) {
+            found.has_number = true;
+            if (bwi_span_skip((bwi_span){found.end, start}, BWI_SPACES) == start)
+                found.bare_number = start;
         } else {
-            /* With no colon, only numbers or a comment may follow. */
-            if (kinds == 0 || !(bwi_is_digit(*start) || bwi_span_has(ornaments, '#')))
-                return label;
-            break;
+            return found;
         }
-        rest = next;
+        found.end = next.start;
     }
-    label.kind = kind_of(kinds);
-    if (label.kind != BWI_LABEL_NONE) {
-        label.rest.start = bwi_span_skip(rest, ")]*_");
-        label.number = has(kinds, SAMPLE) || has(kinds, CASE) ? NULL : number;
+}
+
+/* As in "SAMPLE INPUT (file horse.in):". */
+static bool is_file_name(bwi_span text)
+{
+    text = bwi_span_trim(text, ORNAMENTS ":");
+    return bwi_span_ends_with(text, ".in") || bwi_span_ends_with(text, ".out") ||
+           bwi_span_ends_with(text, ".ans") || bwi_span_ends_with(text, ".txt");
+}
+
+bwi_label bwi_read_label(bwi_span line)
+{
+    const bwi_label none = {.kind = BWI_LABEL_NONE, .rest = line};
+    const wording found = take_wording(line);
+    if (kind_of(found.kinds) == BWI_LABEL_NONE)
+        return none;
+    const bwi_span after = {found.end, line.end};
+    const bwi_span next = {bwi_span_skip(after, ORNAMENTS), line.end};
+    bwi_label label = {.kind = kind_of(found.kinds),
+                       .is_heading = *bwi_span_skip(line, BWI_SPACES) == '#',
+                       .is_title = !found.has_number && !has(found.kinds, INPUT),
+                       .rest = {line.end, line.end}};
+    if (next.start == line.end || (bwi_is_letter(*next.start) && is_file_name(next)))
+        return label;
+    if (*next.start == ':') {
+        label.rest = after_colon(next);
+        return label;
     }
+    /* With no colon, only numbers or a comment may follow. */
+    if (!bwi_is_digit(*next.start) && !bwi_span_has((bwi_span){after.start, next.start}, '#'))
+        return none;
+    label.rest.start = bwi_span_skip(after, ")]*_");
+    if (!has(found.kinds, SAMPLE) && !has(found.kinds, CASE))
+        label.number = found.bare_number;
     return label;
 }
 

@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     bwi_label_kind kind;
     bool is_heading;    /* it starts with '#', so it may be a mere comment */
+    bool is_title;      /* it could as well be a title, like "Test data" */
     bwi_span rest;      /* what follows it and its number on the line */
     const char *number; /* in "Input 7 7 10", the 7 that was taken for its number; else NULL */
 } bwi_label;

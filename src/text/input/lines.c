@@ -29,6 +29,12 @@ bwi_shown bwi_lines_show(const bwi_lines *lines)
     return bwi_show_span(bwi_span_trim(lines->written, " \t"));
 }
 
+void bwi_note_title(bwi_notes notes, const bwi_lines *lines)
+{
+    bwi_note_at(notes, bwi_lines_place(lines, NULL), "skipped the title '%s'",
+                bwi_lines_show(lines).text);
+}
+
 /* Drops the lines that have been used, and reads on. */
 static bw_status read_more(bool *has_more, bwi_lines *lines, bw_context *context)
 {

@@ -30,4 +30,7 @@ bwi_place bwi_lines_place(const bwi_lines *lines, const char *at);
 /* The current line for a message. */
 bwi_shown bwi_lines_show(const bwi_lines *lines);
 
+/* Says that the current line is skipped as a title. */
+void bwi_note_title(bwi_notes notes, const bwi_lines *lines);
+
 #endif

@@ -51,6 +51,19 @@ static void take_size_line(map_reader *reader, bwi_span text, bw_context *contex
     map->width = map->height = 0;
 }
 
+/* The number of columns may have a line of its own, if it cannot be a row. */
+static bool take_second_side(map_reader *reader, bwi_span text)
+{
+    const bwi_map *map = reader->rows.map;
+    size_line second;
+    if (reader->size.count != 1 || map->length > map->first || !parse_size(&second, text) ||
+        second.count != 1 || bwi_span_skip(text, BWI_SPACES "01,;\"") == text.end)
+        return false;
+    reader->size.sides[reader->size.count++] = second.sides[0];
+    reader->size.cells = 0;
+    return true;
+}
+
 static bool size_fits(const size_line *size, const bwi_map *map)
 {
     if (size->count == 1)
@@ -101,6 +114,10 @@ static bool is_title(bwi_span text)
 /* Passes the name in `grid = [[0,1],[0,0]]` or {"map": [...]}. */
 static bwi_span without_wrapper(map_reader *reader, bwi_span text)
 {
+    if (bwi_span_is(bwi_span_trim(text, BWI_SPACES), "{")) {
+        reader->rows.has_wrapper = true;
+        return (bwi_span){text.end, text.end};
+    }
     const char *array = bwi_span_find(text, "[");
     const bwi_span before = bwi_span_trim((bwi_span){text.start, array}, BWI_SPACES);
     if (array == text.end || before.start == before.end || !bwi_is_one_of(before.end[-1], "=:"))
@@ -116,8 +133,7 @@ static bw_status take_opening_line(map_reader *reader, bwi_span text, bw_context
     if (bwi_span_skip(text, BWI_SPACES ",;\"") == text.end)
         return BW_OK;
     if (is_title(text) && reader->titles++ < BWI_MAX_TITLE_LINES) {
-        bwi_note_at(reader->notes, bwi_lines_place(lines, NULL), "skipped the title '%s'",
-                    bwi_lines_show(lines).text);
+        bwi_note_title(reader->notes, lines);
         return BW_OK;
     }
     reader->has_begun = true;
@@ -141,11 +157,12 @@ static bw_status take_line(map_reader *reader, bw_context *context)
         bwi_note_at(reader->notes, bwi_lines_place(lines, NULL), "skipped the pasted output");
         reader->in_output = true;
     }
-    if (reader->in_output)
+    if (reader->in_output || take_second_side(reader, text))
         return BW_OK;
     if (reader->has_begun)
         return bwi_map_rows_take(&reader->rows, text, context);
-    if (label.kind == BWI_LABEL_INPUT || label.kind == BWI_LABEL_BUTTON)
+    if (label.kind == BWI_LABEL_BUTTON ||
+        (label.kind == BWI_LABEL_INPUT && (!label.is_title || label.rest.start < label.rest.end)))
         text = label.rest;
     return take_opening_line(reader, text, context);
 }

@@ -123,7 +123,7 @@ static bwi_label_kind meaning_of(bwi_reader *reader, bwi_label label)
     if (label.kind == BWI_LABEL_REMARK && in_input)
         return BWI_LABEL_NONE;
     if (label.is_heading && in_input &&
-        !(label.kind == BWI_LABEL_OUTPUT && reader->has_input_label))
+        !(label.kind == BWI_LABEL_OUTPUT && reader->has_input_label && !bwi_sample_goes_on(reader)))
         return passed_over;
     if (label.kind == BWI_LABEL_CASE && !in_input)
         return is_blank(label.rest) || bwi_is_whole_query(reader, label.rest) ? BWI_LABEL_CASE
@@ -151,30 +151,59 @@ static bw_status follow_label(bwi_reader *reader, bwi_label_kind kind, bw_contex
     return BW_OK;
 }
 
+/* Where the first of "[7,7,10], [1,7,6]" ends; the text's end if it has no such groups. */
+static const char *end_of_group(bwi_reader *reader, bwi_span text)
+{
+    if (text.start == text.end || bwi_is_digit(*text.start) || reader->fields.count == 1 ||
+        reader->header.columns > reader->fields.count)
+        return text.end;
+    const char *end = text.start;
+    while (end < text.end && !bwi_is_one_of(*end, "])}#/"))
+        end++;
+    if (end == text.end || bwi_is_one_of(*end++, "#/"))
+        return text.end;
+    const char *next = bwi_span_skip((bwi_span){end, text.end}, BWI_SPACES ",;");
+    return next < text.end && bwi_is_one_of(*next, "[({") &&
+                   bwi_is_whole_query(reader, (bwi_span){text.start, end})
+               ? end
+               : text.end;
+}
+
+static bw_status take_text(bwi_reader *reader, bwi_span text, bw_context *context)
+{
+    if (reader->section != BWI_IN_INPUT)
+        return take_output_line(reader, text, context);
+    const char *end = end_of_group(reader, text);
+    reader->unread = (bwi_span){end, text.end};
+    return bwi_take_record(reader, (bwi_span){text.start, end}, context);
+}
+
 static bw_status take_line(bwi_reader *reader, bw_context *context)
 {
-    bwi_span text = reader->lines.text;
-    if (text.start == text.end)
+    const bwi_span line = reader->lines.text;
+    if (line.start == line.end || bwi_is_digit(*line.start))
+        return take_text(reader, line, context);
+    if (bwi_is_code_fence(line) || bwi_is_rule(line))
         return BW_OK;
-    if (!bwi_is_digit(*text.start)) {
-        if (bwi_is_code_fence(text) || bwi_is_rule(text))
-            return BW_OK;
-        const bwi_label label = bwi_read_label(text);
-        const bwi_label_kind kind = meaning_of(reader, label);
-        BWI_TRY(follow_label(reader, kind, context));
-        /* The label ended a spread query, which goes first. Following it again changes nothing. */
-        if (reader->has_row) {
-            reader->repeats_line = true;
-            return BW_OK;
-        }
-        if (kind != BWI_LABEL_NONE)
-            text = label.rest;
-        if (kind != BWI_LABEL_NONE && label.number != NULL &&
-            bwi_is_whole_query(reader, (bwi_span){label.number, text.end}))
-            text.start = label.number;
+    const bwi_label label = bwi_read_label(line);
+    const bwi_label_kind kind = meaning_of(reader, label);
+    if (kind == BWI_LABEL_NONE)
+        return take_text(reader, line, context);
+    BWI_TRY(follow_label(reader, kind, context));
+    /* The label ended a spread query, which goes first. Following it again changes nothing. */
+    if (reader->has_row) {
+        reader->unread = line;
+        return BW_OK;
     }
-    return reader->section == BWI_IN_INPUT ? bwi_take_record(reader, text, context)
-                                           : take_output_line(reader, text, context);
+    if (label.is_title && reader->lines.number == 1 && is_blank(label.rest) &&
+        (kind == BWI_LABEL_INPUT || kind == BWI_LABEL_CASE))
+        bwi_note_title(reader->notes, &reader->lines);
+    /* What may be a mere comment never hides a query. */
+    if (label.is_heading)
+        reader->answers_due = 0;
+    const bwi_span numbered = {label.number, line.end};
+    const bool is_query = label.number != NULL && bwi_is_whole_query(reader, numbered);
+    return take_text(reader, is_query ? numbered : label.rest, context);
 }
 
 static bw_status take_end(bwi_reader *reader, bw_context *context)
@@ -197,16 +226,23 @@ static bw_status take_end(bwi_reader *reader, bw_context *context)
     return BW_INVALID;
 }
 
+static bw_status advance(bwi_reader *reader, bw_context *context)
+{
+    const bwi_span unread = reader->unread;
+    reader->unread.start = unread.end;
+    if (unread.start != unread.end)
+        return unread.start == reader->lines.text.start ? take_line(reader, context)
+                                                        : take_text(reader, unread, context);
+    bool found = false;
+    BWI_TRY(bwi_lines_next(&found, &reader->lines, context));
+    return found ? take_line(reader, context) : take_end(reader, context);
+}
+
 bw_status bwi_reader_next(const bwi_row **row, bwi_reader *reader, bw_context *context)
 {
     reader->has_row = false;
-    while (!reader->has_row && !reader->has_ended) {
-        bool found = reader->repeats_line;
-        reader->repeats_line = false;
-        if (!found)
-            BWI_TRY(bwi_lines_next(&found, &reader->lines, context));
-        BWI_TRY(found ? take_line(reader, context) : take_end(reader, context));
-    }
+    while (!reader->has_row && !reader->has_ended)
+        BWI_TRY(advance(reader, context));
     *row = reader->has_row ? &reader->row : NULL;
     return BW_OK;
 }

@@ -35,18 +35,31 @@ static bool has_names(const bwi_tokens *tokens)
     return false;
 }
 
+/* A header may have a column "Run 2", but has no x=7 and no two numbers in a row. */
+static bool has_values(const bwi_tokens *tokens)
+{
+    for (size_t i = 1; i < tokens->count; i++)
+        if (is_number(&tokens->items[i]) &&
+            (tokens->items[i - 1].is_name || is_number(&tokens->items[i - 1])))
+            return true;
+    return false;
+}
+
+static bool names_field(const bwi_reader *reader, const bwi_token *token)
+{
+    return token->is_name && bwi_field_of_role(&reader->fields, bwi_role_named(token->text), 0) <
+                                 reader->fields.count;
+}
+
+/* It starts with a number, or with pairs of which one gives a field a number. */
 static bool is_data(const bwi_reader *reader)
 {
     const bwi_tokens *tokens = &reader->tokens;
     if (is_number(&tokens->items[0]))
         return true;
-    for (size_t i = 0; tokens->items[0].is_name && i + 1 < tokens->count; i++) {
-        const bwi_token *token = &tokens->items[i];
-        if (token->is_name && is_number(token + 1) &&
-            bwi_field_of_role(&reader->fields, bwi_role_named(token->text), 0) <
-                reader->fields.count)
+    for (size_t i = 0; i + 1 < tokens->count && tokens->items[i].is_name; i += 2)
+        if (is_number(&tokens->items[i + 1]) && names_field(reader, &tokens->items[i]))
             return true;
-    }
     return false;
 }
 
@@ -266,9 +279,9 @@ static bw_status take_title(bwi_reader *reader, bw_context *context)
         return BWI_FAIL_AT(context, BW_INVALID, place_of(reader, first),
                            "more than %d lines are text and not numbers", BWI_MAX_TITLE_LINES);
     if (reader->titles <= NOTED_TITLES)
-        bwi_note_at(reader->notes, place_of(reader, first), "skipped the title '%s'%s",
-                    bwi_lines_show(&reader->lines).text,
-                    reader->titles == NOTED_TITLES ? "; any more are skipped too" : "");
+        bwi_note_title(reader->notes, &reader->lines);
+    else if (reader->titles == NOTED_TITLES + 1)
+        bwi_note_at(reader->notes, place_of(reader, first), "skipped more text above the data");
     return BW_OK;
 }
 
@@ -296,7 +309,7 @@ bw_status bwi_take_record(bwi_reader *reader, bwi_span text, bw_context *context
                            "this line has over %d numbers; put each query on its own line",
                            BWI_MAX_LINE_TOKENS);
     bool is_taken = false;
-    if (!starts_with_data)
+    if (!starts_with_data && !has_values(tokens))
         BWI_TRY(take_header(&is_taken, reader, context));
     /* Words under a sentence that holds the names are one more title. */
     if (!is_taken && reader->header.columns > reader->fields.count &&

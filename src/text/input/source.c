@@ -132,7 +132,8 @@ static bool has_seen_enough(const bwi_source *source)
         return true;
     if (bwi_span_has(raw, '\0') && source->raw_length % 2 != 0)
         return false;
-    return bwi_span_has(raw, '\n') || bwi_span_has(raw, '\r');
+    const bwi_span text = {bwi_span_skip(raw, "\r\n"), raw.end};
+    return bwi_span_has(text, '\n') || bwi_span_has(text, '\r');
 }
 
 /* Units that are ASCII text or full-width forms, less those that are not even Chinese. */

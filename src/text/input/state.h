@@ -30,6 +30,7 @@ typedef struct {
     size_t first_held; /* how many of them the first line had */
     uint32_t named;    /* if they came as x=7: a bit for each field that did */
     bwi_comma_use commas;
+    bool could_be_row; /* the last line held would be a query or more, were its commas separators */
     int64_t open_brackets;
 } bwi_sample;
 
@@ -39,7 +40,8 @@ struct bwi_reader {
     bwi_notes notes;
     bwi_tokens tokens;
     bwi_string scratch;
-    bool repeats_line, has_ended;
+    bwi_span unread; /* of the current line */
+    bool has_ended;
 
     bwi_section section;
     bool has_input_label, has_noted_output, allows_title;

@@ -1,0 +1,38 @@
+/* What the reader makes of some input, as text that a table can hold. */
+#ifndef BW_TESTS_TEXT_READING_H
+#define BW_TESTS_TEXT_READING_H
+
+#include "tests/support/support.h"
+#include "text/reader.h"
+#include "text/request.h"
+
+/* A literal that may hold zero bytes. */
+#define BYTES(literal) ((bwi_span){(literal), (literal) + sizeof(literal) - 1})
+
+typedef struct {
+    bwi_string rows; /* "7 7 10|1 7 6": by field, and a range as its first term and "+TERMS" */
+    bwi_string notes;
+    bw_status status;
+} reading;
+
+/* The words of `line` are parted by spaces; "~" is a space inside one. One request at a time. */
+bw_status parse_line(bwi_request *request, const char *line, bwi_string *notes);
+
+bwi_fields fields_of(const char *line);
+
+void append_row(bwi_string *rows, const bwi_row *row, const bwi_fields *fields);
+
+/* Reads to the end or the first failure, and frees the reader. */
+void read_all(reading *result, bwi_reader *reader, const bwi_fields *fields);
+reading read_memory(const bwi_fields *fields, bwi_span input);
+bwi_notes notes_into(bwi_string *notes);
+void reading_clear(reading *result);
+
+const char *text_of(const bwi_string *string);
+void append_text(bwi_string *string, const char *text);
+void append_encoded(bwi_string *string, bwi_span utf8, const char *encoding);
+
+#define assert_contains(text, part)                                                                \
+    ck_assert_msg(strstr((text), (part)) != NULL, "'%s' lacks '%s'", (text), (part))
+
+#endif

@@ -1,0 +1,262 @@
+/* Known queries, written out in random ways, and fed to the reader in random pieces. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "core/memory.h"
+#include "tests/text/reading.h"
+
+#define PICK(choices) ((choices)[random_between(0, (int64_t)BWI_LENGTH(choices) - 1)])
+
+typedef struct {
+    bwi_fields fields;
+    bool may_mislead; /* commas or spaces inside its numbers could be taken to part them */
+    bool is_wide, groups_thousands;
+    const char *separator, *line_end;
+    size_t order[BWI_MAX_FIELDS];
+    bwi_string text, rows;
+} rendering;
+
+static bool one_in(int64_t n)
+{
+    return random_between(1, n) == 1;
+}
+
+static void put_digits(rendering *out, const char *digits)
+{
+    for (; *digits != '\0'; digits++) {
+        const char wide[] = {'\xef', '\xbc', (char)(0x90 + *digits - '0'), '\0'};
+        const char narrow[] = {*digits, '\0'};
+        append_text(&out->text, out->is_wide && bwi_is_digit(*digits) ? wide : narrow);
+    }
+}
+
+static void put_number(rendering *out, int64_t number)
+{
+    static const char *const formats[] = {"%" PRId64,         "%" PRId64,           "0%" PRId64,
+                                          "%" PRId64 ".0",    "+%" PRId64,          "0x%" PRIx64,
+                                          "%" PRId64 "0E-01", "(%" PRId64 "+1)*1-1"};
+    char digits[64];
+    if (out->groups_thousands && number >= 1000)
+        snprintf(digits, sizeof digits, "%" PRId64 ",%03" PRId64, number / 1000, number % 1000);
+    else
+        snprintf(digits, sizeof digits, one_in(3) ? PICK(formats) : formats[0], number);
+    put_digits(out, digits);
+}
+
+static void end_line(rendering *out)
+{
+    static const char *const fillers[] = {"", " ", "# 1 2 3", ",,", "```"};
+    append_text(&out->text, one_in(8) ? " # 4" : "");
+    append_text(&out->text, out->line_end);
+    if (one_in(6)) {
+        append_text(&out->text, PICK(fillers));
+        append_text(&out->text, out->line_end);
+    }
+}
+
+static void put_line(rendering *out, const char *text)
+{
+    append_text(&out->text, text);
+    end_line(out);
+}
+
+static void put_query(rendering *out, bool is_named, bool is_spread)
+{
+    static const char *const brackets[][2] = {
+        {"", ""}, {"", ""}, {"(", ")"}, {"[", "],"}, {"（", "）"}};
+    static const int64_t largest[] = {9, 999, 999999};
+    const char *const *around = PICK(brackets);
+    bwi_row row;
+    bwi_row_init(&row);
+    out->may_mislead = out->may_mislead || (is_spread && out->groups_thousands);
+    append_text(&out->text, around[0]);
+    for (size_t i = 0; i < out->fields.count; i++) {
+        const size_t field = out->order[i];
+        bwi_value_set_word(&row.values[field], random_between(0, PICK(largest)));
+        append_text(&out->text, i == 0 ? "" : is_spread ? out->line_end : out->separator);
+        append_text(&out->text, is_named ? out->fields.names[field] : "");
+        append_text(&out->text, !is_named ? "" : one_in(2) ? "=" : " ： ");
+        put_number(out, row.values[field].word);
+    }
+    put_line(out, around[1]);
+    append_row(&out->rows, &row, &out->fields);
+    bwi_row_clear(&row);
+}
+
+static void shuffle_order(rendering *out)
+{
+    for (size_t i = 1; i < out->fields.count; i++) {
+        const size_t other = (size_t)random_between(0, (int64_t)i), field = out->order[i];
+        out->order[i] = out->order[other];
+        out->order[other] = field;
+    }
+}
+
+static void put_sample(rendering *out, bool is_named, bool has_header)
+{
+    const int64_t queries = random_between(1, 3);
+    const bool has_count = one_in(3);
+    if (has_count) {
+        put_number(out, queries);
+        end_line(out);
+    }
+    for (size_t i = 0; has_header && i < out->fields.count; i++) {
+        append_text(&out->text, out->fields.names[out->order[i]]);
+        append_text(&out->text, i + 1 < out->fields.count ? out->separator : out->line_end);
+    }
+    /* 123,456 on a line of its own is a whole query of two numbers. */
+    const bool may_spread =
+        queries == 1 && !has_count && !(out->groups_thousands && out->fields.count == 2);
+    for (int64_t i = 0; i < queries; i++)
+        put_query(out, is_named, may_spread && one_in(2));
+}
+
+static void render(rendering *out)
+{
+    static const bwi_command problems[] = {BWI_COMMAND_KNIGHT, BWI_COMMAND_PAWN, BWI_COMMAND_PATHS};
+    static const char *const separators[] = {" ",  " ",  "\t", ",",        ", ", ";",
+                                             "、", "，", "　", "\xc2\xa0", " | "};
+    static const char *const line_ends[] = {"\n", "\r\n", "\r"};
+    static const char *const inputs[] = {"样例输入：", "输入样例#1： 复制", "示例1",
+                                         "Sample Input 2"};
+    static const char *const outputs[] = {"样例输出：", "输出样例#1： 复制", "Sample Output 2"};
+    bwi_fields_init(&out->fields, PICK(problems));
+    memcpy(out->order, out->fields.order, sizeof out->order);
+    out->separator = PICK(separators);
+    out->line_end = PICK(line_ends);
+    out->is_wide = one_in(4);
+    out->groups_thousands = one_in(4);
+    out->may_mislead = strstr(",，\xc2\xa0", out->separator) != NULL;
+    const bool is_named = one_in(4), has_header = !is_named && one_in(3), is_page = one_in(3);
+    if (is_named || has_header)
+        shuffle_order(out);
+    append_text(&out->text, one_in(4) ? "\xef\xbb\xbf" : "");
+    if (one_in(4))
+        put_line(out, one_in(2) ? "Test data, round 2" : "过河卒");
+    for (int64_t i = is_page ? random_between(1, 3) : 1; i > 0; i--) {
+        put_line(out, is_page ? PICK(inputs) : "");
+        put_sample(out, is_named, has_header);
+        put_line(out, is_page ? PICK(outputs) : "");
+        put_line(out, is_page ? "515813" : "");
+    }
+    append_text(&out->text, one_in(6) ? "\x1a" : "");
+}
+
+/* Writes the next piece into the pipe whenever the reader is about to wait. */
+typedef struct {
+    int ends[2];
+    bwi_span rest;
+    size_t piece;       /* 0 for random sizes */
+    size_t first_piece; /* added to the first */
+} feeder;
+
+static bool feed(void *data)
+{
+    feeder *in = data;
+    const size_t left = bwi_span_length(in->rest);
+    const size_t piece =
+        in->first_piece + (in->piece > 0 ? in->piece : (size_t)random_between(1, 24));
+    in->first_piece = 0;
+    if (left == 0) {
+        close(in->ends[1]);
+        return true;
+    }
+    in->rest.start += write(in->ends[1], in->rest.start, piece < left ? piece : left);
+    return true;
+}
+
+static bwi_reader *open_fed(feeder *in, const bwi_fields *fields)
+{
+    if (pipe(in->ends) != 0)
+        ck_abort_msg("no pipe");
+    bwi_reader *reader = bwi_reader_from_descriptor(in->ends[0], NULL, fields, (bwi_notes){0});
+    bwi_reader_on_wait(reader, feed, in);
+    return reader;
+}
+
+static void check_reading(const reading *result, const rendering *out, const char *encoding)
+{
+    const char *got = text_of(&result->rows), *wanted = text_of(&out->rows);
+    const bool is_prefix = strncmp(got, wanted, result->rows.length) == 0 &&
+                           (result->rows.length == 0 || strchr("|", wanted[result->rows.length]));
+    if (result->status == BW_OK ? strcmp(got, wanted) != 0 : !(out->may_mislead && is_prefix))
+        ck_abort_msg("in %s\n%s\nis %s, but was read as %s (%s)", encoding, text_of(&out->text),
+                     wanted, got, result->status == BW_OK ? "" : bw_context_message(test_context));
+}
+
+START_TEST(a_rendering_reads_back_or_is_refused)
+{
+    static const char *const encodings[] = {"UTF-8", "UTF-8", "UTF-16LE", "UTF-16BE", "GB18030"};
+    random_restart(_i);
+    for (int round = 0; round < test_rounds(500); round++) {
+        rendering out = {0};
+        bwi_string bytes = {0};
+        const char *encoding = PICK(encodings);
+        render(&out);
+        append_encoded(&bytes, bwi_string_span(&out.text), encoding);
+        reading whole = read_memory(&out.fields, bwi_string_span(&bytes)), fed = {0};
+        check_reading(&whole, &out, encoding);
+        if (whole.status == BW_OK) {
+            /* With no mark, half a line of Chinese in UTF-16 cannot be told from a line of GBK. */
+            const bool needs_line =
+                strstr(encoding, "16") != NULL && (unsigned char)*text_of(&out.text) >= 0x80 &&
+                !bwi_span_starts_with(bwi_string_span(&out.text), "\xef\xbb\xbf");
+            feeder in = {.rest = bwi_string_span(&bytes), .first_piece = needs_line ? 32 : 0};
+            out.may_mislead = false;
+            read_all(&fed, open_fed(&in, &out.fields), &out.fields);
+            close(in.ends[0]);
+            check_reading(&fed, &out, encoding);
+        }
+        reading_clear(&whole);
+        reading_clear(&fed);
+        bwi_string_clear(&bytes);
+        bwi_string_clear(&out.text);
+        bwi_string_clear(&out.rows);
+    }
+}
+END_TEST
+
+START_TEST(a_query_comes_as_soon_as_its_line_ends)
+{
+    static const char *const inputs[] = {"7 7 10\n1 7 6\n", "7 7 10\r1 7 6\r",
+                                         "2\n7 7 10\n1 7 6\n"};
+    const bwi_fields fields = fields_of("knight");
+    feeder in = {.rest = bwi_span_of(inputs[_i]), .piece = 1};
+    bwi_reader *reader = open_fed(&in, &fields);
+    const bwi_row *row = NULL;
+    assert_ok(bwi_reader_next(&row, reader, test_context));
+    ck_assert_uint_eq(bwi_span_length(in.rest), strlen("1 7 6\n"));
+    ck_assert_uint_eq(row->line, _i == 2 ? 2 : 1);
+    bwi_reader_free(reader);
+    close(in.ends[0]);
+    close(in.ends[1]);
+}
+END_TEST
+
+static bool give_up(void *data)
+{
+    (void)data;
+    return false;
+}
+
+START_TEST(waiting_can_be_cancelled)
+{
+    const bwi_fields fields = fields_of("knight");
+    feeder in = {0};
+    reading result = {0};
+    bwi_reader *reader = open_fed(&in, &fields);
+    bwi_reader_on_wait(reader, give_up, NULL);
+    read_all(&result, reader, &fields);
+    assert_status(result.status, BW_CANCELLED);
+    close(in.ends[0]);
+    close(in.ends[1]);
+}
+END_TEST
+
+TEST_SUITE(rendering)
+{
+    tcase_add_loop_test(tests, a_rendering_reads_back_or_is_refused, 0, 4);
+    tcase_add_loop_test(tests, a_query_comes_as_soon_as_its_line_ends, 0, 3);
+    tcase_add_test(tests, waiting_can_be_cancelled);
+}
