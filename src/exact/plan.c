@@ -9,6 +9,7 @@
 #include "exact/polynomial.h"
 #include "exact/term.h"
 #include "exact/thresholds.h"
+#include "kernel/transform.h"
 
 /* The routes take their index in a word. */
 static const double MAX_INDEX = 0x1p62;
@@ -52,6 +53,12 @@ bwi_term_size bwi_class_size(const bwi_sequence *sequence, const bwi_index *n)
                            .bits = rate > 0 ? rate * index : order * log2(index + 2),
                            .height = (double)bwi_height(sequence->polynomial),
                            .term_bits = fabs((double)_fmpz_vec_max_bits(terms, degree))};
+}
+
+bool bwi_decimal_wins(bwi_term_size size, uint32_t threads)
+{
+    (void)threads;
+    return bwi_transform_usable() && size.bits > atof(getenv("DEC") ? getenv("DEC") : "2e4");
 }
 
 static bwi_cost term_cost(bwi_term_size size, uint32_t threads)

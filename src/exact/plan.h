@@ -26,4 +26,7 @@ bool bwi_class_init(bwi_sequence *class, const bwi_sequence *sequence, const bwi
 /* Of term n of that class. */
 bwi_term_size bwi_class_size(const bwi_sequence *sequence, const bwi_index *n);
 
+/* Counting the conversion that a binary term needs before it is printed. */
+bool bwi_decimal_wins(bwi_term_size size, uint32_t threads);
+
 #endif

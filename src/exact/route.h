@@ -35,4 +35,10 @@ void bwi_binary_term(mpz_t term, const bwi_sequence *sequence, uint64_t n, doubl
                      bwi_crew *crew);
 bwi_cost bwi_binary_term_cost(bwi_term_size size, uint32_t threads);
 
+/* In decimal, on our transform; only where its cost is finite. `bits` is an estimate, as in
+ * bwi_term_size. Says whether the term is negative. */
+bool bwi_decimal_term(bwi_number *magnitude, const bwi_sequence *sequence, uint64_t n, double bits,
+                      double share, bwi_crew *crew);
+bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads);
+
 #endif

@@ -6,6 +6,7 @@
 #include "exact/periodic.h"
 #include "exact/plan.h"
 #include "kernel/arithmetic.h"
+#include "kernel/simd.h"
 
 /* NULL if a(k) is not among the first terms. */
 static const fmpz *stored_term(const bwi_sequence *sequence, const bwi_index *k)
@@ -20,6 +21,7 @@ static const fmpz *stored_term(const bwi_sequence *sequence, const bwi_index *k)
 static bool part_term(bwi_number *magnitude, const bwi_part *part, const bwi_index *n, double share,
                       bwi_crew *crew)
 {
+    bool negative = false;
     bwi_sequence class;
     if (part->root_order != 0) {
         fmpz_t value;
@@ -30,10 +32,14 @@ static bool part_term(bwi_number *magnitude, const bwi_part *part, const bwi_ind
     } else if (bwi_class_init(&class, &part->sequence, n)) {
         const uint64_t index =
             mpz_get_ui(n->value) / (uint64_t)bwi_stride_of(part->sequence.polynomial);
-        bwi_binary_term(magnitude->binary, &class, index, share, crew);
+        const bwi_term_size size = bwi_class_size(&part->sequence, n);
+        if (BWI_HAVE_AVX2 && bwi_decimal_wins(size, crew->threads))
+            negative = bwi_decimal_term(magnitude, &class, index, size.bits, share, crew);
+        else
+            bwi_binary_term(magnitude->binary, &class, index, share, crew);
         bwi_sequence_clear(&class);
     }
-    const bool negative = mpz_sgn(magnitude->binary) < 0;
+    negative = negative || mpz_sgn(magnitude->binary) < 0;
     mpz_abs(magnitude->binary, magnitude->binary);
     return negative;
 }

@@ -10,7 +10,12 @@ enum {
     BWI_MAX_FACTORED_DEGREE = 500,
 
     /* Products of polynomials are left to FLINT below this many bits in all. */
-    BWI_PACKED_PRODUCT_BITS = 1 << 18
+    BWI_PACKED_PRODUCT_BITS = 1 << 18,
+
+    /* The decimal route takes a power over from GMP at this many bits. */
+    BWI_DECIMAL_START_BITS = 1000,
+    /* It sizes its memory this many levels ahead, when the power's length shows what is needed. */
+    BWI_LEVELS_PER_MOVE = 5
 };
 
 /* Splitting a polynomial of degree d takes about BASE + SQUARE d^2 + CUBE d^3 seconds. It is done

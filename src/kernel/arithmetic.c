@@ -5,8 +5,13 @@
 #include "core/context.h"
 #include "core/memory.h"
 #include "core/wide.h"
+#include "kernel/convolve.h"
 #include "kernel/product.h"
 #include "kernel/radix.h"
+#include "kernel/simd.h"
+#include "kernel/thresholds.h"
+#include "kernel/tree.h"
+#include "kernel/truncated.h"
 
 /* Makes `number` the binary `value`, which is cleared. */
 static void take_binary(bwi_number *number, mpz_t value)
@@ -17,31 +22,57 @@ static void take_binary(bwi_number *number, mpz_t value)
     mpz_clear(value);
 }
 
-static void multiply_words(mpz_t product, const uint64_t *factors, size_t count)
+typedef struct {
+    const uint64_t *factors;
+    size_t count, piece_count;
+    size_t gap; /* between the pieces that are multiplied next */
+    mpz_t *pieces;
+} gmp_tree;
+
+static void multiply_piece(void *data, size_t i, uint32_t worker)
 {
-    if (count <= 16) {
-        mpz_set_ui(product, 1);
-        for (size_t i = 0; i < count; i++)
-            mpz_mul_ui(product, product, factors[i]);
-        return;
-    }
-    mpz_t upper;
-    mpz_init(upper);
-    multiply_words(product, factors, count / 2);
-    multiply_words(upper, factors + count / 2, count - count / 2);
-    mpz_mul(product, product, upper);
-    mpz_clear(upper);
+    (void)worker;
+    const gmp_tree *tree = data;
+    const size_t first = tree->count * i / tree->piece_count;
+    const size_t end = tree->count * (i + 1) / tree->piece_count;
+    bwi_multiply_words(tree->pieces[i], tree->factors + first, end - first);
+}
+
+static void join_pieces(void *data, size_t i, uint32_t worker)
+{
+    (void)worker;
+    const gmp_tree *tree = data;
+    mpz_t *pair = tree->pieces + 2 * i * tree->gap;
+    mpz_mul(pair[0], pair[0], pair[tree->gap]);
+    mpz_realloc2(pair[tree->gap], 0);
+}
+
+static void product_by_gmp(bwi_number *product, const uint64_t *factors, size_t count,
+                           bwi_crew *crew)
+{
+    gmp_tree tree = {factors, count, (size_t)1 << bwi_depth_of(count / BWI_SUBTREE_WORDS * 4), 1,
+                     NULL};
+    tree.pieces = bwi_new(tree.piece_count, sizeof *tree.pieces);
+    for (size_t i = 0; i < tree.piece_count; i++)
+        mpz_init(tree.pieces[i]);
+    bwi_crew_run(crew, crew->threads, tree.piece_count, multiply_piece, &tree);
+    for (; tree.gap < tree.piece_count; tree.gap *= 2)
+        bwi_crew_run(crew, crew->threads, tree.piece_count / tree.gap / 2, join_pieces, &tree);
+    take_binary(product, tree.pieces[0]);
+    for (size_t i = 1; i < tree.piece_count; i++)
+        mpz_clear(tree.pieces[i]);
+    bwi_free(tree.pieces);
 }
 
 bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_t count,
                              bw_context *context)
 {
-    (void)context;
-    mpz_t value;
-    mpz_init(value);
-    multiply_words(value, factors, count);
-    take_binary(product, value);
-    return BW_OK;
+    bwi_crew crew = bwi_crew_of(context, "multiplying factors");
+    if (BWI_HAVE_AVX2 && count >= BWI_DECIMAL_WORDS && bwi_transform_usable())
+        bwi_tree_product(product, factors, count, &crew);
+    else
+        product_by_gmp(product, factors, count, &crew);
+    return crew.status;
 }
 
 bwi_cost bwi_number_product_cost(double bits, uint32_t threads)
@@ -50,18 +81,66 @@ bwi_cost bwi_number_product_cost(double bits, uint32_t threads)
     return (bwi_cost){8 * top.seconds, top.bytes};
 }
 
+static size_t words_of(const bwi_number *number)
+{
+    return number->limbs != NULL ? number->length : mpz_size(number->binary);
+}
+
+/* The number itself if it is decimal, or else `converted`, which is set to it. */
+static const bwi_number *in_decimal(bwi_number *converted, const bwi_number *number, bwi_crew *crew)
+{
+    if (number->limbs != NULL)
+        return number;
+    bwi_radix_to_decimal(converted, number->binary, crew);
+    return converted;
+}
+
+#if BWI_HAVE_AVX2
+static bwi_balanced balanced_from(const bwi_number *number, bwi_crew *crew)
+{
+    bwi_number converted;
+    bwi_number_init(&converted);
+    const bwi_number *decimal = in_decimal(&converted, number, crew);
+    const bwi_balanced balanced = bwi_balanced_from_limbs(decimal->limbs, decimal->length);
+    bwi_number_clear(&converted);
+    return balanced;
+}
+
+static void mul_in_decimal(bwi_number *product, const bwi_number *a, const bwi_number *b,
+                           bwi_crew *crew)
+{
+    bwi_transform transform = {.crew = crew, .radix = BWI_DECIMAL_RADIX};
+    bwi_buffer memory = {0};
+    const bwi_balanced left = balanced_from(a, crew);
+    const bwi_balanced right = balanced_from(b, crew);
+    const bwi_balanced result = bwi_balanced_mul(&transform, left, right, &memory);
+    bwi_free(left.digits);
+    bwi_free(right.digits);
+    (void)bwi_balanced_get_magnitude(product, result);
+    bwi_buffer_clear(&memory);
+    bwi_transform_clear(&transform);
+}
+#endif
+
 bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_number *b,
                          bw_context *context)
 {
+    bwi_crew crew = bwi_crew_of(context, "multiplying factors");
+#if BWI_HAVE_AVX2
+    if (words_of(a) + words_of(b) >= BWI_DECIMAL_WORDS && bwi_transform_usable()) {
+        mul_in_decimal(product, a, b, &crew);
+        return crew.status;
+    }
+#endif
     mpz_t left;
     mpz_t right;
     mpz_inits(left, right, NULL);
     bwi_number_get_mpz(left, a);
     bwi_number_get_mpz(right, b);
-    bwi_mul(left, left, right, context->threads);
+    bwi_crew_mul(left, left, right, &crew);
     mpz_clear(right);
     take_binary(product, left);
-    return BW_OK;
+    return crew.status;
 }
 
 /* a + sign b, of decimal numbers. False if that is negative. */
@@ -95,12 +174,8 @@ static bw_status add_signed(bwi_number *sum, const bwi_number *a, const bwi_numb
     } else {
         bwi_number converted;
         bwi_number_init(&converted);
-        const bwi_number **binary = a->limbs == NULL ? &a : &b;
-        if ((*binary)->limbs == NULL) {
-            bwi_radix_to_decimal(&converted, (*binary)->binary, &crew);
-            *binary = &converted;
-        }
-        natural = add_limbs(sum, a, b, sign);
+        natural = add_limbs(sum, in_decimal(&converted, a, &crew), in_decimal(&converted, b, &crew),
+                            sign);
         bwi_number_clear(&converted);
     }
     BWI_TRY(crew.status);

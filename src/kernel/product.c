@@ -2,26 +2,58 @@
 
 #include <math.h>
 
+#include "core/memory.h"
+#include "kernel/convolve.h"
+#include "kernel/simd.h"
+#include "kernel/thresholds.h"
+
+bool bwi_transform_wins(double bits)
+{
+    return bits >= 64.0 * BWI_TRANSFORM_WORDS && bwi_transform_usable();
+}
+
+#if BWI_HAVE_AVX2
+/* A product within BWI_MAX_BITS has 10^9 limbs at most, which is within the transform's limits. */
+static void mul_by_transform(mpz_t product, const mpz_t a, const mpz_t b, bwi_crew *crew)
+{
+    bwi_transform transform = {.crew = crew, .radix = BWI_BINARY_RADIX};
+    bwi_buffer memory = {0};
+    const bool negative = mpz_sgn(a) != mpz_sgn(b);
+    const bwi_balanced left = bwi_balanced_from_mpz(a);
+    const bwi_balanced right = a == b ? left : bwi_balanced_from_mpz(b);
+    const bwi_balanced result = bwi_balanced_mul(&transform, left, right, &memory);
+    if (right.digits != left.digits)
+        bwi_free(right.digits);
+    bwi_free(left.digits);
+    bwi_balanced_get_mpz(product, result);
+    if (negative)
+        mpz_neg(product, product);
+    bwi_buffer_clear(&memory);
+    bwi_transform_clear(&transform);
+}
+#endif
+
+void bwi_crew_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_crew *crew)
+{
+    if (!bwi_crew_continues(crew))
+        return;
+#if BWI_HAVE_AVX2
+    if (bwi_transform_wins(64.0 *
+                           (double)(mpz_size(a) < mpz_size(b) ? mpz_size(a) : mpz_size(b)))) {
+        mul_by_transform(product, a, b, crew);
+        return;
+    }
+#endif
+    mpz_mul(product, a, b);
+}
+
 void bwi_mul(mpz_t product, const mpz_t a, const mpz_t b, uint32_t threads)
 {
-    (void)threads;
-    mpz_mul(product, a, b);
+    bwi_crew_mul(product, a, b, &(bwi_crew){.threads = threads});
 }
 
 bwi_cost bwi_mul_cost(double bits, uint32_t threads)
 {
     (void)threads;
     return (bwi_cost){1.2e-10 * bits * log2(bits + 2), bits};
-}
-
-void bwi_crew_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_crew *crew)
-{
-    if (bwi_crew_continues(crew))
-        mpz_mul(product, a, b);
-}
-
-bool bwi_transform_wins(double bits)
-{
-    (void)bits;
-    return false;
 }

@@ -4,7 +4,10 @@
 
 #include "core/memory.h"
 #include "kernel/product.h"
+#include "kernel/simd.h"
 #include "kernel/thresholds.h"
+#include "kernel/transform.h"
+#include "kernel/tree.h"
 
 enum { HORNER_LIMBS = 32, MAX_LEVELS = 64 };
 
@@ -62,6 +65,10 @@ static void convert_piece(void *data, size_t index, uint32_t worker)
 
 void bwi_radix_to_decimal(bwi_number *number, const mpz_t value, bwi_crew *crew)
 {
+    if (BWI_HAVE_AVX2 && mpz_size(value) >= BWI_DECIMAL_WORDS && bwi_transform_usable()) {
+        bwi_tree_convert(number, value, crew);
+        return;
+    }
     const size_t length = mpz_sizeinbase(value, 10) / BWI_LIMB_DIGITS + 1;
     piece whole = {value, bwi_new(length, sizeof(uint64_t)), length, crew->threads};
     bwi_crew_run(crew, 1, 1, convert_piece, &whole);

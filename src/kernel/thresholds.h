@@ -8,7 +8,29 @@ enum {
     BWI_WORDS_PER_THREAD = 1 << 15,
 
     /* GMP's conversion of one number is split among threads from this many limbs on. */
-    BWI_SPLIT_CONVERSION_LIMBS = 1 << 12
+    BWI_SPLIT_CONVERSION_LIMBS = 1 << 12,
+
+    /* The transform overtakes GMP at a shorter operand of this many words. */
+    BWI_TRANSFORM_WORDS = 600,
+    /* Numbers of this many words are made in decimal, or converted by a tree. */
+    BWI_DECIMAL_WORDS = 400,
+    /* A tree's leaves are left to GMP, and a subtree to one thread. */
+    BWI_PLAIN_PRODUCT_WORDS = 32,
+    BWI_LEAF_WORDS = 64,
+    BWI_SUBTREE_WORDS = 1 << 15,
+
+    /* Points that fit the first cache, with their roots. */
+    BWI_CACHED_POINTS = 2048,
+    /* Columns transformed together, and how far ahead their pieces are fetched. */
+    BWI_STRIP_WIDTH = 64,
+    BWI_PREFETCH_BLOCKS = 4,
+    /* The least points in a task of the pass over blocks. */
+    BWI_TASK_POINTS = 1 << 15,
+    /* Pairs of a dot product that are transformed together. */
+    BWI_DOT_PAIRS = 2,
+    /* A chunk of a linear combination has this many digits, and some for each in its tail. */
+    BWI_COMBINED_DIGITS = 768,
+    BWI_CHUNK_PER_TAIL = 12
 };
 
 #endif
