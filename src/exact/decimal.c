@@ -180,12 +180,22 @@ static int start_power(ladder *state, const fmpz_poly_t modulus, uint64_t expone
     return levels;
 }
 
+/* While the power is short, rows of just its length fit after it, and more of them. */
+static bwi_rows rows_for_square(const ladder *state)
+{
+    const size_t needed = bwi_square_rows(state->order);
+    const size_t size = bwi_row_size(2 * bwi_balanced_longest(state->power, state->order));
+    const size_t count = (needed - state->order) * state->row_size / size;
+    if (count >= needed)
+        return (bwi_rows){row(state, state->order), count, size};
+    return (bwi_rows){row(state, 0), needed, state->row_size};
+}
+
 /* Squares the power, and multiplies it by x if `odd`. */
 static void climb(ladder *state, bool odd)
 {
     bwi_balanced *square = bwi_new(2 * state->order, sizeof *square);
-    bwi_square(&state->transform, square + odd, state->power, state->order, row(state, 0),
-               state->row_size);
+    bwi_square(&state->transform, square + odd, state->power, state->order, rows_for_square(state));
     bwi_combine(state->power, state->order, &state->reduction.steps, square,
                 state->reduction.growth, state->transform.crew);
     bwi_free(square);

@@ -1,3 +1,5 @@
+/* Two levels are done at once, on four vectors. Their products wait on one another, so each loop
+ * starts one four while it finishes the four before. */
 #include "kernel/butterfly.h"
 
 #include "kernel/field.h"
@@ -5,69 +7,153 @@
 
 #if BWI_HAVE_AVX2
 
-/* The roots of a node and of its two children. */
+typedef struct {
+    __m256d a, b, c, d;
+} four;
+
+/* In units of p, from values up to 3: a and c come to just over 1.5 at most, and b and d to 4. */
+BWI_VECTOR four split_node(four x, __m256d w, bwi_field field)
+{
+    const __m256d a = bwi_reduce(x.a, field);
+    const __m256d c = bwi_times(x.c, w, field);
+    const __m256d d = bwi_times(x.d, w, field);
+    return (four){a + c, x.b + d, a - c, x.b - d};
+}
+
+/* And then each to less than 3. */
+BWI_VECTOR four split_children(four x, __m256d left, __m256d right, bwi_field field)
+{
+    const __m256d b = bwi_times(x.b, left, field);
+    const __m256d d = bwi_times(x.d, right, field);
+    return (four){x.a + b, x.a - b, x.c + d, x.c - d};
+}
+
+/* From values up to 2: a and c come to 4 at most, and b and d to 1. */
+BWI_VECTOR four join_children(four x, __m256d left, __m256d right, bwi_field field)
+{
+    return (four){x.a + x.b, bwi_times(x.a - x.b, left, field), x.c + x.d,
+                  bwi_times(x.c - x.d, right, field)};
+}
+
+/* And then no factor passes 8, so nothing passes 2. */
+BWI_VECTOR four join_node(four x, __m256d w, bwi_field field)
+{
+    return (four){bwi_reduce(x.a + x.c, field), x.b + x.d, bwi_times(x.a - x.c, w, field),
+                  bwi_times(x.b - x.d, w, field)};
+}
+
+BWI_VECTOR four load_four(const double *x, size_t gap)
+{
+    return (four){_mm256_load_pd(x), _mm256_load_pd(x + gap), _mm256_load_pd(x + 2 * gap),
+                  _mm256_load_pd(x + 3 * gap)};
+}
+
+BWI_VECTOR void store_four(double *x, size_t gap, four values)
+{
+    _mm256_store_pd(x, values.a);
+    _mm256_store_pd(x + gap, values.b);
+    _mm256_store_pd(x + 2 * gap, values.c);
+    _mm256_store_pd(x + 3 * gap, values.d);
+}
+
+BWI_VECTOR bwi_field field_of(const bwi_roots *roots)
+{
+    return (bwi_field){_mm256_set1_pd(roots->p), _mm256_set1_pd(roots->inverse)};
+}
+
+BWI_VECTOR void look_ahead(bwi_lookahead *ahead)
+{
+    if (ahead->pieces == 0)
+        return;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BWI_STRIP_WIDTH; i += 8)
+        __builtin_prefetch((const double *)ahead->next + i, 0, 2);
+    ahead->next += ahead->pitch * sizeof(double);
+    ahead->pieces--;
+}
+
 typedef struct {
     __m256d node, left, right;
 } family;
 
-/* Two levels. In units of p, from values up to 2.2: the first level gives at most 1.28 on the even
- * side and 2.98 on the odd, and the second 1.28 + 0.5 + 2.98 / 8 < 2.2. */
-BWI_VECTOR void split_in_four(__m256d x[4], family w, bwi_field field)
+BWI_VECTOR family family_of(const double *nodes, const double *children, size_t i)
 {
-    const __m256d first = bwi_reduce(x[0], field);
-    const __m256d third = bwi_times(x[2], w.node, field);
-    const __m256d fourth = bwi_times(x[3], w.node, field);
-    const __m256d left = bwi_times(x[1] + fourth, w.left, field);
-    const __m256d right = bwi_times(x[1] - fourth, w.right, field);
-    x[0] = (first + third) + left;
-    x[1] = (first + third) - left;
-    x[2] = (first - third) + right;
-    x[3] = (first - third) - right;
+    return (family){_mm256_set1_pd(nodes[i]), _mm256_set1_pd(children[2 * i]),
+                    _mm256_set1_pd(children[2 * i + 1])};
 }
 
-/* From values up to p, no factor passes 4p, so no product passes p. */
-BWI_VECTOR void join_four(__m256d x[4], family w, bwi_field field)
+BWI_VECTOR four start_four(four x, family w, bwi_field field, bwi_direction direction)
 {
-    const __m256d left_sum = x[0] + x[1];
-    const __m256d right_sum = x[2] + x[3];
-    const __m256d left = bwi_times(x[0] - x[1], w.left, field);
-    const __m256d right = bwi_times(x[2] - x[3], w.right, field);
-    x[0] = bwi_reduce(left_sum + right_sum, field);
-    x[1] = bwi_reduce(left + right, field);
-    x[2] = bwi_times(left_sum - right_sum, w.node, field);
-    x[3] = bwi_times(left - right, w.node, field);
+    return direction == BWI_FORWARD ? split_node(x, w.node, field)
+                                    : join_children(x, w.left, w.right, field);
 }
 
-/* Two levels on `count` nodes of `size` doubles, from node `first` of the given level. */
-BWI_VECTOR void two_levels(double *x, size_t size, size_t count, const bwi_roots *roots, int level,
-                           size_t first, bwi_direction direction)
+BWI_VECTOR four finish_four(four x, family w, bwi_field field, bwi_direction direction)
 {
-    const bwi_field field = bwi_field_of(roots->p);
-    const double *nodes = roots->level[level] + first;
-    const double *children = roots->level[level + 1] + 2 * first;
-    const size_t quarter = size / 4;
-    for (size_t i = 0; i < count; i++, x += size) {
-        const family w = {_mm256_set1_pd(nodes[i]), _mm256_set1_pd(children[2 * i]),
-                          _mm256_set1_pd(children[2 * i + 1])};
-        for (double *at = x; at < x + quarter; at += 4) {
-            __m256d values[] = {_mm256_load_pd(at), _mm256_load_pd(at + quarter),
-                                _mm256_load_pd(at + 2 * quarter), _mm256_load_pd(at + 3 * quarter)};
-            if (direction == BWI_FORWARD)
-                split_in_four(values, w, field);
-            else
-                join_four(values, w, field);
-            _mm256_store_pd(at, values[0]);
-            _mm256_store_pd(at + quarter, values[1]);
-            _mm256_store_pd(at + 2 * quarter, values[2]);
-            _mm256_store_pd(at + 3 * quarter, values[3]);
+    return direction == BWI_FORWARD ? split_children(x, w.left, w.right, field)
+                                    : join_node(x, w.node, field);
+}
+
+/* Some adjacent nodes of one level. */
+typedef struct {
+    double *x;
+    size_t size; /* of each */
+    size_t first, count;
+    int level;
+} span;
+
+/* Inlined for each `run`, the doubles that are taken from a quarter without a look at anything. */
+BWI_VECTOR void two_levels_by(size_t run, const span *nodes, const bwi_roots *roots,
+                              bwi_lookahead *ahead, bwi_direction direction)
+{
+    const bwi_field field = field_of(roots);
+    const double *own = roots->level[nodes->level] + nodes->first;
+    const double *children = roots->level[nodes->level + 1] + 2 * nodes->first;
+    const size_t quarter = run < BWI_STRIP_WIDTH ? run : nodes->size / 4;
+    const size_t total = nodes->count * quarter;
+    double *x = nodes->x;
+    size_t node = 0;
+    four started = start_four(load_four(x, quarter), family_of(own, children, 0), field, direction);
+    for (size_t done = run;; done += run) {
+        const family w = family_of(own, children, node);
+#pragma GCC unroll 3
+        for (size_t i = 4; i < run; i += 4, x += 4) {
+            const four next = start_four(load_four(x + 4, quarter), w, field, direction);
+            store_four(x, quarter, finish_four(started, w, field, direction));
+            started = next;
         }
+        if (done == total) {
+            store_four(x, quarter, finish_four(started, w, field, direction));
+            return;
+        }
+        const bool node_ends = (done & (quarter - 1)) == 0;
+        double *following = x + 4 + (node_ends ? 3 * quarter : 0);
+        node += node_ends;
+        const four next = start_four(load_four(following, quarter), family_of(own, children, node),
+                                     field, direction);
+        store_four(x, quarter, finish_four(started, w, field, direction));
+        started = next;
+        x = following;
+        if (run == BWI_STRIP_WIDTH)
+            look_ahead(ahead);
     }
+}
+
+BWI_VECTOR void two_levels(const span *nodes, const bwi_roots *roots, bwi_lookahead *ahead,
+                           bwi_direction direction)
+{
+    if (nodes->size >= 4 * BWI_STRIP_WIDTH)
+        two_levels_by(BWI_STRIP_WIDTH, nodes, roots, ahead, direction);
+    else if (nodes->size == 64)
+        two_levels_by(16, nodes, roots, ahead, direction);
+    else
+        two_levels_by(4, nodes, roots, ahead, direction);
 }
 
 /* The top level on its own, where the depth is odd. */
 BWI_VECTOR void one_level(double *x, size_t size, const bwi_roots *roots, bwi_direction direction)
 {
-    const bwi_field field = bwi_field_of(roots->p);
+    const bwi_field field = field_of(roots);
     const __m256d w = _mm256_set1_pd(roots->level[0][0]);
     for (double *low = x, *high = x + size / 2; high < x + size; low += 4, high += 4) {
         const __m256d a = _mm256_load_pd(low);
@@ -82,93 +168,135 @@ BWI_VECTOR void one_level(double *x, size_t size, const bwi_roots *roots, bwi_di
     }
 }
 
-/* The levels from `level` to `depth` under `count` nodes: node by node until they fit the cache. */
-BWI_AVX2 static void descend(double *x, size_t size, size_t count, const bwi_roots *roots,
-                             int level, int depth, size_t first)
+/* Both go node by node until the nodes fit the cache, and then level by level. */
+BWI_AVX2 static void descend(const span *all, int depth, const bwi_roots *roots,
+                             bwi_lookahead *ahead)
 {
-    if (level == depth)
-        return;
-    const size_t run = size * count > BWI_CACHED_POINTS ? 1 : count;
-    for (size_t i = 0; i < count; i += run) {
-        two_levels(x + i * size, size, run, roots, level, first + i, BWI_FORWARD);
-        descend(x + i * size, size / 4, 4 * run, roots, level + 2, depth, 4 * (first + i));
+    span part = *all;
+    part.count = all->size * all->count > BWI_CACHED_POINTS ? 1 : all->count;
+    for (; part.first < all->first + all->count; part.first += part.count, part.x += part.size) {
+        two_levels(&part, roots, ahead, BWI_FORWARD);
+        if (part.level + 2 < depth)
+            descend(&(span){part.x, part.size / 4, 4 * part.first, 4 * part.count, part.level + 2},
+                    depth, roots, ahead);
     }
 }
 
-BWI_AVX2 static void ascend(double *x, size_t size, size_t count, const bwi_roots *roots, int level,
-                            int depth, size_t first)
+BWI_AVX2 static void ascend(const span *all, int depth, const bwi_roots *roots,
+                            bwi_lookahead *ahead)
 {
-    if (level == depth)
-        return;
-    const size_t run = size * count > BWI_CACHED_POINTS ? 1 : count;
-    for (size_t i = 0; i < count; i += run) {
-        ascend(x + i * size, size / 4, 4 * run, roots, level + 2, depth, 4 * (first + i));
-        two_levels(x + i * size, size, run, roots, level, first + i, BWI_BACKWARD);
+    span part = *all;
+    part.count = all->size * all->count > BWI_CACHED_POINTS ? 1 : all->count;
+    for (; part.first < all->first + all->count; part.first += part.count, part.x += part.size) {
+        if (part.level + 2 < depth)
+            ascend(&(span){part.x, part.size / 4, 4 * part.first, 4 * part.count, part.level + 2},
+                   depth, roots, ahead);
+        two_levels(&part, roots, ahead, BWI_BACKWARD);
     }
 }
 
-BWI_AVX2 void bwi_butterflies_forward(double *x, size_t size, int depth, const bwi_roots *roots)
+BWI_AVX2 void bwi_butterflies_forward(double *x, size_t size, int depth, const bwi_roots *roots,
+                                      bwi_lookahead *ahead)
 {
     const int odd = depth % 2;
     if (odd)
         one_level(x, size, roots, BWI_FORWARD);
-    descend(x, size >> odd, (size_t)1 << odd, roots, odd, depth, 0);
+    if (depth >= 2)
+        descend(&(span){x, size >> odd, 0, (size_t)1 << odd, odd}, depth, roots, ahead);
 }
 
-BWI_AVX2 void bwi_butterflies_backward(double *x, size_t size, int depth, const bwi_roots *roots)
+BWI_AVX2 void bwi_butterflies_backward(double *x, size_t size, int depth, const bwi_roots *roots,
+                                       bwi_lookahead *ahead)
 {
     const int odd = depth % 2;
-    ascend(x, size >> odd, (size_t)1 << odd, roots, odd, depth, 0);
+    if (depth >= 2)
+        ascend(&(span){x, size >> odd, 0, (size_t)1 << odd, odd}, depth, roots, ahead);
     if (odd)
         one_level(x, size, roots, BWI_BACKWARD);
 }
 
-/* The last two levels lie within a vector. So four nodes of four doubles are transposed, a node to
- * a lane, in the order 0, 2, 1, 3 in which their children's roots are cheapest to load. */
-BWI_VECTOR family last_roots(const bwi_roots *roots, int depth, size_t first)
+/* The last two levels lie within a vector. So the four nodes in the 16 doubles from i on are
+ * transposed, a node to a lane, in the order 0, 2, 1, 3 in which their children's roots are
+ * cheapest to load. */
+typedef struct {
+    double *x;
+    const double *nodes, *children;
+    bwi_field field;
+} leaves;
+
+BWI_VECTOR __m256d node_roots(const leaves *in, size_t i)
 {
-    const __m256d nodes = _mm256_loadu_pd(roots->level[depth - 2] + first);
-    const __m256d low = _mm256_loadu_pd(roots->level[depth - 1] + 2 * first);
-    const __m256d high = _mm256_loadu_pd(roots->level[depth - 1] + 2 * first + 4);
-    return (family){_mm256_permute4x64_pd(nodes, 0xD8), _mm256_unpacklo_pd(low, high),
-                    _mm256_unpackhi_pd(low, high)};
+    return _mm256_permute4x64_pd(_mm256_loadu_pd(in->nodes + i / 4), 0xD8);
 }
 
-BWI_AVX2 void bwi_block_forward(double *x, int depth, const bwi_roots *roots)
+BWI_VECTOR __m256d child_roots(const leaves *in, size_t i, int side)
 {
-    const bwi_field field = bwi_field_of(roots->p);
-    const size_t size = (size_t)1 << depth;
-    bwi_butterflies_forward(x, size, depth - 2, roots);
-    for (size_t node = 0; node < size / 4; node += 4, x += 16) {
-        const __m256d a = _mm256_loadu2_m128d(x + 4, x);
-        const __m256d b = _mm256_loadu2_m128d(x + 12, x + 8);
-        const __m256d c = _mm256_loadu2_m128d(x + 6, x + 2);
-        const __m256d d = _mm256_loadu2_m128d(x + 14, x + 10);
-        __m256d values[] = {_mm256_unpacklo_pd(a, b), _mm256_unpackhi_pd(a, b),
-                            _mm256_unpacklo_pd(c, d), _mm256_unpackhi_pd(c, d)};
-        split_in_four(values, last_roots(roots, depth, node), field);
-        _mm256_store_pd(x, bwi_reduce(values[0], field));
-        _mm256_store_pd(x + 4, bwi_reduce(values[1], field));
-        _mm256_store_pd(x + 8, bwi_reduce(values[2], field));
-        _mm256_store_pd(x + 12, bwi_reduce(values[3], field));
-    }
+    const __m256d low = _mm256_loadu_pd(in->children + i / 2);
+    const __m256d high = _mm256_loadu_pd(in->children + i / 2 + 4);
+    return side == 0 ? _mm256_unpacklo_pd(low, high) : _mm256_unpackhi_pd(low, high);
 }
 
-BWI_AVX2 void bwi_block_backward(double *x, int depth, const bwi_roots *roots)
+BWI_VECTOR four start_splitting(const leaves *in, size_t i)
 {
-    const bwi_field field = bwi_field_of(roots->p);
+    const double *x = in->x + i;
+    const four halves = {_mm256_loadu2_m128d(x + 4, x), _mm256_loadu2_m128d(x + 12, x + 8),
+                         _mm256_loadu2_m128d(x + 6, x + 2), _mm256_loadu2_m128d(x + 14, x + 10)};
+    const four lanes = {
+        _mm256_unpacklo_pd(halves.a, halves.b), _mm256_unpackhi_pd(halves.a, halves.b),
+        _mm256_unpacklo_pd(halves.c, halves.d), _mm256_unpackhi_pd(halves.c, halves.d)};
+    return split_node(lanes, node_roots(in, i), in->field);
+}
+
+BWI_VECTOR void finish_splitting(const leaves *in, size_t i, four started)
+{
+    const four x = split_children(started, child_roots(in, i, 0), child_roots(in, i, 1), in->field);
+    store_four(in->x + i, 4,
+               (four){bwi_reduce(x.a, in->field), bwi_reduce(x.b, in->field),
+                      bwi_reduce(x.c, in->field), bwi_reduce(x.d, in->field)});
+}
+
+BWI_VECTOR four start_joining(const leaves *in, size_t i)
+{
+    return join_children(load_four(in->x + i, 4), child_roots(in, i, 0), child_roots(in, i, 1),
+                         in->field);
+}
+
+BWI_VECTOR void finish_joining(const leaves *in, size_t i, four started)
+{
+    const four lanes = join_node(started, node_roots(in, i), in->field);
+    double *x = in->x + i;
+    _mm256_storeu2_m128d(x + 4, x, _mm256_unpacklo_pd(lanes.a, lanes.b));
+    _mm256_storeu2_m128d(x + 12, x + 8, _mm256_unpackhi_pd(lanes.a, lanes.b));
+    _mm256_storeu2_m128d(x + 6, x + 2, _mm256_unpacklo_pd(lanes.c, lanes.d));
+    _mm256_storeu2_m128d(x + 14, x + 10, _mm256_unpackhi_pd(lanes.c, lanes.d));
+}
+
+BWI_AVX2 void bwi_block_forward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead)
+{
+    const leaves in = {x, roots->level[depth - 2], roots->level[depth - 1], field_of(roots)};
     const size_t size = (size_t)1 << depth;
-    for (size_t node = 0; node < size / 4; node += 4) {
-        double *at = x + 4 * node;
-        __m256d values[] = {_mm256_load_pd(at), _mm256_load_pd(at + 4), _mm256_load_pd(at + 8),
-                            _mm256_load_pd(at + 12)};
-        join_four(values, last_roots(roots, depth, node), field);
-        _mm256_storeu2_m128d(at + 4, at, _mm256_unpacklo_pd(values[0], values[1]));
-        _mm256_storeu2_m128d(at + 12, at + 8, _mm256_unpackhi_pd(values[0], values[1]));
-        _mm256_storeu2_m128d(at + 6, at + 2, _mm256_unpacklo_pd(values[2], values[3]));
-        _mm256_storeu2_m128d(at + 14, at + 10, _mm256_unpackhi_pd(values[2], values[3]));
+    bwi_butterflies_forward(x, size, depth - 2, roots, ahead);
+    four started = start_splitting(&in, 0);
+    for (size_t i = 16; i < size; i += 16) {
+        const four next = start_splitting(&in, i);
+        finish_splitting(&in, i - 16, started);
+        started = next;
     }
-    bwi_butterflies_backward(x, size, depth - 2, roots);
+    finish_splitting(&in, size - 16, started);
+}
+
+BWI_AVX2 void bwi_block_backward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead)
+{
+    const leaves in = {x, roots->level[depth - 2], roots->level[depth - 1], field_of(roots)};
+    const size_t size = (size_t)1 << depth;
+    four started = start_joining(&in, 0);
+    for (size_t i = 16; i < size; i += 16) {
+        const four next = start_joining(&in, i);
+        finish_joining(&in, i - 16, started);
+        started = next;
+    }
+    finish_joining(&in, size - 16, started);
+    bwi_butterflies_backward(x, size, depth - 2, roots, ahead);
 }
 
 #endif

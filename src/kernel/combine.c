@@ -1,7 +1,7 @@
 /* The combination is linear, so it is run on each chunk of the inputs' digits alone, in the cache.
- * A chunk's results are longer than it is; their tails are added to the next chunk's at the end.
+ * A chunk's results are longer than it is; their tails are added to the next chunk's.
  * Variables are held modulo radix^width. That does no harm where values on the way are larger,
- * since an output is below 0.51 radix^(width - 1). */
+ * since an output, even with the tail before it, is below 2 radix^(width - 1). */
 #include "kernel/combine.h"
 
 #include <stdlib.h>
@@ -67,32 +67,40 @@ void bwi_combination_assign(bwi_combination *combination, uint32_t target)
 
 #if BWI_HAVE_AVX2
 
+/* Lengths are in digits. */
 typedef struct {
     const bwi_combination *combination;
     const bwi_balanced *inputs;
     const bwi_balanced *outputs;
     size_t count;
-    size_t length;        /* of the inputs; this and all the rest are in digits */
+    size_t length;        /* of the inputs */
     size_t chunk, tail;   /* a variable's width is their sum */
+    size_t task, tasks;   /* a task is whole chunks */
     size_t margin, pitch; /* the zeros before a variable, and the distance to the next */
     size_t room_size;
     int32_t *rooms, *tails;
+    ptrdiff_t *offsets; /* of each addend's digits among the variables */
 } job;
 
-BWI_AVX2 static void sum_addends(bwi_sums *sums, const int32_t *variables, size_t pitch,
-                                 size_t width, const bwi_addend *first, const bwi_addend *end)
+/* Meanwhile fetches `upcoming`, which is as long. */
+BWI_AVX2 static void sum_addends(bwi_sums *sums, const int32_t *variables, size_t width,
+                                 const job *work, size_t first, size_t end, uintptr_t upcoming)
 {
+    const bwi_addend *addends = work->combination->addends;
+    const ptrdiff_t *offsets = work->offsets;
     for (size_t at = 0; at < width; at += TILE_DIGITS, sums += TILE_DIGITS / 8) {
         __m256i even[TILE_DIGITS / 8] = {{0}, {0}, {0}, {0}};
         __m256i odd[TILE_DIGITS / 8] = {{0}, {0}, {0}, {0}};
-        for (const bwi_addend *addend = first; addend < end; addend++) {
-            const int32_t *source = variables + addend->source * pitch + at - addend->place;
-            const __m256i multiplier = _mm256_set1_epi32(addend->digit);
+        __builtin_prefetch((const int32_t *)upcoming + at, 0, 2);
+        __builtin_prefetch((const int32_t *)upcoming + at + TILE_DIGITS / 2, 0, 2);
+        for (size_t i = first; i < end; i++) {
+            const int32_t *source = variables + at + offsets[i];
+            const __m256i multiplier = _mm256_set1_epi32(addends[i].digit);
 #pragma GCC unroll 4
             for (int v = 0; v < TILE_DIGITS / 8; v++) {
                 const __m256i digits = _mm256_loadu_si256((const __m256i *)(source + 8 * v));
                 even[v] += _mm256_mul_epi32(digits, multiplier);
-                odd[v] += _mm256_mul_epi32(_mm256_srli_epi64(digits, 32), multiplier);
+                odd[v] += _mm256_mul_epi32(_mm256_shuffle_epi32(digits, 0xF5), multiplier);
             }
         }
 #pragma GCC unroll 4
@@ -110,14 +118,12 @@ static size_t part_from(size_t start, size_t length, size_t most)
     return length - start < most ? length - start : most;
 }
 
-static void combine_chunk(void *data, size_t index, uint32_t worker)
+/* Takes the outputs' tails from the chunk before, and leaves its own. */
+static void combine_chunk(const job *work, size_t start, int32_t *variables, int32_t *tails)
 {
-    const job *work = data;
     const bwi_combination *combination = work->combination;
-    const size_t start = index * work->chunk;
     const size_t size = part_from(start, work->length, work->chunk);
     const size_t width = whole_tiles(size + work->tail);
-    int32_t *variables = work->rooms + worker * work->room_size + work->margin;
     bwi_sums *sums = (bwi_sums *)(variables + (combination->variables + 1) * work->pitch);
 
     for (size_t i = 0; i < combination->variables; i++) {
@@ -127,30 +133,58 @@ static void combine_chunk(void *data, size_t index, uint32_t worker)
             memcpy(variable, work->inputs[i].digits + start, present * sizeof *variable);
         memset(variable + present, 0, (width - present) * sizeof *variable);
     }
-    const bwi_addend *first = combination->addends;
-    for (size_t i = 0; i < combination->step_count; i++) {
+    for (size_t i = 0, first = 0; i < combination->step_count;
+         first = combination->steps[i++].end) {
         const bwi_assignment step = combination->steps[i];
-        sum_addends(sums, variables, work->pitch, width, first, combination->addends + step.end);
+        const uintptr_t input = (uintptr_t)work->inputs[i % combination->variables].digits;
+        sum_addends(sums, variables, width, work, first, step.end,
+                    input + (start + size) * sizeof *variables);
         bwi_carry(variables + step.target * work->pitch, sums, width / 8, BWI_DECIMAL_RADIX);
-        first = combination->addends + step.end;
     }
-    for (size_t i = 0; i < work->count; i++) {
-        const int32_t *variable = variables + i * work->pitch;
-        memcpy(work->outputs[i].digits + start, variable, size * sizeof *variable);
-        memcpy(work->tails + (index * work->count + i) * work->tail, variable + size,
-               work->tail * sizeof *variable);
+    for (size_t i = 0; i < work->count; i++, tails += work->tail) {
+        const bwi_balanced result = {variables + i * work->pitch, size + work->tail};
+        bwi_balanced_add_at(result, 0, tails, work->tail, BWI_DECIMAL_RADIX);
+        memcpy(work->outputs[i].digits + start, result.digits, size * sizeof *tails);
+        memcpy(tails, result.digits + size, work->tail * sizeof *tails);
     }
 }
 
-static bwi_balanced add_tails(const job *work, size_t output, size_t chunks)
+static size_t task_end(const job *work, size_t task)
+{
+    return task + 1 < work->tasks ? (task + 1) * work->task : work->length;
+}
+
+static void combine_chunks(void *data, size_t index, uint32_t worker)
+{
+    const job *work = data;
+    for (size_t start = index * work->task; start < task_end(work, index); start += work->chunk)
+        combine_chunk(work, start, work->rooms + worker * work->room_size + work->margin,
+                      work->tails + index * work->count * work->tail);
+}
+
+static bwi_balanced add_tails(const job *work, size_t output)
 {
     const bwi_balanced sum = {work->outputs[output].digits, work->length + work->tail};
     memset(sum.digits + work->length, 0, work->tail * sizeof *sum.digits);
-    for (size_t i = 0; i < chunks; i++)
-        bwi_balanced_add_at(sum, i + 1 < chunks ? (i + 1) * work->chunk : work->length,
+    for (size_t i = 0; i < work->tasks; i++)
+        bwi_balanced_add_at(sum, task_end(work, i),
                             work->tails + (i * work->count + output) * work->tail, work->tail,
                             BWI_DECIMAL_RADIX);
     return bwi_balanced_of(sum.digits, sum.length);
+}
+
+static void divide_work(job *work, uint32_t workers)
+{
+    const bwi_combination *combination = work->combination;
+    work->chunk = whole_tiles(BWI_COMBINED_DIGITS + BWI_CHUNK_PER_TAIL * work->tail) - work->tail;
+    const size_t balanced = work->length / work->chunk / workers / BWI_TASKS_PER_WORKER;
+    const size_t prompt = BWI_TASK_ADDENDS / (combination->addend_count + 1);
+    work->task = work->chunk * (1 + (balanced < prompt ? balanced : prompt));
+    work->tasks = (work->length + work->task - 1) / work->task;
+    work->margin = whole_tiles(combination->last_place);
+    work->pitch = work->margin + whole_tiles(part_from(0, work->length, work->chunk) + work->tail);
+    /* With the variable for sums that would overflow, and the sums, which are twice as wide. */
+    work->room_size = (combination->variables + 4) * work->pitch;
 }
 
 void bwi_combine(bwi_balanced *outputs, size_t count, const bwi_combination *combination,
@@ -158,22 +192,23 @@ void bwi_combine(bwi_balanced *outputs, size_t count, const bwi_combination *com
 {
     job work = {combination, inputs, outputs, count, .tail = growth + 1};
     work.length = 2 * bwi_balanced_longest(inputs, combination->variables);
-    const size_t width = whole_tiles(BWI_COMBINED_DIGITS + BWI_CHUNK_PER_TAIL * work.tail);
-    work.chunk = width - work.tail;
-    work.margin = whole_tiles(combination->last_place);
-    work.pitch = work.margin + whole_tiles(part_from(0, work.length, work.chunk) + work.tail);
-    work.room_size = (combination->variables + 4) * work.pitch;
-    const size_t chunks = (work.length + work.chunk - 1) / work.chunk;
     const uint32_t workers = bwi_useful_threads(
         crew->threads, (double)work.length * (double)combination->addend_count / 64);
+    divide_work(&work, workers);
 
     bwi_buffer rooms = {0};
     const size_t bytes = workers * work.room_size * sizeof *work.rooms;
     work.rooms = memset(bwi_buffer_reserve(&rooms, bytes), 0, bytes);
-    work.tails = bwi_new(chunks * count, work.tail * sizeof *work.tails);
-    bwi_crew_run(crew, workers, chunks, combine_chunk, &work);
+    work.tails = bwi_new(work.tasks * count, work.tail * sizeof *work.tails);
+    work.offsets = bwi_new(combination->addend_count, sizeof *work.offsets);
+    for (size_t i = 0; i < combination->addend_count; i++) {
+        const bwi_addend addend = combination->addends[i];
+        work.offsets[i] = (ptrdiff_t)(addend.source * work.pitch) - (ptrdiff_t)addend.place;
+    }
+    bwi_crew_run(crew, workers, work.tasks, combine_chunks, &work);
     for (size_t i = 0; i < count; i++)
-        outputs[i].length = crew->status == BW_OK ? add_tails(&work, i, chunks).length : 0;
+        outputs[i].length = crew->status == BW_OK ? add_tails(&work, i).length : 0;
+    bwi_free(work.offsets);
     bwi_free(work.tails);
     bwi_buffer_clear(&rooms);
 }

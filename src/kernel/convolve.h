@@ -15,11 +15,17 @@ size_t bwi_dot_size(size_t limbs, size_t count);
 bwi_balanced bwi_balanced_mul(bwi_transform *transform, bwi_balanced a, bwi_balanced b,
                               bwi_buffer *memory);
 
-/* The 2 count - 1 coefficients of a polynomial's square. They lie in `memory`, which has
- * bwi_square_rows(count) rows of `row_size` doubles: at least bwi_row_size of twice the most limbs.
+typedef struct {
+    double *start;
+    size_t count;
+    size_t size; /* of each, in doubles */
+} bwi_rows;
+
+/* The 2 count - 1 coefficients of a polynomial's square. They lie in `memory`, which has at least
+ * bwi_square_rows(count) rows, and gains by more. A row takes bwi_row_size of twice the most limbs.
  * The polynomial may lie in the first `count` rows. */
 void bwi_square(bwi_transform *transform, bwi_balanced *square, const bwi_balanced *polynomial,
-                size_t count, double *memory, size_t row_size);
+                size_t count, bwi_rows memory);
 size_t bwi_square_rows(size_t count);
 
 #endif

@@ -23,23 +23,27 @@ BWI_VECTOR bwi_field bwi_field_of(double p)
     return (bwi_field){_mm256_set1_pd(p), _mm256_set1_pd(1 / p)};
 }
 
-/* x - qp, for the integer q nearest to x times the rounded inverse; |x| must be below 2^51 p. That
- * inverse errs by one part in 2^53, so the result is at most p/2 + |x| / 2^53, and exact. For |x|
- * up to 8p that is below p/2 + 1, which we call reduced. */
+/* x - qp, for an integer q near x / p. For |x| up to 8p the quotient errs by 2^-49 before it is
+ * rounded to q, so the result is at most p/2 + 2, which we call reduced. */
 BWI_VECTOR __m256d bwi_reduce(__m256d x, bwi_field field)
 {
-    const __m256d rounder = _mm256_set1_pd(BWI_ROUNDER);
-    const __m256d quotient = _mm256_fmadd_pd(x, field.inverse, rounder) - rounder;
+    const __m256d quotient =
+        _mm256_round_pd(x * field.inverse, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
     return _mm256_fnmadd_pd(quotient, field.p, x);
 }
 
-/* a w modulo p, for a reduced w and |a| <= 4p. The product is high + low exactly, with |low| at
- * most |high| / 2^53, and |high| is just over 2p^2 at most, below 2^51 p. So the result is at most
- * p/2 + |a w| / 2^52, which is less than p/2 + |a| / 8. */
+/* a w modulo p, for a reduced w: at most p if |a| <= 4p, and 1.5p if |a| <= 8p.
+ *
+ * The product is high + low exactly. For |a| <= 4p, |high| < 2^101, so |low| <= 2^47 < 0.1251p. The
+ * quotient is below 2^51, so rounding it to a double costs 1/8. The inverse of each of our primes
+ * errs by less than 0.99 parts in 2^53, which costs 0.2475 more. With the half that rounding to an
+ * integer costs, that is 0.998p. For 8p, all but that half is doubled. Each result on the way is an
+ * integer below 2^53, and so exact. */
 BWI_VECTOR __m256d bwi_times(__m256d a, __m256d w, bwi_field field)
 {
     const __m256d high = a * w;
-    return bwi_reduce(high, field) + _mm256_fmsub_pd(a, w, high);
+    const __m256d low = _mm256_fmsub_pd(a, w, high);
+    return bwi_reduce(high, field) + low;
 }
 
 #endif

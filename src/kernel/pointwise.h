@@ -9,12 +9,19 @@
 
 enum { BWI_TILE_VECTORS = 4, BWI_TILE = 4 * BWI_TILE_VECTORS, BWI_PRODUCTS_AT_ONCE = 8 };
 
+/* Fetches a later tile: the hardware follows only a few rows at a time. */
+BWI_VECTOR void bwi_prefetch_tile(const double *tile)
+{
+    __builtin_prefetch(tile + 2 * BWI_TILE);
+    __builtin_prefetch(tile + 2 * BWI_TILE + BWI_TILE / 2);
+}
+
 /* Adds to `totals`, which are at most 2p, the products of reduced points left[i] and right[i step]
  * for i < count, from `offset` on in their rows. If there are any, the totals come out reduced.
  *
- * Eight products sum to less than 8 (p/2 + 1)^2 < 2^101 - 2^53, so `high` stays between 2^102 and
+ * Eight products sum to less than 8 (p/2 + 2)^2 < 2^101 - 2^53, so `high` stays between 2^102 and
  * 2^103, where doubles are 2^50 apart. What it gains is thus exact, and the rest of a product is an
- * integer of at most 2^49, which goes to the total. That stays below 2p + 0.75p + 2^52 < 8p. */
+ * integer of at most 2^49, which goes to the total. That stays below 2p + p + 2^52 < 8p. */
 BWI_VECTOR void bwi_add_products(__m256d totals[BWI_TILE_VECTORS], const bwi_points *left,
                                  const bwi_points *right, ptrdiff_t step, size_t count, int prime,
                                  size_t offset, bwi_field field)

@@ -12,9 +12,9 @@
 
 #if BWI_HAVE_AVX2
 
-/* Each chunk is carried on its own. It is below radix^5 times its length, so what it leaves to the
- * next fits the tail. */
-enum { CHUNK_LIMBS = 512, CHUNKS_PER_TASK = 16, TAIL_DIGITS = 8 };
+/* A coefficient is below radix^6, so what a chunk leaves to the next fits the tail. The tails of
+ * tasks are added once all are done. */
+enum { CHUNK_LIMBS = 256, TASK_LIMBS = 64 * CHUNK_LIMBS, TAIL_DIGITS = 8 };
 
 typedef struct {
     bwi_field fields[BWI_PRIME_COUNT];
@@ -25,10 +25,14 @@ typedef struct {
 } constants;
 
 typedef struct {
+    __m256d v0[CHUNK_LIMBS / 4], v1[CHUNK_LIMBS / 4], v2[CHUNK_LIMBS / 4];
+} mixed_radix;
+
+typedef struct {
     constants with;
     const bwi_transform *transform;
     const bwi_points *points;
-    size_t limbs, chunks, tasks_per_number;
+    size_t limbs, tasks_per_number;
     int32_t *tails;
 } job;
 
@@ -63,27 +67,31 @@ BWI_AVX2 static void set_constants(constants *with, const bwi_transform *transfo
     with->inverse_radix = _mm256_set1_pd(1 / (double)radix);
 }
 
-/* From residues up to p to v0, v1 and v2, in place. No sum passes 2p. */
-BWI_AVX2 static void garner(double *const rows[BWI_PRIME_COUNT], size_t count,
+/* From residues up to 2p, from `start` on in their rows, to v0, v1 and v2. No sum passes 3p. It is
+ * three loops so that no product waits on another. */
+BWI_AVX2 static void garner(mixed_radix *v, const bwi_points *points, size_t start, size_t count,
                             const constants *with)
 {
-    const bwi_field *f = with->fields;
-    double *r0 = rows[0];
-    double *r1 = rows[1];
-    double *r2 = rows[2];
-    for (size_t i = 0; i < count; i += 4) {
-        const __m256d v0 = product_of(_mm256_load_pd(r0 + i), with->factors[0][0], f[0]);
-        _mm256_store_pd(r0 + i, v0);
-        _mm256_store_pd(r1 + i, bwi_times(_mm256_load_pd(r1 + i), with->factors[1][1], f[1]));
-        _mm256_store_pd(r2 + i, bwi_times(_mm256_load_pd(r2 + i), with->factors[2][2], f[2]));
+    const bwi_field f[] = {with->fields[0], with->fields[1], with->fields[2]};
+    const double *r0 = points->rows[0] + start;
+    const double *r1 = points->rows[1] + start;
+    const double *r2 = points->rows[2] + start;
+    for (size_t i = 0; i < count / 4; i++) {
+        v->v0[i] = product_of(_mm256_load_pd(r0 + 4 * i), with->factors[0][0], f[0]);
+        __builtin_prefetch(r1 + 4 * i, 0, 2);
     }
-    for (size_t i = 0; i < count; i += 4) {
-        const __m256d v0 = _mm256_load_pd(r0 + i);
-        const __m256d v1 =
-            bwi_reduce(_mm256_load_pd(r1 + i) + bwi_times(v0, with->factors[1][0], f[1]), f[1]);
-        const __m256d known = _mm256_load_pd(r2 + i) + bwi_times(v0, with->factors[2][0], f[2]);
-        _mm256_store_pd(r1 + i, v1);
-        _mm256_store_pd(r2 + i, bwi_reduce(known + bwi_times(v1, with->factors[2][1], f[2]), f[2]));
+    for (size_t i = 0; i < count / 4; i++) {
+        v->v1[i] = bwi_reduce(bwi_times(_mm256_load_pd(r1 + 4 * i), with->factors[1][1], f[1]) +
+                                  bwi_times(v->v0[i], with->factors[1][0], f[1]),
+                              f[1]);
+        __builtin_prefetch(r2 + 4 * i, 0, 2);
+    }
+    for (size_t i = 0; i < count / 4; i++) {
+        v->v2[i] = bwi_reduce(bwi_times(_mm256_load_pd(r2 + 4 * i), with->factors[2][2], f[2]) +
+                                  bwi_times(v->v0[i], with->factors[2][0], f[2]) +
+                                  bwi_times(v->v1[i], with->factors[2][1], f[2]),
+                              f[2]);
+        __builtin_prefetch(r0 + count + 4 * i, 0, 2);
     }
 }
 
@@ -105,21 +113,20 @@ BWI_VECTOR __m256i move_up(__m256i sums, __m256i *before)
     return moved;
 }
 
-/* Writes count / 4 + 1 sums. A place gets v0 and at most 12 products, each below 2^59 + 2^30. */
-BWI_AVX2 static void sum_places(bwi_sums *sums, double *const rows[BWI_PRIME_COUNT], size_t count,
+/* Writes count / 4 + 1 sums. A place gets v0 and at most 6 products, each below 2^59 + 2^30. */
+BWI_AVX2 static void sum_places(bwi_sums *sums, const mixed_radix *v, size_t count,
                                 const constants *with)
 {
     const __m256d rounder = _mm256_set1_pd(BWI_ROUNDER);
     const __m256i *p = with->p0;
     const __m256i *q = with->p0_p1;
     __m256i before[3] = {{0}, {0}, {0}};
-    for (size_t i = 0; i < count; i += 4, sums++) {
+    for (size_t i = 0; i < count / 4; i++, sums++) {
         __m256i a[2];
         __m256i b[2];
-        cut_in_two(a, _mm256_load_pd(rows[1] + i), with);
-        cut_in_two(b, _mm256_load_pd(rows[2] + i), with);
-        const __m256i v0 = _mm256_castpd_si256(_mm256_load_pd(rows[0] + i) + rounder) -
-                           _mm256_castpd_si256(rounder);
+        cut_in_two(a, v->v1[i], with);
+        cut_in_two(b, v->v2[i], with);
+        const __m256i v0 = _mm256_castpd_si256(v->v0[i] + rounder) - _mm256_castpd_si256(rounder);
         const __m256i place0 = v0 + _mm256_mul_epi32(a[0], p[0]) + _mm256_mul_epi32(b[0], q[0]);
         const __m256i place1 = _mm256_mul_epi32(a[0], p[1]) + _mm256_mul_epi32(a[1], p[0]) +
                                _mm256_mul_epi32(b[0], q[1]) + _mm256_mul_epi32(b[1], q[0]);
@@ -133,51 +140,62 @@ BWI_AVX2 static void sum_places(bwi_sums *sums, double *const rows[BWI_PRIME_COU
     *sums = (bwi_sums){.even = {before[1][0], before[0][0]}, .odd = {before[2][0]}};
 }
 
+static size_t task_end(const job *work, size_t task)
+{
+    return task + 1 < work->tasks_per_number ? (task + 1) * TASK_LIMBS : work->limbs;
+}
+
 static void recombine_chunks(void *data, size_t index, uint32_t worker)
 {
     (void)worker;
     const job *work = data;
-    const size_t number = index / work->tasks_per_number;
-    const size_t first = index % work->tasks_per_number * CHUNKS_PER_TASK;
-    double *const *whole = work->points[number].rows;
+    const bwi_points *points = &work->points[index / work->tasks_per_number];
+    const int32_t radix = work->transform->radix;
+    const size_t end = task_end(work, index % work->tasks_per_number);
+    int32_t *tail = work->tails + index * TAIL_DIGITS;
+    mixed_radix v;
     bwi_sums sums[CHUNK_LIMBS / 4 + 1];
     int32_t digits[2 * CHUNK_LIMBS + TAIL_DIGITS];
-    for (size_t chunk = first; chunk < first + CHUNKS_PER_TASK && chunk < work->chunks; chunk++) {
-        const size_t start = chunk * CHUNK_LIMBS;
-        const size_t count = work->limbs - start < CHUNK_LIMBS ? work->limbs - start : CHUNK_LIMBS;
-        double *const rows[] = {whole[0] + start, whole[1] + start, whole[2] + start};
-        garner(rows, count, &work->with);
-        sum_places(sums, rows, count, &work->with);
-        bwi_carry(digits, sums, count / 4 + 1, work->transform->radix);
-        memcpy(rows[0], digits, 2 * count * sizeof *digits);
-        memcpy(work->tails + (number * work->chunks + chunk) * TAIL_DIGITS, digits + 2 * count,
-               TAIL_DIGITS * sizeof *digits);
+    for (size_t start = index % work->tasks_per_number * TASK_LIMBS; start < end;
+         start += CHUNK_LIMBS) {
+        const size_t count = end - start < CHUNK_LIMBS ? end - start : CHUNK_LIMBS;
+        garner(&v, points, start, count, &work->with);
+        sum_places(sums, &v, count, &work->with);
+        for (int i = 0; i < TAIL_DIGITS / 2; i++) {
+            sums[0].even[i] += tail[2 * i];
+            sums[0].odd[i] += tail[2 * i + 1];
+        }
+        bwi_carry(digits, sums, count / 4 + 1, radix);
+        memcpy(points->rows[0] + start, digits, 2 * count * sizeof *digits);
+        memcpy(tail, digits + 2 * count, TAIL_DIGITS * sizeof *digits);
     }
+}
+
+static bwi_balanced add_tails(const job *work, size_t number)
+{
+    const bwi_balanced sum = {(int32_t *)work->points[number].rows[0],
+                              2 * work->limbs + TAIL_DIGITS};
+    if (work->transform->crew->status != BW_OK)
+        return bwi_balanced_of(sum.digits, 0);
+    memset(sum.digits + 2 * work->limbs, 0, TAIL_DIGITS * sizeof *sum.digits);
+    const int32_t *tail = work->tails + number * work->tasks_per_number * TAIL_DIGITS;
+    for (size_t task = 0; task < work->tasks_per_number; task++, tail += TAIL_DIGITS)
+        bwi_balanced_add_at(sum, 2 * task_end(work, task), tail, TAIL_DIGITS,
+                            work->transform->radix);
+    return bwi_balanced_of(sum.digits, sum.length);
 }
 
 void bwi_recombine(bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
                    size_t count)
 {
     job work = {.transform = transform, .points = points, .limbs = (transform->limbs + 3) / 4 * 4};
-    work.chunks = (work.limbs + CHUNK_LIMBS - 1) / CHUNK_LIMBS;
-    work.tasks_per_number = (work.chunks + CHUNKS_PER_TASK - 1) / CHUNKS_PER_TASK;
-    work.tails = bwi_new(count * work.chunks, TAIL_DIGITS * sizeof *work.tails);
+    work.tasks_per_number = (work.limbs + TASK_LIMBS - 1) / TASK_LIMBS;
+    work.tails = bwi_new(count * work.tasks_per_number, TAIL_DIGITS * sizeof *work.tails);
     set_constants(&work.with, transform);
     bwi_crew_run(transform->crew, transform->workers, count * work.tasks_per_number,
                  recombine_chunks, &work);
-    for (size_t i = 0; i < count; i++) {
-        const bwi_balanced sum = {(int32_t *)points[i].rows[0], 2 * work.limbs + TAIL_DIGITS};
-        numbers[i] = (bwi_balanced){sum.digits, 0};
-        if (transform->crew->status != BW_OK)
-            continue;
-        memset(sum.digits + 2 * work.limbs, 0, TAIL_DIGITS * sizeof *sum.digits);
-        for (size_t chunk = 0; chunk < work.chunks; chunk++) {
-            const size_t end = chunk + 1 < work.chunks ? (chunk + 1) * CHUNK_LIMBS : work.limbs;
-            bwi_balanced_add_at(sum, 2 * end, work.tails + (i * work.chunks + chunk) * TAIL_DIGITS,
-                                TAIL_DIGITS, transform->radix);
-        }
-        numbers[i] = bwi_balanced_of(sum.digits, sum.length);
-    }
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = add_tails(&work, i);
     bwi_free(work.tails);
 }
 

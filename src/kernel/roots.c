@@ -76,6 +76,7 @@ BWI_AVX2 void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_dire
 {
     const bwi_field field = bwi_field_of(prime->p);
     roots->p = prime->p;
+    roots->inverse = 1 / prime->p;
     int s = 0;
     for (; s < depth && (node + 1) << s <= BWI_LISTED_ROOTS; s++)
         roots->level[s] = prime->listed[direction] + (node << s);

@@ -30,7 +30,7 @@ const bwi_prime *bwi_primes(void);
 
 /* w at the nodes under one node: level[s][i] is for the i-th of those s steps down. */
 typedef struct {
-    double p;
+    double p, inverse;
     const double *level[BWI_TWO_ADICITY];
 } bwi_roots;
 

@@ -21,16 +21,21 @@ enum {
 
     /* Points that fit the first cache, with their roots. */
     BWI_CACHED_POINTS = 2048,
-    /* Columns transformed together, and how far ahead their pieces are fetched. */
+    /* Columns transformed together, and the most such strips in a task. */
     BWI_STRIP_WIDTH = 64,
-    BWI_PREFETCH_BLOCKS = 4,
+    BWI_TASK_STRIPS = 16,
+    BWI_TASKS_PER_WORKER = 24,
+    /* From this many points on, a pass writes around the cache. */
+    BWI_STREAMED_POINTS = 1 << 21,
     /* The least points in a task of the pass over blocks. */
     BWI_TASK_POINTS = 1 << 15,
     /* Pairs of a dot product that are transformed together. */
     BWI_DOT_PAIRS = 2,
     /* A chunk of a linear combination has this many digits, and some for each in its tail. */
     BWI_COMBINED_DIGITS = 768,
-    BWI_CHUNK_PER_TAIL = 12
+    BWI_CHUNK_PER_TAIL = 12,
+    /* Its task is as many chunks as have this many addends between them. */
+    BWI_TASK_ADDENDS = 1 << 15
 };
 
 #endif

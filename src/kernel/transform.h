@@ -38,6 +38,7 @@ typedef struct {
     size_t limbs; /* of the product, less the last carries */
     int block_depth;
     size_t block, blocks;
+    size_t strip; /* columns that are transformed together */
     uint32_t workers;
     size_t room_size; /* in doubles, for each worker */
     bwi_buffer room;
@@ -63,7 +64,7 @@ typedef void (*bwi_block_fn)(const void *data, int prime, size_t offset, size_t 
 typedef struct {
     const bwi_points *inputs;
     size_t input_count;
-    bwi_block_fn multiply; /* from reduced values to values up to p */
+    bwi_block_fn multiply; /* from reduced values to values up to 2p */
     const void *data;
     const bwi_points *outputs;
     size_t output_count;

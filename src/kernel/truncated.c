@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "kernel/butterfly.h"
 #include "kernel/field.h"
 
 int bwi_depth_of(size_t count)
@@ -17,6 +16,7 @@ typedef struct {
     const bwi_prime *prime;
     size_t width;
     bwi_field field;
+    bwi_lookahead *ahead;
 } tree;
 
 static void whole(double *x, size_t size, size_t node, const tree *in, bwi_direction direction)
@@ -25,12 +25,12 @@ static void whole(double *x, size_t size, size_t node, const tree *in, bwi_direc
     bwi_roots roots;
     bwi_roots_under(&roots, in->prime, direction, node, depth, NULL);
     if (direction == BWI_FORWARD)
-        bwi_butterflies_forward(x, size, depth, &roots);
+        bwi_butterflies_forward(x, size, depth, &roots, in->ahead);
     else
-        bwi_butterflies_backward(x, size, depth, &roots);
+        bwi_butterflies_backward(x, size, depth, &roots, in->ahead);
 }
 
-/* sum = a + w b, at most 0.5p + 0.8p. */
+/* sum = a + w b, less than 2p. */
 BWI_AVX2 static void fold(double *sum, const double *a, const double *b, size_t size, double root,
                           bwi_field field)
 {
@@ -75,9 +75,9 @@ BWI_AVX2 static void forward(double *x, const double *from, size_t size, size_t 
 
 /* Every node that is large enough to hold the polynomial holds the polynomial itself. */
 BWI_AVX2 void bwi_truncated_forward(double *x, size_t width, size_t filled, size_t count,
-                                    const bwi_prime *prime)
+                                    const bwi_prime *prime, bwi_lookahead *ahead)
 {
-    const tree in = {prime, width, bwi_field_of(prime->p)};
+    const tree in = {prime, width, bwi_field_of(prime->p), ahead};
     const size_t size = width << bwi_depth_of(filled);
     memset(x + filled * width, 0, (size - filled * width) * sizeof *x);
     for (size_t node = (count * width - 1) / size + 1; node-- > 0;) {
@@ -146,9 +146,10 @@ BWI_AVX2 static void backward(double *x, size_t size, size_t known, size_t node,
     join(x, x + half, extra, in->prime->listed[BWI_BACKWARD][node], in->field);
 }
 
-BWI_AVX2 void bwi_truncated_backward(double *x, size_t width, size_t count, const bwi_prime *prime)
+BWI_AVX2 void bwi_truncated_backward(double *x, size_t width, size_t count, const bwi_prime *prime,
+                                     bwi_lookahead *ahead)
 {
-    const tree in = {prime, width, bwi_field_of(prime->p)};
+    const tree in = {prime, width, bwi_field_of(prime->p), ahead};
     const size_t size = width << bwi_depth_of(count);
     memset(x + count * width, 0, (size - count * width) * sizeof *x);
     backward(x, size, count * width, 0, &in);
