@@ -139,7 +139,7 @@ static void add_product(void *data, size_t i, uint32_t worker)
 static void dot_by_gmp(mpz_t sum, const fmpz_poly_t left, const fmpz *right, bwi_crew *crew)
 {
     const double words = (double)left->length * (double)bwi_height(left) / GMP_NUMB_BITS;
-    const uint32_t workers = bwi_useful_threads(crew->threads, 16 * words);
+    const uint32_t workers = bwi_useful_threads(crew->threads, BWI_GMP_WORD_WEIGHT * words);
     dot_product dot = {left->coeffs, right, _fmpz_vec_init(workers)};
     bwi_crew_run(crew, workers, (size_t)left->length, add_product, &dot);
     for (uint32_t i = 1; i < workers; i++)
@@ -166,7 +166,7 @@ static void dot_by_transform(mpz_t sum, const fmpz_poly_t left, const fmpz *righ
 void bwi_binary_term(mpz_t term, const bwi_sequence *sequence, uint64_t n, double share,
                      bwi_crew *crew)
 {
-    const slong order = fmpz_poly_degree(sequence->polynomial);
+    const slong order = bwi_sequence_order(sequence);
     fmpz *terms = _fmpz_vec_init(3 * order);
     fmpz *shifted = terms + 2 * order;
     fmpz_poly_t power;
@@ -194,7 +194,8 @@ bwi_cost bwi_binary_term_cost(bwi_term_size size, uint32_t threads)
     const double workers =
         bwi_transform_wins(half.bits)
             ? 1
-            : fmin(size.order, bwi_useful_threads(threads, size.order * half.bits / 4));
+            : fmin(size.order,
+                   bwi_useful_threads(threads, BWI_GMP_WORD_WEIGHT * size.order * half.bits / 64));
     const double held = size.order * (size.bits + 4 * size.term_bits) / 8;
     return (bwi_cost){power.seconds + shift.seconds + size.order * product.seconds / workers,
                       fmax(fmax(power.bytes, shift.bytes), held + workers * product.bytes)};

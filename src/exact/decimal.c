@@ -101,7 +101,7 @@ static void reduction_init(linear_map *map, const fmpz_poly_t modulus)
  * b(2i) r_i and twice the sum of b(i + j) r_j for j < i. */
 static void form_init(linear_map *map, const bwi_sequence *sequence, slong first)
 {
-    const uint32_t order = (uint32_t)fmpz_poly_degree(sequence->polynomial);
+    const uint32_t order = (uint32_t)bwi_sequence_order(sequence);
     fmpz *terms = _fmpz_vec_init(2 * order);
     bwi_sequence_expand(terms, sequence, 2 * order);
     bwi_balanced *once = multipliers_from(terms + first, 2 * order - 1, 1);
@@ -217,7 +217,7 @@ static bwi_balanced apply_form(ladder *state)
 bool bwi_decimal_term(bwi_number *magnitude, const bwi_sequence *sequence, uint64_t n, double bits,
                       double share, bwi_crew *crew)
 {
-    ladder state = {.order = (size_t)fmpz_poly_degree(sequence->polynomial),
+    ladder state = {.order = (size_t)bwi_sequence_order(sequence),
                     .transform = {.crew = crew, .radix = BWI_DECIMAL_RADIX}};
     state.power = bwi_new(state.order, sizeof *state.power);
     reduction_init(&state.reduction, sequence->polynomial);

@@ -17,15 +17,6 @@ typedef struct {
     fmpz_t modulus;
 } congruence;
 
-static void set_numerator(fmpz_poly_t numerator, const bwi_sequence *whole)
-{
-    const slong order = fmpz_poly_degree(whole->polynomial);
-    for (slong n = 0; n < order; n++)
-        fmpz_poly_set_coeff_fmpz(numerator, order - 1 - n, whole->terms + whole->preperiod + n);
-    fmpz_poly_mul(numerator, numerator, whole->polynomial);
-    fmpz_poly_shift_right(numerator, numerator, order);
-}
-
 /* A prime that divides the resultant is passed over. */
 static void add_prime(congruence *problem, ulong prime)
 {
@@ -108,7 +99,7 @@ static bool solve(fmpz_poly_t share, fmpz_t denominator, congruence *problem)
 /* Expands share / polynomial in powers of 1 / x. */
 static void set_terms(bwi_sequence *part, fmpz_poly_t share)
 {
-    const slong order = fmpz_poly_degree(part->polynomial);
+    const slong order = bwi_sequence_order(part);
     fmpz_poly_shift_left(share, share, order);
     fmpz_poly_div(share, share, part->polynomial);
     for (slong n = 0; n < order; n++)
@@ -125,7 +116,7 @@ bool bwi_partial_fraction(bwi_sequence *part, fmpz_t denominator, const bwi_sequ
     fmpz_poly_init(problem.image);
     fmpz_init_set_ui(problem.modulus, 1);
     fmpz_poly_div(problem.cofactor, whole->polynomial, part->polynomial);
-    set_numerator(problem.numerator, whole);
+    bwi_pole_numerator(problem.numerator, whole->polynomial, whole->terms + whole->preperiod);
 
     const bool solved = solve(share, denominator, &problem);
     if (solved)

@@ -9,7 +9,6 @@
 #include "exact/polynomial.h"
 #include "exact/term.h"
 #include "exact/thresholds.h"
-#include "kernel/transform.h"
 
 /* The routes take their index in a word. */
 static const double MAX_INDEX = 0x1p62;
@@ -19,7 +18,7 @@ static bool class_is_zero(const bwi_sequence *sequence, const bwi_index *n)
     const slong stride = bwi_stride_of(sequence->polynomial);
     const fmpz *terms = sequence->terms + sequence->preperiod;
     const slong first = (slong)bwi_index_residue_word(n, (uint64_t)stride);
-    for (slong i = first; i < fmpz_poly_degree(sequence->polynomial); i += stride)
+    for (slong i = first; i < bwi_sequence_order(sequence); i += stride)
         if (!fmpz_is_zero(terms + i))
             return false;
     return true;
@@ -33,7 +32,7 @@ bool bwi_class_init(bwi_sequence *class, const bwi_sequence *sequence, const bwi
     const slong first = (slong)bwi_index_residue_word(n, (uint64_t)stride);
     bwi_sequence_init(class);
     fmpz_poly_deflate(class->polynomial, sequence->polynomial, (ulong)stride);
-    const slong order = fmpz_poly_degree(class->polynomial);
+    const slong order = bwi_sequence_order(class);
     class->terms = _fmpz_vec_init(order);
     for (slong i = 0; i < order; i++)
         fmpz_set(class->terms + i, sequence->terms + first + stride * i);
@@ -42,7 +41,7 @@ bool bwi_class_init(bwi_sequence *class, const bwi_sequence *sequence, const bwi
 
 bwi_term_size bwi_class_size(const bwi_sequence *sequence, const bwi_index *n)
 {
-    const slong degree = fmpz_poly_degree(sequence->polynomial);
+    const slong degree = bwi_sequence_order(sequence);
     const double stride = (double)bwi_stride_of(sequence->polynomial);
     const double index = bwi_index_estimate(n);
     const double rate = bwi_sequence_bits_per_term(sequence);
@@ -57,13 +56,19 @@ bwi_term_size bwi_class_size(const bwi_sequence *sequence, const bwi_index *n)
 
 bool bwi_decimal_wins(bwi_term_size size, uint32_t threads)
 {
-    (void)threads;
-    return bwi_transform_usable() && size.bits > atof(getenv("DEC") ? getenv("DEC") : "2e4");
+    return size.bits > 2 * BWI_DECIMAL_START_BITS &&
+           bwi_decimal_term_cost(size, threads).seconds <
+               bwi_binary_term_cost(size, threads).seconds +
+                   bwi_conversion_cost(size.bits, threads).seconds;
 }
 
+/* With the sums of the parts before it. */
 static bwi_cost term_cost(bwi_term_size size, uint32_t threads)
 {
-    return bwi_binary_term_cost(size, threads);
+    bwi_cost cost = bwi_decimal_wins(size, threads) ? bwi_decimal_term_cost(size, threads)
+                                                    : bwi_binary_term_cost(size, threads);
+    cost.bytes += 2 * size.bits / 8;
+    return cost;
 }
 
 /* The cost by powers of x, as bwi_term_plan_init's `count` says. */
@@ -96,31 +101,37 @@ static double split_seconds(double degree)
            degree * degree * (BWI_SPLIT_SQUARE_SECONDS + degree * BWI_SPLIT_CUBE_SECONDS);
 }
 
-/* Roots of unity are factored at any degree: nothing else reaches an astronomical index. */
-static bwi_split_depth choose_depth(double *seconds, const bwi_sequence *sequence, double whole)
+/* Roots of unity are factored at any degree: nothing else reaches an astronomical index. A term
+ * that could never be held is not worth factoring for. */
+static bwi_split_depth choose_depth(double *seconds, const bwi_sequence *sequence,
+                                    const bwi_index *n, double whole, double gain)
 {
     *seconds = 0;
-    if (whole <= BWI_SPLIT_GAIN * split_seconds(0))
+    if (whole <= gain * split_seconds(0))
         return BWI_SPLIT_NOTHING;
     const slong degree = bwi_split_core_degree(sequence->polynomial);
-    if (whole <= BWI_SPLIT_GAIN * split_seconds((double)degree) ||
-        (degree > BWI_MAX_FACTORED_DEGREE && bwi_sequence_bits_per_term(sequence) > 0))
+    if (whole <= gain * split_seconds((double)degree))
+        return BWI_SPLIT_UNITS;
+    const double rate = bwi_sequence_bits_per_term(sequence);
+    if (rate > 0 &&
+        (degree > BWI_MAX_FACTORED_DEGREE || rate * bwi_index_estimate(n) > BWI_MAX_BITS))
         return BWI_SPLIT_UNITS;
     *seconds = split_seconds((double)degree);
     return BWI_SPLIT_FACTORS;
 }
 
 void bwi_term_plan_init(bwi_term_plan *plan, const bwi_sequence *sequence, const bwi_index *k,
-                        slong count, uint32_t threads)
+                        slong count, uint32_t threads, double gain)
 {
     bwi_index_init(&plan->n);
     bwi_index_set(&plan->n, k);
     mpz_sub_ui(plan->n.value, plan->n.value, (ulong)sequence->preperiod);
-    const bwi_cost whole = fmpz_poly_degree(sequence->polynomial) == 0
+    const bwi_cost whole = bwi_sequence_order(sequence) == 0
                                ? (bwi_cost){0, 0}
                                : powering_cost(sequence, &plan->n, count, threads);
     plan->cost = (bwi_cost){0, 0};
-    const bwi_split_depth depth = choose_depth(&plan->cost.seconds, sequence, whole.seconds);
+    const bwi_split_depth depth =
+        choose_depth(&plan->cost.seconds, sequence, &plan->n, whole.seconds, gain);
     bwi_split_init(&plan->split, sequence, depth);
     plan->shares = bwi_new(plan->split.count, sizeof *plan->shares);
     for (size_t i = 0; i < plan->split.count; i++) {

@@ -5,6 +5,7 @@
 #include "core/index.h"
 #include "exact/route.h"
 #include "exact/split.h"
+#include "exact/thresholds.h"
 
 typedef struct {
     bwi_index n; /* past the pre-period */
@@ -14,9 +15,9 @@ typedef struct {
 } bwi_term_plan;
 
 /* For `count` consecutive terms, or for one term on its own if that is 0. k is past the stored
- * terms. */
+ * terms. It splits where the work is `gain` times that of splitting. */
 void bwi_term_plan_init(bwi_term_plan *plan, const bwi_sequence *sequence, const bwi_index *k,
-                        slong count, uint32_t threads);
+                        slong count, uint32_t threads, double gain);
 void bwi_term_plan_clear(bwi_term_plan *plan);
 
 /* With a polynomial R(x^g) and no pre-period, the terms n % g + g m have the polynomial R. Sets

@@ -7,7 +7,6 @@
 
 #include "exact/thresholds.h"
 #include "kernel/product.h"
-#include "kernel/thresholds.h"
 
 typedef struct {
     mpz_t left[2], right[2];
@@ -70,11 +69,16 @@ static void multiply_at_point(void *data, size_t i, uint32_t worker)
     mpz_mul(at->left[i], at->left[i], at->square ? at->left[i] : at->right[i]);
 }
 
+static uint32_t gmp_workers(uint32_t threads, double words)
+{
+    return bwi_useful_threads(FLINT_MIN(threads, 2), BWI_GMP_WORD_WEIGHT * words);
+}
+
 static void multiply_at_points(point_values *at, bwi_crew *crew)
 {
     const double words = (double)mpz_size(at->left[0]);
     if (!bwi_transform_wins(words * GMP_NUMB_BITS)) {
-        bwi_crew_run(crew, bwi_useful_threads(crew->threads, 16 * words), 2, multiply_at_point, at);
+        bwi_crew_run(crew, gmp_workers(crew->threads, words), 2, multiply_at_point, at);
         return;
     }
     for (int i = 0; i < 2; i++)
@@ -109,14 +113,14 @@ void bwi_poly_mul(fmpz_poly_t product, const fmpz_poly_t a, const fmpz_poly_t b,
     mpz_clears(at.left[0], at.left[1], NULL);
 }
 
-double bwi_gmp_seconds(double a_bits, double b_bits)
-{
-    return BWI_CALL_SECONDS + BWI_WORD_PRODUCT_SECONDS * (a_bits / 64 + 1) *
-                                  fmin(b_bits / 64 + 1, 20 * log2(b_bits + 2));
-}
-
 bwi_cost bwi_poly_mul_cost(double length, double bits, uint32_t threads)
 {
-    const bwi_cost point = bwi_mul_cost(length * bits, threads);
-    return (bwi_cost){2 * point.seconds, 2 * point.bytes};
+    const double packed = length * bits;
+    const bwi_cost point = bwi_mul_cost(packed, threads);
+    const uint32_t workers =
+        bwi_transform_wins(packed / 2) ? 1 : gmp_workers(threads, packed / 128);
+    return (bwi_cost){packed > BWI_MAX_BITS
+                          ? INFINITY
+                          : 2 * point.seconds / bwi_speedup(workers) + packed * BWI_PACKING_SECONDS,
+                      workers * point.bytes + BWI_PACKING_SPACE * packed / 8};
 }

@@ -2,7 +2,7 @@
 #ifndef BW_EXACT_POLYNOMIAL_H
 #define BW_EXACT_POLYNOMIAL_H
 
-#include "core/limits.h"
+#include "kernel/cost.h"
 #include "kernel/crew.h"
 
 #include <flint/fmpz_poly.h>
@@ -12,9 +12,6 @@ void bwi_poly_mul(fmpz_poly_t product, const fmpz_poly_t a, const fmpz_poly_t b,
 
 /* For operands of `length` coefficients, whose product's have `bits` bits. */
 bwi_cost bwi_poly_mul_cost(double length, double bits, uint32_t threads);
-
-/* Of one product of two numbers, by GMP. */
-double bwi_gmp_seconds(double a_bits, double b_bits);
 
 /* The bits of the largest coefficient. */
 slong bwi_height(const fmpz_poly_t polynomial);

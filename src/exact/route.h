@@ -6,6 +6,7 @@
 #ifndef BW_EXACT_ROUTE_H
 #define BW_EXACT_ROUTE_H
 
+#include "kernel/cost.h"
 #include "kernel/crew.h"
 #include "kernel/number.h"
 #include "recurrence/sequence.h"

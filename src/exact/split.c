@@ -144,7 +144,7 @@ static bool share_terms(bwi_split *split, const bwi_sequence *sequence)
     for (size_t i = 0; shared && i < split->count; i++) {
         const bwi_sequence *part = &split->parts[i].sequence;
         fmpz_divexact(denominators + i, split->denominator, denominators + i);
-        _fmpz_vec_scalar_mul_fmpz(part->terms, part->terms, fmpz_poly_degree(part->polynomial),
+        _fmpz_vec_scalar_mul_fmpz(part->terms, part->terms, bwi_sequence_order(part),
                                   denominators + i);
     }
     _fmpz_vec_clear(denominators, (slong)split->count);
@@ -155,7 +155,7 @@ void bwi_split_init(bwi_split *split, const bwi_sequence *sequence, bwi_split_de
 {
     *split = (bwi_split){.parts = NULL};
     fmpz_init_set_ui(split->denominator, 1);
-    const slong order = fmpz_poly_degree(sequence->polynomial);
+    const slong order = bwi_sequence_order(sequence);
     if (order == 0)
         return;
     if (depth == BWI_SPLIT_NOTHING)

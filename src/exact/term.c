@@ -11,7 +11,7 @@
 /* NULL if a(k) is not among the first terms. */
 static const fmpz *stored_term(const bwi_sequence *sequence, const bwi_index *k)
 {
-    const slong stored = sequence->preperiod + fmpz_poly_degree(sequence->polynomial);
+    const slong stored = sequence->preperiod + bwi_sequence_order(sequence);
     if (k->is_power || mpz_cmp_si(k->value, stored) >= 0)
         return NULL;
     return sequence->terms + mpz_get_si(k->value);
@@ -83,7 +83,7 @@ bw_status bwi_exact_term(bwi_number *term, const bwi_sequence *sequence, const b
         return BW_OK;
     }
     bwi_term_plan plan;
-    bwi_term_plan_init(&plan, sequence, k, 0, context->threads);
+    bwi_term_plan_init(&plan, sequence, k, 0, context->threads, BWI_SPLIT_GAIN);
     bw_status status = bwi_admit(context, plan.cost, "the exact count", NULL);
     if (status == BW_OK)
         status = sum_parts(term, &plan, context);
@@ -96,7 +96,7 @@ bwi_cost bwi_exact_term_cost(const bwi_sequence *sequence, const bwi_index *k, u
     if (stored_term(sequence, k) != NULL)
         return (bwi_cost){0, 0};
     bwi_term_plan plan;
-    bwi_term_plan_init(&plan, sequence, k, 0, threads);
+    bwi_term_plan_init(&plan, sequence, k, 0, threads, BWI_SPLIT_PRICING_GAIN);
     const bwi_cost cost = plan.cost;
     bwi_term_plan_clear(&plan);
     return cost;

@@ -13,7 +13,7 @@
 
 static slong stored_count(const bwi_sequence *sequence)
 {
-    return sequence->preperiod + fmpz_poly_degree(sequence->polynomial);
+    return sequence->preperiod + bwi_sequence_order(sequence);
 }
 
 static bool starts_among_stored(const bwi_sequence *sequence, const bwi_index *k)
@@ -24,7 +24,7 @@ static bool starts_among_stored(const bwi_sequence *sequence, const bwi_index *k
 /* How many of the terms come from powers. */
 static slong seed_count(const bwi_sequence *sequence, slong count)
 {
-    return FLINT_MAX(1, FLINT_MIN(count, fmpz_poly_degree(sequence->polynomial)));
+    return FLINT_MAX(1, FLINT_MIN(count, bwi_sequence_order(sequence)));
 }
 
 /* With a polynomial R(x^g), the power (x^g)^(n / g) modulo R moves every class on. */
@@ -40,7 +40,7 @@ static void add_terms(fmpz *sums, const bwi_sequence *part, uint64_t n, slong co
     fmpz_poly_deflate(modulus, part->polynomial, (ulong)stride);
     bwi_power_of_x(power, modulus, n / (uint64_t)stride, share, crew);
 
-    const slong length = first + count + fmpz_poly_degree(part->polynomial);
+    const slong length = first + count + bwi_sequence_order(part);
     fmpz *terms = _fmpz_vec_init(3 * length);
     fmpz *class = terms + length;
     fmpz *shifted = class + length;
@@ -87,7 +87,7 @@ static bw_status run_plan(fmpz *terms, slong count, const bwi_sequence *sequence
 /* Of `count` terms by the recurrence, after terms of `bits` bits. */
 static bwi_cost stepping_cost(const bwi_sequence *sequence, double bits, double count)
 {
-    const double order = (double)fmpz_poly_degree(sequence->polynomial);
+    const double order = (double)bwi_sequence_order(sequence);
     const double last_bits = bits + count * bwi_sequence_bits_per_term(sequence) + 256;
     const double step = bwi_gmp_seconds(last_bits, (double)bwi_height(sequence->polynomial));
     return (bwi_cost){fmax(0, count - order) * order * step, count * last_bits / 8};
@@ -112,7 +112,8 @@ bwi_cost bwi_exact_terms_cost(const bwi_sequence *sequence, const bwi_index *k, 
         return stepping_cost(sequence, fabs((double)bits), mpz_get_d(k->value) + (double)count);
     }
     bwi_term_plan plan;
-    bwi_term_plan_init(&plan, sequence, k, seed_count(sequence, count), threads);
+    bwi_term_plan_init(&plan, sequence, k, seed_count(sequence, count), threads,
+                       BWI_SPLIT_PRICING_GAIN);
     const bwi_cost cost = planned_cost(&plan, sequence, count);
     bwi_term_plan_clear(&plan);
     return cost;
@@ -134,7 +135,8 @@ bw_status bwi_exact_terms(fmpz *terms, const bwi_sequence *sequence, const bwi_i
         return BW_OK;
     }
     bwi_term_plan plan;
-    bwi_term_plan_init(&plan, sequence, k, seed_count(sequence, count), context->threads);
+    bwi_term_plan_init(&plan, sequence, k, seed_count(sequence, count), context->threads,
+                       BWI_SPLIT_GAIN);
     bw_status status = bwi_admit(context, planned_cost(&plan, sequence, count), WORK, NULL);
     if (status == BW_OK)
         status = run_plan(terms, count, sequence, &plan, context);

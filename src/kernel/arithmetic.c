@@ -75,12 +75,6 @@ bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_
     return crew.status;
 }
 
-bwi_cost bwi_number_product_cost(double bits, uint32_t threads)
-{
-    const bwi_cost top = bwi_mul_cost(bits, threads);
-    return (bwi_cost){8 * top.seconds, top.bytes};
-}
-
 static size_t words_of(const bwi_number *number)
 {
     return number->limbs != NULL ? number->length : mpz_size(number->binary);

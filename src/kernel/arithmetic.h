@@ -5,15 +5,13 @@
 #ifndef BW_KERNEL_ARITHMETIC_H
 #define BW_KERNEL_ARITHMETIC_H
 
-#include "core/limits.h"
+#include "kernel/cost.h"
 #include "kernel/number.h"
 
 /* The product of `count` words, none of them 0, by a tree on all the context's threads. It is
  * fastest if the words are of like size, such as primes packed until a word is full. */
 bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_t count,
                              bw_context *context);
-/* For a product of `bits` bits, without the factors' own memory. */
-bwi_cost bwi_number_product_cost(double bits, uint32_t threads);
 
 bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_number *b,
                          bw_context *context);

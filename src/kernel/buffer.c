@@ -1,5 +1,6 @@
 #include "kernel/buffer.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
@@ -22,6 +23,11 @@ void *bwi_buffer_reserve(bwi_buffer *buffer, size_t size)
         (void)madvise(buffer->start, buffer->size, MADV_HUGEPAGE);
 #endif
     return buffer->start;
+}
+
+double bwi_buffer_peak(double size)
+{
+    return 2 * size < HUGE_PAGE ? size : ceil(size / HUGE_PAGE) * HUGE_PAGE;
 }
 
 void bwi_buffer_clear(bwi_buffer *buffer)

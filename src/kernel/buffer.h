@@ -14,6 +14,9 @@ typedef struct {
 /* At least `size` bytes, aligned to a cache line. The contents are lost if it has to grow. */
 void *bwi_buffer_reserve(bwi_buffer *buffer, size_t size) __attribute__((returns_nonnull));
 
+/* The most memory that a buffer of that size can make resident. */
+double bwi_buffer_peak(double size);
+
 /* Leaves it empty. */
 void bwi_buffer_clear(bwi_buffer *buffer);
 

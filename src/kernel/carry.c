@@ -38,26 +38,35 @@ BWI_VECTOR __m256i move_up(__m256i digits, __m256i *before)
     return _mm256_alignr_epi8(digits, straddling, 12);
 }
 
+/* -1 where a total is above half the radix, 1 where it is below minus that, and else 0. */
+BWI_VECTOR __m256i correction(__m256i totals, __m256i half)
+{
+    return _mm256_sign_epi32(_mm256_cmpgt_epi32(_mm256_abs_epi32(totals), half), totals);
+}
+
 /* The three pieces of a place add up to less than B + 2^14 < 2^31. Taking B from that, or adding
  * it, leaves at most B/2; and the place below gives at most 1. */
 BWI_AVX2 void bwi_carry(int32_t *digits, const bwi_sums *sums, size_t count, int32_t radix)
 {
     const __m256i radixes = _mm256_set1_epi32(radix);
-    const __m256i half = _mm256_set1_epi32(radix / 2);
     const __m256d inverse = _mm256_set1_pd(1.0 / radix);
-    __m256i before[3] = {{0}, {0}, {0}};
+    __m256i *totals = (__m256i *)digits;
+    __m256i before[2] = {{0}, {0}};
     for (size_t i = 0; i < count; i++) {
         const pieces even = cut(_mm256_load_si256((const __m256i *)sums[i].even), radixes, inverse);
         const pieces odd = cut(_mm256_load_si256((const __m256i *)sums[i].odd), radixes, inverse);
         const __m256i upper = _mm256_add_epi32(interleave(even.middle, odd.middle),
                                                move_up(interleave(even.top, odd.top), &before[0]));
-        const __m256i total =
-            _mm256_add_epi32(interleave(even.low, odd.low), move_up(upper, &before[1]));
-        const __m256i owed =
-            _mm256_sign_epi32(_mm256_cmpgt_epi32(_mm256_abs_epi32(total), half), total);
+        _mm256_storeu_si256(totals + i, _mm256_add_epi32(interleave(even.low, odd.low),
+                                                         move_up(upper, &before[1])));
+    }
+    const __m256i half = _mm256_set1_epi32(radix / 2);
+    __m256i below = _mm256_setzero_si256();
+    for (size_t i = 0; i < count; i++) {
+        const __m256i total = _mm256_loadu_si256(totals + i);
+        const __m256i owed = correction(total, half);
         const __m256i digit = _mm256_add_epi32(total, _mm256_sign_epi32(radixes, owed));
-        _mm256_storeu_si256((__m256i *)(digits + 8 * i),
-                            _mm256_sub_epi32(digit, move_up(owed, &before[2])));
+        _mm256_storeu_si256(totals + i, _mm256_sub_epi32(digit, move_up(owed, &below)));
     }
 }
 

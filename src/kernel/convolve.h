@@ -10,6 +10,8 @@
 bwi_balanced bwi_dot(bwi_transform *transform, const bwi_balanced *left, const bwi_balanced *right,
                      size_t count, double *memory);
 size_t bwi_dot_size(size_t limbs, size_t count);
+/* How many numbers it holds the points of. */
+uint32_t bwi_dot_places(size_t count);
 
 /* One product, which lies in `memory`. */
 bwi_balanced bwi_balanced_mul(bwi_transform *transform, bwi_balanced a, bwi_balanced b,

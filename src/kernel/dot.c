@@ -9,10 +9,14 @@ static size_t pairs_at_once(size_t count)
 }
 
 /* The sum takes the place of the first factor, so later pairs need one more place. */
+uint32_t bwi_dot_places(size_t count)
+{
+    return 2 * (uint32_t)pairs_at_once(count) + (count > BWI_DOT_PAIRS);
+}
+
 size_t bwi_dot_size(size_t limbs, size_t count)
 {
-    return (2 * pairs_at_once(count) + (count > BWI_DOT_PAIRS)) * BWI_PRIME_COUNT *
-           bwi_row_size(limbs);
+    return bwi_dot_places(count) * BWI_PRIME_COUNT * bwi_row_size(limbs);
 }
 
 #if BWI_HAVE_AVX2

@@ -1,7 +1,5 @@
 #include "kernel/product.h"
 
-#include <math.h>
-
 #include "core/memory.h"
 #include "kernel/convolve.h"
 #include "kernel/simd.h"
@@ -50,10 +48,4 @@ void bwi_crew_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_crew *crew)
 void bwi_mul(mpz_t product, const mpz_t a, const mpz_t b, uint32_t threads)
 {
     bwi_crew_mul(product, a, b, &(bwi_crew){.threads = threads});
-}
-
-bwi_cost bwi_mul_cost(double bits, uint32_t threads)
-{
-    (void)threads;
-    return (bwi_cost){1.2e-10 * bits * log2(bits + 2), bits};
 }

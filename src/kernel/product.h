@@ -3,7 +3,7 @@
 #define BW_KERNEL_PRODUCT_H
 
 #include "boardwalk.h"
-#include "core/limits.h"
+#include "kernel/cost.h"
 #include "kernel/crew.h"
 
 /* As mpz_mul: any signs, and the arguments may be the same. Small ones cost no more. */
@@ -14,8 +14,5 @@ void bwi_crew_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_crew *crew);
 
 /* Whether our transform takes a product whose shorter operand has so many bits. */
 bool bwi_transform_wins(double bits);
-
-/* For a product of `bits` bits, with its operands. It serves for bwi_number_mul too. */
-bwi_cost bwi_mul_cost(double bits, uint32_t threads);
 
 #endif

@@ -90,7 +90,11 @@ BWI_AVX2 void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_dire
         first = bwi_reduce(first, field);
         for (int i = 0; i < 4 && s + i < depth; i++) {
             const size_t count = (size_t)1 << (s + i);
-            scale_roots(room + count, prime->listed[direction], count, first[i], field);
+            scale_roots(room + count, prime->listed[direction], FLINT_MIN(count, BWI_LISTED_ROOTS),
+                        first[i], field);
+            for (size_t done = BWI_LISTED_ROOTS; done < count; done *= 2)
+                scale_roots(room + count + done, room + count, done,
+                            prime->of_bit[direction][__builtin_ctzll(done)], field);
             roots->level[s + i] = room + count;
         }
     }

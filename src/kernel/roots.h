@@ -34,8 +34,8 @@ typedef struct {
     const double *level[BWI_TWO_ADICITY];
 } bwi_roots;
 
-/* For `depth` levels, at most 2^depth = 2 BWI_LISTED_ROOTS. Roots that are not listed are made in
- * `room`, which takes 2^depth doubles and at least 8. */
+/* For `depth` levels. Roots that are not listed are made in `room`, which then takes 2^depth
+ * doubles and at least 8. */
 void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_direction direction, size_t node,
                      int depth, double *room);
 

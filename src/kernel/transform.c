@@ -31,6 +31,19 @@ size_t bwi_row_size(size_t limbs)
     return (size + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT + ROW_ALIGNMENT / 2;
 }
 
+static size_t strip_for(size_t block)
+{
+    return block < BWI_STRIP_WIDTH ? (size_t)1 << LEAST_BLOCK_DEPTH : BWI_STRIP_WIDTH;
+}
+
+/* A strip, or a block's roots. */
+size_t bwi_room_size(size_t limbs)
+{
+    const size_t block = (size_t)1 << block_depth_for(limbs);
+    const size_t strip = strip_for(block) << bwi_depth_of((limbs + block - 1) / block);
+    return strip > block ? strip : block;
+}
+
 #if BWI_HAVE_AVX2
 
 void bwi_transform_prepare(bwi_transform *transform, size_t limbs, size_t numbers)
@@ -40,9 +53,8 @@ void bwi_transform_prepare(bwi_transform *transform, size_t limbs, size_t number
     transform->block = (size_t)1 << transform->block_depth;
     transform->blocks = limbs == 0 ? 1 : (limbs + transform->block - 1) / transform->block;
     transform->workers = bwi_useful_threads(transform->crew->threads, (double)(limbs * numbers));
-    transform->strip = transform->block < BWI_STRIP_WIDTH ? 16 : BWI_STRIP_WIDTH;
-    const size_t strip = transform->strip << bwi_depth_of(transform->blocks);
-    transform->room_size = strip > 2 * transform->block ? strip : 2 * transform->block;
+    transform->strip = strip_for(transform->block);
+    transform->room_size = bwi_room_size(limbs);
     bwi_buffer_reserve(&transform->room,
                        transform->workers * transform->room_size * sizeof(double));
 }

@@ -18,7 +18,7 @@
  * is above 0.999 * 2^150, tells it and its sign. */
 #define BWI_MAX_SUMMED_PRODUCTS 2e9
 
-/* The longest product, in limbs: 2 BWI_LISTED_ROOTS blocks of BWI_MAX_BLOCK points. */
+/* The longest product, in limbs: the primes have roots of unity for twice as many. */
 #define BWI_MAX_TRANSFORM_LIMBS 0x1p31
 
 /* Whether it runs here: with AVX2, and with rounding to nearest, which a caller may have changed.
@@ -40,7 +40,7 @@ typedef struct {
     size_t block, blocks;
     size_t strip; /* columns that are transformed together */
     uint32_t workers;
-    size_t room_size; /* in doubles, for each worker */
+    size_t room_size;
     bwi_buffer room;
 } bwi_transform;
 
@@ -51,6 +51,9 @@ void bwi_transform_prepare(bwi_transform *transform, size_t limbs, size_t number
 
 /* In doubles. It does not decrease with `limbs`, and rows this far apart share no cache sets. */
 size_t bwi_row_size(size_t limbs);
+
+/* In doubles, for each worker. */
+size_t bwi_room_size(size_t limbs);
 
 double *bwi_transform_room(const bwi_transform *transform, uint32_t worker);
 
