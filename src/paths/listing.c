@@ -39,7 +39,7 @@ static bw_status pass_on_rows(listing *job, int64_t last_y)
     return BW_OK;
 }
 
-static bw_status keep_row(void *data, const bwi_row *row)
+static bw_status keep_row(void *data, const bwi_swept_row *row)
 {
     listing *job = data;
     const bwi_frame *frame = &job->sweep.frame;
@@ -53,7 +53,7 @@ static bw_status keep_row(void *data, const bwi_row *row)
         const size_t index =
             (size_t)(square.y - job->next_y) * job->width + (size_t)(square.x - listed.x_min);
         bwi_cell_set(job->sweep.cells, bwi_cell_at(job->sweep.cells, job->held, index),
-                     bwi_row_count(&job->sweep, row, (size_t)(column - columns.first)));
+                     bwi_swept_count(&job->sweep, row, (size_t)(column - columns.first)));
     }
     return BW_OK;
 }

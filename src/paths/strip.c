@@ -77,7 +77,10 @@ static void set_series(const crossing *job, uint64_t rows)
         ulong *one_row = bwi_new(job->width, sizeof *one_row);
         for (size_t j = 0; j < job->width; j++)
             one_row[j] = (j > 0 && job->strip->has_diagonal ? 2 : 1) % mod.n;
-        _nmod_poly_pow_trunc(c, one_row, rows, (slong)job->width, mod);
+        if (rows == 1)
+            memcpy(c, one_row, job->width * sizeof *c);
+        else
+            _nmod_poly_pow_trunc(c, one_row, rows, (slong)job->width, mod);
         bwi_free(one_row);
         return;
     }

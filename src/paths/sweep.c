@@ -11,7 +11,7 @@
 enum { BLOCKED = 1, START = 2 };
 
 typedef struct {
-    bwi_row row;
+    bwi_swept_row row;
     size_t capacity; /* in cells */
 } stored_row;
 
@@ -36,7 +36,7 @@ typedef struct {
     double square_seconds, unreported_seconds;
 } sweeper;
 
-BWI_CELL_INLINE void *source_of(bwi_cells cells, const sweeper *job, const bwi_row *row,
+BWI_CELL_INLINE void *source_of(bwi_cells cells, const sweeper *job, const bwi_swept_row *row,
                                 size_t link, size_t position)
 {
     const feed *from = &job->feeds[link];
@@ -56,7 +56,7 @@ BWI_CELL_INLINE void *source_of(bwi_cells cells, const sweeper *job, const bwi_r
 
 /* A cell that holds the sum of the links: `sum`, or the only source. NULL if there is none. A link
  * that subtracts has a source only if an earlier one that adds has. */
-BWI_CELL_INLINE void *sum_links(bwi_cells cells, const sweeper *job, const bwi_row *row,
+BWI_CELL_INLINE void *sum_links(bwi_cells cells, const sweeper *job, const bwi_swept_row *row,
                                 size_t position, void *sum)
 {
     void *total = NULL;
@@ -75,7 +75,7 @@ BWI_CELL_INLINE void *sum_links(bwi_cells cells, const sweeper *job, const bwi_r
 }
 
 /* A slide's running total is what it carries onward: this count, and what passes through. */
-BWI_CELL_INLINE void carry_slides(bwi_cells cells, const sweeper *job, const bwi_row *row,
+BWI_CELL_INLINE void carry_slides(bwi_cells cells, const sweeper *job, const bwi_swept_row *row,
                                   size_t position, void *count)
 {
     for (size_t link = 0; link < job->links.count; link++) {
@@ -91,7 +91,7 @@ BWI_CELL_INLINE void carry_slides(bwi_cells cells, const sweeper *job, const bwi
     }
 }
 
-BWI_CELL_INLINE void fill_squares(bwi_cells cells, const sweeper *job, const bwi_row *row,
+BWI_CELL_INLINE void fill_squares(bwi_cells cells, const sweeper *job, const bwi_swept_row *row,
                                   size_t first, size_t end)
 {
     void *sum = job->scratch;
@@ -113,7 +113,7 @@ BWI_CELL_INLINE void fill_squares(bwi_cells cells, const sweeper *job, const bwi
     }
 }
 
-static void fill(const sweeper *job, const bwi_row *row, size_t first, size_t end)
+static void fill(const sweeper *job, const bwi_swept_row *row, size_t first, size_t end)
 {
     const bwi_cells cells = job->sweep->cells;
     if (cells.kind == BWI_WORD_CELLS)
@@ -130,7 +130,7 @@ static stored_row *slot_of(const sweeper *job, size_t slot, int64_t rows_back)
 }
 
 /* The oldest row can be overwritten as it is read, if no position reads one before itself. */
-static bool can_overwrite(const sweeper *job, const stored_row *oldest, const bwi_row *row)
+static bool can_overwrite(const sweeper *job, const stored_row *oldest, const bwi_swept_row *row)
 {
     if (job->links.depth == 0 || job->sweep->frame.period != 0 ||
         oldest->capacity < row->width * row->layers)
@@ -166,13 +166,13 @@ static bw_status open_row(sweeper *job, size_t slot, int64_t index, bw_context *
 {
     const bwi_interval columns = bwi_frame_columns(&job->sweep->frame, index);
     stored_row *stored = &job->ring[slot];
-    bwi_row *row = &stored->row;
+    bwi_swept_row *row = &stored->row;
     const bool is_empty = columns.first > columns.last;
-    *row = (bwi_row){.index = index,
-                     .first_column = is_empty ? 0 : (int64_t)columns.first,
-                     .width = is_empty ? 0 : (size_t)(columns.last - columns.first + 1),
-                     .layers = job->links.layers,
-                     .cells = row->cells};
+    *row = (bwi_swept_row){.index = index,
+                           .first_column = is_empty ? 0 : (int64_t)columns.first,
+                           .width = is_empty ? 0 : (size_t)(columns.last - columns.first + 1),
+                           .layers = job->links.layers,
+                           .cells = row->cells};
     if (is_empty)
         return BW_OK;
     stored_row *oldest = slot_of(job, slot, job->links.depth);
@@ -204,7 +204,7 @@ static bw_status open_row(sweeper *job, size_t slot, int64_t index, bw_context *
     return BW_OK;
 }
 
-static bw_status fill_row(sweeper *job, const bwi_row *row, bw_context *context)
+static bw_status fill_row(sweeper *job, const bwi_swept_row *row, bw_context *context)
 {
     const bwi_frame *frame = &job->sweep->frame;
     const size_t piece = (size_t)(BWI_PATHS_REPORT_SECONDS / job->square_seconds) + 1;
@@ -226,7 +226,7 @@ static bw_status fill_row(sweeper *job, const bwi_row *row, bw_context *context)
     return BW_OK;
 }
 
-static bw_status run_rows(sweeper *job, bwi_row_fn take, void *data, bw_context *context)
+static bw_status run_rows(sweeper *job, bwi_swept_row_fn take, void *data, bw_context *context)
 {
     const bwi_frame *frame = &job->sweep->frame;
     size_t slot = 0;
@@ -239,7 +239,8 @@ static bw_status run_rows(sweeper *job, bwi_row_fn take, void *data, bw_context 
     return BW_OK;
 }
 
-bw_status bwi_sweep_run(const bwi_sweep *sweep, bwi_row_fn take, void *data, bw_context *context)
+bw_status bwi_sweep_run(const bwi_sweep *sweep, bwi_swept_row_fn take, void *data,
+                        bw_context *context)
 {
     const bwi_problem *problem = sweep->problem;
     const double rows = (double)(sweep->frame.last_row - sweep->frame.first_row) + 1;

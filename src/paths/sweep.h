@@ -27,17 +27,19 @@ typedef struct {
     int64_t index, first_column;
     size_t width, layers;
     void *cells; /* for each column, its count and then its running totals */
-} bwi_row;
+} bwi_swept_row;
 
-static inline void *bwi_row_count(const bwi_sweep *sweep, const bwi_row *row, size_t position)
+static inline void *bwi_swept_count(const bwi_sweep *sweep, const bwi_swept_row *row,
+                                    size_t position)
 {
     return bwi_cell_at(sweep->cells, row->cells, position * row->layers);
 }
 
-typedef bw_status (*bwi_row_fn)(void *data, const bwi_row *row);
+typedef bw_status (*bwi_swept_row_fn)(void *data, const bwi_swept_row *row);
 
 /* Passes each row to `take`. The caller admits the cost. */
-bw_status bwi_sweep_run(const bwi_sweep *sweep, bwi_row_fn take, void *data, bw_context *context);
+bw_status bwi_sweep_run(const bwi_sweep *sweep, bwi_swept_row_fn take, void *data,
+                        bw_context *context);
 
 /* Fills an array of zeros with the counts at the free ends first + t stride, within the problem's
  * `ends`. With `leaves`, its one entry counts the paths that leave the board. */

@@ -8,7 +8,7 @@ typedef struct {
     size_t terms;
 } reading;
 
-static void read_end(const reading *job, const bwi_row *row, size_t term)
+static void read_end(const reading *job, const bwi_swept_row *row, size_t term)
 {
     const bwi_sweep *sweep = job->sweep;
     const bwi_vector end = {job->first.x + (int64_t)term * job->stride.x,
@@ -17,10 +17,10 @@ static void read_end(const reading *job, const bwi_row *row, size_t term)
         bwi_frame_coordinate(&sweep->frame, sweep->frame.column_of, end) - row->first_column;
     if (position >= 0 && position < row->width)
         bwi_cell_set(sweep->cells, bwi_cell_at(sweep->cells, job->counts, term),
-                     bwi_row_count(sweep, row, (size_t)position));
+                     bwi_swept_count(sweep, row, (size_t)position));
 }
 
-static bw_status read_ends(void *data, const bwi_row *row)
+static bw_status read_ends(void *data, const bwi_swept_row *row)
 {
     const reading *job = data;
     const bwi_frame *frame = &job->sweep->frame;
@@ -37,14 +37,14 @@ static bw_status read_ends(void *data, const bwi_row *row)
     return BW_OK;
 }
 
-static void read_exits_between(const reading *job, const bwi_row *row, bwi_i128 first,
+static void read_exits_between(const reading *job, const bwi_swept_row *row, bwi_i128 first,
                                bwi_i128 last)
 {
     const bwi_sweep *sweep = job->sweep;
     const bw_question *question = sweep->problem->question;
     for (bwi_i128 column = first; column <= last; column++) {
         const bwi_vector square = bwi_frame_square(&sweep->frame, row->index, (int64_t)column);
-        const void *count = bwi_row_count(sweep, row, (size_t)(column - row->first_column));
+        const void *count = bwi_swept_count(sweep, row, (size_t)(column - row->first_column));
         bwi_vector landing;
         for (size_t i = 0; i < question->move_count; i++)
             if (!bwi_problem_move(&landing, sweep->problem, square,
@@ -54,7 +54,7 @@ static void read_exits_between(const reading *job, const bwi_row *row, bwi_i128 
 }
 
 /* No move leaves from the inner part of the board, so that is passed over. */
-static bw_status read_exits(void *data, const bwi_row *row)
+static bw_status read_exits(void *data, const bwi_swept_row *row)
 {
     const reading *job = data;
     const bw_rectangle ends = job->sweep->problem->ends;

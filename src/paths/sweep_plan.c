@@ -40,7 +40,7 @@ void bwi_sweep_plan_rows(bwi_sweep *sweep, const bwi_problem *problem, bwi_cells
         sweep->cost.seconds +=
             BWI_SWEEP_SECONDS + rows * BWI_SWEEP_ROW_SECONDS + frame->squares * square;
         sweep->cost.bytes +=
-            ((double)links.depth + 1) * (row_bytes + 2 * sizeof(bwi_row)) + frame->widest;
+            ((double)links.depth + 1) * (row_bytes + 2 * sizeof(bwi_swept_row)) + frame->widest;
     }
     bwi_free(links.links);
 }

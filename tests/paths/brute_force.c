@@ -156,7 +156,7 @@ static void add_onward(mpz_t sum, search *job, int64_t x, int64_t y)
 static bool is_start(const puzzle *asked, int64_t x, int64_t y)
 {
     if (asked->rules & BW_FROM_ANY)
-        return is_free(asked, x, y);
+        return is_on_board(asked, x, y) && !puzzle_blocks(asked, x, y);
     const bool is_named = asked->start_count == 0
                               ? x == 0 && y == 0
                               : is_among(asked->starts, asked->start_count, x, y);

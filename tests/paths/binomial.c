@@ -1,0 +1,202 @@
+/* Binomials by every method, against GMP's. */
+#include "binomial/closed_form.h"
+#include "binomial/integer.h"
+#include "binomial/sieve.h"
+#include "binomial/tuning.h"
+#include "binomial/word_table.h"
+#include "core/memory.h"
+#include "tests/support/support.h"
+
+#define LONGEST (UINT64_C(1) << 62)
+
+static void check_residue(const char *method, const mpz_t got, uint64_t i, uint64_t j,
+                          const mpz_t modulus)
+{
+    mpz_t wanted;
+    mpz_init(wanted);
+    mpz_bin_uiui(wanted, i + j, i < j ? i : j);
+    mpz_mod(wanted, wanted, modulus);
+    if (mpz_cmp(got, wanted) != 0)
+        ck_abort_msg("%s: wrong binomial of %lu and %lu", method, (unsigned long)i,
+                     (unsigned long)j);
+    mpz_clear(wanted);
+}
+
+static const struct {
+    unsigned long prime, exponent;
+    bwi_unit_kind kind;
+    uint64_t largest;
+} POWERS[] = {{2, 1, BWI_BY_WORD_TABLE, LONGEST},
+              {2, 2, BWI_BY_WORD_TABLE, LONGEST},
+              {2, 3, BWI_BY_WORD_TABLE, LONGEST},
+              {2, 18, BWI_BY_WORD_TABLE, LONGEST},
+              {3, 11, BWI_BY_WORD_TABLE, LONGEST},
+              {65537, 1, BWI_BY_WORD_TABLE, LONGEST},
+              {2, 32, BWI_BY_WORD_TABLE, 200000},
+              {2, 33, BWI_BY_WORD_TABLE, 200000},
+              {4294967291, 1, BWI_BY_WORD_TABLE, 200000},
+              {4294967311, 1, BWI_BY_WORD_TABLE, 200000},
+              {18446744073709551557U, 1, BWI_BY_WORD_TABLE, 200000},
+              {2, 64, BWI_BY_WIDE_TABLE, 20000},
+              {1000000007, 3, BWI_BY_WIDE_TABLE, 20000},
+              {2, 1, BWI_BY_CHECKPOINTS, LONGEST},
+              {3, 1, BWI_BY_CHECKPOINTS, LONGEST},
+              {11, 1, BWI_BY_CHECKPOINTS, LONGEST},
+              {131, 1, BWI_BY_CHECKPOINTS, LONGEST},
+              {1000003, 1, BWI_BY_CHECKPOINTS, LONGEST},
+              {1000000007, 1, BWI_BY_CHECKPOINTS, LONGEST},
+              {18446744073709551557U, 1, BWI_BY_CHECKPOINTS, 30000000},
+              {2, 2, BWI_BY_BLOCK_POLYNOMIALS, LONGEST},
+              {2, 64, BWI_BY_BLOCK_POLYNOMIALS, LONGEST},
+              {5, 30, BWI_BY_BLOCK_POLYNOMIALS, LONGEST},
+              {101, 4, BWI_BY_BLOCK_POLYNOMIALS, LONGEST}};
+
+START_TEST(binomials_modulo_prime_powers)
+{
+    enum { ROUNDS = 12, SHORT = 400 };
+    random_restart(_i);
+    mpz_t power;
+    mpz_t got;
+    mpz_inits(power, got, NULL);
+    mpz_ui_pow_ui(power, POWERS[_i].prime, POWERS[_i].exponent);
+    bwi_modulus *modulus = NULL;
+    assert_ok(bwi_modulus_new(&modulus, power, BWI_FACTOR_QUICK, test_context));
+    const bwi_need need = {POWERS[_i].largest, 3 * ROUNDS};
+    const bwi_units *units = NULL;
+    assert_ok(bwi_units_get(&units, modulus, modulus->parts, POWERS[_i].kind, need, test_context));
+    for (int round = 0; round < test_rounds(ROUNDS); round++) {
+        const uint64_t i = (uint64_t)random_between(0, round % 2 == 0 ? SHORT : 3);
+        const uint64_t most = need.largest - i;
+        const uint64_t j =
+            round == 0 ? most : (uint64_t)random_between(0, (int64_t)most) >> random_between(0, 12);
+        bwi_units_multinomial(got, units, i, j, 0);
+        check_residue("units", got, i, j, power);
+        if (POWERS[_i].kind == BWI_BY_WORD_TABLE) {
+            mpz_set_ui(got, bwi_word_binomial(units->built, units->q, j, i));
+            check_residue("words", got, i, j, power);
+        }
+    }
+    bwi_modulus_free(modulus);
+    mpz_clears(power, got, NULL);
+}
+END_TEST
+
+/* A short binomial would hide an error that both of its long factorials share. */
+START_TEST(factorials_match_a_running_product)
+{
+    enum { LAST = 150000, CHECKS = 40 };
+    mpz_t power;
+    mpz_t running;
+    mpz_t got;
+    mpz_inits(power, got, NULL);
+    mpz_init_set_ui(running, 1);
+    mpz_ui_pow_ui(power, POWERS[_i].prime, POWERS[_i].exponent);
+    bwi_modulus *modulus = NULL;
+    assert_ok(bwi_modulus_new(&modulus, power, BWI_FACTOR_QUICK, test_context));
+    const bwi_need need = {POWERS[_i].largest < LAST ? POWERS[_i].largest : LAST, CHECKS};
+    const bwi_units *units = NULL;
+    assert_ok(bwi_units_get(&units, modulus, modulus->parts, POWERS[_i].kind, need, test_context));
+    for (uint64_t n = 1; n <= need.largest; n++) {
+        uint64_t unit = n;
+        while (unit % POWERS[_i].prime == 0)
+            unit /= POWERS[_i].prime;
+        mpz_mul_ui(running, running, unit);
+        mpz_mod(running, running, power);
+        if (n > CHECKS && n < need.largest && random_word() % need.largest >= CHECKS)
+            continue;
+        mpz_set_ui(got, 1);
+        bwi_units_mul_factorial(got, units, n);
+        if (mpz_cmp(got, running) != 0)
+            ck_abort_msg("wrong factorial of %lu", (unsigned long)n);
+    }
+    bwi_modulus_free(modulus);
+    mpz_clears(power, running, got, NULL);
+}
+END_TEST
+
+static const uint64_t SHAPES[][2] = {{0, 0},
+                                     {BWI_MAX_WRITTEN_FACTORS, 900},
+                                     {BWI_MAX_WRITTEN_FACTORS + 1, BWI_MAX_WRITTEN_FACTORS + 1},
+                                     {BWI_GMP_BINOMIAL_FACTORS, 1000000},
+                                     {BWI_GMP_BINOMIAL_FACTORS + 1, 1000000},
+                                     {2000, 2000 * (BWI_GMP_SIEVE_RATIO - 1) - 1},
+                                     {2000, 2000 * (BWI_GMP_SIEVE_RATIO - 1)},
+                                     {300000, 400000},
+                                     {70000, 9000000},
+                                     {3000, LONGEST}};
+
+START_TEST(binomials_written_out_and_from_prime_factors)
+{
+    const uint64_t i = SHAPES[_i][0];
+    const uint64_t j = SHAPES[_i][1];
+    mpz_t wanted;
+    mpz_t got;
+    mpz_t modulus;
+    mpz_inits(wanted, got, modulus, NULL);
+    mpz_set_ui(wanted, i + j);
+    mpz_bin_ui(wanted, wanted, i);
+    bwi_binomial(got, j, i);
+    assert_mpz_eq(got, wanted);
+    ck_assert_double_eq_tol(bwi_binomial_bits((double)i, (double)j),
+                            (double)mpz_sizeinbase(wanted, 2) - 0.5, 0.6);
+    bwi_closed_form one = {0};
+    bwi_closed_form form = {0};
+    bwi_closed_form_set_one(&one);
+    bwi_closed_form_add_multiple(&form, &one, 1, i, j);
+    bwi_number exact;
+    bwi_number_init(&exact);
+    assert_ok(bwi_closed_form_exact(&exact, &form, test_context));
+    bwi_number_get_mpz(got, &exact);
+    assert_mpz_eq(got, wanted);
+    mpz_ui_pow_ui(modulus, 30030, 40);
+    assert_ok(bwi_closed_form_residue(got, &form, modulus, test_context));
+    mpz_mod(wanted, wanted, modulus);
+    assert_mpz_eq(got, wanted);
+    bwi_number_clear(&exact);
+    bwi_closed_form_clear(&one);
+    bwi_closed_form_clear(&form);
+    mpz_clears(wanted, got, modulus, NULL);
+}
+END_TEST
+
+START_TEST(neighbours_merge_and_cancel)
+{
+    bwi_closed_form one = {0};
+    bwi_closed_form pascal = {0};
+    bwi_closed_form_set_one(&one);
+    bwi_closed_form_add_multiple(&pascal, &one, 1, LONGEST - 1, LONGEST / 3);
+    bwi_closed_form_add_multiple(&pascal, &one, 1, LONGEST, LONGEST / 3 - 1);
+    ck_assert_uint_eq(pascal.count, 1);
+    bwi_closed_form_add_multiple(&pascal, &one, -1, LONGEST, LONGEST / 3);
+    ck_assert_uint_eq(pascal.count, 0);
+    bwi_closed_form_clear(&one);
+    bwi_closed_form_clear(&pascal);
+}
+END_TEST
+
+START_TEST(the_sieve_finds_each_prime)
+{
+    static const uint64_t LIMITS[] = {0, 1, 2, 3, 4, 9, 65536, 65537, 140000};
+    bwi_words primes = bwi_primes_up_to(LIMITS[_i]);
+    mpz_t prime;
+    mpz_init(prime);
+    for (size_t i = 0; i < primes.count; i++) {
+        mpz_nextprime(prime, prime);
+        if (mpz_cmp_ui(prime, primes.words[i]) != 0 || primes.words[i] > LIMITS[_i])
+            ck_abort_msg("prime number %zu is wrong", i);
+    }
+    mpz_nextprime(prime, prime);
+    ck_assert(mpz_cmp_ui(prime, LIMITS[_i]) > 0);
+    mpz_clear(prime);
+    bwi_free(primes.words);
+}
+END_TEST
+
+TEST_SUITE(binomial)
+{
+    tcase_add_loop_test(tests, binomials_modulo_prime_powers, 0, BWI_LENGTH(POWERS));
+    tcase_add_loop_test(tests, factorials_match_a_running_product, 0, BWI_LENGTH(POWERS));
+    tcase_add_loop_test(tests, binomials_written_out_and_from_prime_factors, 0, BWI_LENGTH(SHAPES));
+    tcase_add_test(tests, neighbours_merge_and_cancel);
+    tcase_add_loop_test(tests, the_sieve_finds_each_prime, 0, 9);
+}
