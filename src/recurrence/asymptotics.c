@@ -36,23 +36,48 @@ static bw_status cut_constants(bwi_leading_term *term, const bwi_sequence *part,
     return status;
 }
 
-static bw_status study_class(bwi_leading_term *term, const bwi_sequence *sequence, uint64_t first,
-                             int64_t offset, uint64_t digits, bw_context *context)
+typedef struct {
+    bwi_asymptotics *growth;
+    uint64_t digits;
+    size_t classes_done;
+} survey;
+
+static bw_status study_class(survey *s, const bwi_sequence *part, int64_t first,
+                             bw_context *context)
 {
-    bwi_sequence part;
-    bwi_sequence_init(&part);
-    bw_status status = bwi_sequence_decimate(&part, sequence, sequence->cycle, first, context);
-    if (status == BW_OK && bwi_sequence_order(&part) > 0) {
-        bool found = false;
-        status = bwi_dominant_find(&term->dominant, &found, part.polynomial, WORD_MAX, context);
-        if (status == BW_OK && !found)
-            status = BWI_FAIL(context, BW_LIMIT,
-                              "the growth cannot be certified: the largest roots are too close");
+    const int64_t cycle = (int64_t)s->growth->cycle;
+    bwi_leading_term *term = &s->growth->terms[(first % cycle + cycle) % cycle];
+    BWI_TRY(bwi_progress(context, "studying the residue classes",
+                         (double)s->classes_done++ / (double)cycle));
+    bool found = false;
+    BWI_TRY(bwi_dominant_find(&term->dominant, &found, part->polynomial, WORD_MAX, context));
+    if (!found)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "the growth cannot be certified: the largest roots are too close");
+    return cut_constants(term, part, (uint64_t)cycle, first, s->digits, context);
+}
+
+/* `part` holds the terms at first, first + stride, ... Splitting it by one prime at a time lets
+ * classes share the early stages, where the order is highest. */
+static bw_status study_classes(survey *s, const bwi_sequence *part, int64_t first, int64_t stride,
+                               bw_context *context)
+{
+    if (bwi_sequence_order(part) == 0)
+        return BW_OK;
+    if (part->cycle == 1 && part->preperiod == 0)
+        return study_class(s, part, first, context);
+    int64_t ways = part->cycle == 1 ? 1 : 2;
+    while ((int64_t)part->cycle % ways != 0)
+        ways++;
+    bwi_sequence smaller;
+    bwi_sequence_init(&smaller);
+    bw_status status = BW_OK;
+    for (int64_t skip = part->preperiod; skip < part->preperiod + ways && status == BW_OK; skip++) {
+        status = bwi_sequence_decimate(&smaller, part, (uint64_t)ways, (uint64_t)skip, context);
         if (status == BW_OK)
-            status = cut_constants(term, &part, sequence->cycle, offset + (int64_t)first, digits,
-                                   context);
+            status = study_classes(s, &smaller, first + stride * skip, stride * ways, context);
     }
-    bwi_sequence_clear(&part);
+    bwi_sequence_clear(&smaller);
     return status;
 }
 
@@ -84,9 +109,8 @@ bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_sequence *sequ
     *growth = (bwi_asymptotics){0};
     fmpz_poly_init(growth->polynomial);
     fmpz_poly_set(growth->polynomial, sequence->polynomial);
-    const int64_t cycle = (int64_t)sequence->cycle;
-    const bwi_cost cost = {(double)cycle * BWI_CLASS_SECONDS,
-                           (double)cycle * (double)sizeof(bwi_leading_term)};
+    const double cycle = (double)sequence->cycle;
+    const bwi_cost cost = {cycle * BWI_CLASS_SECONDS, cycle * (double)sizeof(bwi_leading_term)};
     BWI_TRY(bwi_admit(context, cost, "studying every residue class", "--every would pick one"));
     growth->cycle = sequence->cycle;
     growth->terms = bwi_new(growth->cycle, sizeof *growth->terms);
@@ -95,13 +119,8 @@ bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_sequence *sequ
         bwi_decimal_init(&growth->terms[i].base);
         bwi_dominant_init(&growth->terms[i].dominant);
     }
-    for (int64_t i = 0; i < cycle; i++) {
-        const int64_t first = sequence->preperiod + i;
-        const int64_t residue = ((offset + first) % cycle + cycle) % cycle;
-        BWI_TRY(bwi_progress(context, "studying the residue classes", (double)i / (double)cycle));
-        BWI_TRY(study_class(&growth->terms[residue], sequence, (uint64_t)first, offset, digits,
-                            context));
-    }
+    survey s = {.growth = growth, .digits = digits};
+    BWI_TRY(study_classes(&s, sequence, offset, 1, context));
     compare_classes(growth);
     return BW_OK;
 }

@@ -99,7 +99,7 @@ static bw_status take_by_power_sums(bwi_sequence *tail, const fmpz_poly_t step, 
     for (slong j = 1; j <= order && status == BW_OK; j++) {
         bwi_apply_power(terms + j - 1, power, tail->terms);
         fmpz_poly_mul(power, power, step);
-        fmpz_poly_rem(power, power, tail->polynomial);
+        fmpz_poly_rem_basecase(power, power, tail->polynomial);
         _fmpz_vec_dot(sums + j, power->coeffs, old_sums->coeffs,
                       FLINT_MIN(power->length, old_sums->length));
         fmpz *coefficient = raised->coeffs + order - j;

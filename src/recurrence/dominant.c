@@ -59,12 +59,13 @@ static bool one_root_stands_out(mag_t radius, const bwi_graeffe *series)
     return stands_out;
 }
 
-static void undo_steps(arb_t root, const mag_t power, ulong times, slong steps)
+static void undo_steps(arb_t root, const mag_t power, ulong times, const fmpz_t scale, slong steps)
 {
     const slong precision = steps + FIRST_ACCURACY;
     arb_zero(root);
     arf_set_mag(arb_midref(root), power);
     arb_mul_ui(root, root, times, precision);
+    arb_mul_2exp_fmpz(root, root, scale);
     for (slong i = 0; i < steps; i++)
         arb_sqrt(root, root, precision);
 }
@@ -89,8 +90,8 @@ static bw_status separate(bwi_dominant *dominant, outcome *result, slong most_st
     bw_status status = BW_OK;
     for (slong step = 0; status == BW_OK; step++) {
         if (one_root_stands_out(radius, &series)) {
-            undo_steps(dominant->others, radius, 1, step);
-            undo_steps(dominant->root, radius, 5, step);
+            undo_steps(dominant->others, radius, 1, &series.scale, step);
+            undo_steps(dominant->root, radius, 5, &series.scale, step);
             dominant->guard += step;
             *result = SEPARATED;
             break;

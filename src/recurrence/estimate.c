@@ -193,7 +193,7 @@ static bw_status halve(arb_t term, const bwi_estimate *estimate, slong precision
     for (slong step = 0; step < steps && status == BW_OK; step++)
         status = bwi_graeffe_step(&series, fmpz_tstbit(estimate->n, (ulong)step),
                                   (double)step / (double)steps, context);
-    arb_swap(term, series.numerator);
+    arb_mul_2exp_fmpz(term, series.numerator, &series.weight);
     bwi_graeffe_clear(&series);
     return status;
 }
@@ -202,7 +202,7 @@ static bw_status by_halving(bwi_estimate *estimate, arb_t term, slong accuracy, 
 {
     const slong loss = bwi_graeffe_loss(bwi_sequence_order(estimate->sequence)) +
                        BITS_LOST_PER_HALVING * (slong)fmpz_bits(estimate->n);
-    for (int doubling = 0; doubling <= MOST_DOUBLINGS; doubling++) {
+    for (int doubling = 0; doubling <= (estimate->is_trial ? 0 : MOST_DOUBLINGS); doubling++) {
         BWI_TRY(halve(term, estimate, accuracy + (loss << doubling), context));
         if (arb_rel_accuracy_bits(term) >= accuracy)
             break;

@@ -12,6 +12,7 @@ typedef struct {
     fmpz_poly_t numerator;
     bwi_dominant dominant;
     enum { BWI_ROOT_UNKNOWN, BWI_ROOT_DECIDES, BWI_ROOT_FALLS_SHORT } root_state;
+    bool is_trial; /* set it to give up after the first precision */
 
     /* The result. With a sign of 0, which means not known, the logarithm is only an upper bound. */
     int sign;

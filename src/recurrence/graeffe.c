@@ -20,16 +20,65 @@ void bwi_graeffe_init(bwi_graeffe *series, const fmpz_poly_t polynomial,
 {
     series->order = fmpz_poly_degree(polynomial);
     series->precision = precision;
+    fmpz_init(&series->scale);
+    fmpz_init(&series->weight);
     series->denominator = reversal(polynomial, series->order + 1, precision);
     series->numerator =
         pole_numerator == NULL ? NULL : reversal(pole_numerator, series->order, precision);
 }
 
-void bwi_graeffe_clear(bwi_graeffe *series)
+static void free_coefficients(bwi_graeffe *series)
 {
     _arb_vec_clear(series->denominator, series->order + 1);
     if (series->numerator != NULL)
         _arb_vec_clear(series->numerator, series->order);
+}
+
+void bwi_graeffe_clear(bwi_graeffe *series)
+{
+    free_coefficients(series);
+    fmpz_clear(&series->scale);
+    fmpz_clear(&series->weight);
+}
+
+/* The least s with |v_i| < 2^(s i) throughout. The largest root is then between 2^s / 4d and
+ * 2^(s + 1). */
+static slong root_scale(const bwi_graeffe *series)
+{
+    double scale = -INFINITY;
+    mag_t size;
+    mag_init(size);
+    for (slong i = 1; i <= series->order; i++) {
+        arb_get_mag(size, series->denominator + i);
+        if (!mag_is_zero(size))
+            scale = fmax(scale, fmpz_get_d(MAG_EXPREF(size)) / (double)i);
+    }
+    mag_clear(size);
+    return (slong)ceil(scale);
+}
+
+/* Brings the largest root near 1, and widens what is far below the rounding error to a ball round
+ * 0. Then exponents stay short, and such coefficients cost no more products. */
+static void normalise(bwi_graeffe *series)
+{
+    const slong scale = root_scale(series);
+    const slong slack = (slong)FLINT_BIT_COUNT((ulong)series->order) + 2;
+    fmpz_add_si(&series->scale, &series->scale, scale);
+    mag_t size;
+    mag_init(size);
+    for (slong i = 1; i <= series->order; i++) {
+        arb_ptr coefficient = series->denominator + i;
+        arb_mul_2exp_si(coefficient, coefficient, -scale * i);
+        arb_get_mag(size, coefficient);
+        const slong negligible = -2 * series->precision - slack * i;
+        if (!mag_is_zero(size) && mag_cmp_2exp_si(size, negligible) < 0) {
+            arb_zero(coefficient);
+            arb_add_error_2exp_si(coefficient, negligible);
+        }
+        if (series->numerator != NULL && i < series->order)
+            arb_mul_2exp_si(series->numerator + i, series->numerator + i, -scale * i);
+    }
+    mag_clear(size);
 }
 
 typedef struct {
@@ -80,8 +129,13 @@ bw_status bwi_graeffe_step(bwi_graeffe *series, bool odd, double fraction, bw_co
         status = bwi_progress(context, "squaring the roots", fraction);
     }
     _arb_vec_clear(s.mirrored, length);
-    bwi_graeffe_clear(series);
+    free_coefficients(series);
     *series = s.new;
+    if (odd)
+        fmpz_add(&series->weight, &series->weight, &series->scale);
+    fmpz_mul_2exp(&series->scale, &series->scale, 1);
+    if (status == BW_OK)
+        normalise(series);
     return status;
 }
 

@@ -10,6 +10,8 @@ typedef struct {
     slong order, precision;
     arb_ptr denominator;
     arb_ptr numerator; /* NULL where only the roots matter */
+    /* The roots are held divided by 2^scale, and so the term of index n by 2^(weight + n scale). */
+    fmpz scale, weight;
 } bwi_graeffe;
 
 /* V and U are the reversals of a monic polynomial and of its pole numerator, which may be NULL. */

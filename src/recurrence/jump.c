@@ -14,7 +14,7 @@ bw_status bwi_jump_power(fmpz_poly_t power, const fmpz_t n, const fmpz_poly_t po
         BWI_TRY(bwi_progress(context, "powering", 1 - (double)(bit + 1) / (double)bits));
         fmpz_poly_sqr(power, power);
         fmpz_poly_shift_left(power, power, fmpz_tstbit(n, (ulong)bit));
-        fmpz_poly_rem(power, power, polynomial);
+        fmpz_poly_rem_basecase(power, power, polynomial); /* its coefficients are the shorter */
     }
     return BW_OK;
 }

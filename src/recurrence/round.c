@@ -14,7 +14,9 @@
 enum {
     SIGN_ACCURACY = 8,
     /* Roots of the rest that differ by a root of unity are merged up to this order. */
-    LONGEST_STRIDE = 120
+    LONGEST_STRIDE = 120,
+    /* Past this order merging is dear, and waits until a trial without it has failed. */
+    EAGER_MERGE_ORDER = 32
 };
 
 typedef struct {
@@ -153,8 +155,7 @@ static slong order_of_class(const nmod_poly_t terms, slong order, slong stride, 
 }
 
 /* Roots that differ by a root of unity can cancel on the class of n, which no ball can show. This
- * looks, modulo a prime, for the stride that leaves the fewest. An even one also turns a negative
- * root positive. */
+ * looks, modulo a prime, for the stride that leaves the fewest. */
 static uint64_t merging_stride(const bwi_sequence *sequence, const fmpz_t n)
 {
     const slong order = bwi_sequence_order(sequence);
@@ -171,9 +172,9 @@ static uint64_t merging_stride(const bwi_sequence *sequence, const fmpz_t n)
     fmpz_poly_get_nmod_poly(terms, numerator);
     fmpz_poly_get_nmod_poly(divisor, denominator);
     nmod_poly_div_series(terms, terms, divisor, 2 * order * LONGEST_STRIDE);
-    slong best = 2;
+    slong best = 1;
     slong fewest = order;
-    for (slong stride = 2; stride <= LONGEST_STRIDE; stride += 2) {
+    for (slong stride = 2; stride <= LONGEST_STRIDE; stride++) {
         const slong left = order_of_class(terms, order, stride, n);
         if (left < fewest) {
             best = stride;
@@ -187,44 +188,56 @@ static uint64_t merging_stride(const bwi_sequence *sequence, const fmpz_t n)
     return (uint64_t)best;
 }
 
-/* Narrows the rest to a class of n, and makes n its index there. */
-static bw_status merge_roots(bwi_sequence *rest, fmpz_t n, bw_context *context)
+/* Narrows the rest to the class of n, and makes n its index there. */
+static bw_status take_class(bwi_sequence *rest, fmpz_t n, uint64_t stride, bw_context *context)
 {
-    for (slong before = WORD_MAX; bwi_sequence_order(rest) > 0;) {
-        if (bwi_sequence_order(rest) == before)
-            break;
-        before = bwi_sequence_order(rest);
-        const uint64_t stride = merging_stride(rest, n);
-        BWI_TRY(bwi_sequence_decimate(rest, rest, stride, fmpz_fdiv_ui(n, stride), context));
-        fmpz_fdiv_q_ui(n, n, stride);
-    }
+    BWI_TRY(bwi_sequence_decimate(rest, rest, stride, fmpz_fdiv_ui(n, stride), context));
+    fmpz_fdiv_q_ui(n, n, stride);
     return BW_OK;
 }
 
 typedef struct {
-    bool is_small, may_be_negative, is_negative;
+    bool is_small; /* below 10^E in size */
+    bool has_sign, is_negative;
 } verdict;
 
-/* Small is below 10^exponent in size. */
-static bw_status judge_rest(verdict *result, const bwi_sequence *rest, const fmpz_t n,
-                            const fmpz_t exponent, bw_context *context)
+static bw_status estimate_rest(verdict *result, const split *parts, const fmpz_t n, bool is_trial,
+                               bw_context *context)
 {
-    if (bwi_sequence_order(rest) == 0) {
-        *result = (verdict){.is_small = true};
+    if (bwi_sequence_order(&parts->rest) == 0) {
+        *result = (verdict){.is_small = true, .has_sign = true};
         return BW_OK;
     }
     bwi_estimate estimate;
-    bwi_estimate_init(&estimate, rest, n);
+    bwi_estimate_init(&estimate, &parts->rest, n);
+    estimate.is_trial = is_trial;
     const bw_status status = bwi_estimate_run(&estimate, SIGN_ACCURACY, context);
-    const slong precision = (slong)fmpz_bits(exponent) + FLINT_BITS;
+    const slong precision = (slong)fmpz_bits(parts->exponent) + FLINT_BITS;
     arb_t limit;
     arb_init(limit);
     arb_const_log10(limit, precision);
-    arb_mul_fmpz(limit, limit, exponent, precision);
-    *result = (verdict){arb_lt(estimate.logarithm, limit), estimate.sign <= 0, estimate.sign < 0};
+    arb_mul_fmpz(limit, limit, parts->exponent, precision);
+    *result = (verdict){arb_lt(estimate.logarithm, limit), estimate.sign != 0, estimate.sign < 0};
     arb_clear(limit);
     bwi_estimate_clear(&estimate);
     return status;
+}
+
+static bw_status judge_rest(verdict *result, split *parts, fmpz_t n, bw_context *context)
+{
+    bwi_sequence *rest = &parts->rest;
+    BWI_TRY(take_class(rest, n, 2, context)); /* turns a negative root positive */
+    if (bwi_sequence_order(rest) > EAGER_MERGE_ORDER) {
+        BWI_TRY(estimate_rest(result, parts, n, true, context));
+        if (result->has_sign)
+            return BW_OK;
+    }
+    for (slong before = WORD_MAX;
+         0 < bwi_sequence_order(rest) && bwi_sequence_order(rest) < before;) {
+        before = bwi_sequence_order(rest);
+        BWI_TRY(take_class(rest, n, merging_stride(rest, n), context));
+    }
+    return estimate_rest(result, parts, n, false, context);
 }
 
 /* Moves enough zeros from 10^E into X for X / D to have the digits wanted. Then a(n) / 10^E is
@@ -237,8 +250,7 @@ static bw_status read_digits(mpz_t digit_count, mpz_t leading, bool *settled, sp
     if (fmpz_sgn(parts->exponent) < 0 || fmpz_sgn(parts->multiple) <= 0)
         return BW_OK;
     verdict rest;
-    BWI_TRY(merge_roots(&parts->rest, n, context));
-    BWI_TRY(judge_rest(&rest, &parts->rest, n, parts->exponent, context));
+    BWI_TRY(judge_rest(&rest, parts, n, context));
     fmpz_t quotient;
     fmpz_t remainder;
     fmpz_init_set_ui(quotient, 10);
@@ -247,7 +259,7 @@ static bw_status read_digits(mpz_t digit_count, mpz_t leading, bool *settled, sp
     fmpz_mul(parts->multiple, parts->multiple, quotient);
     fmpz_fdiv_qr(quotient, remainder, parts->multiple, parts->scale);
     const bool is_round = fmpz_is_zero(remainder);
-    *settled = rest.is_small && (!is_round || rest.may_be_negative == rest.is_negative);
+    *settled = rest.is_small && (!is_round || rest.has_sign);
     if (*settled) {
         fmpz_sub_ui(quotient, quotient, is_round && rest.is_negative);
         fmpz_get_mpz(leading, quotient);

@@ -42,7 +42,7 @@ enum {
 #define BWI_LOGARITHM_PRODUCTS 120.0
 
 /* Factoring a polynomial of degree d and height b bits, over d^2 b. */
-#define BWI_FACTOR_SECONDS 3.0e-9
+#define BWI_FACTOR_SECONDS 5.0e-10
 
 /* The least that a residue class takes to study. */
 #define BWI_CLASS_SECONDS 2.0e-5

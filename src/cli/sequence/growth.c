@@ -4,6 +4,9 @@
 #include "cli/sequence/formula.h"
 #include "cli/sequence/subject.h"
 
+/* On a large board, factoring takes many times as long as all the rest. */
+static const double FACTORING_SECONDS = 60;
+
 /* An exact number loses the zeros that pad it. */
 static void write_decimal(FILE *stream, bw_decimal number)
 {
@@ -92,12 +95,14 @@ static void write_json(FILE *stream, const bw_growth *growth, const bw_integers 
 }
 
 /* The digits are worth having even if the polynomial is past a limit. */
-static bw_status find_minimal(bw_integers **minimal, bw_growth *growth, bw_context *context)
+static bw_status find_minimal(bw_integers **minimal, bw_growth *growth, const cli_run *run)
 {
-    const bw_status status = bw_growth_minimal_polynomial(minimal, growth, context);
+    if (!run->request->given[BWI_OPTION_FORCE])
+        bw_context_set_max_seconds(run->context, FACTORING_SECONDS);
+    const bw_status status = bw_growth_minimal_polynomial(minimal, growth, run->context);
     if (status != BW_LIMIT)
         return status;
-    cli_note("the minimal polynomial is left out: %s", bw_context_message(context));
+    cli_note("the minimal polynomial is left out: %s", bw_context_message(run->context));
     return BW_OK;
 }
 
@@ -111,7 +116,7 @@ int cli_growth(const cli_run *run)
         status = bw_growth_new(&growth, recurrence, run->request->precision, run->context);
     bw_recurrence_free(recurrence);
     if (status == BW_OK)
-        status = find_minimal(&minimal, growth, run->context);
+        status = find_minimal(&minimal, growth, run);
     if (status == BW_OK)
         (run->request->format == BWI_FORMAT_JSON ? write_json : write_text)(
             cli_output_stream(run->output), growth, minimal);
