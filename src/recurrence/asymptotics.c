@@ -191,7 +191,7 @@ bw_status bwi_asymptotics_minimal_polynomial(fmpz_poly_t minimal, bwi_asymptotic
     }
     fmpz_poly_factor_t factors;
     fmpz_poly_factor_init(factors);
-    bw_status status = bwi_polynomial_factors(factors, growth->polynomial, context);
+    bw_status status = bwi_polynomial_factors(factors, growth->polynomial, growth->cycle, context);
     if (status == BW_OK)
         status = pick_factor(minimal, factors, growth, context);
     fmpz_poly_factor_clear(factors);

@@ -11,7 +11,9 @@ enum {
     GUARD_BITS = 32,
     MOST_DOUBLINGS = 5,
     /* Each halving doubles the relative error, and balls overstate that. */
-    BITS_LOST_PER_HALVING = 2
+    BITS_LOST_PER_HALVING = 2,
+    /* The size of a coefficient in the product that makes the numerator, for a usual piece. */
+    PRODUCT_BITS_PER_ROOT = 10
 };
 
 void bwi_estimate_init(bwi_estimate *estimate, const bwi_sequence *sequence, const fmpz_t n)
@@ -247,9 +249,9 @@ bwi_cost bwi_estimate_cost(slong order, double index_bits, double accuracy, uint
     const bwi_cost narrowing = root_cost(order, index_bits + accuracy);
     const double precision = accuracy + (double)bwi_graeffe_loss(order);
     const double residue = 3 * (double)order * bwi_mul_seconds(precision, precision);
-    const double numerator_bits = 12 * (double)order * (double)order;
+    const double numerator_bits = PRODUCT_BITS_PER_ROOT * (double)order * (double)order;
     return (bwi_cost){isolating.seconds + narrowing.seconds + residue +
                           bwi_mul_seconds(numerator_bits, numerator_bits),
-                      fmax(isolating.bytes, 2 * BWI_PRODUCT_SPACE * numerator_bits / 8) +
+                      fmax(isolating.bytes, BWI_PRODUCT_SPACE * numerator_bits / 8) +
                           narrowing.bytes + (double)order * precision / 8};
 }

@@ -110,8 +110,9 @@ bwi_cost bwi_shortest_annihilator_cost(double bound, double term_bits, uint32_t 
         (height / BWI_PRIME_BITS + 1) * (per_prime + BWI_MASSEY_SECONDS * length_factor);
     const double proving = (height + term_bits) / BWI_PRIME_BITS *
                            (per_prime + BWI_WORD_PRODUCT_SECONDS * length_factor);
-    const double direct_bits = fmin(count * (height + term_bits), BWI_DIRECT_PROOF_BITS);
+    const double all_bits = count * (height + term_bits);
+    const double direct_bits = all_bits < 1.5 * BWI_DIRECT_PROOF_BITS ? all_bits : 0;
     return (bwi_cost){(finding + proving) / workers, 3 * bound * (height / 8 + 32) +
                                                          workers * count * 400 +
-                                                         2 * BWI_PRODUCT_SPACE * direct_bits / 8};
+                                                         BWI_PRODUCT_SPACE * direct_bits / 8};
 }

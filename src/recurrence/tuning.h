@@ -27,8 +27,8 @@ enum {
 #define BWI_DIRECT_PROOF_BITS 8.0e6
 
 /* Berlekamp-Massey on n terms, over n^1.5; and a product of word polynomials, over n^1.5. */
-#define BWI_MASSEY_SECONDS 7.0e-8
-#define BWI_WORD_PRODUCT_SECONDS 8.0e-9
+#define BWI_MASSEY_SECONDS 1.2e-7
+#define BWI_WORD_PRODUCT_SECONDS 1.2e-8
 #define BWI_PRIME_SECONDS 1.5e-5
 #define BWI_REDUCE_LIMB_SECONDS 1.2e-9
 
@@ -36,13 +36,14 @@ enum {
  * looks at every pair that it skips, and sets up every ball. */
 #define BWI_DENSE_STEPS 4.0
 #define BWI_SKIP_SECONDS 1.0e-8
-#define BWI_BALL_SECONDS 3.0e-7
+#define BWI_BALL_SECONDS 8.0e-7
 
 /* A logarithm or exponential takes as long as this many products. */
 #define BWI_LOGARITHM_PRODUCTS 120.0
 
-/* Factoring a polynomial of degree d and height b bits, over d^2 b. */
+/* Factoring a polynomial of degree d and height b bits, over d^2 b; and its memory, over d b. */
 #define BWI_FACTOR_SECONDS 5.0e-10
+#define BWI_FACTOR_BYTES 1.5
 
 /* The least that a residue class takes to study. */
 #define BWI_CLASS_SECONDS 2.0e-5

@@ -34,8 +34,8 @@ bw_status bw_factors_new(bw_factors **factors, const bw_recurrence *recurrence, 
 {
     fmpz_poly_factor_t found;
     fmpz_poly_factor_init(found);
-    const bw_status status =
-        bwi_polynomial_factors(found, recurrence->sequence.polynomial, context);
+    const bw_status status = bwi_polynomial_factors(found, recurrence->sequence.polynomial,
+                                                    recurrence->sequence.cycle, context);
     if (status == BW_OK) {
         bw_factors *made = bwi_new(1, sizeof *made);
         made->count = (size_t)found->num;
