@@ -15,7 +15,7 @@ static void say_what_is_awaited(const bwi_fields *fields)
                                    fields->names[fields->order[i]]);
     for (char *letter = names; *letter != '\0'; letter++)
         *letter = (char)toupper((unsigned char)*letter);
-    cli_note("waiting for%s, one query a line; Ctrl-D ends, and --help has examples", names);
+    cli_note("waiting for%s, one query a line (Ctrl-D ends)", names);
 }
 
 int cli_open_queries(bwi_reader **reader, const char *path, const cli_run *run)

@@ -9,6 +9,8 @@
 /* Past either, a query does better with all threads, and its answer is not held in memory. */
 static const double HEAVY_SECONDS = 0.25;
 static const double HEAVY_DIGITS = 1e6;
+/* Heavy queries go side by side after all, if all threads would speed one up by less than this. */
+static const double WORTHWHILE_SPEED_UP = 1.25;
 /* Answers are printed between shifts. */
 static const double SHIFT_SECONDS = 0.5;
 enum { SHIFT_BYTES_EACH = 4 << 20 };
@@ -25,10 +27,12 @@ typedef struct {
 
 struct cli_crew {
     const bwi_request *request;
+    bw_context *alone; /* the main thread's */
     worker *workers;
     uint32_t size;
     double most_digits; /* that the form lets an answer have */
     bool swift;
+    bool vetted; /* the entries of this shift are known to suit a worker */
 
     cli_entry *entries;
     size_t count;
@@ -58,6 +62,7 @@ cli_crew *cli_crew_new(const cli_printer *printer)
     const cli_run *run = printer->run;
     cli_crew *crew = bwi_new(1, sizeof *crew);
     crew->request = run->request;
+    crew->alone = run->context;
     crew->size = bw_context_threads(run->context);
     crew->most_digits = most_digits_of(run->request);
     crew->workers = bwi_new(crew->size, sizeof *crew->workers);
@@ -87,15 +92,41 @@ void cli_crew_free(cli_crew *crew)
     bwi_free(crew);
 }
 
+/* False if the row is not one for a worker. */
+static bool set_task(const cli_crew *crew, cli_solver *solver, const bwi_row *row)
+{
+    return bwi_task_set(&solver->task, row, &crew->request->fields, solver->context) == BW_OK &&
+           !solver->task.is_range;
+}
+
+/* For the solver's task. Infinite if it has no plan, or its answer is too long to hold. */
+static double predicted_seconds(const cli_crew *crew, const cli_solver *solver, bw_context *context)
+{
+    bw_plan plan;
+    if (bw_explain(&plan, solver->counter, solver->task.query, context) != BW_OK)
+        return INFINITY;
+    return fmin(plan.digits, crew->most_digits) <= HEAVY_DIGITS ? plan.seconds : INFINITY;
+}
+
 static bool is_light(const cli_crew *crew, const cli_solver *solver)
 {
-    if (solver->task.is_range)
+    return (crew->swift && crew->most_digits <= HEAVY_DIGITS) ||
+           predicted_seconds(crew, solver, solver->context) <= HEAVY_SECONDS;
+}
+
+static bool is_heavy_but_serial(cli_crew *crew, const cli_entry *entry)
+{
+    cli_solver *solver = &crew->workers[0].solver;
+    if (!set_task(crew, solver, cli_entry_row(entry, &crew->workers[0].scratch)))
         return false;
-    if (crew->swift && crew->most_digits <= HEAVY_DIGITS)
-        return true;
-    bw_plan plan;
-    return bw_explain(&plan, solver->counter, solver->task.query, solver->context) == BW_OK &&
-           plan.seconds <= HEAVY_SECONDS && fmin(plan.digits, crew->most_digits) <= HEAVY_DIGITS;
+    const double seconds = predicted_seconds(crew, solver, solver->context);
+    const bool serial =
+        seconds > HEAVY_SECONDS &&
+        seconds < WORTHWHILE_SPEED_UP * predicted_seconds(crew, solver, crew->alone);
+    /* Notes are taken when a row is answered, which these may never be. */
+    (void)bw_context_take_notes(solver->context);
+    (void)bw_context_take_notes(crew->alone);
+    return serial;
 }
 
 /* A mismatch is not tried again, since a second try that passed would hide it. */
@@ -103,8 +134,7 @@ static bool answer_entry(cli_crew *crew, uint32_t index, cli_entry *entry)
 {
     cli_solver *solver = &crew->workers[index].solver;
     const bwi_row *row = cli_entry_row(entry, &crew->workers[index].scratch);
-    if (bwi_task_set(&solver->task, row, &crew->request->fields, solver->context) != BW_OK ||
-        !is_light(crew, solver))
+    if (!set_task(crew, solver, row) || !(crew->vetted || is_light(crew, solver)))
         return false;
     const size_t start = solver->page.whole;
     solver->page.remarks = 0;
@@ -145,6 +175,16 @@ size_t cli_crew_work(cli_crew *crew, cli_entry *entries, size_t count)
     for (uint32_t i = 0; i < crew->size; i++) {
         cli_page *page = &crew->workers[i].solver.page;
         page->text.length = page->whole = 0;
+    }
+    size_t serial = 0;
+    while (serial < count && serial < crew->size && is_heavy_but_serial(crew, &entries[serial]))
+        serial++;
+    if (serial == 1)
+        return 1;
+    crew->vetted = serial > 1;
+    if (crew->vetted) {
+        count = serial;
+        crew->swift = false;
     }
     crew->entries = entries;
     crew->count = count;

@@ -58,7 +58,7 @@ bool cli_printer_stream(cli_printer *printer, const cli_record *record)
 static void note_remarks(uint32_t remarks)
 {
     if (remarks & CLI_SHORTENED)
-        cli_note("shortened for the terminal; --output FILE or a pipe gets every digit");
+        cli_note("shortened for a terminal; a pipe or --output FILE gets it all");
     if (remarks & CLI_LONG_FOR_BFILE)
         cli_note("some terms have over %d digits, which OEIS advises against in a b-file",
                  CLI_BFILE_DIGITS);
