@@ -24,7 +24,7 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
           {"echo 6 6 3 3 | boardwalk pawn", "6\n"},
           {"boardwalk knight 7 7 1e7 --digits", "8110200\n"},
           {"boardwalk walk 3 --board chess --piece king", "105\n"},
-          {"boardwalk verify pawn 6 6 3 3 --claim 6", "ok...\n"}},
+          {"boardwalk verify pawn 6 6 3 3 --claim 6", "ok\n"}},
          "Results go to standard output; notes, progress and errors go to standard error. Options "
          "may stand before or after the numbers, as --name value or --name=value."},
     [BWI_COMMAND_KNIGHT] =
@@ -60,40 +60,40 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
          "that cannot form a cycle. With --map the end defaults to the far corner; otherwise, with "
          "no numbers, it reads queries from standard input."},
     [BWI_COMMAND_RECURRENCE] =
-        {{{"boardwalk recurrence --board chess --format json", "{...\"order\":8,...}\n"},
+        {{{"boardwalk recurrence --board 3x3 --piece king",
+           "order: 3\nrecurrence: a(n) = 2*a(n-1) + 12*a(n-2) + 8*a(n-3) for n >= 3\n...\n"},
           {"boardwalk recurrence --to 7,7 --every 2 --format gp > knight.gp", ""}},
          "The sequence is a(k), the count that walk k prints for the same options, on a finite "
          "board. The recurrence is proved, not guessed, and comes with its initial terms and the "
          "generating function in lowest terms."},
     [BWI_COMMAND_GROWTH] =
-        {{{"boardwalk growth --to 7,7 --precision 9 --format json",
-           "{\"growth\":\"6.47172638\",...}\n"}},
+        {{{"boardwalk growth --to 7,7 --precision 9", "growth: 6.47172638\n...\n"}},
          "The sequence is a(k), the count that walk k prints for the same options, on a finite "
          "board. The digits are certified, and cut, not rounded. The constant is 0 for a sequence "
          "that ends."},
     [BWI_COMMAND_PERIOD] =
-        {{{"boardwalk period --board chess --mod 9 --format json",
-           "{...\"period\":\"2184\",...}\n"}},
+        {{{"boardwalk period --board chess --mod 9", "period: 2184\npre-period: 1\n"}},
          "The sequence is a(k), the count that walk k prints for the same options, on a finite "
          "board. Where bounded factoring finds only a multiple of the period, it says so."},
     [BWI_COMMAND_VERIFY] =
-        {{{"boardwalk verify knight 7 7 10 --claim 515813", "ok...\n"},
-          {"boardwalk verify pawn 6 6 3 3 --claim 924", "wrong...horse-ignored...\n"}},
+        {{{"boardwalk verify knight 7 7 10 --claim 515813", "ok\n"},
+          {"boardwalk verify pawn 6 6 3 3 --claim 924",
+           "wrong\n  expected  6\n  claimed   924\n  cause     horse-ignored\n...\n"}},
          "It checks one value, the files of --input and --answers, or a tree of test data under "
          "--dir. For a wrong answer it names every known mistake that gives that value, and exits "
          "with 1."},
     [BWI_COMMAND_STRESS] =
-        {{{"boardwalk stress pawn --tests 5 -- boardwalk pawn", "ok...\n"}},
+        {{{"boardwalk stress pawn --tests 5 -- boardwalk pawn", "ok ...\n"}},
          "COMMAND gets each input on standard input, and is run without a shell. The first failure "
          "is shrunk before it is shown. This is no sandbox: the command has all your rights."},
     [BWI_COMMAND_CASES] =
-        {{{"boardwalk cases pawn --out data --seed 1", "...\n"},
-          {"boardwalk verify pawn --dir data", "ok...\n"}},
+        {{{"boardwalk cases pawn --out data --seed 1", "20 tests in data\n"},
+          {"boardwalk verify pawn --dir data", "ok ...\n"}},
          "The same seed gives the same files. They include the largest size, and cases that expose "
          "the known mistakes."},
     [BWI_COMMAND_CHECKER] =
         {{{"echo 6 6 3 3 > 1.in; echo 6 > 1.out", ""},
-          {"boardwalk checker pawn 1.in 1.out", "ok...\n"}},
+          {"boardwalk checker pawn 1.in 1.out", "ok ...\n"}},
          "It exits as testlib does: 0 accepted, 1 wrong answer, 2 wrong output format, and 3 for "
          "any failure of its own or of the jury's files. The verdict is one line on standard "
          "error."},
