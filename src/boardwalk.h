@@ -319,7 +319,8 @@ BW_API const bw_integers *bw_recurrence_denominator(const bw_recurrence *recurre
 /* Why it is proved, in one line. */
 BW_API const char *bw_recurrence_proof(const bw_recurrence *recurrence);
 
-/* Makes a list of the first `count` terms. */
+/* Makes a list of the first `count` terms. For very many, bw_count_range streams and can be
+ * cancelled. */
 BW_API bw_status bw_recurrence_terms(bw_integers **terms, const bw_recurrence *recurrence,
                                      size_t count, bw_context *context);
 

@@ -5,6 +5,9 @@
 #include "recurrence/factors.h"
 #include "recurrence/tuning.h"
 
+/* A class keeps three numbers in binary, and its caller two as text. */
+static const double BYTES_PER_DIGIT = 3.5;
+
 /* Let b(j) = a(first + h j) have the dominant root s = r^h, of multiplicity m. The pole of N / P
  * there gives b(j) ~ m N(s) / P^(m)(s) j^(m - 1) s^(j - m + 1). In terms of n = first + h j, the
  * coefficient is m N(s) / (h^(m - 1) P^(m)(s)) times r^-(first + h (m - 1)). */
@@ -42,10 +45,9 @@ typedef struct {
     size_t classes_done;
 } survey;
 
-static bw_status study_class(survey *s, const bwi_sequence *part, int64_t first,
+static bw_status study_class(survey *s, const bwi_sequence *part, int64_t first, int64_t cycle,
                              bw_context *context)
 {
-    const int64_t cycle = (int64_t)s->growth->cycle;
     bwi_leading_term *term = &s->growth->terms[(first % cycle + cycle) % cycle];
     BWI_TRY(bwi_progress(context, "studying the residue classes",
                          (double)s->classes_done++ / (double)cycle));
@@ -65,7 +67,7 @@ static bw_status study_classes(survey *s, const bwi_sequence *part, int64_t firs
     if (bwi_sequence_order(part) == 0)
         return BW_OK;
     if (part->cycle == 1 && part->preperiod == 0)
-        return study_class(s, part, first, context);
+        return study_class(s, part, first, stride, context);
     int64_t ways = part->cycle == 1 ? 1 : 2;
     while ((int64_t)part->cycle % ways != 0)
         ways++;
@@ -110,8 +112,9 @@ bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_sequence *sequ
     fmpz_poly_init(growth->polynomial);
     fmpz_poly_set(growth->polynomial, sequence->polynomial);
     const double cycle = (double)sequence->cycle;
-    const bwi_cost cost = {cycle * BWI_CLASS_SECONDS, cycle * (double)sizeof(bwi_leading_term)};
-    BWI_TRY(bwi_admit(context, cost, "studying every residue class", "--every would pick one"));
+    const bwi_cost cost = {cycle * BWI_CLASS_SECONDS, cycle * ((double)sizeof(bwi_leading_term) +
+                                                               BYTES_PER_DIGIT * (double)digits)};
+    BWI_TRY(bwi_admit(context, cost, "finding the growth", "a lower --precision would work"));
     growth->cycle = sequence->cycle;
     growth->terms = bwi_new(growth->cycle, sizeof *growth->terms);
     for (size_t i = 0; i < growth->cycle; i++) {

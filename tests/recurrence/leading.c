@@ -8,6 +8,7 @@
 #include "recurrence/estimate.h"
 #include "recurrence/leading.h"
 #include "recurrence/round.h"
+#include "recurrence/tuning.h"
 
 typedef struct {
     mpz_t count, leading;
@@ -131,6 +132,33 @@ START_TEST(both_routes_enclose_the_term)
 }
 END_TEST
 
+START_TEST(a_high_order_is_spread_over_threads)
+{
+    enum { ORDER = BWI_THREADED_ORDER + 5 };
+    const fmpz n = 1500;
+    fmpz_poly_t polynomial;
+    fmpz_poly_init(polynomial);
+    fmpz *terms = _fmpz_vec_init(n + 1);
+    for (slong i = 0; i <= ORDER; i++) {
+        fmpz_poly_set_coeff_si(polynomial, i, i == ORDER ? 1 : random_between(-3, -1));
+        fmpz_set_si(terms + i, random_between(1, 9));
+    }
+    bwi_sequence sequence;
+    bwi_sequence_init(&sequence);
+    bwi_sequence_set(&sequence, polynomial, 0, terms);
+    bwi_sequence_expand(terms, &sequence, n + 1);
+    bw_context_set_threads(test_context, 3);
+    bwi_estimate estimate;
+    bwi_estimate_init(&estimate, &sequence, &n);
+    assert_ok(bwi_estimate_run(&estimate, 100, test_context));
+    assert_estimate_holds(&estimate, terms + n, 100);
+    bwi_estimate_clear(&estimate);
+    bwi_sequence_clear(&sequence);
+    _fmpz_vec_clear(terms, n + 1);
+    fmpz_poly_clear(polynomial);
+}
+END_TEST
+
 /* Makes the pole at 10 that of 10^n alone, so that the term is nearly round. */
 static void add_power_of_ten(bwi_sequence *sequence)
 {
@@ -250,6 +278,7 @@ TEST_SUITE(leading)
 {
     tcase_add_test(tests, digits_match_the_stepped_terms);
     tcase_add_test(tests, both_routes_enclose_the_term);
+    tcase_add_test(tests, a_high_order_is_spread_over_threads);
     tcase_add_test(tests, the_pole_at_ten_is_split_off_exactly);
     tcase_add_loop_test(tests, far_terms_have_known_digits, 0, BWI_LENGTH(FAR));
     tcase_add_test(tests, an_index_too_large_to_write_needs_a_bounded_class);

@@ -106,7 +106,7 @@ void assert_shortest(const bwi_sequence *sequence, const fmpz *terms, slong coun
     bwi_sequence_expand(expanded, sequence, count);
     ck_assert(_fmpz_vec_equal(expanded, terms, count));
     _fmpz_vec_clear(expanded, count);
-    ck_assert(fmpz_is_one(fmpz_poly_lead(sequence->polynomial)) &&
+    ck_assert(fmpz_is_one(sequence->polynomial->coeffs + bwi_sequence_order(sequence)) &&
               !fmpz_is_zero(sequence->polynomial->coeffs));
     ck_assert_int_eq(hankel_rank(terms, FLINT_MIN(length + 1, count / 2)), length);
 }
