@@ -70,13 +70,15 @@ bw_status bwi_read_blocks(bwi_request *request, const char *path, bw_context *co
         bwi_fields_put_rows_first(&fields);
     bwi_reader *reader = NULL;
     BWI_TRY(bwi_reader_open(&reader, path, &fields, request->notes, context));
-    block_list list = {.first_place = {.name = path}, .largest = {INT64_MIN, INT64_MIN}};
+    block_list list = {.first_place = {.name = path, .line = 1}, .largest = {INT64_MIN, INT64_MIN}};
     const bwi_row *row = NULL;
     bw_status status = BW_OK;
     while (status == BW_OK && (status = bwi_reader_next(&row, reader, context)) == BW_OK &&
            row != NULL)
         status = add_square(&list, request, row, context);
     bwi_reader_free(reader);
+    if (status == BW_OK && list.count == 0)
+        bwi_note_at(request->notes, list.first_place, "the list is empty, so it blocks nothing");
     if (status == BW_OK && list.count > 0 && first_looks_like_size(request, &list))
         bwi_note_at(request->notes, list.first_place,
                     "this looks like a size line, but is taken as a blocked square; if it is "

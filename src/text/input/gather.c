@@ -264,7 +264,10 @@ bw_status bwi_gather_numbers(bwi_reader *reader, bw_context *context)
     const size_t apart = tokens->count;
     const bwi_comma_use commas =
         bwi_tokens_join(tokens, sample->held > 1 ? wanted - sample->held : wanted);
-    if (tokens->count < wanted && sample->queries == 0 && !sample->has_count)
+    const bool is_table_row = reader->header.delimiter != 0 &&
+                              bwi_span_has(tokens->line, reader->header.delimiter) &&
+                              commas.joined == NULL;
+    if (tokens->count < wanted && sample->queries == 0 && !sample->has_count && !is_table_row)
         return hold_line(reader, commas, apart, context);
     if (tokens->count != wanted || bwi_commas_are_doubtful(commas))
         return refuse_amount(reader, commas, context);

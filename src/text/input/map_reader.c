@@ -97,6 +97,20 @@ static bw_status settle_size_line(const map_reader *reader, bw_context *context)
     return BW_OK;
 }
 
+/* As in "NaN,0" and "NaN 0 0", but not "Map 1". */
+static bool ends_with_cells(bwi_span text)
+{
+    size_t cells = 0;
+    for (; bwi_span_length(text) >= 2 && bwi_is_one_of(text.end[-1], ".#*01"); cells++) {
+        if (bwi_is_one_of(text.end[-2], ",;\t\""))
+            return true;
+        if (text.end[-2] != ' ')
+            break;
+        text.end = bwi_span_trim((bwi_span){text.start, text.end - 1}, " ,").end;
+    }
+    return cells >= 2;
+}
+
 /* A row with a stray letter, such as S..#, must not pass for a title. */
 static bool is_title(bwi_span text)
 {
@@ -108,7 +122,8 @@ static bool is_title(bwi_span text)
         cells += bwi_is_one_of(*at, ".#*xX01");
         letters += (bwi_is_letter(*at) && bwi_lower(*at) != 'x') || (unsigned char)*at >= 0x80;
     }
-    return letters >= 3 && 2 * letters > cells && bwi_span_find(text, "..") == text.end;
+    return letters >= 3 && 2 * letters > cells && bwi_span_find(text, "..") == text.end &&
+           !ends_with_cells(text);
 }
 
 /* Passes the name in `grid = [[0,1],[0,0]]` or {"map": [...]}. */

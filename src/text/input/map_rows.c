@@ -51,6 +51,8 @@ static bool is_decimal_cell(const bwi_map_rows *rows, bwi_span run, bwi_span tex
     if (bwi_span_length(run) < 3 || !bwi_is_digit(run.start[0]) || run.start[1] != '.' ||
         bwi_span_skip((bwi_span){run.start + 2, run.end}, "0") != run.end)
         return false;
+    if (bwi_span_starts_with((bwi_span){run.end, text.end}, "e+00"))
+        return true;
     const char *next = bwi_span_skip((bwi_span){run.end, text.end}, BWI_SPACES ",;");
     return rows->cells > 0 || (next < text.end && kind_of(*next) != OTHER);
 }
@@ -131,6 +133,10 @@ bw_status bwi_map_rows_take(bwi_map_rows *rows, bwi_span text, bw_context *conte
         }
         BWI_TRY(take_run(rows, run, text, context));
         at = run.end;
+        /* What a spreadsheet adds to 1.00. */
+        if (rows->cells > 0 && !rows->has_long_run &&
+            bwi_span_starts_with((bwi_span){at, text.end}, "e+00"))
+            at += strlen("e+00");
     }
     return rows->depth < 2 ? end_row(rows, text.end, context) : BW_OK;
 }

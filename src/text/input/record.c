@@ -2,6 +2,7 @@
  * title. */
 #include <inttypes.h>
 
+#include "core/memory.h"
 #include "text/bounds.h"
 #include "text/input/fold.h"
 #include "text/input/label.h"
@@ -249,19 +250,39 @@ static bw_status take_header(bool *is_taken, bwi_reader *reader, bw_context *con
     return BW_OK;
 }
 
-static bool ends_with_query(const bwi_reader *reader)
+/* How many numbers end the line, with or without names. */
+static size_t count_last_numbers(const bwi_tokens *tokens)
 {
-    const bwi_tokens *tokens = &reader->tokens;
     size_t numbers = 0;
     for (size_t i = tokens->count; i > 0; i--) {
         const bwi_token *token = &tokens->items[i - 1];
-        if (is_number(token) ? token->is_name : !token->is_name)
+        if (is_number(token) ? token->is_name
+                             : !token->is_name || bwi_role_named(token->text) == BWI_ROLE_NONE)
             break;
         numbers += is_number(token);
-        if (token->is_name && bwi_role_named(token->text) == BWI_ROLE_NONE)
-            break;
     }
-    return reader->fields.count >= 3 && numbers == reader->fields.count;
+    return numbers;
+}
+
+static bool is_missing_value(bwi_span word)
+{
+    static const char *const words[] = {"nan", "na", "n/a", "null", "none", "inf", "infinity"};
+    for (size_t i = 0; i < BWI_LENGTH(words); i++)
+        if (bwi_span_is(bwi_span_trim(word, "+-"), words[i]))
+            return true;
+    return false;
+}
+
+/* A row whose first cell is spoilt, as in NaN,7,10, must not pass for a title. */
+static bool is_spoilt_row(const bwi_reader *reader)
+{
+    const bwi_tokens *tokens = &reader->tokens;
+    const bwi_token *last = &tokens->items[tokens->count - 1];
+    if (is_missing_value(tokens->items[0].text) && tokens->count == reader->fields.count)
+        return true;
+    const size_t numbers = count_last_numbers(tokens);
+    return numbers > 0 && numbers + 1 >= reader->fields.count &&
+           (reader->header.columns > 0 || bwi_is_one_of(last->joint, ",;\t"));
 }
 
 static bw_status take_title(bwi_reader *reader, bw_context *context)
@@ -269,9 +290,9 @@ static bw_status take_title(bwi_reader *reader, bw_context *context)
     const bwi_token *first = &reader->tokens.items[0];
     const bwi_sample *sample = &reader->sample;
     if (!reader->allows_title || sample->queries > 0 || sample->held > 0 || sample->has_count ||
-        !bwi_could_be_title(reader->tokens.line))
+        !bwi_could_be_title(reader->tokens.line) || is_spoilt_row(reader))
         return refuse_word(reader, first, context);
-    if (ends_with_query(reader))
+    if (reader->fields.count >= 3 && count_last_numbers(&reader->tokens) == reader->fields.count)
         return BWI_FAIL_AT(context, BW_INVALID, place_of(reader, first),
                            "'%s' may be a title or a query; remove the words, or put # before them",
                            bwi_lines_show(&reader->lines).text);

@@ -8,7 +8,8 @@ work=build/fuzz
 mkdir -p "$work/$target-corpus"
 
 # The counting engine is left out.
-sources=(src/core/{amount,context,index,limits,memory,system_memory}.c src/question/*.c src/text/input/*.c
+sources=(src/core/{amount,context,index,limits,memory,system_memory}.c src/kernel/parallel.c
+    src/question/*.c src/text/input/*.c
     src/text/{escape,expression,fields,literal,message,names,range,row,span,value}.c)
 clang -std=c11 -O1 -g -D_GNU_SOURCE -Isrc -I. -fsanitize=fuzzer,address,undefined \
     -fno-sanitize-recover=all \
