@@ -7,11 +7,11 @@
 
 static void random_signed(fmpz_t value, uint64_t bits)
 {
-    fmpz_zero(value);
-    for (uint64_t left = (uint64_t)random_between(1, (int64_t)bits); left > 0; left--) {
-        fmpz_mul_2exp(value, value, 1);
-        fmpz_add_ui(value, value, random_word() % 2);
-    }
+    mpz_t magnitude;
+    mpz_init(magnitude);
+    random_mpz(magnitude, (uint64_t)random_between(0, (int64_t)bits));
+    fmpz_set_mpz(value, magnitude);
+    mpz_clear(magnitude);
     if (random_word() % 2 == 0)
         fmpz_neg(value, value);
 }
