@@ -1,6 +1,7 @@
 #include "core/limits.h"
 
 #include <math.h>
+#include <time.h>
 
 #include "core/amount.h"
 #include "core/context.h"
@@ -8,6 +9,7 @@
 
 /* Asking the system takes longer than work that is this small. */
 static const double ALWAYS_AVAILABLE_BYTES = 4 << 20;
+static const double SMALL_SHARE = 1.0 / 32;
 
 uint64_t bw_context_memory_allowed(const bw_context *context)
 {
@@ -16,11 +18,25 @@ uint64_t bw_context_memory_allowed(const bw_context *context)
     return asked != 0 && asked < available ? asked : available;
 }
 
+/* A small share of what was free this second is taken on trust, so that a batch does not ask the
+ * system for every line. */
+static bool is_available(double bytes)
+{
+    static _Thread_local time_t asked_at;
+    static _Thread_local double available;
+    const time_t now = time(NULL);
+    if (now != asked_at || bytes > SMALL_SHARE * available) {
+        asked_at = now;
+        available = (double)bwi_system_memory_available();
+    }
+    return bytes <= available;
+}
+
 static bool memory_suffices(const bw_context *context, double bytes)
 {
     if (context->max_memory != 0 && bytes > (double)context->max_memory)
         return false;
-    return bytes <= ALWAYS_AVAILABLE_BYTES || bytes <= (double)bwi_system_memory_available();
+    return bytes <= ALWAYS_AVAILABLE_BYTES || is_available(bytes);
 }
 
 bool bwi_affordable(const bw_context *context, bwi_cost cost)
