@@ -101,7 +101,9 @@ static void consider_transitions(bwi_choice *best, const bwi_subject *subject, m
         bwi_consider(best, BW_ALGORITHM_DP,
                      bwi_table_term_cost(system, k, modulus, context->threads), context);
     const double side = bwi_class_size(system, 0);
-    const double products = side * side * side * (bwi_index_bits(subject->k) - log2(side + 1));
+    const double products =
+        side * side *
+        fmax(BWI_MATRIX_FLOOR_PRODUCTS, side * (bwi_index_bits(subject->k) - log2(side + 1)));
     if (!subject->k->is_power &&
         has_chance(BW_ALGORITHM_MATRIX, BWI_MATRIX_FLOOR_SECONDS * products, best, context))
         bwi_consider(best, BW_ALGORITHM_MATRIX,

@@ -1,6 +1,7 @@
 #include "walk/course.h"
 
 #include "core/context.h"
+#include "walk/tuning.h"
 
 bw_rectangle bwi_rectangle_span(bw_rectangle a, bw_rectangle b)
 {
@@ -143,6 +144,19 @@ static bw_status set_ends(bwi_course *course, const bw_query *query, bw_context 
     return BW_OK;
 }
 
+/* Blocked rectangles may leave little of a huge board. */
+static bw_rectangle find_room(const bwi_course *course)
+{
+    const bw_question *question = course->question;
+    if (question->blocked.count == 0 || question->blocked.count > BWI_FEW_BLOCKS)
+        return question->board;
+    bwi_region pieces = {0};
+    add_free_part(&pieces, question, question->board);
+    const bw_rectangle room = bwi_rectangle_span(bounding_box(&pieces), course->start_box);
+    bwi_region_clear(&pieces);
+    return room;
+}
+
 bw_status bwi_course_init(bwi_course *course, const bw_question *question, const bw_query *query,
                           bw_context *context)
 {
@@ -159,6 +173,7 @@ bw_status bwi_course_init(bwi_course *course, const bw_question *question, const
     BWI_TRY(set_ends(course, query, context));
     course->start_box = bounding_box(&course->starts);
     course->end_box = bounding_box(&course->ends);
+    course->room = find_room(course);
     course->closed =
         question->end_rule == BW_END_START && !bwi_rectangle_is_square(course->start_box);
     return BW_OK;

@@ -18,6 +18,7 @@ typedef struct {
      * board if the walks end anywhere or off it, and is empty only if no walk can end. */
     bwi_region starts, ends;
     bw_rectangle start_box, end_box;
+    bw_rectangle room;  /* holds the starts and the free squares */
     bool closed;        /* there are several starts, and each walk ends at its own */
     bool leaves;        /* the last move leaves the board */
     bool first_arrival; /* an end stops the walk */

@@ -8,7 +8,6 @@ static bw_status open_walks(void **state, const bw_question *question, bw_contex
     bwi_walks *walks = bwi_new(1, sizeof *walks);
     walks->question = question;
     bwi_cache_init(&walks->cache);
-    bwi_layers_init(&walks->layers);
     *state = walks;
     return BW_OK;
 }

@@ -6,6 +6,7 @@
 
 #include "core/context.h"
 #include "core/memory.h"
+#include "transition/shape.h"
 #include "walk/cache.h"
 #include "walk/impossible.h"
 #include "walk/tuning.h"
@@ -13,6 +14,7 @@
 static const uint64_t NEVER = UINT64_MAX;
 
 struct bwi_stack {
+    bwi_stack *lower;
     bwi_spread spread;
     uint64_t height;
     fmpz *counts;  /* a vector of the system for each length */
@@ -25,21 +27,15 @@ static void free_stack(bwi_stack *stack)
         return;
     if (stack->counts != NULL)
         _fmpz_vec_clear(stack->counts, (slong)(stack->height * stack->spread.system.states + 1));
+    free_stack(stack->lower);
     bwi_spread_clear(&stack->spread);
     mpz_clear(stack->modulus);
     bwi_free(stack);
 }
 
-void bwi_layers_init(bwi_layers *layers)
-{
-    *layers = (bwi_layers){.stack = NULL};
-    pthread_rwlock_init(&layers->lock, NULL);
-}
-
 void bwi_layers_clear(bwi_layers *layers)
 {
     free_stack(layers->stack);
-    pthread_rwlock_destroy(&layers->lock);
 }
 
 /* Ends that raise a note are left to the general route. */
@@ -63,34 +59,30 @@ bool bwi_layers_look_up(mpz_t count, bwi_layers *layers, const bw_question *ques
     if (!is_served(question, query, context))
         return false;
     const uint64_t k = bwi_horizon_of(&query->length);
-    pthread_rwlock_rdlock(&layers->lock);
     const bwi_stack *stack = layers->stack;
-    const bool is_found = stack != NULL && k < stack->height && has_modulus(stack, modulus);
-    if (is_found) {
-        fmpz_t sum;
-        fmpz_init(sum);
-        bwi_spread_add_count(sum, &stack->spread, stack->counts + k * stack->spread.system.states,
-                             (bwi_point){query->end_x, query->end_y});
-        fmpz_get_mpz(count, sum);
-        fmpz_clear(sum);
-    }
-    pthread_rwlock_unlock(&layers->lock);
-    return is_found;
+    if (stack == NULL || k >= stack->height || !has_modulus(stack, modulus))
+        return false;
+    fmpz_t sum;
+    fmpz_init(sum);
+    bwi_spread_add_count(sum, &stack->spread, stack->counts + k * stack->spread.system.states,
+                         (bwi_point){query->end_x, query->end_y});
+    fmpz_get_mpz(count, sum);
+    fmpz_clear(sum);
+    return true;
 }
 
-static bwi_cost stack_cost(const bwi_course *course, uint64_t height, mpz_srcptr modulus)
+/* The lower stacks, each at most half of the next, are counted too. */
+static bwi_cost fill_cost(const bwi_stack *stack)
 {
-    const bwi_survey survey = bwi_survey_of(course, height - 1, BWI_SEEK_ANYWHERE);
-    const double degree = fmax(2, survey.edges / survey.squares);
-    const double exact_bits = (double)height * log2(degree) / 2 + log2(survey.seeds);
-    const double bits =
-        modulus == NULL ? exact_bits : fmin(exact_bits, (double)mpz_sizeinbase(modulus, 2));
+    const bwi_system *system = &stack->spread.system;
+    const double height = (double)stack->height;
+    double bits = bwi_system_bits(system, height / 2);
+    if (mpz_sgn(stack->modulus) != 0)
+        bits = fmin(bits, (double)mpz_sizeinbase(stack->modulus, 2));
     const double words = bits < FLINT_BITS - 2 ? 0 : bits / FLINT_BITS + BWI_INTEGER_OVERHEAD_WORDS;
-    bwi_cost cost = bwi_graph_cost(survey.squares, survey.edges);
-    cost.seconds +=
-        (double)height * survey.edges * (BWI_LAYER_EDGE_SECONDS + words * BWI_LAYER_WORD_SECONDS);
-    cost.bytes += (double)height * survey.squares * (1 + words) * sizeof(ulong);
-    return cost;
+    return (bwi_cost){height * (double)bwi_system_edges(system) / system->period *
+                          (BWI_LAYER_EDGE_SECONDS + words * BWI_LAYER_WORD_SECONDS),
+                      2 * height * system->states * (1 + words / system->period) * sizeof(ulong)};
 }
 
 static bw_status fill(bwi_stack *stack, bw_context *context)
@@ -118,48 +110,48 @@ static bw_status fill(bwi_stack *stack, bw_context *context)
     return status;
 }
 
-static bw_status build(bwi_layers *layers, const bwi_course *course, uint64_t height,
-                       mpz_srcptr modulus, bw_context *context)
+/* Whether to pay this now. If not, records how much must have been spent before asking again. */
+static bool is_due(bwi_layers *layers, int size, bwi_cost cost, const bw_context *context)
 {
+    if (cost.bytes > bwi_cache_budget(context, BWI_LAYERS_BYTES) || !bwi_affordable(context, cost))
+        return false;
+    if (bwi_nanoseconds(cost.seconds) <= layers->spent_nanoseconds[size])
+        return true;
+    layers->cost_nanoseconds[size] = bwi_nanoseconds(cost.seconds);
+    return false;
+}
+
+/* For the one thread that is building, which alone changes the stack. The cost of the counts is
+ * known only once the graph has been paid for. */
+static bw_status reconsider(bwi_layers *layers, const bwi_course *course, int size,
+                            mpz_srcptr modulus, bw_context *context)
+{
+    const uint64_t height = UINT64_C(1) << size;
+    bwi_stack *lower = layers->stack;
+    layers->cost_nanoseconds[size] = NEVER;
+    if (course->starts.count == 0 ||
+        (lower != NULL && (lower->height >= height || !has_modulus(lower, modulus))))
+        return BW_OK;
+    BWI_TRY(bwi_check_reach(course->question, height, context));
+    const bwi_survey survey = bwi_survey_of(course, height - 1, BWI_SEEK_ANYWHERE);
+    if (!is_due(layers, size, bwi_graph_cost(survey.squares, survey.edges), context))
+        return BW_OK;
     bwi_stack *stack = bwi_new(1, sizeof *stack);
     stack->height = height;
     mpz_init(stack->modulus);
     if (modulus != NULL)
         mpz_set(stack->modulus, modulus);
-    bw_status status =
-        bwi_spread_build(&stack->spread, course,
-                         (bwi_model_options){.horizon = height - 1, .merges = true}, context);
-    if (status == BW_OK)
+    const bwi_model_options options = {.horizon = height - 1, .merges = true};
+    bw_status status = bwi_spread_build(&stack->spread, course, options, context);
+    if (status == BW_OK && is_due(layers, size, fill_cost(stack), context))
         status = fill(stack, context);
-    if (status == BW_OK) {
-        pthread_rwlock_wrlock(&layers->lock);
-        bwi_stack *old = layers->stack;
+    if (status == BW_OK && stack->counts != NULL) {
+        stack->lower = lower;
         layers->stack = stack;
-        pthread_rwlock_unlock(&layers->lock);
-        stack = old;
+    } else {
+        free_stack(stack);
     }
-    free_stack(stack);
     return status;
-}
-
-/* For the one thread that is building, which alone changes the stack. */
-static bw_status reconsider(bwi_layers *layers, const bwi_course *course, int size, uint64_t spent,
-                            mpz_srcptr modulus, bw_context *context)
-{
-    const uint64_t height = UINT64_C(1) << size;
-    const bwi_stack *old = layers->stack;
-    layers->cost_nanoseconds[size] = NEVER;
-    if (course->starts.count == 0 ||
-        (old != NULL && (old->height >= height || !has_modulus(old, modulus))))
-        return BW_OK;
-    BWI_TRY(bwi_check_reach(course->question, height, context));
-    const bwi_cost cost = stack_cost(course, height, modulus);
-    if (cost.bytes > bwi_cache_budget(context, BWI_LAYERS_BYTES) || !bwi_affordable(context, cost))
-        return BW_OK;
-    if (bwi_nanoseconds(cost.seconds) <= spent)
-        return build(layers, course, height, modulus, context);
-    layers->cost_nanoseconds[size] = bwi_nanoseconds(cost.seconds);
-    return BW_OK;
 }
 
 bw_status bwi_layers_miss(bwi_layers *layers, const bw_question *question, const bw_query *query,
@@ -178,7 +170,7 @@ bw_status bwi_layers_miss(bwi_layers *layers, const bw_question *question, const
     bwi_course course;
     bw_status status = bwi_course_init(&course, question, NULL, context);
     if (status == BW_OK)
-        status = reconsider(layers, &course, size, spent, modulus, context);
+        status = reconsider(layers, &course, size, modulus, context);
     bwi_course_clear(&course);
     layers->is_building = false;
     return status == BW_CANCELLED ? status : BW_OK;

@@ -4,7 +4,6 @@
 #ifndef BW_WALK_LAYERS_H
 #define BW_WALK_LAYERS_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "walk/spread.h"
@@ -13,16 +12,14 @@ enum { BWI_LAYER_SIZES = 20 };
 
 typedef struct bwi_stack bwi_stack;
 
-/* Size i serves the lengths below 2^i. */
+/* All zeros to begin with. Size i serves the lengths below 2^i. */
 typedef struct {
-    pthread_rwlock_t lock;
-    bwi_stack *stack;
+    _Atomic(bwi_stack *) stack; /* the highest; readers may still hold the lower ones */
     atomic_bool is_building;
     _Atomic uint64_t spent_nanoseconds[BWI_LAYER_SIZES];
     _Atomic uint64_t cost_nanoseconds[BWI_LAYER_SIZES]; /* 0 until known */
 } bwi_layers;
 
-void bwi_layers_init(bwi_layers *layers);
 void bwi_layers_clear(bwi_layers *layers);
 
 /* False if the layers do not have this count. `modulus` is NULL for exact counts. */

@@ -48,6 +48,7 @@ static bw_status build(bwi_subject *subject, const bwi_course *course, const bw_
     if (status == BW_OK) {
         subject->entry =
             bwi_cache_add(&subject->walks->cache, query, model, course->notes, context);
+        subject->entry->unbilled_nanoseconds = bwi_nanoseconds(subject->build_seconds);
         return BW_OK;
     }
     bwi_model_clear(&model);

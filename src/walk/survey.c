@@ -226,7 +226,9 @@ bwi_survey bwi_survey_from(const bwi_course *course, uint64_t horizon, bwi_aim a
     }
     for (int i = 0; i < 2; i++)
         reaches[i] = reach_of(course, &lines[i], &survey);
-    survey.window = rectangle_of(on_board(&lines[0], reaches[0]), on_board(&lines[1], reaches[1]));
+    survey.window =
+        bwi_rectangle_intersect(course->room, rectangle_of(on_board(&lines[0], reaches[0]),
+                                                           on_board(&lines[1], reaches[1])));
     count_squares(&survey, course, lines, reaches);
     return survey;
 }

@@ -25,7 +25,8 @@ static bw_status count_walks(bwi_number *count, bwi_walks *walks, const bw_query
         bwi_subject_open(&subject, walks, query, bwi_need_of(modulus), BWI_FOR_COUNT, context);
     if (status == BW_OK && !subject.is_zero && (modulus == NULL || mpz_cmp_ui(modulus, 1) > 0))
         status = bwi_subject_count(count, &seconds, &subject, modulus, context);
-    seconds += subject.build_seconds;
+    if (subject.entry != NULL)
+        seconds += 1e-9 * (double)atomic_exchange(&subject.entry->unbilled_nanoseconds, 0);
     bwi_subject_close(&subject);
     BWI_TRY(status);
     return bwi_layers_miss(&walks->layers, walks->question, query, modulus, seconds, context);
@@ -203,10 +204,13 @@ bw_status bwi_walk_plan(bw_plan *plan, void *state, const bw_query *query, bw_fo
     bwi_walks *walks = state;
     mpz_t value;
     mpz_init(value);
-    if (form == BW_FORM_EXACT &&
-        bwi_layers_look_up(value, &walks->layers, walks->question, query, NULL, context)) {
-        *plan = bwi_make_plan(BW_ALGORITHM_DP, (bwi_cost){BWI_QUERY_SECONDS, 0},
-                              (double)mpz_sizeinbase(value, 10));
+    mpz_srcptr modulus = form == BW_FORM_RESIDUE ? parameter : NULL;
+    if ((form == BW_FORM_EXACT || form == BW_FORM_RESIDUE) &&
+        bwi_layers_look_up(value, &walks->layers, walks->question, query, modulus, context)) {
+        const double digits = modulus == NULL ? (double)mpz_sizeinbase(value, 10)
+                                              : 1 + bwi_index_estimate(&query->length) *
+                                                        log10((double)walks->question->move_count);
+        *plan = bwi_make_plan(BW_ALGORITHM_DP, (bwi_cost){BWI_QUERY_SECONDS, 0}, digits);
         mpz_clear(value);
         return BW_OK;
     }
@@ -214,7 +218,7 @@ bw_status bwi_walk_plan(bw_plan *plan, void *state, const bw_query *query, bw_fo
     if (form == BW_FORM_VALUATION)
         set_prime_power(value, parameter, VALUATION_BITS);
     if (form == BW_FORM_VALUATION || form == BW_FORM_RESIDUE)
-        need = bwi_need_of(form == BW_FORM_RESIDUE ? parameter : value);
+        need = bwi_need_of(modulus != NULL ? modulus : value);
     uint64_t wanted = 1;
     if (form == BW_FORM_LEADING)
         wanted = mpz_fits_uint_p(parameter) ? mpz_get_ui(parameter) : UINT32_MAX;

@@ -13,9 +13,11 @@
 /* Blocked squares can make a graph far smaller than predicted. So a large search is preceded by a
  * probe from each side, and one predicted to be past a limit gets a trial before it is refused. */
 #define BWI_PROBE_SQUARES 0x1p12
-#define BWI_PROBE_FROM_SQUARES 0x1p17
-#define BWI_TRIAL_SQUARES 0x1p20
-#define BWI_TRIAL_EDGES_PER_SQUARE 16.0
+#define BWI_PROBE_FROM_SQUARES 0x1p18
+#define BWI_TRIAL_SQUARES 0x1p17
+#define BWI_TRIAL_EDGES_PER_SQUARE 32.0
+/* With at most this many blocked rectangles, the free squares' extent is worked out. */
+enum { BWI_FEW_BLOCKS = 256 };
 /* Squares are found through an array if their window has at most this many for each. */
 #define BWI_DENSE_WINDOW_RATIO 8.0
 
@@ -39,6 +41,7 @@ enum {
 /* No table is faster than this for each move and step, nor matrix for each product of entries. */
 #define BWI_TABLE_FLOOR_SECONDS 1.5e-10
 #define BWI_MATRIX_FLOOR_SECONDS 1e-10
+#define BWI_MATRIX_FLOOR_PRODUCTS 40.0 /* the time to set up an entry, in products */
 #define BWI_METHOD_FLOOR_SECONDS 2e-6
 /* No recurrence is found faster than this, and this for each move if it takes several words. */
 #define BWI_SETUP_FLOOR_SECONDS 2e-5
@@ -70,7 +73,7 @@ enum {
 /* ---- Batches ---- */
 
 #define BWI_CACHE_BYTES 0x1p27
-#define BWI_LAYERS_BYTES 0x1p26
+#define BWI_LAYERS_BYTES 0x1p27
 /* Each of the two takes at most this share of --max-memory. */
 #define BWI_CACHE_SHARE 0.125
 #define BWI_QUERY_SECONDS 2e-6
