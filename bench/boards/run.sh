@@ -12,7 +12,7 @@ table() {
     measure 1 /dev/null "$work/theirs" "$BUILD/bench/boards/plain_table" "${@:1:5}"
     same_answers "$work/ours" "$work/theirs"
     report "${question[*]}" "$ours" "$seconds" "$6"
-    report '  its peak memory, MB' "$ours_megabytes" "$megabytes" "$7"
+    [[ -z $7 ]] || report '  its peak memory, MB' "$ours_megabytes" "$megabytes" "$7"
 }
 
 # matrix PEER COMMAND...: against the time in `ours`.

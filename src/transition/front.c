@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "core/wide.h"
 #include "kernel/parallel.h"
 #include "transition/settle.h"
 #include "transition/shape.h"
@@ -33,8 +32,7 @@ static void add_plane(bwi_front *front)
 {
     front->planes = bwi_reserve(front->planes, &front->plane_capacity, front->plane_count + 1,
                                 sizeof *front->planes);
-    front->planes[front->plane_count] = plane_new(front);
-    front->planes[front->plane_count++].filled = front->window;
+    front->planes[front->plane_count++] = plane_new(front);
 }
 
 static void keep_planes(bwi_front *front, size_t count)
@@ -52,7 +50,7 @@ static void need_workspaces(bwi_front *front, size_t count)
         front->layout.word_modulus != 0 ? 0 : front->stepper->profile.largest_class;
     while (front->workspace_count < count)
         front->workspaces[front->workspace_count++] =
-            (bwi_workspace){plane_new(front), bwi_new(carries, sizeof(uint64_t))};
+            (bwi_workspace){plane_new(front), bwi_new(carries, sizeof(uint64_t)), {0, 0}};
 }
 
 double bwi_front_bytes(const bwi_profile *profile, const bwi_layout *layout, double planes,
@@ -76,6 +74,7 @@ void bwi_front_init(bwi_front *front, const bwi_stepper *stepper, const bwi_layo
         .headroom = layout->headroom,
     };
     add_plane(front);
+    front->planes[0].filled = front->window;
     uint64_t *words = front->planes[0].words;
     for (size_t i = front->window.low; i < front->window.high; i++)
         words[i * layout->width] = weights[i];
@@ -95,30 +94,30 @@ void bwi_front_clear(bwi_front *front)
     bwi_free(front->workspaces);
 }
 
+/* The part of `bounds` that a step can lead to from a window. */
+static bwi_window spread(bwi_window window, const bwi_profile *profile, bwi_window bounds)
+{
+    if (window.high == 0)
+        return window;
+    return bwi_window_cut(bounds, window.low + profile->least_shift,
+                          window.high + profile->most_shift);
+}
+
 /* Moves the front's time, class and window on by a step, without its numbers. What is left out for
  * the goal's sake can only have fed positions that cannot reach the goal either. */
 static void move_window(bwi_front *front)
 {
+    const bwi_system *system = front->stepper->system;
     const bwi_profile *profile = &front->stepper->profile;
     front->time++;
-    front->class_index = bwi_class_after(front->stepper->system, front->class_index);
-    if (front->window.low == front->window.high)
-        return;
-    const int64_t size = bwi_class_size(front->stepper->system, front->class_index);
-    int64_t low = front->window.low + profile->least_shift;
-    int64_t high = front->window.high + profile->most_shift;
-    low = low < 0 ? 0 : low;
-    high = high > size ? size : high;
+    front->class_index = bwi_class_after(system, front->class_index);
+    const bwi_window whole = {0, bwi_class_size(system, front->class_index)};
+    front->window = spread(front->window, profile, whole);
     if (front->has_goal) {
         const bwi_i128 left = front->deadline - front->time;
-        const bwi_i128 goal_low = front->goal.low - left * profile->most_shift;
-        const bwi_i128 goal_high = front->goal.high - left * profile->least_shift;
-        if (goal_low > low)
-            low = goal_low > size ? size : (int64_t)goal_low;
-        if (goal_high < high)
-            high = goal_high < 0 ? 0 : (int64_t)goal_high;
+        front->window = bwi_window_cut(front->window, front->goal.low - left * profile->most_shift,
+                                       front->goal.high - left * profile->least_shift);
     }
-    front->window = low < high ? (bwi_window){(uint32_t)low, (uint32_t)high} : (bwi_window){0, 0};
 }
 
 /* Zeroes what the plane holds outside a window that is about to be written. */
@@ -139,36 +138,49 @@ static size_t group_first(const round_plan *round, size_t group)
     return round->front->plane_count * group / round->groups;
 }
 
+/* Each plane has its own window, since the numbers at the edge of what is in reach are short. */
+static void step_plane(bwi_plane *plane, bwi_workspace *space, const round_plan *round)
+{
+    const bwi_stepper *stepper = round->front->stepper;
+    const size_t width = round->front->layout.width;
+    bwi_plane now = *plane;
+    bwi_plane next = space->spare;
+    for (uint32_t s = 0; s < round->steps; s++) {
+        refill(&next, spread(now.filled, &stepper->profile, round->windows[s]), width);
+        bwi_stepper_apply(next.words, now.words, stepper, round->from[s], next.filled, width);
+        const bwi_plane made = next;
+        next = now;
+        now = made;
+    }
+    *plane = now;
+    space->spare = next;
+}
+
+static void settle_plane(bwi_plane *plane, bwi_workspace *space, const bwi_front *front)
+{
+    const bwi_layout *layout = &front->layout;
+    const bwi_window window = bwi_window_hull(plane->filled, space->carried);
+    uint64_t *words = plane->words + window.low * layout->width;
+    if (layout->word_modulus != 0) {
+        bwi_settle_reduce(words, window.high - window.low, layout);
+    } else {
+        bwi_settle_carry(words, space->carries + window.low, window.high - window.low, layout,
+                         front->stepper->avx2);
+        space->carried = bwi_window_trim(window, space->carries, 1);
+    }
+    plane->filled = bwi_window_trim(window, plane->words, layout->width);
+}
+
 static void step_group(void *data, size_t group, uint32_t worker)
 {
     (void)worker;
     const round_plan *round = data;
     const bwi_front *front = round->front;
-    const bwi_layout *layout = &front->layout;
-    bwi_workspace *space = &front->workspaces[group];
-    const size_t low = front->window.low;
-    const size_t count = front->window.high - low;
-    if (round->settles && layout->word_modulus == 0)
-        memset(space->carries, 0, count * sizeof *space->carries);
     const size_t end = group_first(round, group + 1);
     for (size_t p = group_first(round, group); p < end; p++) {
-        bwi_plane now = front->planes[p];
-        bwi_plane next = space->spare;
-        for (uint32_t s = 0; s < round->steps; s++) {
-            refill(&next, round->windows[s], layout->width);
-            bwi_stepper_apply(next.words, now.words, front->stepper, round->from[s],
-                              round->windows[s], layout->width);
-            const bwi_plane made = next;
-            next = now;
-            now = made;
-        }
-        front->planes[p] = now;
-        space->spare = next;
-        uint64_t *words = now.words + low * layout->width;
-        if (round->settles && layout->word_modulus != 0)
-            bwi_settle_reduce(words, count, layout);
-        else if (round->settles)
-            bwi_settle_carry(words, space->carries, count, layout, front->stepper->avx2);
+        step_plane(&front->planes[p], &front->workspaces[group], round);
+        if (round->settles)
+            settle_plane(&front->planes[p], &front->workspaces[group], front);
     }
 }
 
@@ -177,21 +189,20 @@ static void step_group(void *data, size_t group, uint32_t worker)
 static void join_groups(const round_plan *round)
 {
     bwi_front *front = round->front;
-    const size_t width = front->layout.width;
-    const size_t count = front->window.high - front->window.low;
     for (size_t group = 0; group < round->groups; group++) {
-        const uint64_t *carries = front->workspaces[group].carries;
-        const size_t plane = group_first(round, group + 1);
-        size_t i = 0;
-        while (i < count && carries[i] == 0)
-            i++;
-        if (i == count)
+        bwi_workspace *space = &front->workspaces[group];
+        if (space->carried.high == 0)
             continue;
-        if (plane == front->plane_count)
+        const size_t above = group_first(round, group + 1);
+        if (above == front->plane_count)
             add_plane(front);
-        uint64_t *words = front->planes[plane].words + front->window.low * width;
-        for (; i < count; i++)
-            words[i * width] += carries[i];
+        bwi_plane *plane = &front->planes[above];
+        for (size_t i = space->carried.low; i < space->carried.high; i++) {
+            plane->words[i * front->layout.width] += space->carries[i];
+            space->carries[i] = 0;
+        }
+        plane->filled = bwi_window_hull(plane->filled, space->carried);
+        space->carried = (bwi_window){0, 0};
     }
 }
 
@@ -223,8 +234,7 @@ static void take_round(bwi_front *front, uint32_t steps, uint32_t threads)
     else
         bwi_parallel_for(threads, round.groups, step_group, &round);
 
-    if (round.settles && front->layout.word_modulus == 0)
-        join_groups(&round);
+    join_groups(&round);
     if (front->plane_count > front->layout.most_planes)
         keep_planes(front, bwi_front_reduce(front));
 }

@@ -13,14 +13,15 @@ typedef struct {
 /* What one thread needs to step planes. */
 typedef struct {
     bwi_plane spare;
-    uint64_t *carries;
+    uint64_t *carries;  /* one a position */
+    bwi_window carried; /* all others are 0 */
 } bwi_workspace;
 
 typedef struct {
     const bwi_stepper *stepper;
     bwi_layout layout;
     uint32_t class_index;
-    bwi_window window;
+    bwi_window window; /* holds that of every plane */
     uint64_t time;     /* steps taken */
     uint32_t headroom; /* steps left before the next carry */
 

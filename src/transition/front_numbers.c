@@ -102,5 +102,7 @@ size_t bwi_front_reduce(bwi_front *front)
         set_number(front, position, value, planes);
     }
     mpz_clear(value);
+    for (size_t plane = 0; plane < planes; plane++)
+        front->planes[plane].filled = front->window;
     return planes;
 }

@@ -112,12 +112,9 @@ INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *steppe
         const size_t high = run->high < window.high ? run->high : window.high;
         if (low >= high)
             continue;
-        span s = {next + low * width,
-                  now,
-                  (high - low) * width,
-                  width,
-                  (low - run->low - base) * width,
-                  avx2};
+        span s = {.now = now, .words = (high - low) * width, .width = width, .avx2 = avx2};
+        s.next = next + low * width;
+        s.offset = (low - run->low - base) * width;
         if (s.words == 1) {
             /* A copy of the loops for the commonest case on an irregular board. */
             s.words = s.width = 1;

@@ -90,16 +90,6 @@ static void sort_sheaf(bwi_run *runs, size_t count)
         runs[next[shape_of(unsorted[i])]++] = unsorted[i];
 }
 
-bwi_window bwi_window_of(const uint32_t *weights, uint32_t count)
-{
-    bwi_window window = {0, count};
-    while (window.high > 0 && weights[window.high - 1] == 0)
-        window.high--;
-    while (window.low < window.high && weights[window.low] == 0)
-        window.low++;
-    return window;
-}
-
 void bwi_stepper_init(bwi_stepper *stepper, const bwi_system *system)
 {
     *stepper = (bwi_stepper){

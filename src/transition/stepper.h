@@ -8,11 +8,7 @@
 #include <stdbool.h>
 
 #include "recurrence/system.h"
-
-/* The positions from `low` up to `high` within a class. An empty one has low == high. */
-typedef struct {
-    uint32_t low, high;
-} bwi_window;
+#include "transition/window.h"
 
 /* With no more edges than this, no row or column is too long for one step in radix 2^32. */
 #define BWI_MAX_TABLE_EDGES (UINT64_C(1) << 31)
@@ -44,9 +40,6 @@ typedef struct {
 
 /* For a system that has states, here and below. */
 bwi_profile bwi_profile_of(const bwi_system *system);
-
-/* The least window that holds every weight that is not 0. */
-bwi_window bwi_window_of(const uint32_t *weights, uint32_t count);
 
 /* The system has at most BWI_MAX_TABLE_EDGES, and outlives the stepper. */
 void bwi_stepper_init(bwi_stepper *stepper, const bwi_system *system);

@@ -143,7 +143,10 @@ bw_status bwi_table_stream(bwi_stream_fn take, void *data, const bwi_system *sys
     mpz_init(term);
     bw_status status = BW_OK;
     for (uint64_t i = 0; i < indexes.count && status == BW_OK; i++) {
-        const uint64_t until = i == 0 ? indexes.first : front.time + indexes.stride;
+        /* A time past 2^64 never comes, but must not wrap round to one that has. */
+        uint64_t until = indexes.first;
+        if (i > 0 && __builtin_add_overflow(front.time, indexes.stride, &until))
+            until = UINT64_MAX;
         status = bwi_fronts_advance(&front, &until, 1, context);
         if (status == BW_OK) {
             bwi_front_term(term, &front);

@@ -110,6 +110,22 @@ START_TEST(long_work_can_be_cancelled)
 }
 END_TEST
 
+START_TEST(an_index_past_a_word_does_not_wrap)
+{
+    bwi_system system = full_system(60, 8);
+    mpz_t term, modulus;
+    mpz_init(term);
+    mpz_init_set_ui(modulus, 7);
+    bw_context_set_max_seconds(test_context, INFINITY);
+    bw_context_set_progress(test_context, cancel, NULL);
+    const bwi_progression indexes = {1, UINT64_MAX, 2};
+    assert_status(bwi_table_stream(keep_term, term, &system, indexes, modulus, test_context),
+                  BW_CANCELLED);
+    mpz_clears(term, modulus, NULL);
+    bwi_system_clear(&system);
+}
+END_TEST
+
 static bw_status stop_at_once(void *data, const mpz_t term)
 {
     (void)data, (void)term;
@@ -177,6 +193,7 @@ TEST_SUITE(limits)
     tcase_add_test(tests, no_states_give_zero);
     tcase_add_loop_test(tests, too_much_work_is_refused, 0, CALLS);
     tcase_add_loop_test(tests, long_work_can_be_cancelled, 0, CALLS);
+    tcase_add_test(tests, an_index_past_a_word_does_not_wrap);
     tcase_add_test(tests, an_endless_stream_ends_by_its_reader_or_its_memory);
     tcase_add_test(tests, slow_growth_is_told_and_bounded);
     tcase_add_loop_test(tests, exponential_growth_is_estimated_closely, 0, 2);
