@@ -83,9 +83,14 @@ void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring)
     mpz_t residue;
     mpz_init(residue);
     mpz_mod(residue, value, ring->modulus);
-    for (size_t i = 0; i < ring->width; i++)
-        element[i] = mpz_getlimbn(residue, (mp_size_t)i);
+    bwi_ring_set_reduced(element, residue, ring);
     mpz_clear(residue);
+}
+
+void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring)
+{
+    for (size_t i = 0; i < ring->width; i++)
+        element[i] = mpz_getlimbn(value, (mp_size_t)i);
 }
 
 void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring)
@@ -144,13 +149,14 @@ double bwi_ring_dot_seconds(const mpz_t modulus)
     const double width = (double)width_of(modulus);
     if (width > 1)
         return BWI_WIDE_CALL_SECONDS + bwi_integer_product_seconds(width);
-    return is_narrow(modulus) ? BWI_NARROW_SECONDS : BWI_WORD_SECONDS;
+    if (is_narrow(modulus))
+        return BWI_NARROW_SECONDS;
+    return is_power_of_two(modulus) ? BWI_BINARY_SECONDS : BWI_WORD_SECONDS;
 }
 
 double bwi_ring_scale_seconds(const mpz_t modulus)
 {
-    return bwi_ring_dot_seconds(modulus) *
-           (kernel_of(modulus) == &BWI_RING_BINARY ? 1 : BWI_SCALE_OVER_DOT);
+    return BWI_SCALE_OVER_DOT * bwi_ring_dot_seconds(modulus);
 }
 
 double bwi_ring_product_seconds(const mpz_t modulus, double length)
@@ -159,6 +165,6 @@ double bwi_ring_product_seconds(const mpz_t modulus, double length)
     if (width_of(modulus) > 1 ||
         length > (narrow ? BWI_NARROW_SCHOOLBOOK_MAX : BWI_WORD_SCHOOLBOOK_MAX))
         return bwi_ring_long_seconds(modulus, length);
-    return bwi_ring_dot_seconds(modulus) * (length + BWI_SCHOOLBOOK_EDGE) *
-           (length + BWI_SCHOOLBOOK_EDGE);
+    const double each = narrow ? BWI_NARROW_PRODUCT_SECONDS : bwi_ring_dot_seconds(modulus);
+    return BWI_PRODUCT_CALL_SECONDS + each * length * (length + BWI_SCHOOLBOOK_EDGE);
 }

@@ -47,6 +47,8 @@ bool bwi_ring_is_zero(const ulong *elements, size_t count, const bwi_ring *ring)
 /* Any integer, reduced. */
 void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring);
 void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring);
+/* The same for a value from 0 to M - 1. */
+void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring);
 
 /* The element as an integer that may only be read, and needs no clearing. */
 mpz_srcptr bwi_ring_view(mpz_t view, const ulong *element, const bwi_ring *ring);

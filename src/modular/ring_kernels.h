@@ -19,4 +19,22 @@ void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_span
                             const bwi_ring *ring);
 double bwi_ring_long_seconds(const mpz_t modulus, double length);
 
+/* The same for a width of 1, where it applies. */
+bool bwi_ring_transform_applies(double product_length);
+double bwi_ring_transform_seconds(const mpz_t modulus, double length);
+
+#if BWI_HAVE_AVX2
+#include <immintrin.h>
+
+void bwi_ring_multiply_transform(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
+                                 const bwi_ring *ring);
+
+/* For lanes below 2^52. */
+BWI_AVX2 static inline __m256d bwi_small_words_to_doubles(__m256i words)
+{
+    const __m256d shift = _mm256_set1_pd(0x1p52);
+    return _mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(words), shift), shift);
+}
+#endif
+
 #endif

@@ -2,60 +2,72 @@
 #include <math.h>
 
 #include "core/memory.h"
+#include "kernel/product.h"
 #include "modular/ring_kernels.h"
 #include "modular/tuning.h"
 
 #include <flint/nmod_poly.h>
 
-static ulong *spread(bwi_span factor, size_t slot, const bwi_ring *ring)
+static void spread(mpz_t packed, bwi_span factor, size_t slot, const bwi_ring *ring)
 {
-    ulong *limbs = bwi_new(factor.length, slot * sizeof(ulong));
+    const mp_size_t size = (mp_size_t)(factor.length * slot);
+    ulong *limbs = mpz_limbs_write(packed, size);
+    mpn_zero(limbs, size);
     for (size_t i = 0; i < factor.length; i++)
         bwi_ring_copy(limbs + i * slot, factor.at + i * ring->width, 1, ring);
-    return limbs;
+    mpz_limbs_finish(packed, size);
 }
 
-/* Kronecker substitution, for a no shorter than b. A coefficient of the product is below
- * b.length M^2, so it stays within its slot. */
+/* Kronecker substitution. A coefficient of the product is below the shorter length times M^2, so it
+ * stays within its slot. */
 static void multiply_as_integers(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
                                  const bwi_ring *ring)
 {
-    const size_t bits = 2 * mpz_sizeinbase(ring->modulus, 2) + FLINT_BIT_COUNT(b.length);
+    const size_t bits =
+        2 * mpz_sizeinbase(ring->modulus, 2) + FLINT_BIT_COUNT(FLINT_MIN(a.length, b.length));
     const size_t slot = (bits + FLINT_BITS - 1) / FLINT_BITS;
-    const mp_size_t modulus_size = (mp_size_t)mpz_size(ring->modulus);
     const bool square = a.at == b.at && a.length == b.length;
-    ulong *left = spread(a, slot, ring);
-    ulong *right = square ? left : spread(b, slot, ring);
-    ulong *whole = bwi_new(a.length + b.length, slot * sizeof(ulong));
-    if (square)
-        mpn_sqr(whole, left, (mp_size_t)(a.length * slot));
-    else
-        mpn_mul(whole, left, (mp_size_t)(a.length * slot), right, (mp_size_t)(b.length * slot));
-    for (size_t i = 0; i < count; i++) {
-        ulong *coefficient = whole + (first + i) * slot;
-        mpn_tdiv_qr(left, coefficient, 0, coefficient, (mp_size_t)slot,
-                    mpz_limbs_read(ring->modulus), modulus_size);
-        bwi_ring_copy(product + i * ring->width, coefficient, 1, ring);
-    }
-    bwi_free(whole);
+    mpz_t left, right, whole, view;
+    mpz_inits(left, right, whole, NULL);
+    spread(left, a, slot, ring);
     if (!square)
-        bwi_free(right);
-    bwi_free(left);
+        spread(right, b, slot, ring);
+    bwi_mul(whole, left, square ? left : right, 1);
+    const size_t size = mpz_size(whole);
+    for (size_t i = 0; i < count; i++) {
+        const size_t start = FLINT_MIN((first + i) * slot, size);
+        mpz_roinit_n(view, mpz_limbs_read(whole) + start, (mp_size_t)FLINT_MIN(slot, size - start));
+        mpz_tdiv_r(left, view, ring->modulus);
+        bwi_ring_set_reduced(product + i * ring->width, left, ring);
+    }
+    mpz_clears(left, right, whole, NULL);
+}
+
+static void multiply_by_flint(ulong *product, size_t first, size_t count, bwi_span longer,
+                              bwi_span shorter, const bwi_ring *ring)
+{
+    ulong *whole = bwi_ring_vector(longer.length + shorter.length - 1, ring);
+    _nmod_poly_mul(whole, longer.at, (slong)longer.length, shorter.at, (slong)shorter.length,
+                   ring->word);
+    bwi_ring_copy(product, whole + first, count, ring);
+    bwi_free(whole);
 }
 
 void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
                             const bwi_ring *ring)
 {
-    if (a.length < b.length) {
-        bwi_ring_multiply_long(product, first, count, b, a, ring);
-    } else if (ring->word.n == 0) {
-        multiply_as_integers(product, first, count, a, b, ring);
-    } else {
-        ulong *whole = bwi_ring_vector(a.length + b.length - 1, ring);
-        _nmod_poly_mul(whole, a.at, (slong)a.length, b.at, (slong)b.length, ring->word);
-        bwi_ring_copy(product, whole + first, count, ring);
-        bwi_free(whole);
+#if BWI_HAVE_AVX2
+    if (ring->width == 1 && bwi_ring_transform_applies((double)(a.length + b.length))) {
+        bwi_ring_multiply_transform(product, first, count, a, b, ring);
+        return;
     }
+#endif
+    if (ring->word.n == 0)
+        multiply_as_integers(product, first, count, a, b, ring);
+    else if (a.length >= b.length)
+        multiply_by_flint(product, first, count, a, b, ring);
+    else
+        multiply_by_flint(product, first, count, b, a, ring);
 }
 
 double bwi_integer_product_seconds(double limbs)
@@ -72,5 +84,7 @@ double bwi_ring_integer_product_seconds(const mpz_t modulus, double length)
 
 double bwi_ring_long_seconds(const mpz_t modulus, double length)
 {
+    if (bwi_ring_element_bytes(modulus) == sizeof(ulong) && bwi_ring_transform_applies(2 * length))
+        return bwi_ring_transform_seconds(modulus, length);
     return bwi_ring_integer_product_seconds(modulus, length);
 }

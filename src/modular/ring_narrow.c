@@ -3,7 +3,6 @@
 
 #if BWI_HAVE_AVX2
 
-#include <immintrin.h>
 #include <string.h>
 
 #include "core/memory.h"
@@ -45,19 +44,13 @@ BWI_AVX2 static inline __m256i rest_of(lazy_sum sum)
     return _mm256_sub_epi64(sum.wrapped, _mm256_slli_epi64(sum.high, 32));
 }
 
-/* For lanes below 2^52. */
-BWI_AVX2 static inline __m256d to_double(__m256i words)
-{
-    const __m256d shift = _mm256_set1_pd(0x1p52);
-    return _mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(words), shift), shift);
-}
-
 /* For fewer than 2^18 products, S / M is below 2^49, so three roundings move it by less than 1/4.
  * The nearest integer q then leaves |S - q M| < M <= 2^31, which 32 bits hold. */
 BWI_AVX2 static inline __m256i reduce(lazy_sum sum, __m256i modulus, __m256d inverse)
 {
     const __m256d total =
-        _mm256_fmadd_pd(to_double(sum.high), _mm256_set1_pd(0x1p32), to_double(rest_of(sum)));
+        _mm256_fmadd_pd(bwi_small_words_to_doubles(sum.high), _mm256_set1_pd(0x1p32),
+                        bwi_small_words_to_doubles(rest_of(sum)));
     const __m256i quotient =
         _mm256_castpd_si256(_mm256_fmadd_pd(total, inverse, _mm256_set1_pd(0x1p52)));
     const __m256i signed_rest = _mm256_and_si256(

@@ -7,15 +7,30 @@
 typedef ulong (*strided_dot_fn)(const ulong *a, const ulong *b, ptrdiff_t stride, size_t count,
                                 const bwi_ring *ring);
 
-/* There are fewer than count M^2 / 2^128 < M carries, as the three-word reduction needs. */
+/* Below 2^63, four products add up within two words. There are fewer than count M^2 / 2^128 < M
+ * carries, as the three-word reduction needs. */
 static inline ulong word_sum(const ulong *a, const ulong *b, ptrdiff_t stride, size_t count,
                              const bwi_ring *ring)
 {
     bwi_u128 sum = 0;
     ulong carries = 0;
-    for (size_t i = 0; i < count; i++)
-        carries += __builtin_add_overflow(sum, (bwi_u128)a[i] * b[(ptrdiff_t)i * stride], &sum);
-    return n_lll_mod_preinv(carries, (ulong)(sum >> 64), (ulong)sum, ring->word.n, ring->word.ninv);
+    ptrdiff_t i = 0;
+    const ptrdiff_t grouped = ring->word.n <= INT64_MAX ? (ptrdiff_t)(count / 4 * 4) : 0;
+    for (; i < grouped; i += 4) {
+        const bwi_u128 group =
+            (bwi_u128)a[i] * b[i * stride] + (bwi_u128)a[i + 1] * b[(i + 1) * stride] +
+            (bwi_u128)a[i + 2] * b[(i + 2) * stride] + (bwi_u128)a[i + 3] * b[(i + 3) * stride];
+        sum += group;
+        carries += sum < group;
+    }
+    for (; i < (ptrdiff_t)count; i++) {
+        const bwi_u128 product = (bwi_u128)a[i] * b[i * stride];
+        sum += product;
+        carries += sum < product;
+    }
+    ulong residue = 0;
+    NMOD_RED3(residue, carries, (ulong)(sum >> FLINT_BITS), (ulong)sum, ring->word);
+    return residue;
 }
 
 /* M - 1, also for 2^64, whose word is 0. */
@@ -28,6 +43,7 @@ static inline ulong binary_sum(const ulong *a, const ulong *b, ptrdiff_t stride,
                                const bwi_ring *ring)
 {
     ulong sum = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         sum += a[i] * b[(ptrdiff_t)i * stride];
     return sum & binary_mask(ring);
@@ -75,6 +91,7 @@ static void binary_add_scaled(ulong *a, const ulong *b, const ulong *scalar, siz
 {
     const ulong factor = *scalar;
     const ulong mask = binary_mask(ring);
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         a[i] = (a[i] + factor * b[i]) & mask;
 }

@@ -21,20 +21,26 @@ enum {
 /* ---- Arithmetic ---- */
 
 enum {
-    BWI_NARROW_SCHOOLBOOK_MAX = 1500, /* the longest factor that is multiplied term by term */
-    BWI_WORD_SCHOOLBOOK_MAX = 300,
-    BWI_SCHOOLBOOK_EDGE = 12, /* reductions cost as much as this many more coefficients */
+    BWI_NARROW_SCHOOLBOOK_MAX = 750, /* the longest factor that is multiplied term by term */
+    BWI_WORD_SCHOOLBOOK_MAX = 120,
+    BWI_SCHOOLBOOK_EDGE = 24, /* reductions cost as much as this many more coefficients */
     BWI_POWER_VECTORS = 48    /* polynomials' worth of memory that a long product takes */
 };
-#define BWI_NARROW_SECONDS 9e-11 /* one product in a sum */
-#define BWI_WORD_SECONDS 6e-10
-#define BWI_WIDE_CALL_SECONDS 6e-9
+#define BWI_PRODUCT_CALL_SECONDS 7e-8
+#define BWI_NARROW_PRODUCT_SECONDS 1e-10 /* one product of elements, in one of polynomials */
+#define BWI_NARROW_SECONDS 2e-10         /* the same in a dot product */
+#define BWI_BINARY_SECONDS 4e-10
+#define BWI_WORD_SECONDS 7e-10
+#define BWI_WIDE_CALL_SECONDS 1e-8
 #define BWI_WIDE_LIMB_SECONDS 2e-9 /* an integer product is this times limbs^BWI_WIDE_EXPONENT, */
 #define BWI_WIDE_EXPONENT 1.6
-#define BWI_FFT_OVER_LIMB 8.0  /* or, if less, this times as much for each of limbs log2(limbs) */
-#define BWI_SCALE_OVER_DOT 2.5 /* the price of reducing each product */
+#define BWI_FFT_OVER_LIMB 8.0 /* or, if less, this times as much for each of limbs log2(limbs) */
+#define BWI_TRANSFORM_LEVEL_SECONDS                                                                \
+    1.2e-9 /* a point, a level and a prime, in all three transforms */
+#define BWI_TRANSFORM_JOIN_SECONDS 3e-9
+#define BWI_SCALE_OVER_DOT 2.2 /* the price of reducing each product */
 #define BWI_PRODUCTS_PER_MULMOD 2.4
-#define BWI_SPLITTING_PRODUCTS 3.0 /* for each unit of degree */
+#define BWI_SPLITTING_PRODUCTS 2.2 /* for each unit of degree */
 
 /* ---- Recurrences and their terms ---- */
 
@@ -42,7 +48,7 @@ enum {
     BWI_RARE_ROWS_PRIME = 8, /* modulo p^e, about 1 / min(p, this) of the possible rows are kept */
     BWI_CYCLE_MIN_BITS = 256 /* a shorter k is never worth reducing */
 };
-#define BWI_ROW_SECONDS 2.5e-7
+#define BWI_ROW_SECONDS 4e-7
 #define BWI_RANGE_TERM_SECONDS 3e-8
 #define BWI_PERIOD_POWERS 6.0
 #define BWI_REPORT_SECONDS 0.01
