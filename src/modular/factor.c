@@ -9,6 +9,7 @@
 
 typedef struct {
     bwi_factors *factors;
+    ulong prime_bits;    /* longer numbers are not tested */
     double seconds_left; /* predicted and not measured, so that every run gives the same split */
     bw_context *context;
 } factoring;
@@ -136,7 +137,7 @@ static bw_status split(factoring *job, const fmpz_t n, ulong exponent)
         fmpz_bits(n) <= BWI_PERFECT_POWER_MAX_BITS ? fmpz_is_perfect_power(root, n) : 0;
     if (power > 1)
         status = split(job, root, exponent * (ulong)power);
-    else if (bwi_is_prime(n))
+    else if (fmpz_bits(n) <= job->prime_bits && bwi_is_prime(n))
         bwi_factors_multiply_prime(job->factors, n, exponent);
     else
         status = split_by_curves(job, n, exponent);
@@ -157,10 +158,16 @@ static bool move_known_primes(bwi_factors *factors)
     return moved;
 }
 
+static ulong prime_bits(bwi_factor_effort effort)
+{
+    return effort == BWI_FACTOR_THOROUGH ? BWI_PRIME_MAX_BITS : BWI_QUICK_PRIME_BITS;
+}
+
 bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_effort effort,
                                bw_context *context)
 {
-    factoring job = {factors, effort == BWI_FACTOR_THOROUGH ? BWI_CURVE_SECONDS : 0, context};
+    factoring job = {factors, prime_bits(effort),
+                     effort == BWI_FACTOR_THOROUGH ? BWI_CURVE_SECONDS : 0, context};
     fmpz_t rest;
     fmpz_init_set(rest, n);
     divide_out_small_primes(factors, rest);
@@ -185,7 +192,7 @@ bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort)
     const double limbs = (double)fmpz_size(n);
     if (limbs <= 1)
         return (bwi_cost){BWI_WORD_FACTOR_SECONDS, 0};
-    const double tested = fmin(limbs, BWI_PRIME_MAX_BITS / 64.0);
+    const double tested = fmpz_bits(n) <= prime_bits(effort) ? limbs : 0;
     const double quick =
         BWI_TRIAL_LIMB_SECONDS * (limbs + 10) + BWI_PRIME_TEST_SECONDS * pow(tested, 2.6);
     return (bwi_cost){quick + (effort == BWI_FACTOR_THOROUGH ? BWI_CURVE_SECONDS : 0), 128 * limbs};

@@ -17,8 +17,10 @@ typedef struct {
 } bwi_factors;
 
 typedef enum {
-    BWI_FACTOR_QUICK,   /* trial division, perfect powers, and whatever then fits a word */
-    BWI_FACTOR_THOROUGH /* elliptic curves too, for up to about a second */
+    /* Trial division, perfect powers, whatever then fits a word, and primes of up to 1024 bits. */
+    BWI_FACTOR_QUICK,
+    /* Also any prime that bwi_is_prime accepts, and elliptic curves for up to about a second. */
+    BWI_FACTOR_THOROUGH
 } bwi_factor_effort;
 
 /* The factors of 1. */

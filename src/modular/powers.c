@@ -246,7 +246,7 @@ static bw_status seek_cycle(bwi_powers *powers, const bwi_index *k, bw_context *
 bw_status bwi_powers_of_x(bwi_remainder *power, bwi_powers *powers, const bwi_index *k,
                           uint64_t stride, bw_context *context)
 {
-    if (k->is_power || mpz_sizeinbase(k->value, 2) > BWI_CYCLE_MIN_BITS)
+    if (k->is_power || (powers->cycle == NULL && mpz_sizeinbase(k->value, 2) > BWI_CYCLE_MIN_BITS))
         BWI_TRY(seek_cycle(powers, k, context));
     const bwi_cycle *cycle = powers->cycle;
     mpz_t exponent;

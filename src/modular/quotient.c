@@ -156,6 +156,9 @@ double bwi_quotient_product_seconds(const mpz_t modulus, double order)
 bwi_cost bwi_quotient_power_cost(const mpz_t modulus, double order, double bits)
 {
     const double squarings = fmax(0, bits - log2(order + 1));
+    /* A packed product has 2 d slots, each twice as long as M. */
+    if (4 * order * (double)mpz_sizeinbase(modulus, 2) > BWI_MAX_BITS)
+        return (bwi_cost){INFINITY, 0};
     return (bwi_cost){squarings * bwi_quotient_product_seconds(modulus, order),
                       BWI_POWER_VECTORS * order * bwi_ring_element_bytes(modulus)};
 }

@@ -6,6 +6,7 @@
 
 enum {
     BWI_TRIAL_BOUND = 1 << 15,
+    BWI_QUICK_PRIME_BITS = 1024,
     BWI_PERFECT_POWER_MAX_BITS = 1 << 20,
     BWI_CURVE_FIRST_BITS = 24, /* the size of factor that elliptic curves look for first */
     BWI_CURVE_STEP_BITS = 8,

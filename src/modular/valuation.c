@@ -28,7 +28,7 @@ typedef struct {
 /* The largest power that the fastest arithmetic holds. */
 static ulong first_exponent(const mpz_t prime)
 {
-    return (ulong)fmax(1, floor(log2((double)BWI_NARROW_MAX) / log2(mpz_get_d(prime))));
+    return mpz_cmp_ui(prime, BWI_NARROW_MAX) > 0 ? 1 : n_flog(BWI_NARROW_MAX, mpz_get_ui(prime));
 }
 
 static bwi_cost trial_cost(const search *job, ulong exponent)
