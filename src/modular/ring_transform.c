@@ -7,7 +7,7 @@
 #include "modular/tuning.h"
 
 enum {
-    BLOCK_DEPTH = 8,
+    BLOCK_DEPTH = 6,
     BLOCK = 1 << BLOCK_DEPTH,
     MOST_BLOCKS = 2 * BWI_LISTED_ROOTS,
     PRIME_BITS = 50
@@ -43,7 +43,7 @@ double bwi_ring_transform_seconds(const mpz_t modulus, double length)
 #include "kernel/field.h"
 #include "kernel/truncated.h"
 
-/* Each word becomes at most p/2 + 2^33. */
+/* Each word becomes at most p + 2^32. */
 BWI_VECTOR __m256d load_words(const ulong *words, bwi_field field)
 {
     const __m256i value = _mm256_loadu_si256((const __m256i *)words);
@@ -68,7 +68,7 @@ BWI_AVX2 static void forward_columns(double *row, bwi_span factor, size_t blocks
         memcpy(last, factor.at + whole, (factor.length - whole) * sizeof(ulong));
         _mm256_store_pd(row + whole, load_words(last, field));
     }
-    bwi_truncated_forward(row, BLOCK, filled, blocks, prime);
+    bwi_truncated_forward(row, BLOCK, filled, blocks, prime, &(bwi_lookahead){0});
 }
 
 /* `other` is the same as `block` for a square. */
@@ -79,14 +79,14 @@ BWI_AVX2 static void multiply_block(double *block, double *other, size_t node,
     _Alignas(32) double room[BLOCK];
     bwi_roots roots;
     bwi_roots_under(&roots, prime, BWI_FORWARD, node, BLOCK_DEPTH, room);
-    bwi_block_forward(block, BLOCK_DEPTH, &roots);
+    bwi_block_forward(block, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
     if (other != block)
-        bwi_block_forward(other, BLOCK_DEPTH, &roots);
+        bwi_block_forward(other, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
     for (size_t i = 0; i < BLOCK; i += 4)
         _mm256_store_pd(block + i,
                         bwi_times(_mm256_load_pd(block + i), _mm256_load_pd(other + i), field));
     bwi_roots_under(&roots, prime, BWI_BACKWARD, node, BLOCK_DEPTH, room);
-    bwi_block_backward(block, BLOCK_DEPTH, &roots);
+    bwi_block_backward(block, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
 }
 
 /* Garner's form: turns the residues modulo prime i into reduced v_i, so that a coefficient is
@@ -147,7 +147,7 @@ void bwi_ring_multiply_transform(ulong *product, size_t first, size_t count, bwi
             forward_columns(other, b, blocks, prime);
         for (size_t node = 0; node < blocks; node++)
             multiply_block(row + node * BLOCK, other + node * BLOCK, node, prime);
-        bwi_truncated_backward(row, BLOCK, blocks, prime);
+        bwi_truncated_backward(row, BLOCK, blocks, prime, &(bwi_lookahead){0});
         to_mixed_radix(rows, size, i, first, first + count);
     }
     join(product, count, rows + first, size, primes, ring);
