@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# Huge exact counts, written to a file, against the time GMP takes just to print them.
+# LARGE=1 adds the lines that take minutes.
+here=$(dirname "$0")
+# shellcheck source=bench/common.sh
+source "$here/../common.sh"
+programs=$BUILD/bench/exact
+runs=3
+
+ours() {
+    measure "$runs" /dev/null "$work/ours" boardwalk "$@"
+}
+
+# against_printing GOAL ARGUMENT...
+against_printing() {
+    ours "${@:2}"
+    report "${*:2}" "$seconds" "$("$programs/print_time" "$runs" <"$work/ours")" "$1"
+}
+
+# against GOAL LABEL INPUT COMMAND...: the last run of ours against a peer's of the same count.
+against() {
+    local our_seconds=$seconds
+    measure 1 "$3" "$work/peer" "${@:4}"
+    same_answers "$work/ours" "$work/peer"
+    report "$2" "$our_seconds" "$seconds" "$1"
+}
+
+# against_gp CALL ARGUMENT...
+against_gp() {
+    command -v gp >/dev/null || return 0
+    ours "${@:2}"
+    echo "print($1)" >"$work/call"
+    against '' "${*:2}: PARI/GP" "$work/call" gp -q -f -D parisizemax=8G -D debugmem=0 "$here/peer.gp"
+}
+
+# against_flint K
+against_flint() {
+    BOARDWALK_SIMD=off ours knight 7 7 "$1" --threads 1
+    against 1 "knight 7 7 $1, portable, one thread: FLINT's split" /dev/null "$programs/flint_split" "$1"
+}
+
+heading 'Exact counts, in seconds, against mpz_get_str of the same answer'
+against_printing 1 knight 7 7 1e7
+knight_seconds=$seconds knight_megabytes=$megabytes
+against_printing 0.5 pawn 1e7 1e7 3e6 4e6
+against_printing 1 knight 2 1 10000001
+against_printing 1 knight 7 7 2^23-2
+against_printing 1 knight 7 7 2^23+2
+against_printing 1 walk 5e6 --piece queen --board 8x8 --to 7,7
+against_printing 1 knight 7 7 1e7 --board 12x12
+if [[ ${LARGE:-} == 1 ]]; then
+    runs=1 against_printing 0.5 pawn 1e8 1e8 3e7 4e7
+    runs=1 against_printing 1 knight 7 7 1e8
+    heading 'knight 7 7 1e8'
+    report 'megabytes, against those allowed' "$megabytes" 4000 1
+    report 'megabytes, against 1e7' "$megabytes" "$knight_megabytes" 11
+    report 'seconds, against 1e7' "$seconds" "$knight_seconds" 14
+fi
+
+heading 'knight 7 7 1e7'
+report 'megabytes, against those allowed' "$knight_megabytes" 400 1
+ours knight 7 7 1e6
+report 'megabytes, against 1e6' "$knight_megabytes" "$megabytes" 11
+report 'seconds, against 1e6' "$knight_seconds" "$seconds" 14
+ours knight 7 7 1e7 --threads 1
+report 'seconds on all threads, against one' "$knight_seconds" "$seconds" '0.59 on two'
+
+heading 'Against peers, in seconds'
+against_flint 1e6
+against_gp 'knight(7, 7, 10^6)' knight 7 7 1e6
+against_gp 'pawn(10^6, 10^6, 3 * 10^5, 4 * 10^5)' pawn 1e6 1e6 3e5 4e5
+if [[ ${LARGE:-} == 1 ]]; then
+    runs=1 against_flint 1e7
+    against_gp 'knight(7, 7, 10^7)' knight 7 7 1e7
+    against_gp 'pawn(10^7, 10^7, 3 * 10^6, 4 * 10^6)' pawn 1e7 1e7 3e6 4e6
+fi
+
+heading 'The samples, in seconds, against an empty program with the same libraries'
+runs=50
+measure "$runs" /dev/null /dev/null "$programs/empty"
+empty_seconds=$seconds
+ours knight 7 7 10
+report 'knight 7 7 10' "$seconds" "$empty_seconds" 2
+ours pawn 6 6 3 3
+report 'pawn 6 6 3 3' "$seconds" "$empty_seconds" 2
+
+"$programs/thresholds"
