@@ -54,11 +54,9 @@ bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads)
         fmax((double)bwi_square_rows((size_t)d), 2 * d + 6 * bwi_dot_places((size_t)d));
     const double width =
         fmin(2 * limbs, BWI_COMBINED_DIGITS + (BWI_CHUNK_PER_TAIL + 3) * digits_in(growth));
-    /* The memory before the last move is 1 / 2^BWI_LEVELS_PER_MOVE of it. */
-    const double bytes =
-        bwi_transform_bytes(limbs / 2 * BWI_SIZE_MARGIN, rows * 1.04 + 2, threads) +
-        bwi_transform_bytes(limbs, 0, threads) + threads * 8 * (d + 2) * width +
-        32 * (reduction_addends + form_addends) + binary.bytes;
+    const double bytes = bwi_transform_bytes(limbs / 2 * BWI_SIZE_MARGIN, rows + 2, threads) +
+                         bwi_transform_bytes(limbs, 0, threads) + threads * 8 * (d + 2) * width +
+                         32 * (reduction_addends + form_addends) + binary.bytes;
     return (bwi_cost){seconds + binary.seconds + 3 * d * d * bwi_gmp_seconds(growth, size.height) +
                           bytes * BWI_FRESH_BYTE_SECONDS,
                       bytes};

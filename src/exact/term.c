@@ -44,6 +44,11 @@ static bool part_term(bwi_number *magnitude, const bwi_part *part, const bwi_ind
     return negative;
 }
 
+static bool is_zero(const bwi_number *number)
+{
+    return number->length == 0 && mpz_sgn(number->binary) == 0;
+}
+
 static bw_status sum_parts(bwi_number *term, const bwi_term_plan *plan, bw_context *context)
 {
     bwi_crew crew = bwi_crew_of(context, "raising the recurrence to a power");
@@ -56,10 +61,14 @@ static bw_status sum_parts(bwi_number *term, const bwi_term_plan *plan, bw_conte
         const bool negative =
             part_term(&value, &plan->split.parts[i], &plan->n, plan->shares[i], &crew);
         bwi_number *sum = negative ? &debt : term;
-        status = crew.status == BW_OK ? bwi_number_add(sum, sum, &value, context) : crew.status;
+        status = crew.status;
+        if (status == BW_OK && is_zero(sum))
+            bwi_number_swap(sum, &value);
+        else if (status == BW_OK && !is_zero(&value))
+            status = bwi_number_add(sum, sum, &value, context);
         bwi_number_clear(&value);
     }
-    if (status == BW_OK)
+    if (status == BW_OK && !is_zero(&debt))
         status = bwi_number_sub(term, term, &debt, context);
     bwi_number_clear(&debt);
     BWI_TRY(status);

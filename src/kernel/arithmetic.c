@@ -5,6 +5,7 @@
 #include "core/context.h"
 #include "core/memory.h"
 #include "core/wide.h"
+#include "kernel/combine.h"
 #include "kernel/convolve.h"
 #include "kernel/product.h"
 #include "kernel/radix.h"
@@ -100,6 +101,20 @@ static bwi_balanced balanced_from(const bwi_number *number, bwi_crew *crew)
     return balanced;
 }
 
+/* The product lies in `memory`. */
+static bwi_balanced mul_by_short(bwi_balanced number, bwi_balanced multiplier, bwi_buffer *memory,
+                                 bwi_crew *crew)
+{
+    bwi_combination combination = {.variables = 1};
+    bwi_combination_add(&combination, multiplier, 0);
+    bwi_combination_assign(&combination, 0);
+    const size_t limbs = bwi_combination_limbs(bwi_balanced_limbs(number), multiplier.length);
+    bwi_balanced product = {bwi_buffer_reserve(memory, 2 * limbs * sizeof(int32_t)), 0};
+    bwi_combine(&product, 1, &combination, &number, multiplier.length, crew);
+    bwi_combination_clear(&combination);
+    return product;
+}
+
 static void mul_in_decimal(bwi_number *product, const bwi_number *a, const bwi_number *b,
                            bwi_crew *crew)
 {
@@ -107,7 +122,11 @@ static void mul_in_decimal(bwi_number *product, const bwi_number *a, const bwi_n
     bwi_buffer memory = {0};
     const bwi_balanced left = balanced_from(a, crew);
     const bwi_balanced right = balanced_from(b, crew);
-    const bwi_balanced result = bwi_balanced_mul(&transform, left, right, &memory);
+    const bwi_balanced longer = left.length < right.length ? right : left;
+    const bwi_balanced shorter = left.length < right.length ? left : right;
+    const bwi_balanced result = shorter.length <= BWI_SHORT_MULTIPLIER_DIGITS
+                                    ? mul_by_short(longer, shorter, &memory, crew)
+                                    : bwi_balanced_mul(&transform, left, right, &memory);
     bwi_free(left.digits);
     bwi_free(right.digits);
     (void)bwi_balanced_get_magnitude(product, result);
@@ -157,7 +176,7 @@ static bool add_limbs(bwi_number *sum, const bwi_number *a, const bwi_number *b,
 static bw_status add_signed(bwi_number *sum, const bwi_number *a, const bwi_number *b, int64_t sign,
                             bw_context *context)
 {
-    bwi_crew crew = bwi_crew_of(context, "converting to decimal");
+    bwi_crew crew = bwi_crew_of(context, "adding");
     bool natural = true;
     if (a->limbs == NULL && b->limbs == NULL) {
         mpz_t value;
@@ -171,6 +190,7 @@ static bw_status add_signed(bwi_number *sum, const bwi_number *a, const bwi_numb
         natural = add_limbs(sum, in_decimal(&converted, a, &crew), in_decimal(&converted, b, &crew),
                             sign);
         bwi_number_clear(&converted);
+        (void)bwi_crew_continues(&crew);
     }
     BWI_TRY(crew.status);
     return natural ? BW_OK : BWI_FAIL(context, BW_INVALID, "a count cannot be negative");
@@ -217,9 +237,11 @@ void bwi_number_divexact(bwi_number *number, const mpz_t divisor)
 {
     if (mpz_cmp_ui(divisor, 1) == 0)
         return;
-    if (number->limbs == NULL)
+    if (number->limbs == NULL) {
         mpz_divexact(number->binary, number->binary, divisor);
-    else if (mpz_fits_ulong_p(divisor))
+        return;
+    }
+    if (mpz_fits_ulong_p(divisor))
         divide_by_word(number, mpz_get_ui(divisor));
     else
         divide_by_mpz(number, divisor);

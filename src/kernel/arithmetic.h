@@ -13,6 +13,7 @@
 bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_t count,
                              bw_context *context);
 
+/* Linear in the longer operand if the other is short. */
 bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_number *b,
                          bw_context *context);
 bw_status bwi_number_add(bwi_number *sum, const bwi_number *a, const bwi_number *b,

@@ -136,7 +136,8 @@ static void combine_chunk(const job *work, size_t start, int32_t *variables, int
     for (size_t i = 0, first = 0; i < combination->step_count;
          first = combination->steps[i++].end) {
         const bwi_assignment step = combination->steps[i];
-        const uintptr_t input = (uintptr_t)work->inputs[i % combination->variables].digits;
+        const uintptr_t input =
+            (uintptr_t)work->inputs[step.target < combination->variables ? step.target : 0].digits;
         sum_addends(sums, variables, width, work, first, step.end,
                     input + (start + size) * sizeof *variables);
         bwi_carry(variables + step.target * work->pitch, sums, width / 8, BWI_DECIMAL_RADIX);

@@ -11,9 +11,11 @@ enum {
     BWI_SPLIT_CONVERSION_LIMBS = 1 << 12,
 
     /* The transform overtakes GMP at a shorter operand of this many words. */
-    BWI_TRANSFORM_WORDS = 600,
+    BWI_TRANSFORM_WORDS = 500,
     /* Numbers of this many words are made in decimal, or converted by a tree. */
-    BWI_DECIMAL_WORDS = 400,
+    BWI_DECIMAL_WORDS = 1500,
+    /* A multiplier of up to this many balanced digits needs no transform. */
+    BWI_SHORT_MULTIPLIER_DIGITS = 128,
     /* A tree's leaves are left to GMP, and a subtree to one thread. */
     BWI_PLAIN_PRODUCT_WORDS = 32,
     BWI_LEAF_WORDS = 64,
@@ -45,12 +47,12 @@ enum {
 /* GMP takes a call, and for each word of the longer operand the least of these times n, sqrt(n) and
  * log2(n)^2, where the shorter has n words. Its peak is some times the size of the product. */
 #define BWI_CALL_SECONDS 1.5e-8
-#define BWI_SCHOOLBOOK_SECONDS 7e-10
-#define BWI_TOOM_SECONDS 3.2e-9
-#define BWI_FFT_SECONDS 1.05e-9
+#define BWI_SCHOOLBOOK_SECONDS 8e-10
+#define BWI_TOOM_SECONDS 3.7e-9
+#define BWI_FFT_SECONDS 1.3e-9
 #define BWI_GMP_PRODUCT_SPACE 6.0
 /* Its conversion to decimal, in product trees of the same size. */
-#define BWI_GMP_CONVERSION_TREES 2.5
+#define BWI_GMP_CONVERSION_TREES 2.2
 
 /* In the decimal radix; the binary one has a little more. */
 #define BWI_LIMB_BITS 59.79
@@ -62,7 +64,7 @@ enum {
 #define BWI_RECOMBINE_SECONDS 5.5e-9
 #define BWI_POINTWISE_SECONDS 1.1e-9
 #define BWI_REPACK_SECONDS 6e-9
-#define BWI_LEAF_SECONDS 1e-7
+#define BWI_LEAF_SECONDS 2e-7
 #define BWI_ASSIGNMENT_SECONDS 3.5e-9
 #define BWI_ADDEND_SECONDS 2e-10
 

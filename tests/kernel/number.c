@@ -8,13 +8,14 @@
 static const uint64_t WORDS[] = {0,
                                  1,
                                  2,
-                                 33,
+                                 59,
+                                 60, /* around BWI_SHORT_MULTIPLIER_DIGITS */
                                  212,
                                  213,
                                  BWI_DECIMAL_WORDS - 1,
                                  BWI_DECIMAL_WORDS,
-                                 16 * BWI_LEAF_WORDS,
-                                 16 * BWI_LEAF_WORDS + 1,
+                                 32 * BWI_LEAF_WORDS,
+                                 32 * BWI_LEAF_WORDS + 1,
                                  BWI_SPLIT_CONVERSION_LIMBS + 1,
                                  9000};
 enum { SIZES = BWI_LENGTH(WORDS), SHAPES = 4 };
