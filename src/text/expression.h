@@ -22,12 +22,15 @@ bw_status bwi_parse_integer(mpz_t number, bwi_span text, bw_context *context);
 /* A..B or A..B..STEP. */
 bw_status bwi_parse_range(bwi_value *value, bwi_span text, bw_context *context);
 
-/* The common case: an optional minus and up to 18 digits. */
+/* So many digits always fit a word, and stay below 2^62. */
+enum { BWI_WORD_DIGITS = 18 };
+
+/* The common case: an optional minus, and no more digits than that. */
 static inline bool bwi_parse_word(int64_t *word, bwi_span text)
 {
     const bool negative = text.start < text.end && *text.start == '-';
     text.start += negative;
-    if (text.start == text.end || bwi_span_length(text) > 18)
+    if (text.start == text.end || bwi_span_length(text) > BWI_WORD_DIGITS)
         return false;
     int64_t magnitude = 0;
     for (const char *at = text.start; at < text.end; at++) {

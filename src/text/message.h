@@ -30,6 +30,13 @@ void bwi_blame_place(bw_context *context, bwi_place place);
 void bwi_extend_message(bw_context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Gives the status back, with the place in front of the message. */
+static inline bw_status bwi_fail_at(bw_status status, bwi_place place, bw_context *context)
+{
+    bwi_blame_place(context, place);
+    return status;
+}
+
 #define BWI_FAIL_AT(context, status, place, ...)                                                   \
     (bwi_set_message((context), __VA_ARGS__), bwi_blame_place((context), (place)), (status))
 

@@ -56,6 +56,9 @@ static int64_t last_coordinate(const bwi_value *value, int64_t origin)
 static bw_status check_field(const bwi_value *value, size_t field, const bwi_fields *fields,
                              bw_context *context)
 {
+    if (value->kind == BWI_VALUE_WORD && value->word >= fields->origin &&
+        value->word <= BWI_MAX_DISTANCE)
+        return BW_OK;
     const bwi_role role = fields->roles[field];
     const char *name = fields->names[field];
     if (value->kind == BWI_VALUE_RANGE && !(is_size(role) && fields->allows_ranges))

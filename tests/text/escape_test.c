@@ -2,17 +2,13 @@
 #include "tests/text/reading.h"
 #include "text/escape.h"
 
-#define RIGHT_TO_LEFT                                                                              \
-    "\xe2\x80"                                                                                     \
-    "\xae"
-
 static const struct {
     bwi_medium medium;
     const char *text, *escaped;
 } ESCAPES[] = {
     {BWI_FOR_TERMINAL, "马 a\\b \"c\"", "马 a\\b \"c\""},
     {BWI_FOR_TERMINAL, "\x1b[2J\r\n\x7f\xc2\x9b", "\\x1b[2J\\r\\n\\x7f\\u009b"},
-    {BWI_FOR_TERMINAL, "a" RIGHT_TO_LEFT "z", "a\\u202ez"},
+    {BWI_FOR_TERMINAL, "x\xe2\x80\xaey\xe2\x80\xacz", "x\\u202ey\\u202cz"},
     {BWI_FOR_TERMINAL, "\xc0\xaf\xed\xa0\x80\xe9", "\\xc0\\xaf\\xed\\xa0\\x80\\xe9"},
     {BWI_FOR_TERMINAL, "马马马马马abcdefghijklmnopqrstuvwxyz", "马马马马马abcd...stuvwxyz"},
     {BWI_FOR_JSON, "", "\"\""},

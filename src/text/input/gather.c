@@ -4,19 +4,6 @@
 #include "text/expression.h"
 #include "text/input/state.h"
 
-static const char COMMA_ADVICE[] = "write numbers without commas, or put a space after each comma "
-                                   "that parts two";
-
-static bool is_list_of_squares(const bwi_reader *reader)
-{
-    return reader->fields.problem == BWI_COMMAND_NONE;
-}
-
-static const char *noun(const bwi_reader *reader)
-{
-    return is_list_of_squares(reader) ? "square" : "query";
-}
-
 /* The field of the number at a position of a line. */
 static size_t field_at(const bwi_reader *reader, size_t position)
 {
@@ -26,39 +13,15 @@ static size_t field_at(const bwi_reader *reader, size_t position)
     return reader->fields.order[position];
 }
 
-static bw_status fail_at(bw_status status, bwi_place place, bw_context *context)
-{
-    bwi_blame_place(context, place);
-    return status;
-}
-
-static bw_status refuse_commas_at(bwi_place place, bw_context *context)
-{
-    return BWI_FAIL_AT(context, BW_INVALID, place,
-                       "commas here may mark thousands or part numbers; %s", COMMA_ADVICE);
-}
-
-bw_status bwi_refuse_commas(const bwi_reader *reader, const char *at, bw_context *context)
-{
-    return refuse_commas_at(bwi_lines_place(&reader->lines, at), context);
-}
-
-static void say_amount(const bwi_reader *reader, size_t found, bw_context *context)
-{
-    bwi_set_message(context, "a %s is ", noun(reader));
-    bwi_fields_describe(context, &reader->fields);
-    bwi_extend_message(context, ", but this line has %zu", found);
-}
-
 static bw_status deliver(bwi_reader *reader, bwi_place place, bw_context *context)
 {
     bwi_sample *sample = &reader->sample;
     if (sample->has_count && sample->queries == sample->count)
         return BWI_FAIL_AT(context, BW_INVALID, place,
                            "line %" PRIu64 " gives a count of %" PRIu64 ", and this %s is one more",
-                           sample->count_place.line, sample->count, noun(reader));
+                           sample->count_place.line, sample->count, bwi_row_noun(reader));
     if (bwi_row_check_ranges(&reader->row, &reader->fields, context) != BW_OK)
-        return fail_at(BW_INVALID, place, context);
+        return bwi_fail_at(BW_INVALID, place, context);
     if (reader->queries++ == 0 && reader->row.values[0].kind == BWI_VALUE_WORD)
         reader->first_word = reader->row.values[0].word;
     sample->queries++;
@@ -76,53 +39,25 @@ static bw_status take_count(bwi_reader *reader, bw_context *context)
     const bwi_span text = bwi_string_span(&held->text);
     bwi_value *count = &reader->row.values[0];
     if (reader->sample.could_be_row)
-        return refuse_commas_at(held->place, context);
+        return bwi_refuse_commas_at(held->place, context);
     if (bwi_parse_expression(count, text, BWI_POWERS_WRITTEN, context) != BW_OK ||
         count->kind != BWI_VALUE_WORD || count->word < 0)
         return BWI_FAIL_AT(context, BW_INVALID, held->place, "'%s' is neither a %s nor a count",
-                           bwi_show_span(text).text, noun(reader));
+                           bwi_show_span(text).text, bwi_row_noun(reader));
     reader->sample =
         (bwi_sample){.has_count = true, .count = (uint64_t)count->word, .count_place = held->place};
     return BW_OK;
-}
-
-/* What is held is no query, even with the current line if `with_line`. */
-static bw_status refuse_held(const bwi_reader *reader, bool with_line, bw_context *context)
-{
-    const bwi_sample *sample = &reader->sample;
-    say_amount(reader, sample->first_held, context);
-    if (with_line)
-        bwi_extend_message(context,
-                           ", and line %" PRIu64 " makes too many; a %s may be spread over lines "
-                           "only if it is the whole input",
-                           reader->lines.number, noun(reader));
-    else if (sample->held > sample->first_held)
-        bwi_extend_message(context, ", and the whole input only %zu", sample->held);
-    if (sample->commas.joined != NULL)
-        bwi_extend_message(context, " (commas were taken to mark thousands; %s)", COMMA_ADVICE);
-    return fail_at(BW_INVALID, reader->held[0].place, context);
-}
-
-static bw_status refuse_unnamed(const bwi_reader *reader, bw_context *context)
-{
-    size_t missing = 0, present = 0;
-    while ((reader->sample.named >> missing & 1) != 0)
-        missing++;
-    while ((reader->sample.named >> present & 1) == 0)
-        present++;
-    return BWI_FAIL_AT(context, BW_INVALID, reader->held[present].place, "this %s has no %s",
-                       noun(reader), reader->fields.names[missing]);
 }
 
 /* A new query begins on this line, so whatever is held must be its count. */
 static bw_status begin_query(bwi_reader *reader, bw_context *context)
 {
     if (reader->sample.named != 0)
-        return refuse_unnamed(reader, context);
+        return bwi_refuse_unnamed(reader, context);
     if (reader->sample.held == 0)
         return BW_OK;
     return reader->sample.held == 1 ? take_count(reader, context)
-                                    : refuse_held(reader, true, context);
+                                    : bwi_refuse_held(reader, true, context);
 }
 
 static bw_status parse_token(bwi_reader *reader, size_t field, const bwi_token *token,
@@ -133,7 +68,7 @@ static bw_status parse_token(bwi_reader *reader, size_t field, const bwi_token *
     if (status == BW_OK)
         status = bwi_row_parse_field(&reader->row, field, text, &reader->fields, context);
     if (status != BW_OK)
-        bwi_blame_place(context, bwi_lines_place(&reader->lines, token->text.start));
+        bwi_blame_place(context, bwi_token_place(reader, token));
     return status;
 }
 
@@ -147,13 +82,44 @@ bw_status bwi_gather_query(bwi_reader *reader, const bwi_token *const *numbers, 
     return deliver(reader, bwi_lines_place(&reader->lines, NULL), context);
 }
 
+/* Takes one separator, and digits that fit a word. A comma before three digits may mark
+ * thousands, so it is not plain. */
+static bool take_plain_number(bwi_value *value, bwi_span *rest, bool is_first)
+{
+    const bool follows_comma = !is_first && *rest->start == ',';
+    if (!is_first && !follows_comma && *rest->start != ' ' && *rest->start != '\t')
+        return false;
+    const char *start = rest->start + !is_first, *at = start;
+    int64_t word = 0;
+    for (; at < rest->end && at - start < BWI_WORD_DIGITS && bwi_is_digit(*at); at++)
+        word = word * 10 + (*at - '0');
+    bwi_value_set_word(value, word);
+    rest->start = at;
+    return at > start && !(follows_comma && at - start == 3);
+}
+
+void bwi_gather_plain_line(bwi_reader *reader, bw_context *context)
+{
+    if (reader->sample.held > 0 || reader->header.columns > reader->fields.count)
+        return;
+    bwi_span rest = reader->lines.text;
+    for (size_t i = 0; i < reader->fields.count; i++) {
+        bwi_value *value = &reader->row.values[field_at(reader, i)];
+        if (rest.start == rest.end || !take_plain_number(value, &rest, i == 0) ||
+            value->word < reader->fields.origin)
+            return;
+    }
+    if (rest.start == rest.end)
+        deliver(reader, bwi_lines_place(&reader->lines, NULL), context);
+}
+
 static bw_status hold(bwi_reader *reader, size_t slot, const bwi_token *token, bw_context *context)
 {
     bwi_held_number *held = &reader->held[slot];
     bwi_span text;
-    held->place = bwi_lines_place(&reader->lines, token->text.start);
+    held->place = bwi_token_place(reader, token);
     if (bwi_token_number(&text, &reader->scratch, token, context) != BW_OK)
-        return fail_at(BW_INVALID, held->place, context);
+        return bwi_fail_at(BW_INVALID, held->place, context);
     held->text.length = 0;
     bwi_string_append(&held->text, text);
     reader->sample.held++;
@@ -169,7 +135,7 @@ static bw_status deliver_held(bwi_reader *reader, bw_context *context)
         const bw_status status = bwi_row_parse_field(
             &reader->row, field, bwi_string_span(&held->text), &reader->fields, context);
         if (status != BW_OK)
-            return fail_at(status, held->place, context);
+            return bwi_fail_at(status, held->place, context);
         first = held->place.line < first.line ? held->place : first;
     }
     return deliver(reader, first, context);
@@ -182,7 +148,7 @@ bw_status bwi_gather_named(bwi_reader *reader, const bwi_token *const *numbers, 
         BWI_TRY(begin_query(reader, context));
     for (size_t field = 0; field < reader->fields.count; field++)
         if (numbers[field] != NULL && (sample->named >> field & 1) != 0)
-            return refuse_unnamed(reader, context);
+            return bwi_refuse_unnamed(reader, context);
     for (size_t field = 0; field < reader->fields.count; field++) {
         if (numbers[field] != NULL) {
             BWI_TRY(hold(reader, field, numbers[field], context));
@@ -190,27 +156,6 @@ bw_status bwi_gather_named(bwi_reader *reader, const bwi_token *const *numbers, 
         }
     }
     return sample->held == reader->fields.count ? deliver_held(reader, context) : BW_OK;
-}
-
-/* Refuses a line of too many or too few, naming first any word that is no number at all. */
-static bw_status refuse_amount(const bwi_reader *reader, bwi_comma_use commas, bw_context *context)
-{
-    const bwi_tokens *tokens = &reader->tokens;
-    const size_t wanted = reader->fields.count;
-    if (commas.joined != NULL)
-        return bwi_refuse_commas(reader, commas.joined, context);
-    say_amount(reader, tokens->count, context);
-    if (tokens->count < wanted)
-        return fail_at(BW_INVALID,
-                       bwi_lines_place(&reader->lines, tokens->items[tokens->count - 1].text.end),
-                       context);
-    const bwi_token *last = &tokens->items[tokens->count - 1];
-    if (bwi_span_length(last->text) == 3 && (last->joint == ',' || *last->text.start == '0'))
-        bwi_extend_message(context, "; write thousands without separators");
-    else if (is_list_of_squares(reader) && reader->queries == 0)
-        bwi_extend_message(context, "; if it gives the board's size, remove it");
-    return fail_at(BW_INVALID, bwi_lines_place(&reader->lines, tokens->items[wanted].text.start),
-                   context);
 }
 
 /* Several lines such as 100,200 are more likely rows of the wrong length, and so is one that could
@@ -234,15 +179,15 @@ static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, size_t apar
         return bwi_refuse_commas(reader, commas.joined, context);
     if (sample->held == 1 && tokens->count > 1 && !reader->fields.is_ordered &&
         reader->header.columns == 0) {
-        say_amount(reader, tokens->count, context);
+        bwi_say_amount(reader, tokens->count, context);
         bwi_extend_message(context,
                            "; if line %" PRIu64 " is no count but part of the query, give the "
                            "order of the numbers with --fields",
                            reader->held[0].place.line);
-        return fail_at(BW_INVALID, bwi_lines_place(&reader->lines, NULL), context);
+        return bwi_fail_at(BW_INVALID, bwi_lines_place(&reader->lines, NULL), context);
     }
     if (sample->held + tokens->count > reader->fields.count)
-        return refuse_held(reader, true, context);
+        return bwi_refuse_held(reader, true, context);
     if (sample->held == 0)
         sample->first_held = tokens->count;
     for (size_t i = 0; i < tokens->count; i++)
@@ -260,17 +205,17 @@ bw_status bwi_gather_numbers(bwi_reader *reader, bw_context *context)
     const bwi_sample *sample = &reader->sample;
     const size_t wanted = reader->fields.count;
     if (sample->named != 0)
-        return refuse_unnamed(reader, context);
+        return bwi_refuse_unnamed(reader, context);
     const size_t apart = tokens->count;
     const bwi_comma_use commas =
         bwi_tokens_join(tokens, sample->held > 1 ? wanted - sample->held : wanted);
-    const bool is_table_row = reader->header.delimiter != 0 &&
+    const bool is_table_row = sample->held == 0 && reader->header.delimiter != 0 &&
                               bwi_span_has(tokens->line, reader->header.delimiter) &&
                               commas.joined == NULL;
     if (tokens->count < wanted && sample->queries == 0 && !sample->has_count && !is_table_row)
         return hold_line(reader, commas, apart, context);
     if (tokens->count != wanted || bwi_commas_are_doubtful(commas))
-        return refuse_amount(reader, commas, context);
+        return bwi_refuse_amount(reader, commas, context);
     if (tokens->open_brackets != 0 || tokens->closes_first)
         return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(&reader->lines, tokens->bracket),
                            "this bracket has no partner");
@@ -291,18 +236,18 @@ bw_status bwi_end_sample(bwi_reader *reader, bw_context *context)
 {
     const bwi_sample *sample = &reader->sample;
     if (sample->named != 0)
-        return refuse_unnamed(reader, context);
-    if (is_list_of_squares(reader) && sample->held == 1 &&
+        return bwi_refuse_unnamed(reader, context);
+    if (bwi_reads_squares(reader) && sample->held == 1 &&
         bwi_span_is(bwi_string_span(&reader->held[0].text), "0"))
         BWI_TRY(take_count(reader, context));
     if (sample->held > 0) {
         if (sample->held < reader->fields.count)
-            return refuse_held(reader, false, context);
+            return bwi_refuse_held(reader, false, context);
         if (bwi_commas_are_doubtful(sample->commas))
-            return refuse_commas_at(reader->held[0].place, context);
+            return bwi_refuse_commas_at(reader->held[0].place, context);
         if (sample->open_brackets != 0)
             return BWI_FAIL_AT(context, BW_INVALID, reader->held[0].place,
-                               "a bracket in this %s has no partner", noun(reader));
+                               "a bracket in this %s has no partner", bwi_row_noun(reader));
         BWI_TRY(deliver_held(reader, context));
     }
     if (sample->has_count && sample->queries < sample->count)

@@ -181,7 +181,11 @@ static bw_status take_text(bwi_reader *reader, bwi_span text, bw_context *contex
 static bw_status take_line(bwi_reader *reader, bw_context *context)
 {
     const bwi_span line = reader->lines.text;
-    if (line.start == line.end || bwi_is_digit(*line.start))
+    if (reader->section == BWI_IN_INPUT)
+        bwi_gather_plain_line(reader, context);
+    if (reader->has_row || line.start == line.end)
+        return BW_OK;
+    if (bwi_is_digit(*line.start))
         return take_text(reader, line, context);
     if (bwi_is_code_fence(line) || bwi_is_rule(line))
         return BW_OK;
@@ -208,7 +212,7 @@ static bw_status take_line(bwi_reader *reader, bw_context *context)
 
 static bw_status take_end(bwi_reader *reader, bw_context *context)
 {
-    const bool is_list = reader->fields.problem == BWI_COMMAND_NONE;
+    const bool is_list = bwi_reads_squares(reader);
     const bool has_data = reader->sample.held > 0 || reader->header.columns > 0;
     reader->has_ended = true;
     BWI_TRY(bwi_end_sample(reader, context));
@@ -219,11 +223,10 @@ static bw_status take_end(bwi_reader *reader, bw_context *context)
     /* A list may be empty, but text that was all skipped is more likely a list misunderstood. */
     if (reader->queries > 0 || (is_list && (reader->titles == 0 || has_data)))
         return BW_OK;
-    bwi_set_message(context, "the input ends with no %s; give ", is_list ? "square" : "query");
+    bwi_set_message(context, "the input ends with no %s; give ", bwi_row_noun(reader));
     bwi_fields_describe(context, &reader->fields);
     bwi_extend_message(context, " a line");
-    bwi_blame_place(context, bwi_lines_place(&reader->lines, NULL));
-    return BW_INVALID;
+    return bwi_fail_at(BW_INVALID, bwi_lines_place(&reader->lines, NULL), context);
 }
 
 static bw_status advance(bwi_reader *reader, bw_context *context)

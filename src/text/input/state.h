@@ -59,14 +59,40 @@ struct bwi_reader {
     bool has_row;
 };
 
+static inline bool bwi_reads_squares(const bwi_reader *reader)
+{
+    return reader->fields.problem == BWI_COMMAND_NONE;
+}
+
+static inline bwi_place bwi_token_place(const bwi_reader *reader, const bwi_token *token)
+{
+    return bwi_lines_place(&reader->lines, token->text.start);
+}
+
 /* Says, once, that pasted output is being skipped. */
 void bwi_note_output(bwi_reader *reader);
+
+/* ---- Records ---- */
 
 /* Takes a line that is not a label, or what follows one. */
 bw_status bwi_take_record(bwi_reader *reader, bwi_span text, bw_context *context);
 
 /* Whether the text, taken as a record, would be a whole query. */
 bool bwi_is_whole_query(bwi_reader *reader, bwi_span text);
+
+/* These four take the reader's tokens as one kind of record. Among pairs, numbers with no name fill
+ * the fields that are left, and must fill them all. A wide row is not taken if it shows that its
+ * header was only a title with names in it. */
+bw_status bwi_take_pairs(bwi_reader *reader, bw_context *context);
+bw_status bwi_take_header(bool *is_taken, bwi_reader *reader, bw_context *context);
+bw_status bwi_take_wide_row(bool *is_taken, bwi_reader *reader, bwi_span text, bw_context *context);
+bw_status bwi_take_title(bwi_reader *reader, bw_context *context);
+
+/* ---- Gathering ---- */
+
+/* The short way for the usual line of a batch: nothing but a query's digits and separators. Gives a
+ * row, or leaves the line to bwi_take_record, which reads it the same and explains any fault. */
+void bwi_gather_plain_line(bwi_reader *reader, bw_context *context);
 
 /* Takes the numbers of one query, by field. */
 bw_status bwi_gather_query(bwi_reader *reader, const bwi_token *const *numbers,
@@ -85,7 +111,27 @@ bool bwi_sample_goes_on(const bwi_reader *reader);
 /* Checks the count, or gives the query that was spread over the sample's lines. */
 bw_status bwi_end_sample(bwi_reader *reader, bw_context *context);
 
-/* Says that the current line's commas could be read in two ways. */
+/* ---- Refusals: each is BW_INVALID, with its place ---- */
+
+/* "query" or "square". */
+const char *bwi_row_noun(const bwi_reader *reader);
+
+/* Starts a message: the line has `found` numbers, and should have others. */
+void bwi_say_amount(const bwi_reader *reader, size_t found, bw_context *context);
+
+bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token, bw_context *context);
+
+/* Commas could be read in two ways: in the current line, or at a place. */
 bw_status bwi_refuse_commas(const bwi_reader *reader, const char *at, bw_context *context);
+bw_status bwi_refuse_commas_at(bwi_place place, bw_context *context);
+
+/* The reader's tokens are too many or too few. */
+bw_status bwi_refuse_amount(const bwi_reader *reader, bwi_comma_use commas, bw_context *context);
+
+/* What is held is no query, even with the current line if `with_line`. */
+bw_status bwi_refuse_held(const bwi_reader *reader, bool with_line, bw_context *context);
+
+/* The named numbers that are held lack a field. */
+bw_status bwi_refuse_unnamed(const bwi_reader *reader, bw_context *context);
 
 #endif

@@ -103,7 +103,7 @@ void bwi_tokens_split(bwi_tokens *tokens, bwi_span line)
         if (class == CLOSING)
             count_brackets(tokens, at, -1);
         else if (class == NAMING && tokens->count > 0 && !tokens->items[tokens->count - 1].is_name)
-            tokens->items[tokens->count - 1].is_name = true;
+            tokens->has_names = tokens->items[tokens->count - 1].is_name = true;
         else if (class == NAMING)
             add_token(tokens, (bwi_span){at, at + 1});
         at++;

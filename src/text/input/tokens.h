@@ -21,8 +21,9 @@ typedef struct {
     bwi_span line;
     bwi_token *items;
     size_t count, capacity;
-    bool is_cut_short;     /* the line has more than BWI_MAX_LINE_TOKENS */
-    bool has_joints;       /* some joint is not a plain space */
+    bool is_cut_short; /* the line has more than BWI_MAX_LINE_TOKENS */
+    bool has_joints;   /* some joint is not a plain space */
+    bool has_names;
     int64_t open_brackets; /* round ones that are no part of an expression, less those closed */
     const char *bracket;   /* the first of them that may have no partner */
     bool closes_first;     /* one closes before it opens */
@@ -32,6 +33,11 @@ void bwi_tokens_split(bwi_tokens *tokens, bwi_span line);
 void bwi_tokens_clear(bwi_tokens *tokens);
 
 bool bwi_starts_like_number(bwi_span text);
+
+static inline bool bwi_token_is_number(const bwi_token *token)
+{
+    return bwi_starts_like_number(token->text);
+}
 
 /* How a line's commas were read. */
 typedef struct {
