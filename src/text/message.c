@@ -86,7 +86,8 @@ static size_t unlikeness(bwi_span word, bwi_span name)
         edit_distance((bwi_span){word.start, word.start + shared},
                       (bwi_span){name.start, name.start + shared}) == 0)
         return 3;
-    return edits <= (length + 1) / 3 ? 2 * edits : SIZE_MAX;
+    const size_t longer = length + bwi_span_length(name) - shared;
+    return edits <= (longer + 1) / 3 ? 2 * edits : SIZE_MAX;
 }
 
 const char *bwi_nearest(bwi_span word, const char *const *names, size_t count)

@@ -17,6 +17,8 @@ static const struct {
     {"knight", "7 7 10\r\r\n\n \t\n,,\n\"\";\"\"\n1 7 6", TWO, NULL},
     {"knight", "7 7 10\x1a", ONE, NULL},
     {"knight", "7 7 10\r\n\x1a\x1a\r\n", ONE, NULL},
+    {"knight", "7 7 123456789012345678\n7 7 12345678901234567890",
+     "7 7 123456789012345678|7 7 12345678901234567890", NULL},
     {"knight", "# 1 2 3\n7 7 10#4\n// 5\n1 7 6 // 8\n", TWO, NULL},
     {"knight", "# output\n7 7 10\n# Input\n1 7 6\n", TWO, NULL},
     {"knight", "```text\n7 7 10\n```\n~~~\n1 7 6\n~~~\n", TWO, NULL},

@@ -136,6 +136,7 @@ static const struct {
     {"knight 7 7 10 —mod 7", BW_INVALID, "two hyphens"},
     {"knight 7 7 10 --format jsno", BW_INVALID, "did you mean 'json'?"},
     {"knight 7 7 10 --algorithm quick", BW_INVALID, "use auto, dp, matrix, recurrence or formula"},
+    {"knight 7 7 10 --algorithm mtrx", BW_INVALID, "did you mean 'matrix'?"},
     {"growth --format latex", BW_INVALID, "use text or json"},
     {"walk 3 --piece king+bishp", BW_INVALID, "did you mean 'bishop'?"},
     {"walk 3 --board halfplane", BW_INVALID, "did you mean 'half-plane'?"},

@@ -105,8 +105,8 @@ static bw_status read_choice(workspace *work, bwi_option option, const char *val
         if (bwi_span_is(name, choice))
             break;
     if (choice == NULL) {
-        bwi_set_message(work->context, "%s has no '%s'", BWI_COMMANDS[request->command].name,
-                        bwi_show_span(name).text);
+        bwi_set_message(work->context, "'%s' is not a choice for %s", bwi_show_span(name).text,
+                        BWI_COMMANDS[request->command].name);
         bwi_suggest_choice(work->context, option, request->command, name);
         return BW_INVALID;
     }

@@ -12,7 +12,7 @@ typedef enum { FILLER, BUTTON, CASE, SAMPLE, INPUT, OUTPUT, REMARK, KIND_COUNT }
 /* A word comes before those that start it. */
 static const char *const WORDS[KIND_COUNT][MOST_WORDS] = {
     [FILLER] = {"standard", "data", "for", "the", "数据", "一", "二", "三", "四", "五"},
-    [BUTTON] = {"copy", "copied", "复制", "複製"},
+    [BUTTON] = {"copy", "copied", "复制", "複製", "运行"},
     [CASE] = {"testcase", "test", "case", "query", "测试点", "测试", "用例"},
     [SAMPLE] = {"samples", "sample", "examples", "example", "样例", "示例", "范例", "例子", "樣例",
                 "範例", "例"},
