@@ -3,13 +3,12 @@
 #include "binomial/word_table.h"
 
 #include <math.h>
-#include <sys/mman.h>
 
 #include "binomial/watch.h"
 #include "core/memory.h"
 #include "kernel/parallel.h"
 
-enum { BLOCK_LENGTH = 1 << 16, HUGE_PAGE = 1 << 21 };
+enum { BLOCK_LENGTH = 1 << 16 };
 
 typedef struct {
     bwi_word_table *table;
@@ -18,18 +17,6 @@ typedef struct {
     uint64_t *before; /* U where each block begins, and at the limit */
     bwi_watch watch;
 } filling;
-
-/* Look-ups land anywhere, so huge pages save a miss in address translation on each. */
-static void *new_entries(size_t bytes)
-{
-    char *entries = bwi_new(bytes, 1);
-#ifdef MADV_HUGEPAGE
-    const size_t skipped = -(uintptr_t)entries % HUGE_PAGE;
-    if (bytes >= skipped + HUGE_PAGE)
-        (void)madvise(entries + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
-    return entries;
-}
 
 static void store(const bwi_word_modulus *modulus, void *entries, uint64_t n, uint64_t value)
 {
@@ -94,7 +81,9 @@ bw_status bwi_word_table_init(bwi_word_table *table, const bwi_prime_power *q, u
                               bw_context *context)
 {
     const size_t bytes = (limit + 1) * bwi_word_table_entry_size(&q->word);
-    *table = (bwi_word_table){q->word, new_entries(bytes), new_entries(bytes)};
+    *table = (bwi_word_table){.modulus = q->word};
+    table->products = bwi_buffer_reserve(&table->memory, 2 * bytes);
+    table->inverses = (char *)table->products + bytes;
     store(&q->word, table->products, 0, 1);
     store(&q->word, table->inverses, 0, 1);
     filling job = {.table = table,
@@ -115,8 +104,7 @@ bw_status bwi_word_table_init(bwi_word_table *table, const bwi_prime_power *q, u
 
 void bwi_word_table_clear(bwi_word_table *table)
 {
-    bwi_free(table->products);
-    bwi_free(table->inverses);
+    bwi_buffer_clear(&table->memory);
 }
 
 /* Lucas's theorem in its form for prime powers. By Kummer's, the exponent of p is the number of
@@ -154,7 +142,7 @@ static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t
     const double entries = (double)demand.limit + 1;
     const double size = (double)bwi_word_table_entry_size(&q->word);
     return (bwi_cost){entries * BWI_TABLE_ENTRY_SECONDS * size / sizeof(uint32_t) / threads,
-                      2 * entries * size};
+                      bwi_buffer_peak(2 * entries * size)};
 }
 
 static double call_seconds(const bwi_prime_power *q, bwi_demand demand)

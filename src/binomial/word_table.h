@@ -3,10 +3,12 @@
 #define BW_BINOMIAL_WORD_TABLE_H
 
 #include "binomial/prime_power.h"
+#include "kernel/buffer.h"
 
 typedef struct {
     bwi_word_modulus modulus;
     void *products, *inverses; /* of 32 bits where residues fit them, to halve the cache misses */
+    bwi_buffer memory;
 } bwi_word_table;
 
 /* For n up to `limit`, which is below q. The table must be cleared even if this is cancelled. */

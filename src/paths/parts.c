@@ -54,7 +54,7 @@ static part_plan plan_part(bwi_path_task *task, bwi_modulus_part *part, bool nee
     if (needs_units)
         best.cost.seconds = INFINITY;
     if (best.cost.seconds <= bwi_closed_form_seconds(&task->formula) &&
-        best.cost.bytes <= BWI_EARNED_TABLE_BYTES && context->max_memory == 0)
+        bwi_affordable(context, best.cost))
         return best;
     for (bwi_unit_kind kind = 0; kind < BWI_UNIT_KINDS; kind++) {
         const part_plan plan = plan_units(task, part, kind, context);
