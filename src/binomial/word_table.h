@@ -38,7 +38,9 @@ static inline uint64_t bwi_word_table_quotient(const bwi_word_table *table, uint
     return bwi_word_mul(bwi_word_table_entry(table, table->products, n), below, &table->modulus);
 }
 
-static inline void bwi_word_table_prefetch(const bwi_word_table *table, uint64_t i, uint64_t j)
+/* Always inlined: as a call it has no effect that the compiler sees, and is dropped. */
+static inline __attribute__((always_inline)) void
+bwi_word_table_prefetch(const bwi_word_table *table, uint64_t i, uint64_t j)
 {
     const size_t size = bwi_word_table_entry_size(&table->modulus);
     __builtin_prefetch((const char *)table->products + (i + j) * size);

@@ -43,10 +43,13 @@ static bool orient_to_diagonal(bwi_basis *basis, bwi_vector third)
 
 static bool set_scale(bwi_basis *basis, bwi_vector third)
 {
-    const bwi_i128 area = bwi_cross(basis->u, basis->v);
-    const bwi_i128 a = bwi_cross(third, basis->v);
-    const bwi_i128 b = bwi_cross(basis->u, third);
-    basis->unit = bwi_wide_gcd(area, bwi_wide_gcd(a, b)) * (area < 0 ? -1 : 1);
+    const int64_t sense = bwi_cross(basis->u, basis->v) > 0 ? 1 : -1;
+    basis->axes[0] = (bwi_vector){sense * basis->v.y, -sense * basis->v.x};
+    basis->axes[1] = (bwi_vector){-sense * basis->u.y, sense * basis->u.x};
+    const bwi_i128 area = bwi_dot(basis->axes[0], basis->u);
+    const bwi_i128 a = bwi_dot(basis->axes[0], third);
+    const bwi_i128 b = bwi_dot(basis->axes[1], third);
+    basis->unit = bwi_wide_gcd(area, bwi_wide_gcd(a, b));
     if (area / basis->unit > LARGEST_SCALE ||
         bwi_wide_max(a / basis->unit, b / basis->unit) > BWI_MAX_COORDINATE / LARGEST_SCALE)
         return false;

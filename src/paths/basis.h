@@ -8,7 +8,8 @@
 typedef struct {
     const char *obstacle; /* why the formula cannot apply; if NULL, the rest is set */
     bwi_vector u, v;      /* if all steps are parallel, v is no step but a right angle to u */
-    bwi_i128 unit;        /* bwi_cross(u, v) / scale */
+    bwi_vector axes[2];   /* the linear functions that give the coordinates, times `unit` */
+    bwi_i128 unit;
     int64_t scale;
     bwi_vector third; /* in these coordinates; 0,0 if there is none */
     bool is_flat;

@@ -13,28 +13,15 @@ typedef void (*piece_fn)(bwi_formula *formula, bw_rectangle landings, bwi_vector
 
 static const bwi_vector NO_STEP = {0, 0};
 
-/* These two linear functions give the basis's coordinates, times its unit. */
-static bwi_vector first_function(const bwi_basis *basis)
-{
-    return basis->unit > 0 ? (bwi_vector){basis->v.y, -basis->v.x}
-                           : (bwi_vector){-basis->v.y, basis->v.x};
-}
-
-static bwi_vector second_function(const bwi_basis *basis)
-{
-    return basis->unit > 0 ? (bwi_vector){-basis->u.y, basis->u.x}
-                           : (bwi_vector){basis->u.y, -basis->u.x};
-}
-
-static inline bool left_along(int64_t *left, const bwi_formula *formula, bwi_vector f,
+static inline bool left_along(int64_t *left, const bwi_formula *formula, size_t axis,
                               bwi_vector square, int64_t most)
 {
-    const bwi_i128 unit = bwi_wide_abs(formula->basis->unit);
-    bwi_i128 amount = bwi_dot(f, formula->end) - bwi_dot(f, square);
-    if (unit != 1) {
-        if (amount % unit != 0)
+    const bwi_basis *basis = formula->basis;
+    bwi_i128 amount = formula->at_end[axis] - bwi_dot(basis->axes[axis], square);
+    if (basis->unit != 1) {
+        if (amount % basis->unit != 0)
             return false;
-        amount /= unit;
+        amount /= basis->unit;
     }
     *left = (int64_t)amount;
     return amount >= 0 && amount <= most;
@@ -43,10 +30,9 @@ static inline bool left_along(int64_t *left, const bwi_formula *formula, bwi_vec
 /* False if no path from a start to the end can pass the square. */
 static inline bool locate(bwi_vector *left, const bwi_formula *formula, bwi_vector square)
 {
-    const bwi_basis *basis = formula->basis;
     return !(formula->problem->below_diagonal && square.y > square.x) &&
-           left_along(&left->x, formula, first_function(basis), square, formula->extent.x) &&
-           left_along(&left->y, formula, second_function(basis), square, formula->extent.y);
+           left_along(&left->x, formula, 0, square, formula->extent.x) &&
+           left_along(&left->y, formula, 1, square, formula->extent.y);
 }
 
 static void add_start(bwi_formula *formula, bwi_vector square)
@@ -88,8 +74,8 @@ static void place_starts(bwi_formula *formula)
     formula->start_count = formula->node_count;
 }
 
-static void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
-                        size_t sources)
+static inline void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
+                               size_t sources)
 {
     const bool is_direct = step.x == 0 && step.y == 0;
     for (int64_t y = landings.y_min; y <= landings.y_max; y++)
@@ -106,10 +92,10 @@ static void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector 
 }
 
 /* `pairs` counts here each node with all that come before it. */
-static void count_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
-                        size_t sources)
+static inline void count_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
+                               size_t sources)
 {
-    const double count = bwi_rectangle_area(landings);
+    const double count = bwi_is_one_square(landings) ? 1 : bwi_rectangle_area(landings);
     const bool is_direct = step.x == 0 && step.y == 0;
     formula->pairs += count * (is_direct ? formula->node_bound + (count - 1) / 2 : (double)sources);
     formula->node_bound += count;
@@ -136,15 +122,21 @@ static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, s
 }
 
 /* Forward steps meet the rectangles of a tidy region in their order. */
-static inline void visit_blocked(bwi_formula *formula, piece_fn visit)
+static inline __attribute__((always_inline)) void visit_blocked(bwi_formula *formula,
+                                                                piece_fn visit)
 {
     const bwi_problem *problem = formula->problem;
     for (size_t i = 0; i < problem->blocked.count; i++) {
-        const bw_rectangle r =
-            bwi_rectangle_intersect(problem->blocked.rectangles[i], formula->box);
+        bw_rectangle r = problem->blocked.rectangles[i];
+        if (bwi_is_one_square(r)) {
+            if (bwi_rectangle_contains(formula->box, r.x_min, r.y_min))
+                visit(formula, r, NO_STEP, 0);
+            continue;
+        }
+        r = bwi_rectangle_intersect(r, formula->box);
         if (bwi_rectangle_is_empty(r))
             continue;
-        if (!formula->basis->is_forward || bwi_is_one_square(r) ||
+        if (!formula->basis->is_forward ||
             bwi_rectangle_area(r) <= BWI_LARGEST_EXPANDED_RECTANGLE) {
             visit(formula, r, NO_STEP, 0);
             continue;
@@ -185,11 +177,12 @@ void bwi_formula_place(bwi_formula *formula)
     formula->node_count++;
 }
 
-static bool set_extent(int64_t *extent, const bwi_formula *formula, bwi_vector f)
+static bool set_extent(int64_t *extent, bwi_formula *formula, size_t axis)
 {
-    const bwi_i128 most =
-        bwi_floor_div(bwi_dot(f, formula->end) - bwi_least_on(f, formula->problem->starts),
-                      bwi_wide_abs(formula->basis->unit));
+    const bwi_vector f = formula->basis->axes[axis];
+    formula->at_end[axis] = bwi_dot(f, formula->end);
+    const bwi_i128 most = bwi_floor_div(
+        formula->at_end[axis] - bwi_least_on(f, formula->problem->starts), formula->basis->unit);
     *extent = (int64_t)bwi_wide_max(0, bwi_wide_min(most, INT64_MAX));
     return most <= BWI_MAX_COORDINATE + 1;
 }
@@ -239,8 +232,8 @@ void bwi_formula_init(bwi_formula *formula, const bwi_problem *problem, const bw
     formula->start_count = formula->node_count = 0;
     formula->end =
         (bwi_vector){problem->ends.x_max + problem->leaves, problem->ends.y_max + problem->leaves};
-    formula->is_in_range = set_extent(&formula->extent.x, formula, first_function(basis)) &&
-                           set_extent(&formula->extent.y, formula, second_function(basis));
+    formula->is_in_range =
+        set_extent(&formula->extent.x, formula, 0) && set_extent(&formula->extent.y, formula, 1);
     if (!formula->is_in_range)
         return;
     if (basis->is_flat)

@@ -26,7 +26,8 @@ typedef struct {
     const bwi_problem *problem;
     const bwi_basis *basis;
     bwi_vector end;
-    bw_rectangle box; /* holds every path */
+    bwi_i128 at_end[2]; /* the basis's axes there */
+    bw_rectangle box;   /* holds every path */
     /* Known before the nodes are placed. */
     bool is_in_range;  /* if not, nothing else is known */
     bwi_vector extent; /* no node has more left to go */

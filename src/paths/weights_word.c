@@ -1,7 +1,6 @@
 #include "paths/weights.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/memory.h"
 
@@ -38,7 +37,7 @@ static void subtract_plain(bwi_weights *base, size_t target, size_t first, size_
             pairs[count].weight = weights->values[first];
             count += (a | b) >= 0;
         }
-        for (size_t k = 0; k < count; k++)
+        for (size_t k = 0; k < count && end > GATHERED; k++)
             bwi_word_table_prefetch(&table, pairs[k].i, pairs[k].j);
         for (size_t k = 0; k < count; k++) {
             const uint64_t paths =
@@ -108,12 +107,27 @@ static double pair_seconds(const bwi_formula *formula, const bwi_prime_power *q)
     return (binomial + (is_cached ? 0 : 2 * BWI_FAR_BINOMIAL_SECONDS)) * formula->run_terms;
 }
 
+/* The pairs of a horse's squares all lie near three binomials, whose misses can then overlap. */
+static inline __attribute__((always_inline)) void prefetch_cluster(const bwi_formula *formula,
+                                                                   const bwi_word_table *table)
+{
+    const bwi_vector start = formula->nodes[0].square;
+    const bwi_vector middle = formula->nodes[formula->node_count / 2].square;
+    bwi_word_table_prefetch(table, (uint64_t)start.x, (uint64_t)start.y);
+    bwi_word_table_prefetch(table, (uint64_t)middle.x, (uint64_t)middle.y);
+    if (start.x >= middle.x && start.y >= middle.y)
+        bwi_word_table_prefetch(table, (uint64_t)(start.x - middle.x),
+                                (uint64_t)(start.y - middle.y));
+}
+
 bw_status bwi_formula_word(uint64_t *residue, const bwi_formula *formula,
                            const bwi_word_table *table, const bwi_prime_power *q,
                            bw_context *context)
 {
     uint64_t few[BWI_CLOSED_FORM_NODES];
     const size_t count = formula->node_count;
+    if (is_plain(formula, q))
+        prefetch_cluster(formula, table);
     word_weights weights = {
         .base = {.formula = formula,
                  .subtract = is_plain(formula, q) ? subtract_plain : subtract_runs,
