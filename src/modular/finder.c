@@ -165,7 +165,7 @@ bw_status bwi_find_rule(ulong **rule, size_t *order, const ulong *terms, size_t 
 }
 
 /* Rows are distinct in both h and degree. How many there are depends on the sequence: small primes
- * often need most of them. */
+ * need more of them. */
 static void add_part_cost(bwi_cost *cost, const fmpz_t base, ulong exponent, double order)
 {
     mpz_t modulus;
@@ -173,7 +173,9 @@ static void add_part_cost(bwi_cost *cost, const fmpz_t base, ulong exponent, dou
     fmpz_get_mpz(modulus, base);
     mpz_pow_ui(modulus, modulus, exponent);
     const double most_rows = fmin((double)exponent, order + 1);
-    const double rows = 1 + (most_rows - 1) / fmin(fmpz_get_d(base), BWI_RARE_ROWS_PRIME);
+    const double rows = 1 + (most_rows - 1) / (fmpz_cmp_ui(base, BWI_RARE_ROWS_PRIME) < 0
+                                                   ? BWI_ROWS_PER_KEPT
+                                                   : BWI_ROWS_PER_KEPT_RARELY);
     const double element = bwi_ring_dot_seconds(modulus) + bwi_ring_scale_seconds(modulus);
     cost->seconds += rows * order * (2 * BWI_ROW_SECONDS + order * element);
     cost->bytes += (3 * most_rows + 4) * order * bwi_ring_element_bytes(modulus);

@@ -14,10 +14,9 @@
 typedef struct {
     bwi_quotient quotient;
     ulong *terms; /* 2 d in a row: first from index 0, then from the pre-period */
-    /* The known multiple is the product of these coprime powers. All are of primes but `unsplit`.
-     */
-    const fmpz_factor_struct *powers;
-    const fmpz *unsplit;
+    /* Of the known multiple. A cofactor joins the list of primes, at index `unsplit`. */
+    bwi_factors factors;
+    slong unsplit;
     fmpz_t length;
     bool exact;
     bw_context *context;
@@ -128,13 +127,13 @@ static void product_of_powers(fmpz_t product, const fmpz_factor_struct *powers, 
  * share of the period, by halves. */
 static bw_status narrow_down(order_search *search, bwi_remainder *power, slong first, slong end)
 {
+    const fmpz_factor_struct *powers = search->factors.primes;
     if (end - first == 1) {
-        const fmpz *base = search->powers->p + first;
-        for (ulong used = 0; used < search->powers->exp[first] && !fixes_terms(search, power);
-             used++) {
+        const fmpz *base = powers->p + first;
+        for (ulong used = 0; used < powers->exp[first] && !fixes_terms(search, power); used++) {
             fmpz_mul(search->length, search->length, base);
-            search->exact &= base != search->unsplit;
-            if (used + 1 < search->powers->exp[first])
+            search->exact &= first != search->unsplit;
+            if (used + 1 < powers->exp[first])
                 BWI_TRY(raise_to(power, base, search->context));
         }
         return BW_OK;
@@ -142,8 +141,7 @@ static bw_status narrow_down(order_search *search, bwi_remainder *power, slong f
     if (fixes_terms(search, power))
         return BW_OK;
     /* The cofactor is far longer than any prime, so it is parted from them first. */
-    const slong middle =
-        search->powers->p + end - 1 == search->unsplit ? end - 1 : (first + end) / 2;
+    const slong middle = end - 1 == search->unsplit ? end - 1 : (first + end) / 2;
     const slong bounds[] = {first, middle, end};
     fmpz_t outside;
     fmpz_init(outside);
@@ -151,7 +149,7 @@ static bw_status narrow_down(order_search *search, bwi_remainder *power, slong f
     bwi_remainder_init(&half, &search->quotient);
     bw_status status = BW_OK;
     for (size_t side = 0; side < 2 && status == BW_OK; side++) {
-        product_of_powers(outside, search->powers, bounds[1 - side], bounds[2 - side]);
+        product_of_powers(outside, powers, bounds[1 - side], bounds[2 - side]);
         bwi_remainder_set(&half, bwi_remainder_reduce(power));
         status = raise_to(&half, outside, search->context);
         if (status == BW_OK)
@@ -162,15 +160,12 @@ static bw_status narrow_down(order_search *search, bwi_remainder *power, slong f
     return status;
 }
 
-static bw_status search_order(uint64_t *preperiod, order_search *search, bwi_factors *factors,
-                              ulong exponent)
+static bw_status search_order(uint64_t *preperiod, order_search *search, ulong exponent)
 {
-    fmpz_factor_struct *powers = factors->primes;
-    if (!fmpz_is_one(factors->cofactor)) {
-        _fmpz_factor_append(powers, factors->cofactor, 1);
-        search->unsplit = powers->p + powers->num - 1;
-    }
-    search->powers = powers;
+    fmpz_factor_struct *powers = search->factors.primes;
+    search->unsplit = powers->num;
+    if (!fmpz_is_one(search->factors.cofactor))
+        _fmpz_factor_append(powers, search->factors.cofactor, 1);
     fmpz_t multiple;
     fmpz_init(multiple);
     product_of_powers(multiple, powers, 0, powers->num);
@@ -197,19 +192,18 @@ static bw_status search_order(uint64_t *preperiod, order_search *search, bwi_fac
 static bw_status include_rule(bwi_period *period, order_search *search, const fmpz_t prime,
                               ulong exponent)
 {
-    bwi_factors factors;
-    bwi_factors_init(&factors);
+    bwi_factors_init(&search->factors);
     fmpz_init_set_ui(search->length, 1);
     uint64_t preperiod = 0;
     bw_status status =
-        factor_multiple(&factors, &search->quotient, prime, exponent, search->context);
+        factor_multiple(&search->factors, &search->quotient, prime, exponent, search->context);
     if (status == BW_OK)
-        status = search_order(&preperiod, search, &factors, exponent);
+        status = search_order(&preperiod, search, exponent);
     fmpz_lcm(period->length, period->length, search->length);
     period->preperiod = FLINT_MAX(period->preperiod, preperiod);
     period->exact &= search->exact;
     fmpz_clear(search->length);
-    bwi_factors_clear(&factors);
+    bwi_factors_clear(&search->factors);
     return status;
 }
 

@@ -140,6 +140,13 @@ static size_t usable_repairs(const bwi_reeds_sloane *search, ulong valuation)
     return count;
 }
 
+/* The next valuation at which a better repair is usable, or e. */
+static ulong next_breakpoint(const bwi_reeds_sloane *search, ulong valuation)
+{
+    const size_t usable = usable_repairs(search, valuation);
+    return usable < search->repair_count ? search->repairs[usable].valuation : search->exponent;
+}
+
 /* Adds `source`, times the search's factor and a power of x, so that it ends at x^top. */
 static void add_multiple(relation *sum, size_t top, const relation *source,
                          bwi_reeds_sloane *search)
@@ -150,9 +157,9 @@ static void add_multiple(relation *sum, size_t top, const relation *source,
                              source->coefficients, search->element, source->degree + 1, ring);
 }
 
-/* q^scale times the row, raised to the given degree and, if `fix` is not NULL, repaired. */
+/* q^scale times the row, raised to the given degree and repaired if any repair is usable. */
 static relation derive(bwi_reeds_sloane *search, size_t index, ulong scale, size_t degree,
-                       const repair *fix)
+                       size_t usable)
 {
     const bwi_ring *ring = &search->ring;
     const relation *row = &search->rows.at[index];
@@ -164,7 +171,8 @@ static relation derive(bwi_reeds_sloane *search, size_t index, ulong scale, size
         mpz_pow_ui(search->factor, search->base, scale);
         add_multiple(&derived, degree, row, search);
     }
-    if (fix != NULL) {
+    if (usable > 0) {
+        const repair *fix = &search->repairs[usable - 1];
         const error *miss = &search->errors[index];
         mpz_pow_ui(search->factor, search->base, miss->valuation + scale - fix->valuation);
         mpz_mul(search->factor, search->factor, miss->unit);
@@ -187,16 +195,16 @@ static void advance_row(bwi_reeds_sloane *search, size_t index)
     for (ulong valuation = own; row->lead + (valuation - own) < next_lead;) {
         const bool holds = valuation == search->exponent;
         const size_t usable = holds ? 0 : usable_repairs(search, valuation);
-        const repair *fix = usable > 0 ? &search->repairs[usable - 1] : NULL;
         size_t degree = row->degree;
         if (!holds) /* with no repair, only a relation too long to be tested will do */
-            degree = fix == NULL ? search->read + 1 : FLINT_MAX(degree, search->read - fix->slack);
+            degree = usable == 0
+                         ? search->read + 1
+                         : FLINT_MAX(degree, search->read - search->repairs[usable - 1].slack);
         if (next->count == 0 || degree < next->at[next->count - 1].degree)
-            append(next, derive(search, index, valuation - own, degree, fix));
+            append(next, derive(search, index, valuation - own, degree, usable));
         if (holds)
             return;
-        valuation =
-            usable < search->repair_count ? search->repairs[usable].valuation : search->exponent;
+        valuation = next_breakpoint(search, valuation);
     }
 }
 

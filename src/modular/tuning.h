@@ -46,7 +46,9 @@ enum {
 /* ---- Recurrences and their terms ---- */
 
 enum {
-    BWI_RARE_ROWS_PRIME = 8, /* modulo p^e, about 1 / min(p, this) of the possible rows are kept */
+    BWI_ROWS_PER_KEPT = 5,    /* modulo p^e, about one in this many of the possible rows is kept, */
+    BWI_RARE_ROWS_PRIME = 11, /* and from this p on, */
+    BWI_ROWS_PER_KEPT_RARELY = 20,
     BWI_CYCLE_MIN_BITS = 256 /* a shorter k is never worth reducing */
 };
 #define BWI_ROW_SECONDS 4e-7
@@ -66,7 +68,8 @@ enum {
     BWI_TABLE_FIRST_CALLS = 4,
     BWI_TABLE_MAX_EXPONENT_BITS = 4096,
     BWI_WINDOW_MAX_BITS = 12,
-    BWI_BATCH_OUTLOOK = 3, /* a batch is taken to go on this many times as long as it has */
+    BWI_PREFETCH_WORDS = 64, /* of an entry; the hardware fetches the rest of a long one */
+    BWI_BATCH_OUTLOOK = 3,   /* a batch is taken to go on this many times as long as it has */
     BWI_TABLES_MEMORY_SHARE =
         4 /* tables take at most one part in this many of the memory allowed */
 };

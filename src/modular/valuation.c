@@ -13,7 +13,8 @@
 
 #include <flint/fmpz_vec.h>
 
-/* The term wanted is term floor(k / stride) of the sequence, or term k of the system. */
+/* The term wanted is term floor(k / stride) of the sequence, or if that is NULL, term k of the
+ * system. */
 typedef struct {
     const bwi_system *system;
     const bwi_sequence *sequence;
@@ -38,7 +39,7 @@ static bwi_cost trial_cost(const search *job, ulong exponent)
     mpz_pow_ui(modulus, job->prime, exponent);
     bwi_cost setup = {0, 0};
     bwi_cost term;
-    if (job->system != NULL) {
+    if (job->sequence == NULL) {
         setup = bwi_residues_from_system_cost(job->system, modulus);
         term =
             bwi_residues_term_cost(job->system->order_bound, job->system->period, modulus, job->k);
@@ -73,7 +74,7 @@ static bw_status try_power(mpz_t valuation, search *job, ulong exponent)
     mpz_pow_ui(modulus, job->prime, exponent);
     bwi_residues *residues = NULL;
     bw_status status =
-        job->system != NULL
+        job->sequence == NULL
             ? bwi_residues_from_system(&residues, job->system, modulus, NULL, job->context)
             : bwi_residues_from_sequence(&residues, job->sequence, modulus, NULL, job->context);
     if (status == BW_OK)
@@ -199,8 +200,13 @@ static bw_status pass_to_class(bwi_sequence *part, search *job, uint64_t every)
     const uint64_t first = bwi_index_residue_word(job->k, job->stride * every) / job->stride;
     bwi_sequence class;
     bwi_sequence_init(&class);
-    const bw_status status =
-        bwi_sequence_decimate(&class, job->sequence, every, first, job->context);
+    /* The class may not settle it, so unless forced this gets far less than the usual time. */
+    bw_context *context = job->context;
+    const double allowed = context->max_seconds;
+    context->max_seconds =
+        isfinite(allowed) ? fmin(allowed, BWI_VALUATION_RECURRENCE_SECONDS) : allowed;
+    const bw_status status = bwi_sequence_decimate(&class, job->sequence, every, first, context);
+    context->max_seconds = allowed;
     bwi_sequence_clear(part);
     *part = class;
     job->sequence = part;
@@ -251,13 +257,13 @@ static bw_status settle_by_classes(mpz_t valuation, search *job, bwi_sequence *p
     }
 }
 
-static bw_status settle_sequence(mpz_t valuation, search *job)
+static bw_status settle_sequence(mpz_t valuation, search job)
 {
     fmpz_t prime;
-    fmpz_init_set_readonly(prime, job->prime);
+    fmpz_init_set_readonly(prime, job.prime);
     bwi_sequence part;
     bwi_sequence_init(&part);
-    const bw_status status = settle_by_classes(valuation, job, &part, prime);
+    const bw_status status = settle_by_classes(valuation, &job, &part, prime);
     bwi_sequence_clear(&part);
     fmpz_clear_readonly(prime);
     return status;
@@ -268,7 +274,7 @@ bw_status bwi_valuation_from_sequence(mpz_t valuation, const bwi_sequence *seque
 {
     search job = {.sequence = sequence, .k = k, .stride = 1, .prime = prime, .context = context};
     BWI_TRY(try_power(valuation, &job, first_exponent(prime)));
-    return job.settled ? BW_OK : settle_sequence(valuation, &job);
+    return job.settled ? BW_OK : settle_sequence(valuation, job);
 }
 
 bw_status bwi_valuation_from_system(mpz_t valuation, const bwi_system *system, const bwi_index *k,
@@ -291,17 +297,10 @@ bw_status bwi_valuation_from_system(mpz_t valuation, const bwi_system *system, c
         return BW_OK;
     bwi_sequence sequence;
     bwi_sequence_init(&sequence);
-    job.system = NULL;
     job.sequence = &sequence;
     bw_status status = bwi_sequence_find(&sequence, system, context);
     if (status == BW_OK)
-        status = settle_sequence(valuation, &job);
+        status = settle_sequence(valuation, job);
     bwi_sequence_clear(&sequence);
     return status;
-}
-
-bwi_cost bwi_valuation_cost(const bwi_system *system, const bwi_index *k, const mpz_t prime)
-{
-    const search job = {.system = system, .k = k, .stride = 1, .prime = prime};
-    return trial_cost(&job, first_exponent(prime));
 }

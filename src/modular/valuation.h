@@ -1,11 +1,11 @@
 /* The exponent of a prime in a(k), without a(k). It is -1 only for a term proved to be 0. Work is
- * bounded: a term that stays 0 modulo the highest power tried is BW_LIMIT. */
+ * bounded: a term that stays 0 modulo the highest power tried is BW_LIMIT. The first try costs
+ * what one residue does. */
 #ifndef BW_MODULAR_VALUATION_H
 #define BW_MODULAR_VALUATION_H
 
 #include "boardwalk.h"
 #include "core/index.h"
-#include "core/limits.h"
 #include "recurrence/sequence.h"
 #include "recurrence/system.h"
 
@@ -17,8 +17,5 @@ bw_status bwi_valuation_from_sequence(mpz_t valuation, const bwi_sequence *seque
  * integer recurrence and goes on as above, or tries higher powers where that costs too much. */
 bw_status bwi_valuation_from_system(mpz_t valuation, const bwi_system *system, const bwi_index *k,
                                     const mpz_t prime, bw_context *context);
-
-/* The cost of the first try. */
-bwi_cost bwi_valuation_cost(const bwi_system *system, const bwi_index *k, const mpz_t prime);
 
 #endif

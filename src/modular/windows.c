@@ -6,6 +6,8 @@
 #include "core/wide.h"
 #include "modular/pace.h"
 
+enum { LINE_WORDS = 8 };
+
 double bwi_windows_entries(bwi_windows_shape shape)
 {
     return ldexp(shape.digits, (int)shape.digit_bits);
@@ -86,6 +88,14 @@ static size_t digit_at(const mpz_t exponent, size_t place, uint32_t bits)
 void bwi_windows_power(bwi_remainder *power, const bwi_windows *table, const mpz_t exponent)
 {
     const bwi_quotient *quotient = power->quotient;
+    /* A wide table is far larger than the cache, and each digit falls somewhere else in it. */
+    const size_t fetched = FLINT_MIN(quotient->order * quotient->ring.width, BWI_PREFETCH_WORDS);
+    for (size_t place = 0; place < table->shape.digits; place++) {
+        const ulong *entry =
+            entry_at(table, quotient, place, digit_at(exponent, place, table->shape.digit_bits));
+        for (size_t i = 0; i < fetched; i += LINE_WORDS)
+            __builtin_prefetch(entry + i);
+    }
     for (size_t place = 0; place < table->shape.digits; place++) {
         const size_t digit = digit_at(exponent, place, table->shape.digit_bits);
         const bwi_span entry = {entry_at(table, quotient, place, digit), quotient->order};

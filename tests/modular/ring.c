@@ -59,11 +59,11 @@ static size_t random_length(const bwi_ring *ring)
     return (size_t)random_between(1, LONGEST[random_between(0, ring->width > 1 ? 2 : 4)]);
 }
 
-static void check_product(const bwi_ring *ring, bool extreme)
+static void check_product(const bwi_ring *ring, size_t a_length, size_t b_length, bool extreme)
 {
     operand a, b;
-    random_operand(&a, random_length(ring), extreme, ring);
-    random_operand(&b, random_between(0, 1) ? a.length : random_length(ring), extreme, ring);
+    random_operand(&a, a_length, extreme, ring);
+    random_operand(&b, b_length, extreme, ring);
     const operand *other = random_between(0, 3) ? &b : &a;
     const int64_t length = (int64_t)(a.length + other->length - 1);
     const size_t first = random_between(0, 1) ? 0 : (size_t)random_between(0, length - 1);
@@ -113,7 +113,9 @@ START_TEST(kernels_agree_with_integer_polynomials)
         awkward_modulus(modulus);
         bwi_ring ring;
         bwi_ring_init(&ring, modulus);
-        check_product(&ring, round % 4 == 0);
+        const size_t length = random_length(&ring);
+        check_product(&ring, length, random_between(0, 1) ? length : random_length(&ring),
+                      round % 4 == 0);
         check_vectors(&ring, round % 4 == 0);
         bwi_ring_clear(&ring);
     }
@@ -121,7 +123,30 @@ START_TEST(kernels_agree_with_integer_polynomials)
 }
 END_TEST
 
+/* M = 2^bits - 1. The largest sums that one and two primes hold, the least that need one more, and
+ * a product too long for the transform's listed roots. */
+static const struct {
+    ulong bits;
+    size_t length;
+} TRANSFORM_EDGES[] = {{19, 1024}, {19, 1025}, {20, 1024}, {45, 256},
+                       {45, 257},  {46, 256},  {64, 9000}};
+
+START_TEST(long_products_at_the_transforms_edges)
+{
+    mpz_t modulus;
+    mpz_init_set_ui(modulus, UINT64_MAX >> (64 - TRANSFORM_EDGES[_i].bits));
+    bwi_ring ring;
+    bwi_ring_init(&ring, modulus);
+    for (int round = 0; round < 4; round++)
+        check_product(&ring, TRANSFORM_EDGES[_i].length, TRANSFORM_EDGES[_i].length, round % 2);
+    bwi_ring_clear(&ring);
+    mpz_clear(modulus);
+}
+END_TEST
+
 TEST_SUITE(ring)
 {
+    tcase_add_loop_test(tests, long_products_at_the_transforms_edges, 0,
+                        BWI_LENGTH(TRANSFORM_EDGES));
     tcase_add_test(tests, kernels_agree_with_integer_polynomials);
 }
