@@ -9,7 +9,7 @@ on_terminal() {
 }
 
 # Powers of ten: K moves, each made in ten ways.
-tens="boardwalk walk --board 1x1 --wrap xy --moves '$(printf '%d,0 ' {1..10})'"
+tens="boardwalk walk --no-progress --board 1x1 --wrap xy --moves '$(printf '%d,0 ' {1..10})'"
 same '10,000 digits' "$(on_terminal "$tens 9999" </dev/null)" "1$(printf '%09999d' 0)"
 shown=$(on_terminal "$tens 10000" </dev/null)
 like '10,001 digits' "$shown" '^10{27}\.\.\.0{28} \(10001 digits\).boardwalk: note: .*--output'
@@ -31,8 +31,18 @@ same 'no progress on quick work' "$(on_terminal 'boardwalk knight 1 2 1..3' </de
 shown=$(on_terminal 'boardwalk knight 1 2 1..3 --progress' </dev/null)
 like 'progress, wiped for the answer' "$shown" "^${wipe}[a-z ]+: [0-9]+%${wipe}1.0.8$"
 
-# Slow input stands in for slow work.
-slow="{ printf '7 7 10\n7 7 10\n'; sleep 1.2; echo 7 7 10; } | boardwalk knight"
-shown=$(on_terminal "$slow --no-progress >none & $slow >some; wait" </dev/null)
-like 'progress after a second' "$shown" "^${wipe}queries: [0-9]+ s so far${wipe}$"
+# Slow input stands in for slow work. Its pause begins once the program is known to be running.
+slowly() {
+    echo 7 7 10
+    for ((tries = 0; tries < 20 * PATIENCE; tries++)); do
+        [[ -s $1 ]] && break
+        sleep 0.05
+    done
+    sleep 1.1
+    echo 7 7 10
+}
+export -f slowly
+shown=$(on_terminal 'slowly none | boardwalk knight --no-progress >none &
+    slowly some | boardwalk knight >some; wait' </dev/null)
+like 'progress after a second, from one of the two' "$shown" "^${wipe}queries: [0-9]+ s so far${wipe}$"
 finish

@@ -74,7 +74,7 @@ static bool answer_queue(batch *work)
         if (work->code == CLI_DONE && !cli_printer_flush(work->printer))
             work->code = CLI_SYSTEM;
         const double gained = (fraction_read - work->fraction_done) * (double)next / (double)count;
-        if (work->code == CLI_DONE && work->crew != NULL)
+        if (work->code == CLI_DONE && work->printer->lines > 1)
             cli_progress_cover("queries", fraction_read < 0 ? -1 : work->fraction_done + gained);
     }
     work->fraction_done = fraction_read;
