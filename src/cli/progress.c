@@ -15,18 +15,24 @@
 static const double PATIENCE_SECONDS = 1;
 static const double REDRAW_SECONDS = 0.1;
 static const double LOG_SECONDS = 1;
+static const double WHOLE_SECONDS = 5;
 /* A rate measured over less than this is noise. */
 static const double LEAST_SAMPLE_SECONDS = 0.3;
 static const char WIPE[] = "\r\033[K";
 
 enum { LINE_SIZE = 160 };
 
-static struct {
-    bool started, in_place, covered;
-    double next_time;
-    const char *phase;
-    double phase_time, phase_fraction; /* when the phase was first seen, and how far it was */
+typedef struct {
+    const char *name;
     double fraction;
+    double first_time, first_fraction; /* when it was first seen, and how far it was then */
+} phase;
+
+static struct {
+    bool started, in_place;
+    double next_time;
+    phase library, whole;
+    double whole_until; /* when the library's phases show again */
 } meter;
 
 static atomic_bool drawn;
@@ -52,26 +58,29 @@ static int usable_columns(void)
     return size.ws_col - 1;
 }
 
-static void describe(char line[LINE_SIZE], double now)
+static void describe(char line[LINE_SIZE], const phase *shown, double now)
 {
-    const double spent = now - meter.phase_time;
-    const double gained = meter.fraction - meter.phase_fraction;
-    const double percent = floor(100 * fmin(meter.fraction, 1));
-    if (meter.fraction < 0) {
-        (void)snprintf(line, LINE_SIZE, "%s: %.0f s so far", meter.phase, spent);
-    } else if (spent < LEAST_SAMPLE_SECONDS || gained <= 0 || meter.fraction >= 1) {
-        (void)snprintf(line, LINE_SIZE, "%s: %.0f%%", meter.phase, percent);
+    const double spent = now - shown->first_time;
+    const double gained = shown->fraction - shown->first_fraction;
+    const double percent = floor(100 * fmin(shown->fraction, 1));
+    if (shown->fraction < 0) {
+        (void)snprintf(line, LINE_SIZE, "%s: %.0f s so far", shown->name, spent);
+    } else if (spent < LEAST_SAMPLE_SECONDS || gained <= 0 || shown->fraction >= 1) {
+        (void)snprintf(line, LINE_SIZE, "%s: %.0f%%", shown->name, percent);
     } else {
-        const double left = ceil(spent * (1 - meter.fraction) / gained);
-        (void)snprintf(line, LINE_SIZE, "%s: %.0f%%, %.0f:%02.0f:%02.0f left", meter.phase, percent,
+        const double left = ceil(spent * (1 - shown->fraction) / gained);
+        (void)snprintf(line, LINE_SIZE, "%s: %.0f%%, %.0f:%02.0f:%02.0f left", shown->name, percent,
                        floor(left / 3600), floor(fmod(left, 3600) / 60), fmod(left, 60));
     }
 }
 
-static void draw(double now)
+static void draw_if_due(double now)
 {
+    if (now < meter.next_time)
+        return;
+    meter.next_time = now + (meter.in_place ? REDRAW_SECONDS : LOG_SECONDS);
     char line[LINE_SIZE];
-    describe(line, now);
+    describe(line, now < meter.whole_until ? &meter.whole : &meter.library, now);
     if (!meter.in_place) {
         (void)fprintf(stderr, "boardwalk: %s\n", line);
     } else if (!in_background()) {
@@ -81,38 +90,30 @@ static void draw(double now)
     }
 }
 
-static void show(const char *phase, double fraction)
+static void advance(phase *tracked, const char *name, double fraction, double now)
 {
-    const double now = cli_roughly_now();
-    if (phase != meter.phase || fraction < meter.fraction) {
-        meter.phase = phase;
-        meter.phase_time = now;
-        meter.phase_fraction = fraction;
-    }
-    meter.fraction = fraction;
-    if (now < meter.next_time)
-        return;
-    meter.next_time = now + (meter.in_place ? REDRAW_SECONDS : LOG_SECONDS);
-    draw(now);
+    if (name != tracked->name || fraction < tracked->fraction)
+        *tracked = (phase){.name = name, .first_time = now, .first_fraction = fraction};
+    tracked->fraction = fraction;
 }
 
-static bool take_progress(void *data, const char *phase, double fraction)
+static bool take_progress(void *data, const char *name, double fraction)
 {
     (void)data;
-    show(meter.covered ? meter.phase : phase, meter.covered ? meter.fraction : fraction);
+    const double now = cli_roughly_now();
+    advance(&meter.library, name, fraction, now);
+    draw_if_due(now);
     return true;
 }
 
-void cli_progress_cover(const char *phase, double fraction)
+void cli_progress_of_whole(const char *name, double fraction)
 {
-    meter.covered = true;
-    if (meter.started)
-        show(phase, fraction);
-}
-
-void cli_progress_uncover(void)
-{
-    meter.covered = false;
+    if (!meter.started)
+        return;
+    const double now = cli_roughly_now();
+    advance(&meter.whole, name, fraction, now);
+    meter.whole_until = now + WHOLE_SECONDS;
+    draw_if_due(now);
 }
 
 void cli_progress_start(bw_context *context, bool forced)

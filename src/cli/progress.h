@@ -8,11 +8,10 @@
  * at once, and elsewhere too: there as a line a second. */
 void cli_progress_start(bw_context *context, bool forced);
 
-/* Shows work that the library does not see whole, such as a batch, in place of the library's phases
- * until it is uncovered. `phase` is a static string, and a negative fraction is unknown. Does
- * nothing unless progress was started. Main thread only. */
-void cli_progress_cover(const char *phase, double fraction);
-void cli_progress_uncover(void);
+/* Shows work that the library does not see whole, such as a batch. It hides the library's phases,
+ * unless one step takes several seconds. `name` is a static string, and a negative fraction is
+ * unknown. Does nothing unless progress was started. Main thread only. */
+void cli_progress_of_whole(const char *name, double fraction);
 
 /* Clears the line, before something else is written. Safe in a signal handler. */
 void cli_progress_wipe(void);

@@ -44,5 +44,5 @@ slowly() {
 export -f slowly
 shown=$(on_terminal 'slowly none | boardwalk knight --no-progress >none &
     slowly some | boardwalk knight >some; wait' </dev/null)
-like 'progress after a second, from one of the two' "$shown" "^${wipe}queries: [0-9]+ s so far${wipe}$"
+like 'progress after a second, from one of the two' "$shown" "^${wipe}[a-z ]+: [0-9]+[^[:cntrl:]]*${wipe}$"
 finish

@@ -31,7 +31,6 @@ static int settle_entry(batch *work, const cli_entry *entry)
 {
     if (!cli_printer_flush(work->printer))
         return CLI_SYSTEM;
-    cli_progress_uncover();
     cli_report_line(work->printer->run->request->text[BWI_OPTION_INPUT], entry->line);
     const int code = entry->state == CLI_MISMATCHED
                          ? cli_error(CLI_SYSTEM, "%s", cli_crew_result(work->crew, entry))
@@ -75,7 +74,7 @@ static bool answer_queue(batch *work)
             work->code = CLI_SYSTEM;
         const double gained = (fraction_read - work->fraction_done) * (double)next / (double)count;
         if (work->code == CLI_DONE && work->printer->lines > 1)
-            cli_progress_cover("queries", fraction_read < 0 ? -1 : work->fraction_done + gained);
+            cli_progress_of_whole("queries", fraction_read < 0 ? -1 : work->fraction_done + gained);
     }
     work->fraction_done = fraction_read;
     cli_queue_empty(&work->queue);

@@ -16,8 +16,10 @@ static const double SHIFT_SECONDS = 0.5;
 enum { SHIFT_BYTES_EACH = 4 << 20 };
 /* While rows take less than this on average, workers claim several at once, and ask for no plan
  * unless the answer might be long: either would cost as much as the count. */
-static const double SWIFT_SECONDS = 20e-6;
-enum { SWIFT_CLAIM = 64, CACHE_LINE = 64 };
+static const double SWIFT_SECONDS = 100e-6;
+enum { SWIFT_CLAIM = 32, CACHE_LINE = 64 };
+/* Other shifts end after this many rows a worker, to see whether they have become swift. */
+enum { PLANNED_ROWS_EACH = 64 };
 
 typedef struct {
     cli_solver solver;
@@ -186,6 +188,8 @@ size_t cli_crew_work(cli_crew *crew, cli_entry *entries, size_t count)
         count = serial;
         crew->swift = false;
     }
+    if (!crew->swift && count > (size_t)PLANNED_ROWS_EACH * crew->size)
+        count = (size_t)PLANNED_ROWS_EACH * crew->size;
     crew->entries = entries;
     crew->count = count;
     crew->end_time = cli_roughly_now() + SHIFT_SECONDS;

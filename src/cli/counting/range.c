@@ -13,7 +13,7 @@ static bool take_term(void *data, uint64_t position, const bw_answer *answer)
 {
     term_stream *stream = data;
     const double terms = (double)stream->printer->solver.task.terms;
-    cli_progress_cover("terms of the range", (double)position / terms);
+    cli_progress_of_whole("terms of the range", (double)position / terms);
     if (stream->plot != NULL)
         return picture_plot_take(stream->plot, position, answer);
     stream->record.position = position;
@@ -37,7 +37,6 @@ int cli_answer_range(cli_printer *printer, const bwi_row *row)
     }
     const bw_status status = bw_count_range(take_term, &stream, printer->solver.counter,
                                             task->query, task->stride, task->terms, run->context);
-    cli_progress_uncover();
     if (stream.plot != NULL && status == BW_OK)
         picture_plot_write(cli_output_stream(run->output), stream.plot);
     picture_plot_free(stream.plot);
