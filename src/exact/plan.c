@@ -130,6 +130,8 @@ void bwi_term_plan_init(bwi_term_plan *plan, const bwi_sequence *sequence, const
                                ? (bwi_cost){0, 0}
                                : powering_cost(sequence, &plan->n, count, threads);
     plan->cost = (bwi_cost){0, 0};
+    if (whole.bytes > BWI_SPLIT_PRICING_BYTES)
+        gain = BWI_SPLIT_GAIN;
     const bwi_split_depth depth =
         choose_depth(&plan->cost.seconds, sequence, &plan->n, whole.seconds, gain);
     bwi_split_init(&plan->split, sequence, depth);

@@ -12,7 +12,7 @@
  * for a better refusal, admit bwi_exact_term_cost first. */
 bw_status bwi_exact_term(bwi_number *term, const bwi_sequence *sequence, const bwi_index *k,
                          bw_context *context);
-/* Takes well under a second, and a small part of the time it predicts. */
+/* Takes under a second, and a small part of the time it predicts. */
 bwi_cost bwi_exact_term_cost(const bwi_sequence *sequence, const bwi_index *k, uint32_t threads);
 
 /* The same from two figures, in no time, for a recurrence that has not been found yet. It takes the

@@ -6,7 +6,7 @@ enum {
     /* Partial fractions are given up at this many bits more than the sequence's own size asks. */
     BWI_FRACTION_BITS = 1 << 14,
 
-    /* Factoring cannot be cancelled, and past this degree it takes over half a second. */
+    /* Factoring cannot be cancelled, and past this degree it takes about half a second. */
     BWI_MAX_FACTORED_DEGREE = 500,
 
     /* Products of polynomials are left to FLINT below this many bits in all. */
@@ -21,12 +21,14 @@ enum {
 };
 
 /* Splitting a polynomial of degree d takes about BASE + SQUARE d^2 + CUBE d^3 seconds. It is done
- * if the term would take GAIN times as long without it; and to price the term, PRICING_GAIN. */
+ * if the term would take GAIN times as long without it; and to price a term that takes less than
+ * PRICING_BYTES, only at PRICING_GAIN. */
 #define BWI_SPLIT_BASE_SECONDS 5e-5
 #define BWI_SPLIT_SQUARE_SECONDS 6e-7
 #define BWI_SPLIT_CUBE_SECONDS 3e-9
 #define BWI_SPLIT_GAIN 4.0
 #define BWI_SPLIT_PRICING_GAIN 30.0
+#define BWI_SPLIT_PRICING_BYTES 1.6e7
 
 /* A square against a product; and the power against a whole term, for reporting progress. */
 #define BWI_SQUARE_SHARE 0.7

@@ -13,9 +13,9 @@ int bwi_depth_of(size_t count)
 #if BWI_HAVE_AVX2
 
 typedef struct {
+    bwi_field field;
     const bwi_prime *prime;
     size_t width;
-    bwi_field field;
     bwi_lookahead *ahead;
 } tree;
 
@@ -77,7 +77,7 @@ BWI_AVX2 static void forward(double *x, const double *from, size_t size, size_t 
 BWI_AVX2 void bwi_truncated_forward(double *x, size_t width, size_t filled, size_t count,
                                     const bwi_prime *prime, bwi_lookahead *ahead)
 {
-    const tree in = {prime, width, bwi_field_of(prime->p), ahead};
+    const tree in = {bwi_field_of(prime->p), prime, width, ahead};
     const size_t size = width << bwi_depth_of(filled);
     memset(x + filled * width, 0, (size - filled * width) * sizeof *x);
     for (size_t node = (count * width - 1) / size + 1; node-- > 0;) {
@@ -149,7 +149,7 @@ BWI_AVX2 static void backward(double *x, size_t size, size_t known, size_t node,
 BWI_AVX2 void bwi_truncated_backward(double *x, size_t width, size_t count, const bwi_prime *prime,
                                      bwi_lookahead *ahead)
 {
-    const tree in = {prime, width, bwi_field_of(prime->p), ahead};
+    const tree in = {bwi_field_of(prime->p), prime, width, ahead};
     const size_t size = width << bwi_depth_of(count);
     memset(x + count * width, 0, (size - count * width) * sizeof *x);
     backward(x, size, count * width, 0, &in);
