@@ -32,6 +32,7 @@ shown=$(on_terminal 'boardwalk knight 1 2 1..3 --progress' </dev/null)
 like 'progress, wiped for the answer' "$shown" "^${wipe}[a-z ]+: [0-9]+%${wipe}1.0.8$"
 
 # Slow input stands in for slow work. Its pause begins once the program is known to be running.
+# shellcheck disable=SC2317 # the shell on the terminal calls it
 slowly() {
     echo 7 7 10
     for ((tries = 0; tries < 20 * PATIENCE; tries++)); do

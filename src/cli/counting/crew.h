@@ -1,5 +1,6 @@
 /* Workers that answer the rows of a batch side by side, each with one thread and an equal
- * share of the memory. What would gain from all threads, or fails, they leave waiting for the main thread. */
+ * share of the memory. What would gain from all threads, or fails, they leave waiting for the main
+ * thread. */
 #ifndef BW_CLI_COUNTING_CREW_H
 #define BW_CLI_COUNTING_CREW_H
 

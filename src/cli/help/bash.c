@@ -10,9 +10,9 @@ static const char SCRIPT[] =
     "    [[ $current == = ]] && current=''\n"
     "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
     "    if [[ $previous == -- ]]; then\n"
-    "        action=command\n"
+    "        action='command'\n"
     "    elif [[ \" ${COMP_WORDS[*]:0:COMP_CWORD} \" == *' -- '* ]]; then\n"
-    "        action=file\n"
+    "        action='file'\n"
     "    elif ((COMP_CWORD == 1)) || [[ $command == help ]]; then\n"
     "        _boardwalk_commands\n"
     "    elif ! _boardwalk_values \"$command\" \"$previous\"; then\n"
@@ -71,7 +71,7 @@ static void write_values(FILE *out)
     for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++) {
         const bwi_option_info *info = &BWI_OPTIONS[option];
         if (info->kind == BWI_TAKES_FILE || info->kind == BWI_TAKES_FOLDER)
-            (void)fprintf(out, "    *:%s) action=%s ;;\n", info->name,
+            (void)fprintf(out, "    *:%s) action='%s' ;;\n", info->name,
                           info->kind == BWI_TAKES_FILE ? "file" : "directory");
         else if (bwi_option_choice(option, BWI_COMMAND_NONE, 0) != NULL)
             write_choices(out, option);
@@ -92,7 +92,7 @@ static void write_operands(FILE *out)
             (void)fprintf(out, " %s", bwi_command_problem(command, i));
         (void)fputs("' ;;\n", out);
     }
-    (void)fputs("    checker:* | validator:*) action=file ;;\n    esac\n}\n\n", out);
+    (void)fputs("    checker:* | validator:*) action='file' ;;\n    esac\n}\n\n", out);
 }
 
 void cli_write_bash_completion(FILE *out)
