@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include <flint/fmpz_vec.h>
+#include <flint/ulong_extras.h>
 
 #include "core/memory.h"
 #include "exact/polynomial.h"

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+#include <flint/fmpz.h>
+#include <flint/ulong_extras.h>
+
 #include "exact/thresholds.h"
 #include "kernel/product.h"
 

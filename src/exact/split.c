@@ -28,22 +28,25 @@ static void add_part(bwi_split *split, const fmpz_poly_t base, slong stride, slo
     part->repeats = repeats;
 }
 
+static void linear_init(fmpz_poly_t linear, slong root)
+{
+    fmpz_poly_init(linear);
+    fmpz_poly_set_coeff_si(linear, 1, 1);
+    fmpz_poly_set_coeff_si(linear, 0, -root);
+}
+
 /* Divides by x - root as often as that is exact, and says how often. */
 static slong remove_root(fmpz_poly_t polynomial, slong root)
 {
-    fmpz_t point;
-    fmpz_t value;
-    fmpz_init_set_si(point, root);
-    fmpz_init(value);
+    fmpz_poly_t linear;
+    fmpz_poly_t quotient;
+    linear_init(linear, root);
+    fmpz_poly_init(quotient);
     slong repeats = 0;
-    for (;; repeats++) {
-        fmpz_poly_evaluate_fmpz(value, polynomial, point);
-        if (!fmpz_is_zero(value))
-            break;
-        fmpz_poly_div_root(polynomial, polynomial, point);
-    }
-    fmpz_clear(point);
-    fmpz_clear(value);
+    for (; fmpz_poly_divides(quotient, polynomial, linear); repeats++)
+        fmpz_poly_swap(polynomial, quotient);
+    fmpz_poly_clear(linear);
+    fmpz_poly_clear(quotient);
     return repeats;
 }
 
@@ -78,9 +81,7 @@ static void add_unit_part(bwi_split *split, slong root, slong stride, slong repe
     if (repeats == 0)
         return;
     fmpz_poly_t base;
-    fmpz_poly_init(base);
-    fmpz_poly_set_coeff_si(base, 1, 1);
-    fmpz_poly_set_coeff_si(base, 0, -root);
+    linear_init(base, root);
     add_part(split, base, stride, repeats, root == 1 ? 1 : 2);
     fmpz_poly_clear(base);
 }

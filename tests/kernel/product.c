@@ -49,8 +49,8 @@ START_TEST(a_long_product)
     mpz_inits(a, b, wanted, NULL);
     mpz_setbit(a, n);
     mpz_sub_ui(a, a, 1);
-    for (mp_bitcnt_t bit = 0; bit < n; bit += 1 + random_word() % 200)
-        mpz_setbit(b, bit);
+    for (int64_t bit = (int64_t)n; bit >= 0; bit -= random_between(1, 200))
+        mpz_setbit(b, (mp_bitcnt_t)bit);
     mpz_mul_2exp(wanted, b, n);
     mpz_sub(wanted, wanted, b);
     bwi_mul(a, a, b, 3);
