@@ -9,12 +9,19 @@
 /* Up to here, a step on exact counts costs less than one answer by a form's own route. */
 static const double SHORT_COUNT_DIGITS = 10000;
 
+/* A count may be 0 between long ones, so the query's own size must be modest as well. */
+static const double SHORT_QUERY_SIZE = 30000;
+
 enum { WORD_MODULUS_BITS = 62 };
 
 static bool counts_are_short(bw_counter *counter, const bw_query *largest, bw_context *context)
 {
+    const double size = counter->family == BW_WALKS
+                            ? bwi_index_estimate(&largest->length)
+                            : (double)largest->end_x + (double)largest->end_y;
     bw_plan plan;
-    return counter->engine->plan(&plan, counter->state, largest, BW_FORM_EXACT, NULL, context) ==
+    return size <= SHORT_QUERY_SIZE &&
+           counter->engine->plan(&plan, counter->state, largest, BW_FORM_EXACT, NULL, context) ==
                BW_OK &&
            plan.digits <= SHORT_COUNT_DIGITS &&
            bwi_affordable(context, (bwi_cost){plan.seconds, plan.bytes});
