@@ -1,6 +1,7 @@
 #include "tests/exact/sequences.h"
 
 #include <flint/fmpz_vec.h>
+#include <flint/nmod.h>
 #include <flint/nmod_poly.h>
 
 #include "tests/support/support.h"
