@@ -25,6 +25,7 @@ typedef struct {
     _Atomic(bwi_kept_residues *) residues[BWI_CACHED_MODULI];
     _Atomic uint64_t spent_nanoseconds;    /* on methods that need no recurrence */
     _Atomic uint64_t unbilled_nanoseconds; /* of its model, until a count answers for them */
+    _Atomic double bits_per_move; /* of long walks whose count grows exponentially; 0 if unknown */
     _Atomic uint32_t holders;
     double bytes; /* under the cache's lock; 0 once it is evicted */
 } bwi_entry;

@@ -16,14 +16,26 @@ static const bwi_system *system_of(const bwi_subject *subject)
     return &subject->entry->model.system;
 }
 
-double bwi_subject_digits(const bwi_subject *subject)
+/* An estimate takes passes over the system, so a batch of long walks keeps its slope. */
+static double count_bits(const bwi_subject *subject)
 {
-    const bwi_sequence *sequence = subject->entry->sequence;
+    bwi_entry *entry = subject->entry;
+    const bwi_sequence *sequence = entry->sequence;
+    const double k = bwi_index_estimate(subject->k);
+    const bool is_long = k >= BWI_STEADY_GROWTH_MOVES && isfinite(k);
+    if (is_long && entry->bits_per_move > 0)
+        return k * entry->bits_per_move;
     const double bits = sequence == NULL
                             ? bwi_count_bits(system_of(subject), subject->k)
-                            : bwi_sequence_term_bits(sequence, bwi_index_estimate(subject->k),
-                                                     bwi_index_bits(subject->k));
-    return fmax(1, ceil(bits * log10(2)));
+                            : bwi_sequence_term_bits(sequence, k, bwi_index_bits(subject->k));
+    if (is_long && isinf(bwi_system_slow_bits(system_of(subject), FLINT_BITS)))
+        entry->bits_per_move = bits / k;
+    return bits;
+}
+
+double bwi_subject_digits(const bwi_subject *subject)
+{
+    return fmax(1, ceil(count_bits(subject) * log10(2)));
 }
 
 uint64_t bwi_subject_order(const bwi_subject *subject)

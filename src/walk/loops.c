@@ -13,9 +13,10 @@ typedef struct {
     bwi_graph *graph;
     const bwi_course *course;
     bwi_symmetry symmetry;
-    bool is_trial;
+    bwi_effort effort;
     double searched; /* states, and one for each start */
     double next_check;
+    uint32_t open_end; /* the end of the one copy for all starts in open country, or BWI_NO_STATE */
     size_t state_capacity, edge_capacity;
     bw_context *context;
     bw_status status;
@@ -51,8 +52,9 @@ static bw_status check_growth(collector *c)
     const bwi_survey *survey = &c->graph->survey;
     const double states = c->graph->system.states;
     const double edges = (double)bwi_system_edges(&c->graph->system);
-    if (c->is_trial &&
-        (c->searched > BWI_TRIAL_SQUARES || edges > BWI_TRIAL_SQUARES * BWI_TRIAL_EDGES_PER_SQUARE))
+    const double most = bwi_effort_squares(c->effort);
+    if (c->effort != BWI_FULL_SEARCH &&
+        (c->searched > most || edges > most * BWI_TRIAL_EDGES_PER_SQUARE))
         return bwi_graph_refuse(c->context, survey->squares, survey->edges);
     if (c->searched + edges < c->next_check)
         return BW_OK;
@@ -63,33 +65,56 @@ static bw_status check_growth(collector *c)
     return bwi_progress(c->context, "finding loops", fmin(1, c->searched / survey->squares));
 }
 
+/* Whether no edge and no blocked square is in reach. All such starts have the same loops. */
+static bool is_in_open_country(const collector *c, bwi_point square)
+{
+    const bw_question *question = c->course->question;
+    const bwi_survey *survey = &c->graph->survey;
+    if (survey->aim == BWI_SEEK_PLAINLY || bwi_question_has(question, BW_BELOW_DIAGONAL))
+        return false;
+    bw_rectangle reach;
+    return bwi_reach_is_inside(&reach, question, square, survey->horizon) &&
+           bwi_region_area(&question->blocked, reach) == 0;
+}
+
+static bw_status search_loop(collector *c, bwi_point square, uint32_t weight, bool is_open)
+{
+    bw_rectangle start = bwi_square(square.x, square.y);
+    const bwi_course loop = bwi_course_loop(c->course, &start);
+    const bwi_survey *survey = &c->graph->survey;
+    bwi_graph part;
+    const bw_status status =
+        bwi_graph_search(&part, &loop, survey->horizon, survey->aim, c->effort, c->context);
+    if (status == BW_OK) {
+        c->searched += part.system.states;
+        bwi_graph_trim(&part);
+        for (uint32_t i = 0; is_open && i < part.system.states; i++)
+            if (part.system.end[i] != 0)
+                c->open_end = c->graph->system.states + i;
+        append(c, &part.system, weight);
+        c->graph->is_cut |= part.is_cut || (is_open && survey->horizon != BWI_UNLIMITED);
+    }
+    bwi_graph_clear(&part);
+    return status;
+}
+
 static bool add_loop(void *data, bwi_point square)
 {
     collector *c = data;
-    const double weight = bwi_symmetry_weight(&c->symmetry, c->course, square);
+    const uint32_t weight = (uint32_t)bwi_symmetry_weight(&c->symmetry, c->course, square);
+    const bool is_open = weight > 0 && is_in_open_country(c, square);
     c->searched++;
-    if (weight > 0) {
-        bw_rectangle start = bwi_square(square.x, square.y);
-        const bwi_course loop = bwi_course_loop(c->course, &start);
-        const bwi_survey *survey = &c->graph->survey;
-        bwi_graph part;
-        c->status =
-            bwi_graph_search(&part, &loop, survey->horizon, survey->aim, c->is_trial, c->context);
-        if (c->status == BW_OK) {
-            c->searched += part.system.states;
-            bwi_graph_trim(&part);
-            append(c, &part.system, (uint32_t)weight);
-            c->graph->is_cut |= part.is_cut;
-        }
-        bwi_graph_clear(&part);
-    }
+    if (is_open && c->open_end != BWI_NO_STATE)
+        c->graph->system.end[c->open_end] += weight;
+    else if (weight > 0)
+        c->status = search_loop(c, square, weight, is_open);
     if (c->status == BW_OK)
         c->status = check_growth(c);
     return c->status == BW_OK;
 }
 
 bw_status bwi_graph_loops(bwi_graph *graph, const bwi_course *course, uint64_t horizon, bwi_aim aim,
-                          bool trial_only, bw_context *context)
+                          bwi_effort effort, bw_context *context)
 {
     *graph =
         (bwi_graph){.system = bwi_system_new(0, 0), .survey = bwi_survey_of(course, horizon, aim)};
@@ -100,11 +125,13 @@ bw_status bwi_graph_loops(bwi_graph *graph, const bwi_course *course, uint64_t h
                         "there are %.3g starts of closed walks, and the limit is %.0f; fewer "
                         "starts would work",
                         starts, BWI_MAX_EDGES);
+    if (effort == BWI_FULL_SEARCH && !bwi_graph_affordable(context, survey->squares, survey->edges))
+        effort = BWI_TRIAL_SEARCH;
     collector c = {.graph = graph,
                    .course = course,
                    .symmetry = aim == BWI_SEEK_PLAINLY ? BWI_NO_SYMMETRY : bwi_symmetry_of(course),
-                   .is_trial =
-                       trial_only || !bwi_graph_affordable(context, survey->squares, survey->edges),
+                   .effort = effort,
+                   .open_end = BWI_NO_STATE,
                    .context = context};
     bwi_course_visit(course, true, bwi_symmetry_window(&c.symmetry, course), add_loop, &c);
     /* Each whole copy is a strong component of the board's graph, and different components share

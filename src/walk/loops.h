@@ -7,6 +7,6 @@
 
 /* Like bwi_graph_search and then bwi_graph_trim, for a closed course. It sets no squares. */
 bw_status bwi_graph_loops(bwi_graph *graph, const bwi_course *course, uint64_t horizon, bwi_aim aim,
-                          bool trial_only, bw_context *context);
+                          bwi_effort effort, bw_context *context);
 
 #endif

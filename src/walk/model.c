@@ -19,7 +19,7 @@ static bw_status find_system(bwi_model *model, const bwi_course *course, bwi_mod
     const bwi_aim aim = options.is_plain ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS;
     bwi_graph graph;
     const bw_status status = (course->closed ? bwi_graph_loops : bwi_graph_search)(
-        &graph, course, options.horizon, aim, options.trial_only, context);
+        &graph, course, options.horizon, aim, options.effort, context);
     model->build_bytes =
         bwi_graph_cost(graph.system.states, (double)bwi_system_edges(&graph.system)).bytes;
     if (status == BW_OK && !course->closed)

@@ -16,9 +16,9 @@ typedef struct {
 
 typedef struct {
     uint64_t horizon;
-    bool is_plain;   /* unshrunk, for a second opinion */
-    bool merges;     /* worth it only for a long table, or another method */
-    bool trial_only; /* BW_LIMIT rather than a long search */
+    bool is_plain; /* unshrunk, for a second opinion */
+    bool merges;   /* worth it only for a long table, or another method */
+    bwi_effort effort;
 } bwi_model_options;
 
 /* Clear the model even after a failure. */

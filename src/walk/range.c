@@ -106,8 +106,11 @@ static bw_status choose_route(stage *s, const bwi_subject *typical, bw_context *
               context);
     if (bwi_may_use(BW_ALGORITHM_RECURRENCE, context))
         BWI_TRY(offer_recurrence(s, typical, context));
-    /* A first term that is refused says why. */
-    if (!isfinite(s->cost.seconds))
+    /* Single terms go as far as the limits allow, and then say why they stop. A table admits its
+     * memory as it grows. */
+    const bwi_cost each = {s->cost.seconds / (double)indexes.count,
+                           s->route == BY_TABLE ? 0 : s->cost.bytes};
+    if (!bwi_affordable(context, each))
         s->route = TERM_BY_TERM;
     return BW_OK;
 }

@@ -14,7 +14,7 @@ static const double PRINTED_IN_FULL = 1e15;
 
 bw_plan bwi_make_plan(bw_algorithm algorithm, bwi_cost cost, double digits)
 {
-    const char *method = algorithm == BW_ALGORITHM_DP       ? "a table, stepped once for each move"
+    const char *method = algorithm == BW_ALGORITHM_DP       ? "a table stepped once for each move"
                          : algorithm == BW_ALGORITHM_MATRIX ? "a power of the transition matrix"
                                                             : "a proved linear recurrence";
     return (bw_plan){algorithm, method, digits, cost.seconds, cost.bytes};
@@ -52,7 +52,7 @@ bw_status bwi_admit_plan(const bw_plan *plan, bwi_need need, bw_context *context
                        plan->digits);
     return bwi_admit(context, bwi_plan_cost(plan), work,
                      is_forced ? "try --algorithm auto, or --mod, --digits or --leading"
-                               : "--mod, --digits and --leading need not hold it");
+                               : "--mod, --digits or --leading would work");
 }
 
 static bw_plan plan_shrunk(const bwi_survey *survey, const bwi_index *k, bwi_need need,

@@ -217,19 +217,19 @@ static bw_status try_both_sides(bwi_graph *graph, const bwi_course *course,
 }
 
 bw_status bwi_graph_search(bwi_graph *graph, const bwi_course *course, uint64_t horizon,
-                           bwi_aim aim, bool trial_only, bw_context *context)
+                           bwi_aim aim, bwi_effort effort, bw_context *context)
 {
     *graph = (bwi_graph){0};
     const bwi_survey survey = bwi_survey_of(course, horizon, aim);
     const bool goes_ahead =
-        !trial_only && bwi_graph_affordable(context, survey.squares, survey.edges);
+        effort == BWI_FULL_SEARCH && bwi_graph_affordable(context, survey.squares, survey.edges);
     bw_status status = BW_LIMIT;
-    if (survey.squares > BWI_PROBE_FROM_SQUARES)
+    if (goes_ahead && survey.squares > BWI_PROBE_FROM_SQUARES)
         status = try_both_sides(graph, course, &survey, BWI_PROBE_SQUARES, context);
     if (status == BW_LIMIT)
         status = goes_ahead
                      ? attempt(graph, course, &survey, BWI_MAX_SQUARES, BWI_MAX_EDGES, context)
-                     : try_both_sides(graph, course, &survey, BWI_TRIAL_SQUARES, context);
+                     : try_both_sides(graph, course, &survey, bwi_effort_squares(effort), context);
     return status == BW_LIMIT ? bwi_graph_refuse(context, survey.squares, survey.edges) : status;
 }
 

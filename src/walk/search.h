@@ -15,10 +15,9 @@ typedef struct {
     bool is_cut; /* it holds only up to the horizon */
 } bwi_graph;
 
-/* For a course that is neither empty nor closed. With `trial_only` it gives BW_LIMIT rather than
- * search for long. Clear the graph even after a failure. */
+/* For a course that is neither empty nor closed. Clear the graph even after a failure. */
 bw_status bwi_graph_search(bwi_graph *graph, const bwi_course *course, uint64_t horizon,
-                           bwi_aim aim, bool trial_only, bw_context *context);
+                           bwi_aim aim, bwi_effort effort, bw_context *context);
 void bwi_graph_clear(bwi_graph *graph);
 
 /* Drops the states that lie on no walk within the horizon, and sorts the others by rows of the

@@ -40,7 +40,7 @@ static bw_status search_within(uint64_t *moves, bool *is_cut, const bwi_course *
     BWI_TRY(bwi_check_reach(course->question, horizon, context));
     bwi_graph graph;
     const bw_status status =
-        bwi_graph_search(&graph, course, horizon, BWI_SEEK_NEAREST, false, context);
+        bwi_graph_search(&graph, course, horizon, BWI_SEEK_NEAREST, BWI_FULL_SEARCH, context);
     for (uint32_t i = 0; status == BW_OK && i < graph.system.states; i++)
         if (graph.system.start[i] != 0) {
             *moves = (uint64_t)graph.depths[i] + course->leaves;

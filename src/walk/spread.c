@@ -42,7 +42,7 @@ bw_status bwi_spread_build(bwi_spread *spread, const bwi_course *course, bwi_mod
         return BW_OK;
     bwi_graph graph;
     bw_status status = bwi_graph_search(&graph, course, options.horizon, BWI_SEEK_ANYWHERE,
-                                        options.trial_only, context);
+                                        options.effort, context);
     if (status == BW_OK)
         bwi_graph_trim(&graph);
     if (status == BW_OK && graph.system.states > 0)

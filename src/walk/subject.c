@@ -42,7 +42,8 @@ static bw_status build(bwi_subject *subject, const bwi_course *course, const bw_
     const bool is_large = subject->build_seconds > BWI_REFUSAL_SECONDS;
     const bool is_hopeless =
         is_large && bwi_is_hopeless(course, &survey, subject->k, need, context);
-    options.trial_only = is_hopeless || (is_large && purpose == BWI_FOR_PLAN);
+    if (is_hopeless || (is_large && purpose == BWI_FOR_PLAN))
+        options.effort = purpose == BWI_FOR_PLAN ? BWI_PROBE_SEARCH : BWI_TRIAL_SEARCH;
     bwi_model model;
     const bw_status status = bwi_model_build(&model, course, options, context);
     if (status == BW_OK) {

@@ -266,6 +266,11 @@ bwi_survey bwi_survey_of(const bwi_course *course, uint64_t horizon, bwi_aim aim
     return backward.squares + backward.seeds < forward.squares + forward.seeds ? backward : forward;
 }
 
+double bwi_effort_squares(bwi_effort effort)
+{
+    return effort == BWI_PROBE_SEARCH ? BWI_PROBE_SQUARES : BWI_TRIAL_SQUARES;
+}
+
 bwi_cost bwi_graph_cost(double squares, double edges)
 {
     return (bwi_cost){BWI_SQUARE_SECONDS * squares + BWI_EDGE_SECONDS * edges,
@@ -292,6 +297,21 @@ bw_status bwi_graph_refuse(bw_context *context, double squares, double edges)
     return BWI_FAIL(context, BW_LIMIT,
                     "the graph needs up to %.3g moves, and the limit is %.0f; %s", edges,
                     BWI_MAX_EDGES, ADVICE);
+}
+
+bool bwi_reach_is_inside(bw_rectangle *reach, const bw_question *question, bwi_point square,
+                         uint64_t moves)
+{
+    interval reaches[2];
+    for (int is_y = 0; is_y < 2; is_y++) {
+        const axis line = axis_of(question, is_y);
+        reaches[is_y] =
+            widened(along(bwi_square(square.x, square.y), is_y), line.down, line.up, moves);
+        if (!covers(line.board, reaches[is_y]))
+            return false;
+    }
+    *reach = rectangle_of(reaches[0], reaches[1]);
+    return true;
 }
 
 bw_status bwi_check_reach(const bw_question *question, uint64_t moves, bw_context *context)

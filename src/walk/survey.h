@@ -12,6 +12,12 @@ typedef enum {
     BWI_SEEK_ANYWHERE, /* every square in reach of a start; ends only stop a first arrival */
 } bwi_aim;
 
+/* How long a search may go on before it gives BW_LIMIT. */
+typedef enum { BWI_FULL_SEARCH, BWI_TRIAL_SEARCH, BWI_PROBE_SEARCH } bwi_effort;
+
+/* The squares that a search may meet when it is not a full one. */
+double bwi_effort_squares(bwi_effort effort);
+
 typedef struct {
     bwi_aim aim;
     uint64_t horizon; /* the most moves that matter */
@@ -37,6 +43,11 @@ bool bwi_graph_affordable(const bw_context *context, double squares, double edge
 
 /* BW_LIMIT, with the reason that a graph is not. */
 bw_status bwi_graph_refuse(bw_context *context, double squares, double edges);
+
+/* Whether so many moves from a square stay off the board's edges and seams. If so, sets a rectangle
+ * that holds them. */
+bool bwi_reach_is_inside(bw_rectangle *reach, const bw_question *question, bwi_point square,
+                         uint64_t moves);
 
 /* BW_LIMIT if so many moves could pass 2^62 on an unbounded board. */
 bw_status bwi_check_reach(const bw_question *question, uint64_t moves, bw_context *context);

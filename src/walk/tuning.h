@@ -50,6 +50,8 @@ enum {
 /* A recurrence is often far shorter than its bound. It is found on that chance if this share of
  * the best other method's time will do. */
 #define BWI_GAMBLE_SHARE 0.2
+/* From this length on, the bits of a count that grows exponentially are in proportion to it. */
+#define BWI_STEADY_GROWTH_MOVES 1024.0
 /* What may be spent to make a refusal, or a plan, precise. */
 #define BWI_REFUSAL_SECONDS 0.3
 #define BWI_PLAN_SECONDS 0.02
