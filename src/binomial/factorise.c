@@ -177,7 +177,7 @@ static void run_task(void *data, size_t index, uint32_t worker)
  * many. */
 static uint64_t window_span(uint64_t bound)
 {
-    return FLINT_MAX(bwi_sieve_span(bound), bound / BWI_WINDOW_PIECES);
+    return FLINT_MAX(bwi_sieve_span(bound), bound / BWI_WINDOW_PIECES + 1);
 }
 
 static bwi_cost cost_with_bound(const bwi_closed_form *form, uint64_t bound, uint32_t threads)

@@ -20,7 +20,7 @@
 #define BWI_EARNED_TABLE_BYTES 0x1p29
 
 /* Checkpoints: one extrapolated sample for each bit of the prime, and one factor between two. */
-#define BWI_SAMPLE_BIT_SECONDS 1.1e-8
+#define BWI_SAMPLE_BIT_SECONDS 2.5e-8
 #define BWI_SAMPLE_BYTES 280.0
 #define BWI_GAP_FACTOR_SECONDS 2e-9
 /* Primes up to 2^43, about 8.8e12, are served in full. */

@@ -31,9 +31,10 @@ void bwi_sweep_plan_rows(bwi_sweep *sweep, const bwi_problem *problem, bwi_cells
     bwi_links links;
     if (bwi_links_init(&links, problem, frame)) {
         const double sums = fmax(1, (double)(links.count + links.layers) - 2);
-        const double square = sums * bwi_cell_seconds(cells, bits) +
-                              (double)links.count * BWI_SWEEP_LINK_SECONDS +
-                              links.guard_squares * BWI_SWEEP_RECTANGLE_SECONDS;
+        const double square =
+            sums * bwi_cell_seconds(cells, bits) +
+            (links.layers > 1 ? (double)(links.count + links.layers) * BWI_SWEEP_LINK_SECONDS : 0) +
+            links.guard_squares * BWI_SWEEP_RECTANGLE_SECONDS;
         const double rows = (double)(frame->last_row - frame->first_row) + 1;
         const double row_bytes = frame->widest * (double)links.layers * bwi_cell_bytes(cells, bits);
         sweep->cost = scanning_cost(problem, frame);

@@ -9,15 +9,15 @@
 /* The time between two reports of progress. */
 #define BWI_PATHS_REPORT_SECONDS 0.02
 
-/* The sweep: its set-up, a row, a rectangle, a link into a square, and one sum. */
+/* The sweep: its set-up, a row, a rectangle, a link where there are slides, and one sum. */
 #define BWI_SWEEP_SECONDS 1e-6
-#define BWI_SWEEP_ROW_SECONDS 6e-8
+#define BWI_SWEEP_ROW_SECONDS 1.5e-7
 #define BWI_SWEEP_RECTANGLE_SECONDS 4e-8
 #define BWI_SWEEP_SORT_SECONDS 1.5e-7
-#define BWI_SWEEP_LINK_SECONDS 1e-9
-#define BWI_ADD_WORD_SECONDS 1e-9
-#define BWI_ADD_INTEGER_SECONDS 8e-9
-#define BWI_ADD_LIMB_SECONDS 2.5e-10
+#define BWI_SWEEP_LINK_SECONDS 3e-9
+#define BWI_ADD_WORD_SECONDS 2.5e-9
+#define BWI_ADD_INTEGER_SECONDS 1.2e-8
+#define BWI_ADD_LIMB_SECONDS 6e-10
 #define BWI_ADD_BALL_SECONDS 4e-8
 #define BWI_HEAP_BLOCK_BYTES 32.0
 
@@ -29,8 +29,8 @@
 /* The formula: placing a node; one binomial from a table that is in cache or is not, and what each
  * further digit in base p adds; one pair of nodes in a closed form; one binomial as a ball. */
 #define BWI_NODE_SECONDS 3e-8
-#define BWI_NEAR_BINOMIAL_SECONDS 6e-9
-#define BWI_FAR_BINOMIAL_SECONDS 2e-8
+#define BWI_NEAR_BINOMIAL_SECONDS 1e-8
+#define BWI_FAR_BINOMIAL_SECONDS 4e-8
 #define BWI_CACHED_TABLE_ENTRIES 2e6
 #define BWI_LUCAS_DIGIT_SECONDS 2e-8
 #define BWI_CLOSED_FORM_PAIR_SECONDS 6e-7
