@@ -170,6 +170,16 @@ static bw_status explore(search *s, bw_context *context)
     return BW_OK;
 }
 
+/* Whether longer walks would meet something that a folded axis hides. */
+static bool folds_only_so_far(const bwi_course *course, const bwi_survey *survey)
+{
+    const bwi_heading now = survey->heading;
+    if (!now.fold_x && !now.fold_y)
+        return false;
+    const bwi_heading ever = bwi_survey_from(course, BWI_UNLIMITED, survey->aim, false).heading;
+    return (now.fold_x && !ever.fold_x) || (now.fold_y && !ever.fold_y);
+}
+
 static bw_status attempt(bwi_graph *graph, const bwi_course *course, const bwi_survey *survey,
                          double squares, double edges, bw_context *context)
 {
@@ -178,7 +188,7 @@ static bw_status attempt(bwi_graph *graph, const bwi_course *course, const bwi_s
         return BW_LIMIT;
     graph->system = bwi_system_new(0, 0);
     graph->survey = *survey;
-    graph->is_cut = survey->heading.fold_x || survey->heading.fold_y;
+    graph->is_cut = folds_only_so_far(course, survey);
     search s = {.graph = graph,
                 .course = course,
                 .most_squares = (size_t)squares,
