@@ -7,7 +7,6 @@
 #include "walk/loops.h"
 #include "walk/reshape.h"
 #include "walk/shrink.h"
-#include "walk/walk.h"
 
 static bw_status find_system(bwi_model *model, const bwi_course *course, bwi_model_options options,
                              bw_context *context)
@@ -78,30 +77,4 @@ bool bwi_model_is_zero(const bwi_model *model, const bwi_index *k)
     if (!model->is_summed && model->settled != BWI_UNLIMITED && bwi_horizon_of(k) >= model->settled)
         return true;
     return !model->class_ends[bwi_index_residue_word(k, model->system.period)];
-}
-
-bw_status bwi_walk_system(bwi_system *system, const bw_question *question, bw_context *context)
-{
-    *system = (bwi_system){0};
-    if (question->board_kind != BWI_BOARD_FINITE)
-        return BWI_FAIL(context, BW_INVALID,
-                        "walks on an unbounded board need obey no linear recurrence; give --board "
-                        "WxH");
-    bwi_course course;
-    bwi_model model = {0};
-    bw_status status = bwi_course_init(&course, question, NULL, context);
-    context->notes |= course.notes;
-    if (status == BW_OK && bwi_is_impossible(&course, NULL))
-        bwi_region_clear(&course.ends);
-    if (status == BW_OK)
-        status =
-            bwi_model_build(&model, &course,
-                            (bwi_model_options){.horizon = BWI_UNLIMITED, .merges = true}, context);
-    if (status == BW_OK) {
-        *system = model.system;
-        model.system = (bwi_system){0};
-    }
-    bwi_model_clear(&model);
-    bwi_course_clear(&course);
-    return status;
 }

@@ -26,19 +26,8 @@ double bwi_system_bytes(const bwi_system *system)
 
 bwi_system bwi_system_transpose(const bwi_system *system)
 {
-    const size_t edges = bwi_system_edges(system);
-    bwi_system result = bwi_system_new(system->states, edges);
-    for (size_t e = 0; e < edges; e++)
-        result.row_first[system->sources[e]]++;
-    for (uint32_t i = 0; i < system->states; i++)
-        result.row_first[i + 1] += result.row_first[i];
-    /* Filling each row from its end leaves row_first at its beginning. */
-    for (uint32_t i = system->states; i-- > 0;) {
-        for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
-            result.sources[--result.row_first[system->sources[e]]] = i;
-        result.start[i] = system->end[i];
-        result.end[i] = system->start[i];
-    }
+    bwi_system result;
+    bwi_system_reverse(&result, system, 0);
     return result;
 }
 

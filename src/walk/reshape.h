@@ -14,7 +14,7 @@ bwi_system bwi_system_new(uint32_t states, size_t edges);
 
 double bwi_system_bytes(const bwi_system *system);
 
-/* The moves reversed, and the start and end exchanged: the same sequence. */
+/* For a period of 1. The moves reversed, and the start and end exchanged: the same sequence. */
 bwi_system bwi_system_transpose(const bwi_system *system);
 
 /* State i becomes image[i], or is dropped if that is BWI_NO_STATE. A new state has the row and the

@@ -15,10 +15,10 @@ typedef struct {
 } interval;
 
 typedef struct {
-    bool is_y, wraps;
     interval board;
     bwi_i128 down, up; /* the longest move each way, or 0 */
     uint64_t grain;    /* divides every move */
+    bool is_y, wraps;
 } axis;
 
 static interval along(bw_rectangle r, bool is_y)
