@@ -1,9 +1,11 @@
 ACLOCAL_AMFLAGS = -I m4
 
 # Our flags stay out of the user's CFLAGS. The transforms' error bounds count on no fused
-# operation that they did not ask for.
+# operation that they did not ask for. A FLINT function whose header differs between releases would,
+# undeclared, have its result cut to an int.
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src -I$(top_srcdir)
-AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -Wall -Wextra
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -Wall -Wextra \
+    -Werror=implicit-function-declaration
 AM_LDFLAGS = -pthread
 
 include_HEADERS = src/boardwalk.h
