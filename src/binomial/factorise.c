@@ -6,6 +6,10 @@
 
 #include <math.h>
 
+#include <gmp.h>
+
+#include <flint/ulong_extras.h>
+
 #include "binomial/integer.h"
 #include "binomial/watch.h"
 #include "core/memory.h"

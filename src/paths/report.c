@@ -75,9 +75,9 @@ static void advise(char advice[BWI_MESSAGE_SIZE], const bwi_path_task *task,
         (void)snprintf(advice, BWI_MESSAGE_SIZE, "the formula takes each step at most 2^62 times");
     else
         (void)snprintf(advice, BWI_MESSAGE_SIZE,
-                       "the formula sums %.3g terms here, for %.3g starts and blocked squares; "
-                       "choose fewer, or a smaller board",
-                       task->formula.pairs * task->formula.run_terms, task->formula.node_bound - 1);
+                       "the formula sums %.3g terms here; choose a smaller board, or fewer starts "
+                       "and blocked squares",
+                       task->formula.pairs * task->formula.run_terms);
 }
 
 /* Whether the formula would be past the limits even with binomials that cost next to nothing. */
@@ -105,7 +105,7 @@ bw_status bwi_route_admit(bwi_route route, bwi_path_task *task, mpz_srcptr modul
     }
     char work[PHRASE_SIZE];
     name_exact_count(work, task, context);
-    bwi_set_message(context, "ask for --mod M or --digits%s%s", is_question_at_fault ? ", or " : "",
+    bwi_set_message(context, "ask for --mod M or --digits%s%s", is_question_at_fault ? "; " : "",
                     is_question_at_fault ? advice : "");
     (void)snprintf(advice, sizeof advice, "%s", context->message);
     return bwi_admit(context, route.cost, work, advice);

@@ -5,6 +5,7 @@
 
 #include <gmp.h>
 
+#include <flint/nmod.h>
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 

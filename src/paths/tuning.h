@@ -14,11 +14,11 @@
 #define BWI_SWEEP_ROW_SECONDS 1.5e-7
 #define BWI_SWEEP_RECTANGLE_SECONDS 4e-8
 #define BWI_SWEEP_SORT_SECONDS 1.5e-7
-#define BWI_SWEEP_LINK_SECONDS 3e-9
+#define BWI_SWEEP_LINK_SECONDS 4e-9
 #define BWI_ADD_WORD_SECONDS 2.5e-9
 #define BWI_ADD_INTEGER_SECONDS 1.2e-8
 #define BWI_ADD_LIMB_SECONDS 6e-10
-#define BWI_ADD_BALL_SECONDS 4e-8
+#define BWI_ADD_BALL_SECONDS 1.2e-7
 #define BWI_HEAP_BLOCK_BYTES 32.0
 
 /* The frontier: one square, and one move from it. */
@@ -49,7 +49,7 @@
 
 /* Bands: for each column, a row, a series, and a product of series for each bit of the modulus. */
 #define BWI_BAND_ROW_SECONDS 1.5e-9
-#define BWI_BAND_SERIES_SECONDS 1.2e-8
+#define BWI_BAND_SERIES_SECONDS 2e-8
 #define BWI_BAND_PRODUCT_SECONDS 8e-9
 #define BWI_BAND_PRODUCT_BYTES 200.0
 #define BWI_BAND_STRIP_SECONDS 1e-5 /* the set-up, with finding a prime */

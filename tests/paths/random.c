@@ -60,6 +60,59 @@ START_TEST(the_formula_matches_brute_force)
 }
 END_TEST
 
+static int64_t stretched(int64_t coordinate, int64_t scale, int64_t shift)
+{
+    return coordinate == INT64_MIN || coordinate == INT64_MAX ? coordinate
+                                                              : coordinate * scale + shift;
+}
+
+static void stretch_rectangles(bw_rectangle *rectangles, size_t count, int64_t scale, int64_t shift)
+{
+    for (bw_rectangle *r = rectangles; r < rectangles + count; r++)
+        *r = (bw_rectangle){stretched(r->x_min, scale, shift), stretched(r->x_max, scale, shift),
+                            stretched(r->y_min, scale, shift), stretched(r->y_max, scale, shift)};
+}
+
+/* The same paths, with every distance multiplied, and on the plane moved far along the diagonal. */
+static void stretch(puzzle *asked, int64_t scale)
+{
+    const int64_t shift = asked->board == PLANE ? INT64_C(1) << 61 : 0;
+    asked->n = stretched(asked->n, scale, shift);
+    asked->m = stretched(asked->m, scale, shift);
+    asked->width = stretched(asked->width - 1, scale, 1);
+    asked->height = stretched(asked->height - 1, scale, 1);
+    for (plain_move *move = asked->moves; move < asked->moves + asked->move_count; move++)
+        *move = (plain_move){move->dx * scale, move->dy * scale, move->slides};
+    stretch_rectangles(asked->blocks, asked->block_count, scale, shift);
+    stretch_rectangles(asked->starts, asked->start_count, scale, shift);
+}
+
+START_TEST(huge_coordinates_change_no_count)
+{
+    random_restart(_i);
+    mpz_t count;
+    mpz_t got;
+    mpz_inits(count, got, NULL);
+    for (int round = 0; round < ROUNDS_IN_A_TEST; round++) {
+        puzzle asked = round % 2 == 0 ? random_puzzle() : random_formula_puzzle(9);
+        asked.rules &= BW_BELOW_DIAGONAL | BW_FREE_START;
+        asked.has_horse = false;
+        asked.start_count = 1;
+        asked.starts[0].x_max = asked.starts[0].x_min;
+        asked.starts[0].y_max = asked.starts[0].y_min;
+        if (puzzle_has_cycle(&asked))
+            continue;
+        puzzle_count(count, &asked);
+        stretch(&asked,
+                round % 3 == 0 ? 1 : random_between(1, INT64_C(1) << random_between(1, 54)));
+        const bw_algorithm algorithm = round % 5 == 0 ? BW_ALGORITHM_DP : BW_ALGORITHM_AUTO;
+        check_value("the count", puzzle_ask(got, &asked, algorithm, BW_FORM_EXACT, NULL), got,
+                    count, &asked);
+    }
+    mpz_clears(count, got, NULL);
+}
+END_TEST
+
 typedef struct {
     puzzle asked;
     int64_t stride_x, stride_y;
@@ -153,5 +206,6 @@ TEST_SUITE(random)
 {
     tcase_add_loop_test(tests, any_question_matches_brute_force, 0, test_rounds(6));
     tcase_add_loop_test(tests, the_formula_matches_brute_force, 0, test_rounds(5));
+    tcase_add_loop_test(tests, huge_coordinates_change_no_count, 0, test_rounds(4));
     tcase_add_loop_test(tests, ranges_and_tables_match_brute_force, 0, test_rounds(6));
 }
