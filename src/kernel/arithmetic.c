@@ -76,11 +76,6 @@ bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_
     return crew.status;
 }
 
-static size_t words_of(const bwi_number *number)
-{
-    return number->limbs != NULL ? number->length : mpz_size(number->binary);
-}
-
 /* The number itself if it is decimal, or else `converted`, which is set to it. */
 static const bwi_number *in_decimal(bwi_number *converted, const bwi_number *number, bwi_crew *crew)
 {
@@ -91,6 +86,11 @@ static const bwi_number *in_decimal(bwi_number *converted, const bwi_number *num
 }
 
 #if BWI_HAVE_AVX2
+static size_t words_of(const bwi_number *number)
+{
+    return number->limbs != NULL ? number->length : mpz_size(number->binary);
+}
+
 static bwi_balanced balanced_from(const bwi_number *number, bwi_crew *crew)
 {
     bwi_number converted;

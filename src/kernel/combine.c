@@ -18,11 +18,6 @@ enum { TILE_DIGITS = 32 };
 /* Times the largest digit, 5 * 10^8 + 1, it is below 2^63. */
 static const int64_t MAX_WEIGHT = 18000000000;
 
-static size_t whole_tiles(size_t digits)
-{
-    return (digits + TILE_DIGITS - 1) / TILE_DIGITS * TILE_DIGITS;
-}
-
 size_t bwi_combination_limbs(size_t input_limbs, size_t growth)
 {
     return input_limbs + growth / 2 + 1;
@@ -66,6 +61,11 @@ void bwi_combination_assign(bwi_combination *combination, uint32_t target)
 }
 
 #if BWI_HAVE_AVX2
+
+static size_t whole_tiles(size_t digits)
+{
+    return (digits + TILE_DIGITS - 1) / TILE_DIGITS * TILE_DIGITS;
+}
 
 /* Lengths are in digits. */
 typedef struct {
