@@ -21,12 +21,20 @@ uint64_t bwi_horizon_of(const bwi_index *k)
     return k->is_power || !mpz_fits_ulong_p(k->value) ? BWI_UNLIMITED : mpz_get_ui(k->value);
 }
 
+/* Not by fmpz_sub_si, which negates its operand and so overflows on an open bound. */
+static void set_difference(fmpz_t difference, int64_t to, int64_t from)
+{
+    fmpz_t origin;
+    fmpz_init_set_si(origin, from);
+    fmpz_set_si(difference, to);
+    fmpz_sub(difference, difference, origin);
+    fmpz_clear(origin);
+}
+
 static void load(lattice *sums, bwi_point to, bwi_point from)
 {
-    fmpz_set_si(sums->vector, to.x);
-    fmpz_sub_si(sums->vector, sums->vector, from.x);
-    fmpz_set_si(sums->vector + 1, to.y);
-    fmpz_sub_si(sums->vector + 1, sums->vector + 1, from.y);
+    set_difference(sums->vector, to.x, from.x);
+    set_difference(sums->vector + 1, to.y, from.y);
     fmpz_zero(sums->vector + LENGTH);
 }
 

@@ -48,9 +48,13 @@ void bwi_subject_close(bwi_subject *subject);
 /* The checks that come before any walk is counted. */
 bw_status bwi_walks_accept(const bwi_walks *walks, const bw_query *query, bw_context *context);
 
+/* Closed walks need a copy of the board for each start. */
 static inline bool bwi_board_is_small(const bw_question *question)
 {
-    return bwi_rectangle_area(question->board) <= BWI_SMALL_BOARD_SQUARES;
+    const double copies = question->end_rule == BW_END_START
+                              ? bwi_region_area(&question->starts, question->board)
+                              : 1;
+    return copies * bwi_rectangle_area(question->board) <= BWI_SMALL_BOARD_SQUARES;
 }
 
 /* How to build a system for walks of this length. */
