@@ -3,6 +3,7 @@
  */
 #include "paths/range.h"
 
+#include "core/random.h"
 #include "paths/costs.h"
 #include "paths/route.h"
 #include "paths/size.h"
@@ -87,24 +88,35 @@ static void plan_together(bwi_path_task *last, range *job, uint64_t terms, bw_co
     last->sweep.cost.bytes += (double)terms * bwi_cell_bytes(cells, bits);
 }
 
-/* The terms grow, so the one in the middle stands for all. */
-static bw_status price_each(double *seconds, range *job, uint64_t terms, bw_context *quiet)
+static bw_status route_of_term(bwi_route *route, range *job, uint64_t term, bw_context *quiet)
 {
     bw_query query;
     bwi_query_init(&query);
     bwi_query_set(&query, &job->next);
-    (void)bwi_query_advance(&query, job->stride, terms / 2);
+    (void)bwi_query_advance(&query, job->stride, term);
     bwi_path_task task;
-    bwi_route route = {BWI_NO_PATH, {0, 0}};
     bw_status status = bwi_path_task_init(&task, job->paths, &query, quiet);
-    task.is_cut_off = BWI_NOT_FOUND; /* its being 0 would say nothing of the others */
     if (status == BW_OK)
-        status = bwi_route_choose(&route, &task, job->modulus, quiet);
-    *seconds =
-        task.problem.is_zero ? INFINITY : (double)terms * (route.cost.seconds + BWI_SWEEP_SECONDS);
+        status = bwi_route_choose(route, &task, job->modulus, quiet);
     bwi_path_task_clear(&task);
     bwi_query_clear(&query);
     return status;
+}
+
+/* The terms grow, so the one in the middle stands for all. If that is 0 it says nothing of the
+ * others, so more are tried, scattered since zeros can be periodic. */
+static bw_status price_each(double *seconds, range *job, uint64_t terms, bw_context *quiet)
+{
+    bwi_route route = {BWI_NO_PATH, {0, 0}};
+    uint64_t scatter = 0;
+    for (uint64_t i = 0; i < FLINT_MIN(terms, BWI_PRICED_TERMS) && route.method == BWI_NO_PATH;
+         i++) {
+        const uint64_t offset =
+            i == 0 || terms <= BWI_PRICED_TERMS ? i : bwi_random_next(&scatter) % terms;
+        BWI_TRY(route_of_term(&route, job, (terms / 2 + offset) % terms, quiet));
+    }
+    *seconds = (double)terms * (route.cost.seconds + BWI_SWEEP_SECONDS);
+    return BW_OK;
 }
 
 static double sweep_seconds(range *job, uint64_t terms, bw_context *quiet)

@@ -68,5 +68,7 @@
 #define BWI_RUN_GROWTH 3
 #define BWI_PROMPT_SECONDS 0.3
 #define BWI_LONGEST_RUN (1 << 22)
+/* A run in which this many terms are found to be 0 is counted term by term. */
+#define BWI_PRICED_TERMS 32
 
 #endif
