@@ -1,7 +1,12 @@
 /* A range: streamed a line at a time, or plotted. */
+#include <inttypes.h>
+
 #include "cli/counting/answer.h"
 #include "cli/counting/drawing.h"
 #include "cli/progress.h"
+
+/* A plot shows nothing until its last term, so unlike a stream it cannot be left early. */
+enum { MOST_PLOTTED_TERMS = 100000000 };
 
 typedef struct {
     cli_printer *printer;
@@ -25,10 +30,16 @@ int cli_answer_range(cli_printer *printer, const bwi_row *row)
 {
     const cli_run *run = printer->run;
     const bwi_task *task = &printer->solver.task;
+    const bool is_plotted = run->request->format == BWI_FORMAT_SVG;
+    if (is_plotted && task->terms > MOST_PLOTTED_TERMS)
+        return cli_error(CLI_LIMIT,
+                         "the plot needs %" PRIu64 " terms, and the limit is %d; a STEP would "
+                         "work, as in A..B..STEP",
+                         task->terms, MOST_PLOTTED_TERMS);
     term_stream stream = {.printer = printer, .record = cli_record_of(row, NULL)};
     cli_drawing drawing;
     cli_drawing_init(&drawing, run, row);
-    if (run->request->format == BWI_FORMAT_SVG) {
+    if (is_plotted) {
         const size_t field = cli_running_field(row, run->request);
         stream.plot =
             picture_plot_new(&drawing.style, run->request->fields.names[field],
