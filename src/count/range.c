@@ -76,7 +76,7 @@ bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter, const
         bwi_query_clear(&run.query);
         return BWI_FAIL(context, BW_LIMIT, "the range ends past the limit of 2^62");
     }
-    bwi_stream_init(&run.stream, counter, &run.query, replay, context);
+    bwi_stream_init(&run.stream, counter, &run.query, (double)terms, replay, context);
     bwi_query_set(&run.query, first);
     const bool needs_engine =
         counter->form == BW_FORM_RESIDUE || mpz_cmp_ui(run.stream.modulus, 1) != 0;

@@ -14,17 +14,44 @@ static const double SHORT_QUERY_SIZE = 30000;
 
 enum { WORD_MODULUS_BITS = 62 };
 
-static bool counts_are_short(bw_counter *counter, const bw_query *largest, bw_context *context)
+/* The share of trailing digits that start with 0, and so need the count's length. */
+static const double UNSETTLED_TRAILING = 0.1;
+
+/* A quicker plan may be for a count that is plainly 0, which says nothing of the others. */
+static const double LEAST_TABLE_SECONDS = 1e-4;
+
+static bool is_short(const bw_plan *plan, const bw_counter *counter, const bw_query *largest)
 {
     const double size = counter->family == BW_WALKS
                             ? bwi_index_estimate(&largest->length)
                             : (double)largest->end_x + (double)largest->end_y;
+    return size <= SHORT_QUERY_SIZE && plan->digits <= SHORT_COUNT_DIGITS;
+}
+
+/* The table that reaches the largest count passes all the others on its way, where answers that are
+ * asked for alone may each fill one of their own. */
+static bool one_table_wins(const bw_plan *exact, bw_counter *counter, const bw_query *largest,
+                           double answers, bw_context *context)
+{
+    if (exact->algorithm != BW_ALGORITHM_DP || exact->seconds < LEAST_TABLE_SECONDS ||
+        (counter->form == BW_FORM_VALUATION && counter->family == BW_WALKS))
+        return false;
+    bw_plan alone;
+    bool by_exact = false;
+    const double share = counter->form == BW_FORM_TRAILING ? UNSETTLED_TRAILING : 1;
+    return bwi_form_plan(&alone, &by_exact, counter, largest, context) == BW_OK &&
+           exact->seconds <= share * answers * alone.seconds;
+}
+
+static bool prefers_exact(bw_counter *counter, const bw_query *largest, double answers,
+                          bw_context *context)
+{
     bw_plan plan;
-    return size <= SHORT_QUERY_SIZE &&
-           counter->engine->plan(&plan, counter->state, largest, BW_FORM_EXACT, NULL, context) ==
+    return counter->engine->plan(&plan, counter->state, largest, BW_FORM_EXACT, NULL, context) ==
                BW_OK &&
-           plan.digits <= SHORT_COUNT_DIGITS &&
-           bwi_affordable(context, (bwi_cost){plan.seconds, plan.bytes});
+           bwi_affordable(context, (bwi_cost){plan.seconds, plan.bytes}) &&
+           (is_short(&plan, counter, largest) ||
+            one_table_wins(&plan, counter, largest, answers, context));
 }
 
 /* A residue that is not 0 has the valuation of the count. Paths cannot afford high powers. */
@@ -36,13 +63,13 @@ static void choose_prime_power(mpz_t modulus, const bw_counter *counter)
 }
 
 void bwi_stream_init(bwi_stream *stream, bw_counter *counter, const bw_query *largest,
-                     bwi_replay_fn replay, bw_context *context)
+                     double answers, bwi_replay_fn replay, bw_context *context)
 {
     *stream = (bwi_stream){.context = context, .replay = replay};
     mpz_init(stream->modulus);
     bwi_answer_init(&stream->answer);
     if (counter->form == BW_FORM_EXACT ||
-        (counter->form != BW_FORM_RESIDUE && counts_are_short(counter, largest, context)))
+        (counter->form != BW_FORM_RESIDUE && prefers_exact(counter, largest, answers, context)))
         return;
     if (mpz_sgn(counter->modulus) != 0)
         mpz_set(stream->modulus, counter->modulus);

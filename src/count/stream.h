@@ -26,9 +26,10 @@ struct bwi_stream {
     size_t residue_count, residue_capacity;
 };
 
-/* Streams exact counts if the form needs them, or if `largest` shows that they are short. */
+/* Streams exact counts if the form needs them, or if `largest` shows that to be the cheaper way to
+ * about so many answers. */
 void bwi_stream_init(bwi_stream *stream, bw_counter *counter, const bw_query *largest,
-                     bwi_replay_fn replay, bw_context *context);
+                     double answers, bwi_replay_fn replay, bw_context *context);
 void bwi_stream_clear(bwi_stream *stream);
 
 /* As engines take it: NULL for exact counts. */

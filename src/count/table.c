@@ -57,7 +57,9 @@ static bw_status open_cell_counter(table *run, bw_context *context)
     bwi_region_clear(&question->ends);
     question->has_ends = false;
     question->end_rule = BW_END_ANY;
-    question->rules &= ~(uint32_t)BW_FROM_ANY; /* the starts already hold the board */
+    /* The starts already hold the board. Its blocked squares are no starts, so none is freed. */
+    if (bwi_question_has(question, BW_FROM_ANY))
+        question->rules &= ~(uint32_t)(BW_FROM_ANY | BW_FREE_START);
     const int64_t n = run->query->end_x;
     const int64_t m = run->query->end_y;
     if (question->board_kind == BWI_BOARD_UNSET && n >= 0 && m >= 0)
@@ -66,6 +68,13 @@ static bw_status open_cell_counter(table *run, bw_context *context)
                                             counter->form, counter->parameter, context);
     bw_question_free(question);
     return status;
+}
+
+static double cells_of(const bw_counter *counter, const bw_query *query)
+{
+    if (counter->family == BW_PATHS)
+        return ((double)query->end_x + 1) * ((double)query->end_y + 1);
+    return bwi_rectangle_area(counter->question->board);
 }
 
 static bool cells_are_settled(const table *run)
@@ -80,7 +89,7 @@ bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const
     table run = {.counter = counter, .query = query, .take = take, .data = data};
     bwi_query_init(&run.cell_query);
     bwi_query_set(&run.cell_query, query);
-    bwi_stream_init(&run.stream, counter, query, replay, context);
+    bwi_stream_init(&run.stream, counter, query, cells_of(counter, query), replay, context);
     if (counter->family == BW_PATHS)
         run.stream.method = BW_ALGORITHM_DP;
     /* First arrivals cannot be asked for cell by cell. */
