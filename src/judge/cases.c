@@ -1,5 +1,7 @@
 /* Writes test data in a judge's layout. */
+#include <dirent.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -108,6 +110,40 @@ static int write_test(data_set *data, size_t test)
     return write_file(data, test, false);
 }
 
+static int write_checker(data_set *data, const char *path)
+{
+    judge_empty(&data->path);
+    judge_append(&data->path, "%s", path);
+    const int code = make_folders_above(&data->path);
+    return code == CLI_DONE ? judge_write_wrapper(path, data->request) : code;
+}
+
+static bool is_own_name(data_set *data, const char *name)
+{
+    const uint64_t number = strtoull(name, NULL, 10);
+    return number >= 1 && number <= data->leads.count &&
+           (strcmp(name, strrchr(path_of(data, number - 1, false), '/') + 1) == 0 ||
+            strcmp(name, strrchr(path_of(data, number - 1, true), '/') + 1) == 0);
+}
+
+/* A judge would take tests left from an earlier run, and some stop at any other file. */
+static void note_other_files(data_set *data)
+{
+    bwi_string folder = {0};
+    const char *last = path_of(data, data->leads.count - 1, false);
+    judge_append(&folder, "%.*s", (int)(strrchr(last, '/') - last), last);
+    DIR *listing = opendir(folder.text);
+    const struct dirent *entry = listing == NULL ? NULL : readdir(listing);
+    while (entry != NULL && (entry->d_name[0] == '.' || is_own_name(data, entry->d_name)))
+        entry = readdir(listing);
+    if (entry != NULL)
+        cli_note("%s holds other files, such as %s; a judge may take them for tests",
+                 bwi_show_name(folder.text).text, bwi_show_name(entry->d_name).text);
+    if (listing != NULL)
+        (void)closedir(listing);
+    bwi_string_clear(&folder);
+}
+
 static int write_data(data_set *data, const cli_run *run)
 {
     const char *const *text = data->request->text;
@@ -119,12 +155,14 @@ static int write_data(data_set *data, const cli_run *run)
     for (size_t test = 0; code == CLI_DONE && test < data->leads.count; test++)
         code = write_test(data, test);
     if (code == CLI_DONE && text[BWI_OPTION_CHECKER] != NULL)
-        code = judge_write_wrapper(text[BWI_OPTION_CHECKER], data->request);
-    if (code == CLI_DONE)
-        (void)fprintf(cli_output_stream(run->output), "%zu %s in %s\n", data->leads.count,
-                      data->leads.count == 1 ? "test" : "tests",
-                      bwi_show_name(text[BWI_OPTION_OUT]).text);
-    return code;
+        code = write_checker(data, text[BWI_OPTION_CHECKER]);
+    if (code != CLI_DONE)
+        return code;
+    note_other_files(data);
+    (void)fprintf(cli_output_stream(run->output), "%zu %s in %s\n", data->leads.count,
+                  data->leads.count == 1 ? "test" : "tests",
+                  bwi_show_name(text[BWI_OPTION_OUT]).text);
+    return CLI_DONE;
 }
 
 int judge_cases(const cli_run *run)

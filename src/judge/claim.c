@@ -35,7 +35,7 @@ void judge_read_claim(judge_claim *claim, judge_source *source, size_t expected_
 {
     bwi_string *token = &claim->token;
     judge_empty(token);
-    claim->is_cut = false;
+    uint64_t dropped = 0;
     bool ends_in_digits = true;
     for (int byte = next_byte(source); byte != EOF; byte = next_byte(source)) {
         const char character = (char)byte;
@@ -46,7 +46,7 @@ void judge_read_claim(judge_claim *claim, judge_source *source, size_t expected_
         } else if (token->length < expected_length + SPARE_LENGTH) {
             (void)bwi_string_sink(token, &character, 1);
         } else {
-            claim->is_cut = true;
+            dropped++;
             ends_in_digits = ends_in_digits && byte >= '0' && byte <= '9';
         }
         if (!source->has_begun && token->length == strlen(BYTE_ORDER_MARK)) {
@@ -56,6 +56,7 @@ void judge_read_claim(judge_claim *claim, judge_source *source, size_t expected_
         }
     }
     source->has_begun = true;
+    claim->length = token->length + dropped;
     if (token->length == 0)
         claim->kind = JUDGE_NO_TOKEN;
     else

@@ -12,7 +12,7 @@ typedef enum { JUDGE_NO_TOKEN, JUDGE_INTEGER, JUDGE_MALFORMED } judge_token_kind
 typedef struct {
     judge_token_kind kind;
     bwi_string token;
-    bool is_cut; /* the token goes on past what was kept */
+    uint64_t length; /* of the whole token, which may go on past what was kept */
 } judge_claim;
 
 /* A stream, or if that is NULL, the text from `next` to `end`. */

@@ -1,6 +1,7 @@
 #include "judge/diagnosis.h"
 
 #include <string.h>
+#include <time.h>
 
 typedef struct {
     const judge_trial *trial;
@@ -12,6 +13,13 @@ typedef struct {
 static uint32_t bit(size_t mistake)
 {
     return UINT32_C(1) << mistake;
+}
+
+double judge_work_time(void)
+{
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 judge_diagnosis judge_any_diagnosis(void)
@@ -56,7 +64,8 @@ static uint32_t ways_to_print(const evidence *seen, const judge_count *count)
 }
 
 judge_diagnosis judge_diagnose(judge_trial *trial, const bwi_row *row, const char *expected,
-                               const judge_claim *claim, const judge_diagnosis *candidates)
+                               const judge_claim *claim, const judge_diagnosis *candidates,
+                               double deadline)
 {
     judge_diagnosis found = {0};
     const bwi_string *token = &claim->token;
@@ -74,7 +83,7 @@ judge_diagnosis judge_diagnose(judge_trial *trial, const bwi_row *row, const cha
         if (mistake->logic == NULL || candidates->pairs[i] == 0)
             continue;
         for (uint32_t variant = 0; variant < mistake->variants; variant++)
-            if (mistake->logic(&count, trial, variant))
+            if (judge_work_time() < deadline && mistake->logic(&count, trial, variant))
                 found.pairs[i] |= ways_to_print(&seen, &count);
     }
     judge_count_clear(&count);
@@ -113,22 +122,18 @@ uint32_t judge_causes(const judge_diagnosis *diagnosis)
     return causes & ~bit(JUDGE_NO_MISTAKE);
 }
 
-bool judge_exposes(const judge_trial *trial, const judge_count *truth, const judge_mistake *mistake,
-                   uint32_t variant)
+bool judge_exposes(const judge_trial *trial, const judge_count *truth, const judge_count *mistaken,
+                   const judge_mistake *mistake, uint32_t variant)
 {
     mpz_t right;
     mpz_t printed;
     mpz_inits(right, printed, NULL);
-    judge_count count;
-    judge_count_init(&count);
-    const bool modelled =
-        mistake->logic != NULL
-            ? mistake->logic(&count, trial, variant) && judge_print_rightly(printed, &count, trial)
-            : mistake->arithmetic(printed, truth, trial, variant);
+    const bool modelled = mistake->logic != NULL
+                              ? judge_print_rightly(printed, mistaken, trial)
+                              : mistake->arithmetic(printed, truth, trial, variant);
     /* A count too long to hold is not one that a wrap prints. */
     const bool exposes =
         modelled && (!judge_print_rightly(right, truth, trial) || mpz_cmp(printed, right) != 0);
-    judge_count_clear(&count);
     mpz_clears(right, printed, NULL);
     return exposes;
 }

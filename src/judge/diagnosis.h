@@ -14,9 +14,14 @@ typedef struct {
 /* Every explanation that there could be. */
 judge_diagnosis judge_any_diagnosis(void);
 
-/* Of the `candidates`, keeps those that print the claim for this row. */
+/* Of the `candidates`, keeps those that print the claim for this row. Starts no model of logic
+ * after the deadline, which is by judge_work_time. */
 judge_diagnosis judge_diagnose(judge_trial *trial, const bwi_row *row, const char *expected,
-                               const judge_claim *claim, const judge_diagnosis *candidates);
+                               const judge_claim *claim, const judge_diagnosis *candidates,
+                               double deadline);
+
+/* Seconds that this thread has worked, so that a busy machine names the same causes. */
+double judge_work_time(void);
 
 void judge_diagnosis_intersect(judge_diagnosis *diagnosis, const judge_diagnosis *other);
 
@@ -26,8 +31,9 @@ bool judge_is_least_explanation(const judge_diagnosis *diagnosis, size_t logic, 
 /* A bit for each mistake that is part of a least explanation. */
 uint32_t judge_causes(const judge_diagnosis *diagnosis);
 
-/* Whether a solution with this variant of a mistake gets the trial wrong. */
-bool judge_exposes(const judge_trial *trial, const judge_count *truth, const judge_mistake *mistake,
-                   uint32_t variant);
+/* Whether a solution with this variant of a mistake gets the trial wrong. For a mistake of logic,
+ * `mistaken` is its model's count. */
+bool judge_exposes(const judge_trial *trial, const judge_count *truth, const judge_count *mistaken,
+                   const judge_mistake *mistake, uint32_t variant);
 
 #endif

@@ -51,11 +51,11 @@ void judge_add_finding(bwi_string *text, const judge_finding *finding)
     }
 }
 
-static void write_value(FILE *stream, const char *label, const bwi_string *value)
+static void write_value(FILE *stream, const char *label, const bwi_string *value, uint64_t length)
 {
     (void)fprintf(stream, "  %-9s %s", label, shown(value).text);
-    if (value->length > SHOWN_WHOLE)
-        (void)fprintf(stream, " (%zu digits)", value->length - (value->text[0] == '-' ? 1 : 0));
+    if (length > SHOWN_WHOLE)
+        (void)fprintf(stream, " (%" PRIu64 " digits)", length - (value->text[0] == '-' ? 1 : 0));
     (void)fputc('\n', stream);
 }
 
@@ -75,7 +75,7 @@ void judge_write_finding(FILE *stream, const judge_finding *finding)
                       shown(&finding->claimed).text);
         return;
     }
-    write_value(stream, "expected", &finding->expected);
+    write_value(stream, "expected", &finding->expected, finding->expected.length);
     if (finding->fault == JUDGE_MISSING) {
         (void)fputs("  claimed   nothing: the answer is missing\n", stream);
         return;
@@ -84,7 +84,7 @@ void judge_write_finding(FILE *stream, const judge_finding *finding)
         (void)fprintf(stream, "  claimed   '%s', which is malformed: not a plain integer\n",
                       shown(&finding->claimed).text);
     } else {
-        write_value(stream, "claimed", &finding->claimed);
+        write_value(stream, "claimed", &finding->claimed, finding->claimed_length);
         if (finding->expected.length > SHOWN_WHOLE || finding->claimed.length > SHOWN_WHOLE)
             write_first_difference(stream, finding->expected.text, finding->claimed.text);
     }

@@ -17,6 +17,17 @@ static int64_t least(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
+/* The least value of a field that is within `reach` of home, and the greatest. */
+static int64_t below_home(const judge_space *space, size_t field, int64_t reach)
+{
+    return space->home[field] - least(space->home[field], reach);
+}
+
+static int64_t above_home(const judge_space *space, size_t field, int64_t reach)
+{
+    return least(space->most[field], space->home[field] + reach);
+}
+
 static judge_query knight(int64_t x, int64_t y, int64_t k)
 {
     return (judge_query){{x, y, k, 0}};
@@ -62,20 +73,32 @@ static bool has_horse_on_end(const judge_space *space, judge_query query)
 void judge_add_small(judge_queries *list, const judge_space *space)
 {
     const int64_t bound = space->is_knight ? SMALL_KNIGHT : SMALL_PAWN;
-    judge_query query = {{0}};
+    judge_query first = {{0}};
+    for (size_t field = 0; field < space->fields; field++)
+        first.numbers[field] =
+            space->least[field] > 1 ? space->least[field] : below_home(space, field, bound / 2);
+    judge_query query = first;
     for (size_t field = 0; field < space->fields;) {
         if (judge_is_legal(space, query) && !has_horse_on_end(space, query))
             insert_in_order(list, space, query);
-        for (field = 0; field < space->fields && ++query.numbers[field] > bound; field++)
-            query.numbers[field] = 0;
+        for (field = 0;
+             field < space->fields && ++query.numbers[field] > first.numbers[field] + bound;
+             field++)
+            query.numbers[field] = first.numbers[field];
     }
 }
 
 /* Walks gather in the middle of a small board, and near the start of a large one. */
+static int64_t busy_line(const judge_space *space, size_t field)
+{
+    const int64_t low = below_home(space, field, SMALL_KNIGHT / 2);
+    return low + least(space->most[field] - low, SMALL_KNIGHT) / 2;
+}
+
 static void add_busy_ends(judge_queries *list, const judge_space *space, int64_t k)
 {
-    const int64_t x = least(space->most[BWI_KNIGHT_X], SMALL_KNIGHT) / 2;
-    const int64_t y = least(space->most[BWI_KNIGHT_Y], SMALL_KNIGHT) / 2;
+    const int64_t x = busy_line(space, BWI_KNIGHT_X);
+    const int64_t y = busy_line(space, BWI_KNIGHT_Y);
     for (int64_t dx = 0; dx >= -2; dx--)
         for (int64_t dy = 1; dy >= -2; dy--)
             judge_add_legal(list, space, knight(x + dx, y + dy, k));
@@ -138,15 +161,23 @@ bw_status judge_add_largest(judge_queries *list, judge_space *space)
 /* Each is a fraction, in halves, of the way across: the corners, then the edges' middles. */
 static const int8_t RIM[][2] = {{0, 0}, {2, 0}, {0, 2}, {2, 2}, {1, 0}, {0, 1}, {2, 1}, {1, 2}};
 
+static int64_t across(const judge_space *space, size_t field, int64_t reach, int64_t halves)
+{
+    const int64_t low = below_home(space, field, reach);
+    return low + (above_home(space, field, reach) - low) * halves / 2;
+}
+
+/* Where the board's own rim is out of the knight's reach, that of a nearer box stands for it. */
 static bw_status add_rim_end(judge_queries *list, judge_space *space, const int8_t place[2])
 {
-    const int64_t *most = space->most;
-    const int64_t k = most[BWI_KNIGHT_K];
-    const int64_t x = least(most[BWI_KNIGHT_X], k) * place[0] / 2;
-    const int64_t y = least(most[BWI_KNIGHT_Y], k) * place[1] / 2;
+    const int64_t k = space->most[BWI_KNIGHT_K];
     judge_queries candidates = {0};
-    judge_add_legal(&candidates, space, knight(x, y, k));
-    judge_add_legal(&candidates, space, knight(x, y, k - 1));
+    for (int64_t stride = 2; stride > 0; stride--) {
+        const int64_t x = across(space, BWI_KNIGHT_X, stride * k, place[0]);
+        const int64_t y = across(space, BWI_KNIGHT_Y, stride * k, place[1]);
+        judge_add_legal(&candidates, space, knight(x, y, k));
+        judge_add_legal(&candidates, space, knight(x, y, k - 1));
+    }
     return add_first_nonzero(list, space, &candidates);
 }
 
@@ -191,16 +222,17 @@ static int64_t draw_size(judge_space *space, size_t field)
 {
     int64_t most = space->most[field];
     if (draw_between(space, 0, 3) == 0)
-        while (most / 4 > SMALL_PAWN && draw_between(space, 0, 7) != 0)
+        while (most / 4 > space->least[field] + SMALL_PAWN && draw_between(space, 0, 7) != 0)
             most /= 4;
     return draw_between(space, space->least[field], most);
 }
 
-/* Mostly up to `near`, past which a number matters little. */
+/* Mostly within `near` of home, past which a number matters little. */
 static int64_t draw_near(judge_space *space, size_t field, int64_t near)
 {
-    const int64_t most = space->most[field];
-    return draw_between(space, 0, draw_between(space, 0, 7) == 0 ? most : least(most, near));
+    if (draw_between(space, 0, 7) == 0)
+        return draw_between(space, 0, space->most[field]);
+    return draw_between(space, below_home(space, field, near), above_home(space, field, near));
 }
 
 static judge_query draw_any(judge_space *space)

@@ -1,6 +1,7 @@
 #include "judge/grade.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
@@ -48,7 +49,8 @@ static judge_finding *record(judge_tally *tally, judge_fault fault, const bwi_ro
     *finding = (judge_finding){.fault = fault, .position = tally->position};
     judge_append(&finding->file, "%s", tally->file != NULL ? tally->file : "");
     (void)bwi_string_sink(&finding->claimed, tally->claim.token.text, tally->claim.token.length);
-    if (tally->claim.is_cut)
+    finding->claimed_length = tally->claim.length;
+    if (tally->claim.length > tally->claim.token.length)
         judge_append(&finding->claimed, "...");
     if (row != NULL) {
         judge_add_row(&finding->query, row, &tally->oracle->request->fields);
@@ -64,15 +66,15 @@ static void diagnose(judge_tally *tally, const bwi_row *row, const char *expecte
     if (tally->seconds_left <= 0 ||
         (finding == NULL && (tally->shown == 1 || judge_causes(&tally->common) == 0)))
         return;
-    const double start = judge_now();
+    const double start = judge_work_time();
     const judge_diagnosis candidates = finding != NULL ? judge_any_diagnosis() : tally->common;
-    const judge_diagnosis found =
-        judge_diagnose(&tally->trial, row, expected, &tally->claim, &candidates);
+    const judge_diagnosis found = judge_diagnose(&tally->trial, row, expected, &tally->claim,
+                                                 &candidates, start + tally->seconds_left);
     if (finding != NULL)
         finding->diagnosis = found;
     judge_diagnosis_intersect(&tally->common, &found);
     tally->diagnosed++;
-    tally->seconds_left -= judge_now() - start;
+    tally->seconds_left -= judge_work_time() - start;
 }
 
 void judge_grade_answer(judge_tally *tally, const bwi_row *row, const char *expected,
@@ -96,10 +98,27 @@ void judge_grade_end(judge_tally *tally, judge_source *answers)
     tally->position++;
     if (tally->claim.kind != JUDGE_NO_TOKEN)
         (void)record(tally, JUDGE_EXTRA, NULL, NULL);
+    /* The rest are only counted, and a bare verdict needs no count. */
+    while (tally->shown > 1 && tally->claim.kind != JUDGE_NO_TOKEN) {
+        judge_read_claim(&tally->claim, answers, 0);
+        tally->faults[JUDGE_EXTRA] += tally->claim.kind != JUDGE_NO_TOKEN ? 1 : 0;
+    }
     tally->position = 0;
 }
 
-bw_status judge_grade_input(bwi_reader *input, const judge_entry *entries, size_t entry_count)
+static bw_status blame_line(bw_status status, const char *path, uint64_t line, bw_context *context)
+{
+    bwi_string cause = {0};
+    judge_append(&cause, "%s", bw_context_message(context));
+    bwi_set_message(context, "%s: line %" PRIu64 ": %s",
+                    strcmp(path, "-") == 0 ? "standard input" : bwi_show_name(path).text, line,
+                    cause.text);
+    bwi_string_clear(&cause);
+    return status;
+}
+
+static bw_status grade_input(bwi_reader *input, const char *path, const judge_entry *entries,
+                             size_t entry_count)
 {
     judge_oracle *oracle = entries[0].tally->oracle;
     for (;;) {
@@ -107,7 +126,9 @@ bw_status judge_grade_input(bwi_reader *input, const judge_entry *entries, size_
         BWI_TRY(bwi_reader_next(&row, input, oracle->context));
         if (row == NULL)
             break;
-        BWI_TRY(judge_oracle_ask(oracle, row));
+        const bw_status status = judge_oracle_ask(oracle, row);
+        if (status != BW_OK)
+            return blame_line(status, path, row->line, oracle->context);
         for (size_t i = 0; i < entry_count; i++)
             judge_grade_answer(entries[i].tally, row, oracle->expected.text, entries[i].answers);
     }
@@ -129,7 +150,7 @@ bw_status judge_grade_file(const char *path, const judge_entry *entries, size_t 
     bwi_reader *input = NULL;
     BWI_TRY(bwi_reader_open(&input, path, &oracle->request->fields, oracle->request->notes,
                             oracle->context));
-    bw_status status = judge_grade_input(input, entries, entry_count);
+    bw_status status = grade_input(input, path, entries, entry_count);
     for (size_t i = 0; status == BW_OK && i < entry_count; i++)
         if (entries[i].answers->stream != NULL && ferror(entries[i].answers->stream))
             status = judge_cannot_read(entries[i].tally->file, oracle->context);

@@ -18,6 +18,7 @@ typedef struct {
     judge_fault fault;
     uint64_t position; /* of the answer in its file, from 1 */
     bwi_string file, query, expected, claimed;
+    uint64_t claimed_length; /* before it was cut */
     judge_diagnosis diagnosis;
 } judge_finding;
 
@@ -60,10 +61,8 @@ typedef struct {
     judge_source *answers;
 } judge_entry;
 
-/* Grades one input's answers from each entry, counting each query once. */
-bw_status judge_grade_input(bwi_reader *input, const judge_entry *entries, size_t entry_count);
-
-/* The same for a file. BW_SYSTEM if an entry's stream cannot be read. */
+/* Grades each entry's answers to the input at `path`, counting each query once. BW_SYSTEM if an
+ * entry's stream cannot be read. */
 bw_status judge_grade_file(const char *path, const judge_entry *entries, size_t entry_count);
 
 /* BW_SYSTEM, with the cause in errno's words. */

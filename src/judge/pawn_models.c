@@ -19,7 +19,24 @@ static bool read_pawn(pawn *query, const judge_trial *trial)
     *query = (pawn){numbers[BWI_PATHS_N],
                     numbers[BWI_PATHS_M],
                     {numbers[BWI_PAWN_HORSE_X], numbers[BWI_PAWN_HORSE_Y]}};
-    return trial->request->problem == BWI_COMMAND_PAWN && trial->has_numbers;
+    const bwi_request *request = trial->request;
+    if (request->problem != BWI_COMMAND_PATHS)
+        return request->problem == BWI_COMMAND_PAWN && trial->has_numbers;
+    if (request->horse_count == 0 || !judge_trial_is_plain(trial))
+        return false;
+    query->horse = request->horses[0];
+    return trial->has_numbers && judge_is_modest(query->horse.x) && judge_is_modest(query->horse.y);
+}
+
+static bw_question *question_without_horse(const bwi_request *request)
+{
+    if (request->problem == BWI_COMMAND_PAWN)
+        return bw_question_copy(request->question);
+    /* With steps right and down from 0,0, an unbounded board changes no count. */
+    bw_question *question = bw_question_new();
+    if (request->width > 0)
+        bw_question_set_board(question, request->width, request->height);
+    return question;
 }
 
 bool judge_horse_blocks(bwi_point horse, bwi_point square)
@@ -39,7 +56,7 @@ static bool count_marked(judge_count *count, const judge_trial *trial, marking_f
     pawn query;
     if (!read_pawn(&query, trial))
         return false;
-    bw_question *question = bw_question_copy(trial->request->question);
+    bw_question *question = question_without_horse(trial->request);
     for (int64_t dx = -HORSE_REACH; dx <= HORSE_REACH; dx++)
         for (int64_t dy = -HORSE_REACH; dy <= HORSE_REACH; dy++) {
             const bwi_point square = {query.horse.x + dx, query.horse.y + dy};

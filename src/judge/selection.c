@@ -11,7 +11,8 @@ enum {
     FEWEST_BY_DEFAULT = 20,
     MOST_TESTS = 100000,
     ANSWERS_PER_ZERO = 5, /* at least 80% are not 0 */
-    DRAWS_FOR_NEW = 20
+    DRAWS_FOR_NEW = 20,
+    MOST_KEPT_DISTINCT = 2000 /* since each is compared with all before it */
 };
 
 typedef struct {
@@ -27,10 +28,15 @@ static bw_status list_wanted(selection *state)
     judge_queries *wanted = &state->wanted;
     judge_add_sample(wanted, state->space);
     BWI_TRY(judge_add_largest(wanted, state->space));
-    BWI_TRY(judge_add_aimed(wanted, state->space, true));
-    BWI_TRY(judge_add_edges(wanted, state->space));
+    judge_queries aimed = {0};
+    bw_status status = judge_add_aimed(&aimed, wanted, state->space);
+    if (status == BW_OK)
+        status = judge_add_edges(wanted, state->space);
     state->needed = wanted->count;
-    return judge_add_aimed(wanted, state->space, false);
+    for (size_t i = 0; i < aimed.count; i++)
+        judge_add_legal(wanted, state->space, aimed.items[i]);
+    judge_queries_clear(&aimed);
+    return status;
 }
 
 static bw_status settle_number_of_tests(selection *state, const bwi_request *request)
@@ -67,14 +73,15 @@ static bw_status offer(judge_queries *chosen, selection *state, judge_query quer
     return BW_OK;
 }
 
-/* Repeats a query only where the limits leave few. */
+/* Repeats a query only where the limits leave few, or the tests are very many. */
 static bw_status add_random(judge_queries *chosen, selection *state)
 {
     judge_query query;
     uint32_t draws = 0;
     do
         BWI_TRY(judge_draw(&query, state->space, false));
-    while (++draws < DRAWS_FOR_NEW && judge_queries_hold(chosen, query));
+    while (++draws < DRAWS_FOR_NEW && chosen->count < MOST_KEPT_DISTINCT &&
+           judge_queries_hold(chosen, query));
     const size_t before = chosen->count;
     BWI_TRY(offer(chosen, state, query));
     if (chosen->count == before) {

@@ -40,11 +40,69 @@ uint64_t judge_seed(const bwi_request *request)
     return request->given[BWI_OPTION_SEED] ? request->seed : DEFAULT_SEED;
 }
 
+static bool seek_start(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer)
+{
+    judge_space *space = data;
+    mpz_t count;
+    mpz_init(count);
+    bw_answer_get_mpz(count, answer);
+    const bool is_home =
+        !blocked && mpz_sgn(count) != 0 && x >= 0 && x <= LARGEST_MAX && y >= 0 && y <= LARGEST_MAX;
+    mpz_clear(count);
+    if (is_home) {
+        space->home[BWI_KNIGHT_X] = x;
+        space->home[BWI_KNIGHT_Y] = y;
+    }
+    return !is_home;
+}
+
+/* The starts are the squares that walks of no moves reach. If none is found, home stays at 0,0. */
+static void find_home(judge_space *space, const bwi_request *request)
+{
+    bw_context *context = bw_context_new();
+    bw_query *no_moves = bw_query_new();
+    bw_counter *counter = NULL;
+    bw_query_set_end(no_moves, 0, 0);
+    if (bw_counter_new(&counter, BW_WALKS, request->question, BW_FORM_EXACT, NULL, context) ==
+        BW_OK)
+        (void)bw_count_table(seek_start, space, counter, no_moves, context);
+    bw_counter_free(counter);
+    bw_query_free(no_moves);
+    bw_context_free(context);
+}
+
 static void set_knight_limits(judge_space *space, const bwi_request *request, int64_t max)
 {
-    space->most[BWI_KNIGHT_X] = request->width > 0 ? request->width - 1 : 2 * max;
-    space->most[BWI_KNIGHT_Y] = request->height > 0 ? request->height - 1 : 2 * max;
+    if (request->given[BWI_OPTION_FROM])
+        find_home(space, request);
+    const int64_t sides[] = {request->width, request->height};
+    for (size_t i = BWI_KNIGHT_X; i <= BWI_KNIGHT_Y; i++)
+        space->most[i] = sides[i] > 0 ? sides[i] - 1 : space->home[i] + 2 * max;
     space->most[BWI_KNIGHT_K] = max;
+}
+
+static bool holds_starts(const judge_space *space, size_t field, int64_t size)
+{
+    bw_query *query = bw_query_new();
+    bw_query_set_end(query, field == BWI_PATHS_N ? size : space->most[BWI_PATHS_N],
+                     field == BWI_PATHS_M ? size : space->most[BWI_PATHS_M]);
+    bw_plan plan;
+    const bw_status status =
+        bw_explain(&plan, space->oracle->counter, query, space->oracle->context);
+    bw_query_free(query);
+    return status != BW_INVALID;
+}
+
+/* A start past N,M is an error, so N and M begin where the board holds the starts. */
+static void raise_to_starts(judge_space *space, size_t field)
+{
+    for (int64_t high = space->most[field]; space->least[field] < high;) {
+        const int64_t middle = space->least[field] + (high - space->least[field]) / 2;
+        if (holds_starts(space, field, middle))
+            high = middle;
+        else
+            space->least[field] = middle + 1;
+    }
 }
 
 static void set_pawn_limits(judge_space *space, const bwi_request *request, int64_t max)
@@ -56,6 +114,8 @@ static void set_pawn_limits(judge_space *space, const bwi_request *request, int6
         space->most[i] = side > 0 && side - 1 < most ? side - 1 : most;
         space->least[i] = i <= BWI_PATHS_M && space->most[i] > 0 ? 1 : 0;
     }
+    for (size_t i = BWI_PATHS_N; request->given[BWI_OPTION_FROM] && i <= BWI_PATHS_M; i++)
+        raise_to_starts(space, i);
 }
 
 bw_status judge_space_open(judge_space *space, judge_oracle *oracle)

@@ -24,6 +24,7 @@ typedef struct {
     bool is_knight;
     size_t fields;
     int64_t least[BWI_MAX_FIELDS], most[BWI_MAX_FIELDS];
+    int64_t home[BWI_MAX_FIELDS]; /* of the knight's end: a start, since far ends give 0 */
     uint64_t random;
     bwi_row row;
 } judge_space;

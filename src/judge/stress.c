@@ -39,7 +39,7 @@ static bw_status try_planned(stress_run *run, size_t first)
 static bw_status try_within_limits(stress_run *run, uint64_t tests)
 {
     judge_add_sample(&run->planned, &run->space);
-    BWI_TRY(judge_add_aimed(&run->planned, &run->space, false));
+    BWI_TRY(judge_add_aimed(&run->planned, NULL, &run->space));
     BWI_TRY(judge_add_largest(&run->planned, &run->space));
     BWI_TRY(judge_add_edges(&run->planned, &run->space));
     BWI_TRY(try_planned(run, 0));

@@ -13,6 +13,25 @@ enum { LINES_SHOWN = 20, ERRORS_SHOWN = 200 };
 static const char *const RESULT_NAMES[] = {"ok", "wrong answer", "malformed output", "crash",
                                            "time-out"};
 
+/* A word that a terminal must not be shown is spelled out for printf, so the line still runs. */
+static void add_visible_word(bwi_string *line, const char *word)
+{
+    bwi_string text = {0};
+    judge_empty(&text);
+    (void)bwi_escape(bwi_string_sink, &text, BWI_FOR_TERMINAL, word, strlen(word), SIZE_MAX);
+    if (strcmp(text.text, word) == 0) {
+        judge_append_shell_word(line, word);
+    } else {
+        judge_empty(&text);
+        for (const unsigned char *c = (const unsigned char *)word; *c != '\0'; c++)
+            judge_append(&text, *c < ' ' || *c > '~' || *c == '\\' ? "\\0%03o" : "%c", *c);
+        judge_append(line, " \"$(printf %%b");
+        judge_append_shell_word(line, text.text);
+        judge_append(line, ")\"");
+    }
+    bwi_string_clear(&text);
+}
+
 /* A command that gives the solution this input again. */
 static void add_replay(bwi_string *line, const judge_attempt *attempt)
 {
@@ -22,7 +41,7 @@ static void add_replay(bwi_string *line, const judge_attempt *attempt)
         judge_append(line, " '%.*s'", (int)strcspn(row, "\n"), row);
     judge_append(line, " |");
     for (const char *const *word = attempt->terms.program; *word != NULL; word++)
-        judge_append_shell_word(line, *word);
+        add_visible_word(line, *word);
 }
 
 static void write_input(FILE *stream, const bwi_string *input)

@@ -58,14 +58,18 @@ static bool is_length(const bwi_request *request, size_t field)
     return request->family == BW_WALKS && field + 1 == request->fields.count;
 }
 
+bool judge_is_modest(int64_t number)
+{
+    return -LARGEST_NUMBER < number && number < LARGEST_NUMBER;
+}
+
 bool judge_trial_set(judge_trial *trial, const bwi_row *row)
 {
     const bwi_fields *fields = &trial->request->fields;
     trial->has_numbers = true;
     for (size_t i = 0; i < fields->count; i++) {
         const bwi_value *value = &row->values[i];
-        const bool fits = value->kind == BWI_VALUE_WORD && value->word > -LARGEST_NUMBER &&
-                          value->word < LARGEST_NUMBER;
+        const bool fits = value->kind == BWI_VALUE_WORD && judge_is_modest(value->word);
         if (is_length(trial->request, i))
             trial->numbers[i] = fits ? value->word : LARGEST_NUMBER;
         else if (fits)
@@ -127,8 +131,10 @@ static void reduce_digits(judge_count *count, const char *digits, const mpz_t mo
 void judge_trial_truth(judge_count *count, const judge_trial *trial, const char *expected)
 {
     if (trial->asked_modulus != NULL) {
-        if (!judge_trial_count(count, trial, trial->request->question, trial->task.query))
-            reduce_digits(count, expected, trial->asked_modulus);
+        if (judge_trial_count(count, trial, trial->request->question, trial->task.query))
+            return;
+        mpz_set(count->modulus, trial->asked_modulus);
+        (void)mpz_set_str(count->value, expected, 10);
     } else if (strlen(expected) > JUDGE_MAX_DIAGNOSED_DIGITS) {
         reduce_digits(count, expected, trial->wide_modulus);
     } else {
@@ -139,10 +145,12 @@ void judge_trial_truth(judge_count *count, const judge_trial *trial, const char 
 
 bool judge_trial_is_plain(const judge_trial *trial)
 {
+    const bwi_request *request = trial->request;
+    const bool has_pawns_horse = request->problem == BWI_COMMAND_PATHS && request->horse_count == 1;
     for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++)
-        if (trial->request->given[option] && BWI_OPTIONS[option].group == BWI_GROUP_QUESTION &&
-            option != BWI_OPTION_BOARD && option != BWI_OPTION_ONE_BASED &&
-            option != BWI_OPTION_ROW_COLUMN)
+        if (request->given[option] && (option != BWI_OPTION_HORSE || !has_pawns_horse) &&
+            BWI_OPTIONS[option].group == BWI_GROUP_QUESTION && option != BWI_OPTION_BOARD &&
+            option != BWI_OPTION_ONE_BASED && option != BWI_OPTION_ROW_COLUMN)
             return false;
     return true;
 }

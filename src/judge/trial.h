@@ -28,6 +28,9 @@ typedef struct {
     int64_t numbers[BWI_MAX_FIELDS];
 } judge_trial;
 
+/* Small enough to reason about: sums and differences of such numbers cannot overflow. */
+bool judge_is_modest(int64_t number);
+
 void judge_trial_init(judge_trial *trial, const bwi_request *request);
 void judge_trial_clear(judge_trial *trial);
 bool judge_trial_set(judge_trial *trial, const bwi_row *row);
@@ -39,7 +42,8 @@ bool judge_trial_count(judge_count *count, const judge_trial *trial, const bw_qu
 /* As much of the true count as is cheap to know, given the digits of the right answer. */
 void judge_trial_truth(judge_count *count, const judge_trial *trial, const char *expected);
 
-/* Whether the question is the classic one, short of its board's size and how it is written. */
+/* Whether the question is the classic one, short of its board's size and how it is written:
+ * `paths` with one --horse is the pawn's. */
 bool judge_trial_is_plain(const judge_trial *trial);
 
 #endif
