@@ -11,6 +11,14 @@ static const double TRIVIAL_SECONDS = 2e-4;
 /* Any prime but 2 and 5 would do. This one is small enough for every engine. */
 enum { LENGTH_PROBE_PRIME = 99991 };
 
+/* Up to a modulus of this many words, a residue is found without pricing the exact count. */
+enum { SHORT_MODULUS_WORDS = 64 };
+
+static bool is_short_residue(const bw_counter *counter)
+{
+    return counter->form == BW_FORM_RESIDUE && mpz_size(counter->modulus) <= SHORT_MODULUS_WORDS;
+}
+
 static void keep_trailing(bw_answer *answer, const bw_counter *counter, const mpz_t count)
 {
     if (bwi_digit_count(count) <= counter->wanted_digits) {
@@ -174,7 +182,7 @@ bw_status bwi_form_plan(bw_plan *plan, bool *by_exact, bw_counter *counter, cons
                         bw_context *context)
 {
     *by_exact = !has_own_route(counter, context);
-    if (counter->form == BW_FORM_RESIDUE)
+    if (is_short_residue(counter))
         return plan_own_route(plan, counter, query, context);
     const bw_status status =
         counter->engine->plan(plan, counter->state, query, BW_FORM_EXACT, NULL, context);
@@ -197,14 +205,14 @@ bw_status bwi_form_plan(bw_plan *plan, bool *by_exact, bw_counter *counter, cons
 bw_status bwi_form_answer(bw_answer *answer, bw_counter *counter, const bw_query *query,
                           bw_context *context)
 {
-    if (counter->form == BW_FORM_RESIDUE)
-        return counter->engine->residue(answer->number.binary, counter->state, query,
-                                        counter->modulus, context);
     bool by_exact = !has_own_route(counter, context);
-    if (!by_exact) {
+    if (!by_exact && !is_short_residue(counter)) {
         bw_plan plan;
         BWI_TRY(bwi_form_plan(&plan, &by_exact, counter, query, context));
     }
+    if (!by_exact && counter->form == BW_FORM_RESIDUE)
+        return counter->engine->residue(answer->number.binary, counter->state, query,
+                                        counter->modulus, context);
     return by_exact ? by_exact_count(answer, counter, query, context)
                     : by_own_route(answer, counter, query, context);
 }
