@@ -6,7 +6,7 @@
 #include "core/index.h"
 #include "core/limits.h"
 #include "recurrence/sequence.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* Any number of threads may use one at once. It keeps no pointer to what it was made from. */
 typedef struct bwi_residues bwi_residues;

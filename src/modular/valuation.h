@@ -7,7 +7,7 @@
 #include "boardwalk.h"
 #include "core/index.h"
 #include "recurrence/sequence.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* Also settles exponents that grow in proportion to k, and classes of k on which a(k) is 0. */
 bw_status bwi_valuation_from_sequence(mpz_t valuation, const bwi_sequence *sequence,

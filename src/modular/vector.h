@@ -8,7 +8,7 @@
 
 #include "core/index.h"
 #include "core/limits.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* Into an initialised vector with an entry for each state. The ends play no part. If k is a power,
  * BW_LIMIT unless bounded factoring splits M. */

@@ -68,7 +68,7 @@ static bw_status check_move(const bw_question *question, bwi_move move, bw_conte
     return BW_OK;
 }
 
-static int compare_moves(const void *a, const void *b)
+int bwi_compare_moves(const void *a, const void *b)
 {
     const bwi_move *first = a;
     const bwi_move *second = b;
@@ -95,7 +95,7 @@ static bw_status prepare_moves(bw_question *question, bw_family family, bw_conte
         bw_question_add_step(question, 0, 1);
     }
     bwi_move *moves = question->moves;
-    qsort(moves, question->move_count, sizeof *moves, compare_moves);
+    qsort(moves, question->move_count, sizeof *moves, bwi_compare_moves);
     size_t kept = 0;
     for (size_t i = 0; i < question->move_count; i++) {
         BWI_TRY(check_move(question, moves[i], context));

@@ -19,6 +19,9 @@ typedef struct {
     bwi_move_kind kind;
 } bwi_move;
 
+/* The order of a prepared question's moves, for qsort and bsearch. */
+int bwi_compare_moves(const void *a, const void *b);
+
 typedef enum { BWI_BOARD_UNSET, BWI_BOARD_FINITE, BWI_BOARD_UNBOUNDED } bwi_board_kind;
 
 struct bw_question {

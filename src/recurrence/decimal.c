@@ -130,7 +130,7 @@ static bw_status prove_equal(bwi_decimal *decimal, bwi_root_ratio ratio, const a
     const double base_bits = (double)arf_abs_bound_lt_2exp_si(arb_midref(base));
     const double bits = degree * (fabs((double)ratio.power) * base_bits + (double)precision +
                                   BWI_BITS_PER_DIGIT * fabs((double)decimal->exponent));
-    const bwi_cost cost = {bits > BWI_MAX_BITS ? INFINITY : 8 * bwi_mul_seconds(bits, bits),
+    const bwi_cost cost = {bits > BWI_MAX_BITS ? INFINITY : 8 * bwi_gmp_seconds(bits, bits),
                            BWI_PRODUCT_SPACE * bits / 8};
     BWI_TRY(bwi_admit(context, cost, "proving that a constant is round", NULL));
     fmpz_poly_t defining;

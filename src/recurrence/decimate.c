@@ -143,9 +143,9 @@ static bwi_cost stages_cost(const bwi_sequence *tail, uint64_t every)
     if (4 * whole > BWI_MAX_BITS)
         return (bwi_cost){INFINITY, bytes};
     if ((every & (every - 1)) == 0)
-        return (bwi_cost){12 * bwi_mul_seconds(whole, whole), bytes};
-    return (bwi_cost){order * order * bwi_mul_seconds(bits / 4, bits / 2) +
-                          order * bwi_mul_seconds(whole, whole) * fmin(1, (double)every / order),
+        return (bwi_cost){12 * bwi_gmp_seconds(whole, whole), bytes};
+    return (bwi_cost){order * order * bwi_gmp_seconds(bits / 4, bits / 2) +
+                          order * bwi_gmp_seconds(whole, whole) * fmin(1, (double)every / order),
                       bytes};
 }
 

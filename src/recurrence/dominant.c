@@ -180,8 +180,8 @@ bwi_cost bwi_dominant_refine_cost(slong order, double accuracy)
 {
     const double precision = accuracy + (double)bwi_graeffe_loss(order);
     const double blocks = 2 * sqrt((double)order);
-    const double evaluation = blocks * bwi_mul_seconds(precision, precision) +
-                              (double)order * bwi_mul_seconds(2 * (double)order, precision);
+    const double evaluation = blocks * bwi_gmp_seconds(precision, precision) +
+                              (double)order * bwi_gmp_seconds(2 * (double)order, precision);
     return (bwi_cost){precision > BWI_MAX_BITS / 4 ? INFINITY : 8 * evaluation,
                       (blocks + 32) * precision / 8};
 }

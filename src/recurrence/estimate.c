@@ -131,7 +131,7 @@ static void scaled_rest(mag_t bound, const bwi_estimate *estimate)
 static bwi_cost root_cost(slong order, double precision)
 {
     bwi_cost cost = bwi_dominant_refine_cost(order, precision);
-    cost.seconds += 2 * BWI_LOGARITHM_PRODUCTS * bwi_mul_seconds(precision, precision);
+    cost.seconds += 2 * BWI_LOGARITHM_PRODUCTS * bwi_gmp_seconds(precision, precision);
     cost.bytes += 16 * precision;
     return cost;
 }
@@ -146,7 +146,7 @@ static bw_status scaled_term(arb_t term, bwi_estimate *estimate, slong accuracy,
         const slong precision = accuracy + (guard << doubling);
         bwi_cost cost = bwi_dominant_refine_cost(order, (double)precision);
         cost.seconds += 3 * (double)(dominant->multiplicity * order) *
-                        bwi_mul_seconds((double)precision, (double)precision);
+                        bwi_gmp_seconds((double)precision, (double)precision);
         cost.bytes += (double)(order + 4 * dominant->multiplicity) * (double)precision / 8;
         BWI_TRY(bwi_admit(context, cost, "finding the leading digits", NULL));
         BWI_TRY(bwi_dominant_refine(dominant, precision, context));
@@ -248,10 +248,10 @@ bwi_cost bwi_estimate_cost(slong order, double index_bits, double accuracy, uint
     const bwi_cost isolating = bwi_dominant_find_cost(order, threads);
     const bwi_cost narrowing = root_cost(order, index_bits + accuracy);
     const double precision = accuracy + (double)bwi_graeffe_loss(order);
-    const double residue = 3 * (double)order * bwi_mul_seconds(precision, precision);
+    const double residue = 3 * (double)order * bwi_gmp_seconds(precision, precision);
     const double numerator_bits = PRODUCT_BITS_PER_ROOT * (double)order * (double)order;
     return (bwi_cost){isolating.seconds + narrowing.seconds + residue +
-                          bwi_mul_seconds(numerator_bits, numerator_bits),
+                          bwi_gmp_seconds(numerator_bits, numerator_bits),
                       fmax(isolating.bytes, BWI_PRODUCT_SPACE * numerator_bits / 8) +
                           narrowing.bytes + (double)order * precision / 8};
 }

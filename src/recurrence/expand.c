@@ -58,10 +58,10 @@ bwi_cost bwi_sequence_expand_cost(const bwi_sequence *sequence, double count)
     const double height = fabs((double)fmpz_poly_max_bits(sequence->polynomial));
     const double order = (double)bwi_sequence_order(sequence);
     if (series_wins(sequence, count))
-        return (bwi_cost){4 * bwi_mul_seconds(2 * count * bits, 2 * count * bits),
+        return (bwi_cost){4 * bwi_gmp_seconds(2 * count * bits, 2 * count * bits),
                           4 * BWI_PRODUCT_SPACE * count * bits / 8};
     const double products = count * (order / (double)sparsity(sequence) + 1);
-    return (bwi_cost){products * bwi_mul_seconds(height / 2, bits / 2), count * (bits / 8 + 32)};
+    return (bwi_cost){products * bwi_gmp_seconds(height / 2, bits / 2), count * (bits / 8 + 32)};
 }
 
 static double log2_abs(const fmpz_t value)

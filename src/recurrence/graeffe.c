@@ -143,7 +143,7 @@ bwi_cost bwi_graeffe_cost(double order, double precision, double steps, uint32_t
 {
     const double pairs = order * order / 4;
     const double products = pairs * fmin(steps, BWI_DENSE_STEPS) + 2 * (order + 1) * steps;
-    const double seconds = products * bwi_mul_seconds(precision, precision) +
+    const double seconds = products * bwi_gmp_seconds(precision, precision) +
                            steps * (pairs * BWI_SKIP_SECONDS + (order + 1) * BWI_BALL_SECONDS);
     return (bwi_cost){seconds / (order < BWI_THREADED_ORDER ? 1 : threads),
                       (3 * order + 24) * (precision / 8 + 64)};

@@ -98,7 +98,7 @@ static bwi_cost power_cost(const bwi_sequence *sequence, const fmpz_t n)
         return (bwi_cost){INFINITY, order * bits};
     const double steps = fmax(0, (double)fmpz_bits(n) - log2(order));
     const double last =
-        bwi_mul_seconds(order * bits, order * bits) + order * order * bwi_mul_seconds(height, bits);
+        bwi_gmp_seconds(order * bits, order * bits) + order * order * bwi_mul_seconds(height, bits);
     return (bwi_cost){last * (bwi_sequence_bits_per_term(sequence) > 0 ? fmin(2, steps) : steps),
                       2 * BWI_PRODUCT_SPACE * order * (bits / 8 + 16)};
 }
@@ -109,8 +109,8 @@ bwi_cost bwi_sequence_jump_cost(const bwi_sequence *sequence, const fmpz_t n)
         return power_cost(sequence, n);
     const double order = (double)bwi_sequence_order(sequence);
     const double bits = term_bits(sequence, n);
-    const double seconds = order * bwi_mul_seconds(bits / 2, (double)fmpz_bits(n)) +
-                           order * order * bwi_mul_seconds(order, 0);
+    const double seconds = order * bwi_gmp_seconds(bits / 2, (double)fmpz_bits(n)) +
+                           order * order * bwi_gmp_seconds(order, 0);
     return (bwi_cost){bits > BWI_MAX_BITS ? INFINITY : seconds, bits + order * order};
 }
 

@@ -84,7 +84,7 @@ static bwi_cost ball_cost(slong order, double index_bits, double digits, uint32_
 {
     const double accuracy = BWI_BITS_PER_DIGIT * digits;
     bwi_cost cost = bwi_estimate_cost(order, index_bits, accuracy, threads);
-    cost.seconds += 2 * BWI_LOGARITHM_PRODUCTS * bwi_mul_seconds(accuracy, accuracy);
+    cost.seconds += 2 * BWI_LOGARITHM_PRODUCTS * bwi_gmp_seconds(accuracy, accuracy);
     return cost;
 }
 

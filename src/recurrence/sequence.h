@@ -8,7 +8,7 @@
 #include <flint/fmpz_poly.h>
 
 #include "core/limits.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* With P = `polynomial`, of degree d: the sum of P_i a(n + i) is 0 for every n >= `preperiod`. P is
  * monic and P(0) is not 0; d, and then the pre-period, are least. P = 1 if the sequence ends. */

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "kernel/cost.h"
+
 /* The primes are those that follow this number, so each adds at least BWI_PRIME_BITS bits. */
 enum { BWI_PRIME_BITS = 62 };
 #define BWI_PRIMES_START (UINT64_C(1) << BWI_PRIME_BITS)
@@ -52,15 +54,5 @@ enum {
 
 /* A product of integer polynomials holds this many times the size of its result. */
 #define BWI_PRODUCT_SPACE 6.0
-
-/* GMP's time for a product: by schoolbook, Toom or transform, whichever is least. */
-static inline double bwi_mul_seconds(double bits, double other_bits)
-{
-    const double shorter = fmin(bits, other_bits) / 64 + 1;
-    const double longer = fmax(bits, other_bits) / 64 + 1;
-    const double per_limb =
-        fmin(fmin(0.6e-9 * shorter, 3e-9 * sqrt(shorter)), 1.1e-8 * log2(shorter + 1));
-    return 2e-8 + longer * per_limb;
-}
 
 #endif

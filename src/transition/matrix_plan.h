@@ -5,7 +5,7 @@
 #define BW_TRANSITION_MATRIX_PLAN_H
 
 #include "core/limits.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 typedef struct {
     mp_bitcnt_t squarings;

@@ -2,7 +2,7 @@
 #ifndef BW_TRANSITION_SHAPE_H
 #define BW_TRANSITION_SHAPE_H
 
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* The entries of all rows together. */
 size_t bwi_system_edges(const bwi_system *system);

@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-#include "recurrence/system.h"
+#include "transition/system.h"
 #include "transition/window.h"
 
 /* With no more edges than this, no row or column is too long for one step in radix 2^32. */

@@ -12,7 +12,7 @@
 #include <flint/fmpz.h>
 
 #include "core/limits.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* Takes the next term. Any status but BW_OK stops the stream, and is returned. */
 typedef bw_status (*bwi_stream_fn)(void *data, const mpz_t term);

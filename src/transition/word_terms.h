@@ -4,7 +4,7 @@
 
 #include "boardwalk.h"
 #include "core/limits.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 typedef struct bwi_word_terms bwi_word_terms;
 

@@ -4,7 +4,7 @@
 
 #include "core/index.h"
 #include "core/limits.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* Estimate the bits in k itself, and in a(k). */
 double bwi_index_bits(const bwi_index *k);

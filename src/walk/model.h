@@ -2,7 +2,7 @@
 #ifndef BW_WALK_MODEL_H
 #define BW_WALK_MODEL_H
 
-#include "recurrence/system.h"
+#include "transition/system.h"
 #include "walk/survey.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #define BW_WALK_PARTITION_H
 
 #include "boardwalk.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* Writes each state's block, numbered in the order of their first states, and sets how many there
  * are. `reverse` is the system's transpose. Fails only if cancelled. */

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 #define BWI_NO_STATE UINT32_MAX
 

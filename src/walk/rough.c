@@ -50,9 +50,11 @@ bw_status bwi_admit_plan(const bw_plan *plan, bwi_need need, bw_context *context
                        plan->digits < PRINTED_IN_FULL ? "the count, of about %.0f digits,"
                                                       : "the count, of about %.4g digits,",
                        plan->digits);
+    const char *advice = isfinite(plan->digits)
+                             ? "--mod, --digits or --leading would work"
+                             : "--mod would work, as would --digits if K can be written out";
     return bwi_admit(context, bwi_plan_cost(plan), work,
-                     is_forced ? "try --algorithm auto, or --mod, --digits or --leading"
-                               : "--mod, --digits or --leading would work");
+                     is_forced ? "try --algorithm auto, or --mod, --digits or --leading" : advice);
 }
 
 static bw_plan plan_shrunk(const bwi_survey *survey, const bwi_index *k, bwi_need need,

@@ -2,7 +2,7 @@
 #ifndef BW_WALK_SEARCH_H
 #define BW_WALK_SEARCH_H
 
-#include "recurrence/system.h"
+#include "transition/system.h"
 #include "walk/survey.h"
 
 /* A state's row lists the states one move further on in the search. So the system runs towards the

@@ -4,7 +4,7 @@
 #define BW_WALK_SHRINK_H
 
 #include "boardwalk.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* Replaces a system of period 1 by the one that is cheapest to step, in either direction. Fails
  * only if cancelled. */

@@ -18,25 +18,14 @@ static bwi_point far_corner(const bw_question *question)
     return (bwi_point){question->board.x_max, question->board.y_max};
 }
 
-/* In the order of a prepared question. */
-static int compare_moves(const void *a, const void *b)
-{
-    const bwi_move *first = a;
-    const bwi_move *second = b;
-    if (first->dx != second->dx)
-        return first->dx < second->dx ? -1 : 1;
-    if (first->dy != second->dy)
-        return first->dy < second->dy ? -1 : 1;
-    return (first->kind > second->kind) - (first->kind < second->kind);
-}
-
 static bool keeps_moves(const bw_question *question, uint32_t turn)
 {
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_move move = question->moves[i];
         const bwi_point offset = turned(turn, (bwi_point){0, 0}, move.dx, move.dy);
         const bwi_move image = {offset.x, offset.y, move.kind};
-        if (!bsearch(&image, question->moves, question->move_count, sizeof image, compare_moves))
+        if (!bsearch(&image, question->moves, question->move_count, sizeof image,
+                     bwi_compare_moves))
             return false;
     }
     return true;

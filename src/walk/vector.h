@@ -7,7 +7,7 @@
 #include <flint/fmpz.h>
 
 #include "core/index.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* Into an initialised vector of zeros. `modulus` is NULL for exact values. It overwrites the
  * system's ends. */

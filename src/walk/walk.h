@@ -3,7 +3,7 @@
 #define BW_WALK_WALK_H
 
 #include "question/question.h"
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* The shrunk system whose a(k), for every k, counts the walks of k moves of a question prepared
  * for BW_WALKS. Raises the question's notes. BW_INVALID on an unbounded board, and for a first

@@ -6,7 +6,7 @@
 
 #include <flint/fmpz.h>
 
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 /* Directed, with empty, long and repeating rows, runs, empty classes and extreme weights. */
 bwi_system random_system(uint32_t largest_class);

@@ -1,4 +1,4 @@
-#include "recurrence/system.h"
+#include "transition/system.h"
 
 #include "core/memory.h"
 
