@@ -98,7 +98,7 @@ static bwi_cost power_cost(const bwi_sequence *sequence, const fmpz_t n)
         return (bwi_cost){INFINITY, order * bits};
     const double steps = fmax(0, (double)fmpz_bits(n) - log2(order));
     const double last =
-        bwi_gmp_seconds(order * bits, order * bits) + order * order * bwi_mul_seconds(height, bits);
+        bwi_gmp_seconds(order * bits, order * bits) + order * order * bwi_gmp_seconds(height, bits);
     return (bwi_cost){last * (bwi_sequence_bits_per_term(sequence) > 0 ? fmin(2, steps) : steps),
                       2 * BWI_PRODUCT_SPACE * order * (bits / 8 + 16)};
 }
