@@ -6,6 +6,10 @@
 #include "kernel/convolve.h"
 #include "kernel/thresholds.h"
 
+/* Blocks of a few MB, freed after one level or one part, stay with the heap. */
+static const double HEAP_SHARE = 0.75;
+static const double HEAP_BYTES = 24 << 20;
+
 static double digits_in(double bits)
 {
     return 2 * bits / BWI_LIMB_BITS + 0.5;
@@ -59,5 +63,5 @@ bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads)
                          32 * (reduction_addends + form_addends) + binary.bytes;
     return (bwi_cost){seconds + binary.seconds + 3 * d * d * bwi_gmp_seconds(growth, size.height) +
                           bytes * BWI_FRESH_BYTE_SECONDS,
-                      bytes};
+                      bytes + fmin(HEAP_SHARE * bytes, HEAP_BYTES)};
 }

@@ -18,6 +18,20 @@ static bwi_cost scanning_cost(const bwi_problem *problem, const bwi_frame *frame
         count * sizeof(bwi_scanned) * (comes_sorted ? 1 : 2)};
 }
 
+/* A row takes the place of the oldest if it starts no further left and reads it only straight up.
+ */
+static double rows_held(const bwi_links *links, const bwi_problem *problem, const bwi_frame *frame)
+{
+    bool overwrites =
+        links->depth > 0 && frame->period == 0 && problem->question->starts.count == 1;
+    for (size_t i = 0; i < links->count; i++) {
+        const bwi_link *link = &links->links[i];
+        overwrites =
+            overwrites && (link->rows == links->depth ? link->columns == 0 : link->columns >= 0);
+    }
+    return (double)links->depth + (overwrites ? 0 : 1);
+}
+
 void bwi_sweep_plan_rows(bwi_sweep *sweep, const bwi_problem *problem, bwi_cells cells, double bits,
                          bwi_vector row_of)
 {
@@ -40,8 +54,8 @@ void bwi_sweep_plan_rows(bwi_sweep *sweep, const bwi_problem *problem, bwi_cells
         sweep->cost = scanning_cost(problem, frame);
         sweep->cost.seconds +=
             BWI_SWEEP_SECONDS + rows * BWI_SWEEP_ROW_SECONDS + frame->squares * square;
-        sweep->cost.bytes +=
-            ((double)links.depth + 1) * (row_bytes + 2 * sizeof(bwi_swept_row)) + frame->widest;
+        sweep->cost.bytes += rows_held(&links, problem, frame) * row_bytes +
+                             ((double)links.depth + 1) * 2 * sizeof(bwi_swept_row) + frame->widest;
     }
     bwi_free(links.links);
 }

@@ -1,6 +1,6 @@
 /* A sparse linear system, the form in which every method sees a walk: a(k) = end . A^k start. */
-#ifndef BW_RECURRENCE_SYSTEM_H
-#define BW_RECURRENCE_SYSTEM_H
+#ifndef BW_TRANSITION_SYSTEM_H
+#define BW_TRANSITION_SYSTEM_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -17,6 +17,11 @@ expect() {
     fi
 }
 
+finish() {
+    echo "$passed passed, $failed failed"
+    exit $((failed > 0))
+}
+
 # verdict_on_data DATA SOLUTION...: ok, or wrong at the first test that it fails.
 verdict_on_data() {
     local input
@@ -48,12 +53,13 @@ try() {
 }
 
 try knight 8 no-revisit
+try pawn 5 none edge-not-cut
+# A scale below 1 asks for a short run.
+[[ ${BOARDWALK_TEST_SCALE:-1} == 0* ]] && finish
 try knight 12 none board-swapped board-size one-based zero-moves printed-as-double
 try knight 30 none int32 uint32 int64 uint64 floating-point reduced
 try knight 52 int128
 try pawn 20 none int32 uint32 reduced horse-ignored horse-square horse-swapped edge-not-cut \
     far-edge-unmarked end-ignored marker-printed
 try pawn 40 none int64 uint64 floating-point
-
-echo "$passed passed, $failed failed"
-((failed == 0))
+finish
