@@ -1,7 +1,8 @@
 #include "judge/diagnosis.h"
 
 #include <string.h>
-#include <time.h>
+
+#include "cli/clock.h"
 
 typedef struct {
     const judge_trial *trial;
@@ -17,9 +18,7 @@ static uint32_t bit(size_t mistake)
 
 double judge_work_time(void)
 {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return cli_read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 judge_diagnosis judge_any_diagnosis(void)

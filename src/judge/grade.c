@@ -3,19 +3,11 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 
 #include "core/context.h"
 #include "text/escape.h"
 
 static const double DIAGNOSIS_SECONDS = 1;
-
-double judge_now(void)
-{
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 void judge_tally_init(judge_tally *tally, judge_oracle *oracle, size_t shown)
 {

@@ -68,7 +68,4 @@ bw_status judge_grade_file(const char *path, const judge_entry *entries, size_t 
 /* BW_SYSTEM, with the cause in errno's words. */
 bw_status judge_cannot_read(const char *path, bw_context *context);
 
-/* Seconds on a clock that never goes back. */
-double judge_now(void);
-
 #endif

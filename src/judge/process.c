@@ -7,14 +7,15 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/clock.h"
 #include "cli/ending.h"
 #include "core/context.h"
-#include "judge/grade.h"
 #include "text/escape.h"
 
 enum { OUTPUT, ERRORS, STREAMS };
@@ -126,7 +127,7 @@ static void await_news(const child *run, double seconds_so_far)
 
 static judge_ending watch(judge_outcome *outcome, child *run, const judge_terms *terms)
 {
-    const double start = judge_now();
+    const double start = cli_now();
     for (;;) {
         const bool is_over = has_ended(run->pid);
         while (read_some(&outcome->output, &run->pipes[OUTPUT][0], terms->most_output))
@@ -135,9 +136,9 @@ static judge_ending watch(judge_outcome *outcome, child *run, const judge_terms 
         (void)read_some(&outcome->errors, &run->pipes[ERRORS][0], KEPT_ERRORS);
         if (is_over)
             return JUDGE_EXITED;
-        if (judge_now() - start > terms->seconds)
+        if (cli_now() - start > terms->seconds)
             return JUDGE_TIMED_OUT;
-        await_news(run, judge_now() - start);
+        await_news(run, cli_now() - start);
     }
 }
 

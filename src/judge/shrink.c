@@ -2,6 +2,7 @@
  * until no step fails. Its runs and its time are bounded. */
 #include "judge/attempt.h"
 
+#include "cli/clock.h"
 #include "core/context.h"
 #include "judge/generate.h"
 
@@ -21,7 +22,7 @@ typedef struct {
 
 static bool has_budget(const shrinker *state)
 {
-    return state->runs_left > 0 && judge_now() < state->deadline;
+    return state->runs_left > 0 && cli_now() < state->deadline;
 }
 
 static bw_status try_candidate(shrinker *state)
@@ -105,8 +106,8 @@ static bw_status descend(shrinker *state, size_t place)
 static bw_status shrink_query(shrinker *state, size_t place, const judge_queries *smallest)
 {
     /* A slow solution would spend all of the time on these. */
-    const double halfway = (judge_now() + state->deadline) / 2;
-    for (size_t i = 0; i < smallest->count && i < SMALLEST_TRIED && judge_now() < halfway; i++) {
+    const double halfway = (cli_now() + state->deadline) / 2;
+    for (size_t i = 0; i < smallest->count && i < SMALLEST_TRIED && cli_now() < halfway; i++) {
         BWI_TRY(try_in_place(state, place, smallest->items[i]));
         if (state->improved)
             return BW_OK;
@@ -117,7 +118,7 @@ static bw_status shrink_query(shrinker *state, size_t place, const judge_queries
 bw_status judge_shrink(judge_attempt **failure, judge_diagnosis *common, judge_space *space)
 {
     shrinker state = {space, *failure, common, .runs_left = MOST_RUNS,
-                      .deadline = judge_now() + MOST_SECONDS};
+                      .deadline = cli_now() + MOST_SECONDS};
     judge_queries smallest = {0};
     judge_add_small(&smallest, space);
     bw_status status = drop_queries(&state);
