@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([boardwalk], [1.0.0])
+AC_INIT([boardwalk], [1.1.0])
 AC_CONFIG_SRCDIR([src/boardwalk.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
@@ -22,6 +22,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are
 BW_FIND_ICONV
 BW_FIND_GMP
 BW_FIND_FLINT
+BW_KEEP_SEARCH_PATHS
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -14,19 +14,40 @@ AC_DEFUN([BW_FIND_ICONV], [
 
 dnl FLINT 3 holds Arb. FLINT 2.9 has it apart, as flint-arb on Debian and arb elsewhere.
 AC_DEFUN([BW_FIND_FLINT], [
-  BW_FIRST_THAT_LINKS([FLINT with Arb], [-lflint "-lflint-arb -lflint" "-larb -lflint"],
+  AC_COMPUTE_INT([bw_flint], [__FLINT_RELEASE], [[
+#include <gmp.h>
+#include <flint/flint.h>
+    ]], [AC_MSG_ERROR([flint/flint.h is missing or unusable: install FLINT (libflint-dev)])])
+  bw_flint_name="FLINT $((bw_flint / 10000)).$((bw_flint / 100 % 100)).$((bw_flint % 100))"
+  AS_IF([test "$bw_flint" -lt 20900],
+    [AC_MSG_ERROR([$bw_flint_name is too old: boardwalk needs FLINT 2.9 or later])])
+  BW_FIRST_THAT_LINKS([$bw_flint_name with Arb], [-lflint "-lflint-arb -lflint" "-larb -lflint"],
     [AC_LANG_PROGRAM([[
 #include <gmp.h>
 #include <flint/flint.h>
 #if __FLINT_RELEASE >= 30000
 #include <flint/arb.h>
-#elif __FLINT_RELEASE >= 20800
-#include <arb.h>
 #else
-#error FLINT is too old
+#include <arb.h>
 #endif
       ]], [[arb_t x; arb_init(x); arb_const_pi(x, 64); flint_cleanup();]])],
     [install FLINT 3 (libflint-dev), or FLINT 2.9 and Arb (libflint-dev, libflint-arb-dev)])
+])
+
+dnl A program that uses boardwalk.pc must find the GMP and the FLINT that configure was pointed to,
+dnl and not the system's.
+AC_DEFUN([BW_KEEP_SEARCH_PATHS], [
+  bw_option=
+  for bw_word in $CPPFLAGS $LDFLAGS; do
+    bw_flag=$bw_option$bw_word
+    bw_option=
+    AS_CASE([$bw_flag],
+      [-I | -isystem | -L], [bw_option=$bw_flag],
+      [-I/* | -isystem/*], [HEADER_PATHS="$HEADER_PATHS -I/${bw_flag@%:@*/}"],
+      [-L/* | -Wl,-rpath,/* | -Wl,-rpath=/*], [LIBRARY_PATHS="$LIBRARY_PATHS $bw_flag"])
+  done
+  AC_SUBST([HEADER_PATHS])
+  AC_SUBST([LIBRARY_PATHS])
 ])
 
 dnl BW_FIRST_THAT_LINKS(NAME, CANDIDATES, PROGRAM, ERROR)

@@ -7,6 +7,7 @@
 
 #include <gmp.h>
 
+#include <flint/nmod.h>
 #include <flint/nmod_poly.h>
 #include <flint/nmod_vec.h>
 

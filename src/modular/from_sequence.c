@@ -3,6 +3,8 @@
 #include "core/memory.h"
 #include "modular/strand.h"
 
+#include <flint/ulong_extras.h>
+
 /* The largest n such that the polynomial is one in x^n. */
 static uint64_t period_of(const fmpz_poly_t polynomial)
 {

@@ -6,6 +6,8 @@
 #include "modular/cycle.h"
 #include "modular/order.h"
 
+#include <flint/ulong_extras.h>
+
 /* Terms in a row: written by one range, and compared by the next. */
 typedef struct {
     const bwi_ring *ring;

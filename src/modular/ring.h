@@ -6,7 +6,9 @@
 #include "boardwalk.h"
 
 #include <flint/flint.h>
+#include <flint/nmod.h>
 #include <flint/nmod_vec.h>
+#include <flint/ulong_extras.h>
 
 typedef struct bwi_ring bwi_ring;
 

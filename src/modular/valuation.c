@@ -12,6 +12,7 @@
 #include "modular/tuning.h"
 
 #include <flint/fmpz_vec.h>
+#include <flint/ulong_extras.h>
 
 /* The term wanted is term floor(k / stride) of the sequence, or if that is NULL, term k of the
  * system. */

@@ -5,6 +5,7 @@
 #include <gmp.h>
 
 #include <flint/flint.h>
+#include <flint/nmod.h>
 #include <flint/nmod_vec.h>
 
 #include "core/context.h"

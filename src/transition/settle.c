@@ -1,6 +1,7 @@
 #include "transition/settle.h"
 
 #include <flint/flint.h>
+#include <flint/nmod.h>
 #include <flint/nmod_vec.h>
 
 #include "core/wide.h"
