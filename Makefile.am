@@ -5,8 +5,16 @@ ACLOCAL_AMFLAGS = -I m4
 # undeclared, have its result cut to an int.
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src -I$(top_srcdir)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -Wall -Wextra \
-    -Werror=implicit-function-declaration
+    -Werror=implicit-function-declaration $(REFUSE_INEXACT_FLAGS)
 AM_LDFLAGS = -pthread
+
+# src/core/platform.h says why these give wrong counts. It sees only those that set a macro.
+INEXACT_FLAGS = -Ofast -ffast-math -ffinite-math-only -funsafe-math-optimizations \
+    -fassociative-math -freciprocal-math -fno-signed-zeros -fno-honor-infinities -fno-honor-nans \
+    -fapprox-func -ffp-model=fast -ffp-model=aggressive -ffp-contract=fast% -ffp-contract=on \
+    -fsingle-precision-constant
+REFUSE_INEXACT_FLAGS = $(foreach flag,$(filter $(INEXACT_FLAGS),$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)), \
+    $(error boardwalk would count wrongly if built with $(flag); leave that flag out))
 
 include_HEADERS = src/boardwalk.h
 pkgconfig_DATA = boardwalk.pc
@@ -21,7 +29,7 @@ libcore_la_SOURCES =
 lib_LTLIBRARIES = libboardwalk.la
 libboardwalk_la_SOURCES =
 libboardwalk_la_LIBADD = libcore.la
-libboardwalk_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+libboardwalk_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:1:0 -no-undefined
 
 bin_PROGRAMS = boardwalk
 boardwalk_SOURCES =

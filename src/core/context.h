@@ -3,6 +3,7 @@
 #define BW_CORE_CONTEXT_H
 
 #include "boardwalk.h"
+#include "core/platform.h"
 
 enum { BWI_MESSAGE_SIZE = 512 };
 

@@ -5,7 +5,7 @@
 
 #include "core/amount.h"
 #include "core/context.h"
-#include "core/system_memory.h"
+#include "core/resources.h"
 
 /* Asking the system takes longer than work that is this small. */
 static const double ALWAYS_AVAILABLE_BYTES = 4 << 20;

@@ -1,13 +1,13 @@
 #include "kernel/parallel.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #include <gmp.h>
 
 #include <flint/flint.h>
+
+#include "core/resources.h"
 
 typedef struct {
     bwi_task_fn task;
@@ -47,15 +47,6 @@ void bwi_parallel_for(uint32_t threads, size_t count, bwi_task_fn task, void *da
 
 uint32_t bwi_core_count(void)
 {
-    int64_t cores = 0;
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        cores = CPU_COUNT(&allowed);
-#endif
-    if (cores < 1)
-        cores = sysconf(_SC_NPROCESSORS_ONLN);
-    if (cores < 1)
-        return 1;
+    const uint64_t cores = bwi_system_cores();
     return cores < BWI_MAX_THREADS ? (uint32_t)cores : BWI_MAX_THREADS;
 }

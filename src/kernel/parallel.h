@@ -15,7 +15,7 @@ typedef void (*bwi_task_fn)(void *data, size_t index, uint32_t worker);
  * another, since a thread that fails to start is done without. */
 void bwi_parallel_for(uint32_t threads, size_t count, bwi_task_fn task, void *data);
 
-/* The cores this process may run on, at most BWI_MAX_THREADS. */
+/* The cores this process may use, at most BWI_MAX_THREADS. */
 uint32_t bwi_core_count(void);
 
 #endif

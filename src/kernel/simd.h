@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "core/platform.h"
+
 /* Vector code stands inside #if BWI_HAVE_AVX2, and each of its functions is marked BWI_AVX2. */
 #if defined(__x86_64__) && defined(__GNUC__)
 #define BWI_HAVE_AVX2 1

@@ -6,7 +6,7 @@
 
 #include "core/limits.h"
 #include "core/memory.h"
-#include "core/system_memory.h"
+#include "core/resources.h"
 #include "tests/support/support.h"
 
 static const struct {
@@ -34,11 +34,20 @@ static const char *const TREE[][2] = {
     {"outer/inner", NULL},
     {"outer/memory.max", "1000\n"},
     {"outer/memory.stat", "file 900\nanon 300\n"},
+    {"outer/cpu.max", "250000 100000\n"},
     {"outer/inner/memory.max", "max\n"},
+    {"outer/inner/cpu.max", "max 100000\n"},
+    {"cpu", NULL},
+    {"cpu/other", NULL},
+    {"cpu/cpu.cfs_quota_us", "-1\n"},
+    {"cpu/cpu.cfs_period_us", "100000\n"},
+    {"cpu/other/cpu.cfs_quota_us", "20000\n"},
+    {"cpu/other/cpu.cfs_period_us", "50000\n"},
     {"memory", NULL},
     {"memory/memory.limit_in_bytes", "500\n"},
     {"version2", "0::/outer/inner\n"},
-    {"version1", "5:cpu:/other\n4:memory:/\n"},
+    {"version1", "5:cpuacct,cpu:/other\n4:memory:/\n"},
+    {"unlimited", "5:cpu:/\n3:cpuset:/other\n0::/\n"},
 };
 
 START_TEST(the_tightest_cgroup_above_a_process_limits_it)
@@ -56,6 +65,9 @@ START_TEST(the_tightest_cgroup_above_a_process_limits_it)
     ck_assert_uint_eq(bwi_cgroup_memory_available("version2", "."), 700);
     ck_assert_uint_eq(bwi_cgroup_memory_available("version1", "."), 500);
     ck_assert_uint_eq(bwi_cgroup_memory_available("none", "."), UINT64_MAX);
+    ck_assert_uint_eq(bwi_cgroup_cores("version2", "."), 3);
+    ck_assert_uint_eq(bwi_cgroup_cores("version1", "."), 1);
+    ck_assert_uint_eq(bwi_cgroup_cores("unlimited", "."), UINT64_MAX);
     for (size_t i = BWI_LENGTH(TREE); i-- > 0;)
         ck_assert_int_eq(remove(TREE[i][0]), 0);
     ck_assert_int_eq(rmdir(folder), 0);
