@@ -95,7 +95,7 @@ BW_API void bw_context_free(bw_context *context);
 
 /* A method that cannot apply to a query makes that query BW_INVALID. */
 BW_API void bw_context_set_algorithm(bw_context *context, bw_algorithm algorithm);
-/* 0, the default, uses every core the process may run on. */
+/* 0, the default, uses every core the process may run on, within its cgroup's CPU quota. */
 BW_API void bw_context_set_threads(bw_context *context, uint32_t threads);
 BW_API uint32_t bw_context_threads(const bw_context *context);
 /* Lowers the memory allowed, which is otherwise the least of the address-space limit, the
@@ -128,7 +128,7 @@ typedef struct {
 typedef enum { BW_PLANE = 0, BW_HALF_PLANE = 1, BW_QUADRANT = 2 } bw_unbounded_board;
 
 typedef enum {
-    BW_END_ANY = 0,
+    BW_END_ANY = 0,   /* wherever the walk stands, even on a blocked start that is free */
     BW_END_START = 1, /* back where the walk began */
     BW_END_OFF = 2    /* the last move, and no earlier one, leaves the board */
 } bw_end_rule;

@@ -134,6 +134,7 @@ static bw_status set_ends(bwi_course *course, const bw_query *query, bw_context 
         given = (bwi_region){&square, on_board ? 1 : 0, 1};
     } else if (!question->has_ends && question->end_rule != BW_END_START) {
         bwi_region_add(&course->ends, question->board);
+        course->ends_anywhere = !course->leaves;
         return BW_OK;
     }
     BWI_TRY(set_free_part(&course->ends, question, &given, context));

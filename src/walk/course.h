@@ -23,6 +23,7 @@ typedef struct {
     bool leaves;        /* the last move leaves the board */
     bool first_arrival; /* an end stops the walk */
     bool free_start;    /* blocked squares among `starts` count */
+    bool ends_anywhere; /* then the empty walk ends on a blocked start too */
     uint32_t notes;
 } bwi_course;
 

@@ -40,7 +40,7 @@ static bool is_goal(const search *s, bwi_point square, bool is_seed)
     if (survey->heading.backward)
         return bwi_region_contains(&s->course->starts, square.x, square.y);
     if (is_seed && bwi_mover_is_blocked(&s->mover, square))
-        return false;
+        return s->course->ends_anywhere && survey->aim != BWI_SEEK_ANYWHERE;
     return survey->aim == BWI_SEEK_ANYWHERE || (!s->course->leaves && is_end(s->course, square));
 }
 

@@ -233,9 +233,11 @@ bwi_survey bwi_survey_from(const bwi_course *course, uint64_t horizon, bwi_aim a
     return survey;
 }
 
+/* A backward search sets out from free squares, so it would miss a blocked start's empty walk. */
 bool bwi_survey_can_reverse(const bwi_course *course, bwi_aim aim)
 {
-    return !course->leaves && aim != BWI_SEEK_ANYWHERE;
+    return !course->leaves && aim != BWI_SEEK_ANYWHERE &&
+           !(course->free_start && course->ends_anywhere);
 }
 
 /* The loop from the middle of the starts stands for them all. */

@@ -101,6 +101,9 @@ static bool is_end(const puzzle *p, square start, square s)
 {
     if (!on_board(p, s))
         return p->end_rule == BW_END_OFF;
+    /* Only the empty walk stands on a blocked square. */
+    if (p->end_rule == BW_END_ANY && p->ends.count == 0)
+        return true;
     if (is_blocked(p, s) || p->end_rule == BW_END_OFF)
         return false;
     return p->end_rule == BW_END_START ? same(s, start) : p->ends.count == 0 || holds(&p->ends, s);
