@@ -94,7 +94,9 @@ static bw_status run_part(mpz_t residue, bwi_path_task *task, bwi_modulus_part *
 bw_status bwi_parts_residue(mpz_t residue, bwi_path_task *task, uint64_t shift, bw_context *context)
 {
     const bwi_modulus *modulus = task->modulus;
-    bwi_formula_place(&task->formula);
+    /* The nodes are admitted as part of each factor's cost, and 1 has no factor. */
+    if (modulus->part_count > 0)
+        bwi_formula_place(&task->formula);
     if (modulus->part_count == 1) {
         const part_plan plan = plan_part(task, modulus->parts, shift > 0, context);
         return run_part(residue, task, modulus->parts, &plan, shift, context);
