@@ -204,9 +204,12 @@ BW_API bw_answer *bw_answer_new(void);
 BW_API void bw_answer_free(bw_answer *answer);
 /* True only for the valuation of a zero count, whose text is "inf" and whose value is -1. */
 BW_API bool bw_answer_is_infinite(const bw_answer *answer);
+/* The conversion is checked, and done again by another route if it was wrong. If that is wrong too,
+ * which takes faulty hardware, the value is -2. */
 BW_API void bw_answer_get_mpz(mpz_t value, const bw_answer *answer);
 /* Writes the decimal digits in order, with no newline: for a large answer far faster than printing
- * the mpz_t. Trailing digits keep their leading zeros. BW_SYSTEM if the sink fails. */
+ * the mpz_t. Trailing digits keep their leading zeros. BW_SYSTEM if the sink fails, and
+ * BW_MISMATCH if the digits fail their check. */
 BW_API bw_status bw_answer_write(const bw_answer *answer, bw_sink_fn sink, void *data,
                                  bw_context *context);
 

@@ -8,8 +8,16 @@
 bw_context bwi_automatic_context(const bw_context *context);
 void bwi_take_message(bw_context *context, const bw_context *source);
 
-/* Seals the exact count in `answer`, whose residue by the modular route is given. */
-bw_status bwi_apply_seal(bw_answer *answer, bwi_seal seal, bw_context *context);
+/* The count's residue by the modular route. */
+typedef struct {
+    uint64_t prime, residue;
+} bwi_seal;
+
+/* Whether an exact count is large enough to be sealed: about 10,000 digits. */
+bool bwi_needs_seal(const bwi_number *count);
+
+/* BW_MISMATCH unless the count fits the seal. */
+bw_status bwi_check_seal(const bwi_number *count, bwi_seal seal, bw_context *context);
 
 /* The exact count into a fresh answer, sealed if it is large. */
 bw_status bwi_sealed_count(bw_answer *answer, bw_counter *counter, const bw_query *query,

@@ -18,13 +18,6 @@ bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query
     return status;
 }
 
-static void set_form_of_zero(bw_answer *answer, const bw_counter *counter)
-{
-    bwi_answer_clear(answer);
-    bwi_answer_init(answer);
-    bwi_form_of_count(answer, counter);
-}
-
 bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
                             const bw_query *query, bw_context *context)
 {
@@ -44,7 +37,9 @@ bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
         bw_query_set_length(&fewest, length);
         status = bw_count(answer, counter, &fewest, context);
     } else if (status == BW_OK) {
-        set_form_of_zero(answer, counter);
+        bwi_answer_clear(answer);
+        bwi_answer_init(answer);
+        status = bwi_form_of_count(answer, counter, context);
     }
     if (status == BW_OK)
         mpz_set(moves, fewest.length.value);

@@ -103,10 +103,10 @@ static bw_status confirm_by_exact_count(const bw_answer *answer, statement *test
     bw_status status = bwi_sealed_count(&exact, counter, query, context);
     if (status == BW_OK)
         status = confirm_count(&exact.number, testimony, counter, query, context);
-    if (status == BW_OK) {
-        bwi_form_of_count(&exact, counter);
+    if (status == BW_OK)
+        status = bwi_form_of_count(&exact, counter, context);
+    if (status == BW_OK)
         status = verdict(same_answers(answer, &exact), context);
-    }
     bwi_answer_clear(&exact);
     return status;
 }

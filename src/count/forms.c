@@ -38,15 +38,8 @@ static void keep_valuation(bw_answer *answer, const bw_counter *counter, const m
                    mpz_remove(answer->number.binary, count, counter->parameter));
 }
 
-void bwi_form_of_count(bw_answer *answer, const bw_counter *counter)
+static void keep_form(bw_answer *answer, const bw_counter *counter, mpz_t count)
 {
-    if (counter->form == BW_FORM_EXACT)
-        return;
-    mpz_t count;
-    mpz_init(count);
-    bwi_number_get_mpz(count, &answer->number);
-    bwi_answer_clear(answer);
-    bwi_answer_init(answer);
     if (counter->form == BW_FORM_RESIDUE)
         mpz_mod(answer->number.binary, count, counter->modulus);
     else if (counter->form == BW_FORM_DIGITS)
@@ -57,15 +50,28 @@ void bwi_form_of_count(bw_answer *answer, const bw_counter *counter)
         keep_trailing(answer, counter, count);
     else
         keep_valuation(answer, counter, count);
+}
+
+bw_status bwi_form_of_count(bw_answer *answer, const bw_counter *counter, bw_context *context)
+{
+    if (counter->form == BW_FORM_EXACT)
+        return BW_OK;
+    mpz_t count;
+    mpz_init(count);
+    const bw_status status = bwi_number_get_mpz(count, &answer->number, context);
+    bwi_answer_clear(answer);
+    bwi_answer_init(answer);
+    if (status == BW_OK)
+        keep_form(answer, counter, count);
     mpz_clear(count);
+    return status;
 }
 
 static bw_status by_exact_count(bw_answer *answer, bw_counter *counter, const bw_query *query,
                                 bw_context *context)
 {
     BWI_TRY(bwi_sealed_count(answer, counter, query, context));
-    bwi_form_of_count(answer, counter);
-    return BW_OK;
+    return bwi_form_of_count(answer, counter, context);
 }
 
 /* For when a form's own route gave BW_LIMIT. If this fails too, that first reason stands. */

@@ -5,7 +5,7 @@
 #include "count/counter.h"
 
 /* Turns an answer that holds the exact count into the counter's form. */
-void bwi_form_of_count(bw_answer *answer, const bw_counter *counter);
+bw_status bwi_form_of_count(bw_answer *answer, const bw_counter *counter, bw_context *context);
 
 /* From the count modulo `modulus`: the counter's own, or a power of its prime, or 1. Where that
  * does not settle the answer, it asks the engine for more. */

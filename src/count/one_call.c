@@ -17,8 +17,13 @@ static bw_status count_once(mpz_t count, bw_family family, bw_query *query)
     if (status == BW_OK)
         status = bw_count(&answer, counter, query, &context);
     bw_counter_free(counter);
+    mpz_t value;
+    mpz_init(value);
     if (status == BW_OK)
-        bw_answer_get_mpz(count, &answer);
+        status = bwi_answer_get_mpz(value, &answer, &context);
+    if (status == BW_OK)
+        mpz_swap(count, value);
+    mpz_clear(value);
     bwi_answer_clear(&answer);
     bwi_query_clear(query);
     return status;

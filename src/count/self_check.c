@@ -3,9 +3,12 @@
  * 2^-28 even for the worst error, and about 2^-60 for one that chance made. */
 #include "count/checks.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "core/context.h"
+
+enum { SEALED_FROM_BITS = 1 << 15 };
 
 bw_context bwi_automatic_context(const bw_context *context)
 {
@@ -19,10 +22,21 @@ void bwi_take_message(bw_context *context, const bw_context *source)
     memcpy(context->message, source->message, sizeof context->message);
 }
 
-bw_status bwi_apply_seal(bw_answer *answer, bwi_seal seal, bw_context *context)
+bool bwi_needs_seal(const bwi_number *count)
 {
-    answer->seal = seal;
-    return bwi_check_seal(&answer->number, seal, context);
+    return count->limbs != NULL || mpz_size(count->binary) >= SEALED_FROM_BITS / GMP_NUMB_BITS;
+}
+
+bw_status bwi_check_seal(const bwi_number *count, bwi_seal seal, bw_context *context)
+{
+    const uint64_t residue = bwi_number_residue(count, seal.prime, context->threads);
+    if (residue == seal.residue)
+        return BW_OK;
+    return BWI_FAIL(context, BW_MISMATCH,
+                    "self-check failed: modulo %" PRIu64 " the count's digits give %" PRIu64
+                    " but the modular route gives %" PRIu64
+                    "; this is a bug or faulty hardware, so no answer is given",
+                    seal.prime, residue, seal.residue);
 }
 
 static bw_status find_seal(bwi_seal *seal, bw_counter *counter, const bw_query *query,
@@ -51,5 +65,5 @@ bw_status bwi_sealed_count(bw_answer *answer, bw_counter *counter, const bw_quer
         return BW_OK;
     bwi_seal seal;
     BWI_TRY(find_seal(&seal, counter, query, context));
-    return bwi_apply_seal(answer, seal, context);
+    return bwi_check_seal(&answer->number, seal, context);
 }

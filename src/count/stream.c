@@ -125,10 +125,10 @@ static bw_status take_count(bwi_stream *stream, const mpz_t count, const bw_coun
         if (stream->position >= stream->first_residue + stream->residue_count)
             BWI_TRY(fetch_residues(stream, counter));
         const uint64_t residue = stream->residues[stream->position - stream->first_residue];
-        BWI_TRY(bwi_apply_seal(answer, (bwi_seal){stream->prime, residue}, stream->context));
+        BWI_TRY(
+            bwi_check_seal(&answer->number, (bwi_seal){stream->prime, residue}, stream->context));
     }
-    bwi_form_of_count(answer, counter);
-    return BW_OK;
+    return bwi_form_of_count(answer, counter, stream->context);
 }
 
 bw_status bwi_stream_take(bwi_stream *stream, const mpz_t value, bw_counter *counter,

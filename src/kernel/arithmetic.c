@@ -148,8 +148,9 @@ bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_num
     mpz_t left;
     mpz_t right;
     mpz_inits(left, right, NULL);
-    bwi_number_get_mpz(left, a);
-    bwi_number_get_mpz(right, b);
+    crew.status = bwi_number_get_mpz(left, a, context);
+    if (crew.status == BW_OK)
+        crew.status = bwi_number_get_mpz(right, b, context);
     bwi_crew_mul(left, left, right, &crew);
     mpz_clear(right);
     take_binary(product, left);

@@ -5,11 +5,16 @@
 #include <flint/flint.h>
 #include <flint/ulong_extras.h>
 
+#include "core/context.h"
 #include "core/memory.h"
 #include "core/wide.h"
 #include "kernel/radix.h"
 
 enum { SHORT_TEXT_SIZE = 4096, PIECE_LIMBS = 1 << 13, RESIDUE_RUN = 32 };
+
+/* A conversion is checked modulo this prime. It is 2 q + 1 for a prime q, so that neither radix has
+ * a short order modulo it, and limbs that changed places are seen. */
+static const uint64_t CHECK_PRIME = (UINT64_C(1) << 62) - 10565;
 
 void bwi_number_init(bwi_number *number)
 {
@@ -30,19 +35,56 @@ void bwi_number_swap(bwi_number *a, bwi_number *b)
     *b = held;
 }
 
-void bwi_number_get_mpz(mpz_t value, const bwi_number *number)
+static bw_status spoilt(const char *work, bw_context *context)
 {
-    if (number->limbs == NULL)
+    return BWI_FAIL(context, BW_MISMATCH,
+                    "self-check failed: %s changed the count; this is a bug or faulty hardware",
+                    work);
+}
+
+static bw_status check_conversion(const bwi_number *decimal, const mpz_t binary,
+                                  bw_context *context)
+{
+    const uint64_t residue = bwi_number_residue(decimal, CHECK_PRIME, context->threads);
+    if (mpz_sgn(binary) >= 0 && residue == mpz_fdiv_ui(binary, CHECK_PRIME))
+        return BW_OK;
+    return spoilt("converting between binary and decimal", context);
+}
+
+bw_status bwi_number_get_mpz(mpz_t value, const bwi_number *number, bw_context *context)
+{
+    if (number->limbs == NULL) {
         mpz_set(value, number->binary);
-    else
-        bwi_radix_to_binary(value, number->limbs, number->length, 1);
+        return BW_OK;
+    }
+    bwi_radix_to_binary(value, number->limbs, number->length, 1);
+    return check_conversion(number, value, context);
+}
+
+static bool append_digits(void *data, const char *text, size_t length)
+{
+    char **end = data;
+    memcpy(*end, text, length);
+    *end += length;
+    return true;
+}
+
+bw_status bwi_number_get_mpz_by_text(mpz_t value, const bwi_number *number, bw_context *context)
+{
+    char *text = bwi_new(number->length * BWI_LIMB_DIGITS + 2, 1);
+    char *end = text;
+    const bw_status status = bwi_number_write(number, append_digits, (void *)&end, context);
+    if (status == BW_OK)
+        (void)mpz_set_str(value, text, 10);
+    bwi_free(text);
+    return status == BW_OK ? check_conversion(number, value, context) : status;
 }
 
 bw_status bwi_number_set_decimal(bwi_number *number, const mpz_t value, bw_context *context)
 {
     bwi_crew crew = bwi_crew_of(context, "converting to decimal");
     bwi_radix_to_decimal(number, value, &crew);
-    return crew.status;
+    return crew.status == BW_OK ? check_conversion(number, value, context) : crew.status;
 }
 
 typedef struct {
@@ -105,48 +147,73 @@ static void list_triples(triples *table)
 /* Writes one byte past the nine. */
 static void format_nine(char *text, uint32_t value, const triples *table)
 {
-    memcpy(text, table->text[value / 1000000], 4);
+    memcpy(text, table->text[value / 1000000 % 1000], 4);
     memcpy(text + 3, table->text[value / 1000 % 1000], 4);
     memcpy(text + 6, table->text[value % 1000], 4);
 }
 
-static bool write_decimal(const bwi_number *number, bw_sink_fn sink, void *data)
+/* False unless the text reads back as the limb. A limb with a carry left in it has the right
+ * residue, and no right text. */
+static bool format_limb(char *text, uint64_t limb, const triples *table)
+{
+    format_nine(text, (uint32_t)(limb / 1000000000), table);
+    format_nine(text + 9, (uint32_t)(limb % 1000000000), table);
+    uint64_t high = 0;
+    uint64_t low = 0;
+    for (size_t i = 0; i < 9; i++) {
+        high = 10 * high + (uint64_t)(text[i] - '0');
+        low = 10 * low + (uint64_t)(text[i + 9] - '0');
+    }
+    return high * 1000000000 + low == limb;
+}
+
+bw_status bwi_write_text(const char *text, size_t length, bw_sink_fn sink, void *data,
+                         bw_context *context)
+{
+    if (sink(data, text, length))
+        return BW_OK;
+    return BWI_FAIL(context, BW_SYSTEM, "the answer could not be written");
+}
+
+static bw_status write_decimal(const bwi_number *number, bw_sink_fn sink, void *data,
+                               bw_context *context)
 {
     if (number->length == 0)
-        return sink(data, "0", 1);
+        return bwi_write_text("0", 1, sink, data, context);
     triples table;
     list_triples(&table);
     const size_t piece = number->length < PIECE_LIMBS ? number->length : PIECE_LIMBS;
     char *text = bwi_new(piece * BWI_LIMB_DIGITS + 1, 1);
-    bool written = true;
-    for (size_t left = number->length; written && left > 0;) {
+    bw_status status = BW_OK;
+    for (size_t left = number->length; status == BW_OK && left > 0;) {
         const bool leading = left == number->length;
         size_t size = 0;
-        for (; size < piece * BWI_LIMB_DIGITS && left > 0; size += BWI_LIMB_DIGITS) {
-            const uint64_t limb = number->limbs[--left];
-            format_nine(text + size, (uint32_t)(limb / 1000000000), &table);
-            format_nine(text + size + 9, (uint32_t)(limb % 1000000000), &table);
-        }
+        bool is_faithful = true;
+        for (; size < piece * BWI_LIMB_DIGITS && left > 0; size += BWI_LIMB_DIGITS)
+            is_faithful &= format_limb(text + size, number->limbs[--left], &table);
         const size_t zeros = leading ? strspn(text, "0") : 0;
-        written = sink(data, text + zeros, size - zeros);
+        status = is_faithful ? bwi_write_text(text + zeros, size - zeros, sink, data, context)
+                             : spoilt("writing its digits", context);
     }
     bwi_free(text);
-    return written;
+    return status;
 }
 
-bool bwi_number_write(const bwi_number *number, bw_sink_fn sink, void *data, uint32_t threads)
+bw_status bwi_number_write(const bwi_number *number, bw_sink_fn sink, void *data,
+                           bw_context *context)
 {
     if (number->limbs != NULL)
-        return write_decimal(number, sink, data);
+        return write_decimal(number, sink, data, context);
     if (mpz_sizeinbase(number->binary, 10) + 2 <= SHORT_TEXT_SIZE) {
         char text[SHORT_TEXT_SIZE];
-        return sink(data, text, strlen(mpz_get_str(text, 10, number->binary)));
+        return bwi_write_text(text, strlen(mpz_get_str(text, 10, number->binary)), sink, data,
+                              context);
     }
-    bwi_crew crew = {.threads = threads};
     bwi_number decimal;
     bwi_number_init(&decimal);
-    bwi_radix_to_decimal(&decimal, number->binary, &crew);
-    const bool written = write_decimal(&decimal, sink, data);
+    bw_status status = bwi_number_set_decimal(&decimal, number->binary, context);
+    if (status == BW_OK)
+        status = write_decimal(&decimal, sink, data, context);
     bwi_number_clear(&decimal);
-    return written;
+    return status;
 }

@@ -202,9 +202,9 @@ bw_status bwi_route_follow(mpz_t count, bwi_route route, bwi_path_task *task, mp
         return bwi_closed_form_residue(count, &task->closed_form, modulus, context);
     bwi_number exact;
     bwi_number_init(&exact);
-    const bw_status status = bwi_closed_form_exact(&exact, &task->closed_form, context);
+    bw_status status = bwi_closed_form_exact(&exact, &task->closed_form, context);
     if (status == BW_OK)
-        bwi_number_get_mpz(count, &exact);
+        status = bwi_number_get_mpz(count, &exact, context);
     bwi_number_clear(&exact);
     return status;
 }

@@ -129,7 +129,7 @@ static bw_status count_term_by_term(const range *r, uint64_t count, bw_context *
         status = r->modulus != NULL ? bwi_walk_residue(value, r->walks, &query, r->modulus, context)
                                     : bwi_walk_exact(&exact, r->walks, &query, context);
         if (status == BW_OK && r->modulus == NULL)
-            bwi_number_get_mpz(value, &exact);
+            status = bwi_number_get_mpz(value, &exact, context);
         bwi_number_clear(&exact);
         if (status == BW_OK)
             status = r->take(r->data, value);

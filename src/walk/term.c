@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "core/context.h"
-#include "core/digits.h"
 #include "modular/valuation.h"
 #include "recurrence/leading.h"
 #include "walk/choice.h"
@@ -79,34 +78,18 @@ static bool count_is_cheaper(const bwi_subject *subject, bwi_cost cost, bw_conte
            bwi_affordable(context, choice.cost) && bwi_is_better(choice.cost, cost, context);
 }
 
-static bw_status get_count(mpz_t value, const bwi_subject *subject, bw_context *context)
-{
-    bwi_number count;
-    bwi_number_init(&count);
-    double seconds = 0;
-    const bw_status status = bwi_subject_count(&count, &seconds, subject, NULL, context);
-    if (status == BW_OK)
-        bwi_number_get_mpz(value, &count);
-    bwi_number_clear(&count);
-    return status;
-}
-
 bw_status bwi_walk_leading(mpz_t digit_count, mpz_t leading, void *state, const bw_query *query,
                            uint64_t wanted, bw_context *context)
 {
     bwi_subject subject;
-    mpz_t count;
-    mpz_init(count);
     bw_status status = bwi_subject_open(&subject, state, query, (bwi_need){BW_FORM_LEADING, NULL},
                                         BWI_FOR_COUNT, context);
+    /* The counter then falls back on the exact count, which it checks. */
     if (status == BW_OK && !subject.is_zero &&
-        count_is_cheaper(&subject, leading_cost(&subject, wanted), context)) {
-        status = get_count(count, &subject, context);
-        bwi_digits_of_mpz(digit_count, leading, count, wanted);
-    } else if (status == BW_OK) {
+        count_is_cheaper(&subject, leading_cost(&subject, wanted), context))
+        status = BWI_FAIL(context, BW_LIMIT, "the digits need the exact count");
+    if (status == BW_OK)
         status = find_leading(digit_count, leading, &subject, wanted, context);
-    }
-    mpz_clear(count);
     bwi_subject_close(&subject);
     return status;
 }

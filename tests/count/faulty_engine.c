@@ -1,16 +1,30 @@
 /* Linked in place of the real choice of engine: the same engines, with the fault that
  * BOARDWALK_FAULT names. The program must then refuse to print. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "count/engine.h"
+#include "tests/count/faulty.h"
 
 static const bwi_engine *sound;
 
-static bool has_fault(const char *name)
+/* Which radix a count comes in depends on the processor. This fixes it, so that a test knows which
+ * conversion follows. */
+static bw_status in_radix(bwi_number *count, void *state, const bw_query *query,
+                          bw_context *context)
 {
-    const char *fault = getenv("BOARDWALK_FAULT");
-    return fault != NULL && strcmp(fault, name) == 0;
+    bwi_number made;
+    bwi_number_init(&made);
+    const bw_status status = sound->exact(&made, state, query, context);
+    if (made.limbs == NULL)
+        mpz_set(count->binary, made.binary);
+    else
+        sound_radix_to_binary(count->binary, made.limbs, made.length, 1);
+    if (!has_fault("to-decimal"))
+        sound_radix_to_decimal(count, count->binary, &(bwi_crew){.threads = 1});
+    if (status == BW_OK && has_fault("carry")) {
+        count->limbs[count->length - 2]--;
+        count->limbs[count->length - 3] += BWI_LIMB_RADIX;
+    }
+    bwi_number_clear(&made);
+    return status;
 }
 
 static bw_status exact(bwi_number *count, void *state, const bw_query *query, bw_context *context)
@@ -101,6 +115,8 @@ const bwi_engine *bwi_engine_for(bw_family family)
         faulty.range = range;
         faulty.table = table;
     }
+    if (has_fault("to-binary") || has_fault("to-decimal") || has_fault("carry"))
+        faulty.exact = in_radix;
     if (has_fault("shortcuts")) {
         faulty.residue = residue;
         faulty.leading = leading;

@@ -131,7 +131,7 @@ START_TEST(both_routes_give_the_term)
         bwi_number_init(&magnitude);
         const bool negative =
             bwi_decimal_term(&magnitude, &sequence, TERMS[row].index, bits, 1, &crew);
-        bwi_number_get_mpz(decimal, &magnitude);
+        assert_ok(bwi_number_get_mpz(decimal, &magnitude, test_context));
         mpz_mul_si(decimal, decimal, negative ? -1 : 1);
         assert_mpz_eq(decimal, binary);
         bwi_number_clear(&magnitude);

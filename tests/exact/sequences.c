@@ -126,7 +126,7 @@ void assert_number_is(const bwi_number *number, const fmpz_t wanted)
     mpz_t got;
     mpz_t value;
     mpz_inits(got, value, NULL);
-    bwi_number_get_mpz(got, number);
+    assert_ok(bwi_number_get_mpz(got, number, test_context));
     fmpz_get_mpz(value, wanted);
     assert_mpz_eq(got, value);
     mpz_clears(got, value, NULL);

@@ -43,7 +43,7 @@ START_TEST(a_value_is_the_same_in_both_radixes)
         bwi_number number;
         make_number(&number, value, shape % 2);
         assert_number_eq(&number, value);
-        bwi_number_get_mpz(back, &number);
+        assert_ok(bwi_number_get_mpz(back, &number, test_context));
         assert_mpz_eq(back, value);
         const uint64_t moduli[] = {1, 10, (UINT64_C(1) << 62) - 1, (random_word() >> 2) + 1};
         for (size_t i = 0; i < BWI_LENGTH(moduli); i++)
@@ -92,7 +92,7 @@ START_TEST(writing_stops_when_the_sink_fails)
     bwi_number number;
     make_number(&number, value, true);
     int calls = 0;
-    ck_assert(!bwi_number_write(&number, refuse, &calls, 1));
+    assert_status(bwi_number_write(&number, refuse, &calls, test_context), BW_SYSTEM);
     ck_assert_int_eq(calls, 1);
     bwi_number_clear(&number);
     mpz_clear(value);

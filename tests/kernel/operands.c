@@ -84,7 +84,7 @@ void assert_number_eq(const bwi_number *number, const mpz_t wanted)
 {
     char *text = bwi_new(mpz_sizeinbase(wanted, 10) + 2, 1);
     const char *rest = mpz_get_str(text, 10, wanted);
-    if (!bwi_number_write(number, expect_text, &rest, 2) || *rest != '\0')
+    if (bwi_number_write(number, expect_text, &rest, test_context) != BW_OK || *rest != '\0')
         ck_abort_msg("the text differs from %.40s..., of %zu digits", text, strlen(text));
     bwi_free(text);
 }

@@ -146,7 +146,7 @@ START_TEST(binomials_written_out_and_from_prime_factors)
     bwi_number exact;
     bwi_number_init(&exact);
     assert_ok(bwi_closed_form_exact(&exact, &form, test_context));
-    bwi_number_get_mpz(got, &exact);
+    assert_ok(bwi_number_get_mpz(got, &exact, test_context));
     assert_mpz_eq(got, wanted);
     mpz_ui_pow_ui(modulus, 30030, 40);
     assert_ok(bwi_closed_form_residue(got, &form, modulus, test_context));

@@ -19,8 +19,12 @@ static bool take_term(void *data, uint64_t position, const bw_answer *answer)
     term_stream *stream = data;
     const double terms = (double)stream->printer->solver.task.terms;
     cli_progress_of_whole("terms of the range", (double)position / terms);
-    if (stream->plot != NULL)
-        return picture_plot_take(stream->plot, position, answer);
+    if (stream->plot != NULL) {
+        cli_printer *printer = stream->printer;
+        printer->stream_status =
+            picture_plot_take(stream->plot, position, answer, printer->stream_context);
+        return printer->stream_status == BW_OK;
+    }
     stream->record.position = position;
     stream->record.answer = answer;
     return cli_printer_stream(stream->printer, &stream->record);

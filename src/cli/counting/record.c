@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "count/answer.h"
+
 /* Digits kept at each end of a shortened answer, which then fits 80 columns. */
 enum { END_DIGITS = 28, LENGTH_SIZE = 40 };
 
@@ -104,17 +106,20 @@ static void shorten(const digit_run *digits)
     digits->page->remarks |= CLI_SHORTENED;
 }
 
-static bw_status write_value(const bw_answer *answer, int radix, bw_sink_fn sink, void *data)
+static bw_status write_value(const bw_answer *answer, int radix, bw_sink_fn sink, void *data,
+                             bw_context *context)
 {
     mpz_t value;
     mpz_init(value);
-    bw_answer_get_mpz(value, answer);
     bwi_string spelled = {0};
-    cli_append_number(&spelled, value, radix);
+    bw_status status = bwi_answer_get_mpz(value, answer, context);
+    if (status == BW_OK)
+        cli_append_number(&spelled, value, radix);
     mpz_clear(value);
-    const bool written = sink(data, spelled.text, spelled.length);
+    if (status == BW_OK)
+        status = bwi_write_text(spelled.text, spelled.length, sink, data, context);
     bwi_string_clear(&spelled);
-    return written ? BW_OK : BW_SYSTEM;
+    return status;
 }
 
 static bw_status add_answer(cli_page *page, const cli_style *style, const bw_answer *answer,
@@ -127,8 +132,9 @@ static bw_status add_answer(cli_page *page, const cli_style *style, const bw_ans
     }
     digit_run digits = {.page = page};
     const bw_sink_fn sink = style->shortens ? take_ends : take_all;
-    const bw_status status = style->radix != 0 ? write_value(answer, style->radix, sink, &digits)
-                                               : bw_answer_write(answer, sink, &digits, context);
+    const bw_status status = style->radix != 0
+                                 ? write_value(answer, style->radix, sink, &digits, context)
+                                 : bw_answer_write(answer, sink, &digits, context);
     if (status == BW_OK && style->shortens && digits.count > CLI_TERMINAL_DIGITS)
         shorten(&digits);
     if (status == BW_OK && bfile && digits.count > CLI_BFILE_DIGITS)

@@ -22,7 +22,8 @@ enum { CHECKED_BYTES = 1 << 20 };
 typedef struct {
     picture_grid *grid;
     picture_text_kind kind;
-    bw_context *context;
+    bw_context *context; /* a copy, so that its message outlives the stop of the table */
+    bw_status status;
     size_t count, cell_capacity, text_length, text_capacity;
     size_t checked_bytes;
     uint64_t allowed_bytes;
@@ -83,7 +84,8 @@ static bool take_cell(void *data, int64_t x, int64_t y, bool blocked, const bw_a
     grid->cells = bwi_reserve(grid->cells, &g->cell_capacity, g->count + 1, sizeof *grid->cells);
     grid->cells[g->count] = (picture_cell){.mark = blocked ? PICTURE_BLOCKED : PICTURE_FREE};
     const size_t text_start = g->text_length;
-    if (bw_answer_write(answer, take_digits, g, g->context) != BW_OK)
+    g->status = bw_answer_write(answer, take_digits, g, g->context);
+    if (g->status != BW_OK)
         return false;
     if (g->kind == PICTURE_SHORT_TEXT)
         shorten(g, text_start);
@@ -118,8 +120,12 @@ int picture_grid_gather(picture_grid *grid, const picture_style *style, picture_
                         bw_counter *counter, const bw_query *query, bw_context *context)
 {
     *grid = (picture_grid){.style = style};
-    gathering g = {.grid = grid, .kind = kind, .context = context};
+    gathering g = {.grid = grid, .kind = kind, .context = bw_context_copy(context)};
     const bw_status status = bw_count_table(take_cell, &g, counter, query, context);
+    const int code = cli_check(g.status, g.context);
+    bw_context_free(g.context);
+    if (code != CLI_DONE)
+        return code;
     if (g.is_too_large)
         return cli_error(CLI_LIMIT,
                          "drawing the table needs over %s of memory, and %s is allowed; "

@@ -34,8 +34,8 @@ picture_plot *picture_plot_new(const picture_style *style, const char *axis, con
                                const mpz_t stride, uint64_t terms);
 void picture_plot_free(picture_plot *plot);
 
-/* A bw_term_fn, whose data is the plot. */
-bool picture_plot_take(void *plot, uint64_t position, const bw_answer *answer);
+bw_status picture_plot_take(picture_plot *plot, uint64_t position, const bw_answer *answer,
+                            bw_context *context);
 void picture_plot_write(FILE *out, const picture_plot *plot);
 
 #endif

@@ -27,7 +27,6 @@ typedef struct {
 
 struct picture_plot {
     picture_style style;
-    bw_context *context;
     char axis_name[2 * sizeof(picture_label)];
     picture_scale indexes, answers;
     uint64_t terms, terms_per_column;
@@ -57,7 +56,6 @@ picture_plot *picture_plot_new(const picture_style *style, const char *axis, con
 {
     picture_plot *plot = bwi_new(1, sizeof *plot);
     plot->style = *style;
-    plot->context = bw_context_new();
     plot->terms = terms;
     plot->terms_per_column = (terms - 1) / MOST_COLUMNS + 1;
     plot->answers.is_logarithmic = style->form == BW_FORM_EXACT;
@@ -69,25 +67,22 @@ picture_plot *picture_plot_new(const picture_style *style, const char *axis, con
 
 void picture_plot_free(picture_plot *plot)
 {
-    if (plot != NULL)
-        bw_context_free(plot->context);
     bwi_free(plot);
 }
 
-bool picture_plot_take(void *plot, uint64_t position, const bw_answer *answer)
+bw_status picture_plot_take(picture_plot *plot, uint64_t position, const bw_answer *answer,
+                            bw_context *context)
 {
-    picture_plot *p = plot;
     picture_figure figure = {0, 0};
-    if (bw_answer_write(answer, picture_figure_append, &figure, p->context) != BW_OK)
-        return false;
-    column *c = &p->columns[position / p->terms_per_column];
-    if (picture_scale_takes(&p->answers, figure)) {
-        picture_scale_include(&p->answers, figure);
+    const bw_status status = bw_answer_write(answer, picture_figure_append, &figure, context);
+    column *c = &plot->columns[position / plot->terms_per_column];
+    if (picture_scale_takes(&plot->answers, figure)) {
+        picture_scale_include(&plot->answers, figure);
         picture_scale_include(&c->range, figure);
     } else {
-        p->has_zero = c->has_zero = true;
+        plot->has_zero = c->has_zero = true;
     }
-    return true;
+    return status;
 }
 
 static double x_at(svg_box frame, double place)
