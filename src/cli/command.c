@@ -23,6 +23,6 @@ int cli_open_queries(bwi_reader **reader, const char *path, const cli_run *run)
     const bwi_request *request = run->request;
     if ((path == NULL || strcmp(path, "-") == 0) && isatty(STDIN_FILENO))
         say_what_is_awaited(&request->fields);
-    return cli_check(bwi_reader_open(reader, path, &request->fields, request->notes, run->context),
+    return cli_check(bwi_reader_open(reader, path, &request->fields, &request->input, run->context),
                      run->context);
 }

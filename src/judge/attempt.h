@@ -2,6 +2,8 @@
 #ifndef BW_JUDGE_ATTEMPT_H
 #define BW_JUDGE_ATTEMPT_H
 
+#include <stdio.h>
+
 #include "judge/grade.h"
 #include "judge/process.h"
 #include "judge/space.h"

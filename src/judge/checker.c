@@ -1,6 +1,7 @@
 /* `checker` and `validator`: one grading, in testlib's words and in ICPC's. */
 #include <errno.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "core/context.h"
 #include "judge/commands.h"
@@ -21,24 +22,29 @@ typedef struct {
 
 typedef struct {
     const char *input;
-    const char *jury;        /* or NULL */
-    const char *output_name; /* NULL for standard input */
-    FILE *output;
+    const char *jury;   /* or NULL */
+    const char *output; /* or NULL if the contestant wrote none */
 } paperwork;
 
 static bw_status grade_both(judge_tally *team, judge_tally *jury, const paperwork *files)
 {
     bw_context *context = team->oracle->context;
-    judge_source team_answers = {.stream = files->output};
-    judge_source jury_answers = {.stream = files->jury == NULL ? NULL : fopen(files->jury, "re")};
-    if (files->jury != NULL && jury_answers.stream == NULL)
-        return judge_cannot_read(files->jury, context);
-    team->file = files->output_name;
+    const bwi_input_options *options = &team->oracle->request->input;
+    judge_source team_answers = {0};
+    judge_source jury_answers = {0};
+    bw_status status = BW_OK;
+    /* --encoding speaks of the setter's files, and not of a program's output. */
+    if (files->output != NULL)
+        status = judge_source_open(&team_answers, files->output, false, &(bwi_input_options){0},
+                                   context);
+    if (files->jury != NULL && status == BW_OK)
+        status = judge_source_open(&jury_answers, files->jury, true, options, context);
     jury->file = files->jury;
     const judge_entry entries[] = {{team, &team_answers}, {jury, &jury_answers}};
-    const bw_status status = judge_grade_file(files->input, entries, 2);
-    if (jury_answers.stream != NULL)
-        (void)fclose(jury_answers.stream);
+    if (status == BW_OK)
+        status = judge_grade_file(files->input, entries, 2);
+    status = judge_source_close(&team_answers, status, context);
+    status = judge_source_close(&jury_answers, status, context);
     /* The truth is computed, so the jury need give no answers at all. */
     if (status != BW_OK || jury->finding_count == 0 || jury->faults[JUDGE_MISSING] == jury->queries)
         return status;
@@ -89,14 +95,13 @@ int judge_checker(const cli_run *run)
 {
     const char *const *words = run->request->words;
     const size_t count = run->request->word_count;
-    const paperwork files = {words[0], count > 2 ? words[2] : NULL, words[1],
-                             fopen(words[1], "re")};
+    for (size_t i = 0; i < count && i < 3; i++)
+        if (bwi_check_not_output(words[i], &run->request->input, run->context) != BW_OK)
+            return cli_check(BW_INVALID, run->context);
     /* As in testlib, no output file is the contestant's fault: it is graded as an empty one. */
-    if (files.output == NULL && errno != ENOENT)
-        return cli_check(judge_cannot_read(words[1], run->context), run->context);
-    ruling result = rule(run, &files);
-    if (files.output != NULL)
-        (void)fclose(files.output);
+    const bool is_missing = access(words[1], F_OK) != 0 && errno == ENOENT;
+    ruling result = rule(
+        run, &(paperwork){words[0], count > 2 ? words[2] : NULL, is_missing ? NULL : words[1]});
     if (count > 3 && write_report(words[3], &result.reason) != CLI_DONE)
         result.verdict = FAILED;
     else
@@ -108,7 +113,7 @@ int judge_checker(const cli_run *run)
 int judge_validator(const cli_run *run)
 {
     const char *const *words = run->request->words;
-    ruling result = rule(run, &(paperwork){words[0], words[1], NULL, stdin});
+    ruling result = rule(run, &(paperwork){words[0], words[1], "-"});
     bwi_string path = {0};
     judge_append(&path, "%s/judgemessage.txt", words[2][0] == '\0' ? "." : words[2]);
     int code = write_report(path.text, &result.reason);

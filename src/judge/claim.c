@@ -1,8 +1,19 @@
 #include "judge/claim.h"
 
+#include <stdio.h>
 #include <string.h>
 
-enum { SPARE_LENGTH = 1 << 20 };
+#include "core/memory.h"
+
+enum { SPARE_LENGTH = 1 << 20, CTRL_Z = 0x1a };
+
+struct judge_file {
+    bwi_source source;
+    bool is_saved;
+    char text[BWI_SOURCE_CHUNK];
+    bw_status status;
+    bw_context fault;
+};
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
@@ -11,11 +22,42 @@ judge_source judge_source_of_text(const char *text, size_t length)
     return length == 0 ? (judge_source){0} : (judge_source){.next = text, .end = text + length};
 }
 
+bw_status judge_source_open(judge_source *source, const char *path, bool is_saved,
+                            const bwi_input_options *options, bw_context *context)
+{
+    bwi_source opened;
+    BWI_TRY(bwi_source_open(&opened, path, options, context));
+    *source = (judge_source){.file = bwi_new(1, sizeof *source->file)};
+    source->file->source = opened;
+    source->file->is_saved = is_saved;
+    return BW_OK;
+}
+
+bw_status judge_source_close(judge_source *source, bw_status status, bw_context *context)
+{
+    struct judge_file *file = source->file;
+    if (file == NULL)
+        return status;
+    if (status == BW_OK && file->status != BW_OK)
+        status = BWI_FAIL(context, file->status, "%s", file->fault.message);
+    bwi_source_close(&file->source);
+    bwi_free(file);
+    return status;
+}
+
 static int next_byte(judge_source *source)
 {
-    if (source->stream != NULL)
-        return getc_unlocked(source->stream);
-    return source->next == source->end ? EOF : (unsigned char)*source->next++;
+    struct judge_file *file = source->file;
+    if (source->next == source->end && file != NULL && file->status == BW_OK) {
+        size_t length = 0;
+        file->status = bwi_source_read(&length, file->text, &file->source, &file->fault);
+        source->next = file->text;
+        source->end = file->text + length;
+    }
+    if (source->next == source->end)
+        return EOF;
+    const unsigned char byte = (unsigned char)*source->next++;
+    return byte == CTRL_Z && file != NULL && file->is_saved ? ' ' : byte;
 }
 
 static bool is_space(int byte)

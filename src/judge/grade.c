@@ -1,6 +1,5 @@
 #include "judge/grade.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -129,23 +128,13 @@ static bw_status grade_input(bwi_reader *input, const char *path, const judge_en
     return BW_OK;
 }
 
-bw_status judge_cannot_read(const char *path, bw_context *context)
-{
-    const char *cause = strerror(errno);
-    return BWI_FAIL(context, BW_SYSTEM, "cannot read %s: %s",
-                    path == NULL ? "standard input" : bwi_show_name(path).text, cause);
-}
-
 bw_status judge_grade_file(const char *path, const judge_entry *entries, size_t entry_count)
 {
     const judge_oracle *oracle = entries[0].tally->oracle;
     bwi_reader *input = NULL;
-    BWI_TRY(bwi_reader_open(&input, path, &oracle->request->fields, oracle->request->notes,
+    BWI_TRY(bwi_reader_open(&input, path, &oracle->request->fields, &oracle->request->input,
                             oracle->context));
-    bw_status status = grade_input(input, path, entries, entry_count);
-    for (size_t i = 0; status == BW_OK && i < entry_count; i++)
-        if (entries[i].answers->stream != NULL && ferror(entries[i].answers->stream))
-            status = judge_cannot_read(entries[i].tally->file, oracle->context);
+    const bw_status status = grade_input(input, path, entries, entry_count);
     bwi_reader_free(input);
     return status;
 }

@@ -61,11 +61,7 @@ typedef struct {
     judge_source *answers;
 } judge_entry;
 
-/* Grades each entry's answers to the input at `path`, counting each query once. BW_SYSTEM if an
- * entry's stream cannot be read. */
+/* Grades each entry's answers to the input at `path`, counting each query once. */
 bw_status judge_grade_file(const char *path, const judge_entry *entries, size_t entry_count);
-
-/* BW_SYSTEM, with the cause in errno's words. */
-bw_status judge_cannot_read(const char *path, bw_context *context);
 
 #endif

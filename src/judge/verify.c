@@ -5,44 +5,30 @@
 #include "core/context.h"
 #include "judge/commands.h"
 
-static FILE *open_answers(const char *path)
-{
-    return strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
-}
-
-static void close_answers(FILE *stream)
-{
-    if (stream != NULL && stream != stdin)
-        (void)fclose(stream);
-}
-
 bw_status judge_verify_files(judge_tally *tally, const char *input, const char *answers)
 {
-    judge_source source = {.stream = open_answers(answers)};
-    if (source.stream == NULL)
-        return judge_cannot_read(answers, tally->oracle->context);
+    bw_context *context = tally->oracle->context;
+    judge_source source;
+    BWI_TRY(judge_source_open(&source, answers, true, &tally->oracle->request->input, context));
     tally->file = answers;
     const bw_status status = judge_grade_file(input, &(judge_entry){tally, &source}, 1);
     tally->file = NULL;
-    close_answers(source.stream);
-    return status;
+    return judge_source_close(&source, status, context);
 }
 
 static bw_status verify_claim(judge_tally *tally, const char *claim)
 {
     judge_oracle *oracle = tally->oracle;
+    const bwi_request *request = oracle->request;
     judge_source source = judge_source_of_text(claim, strlen(claim));
-    if (claim[0] == '@' && (source.stream = open_answers(claim + 1)) == NULL)
-        return judge_cannot_read(claim + 1, oracle->context);
-    bw_status status = judge_oracle_ask(oracle, &oracle->request->row);
+    if (claim[0] == '@')
+        BWI_TRY(judge_source_open(&source, claim + 1, true, &request->input, oracle->context));
+    const bw_status status = judge_oracle_ask(oracle, &request->row);
     if (status == BW_OK) {
-        judge_grade_answer(tally, &oracle->request->row, oracle->expected.text, &source);
+        judge_grade_answer(tally, &request->row, oracle->expected.text, &source);
         judge_grade_end(tally, &source);
-        if (source.stream != NULL && ferror(source.stream))
-            status = judge_cannot_read(claim + 1, oracle->context);
     }
-    close_answers(source.stream);
-    return status;
+    return judge_source_close(&source, status, oracle->context);
 }
 
 static bw_status verify(judge_tally *tally, const bwi_request *request)

@@ -2,6 +2,8 @@
 #ifndef BW_JUDGE_VERIFY_H
 #define BW_JUDGE_VERIFY_H
 
+#include <stdio.h>
+
 #include "judge/grade.h"
 
 /* "-" is standard input. */

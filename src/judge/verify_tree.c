@@ -81,7 +81,7 @@ static bw_status verify_folder(judge_tally *tally, const char *folder)
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, is_visible, alphasort);
     if (count < 0)
-        return judge_cannot_read(folder, tally->oracle->context);
+        return bwi_fail_to_read(folder, tally->oracle->context);
     const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
     bwi_string path = {0};
     bw_status status = BW_OK;

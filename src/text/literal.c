@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "core/memory.h"
+#include "text/message.h"
 
 enum { FEW_DIGITS = 63 }; /* need no allocation */
+enum { ROUNDED_DIGITS = 3 };
 
 static bool is_digit_in(const char *at, const char *end, int base)
 {
@@ -69,6 +71,34 @@ bool bwi_literal_take(bwi_literal *literal, bwi_span *text)
                          count_digits(digits.end, written.end);
     *literal = (bwi_literal){digits, 10, digits.start == digits.end ? 0 : tens};
     return true;
+}
+
+/* A spreadsheet shows a long number as 1.23457E+18, and saves what it shows. People write 1.2E+18
+ * too, but not so many digits. */
+static bool is_rounded(const bwi_literal *literal, bwi_span written)
+{
+    const char *exponent = bwi_span_find(written, "E+");
+    return literal->base == 10 && exponent < written.end &&
+           count_digits(literal->digits.start, literal->digits.end) >= ROUNDED_DIGITS &&
+           literal->tens > count_digits(literal->digits.end, exponent);
+}
+
+bw_status bwi_refuse_rounded(bwi_span text, bw_context *context)
+{
+    if (!bwi_span_has(text, 'E'))
+        return BW_OK;
+    while (text.start < text.end) {
+        const char *start = text.start;
+        bwi_literal literal;
+        if (!bwi_literal_take(&literal, &text))
+            text.start++;
+        else if (is_rounded(&literal, (bwi_span){start, text.start}))
+            return BWI_FAIL(context, BW_INVALID,
+                            "'%s' looks rounded by a spreadsheet; keep the cell as text with all "
+                            "its digits, or write e for E+ if it is exact",
+                            bwi_show_span((bwi_span){start, text.start}).text);
+    }
+    return BW_OK;
 }
 
 double bwi_literal_bits(const bwi_literal *literal)

@@ -22,4 +22,7 @@ double bwi_literal_bits(const bwi_literal *literal);
 /* Rounds down. The caller has checked the size. */
 void bwi_literal_get_mpz(mpz_t number, const bwi_literal *literal);
 
+/* BW_INVALID if a number in text from a file has the form that a spreadsheet rounds to. */
+bw_status bwi_refuse_rounded(bwi_span text, bw_context *context);
+
 #endif

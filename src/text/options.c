@@ -68,7 +68,7 @@ const bwi_option_info BWI_OPTIONS[BWI_OPTION_COUNT] = {
     MANY(BLOCK, "--block", "SQUARES", TEXT, QUESTION, ALL,
          "squares that may not be landed on: X,Y or a1 or X1..X2,Y1..Y2"),
     MANY(BLOCKS, "--blocks", "FILE", FILE, QUESTION, ALL,
-         "blocked squares from a file, one X Y a line"),
+         "blocked squares from a file, one X Y or one rectangle a line"),
     MANY(HORSE, "--horse", "X,Y", TEXT, QUESTION, ALL,
          "block X,Y and the 8 squares a knight's leap from it"),
     FLAG(BELOW_DIAGONAL, "--below-diagonal", QUESTION, ALL,
@@ -92,6 +92,10 @@ const bwi_option_info BWI_OPTIONS[BWI_OPTION_COUNT] = {
          "read the queries from a file"),
     ONCE(FIELDS, "--fields", "LIST", TEXT, INPUT, COUNTING | JUDGING,
          "the order of a query's numbers, such as k,x,y"),
+    FLAG(STRICT, "--strict", INPUT, ALL,
+         "take no line of any input for a title, a count or a size"),
+    ONCE(ENCODING, "--encoding", "NAME", TEXT, INPUT, ALL,
+         "the encoding of files with no byte-order mark (default UTF-8)"),
 
     ONCE(MOD, "--mod", "M", NUMBER, ANSWER, COUNTING | PERIOD | JUDGING,
          "count modulo any M >= 1"),
@@ -151,7 +155,7 @@ const bwi_option_info BWI_OPTIONS[BWI_OPTION_COUNT] = {
     FLAG(EXPLAIN, "--explain", RUNNING, COUNTING,
          "show the question as read, the method and its predicted cost; count nothing"),
     ONCE(THREADS, "--threads", "N", NUMBER, RUNNING, ALL,
-         "use at most N threads (default: every core)"),
+         "use at most N threads (default: every core, within a CPU quota)"),
     ONCE(MAX_MEMORY, "--max-memory", "SIZE", TEXT, RUNNING, ALL,
          "refuse work that needs more memory, such as 512M or 8G"),
     FLAG(FORCE, "--force", RUNNING, ALL,
@@ -241,6 +245,7 @@ const char *bwi_option_choice(bwi_option option, bwi_command command, size_t ind
 
 bool bwi_option_shapes_answer(bwi_option option)
 {
-    return BWI_OPTIONS[option].group == BWI_GROUP_QUESTION || option == BWI_OPTION_FIELDS ||
-           option == BWI_OPTION_MOD;
+    const bwi_option_group group = BWI_OPTIONS[option].group;
+    return group == BWI_GROUP_QUESTION || option == BWI_OPTION_MOD ||
+           (group == BWI_GROUP_INPUT && option != BWI_OPTION_INPUT);
 }

@@ -54,6 +54,8 @@ typedef enum {
 
     BWI_OPTION_INPUT,
     BWI_OPTION_FIELDS,
+    BWI_OPTION_STRICT,
+    BWI_OPTION_ENCODING,
 
     BWI_OPTION_MOD,
     BWI_OPTION_DIGITS,
@@ -154,7 +156,8 @@ const char *bwi_command_problem(bwi_command command, size_t index);
  * 0 until NULL. */
 const char *bwi_option_choice(bwi_option option, bwi_command command, size_t index);
 
-/* Whether it changes what an input means or what its answer is: the question, --fields, --mod. */
+/* Whether it changes what an input means or what its answer is: the question, --mod, and how
+ * input is read. */
 bool bwi_option_shapes_answer(bwi_option option);
 
 #endif

@@ -4,33 +4,24 @@
 #ifndef BW_TEXT_READER_H
 #define BW_TEXT_READER_H
 
-#include "text/note.h"
+#include "text/input/source.h"
 #include "text/row.h"
 
 typedef struct bwi_reader bwi_reader;
 
-/* Called before a read that would block, and after a signal interrupts one. Return false to stop
- * with BW_CANCELLED. */
-typedef bool (*bwi_wait_fn)(void *data);
-
 /* `path` must outlive the reader; NULL or "-" is standard input. BW_SYSTEM if it will not open. */
 bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_fields *fields,
-                          bwi_notes notes, bw_context *context);
-
-/* Leaves the descriptor open. `name` is for messages, and may be NULL. */
-bwi_reader *bwi_reader_from_descriptor(int descriptor, const char *name, const bwi_fields *fields,
-                                       bwi_notes notes);
-
-/* The text must outlive the reader. */
-bwi_reader *bwi_reader_from_memory(const char *text, size_t length, const char *name,
-                                   const bwi_fields *fields, bwi_notes notes);
-
+                          const bwi_input_options *options, bw_context *context);
 void bwi_reader_free(bwi_reader *reader);
 
 void bwi_reader_on_wait(bwi_reader *reader, bwi_wait_fn wait, void *data);
 
 /* About how much of a file has been used, from 0 to 1; negative for input of unknown size. */
 double bwi_reader_fraction(const bwi_reader *reader);
+
+/* Whether the row just given stood bare, as a size line would: with no brackets, no names, and no
+ * header or count above it. */
+bool bwi_reader_row_is_bare(const bwi_reader *reader);
 
 /* Sets *row to the next query, which lives until the next call, or to NULL at the end. A query on a
  * line of its own comes as soon as that line ends. Input with no query, or with a count line that

@@ -2,7 +2,7 @@
 #ifndef BW_TEXT_REQUEST_H
 #define BW_TEXT_REQUEST_H
 
-#include "text/note.h"
+#include "text/input/source.h"
 #include "text/options.h"
 #include "text/row.h"
 
@@ -31,7 +31,7 @@ typedef struct {
     size_t word_count;
     const char *const *program; /* stress: the words after "--", at least one, then NULL */
     size_t program_count;
-    bwi_notes notes; /* none under --quiet */
+    bwi_input_options input; /* with no notes under --quiet */
 
     /* The counting command in question: the command itself, PROBLEM, or walk for sequences. */
     bwi_command problem;

@@ -36,6 +36,42 @@ int64_t bwi_coordinate(const bwi_value *value, int64_t origin)
     return (given > FAR_OFF ? FAR_OFF : given < -FAR_OFF ? -FAR_OFF : given) - origin;
 }
 
+static bw_status parse_bound(int64_t *bound, bwi_value *scratch, bwi_span text, bw_context *context)
+{
+    BWI_TRY(bwi_parse_expression(scratch, text, BWI_POWERS_KEPT_IF_LARGE, context));
+    *bound = bwi_coordinate(scratch, 0);
+    return BW_OK;
+}
+
+bw_status bwi_parse_side(bwi_value *value, bwi_span text, bw_context *context)
+{
+    const char *dots = bwi_span_find(text, "..");
+    int64_t least = INT64_MIN, most = INT64_MAX;
+    if (dots > text.start || dots == text.end)
+        BWI_TRY(parse_bound(&least, value, (bwi_span){text.start, dots}, context));
+    if (text.end - dots > 2)
+        BWI_TRY(parse_bound(&most, value, (bwi_span){dots + 2, text.end}, context));
+    if (least > most)
+        return BWI_FAIL(context, BW_INVALID, "the range '%s' runs backward: A..B needs A <= B",
+                        bwi_show_span(text).text);
+    value->kind = dots == text.end ? BWI_VALUE_WORD : BWI_VALUE_INTERVAL;
+    value->word = least;
+    value->last = most;
+    return BW_OK;
+}
+
+static int64_t bound_of(const bwi_value *side, bool is_last, int64_t origin)
+{
+    const int64_t bound = is_last && side->kind == BWI_VALUE_INTERVAL ? side->last : side->word;
+    return bound == INT64_MIN || bound == INT64_MAX ? bound : bound - origin;
+}
+
+bw_rectangle bwi_rectangle_of(const bwi_value *x, const bwi_value *y, int64_t origin)
+{
+    return (bw_rectangle){bound_of(x, false, origin), bound_of(x, true, origin),
+                          bound_of(y, false, origin), bound_of(y, true, origin)};
+}
+
 static bool is_size(bwi_role role)
 {
     return role == BWI_ROLE_K || role == BWI_ROLE_N || role == BWI_ROLE_M;
@@ -85,6 +121,8 @@ bw_status bwi_row_parse_field(bwi_row *row, size_t field, bwi_span text, const b
     int64_t word = 0;
     if (bwi_parse_word(&word, text)) {
         bwi_value_set_word(value, word);
+    } else if (fields->problem == BWI_COMMAND_NONE) {
+        BWI_TRY(bwi_parse_side(value, text, context));
     } else if (bwi_span_find(text, "..") != text.end) {
         BWI_TRY(bwi_parse_range(value, text, context));
     } else {

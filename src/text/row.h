@@ -66,6 +66,12 @@ bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_
 /* A single number, counted from 0. One far past every board is brought in to where it still is. */
 int64_t bwi_coordinate(const bwi_value *value, int64_t origin);
 
+/* One coordinate, or A..B with either end left open, as a word or an interval. */
+bw_status bwi_parse_side(bwi_value *value, bwi_span text, bw_context *context);
+
+/* The squares that two such sides span, counted from 0. */
+bw_rectangle bwi_rectangle_of(const bwi_value *x, const bwi_value *y, int64_t origin);
+
 /* What to ask the counter. One task can be filled again and again. */
 typedef struct {
     bw_query *query;

@@ -27,6 +27,13 @@ static inline bool bwi_span_has(bwi_span span, char c)
     return memchr(span.start, c, bwi_span_length(span)) != NULL;
 }
 
+static inline bool bwi_span_has_any(bwi_span span, const char *set)
+{
+    while (*set != '\0' && !bwi_span_has(span, *set))
+        set++;
+    return *set != '\0';
+}
+
 static inline bool bwi_is_digit(char c)
 {
     return c >= '0' && c <= '9';

@@ -5,15 +5,16 @@
 #include "boardwalk.h"
 
 typedef enum {
-    BWI_VALUE_WORD,  /* `word`: every single number that fits one */
-    BWI_VALUE_LARGE, /* `number` */
-    BWI_VALUE_POWER, /* base^exponent + number */
-    BWI_VALUE_RANGE  /* number, number + step, ...: `terms` of them, at least 1 */
+    BWI_VALUE_WORD,    /* `word`: every single number that fits one */
+    BWI_VALUE_LARGE,   /* `number` */
+    BWI_VALUE_POWER,   /* base^exponent + number */
+    BWI_VALUE_RANGE,   /* number, number + step, ...: `terms` of them, at least 1 */
+    BWI_VALUE_INTERVAL /* the side of a rectangle, `word` to `last`; open at INT64_MIN or MAX */
 } bwi_value_kind;
 
 typedef struct {
     bwi_value_kind kind;
-    int64_t word;
+    int64_t word, last;
     mpz_t number, base, exponent, step;
     uint64_t terms;
 } bwi_value;

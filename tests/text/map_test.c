@@ -1,26 +1,22 @@
 #include "core/memory.h"
 #include "question/question.h"
 #include "tests/text/reading.h"
-#include "text/input/map.h"
-
-static bw_status read_map(bwi_map *map, bwi_span text)
-{
-    bwi_lines lines = {0};
-    bwi_source_from_memory(&lines.source, text, NULL);
-    const bw_status status = bwi_map_read(map, &lines, (bwi_notes){0}, test_context);
-    bwi_lines_close(&lines);
-    return status;
-}
 
 #define WANTED "..#|#.."
 
 static const char *const READABLE[][2] = {
     {"..#\n#..\n", WANTED},
-    {"\xef\xbb\xbf..*\r\n\r\nx..\r\n\x1a", WANTED},
+    {"\xef\xbb\xbf\r\n..*\r\nx..\r\n\r\n\x1a", WANTED},
+    {"0,0,1\r\r\n1,0,0\r\r\n", WANTED},
+    {"+---+\n|..#|\n|#..|\n+---+", WANTED},
+    {"My big maze,,,\n,,,\n,0,0,1\n,1,0,0", WANTED},
+    {"\t0\t0\t1\t\t\n\t1,\t0,\t0", WANTED},
+    {"2 3\n\n..#\n#..", WANTED},
+    {"[\n\t[0,\n\t\t0, 1],\n\n\t[1, 0, 0]\n]", WANTED},
     {"001\r100", WANTED},
     {"0.X\n1.0", WANTED},
     {". . #\n#\t.\t. ", WANTED},
-    {"0,0,1,\n,,\n1,0,0,", WANTED},
+    {",,\n0,0,1,\n1,0,0,\n,,", WANTED},
     {"\"0\";\"0\";\"1\"\n\"1\";\"0\";\"0\"", WANTED},
     {"0.0,0.0,1.0\n1.0,0.0,0.0", WANTED},
     {"．．＃\n＃．．", WANTED},
@@ -45,6 +41,10 @@ static const char *const READABLE[][2] = {
     {"###\n#.#", "###|#.#"},
     {"[\".\",\"#\"]", ".|#"},
     {"[0,1]", ".#"},
+    {"Sample\n......", "......"},
+    {"##\r\n##\r\n\x1a", "##|##"},
+    {"\n[[1, 1], [1, 1]]\n\n", "##|##"},
+    {"10\n\n", "#."},
     /* A first line of ones and zeros. */
     {"1 1\n0", "."},
     {"1 1\n0 0", "##|.."},
@@ -57,17 +57,11 @@ static const char *const READABLE[][2] = {
 
 START_TEST(reads_rightly)
 {
-    bwi_map map = {0};
-    bwi_string drawn = {0};
-    assert_ok(read_map(&map, bwi_span_of(READABLE[_i][0])));
-    for (int64_t y = 0; y < map.height; y++) {
-        append_text(&drawn, y > 0 ? "|" : "");
-        for (int64_t x = 0; x < map.width; x++)
-            append_text(&drawn, bwi_map_is_blocked(&map, x, y) ? "#" : ".");
-    }
-    ck_assert_str_eq(text_of(&drawn), READABLE[_i][1]);
-    bwi_string_clear(&drawn);
-    bwi_map_clear(&map);
+    const reading_rules rules = rules_of("paths");
+    reading result = read_map(&rules, bwi_span_of(READABLE[_i][0]));
+    assert_ok(result.status);
+    ck_assert_str_eq(text_of(&result.rows), READABLE[_i][1]);
+    reading_clear(&result);
 }
 END_TEST
 
@@ -77,8 +71,21 @@ static const char *const REFUSED[][2] = {
     {"S..#\n....", "line 1, column 1: 'S'"},
     {"S0E0\n0000", "line 1, column 1:"},
     {"...\n.o.", "line 2, column 2: 'o'"},
-    {"NaN,0,0\n0,0,0", "line 1, column 1: 'N'"},
-    {"start 0 0\n0 0 0", "line 1, column 1: 's'"},
+    {"NaN,0,0\n0,0,0", "line 1, column 1: this line has as many cells"},
+    {"start 0 0\n0 0 0", "line 1, column 1: this line has as many cells"},
+    {"S.A.B\n.....", "line 1, column 1: this line has as many cells"},
+    {"Maze\nMy own\n....", "line 1, column 1: this line has as many cells"},
+    {"...\n\n...", "line 2, column 1: a blank line or a rule"},
+    {"....\n----\n....", "line 2, column 1: a blank line or a rule"},
+    {"0,0\n,\n0,0", "line 2, column 1: a blank line or a rule"},
+    {"10\n\n00", "line 2, column 1: a blank line or a rule"},
+    {"0\t\t1\n1\t\t0", "line 1, column 4: an empty cell"},
+    {"|0||1|\n|1||0|", "line 1, column 5: an empty cell"},
+    {",,\n,x,\n,,", "the map has no free cell"},
+    {"x;\nx;", "the map has no free cell"},
+    {" #\n #", "the map has no free cell"},
+    {"--\n##", "line 1, column 1: the map has no free cell"},
+    {",1,", "the map has no free cell"},
     {"# my map\n...", "line 1, column 3: 'm'"},
     {"...\n... # free", "line 2, column 5:"},
     {"3 3\n...\n...", "line 1, column 1: this line does not fit the 2 rows of 3"},
@@ -95,20 +102,34 @@ static const char *const REFUSED[][2] = {
 
 START_TEST(refuses_with_place_and_cause)
 {
-    bwi_map map = {0};
-    assert_status(read_map(&map, bwi_span_of(REFUSED[_i][0])), BW_INVALID);
+    const reading_rules rules = rules_of("paths");
+    assert_status(read_map(&rules, bwi_span_of(REFUSED[_i][0])).status, BW_INVALID);
     assert_contains(bw_context_message(test_context), REFUSED[_i][1]);
-    bwi_map_clear(&map);
+}
+END_TEST
+
+START_TEST(under_strict_every_line_is_a_row)
+{
+    static const char *const others[] = {"My maze\n..", "1 2\n..",     "Input\n..",
+                                         "---\n..",     "```text\n..", "..\nOutput\n1"};
+    const reading_rules rules = rules_of("paths --strict");
+    for (size_t i = 0; i < BWI_LENGTH(others); i++)
+        assert_status(read_map(&rules, bwi_span_of(others[i])).status, BW_INVALID);
+    reading result = read_map(&rules, bwi_span_of("\n1\n0\n\n"));
+    ck_assert_str_eq(text_of(&result.rows), "#|.");
+    reading_clear(&result);
 }
 END_TEST
 
 static bw_question *question_of(bwi_span text)
 {
-    bwi_map map = {0};
-    bw_question *question = bw_question_new();
-    if (read_map(&map, text) != BW_OK || bwi_map_apply(question, &map, test_context) != BW_OK)
+    bwi_request request;
+    put_on_standard_input(text);
+    if (parse_line(&request, "walk 1 --map -", NULL) != BW_OK)
         ck_abort_msg("%s\n%s", text.start, bw_context_message(test_context));
-    bwi_map_clear(&map);
+    bw_question *question = request.question;
+    request.question = NULL;
+    bwi_request_clear(&request);
     return question;
 }
 
@@ -154,6 +175,7 @@ TEST_SUITE(map)
 {
     tcase_add_loop_test(tests, reads_rightly, 0, BWI_LENGTH(READABLE));
     tcase_add_loop_test(tests, refuses_with_place_and_cause, 0, BWI_LENGTH(REFUSED));
+    tcase_add_test(tests, under_strict_every_line_is_a_row);
     tcase_add_test(tests, equal_rows_share_their_runs);
     tcase_add_test(tests, a_random_map_blocks_its_own_squares);
 }

@@ -31,13 +31,10 @@ static const struct {
     {"knight", "7" NBSP "7" NBSP "100\n7 7" NBSP "100", "7 7 100|7 7 100", NULL},
     {"knight", "7" ZWSP "7" ZWSP "10\n" ZWSP "1 " ZWSP "7 6" ZWSP, TWO, NULL},
     {"knight", "7 7 1" ZWSP "0", ONE, NULL},
-    {"knight",
-     "7\xa0"
-     "7\xa0"
-     "10",
-     ONE, NULL},
-    {"knight", "k\xa0x\xa0y\n10 7 7", ONE, "header"},
-    {"knight", "R\xe9sum\xe9\n7 7 10", ONE, "title"},
+    {"knight --encoding CP1252", "7\2407\24010", ONE, NULL},
+    {"knight --encoding latin1", "R\xe9sum\xe9\n7 7 10", ONE, "title 'Résumé'"},
+    {"knight --encoding GBK", BOM "７ ７ １０", ONE, NULL},
+    {"walk --encoding CP1258", "0xab", "171", NULL},
     /* Separators and brackets. */
     {"knight", "7;7;10;\n,1,7,6\n", TWO, NULL},
     {"knight", "\"7\",\"7\",\"10\"\n'1' '7' '6'", TWO, NULL},
@@ -66,7 +63,17 @@ static const struct {
     {"knight", "Note: k = 10 is hard\n7\n7\n10", ONE, "title"},
     {"knight", "Walks of k moves to x, y\n7 7 10", ONE, "title"},
     {"knight", "Walks to x y in k steps\n7\n7\n10", ONE, "title"},
+    {"knight", "Knight moves to x y\n7 7 10", ONE, "title"},
     {"knight", "x,y,n\n7,7,10", ONE, "title"},
+    {"knight", "Queries for week 3,,\n7,7,10", ONE, "title"},
+    {"knight", "Time limit 1s, memory 128MB\n7 7 10", ONE, "title"},
+    {"paths", "Paths to the corner\n3 4", "3 4", "title"},
+    {"walk", "My lengths\nInput\nsteps\n5", "5", "title"},
+    /* --strict. */
+    {"knight --strict", "# Input\n7 7 10\n\n# Output\n,,\n1 7 6 // 4", TWO, NULL},
+    {"knight --strict", "k,x,y,count\n10,7,7,515813", ONE, "header"},
+    {"knight --strict --fields k,x,y", "steps x y\n10 7 7\nx=1 y=7 k=6", TWO, "header"},
+    {"walk --strict", "2\n5\n6", "2|5|6", NULL},
     {"knight", "K;\"Y\";x\n6;7;1", "1 7 6", "header"},
     {"knight", "Steps (k),Target X,Target Y\n6,1,7", "1 7 6", "header"},
     {"knight", "步数 横坐标 纵坐标\n6 1 7", "1 7 6", "header"},
@@ -110,9 +117,12 @@ static const struct {
     {"knight", "7 7 10\nOutput: 515813\n1 7 6\nOutput: 317", TWO, "output"},
     {"knight", "SAMPLE INPUT (file a.in):\n7 7 10\n【输出样例】a.out\n515813", ONE, "output"},
     {"knight", "# sample\n7 7 10\n# expected\n1 7 6", TWO, "output"},
-    {"knight", "Test data\n7 7 10", ONE, "title"},
+    {"knight", "Test data\n7 7 10", ONE, NULL},
     /* Spreadsheets and thousands. */
     {"knight", "7.0 7.00 1.00E+01", ONE, NULL},
+    {"walk", "1.20E+18\n1.234e+5\n1.234E5\n1.23E+02\n1.230E+03\n0x123E+5",
+     "1200000000000000000|123400|123400|123|1230|4675", NULL},
+    {"knight", "x,y,k,count\n7,7,10,5.158E+05", ONE, "header"},
     {"knight", "7 7 1,000\n7, 7, 12,345.00\n7;7;1,234,567", "7 7 1000|7 7 12345|7 7 1234567", NULL},
     {"knight", "7,7,\"1,234\"\n(7,7) 1,000", "7 7 1234|7 7 1000", NULL},
     {"knight", "7 7 1'000\n7 7 1.000.000\n7 7 1" NBSP "000", "7 7 1000|7 7 1000000|7 7 1000", NULL},
@@ -128,8 +138,8 @@ static const struct {
 
 START_TEST(reads_rightly)
 {
-    const bwi_fields fields = fields_of(READABLE[_i].command);
-    reading result = read_memory(&fields, bwi_span_of(READABLE[_i].input));
+    const reading_rules rules = rules_of(READABLE[_i].command);
+    reading result = read_queries(&rules, bwi_span_of(READABLE[_i].input));
     assert_ok(result.status);
     ck_assert_str_eq(text_of(&result.rows), READABLE[_i].rows);
     if (READABLE[_i].note == NULL)
@@ -156,7 +166,10 @@ static const struct {
     {"knight", "7 7 @k.txt", "", "line 1, column 5", "only in arguments"},
     {"knight", "7 7 2*@k", "", "line 1, column 5", "unexpected '@'"},
     {"knight", "7 7 1\x1b[0m", "", "line 1, column 6", "'\\x1b'"},
-    {"knight", "7 7 1\xff", "", "line 1, column 5", "'\\xff'"},
+    {"knight", "7 7 1\xff", "", "line 1, column 6", "--encoding"},
+    {"knight", "7 7 10\n# caf\xe9\n1 7 6", ONE, "line 2, column 6", "not UTF-8"},
+    {"knight", "7\2407\24010", "", "line 1, column 2", "--encoding"},
+    {"knight --encoding GBK", "7 7 1\xa3", "", "line 1, column 6", "not GBK"},
     {"knight", "7 7 10²", "", "line 1, column 5", "'²'"},
     {"knight", "7 7 10\x1a\n1 7 6", ONE, "line 2,", "Ctrl-Z"},
     {"knight", "7 1<<10", "", "line 1,", "has 2"},
@@ -187,16 +200,47 @@ static const struct {
     {"knight",
      "\xff"
      "7 7 10\n1 7 6",
-     "", "line 1, column 1", "not a number"},
+     "", "line 1, column 1", "--encoding"},
     {"knight", "#N/A,7,10\n1,7,6", "", "line 1, column 1", "'#N/A'"},
     {"knight", "NaN 7 10\n1 7 6", "", "line 1, column 1", "'NaN'"},
     {"knight", "seven,7,10\n1,7,6", "", "line 1, column 1", "'seven'"},
     {"knight", "x y k\nseven 7 10\n1 7 6", "", "line 2, column 1", "'seven'"},
     {"paths", "n,m\n,1\n4,3", "", "line 2,", "has 1"},
+    {"knight", "O 0 2\n1 2 1", "", "line 1, column 1", "'O'"},
+    {"knight", "O 1O 2\n1 2 1", "", "line 1, column 1", "'O'"},
+    {"knight", "Week 3 of 2024\n1 2 1", "", "line 1, column 1", "put # before it"},
+    {"pawn", "l 6 3 3\n6 6 3 3", "", "line 1, column 1", "'l'"},
+    {"paths", "$1 $2\n1 2", "", "line 1, column 1", "'$1'"},
+    {"paths", "#REF!,#REF!\n1,2", "", "line 1, column 1", "'#REF!'"},
+    {"paths", "O,2\n1,2", "", "line 1, column 1", "'O'"},
+    {"walk", "ten\n5", "", "line 1, column 1", "'ten'"},
+    {"walk", "k=O\nk=5", "", "line 1, column 3", "'O'"},
+    {"walk", "k 4\n5", "", "line 2,", "2 columns"},
+    {"walk", "4\nk\n5", "4", "line 2, column 1", "'k'"},
+    {"paths", "m q n\n4 | 3", "", "line 2,", "3 columns"},
+    {"paths", "q n\n4 3", "", "line 1,", "header"},
+    {"knight", "kqx,y\n10,7,7", "", "line 1,", "header"},
+    {"knight", "q,x,y,note\n10,7,7,", "", "line 1,", "header"},
+    {"knight", "7 7 10\nOutput\n515813\nImput\n1\n7\n6", ONE, "line 7,", "pasted output"},
     {"knight", "knight 7 7 10\n1 7 6", "", "line 1,", "title or a query"},
     {"knight", "first: x=7 y=7 k=10\n1 7 6", "", "line 1,", "title or a query"},
     {"knight", "Sample Input 1 7 7", "", "line 1,", "has 2"},
     {"knight", "7 7 10\nOutput\n515813\nMore\n1 7 6", ONE, "line 5,", "pasted output"},
+    /* --strict. */
+    {"knight --strict", "My queries\n7 7 10", "", "line 1, column 1", "'My'"},
+    {"knight --strict", "Input\n7 7 10", "", "line 1, column 1", "'Input'"},
+    {"knight --strict", "7 7 10\n---\n1 7 6", ONE, "line 2, column 1", "'---'"},
+    {"knight --strict", "7 7 10 Output: 515813", "", "line 1, column 8", "'Output'"},
+    {"knight --strict", "1\n7 7 10", "", "line 1, column 1", "no line is a count"},
+    {"knight --strict", "Walks of k to x y\n7 7 10", "", "line 2,", "6 columns"},
+    {"knight --strict --fields x,y,k", "k,x,y\n10,7,7", "", "line 1,", "--fields"},
+    {"knight --strict --fields x,y,k", "id,y,x,k\n1,7,7,10", "", "line 1,", "--fields"},
+    /* A spreadsheet's rounding. */
+    {"knight", "7,7,1.23457E+18", "", "line 1, column 5", "rounded"},
+    {"knight", "7\n7\n1.23000E+18", "", "line 3, column 1", "rounded"},
+    {"knight", "id,x,y,k\n1,7,7,\"1.23E+03\"", "", "line 2, column 8", "rounded"},
+    {"walk", "k=2*1.23457E+18+1", "", "line 1, column 3", "'1.23457E+18' looks rounded"},
+    {"paths", "1,23457E+18", "", "line 1, column 3", "rounded"},
     /* Names. */
     {"knight", "n,x,y\n10,7,7", "", "line 1,", "header"},
     {"knight", "x x k\n7 7 10", "", "line 1,", "header"},
@@ -220,14 +264,16 @@ static const struct {
     {"paths", "1\n100,200,300", "", "line 2,", "thousands"},
     {"pawn", "1,000 2,000 3", "", "line 1,", "thousands"},
     {"knight", "7 7 1 000", "", "line 1, column 7", "thousands"},
+    {"knight", "3" NBSP "248,662" NBSP "5\n7", "", "line 1, column 1", "thousands"},
+    {"paths", "528" NBSP "014\n3 4", "", "line 1, column 1", "thousands"},
     {"knight", "7 7 10,00", "", "line 1, column 8", "has 4"},
     {"knight", "7 7 1.000", "", "line 1, column 5", "decimals or thousands"},
 };
 
 START_TEST(refuses_with_place_and_cause)
 {
-    const bwi_fields fields = fields_of(REFUSED[_i].command);
-    reading result = read_memory(&fields, bwi_span_of(REFUSED[_i].input));
+    const reading_rules rules = rules_of(REFUSED[_i].command);
+    reading result = read_queries(&rules, bwi_span_of(REFUSED[_i].input));
     assert_status(result.status, BW_INVALID);
     ck_assert_str_eq(text_of(&result.rows), REFUSED[_i].rows);
     assert_contains(bw_context_message(test_context), REFUSED[_i].place);
@@ -238,20 +284,35 @@ END_TEST
 
 static const char *const ENCODINGS[] = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE", "GB18030"};
 
-START_TEST(reads_each_encoding_with_or_without_a_mark)
+START_TEST(reads_a_declared_encoding)
 {
     static const char *const inputs[] = {"7 7 10", BOM "7 7 10\r\n\x1a", "７　７　１０\n",
                                          "上一题的样例数据\n样例输入：\n７、７、１０\n输出：\n5\n"};
-    const bwi_fields fields = fields_of("knight");
+    reading_rules rules = rules_of("knight");
     for (size_t i = 0; i < BWI_LENGTH(inputs); i++) {
+        const bool is_marked = i == 1 && strstr(ENCODINGS[_i], "UTF") != NULL;
         bwi_string encoded = {0};
         append_encoded(&encoded, bwi_span_of(inputs[i]), ENCODINGS[_i]);
-        reading result = read_memory(&fields, bwi_string_span(&encoded));
+        rules.options.encoding = is_marked ? NULL : ENCODINGS[_i];
+        reading result = read_queries(&rules, bwi_string_span(&encoded));
         assert_ok(result.status);
         ck_assert_str_eq(text_of(&result.rows), ONE);
         reading_clear(&result);
         bwi_string_clear(&encoded);
     }
+}
+END_TEST
+
+START_TEST(guesses_no_encoding)
+{
+    const reading_rules rules = rules_of("knight");
+    bwi_string encoded = {0};
+    append_encoded(&encoded, bwi_span_of("7，7，10\n"), ENCODINGS[_i]);
+    reading result = read_queries(&rules, bwi_string_span(&encoded));
+    assert_status(result.status, BW_INVALID);
+    assert_contains(bw_context_message(test_context), "--encoding");
+    reading_clear(&result);
+    bwi_string_clear(&encoded);
 }
 END_TEST
 
@@ -262,8 +323,8 @@ START_TEST(refuses_broken_wide_text)
                                BYTES("\xff\xfe\x37\0 \0\x37\0 \0\x31\0\0\xd8\x30\0"),
                                BYTES("7 7 1\0"
                                      "0\n")};
-    const bwi_fields fields = fields_of("knight");
-    reading result = read_memory(&fields, inputs[_i]);
+    const reading_rules rules = rules_of("knight");
+    reading result = read_queries(&rules, inputs[_i]);
     assert_status(result.status, BW_INVALID);
     ck_assert_str_eq(text_of(&result.rows), "");
     assert_contains(bw_context_message(test_context), "line 1, column");
@@ -273,12 +334,12 @@ END_TEST
 
 static bw_status read_repeated(const char *head, const char *part, size_t times, size_t *length)
 {
-    const bwi_fields fields = fields_of("knight");
+    const reading_rules rules = rules_of("knight");
     bwi_string input = {0};
     append_text(&input, head);
     for (size_t i = 0; i < times; i++)
         append_text(&input, part);
-    reading result = read_memory(&fields, bwi_string_span(&input));
+    reading result = read_queries(&rules, bwi_string_span(&input));
     *length = result.rows.length;
     bwi_string_clear(&input);
     reading_clear(&result);
@@ -304,8 +365,8 @@ TEST_SUITE(reader)
 {
     tcase_add_loop_test(tests, reads_rightly, 0, BWI_LENGTH(READABLE));
     tcase_add_loop_test(tests, refuses_with_place_and_cause, 0, BWI_LENGTH(REFUSED));
-    tcase_add_loop_test(tests, reads_each_encoding_with_or_without_a_mark, 0,
-                        BWI_LENGTH(ENCODINGS));
+    tcase_add_loop_test(tests, reads_a_declared_encoding, 0, BWI_LENGTH(ENCODINGS));
+    tcase_add_loop_test(tests, guesses_no_encoding, 0, BWI_LENGTH(ENCODINGS));
     tcase_add_loop_test(tests, refuses_broken_wide_text, 0, 3);
     tcase_add_test(tests, reads_a_long_number_and_stops_at_limits);
 }

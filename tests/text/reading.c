@@ -4,6 +4,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+#include "text/input/map.h"
 
 enum { LONGEST_LINE = 512 };
 
@@ -57,13 +60,13 @@ bw_status parse_line(bwi_request *request, const char *line, bwi_string *notes)
     return bwi_request_parse(request, count, words, notes_into(notes), test_context);
 }
 
-bwi_fields fields_of(const char *line)
+reading_rules rules_of(const char *line)
 {
     bwi_request request;
     assert_ok(parse_line(&request, line, NULL));
-    const bwi_fields fields = request.fields;
+    const reading_rules rules = {request.fields, request.input};
     bwi_request_clear(&request);
-    return fields;
+    return rules;
 }
 
 void append_row(bwi_string *rows, const bwi_row *row, const bwi_fields *fields)
@@ -85,13 +88,46 @@ void read_all(reading *result, bwi_reader *reader, const bwi_fields *fields)
     bwi_reader_free(reader);
 }
 
-reading read_memory(const bwi_fields *fields, bwi_span input)
+void put_on_standard_input(bwi_span bytes)
+{
+    static FILE *file;
+    file = file == NULL ? tmpfile() : file;
+    const size_t length = bwi_span_length(bytes);
+    if (file == NULL || dup2(fileno(file), STDIN_FILENO) < 0 ||
+        pwrite(STDIN_FILENO, bytes.start, length, 0) != (ssize_t)length ||
+        ftruncate(STDIN_FILENO, (off_t)length) != 0 || lseek(STDIN_FILENO, 0, SEEK_SET) != 0)
+        ck_abort_msg("no temporary file");
+}
+
+reading read_queries(const reading_rules *rules, bwi_span input)
 {
     reading result = {0};
-    read_all(&result,
-             bwi_reader_from_memory(input.start, bwi_span_length(input), NULL, fields,
-                                    notes_into(&result.notes)),
-             fields);
+    bwi_input_options options = rules->options;
+    options.notes = notes_into(&result.notes);
+    put_on_standard_input(input);
+    bwi_reader *reader = NULL;
+    result.status = bwi_reader_open(&reader, NULL, &rules->fields, &options, test_context);
+    if (result.status == BW_OK)
+        read_all(&result, reader, &rules->fields);
+    return result;
+}
+
+reading read_map(const reading_rules *rules, bwi_span input)
+{
+    reading result = {0};
+    bwi_lines lines = {0};
+    bwi_map map = {0};
+    put_on_standard_input(input);
+    result.status = bwi_source_open(&lines.source, NULL, &rules->options, test_context);
+    if (result.status == BW_OK)
+        result.status = bwi_map_read(&map, &lines, test_context);
+    for (int64_t y = 0; result.status == BW_OK && y < map.height; y++) {
+        append_text(&result.rows, y > 0 ? "|" : "");
+        for (int64_t x = 0; x < map.width; x++)
+            append_text(&result.rows, bwi_map_is_blocked(&map, x, y) ? "#" : ".");
+    }
+    bwi_map_clear(&map);
+    bwi_lines_close(&lines);
     return result;
 }
 

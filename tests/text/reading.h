@@ -2,6 +2,7 @@
 #ifndef BW_TESTS_TEXT_READING_H
 #define BW_TESTS_TEXT_READING_H
 
+#include "core/memory.h"
 #include "tests/support/support.h"
 #include "text/reader.h"
 #include "text/request.h"
@@ -18,19 +19,32 @@ typedef struct {
 /* The words of `line` are parted by spaces; "~" is a space inside one. One request at a time. */
 bw_status parse_line(bwi_request *request, const char *line, bwi_string *notes);
 
-bwi_fields fields_of(const char *line);
+/* How a command line would have its input read. */
+typedef struct {
+    bwi_fields fields;
+    bwi_input_options options;
+} reading_rules;
+
+reading_rules rules_of(const char *line);
 
 void append_row(bwi_string *rows, const bwi_row *row, const bwi_fields *fields);
 
+void put_on_standard_input(bwi_span bytes);
+
 /* Reads to the end or the first failure, and frees the reader. */
 void read_all(reading *result, bwi_reader *reader, const bwi_fields *fields);
-reading read_memory(const bwi_fields *fields, bwi_span input);
+reading read_queries(const reading_rules *rules, bwi_span input);
+
+/* The rows are drawn as "..#|#..". */
+reading read_map(const reading_rules *rules, bwi_span input);
 bwi_notes notes_into(bwi_string *notes);
 void reading_clear(reading *result);
 
 const char *text_of(const bwi_string *string);
 void append_text(bwi_string *string, const char *text);
 void append_encoded(bwi_string *string, bwi_span utf8, const char *encoding);
+
+#define PICK(choices) ((choices)[random_between(0, (int64_t)BWI_LENGTH(choices) - 1)])
 
 #define assert_contains(text, part)                                                                \
     ck_assert_msg(strstr((text), (part)) != NULL, "'%s' lacks '%s'", (text), (part))

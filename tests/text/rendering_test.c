@@ -1,12 +1,11 @@
-/* Known queries, written out in random ways, and fed to the reader in random pieces. */
+/* Known queries and maps, written out in random ways, fed to the reader in random pieces, and
+ * spoilt. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "core/memory.h"
 #include "tests/text/reading.h"
-
-#define PICK(choices) ((choices)[random_between(0, (int64_t)BWI_LENGTH(choices) - 1)])
 
 typedef struct {
     bwi_fields fields;
@@ -93,10 +92,10 @@ static void shuffle_order(rendering *out)
     }
 }
 
-static void put_sample(rendering *out, bool is_named, bool has_header)
+static int64_t put_sample(rendering *out, bool is_named, bool has_header)
 {
     const int64_t queries = random_between(1, 3);
-    const bool has_count = one_in(3);
+    const bool has_count = one_in(3) && out->fields.count > 1;
     if (has_count) {
         put_number(out, queries);
         end_line(out);
@@ -110,11 +109,13 @@ static void put_sample(rendering *out, bool is_named, bool has_header)
         queries == 1 && !has_count && !(out->groups_thousands && out->fields.count == 2);
     for (int64_t i = 0; i < queries; i++)
         put_query(out, is_named, may_spread && one_in(2));
+    return queries;
 }
 
 static void render(rendering *out)
 {
-    static const bwi_command problems[] = {BWI_COMMAND_KNIGHT, BWI_COMMAND_PAWN, BWI_COMMAND_PATHS};
+    static const bwi_command problems[] = {BWI_COMMAND_KNIGHT, BWI_COMMAND_PAWN, BWI_COMMAND_PATHS,
+                                           BWI_COMMAND_WALK, BWI_COMMAND_NONE};
     static const char *const separators[] = {" ",  " ",  "\t", ",",        ", ", ";",
                                              "、", "，", "　", "\xc2\xa0", " | "};
     static const char *const line_ends[] = {"\n", "\r\n", "\r"};
@@ -133,12 +134,13 @@ static void render(rendering *out)
         shuffle_order(out);
     append_text(&out->text, one_in(4) ? "\xef\xbb\xbf" : "");
     if (one_in(4))
-        put_line(out, one_in(2) ? "Test data, round 2" : "过河卒");
+        put_line(out, out->fields.count == 1 || one_in(2) ? "Test data, final round" : "过河卒");
     for (int64_t i = is_page ? random_between(1, 3) : 1; i > 0; i--) {
         put_line(out, is_page ? PICK(inputs) : "");
-        put_sample(out, is_named, has_header);
+        int64_t answers = put_sample(out, is_named, has_header);
         put_line(out, is_page ? PICK(outputs) : "");
-        put_line(out, is_page ? "515813" : "");
+        while (answers-- > 0)
+            put_line(out, is_page ? "515813" : "");
     }
     append_text(&out->text, one_in(6) ? "\x1a" : "");
 }
@@ -147,17 +149,14 @@ static void render(rendering *out)
 typedef struct {
     int ends[2];
     bwi_span rest;
-    size_t piece;       /* 0 for random sizes */
-    size_t first_piece; /* added to the first */
+    size_t piece; /* 0 for random sizes */
 } feeder;
 
 static bool feed(void *data)
 {
     feeder *in = data;
     const size_t left = bwi_span_length(in->rest);
-    const size_t piece =
-        in->first_piece + (in->piece > 0 ? in->piece : (size_t)random_between(1, 24));
-    in->first_piece = 0;
+    const size_t piece = in->piece > 0 ? in->piece : (size_t)random_between(1, 24);
     if (left == 0) {
         close(in->ends[1]);
         return true;
@@ -166,11 +165,12 @@ static bool feed(void *data)
     return true;
 }
 
-static bwi_reader *open_fed(feeder *in, const bwi_fields *fields)
+static bwi_reader *open_fed(feeder *in, const reading_rules *rules)
 {
-    if (pipe(in->ends) != 0)
+    bwi_reader *reader = NULL;
+    if (pipe(in->ends) != 0 || dup2(in->ends[0], STDIN_FILENO) < 0 ||
+        bwi_reader_open(&reader, NULL, &rules->fields, &rules->options, test_context) != BW_OK)
         ck_abort_msg("no pipe");
-    bwi_reader *reader = bwi_reader_from_descriptor(in->ends[0], NULL, fields, (bwi_notes){0});
     bwi_reader_on_wait(reader, feed, in);
     return reader;
 }
@@ -195,16 +195,15 @@ START_TEST(a_rendering_reads_back_or_is_refused)
         const char *encoding = PICK(encodings);
         render(&out);
         append_encoded(&bytes, bwi_string_span(&out.text), encoding);
-        reading whole = read_memory(&out.fields, bwi_string_span(&bytes)), fed = {0};
+        const bool is_marked = bwi_span_starts_with(bwi_string_span(&out.text), "\xef\xbb\xbf") &&
+                               strstr(encoding, "UTF") != NULL;
+        const reading_rules rules = {out.fields, {.encoding = is_marked ? NULL : encoding}};
+        reading whole = read_queries(&rules, bwi_string_span(&bytes)), fed = {0};
         check_reading(&whole, &out, encoding);
         if (whole.status == BW_OK) {
-            /* With no mark, half a line of Chinese in UTF-16 cannot be told from a line of GBK. */
-            const bool needs_line =
-                strstr(encoding, "16") != NULL && (unsigned char)*text_of(&out.text) >= 0x80 &&
-                !bwi_span_starts_with(bwi_string_span(&out.text), "\xef\xbb\xbf");
-            feeder in = {.rest = bwi_string_span(&bytes), .first_piece = needs_line ? 32 : 0};
+            feeder in = {.rest = bwi_string_span(&bytes)};
             out.may_mislead = false;
-            read_all(&fed, open_fed(&in, &out.fields), &out.fields);
+            read_all(&fed, open_fed(&in, &rules), &out.fields);
             close(in.ends[0]);
             check_reading(&fed, &out, encoding);
         }
@@ -217,13 +216,96 @@ START_TEST(a_rendering_reads_back_or_is_refused)
 }
 END_TEST
 
+/* Puts a letter that no number or map uses in place of one character, or of the whole cell around
+ * it. Not in place of a line end, which would move a line of data into a comment. */
+static void spoil(bwi_string *spoilt, bwi_span text, bool is_map)
+{
+    static const char *const letters[] = {"O", "l", "I", "S", "z", "q", "o", "é", "马"};
+    static const char edges[] = " \t\r\n,;|()[]=\"";
+    bwi_span place = {NULL, NULL};
+    while (place.start == NULL || bwi_is_one_of(*place.start, "\r\n") ||
+           (*place.start & 0xc0) == 0x80)
+        place.start = text.start + random_between(0, (int64_t)bwi_span_length(text) - 1);
+    bwi_span rest = {place.start, text.end};
+    bwi_span_take_character(&rest);
+    const bool is_cell =
+        !is_map && one_in(2) && *place.start > 0 && !bwi_is_one_of(*place.start, edges);
+    while (is_cell && place.start > text.start && place.start[-1] > 0 &&
+           !bwi_is_one_of(place.start[-1], edges))
+        place.start--;
+    while (is_cell && rest.start<rest.end && * rest.start> 0 && !bwi_is_one_of(*rest.start, edges))
+        rest.start++;
+    bwi_string_append(spoilt, (bwi_span){text.start, place.start});
+    append_text(spoilt, PICK(letters));
+    bwi_string_append(spoilt, rest);
+}
+
+static void check_spoilt(reading (*read)(const reading_rules *, bwi_span), const rendering *out)
+{
+    const reading_rules rules = {.fields = out->fields};
+    reading sound = read(&rules, bwi_string_span(&out->text));
+    if (!out->may_mislead && strcmp(text_of(&sound.rows), text_of(&out->rows)) != 0)
+        ck_abort_msg("\n%s\nis not read: %s", text_of(&out->text), test_context->message);
+    for (int i = 0; sound.status == BW_OK && i < 20; i++) {
+        bwi_string spoilt = {0};
+        spoil(&spoilt, bwi_string_span(&out->text), read == read_map);
+        reading result = read(&rules, bwi_string_span(&spoilt));
+        if (result.status != BW_INVALID && strcmp(text_of(&result.rows), text_of(&out->rows)) != 0)
+            ck_abort_msg("\n%s\nwas %s, and is now read as %s", text_of(&spoilt),
+                         text_of(&out->rows), text_of(&result.rows));
+        reading_clear(&result);
+        bwi_string_clear(&spoilt);
+    }
+    reading_clear(&sound);
+}
+
+static void render_map(rendering *out)
+{
+    static const char *const cells[][2] = {{".", "#"}, {"0", "1"}, {".", "x"}, {"0", "*"}};
+    static const char *const separators[] = {"", "", " ", ",", "\t", ";"};
+    static const char *const openings[] = {"", "", "\n", "A maze that I drew for the class\n",
+                                           "Sample Input 1\n"};
+    const char *const *cell = PICK(cells);
+    const char *separator = PICK(separators);
+    const int64_t width = random_between(2, 7), height = random_between(2, 4);
+    const bool is_array = *separator == ',' && one_in(2);
+    char size[48];
+    snprintf(size, sizeof size, "%" PRId64 " %" PRId64 "\n", height, width);
+    append_text(&out->text, PICK(openings));
+    append_text(&out->text, one_in(3) ? size : "");
+    for (int64_t y = 0; y < height; y++) {
+        append_text(&out->text, !is_array ? "" : y == 0 ? "[[" : " [");
+        append_text(&out->rows, y > 0 ? "|" : "");
+        for (int64_t x = 0; x < width; x++) {
+            const bool is_blocked = x + y != 1 && one_in(3);
+            append_text(&out->text, x > 0 ? separator : "");
+            append_text(&out->text, cell[is_blocked]);
+            append_text(&out->rows, is_blocked ? "#" : ".");
+        }
+        append_text(&out->text, !is_array ? "\n" : y + 1 < height ? "],\n" : "]]\n");
+    }
+}
+
+START_TEST(a_spoilt_input_reads_the_same_or_is_refused)
+{
+    random_restart(_i);
+    for (int round = 0; round < test_rounds(500); round++) {
+        rendering out = {0};
+        (_i == 0 ? render_map : render)(&out);
+        check_spoilt(_i == 0 ? read_map : read_queries, &out);
+        bwi_string_clear(&out.text);
+        bwi_string_clear(&out.rows);
+    }
+}
+END_TEST
+
 START_TEST(a_query_comes_as_soon_as_its_line_ends)
 {
     static const char *const inputs[] = {"7 7 10\n1 7 6\n", "7 7 10\r1 7 6\r",
                                          "2\n7 7 10\n1 7 6\n"};
-    const bwi_fields fields = fields_of("knight");
+    const reading_rules rules = rules_of("knight");
     feeder in = {.rest = bwi_span_of(inputs[_i]), .piece = 1};
-    bwi_reader *reader = open_fed(&in, &fields);
+    bwi_reader *reader = open_fed(&in, &rules);
     const bwi_row *row = NULL;
     assert_ok(bwi_reader_next(&row, reader, test_context));
     ck_assert_uint_eq(bwi_span_length(in.rest), strlen("1 7 6\n"));
@@ -242,12 +324,12 @@ static bool give_up(void *data)
 
 START_TEST(waiting_can_be_cancelled)
 {
-    const bwi_fields fields = fields_of("knight");
+    const reading_rules rules = rules_of("knight");
     feeder in = {0};
     reading result = {0};
-    bwi_reader *reader = open_fed(&in, &fields);
+    bwi_reader *reader = open_fed(&in, &rules);
     bwi_reader_on_wait(reader, give_up, NULL);
-    read_all(&result, reader, &fields);
+    read_all(&result, reader, &rules.fields);
     assert_status(result.status, BW_CANCELLED);
     close(in.ends[0]);
     close(in.ends[1]);
@@ -257,6 +339,7 @@ END_TEST
 TEST_SUITE(rendering)
 {
     tcase_add_loop_test(tests, a_rendering_reads_back_or_is_refused, 0, 4);
+    tcase_add_loop_test(tests, a_spoilt_input_reads_the_same_or_is_refused, 0, 4);
     tcase_add_loop_test(tests, a_query_comes_as_soon_as_its_line_ends, 0, 3);
     tcase_add_test(tests, waiting_can_be_cancelled);
 }

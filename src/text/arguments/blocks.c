@@ -1,4 +1,5 @@
-/* --blocks FILE: one square a line, through the reader of queries. */
+/* Blocked squares from files: a map, or a list of one square or rectangle a line. */
+#include "core/limits.h"
 #include "text/arguments/stages.h"
 #include "text/bounds.h"
 #include "text/input/map.h"
@@ -6,59 +7,136 @@
 
 enum { ADMITTED_AT_ONCE = 1 << 16 };
 
+/* The question's list with its room to grow, the counter's copy, and the tidied list. */
+enum { COPIES_OF_RECTANGLES = 4 };
+
+static bw_status admit_rectangles(uint64_t count, bw_context *context)
+{
+    const bwi_cost cost = {0, (double)count * sizeof(bw_rectangle) * COPIES_OF_RECTANGLES};
+    return bwi_admit(context, cost, "keeping the blocked squares", "use fewer of them");
+}
+
+static bool are_equal_rows(const bwi_map *map, int64_t y, int64_t other)
+{
+    for (int64_t x = 0; x < map->width; x++)
+        if (bwi_map_is_blocked(map, x, y) != bwi_map_is_blocked(map, x, other))
+            return false;
+    return true;
+}
+
+/* Counts the runs of blocked cells, which equal rows share, and blocks them if there is a question.
+ */
+static uint64_t visit_rectangles(bw_question *question, const bwi_map *map)
+{
+    uint64_t count = 0;
+    for (int64_t y = 0, last = 0; y < map->height; y = ++last) {
+        while (last + 1 < map->height && are_equal_rows(map, y, last + 1))
+            last++;
+        for (int64_t x = 0; x < map->width; x++) {
+            const int64_t start = x;
+            while (x < map->width && bwi_map_is_blocked(map, x, y))
+                x++;
+            count += x > start;
+            if (x > start && question != NULL)
+                bw_question_block(question, (bw_rectangle){start, x - 1, y, last});
+        }
+    }
+    return count;
+}
+
+bw_status bwi_read_map(bwi_request *request, const char *path, bw_context *context)
+{
+    bwi_lines lines = {0};
+    bwi_map map = {0};
+    BWI_TRY(bwi_source_open(&lines.source, path, &request->input, context));
+    bw_status status = bwi_map_read(&map, &lines, context);
+    bwi_lines_close(&lines);
+    if (status == BW_OK)
+        status = admit_rectangles(visit_rectangles(NULL, &map), context);
+    if (status == BW_OK) {
+        request->width = map.width;
+        request->height = map.height;
+        bw_question_set_board(request->question, map.width, map.height);
+        visit_rectangles(request->question, &map);
+    }
+    bwi_map_clear(&map);
+    return status;
+}
+
 /* Coordinates as they were given. */
 typedef struct {
     uint64_t count;
     bwi_place first_place;
+    bool may_have_size_line;
     bwi_point first, largest; /* the largest are among the others */
 } block_list;
 
-static bool is_pair(bwi_point point, int64_t a, int64_t b)
+static bool has_one_end(const bwi_request *request)
 {
-    return (point.x == a && point.y == b) || (point.x == b && point.y == a);
+    const bwi_value *values = request->row.values;
+    return request->family == BW_PATHS && request->has_row &&
+           values[BWI_PATHS_N].kind != BWI_VALUE_RANGE &&
+           values[BWI_PATHS_M].kind != BWI_VALUE_RANGE;
 }
 
-/* Judges' files often start with the board's size, or with a side and the number of squares. */
-static bool first_looks_like_size(const bwi_request *request, const block_list *list)
+/* A judge may give the side of 0..N as N or as N + 1. Where each query brings its own board, any
+ * side will do that holds the other squares. */
+static bool is_side(int64_t side, const bwi_request *request, const block_list *list)
 {
-    const bwi_point first = list->first, largest = list->largest;
-    const int64_t origin = request->fields.origin, others = (int64_t)list->count - 1;
-    const bool bounds_others = others > 0 && first.x >= largest.x && first.y >= largest.y;
-    if (others > 1 && first.y == others && first.x >= largest.x && first.x >= largest.y)
+    if (request->width > 0 && (side == request->width || side == request->height))
         return true;
-    if (request->family == BW_PATHS && request->has_row) {
-        const int64_t n = bwi_coordinate(&request->row.values[BWI_PATHS_N], 0);
-        const int64_t m = bwi_coordinate(&request->row.values[BWI_PATHS_M], 0);
-        if (is_pair(first, n, m) || is_pair(first, n + 1 - origin, m + 1 - origin))
+    if (!has_one_end(request))
+        return request->family == BW_PATHS && request->width == 0 && list->count > 1 &&
+               side >= list->largest.x && side >= list->largest.y;
+    for (size_t field = BWI_PATHS_N; field <= BWI_PATHS_M; field++) {
+        const int64_t end = bwi_coordinate(&request->row.values[field], 0);
+        if (side == end || side == end + 1 - request->fields.origin)
             return true;
     }
-    if (request->width > 0 && is_pair(first, request->width, request->height))
-        return true;
-    /* By chance, one list in others^2 starts with a square that bounds the rest. */
-    return bounds_others && (others > 1 || (request->width == 0 && !request->has_row));
+    return false;
 }
 
-static bw_status add_square(block_list *list, bwi_request *request, const bwi_row *row,
-                            bw_context *context)
+/* Judges' files often start with a side and the number of squares, or with both sides. */
+static bw_status check_first_line(const bwi_request *request, const block_list *list,
+                                  bw_context *context)
 {
-    const bwi_point given = {bwi_coordinate(&row->values[0], 0),
-                             bwi_coordinate(&row->values[1], 0)};
+    const bwi_point first = list->first;
+    const int64_t others = (int64_t)list->count - 1;
+    const bool x_is_side = is_side(first.x, request, list);
+    const bool y_is_side = is_side(first.y, request, list);
+    if ((x_is_side && first.y == others) || (y_is_side && first.x == others))
+        return BWI_FAIL_AT(context, BW_INVALID, list->first_place,
+                           "this may be a square, or a size line with the board's side and the "
+                           "number of squares; remove it, or give --strict if it is a square");
+    /* By chance, one list in others^2 starts with a square that bounds the rest. */
+    if ((x_is_side && y_is_side) ||
+        (others > 1 && first.x >= list->largest.x && first.y >= list->largest.y))
+        bwi_note_at(request->input.notes, list->first_place,
+                    "this looks like a size line, but is taken as a blocked square; if it is "
+                    "none, remove it");
+    return BW_OK;
+}
+
+static bw_status add_row(block_list *list, bwi_request *request, const bwi_reader *reader,
+                         const bwi_row *row, bw_context *context)
+{
+    const bwi_value *x = &row->values[0], *y = &row->values[1];
     if (list->count == BWI_MAX_LISTED_BLOCKS)
         return BWI_FAIL_AT(context, BW_LIMIT, ((bwi_place){list->first_place.name, row->line, 1}),
-                           "the list passes the limit of %d squares; use --map, or --block with "
-                           "rectangles",
+                           "the list passes the limit of %d lines; use --map, or rectangles",
                            BWI_MAX_LISTED_BLOCKS);
     if (list->count++ == 0) {
-        list->first = given;
+        list->first = (bwi_point){x->word, y->word};
         list->first_place.line = row->line;
+        list->may_have_size_line = !request->input.is_strict && bwi_reader_row_is_bare(reader) &&
+                                   x->kind == BWI_VALUE_WORD && y->kind == BWI_VALUE_WORD;
     } else {
-        list->largest.x = given.x > list->largest.x ? given.x : list->largest.x;
-        list->largest.y = given.y > list->largest.y ? given.y : list->largest.y;
+        list->largest.x = x->word > list->largest.x ? x->word : list->largest.x;
+        list->largest.y = y->word > list->largest.y ? y->word : list->largest.y;
     }
     if (list->count % ADMITTED_AT_ONCE == 0)
-        BWI_TRY(bwi_admit_rectangles(list->count + ADMITTED_AT_ONCE, context));
-    const int64_t x = given.x - request->fields.origin, y = given.y - request->fields.origin;
-    bw_question_block(request->question, (bw_rectangle){x, x, y, y});
+        BWI_TRY(admit_rectangles(list->count + ADMITTED_AT_ONCE, context));
+    bw_question_block(request->question, bwi_rectangle_of(x, y, request->fields.origin));
     return BW_OK;
 }
 
@@ -69,19 +147,18 @@ bw_status bwi_read_blocks(bwi_request *request, const char *path, bw_context *co
     if (request->given[BWI_OPTION_ROW_COLUMN])
         bwi_fields_put_rows_first(&fields);
     bwi_reader *reader = NULL;
-    BWI_TRY(bwi_reader_open(&reader, path, &fields, request->notes, context));
-    block_list list = {.first_place = {.name = path, .line = 1}, .largest = {INT64_MIN, INT64_MIN}};
+    BWI_TRY(bwi_reader_open(&reader, path, &fields, &request->input, context));
+    block_list list = {.first_place = {strcmp(path, "-") == 0 ? NULL : path, 1, 1},
+                       .largest = {INT64_MIN, INT64_MIN}};
     const bwi_row *row = NULL;
     bw_status status = BW_OK;
     while (status == BW_OK && (status = bwi_reader_next(&row, reader, context)) == BW_OK &&
            row != NULL)
-        status = add_square(&list, request, row, context);
+        status = add_row(&list, request, reader, row, context);
     bwi_reader_free(reader);
-    if (status == BW_OK && list.count == 0)
-        bwi_note_at(request->notes, list.first_place, "the list is empty, so it blocks nothing");
-    if (status == BW_OK && list.count > 0 && first_looks_like_size(request, &list))
-        bwi_note_at(request->notes, list.first_place,
-                    "this looks like a size line, but is taken as a blocked square; if it is "
-                    "none, remove it");
-    return status;
+    BWI_TRY(status);
+    if (list.count == 0)
+        bwi_note_at(request->input.notes, list.first_place,
+                    "the list is empty, so it blocks nothing");
+    return list.may_have_size_line ? check_first_line(request, &list, context) : BW_OK;
 }

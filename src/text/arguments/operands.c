@@ -20,7 +20,7 @@ static bw_status read_operand(bwi_request *request, bwi_string *text, size_t pos
         request->fields.roles[field] == BWI_ROLE_K && request->command != BWI_COMMAND_VERIFY;
     if (may_be_shortest && strcmp(word, shortest) == 0)
         return read_shortest(request, context);
-    BWI_TRY(bwi_expand_argument(text, word, context));
+    BWI_TRY(bwi_expand_argument(text, word, &request->input, context));
     const bw_status status =
         bwi_row_parse_field(&request->row, field, bwi_string_span(text), &request->fields, context);
     if (status != BW_OK && may_be_shortest && bwi_nearest(bwi_span_of(word), &shortest, 1) != NULL)

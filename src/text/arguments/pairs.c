@@ -9,39 +9,13 @@ typedef struct {
     int64_t least, most;
 } interval;
 
-static bw_status read_coordinate(int64_t *coordinate, bwi_span text, int64_t origin,
-                                 bw_context *context)
+static bw_status read_extent(bwi_value *extent, bwi_span text, bwi_pair_kind kind,
+                             bw_context *context)
 {
-    bwi_value value;
-    bwi_value_init(&value);
-    const bw_status status = bwi_parse_expression(&value, text, BWI_POWERS_KEPT_IF_LARGE, context);
-    if (status == BW_OK)
-        *coordinate = bwi_coordinate(&value, origin);
-    bwi_value_clear(&value);
-    return status;
-}
-
-static bw_status read_interval(interval *bounds, bwi_span text, bwi_pair_kind kind, int64_t origin,
-                               bw_context *context)
-{
-    const char *dots = bwi_span_find(text, "..");
-    if (dots == text.end) {
-        BWI_TRY(read_coordinate(&bounds->least, text, origin, context));
-        bounds->most = bounds->least;
-        return BW_OK;
-    }
-    if (kind != BWI_PAIR_RECTANGLE)
+    if (kind != BWI_PAIR_RECTANGLE && bwi_span_find(text, "..") != text.end)
         return BWI_FAIL(context, BW_INVALID, "'%s' must be one number, not a range",
                         bwi_show_span(text).text);
-    *bounds = (interval){INT64_MIN, INT64_MAX};
-    if (dots > text.start)
-        BWI_TRY(read_coordinate(&bounds->least, (bwi_span){text.start, dots}, origin, context));
-    if (dots + 2 < text.end)
-        BWI_TRY(read_coordinate(&bounds->most, (bwi_span){dots + 2, text.end}, origin, context));
-    if (bounds->least > bounds->most)
-        return BWI_FAIL(context, BW_INVALID, "the range '%s' runs backward: A..B needs A <= B",
-                        bwi_show_span(text).text);
-    return BW_OK;
+    return bwi_parse_side(extent, text, context);
 }
 
 static bool read_chess_name(bwi_point *square, bwi_span text)
@@ -77,11 +51,14 @@ static bw_status read_pair(bw_rectangle *pair, const bwi_request *request, bwi_p
 {
     const int64_t origin = kind == BWI_PAIR_STEP ? 0 : request->fields.origin;
     const bool is_swapped = request->given[BWI_OPTION_ROW_COLUMN];
-    interval x = {0}, y = {0};
-    BWI_TRY(read_interval(is_swapped ? &y : &x, tokens[0].text, kind, origin, context));
-    BWI_TRY(read_interval(is_swapped ? &x : &y, tokens[1].text, kind, origin, context));
-    *pair = (bw_rectangle){x.least, x.most, y.least, y.most};
-    return BW_OK;
+    bwi_row row;
+    bwi_row_init(&row);
+    bw_status status = BW_OK;
+    for (size_t i = 0; i < 2 && status == BW_OK; i++)
+        status = read_extent(&row.values[is_swapped ? 1 - i : i], tokens[i].text, kind, context);
+    *pair = bwi_rectangle_of(&row.values[0], &row.values[1], origin);
+    bwi_row_clear(&row);
+    return status;
 }
 
 /* Two tokens with one comma between them, and no third tied on by another. */
@@ -151,7 +128,13 @@ static const char *find_times(bwi_span text)
 
 static bw_status read_side(int64_t *side, bwi_span text, bw_context *context)
 {
-    BWI_TRY(read_coordinate(side, bwi_span_trim(text, BWI_SPACES), 0, context));
+    bwi_value value;
+    bwi_value_init(&value);
+    const bw_status status = bwi_parse_expression(&value, bwi_span_trim(text, BWI_SPACES),
+                                                  BWI_POWERS_KEPT_IF_LARGE, context);
+    *side = status == BW_OK ? bwi_coordinate(&value, 0) : 0;
+    bwi_value_clear(&value);
+    BWI_TRY(status);
     if (*side < 1)
         return BWI_FAIL(context, BW_INVALID, "a side must be at least 1");
     if (*side > BWI_MAX_DISTANCE)

@@ -1,7 +1,6 @@
 #include "core/memory.h"
 #include "text/arguments/pairs.h"
 #include "text/arguments/stages.h"
-#include "text/input/map.h"
 #include "text/input/tokens.h"
 
 /* In the order of the choices of --board. */
@@ -84,21 +83,6 @@ static bw_status read_board(bwi_request *request, bwi_span text, bw_context *con
     else
         bw_question_set_unbounded(request->question, NAMED_BOARDS[index].unbounded);
     return BW_OK;
-}
-
-static bw_status read_map(bwi_request *request, const char *path, bw_context *context)
-{
-    bwi_lines lines = {0};
-    bwi_map map = {0};
-    BWI_TRY(bwi_source_open(&lines.source, path, context));
-    bw_status status = bwi_map_read(&map, &lines, request->notes, context);
-    bwi_lines_close(&lines);
-    if (status == BW_OK)
-        status = bwi_map_apply(request->question, &map, context);
-    request->width = map.width;
-    request->height = map.height;
-    bwi_map_clear(&map);
-    return status;
 }
 
 static bw_status read_wrap(bwi_request *request, bwi_span text, bw_context *context)
@@ -239,7 +223,7 @@ bw_status bwi_read_question(bwi_request *request, bw_context *context)
             bw_question_add_rules(request->question, RULES[i].rule);
     BWI_TRY(read_parts(request, context));
     if (request->given[BWI_OPTION_MAP])
-        BWI_TRY(read_map(request, request->text[BWI_OPTION_MAP], context));
+        BWI_TRY(bwi_read_map(request, request->text[BWI_OPTION_MAP], context));
     for (size_t i = 0; i < request->argument_count; i++)
         if (request->arguments[i].option == BWI_OPTION_BLOCKS)
             BWI_TRY(bwi_read_blocks(request, request->arguments[i].value, context));

@@ -16,6 +16,16 @@ static void init_request(bwi_request *request)
     bwi_row_init(&request->row);
 }
 
+static const char *file_written(const bwi_request *request)
+{
+    const char *path = request->text[BWI_OPTION_OUTPUT];
+    if (request->command == BWI_COMMAND_CASES)
+        path = request->text[BWI_OPTION_CHECKER];
+    if (request->command == BWI_COMMAND_CHECKER && request->word_count > 3)
+        path = request->words[3];
+    return path == NULL || strcmp(path, "-") == 0 ? NULL : path;
+}
+
 bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,
                             bwi_notes notes, bw_context *context)
 {
@@ -24,9 +34,12 @@ bw_status bwi_request_parse(bwi_request *request, size_t count, const char *cons
     if (request->given[BWI_OPTION_HELP] || request->given[BWI_OPTION_VERSION])
         return request->command == BWI_COMMAND_NONE ? scanned : BW_OK;
     BWI_TRY(scanned);
-    if (!request->given[BWI_OPTION_QUIET])
-        request->notes = notes;
     BWI_TRY(bwi_check_usage(request, context));
+    request->input =
+        (bwi_input_options){.encoding = request->text[BWI_OPTION_ENCODING],
+                            .output = file_written(request),
+                            .is_strict = request->given[BWI_OPTION_STRICT],
+                            .notes = request->given[BWI_OPTION_QUIET] ? (bwi_notes){0} : notes};
     BWI_TRY(bwi_read_settings(request, context));
     BWI_TRY(bwi_read_operands(request, context));
     BWI_TRY(bwi_read_question(request, context));

@@ -22,7 +22,7 @@ typedef struct {
 
 static bw_status read_number(mpz_t number, workspace *work, const char *value)
 {
-    BWI_TRY(bwi_expand_argument(&work->text, value, work->context));
+    BWI_TRY(bwi_expand_argument(&work->text, value, &work->request->input, work->context));
     return bwi_parse_integer(number, bwi_string_span(&work->text), work->context);
 }
 
@@ -72,7 +72,7 @@ static bw_status read_measure(uint64_t *measure, workspace *work, bwi_span text,
 static bw_status read_timeout(workspace *work, const char *value)
 {
     uint64_t microseconds = 0;
-    BWI_TRY(bwi_expand_argument(&work->text, value, work->context));
+    BWI_TRY(bwi_expand_argument(&work->text, value, &work->request->input, work->context));
     BWI_TRY(read_measure(&microseconds, work, bwi_string_span(&work->text), MICROSECONDS));
     work->request->timeout = (double)microseconds / MICROSECONDS;
     return BW_OK;
@@ -82,7 +82,7 @@ static bw_status read_timeout(workspace *work, const char *value)
 static bw_status read_memory(workspace *work, const char *value)
 {
     static const char units[] = "kmgt";
-    BWI_TRY(bwi_expand_argument(&work->text, value, work->context));
+    BWI_TRY(bwi_expand_argument(&work->text, value, &work->request->input, work->context));
     bwi_span text = bwi_string_span(&work->text);
     uint64_t scale = 1, bytes = 0;
     if (!bwi_span_starts_with(text, "0x"))
@@ -178,6 +178,8 @@ static bw_status read_setting(workspace *work, bwi_option option, const char *va
     switch (option) {
     case BWI_OPTION_FIELDS:
         return read_fields(work, value);
+    case BWI_OPTION_ENCODING:
+        return bwi_check_encoding(value, work->context);
     case BWI_OPTION_MOD:
         return read_form(work, BW_FORM_RESIDUE, value);
     case BWI_OPTION_DIGITS:

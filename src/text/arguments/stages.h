@@ -34,9 +34,11 @@ void bwi_suggest_choice(bw_context *context, bwi_option option, bwi_command comm
 
 /* Sets `text` to the expression that an argument stands for: folded, without thousands separators,
  * and read from the file if it is @FILE. */
-bw_status bwi_expand_argument(bwi_string *text, const char *argument, bw_context *context);
+bw_status bwi_expand_argument(bwi_string *text, const char *argument,
+                              const bwi_input_options *options, bw_context *context);
 
-/* Blocks the squares that a file lists. */
+/* Give the question the board that a file draws, and the blocked squares that one lists. */
+bw_status bwi_read_map(bwi_request *request, const char *path, bw_context *context);
 bw_status bwi_read_blocks(bwi_request *request, const char *path, bw_context *context);
 
 #endif

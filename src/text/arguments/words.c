@@ -4,6 +4,7 @@
 #include "text/input/label.h"
 #include "text/input/lines.h"
 #include "text/input/tokens.h"
+#include "text/literal.h"
 
 enum { MOST_CHOICES = 32 };
 
@@ -54,6 +55,8 @@ static bw_status read_only_line(bwi_string *text, bwi_lines *lines, bw_context *
         if (text->length > 0)
             return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(lines, line.start),
                                "the file must hold one number, on one line");
+        if (bwi_refuse_rounded(line, context) != BW_OK)
+            return bwi_fail_at(BW_INVALID, bwi_lines_place(lines, line.start), context);
         append_number(text, line);
     }
     if (text->length == 0)
@@ -62,7 +65,8 @@ static bw_status read_only_line(bwi_string *text, bwi_lines *lines, bw_context *
     return BW_OK;
 }
 
-bw_status bwi_expand_argument(bwi_string *text, const char *argument, bw_context *context)
+bw_status bwi_expand_argument(bwi_string *text, const char *argument,
+                              const bwi_input_options *options, bw_context *context)
 {
     text->length = 0;
     if (argument[0] != '@' || argument[1] == '\0') {
@@ -74,7 +78,7 @@ bw_status bwi_expand_argument(bwi_string *text, const char *argument, bw_context
     if (strcmp(argument, "@-") == 0)
         return BWI_FAIL(context, BW_INVALID, "@ needs a file's name, and '-' is none");
     bwi_lines lines = {0};
-    BWI_TRY(bwi_source_open(&lines.source, argument + 1, context));
+    BWI_TRY(bwi_source_open(&lines.source, argument + 1, options, context));
     const bw_status status = read_only_line(text, &lines, context);
     bwi_lines_close(&lines);
     return status;

@@ -47,7 +47,6 @@ static const struct {
     {0xfeff, 0xfeff, BWI_ZERO_WIDTH_SPACE, false},
     {0xff01, 0xff5e, '!', true},
     {0xff64, 0xff64, ';', false},
-    {BWI_NOT_UTF8 + 0xa0, BWI_NOT_UTF8 + 0xa0, BWI_NO_BREAK_SPACE, false},
 };
 
 /* 0 for a character that stays. */

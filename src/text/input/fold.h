@@ -10,8 +10,7 @@
 #define BWI_ZERO_WIDTH_SPACE '\x1e'
 #define BWI_SPACES " \t\x1e\x1f"
 
-/* Replaces what the string holds. Bytes that are not UTF-8 stay, but for Latin-1's no-break space.
- */
+/* Replaces what the string holds. Bytes that are not UTF-8 stay. */
 bwi_span bwi_fold(bwi_string *folded, bwi_span text);
 
 #endif

@@ -4,6 +4,88 @@
 #include "text/expression.h"
 #include "text/input/state.h"
 
+static const char COMMA_ADVICE[] = "write numbers without commas, or put a space after each comma "
+                                   "that parts two";
+
+const char *bwi_row_noun(const bwi_reader *reader)
+{
+    return bwi_reads_squares(reader) ? "square" : "query";
+}
+
+static bw_status refuse_commas_at(bwi_place place, bw_context *context)
+{
+    return BWI_FAIL_AT(context, BW_INVALID, place,
+                       "separators here may mark thousands or part numbers; %s", COMMA_ADVICE);
+}
+
+bw_status bwi_refuse_commas(const bwi_reader *reader, const char *at, bw_context *context)
+{
+    return refuse_commas_at(bwi_lines_place(&reader->lines, at), context);
+}
+
+/* Starts a message: the line has `found` numbers, and should have others. */
+static void say_amount(const bwi_reader *reader, size_t found, bw_context *context)
+{
+    bwi_set_message(context, "a %s is ", bwi_row_noun(reader));
+    bwi_fields_describe(context, &reader->fields);
+    bwi_extend_message(context, ", but this line has %zu", found);
+}
+
+/* What is held is no query, even with the current line if `with_line`. */
+static bw_status refuse_held(const bwi_reader *reader, bool with_line, bw_context *context)
+{
+    const bwi_sample *sample = &reader->sample;
+    say_amount(reader, sample->first_held, context);
+    if (with_line)
+        bwi_extend_message(context,
+                           ", and line %" PRIu64 " makes too many; a %s may be spread over lines "
+                           "only if it is the whole input",
+                           reader->lines.number, bwi_row_noun(reader));
+    else if (sample->held > sample->first_held)
+        bwi_extend_message(context, ", and the whole input only %zu", sample->held);
+    if (sample->commas.joined != NULL)
+        bwi_extend_message(context, " (commas were taken to mark thousands; %s)", COMMA_ADVICE);
+    return bwi_fail_at(BW_INVALID, reader->held[0].place, context);
+}
+
+static bw_status refuse_unnamed(const bwi_reader *reader, bw_context *context)
+{
+    size_t missing = 0, present = 0;
+    while ((reader->sample.named >> missing & 1) != 0)
+        missing++;
+    while ((reader->sample.named >> present & 1) == 0)
+        present++;
+    return BWI_FAIL_AT(context, BW_INVALID, reader->held[present].place, "this %s has no %s",
+                       bwi_row_noun(reader), reader->fields.names[missing]);
+}
+
+static bw_status refuse_amount(const bwi_reader *reader, bwi_comma_use commas, bw_context *context)
+{
+    const bwi_tokens *tokens = &reader->tokens;
+    const size_t wanted = reader->fields.count;
+    if (commas.joined != NULL)
+        return bwi_refuse_commas(reader, commas.joined, context);
+    say_amount(reader, tokens->count, context);
+    if (tokens->count < wanted)
+        return bwi_fail_at(
+            BW_INVALID, bwi_lines_place(&reader->lines, tokens->items[tokens->count - 1].text.end),
+            context);
+    const bwi_token *last = &tokens->items[tokens->count - 1];
+    if (bwi_span_length(last->text) == 3 && (last->joint == ',' || *last->text.start == '0'))
+        bwi_extend_message(context, "; write thousands without separators");
+    else if (bwi_reads_squares(reader) && reader->queries == 0)
+        bwi_extend_message(context, "; if it gives the board's size, remove it");
+    return bwi_fail_at(BW_INVALID,
+                       bwi_lines_place(&reader->lines, tokens->items[wanted].text.start), context);
+}
+
+bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token, bw_context *context)
+{
+    return BWI_FAIL_AT(context, BW_INVALID, bwi_token_place(reader, token),
+                       "'%s' is not a number%s", bwi_show_span(token->text).text,
+                       *token->text.start == '@' ? ": @FILE works only in arguments" : "");
+}
+
 /* The field of the number at a position of a line. */
 static size_t field_at(const bwi_reader *reader, size_t position)
 {
@@ -38,8 +120,12 @@ static bw_status take_count(bwi_reader *reader, bw_context *context)
     const bwi_held_number *held = &reader->held[0];
     const bwi_span text = bwi_string_span(&held->text);
     bwi_value *count = &reader->row.values[0];
+    if (bwi_is_strict(&reader->lines))
+        return BWI_FAIL_AT(context, BW_INVALID, held->place,
+                           "'%s' is no %s, and under --strict no line is a count",
+                           bwi_show_span(text).text, bwi_row_noun(reader));
     if (reader->sample.could_be_row)
-        return bwi_refuse_commas_at(held->place, context);
+        return refuse_commas_at(held->place, context);
     if (bwi_parse_expression(count, text, BWI_POWERS_WRITTEN, context) != BW_OK ||
         count->kind != BWI_VALUE_WORD || count->word < 0)
         return BWI_FAIL_AT(context, BW_INVALID, held->place, "'%s' is neither a %s nor a count",
@@ -53,11 +139,11 @@ static bw_status take_count(bwi_reader *reader, bw_context *context)
 static bw_status begin_query(bwi_reader *reader, bw_context *context)
 {
     if (reader->sample.named != 0)
-        return bwi_refuse_unnamed(reader, context);
+        return refuse_unnamed(reader, context);
     if (reader->sample.held == 0)
         return BW_OK;
     return reader->sample.held == 1 ? take_count(reader, context)
-                                    : bwi_refuse_held(reader, true, context);
+                                    : refuse_held(reader, true, context);
 }
 
 static bw_status parse_token(bwi_reader *reader, size_t field, const bwi_token *token,
@@ -148,7 +234,7 @@ bw_status bwi_gather_named(bwi_reader *reader, const bwi_token *const *numbers, 
         BWI_TRY(begin_query(reader, context));
     for (size_t field = 0; field < reader->fields.count; field++)
         if (numbers[field] != NULL && (sample->named >> field & 1) != 0)
-            return bwi_refuse_unnamed(reader, context);
+            return refuse_unnamed(reader, context);
     for (size_t field = 0; field < reader->fields.count; field++) {
         if (numbers[field] != NULL) {
             BWI_TRY(hold(reader, field, numbers[field], context));
@@ -174,12 +260,13 @@ static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, size_t apar
 {
     const bwi_tokens *tokens = &reader->tokens;
     bwi_sample *sample = &reader->sample;
-    sample->could_be_row = commas.joined != NULL && apart >= reader->fields.count;
+    sample->could_be_row =
+        apart >= reader->fields.count && (commas.joined != NULL || sample->held == 0);
     if (are_more_likely_rows(sample, commas))
         return bwi_refuse_commas(reader, commas.joined, context);
     if (sample->held == 1 && tokens->count > 1 && !reader->fields.is_ordered &&
         reader->header.columns == 0) {
-        bwi_say_amount(reader, tokens->count, context);
+        say_amount(reader, tokens->count, context);
         bwi_extend_message(context,
                            "; if line %" PRIu64 " is no count but part of the query, give the "
                            "order of the numbers with --fields",
@@ -187,7 +274,7 @@ static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, size_t apar
         return bwi_fail_at(BW_INVALID, bwi_lines_place(&reader->lines, NULL), context);
     }
     if (sample->held + tokens->count > reader->fields.count)
-        return bwi_refuse_held(reader, true, context);
+        return refuse_held(reader, true, context);
     if (sample->held == 0)
         sample->first_held = tokens->count;
     for (size_t i = 0; i < tokens->count; i++)
@@ -205,17 +292,19 @@ bw_status bwi_gather_numbers(bwi_reader *reader, bw_context *context)
     const bwi_sample *sample = &reader->sample;
     const size_t wanted = reader->fields.count;
     if (sample->named != 0)
-        return bwi_refuse_unnamed(reader, context);
+        return refuse_unnamed(reader, context);
     const size_t apart = tokens->count;
+    /* A title may be the spoilt first line of a spread query, so 1,234 must not make up for it. */
+    const bool completes = sample->held > 1 && reader->lines.titles == 0;
     const bwi_comma_use commas =
-        bwi_tokens_join(tokens, sample->held > 1 ? wanted - sample->held : wanted);
+        bwi_tokens_join(tokens, completes ? wanted - sample->held : wanted);
     const bool is_table_row = sample->held == 0 && reader->header.delimiter != 0 &&
                               bwi_span_has(tokens->line, reader->header.delimiter) &&
                               commas.joined == NULL;
     if (tokens->count < wanted && sample->queries == 0 && !sample->has_count && !is_table_row)
         return hold_line(reader, commas, apart, context);
     if (tokens->count != wanted || bwi_commas_are_doubtful(commas))
-        return bwi_refuse_amount(reader, commas, context);
+        return refuse_amount(reader, commas, context);
     if (tokens->open_brackets != 0 || tokens->closes_first)
         return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(&reader->lines, tokens->bracket),
                            "this bracket has no partner");
@@ -236,15 +325,15 @@ bw_status bwi_end_sample(bwi_reader *reader, bw_context *context)
 {
     const bwi_sample *sample = &reader->sample;
     if (sample->named != 0)
-        return bwi_refuse_unnamed(reader, context);
-    if (bwi_reads_squares(reader) && sample->held == 1 &&
+        return refuse_unnamed(reader, context);
+    if (bwi_reads_squares(reader) && sample->held == 1 && reader->lines.titles == 0 &&
         bwi_span_is(bwi_string_span(&reader->held[0].text), "0"))
         BWI_TRY(take_count(reader, context));
     if (sample->held > 0) {
         if (sample->held < reader->fields.count)
-            return bwi_refuse_held(reader, false, context);
+            return refuse_held(reader, false, context);
         if (bwi_commas_are_doubtful(sample->commas))
-            return bwi_refuse_commas_at(reader->held[0].place, context);
+            return refuse_commas_at(reader->held[0].place, context);
         if (sample->open_brackets != 0)
             return BWI_FAIL_AT(context, BW_INVALID, reader->held[0].place,
                                "a bracket in this %s has no partner", bwi_row_noun(reader));

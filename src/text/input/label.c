@@ -129,7 +129,6 @@ bwi_label bwi_read_label(bwi_span line)
     const bwi_span next = {bwi_span_skip(after, ORNAMENTS), line.end};
     bwi_label label = {.kind = kind_of(found.kinds),
                        .is_heading = *bwi_span_skip(line, BWI_SPACES) == '#',
-                       .is_title = !found.has_number && !has(found.kinds, INPUT),
                        .rest = {line.end, line.end}};
     if (next.start == line.end || (bwi_is_letter(*next.start) && is_file_name(next)))
         return label;
@@ -186,22 +185,4 @@ bwi_span bwi_without_comment(bwi_span line)
     if (line.start < line.end && line.end[-1] == "。"[2] && bwi_span_ends_with(line, "。"))
         line.end -= strlen("。");
     return line;
-}
-
-/* Past ASCII, a letter is anything outside the blocks of symbols and punctuation. */
-static bool is_any_letter(uint32_t code)
-{
-    if (code < 0x80)
-        return bwi_is_letter((char)code);
-    return (code >= 0xc0 && code < 0x2000) || (code >= 0x3040 && code < 0xd800);
-}
-
-bool bwi_could_be_title(bwi_span line)
-{
-    if (is_spreadsheet_error(bwi_span_trim(line, BWI_SPACES "\"")))
-        return false;
-    while (line.start < line.end && !bwi_is_digit(*line.start))
-        if (is_any_letter(bwi_span_take_character(&line)))
-            return true;
-    return line.start == line.end;
 }

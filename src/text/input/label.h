@@ -16,7 +16,6 @@ typedef enum {
 typedef struct {
     bwi_label_kind kind;
     bool is_heading;    /* it starts with '#', so it may be a mere comment */
-    bool is_title;      /* it could as well be a title, like "Test data" */
     bwi_span rest;      /* what follows it and its number on the line */
     const char *number; /* in "Input 7 7 10", the 7 that was taken for its number; else NULL */
 } bwi_label;
@@ -31,8 +30,5 @@ bool bwi_is_rule(bwi_span line);
 
 /* The line up to '#' or "//", and without a closing 。. A spreadsheet's #N/A is no comment. */
 bwi_span bwi_without_comment(bwi_span line);
-
-/* Whether a line that is no data could be a title: a letter comes before any digit. */
-bool bwi_could_be_title(bwi_span line);
 
 #endif

@@ -4,15 +4,12 @@
 #include "text/bounds.h"
 #include "text/input/fold.h"
 
-enum { READ_SIZE = 1 << 16 };
+enum { NOTED_TITLES = 3 };
 
 void bwi_lines_close(bwi_lines *lines)
 {
     bwi_source_close(&lines->source);
-    if (lines->has_gbk)
-        iconv_close(lines->gbk);
     bwi_string_clear(&lines->bytes);
-    bwi_string_clear(&lines->decoded);
     bwi_string_clear(&lines->folded);
 }
 
@@ -29,10 +26,18 @@ bwi_shown bwi_lines_show(const bwi_lines *lines)
     return bwi_show_span(bwi_span_trim(lines->written, " \t"));
 }
 
-void bwi_note_title(bwi_notes notes, const bwi_lines *lines)
+bw_status bwi_skip_title(bwi_lines *lines, bw_context *context)
 {
-    bwi_note_at(notes, bwi_lines_place(lines, NULL), "skipped the title '%s'",
-                bwi_lines_show(lines).text);
+    const bwi_place place = bwi_lines_place(lines, NULL);
+    if (++lines->titles > BWI_MAX_TITLE_LINES)
+        return BWI_FAIL_AT(context, BW_INVALID, place, "more than %d lines are text and not data",
+                           BWI_MAX_TITLE_LINES);
+    if (lines->titles <= NOTED_TITLES)
+        bwi_note_at(bwi_notes_of(lines), place, "skipped the title '%s'",
+                    bwi_lines_show(lines).text);
+    else if (lines->titles == NOTED_TITLES + 1)
+        bwi_note_at(bwi_notes_of(lines), place, "skipped more text above the data");
+    return BW_OK;
 }
 
 /* Drops the lines that have been used, and reads on. */
@@ -43,12 +48,26 @@ static bw_status read_more(bool *has_more, bwi_lines *lines, bw_context *context
     if (lines->used > 0)
         memmove(bytes->text, bytes->text + lines->used, bytes->length);
     lines->used = 0;
-    bytes->text = bwi_reserve(bytes->text, &bytes->capacity, bytes->length + READ_SIZE, 1);
+    bytes->text = bwi_reserve(bytes->text, &bytes->capacity, bytes->length + BWI_SOURCE_CHUNK, 1);
     size_t length = 0;
-    BWI_TRY(
-        bwi_source_read(&length, bytes->text + bytes->length, READ_SIZE, &lines->source, context));
+    BWI_TRY(bwi_source_read(&length, bytes->text + bytes->length, &lines->source, context));
     bytes->length += length;
     *has_more = length > 0;
+    return BW_OK;
+}
+
+/* Passes the rest of CR LF, or of CR CR LF, which is what text mode on Windows makes of it. */
+static bw_status finish_line_end(bwi_lines *lines, bw_context *context)
+{
+    for (bool has_more = true; has_more && lines->follows_return;) {
+        const char *bytes = lines->bytes.text;
+        const bwi_span next = {bytes + lines->used, bytes + lines->bytes.length};
+        lines->follows_return = next.start == next.end || bwi_span_is(next, "\r");
+        if (lines->follows_return)
+            BWI_TRY(read_more(&has_more, lines, context));
+        else
+            lines->used += bwi_span_starts_with(next, "\r\n") ? 2 : *next.start == '\n';
+    }
     return BW_OK;
 }
 
@@ -56,10 +75,6 @@ static bw_status read_more(bool *has_more, bwi_lines *lines, bw_context *context
  * byte ends it too, and is kept: there is no need to read on through a binary file. */
 static bool scan_line(size_t *length, bool *is_plain, bwi_lines *lines)
 {
-    if (lines->follows_return && lines->used < lines->bytes.length) {
-        lines->used += lines->bytes.text[lines->used] == '\n';
-        lines->follows_return = false;
-    }
     const char *bytes = lines->bytes.text;
     for (size_t i = lines->used + *length; i < lines->bytes.length; i++) {
         const char c = bytes[i];
@@ -80,6 +95,7 @@ static bw_status split_line(bool *found, bool *is_plain, bwi_lines *lines, bw_co
 {
     size_t length = 0;
     bool has_end = false, has_more = true;
+    BWI_TRY(finish_line_end(lines, context));
     while (!(has_end = scan_line(&length, is_plain, lines)) && has_more &&
            length <= BWI_MAX_LINE_BYTES)
         BWI_TRY(read_more(&has_more, lines, context));
@@ -95,54 +111,35 @@ static bw_status split_line(bool *found, bool *is_plain, bwi_lines *lines, bw_co
     return BW_OK;
 }
 
-/* Latin-1's no-break space is let through, since GBK would take it with the letter after it. */
-static bool is_utf8(bwi_span text)
-{
-    while (text.start < text.end) {
-        const uint32_t code = bwi_span_take_character(&text);
-        if (code >= BWI_NOT_UTF8 && code != BWI_NOT_UTF8 + 0xa0)
-            return false;
-    }
-    return true;
-}
-
-/* A line that is not GBK either stays as it is, and is refused if it has to be understood. */
-static void decode_gbk(bwi_lines *lines)
-{
-    if (!lines->has_gbk)
-        lines->has_gbk = bwi_open_converter(&lines->gbk, "GB18030");
-    if (!lines->has_gbk)
-        return;
-    size_t left = bwi_span_length(lines->written), room = 2 * left;
-    lines->decoded.text = bwi_reserve(lines->decoded.text, &lines->decoded.capacity, room, 1);
-    char *in = lines->bytes.text + (lines->written.start - lines->bytes.text);
-    char *out = lines->decoded.text;
-    if (iconv(lines->gbk, &in, &left, &out, &room) != (size_t)-1)
-        lines->written = (bwi_span){lines->decoded.text, out};
-}
-
 static bool is_control(uint32_t code)
 {
     return (code < ' ' && !bwi_is_one_of((char)code, "\t\v\f")) || code == 0x7f;
 }
 
-static bw_status refuse_controls(const bwi_lines *lines, bw_context *context)
+static bw_status refuse_what_is_no_text(const bwi_lines *lines, bw_context *context)
 {
     bwi_place place = bwi_lines_place(lines, NULL);
     for (bwi_span rest = lines->written; rest.start < rest.end; place.column++) {
         const char *at = rest.start;
-        if (is_control(bwi_span_take_character(&rest)))
+        const uint32_t code = bwi_span_take_character(&rest);
+        if (code >= BWI_NOT_UTF8)
             return BWI_FAIL_AT(context, BW_INVALID, place,
-                               "the control character '%s' does not belong in text",
-                               bwi_show(at, 1).text);
+                               "these bytes are not %s; save the file as UTF-8, or name its "
+                               "encoding, as in --encoding GBK or --encoding CP1252",
+                               bwi_show_name(lines->source.options.encoding).text);
+        if (is_control(code))
+            return BWI_FAIL_AT(context, BW_INVALID, place,
+                               "the control character '%s' does not belong in text%s",
+                               bwi_show(at, 1).text,
+                               code == 0 ? "; UTF-16 with no byte-order mark needs --encoding "
+                                           "UTF-16LE or UTF-16BE"
+                                         : "");
     }
     return BW_OK;
 }
 
 static bw_status clean_line(bwi_lines *lines, bw_context *context)
 {
-    if (!is_utf8(lines->written))
-        decode_gbk(lines);
     if (bwi_span_starts_with(lines->written, "\xef\xbb\xbf"))
         lines->written.start += 3;
     const char *end = lines->written.end;
@@ -153,7 +150,7 @@ static bw_status clean_line(bwi_lines *lines, bw_context *context)
         lines->follows_ctrl_z = true;
     }
     lines->text = bwi_fold(&lines->folded, lines->written);
-    return refuse_controls(lines, context);
+    return refuse_what_is_no_text(lines, context);
 }
 
 bw_status bwi_lines_next(bool *found, bwi_lines *lines, bw_context *context)

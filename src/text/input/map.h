@@ -12,16 +12,35 @@ typedef struct {
 } bwi_map;
 
 /* Reads to the end of the lines. Clear the map whether or not this fails. */
-bw_status bwi_map_read(bwi_map *map, bwi_lines *lines, bwi_notes notes, bw_context *context);
+bw_status bwi_map_read(bwi_map *map, bwi_lines *lines, bw_context *context);
 void bwi_map_clear(bwi_map *map);
 
-void bwi_map_add_cell(bwi_map *map, bool is_blocked);
 bool bwi_map_is_blocked(const bwi_map *map, int64_t x, int64_t y);
 
-/* Gives the question its board, and its blocked squares as runs that equal rows share. */
-bw_status bwi_map_apply(bw_question *question, const bwi_map *map, bw_context *context);
+/* The state of reading a map's rows. Set the first two, and zero the rest. */
+typedef struct {
+    bwi_map *map;
+    const bwi_lines *lines;
 
-/* Refuses more rectangles than memory can hold while a question is prepared. */
-bw_status bwi_admit_rectangles(uint64_t count, bw_context *context);
+    int64_t depth;    /* of open brackets */
+    bool has_wrapper; /* text before the array was passed over, and may have opened more */
+    bool has_brackets;
+    bool cells_touch;    /* in the first row */
+    bool has_symbols;    /* some cell is not a digit */
+    bool has_lone_cells; /* a row was strings of one cell, straight inside the outer array */
+    uint64_t first_line; /* of the first row */
+    size_t first_indent;
+
+    int64_t cells;      /* of the row being read */
+    size_t indent;      /* separators before its first cell */
+    size_t marks, tabs; /* separators since its last */
+    bool has_long_run;
+} bwi_map_rows;
+
+/* Takes part of the current line, to its end. */
+bw_status bwi_map_rows_take(bwi_map_rows *rows, bwi_span text, bw_context *context);
+
+/* Refuses an array that is still open. */
+bw_status bwi_map_rows_finish(bwi_map_rows *rows, bw_context *context);
 
 #endif

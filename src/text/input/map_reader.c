@@ -1,26 +1,52 @@
-/* What may stand around a map's rows: titles, labels, a size line, a pasted output. */
+/* What may stand around a map's rows: titles, labels, a size line, blanks, a pasted output. */
 #include <inttypes.h>
 
 #include "text/bounds.h"
 #include "text/expression.h"
 #include "text/input/fold.h"
 #include "text/input/label.h"
-#include "text/input/map_rows.h"
+#include "text/input/map.h"
+
+#define BLANKS BWI_SPACES ",;|"
 
 typedef struct {
     int64_t sides[2];
     size_t count; /* 0 if there is no size line */
     bwi_place place;
     int64_t cells; /* of "1 1" or "10", which could be a row too, and is kept as one; else 0 */
+    uint64_t gap;  /* a line passed over between it and the rows, or 0 */
 } size_line;
+
+/* How wide a title would be as a row, with cells that touch and with cells that are parted. */
+typedef struct {
+    uint64_t line;
+    size_t characters, cells;
+} title_width;
 
 typedef struct {
     bwi_map_rows rows;
-    bwi_notes notes;
+    bwi_lines *lines;
     size_line size;
-    uint64_t titles;
+    title_width titles[BWI_MAX_TITLE_LINES];
+    uint64_t gap;   /* the first line passed over since the last row, or 0 */
+    uint64_t blank; /* the last line that is blank or a rule, or has a blank at an end; or 0 */
     bool has_begun, in_output;
 } map_reader;
+
+static bw_status refuse_line(const map_reader *reader, uint64_t line, const char *cause,
+                             bw_context *context)
+{
+    return BWI_FAIL_AT(context, BW_INVALID, ((bwi_place){reader->lines->source.name, line, 1}),
+                       "%s", cause);
+}
+
+static bw_status refuse_gap(const map_reader *reader, uint64_t line, bw_context *context)
+{
+    return refuse_line(reader, line,
+                       "a blank line or a rule stands inside the map; remove it, or write . or 0 "
+                       "in each free cell",
+                       context);
+}
 
 /* "3 4", "3,4", "3x4", or "4" for the number of rows. */
 static bool parse_size(size_line *size, bwi_span text)
@@ -44,7 +70,7 @@ static void take_size_line(map_reader *reader, bwi_span text, bw_context *contex
     bwi_map *map = reader->rows.map;
     bwi_map_rows trial = reader->rows;
     bw_context ignored = *context;
-    reader->size.place = bwi_lines_place(reader->rows.lines, NULL);
+    reader->size.place = bwi_lines_place(reader->lines, NULL);
     if (bwi_map_rows_take(&trial, text, &ignored) == BW_OK)
         reader->size.cells = map->width;
     map->first = map->length;
@@ -81,14 +107,16 @@ static bw_status settle_size_line(const map_reader *reader, bw_context *context)
     const bool is_row = size->cells > 0 && (map->height == 0 || size->cells == map->width) &&
                         !(reader->rows.has_symbols && (is_size || size->count == 2));
     if (is_size && is_row)
-        return BWI_FAIL_AT(context, BW_INVALID, size->place,
-                           "this line may be the map's size or its first row; draw the map with . "
-                           "and #");
+        return refuse_line(
+            reader, size->place.line,
+            "this line may be the map's size or its first row; draw the map with . and #", context);
     if (!is_size && !is_row)
         return BWI_FAIL_AT(context, BW_INVALID, size->place,
                            "this line does not fit the %" PRId64 " row%s of %" PRId64
                            " below it, as their size or as a row",
                            map->height, bwi_plural((uint64_t)map->height), map->width);
+    if (is_row && size->gap != 0)
+        return refuse_gap(reader, size->gap, context);
     if (is_row) {
         map->first = 0;
         map->width = size->cells;
@@ -97,33 +125,53 @@ static bw_status settle_size_line(const map_reader *reader, bw_context *context)
     return BW_OK;
 }
 
-/* As in "NaN,0" and "NaN 0 0", but not "Map 1". */
-static bool ends_with_cells(bwi_span text)
-{
-    size_t cells = 0;
-    for (; bwi_span_length(text) >= 2 && bwi_is_one_of(text.end[-1], ".#*01"); cells++) {
-        if (bwi_is_one_of(text.end[-2], ",;\t\""))
-            return true;
-        if (text.end[-2] != ' ')
-            break;
-        text.end = bwi_span_trim((bwi_span){text.start, text.end - 1}, " ,").end;
-    }
-    return cells >= 2;
-}
-
-/* A row with a stray letter, such as S..#, must not pass for a title. */
+/* A row with a stray letter, such as S..#, must not pass for a title. Two letters past ASCII make
+ * a word, like three within it. */
 static bool is_title(bwi_span text)
 {
     text = bwi_span_trim(text, BWI_SPACES "\",;");
-    if (text.start == text.end || bwi_is_one_of(*text.start, ".#*[") || !bwi_could_be_title(text))
+    if (bwi_is_one_of(*text.start, ".#*[0123456789"))
         return false;
     size_t letters = 0, cells = 0;
     for (const char *at = text.start; at < text.end; at++) {
         cells += bwi_is_one_of(*at, ".#*xX01");
-        letters += (bwi_is_letter(*at) && bwi_lower(*at) != 'x') || (unsigned char)*at >= 0x80;
+        letters += (unsigned char)*at >= 0xc0 ? 2 : bwi_is_letter(*at) && bwi_lower(*at) != 'x';
     }
-    return letters >= 3 && 2 * letters > cells && bwi_span_find(text, "..") == text.end &&
-           !ends_with_cells(text);
+    return letters >= 3 && 2 * letters > cells && bwi_span_find(text, "..") == text.end;
+}
+
+static title_width measure_title(bwi_span text, uint64_t line)
+{
+    const char *separators = bwi_span_has_any(text, ",;|\t") ? ",;|\t" : BWI_SPACES;
+    text = bwi_span_trim(text, BLANKS "\"");
+    title_width width = {line, bwi_span_characters(text), 1};
+    for (const char *at = text.start + 1; at < text.end; at++)
+        width.cells += bwi_is_one_of(at[-1], separators) && !bwi_is_one_of(*at, separators);
+    return width;
+}
+
+/* Only the rows can tell whether what was passed over around them could be part of the map. */
+static bw_status check_surroundings(const map_reader *reader, bw_context *context)
+{
+    const bwi_map *map = reader->rows.map;
+    const bool cells_touch = reader->rows.cells_touch;
+    for (size_t i = 0; i < reader->lines->titles; i++) {
+        const title_width *title = &reader->titles[i];
+        if ((int64_t)(cells_touch ? title->characters : title->cells) == map->width)
+            return refuse_line(reader, title->line,
+                               "this line has as many cells as a row, so it may be a title or a "
+                               "row gone wrong; remove it, or draw it with . and #",
+                               context);
+    }
+    bool is_doubtful = reader->blank != 0 && !reader->rows.has_brackets;
+    for (int64_t i = 0; is_doubtful && i < map->width * map->height; i++)
+        is_doubtful = bwi_map_is_blocked(map, i % map->width, i / map->width);
+    if (is_doubtful)
+        return refuse_line(reader, reader->blank,
+                           "the map has no free cell, so the blanks here may be its free cells; "
+                           "write . or 0 in each, or remove them",
+                           context);
+    return BW_OK;
 }
 
 /* Passes the name in `grid = [[0,1],[0,0]]` or {"map": [...]}. */
@@ -141,50 +189,89 @@ static bwi_span without_wrapper(map_reader *reader, bwi_span text)
     return (bwi_span){array, text.end};
 }
 
+static void note_blank_ends(map_reader *reader, bwi_span text)
+{
+    text = bwi_span_trim(text, "\"");
+    if (bwi_span_length(bwi_span_trim(text, BLANKS)) < bwi_span_length(text))
+        reader->blank = reader->lines->number;
+}
+
+static bw_status take_rows(map_reader *reader, bwi_span text, bw_context *context)
+{
+    const bwi_map *map = reader->rows.map;
+    const size_t before = map->length;
+    note_blank_ends(reader, text);
+    BWI_TRY(bwi_map_rows_take(&reader->rows, text, context));
+    if (reader->gap == 0 || map->length == before)
+        return BW_OK;
+    if (before > map->first)
+        return refuse_gap(reader, reader->gap, context);
+    reader->size.gap = reader->gap;
+    reader->gap = 0;
+    return BW_OK;
+}
+
 static bw_status take_opening_line(map_reader *reader, bwi_span text, bw_context *context)
 {
-    const bwi_lines *lines = reader->rows.lines;
+    const bool is_strict = bwi_is_strict(reader->lines);
     text = without_wrapper(reader, text);
-    if (bwi_span_skip(text, BWI_SPACES ",;\"") == text.end)
+    if (bwi_span_skip(text, BLANKS "\"") == text.end)
         return BW_OK;
-    if (is_title(text) && reader->titles++ < BWI_MAX_TITLE_LINES) {
-        bwi_note_title(reader->notes, lines);
+    if (!is_strict && is_title(text)) {
+        BWI_TRY(bwi_skip_title(reader->lines, context));
+        reader->titles[reader->lines->titles - 1] = measure_title(text, reader->lines->number);
         return BW_OK;
     }
     reader->has_begun = true;
-    if (!parse_size(&reader->size, text))
-        return bwi_map_rows_take(&reader->rows, text, context);
+    if (is_strict || !parse_size(&reader->size, text))
+        return take_rows(reader, text, context);
+    note_blank_ends(reader, text);
     take_size_line(reader, text, context);
     return BW_OK;
 }
 
+/* Inside brackets, the layout of lines means nothing. */
+static bool passes_over(map_reader *reader)
+{
+    const bwi_lines *lines = reader->lines;
+    const bool is_blank = bwi_span_skip(lines->text, BLANKS "\"") == lines->text.end;
+    const bool is_fence = bwi_is_code_fence(lines->text);
+    if (reader->rows.depth > 0 ||
+        !(is_blank || (!bwi_is_strict(lines) && (is_fence || bwi_is_rule(lines->text)))))
+        return false;
+    if (reader->has_begun && reader->gap == 0)
+        reader->gap = lines->number;
+    if (!is_fence && !lines->follows_ctrl_z && !reader->in_output)
+        reader->blank = lines->number;
+    return true;
+}
+
 static bw_status take_line(map_reader *reader, bw_context *context)
 {
-    const bwi_lines *lines = reader->rows.lines;
-    bwi_span text = lines->text;
-    if (bwi_is_code_fence(text) || bwi_is_rule(text))
+    const bwi_lines *lines = reader->lines;
+    if (passes_over(reader))
         return BW_OK;
-    const bwi_label label = bwi_read_label(text);
+    bwi_span text = lines->text;
+    const bwi_label label = bwi_is_strict(lines) ? (bwi_label){0} : bwi_read_label(text);
     if (label.kind == BWI_LABEL_INPUT && reader->has_begun)
-        return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(lines, NULL),
-                           "a second input starts here, but a file holds one map");
+        return refuse_line(reader, lines->number,
+                           "a second input starts here, but a file holds one map", context);
     if (label.kind == BWI_LABEL_OUTPUT && reader->has_begun && !reader->in_output) {
-        bwi_note_at(reader->notes, bwi_lines_place(lines, NULL), "skipped the pasted output");
+        bwi_note_at(bwi_notes_of(lines), bwi_lines_place(lines, NULL), "skipped the pasted output");
         reader->in_output = true;
     }
     if (reader->in_output || take_second_side(reader, text))
         return BW_OK;
     if (reader->has_begun)
-        return bwi_map_rows_take(&reader->rows, text, context);
-    if (label.kind == BWI_LABEL_BUTTON ||
-        (label.kind == BWI_LABEL_INPUT && (!label.is_title || label.rest.start < label.rest.end)))
+        return take_rows(reader, text, context);
+    if (label.kind != BWI_LABEL_NONE && label.kind != BWI_LABEL_REMARK)
         text = label.rest;
     return take_opening_line(reader, text, context);
 }
 
-bw_status bwi_map_read(bwi_map *map, bwi_lines *lines, bwi_notes notes, bw_context *context)
+bw_status bwi_map_read(bwi_map *map, bwi_lines *lines, bw_context *context)
 {
-    map_reader reader = {.rows = {.map = map, .lines = lines}, .notes = notes};
+    map_reader reader = {.rows = {.map = map, .lines = lines}, .lines = lines};
     for (;;) {
         bool found = false;
         BWI_TRY(bwi_lines_next(&found, lines, context));
@@ -198,5 +285,5 @@ bw_status bwi_map_read(bwi_map *map, bwi_lines *lines, bwi_notes notes, bw_conte
     if (map->height == 0)
         return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(lines, NULL),
                            "the map has no rows");
-    return BW_OK;
+    return check_surroundings(&reader, context);
 }

@@ -6,40 +6,18 @@
 #include "text/input/label.h"
 #include "text/input/state.h"
 
-static bwi_reader *new_reader(const bwi_source *source, const bwi_fields *fields, bwi_notes notes)
-{
-    bwi_reader *reader = bwi_new(1, sizeof *reader);
-    reader->lines.source = *source;
-    reader->fields = *fields;
-    reader->notes = notes;
-    reader->allows_title = true;
-    reader->first_word = -1;
-    bwi_row_init(&reader->row);
-    return reader;
-}
-
 bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_fields *fields,
-                          bwi_notes notes, bw_context *context)
+                          const bwi_input_options *options, bw_context *context)
 {
     bwi_source source;
-    BWI_TRY(bwi_source_open(&source, path, context));
-    *reader = new_reader(&source, fields, notes);
+    BWI_TRY(bwi_source_open(&source, path, options, context));
+    *reader = bwi_new(1, sizeof **reader);
+    (*reader)->lines.source = source;
+    (*reader)->fields = *fields;
+    (*reader)->allows_title = true;
+    (*reader)->first_word = -1;
+    bwi_row_init(&(*reader)->row);
     return BW_OK;
-}
-
-bwi_reader *bwi_reader_from_descriptor(int descriptor, const char *name, const bwi_fields *fields,
-                                       bwi_notes notes)
-{
-    return new_reader(&(bwi_source){.name = name, .descriptor = descriptor}, fields, notes);
-}
-
-bwi_reader *bwi_reader_from_memory(const char *text, size_t length, const char *name,
-                                   const bwi_fields *fields, bwi_notes notes)
-{
-    bwi_source source;
-    bwi_source_from_memory(&source, length == 0 ? bwi_span_of("") : (bwi_span){text, text + length},
-                           name);
-    return new_reader(&source, fields, notes);
 }
 
 void bwi_reader_free(bwi_reader *reader)
@@ -67,10 +45,16 @@ double bwi_reader_fraction(const bwi_reader *reader)
     return bwi_source_fraction(&lines->source, lines->bytes.length - lines->used);
 }
 
+bool bwi_reader_row_is_bare(const bwi_reader *reader)
+{
+    return reader->header.columns == 0 && !reader->sample.has_count &&
+           !bwi_span_has_any(reader->lines.text, "([{<=");
+}
+
 void bwi_note_output(bwi_reader *reader)
 {
     if (!reader->has_noted_output)
-        bwi_note_at(reader->notes, bwi_lines_place(&reader->lines, NULL),
+        bwi_note_at(bwi_notes_of(&reader->lines), bwi_lines_place(&reader->lines, NULL),
                     "skipped the pasted output");
     reader->has_noted_output = true;
 }
@@ -84,30 +68,46 @@ static void resume_input(bwi_reader *reader)
 {
     reader->section = BWI_IN_INPUT;
     reader->allows_title = true;
-    reader->answers_due = 0;
+    reader->answers_due = reader->stray_numbers = 0;
 }
 
-/* Once each query has had its answer, a line in the shape of a query is never dropped unasked. */
+/* How many numbers end the line, with or without names. */
+static size_t count_last_numbers(const bwi_tokens *tokens)
+{
+    size_t numbers = 0;
+    for (size_t i = tokens->count; i-- > 0;) {
+        if (!bwi_token_is_number(&tokens->items[i]) && !tokens->items[i].is_name)
+            break;
+        numbers += !tokens->items[i].is_name;
+    }
+    return numbers;
+}
+
+/* Once each query has had its answer, lines in the shape of a query are never dropped unasked. */
 static bw_status take_output_line(bwi_reader *reader, bwi_span text, bw_context *context)
 {
     text = bwi_span_trim(bwi_without_comment(text), BWI_SPACES);
-    if (text.start == text.end || reader->section == BWI_IN_REMARK)
+    const bool is_query = bwi_is_whole_query(reader, text);
+    if (reader->tokens.count == 0 || reader->section == BWI_IN_REMARK)
         return BW_OK;
     if (reader->answers_due > 0) {
         reader->answers_due--;
         return BW_OK;
     }
-    if (reader->fields.count == 1 || !bwi_is_whole_query(reader, text)) {
-        if (!bwi_starts_like_number(text))
-            reader->section = BWI_IN_PROSE;
-        return BW_OK;
+    if (is_query && reader->fields.count > 1 && reader->section == BWI_IN_OUTPUT) {
+        resume_input(reader);
+        return bwi_take_record(reader, text, context);
     }
-    if (reader->section == BWI_IN_PROSE)
-        return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(&reader->lines, text.start),
-                           "this looks like a query, but stands in pasted output; put a line "
-                           "'Input:' before it, or remove it");
-    resume_input(reader);
-    return bwi_take_record(reader, text, context);
+    if (!bwi_starts_like_number(text))
+        reader->section = BWI_IN_PROSE;
+    const size_t numbers =
+        reader->section == BWI_IN_PROSE ? count_last_numbers(&reader->tokens) : 0;
+    reader->stray_numbers = numbers == 0 ? 0 : reader->stray_numbers + numbers;
+    if (reader->stray_numbers < reader->fields.count)
+        return BW_OK;
+    return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(&reader->lines, text.start),
+                       "this looks like a query, but stands in pasted output; put a line "
+                       "'Input:' before it, or remove it");
 }
 
 /* What the label means where it stands. A heading is a mere comment outside a pasted page, and a
@@ -185,7 +185,7 @@ static bw_status take_line(bwi_reader *reader, bw_context *context)
         bwi_gather_plain_line(reader, context);
     if (reader->has_row || line.start == line.end)
         return BW_OK;
-    if (bwi_is_digit(*line.start))
+    if (bwi_is_digit(*line.start) || bwi_is_strict(&reader->lines))
         return take_text(reader, line, context);
     if (bwi_is_code_fence(line) || bwi_is_rule(line))
         return BW_OK;
@@ -199,9 +199,6 @@ static bw_status take_line(bwi_reader *reader, bw_context *context)
         reader->unread = line;
         return BW_OK;
     }
-    if (label.is_title && reader->lines.number == 1 && is_blank(label.rest) &&
-        (kind == BWI_LABEL_INPUT || kind == BWI_LABEL_CASE))
-        bwi_note_title(reader->notes, &reader->lines);
     /* What may be a mere comment never hides a query. */
     if (label.is_heading)
         reader->answers_due = 0;
@@ -213,15 +210,15 @@ static bw_status take_line(bwi_reader *reader, bw_context *context)
 static bw_status take_end(bwi_reader *reader, bw_context *context)
 {
     const bool is_list = bwi_reads_squares(reader);
-    const bool has_data = reader->sample.held > 0 || reader->header.columns > 0;
     reader->has_ended = true;
     BWI_TRY(bwi_end_sample(reader, context));
-    if (reader->fields.count == 1 && reader->queries > 2 &&
+    if (reader->fields.count == 1 && reader->queries > 2 && !bwi_is_strict(&reader->lines) &&
         reader->queries - 1 == (uint64_t)reader->first_word)
-        bwi_note_at(reader->notes, bwi_lines_place(&reader->lines, NULL),
+        bwi_note_at(bwi_notes_of(&reader->lines), bwi_lines_place(&reader->lines, NULL),
                     "the first number was answered as a K, though it could be a count of the rest");
     /* A list may be empty, but text that was all skipped is more likely a list misunderstood. */
-    if (reader->queries > 0 || (is_list && (reader->titles == 0 || has_data)))
+    if (reader->queries > 0 ||
+        (is_list && (reader->lines.titles == 0 || reader->header.columns > 0)))
         return BW_OK;
     bwi_set_message(context, "the input ends with no %s; give ", bwi_row_noun(reader));
     bwi_fields_describe(context, &reader->fields);

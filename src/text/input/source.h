@@ -1,43 +1,60 @@
-/* Bytes from a descriptor or from memory. UTF-16 and UTF-32 come out as UTF-8, and a unit that is
- * not valid in them as the byte 0xff. Everything else comes out as it is. */
+/* A file's text as UTF-8. Its encoding is what a byte-order mark or the user declares. */
 #ifndef BW_TEXT_INPUT_SOURCE_H
 #define BW_TEXT_INPUT_SOURCE_H
 
 #include <iconv.h>
 
-#include "text/reader.h"
+#include "text/message.h"
 
-enum { BWI_SOURCE_CHUNK = 4096 };
-
-/* Set the first group, and zero the rest. */
+/* How every file of one run is read. All zeros is the default. */
 typedef struct {
-    const char *name; /* may be NULL */
-    int descriptor;   /* negative for memory */
-    bool owns_descriptor;
-    bwi_span memory;
+    const char *encoding; /* of a file with no byte-order mark; NULL is UTF-8 */
+    const char *output;   /* the file that the run will replace, or NULL */
+    bool is_strict;
+    bwi_notes notes;
+} bwi_input_options;
+
+/* Stands for a byte that is not text in the file's encoding. No UTF-8 holds it. */
+#define BWI_BAD_BYTE '\xff'
+
+/* Called before a read that would block, and after a signal interrupts one. Return false to stop
+ * with BW_CANCELLED. */
+typedef bool (*bwi_wait_fn)(void *data);
+
+enum { BWI_SOURCE_CHUNK = 1 << 14 };
+
+typedef struct {
+    const char *name; /* NULL for standard input */
+    bwi_input_options options;
     bwi_wait_fn wait;
     void *wait_data;
 
-    bool has_begun, has_ended;
-    size_t unit; /* bytes in a code unit */
+    int descriptor;
+    bool has_converter, has_ended;
     iconv_t converter;
     char raw[BWI_SOURCE_CHUNK];
-    size_t raw_length;
+    size_t raw_start, raw_end;
+    uint64_t bytes_in, bytes_out; /* of the converter */
 } bwi_source;
 
-/* NULL or "-" is standard input. */
-bw_status bwi_source_open(bwi_source *source, const char *path, bw_context *context);
-void bwi_source_from_memory(bwi_source *source, bwi_span text, const char *name);
+/* BW_SYSTEM, with the cause in errno's words. */
+bw_status bwi_fail_to_read(const char *name, bw_context *context);
+
+bw_status bwi_check_encoding(const char *encoding, bw_context *context);
+
+/* BW_INVALID if the run's output is this file, by any path or link. */
+bw_status bwi_check_not_output(const char *path, const bwi_input_options *options,
+                               bw_context *context);
+
+/* `path` must outlive the source; NULL or "-" is standard input. BW_SYSTEM if it will not open. */
+bw_status bwi_source_open(bwi_source *source, const char *path, const bwi_input_options *options,
+                          bw_context *context);
 void bwi_source_close(bwi_source *source);
 
-/* Gives what has arrived, and 0 bytes only at the end. `room` is at least 2 * BWI_SOURCE_CHUNK. */
-bw_status bwi_source_read(size_t *length, char *bytes, size_t room, bwi_source *source,
-                          bw_context *context);
+/* Gives what has arrived, up to BWI_SOURCE_CHUNK bytes, and none only at the end. */
+bw_status bwi_source_read(size_t *length, char *text, bwi_source *source, bw_context *context);
 
 /* How much of a regular file has been read, short of the last `unused` bytes given; else -1. */
 double bwi_source_fraction(const bwi_source *source, size_t unused);
-
-/* Opens a converter to UTF-8. False if the system has none. */
-bool bwi_open_converter(iconv_t *converter, const char *encoding);
 
 #endif

@@ -3,8 +3,9 @@
 #ifndef BW_TEXT_INPUT_STATE_H
 #define BW_TEXT_INPUT_STATE_H
 
-#include "text/input/header.h"
 #include "text/input/lines.h"
+#include "text/input/tokens.h"
+#include "text/reader.h"
 
 typedef enum {
     BWI_IN_INPUT,
@@ -12,6 +13,13 @@ typedef enum {
     BWI_IN_PROSE, /* unlabelled text after an output */
     BWI_IN_REMARK
 } bwi_section;
+
+/* All zeros is no header. */
+typedef struct {
+    size_t columns;
+    size_t column_of[BWI_MAX_FIELDS]; /* by field */
+    char delimiter;                   /* between its cells; 0 if it is a row of words */
+} bwi_header;
 
 /* A number kept from an earlier line. */
 typedef struct {
@@ -30,14 +38,13 @@ typedef struct {
     size_t first_held; /* how many of them the first line had */
     uint32_t named;    /* if they came as x=7: a bit for each field that did */
     bwi_comma_use commas;
-    bool could_be_row; /* the last line held would be a query or more, were its commas separators */
+    bool could_be_row; /* the last line held would be a query or more, were nothing in it joined */
     int64_t open_brackets;
 } bwi_sample;
 
 struct bwi_reader {
     bwi_lines lines;
     bwi_fields fields;
-    bwi_notes notes;
     bwi_tokens tokens;
     bwi_string scratch;
     bwi_span unread; /* of the current line */
@@ -46,10 +53,10 @@ struct bwi_reader {
     bwi_section section;
     bool has_input_label, has_noted_output, allows_title;
     uint64_t answers_due; /* lines of output that the last sample's queries explain */
-    uint64_t titles;
+    size_t stray_numbers; /* that end the last lines of prose */
 
     bwi_header header;
-    uint64_t header_line; /* 0 once a row has shown that it is one */
+    uint64_t header_line; /* while it could yet prove to be a title; else 0 */
 
     bwi_sample sample;
     bwi_held_number held[BWI_MAX_FIELDS]; /* in the order given; by field if they are named */
@@ -80,13 +87,13 @@ bw_status bwi_take_record(bwi_reader *reader, bwi_span text, bw_context *context
 /* Whether the text, taken as a record, would be a whole query. */
 bool bwi_is_whole_query(bwi_reader *reader, bwi_span text);
 
-/* These four take the reader's tokens as one kind of record. Among pairs, numbers with no name fill
- * the fields that are left, and must fill them all. A wide row is not taken if it shows that its
- * header was only a title with names in it. */
-bw_status bwi_take_pairs(bwi_reader *reader, bw_context *context);
+/* Whether the reader's tokens, which are no record, could be one that is spoilt. */
+bool bwi_could_be_data(const bwi_reader *reader);
+
+/* These two take the reader's tokens as one kind of record. A wide row is not taken if it shows
+ * that its header was only a title with names in it. */
 bw_status bwi_take_header(bool *is_taken, bwi_reader *reader, bw_context *context);
 bw_status bwi_take_wide_row(bool *is_taken, bwi_reader *reader, bwi_span text, bw_context *context);
-bw_status bwi_take_title(bwi_reader *reader, bw_context *context);
 
 /* ---- Gathering ---- */
 
@@ -111,27 +118,11 @@ bool bwi_sample_goes_on(const bwi_reader *reader);
 /* Checks the count, or gives the query that was spread over the sample's lines. */
 bw_status bwi_end_sample(bwi_reader *reader, bw_context *context);
 
-/* ---- Refusals: each is BW_INVALID, with its place ---- */
-
 /* "query" or "square". */
 const char *bwi_row_noun(const bwi_reader *reader);
 
-/* Starts a message: the line has `found` numbers, and should have others. */
-void bwi_say_amount(const bwi_reader *reader, size_t found, bw_context *context);
-
+/* BW_INVALID, with the place: for a word among numbers, or for commas with two readings. */
 bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token, bw_context *context);
-
-/* Commas could be read in two ways: in the current line, or at a place. */
 bw_status bwi_refuse_commas(const bwi_reader *reader, const char *at, bw_context *context);
-bw_status bwi_refuse_commas_at(bwi_place place, bw_context *context);
-
-/* The reader's tokens are too many or too few. */
-bw_status bwi_refuse_amount(const bwi_reader *reader, bwi_comma_use commas, bw_context *context);
-
-/* What is held is no query, even with the current line if `with_line`. */
-bw_status bwi_refuse_held(const bwi_reader *reader, bool with_line, bw_context *context);
-
-/* The named numbers that are held lack a field. */
-bw_status bwi_refuse_unnamed(const bwi_reader *reader, bw_context *context);
 
 #endif

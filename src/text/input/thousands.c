@@ -2,6 +2,7 @@
  * with all that can join joined, or with none: never with some, since that would be a guess. */
 #include "text/input/fold.h"
 #include "text/input/tokens.h"
+#include "text/literal.h"
 #include "text/message.h"
 
 /* Tokens `first` to `last`, all tied by the same joint. */
@@ -139,6 +140,9 @@ bw_status bwi_token_number(bwi_span *number, bwi_string *scratch, const bwi_toke
                         "the point in '%s' may mark decimals or thousands; write the number "
                         "without it",
                         bwi_show_span(token->text).text);
+    if (bwi_span_has(token->text, ',') && bwi_span_has(token->text, BWI_NO_BREAK_SPACE))
+        return BWI_FAIL(context, BW_INVALID, "commas and spaces cannot both mark thousands");
+    BWI_TRY(bwi_refuse_rounded(token->text, context));
     *number = token->text;
     if (pointed == 0 && !token->has_joints)
         return BW_OK;

@@ -121,5 +121,5 @@ bool bwi_starts_like_number(bwi_span text)
     if (text.start < text.end && bwi_is_digit(*text.start))
         return true;
     const char *at = bwi_span_skip(text, "(+-.");
-    return at < text.end && bwi_is_digit(*at);
+    return at < text.end ? bwi_is_digit(*at) : bwi_span_is(text, "..");
 }

@@ -32,6 +32,7 @@ typedef struct {
 void bwi_tokens_split(bwi_tokens *tokens, bwi_span line);
 void bwi_tokens_clear(bwi_tokens *tokens);
 
+/* True of ranges too, even the open "..". */
 bool bwi_starts_like_number(bwi_span text);
 
 static inline bool bwi_token_is_number(const bwi_token *token)
@@ -57,7 +58,7 @@ static inline bool bwi_commas_are_doubtful(bwi_comma_use use)
 }
 
 /* The token as an expression: without its joints, or the points of 1.000.000. It may lie in
- * `scratch`. BW_INVALID for 1.000, which is one or a thousand. */
+ * `scratch`. BW_INVALID for 1.000, which is one or a thousand, and for a rounded number. */
 bw_status bwi_token_number(bwi_span *number, bwi_string *scratch, const bwi_token *token,
                            bw_context *context);
 

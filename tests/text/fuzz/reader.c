@@ -1,6 +1,11 @@
 /* Any bytes are read, or refused with a line, a column and a printable cause. The first byte picks
- * what they are: the queries of one of the four problems, a list of squares, or a map. */
+ * what they are: the queries of one of the four problems, a list of squares, or a map; and
+ * whether they are read under --strict. */
 #include "text/reader.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
 #include "tests/text/fuzz/fuzz.h"
 #include "text/input/map.h"
 
@@ -10,12 +15,21 @@ static void take_note(void *data, const char *text)
     require_printable(text);
 }
 
-static bw_status read_map(bwi_span text, bw_context *context)
+static void put_on_standard_input(const uint8_t *bytes, size_t length)
+{
+    static FILE *file;
+    file = file == NULL ? tmpfile() : file;
+    require(file != NULL && dup2(fileno(file), STDIN_FILENO) >= 0);
+    require(pwrite(STDIN_FILENO, bytes, length, 0) == (ssize_t)length);
+    require(ftruncate(STDIN_FILENO, (off_t)length) == 0 && lseek(STDIN_FILENO, 0, SEEK_SET) == 0);
+}
+
+static bw_status read_map(const bwi_input_options *options, bw_context *context)
 {
     bwi_lines lines = {0};
     bwi_map map = {0};
-    bwi_source_from_memory(&lines.source, text, NULL);
-    const bw_status status = bwi_map_read(&map, &lines, (bwi_notes){take_note, NULL}, context);
+    require(bwi_source_open(&lines.source, NULL, options, context) == BW_OK);
+    const bw_status status = bwi_map_read(&map, &lines, context);
     require(status != BW_OK ||
             (map.width > 0 && (size_t)(map.width * map.height) == map.length - map.first));
     bwi_map_clear(&map);
@@ -23,20 +37,22 @@ static bw_status read_map(bwi_span text, bw_context *context)
     return status;
 }
 
-static bw_status read_rows(bwi_span text, bwi_command problem, bw_context *context)
+static bw_status read_rows(const bwi_input_options *options, bwi_command problem,
+                           bw_context *context)
 {
     bwi_fields fields;
     bwi_task task;
     bwi_fields_init(&fields, problem);
     fields.keeps_powers = true;
     bwi_task_init(&task);
-    bwi_reader *reader = bwi_reader_from_memory(text.start, bwi_span_length(text), NULL, &fields,
-                                                (bwi_notes){take_note, NULL});
+    bwi_reader *reader = NULL;
+    require(bwi_reader_open(&reader, NULL, &fields, options, context) == BW_OK);
     const bwi_row *row = NULL;
     uint64_t line = 0;
     bw_status status = BW_OK;
     while ((status = bwi_reader_next(&row, reader, context)) == BW_OK && row != NULL) {
-        require(row->line >= line && bwi_task_set(&task, row, &fields, context) == BW_OK);
+        require(row->line >= line);
+        require(problem == BWI_COMMAND_NONE || bwi_task_set(&task, row, &fields, context) == BW_OK);
         line = row->line;
     }
     require(status != BW_OK || line > 0 || problem == BWI_COMMAND_NONE);
@@ -52,10 +68,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static bw_context context;
     if (size == 0)
         return 0;
-    const bwi_span text = {(const char *)data + 1, (const char *)data + size};
+    put_on_standard_input(data + 1, size - 1);
+    const bwi_input_options options = {.is_strict = data[0] >= 192, .notes = {take_note, NULL}};
     const size_t kind = data[0] % 6;
     const bw_status status =
-        kind == 5 ? read_map(text, &context) : read_rows(text, problems[kind], &context);
+        kind == 5 ? read_map(&options, &context) : read_rows(&options, problems[kind], &context);
     if (status != BW_OK) {
         require_sound_failure(status, &context);
         require(strncmp(context.message, "line ", 5) == 0 &&
