@@ -169,6 +169,9 @@ int cli_draft_open(cli_draft *draft, const char *path, mode_t mode)
 
 static int take_target_name(cli_draft *draft)
 {
+    /* Else a power cut could leave the name on an empty file. EINVAL: there is nothing to sync. */
+    if (fsync(draft->descriptor) != 0 && errno != EINVAL)
+        return errno;
     /* A network file system may report a failed write only when a descriptor is closed. */
     const int copy = dup(draft->descriptor);
     if (copy >= 0 && close(copy) != 0)

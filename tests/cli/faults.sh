@@ -43,6 +43,14 @@ LD_PRELOAD=$PWD/no-proc.so boardwalk knight 7 7 10 --output out/file
 was_injected 'a draft with a name'
 same 'a draft with a name, published' "$(<out/file)" 515813
 
+# A file takes its name only once its bytes are on the disk.
+injector no-sync -DFAIL_SYNC
+LD_PRELOAD=$PWD/no-sync.so boardwalk knight 1 7 6 --output out/file 2>said
+same 'the exit when the disk fails' $? 4
+was_injected fsync
+same 'the file when the disk fails' "$(<out/file)" 515813
+same 'the folder when the disk fails' "$(ls -A out)" file
+
 timeout --preserve-status -k "$PATIENCE" -s INT 0.1 boardwalk knight 7 7 0..1e15 --mod 7 --output out/new
 same 'the exit after Ctrl-C' $? 130
 [[ ! -e out/new ]] || fail 'Ctrl-C left a file'

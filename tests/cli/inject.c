@@ -27,6 +27,13 @@ void *malloc(size_t size)
     const int error = size >= FAIL_MEMORY ? injected(ENOMEM) : posix_memalign(&block, 16, size);
     return error == 0 ? block : NULL;
 }
+#elif defined(FAIL_SYNC)
+int fsync(int descriptor)
+{
+    (void)descriptor;
+    (void)injected(EIO);
+    return -1;
+}
 #else
 /* As if there were no /proc, without which a nameless file cannot be named. */
 int access(const char *path, int mode)
