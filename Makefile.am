@@ -18,7 +18,7 @@ REFUSE_INEXACT_FLAGS = $(foreach flag,$(filter $(INEXACT_FLAGS),$(CC) $(CPPFLAGS
 
 include_HEADERS = src/boardwalk.h
 pkgconfig_DATA = boardwalk.pc
-EXTRA_DIST = README.md bootstrap
+EXTRA_DIST = NEWS README.md bootstrap
 CLEANFILES =
 
 # Compiled once, for both libraries, the program and the tests.
