@@ -53,11 +53,17 @@ static int next_byte(judge_source *source)
         file->status = bwi_source_read(&length, file->text, &file->source, &file->fault);
         source->next = file->text;
         source->end = file->text + length;
+        /* No judge takes a program's output in UTF-16. */
+        if (!file->is_saved && length > 0 && strcmp(file->source.options.encoding, "UTF-8") != 0)
+            file->text[0] = BWI_BAD_BYTE;
     }
     if (source->next == source->end)
         return EOF;
+    const bool is_last_ctrl_z =
+        *source->next == CTRL_Z && file != NULL && file->is_saved &&
+        bwi_span_skip((bwi_span){source->next, source->end}, "\r\n\x1a") == source->end;
     const unsigned char byte = (unsigned char)*source->next++;
-    return byte == CTRL_Z && file != NULL && file->is_saved ? ' ' : byte;
+    return is_last_ctrl_z ? ' ' : byte;
 }
 
 static bool is_space(int byte)

@@ -24,8 +24,8 @@ typedef struct {
 
 judge_source judge_source_of_text(const char *text, size_t length);
 
-/* `path` must outlive the source; "-" is standard input. A file that a person saved may end in
- * Ctrl-Z, as a program's output may not. */
+/* `path` must outlive the source; "-" is standard input. A file that a person saved may be in any
+ * declared encoding and end in Ctrl-Z, as a program's output may not. */
 bw_status judge_source_open(judge_source *source, const char *path, bool is_saved,
                             const bwi_input_options *options, bw_context *context);
 

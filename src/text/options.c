@@ -245,7 +245,6 @@ const char *bwi_option_choice(bwi_option option, bwi_command command, size_t ind
 
 bool bwi_option_shapes_answer(bwi_option option)
 {
-    const bwi_option_group group = BWI_OPTIONS[option].group;
-    return group == BWI_GROUP_QUESTION || option == BWI_OPTION_MOD ||
-           (group == BWI_GROUP_INPUT && option != BWI_OPTION_INPUT);
+    return BWI_OPTIONS[option].group == BWI_GROUP_QUESTION || option == BWI_OPTION_FIELDS ||
+           option == BWI_OPTION_STRICT || option == BWI_OPTION_MOD;
 }

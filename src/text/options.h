@@ -156,8 +156,8 @@ const char *bwi_command_problem(bwi_command command, size_t index);
  * 0 until NULL. */
 const char *bwi_option_choice(bwi_option option, bwi_command command, size_t index);
 
-/* Whether it changes what an input means or what its answer is: the question, --mod, and how
- * input is read. */
+/* Whether it changes what an input means or what its answer is: the question, --fields,
+ * --strict, --mod. */
 bool bwi_option_shapes_answer(bwi_option option);
 
 #endif

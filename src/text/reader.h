@@ -19,9 +19,9 @@ void bwi_reader_on_wait(bwi_reader *reader, bwi_wait_fn wait, void *data);
 /* About how much of a file has been used, from 0 to 1; negative for input of unknown size. */
 double bwi_reader_fraction(const bwi_reader *reader);
 
-/* Whether the row just given stood bare, as a size line would: with no brackets, no names, and no
- * header or count above it. */
-bool bwi_reader_row_is_bare(const bwi_reader *reader);
+/* Whether the first row, just given, stood bare, as a size line would: with no brackets, no names,
+ * and no header or count above it. */
+bool bwi_reader_starts_bare(const bwi_reader *reader);
 
 /* Sets *row to the next query, which lives until the next call, or to NULL at the end. A query on a
  * line of its own comes as soon as that line ends. Input with no query, or with a count line that

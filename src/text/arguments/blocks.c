@@ -128,7 +128,7 @@ static bw_status add_row(block_list *list, bwi_request *request, const bwi_reade
     if (list->count++ == 0) {
         list->first = (bwi_point){x->word, y->word};
         list->first_place.line = row->line;
-        list->may_have_size_line = !request->input.is_strict && bwi_reader_row_is_bare(reader) &&
+        list->may_have_size_line = !request->input.is_strict && bwi_reader_starts_bare(reader) &&
                                    x->kind == BWI_VALUE_WORD && y->kind == BWI_VALUE_WORD;
     } else {
         list->largest.x = x->word > list->largest.x ? x->word : list->largest.x;

@@ -118,6 +118,13 @@ static bw_status check_operands(const bwi_request *request, bw_context *context)
         return refuse_usage(request, "the solution to run is missing", context);
     if (command == BWI_COMMAND_CASES && !request->given[BWI_OPTION_OUT])
         return refuse_usage(request, "--out is missing", context);
+    if (request->given[BWI_OPTION_CHECKER] &&
+        (request->given[BWI_OPTION_ENCODING] ||
+         (request->given[BWI_OPTION_STRICT] && request->given[BWI_OPTION_QUERIES])))
+        return BWI_FAIL(
+            context, BW_INVALID,
+            "the checker must read the tests, so --checker takes neither --encoding "
+            "nor --strict with --queries; save files as UTF-8, with a header x,y on a list");
     if (command == BWI_COMMAND_PERIOD && !request->given[BWI_OPTION_MOD])
         return refuse_usage(request, "--mod is missing", context);
     return BW_OK;

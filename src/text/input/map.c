@@ -82,11 +82,18 @@ static bool is_decimal_cell(const bwi_map_rows *rows, bwi_span run, bwi_span tex
     return rows->cells > 0 || (next < text.end && kind_of(*next) != OTHER);
 }
 
+static bw_status refuse_empty_cell(const bwi_map_rows *rows, const char *at, bw_context *context)
+{
+    return BWI_FAIL_AT(context, BW_INVALID, place_of(rows, at),
+                       "an empty cell or row stands here; write . or 0 in each free cell");
+}
+
 /* Takes cells that touch. A row is one such run, or many of one cell each: anything between could
  * be several rows, or numbers that are no cells. */
 static bw_status take_run(bwi_map_rows *rows, bwi_span run, bwi_span text, bw_context *context)
 {
     const bool is_quoted = run.start > text.start && bwi_is_one_of(run.start[-1], "\"'");
+    const char *after = run.end;
     if (is_decimal_cell(rows, run, text))
         run.end = run.start + 1;
     const size_t separators = rows->marks > rows->tabs ? rows->marks : rows->tabs;
@@ -94,9 +101,9 @@ static bw_status take_run(bwi_map_rows *rows, bwi_span run, bwi_span text, bw_co
     if (rows->cells > 0 && (is_long || rows->has_long_run))
         return BWI_FAIL_AT(context, BW_INVALID, place_of(rows, run.start),
                            "part every cell of a row from the next, or none");
-    if (rows->cells > 0 && separators > 1)
-        return BWI_FAIL_AT(context, BW_INVALID, place_of(rows, run.start),
-                           "an empty cell comes before this one; write . or 0 in each free cell");
+    if ((rows->cells > 0 && separators > 1) ||
+        (is_quoted && rows->depth > 0 && after < text.end && bwi_is_one_of(*after, BWI_SPACES)))
+        return refuse_empty_cell(rows, run.start, context);
     if (rows->map->length + bwi_span_length(run) > BWI_MAX_MAP_CELLS)
         return BWI_FAIL_AT(context, BW_LIMIT, place_of(rows, run.start),
                            "the map passes the limit of %d cells; use --board with --block or "
@@ -128,6 +135,13 @@ static bw_status refuse_character(const bwi_map_rows *rows, bwi_span rest, bw_co
 static bw_status take_punctuation(bwi_map_rows *rows, bwi_span rest, bw_context *context)
 {
     const char c = *rest.start;
+    /* In an array, each quote has a cell on one side, and each row has a cell. */
+    const bool follows_cell =
+        rest.start > rows->lines->text.start && kind_of(rest.start[-1]) != OTHER;
+    const bool leads_cell = rest.end - rest.start > 1 && kind_of(rest.start[1]) != OTHER;
+    if ((rows->depth > 0 && bwi_is_one_of(c, "\"'") && !follows_cell && !leads_cell) ||
+        (bwi_is_one_of(c, "]})") && rows->opened_at == rows->map->length + 1))
+        return refuse_empty_cell(rows, rest.start, context);
     rows->marks += bwi_is_one_of(c, ",;|");
     rows->tabs += c == '\t' && rows->depth == 0;
     if (bwi_is_one_of(c, BWI_SPACES ",;|\"'`"))
@@ -135,7 +149,7 @@ static bw_status take_punctuation(bwi_map_rows *rows, bwi_span rest, bw_context 
     if (!bwi_is_one_of(c, "[{(]})"))
         return refuse_character(rows, rest, context);
     BWI_TRY(end_row(rows, rest.start, context));
-    rows->has_brackets = true;
+    rows->opened_at = bwi_is_one_of(c, "[{(") ? rows->map->length + 1 : rows->opened_at;
     if (bwi_is_one_of(c, "[{("))
         rows->depth++;
     else if (rows->depth > 0)

@@ -22,9 +22,9 @@ typedef struct {
     bwi_map *map;
     const bwi_lines *lines;
 
-    int64_t depth;    /* of open brackets */
-    bool has_wrapper; /* text before the array was passed over, and may have opened more */
-    bool has_brackets;
+    int64_t depth;       /* of open brackets */
+    bool has_wrapper;    /* text before the array was passed over, and may have opened more */
+    size_t opened_at;    /* 1 + the cells before the last bracket that opened; 0 if none has */
     bool cells_touch;    /* in the first row */
     bool has_symbols;    /* some cell is not a digit */
     bool has_lone_cells; /* a row was strings of one cell, straight inside the outer array */

@@ -17,10 +17,12 @@ typedef struct {
     uint64_t gap;  /* a line passed over between it and the rows, or 0 */
 } size_line;
 
-/* How wide a title would be as a row, with cells that touch and with cells that are parted. */
+/* How wide a title would be as a row: with cells that touch, and with cells that are parted, less
+ * and with the empty ones. */
 typedef struct {
     uint64_t line;
-    size_t characters, cells;
+    int64_t characters, filled, cells;
+    int64_t last_cells; /* that it ends in, as "map: 0 0 1" does */
 } title_width;
 
 typedef struct {
@@ -142,28 +144,42 @@ static bool is_title(bwi_span text)
 
 static title_width measure_title(bwi_span text, uint64_t line)
 {
-    const char *separators = bwi_span_has_any(text, ",;|\t") ? ",;|\t" : BWI_SPACES;
-    text = bwi_span_trim(text, BLANKS "\"");
-    title_width width = {line, bwi_span_characters(text), 1};
-    for (const char *at = text.start + 1; at < text.end; at++)
-        width.cells += bwi_is_one_of(at[-1], separators) && !bwi_is_one_of(*at, separators);
+    const bool has_delimiter = bwi_span_has_any(text, ",;|\t");
+    const char *separators = has_delimiter ? ",;|\t" : BWI_SPACES;
+    title_width width = {line, (int64_t)bwi_span_characters(bwi_span_trim(text, BLANKS "\"")), 0, 1,
+                         0};
+    for (const char *at = text.start; at < text.end; at++) {
+        const bool parts = bwi_is_one_of(*at, separators);
+        width.cells += parts;
+        width.filled += !parts && (at == text.start || bwi_is_one_of(at[-1], separators));
+        if (!bwi_is_one_of(*at, BLANKS "\""))
+            width.last_cells = bwi_is_one_of(*at, ".#*xX01") ? width.last_cells + 1 : 0;
+    }
+    /* A spreadsheet pads a title's one cell to the width of the sheet. */
+    width.cells = has_delimiter && width.filled > 1 ? width.cells : width.filled;
     return width;
+}
+
+static bool is_as_wide(const title_width *title, const bwi_map_rows *rows)
+{
+    const int64_t width = rows->map->width;
+    return (title->last_cells > 1 && title->last_cells + 1 >= width) ||
+           (rows->cells_touch ? title->characters == width
+                              : title->filled <= width && width <= title->cells);
 }
 
 /* Only the rows can tell whether what was passed over around them could be part of the map. */
 static bw_status check_surroundings(const map_reader *reader, bw_context *context)
 {
     const bwi_map *map = reader->rows.map;
-    const bool cells_touch = reader->rows.cells_touch;
     for (size_t i = 0; i < reader->lines->titles; i++) {
-        const title_width *title = &reader->titles[i];
-        if ((int64_t)(cells_touch ? title->characters : title->cells) == map->width)
-            return refuse_line(reader, title->line,
+        if (is_as_wide(&reader->titles[i], &reader->rows))
+            return refuse_line(reader, reader->titles[i].line,
                                "this line has as many cells as a row, so it may be a title or a "
                                "row gone wrong; remove it, or draw it with . and #",
                                context);
     }
-    bool is_doubtful = reader->blank != 0 && !reader->rows.has_brackets;
+    bool is_doubtful = reader->blank != 0 && reader->rows.opened_at == 0;
     for (int64_t i = 0; is_doubtful && i < map->width * map->height; i++)
         is_doubtful = bwi_map_is_blocked(map, i % map->width, i / map->width);
     if (is_doubtful)

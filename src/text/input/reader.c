@@ -45,10 +45,9 @@ double bwi_reader_fraction(const bwi_reader *reader)
     return bwi_source_fraction(&lines->source, lines->bytes.length - lines->used);
 }
 
-bool bwi_reader_row_is_bare(const bwi_reader *reader)
+bool bwi_reader_starts_bare(const bwi_reader *reader)
 {
-    return reader->header.columns == 0 && !reader->sample.has_count &&
-           !bwi_span_has_any(reader->lines.text, "([{<=");
+    return reader->header.columns == 0 && !reader->sample.has_count && !reader->is_first_row_marked;
 }
 
 void bwi_note_output(bwi_reader *reader)
@@ -103,7 +102,9 @@ static bw_status take_output_line(bwi_reader *reader, bwi_span text, bw_context 
     const size_t numbers =
         reader->section == BWI_IN_PROSE ? count_last_numbers(&reader->tokens) : 0;
     reader->stray_numbers = numbers == 0 ? 0 : reader->stray_numbers + numbers;
-    if (reader->stray_numbers < reader->fields.count)
+    const size_t row = reader->fields.count;
+    if (reader->stray_numbers < row &&
+        !(row > 1 && reader->tokens.count == row && bwi_could_be_data(reader)))
         return BW_OK;
     return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(&reader->lines, text.start),
                        "this looks like a query, but stands in pasted output; put a line "

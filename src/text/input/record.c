@@ -114,16 +114,20 @@ static bool is_missing_value(bwi_span word)
     return *word.start == '#';
 }
 
-/* 128MB and $7 are words in a sentence, but may be spoilt numbers in a line as short as a row. */
+/* 128MB, $7 and lO are words in a sentence, but may be spoilt numbers in a line as short as a row.
+ */
 static size_t count_numbers(const bwi_tokens *tokens, size_t row)
 {
     size_t numbers = 0;
     for (size_t i = 0; i < tokens->count; i++) {
-        bwi_span text = tokens->items[i].text;
-        text.start = tokens->count <= row ? bwi_span_skip(text, "!$%&*/?@\\^_~") : text.start;
-        numbers += bwi_starts_like_number(text) &&
-                   (tokens->count <= row || bwi_span_starts_with(text, "0x") ||
-                    bwi_span_skip(text, "0123456789+-*^()._eE") == text.end);
+        const bwi_span text = tokens->items[i].text;
+        if (tokens->count <= row)
+            numbers += bwi_starts_like_number(
+                           (bwi_span){bwi_span_skip(text, "!$%&*/?@\\^_~"), text.end}) ||
+                       bwi_span_skip(text, "0123456789OolI") == text.end;
+        else if (bwi_starts_like_number(text))
+            numbers += bwi_span_starts_with(text, "0x") ||
+                       bwi_span_skip(text, "0123456789+-*^()._eE") == text.end;
     }
     return numbers;
 }
@@ -186,6 +190,8 @@ static bw_status take_data(bwi_reader *reader, bw_context *context)
     const bwi_tokens *tokens = &reader->tokens;
     if (!bwi_is_strict(&reader->lines))
         drop_inline_output(reader);
+    if (reader->queries == 0 && (tokens->has_names || bwi_span_has_any(tokens->line, "([{<")))
+        reader->is_first_row_marked = true;
     if (tokens->has_names)
         return take_pairs(reader, context);
     for (size_t i = 1; i < tokens->count; i++)

@@ -61,7 +61,8 @@ struct bwi_reader {
     bwi_sample sample;
     bwi_held_number held[BWI_MAX_FIELDS]; /* in the order given; by field if they are named */
     uint64_t queries;
-    int64_t first_word; /* of the first query, or -1 */
+    bool is_first_row_marked; /* by brackets or names */
+    int64_t first_word;       /* of the first query, or -1 */
     bwi_row row;
     bool has_row;
 };
