@@ -111,8 +111,9 @@ static void subtract(bwi_weights *base, size_t target, size_t first, size_t end,
             (runs[i].sign > 0 ? mpz_sub : mpz_add)(weight, weight, paths);
         }
     }
+    /* It keeps its sign, or a short negative weight would grow as long as the modulus. */
     if (weights->modulus != NULL)
-        mpz_mod(weight, weight, weights->modulus);
+        mpz_tdiv_r(weight, weight, weights->modulus);
     mpz_clear(paths);
 }
 

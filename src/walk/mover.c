@@ -80,6 +80,7 @@ void bwi_mover_init(bwi_mover *mover, const bwi_course *course, bwi_heading head
     const bw_question *question = course->question;
     *mover = (bwi_mover){
         .question = question,
+        .window = question->board,
         .wrap_width = bwi_question_has(question, BW_WRAP_X) ? question->board.x_max + 1 : 0,
         .wrap_height = bwi_question_has(question, BW_WRAP_Y) ? question->board.y_max + 1 : 0,
         .has_blocks = question->blocked.count > 0 || bwi_question_has(question, BW_BELOW_DIAGONAL),
@@ -136,6 +137,15 @@ static bool is_offered(const bwi_ray *rays, size_t index, uint64_t multiple)
     return false;
 }
 
+/* A slide cannot come back along an axis that does not wrap. Its first landing outside stands for
+ * the others, since it could slide on to them. */
+static bool has_left_window(const bwi_mover *mover, bwi_point at)
+{
+    const bw_rectangle window = mover->window;
+    return (mover->wrap_width == 0 && (at.x < window.x_min || at.x > window.x_max)) ||
+           (mover->wrap_height == 0 && (at.y < window.y_min || at.y > window.y_max));
+}
+
 static bool follow(bwi_mover *mover, size_t index, bwi_point at, size_t most)
 {
     bwi_ray *ray = &mover->rays[index];
@@ -160,6 +170,8 @@ static bool follow(bwi_mover *mover, size_t index, bwi_point at, size_t most)
             mover->landings =
                 bwi_reserve(mover->landings, &mover->capacity, mover->count + 1, sizeof at);
         mover->landings[mover->count++] = at;
+        if (has_left_window(mover, at))
+            break;
     }
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct bwi_ray bwi_ray;
 
 typedef struct {
     const bw_question *question;
+    bw_rectangle window;             /* the squares that matter; at first, the board */
     int64_t wrap_width, wrap_height; /* 0 for an axis that does not wrap */
     bool has_blocks;
     bool onto_blocked; /* backward to a free start */

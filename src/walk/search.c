@@ -194,6 +194,7 @@ static bw_status attempt(bwi_graph *graph, const bwi_course *course, const bwi_s
                 .most_squares = (size_t)squares,
                 .most_edges = (size_t)edges};
     bwi_mover_init(&s.mover, course, survey->heading);
+    s.mover.window = survey->window;
     if (survey->aim == BWI_SEEK_WALKS || survey->aim == BWI_SEEK_NEAREST)
         bwi_compass_init(&s.compass, course->question, survey->heading);
     bwi_atlas_init(&s.atlas, survey->window, fmin(squares, survey->squares));
