@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "text/files.h"
+
 enum { NAMES_SIZE = 64 };
 
 static void say_what_is_awaited(const bwi_fields *fields)
@@ -21,7 +23,7 @@ static void say_what_is_awaited(const bwi_fields *fields)
 int cli_open_queries(bwi_reader **reader, const char *path, const cli_run *run)
 {
     const bwi_request *request = run->request;
-    if ((path == NULL || strcmp(path, "-") == 0) && isatty(STDIN_FILENO))
+    if (bwi_is_standard_stream(path) && isatty(STDIN_FILENO))
         say_what_is_awaited(&request->fields);
     return cli_check(bwi_reader_open(reader, path, &request->fields, &request->input, run->context),
                      run->context);

@@ -12,6 +12,7 @@
 #include "cli/report.h"
 #include "core/memory.h"
 #include "text/escape.h"
+#include "text/files.h"
 
 struct cli_output {
     FILE *stream;
@@ -45,7 +46,7 @@ static int free_and_report(cli_output *output, int error)
 
 int cli_output_open(cli_output **output, const char *path, mode_t mode)
 {
-    const bool standard = path == NULL || strcmp(path, "-") == 0;
+    const bool standard = bwi_is_standard_stream(path);
     cli_output *opened = bwi_new(1, sizeof *opened);
     opened->name = bwi_show_name(standard ? "standard output" : path);
     const int error = cli_draft_open(&opened->draft, standard ? "/dev/fd/1" : path, mode);

@@ -6,6 +6,7 @@
 #include "core/context.h"
 #include "judge/commands.h"
 #include "judge/findings.h"
+#include "text/files.h"
 
 /* Numbered as testlib's exit codes. */
 typedef enum { ACCEPTED, WRONG_ANSWER, BAD_FORMAT, FAILED } verdict;
@@ -96,7 +97,7 @@ int judge_checker(const cli_run *run)
     const char *const *words = run->request->words;
     const size_t count = run->request->word_count;
     for (size_t i = 0; i < count && i < 3; i++)
-        if (bwi_check_not_output(words[i], &run->request->input, run->context) != BW_OK)
+        if (bwi_check_not_output(words[i], run->request->input.output, run->context) != BW_OK)
             return cli_check(BW_INVALID, run->context);
     /* As in testlib, no output file is the contestant's fault: it is graded as an empty one. */
     const bool is_missing = access(words[1], F_OK) != 0 && errno == ENOENT;

@@ -10,6 +10,7 @@
 #include "core/context.h"
 #include "core/memory.h"
 #include "text/escape.h"
+#include "text/files.h"
 
 static const char INPUT_SUFFIX[] = ".in";
 static const char *const ANSWER_SUFFIXES[] = {".out", ".ans"};

@@ -221,6 +221,7 @@ static const struct {
     {"walk", "k 4\n5", "", "line 2,", "2 columns"},
     {"walk", "4\nk\n5", "4", "line 2, column 1", "'k'"},
     {"paths", "m q n\n4 | 3", "", "line 2,", "3 columns"},
+    {"knight", "k\n5\n6\n7", "", "line 1, column 1", "'k'"},
     {"paths", "q n\n4 3", "", "line 1,", "header"},
     {"knight", "kqx,y\n10,7,7", "", "line 1,", "header"},
     {"knight", "q,x,y,note\n10,7,7,", "", "line 1,", "header"},

@@ -2,6 +2,7 @@
 #include "core/limits.h"
 #include "text/arguments/stages.h"
 #include "text/bounds.h"
+#include "text/files.h"
 #include "text/input/map.h"
 #include "text/reader.h"
 
@@ -148,7 +149,7 @@ bw_status bwi_read_blocks(bwi_request *request, const char *path, bw_context *co
         bwi_fields_put_rows_first(&fields);
     bwi_reader *reader = NULL;
     BWI_TRY(bwi_reader_open(&reader, path, &fields, &request->input, context));
-    block_list list = {.first_place = {strcmp(path, "-") == 0 ? NULL : path, 1, 1},
+    block_list list = {.first_place = {bwi_is_standard_stream(path) ? NULL : path, 1, 1},
                        .largest = {INT64_MIN, INT64_MIN}};
     const bwi_row *row = NULL;
     bw_status status = BW_OK;

@@ -18,12 +18,10 @@ static void init_request(bwi_request *request)
 
 static const char *file_written(const bwi_request *request)
 {
-    const char *path = request->text[BWI_OPTION_OUTPUT];
-    if (request->command == BWI_COMMAND_CASES)
-        path = request->text[BWI_OPTION_CHECKER];
-    if (request->command == BWI_COMMAND_CHECKER && request->word_count > 3)
-        path = request->words[3];
-    return path == NULL || strcmp(path, "-") == 0 ? NULL : path;
+    if (request->command == BWI_COMMAND_CHECKER)
+        return request->word_count > 3 ? request->words[3] : NULL;
+    return request
+        ->text[request->command == BWI_COMMAND_CASES ? BWI_OPTION_CHECKER : BWI_OPTION_OUTPUT];
 }
 
 bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,

@@ -12,15 +12,10 @@ const char *bwi_row_noun(const bwi_reader *reader)
     return bwi_reads_squares(reader) ? "square" : "query";
 }
 
-static bw_status refuse_commas_at(bwi_place place, bw_context *context)
+bw_status bwi_refuse_commas(bwi_place place, bw_context *context)
 {
     return BWI_FAIL_AT(context, BW_INVALID, place,
                        "separators here may mark thousands or part numbers; %s", COMMA_ADVICE);
-}
-
-bw_status bwi_refuse_commas(const bwi_reader *reader, const char *at, bw_context *context)
-{
-    return refuse_commas_at(bwi_lines_place(&reader->lines, at), context);
 }
 
 /* Starts a message: the line has `found` numbers, and should have others. */
@@ -64,7 +59,7 @@ static bw_status refuse_amount(const bwi_reader *reader, bwi_comma_use commas, b
     const bwi_tokens *tokens = &reader->tokens;
     const size_t wanted = reader->fields.count;
     if (commas.joined != NULL)
-        return bwi_refuse_commas(reader, commas.joined, context);
+        return bwi_refuse_commas(bwi_lines_place(&reader->lines, commas.joined), context);
     say_amount(reader, tokens->count, context);
     if (tokens->count < wanted)
         return bwi_fail_at(
@@ -125,7 +120,7 @@ static bw_status take_count(bwi_reader *reader, bw_context *context)
                            "'%s' is no %s, and under --strict no line is a count",
                            bwi_show_span(text).text, bwi_row_noun(reader));
     if (reader->sample.could_be_row)
-        return refuse_commas_at(held->place, context);
+        return bwi_refuse_commas(held->place, context);
     if (bwi_parse_expression(count, text, BWI_POWERS_WRITTEN, context) != BW_OK ||
         count->kind != BWI_VALUE_WORD || count->word < 0)
         return BWI_FAIL_AT(context, BW_INVALID, held->place, "'%s' is neither a %s nor a count",
@@ -263,7 +258,7 @@ static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, size_t apar
     sample->could_be_row =
         apart >= reader->fields.count && (commas.joined != NULL || sample->held == 0);
     if (are_more_likely_rows(sample, commas))
-        return bwi_refuse_commas(reader, commas.joined, context);
+        return bwi_refuse_commas(bwi_lines_place(&reader->lines, commas.joined), context);
     if (sample->held == 1 && tokens->count > 1 && !reader->fields.is_ordered &&
         reader->header.columns == 0) {
         say_amount(reader, tokens->count, context);
@@ -333,7 +328,7 @@ bw_status bwi_end_sample(bwi_reader *reader, bw_context *context)
         if (sample->held < reader->fields.count)
             return refuse_held(reader, false, context);
         if (bwi_commas_are_doubtful(sample->commas))
-            return refuse_commas_at(reader->held[0].place, context);
+            return bwi_refuse_commas(reader->held[0].place, context);
         if (sample->open_brackets != 0)
             return BWI_FAIL_AT(context, BW_INVALID, reader->held[0].place,
                                "a bracket in this %s has no partner", bwi_row_noun(reader));

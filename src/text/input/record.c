@@ -95,7 +95,7 @@ static bw_status take_pairs(bwi_reader *reader, bw_context *context)
     for (size_t field = 0; field < fields->count; field++)
         filled += numbers[field] != NULL;
     if (unnamed != NULL && bwi_commas_are_doubtful(commas))
-        return bwi_refuse_commas(reader, commas.joined, context);
+        return bwi_refuse_commas(bwi_lines_place(&reader->lines, commas.joined), context);
     if (unnamed != NULL && filled < fields->count)
         return BWI_FAIL_AT(context, BW_INVALID, bwi_token_place(reader, unnamed),
                            "'%s' needs a name, since the line is not a whole query",
@@ -139,7 +139,9 @@ bool bwi_could_be_data(const bwi_reader *reader)
     const size_t row = reader->fields.count;
     if (row == 1)
         return tokens->count == 1 || bwi_span_has_any(tokens->line, "0123456789");
-    /* In a list, a1 is more likely a square than a title. */
+    /* One name is what is left of a header. In a list, a1 is more likely a square than a title. */
+    if (tokens->count == 1 && bwi_field_of_role(&reader->fields, bwi_role_named(first), 0) < row)
+        return true;
     if (bwi_reads_squares(reader) && tokens->count == 1 && bwi_span_length(first) > 1 &&
         bwi_is_digit(first.start[1]))
         return true;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "text/files.h"
 
 /* The mark of UTF-32LE starts with that of UTF-16LE, so it comes first. */
 static const struct {
@@ -18,14 +19,6 @@ static const struct {
              {"UTF-16LE", "\xff\xfe", 2},
              {"UTF-16BE", "\xfe\xff", 2},
              {"UTF-8", "\xef\xbb\xbf", 3}};
-
-bw_status bwi_fail_to_read(const char *name, bw_context *context)
-{
-    char room[128];
-    const char *cause = strerror_r(errno, room, sizeof room);
-    return BWI_FAIL(context, BW_SYSTEM, "cannot read %s: %s",
-                    bwi_show_name(name == NULL ? "the input" : name).text, cause);
-}
 
 /* To iconv, an empty name means the locale's encoding. */
 static bw_status open_converter(iconv_t *converter, const char *encoding, bw_context *context)
@@ -44,29 +37,11 @@ bw_status bwi_check_encoding(const char *encoding, bw_context *context)
     return BW_OK;
 }
 
-static bool is_standard_input(const char *path)
-{
-    return path == NULL || strcmp(path, "-") == 0;
-}
-
-bw_status bwi_check_not_output(const char *path, const bwi_input_options *options,
-                               bw_context *context)
-{
-    struct stat input, output;
-    if (options->output == NULL || stat(options->output, &output) != 0 ||
-        (is_standard_input(path) ? fstat(STDIN_FILENO, &input) : stat(path, &input)) != 0 ||
-        !S_ISREG(input.st_mode) || input.st_dev != output.st_dev || input.st_ino != output.st_ino)
-        return BW_OK;
-    return BWI_FAIL(context, BW_INVALID,
-                    "the output %s is a file that this run reads; write to another",
-                    bwi_show_name(options->output).text);
-}
-
 bw_status bwi_source_open(bwi_source *source, const char *path, const bwi_input_options *options,
                           bw_context *context)
 {
-    BWI_TRY(bwi_check_not_output(path, options, context));
-    const char *name = is_standard_input(path) ? NULL : path;
+    BWI_TRY(bwi_check_not_output(path, options->output, context));
+    const char *name = bwi_is_standard_stream(path) ? NULL : path;
     const int descriptor = name == NULL ? STDIN_FILENO : open(name, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return bwi_fail_to_read(name, context);

@@ -37,16 +37,10 @@ typedef struct {
     uint64_t bytes_in, bytes_out; /* of the converter */
 } bwi_source;
 
-/* BW_SYSTEM, with the cause in errno's words. */
-bw_status bwi_fail_to_read(const char *name, bw_context *context);
-
 bw_status bwi_check_encoding(const char *encoding, bw_context *context);
 
-/* BW_INVALID if the run's output is this file, by any path or link. */
-bw_status bwi_check_not_output(const char *path, const bwi_input_options *options,
-                               bw_context *context);
-
-/* `path` must outlive the source; NULL or "-" is standard input. BW_SYSTEM if it will not open. */
+/* `path` must outlive the source; NULL or "-" is standard input. BW_SYSTEM if it will not open,
+ * and BW_INVALID if it is the output. */
 bw_status bwi_source_open(bwi_source *source, const char *path, const bwi_input_options *options,
                           bw_context *context);
 void bwi_source_close(bwi_source *source);

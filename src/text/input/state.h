@@ -124,6 +124,6 @@ const char *bwi_row_noun(const bwi_reader *reader);
 
 /* BW_INVALID, with the place: for a word among numbers, or for commas with two readings. */
 bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token, bw_context *context);
-bw_status bwi_refuse_commas(const bwi_reader *reader, const char *at, bw_context *context);
+bw_status bwi_refuse_commas(bwi_place place, bw_context *context);
 
 #endif
