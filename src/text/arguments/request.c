@@ -20,8 +20,8 @@ static const char *file_written(const bwi_request *request)
 {
     if (request->command == BWI_COMMAND_CHECKER)
         return request->word_count > 3 ? request->words[3] : NULL;
-    return request
-        ->text[request->command == BWI_COMMAND_CASES ? BWI_OPTION_CHECKER : BWI_OPTION_OUTPUT];
+    const bool is_cases = request->command == BWI_COMMAND_CASES;
+    return request->text[is_cases ? BWI_OPTION_CHECKER : BWI_OPTION_OUTPUT];
 }
 
 bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,

@@ -114,8 +114,7 @@ static bool is_missing_value(bwi_span word)
     return *word.start == '#';
 }
 
-/* 128MB, $7 and lO are words in a sentence, but may be spoilt numbers in a line as short as a row.
- */
+/* 128MB, $7 and lO are words in a sentence, but spoilt numbers in a line as short as a row. */
 static size_t count_numbers(const bwi_tokens *tokens, size_t row)
 {
     size_t numbers = 0;
