@@ -14,7 +14,7 @@ same 'the single run' "$(wc -l <<<"$single")" 90
 
 # recipe SCRIPT: the page's own command, on this host and in pieces of 30 lines, after a sed script.
 recipe() {
-    sed -n '/^parallel /,/^```/{/^```/!p}' "$SOURCE/docs/batches.md" |
+    sed -n '/^parallel /,/>answers/p' "$SOURCE/docs/batches.md" |
         sed "s/,host1,host2//; s/-N 100000/-N 30/; s/ <queries >answers//; ${1-}" >recipe.sh
     timeout "$PATIENCE" sh recipe.sh
 }
