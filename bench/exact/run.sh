@@ -25,12 +25,11 @@ against() {
     report "$2" "$our_seconds" "$seconds" "$1"
 }
 
-# against_gp CALL ARGUMENT...
+# against_gp CALL: the last run of ours, so that one piece of work has one figure.
 against_gp() {
     command -v gp >/dev/null || return 0
-    ours "${@:2}"
     echo "print($1)" >"$work/call"
-    against '' "${*:2}: PARI/GP" "$work/call" gp -q -f -D parisizemax=8G -D debugmem=0 "$here/peer.gp"
+    against '' "PARI/GP: $1" "$work/call" gp -q -f -D parisizemax=8G -D debugmem=0 "$here/peer.gp"
 }
 
 # against_flint K
@@ -42,7 +41,9 @@ against_flint() {
 heading 'Exact counts, in seconds, against mpz_get_str of the same answer'
 against_printing 1 knight 7 7 1e7
 knight_seconds=$seconds knight_megabytes=$megabytes
+[[ ${LARGE:-} != 1 ]] || against_gp 'knight(7, 7, 10^7)'
 against_printing 0.5 pawn 1e7 1e7 3e6 4e6
+[[ ${LARGE:-} != 1 ]] || against_gp 'pawn(10^7, 10^7, 3 * 10^6, 4 * 10^6)'
 against_printing 1 knight 2 1 10000001
 against_printing 1 knight 7 7 2^23-2
 against_printing 1 knight 7 7 2^23+2
@@ -67,13 +68,11 @@ report 'seconds on all threads, against one' "$knight_seconds" "$seconds" '0.59 
 
 heading 'Against peers, in seconds'
 against_flint 1e6
-against_gp 'knight(7, 7, 10^6)' knight 7 7 1e6
-against_gp 'pawn(10^6, 10^6, 3 * 10^5, 4 * 10^5)' pawn 1e6 1e6 3e5 4e5
-if [[ ${LARGE:-} == 1 ]]; then
-    runs=1 against_flint 1e7
-    against_gp 'knight(7, 7, 10^7)' knight 7 7 1e7
-    against_gp 'pawn(10^7, 10^7, 3 * 10^6, 4 * 10^6)' pawn 1e7 1e7 3e6 4e6
-fi
+[[ ${LARGE:-} != 1 ]] || runs=1 against_flint 1e7
+ours knight 7 7 1e6
+against_gp 'knight(7, 7, 10^6)'
+ours pawn 1e6 1e6 3e5 4e5
+against_gp 'pawn(10^6, 10^6, 3 * 10^5, 4 * 10^5)'
 
 heading 'The samples, in seconds, against an empty program with the same libraries'
 runs=50
