@@ -9,6 +9,7 @@
 #include "cli/descriptor.h"
 #include "cli/progress.h"
 #include "text/escape.h"
+#include "text/files.h"
 
 enum { LINE_SIZE = 2048, REMEMBERED_NOTES = 64, CHECKER_FAILED = 3 };
 
@@ -63,7 +64,7 @@ static size_t name_line(char place[LINE_SIZE])
 {
     if (input_line == 0)
         return 0;
-    const bool named = input_path != NULL && strcmp(input_path, "-") != 0;
+    const bool named = !bwi_is_standard_stream(input_path);
     return (size_t)snprintf(place, LINE_SIZE, "%s%sline %" PRIu64 ": ",
                             named ? bwi_show_name(input_path).text : "", named ? ": " : "",
                             input_line);

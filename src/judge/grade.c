@@ -5,6 +5,7 @@
 
 #include "core/context.h"
 #include "text/escape.h"
+#include "text/files.h"
 
 static const double DIAGNOSIS_SECONDS = 1;
 
@@ -102,8 +103,8 @@ static bw_status blame_line(bw_status status, const char *path, uint64_t line, b
     bwi_string cause = {0};
     judge_append(&cause, "%s", bw_context_message(context));
     bwi_set_message(context, "%s: line %" PRIu64 ": %s",
-                    strcmp(path, "-") == 0 ? "standard input" : bwi_show_name(path).text, line,
-                    cause.text);
+                    bwi_is_standard_stream(path) ? "standard input" : bwi_show_name(path).text,
+                    line, cause.text);
     bwi_string_clear(&cause);
     return status;
 }

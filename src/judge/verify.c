@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "judge/commands.h"
+#include "text/files.h"
 
 bw_status judge_verify_files(judge_tally *tally, const char *input, const char *answers)
 {
@@ -39,7 +40,7 @@ static bw_status verify(judge_tally *tally, const bwi_request *request)
     if (request->given[BWI_OPTION_DIR])
         return judge_verify_tree(tally, text[BWI_OPTION_DIR]);
     const char *input = request->given[BWI_OPTION_INPUT] ? text[BWI_OPTION_INPUT] : "-";
-    if (strcmp(input, "-") == 0 && strcmp(text[BWI_OPTION_ANSWERS], "-") == 0)
+    if (bwi_is_standard_stream(input) && bwi_is_standard_stream(text[BWI_OPTION_ANSWERS]))
         return BWI_FAIL(tally->oracle->context, BW_INVALID,
                         "--input and --answers cannot both be standard input");
     return judge_verify_files(tally, input, text[BWI_OPTION_ANSWERS]);

@@ -46,3 +46,8 @@ size_t bwi_field_of_role(const bwi_fields *fields, bwi_role role, uint32_t roles
         field++;
     return field;
 }
+
+bool bwi_names_a_field(bwi_span name, const bwi_fields *fields)
+{
+    return bwi_field_of_role(fields, bwi_role_named(name), 0) < fields->count;
+}

@@ -11,4 +11,6 @@ bwi_role bwi_role_named(bwi_span name);
  * with it: the pawn's x and y are its horse's, unless the horse is named too. */
 size_t bwi_field_of_role(const bwi_fields *fields, bwi_role role, uint32_t roles);
 
+bool bwi_names_a_field(bwi_span name, const bwi_fields *fields);
+
 #endif

@@ -36,11 +36,15 @@ int64_t bwi_coordinate(const bwi_value *value, int64_t origin)
     return (given > FAR_OFF ? FAR_OFF : given < -FAR_OFF ? -FAR_OFF : given) - origin;
 }
 
-static bw_status parse_bound(int64_t *bound, bwi_value *scratch, bwi_span text, bw_context *context)
+bw_status bwi_parse_coordinate(int64_t *coordinate, bwi_span text, bw_context *context)
 {
-    BWI_TRY(bwi_parse_expression(scratch, text, BWI_POWERS_KEPT_IF_LARGE, context));
-    *bound = bwi_coordinate(scratch, 0);
-    return BW_OK;
+    bwi_value value;
+    bwi_value_init(&value);
+    const bw_status status = bwi_parse_expression(&value, text, BWI_POWERS_KEPT_IF_LARGE, context);
+    if (status == BW_OK)
+        *coordinate = bwi_coordinate(&value, 0);
+    bwi_value_clear(&value);
+    return status;
 }
 
 bw_status bwi_parse_side(bwi_value *value, bwi_span text, bw_context *context)
@@ -48,9 +52,9 @@ bw_status bwi_parse_side(bwi_value *value, bwi_span text, bw_context *context)
     const char *dots = bwi_span_find(text, "..");
     int64_t least = INT64_MIN, most = INT64_MAX;
     if (dots > text.start || dots == text.end)
-        BWI_TRY(parse_bound(&least, value, (bwi_span){text.start, dots}, context));
+        BWI_TRY(bwi_parse_coordinate(&least, (bwi_span){text.start, dots}, context));
     if (text.end - dots > 2)
-        BWI_TRY(parse_bound(&most, value, (bwi_span){dots + 2, text.end}, context));
+        BWI_TRY(bwi_parse_coordinate(&most, (bwi_span){dots + 2, text.end}, context));
     if (least > most)
         return BWI_FAIL(context, BW_INVALID, "the range '%s' runs backward: A..B needs A <= B",
                         bwi_show_span(text).text);

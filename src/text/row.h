@@ -65,6 +65,7 @@ bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_
 
 /* A single number, counted from 0. One far past every board is brought in to where it still is. */
 int64_t bwi_coordinate(const bwi_value *value, int64_t origin);
+bw_status bwi_parse_coordinate(int64_t *coordinate, bwi_span text, bw_context *context);
 
 /* One coordinate, or A..B with either end left open, as a word or an interval. */
 bw_status bwi_parse_side(bwi_value *value, bwi_span text, bw_context *context);

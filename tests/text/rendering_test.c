@@ -216,24 +216,26 @@ START_TEST(a_rendering_reads_back_or_is_refused)
 }
 END_TEST
 
+static bool is_in_cell(char c)
+{
+    return c > 0 && !bwi_is_one_of(c, " \t\r\n,;|()[]=\"");
+}
+
 /* Puts a letter that no number or map uses in place of one character, or of the whole cell around
  * it. Not in place of a line end, which would move a line of data into a comment. */
 static void spoil(bwi_string *spoilt, bwi_span text, bool is_map)
 {
     static const char *const letters[] = {"O", "l", "I", "S", "z", "q", "o", "é", "马"};
-    static const char edges[] = " \t\r\n,;|()[]=\"";
     bwi_span place = {NULL, NULL};
     while (place.start == NULL || bwi_is_one_of(*place.start, "\r\n") ||
            (*place.start & 0xc0) == 0x80)
         place.start = text.start + random_between(0, (int64_t)bwi_span_length(text) - 1);
     bwi_span rest = {place.start, text.end};
     bwi_span_take_character(&rest);
-    const bool is_cell =
-        !is_map && one_in(2) && *place.start > 0 && !bwi_is_one_of(*place.start, edges);
-    while (is_cell && place.start > text.start && place.start[-1] > 0 &&
-           !bwi_is_one_of(place.start[-1], edges))
+    const bool is_cell = !is_map && one_in(2) && is_in_cell(*place.start);
+    while (is_cell && place.start > text.start && is_in_cell(place.start[-1]))
         place.start--;
-    while (is_cell && rest.start<rest.end && * rest.start> 0 && !bwi_is_one_of(*rest.start, edges))
+    while (is_cell && rest.start < rest.end && is_in_cell(*rest.start))
         rest.start++;
     bwi_string_append(spoilt, (bwi_span){text.start, place.start});
     append_text(spoilt, PICK(letters));

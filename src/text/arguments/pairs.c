@@ -128,13 +128,7 @@ static const char *find_times(bwi_span text)
 
 static bw_status read_side(int64_t *side, bwi_span text, bw_context *context)
 {
-    bwi_value value;
-    bwi_value_init(&value);
-    const bw_status status = bwi_parse_expression(&value, bwi_span_trim(text, BWI_SPACES),
-                                                  BWI_POWERS_KEPT_IF_LARGE, context);
-    *side = status == BW_OK ? bwi_coordinate(&value, 0) : 0;
-    bwi_value_clear(&value);
-    BWI_TRY(status);
+    BWI_TRY(bwi_parse_coordinate(side, bwi_span_trim(text, BWI_SPACES), context));
     if (*side < 1)
         return BWI_FAIL(context, BW_INVALID, "a side must be at least 1");
     if (*side > BWI_MAX_DISTANCE)

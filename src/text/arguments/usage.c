@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/memory.h"
+#include "text/files.h"
 
 /* At most one of each row may be given. */
 static const struct {
@@ -134,7 +135,7 @@ static bool reads_standard_input(bwi_argument argument)
 {
     return BWI_OPTIONS[argument.option].kind == BWI_TAKES_FILE &&
            argument.option != BWI_OPTION_OUTPUT && argument.option != BWI_OPTION_CHECKER &&
-           strcmp(argument.value, "-") == 0;
+           bwi_is_standard_stream(argument.value);
 }
 
 static bw_status check_standard_input(const bwi_request *request, bw_context *context)

@@ -110,11 +110,6 @@ static bool contradicts_order(const naming *names, const bwi_fields *fields)
     return is_misplaced && (evidence >= 2 || fields->count == 2);
 }
 
-static bool is_field(bwi_span name, const bwi_fields *fields)
-{
-    return bwi_field_of_role(fields, bwi_role_named(name), 0) < fields->count;
-}
-
 /* As in "kzx,y", where a letter stands in place of a separator. */
 static bool has_joined_names(const bwi_tokens *tokens, const bwi_fields *fields)
 {
@@ -122,11 +117,12 @@ static bool has_joined_names(const bwi_tokens *tokens, const bwi_fields *fields)
     bool is_joined = false;
     for (size_t i = 0; i < tokens->count; i++) {
         const bwi_span word = tokens->items[i].text;
-        names += is_field(word, fields);
+        names += bwi_names_a_field(word, fields);
         for (bwi_span rest = word; rest.start < rest.end && bwi_span_length(word) < LONGEST_PAIR;) {
             const bwi_span head = {word.start, rest.start};
             bwi_span_take_character(&rest);
-            is_joined = is_joined || (is_field(head, fields) && is_field(rest, fields));
+            is_joined =
+                is_joined || (bwi_names_a_field(head, fields) && bwi_names_a_field(rest, fields));
         }
     }
     return is_joined && names + 2 == fields->count &&

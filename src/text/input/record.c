@@ -18,8 +18,7 @@ static bool has_values(const bwi_tokens *tokens)
 
 static bool names_field(const bwi_reader *reader, const bwi_token *token)
 {
-    return token->is_name && bwi_field_of_role(&reader->fields, bwi_role_named(token->text), 0) <
-                                 reader->fields.count;
+    return token->is_name && bwi_names_a_field(token->text, &reader->fields);
 }
 
 /* It starts with a number, or with pairs of which one gives a field a number; or it is one pair. */
@@ -139,7 +138,7 @@ bool bwi_could_be_data(const bwi_reader *reader)
     if (row == 1)
         return tokens->count == 1 || bwi_span_has_any(tokens->line, "0123456789");
     /* One name is what is left of a header. In a list, a1 is more likely a square than a title. */
-    if (tokens->count == 1 && bwi_field_of_role(&reader->fields, bwi_role_named(first), 0) < row)
+    if (tokens->count == 1 && bwi_names_a_field(first, &reader->fields))
         return true;
     if (bwi_reads_squares(reader) && tokens->count == 1 && bwi_span_length(first) > 1 &&
         bwi_is_digit(first.start[1]))
