@@ -8,7 +8,7 @@ AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -Wall -Wextr
     -Werror=implicit-function-declaration $(REFUSE_INEXACT_FLAGS)
 AM_LDFLAGS = -pthread
 
-# src/core/platform.h says why these give wrong counts. It sees only those that set a macro.
+# src/base/platform.h says why these give wrong counts. It sees only those that set a macro.
 INEXACT_FLAGS = -Ofast -ffast-math -ffinite-math-only -funsafe-math-optimizations \
     -fassociative-math -freciprocal-math -fno-signed-zeros -fno-honor-infinities -fno-honor-nans \
     -fapprox-func -ffp-model=fast -ffp-model=aggressive -ffp-contract=fast% -ffp-contract=on \
@@ -35,18 +35,14 @@ bin_PROGRAMS = boardwalk
 boardwalk_SOURCES =
 boardwalk_LDADD = libcore.la
 
-include src/core/local.am
-include src/question/local.am
-include src/kernel/local.am
+include src/base/local.am
+include src/arith/local.am
+include src/linear/local.am
 include src/recurrence/local.am
-include src/exact/local.am
-include src/modular/local.am
-include src/transition/local.am
-include src/walk/local.am
-include src/binomial/local.am
+include src/board/local.am
 include src/paths/local.am
-include src/count/local.am
-include src/sequence/local.am
+include src/walk/local.am
+include src/api/local.am
 include src/text/local.am
 include src/cli/local.am
 include src/cli/picture/local.am

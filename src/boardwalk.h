@@ -84,6 +84,17 @@ typedef enum {
     BW_NOTE_BOARD_CUTS_MOVES = 8
 } bw_note;
 
+/* Changes that would each, alone, bring refused work within the limits, as bits. */
+typedef enum {
+    BW_HINT_RESIDUE = 1,        /* ask for the count modulo 10^9 + 7 */
+    BW_HINT_DIGITS = 2,         /* ask for its number of digits */
+    BW_HINT_ANY_ALGORITHM = 4,  /* leave the algorithm to BW_ALGORITHM_AUTO */
+    BW_HINT_NO_CROSS_CHECK = 8, /* turn the cross-check off */
+    BW_HINT_ONE_END = 16,       /* ask for the query's count, not for a table */
+    BW_HINT_MORE_MEMORY = 32,   /* lift the context's limit: the system has enough */
+    BW_HINT_MORE_TIME = 64      /* lift the context's limit: a month is enough */
+} bw_hint;
+
 /* Called often, on the thread that made the call, with the fraction (0 to 1) of the named phase
  * that is done. Return false to cancel. */
 typedef bool (*bw_progress_fn)(void *data, const char *phase, double fraction);
@@ -109,9 +120,11 @@ BW_API void bw_context_set_max_seconds(bw_context *context, double seconds);
 BW_API void bw_context_set_cross_check(bw_context *context, bool cross_check);
 BW_API void bw_context_set_progress(bw_context *context, bw_progress_fn progress, void *data);
 
-/* Why the last failed call failed, in one line. Valid until the context's next use. Advice in it
- * names settings as the command line spells them. */
+/* Why the last failed call failed, in one line. Valid until the context's next use. It names
+ * settings as the command line spells them. */
 BW_API const char *bw_context_message(const bw_context *context);
+/* The bw_hint bits that go with that message. Each has been planned, not guessed. */
+BW_API uint32_t bw_context_hints(const bw_context *context);
 /* The bw_note bits raised since they were last taken. */
 BW_API uint32_t bw_context_take_notes(bw_context *context);
 BW_API const char *bw_note_text(bw_note note);

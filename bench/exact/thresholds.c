@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "arith/transform/convolve.h"
+#include "arith/transform/tree.h"
+#include "base/machine.h"
+#include "base/memory.h"
+#include "base/random.h"
 #include "bench/exact/clock.h"
-#include "core/memory.h"
-#include "core/random.h"
-#include "exact/plan.h"
-#include "kernel/convolve.h"
-#include "kernel/simd.h"
-#include "kernel/tree.h"
+#include "recurrence/exact/plan.h"
 
 #include <flint/fmpz_vec.h>
 
@@ -19,10 +19,10 @@
 static const double PATIENCE_SECONDS = 0.02;
 
 typedef struct {
-    bwi_crew crew;
+    bwi_job crew;
     mpz_t a, b, result;
     bwi_number number;
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     bwi_term_size size;
 } workload;
 
@@ -98,7 +98,7 @@ static void time_numbers(workload *work)
 }
 
 /* Roots like a board's: whole numbers up to 40, most of them small. */
-static void make_sequence(bwi_sequence *sequence, slong order)
+static void make_sequence(bwi_linear_recurrence *sequence, slong order)
 {
     uint64_t seed = 1;
     sequence->terms = _fmpz_vec_init(order);
@@ -114,11 +114,11 @@ static void make_sequence(bwi_sequence *sequence, slong order)
 
 static void time_terms(workload *work)
 {
-    bwi_index n;
+    bwi_term_index n;
     bwi_index_init(&n);
     (void)printf("\n%8s %8s %21s %21s\n", "order", "index", "binary term", "decimal term");
     for (slong order = 2; order <= 250; order *= 5) {
-        bwi_sequence_init(&work->sequence);
+        bwi_recurrence_init(&work->sequence);
         make_sequence(&work->sequence, order);
         for (slong index = 1000; index * order <= 1000000; index *= 4) {
             mpz_set_si(n.value, index);
@@ -129,7 +129,7 @@ static void time_terms(workload *work)
                          1e3 * best_time(term_in_decimal, work),
                          1e3 * bwi_decimal_term_cost(work->size, 1).seconds);
         }
-        bwi_sequence_clear(&work->sequence);
+        bwi_recurrence_clear(&work->sequence);
     }
     bwi_index_clear(&n);
 }

@@ -11,8 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "cli/ending.h"
-#include "core/memory.h"
 
 enum { MAX_LINKS = 40, MAX_HIDDEN_NAMES = 100, HANDLE_SIZE = 32, PERMISSION_BITS = 0777 };
 

@@ -11,8 +11,8 @@
 #include <malloc.h>
 #endif
 
+#include "base/memory.h"
 #include "cli/report.h"
-#include "core/memory.h"
 
 #include <flint/flint.h>
 

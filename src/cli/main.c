@@ -1,6 +1,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "base/amount.h"
 #include "cli/clock.h"
 #include "cli/command.h"
 #include "cli/counting/append.h"
@@ -9,7 +10,6 @@
 #include "cli/help/help.h"
 #include "cli/progress.h"
 #include "cli/sequence/commands.h"
-#include "core/amount.h"
 #include "judge/commands.h"
 
 static const cli_command_fn COMMANDS[BWI_COMMAND_COUNT] = {

@@ -5,12 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "cli/descriptor.h"
 #include "cli/draft.h"
 #include "cli/ending.h"
 #include "cli/progress.h"
 #include "cli/report.h"
-#include "core/memory.h"
 #include "text/escape.h"
 #include "text/files.h"
 

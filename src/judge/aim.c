@@ -1,7 +1,7 @@
 #include "judge/aim.h"
 
-#include "core/context.h"
-#include "core/memory.h"
+#include "base/context.h"
+#include "base/memory.h"
 #include "judge/diagnosis.h"
 #include "judge/generate.h"
 

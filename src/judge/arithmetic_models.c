@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "judge/mistakes.h"
 
 enum { WIDEST_TYPE_BITS = 128 };

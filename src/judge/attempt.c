@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/context.h"
-#include "core/memory.h"
+#include "base/context.h"
+#include "base/memory.h"
 
 static const double DEFAULT_TIMEOUT = 2;
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/context.h"
+#include "base/context.h"
 #include "judge/commands.h"
 #include "judge/generate.h"
 #include "judge/selection.h"

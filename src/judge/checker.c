@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "core/context.h"
+#include "base/context.h"
 #include "judge/commands.h"
 #include "judge/findings.h"
 #include "text/files.h"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 enum { SPARE_LENGTH = 1 << 20, CTRL_Z = 0x1a };
 

@@ -1,8 +1,8 @@
 #include "judge/generate.h"
 
-#include "core/context.h"
-#include "core/memory.h"
-#include "core/random.h"
+#include "base/context.h"
+#include "base/memory.h"
+#include "base/random.h"
 
 enum {
     SMALL_KNIGHT = 12,  /* bounds the end and K */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/context.h"
+#include "base/context.h"
 #include "text/escape.h"
 #include "text/files.h"
 

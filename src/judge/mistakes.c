@@ -1,6 +1,6 @@
 #include "judge/mistakes.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 /* A wrap has two variants under --mod: reduced only at the end, or never. */
 const judge_mistake JUDGE_MISTAKES[] = {

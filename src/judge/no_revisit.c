@@ -1,5 +1,5 @@
 /* The knight's walks that repeat no square, by a search of bounded size. Squares are bits. */
-#include "core/wide.h"
+#include "base/wide.h"
 #include "judge/mistakes.h"
 
 enum { MAX_SQUARES = 128, MAX_MOVES = 16, MAX_VISITS = 4000000, WORD_BITS = 64 };

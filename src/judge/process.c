@@ -13,9 +13,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/context.h"
 #include "cli/clock.h"
 #include "cli/ending.h"
-#include "core/context.h"
 #include "text/escape.h"
 
 enum { OUTPUT, ERRORS, STREAMS };

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/context.h"
 #include "cli/report.h"
-#include "core/context.h"
 #include "judge/aim.h"
 #include "judge/generate.h"
 

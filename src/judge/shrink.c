@@ -2,8 +2,8 @@
  * until no step fails. Its runs and its time are bounded. */
 #include "judge/attempt.h"
 
+#include "base/context.h"
 #include "cli/clock.h"
-#include "core/context.h"
 #include "judge/generate.h"
 
 enum { MOST_RUNS = 2000, SMALLEST_TRIED = 300, MOST_QUERIES_SHRUNK = 4 };

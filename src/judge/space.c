@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "core/context.h"
-#include "core/limits.h"
-#include "core/memory.h"
+#include "base/context.h"
+#include "base/cost.h"
+#include "base/memory.h"
 #include "judge/mistakes.h"
 
 enum { KNIGHT_MAX = 12, PAWN_MAX = 20, DEFAULT_SEED = 1 };
@@ -136,7 +136,7 @@ bw_status judge_space_open(judge_space *space, judge_oracle *oracle)
         return BWI_FAIL(oracle->context, BW_INVALID,
                         "--max and the board leave no square for the horse but the start");
     const bwi_cost cost = {0, BYTES_PER_QUERY * (double)request->queries};
-    return bwi_admit(oracle->context, cost, "one input", "lower --queries");
+    return bwi_admit(oracle->context, cost, "one input");
 }
 
 void judge_space_close(judge_space *space)

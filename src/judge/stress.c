@@ -1,4 +1,4 @@
-#include "core/context.h"
+#include "base/context.h"
 #include "judge/aim.h"
 #include "judge/attempt.h"
 #include "judge/commands.h"

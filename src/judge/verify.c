@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/context.h"
+#include "base/context.h"
 #include "judge/commands.h"
 #include "text/files.h"
 

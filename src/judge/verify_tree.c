@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/context.h"
+#include "base/memory.h"
 #include "cli/report.h"
-#include "core/context.h"
-#include "core/memory.h"
 #include "text/escape.h"
 #include "text/files.h"
 

@@ -8,7 +8,7 @@
 #include <flint/nmod.h>
 #include <flint/ulong_extras.h>
 
-#include "core/context.h"
+#include "base/context.h"
 
 /* Each prime is past 2^PRIME_BITS. The bound on the count is found in doubles, so it is given room.
  */

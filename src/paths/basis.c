@@ -1,6 +1,6 @@
 #include "paths/basis.h"
 
-#include "binomial/integer.h"
+#include "arith/binomial/integer.h"
 
 /* The first term of a run is sought among this many. */
 enum { LARGEST_SCALE = 1 << 10 };

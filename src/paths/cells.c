@@ -1,6 +1,7 @@
 #include "paths/cells.h"
 
-#include "core/memory.h"
+#include "base/cost.h"
+#include "base/memory.h"
 #include "paths/tuning.h"
 
 enum { WORD_MODULUS_BITS = 63 };

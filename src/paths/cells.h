@@ -2,8 +2,8 @@
 #ifndef BW_PATHS_CELLS_H
 #define BW_PATHS_CELLS_H
 
+#include "base/ball.h"
 #include "boardwalk.h"
-#include "core/ball.h"
 
 typedef enum {
     BWI_WORD_CELLS,    /* uint64_t, modulo a word below 2^63 so that a sum fits */

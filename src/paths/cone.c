@@ -1,7 +1,7 @@
 #include "paths/cone.h"
 
-#include "core/context.h"
-#include "core/memory.h"
+#include "base/context.h"
+#include "base/memory.h"
 
 static const bwi_vector SIMPLE_FUNCTIONS[] = {{0, 1}, {1, 0},  {0, -1}, {-1, 0},
                                               {1, 1}, {1, -1}, {-1, 1}, {-1, -1}};

@@ -5,7 +5,7 @@
 #include <flint/fmpz.h>
 #include <flint/fmpz_mat.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 enum { FLOODED_SQUARES = 256 };
 

@@ -1,4 +1,4 @@
-#include "count/engine.h"
+#include "api/engine.h"
 
 #include "paths/forms.h"
 #include "paths/listing.h"
@@ -43,7 +43,7 @@ static bw_status count_exactly(bwi_number *count, bwi_path_task *task, bw_contex
     BWI_TRY(bwi_route_choose(&route, task, NULL, context));
     BWI_TRY(bwi_route_admit(route, task, NULL, context));
     if (route.method == BWI_BY_PRIME_FACTORS)
-        return bwi_closed_form_exact(count, &task->closed_form, context);
+        return bwi_binomial_sum_exact(count, &task->closed_form, context);
     return bwi_route_follow(count->binary, route, task, NULL, context);
 }
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 /* The squares `landings`, each approached by `step`, or directly if that is 0,0. */
 typedef void (*piece_fn)(bwi_formula *formula, bw_rectangle landings, bwi_vector step,

@@ -8,8 +8,8 @@
 #ifndef BW_PATHS_FORMULA_H
 #define BW_PATHS_FORMULA_H
 
-#include "binomial/watch.h"
-#include "core/limits.h"
+#include "arith/binomial/watch.h"
+#include "base/cost.h"
 #include "paths/basis.h"
 #include "paths/problem.h"
 #include "paths/tuning.h"

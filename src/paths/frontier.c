@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/context.h"
-#include "core/memory.h"
+#include "base/context.h"
+#include "base/memory.h"
 #include "paths/cells.h"
 #include "paths/size.h"
 #include "paths/square_queue.h"

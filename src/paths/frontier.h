@@ -4,7 +4,7 @@
 #ifndef BW_PATHS_FRONTIER_H
 #define BW_PATHS_FRONTIER_H
 
-#include "core/limits.h"
+#include "base/cost.h"
 #include "paths/problem.h"
 
 /* `modulus` is NULL for the exact count, which has at most `bits` bits. The caller admits the

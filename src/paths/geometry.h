@@ -4,8 +4,8 @@
 #ifndef BW_PATHS_GEOMETRY_H
 #define BW_PATHS_GEOMETRY_H
 
-#include "core/wide.h"
-#include "question/question.h"
+#include "base/wide.h"
+#include "board/question.h"
 
 typedef struct {
     int64_t x, y;

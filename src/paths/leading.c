@@ -2,7 +2,7 @@
  * can cancel to any depth, and a count that is exactly round is certain at none. */
 #include <math.h>
 
-#include "core/digits.h"
+#include "arith/digits.h"
 #include "paths/forms.h"
 
 /* Each sum loses a rounding, and there are fewer than 2^GUARD_BITS of them. */
@@ -27,8 +27,7 @@ bwi_route bwi_paths_leading_route(bwi_path_task *task, uint64_t wanted, const bw
 static bw_status find_ball(arb_t ball, bwi_path_task *task, double precision, bw_context *context)
 {
     const bwi_route route = route_at(task, precision, context);
-    BWI_TRY(bwi_admit(context, route.cost, "certifying the digits",
-                      "ask for fewer digits, a smaller board or fewer blocked squares"));
+    BWI_TRY(bwi_admit(context, route.cost, "certifying the digits"));
     arb_zero(ball);
     if (route.method == BWI_BY_SWEEP) {
         const bwi_vector end = {task->problem.ends.x_min, task->problem.ends.y_min};

@@ -1,6 +1,6 @@
 #include "paths/links.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 enum { MAX_SHARED_LINKS = 1 << 12 };
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "core/context.h"
+#include "base/context.h"
 #include "paths/size.h"
 #include "paths/sweep.h"
 #include "paths/tuning.h"
@@ -80,8 +80,7 @@ bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_problem *proble
     const double held = job.streams ? (double)job.width : squares;
     const bwi_cost cost = {job.sweep.cost.seconds + squares * BWI_SWEEP_RECTANGLE_SECONDS,
                            job.sweep.cost.bytes + held * bwi_cell_bytes(cells, bits)};
-    BWI_TRY(bwi_admit(context, cost, "the table of every end",
-                      "choose a smaller N and M, or leave out --table"));
+    BWI_TRY(bwi_admit(context, cost, "the table of every end"));
     job.held = bwi_cells_new(cells, (size_t)held);
     mpz_init(job.count);
     bw_status status = bwi_sweep_run(&job.sweep, keep_row, &job, context);

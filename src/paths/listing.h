@@ -1,7 +1,7 @@
 #ifndef BW_PATHS_LISTING_H
 #define BW_PATHS_LISTING_H
 
-#include "count/engine.h"
+#include "api/engine.h"
 #include "paths/problem.h"
 
 /* The count at every square of the problem's `ends`, row by row from the lowest y. `modulus` is

@@ -2,15 +2,15 @@
 
 #include <stdio.h>
 
-#include "paths/costs.h"
+#include "base/cost.h"
 
 enum { NAMED_DIGITS = 60, NAME_SIZE = 128 };
 
 /* Word arithmetic straight from a table, or else integers from the units of some method. */
 typedef struct {
     bool in_words;
-    bwi_unit_kind kind;
-    bwi_need need;
+    bwi_factorial_kind kind;
+    bwi_factorial_need need;
     double use_seconds;
     bwi_cost cost;
 } part_plan;
@@ -22,26 +22,26 @@ static part_plan plan_words(bwi_path_task *task, bwi_modulus_part *part, const b
     if (bwi_power_is_word(&part->q))
         plan.cost = bwi_cost_sum(
             bwi_formula_word_cost(&task->formula, &part->q, context->threads),
-            bwi_units_build_cost(task->modulus, part, plan.kind, plan.need, context->threads));
+            bwi_factorials_build_cost(task->modulus, part, plan.kind, plan.need, context->threads));
     return plan;
 }
 
-static part_plan plan_units(bwi_path_task *task, bwi_modulus_part *part, bwi_unit_kind kind,
+static part_plan plan_units(bwi_path_task *task, bwi_modulus_part *part, bwi_factorial_kind kind,
                             const bw_context *context)
 {
     const bwi_formula *formula = &task->formula;
     const bool is_closed = bwi_path_task_has_closed_form(task);
     part_plan plan = {.kind = kind,
-                      .need = is_closed ? bwi_closed_form_need(&task->closed_form)
+                      .need = is_closed ? bwi_binomial_sum_need(&task->closed_form)
                                         : bwi_formula_need(formula)};
-    plan.cost = bwi_units_build_cost(task->modulus, part, kind, plan.need, context->threads);
+    plan.cost = bwi_factorials_build_cost(task->modulus, part, kind, plan.need, context->threads);
     if (!isfinite(plan.cost.seconds))
         return plan;
-    plan.use_seconds = bwi_units_use_seconds(part, kind, plan.need);
+    plan.use_seconds = bwi_factorials_use_seconds(part, kind, plan.need);
     const double weight_bytes =
         (double)mpz_sizeinbase(part->q.power, 2) / 4 + 2 * BWI_HEAP_BLOCK_BYTES;
     plan.cost = bwi_cost_sum(
-        plan.cost, is_closed ? (bwi_cost){plan.use_seconds + bwi_closed_form_seconds(formula), 0}
+        plan.cost, is_closed ? (bwi_cost){plan.use_seconds + bwi_formula_sum_seconds(formula), 0}
                              : bwi_formula_cost(formula, plan.use_seconds / formula->pairs,
                                                 weight_bytes, context->threads));
     return plan;
@@ -53,10 +53,10 @@ static part_plan plan_part(bwi_path_task *task, bwi_modulus_part *part, bool nee
     part_plan best = plan_words(task, part, context);
     if (needs_units)
         best.cost.seconds = INFINITY;
-    if (best.cost.seconds <= bwi_closed_form_seconds(&task->formula) &&
+    if (best.cost.seconds <= bwi_formula_sum_seconds(&task->formula) &&
         bwi_affordable(context, best.cost))
         return best;
-    for (bwi_unit_kind kind = 0; kind < BWI_UNIT_KINDS; kind++) {
+    for (bwi_factorial_kind kind = 0; kind < BWI_FACTORIAL_KINDS; kind++) {
         const part_plan plan = plan_units(task, part, kind, context);
         if (bwi_is_better(plan.cost, best.cost, context))
             best = plan;
@@ -76,19 +76,19 @@ bwi_cost bwi_parts_cost(bwi_path_task *task, const bw_context *context)
 static bw_status run_part(mpz_t residue, bwi_path_task *task, bwi_modulus_part *part,
                           const part_plan *plan, uint64_t shift, bw_context *context)
 {
-    const bwi_units *units = NULL;
-    BWI_TRY(bwi_units_get(&units, task->modulus, part, plan->kind, plan->need, context));
+    const bwi_p_free_factorials *units = NULL;
+    BWI_TRY(bwi_factorials_get(&units, task->modulus, part, plan->kind, plan->need, context));
     if (plan->in_words) {
         uint64_t word = 0;
         BWI_TRY(bwi_formula_word(&word, &task->formula, units->built, &part->q, context));
         mpz_set_ui(residue, word);
         return BW_OK;
     }
-    bwi_modulus_spend(task->modulus, plan->use_seconds + bwi_closed_form_seconds(&task->formula));
+    bwi_modulus_spend(task->modulus, plan->use_seconds + bwi_formula_sum_seconds(&task->formula));
     if (bwi_path_task_has_closed_form(task))
-        return bwi_closed_form_by_units(residue, &task->closed_form, shift, units, context);
-    return bwi_formula_by_units(residue, &task->formula, units,
-                                plan->use_seconds / plan->need.count, context);
+        return bwi_binomial_sum_by_factorials(residue, &task->closed_form, shift, units, context);
+    return bwi_formula_by_factorials(residue, &task->formula, units,
+                                     plan->use_seconds / plan->need.count, context);
 }
 
 bw_status bwi_parts_residue(mpz_t residue, bwi_path_task *task, uint64_t shift, bw_context *context)
@@ -145,8 +145,7 @@ bw_status bwi_parts_blame(bwi_path_task *task, bw_context *context)
         (void)snprintf(
             work, sizeof work,
             "the modulus's factor %s is too large for sides this long: the count modulo it", name);
-        BWI_TRY(bwi_admit(context, plan_part(task, &modulus->parts[i], false, context).cost, work,
-                          ADVICE));
+        BWI_TRY(bwi_admit(context, plan_part(task, &modulus->parts[i], false, context).cost, work));
     }
     return BW_OK;
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/context.h"
+#include "base/context.h"
 
 /* A table of a larger board lists only the part up to N,M. */
 static const double LARGEST_LISTED_BOARD = 1e8;

@@ -2,8 +2,8 @@
 #ifndef BW_PATHS_PROBLEM_H
 #define BW_PATHS_PROBLEM_H
 
+#include "board/query.h"
 #include "paths/cone.h"
-#include "question/query.h"
 
 /* `blocked` may point into the problem itself, so it is never moved. */
 typedef struct {

@@ -3,8 +3,8 @@
  */
 #include "paths/range.h"
 
-#include "core/random.h"
-#include "paths/costs.h"
+#include "base/cost.h"
+#include "base/random.h"
 #include "paths/route.h"
 #include "paths/size.h"
 

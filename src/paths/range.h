@@ -1,7 +1,7 @@
 #ifndef BW_PATHS_RANGE_H
 #define BW_PATHS_RANGE_H
 
-#include "count/engine.h"
+#include "api/engine.h"
 
 /* The engine's `range`. */
 bw_status bwi_paths_range(bwi_term_fn take, void *data, void *state, const bw_query *first,

@@ -101,12 +101,12 @@ bw_status bwi_route_admit(bwi_route route, bwi_path_task *task, mpz_srcptr modul
     if (modulus != NULL) {
         if (!is_question_at_fault && task->modulus != NULL)
             BWI_TRY(bwi_parts_blame(task, context));
-        return bwi_admit(context, route.cost, "the residue", advice);
+        return bwi_admit(context, route.cost, "the residue");
     }
     char work[PHRASE_SIZE];
     name_exact_count(work, task, context);
     bwi_set_message(context, "ask for --mod M or --digits%s%s", is_question_at_fault ? "; " : "",
                     is_question_at_fault ? advice : "");
     (void)snprintf(advice, sizeof advice, "%s", context->message);
-    return bwi_admit(context, route.cost, work, advice);
+    return bwi_admit(context, route.cost, work);
 }

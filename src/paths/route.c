@@ -1,7 +1,7 @@
 #include "paths/route.h"
 
+#include "base/cost.h"
 #include "paths/bands.h"
-#include "paths/costs.h"
 #include "paths/frontier.h"
 #include "paths/parts.h"
 
@@ -74,13 +74,13 @@ static void consider_integers(bwi_route *best, bwi_path_task *task, mpz_srcptr m
         return;
     consider(best, BWI_BY_INTEGERS,
              bwi_formula_integer_cost(&task->formula, modulus, context->threads), context);
-    const double forming = bwi_closed_form_seconds(&task->formula);
+    const double forming = bwi_formula_sum_seconds(&task->formula);
     if (best->cost.seconds <= 2 * forming || !bwi_path_task_has_closed_form(task))
         return;
     bwi_cost cost =
         modulus == NULL
-            ? bwi_closed_form_exact_cost(&task->closed_form, context->threads)
-            : bwi_closed_form_residue_cost(&task->closed_form, modulus, context->threads);
+            ? bwi_binomial_sum_exact_cost(&task->closed_form, context->threads)
+            : bwi_binomial_sum_residue_cost(&task->closed_form, modulus, context->threads);
     cost.seconds += forming;
     consider(best, BWI_BY_PRIME_FACTORS, cost, context);
 }
@@ -199,10 +199,10 @@ bw_status bwi_route_follow(mpz_t count, bwi_route route, bwi_path_task *task, mp
         return BW_OK;
     }
     if (modulus != NULL)
-        return bwi_closed_form_residue(count, &task->closed_form, modulus, context);
+        return bwi_binomial_sum_residue(count, &task->closed_form, modulus, context);
     bwi_number exact;
     bwi_number_init(&exact);
-    bw_status status = bwi_closed_form_exact(&exact, &task->closed_form, context);
+    bw_status status = bwi_binomial_sum_exact(&exact, &task->closed_form, context);
     if (status == BW_OK)
         status = bwi_number_get_mpz(count, &exact, context);
     bwi_number_clear(&exact);

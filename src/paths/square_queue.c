@@ -1,7 +1,7 @@
 #include "paths/square_queue.h"
 
-#include "core/memory.h"
-#include "core/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 
 enum { FIRST_CAPACITY = 64 };
 

@@ -1,7 +1,7 @@
 #include "paths/state.h"
 
-#include "core/context.h"
-#include "core/memory.h"
+#include "base/context.h"
+#include "base/memory.h"
 
 bw_status bwi_paths_open(void **state, const bw_question *question, bw_context *context)
 {

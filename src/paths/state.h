@@ -2,7 +2,7 @@
 #ifndef BW_PATHS_STATE_H
 #define BW_PATHS_STATE_H
 
-#include "binomial/modulus.h"
+#include "arith/binomial/modulus.h"
 #include "paths/basis.h"
 
 enum { BWI_KEPT_MODULI = 16 };

@@ -9,7 +9,7 @@
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 typedef struct {
     const bwi_strip *strip;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/context.h"
-#include "core/memory.h"
+#include "base/context.h"
+#include "base/memory.h"
 #include "paths/scanner.h"
 #include "paths/sweep_row.h"
 #include "paths/tuning.h"
@@ -54,7 +54,7 @@ static bw_status make_room(const sweeper *job, stored_row *stored, bw_context *c
         BWI_TRY(bwi_admit(context,
                           (bwi_cost){0, (double)width * (double)stored->row.layers *
                                             bwi_cell_bytes(sweep->cells, sweep->bits)},
-                          "a row of the table", NULL));
+                          "a row of the table"));
     bwi_cells_free(sweep->cells, stored->row.cells, stored->capacity);
     stored->capacity =
         FLINT_MAX(width + width / 8, (size_t)sweep->frame.widest) * stored->row.layers;

@@ -3,7 +3,7 @@
 #ifndef BW_PATHS_SWEEP_H
 #define BW_PATHS_SWEEP_H
 
-#include "core/limits.h"
+#include "base/cost.h"
 #include "paths/cells.h"
 #include "paths/frame.h"
 

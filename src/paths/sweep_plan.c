@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/memory.h"
-#include "paths/costs.h"
+#include "base/cost.h"
+#include "base/memory.h"
 #include "paths/links.h"
 #include "paths/scanner.h"
 #include "paths/tuning.h"

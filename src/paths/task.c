@@ -41,7 +41,7 @@ void bwi_path_task_clear(bwi_path_task *task)
     if (task->owns_modulus)
         bwi_modulus_free(task->modulus);
     if (task->has_closed_form != BWI_NOT_TRIED)
-        bwi_closed_form_clear(&task->closed_form);
+        bwi_binomial_sum_clear(&task->closed_form);
     if (task->may_use_formula)
         bwi_formula_clear(&task->formula);
     bwi_problem_clear(&task->problem);
@@ -50,9 +50,9 @@ void bwi_path_task_clear(bwi_path_task *task)
 bool bwi_path_task_has_closed_form(bwi_path_task *task)
 {
     if (task->has_closed_form == BWI_NOT_TRIED) {
-        task->closed_form = (bwi_closed_form){0};
+        task->closed_form = (bwi_binomial_sum){0};
         const bool found =
-            task->may_use_formula && bwi_formula_closed_form(&task->closed_form, &task->formula);
+            task->may_use_formula && bwi_formula_binomial_sum(&task->closed_form, &task->formula);
         task->has_closed_form = found ? BWI_FOUND : BWI_NOT_FOUND;
     }
     return task->has_closed_form == BWI_FOUND;

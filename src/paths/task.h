@@ -15,7 +15,7 @@ typedef struct {
     bool may_use_table, may_use_formula; /* by the question and the context's algorithm */
     bwi_formula formula;                 /* if it may be used */
     bwi_finding has_closed_form, is_cut_off;
-    bwi_closed_form closed_form;
+    bwi_binomial_sum closed_form;
     double bits; /* negative until it is needed */
     bwi_modulus *modulus;
     bool owns_modulus;

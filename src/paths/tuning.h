@@ -19,7 +19,6 @@
 #define BWI_ADD_INTEGER_SECONDS 1.2e-8
 #define BWI_ADD_LIMB_SECONDS 6e-10
 #define BWI_ADD_BALL_SECONDS 1.2e-7
-#define BWI_HEAP_BLOCK_BYTES 32.0
 
 /* The frontier: one square, and one move from it. */
 #define BWI_FRONTIER_SQUARE_SECONDS 2e-7

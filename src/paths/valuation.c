@@ -19,7 +19,7 @@ static bool is_known(uint64_t *least, bwi_path_task *task, const mpz_t prime)
     bool ties = true;
     *least = 0;
     if (bwi_path_task_has_closed_form(task))
-        *least = bwi_closed_form_least_valuation(&ties, &task->closed_form, prime);
+        *least = bwi_binomial_sum_least_valuation(&ties, &task->closed_form, prime);
     return !ties;
 }
 
@@ -31,7 +31,7 @@ bw_status bwi_paths_valuation_route(bwi_route *route, bwi_path_task *task, const
     if (bwi_path_task_is_zero(task))
         return BW_OK;
     if (is_known(&least, task, prime)) {
-        *route = (bwi_route){BWI_BY_PRIME_FACTORS, {bwi_closed_form_seconds(&task->formula), 0}};
+        *route = (bwi_route){BWI_BY_PRIME_FACTORS, {bwi_formula_sum_seconds(&task->formula), 0}};
         return BW_OK;
     }
     mpz_t power;

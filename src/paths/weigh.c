@@ -8,7 +8,7 @@
 
 #include <flint/flint.h>
 
-#include "kernel/parallel.h"
+#include "base/job.h"
 
 enum { SHORTEST_BLOCK = 4, LONGEST_BLOCK = 256 };
 

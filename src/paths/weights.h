@@ -2,9 +2,9 @@
 #ifndef BW_PATHS_WEIGHTS_H
 #define BW_PATHS_WEIGHTS_H
 
-#include "binomial/closed_form.h"
-#include "binomial/word_table.h"
-#include "core/ball.h"
+#include "arith/binomial/sum.h"
+#include "arith/binomial/word_table.h"
+#include "base/ball.h"
 #include "paths/formula.h"
 
 /* Modulo a prime power, from a table that reaches the formula's steps or q - 1. */
@@ -20,9 +20,10 @@ bw_status bwi_formula_integer(mpz_t count, const bwi_formula *formula, mpz_srcpt
 bwi_cost bwi_formula_integer_cost(const bwi_formula *formula, mpz_srcptr modulus, uint32_t threads);
 
 /* Modulo the units' prime power, of which each factorial takes `factorial_seconds`. */
-bw_status bwi_formula_by_units(mpz_t residue, const bwi_formula *formula, const bwi_units *units,
-                               double factorial_seconds, bw_context *context);
-bwi_need bwi_formula_need(const bwi_formula *formula);
+bw_status bwi_formula_by_factorials(mpz_t residue, const bwi_formula *formula,
+                                    const bwi_p_free_factorials *units, double factorial_seconds,
+                                    bw_context *context);
+bwi_factorial_need bwi_formula_need(const bwi_formula *formula);
 
 bw_status bwi_formula_ball(arb_t count, const bwi_formula *formula, slong precision,
                            bw_context *context);
@@ -30,9 +31,9 @@ bwi_cost bwi_formula_ball_cost(const bwi_formula *formula, slong precision, uint
 
 /* Sets a form that holds no terms yet. False if the count has no short one. The nodes need not be
  * placed for this, and the work is slight. */
-bool bwi_formula_closed_form(bwi_closed_form *form, const bwi_formula *formula);
+bool bwi_formula_binomial_sum(bwi_binomial_sum *form, const bwi_formula *formula);
 
-static inline double bwi_closed_form_seconds(const bwi_formula *formula)
+static inline double bwi_formula_sum_seconds(const bwi_formula *formula)
 {
     return BWI_PATHS_QUICK_SECONDS + formula->pairs * BWI_CLOSED_FORM_PAIR_SECONDS;
 }

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "binomial/integer.h"
-#include "core/memory.h"
+#include "arith/binomial/integer.h"
+#include "base/memory.h"
 
 /* The logarithm of a factorial below 2^64 has at most this many bits before the point. */
 enum { LOGARITHM_BITS = 70, WRITTEN_FACTORS = 40, TERMS_PER_REPORT = 1 << 12 };

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "binomial/integer.h"
-#include "core/memory.h"
-#include "kernel/product.h"
+#include "arith/binomial/integer.h"
+#include "arith/product.h"
+#include "base/memory.h"
 #include "paths/size.h"
 
 enum { TERMS_PER_REPORT = 1 << 10 };
@@ -12,7 +12,7 @@ enum { TERMS_PER_REPORT = 1 << 10 };
 typedef struct {
     bwi_weights base;
     mpz_srcptr modulus;
-    const bwi_units *units; /* NULL if binomials are written out */
+    const bwi_p_free_factorials *units; /* NULL if binomials are written out */
     uint32_t product_threads;
     mpz_t *values;
 } integer_weights;
@@ -83,7 +83,7 @@ static void sum_run_by_units(mpz_t sum, integer_weights *weights, bwi_run run, u
     mpz_init(term);
     mpz_set_ui(sum, 0);
     for (; run.terms > 0; run = bwi_run_from(weights->base.formula->basis, run, 1)) {
-        bwi_units_multinomial(term, weights->units, run.i, run.j, run.k);
+        bwi_factorials_multinomial(term, weights->units, run.i, run.j, run.k);
         mpz_add(sum, sum, term);
         if (run.terms > 1 && !bwi_watch_goes_on(&weights->base.watch, worker))
             break;
@@ -194,14 +194,16 @@ bwi_cost bwi_formula_integer_cost(const bwi_formula *formula, mpz_srcptr modulus
     return cost;
 }
 
-bwi_need bwi_formula_need(const bwi_formula *formula)
+bwi_factorial_need bwi_formula_need(const bwi_formula *formula)
 {
     const double each = bwi_basis_has_third(formula->basis) ? 4 : 3;
-    return (bwi_need){bwi_formula_steps(formula), each * formula->pairs * formula->run_terms};
+    return (bwi_factorial_need){bwi_formula_steps(formula),
+                                each * formula->pairs * formula->run_terms};
 }
 
-bw_status bwi_formula_by_units(mpz_t residue, const bwi_formula *formula, const bwi_units *units,
-                               double factorial_seconds, bw_context *context)
+bw_status bwi_formula_by_factorials(mpz_t residue, const bwi_formula *formula,
+                                    const bwi_p_free_factorials *units, double factorial_seconds,
+                                    bw_context *context)
 {
     const double pair_seconds =
         factorial_seconds * bwi_formula_need(formula).count / formula->pairs;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 enum { GATHERED = 64, TERMS_PER_REPORT = 1 << 18 };
 

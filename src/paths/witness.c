@@ -1,7 +1,7 @@
 /* There are four unrelated methods: the sweep, the frontier, the bands and inclusion-exclusion. The
  * witness is the cheapest that cannot have given the answer. */
+#include "base/cost.h"
 #include "paths/bands.h"
-#include "paths/costs.h"
 #include "paths/forms.h"
 #include "paths/frontier.h"
 
@@ -44,7 +44,6 @@ bw_status bwi_paths_witness(mpz_t residue, bwi_path_task *task, const mpz_t modu
         return BW_OK;
     bwi_route route;
     BWI_TRY(choose(&route, task, modulus, used, context));
-    BWI_TRY(bwi_admit(context, route.cost, "a second, independent route for --cross-check",
-                      "leave out --cross-check, or choose a smaller board"));
+    BWI_TRY(bwi_admit(context, route.cost, "a second, independent route for --cross-check"));
     return bwi_route_follow(residue, route, task, modulus, context);
 }

@@ -7,7 +7,7 @@
 
 #include <flint/ulong_extras.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 typedef struct {
     size_t next_edge;

@@ -2,7 +2,7 @@
 #ifndef BW_RECURRENCE_CYCLE_H
 #define BW_RECURRENCE_CYCLE_H
 
-#include "transition/system.h"
+#include "linear/system.h"
 
 /* The least common multiple h of the periods of the strongly connected components, less any that
  * would take it past 32 bits. Every component of A^h is primitive, so by Perron and Frobenius its

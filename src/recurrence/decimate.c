@@ -1,39 +1,39 @@
 /* Every q-th term obeys the polynomial whose roots are the q-th powers of the roots. The stride is
  * taken in stages, each by the cheapest way to that polynomial, and spare factors are dropped as
  * they appear. Stages work on the tail: the part past the pre-period. */
-#include "recurrence/sequence.h"
+#include "recurrence/recurrence.h"
 
 #include <flint/fmpz_vec.h>
 #include <flint/ulong_extras.h>
 
-#include "core/context.h"
+#include "base/context.h"
 #include "recurrence/jump.h"
 #include "recurrence/tuning.h"
 
 /* Sets `part` from every `stride`-th of the terms. */
-static void set_from_slice(bwi_sequence *part, const fmpz_poly_t annihilator, const fmpz *terms,
-                           slong stride)
+static void set_from_slice(bwi_linear_recurrence *part, const fmpz_poly_t annihilator,
+                           const fmpz *terms, slong stride)
 {
     const slong order = fmpz_poly_degree(annihilator);
     fmpz *slice = _fmpz_vec_init(order + 1);
     for (slong i = 0; i < order; i++)
         fmpz_set(slice + i, terms + i * stride);
-    bwi_sequence_set(part, annihilator, 0, slice);
+    bwi_recurrence_set(part, annihilator, 0, slice);
     _fmpz_vec_clear(slice, order + 1);
 }
 
 /* The most of `every` for which the polynomial is one in x^stride. */
-static uint64_t sparse_stride(const bwi_sequence *sequence, uint64_t every)
+static uint64_t sparse_stride(const bwi_linear_recurrence *sequence, uint64_t every)
 {
     return n_gcd(fmpz_poly_deflation(sequence->polynomial), every);
 }
 
-static void take_sparse(bwi_sequence *part, const bwi_sequence *sequence, uint64_t stride,
-                        uint64_t first)
+static void take_sparse(bwi_linear_recurrence *part, const bwi_linear_recurrence *sequence,
+                        uint64_t stride, uint64_t first)
 {
     const fmpz *terms = sequence->terms + sequence->preperiod + first;
     if (stride == 1) {
-        bwi_sequence_set_shortest(part, sequence->polynomial, 0, terms);
+        bwi_recurrence_set_shortest(part, sequence->polynomial, 0, terms);
         return;
     }
     fmpz_poly_t dense;
@@ -66,14 +66,14 @@ static void square_roots(fmpz_poly_t squared, const fmpz_poly_t polynomial)
     fmpz_poly_clear(halves[1]);
 }
 
-static void take_alternate(bwi_sequence *tail, uint64_t first)
+static void take_alternate(bwi_linear_recurrence *tail, uint64_t first)
 {
     fmpz_poly_t squared;
     fmpz_poly_init(squared);
     square_roots(squared, tail->polynomial);
     const slong count = 2 * fmpz_poly_degree(squared);
     fmpz *terms = _fmpz_vec_init(count);
-    bwi_sequence_expand(terms, tail, count);
+    bwi_recurrence_expand(terms, tail, count);
     set_from_slice(tail, squared, terms + first, 2);
     _fmpz_vec_clear(terms, count);
     fmpz_poly_clear(squared);
@@ -81,9 +81,10 @@ static void take_alternate(bwi_sequence *tail, uint64_t first)
 
 /* The powers of x^stride give the new terms from the old, and likewise the new power sums of the
  * roots, from which Newton's identities give the polynomial. */
-static bw_status take_by_power_sums(bwi_sequence *tail, const fmpz_poly_t step, bw_context *context)
+static bw_status take_by_power_sums(bwi_linear_recurrence *tail, const fmpz_poly_t step,
+                                    bw_context *context)
 {
-    const slong order = bwi_sequence_order(tail);
+    const slong order = bwi_recurrence_order(tail);
     fmpz *terms = _fmpz_vec_init(order + 1);
     fmpz *sums = _fmpz_vec_init(order + 1);
     fmpz_poly_t old_sums;
@@ -108,7 +109,7 @@ static bw_status take_by_power_sums(bwi_sequence *tail, const fmpz_poly_t step, 
         status = bwi_progress(context, "taking the subsequence", (double)j / (double)order);
     }
     if (status == BW_OK)
-        bwi_sequence_set(tail, raised, 0, terms);
+        bwi_recurrence_set(tail, raised, 0, terms);
     fmpz_poly_clear(old_sums);
     fmpz_poly_clear(power);
     fmpz_poly_clear(raised);
@@ -117,9 +118,10 @@ static bw_status take_by_power_sums(bwi_sequence *tail, const fmpz_poly_t step, 
     return status;
 }
 
-static bw_status take_any(bwi_sequence *tail, uint64_t stride, uint64_t first, bw_context *context)
+static bw_status take_any(bwi_linear_recurrence *tail, uint64_t stride, uint64_t first,
+                          bw_context *context)
 {
-    BWI_TRY(bwi_sequence_shift(tail, first, context));
+    BWI_TRY(bwi_recurrence_shift(tail, first, context));
     fmpz_t exponent;
     fmpz_poly_t step;
     fmpz_init_set_ui(exponent, stride);
@@ -133,11 +135,11 @@ static bw_status take_any(bwi_sequence *tail, uint64_t stride, uint64_t first, b
 }
 
 /* For all the stages that are left, of which the last costs most. */
-static bwi_cost stages_cost(const bwi_sequence *tail, uint64_t every)
+static bwi_cost stages_cost(const bwi_linear_recurrence *tail, uint64_t every)
 {
-    const double order = (double)bwi_sequence_order(tail);
+    const double order = (double)bwi_recurrence_order(tail);
     const double reach = order * (double)every;
-    const double bits = bwi_sequence_term_bits(tail, reach, log2(reach)) + order;
+    const double bits = bwi_recurrence_term_bits(tail, reach, log2(reach)) + order;
     const double whole = order * bits;
     const double bytes = 4 * BWI_PRODUCT_SPACE * (whole / 8 + 16 * order);
     if (4 * whole > BWI_MAX_BITS)
@@ -149,17 +151,16 @@ static bwi_cost stages_cost(const bwi_sequence *tail, uint64_t every)
                       bytes};
 }
 
-static bw_status take_from_tail(bwi_sequence *tail, uint64_t every, uint64_t first,
+static bw_status take_from_tail(bwi_linear_recurrence *tail, uint64_t every, uint64_t first,
                                 bw_context *context)
 {
-    while (every > 1 && bwi_sequence_order(tail) > 0) {
+    while (every > 1 && bwi_recurrence_order(tail) > 0) {
         BWI_TRY(bwi_progress(context, "taking the subsequence", 0));
         uint64_t stride = sparse_stride(tail, every);
         if (stride > 1) {
             take_sparse(tail, tail, stride, first % stride);
         } else {
-            BWI_TRY(bwi_admit(context, stages_cost(tail, every), "taking the subsequence",
-                              "a smaller stride would work"));
+            BWI_TRY(bwi_admit(context, stages_cost(tail, every), "taking the subsequence"));
             stride = every % 2 == 0 ? 2 : every;
             if (stride == 2)
                 take_alternate(tail, first % stride);
@@ -169,34 +170,35 @@ static bw_status take_from_tail(bwi_sequence *tail, uint64_t every, uint64_t fir
         every /= stride;
         first /= stride;
     }
-    return bwi_sequence_shift(tail, first, context);
+    return bwi_recurrence_shift(tail, first, context);
 }
 
 /* Puts the chosen terms of the pre-period back before the tail. */
-static void restore_head(bwi_sequence *tail, const bwi_sequence *sequence, uint64_t every,
-                         uint64_t first)
+static void restore_head(bwi_linear_recurrence *tail, const bwi_linear_recurrence *sequence,
+                         uint64_t every, uint64_t first)
 {
     const slong head = (slong)(((uint64_t)sequence->preperiod - first - 1) / every + 1);
-    const slong order = bwi_sequence_order(tail);
+    const slong order = bwi_recurrence_order(tail);
     fmpz *terms = _fmpz_vec_init(head + order);
     for (slong i = 0; i < head; i++)
         fmpz_set(terms + i, sequence->terms + first + every * (uint64_t)i);
     _fmpz_vec_swap(terms + head, tail->terms, order);
-    bwi_sequence_set_shortest(tail, tail->polynomial, head, terms);
+    bwi_recurrence_set_shortest(tail, tail->polynomial, head, terms);
     _fmpz_vec_clear(terms, head + order);
 }
 
-bw_status bwi_sequence_decimate(bwi_sequence *part, const bwi_sequence *sequence, uint64_t every,
-                                uint64_t first, bw_context *context)
+bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
+                                  const bwi_linear_recurrence *sequence, uint64_t every,
+                                  uint64_t first, bw_context *context)
 {
     const uint64_t preperiod = (uint64_t)sequence->preperiod;
     const uint64_t skip =
         first >= preperiod ? first - preperiod : (every - (preperiod - first) % every) % every;
-    bwi_sequence tail;
-    bwi_sequence_init(&tail);
+    bwi_linear_recurrence tail;
+    bwi_recurrence_init(&tail);
     tail.cycle = sequence->cycle / n_gcd(sequence->cycle, every);
     bw_status status = BW_OK;
-    if (bwi_sequence_order(sequence) > 0) {
+    if (bwi_recurrence_order(sequence) > 0) {
         const uint64_t stride = sparse_stride(sequence, every);
         take_sparse(&tail, sequence, stride, skip % stride);
         status = take_from_tail(&tail, every / stride, skip / stride, context);
@@ -204,7 +206,7 @@ bw_status bwi_sequence_decimate(bwi_sequence *part, const bwi_sequence *sequence
     if (status == BW_OK && first < preperiod)
         restore_head(&tail, sequence, every, first);
     if (status == BW_OK)
-        bwi_sequence_swap(part, &tail);
-    bwi_sequence_clear(&tail);
+        bwi_recurrence_swap(part, &tail);
+    bwi_recurrence_clear(&tail);
     return status;
 }

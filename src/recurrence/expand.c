@@ -1,5 +1,5 @@
 /* The first terms of a sequence, and how large terms are. */
-#include "recurrence/sequence.h"
+#include "recurrence/recurrence.h"
 
 #include <flint/fmpz_vec.h>
 
@@ -8,26 +8,26 @@
 /* Power sums are followed up to this size, which leaves an error of log2(d) parts in it. */
 enum { POWER_SUM_BITS = 256, POWER_SUMS_PER_ROOT = 8, LEAST_POWER_SUMS = 256 };
 
-static slong sparsity(const bwi_sequence *sequence)
+static slong sparsity(const bwi_linear_recurrence *sequence)
 {
     return FLINT_MAX(1, (slong)fmpz_poly_deflation(sequence->polynomial));
 }
 
-static bool series_wins(const bwi_sequence *sequence, double count)
+static bool series_wins(const bwi_linear_recurrence *sequence, double count)
 {
-    const slong order = bwi_sequence_order(sequence);
+    const slong order = bwi_recurrence_order(sequence);
     const slong stride = sparsity(sequence);
     return order >= BWI_SERIES_ORDER * stride &&
            count >= (double)(sequence->preperiod + order + BWI_SERIES_ORDER * stride);
 }
 
-static void expand_by_series(fmpz *terms, const bwi_sequence *sequence, slong count)
+static void expand_by_series(fmpz *terms, const bwi_linear_recurrence *sequence, slong count)
 {
     fmpz_poly_t series;
     fmpz_poly_t denominator;
     fmpz_poly_init(series);
     fmpz_poly_init(denominator);
-    bwi_sequence_fraction(series, denominator, sequence);
+    bwi_recurrence_fraction(series, denominator, sequence);
     fmpz_poly_div_series(series, series, denominator, count);
     _fmpz_vec_zero(terms, count);
     _fmpz_vec_swap(terms, series->coeffs, series->length);
@@ -35,13 +35,13 @@ static void expand_by_series(fmpz *terms, const bwi_sequence *sequence, slong co
     fmpz_poly_clear(denominator);
 }
 
-void bwi_sequence_expand(fmpz *terms, const bwi_sequence *sequence, slong count)
+void bwi_recurrence_expand(fmpz *terms, const bwi_linear_recurrence *sequence, slong count)
 {
     if (series_wins(sequence, (double)count)) {
         expand_by_series(terms, sequence, count);
         return;
     }
-    const slong order = bwi_sequence_order(sequence);
+    const slong order = bwi_recurrence_order(sequence);
     const slong known = FLINT_MIN(count, sequence->preperiod + order);
     const slong stride = sparsity(sequence);
     _fmpz_vec_set(terms, sequence->terms, known);
@@ -52,11 +52,11 @@ void bwi_sequence_expand(fmpz *terms, const bwi_sequence *sequence, slong count)
     }
 }
 
-bwi_cost bwi_sequence_expand_cost(const bwi_sequence *sequence, double count)
+bwi_cost bwi_recurrence_expand_cost(const bwi_linear_recurrence *sequence, double count)
 {
-    const double bits = bwi_sequence_term_bits(sequence, count, log2(count + 1)) + 64;
+    const double bits = bwi_recurrence_term_bits(sequence, count, log2(count + 1)) + 64;
     const double height = fabs((double)fmpz_poly_max_bits(sequence->polynomial));
-    const double order = (double)bwi_sequence_order(sequence);
+    const double order = (double)bwi_recurrence_order(sequence);
     if (series_wins(sequence, count))
         return (bwi_cost){4 * bwi_gmp_seconds(2 * count * bits, 2 * count * bits),
                           4 * BWI_PRODUCT_SPACE * count * bits / 8};
@@ -111,9 +111,9 @@ static double estimate_from_power_sums(const fmpz_poly_t polynomial)
     return estimate;
 }
 
-double bwi_sequence_bits_per_term(const bwi_sequence *sequence)
+double bwi_recurrence_bits_per_term(const bwi_linear_recurrence *sequence)
 {
-    if (bwi_sequence_order(sequence) == 0)
+    if (bwi_recurrence_order(sequence) == 0)
         return 0;
     const slong stride = sparsity(sequence);
     fmpz_poly_t dense;
@@ -126,12 +126,12 @@ double bwi_sequence_bits_per_term(const bwi_sequence *sequence)
     return bits / (double)stride;
 }
 
-double bwi_sequence_term_bits(const bwi_sequence *sequence, double n, double index_bits)
+double bwi_recurrence_term_bits(const bwi_linear_recurrence *sequence, double n, double index_bits)
 {
-    const slong order = bwi_sequence_order(sequence);
+    const slong order = bwi_recurrence_order(sequence);
     const slong known = sequence->preperiod + order;
     const double at_first = fabs((double)_fmpz_vec_max_bits(sequence->terms, known));
-    const double rate = bwi_sequence_bits_per_term(sequence);
+    const double rate = bwi_recurrence_bits_per_term(sequence);
     if (rate > 0)
         return at_first + rate * fmax(0, n - (double)known);
     return at_first + fmin(fmax(0, (double)(order - 1)) * index_bits, n);

@@ -1,6 +1,6 @@
 #include "recurrence/factors.h"
 
-#include "core/context.h"
+#include "base/context.h"
 #include "recurrence/tuning.h"
 
 /* n is below this many times Euler's phi of n, for all n below 2^32. */
@@ -35,7 +35,7 @@ static bw_status factor_rest(fmpz_poly_factor_t factors, const fmpz_poly_t rest,
     const double height = fabs((double)fmpz_poly_max_bits(rest)) + degree;
     const bwi_cost cost = {BWI_FACTOR_SECONDS * degree * degree * height,
                            BWI_FACTOR_BYTES * degree * height};
-    BWI_TRY(bwi_admit(context, cost, "factoring the denominator", NULL));
+    BWI_TRY(bwi_admit(context, cost, "factoring the denominator"));
     BWI_TRY(bwi_progress(context, "factoring", 0));
     fmpz_poly_factor_t found;
     fmpz_poly_factor_init(found);

@@ -2,7 +2,7 @@
 #ifndef BW_RECURRENCE_FACTORS_H
 #define BW_RECURRENCE_FACTORS_H
 
-#include "recurrence/sequence.h"
+#include "recurrence/recurrence.h"
 
 #include <flint/fmpz_poly_factor.h>
 

@@ -1,15 +1,15 @@
 /* From a system to its sequence, by way of exact terms from the table. */
-#include "recurrence/sequence.h"
+#include "recurrence/recurrence.h"
 
 #include <flint/fmpz_vec.h>
 
-#include "core/context.h"
-#include "kernel/parallel.h"
+#include "base/context.h"
+#include "base/system.h"
+#include "linear/shape.h"
+#include "linear/table/table.h"
 #include "recurrence/cycle.h"
 #include "recurrence/shortest.h"
 #include "recurrence/tuning.h"
-#include "transition/shape.h"
-#include "transition/table.h"
 
 /* The terms off the progression are 0. Those on it obey a recurrence of order count / 2. */
 typedef bwi_progression sampling;
@@ -53,7 +53,7 @@ static sampling choose_sampling(const bwi_system *system)
     return (sampling){0, 1, 2 * FLINT_MIN(bound * system->period, system->order_bound)};
 }
 
-uint64_t bwi_sequence_find_bound(const bwi_system *system)
+uint64_t bwi_recurrence_find_bound(const bwi_system *system)
 {
     const sampling indexes = choose_sampling(system);
     return indexes.count / 2 * indexes.stride;
@@ -72,9 +72,9 @@ static bwi_cost cost_of(const bwi_system *system, sampling indexes, uint32_t thr
     return (bwi_cost){table.seconds + search.seconds, held + fmax(table.bytes, search.bytes)};
 }
 
-bwi_cost bwi_sequence_find_cost(const bwi_system *system)
+bwi_cost bwi_recurrence_find_cost(const bwi_system *system)
 {
-    return cost_of(system, choose_sampling(system), bwi_core_count());
+    return cost_of(system, choose_sampling(system), (uint32_t)bwi_system_cores());
 }
 
 static bw_status take_term(void *data, const mpz_t term)
@@ -85,7 +85,7 @@ static bw_status take_term(void *data, const mpz_t term)
 }
 
 /* If U(y) / V(y) is in lowest terms then so is x^first U(x^p) / V(x^p): no factor is spare. */
-static void spread_out(bwi_sequence *sequence, fmpz_poly_t annihilator, fmpz *sampled,
+static void spread_out(bwi_linear_recurrence *sequence, fmpz_poly_t annihilator, fmpz *sampled,
                        sampling indexes)
 {
     const slong stride = (slong)indexes.stride;
@@ -94,7 +94,7 @@ static void spread_out(bwi_sequence *sequence, fmpz_poly_t annihilator, fmpz *sa
     for (slong i = 0; i < order; i++)
         fmpz_swap(terms + (slong)indexes.first + stride * i, sampled + i);
     fmpz_poly_inflate(annihilator, annihilator, indexes.stride);
-    bwi_sequence_set_shortest(sequence, annihilator, 0, terms);
+    bwi_recurrence_set_shortest(sequence, annihilator, 0, terms);
     _fmpz_vec_clear(terms, stride * order + 1);
 }
 
@@ -105,16 +105,17 @@ static double most_coefficient_bits(const bwi_system *system, sampling indexes)
     return (double)indexes.count / 2 * (1 + (double)indexes.stride * row_bits);
 }
 
-bw_status bwi_sequence_find(bwi_sequence *sequence, const bwi_system *system, bw_context *context)
+bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system *system,
+                              bw_context *context)
 {
     const sampling indexes = choose_sampling(system);
     if (indexes.count == 0) {
-        bwi_sequence_clear(sequence);
-        bwi_sequence_init(sequence);
+        bwi_recurrence_clear(sequence);
+        bwi_recurrence_init(sequence);
         return BW_OK;
     }
-    BWI_TRY(bwi_admit(context, cost_of(system, indexes, context->threads), "finding the recurrence",
-                      "a smaller board would work"));
+    BWI_TRY(
+        bwi_admit(context, cost_of(system, indexes, context->threads), "finding the recurrence"));
     const slong count = (slong)indexes.count;
     fmpz *sampled = _fmpz_vec_init(count);
     fmpz *next = sampled;

@@ -2,7 +2,7 @@
 
 #include <flint/fmpz_vec.h>
 
-#include "core/context.h"
+#include "base/context.h"
 #include "recurrence/tuning.h"
 
 bw_status bwi_jump_power(fmpz_poly_t power, const fmpz_t n, const fmpz_poly_t polynomial,
@@ -25,9 +25,9 @@ void bwi_apply_power(fmpz_t value, const fmpz_poly_t power, const fmpz *terms)
 }
 
 /* With (x - 1)^d, the terms are a polynomial in n. */
-static bool is_polynomial(const bwi_sequence *sequence)
+static bool is_polynomial(const bwi_linear_recurrence *sequence)
 {
-    const slong order = bwi_sequence_order(sequence);
+    const slong order = bwi_recurrence_order(sequence);
     const fmpz *coefficients = sequence->polynomial->coeffs;
     fmpz_t expected;
     fmpz_init_set_ui(expected, 1);
@@ -41,10 +41,10 @@ static bool is_polynomial(const bwi_sequence *sequence)
 }
 
 /* Newton's series: the sum of binomial(n, j) times the j-th difference at 0. */
-static bw_status polynomial_term(fmpz_t term, const bwi_sequence *sequence, const fmpz_t n,
+static bw_status polynomial_term(fmpz_t term, const bwi_linear_recurrence *sequence, const fmpz_t n,
                                  bw_context *context)
 {
-    const slong order = bwi_sequence_order(sequence);
+    const slong order = bwi_recurrence_order(sequence);
     fmpz *differences = _fmpz_vec_init(order);
     fmpz_t binomial;
     fmpz_t factor;
@@ -68,8 +68,8 @@ static bw_status polynomial_term(fmpz_t term, const bwi_sequence *sequence, cons
     return status;
 }
 
-bw_status bwi_sequence_jump(fmpz_t term, const bwi_sequence *sequence, const fmpz_t n,
-                            bw_context *context)
+bw_status bwi_recurrence_jump(fmpz_t term, const bwi_linear_recurrence *sequence, const fmpz_t n,
+                              bw_context *context)
 {
     if (is_polynomial(sequence))
         return polynomial_term(term, sequence, n, context);
@@ -81,17 +81,17 @@ bw_status bwi_sequence_jump(fmpz_t term, const bwi_sequence *sequence, const fmp
     return status;
 }
 
-static double term_bits(const bwi_sequence *sequence, const fmpz_t n)
+static double term_bits(const bwi_linear_recurrence *sequence, const fmpz_t n)
 {
     const double index_bits = (double)fmpz_bits(n);
-    return bwi_sequence_term_bits(sequence, index_bits < 1000 ? fmpz_get_d(n) : INFINITY,
-                                  index_bits);
+    return bwi_recurrence_term_bits(sequence, index_bits < 1000 ? fmpz_get_d(n) : INFINITY,
+                                    index_bits);
 }
 
 /* Each squaring has half the size of the next, unless the growth is polynomial. */
-static bwi_cost power_cost(const bwi_sequence *sequence, const fmpz_t n)
+static bwi_cost power_cost(const bwi_linear_recurrence *sequence, const fmpz_t n)
 {
-    const double order = (double)bwi_sequence_order(sequence);
+    const double order = (double)bwi_recurrence_order(sequence);
     const double height = fabs((double)fmpz_poly_max_bits(sequence->polynomial));
     const double bits = term_bits(sequence, n) + height;
     if (order * bits > BWI_MAX_BITS)
@@ -99,40 +99,41 @@ static bwi_cost power_cost(const bwi_sequence *sequence, const fmpz_t n)
     const double steps = fmax(0, (double)fmpz_bits(n) - log2(order));
     const double last =
         bwi_gmp_seconds(order * bits, order * bits) + order * order * bwi_gmp_seconds(height, bits);
-    return (bwi_cost){last * (bwi_sequence_bits_per_term(sequence) > 0 ? fmin(2, steps) : steps),
+    return (bwi_cost){last * (bwi_recurrence_bits_per_term(sequence) > 0 ? fmin(2, steps) : steps),
                       2 * BWI_PRODUCT_SPACE * order * (bits / 8 + 16)};
 }
 
-bwi_cost bwi_sequence_jump_cost(const bwi_sequence *sequence, const fmpz_t n)
+bwi_cost bwi_recurrence_jump_cost(const bwi_linear_recurrence *sequence, const fmpz_t n)
 {
     if (!is_polynomial(sequence))
         return power_cost(sequence, n);
-    const double order = (double)bwi_sequence_order(sequence);
+    const double order = (double)bwi_recurrence_order(sequence);
     const double bits = term_bits(sequence, n);
     const double seconds = order * bwi_gmp_seconds(bits / 2, (double)fmpz_bits(n)) +
                            order * order * bwi_gmp_seconds(order, 0);
     return (bwi_cost){bits > BWI_MAX_BITS ? INFINITY : seconds, bits + order * order};
 }
 
-static void shift_by_expanding(bwi_sequence *sequence, slong skip)
+static void shift_by_expanding(bwi_linear_recurrence *sequence, slong skip)
 {
-    const slong order = bwi_sequence_order(sequence);
+    const slong order = bwi_recurrence_order(sequence);
     fmpz *terms = _fmpz_vec_init(skip + order);
-    bwi_sequence_expand(terms, sequence, skip + order);
+    bwi_recurrence_expand(terms, sequence, skip + order);
     _fmpz_vec_swap(sequence->terms, terms + skip, order);
     _fmpz_vec_clear(terms, skip + order);
 }
 
-static bw_status shift_by_power(bwi_sequence *sequence, const fmpz_t skip, bw_context *context)
+static bw_status shift_by_power(bwi_linear_recurrence *sequence, const fmpz_t skip,
+                                bw_context *context)
 {
-    const slong order = bwi_sequence_order(sequence);
+    const slong order = bwi_recurrence_order(sequence);
     bwi_cost cost = power_cost(sequence, skip);
     cost.seconds *= 2;
-    BWI_TRY(bwi_admit(context, cost, "reaching the first term", "a smaller --first would work"));
+    BWI_TRY(bwi_admit(context, cost, "reaching the first term"));
     fmpz *terms = _fmpz_vec_init(2 * order);
     fmpz_poly_t power;
     fmpz_poly_init(power);
-    bwi_sequence_expand(terms, sequence, 2 * order);
+    bwi_recurrence_expand(terms, sequence, 2 * order);
     bw_status status = bwi_jump_power(power, skip, sequence->polynomial, context);
     for (slong i = 0; i < order && status == BW_OK; i++) {
         bwi_apply_power(sequence->terms + i, power, terms + i);
@@ -143,9 +144,9 @@ static bw_status shift_by_power(bwi_sequence *sequence, const fmpz_t skip, bw_co
     return status;
 }
 
-bw_status bwi_sequence_shift(bwi_sequence *sequence, uint64_t skip, bw_context *context)
+bw_status bwi_recurrence_shift(bwi_linear_recurrence *sequence, uint64_t skip, bw_context *context)
 {
-    const slong order = bwi_sequence_order(sequence);
+    const slong order = bwi_recurrence_order(sequence);
     if (skip == 0 || order == 0)
         return BW_OK;
     if (skip <= (uint64_t)order) {

@@ -4,8 +4,8 @@
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 
-#include "core/context.h"
-#include "kernel/parallel.h"
+#include "base/context.h"
+#include "base/job.h"
 #include "recurrence/tuning.h"
 
 /* The sums are the coefficients from the degree up of the terms times the reversed polynomial. */

@@ -8,8 +8,8 @@
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 
-#include "core/context.h"
-#include "kernel/parallel.h"
+#include "base/context.h"
+#include "base/job.h"
 #include "recurrence/proof.h"
 #include "recurrence/tuning.h"
 

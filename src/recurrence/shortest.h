@@ -2,7 +2,7 @@
 #ifndef BW_RECURRENCE_SHORTEST_H
 #define BW_RECURRENCE_SHORTEST_H
 
-#include "recurrence/sequence.h"
+#include "recurrence/recurrence.h"
 
 /* Given 2 `bound` terms of a sequence that some monic polynomial of degree `bound` annihilates
  * from index 0, sets the least such polynomial. BW_MISMATCH if there is none whose coefficients are

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "kernel/cost.h"
+#include "arith/cost.h"
 
 /* The primes are those that follow this number, so each adds at least BWI_PRIME_BITS bits. */
 enum { BWI_PRIME_BITS = 62 };

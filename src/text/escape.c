@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/span.h"
 
 enum { SHOWN_CHARACTERS = 48, SPELLING_SIZE = 16 };

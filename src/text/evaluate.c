@@ -1,6 +1,7 @@
 /* bw_evaluate: a counting command as text, and its answer as text. */
-#include "core/limits.h"
-#include "core/memory.h"
+#include "base/cost.h"
+#include "base/memory.h"
+#include "text/hints.h"
 #include "text/message.h"
 #include "text/request.h"
 
@@ -79,8 +80,7 @@ static bw_status check_request(const bwi_request *request, bw_status parsed, bw_
 
 static bw_status admit_text(double bytes, bw_context *context)
 {
-    return bwi_admit(context, (bwi_cost){0, bytes}, "the answer's text",
-                     "ask for less at a time, or use the program, which streams it");
+    return bwi_admit(context, (bwi_cost){0, bytes}, "the answer's text");
 }
 
 static bool write_text(void *data, const char *text, size_t length)
@@ -179,6 +179,7 @@ bw_status bw_evaluate(char **text, const char *command)
         status = answer_words(&answer, &words, &context);
     if (status != BW_OK) {
         bwi_string_clear(&answer);
+        bwi_word_hints(&context);
         bwi_string_append(&answer, bwi_span_of(context.message));
     }
     bwi_free(words.text);

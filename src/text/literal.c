@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/message.h"
 
 enum { FEW_DIGITS = 63 }; /* need no allocation */

@@ -10,7 +10,9 @@ void bwi_blame(bw_context *context, const char *subject)
 {
     char cause[BWI_MESSAGE_SIZE];
     memcpy(cause, context->message, sizeof cause);
+    const uint32_t hints = context->hints;
     bwi_set_message(context, "%s: %s", subject, cause);
+    context->hints = hints;
 }
 
 void bwi_blame_place(bw_context *context, bwi_place place)

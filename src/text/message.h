@@ -2,7 +2,7 @@
 #ifndef BW_TEXT_MESSAGE_H
 #define BW_TEXT_MESSAGE_H
 
-#include "core/context.h"
+#include "base/context.h"
 #include "text/escape.h"
 #include "text/note.h"
 #include "text/span.h"

@@ -1,6 +1,6 @@
 #include "text/names.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 enum { LONGEST_NAME = 32, MOST_SPELLINGS = 12 };
 

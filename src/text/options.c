@@ -1,6 +1,6 @@
 #include "text/options.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT] = {
     {"knight", "[X Y K]", "count walks of exactly K knight moves from 0,0 to X,Y", BWI_COUNTING},

@@ -1,6 +1,6 @@
 #include "text/span.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 bool bwi_span_starts_with(bwi_span span, const char *word)
 {

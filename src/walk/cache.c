@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "core/context.h"
-#include "core/memory.h"
-#include "walk/reshape.h"
-#include "walk/tuning.h"
+#include "base/context.h"
+#include "base/memory.h"
+#include "board/graph/tuning.h"
+#include "linear/reshape.h"
 
 /* The ends of a board of up to 64x64 never share a slot. */
 enum { SLOT_SIDE = 64, SLOTS = SLOT_SIDE * SLOT_SIDE };
@@ -15,14 +15,14 @@ struct bwi_kept_residues {
     bwi_residues *residues;
 };
 
-void bwi_cache_init(bwi_cache *cache)
+void bwi_end_cache_init(bwi_end_cache *cache)
 {
     *cache =
-        (bwi_cache){.slots = bwi_new(SLOTS, sizeof(bwi_entry *)), .pool = bwi_power_pool_new()};
+        (bwi_end_cache){.slots = bwi_new(SLOTS, sizeof(bwi_entry *)), .pool = bwi_power_pool_new()};
     pthread_mutex_init(&cache->lock, NULL);
 }
 
-void bwi_cache_clear(bwi_cache *cache)
+void bwi_end_cache_clear(bwi_end_cache *cache)
 {
     for (size_t i = 0; i < SLOTS; i++)
         bwi_entry_release(cache->slots[i]);
@@ -31,10 +31,10 @@ void bwi_cache_clear(bwi_cache *cache)
     pthread_mutex_destroy(&cache->lock);
 }
 
-static void free_sequence(bwi_sequence *sequence)
+static void free_sequence(bwi_linear_recurrence *sequence)
 {
     if (sequence != NULL)
-        bwi_sequence_clear(sequence);
+        bwi_recurrence_clear(sequence);
     bwi_free(sequence);
 }
 
@@ -54,11 +54,11 @@ void bwi_entry_release(bwi_entry *entry)
         free_kept(kept);
     }
     free_sequence(entry->sequence);
-    bwi_model_clear(&entry->model);
+    bwi_walk_system_clear(&entry->model);
     bwi_free(entry);
 }
 
-double bwi_cache_budget(const bw_context *context, double bytes)
+double bwi_end_cache_budget(const bw_context *context, double bytes)
 {
     return context->max_memory == 0 ? bytes
                                     : fmin(bytes, BWI_CACHE_SHARE * (double)context->max_memory);
@@ -74,7 +74,7 @@ static size_t slot_of(bwi_point end)
     return (uint64_t)end.y % SLOT_SIDE * SLOT_SIDE + (uint64_t)end.x % SLOT_SIDE;
 }
 
-bwi_entry *bwi_cache_find(bwi_cache *cache, const bw_query *query, uint64_t horizon)
+bwi_entry *bwi_end_cache_find(bwi_end_cache *cache, const bw_query *query, uint64_t horizon)
 {
     const bwi_point end = end_of(query);
     pthread_mutex_lock(&cache->lock);
@@ -88,7 +88,7 @@ bwi_entry *bwi_cache_find(bwi_cache *cache, const bw_query *query, uint64_t hori
     return entry;
 }
 
-static void evict(bwi_cache *cache, size_t slot)
+static void evict(bwi_end_cache *cache, size_t slot)
 {
     bwi_entry *entry = cache->slots[slot];
     if (entry == NULL)
@@ -100,11 +100,11 @@ static void evict(bwi_cache *cache, size_t slot)
 }
 
 /* Under the lock. The entry itself stays, however large: a plan is followed by its count. */
-static void charge(bwi_cache *cache, bwi_entry *entry, double bytes, const bw_context *context)
+static void charge(bwi_end_cache *cache, bwi_entry *entry, double bytes, const bw_context *context)
 {
     entry->bytes += bytes;
     cache->bytes += bytes;
-    const double budget = fmax(entry->bytes, bwi_cache_budget(context, BWI_CACHE_BYTES));
+    const double budget = fmax(entry->bytes, bwi_end_cache_budget(context, BWI_CACHE_BYTES));
     for (size_t tried = 0; tried < SLOTS && cache->bytes > budget; tried++) {
         cache->next_victim = (cache->next_victim + 1) % SLOTS;
         if (cache->slots[cache->next_victim] != entry)
@@ -112,7 +112,7 @@ static void charge(bwi_cache *cache, bwi_entry *entry, double bytes, const bw_co
     }
 }
 
-static void charge_if_cached(bwi_cache *cache, bwi_entry *entry, double bytes,
+static void charge_if_cached(bwi_end_cache *cache, bwi_entry *entry, double bytes,
                              const bw_context *context)
 {
     pthread_mutex_lock(&cache->lock);
@@ -121,8 +121,8 @@ static void charge_if_cached(bwi_cache *cache, bwi_entry *entry, double bytes,
     pthread_mutex_unlock(&cache->lock);
 }
 
-bwi_entry *bwi_cache_add(bwi_cache *cache, const bw_query *query, bwi_model model, uint32_t notes,
-                         const bw_context *context)
+bwi_entry *bwi_end_cache_add(bwi_end_cache *cache, const bw_query *query, bwi_walk_system model,
+                             uint32_t notes, const bw_context *context)
 {
     bwi_entry *entry = bwi_new(1, sizeof *entry);
     entry->model = model;
@@ -139,9 +139,9 @@ bwi_entry *bwi_cache_add(bwi_cache *cache, const bw_query *query, bwi_model mode
     return entry;
 }
 
-static double sequence_bytes(const bwi_sequence *sequence)
+static double sequence_bytes(const bwi_linear_recurrence *sequence)
 {
-    const slong order = bwi_sequence_order(sequence);
+    const slong order = bwi_recurrence_order(sequence);
     size_t words = 0;
     for (slong i = 0; i < sequence->preperiod + order; i++)
         words += 1 + (size_t)BWI_INTEGER_OVERHEAD_WORDS + (size_t)fmpz_size(sequence->terms + i);
@@ -150,14 +150,14 @@ static double sequence_bytes(const bwi_sequence *sequence)
     return (double)(words * sizeof(ulong));
 }
 
-bw_status bwi_entry_find_sequence(bwi_entry *entry, bwi_cache *cache, bw_context *context)
+bw_status bwi_entry_find_sequence(bwi_entry *entry, bwi_end_cache *cache, bw_context *context)
 {
     if (entry->sequence != NULL)
         return BW_OK;
-    bwi_sequence *found = bwi_new(1, sizeof *found);
-    bwi_sequence_init(found);
-    const bw_status status = bwi_sequence_find(found, &entry->model.system, context);
-    bwi_sequence *none = NULL;
+    bwi_linear_recurrence *found = bwi_new(1, sizeof *found);
+    bwi_recurrence_init(found);
+    const bw_status status = bwi_recurrence_find(found, &entry->model.system, context);
+    bwi_linear_recurrence *none = NULL;
     if (status == BW_OK && atomic_compare_exchange_strong(&entry->sequence, &none, found))
         charge_if_cached(cache, entry, sequence_bytes(found), context);
     else
@@ -175,7 +175,7 @@ bwi_residues *bwi_entry_residues(bwi_entry *entry, const mpz_t modulus)
     return NULL;
 }
 
-bool bwi_entry_keep_residues(bwi_entry *entry, bwi_cache *cache, bwi_residues *residues,
+bool bwi_entry_keep_residues(bwi_entry *entry, bwi_end_cache *cache, bwi_residues *residues,
                              const mpz_t modulus, const bw_context *context)
 {
     bwi_kept_residues *kept = bwi_new(1, sizeof *kept);

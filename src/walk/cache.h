@@ -7,8 +7,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "modular/residues.h"
-#include "walk/model.h"
+#include "board/graph/walk_system.h"
+#include "recurrence/modular/residues.h"
 
 /* A batch has its own modulus, and that of its checks. */
 enum { BWI_CACHED_MODULI = 2 };
@@ -16,12 +16,12 @@ enum { BWI_CACHED_MODULI = 2 };
 typedef struct bwi_kept_residues bwi_kept_residues;
 
 typedef struct {
-    bwi_model model;
+    bwi_walk_system model;
     uint32_t notes;
     bool has_end;
     bwi_point end;
     /* Each is set once, and then stays until the entry goes. */
-    _Atomic(bwi_sequence *) sequence;
+    _Atomic(bwi_linear_recurrence *) sequence;
     _Atomic(bwi_kept_residues *) residues[BWI_CACHED_MODULI];
     _Atomic uint64_t spent_nanoseconds;    /* on methods that need no recurrence */
     _Atomic uint64_t unbilled_nanoseconds; /* of its model, until a count answers for them */
@@ -36,29 +36,29 @@ typedef struct {
     size_t next_victim;
     double bytes;
     bwi_power_pool *pool;
-} bwi_cache;
+} bwi_end_cache;
 
-void bwi_cache_init(bwi_cache *cache);
-void bwi_cache_clear(bwi_cache *cache);
+void bwi_end_cache_init(bwi_end_cache *cache);
+void bwi_end_cache_clear(bwi_end_cache *cache);
 
 /* An entry for the query's end that holds up to `horizon`, or NULL. Release it after use. */
-bwi_entry *bwi_cache_find(bwi_cache *cache, const bw_query *query, uint64_t horizon);
+bwi_entry *bwi_end_cache_find(bwi_end_cache *cache, const bw_query *query, uint64_t horizon);
 
 /* Takes over the model. Release the entry after use. */
-bwi_entry *bwi_cache_add(bwi_cache *cache, const bw_query *query, bwi_model model, uint32_t notes,
-                         const bw_context *context);
+bwi_entry *bwi_end_cache_add(bwi_end_cache *cache, const bw_query *query, bwi_walk_system model,
+                             uint32_t notes, const bw_context *context);
 
 /* Accepts NULL. */
 void bwi_entry_release(bwi_entry *entry);
 
 /* Finds the entry's sequence, unless it has one. */
-bw_status bwi_entry_find_sequence(bwi_entry *entry, bwi_cache *cache, bw_context *context);
+bw_status bwi_entry_find_sequence(bwi_entry *entry, bwi_end_cache *cache, bw_context *context);
 
 /* The entry's residues modulo this, or NULL. */
 bwi_residues *bwi_entry_residues(bwi_entry *entry, const mpz_t modulus);
 
 /* Hands them over if the entry has room. If not, false, and they remain the caller's. */
-bool bwi_entry_keep_residues(bwi_entry *entry, bwi_cache *cache, bwi_residues *residues,
+bool bwi_entry_keep_residues(bwi_entry *entry, bwi_end_cache *cache, bwi_residues *residues,
                              const mpz_t modulus, const bw_context *context);
 
 /* Time in a form that threads can add up. An hour is as good as more. */
@@ -68,6 +68,6 @@ static inline uint64_t bwi_nanoseconds(double seconds)
 }
 
 /* The lesser of `bytes` and a share of --max-memory. */
-double bwi_cache_budget(const bw_context *context, double bytes);
+double bwi_end_cache_budget(const bw_context *context, double bytes);
 
 #endif

@@ -2,14 +2,14 @@
 
 #include <math.h>
 
-#include "core/context.h"
-#include "exact/term.h"
-#include "transition/matrix.h"
-#include "transition/shape.h"
+#include "base/context.h"
+#include "board/graph/tuning.h"
+#include "board/impossible.h"
+#include "linear/matrix/matrix.h"
+#include "linear/shape.h"
+#include "recurrence/exact/term.h"
 #include "walk/growth.h"
-#include "walk/impossible.h"
 #include "walk/rough.h"
-#include "walk/tuning.h"
 
 static const bwi_system *system_of(const bwi_subject *subject)
 {
@@ -20,14 +20,14 @@ static const bwi_system *system_of(const bwi_subject *subject)
 static double count_bits(const bwi_subject *subject)
 {
     bwi_entry *entry = subject->entry;
-    const bwi_sequence *sequence = entry->sequence;
+    const bwi_linear_recurrence *sequence = entry->sequence;
     const double k = bwi_index_estimate(subject->k);
     const bool is_long = k >= BWI_STEADY_GROWTH_MOVES && isfinite(k);
     if (is_long && entry->bits_per_move > 0)
         return k * entry->bits_per_move;
     const double bits = sequence == NULL
                             ? bwi_count_bits(system_of(subject), subject->k)
-                            : bwi_sequence_term_bits(sequence, k, bwi_index_bits(subject->k));
+                            : bwi_recurrence_term_bits(sequence, k, bwi_index_bits(subject->k));
     if (is_long && isinf(bwi_system_slow_bits(system_of(subject), FLINT_BITS)))
         entry->bits_per_move = bits / k;
     return bits;
@@ -40,8 +40,8 @@ double bwi_subject_digits(const bwi_subject *subject)
 
 uint64_t bwi_subject_order(const bwi_subject *subject)
 {
-    const bwi_sequence *sequence = subject->entry->sequence;
-    return sequence != NULL ? (uint64_t)bwi_sequence_order(sequence)
+    const bwi_linear_recurrence *sequence = subject->entry->sequence;
+    return sequence != NULL ? (uint64_t)bwi_recurrence_order(sequence)
                             : system_of(subject)->order_bound;
 }
 
@@ -51,7 +51,7 @@ static bool reduces_sequence(const bwi_subject *subject, const mpz_t modulus)
 {
     if (subject->entry->sequence != NULL || mpz_size(modulus) == 1)
         return subject->entry->sequence != NULL;
-    const double seconds = bwi_sequence_find_cost(system_of(subject)).seconds;
+    const double seconds = bwi_recurrence_find_cost(system_of(subject)).seconds;
     return seconds < BWI_FACTORING_SECONDS ||
            seconds < bwi_residues_from_system_cost(system_of(subject), modulus).seconds;
 }
@@ -67,7 +67,7 @@ bwi_cost bwi_setup_cost(const bwi_subject *subject, mpz_srcptr modulus)
     if (is_set_up(subject, modulus))
         return (bwi_cost){0, 0};
     if (modulus == NULL || reduces_sequence(subject, modulus))
-        return bwi_sequence_find_cost(system_of(subject));
+        return bwi_recurrence_find_cost(system_of(subject));
     return bwi_residues_from_system_cost(system_of(subject), modulus);
 }
 
@@ -75,7 +75,7 @@ static bwi_cost recurrence_term_cost(const bwi_subject *subject, mpz_srcptr modu
                                      uint32_t threads)
 {
     const bwi_system *system = system_of(subject);
-    const bwi_sequence *sequence = subject->entry->sequence;
+    const bwi_linear_recurrence *sequence = subject->entry->sequence;
     if (modulus != NULL)
         return bwi_residues_term_cost(bwi_subject_order(subject), system->period, modulus,
                                       subject->k);
@@ -105,7 +105,7 @@ static void consider_transitions(bwi_choice *best, const bwi_subject *subject, m
                                  const bw_context *context)
 {
     const bwi_system *system = system_of(subject);
-    const uint64_t k = bwi_horizon_of(subject->k);
+    const uint64_t k = bwi_index_word(subject->k);
     const double step_edges = (double)bwi_system_edges(system) / system->period;
     if (k != BWI_UNLIMITED &&
         has_chance(BW_ALGORITHM_DP, BWI_TABLE_FLOOR_SECONDS * step_edges * (double)k, best,
@@ -187,7 +187,7 @@ bw_status bwi_subject_residues(bwi_residues **residues, bwi_residues **owned,
                                const bwi_subject *subject, const mpz_t modulus, bw_context *context)
 {
     bwi_entry *entry = subject->entry;
-    bwi_cache *cache = &subject->walks->cache;
+    bwi_end_cache *cache = &subject->walks->cache;
     *owned = NULL;
     *residues = bwi_entry_residues(entry, modulus);
     if (*residues != NULL)
@@ -195,7 +195,7 @@ bw_status bwi_subject_residues(bwi_residues **residues, bwi_residues **owned,
     if (reduces_sequence(subject, modulus)) {
         BWI_TRY(bwi_entry_find_sequence(entry, cache, context));
         BWI_TRY(
-            bwi_residues_from_sequence(residues, entry->sequence, modulus, cache->pool, context));
+            bwi_residues_from_recurrence(residues, entry->sequence, modulus, cache->pool, context));
     } else {
         BWI_TRY(
             bwi_residues_from_system(residues, system_of(subject), modulus, cache->pool, context));
@@ -237,6 +237,6 @@ bw_status bwi_subject_count(bwi_number *count, double *seconds, const bwi_subjec
     if (choice.algorithm == BW_ALGORITHM_MATRIX)
         return bwi_matrix_term(count->binary, system_of(subject), subject->k->value, modulus,
                                context);
-    return bwi_table_term(count->binary, system_of(subject), bwi_horizon_of(subject->k), modulus,
+    return bwi_table_term(count->binary, system_of(subject), bwi_index_word(subject->k), modulus,
                           context);
 }

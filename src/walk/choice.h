@@ -4,7 +4,7 @@
 #ifndef BW_WALK_CHOICE_H
 #define BW_WALK_CHOICE_H
 
-#include "kernel/number.h"
+#include "arith/number.h"
 #include "walk/subject.h"
 
 typedef struct {
@@ -39,11 +39,5 @@ bw_status bwi_subject_residues(bwi_residues **residues, bwi_residues **owned,
  * predicted time. */
 bw_status bwi_subject_count(bwi_number *count, double *seconds, const bwi_subject *subject,
                             mpz_srcptr modulus, bw_context *context);
-
-static inline bwi_cost bwi_cost_then(bwi_cost first, bwi_cost second)
-{
-    return (bwi_cost){first.seconds + second.seconds,
-                      first.bytes > second.bytes ? first.bytes : second.bytes};
-}
 
 #endif

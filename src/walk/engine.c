@@ -1,4 +1,4 @@
-#include "core/memory.h"
+#include "base/memory.h"
 #include "walk/services.h"
 #include "walk/subject.h"
 
@@ -7,7 +7,7 @@ static bw_status open_walks(void **state, const bw_question *question, bw_contex
     (void)context;
     bwi_walks *walks = bwi_new(1, sizeof *walks);
     walks->question = question;
-    bwi_cache_init(&walks->cache);
+    bwi_end_cache_init(&walks->cache);
     *state = walks;
     return BW_OK;
 }
@@ -16,7 +16,7 @@ static void close_walks(void *state)
 {
     bwi_walks *walks = state;
     bwi_layers_clear(&walks->layers);
-    bwi_cache_clear(&walks->cache);
+    bwi_end_cache_clear(&walks->cache);
     bwi_free(walks);
 }
 

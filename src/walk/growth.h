@@ -2,15 +2,14 @@
 #ifndef BW_WALK_GROWTH_H
 #define BW_WALK_GROWTH_H
 
-#include "core/index.h"
-#include "core/limits.h"
-#include "transition/system.h"
+#include "base/cost.h"
+#include "base/term_index.h"
+#include "linear/system.h"
 
 /* Estimate the bits in k itself, and in a(k). */
-double bwi_index_bits(const bwi_index *k);
-double bwi_count_bits(const bwi_system *system, const bwi_index *k);
+double bwi_count_bits(const bwi_system *system, const bwi_term_index *k);
 
 /* Of the exact a(k) from a recurrence that is as long as it can be. */
-bwi_cost bwi_unseen_term_cost(const bwi_system *system, const bwi_index *k, uint32_t threads);
+bwi_cost bwi_unseen_term_cost(const bwi_system *system, const bwi_term_index *k, uint32_t threads);
 
 #endif

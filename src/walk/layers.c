@@ -4,18 +4,18 @@
 
 #include <flint/fmpz_vec.h>
 
-#include "core/context.h"
-#include "core/memory.h"
-#include "transition/shape.h"
+#include "base/context.h"
+#include "base/memory.h"
+#include "board/graph/tuning.h"
+#include "board/impossible.h"
+#include "linear/shape.h"
 #include "walk/cache.h"
-#include "walk/impossible.h"
-#include "walk/tuning.h"
 
 static const uint64_t NEVER = UINT64_MAX;
 
 struct bwi_stack {
     bwi_stack *lower;
-    bwi_spread spread;
+    bwi_all_ends_system spread;
     uint64_t height;
     fmpz *counts;  /* a vector of the system for each length */
     mpz_t modulus; /* 0 for exact counts */
@@ -28,7 +28,7 @@ static void free_stack(bwi_stack *stack)
     if (stack->counts != NULL)
         _fmpz_vec_clear(stack->counts, (slong)(stack->height * stack->spread.system.states + 1));
     free_stack(stack->lower);
-    bwi_spread_clear(&stack->spread);
+    bwi_all_ends_clear(&stack->spread);
     mpz_clear(stack->modulus);
     bwi_free(stack);
 }
@@ -42,7 +42,7 @@ void bwi_layers_clear(bwi_layers *layers)
 static bool is_served(const bw_question *question, const bw_query *query, const bw_context *context)
 {
     return query->has_end && context->algorithm == BW_ALGORITHM_AUTO &&
-           bwi_horizon_of(&query->length) < UINT64_C(1) << (BWI_LAYER_SIZES - 1) &&
+           bwi_index_word(&query->length) < UINT64_C(1) << (BWI_LAYER_SIZES - 1) &&
            !bwi_question_has(question, BW_FIRST_ARRIVAL) &&
            bwi_rectangle_contains(question->board, query->end_x, query->end_y) &&
            !bwi_question_is_blocked(question, query->end_x, query->end_y);
@@ -58,14 +58,14 @@ bool bwi_layers_look_up(mpz_t count, bwi_layers *layers, const bw_question *ques
 {
     if (!is_served(question, query, context))
         return false;
-    const uint64_t k = bwi_horizon_of(&query->length);
+    const uint64_t k = bwi_index_word(&query->length);
     const bwi_stack *stack = layers->stack;
     if (stack == NULL || k >= stack->height || !has_modulus(stack, modulus))
         return false;
     fmpz_t sum;
     fmpz_init(sum);
-    bwi_spread_add_count(sum, &stack->spread, stack->counts + k * stack->spread.system.states,
-                         (bwi_point){query->end_x, query->end_y});
+    bwi_all_ends_add_count(sum, &stack->spread, stack->counts + k * stack->spread.system.states,
+                           (bwi_point){query->end_x, query->end_y});
     fmpz_get_mpz(count, sum);
     fmpz_clear(sum);
     return true;
@@ -113,7 +113,8 @@ static bw_status fill(bwi_stack *stack, bw_context *context)
 /* Whether to pay this now. If not, records how much must have been spent before asking again. */
 static bool is_due(bwi_layers *layers, int size, bwi_cost cost, const bw_context *context)
 {
-    if (cost.bytes > bwi_cache_budget(context, BWI_LAYERS_BYTES) || !bwi_affordable(context, cost))
+    if (cost.bytes > bwi_end_cache_budget(context, BWI_LAYERS_BYTES) ||
+        !bwi_affordable(context, cost))
         return false;
     if (bwi_nanoseconds(cost.seconds) <= layers->spent_nanoseconds[size])
         return true;
@@ -123,26 +124,27 @@ static bool is_due(bwi_layers *layers, int size, bwi_cost cost, const bw_context
 
 /* For the one thread that is building, which alone changes the stack. The cost of the counts is
  * known only once the graph has been paid for. */
-static bw_status reconsider(bwi_layers *layers, const bwi_course *course, int size,
+static bw_status reconsider(bwi_layers *layers, const bwi_board_instance *instance, int size,
                             mpz_srcptr modulus, bw_context *context)
 {
     const uint64_t height = UINT64_C(1) << size;
     bwi_stack *lower = layers->stack;
     layers->cost_nanoseconds[size] = NEVER;
-    if (course->starts.count == 0 ||
+    if (instance->starts.count == 0 ||
         (lower != NULL && (lower->height >= height || !has_modulus(lower, modulus))))
         return BW_OK;
-    BWI_TRY(bwi_check_reach(course->question, height, context));
-    const bwi_survey survey = bwi_survey_of(course, height - 1, BWI_SEEK_ANYWHERE);
-    if (!is_due(layers, size, bwi_graph_cost(survey.squares, survey.edges), context))
+    BWI_TRY(bwi_check_reach(instance->question, height, context));
+    const bwi_graph_estimate estimate =
+        bwi_graph_estimate_of(instance, height - 1, BWI_SEEK_ANYWHERE);
+    if (!is_due(layers, size, bwi_graph_cost(estimate.squares, estimate.edges), context))
         return BW_OK;
     bwi_stack *stack = bwi_new(1, sizeof *stack);
     stack->height = height;
     mpz_init(stack->modulus);
     if (modulus != NULL)
         mpz_set(stack->modulus, modulus);
-    const bwi_model_options options = {.horizon = height - 1, .merges = true};
-    bw_status status = bwi_spread_build(&stack->spread, course, options, context);
+    const bwi_walk_system_options options = {.horizon = height - 1, .merges = true};
+    bw_status status = bwi_all_ends_build(&stack->spread, instance, options, context);
     if (status == BW_OK && is_due(layers, size, fill_cost(stack), context))
         status = fill(stack, context);
     if (status == BW_OK && stack->counts != NULL) {
@@ -160,18 +162,18 @@ bw_status bwi_layers_miss(bwi_layers *layers, const bw_question *question, const
     if (!is_served(question, query, context))
         return BW_OK;
     int size = 0;
-    while (bwi_horizon_of(&query->length) >> size != 0)
+    while (bwi_index_word(&query->length) >> size != 0)
         size++;
     /* Only earlier queries count, so that one query alone never pays. */
     const uint64_t spent = atomic_fetch_add(&layers->spent_nanoseconds[size],
                                             bwi_nanoseconds(seconds + BWI_QUERY_SECONDS));
     if (spent <= layers->cost_nanoseconds[size] || atomic_exchange(&layers->is_building, true))
         return BW_OK;
-    bwi_course course;
-    bw_status status = bwi_course_init(&course, question, NULL, context);
+    bwi_board_instance instance;
+    bw_status status = bwi_instance_init(&instance, question, NULL, context);
     if (status == BW_OK)
-        status = reconsider(layers, &course, size, modulus, context);
-    bwi_course_clear(&course);
+        status = reconsider(layers, &instance, size, modulus, context);
+    bwi_instance_clear(&instance);
     layers->is_building = false;
     return status == BW_CANCELLED ? status : BW_OK;
 }

@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-#include "walk/spread.h"
+#include "board/graph/all_ends_system.h"
 
 enum { BWI_LAYER_SIZES = 20 };
 

@@ -2,14 +2,14 @@
  * its own graph, so that the first terms do not wait for the last. */
 #include <math.h>
 
-#include "core/context.h"
-#include "core/wide.h"
+#include "base/context.h"
+#include "base/wide.h"
+#include "board/graph/tuning.h"
+#include "board/impossible.h"
+#include "recurrence/exact/stepper.h"
 #include "walk/choice.h"
-#include "walk/impossible.h"
 #include "walk/rough.h"
 #include "walk/services.h"
-#include "walk/stepper.h"
-#include "walk/tuning.h"
 
 typedef struct {
     bwi_term_fn take;
@@ -45,7 +45,7 @@ static uint64_t judged_terms(const stage *s)
 
 static bwi_progression indexes_of(const range *r, uint64_t count)
 {
-    return (bwi_progression){bwi_horizon_of(&r->first.length), bwi_horizon_of(&r->stride->length),
+    return (bwi_progression){bwi_index_word(&r->first.length), bwi_index_word(&r->stride->length),
                              count};
 }
 
@@ -77,9 +77,9 @@ static bw_status offer_recurrence(stage *s, const bwi_subject *typical, bw_conte
         return BW_OK;
     BWI_TRY(bwi_entry_find_sequence(typical->entry, &r->walks->cache, context));
     offer(s, BY_RECURRENCE,
-          bwi_step_sequence_cost(typical->entry->sequence, &r->first.length,
-                                 (double)indexes.stride * (double)(indexes.count - 1),
-                                 bwi_subject_digits(typical) * log2(10), context->threads),
+          bwi_recurrence_step_cost(typical->entry->sequence, &r->first.length,
+                                   (double)indexes.stride * (double)(indexes.count - 1),
+                                   bwi_subject_digits(typical) * log2(10), context->threads),
           context);
     return BW_OK;
 }
@@ -151,8 +151,8 @@ static bw_status run_stage(const stage *s, bw_context *context)
         return bwi_table_stream(r->take, r->data, &entry->model.system, indexes_of(r, s->count),
                                 r->modulus, context);
     if (r->modulus == NULL)
-        return bwi_step_sequence(r->take, r->data, entry->sequence, &r->first.length,
-                                 bwi_horizon_of(&r->stride->length), s->count, context);
+        return bwi_recurrence_step(r->take, r->data, entry->sequence, &r->first.length,
+                                   bwi_index_word(&r->stride->length), s->count, context);
     bwi_residues *residues = NULL;
     bwi_residues *owned = NULL;
     BWI_TRY(bwi_subject_residues(&residues, &owned, &s->subject, r->modulus, context));
@@ -166,11 +166,11 @@ static bw_status run_stage(const stage *s, bw_context *context)
  * the single terms, which are spared the long way to the first. */
 static bool is_trivial(const stage *s)
 {
-    const bwi_model *model = &s->subject.entry->model;
+    const bwi_walk_system *model = &s->subject.entry->model;
     const range *r = s->range;
-    return bwi_model_is_zero(model, &r->first.length) &&
+    return bwi_walk_system_is_zero(model, &r->first.length) &&
            (bwi_index_residue_word(&r->stride->length, model->system.period) == 0 ||
-            bwi_horizon_of(&r->first.length) >= model->settled);
+            bwi_index_word(&r->first.length) >= model->settled);
 }
 
 static bw_status serve_stage(range *r, uint64_t count, bw_context *context)
@@ -188,7 +188,7 @@ static bw_status serve_stage(range *r, uint64_t count, bw_context *context)
                                         BWI_FOR_RANGE, context);
     if (status == BW_OK && !is_trivial(&s)) {
         bwi_subject typical = {.walks = r->walks, .entry = s.subject.entry, .k = &halfway.length};
-        if (bwi_horizon_of(typical.k) > bwi_horizon_of(s.subject.k))
+        if (bwi_index_word(typical.k) > bwi_index_word(s.subject.k))
             typical.k = s.subject.k;
         status = choose_route(&s, &typical, context);
     }
@@ -201,31 +201,32 @@ static bw_status serve_stage(range *r, uint64_t count, bw_context *context)
 }
 
 /* Of the graph for a term, or infinite if that term is past the limits. */
-static double graph_seconds(const range *r, const bwi_course *course, uint64_t position,
+static double graph_seconds(const range *r, const bwi_board_instance *instance, uint64_t position,
                             const bw_context *context)
 {
     const bwi_progression indexes = indexes_of(r, 0);
     const bwi_u128 k = indexes.first + (bwi_u128)indexes.stride * position;
     const uint64_t horizon = k < BWI_UNLIMITED ? (uint64_t)k : BWI_UNLIMITED;
     bw_context silent = *context;
-    if (bwi_check_reach(course->question, horizon, &silent) != BW_OK)
+    if (bwi_check_reach(instance->question, horizon, &silent) != BW_OK)
         return INFINITY;
-    const bwi_survey survey = bwi_survey_of(course, horizon, BWI_SEEK_WALKS);
-    return bwi_graph_affordable(context, survey.squares, survey.edges)
-               ? bwi_graph_cost(survey.squares, survey.edges).seconds
+    const bwi_graph_estimate estimate = bwi_graph_estimate_of(instance, horizon, BWI_SEEK_WALKS);
+    return bwi_graph_affordable(context, estimate.squares, estimate.edges)
+               ? bwi_graph_cost(estimate.squares, estimate.edges).seconds
                : INFINITY;
 }
 
-static uint64_t stage_length(const range *r, const bwi_course *course, const bw_context *context)
+static uint64_t stage_length(const range *r, const bwi_board_instance *instance,
+                             const bw_context *context)
 {
-    if (bwi_course_is_empty(course))
+    if (bwi_instance_is_empty(instance))
         return r->left;
-    if (!bwi_board_is_small(course->question) && bwi_is_impossible(course, &r->first.length))
+    if (!bwi_board_is_small(instance->question) && bwi_is_impossible(instance, &r->first.length))
         return 1;
     const double allowed =
-        fmax(BWI_STAGE_SECONDS, BWI_STAGE_GROWTH * graph_seconds(r, course, 0, context));
+        fmax(BWI_STAGE_SECONDS, BWI_STAGE_GROWTH * graph_seconds(r, instance, 0, context));
     uint64_t count = r->left;
-    while (count > 1 && graph_seconds(r, course, count - 1, context) > allowed)
+    while (count > 1 && graph_seconds(r, instance, count - 1, context) > allowed)
         count = count / 2 + count % 2;
     return count;
 }
@@ -243,15 +244,15 @@ bw_status bwi_walk_range(bwi_term_fn take, void *data, void *state, const bw_que
     BWI_TRY(bwi_walks_accept(r.walks, first, context));
     bwi_query_init(&r.first);
     bwi_query_set(&r.first, first);
-    bwi_course course;
-    bw_status status = bwi_course_init(&course, r.walks->question, first, context);
+    bwi_board_instance instance;
+    bw_status status = bwi_instance_init(&instance, r.walks->question, first, context);
     while (status == BW_OK && r.left > 0) {
-        const uint64_t count = stage_length(&r, &course, context);
+        const uint64_t count = stage_length(&r, &instance, context);
         status = serve_stage(&r, count, context);
         (void)bwi_query_advance(&r.first, stride, count);
         r.left -= count;
     }
-    bwi_course_clear(&course);
+    bwi_instance_clear(&instance);
     bwi_query_clear(&r.first);
     return status;
 }

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/context.h"
-#include "walk/compass.h"
-#include "walk/tuning.h"
+#include "base/context.h"
+#include "board/graph/tuning.h"
+#include "board/reach_bounds.h"
 
 enum { WORK_SIZE = 96 };
 
@@ -20,14 +20,6 @@ bw_plan bwi_make_plan(bw_algorithm algorithm, bwi_cost cost, double digits)
     return (bw_plan){algorithm, method, digits, cost.seconds, cost.bytes};
 }
 
-bool bwi_is_better(bwi_cost cost, bwi_cost best, const bw_context *context)
-{
-    if (!isfinite(cost.seconds) || !isfinite(best.seconds))
-        return isfinite(cost.seconds);
-    const bool is_allowed = bwi_affordable(context, cost);
-    return is_allowed == bwi_affordable(context, best) ? cost.seconds < best.seconds : is_allowed;
-}
-
 bool bwi_may_use(bw_algorithm algorithm, const bw_context *context)
 {
     return context->algorithm == BW_ALGORITHM_AUTO || context->algorithm == algorithm;
@@ -39,9 +31,7 @@ bw_status bwi_admit_plan(const bw_plan *plan, bwi_need need, bw_context *context
         return BW_OK;
     const bool is_forced = context->algorithm != BW_ALGORITHM_AUTO;
     if (need.form != BW_FORM_EXACT)
-        return bwi_admit(context, bwi_plan_cost(plan), plan->method,
-                         is_forced ? "try --algorithm auto, fewer moves or a smaller board"
-                                   : "fewer moves or a smaller board would work");
+        return bwi_admit(context, bwi_plan_cost(plan), plan->method);
     char work[WORK_SIZE];
     if (!isfinite(plan->digits))
         (void)snprintf(work, sizeof work, "the count, of over 1e300 digits,");
@@ -53,18 +43,17 @@ bw_status bwi_admit_plan(const bw_plan *plan, bwi_need need, bw_context *context
     const char *advice = isfinite(plan->digits)
                              ? "--mod, --digits or --leading would work"
                              : "--mod would work, as would --digits if K can be written out";
-    return bwi_admit(context, bwi_plan_cost(plan), work,
-                     is_forced ? "try --algorithm auto, or --mod, --digits or --leading" : advice);
+    return bwi_admit(context, bwi_plan_cost(plan), work);
 }
 
-static bw_plan plan_shrunk(const bwi_survey *survey, const bwi_index *k, bwi_need need,
-                           double shrinking, const bw_context *context)
+static bw_plan plan_shrunk(const bwi_graph_estimate *estimate, const bwi_term_index *k,
+                           bwi_need need, double shrinking, const bw_context *context)
 {
-    const double states = survey->squares / shrinking;
-    const double step_seconds = BWI_ROUGH_WORD_SECONDS * survey->edges / shrinking;
-    const double growth = log2(fmax(2, survey->edges / survey->squares));
+    const double states = estimate->squares / shrinking;
+    const double step_seconds = BWI_ROUGH_WORD_SECONDS * estimate->edges / shrinking;
+    const double growth = log2(fmax(2, estimate->edges / estimate->squares));
     const double moves = bwi_index_estimate(k);
-    const double bits = moves * growth + log2(fmax(2, survey->seeds));
+    const double bits = moves * growth + log2(fmax(2, estimate->seeds));
     const bool is_modular = need.modulus != NULL;
     const double words = is_modular ? (double)mpz_size(need.modulus) : 1 + bits / FLINT_BITS;
     /* Finding a recurrence takes two terms for each state, of about as many bits if exact. */
@@ -84,26 +73,26 @@ static bw_plan plan_shrunk(const bwi_survey *survey, const bwi_index *k, bwi_nee
                     bwi_is_better(costs[BW_ALGORITHM_DP], costs[BW_ALGORITHM_RECURRENCE], context)
                 ? BW_ALGORITHM_DP
                 : BW_ALGORITHM_RECURRENCE;
-    const bwi_cost graph = bwi_graph_cost(survey->squares, survey->edges);
+    const bwi_cost graph = bwi_graph_cost(estimate->squares, estimate->edges);
     return bwi_make_plan(
         best, (bwi_cost){graph.seconds + costs[best].seconds, fmax(graph.bytes, costs[best].bytes)},
         ceil(bits * log10(2)));
 }
 
-bw_plan bwi_rough_plan(const bwi_survey *survey, const bwi_index *k, bwi_need need,
+bw_plan bwi_rough_plan(const bwi_graph_estimate *estimate, const bwi_term_index *k, bwi_need need,
                        const bw_context *context)
 {
-    return plan_shrunk(survey, k, need, BWI_TYPICAL_SHRINKING, context);
+    return plan_shrunk(estimate, k, need, BWI_TYPICAL_SHRINKING, context);
 }
 
-bool bwi_is_hopeless(const bwi_course *course, const bwi_survey *survey, const bwi_index *k,
-                     bwi_need need, const bw_context *context)
+bool bwi_is_hopeless(const bwi_board_instance *instance, const bwi_graph_estimate *estimate,
+                     const bwi_term_index *k, bwi_need need, const bw_context *context)
 {
     /* Walks that must stop short of k cost less than k suggests. */
-    bwi_compass compass;
-    bwi_compass_init(&compass, course->question, survey->heading);
-    if (!bwi_compass_lasts(&compass, survey->window, survey->window, survey->horizon))
+    bwi_reach_bounds compass;
+    bwi_reach_bounds_init(&compass, instance->question, estimate->heading);
+    if (!bwi_reach_bounds_lasts(&compass, estimate->window, estimate->window, estimate->horizon))
         return false;
-    const bw_plan plan = plan_shrunk(survey, k, need, BWI_BEST_SHRINKING, context);
+    const bw_plan plan = plan_shrunk(estimate, k, need, BWI_BEST_SHRINKING, context);
     return !bwi_affordable(context, bwi_plan_cost(&plan));
 }

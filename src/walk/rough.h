@@ -11,19 +11,16 @@ static inline bwi_cost bwi_plan_cost(const bw_plan *plan)
     return (bwi_cost){plan->seconds, plan->bytes};
 }
 
-/* Whether a cost is to be preferred: one that is allowed, or else the quicker. */
-bool bwi_is_better(bwi_cost cost, bwi_cost best, const bw_context *context);
-
 bool bwi_may_use(bw_algorithm algorithm, const bw_context *context);
 
 /* BW_LIMIT with advice, and for an exact count with its number of digits. */
 bw_status bwi_admit_plan(const bw_plan *plan, bwi_need need, bw_context *context);
 
-bw_plan bwi_rough_plan(const bwi_survey *survey, const bwi_index *k, bwi_need need,
+bw_plan bwi_rough_plan(const bwi_graph_estimate *estimate, const bwi_term_index *k, bwi_need need,
                        const bw_context *context);
 
 /* Whether counting would be past the limits even if the graph shrank as well as any does. */
-bool bwi_is_hopeless(const bwi_course *course, const bwi_survey *survey, const bwi_index *k,
-                     bwi_need need, const bw_context *context);
+bool bwi_is_hopeless(const bwi_board_instance *instance, const bwi_graph_estimate *estimate,
+                     const bwi_term_index *k, bwi_need need, const bw_context *context);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef BW_WALK_SERVICES_H
 #define BW_WALK_SERVICES_H
 
-#include "count/engine.h"
+#include "api/engine.h"
 
 bw_status bwi_walk_exact(bwi_number *count, void *state, const bw_query *query,
                          bw_context *context);

@@ -2,14 +2,14 @@
 #ifndef BW_WALK_SUBJECT_H
 #define BW_WALK_SUBJECT_H
 
+#include "board/graph/tuning.h"
 #include "walk/cache.h"
 #include "walk/layers.h"
-#include "walk/tuning.h"
 
 /* The engine's state. */
 typedef struct {
     const bw_question *question;
-    bwi_cache cache;
+    bwi_end_cache cache;
     bwi_layers layers;
 } bwi_walks;
 
@@ -33,10 +33,10 @@ typedef enum {
 typedef struct {
     bwi_walks *walks;
     bwi_entry *entry;
-    bool is_zero;       /* then there need be no entry */
-    bw_plan rough;      /* for a plan that has neither */
-    const bwi_index *k; /* the query's, or a smaller one with the same count */
-    bwi_index settled;
+    bool is_zero;            /* then there need be no entry */
+    bw_plan rough;           /* for a plan that has neither */
+    const bwi_term_index *k; /* the query's, or a smaller one with the same count */
+    bwi_term_index settled;
     double build_seconds;
 } bwi_subject;
 
@@ -58,7 +58,7 @@ static inline bool bwi_board_is_small(const bw_question *question)
 }
 
 /* How to build a system for walks of this length. */
-bwi_model_options bwi_options_for(const bw_question *question, uint64_t horizon, mpz_srcptr modulus,
-                                  const bw_context *context);
+bwi_walk_system_options bwi_options_for(const bw_question *question, uint64_t horizon,
+                                        mpz_srcptr modulus, const bw_context *context);
 
 #endif

@@ -1,24 +1,24 @@
 /* The count for every end square. */
 #include <flint/fmpz_vec.h>
 
-#include "core/context.h"
-#include "core/memory.h"
-#include "walk/impossible.h"
+#include "base/context.h"
+#include "base/memory.h"
+#include "board/graph/tuning.h"
+#include "board/impossible.h"
 #include "walk/services.h"
 #include "walk/subject.h"
-#include "walk/tuning.h"
 #include "walk/vector.h"
 
 typedef struct {
-    bwi_spread spread;
+    bwi_all_ends_system spread;
     fmpz *vector;
 } part;
 
 /* Its counts are the sum of its parts'. There is one part, but for first returns: each start then
  * has its own, since it stops only its own walks. */
 typedef struct {
-    const bwi_course *course;
-    const bwi_index *k;
+    const bwi_board_instance *instance;
+    const bwi_term_index *k;
     mpz_srcptr modulus;
     part *parts;
     size_t count, capacity;
@@ -26,19 +26,20 @@ typedef struct {
     bw_status status;
 } table;
 
-static bw_status add_part(table *t, const bwi_course *course)
+static bw_status add_part(table *t, const bwi_board_instance *instance)
 {
-    const uint64_t horizon = bwi_horizon_of(t->k);
-    bwi_model_options options = bwi_options_for(course->question, horizon, t->modulus, t->context);
+    const uint64_t horizon = bwi_index_word(t->k);
+    bwi_walk_system_options options =
+        bwi_options_for(instance->question, horizon, t->modulus, t->context);
     options.horizon = horizon;
     t->parts = bwi_reserve(t->parts, &t->capacity, t->count + 1, sizeof *t->parts);
     part *p = &t->parts[t->count++];
     p->vector = NULL;
-    BWI_TRY(bwi_spread_build(&p->spread, course, options, t->context));
+    BWI_TRY(bwi_all_ends_build(&p->spread, instance, options, t->context));
     if (p->spread.count == 0)
         return BW_OK;
     p->vector = _fmpz_vec_init(p->spread.system.states);
-    bwi_index settled;
+    bwi_term_index settled;
     bwi_index_init(&settled);
     mpz_set_ui(settled.value, p->spread.settled);
     const bw_status status =
@@ -52,7 +53,7 @@ static bool add_returns(void *data, bwi_point square)
 {
     table *t = data;
     bw_rectangle start = bwi_square(square.x, square.y);
-    const bwi_course loop = bwi_course_loop(t->course, &start);
+    const bwi_board_instance loop = bwi_instance_loop(t->instance, &start);
     t->status = add_part(t, &loop);
     if (t->status == BW_OK)
         t->status = bwi_progress(t->context, "counting squares", 0);
@@ -61,19 +62,20 @@ static bool add_returns(void *data, bwi_point square)
 
 static bw_status add_parts(table *t)
 {
-    const bwi_course *course = t->course;
-    if (!course->closed || !course->first_arrival)
-        return add_part(t, course);
-    const bwi_survey survey = bwi_survey_of(course, bwi_horizon_of(t->k), BWI_SEEK_PLAINLY);
-    if (!bwi_graph_affordable(t->context, survey.squares, survey.edges))
-        return bwi_graph_refuse(t->context, survey.squares, survey.edges);
-    bwi_course_visit(course, false, course->start_box, add_returns, t);
+    const bwi_board_instance *instance = t->instance;
+    if (!instance->closed || !instance->first_arrival)
+        return add_part(t, instance);
+    const bwi_graph_estimate estimate =
+        bwi_graph_estimate_of(instance, bwi_index_word(t->k), BWI_SEEK_PLAINLY);
+    if (!bwi_graph_affordable(t->context, estimate.squares, estimate.edges))
+        return bwi_graph_refuse(t->context, estimate.squares, estimate.edges);
+    bwi_instance_visit(instance, false, instance->start_box, add_returns, t);
     return t->status;
 }
 
 static bw_rectangle frame_of(const table *t)
 {
-    const bw_rectangle board = t->course->question->board;
+    const bw_rectangle board = t->instance->question->board;
     if (bwi_rectangle_area(board) <= BWI_MAX_TABLE_CELLS)
         return board;
     bw_rectangle frame = BWI_NO_SQUARES;
@@ -84,7 +86,7 @@ static bw_rectangle frame_of(const table *t)
         }
     if (!bwi_rectangle_is_empty(frame))
         return frame;
-    const bw_rectangle start = t->course->question->starts.rectangles[0];
+    const bw_rectangle start = t->instance->question->starts.rectangles[0];
     return bwi_square(start.x_min, start.y_min);
 }
 
@@ -94,13 +96,13 @@ static bw_status give_cell(bwi_cell_fn take, void *data, const table *t, bwi_poi
     fmpz_t sum;
     fmpz_init(sum);
     for (size_t i = 0; i < t->count; i++)
-        bwi_spread_add_count(sum, &t->parts[i].spread, t->parts[i].vector, square);
+        bwi_all_ends_add_count(sum, &t->parts[i].spread, t->parts[i].vector, square);
     fmpz_get_mpz(count, sum);
     fmpz_clear(sum);
     if (t->modulus != NULL)
         mpz_mod(count, count, t->modulus);
     return take(data, square.x, square.y,
-                bwi_question_is_blocked(t->course->question, square.x, square.y), count);
+                bwi_question_is_blocked(t->instance->question, square.x, square.y), count);
 }
 
 static bw_status give_cells(bwi_cell_fn take, void *data, const table *t)
@@ -131,10 +133,10 @@ bw_status bwi_walk_table(bwi_cell_fn take, void *data, void *state, const bw_que
 {
     const bwi_walks *walks = state;
     BWI_TRY(bwi_walks_accept(walks, query, context));
-    bwi_course course;
-    table t = {.course = &course, .k = &query->length, .modulus = modulus, .context = context};
-    bw_status status = bwi_course_init(&course, walks->question, query, context);
-    context->notes |= course.notes & BW_NOTE_START_BLOCKED;
+    bwi_board_instance instance;
+    table t = {.instance = &instance, .k = &query->length, .modulus = modulus, .context = context};
+    bw_status status = bwi_instance_init(&instance, walks->question, query, context);
+    context->notes |= instance.notes & BW_NOTE_START_BLOCKED;
     if (status == BW_OK)
         status = add_parts(&t);
     if (status == BW_OK)
@@ -142,9 +144,9 @@ bw_status bwi_walk_table(bwi_cell_fn take, void *data, void *state, const bw_que
     for (size_t i = 0; i < t.count; i++) {
         if (t.parts[i].vector != NULL)
             _fmpz_vec_clear(t.parts[i].vector, t.parts[i].spread.system.states);
-        bwi_spread_clear(&t.parts[i].spread);
+        bwi_all_ends_clear(&t.parts[i].spread);
     }
     bwi_free(t.parts);
-    bwi_course_clear(&course);
+    bwi_instance_clear(&instance);
     return status;
 }

@@ -1,14 +1,14 @@
 /* One count, in each of its forms, and the plan for it. */
 #include <math.h>
 
-#include "core/context.h"
-#include "modular/valuation.h"
-#include "recurrence/leading.h"
+#include "base/context.h"
+#include "board/graph/tuning.h"
+#include "linear/reshape.h"
+#include "recurrence/growth/leading.h"
+#include "recurrence/modular/valuation.h"
 #include "walk/choice.h"
-#include "walk/reshape.h"
 #include "walk/rough.h"
 #include "walk/services.h"
-#include "walk/tuning.h"
 
 /* The first try at a valuation stays within one word. */
 enum { VALUATION_BITS = 62, FORCED_VALUATION_BITS = 1 << 12 };
@@ -51,7 +51,7 @@ static bwi_cost leading_cost(const bwi_subject *subject, uint64_t wanted)
 {
     return bwi_cost_then(
         bwi_setup_cost(subject, NULL),
-        bwi_sequence_leading_cost((slong)bwi_subject_order(subject), subject->k, wanted));
+        bwi_recurrence_leading_cost((slong)bwi_subject_order(subject), subject->k, wanted));
 }
 
 static bw_status find_leading(mpz_t digit_count, mpz_t leading, const bwi_subject *subject,
@@ -61,12 +61,11 @@ static bw_status find_leading(mpz_t digit_count, mpz_t leading, const bwi_subjec
     mpz_set_ui(leading, 0);
     if (subject->is_zero)
         return BW_OK;
-    BWI_TRY(bwi_admit(context, bwi_setup_cost(subject, NULL),
-                      "the recurrence that gives the digits",
-                      "a smaller board would work, or --mod"));
+    BWI_TRY(
+        bwi_admit(context, bwi_setup_cost(subject, NULL), "the recurrence that gives the digits"));
     BWI_TRY(bwi_entry_find_sequence(subject->entry, &subject->walks->cache, context));
-    return bwi_sequence_leading(digit_count, leading, subject->entry->sequence, subject->k, wanted,
-                                context);
+    return bwi_recurrence_leading(digit_count, leading, subject->entry->sequence, subject->k,
+                                  wanted, context);
 }
 
 /* On a large graph, a short table costs far less than the recurrence. */
@@ -139,8 +138,8 @@ static bw_status find_valuation(mpz_t valuation, const bwi_subject *subject, con
         return bwi_valuation_from_system(valuation, &subject->entry->model.system, subject->k,
                                          prime, context);
     BWI_TRY(bwi_entry_find_sequence(subject->entry, &subject->walks->cache, context));
-    return bwi_valuation_from_sequence(valuation, subject->entry->sequence, subject->k, prime,
-                                       context);
+    return bwi_valuation_from_recurrence(valuation, subject->entry->sequence, subject->k, prime,
+                                         context);
 }
 
 bw_status bwi_walk_valuation(mpz_t valuation, void *state, const bw_query *query, const mpz_t prime,
@@ -173,7 +172,7 @@ static bw_status plan_subject(bw_plan *plan, const bwi_subject *subject, bwi_nee
         choice.cost = leading_cost(subject, wanted);
     else
         BWI_TRY(bwi_choose(&choice, subject, need.modulus, BWI_PLAN_SECONDS, context));
-    const bwi_model *model = &subject->entry->model;
+    const bwi_walk_system *model = &subject->entry->model;
     choice.cost.seconds += subject->build_seconds;
     choice.cost.bytes =
         fmax(choice.cost.bytes + bwi_system_bytes(&model->system), model->build_bytes);

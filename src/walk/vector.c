@@ -3,35 +3,35 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/context.h"
-#include "exact/term.h"
-#include "modular/vector.h"
-#include "transition/matrix.h"
-#include "transition/shape.h"
+#include "base/context.h"
+#include "board/impossible.h"
+#include "linear/matrix/matrix.h"
+#include "linear/shape.h"
+#include "recurrence/exact/term.h"
+#include "recurrence/modular/vector.h"
 #include "walk/choice.h"
 #include "walk/growth.h"
-#include "walk/impossible.h"
 #include "walk/rough.h"
 
-static uint32_t live_class(const bwi_system *system, const bwi_index *k)
+static uint32_t live_class(const bwi_system *system, const bwi_term_index *k)
 {
     return (uint32_t)bwi_index_residue_word(k, system->period);
 }
 
-static bw_status count_at_end(fmpz_t value, const bwi_system *system, const bwi_index *k,
+static bw_status count_at_end(fmpz_t value, const bwi_system *system, const bwi_term_index *k,
                               bw_context *context)
 {
-    bwi_sequence sequence;
-    bwi_sequence_init(&sequence);
-    bw_status status = bwi_sequence_find(&sequence, system, context);
+    bwi_linear_recurrence sequence;
+    bwi_recurrence_init(&sequence);
+    bw_status status = bwi_recurrence_find(&sequence, system, context);
     if (status == BW_OK)
         status = bwi_exact_terms(value, &sequence, k, 1, context);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     return status;
 }
 
 /* Each state in turn is the one end. */
-static bw_status by_recurrences(fmpz *vector, bwi_system *system, const bwi_index *k,
+static bw_status by_recurrences(fmpz *vector, bwi_system *system, const bwi_term_index *k,
                                 bw_context *context)
 {
     const uint32_t live = live_class(system, k);
@@ -47,21 +47,21 @@ static bw_status by_recurrences(fmpz *vector, bwi_system *system, const bwi_inde
     return BW_OK;
 }
 
-static bwi_cost recurrences_cost(const bwi_system *system, const bwi_index *k, mpz_srcptr modulus,
-                                 uint32_t threads)
+static bwi_cost recurrences_cost(const bwi_system *system, const bwi_term_index *k,
+                                 mpz_srcptr modulus, uint32_t threads)
 {
     if (modulus != NULL)
         return bwi_residues_vector_cost(system, k, modulus);
     const bwi_cost one =
-        bwi_cost_then(bwi_sequence_find_cost(system), bwi_unseen_term_cost(system, k, threads));
+        bwi_cost_then(bwi_recurrence_find_cost(system), bwi_unseen_term_cost(system, k, threads));
     const double count = bwi_class_size(system, live_class(system, k));
     return (bwi_cost){count * one.seconds, one.bytes + count * bwi_count_bits(system, k) / 8};
 }
 
-bw_status bwi_choose_vector(fmpz *vector, bwi_system *system, const bwi_index *k,
+bw_status bwi_choose_vector(fmpz *vector, bwi_system *system, const bwi_term_index *k,
                             mpz_srcptr modulus, bw_context *context)
 {
-    const uint64_t steps = bwi_horizon_of(k);
+    const uint64_t steps = bwi_index_word(k);
     const uint32_t threads = context->threads;
     bwi_choice best = {BW_ALGORITHM_DP, {INFINITY, 0}};
     if (bwi_may_use(BW_ALGORITHM_DP, context) && steps != BWI_UNLIMITED)
@@ -72,9 +72,7 @@ bw_status bwi_choose_vector(fmpz *vector, bwi_system *system, const bwi_index *k
     if (bwi_may_use(BW_ALGORITHM_RECURRENCE, context))
         bwi_consider(&best, BW_ALGORITHM_RECURRENCE, recurrences_cost(system, k, modulus, threads),
                      context);
-    BWI_TRY(bwi_admit(context, best.cost, "the table of all ends",
-                      modulus == NULL ? "--mod or --digits would work, or fewer moves"
-                                      : "fewer moves or a smaller board would work"));
+    BWI_TRY(bwi_admit(context, best.cost, "the table of all ends"));
     if (best.algorithm == BW_ALGORITHM_DP)
         return bwi_table_vector(vector, system, steps, modulus, context);
     if (best.algorithm == BW_ALGORITHM_MATRIX)

@@ -6,12 +6,12 @@
 
 #include <flint/fmpz.h>
 
-#include "core/index.h"
-#include "transition/system.h"
+#include "base/term_index.h"
+#include "linear/system.h"
 
 /* Into an initialised vector of zeros. `modulus` is NULL for exact values. It overwrites the
  * system's ends. */
-bw_status bwi_choose_vector(fmpz *vector, bwi_system *system, const bwi_index *k,
+bw_status bwi_choose_vector(fmpz *vector, bwi_system *system, const bwi_term_index *k,
                             mpz_srcptr modulus, bw_context *context);
 
 #endif

@@ -2,13 +2,14 @@
 #ifndef BW_WALK_WALK_H
 #define BW_WALK_WALK_H
 
-#include "question/question.h"
-#include "transition/system.h"
+#include "board/question.h"
+#include "linear/system.h"
 
 /* The shrunk system whose a(k), for every k, counts the walks of k moves of a question prepared
  * for BW_WALKS. Raises the question's notes. BW_INVALID on an unbounded board, and for a first
  * arrival with no end; BW_LIMIT if too many squares are in reach. `system` is overwritten, and is
  * all zeros after a failure; release it with bwi_system_clear. */
-bw_status bwi_walk_system(bwi_system *system, const bw_question *question, bw_context *context);
+bw_status bwi_walk_whole_system(bwi_system *system, const bw_question *question,
+                                bw_context *context);
 
 #endif

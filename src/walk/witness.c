@@ -2,21 +2,21 @@
  * no count is taken to be 0 unseen, and its method is not the one that gave the answer. */
 #include <math.h>
 
-#include "core/context.h"
-#include "transition/matrix.h"
-#include "transition/reference.h"
+#include "base/context.h"
+#include "board/impossible.h"
+#include "linear/matrix/matrix.h"
+#include "linear/reference.h"
 #include "walk/choice.h"
-#include "walk/impossible.h"
 #include "walk/rough.h"
 #include "walk/services.h"
 
 /* The plain table shares no code with the tuned one, so it may check that too. */
-static bwi_choice choose_route(const bwi_system *system, const bwi_index *k, const mpz_t modulus,
-                               bw_algorithm used, const bw_context *context)
+static bwi_choice choose_route(const bwi_system *system, const bwi_term_index *k,
+                               const mpz_t modulus, bw_algorithm used, const bw_context *context)
 {
     bwi_choice best = {BW_ALGORITHM_DP, {INFINITY, 0}};
-    if (bwi_horizon_of(k) != BWI_UNLIMITED)
-        best.cost = bwi_reference_cost(system, bwi_horizon_of(k), modulus);
+    if (bwi_index_word(k) != BWI_UNLIMITED)
+        best.cost = bwi_reference_cost(system, bwi_index_word(k), modulus);
     if (used != BW_ALGORITHM_MATRIX && !k->is_power)
         bwi_consider(&best, BW_ALGORITHM_MATRIX,
                      bwi_matrix_term_cost(system, k->value, modulus, context->threads), context);
@@ -31,17 +31,16 @@ static bwi_choice choose_route(const bwi_system *system, const bwi_index *k, con
     return best;
 }
 
-static bw_status testify(mpz_t residue, const bwi_system *system, const bwi_index *k,
+static bw_status testify(mpz_t residue, const bwi_system *system, const bwi_term_index *k,
                          const mpz_t modulus, bw_algorithm used, bw_context *context)
 {
     mpz_set_ui(residue, 0);
     if (system->states == 0)
         return BW_OK;
     const bwi_choice route = choose_route(system, k, modulus, used, context);
-    BWI_TRY(bwi_admit(context, route.cost, "a second route for --cross-check",
-                      "leave out --cross-check, or ask for fewer moves"));
+    BWI_TRY(bwi_admit(context, route.cost, "a second route for --cross-check"));
     if (route.algorithm == BW_ALGORITHM_DP)
-        return bwi_reference_term(residue, system, bwi_horizon_of(k), modulus, context);
+        return bwi_reference_term(residue, system, bwi_index_word(k), modulus, context);
     if (route.algorithm == BW_ALGORITHM_MATRIX)
         return bwi_matrix_term(residue, system, k->value, modulus, context);
     bwi_residues *residues = NULL;
@@ -56,19 +55,20 @@ bw_status bwi_walk_witness(mpz_t residue, void *state, const bw_query *query, co
 {
     const bwi_walks *walks = state;
     BWI_TRY(bwi_walks_accept(walks, query, context));
-    const bwi_model_options options = {.horizon = bwi_horizon_of(&query->length), .is_plain = true};
-    bwi_course course;
-    bwi_model model = {0};
-    bw_status status = bwi_course_init(&course, walks->question, query, context);
+    const bwi_walk_system_options options = {.horizon = bwi_index_word(&query->length),
+                                             .is_plain = true};
+    bwi_board_instance instance;
+    bwi_walk_system model = {0};
+    bw_status status = bwi_instance_init(&instance, walks->question, query, context);
     if (status == BW_OK)
-        status = bwi_model_build(&model, &course, options, context);
+        status = bwi_walk_system_build(&model, &instance, options, context);
     if (status == BW_LIMIT) {
         const bw_context cause = *context;
         bwi_set_message(context, "--cross-check has no affordable route: %s", cause.message);
     }
     if (status == BW_OK)
         status = testify(residue, &model.system, &query->length, modulus, used, context);
-    bwi_model_clear(&model);
-    bwi_course_clear(&course);
+    bwi_walk_system_clear(&model);
+    bwi_instance_clear(&instance);
     return status;
 }

@@ -5,11 +5,11 @@
 
 #include <flint/fmpz_vec.h>
 
-#include "core/memory.h"
-#include "exact/plan.h"
-#include "exact/polynomial.h"
-#include "kernel/simd.h"
-#include "kernel/transform.h"
+#include "arith/transform/transform.h"
+#include "base/machine.h"
+#include "base/memory.h"
+#include "recurrence/exact/plan.h"
+#include "recurrence/exact/polynomial.h"
 #include "tests/exact/sequences.h"
 
 static const ulong PRIME = (UWORD(1) << 61) - 1;
@@ -17,9 +17,9 @@ static const ulong PRIME = (UWORD(1) << 61) - 1;
 START_TEST(parts_add_up_to_the_sequence)
 {
     random_restart(_i);
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     random_sequence(&sequence, 5);
-    const slong count = 2 * bwi_sequence_order(&sequence) + 1;
+    const slong count = 2 * bwi_recurrence_order(&sequence) + 1;
     fmpz *rest = stepped_terms(&sequence, sequence.preperiod + count);
     fmpz *periodic = rest + sequence.preperiod;
     bwi_split split;
@@ -33,7 +33,7 @@ START_TEST(parts_add_up_to_the_sequence)
     ck_assert(_fmpz_vec_is_zero(periodic, count));
     bwi_split_clear(&split);
     _fmpz_vec_clear(rest, sequence.preperiod + count);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
 }
 END_TEST
 
@@ -54,7 +54,7 @@ START_TEST(the_split_finds_the_structure)
     fmpz_poly_t polynomial;
     fmpz_poly_init(polynomial);
     ck_assert_int_eq(fmpz_poly_set_str(polynomial, SPLITS[_i].polynomial), 0);
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_of(&sequence, polynomial, 0);
     bwi_split split;
     bwi_split_init(&split, &sequence, BWI_SPLIT_FACTORS);
@@ -62,11 +62,11 @@ START_TEST(the_split_finds_the_structure)
     for (const bwi_part *part = split.parts; part < split.parts + split.count; part++)
         if (part->root_order == 0)
             orders +=
-                bwi_sequence_order(&part->sequence) / bwi_stride_of(part->sequence.polynomial);
+                bwi_recurrence_order(&part->sequence) / bwi_stride_of(part->sequence.polynomial);
     ck_assert_uint_eq(split.count, SPLITS[_i].parts);
     ck_assert_int_eq(orders, SPLITS[_i].orders);
     bwi_split_clear(&split);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     fmpz_poly_clear(polynomial);
 }
 END_TEST
@@ -91,7 +91,7 @@ START_TEST(polynomial_products_match_flints)
         fmpz_sub_ui(a->coeffs + i, a->coeffs + i, 1);
     }
     fmpz_poly_mul(wanted, a, _i % 2 == 0 ? a : b);
-    bwi_poly_mul(a, a, _i % 2 == 0 ? a : b, &(bwi_crew){.threads = 2});
+    bwi_poly_mul(a, a, _i % 2 == 0 ? a : b, &(bwi_job){.threads = 2});
     ck_assert(fmpz_poly_equal(a, wanted));
     fmpz_poly_clear(a);
     fmpz_poly_clear(b);
@@ -113,9 +113,9 @@ START_TEST(both_routes_give_the_term)
     fmpz_poly_t polynomial;
     fmpz_poly_init(polynomial);
     random_monic(polynomial, TERMS[row].order, TERMS[row].height);
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_of(&sequence, polynomial, 0);
-    bwi_crew crew = {.threads = 2};
+    bwi_job crew = {.threads = 2};
     mpz_t index;
     mpz_t binary;
     mpz_t decimal;
@@ -137,7 +137,7 @@ START_TEST(both_routes_give_the_term)
         bwi_number_clear(&magnitude);
     }
     mpz_clears(index, binary, decimal, NULL);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     fmpz_poly_clear(polynomial);
 }
 END_TEST

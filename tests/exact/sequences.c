@@ -27,11 +27,11 @@ void random_monic(fmpz_poly_t polynomial, slong degree, uint64_t bits)
         fmpz_set_si(polynomial->coeffs, -2);
 }
 
-void sequence_of(bwi_sequence *sequence, const fmpz_poly_t polynomial, slong preperiod)
+void sequence_of(bwi_linear_recurrence *sequence, const fmpz_poly_t polynomial, slong preperiod)
 {
     const slong stored = preperiod + fmpz_poly_degree(polynomial);
     const uint64_t bits = random_word() % 4 == 0 ? 200 : 4;
-    bwi_sequence_init(sequence);
+    bwi_recurrence_init(sequence);
     fmpz_poly_set(sequence->polynomial, polynomial);
     sequence->preperiod = preperiod;
     if (stored > 0)
@@ -59,7 +59,7 @@ static void random_factor(fmpz_poly_t factor, slong degree)
         fmpz_poly_pow(factor, factor, (ulong)random_between(2, 3));
 }
 
-void random_sequence(bwi_sequence *sequence, slong factor_degree)
+void random_sequence(bwi_linear_recurrence *sequence, slong factor_degree)
 {
     fmpz_poly_t polynomial;
     fmpz_poly_t factor;
@@ -79,7 +79,7 @@ void random_sequence(bwi_sequence *sequence, slong factor_degree)
     fmpz_poly_clear(factor);
 }
 
-fmpz *stepped_terms(const bwi_sequence *sequence, slong count)
+fmpz *stepped_terms(const bwi_linear_recurrence *sequence, slong count)
 {
     const slong order = fmpz_poly_degree(sequence->polynomial);
     fmpz *terms = _fmpz_vec_init(count);
@@ -93,7 +93,7 @@ fmpz *stepped_terms(const bwi_sequence *sequence, slong count)
     return terms;
 }
 
-ulong term_modulo(const bwi_sequence *sequence, const mpz_t k, ulong prime)
+ulong term_modulo(const bwi_linear_recurrence *sequence, const mpz_t k, ulong prime)
 {
     nmod_poly_t modulus;
     nmod_poly_t power;

@@ -5,11 +5,12 @@
 
 #include <flint/fmpz_vec.h>
 
-#include "core/memory.h"
-#include "exact/term.h"
+#include "base/memory.h"
+#include "recurrence/exact/term.h"
 #include "tests/exact/sequences.h"
 
-static void assert_term(const bwi_sequence *sequence, const bwi_index *k, const fmpz_t wanted)
+static void assert_term(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
+                        const fmpz_t wanted)
 {
     bwi_number term;
     bwi_number_init(&term);
@@ -23,13 +24,13 @@ static void assert_term(const bwi_sequence *sequence, const bwi_index *k, const 
 START_TEST(terms_match_stepping)
 {
     random_restart(_i);
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     random_sequence(&sequence, 5);
     const slong first = random_between(0, _i % 2 == 0 ? 40 : 1500);
     const slong count = random_between(1, 40);
     fmpz *wanted = stepped_terms(&sequence, first + count);
     fmpz *window = _fmpz_vec_init(count);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     mpz_set_si(k.value, first);
     assert_term(&sequence, &k, wanted + first);
@@ -38,14 +39,15 @@ START_TEST(terms_match_stepping)
     bwi_index_clear(&k);
     _fmpz_vec_clear(window, count);
     _fmpz_vec_clear(wanted, first + count);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
 }
 END_TEST
 
 static const ulong PRIME = (UWORD(1) << 61) - 1;
 
 /* Checks the window, and the term alone if the window shows that it is not negative. */
-static void check_far_terms(const bwi_sequence *sequence, const bwi_index *k, const mpz_t value)
+static void check_far_terms(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
+                            const mpz_t value)
 {
     enum { COUNT = 3 };
     fmpz *window = _fmpz_vec_init(COUNT);
@@ -62,14 +64,14 @@ static void check_far_terms(const bwi_sequence *sequence, const bwi_index *k, co
 START_TEST(far_terms_match_their_residues)
 {
     random_restart(_i);
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     random_sequence(&sequence, 6);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     mpz_set_si(k.value, _i % 2 == 0 ? random_between(2000, 30000) : 16384 + random_between(-2, 2));
     check_far_terms(&sequence, &k, k.value);
     bwi_index_clear(&k);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
 }
 END_TEST
 
@@ -85,14 +87,14 @@ START_TEST(roots_of_unity_reach_any_index)
         fmpz_poly_cyclotomic(factor, (ulong)random_between(1, _i % 2 == 0 ? 4 : 30));
         fmpz_poly_mul(polynomial, polynomial, factor);
     }
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_of(&sequence, polynomial, random_between(0, 3));
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     random_mpz(k.value, (uint64_t)random_between(20, 200));
     check_far_terms(&sequence, &k, k.value);
     bwi_index_clear(&k);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     fmpz_poly_clear(polynomial);
     fmpz_poly_clear(factor);
 }
@@ -126,11 +128,11 @@ START_TEST(indexes_too_large_to_write_out)
     fmpz_poly_t polynomial;
     fmpz_poly_init(polynomial);
     ck_assert_int_eq(fmpz_poly_set_str(polynomial, TOWERS[_i].polynomial), 0);
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_of(&sequence, polynomial, 0);
     for (slong i = 0; i < fmpz_poly_degree(polynomial); i++)
         fmpz_set_si(sequence.terms + i, TOWERS[_i].terms[i]);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     k.is_power = true;
     mpz_set_ui(k.base, 10);
@@ -153,13 +155,13 @@ START_TEST(indexes_too_large_to_write_out)
     fmpz_clear(wanted);
     bwi_number_clear(&term);
     bwi_index_clear(&k);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     fmpz_poly_clear(polynomial);
 }
 END_TEST
 
 /* Positive terms, from (x^3 - 5x - 1)(x^2 - 3x - 2). */
-static void growing_sequence(bwi_sequence *sequence)
+static void growing_sequence(bwi_linear_recurrence *sequence)
 {
     fmpz_poly_t polynomial;
     fmpz_poly_init(polynomial);
@@ -172,9 +174,9 @@ static void growing_sequence(bwi_sequence *sequence)
 
 START_TEST(a_term_past_the_limits_is_refused)
 {
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     growing_sequence(&sequence);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     bwi_number term;
     bwi_number_init(&term);
@@ -189,7 +191,7 @@ START_TEST(a_term_past_the_limits_is_refused)
     fmpz_clear(first);
     bwi_number_clear(&term);
     bwi_index_clear(&k);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
 }
 END_TEST
 
@@ -212,9 +214,9 @@ static bool count_down(void *data, const char *phase, double fraction)
 /* Cancelled ever later, until it gets to the end. */
 START_TEST(a_term_can_be_cancelled_at_any_time)
 {
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     growing_sequence(&sequence);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     mpz_set_ui(k.value, 100001);
     bw_status status = BW_CANCELLED;
@@ -233,7 +235,7 @@ START_TEST(a_term_can_be_cancelled_at_any_time)
         bwi_number_clear(&term);
     }
     bwi_index_clear(&k);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
 }
 END_TEST
 

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/wide.h"
+#include "base/wide.h"
 
 typedef bwi_u128 ways;
 

@@ -1,6 +1,6 @@
-#include "modular/factor.h"
+#include "arith/factor.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "tests/modular/samples.h"
 
 typedef struct {

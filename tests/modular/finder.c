@@ -1,6 +1,6 @@
-#include "modular/finder.h"
+#include "recurrence/modular/finder.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "tests/modular/samples.h"
 
 enum { MOST_TERMS = 8 };

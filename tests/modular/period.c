@@ -1,17 +1,17 @@
 #include <string.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "tests/modular/samples.h"
 
 enum { MOST_STEPS = 6000, LONGEST_STATE = 128 };
 
 /* Steps until a state, which is as many terms as the recurrence needs, comes back. False if that
  * takes too long. */
-static bool step_to_repeat(uint64_t *period, uint64_t *preperiod, const bwi_sequence *sequence,
-                           ulong modulus)
+static bool step_to_repeat(uint64_t *period, uint64_t *preperiod,
+                           const bwi_linear_recurrence *sequence, ulong modulus)
 {
     static ulong terms[2 * MOST_STEPS + LONGEST_STATE];
-    const size_t order = (size_t)bwi_sequence_order(sequence);
+    const size_t order = (size_t)bwi_recurrence_order(sequence);
     const size_t state = (size_t)sequence->preperiod + order;
     ulong polynomial[LONGEST_STATE];
     for (size_t i = 0; i < order; i++)
@@ -32,7 +32,7 @@ static bool step_to_repeat(uint64_t *period, uint64_t *preperiod, const bwi_sequ
     return false;
 }
 
-static bool find_period(mpz_t period, uint64_t *preperiod, const bwi_sequence *sequence,
+static bool find_period(mpz_t period, uint64_t *preperiod, const bwi_linear_recurrence *sequence,
                         const mpz_t modulus)
 {
     bwi_residues *residues = reduced_sequence(sequence, modulus);
@@ -48,7 +48,7 @@ START_TEST(periods_agree_with_stepping)
     mpz_t modulus, period;
     mpz_inits(modulus, period, NULL);
     for (int round = 0; round < test_rounds(400); round++) {
-        bwi_sequence sequence;
+        bwi_linear_recurrence sequence;
         random_sequence(&sequence);
         mpz_set_ui(modulus, MODULI[random_between(0, BWI_LENGTH(MODULI) - 1)]);
         uint64_t preperiod = 0, wanted = 0, wanted_preperiod = 0;
@@ -59,7 +59,7 @@ START_TEST(periods_agree_with_stepping)
         } else {
             ck_assert(mpz_cmp_ui(period, MOST_STEPS) > 0);
         }
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
     }
     mpz_clears(modulus, period, NULL);
 }
@@ -68,7 +68,7 @@ END_TEST
 /* The Pisano period of 10^n is 15 10^(n - 1) for n >= 3 (OEIS A096363). */
 START_TEST(fibonacci_modulo_a_power_of_ten)
 {
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_from_rule(&sequence, (const slong[]){1, 1}, (const slong[]){0, 1}, 2);
     mpz_t modulus, period;
     mpz_inits(modulus, period, NULL);
@@ -77,7 +77,7 @@ START_TEST(fibonacci_modulo_a_power_of_ten)
     ck_assert(find_period(period, &preperiod, &sequence, modulus));
     assert_mpz_is(period, "15000000000000000000000000000000000000000");
     ck_assert_uint_eq(preperiod, 0);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     mpz_clears(modulus, period, NULL);
 }
 END_TEST
@@ -88,7 +88,7 @@ START_TEST(a_period_past_factoring_is_a_true_multiple)
     enum { ORDER = 40 };
     const slong rule[ORDER] = {1, 1};
     const slong terms[ORDER] = {1};
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_from_rule(&sequence, rule, terms, ORDER);
     mpz_t modulus, period, term;
     mpz_init_set_ui(modulus, 1000000007);
@@ -100,7 +100,7 @@ START_TEST(a_period_past_factoring_is_a_true_multiple)
         flint_term(term, &sequence, period, modulus);
         ck_assert(mpz_cmp_si(term, terms[i]) == 0);
     }
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     mpz_clears(modulus, period, term, NULL);
 }
 END_TEST

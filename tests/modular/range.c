@@ -2,7 +2,7 @@
 
 /* Checks a sample of a range's terms, and its last ones, against FLINT. */
 typedef struct {
-    const bwi_sequence *sequence;
+    const bwi_linear_recurrence *sequence;
     mpz_t modulus, k, step, wanted;
     uint64_t taken, terms;
 } reader;
@@ -23,14 +23,14 @@ START_TEST(ranges_agree_with_single_terms)
 {
     static const uint64_t STEP_BITS[] = {1, 2, 4, 70};
     for (int round = 0; round < test_rounds(150); round++) {
-        bwi_sequence sequence;
+        bwi_linear_recurrence sequence;
         random_sequence(&sequence);
         reader range = {.sequence = &sequence,
                         .terms = (uint64_t)random_between(1, round % 3 ? 300 : 5)};
         mpz_inits(range.modulus, range.k, range.step, range.wanted, NULL);
         awkward_modulus(range.modulus);
         random_mpz(range.step, STEP_BITS[random_between(0, 3)]);
-        bwi_index first;
+        bwi_term_index first;
         random_power(&first, range.k);
         if (round % 5 != 0) {
             first.is_power = false;
@@ -45,7 +45,7 @@ START_TEST(ranges_agree_with_single_terms)
         bwi_residues_free(residues);
         bwi_index_clear(&first);
         mpz_clears(range.modulus, range.k, range.step, range.wanted, NULL);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
     }
 }
 END_TEST
@@ -54,10 +54,10 @@ START_TEST(subsequences_agree_with_single_terms)
 {
     mpz_t modulus, every, k, got, wanted;
     mpz_inits(modulus, every, k, got, wanted, NULL);
-    bwi_index n;
+    bwi_term_index n;
     bwi_index_init(&n);
     for (int round = 0; round < test_rounds(60); round++) {
-        bwi_sequence sequence;
+        bwi_linear_recurrence sequence;
         random_sequence(&sequence);
         awkward_modulus(modulus);
         random_mpz(every, round % 2 ? 3 : 40);
@@ -72,7 +72,7 @@ START_TEST(subsequences_agree_with_single_terms)
         flint_term(wanted, &sequence, k, modulus);
         assert_mpz_eq(got, wanted);
         bwi_residues_free(part);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
     }
     bwi_index_clear(&n);
     mpz_clears(modulus, every, k, got, wanted, NULL);

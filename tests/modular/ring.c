@@ -1,8 +1,8 @@
 /* Each kernel against FLINT's integer polynomials. */
-#include "modular/ring.h"
+#include "arith/ring/ring.h"
 
-#include "core/memory.h"
-#include "modular/tuning.h"
+#include "base/memory.h"
+#include "arith/ring/tuning.h"
 #include "tests/modular/samples.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <flint/fmpz_mod_poly.h>
 #include <flint/fmpz_vec.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 /* base^exponent + addend */
 static const struct {
@@ -40,7 +40,8 @@ void unsplittable_modulus(mpz_t modulus)
     mpz_clear(other);
 }
 
-void sequence_from_rule(bwi_sequence *sequence, const slong *rule, const slong *terms, slong order)
+void sequence_from_rule(bwi_linear_recurrence *sequence, const slong *rule, const slong *terms,
+                        slong order)
 {
     fmpz_poly_t polynomial;
     fmpz_poly_init(polynomial);
@@ -50,13 +51,13 @@ void sequence_from_rule(bwi_sequence *sequence, const slong *rule, const slong *
         fmpz_poly_set_coeff_si(polynomial, i, -rule[i]);
         fmpz_set_si(first + i, terms[i]);
     }
-    bwi_sequence_init(sequence);
-    bwi_sequence_set(sequence, polynomial, 0, first);
+    bwi_recurrence_init(sequence);
+    bwi_recurrence_set(sequence, polynomial, 0, first);
     _fmpz_vec_clear(first, order);
     fmpz_poly_clear(polynomial);
 }
 
-void random_sequence(bwi_sequence *sequence)
+void random_sequence(bwi_linear_recurrence *sequence)
 {
     static const slong SCALES[] = {1, 1, 2, 3, 4, 6};
     const slong spacing = random_between(0, 1) ? 1 : random_between(2, 4);
@@ -79,17 +80,18 @@ void random_sequence(bwi_sequence *sequence)
     fmpz *terms = _fmpz_vec_init(count + 1);
     for (slong i = 0; i < count; i++)
         fmpz_set_si(terms + i, random_between(0, 2) ? random_between(-9, 9) : 0);
-    bwi_sequence_init(sequence);
-    bwi_sequence_set(sequence, polynomial, from, terms);
+    bwi_recurrence_init(sequence);
+    bwi_recurrence_set(sequence, polynomial, from, terms);
     _fmpz_vec_clear(terms, count + 1);
     fmpz_poly_clear(factor);
     fmpz_poly_clear(polynomial);
 }
 
-void flint_term(mpz_t term, const bwi_sequence *sequence, const mpz_t k, const mpz_t modulus)
+void flint_term(mpz_t term, const bwi_linear_recurrence *sequence, const mpz_t k,
+                const mpz_t modulus)
 {
     mpz_set_ui(term, 0);
-    if (mpz_cmp_ui(modulus, 1) == 0 || sequence->preperiod + bwi_sequence_order(sequence) == 0)
+    if (mpz_cmp_ui(modulus, 1) == 0 || sequence->preperiod + bwi_recurrence_order(sequence) == 0)
         return;
     fmpz_t number, sum;
     fmpz_init(number);
@@ -121,7 +123,7 @@ void flint_term(mpz_t term, const bwi_sequence *sequence, const mpz_t k, const m
 }
 
 /* Far smaller than a real one, so that it can be written out, but past every pre-period here. */
-void random_power(bwi_index *k, mpz_t written)
+void random_power(bwi_term_index *k, mpz_t written)
 {
     bwi_index_init(k);
     k->is_power = true;
@@ -132,10 +134,10 @@ void random_power(bwi_index *k, mpz_t written)
     mpz_add(written, written, k->value);
 }
 
-bwi_residues *reduced_sequence(const bwi_sequence *sequence, const mpz_t modulus)
+bwi_residues *reduced_sequence(const bwi_linear_recurrence *sequence, const mpz_t modulus)
 {
     bwi_residues *residues = NULL;
-    assert_ok(bwi_residues_from_sequence(&residues, sequence, modulus, NULL, test_context));
+    assert_ok(bwi_residues_from_recurrence(&residues, sequence, modulus, NULL, test_context));
     return residues;
 }
 

@@ -1,16 +1,16 @@
 #include <string.h>
 
-#include "kernel/parallel.h"
-#include "modular/powers.h"
+#include "base/job.h"
+#include "recurrence/modular/powers.h"
+#include "tests/linear/systems.h"
 #include "tests/modular/samples.h"
-#include "tests/transition/systems.h"
 
 #include <flint/fmpz_vec.h>
 
 static const slong FIBONACCI_RULE[] = {1, 1};
 static const slong FIBONACCI_TERMS[] = {0, 1};
 
-static void assert_term(bwi_residues *residues, const bwi_index *k, const mpz_t wanted)
+static void assert_term(bwi_residues *residues, const bwi_term_index *k, const mpz_t wanted)
 {
     mpz_t got;
     mpz_init(got);
@@ -27,14 +27,14 @@ START_TEST(near_terms_are_the_exact_ones_reduced)
     enum { COUNT = 150 };
     mpz_t modulus, wanted;
     mpz_inits(modulus, wanted, NULL);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     fmpz *exact = _fmpz_vec_init(COUNT);
     for (int round = 0; round < test_rounds(60); round++) {
-        bwi_sequence sequence;
+        bwi_linear_recurrence sequence;
         random_sequence(&sequence);
         awkward_modulus(modulus);
-        bwi_sequence_expand(exact, &sequence, COUNT);
+        bwi_recurrence_expand(exact, &sequence, COUNT);
         bwi_residues *residues = reduced_sequence(&sequence, modulus);
         for (ulong n = 0; n < COUNT; n++) {
             fmpz_get_mpz(wanted, exact + n);
@@ -43,7 +43,7 @@ START_TEST(near_terms_are_the_exact_ones_reduced)
             assert_term(residues, &k, wanted);
         }
         bwi_residues_free(residues);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
     }
     _fmpz_vec_clear(exact, COUNT);
     bwi_index_clear(&k);
@@ -57,11 +57,11 @@ START_TEST(far_terms_and_powers_agree_with_flint)
     mpz_t modulus, written, wanted;
     mpz_inits(modulus, written, wanted, NULL);
     for (int round = 0; round < test_rounds(100); round++) {
-        bwi_sequence sequence;
+        bwi_linear_recurrence sequence;
         random_sequence(&sequence);
         awkward_modulus(modulus);
         bwi_residues *residues = reduced_sequence(&sequence, modulus);
-        bwi_index k;
+        bwi_term_index k;
         random_power(&k, written);
         flint_term(wanted, &sequence, written, modulus);
         assert_term(residues, &k, wanted);
@@ -72,7 +72,7 @@ START_TEST(far_terms_and_powers_agree_with_flint)
         assert_term(residues, &k, wanted);
         bwi_index_clear(&k);
         bwi_residues_free(residues);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
     }
     mpz_clears(modulus, written, wanted, NULL);
 }
@@ -82,7 +82,7 @@ START_TEST(systems_agree_with_dense_powers)
 {
     mpz_t modulus, wanted;
     mpz_inits(modulus, wanted, NULL);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     for (int round = 0; round < test_rounds(200); round++) {
         bwi_system system = round % 3 ? random_system(7) : random_symmetric_system(12);
@@ -117,7 +117,7 @@ START_TEST(a_late_first_term_is_not_missed)
     mpz_init(wanted);
     bwi_residues *residues = NULL;
     assert_ok(bwi_residues_from_system(&residues, &system, modulus, NULL, test_context));
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     for (ulong n = 0; n < 3 * STATES; n++) {
         mpz_set_ui(k.value, n);
@@ -135,7 +135,7 @@ END_TEST
  * for every n >= 3. */
 START_TEST(indexes_of_a_million_digits_and_beyond)
 {
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_from_rule(&sequence, FIBONACCI_RULE, FIBONACCI_TERMS, 2);
     mpz_t modulus, wanted;
     mpz_init_set_ui(modulus, 1000);
@@ -143,7 +143,7 @@ START_TEST(indexes_of_a_million_digits_and_beyond)
     mpz_fib_ui(wanted, 1000);
     mpz_mod(wanted, wanted, modulus);
     bwi_residues *residues = reduced_sequence(&sequence, modulus);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     k.is_power = _i == 1;
     mpz_set_ui(k.base, 10);
@@ -151,7 +151,7 @@ START_TEST(indexes_of_a_million_digits_and_beyond)
     assert_term(residues, &k, wanted);
     bwi_index_clear(&k);
     bwi_residues_free(residues);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     mpz_clears(modulus, wanted, NULL);
 }
 END_TEST
@@ -159,14 +159,14 @@ END_TEST
 /* A modulus so long that no curve is tried. */
 START_TEST(only_a_power_needs_the_primes_of_the_modulus)
 {
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_from_rule(&sequence, FIBONACCI_RULE, FIBONACCI_TERMS, 2);
     mpz_t modulus, written, wanted;
     mpz_inits(modulus, written, wanted, NULL);
     mpz_ui_pow_ui(modulus, 10, 5000);
     mpz_add_ui(modulus, modulus, 3);
     bwi_residues *residues = reduced_sequence(&sequence, modulus);
-    bwi_index k;
+    bwi_term_index k;
     random_power(&k, written);
     assert_status(bwi_residues_term(wanted, residues, &k, test_context), BW_LIMIT);
     ck_assert_ptr_nonnull(strstr(bw_context_message(test_context), "primes of the modulus"));
@@ -177,7 +177,7 @@ START_TEST(only_a_power_needs_the_primes_of_the_modulus)
     assert_term(residues, &k, wanted);
     bwi_index_clear(&k);
     bwi_residues_free(residues);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     mpz_clears(modulus, written, wanted, NULL);
 }
 END_TEST
@@ -188,7 +188,7 @@ enum { BATCH = 1500, BATCH_THREADS = 3 };
 typedef struct {
     bwi_residues *sequences[2];
     mpz_t modulus;
-    bwi_index k[BATCH];
+    bwi_term_index k[BATCH];
     bool right[BATCH];
     bw_context *contexts[BATCH_THREADS];
 } batch;
@@ -221,11 +221,11 @@ START_TEST(threads_share_tables_within_the_budget)
     bwi_power_pool *pool = bwi_power_pool_new();
     mpz_init_set_ui(job.modulus, 1000000007);
     for (size_t i = 0; i < 2; i++) {
-        bwi_sequence sequence;
+        bwi_linear_recurrence sequence;
         sequence_from_rule(&sequence, RULE, TERMS[i], 2);
-        assert_ok(bwi_residues_from_sequence(&job.sequences[i], &sequence, job.modulus, pool,
-                                             test_context));
-        bwi_sequence_clear(&sequence);
+        assert_ok(bwi_residues_from_recurrence(&job.sequences[i], &sequence, job.modulus, pool,
+                                               test_context));
+        bwi_recurrence_clear(&sequence);
     }
     for (size_t i = 0; i < BATCH_THREADS; i++)
         job.contexts[i] = bw_context_copy(test_context);
@@ -269,10 +269,10 @@ START_TEST(long_work_is_refused_or_can_be_cancelled)
                   BW_CANCELLED);
     ck_assert_ptr_null(residues);
 
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_from_rule(&sequence, FIBONACCI_RULE, FIBONACCI_TERMS, 2);
     residues = reduced_sequence(&sequence, modulus);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     mpz_ui_pow_ui(k.value, 3, 50000);
     assert_status(bwi_residues_term(residue, residues, &k, test_context), BW_CANCELLED);
@@ -280,7 +280,7 @@ START_TEST(long_work_is_refused_or_can_be_cancelled)
     assert_status(bwi_residues_term(residue, residues, &k, test_context), BW_LIMIT);
     bwi_index_clear(&k);
     bwi_residues_free(residues);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     bwi_system_clear(&system);
     mpz_clears(modulus, residue, NULL);
 }

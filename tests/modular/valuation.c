@@ -1,10 +1,10 @@
-#include "modular/valuation.h"
+#include "recurrence/modular/valuation.h"
 
 #include <string.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
+#include "tests/linear/systems.h"
 #include "tests/modular/samples.h"
-#include "tests/transition/systems.h"
 
 #include <flint/fmpz_vec.h>
 
@@ -25,20 +25,20 @@ START_TEST(sequences_agree_with_exact_terms)
     enum { COUNT = 400 };
     mpz_t prime, got, term;
     mpz_inits(prime, got, term, NULL);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     fmpz *exact = _fmpz_vec_init(COUNT);
     for (int round = 0; round < test_rounds(200); round++) {
-        bwi_sequence sequence;
+        bwi_linear_recurrence sequence;
         random_sequence(&sequence);
         random_prime(prime);
-        bwi_sequence_expand(exact, &sequence, COUNT);
+        bwi_recurrence_expand(exact, &sequence, COUNT);
         const slong n = random_between(0, round % 4 ? COUNT - 1 : 10);
         mpz_set_si(k.value, n);
-        assert_ok(bwi_valuation_from_sequence(got, &sequence, &k, prime, test_context));
+        assert_ok(bwi_valuation_from_recurrence(got, &sequence, &k, prime, test_context));
         fmpz_get_mpz(term, exact + n);
         assert_valuation(got, term, prime);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
     }
     _fmpz_vec_clear(exact, COUNT);
     bwi_index_clear(&k);
@@ -50,7 +50,7 @@ START_TEST(systems_agree_with_exact_terms)
 {
     mpz_t prime, got, term;
     mpz_inits(prime, got, term, NULL);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     for (int round = 0; round < test_rounds(100); round++) {
         bwi_system system =
@@ -98,16 +98,16 @@ static const struct {
 
 START_TEST(far_terms_with_closed_forms)
 {
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_from_rule(&sequence, FAR_TERMS[_i].rule, FAR_TERMS[_i].terms, FAR_TERMS[_i].order);
     mpz_t prime, got;
     mpz_init_set_ui(prime, FAR_TERMS[_i].prime);
     mpz_init(got);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     mpz_set_str(k.value, FAR_TERMS[_i].k, 10);
     bw_context_set_max_seconds(test_context, 0.02);
-    const bw_status status = bwi_valuation_from_sequence(got, &sequence, &k, prime, test_context);
+    const bw_status status = bwi_valuation_from_recurrence(got, &sequence, &k, prime, test_context);
     assert_status(status, FAR_TERMS[_i].valuation == NULL ? BW_LIMIT : BW_OK);
     if (status == BW_OK)
         assert_mpz_is(got, FAR_TERMS[_i].valuation);
@@ -115,7 +115,7 @@ START_TEST(far_terms_with_closed_forms)
         ck_assert_ptr_nonnull(strstr(bw_context_message(test_context), "not proved to be 0"));
     bwi_index_clear(&k);
     mpz_clears(prime, got, NULL);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
 }
 END_TEST
 

@@ -1,7 +1,7 @@
-#include "modular/vector.h"
+#include "recurrence/modular/vector.h"
 
+#include "tests/linear/systems.h"
 #include "tests/modular/samples.h"
-#include "tests/transition/systems.h"
 
 #include <flint/fmpz_vec.h>
 
@@ -13,7 +13,7 @@ START_TEST(vectors_agree_with_dense_powers)
     for (int round = 0; round < test_rounds(150); round++) {
         bwi_system system = round % 3 ? random_system(6) : random_symmetric_system(10);
         awkward_modulus(modulus);
-        bwi_index k;
+        bwi_term_index k;
         random_power(&k, written);
         if (round % 8 != 0) {
             k.is_power = false;

@@ -1,10 +1,10 @@
 /* Binomials by every method, against GMP's. */
-#include "binomial/closed_form.h"
-#include "binomial/integer.h"
-#include "binomial/sieve.h"
-#include "binomial/tuning.h"
-#include "binomial/word_table.h"
-#include "core/memory.h"
+#include "arith/binomial/integer.h"
+#include "arith/binomial/sieve.h"
+#include "arith/binomial/sum.h"
+#include "arith/binomial/tuning.h"
+#include "arith/binomial/word_table.h"
+#include "base/memory.h"
 #include "tests/support/support.h"
 
 #define LONGEST (UINT64_C(1) << 62)
@@ -24,7 +24,7 @@ static void check_residue(const char *method, const mpz_t got, uint64_t i, uint6
 
 static const struct {
     unsigned long prime, exponent;
-    bwi_unit_kind kind;
+    bwi_factorial_kind kind;
     uint64_t largest;
 } POWERS[] = {{2, 1, BWI_BY_WORD_TABLE, LONGEST},
               {2, 2, BWI_BY_WORD_TABLE, LONGEST},
@@ -61,15 +61,16 @@ START_TEST(binomials_modulo_prime_powers)
     mpz_ui_pow_ui(power, POWERS[_i].prime, POWERS[_i].exponent);
     bwi_modulus *modulus = NULL;
     assert_ok(bwi_modulus_new(&modulus, power, BWI_FACTOR_QUICK, test_context));
-    const bwi_need need = {POWERS[_i].largest, 3 * ROUNDS};
-    const bwi_units *units = NULL;
-    assert_ok(bwi_units_get(&units, modulus, modulus->parts, POWERS[_i].kind, need, test_context));
+    const bwi_factorial_need need = {POWERS[_i].largest, 3 * ROUNDS};
+    const bwi_p_free_factorials *units = NULL;
+    assert_ok(
+        bwi_factorials_get(&units, modulus, modulus->parts, POWERS[_i].kind, need, test_context));
     for (int round = 0; round < test_rounds(ROUNDS); round++) {
         const uint64_t i = (uint64_t)random_between(0, round % 2 == 0 ? SHORT : 3);
         const uint64_t most = need.largest - i;
         const uint64_t j =
             round == 0 ? most : (uint64_t)random_between(0, (int64_t)most) >> random_between(0, 12);
-        bwi_units_multinomial(got, units, i, j, 0);
+        bwi_factorials_multinomial(got, units, i, j, 0);
         check_residue("units", got, i, j, power);
         if (POWERS[_i].kind == BWI_BY_WORD_TABLE) {
             mpz_set_ui(got, bwi_word_binomial(units->built, units->q, j, i));
@@ -93,9 +94,10 @@ START_TEST(factorials_match_a_running_product)
     mpz_ui_pow_ui(power, POWERS[_i].prime, POWERS[_i].exponent);
     bwi_modulus *modulus = NULL;
     assert_ok(bwi_modulus_new(&modulus, power, BWI_FACTOR_QUICK, test_context));
-    const bwi_need need = {POWERS[_i].largest < LAST ? POWERS[_i].largest : LAST, CHECKS};
-    const bwi_units *units = NULL;
-    assert_ok(bwi_units_get(&units, modulus, modulus->parts, POWERS[_i].kind, need, test_context));
+    const bwi_factorial_need need = {POWERS[_i].largest < LAST ? POWERS[_i].largest : LAST, CHECKS};
+    const bwi_p_free_factorials *units = NULL;
+    assert_ok(
+        bwi_factorials_get(&units, modulus, modulus->parts, POWERS[_i].kind, need, test_context));
     for (uint64_t n = 1; n <= need.largest; n++) {
         uint64_t unit = n;
         while (unit % POWERS[_i].prime == 0)
@@ -105,7 +107,7 @@ START_TEST(factorials_match_a_running_product)
         if (n > CHECKS && n < need.largest && random_word() % need.largest >= CHECKS)
             continue;
         mpz_set_ui(got, 1);
-        bwi_units_mul_factorial(got, units, n);
+        bwi_factorials_mul_factorial(got, units, n);
         if (mpz_cmp(got, running) != 0)
             ck_abort_msg("wrong factorial of %lu", (unsigned long)n);
     }
@@ -139,38 +141,38 @@ START_TEST(binomials_written_out_and_from_prime_factors)
     assert_mpz_eq(got, wanted);
     ck_assert_double_eq_tol(bwi_binomial_bits((double)i, (double)j),
                             (double)mpz_sizeinbase(wanted, 2) - 0.5, 0.6);
-    bwi_closed_form one = {0};
-    bwi_closed_form form = {0};
-    bwi_closed_form_set_one(&one);
-    bwi_closed_form_add_multiple(&form, &one, 1, i, j);
+    bwi_binomial_sum one = {0};
+    bwi_binomial_sum form = {0};
+    bwi_binomial_sum_set_one(&one);
+    bwi_binomial_sum_add_multiple(&form, &one, 1, i, j);
     bwi_number exact;
     bwi_number_init(&exact);
-    assert_ok(bwi_closed_form_exact(&exact, &form, test_context));
+    assert_ok(bwi_binomial_sum_exact(&exact, &form, test_context));
     assert_ok(bwi_number_get_mpz(got, &exact, test_context));
     assert_mpz_eq(got, wanted);
     mpz_ui_pow_ui(modulus, 30030, 40);
-    assert_ok(bwi_closed_form_residue(got, &form, modulus, test_context));
+    assert_ok(bwi_binomial_sum_residue(got, &form, modulus, test_context));
     mpz_mod(wanted, wanted, modulus);
     assert_mpz_eq(got, wanted);
     bwi_number_clear(&exact);
-    bwi_closed_form_clear(&one);
-    bwi_closed_form_clear(&form);
+    bwi_binomial_sum_clear(&one);
+    bwi_binomial_sum_clear(&form);
     mpz_clears(wanted, got, modulus, NULL);
 }
 END_TEST
 
 START_TEST(neighbours_merge_and_cancel)
 {
-    bwi_closed_form one = {0};
-    bwi_closed_form pascal = {0};
-    bwi_closed_form_set_one(&one);
-    bwi_closed_form_add_multiple(&pascal, &one, 1, LONGEST - 1, LONGEST / 3);
-    bwi_closed_form_add_multiple(&pascal, &one, 1, LONGEST, LONGEST / 3 - 1);
+    bwi_binomial_sum one = {0};
+    bwi_binomial_sum pascal = {0};
+    bwi_binomial_sum_set_one(&one);
+    bwi_binomial_sum_add_multiple(&pascal, &one, 1, LONGEST - 1, LONGEST / 3);
+    bwi_binomial_sum_add_multiple(&pascal, &one, 1, LONGEST, LONGEST / 3 - 1);
     ck_assert_uint_eq(pascal.count, 1);
-    bwi_closed_form_add_multiple(&pascal, &one, -1, LONGEST, LONGEST / 3);
+    bwi_binomial_sum_add_multiple(&pascal, &one, -1, LONGEST, LONGEST / 3);
     ck_assert_uint_eq(pascal.count, 0);
-    bwi_closed_form_clear(&one);
-    bwi_closed_form_clear(&pascal);
+    bwi_binomial_sum_clear(&one);
+    bwi_binomial_sum_clear(&pascal);
 }
 END_TEST
 

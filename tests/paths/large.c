@@ -2,7 +2,7 @@
  * suite ties to brute force. Then the limits, and cancelling. */
 #include <string.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "tests/paths/routes.h"
 
 static void check_against_table(const puzzle *asked)

@@ -1,7 +1,7 @@
 /* The pawn's own problem: all of its small cases, and batches that share growing tables. */
 #include <string.h>
 
-#include "kernel/parallel.h"
+#include "base/job.h"
 #include "tests/paths/routes.h"
 
 enum { LONGEST_SIDE = 20, BATCH = 600, LONGEST_BATCH_SIDE = 600 };

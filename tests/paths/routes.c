@@ -1,7 +1,7 @@
 #include "tests/paths/routes.h"
 
-#include "core/digits.h"
-#include "count/counter.h"
+#include "api/counter.h"
+#include "arith/digits.h"
 #include "paths/bands.h"
 #include "paths/cut_off.h"
 #include "paths/forms.h"
@@ -80,23 +80,24 @@ static void check_tables(trial *run, mpz_srcptr modulus)
         check_method(run, "the frontier", BWI_BY_FRONTIER, modulus);
 }
 
-static void check_units(trial *run, bwi_modulus_part *part, bwi_unit_kind kind)
+static void check_units(trial *run, bwi_modulus_part *part, bwi_factorial_kind kind)
 {
     bwi_path_task *task = &run->task;
-    const bwi_need need = bwi_formula_need(&task->formula);
-    if (bwi_units_build_cost(task->modulus, part, kind, need, 1).seconds > LONGEST_SECONDS)
+    const bwi_factorial_need need = bwi_formula_need(&task->formula);
+    if (bwi_factorials_build_cost(task->modulus, part, kind, need, 1).seconds > LONGEST_SECONDS)
         return;
-    const bwi_units *units = NULL;
-    bw_status status = bwi_units_get(&units, task->modulus, part, kind, need, test_context);
+    const bwi_p_free_factorials *units = NULL;
+    bw_status status = bwi_factorials_get(&units, task->modulus, part, kind, need, test_context);
     mpz_mod(run->wanted, run->count, part->q.power);
     if (status == BW_OK && bwi_path_task_has_closed_form(task)) {
-        status = bwi_closed_form_by_units(run->got, &task->closed_form, 0, units, test_context);
+        status =
+            bwi_binomial_sum_by_factorials(run->got, &task->closed_form, 0, units, test_context);
         check_value("the closed form by units", status, run->got, run->wanted, run->asked);
     }
-    if (bwi_units_use_seconds(part, kind, need) > LONGEST_SECONDS)
+    if (bwi_factorials_use_seconds(part, kind, need) > LONGEST_SECONDS)
         return;
     if (status == BW_OK)
-        status = bwi_formula_by_units(run->got, &task->formula, units, 1e-7, test_context);
+        status = bwi_formula_by_factorials(run->got, &task->formula, units, 1e-7, test_context);
     check_value("the formula by units", status, run->got, run->wanted, run->asked);
     if (kind == BWI_BY_WORD_TABLE) {
         uint64_t word = 0;
@@ -123,7 +124,7 @@ static void check_formulas(trial *run)
     if (bwi_path_task_set_modulus(task, run->modulus, BWI_FACTOR_QUICK, test_context) != BW_OK)
         ck_abort_msg("the modulus was not split");
     for (size_t i = 0; i < task->modulus->part_count; i++)
-        for (bwi_unit_kind kind = 0; kind < BWI_UNIT_KINDS; kind++)
+        for (bwi_factorial_kind kind = 0; kind < BWI_FACTORIAL_KINDS; kind++)
             check_units(run, &task->modulus->parts[i], kind);
 }
 

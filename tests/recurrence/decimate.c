@@ -10,18 +10,18 @@ START_TEST(subsequences_match_the_stepped_terms)
         random_system(&system, 4);
         const slong every = random_between(1, round % 4 == 0 ? 18 : 6);
         const slong first = random_between(0, round % 3 == 0 ? 150 : 4);
-        bwi_sequence sequence;
-        bwi_sequence_init(&sequence);
-        assert_ok(bwi_sequence_find(&sequence, &system, test_context));
-        assert_ok(bwi_sequence_decimate(&sequence, &sequence, (uint64_t)every, (uint64_t)first,
-                                        test_context));
+        bwi_linear_recurrence sequence;
+        bwi_recurrence_init(&sequence);
+        assert_ok(bwi_recurrence_find(&sequence, &system, test_context));
+        assert_ok(bwi_recurrence_decimate(&sequence, &sequence, (uint64_t)every, (uint64_t)first,
+                                          test_context));
         const slong count = 2 * (slong)system.states + 4;
         fmpz *terms = stepped_terms(&system, first + every * count);
         for (slong i = 0; i < count; i++)
             fmpz_set(terms + i, terms + first + every * i);
         assert_shortest(&sequence, terms, count);
         _fmpz_vec_clear(terms, first + every * count);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
         bwi_system_clear(&system);
     }
 }
@@ -30,10 +30,10 @@ END_TEST
 START_TEST(polynomial_growth_allows_any_stride)
 {
     enum { COUNT = 8 };
-    bwi_sequence squares;
+    bwi_linear_recurrence squares;
     sequence_from_text(&squares, "-1 3 -3 1", "0 1 4");
     const uint64_t every = UINT64_MAX - (uint64_t)_i;
-    assert_ok(bwi_sequence_decimate(&squares, &squares, every, UINT64_MAX, test_context));
+    assert_ok(bwi_recurrence_decimate(&squares, &squares, every, UINT64_MAX, test_context));
     fmpz *terms = _fmpz_vec_init(COUNT);
     for (slong i = 0; i < COUNT; i++) {
         fmpz_set_ui(terms + i, every);
@@ -43,20 +43,20 @@ START_TEST(polynomial_growth_allows_any_stride)
     }
     assert_shortest(&squares, terms, COUNT);
     _fmpz_vec_clear(terms, COUNT);
-    bwi_sequence_clear(&squares);
+    bwi_recurrence_clear(&squares);
 }
 END_TEST
 
 START_TEST(a_far_subsequence_is_refused)
 {
     const uint64_t far = UINT64_C(1) << 50;
-    bwi_sequence fibonacci;
+    bwi_linear_recurrence fibonacci;
     sequence_from_text(&fibonacci, "-1 -1 1", "0 1");
-    assert_status(bwi_sequence_decimate(&fibonacci, &fibonacci, far, 0, test_context), BW_LIMIT);
-    assert_status(bwi_sequence_decimate(&fibonacci, &fibonacci, far + 1, 0, test_context),
+    assert_status(bwi_recurrence_decimate(&fibonacci, &fibonacci, far, 0, test_context), BW_LIMIT);
+    assert_status(bwi_recurrence_decimate(&fibonacci, &fibonacci, far + 1, 0, test_context),
                   BW_LIMIT);
-    assert_status(bwi_sequence_decimate(&fibonacci, &fibonacci, 1, far, test_context), BW_LIMIT);
-    bwi_sequence_clear(&fibonacci);
+    assert_status(bwi_recurrence_decimate(&fibonacci, &fibonacci, 1, far, test_context), BW_LIMIT);
+    bwi_recurrence_clear(&fibonacci);
 }
 END_TEST
 

@@ -5,7 +5,7 @@
 #include <flint/fmpz_vec.h>
 #include <flint/ulong_extras.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "recurrence/cycle.h"
 #include "recurrence/proof.h"
 #include "recurrence/shortest.h"
@@ -17,14 +17,14 @@ START_TEST(random_systems_give_their_shortest_recurrence)
         random_restart(round);
         bwi_system system;
         random_system(&system, round % 16 == 0 ? 14 : 5);
-        bwi_sequence sequence;
-        bwi_sequence_init(&sequence);
-        assert_ok(bwi_sequence_find(&sequence, &system, test_context));
+        bwi_linear_recurrence sequence;
+        bwi_recurrence_init(&sequence);
+        assert_ok(bwi_recurrence_find(&sequence, &system, test_context));
         const slong count = 3 * (slong)system.states + 4;
         fmpz *terms = stepped_terms(&system, count);
         assert_shortest(&sequence, terms, count);
         _fmpz_vec_clear(terms, count);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
         bwi_system_clear(&system);
     }
 }
@@ -116,10 +116,10 @@ END_TEST
 START_TEST(the_proof_sees_an_error_that_many_primes_divide)
 {
     const slong count = _i == 0 ? 40 : 3600;
-    bwi_sequence fibonacci;
+    bwi_linear_recurrence fibonacci;
     sequence_from_text(&fibonacci, "-1 -1 1", "0 1");
     fmpz *terms = _fmpz_vec_init(count);
-    bwi_sequence_expand(terms, &fibonacci, count);
+    bwi_recurrence_expand(terms, &fibonacci, count);
     bool holds = false;
     assert_ok(bwi_annihilates(&holds, fibonacci.polynomial, terms, count - 2, test_context));
     ck_assert(holds);
@@ -131,7 +131,7 @@ START_TEST(the_proof_sees_an_error_that_many_primes_divide)
     ck_assert(!holds);
     fmpz_clear(error);
     _fmpz_vec_clear(terms, count);
-    bwi_sequence_clear(&fibonacci);
+    bwi_recurrence_clear(&fibonacci);
 }
 END_TEST
 
@@ -147,14 +147,14 @@ START_TEST(a_long_recurrence_is_found_again)
     fmpz_poly_set_coeff_si(polynomial, ORDER, 1);
     fmpz_mul_2exp(polynomial->coeffs, polynomial->coeffs, 300);
     fmpz_one(terms + ORDER - 1);
-    bwi_sequence sequence;
-    bwi_sequence_init(&sequence);
-    bwi_sequence_set(&sequence, polynomial, 0, terms);
-    bwi_sequence_expand(terms, &sequence, COUNT);
+    bwi_linear_recurrence sequence;
+    bwi_recurrence_init(&sequence);
+    bwi_recurrence_set(&sequence, polynomial, 0, terms);
+    bwi_recurrence_expand(terms, &sequence, COUNT);
     bw_context_set_threads(test_context, 3);
     assert_ok(bwi_shortest_annihilator(polynomial, terms, ORDER, 1000, test_context));
     ck_assert(fmpz_poly_equal(polynomial, sequence.polynomial));
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     _fmpz_vec_clear(terms, COUNT);
     fmpz_poly_clear(polynomial);
 }
@@ -176,11 +176,11 @@ static const struct {
 
 START_TEST(bits_per_term_are_near_the_largest_root)
 {
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_from_text(&sequence, RATES[_i].polynomial, RATES[_i].terms);
-    const double bits = bwi_sequence_bits_per_term(&sequence);
+    const double bits = bwi_recurrence_bits_per_term(&sequence);
     ck_assert_double_le(fabs(bits - RATES[_i].bits), 0.05 * RATES[_i].bits);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
 }
 END_TEST
 

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 typedef struct {
     bw_question *question;

@@ -4,10 +4,10 @@
 
 #include <flint/fmpz_vec.h>
 
-#include "core/memory.h"
-#include "recurrence/estimate.h"
-#include "recurrence/leading.h"
-#include "recurrence/round.h"
+#include "base/memory.h"
+#include "recurrence/growth/estimate.h"
+#include "recurrence/growth/leading.h"
+#include "recurrence/growth/round.h"
 #include "recurrence/tuning.h"
 
 typedef struct {
@@ -24,15 +24,16 @@ static void assert_digits_of(digits *found, const fmpz_t term, uint64_t wanted)
     flint_free(text);
 }
 
-static void check_leading(const bwi_sequence *sequence, const fmpz *terms, slong n)
+static void check_leading(const bwi_linear_recurrence *sequence, const fmpz *terms, slong n)
 {
     const uint64_t wanted = (uint64_t)random_between(1, random_between(0, 3) == 0 ? 400 : 25);
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     mpz_set_si(k.value, n);
     digits found;
     mpz_inits(found.count, found.leading, NULL);
-    assert_ok(bwi_sequence_leading(found.count, found.leading, sequence, &k, wanted, test_context));
+    assert_ok(
+        bwi_recurrence_leading(found.count, found.leading, sequence, &k, wanted, test_context));
     assert_digits_of(&found, terms + n, wanted);
     mpz_clears(found.count, found.leading, NULL);
     bwi_index_clear(&k);
@@ -45,22 +46,22 @@ START_TEST(digits_match_the_stepped_terms)
         random_restart(round);
         bwi_system system;
         random_system(&system, 5);
-        bwi_sequence sequence;
-        bwi_sequence_init(&sequence);
-        assert_ok(bwi_sequence_find(&sequence, &system, test_context));
+        bwi_linear_recurrence sequence;
+        bwi_recurrence_init(&sequence);
+        assert_ok(bwi_recurrence_find(&sequence, &system, test_context));
         fmpz *terms = stepped_terms(&system, COUNT);
         check_leading(&sequence, terms, random_between(0, 20));
         check_leading(&sequence, terms, random_between(0, COUNT - 1));
         check_leading(&sequence, terms, COUNT - 1);
         _fmpz_vec_clear(terms, COUNT);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
         bwi_system_clear(&system);
     }
 }
 END_TEST
 
 /* A product of small factors, some repeated, with terms of either sign. */
-static void random_sequence(bwi_sequence *sequence, slong extra_root)
+static void random_sequence(bwi_linear_recurrence *sequence, slong extra_root)
 {
     fmpz_poly_t product;
     fmpz_poly_t factor;
@@ -81,10 +82,10 @@ static void random_sequence(bwi_sequence *sequence, slong extra_root)
     fmpz *terms = _fmpz_vec_init(product->length);
     for (slong i = 0; i < product->length; i++)
         fmpz_set_si(terms + i, random_between(-9, 9));
-    bwi_sequence_init(sequence);
-    bwi_sequence_set(sequence, product, 0, terms);
-    assert_ok(
-        bwi_sequence_decimate(sequence, sequence, 1, (uint64_t)sequence->preperiod, test_context));
+    bwi_recurrence_init(sequence);
+    bwi_recurrence_set(sequence, product, 0, terms);
+    assert_ok(bwi_recurrence_decimate(sequence, sequence, 1, (uint64_t)sequence->preperiod,
+                                      test_context));
     _fmpz_vec_clear(terms, product->length);
     fmpz_poly_clear(product);
     fmpz_poly_clear(factor);
@@ -111,12 +112,12 @@ START_TEST(both_routes_enclose_the_term)
     int by_halving = 0;
     for (int round = 0; round < test_rounds(100) + 20; round++) {
         random_restart(round);
-        bwi_sequence sequence;
+        bwi_linear_recurrence sequence;
         random_sequence(&sequence, random_between(1, 7));
         const fmpz n = random_between(0, round % 2 == 0 ? 100 : 3000);
         fmpz *terms = _fmpz_vec_init(n + 1);
-        bwi_sequence_expand(terms, &sequence, n + 1);
-        if (bwi_sequence_order(&sequence) > 0) {
+        bwi_recurrence_expand(terms, &sequence, n + 1);
+        if (bwi_recurrence_order(&sequence) > 0) {
             const slong accuracy = random_between(8, 200);
             bwi_estimate estimate;
             bwi_estimate_init(&estimate, &sequence, &n);
@@ -126,7 +127,7 @@ START_TEST(both_routes_enclose_the_term)
             bwi_estimate_clear(&estimate);
         }
         _fmpz_vec_clear(terms, n + 1);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
     }
     ck_assert(by_root > 0 && by_halving > 0);
 }
@@ -143,24 +144,24 @@ START_TEST(a_high_order_is_spread_over_threads)
         fmpz_poly_set_coeff_si(polynomial, i, i == ORDER ? 1 : random_between(-3, -1));
         fmpz_set_si(terms + i, random_between(1, 9));
     }
-    bwi_sequence sequence;
-    bwi_sequence_init(&sequence);
-    bwi_sequence_set(&sequence, polynomial, 0, terms);
-    bwi_sequence_expand(terms, &sequence, n + 1);
+    bwi_linear_recurrence sequence;
+    bwi_recurrence_init(&sequence);
+    bwi_recurrence_set(&sequence, polynomial, 0, terms);
+    bwi_recurrence_expand(terms, &sequence, n + 1);
     bw_context_set_threads(test_context, 3);
     bwi_estimate estimate;
     bwi_estimate_init(&estimate, &sequence, &n);
     assert_ok(bwi_estimate_run(&estimate, 100, test_context));
     assert_estimate_holds(&estimate, terms + n, 100);
     bwi_estimate_clear(&estimate);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
     _fmpz_vec_clear(terms, n + 1);
     fmpz_poly_clear(polynomial);
 }
 END_TEST
 
 /* Makes the pole at 10 that of 10^n alone, so that the term is nearly round. */
-static void add_power_of_ten(bwi_sequence *sequence)
+static void add_power_of_ten(bwi_linear_recurrence *sequence)
 {
     fmpz_poly_t product;
     fmpz_poly_init(product);
@@ -168,14 +169,14 @@ static void add_power_of_ten(bwi_sequence *sequence)
     fmpz_poly_set_coeff_si(product, 0, -10);
     fmpz_poly_mul(product, product, sequence->polynomial);
     fmpz *terms = _fmpz_vec_init(product->length);
-    bwi_sequence_expand(terms, sequence, product->length);
+    bwi_recurrence_expand(terms, sequence, product->length);
     fmpz_t power;
     fmpz_init_set_ui(power, 1);
     for (slong i = 0; i < product->length; i++) {
         fmpz_add(terms + i, terms + i, power);
         fmpz_mul_ui(power, power, 10);
     }
-    bwi_sequence_set(sequence, product, 0, terms);
+    bwi_recurrence_set(sequence, product, 0, terms);
     fmpz_clear(power);
     _fmpz_vec_clear(terms, product->length);
     fmpz_poly_clear(product);
@@ -185,12 +186,12 @@ START_TEST(the_pole_at_ten_is_split_off_exactly)
 {
     for (int round = 0; round < test_rounds(60); round++) {
         random_restart(round);
-        bwi_sequence sequence;
+        bwi_linear_recurrence sequence;
         random_sequence(&sequence, round % 3 == 0 ? 10 : random_between(-5, 5));
         add_power_of_ten(&sequence);
         const fmpz n = random_between(800, 1000);
         fmpz *terms = _fmpz_vec_init(n + 1);
-        bwi_sequence_expand(terms, &sequence, n + 1);
+        bwi_recurrence_expand(terms, &sequence, n + 1);
         digits found;
         mpz_inits(found.count, found.leading, NULL);
         bool settled = false;
@@ -201,7 +202,7 @@ START_TEST(the_pole_at_ten_is_split_off_exactly)
             assert_digits_of(&found, terms + n, 30);
         mpz_clears(found.count, found.leading, NULL);
         _fmpz_vec_clear(terms, n + 1);
-        bwi_sequence_clear(&sequence);
+        bwi_recurrence_clear(&sequence);
     }
 }
 END_TEST
@@ -233,44 +234,45 @@ static const struct {
 
 START_TEST(far_terms_have_known_digits)
 {
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_from_text(&sequence, FAR[_i].polynomial, FAR[_i].terms);
     sequence.cycle = FAR[_i].cycle;
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     mpz_ui_pow_ui(k.value, 10, FAR[_i].exponent);
     mpz_add_ui(k.value, k.value, FAR[_i].addend);
     digits found;
     mpz_inits(found.count, found.leading, NULL);
-    assert_ok(bwi_sequence_leading(found.count, found.leading, &sequence, &k, 12, test_context));
+    assert_ok(bwi_recurrence_leading(found.count, found.leading, &sequence, &k, 12, test_context));
     assert_mpz_is(found.count, FAR[_i].count);
     assert_mpz_is(found.leading, FAR[_i].leading);
     mpz_clears(found.count, found.leading, NULL);
     bwi_index_clear(&k);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
 }
 END_TEST
 
 START_TEST(an_index_too_large_to_write_needs_a_bounded_class)
 {
-    bwi_sequence sequence;
+    bwi_linear_recurrence sequence;
     sequence_from_text(&sequence, "4 0 -5 0 1", "70 2 70 8");
     sequence.cycle = 2;
-    bwi_index k;
+    bwi_term_index k;
     bwi_index_init(&k);
     k.is_power = true;
     mpz_set_ui(k.base, 10);
     mpz_ui_pow_ui(k.exponent, 10, 18);
     digits found;
     mpz_inits(found.count, found.leading, NULL);
-    assert_ok(bwi_sequence_leading(found.count, found.leading, &sequence, &k, 5, test_context));
+    assert_ok(bwi_recurrence_leading(found.count, found.leading, &sequence, &k, 5, test_context));
     assert_mpz_is(found.leading, "70");
     mpz_set_ui(k.value, 1);
-    assert_status(bwi_sequence_leading(found.count, found.leading, &sequence, &k, 5, test_context),
-                  BW_LIMIT);
+    assert_status(
+        bwi_recurrence_leading(found.count, found.leading, &sequence, &k, 5, test_context),
+        BW_LIMIT);
     mpz_clears(found.count, found.leading, NULL);
     bwi_index_clear(&k);
-    bwi_sequence_clear(&sequence);
+    bwi_recurrence_clear(&sequence);
 }
 END_TEST
 

@@ -5,7 +5,7 @@
 #include <flint/fmpz_mat.h>
 #include <flint/fmpz_vec.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 enum { MOST_CLASSES = 4, MOST_SOURCES = 4 };
 
@@ -71,7 +71,7 @@ static void read_list(fmpz_poly_t list, const char *text)
         fmpz_poly_set_coeff_si(list, length++, strtol(text, &end, 10));
 }
 
-void sequence_from_text(bwi_sequence *sequence, const char *polynomial, const char *terms)
+void sequence_from_text(bwi_linear_recurrence *sequence, const char *polynomial, const char *terms)
 {
     fmpz_poly_t annihilator;
     fmpz_poly_t initial;
@@ -80,8 +80,8 @@ void sequence_from_text(bwi_sequence *sequence, const char *polynomial, const ch
     read_list(annihilator, polynomial);
     read_list(initial, terms);
     fmpz_poly_set_coeff_ui(initial, annihilator->length, 1);
-    bwi_sequence_init(sequence);
-    bwi_sequence_set(sequence, annihilator, 0, initial->coeffs);
+    bwi_recurrence_init(sequence);
+    bwi_recurrence_set(sequence, annihilator, 0, initial->coeffs);
     fmpz_poly_clear(annihilator);
     fmpz_poly_clear(initial);
 }
@@ -99,14 +99,14 @@ static slong hankel_rank(const fmpz *terms, slong size)
     return rank;
 }
 
-void assert_shortest(const bwi_sequence *sequence, const fmpz *terms, slong count)
+void assert_shortest(const bwi_linear_recurrence *sequence, const fmpz *terms, slong count)
 {
-    const slong length = sequence->preperiod + bwi_sequence_order(sequence);
+    const slong length = sequence->preperiod + bwi_recurrence_order(sequence);
     fmpz *expanded = _fmpz_vec_init(count);
-    bwi_sequence_expand(expanded, sequence, count);
+    bwi_recurrence_expand(expanded, sequence, count);
     ck_assert(_fmpz_vec_equal(expanded, terms, count));
     _fmpz_vec_clear(expanded, count);
-    ck_assert(fmpz_is_one(sequence->polynomial->coeffs + bwi_sequence_order(sequence)) &&
+    ck_assert(fmpz_is_one(sequence->polynomial->coeffs + bwi_recurrence_order(sequence)) &&
               !fmpz_is_zero(sequence->polynomial->coeffs));
     ck_assert_int_eq(hankel_rank(terms, FLINT_MIN(length + 1, count / 2)), length);
 }

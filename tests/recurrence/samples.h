@@ -4,7 +4,7 @@
 
 #include "tests/support/support.h"
 
-#include "recurrence/sequence.h"
+#include "recurrence/recurrence.h"
 
 /* Sparse enough to be often reducible, nilpotent or zero, and with up to four classes. */
 void random_system(bwi_system *system, uint32_t most_per_class);
@@ -13,10 +13,10 @@ void random_system(bwi_system *system, uint32_t most_per_class);
 fmpz *stepped_terms(const bwi_system *system, slong count);
 
 /* From coefficients, constant term first, and initial terms, both separated by spaces. */
-void sequence_from_text(bwi_sequence *sequence, const char *polynomial, const char *terms);
+void sequence_from_text(bwi_linear_recurrence *sequence, const char *polynomial, const char *terms);
 
 /* That it gives these terms, and that no shorter recurrence or earlier start does. The count is
  * over twice the length of the shortest recurrence. */
-void assert_shortest(const bwi_sequence *sequence, const fmpz *terms, slong count);
+void assert_shortest(const bwi_linear_recurrence *sequence, const fmpz *terms, slong count);
 
 #endif

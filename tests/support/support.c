@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/random.h"
+#include "base/random.h"
 
 enum { MAX_SUITES = 64, HANG_SECONDS = 600, SHOWN_SIZE = 100 };
 

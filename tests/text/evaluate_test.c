@@ -1,4 +1,4 @@
-#include "core/memory.h"
+#include "base/memory.h"
 #include "tests/text/reading.h"
 
 /* The counts are the two problems' samples, OEIS A001850 and A120399, and PARI/GP's. A failure's

@@ -1,4 +1,4 @@
-#include "core/memory.h"
+#include "base/memory.h"
 #include "tests/text/reading.h"
 #include "text/bounds.h"
 #include "text/expression.h"

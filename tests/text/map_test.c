@@ -1,5 +1,5 @@
-#include "core/memory.h"
-#include "question/question.h"
+#include "base/memory.h"
+#include "board/question.h"
 #include "tests/text/reading.h"
 
 #define WANTED "..#|#.."

@@ -2,7 +2,7 @@
 #ifndef BW_TESTS_TEXT_READING_H
 #define BW_TESTS_TEXT_READING_H
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "tests/support/support.h"
 #include "text/reader.h"
 #include "text/request.h"

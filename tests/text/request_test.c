@@ -2,10 +2,10 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/context.h"
-#include "core/memory.h"
-#include "question/query.h"
-#include "question/question.h"
+#include "base/context.h"
+#include "base/memory.h"
+#include "board/query.h"
+#include "board/question.h"
 #include "tests/text/reading.h"
 
 static void append_bound(bwi_string *text, int64_t bound, const char *after)

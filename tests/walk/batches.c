@@ -1,7 +1,7 @@
 /* One counter for many queries: from several threads, with little memory, and cancelled. */
 #include <pthread.h>
 
-#include "core/random.h"
+#include "base/random.h"
 #include "tests/walk/puzzle.h"
 
 enum { THREADS = 3, QUERIES = 700, LONGEST = 140, WIDTH = 4, HEIGHT = 5, SQUARES = WIDTH * HEIGHT };

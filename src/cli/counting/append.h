@@ -2,8 +2,8 @@
 #ifndef BW_CLI_COUNTING_APPEND_H
 #define BW_CLI_COUNTING_APPEND_H
 
+#include "base/memory.h"
 #include "boardwalk.h"
-#include "core/memory.h"
 #include "text/span.h"
 
 enum { CLI_DECIMAL = 10, CLI_HEXADECIMAL = 16 };

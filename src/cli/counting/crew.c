@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdatomic.h>
 
+#include "base/job.h"
 #include "cli/clock.h"
-#include "kernel/parallel.h"
 
 /* Past either, a query does better with all threads, and its answer is not held in memory. */
 static const double HEAVY_SECONDS = 0.25;

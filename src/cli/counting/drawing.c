@@ -1,6 +1,6 @@
 #include "cli/counting/drawing.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 /* A horse that does not fit a word is too far off to be seen. */
 static bool is_in_sight(const bwi_value *coordinate)

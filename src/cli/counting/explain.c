@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/amount.h"
 #include "cli/counting/answer.h"
 #include "cli/counting/reading.h"
 #include "cli/json.h"
-#include "core/amount.h"
 #include "text/escape.h"
 
 static const double MOST_DIGITS_IN_FULL = 1e15;

@@ -1,6 +1,6 @@
 #include "cli/counting/queue.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 /* Enough of the cheapest rows to dwarf the start of a thread. */
 enum { FULL_BYTES = 1 << 20 };

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "count/answer.h"
+#include "api/answer.h"
 
 /* Digits kept at each end of a shortened answer, which then fits 80 columns. */
 enum { END_DIGITS = 28, LENGTH_SIZE = 40 };

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 static const double FULL_HEAD = 1e14; /* the least head of 15 digits */
 enum { WHOLE_DIGITS = 24, END_DIGITS = 8 };

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/amount.h"
+#include "base/memory.h"
 #include "cli/report.h"
-#include "core/amount.h"
-#include "core/memory.h"
 
 const picture_mark_look PICTURE_MARK_LOOKS[PICTURE_MARKS] = {
     [PICTURE_BLOCKED] = {"#", "blocked", "33", "#8a8a8a"},

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "cli/picture/grid.h"
 #include "cli/picture/scale.h"
 #include "cli/picture/svg.h"
 #include "cli/report.h"
-#include "core/memory.h"
 
 enum {
     MOST_TILES = 160, /* along a side */

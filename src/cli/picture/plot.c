@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "cli/picture/scale.h"
 #include "cli/picture/svg.h"
-#include "core/memory.h"
 
 enum {
     PLOT_WIDTH = 640,

@@ -6,9 +6,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "cli/picture/grid.h"
 #include "cli/report.h"
-#include "core/memory.h"
 
 enum { GAP = 2 }; /* spaces before each column */
 

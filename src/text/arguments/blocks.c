@@ -1,5 +1,5 @@
 /* Blocked squares from files: a map, or a list of one square or rectangle a line. */
-#include "core/limits.h"
+#include "base/cost.h"
 #include "text/arguments/stages.h"
 #include "text/bounds.h"
 #include "text/files.h"
@@ -14,7 +14,7 @@ enum { COPIES_OF_RECTANGLES = 4 };
 static bw_status admit_rectangles(uint64_t count, bw_context *context)
 {
     const bwi_cost cost = {0, (double)count * sizeof(bw_rectangle) * COPIES_OF_RECTANGLES};
-    return bwi_admit(context, cost, "keeping the blocked squares", "use fewer of them");
+    return bwi_admit(context, cost, "keeping the blocked squares");
 }
 
 static bool are_equal_rows(const bwi_map *map, int64_t y, int64_t other)

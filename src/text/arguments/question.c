@@ -1,4 +1,4 @@
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/arguments/pairs.h"
 #include "text/arguments/stages.h"
 #include "text/input/tokens.h"

@@ -1,6 +1,6 @@
 #include "text/request.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/arguments/stages.h"
 
 enum { DEFAULT_PRECISION = 30 };

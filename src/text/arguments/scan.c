@@ -1,6 +1,6 @@
 #include "text/arguments/stages.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/input/tokens.h"
 
 typedef struct {

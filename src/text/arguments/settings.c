@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/arguments/stages.h"
 #include "text/bounds.h"
 #include "text/expression.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/files.h"
 
 /* At most one of each row may be given. */

@@ -1,6 +1,6 @@
 #include "text/input/fold.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 /* In order. */
 static const struct {

@@ -1,6 +1,6 @@
 #include "text/input/label.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/input/fold.h"
 
 #define ORNAMENTS BWI_SPACES "#*_=-/[]()<>"

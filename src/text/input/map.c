@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/bounds.h"
 #include "text/input/fold.h"
 

@@ -1,7 +1,7 @@
 /* Finds the data among what was pasted with it: labels, code fences, outputs and explanations. */
 #include "text/reader.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/input/fold.h"
 #include "text/input/label.h"
 #include "text/input/state.h"

@@ -1,6 +1,6 @@
 /* What one line is: numbers in order, pairs such as x=7, a row under a header, a header, or a
  * title. */
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/bounds.h"
 #include "text/input/label.h"
 #include "text/input/state.h"

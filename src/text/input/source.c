@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/files.h"
 
 /* The mark of UTF-32LE starts with that of UTF-16LE, so it comes first. */

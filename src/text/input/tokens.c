@@ -1,6 +1,6 @@
 #include "text/input/tokens.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "text/bounds.h"
 #include "text/input/fold.h"
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "core/context.h"
+#include "base/context.h"
 #include "text/span.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

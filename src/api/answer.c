@@ -1,0 +1,85 @@
+#include "api/answer.h"
+
+#include <string.h>
+
+#include "arith/digits.h"
+#include "base/context.h"
+#include "base/memory.h"
+
+enum { ZEROS_AT_ONCE = 256, INFINITE_VALUE = -1, UNCONVERTED_VALUE = -2 };
+
+void bwi_answer_init(bw_answer *answer)
+{
+    *answer = (bw_answer){.is_infinite = false};
+    bwi_number_init(&answer->number);
+}
+
+void bwi_answer_clear(bw_answer *answer)
+{
+    bwi_number_clear(&answer->number);
+}
+
+void bwi_answer_swap(bw_answer *a, bw_answer *b)
+{
+    const bw_answer held = *a;
+    *a = *b;
+    *b = held;
+}
+
+bw_answer *bw_answer_new(void)
+{
+    bw_answer *answer = bwi_new(1, sizeof *answer);
+    bwi_answer_init(answer);
+    return answer;
+}
+
+void bw_answer_free(bw_answer *answer)
+{
+    if (answer != NULL)
+        bwi_answer_clear(answer);
+    bwi_free(answer);
+}
+
+bool bw_answer_is_infinite(const bw_answer *answer)
+{
+    return answer->is_infinite;
+}
+
+bw_status bwi_answer_get_mpz(mpz_t value, const bw_answer *answer, bw_context *context)
+{
+    if (!answer->is_infinite)
+        return bwi_number_get_mpz(value, &answer->number, context);
+    mpz_set_si(value, INFINITE_VALUE);
+    return BW_OK;
+}
+
+void bw_answer_get_mpz(mpz_t value, const bw_answer *answer)
+{
+    bw_context context = {.threads = 1};
+    if (bwi_answer_get_mpz(value, answer, &context) != BW_OK &&
+        bwi_number_get_mpz_by_text(value, &answer->number, &context) != BW_OK)
+        mpz_set_si(value, UNCONVERTED_VALUE);
+}
+
+static bw_status write_zeros_in_front(const bw_answer *answer, bw_sink_fn sink, void *data,
+                                      bw_context *context)
+{
+    char zeros[ZEROS_AT_ONCE];
+    memset(zeros, '0', sizeof zeros);
+    for (uint64_t left = answer->width - bwi_digit_count(answer->number.binary); left > 0;) {
+        const size_t piece = left < sizeof zeros ? left : sizeof zeros;
+        BWI_TRY(bwi_write_text(zeros, piece, sink, data, context));
+        left -= piece;
+    }
+    return BW_OK;
+}
+
+bw_status bw_answer_write(const bw_answer *answer, bw_sink_fn sink, void *data, bw_context *context)
+{
+    static const char INFINITE[] = "inf";
+    if (answer->is_infinite)
+        return bwi_write_text(INFINITE, strlen(INFINITE), sink, data, context);
+    if (answer->width > 0)
+        BWI_TRY(write_zeros_in_front(answer, sink, data, context));
+    return bwi_number_write(&answer->number, sink, data, context);
+}

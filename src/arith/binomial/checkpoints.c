@@ -1,0 +1,199 @@
+/* Factorials modulo a large prime p in about square-root time, by shifting the samples of a
+ * polynomial. Let f_s(x) = (s x + 1) (s x + 2) ... (s x + s - 1), which s samples determine. Then
+ *     f_2s(x) = f_s(2x) s (2x + 1) f_s(2x + 1),
+ * so s doubles at the price of extending the samples fourfold. At the final spacing they give the
+ * factorial of each of its multiples, and any other is a short product away from one of those.
+ * Wilson's theorem gives the factorials past p / 2 from those before. */
+#include <math.h>
+
+#include <gmp.h>
+
+#include <flint/nmod_poly.h>
+
+#include "arith/binomial/watch.h"
+#include "arith/binomial/word_table.h"
+#include "base/job.h"
+#include "base/memory.h"
+
+enum { SHORTEST_PIECE = 1 << 12 };
+
+typedef struct {
+    uint64_t spacing, count;
+    ulong *factorials; /* of 0, spacing, 2 spacing, ... */
+} checkpoints;
+
+/* Lagrange's formula at the points 0 to s - 1: f(x) = x! / (x - s)! times the sum of
+ * weights[i] / (x - i), which for consecutive x is the middle of one product of polynomials. */
+typedef struct {
+    const bwi_word_table *table;
+    ulong *samples, *weights;
+    uint64_t known, wanted, piece;
+    bwi_watch watch;
+} extension;
+
+static uint64_t falling(const bwi_word_table *table, uint64_t high, uint64_t low)
+{
+    return bwi_word_mul(bwi_word_table_entry(table, table->products, high),
+                        bwi_word_table_entry(table, table->inverses, low), &table->modulus);
+}
+
+static void extend_piece(void *data, size_t index, uint32_t worker)
+{
+    extension *job = data;
+    const uint64_t s = job->known;
+    const uint64_t first = s + index * job->piece;
+    if (!bwi_watch_starts_task(&job->watch, first, job->wanted, worker))
+        return;
+    const uint64_t count = job->wanted - first < job->piece ? job->wanted - first : job->piece;
+    const uint64_t length = count + s - 1;
+    ulong *reciprocals = bwi_new(2 * length + s, sizeof *reciprocals);
+    ulong *sums = reciprocals + length;
+    for (uint64_t i = 0; i < length; i++)
+        reciprocals[i] = falling(job->table, first - s + i, first - s + i + 1);
+    _nmod_poly_mul(sums, reciprocals, (slong)length, job->weights, (slong)s,
+                   job->table->modulus.mod);
+    for (uint64_t i = 0; i < count; i++)
+        job->samples[first + i] = bwi_word_mul(
+            sums[s - 1 + i], falling(job->table, first + i, first + i - s), &job->table->modulus);
+    bwi_free(reciprocals);
+}
+
+static double sample_seconds(const bwi_word_modulus *modulus)
+{
+    return BWI_SAMPLE_BIT_SECONDS * (double)FLINT_BIT_COUNT(modulus->mod.n);
+}
+
+static void extend(extension *job, uint64_t known, uint64_t wanted)
+{
+    if (wanted <= known)
+        return;
+    const bwi_word_table *table = job->table;
+    for (uint64_t i = 0; i < known; i++) {
+        const uint64_t weight = bwi_word_mul(
+            job->samples[i], bwi_word_table_quotient(table, 0, i, known - 1 - i), &table->modulus);
+        job->weights[i] = (known - 1 - i) % 2 == 0 ? weight : nmod_neg(weight, table->modulus.mod);
+    }
+    const uint32_t threads =
+        bwi_threads_worth(job->watch.context, (double)wanted * sample_seconds(&table->modulus));
+    const uint64_t missing = wanted - known;
+    const uint64_t share = (missing + threads - 1) / threads;
+    /* A piece shorter than s costs as much as one of s, and a much longer one gains nothing. */
+    job->piece = FLINT_MIN(FLINT_MAX(share, known), FLINT_MAX(4 * known, SHORTEST_PIECE));
+    job->known = known;
+    job->wanted = wanted;
+    bwi_parallel_for(threads, (missing + job->piece - 1) / job->piece, extend_piece, job);
+}
+
+static uint64_t reach(const bwi_prime_power *q, bwi_demand demand)
+{
+    return FLINT_MIN(demand.limit, q->prime_word / 2);
+}
+
+/* In all, the doublings make about 3 s samples and the last extension reach / s. */
+static double build_seconds(const bwi_prime_power *q, bwi_demand demand, uint64_t spacing)
+{
+    return ((double)reach(q, demand) / (double)spacing + 3 * (double)spacing) *
+           sample_seconds(&q->word);
+}
+
+static double gap_seconds(uint64_t spacing)
+{
+    return (double)spacing / 4 * BWI_GAP_FACTOR_SECONDS;
+}
+
+/* A power of two whose square is at most the reach. So all samples lie below p. */
+static uint64_t best_spacing(const bwi_prime_power *q, bwi_demand demand)
+{
+    uint64_t s = 1;
+    while (4 * s * s <= reach(q, demand) &&
+           build_seconds(q, demand, 2 * s) + demand.calls * gap_seconds(2 * s) <
+               build_seconds(q, demand, s) + demand.calls * gap_seconds(s))
+        s *= 2;
+    return s;
+}
+
+static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
+{
+    if (q->exponent > 1 || !bwi_power_is_word(q) || reach(q, demand) > BWI_MAX_CHECKPOINT_FACTORIAL)
+        return (bwi_cost){INFINITY, 0};
+    const uint64_t spacing = best_spacing(q, demand);
+    const double count = (double)reach(q, demand) / (double)spacing + 1;
+    const double at_once = fmin(count, 4.0 * (double)spacing * threads);
+    return (bwi_cost){build_seconds(q, demand, spacing) / fmin(threads, 2),
+                      4 * count * sizeof(ulong) + at_once * BWI_SAMPLE_BYTES};
+}
+
+static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
+{
+    return BWI_MPZ_CALL_SECONDS + gap_seconds(best_spacing(q, demand));
+}
+
+static void sample(extension *job, uint64_t spacing, uint64_t count)
+{
+    const bwi_word_modulus *modulus = &job->table->modulus;
+    ulong *f = job->samples;
+    f[0] = 1;
+    for (uint64_t s = 1; s < spacing; s *= 2) {
+        extend(job, s, 4 * s);
+        for (uint64_t x = 0; x < 2 * s; x++)
+            f[x] = bwi_word_mul(bwi_word_mul(f[2 * x], f[2 * x + 1], modulus), s * (2 * x + 1),
+                                modulus);
+    }
+    extend(job, spacing, count);
+}
+
+static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand,
+                       bw_context *context)
+{
+    const uint64_t spacing = best_spacing(q, demand);
+    const uint64_t count = reach(q, demand) / spacing + 1;
+    const uint64_t room = FLINT_MAX(count, 2 * spacing);
+    checkpoints *made = bwi_new(1, sizeof *made);
+    *made = (checkpoints){spacing, count, bwi_new(room + 1, sizeof(ulong))};
+    *built = made;
+    bwi_word_table table;
+    extension job = {.table = &table,
+                     .samples = made->factorials + 1,
+                     .weights = bwi_new(spacing, sizeof(ulong)),
+                     .watch = {.context = context, .phase = "factorials"}};
+    const bw_status status = bwi_word_table_init(&table, q, room - 1, context);
+    if (status == BW_OK)
+        sample(&job, spacing, count - 1);
+    ulong *factorials = made->factorials;
+    factorials[0] = 1;
+    for (uint64_t i = 1; i < count; i++)
+        factorials[i] = bwi_word_mul(bwi_word_mul(factorials[i], i * spacing, &q->word),
+                                     factorials[i - 1], &q->word);
+    bwi_word_table_clear(&table);
+    bwi_free(job.weights);
+    return status == BW_OK ? bwi_watch_status(&job.watch) : status;
+}
+
+static void release(void *built)
+{
+    checkpoints *made = built;
+    bwi_free(made->factorials);
+    bwi_free(made);
+}
+
+static uint64_t factorial(const checkpoints *made, const bwi_word_modulus *modulus, uint64_t n)
+{
+    const uint64_t p = modulus->mod.n;
+    if (n > p / 2) { /* n! (p - 1 - n)! = (-1)^(n + 1) */
+        const uint64_t inverse = nmod_inv(factorial(made, modulus, p - 1 - n), modulus->mod);
+        return n % 2 == 1 ? inverse : p - inverse;
+    }
+    const uint64_t nearest = FLINT_MIN((n + made->spacing / 2) / made->spacing, made->count - 1);
+    const uint64_t known = nearest * made->spacing;
+    const uint64_t gap = known <= n
+                             ? bwi_word_range_product(known, n, modulus)
+                             : nmod_inv(bwi_word_range_product(n, known, modulus), modulus->mod);
+    return bwi_word_mul(made->factorials[nearest], gap, modulus);
+}
+
+static void get(mpz_t product, const void *built, const bwi_prime_power *q, uint64_t n)
+{
+    mpz_set_ui(product, factorial(built, &q->word, n));
+}
+
+const bwi_factorial_method BWI_CHECKPOINTS = {build_cost, call_seconds, build, release, get};

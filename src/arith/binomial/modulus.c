@@ -1,0 +1,187 @@
+#include "arith/binomial/modulus.h"
+
+#include <math.h>
+
+#include "arith/binomial/integer.h"
+#include "arith/binomial/tuning.h"
+#include "base/memory.h"
+
+static const bwi_factorial_method *const METHODS[BWI_FACTORIAL_KINDS] = {
+    &BWI_WORD_TABLE, &BWI_WIDE_TABLE, &BWI_CHECKPOINTS, &BWI_BLOCK_POLYNOMIALS};
+
+static const double NANOSECOND = 1e-9;
+
+static uint64_t saturated_word(const mpz_t value)
+{
+    return mpz_fits_ulong_p(value) ? mpz_get_ui(value) : UINT64_MAX;
+}
+
+static void init_part(bwi_modulus_part *part, const fmpz_t prime, uint64_t exponent,
+                      const mpz_t whole)
+{
+    bwi_prime_power *q = &part->q;
+    mpz_inits(q->prime, q->power, part->idempotent, NULL);
+    fmpz_get_mpz(q->prime, prime);
+    mpz_pow_ui(q->power, q->prime, exponent);
+    q->exponent = exponent;
+    q->prime_word = saturated_word(q->prime);
+    q->power_word = saturated_word(q->power);
+    q->word = bwi_word_modulus_of(q->power_word);
+    q->period_negates = q->prime_word != 2 || exponent == 2;
+    mpz_t others;
+    mpz_init(others);
+    mpz_divexact(others, whole, q->power);
+    mpz_invert(part->idempotent, others, q->power);
+    mpz_mul(part->idempotent, part->idempotent, others);
+    mpz_clear(others);
+}
+
+bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_effort effort,
+                          bw_context *context)
+{
+    fmpz_t number;
+    fmpz_init(number);
+    fmpz_set_mpz(number, value);
+    bwi_factors factors;
+    bwi_factors_init(&factors);
+    const bw_status status = bwi_factors_multiply(&factors, number, effort, context);
+    if (status == BW_OK) {
+        bwi_modulus *made = bwi_new(1, sizeof *made);
+        mpz_init_set(made->value, value);
+        mpz_init(made->unsplit);
+        fmpz_get_mpz(made->unsplit, factors.cofactor);
+        made->part_count = (size_t)factors.primes->num;
+        made->parts = bwi_new(made->part_count, sizeof *made->parts);
+        for (size_t i = 0; i < made->part_count; i++)
+            init_part(&made->parts[i], factors.primes->p + i, factors.primes->exp[i], value);
+        (void)pthread_mutex_init(&made->building, NULL);
+        *modulus = made;
+    }
+    bwi_factors_clear(&factors);
+    fmpz_clear(number);
+    return status;
+}
+
+static void free_units(bwi_p_free_factorials *units)
+{
+    while (units != NULL) {
+        bwi_p_free_factorials *outgrown = units->outgrown;
+        units->method->release(units->built);
+        bwi_free(units);
+        units = outgrown;
+    }
+}
+
+void bwi_modulus_free(bwi_modulus *modulus)
+{
+    if (modulus == NULL)
+        return;
+    for (size_t i = 0; i < modulus->part_count; i++) {
+        bwi_modulus_part *part = &modulus->parts[i];
+        for (size_t kind = 0; kind < BWI_FACTORIAL_KINDS; kind++)
+            free_units(atomic_load(&part->units[kind]));
+        mpz_clears(part->q.prime, part->q.power, part->idempotent, NULL);
+    }
+    (void)pthread_mutex_destroy(&modulus->building);
+    mpz_clears(modulus->value, modulus->unsplit, NULL);
+    bwi_free(modulus->parts);
+    bwi_free(modulus);
+}
+
+void bwi_modulus_spend(bwi_modulus *modulus, double seconds)
+{
+    atomic_fetch_add(&modulus->spent_nanoseconds, (uint64_t)(fmin(seconds, 1) / NANOSECOND));
+}
+
+static uint64_t limit_for(const bwi_prime_power *q, uint64_t largest)
+{
+    return largest < q->power_word ? largest : q->power_word - 1;
+}
+
+/* A factorial takes one U for each of its argument's digits. */
+static double digits_of(const bwi_prime_power *q, uint64_t largest)
+{
+    return largest < q->prime_word ? 1
+                                   : 1 + floor(log((double)largest) / log((double)q->prime_word));
+}
+
+/* A small table at least doubles, so that growing queries rebuild it seldom. */
+static bwi_demand demand_for(bwi_modulus_part *part, bwi_factorial_kind kind,
+                             bwi_factorial_need need)
+{
+    const bwi_p_free_factorials *held = atomic_load(&part->units[kind]);
+    bwi_demand demand = {limit_for(&part->q, need.largest),
+                         need.count * digits_of(&part->q, need.largest)};
+    if (held == NULL || held->limit < demand.limit / 2)
+        return demand;
+    const bwi_demand doubled = {
+        limit_for(&part->q, held->limit > UINT64_MAX / 4 ? UINT64_MAX : 2 * held->limit + 1),
+        demand.calls};
+    const bwi_cost cost = METHODS[kind]->build_cost(&part->q, doubled, 1);
+    return isfinite(cost.seconds) && cost.bytes <= BWI_EARNED_TABLE_BYTES ? doubled : demand;
+}
+
+const bwi_p_free_factorials *bwi_factorials_ready(bwi_modulus_part *part, bwi_factorial_kind kind,
+                                                  bwi_factorial_need need)
+{
+    const bwi_p_free_factorials *held = atomic_load(&part->units[kind]);
+    return held != NULL && held->limit >= limit_for(&part->q, need.largest) ? held : NULL;
+}
+
+bwi_cost bwi_factorials_build_cost(bwi_modulus *modulus, bwi_modulus_part *part,
+                                   bwi_factorial_kind kind, bwi_factorial_need need,
+                                   uint32_t threads)
+{
+    if (bwi_factorials_ready(part, kind, need) != NULL)
+        return (bwi_cost){0, 0};
+    bwi_cost cost = METHODS[kind]->build_cost(&part->q, demand_for(part, kind, need), threads);
+    const double spent = (double)atomic_load(&modulus->spent_nanoseconds) * NANOSECOND;
+    if (cost.bytes <= BWI_EARNED_TABLE_BYTES)
+        cost.seconds = fmax(0, cost.seconds - spent / (double)modulus->part_count);
+    return cost;
+}
+
+double bwi_factorials_use_seconds(bwi_modulus_part *part, bwi_factorial_kind kind,
+                                  bwi_factorial_need need)
+{
+    const bwi_p_free_factorials *held = bwi_factorials_ready(part, kind, need);
+    const bwi_demand demand = demand_for(part, kind, need);
+    const double call =
+        held != NULL ? held->call_seconds : METHODS[kind]->call_seconds(&part->q, demand);
+    const double product = bwi_mul_mod_seconds((double)mpz_sizeinbase(part->q.power, 2));
+    return demand.calls * (call + product) + need.count * BWI_PRODUCTS_PER_FACTORIAL * product;
+}
+
+static bw_status grow(bwi_modulus_part *part, bwi_factorial_kind kind, bwi_factorial_need need,
+                      bw_context *context)
+{
+    const bwi_factorial_method *method = METHODS[kind];
+    const bwi_demand demand = demand_for(part, kind, need);
+    bwi_p_free_factorials units = {.method = method,
+                                   .q = &part->q,
+                                   .limit = demand.limit,
+                                   .call_seconds = method->call_seconds(&part->q, demand),
+                                   .outgrown = atomic_load(&part->units[kind])};
+    const bw_status status = method->build(&units.built, &part->q, demand, context);
+    if (status == BW_OK)
+        atomic_store(&part->units[kind], bwi_duplicate(&units, 1, sizeof units));
+    else
+        method->release(units.built);
+    return status;
+}
+
+bw_status bwi_factorials_get(const bwi_p_free_factorials **units, bwi_modulus *modulus,
+                             bwi_modulus_part *part, bwi_factorial_kind kind,
+                             bwi_factorial_need need, bw_context *context)
+{
+    bw_status status = BW_OK;
+    if (bwi_factorials_ready(part, kind, need) == NULL) {
+        (void)pthread_mutex_lock(&modulus->building);
+        if (bwi_factorials_ready(part, kind, need) == NULL)
+            status = grow(part, kind, need, context);
+        atomic_store(&modulus->spent_nanoseconds, 0);
+        (void)pthread_mutex_unlock(&modulus->building);
+    }
+    *units = atomic_load(&part->units[kind]);
+    return status;
+}

@@ -1,0 +1,83 @@
+/* A modulus split into prime powers, with the factorials built so far for each. Any number of
+ * threads may use one at once. */
+#ifndef BW_ARITH_BINOMIAL_MODULUS_H
+#define BW_ARITH_BINOMIAL_MODULUS_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "arith/binomial/prime_power.h"
+#include "arith/factor.h"
+
+typedef enum {
+    BWI_BY_WORD_TABLE,
+    BWI_BY_WIDE_TABLE,
+    BWI_BY_CHECKPOINTS,
+    BWI_BY_BLOCK_POLYNOMIALS,
+    BWI_FACTORIAL_KINDS
+} bwi_factorial_kind;
+
+/* What a method built. One that is outgrown is kept, since another thread may still be reading. */
+typedef struct bwi_p_free_factorials {
+    const bwi_factorial_method *method;
+    const bwi_prime_power *q;
+    uint64_t limit;
+    double call_seconds;
+    void *built;
+    struct bwi_p_free_factorials *outgrown;
+} bwi_p_free_factorials;
+
+typedef struct {
+    bwi_prime_power q;
+    mpz_t idempotent; /* 1 modulo this part and 0 modulo the others */
+    _Atomic(bwi_p_free_factorials *) units[BWI_FACTORIAL_KINDS];
+} bwi_modulus_part;
+
+typedef struct {
+    mpz_t value;
+    mpz_t unsplit; /* the factor that bounded work could not split, or 1 */
+    size_t part_count;
+    bwi_modulus_part *parts;
+    pthread_mutex_t building;
+    _Atomic uint64_t spent_nanoseconds;
+} bwi_modulus;
+
+/* For a value of at least 1. Fails only if cancelled. */
+bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_effort effort,
+                          bw_context *context);
+void bwi_modulus_free(bwi_modulus *modulus);
+
+/* Records time that a larger table might have saved. A table is taken to cost that much less, so a
+ * batch builds it once it has lost as much as the table takes, and a lone query does not. */
+void bwi_modulus_spend(bwi_modulus *modulus, double seconds);
+
+/* `count` factorials are wanted, of arguments up to `largest`. */
+typedef struct {
+    uint64_t largest;
+    double count;
+} bwi_factorial_need;
+
+/* What is built already and serves the need, or NULL. */
+const bwi_p_free_factorials *bwi_factorials_ready(bwi_modulus_part *part, bwi_factorial_kind kind,
+                                                  bwi_factorial_need need);
+/* The cost of what bwi_factorials_get would build, and of the factorials themselves. */
+bwi_cost bwi_factorials_build_cost(bwi_modulus *modulus, bwi_modulus_part *part,
+                                   bwi_factorial_kind kind, bwi_factorial_need need,
+                                   uint32_t threads);
+double bwi_factorials_use_seconds(bwi_modulus_part *part, bwi_factorial_kind kind,
+                                  bwi_factorial_need need);
+/* The units live as long as the modulus. This admits no cost. */
+bw_status bwi_factorials_get(const bwi_p_free_factorials **units, bwi_modulus *modulus,
+                             bwi_modulus_part *part, bwi_factorial_kind kind,
+                             bwi_factorial_need need, bw_context *context);
+
+/* Multiplies `residue` by n! without its factors p. */
+void bwi_factorials_mul_factorial(mpz_t residue, const bwi_p_free_factorials *units, uint64_t n);
+/* Sets `residue` to p^valuation times itself, over `divisor`, a unit that is overwritten. */
+void bwi_factorials_finish(mpz_t residue, mpz_t divisor, uint64_t valuation,
+                           const bwi_p_free_factorials *units);
+/* (i + j + k)! / (i! j! k!). */
+void bwi_factorials_multinomial(mpz_t residue, const bwi_p_free_factorials *units, uint64_t i,
+                                uint64_t j, uint64_t k);
+
+#endif

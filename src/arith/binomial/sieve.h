@@ -1,0 +1,25 @@
+/* The sieve of Eratosthenes, a segment at a time. */
+#ifndef BW_ARITH_BINOMIAL_SIEVE_H
+#define BW_ARITH_BINOMIAL_SIEVE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* All zeros is the empty list. */
+typedef struct {
+    uint64_t *words;
+    size_t count, capacity;
+} bwi_words;
+
+void bwi_words_append(bwi_words *list, const uint64_t *words, size_t count);
+
+/* A length of segment that suits a sieve up to `limit`. */
+uint64_t bwi_sieve_span(uint64_t limit);
+
+/* Appends the primes above `low` up to `high`. `known` lists those up to the root of `high`. */
+void bwi_sieve_segment(bwi_words *primes, uint64_t low, uint64_t high, const bwi_words *known);
+
+/* The primes up to `limit`, in order. Free their words with bwi_free. */
+bwi_words bwi_primes_up_to(uint64_t limit);
+
+#endif

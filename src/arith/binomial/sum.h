@@ -1,0 +1,65 @@
+/* Sums of products of binomials, held unevaluated. Neighbouring binomials differ by small ratios,
+ * so terms that differ only by such neighbours merge into one, and few large factorials remain. */
+#ifndef BW_ARITH_BINOMIAL_SUM_H
+#define BW_ARITH_BINOMIAL_SUM_H
+
+#include "arith/binomial/modulus.h"
+#include "arith/number.h"
+
+enum { BWI_MAX_QUOTIENTS = 6, BWI_MAX_TERMS = 32 };
+
+/* top! / (low! high!), where low <= high <= top, and low + high passes top by at most
+ * BWI_MAX_DEFICIT. */
+typedef struct {
+    uint64_t top, low, high;
+} bwi_quotient;
+
+/* The coefficient, which is not 0, times the quotients. The whole is an integer. */
+typedef struct {
+    mpz_t coefficient;
+    size_t count;
+    bwi_quotient quotients[BWI_MAX_QUOTIENTS];
+} bwi_term;
+
+/* All zeros is the number 0. */
+typedef struct {
+    bwi_term *terms;
+    size_t count, capacity;
+    bool overflowed; /* it would pass the bounds above, and means nothing */
+} bwi_binomial_sum;
+
+void bwi_binomial_sum_clear(bwi_binomial_sum *form);
+/* `form` holds no terms yet. */
+void bwi_binomial_sum_set_one(bwi_binomial_sum *form);
+/* Adds sign (i + j)! / (i! j!) times another form. */
+void bwi_binomial_sum_add_multiple(bwi_binomial_sum *sum, const bwi_binomial_sum *form, int sign,
+                                   uint64_t i, uint64_t j);
+
+/* About the binary logarithm of a term's quotients. */
+double bwi_term_bits(const bwi_term *term);
+/* The factorials in the form. */
+bwi_factorial_need bwi_binomial_sum_need(const bwi_binomial_sum *form);
+
+/* None of the calls below admits its cost. */
+
+/* The value, which is not negative, from its terms' prime factors. `value` is fresh. */
+bw_status bwi_binomial_sum_exact(bwi_number *value, const bwi_binomial_sum *form,
+                                 bw_context *context);
+bwi_cost bwi_binomial_sum_exact_cost(const bwi_binomial_sum *form, uint32_t threads);
+
+/* The value modulo anything, likewise. */
+bw_status bwi_binomial_sum_residue(mpz_t residue, const bwi_binomial_sum *form, const mpz_t modulus,
+                                   bw_context *context);
+bwi_cost bwi_binomial_sum_residue_cost(const bwi_binomial_sum *form, const mpz_t modulus,
+                                       uint32_t threads);
+
+/* The least exponent of a prime in any term, for a form that has one. It is the value's own
+ * exponent if no other term *ties. */
+uint64_t bwi_binomial_sum_least_valuation(bool *ties, const bwi_binomial_sum *form,
+                                          const mpz_t prime);
+/* The value over p^shift modulo the units' prime power, for a shift of at most that exponent. */
+bw_status bwi_binomial_sum_by_factorials(mpz_t residue, const bwi_binomial_sum *form,
+                                         uint64_t shift, const bwi_p_free_factorials *units,
+                                         bw_context *context);
+
+#endif

@@ -1,0 +1,174 @@
+/* The table is filled in blocks. Their products come first, so that each block can then start from
+ * its own first product and last inverse, on any thread. */
+#include "arith/binomial/word_table.h"
+
+#include <math.h>
+
+#include "arith/binomial/watch.h"
+#include "base/job.h"
+#include "base/memory.h"
+
+enum { BLOCK_LENGTH = 1 << 16 };
+
+typedef struct {
+    bwi_word_table *table;
+    uint64_t prime, limit;
+    size_t block_count;
+    uint64_t *before; /* U where each block begins, and at the limit */
+    bwi_watch watch;
+} filling;
+
+static void store(const bwi_word_modulus *modulus, void *entries, uint64_t n, uint64_t value)
+{
+    if (modulus->reciprocal != 0)
+        ((uint32_t *)entries)[n] = (uint32_t)value;
+    else
+        ((uint64_t *)entries)[n] = value;
+}
+
+/* Block b holds the arguments above b BLOCK_LENGTH, up to this. */
+static uint64_t block_end(const filling *job, size_t block)
+{
+    return block + 1 == job->block_count ? job->limit : (block + 1) * BLOCK_LENGTH;
+}
+
+static void multiply_block(void *data, size_t block, uint32_t worker)
+{
+    filling *job = data;
+    if (!bwi_watch_starts_task(&job->watch, block, 2 * job->block_count, worker))
+        return;
+    const bwi_word_modulus modulus = job->table->modulus;
+    const uint64_t high = block_end(job, block);
+    uint64_t product = 1;
+    for (uint64_t low = block * BLOCK_LENGTH; low < high;) {
+        const uint64_t room = job->prime - 1 - low % job->prime; /* before the next multiple */
+        const uint64_t stop = high - low < room ? high : low + room;
+        product = bwi_word_mul(product, bwi_word_range_product(low, stop, &modulus), &modulus);
+        low = stop + 1;
+    }
+    job->before[block + 1] = product;
+}
+
+/* The products rise through the block while the inverses fall: two chains that overlap. */
+static void fill_block(void *data, size_t block, uint32_t worker)
+{
+    filling *job = data;
+    if (!bwi_watch_starts_task(&job->watch, job->block_count + block, 2 * job->block_count, worker))
+        return;
+    const bwi_word_table table = *job->table;
+    const uint64_t prime = job->prime;
+    const uint64_t low = block * BLOCK_LENGTH;
+    const uint64_t high = block_end(job, block);
+    uint64_t product = job->before[block];
+    uint64_t inverse = nmod_inv(job->before[block + 1], table.modulus.mod);
+    uint64_t multiple_above = low - low % prime + prime;
+    uint64_t multiple_below = high - high % prime;
+    for (uint64_t up = low + 1, down = high; up <= high; up++, down--) {
+        if (up == multiple_above)
+            multiple_above += prime;
+        else
+            product = bwi_word_mul(product, up, &table.modulus);
+        store(&table.modulus, table.products, up, product);
+        store(&table.modulus, table.inverses, down, inverse);
+        if (down == multiple_below)
+            multiple_below -= prime;
+        else
+            inverse = bwi_word_mul(inverse, down, &table.modulus);
+    }
+}
+
+bw_status bwi_word_table_init(bwi_word_table *table, const bwi_prime_power *q, uint64_t limit,
+                              bw_context *context)
+{
+    const size_t bytes = (limit + 1) * bwi_word_table_entry_size(&q->word);
+    *table = (bwi_word_table){.modulus = q->word};
+    table->products = bwi_buffer_reserve(&table->memory, 2 * bytes);
+    table->inverses = (char *)table->products + bytes;
+    store(&q->word, table->products, 0, 1);
+    store(&q->word, table->inverses, 0, 1);
+    filling job = {.table = table,
+                   .prime = q->prime_word,
+                   .limit = limit,
+                   .block_count = (limit + BLOCK_LENGTH - 1) / BLOCK_LENGTH,
+                   .watch = {.context = context, .phase = "factorials"}};
+    job.before = bwi_new(job.block_count + 1, sizeof *job.before);
+    job.before[0] = 1;
+    const uint32_t threads = bwi_threads_worth(context, (double)limit * BWI_TABLE_ENTRY_SECONDS);
+    bwi_parallel_for(threads, job.block_count, multiply_block, &job);
+    for (size_t block = 0; block < job.block_count; block++)
+        job.before[block + 1] = bwi_word_mul(job.before[block], job.before[block + 1], &q->word);
+    bwi_parallel_for(threads, job.block_count, fill_block, &job);
+    bwi_free(job.before);
+    return bwi_watch_status(&job.watch);
+}
+
+void bwi_word_table_clear(bwi_word_table *table)
+{
+    bwi_buffer_clear(&table->memory);
+}
+
+/* Lucas's theorem in its form for prime powers. By Kummer's, the exponent of p is the number of
+ * carries when i and j are added in base p. */
+uint64_t bwi_word_binomial(const bwi_word_table *table, const bwi_prime_power *q, uint64_t i,
+                           uint64_t j)
+{
+    const uint64_t p = q->prime_word;
+    const uint64_t power = q->power_word;
+    uint64_t n = i + j;
+    uint64_t value = 1;
+    uint64_t carries = 0;
+    uint64_t periods = 0;
+    while (n >= p) {
+        const uint64_t level = bwi_word_table_quotient(table, n % power, i % power, j % power);
+        value = bwi_word_mul(value, level, &q->word);
+        periods += n / power - i / power - j / power;
+        n /= p;
+        i /= p;
+        j /= p;
+        carries += n - i - j;
+        if (carries >= q->exponent)
+            return 0;
+    }
+    value = bwi_word_mul(value, bwi_word_table_quotient(table, n, i, j), &q->word);
+    for (; carries > 0; carries--)
+        value = bwi_word_mul(value, p, &q->word);
+    return q->period_negates && periods % 2 == 1 ? nmod_neg(value, q->word.mod) : value;
+}
+
+static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
+{
+    if (!bwi_power_is_word(q))
+        return (bwi_cost){INFINITY, 0};
+    const double entries = (double)demand.limit + 1;
+    const double size = (double)bwi_word_table_entry_size(&q->word);
+    return (bwi_cost){entries * BWI_TABLE_ENTRY_SECONDS * size / sizeof(uint32_t) / threads,
+                      bwi_buffer_peak(2 * entries * size)};
+}
+
+static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
+{
+    (void)q, (void)demand;
+    return BWI_MPZ_CALL_SECONDS;
+}
+
+static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand,
+                       bw_context *context)
+{
+    *built = bwi_new(1, sizeof(bwi_word_table));
+    return bwi_word_table_init(*built, q, demand.limit, context);
+}
+
+static void release(void *built)
+{
+    bwi_word_table_clear(built);
+    bwi_free(built);
+}
+
+static void get(mpz_t product, const void *built, const bwi_prime_power *q, uint64_t n)
+{
+    (void)q;
+    const bwi_word_table *table = built;
+    mpz_set_ui(product, bwi_word_table_entry(table, table->products, n));
+}
+
+const bwi_factorial_method BWI_WORD_TABLE = {build_cost, call_seconds, build, release, get};

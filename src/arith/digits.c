@@ -1,0 +1,177 @@
+#include "arith/digits.h"
+
+#include <flint/fmpz.h>
+
+#include "base/context.h"
+#include "base/cost.h"
+
+/* Terms can cancel to any depth, and a count that is next to a round number is certain at none. So
+ * each try has more bits to spare than the one before, up to a limit. */
+enum { RADIX = 10, GUARD_BITS = 64, SPARE_GROWTH = 8, MOST_SPARE_BITS = 1 << 15 };
+
+uint64_t bwi_digit_count(const mpz_t value)
+{
+    const uint64_t at_most = mpz_sizeinbase(value, RADIX); /* right, or one too many */
+    if (at_most == 1)
+        return 1;
+    mpz_t least;
+    mpz_init(least);
+    mpz_ui_pow_ui(least, RADIX, at_most - 1);
+    const bool is_shorter = mpz_cmp(value, least) < 0;
+    mpz_clear(least);
+    return is_shorter ? at_most - 1 : at_most;
+}
+
+void bwi_digits_of_mpz(mpz_t digit_count, mpz_t leading, const mpz_t value, uint64_t wanted)
+{
+    const uint64_t digits = bwi_digit_count(value);
+    mpz_t dropped;
+    mpz_init(dropped);
+    mpz_ui_pow_ui(dropped, RADIX, digits > wanted ? digits - wanted : 0);
+    mpz_tdiv_q(leading, value, dropped);
+    mpz_set_ui(digit_count, digits);
+    mpz_clear(dropped);
+}
+
+/* How many digits to drop so that `wanted` or a few more are left. Needs no certainty: it is only
+ * where the caller cuts. */
+static void choose_shift(fmpz_t shift, const arb_t ball, uint64_t wanted)
+{
+    const fmpz *bits = ARF_EXPREF(arb_midref(ball));
+    const slong precision = (slong)fmpz_bits(bits) + GUARD_BITS;
+    arb_t digits;
+    arb_t log_ten;
+    arb_init(digits);
+    arb_init(log_ten);
+    arb_const_log2(digits, precision);
+    arb_const_log10(log_ten, precision);
+    arb_mul_fmpz(digits, digits, bits, precision);
+    arb_div(digits, digits, log_ten, precision);
+    arf_get_fmpz(shift, arb_midref(digits), ARF_RND_FLOOR);
+    fmpz_sub_ui(shift, shift, wanted);
+    fmpz_sub_ui(shift, shift, 1);
+    if (fmpz_sgn(shift) < 0)
+        fmpz_zero(shift);
+    arb_clear(digits);
+    arb_clear(log_ten);
+}
+
+/* Whole numbers between which floor(value / 10^shift) lies. False if the ball is too wide. */
+static bool bound_quotient(fmpz_t low, fmpz_t high, const arb_t ball, const fmpz_t shift,
+                           slong precision)
+{
+    const slong working = precision + (slong)fmpz_bits(shift) + GUARD_BITS;
+    arb_t scaled;
+    arf_t bound;
+    arb_init(scaled);
+    arf_init(bound);
+    arb_set_ui(scaled, RADIX);
+    arb_pow_fmpz(scaled, scaled, shift, working);
+    arb_div(scaled, ball, scaled, working);
+    const bool is_narrow =
+        arb_is_finite(scaled) && mag_cmp_2exp_si(arb_radref(scaled), GUARD_BITS) < 0;
+    if (is_narrow) {
+        /* With no shift, the value is itself a whole number. */
+        arb_get_lbound_arf(bound, scaled, working);
+        arf_get_fmpz(low, bound, fmpz_is_zero(shift) ? ARF_RND_CEIL : ARF_RND_FLOOR);
+        arb_get_ubound_arf(bound, scaled, working);
+        arf_get_fmpz(high, bound, ARF_RND_FLOOR);
+    }
+    arb_clear(scaled);
+    arf_clear(bound);
+    return is_narrow && fmpz_sgn(low) > 0;
+}
+
+static void digits_of_fmpz(mpz_t digit_count, mpz_t leading, const fmpz_t value, uint64_t wanted)
+{
+    fmpz_get_mpz(leading, value);
+    bwi_digits_of_mpz(digit_count, leading, leading, wanted);
+}
+
+/* The digit count never falls as a number grows, nor do the leading digits at one count. So what
+ * both bounds agree on holds for everything between them. */
+static bool digits_between(mpz_t digit_count, mpz_t leading, const fmpz_t low, const fmpz_t high,
+                           const fmpz_t shift, uint64_t wanted)
+{
+    mpz_t low_count;
+    mpz_t low_leading;
+    mpz_t high_count;
+    mpz_t high_leading;
+    mpz_inits(low_count, low_leading, high_count, high_leading, NULL);
+    digits_of_fmpz(low_count, low_leading, low, wanted);
+    digits_of_fmpz(high_count, high_leading, high, wanted);
+    const bool certain = mpz_cmp(low_count, high_count) == 0 &&
+                         mpz_cmp(low_leading, high_leading) == 0 &&
+                         (fmpz_is_zero(shift) || mpz_cmp_ui(low_count, wanted) >= 0);
+    if (certain) {
+        fmpz_get_mpz(digit_count, shift);
+        mpz_add(digit_count, digit_count, low_count);
+        mpz_swap(leading, low_leading);
+    }
+    mpz_clears(low_count, low_leading, high_count, high_leading, NULL);
+    return certain;
+}
+
+bool bwi_digits_of_ball(mpz_t digit_count, mpz_t leading, const arb_t ball, uint64_t wanted,
+                        slong precision)
+{
+    if (!arb_is_finite(ball) || !arb_is_positive(ball))
+        return false;
+    fmpz_t shift;
+    fmpz_t low;
+    fmpz_t high;
+    fmpz_init(shift);
+    fmpz_init(low);
+    fmpz_init(high);
+    choose_shift(shift, ball, wanted);
+    const bool certain = bound_quotient(low, high, ball, shift, precision) &&
+                         digits_between(digit_count, leading, low, high, shift, wanted);
+    fmpz_clear(shift);
+    fmpz_clear(low);
+    fmpz_clear(high);
+    return certain;
+}
+
+void bwi_digits_init(bwi_digits *digits, uint64_t wanted)
+{
+    *digits = (bwi_digits){.wanted = wanted};
+    mpz_inits(digits->length, digits->leading, NULL);
+}
+
+void bwi_digits_clear(bwi_digits *digits)
+{
+    mpz_clears(digits->length, digits->leading, NULL);
+}
+
+void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision)
+{
+    if (arb_contains_zero(ball) && mag_cmp_2exp_si(arb_radref(ball), -1) < 0) {
+        mpz_set_ui(digits->length, 1);
+        mpz_set_ui(digits->leading, 0);
+        digits->is_certain = true;
+    } else {
+        digits->is_certain =
+            bwi_digits_of_ball(digits->length, digits->leading, ball, digits->wanted, precision);
+    }
+}
+
+/* Past the most bits that a number can have, no method has a price that is allowed. */
+slong bwi_first_precision(uint64_t wanted, double bits)
+{
+    return (slong)fmin(fmin((double)wanted * M_LN10 / M_LN2, bits), 2 * BWI_MAX_BITS) + GUARD_BITS;
+}
+
+bw_status bwi_certify_digits(bwi_digits *digits, double bits, bwi_digits_try_fn attempt, void *data,
+                             bw_context *context)
+{
+    const slong needed = bwi_first_precision(digits->wanted, bits) - GUARD_BITS;
+    for (slong spare = GUARD_BITS; spare <= MOST_SPARE_BITS; spare *= SPARE_GROWTH) {
+        BWI_TRY(attempt(data, digits, needed + spare));
+        if (digits->is_certain)
+            return BW_OK;
+    }
+    return BWI_FAIL(context, BW_LIMIT,
+                    "the digits cannot be certified: %d more bits leave them in doubt, so the "
+                    "count is 0 or next to a round number",
+                    MOST_SPARE_BITS);
+}

@@ -1,0 +1,43 @@
+/* Decimal digits read off a ball, only when they are certain. */
+#ifndef BW_ARITH_DIGITS_H
+#define BW_ARITH_DIGITS_H
+
+#include "base/ball.h"
+#include "boardwalk.h"
+
+/* What is known of a count's decimal digits. Zero has 1 digit, and its leading digits are 0. */
+typedef struct {
+    uint64_t wanted;       /* leading digits; at least 1 */
+    bool is_certain;       /* if not, the next two mean nothing */
+    mpz_t length, leading; /* the second is all of the count if that is shorter than wanted */
+} bwi_digits;
+
+void bwi_digits_init(bwi_digits *digits, uint64_t wanted);
+void bwi_digits_clear(bwi_digits *digits);
+
+/* One try at a precision in bits, which may leave the digits uncertain. */
+typedef bw_status (*bwi_digits_try_fn)(void *data, bwi_digits *digits, slong precision);
+
+/* The driver of leading digits: tries at a rising precision until they are certain. BW_LIMIT if
+ * they never are. The count has at most about `bits` bits, which may be INFINITY. */
+bw_status bwi_certify_digits(bwi_digits *digits, double bits, bwi_digits_try_fn attempt, void *data,
+                             bw_context *context);
+
+/* The precision of its first try. */
+slong bwi_first_precision(uint64_t wanted, double bits);
+
+/* For a ball that holds a natural number: makes the digits certain, unless it leaves doubt. */
+void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision);
+
+/* For a ball that holds a positive integer: sets how many digits that has, and its first `wanted`
+ * (at least 1; all of it if it is shorter). False, with nothing set, if the ball leaves doubt. */
+bool bwi_digits_of_ball(mpz_t digit_count, mpz_t leading, const arb_t ball, uint64_t wanted,
+                        slong precision);
+
+/* The same for a value in hand, which may be 0. */
+void bwi_digits_of_mpz(mpz_t digit_count, mpz_t leading, const mpz_t value, uint64_t wanted);
+
+/* Of a value that is not negative; 1 for 0. */
+uint64_t bwi_digit_count(const mpz_t value);
+
+#endif

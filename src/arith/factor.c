@@ -1,0 +1,199 @@
+#include "arith/factor.h"
+
+#include <math.h>
+
+#include <flint/ulong_extras.h>
+
+#include "arith/ring/tuning.h"
+#include "base/context.h"
+
+typedef struct {
+    bwi_factors *factors;
+    ulong prime_bits;    /* longer numbers are not tested */
+    double seconds_left; /* predicted and not measured, so that every run gives the same split */
+    bw_context *context;
+} factoring;
+
+void bwi_factors_init(bwi_factors *factors)
+{
+    fmpz_factor_init(factors->primes);
+    fmpz_init_set_ui(factors->cofactor, 1);
+}
+
+void bwi_factors_clear(bwi_factors *factors)
+{
+    fmpz_factor_clear(factors->primes);
+    fmpz_clear(factors->cofactor);
+}
+
+bool bwi_is_prime(const fmpz_t n)
+{
+    if (fmpz_cmp_ui(n, 2) < 0 || fmpz_bits(n) > BWI_PRIME_MAX_BITS)
+        return false;
+    return fmpz_abs_fits_ui(n) ? n_is_prime(fmpz_get_ui(n)) : fmpz_is_probabprime_BPSW(n);
+}
+
+void bwi_factors_multiply_prime(bwi_factors *factors, const fmpz_t prime, ulong exponent)
+{
+    if (exponent == 0)
+        return;
+    fmpz_factor_struct *list = factors->primes;
+    for (slong i = 0; i < list->num; i++)
+        if (fmpz_equal(list->p + i, prime)) {
+            list->exp[i] += exponent;
+            return;
+        }
+    _fmpz_factor_append(list, prime, exponent);
+    for (slong i = list->num - 1; i > 0 && fmpz_cmp(list->p + i - 1, prime) > 0; i--) {
+        fmpz_swap(list->p + i, list->p + i - 1);
+        list->exp[i] = list->exp[i - 1];
+        list->exp[i - 1] = exponent;
+    }
+}
+
+static void add_word(bwi_factors *factors, ulong n, ulong exponent)
+{
+    n_factor_t found;
+    n_factor_init(&found);
+    if (n_is_prime(n)) /* far sooner told than by trial division */
+        n_factor_insert(&found, n, 1);
+    else if (n > 1)
+        n_factor(&found, n, 1);
+    fmpz_t prime;
+    fmpz_init(prime);
+    for (int i = 0; i < found.num; i++) {
+        fmpz_set_ui(prime, found.p[i]);
+        bwi_factors_multiply_prime(factors, prime, exponent * (ulong)found.exp[i]);
+    }
+    fmpz_clear(prime);
+}
+
+static void divide_out_small_primes(bwi_factors *factors, fmpz_t n)
+{
+    if (fmpz_abs_fits_ui(n))
+        return;
+    n_primes_t primes;
+    n_primes_init(primes);
+    fmpz_t prime;
+    fmpz_init(prime);
+    for (ulong p = n_primes_next(primes); p < BWI_TRIAL_BOUND && !fmpz_abs_fits_ui(n);
+         p = n_primes_next(primes))
+        if (fmpz_fdiv_ui(n, p) == 0) {
+            fmpz_set_ui(prime, p);
+            bwi_factors_multiply_prime(factors, prime, (ulong)fmpz_remove(n, n, prime));
+        }
+    fmpz_clear(prime);
+    n_primes_clear(primes);
+}
+
+static bw_status split(factoring *job, const fmpz_t n, ulong exponent);
+
+static double curve_seconds(const fmpz_t n, slong factor_bits)
+{
+    const double size = (double)fmpz_size(n) / BWI_CURVE_DOUBLING_LIMBS;
+    const double level = (double)(factor_bits - BWI_CURVE_FIRST_BITS) / BWI_CURVE_STEP_BITS;
+    return BWI_CURVE_FIRST_SECONDS * pow(BWI_CURVE_STEP_GROWTH, level) * (1 + size * size);
+}
+
+/* Looks for ever larger factors, until one is found or the time is spent. */
+static bw_status split_by_curves(factoring *job, const fmpz_t n, ulong exponent)
+{
+    bw_status status = BW_OK;
+    bool found = false;
+    for (slong bits = BWI_CURVE_FIRST_BITS;
+         status == BW_OK && !found && curve_seconds(n, bits) <= job->seconds_left;
+         bits += BWI_CURVE_STEP_BITS) {
+        job->seconds_left -= curve_seconds(n, bits);
+        fmpz_factor_t parts;
+        fmpz_factor_init(parts);
+        fmpz_factor_smooth(parts, n, bits, 0);
+        found = parts->num > 1;
+        status = bwi_progress(job->context, "factoring", 1 - job->seconds_left / BWI_CURVE_SECONDS);
+        for (slong i = 0; found && status == BW_OK && i < parts->num; i++)
+            status = split(job, parts->p + i, exponent * parts->exp[i]);
+        fmpz_factor_clear(parts);
+    }
+    if (!found) {
+        fmpz_t power;
+        fmpz_init(power);
+        fmpz_pow_ui(power, n, exponent);
+        fmpz_mul(job->factors->cofactor, job->factors->cofactor, power);
+        fmpz_clear(power);
+    }
+    return status;
+}
+
+/* Adds n^exponent, where n fits a word or has no small factor. */
+static bw_status split(factoring *job, const fmpz_t n, ulong exponent)
+{
+    if (fmpz_abs_fits_ui(n)) {
+        add_word(job->factors, fmpz_get_ui(n), exponent);
+        return BW_OK;
+    }
+    fmpz_t root;
+    fmpz_init(root);
+    bw_status status = BW_OK;
+    const int power =
+        fmpz_bits(n) <= BWI_PERFECT_POWER_MAX_BITS ? fmpz_is_perfect_power(root, n) : 0;
+    if (power > 1)
+        status = split(job, root, exponent * (ulong)power);
+    else if (fmpz_bits(n) <= job->prime_bits && bwi_is_prime(n))
+        bwi_factors_multiply_prime(job->factors, n, exponent);
+    else
+        status = split_by_curves(job, n, exponent);
+    fmpz_clear(root);
+    return status;
+}
+
+/* A prime found in one part may also divide a part that was not split. */
+static bool move_known_primes(bwi_factors *factors)
+{
+    bool moved = false;
+    for (slong i = 0; i < factors->primes->num; i++) {
+        const slong times =
+            fmpz_remove(factors->cofactor, factors->cofactor, factors->primes->p + i);
+        factors->primes->exp[i] += (ulong)times;
+        moved |= times > 0;
+    }
+    return moved;
+}
+
+static ulong prime_bits(bwi_factor_effort effort)
+{
+    return effort == BWI_FACTOR_THOROUGH ? BWI_PRIME_MAX_BITS : BWI_QUICK_PRIME_BITS;
+}
+
+bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_effort effort,
+                               bw_context *context)
+{
+    factoring job = {factors, prime_bits(effort),
+                     effort == BWI_FACTOR_THOROUGH ? BWI_CURVE_SECONDS : 0, context};
+    fmpz_t rest;
+    fmpz_init_set(rest, n);
+    divide_out_small_primes(factors, rest);
+    bw_status status = split(&job, rest, 1);
+    while (status == BW_OK && move_known_primes(factors)) {
+        fmpz_swap(rest, factors->cofactor);
+        fmpz_one(factors->cofactor);
+        status = split(&job, rest, 1);
+    }
+    fmpz_clear(rest);
+    return status;
+}
+
+void bwi_factors_multiply_quickly(bwi_factors *factors, const fmpz_t n)
+{
+    /* Only the curves report progress. */
+    (void)bwi_factors_multiply(factors, n, BWI_FACTOR_QUICK, NULL);
+}
+
+bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort)
+{
+    const double limbs = (double)fmpz_size(n);
+    if (limbs <= 1)
+        return (bwi_cost){BWI_WORD_FACTOR_SECONDS, 0};
+    const double tested = fmpz_bits(n) <= prime_bits(effort) ? limbs : 0;
+    const double quick =
+        BWI_TRIAL_LIMB_SECONDS * (limbs + 10) + BWI_PRIME_TEST_SECONDS * pow(tested, 2.6);
+    return (bwi_cost){quick + (effort == BWI_FACTOR_THOROUGH ? BWI_CURVE_SECONDS : 0), 128 * limbs};
+}

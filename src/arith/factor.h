@@ -1,0 +1,44 @@
+/* Factoring with bounded work. */
+#ifndef BW_ARITH_FACTOR_H
+#define BW_ARITH_FACTOR_H
+
+#include "boardwalk.h"
+
+#include <flint/fmpz.h>
+#include <flint/fmpz_factor.h>
+
+#include "base/cost.h"
+
+/* The number is `cofactor` times the primes->num powers primes->p[i] ^ primes->exp[i]. The primes
+ * are distinct and rise. The cofactor is prime to them, and is 1 if the number was fully split. */
+typedef struct {
+    fmpz_factor_t primes;
+    fmpz_t cofactor;
+} bwi_factors;
+
+typedef enum {
+    /* Trial division, perfect powers, whatever then fits a word, and primes of up to 1024 bits. */
+    BWI_FACTOR_QUICK,
+    /* Also any prime that bwi_is_prime accepts, and elliptic curves for up to about a second. */
+    BWI_FACTOR_THOROUGH
+} bwi_factor_effort;
+
+/* The factors of 1. */
+void bwi_factors_init(bwi_factors *factors);
+void bwi_factors_clear(bwi_factors *factors);
+
+/* Multiplies the number held by n >= 1. A word is always fully split. Fails only if cancelled. */
+bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_effort effort,
+                               bw_context *context);
+/* The same with BWI_FACTOR_QUICK, which cannot fail. */
+void bwi_factors_multiply_quickly(bwi_factors *factors, const fmpz_t n);
+/* The same for a power of what is known to be a prime that does not divide the cofactor. */
+void bwi_factors_multiply_prime(bwi_factors *factors, const fmpz_t prime, ulong exponent);
+bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort);
+
+/* What "prime" means above. A proof below 2^64. Past that it is the Baillie-PSW test, which no
+ * known composite passes. False for numbers of more than BWI_PRIME_MAX_BITS bits. */
+enum { BWI_PRIME_MAX_BITS = 16384 };
+bool bwi_is_prime(const fmpz_t n);
+
+#endif

@@ -1,0 +1,77 @@
+/* Vectors and polynomials over the integers modulo M. An element is `width` limbs, lowest first,
+ * and always lies below M. */
+#ifndef BW_ARITH_RING_RING_H
+#define BW_ARITH_RING_RING_H
+
+#include "boardwalk.h"
+
+#include <flint/flint.h>
+#include <flint/nmod.h>
+#include <flint/nmod_vec.h>
+#include <flint/ulong_extras.h>
+
+typedef struct bwi_ring bwi_ring;
+
+/* A polynomial's coefficients, constant term first. The length is at least 1. */
+typedef struct {
+    const ulong *at;
+    size_t length;
+} bwi_span;
+
+/* Outputs do not overlap inputs. */
+typedef struct {
+    void (*dot)(ulong *sum, const ulong *a, const ulong *b, size_t count, const bwi_ring *ring);
+    /* a += scalar b */
+    void (*add_scaled)(ulong *a, const ulong *b, const ulong *scalar, size_t count,
+                       const bwi_ring *ring);
+    /* Coefficients `first` to first + count - 1 of a b, all within its length. */
+    void (*multiply)(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
+                     const bwi_ring *ring);
+} bwi_ring_kernel;
+
+struct bwi_ring {
+    mpz_t modulus;
+    size_t width;
+    nmod_t word; /* if M is below 2^64 */
+    const bwi_ring_kernel *kernel;
+};
+
+void bwi_ring_init(bwi_ring *ring, const mpz_t modulus);
+void bwi_ring_clear(bwi_ring *ring);
+
+/* Zeros, to be released with bwi_free. */
+ulong *bwi_ring_vector(size_t count, const bwi_ring *ring);
+void bwi_ring_copy(ulong *to, const ulong *from, size_t count, const bwi_ring *ring);
+bool bwi_ring_equal(const ulong *a, const ulong *b, size_t count, const bwi_ring *ring);
+void bwi_ring_zero(ulong *elements, size_t count, const bwi_ring *ring);
+bool bwi_ring_is_zero(const ulong *elements, size_t count, const bwi_ring *ring);
+
+/* Any integer, reduced. */
+void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring);
+void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring);
+/* The same for a value from 0 to M - 1. */
+void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring);
+
+/* The element as an integer that may only be read, and needs no clearing. */
+mpz_srcptr bwi_ring_view(mpz_t view, const ulong *element, const bwi_ring *ring);
+
+/* a += b */
+void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring);
+
+/* A sparse product: sums[i] is the sum of vector[sources[e] - offset] for e from row_first[i] up to
+ * row_first[i + 1]. */
+void bwi_ring_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
+                       const ulong *vector, uint32_t offset, const bwi_ring *ring);
+
+double bwi_ring_element_bytes(const mpz_t modulus);
+/* For each element of a dot product, and of add_scaled. */
+double bwi_ring_dot_seconds(const mpz_t modulus);
+double bwi_ring_scale_seconds(const mpz_t modulus);
+/* For the whole product of two polynomials of this length. */
+double bwi_ring_product_seconds(const mpz_t modulus, double length);
+/* The same if it is packed into integers, as FLINT does it. */
+double bwi_ring_integer_product_seconds(const mpz_t modulus, double length);
+/* For GMP's product of two integers of this size. */
+double bwi_integer_product_seconds(double limbs);
+
+#endif

@@ -1,0 +1,218 @@
+/* The combination is linear, so it is run on each chunk of the inputs' digits alone, in the cache.
+ * A chunk's results are longer than it is; their tails are added to the next chunk's.
+ * Variables are held modulo radix^width. That does no harm where values on the way are larger,
+ * since an output, even with the tail before it, is below 2 radix^(width - 1). */
+#include "arith/transform/combine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "arith/cost.h"
+#include "arith/thresholds.h"
+#include "arith/transform/carry.h"
+#include "arith/transform/field.h"
+#include "base/buffer.h"
+#include "base/memory.h"
+
+enum { TILE_DIGITS = 32 };
+
+/* Times the largest digit, 5 * 10^8 + 1, it is below 2^63. */
+static const int64_t MAX_WEIGHT = 18000000000;
+
+size_t bwi_combination_limbs(size_t input_limbs, size_t growth)
+{
+    return input_limbs + growth / 2 + 1;
+}
+
+void bwi_combination_clear(bwi_combination *combination)
+{
+    bwi_free(combination->addends);
+    bwi_free(combination->steps);
+}
+
+/* A sum that would overflow is carried into one more variable, and goes on from there. */
+static void add_digit(bwi_combination *combination, bwi_addend addend)
+{
+    if (combination->weight + abs(addend.digit) > MAX_WEIGHT) {
+        bwi_combination_assign(combination, combination->variables);
+        add_digit(combination, (bwi_addend){combination->variables, 0, 1});
+    }
+    combination->addends = bwi_reserve(combination->addends, &combination->addend_capacity,
+                                       combination->addend_count + 1, sizeof addend);
+    combination->addends[combination->addend_count++] = addend;
+    combination->weight += abs(addend.digit);
+    if (addend.place > combination->last_place)
+        combination->last_place = addend.place;
+}
+
+void bwi_combination_add(bwi_combination *combination, bwi_balanced multiplier, uint32_t source)
+{
+    for (uint32_t place = 0; place < multiplier.length; place++)
+        if (multiplier.digits[place] != 0)
+            add_digit(combination, (bwi_addend){source, place, multiplier.digits[place]});
+}
+
+void bwi_combination_assign(bwi_combination *combination, uint32_t target)
+{
+    combination->steps = bwi_reserve(combination->steps, &combination->step_capacity,
+                                     combination->step_count + 1, sizeof *combination->steps);
+    combination->steps[combination->step_count++] =
+        (bwi_assignment){target, combination->addend_count};
+    combination->weight = 0;
+}
+
+#if BWI_HAVE_AVX2
+
+static size_t whole_tiles(size_t digits)
+{
+    return (digits + TILE_DIGITS - 1) / TILE_DIGITS * TILE_DIGITS;
+}
+
+/* Lengths are in digits. */
+typedef struct {
+    const bwi_combination *combination;
+    const bwi_balanced *inputs;
+    const bwi_balanced *outputs;
+    size_t count;
+    size_t length;        /* of the inputs */
+    size_t chunk, tail;   /* a variable's width is their sum */
+    size_t task, tasks;   /* a task is whole chunks */
+    size_t margin, pitch; /* the zeros before a variable, and the distance to the next */
+    size_t room_size;
+    int32_t *rooms, *tails;
+    ptrdiff_t *offsets; /* of each addend's digits among the variables */
+} job;
+
+/* Meanwhile fetches `upcoming`, which is as long. */
+BWI_AVX2 static void sum_addends(bwi_sums *sums, const int32_t *variables, size_t width,
+                                 const job *work, size_t first, size_t end, uintptr_t upcoming)
+{
+    const bwi_addend *addends = work->combination->addends;
+    const ptrdiff_t *offsets = work->offsets;
+    for (size_t at = 0; at < width; at += TILE_DIGITS, sums += TILE_DIGITS / 8) {
+        __m256i even[TILE_DIGITS / 8] = {{0}, {0}, {0}, {0}};
+        __m256i odd[TILE_DIGITS / 8] = {{0}, {0}, {0}, {0}};
+        __builtin_prefetch((const int32_t *)upcoming + at, 0, 2);
+        __builtin_prefetch((const int32_t *)upcoming + at + TILE_DIGITS / 2, 0, 2);
+        for (size_t i = first; i < end; i++) {
+            const int32_t *source = variables + at + offsets[i];
+            const __m256i multiplier = _mm256_set1_epi32(addends[i].digit);
+#pragma GCC unroll 4
+            for (int v = 0; v < TILE_DIGITS / 8; v++) {
+                const __m256i digits = _mm256_loadu_si256((const __m256i *)(source + 8 * v));
+                even[v] += _mm256_mul_epi32(digits, multiplier);
+                odd[v] += _mm256_mul_epi32(_mm256_shuffle_epi32(digits, 0xF5), multiplier);
+            }
+        }
+#pragma GCC unroll 4
+        for (int v = 0; v < TILE_DIGITS / 8; v++) {
+            _mm256_store_si256((__m256i *)sums[v].even, even[v]);
+            _mm256_store_si256((__m256i *)sums[v].odd, odd[v]);
+        }
+    }
+}
+
+static size_t part_from(size_t start, size_t length, size_t most)
+{
+    if (length <= start)
+        return 0;
+    return length - start < most ? length - start : most;
+}
+
+/* Takes the outputs' tails from the chunk before, and leaves its own. */
+static void combine_chunk(const job *work, size_t start, int32_t *variables, int32_t *tails)
+{
+    const bwi_combination *combination = work->combination;
+    const size_t size = part_from(start, work->length, work->chunk);
+    const size_t width = whole_tiles(size + work->tail);
+    bwi_sums *sums = (bwi_sums *)(variables + (combination->variables + 1) * work->pitch);
+
+    for (size_t i = 0; i < combination->variables; i++) {
+        const size_t present = part_from(start, work->inputs[i].length, size);
+        int32_t *variable = variables + i * work->pitch;
+        if (present > 0)
+            memcpy(variable, work->inputs[i].digits + start, present * sizeof *variable);
+        memset(variable + present, 0, (width - present) * sizeof *variable);
+    }
+    for (size_t i = 0, first = 0; i < combination->step_count;
+         first = combination->steps[i++].end) {
+        const bwi_assignment step = combination->steps[i];
+        const uintptr_t input =
+            (uintptr_t)work->inputs[step.target < combination->variables ? step.target : 0].digits;
+        sum_addends(sums, variables, width, work, first, step.end,
+                    input + (start + size) * sizeof *variables);
+        bwi_carry(variables + step.target * work->pitch, sums, width / 8, BWI_DECIMAL_RADIX);
+    }
+    for (size_t i = 0; i < work->count; i++, tails += work->tail) {
+        const bwi_balanced result = {variables + i * work->pitch, size + work->tail};
+        bwi_balanced_add_at(result, 0, tails, work->tail, BWI_DECIMAL_RADIX);
+        memcpy(work->outputs[i].digits + start, result.digits, size * sizeof *tails);
+        memcpy(tails, result.digits + size, work->tail * sizeof *tails);
+    }
+}
+
+static size_t task_end(const job *work, size_t task)
+{
+    return task + 1 < work->tasks ? (task + 1) * work->task : work->length;
+}
+
+static void combine_chunks(void *data, size_t index, uint32_t worker)
+{
+    const job *work = data;
+    for (size_t start = index * work->task; start < task_end(work, index); start += work->chunk)
+        combine_chunk(work, start, work->rooms + worker * work->room_size + work->margin,
+                      work->tails + index * work->count * work->tail);
+}
+
+static bwi_balanced add_tails(const job *work, size_t output)
+{
+    const bwi_balanced sum = {work->outputs[output].digits, work->length + work->tail};
+    memset(sum.digits + work->length, 0, work->tail * sizeof *sum.digits);
+    for (size_t i = 0; i < work->tasks; i++)
+        bwi_balanced_add_at(sum, task_end(work, i),
+                            work->tails + (i * work->count + output) * work->tail, work->tail,
+                            BWI_DECIMAL_RADIX);
+    return bwi_balanced_of(sum.digits, sum.length);
+}
+
+static void divide_work(job *work, uint32_t workers)
+{
+    const bwi_combination *combination = work->combination;
+    work->chunk = whole_tiles(BWI_COMBINED_DIGITS + BWI_CHUNK_PER_TAIL * work->tail) - work->tail;
+    const size_t balanced = work->length / work->chunk / workers / BWI_TASKS_PER_WORKER;
+    const size_t prompt = BWI_TASK_ADDENDS / (combination->addend_count + 1);
+    work->task = work->chunk * (1 + (balanced < prompt ? balanced : prompt));
+    work->tasks = (work->length + work->task - 1) / work->task;
+    work->margin = whole_tiles(combination->last_place);
+    work->pitch = work->margin + whole_tiles(part_from(0, work->length, work->chunk) + work->tail);
+    /* With the variable for sums that would overflow, and the sums, which are twice as wide. */
+    work->room_size = (combination->variables + 4) * work->pitch;
+}
+
+void bwi_combine(bwi_balanced *outputs, size_t count, const bwi_combination *combination,
+                 const bwi_balanced *inputs, size_t growth, bwi_job *crew)
+{
+    job work = {combination, inputs, outputs, count, .tail = growth + 1};
+    work.length = 2 * bwi_balanced_longest(inputs, combination->variables);
+    const uint32_t workers = bwi_useful_threads(
+        crew->threads, (double)work.length * (double)combination->addend_count / 64);
+    divide_work(&work, workers);
+
+    bwi_buffer rooms = {0};
+    const size_t bytes = workers * work.room_size * sizeof *work.rooms;
+    work.rooms = memset(bwi_buffer_reserve(&rooms, bytes), 0, bytes);
+    work.tails = bwi_new(work.tasks * count, work.tail * sizeof *work.tails);
+    work.offsets = bwi_new(combination->addend_count, sizeof *work.offsets);
+    for (size_t i = 0; i < combination->addend_count; i++) {
+        const bwi_addend addend = combination->addends[i];
+        work.offsets[i] = (ptrdiff_t)(addend.source * work.pitch) - (ptrdiff_t)addend.place;
+    }
+    bwi_job_run(crew, workers, work.tasks, combine_chunks, &work);
+    for (size_t i = 0; i < count; i++)
+        outputs[i].length = crew->status == BW_OK ? add_tails(&work, i).length : 0;
+    bwi_free(work.offsets);
+    bwi_free(work.tails);
+    bwi_buffer_clear(&rooms);
+}
+
+#endif

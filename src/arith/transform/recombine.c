@@ -1,0 +1,202 @@
+/* From residues to digits. Garner's form of the Chinese remainder theorem gives a coefficient as
+ * v0 + p0 v1 + p0 p1 v2, with each v reduced. That is at most half the primes' product and a hair,
+ * so it is the true value: see BWI_MAX_SUMMED_PRODUCTS. */
+#include <string.h>
+
+#include "arith/transform/carry.h"
+#include "arith/transform/field.h"
+#include "arith/transform/transform.h"
+#include "arith/transform/truncated.h"
+#include "base/memory.h"
+#include "base/wide.h"
+
+#if BWI_HAVE_AVX2
+
+/* A coefficient is below radix^6, so what a chunk leaves to the next fits the tail. The tails of
+ * tasks are added once all are done. */
+enum { CHUNK_LIMBS = 256, TASK_LIMBS = 64 * CHUNK_LIMBS, TAIL_DIGITS = 8 };
+
+typedef struct {
+    bwi_field fields[BWI_PRIME_COUNT];
+    /* v_i is the sum of factors[i][j] v_j for j < i, and of factors[i][i] times residue i. */
+    __m256d factors[BWI_PRIME_COUNT][BWI_PRIME_COUNT];
+    __m256i p0[2], p0_p1[4]; /* in digits */
+    __m256d radix, inverse_radix;
+} constants;
+
+typedef struct {
+    __m256d v0[CHUNK_LIMBS / 4], v1[CHUNK_LIMBS / 4], v2[CHUNK_LIMBS / 4];
+} mixed_radix;
+
+typedef struct {
+    constants with;
+    const bwi_transform *transform;
+    const bwi_points *points;
+    size_t limbs, tasks_per_number;
+    int32_t *tails;
+} job;
+
+BWI_VECTOR __m256d product_of(__m256d a, __m256d b, bwi_field field)
+{
+    return bwi_reduce(bwi_times(a, b, field), field);
+}
+
+BWI_AVX2 static void set_constants(constants *with, const bwi_transform *transform)
+{
+    const bwi_prime *primes = bwi_primes();
+    const int depth = transform->block_depth + bwi_depth_of(transform->blocks);
+    for (int i = 0; i < BWI_PRIME_COUNT; i++) {
+        const bwi_field field = with->fields[i] = bwi_field_of(primes[i].p);
+        __m256d factor = _mm256_set1_pd(1);
+        for (int j = i - 1; j >= 0; j--) {
+            factor = product_of(factor, _mm256_set1_pd(primes[i].inverse_of[j]), field);
+            with->factors[i][j] = -factor;
+        }
+        /* The backward transform multiplies by 2^depth, whose inverse is (1 - p) / 2^depth. */
+        const double inverse = (1 - primes[i].p) / (double)((size_t)1 << depth);
+        with->factors[i][i] = product_of(factor, _mm256_set1_pd(inverse), field);
+    }
+    const uint64_t radix = (uint64_t)transform->radix;
+    const uint64_t p0 = (uint64_t)primes[0].p;
+    with->p0[0] = _mm256_set1_epi64x((int64_t)(p0 % radix));
+    with->p0[1] = _mm256_set1_epi64x((int64_t)(p0 / radix));
+    bwi_u128 rest = (bwi_u128)p0 * (uint64_t)primes[1].p;
+    for (int i = 0; i < 4; i++, rest /= radix)
+        with->p0_p1[i] = _mm256_set1_epi64x((int64_t)(rest % radix));
+    with->radix = _mm256_set1_pd((double)radix);
+    with->inverse_radix = _mm256_set1_pd(1 / (double)radix);
+}
+
+/* From residues up to 2p, from `start` on in their rows, to v0, v1 and v2. No sum passes 3p. It is
+ * three loops so that no product waits on another. */
+BWI_AVX2 static void garner(mixed_radix *v, const bwi_points *points, size_t start, size_t count,
+                            const constants *with)
+{
+    const bwi_field f[] = {with->fields[0], with->fields[1], with->fields[2]};
+    const double *r0 = points->rows[0] + start;
+    const double *r1 = points->rows[1] + start;
+    const double *r2 = points->rows[2] + start;
+    for (size_t i = 0; i < count / 4; i++) {
+        v->v0[i] = product_of(_mm256_load_pd(r0 + 4 * i), with->factors[0][0], f[0]);
+        __builtin_prefetch(r1 + 4 * i, 0, 2);
+    }
+    for (size_t i = 0; i < count / 4; i++) {
+        v->v1[i] = bwi_reduce(bwi_times(_mm256_load_pd(r1 + 4 * i), with->factors[1][1], f[1]) +
+                                  bwi_times(v->v0[i], with->factors[1][0], f[1]),
+                              f[1]);
+        __builtin_prefetch(r2 + 4 * i, 0, 2);
+    }
+    for (size_t i = 0; i < count / 4; i++) {
+        v->v2[i] = bwi_reduce(bwi_times(_mm256_load_pd(r2 + 4 * i), with->factors[2][2], f[2]) +
+                                  bwi_times(v->v0[i], with->factors[2][0], f[2]) +
+                                  bwi_times(v->v1[i], with->factors[2][1], f[2]),
+                              f[2]);
+        __builtin_prefetch(r0 + count + 4 * i, 0, 2);
+    }
+}
+
+/* Two digits of a reduced value, in the low halves of the lanes: at most 2^29 + 1, and 2^20. */
+BWI_VECTOR void cut_in_two(__m256i digits[2], __m256d value, const constants *with)
+{
+    const __m256d rounder = _mm256_set1_pd(BWI_ROUNDER);
+    const __m256d high = _mm256_fmadd_pd(value, with->inverse_radix, rounder);
+    digits[0] = _mm256_castpd_si256(_mm256_fnmadd_pd(high - rounder, with->radix, value) + rounder);
+    digits[1] = _mm256_castpd_si256(high);
+}
+
+/* Moves sums up a limb. *before is the last result of the rotation, and becomes this one. */
+BWI_VECTOR __m256i move_up(__m256i sums, __m256i *before)
+{
+    const __m256i rotated = _mm256_permute4x64_epi64(sums, 0x93);
+    const __m256i moved = _mm256_blend_epi32(rotated, *before, 0x03);
+    *before = rotated;
+    return moved;
+}
+
+/* Writes count / 4 + 1 sums. A place gets v0 and at most 6 products, each below 2^59 + 2^30. */
+BWI_AVX2 static void sum_places(bwi_sums *sums, const mixed_radix *v, size_t count,
+                                const constants *with)
+{
+    const __m256d rounder = _mm256_set1_pd(BWI_ROUNDER);
+    const __m256i *p = with->p0;
+    const __m256i *q = with->p0_p1;
+    __m256i before[3] = {{0}, {0}, {0}};
+    for (size_t i = 0; i < count / 4; i++, sums++) {
+        __m256i a[2];
+        __m256i b[2];
+        cut_in_two(a, v->v1[i], with);
+        cut_in_two(b, v->v2[i], with);
+        const __m256i v0 = _mm256_castpd_si256(v->v0[i] + rounder) - _mm256_castpd_si256(rounder);
+        const __m256i place0 = v0 + _mm256_mul_epi32(a[0], p[0]) + _mm256_mul_epi32(b[0], q[0]);
+        const __m256i place1 = _mm256_mul_epi32(a[0], p[1]) + _mm256_mul_epi32(a[1], p[0]) +
+                               _mm256_mul_epi32(b[0], q[1]) + _mm256_mul_epi32(b[1], q[0]);
+        const __m256i place2 = _mm256_mul_epi32(a[1], p[1]) + _mm256_mul_epi32(b[0], q[2]) +
+                               _mm256_mul_epi32(b[1], q[1]);
+        const __m256i place3 = _mm256_mul_epi32(b[0], q[3]) + _mm256_mul_epi32(b[1], q[2]);
+        const __m256i upper = place2 + move_up(_mm256_mul_epi32(b[1], q[3]), &before[0]);
+        _mm256_store_si256((__m256i *)sums->even, place0 + move_up(upper, &before[1]));
+        _mm256_store_si256((__m256i *)sums->odd, place1 + move_up(place3, &before[2]));
+    }
+    *sums = (bwi_sums){.even = {before[1][0], before[0][0]}, .odd = {before[2][0]}};
+}
+
+static size_t task_end(const job *work, size_t task)
+{
+    return task + 1 < work->tasks_per_number ? (task + 1) * TASK_LIMBS : work->limbs;
+}
+
+static void recombine_chunks(void *data, size_t index, uint32_t worker)
+{
+    (void)worker;
+    const job *work = data;
+    const bwi_points *points = &work->points[index / work->tasks_per_number];
+    const int32_t radix = work->transform->radix;
+    const size_t end = task_end(work, index % work->tasks_per_number);
+    int32_t *tail = work->tails + index * TAIL_DIGITS;
+    mixed_radix v;
+    bwi_sums sums[CHUNK_LIMBS / 4 + 1];
+    int32_t digits[2 * CHUNK_LIMBS + TAIL_DIGITS];
+    for (size_t start = index % work->tasks_per_number * TASK_LIMBS; start < end;
+         start += CHUNK_LIMBS) {
+        const size_t count = end - start < CHUNK_LIMBS ? end - start : CHUNK_LIMBS;
+        garner(&v, points, start, count, &work->with);
+        sum_places(sums, &v, count, &work->with);
+        for (int i = 0; i < TAIL_DIGITS / 2; i++) {
+            sums[0].even[i] += tail[2 * i];
+            sums[0].odd[i] += tail[2 * i + 1];
+        }
+        bwi_carry(digits, sums, count / 4 + 1, radix);
+        memcpy(points->rows[0] + start, digits, 2 * count * sizeof *digits);
+        memcpy(tail, digits + 2 * count, TAIL_DIGITS * sizeof *digits);
+    }
+}
+
+static bwi_balanced add_tails(const job *work, size_t number)
+{
+    const bwi_balanced sum = {(int32_t *)work->points[number].rows[0],
+                              2 * work->limbs + TAIL_DIGITS};
+    if (work->transform->crew->status != BW_OK)
+        return bwi_balanced_of(sum.digits, 0);
+    memset(sum.digits + 2 * work->limbs, 0, TAIL_DIGITS * sizeof *sum.digits);
+    const int32_t *tail = work->tails + number * work->tasks_per_number * TAIL_DIGITS;
+    for (size_t task = 0; task < work->tasks_per_number; task++, tail += TAIL_DIGITS)
+        bwi_balanced_add_at(sum, 2 * task_end(work, task), tail, TAIL_DIGITS,
+                            work->transform->radix);
+    return bwi_balanced_of(sum.digits, sum.length);
+}
+
+void bwi_recombine(bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
+                   size_t count)
+{
+    job work = {.transform = transform, .points = points, .limbs = (transform->limbs + 3) / 4 * 4};
+    work.tasks_per_number = (work.limbs + TASK_LIMBS - 1) / TASK_LIMBS;
+    work.tails = bwi_new(count * work.tasks_per_number, TAIL_DIGITS * sizeof *work.tails);
+    set_constants(&work.with, transform);
+    bwi_job_run(transform->crew, transform->workers, count * work.tasks_per_number,
+                recombine_chunks, &work);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = add_tails(&work, i);
+    bwi_free(work.tails);
+}
+
+#endif

@@ -1,0 +1,84 @@
+/* A number-theoretic transform of balanced numbers, limb by limb, modulo three primes.
+ *
+ * The points of one number modulo one prime are a row. Think of it as a matrix, a block to a line.
+ * The top levels of the transform then work on each column alone, and are the truncated ones; the
+ * others work on each block alone. So a product makes three passes over memory, each in pieces that
+ * fit the cache and that threads can share: columns forward; blocks forward, the pointwise
+ * products, and blocks backward; columns backward. */
+#ifndef BW_ARITH_TRANSFORM_TRANSFORM_H
+#define BW_ARITH_TRANSFORM_TRANSFORM_H
+
+#include "arith/transform/balanced.h"
+#include "arith/transform/roots.h"
+#include "base/buffer.h"
+#include "base/job.h"
+
+/* The most products of two limbs that may be summed into one coefficient. A limb is at most
+ * (2^29 + 1)(2^30 + 1), so the sum is at most 0.932 * 2^149, and the product of the primes, which
+ * is above 0.999 * 2^150, tells it and its sign. */
+#define BWI_MAX_SUMMED_PRODUCTS 2e9
+
+/* The longest product, in limbs: the primes have roots of unity for twice as many. */
+#define BWI_MAX_TRANSFORM_LIMBS 0x1p31
+
+/* Whether it runs here: with AVX2, and with rounding to nearest, which a caller may have changed.
+ * If not, nothing else in this header or in those built on it may be called. */
+bool bwi_transform_usable(void);
+
+/* The rows of one number, each aligned to 32 bytes and bwi_row_size long. */
+typedef struct {
+    double *rows[BWI_PRIME_COUNT];
+} bwi_points;
+
+/* Set the crew and the radix, and the rest to zero. */
+typedef struct {
+    bwi_job *crew;
+    int32_t radix;
+
+    size_t limbs; /* of the product, less the last carries */
+    int block_depth;
+    size_t block, blocks;
+    size_t strip; /* columns that are transformed together */
+    uint32_t workers;
+    size_t room_size;
+    bwi_buffer room;
+} bwi_transform;
+
+void bwi_transform_clear(bwi_transform *transform);
+
+/* For products whose factors have `limbs` limbs between them, in passes over about `numbers`. */
+void bwi_transform_prepare(bwi_transform *transform, size_t limbs, size_t numbers);
+
+/* In doubles. It does not decrease with `limbs`, and rows this far apart share no cache sets. */
+size_t bwi_row_size(size_t limbs);
+
+/* In doubles, for each worker. */
+size_t bwi_room_size(size_t limbs);
+
+double *bwi_transform_room(const bwi_transform *transform, uint32_t worker);
+
+void bwi_columns_forward(bwi_transform *transform, const bwi_points *points,
+                         const bwi_balanced *numbers, size_t count);
+
+/* Works on one block, which starts at `offset` in the rows of the given prime. */
+typedef void (*bwi_block_fn)(const void *data, int prime, size_t offset, size_t size);
+
+/* The pass over blocks: takes `inputs` forward, multiplies, and takes `outputs` backward. */
+typedef struct {
+    const bwi_points *inputs;
+    size_t input_count;
+    bwi_block_fn multiply; /* from reduced values to values up to 2p */
+    const void *data;
+    const bwi_points *outputs;
+    size_t output_count;
+} bwi_block_pass;
+
+void bwi_blocks_multiply(bwi_transform *transform, const bwi_block_pass *pass);
+
+void bwi_columns_backward(bwi_transform *transform, const bwi_points *points, size_t count);
+
+/* After the three passes: each number takes the place of its first row. */
+void bwi_recombine(bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
+                   size_t count);
+
+#endif

@@ -1,0 +1,23 @@
+/* Arb's headers, which moved into FLINT in release 3. Include after the system headers. */
+#ifndef BW_BASE_BALL_H
+#define BW_BASE_BALL_H
+
+#include <gmp.h>
+
+#include <flint/flint.h>
+
+#if __FLINT_RELEASE >= 30000
+#include <flint/acb.h>
+#include <flint/acb_poly.h>
+#include <flint/arb.h>
+#include <flint/arb_fmpz_poly.h>
+#include <flint/arb_poly.h>
+#else
+#include <acb.h>
+#include <acb_poly.h>
+#include <arb.h>
+#include <arb_fmpz_poly.h>
+#include <arb_poly.h>
+#endif
+
+#endif

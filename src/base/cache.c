@@ -1,0 +1,104 @@
+#include "base/cache.h"
+
+#include <math.h>
+
+#include "base/context.h"
+#include "base/memory.h"
+
+enum { SLOTS = 1 << BWI_CACHE_SLOT_BITS };
+static const double MOST_BYTES = 0x1p27, SHARE_OF_LIMIT = 0.125;
+
+void bwi_memo_add(bwi_memo *memo, void *item, bwi_free_fn free_item)
+{
+    bwi_memo_node *node = bwi_new(1, sizeof *node);
+    *node = (bwi_memo_node){item, free_item, memo->newest};
+    while (!atomic_compare_exchange_weak(&memo->newest, &node->older, node)) {
+    }
+}
+
+void bwi_memo_clear(bwi_memo *memo)
+{
+    for (bwi_memo_node *node = memo->newest; node != NULL; node = memo->newest) {
+        memo->newest = node->older;
+        node->free_item(node->item);
+        bwi_free(node);
+    }
+}
+
+void bwi_cache_init(bwi_cache *cache)
+{
+    *cache = (bwi_cache){.slots = NULL};
+    pthread_mutex_init(&cache->lock, NULL);
+}
+
+void bwi_cache_clear(bwi_cache *cache)
+{
+    for (size_t i = 0; cache->slots != NULL && i < SLOTS; i++)
+        bwi_cache_release(cache->slots[i]);
+    bwi_free(cache->slots);
+    pthread_mutex_destroy(&cache->lock);
+}
+
+void *bwi_cache_find(bwi_cache *cache, uint64_t hash, bwi_match_fn matches, const void *key)
+{
+    pthread_mutex_lock(&cache->lock);
+    bwi_cached *item = cache->slots == NULL ? NULL : cache->slots[hash % SLOTS];
+    if (item != NULL && matches(item, key))
+        item->holders++;
+    else
+        item = NULL;
+    pthread_mutex_unlock(&cache->lock);
+    return item;
+}
+
+static void evict(bwi_cache *cache, size_t slot)
+{
+    bwi_cached *item = cache->slots[slot];
+    if (item == NULL)
+        return;
+    cache->slots[slot] = NULL;
+    cache->bytes -= item->bytes;
+    item->bytes = 0;
+    bwi_cache_release(item);
+}
+
+void bwi_cache_add(bwi_cache *cache, uint64_t hash, bwi_cached *item, bwi_free_fn free_item)
+{
+    *item = (bwi_cached){.free_item = free_item, .holders = 2, .bytes = sizeof *item};
+    pthread_mutex_lock(&cache->lock);
+    if (cache->slots == NULL)
+        cache->slots = bwi_new(SLOTS, sizeof(bwi_cached *));
+    evict(cache, hash % SLOTS);
+    cache->slots[hash % SLOTS] = item;
+    cache->bytes += item->bytes;
+    pthread_mutex_unlock(&cache->lock);
+}
+
+void bwi_cache_charge(bwi_cache *cache, bwi_cached *item, double bytes, const bw_context *context)
+{
+    pthread_mutex_lock(&cache->lock);
+    if (item->bytes > 0) {
+        item->bytes += bytes;
+        cache->bytes += bytes;
+    }
+    const double budget = fmax(item->bytes, bwi_cache_budget(context));
+    for (size_t tried = 0; tried < SLOTS && item->bytes > 0 && cache->bytes > budget; tried++) {
+        cache->next_victim = (cache->next_victim + 1) % SLOTS;
+        if (cache->slots[cache->next_victim] != item)
+            evict(cache, cache->next_victim);
+    }
+    pthread_mutex_unlock(&cache->lock);
+}
+
+void bwi_cache_release(bwi_cached *item)
+{
+    if (item != NULL && atomic_fetch_sub(&item->holders, 1) == 1)
+        item->free_item(item);
+}
+
+double bwi_cache_budget(const bw_context *context)
+{
+    return context->max_memory == 0
+               ? MOST_BYTES
+               : fmin(MOST_BYTES, SHARE_OF_LIMIT * (double)context->max_memory);
+}

@@ -1,0 +1,107 @@
+#include "base/cost.h"
+
+#include <time.h>
+
+#include "base/amount.h"
+#include "base/context.h"
+#include "base/system.h"
+
+/* Asking the system takes longer than work that is this small. */
+static const double ALWAYS_AVAILABLE_BYTES = 4 << 20;
+static const double SMALL_SHARE = 1.0 / 32;
+
+/* Nobody is advised to wait longer than a month. */
+static const double LONGEST_HINTED_SECONDS = 30 * 86400;
+
+/* Of the time on one thread, what more threads do not shorten. */
+static const double SERIAL_SHARE = 0.08;
+static const double SCHOOLBOOK_PRODUCTS = 1.15, TOOM_PRODUCTS = 5.3, FFT_PRODUCTS = 1.86;
+
+uint64_t bw_context_memory_allowed(const bw_context *context)
+{
+    const uint64_t available = bwi_system_memory_available();
+    const uint64_t asked = context->max_memory;
+    return asked != 0 && asked < available ? asked : available;
+}
+
+/* A small share of what was free this second is taken on trust, so that a batch does not ask the
+ * system for every line. */
+static bool is_available(double bytes)
+{
+    static _Thread_local time_t asked_at;
+    static _Thread_local double available;
+    const time_t now = time(NULL);
+    if (now != asked_at || bytes > SMALL_SHARE * available) {
+        asked_at = now;
+        available = (double)bwi_system_memory_available();
+    }
+    return bytes <= available;
+}
+
+static bool memory_suffices(const bw_context *context, double bytes)
+{
+    if (context->max_memory != 0 && bytes > (double)context->max_memory)
+        return false;
+    return bytes <= ALWAYS_AVAILABLE_BYTES || is_available(bytes);
+}
+
+bool bwi_affordable(const bw_context *context, bwi_cost cost)
+{
+    return isfinite(cost.seconds) && cost.seconds <= context->max_seconds &&
+           memory_suffices(context, cost.bytes);
+}
+
+bool bwi_is_better(bwi_cost cost, bwi_cost best, const bw_context *context)
+{
+    if (!isfinite(cost.seconds) || !isfinite(best.seconds))
+        return isfinite(cost.seconds);
+    if (cost.seconds < best.seconds)
+        return cost.bytes <= best.bytes || bwi_affordable(context, cost) ||
+               !bwi_affordable(context, best);
+    return cost.bytes < best.bytes && !bwi_affordable(context, best) &&
+           bwi_affordable(context, cost);
+}
+
+uint32_t bwi_limit_hints(const bw_context *context, bwi_cost cost)
+{
+    if (memory_suffices(context, cost.bytes))
+        return cost.seconds <= LONGEST_HINTED_SECONDS ? BW_HINT_MORE_TIME : 0;
+    const bool is_quick = isfinite(cost.seconds) && cost.seconds <= context->max_seconds;
+    return is_quick && is_available(cost.bytes) ? BW_HINT_MORE_MEMORY : 0;
+}
+
+bw_status bwi_admit(bw_context *context, bwi_cost cost, const char *work)
+{
+    if (bwi_affordable(context, cost))
+        return BW_OK;
+    const uint64_t limit = bw_context_memory_allowed(context);
+    if (!memory_suffices(context, cost.bytes))
+        bwi_set_message(context, "%s needs %s of memory, and %s is %s", work,
+                        bwi_bytes_text(cost.bytes).text, bwi_bytes_text((double)limit).text,
+                        limit == context->max_memory ? "allowed" : "available");
+    else if (!isfinite(cost.seconds))
+        bwi_set_message(context, "%s is out of reach", work);
+    else
+        bwi_set_message(context, "%s needs about %s, and the limit is %s", work,
+                        bwi_seconds_text(cost.seconds).text,
+                        bwi_seconds_text(context->max_seconds).text);
+    context->hints = bwi_limit_hints(context, cost);
+    return BW_LIMIT;
+}
+
+double bwi_speedup(uint32_t workers)
+{
+    return workers / (1 + SERIAL_SHARE * (workers - 1));
+}
+
+/* For each word of the longer operand, GMP takes the least of three times, where the shorter has n
+ * words: by the schoolbook n, by Toom's methods about sqrt(n), and by transforms log2(n)^2. */
+double bwi_gmp_seconds(double a_bits, double b_bits)
+{
+    const double n = fmin(a_bits, b_bits) / GMP_NUMB_BITS + 1;
+    const double levels = log2(n + 1);
+    const double products = fmin(fmin(SCHOOLBOOK_PRODUCTS * n, TOOM_PRODUCTS * sqrt(n)),
+                                 FFT_PRODUCTS * levels * levels);
+    return BWI_RATE(integer_call) +
+           (fmax(a_bits, b_bits) / GMP_NUMB_BITS + 1) * products * BWI_RATE(word_product);
+}

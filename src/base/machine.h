@@ -1,0 +1,41 @@
+/* The processor: which kernels it runs, and how fast it is. */
+#ifndef BW_BASE_MACHINE_H
+#define BW_BASE_MACHINE_H
+
+#include <stdbool.h>
+
+#include "base/platform.h"
+
+/* Vector code stands inside #if BWI_HAVE_AVX2, and each of its functions is marked BWI_AVX2. */
+#if defined(__x86_64__) && defined(__GNUC__)
+#define BWI_HAVE_AVX2 1
+#define BWI_AVX2 __attribute__((target("avx2,fma,bmi2")))
+#else
+#define BWI_HAVE_AVX2 0
+#endif
+
+/* Whether BWI_AVX2 functions may be called. */
+bool bwi_use_avx2(void);
+
+/* Seconds on one core. Every predicted time is a count of these, so a new processor family needs
+ * one new table. */
+typedef struct {
+    double operation;       /* a short step of plain code, on data in the cache */
+    double vector_sum;      /* one word of a sum of arrays */
+    double narrow_product;  /* one of a sum of products of 31-bit numbers */
+    double word_product;    /* one of a sum of products of words, as in a long number's */
+    double modular_product; /* a product of words, reduced */
+    double limb_sum;        /* one word of a sum of long numbers */
+    double integer_call;    /* a call to GMP or FLINT on short numbers */
+    double ball_call;       /* the same in ball arithmetic */
+    double transform_level; /* one level of our transform, for one limb and all three primes */
+    double cache_miss;
+    double fresh_byte; /* of memory that is touched for the first time */
+    double thread_start;
+} bwi_rates;
+
+const bwi_rates *bwi_machine_rates(void) __attribute__((const));
+
+#define BWI_RATE(name) (bwi_machine_rates()->name)
+
+#endif

@@ -1,0 +1,19 @@
+/* Allocation that never returns NULL. It goes through FLINT, so that running out of memory is one
+ * event with one hook. Anything large is admitted first: see base/cost.h. */
+#ifndef BW_BASE_MEMORY_H
+#define BW_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define BWI_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Zeroed. */
+void *bwi_new(size_t count, size_t size) __attribute__((returns_nonnull));
+void *bwi_duplicate(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+void *bwi_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Makes room for `needed` items, at least doubling *capacity if it must grow. */
+void *bwi_reserve(void *items, size_t *capacity, size_t needed, size_t size)
+    __attribute__((returns_nonnull));
+void bwi_free(void *items);
+
+#endif

@@ -1,0 +1,62 @@
+#include "base/term_index.h"
+
+#include <float.h>
+#include <math.h>
+
+void bwi_index_init(bwi_term_index *k)
+{
+    mpz_inits(k->value, k->base, k->exponent, NULL);
+    k->is_power = false;
+}
+
+void bwi_index_clear(bwi_term_index *k)
+{
+    mpz_clears(k->value, k->base, k->exponent, NULL);
+}
+
+void bwi_index_set(bwi_term_index *k, const bwi_term_index *source)
+{
+    mpz_set(k->value, source->value);
+    k->is_power = source->is_power;
+    if (source->is_power) {
+        mpz_set(k->base, source->base);
+        mpz_set(k->exponent, source->exponent);
+    }
+}
+
+void bwi_index_residue(mpz_t residue, const bwi_term_index *k, const mpz_t modulus)
+{
+    mpz_t sum;
+    mpz_init(sum);
+    if (k->is_power)
+        mpz_powm(sum, k->base, k->exponent, modulus);
+    mpz_add(sum, sum, k->value);
+    mpz_mod(residue, sum, modulus);
+    mpz_clear(sum);
+}
+
+uint64_t bwi_index_residue_word(const bwi_term_index *k, uint64_t modulus)
+{
+    if (!k->is_power)
+        return mpz_fdiv_ui(k->value, modulus);
+    mpz_t residue;
+    mpz_init_set_ui(residue, modulus);
+    bwi_index_residue(residue, k, residue);
+    const uint64_t word = mpz_get_ui(residue);
+    mpz_clear(residue);
+    return word;
+}
+
+double bwi_index_estimate(const bwi_term_index *k)
+{
+    if (k->is_power || mpz_sizeinbase(k->value, 2) >= DBL_MAX_EXP)
+        return INFINITY;
+    return mpz_get_d(k->value);
+}
+
+double bwi_index_bits(const bwi_term_index *k)
+{
+    if (k->is_power)
+        return mpz_get_d(k->exponent) * (double)mpz_sizeinbase(k->base, 2);
+    return (double)mpz_sizeinbase(k->value, 2);
+}

@@ -1,0 +1,40 @@
+/* The index k of a term, which may be too large to write out. */
+#ifndef BW_BASE_TERM_INDEX_H
+#define BW_BASE_TERM_INDEX_H
+
+#include "boardwalk.h"
+
+/* k is `value`, plus base^exponent if `is_power`. Then base >= 2, `value` has either sign, and k
+ * is past 2^(2^20): beyond any pre-period. */
+typedef struct {
+    mpz_t value, base, exponent;
+    bool is_power;
+} bwi_term_index;
+
+void bwi_index_init(bwi_term_index *k);
+void bwi_index_clear(bwi_term_index *k);
+void bwi_index_set(bwi_term_index *k, const bwi_term_index *source);
+
+/* k modulo a positive number. */
+void bwi_index_residue(mpz_t residue, const bwi_term_index *k, const mpz_t modulus);
+uint64_t bwi_index_residue_word(const bwi_term_index *k, uint64_t modulus);
+
+/* For predicting costs: INFINITY past the range of a double. */
+double bwi_index_estimate(const bwi_term_index *k);
+
+/* Estimates the bits in k itself. */
+double bwi_index_bits(const bwi_term_index *k);
+
+/* As an index or a number of moves: any number at all. */
+#define BWI_UNLIMITED UINT64_MAX
+
+/* k, or BWI_UNLIMITED if it is that or more. */
+static inline uint64_t bwi_index_word(const bwi_term_index *k)
+{
+    return k->is_power || !mpz_fits_ulong_p(k->value) ? BWI_UNLIMITED : mpz_get_ui(k->value);
+}
+
+/* Takes the next term of a stream. Any status but BW_OK stops the stream, and is returned. */
+typedef bw_status (*bwi_term_fn)(void *data, const mpz_t term);
+
+#endif

@@ -1,0 +1,145 @@
+#include "board/graph/loops.h"
+
+#include <math.h>
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "board/graph/symmetry.h"
+#include "board/graph/tuning.h"
+#include "linear/reshape.h"
+#include "linear/shape.h"
+
+typedef struct {
+    bwi_graph *graph;
+    const bwi_board_instance *instance;
+    bwi_symmetry symmetry;
+    bwi_effort effort;
+    double searched; /* states, and one for each start */
+    double next_check;
+    uint32_t open_end; /* the end of the one copy for all starts in open country, or BWI_NO_STATE */
+    size_t state_capacity, edge_capacity;
+    bw_context *context;
+    bw_status status;
+} collector;
+
+static void append(collector *c, const bwi_system *part, uint32_t weight)
+{
+    bwi_system *all = &c->graph->system;
+    const size_t edges = bwi_system_edges(all);
+    const size_t new_edges = bwi_system_edges(part);
+    if (all->states + part->states > c->state_capacity) {
+        all->start = bwi_reserve(all->start, &c->state_capacity, all->states + part->states,
+                                 sizeof(uint32_t));
+        all->end = bwi_resize(all->end, c->state_capacity, sizeof(uint32_t));
+        all->row_first = bwi_resize(all->row_first, c->state_capacity + 1, sizeof(size_t));
+    }
+    if (edges + new_edges > c->edge_capacity)
+        all->sources =
+            bwi_reserve(all->sources, &c->edge_capacity, edges + new_edges, sizeof(uint32_t));
+    for (size_t e = 0; e < new_edges; e++)
+        all->sources[edges + e] = all->states + part->sources[e];
+    for (uint32_t i = 0; i < part->states; i++) {
+        all->row_first[all->states + i + 1] = edges + part->row_first[i + 1];
+        all->start[all->states + i] = part->start[i];
+        all->end[all->states + i] = weight * part->end[i];
+    }
+    all->class_first[1] = all->states += part->states;
+}
+
+/* The prediction is from one start, so what the others add is checked as it grows. */
+static bw_status check_growth(collector *c)
+{
+    const bwi_graph_estimate *estimate = &c->graph->estimate;
+    const double states = c->graph->system.states;
+    const double edges = (double)bwi_system_edges(&c->graph->system);
+    const double most = bwi_effort_squares(c->effort);
+    if (c->effort != BWI_FULL_SEARCH &&
+        (c->searched > most || edges > most * BWI_TRIAL_EDGES_PER_SQUARE))
+        return bwi_graph_refuse(c->context, estimate->squares, estimate->edges);
+    if (c->searched + edges < c->next_check)
+        return BW_OK;
+    c->next_check = c->searched + edges + BWI_WORK_PER_PROGRESS;
+    if (!bwi_graph_affordable(c->context, states, edges))
+        return bwi_graph_refuse(c->context, fmax(states, estimate->squares),
+                                fmax(edges, estimate->edges));
+    return bwi_progress(c->context, "finding loops", fmin(1, c->searched / estimate->squares));
+}
+
+/* Whether no edge and no blocked square is in reach. All such starts have the same loops. */
+static bool is_in_open_country(const collector *c, bwi_point square)
+{
+    const bw_question *question = c->instance->question;
+    const bwi_graph_estimate *estimate = &c->graph->estimate;
+    if (estimate->aim == BWI_SEEK_PLAINLY || bwi_question_has(question, BW_BELOW_DIAGONAL))
+        return false;
+    bw_rectangle reach;
+    return bwi_reach_is_inside(&reach, question, square, estimate->horizon) &&
+           bwi_region_area(&question->blocked, reach) == 0;
+}
+
+static bw_status search_loop(collector *c, bwi_point square, uint32_t weight, bool is_open)
+{
+    bw_rectangle start = bwi_square(square.x, square.y);
+    const bwi_board_instance loop = bwi_instance_loop(c->instance, &start);
+    const bwi_graph_estimate *estimate = &c->graph->estimate;
+    bwi_graph part;
+    const bw_status status =
+        bwi_graph_search(&part, &loop, estimate->horizon, estimate->aim, c->effort, c->context);
+    if (status == BW_OK) {
+        c->searched += part.system.states;
+        bwi_graph_trim(&part);
+        for (uint32_t i = 0; is_open && i < part.system.states; i++)
+            if (part.system.end[i] != 0)
+                c->open_end = c->graph->system.states + i;
+        append(c, &part.system, weight);
+        c->graph->is_cut |= part.is_cut || (is_open && estimate->horizon != BWI_UNLIMITED);
+    }
+    bwi_graph_clear(&part);
+    return status;
+}
+
+static bool add_loop(void *data, bwi_point square)
+{
+    collector *c = data;
+    const uint32_t weight = (uint32_t)bwi_symmetry_weight(&c->symmetry, c->instance, square);
+    const bool is_open = weight > 0 && is_in_open_country(c, square);
+    c->searched++;
+    if (is_open && c->open_end != BWI_NO_STATE)
+        c->graph->system.end[c->open_end] += weight;
+    else if (weight > 0)
+        c->status = search_loop(c, square, weight, is_open);
+    if (c->status == BW_OK)
+        c->status = check_growth(c);
+    return c->status == BW_OK;
+}
+
+bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, uint64_t horizon,
+                          bwi_aim aim, bwi_effort effort, bw_context *context)
+{
+    *graph = (bwi_graph){.system = bwi_system_new(0, 0),
+                         .estimate = bwi_graph_estimate_of(instance, horizon, aim)};
+    const bwi_graph_estimate *estimate = &graph->estimate;
+    const double starts = bwi_region_area(&instance->ends, instance->end_box);
+    if (starts > BWI_MAX_EDGES)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "there are %.3g starts of closed walks, and the limit is %.0f; fewer "
+                        "starts would work",
+                        starts, BWI_MAX_EDGES);
+    if (effort == BWI_FULL_SEARCH &&
+        !bwi_graph_affordable(context, estimate->squares, estimate->edges))
+        effort = BWI_TRIAL_SEARCH;
+    collector c = {.graph = graph,
+                   .instance = instance,
+                   .symmetry =
+                       aim == BWI_SEEK_PLAINLY ? BWI_NO_SYMMETRY : bwi_symmetry_of(instance),
+                   .effort = effort,
+                   .open_end = BWI_NO_STATE,
+                   .context = context};
+    bwi_instance_visit(instance, true, bwi_symmetry_window(&c.symmetry, instance), add_loop, &c);
+    /* Each whole copy is a strong component of the board's graph, and different components share
+     * no square. So the product of their characteristic polynomials annihilates every copy. */
+    const double area = bwi_rectangle_area(instance->question->board);
+    const bool repeats = !graph->is_cut && !instance->first_arrival && area < graph->system.states;
+    graph->system.order_bound = repeats ? (uint32_t)area : graph->system.states;
+    return c.status;
+}

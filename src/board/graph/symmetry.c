@@ -1,0 +1,141 @@
+#include "board/graph/symmetry.h"
+
+#include <stdlib.h>
+
+/* A turn mirrors the axes that it names, and then may swap them. */
+enum { MIRROR_X = 1, MIRROR_Y = 2, SWAP = 4, TURNS = 8 };
+
+/* A mirror takes c to corner - c. */
+static bwi_point turned(uint32_t turn, bwi_point corner, int64_t x, int64_t y)
+{
+    const bwi_point mirrored = {turn & MIRROR_X ? corner.x - x : x,
+                                turn & MIRROR_Y ? corner.y - y : y};
+    return turn & SWAP ? (bwi_point){mirrored.y, mirrored.x} : mirrored;
+}
+
+static bwi_point far_corner(const bw_question *question)
+{
+    return (bwi_point){question->board.x_max, question->board.y_max};
+}
+
+static bool keeps_moves(const bw_question *question, uint32_t turn)
+{
+    for (size_t i = 0; i < question->move_count; i++) {
+        const bwi_move move = question->moves[i];
+        const bwi_point offset = turned(turn, (bwi_point){0, 0}, move.dx, move.dy);
+        const bwi_move image = {offset.x, offset.y, move.kind};
+        if (!bsearch(&image, question->moves, question->move_count, sizeof image,
+                     bwi_compare_moves))
+            return false;
+    }
+    return true;
+}
+
+/* Where the first corner of a rectangle stands among those of a tidy region. */
+static int locate(const void *key, const void *item)
+{
+    const bw_rectangle *corner = key;
+    const bw_rectangle *run = item;
+    if (corner->y_min < run->y_min || corner->y_min > run->y_max)
+        return corner->y_min < run->y_min ? -1 : 1;
+    return (corner->x_min > run->x_max) - (corner->x_min < run->x_min);
+}
+
+/* Whether a region covers every square of a rectangle. The rectangles of a tidy region are whole
+ * runs of their rows, so one must do for each row. */
+static bool covers(const bwi_region *region, bw_rectangle r)
+{
+    for (;;) {
+        const bw_rectangle *run = bsearch(&r, region->rectangles, region->count, sizeof r, locate);
+        if (run == NULL || run->x_max < r.x_max)
+            return false;
+        if (run->y_max >= r.y_max)
+            return true;
+        r.y_min = run->y_max + 1;
+    }
+}
+
+static bool keeps_region(const bw_question *question, const bwi_region *region, uint32_t turn)
+{
+    for (size_t i = 0; i < region->count; i++) {
+        const bw_rectangle r = region->rectangles[i];
+        const bwi_point a = turned(turn, far_corner(question), r.x_min, r.y_min);
+        const bwi_point b = turned(turn, far_corner(question), r.x_max, r.y_max);
+        if (!covers(region, bwi_rectangle_span(bwi_square(a.x, a.y), bwi_square(b.x, b.y))))
+            return false;
+    }
+    return true;
+}
+
+static bool spans_axis(const bwi_region *region, bw_rectangle board, bool is_y)
+{
+    for (size_t i = 0; i < region->count; i++) {
+        const bw_rectangle r = region->rectangles[i];
+        if (is_y ? r.y_min > 0 || r.y_max < board.y_max : r.x_min > 0 || r.x_max < board.x_max)
+            return false;
+    }
+    return true;
+}
+
+static bool can_shift(const bwi_board_instance *instance, bool is_y)
+{
+    const bw_question *question = instance->question;
+    return bwi_question_has(question, is_y ? BW_WRAP_Y : BW_WRAP_X) &&
+           spans_axis(&question->blocked, question->board, is_y) &&
+           spans_axis(&instance->starts, question->board, is_y);
+}
+
+bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance)
+{
+    const bw_question *question = instance->question;
+    bwi_symmetry symmetry = BWI_NO_SYMMETRY;
+    if (question->board_kind != BWI_BOARD_FINITE || bwi_question_has(question, BW_BELOW_DIAGONAL))
+        return symmetry;
+    const bool can_swap =
+        question->board.x_max == question->board.y_max &&
+        bwi_question_has(question, BW_WRAP_X) == bwi_question_has(question, BW_WRAP_Y);
+    for (uint32_t turn = 1; turn < (can_swap ? TURNS : SWAP); turn++)
+        if (keeps_moves(question, turn) && keeps_region(question, &question->blocked, turn) &&
+            keeps_region(question, &instance->starts, turn))
+            symmetry.turns |= 1U << turn;
+    symmetry.shift_x = can_shift(instance, false);
+    symmetry.shift_y = can_shift(instance, true);
+    return symmetry;
+}
+
+static double shift_count(const bwi_symmetry *symmetry, const bwi_board_instance *instance)
+{
+    const bwi_point corner = far_corner(instance->question);
+    return (symmetry->shift_x ? (double)corner.x + 1 : 1) *
+           (symmetry->shift_y ? (double)corner.y + 1 : 1);
+}
+
+double bwi_symmetry_order(const bwi_symmetry *symmetry, const bwi_board_instance *instance)
+{
+    return __builtin_popcount(symmetry->turns) * shift_count(symmetry, instance);
+}
+
+bw_rectangle bwi_symmetry_window(const bwi_symmetry *symmetry, const bwi_board_instance *instance)
+{
+    bw_rectangle window = instance->start_box;
+    window.x_max = symmetry->shift_x ? 0 : window.x_max;
+    window.y_max = symmetry->shift_y ? 0 : window.y_max;
+    return window;
+}
+
+double bwi_symmetry_weight(const bwi_symmetry *symmetry, const bwi_board_instance *instance,
+                           bwi_point square)
+{
+    int fixing = 1;
+    for (uint32_t turn = 1; turn < TURNS; turn++) {
+        if ((symmetry->turns >> turn & 1) == 0)
+            continue;
+        bwi_point image = turned(turn, far_corner(instance->question), square.x, square.y);
+        image.x = symmetry->shift_x ? 0 : image.x;
+        image.y = symmetry->shift_y ? 0 : image.y;
+        if (image.y < square.y || (image.y == square.y && image.x < square.x))
+            return 0;
+        fixing += image.x == square.x && image.y == square.y;
+    }
+    return bwi_symmetry_order(symmetry, instance) / fixing;
+}

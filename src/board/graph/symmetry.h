@@ -1,0 +1,27 @@
+/* Maps of the board that keep the moves, the blocked squares and the starts. Closed walks from
+ * squares that they exchange are equally many. */
+#ifndef BW_BOARD_GRAPH_SYMMETRY_H
+#define BW_BOARD_GRAPH_SYMMETRY_H
+
+#include "board/instance.h"
+
+typedef struct {
+    uint32_t turns;        /* a bit for each of the 8 rotations and reflections */
+    bool shift_x, shift_y; /* every shift along an axis that wraps */
+} bwi_symmetry;
+
+#define BWI_NO_SYMMETRY ((bwi_symmetry){.turns = 1})
+
+bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance);
+
+/* The number of maps: no orbit is larger. */
+double bwi_symmetry_order(const bwi_symmetry *symmetry, const bwi_board_instance *instance);
+
+/* A rectangle that holds the first square of each orbit. */
+bw_rectangle bwi_symmetry_window(const bwi_symmetry *symmetry, const bwi_board_instance *instance);
+
+/* For a square of that rectangle: the size of its orbit if it is the first, and else 0. */
+double bwi_symmetry_weight(const bwi_symmetry *symmetry, const bwi_board_instance *instance,
+                           bwi_point square);
+
+#endif

@@ -1,0 +1,91 @@
+/* Limits, thresholds and cost constants of walks. bench/chooser measures the times. */
+#ifndef BW_BOARD_GRAPH_TUNING_H
+#define BW_BOARD_GRAPH_TUNING_H
+
+/* ---- The graph ---- */
+
+#define BWI_MAX_SQUARES 0x1p26
+/* Weights are sums over squares or moves, so this also keeps every weight within 32 bits. */
+#define BWI_MAX_EDGES 0x1p31
+
+/* A board this small gets one graph for every length. */
+#define BWI_SMALL_BOARD_SQUARES 1024.0
+/* Blocked squares can make a graph far smaller than predicted. So a large search is preceded by a
+ * probe from each side, and one predicted to be past a limit gets a trial before it is refused. */
+#define BWI_PROBE_SQUARES 0x1p12
+#define BWI_PROBE_FROM_SQUARES 0x1p18
+#define BWI_TRIAL_SQUARES 0x1p17
+#define BWI_TRIAL_EDGES_PER_SQUARE 32.0
+/* With at most this many blocked rectangles, the free squares' extent is worked out. */
+enum { BWI_FEW_BLOCKS = 256 };
+/* Squares are found through an array if their window has at most this many for each. */
+#define BWI_DENSE_WINDOW_RATIO 8.0
+
+/* For searching and shrinking together. */
+#define BWI_SQUARE_SECONDS 2e-7
+#define BWI_EDGE_SECONDS 3e-8
+#define BWI_SQUARE_BYTES 110.0
+#define BWI_EDGE_BYTES 16.0
+
+enum {
+    BWI_SHORTEST_GROWTH = 4, /* of the moves to spare, from one search to the next */
+    BWI_WORK_PER_PROGRESS = 1 << 18
+};
+/* A table of fewer steps times words costs less than merging its states would. */
+#define BWI_MERGE_FROM_WORD_STEPS 1500.0
+/* A second merge changes the direction of the system, so it must save more than a little. */
+#define BWI_SECOND_MERGE_GAIN 0.9
+
+/* ---- The chooser ---- */
+
+/* No table is faster than this for each move and step, nor matrix for each product of entries. */
+#define BWI_TABLE_FLOOR_SECONDS 1.5e-10
+#define BWI_MATRIX_FLOOR_SECONDS 1e-10
+#define BWI_MATRIX_FLOOR_PRODUCTS 40.0 /* the time to set up an entry, in products */
+#define BWI_METHOD_FLOOR_SECONDS 2e-6
+/* No recurrence is found faster than this, and this for each move if it takes several words. */
+#define BWI_SETUP_FLOOR_SECONDS 2e-5
+#define BWI_PRICING_EDGE_SECONDS 3e-7
+#define BWI_FACTORING_SECONDS 1e-3 /* of a modulus of several words */
+/* A recurrence is often far shorter than its bound. It is found on that chance if this share of
+ * the best other method's time will do. */
+#define BWI_GAMBLE_SHARE 0.2
+/* From this length on, the bits of a count that grows exponentially are in proportion to it. */
+#define BWI_STEADY_GROWTH_MOVES 1024.0
+/* What may be spent to make a refusal, or a plan, precise. */
+#define BWI_REFUSAL_SECONDS 0.3
+#define BWI_PLAN_SECONDS 0.02
+
+/* For a graph that has not been built: how far it shrinks as a rule and at best, and the table's
+ * time for a move, a step and a word. */
+#define BWI_TYPICAL_SHRINKING 4.0
+#define BWI_BEST_SHRINKING 32.0
+#define BWI_ROUGH_WORD_SECONDS 3e-10
+
+/* One step of an exact range: for each coefficient, and for each of its words times a term's. */
+#define BWI_STEP_TERM_SECONDS 1.5e-8
+#define BWI_STEP_WORD_SECONDS 6e-10
+/* A range is judged by this many terms at most, since its reader may stop early. */
+#define BWI_RANGE_JUDGED_TERMS 100000
+/* A range whose graph keeps growing is served in stages, each on a graph this much larger. */
+#define BWI_STAGE_GROWTH 8.0
+#define BWI_STAGE_SECONDS 0.03 /* a graph this quick is never put off */
+#define BWI_RANGE_GAMBLE_SHARE 0.5
+
+/* ---- Batches ---- */
+
+#define BWI_CACHE_BYTES 0x1p27
+#define BWI_LAYERS_BYTES 0x1p27
+/* Each of the two takes at most this share of --max-memory. */
+#define BWI_CACHE_SHARE 0.125
+#define BWI_QUERY_SECONDS 2e-6
+#define BWI_LAYER_EDGE_SECONDS 1e-8
+#define BWI_LAYER_WORD_SECONDS 5e-10
+#define BWI_INTEGER_OVERHEAD_WORDS 6.0 /* of an integer past one word */
+
+/* ---- Tables ---- */
+
+#define BWI_MAX_TABLE_CELLS 0x1p24
+enum { BWI_CELLS_PER_PROGRESS = 256 };
+
+#endif

@@ -1,0 +1,80 @@
+#include "board/graph/walk_system.h"
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "board/graph/loops.h"
+#include "board/impossible.h"
+#include "linear/reshape.h"
+#include "linear/shape.h"
+#include "linear/shrink.h"
+
+static bw_status find_system(bwi_walk_system *model, const bwi_board_instance *instance,
+                             bwi_walk_system_options options, bw_context *context)
+{
+    if (bwi_instance_is_empty(instance)) {
+        model->system = bwi_system_new(0, 0);
+        return BW_OK;
+    }
+    const bwi_aim aim = options.is_plain ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS;
+    bwi_graph graph;
+    const bw_status status = (instance->closed ? bwi_graph_loops : bwi_graph_search)(
+        &graph, instance, options.horizon, aim, options.effort, context);
+    model->build_bytes =
+        bwi_graph_cost(graph.system.states, (double)bwi_system_edges(&graph.system)).bytes;
+    if (status == BW_OK && !instance->closed)
+        bwi_graph_trim(&graph);
+    /* An unmerged system is no good for longer walks either. */
+    if (graph.is_cut || !options.merges)
+        model->horizon = options.horizon;
+    model->system = graph.system;
+    graph.system = (bwi_system){0};
+    bwi_graph_clear(&graph);
+    return status;
+}
+
+/* The minimal polynomial of a quotient divides that of the whole. */
+static bw_status shrink(bwi_walk_system *model, bool merges, bw_context *context)
+{
+    bwi_system *system = &model->system;
+    const uint32_t order_bound = system->order_bound;
+    BWI_TRY(bwi_system_shrink(system, merges, context));
+    if (order_bound < system->order_bound)
+        system->order_bound = order_bound;
+    /* After its longest path, one more step empties the system, and another its tail. */
+    const uint32_t longest = bwi_system_longest_path(system);
+    if (longest != BWI_NO_STATE)
+        model->settled = (uint64_t)longest + 2;
+    return BW_OK;
+}
+
+bw_status bwi_walk_system_build(bwi_walk_system *model, const bwi_board_instance *instance,
+                                bwi_walk_system_options options, bw_context *context)
+{
+    *model = (bwi_walk_system){.horizon = BWI_UNLIMITED,
+                               .settled = BWI_UNLIMITED,
+                               .is_summed = bwi_question_has(instance->question, BW_AT_MOST)};
+    bwi_system *system = &model->system;
+    BWI_TRY(find_system(model, instance, options, context));
+    if (system->states > 0 && !options.is_plain)
+        BWI_TRY(shrink(model, options.merges, context));
+    if (system->states > 0 && (instance->leaves || model->is_summed))
+        bwi_system_add_tail(system, instance->leaves, model->is_summed);
+    model->class_ends = bwi_new(system->period, sizeof(bool));
+    for (uint32_t c = 0; c < system->period; c++)
+        for (uint32_t i = system->class_first[c]; i < system->class_first[c + 1]; i++)
+            model->class_ends[c] |= system->end[i] != 0;
+    return BW_OK;
+}
+
+void bwi_walk_system_clear(bwi_walk_system *model)
+{
+    bwi_system_clear(&model->system);
+    bwi_free(model->class_ends);
+}
+
+bool bwi_walk_system_is_zero(const bwi_walk_system *model, const bwi_term_index *k)
+{
+    if (!model->is_summed && model->settled != BWI_UNLIMITED && bwi_index_word(k) >= model->settled)
+        return true;
+    return !model->class_ends[bwi_index_residue_word(k, model->system.period)];
+}

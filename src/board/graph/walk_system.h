@@ -1,0 +1,32 @@
+/* The system of an instance, with what can be told from it at a glance. */
+#ifndef BW_BOARD_GRAPH_WALK_SYSTEM_H
+#define BW_BOARD_GRAPH_WALK_SYSTEM_H
+
+#include "board/graph/estimate.h"
+#include "linear/system.h"
+
+typedef struct {
+    bwi_system system;
+    uint64_t horizon; /* a(k) is the count for every k up to this */
+    uint64_t settled; /* a(k) is the same for every k from this on; or BWI_UNLIMITED */
+    bool *class_ends; /* whether each class holds an end */
+    bool is_summed;
+    double build_bytes;
+} bwi_walk_system;
+
+typedef struct {
+    uint64_t horizon;
+    bool is_plain; /* unshrunk, for a second opinion */
+    bool merges;   /* worth it only for a long table, or another method */
+    bwi_effort effort;
+} bwi_walk_system_options;
+
+/* Clear the model even after a failure. */
+bw_status bwi_walk_system_build(bwi_walk_system *model, const bwi_board_instance *instance,
+                                bwi_walk_system_options options, bw_context *context);
+void bwi_walk_system_clear(bwi_walk_system *model);
+
+/* True only if a(k) is 0. */
+bool bwi_walk_system_is_zero(const bwi_walk_system *model, const bwi_term_index *k);
+
+#endif

@@ -1,0 +1,10 @@
+/* Counts that are 0 by colour or by distance, which needs no graph and so no limit on the board. */
+#ifndef BW_BOARD_IMPOSSIBLE_H
+#define BW_BOARD_IMPOSSIBLE_H
+
+#include "board/instance.h"
+
+/* True only if the count for length k is 0; for a NULL k, only if it is 0 for every length. */
+bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index *k);
+
+#endif

@@ -1,0 +1,189 @@
+#include "board/move_generator.h"
+
+#include <stdlib.h>
+
+#include <flint/ulong_extras.h>
+
+#include "base/memory.h"
+
+/* One move of the question, with the multiples of it that a slide adds. */
+struct bwi_ray {
+    bwi_point step, leg; /* as the search applies them */
+    bool is_lame;
+    uint64_t longest; /* the most multiples */
+    /* The true displacement is `unit` times `direction`, whose parts are coprime. Rays of one
+     * direction can offer the same displacement. They stand together, from `first_rival`. */
+    bwi_point direction;
+    uint64_t unit;
+    size_t first_rival;
+    uint64_t reached; /* multiples, from the square in hand */
+};
+
+static int64_t reduce(int64_t offset, int64_t side)
+{
+    return side == 0 ? offset : (offset % side + side) % side;
+}
+
+static bwi_point applied(const bwi_move_generator *mover, bwi_heading heading, int64_t dx,
+                         int64_t dy)
+{
+    return (bwi_point){heading.fold_x ? 0 : reduce(dx, mover->wrap_width),
+                       heading.fold_y ? 0 : reduce(dy, mover->wrap_height)};
+}
+
+/* The least n >= 1 for which n offsets come back, along one axis. */
+static uint64_t turn(int64_t offset, int64_t side)
+{
+    if (offset == 0)
+        return 1;
+    return side == 0 ? BWI_UNLIMITED : (uint64_t)side / n_gcd((ulong)side, (ulong)offset);
+}
+
+static uint64_t longest_slide(const bwi_move_generator *mover, bwi_point step)
+{
+    const uint64_t x = turn(step.x, mover->wrap_width);
+    const uint64_t y = turn(step.y, mover->wrap_height);
+    uint64_t both = 0;
+    if (x == BWI_UNLIMITED || y == BWI_UNLIMITED ||
+        __builtin_mul_overflow(x / n_gcd(x, y), y, &both))
+        return BWI_UNLIMITED;
+    return both - 1;
+}
+
+static bwi_ray make_ray(const bwi_move_generator *mover, bwi_heading heading, bwi_move move)
+{
+    const int64_t back_x = heading.backward ? move.dx : 0;
+    const int64_t back_y = heading.backward ? move.dy : 0;
+    const int64_t sign = heading.backward ? -1 : 1;
+    bwi_ray ray = {
+        .step = applied(mover, heading, sign * move.dx, sign * move.dy),
+        .leg = applied(mover, heading, move.dx / 2 - back_x, move.dy / 2 - back_y),
+        .is_lame = move.kind == BWI_LAME_STEP,
+        .unit = n_gcd(bwi_magnitude(move.dx), bwi_magnitude(move.dy)),
+    };
+    ray.longest = move.kind == BWI_SLIDE ? longest_slide(mover, ray.step) : 1;
+    if (ray.unit > 0)
+        ray.direction = (bwi_point){move.dx / (int64_t)ray.unit, move.dy / (int64_t)ray.unit};
+    return ray;
+}
+
+static int compare_directions(const void *a, const void *b)
+{
+    const bwi_point first = ((const bwi_ray *)a)->direction;
+    const bwi_point second = ((const bwi_ray *)b)->direction;
+    if (first.y != second.y)
+        return first.y < second.y ? -1 : 1;
+    return (first.x > second.x) - (first.x < second.x);
+}
+
+void bwi_move_generator_init(bwi_move_generator *mover, const bwi_board_instance *instance,
+                             bwi_heading heading)
+{
+    const bw_question *question = instance->question;
+    *mover = (bwi_move_generator){
+        .question = question,
+        .window = question->board,
+        .wrap_width = bwi_question_has(question, BW_WRAP_X) ? question->board.x_max + 1 : 0,
+        .wrap_height = bwi_question_has(question, BW_WRAP_Y) ? question->board.y_max + 1 : 0,
+        .has_blocks = question->blocked.count > 0 || bwi_question_has(question, BW_BELOW_DIAGONAL),
+        .onto_blocked = heading.backward && instance->free_start,
+        .rays = bwi_new(question->move_count, sizeof(bwi_ray)),
+    };
+    bwi_ray *rays = mover->rays;
+    bool slides = false;
+    for (size_t i = 0; i < question->move_count; i++) {
+        rays[i] = make_ray(mover, heading, question->moves[i]);
+        slides |= question->moves[i].kind == BWI_SLIDE;
+    }
+    /* Steps alone are all different already. */
+    if (slides)
+        qsort(rays, question->move_count, sizeof *rays, compare_directions);
+    for (size_t i = 0; i < question->move_count; i++) {
+        const bool has_rival = slides && i > 0 && compare_directions(&rays[i - 1], &rays[i]) == 0;
+        rays[i].first_rival = has_rival ? rays[i - 1].first_rival : i;
+    }
+}
+
+void bwi_move_generator_clear(bwi_move_generator *mover)
+{
+    bwi_free(mover->rays);
+    bwi_free(mover->landings);
+}
+
+/* Only 2^62 + 2^62 overflows. It gives INT64_MIN, which is out of every search's window too. */
+static int64_t shift(int64_t coordinate, int64_t offset, int64_t side)
+{
+    const int64_t sum = (int64_t)((uint64_t)coordinate + (uint64_t)offset);
+    return side != 0 && sum >= side ? sum - side : sum;
+}
+
+static bwi_point moved(const bwi_move_generator *mover, bwi_point from, bwi_point offset)
+{
+    return (bwi_point){shift(from.x, offset.x, mover->wrap_width),
+                       shift(from.y, offset.y, mover->wrap_height)};
+}
+
+/* Whether an earlier ray has given this displacement. Comparing multiples of the two units through
+ * their common divisor keeps the products below 2^64, or past any `reached`. */
+static bool is_offered(const bwi_ray *rays, size_t index, uint64_t multiple)
+{
+    for (size_t i = rays[index].first_rival; i < index; i++) {
+        const uint64_t common = n_gcd(rays[i].unit, rays[index].unit);
+        const uint64_t divisor = rays[i].unit / common;
+        uint64_t theirs = 0;
+        if (multiple % divisor == 0 &&
+            !__builtin_mul_overflow(multiple / divisor, rays[index].unit / common, &theirs) &&
+            theirs <= rays[i].reached)
+            return true;
+    }
+    return false;
+}
+
+/* A slide cannot come back along an axis that does not wrap. Its first landing outside stands for
+ * the others, since it could slide on to them. */
+static bool has_left_window(const bwi_move_generator *mover, bwi_point at)
+{
+    const bw_rectangle window = mover->window;
+    return (mover->wrap_width == 0 && (at.x < window.x_min || at.x > window.x_max)) ||
+           (mover->wrap_height == 0 && (at.y < window.y_min || at.y > window.y_max));
+}
+
+static bool follow(bwi_move_generator *mover, size_t index, bwi_point at, size_t most)
+{
+    bwi_ray *ray = &mover->rays[index];
+    ray->reached = 0;
+    if (ray->is_lame && bwi_move_generator_is_blocked(mover, moved(mover, at, ray->leg)))
+        return true;
+    for (bool blocked = false; !blocked && ray->reached < ray->longest;) {
+        at = moved(mover, at, ray->step);
+        if (!bwi_rectangle_contains(mover->question->board, at.x, at.y)) {
+            mover->exits++;
+            break;
+        }
+        blocked = bwi_move_generator_is_blocked(mover, at);
+        if (blocked && !mover->onto_blocked)
+            break;
+        ray->reached++;
+        if (ray->first_rival < index && is_offered(mover->rays, index, ray->reached))
+            continue;
+        if (mover->count == most)
+            return false;
+        if (mover->count == mover->capacity)
+            mover->landings =
+                bwi_reserve(mover->landings, &mover->capacity, mover->count + 1, sizeof at);
+        mover->landings[mover->count++] = at;
+        if (has_left_window(mover, at))
+            break;
+    }
+    return true;
+}
+
+bool bwi_move_generator_list(bwi_move_generator *mover, bwi_point from, size_t most)
+{
+    mover->count = 0;
+    mover->exits = 0;
+    for (size_t i = 0; i < mover->question->move_count; i++)
+        if (!follow(mover, i, from, most))
+            return false;
+    return true;
+}

@@ -1,0 +1,45 @@
+/* The rules of movement: which squares are one move from a square. */
+#ifndef BW_BOARD_MOVE_GENERATOR_H
+#define BW_BOARD_MOVE_GENERATOR_H
+
+#include "board/instance.h"
+
+/* How a search moves. A folded axis is one along which the question never changes within reach, so
+ * that a walker may as well not move along it. */
+typedef struct {
+    bool backward, fold_x, fold_y;
+} bwi_heading;
+
+typedef struct bwi_ray bwi_ray;
+
+typedef struct {
+    const bw_question *question;
+    bw_rectangle window;             /* the squares that matter; at first, the board */
+    int64_t wrap_width, wrap_height; /* 0 for an axis that does not wrap */
+    bool has_blocks;
+    bool onto_blocked; /* backward to a free start */
+    bwi_ray *rays;
+    /* What the last call found: a square for each legal displacement, and the moves that leave. */
+    bwi_point *landings;
+    size_t count, capacity;
+    uint32_t exits;
+} bwi_move_generator;
+
+void bwi_move_generator_init(bwi_move_generator *mover, const bwi_board_instance *instance,
+                             bwi_heading heading);
+void bwi_move_generator_clear(bwi_move_generator *mover);
+
+/* False if there are more than `most` landings. */
+bool bwi_move_generator_list(bwi_move_generator *mover, bwi_point from, size_t most);
+
+static inline bool bwi_move_generator_is_blocked(const bwi_move_generator *mover, bwi_point square)
+{
+    return mover->has_blocks && bwi_question_is_blocked(mover->question, square.x, square.y);
+}
+
+static inline uint64_t bwi_magnitude(int64_t value)
+{
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+#endif

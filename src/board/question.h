@@ -1,0 +1,62 @@
+/* What is asked. Methods only ever see a question that bwi_question_prepare has accepted. */
+#ifndef BW_BOARD_QUESTION_H
+#define BW_BOARD_QUESTION_H
+
+#include "board/region.h"
+#include "boardwalk.h"
+
+/* Bounds sides, starts and steps, so that a square plus a step always fits in 64 bits. */
+#define BWI_MAX_COORDINATE (INT64_C(1) << 62)
+
+typedef enum {
+    BWI_STEP,
+    BWI_LAME_STEP, /* stopped if the square at dx / 2, dy / 2 (rounded toward 0) is blocked */
+    BWI_SLIDE
+} bwi_move_kind;
+
+typedef struct {
+    int64_t dx, dy;
+    bwi_move_kind kind;
+} bwi_move;
+
+/* The order of a prepared question's moves, for qsort and bsearch. */
+int bwi_compare_moves(const void *a, const void *b);
+
+typedef enum { BWI_BOARD_UNSET, BWI_BOARD_FINITE, BWI_BOARD_UNBOUNDED } bwi_board_kind;
+
+struct bw_question {
+    /* Prepared, only paths have an unset board: their queries give it, and `board` is the
+     * quadrant. */
+    bwi_board_kind board_kind;
+    bw_rectangle board;
+    /* Prepared: never empty, and no two alike. A slide may still reach the same displacement as a
+     * step or another slide, which counts once. */
+    bwi_move *moves;
+    size_t move_count;
+    size_t move_capacity;
+    /* Prepared: tidy and clipped to the board. Starts are never empty, and BW_FROM_ANY has become
+     * the whole board. Both starts and ends may hold blocked squares. */
+    bwi_region blocked, starts, ends;
+    bool has_ends; /* `ends` decides, though clipping may have emptied it; else `end_rule` does */
+    bw_end_rule end_rule;
+    uint32_t rules;
+};
+
+static inline bool bwi_question_has(const bw_question *question, bw_rule rule)
+{
+    return (question->rules & (uint32_t)rule) != 0;
+}
+
+/* Fills in the defaults, and refuses whatever is wrong whichever the query. Left to the methods:
+ * first arrival with no end, cycles in paths, a start off a board that a query gives, and reach. */
+bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_context *context);
+
+/* For a prepared question. A square off the board is never blocked. */
+bool bwi_question_is_blocked(const bw_question *question, int64_t x, int64_t y);
+
+enum { BWI_HORSE_SQUARES = 9 };
+
+/* A horse's own square and those it attacks, as offsets sorted by x, then y. */
+extern const int8_t BWI_HORSE_OFFSETS[BWI_HORSE_SQUARES][2];
+
+#endif

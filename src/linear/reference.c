@@ -1,0 +1,105 @@
+#include "linear/reference.h"
+
+#include <math.h>
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "linear/shape.h"
+#include "linear/tuning.h"
+
+/* Limbs added between two reports of progress. */
+static const size_t REPORT_LIMBS = 1 << 22;
+
+bwi_cost bwi_reference_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus)
+{
+    const double grown = bwi_system_bits(system, (double)k);
+    const double bits = modulus == NULL ? grown : fmin(grown, (double)mpz_sizeinbase(modulus, 2));
+    const double limbs = bits / 64 + 1;
+    const double mean_limbs = bits < grown ? limbs : limbs / 2;
+    /* All but one class are zero, and a remainder costs about as much as four sums. */
+    const double calls = (double)bwi_system_edges(system) + system->states;
+    const double live = (calls + (modulus == NULL ? 0 : 4.0 * system->states)) / system->period;
+    const double step = calls * BWI_MPZ_CALL_SECONDS / 2 +
+                        live * (BWI_MPZ_CALL_SECONDS / 2 + mean_limbs * BWI_MPZ_ADD_SECONDS);
+    /* With an even period, each layer only ever holds half of the classes. */
+    const double filled = system->period % 2 == 0 ? 1 : 2;
+    const double state_bytes = 3 * BWI_MPZ_BYTES + (filled + 1.0 / system->period) * 8 * limbs;
+    return (bwi_cost){((double)k + 1) * step, system->states * state_bytes};
+}
+
+static mpz_ptr layer_new(size_t states)
+{
+    mpz_ptr layer = bwi_new(states, sizeof *layer);
+    for (size_t i = 0; i < states; i++)
+        mpz_init(layer + i);
+    return layer;
+}
+
+static void layer_free(mpz_ptr layer, size_t states)
+{
+    for (size_t i = 0; i < states; i++)
+        mpz_clear(layer + i);
+    bwi_free(layer);
+}
+
+/* Gives a measure of the work done. */
+static size_t step(mpz_ptr next, mpz_srcptr now, const bwi_system *system, mpz_srcptr modulus)
+{
+    size_t work = 1;
+    for (uint32_t i = 0; i < system->states; i++) {
+        mpz_set_ui(next + i, 0);
+        for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
+            mpz_add(next + i, next + i, now + system->sources[e]);
+        if (modulus != NULL)
+            mpz_mod(next + i, next + i, modulus);
+        work += (mpz_size(next + i) + 1) * (system->row_first[i + 1] - system->row_first[i] + 1);
+    }
+    return work;
+}
+
+bw_status bwi_reference_vector(fmpz *vector, const bwi_system *system, uint64_t k,
+                               mpz_srcptr modulus, bw_context *context)
+{
+    if (system->states == 0)
+        return BW_OK;
+    BWI_TRY(bwi_admit(context, bwi_reference_cost(system, k, modulus), "the plain table"));
+    mpz_ptr layers[2] = {layer_new(system->states), layer_new(system->states)};
+    for (uint32_t i = 0; i < system->states; i++) {
+        mpz_set_ui(layers[0] + i, system->start[i]);
+        if (modulus != NULL)
+            mpz_mod(layers[0] + i, layers[0] + i, modulus);
+    }
+    bw_status status = BW_OK;
+    size_t work = 0;
+    for (uint64_t t = 0; t < k && status == BW_OK; t++) {
+        work += step(layers[(t + 1) % 2], layers[t % 2], system, modulus);
+        if (work >= REPORT_LIMBS) {
+            work = 0;
+            status = bwi_progress(context, "stepping the plain table", (double)t / (double)k);
+        }
+    }
+    layer_free(layers[1 - k % 2], system->states);
+    for (uint32_t i = 0; i < system->states && status == BW_OK; i++)
+        fmpz_set_mpz(vector + i, layers[k % 2] + i);
+    layer_free(layers[k % 2], system->states);
+    return status;
+}
+
+bw_status bwi_reference_term(mpz_t term, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
+                             bw_context *context)
+{
+    fmpz *vector = bwi_new(system->states, sizeof *vector);
+    const bw_status status = bwi_reference_vector(vector, system, k, modulus, context);
+    fmpz_t sum;
+    fmpz_init(sum);
+    for (uint32_t i = 0; i < system->states; i++) {
+        fmpz_addmul_ui(sum, vector + i, system->end[i]);
+        fmpz_clear(vector + i);
+    }
+    bwi_free(vector);
+    fmpz_get_mpz(term, sum);
+    fmpz_clear(sum);
+    if (modulus != NULL)
+        mpz_mod(term, term, modulus);
+    return status;
+}

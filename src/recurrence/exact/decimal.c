@@ -1,0 +1,245 @@
+/* The term in a decimal radix. The power starts in binary; from there on each level squares it on
+ * the transform and reduces it in one pass. All of it lives in one block of memory, cut into rows:
+ * coefficient i of the power is always row i. */
+#include "recurrence/exact/route.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <flint/fmpz_vec.h>
+#include <flint/ulong_extras.h>
+
+#include "arith/transform/combine.h"
+#include "arith/transform/convolve.h"
+#include "base/machine.h"
+#include "base/memory.h"
+#include "recurrence/exact/polynomial.h"
+#include "recurrence/exact/thresholds.h"
+
+#if BWI_HAVE_AVX2
+
+/* A little less than log2 of the radix. */
+enum { DIGIT_BITS = 29 };
+
+typedef struct {
+    bwi_combination steps;
+    size_t growth;
+} linear_map;
+
+typedef struct {
+    size_t order;
+    bwi_balanced *power;
+    linear_map reduction, form;
+    bwi_transform transform;
+    bwi_buffer memory;
+    size_t row_size;
+} ladder;
+
+static bwi_balanced balanced_from(const fmpz_t value, slong factor)
+{
+    mpz_t product;
+    mpz_init(product);
+    fmpz_get_mpz(product, value);
+    mpz_mul_si(product, product, factor);
+    const bwi_balanced number = bwi_balanced_from_short(product);
+    mpz_clear(product);
+    return number;
+}
+
+static bwi_balanced *multipliers_from(const fmpz *values, size_t count, slong factor)
+{
+    bwi_balanced *multipliers = bwi_new(count, sizeof *multipliers);
+    for (size_t i = 0; i < count; i++)
+        multipliers[i] = balanced_from(values + i, factor);
+    return multipliers;
+}
+
+static void free_multipliers(bwi_balanced *multipliers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        bwi_free(multipliers[i].digits);
+    bwi_free(multipliers);
+}
+
+/* For a sum of up to 2 order multipliers of so many bits. */
+static size_t growth_of(slong bits, size_t order)
+{
+    return (size_t)(FLINT_ABS(bits) + (slong)FLINT_BIT_COUNT(2 * order)) / DIGIT_BITS + 1;
+}
+
+/* The most bits in a coefficient of x^j modulo the polynomial, for j < 2d. */
+static slong remainder_height(const fmpz_poly_t modulus)
+{
+    const slong order = fmpz_poly_degree(modulus);
+    fmpz *value = _fmpz_vec_init(2 * order);
+    fmpz_one(value + 2 * order - 1);
+    slong height = 1;
+    for (slong top = 2 * order - 1; top >= order; top--) {
+        _fmpz_vec_scalar_submul_fmpz(value + top - order, modulus->coeffs, order, value + top);
+        const slong bits = _fmpz_vec_max_bits(value + top - order, order);
+        height = FLINT_MAX(height, FLINT_ABS(bits));
+    }
+    _fmpz_vec_clear(value, 2 * order);
+    return height;
+}
+
+/* Long division of 2d coefficients, from the top: the upper d become the quotient's. */
+static void reduction_init(linear_map *map, const fmpz_poly_t modulus)
+{
+    const uint32_t order = (uint32_t)fmpz_poly_degree(modulus);
+    bwi_balanced *negated = multipliers_from(modulus->coeffs, order, -1);
+    *map = (linear_map){{.variables = 2 * order}, growth_of(remainder_height(modulus), order)};
+    for (uint32_t i = 2 * order - 1; i-- > 0;) {
+        bwi_combination_add(&map->steps, (bwi_balanced){(int32_t[]){1}, 1}, i);
+        for (uint32_t j = FLINT_MAX(i + 1, order); j <= i + order && j < 2 * order; j++)
+            bwi_combination_add(&map->steps, negated[i + order - j], j);
+        bwi_combination_assign(&map->steps, i);
+    }
+    free_multipliers(negated, order);
+}
+
+/* From r to s, such that the sum of r_i s_i is that of r_i r_j b(i + j). By symmetry, s_i is
+ * b(2i) r_i and twice the sum of b(i + j) r_j for j < i. */
+static void form_init(linear_map *map, const bwi_linear_recurrence *sequence, slong first)
+{
+    const uint32_t order = (uint32_t)bwi_recurrence_order(sequence);
+    fmpz *terms = _fmpz_vec_init(2 * order);
+    bwi_recurrence_expand(terms, sequence, 2 * order);
+    bwi_balanced *once = multipliers_from(terms + first, 2 * order - 1, 1);
+    bwi_balanced *twice = multipliers_from(terms + first, 2 * order - 1, 2);
+    *map =
+        (linear_map){{.variables = order}, growth_of(_fmpz_vec_max_bits(terms, 2 * order), order)};
+    for (uint32_t i = order; i-- > 0;) {
+        for (uint32_t j = 0; j <= i; j++)
+            bwi_combination_add(&map->steps, (j == i ? once : twice)[i + j], j);
+        bwi_combination_assign(&map->steps, i);
+    }
+    free_multipliers(once, 2 * order - 1);
+    free_multipliers(twice, 2 * order - 1);
+    _fmpz_vec_clear(terms, 2 * order);
+}
+
+static double *row(const ladder *state, size_t index)
+{
+    return (double *)state->memory.start + index * state->row_size;
+}
+
+/* At most, after a level. A square's coefficients carry into one more limb. */
+static size_t next_limbs(const ladder *state, size_t limbs)
+{
+    return bwi_combination_limbs(2 * limbs + 1, state->reduction.growth);
+}
+
+/* In doubles, for a power that ends with so many limbs: for its last squaring, and then for it,
+ * the form's other factors and their products. */
+static size_t memory_size(size_t order, size_t limbs)
+{
+    const size_t row_size = bwi_row_size(limbs);
+    return FLINT_MAX(bwi_square_rows(order) * row_size,
+                     2 * order * row_size + bwi_dot_size(2 * limbs, order));
+}
+
+/* Moves the power to memory that will do for so many more levels, and for the form after them. */
+static void make_room(ladder *state, int levels)
+{
+    size_t limbs = bwi_balanced_longest(state->power, state->order);
+    for (int i = 0; i < levels; i++)
+        limbs = next_limbs(state, limbs);
+    limbs = bwi_combination_limbs(limbs, state->form.growth);
+    bwi_buffer old = state->memory;
+    state->memory = (bwi_buffer){0};
+    state->row_size = bwi_row_size(limbs);
+    bwi_buffer_reserve(&state->memory, memory_size(state->order, limbs) * sizeof(double));
+    for (size_t i = 0; i < state->order; i++) {
+        bwi_balanced *coefficient = &state->power[i];
+        coefficient->digits = memcpy(row(state, i), coefficient->digits,
+                                     coefficient->length * sizeof *coefficient->digits);
+    }
+    bwi_buffer_clear(&old);
+}
+
+/* Sets the power to x^(exponent / 2^levels), for as many levels as leave it short. */
+static int start_power(ladder *state, const fmpz_poly_t modulus, uint64_t exponent, double bits)
+{
+    int levels = 0;
+    while (ldexp(bits, -levels) > BWI_DECIMAL_START_BITS && exponent >> levels > 0)
+        levels++;
+    fmpz_poly_t power;
+    fmpz_poly_init2(power, (slong)state->order);
+    bwi_power_of_x(power, modulus, exponent >> levels, 0, state->transform.crew);
+    fmpz_t coefficient;
+    fmpz_init(coefficient);
+    bwi_balanced *start = bwi_new(state->order, sizeof *start);
+    for (size_t i = 0; i < state->order; i++) {
+        fmpz_poly_get_coeff_fmpz(coefficient, power, (slong)i);
+        state->power[i] = start[i] = balanced_from(coefficient, 1);
+    }
+    make_room(state, levels % BWI_LEVELS_PER_MOVE);
+    free_multipliers(start, state->order);
+    fmpz_clear(coefficient);
+    fmpz_poly_clear(power);
+    return levels;
+}
+
+/* While the power is short, rows of just its length fit after it, and more of them. */
+static bwi_rows rows_for_square(const ladder *state)
+{
+    const size_t needed = bwi_square_rows(state->order);
+    const size_t size = bwi_row_size(2 * bwi_balanced_longest(state->power, state->order));
+    const size_t count = (needed - state->order) * state->row_size / size;
+    if (count >= needed)
+        return (bwi_rows){row(state, state->order), count, size};
+    return (bwi_rows){row(state, 0), needed, state->row_size};
+}
+
+/* Squares the power, and multiplies it by x if `odd`. */
+static void climb(ladder *state, bool odd)
+{
+    bwi_balanced *square = bwi_new(2 * state->order, sizeof *square);
+    bwi_square(&state->transform, square + odd, state->power, state->order, rows_for_square(state));
+    bwi_combine(state->power, state->order, &state->reduction.steps, square,
+                state->reduction.growth, state->transform.crew);
+    bwi_free(square);
+}
+
+static bwi_balanced apply_form(ladder *state)
+{
+    bwi_balanced *factors = bwi_new(state->order, sizeof *factors);
+    for (size_t i = 0; i < state->order; i++)
+        factors[i].digits = (int32_t *)row(state, state->order + i);
+    bwi_combine(factors, state->order, &state->form.steps, state->power, state->form.growth,
+                state->transform.crew);
+    const bwi_balanced term = bwi_dot(&state->transform, state->power, factors, state->order,
+                                      row(state, 2 * state->order));
+    bwi_free(factors);
+    return term;
+}
+
+bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequence, uint64_t n,
+                      double bits, double share, bwi_job *crew)
+{
+    ladder state = {.order = (size_t)bwi_recurrence_order(sequence),
+                    .transform = {.crew = crew, .radix = BWI_DECIMAL_RADIX}};
+    state.power = bwi_new(state.order, sizeof *state.power);
+    reduction_init(&state.reduction, sequence->polynomial);
+    form_init(&state.form, sequence, (slong)(n % 2));
+
+    for (int level = start_power(&state, sequence->polynomial, n / 2, bits / 2);
+         level > 0 && crew->status == BW_OK; level--) {
+        if (level % BWI_LEVELS_PER_MOVE == 0)
+            make_room(&state, BWI_LEVELS_PER_MOVE);
+        climb(&state, n >> level & 1);
+        crew->fraction += ldexp(share * BWI_POWER_SHARE, -level);
+    }
+    const bool negative = bwi_balanced_get_magnitude(magnitude, apply_form(&state));
+    crew->fraction += share * (1 - BWI_POWER_SHARE);
+
+    bwi_combination_clear(&state.reduction.steps);
+    bwi_combination_clear(&state.form.steps);
+    bwi_transform_clear(&state.transform);
+    bwi_buffer_clear(&state.memory);
+    bwi_free(state.power);
+    return negative;
+}
+
+#endif

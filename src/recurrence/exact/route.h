@@ -1,0 +1,45 @@
+/* Routes to a term b(n) of a sequence of order d >= 1 with no pre-period.
+ *
+ * With r = x^n modulo the polynomial, b(n) is the sum of r_i b(i). But the last squaring is never
+ * done: with r = x^(n / 2), it is the sum of r_i r_j b(i + j + n % 2), which takes d long products
+ * and no reduction. */
+#ifndef BW_RECURRENCE_EXACT_ROUTE_H
+#define BW_RECURRENCE_EXACT_ROUTE_H
+
+#include "arith/cost.h"
+#include "arith/number.h"
+#include "base/job.h"
+#include "recurrence/recurrence.h"
+
+/* What the cost of a term depends on. */
+typedef struct {
+    double order;
+    double index;
+    double bits;      /* of the coefficients of x^index */
+    double height;    /* the bits of the polynomial's largest coefficient */
+    double term_bits; /* of b(order), which stands for the first 2 order terms */
+} bwi_term_size;
+
+/* x^exponent modulo a monic polynomial of degree at least 1. Progress goes up by `share`. */
+void bwi_power_of_x(fmpz_poly_t power, const fmpz_poly_t modulus, uint64_t exponent, double share,
+                    bwi_job *crew);
+bwi_cost bwi_power_of_x_cost(bwi_term_size size, uint32_t threads);
+
+/* Sets shifted[j], for j < count, to the sum of power_i terms[i + j]: the terms moved on by the
+ * exponent of the power. */
+void bwi_shift_terms(fmpz *shifted, slong count, const fmpz_poly_t power, const fmpz *terms,
+                     bwi_job *crew);
+bwi_cost bwi_shift_terms_cost(bwi_term_size size, uint32_t threads);
+
+/* In binary, on GMP's numbers. */
+void bwi_binary_term(mpz_t term, const bwi_linear_recurrence *sequence, uint64_t n, double share,
+                     bwi_job *crew);
+bwi_cost bwi_binary_term_cost(bwi_term_size size, uint32_t threads);
+
+/* In decimal, on our transform; only where its cost is finite. `bits` is an estimate, as in
+ * bwi_term_size. Says whether the term is negative. */
+bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequence, uint64_t n,
+                      double bits, double share, bwi_job *crew);
+bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads);
+
+#endif

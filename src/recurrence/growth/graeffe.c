@@ -1,0 +1,155 @@
+#include "recurrence/growth/graeffe.h"
+
+#include "base/context.h"
+#include "base/job.h"
+#include "recurrence/tuning.h"
+
+/* Coefficients between two reports of progress. */
+enum { BLOCK = 256 };
+
+static arb_ptr reversal(const fmpz_poly_t polynomial, slong length, slong precision)
+{
+    arb_ptr balls = _arb_vec_init(length);
+    for (slong i = 0; i < polynomial->length; i++)
+        arb_set_round_fmpz(balls + length - 1 - i, polynomial->coeffs + i, precision);
+    return balls;
+}
+
+void bwi_graeffe_init(bwi_graeffe *series, const fmpz_poly_t polynomial,
+                      const fmpz_poly_struct *pole_numerator, slong precision)
+{
+    series->order = fmpz_poly_degree(polynomial);
+    series->precision = precision;
+    fmpz_init(&series->scale);
+    fmpz_init(&series->weight);
+    series->denominator = reversal(polynomial, series->order + 1, precision);
+    series->numerator =
+        pole_numerator == NULL ? NULL : reversal(pole_numerator, series->order, precision);
+}
+
+static void free_coefficients(bwi_graeffe *series)
+{
+    _arb_vec_clear(series->denominator, series->order + 1);
+    if (series->numerator != NULL)
+        _arb_vec_clear(series->numerator, series->order);
+}
+
+void bwi_graeffe_clear(bwi_graeffe *series)
+{
+    free_coefficients(series);
+    fmpz_clear(&series->scale);
+    fmpz_clear(&series->weight);
+}
+
+/* The least s with |v_i| < 2^(s i) throughout. The largest root is then between 2^s / 4d and
+ * 2^(s + 1). */
+static slong root_scale(const bwi_graeffe *series)
+{
+    double scale = -INFINITY;
+    mag_t size;
+    mag_init(size);
+    for (slong i = 1; i <= series->order; i++) {
+        arb_get_mag(size, series->denominator + i);
+        if (!mag_is_zero(size))
+            scale = fmax(scale, fmpz_get_d(MAG_EXPREF(size)) / (double)i);
+    }
+    mag_clear(size);
+    return (slong)ceil(scale);
+}
+
+/* Brings the largest root near 1, and widens what is far below the rounding error to a ball round
+ * 0. Then exponents stay short, and such coefficients cost no more products. */
+static void normalise(bwi_graeffe *series)
+{
+    const slong scale = root_scale(series);
+    const slong slack = (slong)FLINT_BIT_COUNT((ulong)series->order) + 2;
+    fmpz_add_si(&series->scale, &series->scale, scale);
+    mag_t size;
+    mag_init(size);
+    for (slong i = 1; i <= series->order; i++) {
+        arb_ptr coefficient = series->denominator + i;
+        arb_mul_2exp_si(coefficient, coefficient, -scale * i);
+        arb_get_mag(size, coefficient);
+        const slong negligible = -2 * series->precision - slack * i;
+        if (!mag_is_zero(size) && mag_cmp_2exp_si(size, negligible) < 0) {
+            arb_zero(coefficient);
+            arb_add_error_2exp_si(coefficient, negligible);
+        }
+        if (series->numerator != NULL && i < series->order)
+            arb_mul_2exp_si(series->numerator + i, series->numerator + i, -scale * i);
+    }
+    mag_clear(size);
+}
+
+typedef struct {
+    const bwi_graeffe *old;
+    arb_ptr mirrored; /* V(-x) */
+    bwi_graeffe new;
+    bool odd;
+    slong block_first;
+} step;
+
+/* The coefficients spread over ever more orders of magnitude. A fast product of polynomials cannot
+ * use that, but arb_dot skips what is too small to matter, which is soon nearly everything. */
+static void make_coefficient(void *data, size_t index, uint32_t worker)
+{
+    (void)worker;
+    step *s = data;
+    const slong order = s->old->order;
+    const slong precision = s->old->precision;
+    const slong i = s->block_first + (slong)index;
+    arb_srcptr v = s->old->denominator;
+    arb_ptr square = s->new.denominator + i;
+    const slong pairs = FLINT_MIN(i, order - i);
+    arb_dot(square, NULL, 0, s->mirrored + i - pairs, 1, v + i + pairs, -1, pairs, precision);
+    arb_mul_2exp_si(square, square, 1);
+    arb_addmul(square, s->mirrored + i, v + i, precision);
+    if (s->old->numerator == NULL || i == order)
+        return;
+    const slong place = 2 * i + s->odd;
+    const slong low = FLINT_MAX(0, place - order);
+    const slong high = FLINT_MIN(place, order - 1);
+    arb_dot(s->new.numerator + i, NULL, 0, s->old->numerator + low, 1, s->mirrored + place - low,
+            -1, high - low + 1, precision);
+}
+
+bw_status bwi_graeffe_step(bwi_graeffe *series, bool odd, double fraction, bw_context *context)
+{
+    const slong length = series->order + 1;
+    step s = {.old = series, .mirrored = _arb_vec_init(length), .new = *series, .odd = odd};
+    s.new.denominator = _arb_vec_init(length);
+    s.new.numerator = series->numerator == NULL ? NULL : _arb_vec_init(series->order);
+    for (slong i = 0; i < length; i++)
+        (i % 2 == 0 ? arb_set : arb_neg)(s.mirrored + i, series->denominator + i);
+    const uint32_t threads = series->order < BWI_THREADED_ORDER ? 1 : context->threads;
+    bw_status status = BW_OK;
+    for (; s.block_first < length && status == BW_OK; s.block_first += BLOCK) {
+        bwi_parallel_for(threads, (size_t)FLINT_MIN(BLOCK, length - s.block_first),
+                         make_coefficient, &s);
+        status = bwi_progress(context, "squaring the roots", fraction);
+    }
+    _arb_vec_clear(s.mirrored, length);
+    free_coefficients(series);
+    *series = s.new;
+    if (odd)
+        fmpz_add(&series->weight, &series->weight, &series->scale);
+    fmpz_mul_2exp(&series->scale, &series->scale, 1);
+    if (status == BW_OK)
+        normalise(series);
+    return status;
+}
+
+bwi_cost bwi_graeffe_cost(double order, double precision, double steps, uint32_t threads)
+{
+    const double pairs = order * order / 4;
+    const double products = pairs * fmin(steps, BWI_DENSE_STEPS) + 2 * (order + 1) * steps;
+    const double seconds = products * bwi_gmp_seconds(precision, precision) +
+                           steps * (pairs * BWI_SKIP_SECONDS + (order + 1) * BWI_BALL_SECONDS);
+    return (bwi_cost){seconds / (order < BWI_THREADED_ORDER ? 1 : threads),
+                      (3 * order + 24) * (precision / 8 + 64)};
+}
+
+slong bwi_graeffe_loss(slong order)
+{
+    return BWI_LEAST_LOSS_BITS + BWI_LOSS_BITS_PER_ROOT * order;
+}

@@ -1,0 +1,38 @@
+/* The shortest recurrence of a list of terms, modulo any M, factored or not.
+ *
+ * Two sequences with recurrences of orders d and n that agree on d + n terms agree for ever, over
+ * any ring: the product of the two polynomials is a recurrence for their difference. So where the
+ * true order is at most n, what the finder has is proved once it has read n more terms than its
+ * order, and 2 n terms are always enough. */
+#ifndef BW_RECURRENCE_MODULAR_FINDER_H
+#define BW_RECURRENCE_MODULAR_FINDER_H
+
+#include "arith/factor.h"
+#include "arith/ring/ring.h"
+#include "base/cost.h"
+
+typedef struct bwi_finder bwi_finder;
+
+/* Splits M as far as is quick, which is all that a finder needs. Initialises `factors`. */
+void bwi_finder_factors(bwi_factors *factors, const mpz_t modulus);
+
+/* The ring outlives it. */
+bwi_finder *bwi_finder_new(const bwi_ring *ring, const bwi_factors *factors);
+void bwi_finder_free(bwi_finder *finder);
+
+/* `terms` is the list from its start: each call brings a longer one. */
+bw_status bwi_finder_read(bwi_finder *finder, const ulong *terms, size_t count,
+                          bw_context *context);
+
+size_t bwi_finder_order(const bwi_finder *finder);
+/* As in quotient.h. Release it with bwi_free. */
+ulong *bwi_finder_rule(const bwi_finder *finder);
+
+/* All of the above in one call. *rule is set only on success. */
+bw_status bwi_find_rule(ulong **rule, size_t *order, const ulong *terms, size_t count,
+                        const bwi_ring *ring, bw_context *context);
+
+/* For 2 `order` terms. */
+bwi_cost bwi_finder_cost(const mpz_t modulus, double order);
+
+#endif

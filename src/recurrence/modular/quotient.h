@@ -1,0 +1,55 @@
+/* Polynomials modulo M and a monic polynomial f of degree d >= 1. */
+#ifndef BW_RECURRENCE_MODULAR_QUOTIENT_H
+#define BW_RECURRENCE_MODULAR_QUOTIENT_H
+
+#include "arith/ring/ring.h"
+#include "base/cost.h"
+
+/* x^d is the sum of rule[i] x^i: the recurrence is a(n + d) = the sum of rule[i] a(n + i). */
+typedef struct {
+    bwi_ring ring;
+    size_t order;
+    ulong *rule;
+    ulong *reciprocal; /* floor(x^(2 d - 1) / f) */
+} bwi_quotient;
+
+/* Copies the rule. */
+void bwi_quotient_init(bwi_quotient *quotient, const ulong *rule, size_t order,
+                       const mpz_t modulus);
+void bwi_quotient_clear(bwi_quotient *quotient);
+
+/* Given the d terms before `terms`, writes the next `count`. */
+void bwi_extend_terms(ulong *terms, size_t count, const ulong *rule, size_t order,
+                      const bwi_ring *ring);
+
+/* A polynomial of 1 to 2 d coefficients. A product is reduced only when it is next multiplied, so
+ * the last one never is: its dot product with 2 d terms is already the term it stands for. */
+typedef struct {
+    const bwi_quotient *quotient;
+    ulong *at;
+    size_t length;
+    ulong *spare;
+} bwi_remainder;
+
+/* The polynomial 1. */
+void bwi_remainder_init(bwi_remainder *remainder, const bwi_quotient *quotient);
+void bwi_remainder_clear(bwi_remainder *remainder);
+void bwi_remainder_set(bwi_remainder *remainder, bwi_span value);
+
+/* Brings it to at most d coefficients, and gives them. */
+bwi_span bwi_remainder_reduce(bwi_remainder *remainder);
+
+/* The factor has at most d coefficients. */
+void bwi_remainder_multiply(bwi_remainder *remainder, bwi_span factor);
+
+bw_status bwi_remainder_power_of_x(bwi_remainder *remainder, const mpz_t exponent,
+                                   bw_context *context);
+/* For an exponent of at least 1. */
+bw_status bwi_remainder_raise(bwi_remainder *remainder, const mpz_t exponent, bw_context *context);
+
+/* For one product with its reduction. */
+double bwi_quotient_product_seconds(const mpz_t modulus, double order);
+/* For x to an exponent of this many bits. */
+bwi_cost bwi_quotient_power_cost(const mpz_t modulus, double order, double bits);
+
+#endif

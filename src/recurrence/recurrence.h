@@ -1,0 +1,70 @@
+/* An integer sequence, given by its shortest linear recurrence. */
+#ifndef BW_RECURRENCE_RECURRENCE_H
+#define BW_RECURRENCE_RECURRENCE_H
+
+#include "boardwalk.h"
+
+#include <flint/fmpz.h>
+#include <flint/fmpz_poly.h>
+
+#include "base/cost.h"
+#include "linear/system.h"
+
+/* With P = `polynomial`, of degree d: the sum of P_i a(n + i) is 0 for every n >= `preperiod`. P is
+ * monic and P(0) is not 0; d, and then the pre-period, are least. P = 1 if the sequence ends. */
+typedef struct {
+    fmpz_poly_t polynomial;
+    slong preperiod;
+    fmpz *terms; /* the first preperiod + d */
+    /* On each residue class of this modulus, one root should outgrow all the others. Nothing is
+     * taken on trust from it: a poor value only leaves digits and growth uncertified. */
+    uint64_t cycle;
+} bwi_linear_recurrence;
+
+/* The zero sequence. */
+void bwi_recurrence_init(bwi_linear_recurrence *sequence);
+void bwi_recurrence_clear(bwi_linear_recurrence *sequence);
+void bwi_recurrence_swap(bwi_linear_recurrence *a, bwi_linear_recurrence *b);
+
+static inline slong bwi_recurrence_order(const bwi_linear_recurrence *sequence)
+{
+    return fmpz_poly_degree(sequence->polynomial);
+}
+
+/* Sets the sequence that a monic `annihilator` governs from index `from` on, given its first
+ * from + degree terms. Neither need be least. The cycle is kept. */
+void bwi_recurrence_set(bwi_linear_recurrence *sequence, const fmpz_poly_t annihilator, slong from,
+                        const fmpz *terms);
+/* The same, faster, for an annihilator with no spare factor but a power of x. */
+void bwi_recurrence_set_shortest(bwi_linear_recurrence *sequence, const fmpz_poly_t annihilator,
+                                 slong from, const fmpz *terms);
+
+/* The generating function, in lowest terms; the denominator's constant term is 1. */
+void bwi_recurrence_fraction(fmpz_poly_t numerator, fmpz_poly_t denominator,
+                             const bwi_linear_recurrence *sequence);
+/* N such that N(z) / P(z) is the sum of terms[n] / z^(n + 1), for the terms that P governs. */
+void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms);
+
+/* Finds and proves the recurrence of a system. */
+bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system *system,
+                              bw_context *context);
+bwi_cost bwi_recurrence_find_cost(const bwi_system *system);
+/* The bound on the order that the proof rests on. It checks twice as many terms. */
+uint64_t bwi_recurrence_find_bound(const bwi_system *system);
+
+/* Writes a(0) to a(count - 1) into an initialised vector. */
+void bwi_recurrence_expand(fmpz *terms, const bwi_linear_recurrence *sequence, slong count);
+bwi_cost bwi_recurrence_expand_cost(const bwi_linear_recurrence *sequence, double count);
+
+/* The sequence a(first + every n), for every >= 1. */
+bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
+                                  const bwi_linear_recurrence *sequence, uint64_t every,
+                                  uint64_t first, bw_context *context);
+
+/* log2 of the largest modulus of a root, to within some per cent, for predicting sizes. It is 0 if
+ * the growth is polynomial, and then a(n) has up to d log2(n) bits more than the first terms. */
+double bwi_recurrence_bits_per_term(const bwi_linear_recurrence *sequence);
+/* Estimates the bits in a(n), for n below 2^`index_bits`; n may be INFINITY. */
+double bwi_recurrence_term_bits(const bwi_linear_recurrence *sequence, double n, double index_bits);
+
+#endif

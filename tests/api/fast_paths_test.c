@@ -1,0 +1,73 @@
+/* Fast paths that give the same answers as the slow ones, and so need a test that they run. */
+#include <string.h>
+
+#include "api/answer.h"
+#include "arith/transform/transform.h"
+#include "tests/support/support.h"
+
+typedef struct {
+    const char *phase;
+    bool is_seen;
+} phase_watch;
+
+static bool note_phase(void *data, const char *phase, double fraction)
+{
+    (void)fraction;
+    phase_watch *watch = data;
+    watch->is_seen |= strcmp(phase, watch->phase) == 0;
+    return true;
+}
+
+static bw_counter *knight_counter(void)
+{
+    bw_question *question = bw_question_new();
+    bw_counter *counter = NULL;
+    assert_ok(bw_counter_new(&counter, BW_WALKS, question, BW_FORM_EXACT, NULL, test_context));
+    bw_question_free(question);
+    return counter;
+}
+
+static void count_knight(bw_answer *answer, bw_counter *counter, int64_t x, int64_t y, uint64_t k)
+{
+    bw_query *query = bw_query_new();
+    mpz_t length;
+    mpz_init_set_ui(length, k);
+    bw_query_set_length(query, length);
+    bw_query_set_end(query, x, y);
+    assert_ok(bw_count(answer, counter, query, test_context));
+    mpz_clear(length);
+    bw_query_free(query);
+}
+
+START_TEST(a_batch_of_short_walks_gets_its_cache_and_one_query_does_not)
+{
+    phase_watch watch = {"tabulating", false};
+    bw_context_set_progress(test_context, note_phase, &watch);
+    bw_counter *counter = knight_counter();
+    bw_answer *answer = bw_answer_new();
+    count_knight(answer, counter, 7, 7, 40);
+    ck_assert(!watch.is_seen);
+    for (int i = 0; i < 2000; i++)
+        count_knight(answer, counter, i % 9, i % 10, 33 + (uint64_t)i % 31);
+    ck_assert(watch.is_seen);
+    bw_answer_free(answer);
+    bw_counter_free(counter);
+}
+END_TEST
+
+START_TEST(a_long_count_is_made_in_decimal_wherever_the_transform_runs)
+{
+    bw_counter *counter = knight_counter();
+    bw_answer *answer = bw_answer_new();
+    count_knight(answer, counter, 7, 7, 300000);
+    ck_assert_int_eq(answer->number.limbs != NULL, bwi_transform_usable());
+    bw_answer_free(answer);
+    bw_counter_free(counter);
+}
+END_TEST
+
+TEST_SUITE(fast_paths)
+{
+    tcase_add_test(tests, a_batch_of_short_walks_gets_its_cache_and_one_query_does_not);
+    tcase_add_test(tests, a_long_count_is_made_in_decimal_wherever_the_transform_runs);
+}

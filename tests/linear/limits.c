@@ -1,0 +1,200 @@
+/* Predictions, refusals and cancelling. The sanitizers see what a failed call leaves behind. */
+#include "tests/support/support.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <flint/fmpz.h>
+#include <flint/fmpz_vec.h>
+
+#include "base/memory.h"
+#include "linear/matrix/matrix.h"
+#include "linear/reference.h"
+#include "linear/shape.h"
+#include "linear/table/word_terms.h"
+#include "tests/linear/systems.h"
+
+typedef enum {
+    REFERENCE_TERM,
+    REFERENCE_VECTOR,
+    TABLE_TERM,
+    TABLE_STREAM,
+    TABLE_VECTOR,
+    MATRIX_TERM,
+    MATRIX_VECTOR,
+    CALLS
+} call;
+
+static bw_status keep_term(void *data, const mpz_t term)
+{
+    mpz_set(data, term);
+    return BW_OK;
+}
+
+static bw_status make_call(call c, mpz_t term, const bwi_system *system, uint64_t k)
+{
+    fmpz *vector = _fmpz_vec_init(system->states + 1);
+    mpz_t index;
+    mpz_init_set_ui(index, k);
+    bw_status status = BW_OK;
+    if (c == REFERENCE_TERM)
+        status = bwi_reference_term(term, system, k, NULL, test_context);
+    else if (c == REFERENCE_VECTOR)
+        status = bwi_reference_vector(vector, system, k, NULL, test_context);
+    else if (c == TABLE_TERM)
+        status = bwi_table_term(term, system, k, NULL, test_context);
+    else if (c == TABLE_STREAM)
+        status = bwi_table_stream(keep_term, term, system, (bwi_progression){0, k, 2}, NULL,
+                                  test_context);
+    else if (c == TABLE_VECTOR)
+        status = bwi_table_vector(vector, system, k, NULL, test_context);
+    else if (c == MATRIX_TERM)
+        status = bwi_matrix_term(term, system, index, NULL, test_context);
+    else
+        status = bwi_matrix_vector(vector, system, index, NULL, test_context);
+    mpz_clear(index);
+    _fmpz_vec_clear(vector, system->states + 1);
+    return status;
+}
+
+static void assert_call_gives(call c, bwi_system system, uint64_t k, bw_status wanted)
+{
+    mpz_t term;
+    mpz_init(term);
+    assert_status(make_call(c, term, &system, k), wanted);
+    mpz_clear(term);
+    bwi_system_clear(&system);
+}
+
+START_TEST(no_states_give_zero)
+{
+    static const call TERM_CALLS[] = {REFERENCE_TERM, TABLE_TERM, TABLE_STREAM, MATRIX_TERM};
+    const bwi_system empty = {.period = 1};
+    mpz_t term;
+    mpz_init(term);
+    for (size_t i = 0; i < BWI_LENGTH(TERM_CALLS); i++) {
+        mpz_set_ui(term, 5);
+        assert_ok(make_call(TERM_CALLS[i], term, &empty, UINT64_MAX));
+        assert_mpz_is(term, "0");
+    }
+    mpz_clear(term);
+    uint64_t terms[2] = {5, 5};
+    bwi_word_terms *source = bwi_word_terms_new(&empty, 7);
+    assert_ok(bwi_word_terms_next(terms, source, 2, test_context));
+    ck_assert(terms[0] == 0 && terms[1] == 0);
+    bwi_word_terms_free(source);
+}
+END_TEST
+
+START_TEST(too_much_work_is_refused)
+{
+    assert_call_gives((call)_i, full_system(10, 3), UINT64_MAX, BW_LIMIT);
+    bw_context_set_max_memory(test_context, 100000);
+    assert_call_gives((call)_i, full_system(100, 3), 20000, BW_LIMIT);
+    ck_assert_ptr_nonnull(strstr(bw_context_message(test_context), "is allowed"));
+}
+END_TEST
+
+static bool cancel(void *data, const char *phase, double fraction)
+{
+    (void)data;
+    ck_assert(strlen(phase) > 0 && fraction >= 0 && fraction <= 1);
+    return false;
+}
+
+START_TEST(long_work_can_be_cancelled)
+{
+    bw_context_set_threads(test_context, 2);
+    bw_context_set_progress(test_context, cancel, NULL);
+    assert_call_gives((call)_i, full_system(60, 8), 300000, BW_CANCELLED);
+}
+END_TEST
+
+START_TEST(an_index_past_a_word_does_not_wrap)
+{
+    bwi_system system = full_system(60, 8);
+    mpz_t term, modulus;
+    mpz_init(term);
+    mpz_init_set_ui(modulus, 7);
+    bw_context_set_max_seconds(test_context, INFINITY);
+    bw_context_set_progress(test_context, cancel, NULL);
+    const bwi_progression indexes = {1, UINT64_MAX, 2};
+    assert_status(bwi_table_stream(keep_term, term, &system, indexes, modulus, test_context),
+                  BW_CANCELLED);
+    mpz_clears(term, modulus, NULL);
+    bwi_system_clear(&system);
+}
+END_TEST
+
+static bw_status stop_at_once(void *data, const mpz_t term)
+{
+    (void)data, (void)term;
+    return BW_SYSTEM;
+}
+
+START_TEST(an_endless_stream_ends_by_its_reader_or_its_memory)
+{
+    bwi_system system = full_system(400, 2);
+    const bwi_progression endless = {0, 200, UINT64_MAX};
+    assert_status(bwi_table_stream(stop_at_once, NULL, &system, endless, NULL, test_context),
+                  BW_SYSTEM);
+    mpz_t term;
+    mpz_init(term);
+    bw_context_set_max_memory(test_context, 200000);
+    assert_status(bwi_table_stream(keep_term, term, &system, endless, NULL, test_context),
+                  BW_LIMIT);
+    ck_assert_uint_gt(mpz_sizeinbase(term, 2), 400);
+    mpz_clear(term);
+    bwi_system_clear(&system);
+}
+END_TEST
+
+static double largest_bits(const bwi_system *system, uint64_t k)
+{
+    fmpz *vector = _fmpz_vec_init(system->states + 1);
+    assert_ok(bwi_reference_vector(vector, system, k, NULL, test_context));
+    const slong bits = _fmpz_vec_max_bits(vector, system->states);
+    _fmpz_vec_clear(vector, system->states + 1);
+    return (double)bits;
+}
+
+/* With a weight on every state, 511 steps tell a polynomial from the slowest exponential: on n
+ * states that gains at least a bit every n steps. */
+START_TEST(slow_growth_is_told_and_bounded)
+{
+    static const uint64_t K = 511;
+    int slow = 0;
+    for (int round = 0; round < test_rounds(400); round++) {
+        bwi_system system = sparse_system((uint32_t)random_between(1, 7));
+        const double bits = largest_bits(&system, K);
+        const double bound = bwi_system_slow_bits(&system, 9);
+        slow += isfinite(bound);
+        if (bits > bound || isfinite(bound) != (bits < 64))
+            ck_abort_msg("round %d: %g bits, and a bound of %g", round, bits, bound);
+        bwi_system_clear(&system);
+    }
+    ck_assert(slow > 0 && slow < test_rounds(400));
+}
+END_TEST
+
+START_TEST(exponential_growth_is_estimated_closely)
+{
+    static const int OFFSETS[] = {-2, -1, 1, 2};
+    bwi_system system =
+        _i == 0 ? band_system(9, OFFSETS, BWI_LENGTH(OFFSETS), 0) : summing_system(300);
+    const double ratio = bwi_system_bits(&system, 1000) / largest_bits(&system, 1000);
+    ck_assert_double_eq_tol(ratio, 1, 0.02);
+    bwi_system_clear(&system);
+}
+END_TEST
+
+TEST_SUITE(limits)
+{
+    tcase_add_test(tests, no_states_give_zero);
+    tcase_add_loop_test(tests, too_much_work_is_refused, 0, CALLS);
+    tcase_add_loop_test(tests, long_work_can_be_cancelled, 0, CALLS);
+    tcase_add_test(tests, an_index_past_a_word_does_not_wrap);
+    tcase_add_test(tests, an_endless_stream_ends_by_its_reader_or_its_memory);
+    tcase_add_test(tests, slow_growth_is_told_and_bounded);
+    tcase_add_loop_test(tests, exponential_growth_is_estimated_closely, 0, 2);
+}
