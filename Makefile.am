@@ -44,10 +44,7 @@ include src/paths/local.am
 include src/walk/local.am
 include src/api/local.am
 include src/text/local.am
-include src/cli/local.am
-include src/cli/picture/local.am
-include src/cli/sequence/local.am
-include src/judge/local.am
+include src/app/local.am
 
 include tests/local.am
 include bench/local.am

@@ -1,5 +1,8 @@
 #include "text/span.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "base/memory.h"
 
 bool bwi_span_starts_with(bwi_span span, const char *word)
@@ -80,13 +83,46 @@ size_t bwi_span_characters(bwi_span span)
     return count;
 }
 
+/* Room for so many more characters, and a terminator. */
+static char *make_room(bwi_string *string, size_t more)
+{
+    if (string->length + more >= string->capacity)
+        string->text = bwi_reserve(string->text, &string->capacity, string->length + more + 1, 1);
+    return string->text + string->length;
+}
+
 void bwi_string_append(bwi_string *string, bwi_span span)
 {
     const size_t length = bwi_span_length(span);
-    string->text = bwi_reserve(string->text, &string->capacity, string->length + length + 1, 1);
-    memcpy(string->text + string->length, span.start, length);
+    char *room = make_room(string, length);
+    memcpy(room, span.start, length);
+    room[length] = '\0';
     string->length += length;
-    string->text[string->length] = '\0';
+}
+
+void bwi_string_printf(bwi_string *string, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int needed = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    const size_t length = needed > 0 ? (size_t)needed : 0;
+    va_start(arguments, format);
+    (void)vsnprintf(make_room(string, length), length + 1, format, arguments);
+    va_end(arguments);
+    string->length += length;
+}
+
+void bwi_string_add_mpz(bwi_string *string, const mpz_t number, int radix)
+{
+    char *room = make_room(string, mpz_sizeinbase(number, radix) + strlen("-"));
+    string->length += strlen(mpz_get_str(room, radix, number));
+}
+
+void bwi_string_reset(bwi_string *string)
+{
+    string->length = 0;
+    *make_room(string, 0) = '\0';
 }
 
 void bwi_string_append_without(bwi_string *string, bwi_span span, const char *set)

@@ -3,10 +3,9 @@
 #ifndef BW_TEXT_SPAN_H
 #define BW_TEXT_SPAN_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <string.h>
+
+#include "boardwalk.h"
 
 typedef struct {
     const char *start, *end;
@@ -82,7 +81,23 @@ typedef struct {
 
 void bwi_string_append(bwi_string *string, bwi_span span);
 void bwi_string_append_without(bwi_string *string, bwi_span span, const char *set);
+void bwi_string_printf(bwi_string *string, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void bwi_string_add_mpz(bwi_string *string, const mpz_t number, int radix);
+
+/* Makes the text "", and keeps its room. */
+void bwi_string_reset(bwi_string *string);
 void bwi_string_clear(bwi_string *string);
+
+static inline void bwi_string_add(bwi_string *string, const char *text)
+{
+    bwi_string_append(string, bwi_span_of(text));
+}
+
+static inline void bwi_string_add_bytes(bwi_string *string, const char *text, size_t length)
+{
+    bwi_string_append(string, (bwi_span){text, text + length});
+}
 
 static inline bwi_span bwi_string_span(const bwi_string *string)
 {

@@ -1,0 +1,32 @@
+/* How a command is run: a request in, an exit code out.
+ *
+ * Before the call, main has parsed the request, set up the context (options, progress on a
+ * terminal), opened the output, and seen to --quiet, exhausted memory and Ctrl-C (io/signals.h).
+ * For `checker` it has called cli_report_as_checker before anything could fail, and neither it nor
+ * `validator` gets notes or progress. After the call, main prints the notes left in the context
+ * and --time, and closes the output: --output is kept only after CLI_DONE or CLI_WRONG, and a
+ * failed write is reported there. So a command whose write has failed just returns CLI_SYSTEM. */
+#ifndef BW_APP_COMMANDS_COMMAND_H
+#define BW_APP_COMMANDS_COMMAND_H
+
+#include "app/io/output.h"
+#include "app/io/report.h"
+#include "text/reader.h"
+#include "text/request.h"
+
+typedef struct {
+    const bwi_request *request;
+    bw_context *context;
+    cli_output *output;
+    const char *command_line; /* the arguments after the program's name, joined; any bytes */
+} cli_run;
+
+/* Reports its own errors (io/report.h), and returns the exit code. */
+typedef int (*cli_command_fn)(const cli_run *run);
+
+/* Opens a file of queries, in the request's fields and with its notes. NULL or "-" is standard
+ * input; if that is a terminal, a note says what is awaited. Reports any failure and returns its
+ * code. Free the reader with bwi_reader_free. */
+int cli_open_queries(bwi_reader **reader, const char *path, const cli_run *run);
+
+#endif

@@ -1,0 +1,68 @@
+#include "app/commands/counting/answer.h"
+
+size_t cli_running_field(const bwi_row *row, const bwi_request *request)
+{
+    if (request->family == BW_WALKS)
+        return request->fields.count - 1;
+    const bool only_m_runs = row->values[BWI_PATHS_N].kind != BWI_VALUE_RANGE &&
+                             row->values[BWI_PATHS_M].kind == BWI_VALUE_RANGE;
+    return only_m_runs ? BWI_PATHS_M : BWI_PATHS_N;
+}
+
+/* Why the row cannot be shown as asked, or NULL. */
+static const char *misfit(const cli_printer *printer)
+{
+    const bwi_request *request = printer->run->request;
+    const bool table = request->given[BWI_OPTION_TABLE];
+    const bool range = printer->solver.task.is_range;
+    if (table && range)
+        return "--table shows one query, not a range";
+    if (request->format != BWI_FORMAT_SVG)
+        return NULL;
+    if (!table && !range)
+        return "--format svg draws a --table, or a range such as 0..100";
+    return printer->lines > 0 ? "--format svg draws only one query" : NULL;
+}
+
+/* Without --offset, a b-file's index is K or N itself. Returns why that cannot be, or NULL. */
+static const char *index_by_query(cli_printer *printer, const bwi_row *row)
+{
+    const bwi_value *running = &row->values[cli_running_field(row, printer->run->request)];
+    if (running->kind == BWI_VALUE_POWER)
+        return "K is too large to be an index of a b-file; give the first with --offset";
+    for (size_t i = 0; i < printer->style.fields.count; i++)
+        if (row->values[i].kind == BWI_VALUE_RANGE && mpz_cmp_ui(row->values[i].step, 1) > 0)
+            return "a b-file's indexes are consecutive, so a range with a step needs --offset";
+    mpz_t index;
+    mpz_init(index);
+    bwi_value_get_mpz(index, running, 0);
+    const bool follows = printer->lines == 0 || mpz_cmp(index, printer->next_index) == 0;
+    mpz_swap(printer->next_index, index);
+    mpz_clear(index);
+    return follows ? NULL
+                   : "a b-file's indexes are consecutive, and these queries are not; "
+                     "--offset numbers them in order";
+}
+
+int cli_answer_row(cli_printer *printer, const bwi_row *row)
+{
+    const bwi_request *request = printer->run->request;
+    cli_solver *solver = &printer->solver;
+    const bw_status status = bwi_task_set(&solver->task, row, &request->fields, solver->context);
+    if (status != BW_OK)
+        return cli_printer_check(printer, status);
+    if (request->given[BWI_OPTION_EXPLAIN])
+        return cli_answer_explanation(printer, row);
+    const char *objection = misfit(printer);
+    if (objection == NULL && request->format == BWI_FORMAT_BFILE &&
+        !request->given[BWI_OPTION_OFFSET])
+        objection = index_by_query(printer, row);
+    if (objection != NULL)
+        return cli_printer_fail(printer, CLI_USAGE, objection);
+    if (request->given[BWI_OPTION_TABLE])
+        return cli_answer_table(printer, row);
+    if (solver->task.is_range)
+        return cli_answer_range(printer, row);
+    cli_printer_begin_line(printer);
+    return cli_printer_check(printer, cli_solve(solver, row));
+}

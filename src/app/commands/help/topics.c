@@ -1,0 +1,114 @@
+#include "app/commands/help/topics.h"
+
+#include <string.h>
+
+const char CLI_SUMMARY[] = "count walks and paths on a board, exactly";
+
+const char CLI_ABOUT_NUMBERS[] =
+    "A number is an exact integer expression: 1e18, 10^9+7, 2^64-1, 1_000_000, 0xff, or @FILE to "
+    "read one. K, and N and M of paths, may be a range, A..B or A..B..STEP. With --mod, K may be a "
+    "power too large to write out, such as 10^10^18+1.";
+
+const char CLI_ABOUT_SQUARES[] =
+    "SQUARES is X,Y, a chess name (a1 is 0,0), or a rectangle X1..X2,Y1..Y2, whose bounds may be "
+    "left open.";
+
+const char *const CLI_EXIT_MEANINGS[CLI_EXIT_CODE_COUNT] = {
+    "done", "the answer or program under test is wrong", "bad usage or bad input",
+    "a valid question is past a limit of size, memory, time or what can be certified",
+    "cannot read or write, or two routes to the answer disagree"};
+
+const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
+    [BWI_COMMAND_NONE] =
+        {{{"boardwalk knight 7 7 10", "515813\n"},
+          {"echo 6 6 3 3 | boardwalk pawn", "6\n"},
+          {"boardwalk knight 7 7 1e7 --digits", "8110200\n"},
+          {"boardwalk walk 3 --board chess --piece king", "105\n"},
+          {"boardwalk verify pawn 6 6 3 3 --claim 6", "ok\n"}},
+         "Results go to standard output; notes, progress and errors go to standard error. Options "
+         "may stand before or after the numbers, as --name value or --name=value."},
+    [BWI_COMMAND_KNIGHT] =
+        {{{"boardwalk knight 7 7 10", "515813\n"},
+          {"echo 1 7 6 | boardwalk knight", "317\n"},
+          {"boardwalk knight 7 7 16 --mod 1e9+7", "877106130\n"},
+          {"boardwalk knight 7 7 1e7 --digits", "8110200\n"},
+          {"boardwalk knight 1 2 1..3", "1\n0\n8\n"}},
+         "The knight starts on 0,0 and may land on a square any number of times. Unless --board "
+         "says otherwise, x runs 0..8 and y runs 0..9. With no numbers it reads queries from "
+         "standard input, and prints one answer a line."},
+    [BWI_COMMAND_PAWN] =
+        {{{"boardwalk pawn 6 6 3 3", "6\n"},
+          {"echo 8 6 0 4 | boardwalk pawn", "1617\n"},
+          {"boardwalk pawn 37 37 3 3 --trailing 6", "205280\n"}},
+         "The pawn goes from 0,0 to N,M by unit steps right or down. It may not stand on the horse "
+         "at HX,HY, which may be off the board, or on the 8 squares a knight's leap from it. "
+         "--table draws the count for every square. With no numbers it reads queries from standard "
+         "input, and prints one answer a line."},
+    [BWI_COMMAND_WALK] =
+        {{{"boardwalk walk 3 --board chess --piece king", "105\n"},
+          {"boardwalk walk 2..6..2 --board plane --piece wazir --to start", "4\n36\n400\n"},
+          {"boardwalk walk shortest --board chess --from a1 --to h8", "6 108\n"}},
+         "By default a knight walks from 0,0 to anywhere on the 9x10 board. With shortest for K, "
+         "it prints the fewest moves and the number of such walks, or 0 0 if there is none. With "
+         "no K it reads one a line from standard input."},
+    [BWI_COMMAND_PATHS] =
+        {{{"boardwalk paths 10 10", "184756\n"},
+          {"boardwalk paths 3..5 3..5 --below-diagonal", "5\n14\n42\n"},
+          {"boardwalk paths 3 3 --moves '1,0 0,1 1,1'", "63\n"},
+          {"printf '...\\n.#.\\n...\\n' > maze; boardwalk paths --map maze", "2\n"}},
+         "By default paths go by unit steps right or down, inside 0..N by 0..M. Any moves will do "
+         "that cannot form a cycle. With --map the end defaults to the far corner; otherwise, with "
+         "no numbers, it reads queries from standard input."},
+    [BWI_COMMAND_RECURRENCE] =
+        {{{"boardwalk recurrence --board 3x3 --piece king",
+           "order: 3\nrecurrence: a(n) = 2*a(n-1) + 12*a(n-2) + 8*a(n-3) for n >= 3\n...\n"},
+          {"boardwalk recurrence --to 7,7 --every 2 --format gp > knight.gp", ""}},
+         "The sequence is a(k), the count that walk k prints for the same options, on a finite "
+         "board. The recurrence is proved, not guessed, and comes with its initial terms and the "
+         "generating function in lowest terms."},
+    [BWI_COMMAND_GROWTH] =
+        {{{"boardwalk growth --to 7,7 --precision 9", "growth: 6.47172638\n...\n"}},
+         "The sequence is a(k), the count that walk k prints for the same options, on a finite "
+         "board. The digits are certified, and cut, not rounded. The constant is 0 for a sequence "
+         "that ends."},
+    [BWI_COMMAND_PERIOD] =
+        {{{"boardwalk period --board chess --mod 9", "period: 2184\npre-period: 1\n"}},
+         "The sequence is a(k), the count that walk k prints for the same options, on a finite "
+         "board. Where bounded factoring finds only a multiple of the period, it says so."},
+    [BWI_COMMAND_VERIFY] =
+        {{{"boardwalk verify knight 7 7 10 --claim 515813", "ok\n"},
+          {"boardwalk verify pawn 6 6 3 3 --claim 924",
+           "wrong\n  expected  6\n  claimed   924\n  cause     horse-ignored\n...\n"}},
+         "It checks one value, the files of --input and --answers, or a tree of test data under "
+         "--dir. For a wrong answer it names every known mistake that gives that value, and exits "
+         "with 1."},
+    [BWI_COMMAND_STRESS] =
+        {{{"boardwalk stress pawn --tests 5 -- boardwalk pawn", "ok ...\n"}},
+         "COMMAND gets each input on standard input, and is run without a shell. The first failure "
+         "is shrunk before it is shown. This is no sandbox: the command has all your rights."},
+    [BWI_COMMAND_CASES] =
+        {{{"boardwalk cases pawn --out data --seed 1", "20 tests in data\n"},
+          {"boardwalk verify pawn --dir data", "ok ...\n"}},
+         "The same seed gives the same files. They include the largest size, and cases that expose "
+         "the known mistakes."},
+    [BWI_COMMAND_CHECKER] =
+        {{{"echo 6 6 3 3 > 1.in; echo 6 > 1.out", ""},
+          {"boardwalk checker pawn 1.in 1.out", "ok ...\n"}},
+         "It exits as testlib does: 0 accepted, 1 wrong answer, 2 wrong output format, and 3 for "
+         "any failure of its own or of the jury's files. The verdict is one line on standard "
+         "error."},
+    [BWI_COMMAND_VALIDATOR] =
+        {{{"echo 6 6 3 3 > 2.in; echo 6 > 2.ans; mkdir feedback", ""},
+          {"echo 6 | boardwalk validator pawn 2.in 2.ans feedback; echo $?", "42\n"}},
+         "The contestant's output is on standard input. Exit 42 accepts and 43 rejects, with the "
+         "reason in judgemessage.txt in the feedback folder. Any other exit is a failure of the "
+         "validator or of the jury's files."},
+};
+
+const char *cli_listed_choice(bwi_option option, bwi_command command, size_t index)
+{
+    const bwi_option_info *info = &BWI_OPTIONS[option];
+    const bool unlisted = option == BWI_OPTION_PIECE ||
+                          (info->kind == BWI_TAKES_CHOICE && strchr(info->value_name, '|') == NULL);
+    return unlisted ? bwi_option_choice(option, command, index) : NULL;
+}

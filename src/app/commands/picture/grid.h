@@ -1,0 +1,44 @@
+/* A table's cells, gathered so that they can be measured before they are drawn. */
+#ifndef BW_APP_COMMANDS_PICTURE_GRID_H
+#define BW_APP_COMMANDS_PICTURE_GRID_H
+
+#include "app/commands/picture/figure.h"
+
+/* In rising order of what a picture should show first. */
+typedef enum { PICTURE_FREE, PICTURE_BLOCKED, PICTURE_ATTACKED, PICTURE_HORSE } picture_mark;
+enum { PICTURE_MARKS = PICTURE_HORSE + 1 };
+
+typedef struct {
+    const char *symbol;
+    const char *meaning;
+    const char *terminal_colour; /* parameters of an ANSI escape */
+    const char *fill;
+} picture_mark_look;
+
+extern const picture_mark_look PICTURE_MARK_LOOKS[PICTURE_MARKS];
+
+/* What is kept of each answer besides its figure. */
+typedef enum { PICTURE_NO_TEXT, PICTURE_SHORT_TEXT, PICTURE_WHOLE_TEXT } picture_text_kind;
+
+typedef struct {
+    picture_figure figure;
+    size_t text_end; /* its text starts where that of the cell before ends */
+    picture_mark mark;
+} picture_cell;
+
+typedef struct {
+    const picture_style *style;
+    picture_cell *cells; /* row by row */
+    size_t columns, rows;
+    int64_t first_x, first_y; /* as the user counts */
+    char *text;
+    bool has_mark[PICTURE_MARKS];
+    bool is_shortened; /* some text is */
+} picture_grid;
+
+/* Returns an exit code, having reported any failure. Clear the grid in either case. */
+int picture_grid_gather(picture_grid *grid, const picture_style *style, picture_text_kind kind,
+                        bw_counter *counter, const bw_query *query, bw_context *context);
+void picture_grid_clear(picture_grid *grid);
+
+#endif

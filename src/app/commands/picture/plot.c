@@ -1,0 +1,210 @@
+/* A range as a plot. In a long range, a column of the plot stands for a stretch of terms. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "app/commands/picture/scale.h"
+#include "app/commands/picture/svg.h"
+#include "base/memory.h"
+
+enum {
+    PLOT_WIDTH = 640,
+    PLOT_HEIGHT = 360,
+    INSET = 12, /* between the frame and the points */
+    MOST_COLUMNS = 600,
+    MOST_LARGE_DOTS = 130,
+    /* Indexes this much larger than their range are counted from the first. */
+    OFFSET_RATIO = 1000
+};
+
+static const char CURVE_COLOUR[] = "#286eac";
+static const char GRID_COLOUR[] = "#e4e4e4";
+
+typedef struct {
+    picture_scale range;
+    bool has_zero; /* a zero count that the scale has no room for */
+} column;
+
+struct picture_plot {
+    picture_style style;
+    char axis_name[2 * sizeof(picture_label)];
+    picture_scale indexes, answers;
+    uint64_t terms, terms_per_column;
+    bool has_zero;
+    column columns[MOST_COLUMNS];
+};
+
+static void lay_out_indexes(picture_plot *plot, const char *axis, const mpz_t first,
+                            const mpz_t stride)
+{
+    mpz_t span, last;
+    mpz_inits(span, last, NULL);
+    mpz_mul_ui(span, stride, plot->terms - 1);
+    mpz_tdiv_q_ui(last, first, OFFSET_RATIO);
+    const bool from_first = mpz_cmp_ui(last, OFFSET_RATIO) > 0 && mpz_cmp(last, span) > 0;
+    mpz_add(last, first, span);
+    picture_scale_include(&plot->indexes,
+                          from_first ? (picture_figure){0, 0} : picture_figure_of(first));
+    picture_scale_include(&plot->indexes, picture_figure_of(from_first ? span : last));
+    (void)snprintf(plot->axis_name, sizeof plot->axis_name, "%s%s%s", axis, from_first ? " - " : "",
+                   from_first ? picture_number_label(first).text : "");
+    mpz_clears(span, last, NULL);
+}
+
+picture_plot *picture_plot_new(const picture_style *style, const char *axis, const mpz_t first,
+                               const mpz_t stride, uint64_t terms)
+{
+    picture_plot *plot = bwi_new(1, sizeof *plot);
+    plot->style = *style;
+    plot->terms = terms;
+    plot->terms_per_column = (terms - 1) / MOST_COLUMNS + 1;
+    plot->answers.is_logarithmic = style->form == BW_FORM_EXACT;
+    if (style->form == BW_FORM_RESIDUE || style->form == BW_FORM_TRAILING)
+        picture_scale_include(&plot->answers, (picture_figure){0, 0});
+    lay_out_indexes(plot, axis, first, stride);
+    return plot;
+}
+
+void picture_plot_free(picture_plot *plot)
+{
+    bwi_free(plot);
+}
+
+bw_status picture_plot_take(picture_plot *plot, uint64_t position, const bw_answer *answer,
+                            bw_context *context)
+{
+    picture_figure figure = {0, 0};
+    const bw_status status = bw_answer_write(answer, picture_figure_append, &figure, context);
+    column *c = &plot->columns[position / plot->terms_per_column];
+    if (picture_scale_takes(&plot->answers, figure)) {
+        picture_scale_include(&plot->answers, figure);
+        picture_scale_include(&c->range, figure);
+    } else {
+        plot->has_zero = c->has_zero = true;
+    }
+    return status;
+}
+
+static double x_at(svg_box frame, double place)
+{
+    return frame.x + INSET + place * (frame.width - 2 * INSET);
+}
+
+static double y_at(svg_box frame, double place)
+{
+    return frame.y + INSET + (1 - place) * (frame.height - 2 * INSET);
+}
+
+/* At the middle of the column's terms. */
+static double column_x(const picture_plot *plot, svg_box frame, size_t index)
+{
+    const double last_term = (double)(plot->terms - 1);
+    const double first = (double)index * (double)plot->terms_per_column;
+    const double last = fmin(last_term, first + (double)(plot->terms_per_column - 1));
+    return x_at(frame, last_term > 0 ? (first + last) / 2 / last_term : 0.5);
+}
+
+static double answer_y(const picture_plot *plot, svg_box frame, picture_figure figure)
+{
+    return y_at(frame, picture_scale_place(&plot->answers, figure));
+}
+
+/* Only what grows is joined by a line. Each column is a round stroke, so one term is a dot. */
+static void draw_answers(FILE *out, const picture_plot *plot, svg_box frame, double zero_y)
+{
+    (void)fprintf(
+        out, "<g fill=\"none\" stroke=\"%s\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n",
+        CURVE_COLOUR);
+    if (plot->style.form == BW_FORM_EXACT || plot->style.form == BW_FORM_DIGITS) {
+        (void)fputs("<polyline stroke-opacity=\"0.5\" points=\"", out);
+        for (size_t i = 0; i < MOST_COLUMNS; i++)
+            if (plot->columns[i].range.has_figures)
+                (void)fprintf(out, "%.1f,%.1f ", column_x(plot, frame, i),
+                              answer_y(plot, frame, plot->columns[i].range.high));
+        (void)fputs("\"/>\n", out);
+    }
+    const double dot = plot->terms <= MOST_LARGE_DOTS ? 6 : plot->terms_per_column == 1 ? 3 : 2;
+    (void)fprintf(out, "<path stroke-width=\"%.0f\" d=\"", dot);
+    for (size_t i = 0; i < MOST_COLUMNS; i++) {
+        const column *c = &plot->columns[i];
+        if (c->range.has_figures)
+            (void)fprintf(out, "M%.1f %.1fV%.1f", column_x(plot, frame, i),
+                          answer_y(plot, frame, c->range.high),
+                          answer_y(plot, frame, c->range.low));
+        if (c->has_zero)
+            (void)fprintf(out, "M%.1f %.1fv0", column_x(plot, frame, i), zero_y);
+    }
+    (void)fputs("\"/>\n</g>\n", out);
+}
+
+static double widest_label(const picture_tick *ticks, size_t count)
+{
+    double width = 0;
+    for (size_t i = 0; i < count; i++)
+        width = fmax(width, SVG_DIGIT * (double)strlen(ticks[i].label.text));
+    return width;
+}
+
+static void draw_indexes(FILE *out, const picture_plot *plot, svg_box frame, double bottom)
+{
+    picture_tick ticks[PICTURE_MOST_TICKS];
+    int gaps = PICTURE_MOST_TICKS - 3;
+    size_t count = 0;
+    do
+        count = picture_scale_ticks(ticks, &plot->indexes, --gaps);
+    while (gaps > 1 && (double)count * (widest_label(ticks, count) + SVG_DIGIT) > frame.width);
+    for (size_t i = 0; i < count; i++) {
+        const double x = x_at(frame, ticks[i].place);
+        svg_line(out, x, frame.y, 0, frame.height, GRID_COLOUR);
+        svg_line(out, x, bottom, 0, SVG_TICK, SVG_FRAME);
+        svg_text(out, x, bottom + SVG_TICK + 2 * SVG_TICK, SVG_CENTRE, ticks[i].label.text);
+    }
+    svg_text(out, x_at(frame, 0.5), bottom + 2 * SVG_LINE, SVG_CENTRE, plot->axis_name);
+}
+
+static void draw_captions(FILE *out, const picture_plot *plot, svg_box frame, double bottom)
+{
+    char text[2 * sizeof(picture_label)];
+    (void)snprintf(text, sizeof text, "%s%s", picture_caption(&plot->style).text,
+                   plot->answers.is_logarithmic ? ", on a logarithmic scale" : "");
+    svg_upright_text(out, SVG_MARGIN, y_at(frame, 0.5), text);
+    if (plot->terms_per_column == 1)
+        return;
+    (void)snprintf(text, sizeof text,
+                   "Each stroke spans the least and the greatest of %" PRIu64 " terms.",
+                   plot->terms_per_column);
+    svg_text(out, frame.x, bottom + 3 * SVG_LINE, SVG_LEFT, text);
+}
+
+void picture_plot_write(FILE *out, const picture_plot *plot)
+{
+    picture_tick ticks[PICTURE_MOST_TICKS];
+    const size_t count = picture_scale_ticks(ticks, &plot->answers, PLOT_HEIGHT / (2 * SVG_LINE));
+    const double left =
+        SVG_MARGIN + SVG_LINE + SVG_TICK + fmax(3 * SVG_DIGIT, widest_label(ticks, count));
+    /* Zero counts get a strip of their own: under a scale of counts, and over one of exponents. */
+    const bool strip_on_top = plot->style.form == BW_FORM_VALUATION;
+    const double strip_room = plot->has_zero ? SVG_LINE + SVG_TICK : 0;
+    const svg_box frame = {left, SVG_TOP + (strip_on_top ? strip_room : 0), PLOT_WIDTH,
+                           PLOT_HEIGHT};
+    const double bottom = SVG_TOP + PLOT_HEIGHT + strip_room;
+    const svg_box strip = {left, strip_on_top ? SVG_TOP : bottom - SVG_LINE, PLOT_WIDTH, SVG_LINE};
+    const double zero_y = strip.y + strip.height / 2;
+
+    svg_open(out, left + PLOT_WIDTH + 2 * SVG_MARGIN, bottom + 4 * SVG_LINE, plot->style.title);
+    for (size_t i = 0; i < count; i++) {
+        const double y = y_at(frame, ticks[i].place);
+        svg_line(out, left, y, PLOT_WIDTH, 0, GRID_COLOUR);
+        svg_line(out, left, y, -SVG_TICK, 0, SVG_FRAME);
+        svg_text(out, left - 2 * SVG_TICK, y, SVG_RIGHT, ticks[i].label.text);
+    }
+    draw_indexes(out, plot, frame, bottom);
+    svg_rectangle(out, frame, "none");
+    if (plot->has_zero) {
+        svg_rectangle(out, strip, "none");
+        svg_text(out, left - 2 * SVG_TICK, zero_y, SVG_RIGHT, strip_on_top ? "inf" : "0");
+    }
+    draw_answers(out, plot, frame, zero_y);
+    draw_captions(out, plot, frame, bottom);
+    svg_close(out);
+}

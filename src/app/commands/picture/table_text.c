@@ -1,0 +1,195 @@
+/* A table as aligned text. One that is wider than the terminal is cut into panels of columns. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "app/commands/picture/grid.h"
+#include "app/io/report.h"
+#include "base/memory.h"
+
+enum { GAP = 2 }; /* spaces before each column */
+
+static const char AXIS_COLOUR[] = "36";
+static const char ZERO_COLOUR[] = "2";
+
+typedef struct {
+    FILE *out;
+    const picture_grid *grid;
+    bool has_colour;
+    const char *corner;
+    size_t label_width;
+    size_t *widths;
+} page;
+
+typedef struct {
+    const char *text;
+    size_t length;
+    const char *colour; /* or NULL */
+} entry;
+
+static entry entry_of_mark(picture_mark mark)
+{
+    return (entry){PICTURE_MARK_LOOKS[mark].symbol, 1, PICTURE_MARK_LOOKS[mark].terminal_colour};
+}
+
+/* A marked square is blocked, so its count is 0. */
+static entry entry_at(const picture_grid *grid, size_t index)
+{
+    const picture_cell *cell = &grid->cells[index];
+    if (cell->mark != PICTURE_FREE)
+        return entry_of_mark(cell->mark);
+    const size_t start = index == 0 ? 0 : cell[-1].text_end;
+    const bool is_zero =
+        grid->style->form == BW_FORM_VALUATION ? isinf(cell->figure.head) : cell->figure.head == 0;
+    return (entry){grid->text + start, cell->text_end - start, is_zero ? ZERO_COLOUR : NULL};
+}
+
+static picture_label coordinate(int64_t first, size_t offset)
+{
+    picture_label label;
+    (void)snprintf(label.text, sizeof label.text, "%" PRId64, first + (int64_t)offset);
+    return label;
+}
+
+static void widen(size_t *width, size_t least)
+{
+    if (*width < least)
+        *width = least;
+}
+
+static void measure(page *p)
+{
+    const picture_grid *grid = p->grid;
+    p->label_width = strlen(p->corner);
+    for (size_t column = 0; column < grid->columns; column++)
+        p->widths[column] = strlen(coordinate(grid->first_x, column).text);
+    for (size_t row = 0; row < grid->rows; row++) {
+        widen(&p->label_width, strlen(coordinate(grid->first_y, row).text));
+        for (size_t column = 0; column < grid->columns; column++) {
+            const entry e = entry_at(grid, row * grid->columns + column);
+            widen(&p->widths[column], e.length);
+        }
+    }
+}
+
+static void repeat(FILE *out, char character, size_t count)
+{
+    char piece[256];
+    memset(piece, character, count < sizeof piece ? count : sizeof piece);
+    for (size_t done = 0; done < count; done += sizeof piece)
+        (void)fwrite(piece, 1, count - done < sizeof piece ? count - done : sizeof piece, out);
+}
+
+static void write_entry(const page *p, entry e, size_t width)
+{
+    const bool has_colour = p->has_colour && e.colour != NULL;
+    repeat(p->out, ' ', width - e.length);
+    if (has_colour)
+        (void)fprintf(p->out, "\033[%sm", e.colour);
+    (void)fwrite(e.text, 1, e.length, p->out);
+    if (has_colour)
+        (void)fputs("\033[0m", p->out);
+}
+
+static void write_label(const page *p, const char *text, size_t width)
+{
+    write_entry(p, (entry){text, strlen(text), AXIS_COLOUR}, width);
+}
+
+static void write_panel(const page *p, size_t first, size_t end)
+{
+    const picture_grid *grid = p->grid;
+    write_label(p, p->corner, p->label_width);
+    (void)fputs(" |", p->out);
+    for (size_t column = first; column < end; column++)
+        write_label(p, coordinate(grid->first_x, column).text, GAP + p->widths[column]);
+    (void)fputc('\n', p->out);
+    repeat(p->out, '-', p->label_width + 1);
+    (void)fputc('+', p->out);
+    for (size_t column = first; column < end; column++)
+        repeat(p->out, '-', GAP + p->widths[column]);
+    (void)fputc('\n', p->out);
+    for (size_t row = 0; row < grid->rows; row++) {
+        write_label(p, coordinate(grid->first_y, row).text, p->label_width);
+        (void)fputs(" |", p->out);
+        for (size_t column = first; column < end; column++)
+            write_entry(p, entry_at(grid, row * grid->columns + column), GAP + p->widths[column]);
+        (void)fputc('\n', p->out);
+    }
+}
+
+static void write_legend(const page *p)
+{
+    const picture_grid *grid = p->grid;
+    const char *before = "\n";
+    for (int mark = PICTURE_HORSE; mark != PICTURE_FREE; mark--) {
+        if (!grid->has_mark[mark])
+            continue;
+        (void)fputs(before, p->out);
+        write_entry(p, entry_of_mark((picture_mark)mark), 1);
+        (void)fprintf(p->out, " = %s\n", PICTURE_MARK_LOOKS[mark].meaning);
+        before = "";
+    }
+    if (grid->style->form != BW_FORM_EXACT) {
+        (void)fprintf(p->out, "%sEach number is the %s.\n", before,
+                      picture_caption(grid->style).text);
+        before = "";
+    }
+    if (grid->is_shortened)
+        (void)fprintf(p->out, "%s%s = digits left out; a pipe or --output FILE gets them all\n",
+                      before, grid->style->form == BW_FORM_EXACT ? "~" : "...");
+}
+
+static bool wants_colour(const picture_style *style)
+{
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return style->terminal && (refusal == NULL || *refusal == '\0') &&
+           (terminal == NULL || strcmp(terminal, "dumb") != 0);
+}
+
+static size_t line_width(const picture_style *style)
+{
+    struct winsize size;
+    if (!style->terminal || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
+        return SIZE_MAX;
+    return size.ws_col;
+}
+
+static void write_table(FILE *out, const picture_grid *grid)
+{
+    page p = {
+        .out = out,
+        .grid = grid,
+        .has_colour = wants_colour(grid->style),
+        .corner = grid->style->row_column ? "row\\col" : "y\\x",
+        .widths = bwi_new(grid->columns, sizeof(size_t)),
+    };
+    measure(&p);
+    const size_t most = line_width(grid->style);
+    for (size_t first = 0, end = 0; first < grid->columns; first = end) {
+        size_t width = p.label_width + strlen(" |");
+        while (end < grid->columns && (end == first || width + GAP + p.widths[end] <= most))
+            width += GAP + p.widths[end++];
+        if (first > 0)
+            (void)fputc('\n', out);
+        write_panel(&p, first, end);
+    }
+    write_legend(&p);
+    bwi_free(p.widths);
+}
+
+int picture_table_text(FILE *out, const picture_style *style, bw_counter *counter,
+                       const bw_query *query, bw_context *context)
+{
+    picture_grid grid;
+    const picture_text_kind kind = style->terminal ? PICTURE_SHORT_TEXT : PICTURE_WHOLE_TEXT;
+    const int code = picture_grid_gather(&grid, style, kind, counter, query, context);
+    if (code == CLI_DONE)
+        write_table(out, &grid);
+    picture_grid_clear(&grid);
+    return code;
+}

@@ -1,0 +1,208 @@
+/* Where the system has O_TMPFILE, a draft has no name until it is whole, so that even SIGKILL
+ * leaves nothing behind. Elsewhere it has a hidden one. */
+#include "app/io/atomic_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/io/signals.h"
+#include "base/memory.h"
+
+enum { MAX_LINKS = 40, MAX_HIDDEN_NAMES = 100, HANDLE_SIZE = 32, PERMISSION_BITS = 0777 };
+
+static const char *const DESCRIPTOR_FOLDERS[] = {"/dev/fd/", "/proc/self/fd/"};
+
+static char hidden_name[PATH_MAX];
+static atomic_bool has_hidden_name;
+
+static int error_if(bool failed)
+{
+    return failed ? errno : 0;
+}
+
+static void remove_hidden_name(void)
+{
+    if (atomic_exchange(&has_hidden_name, false))
+        (void)unlink(hidden_name);
+}
+
+/* The path of `name` as seen from the folder that holds `file`. */
+static int beside(char path[PATH_MAX], const char *file, const char *name)
+{
+    const char *slash = strrchr(file, '/');
+    const int folder_length = slash == NULL || name[0] == '/' ? 0 : (int)(slash - file) + 1;
+    const int length = snprintf(path, PATH_MAX, "%.*s%s", folder_length, file, name);
+    return length < PATH_MAX ? 0 : ENAMETOOLONG;
+}
+
+/* N for /dev/fd/N, else -1. */
+static int descriptor_named(const char *path)
+{
+    for (size_t i = 0; i < BWI_LENGTH(DESCRIPTOR_FOLDERS); i++) {
+        const size_t length = strlen(DESCRIPTOR_FOLDERS[i]);
+        if (strncmp(path, DESCRIPTOR_FOLDERS[i], length) != 0)
+            continue;
+        char *end = NULL;
+        const long number = strtol(path + length, &end, 10);
+        if (end != path + length && *end == '\0' && number >= 0 && number <= INT_MAX)
+            return (int)number;
+    }
+    return -1;
+}
+
+/* Unlike realpath, it follows a link to a file that does not exist yet. */
+static int follow_links(char target[PATH_MAX], const char *path)
+{
+    int error = beside(target, "", path);
+    for (int links = 0; error == 0 && descriptor_named(target) < 0; links++) {
+        char content[PATH_MAX] = {0};
+        if (readlink(target, content, sizeof content - 1) < 0)
+            break;
+        char next[PATH_MAX];
+        error = links == MAX_LINKS ? ELOOP : beside(next, target, content);
+        if (error == 0)
+            memcpy(target, next, sizeof next);
+    }
+    return error;
+}
+
+static void name_handle(char handle[HANDLE_SIZE], int descriptor)
+{
+    (void)snprintf(handle, HANDLE_SIZE, "/proc/self/fd/%d", descriptor);
+}
+
+static int link_nameless(const cli_draft *draft, const char *name)
+{
+    char handle[HANDLE_SIZE];
+    name_handle(handle, draft->descriptor);
+    return error_if(linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0);
+}
+
+/* -1 if the system or the file system cannot make one, or could not name it later. */
+static int open_nameless(const char *target, mode_t mode)
+{
+    int descriptor = -1;
+#ifdef O_TMPFILE
+    char folder[PATH_MAX];
+    if (beside(folder, target, ".") == 0)
+        descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+#endif
+    char handle[HANDLE_SIZE];
+    name_handle(handle, descriptor);
+    if (descriptor < 0 || access(handle, F_OK) == 0)
+        return descriptor;
+    (void)close(descriptor);
+    return -1;
+}
+
+/* Gives the name to the draft if it is open, and else to a new file. */
+static int take_hidden_name(cli_draft *draft, mode_t mode)
+{
+    cli_on_abrupt_end(remove_hidden_name);
+    int error = EEXIST;
+    for (int attempt = 0; error == EEXIST && attempt < MAX_HIDDEN_NAMES; attempt++) {
+        char name[NAME_MAX];
+        (void)snprintf(name, sizeof name, ".boardwalk-%ld-%d", (long)getpid(), attempt);
+        error = beside(hidden_name, draft->target, name);
+        if (error == 0 && draft->descriptor >= 0) {
+            error = link_nameless(draft, hidden_name);
+        } else if (error == 0) {
+            draft->descriptor = open(hidden_name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+            error = error_if(draft->descriptor < 0);
+        }
+    }
+    atomic_store(&has_hidden_name, error == 0);
+    return error;
+}
+
+static int open_unseen(cli_draft *draft, mode_t mode)
+{
+    draft->descriptor = open_nameless(draft->target, mode);
+    return draft->descriptor >= 0 ? 0 : take_hidden_name(draft, mode);
+}
+
+static int open_replacement(cli_draft *draft, const struct stat *old)
+{
+    if (faccessat(AT_FDCWD, draft->target, W_OK, AT_EACCESS) != 0)
+        return errno;
+    const int error = open_unseen(draft, S_IRUSR | S_IWUSR);
+    if (error != 0)
+        return error;
+    /* Only root may keep the owner. Rights meant for one group must not pass to another. */
+    const bool same_group = fchown(draft->descriptor, old->st_uid, old->st_gid) == 0 ||
+                            fchown(draft->descriptor, (uid_t)-1, old->st_gid) == 0;
+    const mode_t kept = same_group ? PERMISSION_BITS : PERMISSION_BITS & ~S_IRWXG;
+    (void)fchmod(draft->descriptor, old->st_mode & kept);
+    return 0;
+}
+
+static int use_in_place(cli_draft *draft, int descriptor)
+{
+    draft->in_place = true;
+    draft->descriptor = descriptor;
+    return error_if(descriptor < 0);
+}
+
+int cli_draft_open(cli_draft *draft, const char *path, mode_t mode)
+{
+    draft->descriptor = -1;
+    draft->in_place = false;
+    const int error = path[0] == '\0' ? ENOENT : follow_links(draft->target, path);
+    if (error != 0)
+        return error;
+    const int named = descriptor_named(draft->target);
+    if (named >= 0)
+        return use_in_place(draft, fcntl(named, F_DUPFD_CLOEXEC, 0));
+    struct stat old;
+    if (stat(path, &old) != 0)
+        return errno == ENOENT ? open_unseen(draft, mode) : errno;
+    if (S_ISREG(old.st_mode))
+        return open_replacement(draft, &old);
+    return use_in_place(draft, open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC));
+}
+
+static int take_target_name(cli_draft *draft)
+{
+    /* Else a power cut could leave the name on an empty file. EINVAL: there is nothing to sync. */
+    if (fsync(draft->descriptor) != 0 && errno != EINVAL)
+        return errno;
+    /* A network file system may report a failed write only when a descriptor is closed. */
+    const int copy = dup(draft->descriptor);
+    if (copy >= 0 && close(copy) != 0)
+        return errno;
+    if (!atomic_load(&has_hidden_name)) {
+        /* A link cannot replace a file, but a rename can. */
+        int error = link_nameless(draft, draft->target);
+        if (error != EEXIST)
+            return error;
+        error = take_hidden_name(draft, 0);
+        if (error != 0)
+            return error;
+    }
+    if (rename(hidden_name, draft->target) != 0)
+        return errno;
+    atomic_store(&has_hidden_name, false);
+    return 0;
+}
+
+int cli_draft_publish(cli_draft *draft)
+{
+    if (draft->in_place)
+        return error_if(close(draft->descriptor) != 0);
+    const int error = take_target_name(draft);
+    cli_draft_discard(draft);
+    return error;
+}
+
+void cli_draft_discard(cli_draft *draft)
+{
+    (void)close(draft->descriptor);
+    if (!draft->in_place)
+        remove_hidden_name();
+}

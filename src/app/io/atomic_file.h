@@ -1,0 +1,23 @@
+/* A file that is written unseen, and then takes its name in one step. Calls return 0 or an errno
+ * value. */
+#ifndef BW_APP_IO_ATOMIC_FILE_H
+#define BW_APP_IO_ATOMIC_FILE_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+    int descriptor;
+    bool in_place;         /* a device, a FIFO or an open descriptor, which cannot be replaced */
+    char target[PATH_MAX]; /* with symbolic links followed */
+} cli_draft;
+
+/* One draft at a time. `mode` is for a file that does not exist yet. */
+int cli_draft_open(cli_draft *draft, const char *path, mode_t mode);
+
+/* Each closes the descriptor. If publishing fails, the old file stays. */
+int cli_draft_publish(cli_draft *draft);
+void cli_draft_discard(cli_draft *draft);
+
+#endif

@@ -1,0 +1,38 @@
+/* Where results go: standard output, or a file that appears whole or not at all.
+ *
+ * Write to the stream freely and ignore what stdio returns: the first failure is remembered, later
+ * writes are dropped, and cli_output_close reports it. A closed pipe ends the process quietly.
+ * Writing to a terminal wipes the progress line first. */
+#ifndef BW_APP_IO_OUTPUT_H
+#define BW_APP_IO_OUTPUT_H
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "boardwalk.h"
+
+typedef struct cli_output cli_output;
+
+/* Before the umask. A file that is replaced keeps its mode. */
+enum { CLI_DATA_MODE = 0666, CLI_SCRIPT_MODE = 0777 };
+
+/* NULL or "-" is standard output. Symbolic links are followed; a device or a FIFO is written in
+ * place. Reports any failure and returns its code. Keep at most one file open at a time. */
+int cli_output_open(cli_output **output, const char *path, mode_t mode);
+
+/* Flushes and frees the output. A file takes its name only if `keep` is set and all was written.
+ * Reports any failure to write and returns its code. */
+int cli_output_close(cli_output *output, bool keep);
+
+/* Buffered. It has no descriptor, and is not the caller's to close. */
+FILE *cli_output_stream(const cli_output *output);
+bool cli_output_is_terminal(const cli_output *output);
+/* False if any write has failed. */
+bool cli_output_flush(cli_output *output);
+/* Flushes, then writes the text in one piece. False if any write has failed. */
+bool cli_output_write(cli_output *output, const char *text, size_t length);
+
+/* A bw_sink_fn whose data is any FILE *: for bw_answer_write, bwi_escape and bwi_value_write. */
+bool cli_stream_sink(void *stream, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,200 @@
+#include "app/io/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "app/io/clock.h"
+#include "app/io/signals.h"
+#include "base/context.h"
+#include "text/escape.h"
+
+enum { OUTPUT, ERRORS, STREAMS };
+enum { READ_SIZE = 1 << 16, KEPT_ERRORS = 1 << 10, POLL_MILLISECONDS = 10 };
+
+static const double SHORTEST_NAP = 2e-5;
+static const double LONGEST_NAP = 1e-2;
+
+static _Atomic pid_t running_group;
+
+typedef struct {
+    FILE *input; /* a file, so that a child that never reads it blocks nobody */
+    int pipes[STREAMS][2];
+    pid_t pid;
+} child;
+
+static void end_running_group(void)
+{
+    const pid_t group = atomic_exchange(&running_group, 0);
+    if (group != 0) {
+        (void)kill(-group, SIGKILL);
+        (void)kill(group, SIGKILL); /* in case it has left its group */
+    }
+}
+
+static void close_descriptor(int *descriptor)
+{
+    if (*descriptor >= 0)
+        (void)close(*descriptor);
+    *descriptor = -1;
+}
+
+static bool open_pipe(int ends[2])
+{
+    return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+           fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
+}
+
+static bool open_streams(child *run, const bwi_string *input)
+{
+    run->input = tmpfile();
+    return run->input != NULL && fcntl(fileno(run->input), F_SETFD, FD_CLOEXEC) == 0 &&
+           fwrite(input->text, 1, input->length, run->input) == input->length &&
+           fflush(run->input) == 0 && lseek(fileno(run->input), 0, SEEK_SET) == 0 &&
+           open_pipe(run->pipes[OUTPUT]) && open_pipe(run->pipes[ERRORS]);
+}
+
+/* Returns an errno value. Signals wait until the group is on record, so none can orphan it. */
+static int spawn(child *run, const char *const *program)
+{
+    posix_spawn_file_actions_t actions;
+    (void)posix_spawn_file_actions_init(&actions);
+    (void)posix_spawn_file_actions_adddup2(&actions, fileno(run->input), STDIN_FILENO);
+    (void)posix_spawn_file_actions_adddup2(&actions, run->pipes[OUTPUT][1], STDOUT_FILENO);
+    (void)posix_spawn_file_actions_adddup2(&actions, run->pipes[ERRORS][1], STDERR_FILENO);
+    sigset_t all;
+    sigset_t before;
+    (void)sigfillset(&all);
+    (void)pthread_sigmask(SIG_BLOCK, &all, &before);
+    posix_spawnattr_t attributes;
+    (void)posix_spawnattr_init(&attributes);
+    (void)posix_spawnattr_setsigmask(&attributes, &before);
+    (void)posix_spawnattr_setsigdefault(&attributes, &all);
+    (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                                    POSIX_SPAWN_SETSIGDEF);
+    /* posix_spawnp changes none of the words, though its type does not say so. */
+    char *const *words = NULL;
+    memcpy((void *)&words, (const void *)&program, sizeof words);
+    const int error = posix_spawnp(&run->pid, program[0], &actions, &attributes, words, environ);
+    if (error == 0)
+        atomic_store(&running_group, run->pid);
+    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+    (void)posix_spawnattr_destroy(&attributes);
+    (void)posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+/* Keeps up to `most` bytes, and a little over. False if nothing was ready. */
+static bool read_some(bwi_string *kept, int *descriptor, size_t most)
+{
+    char bytes[READ_SIZE];
+    const ssize_t count = *descriptor < 0 ? -1 : read(*descriptor, bytes, sizeof bytes);
+    if (count == 0)
+        close_descriptor(descriptor);
+    if (count > 0 && kept->length <= most)
+        bwi_string_add_bytes(kept, bytes, (size_t)count);
+    return count > 0;
+}
+
+/* Leaves it unreaped, so that its group's number cannot pass to another process. */
+static bool has_ended(pid_t pid)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+/* The pipes may outlive the child, or close before it ends, so neither tells when it has. */
+static void await_news(const child *run, double seconds_so_far)
+{
+    struct pollfd pipes[STREAMS] = {{run->pipes[OUTPUT][0], POLLIN, 0},
+                                    {run->pipes[ERRORS][0], POLLIN, 0}};
+    if (pipes[OUTPUT].fd >= 0 || pipes[ERRORS].fd >= 0) {
+        (void)poll(pipes, STREAMS, POLL_MILLISECONDS);
+        return;
+    }
+    const double nap = fmin(fmax(seconds_so_far / 8, SHORTEST_NAP), LONGEST_NAP);
+    (void)nanosleep(&(struct timespec){0, (long)(1e9 * nap)}, NULL);
+}
+
+static judge_ending watch(judge_outcome *outcome, child *run, const judge_terms *terms)
+{
+    const double start = cli_now();
+    for (;;) {
+        const bool is_over = has_ended(run->pid);
+        while (read_some(&outcome->output, &run->pipes[OUTPUT][0], terms->most_output))
+            if (outcome->output.length > terms->most_output)
+                return JUDGE_FLOODED;
+        (void)read_some(&outcome->errors, &run->pipes[ERRORS][0], KEPT_ERRORS);
+        if (is_over)
+            return JUDGE_EXITED;
+        if (cli_now() - start > terms->seconds)
+            return JUDGE_TIMED_OUT;
+        await_news(run, cli_now() - start);
+    }
+}
+
+static void follow(judge_outcome *outcome, child *run, const judge_terms *terms)
+{
+    close_descriptor(&run->pipes[OUTPUT][1]);
+    close_descriptor(&run->pipes[ERRORS][1]);
+    outcome->ending = watch(outcome, run, terms);
+    end_running_group();
+    int status = 0;
+    while (waitpid(run->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (outcome->ending == JUDGE_EXITED && WIFSIGNALED(status))
+        outcome->ending = JUDGE_SIGNALLED;
+    outcome->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+static bw_status start(child *run, const char *const *program, const bwi_string *input,
+                       bw_context *context)
+{
+    if (!open_streams(run, input))
+        return BWI_FAIL(context, BW_SYSTEM, "cannot make the solution's input and output: %s",
+                        strerror(errno));
+    const int error = spawn(run, program);
+    if (error == 0)
+        return BW_OK;
+    const bool is_ours = error == EAGAIN || error == ENOMEM || error == EMFILE;
+    const bool lacks_folder = strchr(program[0], '/') == NULL && access(program[0], F_OK) == 0;
+    return BWI_FAIL(context, is_ours ? BW_SYSTEM : BW_INVALID, "cannot run %s: %s%s",
+                    bwi_show_name(program[0]).text, strerror(error),
+                    lacks_folder ? "; for a file in this folder, put ./ before its name" : "");
+}
+
+bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const bwi_string *input,
+                    bw_context *context)
+{
+    cli_on_abrupt_end(end_running_group);
+    /* If our own parent ignored it, children would be reaped before their status is read. */
+    (void)signal(SIGCHLD, SIG_DFL);
+    bwi_string_reset(&outcome->output);
+    bwi_string_reset(&outcome->errors);
+    child run = {.pipes = {{-1, -1}, {-1, -1}}};
+    const bw_status status = start(&run, terms->program, input, context);
+    if (status == BW_OK)
+        follow(outcome, &run, terms);
+    for (size_t stream = 0; stream < STREAMS; stream++) {
+        close_descriptor(&run.pipes[stream][0]);
+        close_descriptor(&run.pipes[stream][1]);
+    }
+    if (run.input != NULL)
+        (void)fclose(run.input);
+    return status;
+}
+
+void judge_outcome_clear(judge_outcome *outcome)
+{
+    bwi_string_clear(&outcome->output);
+    bwi_string_clear(&outcome->errors);
+}
