@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "tests/support/support.h"
-#include "text/reader.h"
-#include "text/request.h"
+#include "text/arguments/request.h"
+#include "text/input/reader.h"
 
 /* A literal that may hold zero bytes. */
 #define BYTES(literal) ((bwi_span){(literal), (literal) + sizeof(literal) - 1})

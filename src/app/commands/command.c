@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "text/files.h"
+#include "text/input/source.h"
 
 enum { NAMES_SIZE = 64 };
 

@@ -11,8 +11,8 @@
 
 #include "app/io/output.h"
 #include "app/io/report.h"
-#include "text/reader.h"
-#include "text/request.h"
+#include "text/arguments/request.h"
+#include "text/input/reader.h"
 
 typedef struct {
     const bwi_request *request;

@@ -12,7 +12,7 @@
 #include "app/io/signals.h"
 #include "base/memory.h"
 #include "text/escape.h"
-#include "text/files.h"
+#include "text/input/source.h"
 
 struct cli_output {
     FILE *stream;

@@ -9,8 +9,8 @@
 #include "app/io/descriptor.h"
 #include "app/io/progress.h"
 #include "text/escape.h"
-#include "text/files.h"
 #include "text/hints.h"
+#include "text/input/source.h"
 
 enum { LINE_SIZE = 2048, REMEMBERED_NOTES = 64, CHECKER_FAILED = 3 };
 

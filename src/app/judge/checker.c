@@ -6,7 +6,7 @@
 #include "app/judge/commands.h"
 #include "app/judge/findings.h"
 #include "base/context.h"
-#include "text/files.h"
+#include "text/input/source.h"
 
 /* Numbered as testlib's exit codes. */
 typedef enum { ACCEPTED, WRONG_ANSWER, BAD_FORMAT, FAILED } verdict;

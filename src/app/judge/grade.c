@@ -5,7 +5,7 @@
 
 #include "base/context.h"
 #include "text/escape.h"
-#include "text/files.h"
+#include "text/input/source.h"
 
 static const double DIAGNOSIS_SECONDS = 1;
 

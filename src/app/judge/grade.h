@@ -4,7 +4,7 @@
 
 #include "app/judge/diagnosis.h"
 #include "app/judge/oracle.h"
-#include "text/reader.h"
+#include "text/input/reader.h"
 
 typedef enum {
     JUDGE_WRONG_VALUE,

@@ -3,7 +3,7 @@
 #define BW_APP_JUDGE_ORACLE_H
 
 #include "app/judge/compose.h"
-#include "text/request.h"
+#include "text/arguments/request.h"
 
 typedef struct {
     const bwi_request *request;

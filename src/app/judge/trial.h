@@ -2,7 +2,7 @@
 #ifndef BW_APP_JUDGE_TRIAL_H
 #define BW_APP_JUDGE_TRIAL_H
 
-#include "text/request.h"
+#include "text/arguments/request.h"
 
 /* What is known of a count: all of it if `modulus` is 0, else its residue. */
 typedef struct {

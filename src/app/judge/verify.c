@@ -4,7 +4,7 @@
 
 #include "app/judge/commands.h"
 #include "base/context.h"
-#include "text/files.h"
+#include "text/input/source.h"
 
 bw_status judge_verify_files(judge_tally *tally, const char *input, const char *answers)
 {

@@ -10,7 +10,7 @@
 #include "base/context.h"
 #include "base/memory.h"
 #include "text/escape.h"
-#include "text/files.h"
+#include "text/input/source.h"
 
 static const char INPUT_SUFFIX[] = ".in";
 static const char *const ANSWER_SUFFIXES[] = {".out", ".ans"};

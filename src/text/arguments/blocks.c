@@ -2,9 +2,9 @@
 #include "base/cost.h"
 #include "text/arguments/stages.h"
 #include "text/bounds.h"
-#include "text/files.h"
 #include "text/input/map.h"
-#include "text/reader.h"
+#include "text/input/reader.h"
+#include "text/input/source.h"
 
 enum { ADMITTED_AT_ONCE = 1 << 16 };
 

@@ -3,7 +3,7 @@
 #ifndef BW_TEXT_ARGUMENTS_PAIRS_H
 #define BW_TEXT_ARGUMENTS_PAIRS_H
 
-#include "text/request.h"
+#include "text/arguments/request.h"
 
 typedef enum {
     BWI_PAIR_RECTANGLE, /* X,Y or a1 or X1..X2,Y1..Y2 or a1..c3 */

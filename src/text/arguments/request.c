@@ -1,4 +1,4 @@
-#include "text/request.h"
+#include "text/arguments/request.h"
 
 #include "base/memory.h"
 #include "text/arguments/stages.h"

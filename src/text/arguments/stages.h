@@ -2,8 +2,8 @@
 #ifndef BW_TEXT_ARGUMENTS_STAGES_H
 #define BW_TEXT_ARGUMENTS_STAGES_H
 
+#include "text/arguments/request.h"
 #include "text/message.h"
-#include "text/request.h"
 
 /* Sorts the arguments into the command, options and operands. Goes on past a fault, so as to find
  * the command and --help, and then reports the first. */

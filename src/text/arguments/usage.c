@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "text/files.h"
+#include "text/input/source.h"
 
 /* At most one of each row may be given. */
 static const struct {

@@ -1,5 +1,5 @@
 /* Finds the data among what was pasted with it: labels, code fences, outputs and explanations. */
-#include "text/reader.h"
+#include "text/input/reader.h"
 
 #include "base/memory.h"
 #include "text/input/fold.h"

@@ -1,4 +1,5 @@
-/* A file's text as UTF-8. Its encoding is what a byte-order mark or the user declares. */
+/* The files that a run reads, as UTF-8. A file's encoding is what a byte-order mark or the user
+ * declares. */
 #ifndef BW_TEXT_INPUT_SOURCE_H
 #define BW_TEXT_INPUT_SOURCE_H
 
@@ -36,6 +37,17 @@ typedef struct {
     size_t raw_start, raw_end;
     uint64_t bytes_in, bytes_out; /* of the converter */
 } bwi_source;
+
+static inline bool bwi_is_standard_stream(const char *path)
+{
+    return path == NULL || strcmp(path, "-") == 0;
+}
+
+/* BW_SYSTEM, with the cause in errno's words. */
+bw_status bwi_fail_to_read(const char *path, bw_context *context);
+
+/* BW_INVALID if writing `output` would replace `input`, by any path or link. */
+bw_status bwi_check_not_output(const char *input, const char *output, bw_context *context);
 
 bw_status bwi_check_encoding(const char *encoding, bw_context *context);
 

@@ -4,8 +4,8 @@
 #define BW_TEXT_INPUT_STATE_H
 
 #include "text/input/lines.h"
+#include "text/input/reader.h"
 #include "text/input/tokens.h"
-#include "text/reader.h"
 
 typedef enum {
     BWI_IN_INPUT,

@@ -1,7 +1,7 @@
 /* Any bytes are read, or refused with a line, a column and a printable cause. The first byte picks
  * what they are: the queries of one of the four problems, a list of squares, or a map; and
  * whether they are read under --strict. */
-#include "text/reader.h"
+#include "text/input/reader.h"
 
 #include <stdio.h>
 #include <unistd.h>

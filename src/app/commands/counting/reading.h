@@ -3,7 +3,7 @@
 #define BW_APP_COMMANDS_COUNTING_READING_H
 
 #include "base/memory.h"
-#include "text/request.h"
+#include "text/arguments/request.h"
 
 typedef struct {
     const char *name;

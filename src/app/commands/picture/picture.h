@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "boardwalk.h"
-#include "text/request.h"
+#include "text/arguments/request.h"
 
 /* What its pointers refer to must outlive the picture. */
 typedef struct {

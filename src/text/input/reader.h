@@ -1,8 +1,8 @@
 /* Queries from text as people give it (docs/input.md), streamed in constant memory.
  *
  * A failure's message starts "NAME: line L, column C: " and is safe for a terminal. */
-#ifndef BW_TEXT_READER_H
-#define BW_TEXT_READER_H
+#ifndef BW_TEXT_INPUT_READER_H
+#define BW_TEXT_INPUT_READER_H
 
 #include "text/input/source.h"
 #include "text/row.h"

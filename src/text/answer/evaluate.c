@@ -1,9 +1,9 @@
 /* bw_evaluate: a counting command as text, and its answer as text. */
 #include "base/cost.h"
 #include "base/memory.h"
+#include "text/arguments/request.h"
 #include "text/hints.h"
 #include "text/message.h"
-#include "text/request.h"
 
 /* Options that are about a terminal, a stream or a layout. */
 static const bwi_option PROGRAM_OPTIONS[] = {

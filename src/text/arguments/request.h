@@ -1,6 +1,6 @@
 /* A command line, understood. Messages are safe for a terminal. */
-#ifndef BW_TEXT_REQUEST_H
-#define BW_TEXT_REQUEST_H
+#ifndef BW_TEXT_ARGUMENTS_REQUEST_H
+#define BW_TEXT_ARGUMENTS_REQUEST_H
 
 #include "text/input/source.h"
 #include "text/options.h"
