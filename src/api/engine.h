@@ -7,11 +7,8 @@
 
 #include "arith/number.h"
 #include "base/term_index.h"
-#include "board/query.h"
-#include "board/question.h"
+#include "board/instance.h"
 #include "boardwalk.h"
-
-typedef bw_status (*bwi_cell_fn)(void *data, int64_t x, int64_t y, bool blocked, const mpz_t count);
 
 /* `modulus` is at least 1, or NULL for exact counts. Calls obey the context's algorithm, admit
  * their cost before they start, and raise its notes. */

@@ -26,7 +26,7 @@ static void set_difference(fmpz_t difference, int64_t to, int64_t from)
     fmpz_clear(origin);
 }
 
-static void load(lattice *sums, bwi_point to, bwi_point from)
+static void load(lattice *sums, bwi_vector to, bwi_vector from)
 {
     set_difference(sums->vector, to.x, from.x);
     set_difference(sums->vector + 1, to.y, from.y);
@@ -57,14 +57,14 @@ static void absorb(lattice *sums)
 
 static void add(lattice *sums, int64_t dx, int64_t dy, ulong moves)
 {
-    load(sums, (bwi_point){dx, dy}, (bwi_point){0, 0});
+    load(sums, (bwi_vector){dx, dy}, (bwi_vector){0, 0});
     fmpz_set_ui(sums->vector + LENGTH, moves);
     absorb(sums);
 }
 
-static bwi_point first_square(const bwi_region *region)
+static bwi_vector first_square(const bwi_region *region)
 {
-    return (bwi_point){region->rectangles[0].x_min, region->rectangles[0].y_min};
+    return (bwi_vector){region->rectangles[0].x_min, region->rectangles[0].y_min};
 }
 
 static void add_differences(lattice *sums, const bwi_region *region)
@@ -73,7 +73,7 @@ static void add_differences(lattice *sums, const bwi_region *region)
         const bw_rectangle r = region->rectangles[i];
         add(sums, r.x_min < r.x_max, 0, 0);
         add(sums, 0, r.y_min < r.y_max, 0);
-        load(sums, (bwi_point){r.x_min, r.y_min}, first_square(region));
+        load(sums, (bwi_vector){r.x_min, r.y_min}, first_square(region));
         absorb(sums);
     }
 }
@@ -143,11 +143,11 @@ bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index 
     const bw_rectangle to = instance->closed ? bwi_square(0, 0) : instance->end_box;
     const uint64_t moves = k == NULL ? BWI_UNLIMITED : bwi_index_word(k);
     const bool is_exact = k != NULL && !bwi_question_has(instance->question, BW_AT_MOST);
-    bwi_reach_bounds compass;
-    bwi_reach_bounds_init(&compass, instance->question, (bwi_heading){0});
+    bwi_reach_bounds bounds;
+    bwi_reach_bounds_init(&bounds, instance->question, (bwi_heading){0});
     if (instance->leaves)
-        return moves == 0 || (is_exact && !bwi_reach_bounds_lasts(&compass, from, to, moves - 1));
-    return !bwi_reach_bounds_reaches(&compass, from, to, moves) ||
-           (is_exact && !bwi_reach_bounds_lasts(&compass, from, to, moves)) ||
+        return moves == 0 || (is_exact && !bwi_reach_bounds_lasts(&bounds, from, to, moves - 1));
+    return !bwi_reach_bounds_reaches(&bounds, from, to, moves) ||
+           (is_exact && !bwi_reach_bounds_lasts(&bounds, from, to, moves)) ||
            !colour_allows(instance, is_exact ? k : NULL);
 }

@@ -1,24 +1,24 @@
 #include "board/instance.h"
 
-#include "base/context.h"
-#include "board/graph/tuning.h"
+#include <math.h>
 
-bw_rectangle bwi_rectangle_span(bw_rectangle a, bw_rectangle b)
-{
-    if (bwi_rectangle_is_empty(a) || bwi_rectangle_is_empty(b))
-        return bwi_rectangle_is_empty(a) ? b : a;
-    return (bw_rectangle){
-        a.x_min < b.x_min ? a.x_min : b.x_min, a.x_max > b.x_max ? a.x_max : b.x_max,
-        a.y_min < b.y_min ? a.y_min : b.y_min, a.y_max > b.y_max ? a.y_max : b.y_max};
-}
+#include "base/context.h"
+
+/* With at most this many blocked rectangles, the free squares' extent is worked out. */
+enum { MOST_BLOCKS_FOR_ROOM = 256 };
+
+/* A table of paths on a larger board lists only the part up to N,M. */
+static const double LARGEST_LISTED_BOARD = 1e8;
 
 static bw_rectangle bounding_box(const bwi_region *region)
 {
     bw_rectangle box = BWI_NO_SQUARES;
     for (size_t i = 0; i < region->count; i++)
-        box = bwi_rectangle_span(box, region->rectangles[i]);
+        box = bwi_hull(box, region->rectangles[i]);
     return box;
 }
+
+/* ---- Walks ---- */
 
 /* Under the diagonal rule, cuts `r` down until each of its rows and columns has a free square. */
 static void add_piece(bwi_region *pieces, const bw_question *question, bw_rectangle r)
@@ -99,6 +99,8 @@ static bw_status set_free_part(bwi_region *pieces, const bw_question *question,
 bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
                              bw_context *context)
 {
+    if (question->family == BW_PATHS)
+        return BW_OK;
     const bool query_has_end = query != NULL && query->has_end;
     const bool question_has_end = question->has_ends || question->end_rule != BW_END_ANY;
     if (query != NULL && query->has_horse)
@@ -112,11 +114,11 @@ bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
     return BW_OK;
 }
 
-static bw_status set_starts(bwi_board_instance *instance, bw_context *context)
+static bw_status set_walk_starts(bwi_board_instance *instance, bw_context *context)
 {
     const bw_question *question = instance->question;
     if (instance->free_start)
-        instance->starts = bwi_region_copy(&question->starts);
+        instance->starts = bwi_region_borrow(&question->starts);
     else
         BWI_TRY(set_free_part(&instance->starts, question, &question->starts, context));
     if (instance->starts.count == 0)
@@ -124,7 +126,8 @@ static bw_status set_starts(bwi_board_instance *instance, bw_context *context)
     return BW_OK;
 }
 
-static bw_status set_ends(bwi_board_instance *instance, const bw_query *query, bw_context *context)
+static bw_status set_walk_ends(bwi_board_instance *instance, const bw_query *query,
+                               bw_context *context)
 {
     const bw_question *question = instance->question;
     bwi_region given = question->end_rule == BW_END_START ? instance->starts : question->ends;
@@ -132,7 +135,7 @@ static bw_status set_ends(bwi_board_instance *instance, const bw_query *query, b
     if (query != NULL && query->has_end) {
         square = bwi_square(query->end_x, query->end_y);
         const bool on_board = bwi_rectangle_contains(question->board, query->end_x, query->end_y);
-        given = (bwi_region){&square, on_board ? 1 : 0, 1};
+        given = (bwi_region){&square, on_board ? 1 : 0, 0};
     } else if (!question->has_ends && question->end_rule != BW_END_START) {
         bwi_region_add(&instance->ends, question->board);
         instance->ends_anywhere = !instance->leaves;
@@ -150,29 +153,22 @@ static bw_status set_ends(bwi_board_instance *instance, const bw_query *query, b
 static bw_rectangle find_room(const bwi_board_instance *instance)
 {
     const bw_question *question = instance->question;
-    if (question->blocked.count == 0 || question->blocked.count > BWI_FEW_BLOCKS)
+    if (question->blocked.count == 0 || question->blocked.count > MOST_BLOCKS_FOR_ROOM)
         return question->board;
     bwi_region pieces = {0};
     add_free_part(&pieces, question, question->board);
-    const bw_rectangle room = bwi_rectangle_span(bounding_box(&pieces), instance->start_box);
+    const bw_rectangle room = bwi_hull(bounding_box(&pieces), instance->start_box);
     bwi_region_clear(&pieces);
     return room;
 }
 
-bw_status bwi_instance_init(bwi_board_instance *instance, const bw_question *question,
-                            const bw_query *query, bw_context *context)
+static bw_status init_walks(bwi_board_instance *instance, const bw_query *query,
+                            bw_context *context)
 {
-    const bool leaves = question->end_rule == BW_END_OFF;
-    *instance = (bwi_board_instance){
-        .question = question,
-        .leaves = leaves,
-        .first_arrival = bwi_question_has(question, BW_FIRST_ARRIVAL) && !leaves,
-        .free_start =
-            bwi_question_has(question, BW_FREE_START) && !bwi_question_has(question, BW_FROM_ANY),
-    };
+    const bw_question *question = instance->question;
     BWI_TRY(bwi_instance_check(question, query, context));
-    BWI_TRY(set_starts(instance, context));
-    BWI_TRY(set_ends(instance, query, context));
+    BWI_TRY(set_walk_starts(instance, context));
+    BWI_TRY(set_walk_ends(instance, query, context));
     instance->start_box = bounding_box(&instance->starts);
     instance->end_box = bounding_box(&instance->ends);
     instance->room = find_room(instance);
@@ -181,8 +177,243 @@ bw_status bwi_instance_init(bwi_board_instance *instance, const bw_question *que
     return BW_OK;
 }
 
+/* ---- Paths ---- */
+
+static bw_status set_path_board(bwi_board_instance *instance, const bw_query *query,
+                                bw_context *context)
+{
+    const bw_question *question = instance->question;
+    if (query == NULL || !query->has_end) {
+        instance->end_box = bwi_square(question->board.x_max, question->board.y_max);
+        if (question->board_kind == BWI_BOARD_FINITE ||
+            (question->board_kind == BWI_BOARD_UNBOUNDED && instance->leaves))
+            return BW_OK;
+        return BWI_FAIL(context, BW_INVALID, "paths need N and M, unless a finite board is given");
+    }
+    if (query->end_x < 0 || query->end_y < 0)
+        return BWI_FAIL(context, BW_INVALID, "N and M must not be negative");
+    if (question->board_kind != BWI_BOARD_FINITE &&
+        (query->end_x > BWI_MAX_COORDINATE || query->end_y > BWI_MAX_COORDINATE))
+        return BWI_FAIL(context, BW_LIMIT, "N or M is past the limit of 2^62");
+    instance->end_box = bwi_square(query->end_x, query->end_y);
+    if (question->board_kind == BWI_BOARD_UNSET)
+        instance->room = instance->board = (bw_rectangle){0, query->end_x, 0, query->end_y};
+    return BW_OK;
+}
+
+static bw_status set_path_starts(bwi_board_instance *instance, bw_context *context)
+{
+    const bwi_region *starts = &instance->question->starts;
+    const bw_rectangle board = instance->board;
+    bool is_clipped = false;
+    for (const bw_rectangle *r = starts->rectangles; r < starts->rectangles + starts->count; r++) {
+        if (bwi_rectangle_contains(board, r->x_max, r->y_max))
+            continue;
+        if (bwi_rectangle_is_square(*r))
+            return BWI_FAIL(context, BW_INVALID,
+                            "a start is off the board, which ends at N,M unless --board is given");
+        is_clipped = true;
+    }
+    instance->starts = is_clipped ? bwi_region_copy(starts) : bwi_region_borrow(starts);
+    if (is_clipped)
+        bwi_region_clip(&instance->starts, board);
+    if (instance->starts.count == 0)
+        return BWI_FAIL(context, BW_INVALID,
+                        "every start is off the board, which ends at N,M unless --board is given");
+    instance->start_box = bounding_box(&instance->starts);
+    return BW_OK;
+}
+
+/* The offsets are symmetric in x and y, so exchanged they are sorted as a tidy region is. */
+static bw_status add_horse(bwi_board_instance *instance, const bw_query *query, bw_context *context)
+{
+    bwi_region horse = {.rectangles = instance->horse};
+    for (size_t i = 0; i < BWI_HORSE_SQUARES; i++) {
+        const int64_t x = query->horse_x + BWI_HORSE_OFFSETS[i][1];
+        const int64_t y = query->horse_y + BWI_HORSE_OFFSETS[i][0];
+        if (bwi_rectangle_contains(instance->board, x, y))
+            horse.rectangles[horse.count++] = bwi_square(x, y);
+    }
+    if (instance->blocked.count == 0) {
+        instance->blocked = horse;
+        return BW_OK;
+    }
+    instance->blocked = bwi_region_copy(&instance->blocked);
+    for (size_t i = 0; i < horse.count; i++)
+        bwi_region_add(&instance->blocked, horse.rectangles[i]);
+    return bwi_region_tidy(&instance->blocked, instance->board, context);
+}
+
+/* For a bounded rectangle. */
+static bwi_u128 exact_area(bw_rectangle r)
+{
+    if (bwi_rectangle_is_empty(r))
+        return 0;
+    return (bwi_u128)((bwi_i128)r.x_max - r.x_min + 1) *
+           (bwi_u128)((bwi_i128)r.y_max - r.y_min + 1);
+}
+
+/* The rectangles of a tidy region are disjoint, so their areas add up. */
+static bool blocks_all(const bwi_board_instance *instance, bw_rectangle squares)
+{
+    if (bwi_rectangle_is_square(squares))
+        return bwi_instance_blocks(instance, bwi_corner(squares));
+    if (instance->below_diagonal && squares.y_min > squares.x_max)
+        return true;
+    bwi_u128 unblocked = exact_area(squares);
+    for (size_t i = 0; i < instance->blocked.count; i++)
+        unblocked -= exact_area(bwi_rectangle_intersect(instance->blocked.rectangles[i], squares));
+    return unblocked == 0;
+}
+
+/* All but the ends, of which it sets the box to the query's end. */
+static bw_status begin_paths(bwi_board_instance *instance, const bw_query *query,
+                             bw_context *context)
+{
+    BWI_TRY(set_path_board(instance, query, context));
+    BWI_TRY(set_path_starts(instance, context));
+    if (query != NULL && query->has_horse)
+        BWI_TRY(add_horse(instance, query, context));
+    bool is_blocked = !instance->free_start;
+    for (size_t i = 0; i < instance->starts.count && is_blocked; i++)
+        is_blocked = blocks_all(instance, instance->starts.rectangles[i]);
+    if (is_blocked) {
+        bwi_region_clear(&instance->starts);
+        instance->notes |= BW_NOTE_START_BLOCKED;
+    }
+    const bwi_cone *cone = instance->cone;
+    const bool goes_back =
+        (cone->span.x_min < 0 && !cone->wraps_x) || (cone->span.y_min < 0 && !cone->wraps_y);
+    if (instance->question->board_kind == BWI_BOARD_UNSET && goes_back && !instance->leaves)
+        instance->notes |= BW_NOTE_BOARD_CUTS_MOVES;
+    return BW_OK;
+}
+
+static void set_path_ends(bwi_board_instance *instance, bw_rectangle ends)
+{
+    instance->end_box = ends;
+    instance->ends = (bwi_region){&instance->end_box, bwi_rectangle_is_empty(ends) ? 0 : 1, 0};
+}
+
+static bw_status enclose(bwi_board_instance *instance, double reach, bw_context *context)
+{
+    const bw_rectangle starts = instance->start_box;
+    const double furthest =
+        fmax(fmax(-(double)starts.x_min, (double)starts.x_max), (double)starts.y_max);
+    if (furthest + 2 * reach >= (double)BWI_MAX_COORDINATE)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "the paths reach past the limit of 2^62 in a coordinate");
+    const int64_t margin = (int64_t)(2 * reach); /* twice, against rounding */
+    instance->end_box = bwi_rectangle_intersect(
+        instance->board,
+        (bw_rectangle){starts.x_min - margin, starts.x_max + margin, 0, starts.y_max + margin});
+    return BW_OK;
+}
+
+/* On an unbounded board the paths are finitely many if the moves can keep up no course along it. A
+ * function then bounds their length: every move raises it, and it is never positive on the board.
+ */
+static bw_status bound_leaving(bwi_board_instance *instance, bw_context *context)
+{
+    const bwi_cone *cone = instance->cone;
+    const bw_rectangle span = cone->span;
+    const bool has_left_edge = instance->board.x_min == 0;
+    if (!(has_left_edge && span.x_min < 0) && !(instance->board.y_min == 0 && span.y_min < 0)) {
+        instance->ends.count = 0;
+        return BW_OK;
+    }
+    const double longest = fmax(fmax(-(double)span.x_min, (double)span.x_max), (double)span.y_max);
+    if (cone->first.y < 0 && cone->last.y < 0)
+        return enclose(instance, (double)instance->start_box.y_max * longest, context);
+    bwi_vector first = cone->first;
+    bwi_vector last = cone->last;
+    if (!has_left_edge || !bwi_widen_cone(&first, &last, (bwi_vector){-1, 0}) ||
+        !bwi_widen_cone(&first, &last, (bwi_vector){0, -1}))
+        return BWI_FAIL(context, BW_INVALID,
+                        "these moves can go on without end on this unbounded board, so --to off "
+                        "has no finite count; give --board WxH");
+    const double weight_x = (double)((bwi_i128)first.y - last.y);
+    const double weight_y = (double)((bwi_i128)last.x - first.x);
+    const double depth =
+        weight_x * (double)instance->start_box.x_max + weight_y * (double)instance->start_box.y_max;
+    return enclose(instance, depth / fmin(weight_x, weight_y), context);
+}
+
+static bw_status init_paths(bwi_board_instance *instance, const bw_query *query,
+                            bw_context *context)
+{
+    BWI_TRY(begin_paths(instance, query, context));
+    set_path_ends(instance, instance->leaves ? instance->board : instance->end_box);
+    if (instance->leaves) {
+        const bool is_unbounded = instance->question->board_kind == BWI_BOARD_UNBOUNDED;
+        return is_unbounded && instance->starts.count > 0 ? bound_leaving(instance, context)
+                                                          : BW_OK;
+    }
+    const uint32_t note = bwi_instance_end_note(instance, bwi_corner(instance->end_box));
+    instance->notes |= note;
+    if (note != 0)
+        instance->ends.count = 0;
+    return BW_OK;
+}
+
+/* ---- Both ---- */
+
+/* Field by field, since zeroing the horse's squares would slow a batch of pawn queries. */
+static void set_rules(bwi_board_instance *instance, const bw_question *question, bool leaves)
+{
+    instance->question = question;
+    instance->cone = question->family == BW_PATHS ? &question->cone : NULL;
+    instance->board = instance->room = question->board;
+    instance->blocked = bwi_region_borrow(&question->blocked);
+    instance->starts = instance->ends = (bwi_region){0};
+    instance->closed = instance->ends_anywhere = false;
+    instance->leaves = leaves;
+    instance->first_arrival = bwi_question_has(question, BW_FIRST_ARRIVAL) && !leaves;
+    instance->free_start =
+        bwi_question_has(question, BW_FREE_START) && !bwi_question_has(question, BW_FROM_ANY);
+    instance->below_diagonal = bwi_question_has(question, BW_BELOW_DIAGONAL);
+    instance->notes = 0;
+}
+
+bw_status bwi_instance_init(bwi_board_instance *instance, const bw_question *question,
+                            const bw_query *query, bw_context *context)
+{
+    set_rules(instance, question, question->end_rule == BW_END_OFF);
+    return question->family == BW_WALKS ? init_walks(instance, query, context)
+                                        : init_paths(instance, query, context);
+}
+
+bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_question *question,
+                                  const bw_query *query, bw_context *context)
+{
+    set_rules(instance, question, false);
+    BWI_TRY(begin_paths(instance, query, context));
+    const bw_rectangle quadrant = {0, INT64_MAX, 0, INT64_MAX};
+    bw_rectangle listed = instance->board;
+    if (question->board_kind != BWI_BOARD_UNSET &&
+        bwi_rectangle_area(listed) > LARGEST_LISTED_BOARD)
+        listed = bwi_rectangle_intersect(bwi_hull(instance->start_box, instance->end_box),
+                                         bwi_rectangle_intersect(listed, quadrant));
+    set_path_ends(instance, listed);
+    return BW_OK;
+}
+
+void bwi_instance_widen_ends(bwi_board_instance *instance, bwi_vector first_end)
+{
+    const bw_rectangle all = bwi_hull(instance->end_box, bwi_square(first_end.x, first_end.y));
+    set_path_ends(instance, bwi_rectangle_intersect(all, instance->board));
+}
+
+uint32_t bwi_instance_end_note(const bwi_board_instance *instance, bwi_vector end)
+{
+    if (!bwi_rectangle_contains(instance->board, end.x, end.y))
+        return BW_NOTE_END_OFF_BOARD;
+    return bwi_instance_blocks(instance, end) ? BW_NOTE_END_BLOCKED : 0;
+}
+
 void bwi_instance_clear(bwi_board_instance *instance)
 {
+    bwi_region_clear(&instance->blocked);
     bwi_region_clear(&instance->starts);
     bwi_region_clear(&instance->ends);
 }
@@ -190,10 +421,28 @@ void bwi_instance_clear(bwi_board_instance *instance)
 bwi_board_instance bwi_instance_loop(const bwi_board_instance *instance, bw_rectangle *square)
 {
     bwi_board_instance loop = *instance;
-    loop.starts = loop.ends = (bwi_region){square, 1, 1};
+    loop.starts = loop.ends = (bwi_region){square, 1, 0};
     loop.start_box = loop.end_box = *square;
     loop.closed = false;
     return loop;
+}
+
+/* A coordinate past 64 bits on an open side becomes the last that fits, which is past any reach. */
+static bool move_along(int64_t *landing, bwi_i128 unwrapped, int64_t low, int64_t high, bool wraps)
+{
+    *landing = wraps ? bwi_floor_mod(unwrapped, high + 1)
+                     : (int64_t)bwi_wide_max(INT64_MIN, bwi_wide_min(unwrapped, INT64_MAX));
+    return low <= *landing && *landing <= high;
+}
+
+bool bwi_instance_step(bwi_vector *landing, const bwi_board_instance *instance, bwi_vector square,
+                       bwi_vector move, int64_t times)
+{
+    const bw_rectangle board = instance->board;
+    return move_along(&landing->x, square.x + (bwi_i128)move.x * times, board.x_min, board.x_max,
+                      bwi_question_has(instance->question, BW_WRAP_X)) &&
+           move_along(&landing->y, square.y + (bwi_i128)move.y * times, board.y_min, board.y_max,
+                      bwi_question_has(instance->question, BW_WRAP_Y));
 }
 
 bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectangle window,
@@ -201,15 +450,15 @@ bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectan
 {
     const bwi_region *region = ends ? &instance->ends : &instance->starts;
     const bool free_only = ends || !instance->free_start;
-    const bool diagonal = free_only && bwi_question_has(instance->question, BW_BELOW_DIAGONAL);
+    const bool diagonal = free_only && instance->below_diagonal;
     for (size_t i = 0; i < region->count; i++) {
         const bw_rectangle r = bwi_rectangle_intersect(region->rectangles[i], window);
         for (int64_t y = r.y_min; y <= r.y_max && r.x_min <= r.x_max; y++) {
             if (diagonal && y > r.x_max)
                 break;
             for (int64_t x = diagonal && y > r.x_min ? y : r.x_min; x <= r.x_max; x++)
-                if (!(free_only && bwi_question_is_blocked(instance->question, x, y)) &&
-                    !visit(data, (bwi_point){x, y}))
+                if (!(free_only && bwi_instance_blocks(instance, (bwi_vector){x, y})) &&
+                    !visit(data, (bwi_vector){x, y}))
                     return false;
         }
     }

@@ -1,60 +1,88 @@
-/* A question together with a query's end: where walks may begin and finish. */
+/* A question and one query together, with the conventions applied: what every method counts. */
 #ifndef BW_BOARD_INSTANCE_H
 #define BW_BOARD_INSTANCE_H
 
 #include "board/query.h"
 #include "board/question.h"
 
-typedef struct {
-    int64_t x, y;
-} bwi_point;
-
+/* The regions of an instance of paths may point into it, so it is never moved. */
 typedef struct {
     const bw_question *question;
-    /* Tidy. Huge blocked parts are cut out, but single squares must still be tested. `ends` is the
-     * board if the walks end anywhere or off it, and is empty only if no walk can end. */
+    const bwi_cone *cone; /* the question's; only paths have one */
+    bw_rectangle board;   /* the question's, or for paths with none, from 0,0 to the query's end */
+    bwi_region blocked;   /* tidy, with the query's horse; it may reach past the board */
+    /* Tidy and on the board, and empty if the count is 0 by convention. Walks have huge blocked
+     * parts cut out, but single squares must always be tested. `ends` is the board if walks end
+     * anywhere or off it. For paths it is one rectangle: the end, a table's squares, or if `leaves`
+     * all that are left from. */
     bwi_region starts, ends;
-    bw_rectangle start_box, end_box;
-    bw_rectangle room;  /* holds the starts and the free squares */
-    bool closed;        /* there are several starts, and each walk ends at its own */
-    bool leaves;        /* the last move leaves the board */
-    bool first_arrival; /* an end stops the walk */
-    bool free_start;    /* blocked squares among `starts` count */
-    bool ends_anywhere; /* then the empty walk ends on a blocked start too */
-    uint32_t notes;
+    bw_rectangle start_box, end_box; /* their hulls, which paths keep if a region is emptied */
+    bw_rectangle room;               /* holds the starts and the free squares */
+    bool closed;                     /* there are several starts, and each walk ends at its own */
+    bool leaves;                     /* the last move leaves the board */
+    bool first_arrival;              /* an end stops the walk */
+    bool free_start;                 /* blocked squares among `starts` count */
+    bool ends_anywhere;              /* then the empty walk ends on a blocked start too */
+    bool below_diagonal;
+    uint32_t notes; /* for the caller to raise */
+    bw_rectangle horse[BWI_HORSE_SQUARES];
 } bwi_board_instance;
 
-/* Refuses a query that does not fit its question. `query` may be NULL, here and below. */
+/* Takes one square of a table of every end. */
+typedef bw_status (*bwi_cell_fn)(void *data, int64_t x, int64_t y, bool blocked, const mpz_t count);
+
+/* Refuses a query that does not fit its question of walks, as bwi_instance_init would. `query` may
+ * be NULL, here and below. */
 bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
                              bw_context *context);
 
-/* Clear the instance even after a failure. */
+/* Clear the instance even after a failure. A pawn's query allocates nothing. */
 bw_status bwi_instance_init(bwi_board_instance *instance, const bw_question *question,
                             const bw_query *query, bw_context *context);
+/* The same for a table of paths: `end_box` is the rectangle that it lists, and may be empty. */
+bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_question *question,
+                                  const bw_query *query, bw_context *context);
 void bwi_instance_clear(bwi_board_instance *instance);
 
+/* Whether the count is 0 by convention. */
 static inline bool bwi_instance_is_empty(const bwi_board_instance *instance)
 {
     return instance->starts.count == 0 || instance->ends.count == 0;
 }
 
+/* For paths to the last end of a range: the ends become all the board's squares between that and
+ * the first, which may be none. */
+void bwi_instance_widen_ends(bwi_board_instance *instance, bwi_vector first_end);
+
+/* The note for an end that is off the board or blocked, which counts 0; else 0. */
+uint32_t bwi_instance_end_note(const bwi_board_instance *instance, bwi_vector end);
+
 /* The closed walks from one square. It borrows `square`, and is not cleared. */
 bwi_board_instance bwi_instance_loop(const bwi_board_instance *instance, bw_rectangle *square);
 
-/* Calls `visit` for each start, or each end, inside `window`, until it returns false. False if it
- * did. */
-typedef bool (*bwi_visit_fn)(void *data, bwi_point square);
-bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectangle window,
-                        bwi_visit_fn visit, void *data);
-
-static inline bool bwi_rectangle_is_square(bw_rectangle r)
+/* A square off the board is never blocked. */
+static inline bool bwi_instance_blocks(const bwi_board_instance *instance, bwi_vector square)
 {
-    return r.x_min == r.x_max && r.y_min == r.y_max;
+    return ((instance->below_diagonal && square.y > square.x) ||
+            (instance->blocked.count > 0 &&
+             bwi_region_contains(&instance->blocked, square.x, square.y))) &&
+           bwi_rectangle_contains(instance->board, square.x, square.y);
 }
 
-/* The least rectangle that holds both; either may be empty. */
-bw_rectangle bwi_rectangle_span(bw_rectangle a, bw_rectangle b);
+/* Sets *landing to a square plus `times` moves, wrapped. False if that is off the board. */
+bool bwi_instance_step(bwi_vector *landing, const bwi_board_instance *instance, bwi_vector square,
+                       bwi_vector move, int64_t times);
 
-#define BWI_NO_SQUARES ((bw_rectangle){0, -1, 0, -1})
+/* The most that a linear function gains from a start to an end. */
+static inline bwi_i128 bwi_instance_gain(const bwi_board_instance *instance, bwi_vector f)
+{
+    return bwi_greatest_on(f, instance->end_box) - bwi_least_on(f, instance->start_box);
+}
+
+/* Calls `visit` for each start, or each end, inside `window`, until it returns false. False if it
+ * did. */
+typedef bool (*bwi_visit_fn)(void *data, bwi_vector square);
+bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectangle window,
+                        bwi_visit_fn visit, void *data);
 
 #endif

@@ -8,12 +8,12 @@
 
 /* One move of the question, with the multiples of it that a slide adds. */
 struct bwi_ray {
-    bwi_point step, leg; /* as the search applies them */
+    bwi_vector step, leg; /* as the search applies them */
     bool is_lame;
     uint64_t longest; /* the most multiples */
     /* The true displacement is `unit` times `direction`, whose parts are coprime. Rays of one
      * direction can offer the same displacement. They stand together, from `first_rival`. */
-    bwi_point direction;
+    bwi_vector direction;
     uint64_t unit;
     size_t first_rival;
     uint64_t reached; /* multiples, from the square in hand */
@@ -24,11 +24,11 @@ static int64_t reduce(int64_t offset, int64_t side)
     return side == 0 ? offset : (offset % side + side) % side;
 }
 
-static bwi_point applied(const bwi_move_generator *mover, bwi_heading heading, int64_t dx,
-                         int64_t dy)
+static bwi_vector applied(const bwi_move_generator *generator, bwi_heading heading, int64_t dx,
+                          int64_t dy)
 {
-    return (bwi_point){heading.fold_x ? 0 : reduce(dx, mover->wrap_width),
-                       heading.fold_y ? 0 : reduce(dy, mover->wrap_height)};
+    return (bwi_vector){heading.fold_x ? 0 : reduce(dx, generator->wrap_width),
+                        heading.fold_y ? 0 : reduce(dy, generator->wrap_height)};
 }
 
 /* The least n >= 1 for which n offsets come back, along one axis. */
@@ -39,10 +39,10 @@ static uint64_t turn(int64_t offset, int64_t side)
     return side == 0 ? BWI_UNLIMITED : (uint64_t)side / n_gcd((ulong)side, (ulong)offset);
 }
 
-static uint64_t longest_slide(const bwi_move_generator *mover, bwi_point step)
+static uint64_t longest_slide(const bwi_move_generator *generator, bwi_vector step)
 {
-    const uint64_t x = turn(step.x, mover->wrap_width);
-    const uint64_t y = turn(step.y, mover->wrap_height);
+    const uint64_t x = turn(step.x, generator->wrap_width);
+    const uint64_t y = turn(step.y, generator->wrap_height);
     uint64_t both = 0;
     if (x == BWI_UNLIMITED || y == BWI_UNLIMITED ||
         __builtin_mul_overflow(x / n_gcd(x, y), y, &both))
@@ -50,37 +50,37 @@ static uint64_t longest_slide(const bwi_move_generator *mover, bwi_point step)
     return both - 1;
 }
 
-static bwi_ray make_ray(const bwi_move_generator *mover, bwi_heading heading, bwi_move move)
+static bwi_ray make_ray(const bwi_move_generator *generator, bwi_heading heading, bwi_move move)
 {
     const int64_t back_x = heading.backward ? move.dx : 0;
     const int64_t back_y = heading.backward ? move.dy : 0;
     const int64_t sign = heading.backward ? -1 : 1;
     bwi_ray ray = {
-        .step = applied(mover, heading, sign * move.dx, sign * move.dy),
-        .leg = applied(mover, heading, move.dx / 2 - back_x, move.dy / 2 - back_y),
+        .step = applied(generator, heading, sign * move.dx, sign * move.dy),
+        .leg = applied(generator, heading, move.dx / 2 - back_x, move.dy / 2 - back_y),
         .is_lame = move.kind == BWI_LAME_STEP,
         .unit = n_gcd(bwi_magnitude(move.dx), bwi_magnitude(move.dy)),
     };
-    ray.longest = move.kind == BWI_SLIDE ? longest_slide(mover, ray.step) : 1;
+    ray.longest = move.kind == BWI_SLIDE ? longest_slide(generator, ray.step) : 1;
     if (ray.unit > 0)
-        ray.direction = (bwi_point){move.dx / (int64_t)ray.unit, move.dy / (int64_t)ray.unit};
+        ray.direction = (bwi_vector){move.dx / (int64_t)ray.unit, move.dy / (int64_t)ray.unit};
     return ray;
 }
 
 static int compare_directions(const void *a, const void *b)
 {
-    const bwi_point first = ((const bwi_ray *)a)->direction;
-    const bwi_point second = ((const bwi_ray *)b)->direction;
+    const bwi_vector first = ((const bwi_ray *)a)->direction;
+    const bwi_vector second = ((const bwi_ray *)b)->direction;
     if (first.y != second.y)
         return first.y < second.y ? -1 : 1;
     return (first.x > second.x) - (first.x < second.x);
 }
 
-void bwi_move_generator_init(bwi_move_generator *mover, const bwi_board_instance *instance,
+void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_instance *instance,
                              bwi_heading heading)
 {
     const bw_question *question = instance->question;
-    *mover = (bwi_move_generator){
+    *generator = (bwi_move_generator){
         .question = question,
         .window = question->board,
         .wrap_width = bwi_question_has(question, BW_WRAP_X) ? question->board.x_max + 1 : 0,
@@ -89,10 +89,10 @@ void bwi_move_generator_init(bwi_move_generator *mover, const bwi_board_instance
         .onto_blocked = heading.backward && instance->free_start,
         .rays = bwi_new(question->move_count, sizeof(bwi_ray)),
     };
-    bwi_ray *rays = mover->rays;
+    bwi_ray *rays = generator->rays;
     bool slides = false;
     for (size_t i = 0; i < question->move_count; i++) {
-        rays[i] = make_ray(mover, heading, question->moves[i]);
+        rays[i] = make_ray(generator, heading, question->moves[i]);
         slides |= question->moves[i].kind == BWI_SLIDE;
     }
     /* Steps alone are all different already. */
@@ -104,10 +104,10 @@ void bwi_move_generator_init(bwi_move_generator *mover, const bwi_board_instance
     }
 }
 
-void bwi_move_generator_clear(bwi_move_generator *mover)
+void bwi_move_generator_clear(bwi_move_generator *generator)
 {
-    bwi_free(mover->rays);
-    bwi_free(mover->landings);
+    bwi_free(generator->rays);
+    bwi_free(generator->landings);
 }
 
 /* Only 2^62 + 2^62 overflows. It gives INT64_MIN, which is out of every search's window too. */
@@ -117,10 +117,10 @@ static int64_t shift(int64_t coordinate, int64_t offset, int64_t side)
     return side != 0 && sum >= side ? sum - side : sum;
 }
 
-static bwi_point moved(const bwi_move_generator *mover, bwi_point from, bwi_point offset)
+static bwi_vector moved(const bwi_move_generator *generator, bwi_vector from, bwi_vector offset)
 {
-    return (bwi_point){shift(from.x, offset.x, mover->wrap_width),
-                       shift(from.y, offset.y, mover->wrap_height)};
+    return (bwi_vector){shift(from.x, offset.x, generator->wrap_width),
+                        shift(from.y, offset.y, generator->wrap_height)};
 }
 
 /* Whether an earlier ray has given this displacement. Comparing multiples of the two units through
@@ -141,49 +141,49 @@ static bool is_offered(const bwi_ray *rays, size_t index, uint64_t multiple)
 
 /* A slide cannot come back along an axis that does not wrap. Its first landing outside stands for
  * the others, since it could slide on to them. */
-static bool has_left_window(const bwi_move_generator *mover, bwi_point at)
+static bool has_left_window(const bwi_move_generator *generator, bwi_vector at)
 {
-    const bw_rectangle window = mover->window;
-    return (mover->wrap_width == 0 && (at.x < window.x_min || at.x > window.x_max)) ||
-           (mover->wrap_height == 0 && (at.y < window.y_min || at.y > window.y_max));
+    const bw_rectangle window = generator->window;
+    return (generator->wrap_width == 0 && (at.x < window.x_min || at.x > window.x_max)) ||
+           (generator->wrap_height == 0 && (at.y < window.y_min || at.y > window.y_max));
 }
 
-static bool follow(bwi_move_generator *mover, size_t index, bwi_point at, size_t most)
+static bool follow(bwi_move_generator *generator, size_t index, bwi_vector at, size_t most)
 {
-    bwi_ray *ray = &mover->rays[index];
+    bwi_ray *ray = &generator->rays[index];
     ray->reached = 0;
-    if (ray->is_lame && bwi_move_generator_is_blocked(mover, moved(mover, at, ray->leg)))
+    if (ray->is_lame && bwi_move_generator_is_blocked(generator, moved(generator, at, ray->leg)))
         return true;
     for (bool blocked = false; !blocked && ray->reached < ray->longest;) {
-        at = moved(mover, at, ray->step);
-        if (!bwi_rectangle_contains(mover->question->board, at.x, at.y)) {
-            mover->exits++;
+        at = moved(generator, at, ray->step);
+        if (!bwi_rectangle_contains(generator->question->board, at.x, at.y)) {
+            generator->exits++;
             break;
         }
-        blocked = bwi_move_generator_is_blocked(mover, at);
-        if (blocked && !mover->onto_blocked)
+        blocked = bwi_move_generator_is_blocked(generator, at);
+        if (blocked && !generator->onto_blocked)
             break;
         ray->reached++;
-        if (ray->first_rival < index && is_offered(mover->rays, index, ray->reached))
+        if (ray->first_rival < index && is_offered(generator->rays, index, ray->reached))
             continue;
-        if (mover->count == most)
+        if (generator->count == most)
             return false;
-        if (mover->count == mover->capacity)
-            mover->landings =
-                bwi_reserve(mover->landings, &mover->capacity, mover->count + 1, sizeof at);
-        mover->landings[mover->count++] = at;
-        if (has_left_window(mover, at))
+        if (generator->count == generator->capacity)
+            generator->landings = bwi_reserve(generator->landings, &generator->capacity,
+                                              generator->count + 1, sizeof at);
+        generator->landings[generator->count++] = at;
+        if (has_left_window(generator, at))
             break;
     }
     return true;
 }
 
-bool bwi_move_generator_list(bwi_move_generator *mover, bwi_point from, size_t most)
+bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, size_t most)
 {
-    mover->count = 0;
-    mover->exits = 0;
-    for (size_t i = 0; i < mover->question->move_count; i++)
-        if (!follow(mover, i, from, most))
+    generator->count = 0;
+    generator->exits = 0;
+    for (size_t i = 0; i < generator->question->move_count; i++)
+        if (!follow(generator, i, from, most))
             return false;
     return true;
 }

@@ -20,26 +20,23 @@ typedef struct {
     bool onto_blocked; /* backward to a free start */
     bwi_ray *rays;
     /* What the last call found: a square for each legal displacement, and the moves that leave. */
-    bwi_point *landings;
+    bwi_vector *landings;
     size_t count, capacity;
     uint32_t exits;
 } bwi_move_generator;
 
-void bwi_move_generator_init(bwi_move_generator *mover, const bwi_board_instance *instance,
+void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_instance *instance,
                              bwi_heading heading);
-void bwi_move_generator_clear(bwi_move_generator *mover);
+void bwi_move_generator_clear(bwi_move_generator *generator);
 
 /* False if there are more than `most` landings. */
-bool bwi_move_generator_list(bwi_move_generator *mover, bwi_point from, size_t most);
+bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, size_t most);
 
-static inline bool bwi_move_generator_is_blocked(const bwi_move_generator *mover, bwi_point square)
+static inline bool bwi_move_generator_is_blocked(const bwi_move_generator *generator,
+                                                 bwi_vector square)
 {
-    return mover->has_blocks && bwi_question_is_blocked(mover->question, square.x, square.y);
-}
-
-static inline uint64_t bwi_magnitude(int64_t value)
-{
-    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+    return generator->has_blocks &&
+           bwi_question_is_blocked(generator->question, square.x, square.y);
 }
 
 #endif

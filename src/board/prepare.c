@@ -14,7 +14,7 @@ static bool in_range(int64_t coordinate)
     return -BWI_MAX_COORDINATE <= coordinate && coordinate <= BWI_MAX_COORDINATE;
 }
 
-static bw_status check_rules(const bw_question *question, bw_family family, bw_context *context)
+static bw_status check_rules(const bw_question *question, bw_context *context)
 {
     if ((question->rules & ~KNOWN_RULES) != 0 || (uint32_t)question->end_rule > BW_END_OFF)
         return BWI_FAIL(context, BW_INVALID, "the question has a rule that does not exist");
@@ -22,7 +22,7 @@ static bw_status check_rules(const bw_question *question, bw_family family, bw_c
         return BWI_FAIL(context, BW_INVALID, "--to start and --to off do not mix with squares");
     if (bwi_question_has(question, BW_FROM_ANY) && question->starts.count > 0)
         return BWI_FAIL(context, BW_INVALID, "--from any does not mix with squares");
-    if (family == BW_WALKS)
+    if (question->family == BW_WALKS)
         return BW_OK;
     if (question->has_ends || question->end_rule == BW_END_START)
         return BWI_FAIL(context, BW_INVALID, "paths end at N,M: their only other end is --to off");
@@ -32,9 +32,9 @@ static bw_status check_rules(const bw_question *question, bw_family family, bw_c
     return BW_OK;
 }
 
-static bw_status prepare_board(bw_question *question, bw_family family, bw_context *context)
+static bw_status prepare_board(bw_question *question, bw_context *context)
 {
-    if (question->board_kind == BWI_BOARD_UNSET && family == BW_WALKS)
+    if (question->board_kind == BWI_BOARD_UNSET && question->family == BW_WALKS)
         bw_question_set_board(question, XIANGQI_WIDTH, XIANGQI_HEIGHT);
     if (question->board_kind == BWI_BOARD_UNSET)
         question->board = (bw_rectangle){0, INT64_MAX, 0, INT64_MAX};
@@ -86,9 +86,9 @@ static bool adds_nothing(bwi_move move, bwi_move before)
            (move.kind == before.kind || move.kind == BWI_LAME_STEP);
 }
 
-static bw_status prepare_moves(bw_question *question, bw_family family, bw_context *context)
+static bw_status prepare_moves(bw_question *question, bw_context *context)
 {
-    if (question->move_count == 0 && family == BW_WALKS)
+    if (question->move_count == 0 && question->family == BW_WALKS)
         bw_question_add_leaper(question, 1, 2);
     if (question->move_count == 0) {
         bw_question_add_step(question, 1, 0);
@@ -109,7 +109,7 @@ static bw_status prepare_moves(bw_question *question, bw_family family, bw_conte
 static bw_status check_starts(const bw_question *question, bw_rectangle given, bw_context *context)
 {
     const bw_rectangle r = bwi_rectangle_intersect(given, question->board);
-    const bool is_one_square = given.x_min == given.x_max && given.y_min == given.y_max;
+    const bool is_one_square = bwi_rectangle_is_square(given);
     if (bwi_rectangle_is_empty(r))
         return is_one_square ? BWI_FAIL(context, BW_INVALID, "a start is off the board") : BW_OK;
     if (question->board_kind == BWI_BOARD_UNSET && !is_one_square)
@@ -140,10 +140,15 @@ static bw_status prepare_starts(bw_question *question, bw_context *context)
 
 bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_context *context)
 {
-    BWI_TRY(check_rules(question, family, context));
-    BWI_TRY(prepare_board(question, family, context));
-    BWI_TRY(prepare_moves(question, family, context));
+    question->family = family;
+    BWI_TRY(check_rules(question, context));
+    BWI_TRY(prepare_board(question, context));
+    BWI_TRY(prepare_moves(question, context));
     BWI_TRY(prepare_starts(question, context));
     BWI_TRY(bwi_region_tidy(&question->blocked, question->board, context));
-    return bwi_region_tidy(&question->ends, question->board, context);
+    BWI_TRY(bwi_region_tidy(&question->ends, question->board, context));
+    if (question->family == BW_WALKS)
+        return BW_OK;
+    return bwi_cone_init(&question->cone, question->moves, question->move_count, question->rules,
+                         context);
 }

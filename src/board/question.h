@@ -2,22 +2,9 @@
 #ifndef BW_BOARD_QUESTION_H
 #define BW_BOARD_QUESTION_H
 
+#include "board/cone.h"
 #include "board/region.h"
 #include "boardwalk.h"
-
-/* Bounds sides, starts and steps, so that a square plus a step always fits in 64 bits. */
-#define BWI_MAX_COORDINATE (INT64_C(1) << 62)
-
-typedef enum {
-    BWI_STEP,
-    BWI_LAME_STEP, /* stopped if the square at dx / 2, dy / 2 (rounded toward 0) is blocked */
-    BWI_SLIDE
-} bwi_move_kind;
-
-typedef struct {
-    int64_t dx, dy;
-    bwi_move_kind kind;
-} bwi_move;
 
 /* The order of a prepared question's moves, for qsort and bsearch. */
 int bwi_compare_moves(const void *a, const void *b);
@@ -40,6 +27,8 @@ struct bw_question {
     bool has_ends; /* `ends` decides, though clipping may have emptied it; else `end_rule` does */
     bw_end_rule end_rule;
     uint32_t rules;
+    bw_family family; /* that it was prepared for */
+    bwi_cone cone;    /* only if that is paths */
 };
 
 static inline bool bwi_question_has(const bw_question *question, bw_rule rule)
@@ -47,8 +36,8 @@ static inline bool bwi_question_has(const bw_question *question, bw_rule rule)
     return (question->rules & (uint32_t)rule) != 0;
 }
 
-/* Fills in the defaults, and refuses whatever is wrong whichever the query. Left to the methods:
- * first arrival with no end, cycles in paths, a start off a board that a query gives, and reach. */
+/* Fills in the defaults, and refuses whatever is wrong whichever the query. Left to each query:
+ * first arrival with no end, a start off a board that a query gives, and reach. */
 bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_context *context);
 
 /* For a prepared question. A square off the board is never blocked. */

@@ -6,16 +6,15 @@
 
 enum { LONGEST_HULL_MOVE = 1 << 20 };
 
-static bwi_i128 project(bwi_point direction, int64_t x, int64_t y)
+static bwi_i128 project(bwi_vector direction, int64_t x, int64_t y)
 {
     return (bwi_i128)direction.x * x + (bwi_i128)direction.y * y;
 }
 
-static void add_bearing(bwi_reach_bounds *compass, const bw_question *question, bwi_point direction)
+static void add_side(bwi_reach_bounds *bounds, const bw_question *question, bwi_vector direction)
 {
-    for (size_t i = 0; i < compass->count; i++)
-        if (compass->bearings[i].direction.x == direction.x &&
-            compass->bearings[i].direction.y == direction.y)
+    for (size_t i = 0; i < bounds->count; i++)
+        if (bounds->sides[i].normal.x == direction.x && bounds->sides[i].normal.y == direction.y)
             return;
     bwi_i128 best = 0;
     for (size_t i = 0; i < question->move_count; i++) {
@@ -26,24 +25,24 @@ static void add_bearing(bwi_reach_bounds *compass, const bw_question *question, 
         if (i == 0 || gain > best)
             best = gain;
     }
-    if (compass->count < BWI_MAX_BEARINGS)
-        compass->bearings[compass->count++] = (bwi_bearing){direction, best};
+    if (bounds->count < BWI_MAX_REACH_SIDES)
+        bounds->sides[bounds->count++] = (bwi_half_plane){direction, best};
 }
 
 /* The moves, and after them the origin. */
-static bwi_point corner(const bw_question *question, size_t index)
+static bwi_vector corner(const bw_question *question, size_t index)
 {
     if (index == question->move_count)
-        return (bwi_point){0, 0};
-    return (bwi_point){question->moves[index].dx, question->moves[index].dy};
+        return (bwi_vector){0, 0};
+    return (bwi_vector){question->moves[index].dx, question->moves[index].dy};
 }
 
 /* The side of the hull that leaves `from` anticlockwise. */
-static bwi_point next_side(const bw_question *question, size_t corners, bwi_point from)
+static bwi_vector next_side(const bw_question *question, size_t corners, bwi_vector from)
 {
-    bwi_point side = {0, 0};
+    bwi_vector side = {0, 0};
     for (size_t i = 0; i < corners; i++) {
-        const bwi_point other = {corner(question, i).x - from.x, corner(question, i).y - from.y};
+        const bwi_vector other = {corner(question, i).x - from.x, corner(question, i).y - from.y};
         const int64_t turn = side.x * other.y - side.y * other.x;
         if (turn < 0 || (turn == 0 &&
                          other.x * other.x + other.y * other.y > side.x * side.x + side.y * side.y))
@@ -53,46 +52,46 @@ static bwi_point next_side(const bw_question *question, size_t corners, bwi_poin
 }
 
 /* Gift wrapping, from the least corner. */
-static void add_hull(bwi_reach_bounds *compass, const bw_question *question, size_t corners)
+static void add_hull(bwi_reach_bounds *bounds, const bw_question *question, size_t corners)
 {
-    bwi_point first = corner(question, 0);
+    bwi_vector first = corner(question, 0);
     if (corners > question->move_count && (first.x > 0 || (first.x == 0 && first.y > 0)))
-        first = (bwi_point){0, 0};
-    bwi_point at = first;
+        first = (bwi_vector){0, 0};
+    bwi_vector at = first;
     do {
-        const bwi_point side = next_side(question, corners, at);
+        const bwi_vector side = next_side(question, corners, at);
         const int64_t common = (int64_t)n_gcd(bwi_magnitude(side.x), bwi_magnitude(side.y));
         if (common == 0)
             return;
-        add_bearing(compass, question, (bwi_point){side.y / common, -side.x / common});
-        at = (bwi_point){at.x + side.x, at.y + side.y};
-    } while ((at.x != first.x || at.y != first.y) && compass->count < BWI_MAX_BEARINGS);
+        add_side(bounds, question, (bwi_vector){side.y / common, -side.x / common});
+        at = (bwi_vector){at.x + side.x, at.y + side.y};
+    } while ((at.x != first.x || at.y != first.y) && bounds->count < BWI_MAX_REACH_SIDES);
 }
 
-void bwi_reach_bounds_init(bwi_reach_bounds *compass, const bw_question *question,
+void bwi_reach_bounds_init(bwi_reach_bounds *bounds, const bw_question *question,
                            bwi_heading heading)
 {
     const bool has_x = !heading.fold_x && !bwi_question_has(question, BW_WRAP_X);
     const bool has_y = !heading.fold_y && !bwi_question_has(question, BW_WRAP_Y);
-    compass->count = 0;
+    bounds->count = 0;
     for (int64_t sign = -1; sign <= 1; sign += 2) {
         if (has_x)
-            add_bearing(compass, question, (bwi_point){sign, 0});
+            add_side(bounds, question, (bwi_vector){sign, 0});
         if (has_y)
-            add_bearing(compass, question, (bwi_point){0, sign});
+            add_side(bounds, question, (bwi_vector){0, sign});
     }
     bool has_hull = has_x && has_y;
     for (size_t i = 0; i < question->move_count; i++)
         has_hull &= bwi_magnitude(question->moves[i].dx) <= LONGEST_HULL_MOVE &&
                     bwi_magnitude(question->moves[i].dy) <= LONGEST_HULL_MOVE;
     if (has_hull) {
-        add_hull(compass, question, question->move_count + 1);
-        add_hull(compass, question, question->move_count);
+        add_hull(bounds, question, question->move_count + 1);
+        add_hull(bounds, question, question->move_count);
     }
 }
 
 /* The least that a walk from one rectangle to the other must gain. */
-static bwi_i128 gap(bwi_point direction, bw_rectangle from, bw_rectangle to)
+static bwi_i128 gap(bwi_vector direction, bw_rectangle from, bw_rectangle to)
 {
     const bool right = direction.x > 0;
     const bool up = direction.y > 0;
@@ -100,25 +99,25 @@ static bwi_i128 gap(bwi_point direction, bw_rectangle from, bw_rectangle to)
            project(direction, right ? from.x_max : from.x_min, up ? from.y_max : from.y_min);
 }
 
-bool bwi_reach_bounds_reaches(const bwi_reach_bounds *compass, bw_rectangle from, bw_rectangle to,
+bool bwi_reach_bounds_reaches(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
                               uint64_t moves)
 {
-    for (size_t i = 0; i < compass->count; i++) {
-        const bwi_bearing *bearing = &compass->bearings[i];
-        if (bearing->gain > 0 && moves == BWI_UNLIMITED)
+    for (size_t i = 0; i < bounds->count; i++) {
+        const bwi_half_plane *side = &bounds->sides[i];
+        if (side->bound > 0 && moves == BWI_UNLIMITED)
             continue;
-        if (gap(bearing->direction, from, to) > (bearing->gain > 0 ? bearing->gain * moves : 0))
+        if (gap(side->normal, from, to) > (side->bound > 0 ? side->bound * moves : 0))
             return false;
     }
     return true;
 }
 
-bool bwi_reach_bounds_lasts(const bwi_reach_bounds *compass, bw_rectangle from, bw_rectangle to,
+bool bwi_reach_bounds_lasts(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
                             uint64_t moves)
 {
-    for (size_t i = 0; i < compass->count; i++) {
-        const bwi_bearing *bearing = &compass->bearings[i];
-        if (bearing->gain < 0 && gap(bearing->direction, from, to) > bearing->gain * moves)
+    for (size_t i = 0; i < bounds->count; i++) {
+        const bwi_half_plane *side = &bounds->sides[i];
+        if (side->bound < 0 && gap(side->normal, from, to) > side->bound * moves)
             return false;
     }
     return true;

@@ -6,28 +6,23 @@
 #include "base/wide.h"
 #include "board/move_generator.h"
 
-enum { BWI_MAX_BEARINGS = 32 };
+enum { BWI_MAX_REACH_SIDES = 32 };
 
 typedef struct {
-    bwi_point direction;
-    bwi_i128 gain;
-} bwi_bearing;
-
-typedef struct {
-    bwi_bearing bearings[BWI_MAX_BEARINGS];
+    bwi_half_plane sides[BWI_MAX_REACH_SIDES]; /* each holds every move */
     size_t count;
 } bwi_reach_bounds;
 
 /* Leaves out the axes that wrap or are folded. */
-void bwi_reach_bounds_init(bwi_reach_bounds *compass, const bw_question *question,
+void bwi_reach_bounds_init(bwi_reach_bounds *bounds, const bw_question *question,
                            bwi_heading heading);
 
 /* False only if no walk of at most `moves` moves leads from one rectangle to the other. */
-bool bwi_reach_bounds_reaches(const bwi_reach_bounds *compass, bw_rectangle from, bw_rectangle to,
+bool bwi_reach_bounds_reaches(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
                               uint64_t moves);
 
 /* False only if every walk from one to the other has fewer than `moves` moves. */
-bool bwi_reach_bounds_lasts(const bwi_reach_bounds *compass, bw_rectangle from, bw_rectangle to,
+bool bwi_reach_bounds_lasts(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
                             uint64_t moves);
 
 #endif

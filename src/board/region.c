@@ -2,33 +2,6 @@
 
 #include "base/memory.h"
 
-static int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t greatest(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-bw_rectangle bwi_rectangle_intersect(bw_rectangle a, bw_rectangle b)
-{
-    return (bw_rectangle){greatest(a.x_min, b.x_min), least(a.x_max, b.x_max),
-                          greatest(a.y_min, b.y_min), least(a.y_max, b.y_max)};
-}
-
-/* Subtracts before rounding, so that a short span far from 0 stays exact. */
-static double span(int64_t low, int64_t high)
-{
-    return (double)((uint64_t)high - (uint64_t)low) + 1;
-}
-
-double bwi_rectangle_area(bw_rectangle r)
-{
-    return bwi_rectangle_is_empty(r) ? 0 : span(r.x_min, r.x_max) * span(r.y_min, r.y_max);
-}
-
 void bwi_region_add(bwi_region *region, bw_rectangle squares)
 {
     region->rectangles =
@@ -46,7 +19,8 @@ bwi_region bwi_region_copy(const bwi_region *region)
 
 void bwi_region_clear(bwi_region *region)
 {
-    bwi_free(region->rectangles);
+    if (region->capacity > 0)
+        bwi_free(region->rectangles);
     *region = (bwi_region){0};
 }
 

@@ -30,7 +30,7 @@ static int compare_corners(const void *a, const void *b)
     return order != 0 ? order : compare_rows(&first->x_min, &second->x_min);
 }
 
-static void clip(bwi_region *region, bw_rectangle bounds)
+void bwi_region_clip(bwi_region *region, bw_rectangle bounds)
 {
     size_t kept = 0;
     for (size_t i = 0; i < region->count; i++) {
@@ -153,7 +153,7 @@ static bwi_region sweep(const bwi_region *sorted, bands all)
 
 bw_status bwi_region_tidy(bwi_region *region, bw_rectangle bounds, bw_context *context)
 {
-    clip(region, bounds);
+    bwi_region_clip(region, bounds);
     if (region->count < 2)
         return BW_OK;
     const bands all = find_bands(region);

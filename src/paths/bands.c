@@ -1,49 +1,241 @@
-/* A strip is counted modulo a word. Any other count is put together from enough word primes. */
+/* The board is counted modulo a word. Any other count is put together from enough word primes. */
 #include "paths/bands.h"
 
 #include <math.h>
+#include <string.h>
 
 #include <gmp.h>
 
 #include <flint/nmod.h>
+#include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 
 #include "base/context.h"
+#include "base/memory.h"
 
 /* Each prime is past 2^PRIME_BITS. The bound on the count is found in doubles, so it is given room.
  */
 enum { PRIME_BITS = 62, SPARE_BITS = 64 };
 
-static bool applies(const bwi_formula *formula)
+/* The part from 0,0 to last_column, last_row, turned if need be. */
+typedef struct {
+    bwi_region blocked;
+    int64_t last_column, last_row;
+    bool has_diagonal;
+} upright_board;
+
+typedef struct {
+    int64_t first_row, rows;
+    const bw_rectangle *blocked;
+    size_t count, passed; /* rectangles in it, and before it */
+} row_band;
+
+typedef struct {
+    const upright_board *board;
+    nmod_t mod;
+    size_t width;
+    ulong *inflow; /* what enters each square of the next row from above */
+    ulong *series;
+    ulong *inverses; /* NULL if some do not exist */
+} crossing;
+
+/* Moves on from a band, which at first is all zeros. False after the last. */
+static bool next_band(row_band *band, const upright_board *board)
 {
-    const bwi_problem *problem = formula->problem;
-    return formula->basis->is_unit && bwi_is_one_square(problem->starts) &&
-           !problem->below_diagonal &&
-           !bwi_problem_blocks(problem, problem->starts.x_min, problem->starts.y_min) &&
-           !bwi_rectangle_is_empty(formula->box) &&
-           problem->blocked.count <= BWI_MOST_BAND_RECTANGLES;
+    const bwi_region *blocked = &board->blocked;
+    band->first_row += band->rows;
+    band->passed += band->count;
+    band->count = 0;
+    if (band->first_row > board->last_row)
+        return false;
+    if (band->passed == blocked->count) {
+        band->rows = board->last_row - band->first_row + 1;
+        return true;
+    }
+    band->blocked = blocked->rectangles + band->passed;
+    while (band->passed + band->count < blocked->count &&
+           band->blocked[band->count].y_min == band->first_row)
+        band->count++;
+    band->rows =
+        (band->count > 0 ? band->blocked->y_max + 1 : band->blocked->y_min) - band->first_row;
+    return true;
 }
 
-/* The strip must be cleared even after a failure. */
-static bw_status strip_init(bwi_strip *strip, const bwi_formula *formula, bw_context *context)
+/* Whether every number up to the last column has an inverse. */
+static bool has_inverses(const upright_board *board, uint64_t modulus)
 {
-    const bwi_region *blocked = &formula->problem->blocked;
+    n_factor_t factors;
+    n_factor_init(&factors);
+    n_factor(&factors, modulus, 1);
+    for (int i = 0; i < factors.num; i++)
+        if (factors.p[i] <= (uint64_t)board->last_column)
+            return false;
+    return true;
+}
+
+static ulong *invert_all(size_t width, nmod_t mod)
+{
+    ulong *inverses = bwi_new(width, sizeof *inverses);
+    ulong product = 1;
+    for (size_t j = 1; j < width; j++) {
+        inverses[j] = product;
+        product = nmod_mul(product, j, mod);
+    }
+    product = nmod_inv(product, mod);
+    for (size_t j = width - 1; j > 0; j--) {
+        inverses[j] = nmod_mul(inverses[j], product, mod);
+        product = nmod_mul(product, j, mod);
+    }
+    return inverses;
+}
+
+/* The series of `rows` free rows. Its differential equation gives j c_j = (rows + j - 1) c_(j - 1),
+ * or with the diagonal step j c_j = 2 rows c_(j - 1) + (j - 2) c_(j - 2). */
+static void set_series(const crossing *job, uint64_t rows)
+{
+    const nmod_t mod = job->mod;
+    ulong *c = job->series;
+    c[0] = 1;
+    if (job->inverses == NULL) {
+        ulong *one_row = bwi_new(job->width, sizeof *one_row);
+        for (size_t j = 0; j < job->width; j++)
+            one_row[j] = (j > 0 && job->board->has_diagonal ? 2 : 1) % mod.n;
+        if (rows == 1)
+            memcpy(c, one_row, job->width * sizeof *c);
+        else
+            _nmod_poly_pow_trunc(c, one_row, rows, (slong)job->width, mod);
+        bwi_free(one_row);
+        return;
+    }
+    const ulong height = rows % mod.n;
+    for (size_t j = 1; j < job->width; j++) {
+        ulong sum = nmod_mul(c[j - 1],
+                             nmod_add(height, job->board->has_diagonal ? height : j - 1, mod), mod);
+        if (job->board->has_diagonal && j > 2)
+            sum = nmod_add(sum, nmod_mul(c[j - 2], j - 2, mod), mod);
+        c[j] = nmod_mul(sum, job->inverses[j], mod);
+    }
+}
+
+static void multiply_stretch(const crossing *job, size_t first, size_t end)
+{
+    size_t used = end - first;
+    while (used > 0 && job->inflow[first + used - 1] == 0)
+        used--;
+    if (used == 0)
+        return;
+    ulong *factor = bwi_duplicate(job->inflow + first, used, sizeof *factor);
+    _nmod_poly_mullow(job->inflow + first, job->series, (slong)(end - first), factor, (slong)used,
+                      (slong)(end - first), job->mod);
+    bwi_free(factor);
+}
+
+/* One row. The diagonal step also enters the column after the stretch. */
+static void add_up_stretch(const crossing *job, size_t first, size_t end)
+{
+    const bool has_diagonal = job->board->has_diagonal;
+    ulong count = 0;
+    for (size_t j = first; j < end; j++) {
+        const ulong before = count;
+        count = nmod_add(count, job->inflow[j], job->mod);
+        job->inflow[j] = has_diagonal ? nmod_add(count, before, job->mod) : count;
+    }
+    job->inflow[end] = has_diagonal ? count : 0;
+}
+
+static void cross_stretches(const crossing *job, const row_band *band,
+                            void (*cross)(const crossing *, size_t, size_t))
+{
+    size_t first = 0;
+    for (size_t i = 0; i <= band->count; i++) {
+        const size_t end = i < band->count ? (size_t)band->blocked[i].x_min : job->width;
+        const size_t next = i < band->count ? (size_t)band->blocked[i].x_max + 1 : end;
+        memset(job->inflow + end, 0, (next - end) * sizeof *job->inflow);
+        cross(job, first, end);
+        first = next;
+    }
+}
+
+/* Of the last band only the count at the end is wanted, which is one sum of products. */
+static ulong count_at_end(const crossing *job, const row_band *band)
+{
+    const size_t first = band->count > 0 ? (size_t)band->blocked[band->count - 1].x_max + 1 : 0;
+    if (band->rows > 1)
+        set_series(job, (uint64_t)band->rows - 1);
+    ulong count = 0;
+    ulong along_last_row = 1;
+    for (size_t j = 0; first + j < job->width; j++) {
+        if (j > 0 && band->rows > 1)
+            along_last_row = nmod_add(along_last_row, job->series[j], job->mod);
+        count = nmod_add(count, nmod_mul(job->inflow[job->width - 1 - j], along_last_row, job->mod),
+                         job->mod);
+    }
+    return count;
+}
+
+/* For a modulus of at least 2. */
+static bw_status count_modulo_word(uint64_t *residue, const upright_board *board, uint64_t modulus,
+                                   bw_context *context)
+{
+    crossing job = {.board = board, .width = (size_t)board->last_column + 1};
+    nmod_init(&job.mod, modulus);
+    job.inflow = bwi_new(job.width + 1, sizeof *job.inflow);
+    job.series = bwi_new(job.width, sizeof *job.series);
+    job.inverses = has_inverses(board, modulus) ? invert_all(job.width, job.mod) : NULL;
+    job.inflow[0] = 1;
+    bw_status status = BW_OK;
+    row_band band = {0};
+    while (status == BW_OK && next_band(&band, board) &&
+           band.rows <= board->last_row - band.first_row) {
+        const bool jumps = band.rows > BWI_TALLEST_STEPPED_BAND;
+        if (jumps) {
+            set_series(&job, (uint64_t)band.rows - 1);
+            cross_stretches(&job, &band, multiply_stretch);
+        }
+        for (int64_t left = jumps ? 1 : band.rows; left > 0 && status == BW_OK; left--) {
+            cross_stretches(&job, &band, add_up_stretch);
+            status =
+                bwi_progress(context, "bands", (double)band.first_row / (double)board->last_row);
+        }
+    }
+    if (status == BW_OK)
+        *residue = count_at_end(&job, &band);
+    bwi_free(job.inflow);
+    bwi_free(job.series);
+    bwi_free(job.inverses);
+    return status;
+}
+
+static bool applies(const bwi_formula *formula)
+{
+    const bwi_board_instance *instance = formula->instance;
+    return formula->basis->is_unit && bwi_rectangle_is_square(instance->start_box) &&
+           !instance->below_diagonal &&
+           !bwi_instance_blocks(instance, bwi_corner(instance->start_box)) &&
+           !bwi_rectangle_is_empty(formula->box) &&
+           instance->blocked.count <= BWI_MOST_BAND_RECTANGLES;
+}
+
+/* The board must be cleared even after a failure. */
+static bw_status board_init(upright_board *board, const bwi_formula *formula, bw_context *context)
+{
+    const bwi_region *blocked = &formula->instance->blocked;
     const bw_rectangle box = formula->box;
     const bwi_vector way = {formula->end.x - box.x_min, formula->end.y - box.y_min};
-    *strip = (bwi_strip){.last_column = FLINT_MIN(way.x, way.y),
-                         .last_row = FLINT_MAX(way.x, way.y),
-                         .has_diagonal = bwi_basis_has_third(formula->basis)};
+    *board = (upright_board){.last_column = FLINT_MIN(way.x, way.y),
+                             .last_row = FLINT_MAX(way.x, way.y),
+                             .has_diagonal = bwi_basis_has_third(formula->basis)};
     for (size_t i = 0; i < blocked->count; i++) {
         bw_rectangle r = bwi_rectangle_intersect(blocked->rectangles[i], box);
         if (bwi_rectangle_is_empty(r))
             continue;
         r = (bw_rectangle){r.x_min - box.x_min, r.x_max - box.x_min, r.y_min - box.y_min,
                            r.y_max - box.y_min};
-        bwi_region_add(&strip->blocked,
+        bwi_region_add(&board->blocked,
                        way.x <= way.y ? r : (bw_rectangle){r.y_min, r.y_max, r.x_min, r.x_max});
     }
-    return bwi_region_tidy(&strip->blocked,
-                           (bw_rectangle){0, strip->last_column, 0, strip->last_row}, context);
+    return bwi_region_tidy(&board->blocked,
+                           (bw_rectangle){0, board->last_column, 0, board->last_row}, context);
 }
 
 static bool is_word(mpz_srcptr modulus)
@@ -57,13 +249,13 @@ static double prime_count(double bits)
 }
 
 /* The first band multiplies a series of one term, and the last needs no product. */
-static bwi_cost strip_cost(const bwi_strip *strip, double modulus_bits, bool divides)
+static bwi_cost word_cost(const upright_board *board, double modulus_bits, bool divides)
 {
     const double product = BWI_BAND_PRODUCT_SECONDS * modulus_bits;
     bwi_cost column = {BWI_BAND_SERIES_SECONDS, 3 * sizeof(ulong)};
     bool has_products = !divides;
-    for (bwi_band band = {0}; bwi_next_band(&band, strip);) {
-        const bool is_last = band.rows > strip->last_row - band.first_row;
+    for (row_band band = {0}; next_band(&band, board);) {
+        const bool is_last = band.rows > board->last_row - band.first_row;
         const bool jumps = band.rows > (is_last ? 1 : BWI_TALLEST_STEPPED_BAND);
         column.seconds += BWI_BAND_ROW_SECONDS * (jumps ? 1 : (double)band.rows);
         if (jumps)
@@ -74,7 +266,7 @@ static bwi_cost strip_cost(const bwi_strip *strip, double modulus_bits, bool div
             has_products = true;
         }
     }
-    const double width = (double)strip->last_column + 1;
+    const double width = (double)board->last_column + 1;
     return (bwi_cost){column.seconds * width + BWI_BAND_STRIP_SECONDS,
                       (column.bytes + has_products * BWI_BAND_PRODUCT_BYTES) * width};
 }
@@ -85,18 +277,18 @@ bwi_cost bwi_bands_cost(const bwi_formula *formula, mpz_srcptr modulus, double b
     if (!applies(formula))
         return cost;
     bw_context context = {.threads = 1, .max_seconds = 1};
-    bwi_strip strip;
-    if (strip_init(&strip, formula, &context) == BW_OK) {
-        cost = is_word(modulus) ? strip_cost(&strip, (double)mpz_sizeinbase(modulus, 2),
-                                             bwi_strip_divides(&strip, mpz_get_ui(modulus)))
-                                : strip_cost(&strip, PRIME_BITS, true);
+    upright_board board;
+    if (board_init(&board, formula, &context) == BW_OK) {
+        cost = is_word(modulus) ? word_cost(&board, (double)mpz_sizeinbase(modulus, 2),
+                                            has_inverses(&board, mpz_get_ui(modulus)))
+                                : word_cost(&board, PRIME_BITS, true);
         cost.seconds *= is_word(modulus) ? 1 : prime_count(bits);
     }
-    bwi_region_clear(&strip.blocked);
+    bwi_region_clear(&board.blocked);
     return cost;
 }
 
-static bw_status count_exactly(mpz_t count, const bwi_strip *strip, double bits,
+static bw_status count_exactly(mpz_t count, const upright_board *board, double bits,
                                bw_context *context)
 {
     mpz_t product;
@@ -107,7 +299,7 @@ static bw_status count_exactly(mpz_t count, const bwi_strip *strip, double bits,
     for (uint64_t left = (uint64_t)prime_count(bits); left > 0 && status == BW_OK; left--) {
         nmod_init(&mod, n_nextprime(mod.n, 1));
         uint64_t residue = 0;
-        status = bwi_strip_count(&residue, strip, mod.n, context);
+        status = count_modulo_word(&residue, board, mod.n, context);
         const ulong missing = nmod_sub(residue, mpz_fdiv_ui(count, mod.n), mod);
         mpz_addmul_ui(count, product, nmod_div(missing, mpz_fdiv_ui(product, mod.n), mod));
         mpz_mul_ui(product, product, mod.n);
@@ -119,17 +311,17 @@ static bw_status count_exactly(mpz_t count, const bwi_strip *strip, double bits,
 bw_status bwi_bands_count(mpz_t count, const bwi_formula *formula, mpz_srcptr modulus, double bits,
                           bw_context *context)
 {
-    bwi_strip strip;
-    bw_status status = strip_init(&strip, formula, context);
+    upright_board board;
+    bw_status status = board_init(&board, formula, context);
     if (status == BW_OK && is_word(modulus)) {
         uint64_t residue = 0;
-        status = bwi_strip_count(&residue, &strip, mpz_get_ui(modulus), context);
+        status = count_modulo_word(&residue, &board, mpz_get_ui(modulus), context);
         mpz_set_ui(count, residue);
     } else if (status == BW_OK) {
-        status = count_exactly(count, &strip, bits, context);
+        status = count_exactly(count, &board, bits, context);
         if (modulus != NULL)
             mpz_mod(count, count, modulus);
     }
-    bwi_region_clear(&strip.blocked);
+    bwi_region_clear(&board.blocked);
     return status;
 }

@@ -14,27 +14,4 @@ bwi_cost bwi_bands_cost(const bwi_formula *formula, mpz_srcptr modulus, double b
 bw_status bwi_bands_count(mpz_t count, const bwi_formula *formula, mpz_srcptr modulus, double bits,
                           bw_context *context);
 
-/* The problem from 0,0 to last_column, last_row, turned if need be. */
-typedef struct {
-    bwi_region blocked;
-    int64_t last_column, last_row;
-    bool has_diagonal;
-} bwi_strip;
-
-typedef struct {
-    int64_t first_row, rows;
-    const bw_rectangle *blocked;
-    size_t count, passed; /* rectangles in it, and before it */
-} bwi_band;
-
-/* Moves on from a band, which at first is all zeros. False after the last. */
-bool bwi_next_band(bwi_band *band, const bwi_strip *strip);
-
-/* Whether every number up to the last column has an inverse. */
-bool bwi_strip_divides(const bwi_strip *strip, uint64_t modulus);
-
-/* For a modulus of at least 2. */
-bw_status bwi_strip_count(uint64_t *residue, const bwi_strip *strip, uint64_t modulus,
-                          bw_context *context);
-
 #endif

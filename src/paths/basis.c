@@ -5,11 +5,6 @@
 /* The first term of a run is sought among this many. */
 enum { LARGEST_SCALE = 1 << 10 };
 
-static bool is_same(bwi_vector a, bwi_vector b)
-{
-    return a.x == b.x && a.y == b.y;
-}
-
 /* Paths that never turn back along an axis stay between their start and their end. */
 static bool edges_cut_paths(const bw_question *question, bw_rectangle span)
 {
@@ -58,9 +53,9 @@ static bool set_scale(bwi_basis *basis, bwi_vector third)
     return true;
 }
 
-static const char *find_obstacle(bwi_basis *basis, const bw_question *question,
-                                 const bwi_cone *cone)
+static const char *find_obstacle(bwi_basis *basis, const bw_question *question)
 {
+    const bwi_cone *cone = &question->cone;
     if (cone->has_slides || cone->wraps_x || cone->wraps_y)
         return cone->has_slides ? "slides" : "a wrapped board";
     if (question->move_count > (basis->is_flat ? 2U : 3U))
@@ -70,11 +65,12 @@ static const char *find_obstacle(bwi_basis *basis, const bw_question *question,
     bwi_vector third = {0, 0};
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_vector step = bwi_move_vector(question->moves[i]);
-        if (!is_same(step, cone->first) && !is_same(step, cone->last))
+        if (!bwi_vector_equal(step, cone->first) && !bwi_vector_equal(step, cone->last))
             third = step;
     }
-    basis->is_unit = is_same(cone->first, (bwi_vector){1, 0}) &&
-                     is_same(cone->last, (bwi_vector){0, 1}) && third.x == third.y && third.x <= 1;
+    basis->is_unit = bwi_vector_equal(cone->first, (bwi_vector){1, 0}) &&
+                     bwi_vector_equal(cone->last, (bwi_vector){0, 1}) && third.x == third.y &&
+                     third.x <= 1;
     const bool below_diagonal = bwi_question_has(question, BW_BELOW_DIAGONAL);
     if (question->end_rule == BW_END_OFF &&
         (!basis->is_unit || below_diagonal || question->board_kind == BWI_BOARD_UNBOUNDED))
@@ -84,20 +80,22 @@ static const char *find_obstacle(bwi_basis *basis, const bw_question *question,
     return set_scale(basis, third) ? NULL : "a third step that is so unlike the other two";
 }
 
-void bwi_basis_init(bwi_basis *basis, const bw_question *question, const bwi_cone *cone)
+void bwi_basis_init(bwi_basis *basis, const bw_question *question)
 {
+    const bwi_cone *cone = &question->cone;
     *basis = (bwi_basis){.u = cone->first,
                          .v = cone->last,
                          .is_flat = bwi_cross(cone->first, cone->last) == 0,
                          .is_forward = cone->span.x_min == 0 && cone->span.y_min == 0};
     if (basis->is_flat)
         basis->v = (bwi_vector){-basis->u.y, basis->u.x};
-    basis->obstacle = find_obstacle(basis, question, cone);
+    basis->obstacle = find_obstacle(basis, question);
 }
 
-bool bwi_run_init(bwi_run *run, const bwi_basis *basis, int64_t a, int64_t b, int sign)
+bool bwi_trinomial_run_init(bwi_trinomial_run *run, const bwi_basis *basis, int64_t a, int64_t b,
+                            int sign)
 {
-    *run = (bwi_run){(uint64_t)a, (uint64_t)b, 0, 1, sign};
+    *run = (bwi_trinomial_run){(uint64_t)a, (uint64_t)b, 0, 1, sign};
     if (!bwi_basis_has_third(basis))
         return true;
     const int64_t scale = basis->scale;
@@ -115,9 +113,10 @@ bool bwi_run_init(bwi_run *run, const bwi_basis *basis, int64_t a, int64_t b, in
     return true;
 }
 
-void bwi_run_ratio(mpz_t numerator, mpz_t denominator, const bwi_basis *basis, bwi_run run)
+void bwi_trinomial_run_ratio(mpz_t numerator, mpz_t denominator, const bwi_basis *basis,
+                             bwi_trinomial_run run)
 {
-    const bwi_run next = bwi_run_from(basis, run, 1);
+    const bwi_trinomial_run next = bwi_trinomial_run_from(basis, run, 1);
     const uint64_t steps = run.i + run.j + run.k;
     const uint64_t next_steps = next.i + next.j + next.k;
     mpz_set_ui(numerator, 1);
@@ -131,7 +130,7 @@ void bwi_run_ratio(mpz_t numerator, mpz_t denominator, const bwi_basis *basis, b
         bwi_mul_range(denominator, next_steps, steps);
 }
 
-double bwi_run_ratio_factors(const bwi_basis *basis)
+double bwi_trinomial_run_ratio_factors(const bwi_basis *basis)
 {
     const int64_t lost = basis->third.x + basis->third.y;
     return 2 * (double)(lost > basis->scale ? lost : basis->scale);

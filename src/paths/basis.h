@@ -3,7 +3,7 @@
 #ifndef BW_PATHS_BASIS_H
 #define BW_PATHS_BASIS_H
 
-#include "paths/cone.h"
+#include "board/question.h"
 
 typedef struct {
     const char *obstacle; /* why the formula cannot apply; if NULL, the rest is set */
@@ -19,7 +19,7 @@ typedef struct {
     int64_t diagonal_step;
 } bwi_basis;
 
-void bwi_basis_init(bwi_basis *basis, const bw_question *question, const bwi_cone *cone);
+void bwi_basis_init(bwi_basis *basis, const bw_question *question);
 
 static inline bool bwi_basis_has_third(const bwi_basis *basis)
 {
@@ -32,22 +32,25 @@ static inline bool bwi_basis_has_third(const bwi_basis *basis)
 typedef struct {
     uint64_t i, j, k, terms;
     int sign;
-} bwi_run;
+} bwi_trinomial_run;
 
 /* The paths that move by a, b >= 0. False if there is none. */
-bool bwi_run_init(bwi_run *run, const bwi_basis *basis, int64_t a, int64_t b, int sign);
+bool bwi_trinomial_run_init(bwi_trinomial_run *run, const bwi_basis *basis, int64_t a, int64_t b,
+                            int sign);
 
 /* The same run from a later term on. */
-static inline bwi_run bwi_run_from(const bwi_basis *basis, bwi_run run, uint64_t term)
+static inline bwi_trinomial_run bwi_trinomial_run_from(const bwi_basis *basis,
+                                                       bwi_trinomial_run run, uint64_t term)
 {
-    return (bwi_run){run.i - term * (uint64_t)basis->third.x,
-                     run.j - term * (uint64_t)basis->third.y, run.k + term * (uint64_t)basis->scale,
-                     run.terms - term, run.sign};
+    return (bwi_trinomial_run){run.i - term * (uint64_t)basis->third.x,
+                               run.j - term * (uint64_t)basis->third.y,
+                               run.k + term * (uint64_t)basis->scale, run.terms - term, run.sign};
 }
 
 /* Sets the ratio of a run's second term to its first. */
-void bwi_run_ratio(mpz_t numerator, mpz_t denominator, const bwi_basis *basis, bwi_run run);
+void bwi_trinomial_run_ratio(mpz_t numerator, mpz_t denominator, const bwi_basis *basis,
+                             bwi_trinomial_run run);
 /* How many factors that multiplies. */
-double bwi_run_ratio_factors(const bwi_basis *basis);
+double bwi_trinomial_run_ratio_factors(const bwi_basis *basis);
 
 #endif

@@ -9,10 +9,10 @@
 
 enum { FLOODED_SQUARES = 256 };
 
-static bool is_outside_cone(const bwi_problem *problem)
+static bool is_outside_cone(const bwi_board_instance *instance)
 {
-    for (size_t i = 0; i < problem->cone->rising_count; i++)
-        if (bwi_problem_gain(problem, problem->cone->rising[i]) < 0)
+    for (size_t i = 0; i < instance->cone->rising_count; i++)
+        if (bwi_instance_gain(instance, instance->cone->rising[i]) < 0)
             return true;
     return false;
 }
@@ -29,7 +29,7 @@ static void add_to_lattice(fmpz_mat_t basis, bwi_vector added)
 }
 
 /* As a bishop keeps its colour: the way to the end is no sum of moves, even with negative ones. */
-static bool is_outside_lattice(const bwi_problem *problem, bwi_vector start, bwi_vector end)
+static bool is_outside_lattice(const bwi_board_instance *instance, bwi_vector start, bwi_vector end)
 {
     bwi_vector way;
     if (__builtin_sub_overflow(end.x, start.x, &way.x) ||
@@ -38,10 +38,10 @@ static bool is_outside_lattice(const bwi_problem *problem, bwi_vector start, bwi
     fmpz_mat_t moves;
     fmpz_mat_t widened;
     fmpz_mat_init(moves, 3, 2);
-    for (size_t i = 0; i < problem->question->move_count; i++)
-        add_to_lattice(moves, bwi_move_vector(problem->question->moves[i]));
-    add_to_lattice(moves, (bwi_vector){problem->cone->wraps_x ? problem->board.x_max + 1 : 0,
-                                       problem->cone->wraps_y ? problem->board.y_max + 1 : 0});
+    for (size_t i = 0; i < instance->question->move_count; i++)
+        add_to_lattice(moves, bwi_move_vector(instance->question->moves[i]));
+    add_to_lattice(moves, (bwi_vector){instance->cone->wraps_x ? instance->board.x_max + 1 : 0,
+                                       instance->cone->wraps_y ? instance->board.y_max + 1 : 0});
     fmpz_mat_init_set(widened, moves);
     add_to_lattice(widened, way);
     const bool is_outside = !fmpz_mat_equal(moves, widened);
@@ -52,7 +52,7 @@ static bool is_outside_lattice(const bwi_problem *problem, bwi_vector start, bwi
 
 /* Whether the squares that `seed` leads to, or with a sense of -1 that lead to it, are few and miss
  * the goal. A slide reaches no square that its single steps do not. */
-static bool is_enclosed(const bwi_problem *problem, bwi_vector seed, int64_t sense,
+static bool is_enclosed(const bwi_board_instance *instance, bwi_vector seed, int64_t sense,
                         bw_rectangle goal)
 {
     bwi_vector flooded[FLOODED_SQUARES] = {seed};
@@ -60,15 +60,15 @@ static bool is_enclosed(const bwi_problem *problem, bwi_vector seed, int64_t sen
     if (bwi_rectangle_contains(goal, seed.x, seed.y))
         return false;
     for (size_t next = 0; next < count; next++)
-        for (size_t m = 0; m < problem->question->move_count; m++) {
+        for (size_t m = 0; m < instance->question->move_count; m++) {
             bwi_vector square;
-            if (!bwi_problem_move(&square, problem, flooded[next],
-                                  bwi_move_vector(problem->question->moves[m]), sense))
+            if (!bwi_instance_step(&square, instance, flooded[next],
+                                   bwi_move_vector(instance->question->moves[m]), sense))
                 continue;
             if (bwi_rectangle_contains(goal, square.x, square.y) || count == FLOODED_SQUARES ||
                 bwi_wide_max(bwi_wide_abs(square.x), bwi_wide_abs(square.y)) > BWI_MAX_COORDINATE)
                 return false;
-            bool is_new = !bwi_problem_blocks(problem, square.x, square.y);
+            bool is_new = !bwi_instance_blocks(instance, square);
             for (size_t i = 0; i < count && is_new; i++)
                 is_new = flooded[i].x != square.x || flooded[i].y != square.y;
             if (is_new)
@@ -78,17 +78,17 @@ static bool is_enclosed(const bwi_problem *problem, bwi_vector seed, int64_t sen
 }
 
 /* One rectangle that spans the way, and that is too thick to be stepped over. */
-static bool has_wall(const bwi_problem *problem, bw_rectangle box)
+static bool has_wall(const bwi_board_instance *instance, bw_rectangle box)
 {
-    const bw_rectangle span = problem->cone->span;
-    for (size_t i = 0; i < problem->blocked.count; i++) {
-        const bw_rectangle r = bwi_rectangle_intersect(problem->blocked.rectangles[i], box);
+    const bw_rectangle span = instance->cone->span;
+    for (size_t i = 0; i < instance->blocked.count; i++) {
+        const bw_rectangle r = bwi_rectangle_intersect(instance->blocked.rectangles[i], box);
         if (bwi_rectangle_is_empty(r))
             continue;
-        if (r.y_min == box.y_min && r.y_max == box.y_max && r.x_min > problem->starts.x_max &&
+        if (r.y_min == box.y_min && r.y_max == box.y_max && r.x_min > instance->start_box.x_max &&
             (bwi_i128)r.x_max - r.x_min + 1 >= span.x_max)
             return true;
-        if (r.x_min == box.x_min && r.x_max == box.x_max && r.y_min > problem->starts.y_max &&
+        if (r.x_min == box.x_min && r.x_max == box.x_max && r.y_min > instance->start_box.y_max &&
             (bwi_i128)r.y_max - r.y_min + 1 >= span.y_max)
             return true;
     }
@@ -126,12 +126,12 @@ static void cross_band(reach *next, const reach *above, const bw_rectangle *bloc
 
 /* For moves among 1,0 0,1 and 1,1: follows the reached columns down the bands of blocked squares.
  */
-static bool is_fenced_off(const bwi_problem *problem, bw_rectangle box)
+static bool is_fenced_off(const bwi_board_instance *instance, bw_rectangle box)
 {
-    const bwi_region *blocked = &problem->blocked;
+    const bwi_region *blocked = &instance->blocked;
     int64_t slant = 0;
-    for (size_t i = 0; i < problem->question->move_count; i++)
-        slant |= problem->question->moves[i].dx & problem->question->moves[i].dy;
+    for (size_t i = 0; i < instance->question->move_count; i++)
+        slant |= instance->question->moves[i].dx & instance->question->moves[i].dy;
     struct stretch *room = bwi_new(2 * (blocked->count + 1), sizeof *room);
     reach rows[] = {{room, 1}, {room + blocked->count + 1, 0}};
     room[0] = (struct stretch){box.x_min, box.x_min};
@@ -157,22 +157,22 @@ static bool is_fenced_off(const bwi_problem *problem, bw_rectangle box)
     return is_fenced;
 }
 
-bool bwi_paths_are_cut_off(const bwi_problem *problem)
+bool bwi_paths_are_cut_off(const bwi_board_instance *instance)
 {
-    if (problem->leaves)
+    if (instance->leaves)
         return false;
-    const bwi_cone *cone = problem->cone;
-    const bwi_vector start = {problem->starts.x_min, problem->starts.y_min};
-    const bwi_vector end = {problem->ends.x_min, problem->ends.y_min};
-    const bool has_one_start = bwi_is_one_square(problem->starts);
-    if (is_outside_cone(problem) || is_enclosed(problem, end, -1, problem->starts) ||
-        (has_one_start && (is_outside_lattice(problem, start, end) ||
-                           is_enclosed(problem, start, 1, problem->ends))))
+    const bwi_cone *cone = instance->cone;
+    const bwi_vector start = bwi_corner(instance->start_box);
+    const bwi_vector end = bwi_corner(instance->end_box);
+    const bool has_one_start = bwi_rectangle_is_square(instance->start_box);
+    if (is_outside_cone(instance) || is_enclosed(instance, end, -1, instance->start_box) ||
+        (has_one_start && (is_outside_lattice(instance, start, end) ||
+                           is_enclosed(instance, start, 1, instance->end_box))))
         return true;
     if (cone->wraps_x || cone->wraps_y || cone->span.x_min < 0 || cone->span.y_min < 0)
         return false;
     const bw_rectangle box = {start.x, end.x, start.y, end.y};
-    return has_wall(problem, box) ||
+    return has_wall(instance, box) ||
            (has_one_start && cone->span.x_max <= 1 && cone->span.y_max <= 1 &&
-            !bwi_problem_blocks(problem, start.x, start.y) && is_fenced_off(problem, box));
+            !bwi_instance_blocks(instance, start) && is_fenced_off(instance, box));
 }

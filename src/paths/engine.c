@@ -113,12 +113,12 @@ static bw_status table(bwi_cell_fn take, void *data, void *state, const bw_query
         return BWI_FAIL(context, BW_INVALID,
                         "--algorithm formula counts one end at a time; --table needs dp");
     BWI_TRY(bwi_paths_check_algorithm(paths, context));
-    bwi_problem problem;
-    bw_status status =
-        bwi_problem_init_table(&problem, paths->question, &paths->cone, query, context);
+    bwi_board_instance instance;
+    bw_status status = bwi_instance_init_table(&instance, paths->question, query, context);
+    context->notes |= instance.notes;
     if (status == BW_OK)
-        status = bwi_paths_list(take, data, &problem, modulus, context);
-    bwi_problem_clear(&problem);
+        status = bwi_paths_list(take, data, &instance, modulus, context);
+    bwi_instance_clear(&instance);
     return status;
 }
 

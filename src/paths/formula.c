@@ -1,4 +1,4 @@
-/* The nodes of the formula. One walk over the problem's rectangles serves both to count them, in
+/* The nodes of the formula. One walk over the instance's rectangles serves both to count them, in
  * time that does not depend on their size, and later to place them. */
 #include "paths/formula.h"
 
@@ -30,7 +30,7 @@ static inline bool left_along(int64_t *left, const bwi_formula *formula, size_t 
 /* False if no path from a start to the end can pass the square. */
 static inline bool locate(bwi_vector *left, const bwi_formula *formula, bwi_vector square)
 {
-    return !(formula->problem->below_diagonal && square.y > square.x) &&
+    return !(formula->instance->below_diagonal && square.y > square.x) &&
            left_along(&left->x, formula, 0, square, formula->extent.x) &&
            left_along(&left->y, formula, 1, square, formula->extent.y);
 }
@@ -45,14 +45,14 @@ static void add_start(bwi_formula *formula, bwi_vector square)
 /* A blocked start that is free to leave gives way to the squares that it leaves for. */
 static void add_successors(bwi_formula *formula, bwi_vector start)
 {
-    const bwi_problem *problem = formula->problem;
-    for (size_t i = 0; i < problem->question->move_count; i++) {
+    const bwi_board_instance *instance = formula->instance;
+    for (size_t i = 0; i < instance->question->move_count; i++) {
         bwi_vector next;
-        const bwi_vector step = bwi_move_vector(problem->question->moves[i]);
-        if (bwi_problem_move(&next, problem, start, step, 1)) {
-            if (!bwi_problem_blocks(problem, next.x, next.y))
+        const bwi_vector step = bwi_move_vector(instance->question->moves[i]);
+        if (bwi_instance_step(&next, instance, start, step, 1)) {
+            if (!bwi_instance_blocks(instance, next))
                 add_start(formula, next);
-        } else if (problem->leaves) {
+        } else if (instance->leaves) {
             add_start(formula, (bwi_vector){start.x + step.x, start.y + step.y});
         }
     }
@@ -60,15 +60,15 @@ static void add_successors(bwi_formula *formula, bwi_vector start)
 
 static void place_starts(bwi_formula *formula)
 {
-    const bwi_problem *problem = formula->problem;
-    const bwi_region *starts = &problem->question->starts;
+    const bwi_board_instance *instance = formula->instance;
+    const bwi_region *starts = &instance->starts;
     for (size_t i = 0; i < starts->count; i++) {
         const bw_rectangle r = bwi_rectangle_intersect(starts->rectangles[i], formula->box);
         for (int64_t y = r.y_min; y <= r.y_max && r.x_min <= r.x_max; y++)
             for (int64_t x = r.x_min; x <= r.x_max; x++)
-                if (!bwi_problem_blocks(problem, x, y))
+                if (!bwi_instance_blocks(instance, (bwi_vector){x, y}))
                     add_start(formula, (bwi_vector){x, y});
-                else if (problem->free_start)
+                else if (instance->free_start)
                     add_successors(formula, (bwi_vector){x, y});
     }
     formula->start_count = formula->node_count;
@@ -85,7 +85,7 @@ static inline void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_
                 continue;
             node.approach = node.square;
             const bwi_vector from = {x - step.x, y - step.y};
-            if (is_direct || (!bwi_problem_blocks(formula->problem, from.x, from.y) &&
+            if (is_direct || (!bwi_instance_blocks(formula->instance, from) &&
                               locate(&node.approach, formula, from)))
                 formula->nodes[formula->node_count++] = node;
         }
@@ -95,7 +95,7 @@ static inline void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_
 static inline void count_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
                                size_t sources)
 {
-    const double count = bwi_is_one_square(landings) ? 1 : bwi_rectangle_area(landings);
+    const double count = bwi_rectangle_is_square(landings) ? 1 : bwi_rectangle_area(landings);
     const bool is_direct = step.x == 0 && step.y == 0;
     formula->pairs += count * (is_direct ? formula->node_bound + (count - 1) / 2 : (double)sources);
     formula->node_bound += count;
@@ -125,10 +125,10 @@ static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, s
 static inline __attribute__((always_inline)) void visit_blocked(bwi_formula *formula,
                                                                 piece_fn visit)
 {
-    const bwi_problem *problem = formula->problem;
-    for (size_t i = 0; i < problem->blocked.count; i++) {
-        bw_rectangle r = problem->blocked.rectangles[i];
-        if (bwi_is_one_square(r)) {
+    const bwi_board_instance *instance = formula->instance;
+    for (size_t i = 0; i < instance->blocked.count; i++) {
+        bw_rectangle r = instance->blocked.rectangles[i];
+        if (bwi_rectangle_is_square(r)) {
             if (bwi_rectangle_contains(formula->box, r.x_min, r.y_min))
                 visit(formula, r, NO_STEP, 0);
             continue;
@@ -143,8 +143,8 @@ static inline __attribute__((always_inline)) void visit_blocked(bwi_formula *for
         }
         const size_t sources = formula->nodes != NULL ? formula->node_count
                                                       : (size_t)fmin(formula->node_bound, 0x1p62);
-        for (size_t m = 0; m < problem->question->move_count; m++)
-            visit_edges(formula, r, bwi_move_vector(problem->question->moves[m]), sources, visit);
+        for (size_t m = 0; m < instance->question->move_count; m++)
+            visit_edges(formula, r, bwi_move_vector(instance->question->moves[m]), sources, visit);
     }
 }
 
@@ -181,8 +181,9 @@ static bool set_extent(int64_t *extent, bwi_formula *formula, size_t axis)
 {
     const bwi_vector f = formula->basis->axes[axis];
     formula->at_end[axis] = bwi_dot(f, formula->end);
-    const bwi_i128 most = bwi_floor_div(
-        formula->at_end[axis] - bwi_least_on(f, formula->problem->starts), formula->basis->unit);
+    const bwi_i128 most =
+        bwi_floor_div(formula->at_end[axis] - bwi_least_on(f, formula->instance->start_box),
+                      formula->basis->unit);
     *extent = (int64_t)bwi_wide_max(0, bwi_wide_min(most, INT64_MAX));
     return most <= BWI_MAX_COORDINATE + 1;
 }
@@ -191,9 +192,9 @@ static bool set_extent(int64_t *extent, bwi_formula *formula, size_t axis)
  */
 static void set_box(bwi_formula *formula)
 {
-    const bwi_problem *problem = formula->problem;
-    const bw_rectangle span = problem->cone->span;
-    bw_rectangle box = bwi_hull(problem->starts, problem->ends);
+    const bwi_board_instance *instance = formula->instance;
+    const bw_rectangle span = instance->cone->span;
+    bw_rectangle box = bwi_hull(instance->start_box, instance->end_box);
     const bwi_i128 steps = bwi_formula_steps(formula);
     if (span.x_min < 0 && span.x_max > 0) {
         box.x_min = (int64_t)bwi_wide_max(box.x_min + steps * span.x_min, INT64_MIN + 1);
@@ -204,9 +205,9 @@ static void set_box(bwi_formula *formula)
         box.y_max = (int64_t)bwi_wide_min(box.y_max + steps * span.y_max, INT64_MAX - 1);
     }
     if (formula->basis->is_forward)
-        box = bwi_rectangle_intersect(box,
-                                      (bw_rectangle){problem->starts.x_min, problem->ends.x_max,
-                                                     problem->starts.y_min, problem->ends.y_max});
+        box = bwi_rectangle_intersect(
+            box, (bw_rectangle){instance->start_box.x_min, instance->end_box.x_max,
+                                instance->start_box.y_min, instance->end_box.y_max});
     formula->box = box;
 }
 
@@ -224,14 +225,15 @@ static double mean_run_terms(const bwi_formula *formula)
 
 /* A path that leaves by the steps 1,0 0,1 and 1,1 goes on in just one way along the edge of a board
  * that is one larger, to its far corner. */
-void bwi_formula_init(bwi_formula *formula, const bwi_problem *problem, const bwi_basis *basis)
+void bwi_formula_init(bwi_formula *formula, const bwi_board_instance *instance,
+                      const bwi_basis *basis)
 {
-    formula->problem = problem;
+    formula->instance = instance;
     formula->basis = basis;
     formula->nodes = NULL;
     formula->start_count = formula->node_count = 0;
-    formula->end =
-        (bwi_vector){problem->ends.x_max + problem->leaves, problem->ends.y_max + problem->leaves};
+    formula->end = (bwi_vector){instance->end_box.x_max + instance->leaves,
+                                instance->end_box.y_max + instance->leaves};
     formula->is_in_range =
         set_extent(&formula->extent.x, formula, 0) && set_extent(&formula->extent.y, formula, 1);
     if (!formula->is_in_range)
@@ -239,8 +241,8 @@ void bwi_formula_init(bwi_formula *formula, const bwi_problem *problem, const bw
     if (basis->is_flat)
         formula->extent.y = 0;
     set_box(formula);
-    const double starts = bwi_region_area(&problem->question->starts, formula->box) *
-                          (problem->free_start ? (double)problem->question->move_count : 1);
+    const double starts = bwi_region_area(&instance->starts, formula->box) *
+                          (instance->free_start ? (double)instance->question->move_count : 1);
     formula->node_bound = starts;
     formula->pairs = 0;
     visit_blocked(formula, count_piece);

@@ -10,8 +10,8 @@
 
 #include "arith/binomial/watch.h"
 #include "base/cost.h"
+#include "board/instance.h"
 #include "paths/basis.h"
-#include "paths/problem.h"
 #include "paths/tuning.h"
 
 /* Squares are given by what is left to go to the end, in the basis's coordinates. */
@@ -23,7 +23,7 @@ typedef struct {
 
 /* `nodes` may point into the formula itself, so it is never moved. */
 typedef struct {
-    const bwi_problem *problem;
+    const bwi_board_instance *instance;
     const bwi_basis *basis;
     bwi_vector end;
     bwi_i128 at_end[2]; /* the basis's axes there */
@@ -41,7 +41,8 @@ typedef struct {
 } bwi_formula;
 
 /* For a basis with no obstacle. Places the nodes only if they are few. */
-void bwi_formula_init(bwi_formula *formula, const bwi_problem *problem, const bwi_basis *basis);
+void bwi_formula_init(bwi_formula *formula, const bwi_board_instance *instance,
+                      const bwi_basis *basis);
 void bwi_formula_clear(bwi_formula *formula);
 
 /* Places the nodes, if that is still to do. */
@@ -62,21 +63,22 @@ static inline double bwi_formula_mean_share(const bwi_formula *formula)
 
 /* All the paths from a node to the approach of a later one: none, a run, or below the diagonal a
  * run less the run of their reflections. Returns how many runs. */
-size_t bwi_formula_runs(bwi_run runs[2], const bwi_formula *formula, size_t source, size_t target);
+size_t bwi_formula_runs(bwi_trinomial_run runs[2], const bwi_formula *formula, size_t source,
+                        size_t target);
 
 /* The arithmetic that the weights are held in. */
-typedef struct bwi_weights {
+typedef struct bwi_inclusion_exclusion {
     const bwi_formula *formula;
     /* Takes from the target's weight the share of the sources from `first` up to `end`. Calls for
      * different targets may run at once. */
-    void (*subtract)(struct bwi_weights *weights, size_t target, size_t first, size_t end,
-                     uint32_t worker);
+    void (*subtract)(struct bwi_inclusion_exclusion *weights, size_t target, size_t first,
+                     size_t end, uint32_t worker);
     double pair_seconds;
     bwi_watch watch;
-} bwi_weights;
+} bwi_inclusion_exclusion;
 
 /* Finds every weight, from those of the starts and zeros for the rest. */
-bw_status bwi_formula_weigh(bwi_weights *weights, bw_context *context);
+bw_status bwi_inclusion_exclusion_solve(bwi_inclusion_exclusion *weights, bw_context *context);
 /* Its cost, with that of the nodes. */
 bwi_cost bwi_formula_cost(const bwi_formula *formula, double pair_seconds, double weight_bytes,
                           uint32_t threads);

@@ -43,7 +43,7 @@ static void set_axes(bwi_frame *frame, const bwi_cone *cone, bwi_vector row_of)
 
 static bwi_half_plane at_most(const bwi_frame *frame, bwi_vector f, bwi_i128 bound)
 {
-    return (bwi_half_plane){(int64_t)bwi_dot(f, frame->down), (int64_t)bwi_dot(f, frame->across),
+    return (bwi_half_plane){{(int64_t)bwi_dot(f, frame->down), (int64_t)bwi_dot(f, frame->across)},
                             bound - bwi_dot(f, frame->origin)};
 }
 
@@ -66,11 +66,11 @@ static bwi_interval cut(bwi_interval columns, const bwi_half_plane *sides, size_
                         int64_t row)
 {
     for (const bwi_half_plane *side = sides; side < sides + count; side++) {
-        const bwi_i128 room = side->bound - (bwi_i128)side->per_row * row;
-        if (side->per_column > 0)
-            columns.last = bwi_wide_min(columns.last, bwi_floor_div(room, side->per_column));
-        else if (side->per_column < 0)
-            columns.first = bwi_wide_max(columns.first, -bwi_floor_div(room, -side->per_column));
+        const bwi_i128 room = side->bound - (bwi_i128)side->normal.x * row;
+        if (side->normal.y > 0)
+            columns.last = bwi_wide_min(columns.last, bwi_floor_div(room, side->normal.y));
+        else if (side->normal.y < 0)
+            columns.first = bwi_wide_max(columns.first, -bwi_floor_div(room, -side->normal.y));
         else if (room < 0)
             return (bwi_interval){1, 0};
     }
@@ -96,19 +96,20 @@ bwi_interval bwi_frame_above_diagonal(const bwi_frame *frame, int64_t row, bwi_i
     return cut(columns, &above, 1, row);
 }
 
-static void set_bounds(bwi_frame *frame, const bwi_problem *problem)
+static void set_bounds(bwi_frame *frame, const bwi_board_instance *instance)
 {
-    const bwi_cone *cone = problem->cone;
-    size_t count = sides_of(frame->bounds, frame, problem->board);
-    if (problem->leaves) /* on an unbounded board only `ends` says how far paths go */
-        count = sides_of(frame->bounds, frame, problem->ends);
+    const bwi_cone *cone = instance->cone;
+    size_t count = sides_of(frame->bounds, frame, instance->board);
+    if (instance->leaves) /* on an unbounded board only `ends` says how far paths go */
+        count = sides_of(frame->bounds, frame, instance->end_box);
     for (const bwi_vector *f = cone->rising; f < cone->rising + cone->rising_count; f++) {
         if (!is_gentle(*f))
             continue;
-        frame->bounds[count++] = at_most(frame, negated(*f), -bwi_least_on(*f, problem->starts));
-        frame->bounds[count++] = at_most(frame, *f, bwi_greatest_on(*f, problem->ends));
+        frame->bounds[count++] =
+            at_most(frame, negated(*f), -bwi_least_on(*f, instance->start_box));
+        frame->bounds[count++] = at_most(frame, *f, bwi_greatest_on(*f, instance->end_box));
     }
-    if (problem->below_diagonal && !problem->free_start && frame->period == 0)
+    if (instance->below_diagonal && !instance->free_start && frame->period == 0)
         frame->bounds[count++] = at_most(frame, (bwi_vector){-1, 1}, 0);
     frame->bound_count = count;
 }
@@ -135,22 +136,22 @@ static bool measure(bwi_frame *frame)
     return true;
 }
 
-bool bwi_frame_init(bwi_frame *frame, const bwi_problem *problem, bwi_vector row_of)
+bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_vector row_of)
 {
     if (!is_gentle(row_of))
         return false;
-    frame->origin = (bwi_vector){problem->starts.x_min, problem->starts.y_min};
-    set_axes(frame, problem->cone, row_of);
+    frame->origin = bwi_corner(instance->start_box);
+    set_axes(frame, instance->cone, row_of);
     const bwi_i128 at_origin = bwi_dot(row_of, frame->origin);
-    const bwi_i128 first = bwi_least_on(row_of, problem->starts) - at_origin;
-    const bwi_i128 last = bwi_greatest_on(row_of, problem->ends) - at_origin;
+    const bwi_i128 first = bwi_least_on(row_of, instance->start_box) - at_origin;
+    const bwi_i128 last = bwi_greatest_on(row_of, instance->end_box) - at_origin;
     if (first < -LARGEST_INDEX || last > LARGEST_INDEX)
         return false;
     frame->first_row = (int64_t)first;
     frame->last_row = (int64_t)bwi_wide_max(last, first);
-    frame->period = problem->cone->wraps_x   ? problem->board.x_max + 1
-                    : problem->cone->wraps_y ? problem->board.y_max + 1
-                                             : 0;
-    set_bounds(frame, problem);
+    frame->period = instance->cone->wraps_x   ? instance->board.x_max + 1
+                    : instance->cone->wraps_y ? instance->board.y_max + 1
+                                              : 0;
+    set_bounds(frame, instance);
     return measure(frame);
 }

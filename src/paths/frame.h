@@ -3,13 +3,7 @@
 #ifndef BW_PATHS_FRAME_H
 #define BW_PATHS_FRAME_H
 
-#include "paths/problem.h"
-
-/* The squares with per_row r + per_column c <= bound. */
-typedef struct {
-    int64_t per_row, per_column;
-    bwi_i128 bound;
-} bwi_half_plane;
+#include "board/instance.h"
 
 /* Empty if first > last. */
 typedef struct {
@@ -23,15 +17,15 @@ typedef struct {
     bwi_vector origin, down, across;
     bwi_vector row_of, column_of; /* of a square less the origin */
     int64_t first_row, last_row;
-    int64_t period; /* if rows wrap, their length; else 0 */
-    bwi_half_plane bounds[BWI_MAX_HALF_PLANES];
+    int64_t period;                             /* if rows wrap, their length; else 0 */
+    bwi_half_plane bounds[BWI_MAX_HALF_PLANES]; /* of the vector row, column */
     size_t bound_count;
     double squares, widest; /* estimates */
 } bwi_frame;
 
 /* `row_of` is one of the cone's rising functions. False if the frame would be too large or too
  * skewed to sweep. */
-bool bwi_frame_init(bwi_frame *frame, const bwi_problem *problem, bwi_vector row_of);
+bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_vector row_of);
 
 bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row);
 

@@ -5,12 +5,12 @@
 #define BW_PATHS_FRONTIER_H
 
 #include "base/cost.h"
-#include "paths/problem.h"
+#include "board/instance.h"
 
 /* `modulus` is NULL for the exact count, which has at most `bits` bits. The caller admits the
  * cost. */
-bw_status bwi_frontier_count(mpz_t count, const bwi_problem *problem, mpz_srcptr modulus,
+bw_status bwi_frontier_count(mpz_t count, const bwi_board_instance *instance, mpz_srcptr modulus,
                              bw_context *context);
-bwi_cost bwi_frontier_cost(const bwi_problem *problem, mpz_srcptr modulus, double bits);
+bwi_cost bwi_frontier_cost(const bwi_board_instance *instance, mpz_srcptr modulus, double bits);
 
 #endif

@@ -9,7 +9,8 @@
 static double first_precision(bwi_path_task *task, uint64_t wanted)
 {
     const double needed = (double)wanted * M_LN10 / M_LN2;
-    return (task->problem.is_zero ? 0 : fmin(needed, bwi_path_task_bits(task))) + BWI_GUARD_BITS;
+    return (bwi_instance_is_empty(&task->instance) ? 0 : fmin(needed, bwi_path_task_bits(task))) +
+           BWI_GUARD_BITS;
 }
 
 static bwi_route route_at(bwi_path_task *task, double precision, const bw_context *context)
@@ -30,7 +31,7 @@ static bw_status find_ball(arb_t ball, bwi_path_task *task, double precision, bw
     BWI_TRY(bwi_admit(context, route.cost, "certifying the digits"));
     arb_zero(ball);
     if (route.method == BWI_BY_SWEEP) {
-        const bwi_vector end = {task->problem.ends.x_min, task->problem.ends.y_min};
+        const bwi_vector end = bwi_corner(task->instance.end_box);
         return bwi_sweep_count(ball, &task->sweep, end, (bwi_vector){0, 0}, 1, context);
     }
     if (route.method == BWI_NO_PATH)

@@ -6,7 +6,7 @@ enum { MAX_SHARED_LINKS = 1 << 12 };
 
 typedef struct {
     bwi_links *made;
-    const bwi_problem *problem;
+    const bwi_board_instance *instance;
     const bwi_frame *frame;
 } linking;
 
@@ -25,9 +25,9 @@ static bool fits_between(int64_t step, bwi_i128 multiple, int64_t low, int64_t h
 static bool add_link(const linking *job, bwi_move move, bwi_i128 multiple, size_t others)
 {
     const bwi_frame *frame = job->frame;
-    const bw_rectangle board = job->problem->board;
-    if (!fits_between(move.dx, multiple, board.x_min, board.x_max, job->problem->cone->wraps_x) ||
-        !fits_between(move.dy, multiple, board.y_min, board.y_max, job->problem->cone->wraps_y))
+    const bw_rectangle board = job->instance->board;
+    if (!fits_between(move.dx, multiple, board.x_min, board.x_max, job->instance->cone->wraps_x) ||
+        !fits_between(move.dy, multiple, board.y_min, board.y_max, job->instance->cone->wraps_y))
         return false;
     const bwi_vector vector = bwi_move_vector(move);
     const bwi_i128 rows = bwi_dot(frame->row_of, vector);
@@ -58,7 +58,7 @@ static bool add_link(const linking *job, bwi_move move, bwi_i128 multiple, size_
  */
 static bool add_larger_sets(const linking *job, size_t next_slide)
 {
-    const bw_question *question = job->problem->question;
+    const bw_question *question = job->instance->question;
     const size_t set = job->made->count - 1;
     const bwi_vector line = job->made->links[set].move;
     const bwi_i128 length = length_of(line) * job->made->links[set].multiple;
@@ -81,12 +81,12 @@ static bool add_larger_sets(const linking *job, size_t next_slide)
     return true;
 }
 
-bool bwi_links_init(bwi_links *links, const bwi_problem *problem, const bwi_frame *frame)
+bool bwi_links_init(bwi_links *links, const bwi_board_instance *instance, const bwi_frame *frame)
 {
     *links = (bwi_links){.layers = 1};
-    const linking job = {links, problem, frame};
-    for (size_t i = 0; i < problem->question->move_count; i++) {
-        const bwi_move move = problem->question->moves[i];
+    const linking job = {links, instance, frame};
+    for (size_t i = 0; i < instance->question->move_count; i++) {
+        const bwi_move move = instance->question->moves[i];
         if (add_link(&job, move, 1, BWI_NO_LINK) && move.kind == BWI_SLIDE &&
             !add_larger_sets(&job, i + 1))
             return false;
@@ -94,16 +94,16 @@ bool bwi_links_init(bwi_links *links, const bwi_problem *problem, const bwi_fram
     return true;
 }
 
-bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link, const bwi_problem *problem,
-                       bwi_vector landing)
+bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link,
+                       const bwi_board_instance *instance, bwi_vector landing)
 {
     const bwi_i128 length = length_of(link->move) * link->multiple;
     for (const bwi_link *member = link;; member = &links->links[member->others]) {
         const int64_t moves = (int64_t)(length / length_of(member->move));
         for (int64_t back = 1; back < moves; back++) {
             bwi_vector passed;
-            if (!bwi_problem_move(&passed, problem, landing, member->move, -back) ||
-                bwi_problem_blocks(problem, passed.x, passed.y))
+            if (!bwi_instance_step(&passed, instance, landing, member->move, -back) ||
+                bwi_instance_blocks(instance, passed))
                 return false;
         }
         if (member->others == BWI_NO_LINK)

@@ -1,4 +1,4 @@
-/* The moves of a problem as a signed sum over earlier squares of a frame.
+/* The moves of an instance as a signed sum over earlier squares of a frame.
  *
  * A slide adds a running total along its line, which a blocked square resets. Moves along one line
  * can offer a displacement twice, so what any set of them has in common is added or taken away, by
@@ -30,10 +30,10 @@ typedef struct {
 } bwi_links;
 
 /* False if there would be too many. Free `links` with bwi_free in any case. */
-bool bwi_links_init(bwi_links *links, const bwi_problem *problem, const bwi_frame *frame);
+bool bwi_links_init(bwi_links *links, const bwi_board_instance *instance, const bwi_frame *frame);
 
 /* Whether each slide of a link's set passes only free squares on its way to `landing`. */
-bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link, const bwi_problem *problem,
-                       bwi_vector landing);
+bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link,
+                       const bwi_board_instance *instance, bwi_vector landing);
 
 #endif

@@ -22,12 +22,12 @@ typedef struct {
 
 static bw_status pass_on_rows(listing *job, int64_t last_y)
 {
-    const bwi_problem *problem = job->sweep.problem;
+    const bwi_board_instance *instance = job->sweep.instance;
     const bwi_cells cells = job->sweep.cells;
     for (size_t row = 0; job->next_y <= last_y; job->next_y++, row += !job->streams)
         for (size_t i = 0; i < job->width; i++) {
-            const int64_t x = problem->ends.x_min + (int64_t)i;
-            const bool blocked = bwi_problem_blocks(problem, x, job->next_y);
+            const int64_t x = instance->end_box.x_min + (int64_t)i;
+            const bool blocked = bwi_instance_blocks(instance, (bwi_vector){x, job->next_y});
             void *cell = bwi_cell_at(cells, job->held, row * job->width + i);
             if (blocked)
                 mpz_set_ui(job->count, 0);
@@ -43,7 +43,7 @@ static bw_status keep_row(void *data, const bwi_swept_row *row)
 {
     listing *job = data;
     const bwi_frame *frame = &job->sweep.frame;
-    const bw_rectangle listed = job->sweep.problem->ends;
+    const bw_rectangle listed = job->sweep.instance->end_box;
     if (job->streams)
         BWI_TRY(pass_on_rows(job, FLINT_MIN(frame->origin.y + row->index - 1, listed.y_max)));
     const bwi_interval columns = {row->first_column, row->first_column + (bwi_i128)row->width - 1};
@@ -58,24 +58,24 @@ static bw_status keep_row(void *data, const bwi_swept_row *row)
     return BW_OK;
 }
 
-bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_problem *problem,
+bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_board_instance *instance,
                          mpz_srcptr modulus, bw_context *context)
 {
-    const bw_rectangle listed = problem->ends;
+    const bw_rectangle listed = instance->end_box;
     if (bwi_rectangle_is_empty(listed))
         return BW_OK;
     const bwi_cells cells = bwi_cells_modulo(modulus);
-    const double bits = cells.kind == BWI_WORD_CELLS ? 0 : bwi_paths_bits(problem);
-    const bwi_vector row_of = problem->cone->rising[0];
+    const double bits = cells.kind == BWI_WORD_CELLS ? 0 : bwi_paths_bits(instance);
+    const bwi_vector row_of = instance->cone->rising[0];
     listing job = {.streams = row_of.x == 0 && row_of.y == 1,
                    .width = (size_t)(listed.x_max - listed.x_min) + 1,
                    .next_y = listed.y_min,
                    .take = take,
                    .data = data};
     if (job.streams)
-        bwi_sweep_plan_rows(&job.sweep, problem, cells, bits, row_of);
+        bwi_sweep_plan_rows(&job.sweep, instance, cells, bits, row_of);
     else
-        bwi_sweep_plan(&job.sweep, problem, cells, bits, context);
+        bwi_sweep_plan(&job.sweep, instance, cells, bits, context);
     const double squares = bwi_rectangle_area(listed);
     const double held = job.streams ? (double)job.width : squares;
     const bwi_cost cost = {job.sweep.cost.seconds + squares * BWI_SWEEP_RECTANGLE_SECONDS,

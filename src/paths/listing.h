@@ -1,12 +1,11 @@
 #ifndef BW_PATHS_LISTING_H
 #define BW_PATHS_LISTING_H
 
-#include "api/engine.h"
-#include "paths/problem.h"
+#include "board/instance.h"
 
-/* The count at every square of the problem's `ends`, row by row from the lowest y. `modulus` is
+/* The count at every square of the instance's `ends`, row by row from the lowest y. `modulus` is
  * NULL for exact counts. Admits its cost. */
-bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_problem *problem,
+bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_board_instance *instance,
                          mpz_srcptr modulus, bw_context *context);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct {
 static bool ends_share_a_board(const range *job)
 {
     const bw_question *question = job->paths->question;
-    const bwi_cone *cone = &job->paths->cone;
+    const bwi_cone *cone = &question->cone;
     return question->end_rule != BW_END_OFF && job->next.has_end &&
            (question->board_kind != BWI_BOARD_UNSET ||
             (cone->span.x_min == 0 && cone->span.y_min == 0 && !cone->wraps_x && !cone->wraps_y));
@@ -52,8 +52,10 @@ static bw_status count_together(range *job, const bwi_sweep *sweep, uint64_t ter
     void *counts = bwi_cells_new(sweep->cells, terms);
     bw_status status = bwi_sweep_count(counts, sweep, first, stride, terms, context);
     for (uint64_t i = 0; i < terms && status == BW_OK; i++) {
-        if (bwi_problem_rules_out(sweep->problem, (bwi_vector){job->next.end_x, job->next.end_y},
-                                  context))
+        const uint32_t note =
+            bwi_instance_end_note(sweep->instance, (bwi_vector){job->next.end_x, job->next.end_y});
+        context->notes |= note;
+        if (note != 0)
             mpz_set_ui(job->count, 0);
         else
             bwi_cell_get_mpz(sweep->cells, job->count, bwi_cell_at(sweep->cells, counts, i));
@@ -64,8 +66,8 @@ static bw_status count_together(range *job, const bwi_sweep *sweep, uint64_t ter
     return status;
 }
 
-/* Plans the sweep of the next terms as the problem of the last, with all their ends. It has no
- * finite cost if that problem is refused: counting each term then says why, in its turn. */
+/* Plans the sweep of the next terms as the instance of the last, with all their ends. It has no
+ * finite cost if that instance is refused: counting each term then says why, in its turn. */
 static void plan_together(bwi_path_task *last, range *job, uint64_t terms, bw_context *quiet)
 {
     bw_query query;
@@ -77,14 +79,13 @@ static void plan_together(bwi_path_task *last, range *job, uint64_t terms, bw_co
     last->sweep.cost = (bwi_cost){INFINITY, 0};
     if (status != BW_OK)
         return;
-    bwi_problem *problem = &last->problem;
-    problem->ends = bwi_rectangle_intersect(
-        bwi_hull(problem->ends, bwi_square(job->next.end_x, job->next.end_y)), problem->board);
-    if (bwi_rectangle_is_empty(problem->ends))
+    bwi_board_instance *instance = &last->instance;
+    bwi_instance_widen_ends(instance, (bwi_vector){job->next.end_x, job->next.end_y});
+    if (bwi_rectangle_is_empty(instance->end_box))
         return;
     const bwi_cells cells = bwi_cells_modulo(job->modulus);
-    const double bits = bwi_paths_bits(problem);
-    bwi_sweep_plan(&last->sweep, problem, cells, bits, quiet);
+    const double bits = bwi_paths_bits(instance);
+    bwi_sweep_plan(&last->sweep, instance, cells, bits, quiet);
     last->sweep.cost.bytes += (double)terms * bwi_cell_bytes(cells, bits);
 }
 

@@ -25,12 +25,12 @@ bool bwi_suits_frontier(bwi_path_task *task, const bw_context *context)
 {
     mpz_t word;
     bwi_sweep sweep;
-    bwi_sweep_plan(&sweep, &task->problem, (bwi_cells){.kind = BWI_WORD_CELLS}, GMP_NUMB_BITS,
+    bwi_sweep_plan(&sweep, &task->instance, (bwi_cells){.kind = BWI_WORD_CELLS}, GMP_NUMB_BITS,
                    context);
     return sweep.cost.seconds > BWI_PATHS_SEARCH_SECONDS &&
-           bwi_is_better(
-               bwi_frontier_cost(&task->problem, mpz_roinit_n(word, &WORD_PRIME, 1), GMP_NUMB_BITS),
-               sweep.cost, context);
+           bwi_is_better(bwi_frontier_cost(&task->instance, mpz_roinit_n(word, &WORD_PRIME, 1),
+                                           GMP_NUMB_BITS),
+                         sweep.cost, context);
 }
 
 bool bwi_suits_bands(bwi_path_task *task)
@@ -48,11 +48,11 @@ static void consider_tables(bwi_route *best, bwi_path_task *task, bwi_cells cell
     if (!task->may_use_table || is_settled(best, context))
         return;
     const double bits = cells.kind == BWI_WORD_CELLS ? GMP_NUMB_BITS : bwi_path_task_bits(task);
-    bwi_sweep_plan(&task->sweep, &task->problem, cells, bits, context);
+    bwi_sweep_plan(&task->sweep, &task->instance, cells, bits, context);
     const bool is_long =
         fmin(best->cost.seconds, task->sweep.cost.seconds) > BWI_PATHS_SEARCH_SECONDS;
     if (cells.kind != BWI_BALL_CELLS && is_long && bwi_suits_frontier(task, context))
-        consider(best, BWI_BY_FRONTIER, bwi_frontier_cost(&task->problem, cells.modulus, bits),
+        consider(best, BWI_BY_FRONTIER, bwi_frontier_cost(&task->instance, cells.modulus, bits),
                  context);
     else
         consider(best, BWI_BY_SWEEP, task->sweep.cost, context);
@@ -132,7 +132,7 @@ bw_status bwi_route_choose(bwi_route *route, bwi_path_task *task, mpz_srcptr mod
                            bw_context *context)
 {
     *route = (bwi_route){BWI_NO_PATH, {0, 0}};
-    if (task->problem.is_zero)
+    if (bwi_instance_is_empty(&task->instance))
         return BW_OK;
     route->cost.seconds = INFINITY;
     mpz_t prime;
@@ -167,7 +167,7 @@ bwi_route bwi_route_choose_ball(bwi_path_task *task, slong precision, const bw_c
 
 static bw_status follow_sweep(mpz_t count, const bwi_sweep *sweep, bw_context *context)
 {
-    const bwi_vector end = {sweep->problem->ends.x_min, sweep->problem->ends.y_min};
+    const bwi_vector end = bwi_corner(sweep->instance->end_box);
     void *cell = bwi_cells_new(sweep->cells, 1);
     const bw_status status = bwi_sweep_count(cell, sweep, end, (bwi_vector){0, 0}, 1, context);
     bwi_cell_get_mpz(sweep->cells, count, cell);
@@ -184,7 +184,7 @@ bw_status bwi_route_follow(mpz_t count, bwi_route route, bwi_path_task *task, mp
     case BWI_BY_SWEEP:
         return follow_sweep(count, &task->sweep, context);
     case BWI_BY_FRONTIER:
-        return bwi_frontier_count(count, &task->problem, modulus, context);
+        return bwi_frontier_count(count, &task->instance, modulus, context);
     case BWI_BY_BANDS:
         return bwi_bands_count(count, &task->formula, modulus, bwi_path_task_bits(task), context);
     case BWI_BY_INTEGERS:

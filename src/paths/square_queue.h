@@ -2,7 +2,7 @@
 #ifndef BW_PATHS_SQUARE_QUEUE_H
 #define BW_PATHS_SQUARE_QUEUE_H
 
-#include "paths/geometry.h"
+#include "board/geometry.h"
 
 typedef struct bwi_queued_square bwi_queued_square;
 

@@ -5,12 +5,10 @@
 
 bw_status bwi_paths_open(void **state, const bw_question *question, bw_context *context)
 {
-    bwi_cone cone;
-    BWI_TRY(bwi_cone_init(&cone, question, context));
+    (void)context;
     bwi_paths *paths = bwi_new(1, sizeof *paths);
     paths->question = question;
-    paths->cone = cone;
-    bwi_basis_init(&paths->basis, question, &cone);
+    bwi_basis_init(&paths->basis, question);
     *state = paths;
     return BW_OK;
 }

@@ -9,7 +9,6 @@ enum { BWI_KEPT_MODULI = 16 };
 
 typedef struct {
     const bw_question *question;
-    bwi_cone cone;
     bwi_basis basis;
     _Atomic(bwi_modulus *) moduli[BWI_KEPT_MODULI]; /* filled from the front, and never replaced */
 } bwi_paths;

@@ -98,7 +98,7 @@ static bw_status open_row(sweeper *job, size_t slot, int64_t index, bw_context *
     memset(job->inputs.marks, 0, row->width);
     bwi_scanner_mark(&job->blocked, job->inputs.marks, BWI_MARK_BLOCKED, index, columns);
     bwi_scanner_mark(&job->starts, job->inputs.marks, BWI_MARK_START, index, columns);
-    if (job->sweep->problem->below_diagonal)
+    if (job->sweep->instance->below_diagonal)
         bwi_mark_interval(job->inputs.marks, BWI_MARK_BLOCKED,
                           bwi_frame_above_diagonal(&job->sweep->frame, index, columns), columns);
     return BW_OK;
@@ -142,14 +142,14 @@ static bw_status run_rows(sweeper *job, bwi_swept_row_fn take, void *data, bw_co
 bw_status bwi_sweep_run(const bwi_sweep *sweep, bwi_swept_row_fn take, void *data,
                         bw_context *context)
 {
-    const bwi_problem *problem = sweep->problem;
+    const bwi_board_instance *instance = sweep->instance;
     const double rows = (double)(sweep->frame.last_row - sweep->frame.first_row) + 1;
     sweeper job = {.sweep = sweep,
                    .inputs = {.sweep = sweep},
                    .square_seconds = sweep->cost.seconds / (sweep->frame.squares + rows)};
-    (void)bwi_links_init(&job.inputs.links, problem, &sweep->frame);
-    bwi_scanner_init(&job.blocked, &sweep->frame, &problem->blocked);
-    bwi_scanner_init(&job.starts, &sweep->frame, &problem->question->starts);
+    (void)bwi_links_init(&job.inputs.links, instance, &sweep->frame);
+    bwi_scanner_init(&job.blocked, &sweep->frame, &instance->blocked);
+    bwi_scanner_init(&job.starts, &sweep->frame, &instance->starts);
     job.ring_size = (size_t)job.inputs.links.depth + 1;
     job.ring = bwi_new(job.ring_size, sizeof *job.ring);
     job.inputs.feeds = bwi_new(job.inputs.links.count, sizeof *job.inputs.feeds);

@@ -8,7 +8,7 @@
 #include "paths/frame.h"
 
 typedef struct {
-    const bwi_problem *problem;
+    const bwi_board_instance *instance;
     bwi_cells cells;
     double bits; /* of the largest count */
     bwi_frame frame;
@@ -16,11 +16,11 @@ typedef struct {
 } bwi_sweep;
 
 /* Chooses the cheapest frame that is affordable, else the cheapest. */
-void bwi_sweep_plan(bwi_sweep *sweep, const bwi_problem *problem, bwi_cells cells, double bits,
-                    const bw_context *context);
+void bwi_sweep_plan(bwi_sweep *sweep, const bwi_board_instance *instance, bwi_cells cells,
+                    double bits, const bw_context *context);
 /* The same with the rows given. */
-void bwi_sweep_plan_rows(bwi_sweep *sweep, const bwi_problem *problem, bwi_cells cells, double bits,
-                         bwi_vector row_of);
+void bwi_sweep_plan_rows(bwi_sweep *sweep, const bwi_board_instance *instance, bwi_cells cells,
+                         double bits, bwi_vector row_of);
 
 /* A finished row, which may be empty. A blocked start that is free to leave counts 1 in it. */
 typedef struct {
@@ -41,7 +41,7 @@ typedef bw_status (*bwi_swept_row_fn)(void *data, const bwi_swept_row *row);
 bw_status bwi_sweep_run(const bwi_sweep *sweep, bwi_swept_row_fn take, void *data,
                         bw_context *context);
 
-/* Fills an array of zeros with the counts at the free ends first + t stride, within the problem's
+/* Fills an array of zeros with the counts at the free ends first + t stride, within the instance's
  * `ends`. With `leaves`, its one entry counts the paths that leave the board. */
 bw_status bwi_sweep_count(void *counts, const bwi_sweep *sweep, bwi_vector first, bwi_vector stride,
                           size_t terms, bw_context *context);

@@ -41,14 +41,14 @@ static void read_exits_between(const reading *job, const bwi_swept_row *row, bwi
                                bwi_i128 last)
 {
     const bwi_sweep *sweep = job->sweep;
-    const bw_question *question = sweep->problem->question;
+    const bw_question *question = sweep->instance->question;
     for (bwi_i128 column = first; column <= last; column++) {
         const bwi_vector square = bwi_frame_square(&sweep->frame, row->index, (int64_t)column);
         const void *count = bwi_swept_count(sweep, row, (size_t)(column - row->first_column));
         bwi_vector landing;
         for (size_t i = 0; i < question->move_count; i++)
-            if (!bwi_problem_move(&landing, sweep->problem, square,
-                                  bwi_move_vector(question->moves[i]), 1))
+            if (!bwi_instance_step(&landing, sweep->instance, square,
+                                   bwi_move_vector(question->moves[i]), 1))
                 bwi_cell_add(sweep->cells, job->counts, job->counts, count);
     }
 }
@@ -57,8 +57,8 @@ static void read_exits_between(const reading *job, const bwi_swept_row *row, bwi
 static bw_status read_exits(void *data, const bwi_swept_row *row)
 {
     const reading *job = data;
-    const bw_rectangle ends = job->sweep->problem->ends;
-    const bw_rectangle span = job->sweep->problem->cone->span;
+    const bw_rectangle ends = job->sweep->instance->end_box;
+    const bw_rectangle span = job->sweep->instance->cone->span;
     const bw_rectangle inner = {(int64_t)bwi_wide_min((bwi_i128)ends.x_min - span.x_min, INT64_MAX),
                                 ends.x_max - span.x_max, ends.y_min - span.y_min,
                                 ends.y_max - span.y_max};
@@ -77,5 +77,5 @@ bw_status bwi_sweep_count(void *counts, const bwi_sweep *sweep, bwi_vector first
                           size_t terms, bw_context *context)
 {
     reading job = {sweep, counts, first, stride, terms};
-    return bwi_sweep_run(sweep, sweep->problem->leaves ? read_exits : read_ends, &job, context);
+    return bwi_sweep_run(sweep, sweep->instance->leaves ? read_exits : read_ends, &job, context);
 }

@@ -12,7 +12,7 @@ BWI_CELL_INLINE void *source_of(bwi_cells cells, const bwi_row_inputs *job,
     if (!from->is_plain) {
         const bwi_vector landing =
             bwi_frame_square(&job->sweep->frame, row->index, row->first_column + (int64_t)position);
-        if (!bwi_link_is_clear(&job->links, &job->links.links[link], job->sweep->problem, landing))
+        if (!bwi_link_is_clear(&job->links, &job->links.links[link], job->sweep->instance, landing))
             return NULL;
     }
     return bwi_cell_at(cells, from->cells, (size_t)source * row->layers);
@@ -63,7 +63,7 @@ BWI_CELL_INLINE void fill_square(bwi_cells cells, const bwi_row_inputs *job,
     void *count = bwi_cell_at(cells, row->cells, position * row->layers);
     void *total = mark & BWI_MARK_BLOCKED ? NULL : sum_links(cells, job, row, position, sum);
     const bool starts =
-        mark == BWI_MARK_START || (mark & BWI_MARK_START && job->sweep->problem->free_start);
+        mark == BWI_MARK_START || (mark & BWI_MARK_START && job->sweep->instance->free_start);
     if (total == NULL)
         bwi_cell_set_bit(cells, count, starts);
     else if (starts)

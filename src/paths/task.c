@@ -26,11 +26,13 @@ bw_status bwi_path_task_init(bwi_path_task *task, bwi_paths *paths, const bw_que
     task->bits = -1;
     task->modulus = NULL;
     task->owns_modulus = false;
-    BWI_TRY(bwi_problem_init(&task->problem, paths->question, &paths->cone, query, context));
+    const bw_status status = bwi_instance_init(&task->instance, paths->question, query, context);
+    context->notes |= task->instance.notes;
+    BWI_TRY(status);
     BWI_TRY(bwi_paths_check_algorithm(paths, context));
-    if (!task->problem.is_zero && context->algorithm != BW_ALGORITHM_DP &&
+    if (!bwi_instance_is_empty(&task->instance) && context->algorithm != BW_ALGORITHM_DP &&
         paths->basis.obstacle == NULL) {
-        bwi_formula_init(&task->formula, &task->problem, &paths->basis);
+        bwi_formula_init(&task->formula, &task->instance, &paths->basis);
         task->may_use_formula = task->formula.is_in_range;
     }
     return BW_OK;
@@ -44,7 +46,7 @@ void bwi_path_task_clear(bwi_path_task *task)
         bwi_binomial_sum_clear(&task->closed_form);
     if (task->may_use_formula)
         bwi_formula_clear(&task->formula);
-    bwi_problem_clear(&task->problem);
+    bwi_instance_clear(&task->instance);
 }
 
 bool bwi_path_task_has_closed_form(bwi_path_task *task)
@@ -61,7 +63,8 @@ bool bwi_path_task_has_closed_form(bwi_path_task *task)
 bool bwi_path_task_is_zero(bwi_path_task *task)
 {
     if (task->is_cut_off == BWI_NOT_TRIED) {
-        const bool found = task->problem.is_zero || bwi_paths_are_cut_off(&task->problem) ||
+        const bool found = bwi_instance_is_empty(&task->instance) ||
+                           bwi_paths_are_cut_off(&task->instance) ||
                            (bwi_path_task_has_closed_form(task) && task->closed_form.count == 0);
         task->is_cut_off = found ? BWI_FOUND : BWI_NOT_FOUND;
     }
@@ -72,7 +75,7 @@ double bwi_path_task_bits(bwi_path_task *task)
 {
     if (task->bits < 0)
         task->bits = task->may_use_formula ? bwi_formula_bits(&task->formula)
-                                           : bwi_paths_bits(&task->problem);
+                                           : bwi_paths_bits(&task->instance);
     return task->bits;
 }
 

@@ -1,17 +1,17 @@
-/* One query in hand: its problem, and whatever has been worked out about it. */
+/* One query in hand: its instance, and whatever has been worked out about it. */
 #ifndef BW_PATHS_TASK_H
 #define BW_PATHS_TASK_H
 
+#include "paths/inclusion_exclusion.h"
 #include "paths/state.h"
 #include "paths/sweep.h"
-#include "paths/weights.h"
 
 typedef enum { BWI_NOT_TRIED, BWI_FOUND, BWI_NOT_FOUND } bwi_finding;
 
 /* It is never moved. */
 typedef struct {
     bwi_paths *paths;
-    bwi_problem problem;
+    bwi_board_instance instance;
     bool may_use_table, may_use_formula; /* by the question and the context's algorithm */
     bwi_formula formula;                 /* if it may be used */
     bwi_finding has_closed_form, is_cut_off;

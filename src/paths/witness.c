@@ -26,12 +26,12 @@ static bw_status choose(bwi_route *best, bwi_path_task *task, const mpz_t modulu
         *best = (bwi_route){BWI_BY_BANDS, bwi_bands_cost(&task->formula, modulus, bits)};
     }
     if (!used_table || suits_frontier) {
-        bwi_sweep_plan(&task->sweep, &task->problem, bwi_cells_modulo(modulus), bits, context);
+        bwi_sweep_plan(&task->sweep, &task->instance, bwi_cells_modulo(modulus), bits, context);
         consider(best, (bwi_route){BWI_BY_SWEEP, task->sweep.cost}, context);
     }
     if (!used_table || !suits_frontier)
         consider(best,
-                 (bwi_route){BWI_BY_FRONTIER, bwi_frontier_cost(&task->problem, modulus, bits)},
+                 (bwi_route){BWI_BY_FRONTIER, bwi_frontier_cost(&task->instance, modulus, bits)},
                  context);
     return BW_OK;
 }
@@ -40,7 +40,7 @@ bw_status bwi_paths_witness(mpz_t residue, bwi_path_task *task, const mpz_t modu
                             bw_algorithm used, bw_context *context)
 {
     mpz_set_ui(residue, 0);
-    if (task->problem.is_zero)
+    if (bwi_instance_is_empty(&task->instance))
         return BW_OK;
     bwi_route route;
     BWI_TRY(choose(&route, task, modulus, used, context));

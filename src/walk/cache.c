@@ -64,19 +64,19 @@ double bwi_end_cache_budget(const bw_context *context, double bytes)
                                     : fmin(bytes, BWI_CACHE_SHARE * (double)context->max_memory);
 }
 
-static bwi_point end_of(const bw_query *query)
+static bwi_vector end_of(const bw_query *query)
 {
-    return query->has_end ? (bwi_point){query->end_x, query->end_y} : (bwi_point){0, 0};
+    return query->has_end ? (bwi_vector){query->end_x, query->end_y} : (bwi_vector){0, 0};
 }
 
-static size_t slot_of(bwi_point end)
+static size_t slot_of(bwi_vector end)
 {
     return (uint64_t)end.y % SLOT_SIDE * SLOT_SIDE + (uint64_t)end.x % SLOT_SIDE;
 }
 
 bwi_entry *bwi_end_cache_find(bwi_end_cache *cache, const bw_query *query, uint64_t horizon)
 {
-    const bwi_point end = end_of(query);
+    const bwi_vector end = end_of(query);
     pthread_mutex_lock(&cache->lock);
     bwi_entry *entry = cache->slots[slot_of(end)];
     if (entry != NULL && entry->has_end == query->has_end && entry->end.x == end.x &&

@@ -19,7 +19,7 @@ typedef struct {
     bwi_walk_system model;
     uint32_t notes;
     bool has_end;
-    bwi_point end;
+    bwi_vector end;
     /* Each is set once, and then stays until the entry goes. */
     _Atomic(bwi_linear_recurrence *) sequence;
     _Atomic(bwi_kept_residues *) residues[BWI_CACHED_MODULI];

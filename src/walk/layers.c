@@ -65,7 +65,7 @@ bool bwi_layers_look_up(mpz_t count, bwi_layers *layers, const bw_question *ques
     fmpz_t sum;
     fmpz_init(sum);
     bwi_all_ends_add_count(sum, &stack->spread, stack->counts + k * stack->spread.system.states,
-                           (bwi_point){query->end_x, query->end_y});
+                           (bwi_vector){query->end_x, query->end_y});
     fmpz_get_mpz(count, sum);
     fmpz_clear(sum);
     return true;

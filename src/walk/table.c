@@ -49,7 +49,7 @@ static bw_status add_part(table *t, const bwi_board_instance *instance)
     return status;
 }
 
-static bool add_returns(void *data, bwi_point square)
+static bool add_returns(void *data, bwi_vector square)
 {
     table *t = data;
     bw_rectangle start = bwi_square(square.x, square.y);
@@ -81,8 +81,8 @@ static bw_rectangle frame_of(const table *t)
     bw_rectangle frame = BWI_NO_SQUARES;
     for (size_t i = 0; i < t->count; i++)
         for (uint32_t j = 0; j < t->parts[i].spread.count; j++) {
-            const bwi_point square = t->parts[i].spread.squares[j];
-            frame = bwi_rectangle_span(frame, bwi_square(square.x, square.y));
+            const bwi_vector square = t->parts[i].spread.squares[j];
+            frame = bwi_hull(frame, bwi_square(square.x, square.y));
         }
     if (!bwi_rectangle_is_empty(frame))
         return frame;
@@ -90,7 +90,7 @@ static bw_rectangle frame_of(const table *t)
     return bwi_square(start.x_min, start.y_min);
 }
 
-static bw_status give_cell(bwi_cell_fn take, void *data, const table *t, bwi_point square,
+static bw_status give_cell(bwi_cell_fn take, void *data, const table *t, bwi_vector square,
                            mpz_t count)
 {
     fmpz_t sum;
@@ -120,7 +120,7 @@ static bw_status give_cells(bwi_cell_fn take, void *data, const table *t)
     uint64_t given = 0;
     for (int64_t y = frame.y_min; y <= frame.y_max && status == BW_OK; y++)
         for (int64_t x = frame.x_min; x <= frame.x_max && status == BW_OK; x++) {
-            status = give_cell(take, data, t, (bwi_point){x, y}, count);
+            status = give_cell(take, data, t, (bwi_vector){x, y}, count);
             if (status == BW_OK && ++given % BWI_CELLS_PER_PROGRESS == 0)
                 status = bwi_progress(t->context, "listing squares", (double)given / cells);
         }

@@ -68,14 +68,14 @@ static void check_method(trial *run, const char *name, bwi_method method, mpz_sr
 static void check_tables(trial *run, mpz_srcptr modulus)
 {
     bwi_path_task *task = &run->task;
-    const bwi_cone *cone = task->problem.cone;
+    const bwi_cone *cone = task->instance.cone;
     for (size_t i = 0; i < cone->rising_count; i++) {
-        bwi_sweep_plan_rows(&task->sweep, &task->problem, bwi_cells_modulo(modulus),
+        bwi_sweep_plan_rows(&task->sweep, &task->instance, bwi_cells_modulo(modulus),
                             bwi_path_task_bits(task), cone->rising[i]);
         if (task->sweep.cost.seconds < LONGEST_SECONDS)
             check_method(run, "the sweep", BWI_BY_SWEEP, modulus);
     }
-    if (bwi_frontier_cost(&task->problem, modulus, bwi_path_task_bits(task)).seconds <
+    if (bwi_frontier_cost(&task->instance, modulus, bwi_path_task_bits(task)).seconds <
         LONGEST_SECONDS)
         check_method(run, "the frontier", BWI_BY_FRONTIER, modulus);
 }
@@ -158,8 +158,8 @@ void check_every_route(const puzzle *asked, const mpz_t count, const mpz_t modul
     if (puzzle_counter(&counter, asked, BW_FORM_EXACT, NULL) != BW_OK ||
         bwi_path_task_init(&run.task, counter->state, query, test_context) != BW_OK)
         ck_abort_msg("refused (%s): %s", bw_context_message(test_context), puzzle_text(asked));
-    if (!run.task.problem.is_zero) {
-        if (mpz_sgn(count) != 0 && bwi_paths_are_cut_off(&run.task.problem))
+    if (!bwi_instance_is_empty(&run.task.instance)) {
+        if (mpz_sgn(count) != 0 && bwi_paths_are_cut_off(&run.task.instance))
             ck_abort_msg("wrongly cut off: %s", puzzle_text(asked));
         if ((double)mpz_sizeinbase(count, 2) > bwi_path_task_bits(&run.task) + 4)
             ck_abort_msg("longer than predicted: %s", puzzle_text(asked));

@@ -39,7 +39,7 @@ bool judge_print_rightly(mpz_t printed, const judge_count *count, const judge_tr
 /* A modulus whose residues tell what every wrap and wrong reduction prints. */
 void judge_arithmetic_modulus(mpz_t modulus);
 
-bool judge_horse_blocks(bwi_point horse, bwi_point square);
+bool judge_horse_blocks(bwi_vector horse, bwi_vector square);
 
 enum { JUDGE_USUAL_MODULI = 7 };
 

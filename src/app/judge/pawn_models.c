@@ -7,11 +7,11 @@ enum { HORSE_REACH = 2 };
 
 typedef struct {
     int64_t n, m;
-    bwi_point horse;
+    bwi_vector horse;
 } pawn;
 
 /* Changes the question for one of the horse's squares, as a solution with some mistake would. */
-typedef void (*marking_fn)(bw_question *question, const pawn *query, bwi_point square);
+typedef void (*marking_fn)(bw_question *question, const pawn *query, bwi_vector square);
 
 static bool read_pawn(pawn *query, const judge_trial *trial)
 {
@@ -39,7 +39,7 @@ static bw_question *question_without_horse(const bwi_request *request)
     return question;
 }
 
-bool judge_horse_blocks(bwi_point horse, bwi_point square)
+bool judge_horse_blocks(bwi_vector horse, bwi_vector square)
 {
     const int64_t dx = llabs(square.x - horse.x);
     const int64_t dy = llabs(square.y - horse.y);
@@ -59,7 +59,7 @@ static bool count_marked(judge_count *count, const judge_trial *trial, marking_f
     bw_question *question = question_without_horse(trial->request);
     for (int64_t dx = -HORSE_REACH; dx <= HORSE_REACH; dx++)
         for (int64_t dy = -HORSE_REACH; dy <= HORSE_REACH; dy++) {
-            const bwi_point square = {query.horse.x + dx, query.horse.y + dy};
+            const bwi_vector square = {query.horse.x + dx, query.horse.y + dy};
             if (mark != NULL && judge_horse_blocks(query.horse, square))
                 mark(question, &query, square);
         }
@@ -71,7 +71,7 @@ static bool count_marked(judge_count *count, const judge_trial *trial, marking_f
     return counted;
 }
 
-static bool is_horse(const pawn *query, bwi_point square)
+static bool is_horse(const pawn *query, bwi_vector square)
 {
     return square.x == query->horse.x && square.y == query->horse.y;
 }
@@ -82,7 +82,7 @@ bool judge_horse_ignored(judge_count *count, const judge_trial *trial, uint32_t 
     return count_marked(count, trial, NULL);
 }
 
-static void mark_attacks(bw_question *question, const pawn *query, bwi_point square)
+static void mark_attacks(bw_question *question, const pawn *query, bwi_vector square)
 {
     if (!is_horse(query, square))
         bw_question_block(question, alone(square.x, square.y));
@@ -94,7 +94,7 @@ bool judge_horse_square(judge_count *count, const judge_trial *trial, uint32_t v
     return count_marked(count, trial, mark_attacks);
 }
 
-static void mark_swapped(bw_question *question, const pawn *query, bwi_point square)
+static void mark_swapped(bw_question *question, const pawn *query, bwi_vector square)
 {
     (void)query;
     bw_question_block(question, alone(square.y, square.x));
@@ -107,7 +107,7 @@ bool judge_horse_swapped(judge_count *count, const judge_trial *trial, uint32_t 
 }
 
 /* An edge that is 1 again past a blocked square has one more start there. */
-static void mark_and_restart(bw_question *question, const pawn *query, bwi_point square)
+static void mark_and_restart(bw_question *question, const pawn *query, bwi_vector square)
 {
     bw_question_block(question, alone(square.x, square.y));
     bw_question_add_starts(question, alone(0, 0));
@@ -123,7 +123,7 @@ bool judge_edge_not_cut(judge_count *count, const judge_trial *trial, uint32_t v
     return judge_trial_is_plain(trial) && count_marked(count, trial, mark_and_restart);
 }
 
-static void mark_inside(bw_question *question, const pawn *query, bwi_point square)
+static void mark_inside(bw_question *question, const pawn *query, bwi_vector square)
 {
     if (is_horse(query, square) || (square.x < query->n && square.y < query->m))
         bw_question_block(question, alone(square.x, square.y));
@@ -147,7 +147,7 @@ bool judge_start_ignored(judge_count *count, const judge_trial *trial, uint32_t 
     return counted;
 }
 
-static void mark_all_but_end(bw_question *question, const pawn *query, bwi_point square)
+static void mark_all_but_end(bw_question *question, const pawn *query, bwi_vector square)
 {
     if (square.x != query->n || square.y != query->m)
         bw_question_block(question, alone(square.x, square.y));
@@ -165,5 +165,5 @@ bool judge_marker_printed(judge_count *count, const judge_trial *trial, uint32_t
     pawn query;
     judge_count_set_word(count, -1);
     return read_pawn(&query, trial) &&
-           judge_horse_blocks(query.horse, (bwi_point){query.n, query.m});
+           judge_horse_blocks(query.horse, (bwi_vector){query.n, query.m});
 }

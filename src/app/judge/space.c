@@ -150,8 +150,8 @@ bool judge_is_legal(const judge_space *space, judge_query query)
     for (size_t i = 0; i < space->fields; i++)
         if (numbers[i] < space->least[i] || numbers[i] > space->most[i])
             return false;
-    const bwi_point horse = {numbers[BWI_PAWN_HORSE_X], numbers[BWI_PAWN_HORSE_Y]};
-    return space->is_knight || !judge_horse_blocks(horse, (bwi_point){0, 0});
+    const bwi_vector horse = {numbers[BWI_PAWN_HORSE_X], numbers[BWI_PAWN_HORSE_Y]};
+    return space->is_knight || !judge_horse_blocks(horse, (bwi_vector){0, 0});
 }
 
 bool judge_is_smaller(const judge_space *space, judge_query a, judge_query b)

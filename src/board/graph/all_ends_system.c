@@ -60,9 +60,9 @@ void bwi_all_ends_clear(bwi_all_ends_system *spread)
 }
 
 void bwi_all_ends_add_count(fmpz_t sum, const bwi_all_ends_system *spread, const fmpz *vector,
-                            bwi_point square)
+                            bwi_vector square)
 {
-    const bwi_point *squares = spread->squares;
+    const bwi_vector *squares = spread->squares;
     uint32_t low = 0;
     for (uint32_t high = spread->count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;

@@ -12,7 +12,7 @@ typedef struct {
     bwi_system system;
     uint64_t settled; /* the vector is the same for every k from this on; or BWI_UNLIMITED */
     /* The free squares in reach, by rows, each with its state. One may stand twice. */
-    bwi_point *squares;
+    bwi_vector *squares;
     uint32_t *states;
     uint32_t count;
 } bwi_all_ends_system;
@@ -25,6 +25,6 @@ void bwi_all_ends_clear(bwi_all_ends_system *spread);
 
 /* Adds a square's count, read from a vector of the system. */
 void bwi_all_ends_add_count(fmpz_t sum, const bwi_all_ends_system *spread, const fmpz *vector,
-                            bwi_point square);
+                            bwi_vector square);
 
 #endif

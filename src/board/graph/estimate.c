@@ -306,7 +306,7 @@ bw_status bwi_graph_refuse(bw_context *context, double squares, double edges)
                     BWI_MAX_EDGES, ADVICE);
 }
 
-bool bwi_reach_is_inside(bw_rectangle *reach, const bw_question *question, bwi_point square,
+bool bwi_reach_is_inside(bw_rectangle *reach, const bw_question *question, bwi_vector square,
                          uint64_t moves)
 {
     interval reaches[2];

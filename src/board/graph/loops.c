@@ -66,7 +66,7 @@ static bw_status check_growth(collector *c)
 }
 
 /* Whether no edge and no blocked square is in reach. All such starts have the same loops. */
-static bool is_in_open_country(const collector *c, bwi_point square)
+static bool is_in_open_country(const collector *c, bwi_vector square)
 {
     const bw_question *question = c->instance->question;
     const bwi_graph_estimate *estimate = &c->graph->estimate;
@@ -77,7 +77,7 @@ static bool is_in_open_country(const collector *c, bwi_point square)
            bwi_region_area(&question->blocked, reach) == 0;
 }
 
-static bw_status search_loop(collector *c, bwi_point square, uint32_t weight, bool is_open)
+static bw_status search_loop(collector *c, bwi_vector square, uint32_t weight, bool is_open)
 {
     bw_rectangle start = bwi_square(square.x, square.y);
     const bwi_board_instance loop = bwi_instance_loop(c->instance, &start);
@@ -98,7 +98,7 @@ static bw_status search_loop(collector *c, bwi_point square, uint32_t weight, bo
     return status;
 }
 
-static bool add_loop(void *data, bwi_point square)
+static bool add_loop(void *data, bwi_vector square)
 {
     collector *c = data;
     const uint32_t weight = (uint32_t)bwi_symmetry_weight(&c->symmetry, c->instance, square);

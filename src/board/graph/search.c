@@ -28,13 +28,13 @@ void bwi_graph_clear(bwi_graph *graph)
     *graph = (bwi_graph){0};
 }
 
-static bool is_end(const bwi_board_instance *instance, bwi_point square)
+static bool is_end(const bwi_board_instance *instance, bwi_vector square)
 {
     return bwi_region_contains(&instance->ends, square.x, square.y);
 }
 
 /* Whether a walk may finish here, as the search sees it. */
-static bool is_goal(const search *s, bwi_point square, bool is_seed)
+static bool is_goal(const search *s, bwi_vector square, bool is_seed)
 {
     const bwi_graph_estimate *estimate = &s->graph->estimate;
     if (estimate->heading.backward)
@@ -50,14 +50,14 @@ static void grow(search *s)
     bwi_graph *graph = s->graph;
     bwi_system *system = &graph->system;
     graph->squares =
-        bwi_reserve(graph->squares, &s->square_capacity, system->states + 1, sizeof(bwi_point));
+        bwi_reserve(graph->squares, &s->square_capacity, system->states + 1, sizeof(bwi_vector));
     graph->depths = bwi_resize(graph->depths, s->square_capacity, sizeof(uint32_t));
     system->start = bwi_resize(system->start, s->square_capacity, sizeof(uint32_t));
     system->end = bwi_resize(system->end, s->square_capacity, sizeof(uint32_t));
     system->row_first = bwi_resize(system->row_first, s->square_capacity + 1, sizeof(size_t));
 }
 
-static bool add_state(search *s, bwi_point square, uint32_t depth)
+static bool add_state(search *s, bwi_vector square, uint32_t depth)
 {
     bwi_system *system = &s->graph->system;
     if (system->states == s->most_squares)
@@ -73,7 +73,7 @@ static bool add_state(search *s, bwi_point square, uint32_t depth)
 }
 
 /* Under first arrival, coming back to an end is not the same as starting there. */
-static bool add_seed(void *data, bwi_point square)
+static bool add_seed(void *data, bwi_vector square)
 {
     search *s = data;
     if (!add_state(s, square, 0))
@@ -86,7 +86,7 @@ static bool add_seed(void *data, bwi_point square)
     return true;
 }
 
-static bool can_finish(const search *s, bwi_point square, uint64_t moves)
+static bool can_finish(const search *s, bwi_vector square, uint64_t moves)
 {
     const bw_rectangle here = bwi_square(square.x, square.y);
     return s->graph->estimate.heading.backward
@@ -94,7 +94,7 @@ static bool can_finish(const search *s, bwi_point square, uint64_t moves)
                : bwi_reach_bounds_reaches(&s->compass, here, s->instance->end_box, moves);
 }
 
-static bool add_edge(search *s, bwi_point square, uint32_t depth)
+static bool add_edge(search *s, bwi_vector square, uint32_t depth)
 {
     bwi_graph *graph = s->graph;
     const uint64_t horizon = graph->estimate.horizon;
@@ -118,7 +118,7 @@ static bool add_edge(search *s, bwi_point square, uint32_t depth)
 /* Whether a walk that the search has brought here may go on. */
 static bool goes_on(const search *s, uint32_t state)
 {
-    const bwi_point square = s->graph->squares[state];
+    const bwi_vector square = s->graph->squares[state];
     return state < s->seeds ||
            !((s->instance->first_arrival && is_end(s->instance, square)) ||
              (s->mover.onto_blocked && bwi_move_generator_is_blocked(&s->mover, square)));
@@ -269,7 +269,7 @@ void bwi_graph_trim(bwi_graph *graph)
         image[i] = BWI_NO_STATE;
     }
     bwi_sort_by_rows(kept, count, graph->squares, graph->estimate.window);
-    bwi_graph trimmed = {.squares = bwi_new(count, sizeof(bwi_point)),
+    bwi_graph trimmed = {.squares = bwi_new(count, sizeof(bwi_vector)),
                          .estimate = graph->estimate,
                          .is_cut = graph->is_cut};
     for (uint32_t j = 0; j < count; j++) {

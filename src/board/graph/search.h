@@ -9,8 +9,8 @@
  * seeds, which are its ends. It counts the walks, but for the last move of one that leaves. */
 typedef struct {
     bwi_system system;
-    bwi_point *squares; /* an end that a first arrival starts from has two states */
-    uint32_t *depths;   /* moves from the nearest seed; they never fall */
+    bwi_vector *squares; /* an end that a first arrival starts from has two states */
+    uint32_t *depths;    /* moves from the nearest seed; they never fall */
     bwi_graph_estimate estimate;
     bool is_cut; /* it holds only up to the horizon */
 } bwi_graph;

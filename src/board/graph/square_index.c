@@ -21,15 +21,15 @@ void bwi_square_index_clear(bwi_square_index *atlas)
     bwi_free(atlas->slots);
 }
 
-static size_t hash(bwi_point square)
+static size_t hash(bwi_vector square)
 {
     uint64_t mixed = (uint64_t)square.x * UINT64_C(0x9e3779b97f4a7c15);
     mixed = (mixed ^ mixed >> 32 ^ (uint64_t)square.y) * UINT64_C(0xbf58476d1ce4e5b9);
     return (mixed ^ mixed >> 32) * UINT64_C(0x94d049bb133111eb) >> 32;
 }
 
-uint32_t *bwi_square_index_probe(const bwi_square_index *atlas, const bwi_point *list,
-                                 bwi_point square)
+uint32_t *bwi_square_index_probe(const bwi_square_index *atlas, const bwi_vector *list,
+                                 bwi_vector square)
 {
     for (size_t i = hash(square);; i++) {
         uint32_t *slot = &atlas->slots[i & atlas->mask];
@@ -38,7 +38,7 @@ uint32_t *bwi_square_index_probe(const bwi_square_index *atlas, const bwi_point 
     }
 }
 
-void bwi_square_index_reserve(bwi_square_index *atlas, const bwi_point *list, size_t count)
+void bwi_square_index_reserve(bwi_square_index *atlas, const bwi_vector *list, size_t count)
 {
     if (atlas->width > 0 || 2 * count <= atlas->mask)
         return;
@@ -52,13 +52,13 @@ void bwi_square_index_reserve(bwi_square_index *atlas, const bwi_point *list, si
     bwi_free(old.slots);
 }
 
-static size_t digit_of(bwi_point square, bool is_y, int64_t least, uint32_t shift)
+static size_t digit_of(bwi_vector square, bool is_y, int64_t least, uint32_t shift)
 {
     return ((uint64_t)(is_y ? square.y : square.x) - (uint64_t)least) >> shift & (DIGITS - 1);
 }
 
 /* A radix sort, with as many passes as the window's sides have digits. */
-void bwi_sort_by_rows(uint32_t *places, size_t count, const bwi_point *list, bw_rectangle window)
+void bwi_sort_by_rows(uint32_t *places, size_t count, const bwi_vector *list, bw_rectangle window)
 {
     uint32_t *sorted = bwi_new(count, sizeof *sorted);
     for (int is_y = 0; is_y < 2; is_y++) {

@@ -17,14 +17,14 @@ void bwi_square_index_init(bwi_square_index *atlas, bw_rectangle window, double 
 void bwi_square_index_clear(bwi_square_index *atlas);
 
 /* Makes room for a list of `count` squares. Slots found earlier are then stale. */
-void bwi_square_index_reserve(bwi_square_index *atlas, const bwi_point *list, size_t count);
+void bwi_square_index_reserve(bwi_square_index *atlas, const bwi_vector *list, size_t count);
 
-uint32_t *bwi_square_index_probe(const bwi_square_index *atlas, const bwi_point *list,
-                                 bwi_point square);
+uint32_t *bwi_square_index_probe(const bwi_square_index *atlas, const bwi_vector *list,
+                                 bwi_vector square);
 
 /* For a square inside the window. */
-static inline uint32_t *bwi_square_index_slot(const bwi_square_index *atlas, const bwi_point *list,
-                                              bwi_point square)
+static inline uint32_t *bwi_square_index_slot(const bwi_square_index *atlas, const bwi_vector *list,
+                                              bwi_vector square)
 {
     if (atlas->width == 0)
         return bwi_square_index_probe(atlas, list, square);
@@ -33,6 +33,6 @@ static inline uint32_t *bwi_square_index_slot(const bwi_square_index *atlas, con
 }
 
 /* Sorts places in a list of squares from `window` by row, then column. */
-void bwi_sort_by_rows(uint32_t *places, size_t count, const bwi_point *list, bw_rectangle window);
+void bwi_sort_by_rows(uint32_t *places, size_t count, const bwi_vector *list, bw_rectangle window);
 
 #endif

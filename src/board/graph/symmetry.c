@@ -6,23 +6,23 @@
 enum { MIRROR_X = 1, MIRROR_Y = 2, SWAP = 4, TURNS = 8 };
 
 /* A mirror takes c to corner - c. */
-static bwi_point turned(uint32_t turn, bwi_point corner, int64_t x, int64_t y)
+static bwi_vector turned(uint32_t turn, bwi_vector corner, int64_t x, int64_t y)
 {
-    const bwi_point mirrored = {turn & MIRROR_X ? corner.x - x : x,
-                                turn & MIRROR_Y ? corner.y - y : y};
-    return turn & SWAP ? (bwi_point){mirrored.y, mirrored.x} : mirrored;
+    const bwi_vector mirrored = {turn & MIRROR_X ? corner.x - x : x,
+                                 turn & MIRROR_Y ? corner.y - y : y};
+    return turn & SWAP ? (bwi_vector){mirrored.y, mirrored.x} : mirrored;
 }
 
-static bwi_point far_corner(const bw_question *question)
+static bwi_vector far_corner(const bw_question *question)
 {
-    return (bwi_point){question->board.x_max, question->board.y_max};
+    return (bwi_vector){question->board.x_max, question->board.y_max};
 }
 
 static bool keeps_moves(const bw_question *question, uint32_t turn)
 {
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_move move = question->moves[i];
-        const bwi_point offset = turned(turn, (bwi_point){0, 0}, move.dx, move.dy);
+        const bwi_vector offset = turned(turn, (bwi_vector){0, 0}, move.dx, move.dy);
         const bwi_move image = {offset.x, offset.y, move.kind};
         if (!bsearch(&image, question->moves, question->move_count, sizeof image,
                      bwi_compare_moves))
@@ -59,9 +59,9 @@ static bool keeps_region(const bw_question *question, const bwi_region *region, 
 {
     for (size_t i = 0; i < region->count; i++) {
         const bw_rectangle r = region->rectangles[i];
-        const bwi_point a = turned(turn, far_corner(question), r.x_min, r.y_min);
-        const bwi_point b = turned(turn, far_corner(question), r.x_max, r.y_max);
-        if (!covers(region, bwi_rectangle_span(bwi_square(a.x, a.y), bwi_square(b.x, b.y))))
+        const bwi_vector a = turned(turn, far_corner(question), r.x_min, r.y_min);
+        const bwi_vector b = turned(turn, far_corner(question), r.x_max, r.y_max);
+        if (!covers(region, bwi_hull(bwi_square(a.x, a.y), bwi_square(b.x, b.y))))
             return false;
     }
     return true;
@@ -105,7 +105,7 @@ bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance)
 
 static double shift_count(const bwi_symmetry *symmetry, const bwi_board_instance *instance)
 {
-    const bwi_point corner = far_corner(instance->question);
+    const bwi_vector corner = far_corner(instance->question);
     return (symmetry->shift_x ? (double)corner.x + 1 : 1) *
            (symmetry->shift_y ? (double)corner.y + 1 : 1);
 }
@@ -124,13 +124,13 @@ bw_rectangle bwi_symmetry_window(const bwi_symmetry *symmetry, const bwi_board_i
 }
 
 double bwi_symmetry_weight(const bwi_symmetry *symmetry, const bwi_board_instance *instance,
-                           bwi_point square)
+                           bwi_vector square)
 {
     int fixing = 1;
     for (uint32_t turn = 1; turn < TURNS; turn++) {
         if ((symmetry->turns >> turn & 1) == 0)
             continue;
-        bwi_point image = turned(turn, far_corner(instance->question), square.x, square.y);
+        bwi_vector image = turned(turn, far_corner(instance->question), square.x, square.y);
         image.x = symmetry->shift_x ? 0 : image.x;
         image.y = symmetry->shift_y ? 0 : image.y;
         if (image.y < square.y || (image.y == square.y && image.x < square.x))

@@ -22,6 +22,6 @@ bw_rectangle bwi_symmetry_window(const bwi_symmetry *symmetry, const bwi_board_i
 
 /* For a square of that rectangle: the size of its orbit if it is the first, and else 0. */
 double bwi_symmetry_weight(const bwi_symmetry *symmetry, const bwi_board_instance *instance,
-                           bwi_point square);
+                           bwi_vector square);
 
 #endif

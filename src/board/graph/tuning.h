@@ -16,8 +16,6 @@
 #define BWI_PROBE_FROM_SQUARES 0x1p18
 #define BWI_TRIAL_SQUARES 0x1p17
 #define BWI_TRIAL_EDGES_PER_SQUARE 32.0
-/* With at most this many blocked rectangles, the free squares' extent is worked out. */
-enum { BWI_FEW_BLOCKS = 256 };
 /* Squares are found through an array if their window has at most this many for each. */
 #define BWI_DENSE_WINDOW_RATIO 8.0
 

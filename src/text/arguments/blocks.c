@@ -69,7 +69,7 @@ typedef struct {
     uint64_t count;
     bwi_place first_place;
     bool may_have_size_line;
-    bwi_point first, largest; /* the largest are among the others */
+    bwi_vector first, largest; /* the largest are among the others */
 } block_list;
 
 static bool has_one_end(const bwi_request *request)
@@ -101,7 +101,7 @@ static bool is_side(int64_t side, const bwi_request *request, const block_list *
 static bw_status check_first_line(const bwi_request *request, const block_list *list,
                                   bw_context *context)
 {
-    const bwi_point first = list->first;
+    const bwi_vector first = list->first;
     const int64_t others = (int64_t)list->count - 1;
     const bool x_is_side = is_side(first.x, request, list);
     const bool y_is_side = is_side(first.y, request, list);
@@ -127,7 +127,7 @@ static bw_status add_row(block_list *list, bwi_request *request, const bwi_reade
                            "the list passes the limit of %d lines; use --map, or rectangles",
                            BWI_MAX_LISTED_BLOCKS);
     if (list->count++ == 0) {
-        list->first = (bwi_point){x->word, y->word};
+        list->first = (bwi_vector){x->word, y->word};
         list->first_place.line = row->line;
         list->may_have_size_line = !request->input.is_strict && bwi_reader_starts_bare(reader) &&
                                    x->kind == BWI_VALUE_WORD && y->kind == BWI_VALUE_WORD;

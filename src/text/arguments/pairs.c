@@ -18,13 +18,13 @@ static bw_status read_extent(bwi_value *extent, bwi_span text, bwi_pair_kind kin
     return bwi_parse_side(extent, text, context);
 }
 
-static bool read_chess_name(bwi_point *square, bwi_span text)
+static bool read_chess_name(bwi_vector *square, bwi_span text)
 {
     int64_t rank = 0;
     if (text.start == text.end || !bwi_is_letter(*text.start) ||
         !bwi_parse_word(&rank, (bwi_span){text.start + 1, text.end}) || rank < 1)
         return false;
-    *square = (bwi_point){bwi_lower(*text.start) - 'a', rank - 1};
+    *square = (bwi_vector){bwi_lower(*text.start) - 'a', rank - 1};
     return true;
 }
 
@@ -37,7 +37,7 @@ static interval between(int64_t a, int64_t b)
 static bool read_chess_names(bw_rectangle *squares, bwi_span text, bwi_pair_kind kind)
 {
     const char *dots = kind == BWI_PAIR_RECTANGLE ? bwi_span_find(text, "..") : text.end;
-    bwi_point first, last;
+    bwi_vector first, last;
     if (kind == BWI_PAIR_STEP || !read_chess_name(&first, (bwi_span){text.start, dots}) ||
         !read_chess_name(&last, dots == text.end ? text : (bwi_span){dots + 2, text.end}))
         return false;

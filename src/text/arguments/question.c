@@ -44,8 +44,8 @@ static void add_block(bwi_request *request, bw_rectangle squares)
 static void add_horse(bwi_request *request, bw_rectangle square)
 {
     bw_question_add_horse(request->question, square.x_min, square.y_min);
-    request->horses = bwi_resize(request->horses, request->horse_count + 1, sizeof(bwi_point));
-    request->horses[request->horse_count++] = (bwi_point){square.x_min, square.y_min};
+    request->horses = bwi_resize(request->horses, request->horse_count + 1, sizeof(bwi_vector));
+    request->horses[request->horse_count++] = (bwi_vector){square.x_min, square.y_min};
 }
 
 static void add_starts(bwi_request *request, bw_rectangle squares)

@@ -2,6 +2,7 @@
 #ifndef BW_TEXT_ARGUMENTS_REQUEST_H
 #define BW_TEXT_ARGUMENTS_REQUEST_H
 
+#include "board/geometry.h"
 #include "text/input/source.h"
 #include "text/options.h"
 #include "text/row.h"
@@ -10,10 +11,6 @@ typedef struct {
     bwi_option option;
     const char *value; /* as given; NULL if it takes nothing */
 } bwi_argument;
-
-typedef struct {
-    int64_t x, y;
-} bwi_point;
 
 typedef enum { BWI_LAYOUT_FLAT, BWI_LAYOUT_ICPC } bwi_data_layout;
 
@@ -47,7 +44,7 @@ typedef struct {
     /* For pictures and judges. The sides are 0 for an unbounded board, and for paths that have no
      * board of their own. Horses are those of --horse, counting from 0. */
     int64_t width, height;
-    bwi_point *horses;
+    bwi_vector *horses;
     size_t horse_count;
 
     bwi_format format;  /* one that the command has; text by default */

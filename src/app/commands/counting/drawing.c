@@ -20,7 +20,7 @@ void cli_drawing_init(cli_drawing *drawing, const cli_run *run, const bwi_row *r
     const bwi_value *y = &row->values[BWI_PAWN_HORSE_Y];
     const int64_t origin = request->fields.origin;
     if (request->problem == BWI_COMMAND_PAWN && is_in_sight(x) && is_in_sight(y))
-        drawing->horses[count++] = (bwi_point){x->word - origin, y->word - origin};
+        drawing->horses[count++] = (bwi_vector){x->word - origin, y->word - origin};
     drawing->style = (picture_style){.title = run->command_line,
                                      .form = request->form,
                                      .parameter = bwi_request_parameter(request),

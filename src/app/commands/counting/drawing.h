@@ -7,7 +7,7 @@
 /* How a row of the request is to be pictured. */
 typedef struct {
     picture_style style;
-    bwi_point *horses;
+    bwi_vector *horses;
 } cli_drawing;
 
 void cli_drawing_init(cli_drawing *drawing, const cli_run *run, const bwi_row *row);

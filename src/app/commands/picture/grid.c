@@ -94,7 +94,7 @@ static bool take_cell(void *data, int64_t x, int64_t y, bool blocked, const bw_a
 }
 
 /* The differences wrap for a horse far away; a square that is not blocked is never marked. */
-static void mark_square(picture_grid *grid, bwi_point horse, int dx, int dy, picture_mark mark)
+static void mark_square(picture_grid *grid, bwi_vector horse, int dx, int dy, picture_mark mark)
 {
     const uint64_t column = (uint64_t)horse.x + (uint64_t)dx - (uint64_t)grid->first_x;
     const uint64_t row = (uint64_t)horse.y + (uint64_t)dy - (uint64_t)grid->first_y;

@@ -14,8 +14,8 @@ typedef struct {
     bw_form form;
     mpz_srcptr parameter; /* the form's, or NULL */
     bool one_based, row_column;
-    bool terminal;           /* the text goes to one: abbreviate, and colour unless NO_COLOR */
-    const bwi_point *horses; /* in the library's coordinates, the query's own horse too */
+    bool terminal;            /* the text goes to one: abbreviate, and colour unless NO_COLOR */
+    const bwi_vector *horses; /* in the library's coordinates, the query's own horse too */
     size_t horse_count;
 } picture_style;
 

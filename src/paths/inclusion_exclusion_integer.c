@@ -1,4 +1,4 @@
-#include "paths/weights.h"
+#include "paths/inclusion_exclusion.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@
 enum { TERMS_PER_REPORT = 1 << 10 };
 
 typedef struct {
-    bwi_weights base;
+    bwi_inclusion_exclusion base;
     mpz_srcptr modulus;
     const bwi_p_free_factorials *units; /* NULL if binomials are written out */
     uint32_t product_threads;
@@ -34,7 +34,7 @@ static void series_clear(series *made)
 }
 
 /* Binary splitting of the first `terms` terms. */
-static void split(series *made, integer_weights *weights, bwi_run run, uint64_t terms,
+static void split(series *made, integer_weights *weights, bwi_trinomial_run run, uint64_t terms,
                   uint32_t worker)
 {
     const bwi_basis *basis = weights->base.formula->basis;
@@ -43,14 +43,15 @@ static void split(series *made, integer_weights *weights, bwi_run run, uint64_t 
         (terms >= TERMS_PER_REPORT && !bwi_watch_goes_on(&weights->base.watch, worker))) {
         mpz_set_ui(made->denominator, 1);
         if (run.terms > 1)
-            bwi_run_ratio(made->numerator, made->denominator, basis, run);
+            bwi_trinomial_run_ratio(made->numerator, made->denominator, basis, run);
         mpz_set(made->sum, made->denominator);
         return;
     }
     series later;
     series_init(&later);
     split(made, weights, run, terms / 2, worker);
-    split(&later, weights, bwi_run_from(basis, run, terms / 2), terms - terms / 2, worker);
+    split(&later, weights, bwi_trinomial_run_from(basis, run, terms / 2), terms - terms / 2,
+          worker);
     bwi_mul(made->sum, made->sum, later.denominator, threads);
     bwi_mul(later.sum, later.sum, made->numerator, threads);
     mpz_add(made->sum, made->sum, later.sum);
@@ -60,7 +61,8 @@ static void split(series *made, integer_weights *weights, bwi_run run, uint64_t 
     series_clear(&later);
 }
 
-static void sum_run_exactly(mpz_t sum, integer_weights *weights, bwi_run run, uint32_t worker)
+static void sum_run_exactly(mpz_t sum, integer_weights *weights, bwi_trinomial_run run,
+                            uint32_t worker)
 {
     bwi_binomial(sum, run.i, run.j);
     if (run.k == 0 && run.terms == 1)
@@ -77,12 +79,13 @@ static void sum_run_exactly(mpz_t sum, integer_weights *weights, bwi_run run, ui
     series_clear(&whole);
 }
 
-static void sum_run_by_units(mpz_t sum, integer_weights *weights, bwi_run run, uint32_t worker)
+static void sum_run_by_units(mpz_t sum, integer_weights *weights, bwi_trinomial_run run,
+                             uint32_t worker)
 {
     mpz_t term;
     mpz_init(term);
     mpz_set_ui(sum, 0);
-    for (; run.terms > 0; run = bwi_run_from(weights->base.formula->basis, run, 1)) {
+    for (; run.terms > 0; run = bwi_trinomial_run_from(weights->base.formula->basis, run, 1)) {
         bwi_factorials_multinomial(term, weights->units, run.i, run.j, run.k);
         mpz_add(sum, sum, term);
         if (run.terms > 1 && !bwi_watch_goes_on(&weights->base.watch, worker))
@@ -91,14 +94,15 @@ static void sum_run_by_units(mpz_t sum, integer_weights *weights, bwi_run run, u
     mpz_clear(term);
 }
 
-static void subtract(bwi_weights *base, size_t target, size_t first, size_t end, uint32_t worker)
+static void subtract(bwi_inclusion_exclusion *base, size_t target, size_t first, size_t end,
+                     uint32_t worker)
 {
     integer_weights *weights = (integer_weights *)base;
     mpz_ptr weight = weights->values[target];
     mpz_t paths;
     mpz_init(paths);
     for (size_t source = first; source < end; source++) {
-        bwi_run runs[2];
+        bwi_trinomial_run runs[2];
         const size_t count = mpz_sgn(weights->values[source]) == 0
                                  ? 0
                                  : bwi_formula_runs(runs, base->formula, source, target);
@@ -126,7 +130,7 @@ static bw_status evaluate(mpz_t count, integer_weights *weights, bw_context *con
     weights->values = bwi_new(formula->node_count, sizeof(mpz_t));
     for (size_t i = 0; i < formula->node_count; i++)
         mpz_init_set_ui(weights->values[i], i < formula->start_count);
-    const bw_status status = bwi_formula_weigh(&weights->base, context);
+    const bw_status status = bwi_inclusion_exclusion_solve(&weights->base, context);
     mpz_neg(count, weights->values[formula->node_count - 1]);
     if (weights->modulus != NULL)
         mpz_mod(count, count, weights->modulus);
@@ -139,8 +143,8 @@ static bw_status evaluate(mpz_t count, integer_weights *weights, bw_context *con
 double bwi_formula_bits(const bwi_formula *formula)
 {
     if (!formula->is_in_range || bwi_basis_has_third(formula->basis))
-        return bwi_paths_bits(formula->problem);
-    const double starts = bwi_rectangle_area(formula->problem->starts);
+        return bwi_paths_bits(formula->instance);
+    const double starts = bwi_rectangle_area(formula->instance->start_box);
     return bwi_binomial_bits((double)formula->extent.x, (double)formula->extent.y) +
            (starts > 1 ? log2(starts) : 0);
 }
@@ -150,7 +154,7 @@ static double series_bits(const bwi_formula *formula)
 {
     if (!bwi_basis_has_third(formula->basis))
         return 0;
-    return formula->run_terms * bwi_run_ratio_factors(formula->basis) / 2 *
+    return formula->run_terms * bwi_trinomial_run_ratio_factors(formula->basis) / 2 *
            log2((double)bwi_formula_steps(formula) + 2);
 }
 

@@ -1,4 +1,4 @@
-#include "paths/weights.h"
+#include "paths/inclusion_exclusion.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@
 enum { LOGARITHM_BITS = 70, WRITTEN_FACTORS = 40, TERMS_PER_REPORT = 1 << 12 };
 
 typedef struct {
-    bwi_weights base;
+    bwi_inclusion_exclusion base;
     slong precision;
     arb_ptr values;
 } ball_weights;
@@ -52,8 +52,8 @@ static void mul_binomial(arb_t product, uint64_t i, uint64_t j, slong precision)
     arb_clear(term);
 }
 
-static void subtract_run(arb_t weight, ball_weights *weights, const arb_t source, bwi_run run,
-                         uint32_t worker)
+static void subtract_run(arb_t weight, ball_weights *weights, const arb_t source,
+                         bwi_trinomial_run run, uint32_t worker)
 {
     const bwi_basis *basis = weights->base.formula->basis;
     const slong precision = weights->precision;
@@ -68,8 +68,8 @@ static void subtract_run(arb_t weight, ball_weights *weights, const arb_t source
     mul_binomial(term, run.i, run.j, precision);
     mul_binomial(term, run.i + run.j, run.k, precision);
     arb_sub(weight, weight, term, precision);
-    for (; run.terms > 1; run = bwi_run_from(basis, run, 1)) {
-        bwi_run_ratio(numerator, denominator, basis, run);
+    for (; run.terms > 1; run = bwi_trinomial_run_from(basis, run, 1)) {
+        bwi_trinomial_run_ratio(numerator, denominator, basis, run);
         set_mpz(factor, numerator);
         arb_mul(term, term, factor, precision);
         set_mpz(factor, denominator);
@@ -83,11 +83,12 @@ static void subtract_run(arb_t weight, ball_weights *weights, const arb_t source
     mpz_clears(numerator, denominator, NULL);
 }
 
-static void subtract(bwi_weights *base, size_t target, size_t first, size_t end, uint32_t worker)
+static void subtract(bwi_inclusion_exclusion *base, size_t target, size_t first, size_t end,
+                     uint32_t worker)
 {
     ball_weights *weights = (ball_weights *)base;
     for (size_t source = first; source < end; source++) {
-        bwi_run runs[2];
+        bwi_trinomial_run runs[2];
         const size_t count = bwi_formula_runs(runs, base->formula, source, target);
         for (size_t i = 0; i < count; i++)
             subtract_run(weights->values + target, weights, weights->values + source, runs[i],
@@ -103,7 +104,7 @@ static double pair_seconds(const bwi_formula *formula, slong precision)
     if (!bwi_basis_has_third(formula->basis))
         return binomial * formula->run_terms;
     return binomial + formula->run_terms * BWI_BALL_RATIO_SECONDS * (1 + length / 4) *
-                          bwi_run_ratio_factors(formula->basis) / 4;
+                          bwi_trinomial_run_ratio_factors(formula->basis) / 4;
 }
 
 bw_status bwi_formula_ball(arb_t count, const bwi_formula *formula, slong precision,
@@ -116,7 +117,7 @@ bw_status bwi_formula_ball(arb_t count, const bwi_formula *formula, slong precis
                             .values = _arb_vec_init((slong)formula->node_count)};
     for (size_t i = 0; i < formula->start_count; i++)
         arb_one(weights.values + i);
-    const bw_status status = bwi_formula_weigh(&weights.base, context);
+    const bw_status status = bwi_inclusion_exclusion_solve(&weights.base, context);
     arb_neg(count, weights.values + formula->node_count - 1);
     _arb_vec_clear(weights.values, (slong)formula->node_count);
     return status;

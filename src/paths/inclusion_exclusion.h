@@ -1,6 +1,6 @@
 /* The formula in each arithmetic. Its nodes must be placed, and the caller admits the cost. */
-#ifndef BW_PATHS_WEIGHTS_H
-#define BW_PATHS_WEIGHTS_H
+#ifndef BW_PATHS_INCLUSION_EXCLUSION_H
+#define BW_PATHS_INCLUSION_EXCLUSION_H
 
 #include "arith/binomial/sum.h"
 #include "arith/binomial/word_table.h"

@@ -1,4 +1,4 @@
-#include "paths/weights.h"
+#include "paths/inclusion_exclusion.h"
 
 #include <math.h>
 
@@ -7,7 +7,7 @@
 enum { GATHERED = 64, TERMS_PER_REPORT = 1 << 18 };
 
 typedef struct {
-    bwi_weights base;
+    bwi_inclusion_exclusion base;
     const bwi_word_table *table;
     const bwi_prime_power *q;
     uint64_t *values;
@@ -15,7 +15,7 @@ typedef struct {
 
 /* For two steps and binomials below p. Look-ups in a large table miss the cache, so a batch of them
  * is asked for before any is used. */
-static void subtract_plain(bwi_weights *base, size_t target, size_t first, size_t end,
+static void subtract_plain(bwi_inclusion_exclusion *base, size_t target, size_t first, size_t end,
                            uint32_t worker)
 {
     (void)worker;
@@ -49,11 +49,11 @@ static void subtract_plain(bwi_weights *base, size_t target, size_t first, size_
     weights->values[target] = weight;
 }
 
-static uint64_t sum_run(word_weights *weights, bwi_run run, uint32_t worker)
+static uint64_t sum_run(word_weights *weights, bwi_trinomial_run run, uint32_t worker)
 {
     const bwi_prime_power *q = weights->q;
     uint64_t sum = 0;
-    for (; run.terms > 0; run = bwi_run_from(weights->base.formula->basis, run, 1)) {
+    for (; run.terms > 0; run = bwi_trinomial_run_from(weights->base.formula->basis, run, 1)) {
         uint64_t term = bwi_word_binomial(weights->table, q, run.i, run.j);
         if (run.k > 0 && term != 0)
             term = bwi_word_mul(term, bwi_word_binomial(weights->table, q, run.i + run.j, run.k),
@@ -65,14 +65,14 @@ static uint64_t sum_run(word_weights *weights, bwi_run run, uint32_t worker)
     return run.sign > 0 ? sum : nmod_neg(sum, q->word.mod);
 }
 
-static void subtract_runs(bwi_weights *base, size_t target, size_t first, size_t end,
+static void subtract_runs(bwi_inclusion_exclusion *base, size_t target, size_t first, size_t end,
                           uint32_t worker)
 {
     word_weights *weights = (word_weights *)base;
     const bwi_word_modulus *modulus = &weights->q->word;
     uint64_t weight = weights->values[target];
     for (size_t source = first; source < end; source++) {
-        bwi_run runs[2];
+        bwi_trinomial_run runs[2];
         const size_t count = weights->values[source] == 0
                                  ? 0
                                  : bwi_formula_runs(runs, base->formula, source, target);
@@ -137,7 +137,7 @@ bw_status bwi_formula_word(uint64_t *residue, const bwi_formula *formula,
         .values = count <= BWI_LENGTH(few) ? few : bwi_new(count, sizeof *few)};
     for (size_t i = 0; i < count; i++)
         weights.values[i] = i < formula->start_count;
-    const bw_status status = bwi_formula_weigh(&weights.base, context);
+    const bw_status status = bwi_inclusion_exclusion_solve(&weights.base, context);
     *residue = nmod_neg(weights.values[count - 1], q->word.mod);
     if (weights.values != few)
         bwi_free(weights.values);

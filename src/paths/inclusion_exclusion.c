@@ -1,6 +1,6 @@
 /* The nodes are weighed in blocks. What earlier blocks take from each node is work for any thread,
  * which leaves only the pairs within a block to be done in order. */
-#include "paths/formula.h"
+#include "paths/inclusion_exclusion.h"
 
 #include <math.h>
 
@@ -13,20 +13,21 @@
 enum { SHORTEST_BLOCK = 4, LONGEST_BLOCK = 256 };
 
 typedef struct {
-    bwi_weights *weights;
+    bwi_inclusion_exclusion *weights;
     size_t first; /* of the block */
     size_t pairs_per_report;
 } weighing;
 
 /* A path that touches the first blocked diagonal is one with all its later steps u and v exchanged.
  * If that diagonal is h steps v away, that makes h more of u and h fewer of v. */
-size_t bwi_formula_runs(bwi_run runs[2], const bwi_formula *formula, size_t source, size_t target)
+size_t bwi_formula_runs(bwi_trinomial_run runs[2], const bwi_formula *formula, size_t source,
+                        size_t target)
 {
     const bwi_basis *basis = formula->basis;
     const bwi_vector from = formula->nodes[source].square;
     const int64_t a = from.x - formula->nodes[target].approach.x;
     const int64_t b = from.y - formula->nodes[target].approach.y;
-    if (a < 0 || b < 0 || !bwi_run_init(&runs[0], basis, a, b, 1))
+    if (a < 0 || b < 0 || !bwi_trinomial_run_init(&runs[0], basis, a, b, 1))
         return 0;
     if (basis->diagonal_step == 0)
         return 1;
@@ -34,13 +35,13 @@ size_t bwi_formula_runs(bwi_run runs[2], const bwi_formula *formula, size_t sour
     const bwi_i128 shift = (room_at_end + 1) * basis->scale - from.x + from.y;
     if (shift > b)
         return 1;
-    return 1 + bwi_run_init(&runs[1], basis, a + (int64_t)shift, b - (int64_t)shift, -1);
+    return 1 + bwi_trinomial_run_init(&runs[1], basis, a + (int64_t)shift, b - (int64_t)shift, -1);
 }
 
 static void subtract_sources(const weighing *job, size_t target, size_t first, size_t end,
                              uint32_t worker)
 {
-    bwi_weights *weights = job->weights;
+    bwi_inclusion_exclusion *weights = job->weights;
     end = FLINT_MIN(end, weights->formula->nodes[target].sources);
     for (; first < end && bwi_watch_goes_on(&weights->watch, worker);
          first += job->pairs_per_report)
@@ -60,7 +61,7 @@ static size_t block_length(double pair_seconds)
                         fmin(LONGEST_BLOCK, sqrt(BWI_BINOMIAL_THREADED_SECONDS / pair_seconds)));
 }
 
-bw_status bwi_formula_weigh(bwi_weights *weights, bw_context *context)
+bw_status bwi_inclusion_exclusion_solve(bwi_inclusion_exclusion *weights, bw_context *context)
 {
     const bwi_formula *formula = weights->formula;
     weights->watch.context = context;
@@ -98,4 +99,30 @@ bwi_cost bwi_formula_cost(const bwi_formula *formula, double pair_seconds, doubl
     }
     return (bwi_cost){seconds + formula->node_bound * BWI_NODE_SECONDS,
                       formula->node_bound * (sizeof(bwi_node) + weight_bytes)};
+}
+
+bool bwi_formula_binomial_sum(bwi_binomial_sum *form, const bwi_formula *formula)
+{
+    if (formula->node_bound > BWI_CLOSED_FORM_NODES || bwi_basis_has_third(formula->basis))
+        return false;
+    bwi_binomial_sum weights[BWI_CLOSED_FORM_NODES] = {0};
+    const size_t end = formula->node_count - 1;
+    for (size_t i = 0; i < formula->start_count; i++)
+        bwi_binomial_sum_set_one(&weights[i]);
+    bool overflowed = false;
+    for (size_t target = formula->start_count; target <= end && !overflowed; target++) {
+        bwi_binomial_sum *sum = target == end ? form : &weights[target];
+        for (size_t source = 0; source < formula->nodes[target].sources; source++) {
+            bwi_trinomial_run runs[2];
+            const size_t count = bwi_formula_runs(runs, formula, source, target);
+            for (size_t i = 0; i < count; i++)
+                bwi_binomial_sum_add_multiple(sum, &weights[source],
+                                              target == end ? runs[i].sign : -runs[i].sign,
+                                              runs[i].i, runs[i].j);
+        }
+        overflowed = sum->overflowed;
+    }
+    for (size_t i = 0; i < end; i++)
+        bwi_binomial_sum_clear(&weights[i]);
+    return !overflowed;
 }

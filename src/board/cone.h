@@ -1,9 +1,9 @@
 /* The directions that a question's moves span. They form no cycle just when they lie in an open
  * half-plane. A lame step comes only with a piece, and so with its opposite: no path has one. */
-#ifndef BW_PATHS_CONE_H
-#define BW_PATHS_CONE_H
+#ifndef BW_BOARD_CONE_H
+#define BW_BOARD_CONE_H
 
-#include "paths/geometry.h"
+#include "board/geometry.h"
 
 enum { BWI_MAX_RISING = 10 };
 
@@ -18,8 +18,9 @@ typedef struct {
     bool has_slides, wraps_x, wraps_y;
 } bwi_cone;
 
-/* BW_INVALID if the moves can form a cycle. */
-bw_status bwi_cone_init(bwi_cone *cone, const bw_question *question, bw_context *context);
+/* BW_INVALID if the moves can form a cycle under these rules of a question. */
+bw_status bwi_cone_init(bwi_cone *cone, const bwi_move *moves, size_t count, uint32_t rules,
+                        bw_context *context);
 
 /* Every move raises this. For coordinates within 2^62 of 0. */
 static inline bwi_i128 bwi_cone_height(const bwi_cone *cone, bwi_vector square)

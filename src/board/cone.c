@@ -1,4 +1,4 @@
-#include "paths/cone.h"
+#include "board/cone.h"
 
 #include "base/context.h"
 #include "base/memory.h"
@@ -65,15 +65,16 @@ static bool find_edges(bwi_cone *cone)
     return false;
 }
 
-bw_status bwi_cone_init(bwi_cone *cone, const bw_question *question, bw_context *context)
+bw_status bwi_cone_init(bwi_cone *cone, const bwi_move *moves, size_t count, uint32_t rules,
+                        bw_context *context)
 {
-    *cone = (bwi_cone){.first = bwi_move_vector(question->moves[0]),
-                       .last = bwi_move_vector(question->moves[0]),
-                       .wraps_x = bwi_question_has(question, BW_WRAP_X),
-                       .wraps_y = bwi_question_has(question, BW_WRAP_Y)};
+    *cone = (bwi_cone){.first = bwi_move_vector(moves[0]),
+                       .last = bwi_move_vector(moves[0]),
+                       .wraps_x = (rules & BW_WRAP_X) != 0,
+                       .wraps_y = (rules & BW_WRAP_Y) != 0};
     bool is_pointed = true;
-    for (size_t i = 0; i < question->move_count && is_pointed; i++) {
-        const bwi_move move = question->moves[i];
+    for (size_t i = 0; i < count && is_pointed; i++) {
+        const bwi_move move = moves[i];
         is_pointed = bwi_widen_cone(&cone->first, &cone->last, bwi_move_vector(move));
         cone->span = bwi_hull(cone->span, bwi_square(move.dx, move.dy));
         cone->has_slides |= move.kind == BWI_SLIDE;

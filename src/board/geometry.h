@@ -1,0 +1,158 @@
+/* Vectors and rectangles. A square, a move and a linear function of a square are all vectors.
+ * Components are within 2^63 of 0 on one side of a product and 2^62 + 1 on the other, so two
+ * products and their sum fit 128 bits. */
+#ifndef BW_BOARD_GEOMETRY_H
+#define BW_BOARD_GEOMETRY_H
+
+#include "base/wide.h"
+#include "boardwalk.h"
+
+typedef struct {
+    int64_t x, y;
+} bwi_vector;
+
+/* The vectors v with bwi_dot(normal, v) <= bound. */
+typedef struct {
+    bwi_vector normal;
+    bwi_i128 bound;
+} bwi_half_plane;
+
+/* Bounds sides, starts and steps, so that a square plus a step always fits in 64 bits. */
+#define BWI_MAX_COORDINATE (INT64_C(1) << 62)
+
+typedef enum {
+    BWI_STEP,
+    BWI_LAME_STEP, /* stopped if the square at dx / 2, dy / 2 (rounded toward 0) is blocked */
+    BWI_SLIDE
+} bwi_move_kind;
+
+typedef struct {
+    int64_t dx, dy;
+    bwi_move_kind kind;
+} bwi_move;
+
+static inline bwi_vector bwi_move_vector(bwi_move move)
+{
+    return (bwi_vector){move.dx, move.dy};
+}
+
+static inline bool bwi_vector_equal(bwi_vector a, bwi_vector b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+static inline bwi_i128 bwi_dot(bwi_vector a, bwi_vector b)
+{
+    return (bwi_i128)a.x * b.x + (bwi_i128)a.y * b.y;
+}
+
+/* Positive if b lies less than half a turn from a, in the sense that takes x to y. */
+static inline bwi_i128 bwi_cross(bwi_vector a, bwi_vector b)
+{
+    return (bwi_i128)a.x * b.y - (bwi_i128)a.y * b.x;
+}
+
+/* The extremes of a linear function on a bounded rectangle. */
+static inline bwi_i128 bwi_least_on(bwi_vector f, bw_rectangle r)
+{
+    return bwi_dot(f, (bwi_vector){f.x > 0 ? r.x_min : r.x_max, f.y > 0 ? r.y_min : r.y_max});
+}
+
+static inline bwi_i128 bwi_greatest_on(bwi_vector f, bw_rectangle r)
+{
+    return bwi_dot(f, (bwi_vector){f.x > 0 ? r.x_max : r.x_min, f.y > 0 ? r.y_max : r.y_min});
+}
+
+static inline uint64_t bwi_magnitude(int64_t value)
+{
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+static inline bwi_i128 bwi_wide_min(bwi_i128 a, bwi_i128 b)
+{
+    return a < b ? a : b;
+}
+
+static inline bwi_i128 bwi_wide_max(bwi_i128 a, bwi_i128 b)
+{
+    return a > b ? a : b;
+}
+
+static inline bwi_i128 bwi_wide_abs(bwi_i128 a)
+{
+    return a < 0 ? -a : a;
+}
+
+static inline bwi_i128 bwi_wide_gcd(bwi_i128 a, bwi_i128 b)
+{
+    return b == 0 ? bwi_wide_abs(a) : bwi_wide_gcd(b, a % b);
+}
+
+/* For a positive divisor. */
+static inline bwi_i128 bwi_floor_div(bwi_i128 a, bwi_i128 divisor)
+{
+    if (divisor == 1)
+        return a;
+    return (a >= 0 ? a : a - divisor + 1) / divisor;
+}
+
+static inline int64_t bwi_floor_mod(bwi_i128 a, int64_t divisor)
+{
+    return (int64_t)(a - bwi_floor_div(a, divisor) * divisor);
+}
+
+#define BWI_NO_SQUARES ((bw_rectangle){0, -1, 0, -1})
+
+static inline bw_rectangle bwi_square(int64_t x, int64_t y)
+{
+    return (bw_rectangle){x, x, y, y};
+}
+
+static inline bool bwi_rectangle_contains(bw_rectangle r, int64_t x, int64_t y)
+{
+    return r.x_min <= x && x <= r.x_max && r.y_min <= y && y <= r.y_max;
+}
+
+static inline bool bwi_rectangle_is_empty(bw_rectangle r)
+{
+    return r.x_min > r.x_max || r.y_min > r.y_max;
+}
+
+static inline bool bwi_rectangle_is_square(bw_rectangle r)
+{
+    return r.x_min == r.x_max && r.y_min == r.y_max;
+}
+
+/* Its least x and y. */
+static inline bwi_vector bwi_corner(bw_rectangle r)
+{
+    return (bwi_vector){r.x_min, r.y_min};
+}
+
+static inline bw_rectangle bwi_rectangle_intersect(bw_rectangle a, bw_rectangle b)
+{
+    return (bw_rectangle){
+        a.x_min > b.x_min ? a.x_min : b.x_min, a.x_max < b.x_max ? a.x_max : b.x_max,
+        a.y_min > b.y_min ? a.y_min : b.y_min, a.y_max < b.y_max ? a.y_max : b.y_max};
+}
+
+/* The least rectangle that holds both; either may be empty. */
+static inline bw_rectangle bwi_hull(bw_rectangle a, bw_rectangle b)
+{
+    if (bwi_rectangle_is_empty(a) || bwi_rectangle_is_empty(b))
+        return bwi_rectangle_is_empty(a) ? b : a;
+    return (bw_rectangle){
+        a.x_min < b.x_min ? a.x_min : b.x_min, a.x_max > b.x_max ? a.x_max : b.x_max,
+        a.y_min < b.y_min ? a.y_min : b.y_min, a.y_max > b.y_max ? a.y_max : b.y_max};
+}
+
+/* Subtracts before rounding, so that a short side far from 0 stays exact. */
+static inline double bwi_rectangle_area(bw_rectangle r)
+{
+    if (bwi_rectangle_is_empty(r))
+        return 0;
+    return ((double)((uint64_t)r.x_max - (uint64_t)r.x_min) + 1) *
+           ((double)((uint64_t)r.y_max - (uint64_t)r.y_min) + 1);
+}
+
+#endif
