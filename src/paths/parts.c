@@ -84,7 +84,7 @@ static bw_status run_part(mpz_t residue, bwi_path_task *task, bwi_modulus_part *
         mpz_set_ui(residue, word);
         return BW_OK;
     }
-    bwi_modulus_spend(task->modulus, plan->use_seconds + bwi_formula_sum_seconds(&task->formula));
+    bwi_rent_pay(&task->modulus->rent, plan->use_seconds + bwi_formula_sum_seconds(&task->formula));
     if (bwi_path_task_has_closed_form(task))
         return bwi_binomial_sum_by_factorials(residue, &task->closed_form, shift, units, context);
     return bwi_formula_by_factorials(residue, &task->formula, units,

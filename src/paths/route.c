@@ -179,7 +179,7 @@ bw_status bwi_route_follow(mpz_t count, bwi_route route, bwi_path_task *task, mp
                            bw_context *context)
 {
     if (route.method != BWI_BY_PARTS && task->modulus != NULL)
-        bwi_modulus_spend(task->modulus, route.cost.seconds);
+        bwi_rent_pay(&task->modulus->rent, route.cost.seconds);
     switch (route.method) {
     case BWI_BY_SWEEP:
         return follow_sweep(count, &task->sweep, context);

@@ -157,8 +157,9 @@ static void check_dot(size_t count, size_t left_limbs, size_t right_limbs, int r
     bwi_transform transform = {.crew = &(bwi_job){.threads = 3}, .radix = radix};
     bwi_buffer memory = {0};
     bwi_buffer_reserve(&memory, bwi_dot_size(left_limbs + right_limbs, count) * sizeof(double));
-    assert_balanced_eq(bwi_dot(&transform, left.numbers, right.numbers, count, memory.start),
-                       wanted, radix);
+    assert_balanced_eq(
+        bwi_balanced_dot(&transform, left.numbers, right.numbers, count, memory.start), wanted,
+        radix);
     bwi_buffer_clear(&memory);
     bwi_transform_clear(&transform);
     mpz_clear(wanted);
@@ -204,7 +205,7 @@ START_TEST(squares_of_polynomials)
     bwi_buffer memory = {0};
     rows.start = bwi_buffer_reserve(&memory, rows.count * rows.size * sizeof(double));
     bwi_balanced *square = bwi_new(2 * count, sizeof *square);
-    bwi_square(&transform, square, polynomial.numbers, count, rows);
+    bwi_balanced_square(&transform, square, polynomial.numbers, count, rows);
     mpz_t wanted;
     mpz_init(wanted);
     for (size_t j = 0; j < 2 * count - 1; j++) {

@@ -1,8 +1,8 @@
 /* Each kernel against FLINT's integer polynomials. */
 #include "arith/ring/ring.h"
 
-#include "base/memory.h"
 #include "arith/ring/tuning.h"
+#include "base/memory.h"
 #include "tests/modular/samples.h"
 
 typedef struct {
@@ -71,8 +71,8 @@ static void check_product(const bwi_ring *ring, size_t a_length, size_t b_length
         (size_t)(random_between(0, 1) ? length - (int64_t)first
                                       : random_between(1, length - (int64_t)first));
     ulong *product = bwi_ring_vector(count, ring);
-    ring->kernel->multiply(product, first, count, (bwi_span){a.at, a.length},
-                           (bwi_span){other->at, other->length}, ring);
+    ring->kernel->multiply(product, first, count, (bwi_ring_poly){a.at, a.length},
+                           (bwi_ring_poly){other->at, other->length}, ring);
     fmpz_poly_mul(a.exact, a.exact, other->exact);
     assert_coefficients(product, a.exact, first, count, ring);
     bwi_free(product);

@@ -10,7 +10,7 @@
 
 #include <flint/nmod_poly.h>
 
-#include "arith/binomial/watch.h"
+#include "arith/binomial/tuning.h"
 #include "arith/binomial/word_table.h"
 #include "base/job.h"
 #include "base/memory.h"
@@ -28,7 +28,7 @@ typedef struct {
     const bwi_word_table *table;
     ulong *samples, *weights;
     uint64_t known, wanted, piece;
-    bwi_watch watch;
+    bwi_job job;
 } extension;
 
 static uint64_t falling(const bwi_word_table *table, uint64_t high, uint64_t low)
@@ -39,22 +39,22 @@ static uint64_t falling(const bwi_word_table *table, uint64_t high, uint64_t low
 
 static void extend_piece(void *data, size_t index, uint32_t worker)
 {
-    extension *job = data;
-    const uint64_t s = job->known;
-    const uint64_t first = s + index * job->piece;
-    if (!bwi_watch_starts_task(&job->watch, first, job->wanted, worker))
-        return;
-    const uint64_t count = job->wanted - first < job->piece ? job->wanted - first : job->piece;
+    extension *work = data;
+    const uint64_t s = work->known;
+    const uint64_t first = s + index * work->piece;
+    if (worker == 0)
+        work->job.fraction = (double)first / (double)work->wanted;
+    const uint64_t count = work->wanted - first < work->piece ? work->wanted - first : work->piece;
     const uint64_t length = count + s - 1;
     ulong *reciprocals = bwi_new(2 * length + s, sizeof *reciprocals);
     ulong *sums = reciprocals + length;
     for (uint64_t i = 0; i < length; i++)
-        reciprocals[i] = falling(job->table, first - s + i, first - s + i + 1);
-    _nmod_poly_mul(sums, reciprocals, (slong)length, job->weights, (slong)s,
-                   job->table->modulus.mod);
+        reciprocals[i] = falling(work->table, first - s + i, first - s + i + 1);
+    _nmod_poly_mul(sums, reciprocals, (slong)length, work->weights, (slong)s,
+                   work->table->modulus.mod);
     for (uint64_t i = 0; i < count; i++)
-        job->samples[first + i] = bwi_word_mul(
-            sums[s - 1 + i], falling(job->table, first + i, first + i - s), &job->table->modulus);
+        work->samples[first + i] = bwi_word_mul(
+            sums[s - 1 + i], falling(work->table, first + i, first + i - s), &work->table->modulus);
     bwi_free(reciprocals);
 }
 
@@ -63,25 +63,25 @@ static double sample_seconds(const bwi_word_modulus *modulus)
     return BWI_SAMPLE_BIT_SECONDS * (double)FLINT_BIT_COUNT(modulus->mod.n);
 }
 
-static void extend(extension *job, uint64_t known, uint64_t wanted)
+static void extend(extension *work, uint64_t known, uint64_t wanted)
 {
     if (wanted <= known)
         return;
-    const bwi_word_table *table = job->table;
+    const bwi_word_table *table = work->table;
     for (uint64_t i = 0; i < known; i++) {
         const uint64_t weight = bwi_word_mul(
-            job->samples[i], bwi_word_table_quotient(table, 0, i, known - 1 - i), &table->modulus);
-        job->weights[i] = (known - 1 - i) % 2 == 0 ? weight : nmod_neg(weight, table->modulus.mod);
+            work->samples[i], bwi_word_table_quotient(table, 0, i, known - 1 - i), &table->modulus);
+        work->weights[i] = (known - 1 - i) % 2 == 0 ? weight : nmod_neg(weight, table->modulus.mod);
     }
     const uint32_t threads =
-        bwi_threads_worth(job->watch.context, (double)wanted * sample_seconds(&table->modulus));
+        bwi_useful_workers(work->job.threads, (double)wanted * sample_seconds(&table->modulus));
     const uint64_t missing = wanted - known;
     const uint64_t share = (missing + threads - 1) / threads;
     /* A piece shorter than s costs as much as one of s, and a much longer one gains nothing. */
-    job->piece = FLINT_MIN(FLINT_MAX(share, known), FLINT_MAX(4 * known, SHORTEST_PIECE));
-    job->known = known;
-    job->wanted = wanted;
-    bwi_parallel_for(threads, (missing + job->piece - 1) / job->piece, extend_piece, job);
+    work->piece = FLINT_MIN(FLINT_MAX(share, known), FLINT_MAX(4 * known, SHORTEST_PIECE));
+    work->known = known;
+    work->wanted = wanted;
+    bwi_job_run(&work->job, threads, (missing + work->piece - 1) / work->piece, extend_piece, work);
 }
 
 static uint64_t reach(const bwi_prime_power *q, bwi_demand demand)
@@ -125,21 +125,21 @@ static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t
 
 static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
 {
-    return BWI_MPZ_CALL_SECONDS + gap_seconds(best_spacing(q, demand));
+    return BWI_RESIDUE_CALL_SECONDS + gap_seconds(best_spacing(q, demand));
 }
 
-static void sample(extension *job, uint64_t spacing, uint64_t count)
+static void sample(extension *work, uint64_t spacing, uint64_t count)
 {
-    const bwi_word_modulus *modulus = &job->table->modulus;
-    ulong *f = job->samples;
+    const bwi_word_modulus *modulus = &work->table->modulus;
+    ulong *f = work->samples;
     f[0] = 1;
     for (uint64_t s = 1; s < spacing; s *= 2) {
-        extend(job, s, 4 * s);
+        extend(work, s, 4 * s);
         for (uint64_t x = 0; x < 2 * s; x++)
             f[x] = bwi_word_mul(bwi_word_mul(f[2 * x], f[2 * x + 1], modulus), s * (2 * x + 1),
                                 modulus);
     }
-    extend(job, spacing, count);
+    extend(work, spacing, count);
 }
 
 static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand,
@@ -152,21 +152,21 @@ static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand
     *made = (checkpoints){spacing, count, bwi_new(room + 1, sizeof(ulong))};
     *built = made;
     bwi_word_table table;
-    extension job = {.table = &table,
-                     .samples = made->factorials + 1,
-                     .weights = bwi_new(spacing, sizeof(ulong)),
-                     .watch = {.context = context, .phase = "factorials"}};
+    extension work = {.table = &table,
+                      .samples = made->factorials + 1,
+                      .weights = bwi_new(spacing, sizeof(ulong)),
+                      .job = bwi_job_of(context, "factorials")};
     const bw_status status = bwi_word_table_init(&table, q, room - 1, context);
     if (status == BW_OK)
-        sample(&job, spacing, count - 1);
+        sample(&work, spacing, count - 1);
     ulong *factorials = made->factorials;
     factorials[0] = 1;
     for (uint64_t i = 1; i < count; i++)
         factorials[i] = bwi_word_mul(bwi_word_mul(factorials[i], i * spacing, &q->word),
                                      factorials[i - 1], &q->word);
     bwi_word_table_clear(&table);
-    bwi_free(job.weights);
-    return status == BW_OK ? bwi_watch_status(&job.watch) : status;
+    bwi_free(work.weights);
+    return status == BW_OK ? work.job.status : status;
 }
 
 static void release(void *built)

@@ -16,6 +16,6 @@ bw_status bwi_factorise(mpz_t *multipliers, bwi_factors_fn take, void *data,
 bwi_cost bwi_factorise_cost(const bwi_binomial_sum *form, uint32_t threads);
 
 /* The exponent of a prime in a term's quotients. The coefficient makes good a negative one. */
-int64_t bwi_quotients_valuation(const bwi_term *term, uint64_t prime);
+int64_t bwi_ratios_valuation(const bwi_binomial_term *term, uint64_t prime);
 
 #endif

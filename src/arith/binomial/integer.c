@@ -59,13 +59,13 @@ double bwi_binomial_seconds(double i, double j)
     const double k = fmin(i, j);
     const double bits = suits_gmp(i + j, k) ? bwi_binomial_bits(i, j) : k * log2(i + j);
     const double levels = log2(bits + 2);
-    return BWI_MPZ_CALL_SECONDS + bits * levels * levels * levels * BWI_TREE_BIT_SECONDS;
+    return BWI_RESIDUE_CALL_SECONDS + bits * levels * levels * levels * BWI_TREE_BIT_SECONDS;
 }
 
 double bwi_mul_mod_seconds(double bits)
 {
     const double limbs = ceil(bits / GMP_NUMB_BITS);
-    return BWI_MPZ_CALL_SECONDS + limbs * sqrt(limbs) * BWI_MUL_MOD_LIMB_SECONDS;
+    return BWI_RESIDUE_CALL_SECONDS + limbs * sqrt(limbs) * BWI_MUL_MOD_LIMB_SECONDS;
 }
 
 uint64_t bwi_factorial_valuation(uint64_t n, uint64_t prime)

@@ -9,8 +9,6 @@
 static const bwi_factorial_method *const METHODS[BWI_FACTORIAL_KINDS] = {
     &BWI_WORD_TABLE, &BWI_WIDE_TABLE, &BWI_CHECKPOINTS, &BWI_BLOCK_POLYNOMIALS};
 
-static const double NANOSECOND = 1e-9;
-
 static uint64_t saturated_word(const mpz_t value)
 {
     return mpz_fits_ulong_p(value) ? mpz_get_ui(value) : UINT64_MAX;
@@ -62,14 +60,11 @@ bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_e
     return status;
 }
 
-static void free_units(bwi_p_free_factorials *units)
+static void free_factorials(void *item)
 {
-    while (units != NULL) {
-        bwi_p_free_factorials *outgrown = units->outgrown;
-        units->method->release(units->built);
-        bwi_free(units);
-        units = outgrown;
-    }
+    bwi_p_free_factorials *units = item;
+    units->method->release(units->built);
+    bwi_free(units);
 }
 
 void bwi_modulus_free(bwi_modulus *modulus)
@@ -79,18 +74,13 @@ void bwi_modulus_free(bwi_modulus *modulus)
     for (size_t i = 0; i < modulus->part_count; i++) {
         bwi_modulus_part *part = &modulus->parts[i];
         for (size_t kind = 0; kind < BWI_FACTORIAL_KINDS; kind++)
-            free_units(atomic_load(&part->units[kind]));
+            bwi_memo_clear(&part->tables[kind]);
         mpz_clears(part->q.prime, part->q.power, part->idempotent, NULL);
     }
     (void)pthread_mutex_destroy(&modulus->building);
     mpz_clears(modulus->value, modulus->unsplit, NULL);
     bwi_free(modulus->parts);
     bwi_free(modulus);
-}
-
-void bwi_modulus_spend(bwi_modulus *modulus, double seconds)
-{
-    atomic_fetch_add(&modulus->spent_nanoseconds, (uint64_t)(fmin(seconds, 1) / NANOSECOND));
 }
 
 static uint64_t limit_for(const bwi_prime_power *q, uint64_t largest)
@@ -109,7 +99,7 @@ static double digits_of(const bwi_prime_power *q, uint64_t largest)
 static bwi_demand demand_for(bwi_modulus_part *part, bwi_factorial_kind kind,
                              bwi_factorial_need need)
 {
-    const bwi_p_free_factorials *held = atomic_load(&part->units[kind]);
+    const bwi_p_free_factorials *held = bwi_memo_find(&part->tables[kind], NULL, NULL);
     bwi_demand demand = {limit_for(&part->q, need.largest),
                          need.count * digits_of(&part->q, need.largest)};
     if (held == NULL || held->limit < demand.limit / 2)
@@ -124,7 +114,7 @@ static bwi_demand demand_for(bwi_modulus_part *part, bwi_factorial_kind kind,
 const bwi_p_free_factorials *bwi_factorials_ready(bwi_modulus_part *part, bwi_factorial_kind kind,
                                                   bwi_factorial_need need)
 {
-    const bwi_p_free_factorials *held = atomic_load(&part->units[kind]);
+    const bwi_p_free_factorials *held = bwi_memo_find(&part->tables[kind], NULL, NULL);
     return held != NULL && held->limit >= limit_for(&part->q, need.largest) ? held : NULL;
 }
 
@@ -135,7 +125,7 @@ bwi_cost bwi_factorials_build_cost(bwi_modulus *modulus, bwi_modulus_part *part,
     if (bwi_factorials_ready(part, kind, need) != NULL)
         return (bwi_cost){0, 0};
     bwi_cost cost = METHODS[kind]->build_cost(&part->q, demand_for(part, kind, need), threads);
-    const double spent = (double)atomic_load(&modulus->spent_nanoseconds) * NANOSECOND;
+    const double spent = bwi_rent_paid(&modulus->rent);
     if (cost.bytes <= BWI_EARNED_TABLE_BYTES)
         cost.seconds = fmax(0, cost.seconds - spent / (double)modulus->part_count);
     return cost;
@@ -160,11 +150,10 @@ static bw_status grow(bwi_modulus_part *part, bwi_factorial_kind kind, bwi_facto
     bwi_p_free_factorials units = {.method = method,
                                    .q = &part->q,
                                    .limit = demand.limit,
-                                   .call_seconds = method->call_seconds(&part->q, demand),
-                                   .outgrown = atomic_load(&part->units[kind])};
+                                   .call_seconds = method->call_seconds(&part->q, demand)};
     const bw_status status = method->build(&units.built, &part->q, demand, context);
     if (status == BW_OK)
-        atomic_store(&part->units[kind], bwi_duplicate(&units, 1, sizeof units));
+        bwi_memo_add(&part->tables[kind], bwi_duplicate(&units, 1, sizeof units), free_factorials);
     else
         method->release(units.built);
     return status;
@@ -179,9 +168,9 @@ bw_status bwi_factorials_get(const bwi_p_free_factorials **units, bwi_modulus *m
         (void)pthread_mutex_lock(&modulus->building);
         if (bwi_factorials_ready(part, kind, need) == NULL)
             status = grow(part, kind, need, context);
-        atomic_store(&modulus->spent_nanoseconds, 0);
+        modulus->rent.nanoseconds = 0;
         (void)pthread_mutex_unlock(&modulus->building);
     }
-    *units = atomic_load(&part->units[kind]);
+    *units = bwi_memo_find(&part->tables[kind], NULL, NULL);
     return status;
 }

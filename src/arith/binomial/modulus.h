@@ -4,10 +4,10 @@
 #define BW_ARITH_BINOMIAL_MODULUS_H
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 #include "arith/binomial/prime_power.h"
 #include "arith/factor.h"
+#include "base/cache.h"
 
 typedef enum {
     BWI_BY_WORD_TABLE,
@@ -17,20 +17,20 @@ typedef enum {
     BWI_FACTORIAL_KINDS
 } bwi_factorial_kind;
 
-/* What a method built. One that is outgrown is kept, since another thread may still be reading. */
-typedef struct bwi_p_free_factorials {
+/* What a method built. */
+typedef struct {
     const bwi_factorial_method *method;
     const bwi_prime_power *q;
     uint64_t limit;
     double call_seconds;
     void *built;
-    struct bwi_p_free_factorials *outgrown;
 } bwi_p_free_factorials;
 
 typedef struct {
     bwi_prime_power q;
     mpz_t idempotent; /* 1 modulo this part and 0 modulo the others */
-    _Atomic(bwi_p_free_factorials *) units[BWI_FACTORIAL_KINDS];
+    bwi_memo
+        tables[BWI_FACTORIAL_KINDS]; /* of bwi_p_free_factorials; the newest reaches furthest */
 } bwi_modulus_part;
 
 typedef struct {
@@ -39,17 +39,13 @@ typedef struct {
     size_t part_count;
     bwi_modulus_part *parts;
     pthread_mutex_t building;
-    _Atomic uint64_t spent_nanoseconds;
+    bwi_rent rent; /* the time that a larger table might have saved */
 } bwi_modulus;
 
 /* For a value of at least 1. Fails only if cancelled. */
 bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_effort effort,
                           bw_context *context);
 void bwi_modulus_free(bwi_modulus *modulus);
-
-/* Records time that a larger table might have saved. A table is taken to cost that much less, so a
- * batch builds it once it has lost as much as the table takes, and a lone query does not. */
-void bwi_modulus_spend(bwi_modulus *modulus, double seconds);
 
 /* `count` factorials are wanted, of arguments up to `largest`. */
 typedef struct {

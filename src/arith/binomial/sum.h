@@ -5,25 +5,26 @@
 
 #include "arith/binomial/modulus.h"
 #include "arith/number.h"
+#include "base/ball.h"
 
-enum { BWI_MAX_QUOTIENTS = 6, BWI_MAX_TERMS = 32 };
+enum { BWI_MAX_RATIOS = 6, BWI_MAX_TERMS = 32 };
 
 /* top! / (low! high!), where low <= high <= top, and low + high passes top by at most
  * BWI_MAX_DEFICIT. */
 typedef struct {
     uint64_t top, low, high;
-} bwi_quotient;
+} bwi_factorial_ratio;
 
 /* The coefficient, which is not 0, times the quotients. The whole is an integer. */
 typedef struct {
     mpz_t coefficient;
     size_t count;
-    bwi_quotient quotients[BWI_MAX_QUOTIENTS];
-} bwi_term;
+    bwi_factorial_ratio ratios[BWI_MAX_RATIOS];
+} bwi_binomial_term;
 
 /* All zeros is the number 0. */
 typedef struct {
-    bwi_term *terms;
+    bwi_binomial_term *terms;
     size_t count, capacity;
     bool overflowed; /* it would pass the bounds above, and means nothing */
 } bwi_binomial_sum;
@@ -36,7 +37,9 @@ void bwi_binomial_sum_add_multiple(bwi_binomial_sum *sum, const bwi_binomial_sum
                                    uint64_t i, uint64_t j);
 
 /* About the binary logarithm of a term's quotients. */
-double bwi_term_bits(const bwi_term *term);
+double bwi_binomial_term_bits(const bwi_binomial_term *term);
+/* About the bits in the largest term, with its coefficient. */
+double bwi_binomial_sum_bits(const bwi_binomial_sum *sum);
 /* The factorials in the form. */
 bwi_factorial_need bwi_binomial_sum_need(const bwi_binomial_sum *form);
 
@@ -52,6 +55,15 @@ bw_status bwi_binomial_sum_residue(mpz_t residue, const bwi_binomial_sum *form, 
                                    bw_context *context);
 bwi_cost bwi_binomial_sum_residue_cost(const bwi_binomial_sum *form, const mpz_t modulus,
                                        uint32_t threads);
+
+/* The value by log-gamma. Each term is right to about `precision` bits; the sum loses what cancels.
+ */
+void bwi_binomial_sum_ball(arb_t ball, const bwi_binomial_sum *sum, slong precision);
+bwi_cost bwi_binomial_sum_ball_cost(const bwi_binomial_sum *sum, slong precision);
+
+/* One binomial, (i + j)! / (i! j!) for i + j < 2^64, likewise. The bytes are for each thread. */
+void bwi_binomial_ball(arb_t value, uint64_t i, uint64_t j, slong precision);
+bwi_cost bwi_binomial_ball_cost(slong precision);
 
 /* The least exponent of a prime in any term, for a form that has one. It is the value's own
  * exponent if no other term *ties. */

@@ -94,7 +94,7 @@ bwi_cost bwi_binomial_sum_exact_cost(const bwi_binomial_sum *form, uint32_t thre
     bwi_cost cost = bwi_factorise_cost(form, threads);
     double tree_bytes = 0;
     for (size_t t = 0; t < form->count; t++) {
-        const double bits = bwi_term_bits(&form->terms[t]);
+        const double bits = bwi_binomial_term_bits(&form->terms[t]);
         const bwi_cost tree = bwi_number_product_cost(bits, threads);
         cost.seconds += tree.seconds;
         cost.bytes += bits / 4; /* a packed word is at least half full */

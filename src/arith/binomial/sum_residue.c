@@ -71,7 +71,8 @@ bwi_cost bwi_binomial_sum_residue_cost(const bwi_binomial_sum *form, const mpz_t
     const double limbs = (double)mpz_size(modulus);
     const double word_seconds = BWI_FOLDED_WORD_SECONDS + limbs * BWI_FOLDED_LIMB_SECONDS;
     for (size_t t = 0; t < form->count; t++)
-        cost.seconds += bwi_term_bits(&form->terms[t]) / GMP_NUMB_BITS * word_seconds / threads;
+        cost.seconds +=
+            bwi_binomial_term_bits(&form->terms[t]) / GMP_NUMB_BITS * word_seconds / threads;
     cost.bytes += (double)(form->count + 4) * threads * 2 * limbs * sizeof(mp_limb_t);
     return cost;
 }

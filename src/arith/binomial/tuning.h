@@ -7,7 +7,7 @@
 
 /* GMP: a call on small operands; a product tree, for each bit times log2(bits)^3; a product with
  * its remainder, for each limbs^1.5. */
-#define BWI_MPZ_CALL_SECONDS 4e-8
+#define BWI_RESIDUE_CALL_SECONDS 4e-8
 #define BWI_TREE_BIT_SECONDS 2e-12
 #define BWI_MUL_MOD_LIMB_SECONDS 1e-8
 

@@ -16,14 +16,14 @@ static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t
         return (bwi_cost){INFINITY, 0};
     const double entries = (double)demand.limit + 1;
     const double limbs = (double)mpz_size(q->power);
-    return (bwi_cost){entries * (BWI_MPZ_CALL_SECONDS + limbs * BWI_TABLE_ENTRY_SECONDS),
+    return (bwi_cost){entries * (BWI_RESIDUE_CALL_SECONDS + limbs * BWI_TABLE_ENTRY_SECONDS),
                       entries * limbs * sizeof(mp_limb_t)};
 }
 
 static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
 {
     (void)q, (void)demand;
-    return BWI_MPZ_CALL_SECONDS;
+    return BWI_RESIDUE_CALL_SECONDS;
 }
 
 static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand,

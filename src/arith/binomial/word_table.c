@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "arith/binomial/watch.h"
+#include "arith/binomial/tuning.h"
 #include "base/job.h"
 #include "base/memory.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     uint64_t prime, limit;
     size_t block_count;
     uint64_t *before; /* U where each block begins, and at the limit */
-    bwi_watch watch;
+    bwi_job job;
 } filling;
 
 static void store(const bwi_word_modulus *modulus, void *entries, uint64_t n, uint64_t value)
@@ -27,40 +27,40 @@ static void store(const bwi_word_modulus *modulus, void *entries, uint64_t n, ui
 }
 
 /* Block b holds the arguments above b BLOCK_LENGTH, up to this. */
-static uint64_t block_end(const filling *job, size_t block)
+static uint64_t block_end(const filling *work, size_t block)
 {
-    return block + 1 == job->block_count ? job->limit : (block + 1) * BLOCK_LENGTH;
+    return block + 1 == work->block_count ? work->limit : (block + 1) * BLOCK_LENGTH;
 }
 
 static void multiply_block(void *data, size_t block, uint32_t worker)
 {
-    filling *job = data;
-    if (!bwi_watch_starts_task(&job->watch, block, 2 * job->block_count, worker))
-        return;
-    const bwi_word_modulus modulus = job->table->modulus;
-    const uint64_t high = block_end(job, block);
+    filling *work = data;
+    if (worker == 0)
+        work->job.fraction = (double)block / (double)work->block_count / 2;
+    const bwi_word_modulus modulus = work->table->modulus;
+    const uint64_t high = block_end(work, block);
     uint64_t product = 1;
     for (uint64_t low = block * BLOCK_LENGTH; low < high;) {
-        const uint64_t room = job->prime - 1 - low % job->prime; /* before the next multiple */
+        const uint64_t room = work->prime - 1 - low % work->prime; /* before the next multiple */
         const uint64_t stop = high - low < room ? high : low + room;
         product = bwi_word_mul(product, bwi_word_range_product(low, stop, &modulus), &modulus);
         low = stop + 1;
     }
-    job->before[block + 1] = product;
+    work->before[block + 1] = product;
 }
 
 /* The products rise through the block while the inverses fall: two chains that overlap. */
 static void fill_block(void *data, size_t block, uint32_t worker)
 {
-    filling *job = data;
-    if (!bwi_watch_starts_task(&job->watch, job->block_count + block, 2 * job->block_count, worker))
-        return;
-    const bwi_word_table table = *job->table;
-    const uint64_t prime = job->prime;
+    filling *work = data;
+    if (worker == 0)
+        work->job.fraction = (1 + (double)block / (double)work->block_count) / 2;
+    const bwi_word_table table = *work->table;
+    const uint64_t prime = work->prime;
     const uint64_t low = block * BLOCK_LENGTH;
-    const uint64_t high = block_end(job, block);
-    uint64_t product = job->before[block];
-    uint64_t inverse = nmod_inv(job->before[block + 1], table.modulus.mod);
+    const uint64_t high = block_end(work, block);
+    uint64_t product = work->before[block];
+    uint64_t inverse = nmod_inv(work->before[block + 1], table.modulus.mod);
     uint64_t multiple_above = low - low % prime + prime;
     uint64_t multiple_below = high - high % prime;
     for (uint64_t up = low + 1, down = high; up <= high; up++, down--) {
@@ -86,20 +86,21 @@ bw_status bwi_word_table_init(bwi_word_table *table, const bwi_prime_power *q, u
     table->inverses = (char *)table->products + bytes;
     store(&q->word, table->products, 0, 1);
     store(&q->word, table->inverses, 0, 1);
-    filling job = {.table = table,
-                   .prime = q->prime_word,
-                   .limit = limit,
-                   .block_count = (limit + BLOCK_LENGTH - 1) / BLOCK_LENGTH,
-                   .watch = {.context = context, .phase = "factorials"}};
-    job.before = bwi_new(job.block_count + 1, sizeof *job.before);
-    job.before[0] = 1;
-    const uint32_t threads = bwi_threads_worth(context, (double)limit * BWI_TABLE_ENTRY_SECONDS);
-    bwi_parallel_for(threads, job.block_count, multiply_block, &job);
-    for (size_t block = 0; block < job.block_count; block++)
-        job.before[block + 1] = bwi_word_mul(job.before[block], job.before[block + 1], &q->word);
-    bwi_parallel_for(threads, job.block_count, fill_block, &job);
-    bwi_free(job.before);
-    return bwi_watch_status(&job.watch);
+    filling work = {.table = table,
+                    .prime = q->prime_word,
+                    .limit = limit,
+                    .block_count = (limit + BLOCK_LENGTH - 1) / BLOCK_LENGTH,
+                    .job = bwi_job_of(context, "factorials")};
+    work.before = bwi_new(work.block_count + 1, sizeof *work.before);
+    work.before[0] = 1;
+    const uint32_t threads =
+        bwi_useful_workers(context->threads, (double)limit * BWI_TABLE_ENTRY_SECONDS);
+    bwi_job_run(&work.job, threads, work.block_count, multiply_block, &work);
+    for (size_t block = 0; block < work.block_count; block++)
+        work.before[block + 1] = bwi_word_mul(work.before[block], work.before[block + 1], &q->word);
+    bwi_job_run(&work.job, threads, work.block_count, fill_block, &work);
+    bwi_free(work.before);
+    return work.job.status;
 }
 
 void bwi_word_table_clear(bwi_word_table *table)
@@ -148,7 +149,7 @@ static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t
 static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
 {
     (void)q, (void)demand;
-    return BWI_MPZ_CALL_SECONDS;
+    return BWI_RESIDUE_CALL_SECONDS;
 }
 
 static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand,

@@ -15,8 +15,8 @@ extern const bwi_ring_kernel BWI_RING_WORD;   /* M below 2^64 */
 extern const bwi_ring_kernel BWI_RING_WIDE;   /* any M */
 
 /* A kernel's `multiply` for long polynomials, and any M. */
-void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
-                            const bwi_ring *ring);
+void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                            bwi_ring_poly b, const bwi_ring *ring);
 double bwi_ring_long_seconds(const mpz_t modulus, double length);
 
 /* The same for a width of 1, where it applies. */
@@ -26,8 +26,8 @@ double bwi_ring_transform_seconds(const mpz_t modulus, double length);
 #if BWI_HAVE_AVX2
 #include <immintrin.h>
 
-void bwi_ring_multiply_transform(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
-                                 const bwi_ring *ring);
+void bwi_ring_multiply_transform(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                                 bwi_ring_poly b, const bwi_ring *ring);
 
 /* For lanes below 2^52. */
 BWI_AVX2 static inline __m256d bwi_small_words_to_doubles(__m256i words)

@@ -8,7 +8,7 @@
 
 #include <flint/nmod_poly.h>
 
-static void spread(mpz_t packed, bwi_span factor, size_t slot, const bwi_ring *ring)
+static void spread(mpz_t packed, bwi_ring_poly factor, size_t slot, const bwi_ring *ring)
 {
     const mp_size_t size = (mp_size_t)(factor.length * slot);
     ulong *limbs = mpz_limbs_write(packed, size);
@@ -20,8 +20,8 @@ static void spread(mpz_t packed, bwi_span factor, size_t slot, const bwi_ring *r
 
 /* Kronecker substitution. A coefficient of the product is below the shorter length times M^2, so it
  * stays within its slot. */
-static void multiply_as_integers(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
-                                 const bwi_ring *ring)
+static void multiply_as_integers(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                                 bwi_ring_poly b, const bwi_ring *ring)
 {
     const size_t bits =
         2 * mpz_sizeinbase(ring->modulus, 2) + FLINT_BIT_COUNT(FLINT_MIN(a.length, b.length));
@@ -43,8 +43,8 @@ static void multiply_as_integers(ulong *product, size_t first, size_t count, bwi
     mpz_clears(left, right, whole, NULL);
 }
 
-static void multiply_by_flint(ulong *product, size_t first, size_t count, bwi_span longer,
-                              bwi_span shorter, const bwi_ring *ring)
+static void multiply_by_flint(ulong *product, size_t first, size_t count, bwi_ring_poly longer,
+                              bwi_ring_poly shorter, const bwi_ring *ring)
 {
     ulong *whole = bwi_ring_vector(longer.length + shorter.length - 1, ring);
     _nmod_poly_mul(whole, longer.at, (slong)longer.length, shorter.at, (slong)shorter.length,
@@ -53,8 +53,8 @@ static void multiply_by_flint(ulong *product, size_t first, size_t count, bwi_sp
     bwi_free(whole);
 }
 
-void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
-                            const bwi_ring *ring)
+void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                            bwi_ring_poly b, const bwi_ring *ring)
 {
 #if BWI_HAVE_AVX2
     if (ring->width == 1 && bwi_ring_transform_applies((double)(a.length + b.length))) {

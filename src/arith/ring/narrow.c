@@ -115,8 +115,8 @@ BWI_AVX2 static inline __m256i group_sum(const ulong *a, const ulong *b)
     return _mm256_add_epi64(near, far);
 }
 
-BWI_AVX2 static void multiply_padded(ulong *product, size_t first, size_t count, bwi_span a,
-                                     bwi_span b, ulong n)
+BWI_AVX2 static void multiply_padded(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                                     bwi_ring_poly b, ulong n)
 {
     const __m256i modulus = broadcast(n);
     const __m256d inverse = _mm256_set1_pd(1 / (double)n);
@@ -140,14 +140,14 @@ BWI_AVX2 static void multiply_padded(ulong *product, size_t first, size_t count,
 }
 
 /* Copies a factor, with zeros after it. */
-static bwi_span pad(ulong *room, bwi_span factor)
+static bwi_ring_poly pad(ulong *room, bwi_ring_poly factor)
 {
     memcpy(room, factor.at, factor.length * sizeof(ulong));
     memset(room + factor.length, 0, PADDING * sizeof(ulong));
-    return (bwi_span){room, factor.length};
+    return (bwi_ring_poly){room, factor.length};
 }
 
-static void multiply(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
+static void multiply(ulong *product, size_t first, size_t count, bwi_ring_poly a, bwi_ring_poly b,
                      const bwi_ring *ring)
 {
     if (FLINT_MIN(a.length, b.length) > BWI_NARROW_SCHOOLBOOK_MAX) {

@@ -16,7 +16,7 @@ typedef struct bwi_ring bwi_ring;
 typedef struct {
     const ulong *at;
     size_t length;
-} bwi_span;
+} bwi_ring_poly;
 
 /* Outputs do not overlap inputs. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     void (*add_scaled)(ulong *a, const ulong *b, const ulong *scalar, size_t count,
                        const bwi_ring *ring);
     /* Coefficients `first` to first + count - 1 of a b, all within its length. */
-    void (*multiply)(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
+    void (*multiply)(ulong *product, size_t first, size_t count, bwi_ring_poly a, bwi_ring_poly b,
                      const bwi_ring *ring);
 } bwi_ring_kernel;
 

@@ -54,7 +54,7 @@ BWI_VECTOR __m256d load_words(const ulong *words, bwi_field field)
 }
 
 /* The levels above the blocks. */
-BWI_AVX2 static void forward_columns(double *row, bwi_span factor, size_t blocks,
+BWI_AVX2 static void forward_columns(double *row, bwi_ring_poly factor, size_t blocks,
                                      const bwi_prime *prime)
 {
     const bwi_field field = bwi_field_of(prime->p);
@@ -129,8 +129,8 @@ static void join(ulong *product, size_t count, const double *rows, size_t size, 
     }
 }
 
-void bwi_ring_multiply_transform(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
-                                 const bwi_ring *ring)
+void bwi_ring_multiply_transform(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                                 bwi_ring_poly b, const bwi_ring *ring)
 {
     const size_t blocks = (a.length + b.length - 1 + BLOCK - 1) / BLOCK;
     const size_t size = (size_t)BLOCK << bwi_depth_of(blocks);

@@ -50,7 +50,7 @@ static inline ulong binary_sum(const ulong *a, const ulong *b, ptrdiff_t stride,
 }
 
 static inline void multiply_by(strided_dot_fn sum, ulong *product, size_t first, size_t count,
-                               bwi_span a, bwi_span b, const bwi_ring *ring)
+                               bwi_ring_poly a, bwi_ring_poly b, const bwi_ring *ring)
 {
     if (FLINT_MIN(a.length, b.length) > BWI_WORD_SCHOOLBOOK_MAX) {
         bwi_ring_multiply_long(product, first, count, a, b, ring);
@@ -74,8 +74,8 @@ static void word_add_scaled(ulong *a, const ulong *b, const ulong *scalar, size_
     _nmod_vec_scalar_addmul_nmod(a, b, (slong)count, *scalar, ring->word);
 }
 
-static void word_multiply(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
-                          const bwi_ring *ring)
+static void word_multiply(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                          bwi_ring_poly b, const bwi_ring *ring)
 {
     multiply_by(word_sum, product, first, count, a, b, ring);
 }
@@ -96,8 +96,8 @@ static void binary_add_scaled(ulong *a, const ulong *b, const ulong *scalar, siz
         a[i] = (a[i] + factor * b[i]) & mask;
 }
 
-static void binary_multiply(ulong *product, size_t first, size_t count, bwi_span a, bwi_span b,
-                            const bwi_ring *ring)
+static void binary_multiply(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                            bwi_ring_poly b, const bwi_ring *ring)
 {
     multiply_by(binary_sum, product, first, count, a, b, ring);
 }

@@ -7,8 +7,8 @@
 
 /* The sum of left[i] right[i], for count >= 1. It lies in `memory`, which takes bwi_dot_size
  * doubles, where `limbs` is the most on the left plus the most on the right. */
-bwi_balanced bwi_dot(bwi_transform *transform, const bwi_balanced *left, const bwi_balanced *right,
-                     size_t count, double *memory);
+bwi_balanced bwi_balanced_dot(bwi_transform *transform, const bwi_balanced *left,
+                              const bwi_balanced *right, size_t count, double *memory);
 size_t bwi_dot_size(size_t limbs, size_t count);
 /* How many numbers it holds the points of. */
 uint32_t bwi_dot_places(size_t count);
@@ -26,8 +26,8 @@ typedef struct {
 /* The 2 count - 1 coefficients of a polynomial's square. They lie in `memory`, which has at least
  * bwi_square_rows(count) rows, and gains by more. A row takes bwi_row_size of twice the most limbs.
  * The polynomial may lie in the first `count` rows. */
-void bwi_square(bwi_transform *transform, bwi_balanced *square, const bwi_balanced *polynomial,
-                size_t count, bwi_rows memory);
+void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
+                         const bwi_balanced *polynomial, size_t count, bwi_rows memory);
 size_t bwi_square_rows(size_t count);
 
 #endif

@@ -32,7 +32,7 @@ BWI_AVX2 static void add_pairs(const void *data, int prime, size_t offset, size_
     const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
     const bool first = group->sum == group->left;
     double *sum = group->sum->rows[prime];
-    for (size_t at = offset; at < offset + size; at += BWI_TILE) {
+    for (size_t at = offset; at < offset + size; at += BWI_TILE_POINTS) {
         __m256d totals[BWI_TILE_VECTORS];
 #pragma GCC unroll 4
         for (int v = 0; v < BWI_TILE_VECTORS; v++)
@@ -44,8 +44,8 @@ BWI_AVX2 static void add_pairs(const void *data, int prime, size_t offset, size_
     }
 }
 
-bwi_balanced bwi_dot(bwi_transform *transform, const bwi_balanced *left, const bwi_balanced *right,
-                     size_t count, double *memory)
+bwi_balanced bwi_balanced_dot(bwi_transform *transform, const bwi_balanced *left,
+                              const bwi_balanced *right, size_t count, double *memory)
 {
     const size_t limbs = bwi_balanced_longest(left, count) + bwi_balanced_longest(right, count);
     const size_t row_size = bwi_row_size(limbs);
@@ -77,8 +77,9 @@ bwi_balanced bwi_balanced_mul(bwi_transform *transform, bwi_balanced a, bwi_bala
 {
     const size_t size = bwi_dot_size(bwi_balanced_limbs(a) + bwi_balanced_limbs(b), 1);
     const bool square = a.digits == b.digits && a.length == b.length;
-    return bwi_dot(transform, &a, square ? &a : &b, 1,
-                   bwi_buffer_reserve(memory, (square ? size / 2 : size) * sizeof(double)));
+    return bwi_balanced_dot(
+        transform, &a, square ? &a : &b, 1,
+        bwi_buffer_reserve(memory, (square ? size / 2 : size) * sizeof(double)));
 }
 
 #endif

@@ -7,13 +7,13 @@
 
 #if BWI_HAVE_AVX2
 
-enum { BWI_TILE_VECTORS = 4, BWI_TILE = 4 * BWI_TILE_VECTORS, BWI_PRODUCTS_AT_ONCE = 8 };
+enum { BWI_TILE_VECTORS = 4, BWI_TILE_POINTS = 4 * BWI_TILE_VECTORS, BWI_PRODUCTS_AT_ONCE = 8 };
 
 /* Fetches a later tile: the hardware follows only a few rows at a time. */
 BWI_VECTOR void bwi_prefetch_tile(const double *tile)
 {
-    __builtin_prefetch(tile + 2 * BWI_TILE);
-    __builtin_prefetch(tile + 2 * BWI_TILE + BWI_TILE / 2);
+    __builtin_prefetch(tile + 2 * BWI_TILE_POINTS);
+    __builtin_prefetch(tile + 2 * BWI_TILE_POINTS + BWI_TILE_POINTS / 2);
 }
 
 /* Adds to `totals`, which are at most 2p, the products of reduced points left[i] and right[i step]

@@ -37,7 +37,7 @@ BWI_AVX2 static void square_points(const void *data, int prime, size_t offset, s
     const coefficients *part = data;
     const bwi_points *polynomial = part->points;
     const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
-    for (size_t at = offset; at < offset + size; at += BWI_TILE) {
+    for (size_t at = offset; at < offset + size; at += BWI_TILE_POINTS) {
         for (size_t i = lowest_factor(part, part->first); !part->fresh && i < part->length; i++)
             bwi_prefetch_tile(polynomial[i].rows[prime] + at);
         for (size_t j = part->first + part->count; j-- > part->first;) {
@@ -88,8 +88,8 @@ static void finish(bwi_transform *transform, bwi_balanced *square, const coeffic
             free->rows[free->count++] = outputs[j].rows[prime];
 }
 
-void bwi_square(bwi_transform *transform, bwi_balanced *square, const bwi_balanced *polynomial,
-                size_t count, bwi_rows memory)
+void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
+                         const bwi_balanced *polynomial, size_t count, bwi_rows memory)
 {
     const size_t total = 2 * count - 1;
     row_stack free = {NULL, BWI_PRIME_COUNT * total + count};

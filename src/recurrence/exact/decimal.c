@@ -196,7 +196,8 @@ static bwi_rows rows_for_square(const ladder *state)
 static void climb(ladder *state, bool odd)
 {
     bwi_balanced *square = bwi_new(2 * state->order, sizeof *square);
-    bwi_square(&state->transform, square + odd, state->power, state->order, rows_for_square(state));
+    bwi_balanced_square(&state->transform, square + odd, state->power, state->order,
+                        rows_for_square(state));
     bwi_combine(state->power, state->order, &state->reduction.steps, square,
                 state->reduction.growth, state->transform.crew);
     bwi_free(square);
@@ -209,8 +210,8 @@ static bwi_balanced apply_form(ladder *state)
         factors[i].digits = (int32_t *)row(state, state->order + i);
     bwi_combine(factors, state->order, &state->form.steps, state->power, state->form.growth,
                 state->transform.crew);
-    const bwi_balanced term = bwi_dot(&state->transform, state->power, factors, state->order,
-                                      row(state, 2 * state->order));
+    const bwi_balanced term = bwi_balanced_dot(&state->transform, state->power, factors,
+                                               state->order, row(state, 2 * state->order));
     bwi_free(factors);
     return term;
 }

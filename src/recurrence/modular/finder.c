@@ -133,7 +133,7 @@ ulong *bwi_finder_rule(const bwi_finder *finder)
     mpz_inits(weight, sum, NULL);
     for (size_t i = 0; i < finder->part_count; i++) {
         const bwi_ring *own = bwi_reeds_sloane_ring(finder->parts[i].search);
-        const bwi_span polynomial = bwi_reeds_sloane_polynomial(finder->parts[i].search);
+        const bwi_ring_poly polynomial = bwi_reeds_sloane_polynomial(finder->parts[i].search);
         mpz_divexact(weight, ring->modulus, own->modulus);
         mpz_invert(sum, weight, own->modulus);
         mpz_mul(weight, weight, sum);

@@ -49,7 +49,7 @@ static bw_status factor_multiple(bwi_factors *factors, const bwi_quotient *quoti
 static void shifted_term(ulong *term, const order_search *search, bwi_remainder *power, size_t i)
 {
     const bwi_ring *ring = &search->quotient.ring;
-    const bwi_span reduced = bwi_remainder_reduce(power);
+    const bwi_ring_poly reduced = bwi_remainder_reduce(power);
     ring->kernel->dot(term, reduced.at, search->terms + i * ring->width, reduced.length, ring);
 }
 

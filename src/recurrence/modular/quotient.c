@@ -58,35 +58,36 @@ void bwi_remainder_clear(bwi_remainder *remainder)
     bwi_free(remainder->spare);
 }
 
-void bwi_remainder_set(bwi_remainder *remainder, bwi_span value)
+void bwi_remainder_set(bwi_remainder *remainder, bwi_ring_poly value)
 {
     bwi_ring_copy(remainder->at, value.at, value.length, &remainder->quotient->ring);
     remainder->length = value.length;
 }
 
 /* Barrett's reduction, which is exact for polynomials and needs no inverse modulo M. */
-bwi_span bwi_remainder_reduce(bwi_remainder *remainder)
+bwi_ring_poly bwi_remainder_reduce(bwi_remainder *remainder)
 {
     const bwi_quotient *quotient = remainder->quotient;
     const bwi_ring *ring = &quotient->ring;
     const size_t order = quotient->order;
     if (remainder->length > order) {
         const size_t excess = remainder->length - order;
-        const bwi_span top = {remainder->at + order * ring->width, excess};
-        const bwi_span reciprocal = {quotient->reciprocal + (order - excess) * ring->width, excess};
+        const bwi_ring_poly top = {remainder->at + order * ring->width, excess};
+        const bwi_ring_poly reciprocal = {quotient->reciprocal + (order - excess) * ring->width,
+                                          excess};
         ulong *multiple = remainder->spare;
         ulong *carried = remainder->spare + order * ring->width;
         ring->kernel->multiply(multiple, excess - 1, excess, top, reciprocal, ring);
-        ring->kernel->multiply(carried, 0, order, (bwi_span){multiple, excess},
-                               (bwi_span){quotient->rule, order}, ring);
+        ring->kernel->multiply(carried, 0, order, (bwi_ring_poly){multiple, excess},
+                               (bwi_ring_poly){quotient->rule, order}, ring);
         bwi_ring_add(remainder->at, carried, order, ring);
         remainder->length = order;
     }
-    return (bwi_span){remainder->at, remainder->length};
+    return (bwi_ring_poly){remainder->at, remainder->length};
 }
 
 /* Sets it to x^shift a b, for a shift of 0 or 1. */
-static void set_product(bwi_remainder *remainder, bwi_span a, bwi_span b, size_t shift)
+static void set_product(bwi_remainder *remainder, bwi_ring_poly a, bwi_ring_poly b, size_t shift)
 {
     const bwi_ring *ring = &remainder->quotient->ring;
     const size_t length = a.length + b.length - 1;
@@ -98,14 +99,14 @@ static void set_product(bwi_remainder *remainder, bwi_span a, bwi_span b, size_t
     remainder->length = length + shift;
 }
 
-void bwi_remainder_multiply(bwi_remainder *remainder, bwi_span factor)
+void bwi_remainder_multiply(bwi_remainder *remainder, bwi_ring_poly factor)
 {
     set_product(remainder, bwi_remainder_reduce(remainder), factor, 0);
 }
 
 /* Works through the low `bits` bits of the exponent. A base of length 0 stands for x. */
-static bw_status square_and_multiply(bwi_remainder *remainder, bwi_span base, const mpz_t exponent,
-                                     size_t bits, bw_context *context)
+static bw_status square_and_multiply(bwi_remainder *remainder, bwi_ring_poly base,
+                                     const mpz_t exponent, size_t bits, bw_context *context)
 {
     const bwi_quotient *quotient = remainder->quotient;
     const double seconds =
@@ -113,7 +114,7 @@ static bw_status square_and_multiply(bwi_remainder *remainder, bwi_span base, co
     bwi_pace pace = {context, POWER_PHASE, 0};
     for (size_t bit = bits; bit-- > 0;) {
         const bool set = mpz_tstbit(exponent, bit);
-        const bwi_span reduced = bwi_remainder_reduce(remainder);
+        const bwi_ring_poly reduced = bwi_remainder_reduce(remainder);
         set_product(remainder, reduced, reduced, set && base.length == 0);
         if (set && base.length > 0)
             bwi_remainder_multiply(remainder, base);
@@ -134,16 +135,16 @@ bw_status bwi_remainder_power_of_x(bwi_remainder *remainder, const mpz_t exponen
     bwi_ring_zero(remainder->at, degree, ring);
     bwi_ring_set_word(remainder->at + degree * ring->width, 1, ring);
     remainder->length = degree + 1;
-    return square_and_multiply(remainder, (bwi_span){NULL, 0}, exponent, bits, context);
+    return square_and_multiply(remainder, (bwi_ring_poly){NULL, 0}, exponent, bits, context);
 }
 
 bw_status bwi_remainder_raise(bwi_remainder *remainder, const mpz_t exponent, bw_context *context)
 {
-    const bwi_span reduced = bwi_remainder_reduce(remainder);
+    const bwi_ring_poly reduced = bwi_remainder_reduce(remainder);
     ulong *base =
         bwi_duplicate(reduced.at, reduced.length, remainder->quotient->ring.width * sizeof(ulong));
     const bw_status status =
-        square_and_multiply(remainder, (bwi_span){base, reduced.length}, exponent,
+        square_and_multiply(remainder, (bwi_ring_poly){base, reduced.length}, exponent,
                             mpz_sizeinbase(exponent, 2) - 1, context);
     bwi_free(base);
     return status;

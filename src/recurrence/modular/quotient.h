@@ -34,13 +34,13 @@ typedef struct {
 /* The polynomial 1. */
 void bwi_remainder_init(bwi_remainder *remainder, const bwi_quotient *quotient);
 void bwi_remainder_clear(bwi_remainder *remainder);
-void bwi_remainder_set(bwi_remainder *remainder, bwi_span value);
+void bwi_remainder_set(bwi_remainder *remainder, bwi_ring_poly value);
 
 /* Brings it to at most d coefficients, and gives them. */
-bwi_span bwi_remainder_reduce(bwi_remainder *remainder);
+bwi_ring_poly bwi_remainder_reduce(bwi_remainder *remainder);
 
 /* The factor has at most d coefficients. */
-void bwi_remainder_multiply(bwi_remainder *remainder, bwi_span factor);
+void bwi_remainder_multiply(bwi_remainder *remainder, bwi_ring_poly factor);
 
 bw_status bwi_remainder_power_of_x(bwi_remainder *remainder, const mpz_t exponent,
                                    bw_context *context);

@@ -260,9 +260,9 @@ const bwi_ring *bwi_reeds_sloane_ring(const bwi_reeds_sloane *search)
     return &search->ring;
 }
 
-bwi_span bwi_reeds_sloane_polynomial(const bwi_reeds_sloane *search)
+bwi_ring_poly bwi_reeds_sloane_polynomial(const bwi_reeds_sloane *search)
 {
-    return (bwi_span){search->rows.at[0].coefficients, search->rows.at[0].degree + 1};
+    return (bwi_ring_poly){search->rows.at[0].coefficients, search->rows.at[0].degree + 1};
 }
 
 double bwi_reeds_sloane_seconds(const bwi_reeds_sloane *search)

@@ -18,7 +18,7 @@ bool bwi_reeds_sloane_read(mpz_t divisor, bwi_reeds_sloane *search, const mpz_t 
 const bwi_ring *bwi_reeds_sloane_ring(const bwi_reeds_sloane *search);
 
 /* A monic P of least degree d, such that the sum of P_i a(n + i) is 0 wherever all were read. */
-bwi_span bwi_reeds_sloane_polynomial(const bwi_reeds_sloane *search);
+bwi_ring_poly bwi_reeds_sloane_polynomial(const bwi_reeds_sloane *search);
 
 /* Roughly, for reading the next term. */
 double bwi_reeds_sloane_seconds(const bwi_reeds_sloane *search);

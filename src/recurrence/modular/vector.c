@@ -71,7 +71,7 @@ static bw_status step_from_class_0(walker *walk, uint32_t steps)
 }
 
 /* Sets the walker's vector to polynomial(B) `vector`, by Horner's rule. */
-static bw_status apply(walker *walk, bwi_span polynomial, const ulong *vector)
+static bw_status apply(walker *walk, bwi_ring_poly polynomial, const ulong *vector)
 {
     const bwi_ring *ring = &walk->ring;
     bwi_ring_zero(walk->now, walk->size, ring);
@@ -137,11 +137,11 @@ static bw_status peel(monic *f, ulong *left, walker *walk, const bwi_factors *fa
     ulong *factor = negated(rule, degree, degree + 1, ring);
     bwi_ring_set_word(factor + degree * ring->width, 1, ring);
     if (status == BW_OK)
-        status = apply(walk, (bwi_span){factor, degree + 1}, left);
+        status = apply(walk, (bwi_ring_poly){factor, degree + 1}, left);
     bwi_ring_copy(left, walk->now, walk->size, ring);
     const monic product = {bwi_ring_vector(f->degree + degree + 1, ring), f->degree + degree};
-    ring->kernel->multiply(product.at, 0, product.degree + 1, (bwi_span){f->at, f->degree + 1},
-                           (bwi_span){factor, degree + 1}, ring);
+    ring->kernel->multiply(product.at, 0, product.degree + 1, (bwi_ring_poly){f->at, f->degree + 1},
+                           (bwi_ring_poly){factor, degree + 1}, ring);
     bwi_free(f->at);
     *f = product;
     bwi_free(factor);

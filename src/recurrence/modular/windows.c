@@ -50,10 +50,10 @@ bw_status bwi_windows_build(bwi_windows *table, const bwi_quotient *quotient,
     bw_status status = bwi_remainder_power_of_x(&power, mpz_roinit_n(one, &(ulong){1}, 1), context);
     for (size_t place = 0; place < shape.digits && status == BW_OK; place++) {
         bwi_ring_set_word(entry_at(table, quotient, place, 0), 1, ring);
-        const bwi_span unit = {entry_at(table, quotient, place, 1),
-                               bwi_remainder_reduce(&power).length};
+        const bwi_ring_poly unit = {entry_at(table, quotient, place, 1),
+                                    bwi_remainder_reduce(&power).length};
         for (size_t digit = 1; digit < radix && status == BW_OK; digit++) {
-            const bwi_span value = bwi_remainder_reduce(&power);
+            const bwi_ring_poly value = bwi_remainder_reduce(&power);
             bwi_ring_copy(entry_at(table, quotient, place, digit), value.at, value.length, ring);
             bwi_remainder_multiply(&power, unit);
             status = bwi_pace_round(&pace, seconds,
@@ -98,7 +98,7 @@ void bwi_windows_power(bwi_remainder *power, const bwi_windows *table, const mpz
     }
     for (size_t place = 0; place < table->shape.digits; place++) {
         const size_t digit = digit_at(exponent, place, table->shape.digit_bits);
-        const bwi_span entry = {entry_at(table, quotient, place, digit), quotient->order};
+        const bwi_ring_poly entry = {entry_at(table, quotient, place, digit), quotient->order};
         if (place == 0)
             bwi_remainder_set(power, entry);
         else if (digit != 0)

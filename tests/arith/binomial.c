@@ -176,6 +176,62 @@ START_TEST(neighbours_merge_and_cancel)
 }
 END_TEST
 
+static void check_ball(const arb_t ball, const mpz_t wanted, slong accuracy)
+{
+    fmpz_t exact;
+    fmpz_init(exact);
+    fmpz_set_mpz(exact, wanted);
+    ck_assert(arb_contains_fmpz(ball, exact));
+    fmpz_clear(exact);
+    ck_assert_int_ge(arb_rel_accuracy_bits(ball), accuracy);
+}
+
+/* The sum has a term of merged neighbours times a second binomial, and a negative one. */
+START_TEST(balls_hold_binomials_and_their_sums)
+{
+    enum { LOST_BITS = 12, APART = 40 };
+    const uint64_t i = SHAPES[_i][0];
+    const uint64_t j = SHAPES[_i][1];
+    const slong precision = 64 << _i % 4;
+    mpz_t wanted;
+    mpz_t other;
+    mpz_inits(wanted, other, NULL);
+    mpz_set_ui(wanted, i + j);
+    mpz_bin_ui(wanted, wanted, i);
+    arb_t ball;
+    arb_init(ball);
+    bwi_binomial_ball(ball, j, i, precision);
+    check_ball(ball, wanted, precision - LOST_BITS);
+    bwi_binomial_sum one = {0};
+    bwi_binomial_sum inner = {0};
+    bwi_binomial_sum sum = {0};
+    bwi_binomial_sum_ball(ball, &sum, precision);
+    ck_assert(arb_is_zero(ball));
+    bwi_binomial_sum_set_one(&one);
+    bwi_binomial_sum_add_multiple(&inner, &one, 1, i, j);
+    bwi_binomial_sum_add_multiple(&inner, &one, 1, i + APART, j);
+    bwi_binomial_sum_add_multiple(&sum, &inner, 1, 300, 700);
+    bwi_binomial_sum_add_multiple(&sum, &one, -1, 300, 300);
+    mpz_set_ui(other, i + APART + j);
+    mpz_bin_ui(other, other, i + APART);
+    mpz_add(wanted, wanted, other);
+    mpz_bin_uiui(other, 1000, 300);
+    mpz_mul(wanted, wanted, other);
+    mpz_bin_uiui(other, 600, 300);
+    mpz_sub(wanted, wanted, other);
+    bwi_binomial_sum_ball(ball, &sum, precision);
+    check_ball(ball, wanted, precision - LOST_BITS);
+    ck_assert_double_eq_tol(bwi_binomial_sum_bits(&sum), (double)mpz_sizeinbase(wanted, 2), 8);
+    ck_assert_double_gt(bwi_binomial_sum_ball_cost(&sum, precision).seconds,
+                        bwi_binomial_ball_cost(precision).seconds);
+    bwi_binomial_sum_clear(&one);
+    bwi_binomial_sum_clear(&inner);
+    bwi_binomial_sum_clear(&sum);
+    arb_clear(ball);
+    mpz_clears(wanted, other, NULL);
+}
+END_TEST
+
 START_TEST(the_sieve_finds_each_prime)
 {
     static const uint64_t LIMITS[] = {0, 1, 2, 3, 4, 9, 65536, 65537, 140000};
@@ -199,6 +255,7 @@ TEST_SUITE(binomial)
     tcase_add_loop_test(tests, binomials_modulo_prime_powers, 0, BWI_LENGTH(POWERS));
     tcase_add_loop_test(tests, factorials_match_a_running_product, 0, BWI_LENGTH(POWERS));
     tcase_add_loop_test(tests, binomials_written_out_and_from_prime_factors, 0, BWI_LENGTH(SHAPES));
+    tcase_add_loop_test(tests, balls_hold_binomials_and_their_sums, 0, BWI_LENGTH(SHAPES));
     tcase_add_test(tests, neighbours_merge_and_cancel);
     tcase_add_loop_test(tests, the_sieve_finds_each_prime, 0, 9);
 }
