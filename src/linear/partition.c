@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-#include "base/context.h"
+#include "base/job.h"
 #include "base/memory.h"
-#include "board/graph/tuning.h"
-#include "linear/reshape.h"
+#include "linear/system.h"
+#include "linear/tuning.h"
 
 typedef struct {
     uint32_t first, end; /* its places in `members` */
@@ -122,8 +122,10 @@ static bw_status refine(refinement *r, const bwi_system *reverse, bw_context *co
         if (reverse->end[state] != 0)
             add_tallies(r, &state, 1, reverse->end[state]);
     split_by_tallies(r);
-    size_t work = 0;
+    bwi_job job = bwi_job_of(context, "merging squares");
+    const double edge_seconds = BWI_GRAPH_EDGE_SECONDS;
     while (r->waiting_count > 0 && r->block_count < reverse->states) {
+        size_t work = 0;
         const uint32_t turn = r->waiting[--r->waiting_count];
         for (uint32_t place = r->blocks[turn].first; place < r->blocks[turn].end; place++) {
             const size_t *row = &reverse->row_first[r->members[place]];
@@ -131,11 +133,8 @@ static bw_status refine(refinement *r, const bwi_system *reverse, bw_context *co
             work += row[1] - row[0];
         }
         split_by_tallies(r);
-        if (work >= BWI_WORK_PER_PROGRESS) {
-            work = 0;
-            BWI_TRY(
-                bwi_progress(context, "merging squares", (double)r->block_count / reverse->states));
-        }
+        BWI_TRY(bwi_job_advance(&job, edge_seconds * (double)work,
+                                (double)r->block_count / reverse->states));
     }
     return BW_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 #include "base/memory.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/tuning.h"
 
 /* Limbs added between two reports of progress. */

@@ -4,10 +4,9 @@
 
 #include "base/context.h"
 #include "base/memory.h"
-#include "board/graph/tuning.h"
 #include "linear/partition.h"
-#include "linear/reshape.h"
-#include "linear/shape.h"
+#include "linear/system.h"
+#include "linear/tuning.h"
 
 /* A system, with what is needed to judge it and to sort it into classes. */
 typedef struct {

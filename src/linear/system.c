@@ -1,6 +1,21 @@
 #include "linear/system.h"
 
+#include <string.h>
+
 #include "base/memory.h"
+
+bwi_system bwi_system_new(uint32_t states, size_t edges)
+{
+    const uint32_t class_first[] = {0, states};
+    return (bwi_system){.states = states,
+                        .row_first = bwi_new((size_t)states + 1, sizeof(size_t)),
+                        .sources = bwi_new(edges, sizeof(uint32_t)),
+                        .start = bwi_new(states, sizeof(uint32_t)),
+                        .end = bwi_new(states, sizeof(uint32_t)),
+                        .period = 1,
+                        .class_first = bwi_duplicate(class_first, 2, sizeof(uint32_t)),
+                        .order_bound = states};
+}
 
 void bwi_system_clear(bwi_system *system)
 {
@@ -10,4 +25,263 @@ void bwi_system_clear(bwi_system *system)
     bwi_free(system->end);
     bwi_free(system->class_first);
     *system = (bwi_system){0};
+}
+
+double bwi_system_bytes(const bwi_system *system)
+{
+    return (double)(system->states * (sizeof(size_t) + 2 * sizeof(uint32_t)) +
+                    (bwi_system_edges(system) + system->period) * sizeof(uint32_t));
+}
+
+size_t bwi_system_longest_row(const bwi_system *system)
+{
+    size_t longest = 0;
+    for (uint32_t i = 0; i < system->states; i++)
+        if (system->row_first[i + 1] - system->row_first[i] > longest)
+            longest = system->row_first[i + 1] - system->row_first[i];
+    return longest;
+}
+
+bool bwi_class_has_ends(const bwi_system *system, uint32_t class_index)
+{
+    if (system->states == 0)
+        return false;
+    for (uint32_t i = system->class_first[class_index]; i < system->class_first[class_index + 1];
+         i++)
+        if (system->end[i] != 0)
+            return true;
+    return false;
+}
+
+static bool same_words(const uint32_t *a, const uint32_t *b, size_t count)
+{
+    return count == 0 || memcmp(a, b, count * sizeof *a) == 0;
+}
+
+bool bwi_system_equal(const bwi_system *a, const bwi_system *b)
+{
+    if (a->states != b->states || a->states == 0)
+        return a->states == b->states;
+    return a->period == b->period && a->order_bound == b->order_bound &&
+           same_words(a->class_first, b->class_first, a->period) &&
+           same_words(a->start, b->start, a->states) && same_words(a->end, b->end, a->states) &&
+           memcmp(a->row_first, b->row_first, ((size_t)a->states + 1) * sizeof(size_t)) == 0 &&
+           same_words(a->sources, b->sources, bwi_system_edges(a));
+}
+
+static uint64_t hash_words(uint64_t hash, const uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ words[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+uint64_t bwi_system_hash(const bwi_system *system)
+{
+    uint64_t hash = hash_words(system->states, system->start, system->states);
+    hash = hash_words(hash, system->end, system->states);
+    return hash_words(hash, system->sources, bwi_system_edges(system));
+}
+
+/* Fills in the reversed system's classes and weights, and gives each state's new number. */
+static uint32_t *reverse_classes(bwi_system *reversed, const bwi_system *system,
+                                 uint32_t last_class)
+{
+    uint32_t *renamed = bwi_new(system->states, sizeof *renamed);
+    uint32_t next = 0;
+    for (uint32_t c = 0; c < system->period; c++) {
+        const uint32_t old = c <= last_class ? last_class - c : system->period - (c - last_class);
+        for (uint32_t i = system->class_first[old]; i < system->class_first[old + 1]; i++) {
+            reversed->start[next] = c == 0 ? system->end[i] : 0;
+            reversed->end[next] = system->start[i];
+            renamed[i] = next++;
+        }
+        reversed->class_first[c + 1] = next;
+    }
+    return renamed;
+}
+
+void bwi_system_reverse(bwi_system *reversed, const bwi_system *system, uint32_t last_class)
+{
+    const size_t states = system->states;
+    const size_t edges = bwi_system_edges(system);
+    *reversed = (bwi_system){
+        .states = system->states,
+        .row_first = bwi_new(states + 2, sizeof(size_t)),
+        .sources = bwi_new(edges, sizeof(uint32_t)),
+        .start = bwi_new(states, sizeof(uint32_t)),
+        .end = bwi_new(states, sizeof(uint32_t)),
+        .period = system->period,
+        .class_first = bwi_new((size_t)system->period + 1, sizeof(uint32_t)),
+        .order_bound = system->order_bound,
+    };
+    uint32_t *renamed = reverse_classes(reversed, system, last_class);
+
+    /* A counting sort. cursor[i] starts at row i's first entry, and so ends as row_first[i + 1]. */
+    size_t *cursor = reversed->row_first + 1;
+    for (size_t e = 0; e < edges; e++)
+        cursor[(size_t)renamed[system->sources[e]] + 1]++;
+    for (size_t i = 0; i < states; i++)
+        cursor[i + 1] += cursor[i];
+    for (size_t i = 0; i < states; i++)
+        for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
+            reversed->sources[cursor[renamed[system->sources[e]]]++] = renamed[i];
+    bwi_free(renamed);
+}
+
+bwi_system bwi_system_transpose(const bwi_system *system)
+{
+    bwi_system result;
+    bwi_system_reverse(&result, system, 0);
+    return result;
+}
+
+bwi_system bwi_system_project(const bwi_system *system, const uint32_t *image, uint32_t states)
+{
+    uint32_t *origin = bwi_new(states, sizeof *origin);
+    for (uint32_t i = system->states; i-- > 0;)
+        if (image[i] != BWI_NO_STATE)
+            origin[image[i]] = i;
+    size_t edges = 0;
+    for (uint32_t j = 0; j < states; j++)
+        edges += system->row_first[origin[j] + 1] - system->row_first[origin[j]];
+    bwi_system result = bwi_system_new(states, edges);
+    edges = 0;
+    for (uint32_t j = 0; j < states; j++) {
+        for (size_t e = system->row_first[origin[j]]; e < system->row_first[origin[j] + 1]; e++)
+            if (image[system->sources[e]] != BWI_NO_STATE)
+                result.sources[edges++] = image[system->sources[e]];
+        result.row_first[j + 1] = edges;
+        result.start[j] = system->start[origin[j]];
+    }
+    for (uint32_t i = 0; i < system->states; i++)
+        if (image[i] != BWI_NO_STATE)
+            result.end[image[i]] += system->end[i];
+    bwi_free(origin);
+    return result;
+}
+
+uint32_t *bwi_system_distances(const bwi_system *system)
+{
+    uint32_t *distances = bwi_new(system->states, sizeof *distances);
+    uint32_t *queue = bwi_new(system->states, sizeof *queue);
+    uint32_t queued = 0;
+    for (uint32_t i = 0; i < system->states; i++) {
+        distances[i] = system->end[i] != 0 ? 0 : BWI_NO_STATE;
+        if (system->end[i] != 0)
+            queue[queued++] = i;
+    }
+    for (uint32_t next = 0; next < queued && queued < system->states; next++) {
+        const uint32_t i = queue[next];
+        for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++) {
+            const uint32_t source = system->sources[e];
+            if (distances[source] == BWI_NO_STATE) {
+                distances[source] = distances[i] + 1;
+                queue[queued++] = source;
+            }
+        }
+    }
+    bwi_free(queue);
+    return distances;
+}
+
+/* Peels off the states that nothing reads, a layer at a time. */
+uint32_t bwi_system_longest_path(const bwi_system *system)
+{
+    uint32_t *readers = bwi_new(system->states, sizeof *readers);
+    uint32_t *queue = bwi_new(system->states, sizeof *queue);
+    uint32_t queued = 0;
+    for (size_t e = 0, edges = bwi_system_edges(system); e < edges; e++)
+        readers[system->sources[e]]++;
+    for (uint32_t i = 0; i < system->states; i++)
+        if (readers[i] == 0)
+            queue[queued++] = i;
+    uint32_t steps = 0;
+    for (uint32_t next = 0, layer_end = queued; next < queued; next++) {
+        if (next == layer_end) {
+            steps++;
+            layer_end = queued;
+        }
+        for (size_t e = system->row_first[queue[next]]; e < system->row_first[queue[next] + 1]; e++)
+            if (--readers[system->sources[e]] == 0)
+                queue[queued++] = system->sources[e];
+    }
+    bwi_free(readers);
+    bwi_free(queue);
+    return queued == system->states ? steps : BWI_NO_STATE;
+}
+
+/* Copies a row to the end of those that `result` has so far, with its sources moved up. */
+static size_t copy_row(bwi_system *result, size_t edges, const bwi_system *system, uint32_t row,
+                       uint32_t shift)
+{
+    for (size_t e = system->row_first[row]; e < system->row_first[row + 1]; e++)
+        result->sources[edges++] = system->sources[e] + shift;
+    return edges;
+}
+
+static size_t repeat(bwi_system *result, size_t edges, uint32_t source, uint32_t times)
+{
+    while (times-- > 0)
+        result->sources[edges++] = source;
+    return edges;
+}
+
+static size_t total_weight(const uint32_t *weights, uint32_t states)
+{
+    size_t total = 0;
+    for (uint32_t i = 0; i < states; i++)
+        total += weights[i];
+    return total;
+}
+
+/* The tail of a class is its last state, so the states of class c move up by c. It reads the ends
+ * of the class before, and if `summed` that class's tail. */
+void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed)
+{
+    const uint32_t period = system->period;
+    const uint32_t *first = system->class_first;
+    bwi_system result =
+        bwi_system_new(system->states + period, bwi_system_edges(system) + period +
+                                                    total_weight(system->end, system->states));
+    result.period = period;
+    result.order_bound = system->order_bound + period;
+    result.class_first = bwi_resize(result.class_first, (size_t)period + 1, sizeof(uint32_t));
+    size_t edges = 0;
+    for (uint32_t c = 0; c < period; c++) {
+        const uint32_t before = (c == 0 ? period : c) - 1;
+        for (uint32_t i = first[c]; i < first[c + 1]; i++) {
+            result.row_first[i + c + 1] = edges = copy_row(&result, edges, system, i, before);
+            result.start[i + c] = system->start[i];
+            result.end[i + c] = delayed ? 0 : system->end[i];
+        }
+        const uint32_t tail = first[c + 1] + c;
+        for (uint32_t i = first[before]; i < first[before + 1]; i++)
+            edges = repeat(&result, edges, i + before, system->end[i]);
+        edges = repeat(&result, edges, first[before + 1] + before, summed);
+        result.end[tail] = edges > result.row_first[tail];
+        result.row_first[tail + 1] = edges;
+        result.class_first[c + 1] = tail + 1;
+    }
+    bwi_system_clear(system);
+    *system = result;
+}
+
+/* The sums obey v(k) = A v(k - 1) + start. */
+void bwi_system_sum_states(bwi_system *system)
+{
+    const uint32_t one = system->states;
+    bwi_system result =
+        bwi_system_new(one + 1, bwi_system_edges(system) + 1 + total_weight(system->start, one));
+    size_t edges = 0;
+    for (uint32_t i = 0; i < one; i++) {
+        edges = copy_row(&result, edges, system, i, 0);
+        result.row_first[i + 1] = edges = repeat(&result, edges, one, system->start[i]);
+    }
+    result.row_first[one + 1] = repeat(&result, edges, one, 1);
+    memcpy(result.start, system->start, one * sizeof(uint32_t));
+    memcpy(result.end, system->end, one * sizeof(uint32_t));
+    result.start[one] = 1;
+    bwi_system_clear(system);
+    *system = result;
 }

@@ -1,7 +1,9 @@
-/* A sparse linear system, the form in which every method sees a walk: a(k) = end . A^k start. */
+/* A sparse linear system, the form in which every method sees a walk: a(k) = end . A^k start. The
+ * transfer matrix A is stored in compressed sparse rows (CSR). */
 #ifndef BW_LINEAR_SYSTEM_H
 #define BW_LINEAR_SYSTEM_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +28,75 @@ typedef struct {
     uint32_t order_bound;
 } bwi_system;
 
+#define BWI_NO_STATE UINT32_MAX
+
+/* Of period 1, with no moves yet, and all weights 0. */
+bwi_system bwi_system_new(uint32_t states, size_t edges);
 void bwi_system_clear(bwi_system *system);
+
+/* ---- Facts ---- */
+
+/* The entries of all rows together. */
+static inline size_t bwi_system_edges(const bwi_system *system)
+{
+    return system->states == 0 ? 0 : system->row_first[system->states];
+}
+
+static inline uint32_t bwi_class_size(const bwi_system *system, uint32_t class_index)
+{
+    return system->class_first[class_index + 1] - system->class_first[class_index];
+}
+
+static inline uint32_t bwi_class_after(const bwi_system *system, uint32_t class_index)
+{
+    return class_index + 1 == system->period ? 0 : class_index + 1;
+}
+
+/* If not, a(k) is 0 wherever k % period is `class_index`. */
+bool bwi_class_has_ends(const bwi_system *system, uint32_t class_index);
+
+double bwi_system_bytes(const bwi_system *system);
+
+/* The largest row sum: a step multiplies the largest entry of a vector by at most this. */
+size_t bwi_system_longest_row(const bwi_system *system);
+
+/* Whether they are the same state for state. Equal systems have equal hashes. */
+bool bwi_system_equal(const bwi_system *a, const bwi_system *b);
+uint64_t bwi_system_hash(const bwi_system *system);
+
+/* For each state, the fewest steps until it adds to an end, or BWI_NO_STATE. The caller frees. */
+uint32_t *bwi_system_distances(const bwi_system *system);
+
+/* The most steps that any path of the graph has, or BWI_NO_STATE if it has a cycle. */
+uint32_t bwi_system_longest_path(const bwi_system *system);
+
+/* Estimates the bits in the largest entry of A^k start, to within some per cent for large k. It is
+ * no bound. k may be INFINITY. */
+double bwi_system_bits(const bwi_system *system, double k);
+
+/* If no entry grows faster than a polynomial, a bound on those bits for every k < 2^k_bits.
+ * Otherwise INFINITY. */
+double bwi_system_slow_bits(const bwi_system *system, double k_bits);
+
+/* ---- Changes ---- */
+
+/* The transpose, which has the same a(k) wherever k % period is `last_class`. Its class c is the
+ * system's class (last_class - c) % period, with the states in the same order. */
+void bwi_system_reverse(bwi_system *reversed, const bwi_system *system, uint32_t last_class);
+
+/* For a period of 1. The moves reversed, and the start and end exchanged: the same sequence. */
+bwi_system bwi_system_transpose(const bwi_system *system);
+
+/* State i becomes image[i], or is dropped if that is BWI_NO_STATE. A new state has the row and the
+ * start of the first that becomes it, and the sum of all their ends. The period is 1. */
+bwi_system bwi_system_project(const bwi_system *system, const uint32_t *image, uint32_t states);
+
+/* Makes a(k) the old a(k - 1) if `delayed`, and the sum of those up to it if `summed`. It adds one
+ * state to each class, and keeps the period. */
+void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed);
+
+/* Makes each state hold the sum of its old values so far. It adds a last state, which stays 1. The
+ * period becomes 1. */
+void bwi_system_sum_states(bwi_system *system);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 
 #include "base/memory.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/tuning.h"
 
 static double start_bits(const bwi_system *system)

@@ -2,6 +2,18 @@
 #ifndef BW_LINEAR_TUNING_H
 #define BW_LINEAR_TUNING_H
 
+#include "base/machine.h"
+
+/* A state and an edge of a graph, for searching and shrinking together. */
+#define BWI_GRAPH_STATE_SECONDS (5 * BWI_RATE(cache_miss))
+#define BWI_GRAPH_EDGE_SECONDS (30 * BWI_RATE(operation))
+#define BWI_GRAPH_STATE_BYTES 110.0
+#define BWI_GRAPH_EDGE_BYTES 16.0
+/* Vertices are found through an array if their box has at most this many places for each. */
+#define BWI_DENSE_BOX_RATIO 8.0
+/* A second merge changes the direction of the system, so it must save more than a little. */
+#define BWI_SECOND_MERGE_GAIN 0.9
+
 /* Work between two reports of progress, and the least that is worth a thread. */
 #define BWI_SLICE_SECONDS 0.05
 #define BWI_THREAD_SECONDS 4e-4

@@ -5,7 +5,7 @@
 
 #include "base/context.h"
 #include "base/system.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/table/table.h"
 #include "recurrence/cycle.h"
 #include "recurrence/shortest.h"

@@ -6,7 +6,7 @@
 #include "board/graph/tuning.h"
 #include "board/impossible.h"
 #include "linear/matrix/matrix.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "recurrence/exact/term.h"
 #include "walk/growth.h"
 #include "walk/rough.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "recurrence/exact/term.h"
 
 double bwi_count_bits(const bwi_system *system, const bwi_term_index *k)

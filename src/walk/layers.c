@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "board/graph/tuning.h"
 #include "board/impossible.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "walk/cache.h"
 
 static const uint64_t NEVER = UINT64_MAX;

@@ -41,7 +41,7 @@ static bw_status search_within(uint64_t *moves, bool *is_cut, const bwi_board_in
     BWI_TRY(bwi_check_reach(instance->question, horizon, context));
     bwi_graph graph;
     const bw_status status =
-        bwi_graph_search(&graph, instance, horizon, BWI_SEEK_NEAREST, BWI_FULL_SEARCH, context);
+        bwi_board_search(&graph, instance, horizon, BWI_SEEK_NEAREST, BWI_FULL_SEARCH, context);
     for (uint32_t i = 0; status == BW_OK && i < graph.system.states; i++)
         if (graph.system.start[i] != 0) {
             *moves = (uint64_t)graph.depths[i] + instance->leaves;

@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "board/graph/tuning.h"
-#include "linear/reshape.h"
+#include "linear/system.h"
 #include "recurrence/growth/leading.h"
 #include "recurrence/modular/valuation.h"
 #include "walk/choice.h"

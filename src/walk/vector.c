@@ -6,7 +6,7 @@
 #include "base/context.h"
 #include "board/impossible.h"
 #include "linear/matrix/matrix.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "recurrence/exact/term.h"
 #include "recurrence/modular/vector.h"
 #include "walk/choice.h"

@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "linear/matrix/matrix.h"
 #include "linear/reference.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/table/word_terms.h"
 #include "tests/linear/systems.h"
 

@@ -97,7 +97,7 @@ static bool stop_after(void *data, const char *phase, double fraction)
  * frees what it took. */
 START_TEST(a_cancelled_counter_still_counts)
 {
-    puzzle p = {.width = 190, .height = 190, .starts = {1, {{0, 0, 0, 0}}}};
+    puzzle p = {.width = 250, .height = 250, .starts = {1, {{0, 0, 0, 0}}}};
     add_leaper(&p, STEP, 1, 2);
     mpz_t got;
     mpz_t wanted;

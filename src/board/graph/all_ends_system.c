@@ -2,17 +2,17 @@
 
 #include "base/memory.h"
 #include "board/graph/search.h"
-#include "linear/reshape.h"
 #include "linear/shrink.h"
+#include "linear/system.h"
 
 /* A blocked start is a state, but no end. */
 static void keep_free_squares(bwi_all_ends_system *spread, bwi_graph *graph)
 {
-    spread->squares = graph->squares;
-    graph->squares = NULL;
+    spread->squares = bwi_new(graph->system.states, sizeof(bwi_vector));
     for (uint32_t i = 0; i < graph->system.states; i++)
         if (graph->system.start[i] != 0) {
-            spread->squares[spread->count] = spread->squares[i];
+            spread->squares[spread->count] =
+                (bwi_vector){graph->vertices[i].first, graph->vertices[i].second};
             spread->states[spread->count++] = spread->states[i];
         }
 }
@@ -30,7 +30,7 @@ static bw_status shrink(bwi_all_ends_system *spread, bwi_graph *graph, bool merg
     const uint32_t longest = bwi_system_longest_path(&spread->system);
     spread->settled = longest == BWI_NO_STATE ? BWI_UNLIMITED : (uint64_t)longest + 1;
     if (is_summed)
-        bwi_system_add_spring(&spread->system);
+        bwi_system_sum_states(&spread->system);
     return BW_OK;
 }
 
@@ -41,7 +41,7 @@ bw_status bwi_all_ends_build(bwi_all_ends_system *spread, const bwi_board_instan
     if (instance->starts.count == 0)
         return BW_OK;
     bwi_graph graph;
-    bw_status status = bwi_graph_search(&graph, instance, options.horizon, BWI_SEEK_ANYWHERE,
+    bw_status status = bwi_board_search(&graph, instance, options.horizon, BWI_SEEK_ANYWHERE,
                                         options.effort, context);
     if (status == BW_OK)
         bwi_graph_trim(&graph);

@@ -278,12 +278,6 @@ double bwi_effort_squares(bwi_effort effort)
     return effort == BWI_PROBE_SEARCH ? BWI_PROBE_SQUARES : BWI_TRIAL_SQUARES;
 }
 
-bwi_cost bwi_graph_cost(double squares, double edges)
-{
-    return (bwi_cost){BWI_SQUARE_SECONDS * squares + BWI_EDGE_SECONDS * edges,
-                      BWI_SQUARE_BYTES * squares + BWI_EDGE_BYTES * edges};
-}
-
 bool bwi_graph_affordable(const bw_context *context, double squares, double edges)
 {
     return squares <= BWI_MAX_SQUARES && edges <= BWI_MAX_EDGES &&

@@ -2,8 +2,8 @@
 #ifndef BW_BOARD_GRAPH_ESTIMATE_H
 #define BW_BOARD_GRAPH_ESTIMATE_H
 
-#include "base/cost.h"
 #include "board/move_generator.h"
+#include "linear/graph_source.h"
 
 typedef enum {
     BWI_SEEK_WALKS,    /* the squares on walks from a start to an end */
@@ -36,9 +36,6 @@ bwi_graph_estimate bwi_graph_estimate_of(const bwi_board_instance *instance, uin
                                          bwi_aim aim);
 
 bool bwi_graph_estimate_can_reverse(const bwi_board_instance *instance, bwi_aim aim);
-
-/* Of a graph's search and shrinking. */
-bwi_cost bwi_graph_cost(double squares, double edges);
 
 /* Whether a graph is within the limits on size and those of the context. */
 bool bwi_graph_affordable(const bw_context *context, double squares, double edges);

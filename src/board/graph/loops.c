@@ -6,12 +6,12 @@
 #include "base/memory.h"
 #include "board/graph/symmetry.h"
 #include "board/graph/tuning.h"
-#include "linear/reshape.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 
 typedef struct {
     bwi_graph *graph;
     const bwi_board_instance *instance;
+    const bwi_graph_estimate *estimate;
     bwi_symmetry symmetry;
     bwi_effort effort;
     double searched; /* states, and one for each start */
@@ -49,7 +49,7 @@ static void append(collector *c, const bwi_system *part, uint32_t weight)
 /* The prediction is from one start, so what the others add is checked as it grows. */
 static bw_status check_growth(collector *c)
 {
-    const bwi_graph_estimate *estimate = &c->graph->estimate;
+    const bwi_graph_estimate *estimate = c->estimate;
     const double states = c->graph->system.states;
     const double edges = (double)bwi_system_edges(&c->graph->system);
     const double most = bwi_effort_squares(c->effort);
@@ -69,7 +69,7 @@ static bw_status check_growth(collector *c)
 static bool is_in_open_country(const collector *c, bwi_vector square)
 {
     const bw_question *question = c->instance->question;
-    const bwi_graph_estimate *estimate = &c->graph->estimate;
+    const bwi_graph_estimate *estimate = c->estimate;
     if (estimate->aim == BWI_SEEK_PLAINLY || bwi_question_has(question, BW_BELOW_DIAGONAL))
         return false;
     bw_rectangle reach;
@@ -81,10 +81,10 @@ static bw_status search_loop(collector *c, bwi_vector square, uint32_t weight, b
 {
     bw_rectangle start = bwi_square(square.x, square.y);
     const bwi_board_instance loop = bwi_instance_loop(c->instance, &start);
-    const bwi_graph_estimate *estimate = &c->graph->estimate;
+    const bwi_graph_estimate *estimate = c->estimate;
     bwi_graph part;
     const bw_status status =
-        bwi_graph_search(&part, &loop, estimate->horizon, estimate->aim, c->effort, c->context);
+        bwi_board_search(&part, &loop, estimate->horizon, estimate->aim, c->effort, c->context);
     if (status == BW_OK) {
         c->searched += part.system.states;
         bwi_graph_trim(&part);
@@ -116,9 +116,8 @@ static bool add_loop(void *data, bwi_vector square)
 bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, uint64_t horizon,
                           bwi_aim aim, bwi_effort effort, bw_context *context)
 {
-    *graph = (bwi_graph){.system = bwi_system_new(0, 0),
-                         .estimate = bwi_graph_estimate_of(instance, horizon, aim)};
-    const bwi_graph_estimate *estimate = &graph->estimate;
+    *graph = (bwi_graph){.system = bwi_system_new(0, 0), .horizon = horizon};
+    const bwi_graph_estimate estimate = bwi_graph_estimate_of(instance, horizon, aim);
     const double starts = bwi_region_area(&instance->ends, instance->end_box);
     if (starts > BWI_MAX_EDGES)
         return BWI_FAIL(context, BW_LIMIT,
@@ -126,10 +125,11 @@ bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, 
                         "starts would work",
                         starts, BWI_MAX_EDGES);
     if (effort == BWI_FULL_SEARCH &&
-        !bwi_graph_affordable(context, estimate->squares, estimate->edges))
+        !bwi_graph_affordable(context, estimate.squares, estimate.edges))
         effort = BWI_TRIAL_SEARCH;
     collector c = {.graph = graph,
                    .instance = instance,
+                   .estimate = &estimate,
                    .symmetry =
                        aim == BWI_SEEK_PLAINLY ? BWI_NO_SYMMETRY : bwi_symmetry_of(instance),
                    .effort = effort,

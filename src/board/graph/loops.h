@@ -5,7 +5,7 @@
 
 #include "board/graph/search.h"
 
-/* Like bwi_graph_search and then bwi_graph_trim, for a closed instance. It sets no squares. */
+/* Like bwi_board_search and then bwi_graph_trim, for a closed instance. It sets no squares. */
 bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, uint64_t horizon,
                           bwi_aim aim, bwi_effort effort, bw_context *context);
 

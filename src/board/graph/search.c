@@ -1,174 +1,79 @@
 #include "board/graph/search.h"
 
-#include <math.h>
-
-#include "base/context.h"
-#include "base/memory.h"
-#include "board/graph/square_index.h"
 #include "board/graph/tuning.h"
 #include "board/reach_bounds.h"
-#include "linear/reshape.h"
 
+/* A board as a graph source. A vertex is a square, and the search sets out from the seeds: the
+ * starts, or the ends if it runs backward. */
 typedef struct {
-    bwi_graph *graph;
     const bwi_board_instance *instance;
-    bwi_move_generator mover;
-    bwi_reach_bounds compass;
-    bwi_square_index atlas;
-    size_t most_squares, most_edges;
-    size_t square_capacity, edge_capacity, edges;
-    uint32_t seeds;
-} search;
+    const bwi_graph_estimate *estimate;
+    bwi_move_generator moves;
+    bwi_reach_bounds bounds;
+    bwi_search *search; /* while the seeds are added */
+} board_source;
 
-void bwi_graph_clear(bwi_graph *graph)
+static bool stops_walk(const bwi_board_instance *instance, bwi_vector square)
 {
-    bwi_system_clear(&graph->system);
-    bwi_free(graph->squares);
-    bwi_free(graph->depths);
-    *graph = (bwi_graph){0};
-}
-
-static bool is_end(const bwi_board_instance *instance, bwi_vector square)
-{
-    return bwi_region_contains(&instance->ends, square.x, square.y);
-}
-
-/* Whether a walk may finish here, as the search sees it. */
-static bool is_goal(const search *s, bwi_vector square, bool is_seed)
-{
-    const bwi_graph_estimate *estimate = &s->graph->estimate;
-    if (estimate->heading.backward)
-        return bwi_region_contains(&s->instance->starts, square.x, square.y);
-    if (is_seed && bwi_move_generator_is_blocked(&s->mover, square))
-        return s->instance->ends_anywhere && estimate->aim != BWI_SEEK_ANYWHERE;
-    return estimate->aim == BWI_SEEK_ANYWHERE ||
-           (!s->instance->leaves && is_end(s->instance, square));
-}
-
-static void grow(search *s)
-{
-    bwi_graph *graph = s->graph;
-    bwi_system *system = &graph->system;
-    graph->squares =
-        bwi_reserve(graph->squares, &s->square_capacity, system->states + 1, sizeof(bwi_vector));
-    graph->depths = bwi_resize(graph->depths, s->square_capacity, sizeof(uint32_t));
-    system->start = bwi_resize(system->start, s->square_capacity, sizeof(uint32_t));
-    system->end = bwi_resize(system->end, s->square_capacity, sizeof(uint32_t));
-    system->row_first = bwi_resize(system->row_first, s->square_capacity + 1, sizeof(size_t));
-}
-
-static bool add_state(search *s, bwi_vector square, uint32_t depth)
-{
-    bwi_system *system = &s->graph->system;
-    if (system->states == s->most_squares)
-        return false;
-    if (system->states == s->square_capacity)
-        grow(s);
-    const uint32_t state = system->states++;
-    s->graph->squares[state] = square;
-    s->graph->depths[state] = depth;
-    system->start[state] = is_goal(s, square, depth == 0);
-    system->end[state] = depth == 0;
-    return true;
+    return instance->first_arrival && bwi_region_contains(&instance->ends, square.x, square.y);
 }
 
 /* Under first arrival, coming back to an end is not the same as starting there. */
 static bool add_seed(void *data, bwi_vector square)
 {
-    search *s = data;
-    if (!add_state(s, square, 0))
-        return false;
-    s->seeds++;
-    if (s->instance->first_arrival && is_end(s->instance, square))
+    const board_source *board = data;
+    const bwi_vertex vertex = {square.x, square.y};
+    return stops_walk(board->instance, square) ? bwi_search_add_apart(board->search, vertex, 1)
+                                               : bwi_search_add(board->search, vertex, 1);
+}
+
+static bool add_seeds(void *data, bwi_search *search)
+{
+    board_source *board = data;
+    board->search = search;
+    return bwi_instance_visit(board->instance, board->estimate->heading.backward,
+                              board->estimate->window, add_seed, board);
+}
+
+static bool add_moves(void *data, bwi_search *search, bwi_vertex vertex, uint32_t depth)
+{
+    board_source *board = data;
+    bwi_move_generator *moves = &board->moves;
+    const bwi_vector square = {vertex.first, vertex.second};
+    if (depth > 0 && (stops_walk(board->instance, square) ||
+                      (moves->onto_blocked && bwi_move_generator_is_blocked(moves, square))))
         return true;
-    bwi_square_index_reserve(&s->atlas, s->graph->squares, s->seeds);
-    *bwi_square_index_slot(&s->atlas, s->graph->squares, square) = s->seeds;
-    return true;
-}
-
-static bool can_finish(const search *s, bwi_vector square, uint64_t moves)
-{
-    const bw_rectangle here = bwi_square(square.x, square.y);
-    return s->graph->estimate.heading.backward
-               ? bwi_reach_bounds_reaches(&s->compass, s->instance->start_box, here, moves)
-               : bwi_reach_bounds_reaches(&s->compass, here, s->instance->end_box, moves);
-}
-
-static bool add_edge(search *s, bwi_vector square, uint32_t depth)
-{
-    bwi_graph *graph = s->graph;
-    const uint64_t horizon = graph->estimate.horizon;
-    uint32_t *slot = bwi_rectangle_contains(graph->estimate.window, square.x, square.y)
-                         ? bwi_square_index_slot(&s->atlas, graph->squares, square)
-                         : NULL;
-    if (slot == NULL || *slot == 0) {
-        if (slot == NULL ||
-            !can_finish(s, square, horizon == BWI_UNLIMITED ? horizon : horizon - depth)) {
-            graph->is_cut = graph->is_cut || can_finish(s, square, BWI_UNLIMITED);
-            return true;
-        }
-        if (!add_state(s, square, depth))
-            return false;
-        *slot = graph->system.states;
-    }
-    graph->system.sources[s->edges++] = *slot - 1;
-    return true;
-}
-
-/* Whether a walk that the search has brought here may go on. */
-static bool goes_on(const search *s, uint32_t state)
-{
-    const bwi_vector square = s->graph->squares[state];
-    return state < s->seeds ||
-           !((s->instance->first_arrival && is_end(s->instance, square)) ||
-             (s->mover.onto_blocked && bwi_move_generator_is_blocked(&s->mover, square)));
-}
-
-static bool expand(search *s, uint32_t state)
-{
-    bwi_graph *graph = s->graph;
-    bwi_system *system = &graph->system;
-    if (!bwi_move_generator_list(&s->mover, graph->squares[state], s->most_edges - s->edges))
+    if (!bwi_move_generator_list(moves, square, bwi_search_edges_left(search)))
         return false;
-    const size_t count = s->mover.count;
-    if (s->instance->leaves && graph->estimate.aim != BWI_SEEK_ANYWHERE)
-        system->start[state] = s->mover.exits;
-    if (s->edges + count > s->edge_capacity)
-        system->sources =
-            bwi_reserve(system->sources, &s->edge_capacity, s->edges + count, sizeof(uint32_t));
-    bwi_square_index_reserve(&s->atlas, graph->squares, system->states + count);
-    for (size_t i = 0; i < count; i++)
-        if (!add_edge(s, s->mover.landings[i], graph->depths[state] + 1))
+    for (size_t i = 0; i < moves->count; i++)
+        if (!bwi_search_add(search, (bwi_vertex){moves->landings[i].x, moves->landings[i].y}, 1))
             return false;
-    return true;
+    return !board->instance->leaves || board->estimate->aim == BWI_SEEK_ANYWHERE ||
+           bwi_search_add_end(search, moves->exits);
 }
 
-/* BW_LIMIT, with no message, once it outgrows its allowance. */
-static bw_status explore(search *s, bw_context *context)
+/* Whether a walk may finish here, as the search sees it. */
+static uint32_t is_goal(void *data, bwi_vertex vertex, uint32_t depth)
 {
-    bwi_graph *graph = s->graph;
-    bwi_system *system = &graph->system;
-    const bwi_graph_estimate *estimate = &graph->estimate;
-    if (!bwi_instance_visit(s->instance, estimate->heading.backward, estimate->window, add_seed, s))
-        return BW_LIMIT;
-    bool is_done = false;
-    size_t next_report = BWI_WORK_PER_PROGRESS;
-    for (uint32_t state = 0; state < system->states; state++) {
-        if (goes_on(s, state)) {
-            if (is_done || graph->depths[state] == estimate->horizon)
-                graph->is_cut = true;
-            else if (!expand(s, state))
-                return BW_LIMIT;
-        }
-        system->row_first[state + 1] = s->edges;
-        is_done |= estimate->aim == BWI_SEEK_NEAREST && system->start[state] != 0;
-        if (s->edges + state >= next_report) {
-            next_report = s->edges + state + BWI_WORK_PER_PROGRESS;
-            BWI_TRY(bwi_progress(context, "finding squares", fmin(1, state / estimate->squares)));
-        }
-    }
-    system->class_first[1] = system->order_bound = system->states;
-    return BW_OK;
+    const board_source *board = data;
+    const bwi_board_instance *instance = board->instance;
+    const bool seeks_anywhere = board->estimate->aim == BWI_SEEK_ANYWHERE;
+    const bwi_vector square = {vertex.first, vertex.second};
+    if (board->estimate->heading.backward)
+        return bwi_region_contains(&instance->starts, square.x, square.y);
+    if (depth == 0 && bwi_move_generator_is_blocked(&board->moves, square))
+        return instance->ends_anywhere && !seeks_anywhere;
+    return seeks_anywhere ||
+           (!instance->leaves && bwi_region_contains(&instance->ends, square.x, square.y));
+}
+
+static bool can_finish(void *data, bwi_vertex vertex, uint64_t moves)
+{
+    const board_source *board = data;
+    const bw_rectangle here = bwi_square(vertex.first, vertex.second);
+    return board->estimate->heading.backward
+               ? bwi_reach_bounds_reaches(&board->bounds, board->instance->start_box, here, moves)
+               : bwi_reach_bounds_reaches(&board->bounds, here, board->instance->end_box, moves);
 }
 
 /* Whether longer walks would meet something that a folded axis hides. */
@@ -183,6 +88,14 @@ static bool folds_only_so_far(const bwi_board_instance *instance,
     return (now.fold_x && !ever.fold_x) || (now.fold_y && !ever.fold_y);
 }
 
+static bool misses_seeds(const bwi_board_instance *instance, const bwi_graph_estimate *estimate)
+{
+    const bw_rectangle seeds = estimate->heading.backward ? instance->end_box : instance->start_box;
+    return !bwi_rectangle_contains(estimate->window, seeds.x_min, seeds.y_min) ||
+           !bwi_rectangle_contains(estimate->window, seeds.x_max, seeds.y_max);
+}
+
+/* BW_LIMIT, with no message, once it outgrows its allowance. */
 static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
                          const bwi_graph_estimate *estimate, double squares, double edges,
                          bw_context *context)
@@ -190,28 +103,29 @@ static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
     bwi_graph_clear(graph);
     if (estimate->seeds > 2 * squares) /* the diagonal blocks at most half of them */
         return BW_LIMIT;
-    graph->system = bwi_system_new(0, 0);
-    graph->estimate = *estimate;
-    graph->is_cut = folds_only_so_far(instance, estimate);
-    search s = {.graph = graph,
-                .instance = instance,
-                .most_squares = (size_t)squares,
-                .most_edges = (size_t)edges};
-    bwi_move_generator_init(&s.mover, instance, estimate->heading);
-    s.mover.window = estimate->window;
-    if (estimate->aim == BWI_SEEK_WALKS || estimate->aim == BWI_SEEK_NEAREST)
-        bwi_reach_bounds_init(&s.compass, instance->question, estimate->heading);
-    bwi_square_index_init(&s.atlas, estimate->window, fmin(squares, estimate->squares));
-    const bw_status status = explore(&s, context);
-    const bwi_region *seeds = estimate->heading.backward ? &instance->ends : &instance->starts;
-    for (size_t i = 0; i < seeds->count; i++) {
-        const bw_rectangle r = seeds->rectangles[i];
-        graph->is_cut |= !bwi_rectangle_contains(estimate->window, r.x_min, r.y_min) ||
-                         !bwi_rectangle_contains(estimate->window, r.x_max, r.y_max);
-    }
-    graph->is_cut &= estimate->horizon != BWI_UNLIMITED;
-    bwi_square_index_clear(&s.atlas);
-    bwi_move_generator_clear(&s.mover);
+    const bw_rectangle window = estimate->window;
+    const bool prunes = estimate->aim == BWI_SEEK_WALKS || estimate->aim == BWI_SEEK_NEAREST;
+    board_source board = {.instance = instance, .estimate = estimate};
+    bwi_move_generator_init(&board.moves, instance, estimate->heading);
+    board.moves.window = window;
+    if (prunes)
+        bwi_reach_bounds_init(&board.bounds, instance->question, estimate->heading);
+    const bwi_vertex_box box = {{window.x_min, window.y_min}, {window.x_max, window.y_max}};
+    const bwi_graph_source source = {.data = &board,
+                                     .starts = add_seeds,
+                                     .successors = add_moves,
+                                     .end_weight = is_goal,
+                                     .can_finish = prunes ? can_finish : NULL,
+                                     .box = &box,
+                                     .expected_states = estimate->squares};
+    const bwi_search_limits limits = {estimate->horizon, squares, edges,
+                                      estimate->aim == BWI_SEEK_NEAREST};
+    bwi_job job = bwi_job_of(context, "finding squares");
+    const bw_status status = bwi_graph_search(graph, &source, limits, &job);
+    bwi_move_generator_clear(&board.moves);
+    graph->is_cut =
+        estimate->horizon != BWI_UNLIMITED && (graph->is_cut || misses_seeds(instance, estimate) ||
+                                               folds_only_so_far(instance, estimate));
     return status;
 }
 
@@ -232,7 +146,7 @@ static bw_status try_both_sides(bwi_graph *graph, const bwi_board_instance *inst
     return attempt(graph, instance, &reverse, squares, edges, context);
 }
 
-bw_status bwi_graph_search(bwi_graph *graph, const bwi_board_instance *instance, uint64_t horizon,
+bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance, uint64_t horizon,
                            bwi_aim aim, bwi_effort effort, bw_context *context)
 {
     *graph = (bwi_graph){0};
@@ -249,36 +163,4 @@ bw_status bwi_graph_search(bwi_graph *graph, const bwi_board_instance *instance,
                 : try_both_sides(graph, instance, &estimate, bwi_effort_squares(effort), context);
     return status == BW_LIMIT ? bwi_graph_refuse(context, estimate.squares, estimate.edges)
                               : status;
-}
-
-void bwi_graph_trim(bwi_graph *graph)
-{
-    const uint32_t states = graph->system.states;
-    bwi_system reverse = bwi_system_transpose(&graph->system);
-    uint32_t *image = bwi_system_distances(&reverse);
-    bwi_system_clear(&reverse);
-    uint32_t *kept = bwi_new(states, sizeof *kept);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < states; i++) {
-        if (image[i] == BWI_NO_STATE)
-            continue;
-        if ((uint64_t)image[i] + graph->depths[i] <= graph->estimate.horizon)
-            kept[count++] = i;
-        else
-            graph->is_cut = true;
-        image[i] = BWI_NO_STATE;
-    }
-    bwi_sort_by_rows(kept, count, graph->squares, graph->estimate.window);
-    bwi_graph trimmed = {.squares = bwi_new(count, sizeof(bwi_vector)),
-                         .estimate = graph->estimate,
-                         .is_cut = graph->is_cut};
-    for (uint32_t j = 0; j < count; j++) {
-        image[kept[j]] = j;
-        trimmed.squares[j] = graph->squares[kept[j]];
-    }
-    trimmed.system = bwi_system_project(&graph->system, image, count);
-    bwi_free(kept);
-    bwi_free(image);
-    bwi_graph_clear(graph);
-    *graph = trimmed;
 }

@@ -5,8 +5,6 @@
 /* ---- The graph ---- */
 
 #define BWI_MAX_SQUARES 0x1p26
-/* Weights are sums over squares or moves, so this also keeps every weight within 32 bits. */
-#define BWI_MAX_EDGES 0x1p31
 
 /* A board this small gets one graph for every length. */
 #define BWI_SMALL_BOARD_SQUARES 1024.0
@@ -16,14 +14,6 @@
 #define BWI_PROBE_FROM_SQUARES 0x1p18
 #define BWI_TRIAL_SQUARES 0x1p17
 #define BWI_TRIAL_EDGES_PER_SQUARE 32.0
-/* Squares are found through an array if their window has at most this many for each. */
-#define BWI_DENSE_WINDOW_RATIO 8.0
-
-/* For searching and shrinking together. */
-#define BWI_SQUARE_SECONDS 2e-7
-#define BWI_EDGE_SECONDS 3e-8
-#define BWI_SQUARE_BYTES 110.0
-#define BWI_EDGE_BYTES 16.0
 
 enum {
     BWI_SHORTEST_GROWTH = 4, /* of the moves to spare, from one search to the next */
@@ -31,8 +21,6 @@ enum {
 };
 /* A table of fewer steps times words costs less than merging its states would. */
 #define BWI_MERGE_FROM_WORD_STEPS 1500.0
-/* A second merge changes the direction of the system, so it must save more than a little. */
-#define BWI_SECOND_MERGE_GAIN 0.9
 
 /* ---- The chooser ---- */
 

@@ -4,9 +4,8 @@
 #include "base/memory.h"
 #include "board/graph/loops.h"
 #include "board/impossible.h"
-#include "linear/reshape.h"
-#include "linear/shape.h"
 #include "linear/shrink.h"
+#include "linear/system.h"
 
 static bw_status find_system(bwi_walk_system *model, const bwi_board_instance *instance,
                              bwi_walk_system_options options, bw_context *context)
@@ -17,7 +16,7 @@ static bw_status find_system(bwi_walk_system *model, const bwi_board_instance *i
     }
     const bwi_aim aim = options.is_plain ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS;
     bwi_graph graph;
-    const bw_status status = (instance->closed ? bwi_graph_loops : bwi_graph_search)(
+    const bw_status status = (instance->closed ? bwi_graph_loops : bwi_board_search)(
         &graph, instance, options.horizon, aim, options.effort, context);
     model->build_bytes =
         bwi_graph_cost(graph.system.states, (double)bwi_system_edges(&graph.system)).bytes;
@@ -59,22 +58,18 @@ bw_status bwi_walk_system_build(bwi_walk_system *model, const bwi_board_instance
         BWI_TRY(shrink(model, options.merges, context));
     if (system->states > 0 && (instance->leaves || model->is_summed))
         bwi_system_add_tail(system, instance->leaves, model->is_summed);
-    model->class_ends = bwi_new(system->period, sizeof(bool));
-    for (uint32_t c = 0; c < system->period; c++)
-        for (uint32_t i = system->class_first[c]; i < system->class_first[c + 1]; i++)
-            model->class_ends[c] |= system->end[i] != 0;
     return BW_OK;
 }
 
 void bwi_walk_system_clear(bwi_walk_system *model)
 {
     bwi_system_clear(&model->system);
-    bwi_free(model->class_ends);
 }
 
 bool bwi_walk_system_is_zero(const bwi_walk_system *model, const bwi_term_index *k)
 {
     if (!model->is_summed && model->settled != BWI_UNLIMITED && bwi_index_word(k) >= model->settled)
         return true;
-    return !model->class_ends[bwi_index_residue_word(k, model->system.period)];
+    return !bwi_class_has_ends(&model->system,
+                               (uint32_t)bwi_index_residue_word(k, model->system.period));
 }

@@ -9,7 +9,6 @@ typedef struct {
     bwi_system system;
     uint64_t horizon; /* a(k) is the count for every k up to this */
     uint64_t settled; /* a(k) is the same for every k from this on; or BWI_UNLIMITED */
-    bool *class_ends; /* whether each class holds an end */
     bool is_summed;
     double build_bytes;
 } bwi_walk_system;

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "linear/matrix/dense.h"
 #include "linear/matrix/matrix_plan.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/table/state_vector.h"
 
 /* The names are those of matrix_plan.h. */

@@ -5,7 +5,7 @@
 
 #include "linear/matrix/dense.h"
 #include "linear/matrix/matrix.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/table/layout.h"
 #include "linear/tuning.h"
 

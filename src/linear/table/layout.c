@@ -5,7 +5,7 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/wide.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/tuning.h"
 
 /* t steps multiply the largest word by at most factors[t - 1], for t up to `steps`. */

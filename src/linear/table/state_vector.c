@@ -6,7 +6,7 @@
 
 #include "base/job.h"
 #include "base/memory.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/table/normalize.h"
 #include "linear/tuning.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/machine.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/table/stepper.h"
 #include "linear/tuning.h"
 
@@ -80,7 +80,7 @@ INLINE void sum_sources(span s, const uint32_t *sources, size_t count)
 }
 
 /* The first sheaf whose first run starts at or past `position`. */
-static size_t sheaf_from(const bwi_run *runs, size_t sheaves, uint32_t position)
+static size_t sheaf_from(const bwi_row_run *runs, size_t sheaves, uint32_t position)
 {
     size_t low = 0;
     while (low < sheaves) {
@@ -97,16 +97,16 @@ INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *steppe
                   bwi_window window, size_t width, bool avx2)
 {
     const uint32_t to = bwi_class_after(stepper->system, from);
-    const bwi_run *runs = stepper->runs + stepper->run_first[to];
+    const bwi_row_run *runs = stepper->runs + stepper->run_first[to];
     const size_t count = stepper->run_first[to + 1] - stepper->run_first[to];
     const size_t sheaves = (count + BWI_SHEAF_RUNS - 1) / BWI_SHEAF_RUNS;
     /* A sheaf's first run lies anywhere in it, so one sheaf more is taken on either side. */
     const size_t first = sheaf_from(runs, sheaves, window.low);
     const size_t end = (sheaf_from(runs, sheaves, window.high) + 1) * BWI_SHEAF_RUNS;
-    const bwi_run *last = runs + (end < count ? end : count);
+    const bwi_row_run *last = runs + (end < count ? end : count);
     const uint32_t *sources = stepper->system->sources;
     const size_t base = stepper->system->class_first[from];
-    for (const bwi_run *run = runs + (first > 0 ? first - 1 : 0) * BWI_SHEAF_RUNS; run < last;
+    for (const bwi_row_run *run = runs + (first > 0 ? first - 1 : 0) * BWI_SHEAF_RUNS; run < last;
          run++) {
         const size_t low = run->low > window.low ? run->low : window.low;
         const size_t high = run->high < window.high ? run->high : window.high;

@@ -2,7 +2,7 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/tuning.h"
 
 static bool continues_run(const bwi_system *system, uint32_t state)
@@ -51,9 +51,10 @@ static bwi_profile find_runs(bwi_stepper *stepper, const bwi_system *system)
             if (stepper == NULL)
                 continue;
             const size_t *row = system->row_first + first + low;
-            stepper->runs = bwi_reserve(stepper->runs, &capacity, profile.runs, sizeof(bwi_run));
+            stepper->runs =
+                bwi_reserve(stepper->runs, &capacity, profile.runs, sizeof(bwi_row_run));
             stepper->runs[profile.runs - 1] =
-                (bwi_run){low, high, (uint32_t)row[0], (uint32_t)(row[1] - row[0])};
+                (bwi_row_run){low, high, (uint32_t)row[0], (uint32_t)(row[1] - row[0])};
         }
         if (stepper != NULL)
             stepper->run_first[c + 1] = (uint32_t)profile.runs;
@@ -70,15 +71,15 @@ bwi_profile bwi_profile_of(const bwi_system *system)
 
 enum { LENGTH_KINDS = 4, COUNT_KINDS = 16 };
 
-static size_t shape_of(bwi_run run)
+static size_t shape_of(bwi_row_run run)
 {
     const size_t length = run.high - run.low;
     return (length < LENGTH_KINDS ? length : 0) * COUNT_KINDS + run.count % COUNT_KINDS;
 }
 
-static void sort_sheaf(bwi_run *runs, size_t count)
+static void sort_sheaf(bwi_row_run *runs, size_t count)
 {
-    bwi_run unsorted[BWI_SHEAF_RUNS];
+    bwi_row_run unsorted[BWI_SHEAF_RUNS];
     size_t next[LENGTH_KINDS * COUNT_KINDS + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         unsorted[i] = runs[i];
@@ -100,7 +101,7 @@ void bwi_stepper_init(bwi_stepper *stepper, const bwi_system *system)
         .avx2 = bwi_use_avx2(),
     };
     stepper->profile = find_runs(stepper, system);
-    stepper->runs = bwi_resize(stepper->runs, stepper->profile.runs, sizeof(bwi_run));
+    stepper->runs = bwi_resize(stepper->runs, stepper->profile.runs, sizeof(bwi_row_run));
     uint32_t count = 0;
     for (uint32_t c = 0; c < system->period; c++) {
         const size_t end = stepper->run_first[c + 1];
@@ -125,5 +126,5 @@ void bwi_stepper_clear(bwi_stepper *stepper)
 double bwi_stepper_bytes(const bwi_system *system, const bwi_profile *profile)
 {
     return 4.0 * system->states + 8.0 * system->period +
-           2.0 * sizeof(bwi_run) * (double)profile->runs;
+           2.0 * sizeof(bwi_row_run) * (double)profile->runs;
 }

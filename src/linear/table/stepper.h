@@ -24,14 +24,14 @@ typedef struct {
 typedef struct {
     uint32_t low, high;           /* positions */
     uint32_t first_source, count; /* of its first row */
-} bwi_run;
+} bwi_row_run;
 
 /* Runs stand in order of class, and within it in sheaves of BWI_SHEAF_RUNS neighbours. A sheaf is
  * sorted by the shape of its runs, so that the processor can foresee the branches of a step. */
 typedef struct {
     const bwi_system *system;
     bwi_profile profile;
-    bwi_run *runs;
+    bwi_row_run *runs;
     uint32_t *run_first; /* of each class, and one more */
     /* The positions with an end weight: those of class c from end_first[c] up to the next. */
     uint32_t *ends, *end_first;

@@ -4,7 +4,7 @@
 #include "base/job.h"
 #include "base/memory.h"
 #include "linear/product_cost.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/table/state_vector.h"
 
 static const char WORK[] = "the table";

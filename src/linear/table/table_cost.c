@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "linear/product_cost.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/table/state_vector.h"
 #include "linear/table/table.h"
 

@@ -40,7 +40,7 @@ bool bwi_class_init(bwi_linear_recurrence *class, const bwi_linear_recurrence *s
     return true;
 }
 
-bwi_term_size bwi_class_size(const bwi_linear_recurrence *sequence, const bwi_term_index *n)
+bwi_term_size bwi_term_size_of(const bwi_linear_recurrence *sequence, const bwi_term_index *n)
 {
     const slong degree = bwi_recurrence_order(sequence);
     const double stride = (double)bwi_stride_of(sequence->polynomial);
@@ -78,7 +78,7 @@ static bwi_cost powering_cost(const bwi_linear_recurrence *sequence, const bwi_t
 {
     if (count == 0 && class_is_zero(sequence, n))
         return (bwi_cost){0, 0};
-    const bwi_term_size size = bwi_class_size(sequence, n);
+    const bwi_term_size size = bwi_term_size_of(sequence, n);
     if (!isfinite(size.bits))
         return (bwi_cost){INFINITY, INFINITY};
     bwi_cost cost;

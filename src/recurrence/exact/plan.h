@@ -26,7 +26,7 @@ bool bwi_class_init(bwi_linear_recurrence *class, const bwi_linear_recurrence *s
                     const bwi_term_index *n);
 
 /* Of term n of that class. */
-bwi_term_size bwi_class_size(const bwi_linear_recurrence *sequence, const bwi_term_index *n);
+bwi_term_size bwi_term_size_of(const bwi_linear_recurrence *sequence, const bwi_term_index *n);
 
 /* Counting the conversion that a binary term needs before it is printed. */
 bool bwi_decimal_wins(bwi_term_size size, uint32_t threads);

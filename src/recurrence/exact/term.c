@@ -32,7 +32,7 @@ static bool part_term(bwi_number *magnitude, const bwi_part *part, const bwi_ter
     } else if (bwi_class_init(&class, &part->sequence, n)) {
         const uint64_t index =
             mpz_get_ui(n->value) / (uint64_t)bwi_stride_of(part->sequence.polynomial);
-        const bwi_term_size size = bwi_class_size(&part->sequence, n);
+        const bwi_term_size size = bwi_term_size_of(&part->sequence, n);
         if (BWI_HAVE_AVX2 && bwi_decimal_wins(size, crew->threads))
             negative = bwi_decimal_term(magnitude, &class, index, size.bits, share, crew);
         else

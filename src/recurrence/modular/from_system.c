@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "base/memory.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "linear/table/table.h"
 #include "linear/table/word_terms.h"
 #include "recurrence/modular/finder.h"
@@ -35,17 +35,6 @@ static size_t strand_bound(const bwi_system *system, uint32_t class)
         return 0;
     const size_t size = bwi_class_size(system, class);
     return FLINT_MIN(size, bwi_strand_order(system->order_bound, system->period));
-}
-
-bool bwi_class_has_ends(const bwi_system *system, uint32_t class)
-{
-    if (system->states == 0)
-        return false;
-    for (uint32_t state = system->class_first[class]; state < system->class_first[class + 1];
-         state++)
-        if (system->end[state] != 0)
-            return true;
-    return false;
 }
 
 /* Lets the finders read, and works out how many terms their proofs now need: see finder.h. */

@@ -39,9 +39,6 @@ size_t bwi_residues_largest_order(const bwi_residues *residues);
 bw_status bwi_residues_term_over(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
                                  uint64_t stride, bw_context *context);
 
-/* If not, that strand of the system is 0. */
-bool bwi_class_has_ends(const bwi_system *system, uint32_t class);
-
 /* A bound on the order of each strand, given one on the order of the whole. */
 uint64_t bwi_strand_order(uint64_t order, uint64_t period);
 

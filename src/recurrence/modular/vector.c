@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "linear/shape.h"
+#include "linear/system.h"
 #include "recurrence/modular/finder.h"
 #include "recurrence/modular/pace.h"
 #include "recurrence/modular/residue_class.h"

@@ -1,0 +1,259 @@
+/* The one search of a graph source, and the trimming of what it finds. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "linear/graph_source.h"
+#include "linear/tuning.h"
+
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+
+struct bwi_search {
+    bwi_graph *graph;
+    const bwi_graph_source *source;
+    bwi_vertex_index index;
+    uint32_t state; /* in hand */
+    uint32_t depth; /* of the vertices being added: 0 for starts */
+    size_t state_capacity, most_states;
+    size_t edges, edge_capacity, most_edges; /* in rising order; the capacity is 0 among starts */
+    uint64_t start_total, end_total;
+    bool is_full;
+};
+
+void bwi_graph_clear(bwi_graph *graph)
+{
+    bwi_system_clear(&graph->system);
+    bwi_free(graph->vertices);
+    bwi_free(graph->depths);
+    *graph = (bwi_graph){0};
+}
+
+static bool overflow(bwi_search *search)
+{
+    search->is_full = true;
+    return false;
+}
+
+static bool add_weight(bwi_search *search, uint32_t *sum, uint64_t *total, uint32_t weight)
+{
+    *sum += weight;
+    *total += weight;
+    return *total <= (uint64_t)BWI_MAX_EDGES || overflow(search);
+}
+
+static void grow(bwi_search *search)
+{
+    bwi_graph *graph = search->graph;
+    bwi_system *system = &graph->system;
+    const size_t capacity = search->state_capacity = search->index.capacity;
+    graph->depths = bwi_resize(graph->depths, capacity, sizeof(uint32_t));
+    system->start = bwi_resize(system->start, capacity, sizeof(uint32_t));
+    system->end = bwi_resize(system->end, capacity, sizeof(uint32_t));
+    system->row_first = bwi_resize(system->row_first, capacity + 1, sizeof(size_t));
+}
+
+/* The new state is the last of the index. */
+static bool add_state(bwi_search *search, uint32_t *slot, bwi_vertex vertex)
+{
+    const bwi_graph_source *source = search->source;
+    bwi_system *system = &search->graph->system;
+    if (search->index.count == search->most_states)
+        return overflow(search);
+    const uint32_t state = bwi_vertex_index_append(&search->index, slot, vertex);
+    if (state == search->state_capacity)
+        grow(search);
+    search->graph->depths[state] = search->depth;
+    system->start[state] = system->end[state] = 0;
+    return add_weight(search, &system->start[state], &search->end_total,
+                      source->end_weight(source->data, vertex, search->depth));
+}
+
+static bool can_finish(const bwi_graph_source *source, bwi_vertex vertex, uint64_t steps)
+{
+    return source->can_finish == NULL || source->can_finish(source->data, vertex, steps);
+}
+
+static bool prune(bwi_search *search, bwi_vertex vertex)
+{
+    bwi_graph *graph = search->graph;
+    graph->is_cut = graph->is_cut || can_finish(search->source, vertex, BWI_UNLIMITED);
+    return true;
+}
+
+static bool link_state(bwi_search *search, uint32_t state, uint32_t weight)
+{
+    bwi_system *system = &search->graph->system;
+    if (search->depth == 0)
+        return add_weight(search, &system->end[state], &search->start_total, weight);
+    if (weight > bwi_search_edges_left(search))
+        return overflow(search);
+    if (search->edges + weight > search->edge_capacity) {
+        system->sources = bwi_reserve(system->sources, &search->edge_capacity,
+                                      search->edges + weight, sizeof(uint32_t));
+        if (search->edge_capacity > search->most_edges)
+            search->edge_capacity = search->most_edges;
+    }
+    while (weight-- > 0)
+        system->sources[search->edges++] = state;
+    return true;
+}
+
+__attribute__((noinline)) static bool add_vertex(bwi_search *search, bwi_vertex vertex,
+                                                 uint32_t weight)
+{
+    if (weight == 0)
+        return true;
+    if (!bwi_vertex_index_admits(&search->index, vertex))
+        return prune(search, vertex);
+    uint32_t *slot = bwi_vertex_index_slot(&search->index, vertex);
+    if (*slot != 0)
+        return link_state(search, *slot - 1, weight);
+    const uint64_t horizon = search->graph->horizon;
+    const uint64_t steps = horizon == BWI_UNLIMITED ? horizon : horizon - search->depth;
+    if (search->depth > 0 && !can_finish(search->source, vertex, steps))
+        return prune(search, vertex);
+    return add_state(search, slot, vertex) && link_state(search, search->index.count - 1, weight);
+}
+
+/* Most calls are one more edge to a known state, and this keeps them short. */
+bool bwi_search_add(bwi_search *search, bwi_vertex vertex, uint32_t weight)
+{
+    const bwi_vertex_index *index = &search->index;
+    if (weight != 1 || search->edges == search->edge_capacity || index->width == 0 ||
+        !bwi_vertex_index_admits(index, vertex) || *bwi_vertex_index_slot(index, vertex) == 0)
+        return add_vertex(search, vertex, weight);
+    search->graph->system.sources[search->edges++] = *bwi_vertex_index_slot(index, vertex) - 1;
+    return true;
+}
+
+bool bwi_search_add_apart(bwi_search *search, bwi_vertex vertex, uint32_t weight)
+{
+    return weight == 0 ||
+           (add_state(search, NULL, vertex) && link_state(search, search->index.count - 1, weight));
+}
+
+bool bwi_search_add_end(bwi_search *search, uint32_t weight)
+{
+    return add_weight(search, &search->graph->system.start[search->state], &search->end_total,
+                      weight);
+}
+
+size_t bwi_search_edges_left(const bwi_search *search)
+{
+    return search->most_edges - search->edges;
+}
+
+static bw_status explore(bwi_search *search, bool stops_at_end, bwi_job *job)
+{
+    const bwi_graph_source *source = search->source;
+    bwi_graph *graph = search->graph;
+    bwi_system *system = &graph->system;
+    if (!source->starts(source->data, search) || search->is_full)
+        return BW_LIMIT;
+    const double edge_seconds = BWI_GRAPH_EDGE_SECONDS;
+    const double share = source->expected_states > 0 ? 1 / source->expected_states : 0;
+    bool is_done = false;
+    for (uint32_t state = 0; state < search->index.count; state++) {
+        const uint32_t depth = graph->depths[state];
+        search->state = state;
+        search->depth = depth + 1;
+        if (is_done || depth == graph->horizon)
+            graph->is_cut = true;
+        else if (!source->successors(source->data, search, search->index.vertices[state], depth) ||
+                 search->is_full)
+            return BW_LIMIT;
+        system->row_first[state + 1] = search->edges;
+        is_done |= stops_at_end && system->start[state] != 0;
+        const double work = (double)(search->edges - system->row_first[state] + 1);
+        BWI_TRY(bwi_job_advance(job, work * edge_seconds, state * share < 1 ? state * share : 1));
+    }
+    system->class_first[1] = system->order_bound = system->states = search->index.count;
+    return BW_OK;
+}
+
+bw_status bwi_graph_search(bwi_graph *graph, const bwi_graph_source *source,
+                           bwi_search_limits limits, bwi_job *job)
+{
+    *graph = (bwi_graph){.system = bwi_system_new(0, 0), .horizon = limits.horizon};
+    bwi_search search = {.graph = graph,
+                         .source = source,
+                         .most_states = (size_t)fmin(limits.states, BWI_MAX_EDGES),
+                         .most_edges = (size_t)fmin(limits.edges, BWI_MAX_EDGES)};
+    bwi_vertex_index_init(&search.index, source->box,
+                          fmin((double)search.most_states, source->expected_states));
+    const bw_status status = explore(&search, limits.stops_at_end, job);
+    graph->vertices = search.index.vertices;
+    search.index.vertices = NULL;
+    bwi_vertex_index_clear(&search.index);
+    return status;
+}
+
+static uint64_t word_of(bwi_vertex vertex, bool is_second)
+{
+    return (uint64_t)(is_second ? vertex.second : vertex.first);
+}
+
+/* A stable radix sort by one word, with as many passes as the words' spread has digits. */
+static void sort_by_word(uint32_t *states, size_t count, const bwi_vertex *vertices, bool is_second)
+{
+    int64_t least = INT64_MAX;
+    int64_t most = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        const int64_t word = (int64_t)word_of(vertices[states[i]], is_second);
+        least = word < least ? word : least;
+        most = word > most ? word : most;
+    }
+    const uint64_t base = (uint64_t)least;
+    uint32_t *sorted = bwi_new(count, sizeof *sorted);
+    for (uint32_t shift = 0; shift < 64 && ((uint64_t)most - base) >> shift != 0;
+         shift += DIGIT_BITS) {
+        uint32_t next[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            next[((word_of(vertices[states[i]], is_second) - base) >> shift) % DIGITS + 1]++;
+        for (size_t digit = 0; digit < DIGITS; digit++)
+            next[digit + 1] += next[digit];
+        for (size_t i = 0; i < count; i++)
+            sorted[next[((word_of(vertices[states[i]], is_second) - base) >> shift) % DIGITS]++] =
+                states[i];
+        memcpy(states, sorted, count * sizeof *states);
+    }
+    bwi_free(sorted);
+}
+
+void bwi_graph_trim(bwi_graph *graph)
+{
+    const uint32_t states = graph->system.states;
+    bwi_system reverse = bwi_system_transpose(&graph->system);
+    uint32_t *image = bwi_system_distances(&reverse);
+    bwi_system_clear(&reverse);
+    uint32_t *kept = bwi_new(states, sizeof *kept);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < states; i++) {
+        if (image[i] == BWI_NO_STATE)
+            continue;
+        if ((uint64_t)image[i] + graph->depths[i] <= graph->horizon)
+            kept[count++] = i;
+        else
+            graph->is_cut = true;
+        image[i] = BWI_NO_STATE;
+    }
+    sort_by_word(kept, count, graph->vertices, false);
+    sort_by_word(kept, count, graph->vertices, true);
+    bwi_graph trimmed = {.vertices = bwi_new(count, sizeof(bwi_vertex)),
+                         .horizon = graph->horizon,
+                         .is_cut = graph->is_cut};
+    for (uint32_t j = 0; j < count; j++) {
+        image[kept[j]] = j;
+        trimmed.vertices[j] = graph->vertices[kept[j]];
+    }
+    trimmed.system = bwi_system_project(&graph->system, image, count);
+    bwi_free(kept);
+    bwi_free(image);
+    bwi_graph_clear(graph);
+    *graph = trimmed;
+}
+
+bwi_cost bwi_graph_cost(double states, double edges)
+{
+    return (bwi_cost){BWI_GRAPH_STATE_SECONDS * states + BWI_GRAPH_EDGE_SECONDS * edges,
+                      BWI_GRAPH_STATE_BYTES * states + BWI_GRAPH_EDGE_BYTES * edges};
+}
