@@ -10,9 +10,7 @@
 #endif
 
 #include "app/commands/command.h"
-#include "app/commands/counting/counting.h"
-#include "app/commands/help/help.h"
-#include "app/commands/sequence/commands.h"
+#include "app/commands/help.h"
 #include "app/io/clock.h"
 #include "app/io/progress.h"
 #include "app/io/signals.h"

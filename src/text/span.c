@@ -83,21 +83,9 @@ size_t bwi_span_characters(bwi_span span)
     return count;
 }
 
-/* Room for so many more characters, and a terminator. */
-static char *make_room(bwi_string *string, size_t more)
+void bwi_string_grow(bwi_string *string, size_t capacity)
 {
-    if (string->length + more >= string->capacity)
-        string->text = bwi_reserve(string->text, &string->capacity, string->length + more + 1, 1);
-    return string->text + string->length;
-}
-
-void bwi_string_append(bwi_string *string, bwi_span span)
-{
-    const size_t length = bwi_span_length(span);
-    char *room = make_room(string, length);
-    memcpy(room, span.start, length);
-    room[length] = '\0';
-    string->length += length;
+    string->text = bwi_reserve(string->text, &string->capacity, capacity, 1);
 }
 
 void bwi_string_printf(bwi_string *string, const char *format, ...)
@@ -108,28 +96,28 @@ void bwi_string_printf(bwi_string *string, const char *format, ...)
     va_end(arguments);
     const size_t length = needed > 0 ? (size_t)needed : 0;
     va_start(arguments, format);
-    (void)vsnprintf(make_room(string, length), length + 1, format, arguments);
+    (void)vsnprintf(bwi_string_room(string, length), length + 1, format, arguments);
     va_end(arguments);
     string->length += length;
 }
 
 void bwi_string_add_mpz(bwi_string *string, const mpz_t number, int radix)
 {
-    char *room = make_room(string, mpz_sizeinbase(number, radix) + strlen("-"));
+    char *room = bwi_string_room(string, mpz_sizeinbase(number, radix) + strlen("-"));
     string->length += strlen(mpz_get_str(room, radix, number));
 }
 
 void bwi_string_reset(bwi_string *string)
 {
     string->length = 0;
-    *make_room(string, 0) = '\0';
+    *bwi_string_room(string, 0) = '\0';
 }
 
 void bwi_string_append_without(bwi_string *string, bwi_span span, const char *set)
 {
     for (const char *at = span.start; at < span.end; at++)
         if (!bwi_is_one_of(*at, set))
-            bwi_string_append(string, (bwi_span){at, at + 1});
+            bwi_string_add_bytes(string, at, 1);
 }
 
 void bwi_string_clear(bwi_string *string)
@@ -140,6 +128,6 @@ void bwi_string_clear(bwi_string *string)
 
 bool bwi_string_sink(void *data, const char *text, size_t length)
 {
-    bwi_string_append(data, (bwi_span){text, text + length});
+    bwi_string_add_bytes(data, text, length);
     return true;
 }

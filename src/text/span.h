@@ -79,7 +79,35 @@ typedef struct {
     size_t length, capacity;
 } bwi_string;
 
-void bwi_string_append(bwi_string *string, bwi_span span);
+void bwi_string_grow(bwi_string *string, size_t capacity);
+
+/* The end of the text, with room for so many more characters and a terminator. */
+static inline char *bwi_string_room(bwi_string *string, size_t more)
+{
+    if (string->length + more >= string->capacity)
+        bwi_string_grow(string, string->length + more + 1);
+    return string->text + string->length;
+}
+
+/* Inline, since a batch's lines are made of many short pieces. */
+static inline void bwi_string_add_bytes(bwi_string *string, const char *text, size_t length)
+{
+    char *room = bwi_string_room(string, length);
+    memcpy(room, text, length);
+    room[length] = '\0';
+    string->length += length;
+}
+
+static inline void bwi_string_add(bwi_string *string, const char *text)
+{
+    bwi_string_add_bytes(string, text, strlen(text));
+}
+
+static inline void bwi_string_append(bwi_string *string, bwi_span span)
+{
+    bwi_string_add_bytes(string, span.start, bwi_span_length(span));
+}
+
 void bwi_string_append_without(bwi_string *string, bwi_span span, const char *set);
 void bwi_string_printf(bwi_string *string, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
@@ -88,16 +116,6 @@ void bwi_string_add_mpz(bwi_string *string, const mpz_t number, int radix);
 /* Makes the text "", and keeps its room. */
 void bwi_string_reset(bwi_string *string);
 void bwi_string_clear(bwi_string *string);
-
-static inline void bwi_string_add(bwi_string *string, const char *text)
-{
-    bwi_string_append(string, bwi_span_of(text));
-}
-
-static inline void bwi_string_add_bytes(bwi_string *string, const char *text, size_t length)
-{
-    bwi_string_append(string, (bwi_span){text, text + length});
-}
 
 static inline bwi_span bwi_string_span(const bwi_string *string)
 {

@@ -12,7 +12,6 @@
 #include "app/io/output.h"
 #include "app/io/report.h"
 #include "text/arguments/request.h"
-#include "text/input/reader.h"
 
 typedef struct {
     const bwi_request *request;
@@ -24,9 +23,11 @@ typedef struct {
 /* Reports its own errors (io/report.h), and returns the exit code. */
 typedef int (*cli_command_fn)(const cli_run *run);
 
-/* Opens a file of queries, in the request's fields and with its notes. NULL or "-" is standard
- * input; if that is a terminal, a note says what is awaited. Reports any failure and returns its
- * code. Free the reader with bwi_reader_free. */
-int cli_open_queries(bwi_reader **reader, const char *path, const cli_run *run);
+/* knight, pawn, walk and paths. */
+int cli_count(const cli_run *run);
+
+int cli_recurrence(const cli_run *run);
+int cli_growth(const cli_run *run);
+int cli_period(const cli_run *run);
 
 #endif

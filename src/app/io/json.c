@@ -1,91 +1,63 @@
 #include "app/io/json.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-#include "app/io/output.h"
 #include "text/escape.h"
 
-static void open_bracket(cli_json *json, const char *key, char bracket)
+void cli_json_key(bwi_string *json, const char *key)
+{
+    const char last = json->length == 0 ? '\n' : json->text[json->length - 1];
+    if (last != '{' && last != '[')
+        bwi_string_add_bytes(json, last == '\n' ? "{" : ",", 1);
+    if (key == NULL)
+        return;
+    bwi_string_add(json, "\"");
+    bwi_string_add(json, key);
+    bwi_string_add(json, "\":");
+}
+
+void cli_json_raw(bwi_string *json, const char *key, const char *text)
 {
     cli_json_key(json, key);
-    (void)fputc(bracket, json->stream);
-    json->needs_comma = false;
+    bwi_string_add(json, text);
 }
 
-static void close_bracket(cli_json *json, char bracket)
-{
-    (void)fputc(bracket, json->stream);
-    json->needs_comma = true;
-}
-
-cli_json cli_json_begin(FILE *stream)
-{
-    cli_json json = {.stream = stream};
-    open_bracket(&json, NULL, '{');
-    return json;
-}
-
-void cli_json_end(cli_json *json)
-{
-    close_bracket(json, '}');
-    (void)fputc('\n', json->stream);
-}
-
-void cli_json_begin_object(cli_json *json, const char *key)
-{
-    open_bracket(json, key, '{');
-}
-
-void cli_json_end_object(cli_json *json)
-{
-    close_bracket(json, '}');
-}
-
-void cli_json_begin_array(cli_json *json, const char *key)
-{
-    open_bracket(json, key, '[');
-}
-
-void cli_json_end_array(cli_json *json)
-{
-    close_bracket(json, ']');
-}
-
-void cli_json_string(cli_json *json, const char *key, const char *text)
-{
-    cli_json_excerpt(json, key, text, strlen(text), SIZE_MAX);
-}
-
-void cli_json_excerpt(cli_json *json, const char *key, const char *text, size_t length, size_t most)
+void cli_json_string(bwi_string *json, const char *key, const char *text)
 {
     cli_json_key(json, key);
-    (void)bwi_escape(cli_stream_sink, json->stream, BWI_FOR_JSON, text, length, most);
+    (void)bwi_escape(bwi_string_sink, json, BWI_FOR_JSON, text, strlen(text), SIZE_MAX);
 }
 
-void cli_json_integer(cli_json *json, const char *key, const mpz_t value)
+void cli_json_excerpt(bwi_string *json, const char *key, const bwi_string *text, size_t most)
 {
     cli_json_key(json, key);
-    (void)gmp_fprintf(json->stream, "\"%Zd\"", value);
+    (void)bwi_escape(bwi_string_sink, json, BWI_FOR_JSON, text->text, text->length, most);
 }
 
-void cli_json_number(cli_json *json, const char *key, int64_t value)
+void cli_json_integer(bwi_string *json, const char *key, const mpz_t value)
+{
+    cli_json_raw(json, key, "\"");
+    bwi_string_add_mpz(json, value, 10);
+    cli_json_close(json, '"');
+}
+
+void cli_json_integers(bwi_string *json, const char *key, const bw_integers *list)
+{
+    cli_json_raw(json, key, "[");
+    for (size_t i = 0; i < bw_integers_length(list); i++)
+        cli_json_integer(json, NULL, bw_integers_at(list, i));
+    cli_json_close(json, ']');
+}
+
+void cli_json_number(bwi_string *json, const char *key, int64_t value)
 {
     cli_json_key(json, key);
-    (void)fprintf(json->stream, "%" PRId64, value);
+    bwi_string_printf(json, "%" PRId64, value);
 }
 
-void cli_json_bool(cli_json *json, const char *key, bool value)
+void cli_json_print(FILE *stream, bwi_string *json)
 {
-    cli_json_key(json, key);
-    (void)fputs(value ? "true" : "false", json->stream);
-}
-
-void cli_json_key(cli_json *json, const char *key)
-{
-    if (json->needs_comma)
-        (void)fputc(',', json->stream);
-    json->needs_comma = true;
-    if (key != NULL)
-        (void)fprintf(json->stream, "\"%s\":", key);
+    bwi_string_add(json, "}\n");
+    (void)fwrite(json->text, 1, json->length, stream);
+    bwi_string_clear(json);
 }

@@ -1,36 +1,33 @@
-/* One JSON object on one line. In every call, `key` is NULL inside an array. */
+/* JSON objects, one a line, written at the end of a string. The first member of a line opens its
+ * object. In every call, `key` is NULL inside an array. */
 #ifndef BW_APP_IO_JSON_H
 #define BW_APP_IO_JSON_H
 
 #include <stdio.h>
 
-#include "boardwalk.h"
+#include "text/span.h"
 
-typedef struct {
-    FILE *stream;
-    bool needs_comma;
-} cli_json;
+/* Writes only what precedes a value, which the caller then adds. */
+void cli_json_key(bwi_string *json, const char *key);
 
-cli_json cli_json_begin(FILE *stream);
-/* Ends the object and the line. */
-void cli_json_end(cli_json *json);
+/* `text` is JSON already: "null", or the "[" or "{" that cli_json_close will end. */
+void cli_json_raw(bwi_string *json, const char *key, const char *text);
 
-void cli_json_begin_object(cli_json *json, const char *key);
-void cli_json_end_object(cli_json *json);
-void cli_json_begin_array(cli_json *json, const char *key);
-void cli_json_end_array(cli_json *json);
+static inline void cli_json_close(bwi_string *json, char bracket)
+{
+    bwi_string_add_bytes(json, &bracket, 1);
+}
 
 /* Any bytes, escaped. The second is for users' text, cut to `most` characters as by bwi_escape. */
-void cli_json_string(cli_json *json, const char *key, const char *text);
-void cli_json_excerpt(cli_json *json, const char *key, const char *text, size_t length,
-                      size_t most);
-/* As a string, since it may pass 2^53. */
-void cli_json_integer(cli_json *json, const char *key, const mpz_t value);
+void cli_json_string(bwi_string *json, const char *key, const char *text);
+void cli_json_excerpt(bwi_string *json, const char *key, const bwi_string *text, size_t most);
+/* As strings, since they may pass 2^53. */
+void cli_json_integer(bwi_string *json, const char *key, const mpz_t value);
+void cli_json_integers(bwi_string *json, const char *key, const bw_integers *list);
 /* As a number: only for what cannot pass 2^53. */
-void cli_json_number(cli_json *json, const char *key, int64_t value);
-void cli_json_bool(cli_json *json, const char *key, bool value);
+void cli_json_number(bwi_string *json, const char *key, int64_t value);
 
-/* Writes only what precedes a value, which the caller then writes to the stream. */
-void cli_json_key(cli_json *json, const char *key);
+/* Ends the object and its line, writes them, and clears the string. */
+void cli_json_print(FILE *stream, bwi_string *json);
 
 #endif

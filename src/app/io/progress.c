@@ -3,9 +3,6 @@
 #include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "app/io/clock.h"
@@ -37,25 +34,10 @@ static struct {
 
 static atomic_bool drawn;
 
-static bool can_redraw(void)
-{
-    const char *kind = getenv("TERM");
-    return isatty(STDERR_FILENO) && (kind == NULL || strcmp(kind, "dumb") != 0);
-}
-
 static bool in_background(void)
 {
     const pid_t foreground = tcgetpgrp(STDERR_FILENO);
     return foreground > 0 && foreground != getpgrp();
-}
-
-/* A line that wrapped could not be wiped. */
-static int usable_columns(void)
-{
-    struct winsize size;
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col < 2)
-        return LINE_SIZE;
-    return size.ws_col - 1;
 }
 
 static void describe(char line[LINE_SIZE], const phase *shown, double now)
@@ -86,7 +68,10 @@ static void draw_if_due(double now)
     } else if (!in_background()) {
         cli_on_abrupt_end(cli_progress_wipe);
         atomic_store(&drawn, true);
-        (void)fprintf(stderr, "%s%.*s", WIPE, usable_columns(), line);
+        /* A line that wrapped could not be wiped. */
+        const size_t columns = cli_terminal_columns(STDERR_FILENO);
+        const int room = columns < 2 || columns > LINE_SIZE ? LINE_SIZE : (int)columns - 1;
+        (void)fprintf(stderr, "%s%.*s", WIPE, room, line);
     }
 }
 
@@ -118,7 +103,7 @@ void cli_progress_of_whole(const char *name, double fraction)
 
 void cli_progress_start(bw_context *context, bool forced)
 {
-    meter.in_place = can_redraw();
+    meter.in_place = isatty(STDERR_FILENO) && cli_terminal_has_escapes();
     meter.started = meter.in_place || forced;
     meter.next_time = forced ? 0 : cli_roughly_now() + PATIENCE_SECONDS;
     if (meter.started)

@@ -24,8 +24,8 @@ void cli_report_quietly(void);
 /* From now on an error is the line "FAIL message" and code 3, as testlib wants. Drops notes. */
 void cli_report_as_checker(void);
 
-/* Errors from now on name this line of the input, until it is set to 0. `path` is as for
- * cli_open_queries, and is kept. */
+/* Errors from now on name this line of the input, until it is set to 0. `path` is kept; NULL
+ * or "-" is standard input. */
 void cli_report_line(const char *path, uint64_t line);
 
 /* Prints "boardwalk: message" and returns `code`, which is not CLI_DONE. */

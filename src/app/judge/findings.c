@@ -101,25 +101,24 @@ void judge_write_advice(FILE *stream, uint32_t causes)
             (void)fprintf(stream, "%s: %s\n", JUDGE_MISTAKES[i].name, JUDGE_MISTAKES[i].advice);
 }
 
-static void json_value(cli_json *json, const char *key, const bwi_string *value)
+static void json_value(bwi_string *json, const char *key, const bwi_string *value)
 {
-    if (value->length == 0) {
-        cli_json_key(json, key);
-        (void)fputs("null", json->stream);
-        return;
-    }
-    const bool is_number = strspn(value->text, "-0123456789") == value->length;
-    cli_json_excerpt(json, key, value->text, value->length, is_number ? SIZE_MAX : JSON_EXCERPT);
+    if (value->length == 0)
+        cli_json_raw(json, key, "null");
+    else if (strspn(value->text, "-0123456789") == value->length)
+        cli_json_string(json, key, value->text);
+    else
+        cli_json_excerpt(json, key, value, JSON_EXCERPT);
 }
 
-void judge_json_values(cli_json *json, const bwi_string *expected, const bwi_string *claimed,
+void judge_json_values(bwi_string *json, const bwi_string *expected, const bwi_string *claimed,
                        uint32_t causes)
 {
     json_value(json, "expected", expected);
     json_value(json, "claimed", claimed);
-    cli_json_begin_array(json, "causes");
+    cli_json_raw(json, "causes", "[");
     for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++)
         if ((causes >> i) & 1)
             cli_json_string(json, NULL, JUDGE_MISTAKES[i].name);
-    cli_json_end_array(json);
+    cli_json_close(json, ']');
 }

@@ -21,7 +21,7 @@ void judge_write_finding(FILE *stream, const judge_finding *finding);
 void judge_write_advice(FILE *stream, uint32_t causes);
 
 /* The keys `expected`, `claimed` and `causes`. An empty string is null. */
-void judge_json_values(cli_json *json, const bwi_string *expected, const bwi_string *claimed,
+void judge_json_values(bwi_string *json, const bwi_string *expected, const bwi_string *claimed,
                        uint32_t causes);
 
 #endif

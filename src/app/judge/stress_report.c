@@ -133,7 +133,7 @@ static void write_text(FILE *stream, const judge_stress_report *report, uint64_t
     write_failure(stream, report);
 }
 
-static void write_json_failure(cli_json *json, const judge_attempt *failure)
+static void write_json_failure(bwi_string *json, const judge_attempt *failure)
 {
     static const judge_finding NONE = {0};
     const judge_finding *finding =
@@ -149,17 +149,17 @@ static void write_json_failure(cli_json *json, const judge_attempt *failure)
 
 static void write_json(FILE *stream, const judge_stress_report *report)
 {
-    cli_json json = cli_json_begin(stream);
+    bwi_string json = {0};
     const bool is_warning = report->is_past_limits;
     cli_json_string(&json, "verdict", report->failure == NULL || is_warning ? "ok" : "wrong");
     cli_json_number(&json, "passed", (int64_t)report->passed);
     if (is_warning)
-        cli_json_begin_object(&json, "warning");
+        cli_json_raw(&json, "warning", "{");
     if (report->failure != NULL)
         write_json_failure(&json, report->failure);
     if (is_warning)
-        cli_json_end_object(&json);
-    cli_json_end(&json);
+        cli_json_close(&json, '}');
+    cli_json_print(stream, &json);
 }
 
 void judge_write_stress_report(FILE *stream, const judge_stress_report *report,

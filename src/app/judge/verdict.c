@@ -75,15 +75,15 @@ void judge_write_verdict(FILE *stream, const judge_tally *tally)
     judge_write_advice(stream, common_causes(tally) != 0 ? common_causes(tally) : causes);
 }
 
-static void write_json_findings(cli_json *json, const judge_tally *tally)
+static void write_json_findings(bwi_string *json, const judge_tally *tally)
 {
     cli_json_number(json, "queries", (int64_t)tally->queries);
     for (judge_fault fault = 0; fault < JUDGE_FAULT_KINDS; fault++)
         cli_json_number(json, JUDGE_FAULT_NAMES[fault], (int64_t)tally->faults[fault]);
-    cli_json_begin_array(json, "findings");
+    cli_json_raw(json, "findings", "[");
     for (size_t i = 0; i < tally->finding_count; i++) {
         const judge_finding *finding = &tally->findings[i];
-        cli_json_begin_object(json, NULL);
+        cli_json_raw(json, NULL, "{");
         cli_json_string(json, "fault", JUDGE_FAULT_NAMES[finding->fault]);
         cli_json_string(json, "file", finding->file.text);
         cli_json_number(json, "answer", (int64_t)finding->position);
@@ -91,9 +91,9 @@ static void write_json_findings(cli_json *json, const judge_tally *tally)
             cli_json_string(json, "query", finding->query.text);
         judge_json_values(json, &finding->expected, &finding->claimed,
                           judge_causes(&finding->diagnosis));
-        cli_json_end_object(json);
+        cli_json_close(json, '}');
     }
-    cli_json_end_array(json);
+    cli_json_close(json, ']');
 }
 
 void judge_write_json_verdict(FILE *stream, const judge_tally *tally)
@@ -101,11 +101,11 @@ void judge_write_json_verdict(FILE *stream, const judge_tally *tally)
     static const bwi_string NOTHING = {0};
     const judge_finding *first = tally->finding_count > 0 ? &tally->findings[0] : NULL;
     const bwi_string *only = tally->queries == 1 ? &tally->oracle->expected : &NOTHING;
-    cli_json json = cli_json_begin(stream);
+    bwi_string json = {0};
     cli_json_string(&json, "verdict", first == NULL ? "ok" : "wrong");
     judge_json_values(&json, first == NULL || first->fault == JUDGE_EXTRA ? only : &first->expected,
                       first == NULL ? only : &first->claimed, common_causes(tally));
     if (!tally->oracle->request->given[BWI_OPTION_CLAIM])
         write_json_findings(&json, tally);
-    cli_json_end(&json);
+    cli_json_print(stream, &json);
 }

@@ -1,7 +1,7 @@
 /* bw_evaluate: a counting command as text, and its answer as text. */
 #include "base/cost.h"
 #include "base/memory.h"
-#include "text/arguments/request.h"
+#include "text/answer/solver.h"
 #include "text/hints.h"
 #include "text/message.h"
 
@@ -17,9 +17,9 @@ typedef struct {
 } word_list;
 
 typedef struct {
-    bwi_string text;
-    bw_context *context;
-    bw_context fault; /* the counter's own message would hide that of a callback */
+    bwi_string *text;
+    const bwi_request *request;
+    bw_context limits; /* apart, since a failed sink leaves a message of its own */
     bw_status status;
 } transcript;
 
@@ -86,72 +86,38 @@ static bw_status admit_text(double bytes, bw_context *context)
 static bool write_text(void *data, const char *text, size_t length)
 {
     transcript *out = data;
-    const size_t needed = out->text.length + length + 1;
-    if (needed > out->text.capacity)
-        out->status = admit_text(2 * (double)needed, &out->fault);
-    return out->status == BW_OK && bwi_string_sink(&out->text, text, length);
+    const size_t needed = out->text->length + length + 1;
+    if (needed > out->text->capacity)
+        out->status = admit_text(2 * (double)needed, &out->limits);
+    return out->status == BW_OK && bwi_string_sink(out->text, text, length);
 }
 
-static bool write_term(void *data, uint64_t position, const bw_answer *answer)
+static bw_status write_result(void *data, const bwi_result *result, bw_context *context)
 {
     transcript *out = data;
-    if (position > 0 && !write_text(out, "\n", 1))
-        return false;
-    bw_context context = *out->context;
-    const bw_status written = bw_answer_write(answer, write_text, out, &context);
-    if (out->status == BW_OK && written != BW_OK) {
-        out->status = written;
-        out->fault = context;
-    }
-    return out->status == BW_OK;
-}
-
-static bw_status count_shortest(transcript *out, bw_answer *answer, bw_counter *counter,
-                                const bw_query *query)
-{
-    bwi_value moves;
-    bwi_value_init(&moves);
-    const bw_status status = bw_count_shortest(moves.number, answer, counter, query, out->context);
-    bwi_value_set_mpz(&moves, moves.number);
-    if (status == BW_OK && bwi_value_write(&moves, 0, write_text, out))
+    if (result->position > 0)
+        write_text(out, "\n", 1);
+    if (out->request->shortest &&
+        bwi_value_write(result->values[out->request->fields.count - 1], 0, write_text, out))
         write_text(out, " ", 1);
-    bwi_value_clear(&moves);
-    return status;
-}
-
-static bw_status count_task(transcript *out, const bwi_request *request, bw_counter *counter,
-                            const bwi_task *task)
-{
-    if (task->is_range) {
-        BWI_TRY(admit_text(2 * (double)task->terms, out->context));
-        return bw_count_range(write_term, out, counter, task->query, task->stride, task->terms,
-                              out->context);
-    }
-    bw_answer *answer = bw_answer_new();
-    const bw_status status = request->shortest
-                                 ? count_shortest(out, answer, counter, task->query)
-                                 : bw_count(answer, counter, task->query, out->context);
-    if (status == BW_OK)
-        write_term(out, 0, answer);
-    bw_answer_free(answer);
-    return status;
+    const bw_status status =
+        out->status == BW_OK ? bw_answer_write(result->answer, write_text, out, context) : BW_OK;
+    return out->status == BW_OK ? status
+                                : BWI_FAIL(context, out->status, "%s", out->limits.message);
 }
 
 static bw_status answer_request(bwi_string *text, const bwi_request *request, bw_context *context)
 {
-    transcript out = {.context = context, .fault = *context};
-    bw_counter *counter = NULL;
-    bwi_task task;
-    bwi_task_init(&task);
-    bw_status status = bwi_task_set(&task, &request->row, &request->fields, context);
+    bwi_solver solver;
+    bw_status status = bwi_solver_open(&solver, request, context);
     if (status == BW_OK)
-        status = bwi_request_counter(&counter, request, context);
+        status = bwi_solver_set(&solver, &request->row);
+    if (status == BW_OK && solver.task.is_range)
+        status = admit_text(2 * (double)solver.task.terms, context);
     if (status == BW_OK)
-        status = count_task(&out, request, counter, &task);
-    bw_counter_free(counter);
-    bwi_task_clear(&task);
-    *text = out.text;
-    return out.status == BW_OK ? status : BWI_FAIL(context, out.status, "%s", out.fault.message);
+        status = bwi_solve(&solver, write_result, &(transcript){text, request, *context, BW_OK});
+    bwi_solver_close(&solver);
+    return status;
 }
 
 static bw_status answer_words(bwi_string *text, const word_list *words, bw_context *context)

@@ -1,12 +1,126 @@
-/* --explain: the question as read, and what answering it would take. */
+#include "app/commands/counting/explain.h"
+
 #include <inttypes.h>
 #include <math.h>
 
-#include "app/commands/counting/answer.h"
-#include "app/commands/counting/reading.h"
 #include "app/io/json.h"
 #include "base/amount.h"
+#include "base/memory.h"
 #include "text/escape.h"
+
+/* ---- The question as it was read, in words, with its defaults filled in ---- */
+
+enum { MOST_LISTED = 12 };
+
+static void add_item(bwi_string *text, const char *label, const char *value)
+{
+    bwi_string_printf(text, "%s%s%s", text->length > 0 ? "; " : "", label,
+                      value != NULL ? bwi_show_name(value).text : "");
+}
+
+/* An item for each use of the option. */
+static void add_uses(bwi_string *text, const bwi_request *request, bwi_option option,
+                     const char *label)
+{
+    size_t uses = 0;
+    for (size_t i = 0; i < request->argument_count; i++)
+        if (request->arguments[i].option == option && uses++ < MOST_LISTED)
+            add_item(text, label, request->arguments[i].value);
+    if (uses > MOST_LISTED)
+        bwi_string_printf(text, "; and %zu more", uses - MOST_LISTED);
+}
+
+static void describe_board(bwi_string *text, const bwi_request *request)
+{
+    const int64_t origin = request->fields.origin;
+    if (request->width > 0)
+        bwi_string_printf(text, "x in %" PRId64 "..%" PRId64 ", y in %" PRId64 "..%" PRId64, origin,
+                          request->width - 1 + origin, origin, request->height - 1 + origin);
+    else if (request->given[BWI_OPTION_BOARD])
+        add_uses(text, request, BWI_OPTION_BOARD, "the ");
+    else
+        bwi_string_add(text, origin == 0 ? "x in 0..n, y in 0..m" : "x in 1..n, y in 1..m");
+    add_uses(text, request, BWI_OPTION_WRAP, "wrapped in ");
+}
+
+static void describe_moves(bwi_string *text, const bwi_request *request)
+{
+    add_uses(text, request, BWI_OPTION_PIECE, "");
+    add_uses(text, request, BWI_OPTION_MOVES, "steps ");
+    add_uses(text, request, BWI_OPTION_SLIDES, "slides ");
+    if (text->length == 0)
+        add_item(text, request->family == BW_WALKS ? "knight" : "steps 1,0 0,1", NULL);
+}
+
+static void describe_blocked(bwi_string *text, const bwi_request *request)
+{
+    if (request->problem == BWI_COMMAND_PAWN)
+        add_item(text, "the query's horse and its attacks", NULL);
+    add_uses(text, request, BWI_OPTION_MAP, "as drawn in ");
+    add_uses(text, request, BWI_OPTION_BLOCK, "");
+    add_uses(text, request, BWI_OPTION_BLOCKS, "as listed in ");
+    add_uses(text, request, BWI_OPTION_HORSE, "a horse and its attacks at ");
+    add_uses(text, request, BWI_OPTION_BELOW_DIAGONAL, "all with y > x");
+    if (text->length == 0)
+        add_item(text, "nothing", NULL);
+}
+
+static void describe_starts(bwi_string *text, const bwi_request *request)
+{
+    add_uses(text, request, BWI_OPTION_FROM, "");
+    if (text->length == 0)
+        add_item(text, request->fields.origin == 0 ? "0,0" : "1,1", NULL);
+}
+
+static void describe_ends(bwi_string *text, const bwi_request *request)
+{
+    add_uses(text, request, BWI_OPTION_TO, "");
+    if (text->length > 0)
+        return;
+    if (request->given[BWI_OPTION_TABLE])
+        add_item(text, "each square in turn", NULL);
+    else if (request->problem == BWI_COMMAND_WALK)
+        add_item(text, "any", NULL);
+    else
+        add_item(text, request->family == BW_WALKS ? "x,y" : "n,m", NULL);
+}
+
+static void describe_rules(bwi_string *text, const bwi_request *request)
+{
+    add_uses(text, request, BWI_OPTION_AT_MOST, "at most k moves");
+    add_uses(text, request, BWI_OPTION_FIRST_ARRIVAL, "only the last move lands on an end");
+    add_uses(text, request, BWI_OPTION_FREE_START, "a blocked start may be left");
+    add_uses(text, request, BWI_OPTION_ROW_COLUMN, "options give pairs as y,x");
+}
+
+static void describe_form(bwi_string *text, const bwi_request *request)
+{
+    static const char *const PHRASES[][2] = {
+        [BW_FORM_EXACT] = {"the exact count", ""},
+        [BW_FORM_RESIDUE] = {"the count modulo ", ""},
+        [BW_FORM_DIGITS] = {"how many digits the count has", ""},
+        [BW_FORM_LEADING] = {"the count's first ", " digits"},
+        [BW_FORM_TRAILING] = {"the count's last ", " digits"},
+        [BW_FORM_VALUATION] = {"the exponent of ", " in the count"}};
+    bwi_string_add(text, PHRASES[request->form][0]);
+    if (bwi_request_parameter(request) != NULL) {
+        bwi_string number = {0};
+        bwi_string_add_mpz(&number, request->parameter, 10);
+        bwi_string_add(text, bwi_show(number.text, number.length).text);
+        bwi_string_clear(&number);
+    }
+    bwi_string_add(text, PHRASES[request->form][1]);
+}
+
+static const struct {
+    const char *name;
+    /* Adds one line's worth, safe for a terminal, or nothing where there is nothing to say. */
+    void (*describe)(bwi_string *text, const bwi_request *request);
+} ASPECTS[] = {{"board", describe_board}, {"moves", describe_moves}, {"blocked", describe_blocked},
+               {"from", describe_starts}, {"to", describe_ends},     {"rules", describe_rules},
+               {"answer", describe_form}};
+
+/* ---- The plan ---- */
 
 static const double MOST_DIGITS_IN_FULL = 1e15;
 
@@ -24,23 +138,24 @@ typedef struct {
     const char *scope; /* what the plan is for, if not all that was asked */
 } explanation;
 
-static bw_status plan_last_term(bw_plan *plan, cli_solver *solver, const bwi_row *row,
-                                const bwi_fields *fields)
+/* The plan for a range is that for its last term. */
+static bw_status make_plan(bw_plan *plan, bwi_solver *solver)
 {
-    bwi_row last;
-    bwi_row_init(&last);
-    mpz_t number;
-    mpz_init(number);
-    for (size_t i = 0; i < fields->count; i++) {
-        bwi_value_get_mpz(number, &row->values[i], solver->task.terms - 1);
-        bwi_value_set_mpz(&last.values[i], number);
+    const bwi_fields *fields = &solver->request->fields;
+    bw_status status = BW_OK;
+    if (solver->task.is_range) {
+        bwi_row last;
+        bwi_row_init(&last);
+        for (size_t i = 0; i < fields->count; i++) {
+            bwi_value *value = &last.values[i];
+            bwi_value_get_mpz(value->number, &solver->row->values[i], solver->task.terms - 1);
+            bwi_value_set_mpz(value, value->number);
+        }
+        status = bwi_task_set(&solver->task, &last, fields, solver->context);
+        bwi_row_clear(&last);
     }
-    bw_status status = bwi_task_set(&solver->task, &last, fields, solver->context);
-    if (status == BW_OK)
-        status = bw_explain(plan, solver->counter, solver->task.query, solver->context);
-    mpz_clear(number);
-    bwi_row_clear(&last);
-    return status;
+    return status == BW_OK ? bw_explain(plan, solver->counter, solver->task.query, solver->context)
+                           : status;
 }
 
 static void spell_field(bwi_string *text, const explanation *about, size_t field)
@@ -97,10 +212,10 @@ static void write_text(FILE *out, const explanation *about, bwi_string *text)
         (void)fprintf(out, " %s = %s%s", fields->names[i], bwi_show(text->text, text->length).text,
                       i + 1 < fields->count ? "," : "\n");
     }
-    for (size_t i = 0; i < CLI_ASPECT_COUNT; i++) {
-        const char *name = CLI_ASPECTS[i].name;
+    for (size_t i = 0; i < BWI_LENGTH(ASPECTS); i++) {
+        const char *name = ASPECTS[i].name;
         text->length = 0;
-        CLI_ASPECTS[i].describe(text, about->request);
+        ASPECTS[i].describe(text, about->request);
         if (text->length > 0)
             (void)fprintf(out, "%s:%*s%.*s\n", name, (int)(sizeof "blocked" - strlen(name)), "",
                           (int)text->length, text->text);
@@ -110,27 +225,27 @@ static void write_text(FILE *out, const explanation *about, bwi_string *text)
         (void)fprintf(out, "scope:   the last four lines are for %s\n", about->scope);
 }
 
-static void put_estimate(cli_json *json, const char *key, double estimate)
+static void put_estimate(bwi_string *json, const char *key, double estimate)
 {
     cli_json_key(json, key);
     if (isfinite(estimate))
-        (void)fprintf(json->stream, "%.10g", estimate);
+        bwi_string_printf(json, "%.10g", estimate);
     else
-        (void)fputs("null", json->stream);
+        bwi_string_add(json, "null");
 }
 
 static void write_json(FILE *out, const explanation *about, bwi_string *text)
 {
     const bwi_fields *fields = &about->request->fields;
-    cli_json json = cli_json_begin(out);
+    bwi_string json = {0};
     for (size_t i = 0; i < fields->count; i++) {
         spell_field(text, about, i);
-        cli_json_excerpt(&json, fields->names[i], text->text, text->length, SIZE_MAX);
+        cli_json_excerpt(&json, fields->names[i], text, SIZE_MAX);
     }
-    for (size_t i = 0; i < CLI_ASPECT_COUNT; i++) {
+    for (size_t i = 0; i < BWI_LENGTH(ASPECTS); i++) {
         text->length = 0;
-        CLI_ASPECTS[i].describe(text, about->request);
-        cli_json_excerpt(&json, CLI_ASPECTS[i].name, text->text, text->length, SIZE_MAX);
+        ASPECTS[i].describe(text, about->request);
+        cli_json_excerpt(&json, ASPECTS[i].name, text, SIZE_MAX);
     }
     cli_json_string(&json, "algorithm", ALGORITHM_NAMES[about->plan.algorithm]);
     cli_json_string(&json, "method", about->plan.method);
@@ -139,7 +254,7 @@ static void write_json(FILE *out, const explanation *about, bwi_string *text)
     put_estimate(&json, "bytes", ceil(about->plan.bytes));
     if (about->scope != NULL)
         cli_json_string(&json, "scope", about->scope);
-    cli_json_end(&json);
+    cli_json_print(out, &json);
 }
 
 static const char *scope_of(const bwi_request *request, const bwi_task *task)
@@ -151,29 +266,21 @@ static const char *scope_of(const bwi_request *request, const bwi_task *task)
     return request->shortest ? "k = 0, since the fewest moves are not known yet" : NULL;
 }
 
-int cli_answer_explanation(cli_printer *printer, const bwi_row *row)
+bw_status cli_explain(FILE *out, bwi_solver *solver, bool is_first)
 {
-    const bwi_request *request = printer->run->request;
-    cli_solver *solver = &printer->solver;
+    const bwi_request *request = solver->request;
     explanation about = {.request = request,
-                         .row = row,
+                         .row = solver->row,
                          .context = solver->context,
                          .scope = scope_of(request, &solver->task)};
-    const bw_status status =
-        solver->task.is_range
-            ? plan_last_term(&about.plan, solver, row, &request->fields)
-            : bw_explain(&about.plan, solver->counter, solver->task.query, solver->context);
+    const bw_status status = make_plan(&about.plan, solver);
     if (status != BW_OK)
-        return cli_printer_check(printer, status);
-    FILE *out = cli_output_stream(printer->run->output);
+        return status;
+    const bool is_json = request->format == BWI_FORMAT_JSON;
+    if (!is_json && !is_first)
+        (void)fputc('\n', out);
     bwi_string text = {0};
-    if (request->format == BWI_FORMAT_JSON) {
-        write_json(out, &about, &text);
-    } else {
-        if (printer->lines++ > 0)
-            (void)fputc('\n', out);
-        write_text(out, &about, &text);
-    }
+    (is_json ? write_json : write_text)(out, &about, &text);
     bwi_string_clear(&text);
-    return CLI_DONE;
+    return BW_OK;
 }

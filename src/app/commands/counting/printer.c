@@ -1,98 +1,264 @@
 #include "app/commands/counting/printer.h"
 
-#include "app/io/clock.h"
+#include <inttypes.h>
 
+#include "api/answer.h"
+#include "app/io/clock.h"
+#include "app/io/json.h"
+#include "app/io/progress.h"
+
+/* A longer answer is shortened for a terminal, to ends that fit 80 columns. */
+enum { TERMINAL_DIGITS = 10000, END_DIGITS = 28 };
+enum { BFILE_DIGITS = 1000 };
+
+/* A page's remarks. */
+enum { SHORTENED = 1, LONG_FOR_BFILE = 2 };
+
+/* Text is written in blocks of about this many bytes. */
+enum { BLOCK_SIZE = 1 << 16 };
 /* A line of a stream waits no longer than this for the next. */
 static const double FLUSH_SECONDS = 0.02;
 
-void cli_printer_init(cli_printer *printer, const cli_run *run, bw_counter *counter)
+static const char *const ANSWER_NAMES[] = {
+    [BW_FORM_EXACT] = "count",       [BW_FORM_RESIDUE] = "count",
+    [BW_FORM_DIGITS] = "digits",     [BW_FORM_LEADING] = "leading",
+    [BW_FORM_TRAILING] = "trailing", [BW_FORM_VALUATION] = "valuation"};
+
+/* ---- The answer's digits ---- */
+
+typedef struct {
+    cli_page *page;
+    uint64_t count;
+    char last[END_DIGITS];
+} digit_run;
+
+static bool take_all(void *data, const char *text, size_t length)
 {
-    *printer = (cli_printer){.run = run};
-    cli_style_init(&printer->style, run);
-    cli_solver_init(&printer->solver, counter, &printer->style, run->context);
-    printer->solver.page.spill = run->output;
-    printer->stream_context = bw_context_copy(run->context);
+    digit_run *digits = data;
+    cli_page *page = digits->page;
+    digits->count += length;
+    if (page->spill == NULL || digits->count < BLOCK_SIZE) {
+        bwi_string_add_bytes(&page->text, text, length);
+        return true;
+    }
+    const size_t held = page->text.length;
+    page->text.length = page->whole = 0;
+    return cli_output_write(page->spill, page->text.text, held) &&
+           cli_output_write(page->spill, text, length);
+}
+
+static bool take_ends(void *data, const char *text, size_t length)
+{
+    digit_run *digits = data;
+    if (digits->count < TERMINAL_DIGITS) {
+        const size_t room = TERMINAL_DIGITS - digits->count;
+        bwi_string_add_bytes(&digits->page->text, text, length < room ? length : room);
+    }
+    digits->count += length;
+    const size_t fresh = length < END_DIGITS ? length : END_DIGITS;
+    memmove(digits->last, digits->last + fresh, END_DIGITS - fresh);
+    memcpy(digits->last + END_DIGITS - fresh, text + length - fresh, fresh);
+    return true;
+}
+
+static void shorten(const digit_run *digits)
+{
+    bwi_string *text = &digits->page->text;
+    text->length -= TERMINAL_DIGITS - END_DIGITS;
+    bwi_string_add(text, "...");
+    bwi_string_add_bytes(text, digits->last, END_DIGITS);
+    bwi_string_printf(text, " (%" PRIu64 " digits)", digits->count);
+    digits->page->remarks |= SHORTENED;
+}
+
+static bw_status write_value(const bw_answer *answer, int radix, bw_sink_fn sink, void *data,
+                             bw_context *context)
+{
+    mpz_t value;
+    mpz_init(value);
+    bwi_string spelled = {0};
+    bw_status status = bwi_answer_get_mpz(value, answer, context);
+    if (status == BW_OK)
+        bwi_string_add_mpz(&spelled, value, radix);
+    mpz_clear(value);
+    if (status == BW_OK)
+        status = bwi_write_text(spelled.text, spelled.length, sink, data, context);
+    bwi_string_clear(&spelled);
+    return status;
+}
+
+static bw_status add_answer(cli_page *page, const bw_answer *answer, bw_context *context)
+{
+    const cli_style *style = page->style;
+    const bool bfile = style->format == BWI_FORMAT_BFILE;
+    if (bfile && bw_answer_is_infinite(answer))
+        return BWI_FAIL(context, BW_INVALID,
+                        "a count of 0 has the valuation inf, which a b-file cannot hold");
+    digit_run digits = {.page = page};
+    const bw_sink_fn sink = style->shortens ? take_ends : take_all;
+    const bw_status status = style->radix != 0
+                                 ? write_value(answer, style->radix, sink, &digits, context)
+                                 : bw_answer_write(answer, sink, &digits, context);
+    if (status == BW_OK && style->shortens && digits.count > TERMINAL_DIGITS)
+        shorten(&digits);
+    if (status == BW_OK && bfile && digits.count > BFILE_DIGITS)
+        page->remarks |= LONG_FOR_BFILE;
+    return status;
+}
+
+/* ---- What stands around them ---- */
+
+static void add_value(bwi_string *text, const bwi_result *result, size_t field, char after)
+{
+    (void)bwi_value_write(result->values[field], result->position, bwi_string_sink, text);
+    bwi_string_add_bytes(text, &after, 1);
+}
+
+/* Numbers need no escaping, so JSON's strings are opened here and written in place. */
+static void add_opening(bwi_string *text, const cli_style *style, const bwi_result *result)
+{
+    if (style->format == BWI_FORMAT_JSON) {
+        for (size_t i = 0; i < style->fields.count; i++) {
+            cli_json_raw(text, style->fields.names[i], "\"");
+            add_value(text, result, i, '"');
+        }
+        cli_json_raw(text, style->answer_name, "\"");
+    } else if (style->format == BWI_FORMAT_CSV) {
+        for (size_t i = 0; i < style->fields.count; i++)
+            add_value(text, result, i, ',');
+    } else if (style->shows_moves) {
+        add_value(text, result, style->fields.count - 1, ' ');
+    }
+}
+
+static void add_closing(bwi_string *text, const cli_style *style)
+{
+    if (style->format == BWI_FORMAT_JSON) {
+        cli_json_close(text, '"');
+        if (style->modulus.length > 0)
+            cli_json_raw(text, "modulus", style->modulus.text);
+        cli_json_close(text, '}');
+    } else if (style->modulus.length > 0) {
+        bwi_string_add(text, ",");
+        bwi_string_add(text, style->modulus.text);
+    }
+    bwi_string_add(text, "\n");
+}
+
+bw_status cli_add_line(void *data, const bwi_result *result, bw_context *context)
+{
+    cli_page *page = data;
+    add_opening(&page->text, page->style, result);
+    const bw_status status = add_answer(page, result->answer, context);
+    if (status == BW_OK) {
+        add_closing(&page->text, page->style);
+        page->whole = page->text.length;
+    }
+    page->text.length = page->whole;
+    return status;
+}
+
+/* ---- The printer ---- */
+
+static void set_style(cli_style *style, const cli_run *run)
+{
+    const bwi_request *request = run->request;
+    *style = (cli_style){.format = request->format,
+                         .fields = request->fields,
+                         .answer_name = ANSWER_NAMES[request->form],
+                         .shows_moves = request->shortest,
+                         .shortens = cli_output_is_terminal(run->output)};
+    if (request->given[BWI_OPTION_TABLE] && request->family == BW_WALKS)
+        bwi_fields_init(&style->fields, BWI_COMMAND_KNIGHT);
+    if (style->format == BWI_FORMAT_HEX)
+        style->radix = 16;
+    /* Trailing digits may start with zeros, and a b-file's terms may not. */
+    if (style->format == BWI_FORMAT_BFILE && request->form == BW_FORM_TRAILING)
+        style->radix = 10;
+    if (request->form == BW_FORM_RESIDUE && style->format == BWI_FORMAT_CSV)
+        bwi_string_add_mpz(&style->modulus, request->parameter, 10);
+    if (request->form == BW_FORM_RESIDUE && style->format == BWI_FORMAT_JSON) {
+        bwi_string_add(&style->modulus, "\"");
+        bwi_string_add_mpz(&style->modulus, request->parameter, 10);
+        bwi_string_add(&style->modulus, "\"");
+    }
+}
+
+void cli_printer_init(cli_printer *printer, const cli_run *run, bwi_solver *solver)
+{
+    *printer = (cli_printer){
+        .run = run, .solver = solver, .page = {.style = &printer->style, .spill = run->output}};
+    set_style(&printer->style, run);
     mpz_init_set(printer->next_index, run->request->offset);
 }
 
 void cli_printer_clear(cli_printer *printer)
 {
     mpz_clear(printer->next_index);
-    bw_context_free(printer->stream_context);
-    cli_solver_clear(&printer->solver);
-    cli_style_clear(&printer->style);
+    bwi_string_clear(&printer->page.text);
+    bwi_string_clear(&printer->style.modulus);
 }
 
-void cli_printer_begin_line(cli_printer *printer)
+static void begin_line(cli_printer *printer)
 {
-    bwi_string *text = &printer->solver.page.text;
-    if (printer->lines++ == 0)
-        cli_add_header(text, &printer->style);
-    if (printer->style.format == BWI_FORMAT_BFILE) {
+    const cli_style *style = &printer->style;
+    bwi_string *text = &printer->page.text;
+    if (printer->lines++ == 0 && style->format == BWI_FORMAT_CSV) {
+        for (size_t i = 0; i < style->fields.count; i++)
+            bwi_string_printf(text, "%s,", style->fields.names[i]);
+        bwi_string_printf(text, "%s%s\n", style->answer_name,
+                          style->modulus.length > 0 ? ",modulus" : "");
+    }
+    if (style->format == BWI_FORMAT_BFILE) {
         bwi_string_add_mpz(text, printer->next_index, 10);
         bwi_string_add(text, " ");
         mpz_add_ui(printer->next_index, printer->next_index, 1);
     }
 }
 
+bw_status cli_print_line(void *data, const bwi_result *result, bw_context *context)
+{
+    cli_printer *printer = data;
+    const bwi_task *task = &printer->solver->task;
+    if (task->is_range)
+        cli_progress_of_whole("terms of the range", (double)result->position / (double)task->terms);
+    begin_line(printer);
+    BWI_TRY(cli_add_line(&printer->page, result, context));
+    const bool due = printer->page.whole >= BLOCK_SIZE || cli_roughly_now() >= printer->flush_time;
+    /* A failed write needs no message: closing the output reports it. */
+    return !due || cli_printer_flush(printer) ? BW_OK : BW_SYSTEM;
+}
+
 bool cli_printer_copy_line(cli_printer *printer, const char *text, size_t length)
 {
-    cli_page *page = &printer->solver.page;
-    cli_printer_begin_line(printer);
+    cli_page *page = &printer->page;
+    begin_line(printer);
     bwi_string_add_bytes(&page->text, text, length);
     page->whole = page->text.length;
-    return page->whole < CLI_BLOCK_SIZE || cli_printer_flush(printer);
-}
-
-bool cli_printer_stream(cli_printer *printer, const cli_record *record)
-{
-    cli_page *page = &printer->solver.page;
-    cli_printer_begin_line(printer);
-    printer->stream_status = cli_add_record(page, &printer->style, record, printer->stream_context);
-    if (printer->stream_status != BW_OK)
-        return false;
-    const bool due = page->whole >= CLI_BLOCK_SIZE || cli_roughly_now() >= printer->flush_time;
-    return !due || cli_printer_flush(printer);
-}
-
-static void note_remarks(uint32_t remarks)
-{
-    if (remarks & CLI_SHORTENED)
-        cli_note("shortened for a terminal; a pipe or --output FILE gets it all");
-    if (remarks & CLI_LONG_FOR_BFILE)
-        cli_note("some terms have over %d digits, which OEIS advises against in a b-file",
-                 CLI_BFILE_DIGITS);
+    return page->whole < BLOCK_SIZE || cli_printer_flush(printer);
 }
 
 bool cli_printer_flush(cli_printer *printer)
 {
-    cli_page *page = &printer->solver.page;
+    cli_page *page = &printer->page;
     const bool written = cli_output_write(printer->run->output, page->text.text, page->whole);
     page->text.length = page->whole = 0;
     printer->flush_time = cli_roughly_now() + FLUSH_SECONDS;
-    if (written) {
-        cli_note_conventions(printer->notes | bw_context_take_notes(printer->run->context));
-        note_remarks(page->remarks);
-    }
+    if (!written)
+        return false;
+    cli_note_conventions(printer->notes | bw_context_take_notes(printer->run->context));
+    if (page->remarks & SHORTENED)
+        cli_note("shortened for a terminal; a pipe or --output FILE gets it all");
+    if (page->remarks & LONG_FOR_BFILE)
+        cli_note("some terms have over %d digits, which OEIS advises against in a b-file",
+                 BFILE_DIGITS);
     printer->notes = page->remarks = 0;
-    return written;
-}
-
-int cli_printer_fail(cli_printer *printer, int code, const char *message)
-{
-    return cli_printer_flush(printer) ? cli_error(code, "%s", message) : CLI_SYSTEM;
+    return true;
 }
 
 int cli_printer_check(cli_printer *printer, bw_status status)
 {
-    if (status == BW_OK)
-        return CLI_DONE;
-    if (printer->solver.page.remarks & CLI_INFINITE_IN_BFILE)
-        return cli_printer_fail(printer, CLI_USAGE,
-                                "a count of 0 has the valuation inf, which a b-file cannot hold");
-    if (printer->stream_status != BW_OK)
-        return cli_printer_fail(printer, cli_exit_code(printer->stream_status),
-                                cli_failure_text(printer->stream_context));
-    return cli_printer_fail(printer, cli_exit_code(status),
-                            cli_failure_text(printer->run->context));
+    if (status != BW_OK && !cli_printer_flush(printer))
+        return CLI_SYSTEM;
+    return cli_check(status, printer->solver->context);
 }

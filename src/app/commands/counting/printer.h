@@ -1,42 +1,59 @@
-/* The main thread's side of a counting command: lines go out whole and in order, with a header or
- * an index where the format has one. */
+/* Results as lines of text, JSON, CSV, hexadecimal or a b-file. Any thread may make lines on a page
+ * of its own. The main thread's printer sends them out whole and in order, with a header or an
+ * index where the format has one. */
 #ifndef BW_APP_COMMANDS_COUNTING_PRINTER_H
 #define BW_APP_COMMANDS_COUNTING_PRINTER_H
 
-#include "app/commands/counting/solver.h"
+#include "app/commands/command.h"
+#include "text/answer/solver.h"
+
+/* What is the same for every line of a run. */
+typedef struct {
+    bwi_format format;
+    bwi_fields fields;
+    const char *answer_name;
+    bwi_string modulus; /* as the format spells it; empty unless it shows one */
+    int radix;          /* if the answer is to be spelled from its value; 0 for its own digits */
+    bool shows_moves;   /* K is part of the answer, as for `shortest` */
+    bool shortens;
+} cli_style;
+
+typedef struct {
+    const cli_style *style;
+    bwi_string text;
+    size_t whole;      /* how much of the text is whole lines; the rest begins the next */
+    cli_output *spill; /* takes the text when a long answer starts; if NULL, all is gathered */
+    uint32_t remarks;  /* bits, for notes on what writing the lines brought to light */
+} cli_page;
+
+/* A bwi_result_fn whose data is a page. It adds no header or index. On failure the line is dropped.
+ */
+bw_status cli_add_line(void *data, const bwi_result *result, bw_context *context);
 
 typedef struct {
     const cli_run *run;
+    bwi_solver *solver; /* with all cores and all memory */
     cli_style style;
-    cli_solver solver; /* its page holds the lines that wait to be written */
-    mpz_t next_index;  /* of a b-file */
-    uint64_t lines;    /* begun so far; a picture or an explanation counts as one */
-    uint32_t notes;    /* bw_note bits of lines that other solvers made */
+    cli_page page;    /* the lines that wait to be written */
+    mpz_t next_index; /* of a b-file */
+    uint64_t lines;   /* begun so far; a picture or an explanation counts as one */
+    uint32_t notes;   /* bw_note bits of lines that other threads made */
     double flush_time;
-    bw_status stream_status;    /* why a stream was stopped */
-    bw_context *stream_context; /* the cause, apart from the context of the call that streams */
 } cli_printer;
 
-void cli_printer_init(cli_printer *printer, const cli_run *run, bw_counter *counter);
+void cli_printer_init(cli_printer *printer, const cli_run *run, bwi_solver *solver);
 void cli_printer_clear(cli_printer *printer);
 
-/* Call before each line is added to the page. */
-void cli_printer_begin_line(cli_printer *printer);
+/* A bwi_result_fn whose data is a printer, which is flushed when lines are slow or fill a block. */
+bw_status cli_print_line(void *data, const bwi_result *result, bw_context *context);
 
-/* Begins a line, and ends it with text that another solver made. False if a write has failed. */
+/* Prints a line from another page. False if a write has failed. */
 bool cli_printer_copy_line(cli_printer *printer, const char *text, size_t length);
-
-/* Prints the record as one of a stream, which is flushed when it is slow or has filled a block.
- * After false, cli_printer_check gives this failure and not the cancellation that it leads to. */
-bool cli_printer_stream(cli_printer *printer, const cli_record *record);
 
 /* Writes the whole lines that wait, then any notes on them. False if a write has failed. */
 bool cli_printer_flush(cli_printer *printer);
 
-/* Flushes, so that the earlier answers come first, then reports the failure as cli_error does. */
-int cli_printer_fail(cli_printer *printer, int code, const char *message);
-
-/* CLI_DONE for BW_OK, and else the same with the solver's cause. */
+/* As cli_check with the solver's context, but flushes first, so that earlier answers come first. */
 int cli_printer_check(cli_printer *printer, bw_status status);
 
 #endif

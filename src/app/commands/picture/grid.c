@@ -1,13 +1,13 @@
 #include "app/commands/picture/grid.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "app/io/report.h"
 #include "base/amount.h"
+#include "base/context.h"
 #include "base/memory.h"
 
 const picture_mark_look PICTURE_MARK_LOOKS[PICTURE_MARKS] = {
+    [PICTURE_FREE] = {.meaning = "count is 0", .fill = "#f6f6f6"}, /* where a scale has no room */
     [PICTURE_BLOCKED] = {"#", "blocked", "33", "#8a8a8a"},
     [PICTURE_ATTACKED] = {"x", "attacked by a horse", "31", "#f2a48c"},
     [PICTURE_HORSE] = {"H", "horse", "1;31", "#c4372b"},
@@ -19,85 +19,68 @@ enum { WHOLE_DIGITS = 12, KEPT_DIGITS = 3 };
 /* Memory is asked about each time the grid has grown by this much. */
 enum { CHECKED_BYTES = 1 << 20 };
 
-typedef struct {
-    picture_grid *grid;
-    picture_text_kind kind;
-    bw_context *context; /* a copy, so that its message outlives the stop of the table */
-    bw_status status;
-    size_t count, cell_capacity, text_length, text_capacity;
-    size_t checked_bytes;
-    uint64_t allowed_bytes;
-    bool is_too_large;
-} gathering;
-
 /* Takes an answer's digits. */
 static bool take_digits(void *data, const char *text, size_t length)
 {
-    gathering *g = data;
-    (void)picture_figure_append(&g->grid->cells[g->count].figure, text, length);
-    if (g->kind == PICTURE_NO_TEXT)
-        return true;
-    g->grid->text = bwi_reserve(g->grid->text, &g->text_capacity, g->text_length + length, 1);
-    memcpy(g->grid->text + g->text_length, text, length);
-    g->text_length += length;
-    return true;
+    picture_grid *grid = data;
+    (void)picture_figure_append(&grid->cells[grid->count].figure, text, length);
+    return grid->kind == PICTURE_NO_TEXT || bwi_string_sink(&grid->text, text, length);
 }
 
 /* A count is known by its size, and any other answer by its two ends. */
-static void shorten(gathering *g, size_t text_start)
+static void shorten(picture_grid *grid, size_t text_start)
 {
-    char *text = g->grid->text + text_start;
-    const size_t length = g->text_length - text_start;
+    const size_t length = grid->text.length - text_start;
     const picture_label label =
-        g->grid->style->form == BW_FORM_EXACT
-            ? picture_figure_label(g->grid->cells[g->count].figure, WHOLE_DIGITS, KEPT_DIGITS)
-            : picture_ends_label(text, length);
-    const size_t short_length = strlen(label.text);
-    if (short_length >= length)
+        grid->run->request->form == BW_FORM_EXACT
+            ? picture_figure_label(grid->cells[grid->count].figure, WHOLE_DIGITS, KEPT_DIGITS)
+            : picture_ends_label(grid->text.text + text_start, length);
+    if (strlen(label.text) >= length)
         return;
-    memcpy(text, label.text, short_length);
-    g->text_length = text_start + short_length;
-    g->grid->is_shortened = true;
+    grid->text.length = text_start;
+    bwi_string_add(&grid->text, label.text);
+    grid->is_shortened = true;
 }
 
 /* Arrays grow by doubling, so they need as much again as they hold. */
-static bool has_room(gathering *g)
+static bw_status check_room(picture_grid *grid, bw_context *context)
 {
-    const size_t bytes = g->count * sizeof(picture_cell) + g->text_length;
-    if (bytes < g->checked_bytes + CHECKED_BYTES)
-        return true;
-    g->checked_bytes = bytes;
-    g->allowed_bytes = bw_context_memory_allowed(g->context);
-    g->is_too_large = 2 * bytes > g->allowed_bytes;
-    return !g->is_too_large;
+    const size_t bytes = grid->count * sizeof(picture_cell) + grid->text.length;
+    if (bytes < grid->checked_bytes + CHECKED_BYTES)
+        return BW_OK;
+    grid->checked_bytes = bytes;
+    const uint64_t allowed = bw_context_memory_allowed(context);
+    if (2 * bytes <= allowed)
+        return BW_OK;
+    return BWI_FAIL(context, BW_LIMIT,
+                    "drawing the table needs over %s of memory, and %s is allowed; "
+                    "--format csv streams it",
+                    bwi_bytes_text(2 * (double)bytes).text, bwi_bytes_text((double)allowed).text);
 }
 
-static bool take_cell(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer)
+static bw_status take_cell(void *data, const bwi_result *square, bw_context *context)
 {
-    gathering *g = data;
-    picture_grid *grid = g->grid;
-    if (g->count == 0) {
-        grid->first_x = x;
+    picture_grid *grid = data;
+    const int64_t y = square->values[BWI_KNIGHT_Y]->word;
+    if (grid->count == 0) {
+        grid->first_x = square->values[BWI_KNIGHT_X]->word;
         grid->first_y = y;
     }
     grid->columns += y == grid->first_y;
-    grid->cells = bwi_reserve(grid->cells, &g->cell_capacity, g->count + 1, sizeof *grid->cells);
-    grid->cells[g->count] = (picture_cell){.mark = blocked ? PICTURE_BLOCKED : PICTURE_FREE};
-    const size_t text_start = g->text_length;
-    g->status = bw_answer_write(answer, take_digits, g, g->context);
-    if (g->status != BW_OK)
-        return false;
-    if (g->kind == PICTURE_SHORT_TEXT)
-        shorten(g, text_start);
-    grid->cells[g->count++].text_end = g->text_length;
-    return has_room(g);
+    grid->cells = bwi_reserve(grid->cells, &grid->capacity, grid->count + 1, sizeof *grid->cells);
+    grid->cells[grid->count] =
+        (picture_cell){.mark = square->blocked ? PICTURE_BLOCKED : PICTURE_FREE};
+    const size_t text_start = grid->text.length;
+    BWI_TRY(bw_answer_write(square->answer, take_digits, grid, context));
+    if (grid->kind == PICTURE_SHORT_TEXT)
+        shorten(grid, text_start);
+    grid->cells[grid->count++].text_end = grid->text.length;
+    return check_room(grid, context);
 }
 
-/* The differences wrap for a horse far away; a square that is not blocked is never marked. */
-static void mark_square(picture_grid *grid, bwi_vector horse, int dx, int dy, picture_mark mark)
+/* A square that is not blocked is never marked. */
+static void mark_square(picture_grid *grid, uint64_t column, uint64_t row, picture_mark mark)
 {
-    const uint64_t column = (uint64_t)horse.x + (uint64_t)dx - (uint64_t)grid->first_x;
-    const uint64_t row = (uint64_t)horse.y + (uint64_t)dy - (uint64_t)grid->first_y;
     if (column >= grid->columns || row >= grid->rows)
         return;
     picture_cell *cell = &grid->cells[row * grid->columns + column];
@@ -105,46 +88,38 @@ static void mark_square(picture_grid *grid, bwi_vector horse, int dx, int dy, pi
         cell->mark = mark;
 }
 
-static void mark_horses(picture_grid *grid)
+/* At x, y counting from 0. The differences wrap for a horse far away. */
+static void mark_horse(picture_grid *grid, int64_t x, int64_t y)
 {
-    for (size_t i = 0; i < grid->style->horse_count; i++) {
-        mark_square(grid, grid->style->horses[i], 0, 0, PICTURE_HORSE);
-        for (int dx = -2; dx <= 2; dx++)
-            for (int dy = -2; dy <= 2; dy++)
-                if (abs(dx * dy) == 2)
-                    mark_square(grid, grid->style->horses[i], dx, dy, PICTURE_ATTACKED);
+    const uint64_t origin = (uint64_t)grid->run->request->fields.origin;
+    const uint64_t column = (uint64_t)x + origin - (uint64_t)grid->first_x;
+    const uint64_t row = (uint64_t)y + origin - (uint64_t)grid->first_y;
+    mark_square(grid, column, row, PICTURE_HORSE);
+    for (int dx = -2; dx <= 2; dx++)
+        for (int dy = -2; dy <= 2; dy++)
+            if (abs(dx * dy) == 2)
+                mark_square(grid, column + (uint64_t)dx, row + (uint64_t)dy, PICTURE_ATTACKED);
+}
+
+bw_status picture_draw_grid(const cli_run *run, bwi_solver *solver, picture_text_kind kind,
+                            void (*draw)(FILE *out, const picture_grid *grid))
+{
+    const bwi_request *request = run->request;
+    const bwi_value *values = solver->row->values;
+    picture_grid grid = {.run = run, .kind = kind};
+    const bw_status status = bwi_solve(solver, take_cell, &grid);
+    if (status == BW_OK) {
+        grid.rows = grid.columns == 0 ? 0 : grid.count / grid.columns;
+        for (size_t i = 0; i < request->horse_count; i++)
+            mark_horse(&grid, request->horses[i].x, request->horses[i].y);
+        if (request->problem == BWI_COMMAND_PAWN)
+            mark_horse(&grid, bwi_coordinate(&values[BWI_PAWN_HORSE_X], request->fields.origin),
+                       bwi_coordinate(&values[BWI_PAWN_HORSE_Y], request->fields.origin));
+        for (size_t i = 0; i < grid.count; i++)
+            grid.has_mark[grid.cells[i].mark] = true;
+        draw(cli_output_stream(run->output), &grid);
     }
-}
-
-int picture_grid_gather(picture_grid *grid, const picture_style *style, picture_text_kind kind,
-                        bw_counter *counter, const bw_query *query, bw_context *context)
-{
-    *grid = (picture_grid){.style = style};
-    gathering g = {.grid = grid, .kind = kind, .context = bw_context_copy(context)};
-    const bw_status status = bw_count_table(take_cell, &g, counter, query, context);
-    const int code = cli_check(g.status, g.context);
-    bw_context_free(g.context);
-    if (code != CLI_DONE)
-        return code;
-    if (g.is_too_large)
-        return cli_error(CLI_LIMIT,
-                         "drawing the table needs over %s of memory, and %s is allowed; "
-                         "--format csv streams it",
-                         bwi_bytes_text(2 * (double)g.checked_bytes).text,
-                         bwi_bytes_text((double)g.allowed_bytes).text);
-    if (status != BW_OK)
-        return cli_check(status, context);
-    grid->rows = grid->columns == 0 ? 0 : g.count / grid->columns;
-    mark_horses(grid);
-    for (size_t i = 0; i < g.count; i++)
-        grid->has_mark[grid->cells[i].mark] = true;
-    grid->first_x += style->one_based;
-    grid->first_y += style->one_based;
-    return CLI_DONE;
-}
-
-void picture_grid_clear(picture_grid *grid)
-{
-    bwi_free(grid->cells);
-    bwi_free(grid->text);
+    bwi_free(grid.cells);
+    bwi_string_clear(&grid.text);
+    return status;
 }

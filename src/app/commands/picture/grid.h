@@ -2,7 +2,8 @@
 #ifndef BW_APP_COMMANDS_PICTURE_GRID_H
 #define BW_APP_COMMANDS_PICTURE_GRID_H
 
-#include "app/commands/picture/figure.h"
+#include "app/commands/picture/picture.h"
+#include "app/commands/picture/scale.h"
 
 /* In rising order of what a picture should show first. */
 typedef enum { PICTURE_FREE, PICTURE_BLOCKED, PICTURE_ATTACKED, PICTURE_HORSE } picture_mark;
@@ -27,18 +28,19 @@ typedef struct {
 } picture_cell;
 
 typedef struct {
-    const picture_style *style;
+    const cli_run *run;
+    picture_text_kind kind;
     picture_cell *cells; /* row by row */
-    size_t columns, rows;
+    size_t count, capacity, columns, rows;
     int64_t first_x, first_y; /* as the user counts */
-    char *text;
+    bwi_string text;
+    size_t checked_bytes; /* its size when memory was last asked about */
     bool has_mark[PICTURE_MARKS];
     bool is_shortened; /* some text is */
 } picture_grid;
 
-/* Returns an exit code, having reported any failure. Clear the grid in either case. */
-int picture_grid_gather(picture_grid *grid, const picture_style *style, picture_text_kind kind,
-                        bw_counter *counter, const bw_query *query, bw_context *context);
-void picture_grid_clear(picture_grid *grid);
+/* Gathers the solver's table and, unless that fails, draws it. */
+bw_status picture_draw_grid(const cli_run *run, bwi_solver *solver, picture_text_kind kind,
+                            void (*draw)(FILE *out, const picture_grid *grid));
 
 #endif

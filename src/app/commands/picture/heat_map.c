@@ -1,12 +1,9 @@
 /* A table as a heat map. On a large board a tile stands for a block of squares. */
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "app/commands/picture/grid.h"
-#include "app/commands/picture/scale.h"
 #include "app/commands/picture/svg.h"
-#include "app/io/report.h"
 #include "base/memory.h"
 
 enum {
@@ -29,7 +26,6 @@ enum { SHADES = 64, FIRST_DARK_SHADE = 36, PAINTS = SHADES + PICTURE_MARKS };
 
 static const uint8_t RAMP[][3] = {
     {253, 240, 178}, {171, 220, 160}, {70, 178, 178}, {40, 110, 172}, {28, 36, 104}};
-static const char NO_COUNT_FILL[] = "#f6f6f6";
 
 typedef struct {
     int64_t first;
@@ -48,12 +44,8 @@ typedef struct {
 
 static picture_label fill_of(size_t paint)
 {
-    picture_label fill;
-    if (paint >= SHADES) {
-        const char *marked = PICTURE_MARK_LOOKS[paint - SHADES].fill;
-        (void)snprintf(fill.text, sizeof fill.text, "%s", marked != NULL ? marked : NO_COUNT_FILL);
-        return fill;
-    }
+    if (paint >= SHADES)
+        return picture_label_of("%s", PICTURE_MARK_LOOKS[paint - SHADES].fill);
     const size_t along = paint * (BWI_LENGTH(RAMP) - 1);
     const size_t part = along % SHADES;
     size_t colour = 0;
@@ -61,8 +53,7 @@ static picture_label fill_of(size_t paint)
         colour = colour << 8 |
                  (RAMP[along / SHADES][i] * (SHADES - part) + RAMP[along / SHADES + 1][i] * part) /
                      SHADES;
-    (void)snprintf(fill.text, sizeof fill.text, "#%06zx", colour);
-    return fill;
+    return picture_label_of("#%06zx", colour);
 }
 
 static size_t paint_of(const heat_map *map, const picture_cell *cell)
@@ -83,7 +74,7 @@ static size_t rank_of(size_t paint)
 static void choose_paints(heat_map *map)
 {
     const picture_grid *grid = map->grid;
-    for (size_t i = 0; i < grid->rows * grid->columns; i++)
+    for (size_t i = 0; i < grid->count; i++)
         if (grid->cells[i].mark == PICTURE_FREE)
             picture_scale_include(&map->scale, grid->cells[i].figure);
     const size_t tiles = map->x.tiles * map->y.tiles;
@@ -215,8 +206,7 @@ static void draw_axis(const heat_map *map, const axis *a, bool is_x)
         first = 0;
     for (int64_t offset = first; offset < (int64_t)a->squares; offset += step) {
         const double at = a->start + ((double)offset + 0.5) * square;
-        picture_label label;
-        (void)snprintf(label.text, sizeof label.text, "%" PRId64, a->first + offset);
+        const picture_label label = picture_label_of("%" PRId64, a->first + offset);
         if (is_x) {
             svg_line(out, at, map->y.start, 0, -SVG_TICK, SVG_FRAME);
             svg_text(out, at, map->y.start - SVG_TICK - SVG_DIGIT, SVG_CENTRE, label.text);
@@ -263,33 +253,32 @@ static void draw_legend(const heat_map *map, double left)
     for (size_t paint = SHADES; paint < PAINTS; paint++) {
         if (!map->has_paint[paint])
             continue;
-        const char *meaning = PICTURE_MARK_LOOKS[paint - SHADES].meaning;
         svg_rectangle(map->out, (svg_box){left, y, BAR_WIDTH, BAR_WIDTH}, fill_of(paint).text);
         svg_text(map->out, left + BAR_WIDTH + 2 * SVG_TICK, y + BAR_WIDTH / 2.0, SVG_LEFT,
-                 meaning != NULL ? meaning : "count is 0");
+                 PICTURE_MARK_LOOKS[paint - SHADES].meaning);
         y += SVG_LINE;
     }
 }
 
 static void draw_captions(const heat_map *map, double y)
 {
-    char text[2 * sizeof(picture_label)];
-    (void)snprintf(text, sizeof text, "Colour: the %s%s.", picture_caption(map->grid->style).text,
-                   map->scale.is_logarithmic ? ", on a logarithmic scale" : "");
-    svg_text(map->out, SVG_MARGIN, y, SVG_LEFT, text);
-    if (map->x.block == 1 && map->y.block == 1)
-        return;
-    (void)snprintf(text, sizeof text, "Each tile shows the greatest of %zu by %zu squares.",
-                   map->x.block, map->y.block);
-    svg_text(map->out, SVG_MARGIN, y + SVG_LINE, SVG_LEFT, text);
+    const picture_label colour =
+        picture_label_of("Colour: the %s%s.", picture_caption(map->grid->run->request).text,
+                         map->scale.is_logarithmic ? ", on a logarithmic scale" : "");
+    const picture_label blocks = picture_label_of(
+        "Each tile shows the greatest of %zu by %zu squares.", map->x.block, map->y.block);
+    svg_text(map->out, SVG_MARGIN, y, SVG_LEFT, colour.text);
+    if (map->x.block > 1 || map->y.block > 1)
+        svg_text(map->out, SVG_MARGIN, y + SVG_LINE, SVG_LEFT, blocks.text);
 }
 
 static void draw(FILE *out, const picture_grid *grid)
 {
+    const bool row_column = grid->run->request->given[BWI_OPTION_ROW_COLUMN];
     heat_map map = {
         .out = out,
         .grid = grid,
-        .scale = {.is_logarithmic = grid->style->form == BW_FORM_EXACT},
+        .scale = {.is_logarithmic = grid->run->request->form == BW_FORM_EXACT},
         .x = axis_for(grid->first_x, grid->columns),
         .y = axis_for(grid->first_y, grid->rows),
     };
@@ -299,7 +288,7 @@ static void draw(FILE *out, const picture_grid *grid)
     const double legend = board.x + board.width + fmax(1.5 * SVG_MARGIN, label_width(&map.x) / 2);
     const double bottom = board.y + fmax(board.height, legend_height(&map));
     svg_open(out, fmax(LEAST_WIDTH, legend + LEGEND_WIDTH), bottom + 3 * SVG_LINE,
-             grid->style->title);
+             grid->run->command_line);
     draw_tiles(&map);
     draw_axis(&map, &map.x, true);
     draw_axis(&map, &map.y, false);
@@ -307,8 +296,8 @@ static void draw(FILE *out, const picture_grid *grid)
     draw_labels(&map, false);
     draw_labels(&map, true);
     svg_text(out, board.x + board.width / 2, SVG_TOP + SVG_TICK, SVG_CENTRE,
-             grid->style->row_column ? "column" : "x");
-    if (grid->style->row_column)
+             row_column ? "column" : "x");
+    if (row_column)
         svg_upright_text(out, SVG_MARGIN, board.y + board.height / 2, "row");
     else
         svg_text(out, SVG_MARGIN, board.y + board.height / 2, SVG_LEFT, "y");
@@ -318,13 +307,7 @@ static void draw(FILE *out, const picture_grid *grid)
     bwi_free(map.paints);
 }
 
-int picture_table_svg(FILE *out, const picture_style *style, bw_counter *counter,
-                      const bw_query *query, bw_context *context)
+bw_status picture_heat_map(const cli_run *run, bwi_solver *solver)
 {
-    picture_grid grid;
-    const int code = picture_grid_gather(&grid, style, PICTURE_NO_TEXT, counter, query, context);
-    if (code == CLI_DONE)
-        draw(out, &grid);
-    picture_grid_clear(&grid);
-    return code;
+    return picture_draw_grid(run, solver, PICTURE_NO_TEXT, draw);
 }

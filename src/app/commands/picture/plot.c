@@ -1,10 +1,11 @@
 /* A range as a plot. In a long range, a column of the plot stands for a stretch of terms. */
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
+#include "app/commands/picture/picture.h"
 #include "app/commands/picture/scale.h"
 #include "app/commands/picture/svg.h"
+#include "app/io/progress.h"
 #include "base/memory.h"
 
 enum {
@@ -25,57 +26,52 @@ typedef struct {
     bool has_zero; /* a zero count that the scale has no room for */
 } column;
 
-struct picture_plot {
-    picture_style style;
-    char axis_name[2 * sizeof(picture_label)];
+typedef struct {
+    const bwi_request *request;
+    picture_label axis_name;
     picture_scale indexes, answers;
     uint64_t terms, terms_per_column;
     bool has_zero;
     column columns[MOST_COLUMNS];
-};
+} range_plot;
 
-static void lay_out_indexes(picture_plot *plot, const char *axis, const mpz_t first,
-                            const mpz_t stride)
+static void include_index(range_plot *plot, const mpz_t index)
 {
-    mpz_t span, last;
-    mpz_inits(span, last, NULL);
-    mpz_mul_ui(span, stride, plot->terms - 1);
-    mpz_tdiv_q_ui(last, first, OFFSET_RATIO);
-    const bool from_first = mpz_cmp_ui(last, OFFSET_RATIO) > 0 && mpz_cmp(last, span) > 0;
-    mpz_add(last, first, span);
-    picture_scale_include(&plot->indexes,
-                          from_first ? (picture_figure){0, 0} : picture_figure_of(first));
-    picture_scale_include(&plot->indexes, picture_figure_of(from_first ? span : last));
-    (void)snprintf(plot->axis_name, sizeof plot->axis_name, "%s%s%s", axis, from_first ? " - " : "",
-                   from_first ? picture_number_label(first).text : "");
-    mpz_clears(span, last, NULL);
-}
-
-picture_plot *picture_plot_new(const picture_style *style, const char *axis, const mpz_t first,
-                               const mpz_t stride, uint64_t terms)
-{
-    picture_plot *plot = bwi_new(1, sizeof *plot);
-    plot->style = *style;
-    plot->terms = terms;
-    plot->terms_per_column = (terms - 1) / MOST_COLUMNS + 1;
-    plot->answers.is_logarithmic = style->form == BW_FORM_EXACT;
-    if (style->form == BW_FORM_RESIDUE || style->form == BW_FORM_TRAILING)
-        picture_scale_include(&plot->answers, (picture_figure){0, 0});
-    lay_out_indexes(plot, axis, first, stride);
-    return plot;
-}
-
-void picture_plot_free(picture_plot *plot)
-{
-    bwi_free(plot);
-}
-
-bw_status picture_plot_take(picture_plot *plot, uint64_t position, const bw_answer *answer,
-                            bw_context *context)
-{
+    bwi_string digits = {0};
+    bwi_string_add_mpz(&digits, index, 10);
     picture_figure figure = {0, 0};
-    const bw_status status = bw_answer_write(answer, picture_figure_append, &figure, context);
-    column *c = &plot->columns[position / plot->terms_per_column];
+    (void)picture_figure_append(&figure, digits.text, digits.length);
+    picture_scale_include(&plot->indexes, figure);
+    bwi_string_clear(&digits);
+}
+
+static void lay_out_indexes(range_plot *plot, const char *axis, const bwi_value *range)
+{
+    mpz_t span, index;
+    mpz_inits(span, index, NULL);
+    mpz_mul_ui(span, range->step, plot->terms - 1);
+    mpz_tdiv_q_ui(index, range->number, OFFSET_RATIO);
+    if (mpz_cmp_ui(index, OFFSET_RATIO) > 0 && mpz_cmp(index, span) > 0) {
+        plot->axis_name =
+            picture_label_of("%s - %s", axis, picture_number_label(range->number).text);
+        mpz_set_ui(index, 0);
+    } else {
+        plot->axis_name = picture_label_of("%s", axis);
+        mpz_set(index, range->number);
+    }
+    include_index(plot, index);
+    mpz_add(index, index, span);
+    include_index(plot, index);
+    mpz_clears(span, index, NULL);
+}
+
+static bw_status take_term(void *data, const bwi_result *term, bw_context *context)
+{
+    range_plot *plot = data;
+    cli_progress_of_whole("terms of the range", (double)term->position / (double)plot->terms);
+    picture_figure figure = {0, 0};
+    const bw_status status = bw_answer_write(term->answer, picture_figure_append, &figure, context);
+    column *c = &plot->columns[term->position / plot->terms_per_column];
     if (picture_scale_takes(&plot->answers, figure)) {
         picture_scale_include(&plot->answers, figure);
         picture_scale_include(&c->range, figure);
@@ -96,7 +92,7 @@ static double y_at(svg_box frame, double place)
 }
 
 /* At the middle of the column's terms. */
-static double column_x(const picture_plot *plot, svg_box frame, size_t index)
+static double column_x(const range_plot *plot, svg_box frame, size_t index)
 {
     const double last_term = (double)(plot->terms - 1);
     const double first = (double)index * (double)plot->terms_per_column;
@@ -104,18 +100,18 @@ static double column_x(const picture_plot *plot, svg_box frame, size_t index)
     return x_at(frame, last_term > 0 ? (first + last) / 2 / last_term : 0.5);
 }
 
-static double answer_y(const picture_plot *plot, svg_box frame, picture_figure figure)
+static double answer_y(const range_plot *plot, svg_box frame, picture_figure figure)
 {
     return y_at(frame, picture_scale_place(&plot->answers, figure));
 }
 
 /* Only what grows is joined by a line. Each column is a round stroke, so one term is a dot. */
-static void draw_answers(FILE *out, const picture_plot *plot, svg_box frame, double zero_y)
+static void draw_answers(FILE *out, const range_plot *plot, svg_box frame, double zero_y)
 {
     (void)fprintf(
         out, "<g fill=\"none\" stroke=\"%s\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n",
         CURVE_COLOUR);
-    if (plot->style.form == BW_FORM_EXACT || plot->style.form == BW_FORM_DIGITS) {
+    if (plot->request->form == BW_FORM_EXACT || plot->request->form == BW_FORM_DIGITS) {
         (void)fputs("<polyline stroke-opacity=\"0.5\" points=\"", out);
         for (size_t i = 0; i < MOST_COLUMNS; i++)
             if (plot->columns[i].range.has_figures)
@@ -145,7 +141,7 @@ static double widest_label(const picture_tick *ticks, size_t count)
     return width;
 }
 
-static void draw_indexes(FILE *out, const picture_plot *plot, svg_box frame, double bottom)
+static void draw_indexes(FILE *out, const range_plot *plot, svg_box frame, double bottom)
 {
     picture_tick ticks[PICTURE_MOST_TICKS];
     int gaps = PICTURE_MOST_TICKS - 3;
@@ -159,31 +155,30 @@ static void draw_indexes(FILE *out, const picture_plot *plot, svg_box frame, dou
         svg_line(out, x, bottom, 0, SVG_TICK, SVG_FRAME);
         svg_text(out, x, bottom + SVG_TICK + 2 * SVG_TICK, SVG_CENTRE, ticks[i].label.text);
     }
-    svg_text(out, x_at(frame, 0.5), bottom + 2 * SVG_LINE, SVG_CENTRE, plot->axis_name);
+    svg_text(out, x_at(frame, 0.5), bottom + 2 * SVG_LINE, SVG_CENTRE, plot->axis_name.text);
 }
 
-static void draw_captions(FILE *out, const picture_plot *plot, svg_box frame, double bottom)
+static void draw_captions(FILE *out, const range_plot *plot, svg_box frame, double bottom)
 {
-    char text[2 * sizeof(picture_label)];
-    (void)snprintf(text, sizeof text, "%s%s", picture_caption(&plot->style).text,
-                   plot->answers.is_logarithmic ? ", on a logarithmic scale" : "");
-    svg_upright_text(out, SVG_MARGIN, y_at(frame, 0.5), text);
-    if (plot->terms_per_column == 1)
-        return;
-    (void)snprintf(text, sizeof text,
-                   "Each stroke spans the least and the greatest of %" PRIu64 " terms.",
-                   plot->terms_per_column);
-    svg_text(out, frame.x, bottom + 3 * SVG_LINE, SVG_LEFT, text);
+    const picture_label answers =
+        picture_label_of("%s%s", picture_caption(plot->request).text,
+                         plot->answers.is_logarithmic ? ", on a logarithmic scale" : "");
+    const picture_label strokes =
+        picture_label_of("Each stroke spans the least and the greatest of %" PRIu64 " terms.",
+                         plot->terms_per_column);
+    svg_upright_text(out, SVG_MARGIN, y_at(frame, 0.5), answers.text);
+    if (plot->terms_per_column > 1)
+        svg_text(out, frame.x, bottom + 3 * SVG_LINE, SVG_LEFT, strokes.text);
 }
 
-void picture_plot_write(FILE *out, const picture_plot *plot)
+static void draw(FILE *out, const range_plot *plot, const char *title)
 {
     picture_tick ticks[PICTURE_MOST_TICKS];
     const size_t count = picture_scale_ticks(ticks, &plot->answers, PLOT_HEIGHT / (2 * SVG_LINE));
     const double left =
         SVG_MARGIN + SVG_LINE + SVG_TICK + fmax(3 * SVG_DIGIT, widest_label(ticks, count));
     /* Zero counts get a strip of their own: under a scale of counts, and over one of exponents. */
-    const bool strip_on_top = plot->style.form == BW_FORM_VALUATION;
+    const bool strip_on_top = plot->request->form == BW_FORM_VALUATION;
     const double strip_room = plot->has_zero ? SVG_LINE + SVG_TICK : 0;
     const svg_box frame = {left, SVG_TOP + (strip_on_top ? strip_room : 0), PLOT_WIDTH,
                            PLOT_HEIGHT};
@@ -191,7 +186,7 @@ void picture_plot_write(FILE *out, const picture_plot *plot)
     const svg_box strip = {left, strip_on_top ? SVG_TOP : bottom - SVG_LINE, PLOT_WIDTH, SVG_LINE};
     const double zero_y = strip.y + strip.height / 2;
 
-    svg_open(out, left + PLOT_WIDTH + 2 * SVG_MARGIN, bottom + 4 * SVG_LINE, plot->style.title);
+    svg_open(out, left + PLOT_WIDTH + 2 * SVG_MARGIN, bottom + 4 * SVG_LINE, title);
     for (size_t i = 0; i < count; i++) {
         const double y = y_at(frame, ticks[i].place);
         svg_line(out, left, y, PLOT_WIDTH, 0, GRID_COLOUR);
@@ -207,4 +202,22 @@ void picture_plot_write(FILE *out, const picture_plot *plot)
     draw_answers(out, plot, frame, zero_y);
     draw_captions(out, plot, frame, bottom);
     svg_close(out);
+}
+
+bw_status picture_plot(const cli_run *run, bwi_solver *solver, size_t field)
+{
+    const bwi_request *request = run->request;
+    range_plot *plot = bwi_new(1, sizeof *plot);
+    plot->request = request;
+    plot->terms = solver->task.terms;
+    plot->terms_per_column = (plot->terms - 1) / MOST_COLUMNS + 1;
+    plot->answers.is_logarithmic = request->form == BW_FORM_EXACT;
+    if (request->form == BW_FORM_RESIDUE || request->form == BW_FORM_TRAILING)
+        picture_scale_include(&plot->answers, (picture_figure){0, 0});
+    lay_out_indexes(plot, request->fields.names[field], &solver->row->values[field]);
+    const bw_status status = bwi_solve(solver, take_term, plot);
+    if (status == BW_OK)
+        draw(cli_output_stream(run->output), plot, run->command_line);
+    bwi_free(plot);
+    return status;
 }

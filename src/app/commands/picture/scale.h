@@ -1,8 +1,39 @@
-/* A scale places figures between 0 and 1, and has ticks at round numbers. */
+/* Numbers as pictures show them: cut to figures, put into labels, and placed on scales. */
 #ifndef BW_APP_COMMANDS_PICTURE_SCALE_H
 #define BW_APP_COMMANDS_PICTURE_SCALE_H
 
-#include "app/commands/picture/figure.h"
+#include "text/arguments/request.h"
+
+/* ---- A figure is as much of a natural number as a picture can show ---- */
+
+/* The number is `head` followed by `dropped` more digits. The head has at most 15 digits, so it is
+ * exact; it is INFINITY for the valuation of zero. All zeros is 0. */
+typedef struct {
+    double head;
+    uint64_t dropped;
+} picture_figure;
+
+typedef struct {
+    char text[128];
+} picture_label;
+
+picture_label picture_label_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* A bw_sink_fn that appends digits to a figure. */
+bool picture_figure_append(void *figure, const char *text, size_t length);
+
+/* All of a figure of up to `most` <= 15 digits. Otherwise "~1.23e45", cut to `kept` <= 15 digits.
+ */
+picture_label picture_figure_label(picture_figure figure, int most, int kept);
+
+/* All of up to 24 digits, and otherwise their two ends. */
+picture_label picture_ends_label(const char *digits, size_t length);
+picture_label picture_number_label(const mpz_t value);
+
+/* What the numbers are: "count", "count modulo 7". */
+picture_label picture_caption(const bwi_request *request);
+
+/* ---- A scale places figures between 0 and 1, and has ticks at round numbers ---- */
 
 /* Starts as zeros, with its kind set, and grows to hold figures. */
 typedef struct {

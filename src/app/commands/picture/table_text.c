@@ -2,12 +2,10 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "app/commands/picture/grid.h"
-#include "app/io/report.h"
+#include "app/io/descriptor.h"
 #include "base/memory.h"
 
 enum { GAP = 2 }; /* spaces before each column */
@@ -42,16 +40,14 @@ static entry entry_at(const picture_grid *grid, size_t index)
     if (cell->mark != PICTURE_FREE)
         return entry_of_mark(cell->mark);
     const size_t start = index == 0 ? 0 : cell[-1].text_end;
-    const bool is_zero =
-        grid->style->form == BW_FORM_VALUATION ? isinf(cell->figure.head) : cell->figure.head == 0;
-    return (entry){grid->text + start, cell->text_end - start, is_zero ? ZERO_COLOUR : NULL};
+    const bool is_zero = grid->run->request->form == BW_FORM_VALUATION ? isinf(cell->figure.head)
+                                                                       : cell->figure.head == 0;
+    return (entry){grid->text.text + start, cell->text_end - start, is_zero ? ZERO_COLOUR : NULL};
 }
 
 static picture_label coordinate(int64_t first, size_t offset)
 {
-    picture_label label;
-    (void)snprintf(label.text, sizeof label.text, "%" PRId64, first + (int64_t)offset);
-    return label;
+    return picture_label_of("%" PRId64, first + (int64_t)offset);
 }
 
 static void widen(size_t *width, size_t least)
@@ -133,43 +129,30 @@ static void write_legend(const page *p)
         (void)fprintf(p->out, " = %s\n", PICTURE_MARK_LOOKS[mark].meaning);
         before = "";
     }
-    if (grid->style->form != BW_FORM_EXACT) {
+    if (grid->run->request->form != BW_FORM_EXACT) {
         (void)fprintf(p->out, "%sEach number is the %s.\n", before,
-                      picture_caption(grid->style).text);
+                      picture_caption(grid->run->request).text);
         before = "";
     }
     if (grid->is_shortened)
         (void)fprintf(p->out, "%s%s = digits left out; a pipe or --output FILE gets them all\n",
-                      before, grid->style->form == BW_FORM_EXACT ? "~" : "...");
-}
-
-static bool wants_colour(const picture_style *style)
-{
-    const char *refusal = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return style->terminal && (refusal == NULL || *refusal == '\0') &&
-           (terminal == NULL || strcmp(terminal, "dumb") != 0);
-}
-
-static size_t line_width(const picture_style *style)
-{
-    struct winsize size;
-    if (!style->terminal || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
-        return SIZE_MAX;
-    return size.ws_col;
+                      before, grid->run->request->form == BW_FORM_EXACT ? "~" : "...");
 }
 
 static void write_table(FILE *out, const picture_grid *grid)
 {
+    const bool is_terminal = cli_output_is_terminal(grid->run->output);
+    const char *no_colour = getenv("NO_COLOR");
     page p = {
         .out = out,
         .grid = grid,
-        .has_colour = wants_colour(grid->style),
-        .corner = grid->style->row_column ? "row\\col" : "y\\x",
+        .has_colour =
+            is_terminal && (no_colour == NULL || *no_colour == '\0') && cli_terminal_has_escapes(),
+        .corner = grid->run->request->given[BWI_OPTION_ROW_COLUMN] ? "row\\col" : "y\\x",
         .widths = bwi_new(grid->columns, sizeof(size_t)),
     };
     measure(&p);
-    const size_t most = line_width(grid->style);
+    const size_t most = is_terminal ? cli_terminal_columns(STDOUT_FILENO) : SIZE_MAX;
     for (size_t first = 0, end = 0; first < grid->columns; first = end) {
         size_t width = p.label_width + strlen(" |");
         while (end < grid->columns && (end == first || width + GAP + p.widths[end] <= most))
@@ -182,14 +165,9 @@ static void write_table(FILE *out, const picture_grid *grid)
     bwi_free(p.widths);
 }
 
-int picture_table_text(FILE *out, const picture_style *style, bw_counter *counter,
-                       const bw_query *query, bw_context *context)
+bw_status picture_table(const cli_run *run, bwi_solver *solver)
 {
-    picture_grid grid;
-    const picture_text_kind kind = style->terminal ? PICTURE_SHORT_TEXT : PICTURE_WHOLE_TEXT;
-    const int code = picture_grid_gather(&grid, style, kind, counter, query, context);
-    if (code == CLI_DONE)
-        write_table(out, &grid);
-    picture_grid_clear(&grid);
-    return code;
+    const bool shortens = cli_output_is_terminal(run->output);
+    return picture_draw_grid(run, solver, shortens ? PICTURE_SHORT_TEXT : PICTURE_WHOLE_TEXT,
+                             write_table);
 }

@@ -1,6 +1,8 @@
-/* What --help and the man page say beyond the table of options. */
-#ifndef BW_APP_COMMANDS_HELP_TOPICS_H
-#define BW_APP_COMMANDS_HELP_TOPICS_H
+/* --help, and what it and the man page say beyond the table of options. */
+#ifndef BW_APP_COMMANDS_HELP_H
+#define BW_APP_COMMANDS_HELP_H
+
+#include <stdio.h>
 
 #include "text/options.h"
 
@@ -28,5 +30,8 @@ extern const char *const CLI_EXIT_MEANINGS[CLI_EXIT_CODE_COUNT];
 
 /* As bwi_option_choice, but none where the option's own help lists them. */
 const char *cli_listed_choice(bwi_option option, bwi_command command, size_t index);
+
+/* For BWI_COMMAND_NONE, the overview. */
+void cli_write_help(FILE *out, bwi_command command);
 
 #endif
