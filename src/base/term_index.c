@@ -24,6 +24,14 @@ void bwi_index_set(bwi_term_index *k, const bwi_term_index *source)
     }
 }
 
+void bwi_index_write_out(mpz_t whole, const bwi_term_index *k)
+{
+    mpz_set_ui(whole, 0);
+    if (k->is_power)
+        mpz_pow_ui(whole, k->base, mpz_get_ui(k->exponent));
+    mpz_add(whole, whole, k->value);
+}
+
 void bwi_index_residue(mpz_t residue, const bwi_term_index *k, const mpz_t modulus)
 {
     mpz_t sum;
@@ -56,7 +64,11 @@ double bwi_index_estimate(const bwi_term_index *k)
 
 double bwi_index_bits(const bwi_term_index *k)
 {
-    if (k->is_power)
-        return mpz_get_d(k->exponent) * (double)mpz_sizeinbase(k->base, 2);
-    return (double)mpz_sizeinbase(k->value, 2);
+    if (!k->is_power)
+        return (double)mpz_sizeinbase(k->value, 2);
+    if (mpz_sizeinbase(k->exponent, 2) >= DBL_MAX_EXP)
+        return INFINITY;
+    long scale = 0;
+    const double mantissa = mpz_get_d_2exp(&scale, k->base);
+    return mpz_get_d(k->exponent) * (log2(mantissa) + (double)scale) + 1;
 }

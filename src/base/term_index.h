@@ -15,6 +15,9 @@ void bwi_index_init(bwi_term_index *k);
 void bwi_index_clear(bwi_term_index *k);
 void bwi_index_set(bwi_term_index *k, const bwi_term_index *source);
 
+/* For a k whose bits, by bwi_index_bits, the caller has room for. */
+void bwi_index_write_out(mpz_t whole, const bwi_term_index *k);
+
 /* k modulo a positive number. */
 void bwi_index_residue(mpz_t residue, const bwi_term_index *k, const mpz_t modulus);
 uint64_t bwi_index_residue_word(const bwi_term_index *k, uint64_t modulus);
