@@ -122,7 +122,7 @@ static void time_terms(workload *work)
         make_sequence(&work->sequence, order);
         for (slong index = 1000; index * order <= 1000000; index *= 4) {
             mpz_set_si(n.value, index);
-            work->size = bwi_class_size(&work->sequence, &n);
+            work->size = bwi_term_size_of(&work->sequence, &n);
             (void)printf("%8ld %8ld %10.3g [%8.3g] %10.3g [%8.3g]\n", order, index,
                          1e3 * best_time(term_in_binary, work),
                          1e3 * bwi_binary_term_cost(work->size, 1).seconds,

@@ -4,8 +4,6 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/context.h"
-#include "base/system.h"
-#include "linear/system.h"
 #include "linear/table/table.h"
 #include "recurrence/cycle.h"
 #include "recurrence/shortest.h"
@@ -72,9 +70,9 @@ static bwi_cost cost_of(const bwi_system *system, sampling indexes, uint32_t thr
     return (bwi_cost){table.seconds + search.seconds, held + fmax(table.bytes, search.bytes)};
 }
 
-bwi_cost bwi_recurrence_find_cost(const bwi_system *system)
+bwi_cost bwi_recurrence_find_cost(const bwi_system *system, uint32_t threads)
 {
-    return cost_of(system, choose_sampling(system), (uint32_t)bwi_system_cores());
+    return cost_of(system, choose_sampling(system), threads);
 }
 
 static bw_status take_term(void *data, const mpz_t term)

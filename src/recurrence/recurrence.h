@@ -48,7 +48,7 @@ void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, con
 /* Finds and proves the recurrence of a system. */
 bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system *system,
                               bw_context *context);
-bwi_cost bwi_recurrence_find_cost(const bwi_system *system);
+bwi_cost bwi_recurrence_find_cost(const bwi_system *system, uint32_t threads);
 /* The bound on the order that the proof rests on. It checks twice as many terms. */
 uint64_t bwi_recurrence_find_bound(const bwi_system *system);
 

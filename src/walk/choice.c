@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/context.h"
+#include "base/system.h"
 #include "board/graph/tuning.h"
 #include "board/impossible.h"
 #include "linear/matrix/matrix.h"
@@ -51,7 +52,8 @@ static bool reduces_sequence(const bwi_subject *subject, const mpz_t modulus)
 {
     if (subject->entry->sequence != NULL || mpz_size(modulus) == 1)
         return subject->entry->sequence != NULL;
-    const double seconds = bwi_recurrence_find_cost(system_of(subject)).seconds;
+    const double seconds =
+        bwi_recurrence_find_cost(system_of(subject), (uint32_t)bwi_system_cores()).seconds;
     return seconds < BWI_FACTORING_SECONDS ||
            seconds < bwi_residues_from_system_cost(system_of(subject), modulus).seconds;
 }
@@ -67,7 +69,7 @@ bwi_cost bwi_setup_cost(const bwi_subject *subject, mpz_srcptr modulus)
     if (is_set_up(subject, modulus))
         return (bwi_cost){0, 0};
     if (modulus == NULL || reduces_sequence(subject, modulus))
-        return bwi_recurrence_find_cost(system_of(subject));
+        return bwi_recurrence_find_cost(system_of(subject), (uint32_t)bwi_system_cores());
     return bwi_residues_from_system_cost(system_of(subject), modulus);
 }
 

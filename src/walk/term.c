@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/context.h"
+#include "base/system.h"
 #include "board/graph/tuning.h"
 #include "linear/system.h"
 #include "recurrence/growth/leading.h"
@@ -47,11 +48,44 @@ bw_status bwi_walk_residue(mpz_t residue, void *state, const bw_query *query, co
     return status;
 }
 
+static slong first_precision(const bwi_subject *subject, uint64_t wanted)
+{
+    return bwi_first_precision(wanted, 32 * bwi_index_estimate(subject->k));
+}
+
 static bwi_cost leading_cost(const bwi_subject *subject, uint64_t wanted)
 {
-    return bwi_cost_then(
-        bwi_setup_cost(subject, NULL),
-        bwi_recurrence_leading_cost((slong)bwi_subject_order(subject), subject->k, wanted));
+    return bwi_cost_then(bwi_setup_cost(subject, NULL),
+                         bwi_recurrence_digits_cost((slong)bwi_subject_order(subject), subject->k,
+                                                    first_precision(subject, wanted),
+                                                    (uint32_t)bwi_system_cores()));
+}
+
+typedef struct {
+    const bwi_subject *subject;
+    bw_context *context;
+    double most_seconds;
+} attempt;
+
+static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
+{
+    const attempt *a = data;
+    return bwi_recurrence_digits(digits, a->subject->entry->sequence, a->subject->k, precision,
+                                 a->context);
+}
+
+static bw_status try_valuation(void *data, bwi_valuation *valuation, const mpz_t power)
+{
+    attempt *a = data;
+    const bwi_linear_recurrence *sequence = a->subject->entry->sequence;
+    const double seconds =
+        bwi_residues_term_cost((uint64_t)bwi_recurrence_order(sequence), 1, power, a->subject->k)
+            .seconds;
+    if (a->most_seconds == 0)
+        a->most_seconds = fmax(0.5, 16 * seconds);
+    if (seconds > a->most_seconds)
+        return BWI_FAIL(a->context, BW_LIMIT, "the valuation is past what bounded work can test");
+    return bwi_recurrence_valuation(valuation, sequence, a->subject->k, power, a->context);
 }
 
 static bw_status find_leading(mpz_t digit_count, mpz_t leading, const bwi_subject *subject,
@@ -64,8 +98,15 @@ static bw_status find_leading(mpz_t digit_count, mpz_t leading, const bwi_subjec
     BWI_TRY(
         bwi_admit(context, bwi_setup_cost(subject, NULL), "the recurrence that gives the digits"));
     BWI_TRY(bwi_entry_find_sequence(subject->entry, &subject->walks->cache, context));
-    return bwi_recurrence_leading(digit_count, leading, subject->entry->sequence, subject->k,
-                                  wanted, context);
+    bwi_digits digits;
+    bwi_digits_init(&digits, wanted);
+    const bw_status status =
+        bwi_certify_digits(&digits, 32 * bwi_index_estimate(subject->k), try_digits,
+                           &(attempt){subject, context, 0}, context);
+    mpz_swap(digit_count, digits.length);
+    mpz_swap(leading, digits.leading);
+    bwi_digits_clear(&digits);
+    return status;
 }
 
 /* On a large graph, a short table costs far less than the recurrence. */
@@ -135,11 +176,18 @@ static bw_status find_valuation(mpz_t valuation, const bwi_subject *subject, con
                         "the valuation is too high for this method; --algorithm recurrence may "
                         "settle it");
     if (setup.seconds > BWI_REFUSAL_SECONDS)
-        return bwi_valuation_from_system(valuation, &subject->entry->model.system, subject->k,
-                                         prime, context);
+        BWI_TRY(try_prime_power(valuation, subject, prime, 4 * VALUATION_BITS, context));
+    if (mpz_sgn(valuation) >= 0)
+        return BW_OK;
     BWI_TRY(bwi_entry_find_sequence(subject->entry, &subject->walks->cache, context));
-    return bwi_valuation_from_recurrence(valuation, subject->entry->sequence, subject->k, prime,
-                                         context);
+    bwi_valuation found;
+    bwi_valuation_init(&found, prime);
+    const bw_status status = bwi_find_valuation(&found, VALUATION_BITS, try_valuation,
+                                                &(attempt){subject, context, 0}, context);
+    if (!found.is_infinite)
+        mpz_swap(valuation, found.exponent);
+    bwi_valuation_clear(&found);
+    return status;
 }
 
 bw_status bwi_walk_valuation(mpz_t valuation, void *state, const bw_query *query, const mpz_t prime,

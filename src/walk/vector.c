@@ -52,8 +52,8 @@ static bwi_cost recurrences_cost(const bwi_system *system, const bwi_term_index 
 {
     if (modulus != NULL)
         return bwi_residues_vector_cost(system, k, modulus);
-    const bwi_cost one =
-        bwi_cost_then(bwi_recurrence_find_cost(system), bwi_unseen_term_cost(system, k, threads));
+    const bwi_cost one = bwi_cost_then(bwi_recurrence_find_cost(system, threads),
+                                       bwi_unseen_term_cost(system, k, threads));
     const double count = bwi_class_size(system, live_class(system, k));
     return (bwi_cost){count * one.seconds, one.bytes + count * bwi_count_bits(system, k) / 8};
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/context.h"
 #include "base/memory.h"
 #include "tests/linear/systems.h"
 #include "tests/modular/samples.h"
@@ -12,6 +13,34 @@ static void random_prime(mpz_t prime)
 {
     static const ulong PRIMES[] = {2, 2, 2, 3, 3, 5, 1000000007};
     mpz_set_ui(prime, PRIMES[random_between(0, BWI_LENGTH(PRIMES) - 1)]);
+}
+
+typedef struct {
+    const bwi_linear_recurrence *sequence;
+    const bwi_term_index *k;
+} far_term;
+
+static bw_status try_power(void *data, bwi_valuation *valuation, const mpz_t power)
+{
+    const far_term *term = data;
+    if (mpz_sizeinbase(power, 2) > 1 << 15)
+        return BWI_FAIL(test_context, BW_LIMIT, "not proved to be 0");
+    return bwi_recurrence_valuation(valuation, term->sequence, term->k, power, test_context);
+}
+
+/* -1 for a term that is proved to be 0. */
+static bw_status find_valuation(mpz_t got, const bwi_linear_recurrence *sequence,
+                                const bwi_term_index *k, const mpz_t prime)
+{
+    bwi_valuation valuation;
+    bwi_valuation_init(&valuation, prime);
+    const bw_status status =
+        bwi_find_valuation(&valuation, 30, try_power, &(far_term){sequence, k}, test_context);
+    mpz_set(got, valuation.exponent);
+    if (valuation.is_infinite)
+        mpz_set_si(got, -1);
+    bwi_valuation_clear(&valuation);
+    return status;
 }
 
 static void assert_valuation(const mpz_t got, mpz_t term, const mpz_t prime)
@@ -35,7 +64,7 @@ START_TEST(sequences_agree_with_exact_terms)
         bwi_recurrence_expand(exact, &sequence, COUNT);
         const slong n = random_between(0, round % 4 ? COUNT - 1 : 10);
         mpz_set_si(k.value, n);
-        assert_ok(bwi_valuation_from_recurrence(got, &sequence, &k, prime, test_context));
+        assert_ok(find_valuation(got, &sequence, &k, prime));
         fmpz_get_mpz(term, exact + n);
         assert_valuation(got, term, prime);
         bwi_recurrence_clear(&sequence);
@@ -57,7 +86,11 @@ START_TEST(systems_agree_with_exact_terms)
             round % 8 ? random_system(4) : full_system(3, (uint32_t)random_between(1, 12));
         random_prime(prime);
         random_mpz(k.value, 9);
-        assert_ok(bwi_valuation_from_system(got, &system, &k, prime, test_context));
+        bwi_linear_recurrence sequence;
+        bwi_recurrence_init(&sequence);
+        assert_ok(bwi_recurrence_find(&sequence, &system, test_context));
+        assert_ok(find_valuation(got, &sequence, &k, prime));
+        bwi_recurrence_clear(&sequence);
         fmpz *vector = _fmpz_vec_init(system.states + 1);
         dense_power(vector, term, &system, k.value, NULL);
         assert_valuation(got, term, prime);
@@ -106,8 +139,7 @@ START_TEST(far_terms_with_closed_forms)
     bwi_term_index k;
     bwi_index_init(&k);
     mpz_set_str(k.value, FAR_TERMS[_i].k, 10);
-    bw_context_set_max_seconds(test_context, 0.02);
-    const bw_status status = bwi_valuation_from_recurrence(got, &sequence, &k, prime, test_context);
+    const bw_status status = find_valuation(got, &sequence, &k, prime);
     assert_status(status, FAR_TERMS[_i].valuation == NULL ? BW_LIMIT : BW_OK);
     if (status == BW_OK)
         assert_mpz_is(got, FAR_TERMS[_i].valuation);

@@ -11,14 +11,27 @@
 #include "recurrence/tuning.h"
 
 typedef struct {
-    mpz_t count, leading;
-} digits;
+    const bwi_linear_recurrence *sequence;
+    const bwi_term_index *k;
+} far_term;
 
-static void assert_digits_of(digits *found, const fmpz_t term, uint64_t wanted)
+static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
+{
+    const far_term *term = data;
+    return bwi_recurrence_digits(digits, term->sequence, term->k, precision, test_context);
+}
+
+static bw_status certify(bwi_digits *found, const bwi_linear_recurrence *sequence,
+                         const bwi_term_index *k)
+{
+    return bwi_certify_digits(found, INFINITY, try_digits, &(far_term){sequence, k}, test_context);
+}
+
+static void assert_digits_of(bwi_digits *found, const fmpz_t term, uint64_t wanted)
 {
     char *text = fmpz_get_str(NULL, 10, term);
     const size_t length = strlen(text);
-    ck_assert_uint_eq(mpz_get_ui(found->count), length);
+    ck_assert_uint_eq(mpz_get_ui(found->length), length);
     text[FLINT_MIN(length, wanted)] = '\0';
     assert_mpz_is(found->leading, text);
     flint_free(text);
@@ -30,12 +43,11 @@ static void check_leading(const bwi_linear_recurrence *sequence, const fmpz *ter
     bwi_term_index k;
     bwi_index_init(&k);
     mpz_set_si(k.value, n);
-    digits found;
-    mpz_inits(found.count, found.leading, NULL);
-    assert_ok(
-        bwi_recurrence_leading(found.count, found.leading, sequence, &k, wanted, test_context));
+    bwi_digits found;
+    bwi_digits_init(&found, wanted);
+    assert_ok(certify(&found, sequence, &k));
     assert_digits_of(&found, terms + n, wanted);
-    mpz_clears(found.count, found.leading, NULL);
+    bwi_digits_clear(&found);
     bwi_index_clear(&k);
 }
 
@@ -192,15 +204,14 @@ START_TEST(the_pole_at_ten_is_split_off_exactly)
         const fmpz n = random_between(800, 1000);
         fmpz *terms = _fmpz_vec_init(n + 1);
         bwi_recurrence_expand(terms, &sequence, n + 1);
-        digits found;
-        mpz_inits(found.count, found.leading, NULL);
-        bool settled = false;
-        assert_ok(bwi_round_leading(found.count, found.leading, &settled, &sequence, &n, 30,
-                                    test_context));
-        ck_assert(settled == (fmpz_sizeinbase(terms + n, 10) > 700 && fmpz_sgn(terms + n) > 0));
-        if (settled)
+        bwi_digits found;
+        bwi_digits_init(&found, 30);
+        assert_ok(bwi_round_digits(&found, &sequence, &n, test_context));
+        ck_assert(found.is_certain ==
+                  (fmpz_sizeinbase(terms + n, 10) > 700 && fmpz_sgn(terms + n) > 0));
+        if (found.is_certain)
             assert_digits_of(&found, terms + n, 30);
-        mpz_clears(found.count, found.leading, NULL);
+        bwi_digits_clear(&found);
         _fmpz_vec_clear(terms, n + 1);
         bwi_recurrence_clear(&sequence);
     }
@@ -241,12 +252,12 @@ START_TEST(far_terms_have_known_digits)
     bwi_index_init(&k);
     mpz_ui_pow_ui(k.value, 10, FAR[_i].exponent);
     mpz_add_ui(k.value, k.value, FAR[_i].addend);
-    digits found;
-    mpz_inits(found.count, found.leading, NULL);
-    assert_ok(bwi_recurrence_leading(found.count, found.leading, &sequence, &k, 12, test_context));
-    assert_mpz_is(found.count, FAR[_i].count);
+    bwi_digits found;
+    bwi_digits_init(&found, 12);
+    assert_ok(certify(&found, &sequence, &k));
+    assert_mpz_is(found.length, FAR[_i].count);
     assert_mpz_is(found.leading, FAR[_i].leading);
-    mpz_clears(found.count, found.leading, NULL);
+    bwi_digits_clear(&found);
     bwi_index_clear(&k);
     bwi_recurrence_clear(&sequence);
 }
@@ -262,15 +273,13 @@ START_TEST(an_index_too_large_to_write_needs_a_bounded_class)
     k.is_power = true;
     mpz_set_ui(k.base, 10);
     mpz_ui_pow_ui(k.exponent, 10, 18);
-    digits found;
-    mpz_inits(found.count, found.leading, NULL);
-    assert_ok(bwi_recurrence_leading(found.count, found.leading, &sequence, &k, 5, test_context));
+    bwi_digits found;
+    bwi_digits_init(&found, 5);
+    assert_ok(certify(&found, &sequence, &k));
     assert_mpz_is(found.leading, "70");
     mpz_set_ui(k.value, 1);
-    assert_status(
-        bwi_recurrence_leading(found.count, found.leading, &sequence, &k, 5, test_context),
-        BW_LIMIT);
-    mpz_clears(found.count, found.leading, NULL);
+    assert_status(certify(&found, &sequence, &k), BW_LIMIT);
+    bwi_digits_clear(&found);
     bwi_index_clear(&k);
     bwi_recurrence_clear(&sequence);
 }

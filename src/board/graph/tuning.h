@@ -48,9 +48,6 @@ enum {
 #define BWI_BEST_SHRINKING 32.0
 #define BWI_ROUGH_WORD_SECONDS 3e-10
 
-/* One step of an exact range: for each coefficient, and for each of its words times a term's. */
-#define BWI_STEP_TERM_SECONDS 1.5e-8
-#define BWI_STEP_WORD_SECONDS 6e-10
 /* A range is judged by this many terms at most, since its reader may stop early. */
 #define BWI_RANGE_JUDGED_TERMS 100000
 /* A range whose graph keeps growing is served in stages, each on a graph this much larger. */

@@ -3,7 +3,7 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/context.h"
-#include "board/graph/tuning.h"
+#include "base/job.h"
 #include "recurrence/exact/term.h"
 
 /* Consecutive terms in a ring. They are enough for the next one to follow from the last d of them,
@@ -23,8 +23,8 @@ static slong window_length(const bwi_linear_recurrence *sequence, const bwi_term
     return bwi_recurrence_order(sequence) == 0 ? length + 1 : length;
 }
 
-/* Gives the words that it went through. */
-static size_t step(window *w)
+/* Gives about how long it took. */
+static double step(window *w)
 {
     const slong order = bwi_recurrence_order(w->sequence);
     const fmpz *coefficients = w->sequence->polynomial->coeffs;
@@ -36,21 +36,17 @@ static size_t step(window *w)
     }
     fmpz_swap(w->next, w->terms + w->oldest);
     w->oldest = (w->oldest + 1) % w->length;
-    return (size_t)(order + 1) * ((size_t)fmpz_size(w->next) + 1);
+    return (double)(order + 1) *
+           (BWI_RATE(integer_call) + BWI_RATE(word_product) * (double)fmpz_size(w->next));
 }
 
 static bw_status stream(bwi_term_fn take, void *data, window *w, mpz_t term, uint64_t stride,
                         uint64_t terms, bw_context *context)
 {
-    size_t work = 0;
+    bwi_job job = bwi_job_of(context, "stepping");
     for (uint64_t position = 0; position < terms; position++) {
-        for (uint64_t i = 0; position > 0 && i < stride; i++) {
-            work += step(w);
-            if (work >= BWI_WORK_PER_PROGRESS) {
-                work = 0;
-                BWI_TRY(bwi_progress(context, "stepping", (double)position / (double)terms));
-            }
-        }
+        for (uint64_t i = 0; position > 0 && i < stride; i++)
+            BWI_TRY(bwi_job_advance(&job, step(w), (double)position / (double)terms));
         fmpz_get_mpz(term, w->terms + w->oldest);
         BWI_TRY(take(data, term));
     }
@@ -85,8 +81,8 @@ bwi_cost bwi_recurrence_step_cost(const bwi_linear_recurrence *sequence,
     for (slong i = 0; i < order; i++)
         words += (double)fmpz_size(sequence->polynomial->coeffs + i);
     bwi_cost cost = bwi_exact_terms_cost(sequence, first, length, threads);
-    cost.seconds += steps * (BWI_STEP_TERM_SECONDS * (double)(order + 1) +
-                             BWI_STEP_WORD_SECONDS * words * bits / FLINT_BITS);
+    cost.seconds += steps * (BWI_RATE(integer_call) * (double)(order + 1) +
+                             0.9 * BWI_RATE(word_product) * words * bits / FLINT_BITS);
     cost.bytes += (double)(length + 2) * bits / 8;
     return cost;
 }

@@ -1,51 +1,53 @@
 /* The residue class of k is taken exactly first, which leaves zero or one dominant root. */
 #include "recurrence/growth/leading.h"
 
-#include "arith/digits.h"
 #include "base/context.h"
-#include "base/system.h"
+#include "recurrence/exact/term.h"
 #include "recurrence/growth/estimate.h"
 #include "recurrence/growth/round.h"
-#include "recurrence/jump.h"
 #include "recurrence/tuning.h"
 
-/* Digits read beyond those wanted: at first, and at most. Each try takes four times as many. */
-enum { FIRST_SPARE_DIGITS = 16, MOST_SPARE_DIGITS = 4096, GUARD_BITS = 32 };
+static const char WORK[] = "finding the leading digits";
 
-/* When no ball settles the digits, the term itself is computed if that takes no longer. */
+enum { GUARD_BITS = 32, LAST_RESORT_SPARE_BITS = 1 << 13 };
+
+/* When so many spare bits leave doubt, the term itself is computed if that takes no longer. */
 static const double LAST_RESORT_SECONDS = 60;
 
-/* A square has fewer than 2^32 moves. */
-static const double MOST_DIGITS_PER_MOVE = 10;
-
-typedef struct {
-    mpz_ptr digit_count, leading;
-    uint64_t wanted;
-} request;
-
-static bw_status read_term(request ask, const fmpz_t term)
+static void read_term(bwi_digits *digits, const fmpz_t term)
 {
-    fmpz_get_mpz(ask.leading, term);
-    bwi_digits_of_mpz(ask.digit_count, ask.leading, ask.leading, ask.wanted);
-    return BW_OK;
+    fmpz_get_mpz(digits->leading, term);
+    bwi_digits_of_mpz(digits->length, digits->leading, digits->leading, digits->wanted);
+    digits->is_certain = true;
 }
 
-static bw_status by_exact_term(request ask, const bwi_linear_recurrence *sequence, const fmpz_t n,
-                               bw_context *context)
+/* Does nothing if the term would take over `seconds`. Pricing it may factor the polynomial, so one
+ * product of its size has to be within that first. */
+static bw_status by_exact_term(bwi_digits *digits, const bwi_linear_recurrence *sequence,
+                               const bwi_term_index *n, double seconds, bw_context *context)
 {
+    const double bits =
+        bwi_recurrence_term_bits(sequence, bwi_index_estimate(n), bwi_index_bits(n));
+    if (bwi_recurrence_bits_per_term(sequence) > 0 && !(bwi_gmp_seconds(bits, bits) <= seconds))
+        return BW_OK;
+    const bwi_cost cost = bwi_exact_terms_cost(sequence, n, 1, context->threads);
+    if (cost.seconds > seconds || !bwi_affordable(context, cost))
+        return BW_OK;
     fmpz_t term;
     fmpz_init(term);
-    bw_status status = bwi_recurrence_jump(term, sequence, n, context);
+    const bw_status status = bwi_exact_terms(term, sequence, n, 1, context);
     if (status == BW_OK)
-        status = read_term(ask, term);
+        read_term(digits, term);
     fmpz_clear(term);
     return status;
 }
 
 /* Drops all but about `kept` digits in the logarithm. What is left is no whole number, but its
  * floor is, lies within 1 of it, and starts with the same digits. */
-static bool read_logarithm(request ask, const arb_t logarithm, uint64_t kept, slong accuracy)
+static void read_logarithm(bwi_digits *digits, const arb_t logarithm, slong accuracy)
 {
+    const uint64_t kept =
+        FLINT_MAX(digits->wanted, (uint64_t)((double)accuracy / BWI_BITS_PER_DIGIT));
     const slong whole_bits = FLINT_MAX(0, arf_abs_bound_lt_2exp_si(arb_midref(logarithm)));
     const slong precision = whole_bits + accuracy + GUARD_BITS;
     fmpz_t dropped;
@@ -65,153 +67,105 @@ static bool read_logarithm(request ask, const arb_t logarithm, uint64_t kept, sl
     arb_exp(ball, ball, accuracy + 2 * GUARD_BITS);
     if (!fmpz_is_zero(dropped))
         arb_add_error_2exp_si(ball, 0);
-    const bool settled =
-        bwi_digits_of_ball(ask.digit_count, ask.leading, ball, ask.wanted, accuracy + GUARD_BITS);
-    if (settled) {
+    digits->is_certain = bwi_digits_of_ball(digits->length, digits->leading, ball, digits->wanted,
+                                            accuracy + GUARD_BITS);
+    if (digits->is_certain) {
         mpz_t more;
-        mpz_init(more);
-        fmpz_get_mpz(more, dropped);
-        mpz_add(ask.digit_count, ask.digit_count, more);
-        mpz_clear(more);
+        flint_mpz_init_set_readonly(more, dropped);
+        mpz_add(digits->length, digits->length, more);
+        flint_mpz_clear_readonly(more);
     }
     fmpz_clear(dropped);
     arb_clear(log_ten);
     arb_clear(ball);
-    return settled;
 }
 
-static bwi_cost ball_cost(slong order, double index_bits, double digits, uint32_t threads)
+static bw_status by_ball(bwi_digits *digits, const bwi_linear_recurrence *sequence,
+                         const mpz_t index, slong precision, bw_context *context)
 {
-    const double accuracy = BWI_BITS_PER_DIGIT * digits;
-    bwi_cost cost = bwi_estimate_cost(order, index_bits, accuracy, threads);
+    fmpz_t n;
+    fmpz_init_set_readonly(n, index);
+    bwi_estimate estimate;
+    bwi_estimate_init(&estimate, sequence, n);
+    bw_status status = bwi_estimate_run(&estimate, precision, context);
+    if (status == BW_OK && estimate.sign > 0)
+        read_logarithm(digits, estimate.logarithm, precision);
+    bwi_estimate_clear(&estimate);
+    if (status == BW_OK && !digits->is_certain)
+        status = bwi_round_digits(digits, sequence, n, context);
+    fmpz_clear_readonly(n);
+    return status;
+}
+
+bwi_cost bwi_recurrence_digits_cost(slong order, const bwi_term_index *k, slong precision,
+                                    uint32_t threads)
+{
+    const double accuracy = (double)precision;
+    bwi_cost cost = bwi_estimate_cost(order, bwi_index_bits(k), accuracy, threads);
     cost.seconds += 2 * BWI_LOGARITHM_PRODUCTS * bwi_gmp_seconds(accuracy, accuracy);
     return cost;
 }
 
-/* Tries balls of rising precision for as long as they cost less than the exact term. */
-static bw_status by_balls(request ask, bool *settled, const bwi_linear_recurrence *sequence,
-                          const fmpz_t n, double exact_seconds, bw_context *context)
+static bw_status read_class(bwi_digits *digits, const bwi_linear_recurrence *sequence,
+                            const bwi_term_index *n, slong precision, bw_context *context)
 {
-    bwi_estimate estimate;
-    bwi_estimate_init(&estimate, sequence, n);
-    bw_status status = BW_OK;
-    for (uint64_t spare = FIRST_SPARE_DIGITS;
-         status == BW_OK && !*settled && spare <= MOST_SPARE_DIGITS; spare *= 4) {
-        const double digits = (double)ask.wanted + (double)spare;
-        const bwi_cost cost = ball_cost(bwi_recurrence_order(sequence), (double)fmpz_bits(n),
-                                        digits, context->threads);
-        if (cost.seconds > exact_seconds)
-            break;
-        status = bwi_admit(context, cost, "finding the leading digits");
-        if (status != BW_OK)
-            break;
-        const slong accuracy = (slong)(BWI_BITS_PER_DIGIT * digits) + 1;
-        status = bwi_estimate_run(&estimate, accuracy, context);
-        *settled = status == BW_OK && estimate.sign > 0 &&
-                   read_logarithm(ask, estimate.logarithm, ask.wanted + spare, accuracy);
-        if (status == BW_OK && !*settled && spare == FIRST_SPARE_DIGITS)
-            status = bwi_round_leading(ask.digit_count, ask.leading, settled, sequence, n,
-                                       ask.wanted, context);
-    }
-    bwi_estimate_clear(&estimate);
-    return status;
-}
-
-static bw_status read_class(request ask, const bwi_linear_recurrence *sequence, const fmpz_t n,
-                            bw_context *context)
-{
-    const bwi_cost exact = bwi_recurrence_jump_cost(sequence, n);
-    const bool exact_fits = bwi_affordable(context, exact);
-    const bwi_cost balls = ball_cost(bwi_recurrence_order(sequence), (double)fmpz_bits(n),
-                                     (double)ask.wanted + FIRST_SPARE_DIGITS, context->threads);
-    if (exact_fits && exact.seconds <= balls.seconds)
-        return by_exact_term(ask, sequence, n, context);
-    BWI_TRY(bwi_admit(context, balls, "finding the leading digits"));
-    bool settled = false;
-    BWI_TRY(by_balls(ask, &settled, sequence, n, exact_fits ? exact.seconds : INFINITY, context));
-    if (settled)
+    const slong order = bwi_recurrence_order(sequence);
+    if (bwi_index_word(n) < (uint64_t)order) {
+        read_term(digits, sequence->terms + bwi_index_word(n));
         return BW_OK;
-    if (exact_fits && exact.seconds <= fmax(LAST_RESORT_SECONDS, balls.seconds))
-        return by_exact_term(ask, sequence, n, context);
-    return BWI_FAIL(context, BW_LIMIT,
-                    "the digits cannot be certified: %d more digits leave them in doubt, and the "
-                    "count is too large to compute",
-                    MOST_SPARE_DIGITS);
-}
-
-static double index_bits(const bwi_term_index *k)
-{
-    if (!k->is_power)
-        return (double)mpz_sizeinbase(k->value, 2);
-    if (mpz_sizeinbase(k->exponent, 2) > FLINT_BITS)
-        return INFINITY;
-    long exponent = 0;
-    const double mantissa = mpz_get_d_2exp(&exponent, k->base);
-    return mpz_get_d(k->exponent) * (log2(mantissa) + (double)exponent);
-}
-
-static void write_out(fmpz_t n, const bwi_term_index *k)
-{
-    fmpz_set_mpz(n, k->value);
-    if (!k->is_power)
-        return;
-    fmpz_t power;
-    fmpz_init(power);
-    fmpz_set_mpz(power, k->base);
-    fmpz_pow_ui(power, power, mpz_get_ui(k->exponent));
-    fmpz_add(n, n, power);
-    fmpz_clear(power);
+    }
+    const bwi_cost ball = bwi_recurrence_digits_cost(order, n, precision, context->threads);
+    BWI_TRY(by_exact_term(digits, sequence, n, ball.seconds, context));
+    if (digits->is_certain)
+        return BW_OK;
+    BWI_TRY(bwi_admit(context, ball, WORK));
+    BWI_TRY(by_ball(digits, sequence, n->value, precision, context));
+    if (digits->is_certain ||
+        precision < bwi_first_precision(digits->wanted, INFINITY) + LAST_RESORT_SPARE_BITS)
+        return BW_OK;
+    return by_exact_term(digits, sequence, n, LAST_RESORT_SECONDS, context);
 }
 
 /* `part` holds the terms at first, first + stride, ..., one of which is k. */
-static bw_status read_part(request ask, const bwi_linear_recurrence *part, const bwi_term_index *k,
-                           uint64_t stride, uint64_t first, bw_context *context)
+static bw_status read_part(bwi_digits *digits, const bwi_linear_recurrence *part,
+                           const bwi_term_index *k, uint64_t stride, uint64_t first,
+                           slong precision, bw_context *context)
 {
     const slong order = bwi_recurrence_order(part);
-    const fmpz zero = 0;
-    if (order == 0)
-        return read_term(ask, &zero);
-    if (order == 1 && fmpz_equal_si(part->polynomial->coeffs, -1))
-        return read_term(ask, part->terms);
+    if (order == 0 || (order == 1 && fmpz_equal_si(part->polynomial->coeffs, -1))) {
+        read_term(digits, order == 0 ? &(fmpz){0} : part->terms);
+        return BW_OK;
+    }
     if (k->is_power)
-        BWI_TRY(bwi_admit(context, ball_cost(order, index_bits(k), 1, context->threads),
+        BWI_TRY(bwi_admit(context, bwi_recurrence_digits_cost(order, k, 1, context->threads),
                           "finding the digits at so large a length"));
-    fmpz_t n;
-    fmpz_init(n);
-    write_out(n, k);
-    fmpz_sub_ui(n, n, first);
-    fmpz_divexact_ui(n, n, stride);
-    const bw_status status = fmpz_cmp_si(n, order) < 0
-                                 ? read_term(ask, part->terms + fmpz_get_si(n))
-                                 : read_class(ask, part, n, context);
-    fmpz_clear(n);
+    bwi_term_index n;
+    bwi_index_init(&n);
+    bwi_index_write_out(n.value, k);
+    mpz_sub_ui(n.value, n.value, first);
+    mpz_divexact_ui(n.value, n.value, stride);
+    const bw_status status = read_class(digits, part, &n, precision, context);
+    bwi_index_clear(&n);
     return status;
 }
 
-bw_status bwi_recurrence_leading(mpz_t digit_count, mpz_t leading,
-                                 const bwi_linear_recurrence *sequence, const bwi_term_index *k,
-                                 uint64_t wanted, bw_context *context)
+bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_linear_recurrence *recurrence,
+                                const bwi_term_index *k, slong precision, bw_context *context)
 {
-    const request ask = {digit_count, leading, wanted};
-    const uint64_t preperiod = (uint64_t)sequence->preperiod;
-    if (!k->is_power &&
-        mpz_cmp_si(k->value, sequence->preperiod + bwi_recurrence_order(sequence)) < 0)
-        return read_term(ask, sequence->terms + mpz_get_ui(k->value));
-    const uint64_t stride = sequence->cycle;
+    digits->is_certain = false;
+    const uint64_t preperiod = (uint64_t)recurrence->preperiod;
+    if (bwi_index_word(k) < preperiod + (uint64_t)bwi_recurrence_order(recurrence)) {
+        read_term(digits, recurrence->terms + bwi_index_word(k));
+        return BW_OK;
+    }
+    const uint64_t stride = recurrence->cycle;
     const uint64_t residue = bwi_index_residue_word(k, stride);
     const uint64_t first = preperiod + (residue + stride - preperiod % stride) % stride;
     bwi_linear_recurrence part;
     bwi_recurrence_init(&part);
-    bw_status status = bwi_recurrence_decimate(&part, sequence, stride, first, context);
+    bw_status status = bwi_recurrence_decimate(&part, recurrence, stride, first, context);
     if (status == BW_OK)
-        status = read_part(ask, &part, k, stride, first, context);
+        status = read_part(digits, &part, k, stride, first, precision, context);
     bwi_recurrence_clear(&part);
     return status;
-}
-
-bwi_cost bwi_recurrence_leading_cost(slong order, const bwi_term_index *k, uint64_t wanted)
-{
-    const double digits = fmin((double)wanted, MOST_DIGITS_PER_MOVE * bwi_index_estimate(k));
-    return ball_cost(order, index_bits(k), digits + FIRST_SPARE_DIGITS,
-                     (uint32_t)bwi_system_cores());
 }

@@ -6,7 +6,6 @@
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 
-#include "arith/digits.h"
 #include "base/context.h"
 #include "recurrence/growth/estimate.h"
 #include "recurrence/tuning.h"
@@ -244,10 +243,9 @@ static bw_status judge_rest(verdict *result, split *parts, fmpz_t n, bw_context 
 
 /* Moves enough zeros from 10^E into X for X / D to have the digits wanted. Then a(n) / 10^E is
  * (X + e) / D with |e| < 1, whose floor is that of X / D unless D divides X and e is negative. */
-static bw_status read_digits(mpz_t digit_count, mpz_t leading, bool *settled, split *parts,
-                             fmpz_t n, uint64_t wanted, bw_context *context)
+static bw_status read_digits(bwi_digits *digits, split *parts, fmpz_t n, bw_context *context)
 {
-    const ulong moved = wanted + fmpz_sizeinbase(parts->scale, 10) + 1;
+    const ulong moved = digits->wanted + fmpz_sizeinbase(parts->scale, 10) + 1;
     fmpz_sub_ui(parts->exponent, parts->exponent, moved);
     if (fmpz_sgn(parts->exponent) < 0 || fmpz_sgn(parts->multiple) <= 0)
         return BW_OK;
@@ -261,25 +259,23 @@ static bw_status read_digits(mpz_t digit_count, mpz_t leading, bool *settled, sp
     fmpz_mul(parts->multiple, parts->multiple, quotient);
     fmpz_fdiv_qr(quotient, remainder, parts->multiple, parts->scale);
     const bool is_round = fmpz_is_zero(remainder);
-    *settled = rest.is_small && (!is_round || rest.has_sign);
-    if (*settled) {
+    digits->is_certain = rest.is_small && (!is_round || rest.has_sign);
+    if (digits->is_certain) {
         fmpz_sub_ui(quotient, quotient, is_round && rest.is_negative);
-        fmpz_get_mpz(leading, quotient);
-        bwi_digits_of_mpz(digit_count, leading, leading, wanted);
-        fmpz_set_mpz(quotient, digit_count);
+        fmpz_get_mpz(digits->leading, quotient);
+        bwi_digits_of_mpz(digits->length, digits->leading, digits->leading, digits->wanted);
+        fmpz_set_mpz(quotient, digits->length);
         fmpz_add(quotient, quotient, parts->exponent);
-        fmpz_get_mpz(digit_count, quotient);
+        fmpz_get_mpz(digits->length, quotient);
     }
     fmpz_clear(quotient);
     fmpz_clear(remainder);
     return BW_OK;
 }
 
-bw_status bwi_round_leading(mpz_t digit_count, mpz_t leading, bool *settled,
-                            const bwi_linear_recurrence *sequence, const fmpz_t n, uint64_t wanted,
-                            bw_context *context)
+bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequence,
+                           const fmpz_t n, bw_context *context)
 {
-    *settled = false;
     const ulong zeros = largest_round_root(sequence->polynomial);
     if (zeros == 0)
         return BW_OK;
@@ -291,8 +287,7 @@ bw_status bwi_round_leading(mpz_t digit_count, mpz_t leading, bool *settled,
     bwi_recurrence_init(&parts.rest);
     fmpz_init_set(index, n);
     split_pole(&parts, sequence, zeros, n);
-    const bw_status status =
-        read_digits(digit_count, leading, settled, &parts, index, wanted, context);
+    const bw_status status = read_digits(digits, &parts, index, context);
     fmpz_clear(parts.scale);
     fmpz_clear(parts.multiple);
     fmpz_clear(parts.exponent);

@@ -39,12 +39,8 @@ enum {
 /* ---- Valuations ---- */
 
 enum {
-    BWI_VALUATION_MAX_BITS = 1 << 20, /* of the highest power of the prime that is tried */
-    BWI_VALUATION_TRY_GROWTH = 16,    /* a try may cost this many times the first, */
-    BWI_DEGENERACY_PER_ORDER = 6      /* classes of k are tried modulo up to this times the order */
+    BWI_DEGENERACY_PER_ORDER = 6 /* classes of k are tried modulo up to this times the order */
 };
-#define BWI_VALUATION_TRY_SECONDS 0.5 /* or this, if it is more */
-#define BWI_VALUATION_RECURRENCE_SECONDS 60.0
 #define BWI_DEGENERACY_SECONDS 0.2
 
 #endif

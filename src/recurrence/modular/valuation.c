@@ -5,117 +5,24 @@
 
 #include <math.h>
 
-#include "arith/ring/kernels.h"
-#include "base/context.h"
-#include "recurrence/modular/degenerate.h"
-#include "recurrence/modular/residue_class.h"
-#include "recurrence/modular/tuning.h"
-
 #include <flint/fmpz_vec.h>
 #include <flint/ulong_extras.h>
 
-/* The term wanted is term floor(k / stride) of the sequence, or if that is NULL, term k of the
- * system. */
+#include "base/context.h"
+#include "recurrence/modular/degenerate.h"
+#include "recurrence/modular/residue_class.h"
+
+/* A class may not settle it, so unless forced, taking one gets far less than the usual time. */
+static const double CLASS_SECONDS = 60;
+
+/* The term wanted is term floor(k / stride) of `part`. */
 typedef struct {
-    const bwi_system *system;
-    const bwi_linear_recurrence *sequence;
+    bwi_linear_recurrence part;
     const bwi_term_index *k;
     uint64_t stride;
-    mpz_srcptr prime;
-    ulong exponent; /* the highest that was tried */
-    bool settled;
+    fmpz_t prime;
     bw_context *context;
 } search;
-
-/* The largest power that the fastest arithmetic holds. */
-static ulong first_exponent(const mpz_t prime)
-{
-    return mpz_cmp_ui(prime, BWI_NARROW_MAX) > 0 ? 1 : n_flog(BWI_NARROW_MAX, mpz_get_ui(prime));
-}
-
-static bwi_cost trial_cost(const search *job, ulong exponent)
-{
-    mpz_t modulus;
-    mpz_init(modulus);
-    mpz_pow_ui(modulus, job->prime, exponent);
-    bwi_cost setup = {0, 0};
-    bwi_cost term;
-    if (job->sequence == NULL) {
-        setup = bwi_residues_from_system_cost(job->system, modulus);
-        term =
-            bwi_residues_term_cost(job->system->order_bound, job->system->period, modulus, job->k);
-    } else {
-        const slong order = job->sequence->preperiod + bwi_recurrence_order(job->sequence);
-        term = bwi_residues_term_cost((uint64_t)order, 1, modulus, job->k);
-    }
-    mpz_clear(modulus);
-    return (bwi_cost){setup.seconds + term.seconds, setup.bytes + term.bytes};
-}
-
-/* Whether the term wanted is certainly smaller than the modulus. A step multiplies the largest term
- * so far by at most d times the largest coefficient. */
-static bool is_below(const search *job, const mpz_t modulus)
-{
-    const bwi_linear_recurrence *sequence = job->sequence;
-    if (sequence == NULL)
-        return false;
-    const slong order = bwi_recurrence_order(sequence);
-    const double first_bits =
-        (double)FLINT_ABS(_fmpz_vec_max_bits(sequence->terms, sequence->preperiod + order));
-    const double step_bits =
-        (double)FLINT_ABS(fmpz_poly_max_bits(sequence->polynomial)) + log2((double)order + 1);
-    const double steps = bwi_index_estimate(job->k) / (double)job->stride + 1;
-    return first_bits + steps * step_bits + 1 < (double)mpz_sizeinbase(modulus, 2);
-}
-
-static bw_status try_power(mpz_t valuation, search *job, ulong exponent)
-{
-    mpz_t modulus, residue;
-    mpz_inits(modulus, residue, NULL);
-    mpz_pow_ui(modulus, job->prime, exponent);
-    bwi_residues *residues = NULL;
-    bw_status status =
-        job->sequence == NULL
-            ? bwi_residues_from_system(&residues, job->system, modulus, NULL, job->context)
-            : bwi_residues_from_recurrence(&residues, job->sequence, modulus, NULL, job->context);
-    if (status == BW_OK)
-        status = bwi_residues_term_over(residue, residues, job->k, job->stride, job->context);
-    job->exponent = exponent;
-    job->settled = mpz_sgn(residue) != 0 || is_below(job, modulus);
-    if (job->settled)
-        mpz_set_si(valuation,
-                   mpz_sgn(residue) == 0 ? -1 : (long)mpz_remove(residue, residue, job->prime));
-    bwi_residues_free(residues);
-    mpz_clears(modulus, residue, NULL);
-    return status;
-}
-
-/* Doubles the exponent while a try costs at most `seconds`. */
-static bw_status try_higher_powers(mpz_t valuation, search *job, double seconds)
-{
-    while (!job->settled &&
-           2 * job->exponent * mpz_sizeinbase(job->prime, 2) <= BWI_VALUATION_MAX_BITS) {
-        const bwi_cost cost = trial_cost(job, 2 * job->exponent);
-        if (cost.seconds > seconds || !bwi_affordable(job->context, cost))
-            break;
-        BWI_TRY(try_power(valuation, job, 2 * job->exponent));
-    }
-    return BW_OK;
-}
-
-static bw_status settle_or_refuse(mpz_t valuation, search *job)
-{
-    const double first_seconds = trial_cost(job, first_exponent(job->prime)).seconds;
-    BWI_TRY(try_higher_powers(
-        valuation, job, fmax(BWI_VALUATION_TRY_SECONDS, BWI_VALUATION_TRY_GROWTH * first_seconds)));
-    if (job->settled)
-        return BW_OK;
-    return BWI_FAIL(job->context, BW_LIMIT,
-                    "the count is divisible by the prime at least %lu times, the most that bounded "
-                    "work can test, "
-                    "and is not proved to be 0; a k small enough for the exact count would do",
-                    (unsigned long)job->exponent);
-}
 
 static slong valuation_of(const fmpz_t value, const fmpz_t prime)
 {
@@ -176,133 +83,108 @@ static slong divide_roots(bwi_linear_recurrence *sequence, const fmpz_t prime, s
     return offset;
 }
 
-/* Settles a term that the sequence holds, or that lies past its end. */
-static void look_up(mpz_t valuation, search *job, const fmpz_t prime)
+/* Narrows the sequence to the class of the wanted term modulo `every`. */
+static bw_status pass_to_class(search *s, const bwi_linear_recurrence *sequence, uint64_t every)
 {
-    const bwi_linear_recurrence *sequence = job->sequence;
-    const slong degree = bwi_recurrence_order(sequence);
-    mpz_t index;
-    mpz_init(index);
-    mpz_fdiv_q_ui(index, job->k->value, job->stride);
-    const bool held = !job->k->is_power && mpz_cmp_si(index, sequence->preperiod + degree) < 0;
-    const fmpz *term = held ? sequence->terms + mpz_get_ui(index) : NULL;
-    job->settled = held || degree == 0;
-    if (job->settled)
-        mpz_set_si(valuation, term == NULL || fmpz_is_zero(term) ? -1 : valuation_of(term, prime));
-    mpz_clear(index);
-}
-
-/* Makes `part` the class of the wanted term modulo `every`, and the job's sequence. */
-static bw_status pass_to_class(bwi_linear_recurrence *part, search *job, uint64_t every)
-{
-    if (every > (uint64_t)INT64_MAX / job->stride)
-        return BWI_FAIL(job->context, BW_LIMIT,
+    bw_context *context = s->context;
+    if (every > (uint64_t)INT64_MAX / s->stride)
+        return BWI_FAIL(context, BW_LIMIT,
                         "the valuation depends on a class of k modulo more than 2^63");
-    const uint64_t first = bwi_index_residue_word(job->k, job->stride * every) / job->stride;
-    bwi_linear_recurrence class;
-    bwi_recurrence_init(&class);
-    /* The class may not settle it, so unless forced this gets far less than the usual time. */
-    bw_context *context = job->context;
+    const uint64_t first = bwi_index_residue_word(s->k, s->stride * every) / s->stride;
+    s->stride *= every;
     const double allowed = context->max_seconds;
-    context->max_seconds =
-        isfinite(allowed) ? fmin(allowed, BWI_VALUATION_RECURRENCE_SECONDS) : allowed;
-    const bw_status status = bwi_recurrence_decimate(&class, job->sequence, every, first, context);
+    context->max_seconds = isfinite(allowed) ? fmin(allowed, CLASS_SECONDS) : allowed;
+    const bw_status status = bwi_recurrence_decimate(&s->part, sequence, every, first, context);
     context->max_seconds = allowed;
-    bwi_recurrence_clear(part);
-    *part = class;
-    job->sequence = part;
-    job->stride *= every;
     return status;
 }
 
-/* For a whole slope, and a term past those that the sequence holds. */
-static bw_status settle_scaled(mpz_t valuation, search *job, bwi_linear_recurrence *part,
-                               const fmpz_t prime, ulong slope)
+/* Settles a term that the part holds, or that lies past its end. */
+static void look_up(bwi_valuation *valuation, const search *s)
 {
-    if (slope > 0 && job->k->is_power)
+    const slong order = bwi_recurrence_order(&s->part);
+    mpz_t index;
+    mpz_init(index);
+    mpz_fdiv_q_ui(index, s->k->value, s->stride);
+    const bool is_held = !s->k->is_power && mpz_cmp_si(index, s->part.preperiod + order) < 0;
+    const fmpz *term = is_held ? s->part.terms + mpz_get_ui(index) : NULL;
+    valuation->is_certain = is_held || order == 0;
+    if (is_held && !fmpz_is_zero(term))
+        mpz_set_si(valuation->exponent, valuation_of(term, s->prime));
+    else
+        valuation->is_infinite = valuation->is_certain;
+    mpz_clear(index);
+}
+
+/* Whether the term wanted is certainly smaller than the modulus. A step multiplies the largest term
+ * so far by at most d times the largest coefficient. */
+static bool is_below(const search *s, const mpz_t modulus)
+{
+    const slong order = bwi_recurrence_order(&s->part);
+    const double first_bits =
+        fabs((double)_fmpz_vec_max_bits(s->part.terms, s->part.preperiod + order));
+    const double step_bits =
+        fabs((double)fmpz_poly_max_bits(s->part.polynomial)) + log2((double)order + 1);
+    const double steps = bwi_index_estimate(s->k) / (double)s->stride + 1;
+    return first_bits + steps * step_bits + 1 < (double)mpz_sizeinbase(modulus, 2);
+}
+
+/* For a whole slope, and a term past those that the part holds. */
+static bw_status try_scaled(bwi_valuation *valuation, search *s, ulong slope, const mpz_t power)
+{
+    if (slope > 0 && s->k->is_power)
         return BWI_FAIL(
-            job->context, BW_LIMIT,
+            s->context, BW_LIMIT,
             "the valuation grows in proportion to k, so it is too large to write out, as k is");
-    const slong offset = divide_roots(part, prime, (slong)slope);
-    BWI_TRY(try_power(valuation, job, first_exponent(job->prime)));
-    BWI_TRY(settle_or_refuse(valuation, job));
-    if (mpz_sgn(valuation) < 0)
-        return BW_OK;
-    mpz_t growth;
-    mpz_init(growth);
-    mpz_fdiv_q_ui(growth, job->k->value, job->stride);
-    mpz_addmul_ui(valuation, growth, slope);
-    mpz_set_si(growth, offset);
-    mpz_add(valuation, valuation, growth);
-    mpz_clear(growth);
-    return BW_OK;
+    const slong offset = divide_roots(&s->part, s->prime, (slong)slope);
+    bwi_residues *residues = NULL;
+    BWI_TRY(bwi_residues_from_recurrence(&residues, &s->part, power, NULL, s->context));
+    mpz_t value;
+    mpz_init(value);
+    const bw_status status = bwi_residues_term_over(value, residues, s->k, s->stride, s->context);
+    bwi_valuation_read(valuation, value);
+    if (valuation->is_certain) {
+        mpz_fdiv_q_ui(value, s->k->value, s->stride);
+        mpz_addmul_ui(valuation->exponent, value, slope);
+        mpz_set_si(value, offset);
+        mpz_add(valuation->exponent, valuation->exponent, value);
+    } else if (status == BW_OK) {
+        valuation->is_certain = valuation->is_infinite = is_below(s, power);
+    }
+    mpz_clear(value);
+    bwi_residues_free(residues);
+    return status;
 }
 
 /* Each round shortens the recurrence or makes the slope whole. A slope that is whole stays so until
  * the recurrence next shortens, and the stride at least doubles each round: so this ends. */
-static bw_status settle_by_classes(mpz_t valuation, search *job, bwi_linear_recurrence *part,
-                                   const fmpz_t prime)
+static bw_status try_by_classes(bwi_valuation *valuation, search *s,
+                                const bwi_linear_recurrence *sequence, const mpz_t power)
 {
-    for (uint64_t every = 1;;) {
-        BWI_TRY(pass_to_class(part, job, every));
-        look_up(valuation, job, prime);
-        if (job->settled)
+    for (uint64_t every = 1;; sequence = &s->part) {
+        BWI_TRY(pass_to_class(s, sequence, every));
+        look_up(valuation, s);
+        if (valuation->is_certain)
             return BW_OK;
-        BWI_TRY(bwi_find_degeneracy(&every, part, job->k, job->stride, job->context));
+        BWI_TRY(bwi_find_degeneracy(&every, &s->part, s->k, s->stride, s->context));
         if (every > 1)
             continue;
         ulong slope = 0;
-        least_slope(&slope, &every, part->polynomial, prime);
+        least_slope(&slope, &every, s->part.polynomial, s->prime);
         if (every == 1)
-            return settle_scaled(valuation, job, part, prime, slope);
+            return try_scaled(valuation, s, slope, power);
     }
 }
 
-static bw_status settle_sequence(mpz_t valuation, search job)
+bw_status bwi_recurrence_valuation(bwi_valuation *valuation,
+                                   const bwi_linear_recurrence *recurrence, const bwi_term_index *k,
+                                   const mpz_t power, bw_context *context)
 {
-    fmpz_t prime;
-    fmpz_init_set_readonly(prime, job.prime);
-    bwi_linear_recurrence part;
-    bwi_recurrence_init(&part);
-    const bw_status status = settle_by_classes(valuation, &job, &part, prime);
-    bwi_recurrence_clear(&part);
-    fmpz_clear_readonly(prime);
-    return status;
-}
-
-bw_status bwi_valuation_from_recurrence(mpz_t valuation, const bwi_linear_recurrence *sequence,
-                                        const bwi_term_index *k, const mpz_t prime,
-                                        bw_context *context)
-{
-    search job = {.sequence = sequence, .k = k, .stride = 1, .prime = prime, .context = context};
-    BWI_TRY(try_power(valuation, &job, first_exponent(prime)));
-    return job.settled ? BW_OK : settle_sequence(valuation, job);
-}
-
-bw_status bwi_valuation_from_system(mpz_t valuation, const bwi_system *system,
-                                    const bwi_term_index *k, const mpz_t prime, bw_context *context)
-{
-    if (system->states == 0 ||
-        !bwi_class_has_ends(system, (uint32_t)bwi_index_residue_word(k, system->period))) {
-        mpz_set_si(valuation, -1);
-        return BW_OK;
-    }
-    search job = {.system = system, .k = k, .stride = 1, .prime = prime, .context = context};
-    BWI_TRY(try_power(valuation, &job, first_exponent(prime)));
-    if (job.settled)
-        return BW_OK;
-    const bwi_cost exact = bwi_recurrence_find_cost(system);
-    if (exact.seconds > BWI_VALUATION_RECURRENCE_SECONDS || !bwi_affordable(context, exact))
-        return settle_or_refuse(valuation, &job);
-    BWI_TRY(try_higher_powers(valuation, &job, exact.seconds / 4));
-    if (job.settled)
-        return BW_OK;
-    bwi_linear_recurrence sequence;
-    bwi_recurrence_init(&sequence);
-    job.sequence = &sequence;
-    bw_status status = bwi_recurrence_find(&sequence, system, context);
-    if (status == BW_OK)
-        status = settle_sequence(valuation, job);
-    bwi_recurrence_clear(&sequence);
+    search s = {.k = k, .stride = 1, .context = context};
+    bwi_recurrence_init(&s.part);
+    fmpz_init_set_readonly(s.prime, valuation->prime);
+    const bw_status status = try_by_classes(valuation, &s, recurrence, power);
+    fmpz_clear_readonly(s.prime);
+    bwi_recurrence_clear(&s.part);
     return status;
 }
