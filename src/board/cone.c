@@ -37,7 +37,7 @@ static bool never_falls(const bwi_cone *cone, bwi_vector f)
 static void add_rising(bwi_cone *cone, bwi_vector f)
 {
     for (size_t i = 0; i < cone->rising_count; i++)
-        if (cone->rising[i].x == f.x && cone->rising[i].y == f.y)
+        if (bwi_vector_equal(cone->rising[i], f))
             return;
     if (never_falls(cone, f))
         cone->rising[cone->rising_count++] = f;
@@ -82,7 +82,6 @@ bw_status bwi_cone_init(bwi_cone *cone, const bwi_move *moves, size_t count, uin
     if (is_pointed && find_edges(cone))
         return BW_OK;
     return BWI_FAIL(context, BW_INVALID,
-                    "these moves can form a cycle%s, so paths have no finite count; `walk K` "
-                    "counts those of K moves",
+                    "these moves can form a cycle%s, so paths have no finite count",
                     is_pointed ? " round the wrapped board" : "");
 }

@@ -68,6 +68,11 @@ static inline uint64_t bwi_magnitude(int64_t value)
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
 }
 
+static inline bool bwi_is_in_reach(bwi_vector v)
+{
+    return bwi_magnitude(v.x) <= BWI_MAX_COORDINATE && bwi_magnitude(v.y) <= BWI_MAX_COORDINATE;
+}
+
 static inline bwi_i128 bwi_wide_min(bwi_i128 a, bwi_i128 b)
 {
     return a < b ? a : b;

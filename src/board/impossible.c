@@ -62,34 +62,28 @@ static void add(lattice *sums, int64_t dx, int64_t dy, ulong moves)
     absorb(sums);
 }
 
-static bwi_vector first_square(const bwi_region *region)
-{
-    return (bwi_vector){region->rectangles[0].x_min, region->rectangles[0].y_min};
-}
-
 static void add_differences(lattice *sums, const bwi_region *region)
 {
     for (size_t i = 0; i < region->count; i++) {
         const bw_rectangle r = region->rectangles[i];
         add(sums, r.x_min < r.x_max, 0, 0);
         add(sums, 0, r.y_min < r.y_max, 0);
-        load(sums, (bwi_vector){r.x_min, r.y_min}, first_square(region));
+        load(sums, bwi_corner(r), bwi_corner(region->rectangles[0]));
         absorb(sums);
     }
 }
 
-static void add_question(lattice *sums, const bw_question *question)
+static void add_moves(lattice *sums, const bwi_board_instance *instance)
 {
+    const bw_question *question = instance->question;
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_move move = question->moves[i];
         add(sums, move.dx, move.dy, 1);
         if (move.kind == BWI_SLIDE)
             add(sums, move.dx, move.dy, 0);
     }
-    if (bwi_question_has(question, BW_WRAP_X))
-        add(sums, question->board.x_max + 1, 0, 0);
-    if (bwi_question_has(question, BW_WRAP_Y))
-        add(sums, 0, question->board.y_max + 1, 0);
+    add(sums, bwi_instance_periods(instance).x, 0, 0);
+    add(sums, 0, bwi_instance_periods(instance).y, 0);
 }
 
 /* Whether the loaded vector, with k added to its length, lies in the lattice. */
@@ -124,11 +118,12 @@ static bool colour_allows(const bwi_board_instance *instance, const bwi_term_ind
 {
     fmpz *entries = _fmpz_vec_init((RANK + 1) * RANK);
     lattice sums = {{entries, entries + RANK, entries + 2 * RANK}, entries + RANK * RANK};
-    add_question(&sums, instance->question);
+    add_moves(&sums, instance);
     if (!instance->closed) {
         add_differences(&sums, &instance->starts);
         add_differences(&sums, &instance->ends);
-        load(&sums, first_square(&instance->ends), first_square(&instance->starts));
+        load(&sums, bwi_corner(instance->ends.rectangles[0]),
+             bwi_corner(instance->starts.rectangles[0]));
     }
     const bool allowed = holds(&sums, k);
     _fmpz_vec_clear(entries, (RANK + 1) * RANK);

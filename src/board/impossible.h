@@ -4,7 +4,8 @@
 
 #include "board/instance.h"
 
-/* True only if the count for length k is 0; for a NULL k, only if it is 0 for every length. */
+/* True only if the count for length k is 0; for a NULL k, which paths need, only if it is 0 for
+ * every length. */
 bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index *k);
 
 #endif

@@ -20,80 +20,32 @@ static bw_rectangle bounding_box(const bwi_region *region)
 
 /* ---- Walks ---- */
 
-/* Under the diagonal rule, cuts `r` down until each of its rows and columns has a free square. */
-static void add_piece(bwi_region *pieces, const bw_question *question, bw_rectangle r)
+/* Under the diagonal rule, each piece is cut down until all its rows and columns have a free
+ * square. */
+static void add_free_part(bwi_region *pieces, const bwi_board_instance *instance, bw_rectangle rest)
 {
-    if (bwi_question_has(question, BW_BELOW_DIAGONAL))
-        r = bwi_rectangle_intersect(r, (bw_rectangle){r.y_min, INT64_MAX, INT64_MIN, r.x_max});
-    if (!bwi_rectangle_is_empty(r))
-        bwi_region_add(pieces, r);
-}
-
-static size_t first_reaching_row(const bwi_region *region, int64_t y)
-{
-    size_t low = 0;
-    size_t high = region->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (region->rectangles[middle].y_max < y)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* Adds the gaps that the blocked rectangles from *next, which share their rows, leave in `band`. */
-static void add_gaps(bwi_region *pieces, const bw_question *question, bw_rectangle band,
-                     size_t *next)
-{
-    const bwi_region *blocked = &question->blocked;
-    const int64_t row = blocked->rectangles[*next].y_min;
-    for (; *next < blocked->count && blocked->rectangles[*next].y_min == row; ++*next) {
-        const bw_rectangle hole = bwi_rectangle_intersect(blocked->rectangles[*next], band);
-        if (bwi_rectangle_is_empty(hole))
-            continue;
-        if (hole.x_min > band.x_min)
-            add_piece(pieces, question,
-                      (bw_rectangle){band.x_min, hole.x_min - 1, band.y_min, band.y_max});
-        if (hole.x_max == band.x_max)
-            band = BWI_NO_SQUARES;
-        else
-            band.x_min = hole.x_max + 1;
-    }
-    add_piece(pieces, question, band);
-}
-
-static void add_free_part(bwi_region *pieces, const bw_question *question, bw_rectangle rest)
-{
-    const bwi_region *blocked = &question->blocked;
     if (bwi_rectangle_is_square(rest)) {
-        if (!bwi_question_is_blocked(question, rest.x_min, rest.y_min))
+        if (!bwi_instance_blocks(instance, bwi_corner(rest)))
             bwi_region_add(pieces, rest);
         return;
     }
-    size_t next = first_reaching_row(blocked, rest.y_min);
-    while (next < blocked->count && blocked->rectangles[next].y_min <= rest.y_max) {
-        const bw_rectangle hole = blocked->rectangles[next];
-        const bw_rectangle band = bwi_rectangle_intersect(
-            rest, (bw_rectangle){INT64_MIN, INT64_MAX, hole.y_min, hole.y_max});
-        if (band.y_min > rest.y_min)
-            add_piece(pieces, question,
-                      (bw_rectangle){rest.x_min, rest.x_max, rest.y_min, band.y_min - 1});
-        add_gaps(pieces, question, band, &next);
-        if (band.y_max == rest.y_max)
-            return;
-        rest.y_min = band.y_max + 1;
-    }
-    add_piece(pieces, question, rest);
+    for (bwi_band band; bwi_region_take_band(&band, &instance->blocked, &rest);)
+        for (size_t i = 0; i <= band.count; i++) {
+            bw_rectangle r = bwi_band_gap(&band, i);
+            if (instance->below_diagonal)
+                r = bwi_rectangle_intersect(r,
+                                            (bw_rectangle){r.y_min, INT64_MAX, INT64_MIN, r.x_max});
+            if (!bwi_rectangle_is_empty(r))
+                bwi_region_add(pieces, r);
+        }
 }
 
-static bw_status set_free_part(bwi_region *pieces, const bw_question *question,
+static bw_status set_free_part(bwi_region *pieces, const bwi_board_instance *instance,
                                const bwi_region *squares, bw_context *context)
 {
     for (size_t i = 0; i < squares->count; i++)
-        add_free_part(pieces, question, squares->rectangles[i]);
-    return bwi_region_tidy(pieces, question->board, context);
+        add_free_part(pieces, instance, squares->rectangles[i]);
+    return bwi_region_tidy(pieces, instance->board, context);
 }
 
 bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
@@ -109,8 +61,7 @@ bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
         return BWI_FAIL(context, BW_INVALID,
                         "the query gives an end, but the question has its own");
     if (bwi_question_has(question, BW_FIRST_ARRIVAL) && !query_has_end && !question_has_end)
-        return BWI_FAIL(context, BW_INVALID,
-                        "--first-arrival needs ends other than any; give --to");
+        return BWI_FAIL(context, BW_INVALID, "--first-arrival needs ends other than any");
     return BW_OK;
 }
 
@@ -120,7 +71,7 @@ static bw_status set_walk_starts(bwi_board_instance *instance, bw_context *conte
     if (instance->free_start)
         instance->starts = bwi_region_borrow(&question->starts);
     else
-        BWI_TRY(set_free_part(&instance->starts, question, &question->starts, context));
+        BWI_TRY(set_free_part(&instance->starts, instance, &question->starts, context));
     if (instance->starts.count == 0)
         instance->notes |= BW_NOTE_START_BLOCKED;
     return BW_OK;
@@ -141,7 +92,7 @@ static bw_status set_walk_ends(bwi_board_instance *instance, const bw_query *que
         instance->ends_anywhere = !instance->leaves;
         return BW_OK;
     }
-    BWI_TRY(set_free_part(&instance->ends, question, &given, context));
+    BWI_TRY(set_free_part(&instance->ends, instance, &given, context));
     if (given.count == 0 && question->end_rule != BW_END_START)
         instance->notes |= BW_NOTE_END_OFF_BOARD;
     else if (given.count > 0 && instance->ends.count == 0)
@@ -152,11 +103,10 @@ static bw_status set_walk_ends(bwi_board_instance *instance, const bw_query *que
 /* Blocked rectangles may leave little of a huge board. */
 static bw_rectangle find_room(const bwi_board_instance *instance)
 {
-    const bw_question *question = instance->question;
-    if (question->blocked.count == 0 || question->blocked.count > MOST_BLOCKS_FOR_ROOM)
-        return question->board;
+    if (instance->blocked.count == 0 || instance->blocked.count > MOST_BLOCKS_FOR_ROOM)
+        return instance->board;
     bwi_region pieces = {0};
-    add_free_part(&pieces, question, question->board);
+    add_free_part(&pieces, instance, instance->board);
     const bw_rectangle room = bwi_hull(bounding_box(&pieces), instance->start_box);
     bwi_region_clear(&pieces);
     return room;
@@ -244,26 +194,17 @@ static bw_status add_horse(bwi_board_instance *instance, const bw_query *query, 
     return bwi_region_tidy(&instance->blocked, instance->board, context);
 }
 
-/* For a bounded rectangle. */
-static bwi_u128 exact_area(bw_rectangle r)
-{
-    if (bwi_rectangle_is_empty(r))
-        return 0;
-    return (bwi_u128)((bwi_i128)r.x_max - r.x_min + 1) *
-           (bwi_u128)((bwi_i128)r.y_max - r.y_min + 1);
-}
-
-/* The rectangles of a tidy region are disjoint, so their areas add up. */
 static bool blocks_all(const bwi_board_instance *instance, bw_rectangle squares)
 {
     if (bwi_rectangle_is_square(squares))
         return bwi_instance_blocks(instance, bwi_corner(squares));
     if (instance->below_diagonal && squares.y_min > squares.x_max)
         return true;
-    bwi_u128 unblocked = exact_area(squares);
-    for (size_t i = 0; i < instance->blocked.count; i++)
-        unblocked -= exact_area(bwi_rectangle_intersect(instance->blocked.rectangles[i], squares));
-    return unblocked == 0;
+    for (bwi_band band; bwi_region_take_band(&band, &instance->blocked, &squares);)
+        for (size_t i = 0; i <= band.count; i++)
+            if (!bwi_rectangle_is_empty(bwi_band_gap(&band, i)))
+                return false;
+    return true;
 }
 
 /* All but the ends, of which it sets the box to the query's end. */
@@ -331,7 +272,7 @@ static bw_status bound_leaving(bwi_board_instance *instance, bw_context *context
         !bwi_widen_cone(&first, &last, (bwi_vector){0, -1}))
         return BWI_FAIL(context, BW_INVALID,
                         "these moves can go on without end on this unbounded board, so --to off "
-                        "has no finite count; give --board WxH");
+                        "has no finite count");
     const double weight_x = (double)((bwi_i128)first.y - last.y);
     const double weight_y = (double)((bwi_i128)last.x - first.x);
     const double depth =
@@ -425,24 +366,6 @@ bwi_board_instance bwi_instance_loop(const bwi_board_instance *instance, bw_rect
     loop.start_box = loop.end_box = *square;
     loop.closed = false;
     return loop;
-}
-
-/* A coordinate past 64 bits on an open side becomes the last that fits, which is past any reach. */
-static bool move_along(int64_t *landing, bwi_i128 unwrapped, int64_t low, int64_t high, bool wraps)
-{
-    *landing = wraps ? bwi_floor_mod(unwrapped, high + 1)
-                     : (int64_t)bwi_wide_max(INT64_MIN, bwi_wide_min(unwrapped, INT64_MAX));
-    return low <= *landing && *landing <= high;
-}
-
-bool bwi_instance_step(bwi_vector *landing, const bwi_board_instance *instance, bwi_vector square,
-                       bwi_vector move, int64_t times)
-{
-    const bw_rectangle board = instance->board;
-    return move_along(&landing->x, square.x + (bwi_i128)move.x * times, board.x_min, board.x_max,
-                      bwi_question_has(instance->question, BW_WRAP_X)) &&
-           move_along(&landing->y, square.y + (bwi_i128)move.y * times, board.y_min, board.y_max,
-                      bwi_question_has(instance->question, BW_WRAP_Y));
 }
 
 bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectangle window,

@@ -69,9 +69,35 @@ static inline bool bwi_instance_blocks(const bwi_board_instance *instance, bwi_v
            bwi_rectangle_contains(instance->board, square.x, square.y);
 }
 
+/* A coordinate past 64 bits on an open side becomes the last that fits, which is past any reach. */
+static inline bool bwi_step_along(int64_t *landing, bwi_i128 sum, int64_t low, int64_t high,
+                                  bool wraps)
+{
+    *landing = (int64_t)sum;
+    if (low <= sum && sum <= high)
+        return true;
+    *landing = wraps ? bwi_floor_mod(sum, high + 1) : sum < 0 ? INT64_MIN : INT64_MAX;
+    return low <= *landing && *landing <= high;
+}
+
 /* Sets *landing to a square plus `times` moves, wrapped. False if that is off the board. */
-bool bwi_instance_step(bwi_vector *landing, const bwi_board_instance *instance, bwi_vector square,
-                       bwi_vector move, int64_t times);
+static inline bool bwi_instance_step(bwi_vector *landing, const bwi_board_instance *instance,
+                                     bwi_vector square, bwi_vector move, int64_t times)
+{
+    const bw_rectangle *board = &instance->board;
+    return bwi_step_along(&landing->x, square.x + (bwi_i128)move.x * times, board->x_min,
+                          board->x_max, bwi_question_has(instance->question, BW_WRAP_X)) &&
+           bwi_step_along(&landing->y, square.y + (bwi_i128)move.y * times, board->y_min,
+                          board->y_max, bwi_question_has(instance->question, BW_WRAP_Y));
+}
+
+/* The lengths of the axes that wrap, and 0 for those that do not. */
+static inline bwi_vector bwi_instance_periods(const bwi_board_instance *instance)
+{
+    return (bwi_vector){
+        bwi_question_has(instance->question, BW_WRAP_X) ? instance->board.x_max + 1 : 0,
+        bwi_question_has(instance->question, BW_WRAP_Y) ? instance->board.y_max + 1 : 0};
+}
 
 /* The most that a linear function gains from a start to an end. */
 static inline bwi_i128 bwi_instance_gain(const bwi_board_instance *instance, bwi_vector f)

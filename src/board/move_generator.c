@@ -19,16 +19,9 @@ struct bwi_ray {
     uint64_t reached; /* multiples, from the square in hand */
 };
 
-static int64_t reduce(int64_t offset, int64_t side)
+static bwi_vector folded(bwi_heading heading, int64_t dx, int64_t dy)
 {
-    return side == 0 ? offset : (offset % side + side) % side;
-}
-
-static bwi_vector applied(const bwi_move_generator *generator, bwi_heading heading, int64_t dx,
-                          int64_t dy)
-{
-    return (bwi_vector){heading.fold_x ? 0 : reduce(dx, generator->wrap_width),
-                        heading.fold_y ? 0 : reduce(dy, generator->wrap_height)};
+    return (bwi_vector){heading.fold_x ? 0 : dx, heading.fold_y ? 0 : dy};
 }
 
 /* The least n >= 1 for which n offsets come back, along one axis. */
@@ -36,13 +29,13 @@ static uint64_t turn(int64_t offset, int64_t side)
 {
     if (offset == 0)
         return 1;
-    return side == 0 ? BWI_UNLIMITED : (uint64_t)side / n_gcd((ulong)side, (ulong)offset);
+    return side == 0 ? BWI_UNLIMITED : (uint64_t)side / n_gcd((ulong)side, bwi_magnitude(offset));
 }
 
-static uint64_t longest_slide(const bwi_move_generator *generator, bwi_vector step)
+static uint64_t longest_slide(bwi_vector periods, bwi_vector step)
 {
-    const uint64_t x = turn(step.x, generator->wrap_width);
-    const uint64_t y = turn(step.y, generator->wrap_height);
+    const uint64_t x = turn(step.x, periods.x);
+    const uint64_t y = turn(step.y, periods.y);
     uint64_t both = 0;
     if (x == BWI_UNLIMITED || y == BWI_UNLIMITED ||
         __builtin_mul_overflow(x / n_gcd(x, y), y, &both))
@@ -50,18 +43,18 @@ static uint64_t longest_slide(const bwi_move_generator *generator, bwi_vector st
     return both - 1;
 }
 
-static bwi_ray make_ray(const bwi_move_generator *generator, bwi_heading heading, bwi_move move)
+static bwi_ray make_ray(bwi_vector periods, bwi_heading heading, bwi_move move)
 {
     const int64_t back_x = heading.backward ? move.dx : 0;
     const int64_t back_y = heading.backward ? move.dy : 0;
     const int64_t sign = heading.backward ? -1 : 1;
     bwi_ray ray = {
-        .step = applied(generator, heading, sign * move.dx, sign * move.dy),
-        .leg = applied(generator, heading, move.dx / 2 - back_x, move.dy / 2 - back_y),
+        .step = folded(heading, sign * move.dx, sign * move.dy),
+        .leg = folded(heading, move.dx / 2 - back_x, move.dy / 2 - back_y),
         .is_lame = move.kind == BWI_LAME_STEP,
         .unit = n_gcd(bwi_magnitude(move.dx), bwi_magnitude(move.dy)),
     };
-    ray.longest = move.kind == BWI_SLIDE ? longest_slide(generator, ray.step) : 1;
+    ray.longest = move.kind == BWI_SLIDE ? longest_slide(periods, ray.step) : 1;
     if (ray.unit > 0)
         ray.direction = (bwi_vector){move.dx / (int64_t)ray.unit, move.dy / (int64_t)ray.unit};
     return ray;
@@ -81,18 +74,15 @@ void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_inst
 {
     const bw_question *question = instance->question;
     *generator = (bwi_move_generator){
-        .question = question,
-        .window = question->board,
-        .wrap_width = bwi_question_has(question, BW_WRAP_X) ? question->board.x_max + 1 : 0,
-        .wrap_height = bwi_question_has(question, BW_WRAP_Y) ? question->board.y_max + 1 : 0,
-        .has_blocks = question->blocked.count > 0 || bwi_question_has(question, BW_BELOW_DIAGONAL),
+        .instance = instance,
+        .window = instance->board,
         .onto_blocked = heading.backward && instance->free_start,
         .rays = bwi_new(question->move_count, sizeof(bwi_ray)),
     };
     bwi_ray *rays = generator->rays;
     bool slides = false;
     for (size_t i = 0; i < question->move_count; i++) {
-        rays[i] = make_ray(generator, heading, question->moves[i]);
+        rays[i] = make_ray(bwi_instance_periods(instance), heading, question->moves[i]);
         slides |= question->moves[i].kind == BWI_SLIDE;
     }
     /* Steps alone are all different already. */
@@ -108,19 +98,6 @@ void bwi_move_generator_clear(bwi_move_generator *generator)
 {
     bwi_free(generator->rays);
     bwi_free(generator->landings);
-}
-
-/* Only 2^62 + 2^62 overflows. It gives INT64_MIN, which is out of every search's window too. */
-static int64_t shift(int64_t coordinate, int64_t offset, int64_t side)
-{
-    const int64_t sum = (int64_t)((uint64_t)coordinate + (uint64_t)offset);
-    return side != 0 && sum >= side ? sum - side : sum;
-}
-
-static bwi_vector moved(const bwi_move_generator *generator, bwi_vector from, bwi_vector offset)
-{
-    return (bwi_vector){shift(from.x, offset.x, generator->wrap_width),
-                        shift(from.y, offset.y, generator->wrap_height)};
 }
 
 /* Whether an earlier ray has given this displacement. Comparing multiples of the two units through
@@ -144,23 +121,26 @@ static bool is_offered(const bwi_ray *rays, size_t index, uint64_t multiple)
 static bool has_left_window(const bwi_move_generator *generator, bwi_vector at)
 {
     const bw_rectangle window = generator->window;
-    return (generator->wrap_width == 0 && (at.x < window.x_min || at.x > window.x_max)) ||
-           (generator->wrap_height == 0 && (at.y < window.y_min || at.y > window.y_max));
+    const bwi_vector periods = bwi_instance_periods(generator->instance);
+    return (periods.x == 0 && (at.x < window.x_min || at.x > window.x_max)) ||
+           (periods.y == 0 && (at.y < window.y_min || at.y > window.y_max));
 }
 
 static bool follow(bwi_move_generator *generator, size_t index, bwi_vector at, size_t most)
 {
     bwi_ray *ray = &generator->rays[index];
     ray->reached = 0;
-    if (ray->is_lame && bwi_move_generator_is_blocked(generator, moved(generator, at, ray->leg)))
+    const bwi_board_instance *instance = generator->instance;
+    bwi_vector leg;
+    if (ray->is_lame && bwi_instance_step(&leg, instance, at, ray->leg, 1) &&
+        bwi_instance_blocks(instance, leg))
         return true;
     for (bool blocked = false; !blocked && ray->reached < ray->longest;) {
-        at = moved(generator, at, ray->step);
-        if (!bwi_rectangle_contains(generator->question->board, at.x, at.y)) {
+        if (!bwi_instance_step(&at, instance, at, ray->step, 1)) {
             generator->exits++;
             break;
         }
-        blocked = bwi_move_generator_is_blocked(generator, at);
+        blocked = bwi_instance_blocks(instance, at);
         if (blocked && !generator->onto_blocked)
             break;
         ray->reached++;
@@ -172,7 +152,7 @@ static bool follow(bwi_move_generator *generator, size_t index, bwi_vector at, s
             generator->landings = bwi_reserve(generator->landings, &generator->capacity,
                                               generator->count + 1, sizeof at);
         generator->landings[generator->count++] = at;
-        if (has_left_window(generator, at))
+        if (ray->longest == 1 || has_left_window(generator, at))
             break;
     }
     return true;
@@ -182,7 +162,7 @@ bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, siz
 {
     generator->count = 0;
     generator->exits = 0;
-    for (size_t i = 0; i < generator->question->move_count; i++)
+    for (size_t i = 0; i < generator->instance->question->move_count; i++)
         if (!follow(generator, i, from, most))
             return false;
     return true;

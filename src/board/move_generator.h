@@ -13,11 +13,9 @@ typedef struct {
 typedef struct bwi_ray bwi_ray;
 
 typedef struct {
-    const bw_question *question;
-    bw_rectangle window;             /* the squares that matter; at first, the board */
-    int64_t wrap_width, wrap_height; /* 0 for an axis that does not wrap */
-    bool has_blocks;
-    bool onto_blocked; /* backward to a free start */
+    const bwi_board_instance *instance;
+    bw_rectangle window; /* the squares that matter; at first, the board */
+    bool onto_blocked;   /* backward to a free start */
     bwi_ray *rays;
     /* What the last call found: a square for each legal displacement, and the moves that leave. */
     bwi_vector *landings;
@@ -35,8 +33,7 @@ bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, siz
 static inline bool bwi_move_generator_is_blocked(const bwi_move_generator *generator,
                                                  bwi_vector square)
 {
-    return generator->has_blocks &&
-           bwi_question_is_blocked(generator->question, square.x, square.y);
+    return bwi_instance_blocks(generator->instance, square);
 }
 
 #endif

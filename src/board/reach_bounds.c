@@ -6,20 +6,15 @@
 
 enum { LONGEST_HULL_MOVE = 1 << 20 };
 
-static bwi_i128 project(bwi_vector direction, int64_t x, int64_t y)
-{
-    return (bwi_i128)direction.x * x + (bwi_i128)direction.y * y;
-}
-
 static void add_side(bwi_reach_bounds *bounds, const bw_question *question, bwi_vector direction)
 {
     for (size_t i = 0; i < bounds->count; i++)
-        if (bounds->sides[i].normal.x == direction.x && bounds->sides[i].normal.y == direction.y)
+        if (bwi_vector_equal(bounds->sides[i].normal, direction))
             return;
     bwi_i128 best = 0;
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_move move = question->moves[i];
-        const bwi_i128 gain = project(direction, move.dx, move.dy);
+        const bwi_i128 gain = bwi_dot(direction, bwi_move_vector(move));
         if (gain > 0 && move.kind == BWI_SLIDE)
             return;
         if (i == 0 || gain > best)
@@ -34,7 +29,7 @@ static bwi_vector corner(const bw_question *question, size_t index)
 {
     if (index == question->move_count)
         return (bwi_vector){0, 0};
-    return (bwi_vector){question->moves[index].dx, question->moves[index].dy};
+    return bwi_move_vector(question->moves[index]);
 }
 
 /* The side of the hull that leaves `from` anticlockwise. */
@@ -43,9 +38,8 @@ static bwi_vector next_side(const bw_question *question, size_t corners, bwi_vec
     bwi_vector side = {0, 0};
     for (size_t i = 0; i < corners; i++) {
         const bwi_vector other = {corner(question, i).x - from.x, corner(question, i).y - from.y};
-        const int64_t turn = side.x * other.y - side.y * other.x;
-        if (turn < 0 || (turn == 0 &&
-                         other.x * other.x + other.y * other.y > side.x * side.x + side.y * side.y))
+        const bwi_i128 turn = bwi_cross(side, other);
+        if (turn < 0 || (turn == 0 && bwi_dot(other, other) > bwi_dot(side, side)))
             side = other;
     }
     return side;
@@ -65,7 +59,7 @@ static void add_hull(bwi_reach_bounds *bounds, const bw_question *question, size
             return;
         add_side(bounds, question, (bwi_vector){side.y / common, -side.x / common});
         at = (bwi_vector){at.x + side.x, at.y + side.y};
-    } while ((at.x != first.x || at.y != first.y) && bounds->count < BWI_MAX_REACH_SIDES);
+    } while (!bwi_vector_equal(at, first) && bounds->count < BWI_MAX_REACH_SIDES);
 }
 
 void bwi_reach_bounds_init(bwi_reach_bounds *bounds, const bw_question *question,
@@ -93,10 +87,7 @@ void bwi_reach_bounds_init(bwi_reach_bounds *bounds, const bw_question *question
 /* The least that a walk from one rectangle to the other must gain. */
 static bwi_i128 gap(bwi_vector direction, bw_rectangle from, bw_rectangle to)
 {
-    const bool right = direction.x > 0;
-    const bool up = direction.y > 0;
-    return project(direction, right ? to.x_min : to.x_max, up ? to.y_min : to.y_max) -
-           project(direction, right ? from.x_max : from.x_min, up ? from.y_max : from.y_min);
+    return bwi_least_on(direction, to) - bwi_greatest_on(direction, from);
 }
 
 bool bwi_reach_bounds_reaches(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,

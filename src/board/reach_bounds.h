@@ -3,7 +3,6 @@
 #ifndef BW_BOARD_REACH_BOUNDS_H
 #define BW_BOARD_REACH_BOUNDS_H
 
-#include "base/wide.h"
 #include "board/move_generator.h"
 
 enum { BWI_MAX_REACH_SIDES = 32 };

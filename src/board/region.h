@@ -33,4 +33,17 @@ bool bwi_region_contains(const bwi_region *region, int64_t x, int64_t y);
 /* For a tidy region: the number of its squares inside `bounds`. */
 double bwi_region_area(const bwi_region *region, bw_rectangle bounds);
 
+/* Rows of a rectangle that a tidy region meets alike. */
+typedef struct {
+    bw_rectangle squares;
+    const bw_rectangle *rectangles; /* all the region's in these rows, from left to right */
+    size_t count;
+} bwi_band;
+
+/* Takes the band of its lowest rows out of *rest. False if nothing was left. */
+bool bwi_region_take_band(bwi_band *band, const bwi_region *region, bw_rectangle *rest);
+
+/* The band's squares, if any, between rectangle index - 1 and the next; index <= count. */
+bw_rectangle bwi_band_gap(const bwi_band *band, size_t index);
+
 #endif

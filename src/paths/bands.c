@@ -10,25 +10,19 @@
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 
-#include "base/context.h"
+#include "base/job.h"
 #include "base/memory.h"
 
 /* Each prime is past 2^PRIME_BITS. The bound on the count is found in doubles, so it is given room.
  */
 enum { PRIME_BITS = 62, SPARE_BITS = 64 };
 
-/* The part from 0,0 to last_column, last_row, turned if need be. */
+/* The part from the start, at 0,0, to the end, turned if need be. */
 typedef struct {
     bwi_region blocked;
-    int64_t last_column, last_row;
+    bw_rectangle squares;
     bool has_diagonal;
 } upright_board;
-
-typedef struct {
-    int64_t first_row, rows;
-    const bw_rectangle *blocked;
-    size_t count, passed; /* rectangles in it, and before it */
-} row_band;
 
 typedef struct {
     const upright_board *board;
@@ -39,26 +33,9 @@ typedef struct {
     ulong *inverses; /* NULL if some do not exist */
 } crossing;
 
-/* Moves on from a band, which at first is all zeros. False after the last. */
-static bool next_band(row_band *band, const upright_board *board)
+static uint64_t rows_of(const bwi_band *band)
 {
-    const bwi_region *blocked = &board->blocked;
-    band->first_row += band->rows;
-    band->passed += band->count;
-    band->count = 0;
-    if (band->first_row > board->last_row)
-        return false;
-    if (band->passed == blocked->count) {
-        band->rows = board->last_row - band->first_row + 1;
-        return true;
-    }
-    band->blocked = blocked->rectangles + band->passed;
-    while (band->passed + band->count < blocked->count &&
-           band->blocked[band->count].y_min == band->first_row)
-        band->count++;
-    band->rows =
-        (band->count > 0 ? band->blocked->y_max + 1 : band->blocked->y_min) - band->first_row;
-    return true;
+    return (uint64_t)(band->squares.y_max - band->squares.y_min) + 1;
 }
 
 /* Whether every number up to the last column has an inverse. */
@@ -68,7 +45,7 @@ static bool has_inverses(const upright_board *board, uint64_t modulus)
     n_factor_init(&factors);
     n_factor(&factors, modulus, 1);
     for (int i = 0; i < factors.num; i++)
-        if (factors.p[i] <= (uint64_t)board->last_column)
+        if (factors.p[i] <= (uint64_t)board->squares.x_max)
             return false;
     return true;
 }
@@ -91,119 +68,117 @@ static ulong *invert_all(size_t width, nmod_t mod)
 
 /* The series of `rows` free rows. Its differential equation gives j c_j = (rows + j - 1) c_(j - 1),
  * or with the diagonal step j c_j = 2 rows c_(j - 1) + (j - 2) c_(j - 2). */
-static void set_series(const crossing *job, uint64_t rows)
+static void set_series(const crossing *row, uint64_t rows)
 {
-    const nmod_t mod = job->mod;
-    ulong *c = job->series;
+    const nmod_t mod = row->mod;
+    ulong *c = row->series;
     c[0] = 1;
-    if (job->inverses == NULL) {
-        ulong *one_row = bwi_new(job->width, sizeof *one_row);
-        for (size_t j = 0; j < job->width; j++)
-            one_row[j] = (j > 0 && job->board->has_diagonal ? 2 : 1) % mod.n;
+    if (row->inverses == NULL) {
+        ulong *one_row = bwi_new(row->width, sizeof *one_row);
+        for (size_t j = 0; j < row->width; j++)
+            one_row[j] = (j > 0 && row->board->has_diagonal ? 2 : 1) % mod.n;
         if (rows == 1)
-            memcpy(c, one_row, job->width * sizeof *c);
+            memcpy(c, one_row, row->width * sizeof *c);
         else
-            _nmod_poly_pow_trunc(c, one_row, rows, (slong)job->width, mod);
+            _nmod_poly_pow_trunc(c, one_row, rows, (slong)row->width, mod);
         bwi_free(one_row);
         return;
     }
     const ulong height = rows % mod.n;
-    for (size_t j = 1; j < job->width; j++) {
+    for (size_t j = 1; j < row->width; j++) {
         ulong sum = nmod_mul(c[j - 1],
-                             nmod_add(height, job->board->has_diagonal ? height : j - 1, mod), mod);
-        if (job->board->has_diagonal && j > 2)
+                             nmod_add(height, row->board->has_diagonal ? height : j - 1, mod), mod);
+        if (row->board->has_diagonal && j > 2)
             sum = nmod_add(sum, nmod_mul(c[j - 2], j - 2, mod), mod);
-        c[j] = nmod_mul(sum, job->inverses[j], mod);
+        c[j] = nmod_mul(sum, row->inverses[j], mod);
     }
 }
 
-static void multiply_stretch(const crossing *job, size_t first, size_t end)
+static void multiply_stretch(const crossing *row, size_t first, size_t end)
 {
     size_t used = end - first;
-    while (used > 0 && job->inflow[first + used - 1] == 0)
+    while (used > 0 && row->inflow[first + used - 1] == 0)
         used--;
     if (used == 0)
         return;
-    ulong *factor = bwi_duplicate(job->inflow + first, used, sizeof *factor);
-    _nmod_poly_mullow(job->inflow + first, job->series, (slong)(end - first), factor, (slong)used,
-                      (slong)(end - first), job->mod);
+    ulong *factor = bwi_duplicate(row->inflow + first, used, sizeof *factor);
+    _nmod_poly_mullow(row->inflow + first, row->series, (slong)(end - first), factor, (slong)used,
+                      (slong)(end - first), row->mod);
     bwi_free(factor);
 }
 
 /* One row. The diagonal step also enters the column after the stretch. */
-static void add_up_stretch(const crossing *job, size_t first, size_t end)
+static void add_up_stretch(const crossing *row, size_t first, size_t end)
 {
-    const bool has_diagonal = job->board->has_diagonal;
+    const bool has_diagonal = row->board->has_diagonal;
     ulong count = 0;
     for (size_t j = first; j < end; j++) {
         const ulong before = count;
-        count = nmod_add(count, job->inflow[j], job->mod);
-        job->inflow[j] = has_diagonal ? nmod_add(count, before, job->mod) : count;
+        count = nmod_add(count, row->inflow[j], row->mod);
+        row->inflow[j] = has_diagonal ? nmod_add(count, before, row->mod) : count;
     }
-    job->inflow[end] = has_diagonal ? count : 0;
+    row->inflow[end] = has_diagonal ? count : 0;
 }
 
-static void cross_stretches(const crossing *job, const row_band *band,
+static void cross_stretches(const crossing *row, const bwi_band *band,
                             void (*cross)(const crossing *, size_t, size_t))
 {
     size_t first = 0;
     for (size_t i = 0; i <= band->count; i++) {
-        const size_t end = i < band->count ? (size_t)band->blocked[i].x_min : job->width;
-        const size_t next = i < band->count ? (size_t)band->blocked[i].x_max + 1 : end;
-        memset(job->inflow + end, 0, (next - end) * sizeof *job->inflow);
-        cross(job, first, end);
+        const size_t end = i < band->count ? (size_t)band->rectangles[i].x_min : row->width;
+        const size_t next = i < band->count ? (size_t)band->rectangles[i].x_max + 1 : end;
+        memset(row->inflow + end, 0, (next - end) * sizeof *row->inflow);
+        cross(row, first, end);
         first = next;
     }
 }
 
 /* Of the last band only the count at the end is wanted, which is one sum of products. */
-static ulong count_at_end(const crossing *job, const row_band *band)
+static ulong count_at_end(const crossing *row, const bwi_band *band)
 {
-    const size_t first = band->count > 0 ? (size_t)band->blocked[band->count - 1].x_max + 1 : 0;
-    if (band->rows > 1)
-        set_series(job, (uint64_t)band->rows - 1);
+    const size_t first = band->count > 0 ? (size_t)band->rectangles[band->count - 1].x_max + 1 : 0;
+    if (rows_of(band) > 1)
+        set_series(row, rows_of(band) - 1);
     ulong count = 0;
     ulong along_last_row = 1;
-    for (size_t j = 0; first + j < job->width; j++) {
-        if (j > 0 && band->rows > 1)
-            along_last_row = nmod_add(along_last_row, job->series[j], job->mod);
-        count = nmod_add(count, nmod_mul(job->inflow[job->width - 1 - j], along_last_row, job->mod),
-                         job->mod);
+    for (size_t j = 0; first + j < row->width; j++) {
+        if (j > 0 && rows_of(band) > 1)
+            along_last_row = nmod_add(along_last_row, row->series[j], row->mod);
+        count = nmod_add(count, nmod_mul(row->inflow[row->width - 1 - j], along_last_row, row->mod),
+                         row->mod);
     }
     return count;
 }
 
 /* For a modulus of at least 2. */
-static bw_status count_modulo_word(uint64_t *residue, const upright_board *board, uint64_t modulus,
-                                   bw_context *context)
+static ulong count_modulo_word(const upright_board *board, uint64_t modulus, bwi_job *job)
 {
-    crossing job = {.board = board, .width = (size_t)board->last_column + 1};
-    nmod_init(&job.mod, modulus);
-    job.inflow = bwi_new(job.width + 1, sizeof *job.inflow);
-    job.series = bwi_new(job.width, sizeof *job.series);
-    job.inverses = has_inverses(board, modulus) ? invert_all(job.width, job.mod) : NULL;
-    job.inflow[0] = 1;
-    bw_status status = BW_OK;
-    row_band band = {0};
-    while (status == BW_OK && next_band(&band, board) &&
-           band.rows <= board->last_row - band.first_row) {
-        const bool jumps = band.rows > BWI_TALLEST_STEPPED_BAND;
-        if (jumps) {
-            set_series(&job, (uint64_t)band.rows - 1);
-            cross_stretches(&job, &band, multiply_stretch);
+    crossing row = {.board = board, .width = (size_t)board->squares.x_max + 1};
+    nmod_init(&row.mod, modulus);
+    row.inflow = bwi_new(row.width + 1, sizeof *row.inflow);
+    row.series = bwi_new(row.width, sizeof *row.series);
+    row.inverses = has_inverses(board, modulus) ? invert_all(row.width, row.mod) : NULL;
+    row.inflow[0] = 1;
+    const double row_seconds = (double)row.width * BWI_BAND_ROW_SECONDS;
+    bw_rectangle rest = board->squares;
+    bwi_band band;
+    while (bwi_region_take_band(&band, &board->blocked, &rest) && !bwi_rectangle_is_empty(rest) &&
+           job->status == BW_OK) {
+        const bool jumps = rows_of(&band) > BWI_TALLEST_STEPPED_BAND;
+        job->fraction = (double)band.squares.y_min / (double)board->squares.y_max;
+        if (jumps && bwi_job_continues(job, 0)) {
+            set_series(&row, rows_of(&band) - 1);
+            cross_stretches(&row, &band, multiply_stretch);
         }
-        for (int64_t left = jumps ? 1 : band.rows; left > 0 && status == BW_OK; left--) {
-            cross_stretches(&job, &band, add_up_stretch);
-            status =
-                bwi_progress(context, "bands", (double)band.first_row / (double)board->last_row);
-        }
+        for (uint64_t left = jumps ? 1 : rows_of(&band);
+             left > 0 && bwi_job_advance(job, row_seconds, job->fraction) == BW_OK; left--)
+            cross_stretches(&row, &band, add_up_stretch);
     }
-    if (status == BW_OK)
-        *residue = count_at_end(&job, &band);
-    bwi_free(job.inflow);
-    bwi_free(job.series);
-    bwi_free(job.inverses);
-    return status;
+    const ulong residue = bwi_job_continues(job, 0) ? count_at_end(&row, &band) : 0;
+    bwi_free(row.inflow);
+    bwi_free(row.series);
+    bwi_free(row.inverses);
+    return residue;
 }
 
 static bool applies(const bwi_formula *formula)
@@ -222,8 +197,7 @@ static bw_status board_init(upright_board *board, const bwi_formula *formula, bw
     const bwi_region *blocked = &formula->instance->blocked;
     const bw_rectangle box = formula->box;
     const bwi_vector way = {formula->end.x - box.x_min, formula->end.y - box.y_min};
-    *board = (upright_board){.last_column = FLINT_MIN(way.x, way.y),
-                             .last_row = FLINT_MAX(way.x, way.y),
+    *board = (upright_board){.squares = {0, FLINT_MIN(way.x, way.y), 0, FLINT_MAX(way.x, way.y)},
                              .has_diagonal = bwi_basis_has_third(formula->basis)};
     for (size_t i = 0; i < blocked->count; i++) {
         bw_rectangle r = bwi_rectangle_intersect(blocked->rectangles[i], box);
@@ -234,8 +208,7 @@ static bw_status board_init(upright_board *board, const bwi_formula *formula, bw
         bwi_region_add(&board->blocked,
                        way.x <= way.y ? r : (bw_rectangle){r.y_min, r.y_max, r.x_min, r.x_max});
     }
-    return bwi_region_tidy(&board->blocked,
-                           (bw_rectangle){0, board->last_column, 0, board->last_row}, context);
+    return bwi_region_tidy(&board->blocked, board->squares, context);
 }
 
 static bool is_word(mpz_srcptr modulus)
@@ -254,20 +227,21 @@ static bwi_cost word_cost(const upright_board *board, double modulus_bits, bool 
     const double product = BWI_BAND_PRODUCT_SECONDS * modulus_bits;
     bwi_cost column = {BWI_BAND_SERIES_SECONDS, 3 * sizeof(ulong)};
     bool has_products = !divides;
-    for (row_band band = {0}; next_band(&band, board);) {
-        const bool is_last = band.rows > board->last_row - band.first_row;
-        const bool jumps = band.rows > (is_last ? 1 : BWI_TALLEST_STEPPED_BAND);
-        column.seconds += BWI_BAND_ROW_SECONDS * (jumps ? 1 : (double)band.rows);
+    bw_rectangle rest = board->squares;
+    for (bwi_band band; bwi_region_take_band(&band, &board->blocked, &rest);) {
+        const bool is_last = bwi_rectangle_is_empty(rest);
+        const bool jumps = rows_of(&band) > (is_last ? 1 : BWI_TALLEST_STEPPED_BAND);
+        column.seconds += BWI_BAND_ROW_SECONDS * (jumps ? 1 : (double)rows_of(&band));
         if (jumps)
             column.seconds +=
-                divides ? BWI_BAND_SERIES_SECONDS : 1.5 * log2((double)band.rows) * product;
-        if (jumps && band.first_row > 0 && !is_last) {
+                divides ? BWI_BAND_SERIES_SECONDS : 1.5 * log2((double)rows_of(&band)) * product;
+        if (jumps && band.squares.y_min > 0 && !is_last) {
             column.seconds += product;
             has_products = true;
         }
     }
-    const double width = (double)board->last_column + 1;
-    return (bwi_cost){column.seconds * width + BWI_BAND_STRIP_SECONDS,
+    const double width = (double)board->squares.x_max + 1;
+    return (bwi_cost){column.seconds * width + BWI_BAND_SET_UP_SECONDS,
                       (column.bytes + has_products * BWI_BAND_PRODUCT_BYTES) * width};
 }
 
@@ -288,40 +262,34 @@ bwi_cost bwi_bands_cost(const bwi_formula *formula, mpz_srcptr modulus, double b
     return cost;
 }
 
-static bw_status count_exactly(mpz_t count, const upright_board *board, double bits,
-                               bw_context *context)
+static void count_exactly(mpz_t count, const upright_board *board, double bits, bwi_job *job)
 {
     mpz_t product;
     mpz_init_set_ui(product, 1);
     mpz_set_ui(count, 0);
     nmod_t mod = {.n = UINT64_C(1) << PRIME_BITS};
-    bw_status status = BW_OK;
-    for (uint64_t left = (uint64_t)prime_count(bits); left > 0 && status == BW_OK; left--) {
+    for (uint64_t left = (uint64_t)prime_count(bits); left > 0 && job->status == BW_OK; left--) {
         nmod_init(&mod, n_nextprime(mod.n, 1));
-        uint64_t residue = 0;
-        status = count_modulo_word(&residue, board, mod.n, context);
+        const ulong residue = count_modulo_word(board, mod.n, job);
         const ulong missing = nmod_sub(residue, mpz_fdiv_ui(count, mod.n), mod);
         mpz_addmul_ui(count, product, nmod_div(missing, mpz_fdiv_ui(product, mod.n), mod));
         mpz_mul_ui(product, product, mod.n);
     }
     mpz_clear(product);
-    return status;
 }
 
 bw_status bwi_bands_count(mpz_t count, const bwi_formula *formula, mpz_srcptr modulus, double bits,
                           bw_context *context)
 {
     upright_board board;
-    bw_status status = board_init(&board, formula, context);
-    if (status == BW_OK && is_word(modulus)) {
-        uint64_t residue = 0;
-        status = count_modulo_word(&residue, &board, mpz_get_ui(modulus), context);
-        mpz_set_ui(count, residue);
-    } else if (status == BW_OK) {
-        status = count_exactly(count, &board, bits, context);
-        if (modulus != NULL)
-            mpz_mod(count, count, modulus);
-    }
+    bwi_job job = bwi_job_of(context, "bands");
+    job.status = board_init(&board, formula, context);
+    if (job.status == BW_OK && is_word(modulus))
+        mpz_set_ui(count, count_modulo_word(&board, mpz_get_ui(modulus), &job));
+    else
+        count_exactly(count, &board, bits, &job);
+    if (modulus != NULL)
+        mpz_mod(count, count, modulus);
     bwi_region_clear(&board.blocked);
-    return status;
+    return job.status;
 }

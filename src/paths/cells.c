@@ -56,7 +56,7 @@ double bwi_cell_seconds(bwi_cells cells, double bits)
     if (cells.kind == BWI_WORD_CELLS)
         return BWI_ADD_WORD_SECONDS;
     const double call =
-        cells.kind == BWI_BALL_CELLS ? BWI_ADD_BALL_SECONDS : BWI_ADD_INTEGER_SECONDS;
+        cells.kind == BWI_BALL_CELLS ? BWI_RATE(ball_call) : BWI_ADD_INTEGER_SECONDS;
     return (call + limbs_held(cells, bits / 2) * BWI_ADD_LIMB_SECONDS) *
            (cells.modulus != NULL ? 2 : 1);
 }

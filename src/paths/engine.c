@@ -1,8 +1,8 @@
 #include "api/engine.h"
 
 #include "paths/forms.h"
-#include "paths/listing.h"
 #include "paths/range.h"
+#include "paths/sweep.h"
 
 static bw_status plan_task(bw_plan *plan, bwi_path_task *task, bw_form form, mpz_srcptr parameter,
                            bw_context *context)

@@ -58,20 +58,14 @@ static void add_successors(bwi_formula *formula, bwi_vector start)
     }
 }
 
-static void place_starts(bwi_formula *formula)
+static bool place_start(void *data, bwi_vector square)
 {
-    const bwi_board_instance *instance = formula->instance;
-    const bwi_region *starts = &instance->starts;
-    for (size_t i = 0; i < starts->count; i++) {
-        const bw_rectangle r = bwi_rectangle_intersect(starts->rectangles[i], formula->box);
-        for (int64_t y = r.y_min; y <= r.y_max && r.x_min <= r.x_max; y++)
-            for (int64_t x = r.x_min; x <= r.x_max; x++)
-                if (!bwi_instance_blocks(instance, (bwi_vector){x, y}))
-                    add_start(formula, (bwi_vector){x, y});
-                else if (instance->free_start)
-                    add_successors(formula, (bwi_vector){x, y});
-    }
-    formula->start_count = formula->node_count;
+    bwi_formula *formula = data;
+    if (formula->instance->free_start && bwi_instance_blocks(formula->instance, square))
+        add_successors(formula, square);
+    else
+        add_start(formula, square);
+    return true;
 }
 
 static inline void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
@@ -164,7 +158,8 @@ void bwi_formula_place(bwi_formula *formula)
     formula->nodes = formula->node_bound <= BWI_CLOSED_FORM_NODES
                          ? formula->few_nodes
                          : bwi_new((size_t)formula->node_bound, sizeof(bwi_node));
-    place_starts(formula);
+    (void)bwi_instance_visit(formula->instance, false, formula->box, place_start, formula);
+    formula->start_count = formula->node_count;
     if (formula->start_count > 0)
         visit_blocked(formula, place_piece);
     if (!formula->basis->is_forward) {

@@ -1,14 +1,15 @@
 /* Inclusion and exclusion over the first blocked square that a path lands on. Give each start the
- * weight 1, and each blocked square minus the number of paths that first go wrong there. Then the
- * clean paths to any square number the sum, over these nodes, of the weight times all the paths
- * from the node to it. That sum gives each weight from the earlier ones, and then the answer.
+ * coefficient 1, and each blocked square minus the number of paths that first go wrong there. Then
+ * the clean paths to any square number the sum, over these nodes, of the coefficient times all the
+ * paths from the node to it. That sum gives each coefficient from the earlier ones, and then the
+ * answer.
  *
  * A path first lands in a blocked rectangle by a step from outside it. Forward steps never come
  * back to a rectangle, so its nodes are only those steps, and none of them depends on another. */
 #ifndef BW_PATHS_FORMULA_H
 #define BW_PATHS_FORMULA_H
 
-#include "arith/binomial/watch.h"
+#include "base/context.h"
 #include "base/cost.h"
 #include "board/instance.h"
 #include "paths/basis.h"
@@ -17,7 +18,7 @@
 /* Squares are given by what is left to go to the end, in the basis's coordinates. */
 typedef struct {
     bwi_vector square;
-    bwi_vector approach; /* the weight is minus the clean paths to here */
+    bwi_vector approach; /* the coefficient is minus the clean paths to here */
     size_t sources;      /* the nodes before this one are those that can lead there */
 } bwi_node;
 
@@ -34,7 +35,7 @@ typedef struct {
     double node_bound; /* at least their number */
     double pairs;      /* about how many lead one to the other */
     double run_terms;  /* about the mean length of a pair's runs together */
-    /* The starts come first. The last node is the end, so its weight is minus the answer. */
+    /* The starts come first. The last node is the end, so its coefficient is minus the answer. */
     bwi_node *nodes;
     size_t start_count, node_count;
     bwi_node few_nodes[BWI_CLOSED_FORM_NODES];
@@ -60,27 +61,5 @@ static inline double bwi_formula_mean_share(const bwi_formula *formula)
 {
     return 0.25 + 0.75 / (formula->pairs > 1 ? formula->pairs : 1);
 }
-
-/* All the paths from a node to the approach of a later one: none, a run, or below the diagonal a
- * run less the run of their reflections. Returns how many runs. */
-size_t bwi_formula_runs(bwi_trinomial_run runs[2], const bwi_formula *formula, size_t source,
-                        size_t target);
-
-/* The arithmetic that the weights are held in. */
-typedef struct bwi_inclusion_exclusion {
-    const bwi_formula *formula;
-    /* Takes from the target's weight the share of the sources from `first` up to `end`. Calls for
-     * different targets may run at once. */
-    void (*subtract)(struct bwi_inclusion_exclusion *weights, size_t target, size_t first,
-                     size_t end, uint32_t worker);
-    double pair_seconds;
-    bwi_watch watch;
-} bwi_inclusion_exclusion;
-
-/* Finds every weight, from those of the starts and zeros for the rest. */
-bw_status bwi_inclusion_exclusion_solve(bwi_inclusion_exclusion *weights, bw_context *context);
-/* Its cost, with that of the nodes. */
-bwi_cost bwi_formula_cost(const bwi_formula *formula, double pair_seconds, double weight_bytes,
-                          uint32_t threads);
 
 #endif

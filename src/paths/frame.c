@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { LARGEST_COMPONENT = 1 << 20, SAMPLED_ROWS = 8 };
+#include "base/memory.h"
+
+enum { LARGEST_COMPONENT = 1 << 20, SAMPLED_ROWS = 8, MAX_SHARED_LINKS = 1 << 12 };
 
 static const int64_t LARGEST_INDEX = INT64_C(1) << 56;
 
@@ -100,7 +102,7 @@ static void set_bounds(bwi_frame *frame, const bwi_board_instance *instance)
 {
     const bwi_cone *cone = instance->cone;
     size_t count = sides_of(frame->bounds, frame, instance->board);
-    if (instance->leaves) /* on an unbounded board only `ends` says how far paths go */
+    if (instance->leaves) /* on an unbounded board only `end_box` says how far paths go */
         count = sides_of(frame->bounds, frame, instance->end_box);
     for (const bwi_vector *f = cone->rising; f < cone->rising + cone->rising_count; f++) {
         if (!is_gentle(*f))
@@ -149,9 +151,118 @@ bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_ve
         return false;
     frame->first_row = (int64_t)first;
     frame->last_row = (int64_t)bwi_wide_max(last, first);
-    frame->period = instance->cone->wraps_x   ? instance->board.x_max + 1
-                    : instance->cone->wraps_y ? instance->board.y_max + 1
-                                              : 0;
+    const bwi_vector periods = bwi_instance_periods(instance);
+    frame->period = periods.x != 0 ? periods.x : periods.y;
     set_bounds(frame, instance);
     return measure(frame);
+}
+
+/* ---- Links ---- */
+
+typedef struct {
+    bwi_links *made;
+    const bwi_board_instance *instance;
+    const bwi_frame *frame;
+} linking;
+
+/* How many times its line's shortest vector a move is. */
+static bwi_i128 length_of(bwi_vector move)
+{
+    return bwi_wide_gcd(move.x, move.y);
+}
+
+static bool fits_between(int64_t step, bwi_i128 multiple, int64_t low, int64_t high, bool wraps)
+{
+    return wraps || bwi_wide_abs(step) <= ((bwi_i128)high - low) / multiple;
+}
+
+/* Adds the link for `multiple` moves, unless that spans more than the board or the frame. */
+static bool add_link(const linking *linker, bwi_move move, bwi_i128 multiple, size_t others)
+{
+    const bwi_frame *frame = linker->frame;
+    const bw_rectangle board = linker->instance->board;
+    if (!fits_between(move.dx, multiple, board.x_min, board.x_max,
+                      linker->instance->cone->wraps_x) ||
+        !fits_between(move.dy, multiple, board.y_min, board.y_max, linker->instance->cone->wraps_y))
+        return false;
+    const bwi_vector vector = bwi_move_vector(move);
+    const bwi_i128 rows = bwi_dot(frame->row_of, vector);
+    bwi_i128 columns = bwi_dot(frame->column_of, vector);
+    if (frame->period != 0)
+        columns = bwi_floor_mod(columns, frame->period);
+    if (rows > (frame->last_row - frame->first_row) / multiple ||
+        (frame->period == 0 && bwi_wide_abs(columns) > BWI_MAX_COORDINATE / multiple))
+        return false;
+    columns = frame->period != 0 ? columns * multiple % frame->period : columns * multiple;
+    bwi_links *made = linker->made;
+    const bwi_link link = {.rows = (int64_t)(rows * multiple),
+                           .columns = (int64_t)columns,
+                           .layer = move.kind == BWI_SLIDE ? made->layers++ : 0,
+                           .subtracts = others != BWI_NO_LINK && !made->links[others].subtracts,
+                           .move = vector,
+                           .multiple = (int64_t)multiple,
+                           .others = others};
+    made->links = bwi_reserve(made->links, &made->capacity, made->count + 1, sizeof link);
+    made->links[made->count++] = link;
+    made->depth = link.rows > made->depth ? link.rows : made->depth;
+    if (others != BWI_NO_LINK)
+        made->guard_squares += (double)(multiple * length_of(vector));
+    return true;
+}
+
+/* Adds every set made of the slides of the last link and more: later slides, then perhaps a step.
+ */
+static bool add_larger_sets(const linking *linker, size_t next_slide)
+{
+    const bw_question *question = linker->instance->question;
+    const size_t set = linker->made->count - 1;
+    const bwi_vector line = linker->made->links[set].move;
+    const bwi_i128 length = length_of(line) * linker->made->links[set].multiple;
+    if (length > BWI_MAX_COORDINATE)
+        return false;
+    for (size_t i = 0; i < question->move_count; i++) {
+        const bwi_move move = question->moves[i];
+        if (bwi_cross(line, bwi_move_vector(move)) != 0)
+            continue;
+        if (linker->made->count > question->move_count + MAX_SHARED_LINKS)
+            return false;
+        const bwi_i128 own = length_of(bwi_move_vector(move));
+        if (move.kind != BWI_SLIDE && own % length == 0)
+            (void)add_link(linker, move, 1, set);
+        else if (move.kind == BWI_SLIDE && i >= next_slide &&
+                 add_link(linker, move, length / bwi_wide_gcd(length, own), set) &&
+                 !add_larger_sets(linker, i + 1))
+            return false;
+    }
+    return true;
+}
+
+bool bwi_links_init(bwi_links *links, const bwi_board_instance *instance, const bwi_frame *frame)
+{
+    *links = (bwi_links){.layers = 1};
+    const linking linker = {links, instance, frame};
+    for (size_t i = 0; i < instance->question->move_count; i++) {
+        const bwi_move move = instance->question->moves[i];
+        if (add_link(&linker, move, 1, BWI_NO_LINK) && move.kind == BWI_SLIDE &&
+            !add_larger_sets(&linker, i + 1))
+            return false;
+    }
+    return true;
+}
+
+bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link,
+                       const bwi_board_instance *instance, bwi_vector landing)
+{
+    const bwi_i128 length = length_of(link->move) * link->multiple;
+    for (const bwi_link *member = link;; member = &links->links[member->others]) {
+        const int64_t moves = (int64_t)(length / length_of(member->move));
+        for (int64_t back = 1; back < moves; back++) {
+            bwi_vector passed;
+            if (!bwi_instance_step(&passed, instance, landing, member->move, -back) ||
+                bwi_instance_blocks(instance, passed))
+                return false;
+        }
+        if (member->others == BWI_NO_LINK)
+            return true;
+    }
 }

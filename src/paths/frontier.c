@@ -3,14 +3,106 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/context.h"
+#include "base/job.h"
 #include "base/memory.h"
+#include "base/random.h"
 #include "paths/cells.h"
 #include "paths/size.h"
-#include "paths/square_queue.h"
 #include "paths/tuning.h"
 
-enum { MOVES_PER_REPORT = 1 << 14 };
+/* ---- The squares in hand, found by position and taken out from the lowest ---- */
+
+enum { FIRST_CAPACITY = 64 };
+
+typedef struct queued_square {
+    bwi_i128 height;
+    bwi_vector square;
+    mpz_t count;
+    struct queued_square *next_in_bucket;
+} queued_square;
+
+/* All zeros is the empty queue. */
+typedef struct {
+    queued_square **heap, **buckets;
+    size_t count, capacity; /* of both; the capacity is a power of two */
+} square_queue;
+
+static void queue_clear(square_queue *queue)
+{
+    for (size_t i = 0; i < queue->count; i++) {
+        mpz_clear(queue->heap[i]->count);
+        bwi_free(queue->heap[i]);
+    }
+    bwi_free(queue->heap);
+    bwi_free(queue->buckets);
+}
+
+/* The pointer to a square's entry, or to the NULL that ends its bucket. */
+static queued_square **place_of(const square_queue *queue, bwi_vector square)
+{
+    uint64_t state = (uint64_t)square.x;
+    state = bwi_random_next(&state) + (uint64_t)square.y;
+    queued_square **place = &queue->buckets[bwi_random_next(&state) & (queue->capacity - 1)];
+    while (*place != NULL && !bwi_vector_equal((*place)->square, square))
+        place = &(*place)->next_in_bucket;
+    return place;
+}
+
+static void grow(square_queue *queue)
+{
+    queue->capacity = queue->capacity == 0 ? FIRST_CAPACITY : 2 * queue->capacity;
+    queue->heap = bwi_resize(queue->heap, queue->capacity, sizeof(queued_square *));
+    bwi_free(queue->buckets);
+    queue->buckets = bwi_new(queue->capacity, sizeof(queued_square *));
+    for (size_t i = 0; i < queue->count; i++) {
+        queue->heap[i]->next_in_bucket = NULL;
+        *place_of(queue, queue->heap[i]->square) = queue->heap[i];
+    }
+}
+
+/* The count of a square, which enters with 0 if it is new. */
+static mpz_ptr queue_find(square_queue *queue, bwi_vector square, bwi_i128 height)
+{
+    if (queue->count == queue->capacity)
+        grow(queue);
+    queued_square **place = place_of(queue, square);
+    if (*place != NULL)
+        return (*place)->count;
+    queued_square *entry = bwi_new(1, sizeof *entry);
+    entry->height = height;
+    entry->square = square;
+    mpz_init(entry->count);
+    *place = entry;
+    size_t hole = queue->count++;
+    for (; hole > 0 && queue->heap[(hole - 1) / 2]->height > height; hole = (hole - 1) / 2)
+        queue->heap[hole] = queue->heap[(hole - 1) / 2];
+    queue->heap[hole] = entry;
+    return entry->count;
+}
+
+/* For a queue that is not empty. */
+static bwi_vector queue_pop(square_queue *queue, mpz_t count)
+{
+    queued_square **heap = queue->heap;
+    queued_square *lowest = heap[0];
+    queued_square *last = heap[--queue->count];
+    size_t hole = 0;
+    for (size_t child = 1; child < queue->count; hole = child, child = 2 * child + 1) {
+        child += child + 1 < queue->count && heap[child + 1]->height < heap[child]->height;
+        if (heap[child]->height >= last->height)
+            break;
+        heap[hole] = heap[child];
+    }
+    heap[hole] = last;
+    *place_of(queue, lowest->square) = lowest->next_in_bucket;
+    const bwi_vector square = lowest->square;
+    mpz_swap(count, lowest->count);
+    mpz_clear(lowest->count);
+    bwi_free(lowest);
+    return square;
+}
+
+/* ---- The count ---- */
 
 /* A legal move. Its displacement is not wrapped: two that land alike on a cylinder both count. */
 typedef struct {
@@ -21,34 +113,36 @@ typedef struct {
 typedef struct {
     const bwi_board_instance *instance;
     mpz_srcptr modulus;
+    bwi_job job;
     mpz_ptr total;
-    bwi_square_queue queue;
+    mpz_t count; /* of the square in hand */
+    square_queue queue;
     offer *offers;
     size_t offer_count, offer_capacity;
 } search;
 
-static void add_count(const search *job, mpz_t sum, const mpz_t count)
+static void add_count(const search *s, mpz_t sum)
 {
-    mpz_add(sum, sum, count);
-    if (job->modulus != NULL && mpz_cmp(sum, job->modulus) >= 0)
-        mpz_sub(sum, sum, job->modulus);
+    mpz_add(sum, sum, s->count);
+    if (s->modulus != NULL && mpz_cmp(sum, s->modulus) >= 0)
+        mpz_sub(sum, sum, s->modulus);
 }
 
-static bw_status arrive(search *job, bwi_vector square, const mpz_t count, bw_context *context)
+/* Passes the count in hand on to a square. False if the job has failed. */
+static bool arrive(void *data, bwi_vector square)
 {
-    const bwi_board_instance *instance = job->instance;
-    for (size_t i = 0; i < instance->cone->rising_count; i++) {
-        const bwi_vector f = instance->cone->rising[i];
-        if (bwi_dot(f, square) > bwi_greatest_on(f, instance->end_box))
-            return BW_OK;
+    search *s = data;
+    const bwi_cone *cone = s->instance->cone;
+    for (const bwi_vector *f = cone->rising; f < cone->rising + cone->rising_count; f++)
+        if (bwi_dot(*f, square) > bwi_greatest_on(*f, s->instance->end_box))
+            return true;
+    if (!bwi_is_in_reach(square)) {
+        s->job.status = BWI_FAIL(s->job.context, BW_LIMIT,
+                                 "the paths reach past the limit of 2^62 in a coordinate");
+        return false;
     }
-    if (bwi_wide_max(bwi_wide_abs(square.x), bwi_wide_abs(square.y)) > BWI_MAX_COORDINATE)
-        return BWI_FAIL(context, BW_LIMIT,
-                        "the paths reach past the limit of 2^62 in a coordinate");
-    add_count(job,
-              bwi_square_queue_find(&job->queue, square, bwi_cone_height(instance->cone, square)),
-              count);
-    return BW_OK;
+    add_count(s, queue_find(&s->queue, square, bwi_cone_height(cone, square)));
+    return true;
 }
 
 static int compare_offers(const void *a, const void *b)
@@ -60,10 +154,10 @@ static int compare_offers(const void *a, const void *b)
     return (first->dy > second->dy) - (first->dy < second->dy);
 }
 
-static void list_offers(search *job, bwi_vector square, const mpz_t count)
+static void list_offers(search *s, bwi_vector square)
 {
-    const bwi_board_instance *instance = job->instance;
-    job->offer_count = 0;
+    const bwi_board_instance *instance = s->instance;
+    s->offer_count = 0;
     for (size_t i = 0; i < instance->question->move_count; i++) {
         const bwi_move move = instance->question->moves[i];
         for (int64_t times = 1; times == 1 || move.kind == BWI_SLIDE; times++) {
@@ -71,55 +165,44 @@ static void list_offers(search *job, bwi_vector square, const mpz_t count)
             const bool stays =
                 bwi_instance_step(&made.landing, instance, square, bwi_move_vector(move), times);
             if (!stays && instance->leaves)
-                add_count(job, job->total, count);
+                add_count(s, s->total);
             if (!stays || bwi_instance_blocks(instance, made.landing))
                 break;
-            job->offers =
-                bwi_reserve(job->offers, &job->offer_capacity, job->offer_count + 1, sizeof made);
-            job->offers[job->offer_count++] = made;
+            s->offers = bwi_reserve(s->offers, &s->offer_capacity, s->offer_count + 1, sizeof made);
+            s->offers[s->offer_count++] = made;
         }
     }
-    if (instance->cone->has_slides && job->offer_count > 1)
-        qsort(job->offers, job->offer_count, sizeof *job->offers, compare_offers);
+    if (instance->cone->has_slides && s->offer_count > 1)
+        qsort(s->offers, s->offer_count, sizeof *s->offers, compare_offers);
 }
 
-static bw_status enter_starts(search *job, const mpz_t one, bw_context *context)
+/* The most that the cone's height gains from a start to an end. */
+static double climb_of(const bwi_board_instance *instance)
 {
-    const bwi_board_instance *instance = job->instance;
-    const bwi_region *starts = &instance->starts;
-    for (size_t i = 0; i < starts->count; i++) {
-        const bw_rectangle r = bwi_rectangle_intersect(starts->rectangles[i], instance->board);
-        for (int64_t y = r.y_min; y <= r.y_max && r.x_min <= r.x_max; y++)
-            for (int64_t x = r.x_min; x <= r.x_max; x++)
-                if (instance->free_start || !bwi_instance_blocks(instance, (bwi_vector){x, y}))
-                    BWI_TRY(arrive(job, (bwi_vector){x, y}, one, context));
-    }
-    return BW_OK;
+    return (double)bwi_instance_gain(instance, instance->cone->edges[0]) +
+           (double)bwi_instance_gain(instance, instance->cone->edges[1]);
 }
 
-static bw_status spread(search *job, mpz_t count, bw_context *context)
+static bw_status spread(search *s)
 {
-    const bwi_board_instance *instance = job->instance;
+    const bwi_board_instance *instance = s->instance;
     const bwi_vector *edges = instance->cone->edges;
-    const bwi_i128 lowest =
-        bwi_least_on(edges[0], instance->start_box) + bwi_least_on(edges[1], instance->start_box);
-    const double climb = (double)bwi_instance_gain(instance, edges[0]) +
-                         (double)bwi_instance_gain(instance, edges[1]);
-    size_t unreported = 0;
-    bwi_vector square;
-    while (bwi_square_queue_pop(&job->queue, &square, count)) {
+    const double lowest = (double)(bwi_least_on(edges[0], instance->start_box) +
+                                   bwi_least_on(edges[1], instance->start_box));
+    const double per_height = 1 / (fmax(0, climb_of(instance)) + 1);
+    const double move_seconds = 2 * BWI_FRONTIER_MOVE_SECONDS;
+    while (s->queue.count > 0) {
+        const double done = ((double)s->queue.heap[0]->height - lowest) * per_height;
+        const bwi_vector square = queue_pop(&s->queue, s->count);
         if (!instance->leaves && bwi_rectangle_contains(instance->end_box, square.x, square.y))
-            add_count(job, job->total, count);
-        list_offers(job, square, count);
-        for (size_t i = 0; i < job->offer_count; i++)
-            if (i == 0 || compare_offers(&job->offers[i - 1], &job->offers[i]) != 0)
-                BWI_TRY(arrive(job, job->offers[i].landing, count, context));
-        unreported += job->offer_count + 1;
-        if (unreported >= MOVES_PER_REPORT) {
-            const double height = (double)bwi_cone_height(instance->cone, square) - (double)lowest;
-            unreported = 0;
-            BWI_TRY(bwi_progress(context, "table", fmax(0, fmin(1, height / (climb + 1)))));
-        }
+            add_count(s, s->total);
+        list_offers(s, square);
+        for (size_t i = 0; i < s->offer_count; i++)
+            if ((i == 0 || compare_offers(&s->offers[i - 1], &s->offers[i]) != 0) &&
+                !arrive(s, s->offers[i].landing))
+                return s->job.status;
+        BWI_TRY(bwi_job_advance(&s->job, (double)(s->offer_count + 1) * move_seconds,
+                                FLINT_MIN(done, 1)));
     }
     return BW_OK;
 }
@@ -127,18 +210,21 @@ static bw_status spread(search *job, mpz_t count, bw_context *context)
 bw_status bwi_frontier_count(mpz_t count, const bwi_board_instance *instance, mpz_srcptr modulus,
                              bw_context *context)
 {
-    search job = {.instance = instance, .modulus = modulus, .total = count};
+    search s = {.instance = instance,
+                .modulus = modulus,
+                .job = bwi_job_of(context, "table"),
+                .total = count};
     mpz_set_ui(count, 0);
-    mpz_t passed;
-    mpz_init_set_ui(passed, 1);
-    bw_status status = enter_starts(&job, passed, context);
-    if (status == BW_OK)
-        status = spread(&job, passed, context);
-    mpz_clear(passed);
-    bwi_square_queue_clear(&job.queue);
-    bwi_free(job.offers);
+    mpz_init_set_ui(s.count, 1);
+    const bool has_begun = bwi_instance_visit(instance, false, instance->start_box, arrive, &s);
+    const bw_status status = has_begun ? spread(&s) : s.job.status;
+    mpz_clear(s.count);
+    queue_clear(&s.queue);
+    bwi_free(s.offers);
     return status;
 }
+
+/* ---- The cost ---- */
 
 /* The board, cut down by each axis that no move goes back along. */
 static bw_rectangle bounding_box(const bwi_board_instance *instance)
@@ -199,9 +285,7 @@ bwi_cost bwi_frontier_cost(const bwi_board_instance *instance, mpz_srcptr modulu
     }
     /* Squares wait within one move's rise of the lowest, unless a slide or a start put them there.
      * The widest such band of a convex set holds at most twice its share. */
-    const double climb = (double)bwi_instance_gain(instance, cone->edges[0]) +
-                         (double)bwi_instance_gain(instance, cone->edges[1]);
-    const double share = cone->has_slides ? 1 : fmin(1, 2 * rise / fmax(climb, 1));
+    const double share = cone->has_slides ? 1 : fmin(1, 2 * rise / fmax(climb_of(instance), 1));
     const bwi_cells cells = {.kind = BWI_INTEGER_CELLS, .modulus = modulus};
     const double move_seconds = BWI_FRONTIER_MOVE_SECONDS + bwi_cell_seconds(cells, bits);
     return (bwi_cost){starts * BWI_FRONTIER_MOVE_SECONDS +

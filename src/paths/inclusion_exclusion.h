@@ -7,6 +7,10 @@
 #include "base/ball.h"
 #include "paths/formula.h"
 
+/* Of finding every coefficient, with that of the nodes. */
+bwi_cost bwi_formula_cost(const bwi_formula *formula, double pair_seconds, double coefficient_bytes,
+                          uint32_t threads);
+
 /* Modulo a prime power, from a table that reaches the formula's steps or q - 1. */
 bw_status bwi_formula_word(uint64_t *residue, const bwi_formula *formula,
                            const bwi_word_table *table, const bwi_prime_power *q,
@@ -19,10 +23,10 @@ bw_status bwi_formula_integer(mpz_t count, const bwi_formula *formula, mpz_srcpt
                               bw_context *context);
 bwi_cost bwi_formula_integer_cost(const bwi_formula *formula, mpz_srcptr modulus, uint32_t threads);
 
-/* Modulo the units' prime power, of which each factorial takes `factorial_seconds`. */
+/* Modulo the factorials' prime power. Each takes `factorial_seconds`. */
 bw_status bwi_formula_by_factorials(mpz_t residue, const bwi_formula *formula,
-                                    const bwi_p_free_factorials *units, double factorial_seconds,
-                                    bw_context *context);
+                                    const bwi_p_free_factorials *factorials,
+                                    double factorial_seconds, bw_context *context);
 bwi_factorial_need bwi_formula_need(const bwi_formula *formula);
 
 bw_status bwi_formula_ball(arb_t count, const bwi_formula *formula, slong precision,

@@ -42,8 +42,13 @@ bw_status bwi_sweep_run(const bwi_sweep *sweep, bwi_swept_row_fn take, void *dat
                         bw_context *context);
 
 /* Fills an array of zeros with the counts at the free ends first + t stride, within the instance's
- * `ends`. With `leaves`, its one entry counts the paths that leave the board. */
+ * `end_box`. With `leaves`, its one entry counts the paths that leave the board. */
 bw_status bwi_sweep_count(void *counts, const bwi_sweep *sweep, bwi_vector first, bwi_vector stride,
                           size_t terms, bw_context *context);
+
+/* The count at every square of the instance's `end_box`, row by row from the lowest y. `modulus` is
+ * NULL for exact counts. Admits its cost. */
+bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_board_instance *instance,
+                         mpz_srcptr modulus, bw_context *context);
 
 #endif

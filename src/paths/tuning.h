@@ -1,44 +1,45 @@
-/* Thresholds, and the seconds that one core takes for each unit of work. */
+/* Thresholds, and the price of each unit of work. */
 #ifndef BW_PATHS_TUNING_H
 #define BW_PATHS_TUNING_H
 
+#include "base/machine.h"
+
 /* A method this quick is taken without pricing the others. */
-#define BWI_PATHS_QUICK_SECONDS 4e-6
+#define BWI_PATHS_QUICK_SECONDS (4000 * BWI_RATE(operation))
 /* Before work longer than this, it is worth looking whether any path gets through. */
 #define BWI_PATHS_SEARCH_SECONDS 1e-3
-/* The time between two reports of progress. */
-#define BWI_PATHS_REPORT_SECONDS 0.02
 
 /* The sweep: its set-up, a row, a rectangle, a link where there are slides, and one sum. */
-#define BWI_SWEEP_SECONDS 1e-6
-#define BWI_SWEEP_ROW_SECONDS 1.5e-7
-#define BWI_SWEEP_RECTANGLE_SECONDS 4e-8
-#define BWI_SWEEP_SORT_SECONDS 1.5e-7
-#define BWI_SWEEP_LINK_SECONDS 4e-9
-#define BWI_ADD_WORD_SECONDS 2.5e-9
-#define BWI_ADD_INTEGER_SECONDS 1.2e-8
-#define BWI_ADD_LIMB_SECONDS 6e-10
-#define BWI_ADD_BALL_SECONDS 1.2e-7
+#define BWI_SWEEP_SECONDS (1000 * BWI_RATE(operation))
+#define BWI_SWEEP_ROW_SECONDS (150 * BWI_RATE(operation))
+#define BWI_SWEEP_RECTANGLE_SECONDS (40 * BWI_RATE(operation))
+#define BWI_SWEEP_SORT_SECONDS (150 * BWI_RATE(operation))
+#define BWI_SWEEP_LINK_SECONDS (4 * BWI_RATE(operation))
+#define BWI_ADD_WORD_SECONDS (2.5 * BWI_RATE(operation))
+#define BWI_ADD_INTEGER_SECONDS (0.8 * BWI_RATE(integer_call))
+#define BWI_ADD_LIMB_SECONDS (1.2 * BWI_RATE(limb_sum))
 
 /* The frontier: one square, and one move from it. */
-#define BWI_FRONTIER_SQUARE_SECONDS 2e-7
-#define BWI_FRONTIER_MOVE_SECONDS 4e-8
+#define BWI_FRONTIER_SQUARE_SECONDS (5 * BWI_RATE(cache_miss))
+#define BWI_FRONTIER_MOVE_SECONDS (40 * BWI_RATE(operation))
 #define BWI_FRONTIER_SQUARE_BYTES 160.0
 
 /* The formula: placing a node; one binomial from a table that is in cache or is not, and what each
  * further digit in base p adds; one pair of nodes in a closed form; one binomial as a ball. */
-#define BWI_NODE_SECONDS 3e-8
-#define BWI_NEAR_BINOMIAL_SECONDS 1e-8
-#define BWI_FAR_BINOMIAL_SECONDS 4e-8
+#define BWI_NODE_SECONDS (30 * BWI_RATE(operation))
+#define BWI_NEAR_BINOMIAL_SECONDS (5 * BWI_RATE(modular_product))
+#define BWI_FAR_BINOMIAL_SECONDS (20 * BWI_RATE(modular_product))
 #define BWI_CACHED_TABLE_ENTRIES 2e6
-#define BWI_LUCAS_DIGIT_SECONDS 2e-8
-#define BWI_CLOSED_FORM_PAIR_SECONDS 6e-7
-#define BWI_BALL_BINOMIAL_SECONDS 6e-6
-#define BWI_BALL_RATIO_SECONDS 3e-7
+#define BWI_LUCAS_DIGIT_SECONDS (10 * BWI_RATE(modular_product))
+#define BWI_CLOSED_FORM_PAIR_SECONDS (40 * BWI_RATE(integer_call))
+#define BWI_BALL_BINOMIAL_SECONDS (50 * BWI_RATE(ball_call))
+#define BWI_BALL_RATIO_SECONDS (2.5 * BWI_RATE(ball_call))
 #define BWI_BALL_BITS 256.0 /* the precision past which those two grow */
 /* Binary splitting: one term, and the products of full length that each level amounts to. */
-#define BWI_SERIES_TERM_SECONDS 3e-7
+#define BWI_SERIES_TERM_SECONDS (20 * BWI_RATE(integer_call))
 #define BWI_SERIES_PRODUCTS 2.0
+/* The pairs within a block of nodes, which are done in order, take about this long. */
+#define BWI_BLOCK_SECONDS (10 * BWI_RATE(thread_start))
 /* With no more nodes than this, threads go to single products. */
 #define BWI_FEW_NODES 4
 /* With more nodes than this, no closed form is tried. */
@@ -47,11 +48,11 @@
 #define BWI_LARGEST_EXPANDED_RECTANGLE 4
 
 /* Bands: for each column, a row, a series, and a product of series for each bit of the modulus. */
-#define BWI_BAND_ROW_SECONDS 1.5e-9
-#define BWI_BAND_SERIES_SECONDS 2e-8
-#define BWI_BAND_PRODUCT_SECONDS 8e-9
+#define BWI_BAND_ROW_SECONDS (1.5 * BWI_RATE(operation))
+#define BWI_BAND_SERIES_SECONDS (10 * BWI_RATE(modular_product))
+#define BWI_BAND_PRODUCT_SECONDS (4 * BWI_RATE(modular_product))
 #define BWI_BAND_PRODUCT_BYTES 200.0
-#define BWI_BAND_STRIP_SECONDS 1e-5 /* the set-up, with finding a prime */
+#define BWI_BAND_SET_UP_SECONDS (5000 * BWI_RATE(modular_product)) /* with finding a prime */
 #define BWI_TALLEST_STEPPED_BAND 32
 #define BWI_MOST_BAND_RECTANGLES 4096
 
