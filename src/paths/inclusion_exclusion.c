@@ -470,44 +470,10 @@ bw_status bwi_formula_by_factorials(mpz_t residue, const bwi_formula *formula,
 
 /* ---- Balls ---- */
 
-enum { LOGARITHM_BITS = 70, WRITTEN_FACTORS = 40 };
-
 static void set_mpz(arb_t ball, const mpz_t value)
 {
     arf_set_mpz(arb_midref(ball), value);
     mag_zero(arb_radref(ball));
-}
-
-static void log_factorial(arb_t value, uint64_t n, slong precision)
-{
-    arb_set_ui(value, n + 1);
-    arb_lgamma(value, value, precision);
-}
-
-static void mul_binomial(arb_t product, uint64_t i, uint64_t j, slong precision)
-{
-    arb_t value;
-    arb_t term;
-    arb_init(value);
-    arb_init(term);
-    if (FLINT_MIN(i, j) <= WRITTEN_FACTORS) {
-        mpz_t binomial;
-        mpz_init(binomial);
-        bwi_binomial(binomial, i, j);
-        set_mpz(value, binomial);
-        mpz_clear(binomial);
-    } else {
-        const slong working = precision + LOGARITHM_BITS;
-        log_factorial(value, i + j, working);
-        log_factorial(term, i, working);
-        arb_sub(value, value, term, working);
-        log_factorial(term, j, working);
-        arb_sub(value, value, term, working);
-        arb_exp(value, value, precision);
-    }
-    arb_mul(product, product, value, precision);
-    arb_clear(value);
-    arb_clear(term);
 }
 
 static void subtract_ball_run(arb_t coefficient, solver *s, const arb_t source,
@@ -523,8 +489,10 @@ static void subtract_ball_run(arb_t coefficient, solver *s, const arb_t source,
     arb_init(factor);
     mpz_inits(numerator, denominator, NULL);
     arb_mul_si(term, source, run.sign, precision);
-    mul_binomial(term, run.i, run.j, precision);
-    mul_binomial(term, run.i + run.j, run.k, precision);
+    bwi_binomial_ball(factor, run.i, run.j, precision);
+    arb_mul(term, term, factor, precision);
+    bwi_binomial_ball(factor, run.i + run.j, run.k, precision);
+    arb_mul(term, term, factor, precision);
     arb_sub(coefficient, coefficient, term, precision);
     for (; run.terms > 1; run = bwi_trinomial_run_from(basis, run, 1)) {
         bwi_trinomial_run_ratio(numerator, denominator, basis, run);
@@ -549,11 +517,10 @@ static void subtract_balls(solver *s, size_t target, size_t first, size_t end, u
             subtract_ball_run(coefficients + target, s, coefficients + source, run, worker);
 }
 
-/* Stirling's series has terms in proportion to the precision, each of them a product. */
 static double ball_pair_seconds(const bwi_formula *formula, slong precision)
 {
     const double length = (double)precision / BWI_BALL_BITS;
-    const double binomial = BWI_BALL_BINOMIAL_SECONDS * (1 + length * length / 4);
+    const double binomial = bwi_binomial_ball_cost(precision).seconds;
     if (!bwi_basis_has_third(formula->basis))
         return binomial * formula->run_terms;
     return binomial + formula->run_terms * BWI_BALL_RATIO_SECONDS * (1 + length / 4) *
@@ -572,12 +539,11 @@ bw_status bwi_formula_ball(arb_t count, const bwi_formula *formula, slong precis
     return status;
 }
 
-/* Each thread keeps the Bernoulli numbers of the series. */
 bwi_cost bwi_formula_ball_cost(const bwi_formula *formula, slong precision, uint32_t threads)
 {
     const double bits = (double)precision;
     bwi_cost cost = bwi_formula_cost(formula, ball_pair_seconds(formula, precision),
                                      sizeof(arb_t) + BWI_HEAP_BLOCK_BYTES + bits / 8, threads);
-    cost.bytes += bits * bits / BWI_BALL_BITS * threads;
+    cost.bytes += bwi_binomial_ball_cost(precision).bytes * threads;
     return cost;
 }

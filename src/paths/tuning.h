@@ -25,16 +25,15 @@
 #define BWI_FRONTIER_SQUARE_BYTES 160.0
 
 /* The formula: placing a node; one binomial from a table that is in cache or is not, and what each
- * further digit in base p adds; one pair of nodes in a closed form; one binomial as a ball. */
+ * further digit in base p adds; one pair of nodes in a closed form; a ratio of balls. */
 #define BWI_NODE_SECONDS (30 * BWI_RATE(operation))
 #define BWI_NEAR_BINOMIAL_SECONDS (5 * BWI_RATE(modular_product))
 #define BWI_FAR_BINOMIAL_SECONDS (20 * BWI_RATE(modular_product))
 #define BWI_CACHED_TABLE_ENTRIES 2e6
 #define BWI_LUCAS_DIGIT_SECONDS (10 * BWI_RATE(modular_product))
 #define BWI_CLOSED_FORM_PAIR_SECONDS (40 * BWI_RATE(integer_call))
-#define BWI_BALL_BINOMIAL_SECONDS (50 * BWI_RATE(ball_call))
 #define BWI_BALL_RATIO_SECONDS (2.5 * BWI_RATE(ball_call))
-#define BWI_BALL_BITS 256.0 /* the precision past which those two grow */
+#define BWI_BALL_BITS 256.0 /* the precision past which that grows */
 /* Binary splitting: one term, and the products of full length that each level amounts to. */
 #define BWI_SERIES_TERM_SECONDS (20 * BWI_RATE(integer_call))
 #define BWI_SERIES_PRODUCTS 2.0
