@@ -1,8 +1,6 @@
-/* Every limit on what is read. docs/limits.md states them. */
+/* The limits on what is read. docs/limits.md states them. */
 #ifndef BW_TEXT_BOUNDS_H
 #define BW_TEXT_BOUNDS_H
-
-#include <stdint.h>
 
 enum {
     BWI_MAX_LINE_BYTES = 1 << 26,
@@ -20,8 +18,5 @@ enum {
     BWI_MAX_LISTED_BLOCKS = 10000000,
     BWI_MAX_THREADS_ASKED = 1024
 };
-
-/* Of a side, a move, N and M. */
-#define BWI_MAX_DISTANCE (INT64_C(1) << 62)
 
 #endif

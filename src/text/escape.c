@@ -29,28 +29,13 @@ static bool is_hidden(uint32_t code)
 /* What stands for a character that means something to the medium, or NULL. */
 static const char *fixed_spelling(bwi_medium medium, uint32_t code)
 {
-    switch (code) {
-    case '\n':
-        return "\\n";
-    case '\r':
-        return "\\r";
-    case '\t':
-        return "\\t";
-    case '\\':
-        return medium == BWI_FOR_JSON ? "\\\\" : NULL;
-    case '"':
-        return (const char *const[]){NULL, "\\\"", "\"\"", "&quot;"}[medium];
-    case '\'':
-        return medium == BWI_FOR_XML ? "&apos;" : NULL;
-    case '&':
-        return medium == BWI_FOR_XML ? "&amp;" : NULL;
-    case '<':
-        return medium == BWI_FOR_XML ? "&lt;" : NULL;
-    case '>':
-        return medium == BWI_FOR_XML ? "&gt;" : NULL;
-    default:
-        return NULL;
-    }
+    static const char *const everywhere[0x80] = {['\n'] = "\\n", ['\r'] = "\\r", ['\t'] = "\\t"};
+    static const char *const by_medium[][0x80] = {
+        [BWI_FOR_JSON] = {['\\'] = "\\\\", ['"'] = "\\\""},
+        [BWI_FOR_CSV] = {['"'] = "\"\""},
+        [BWI_FOR_XML] = {
+            ['"'] = "&quot;", ['\''] = "&apos;", ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"}};
+    return code >= 0x80 ? NULL : code < ' ' ? everywhere[code] : by_medium[medium][code];
 }
 
 /* NULL for a character that may stand as it is. */
@@ -129,9 +114,7 @@ bool bwi_escape(bw_sink_fn sink, void *data, bwi_medium medium, const char *text
     const output out = {sink, data, medium};
     const bwi_span all = {text, text + length};
     const bool csv = medium == BWI_FOR_CSV;
-    const bool quoted =
-        medium == BWI_FOR_JSON ||
-        (csv && (bwi_span_has(all, ',') || bwi_span_has(all, ';') || bwi_span_has(all, '"')));
+    const bool quoted = medium == BWI_FOR_JSON || (csv && bwi_span_has_any(all, ",;\""));
     const bwi_span quote = bwi_span_of(quoted ? "\"" : "");
     return put(&out, quote) && put(&out, bwi_span_of(csv && is_formula(all) ? "'" : "")) &&
            put_shortened(&out, all, most) && put(&out, quote);

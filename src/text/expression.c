@@ -7,9 +7,143 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "text/bounds.h"
-#include "text/literal.h"
 #include "text/message.h"
+
+/* ---- Literals: 1_000, 2.5e9, 1.00E+01, 0xff ---- */
+
+/* The digits, read in `base` as an integer, times 10^tens. Decimal digits neither start nor end
+ * with 0, so the number is an integer exactly if `tens` is not negative. */
+typedef struct {
+    bwi_span digits; /* underscores and a point among them are passed over; empty for zero */
+    int base;
+    int64_t tens; /* saturates near 10^18 */
+} numeral;
+
+enum { FEW_DIGITS = 63 }; /* need no allocation */
+enum { ROUNDED_DIGITS = 3, LONGEST_DECIMAL = 40 };
+
+static bool is_digit_in(const char *at, const char *end, int base)
+{
+    return at < end &&
+           (bwi_is_digit(*at) || (base == 16 && bwi_is_one_of(bwi_lower(*at), "abcdef")));
+}
+
+/* An underscore counts only between two digits. */
+static const char *skip_digits(const char *at, const char *end, int base)
+{
+    while (is_digit_in(at, end, base)) {
+        at++;
+        if (at < end && *at == '_' && is_digit_in(at + 1, end, base))
+            at++;
+    }
+    return at;
+}
+
+static int64_t count_digits(const char *start, const char *end)
+{
+    int64_t count = 0;
+    for (; start < end; start++)
+        count += bwi_is_digit(*start);
+    return count;
+}
+
+/* Takes "e9", "E+01" or "e-3" if it is there. */
+static int64_t take_exponent(bwi_span *text)
+{
+    const int64_t saturated = INT64_C(100000000000000000);
+    const char *at = text->start;
+    if (at == text->end || bwi_lower(*at++) != 'e')
+        return 0;
+    const bool negative = at < text->end && *at == '-';
+    at += at < text->end && bwi_is_one_of(*at, "+-");
+    if (!is_digit_in(at, text->end, 10))
+        return 0;
+    text->start = skip_digits(at, text->end, 10);
+    int64_t exponent = 0;
+    for (; at < text->start && exponent < saturated; at++)
+        if (*at != '_')
+            exponent = exponent * 10 + (*at - '0');
+    return negative ? -exponent : exponent;
+}
+
+/* Takes the longest literal off the text. False if it starts with none. */
+static bool take_literal(numeral *literal, bwi_span *text)
+{
+    const char *start = text->start, *end = text->end;
+    if (bwi_span_starts_with(*text, "0x") && is_digit_in(start + 2, end, 16)) {
+        text->start = skip_digits(start + 2, end, 16);
+        *literal = (numeral){{start + 2, text->start}, 16, 0};
+        return true;
+    }
+    const char *point = skip_digits(start, end, 10);
+    if (point == start)
+        return false;
+    const bool has_fraction = point < end && *point == '.' && is_digit_in(point + 1, end, 10);
+    const bwi_span written = {start, has_fraction ? skip_digits(point + 1, end, 10) : point};
+    const bwi_span digits = bwi_span_trim(written, "0_.");
+    text->start = written.end;
+    const int64_t tens = take_exponent(text) - count_digits(point, written.end) +
+                         count_digits(digits.end, written.end);
+    *literal = (numeral){digits, 10, digits.start == digits.end ? 0 : tens};
+    return true;
+}
+
+/* A spreadsheet shows a long number as 1.23457E+18, and saves what it shows. People write 1.2E+18
+ * too, but not so many digits. */
+static bool is_rounded(const numeral *literal, bwi_span written)
+{
+    const char *exponent = bwi_span_find(written, "E+");
+    return literal->base == 10 && exponent < written.end &&
+           count_digits(literal->digits.start, literal->digits.end) >= ROUNDED_DIGITS &&
+           literal->tens > count_digits(literal->digits.end, exponent);
+}
+
+bw_status bwi_refuse_rounded(bwi_span text, bw_context *context)
+{
+    if (!bwi_span_has(text, 'E'))
+        return BW_OK;
+    while (text.start < text.end) {
+        const char *start = text.start;
+        numeral literal;
+        if (!take_literal(&literal, &text))
+            text.start++;
+        else if (is_rounded(&literal, (bwi_span){start, text.start}))
+            return BWI_FAIL(context, BW_INVALID,
+                            "'%s' looks rounded by a spreadsheet; keep the cell as text with all "
+                            "its digits, or write e for E+ if it is exact",
+                            bwi_show_span((bwi_span){start, text.start}).text);
+    }
+    return BW_OK;
+}
+
+/* Rounds down the literal times `scale`. The caller has checked the size. */
+static void get_scaled(mpz_t number, const numeral *literal, uint64_t scale)
+{
+    const bwi_span digits = literal->digits;
+    char few[FEW_DIGITS + 1];
+    char *text =
+        bwi_span_length(digits) <= FEW_DIGITS ? few : bwi_new(bwi_span_length(digits) + 1, 1);
+    size_t length = 0;
+    for (const char *at = digits.start; at < digits.end; at++)
+        if (*at != '_' && *at != '.')
+            text[length++] = *at;
+    text[length] = '\0';
+    mpz_set_str(number, length == 0 ? "0" : text, literal->base);
+    if (text != few)
+        bwi_free(text);
+    mpz_mul_ui(number, number, scale);
+    if (literal->tens == 0)
+        return;
+    mpz_t power;
+    mpz_init(power);
+    mpz_ui_pow_ui(power, 10, (uint64_t)(literal->tens < 0 ? -literal->tens : literal->tens));
+    (literal->tens < 0 ? mpz_fdiv_q : mpz_mul)(number, number, power);
+    mpz_clear(power);
+}
+
+/* ---- Expressions ---- */
 
 /* An addition or a product by a word takes under 1/1024 of a full product's time, for each bit. */
 static const double LINEAR_SHARE = 1.0 / 1024;
@@ -48,11 +182,8 @@ static bw_status refuse_rest(const parser *in)
         return refuse(in, *in->rest.start == '@' ? "is not a number: @FILE works only as a whole "
                                                    "argument"
                                                  : "is not a number");
-    bwi_span after = in->rest;
-    bwi_span_take_character(&after);
     return BWI_FAIL(in->context, BW_INVALID, "'%s' is not a number: unexpected '%s'",
-                    bwi_show_span(in->whole).text,
-                    bwi_show_span((bwi_span){in->rest.start, after.start}).text);
+                    bwi_show_span(in->whole).text, bwi_show_character(in->rest).text);
 }
 
 /* Admits a step whose result has `bits` bits, and which costs `share` of a product of that size. */
@@ -115,13 +246,14 @@ static bw_status raise_to(mpz_t base, const mpz_t exponent, parser *in)
 
 static bw_status parse_literal(mpz_t number, parser *in)
 {
-    bwi_literal literal;
-    if (!bwi_literal_take(&literal, &in->rest))
+    numeral literal;
+    if (!take_literal(&literal, &in->rest))
         return refuse_rest(in);
     if (literal.tens < 0)
         return refuse(in, "is not an integer");
-    BWI_TRY(afford(in, bwi_literal_bits(&literal), 1));
-    bwi_literal_get_mpz(number, &literal);
+    const double digits = (double)bwi_span_length(literal.digits) + (double)literal.tens;
+    BWI_TRY(afford(in, digits * log2(literal.base), 1));
+    get_scaled(number, &literal, 1);
     return BW_OK;
 }
 
@@ -265,5 +397,68 @@ bw_status bwi_parse_integer(mpz_t number, bwi_span text, bw_context *context)
     if (status == BW_OK)
         bwi_value_get_mpz(number, &value, 0);
     bwi_value_clear(&value);
+    return status;
+}
+
+bw_status bwi_parse_measure(mpz_t number, bwi_span text, uint64_t scale, bw_context *context)
+{
+    numeral literal;
+    bwi_span rest = text;
+    if (take_literal(&literal, &rest) && rest.start == rest.end && literal.tens < 0 &&
+        bwi_span_length(text) <= LONGEST_DECIMAL) {
+        /* The digits times a word are below 10^(2 LONGEST_DECIMAL), so from there on it is 0. */
+        literal.tens = literal.tens < -2 * LONGEST_DECIMAL ? -2 * LONGEST_DECIMAL : literal.tens;
+        get_scaled(number, &literal, scale);
+        return BW_OK;
+    }
+    BWI_TRY(bwi_parse_integer(number, text, context));
+    mpz_mul_ui(number, number, scale);
+    return BW_OK;
+}
+
+/* ---- Ranges ---- */
+
+static bw_status parse_range(bwi_value *value, mpz_t last, bwi_span text, bw_context *context)
+{
+    const bwi_span first = {text.start, bwi_span_find(text, "..")};
+    const bwi_span others = {first.end == text.end ? text.end : first.end + 2, text.end};
+    const bwi_span second = {others.start, bwi_span_find(others, "..")};
+    if (first.start == first.end || second.start == second.end)
+        return BWI_FAIL(context, BW_INVALID, "the range '%s' needs both ends: A..B or A..B..STEP",
+                        bwi_show_span(text).text);
+    BWI_TRY(bwi_parse_integer(value->number, first, context));
+    BWI_TRY(bwi_parse_integer(last, second, context));
+    mpz_set_ui(value->step, 1);
+    if (second.end != text.end)
+        BWI_TRY(bwi_parse_integer(value->step, (bwi_span){second.end + 2, text.end}, context));
+    if (mpz_cmp(value->number, last) > 0)
+        return BWI_FAIL(context, BW_INVALID, "the range '%s' runs backward: A..B needs A <= B",
+                        bwi_show_span(text).text);
+    if (mpz_sgn(value->step) <= 0)
+        return BWI_FAIL(context, BW_INVALID, "the range '%s' needs a step of at least 1",
+                        bwi_show_span(text).text);
+    mpz_sub(last, last, value->number);
+    /* Sizes first: a long division is slow, and its quotient would be refused. */
+    const bool may_fit = mpz_sizeinbase(last, 2) <= mpz_sizeinbase(value->step, 2) + 64;
+    if (may_fit) {
+        mpz_fdiv_q(last, last, value->step);
+        mpz_add_ui(last, last, 1);
+    }
+    if (!may_fit || !mpz_fits_slong_p(last))
+        return BWI_FAIL(context, BW_LIMIT,
+                        "the range '%s' has more terms than the limit of 2^63 - 1; shorten it, or "
+                        "give a step: A..B..STEP",
+                        bwi_show_span(text).text);
+    value->kind = BWI_VALUE_RANGE;
+    value->terms = mpz_get_ui(last);
+    return BW_OK;
+}
+
+bw_status bwi_parse_range(bwi_value *value, bwi_span text, bw_context *context)
+{
+    mpz_t last;
+    mpz_init(last);
+    const bw_status status = parse_range(value, last, text, context);
+    mpz_clear(last);
     return status;
 }

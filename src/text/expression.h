@@ -19,6 +19,12 @@ bw_status bwi_parse_expression(bwi_value *value, bwi_span text, bwi_power_rule p
 
 bw_status bwi_parse_integer(mpz_t number, bwi_span text, bw_context *context);
 
+/* An integer, or a decimal such as 0.5, times `scale` and rounded down. */
+bw_status bwi_parse_measure(mpz_t number, bwi_span text, uint64_t scale, bw_context *context);
+
+/* BW_INVALID if a number in text from a file has the form that a spreadsheet rounds to. */
+bw_status bwi_refuse_rounded(bwi_span text, bw_context *context);
+
 /* A..B or A..B..STEP. */
 bw_status bwi_parse_range(bwi_value *value, bwi_span text, bw_context *context);
 

@@ -1,27 +1,30 @@
 #include "text/message.h"
 
+#include <flint/flint.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 enum { LONGEST_NAME = 32 };
 
-void bwi_blame(bw_context *context, const char *subject)
+bw_status bwi_blame(bw_status status, const char *subject, bw_context *context)
 {
-    char cause[BWI_MESSAGE_SIZE];
-    memcpy(cause, context->message, sizeof cause);
-    const uint32_t hints = context->hints;
-    bwi_set_message(context, "%s: %s", subject, cause);
-    context->hints = hints;
+    if (status == BW_OK)
+        return BW_OK;
+    const bw_context cause = *context;
+    bwi_set_message(context, "%s: %s", subject, cause.message);
+    context->hints = cause.hints;
+    return status;
 }
 
-void bwi_blame_place(bw_context *context, bwi_place place)
+bw_status bwi_blame_place(bw_status status, bwi_place place, bw_context *context)
 {
+    if (status == BW_OK)
+        return BW_OK;
     char where[64];
     snprintf(where, sizeof where, "line %" PRIu64 ", column %" PRIu64, place.line, place.column);
-    bwi_blame(context, where);
-    if (place.name != NULL)
-        bwi_blame(context, bwi_show_name(place.name).text);
+    bwi_blame(status, where, context);
+    return place.name == NULL ? status : bwi_blame(status, bwi_show_name(place.name).text, context);
 }
 
 void bwi_extend_message(bw_context *context, const char *format, ...)
@@ -49,12 +52,7 @@ void bwi_note_at(bwi_notes notes, bwi_place place, const char *format, ...)
     notes.take(notes.data, text);
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-/* Insertions, deletions, changes and swaps of neighbours, for texts of at most LONGEST_NAME. */
+/* Damerau-Levenshtein, for texts of at most LONGEST_NAME. */
 static size_t edit_distance(bwi_span word, bwi_span name)
 {
     const size_t rows = bwi_span_length(word), columns = bwi_span_length(name);
@@ -66,11 +64,11 @@ static size_t edit_distance(bwi_span word, bwi_span name)
                 continue;
             }
             const char given = bwi_lower(word.start[i - 1]);
-            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                               cost[i - 1][j - 1] + (given != name.start[j - 1]));
+            const size_t by_gap = FLINT_MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+            cost[i][j] = FLINT_MIN(by_gap, cost[i - 1][j - 1] + (given != name.start[j - 1]));
             if (i > 1 && j > 1 && given == name.start[j - 2] &&
                 bwi_lower(word.start[i - 2]) == name.start[j - 1])
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = FLINT_MIN(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost[rows][columns];
@@ -80,7 +78,7 @@ static size_t edit_distance(bwi_span word, bwi_span name)
  * two. SIZE_MAX if they are not alike. */
 static size_t unlikeness(bwi_span word, bwi_span name)
 {
-    const size_t length = bwi_span_length(word), shared = least(length, bwi_span_length(name));
+    const size_t length = bwi_span_length(word), shared = FLINT_MIN(length, bwi_span_length(name));
     if (length == 0 || length > LONGEST_NAME)
         return SIZE_MAX;
     const size_t edits = edit_distance(word, name);
@@ -88,8 +86,7 @@ static size_t unlikeness(bwi_span word, bwi_span name)
         edit_distance((bwi_span){word.start, word.start + shared},
                       (bwi_span){name.start, name.start + shared}) == 0)
         return 3;
-    const size_t longer = length + bwi_span_length(name) - shared;
-    return edits <= (longer + 1) / 3 ? 2 * edits : SIZE_MAX;
+    return edits <= (FLINT_MAX(length, bwi_span_length(name)) + 1) / 3 ? 2 * edits : SIZE_MAX;
 }
 
 const char *bwi_nearest(bwi_span word, const char *const *names, size_t count)
@@ -107,17 +104,14 @@ const char *bwi_nearest(bwi_span word, const char *const *names, size_t count)
     return nearest;
 }
 
-void bwi_suggest(bw_context *context, bwi_span word, const char *const *names, size_t count)
+bw_status bwi_suggest(bw_context *context, bwi_span word, const char *const *names, size_t count)
 {
     const char *nearest = bwi_nearest(word, names, count);
-    if (nearest != NULL) {
+    if (nearest != NULL)
         bwi_extend_message(context, "; did you mean '%s'?", nearest);
-        return;
+    for (size_t i = 0; nearest == NULL && i < count; i++) {
+        const char *joint = i + 1 < count ? ", " : " or ";
+        bwi_extend_message(context, "%s%s", i == 0 ? "; use " : joint, names[i]);
     }
-    for (size_t i = 0; i < count; i++)
-        bwi_extend_message(context, "%s%s",
-                           i == 0          ? "; use "
-                           : i + 1 < count ? ", "
-                                           : " or ",
-                           names[i]);
+    return BW_INVALID;
 }

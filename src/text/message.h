@@ -4,8 +4,14 @@
 
 #include "base/context.h"
 #include "text/escape.h"
-#include "text/note.h"
 #include "text/span.h"
+
+/* Takes remarks about input that was still read, such as a title that was skipped. `text` is one
+ * line without its end, safe for a terminal. All zeros drops the notes. */
+typedef struct {
+    void (*take)(void *data, const char *text);
+    void *data;
+} bwi_notes;
 
 /* Lines and columns count from 1, and columns count characters. */
 typedef struct {
@@ -18,27 +24,35 @@ static inline bwi_shown bwi_show_span(bwi_span span)
     return bwi_show(span.start, bwi_span_length(span));
 }
 
+static inline bwi_shown bwi_show_word(const char *word)
+{
+    return bwi_show(word, strlen(word));
+}
+
+/* The first of a span that is not empty. */
+static inline bwi_shown bwi_show_character(bwi_span span)
+{
+    const char *start = span.start;
+    bwi_span_take_character(&span);
+    return bwi_show_span((bwi_span){start, span.start});
+}
+
 static inline const char *bwi_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }
 
-/* Put "SUBJECT: " or the place in front of the context's message. */
-void bwi_blame(bw_context *context, const char *subject);
-void bwi_blame_place(bw_context *context, bwi_place place);
+/* These two give the status back. If it is a failure, they put "SUBJECT: " or the place in front of
+ * the context's message. */
+bw_status bwi_blame(bw_status status, const char *subject, bw_context *context);
+bw_status bwi_blame_place(bw_status status, bwi_place place, bw_context *context);
 
 void bwi_extend_message(bw_context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Gives the status back, with the place in front of the message. */
-static inline bw_status bwi_fail_at(bw_status status, bwi_place place, bw_context *context)
-{
-    bwi_blame_place(context, place);
-    return status;
-}
-
 #define BWI_FAIL_AT(context, status, place, ...)                                                   \
-    (bwi_set_message((context), __VA_ARGS__), bwi_blame_place((context), (place)), (status))
+    (bwi_set_message((context), __VA_ARGS__), bwi_blame_place((status), (place), (context)),       \
+     (status))
 
 /* The place's column is left out. */
 void bwi_note_at(bwi_notes notes, bwi_place place, const char *format, ...)
@@ -47,7 +61,7 @@ void bwi_note_at(bwi_notes notes, bwi_place place, const char *format, ...)
 /* The name nearest to a misspelt word, or NULL if none is near. */
 const char *bwi_nearest(bwi_span word, const char *const *names, size_t count);
 
-/* Extends the message with the nearest name, or else with all of them. */
-void bwi_suggest(bw_context *context, bwi_span word, const char *const *names, size_t count);
+/* BW_INVALID. Extends the message with the nearest name, or else with all of them. */
+bw_status bwi_suggest(bw_context *context, bwi_span word, const char *const *names, size_t count);
 
 #endif

@@ -1,6 +1,9 @@
 #include "text/options.h"
 
 #include "base/memory.h"
+#include "text/message.h"
+
+enum { MOST_CHOICES = 32 };
 
 const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT] = {
     {"knight", "[X Y K]", "count walks of exactly K knight moves from 0,0 to X,Y", BWI_COUNTING},
@@ -241,6 +244,26 @@ const char *bwi_option_choice(bwi_option option, bwi_command command, size_t ind
             return CHOICES[i].name;
     }
     return NULL;
+}
+
+size_t bwi_find_choice(bwi_option option, bwi_command command, bwi_span name)
+{
+    const char *choice = NULL;
+    for (size_t i = 0; (choice = bwi_option_choice(option, command, i)) != NULL; i++)
+        if (bwi_span_is(name, choice))
+            return i;
+    return SIZE_MAX;
+}
+
+bw_status bwi_suggest_choice(bw_context *context, bwi_option option, bwi_command command,
+                             bwi_span name)
+{
+    const char *choices[MOST_CHOICES];
+    size_t count = 0;
+    while (count < MOST_CHOICES &&
+           (choices[count] = bwi_option_choice(option, command, count)) != NULL)
+        count++;
+    return bwi_suggest(context, name, choices, count);
 }
 
 bool bwi_option_shapes_answer(bwi_option option)

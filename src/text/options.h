@@ -3,6 +3,7 @@
 #define BW_TEXT_OPTIONS_H
 
 #include "boardwalk.h"
+#include "text/span.h"
 
 typedef enum {
     BWI_COMMAND_KNIGHT,
@@ -155,6 +156,13 @@ const char *bwi_command_problem(bwi_command command, size_t index);
 /* The names an option's value may be under a command (under any, for BWI_COMMAND_NONE), from index
  * 0 until NULL. */
 const char *bwi_option_choice(bwi_option option, bwi_command command, size_t index);
+
+/* The index of a name among those, or SIZE_MAX. Case does not matter. */
+size_t bwi_find_choice(bwi_option option, bwi_command command, bwi_span name);
+
+/* BW_INVALID. Extends the message with the nearest of those names, or else with all. */
+bw_status bwi_suggest_choice(bw_context *context, bwi_option option, bwi_command command,
+                             bwi_span name);
 
 /* Whether it changes what an input means or what its answer is: the question, --fields,
  * --strict, --mod. */

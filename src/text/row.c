@@ -1,13 +1,119 @@
 #include "text/row.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
+#include "base/memory.h"
+#include "board/geometry.h"
 #include "text/bounds.h"
 #include "text/expression.h"
-#include "text/message.h"
+
+/* ---- Fields and their names ---- */
+
+void bwi_fields_init(bwi_fields *fields, bwi_command problem)
+{
+    static const char *const names[] = {"x", "y", "k", "n", "m", "horse_x", "horse_y"};
+    /* Each problem's roles are one run of the list. */
+    static const struct {
+        bwi_role first;
+        size_t count;
+    } runs[] = {[BWI_COMMAND_KNIGHT] = {BWI_ROLE_X, 3},
+                [BWI_COMMAND_PAWN] = {BWI_ROLE_N, 4},
+                [BWI_COMMAND_WALK] = {BWI_ROLE_K, 1},
+                [BWI_COMMAND_PATHS] = {BWI_ROLE_N, 2},
+                [BWI_COMMAND_NONE] = {BWI_ROLE_X, 2}};
+    *fields = (bwi_fields){.problem = problem, .count = runs[problem].count, .allows_ranges = true};
+    for (size_t i = 0; i < fields->count; i++) {
+        fields->roles[i] = (bwi_role)(runs[problem].first + i);
+        fields->names[i] = names[fields->roles[i]];
+        fields->order[i] = i;
+    }
+}
+
+/* Pairs are the fields 0, 1 and 2, 3. */
+void bwi_fields_put_rows_first(bwi_fields *fields)
+{
+    bool has_row[BWI_MAX_FIELDS / 2] = {false};
+    for (size_t i = 0; i < fields->count; i++) {
+        const size_t pair = fields->order[i] / 2;
+        if (fields->roles[fields->order[i]] == BWI_ROLE_K)
+            continue;
+        fields->order[i] = 2 * pair + !has_row[pair];
+        has_row[pair] = true;
+    }
+}
+
+bwi_shown bwi_show_fields(const bwi_fields *fields)
+{
+    bwi_shown shown;
+    char *end = shown.text + snprintf(shown.text, sizeof shown.text, "%zu number%s (",
+                                      fields->count, bwi_plural(fields->count));
+    for (size_t i = 0; i < fields->count; i++)
+        end =
+            stpcpy(stpcpy(end, fields->names[fields->order[i]]), i + 1 < fields->count ? " " : ")");
+    return shown;
+}
+
+enum { LONGEST_NAME = 32, MOST_SPELLINGS = 12 };
+
+static const char *const SPELLINGS[BWI_ROLE_NONE][MOST_SPELLINGS] = {
+    [BWI_ROLE_X] = {"x", "col", "column", "targetx", "endx", "x坐标", "横坐标", "目标x", "终点x",
+                    "列"},
+    [BWI_ROLE_Y] = {"y", "row", "targety", "endy", "y坐标", "纵坐标", "目标y", "终点y", "行"},
+    [BWI_ROLE_K] = {"k", "steps", "step", "moves", "length", "步数", "步数k"},
+    [BWI_ROLE_N] = {"n", "bx"},
+    [BWI_ROLE_M] = {"m", "by"},
+    [BWI_ROLE_HORSE_X] = {"horsex", "hx", "cx", "mx", "马x"},
+    [BWI_ROLE_HORSE_Y] = {"horsey", "hy", "cy", "my", "马y"},
+};
+
+bwi_role bwi_role_named(bwi_span name)
+{
+    char bare[LONGEST_NAME + 1];
+    size_t length = 0;
+    for (const char *at = name.start; at < name.end && !(length > 0 && *at == '('); at++) {
+        if (!bwi_is_letter(*at) && !bwi_is_digit(*at) && (unsigned char)*at < 0x80)
+            continue;
+        if (length == LONGEST_NAME)
+            return BWI_ROLE_NONE;
+        bare[length++] = bwi_lower(*at);
+    }
+    bare[length] = '\0';
+    for (size_t role = 0; role < BWI_LENGTH(SPELLINGS); role++)
+        for (size_t i = 0; i < MOST_SPELLINGS && SPELLINGS[role][i] != NULL; i++)
+            if (bare[0] == SPELLINGS[role][i][0] && strcmp(bare, SPELLINGS[role][i]) == 0)
+                return (bwi_role)role;
+    return BWI_ROLE_NONE;
+}
+
+size_t bwi_field_of_role(const bwi_fields *fields, bwi_role role, uint32_t roles)
+{
+    if (fields->roles[0] == BWI_ROLE_N && (role == BWI_ROLE_X || role == BWI_ROLE_Y)) {
+        const bool is_horse = fields->problem == BWI_COMMAND_PAWN &&
+                              (roles & (1U << BWI_ROLE_HORSE_X | 1U << BWI_ROLE_HORSE_Y)) == 0;
+        return (size_t)(is_horse ? BWI_PAWN_HORSE_X : BWI_PATHS_N) + (role == BWI_ROLE_Y);
+    }
+    size_t field = 0;
+    while (field < fields->count && fields->roles[field] != role)
+        field++;
+    return field;
+}
+
+bool bwi_names_a_field(bwi_span name, const bwi_fields *fields)
+{
+    return bwi_field_of_role(fields, bwi_role_named(name), 0) < fields->count;
+}
+
+bw_status bwi_refuse_field_name(bwi_span name, const bwi_fields *fields, bw_context *context)
+{
+    bwi_set_message(context, "'%s' names no field", bwi_show_span(name).text);
+    return bwi_suggest(context, name, fields->names, fields->count);
+}
+
+/* ---- Rows ---- */
 
 /* Half as far again as any board or reach goes, with room left to add a move. */
-static const int64_t FAR_OFF = BWI_MAX_DISTANCE + BWI_MAX_DISTANCE / 2;
+static const int64_t FAR_OFF = BWI_MAX_COORDINATE + BWI_MAX_COORDINATE / 2;
 
 void bwi_row_init(bwi_row *row)
 {
@@ -47,33 +153,31 @@ bw_status bwi_parse_coordinate(int64_t *coordinate, bwi_span text, bw_context *c
     return status;
 }
 
-bw_status bwi_parse_side(bwi_value *value, bwi_span text, bw_context *context)
+bw_status bwi_parse_side(bwi_side *side, bwi_span text, bw_context *context)
 {
     const char *dots = bwi_span_find(text, "..");
-    int64_t least = INT64_MIN, most = INT64_MAX;
+    *side = (bwi_side){INT64_MIN, INT64_MAX};
     if (dots > text.start || dots == text.end)
-        BWI_TRY(bwi_parse_coordinate(&least, (bwi_span){text.start, dots}, context));
+        BWI_TRY(bwi_parse_coordinate(&side->least, (bwi_span){text.start, dots}, context));
+    if (dots == text.end)
+        side->most = side->least;
     if (text.end - dots > 2)
-        BWI_TRY(bwi_parse_coordinate(&most, (bwi_span){dots + 2, text.end}, context));
-    if (least > most)
+        BWI_TRY(bwi_parse_coordinate(&side->most, (bwi_span){dots + 2, text.end}, context));
+    if (side->least > side->most)
         return BWI_FAIL(context, BW_INVALID, "the range '%s' runs backward: A..B needs A <= B",
                         bwi_show_span(text).text);
-    value->kind = dots == text.end ? BWI_VALUE_WORD : BWI_VALUE_INTERVAL;
-    value->word = least;
-    value->last = most;
     return BW_OK;
 }
 
-static int64_t bound_of(const bwi_value *side, bool is_last, int64_t origin)
+static int64_t from_origin(int64_t bound, int64_t origin)
 {
-    const int64_t bound = is_last && side->kind == BWI_VALUE_INTERVAL ? side->last : side->word;
     return bound == INT64_MIN || bound == INT64_MAX ? bound : bound - origin;
 }
 
-bw_rectangle bwi_rectangle_of(const bwi_value *x, const bwi_value *y, int64_t origin)
+bw_rectangle bwi_rectangle_of(bwi_side x, bwi_side y, int64_t origin)
 {
-    return (bw_rectangle){bound_of(x, false, origin), bound_of(x, true, origin),
-                          bound_of(y, false, origin), bound_of(y, true, origin)};
+    return (bw_rectangle){from_origin(x.least, origin), from_origin(x.most, origin),
+                          from_origin(y.least, origin), from_origin(y.most, origin)};
 }
 
 static bool is_size(bwi_role role)
@@ -97,7 +201,7 @@ static bw_status check_field(const bwi_value *value, size_t field, const bwi_fie
                              bw_context *context)
 {
     if (value->kind == BWI_VALUE_WORD && value->word >= fields->origin &&
-        value->word <= BWI_MAX_DISTANCE)
+        value->word <= BWI_MAX_COORDINATE)
         return BW_OK;
     const bwi_role role = fields->roles[field];
     const char *name = fields->names[field];
@@ -112,7 +216,7 @@ static bw_status check_field(const bwi_value *value, size_t field, const bwi_fie
         return BW_OK;
     if (bwi_coordinate(value, fields->origin) < 0)
         return BWI_FAIL(context, BW_INVALID, "%s must be at least 1 under --one-based", name);
-    if (last_coordinate(value, fields->origin) > BWI_MAX_DISTANCE)
+    if (last_coordinate(value, fields->origin) > BWI_MAX_COORDINATE)
         return BWI_FAIL(context, BW_LIMIT,
                         "%s is past the limit of 2^62 (about 4.6e18); up to that would work", name);
     return BW_OK;
@@ -126,7 +230,10 @@ bw_status bwi_row_parse_field(bwi_row *row, size_t field, bwi_span text, const b
     if (bwi_parse_word(&word, text)) {
         bwi_value_set_word(value, word);
     } else if (fields->problem == BWI_COMMAND_NONE) {
-        BWI_TRY(bwi_parse_side(value, text, context));
+        BWI_TRY(bwi_parse_side(&value->side, text, context));
+        bwi_value_set_word(value, value->side.least);
+        if (bwi_span_find(text, "..") != text.end)
+            value->kind = BWI_VALUE_INTERVAL;
     } else if (bwi_span_find(text, "..") != text.end) {
         BWI_TRY(bwi_parse_range(value, text, context));
     } else {

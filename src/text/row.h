@@ -2,8 +2,8 @@
 #ifndef BW_TEXT_ROW_H
 #define BW_TEXT_ROW_H
 
+#include "text/message.h"
 #include "text/options.h"
-#include "text/span.h"
 #include "text/value.h"
 
 enum { BWI_MAX_FIELDS = 4 };
@@ -44,8 +44,19 @@ void bwi_fields_init(bwi_fields *fields, bwi_command problem);
 /* Makes the earlier of each pair its y. */
 void bwi_fields_put_rows_first(bwi_fields *fields);
 
-/* Extends the context's message with "3 numbers (x y k)". */
-void bwi_fields_describe(bw_context *context, const bwi_fields *fields);
+/* "3 numbers (x y k)". */
+bwi_shown bwi_show_fields(const bwi_fields *fields);
+
+/* By the names that people give to fields: in --fields, in headers, and in pairs such as x=7.
+ * Ignores case, punctuation and a remark in brackets. */
+bwi_role bwi_role_named(bwi_span name);
+
+/* The field that a role stands for, or fields->count. `roles` has a bit for each role named along
+ * with it: the pawn's x and y are its horse's, unless the horse is named too. */
+size_t bwi_field_of_role(const bwi_fields *fields, bwi_role role, uint32_t roles);
+
+bool bwi_names_a_field(bwi_span name, const bwi_fields *fields);
+bw_status bwi_refuse_field_name(bwi_span name, const bwi_fields *fields, bw_context *context);
 
 /* By field. Coordinates still count from the origin, and none is clamped. */
 typedef struct {
@@ -67,11 +78,11 @@ bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_
 int64_t bwi_coordinate(const bwi_value *value, int64_t origin);
 bw_status bwi_parse_coordinate(int64_t *coordinate, bwi_span text, bw_context *context);
 
-/* One coordinate, or A..B with either end left open, as a word or an interval. */
-bw_status bwi_parse_side(bwi_value *value, bwi_span text, bw_context *context);
+/* One coordinate, or A..B with either end left open. */
+bw_status bwi_parse_side(bwi_side *side, bwi_span text, bw_context *context);
 
 /* The squares that two such sides span, counted from 0. */
-bw_rectangle bwi_rectangle_of(const bwi_value *x, const bwi_value *y, int64_t origin);
+bw_rectangle bwi_rectangle_of(bwi_side x, bwi_side y, int64_t origin);
 
 /* What to ask the counter. One task can be filled again and again. */
 typedef struct {

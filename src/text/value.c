@@ -22,7 +22,7 @@ void bwi_value_set(bwi_value *value, const bwi_value *source)
 {
     value->kind = source->kind;
     value->word = source->word;
-    value->last = source->last;
+    value->side = source->side;
     value->terms = source->terms;
     if (source->kind == BWI_VALUE_WORD)
         return;

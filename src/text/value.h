@@ -9,12 +9,17 @@ typedef enum {
     BWI_VALUE_LARGE,   /* `number` */
     BWI_VALUE_POWER,   /* base^exponent + number */
     BWI_VALUE_RANGE,   /* number, number + step, ...: `terms` of them, at least 1 */
-    BWI_VALUE_INTERVAL /* the side of a rectangle, `word` to `last`; open at INT64_MIN or MAX */
+    BWI_VALUE_INTERVAL /* `side`, of a rectangle; `word` is its least */
 } bwi_value_kind;
 
 typedef struct {
+    int64_t least, most; /* open at INT64_MIN or INT64_MAX */
+} bwi_side;
+
+typedef struct {
     bwi_value_kind kind;
-    int64_t word, last;
+    int64_t word;
+    bwi_side side;
     mpz_t number, base, exponent, step;
     uint64_t terms;
 } bwi_value;

@@ -115,19 +115,15 @@ reading read_queries(const reading_rules *rules, bwi_span input)
 reading read_map(const reading_rules *rules, bwi_span input)
 {
     reading result = {0};
-    bwi_lines lines = {0};
-    bwi_map map = {0};
+    bwi_map map;
     put_on_standard_input(input);
-    result.status = bwi_source_open(&lines.source, NULL, &rules->options, test_context);
-    if (result.status == BW_OK)
-        result.status = bwi_map_read(&map, &lines, test_context);
+    result.status = bwi_map_read(&map, NULL, &rules->options, test_context);
     for (int64_t y = 0; result.status == BW_OK && y < map.height; y++) {
         append_text(&result.rows, y > 0 ? "|" : "");
         for (int64_t x = 0; x < map.width; x++)
-            append_text(&result.rows, bwi_map_is_blocked(&map, x, y) ? "#" : ".");
+            append_text(&result.rows, bwi_map_find(&map, x, y, true) == x ? "#" : ".");
     }
     bwi_map_clear(&map);
-    bwi_lines_close(&lines);
     return result;
 }
 

@@ -73,9 +73,8 @@ static bw_status check_request(const bwi_request *request, bw_status parsed, bw_
                         "--format needs the program; bw_evaluate gives numbers");
     if (request->has_row)
         return BW_OK;
-    bwi_set_message(context, "%s needs ", BWI_COMMANDS[request->command].name);
-    bwi_fields_describe(context, &request->fields);
-    return BW_INVALID;
+    return BWI_FAIL(context, BW_INVALID, "%s needs %s", BWI_COMMANDS[request->command].name,
+                    bwi_show_fields(&request->fields).text);
 }
 
 static bw_status admit_text(double bytes, bw_context *context)

@@ -19,9 +19,13 @@ static bw_status admit_rectangles(uint64_t count, bw_context *context)
 
 static bool are_equal_rows(const bwi_map *map, int64_t y, int64_t other)
 {
-    for (int64_t x = 0; x < map->width; x++)
-        if (bwi_map_is_blocked(map, x, y) != bwi_map_is_blocked(map, x, other))
+    int64_t x = 0;
+    for (bool blocked = true; x < map->width; blocked = !blocked) {
+        const int64_t next = bwi_map_find(map, x, y, blocked);
+        if (next != bwi_map_find(map, x, other, blocked))
             return false;
+        x = next;
+    }
     return true;
 }
 
@@ -33,13 +37,10 @@ static uint64_t visit_rectangles(bw_question *question, const bwi_map *map)
     for (int64_t y = 0, last = 0; y < map->height; y = ++last) {
         while (last + 1 < map->height && are_equal_rows(map, y, last + 1))
             last++;
-        for (int64_t x = 0; x < map->width; x++) {
-            const int64_t start = x;
-            while (x < map->width && bwi_map_is_blocked(map, x, y))
-                x++;
-            count += x > start;
-            if (x > start && question != NULL)
-                bw_question_block(question, (bw_rectangle){start, x - 1, y, last});
+        for (int64_t x = 0, end = 0; (x = bwi_map_find(map, end, y, true)) < map->width; count++) {
+            end = bwi_map_find(map, x, y, false);
+            if (question != NULL)
+                bw_question_block(question, (bw_rectangle){x, end - 1, y, last});
         }
     }
     return count;
@@ -47,11 +48,8 @@ static uint64_t visit_rectangles(bw_question *question, const bwi_map *map)
 
 bw_status bwi_read_map(bwi_request *request, const char *path, bw_context *context)
 {
-    bwi_lines lines = {0};
-    bwi_map map = {0};
-    BWI_TRY(bwi_source_open(&lines.source, path, &request->input, context));
-    bw_status status = bwi_map_read(&map, &lines, context);
-    bwi_lines_close(&lines);
+    bwi_map map;
+    bw_status status = bwi_map_read(&map, path, &request->input, context);
     if (status == BW_OK)
         status = admit_rectangles(visit_rectangles(NULL, &map), context);
     if (status == BW_OK) {
@@ -118,6 +116,11 @@ static bw_status check_first_line(const bwi_request *request, const block_list *
     return BW_OK;
 }
 
+static bwi_side side_of(const bwi_value *value)
+{
+    return value->kind == BWI_VALUE_WORD ? (bwi_side){value->word, value->word} : value->side;
+}
+
 static bw_status add_row(block_list *list, bwi_request *request, const bwi_reader *reader,
                          const bwi_row *row, bw_context *context)
 {
@@ -137,7 +140,8 @@ static bw_status add_row(block_list *list, bwi_request *request, const bwi_reade
     }
     if (list->count % ADMITTED_AT_ONCE == 0)
         BWI_TRY(admit_rectangles(list->count + ADMITTED_AT_ONCE, context));
-    bw_question_block(request->question, bwi_rectangle_of(x, y, request->fields.origin));
+    bw_question_block(request->question,
+                      bwi_rectangle_of(side_of(x), side_of(y), request->fields.origin));
     return BW_OK;
 }
 

@@ -1,7 +1,176 @@
+/* The options that state the question. What they give it counts from 0 and has x first. */
+#include <flint/flint.h>
+
 #include "base/memory.h"
-#include "text/arguments/pairs.h"
 #include "text/arguments/stages.h"
+#include "text/bounds.h"
+#include "text/expression.h"
+#include "text/input/lines.h"
 #include "text/input/tokens.h"
+
+/* ---- Pairs: squares, rectangles and steps ---- */
+
+typedef enum { RECTANGLE, SQUARE, STEP } pair_kind;
+
+static pair_kind kind_of(bwi_option option)
+{
+    if (option == BWI_OPTION_PIECE || option == BWI_OPTION_MOVES || option == BWI_OPTION_SLIDES)
+        return STEP;
+    return option == BWI_OPTION_HORSE ? SQUARE : RECTANGLE;
+}
+
+/* A square or a step is in x_min and y_min. */
+static void add_pair(bwi_request *request, bwi_option option, bw_rectangle pair)
+{
+    if (option == BWI_OPTION_PIECE) {
+        bw_question_add_leaper(request->question, pair.x_min, pair.y_min);
+    } else if (option == BWI_OPTION_MOVES) {
+        bw_question_add_step(request->question, pair.x_min, pair.y_min);
+    } else if (option == BWI_OPTION_SLIDES) {
+        bw_question_add_slide(request->question, pair.x_min, pair.y_min);
+    } else if (option == BWI_OPTION_BLOCK) {
+        bw_question_block(request->question, pair);
+    } else if (option == BWI_OPTION_FROM) {
+        bw_question_add_starts(request->question, pair);
+    } else if (option == BWI_OPTION_TO) {
+        bw_question_add_ends(request->question, pair);
+    } else {
+        bw_question_add_horse(request->question, pair.x_min, pair.y_min);
+        request->horses = bwi_resize(request->horses, request->horse_count + 1, sizeof(bwi_vector));
+        request->horses[request->horse_count++] = (bwi_vector){pair.x_min, pair.y_min};
+    }
+}
+
+static bool read_chess_name(bwi_vector *square, bwi_span text)
+{
+    int64_t rank = 0;
+    if (text.start == text.end || !bwi_is_letter(*text.start) ||
+        !bwi_parse_word(&rank, (bwi_span){text.start + 1, text.end}) || rank < 1)
+        return false;
+    *square = (bwi_vector){bwi_lower(*text.start) - 'a', rank - 1};
+    return true;
+}
+
+/* A chess name means the same square whatever --one-based and --row-column say. */
+static bool read_chess_names(bw_rectangle *squares, bwi_span text, pair_kind kind)
+{
+    const char *dots = kind == RECTANGLE ? bwi_span_find(text, "..") : text.end;
+    bwi_vector first, last;
+    if (kind == STEP || !read_chess_name(&first, (bwi_span){text.start, dots}) ||
+        !read_chess_name(&last, dots == text.end ? text : (bwi_span){dots + 2, text.end}))
+        return false;
+    *squares = (bw_rectangle){FLINT_MIN(first.x, last.x), FLINT_MAX(first.x, last.x),
+                              FLINT_MIN(first.y, last.y), FLINT_MAX(first.y, last.y)};
+    return true;
+}
+
+static bw_status read_pair(bw_rectangle *pair, const bwi_request *request, pair_kind kind,
+                           const bwi_token tokens[2], bw_context *context)
+{
+    bwi_side sides[2];
+    for (size_t i = 0; i < 2; i++) {
+        const bwi_span text = tokens[i].text;
+        if (kind != RECTANGLE && bwi_span_find(text, "..") != text.end)
+            return BWI_FAIL(context, BW_INVALID, "'%s' must be one number, not a range",
+                            bwi_show_span(text).text);
+        BWI_TRY(bwi_parse_side(&sides[i ^ request->given[BWI_OPTION_ROW_COLUMN]], text, context));
+    }
+    *pair = bwi_rectangle_of(sides[0], sides[1], kind == STEP ? 0 : request->fields.origin);
+    return BW_OK;
+}
+
+/* Two tokens with one comma between them, and no third tied on by another. */
+static bool starts_pair(const bwi_tokens *tokens, size_t index)
+{
+    const bwi_token *first = &tokens->items[index];
+    if (index + 1 == tokens->count || first[0].is_name || first[1].is_name)
+        return false;
+    const bwi_span gap = {first[0].text.end, first[1].text.start};
+    return bwi_span_is(bwi_span_trim(gap, BWI_SPACES), ",") &&
+           (index + 2 == tokens->count || first[2].joint != ',');
+}
+
+static bw_status take_pairs(bwi_request *request, bwi_option option, const bwi_tokens *tokens,
+                            bw_context *context)
+{
+    static const char *const forms[] = {
+        [RECTANGLE] = "X,Y, a chess name such as a1, or a rectangle X1..X2,Y1..Y2",
+        [SQUARE] = "X,Y or a chess name such as a1",
+        [STEP] = "steps DX,DY with spaces between them"};
+    const pair_kind kind = kind_of(option);
+    if (tokens->is_cut_short)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "one value is limited to %d numbers; repeat the option for more",
+                        BWI_MAX_LINE_TOKENS);
+    size_t index = 0;
+    while (tokens->open_brackets == 0 && index < tokens->count) {
+        bw_rectangle pair;
+        if (read_chess_names(&pair, tokens->items[index].text, kind)) {
+            index++;
+        } else if (starts_pair(tokens, index)) {
+            BWI_TRY(read_pair(&pair, request, kind, &tokens->items[index], context));
+            index += 2;
+        } else {
+            break;
+        }
+        add_pair(request, option, pair);
+    }
+    if (index == 0 || index < tokens->count)
+        return BWI_FAIL(context, BW_INVALID, "'%s' is not %s", bwi_show_span(tokens->line).text,
+                        forms[kind]);
+    return BW_OK;
+}
+
+/* One or more, which spaces or semicolons part. */
+static bw_status read_pairs(bwi_request *request, bwi_option option, bwi_span text,
+                            bw_context *context)
+{
+    bwi_tokens tokens = {0};
+    bwi_tokens_split(&tokens, text);
+    const bw_status status = take_pairs(request, option, &tokens, context);
+    bwi_tokens_clear(&tokens);
+    return status;
+}
+
+/* ---- Boards, pieces, starts and ends ---- */
+
+/* The x that is no part of 0x, or else a lone *: the × of 9×10 is folded to that. */
+static const char *find_times(bwi_span text)
+{
+    for (const char *at = text.start; at < text.end; at++) {
+        const bool is_hex = at > text.start && at[-1] == '0' &&
+                            (at - 1 == text.start || bwi_is_one_of(at[-2], "(+-*^"));
+        if (bwi_lower(*at) == 'x' &&
+            !(is_hex && bwi_span_find((bwi_span){at + 1, text.end}, "x") != text.end))
+            return at;
+    }
+    const char *star = bwi_span_find(text, "*");
+    return star == text.end || bwi_span_has((bwi_span){star + 1, text.end}, '*') ? text.end : star;
+}
+
+static bw_status read_side(int64_t *side, bwi_span text, bw_context *context)
+{
+    BWI_TRY(bwi_parse_coordinate(side, bwi_span_trim(text, BWI_SPACES), context));
+    if (*side < 1)
+        return BWI_FAIL(context, BW_INVALID, "a side must be at least 1");
+    if (*side > BWI_MAX_COORDINATE)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "a side is past the limit of 2^62 (about 4.6e18); quadrant has none");
+    return BW_OK;
+}
+
+static bw_status read_sides(bwi_request *request, bwi_span text, bw_context *context)
+{
+    const bool is_swapped = request->given[BWI_OPTION_ROW_COLUMN];
+    const char *times = find_times(text);
+    if (times == text.end)
+        return BWI_FAIL(context, BW_INVALID, "'%s' is not a size WxH, such as 9x10",
+                        bwi_show_span(text).text);
+    BWI_TRY(read_side(is_swapped ? &request->height : &request->width,
+                      (bwi_span){text.start, times}, context));
+    return read_side(is_swapped ? &request->width : &request->height,
+                     (bwi_span){times + 1, text.end}, context);
+}
 
 /* In the order of the choices of --board. */
 static const struct {
@@ -21,59 +190,21 @@ static const struct {
              {BWI_OPTION_FIRST_ARRIVAL, BW_FIRST_ARRIVAL},
              {BWI_OPTION_FREE_START, BW_FREE_START}};
 
-static void add_leaper(bwi_request *request, bw_rectangle step)
-{
-    bw_question_add_leaper(request->question, step.x_min, step.y_min);
-}
-
-static void add_step(bwi_request *request, bw_rectangle step)
-{
-    bw_question_add_step(request->question, step.x_min, step.y_min);
-}
-
-static void add_slide(bwi_request *request, bw_rectangle step)
-{
-    bw_question_add_slide(request->question, step.x_min, step.y_min);
-}
-
-static void add_block(bwi_request *request, bw_rectangle squares)
-{
-    bw_question_block(request->question, squares);
-}
-
-static void add_horse(bwi_request *request, bw_rectangle square)
-{
-    bw_question_add_horse(request->question, square.x_min, square.y_min);
-    request->horses = bwi_resize(request->horses, request->horse_count + 1, sizeof(bwi_vector));
-    request->horses[request->horse_count++] = (bwi_vector){square.x_min, square.y_min};
-}
-
-static void add_starts(bwi_request *request, bw_rectangle squares)
-{
-    bw_question_add_starts(request->question, squares);
-}
-
-static void add_ends(bwi_request *request, bw_rectangle squares)
-{
-    bw_question_add_ends(request->question, squares);
-}
-
 static bw_status refuse_name(const bwi_request *request, bwi_option option, const char *what,
                              bwi_span name, bw_context *context)
 {
     bwi_set_message(context, "'%s' is %s", bwi_show_span(name).text, what);
-    bwi_suggest_choice(context, option, request->problem, name);
-    return BW_INVALID;
+    return bwi_suggest_choice(context, option, request->problem, name);
 }
 
 static bw_status read_board(bwi_request *request, bwi_span text, bw_context *context)
 {
-    const size_t index = bwi_find_choice(BWI_OPTION_BOARD, text);
+    const size_t index = bwi_find_choice(BWI_OPTION_BOARD, BWI_COMMAND_NONE, text);
     if (index != SIZE_MAX) {
         request->width = NAMED_BOARDS[index].width;
         request->height = NAMED_BOARDS[index].height;
     } else if (bwi_starts_like_number(text)) {
-        BWI_TRY(bwi_read_sides(request, text, context));
+        BWI_TRY(read_sides(request, text, context));
     } else {
         return refuse_name(request, BWI_OPTION_BOARD, "neither a size WxH nor a board's name", text,
                            context);
@@ -88,7 +219,7 @@ static bw_status read_board(bwi_request *request, bwi_span text, bw_context *con
 static bw_status read_wrap(bwi_request *request, bwi_span text, bw_context *context)
 {
     static const uint32_t rules[] = {BW_WRAP_X, BW_WRAP_Y, BW_WRAP_X | BW_WRAP_Y};
-    const size_t index = bwi_find_choice(BWI_OPTION_WRAP, text);
+    const size_t index = bwi_find_choice(BWI_OPTION_WRAP, BWI_COMMAND_NONE, text);
     if (index == SIZE_MAX)
         return refuse_name(request, BWI_OPTION_WRAP, "no way to wrap", text, context);
     bw_question_add_rules(request->question, rules[index]);
@@ -119,11 +250,11 @@ static bw_status read_pieces(bwi_request *request, bwi_span text, bw_context *co
     for (;;) {
         const char *end = end_of_piece(bwi_span_trim(text, BWI_SPACES));
         const bwi_span piece = bwi_span_trim((bwi_span){text.start, end}, BWI_SPACES);
-        const size_t index = bwi_find_choice(BWI_OPTION_PIECE, piece);
+        const size_t index = bwi_find_choice(BWI_OPTION_PIECE, BWI_COMMAND_NONE, piece);
         if (index != SIZE_MAX)
             BWI_TRY(bw_question_add_piece(request->question, bw_piece_name(index)));
         else if (bwi_starts_like_number(piece))
-            BWI_TRY(bwi_read_pairs(add_leaper, request, BWI_PAIR_STEP, piece, context));
+            BWI_TRY(read_pairs(request, BWI_OPTION_PIECE, piece, context));
         else
             return refuse_name(request, BWI_OPTION_PIECE, "neither a leaper A,B nor a piece's name",
                                piece, context);
@@ -141,7 +272,7 @@ static bw_status check_alone(const bwi_request *request, bwi_option option, cons
         const bwi_argument *other = &request->arguments[i];
         if (other->option == option && !bwi_span_is(bwi_span_of(other->value), name))
             return BWI_FAIL(context, BW_INVALID, "'%s' does not mix with '%s'", name,
-                            bwi_show_span(bwi_span_of(other->value)).text);
+                            bwi_show_word(other->value).text);
     }
     return BW_OK;
 }
@@ -149,7 +280,7 @@ static bw_status check_alone(const bwi_request *request, bwi_option option, cons
 static bw_status read_starts_or_ends(bwi_request *request, bwi_option option, bwi_span text,
                                      bw_context *context)
 {
-    const size_t index = bwi_find_choice(option, text);
+    const size_t index = bwi_find_choice(option, BWI_COMMAND_NONE, text);
     const bool is_ends = option == BWI_OPTION_TO;
     if (is_ends && request->family == BW_PATHS && index != BW_END_OFF)
         return BWI_FAIL(context, BW_INVALID, "paths end at N,M; their only other end is 'off'");
@@ -157,8 +288,7 @@ static bw_status read_starts_or_ends(bwi_request *request, bwi_option option, bw
         bwi_is_letter(text.start[1]))
         return refuse_name(request, option, "neither a square nor a known word", text, context);
     if (index == SIZE_MAX)
-        return bwi_read_pairs(is_ends ? add_ends : add_starts, request, BWI_PAIR_RECTANGLE, text,
-                              context);
+        return read_pairs(request, option, text, context);
     if (is_ends)
         bw_question_set_end_rule(request->question, (bw_end_rule)index);
     else
@@ -177,16 +307,11 @@ static bw_status read_part(bwi_request *request, bwi_option option, bwi_span tex
         return read_wrap(request, text, context);
     case BWI_OPTION_PIECE:
         return read_pieces(request, text, context);
-    case BWI_OPTION_MOVES:
-        return bwi_read_pairs(add_step, request, BWI_PAIR_STEP, text, context);
-    case BWI_OPTION_SLIDES:
-        return bwi_read_pairs(add_slide, request, BWI_PAIR_STEP, text, context);
-    case BWI_OPTION_BLOCK:
-        return bwi_read_pairs(add_block, request, BWI_PAIR_RECTANGLE, text, context);
-    case BWI_OPTION_HORSE:
-        return bwi_read_pairs(add_horse, request, BWI_PAIR_SQUARE, text, context);
-    default:
+    case BWI_OPTION_FROM:
+    case BWI_OPTION_TO:
         return read_starts_or_ends(request, option, text, context);
+    default:
+        return read_pairs(request, option, text, context);
     }
 }
 
@@ -205,8 +330,7 @@ static bw_status read_parts(bwi_request *request, bw_context *context)
         for (char *end = folded.text; (end = strpbrk(end, "\r\n")) != NULL;)
             *end = ' ';
         status = read_part(request, argument.option, bwi_span_trim(text, BWI_SPACES), context);
-        if (status != BW_OK)
-            bwi_blame(context, info->name);
+        bwi_blame(status, info->name, context);
     }
     bwi_string_clear(&folded);
     return status;

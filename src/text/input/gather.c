@@ -12,73 +12,70 @@ const char *bwi_row_noun(const bwi_reader *reader)
     return bwi_reads_squares(reader) ? "square" : "query";
 }
 
-bw_status bwi_refuse_commas(bwi_place place, bw_context *context)
+bw_status bwi_refuse_commas(const bwi_reader *reader, bwi_place place)
 {
-    return BWI_FAIL_AT(context, BW_INVALID, place,
-                       "separators here may mark thousands or part numbers; %s", COMMA_ADVICE);
+    return BWI_REFUSE_AT(&reader->lines, place,
+                         "separators here may mark thousands or part numbers; %s", COMMA_ADVICE);
 }
 
 /* Starts a message: the line has `found` numbers, and should have others. */
-static void say_amount(const bwi_reader *reader, size_t found, bw_context *context)
+static void say_amount(const bwi_reader *reader, size_t found)
 {
-    bwi_set_message(context, "a %s is ", bwi_row_noun(reader));
-    bwi_fields_describe(context, &reader->fields);
-    bwi_extend_message(context, ", but this line has %zu", found);
+    bwi_set_message(reader->lines.context, "a %s is %s, but this line has %zu",
+                    bwi_row_noun(reader), bwi_show_fields(&reader->fields).text, found);
 }
 
 /* What is held is no query, even with the current line if `with_line`. */
-static bw_status refuse_held(const bwi_reader *reader, bool with_line, bw_context *context)
+static bw_status refuse_held(const bwi_reader *reader, bool with_line)
 {
     const bwi_sample *sample = &reader->sample;
-    say_amount(reader, sample->first_held, context);
+    say_amount(reader, sample->first_held);
     if (with_line)
-        bwi_extend_message(context,
+        bwi_extend_message(reader->lines.context,
                            ", and line %" PRIu64 " makes too many; a %s may be spread over lines "
                            "only if it is the whole input",
                            reader->lines.number, bwi_row_noun(reader));
     else if (sample->held > sample->first_held)
-        bwi_extend_message(context, ", and the whole input only %zu", sample->held);
+        bwi_extend_message(reader->lines.context, ", and the whole input only %zu", sample->held);
     if (sample->commas.joined != NULL)
-        bwi_extend_message(context, " (commas were taken to mark thousands; %s)", COMMA_ADVICE);
-    return bwi_fail_at(BW_INVALID, reader->held[0].place, context);
+        bwi_extend_message(reader->lines.context, " (commas were taken to mark thousands; %s)",
+                           COMMA_ADVICE);
+    return bwi_blame_place(BW_INVALID, reader->held[0].place, reader->lines.context);
 }
 
-static bw_status refuse_unnamed(const bwi_reader *reader, bw_context *context)
+static bw_status refuse_unnamed(const bwi_reader *reader)
 {
     size_t missing = 0, present = 0;
     while ((reader->sample.named >> missing & 1) != 0)
         missing++;
     while ((reader->sample.named >> present & 1) == 0)
         present++;
-    return BWI_FAIL_AT(context, BW_INVALID, reader->held[present].place, "this %s has no %s",
-                       bwi_row_noun(reader), reader->fields.names[missing]);
+    return BWI_REFUSE_AT(&reader->lines, reader->held[present].place, "this %s has no %s",
+                         bwi_row_noun(reader), reader->fields.names[missing]);
 }
 
-static bw_status refuse_amount(const bwi_reader *reader, bwi_comma_use commas, bw_context *context)
+static bw_status refuse_amount(const bwi_reader *reader, bwi_comma_use commas)
 {
     const bwi_tokens *tokens = &reader->tokens;
     const size_t wanted = reader->fields.count;
     if (commas.joined != NULL)
-        return bwi_refuse_commas(bwi_lines_place(&reader->lines, commas.joined), context);
-    say_amount(reader, tokens->count, context);
-    if (tokens->count < wanted)
-        return bwi_fail_at(
-            BW_INVALID, bwi_lines_place(&reader->lines, tokens->items[tokens->count - 1].text.end),
-            context);
+        return bwi_refuse_commas(reader, bwi_lines_place(&reader->lines, commas.joined));
+    say_amount(reader, tokens->count);
     const bwi_token *last = &tokens->items[tokens->count - 1];
+    if (tokens->count < wanted)
+        return bwi_lines_blame(BW_INVALID, &reader->lines, last->text.end);
     if (bwi_span_length(last->text) == 3 && (last->joint == ',' || *last->text.start == '0'))
-        bwi_extend_message(context, "; write thousands without separators");
+        bwi_extend_message(reader->lines.context, "; write thousands without separators");
     else if (bwi_reads_squares(reader) && reader->queries == 0)
-        bwi_extend_message(context, "; if it gives the board's size, remove it");
-    return bwi_fail_at(BW_INVALID,
-                       bwi_lines_place(&reader->lines, tokens->items[wanted].text.start), context);
+        bwi_extend_message(reader->lines.context, "; if it gives the board's size, remove it");
+    return bwi_lines_blame(BW_INVALID, &reader->lines, tokens->items[wanted].text.start);
 }
 
-bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token, bw_context *context)
+bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token)
 {
-    return BWI_FAIL_AT(context, BW_INVALID, bwi_token_place(reader, token),
-                       "'%s' is not a number%s", bwi_show_span(token->text).text,
-                       *token->text.start == '@' ? ": @FILE works only in arguments" : "");
+    return BWI_REFUSE(&reader->lines, token->text.start, "'%s' is not a number%s",
+                      bwi_show_span(token->text).text,
+                      *token->text.start == '@' ? ": @FILE works only in arguments" : "");
 }
 
 /* The field of the number at a position of a line. */
@@ -90,15 +87,16 @@ static size_t field_at(const bwi_reader *reader, size_t position)
     return reader->fields.order[position];
 }
 
-static bw_status deliver(bwi_reader *reader, bwi_place place, bw_context *context)
+static bw_status deliver(bwi_reader *reader, bwi_place place)
 {
     bwi_sample *sample = &reader->sample;
     if (sample->has_count && sample->queries == sample->count)
-        return BWI_FAIL_AT(context, BW_INVALID, place,
-                           "line %" PRIu64 " gives a count of %" PRIu64 ", and this %s is one more",
-                           sample->count_place.line, sample->count, bwi_row_noun(reader));
-    if (bwi_row_check_ranges(&reader->row, &reader->fields, context) != BW_OK)
-        return bwi_fail_at(BW_INVALID, place, context);
+        return BWI_REFUSE_AT(&reader->lines, place,
+                             "line %" PRIu64 " gives a count of %" PRIu64
+                             ", and this %s is one more",
+                             sample->count_place.line, sample->count, bwi_row_noun(reader));
+    if (bwi_row_check_ranges(&reader->row, &reader->fields, reader->lines.context) != BW_OK)
+        return bwi_blame_place(BW_INVALID, place, reader->lines.context);
     if (reader->queries++ == 0 && reader->row.values[0].kind == BWI_VALUE_WORD)
         reader->first_word = reader->row.values[0].word;
     sample->queries++;
@@ -110,57 +108,54 @@ static bw_status deliver(bwi_reader *reader, bwi_place place, bw_context *contex
 }
 
 /* The lone number that is held turns out to be a count. */
-static bw_status take_count(bwi_reader *reader, bw_context *context)
+static bw_status take_count(bwi_reader *reader)
 {
     const bwi_held_number *held = &reader->held[0];
     const bwi_span text = bwi_string_span(&held->text);
     bwi_value *count = &reader->row.values[0];
     if (bwi_is_strict(&reader->lines))
-        return BWI_FAIL_AT(context, BW_INVALID, held->place,
-                           "'%s' is no %s, and under --strict no line is a count",
-                           bwi_show_span(text).text, bwi_row_noun(reader));
+        return BWI_REFUSE_AT(&reader->lines, held->place,
+                             "'%s' is no %s, and under --strict no line is a count",
+                             bwi_show_span(text).text, bwi_row_noun(reader));
     if (reader->sample.could_be_row)
-        return bwi_refuse_commas(held->place, context);
-    if (bwi_parse_expression(count, text, BWI_POWERS_WRITTEN, context) != BW_OK ||
+        return bwi_refuse_commas(reader, held->place);
+    if (bwi_parse_expression(count, text, BWI_POWERS_WRITTEN, reader->lines.context) != BW_OK ||
         count->kind != BWI_VALUE_WORD || count->word < 0)
-        return BWI_FAIL_AT(context, BW_INVALID, held->place, "'%s' is neither a %s nor a count",
-                           bwi_show_span(text).text, bwi_row_noun(reader));
+        return BWI_REFUSE_AT(&reader->lines, held->place, "'%s' is neither a %s nor a count",
+                             bwi_show_span(text).text, bwi_row_noun(reader));
     reader->sample =
         (bwi_sample){.has_count = true, .count = (uint64_t)count->word, .count_place = held->place};
     return BW_OK;
 }
 
 /* A new query begins on this line, so whatever is held must be its count. */
-static bw_status begin_query(bwi_reader *reader, bw_context *context)
+static bw_status begin_query(bwi_reader *reader)
 {
     if (reader->sample.named != 0)
-        return refuse_unnamed(reader, context);
+        return refuse_unnamed(reader);
     if (reader->sample.held == 0)
         return BW_OK;
-    return reader->sample.held == 1 ? take_count(reader, context)
-                                    : refuse_held(reader, true, context);
+    return reader->sample.held == 1 ? take_count(reader) : refuse_held(reader, true);
 }
 
-static bw_status parse_token(bwi_reader *reader, size_t field, const bwi_token *token,
-                             bw_context *context)
+static bw_status parse_token(bwi_reader *reader, size_t field, const bwi_token *token)
 {
     bwi_span text;
-    bw_status status = bwi_token_number(&text, &reader->scratch, token, context);
+    bw_status status = bwi_token_number(&text, &reader->scratch, token, reader->lines.context);
     if (status == BW_OK)
-        status = bwi_row_parse_field(&reader->row, field, text, &reader->fields, context);
-    if (status != BW_OK)
-        bwi_blame_place(context, bwi_token_place(reader, token));
-    return status;
+        status =
+            bwi_row_parse_field(&reader->row, field, text, &reader->fields, reader->lines.context);
+    return bwi_lines_blame(status, &reader->lines, token->text.start);
 }
 
-bw_status bwi_gather_query(bwi_reader *reader, const bwi_token *const *numbers, bw_context *context)
+bw_status bwi_gather_query(bwi_reader *reader, const bwi_token *const *numbers)
 {
-    BWI_TRY(begin_query(reader, context));
+    BWI_TRY(begin_query(reader));
     for (size_t i = 0; i < reader->fields.count; i++) {
         const size_t field = reader->fields.order[i];
-        BWI_TRY(parse_token(reader, field, numbers[field], context));
+        BWI_TRY(parse_token(reader, field, numbers[field]));
     }
-    return deliver(reader, bwi_lines_place(&reader->lines, NULL), context);
+    return deliver(reader, bwi_lines_place(&reader->lines, NULL));
 }
 
 /* Takes one separator, and digits that fit a word. A comma before three digits may mark
@@ -179,7 +174,7 @@ static bool take_plain_number(bwi_value *value, bwi_span *rest, bool is_first)
     return at > start && !(follows_comma && at - start == 3);
 }
 
-void bwi_gather_plain_line(bwi_reader *reader, bw_context *context)
+void bwi_gather_plain_line(bwi_reader *reader)
 {
     if (reader->sample.held > 0 || reader->header.columns > reader->fields.count)
         return;
@@ -191,52 +186,52 @@ void bwi_gather_plain_line(bwi_reader *reader, bw_context *context)
             return;
     }
     if (rest.start == rest.end)
-        deliver(reader, bwi_lines_place(&reader->lines, NULL), context);
+        deliver(reader, bwi_lines_place(&reader->lines, NULL));
 }
 
-static bw_status hold(bwi_reader *reader, size_t slot, const bwi_token *token, bw_context *context)
+static bw_status hold(bwi_reader *reader, size_t slot, const bwi_token *token)
 {
     bwi_held_number *held = &reader->held[slot];
     bwi_span text;
-    held->place = bwi_token_place(reader, token);
-    if (bwi_token_number(&text, &reader->scratch, token, context) != BW_OK)
-        return bwi_fail_at(BW_INVALID, held->place, context);
+    held->place = bwi_lines_place(&reader->lines, token->text.start);
+    if (bwi_token_number(&text, &reader->scratch, token, reader->lines.context) != BW_OK)
+        return bwi_blame_place(BW_INVALID, held->place, reader->lines.context);
     held->text.length = 0;
     bwi_string_append(&held->text, text);
     reader->sample.held++;
     return BW_OK;
 }
 
-static bw_status deliver_held(bwi_reader *reader, bw_context *context)
+static bw_status deliver_held(bwi_reader *reader)
 {
     bwi_place first = reader->held[0].place;
     for (size_t slot = 0; slot < reader->fields.count; slot++) {
         const bwi_held_number *held = &reader->held[slot];
         const size_t field = reader->sample.named != 0 ? slot : field_at(reader, slot);
-        const bw_status status = bwi_row_parse_field(
-            &reader->row, field, bwi_string_span(&held->text), &reader->fields, context);
-        if (status != BW_OK)
-            return bwi_fail_at(status, held->place, context);
+        const bw_status status =
+            bwi_row_parse_field(&reader->row, field, bwi_string_span(&held->text), &reader->fields,
+                                reader->lines.context);
+        BWI_TRY(bwi_blame_place(status, held->place, reader->lines.context));
         first = held->place.line < first.line ? held->place : first;
     }
-    return deliver(reader, first, context);
+    return deliver(reader, first);
 }
 
-bw_status bwi_gather_named(bwi_reader *reader, const bwi_token *const *numbers, bw_context *context)
+bw_status bwi_gather_named(bwi_reader *reader, const bwi_token *const *numbers)
 {
     bwi_sample *sample = &reader->sample;
     if (sample->named == 0)
-        BWI_TRY(begin_query(reader, context));
+        BWI_TRY(begin_query(reader));
     for (size_t field = 0; field < reader->fields.count; field++)
         if (numbers[field] != NULL && (sample->named >> field & 1) != 0)
-            return refuse_unnamed(reader, context);
+            return refuse_unnamed(reader);
     for (size_t field = 0; field < reader->fields.count; field++) {
         if (numbers[field] != NULL) {
-            BWI_TRY(hold(reader, field, numbers[field], context));
+            BWI_TRY(hold(reader, field, numbers[field]));
             sample->named |= 1U << field;
         }
     }
-    return sample->held == reader->fields.count ? deliver_held(reader, context) : BW_OK;
+    return sample->held == reader->fields.count ? deliver_held(reader) : BW_OK;
 }
 
 /* Several lines such as 100,200 are more likely rows of the wrong length, and so is one that could
@@ -250,30 +245,29 @@ static bool are_more_likely_rows(const bwi_sample *sample, bwi_comma_use commas)
 }
 
 /* A line of too few numbers, at the start of a sample. It had `apart` before any were joined. */
-static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, size_t apart,
-                           bw_context *context)
+static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, size_t apart)
 {
     const bwi_tokens *tokens = &reader->tokens;
     bwi_sample *sample = &reader->sample;
     sample->could_be_row =
         apart >= reader->fields.count && (commas.joined != NULL || sample->held == 0);
     if (are_more_likely_rows(sample, commas))
-        return bwi_refuse_commas(bwi_lines_place(&reader->lines, commas.joined), context);
+        return bwi_refuse_commas(reader, bwi_lines_place(&reader->lines, commas.joined));
     if (sample->held == 1 && tokens->count > 1 && !reader->fields.is_ordered &&
         reader->header.columns == 0) {
-        say_amount(reader, tokens->count, context);
-        bwi_extend_message(context,
+        say_amount(reader, tokens->count);
+        bwi_extend_message(reader->lines.context,
                            "; if line %" PRIu64 " is no count but part of the query, give the "
                            "order of the numbers with --fields",
                            reader->held[0].place.line);
-        return bwi_fail_at(BW_INVALID, bwi_lines_place(&reader->lines, NULL), context);
+        return bwi_lines_blame(BW_INVALID, &reader->lines, NULL);
     }
     if (sample->held + tokens->count > reader->fields.count)
-        return refuse_held(reader, true, context);
+        return refuse_held(reader, true);
     if (sample->held == 0)
         sample->first_held = tokens->count;
     for (size_t i = 0; i < tokens->count; i++)
-        BWI_TRY(hold(reader, sample->held, &tokens->items[i], context));
+        BWI_TRY(hold(reader, sample->held, &tokens->items[i]));
     sample->open_brackets += tokens->open_brackets;
     sample->commas = (bwi_comma_use){commas.joined != NULL ? commas.joined : sample->commas.joined,
                                      commas.splits || sample->commas.splits,
@@ -281,13 +275,13 @@ static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, size_t apar
     return BW_OK;
 }
 
-bw_status bwi_gather_numbers(bwi_reader *reader, bw_context *context)
+bw_status bwi_gather_numbers(bwi_reader *reader)
 {
     bwi_tokens *tokens = &reader->tokens;
     const bwi_sample *sample = &reader->sample;
     const size_t wanted = reader->fields.count;
     if (sample->named != 0)
-        return refuse_unnamed(reader, context);
+        return refuse_unnamed(reader);
     const size_t apart = tokens->count;
     /* A title may be the spoilt first line of a spread query, so 1,234 must not make up for it. */
     const bool completes = sample->held > 1 && reader->lines.titles == 0;
@@ -297,16 +291,15 @@ bw_status bwi_gather_numbers(bwi_reader *reader, bw_context *context)
                               bwi_span_has(tokens->line, reader->header.delimiter) &&
                               commas.joined == NULL;
     if (tokens->count < wanted && sample->queries == 0 && !sample->has_count && !is_table_row)
-        return hold_line(reader, commas, apart, context);
+        return hold_line(reader, commas, apart);
     if (tokens->count != wanted || bwi_commas_are_doubtful(commas))
-        return refuse_amount(reader, commas, context);
+        return refuse_amount(reader, commas);
     if (tokens->open_brackets != 0 || tokens->closes_first)
-        return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(&reader->lines, tokens->bracket),
-                           "this bracket has no partner");
+        return BWI_REFUSE(&reader->lines, tokens->bracket, "this bracket has no partner");
     const bwi_token *numbers[BWI_MAX_FIELDS] = {NULL};
     for (size_t i = 0; i < wanted; i++)
         numbers[field_at(reader, i)] = &tokens->items[i];
-    return bwi_gather_query(reader, numbers, context);
+    return bwi_gather_query(reader, numbers);
 }
 
 bool bwi_sample_goes_on(const bwi_reader *reader)
@@ -316,28 +309,28 @@ bool bwi_sample_goes_on(const bwi_reader *reader)
                              : sample->held == 1 && sample->named == 0;
 }
 
-bw_status bwi_end_sample(bwi_reader *reader, bw_context *context)
+bw_status bwi_end_sample(bwi_reader *reader)
 {
     const bwi_sample *sample = &reader->sample;
     if (sample->named != 0)
-        return refuse_unnamed(reader, context);
+        return refuse_unnamed(reader);
     if (bwi_reads_squares(reader) && sample->held == 1 && reader->lines.titles == 0 &&
         bwi_span_is(bwi_string_span(&reader->held[0].text), "0"))
-        BWI_TRY(take_count(reader, context));
+        BWI_TRY(take_count(reader));
     if (sample->held > 0) {
         if (sample->held < reader->fields.count)
-            return refuse_held(reader, false, context);
+            return refuse_held(reader, false);
         if (bwi_commas_are_doubtful(sample->commas))
-            return bwi_refuse_commas(reader->held[0].place, context);
+            return bwi_refuse_commas(reader, reader->held[0].place);
         if (sample->open_brackets != 0)
-            return BWI_FAIL_AT(context, BW_INVALID, reader->held[0].place,
-                               "a bracket in this %s has no partner", bwi_row_noun(reader));
-        BWI_TRY(deliver_held(reader, context));
+            return BWI_REFUSE_AT(&reader->lines, reader->held[0].place,
+                                 "a bracket in this %s has no partner", bwi_row_noun(reader));
+        BWI_TRY(deliver_held(reader));
     }
     if (sample->has_count && sample->queries < sample->count)
-        return BWI_FAIL_AT(context, BW_INVALID, sample->count_place,
-                           "the count is %" PRIu64 ", but only %" PRIu64 " follow%s", sample->count,
-                           sample->queries, sample->queries == 1 ? "s" : "");
+        return BWI_REFUSE_AT(&reader->lines, sample->count_place,
+                             "the count is %" PRIu64 ", but only %" PRIu64 " follow%s",
+                             sample->count, sample->queries, sample->queries == 1 ? "s" : "");
     if (sample->queries > 0)
         reader->answers_due = sample->queries;
     reader->sample = (bwi_sample){0};

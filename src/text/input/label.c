@@ -1,7 +1,7 @@
 #include "text/input/label.h"
 
 #include "base/memory.h"
-#include "text/input/fold.h"
+#include "text/input/lines.h"
 
 #define ORNAMENTS BWI_SPACES "#*_=-/[]()<>"
 

@@ -2,9 +2,93 @@
 
 #include "base/memory.h"
 #include "text/bounds.h"
-#include "text/input/fold.h"
 
 enum { NOTED_TITLES = 3 };
+
+/* ---- Folding ---- */
+
+/* In order. */
+static const struct {
+    uint32_t first, last;
+    char ascii;
+    bool counts_up;
+} FOLDS[] = {
+    {'\v', '\f', ' ', false},
+    {0x1e, 0x1f, '\x7f', false},
+    {0x85, 0x85, ' ', false},
+    {0xa0, 0xa0, BWI_NO_BREAK_SPACE, false},
+    {0xab, 0xab, '"', false},
+    {0xad, 0xad, BWI_ZERO_WIDTH_SPACE, false}, /* soft hyphen */
+    {0xbb, 0xbb, '"', false},
+    {0xd7, 0xd7, '*', false},
+    {0x660, 0x669, '0', true}, /* Arabic */
+    {0x6f0, 0x6f9, '0', true}, /* Persian */
+    {0x966, 0x96f, '0', true}, /* Devanagari */
+    {0x2000, 0x2006, ' ', false},
+    {0x2007, 0x2009, BWI_NO_BREAK_SPACE, false}, /* figure, punctuation and thin spaces */
+    {0x200a, 0x200a, ' ', false},
+    {0x200b, 0x200f, BWI_ZERO_WIDTH_SPACE, false},
+    {0x2018, 0x201b, '\'', false},
+    {0x201c, 0x201f, '"', false},
+    {0x2028, 0x2029, ' ', false},
+    {0x202a, 0x202a, BWI_ZERO_WIDTH_SPACE, false}, /* Windows wraps copied text in these two */
+    {0x202c, 0x202c, BWI_ZERO_WIDTH_SPACE, false},
+    {0x202f, 0x202f, BWI_NO_BREAK_SPACE, false},
+    {0x205f, 0x205f, ' ', false},
+    {0x2060, 0x2060, BWI_ZERO_WIDTH_SPACE, false},
+    {0x2212, 0x2212, '-', false},
+    {0x3000, 0x3000, ' ', false},
+    {0x3001, 0x3001, ';', false}, /* 、 never marks thousands */
+    {0x3008, 0x3008, '[', false},
+    {0x3009, 0x3009, ']', false},
+    {0x300a, 0x300a, '[', false},
+    {0x300b, 0x300b, ']', false},
+    {0x300c, 0x300f, '"', false},
+    {0x3010, 0x3010, '[', false},
+    {0x3011, 0x3011, ']', false},
+    {0x3014, 0x3014, '[', false},
+    {0x3015, 0x3015, ']', false},
+    {0xfe50, 0xfe51, ';', false},
+    {0xfeff, 0xfeff, BWI_ZERO_WIDTH_SPACE, false},
+    {0xff01, 0xff5e, '!', true},
+    {0xff64, 0xff64, ';', false},
+};
+
+/* 0 for a character that stays. */
+static char fold_character(uint32_t code)
+{
+    for (size_t i = 0; i < BWI_LENGTH(FOLDS) && FOLDS[i].first <= code; i++)
+        if (code <= FOLDS[i].last)
+            return (char)(FOLDS[i].ascii +
+                          (FOLDS[i].counts_up ? (char)(code - FOLDS[i].first) : 0));
+    return 0;
+}
+
+bwi_span bwi_fold(bwi_string *folded, bwi_span text)
+{
+    folded->text = bwi_reserve(folded->text, &folded->capacity, bwi_span_length(text) + 1, 1);
+    char *out = folded->text;
+    while (text.start < text.end) {
+        const char *at = text.start;
+        const char ascii = fold_character(bwi_span_take_character(&text));
+        if (ascii != 0)
+            *out++ = ascii;
+        while (ascii == 0 && at < text.start)
+            *out++ = *at++;
+    }
+    *out = '\0';
+    folded->length = (size_t)(out - folded->text);
+    return bwi_string_span(folded);
+}
+
+/* ---- Lines ---- */
+
+bw_status bwi_lines_open(bwi_lines *lines, const char *path, const bwi_input_options *options,
+                         bw_context *context)
+{
+    *lines = (bwi_lines){.context = context};
+    return bwi_source_open(&lines->source, path, options, context);
+}
 
 void bwi_lines_close(bwi_lines *lines)
 {
@@ -21,27 +105,38 @@ bwi_place bwi_lines_place(const bwi_lines *lines, const char *at)
     return place;
 }
 
+bw_status bwi_lines_blame(bw_status status, const bwi_lines *lines, const char *at)
+{
+    return status == BW_OK ? BW_OK
+                           : bwi_blame_place(status, bwi_lines_place(lines, at), lines->context);
+}
+
 bwi_shown bwi_lines_show(const bwi_lines *lines)
 {
     return bwi_show_span(bwi_span_trim(lines->written, " \t"));
 }
 
-bw_status bwi_skip_title(bwi_lines *lines, bw_context *context)
+bw_status bwi_skip_title(bwi_lines *lines)
 {
-    const bwi_place place = bwi_lines_place(lines, NULL);
     if (++lines->titles > BWI_MAX_TITLE_LINES)
-        return BWI_FAIL_AT(context, BW_INVALID, place, "more than %d lines are text and not data",
-                           BWI_MAX_TITLE_LINES);
+        return BWI_REFUSE(lines, NULL, "more than %d lines are text and not data",
+                          BWI_MAX_TITLE_LINES);
     if (lines->titles <= NOTED_TITLES)
-        bwi_note_at(bwi_notes_of(lines), place, "skipped the title '%s'",
-                    bwi_lines_show(lines).text);
+        BWI_NOTE(lines, "skipped the title '%s'", bwi_lines_show(lines).text);
     else if (lines->titles == NOTED_TITLES + 1)
-        bwi_note_at(bwi_notes_of(lines), place, "skipped more text above the data");
+        BWI_NOTE(lines, "skipped more text above the data");
     return BW_OK;
 }
 
+void bwi_note_output(bwi_lines *lines)
+{
+    if (!lines->has_output)
+        BWI_NOTE(lines, "skipped the pasted output");
+    lines->has_output = true;
+}
+
 /* Drops the lines that have been used, and reads on. */
-static bw_status read_more(bool *has_more, bwi_lines *lines, bw_context *context)
+static bw_status read_more(bool *has_more, bwi_lines *lines)
 {
     bwi_string *bytes = &lines->bytes;
     bytes->length -= lines->used;
@@ -50,21 +145,21 @@ static bw_status read_more(bool *has_more, bwi_lines *lines, bw_context *context
     lines->used = 0;
     bytes->text = bwi_reserve(bytes->text, &bytes->capacity, bytes->length + BWI_SOURCE_CHUNK, 1);
     size_t length = 0;
-    BWI_TRY(bwi_source_read(&length, bytes->text + bytes->length, &lines->source, context));
+    BWI_TRY(bwi_source_read(&length, bytes->text + bytes->length, &lines->source, lines->context));
     bytes->length += length;
     *has_more = length > 0;
     return BW_OK;
 }
 
 /* Passes the rest of CR LF, or of CR CR LF, which is what text mode on Windows makes of it. */
-static bw_status finish_line_end(bwi_lines *lines, bw_context *context)
+static bw_status finish_line_end(bwi_lines *lines)
 {
     for (bool has_more = true; has_more && lines->follows_return;) {
         const char *bytes = lines->bytes.text;
         const bwi_span next = {bytes + lines->used, bytes + lines->bytes.length};
         lines->follows_return = next.start == next.end || bwi_span_is(next, "\r");
         if (lines->follows_return)
-            BWI_TRY(read_more(&has_more, lines, context));
+            BWI_TRY(read_more(&has_more, lines));
         else
             lines->used += bwi_span_starts_with(next, "\r\n") ? 2 : *next.start == '\n';
     }
@@ -91,18 +186,18 @@ static bool scan_line(size_t *length, bool *is_plain, bwi_lines *lines)
     return false;
 }
 
-static bw_status split_line(bool *found, bool *is_plain, bwi_lines *lines, bw_context *context)
+static bw_status split_line(bool *is_plain, bwi_lines *lines)
 {
     size_t length = 0;
     bool has_end = false, has_more = true;
-    BWI_TRY(finish_line_end(lines, context));
+    BWI_TRY(finish_line_end(lines));
     while (!(has_end = scan_line(&length, is_plain, lines)) && has_more &&
            length <= BWI_MAX_LINE_BYTES)
-        BWI_TRY(read_more(&has_more, lines, context));
-    *found = has_end || length > 0;
-    lines->number += *found;
+        BWI_TRY(read_more(&has_more, lines));
+    lines->has_ended = !has_end && length == 0;
+    lines->number += !lines->has_ended;
     if (length > BWI_MAX_LINE_BYTES)
-        return BWI_FAIL_AT(context, BW_LIMIT, bwi_lines_place(lines, NULL),
+        return BWI_FAIL_AT(lines->context, BW_LIMIT, bwi_lines_place(lines, NULL),
                            "the line is longer than the limit of %d MiB; break it up",
                            BWI_MAX_LINE_BYTES >> 20);
     const char *start = lines->bytes.text + lines->used;
@@ -116,29 +211,29 @@ static bool is_control(uint32_t code)
     return (code < ' ' && !bwi_is_one_of((char)code, "\t\v\f")) || code == 0x7f;
 }
 
-static bw_status refuse_what_is_no_text(const bwi_lines *lines, bw_context *context)
+static bw_status refuse_what_is_no_text(const bwi_lines *lines)
 {
     bwi_place place = bwi_lines_place(lines, NULL);
     for (bwi_span rest = lines->written; rest.start < rest.end; place.column++) {
         const char *at = rest.start;
         const uint32_t code = bwi_span_take_character(&rest);
         if (code >= BWI_NOT_UTF8)
-            return BWI_FAIL_AT(context, BW_INVALID, place,
-                               "these bytes are not %s; save the file as UTF-8, or name its "
-                               "encoding, as in --encoding GBK or --encoding CP1252",
-                               bwi_show_name(lines->source.options.encoding).text);
+            return BWI_REFUSE_AT(lines, place,
+                                 "these bytes are not %s; save the file as UTF-8, or name its "
+                                 "encoding, as in --encoding GBK or --encoding CP1252",
+                                 bwi_show_name(lines->source.options.encoding).text);
         if (is_control(code))
-            return BWI_FAIL_AT(context, BW_INVALID, place,
-                               "the control character '%s' does not belong in text%s",
-                               bwi_show(at, 1).text,
-                               code == 0 ? "; UTF-16 with no byte-order mark needs --encoding "
-                                           "UTF-16LE or UTF-16BE"
-                                         : "");
+            return BWI_REFUSE_AT(lines, place,
+                                 "the control character '%s' does not belong in text%s",
+                                 bwi_show(at, 1).text,
+                                 code == 0 ? "; UTF-16 with no byte-order mark needs --encoding "
+                                             "UTF-16LE or UTF-16BE"
+                                           : "");
     }
     return BW_OK;
 }
 
-static bw_status clean_line(bwi_lines *lines, bw_context *context)
+static bw_status clean_line(bwi_lines *lines)
 {
     if (bwi_span_starts_with(lines->written, "\xef\xbb\xbf"))
         lines->written.start += 3;
@@ -150,19 +245,18 @@ static bw_status clean_line(bwi_lines *lines, bw_context *context)
         lines->follows_ctrl_z = true;
     }
     lines->text = bwi_fold(&lines->folded, lines->written);
-    return refuse_what_is_no_text(lines, context);
+    return refuse_what_is_no_text(lines);
 }
 
-bw_status bwi_lines_next(bool *found, bwi_lines *lines, bw_context *context)
+bw_status bwi_lines_next(bwi_lines *lines)
 {
     const bool should_be_blank = lines->follows_ctrl_z;
     bool is_plain = true;
-    BWI_TRY(split_line(found, &is_plain, lines, context));
+    BWI_TRY(split_line(&is_plain, lines));
     lines->text = lines->written;
     if (!is_plain)
-        BWI_TRY(clean_line(lines, context));
+        BWI_TRY(clean_line(lines));
     if (should_be_blank && bwi_span_skip(lines->text, BWI_SPACES) != lines->text.end)
-        return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(lines, NULL),
-                           "text follows a Ctrl-Z, which marks the end of the input");
+        return BWI_REFUSE(lines, NULL, "text follows a Ctrl-Z, which marks the end of the input");
     return BW_OK;
 }

@@ -2,17 +2,17 @@
 #include "text/input/reader.h"
 
 #include "base/memory.h"
-#include "text/input/fold.h"
 #include "text/input/label.h"
+#include "text/input/lines.h"
 #include "text/input/state.h"
 
 bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_fields *fields,
                           const bwi_input_options *options, bw_context *context)
 {
-    bwi_source source;
-    BWI_TRY(bwi_source_open(&source, path, options, context));
+    bwi_lines lines;
+    BWI_TRY(bwi_lines_open(&lines, path, options, context));
     *reader = bwi_new(1, sizeof **reader);
-    (*reader)->lines.source = source;
+    (*reader)->lines = lines;
     (*reader)->fields = *fields;
     (*reader)->allows_title = true;
     (*reader)->first_word = -1;
@@ -50,14 +50,6 @@ bool bwi_reader_starts_bare(const bwi_reader *reader)
     return reader->header.columns == 0 && !reader->sample.has_count && !reader->is_first_row_marked;
 }
 
-void bwi_note_output(bwi_reader *reader)
-{
-    if (!reader->has_noted_output)
-        bwi_note_at(bwi_notes_of(&reader->lines), bwi_lines_place(&reader->lines, NULL),
-                    "skipped the pasted output");
-    reader->has_noted_output = true;
-}
-
 static bool is_blank(bwi_span text)
 {
     return bwi_span_skip(text, BWI_SPACES) == text.end;
@@ -83,7 +75,7 @@ static size_t count_last_numbers(const bwi_tokens *tokens)
 }
 
 /* Once each query has had its answer, lines in the shape of a query are never dropped unasked. */
-static bw_status take_output_line(bwi_reader *reader, bwi_span text, bw_context *context)
+static bw_status take_output_line(bwi_reader *reader, bwi_span text)
 {
     text = bwi_span_trim(bwi_without_comment(text), BWI_SPACES);
     const bool is_query = bwi_is_whole_query(reader, text);
@@ -95,7 +87,7 @@ static bw_status take_output_line(bwi_reader *reader, bwi_span text, bw_context 
     }
     if (is_query && reader->fields.count > 1 && reader->section == BWI_IN_OUTPUT) {
         resume_input(reader);
-        return bwi_take_record(reader, text, context);
+        return bwi_take_record(reader, text);
     }
     if (!bwi_starts_like_number(text))
         reader->section = BWI_IN_PROSE;
@@ -106,9 +98,9 @@ static bw_status take_output_line(bwi_reader *reader, bwi_span text, bw_context 
     if (reader->stray_numbers < row &&
         !(row > 1 && reader->tokens.count == row && bwi_could_be_data(reader)))
         return BW_OK;
-    return BWI_FAIL_AT(context, BW_INVALID, bwi_lines_place(&reader->lines, text.start),
-                       "this looks like a query, but stands in pasted output; put a line "
-                       "'Input:' before it, or remove it");
+    return BWI_REFUSE(&reader->lines, text.start,
+                      "this looks like a query, but stands in pasted output; put a line "
+                      "'Input:' before it, or remove it");
 }
 
 /* What the label means where it stands. A heading is a mere comment outside a pasted page, and a
@@ -132,18 +124,18 @@ static bwi_label_kind meaning_of(bwi_reader *reader, bwi_label label)
     return label.kind;
 }
 
-static bw_status follow_label(bwi_reader *reader, bwi_label_kind kind, bw_context *context)
+static bw_status follow_label(bwi_reader *reader, bwi_label_kind kind)
 {
     const bool in_input = reader->section == BWI_IN_INPUT;
     if (kind == BWI_LABEL_REMARK) {
         reader->section = BWI_IN_REMARK;
     } else if (kind == BWI_LABEL_OUTPUT && in_input) {
-        BWI_TRY(bwi_end_sample(reader, context));
+        BWI_TRY(bwi_end_sample(reader));
         reader->section = BWI_IN_OUTPUT;
-        bwi_note_output(reader);
+        bwi_note_output(&reader->lines);
     } else if (kind == BWI_LABEL_INPUT || kind == BWI_LABEL_CASE) {
         if (in_input && !bwi_sample_goes_on(reader))
-            BWI_TRY(bwi_end_sample(reader, context));
+            BWI_TRY(bwi_end_sample(reader));
         if (in_input)
             reader->allows_title = reader->allows_title && reader->queries == 0;
         else if (kind == BWI_LABEL_INPUT || reader->answers_due == 0)
@@ -170,31 +162,31 @@ static const char *end_of_group(bwi_reader *reader, bwi_span text)
                : text.end;
 }
 
-static bw_status take_text(bwi_reader *reader, bwi_span text, bw_context *context)
+static bw_status take_text(bwi_reader *reader, bwi_span text)
 {
     if (reader->section != BWI_IN_INPUT)
-        return take_output_line(reader, text, context);
+        return take_output_line(reader, text);
     const char *end = end_of_group(reader, text);
     reader->unread = (bwi_span){end, text.end};
-    return bwi_take_record(reader, (bwi_span){text.start, end}, context);
+    return bwi_take_record(reader, (bwi_span){text.start, end});
 }
 
-static bw_status take_line(bwi_reader *reader, bw_context *context)
+static bw_status take_line(bwi_reader *reader)
 {
     const bwi_span line = reader->lines.text;
     if (reader->section == BWI_IN_INPUT)
-        bwi_gather_plain_line(reader, context);
+        bwi_gather_plain_line(reader);
     if (reader->has_row || line.start == line.end)
         return BW_OK;
     if (bwi_is_digit(*line.start) || bwi_is_strict(&reader->lines))
-        return take_text(reader, line, context);
+        return take_text(reader, line);
     if (bwi_is_code_fence(line) || bwi_is_rule(line))
         return BW_OK;
     const bwi_label label = bwi_read_label(line);
     const bwi_label_kind kind = meaning_of(reader, label);
     if (kind == BWI_LABEL_NONE)
-        return take_text(reader, line, context);
-    BWI_TRY(follow_label(reader, kind, context));
+        return take_text(reader, line);
+    BWI_TRY(follow_label(reader, kind));
     /* The label ended a spread query, which goes first. Following it again changes nothing. */
     if (reader->has_row) {
         reader->unread = line;
@@ -205,45 +197,42 @@ static bw_status take_line(bwi_reader *reader, bw_context *context)
         reader->answers_due = 0;
     const bwi_span numbered = {label.number, line.end};
     const bool is_query = label.number != NULL && bwi_is_whole_query(reader, numbered);
-    return take_text(reader, is_query ? numbered : label.rest, context);
+    return take_text(reader, is_query ? numbered : label.rest);
 }
 
-static bw_status take_end(bwi_reader *reader, bw_context *context)
+static bw_status take_end(bwi_reader *reader)
 {
     const bool is_list = bwi_reads_squares(reader);
-    reader->has_ended = true;
-    BWI_TRY(bwi_end_sample(reader, context));
+    BWI_TRY(bwi_end_sample(reader));
     if (reader->fields.count == 1 && reader->queries > 2 && !bwi_is_strict(&reader->lines) &&
         reader->queries - 1 == (uint64_t)reader->first_word)
-        bwi_note_at(bwi_notes_of(&reader->lines), bwi_lines_place(&reader->lines, NULL),
-                    "the first number was answered as a K, though it could be a count of the rest");
+        BWI_NOTE(&reader->lines,
+                 "the first number was answered as a K, though it could be a count of the rest");
     /* A list may be empty, but text that was all skipped is more likely a list misunderstood. */
     if (reader->queries > 0 ||
         (is_list && (reader->lines.titles == 0 || reader->header.columns > 0)))
         return BW_OK;
-    bwi_set_message(context, "the input ends with no %s; give ", bwi_row_noun(reader));
-    bwi_fields_describe(context, &reader->fields);
-    bwi_extend_message(context, " a line");
-    return bwi_fail_at(BW_INVALID, bwi_lines_place(&reader->lines, NULL), context);
+    return BWI_REFUSE(&reader->lines, NULL, "the input ends with no %s; give %s a line",
+                      bwi_row_noun(reader), bwi_show_fields(&reader->fields).text);
 }
 
-static bw_status advance(bwi_reader *reader, bw_context *context)
+static bw_status advance(bwi_reader *reader)
 {
     const bwi_span unread = reader->unread;
     reader->unread.start = unread.end;
     if (unread.start != unread.end)
-        return unread.start == reader->lines.text.start ? take_line(reader, context)
-                                                        : take_text(reader, unread, context);
-    bool found = false;
-    BWI_TRY(bwi_lines_next(&found, &reader->lines, context));
-    return found ? take_line(reader, context) : take_end(reader, context);
+        return unread.start == reader->lines.text.start ? take_line(reader)
+                                                        : take_text(reader, unread);
+    BWI_TRY(bwi_lines_next(&reader->lines));
+    return reader->lines.has_ended ? take_end(reader) : take_line(reader);
 }
 
 bw_status bwi_reader_next(const bwi_row **row, bwi_reader *reader, bw_context *context)
 {
+    reader->lines.context = context;
     reader->has_row = false;
-    while (!reader->has_row && !reader->has_ended)
-        BWI_TRY(advance(reader, context));
+    while (!reader->has_row && !reader->lines.has_ended)
+        BWI_TRY(advance(reader));
     *row = reader->has_row ? &reader->row : NULL;
     return BW_OK;
 }

@@ -47,7 +47,7 @@ static bw_status open_converter(iconv_t *converter, const char *encoding, bw_con
     if (*encoding != '\0' && (intptr_t)(*converter = iconv_open("UTF-8", encoding)) != -1)
         return BW_OK;
     return BWI_FAIL(context, BW_INVALID, "this system has no encoding '%s'; iconv -l lists them",
-                    bwi_show_span(bwi_span_of(encoding)).text);
+                    bwi_show_word(encoding).text);
 }
 
 bw_status bwi_check_encoding(const char *encoding, bw_context *context)
@@ -129,7 +129,21 @@ static bw_status begin(bwi_source *source, bw_context *context)
     *encoding = *encoding == NULL ? "UTF-8" : *encoding;
     BWI_TRY(open_converter(&source->converter, *encoding, context));
     source->has_converter = true;
+    source->is_utf8 = bwi_span_is(bwi_span_of(*encoding), "utf-8");
     return BW_OK;
+}
+
+/* ASCII is UTF-8 as it stands, and a copy takes a twentieth of iconv's time. */
+static size_t copy_ascii(char *text, const char *raw, size_t length)
+{
+    size_t copied = 0;
+    for (uint64_t word = 0; copied + sizeof word <= length; copied += sizeof word) {
+        memcpy(&word, raw + copied, sizeof word);
+        if ((word & UINT64_C(0x8080808080808080)) != 0)
+            break;
+        memcpy(text + copied, &word, sizeof word);
+    }
+    return copied;
 }
 
 bw_status bwi_source_read(size_t *length, char *text, bwi_source *source, bw_context *context)
@@ -141,6 +155,11 @@ bw_status bwi_source_read(size_t *length, char *text, bwi_source *source, bw_con
         size_t left = source->raw_end - source->raw_start, room = BWI_SOURCE_CHUNK - 1;
         /* Given no input, iconv hands over a letter that it held back in case of an accent. */
         const bool is_last = source->has_ended && left == 0;
+        const size_t copied = source->is_utf8 ? copy_ascii(out, in, left < room ? left : room) : 0;
+        in += copied;
+        out += copied;
+        left -= copied;
+        room -= copied;
         if (iconv(source->converter, is_last ? NULL : &in, &left, &out, &room) == (size_t)-1 &&
             left > 0 && (errno == EILSEQ || (errno == EINVAL && source->has_ended))) {
             *out++ = BWI_BAD_BYTE;

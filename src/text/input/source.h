@@ -31,7 +31,7 @@ typedef struct {
     void *wait_data;
 
     int descriptor;
-    bool has_converter, has_ended;
+    bool has_converter, is_utf8, has_ended;
     iconv_t converter;
     char raw[BWI_SOURCE_CHUNK];
     size_t raw_start, raw_end;

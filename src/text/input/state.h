@@ -3,9 +3,8 @@
 #ifndef BW_TEXT_INPUT_STATE_H
 #define BW_TEXT_INPUT_STATE_H
 
-#include "text/input/lines.h"
-#include "text/input/reader.h"
 #include "text/input/tokens.h"
+#include "text/row.h"
 
 typedef enum {
     BWI_IN_INPUT,
@@ -42,16 +41,15 @@ typedef struct {
     int64_t open_brackets;
 } bwi_sample;
 
-struct bwi_reader {
+typedef struct bwi_reader {
     bwi_lines lines;
     bwi_fields fields;
     bwi_tokens tokens;
     bwi_string scratch;
     bwi_span unread; /* of the current line */
-    bool has_ended;
 
     bwi_section section;
-    bool has_input_label, has_noted_output, allows_title;
+    bool has_input_label, allows_title;
     uint64_t answers_due; /* lines of output that the last sample's queries explain */
     size_t stray_numbers; /* that end the last lines of prose */
 
@@ -65,25 +63,17 @@ struct bwi_reader {
     int64_t first_word;       /* of the first query, or -1 */
     bwi_row row;
     bool has_row;
-};
+} bwi_reader;
 
 static inline bool bwi_reads_squares(const bwi_reader *reader)
 {
     return reader->fields.problem == BWI_COMMAND_NONE;
 }
 
-static inline bwi_place bwi_token_place(const bwi_reader *reader, const bwi_token *token)
-{
-    return bwi_lines_place(&reader->lines, token->text.start);
-}
-
-/* Says, once, that pasted output is being skipped. */
-void bwi_note_output(bwi_reader *reader);
-
 /* ---- Records ---- */
 
 /* Takes a line that is not a label, or what follows one. */
-bw_status bwi_take_record(bwi_reader *reader, bwi_span text, bw_context *context);
+bw_status bwi_take_record(bwi_reader *reader, bwi_span text);
 
 /* Whether the text, taken as a record, would be a whole query. */
 bool bwi_is_whole_query(bwi_reader *reader, bwi_span text);
@@ -91,39 +81,32 @@ bool bwi_is_whole_query(bwi_reader *reader, bwi_span text);
 /* Whether the reader's tokens, which are no record, could be one that is spoilt. */
 bool bwi_could_be_data(const bwi_reader *reader);
 
-/* These two take the reader's tokens as one kind of record. A wide row is not taken if it shows
- * that its header was only a title with names in it. */
-bw_status bwi_take_header(bool *is_taken, bwi_reader *reader, bw_context *context);
-bw_status bwi_take_wide_row(bool *is_taken, bwi_reader *reader, bwi_span text, bw_context *context);
-
 /* ---- Gathering ---- */
 
 /* The short way for the usual line of a batch: nothing but a query's digits and separators. Gives a
  * row, or leaves the line to bwi_take_record, which reads it the same and explains any fault. */
-void bwi_gather_plain_line(bwi_reader *reader, bw_context *context);
+void bwi_gather_plain_line(bwi_reader *reader);
 
 /* Takes the numbers of one query, by field. */
-bw_status bwi_gather_query(bwi_reader *reader, const bwi_token *const *numbers,
-                           bw_context *context);
+bw_status bwi_gather_query(bwi_reader *reader, const bwi_token *const *numbers);
 
 /* Takes the reader's tokens as numbers in order: a query, a count, or part of a spread query. */
-bw_status bwi_gather_numbers(bwi_reader *reader, bw_context *context);
+bw_status bwi_gather_numbers(bwi_reader *reader);
 
 /* Takes those of the numbers, by field, that are not NULL. */
-bw_status bwi_gather_named(bwi_reader *reader, const bwi_token *const *numbers,
-                           bw_context *context);
+bw_status bwi_gather_named(bwi_reader *reader, const bwi_token *const *numbers);
 
 /* Whether a label may stand here without ending the sample: a count promises more. */
 bool bwi_sample_goes_on(const bwi_reader *reader);
 
 /* Checks the count, or gives the query that was spread over the sample's lines. */
-bw_status bwi_end_sample(bwi_reader *reader, bw_context *context);
+bw_status bwi_end_sample(bwi_reader *reader);
 
 /* "query" or "square". */
 const char *bwi_row_noun(const bwi_reader *reader);
 
 /* BW_INVALID, with the place: for a word among numbers, or for commas with two readings. */
-bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token, bw_context *context);
-bw_status bwi_refuse_commas(bwi_place place, bw_context *context);
+bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token);
+bw_status bwi_refuse_commas(const bwi_reader *reader, bwi_place place);
 
 #endif

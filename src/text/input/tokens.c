@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "text/bounds.h"
-#include "text/input/fold.h"
+#include "text/expression.h"
 
 typedef enum { ORDINARY, SEPARATOR, ANGLE, OPENING, CLOSING, NAMING } character_class;
 
@@ -122,4 +122,156 @@ bool bwi_starts_like_number(bwi_span text)
         return true;
     const char *at = bwi_span_skip(text, "(+-.");
     return at < text.end ? bwi_is_digit(*at) : bwi_span_is(text, "..");
+}
+
+/* ---- Thousands ---- */
+
+/* A comma, an apostrophe or an odd space may part two numbers, or stand inside one. A line is read
+ * with all that can join joined, or with none: never with some, since that would be a guess. */
+
+/* Tokens `first` to `last`, all tied by the same joint. */
+typedef struct {
+    size_t first, last;
+    char joint;
+} run;
+
+static bool is_leading_group(bwi_span text)
+{
+    text.start += bwi_is_one_of(*text.start, "+-");
+    return text.start < text.end && bwi_span_length(text) <= 3 && *text.start != '0' &&
+           bwi_span_skip_digits(text) == text.end;
+}
+
+/* The last may go on, as in 1,000.00. */
+static bool is_later_group(bwi_span text, bool is_last)
+{
+    const char *end = bwi_span_skip_digits(text);
+    return end - text.start == 3 && (end == text.end || (is_last && *end == '.'));
+}
+
+static bool could_be_one_number(const bwi_tokens *tokens, run group)
+{
+    if (group.joint == BWI_ZERO_WIDTH_SPACE)
+        return true;
+    if (!bwi_is_one_of(group.joint, BWI_JOINTS) ||
+        !is_leading_group(tokens->items[group.first].text))
+        return false;
+    for (size_t i = group.first + 1; i <= group.last; i++)
+        if (!is_later_group(tokens->items[i].text, i == group.last))
+            return false;
+    return true;
+}
+
+static bool has_padded_group(const bwi_tokens *tokens, run group)
+{
+    for (size_t i = group.first + 1; i <= group.last; i++)
+        if (*tokens->items[i].text.start == '0')
+            return group.joint != BWI_ZERO_WIDTH_SPACE;
+    return false;
+}
+
+static bool is_enclosed(const bwi_tokens *tokens, run group, const char *before, const char *after)
+{
+    const char *start = tokens->items[group.first].text.start;
+    const char *end = tokens->items[group.last].text.end;
+    return start > tokens->line.start && end < tokens->line.end &&
+           bwi_is_one_of(start[-1], before) && bwi_is_one_of(*end, after);
+}
+
+typedef struct {
+    bwi_comma_use commas;
+    bool can_join;
+    bool must_join;     /* a group is padded with zeros, or quoted as one cell of several */
+    bool has_loose_run; /* commas could be either, and no brackets say that they make a pair */
+} evidence;
+
+static void classify_run(evidence *found, bwi_tokens *tokens, run group)
+{
+    const bool is_whole_line = group.first == 0 && group.last + 1 == tokens->count;
+    if (!could_be_one_number(tokens, group)) {
+        found->commas.splits = found->commas.splits || group.joint == ',';
+        return;
+    }
+    for (size_t i = group.first + 1; i <= group.last; i++)
+        tokens->items[i].may_join = true;
+    const bool is_padded = has_padded_group(tokens, group);
+    const bool is_cell =
+        group.joint == ',' && !is_whole_line && is_enclosed(tokens, group, "\"'", "\"'");
+    found->can_join = true;
+    found->must_join = found->must_join || is_padded || is_cell || group.joint == '\'';
+    if (group.joint != ',' || is_cell)
+        return;
+    if (found->commas.joined == NULL)
+        found->commas.joined = tokens->items[group.first].text.start;
+    found->commas.is_plain = found->commas.is_plain || is_padded;
+    found->has_loose_run =
+        found->has_loose_run || !(is_whole_line || is_enclosed(tokens, group, "([{<", ")]}>"));
+}
+
+static void join_marked(bwi_tokens *tokens)
+{
+    size_t kept = 0;
+    for (size_t i = 1; i < tokens->count; i++) {
+        const bwi_token *token = &tokens->items[i];
+        if (token->may_join) {
+            tokens->items[kept].text.end = token->text.end;
+            tokens->items[kept].is_name = token->is_name;
+            tokens->items[kept].has_joints = true;
+        } else {
+            tokens->items[++kept] = *token;
+        }
+    }
+    tokens->count = kept + 1;
+}
+
+bwi_comma_use bwi_tokens_join(bwi_tokens *tokens, size_t wanted)
+{
+    evidence found = {0};
+    for (size_t i = 1; tokens->has_joints && i < tokens->count;) {
+        run group = {i - 1, i, tokens->items[i].joint};
+        while (++i < tokens->count && tokens->items[i].joint == group.joint)
+            group.last = i;
+        classify_run(&found, tokens, group);
+    }
+    const bool reads_apart = tokens->count == wanted && !found.must_join &&
+                             (!found.has_loose_run || found.commas.splits);
+    if (found.can_join && !reads_apart)
+        join_marked(tokens);
+    else
+        found.commas.joined = NULL;
+    return found.commas;
+}
+
+/* How many groups follow the first in 1.000.000; 0 for anything else. */
+static size_t count_pointed_groups(bwi_span text)
+{
+    const char *point = bwi_span_length(text) < 5 ? NULL : memchr(text.start + 1, '.', 4);
+    if (point == NULL || !is_leading_group((bwi_span){text.start, point}))
+        return 0;
+    size_t count = 0;
+    for (; point < text.end; point += 4, count++)
+        if (*point != '.' || bwi_span_skip_digits((bwi_span){point + 1, text.end}) - point != 4)
+            return 0;
+    return count;
+}
+
+bw_status bwi_token_number(bwi_span *number, bwi_string *scratch, const bwi_token *token,
+                           bw_context *context)
+{
+    const size_t pointed = count_pointed_groups(token->text);
+    if (pointed == 1)
+        return BWI_FAIL(context, BW_INVALID,
+                        "the point in '%s' may mark decimals or thousands; write the number "
+                        "without it",
+                        bwi_show_span(token->text).text);
+    if (bwi_span_has(token->text, ',') && bwi_span_has(token->text, BWI_NO_BREAK_SPACE))
+        return BWI_FAIL(context, BW_INVALID, "commas and spaces cannot both mark thousands");
+    BWI_TRY(bwi_refuse_rounded(token->text, context));
+    *number = token->text;
+    if (pointed == 0 && !token->has_joints)
+        return BW_OK;
+    scratch->length = 0;
+    bwi_string_append_without(scratch, token->text, pointed > 0 ? "." : BWI_JOINTS);
+    *number = bwi_string_span(scratch);
+    return BW_OK;
 }

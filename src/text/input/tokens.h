@@ -3,7 +3,7 @@
 #define BW_TEXT_INPUT_TOKENS_H
 
 #include "boardwalk.h"
-#include "text/input/fold.h"
+#include "text/input/lines.h"
 
 /* What may stand inside a number. */
 #define BWI_JOINTS ",'\x1e\x1f"

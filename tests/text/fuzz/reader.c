@@ -26,14 +26,11 @@ static void put_on_standard_input(const uint8_t *bytes, size_t length)
 
 static bw_status read_map(const bwi_input_options *options, bw_context *context)
 {
-    bwi_lines lines = {0};
-    bwi_map map = {0};
-    require(bwi_source_open(&lines.source, NULL, options, context) == BW_OK);
-    const bw_status status = bwi_map_read(&map, &lines, context);
+    bwi_map map;
+    const bw_status status = bwi_map_read(&map, NULL, options, context);
     require(status != BW_OK ||
             (map.width > 0 && (size_t)(map.width * map.height) == map.length - map.first));
     bwi_map_clear(&map);
-    bwi_lines_close(&lines);
     return status;
 }
 

@@ -1,3 +1,4 @@
+/* The values of the settings, and the query among the operands. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -5,24 +6,74 @@
 #include "text/arguments/stages.h"
 #include "text/bounds.h"
 #include "text/expression.h"
-#include "text/input/fold.h"
+#include "text/input/label.h"
+#include "text/input/lines.h"
 #include "text/input/tokens.h"
-#include "text/literal.h"
-#include "text/names.h"
 
-enum { MICROSECONDS = 1000000, LONGEST_DECIMAL = 40 };
+enum { MICROSECONDS = 1000000 };
 
 /* Room for the value being read. */
 typedef struct {
     bwi_request *request;
-    bwi_string text;
+    bwi_string folded, text;
     mpz_t number;
     bw_context *context;
 } workspace;
 
+/* Anything but one number in groups is left as it is, for the parser to judge. */
+static void append_number(bwi_string *text, bwi_span given)
+{
+    bwi_tokens tokens = {0};
+    given = bwi_span_trim(given, BWI_SPACES);
+    bwi_tokens_split(&tokens, given);
+    bwi_tokens_join(&tokens, 0);
+    if (tokens.count == 1 && tokens.items[0].has_joints &&
+        bwi_span_length(tokens.items[0].text) == bwi_span_length(given))
+        bwi_string_append_without(text, given, BWI_JOINTS);
+    else
+        bwi_string_append(text, given);
+    bwi_tokens_clear(&tokens);
+}
+
+static bw_status read_only_line(bwi_string *text, bwi_lines *lines)
+{
+    for (;;) {
+        BWI_TRY(bwi_lines_next(lines));
+        if (lines->has_ended)
+            return text->length > 0 ? BW_OK : BWI_REFUSE(lines, NULL, "the file holds no number");
+        const bwi_span line = bwi_span_trim(bwi_without_comment(lines->text), BWI_SPACES);
+        if (line.start == line.end)
+            continue;
+        if (text->length > 0)
+            return BWI_REFUSE(lines, line.start, "the file must hold one number, on one line");
+        BWI_TRY(bwi_lines_blame(bwi_refuse_rounded(line, lines->context), lines, line.start));
+        append_number(text, line);
+    }
+}
+
+/* Sets the text to the expression that an argument stands for: folded, without thousands
+ * separators, and read from the file if it is @FILE. */
+static bw_status expand(workspace *work, const char *argument)
+{
+    work->text.length = 0;
+    if (argument[0] != '@' || argument[1] == '\0') {
+        append_number(&work->text, bwi_fold(&work->folded, bwi_span_of(argument)));
+        return BW_OK;
+    }
+    if (strcmp(argument, "@-") == 0)
+        return BWI_FAIL(work->context, BW_INVALID, "@ needs a file's name, and '-' is none");
+    bwi_lines lines;
+    BWI_TRY(bwi_lines_open(&lines, argument + 1, &work->request->input, work->context));
+    const bw_status status = read_only_line(&work->text, &lines);
+    bwi_lines_close(&lines);
+    return status;
+}
+
+/* ---- Settings ---- */
+
 static bw_status read_number(mpz_t number, workspace *work, const char *value)
 {
-    BWI_TRY(bwi_expand_argument(&work->text, value, &work->request->input, work->context));
+    BWI_TRY(expand(work, value));
     return bwi_parse_integer(number, bwi_string_span(&work->text), work->context);
 }
 
@@ -49,19 +100,7 @@ static bw_status read_word(uint64_t *word, workspace *work, const char *value, u
 /* A measure such as 0.5 or 1e3, times `scale`, rounded down to a word that is not 0. */
 static bw_status read_measure(uint64_t *measure, workspace *work, bwi_span text, uint64_t scale)
 {
-    bwi_literal literal;
-    bwi_span rest = text;
-    if (bwi_literal_take(&literal, &rest) && rest.start == rest.end && literal.tens < 0 &&
-        bwi_span_length(text) <= LONGEST_DECIMAL) {
-        literal.tens += LONGEST_DECIMAL;
-        bwi_literal_get_mpz(work->number, &literal);
-        mpz_mul_ui(work->number, work->number, scale);
-        for (size_t i = 0; i < LONGEST_DECIMAL; i++)
-            mpz_fdiv_q_ui(work->number, work->number, 10);
-    } else {
-        BWI_TRY(bwi_parse_integer(work->number, text, work->context));
-        mpz_mul_ui(work->number, work->number, scale);
-    }
+    BWI_TRY(bwi_parse_measure(work->number, text, scale, work->context));
     if (mpz_sgn(work->number) <= 0)
         return BWI_FAIL(work->context, BW_INVALID, "'%s' is too small; it must be above 0",
                         bwi_show_span(text).text);
@@ -72,7 +111,7 @@ static bw_status read_measure(uint64_t *measure, workspace *work, bwi_span text,
 static bw_status read_timeout(workspace *work, const char *value)
 {
     uint64_t microseconds = 0;
-    BWI_TRY(bwi_expand_argument(&work->text, value, &work->request->input, work->context));
+    BWI_TRY(expand(work, value));
     BWI_TRY(read_measure(&microseconds, work, bwi_string_span(&work->text), MICROSECONDS));
     work->request->timeout = (double)microseconds / MICROSECONDS;
     return BW_OK;
@@ -82,7 +121,7 @@ static bw_status read_timeout(workspace *work, const char *value)
 static bw_status read_memory(workspace *work, const char *value)
 {
     static const char units[] = "kmgt";
-    BWI_TRY(bwi_expand_argument(&work->text, value, &work->request->input, work->context));
+    BWI_TRY(expand(work, value));
     bwi_span text = bwi_string_span(&work->text);
     uint64_t scale = 1, bytes = 0;
     if (!bwi_span_starts_with(text, "0x"))
@@ -91,7 +130,7 @@ static bw_status read_memory(workspace *work, const char *value)
         scale <<= 10 * (strchr(units, bwi_lower(*--text.end)) - units + 1);
     if (read_measure(&bytes, work, bwi_span_trim(text, " "), scale) != BW_OK)
         return BWI_FAIL(work->context, BW_INVALID, "'%s' is not a size such as 512M or 8G",
-                        bwi_show_span(bwi_span_of(value)).text);
+                        bwi_show_word(value).text);
     bw_context_set_max_memory(work->context, bytes);
     return BW_OK;
 }
@@ -100,17 +139,12 @@ static bw_status read_choice(workspace *work, bwi_option option, const char *val
 {
     bwi_request *request = work->request;
     const bwi_span name = bwi_span_of(value);
-    const char *choice = NULL;
-    for (size_t i = 0; (choice = bwi_option_choice(option, request->command, i)) != NULL; i++)
-        if (bwi_span_is(name, choice))
-            break;
-    if (choice == NULL) {
+    if (bwi_find_choice(option, request->command, name) == SIZE_MAX) {
         bwi_set_message(work->context, "'%s' is not a choice for %s", bwi_show_span(name).text,
                         BWI_COMMANDS[request->command].name);
-        bwi_suggest_choice(work->context, option, request->command, name);
-        return BW_INVALID;
+        return bwi_suggest_choice(work->context, option, request->command, name);
     }
-    const size_t index = bwi_find_choice(option, name);
+    const size_t index = bwi_find_choice(option, BWI_COMMAND_NONE, name);
     if (option == BWI_OPTION_FORMAT)
         request->format = (bwi_format)index;
     else if (option == BWI_OPTION_LAYOUT)
@@ -128,11 +162,8 @@ static bw_status order_fields(bwi_fields *fields, const bwi_tokens *names, bw_co
     for (size_t i = 0; i < names->count; i++) {
         const bwi_span name = names->items[i].text;
         const size_t field = bwi_field_of_role(fields, bwi_role_named(name), roles);
-        if (field == fields->count) {
-            bwi_set_message(context, "'%s' names no field", bwi_show_span(name).text);
-            bwi_suggest(context, name, fields->names, fields->count);
-            return BW_INVALID;
-        }
+        if (field == fields->count)
+            return bwi_refuse_field_name(name, fields, context);
         if ((seen >> field & 1) != 0)
             return BWI_FAIL(context, BW_INVALID, "%s is named twice", fields->names[field]);
         seen |= 1U << field;
@@ -149,7 +180,7 @@ static bw_status order_fields(bwi_fields *fields, const bwi_tokens *names, bw_co
 static bw_status read_fields(workspace *work, const char *value)
 {
     bwi_tokens names = {0};
-    bwi_tokens_split(&names, bwi_fold(&work->text, bwi_span_of(value)));
+    bwi_tokens_split(&names, bwi_fold(&work->folded, bwi_span_of(value)));
     const bw_status status = order_fields(&work->request->fields, &names, work->context);
     bwi_tokens_clear(&names);
     return status;
@@ -235,24 +266,116 @@ static void apply_flags(bwi_request *request, bw_context *context)
         bw_context_set_max_seconds(context, INFINITY);
 }
 
-bw_status bwi_read_settings(bwi_request *request, bw_context *context)
+static bw_status read_settings(workspace *work)
 {
-    workspace work = {.request = request, .context = context};
-    bw_status status = BW_OK;
-    mpz_init(work.number);
+    bwi_request *request = work->request;
     bwi_fields_init(&request->fields, request->problem);
-    for (size_t option = 0; option < BWI_OPTION_COUNT && status == BW_OK; option++) {
+    for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++)
         if (request->given[option])
-            status = read_setting(&work, (bwi_option)option, request->text[option]);
-        if (status != BW_OK)
-            bwi_blame(context, BWI_OPTIONS[option].name);
-    }
-    mpz_clear(work.number);
-    bwi_string_clear(&work.text);
-    BWI_TRY(status);
+            BWI_TRY(bwi_blame(read_setting(work, option, request->text[option]),
+                              BWI_OPTIONS[option].name, work->context));
     if (request->given[BWI_OPTION_OFFSET] && BWI_COMMANDS[request->command].kind == BWI_COUNTING &&
         request->format != BWI_FORMAT_BFILE)
-        return BWI_FAIL(context, BW_INVALID, "--offset numbers a b-file; add --format bfile");
-    apply_flags(request, context);
+        return BWI_FAIL(work->context, BW_INVALID, "--offset numbers a b-file; add --format bfile");
+    apply_flags(request, work->context);
+    return BW_OK;
+}
+
+/* ---- Operands ---- */
+
+static bw_status read_shortest(bwi_request *request, bw_context *context)
+{
+    const bwi_option rival =
+        request->given[BWI_OPTION_TABLE] ? BWI_OPTION_TABLE : BWI_OPTION_AT_MOST;
+    if (request->given[rival])
+        return BWI_FAIL(context, BW_INVALID, "shortest and %s contradict each other; give one",
+                        BWI_OPTIONS[rival].name);
+    request->shortest = true;
+    return BW_OK;
+}
+
+static bw_status read_operand(workspace *work, size_t position)
+{
+    bwi_request *request = work->request;
+    const char *const shortest = "shortest", *word = request->words[position];
+    const size_t field = request->fields.order[position];
+    const bool may_be_shortest =
+        request->fields.roles[field] == BWI_ROLE_K && request->command != BWI_COMMAND_VERIFY;
+    if (may_be_shortest && strcmp(word, shortest) == 0)
+        return read_shortest(request, work->context);
+    BWI_TRY(expand(work, word));
+    const bw_status status = bwi_row_parse_field(&request->row, field, bwi_string_span(&work->text),
+                                                 &request->fields, work->context);
+    if (status != BW_OK && may_be_shortest && bwi_nearest(bwi_span_of(word), &shortest, 1) != NULL)
+        bwi_suggest(work->context, bwi_span_of(word), &shortest, 1);
+    return *word == '@' ? bwi_blame(status, bwi_show_name(word).text, work->context) : status;
+}
+
+static bw_status refuse_amount(const bwi_request *request, bw_context *context)
+{
+    bwi_set_message(context, "%s takes %s, but %zu %s given", BWI_COMMANDS[request->problem].name,
+                    bwi_show_fields(&request->fields).text, request->word_count,
+                    request->word_count == 1 ? "was" : "were");
+    for (size_t i = 0; i < request->word_count; i++) {
+        const bwi_span word = bwi_span_of(request->words[i]);
+        if (bwi_span_starts_with(word, "–") || bwi_span_starts_with(word, "—")) {
+            bwi_extend_message(context,
+                               "; '%s' starts with a dash, where an option has two hyphens",
+                               bwi_show_span(word).text);
+            break;
+        }
+    }
+    return BW_INVALID;
+}
+
+static bw_status read_operands(workspace *work)
+{
+    bwi_request *request = work->request;
+    bw_context *context = work->context;
+    const bool is_counting = BWI_COMMANDS[request->command].kind == BWI_COUNTING;
+    if (request->word_count == 0 || !(is_counting || request->command == BWI_COMMAND_VERIFY))
+        return BW_OK;
+    if (request->word_count != request->fields.count)
+        return refuse_amount(request, context);
+    if (request->given[BWI_OPTION_INPUT])
+        return BWI_FAIL(context, BW_INVALID, "numbers and --input contradict each other; give one");
+    for (size_t i = 0; i < request->word_count; i++)
+        BWI_TRY(read_operand(work, i));
+    request->has_row = true;
+    return bwi_row_check_ranges(&request->row, &request->fields, context);
+}
+
+bw_status bwi_read_values(bwi_request *request, bw_context *context)
+{
+    workspace work = {.request = request, .context = context};
+    mpz_init(work.number);
+    bw_status status = read_settings(&work);
+    if (status == BW_OK)
+        status = read_operands(&work);
+    mpz_clear(work.number);
+    bwi_string_clear(&work.folded);
+    bwi_string_clear(&work.text);
+    return status;
+}
+
+/* Paths on a map, or off a finite board, need no N and M. */
+static bool defaults_to_far_corner(const bwi_request *request)
+{
+    const bool *given = request->given;
+    return request->problem == BWI_COMMAND_PATHS && !given[BWI_OPTION_INPUT] &&
+           !given[BWI_OPTION_DIR] && !given[BWI_OPTION_ANSWERS] && request->width > 0 &&
+           (given[BWI_OPTION_MAP] || given[BWI_OPTION_TO] || given[BWI_OPTION_CLAIM]);
+}
+
+bw_status bwi_settle_query(bwi_request *request, bw_context *context)
+{
+    if (!request->has_row && defaults_to_far_corner(request)) {
+        const int64_t origin = request->fields.origin;
+        bwi_value_set_word(&request->row.values[BWI_PATHS_N], request->width - 1 + origin);
+        bwi_value_set_word(&request->row.values[BWI_PATHS_M], request->height - 1 + origin);
+        request->has_row = true;
+    }
+    if (!request->has_row && request->given[BWI_OPTION_CLAIM])
+        return refuse_amount(request, context);
     return BW_OK;
 }

@@ -1,0 +1,368 @@
+/* A command line, sorted into a command, options and operands, and checked as a whole. */
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "text/arguments/stages.h"
+#include "text/input/tokens.h"
+
+enum { DEFAULT_PRECISION = 30 };
+
+/* ---- Sorting the arguments ---- */
+
+typedef struct {
+    bwi_request *request;
+    const char *const *next, *const *end;
+    bool has_command_word;
+} scanner;
+
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && word[1] != '\0' &&
+           (word[1] == '-' || !bwi_starts_like_number(bwi_span_of(word)));
+}
+
+static bool is_exactly(bwi_span span, const char *name)
+{
+    return bwi_span_length(span) == strlen(name) && memcmp(span.start, name, strlen(name)) == 0;
+}
+
+static bwi_option find_option(bwi_span name)
+{
+    if (is_exactly(name, "-h"))
+        return BWI_OPTION_HELP;
+    if (is_exactly(name, "-V"))
+        return BWI_OPTION_VERSION;
+    size_t option = 0;
+    while (option < BWI_OPTION_COUNT && !is_exactly(name, BWI_OPTIONS[option].name))
+        option++;
+    return (bwi_option)option;
+}
+
+static const char *nearest_option(bwi_span name, bwi_command command)
+{
+    const char *names[BWI_OPTION_COUNT];
+    size_t count = 0;
+    for (size_t option = 0; option < BWI_OPTION_COUNT; option++)
+        if (bwi_command_takes(command, (bwi_option)option))
+            names[count++] = BWI_OPTIONS[option].name;
+    return bwi_nearest(name, names, count);
+}
+
+static bw_status refuse_option(bwi_span name, bwi_command command, bw_context *context)
+{
+    const char *nearest = nearest_option(name, command);
+    if (nearest == NULL)
+        nearest = nearest_option(name, BWI_COMMAND_NONE);
+    bwi_set_message(context, "unknown option '%s'; ", bwi_show_span(name).text);
+    if (nearest == NULL)
+        bwi_extend_message(context, "--help lists the options");
+    else
+        bwi_extend_message(context, "did you mean '%s'?", nearest);
+    return BW_INVALID;
+}
+
+static bw_status take_option(scanner *scan, const char *word, bw_context *context)
+{
+    bwi_request *request = scan->request;
+    const bwi_span name = {word, word + strcspn(word, "=")};
+    const bwi_option option = find_option(name);
+    if (option == BWI_OPTION_COUNT)
+        return refuse_option(name, request->command, context);
+    const bwi_option_info *info = &BWI_OPTIONS[option];
+    const char *value = *name.end == '=' ? name.end + 1 : NULL;
+    if (info->kind == BWI_TAKES_NOTHING && value != NULL)
+        return BWI_FAIL(context, BW_INVALID, "%s takes no value", info->name);
+    if (info->kind != BWI_TAKES_NOTHING) {
+        if (value == NULL && scan->next < scan->end && strncmp(*scan->next, "--", 2) != 0)
+            value = *scan->next++;
+        if (value == NULL || (*value == '\0' && option != BWI_OPTION_CLAIM))
+            return BWI_FAIL(context, BW_INVALID, "%s needs a value: %s %s", info->name, info->name,
+                            info->value_name);
+        const char *earlier = request->text[option];
+        if (earlier != NULL && !info->repeats && strcmp(earlier, value) != 0)
+            return BWI_FAIL(context, BW_INVALID, "%s is given twice, as '%s' and as '%s'",
+                            info->name, bwi_show_word(earlier).text, bwi_show_word(value).text);
+    }
+    request->given[option] = true;
+    request->text[option] = value;
+    request->arguments[request->argument_count++] = (bwi_argument){option, value};
+    return BW_OK;
+}
+
+static bw_status take_word(scanner *scan, const char *word, bw_context *context)
+{
+    bwi_request *request = scan->request;
+    if (scan->has_command_word) {
+        request->words[request->word_count++] = word;
+        return BW_OK;
+    }
+    if (strcmp(word, "help") == 0) {
+        request->given[BWI_OPTION_HELP] = true;
+        return BW_OK;
+    }
+    const char *names[BWI_COMMAND_COUNT];
+    for (size_t command = 0; command < BWI_COMMAND_COUNT; command++) {
+        names[command] = BWI_COMMANDS[command].name;
+        if (strcmp(word, names[command]) == 0)
+            request->command = (bwi_command)command;
+    }
+    scan->has_command_word = true;
+    if (request->command != BWI_COMMAND_NONE)
+        return BW_OK;
+    bwi_set_message(context, "unknown command '%s'", bwi_show_word(word).text);
+    return bwi_suggest(context, bwi_span_of(word), names, BWI_COMMAND_COUNT);
+}
+
+/* Goes on past a fault, so as to find the command and --help, and then reports the first. */
+static bw_status scan_arguments(bwi_request *request, size_t count, const char *const *arguments,
+                                bw_context *context)
+{
+    scanner scan = {request, arguments, arguments + count, false};
+    bw_context after_fault = *context;
+    bw_status status = BW_OK;
+    request->arguments = bwi_new(count, sizeof *request->arguments);
+    request->words = bwi_new(count, sizeof *request->words);
+    for (bool takes_options = true; scan.next < scan.end;) {
+        const char *word = *scan.next++;
+        bw_context *listener = status == BW_OK ? context : &after_fault;
+        bw_status taken = BW_OK;
+        if (!takes_options || !is_option(word)) {
+            taken = take_word(&scan, word, listener);
+        } else if (strcmp(word, "--") != 0) {
+            taken = take_option(&scan, word, listener);
+        } else if (request->command == BWI_COMMAND_STRESS) {
+            request->program = scan.next;
+            request->program_count = (size_t)(scan.end - scan.next);
+            break;
+        } else {
+            takes_options = false;
+        }
+        /* The command may yet follow an unknown option's value. */
+        if (status != BW_OK && request->command == BWI_COMMAND_NONE)
+            scan.has_command_word = false;
+        status = status == BW_OK ? taken : status;
+    }
+    return status;
+}
+
+/* ---- Options that clash or do not apply ---- */
+
+/* At most one of each row may be given. */
+static const struct {
+    size_t count;
+    bwi_option options[5];
+} RIVALS[] = {
+    {5,
+     {BWI_OPTION_MOD, BWI_OPTION_DIGITS, BWI_OPTION_LEADING, BWI_OPTION_TRAILING,
+      BWI_OPTION_VALUATION}},
+    {2, {BWI_OPTION_BOARD, BWI_OPTION_MAP}},
+    {2, {BWI_OPTION_PROGRESS, BWI_OPTION_NO_PROGRESS}},
+    {3, {BWI_OPTION_CLAIM, BWI_OPTION_ANSWERS, BWI_OPTION_DIR}},
+    {3, {BWI_OPTION_CLAIM, BWI_OPTION_INPUT, BWI_OPTION_DIR}},
+};
+
+static bw_status refuse_usage(const bwi_request *request, const char *fault, bw_context *context)
+{
+    const bwi_command_info *info = &BWI_COMMANDS[request->command];
+    return BWI_FAIL(context, BW_INVALID, "%s; the usage is: %s%s%s", fault, info->name,
+                    *info->operands == '\0' ? "" : " ", info->operands);
+}
+
+/* Takes PROBLEM off the operands. */
+static bw_status take_problem(bwi_request *request, bw_context *context)
+{
+    const char *names[BWI_COMMAND_COUNT];
+    size_t count = 0;
+    while ((names[count] = bwi_command_problem(request->command, count)) != NULL)
+        count++;
+    const char *word = request->word_count > 0 ? request->words[0] : "";
+    for (size_t problem = 0; problem < count; problem++) {
+        if (strcmp(word, names[problem]) == 0) {
+            request->problem = (bwi_command)problem;
+            request->word_count--;
+            memmove(request->words, request->words + 1, request->word_count * sizeof word);
+            return BW_OK;
+        }
+    }
+    const char *command = BWI_COMMANDS[request->command].name;
+    if (request->word_count == 0)
+        bwi_set_message(context, "%s needs a problem", command);
+    else
+        bwi_set_message(context, "%s has no problem '%s'", command, bwi_show_word(word).text);
+    return bwi_suggest(context, bwi_span_of(word), names, count);
+}
+
+static bw_status check_applies(const bwi_request *request, bwi_option option, bw_context *context)
+{
+    const bool is_question = BWI_OPTIONS[option].group == BWI_GROUP_QUESTION;
+    const bwi_command taker = is_question ? request->problem : request->command;
+    if (bwi_command_takes(taker, option))
+        return BW_OK;
+    bwi_set_message(context, "%s does not apply to %s", BWI_OPTIONS[option].name,
+                    BWI_COMMANDS[taker].name);
+    if (option == BWI_OPTION_TO)
+        bwi_extend_message(context, ", which ends at X,Y; use walk K --to SQUARES");
+    else if (is_question)
+        bwi_extend_message(context, ": paths have any length");
+    return BW_INVALID;
+}
+
+static bw_status check_rivals(const bwi_request *request, bw_context *context)
+{
+    for (size_t row = 0; row < BWI_LENGTH(RIVALS); row++) {
+        const char *earlier = NULL;
+        for (size_t i = 0; i < RIVALS[row].count; i++) {
+            const bwi_option option = RIVALS[row].options[i];
+            if (request->given[option] && earlier != NULL)
+                return BWI_FAIL(context, BW_INVALID, "%s and %s contradict each other; give one",
+                                earlier, BWI_OPTIONS[option].name);
+            if (request->given[option])
+                earlier = BWI_OPTIONS[option].name;
+        }
+    }
+    return BW_OK;
+}
+
+static bw_status check_operands(const bwi_request *request, bw_context *context)
+{
+    const bwi_command command = request->command;
+    const bool *given = request->given;
+    if (command == BWI_COMMAND_VERIFY && !given[BWI_OPTION_CLAIM] &&
+        (request->word_count > 0 || !(given[BWI_OPTION_ANSWERS] || given[BWI_OPTION_DIR])))
+        return BWI_FAIL(
+            context, BW_INVALID,
+            "verify needs one of: NUMBERS... --claim VALUE, --input FILE --answers FILE, "
+            "or --dir DIR");
+    if (command == BWI_COMMAND_VERIFY || BWI_COMMANDS[command].kind == BWI_COUNTING)
+        return BW_OK;
+    /* A package may pass flags of its own after the validator's three files. */
+    static const size_t files[BWI_COMMAND_COUNT][2] = {
+        [BWI_COMMAND_CHECKER] = {2, 4}, [BWI_COMMAND_VALIDATOR] = {3, SIZE_MAX}};
+    const size_t least = files[command][0], most = files[command][1];
+    if (request->word_count > most) {
+        char fault[sizeof(bwi_shown) + 32];
+        snprintf(fault, sizeof fault, "unexpected argument '%s'",
+                 bwi_show_word(request->words[most]).text);
+        return refuse_usage(request, fault, context);
+    }
+    if (request->word_count < least)
+        return refuse_usage(request, "a file is missing", context);
+    if (command == BWI_COMMAND_STRESS && request->program_count == 0)
+        return refuse_usage(request, "the solution to run is missing", context);
+    if (command == BWI_COMMAND_CASES && !given[BWI_OPTION_OUT])
+        return refuse_usage(request, "--out is missing", context);
+    if (given[BWI_OPTION_CHECKER] &&
+        (given[BWI_OPTION_ENCODING] || (given[BWI_OPTION_STRICT] && given[BWI_OPTION_QUERIES])))
+        return BWI_FAIL(
+            context, BW_INVALID,
+            "the checker must read the tests, so --checker takes neither --encoding "
+            "nor --strict with --queries; save files as UTF-8, with a header x,y on a list");
+    if (command == BWI_COMMAND_PERIOD && !given[BWI_OPTION_MOD])
+        return refuse_usage(request, "--mod is missing", context);
+    return BW_OK;
+}
+
+static bool reads_standard_input(bwi_argument argument)
+{
+    return BWI_OPTIONS[argument.option].kind == BWI_TAKES_FILE &&
+           argument.option != BWI_OPTION_OUTPUT && argument.option != BWI_OPTION_CHECKER &&
+           bwi_is_standard_stream(argument.value);
+}
+
+static bw_status check_standard_input(const bwi_request *request, bw_context *context)
+{
+    const bool *given = request->given;
+    const bool needs_queries =
+        BWI_COMMANDS[request->command].kind == BWI_COUNTING
+            ? request->word_count == 0 &&
+                  !(request->command == BWI_COMMAND_PATHS && given[BWI_OPTION_MAP])
+            : given[BWI_OPTION_ANSWERS];
+    size_t readers =
+        request->command == BWI_COMMAND_VALIDATOR || (needs_queries && !given[BWI_OPTION_INPUT]);
+    for (size_t i = 0; i < request->argument_count; i++)
+        readers += reads_standard_input(request->arguments[i]);
+    if (readers > 1)
+        return BWI_FAIL(context, BW_INVALID,
+                        "standard input can be read only once; put the rest in files or arguments");
+    return BW_OK;
+}
+
+static bw_status check_usage(bwi_request *request, bw_context *context)
+{
+    if (request->command == BWI_COMMAND_NONE)
+        return BWI_FAIL(context, BW_INVALID, "a command is missing, as in: knight 7 7 10");
+    const bwi_command_kind kind = BWI_COMMANDS[request->command].kind;
+    request->problem = kind == BWI_COUNTING ? request->command : BWI_COMMAND_WALK;
+    if (kind == BWI_JUDGING)
+        BWI_TRY(take_problem(request, context));
+    request->family = request->problem == BWI_COMMAND_PAWN || request->problem == BWI_COMMAND_PATHS
+                          ? BW_PATHS
+                          : BW_WALKS;
+    for (size_t i = 0; i < request->argument_count; i++)
+        BWI_TRY(check_applies(request, request->arguments[i].option, context));
+    BWI_TRY(check_rivals(request, context));
+    BWI_TRY(check_standard_input(request, context));
+    return check_operands(request, context);
+}
+
+/* ---- The request ---- */
+
+static void init_request(bwi_request *request)
+{
+    *request = (bwi_request){.command = BWI_COMMAND_NONE,
+                             .problem = BWI_COMMAND_NONE,
+                             .question = bw_question_new(),
+                             .precision = DEFAULT_PRECISION};
+    mpz_inits(request->parameter, request->offset, request->first, NULL);
+    mpz_init_set_ui(request->every, 1);
+    bwi_row_init(&request->row);
+}
+
+static const char *file_written(const bwi_request *request)
+{
+    if (request->command == BWI_COMMAND_CHECKER)
+        return request->word_count > 3 ? request->words[3] : NULL;
+    const bool is_cases = request->command == BWI_COMMAND_CASES;
+    return request->text[is_cases ? BWI_OPTION_CHECKER : BWI_OPTION_OUTPUT];
+}
+
+bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,
+                            bwi_notes notes, bw_context *context)
+{
+    init_request(request);
+    const bw_status scanned = scan_arguments(request, count, arguments, context);
+    if (request->given[BWI_OPTION_HELP] || request->given[BWI_OPTION_VERSION])
+        return request->command == BWI_COMMAND_NONE ? scanned : BW_OK;
+    BWI_TRY(scanned);
+    BWI_TRY(check_usage(request, context));
+    request->input =
+        (bwi_input_options){.encoding = request->text[BWI_OPTION_ENCODING],
+                            .output = file_written(request),
+                            .is_strict = request->given[BWI_OPTION_STRICT],
+                            .notes = request->given[BWI_OPTION_QUIET] ? (bwi_notes){0} : notes};
+    BWI_TRY(bwi_read_values(request, context));
+    BWI_TRY(bwi_read_question(request, context));
+    return bwi_settle_query(request, context);
+}
+
+void bwi_request_clear(bwi_request *request)
+{
+    bwi_free(request->arguments);
+    bwi_free(request->words);
+    bwi_free(request->horses);
+    bw_question_free(request->question);
+    mpz_clears(request->parameter, request->offset, request->first, request->every, NULL);
+    bwi_row_clear(&request->row);
+}
+
+mpz_srcptr bwi_request_parameter(const bwi_request *request)
+{
+    const bool has_none = request->form == BW_FORM_EXACT || request->form == BW_FORM_DIGITS;
+    return has_none ? NULL : request->parameter;
+}
+
+bw_status bwi_request_counter(bw_counter **counter, const bwi_request *request, bw_context *context)
+{
+    return bw_counter_new(counter, request->family, request->question, request->form,
+                          bwi_request_parameter(request), context);
+}
