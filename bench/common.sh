@@ -33,3 +33,11 @@ report() {
         printf "%-58s %10.4g %10.4g %8.3g  %s\n", label, ours, baseline, ours / baseline, goal
     }'
 }
+
+# baseline COMMAND...: work that does not time boardwalk, and that a comparison leaves out.
+baseline() {
+    "$@"
+}
+
+# shellcheck source=bench/alternate.sh
+[[ -z ${OLD_BUILD:-} ]] || source "$(dirname "${BASH_SOURCE[0]}")/alternate.sh"

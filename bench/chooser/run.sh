@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../common.sh"
 
 printf '\nSeconds for each method of walks, and in brackets their ratio to the prediction\n'
-"$BUILD/bench/chooser/grid"
+baseline "$BUILD/bench/chooser/grid"
 
 # With a modulus of 1 there is nothing to count, so all of the work is the graph's. Two pieces give
 # the constants for a square and for a move in src/walk/tuning.h.

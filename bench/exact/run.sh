@@ -14,7 +14,7 @@ ours() {
 # against_printing GOAL ARGUMENT...
 against_printing() {
     ours "${@:2}"
-    report "${*:2}" "$seconds" "$("$programs/print_time" "$runs" <"$work/ours")" "$1"
+    report "${*:2}" "$seconds" "$(baseline "$programs/print_time" "$runs" <"$work/ours")" "$1"
 }
 
 # against GOAL LABEL INPUT COMMAND...: the last run of ours against a peer's of the same count.
@@ -83,4 +83,4 @@ report 'knight 7 7 10' "$seconds" "$empty_seconds" 2
 ours pawn 6 6 3 3
 report 'pawn 6 6 3 3' "$seconds" "$empty_seconds" 2
 
-"$programs/thresholds"
+baseline "$programs/thresholds"

@@ -50,13 +50,13 @@ heading 'Composite moduli, against our own 100x100 line above (seconds)'
 for power in 2^32 10^9 3^39 10^18 2^62; do
     measure 1 /dev/null "$work/ours" boardwalk knight 99 97 1e18 --board 100x100 --mod "$power"
     report "knight 99 97 1e18 --board 100x100 --mod $power" "$seconds" "$large_board" ''
-    [[ $power != 10^18 ]] || modulo_prime 5 100 100
+    [[ $power != 10^18 ]] || baseline modulo_prime 5 100 100
 done
 measure 5 /dev/null "$work/ours" boardwalk walk 1e9 --board 48x48 --at-most \
     --to 0,0 --to 0,47 --to 47,0 --to 47,47 --mod 1000007
 echo '0 0 1000000000' >"$work/in"
-modulo_prime 29 48 48 corners
-modulo_prime 34483 48 48 corners
+baseline modulo_prime 29 48 48 corners
+baseline modulo_prime 34483 48 48 corners
 report 'at most 1e9 moves to the corners of 48x48, --mod 1000007' "$seconds" "$large_board" 1
 
 heading 'One far term, against the sample knight 7 7 10 (seconds)'
@@ -64,7 +64,7 @@ measure 50 /dev/null "$work/ours" boardwalk knight 7 7 10
 sample=$seconds
 measure 50 /dev/null "$work/ours" boardwalk knight 7 7 1e18 --mod 1e9+7
 echo "7 7 $huge" >"$work/in"
-modulo_prime "$prime" 9 10
+baseline modulo_prime "$prime" 9 10
 report 'knight 7 7 1e18 --mod 1e9+7' "$seconds" "$sample" 10
 measure 50 /dev/null "$work/ours" boardwalk knight 7 7 1e18 --leading 30
 report 'knight 7 7 1e18 --leading 30' "$seconds" "$sample" 10

@@ -30,11 +30,11 @@ against_flint() {
 }
 
 heading 'Sequences (seconds)'
-if command -v gp >/dev/null; then
+if baseline command -v gp >/dev/null; then
     measure 20 /dev/null "$work/ours" boardwalk recurrence --to 7,7
     ours=$seconds
     measure 10 "$here/charpoly.gp" "$work/baseline" gp -q -f -s 64M
-    divides_baseline
+    baseline divides_baseline
     report 'recurrence --to 7,7 / gp charpoly and factor' "$ours" "$seconds" 'at most 1'
 
     against_flint 16 1 0 ''
