@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "bench/exact/clock.h"
-#include "recurrence/exact/plan.h"
+#include "recurrence/exact/route.h"
 
 #include <flint/fmpz_vec.h>
 

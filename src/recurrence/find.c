@@ -1,78 +1,359 @@
-/* From a system to its sequence, by way of exact terms from the table. */
-#include "recurrence/recurrence.h"
+/* From a system to its recurrence, with a proof. */
+#include "recurrence/find.h"
+
+#include <stdatomic.h>
 
 #include <flint/fmpz_vec.h>
+#include <flint/nmod_poly.h>
+#include <flint/ulong_extras.h>
 
 #include "base/context.h"
+#include "base/job.h"
+#include "base/memory.h"
 #include "linear/table/table.h"
-#include "recurrence/cycle.h"
-#include "recurrence/shortest.h"
 #include "recurrence/tuning.h"
 
-/* The terms off the progression are 0. Those on it obey a recurrence of order count / 2. */
-typedef bwi_progression sampling;
+/* ---- The exact check of a recurrence ---- */
 
-/* A bound on the degree of the minimal polynomial of B = A^p on class 0, for the period p.
- * A is similar to A times a p-th root of unity, so its minimal polynomial is x^s g(x^p), and that
- * of B divides y^ceil(s / p) g(y). Also B = XY, where YX acts on any class we like, and
- * B^(j + 1) = X (YX)^j Y. */
-static uint64_t bound_on_one_class(const bwi_system *system)
+/* The sums are the coefficients from the degree up of the terms times the reversed polynomial. */
+typedef struct {
+    fmpz_poly_t reversed;
+    slong degree;
+    const fmpz *terms;
+    slong count;
+    ulong *primes;
+    size_t prime_count;
+    atomic_bool holds;
+    bwi_job job;
+} check;
+
+static bool holds_over_the_integers(const check *c)
+{
+    fmpz_poly_t product;
+    fmpz_poly_init2(product, c->count);
+    for (slong i = 0; i < c->count; i++)
+        fmpz_poly_set_coeff_fmpz(product, i, c->terms + i);
+    fmpz_poly_mullow(product, product, c->reversed, c->count);
+    const bool holds = product->length <= c->degree;
+    fmpz_poly_clear(product);
+    return holds;
+}
+
+static void check_one_prime(void *data, size_t index, uint32_t worker)
+{
+    check *c = data;
+    if (!c->holds)
+        return;
+    if (worker == 0)
+        c->job.fraction = (double)index / (double)c->prime_count;
+    nmod_poly_t product;
+    nmod_poly_t reversed;
+    nmod_poly_init2(product, c->primes[index], c->count);
+    nmod_poly_init(reversed, c->primes[index]);
+    for (slong i = 0; i < c->count; i++)
+        nmod_poly_set_coeff_ui(product, i, fmpz_fdiv_ui(c->terms + i, c->primes[index]));
+    fmpz_poly_get_nmod_poly(reversed, c->reversed);
+    nmod_poly_mullow(product, product, reversed, c->count);
+    if (product->length > c->degree)
+        c->holds = false;
+    nmod_poly_clear(product);
+    nmod_poly_clear(reversed);
+}
+
+/* A sum below 2^sum_bits in size is 0 if primes whose product is past that all divide it. */
+static void check_modulo_primes(check *c, slong sum_bits)
+{
+    c->prime_count = (size_t)sum_bits / BWI_PRIME_BITS + 1;
+    c->primes = bwi_new(c->prime_count, sizeof(ulong));
+    for (size_t i = 0; i < c->prime_count; i++)
+        c->primes[i] = n_nextprime(i == 0 ? BWI_PRIMES_START : c->primes[i - 1], 1);
+    bwi_job_run(&c->job, c->job.threads, c->prime_count, check_one_prime, c);
+    bwi_free(c->primes);
+}
+
+bw_status bwi_annihilates(bool *holds, const fmpz_poly_t polynomial, const fmpz *terms,
+                          slong places, bw_context *context)
+{
+    check c = {.degree = fmpz_poly_degree(polynomial),
+               .terms = terms,
+               .holds = true,
+               .job = bwi_job_of(context, "proving the recurrence")};
+    c.count = places + c.degree;
+    fmpz_poly_init(c.reversed);
+    fmpz_poly_reverse(c.reversed, polynomial, polynomial->length);
+    const slong term_bits = _fmpz_vec_max_bits(terms, c.count);
+    const slong sum_bits =
+        FLINT_ABS(term_bits) + bwi_height(polynomial) + (slong)n_clog((ulong)polynomial->length, 2);
+    if ((double)sum_bits * (double)c.count <= BWI_DIRECT_PROOF_BITS)
+        c.holds = holds_over_the_integers(&c);
+    else
+        check_modulo_primes(&c, sum_bits);
+    fmpz_poly_clear(c.reversed);
+    *holds = c.holds;
+    return c.job.status;
+}
+
+/* ---- The shortest recurrence of exact terms: proposed modulo primes, and proved ---- */
+
+/* The coefficients of a walk's recurrence have about this share of the bits of its last term. */
+static const double HEIGHT_SHARE = 0.28;
+
+typedef struct {
+    const fmpz *terms;
+    slong bound;
+    ulong last_prime;
+    nmod_poly_struct images[BWI_MAX_THREADS];
+    fmpz_poly_struct *candidate; /* known modulo `modulus` */
+    fmpz_t modulus;
+} search;
+
+static void find_image(void *data, size_t index, uint32_t worker)
+{
+    (void)worker;
+    search *s = data;
+    nmod_poly_struct *image = &s->images[index];
+    nmod_berlekamp_massey_t massey;
+    nmod_berlekamp_massey_init(massey, image->mod.n);
+    for (slong i = 0; i < 2 * s->bound; i++)
+        nmod_berlekamp_massey_add_point(massey, fmpz_fdiv_ui(s->terms + i, image->mod.n));
+    nmod_berlekamp_massey_reduce(massey);
+    nmod_poly_make_monic(image, nmod_berlekamp_massey_V_poly(massey));
+    nmod_berlekamp_massey_clear(massey);
+}
+
+/* An unlucky prime gives too low a degree, never too high a one. */
+static void take_image(search *s, const nmod_poly_t image)
+{
+    if (image->length > s->candidate->length) {
+        fmpz_poly_set_nmod_poly(s->candidate, image);
+        fmpz_set_ui(s->modulus, image->mod.n);
+    } else if (image->length == s->candidate->length) {
+        fmpz_poly_CRT_ui(s->candidate, s->candidate, s->modulus, image, 1);
+        fmpz_mul_ui(s->modulus, s->modulus, image->mod.n);
+    }
+}
+
+static void add_primes(search *s, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        s->last_prime = n_nextprime(s->last_prime, 1);
+        nmod_poly_init(&s->images[i], s->last_prime);
+    }
+    bwi_parallel_for(count, count, find_image, s);
+    for (uint32_t i = 0; i < count; i++) {
+        take_image(s, &s->images[i]);
+        nmod_poly_clear(&s->images[i]);
+    }
+}
+
+/* Of a product of polynomials of this length. Past some thousands, it is made by transforms. */
+static double length_factor(double count)
+{
+    return count * fmin(sqrt(count), 6 * log2(count + 1));
+}
+
+/* Each worker is started for one prime, so all are worth it or none is. */
+static uint32_t prime_workers(double count, uint32_t threads)
+{
+    return bwi_useful_workers(2, BWI_MASSEY_SECONDS * length_factor(count)) > 1 ? threads : 1;
+}
+
+/* Why the result is right. Let Q be the candidate, of degree L, and N the bound.
+ * - It holds: the sums of Q_i a(n + i) obey the recurrence of order N that the terms obey, and the
+ *   first N of them are checked to be 0.
+ * - It is shortest: the least annihilator is monic over the integers (Gauss), so it annihilates
+ *   modulo every prime, and modulo one prime Berlekamp-Massey found nothing shorter than L. */
+static bw_status run_search(search *s, double most_bits, bw_context *context)
+{
+    const uint32_t threads =
+        prime_workers(2 * (double)s->bound, FLINT_MIN(context->threads, BWI_MAX_THREADS));
+    const double expected_bits = HEIGHT_SHARE * (double)fmpz_bits(s->terms + 2 * s->bound - 1) + 1;
+    for (;;) {
+        add_primes(s, threads);
+        const double bits = (double)fmpz_bits(s->modulus);
+        if ((double)(bwi_height(s->candidate) + BWI_SETTLED_BITS) < bits) {
+            bool holds = false;
+            BWI_TRY(bwi_annihilates(&holds, s->candidate, s->terms, s->bound, context));
+            if (holds)
+                return BW_OK;
+        } else if (bits > most_bits + 2 * BWI_SETTLED_BITS) {
+            return BWI_FAIL(context, BW_MISMATCH, "the terms obey no recurrence of order %lld",
+                            (long long)s->bound);
+        }
+        BWI_TRY(bwi_progress(context, "finding the recurrence", fmin(1, bits / expected_bits)));
+    }
+}
+
+bw_status bwi_shortest_annihilator(fmpz_poly_t annihilator, const fmpz *terms, slong bound,
+                                   double most_bits, bw_context *context)
+{
+    search s = {
+        .terms = terms, .bound = bound, .last_prime = BWI_PRIMES_START, .candidate = annihilator};
+    fmpz_poly_zero(annihilator);
+    fmpz_init(s.modulus);
+    const bw_status status = run_search(&s, most_bits, context);
+    fmpz_clear(s.modulus);
+    return status;
+}
+
+/* For terms that grow steadily up to `term_bits`. It includes the proof, but not the terms. */
+static bwi_cost shortest_annihilator_cost(double bound, double term_bits, uint32_t threads)
+{
+    const double count = 2 * bound;
+    const double height = HEIGHT_SHARE * term_bits;
+    const double workers = prime_workers(count, threads);
+    const double per_prime = BWI_PRIME_SECONDS + BWI_REDUCE_LIMB_SECONDS * count * term_bits / 128;
+    const double finding =
+        (height / BWI_PRIME_BITS + 1) * (per_prime + BWI_MASSEY_SECONDS * length_factor(count));
+    const double proving = (height + term_bits) / BWI_PRIME_BITS *
+                           (per_prime + BWI_WORD_POLYNOMIAL_SECONDS * length_factor(count));
+    const double all_bits = count * (height + term_bits);
+    const double direct_bits = all_bits < 1.5 * BWI_DIRECT_PROOF_BITS ? all_bits : 0;
+    return (bwi_cost){(finding + proving) / workers, 3 * bound * (height / 8 + 32) +
+                                                         workers * count * 400 +
+                                                         BWI_PRODUCT_SPACE * direct_bits / 8};
+}
+
+/* ---- The periods of the components, by Tarjan's search along the edges in reverse ---- */
+
+typedef struct {
+    size_t next_edge;
+    uint32_t number; /* in order of discovery, from 1 */
+    uint32_t lowest, depth, parent;
+    uint32_t period; /* divides the length of every cycle closed so far below this state */
+    bool is_open;    /* discovered, and in no finished component */
+} visit;
+
+typedef struct {
+    const bwi_system *system;
+    visit *visits;
+    uint32_t *open;
+    uint32_t open_count, discovered;
+    uint64_t cycle;
+} tarjan;
+
+static void discover(tarjan *s, uint32_t state, uint32_t parent, uint32_t depth)
+{
+    s->discovered++;
+    s->visits[state] = (visit){.next_edge = s->system->row_first[state],
+                               .number = s->discovered,
+                               .lowest = s->discovered,
+                               .depth = depth,
+                               .parent = parent,
+                               .is_open = true};
+    s->open[s->open_count++] = state;
+}
+
+static void absorb(visit *into, uint32_t lowest, uint32_t period)
+{
+    into->lowest = FLINT_MIN(into->lowest, lowest);
+    if (into->period != 1)
+        into->period = (uint32_t)n_gcd(into->period, period);
+}
+
+static void close_component(tarjan *s, uint32_t root)
+{
+    while (s->visits[root].is_open)
+        s->visits[s->open[--s->open_count]].is_open = false;
+    const uint64_t period = s->visits[root].period;
+    if (period == 0)
+        return;
+    const uint64_t multiple = s->cycle / n_gcd(s->cycle, period) * period;
+    if (multiple <= UINT32_MAX)
+        s->cycle = multiple;
+}
+
+/* An edge to an open state lies inside a component, and the component's period is the greatest
+ * common divisor of depth + 1 - the target's depth over those edges. */
+static void search_from(tarjan *s, uint32_t root)
+{
+    discover(s, root, root, 0);
+    for (uint32_t state = root; s->visits[root].is_open;) {
+        visit *here = &s->visits[state];
+        if (here->next_edge == s->system->row_first[state + 1]) {
+            if (here->lowest == here->number)
+                close_component(s, state);
+            else
+                absorb(&s->visits[here->parent], here->lowest, here->period);
+            state = here->parent;
+            continue;
+        }
+        const uint32_t target = s->system->sources[here->next_edge++];
+        const visit *there = &s->visits[target];
+        const uint32_t depth = here->depth + 1;
+        if (there->number == 0) {
+            discover(s, target, state, depth);
+            state = target;
+        } else if (there->is_open) {
+            absorb(here, there->number,
+                   depth > there->depth ? depth - there->depth : there->depth - depth);
+        }
+    }
+}
+
+uint64_t bwi_system_cycle(const bwi_system *system)
+{
+    tarjan s = {.system = system,
+                .visits = bwi_new(system->states, sizeof(visit)),
+                .open = bwi_new(system->states, sizeof(uint32_t)),
+                .cycle = 1};
+    for (uint32_t state = 0; state < system->states; state++)
+        if (s.visits[state].number == 0)
+            search_from(&s, state);
+    bwi_free(s.visits);
+    bwi_free(s.open);
+    return s.cycle;
+}
+
+/* ---- From a system, by way of exact terms from the table ---- */
+
+/* Let B = A^p on a class, for the period p. A is similar to A times a p-th root of unity, so its
+ * minimal polynomial is x^s g(x^p), and that of B divides y^ceil(s / p) g(y). Also B = XY, where YX
+ * acts on any class we like, and B^(j + 1) = X (YX)^j Y. */
+uint32_t bwi_class_order_bound(const bwi_system *system)
 {
     uint64_t bound = ((uint64_t)system->order_bound + system->period - 1) / system->period;
-    for (uint32_t c = 0; c < system->period; c++) {
-        const uint64_t size = system->class_first[c + 1] - system->class_first[c];
-        bound = FLINT_MIN(bound, size + (c != 0));
-    }
-    return bound;
+    for (uint32_t c = 0; c < system->period; c++)
+        bound = FLINT_MIN(bound, (uint64_t)bwi_class_size(system, c) + 1);
+    return (uint32_t)bound;
 }
 
-static bool has_end(const bwi_system *system, uint32_t class)
-{
-    for (uint32_t i = system->class_first[class]; i < system->class_first[class + 1]; i++)
-        if (system->end[i] != 0)
-            return true;
-    return false;
-}
-
-static sampling choose_sampling(const bwi_system *system)
+/* The terms off the progression are 0. Those on it obey a recurrence of order count / 2. */
+static bwi_progression choose_sampling(const bwi_system *system)
 {
     uint32_t live_count = 0;
     uint32_t live = 0;
     for (uint32_t c = 0; system->states > 0 && c < system->period; c++)
-        if (has_end(system, c)) {
+        if (bwi_class_has_ends(system, c)) {
             live_count++;
             live = c;
         }
     if (live_count == 0)
-        return (sampling){0, 1, 0};
-    const uint64_t bound = bound_on_one_class(system);
+        return (bwi_progression){0, 1, 0};
+    const uint64_t bound = FLINT_MIN(bwi_class_order_bound(system), bwi_class_size(system, 0));
     if (live_count == 1)
-        return (sampling){live, system->period, 2 * bound};
-    return (sampling){0, 1, 2 * FLINT_MIN(bound * system->period, system->order_bound)};
+        return (bwi_progression){live, system->period, 2 * bound};
+    return (bwi_progression){0, 1, 2 * FLINT_MIN(bound * system->period, system->order_bound)};
 }
 
 uint64_t bwi_recurrence_find_bound(const bwi_system *system)
 {
-    const sampling indexes = choose_sampling(system);
+    const bwi_progression indexes = choose_sampling(system);
     return indexes.count / 2 * indexes.stride;
 }
 
-static bwi_cost cost_of(const bwi_system *system, sampling indexes, uint32_t threads)
+bwi_cost bwi_recurrence_find_cost(const bwi_system *system, uint32_t threads)
 {
+    const bwi_progression indexes = choose_sampling(system);
     if (indexes.count == 0)
         return (bwi_cost){0, 0};
     const double count = (double)indexes.count;
     const double bits = bwi_system_bits(system, count * (double)indexes.stride);
     const bwi_cost table = bwi_table_stream_cost(system, indexes, NULL, threads);
-    const bwi_cost search = bwi_shortest_annihilator_cost(count / 2, bits, threads);
+    const bwi_cost search = shortest_annihilator_cost(count / 2, bits, threads);
     /* The terms average half the last one's size, and the first half of them is copied twice. */
     const double held = count * (0.75 * bits / 8 + 64) + 16 * count * (double)indexes.stride;
     return (bwi_cost){table.seconds + search.seconds, held + fmax(table.bytes, search.bytes)};
-}
-
-bwi_cost bwi_recurrence_find_cost(const bwi_system *system, uint32_t threads)
-{
-    return cost_of(system, choose_sampling(system), threads);
 }
 
 static bw_status take_term(void *data, const mpz_t term)
@@ -84,7 +365,7 @@ static bw_status take_term(void *data, const mpz_t term)
 
 /* If U(y) / V(y) is in lowest terms then so is x^first U(x^p) / V(x^p): no factor is spare. */
 static void spread_out(bwi_linear_recurrence *sequence, fmpz_poly_t annihilator, fmpz *sampled,
-                       sampling indexes)
+                       bwi_progression indexes)
 {
     const slong stride = (slong)indexes.stride;
     const slong order = fmpz_poly_degree(annihilator);
@@ -97,7 +378,7 @@ static void spread_out(bwi_linear_recurrence *sequence, fmpz_poly_t annihilator,
 }
 
 /* No eigenvalue is larger than the longest row, R, so no coefficient is past (1 + R^p)^order. */
-static double most_coefficient_bits(const bwi_system *system, sampling indexes)
+static double most_coefficient_bits(const bwi_system *system, bwi_progression indexes)
 {
     const double row_bits = log2((double)bwi_system_longest_row(system) + 1);
     return (double)indexes.count / 2 * (1 + (double)indexes.stride * row_bits);
@@ -106,14 +387,14 @@ static double most_coefficient_bits(const bwi_system *system, sampling indexes)
 bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system *system,
                               bw_context *context)
 {
-    const sampling indexes = choose_sampling(system);
+    const bwi_progression indexes = choose_sampling(system);
     if (indexes.count == 0) {
         bwi_recurrence_clear(sequence);
         bwi_recurrence_init(sequence);
         return BW_OK;
     }
-    BWI_TRY(
-        bwi_admit(context, cost_of(system, indexes, context->threads), "finding the recurrence"));
+    BWI_TRY(bwi_admit(context, bwi_recurrence_find_cost(system, context->threads),
+                      "finding the recurrence"));
     const slong count = (slong)indexes.count;
     fmpz *sampled = _fmpz_vec_init(count);
     fmpz *next = sampled;

@@ -6,6 +6,7 @@
 
 #include <flint/fmpz.h>
 #include <flint/fmpz_poly.h>
+#include <flint/fmpz_poly_factor.h>
 
 #include "base/cost.h"
 #include "linear/system.h"
@@ -31,6 +32,12 @@ static inline slong bwi_recurrence_order(const bwi_linear_recurrence *sequence)
     return fmpz_poly_degree(sequence->polynomial);
 }
 
+/* How many terms it holds. */
+static inline slong bwi_recurrence_length(const bwi_linear_recurrence *sequence)
+{
+    return sequence->preperiod + bwi_recurrence_order(sequence);
+}
+
 /* Sets the sequence that a monic `annihilator` governs from index `from` on, given its first
  * from + degree terms. Neither need be least. The cycle is kept. */
 void bwi_recurrence_set(bwi_linear_recurrence *sequence, const fmpz_poly_t annihilator, slong from,
@@ -44,6 +51,8 @@ void bwi_recurrence_fraction(fmpz_poly_t numerator, fmpz_poly_t denominator,
                              const bwi_linear_recurrence *sequence);
 /* N such that N(z) / P(z) is the sum of terms[n] / z^(n + 1), for the terms that P governs. */
 void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms);
+/* The way back, to the first d terms. Spoils the numerator. */
+void bwi_pole_terms(fmpz *terms, fmpz_poly_t numerator, const fmpz_poly_t polynomial);
 
 /* Finds and proves the recurrence of a system. */
 bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system *system,
@@ -51,20 +60,30 @@ bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system 
 bwi_cost bwi_recurrence_find_cost(const bwi_system *system, uint32_t threads);
 /* The bound on the order that the proof rests on. It checks twice as many terms. */
 uint64_t bwi_recurrence_find_bound(const bwi_system *system);
+/* A bound on the degree of the minimal polynomial of A^period on any one class. The class's size is
+ * another. */
+uint32_t bwi_class_order_bound(const bwi_system *system);
 
 /* Writes a(0) to a(count - 1) into an initialised vector. */
 void bwi_recurrence_expand(fmpz *terms, const bwi_linear_recurrence *sequence, slong count);
 bwi_cost bwi_recurrence_expand_cost(const bwi_linear_recurrence *sequence, double count);
-
-/* The sequence a(first + every n), for every >= 1. */
-bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
-                                  const bwi_linear_recurrence *sequence, uint64_t every,
-                                  uint64_t first, bw_context *context);
 
 /* log2 of the largest modulus of a root, to within some per cent, for predicting sizes. It is 0 if
  * the growth is polynomial, and then a(n) has up to d log2(n) bits more than the first terms. */
 double bwi_recurrence_bits_per_term(const bwi_linear_recurrence *sequence);
 /* Estimates the bits in a(n), for n below 2^`index_bits`; n may be INFINITY. */
 double bwi_recurrence_term_bits(const bwi_linear_recurrence *sequence, double n, double index_bits);
+
+/* The bits of the largest coefficient. */
+slong bwi_height(const fmpz_poly_t polynomial);
+/* The largest g such that the polynomial is one in x^g; 1 for a constant. */
+slong bwi_stride_of(const fmpz_poly_t polynomial);
+/* Divides by the factor as often as that is exact, and says how often. */
+slong bwi_remove_factor(fmpz_poly_t polynomial, const fmpz_poly_t factor);
+
+/* Adds the monic factors of a sequence's polynomial, whose cycle is given, to an empty list. It
+ * admits its own cost. */
+bw_status bwi_polynomial_factors(fmpz_poly_factor_t factors, const fmpz_poly_t polynomial,
+                                 uint64_t cycle, bw_context *context);
 
 #endif

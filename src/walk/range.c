@@ -6,6 +6,7 @@
 #include "base/wide.h"
 #include "board/graph/tuning.h"
 #include "board/impossible.h"
+#include "linear/table/table.h"
 #include "recurrence/exact/stepper.h"
 #include "walk/choice.h"
 #include "walk/rough.h"

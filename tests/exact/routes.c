@@ -8,8 +8,9 @@
 #include "arith/transform/transform.h"
 #include "base/machine.h"
 #include "base/memory.h"
-#include "recurrence/exact/plan.h"
-#include "recurrence/exact/polynomial.h"
+#include "recurrence/exact/route.h"
+#include "recurrence/exact/split.h"
+#include "recurrence/tuning.h"
 #include "tests/exact/sequences.h"
 
 static const ulong PRIME = (UWORD(1) << 61) - 1;
@@ -115,13 +116,13 @@ START_TEST(both_routes_give_the_term)
     random_monic(polynomial, TERMS[row].order, TERMS[row].height);
     bwi_linear_recurrence sequence;
     sequence_of(&sequence, polynomial, 0);
-    bwi_job crew = {.threads = 2};
+    bwi_job job = {.threads = 2};
     mpz_t index;
     mpz_t binary;
     mpz_t decimal;
     mpz_init_set_ui(index, TERMS[row].index);
     mpz_inits(binary, decimal, NULL);
-    bwi_binary_term(binary, &sequence, TERMS[row].index, 1, &crew);
+    bwi_binary_term(binary, &sequence, TERMS[row].index, 1, &job);
     ck_assert_uint_eq(mpz_fdiv_ui(binary, PRIME), term_modulo(&sequence, index, PRIME));
 
     /* The estimate of the size may be far out. */
@@ -130,7 +131,7 @@ START_TEST(both_routes_give_the_term)
         bwi_number magnitude;
         bwi_number_init(&magnitude);
         const bool negative =
-            bwi_decimal_term(&magnitude, &sequence, TERMS[row].index, bits, 1, &crew);
+            bwi_decimal_term(&magnitude, &sequence, TERMS[row].index, bits, 1, &job);
         assert_ok(bwi_number_get_mpz(decimal, &magnitude, test_context));
         mpz_mul_si(decimal, decimal, negative ? -1 : 1);
         assert_mpz_eq(decimal, binary);

@@ -216,7 +216,7 @@ START_TEST(threads_share_tables_within_the_budget)
     static const slong RULE[] = {-15, 8};
     static const slong TERMS[2][2] = {{2, 8}, {0, -2}};
     static batch job;
-    const uint64_t memory = _i == 1 ? 1 << 15 : 1 << 30;
+    const uint64_t memory = _i == 1 ? 1 << 19 : 1 << 30;
     bw_context_set_max_memory(test_context, memory);
     bwi_power_pool *pool = bwi_power_pool_new();
     mpz_init_set_ui(job.modulus, 1000000007);
@@ -239,12 +239,12 @@ START_TEST(threads_share_tables_within_the_budget)
             ck_abort_msg("query %zu", i);
         bwi_index_clear(&job.k[i]);
     }
-    const double bytes = bwi_power_pool_bytes(pool);
-    ck_assert(bytes > 0 && bytes <= (double)memory);
+    enum { SMALLEST_TABLE_BYTES = 120 * 2 * sizeof(ulong) };
+    const double bytes = pool->bytes;
+    ck_assert(bytes >= SMALLEST_TABLE_BYTES && bytes <= bwi_cache_budget(test_context));
     bwi_residues_free(job.sequences[0]);
-    ck_assert(bwi_power_pool_bytes(pool) == bytes);
     bwi_residues_free(job.sequences[1]);
-    ck_assert(bwi_power_pool_bytes(pool) == 0);
+    ck_assert(pool->bytes == bytes);
     for (size_t i = 0; i < BATCH_THREADS; i++)
         bw_context_free(job.contexts[i]);
     bwi_power_pool_free(pool);

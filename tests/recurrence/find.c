@@ -6,9 +6,7 @@
 #include <flint/ulong_extras.h>
 
 #include "base/memory.h"
-#include "recurrence/cycle.h"
-#include "recurrence/proof.h"
-#include "recurrence/shortest.h"
+#include "recurrence/find.h"
 #include "recurrence/tuning.h"
 
 START_TEST(random_systems_give_their_shortest_recurrence)

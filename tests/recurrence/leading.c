@@ -8,7 +8,6 @@
 #include "recurrence/growth/estimate.h"
 #include "recurrence/growth/leading.h"
 #include "recurrence/growth/round.h"
-#include "recurrence/tuning.h"
 
 typedef struct {
     const bwi_linear_recurrence *sequence;
@@ -147,7 +146,7 @@ END_TEST
 
 START_TEST(a_high_order_is_spread_over_threads)
 {
-    enum { ORDER = BWI_THREADED_ORDER + 5 };
+    enum { ORDER = 200 };
     const fmpz n = 1500;
     fmpz_poly_t polynomial;
     fmpz_poly_init(polynomial);

@@ -2,6 +2,7 @@
 #include "api/sequence/handles.h"
 #include "base/context.h"
 #include "base/memory.h"
+#include "recurrence/exact/decimate.h"
 #include "recurrence/modular/residues.h"
 #include "walk/walk.h"
 
@@ -82,17 +83,7 @@ bw_status bw_sequence_period(mpz_t period, uint64_t *preperiod, bool *exact,
         return BWI_FAIL(context, BW_INVALID, "the modulus must be at least 1");
     bwi_residues *residues = NULL;
     BWI_TRY(reduce(&residues, sequence, modulus, context));
-    mpz_t length;
-    mpz_init(length);
-    uint64_t before = 0;
-    bool is_least = false;
-    const bw_status status = bwi_residues_period(length, &before, &is_least, residues, context);
-    if (status == BW_OK) {
-        mpz_swap(period, length);
-        *preperiod = before;
-        *exact = is_least;
-    }
-    mpz_clear(length);
+    const bw_status status = bwi_residues_period(period, preperiod, exact, residues, context);
     bwi_residues_free(residues);
     return status;
 }

@@ -9,12 +9,12 @@
 #include <flint/fmpz_vec.h>
 #include <flint/ulong_extras.h>
 
+#include "arith/thresholds.h"
 #include "arith/transform/combine.h"
 #include "arith/transform/convolve.h"
 #include "base/machine.h"
 #include "base/memory.h"
-#include "recurrence/exact/polynomial.h"
-#include "recurrence/exact/thresholds.h"
+#include "recurrence/tuning.h"
 
 #if BWI_HAVE_AVX2
 
@@ -33,7 +33,7 @@ typedef struct {
     bwi_transform transform;
     bwi_buffer memory;
     size_t row_size;
-} ladder;
+} decimal_power;
 
 static bwi_balanced balanced_from(const fmpz_t value, slong factor)
 {
@@ -119,13 +119,13 @@ static void form_init(linear_map *map, const bwi_linear_recurrence *sequence, sl
     _fmpz_vec_clear(terms, 2 * order);
 }
 
-static double *row(const ladder *state, size_t index)
+static double *row(const decimal_power *state, size_t index)
 {
     return (double *)state->memory.start + index * state->row_size;
 }
 
 /* At most, after a level. A square's coefficients carry into one more limb. */
-static size_t next_limbs(const ladder *state, size_t limbs)
+static size_t next_limbs(const decimal_power *state, size_t limbs)
 {
     return bwi_combination_limbs(2 * limbs + 1, state->reduction.growth);
 }
@@ -140,7 +140,7 @@ static size_t memory_size(size_t order, size_t limbs)
 }
 
 /* Moves the power to memory that will do for so many more levels, and for the form after them. */
-static void make_room(ladder *state, int levels)
+static void make_room(decimal_power *state, int levels)
 {
     size_t limbs = bwi_balanced_longest(state->power, state->order);
     for (int i = 0; i < levels; i++)
@@ -159,7 +159,8 @@ static void make_room(ladder *state, int levels)
 }
 
 /* Sets the power to x^(exponent / 2^levels), for as many levels as leave it short. */
-static int start_power(ladder *state, const fmpz_poly_t modulus, uint64_t exponent, double bits)
+static int start_power(decimal_power *state, const fmpz_poly_t modulus, uint64_t exponent,
+                       double bits)
 {
     int levels = 0;
     while (ldexp(bits, -levels) > BWI_DECIMAL_START_BITS && exponent >> levels > 0)
@@ -182,7 +183,7 @@ static int start_power(ladder *state, const fmpz_poly_t modulus, uint64_t expone
 }
 
 /* While the power is short, rows of just its length fit after it, and more of them. */
-static bwi_rows rows_for_square(const ladder *state)
+static bwi_rows rows_for_square(const decimal_power *state)
 {
     const size_t needed = bwi_square_rows(state->order);
     const size_t size = bwi_row_size(2 * bwi_balanced_longest(state->power, state->order));
@@ -193,7 +194,7 @@ static bwi_rows rows_for_square(const ladder *state)
 }
 
 /* Squares the power, and multiplies it by x if `odd`. */
-static void climb(ladder *state, bool odd)
+static void square_power(decimal_power *state, bool odd)
 {
     bwi_balanced *square = bwi_new(2 * state->order, sizeof *square);
     bwi_balanced_square(&state->transform, square + odd, state->power, state->order,
@@ -203,7 +204,7 @@ static void climb(ladder *state, bool odd)
     bwi_free(square);
 }
 
-static bwi_balanced apply_form(ladder *state)
+static bwi_balanced apply_form(decimal_power *state)
 {
     bwi_balanced *factors = bwi_new(state->order, sizeof *factors);
     for (size_t i = 0; i < state->order; i++)
@@ -217,23 +218,23 @@ static bwi_balanced apply_form(ladder *state)
 }
 
 bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequence, uint64_t n,
-                      double bits, double share, bwi_job *crew)
+                      double bits, double share, bwi_job *job)
 {
-    ladder state = {.order = (size_t)bwi_recurrence_order(sequence),
-                    .transform = {.crew = crew, .radix = BWI_DECIMAL_RADIX}};
+    decimal_power state = {.order = (size_t)bwi_recurrence_order(sequence),
+                           .transform = {.crew = job, .radix = BWI_DECIMAL_RADIX}};
     state.power = bwi_new(state.order, sizeof *state.power);
     reduction_init(&state.reduction, sequence->polynomial);
     form_init(&state.form, sequence, (slong)(n % 2));
 
     for (int level = start_power(&state, sequence->polynomial, n / 2, bits / 2);
-         level > 0 && crew->status == BW_OK; level--) {
+         level > 0 && job->status == BW_OK; level--) {
         if (level % BWI_LEVELS_PER_MOVE == 0)
             make_room(&state, BWI_LEVELS_PER_MOVE);
-        climb(&state, n >> level & 1);
-        crew->fraction += ldexp(share * BWI_POWER_SHARE, -level);
+        square_power(&state, n >> level & 1);
+        job->fraction += ldexp(share * BWI_POWER_SHARE, -level);
     }
     const bool negative = bwi_balanced_get_magnitude(magnitude, apply_form(&state));
-    crew->fraction += share * (1 - BWI_POWER_SHARE);
+    job->fraction += share * (1 - BWI_POWER_SHARE);
 
     bwi_combination_clear(&state.reduction.steps);
     bwi_combination_clear(&state.form.steps);
@@ -244,3 +245,65 @@ bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequen
 }
 
 #endif
+
+/* ---- Its cost ---- */
+
+/* Blocks of a few MB, freed after one level or one part, stay with the heap. */
+static const double HEAP_SHARE = 0.75;
+static const double HEAP_BYTES = 24 << 20;
+
+static double digits_in(double bits)
+{
+    return 2 * bits / BWI_LIMB_BITS + 0.5;
+}
+
+/* A chunk of a combination is this much longer with its tail. */
+static double with_tails(double limbs, double growth_bits)
+{
+    const double tail = digits_in(growth_bits);
+    return limbs * (1 + tail / (BWI_COMBINED_DIGITS + BWI_CHUNK_PER_TAIL * tail)) + tail / 2 + 8;
+}
+
+bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads)
+{
+    const double d = size.order;
+    const double limbs = (size.bits + 3 * size.term_bits + 2 * size.height) / BWI_LIMB_BITS + 16;
+    if (!bwi_transform_usable() || d > BWI_MAX_DECIMAL_ORDER ||
+        !(limbs * BWI_SIZE_MARGIN < BWI_MAX_TRANSFORM_LIMBS) ||
+        d * limbs / 2 * BWI_SIZE_MARGIN > BWI_MAX_SUMMED_PRODUCTS)
+        return (bwi_cost){INFINITY, INFINITY};
+
+    /* The polynomial's coefficients average two thirds of the bits of the largest. */
+    const double reduction_addends = d * d * digits_in(size.height * 2 / 3) + 2 * d;
+    const double form_addends = d * (d + 1) / 2 * digits_in(size.term_bits);
+    const double growth = size.height + size.bits / size.index * d;
+    const uint32_t workers = bwi_useful_threads(threads, limbs * fmin(2 * d, 2 * BWI_DOT_PAIRS));
+    double seconds =
+        (bwi_transform_seconds((bwi_transform_work){limbs, 2 * d, 1, d}) +
+         bwi_combination_seconds(with_tails(limbs / 2, 2 * size.term_bits), d, form_addends)) /
+        bwi_speedup(workers);
+    bwi_term_size start = size;
+    for (int level = 1; ldexp(size.bits, -level) > BWI_DECIMAL_START_BITS; level++) {
+        const double length = ldexp(size.bits, -level) / BWI_LIMB_BITS + digits_in(size.height);
+        seconds +=
+            (bwi_transform_seconds((bwi_transform_work){length, d, 2 * d - 1, d * (d + 1) / 2}) +
+             bwi_combination_seconds(with_tails(length, growth), 2 * d, reduction_addends)) /
+            bwi_speedup(bwi_useful_threads(threads, length * d));
+        start.bits /= 2;
+        start.index /= 2;
+    }
+    start.bits /= 2;
+    start.index /= 2;
+    const bwi_cost binary = bwi_power_of_x_cost(start, threads);
+
+    const double rows =
+        fmax((double)bwi_square_rows((size_t)d), 2 * d + 6 * bwi_dot_places((size_t)d));
+    const double width =
+        fmin(2 * limbs, BWI_COMBINED_DIGITS + (BWI_CHUNK_PER_TAIL + 3) * digits_in(growth));
+    const double bytes = bwi_transform_bytes(limbs / 2 * BWI_SIZE_MARGIN, rows + 2, threads) +
+                         bwi_transform_bytes(limbs, 0, threads) + threads * 8 * (d + 2) * width +
+                         32 * (reduction_addends + form_addends) + binary.bytes;
+    return (bwi_cost){seconds + binary.seconds + 3 * d * d * bwi_gmp_seconds(growth, size.height) +
+                          bytes * BWI_RATE(fresh_byte),
+                      bytes + fmin(HEAP_SHARE * bytes, HEAP_BYTES)};
+}

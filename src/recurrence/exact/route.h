@@ -9,6 +9,7 @@
 #include "arith/cost.h"
 #include "arith/number.h"
 #include "base/job.h"
+#include "base/term_index.h"
 #include "recurrence/recurrence.h"
 
 /* What the cost of a term depends on. */
@@ -20,26 +21,32 @@ typedef struct {
     double term_bits; /* of b(order), which stands for the first 2 order terms */
 } bwi_term_size;
 
+/* Of term n, for a polynomial R(x^g): that is term n / g of a class whose polynomial is R. */
+bwi_term_size bwi_term_size_of(const bwi_linear_recurrence *sequence, const bwi_term_index *n);
+
+/* The arguments may be the same. */
+void bwi_poly_mul(fmpz_poly_t product, const fmpz_poly_t a, const fmpz_poly_t b, bwi_job *job);
+
 /* x^exponent modulo a monic polynomial of degree at least 1. Progress goes up by `share`. */
 void bwi_power_of_x(fmpz_poly_t power, const fmpz_poly_t modulus, uint64_t exponent, double share,
-                    bwi_job *crew);
+                    bwi_job *job);
 bwi_cost bwi_power_of_x_cost(bwi_term_size size, uint32_t threads);
 
 /* Sets shifted[j], for j < count, to the sum of power_i terms[i + j]: the terms moved on by the
  * exponent of the power. */
 void bwi_shift_terms(fmpz *shifted, slong count, const fmpz_poly_t power, const fmpz *terms,
-                     bwi_job *crew);
+                     bwi_job *job);
 bwi_cost bwi_shift_terms_cost(bwi_term_size size, uint32_t threads);
 
 /* In binary, on GMP's numbers. */
 void bwi_binary_term(mpz_t term, const bwi_linear_recurrence *sequence, uint64_t n, double share,
-                     bwi_job *crew);
+                     bwi_job *job);
 bwi_cost bwi_binary_term_cost(bwi_term_size size, uint32_t threads);
 
 /* In decimal, on our transform; only where its cost is finite. `bits` is an estimate, as in
  * bwi_term_size. Says whether the term is negative. */
 bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequence, uint64_t n,
-                      double bits, double share, bwi_job *crew);
+                      double bits, double share, bwi_job *job);
 bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef BW_RECURRENCE_EXACT_SPLIT_H
 #define BW_RECURRENCE_EXACT_SPLIT_H
 
+#include "base/term_index.h"
 #include "recurrence/recurrence.h"
 
 typedef struct {
@@ -28,10 +29,12 @@ typedef enum {
 void bwi_split_init(bwi_split *split, const bwi_linear_recurrence *sequence, bwi_split_depth depth);
 void bwi_split_clear(bwi_split *split);
 
-/* The largest g such that the polynomial is one in x^g; 1 for a constant. */
-slong bwi_stride_of(const fmpz_poly_t polynomial);
-
 /* The degree that BWI_SPLIT_FACTORS has to factor. */
 slong bwi_split_core_degree(const fmpz_poly_t polynomial);
+
+/* For a part with a root order, at any index at all: adds its terms n to n + count - 1 to `sums`.
+ */
+void bwi_periodic_add_terms(fmpz *sums, const bwi_part *part, const bwi_term_index *n, slong count);
+bwi_cost bwi_periodic_cost(const bwi_part *part, const bwi_term_index *n, slong count);
 
 #endif

@@ -3,7 +3,6 @@
 #define BW_RECURRENCE_EXACT_STEPPER_H
 
 #include "base/term_index.h"
-#include "linear/table/table.h"
 #include "recurrence/recurrence.h"
 
 /* Streams a(first), a(first + stride), ...: `terms` of them. */

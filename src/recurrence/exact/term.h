@@ -21,7 +21,8 @@ bwi_cost bwi_exact_term_cost(const bwi_linear_recurrence *sequence, const bwi_te
  * k / period. */
 bwi_cost bwi_exact_term_estimate(double order, double bits_per_term, double k, uint32_t threads);
 
-/* Writes a(k) to a(k + count - 1), of any sign, into an initialised vector. Admits its own cost. */
+/* Writes a(k) to a(k + count - 1), of any sign, into an initialised vector, which may be the
+ * sequence's own. It is priced for up to d terms, and admits its own cost. */
 bw_status bwi_exact_terms(fmpz *terms, const bwi_linear_recurrence *sequence,
                           const bwi_term_index *k, slong count, bw_context *context);
 bwi_cost bwi_exact_terms_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,

@@ -1,9 +1,216 @@
 #include "recurrence/growth/asymptotics.h"
 
+#include "arith/digits.h"
 #include "base/context.h"
 #include "base/memory.h"
-#include "recurrence/factors.h"
+#include "recurrence/exact/decimate.h"
+#include "recurrence/exact/route.h"
 #include "recurrence/tuning.h"
+
+/* ---- Certified digits of numbers made from a dominant root, which may well be round ---- */
+
+enum { SPARE_DIGITS = 10, GUARD_BITS = 64, MOST_DOUBLINGS = 12 };
+
+/* The positive number above(s) r^power / below(s), for a dominant root s = r^stride. */
+typedef struct {
+    bwi_dominant *dominant;
+    uint64_t stride;
+    const fmpz_poly_struct *above, *below;
+    int64_t power;
+} root_ratio;
+
+/* Zero, exactly. */
+static void decimal_init(bwi_decimal *decimal)
+{
+    mpz_init(decimal->significand);
+    decimal->exponent = 0;
+    decimal->is_exact = true;
+}
+
+/* For two with the same number of digits. One that was cut is above one that was not. */
+static int decimal_compare(const bwi_decimal *a, const bwi_decimal *b)
+{
+    if (mpz_sgn(a->significand) != 0 && mpz_sgn(b->significand) != 0 && a->exponent != b->exponent)
+        return a->exponent < b->exponent ? -1 : 1;
+    const int order = mpz_cmp(a->significand, b->significand);
+    return order != 0 ? order : b->is_exact - a->is_exact;
+}
+
+/* The positive `stride`-th root of a dominant root, to about `accuracy` bits. */
+static bw_status dominant_base(arb_t base, bwi_dominant *dominant, uint64_t stride, slong accuracy,
+                               bw_context *context)
+{
+    BWI_TRY(bwi_dominant_refine(dominant, accuracy, context));
+    arb_root_ui(base, dominant->root, stride, accuracy);
+    return BW_OK;
+}
+
+static void multiply_by_power(arb_t value, const arb_t base, int64_t exponent, slong precision)
+{
+    arb_t power;
+    arb_init(power);
+    arb_pow_ui(power, base, (ulong)FLINT_ABS(exponent), precision);
+    (exponent < 0 ? arb_div : arb_mul)(value, value, power, precision);
+    arb_clear(power);
+}
+
+static void scale_by_ten(arb_t value, int64_t exponent, slong precision)
+{
+    arb_t ten;
+    arb_init(ten);
+    arb_set_ui(ten, 10);
+    multiply_by_power(value, ten, exponent, precision);
+    arb_clear(ten);
+}
+
+static void evaluate(arb_t value, root_ratio ratio, const arb_t base, slong precision)
+{
+    arb_t below;
+    arb_init(below);
+    arb_fmpz_poly_evaluate_arb(value, ratio.above, ratio.dominant->root, precision);
+    arb_fmpz_poly_evaluate_arb(below, ratio.below, ratio.dominant->root, precision);
+    arb_div(value, value, below, precision);
+    multiply_by_power(value, base, ratio.power, precision);
+    arb_clear(below);
+}
+
+/* Cuts the top of a narrow positive ball. True if all of the ball is above the result. */
+static bool cut_top(bwi_decimal *decimal, arb_t ball, uint64_t digits, slong precision)
+{
+    const double magnitude =
+        (double)arf_abs_bound_lt_2exp_si(arb_midref(ball)) / BWI_BITS_PER_DIGIT;
+    const int64_t scale = (int64_t)digits + SPARE_DIGITS - (int64_t)magnitude;
+    scale_by_ten(ball, scale, precision);
+    fmpz_t whole;
+    arb_t cut;
+    mpz_t count;
+    fmpz_init(whole);
+    arb_init(cut);
+    mpz_init(count);
+    arb_get_ubound_arf(arb_midref(cut), ball, precision);
+    arf_get_fmpz(whole, arb_midref(cut), ARF_RND_FLOOR);
+    fmpz_get_mpz(decimal->significand, whole);
+    bwi_digits_of_mpz(count, decimal->significand, decimal->significand, digits);
+    const int64_t dropped = mpz_get_si(count) - (int64_t)digits;
+    decimal->exponent = dropped - scale;
+    fmpz_set_mpz(whole, decimal->significand);
+    arb_set_fmpz(cut, whole);
+    scale_by_ten(cut, dropped, precision);
+    const bool is_above = arb_gt(ball, cut);
+    fmpz_clear(whole);
+    arb_clear(cut);
+    mpz_clear(count);
+    return is_above;
+}
+
+/* One side of the equation ratio = decimal, cleared of fractions, modulo `defining`. */
+static bw_status side_of_equation(fmpz_poly_t side, root_ratio ratio, const bwi_decimal *decimal,
+                                  bool is_above, const fmpz_poly_t defining, bw_context *context)
+{
+    const int64_t sign = is_above ? 1 : -1;
+    fmpz_t number;
+    fmpz_poly_t power;
+    fmpz_init_set_ui(number, 10);
+    fmpz_poly_init(power);
+    bwi_job job = bwi_job_of(context, "powering");
+    bwi_power_of_x(power, defining, (uint64_t)FLINT_MAX(0, sign * ratio.power), 1, &job);
+    fmpz_poly_inflate(side, is_above ? ratio.above : ratio.below, ratio.stride);
+    fmpz_poly_mul(side, side, power);
+    fmpz_poly_rem(side, side, defining);
+    fmpz_pow_ui(number, number, (ulong)FLINT_MAX(0, -sign * decimal->exponent));
+    fmpz_poly_scalar_mul_fmpz(side, side, number);
+    if (!is_above) {
+        fmpz_set_mpz(number, decimal->significand);
+        fmpz_poly_scalar_mul_fmpz(side, side, number);
+    }
+    fmpz_clear(number);
+    fmpz_poly_clear(power);
+    return job.status;
+}
+
+/* The ratio is the decimal if r is a root of the difference D of the two sides. It is a root of
+ * F(x) = S(x^stride), and so of D if it is not one of F / gcd(F, D). */
+static bw_status prove_equal(bwi_decimal *decimal, root_ratio ratio, const arb_t base,
+                             slong precision, bw_context *context)
+{
+    const double degree = (double)fmpz_poly_degree(ratio.dominant->simple) * (double)ratio.stride;
+    const double base_bits = (double)arf_abs_bound_lt_2exp_si(arb_midref(base));
+    const double bits = degree * (fabs((double)ratio.power) * base_bits + (double)precision +
+                                  BWI_BITS_PER_DIGIT * fabs((double)decimal->exponent));
+    const bwi_cost cost = {bits > BWI_MAX_BITS ? INFINITY : 8 * bwi_gmp_seconds(bits, bits),
+                           BWI_PRODUCT_SPACE * bits / 8};
+    BWI_TRY(bwi_admit(context, cost, "proving that a constant is round"));
+    fmpz_poly_t defining;
+    fmpz_poly_t left;
+    fmpz_poly_t right;
+    arb_t value;
+    fmpz_poly_init(defining);
+    fmpz_poly_init(left);
+    fmpz_poly_init(right);
+    arb_init(value);
+    fmpz_poly_inflate(defining, ratio.dominant->simple, ratio.stride);
+    bw_status status = side_of_equation(left, ratio, decimal, true, defining, context);
+    if (status == BW_OK)
+        status = side_of_equation(right, ratio, decimal, false, defining, context);
+    if (status == BW_OK) {
+        fmpz_poly_sub(left, left, right);
+        fmpz_poly_gcd(left, left, defining);
+        fmpz_poly_div(right, defining, left);
+        arb_fmpz_poly_evaluate_arb(value, right, base, precision);
+        decimal->is_exact = !arb_contains_zero(value);
+    }
+    fmpz_poly_clear(defining);
+    fmpz_poly_clear(left);
+    fmpz_poly_clear(right);
+    arb_clear(value);
+    return status;
+}
+
+static bw_status try_cut(bwi_decimal *decimal, bool *settled, root_ratio ratio, uint64_t digits,
+                         slong precision, bw_context *context)
+{
+    arb_t base;
+    arb_t value;
+    arb_init(base);
+    arb_init(value);
+    bw_status status = dominant_base(base, ratio.dominant, ratio.stride, precision, context);
+    evaluate(value, ratio, base, precision);
+    const slong needed = (slong)(BWI_BITS_PER_DIGIT * (double)(digits + SPARE_DIGITS));
+    decimal->is_exact = false;
+    if (status == BW_OK && arb_is_positive(value) && arb_rel_accuracy_bits(value) >= needed) {
+        *settled = cut_top(decimal, value, digits, precision);
+        if (!*settled)
+            status = prove_equal(decimal, ratio, base, precision, context);
+        *settled = *settled || decimal->is_exact;
+    }
+    arb_clear(base);
+    arb_clear(value);
+    return status;
+}
+
+/* Cuts it to `digits` significant digits. A ball settles them unless it holds a round number. Then
+ * polynomials decide whether the value is that number, and if it is not, more precision will tell
+ * them apart. */
+static bw_status decimal_cut(bwi_decimal *decimal, root_ratio ratio, uint64_t digits,
+                             bw_context *context)
+{
+    const slong order = FLINT_MAX(ratio.below->length, ratio.dominant->simple->length);
+    const slong guard = ratio.dominant->guard + GUARD_BITS;
+    for (int doubling = 0; doubling <= MOST_DOUBLINGS; doubling++) {
+        const double precision = BWI_BITS_PER_DIGIT * (double)digits + (double)(guard << doubling);
+        bwi_cost cost = bwi_dominant_refine_cost(order, precision);
+        cost.seconds *= 2;
+        BWI_TRY(bwi_admit(context, cost, "finding the digits"));
+        bool settled = false;
+        BWI_TRY(try_cut(decimal, &settled, ratio, digits, (slong)precision, context));
+        if (settled)
+            return BW_OK;
+    }
+    return BWI_FAIL(context, BW_LIMIT,
+                    "the digits cannot be certified: the value is too near a round number");
+}
+
+/* ---- The leading term on each residue class ---- */
 
 /* A class keeps three numbers in binary, and its caller two as text. */
 static const double BYTES_PER_DIGIT = 3.5;
@@ -19,8 +226,8 @@ static bw_status cut_constants(bwi_leading_term *term, const bwi_linear_recurren
     fmpz_poly_init(above);
     fmpz_poly_init(below);
     fmpz_poly_one(above);
-    bwi_root_ratio ratio = {&term->dominant, stride, above, above, 1};
-    bw_status status = bwi_decimal_cut(&term->base, ratio, digits, context);
+    root_ratio ratio = {&term->dominant, stride, above, above, 1};
+    bw_status status = decimal_cut(&term->base, ratio, digits, context);
     if (status == BW_OK) {
         term->power = term->dominant.multiplicity - 1;
         bwi_pole_numerator(above, part->polynomial, part->terms);
@@ -32,7 +239,7 @@ static bw_status cut_constants(bwi_leading_term *term, const bwi_linear_recurren
         }
         ratio.below = below;
         ratio.power = -(first + (int64_t)stride * term->power);
-        status = bwi_decimal_cut(&term->coefficient, ratio, digits, context);
+        status = decimal_cut(&term->coefficient, ratio, digits, context);
     }
     fmpz_poly_clear(above);
     fmpz_poly_clear(below);
@@ -43,9 +250,9 @@ typedef struct {
     bwi_asymptotics *growth;
     uint64_t digits;
     size_t classes_done;
-} survey;
+} class_study;
 
-static bw_status study_class(survey *s, const bwi_linear_recurrence *part, int64_t first,
+static bw_status study_class(class_study *s, const bwi_linear_recurrence *part, int64_t first,
                              int64_t cycle, bw_context *context)
 {
     bwi_leading_term *term = &s->growth->terms[(first % cycle + cycle) % cycle];
@@ -61,7 +268,7 @@ static bw_status study_class(survey *s, const bwi_linear_recurrence *part, int64
 
 /* `part` holds the terms at first, first + stride, ... Splitting it by one prime at a time lets
  * classes share the early stages, where the order is highest. */
-static bw_status study_classes(survey *s, const bwi_linear_recurrence *part, int64_t first,
+static bw_status study_classes(class_study *s, const bwi_linear_recurrence *part, int64_t first,
                                int64_t stride, bw_context *context)
 {
     if (bwi_recurrence_order(part) == 0)
@@ -88,8 +295,8 @@ static bool repeats_with(const bwi_asymptotics *growth, size_t modulus)
     for (size_t i = modulus; i < growth->cycle; i++) {
         const bwi_leading_term *a = &growth->terms[i - modulus];
         const bwi_leading_term *b = &growth->terms[i];
-        if (a->power != b->power || bwi_decimal_compare(&a->base, &b->base) != 0 ||
-            bwi_decimal_compare(&a->coefficient, &b->coefficient) != 0)
+        if (a->power != b->power || decimal_compare(&a->base, &b->base) != 0 ||
+            decimal_compare(&a->coefficient, &b->coefficient) != 0)
             return false;
     }
     return true;
@@ -101,7 +308,7 @@ static void compare_classes(bwi_asymptotics *growth)
     while (growth->cycle % growth->modulus != 0 || !repeats_with(growth, growth->modulus))
         growth->modulus++;
     for (size_t i = 1; i < growth->modulus; i++)
-        if (bwi_decimal_compare(&growth->terms[i].base, &growth->terms[growth->fastest].base) > 0)
+        if (decimal_compare(&growth->terms[i].base, &growth->terms[growth->fastest].base) > 0)
             growth->fastest = i;
 }
 
@@ -118,11 +325,11 @@ bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_linear_recurre
     growth->cycle = sequence->cycle;
     growth->terms = bwi_new(growth->cycle, sizeof *growth->terms);
     for (size_t i = 0; i < growth->cycle; i++) {
-        bwi_decimal_init(&growth->terms[i].coefficient);
-        bwi_decimal_init(&growth->terms[i].base);
+        decimal_init(&growth->terms[i].coefficient);
+        decimal_init(&growth->terms[i].base);
         bwi_dominant_init(&growth->terms[i].dominant);
     }
-    survey s = {.growth = growth, .digits = digits};
+    class_study s = {.growth = growth, .digits = digits};
     BWI_TRY(study_classes(&s, sequence, offset, 1, context));
     compare_classes(growth);
     return BW_OK;
@@ -131,8 +338,8 @@ bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_linear_recurre
 void bwi_asymptotics_clear(bwi_asymptotics *growth)
 {
     for (size_t i = 0; i < growth->cycle; i++) {
-        bwi_decimal_clear(&growth->terms[i].coefficient);
-        bwi_decimal_clear(&growth->terms[i].base);
+        mpz_clear(growth->terms[i].coefficient.significand);
+        mpz_clear(growth->terms[i].base.significand);
         bwi_dominant_clear(&growth->terms[i].dominant);
     }
     bwi_free(growth->terms);
@@ -148,8 +355,8 @@ static bw_status largest_base(arb_t largest, bwi_asymptotics *growth, slong accu
     bw_status status = BW_OK;
     for (size_t i = 0; i < growth->cycle && status == BW_OK; i++) {
         bwi_leading_term *term = &growth->terms[i];
-        if (bwi_decimal_compare(&term->base, &growth->terms[growth->fastest].base) == 0) {
-            status = bwi_dominant_base(base, &term->dominant, growth->cycle, accuracy, context);
+        if (decimal_compare(&term->base, &growth->terms[growth->fastest].base) == 0) {
+            status = dominant_base(base, &term->dominant, growth->cycle, accuracy, context);
             arb_max(largest, largest, base, accuracy);
         }
     }
@@ -162,24 +369,16 @@ static bw_status pick_factor(fmpz_poly_t minimal, const fmpz_poly_factor_t facto
                              bwi_asymptotics *growth, bw_context *context)
 {
     arb_t base;
-    arb_t value;
     arb_init(base);
-    arb_init(value);
     bw_status status = BW_OK;
     slong accuracy = growth->terms[growth->fastest].dominant.guard;
-    for (slong candidates = 2; candidates > 1 && status == BW_OK; accuracy *= 2) {
+    for (slong found = -1; found < 0 && status == BW_OK; accuracy *= 2) {
         status = largest_base(base, growth, accuracy, context);
-        candidates = 0;
-        for (slong i = 0; i < factors->num; i++) {
-            arb_fmpz_poly_evaluate_arb(value, factors->p + i, base, accuracy);
-            if (arb_contains_zero(value)) {
-                candidates++;
-                fmpz_poly_set(minimal, factors->p + i);
-            }
-        }
+        found = bwi_vanishing_factor(factors, base, accuracy);
+        if (found >= 0)
+            fmpz_poly_set(minimal, factors->p + found);
     }
     arb_clear(base);
-    arb_clear(value);
     return status;
 }
 

@@ -2,7 +2,14 @@
 #ifndef BW_RECURRENCE_GROWTH_ASYMPTOTICS_H
 #define BW_RECURRENCE_GROWTH_ASYMPTOTICS_H
 
-#include "recurrence/growth/decimal.h"
+#include "recurrence/growth/dominant.h"
+
+/* significand * 10^exponent. The significand is 0, or has exactly the digits asked for. */
+typedef struct {
+    mpz_t significand;
+    int64_t exponent;
+    bool is_exact;
+} bwi_decimal;
 
 /* a(n) ~ coefficient * n^power * base^n. Both numbers are 0 on a class that ends. */
 typedef struct {

@@ -202,28 +202,34 @@ static bw_status isolate(bwi_dominant *dominant, bool *found, slong most_steps, 
     return result == SEPARATED ? newton(dominant, found, FIRST_ACCURACY, context) : BW_OK;
 }
 
+slong bwi_vanishing_factor(const fmpz_poly_factor_t factors, const arb_t root, slong precision)
+{
+    arb_t value;
+    arb_init(value);
+    slong found = -1;
+    slong candidates = 0;
+    for (slong i = 0; i < factors->num; i++) {
+        arb_fmpz_poly_evaluate_arb(value, factors->p + i, root, precision);
+        if (arb_contains_zero(value)) {
+            candidates++;
+            found = i;
+        }
+    }
+    arb_clear(value);
+    return candidates == 1 ? found : -1;
+}
+
 /* The root is a root of exactly one of the square-free parts. */
 static bw_status find_multiplicity(bwi_dominant *dominant, const fmpz_poly_factor_t parts,
                                    bw_context *context)
 {
-    dominant->multiplicity = parts->exp[0];
-    arb_t value;
-    arb_init(value);
-    bw_status status = BW_OK;
-    slong candidates = parts->num;
-    for (slong accuracy = dominant->guard; candidates > 1 && status == BW_OK; accuracy *= 2) {
-        status = bwi_dominant_refine(dominant, accuracy, context);
-        candidates = 0;
-        for (slong i = 0; i < parts->num; i++) {
-            arb_fmpz_poly_evaluate_arb(value, parts->p + i, dominant->root, accuracy);
-            if (arb_contains_zero(value)) {
-                candidates++;
-                dominant->multiplicity = parts->exp[i];
-            }
-        }
+    slong part = parts->num == 1 ? 0 : -1;
+    for (slong accuracy = dominant->guard; part < 0; accuracy *= 2) {
+        BWI_TRY(bwi_dominant_refine(dominant, accuracy, context));
+        part = bwi_vanishing_factor(parts, dominant->root, accuracy);
     }
-    arb_clear(value);
-    return status;
+    dominant->multiplicity = parts->exp[part];
+    return BW_OK;
 }
 
 bw_status bwi_dominant_find(bwi_dominant *dominant, bool *found, const fmpz_poly_t polynomial,

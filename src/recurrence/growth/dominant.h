@@ -27,4 +27,7 @@ bwi_cost bwi_dominant_find_cost(slong order, uint32_t threads);
 bw_status bwi_dominant_refine(bwi_dominant *dominant, slong accuracy, bw_context *context);
 bwi_cost bwi_dominant_refine_cost(slong order, double accuracy);
 
+/* The factor that has a root in the ball, or -1 while that is too wide to rule the others out. */
+slong bwi_vanishing_factor(const fmpz_poly_factor_t factors, const arb_t root, slong precision);
+
 #endif

@@ -1,11 +1,7 @@
 #include "recurrence/growth/graeffe.h"
 
-#include "base/context.h"
 #include "base/job.h"
 #include "recurrence/tuning.h"
-
-/* Coefficients between two reports of progress. */
-enum { BLOCK = 256 };
 
 static arb_ptr reversal(const fmpz_poly_t polynomial, slong length, slong precision)
 {
@@ -86,7 +82,6 @@ typedef struct {
     arb_ptr mirrored; /* V(-x) */
     bwi_graeffe new;
     bool odd;
-    slong block_first;
 } step;
 
 /* The coefficients spread over ever more orders of magnitude. A fast product of polynomials cannot
@@ -97,7 +92,7 @@ static void make_coefficient(void *data, size_t index, uint32_t worker)
     step *s = data;
     const slong order = s->old->order;
     const slong precision = s->old->precision;
-    const slong i = s->block_first + (slong)index;
+    const slong i = (slong)index;
     arb_srcptr v = s->old->denominator;
     arb_ptr square = s->new.denominator + i;
     const slong pairs = FLINT_MIN(i, order - i);
@@ -113,6 +108,12 @@ static void make_coefficient(void *data, size_t index, uint32_t worker)
             -1, high - low + 1, precision);
 }
 
+static uint32_t step_workers(double order, double precision, uint32_t threads)
+{
+    return bwi_useful_workers(threads, order * order / 4 * bwi_gmp_seconds(precision, precision) +
+                                           order * BWI_BALL_SECONDS);
+}
+
 bw_status bwi_graeffe_step(bwi_graeffe *series, bool odd, double fraction, bw_context *context)
 {
     const slong length = series->order + 1;
@@ -121,22 +122,19 @@ bw_status bwi_graeffe_step(bwi_graeffe *series, bool odd, double fraction, bw_co
     s.new.numerator = series->numerator == NULL ? NULL : _arb_vec_init(series->order);
     for (slong i = 0; i < length; i++)
         (i % 2 == 0 ? arb_set : arb_neg)(s.mirrored + i, series->denominator + i);
-    const uint32_t threads = series->order < BWI_THREADED_ORDER ? 1 : context->threads;
-    bw_status status = BW_OK;
-    for (; s.block_first < length && status == BW_OK; s.block_first += BLOCK) {
-        bwi_parallel_for(threads, (size_t)FLINT_MIN(BLOCK, length - s.block_first),
-                         make_coefficient, &s);
-        status = bwi_progress(context, "squaring the roots", fraction);
-    }
+    bwi_job job = bwi_job_of(context, "squaring the roots");
+    job.fraction = fraction;
+    bwi_job_run(&job, step_workers((double)series->order, (double)series->precision, job.threads),
+                (size_t)length, make_coefficient, &s);
     _arb_vec_clear(s.mirrored, length);
     free_coefficients(series);
     *series = s.new;
     if (odd)
         fmpz_add(&series->weight, &series->weight, &series->scale);
     fmpz_mul_2exp(&series->scale, &series->scale, 1);
-    if (status == BW_OK)
+    if (job.status == BW_OK)
         normalise(series);
-    return status;
+    return job.status;
 }
 
 bwi_cost bwi_graeffe_cost(double order, double precision, double steps, uint32_t threads)
@@ -145,7 +143,7 @@ bwi_cost bwi_graeffe_cost(double order, double precision, double steps, uint32_t
     const double products = pairs * fmin(steps, BWI_DENSE_STEPS) + 2 * (order + 1) * steps;
     const double seconds = products * bwi_gmp_seconds(precision, precision) +
                            steps * (pairs * BWI_SKIP_SECONDS + (order + 1) * BWI_BALL_SECONDS);
-    return (bwi_cost){seconds / (order < BWI_THREADED_ORDER ? 1 : threads),
+    return (bwi_cost){seconds / step_workers(order, precision, threads),
                       (3 * order + 24) * (precision / 8 + 64)};
 }
 

@@ -2,6 +2,7 @@
 #include "recurrence/growth/leading.h"
 
 #include "base/context.h"
+#include "recurrence/exact/decimate.h"
 #include "recurrence/exact/term.h"
 #include "recurrence/growth/estimate.h"
 #include "recurrence/growth/round.h"
@@ -154,7 +155,7 @@ bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_linear_recurrence 
 {
     digits->is_certain = false;
     const uint64_t preperiod = (uint64_t)recurrence->preperiod;
-    if (bwi_index_word(k) < preperiod + (uint64_t)bwi_recurrence_order(recurrence)) {
+    if (bwi_index_word(k) < (uint64_t)bwi_recurrence_length(recurrence)) {
         read_term(digits, recurrence->terms + bwi_index_word(k));
         return BW_OK;
     }

@@ -3,12 +3,11 @@
 #include "recurrence/growth/round.h"
 
 #include <flint/fmpq_poly.h>
-#include <flint/nmod_poly.h>
-#include <flint/ulong_extras.h>
+#include <flint/fmpz_vec.h>
 
 #include "base/context.h"
+#include "recurrence/exact/decimate.h"
 #include "recurrence/growth/estimate.h"
-#include "recurrence/tuning.h"
 
 enum {
     SIGN_ACCURACY = 8,
@@ -52,19 +51,15 @@ static void set_from_poles(bwi_linear_recurrence *sequence, fmpz_poly_t above, f
     if (order == 0)
         return;
     fmpz_t back;
-    fmpz_poly_t reversed;
     fmpz_init(back);
-    fmpz_poly_init(reversed);
     fmpz_neg(back, root);
     fmpz_poly_taylor_shift(above, above, back);
     fmpz_poly_taylor_shift(below, below, back);
-    fmpz_poly_reverse(above, above, order);
-    fmpz_poly_reverse(reversed, below, order + 1);
-    fmpz_poly_div_series(above, above, reversed, order);
-    fmpz_poly_set_coeff_ui(above, order, 1); /* so that trailing zeros are stored too */
-    bwi_recurrence_set(sequence, below, 0, above->coeffs);
+    fmpz *terms = _fmpz_vec_init(order);
+    bwi_pole_terms(terms, above, below);
+    bwi_recurrence_set(sequence, below, 0, terms);
     fmpz_clear(back);
-    fmpz_poly_clear(reversed);
+    _fmpz_vec_clear(terms, order);
 }
 
 /* The residue of z^n g(z - r) / (z - r)^m is r^(n - m + 1) times the sum of
@@ -141,51 +136,15 @@ static void split_pole(split *parts, const bwi_linear_recurrence *sequence, ulon
     fmpz_poly_clear(series);
 }
 
-static slong order_of_class(const nmod_poly_t terms, slong order, slong stride, const fmpz_t n)
-{
-    const slong first = (slong)fmpz_fdiv_ui(n, (ulong)stride);
-    nmod_berlekamp_massey_t massey;
-    nmod_berlekamp_massey_init(massey, terms->mod.n);
-    for (slong i = 0; i < 2 * order; i++)
-        nmod_berlekamp_massey_add_point(massey, nmod_poly_get_coeff_ui(terms, first + stride * i));
-    nmod_berlekamp_massey_reduce(massey);
-    const slong found = nmod_poly_degree(nmod_berlekamp_massey_V_poly(massey));
-    nmod_berlekamp_massey_clear(massey);
-    return found;
-}
-
-/* Roots that differ by a root of unity can cancel on the class of n, which no ball can show. This
- * looks, modulo a prime, for the stride that leaves the fewest. */
+/* Roots that differ by a root of unity can cancel on the class of n, which no ball can show. */
 static uint64_t merging_stride(const bwi_linear_recurrence *sequence, const fmpz_t n)
 {
-    const slong order = bwi_recurrence_order(sequence);
-    const ulong prime = n_nextprime(BWI_PRIMES_START, 1);
-    fmpz_poly_t numerator;
-    fmpz_poly_t denominator;
-    nmod_poly_t terms;
-    nmod_poly_t divisor;
-    fmpz_poly_init(numerator);
-    fmpz_poly_init(denominator);
-    nmod_poly_init(terms, prime);
-    nmod_poly_init(divisor, prime);
-    bwi_recurrence_fraction(numerator, denominator, sequence);
-    fmpz_poly_get_nmod_poly(terms, numerator);
-    fmpz_poly_get_nmod_poly(divisor, denominator);
-    nmod_poly_div_series(terms, terms, divisor, 2 * order * LONGEST_STRIDE);
-    slong best = 1;
-    slong fewest = order;
-    for (slong stride = 2; stride <= LONGEST_STRIDE; stride++) {
-        const slong left = order_of_class(terms, order, stride, n);
-        if (left < fewest) {
-            best = stride;
-            fewest = left;
-        }
-    }
-    fmpz_poly_clear(numerator);
-    fmpz_poly_clear(denominator);
-    nmod_poly_clear(terms);
-    nmod_poly_clear(divisor);
-    return (uint64_t)best;
+    bwi_term_index k;
+    bwi_index_init(&k);
+    fmpz_get_mpz(k.value, n);
+    const uint64_t stride = bwi_recurrence_degeneracy(sequence, &k, 1, LONGEST_STRIDE);
+    bwi_index_clear(&k);
+    return stride;
 }
 
 /* Narrows the rest to the class of n, and makes n its index there. */

@@ -1,201 +1,253 @@
 #include "recurrence/modular/powers.h"
 
 #include <math.h>
-#include <pthread.h>
-#include <stdatomic.h>
 
-#include "base/context.h"
+#include "base/job.h"
 #include "base/memory.h"
+#include "base/random.h"
+#include "base/wide.h"
 #include "recurrence/modular/cycle.h"
-#include "recurrence/modular/tuning.h"
-#include "recurrence/modular/windows.h"
+#include "recurrence/tuning.h"
 
 static const char WORK[] = "a term of the recurrence modulo M";
 
-/* A table never changes once it is published. One that is replaced may still be in use, so it stays
- * until the entry goes. */
-typedef struct published {
-    bwi_windows windows;
-    struct published *older;
-} published;
+/* ---- Windows ---- */
 
-struct bwi_powers {
-    bwi_quotient quotient;
-    bwi_power_pool *pool;
-    _Atomic(published *) table;
-    _Atomic(bwi_cycle *) cycle;
-
-    /* The exponents asked for so far, of those that a table could serve. */
-    atomic_uint_fast64_t calls, total_bits, longest;
-
-    /* Under the pool's lock. */
-    bwi_powers *next;
-    size_t users;
-    double table_bytes;
+enum {
+    /* Each table has digits this much wider than the one before, and so costs about thrice as much.
+     */
+    FIRST_DIGIT_BITS = 4,
+    DIGIT_BITS_STEP = 2,
+    MOST_DIGIT_BITS = 12,
+    MOST_EXPONENT_BITS = 4096,
+    BATCH_OUTLOOK = 2,     /* a batch is taken to go on this many times as long as it has */
+    TABLES_PER_BUDGET = 4, /* so that the tables of a few recurrences fit the cache together */
+    LINE_WORDS = 8,
+    PREFETCH_WORDS = 64 /* of an entry; the hardware fetches the rest of a long one */
 };
 
-struct bwi_power_pool {
-    pthread_mutex_t lock;
-    bwi_powers *first;
-    double table_bytes;
-};
+/* x^(j 2^(w i)) for every w-bit digit j: a power then costs one product for each digit of its
+ * exponent, and no squaring. */
+typedef struct {
+    uint32_t digit_bits; /* w */
+    uint32_t digits;
+    size_t longest; /* the bits of the exponents that it was made for */
+    ulong *entries;
+    double bytes;  /* with the tables before it, which may still be in use */
+    bwi_rent rent; /* what the next table would have saved */
+    atomic_bool has_successor;
+} window_table;
+
+static void free_table(void *item)
+{
+    bwi_free(((window_table *)item)->entries);
+    bwi_free(item);
+}
+
+static bool covers(const window_table *table, size_t bits)
+{
+    return bits <= (size_t)table->digits * table->digit_bits;
+}
+
+/* Each costs one product, and holds d elements. */
+static size_t entry_count(size_t longest, uint32_t digit_bits)
+{
+    return (longest + digit_bits - 1) / digit_bits << digit_bits;
+}
+
+static ulong *entry_at(const window_table *table, const bwi_quotient *quotient, size_t place,
+                       size_t digit)
+{
+    return table->entries +
+           ((place << table->digit_bits) + digit) * quotient->order * quotient->ring.width;
+}
+
+static bw_status fill_table(window_table *table, const bwi_quotient *quotient, bw_context *context)
+{
+    const bwi_ring *ring = &quotient->ring;
+    const size_t radix = (size_t)1 << table->digit_bits;
+    const size_t count = table->digits * radix;
+    const double seconds = bwi_quotient_product_seconds(ring->modulus, (double)quotient->order);
+    bwi_job job = bwi_job_of(context, "tabulating powers");
+    if (!bwi_job_continues(&job, 0))
+        return job.status;
+    table->entries = bwi_ring_vector(count * quotient->order, ring);
+    bwi_remainder power;
+    bwi_remainder_init(&power, quotient);
+    mpz_t one;
+    bw_status status = bwi_remainder_power_of_x(&power, mpz_roinit_n(one, &(ulong){1}, 1), context);
+    for (size_t place = 0; place < table->digits && status == BW_OK; place++) {
+        bwi_ring_set_word(entry_at(table, quotient, place, 0), 1, ring);
+        const bwi_ring_poly unit = {entry_at(table, quotient, place, 1),
+                                    bwi_remainder_reduce(&power).length};
+        for (size_t digit = 1; digit < radix && status == BW_OK; digit++) {
+            const bwi_ring_poly value = bwi_remainder_reduce(&power);
+            bwi_ring_copy(entry_at(table, quotient, place, digit), value.at, value.length, ring);
+            bwi_remainder_multiply(&power, unit);
+            status =
+                bwi_job_advance(&job, seconds, (double)(place * radix + digit) / (double)count);
+        }
+    }
+    bwi_remainder_clear(&power);
+    return status;
+}
+
+static size_t digit_at(const mpz_t exponent, size_t place, uint32_t bits)
+{
+    const size_t first = place * bits;
+    const mp_size_t limb = (mp_size_t)(first / FLINT_BITS);
+    const bwi_u128 pair =
+        (bwi_u128)mpz_getlimbn(exponent, limb + 1) << FLINT_BITS | mpz_getlimbn(exponent, limb);
+    return (size_t)(pair >> first % FLINT_BITS) & (((size_t)1 << bits) - 1);
+}
+
+static void power_by_table(bwi_remainder *power, const window_table *table, const mpz_t exponent)
+{
+    const bwi_quotient *quotient = power->quotient;
+    /* A wide table is far larger than the cache, and each digit falls somewhere else in it. */
+    const size_t fetched = FLINT_MIN(quotient->order * quotient->ring.width, PREFETCH_WORDS);
+    for (size_t place = 0; place < table->digits; place++) {
+        const ulong *entry =
+            entry_at(table, quotient, place, digit_at(exponent, place, table->digit_bits));
+        for (size_t i = 0; i < fetched; i += LINE_WORDS)
+            __builtin_prefetch(entry + i);
+    }
+    for (size_t place = 0; place < table->digits; place++) {
+        const size_t digit = digit_at(exponent, place, table->digit_bits);
+        const bwi_ring_poly entry = {entry_at(table, quotient, place, digit), quotient->order};
+        if (place == 0)
+            bwi_remainder_set(power, entry);
+        else if (digit != 0)
+            bwi_remainder_multiply(power, entry);
+    }
+}
+
+/* ---- The pool ---- */
+
+typedef struct {
+    bwi_cached cached;
+    mpz_t modulus;
+    size_t order;
+    ulong *rule;
+    double product_seconds;
+    bwi_memo tables; /* the oldest has no digits */
+    bwi_memo cycles;
+} shared_powers;
 
 bwi_power_pool *bwi_power_pool_new(void)
 {
-    bwi_power_pool *pool = bwi_new(1, sizeof(*pool));
-    pthread_mutex_init(&pool->lock, NULL);
+    bwi_power_pool *pool = bwi_new(1, sizeof *pool);
+    bwi_cache_init(pool);
     return pool;
 }
 
 void bwi_power_pool_free(bwi_power_pool *pool)
 {
-    if (pool == NULL)
-        return;
-    pthread_mutex_destroy(&pool->lock);
+    if (pool != NULL)
+        bwi_cache_clear(pool);
     bwi_free(pool);
 }
 
-double bwi_power_pool_bytes(bwi_power_pool *pool)
+static void free_shared(void *item)
 {
-    pthread_mutex_lock(&pool->lock);
-    const double bytes = pool->table_bytes;
-    pthread_mutex_unlock(&pool->lock);
-    return bytes;
+    shared_powers *shared = item;
+    bwi_memo_clear(&shared->tables);
+    bwi_memo_clear(&shared->cycles);
+    mpz_clear(shared->modulus);
+    bwi_free(shared->rule);
+    bwi_free(shared);
 }
 
-static bool matches(const bwi_quotient *quotient, const ulong *rule, size_t order,
-                    const bwi_ring *ring)
+static bool matches(const void *item, const void *key)
 {
-    return quotient->order == order && mpz_cmp(quotient->ring.modulus, ring->modulus) == 0 &&
-           bwi_ring_equal(quotient->rule, rule, order, ring);
+    const shared_powers *shared = item;
+    const bwi_quotient *quotient = key;
+    return shared->order == quotient->order &&
+           mpz_cmp(shared->modulus, quotient->ring.modulus) == 0 &&
+           bwi_ring_equal(shared->rule, quotient->rule, quotient->order, &quotient->ring);
 }
 
-bwi_powers *bwi_powers_acquire(bwi_power_pool *pool, const ulong *rule, size_t order,
-                               const bwi_ring *ring)
+/* The caller releases it. */
+static shared_powers *find_shared(bwi_power_pool *pool, const bwi_quotient *quotient,
+                                  const bw_context *context)
 {
-    pthread_mutex_lock(&pool->lock);
-    bwi_powers *powers = pool->first;
-    while (powers != NULL && !matches(&powers->quotient, rule, order, ring))
-        powers = powers->next;
-    if (powers == NULL) {
-        powers = bwi_new(1, sizeof(*powers));
-        bwi_quotient_init(&powers->quotient, rule, order, ring->modulus);
-        powers->pool = pool;
-        powers->next = pool->first;
-        pool->first = powers;
-    }
-    powers->users++;
-    pthread_mutex_unlock(&pool->lock);
-    return powers;
+    const bwi_ring *ring = &quotient->ring;
+    uint64_t seed = mpz_get_ui(ring->modulus);
+    for (size_t i = 0; i < quotient->order; i++)
+        seed = 31 * seed + quotient->rule[i * ring->width];
+    const uint64_t hash = bwi_random_next(&seed);
+    shared_powers *shared = bwi_cache_find(pool, hash, matches, quotient);
+    if (shared != NULL)
+        return shared;
+    shared = bwi_new(1, sizeof *shared);
+    mpz_init_set(shared->modulus, ring->modulus);
+    shared->order = quotient->order;
+    shared->rule = bwi_duplicate(quotient->rule, quotient->order, ring->width * sizeof(ulong));
+    shared->product_seconds = bwi_quotient_product_seconds(ring->modulus, (double)quotient->order);
+    bwi_memo_add(&shared->tables, bwi_new(1, sizeof(window_table)), free_table);
+    bwi_cache_add(pool, hash, &shared->cached, free_shared);
+    bwi_cache_charge(pool, &shared->cached,
+                     (double)shared->order * bwi_ring_element_bytes(ring->modulus), context);
+    return shared;
 }
 
-static void free_cycle(bwi_cycle *cycle)
+/* An exponent of so many bits pays towards the next table. The one caller that finds it paid for
+ * builds it, while the others go on with what there is. */
+static bw_status improve_table(shared_powers *shared, bwi_power_pool *pool,
+                               const bwi_quotient *quotient, size_t bits, bw_context *context)
 {
-    if (cycle != NULL)
-        bwi_cycle_clear(cycle);
-    bwi_free(cycle);
-}
-
-void bwi_powers_release(bwi_powers *powers)
-{
-    bwi_power_pool *pool = powers->pool;
-    pthread_mutex_lock(&pool->lock);
-    const bool last = --powers->users == 0;
-    if (last) {
-        bwi_powers **link = &pool->first;
-        while (*link != powers)
-            link = &(*link)->next;
-        *link = powers->next;
-        pool->table_bytes -= powers->table_bytes;
-    }
-    pthread_mutex_unlock(&pool->lock);
-    if (!last)
-        return;
-    for (published *table = powers->table, *older = NULL; table != NULL; table = older) {
-        older = table->older;
-        bwi_windows_clear(&table->windows);
-        bwi_free(table);
-    }
-    free_cycle(powers->cycle);
-    bwi_quotient_clear(&powers->quotient);
-    bwi_free(powers);
-}
-
-const bwi_quotient *bwi_powers_quotient(const bwi_powers *powers)
-{
-    return &powers->quotient;
-}
-
-/* Chooses a table on the bet that the batch goes on for some times as long as it has, and charges
- * its memory to the pool. No digits if none would pay. */
-static bwi_windows_shape reserve_table(bwi_powers *powers, const bw_context *context)
-{
-    bwi_power_pool *pool = powers->pool;
-    const double entry_bytes =
-        (double)powers->quotient.order * bwi_ring_element_bytes(powers->quotient.ring.modulus);
-    const double budget = fmin(BWI_TABLES_MAX_BYTES, (double)bw_context_memory_allowed(context) /
-                                                         BWI_TABLES_MEMORY_SHARE);
-    const double bits_to_come = BWI_BATCH_OUTLOOK * (double)powers->total_bits;
-    const uint64_t longest = powers->longest;
-    pthread_mutex_lock(&pool->lock);
-    /* Half of what is left, so that later recurrences get some too. */
-    bwi_windows_shape shape =
-        bwi_windows_choose(longest, bits_to_come, (budget - pool->table_bytes) / 2 / entry_bytes);
-    const published *current = powers->table;
-    double bits_per_product = 1;
-    if (current != NULL &&
-        longest <= (uint64_t)current->windows.shape.digits * current->windows.shape.digit_bits)
-        bits_per_product = current->windows.shape.digit_bits;
-    if (shape.digits > 0 && bwi_windows_entries(shape) + bits_to_come / shape.digit_bits >=
-                                bits_to_come / bits_per_product)
-        shape.digits = 0;
-    powers->table_bytes += bwi_windows_entries(shape) * entry_bytes;
-    pool->table_bytes += bwi_windows_entries(shape) * entry_bytes;
-    pthread_mutex_unlock(&pool->lock);
-    return shape;
-}
-
-/* Counts a call. Each time the count has grown fourfold, that one caller may build a better table,
- * while the others go on with what there is. */
-static bw_status improve_table(bwi_powers *powers, uint64_t bits, bw_context *context)
-{
-    powers->total_bits += bits;
-    uint_fast64_t longest = powers->longest;
-    while (bits > longest && !atomic_compare_exchange_weak(&powers->longest, &longest, bits)) {
-    }
-    const uint64_t calls = ++powers->calls;
-    const bool is_power_of_four = (calls & (calls - 1)) == 0 && calls % 3 == 1;
-    if (calls < BWI_TABLE_FIRST_CALLS || !is_power_of_four)
+    window_table *table = bwi_memo_find(&shared->tables, NULL, NULL);
+    const uint32_t bits_per_product = covers(table, bits) ? table->digit_bits : 1;
+    const size_t longest = FLINT_MAX(table->longest, bits);
+    const double entry_bytes = (double)quotient->order * bwi_ring_element_bytes(shared->modulus);
+    const double room = bwi_cache_budget(context) / TABLES_PER_BUDGET - table->bytes;
+    uint32_t width = covers(table, bits)
+                         ? FLINT_MIN(table->digit_bits + DIGIT_BITS_STEP, MOST_DIGIT_BITS)
+                         : FLINT_MAX(table->digit_bits, FIRST_DIGIT_BITS);
+    while (width > bits_per_product && (double)entry_count(longest, width) * entry_bytes > room)
+        width--;
+    if (width <= bits_per_product)
         return BW_OK;
-    const bwi_windows_shape shape = reserve_table(powers, context);
-    if (shape.digits == 0)
+    const double entries = (double)entry_count(longest, width);
+    if (bwi_rent_owed(&table->rent, entries * shared->product_seconds / BATCH_OUTLOOK) > 0) {
+        const double spared = (double)bits / bits_per_product - (double)bits / width;
+        bwi_rent_pay(&table->rent, spared * shared->product_seconds);
         return BW_OK;
-    bwi_windows windows;
-    BWI_TRY(bwi_windows_build(&windows, &powers->quotient, shape, context));
-    published *table = bwi_new(1, sizeof(*table));
-    table->windows = windows;
-    table->older = atomic_exchange(&powers->table, table);
+    }
+    if (atomic_exchange(&table->has_successor, true))
+        return BW_OK;
+    window_table *next = bwi_new(1, sizeof *next);
+    *next = (window_table){.digit_bits = width,
+                           .digits = (uint32_t)((longest + width - 1) / width),
+                           .longest = longest,
+                           .bytes = table->bytes + entries * entry_bytes};
+    const bw_status status = fill_table(next, quotient, context);
+    if (status != BW_OK) {
+        table->has_successor = false;
+        free_table(next);
+        return status;
+    }
+    bwi_memo_add(&shared->tables, next, free_table);
+    bwi_cache_charge(pool, &shared->cached, entries * entry_bytes, context);
     return BW_OK;
 }
 
-static bw_status raise_x(bwi_remainder *power, bwi_powers *powers, const mpz_t exponent,
-                         bw_context *context)
+static bw_status raise_x(bwi_remainder *power, shared_powers *shared, bwi_power_pool *pool,
+                         const mpz_t exponent, bw_context *context)
 {
-    const bwi_quotient *quotient = &powers->quotient;
     const size_t bits = mpz_sizeinbase(exponent, 2);
-    if (mpz_cmp_ui(exponent, 2 * quotient->order) < 0)
+    if (mpz_cmp_ui(exponent, 2 * shared->order) < 0)
         return bwi_remainder_power_of_x(power, exponent, context);
-    if (bits <= BWI_TABLE_MAX_EXPONENT_BITS)
-        BWI_TRY(improve_table(powers, bits, context));
-    const published *table = powers->table;
-    if (table != NULL && bwi_windows_cover(&table->windows, exponent)) {
-        bwi_windows_power(power, &table->windows, exponent);
+    if (bits <= MOST_EXPONENT_BITS)
+        BWI_TRY(improve_table(shared, pool, power->quotient, bits, context));
+    const window_table *table = bwi_memo_find(&shared->tables, NULL, NULL);
+    if (covers(table, bits)) {
+        power_by_table(power, table, exponent);
         return BW_OK;
     }
-    BWI_TRY(bwi_admit(
-        context,
-        bwi_quotient_power_cost(quotient->ring.modulus, (double)quotient->order, (double)bits),
-        WORK));
+    BWI_TRY(bwi_admit(context,
+                      bwi_quotient_power_cost(shared->modulus, (double)shared->order, (double)bits),
+                      WORK));
     return bwi_remainder_power_of_x(power, exponent, context);
 }
 
@@ -221,40 +273,49 @@ bwi_cost bwi_powers_cost(const mpz_t modulus, double order, const bwi_term_index
     return cost;
 }
 
-/* Finds the cycle if k needs it, or would be quicker by it. */
-static bw_status seek_cycle(bwi_powers *powers, const bwi_term_index *k, bw_context *context)
+static void free_cycle(void *item)
 {
-    const bwi_quotient *quotient = &powers->quotient;
+    mpz_clear(((bwi_cycle *)item)->length);
+    bwi_free(item);
+}
+
+/* Finds the cycle if k needs it, or would be quicker by it. */
+static bw_status seek_cycle(shared_powers *shared, const bwi_quotient *quotient,
+                            const bwi_term_index *k, bw_context *context)
+{
+    const bool is_known = bwi_memo_find(&shared->cycles, NULL, NULL) != NULL;
+    if (!k->is_power && (is_known || mpz_sizeinbase(k->value, 2) <= BWI_CYCLE_MIN_BITS))
+        return BW_OK;
     bwi_cost cost;
-    if (!plan_route(&cost, quotient->ring.modulus, (double)quotient->order, k))
+    if (!plan_route(&cost, shared->modulus, (double)shared->order, k))
         return BW_OK;
     BWI_TRY(bwi_admit(context, cost, WORK));
-    if (powers->cycle != NULL)
+    if (is_known)
         return BW_OK;
     bwi_cycle found;
     const bw_status status = bwi_cycle_find(&found, quotient, context);
-    if (status != BW_OK) /* a k that is written out can do without the primes of M */
-        return status == BW_LIMIT && !k->is_power ? BW_OK : status;
-    bwi_cycle *cycle = bwi_duplicate(&found, 1, sizeof(found));
-    bwi_cycle *none = NULL;
-    if (!atomic_compare_exchange_strong(&powers->cycle, &none, cycle))
-        free_cycle(cycle);
-    return BW_OK;
+    if (status == BW_OK)
+        bwi_memo_add(&shared->cycles, bwi_duplicate(&found, 1, sizeof found), free_cycle);
+    /* A k that is written out can do without the primes of M. */
+    return status == BW_LIMIT && !k->is_power ? BW_OK : status;
 }
 
-bw_status bwi_powers_of_x(bwi_remainder *power, bwi_powers *powers, const bwi_term_index *k,
+bw_status bwi_powers_of_x(bwi_remainder *power, bwi_power_pool *pool, const bwi_term_index *k,
                           uint64_t stride, bw_context *context)
 {
-    if (k->is_power || (powers->cycle == NULL && mpz_sizeinbase(k->value, 2) > BWI_CYCLE_MIN_BITS))
-        BWI_TRY(seek_cycle(powers, k, context));
-    const bwi_cycle *cycle = powers->cycle;
+    shared_powers *shared = find_shared(pool, power->quotient, context);
+    bw_status status = seek_cycle(shared, power->quotient, k, context);
+    const bwi_cycle *cycle = bwi_memo_find(&shared->cycles, NULL, NULL);
     mpz_t exponent;
     mpz_init(exponent);
     mpz_fdiv_q_ui(exponent, k->value, stride);
-    if (cycle != NULL && (k->is_power || (mpz_cmp(exponent, cycle->length) > 0 &&
-                                          mpz_cmp_ui(exponent, cycle->start) >= 0)))
+    if (status == BW_OK && cycle != NULL &&
+        (k->is_power ||
+         (mpz_cmp(exponent, cycle->length) > 0 && mpz_cmp_ui(exponent, cycle->start) >= 0)))
         bwi_cycle_shorten(exponent, cycle, k, stride);
-    const bw_status status = raise_x(power, powers, exponent, context);
+    if (status == BW_OK)
+        status = raise_x(power, shared, pool, exponent, context);
     mpz_clear(exponent);
+    bwi_cache_release(&shared->cached);
     return status;
 }

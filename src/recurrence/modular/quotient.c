@@ -3,10 +3,9 @@
 #include <math.h>
 
 #include "arith/ring/tuning.h"
+#include "base/job.h"
 #include "base/memory.h"
-#include "recurrence/modular/pace.h"
-
-static const char POWER_PHASE[] = "raising x to a power";
+#include "recurrence/tuning.h"
 
 void bwi_quotient_init(bwi_quotient *quotient, const ulong *rule, size_t order, const mpz_t modulus)
 {
@@ -86,6 +85,12 @@ bwi_ring_poly bwi_remainder_reduce(bwi_remainder *remainder)
     return (bwi_ring_poly){remainder->at, remainder->length};
 }
 
+void bwi_remainder_apply(ulong *term, const bwi_remainder *remainder, const ulong *terms)
+{
+    const bwi_ring *ring = &remainder->quotient->ring;
+    ring->kernel->dot(term, remainder->at, terms, remainder->length, ring);
+}
+
 /* Sets it to x^shift a b, for a shift of 0 or 1. */
 static void set_product(bwi_remainder *remainder, bwi_ring_poly a, bwi_ring_poly b, size_t shift)
 {
@@ -111,14 +116,14 @@ static bw_status square_and_multiply(bwi_remainder *remainder, bwi_ring_poly bas
     const bwi_quotient *quotient = remainder->quotient;
     const double seconds =
         bwi_quotient_product_seconds(quotient->ring.modulus, (double)quotient->order);
-    bwi_pace pace = {context, POWER_PHASE, 0};
+    bwi_job job = bwi_job_of(context, "raising x to a power");
     for (size_t bit = bits; bit-- > 0;) {
         const bool set = mpz_tstbit(exponent, bit);
         const bwi_ring_poly reduced = bwi_remainder_reduce(remainder);
         set_product(remainder, reduced, reduced, set && base.length == 0);
         if (set && base.length > 0)
             bwi_remainder_multiply(remainder, base);
-        BWI_TRY(bwi_pace_round(&pace, seconds, 1 - (double)bit / (double)bits));
+        BWI_TRY(bwi_job_advance(&job, seconds, 1 - (double)bit / (double)bits));
     }
     return BW_OK;
 }

@@ -39,6 +39,9 @@ void bwi_remainder_set(bwi_remainder *remainder, bwi_ring_poly value);
 /* Brings it to at most d coefficients, and gives them. */
 bwi_ring_poly bwi_remainder_reduce(bwi_remainder *remainder);
 
+/* Term j, if it is x^j and `terms` are the first 2 d. */
+void bwi_remainder_apply(ulong *term, const bwi_remainder *remainder, const ulong *terms);
+
 /* The factor has at most d coefficients. */
 void bwi_remainder_multiply(bwi_remainder *remainder, bwi_ring_poly factor);
 

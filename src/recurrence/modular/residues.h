@@ -2,24 +2,34 @@
 #ifndef BW_RECURRENCE_MODULAR_RESIDUES_H
 #define BW_RECURRENCE_MODULAR_RESIDUES_H
 
-#include "base/cost.h"
-#include "base/term_index.h"
-#include "boardwalk.h"
-#include "linear/system.h"
+#include "recurrence/modular/powers.h"
 #include "recurrence/recurrence.h"
 
-/* Any number of threads may use one at once. It keeps no pointer to what it was made from. */
-typedef struct bwi_residues bwi_residues;
+/* The terms b(j) = a(period j + c). Their recurrence holds from j = 0: a pre-period is a power of x
+ * in its polynomial. Zeroed memory is a class of zeros, which has order 0. */
+typedef struct {
+    bwi_quotient quotient;
+    ulong *terms; /* twice the order */
+} bwi_residue_class;
 
-/* Sequences made with one pool share their tables of powers of x wherever modulus and recurrence
- * agree, as they do for most ends of one board. Tables are built once enough terms have been asked
- * for, within one budget of memory. A pool is thread-safe, and outlives its sequences. */
-typedef struct bwi_power_pool bwi_power_pool;
+/* Any number of threads may use one at once. It keeps no pointer to what it was made from, but for
+ * the pool, which outlives it. */
+typedef struct bwi_residues {
+    bwi_ring ring;
+    uint64_t period;
+    bwi_residue_class *classes;
+    bwi_power_pool *pool;
+    bool owns_pool;
+} bwi_residues;
 
-bwi_power_pool *bwi_power_pool_new(void);
-void bwi_power_pool_free(bwi_power_pool *pool);
+/* All zeros, with a pool of its own if `pool` is NULL, here and below. */
+bwi_residues *bwi_residues_new(const mpz_t modulus, uint64_t period, bwi_power_pool *pool);
 
-/* Reduces the integer recurrence. `pool` may be NULL, here and below. */
+/* Sets a class of zeros from its rule and its first `order` terms. */
+void bwi_residues_set_class(bwi_residues *residues, uint64_t class, const ulong *rule,
+                            const ulong *terms, size_t order);
+
+/* Reduces the integer recurrence. */
 bw_status bwi_residues_from_recurrence(bwi_residues **residues,
                                        const bwi_linear_recurrence *sequence, const mpz_t modulus,
                                        bwi_power_pool *pool, bw_context *context);
@@ -40,9 +50,15 @@ void bwi_residues_free(bwi_residues *residues);
 /* The memory it holds, apart from the pool's. */
 double bwi_residues_bytes(const bwi_residues *residues);
 
+size_t bwi_residues_largest_order(const bwi_residues *residues);
+
 /* a(k), from 0 to M - 1. If k is a power, BW_LIMIT unless bounded factoring splits M. */
 bw_status bwi_residues_term(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
                             bw_context *context);
+
+/* a(floor(k / stride)). */
+bw_status bwi_residues_term_over(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
+                                 uint64_t stride, bw_context *context);
 
 /* For a recurrence of at most this order in x^period: a system's order_bound and period will do. */
 bwi_cost bwi_residues_term_cost(uint64_t order, uint32_t period, const mpz_t modulus,
@@ -55,9 +71,13 @@ bw_status bwi_residues_range(bwi_term_fn take, void *data, bwi_residues *residue
 bwi_cost bwi_residues_range_cost(uint64_t order, uint32_t period, const mpz_t modulus,
                                  const bwi_term_index *first, const mpz_t step, uint64_t terms);
 
+/* The same terms, as elements of the ring. */
+bw_status bwi_residues_list(ulong *list, bwi_residues *residues, const bwi_term_index *first,
+                            const mpz_t step, uint64_t terms, bw_context *context);
+
 /* The least period of the sequence, and the least index from which it holds. If *exact is false,
  * bounded factoring fell short and `period` is a proved multiple; the pre-period is still least.
- * BW_LIMIT if M itself cannot be split. */
+ * BW_LIMIT if M itself cannot be split. A failure sets nothing. */
 bw_status bwi_residues_period(mpz_t period, uint64_t *preperiod, bool *exact,
                               bwi_residues *residues, bw_context *context);
 

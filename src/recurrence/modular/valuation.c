@@ -9,11 +9,15 @@
 #include <flint/ulong_extras.h>
 
 #include "base/context.h"
-#include "recurrence/modular/degenerate.h"
-#include "recurrence/modular/residue_class.h"
+#include "recurrence/exact/decimate.h"
+#include "recurrence/modular/residues.h"
+#include "recurrence/tuning.h"
 
 /* A class may not settle it, so unless forced, taking one gets far less than the usual time. */
 static const double CLASS_SECONDS = 60;
+
+/* Classes are tried modulo up to this many times the order, for up to this long. */
+static const double DEGENERACY_PER_ORDER = 6, DEGENERACY_SECONDS = 0.1;
 
 /* The term wanted is term floor(k / stride) of `part`. */
 typedef struct {
@@ -123,8 +127,7 @@ static bool is_below(const search *s, const mpz_t modulus)
     const slong order = bwi_recurrence_order(&s->part);
     const double first_bits =
         fabs((double)_fmpz_vec_max_bits(s->part.terms, s->part.preperiod + order));
-    const double step_bits =
-        fabs((double)fmpz_poly_max_bits(s->part.polynomial)) + log2((double)order + 1);
+    const double step_bits = (double)bwi_height(s->part.polynomial) + log2((double)order + 1);
     const double steps = bwi_index_estimate(s->k) / (double)s->stride + 1;
     return first_bits + steps * step_bits + 1 < (double)mpz_sizeinbase(modulus, 2);
 }
@@ -156,6 +159,14 @@ static bw_status try_scaled(bwi_valuation *valuation, search *s, ulong slope, co
     return status;
 }
 
+static uint64_t longest_modulus(const bwi_linear_recurrence *sequence)
+{
+    const double order = (double)bwi_recurrence_order(sequence);
+    const double trial_seconds = BWI_MASSEY_SECONDS * pow(2 * order, 1.5);
+    return (uint64_t)fmin(DEGENERACY_PER_ORDER * (order + 1),
+                          2 + DEGENERACY_SECONDS / trial_seconds);
+}
+
 /* Each round shortens the recurrence or makes the slope whole. A slope that is whole stays so until
  * the recurrence next shortens, and the stride at least doubles each round: so this ends. */
 static bw_status try_by_classes(bwi_valuation *valuation, search *s,
@@ -166,7 +177,8 @@ static bw_status try_by_classes(bwi_valuation *valuation, search *s,
         look_up(valuation, s);
         if (valuation->is_certain)
             return BW_OK;
-        BWI_TRY(bwi_find_degeneracy(&every, &s->part, s->k, s->stride, s->context));
+        BWI_TRY(bwi_progress(s->context, "looking for roots that cancel", 0));
+        every = bwi_recurrence_degeneracy(&s->part, s->k, s->stride, longest_modulus(&s->part));
         if (every > 1)
             continue;
         ulong slope = 0;

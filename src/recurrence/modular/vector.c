@@ -6,14 +6,18 @@
 
 #include <math.h>
 
+#include <flint/fmpz_vec.h>
+
+#include "base/job.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "linear/system.h"
 #include "recurrence/modular/finder.h"
-#include "recurrence/modular/pace.h"
-#include "recurrence/modular/residue_class.h"
+#include "recurrence/modular/powers.h"
+#include "recurrence/recurrence.h"
 
-#include <flint/fmpz_vec.h>
+/* A projection's rule is tried once it has held this long. */
+enum { SPARE_TERMS = 32 };
 
 /* Vectors have room for the largest class. */
 typedef struct {
@@ -23,7 +27,7 @@ typedef struct {
     ulong *now, *spare;
     uint64_t random;
     double step_seconds, steps, expected_steps;
-    bwi_pace pace;
+    bwi_job job;
 } walker;
 
 static size_t largest_class(const bwi_system *system)
@@ -36,16 +40,15 @@ static size_t largest_class(const bwi_system *system)
 
 static size_t order_bound(const bwi_system *system)
 {
-    return FLINT_MIN(bwi_class_size(system, 0),
-                     bwi_strand_order(system->order_bound, system->period));
+    return FLINT_MIN(bwi_class_size(system, 0), bwi_class_order_bound(system));
 }
 
 static double step_seconds(const bwi_system *system, const mpz_t modulus)
 {
-    const double adding = (double)bwi_system_edges(system) * BWI_VECTOR_EDGE_SECONDS *
+    const double adding = (double)bwi_system_edges(system) * BWI_RATE(limb_sum) *
                           bwi_ring_element_bytes(modulus) / sizeof(ulong);
     const double reducing =
-        system->states * (BWI_VECTOR_STATE_SECONDS + bwi_ring_scale_seconds(modulus));
+        system->states * (3 * BWI_RATE(operation) + bwi_ring_scale_seconds(modulus));
     return (adding + reducing) / system->period;
 }
 
@@ -59,8 +62,8 @@ static bw_status step(walker *walk, uint32_t from)
                       system->sources, walk->now, system->class_first[from], &walk->ring);
     walk->spare = walk->now;
     walk->now = next;
-    return bwi_pace_round(&walk->pace, walk->step_seconds,
-                          fmin(1, ++walk->steps / walk->expected_steps));
+    return bwi_job_advance(&walk->job, walk->step_seconds,
+                           fmin(1, ++walk->steps / walk->expected_steps));
 }
 
 static bw_status step_from_class_0(walker *walk, uint32_t steps)
@@ -96,11 +99,11 @@ static bw_status project(bwi_finder *finder, walker *walk, const ulong *vector)
         bwi_ring_set_word(weights + i * ring->width, bwi_random_next(&walk->random), ring);
     bwi_ring_copy(walk->now, vector, walk->size, ring);
     bw_status status = BW_OK;
-    for (size_t count = 0; status == BW_OK && count < FLINT_MIN(most, 2 * bwi_finder_order(finder) +
-                                                                          BWI_VECTOR_SPARE_TERMS);
+    for (size_t count = 0;
+         status == BW_OK && count < FLINT_MIN(most, 2 * bwi_finder_order(finder) + SPARE_TERMS);
          count++) {
         ring->kernel->dot(terms + count * ring->width, weights, walk->now, walk->size, ring);
-        status = bwi_finder_read(finder, terms, count + 1, walk->pace.context);
+        status = bwi_finder_read(finder, terms, count + 1, walk->job.context);
         if (status == BW_OK)
             status = step_from_class_0(walk, walk->system->period);
     }
@@ -170,16 +173,17 @@ static bw_status jump(walker *walk, monic f, const ulong *start, const bwi_term_
 {
     ulong *rule = negated(f.at, f.degree, f.degree, &walk->ring);
     bwi_power_pool *pool = bwi_power_pool_new();
-    bwi_powers *powers = bwi_powers_acquire(pool, rule, f.degree, &walk->ring);
+    bwi_quotient quotient;
+    bwi_quotient_init(&quotient, rule, f.degree, walk->ring.modulus);
     bwi_remainder power;
-    bwi_remainder_init(&power, bwi_powers_quotient(powers));
-    bw_status status = bwi_powers_of_x(&power, powers, k, walk->system->period, walk->pace.context);
+    bwi_remainder_init(&power, &quotient);
+    bw_status status = bwi_powers_of_x(&power, pool, k, walk->system->period, walk->job.context);
     if (status == BW_OK)
         status = apply(walk, bwi_remainder_reduce(&power), start);
     if (status == BW_OK)
         status = step_from_class_0(walk, last_class);
     bwi_remainder_clear(&power);
-    bwi_powers_release(powers);
+    bwi_quotient_clear(&quotient);
     bwi_power_pool_free(pool);
     bwi_free(rule);
     return status;
@@ -225,7 +229,7 @@ bw_status bwi_residues_vector(fmpz *vector, const bwi_system *system, const bwi_
                    .size = bwi_class_size(system, 0),
                    .step_seconds = step_seconds(system, modulus),
                    .expected_steps = expected_steps(system),
-                   .pace = {context, "stepping the table", 0}};
+                   .job = bwi_job_of(context, "stepping the table")};
     bwi_ring_init(&walk.ring, modulus);
     walk.now = bwi_ring_vector(largest_class(system), &walk.ring);
     walk.spare = bwi_ring_vector(largest_class(system), &walk.ring);

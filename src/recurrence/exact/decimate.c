@@ -1,14 +1,18 @@
 /* Every q-th term obeys the polynomial whose roots are the q-th powers of the roots. The stride is
  * taken in stages, each by the cheapest way to that polynomial, and spare factors are dropped as
  * they appear. Stages work on the tail: the part past the pre-period. */
-#include "recurrence/recurrence.h"
+#include "recurrence/exact/decimate.h"
 
 #include <flint/fmpz_vec.h>
+#include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 
 #include "base/context.h"
-#include "recurrence/jump.h"
+#include "recurrence/exact/route.h"
+#include "recurrence/exact/term.h"
 #include "recurrence/tuning.h"
+
+static const char WORK[] = "taking the subsequence";
 
 /* Sets `part` from every `stride`-th of the terms. */
 static void set_from_slice(bwi_linear_recurrence *part, const fmpz_poly_t annihilator,
@@ -98,7 +102,7 @@ static bw_status take_by_power_sums(bwi_linear_recurrence *tail, const fmpz_poly
     fmpz_poly_set_coeff_ui(raised, order, 1);
     bw_status status = BW_OK;
     for (slong j = 1; j <= order && status == BW_OK; j++) {
-        bwi_apply_power(terms + j - 1, power, tail->terms);
+        _fmpz_vec_dot(terms + j - 1, power->coeffs, tail->terms, power->length);
         fmpz_poly_mul(power, power, step);
         fmpz_poly_rem_basecase(power, power, tail->polynomial);
         _fmpz_vec_dot(sums + j, power->coeffs, old_sums->coeffs,
@@ -106,7 +110,7 @@ static bw_status take_by_power_sums(bwi_linear_recurrence *tail, const fmpz_poly
         fmpz *coefficient = raised->coeffs + order - j;
         _fmpz_vec_dot(coefficient, coefficient + 1, sums + 1, j);
         fmpz_divexact_si(coefficient, coefficient, -j);
-        status = bwi_progress(context, "taking the subsequence", (double)j / (double)order);
+        status = bwi_progress(context, WORK, (double)j / (double)order);
     }
     if (status == BW_OK)
         bwi_recurrence_set(tail, raised, 0, terms);
@@ -118,18 +122,27 @@ static bw_status take_by_power_sums(bwi_linear_recurrence *tail, const fmpz_poly
     return status;
 }
 
+static bw_status drop_terms(bwi_linear_recurrence *tail, uint64_t count, bw_context *context)
+{
+    bwi_term_index first;
+    bwi_index_init(&first);
+    mpz_set_ui(first.value, count);
+    const bw_status status =
+        bwi_exact_terms(tail->terms, tail, &first, bwi_recurrence_order(tail), context);
+    bwi_index_clear(&first);
+    return status;
+}
+
 static bw_status take_any(bwi_linear_recurrence *tail, uint64_t stride, uint64_t first,
                           bw_context *context)
 {
-    BWI_TRY(bwi_recurrence_shift(tail, first, context));
-    fmpz_t exponent;
+    BWI_TRY(drop_terms(tail, first, context));
+    bwi_job job = bwi_job_of(context, "powering");
     fmpz_poly_t step;
-    fmpz_init_set_ui(exponent, stride);
     fmpz_poly_init(step);
-    bw_status status = bwi_jump_power(step, exponent, tail->polynomial, context);
-    if (status == BW_OK)
-        status = take_by_power_sums(tail, step, context);
-    fmpz_clear(exponent);
+    bwi_power_of_x(step, tail->polynomial, stride, 1, &job);
+    const bw_status status =
+        job.status == BW_OK ? take_by_power_sums(tail, step, context) : job.status;
     fmpz_poly_clear(step);
     return status;
 }
@@ -155,12 +168,12 @@ static bw_status take_from_tail(bwi_linear_recurrence *tail, uint64_t every, uin
                                 bw_context *context)
 {
     while (every > 1 && bwi_recurrence_order(tail) > 0) {
-        BWI_TRY(bwi_progress(context, "taking the subsequence", 0));
+        BWI_TRY(bwi_progress(context, WORK, 0));
         uint64_t stride = sparse_stride(tail, every);
         if (stride > 1) {
             take_sparse(tail, tail, stride, first % stride);
         } else {
-            BWI_TRY(bwi_admit(context, stages_cost(tail, every), "taking the subsequence"));
+            BWI_TRY(bwi_admit(context, stages_cost(tail, every), WORK));
             stride = every % 2 == 0 ? 2 : every;
             if (stride == 2)
                 take_alternate(tail, first % stride);
@@ -170,7 +183,7 @@ static bw_status take_from_tail(bwi_linear_recurrence *tail, uint64_t every, uin
         every /= stride;
         first /= stride;
     }
-    return bwi_recurrence_shift(tail, first, context);
+    return drop_terms(tail, first, context);
 }
 
 /* Puts the chosen terms of the pre-period back before the tail. */
@@ -209,4 +222,54 @@ bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
         bwi_recurrence_swap(part, &tail);
     bwi_recurrence_clear(&tail);
     return status;
+}
+
+static slong order_of_class(const nmod_poly_t terms, slong order, slong first, slong every)
+{
+    nmod_berlekamp_massey_t massey;
+    nmod_berlekamp_massey_init(massey, terms->mod.n);
+    for (slong i = 0; i < 2 * order; i++)
+        nmod_berlekamp_massey_add_point(massey, nmod_poly_get_coeff_ui(terms, first + every * i));
+    nmod_berlekamp_massey_reduce(massey);
+    const slong found = nmod_poly_degree(nmod_berlekamp_massey_V_poly(massey));
+    nmod_berlekamp_massey_clear(massey);
+    return found;
+}
+
+/* The first `count` terms past the pre-period, modulo the series' prime. */
+static void expand_modulo(nmod_poly_t terms, const bwi_linear_recurrence *sequence, slong count)
+{
+    const slong order = bwi_recurrence_order(sequence);
+    nmod_poly_t reversed;
+    nmod_poly_init(reversed, terms->mod.n);
+    fmpz_poly_get_nmod_poly(reversed, sequence->polynomial);
+    nmod_poly_reverse(reversed, reversed, order + 1);
+    for (slong i = 0; i < order; i++)
+        nmod_poly_set_coeff_ui(
+            terms, i, fmpz_fdiv_ui(sequence->terms + sequence->preperiod + i, terms->mod.n));
+    nmod_poly_mullow(terms, terms, reversed, order);
+    nmod_poly_div_series(terms, terms, reversed, count);
+    nmod_poly_clear(reversed);
+}
+
+uint64_t bwi_recurrence_degeneracy(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
+                                   uint64_t stride, uint64_t most)
+{
+    const uint64_t room = (uint64_t)INT64_MAX / stride;
+    uint64_t every = (uint64_t)bwi_stride_of(sequence->polynomial);
+    if (every > 1 && every <= room)
+        return every;
+    most = FLINT_MIN(most, room);
+    const slong order = bwi_recurrence_order(sequence);
+    nmod_poly_t terms;
+    nmod_poly_init(terms, n_nextprime(BWI_PRIMES_START, 1));
+    expand_modulo(terms, sequence, 2 * order * (slong)most);
+    for (every = 2; every <= most; every++) {
+        const uint64_t residue = bwi_index_residue_word(k, stride * every) / stride;
+        const uint64_t first = (residue + every - (uint64_t)sequence->preperiod % every) % every;
+        if (order_of_class(terms, order, (slong)first, (slong)every) < order)
+            break;
+    }
+    nmod_poly_clear(terms);
+    return every <= most ? every : 1;
 }
