@@ -29,7 +29,7 @@ static _Noreturn void give_up(int code, const char *message)
     while (atomic_flag_test_and_set(&ending))
         (void)pause();
     cli_run_cleanups();
-    _exit(cli_last_words(code, message));
+    _exit(cli_fixed_error(code, message));
 }
 
 static void *or_give_up(void *block)

@@ -14,7 +14,7 @@ was_injected() {
     rm injected 2>/dev/null || fail "$1: the fault never happened"
 }
 
-# end_while_writing SIGNAL PRELOAD: the note shows that an answer has been written to the draft.
+# end_while_writing SIGNAL PRELOAD: the note shows that an answer has been written to the temporary file.
 end_while_writing() {
     mkfifo queries notes
     LD_PRELOAD=$2 boardwalk knight --output out/file <queries 2>notes &
@@ -35,13 +35,13 @@ echo old >out/file
 injector no-proc -DFAIL_PROC
 end_while_writing TERM ''
 end_while_writing TERM "$PWD/no-proc.so"
-was_injected 'a draft with a name'
+was_injected 'a temporary file with a name'
 same 'the folder after SIGTERM' "$(ls -A out)" file
 end_while_writing KILL ''
 
 LD_PRELOAD=$PWD/no-proc.so boardwalk knight 7 7 10 --output out/file
-was_injected 'a draft with a name'
-same 'a draft with a name, published' "$(<out/file)" 515813
+was_injected 'a temporary file with a name'
+same 'a temporary file with a name, committed' "$(<out/file)" 515813
 
 # A file takes its name only once its bytes are on the disk.
 injector no-sync -DFAIL_SYNC

@@ -1,4 +1,4 @@
-/* Where the system has O_TMPFILE, a draft has no name until it is whole, so that even SIGKILL
+/* Where the system has O_TMPFILE, a file has no name until it is whole, so that even SIGKILL
  * leaves nothing behind. Elsewhere it has a hidden one. */
 #include "app/io/atomic_file.h"
 
@@ -32,12 +32,12 @@ static void remove_hidden_name(void)
         (void)unlink(hidden_name);
 }
 
-/* The path of `name` as seen from the folder that holds `file`. */
-static int beside(char path[PATH_MAX], const char *file, const char *name)
+/* The path of `name` as seen from the folder that holds `neighbour`. */
+static int beside(char path[PATH_MAX], const char *neighbour, const char *name)
 {
-    const char *slash = strrchr(file, '/');
-    const int folder_length = slash == NULL || name[0] == '/' ? 0 : (int)(slash - file) + 1;
-    const int length = snprintf(path, PATH_MAX, "%.*s%s", folder_length, file, name);
+    const char *slash = strrchr(neighbour, '/');
+    const int folder_length = slash == NULL || name[0] == '/' ? 0 : (int)(slash - neighbour) + 1;
+    const int length = snprintf(path, PATH_MAX, "%.*s%s", folder_length, neighbour, name);
     return length < PATH_MAX ? 0 : ENAMETOOLONG;
 }
 
@@ -77,10 +77,10 @@ static void name_handle(char handle[HANDLE_SIZE], int descriptor)
     (void)snprintf(handle, HANDLE_SIZE, "/proc/self/fd/%d", descriptor);
 }
 
-static int link_nameless(const cli_draft *draft, const char *name)
+static int link_nameless(const cli_atomic_file *file, const char *name)
 {
     char handle[HANDLE_SIZE];
-    name_handle(handle, draft->descriptor);
+    name_handle(handle, file->descriptor);
     return error_if(linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0);
 }
 
@@ -101,108 +101,108 @@ static int open_nameless(const char *target, mode_t mode)
     return -1;
 }
 
-/* Gives the name to the draft if it is open, and else to a new file. */
-static int take_hidden_name(cli_draft *draft, mode_t mode)
+/* Gives the name to the file if it is open, and else to a new file. */
+static int take_hidden_name(cli_atomic_file *file, mode_t mode)
 {
     cli_on_abrupt_end(remove_hidden_name);
     int error = EEXIST;
     for (int attempt = 0; error == EEXIST && attempt < MAX_HIDDEN_NAMES; attempt++) {
         char name[NAME_MAX];
         (void)snprintf(name, sizeof name, ".boardwalk-%ld-%d", (long)getpid(), attempt);
-        error = beside(hidden_name, draft->target, name);
-        if (error == 0 && draft->descriptor >= 0) {
-            error = link_nameless(draft, hidden_name);
+        error = beside(hidden_name, file->target, name);
+        if (error == 0 && file->descriptor >= 0) {
+            error = link_nameless(file, hidden_name);
         } else if (error == 0) {
-            draft->descriptor = open(hidden_name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
-            error = error_if(draft->descriptor < 0);
+            file->descriptor = open(hidden_name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+            error = error_if(file->descriptor < 0);
         }
     }
     atomic_store(&has_hidden_name, error == 0);
     return error;
 }
 
-static int open_unseen(cli_draft *draft, mode_t mode)
+static int open_unseen(cli_atomic_file *file, mode_t mode)
 {
-    draft->descriptor = open_nameless(draft->target, mode);
-    return draft->descriptor >= 0 ? 0 : take_hidden_name(draft, mode);
+    file->descriptor = open_nameless(file->target, mode);
+    return file->descriptor >= 0 ? 0 : take_hidden_name(file, mode);
 }
 
-static int open_replacement(cli_draft *draft, const struct stat *old)
+static int open_replacement(cli_atomic_file *file, const struct stat *old)
 {
-    if (faccessat(AT_FDCWD, draft->target, W_OK, AT_EACCESS) != 0)
+    if (faccessat(AT_FDCWD, file->target, W_OK, AT_EACCESS) != 0)
         return errno;
-    const int error = open_unseen(draft, S_IRUSR | S_IWUSR);
+    const int error = open_unseen(file, S_IRUSR | S_IWUSR);
     if (error != 0)
         return error;
     /* Only root may keep the owner. Rights meant for one group must not pass to another. */
-    const bool same_group = fchown(draft->descriptor, old->st_uid, old->st_gid) == 0 ||
-                            fchown(draft->descriptor, (uid_t)-1, old->st_gid) == 0;
+    const bool same_group = fchown(file->descriptor, old->st_uid, old->st_gid) == 0 ||
+                            fchown(file->descriptor, (uid_t)-1, old->st_gid) == 0;
     const mode_t kept = same_group ? PERMISSION_BITS : PERMISSION_BITS & ~S_IRWXG;
-    (void)fchmod(draft->descriptor, old->st_mode & kept);
+    (void)fchmod(file->descriptor, old->st_mode & kept);
     return 0;
 }
 
-static int use_in_place(cli_draft *draft, int descriptor)
+static int use_in_place(cli_atomic_file *file, int descriptor)
 {
-    draft->in_place = true;
-    draft->descriptor = descriptor;
+    file->in_place = true;
+    file->descriptor = descriptor;
     return error_if(descriptor < 0);
 }
 
-int cli_draft_open(cli_draft *draft, const char *path, mode_t mode)
+int cli_atomic_open(cli_atomic_file *file, const char *path, mode_t mode)
 {
-    draft->descriptor = -1;
-    draft->in_place = false;
-    const int error = path[0] == '\0' ? ENOENT : follow_links(draft->target, path);
+    file->descriptor = -1;
+    file->in_place = false;
+    const int error = path[0] == '\0' ? ENOENT : follow_links(file->target, path);
     if (error != 0)
         return error;
-    const int named = descriptor_named(draft->target);
+    const int named = descriptor_named(file->target);
     if (named >= 0)
-        return use_in_place(draft, fcntl(named, F_DUPFD_CLOEXEC, 0));
+        return use_in_place(file, fcntl(named, F_DUPFD_CLOEXEC, 0));
     struct stat old;
     if (stat(path, &old) != 0)
-        return errno == ENOENT ? open_unseen(draft, mode) : errno;
+        return errno == ENOENT ? open_unseen(file, mode) : errno;
     if (S_ISREG(old.st_mode))
-        return open_replacement(draft, &old);
-    return use_in_place(draft, open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC));
+        return open_replacement(file, &old);
+    return use_in_place(file, open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC));
 }
 
-static int take_target_name(cli_draft *draft)
+static int take_target_name(cli_atomic_file *file)
 {
     /* Else a power cut could leave the name on an empty file. EINVAL: there is nothing to sync. */
-    if (fsync(draft->descriptor) != 0 && errno != EINVAL)
+    if (fsync(file->descriptor) != 0 && errno != EINVAL)
         return errno;
     /* A network file system may report a failed write only when a descriptor is closed. */
-    const int copy = dup(draft->descriptor);
+    const int copy = dup(file->descriptor);
     if (copy >= 0 && close(copy) != 0)
         return errno;
     if (!atomic_load(&has_hidden_name)) {
         /* A link cannot replace a file, but a rename can. */
-        int error = link_nameless(draft, draft->target);
+        int error = link_nameless(file, file->target);
         if (error != EEXIST)
             return error;
-        error = take_hidden_name(draft, 0);
+        error = take_hidden_name(file, 0);
         if (error != 0)
             return error;
     }
-    if (rename(hidden_name, draft->target) != 0)
+    if (rename(hidden_name, file->target) != 0)
         return errno;
     atomic_store(&has_hidden_name, false);
     return 0;
 }
 
-int cli_draft_publish(cli_draft *draft)
+int cli_atomic_commit(cli_atomic_file *file)
 {
-    if (draft->in_place)
-        return error_if(close(draft->descriptor) != 0);
-    const int error = take_target_name(draft);
-    cli_draft_discard(draft);
+    if (file->in_place)
+        return error_if(close(file->descriptor) != 0);
+    const int error = take_target_name(file);
+    cli_atomic_discard(file);
     return error;
 }
 
-void cli_draft_discard(cli_draft *draft)
+void cli_atomic_discard(cli_atomic_file *file)
 {
-    (void)close(draft->descriptor);
-    if (!draft->in_place)
+    (void)close(file->descriptor);
+    if (!file->in_place)
         remove_hidden_name();
 }

@@ -11,13 +11,13 @@ typedef struct {
     int descriptor;
     bool in_place;         /* a device, a FIFO or an open descriptor, which cannot be replaced */
     char target[PATH_MAX]; /* with symbolic links followed */
-} cli_draft;
+} cli_atomic_file;
 
-/* One draft at a time. `mode` is for a file that does not exist yet. */
-int cli_draft_open(cli_draft *draft, const char *path, mode_t mode);
+/* One at a time. `mode` is for a file that does not exist yet. */
+int cli_atomic_open(cli_atomic_file *file, const char *path, mode_t mode);
 
-/* Each closes the descriptor. If publishing fails, the old file stays. */
-int cli_draft_publish(cli_draft *draft);
-void cli_draft_discard(cli_draft *draft);
+/* Each closes the descriptor. If committing fails, the old file stays. */
+int cli_atomic_commit(cli_atomic_file *file);
+void cli_atomic_discard(cli_atomic_file *file);
 
 #endif

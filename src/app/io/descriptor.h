@@ -1,3 +1,4 @@
+/* Writing to descriptors, and what kind of terminal stands behind one. */
 #ifndef BW_APP_IO_DESCRIPTOR_H
 #define BW_APP_IO_DESCRIPTOR_H
 

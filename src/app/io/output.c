@@ -16,7 +16,7 @@
 
 struct cli_output {
     FILE *stream;
-    cli_draft draft;
+    cli_atomic_file file;
     bwi_shown name;
     bool is_terminal;
     int error; /* of the first write that failed */
@@ -28,7 +28,7 @@ static ssize_t write_through(void *data, const char *text, size_t length)
     if (output->is_terminal)
         cli_progress_rest();
     if (output->error == 0)
-        output->error = cli_write_all(output->draft.descriptor, text, length);
+        output->error = cli_write_all(output->file.descriptor, text, length);
     /* SIGPIPE was ignored or blocked, or it would have done the same. */
     if (output->error == EPIPE)
         cli_end_by_signal(SIGPIPE);
@@ -49,13 +49,13 @@ int cli_output_open(cli_output **output, const char *path, mode_t mode)
     const bool standard = bwi_is_standard_stream(path);
     cli_output *opened = bwi_new(1, sizeof *opened);
     opened->name = bwi_show_name(standard ? "standard output" : path);
-    const int error = cli_draft_open(&opened->draft, standard ? "/dev/fd/1" : path, mode);
+    const int error = cli_atomic_open(&opened->file, standard ? "/dev/fd/1" : path, mode);
     if (error != 0)
         return free_and_report(opened, error);
-    opened->is_terminal = isatty(opened->draft.descriptor);
+    opened->is_terminal = isatty(opened->file.descriptor);
     opened->stream = fopencookie(opened, "w", (cookie_io_functions_t){.write = write_through});
     if (opened->stream == NULL) {
-        cli_draft_discard(&opened->draft);
+        cli_atomic_discard(&opened->file);
         return free_and_report(opened, ENOMEM);
     }
     if (opened->is_terminal)
@@ -68,9 +68,19 @@ int cli_output_close(cli_output *output, bool keep)
 {
     (void)fclose(output->stream);
     if (keep && output->error == 0)
-        return free_and_report(output, cli_draft_publish(&output->draft));
-    cli_draft_discard(&output->draft);
+        return free_and_report(output, cli_atomic_commit(&output->file));
+    cli_atomic_discard(&output->file);
     return free_and_report(output, output->error);
+}
+
+int cli_output_save(const char *path, mode_t mode, const char *text)
+{
+    cli_output *output = NULL;
+    const int code = cli_output_open(&output, path, mode);
+    if (output == NULL)
+        return code;
+    (void)fputs(text, output->stream);
+    return cli_output_close(output, true);
 }
 
 FILE *cli_output_stream(const cli_output *output)
@@ -94,9 +104,4 @@ bool cli_output_write(cli_output *output, const char *text, size_t length)
     if (cli_output_flush(output) && length > 0)
         (void)write_through(output, text, length);
     return output->error == 0;
-}
-
-bool cli_stream_sink(void *stream, const char *text, size_t length)
-{
-    return fwrite(text, 1, length, stream) == length;
 }

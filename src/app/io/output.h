@@ -24,6 +24,9 @@ int cli_output_open(cli_output **output, const char *path, mode_t mode);
  * Reports any failure to write and returns its code. */
 int cli_output_close(cli_output *output, bool keep);
 
+/* Opens, writes and closes. */
+int cli_output_save(const char *path, mode_t mode, const char *text);
+
 /* Buffered. It has no descriptor, and is not the caller's to close. */
 FILE *cli_output_stream(const cli_output *output);
 bool cli_output_is_terminal(const cli_output *output);
@@ -31,8 +34,5 @@ bool cli_output_is_terminal(const cli_output *output);
 bool cli_output_flush(cli_output *output);
 /* Flushes, then writes the text in one piece. False if any write has failed. */
 bool cli_output_write(cli_output *output, const char *text, size_t length);
-
-/* A bw_sink_fn whose data is any FILE *: for bw_answer_write, bwi_escape and bwi_value_write. */
-bool cli_stream_sink(void *stream, const char *text, size_t length);
 
 #endif

@@ -21,8 +21,8 @@
 enum { OUTPUT, ERRORS, STREAMS };
 enum { READ_SIZE = 1 << 16, KEPT_ERRORS = 1 << 10, POLL_MILLISECONDS = 10 };
 
-static const double SHORTEST_NAP = 2e-5;
-static const double LONGEST_NAP = 1e-2;
+static const double SHORTEST_SLEEP = 2e-5;
+static const double LONGEST_SLEEP = 1e-2;
 
 static _Atomic pid_t running_group;
 
@@ -113,7 +113,7 @@ static bool has_ended(pid_t pid)
 }
 
 /* The pipes may outlive the child, or close before it ends, so neither tells when it has. */
-static void await_news(const child *run, double seconds_so_far)
+static void wait_a_little(const child *run, double seconds_so_far)
 {
     struct pollfd pipes[STREAMS] = {{run->pipes[OUTPUT][0], POLLIN, 0},
                                     {run->pipes[ERRORS][0], POLLIN, 0}};
@@ -121,38 +121,39 @@ static void await_news(const child *run, double seconds_so_far)
         (void)poll(pipes, STREAMS, POLL_MILLISECONDS);
         return;
     }
-    const double nap = fmin(fmax(seconds_so_far / 8, SHORTEST_NAP), LONGEST_NAP);
-    (void)nanosleep(&(struct timespec){0, (long)(1e9 * nap)}, NULL);
+    const double seconds = fmin(fmax(seconds_so_far / 8, SHORTEST_SLEEP), LONGEST_SLEEP);
+    (void)nanosleep(&(struct timespec){0, (long)(1e9 * seconds)}, NULL);
 }
 
-static judge_ending watch(judge_outcome *outcome, child *run, const judge_terms *terms)
+static cli_process_end read_until_end(cli_process_result *outcome, child *run,
+                                      const cli_process_limits *limits)
 {
     const double start = cli_now();
     for (;;) {
         const bool is_over = has_ended(run->pid);
-        while (read_some(&outcome->output, &run->pipes[OUTPUT][0], terms->most_output))
-            if (outcome->output.length > terms->most_output)
-                return JUDGE_FLOODED;
+        while (read_some(&outcome->output, &run->pipes[OUTPUT][0], limits->most_output))
+            if (outcome->output.length > limits->most_output)
+                return CLI_OUTPUT_LIMIT;
         (void)read_some(&outcome->errors, &run->pipes[ERRORS][0], KEPT_ERRORS);
         if (is_over)
-            return JUDGE_EXITED;
-        if (cli_now() - start > terms->seconds)
-            return JUDGE_TIMED_OUT;
-        await_news(run, cli_now() - start);
+            return CLI_EXITED;
+        if (cli_now() - start > limits->seconds)
+            return CLI_TIMED_OUT;
+        wait_a_little(run, cli_now() - start);
     }
 }
 
-static void follow(judge_outcome *outcome, child *run, const judge_terms *terms)
+static void wait_for(cli_process_result *outcome, child *run, const cli_process_limits *limits)
 {
     close_descriptor(&run->pipes[OUTPUT][1]);
     close_descriptor(&run->pipes[ERRORS][1]);
-    outcome->ending = watch(outcome, run, terms);
+    outcome->end = read_until_end(outcome, run, limits);
     end_running_group();
     int status = 0;
     while (waitpid(run->pid, &status, 0) < 0 && errno == EINTR)
         continue;
-    if (outcome->ending == JUDGE_EXITED && WIFSIGNALED(status))
-        outcome->ending = JUDGE_SIGNALLED;
+    if (outcome->end == CLI_EXITED && WIFSIGNALED(status))
+        outcome->end = CLI_SIGNALLED;
     outcome->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
 }
 
@@ -172,8 +173,8 @@ static bw_status start(child *run, const char *const *program, const bwi_string 
                     lacks_folder ? "; for a file in this folder, put ./ before its name" : "");
 }
 
-bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const bwi_string *input,
-                    bw_context *context)
+bw_status cli_process_run(cli_process_result *outcome, const cli_process_limits *limits,
+                          const bwi_string *input, bw_context *context)
 {
     cli_on_abrupt_end(end_running_group);
     /* If our own parent ignored it, children would be reaped before their status is read. */
@@ -181,9 +182,9 @@ bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const bwi_
     bwi_string_reset(&outcome->output);
     bwi_string_reset(&outcome->errors);
     child run = {.pipes = {{-1, -1}, {-1, -1}}};
-    const bw_status status = start(&run, terms->program, input, context);
+    const bw_status status = start(&run, limits->program, input, context);
     if (status == BW_OK)
-        follow(outcome, &run, terms);
+        wait_for(outcome, &run, limits);
     for (size_t stream = 0; stream < STREAMS; stream++) {
         close_descriptor(&run.pipes[stream][0]);
         close_descriptor(&run.pipes[stream][1]);
@@ -193,8 +194,19 @@ bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const bwi_
     return status;
 }
 
-void judge_outcome_clear(judge_outcome *outcome)
+void cli_process_result_clear(cli_process_result *outcome)
 {
     bwi_string_clear(&outcome->output);
     bwi_string_clear(&outcome->errors);
+}
+
+void cli_add_shell_word(bwi_string *string, const char *word)
+{
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:@_";
+    const bool is_plain = word[0] != '\0' && word[strspn(word, PLAIN)] == '\0';
+    bwi_string_add(string, is_plain ? " " : " '");
+    for (const char *c = word; *c != '\0'; c++)
+        bwi_string_printf(string, *c == '\'' ? "'\\'%c" : "%c", *c);
+    bwi_string_add(string, is_plain ? "" : "'");
 }

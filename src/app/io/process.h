@@ -5,25 +5,28 @@
 #include "boardwalk.h"
 #include "text/span.h"
 
-typedef enum { JUDGE_EXITED, JUDGE_SIGNALLED, JUDGE_TIMED_OUT, JUDGE_FLOODED } judge_ending;
+typedef enum { CLI_EXITED, CLI_SIGNALLED, CLI_TIMED_OUT, CLI_OUTPUT_LIMIT } cli_process_end;
 
 typedef struct {
     const char *const *program; /* its words, then NULL */
     double seconds;
-    size_t most_output; /* more than this is a flood */
-} judge_terms;
+    size_t most_output; /* past this it is ended */
+} cli_process_limits;
 
 /* All zeros to begin with; it can be filled again and again. */
 typedef struct {
-    judge_ending ending;
+    cli_process_end end;
     int code;          /* the exit status, or the signal */
-    bwi_string output; /* bounded by the terms */
+    bwi_string output; /* bounded by the limits */
     bwi_string errors; /* the start of its standard error */
-} judge_outcome;
+} cli_process_result;
 
 /* BW_INVALID if the program cannot be run at all. */
-bw_status judge_run(judge_outcome *outcome, const judge_terms *terms, const bwi_string *input,
-                    bw_context *context);
-void judge_outcome_clear(judge_outcome *outcome);
+bw_status cli_process_run(cli_process_result *outcome, const cli_process_limits *limits,
+                          const bwi_string *input, bw_context *context);
+void cli_process_result_clear(cli_process_result *outcome);
+
+/* Adds a space, then the word as a POSIX shell must be given it. */
+void cli_add_shell_word(bwi_string *string, const char *word);
 
 #endif

@@ -71,7 +71,7 @@ static size_t name_line(char place[LINE_SIZE])
                             input_line);
 }
 
-int cli_last_words(int code, const char *message)
+int cli_fixed_error(int code, const char *message)
 {
     say(as_checker ? "FAIL " : "boardwalk: ", message);
     return as_checker ? CHECKER_FAILED : code;
@@ -85,7 +85,7 @@ int cli_error(int code, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message + used, sizeof message - used, format, arguments);
     va_end(arguments);
-    return cli_last_words(code, message);
+    return cli_fixed_error(code, message);
 }
 
 const char *cli_failure_text(bw_context *context)

@@ -38,7 +38,7 @@ const char *cli_failure_text(bw_context *context);
 int cli_check(bw_status status, bw_context *context);
 
 /* As cli_error for a fixed message, but names no line, allocates nothing and suits any thread. */
-int cli_last_words(int code, const char *message);
+int cli_fixed_error(int code, const char *message);
 
 /* Prints "boardwalk: note: message", unless the same note has been printed already. */
 void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));

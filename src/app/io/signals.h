@@ -1,5 +1,5 @@
 /* Abrupt ends. Ctrl-C and its kin end the process at once, wherever it is, by that same signal;
- * exhausted memory says so and exits with CLI_LIMIT. So no command needs to poll for either. */
+ * main does much the same when memory runs out. So no command needs to poll for either. */
 #ifndef BW_APP_IO_SIGNALS_H
 #define BW_APP_IO_SIGNALS_H
 

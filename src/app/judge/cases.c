@@ -1,25 +1,126 @@
-/* Writes test data in a judge's layout. */
+/* `cases`: writes test data in a judge's layout. */
 #include <dirent.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
+#include "app/io/process.h"
 #include "app/judge/commands.h"
 #include "app/judge/generate.h"
-#include "app/judge/selection.h"
-#include "app/judge/wrapper.h"
-#include "base/context.h"
-#include "text/escape.h"
+#include "text/message.h"
 
-enum { FOLDER_MODE = 0777, LEAST_NAME_DIGITS = 2 };
+/* ---- Which queries lead the tests ---- */
+
+enum {
+    FEWEST_BY_DEFAULT = 20,
+    MOST_TESTS = 100000,
+    ANSWERS_PER_ZERO = 5, /* at least 80% are not 0 */
+    DRAWS_FOR_NEW = 20,
+    MOST_KEPT_DISTINCT = 2000 /* since each is compared with all before it */
+};
 
 typedef struct {
     const bwi_request *request;
     judge_space space;
-    judge_queries leads, input;
-    bwi_string path, text;
+    judge_queries wanted; /* the most needed first */
+    size_t needed;        /* of those, for the largest size, the mistakes and the edges */
+    uint64_t tests, zeros_left;
+    judge_queries leads;   /* those chosen: the first query of each test */
+    judge_queries queries; /* of the test being written */
+    bwi_string path, input, answers;
 } data_set;
+
+static bw_status list_wanted(data_set *data)
+{
+    judge_queries *wanted = &data->wanted;
+    judge_add_sample(wanted, &data->space);
+    BWI_TRY(judge_add_largest(wanted, &data->space));
+    judge_queries aimed = {0};
+    bw_status status = judge_add_aimed(&aimed, wanted, &data->space);
+    if (status == BW_OK)
+        status = judge_add_edges(wanted, &data->space);
+    data->needed = wanted->count;
+    for (size_t i = 0; i < aimed.count; i++)
+        judge_add_legal(wanted, &data->space, aimed.items[i]);
+    judge_queries_clear(&aimed);
+    return status;
+}
+
+static bw_status settle_number_of_tests(data_set *data, const bwi_request *request)
+{
+    uint64_t zeros = 0;
+    for (size_t i = 0; i < data->needed; i++) {
+        bool is_zero = false;
+        BWI_TRY(judge_answer_is_zero(&is_zero, &data->space, data->wanted.items[i]));
+        zeros += is_zero ? 1 : 0;
+    }
+    const uint64_t enough =
+        data->needed > ANSWERS_PER_ZERO * zeros ? data->needed : ANSWERS_PER_ZERO * zeros;
+    const uint64_t by_default = enough > FEWEST_BY_DEFAULT ? enough : FEWEST_BY_DEFAULT;
+    data->tests = request->given[BWI_OPTION_TESTS] ? request->tests : by_default;
+    /* The other queries of an input add at most one zero in 16, and none before the 16th. */
+    const uint64_t queries = request->given[BWI_OPTION_QUERIES] ? request->queries : 1;
+    data->zeros_left =
+        queries >= ANSWERS_PER_ZERO ? data->tests : data->tests * queries / ANSWERS_PER_ZERO;
+    if (data->needed > data->tests || zeros > data->zeros_left)
+        cli_note("%" PRIu64 " tests cannot cover every edge and known mistake; %" PRIu64 " can",
+                 data->tests, enough);
+    return BW_OK;
+}
+
+static bw_status offer(data_set *data, judge_query query)
+{
+    bool is_zero = false;
+    BWI_TRY(judge_answer_is_zero(&is_zero, &data->space, query));
+    if (is_zero && data->zeros_left == 0)
+        return BW_OK;
+    data->zeros_left -= is_zero ? 1 : 0;
+    judge_queries_add(&data->leads, query);
+    return BW_OK;
+}
+
+/* Repeats a query only where the limits leave few, or the tests are very many. */
+static bw_status add_random(data_set *data)
+{
+    judge_query query;
+    uint32_t draws = 0;
+    do
+        BWI_TRY(judge_draw(&query, &data->space, false));
+    while (++draws < DRAWS_FOR_NEW && data->leads.count < MOST_KEPT_DISTINCT &&
+           judge_queries_hold(&data->leads, query));
+    const size_t before = data->leads.count;
+    BWI_TRY(offer(data, query));
+    if (data->leads.count == before) {
+        cli_note("nearly every answer within these limits is 0, so over 20%% of the data's are");
+        judge_queries_add(&data->leads, query);
+    }
+    return BW_OK;
+}
+
+/* As many as --tests asks for, or by default as many as it takes. Notes what could not be met. */
+static bw_status choose(data_set *data, bw_context *context)
+{
+    const bwi_request *request = data->request;
+    if (request->given[BWI_OPTION_TESTS] && request->tests > MOST_TESTS)
+        return BWI_FAIL(context, BW_LIMIT, "--tests is past the limit of %d; see --queries",
+                        MOST_TESTS);
+    BWI_TRY(list_wanted(data));
+    BWI_TRY(settle_number_of_tests(data, request));
+    for (size_t i = 0; i < data->wanted.count && data->leads.count < data->tests; i++)
+        /* What is not needed leaves room for random tests. */
+        if (i < data->needed || data->leads.count < data->tests * 3 / 4)
+            BWI_TRY(offer(data, data->wanted.items[i]));
+    while (data->leads.count < data->tests) {
+        BWI_TRY(bwi_progress(context, "choosing", (double)data->leads.count / (double)data->tests));
+        BWI_TRY(add_random(data));
+    }
+    return BW_OK;
+}
+
+/* ---- The files ---- */
+
+enum { FOLDER_MODE = 0777, LEAST_NAME_DIGITS = 2 };
 
 /* Names of one width, so that their order is the tests'. The first ICPC test is the sample. */
 static const char *path_of(data_set *data, size_t test, bool is_answer)
@@ -56,66 +157,38 @@ static int check_room(data_set *data)
     return code;
 }
 
-static int make_folders_above(bwi_string *path)
+/* Makes the folders above it too. */
+static int write_file(const char *path, mode_t mode, const char *text)
 {
+    bwi_string folder = {0};
     int code = CLI_DONE;
-    for (char *slash = strchr(path->text + 1, '/'); code == CLI_DONE && slash != NULL;
-         slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path->text, FOLDER_MODE) != 0 && errno != EEXIST) {
+    for (const char *at = path; code == CLI_DONE && *at != '\0'; at++) {
+        if (*at == '/' && at > path && mkdir(folder.text, FOLDER_MODE) != 0 && errno != EEXIST) {
             const char *cause = strerror(errno);
             code =
-                cli_error(CLI_SYSTEM, "cannot make %s: %s", bwi_show_name(path->text).text, cause);
+                cli_error(CLI_SYSTEM, "cannot make %s: %s", bwi_show_name(folder.text).text, cause);
         }
-        *slash = '/';
+        bwi_string_add_bytes(&folder, at, 1);
     }
-    return code;
+    bwi_string_clear(&folder);
+    return code == CLI_DONE ? cli_output_save(path, mode, text) : code;
 }
 
-static int write_file(data_set *data, size_t test, bool is_answer)
+static bw_status make_test(data_set *data, size_t test, bw_context *context)
 {
-    cli_output *output = NULL;
-    const char *path = path_of(data, test, is_answer);
-    int code = make_folders_above(&data->path);
+    BWI_TRY(bwi_progress(context, "writing", (double)test / (double)data->leads.count));
+    BWI_TRY(judge_fill_input(&data->queries, &data->space, data->leads.items[test]));
+    return judge_write_test(&data->input, &data->answers, &data->space, &data->queries);
+}
+
+static int write_test(data_set *data, size_t test, bw_context *context)
+{
+    int code = cli_check(make_test(data, test, context), context);
     if (code == CLI_DONE)
-        code = cli_output_open(&output, path, CLI_DATA_MODE);
-    if (code != CLI_DONE)
-        return code;
-    (void)fputs(data->text.text, cli_output_stream(output));
-    return cli_output_close(output, true);
-}
-
-static bw_status make_answers(data_set *data, size_t test)
-{
-    judge_oracle *oracle = data->space.oracle;
-    BWI_TRY(bwi_progress(oracle->context, "writing", (double)test / (double)data->leads.count));
-    BWI_TRY(judge_fill_input(&data->input, &data->space, data->leads.items[test]));
-    bwi_string_reset(&data->text);
-    for (size_t i = 0; i < data->input.count; i++) {
-        BWI_TRY(judge_oracle_ask(oracle, judge_row_of(&data->space, data->input.items[i])));
-        bwi_string_add_bytes(&data->text, oracle->expected.text, oracle->expected.length);
-        bwi_string_printf(&data->text, "\n");
-    }
-    return BW_OK;
-}
-
-static int write_test(data_set *data, size_t test)
-{
-    int code = cli_check(make_answers(data, test), data->space.oracle->context);
-    if (code == CLI_DONE)
-        code = write_file(data, test, true);
-    if (code != CLI_DONE)
-        return code;
-    judge_write_input(&data->text, &data->space, &data->input);
-    return write_file(data, test, false);
-}
-
-static int write_checker(data_set *data, const char *path)
-{
-    bwi_string_reset(&data->path);
-    bwi_string_printf(&data->path, "%s", path);
-    const int code = make_folders_above(&data->path);
-    return code == CLI_DONE ? judge_write_wrapper(path, data->request) : code;
+        code = write_file(path_of(data, test, true), CLI_DATA_MODE, data->answers.text);
+    return code == CLI_DONE
+               ? write_file(path_of(data, test, false), CLI_DATA_MODE, data->input.text)
+               : code;
 }
 
 static bool is_own_name(data_set *data, const char *name)
@@ -144,44 +217,98 @@ static void note_other_files(data_set *data)
     bwi_string_clear(&folder);
 }
 
+/* ---- The script of --checker ---- */
+
+/* A judge runs its checker from a folder of its own. */
+static void add_absolute(bwi_string *script, const char *prefix, const char *path)
+{
+    char *absolute = realpath(path, NULL);
+    bwi_string word = {0};
+    bwi_string_printf(&word, "%s%s", prefix, absolute != NULL ? absolute : path);
+    cli_add_shell_word(script, word.text);
+    bwi_string_clear(&word);
+    free(absolute);
+}
+
+static void add_options(bwi_string *script, const bwi_request *request)
+{
+    for (size_t i = 0; i < request->argument_count; i++) {
+        const bwi_argument *argument = &request->arguments[i];
+        const bwi_option_info *option = &BWI_OPTIONS[argument->option];
+        if (!bwi_option_shapes_answer(argument->option))
+            continue;
+        cli_add_shell_word(script, option->name);
+        if (option->kind == BWI_TAKES_FILE)
+            add_absolute(script, "", argument->value);
+        else if (argument->value != NULL && argument->value[0] == '@')
+            add_absolute(script, "@", argument->value + 1);
+        else if (argument->value != NULL)
+            cli_add_shell_word(script, argument->value);
+    }
+}
+
+static int write_checker(const char *path, const bwi_request *request)
+{
+    bwi_string script = {0};
+    bwi_string_printf(&script,
+                      "#!/bin/sh\n"
+                      "# A testlib checker; or, when its third argument is a folder, an ICPC "
+                      "output validator.\n"
+                      "role=checker\n"
+                      "[ -d \"${3-}\" ] && role=validator\n"
+                      "for program in \"${BOARDWALK-}\"");
+    char *self = realpath("/proc/self/exe", NULL);
+    if (self != NULL)
+        cli_add_shell_word(&script, self);
+    free(self);
+    bwi_string_printf(&script,
+                      " \"$(command -v boardwalk)\"; do\n"
+                      "    [ -x \"$program\" ] && exec \"$program\" \"$role\" %s",
+                      BWI_COMMANDS[request->problem].name);
+    add_options(&script, request);
+    bwi_string_printf(&script, " \"$@\"\n"
+                               "done\n"
+                               "echo 'FAIL boardwalk is not on the PATH; set BOARDWALK to it' >&2\n"
+                               "exit 3\n");
+    const int code = write_file(path, CLI_SCRIPT_MODE, script.text);
+    bwi_string_clear(&script);
+    return code;
+}
+
+/* ---- The command ---- */
+
 static int write_data(data_set *data, const cli_run *run)
 {
     const char *const *text = data->request->text;
     if (text[BWI_OPTION_OUT][0] == '\0')
         return cli_error(CLI_USAGE, "--out needs the name of a folder");
-    int code = cli_check(judge_select(&data->leads, &data->space), run->context);
+    int code = cli_check(choose(data, run->context), run->context);
     if (code == CLI_DONE)
         code = check_room(data);
     for (size_t test = 0; code == CLI_DONE && test < data->leads.count; test++)
-        code = write_test(data, test);
+        code = write_test(data, test, run->context);
     if (code == CLI_DONE && text[BWI_OPTION_CHECKER] != NULL)
-        code = write_checker(data, text[BWI_OPTION_CHECKER]);
+        code = write_checker(text[BWI_OPTION_CHECKER], data->request);
     if (code != CLI_DONE)
         return code;
     note_other_files(data);
-    (void)fprintf(cli_output_stream(run->output), "%zu %s in %s\n", data->leads.count,
-                  data->leads.count == 1 ? "test" : "tests",
-                  bwi_show_name(text[BWI_OPTION_OUT]).text);
+    (void)fprintf(cli_output_stream(run->output), "%zu test%s in %s\n", data->leads.count,
+                  bwi_plural(data->leads.count), bwi_show_name(text[BWI_OPTION_OUT]).text);
     return CLI_DONE;
 }
 
 int judge_cases(const cli_run *run)
 {
-    judge_oracle oracle;
     data_set data = {.request = run->request};
-    int code = cli_check(judge_oracle_open(&oracle, run->request, run->context), run->context);
-    if (code == CLI_DONE) {
-        code = cli_check(judge_space_open(&data.space, &oracle), run->context);
-        if (code == CLI_DONE)
-            code = write_data(&data, run);
-        judge_space_close(&data.space);
-    }
-    /* The tests block ends on purpose. */
-    (void)bw_context_take_notes(run->context);
+    int code = cli_check(judge_space_open(&data.space, run->request, run->context), run->context);
+    if (code == CLI_DONE)
+        code = write_data(&data, run);
+    judge_queries_clear(&data.wanted);
     judge_queries_clear(&data.leads);
-    judge_queries_clear(&data.input);
+    judge_queries_clear(&data.queries);
     bwi_string_clear(&data.path);
-    bwi_string_clear(&data.text);
-    judge_oracle_close(&oracle);
+    bwi_string_clear(&data.input);
+    bwi_string_clear(&data.answers);
+    judge_space_close(&data.space);
     return code;
 }

@@ -1,8 +1,8 @@
 #include "app/judge/claim.h"
 
 #include <stdio.h>
-#include <string.h>
 
+#include "base/context.h"
 #include "base/memory.h"
 
 enum { SPARE_LENGTH = 1 << 20, CTRL_Z = 0x1a };
@@ -36,6 +36,7 @@ bw_status judge_source_open(judge_source *source, const char *path, bool is_save
 bw_status judge_source_close(judge_source *source, bw_status status, bw_context *context)
 {
     struct judge_file *file = source->file;
+    *source = (judge_source){0};
     if (file == NULL)
         return status;
     if (status == BW_OK && file->status != BW_OK)

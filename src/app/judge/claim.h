@@ -3,8 +3,8 @@
 #ifndef BW_APP_JUDGE_CLAIM_H
 #define BW_APP_JUDGE_CLAIM_H
 
-#include "app/judge/compose.h"
 #include "text/input/source.h"
+#include "text/span.h"
 
 typedef enum { JUDGE_NO_TOKEN, JUDGE_INTEGER, JUDGE_MALFORMED } judge_token_kind;
 
@@ -29,7 +29,7 @@ judge_source judge_source_of_text(const char *text, size_t length);
 bw_status judge_source_open(judge_source *source, const char *path, bool is_saved,
                             const bwi_input_options *options, bw_context *context);
 
-/* Gives `status`, or if that is BW_OK, the failure of any read. */
+/* Leaves it empty. Gives `status`, or if that is BW_OK, the failure of any read. */
 bw_status judge_source_close(judge_source *source, bw_status status, bw_context *context);
 
 /* Reads the next token. It keeps well over `expected_length` characters, but not without bound. A

@@ -1,8 +1,11 @@
 #include "app/judge/generate.h"
 
+#include "app/judge/mistakes.h"
 #include "base/context.h"
 #include "base/memory.h"
 #include "base/random.h"
+
+/* ---- Small, large and extreme queries ---- */
 
 enum {
     SMALL_KNIGHT = 12,  /* bounds the end and K */
@@ -46,7 +49,7 @@ void judge_add_legal(judge_queries *list, const judge_space *space, judge_query 
 
 void judge_add_sample(judge_queries *list, const judge_space *space)
 {
-    const int64_t origin = space->oracle->request->fields.origin;
+    const int64_t origin = space->oracle.request->fields.origin;
     judge_add_legal(list, space,
                     space->is_knight ? knight(7 - origin, 7 - origin, 10)
                                      : pawn(6 - origin, 6 - origin, 3 - origin, 3 - origin));
@@ -112,7 +115,8 @@ static void add_open_boards(judge_queries *list, const judge_space *space, int64
     judge_add_legal(list, space, pawn(n, m, 0, most[BWI_PAWN_HORSE_Y]));
 }
 
-void judge_add_growing(judge_queries *list, const judge_space *space)
+/* Ones whose counts are the largest for their size, growing as far as any type overflows. */
+static void add_growing(judge_queries *list, const judge_space *space)
 {
     const int64_t *most = space->most;
     for (int64_t size = 1; size <= GROWING_SIZE; size++) {
@@ -212,6 +216,8 @@ bw_status judge_add_edges(judge_queries *list, judge_space *space)
     return BW_OK;
 }
 
+/* ---- Random queries ---- */
+
 static int64_t draw_between(judge_space *space, int64_t low, int64_t high)
 {
     return low + (int64_t)(bwi_random_next(&space->random) % (uint64_t)(high - low + 1));
@@ -268,7 +274,7 @@ bw_status judge_draw(judge_query *query, judge_space *space, bool allows_zero)
 
 bw_status judge_fill_input(judge_queries *input, judge_space *space, judge_query first)
 {
-    const bwi_request *request = space->oracle->request;
+    const bwi_request *request = space->oracle.request;
     input->count = 0;
     judge_queries_add(input, first);
     while (request->given[BWI_OPTION_QUERIES] && input->count < request->queries) {
@@ -277,4 +283,164 @@ bw_status judge_fill_input(judge_queries *input, judge_space *space, judge_query
         judge_queries_add(input, query);
     }
     return BW_OK;
+}
+
+/* ---- Queries that expose the known mistakes, found by running their models ---- */
+
+/* By a count of this size, every mistake of arithmetic that can show has shown. */
+enum { AMPLE_BITS = 160 };
+
+typedef struct {
+    const judge_mistake *mistake;
+    uint32_t variant;
+    enum { UNSEEN, SEEN_AT_ZERO, SEEN } state; /* at zero: only where the right answer is 0 */
+    judge_query query;                         /* the first that brought it to that state */
+} target;
+
+typedef struct {
+    target *items;
+    size_t count, capacity;
+} targets;
+
+typedef struct {
+    judge_space *space;
+    judge_count truth, mistaken;
+    bool knows_truth, is_zero; /* of the query now being tried */
+} search;
+
+enum { OF_ARITHMETIC = 1, OF_LOGIC = 2 };
+
+static targets list_targets(bool only_overflows)
+{
+    targets all = {0};
+    for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++) {
+        const judge_mistake *mistake = &JUDGE_MISTAKES[i];
+        for (uint32_t j = 0; j < mistake->variants && (mistake->overflows_word || !only_overflows);
+             j++) {
+            all.items = bwi_reserve(all.items, &all.capacity, all.count + 1, sizeof *all.items);
+            all.items[all.count++] = (target){mistake, mistake->first + j, UNSEEN, {{0}}};
+        }
+    }
+    return all;
+}
+
+/* Whether a solution with the target's mistake gets the query wrong. */
+static bool is_exposed(const target *aim, const search *state)
+{
+    const judge_oracle *oracle = &state->space->oracle;
+    mpz_t right, printed;
+    mpz_inits(right, printed, NULL);
+    const bool modelled =
+        aim->mistake->logic != NULL
+            ? judge_print_rightly(printed, &state->mistaken, oracle)
+            : aim->mistake->arithmetic(printed, &state->truth, oracle, aim->variant);
+    /* A count too long to hold is not one that a wrap prints. */
+    const bool exposed = modelled && (!judge_print_rightly(right, &state->truth, oracle) ||
+                                      mpz_cmp(printed, right) != 0);
+    mpz_clears(right, printed, NULL);
+    return exposed;
+}
+
+/* The truth may be costly, so it is sought once a query, and only if some model applies. */
+static bw_status try_target(target *aim, search *state, judge_query query)
+{
+    const judge_oracle *oracle = &state->space->oracle;
+    if (aim->mistake->logic != NULL && !aim->mistake->logic(&state->mistaken, oracle, aim->variant))
+        return BW_OK;
+    if (!state->knows_truth) {
+        BWI_TRY(judge_answer_is_zero(&state->is_zero, state->space, query));
+        judge_count_truth(&state->truth, oracle, oracle->expected.text);
+        state->knows_truth = true;
+    }
+    if ((aim->state == UNSEEN || !state->is_zero) && is_exposed(aim, state)) {
+        aim->state = state->is_zero ? SEEN_AT_ZERO : SEEN;
+        aim->query = query;
+    }
+    return BW_OK;
+}
+
+static bw_status try_query(targets *all, uint32_t kinds, search *state, judge_query query)
+{
+    state->knows_truth = false;
+    if (!judge_oracle_set(&state->space->oracle, judge_row_of(state->space, query)))
+        return BW_OK;
+    for (size_t i = 0; i < all->count; i++) {
+        target *aim = &all->items[i];
+        if (aim->state != SEEN &&
+            (kinds & (aim->mistake->logic != NULL ? OF_LOGIC : OF_ARITHMETIC)))
+            BWI_TRY(try_target(aim, state, query));
+    }
+    return BW_OK;
+}
+
+/* Or if the count is already too costly for the models to know. */
+static bool has_grown_enough(const search *state)
+{
+    mpz_srcptr modulus = state->truth.modulus;
+    return state->knows_truth &&
+           (mpz_sizeinbase(state->truth.value, 2) > AMPLE_BITS ||
+            (modulus != NULL && !mpz_divisible_p(modulus, state->space->oracle.wide_modulus)));
+}
+
+/* Mistakes of logic show on small queries, and those of arithmetic as the counts grow. */
+static bw_status seek(targets *all, search *state, uint32_t kind)
+{
+    judge_queries candidates = {0};
+    (kind == OF_LOGIC ? judge_add_small : add_growing)(&candidates, state->space);
+    bw_status status = BW_OK;
+    for (size_t i = 0; status == BW_OK && i < candidates.count; i++) {
+        status = try_query(all, kind, state, candidates.items[i]);
+        if (status != BW_OK || (kind == OF_ARITHMETIC && has_grown_enough(state)))
+            break;
+        status = bwi_progress(state->space->oracle.context, "aiming",
+                              (double)i / (double)candidates.count);
+    }
+    judge_queries_clear(&candidates);
+    return status;
+}
+
+/* Adds the query of each target that the list does not expose by then. */
+static bw_status add_sparingly(judge_queries *list, const targets *found, search *state)
+{
+    targets exposed = list_targets(false);
+    bw_status status = BW_OK;
+    size_t tried = 0;
+    for (size_t i = 0; status == BW_OK && i < exposed.count; i++) {
+        while (status == BW_OK && tried < list->count)
+            status = try_query(&exposed, OF_ARITHMETIC | OF_LOGIC, state, list->items[tried++]);
+        if (exposed.items[i].state == UNSEEN && found->items[i].state != UNSEEN)
+            judge_add_legal(list, state->space, found->items[i].query);
+    }
+    bwi_free(exposed.items);
+    return status;
+}
+
+/* `needed` may be NULL, and must be unless every mistake is wanted. */
+static bw_status aim_at(judge_queries *list, judge_queries *needed, judge_space *space,
+                        bool only_overflows)
+{
+    search state = {.space = space};
+    mpz_inits(state.truth.value, state.mistaken.value, NULL);
+    targets found = list_targets(only_overflows);
+    bw_status status = seek(&found, &state, OF_ARITHMETIC);
+    if (status == BW_OK)
+        status = seek(&found, &state, OF_LOGIC);
+    for (size_t i = 0; status == BW_OK && i < found.count; i++)
+        if (found.items[i].state != UNSEEN)
+            judge_add_legal(list, space, found.items[i].query);
+    if (status == BW_OK && needed != NULL)
+        status = add_sparingly(needed, &found, &state);
+    bwi_free(found.items);
+    mpz_clears(state.truth.value, state.mistaken.value, NULL);
+    return status;
+}
+
+bw_status judge_add_aimed(judge_queries *list, judge_queries *needed, judge_space *space)
+{
+    return aim_at(list, needed, space, false);
+}
+
+bw_status judge_add_overflows(judge_queries *list, judge_space *space)
+{
+    return aim_at(list, NULL, space, true);
 }

@@ -12,14 +12,19 @@ void judge_add_sample(judge_queries *list, const judge_space *space);
 /* The smallest that there are, from the simplest. The list must be empty. */
 void judge_add_small(judge_queries *list, const judge_space *space);
 
-/* Ones whose counts are the largest for their size, growing as far as any type overflows. */
-void judge_add_growing(judge_queries *list, const judge_space *space);
-
 /* The largest size, with an answer that is not 0 if there is one. */
 bw_status judge_add_largest(judge_queries *list, judge_space *space);
 
 /* The horse, or the knight's end, at each edge and corner. */
 bw_status judge_add_edges(judge_queries *list, judge_space *space);
+
+/* Runs the models of the known mistakes. Adds the smallest query found for each variant of each
+ * mistake that can show in the space, preferring one whose answer is not 0. Adds to `needed`,
+ * unless that is NULL, only those for mistakes that it does not expose yet. */
+bw_status judge_add_aimed(judge_queries *list, judge_queries *needed, judge_space *space);
+
+/* Adds the first queries at which 32 and 64 bits overflow. */
+bw_status judge_add_overflows(judge_queries *list, judge_space *space);
 
 /* Sets a random query. Its answer is 0 only if `allows_zero`, or if no other is found. */
 bw_status judge_draw(judge_query *query, judge_space *space, bool allows_zero);

@@ -2,9 +2,20 @@
 #ifndef BW_APP_JUDGE_GRADE_H
 #define BW_APP_JUDGE_GRADE_H
 
-#include "app/judge/diagnosis.h"
-#include "app/judge/oracle.h"
-#include "text/input/reader.h"
+#include "app/judge/claim.h"
+#include "app/judge/mistakes.h"
+
+/* Which known mistakes reproduce a wrong answer: alone, or one of logic with one of arithmetic.
+ * Bit a of pairs[l] stands for mistake of logic l with mistake of arithmetic a. Either may be
+ * JUDGE_NO_MISTAKE. All zeros is no explanation. */
+typedef struct {
+    uint32_t pairs[JUDGE_MAX_MISTAKES + 1];
+} judge_diagnosis;
+
+void judge_diagnosis_intersect(judge_diagnosis *diagnosis, const judge_diagnosis *other);
+
+/* A bit for each mistake that is part of a least explanation. */
+uint32_t judge_causes(const judge_diagnosis *diagnosis);
 
 typedef enum {
     JUDGE_WRONG_VALUE,
@@ -26,9 +37,9 @@ enum { JUDGE_KEPT_FINDINGS = 10 };
 
 typedef struct {
     judge_oracle *oracle;
-    judge_trial trial;
+    judge_source answers; /* the caller opens and closes it */
     judge_claim claim;
-    const char *file; /* of the answers now being graded, for findings; may be NULL */
+    const char *file; /* their name, for findings; may be NULL */
     uint64_t position;
 
     uint64_t queries;
@@ -50,18 +61,33 @@ void judge_tally_init(judge_tally *tally, judge_oracle *oracle, size_t shown);
 void judge_tally_clear(judge_tally *tally);
 
 /* Grades the next answer against the digits of the row's right one. */
-void judge_grade_answer(judge_tally *tally, const bwi_row *row, const char *expected,
-                        judge_source *answers);
+void judge_grade_answer(judge_tally *tally, const bwi_row *row, const char *expected);
 
 /* Ends a file of answers: nothing may be left in it. */
-void judge_grade_end(judge_tally *tally, judge_source *answers);
+void judge_grade_end(judge_tally *tally);
 
-typedef struct {
-    judge_tally *tally;
-    judge_source *answers;
-} judge_entry;
+/* Grades each tally's answers to the input at `path`, counting each query once. */
+bw_status judge_grade_file(const char *path, judge_tally *tallies, size_t count);
 
-/* Grades each entry's answers to the input at `path`, counting each query once. */
-bw_status judge_grade_file(const char *path, const judge_entry *entries, size_t entry_count);
+/* ---- Findings in words, and in JSON. Users' text is escaped and shortened. ---- */
+
+/* Such as "wrong" or "missing". */
+extern const char *const JUDGE_FAULT_NAMES[JUDGE_FAULT_KINDS];
+
+/* Adds the explanations, such as "int32, or edge-not-cut with uint32". */
+void judge_add_explanations(bwi_string *text, const judge_diagnosis *diagnosis);
+
+/* Adds one line without its end, for a checker's verdict. */
+void judge_add_finding(bwi_string *text, const judge_finding *finding);
+
+/* Writes indented lines: the values, and the causes. */
+void judge_write_finding(bwi_string *out, const judge_finding *finding);
+
+/* Writes a line for each of the causes, on how to mend it. */
+void judge_write_advice(bwi_string *out, uint32_t causes);
+
+/* The keys `expected`, `claimed` and `causes`. An empty string is null. */
+void judge_json_values(bwi_string *json, const bwi_string *expected, const bwi_string *claimed,
+                       uint32_t causes);
 
 #endif

@@ -1,7 +1,5 @@
 #include "app/judge/space.h"
 
-#include <string.h>
-
 #include "app/judge/mistakes.h"
 #include "base/context.h"
 #include "base/cost.h"
@@ -33,11 +31,6 @@ void judge_queries_clear(judge_queries *list)
 {
     bwi_free(list->items);
     *list = (judge_queries){0};
-}
-
-uint64_t judge_seed(const bwi_request *request)
-{
-    return request->given[BWI_OPTION_SEED] ? request->seed : DEFAULT_SEED;
 }
 
 static bool seek_start(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer)
@@ -88,7 +81,7 @@ static bool holds_starts(const judge_space *space, size_t field, int64_t size)
                      field == BWI_PATHS_M ? size : space->most[BWI_PATHS_M]);
     bw_plan plan;
     const bw_status status =
-        bw_explain(&plan, space->oracle->counter, query, space->oracle->context);
+        bw_explain(&plan, space->oracle.solver.counter, query, space->oracle.context);
     bw_query_free(query);
     return status != BW_INVALID;
 }
@@ -118,29 +111,31 @@ static void set_pawn_limits(judge_space *space, const bwi_request *request, int6
         raise_to_starts(space, i);
 }
 
-bw_status judge_space_open(judge_space *space, judge_oracle *oracle)
+bw_status judge_space_open(judge_space *space, const bwi_request *request, bw_context *context)
 {
-    const bwi_request *request = oracle->request;
-    *space = (judge_space){.oracle = oracle,
-                           .is_knight = request->problem == BWI_COMMAND_KNIGHT,
-                           .fields = request->fields.count,
-                           .random = judge_seed(request)};
+    *space = (judge_space){.is_knight = request->problem == BWI_COMMAND_KNIGHT,
+                           .fields = request->fields.count};
+    space->random = space->seed = request->given[BWI_OPTION_SEED] ? request->seed : DEFAULT_SEED;
     bwi_row_init(&space->row);
+    BWI_TRY(judge_oracle_open(&space->oracle, request, context));
     const int64_t usual_max = space->is_knight ? KNIGHT_MAX : PAWN_MAX;
     const int64_t max = request->given[BWI_OPTION_MAX] ? (int64_t)request->max : usual_max;
     if (max > LARGEST_MAX)
-        return BWI_FAIL(oracle->context, BW_LIMIT, "--max is past the limit of 1e18");
+        return BWI_FAIL(context, BW_LIMIT, "--max is past the limit of 1e18");
     (space->is_knight ? set_knight_limits : set_pawn_limits)(space, request, max);
     if (!space->is_knight && space->most[BWI_PAWN_HORSE_X] <= 0 &&
         space->most[BWI_PAWN_HORSE_Y] <= 0)
-        return BWI_FAIL(oracle->context, BW_INVALID,
+        return BWI_FAIL(context, BW_INVALID,
                         "--max and the board leave no square for the horse but the start");
     const bwi_cost cost = {0, BYTES_PER_QUERY * (double)request->queries};
-    return bwi_admit(oracle->context, cost, "one input");
+    return bwi_admit(context, cost, "one input");
 }
 
 void judge_space_close(judge_space *space)
 {
+    /* The tests block ends on purpose, so that needs no note. */
+    (void)bw_context_take_notes(space->oracle.context);
+    judge_oracle_close(&space->oracle);
     bwi_row_clear(&space->row);
 }
 
@@ -172,7 +167,7 @@ bool judge_is_smaller(const judge_space *space, judge_query a, judge_query b)
 
 const bwi_row *judge_row_of(judge_space *space, judge_query query)
 {
-    const int64_t origin = space->oracle->request->fields.origin;
+    const int64_t origin = space->oracle.request->fields.origin;
     for (size_t i = 0; i < space->fields; i++) {
         const bool is_length = space->is_knight && i == BWI_KNIGHT_K;
         bwi_value_set_word(&space->row.values[i], query.numbers[i] + (is_length ? 0 : origin));
@@ -182,19 +177,26 @@ const bwi_row *judge_row_of(judge_space *space, judge_query query)
 
 bw_status judge_answer_is_zero(bool *is_zero, judge_space *space, judge_query query)
 {
-    BWI_TRY(judge_oracle_ask(space->oracle, judge_row_of(space, query)));
-    *is_zero = strcmp(space->oracle->expected.text, "0") == 0;
+    BWI_TRY(judge_oracle_ask(&space->oracle, judge_row_of(space, query)));
+    *is_zero = strcmp(space->oracle.expected.text, "0") == 0;
     return BW_OK;
 }
 
-void judge_write_input(bwi_string *text, judge_space *space, const judge_queries *queries)
+bw_status judge_write_test(bwi_string *input, bwi_string *answers, judge_space *space,
+                           const judge_queries *queries)
 {
-    const bwi_request *request = space->oracle->request;
-    bwi_string_reset(text);
+    const bwi_request *request = space->oracle.request;
+    bwi_string_reset(input);
+    bwi_string_reset(answers);
     if (request->given[BWI_OPTION_QUERIES])
-        bwi_string_printf(text, "%zu\n", queries->count);
+        bwi_string_printf(input, "%zu\n", queries->count);
     for (size_t i = 0; i < queries->count; i++) {
-        judge_add_row(text, judge_row_of(space, queries->items[i]), &request->fields);
-        bwi_string_printf(text, "\n");
+        const bwi_row *row = judge_row_of(space, queries->items[i]);
+        judge_add_row(input, row, &request->fields);
+        bwi_string_add(input, "\n");
+        BWI_TRY(judge_oracle_ask(&space->oracle, row));
+        bwi_string_add(answers, space->oracle.expected.text);
+        bwi_string_add(answers, "\n");
     }
+    return BW_OK;
 }

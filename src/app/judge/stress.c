@@ -1,30 +1,397 @@
-#include "app/judge/aim.h"
-#include "app/judge/attempt.h"
+/* `stress`: runs a solution on many inputs, and shrinks the first that it fails. */
+#include <inttypes.h>
+
+#include "app/io/clock.h"
+#include "app/io/json.h"
+#include "app/io/process.h"
 #include "app/judge/commands.h"
 #include "app/judge/generate.h"
+#include "app/judge/grade.h"
 #include "base/context.h"
+#include "base/memory.h"
+#include "text/escape.h"
 
-enum { DEFAULT_TESTS = 200, ZERO_ALLOWED_EVERY = 4, LONGEST_PROBE = 200 };
+/* ---- The solution, tried on one input ---- */
+
+static const double DEFAULT_TIMEOUT = 2;
+
+/* Beyond twice the right output. */
+enum { SPARE_OUTPUT = 1 << 20 };
+
+typedef enum { PASSED, WRONG_ANSWER, MALFORMED_OUTPUT, CRASH, TIME_OUT } attempt_result;
+
+typedef struct {
+    attempt_result result;
+    judge_queries queries;
+    bwi_string input;
+    cli_process_limits limits;
+    cli_process_result outcome;
+    judge_tally tally; /* has a finding if the solution ended well and still failed */
+} solution_run;
+
+static void free_attempt(solution_run *attempt)
+{
+    if (attempt == NULL)
+        return;
+    judge_queries_clear(&attempt->queries);
+    bwi_string_clear(&attempt->input);
+    cli_process_result_clear(&attempt->outcome);
+    judge_tally_clear(&attempt->tally);
+    bwi_free(attempt);
+}
+
+static attempt_result result_of_exit(const cli_process_result *outcome)
+{
+    if (outcome->end == CLI_TIMED_OUT)
+        return TIME_OUT;
+    if (outcome->end == CLI_OUTPUT_LIMIT)
+        return MALFORMED_OUTPUT;
+    return outcome->end == CLI_SIGNALLED || outcome->code != 0 ? CRASH : PASSED;
+}
+
+/* `answers` has the right ones, a line each, and is cut up. */
+static void grade(solution_run *attempt, judge_space *space, char *answers)
+{
+    judge_tally *tally = &attempt->tally;
+    tally->answers =
+        judge_source_of_text(attempt->outcome.output.text, attempt->outcome.output.length);
+    for (size_t i = 0; i < attempt->queries.count && tally->finding_count == 0; i++)
+        judge_grade_answer(tally, judge_row_of(space, attempt->queries.items[i]),
+                           strsep(&answers, "\n"));
+    judge_grade_end(tally);
+    if (tally->finding_count > 0)
+        attempt->result =
+            tally->findings[0].fault == JUDGE_WRONG_VALUE ? WRONG_ANSWER : MALFORMED_OUTPUT;
+}
 
 typedef struct {
     judge_space space;
-    judge_queries planned, input;
-    judge_attempt *failure;
-    judge_stress_report report;
+    judge_queries planned;
+    judge_queries input; /* the next to be tried */
+    bwi_string answers;
+    solution_run *latest, *failure; /* or NULL */
+    judge_diagnosis common;         /* what explains every wrong answer so far */
+    uint64_t passed;
+    bool is_past_limits; /* so the failure is only a warning */
+
+    /* While shrinking. */
+    bool improved; /* by the latest input */
+    int64_t runs_left;
+    double deadline;
 } stress_run;
+
+static bw_status try_input(stress_run *run)
+{
+    const bwi_request *request = run->space.oracle.request;
+    free_attempt(run->latest);
+    solution_run *attempt = run->latest = bwi_new(1, sizeof *attempt);
+    judge_tally_init(&attempt->tally, &run->space.oracle, 1);
+    for (size_t i = 0; i < run->input.count; i++)
+        judge_queries_add(&attempt->queries, run->input.items[i]);
+    BWI_TRY(judge_write_test(&attempt->input, &run->answers, &run->space, &run->input));
+    attempt->limits = (cli_process_limits){
+        request->program, request->given[BWI_OPTION_TIMEOUT] ? request->timeout : DEFAULT_TIMEOUT,
+        2 * run->answers.length + SPARE_OUTPUT};
+    BWI_TRY(cli_process_run(&attempt->outcome, &attempt->limits, &attempt->input,
+                            run->space.oracle.context));
+    attempt->result = result_of_exit(&attempt->outcome);
+    if (attempt->result == PASSED)
+        grade(attempt, &run->space, run->answers.text);
+    return BW_OK;
+}
+
+static void keep_as_failure(stress_run *run)
+{
+    free_attempt(run->failure);
+    run->failure = run->latest;
+    run->latest = NULL;
+}
+
+/* ---- Shrinking drops queries, then tries the smallest ones in order, then steps down from the
+ * failure until no step fails. Its runs and its time are bounded. ---- */
+
+enum { MOST_RUNS = 2000, SMALLEST_TRIED = 300, MOST_QUERIES_SHRUNK = 4 };
+
+static const double MOST_SECONDS = 5;
+
+static bool has_budget(const stress_run *run)
+{
+    return run->runs_left > 0 && cli_now() < run->deadline;
+}
+
+static bw_status try_candidate(stress_run *run)
+{
+    run->improved = false;
+    if (!has_budget(run))
+        return BW_OK;
+    run->runs_left--;
+    BWI_TRY(try_input(run));
+    run->improved = run->latest->result == run->failure->result;
+    if (run->improved && run->latest->tally.diagnosed > 0)
+        judge_diagnosis_intersect(&run->common, &run->latest->tally.common);
+    if (run->improved)
+        keep_as_failure(run);
+    return BW_OK;
+}
+
+/* Tries the failure without `count` of its queries from `first` on. */
+static bw_status try_without(stress_run *run, size_t first, size_t count)
+{
+    const judge_queries *queries = &run->failure->queries;
+    run->input.count = 0;
+    for (size_t i = 0; i < queries->count; i++)
+        if (i < first || i >= first + count)
+            judge_queries_add(&run->input, queries->items[i]);
+    return try_candidate(run);
+}
+
+static bw_status drop_queries(stress_run *run)
+{
+    for (size_t count = run->failure->queries.count / 2; count > 0; count /= 2)
+        for (size_t first = 0; first < run->failure->queries.count &&
+                               count < run->failure->queries.count && has_budget(run);) {
+            BWI_TRY(try_without(run, first, count));
+            first += run->improved ? 0 : count;
+        }
+    return BW_OK;
+}
+
+static bw_status try_in_place(stress_run *run, size_t place, judge_query query)
+{
+    const judge_queries *queries = &run->failure->queries;
+    run->improved = false;
+    if (!judge_is_legal(&run->space, query) ||
+        !judge_is_smaller(&run->space, query, queries->items[place]))
+        return BW_OK;
+    run->input.count = 0;
+    for (size_t i = 0; i < queries->count; i++)
+        judge_queries_add(&run->input, i == place ? query : queries->items[i]);
+    return try_candidate(run);
+}
+
+/* Lowers any set of the numbers together, since colour and the horse tie them to one another. */
+static bw_status step_down(stress_run *run, size_t place, int64_t step)
+{
+    run->improved = false;
+    for (uint32_t set = (1U << run->space.fields) - 1; set > 0 && !run->improved; set--) {
+        judge_query query = run->failure->queries.items[place];
+        for (size_t field = 0; field < run->space.fields; field++)
+            query.numbers[field] -= ((set >> field) & 1) != 0 ? step : 0;
+        BWI_TRY(try_in_place(run, place, query));
+    }
+    return BW_OK;
+}
+
+static bw_status descend(stress_run *run, size_t place)
+{
+    static const int64_t LONGEST_STEP = INT64_C(1) << 59;
+    for (bool moved = true; moved;) {
+        moved = false;
+        for (int64_t step = LONGEST_STEP; step > 0; step /= run->improved ? 1 : 2) {
+            BWI_TRY(step_down(run, place, step));
+            moved = moved || run->improved;
+        }
+    }
+    return BW_OK;
+}
+
+static bw_status shrink_query(stress_run *run, size_t place, const judge_queries *smallest)
+{
+    /* A slow solution would spend all of the time on these. */
+    const double halfway = (cli_now() + run->deadline) / 2;
+    for (size_t i = 0; i < smallest->count && i < SMALLEST_TRIED && cli_now() < halfway; i++) {
+        BWI_TRY(try_in_place(run, place, smallest->items[i]));
+        if (run->improved)
+            return BW_OK;
+    }
+    return descend(run, place);
+}
+
+/* Replaces the failure by the smallest found that fails in the same way. */
+static bw_status shrink(stress_run *run)
+{
+    run->runs_left = MOST_RUNS;
+    run->deadline = cli_now() + MOST_SECONDS;
+    judge_queries smallest = {0};
+    judge_add_small(&smallest, &run->space);
+    bw_status status = drop_queries(run);
+    const size_t count = run->failure->queries.count;
+    for (size_t place = 0; status == BW_OK && place < count && count <= MOST_QUERIES_SHRUNK;
+         place++)
+        status = shrink_query(run, place, &smallest);
+    judge_queries_clear(&smallest);
+    return status;
+}
+
+/* ---- The report ---- */
+
+enum { LINES_SHOWN = 20, ERRORS_SHOWN = 200 };
+
+static const char *const RESULT_NAMES[] = {"ok", "wrong answer", "malformed output", "crash",
+                                           "time-out"};
+
+/* A word that a terminal must not be shown is spelled out for printf, so the line still runs. */
+static void add_visible_word(bwi_string *line, const char *word)
+{
+    bwi_string text = {0};
+    bwi_string_reset(&text);
+    (void)bwi_escape(bwi_string_sink, &text, BWI_FOR_TERMINAL, word, strlen(word), SIZE_MAX);
+    if (strcmp(text.text, word) == 0) {
+        cli_add_shell_word(line, word);
+    } else {
+        bwi_string_reset(&text);
+        for (const unsigned char *c = (const unsigned char *)word; *c != '\0'; c++)
+            bwi_string_printf(&text, *c < ' ' || *c > '~' || *c == '\\' ? "\\0%03o" : "%c", *c);
+        bwi_string_printf(line, " \"$(printf %%b");
+        cli_add_shell_word(line, text.text);
+        bwi_string_printf(line, ")\"");
+    }
+    bwi_string_clear(&text);
+}
+
+/* A command that gives the solution this input again. */
+static void add_replay(bwi_string *line, const solution_run *attempt)
+{
+    const bool is_one_line = strcspn(attempt->input.text, "\n") + 1 == attempt->input.length;
+    bwi_string_add(line, is_one_line ? "echo" : "printf '%s\\n'");
+    for (const char *row = attempt->input.text; *row != '\0'; row += strcspn(row, "\n") + 1)
+        bwi_string_printf(line, " '%.*s'", (int)strcspn(row, "\n"), row);
+    bwi_string_add(line, " |");
+    for (const char *const *word = attempt->limits.program; *word != NULL; word++)
+        add_visible_word(line, *word);
+}
+
+static void write_input(bwi_string *out, const bwi_string *input)
+{
+    const char *row = input->text;
+    for (size_t shown = 0; *row != '\0' && shown < LINES_SHOWN; shown++) {
+        bwi_string_printf(out, "  %-9s %.*s\n", shown == 0 ? "input" : "", (int)strcspn(row, "\n"),
+                          row);
+        row += strcspn(row, "\n") + 1;
+    }
+    if (*row != '\0')
+        bwi_string_add(out, "            ...\n");
+}
+
+static void write_escaped(bwi_string *out, const char *label, const bwi_string *text, size_t most)
+{
+    bwi_string_printf(out, "  %-9s ", label);
+    (void)bwi_escape(bwi_string_sink, out, BWI_FOR_TERMINAL, text->text, text->length, most);
+    bwi_string_add(out, "\n");
+}
+
+static void write_exit(bwi_string *out, const solution_run *attempt)
+{
+    const cli_process_result *outcome = &attempt->outcome;
+    if (outcome->end == CLI_TIMED_OUT)
+        bwi_string_printf(out, "  ended     by force, after %g s\n", attempt->limits.seconds);
+    else if (outcome->end == CLI_OUTPUT_LIMIT)
+        bwi_string_printf(out, "  ended     by force, after too much output: over %zu bytes\n",
+                          attempt->limits.most_output);
+    else if (outcome->end == CLI_SIGNALLED)
+        bwi_string_printf(out, "  ended     by signal %d (%s)\n", outcome->code,
+                          strsignal(outcome->code));
+    else
+        bwi_string_printf(out, "  ended     with exit status %d\n", outcome->code);
+    if (outcome->output.length > 0)
+        write_escaped(out, "output", &outcome->output, ERRORS_SHOWN);
+}
+
+static uint32_t own_causes(const solution_run *attempt)
+{
+    const judge_tally *tally = &attempt->tally;
+    return tally->finding_count == 0 ? 0 : judge_causes(&tally->findings[0].diagnosis);
+}
+
+/* The smallest input may have causes by chance that the larger failures rule out. */
+static void write_causes(bwi_string *out, const stress_run *run)
+{
+    const uint32_t own = own_causes(run->failure);
+    const uint32_t common = own == 0 ? 0 : judge_causes(&run->common);
+    if (common != 0 && common != own) {
+        bwi_string_add(out, "One cause explains every failure seen: ");
+        judge_add_explanations(out, &run->common);
+        bwi_string_add(out, "\n");
+    }
+    judge_write_advice(out, common != 0 ? common : own);
+}
+
+static void write_failure(bwi_string *out, const stress_run *run)
+{
+    const solution_run *failure = run->failure;
+    write_input(out, &failure->input);
+    if (failure->tally.finding_count > 0)
+        judge_write_finding(out, &failure->tally.findings[0]);
+    else
+        write_exit(out, failure);
+    if (failure->outcome.errors.length > 0)
+        write_escaped(out, "stderr", &failure->outcome.errors, ERRORS_SHOWN);
+    bwi_string replay = {0};
+    add_replay(&replay, failure);
+    write_escaped(out, "replay", &replay, SIZE_MAX);
+    bwi_string_clear(&replay);
+    write_causes(out, run);
+}
+
+static void write_text(bwi_string *out, const stress_run *run)
+{
+    const uint64_t seed = run->space.seed;
+    const solution_run *failure = run->failure;
+    if (failure == NULL || run->is_past_limits)
+        bwi_string_printf(out, "ok (%" PRIu64 " tests, seed %" PRIu64 ")\n", run->passed, seed);
+    if (failure == NULL)
+        return;
+    if (run->is_past_limits)
+        bwi_string_printf(out, "warning: %s at a larger K; the problem states no limit on K\n",
+                          RESULT_NAMES[failure->result]);
+    else
+        bwi_string_printf(out, "%s on test %" PRIu64 " (seed %" PRIu64 "), shrunk to:\n",
+                          RESULT_NAMES[failure->result], run->passed + 1, seed);
+    write_failure(out, run);
+}
+
+static void write_json_failure(bwi_string *json, const solution_run *failure)
+{
+    static const judge_finding NONE = {0};
+    const judge_finding *finding =
+        failure->tally.finding_count > 0 ? &failure->tally.findings[0] : &NONE;
+    cli_json_string(json, "failure", RESULT_NAMES[failure->result]);
+    cli_json_string(json, "input", failure->input.text);
+    judge_json_values(json, &finding->expected, &finding->claimed, own_causes(failure));
+    bwi_string replay = {0};
+    add_replay(&replay, failure);
+    cli_json_string(json, "replay", replay.text);
+    bwi_string_clear(&replay);
+}
+
+static void write_json(bwi_string *json, const stress_run *run)
+{
+    const bool is_warning = run->is_past_limits;
+    cli_json_string(json, "verdict", run->failure == NULL || is_warning ? "ok" : "wrong");
+    cli_json_number(json, "passed", (int64_t)run->passed);
+    if (is_warning)
+        cli_json_raw(json, "warning", "{");
+    if (run->failure != NULL)
+        write_json_failure(json, run->failure);
+    if (is_warning)
+        cli_json_close(json, '}');
+    bwi_string_add(json, "}\n");
+}
+
+/* ---- The command ---- */
+
+enum { DEFAULT_TESTS = 200, ZERO_ALLOWED_EVERY = 4, LONGEST_PROBE = 200 };
 
 static bw_status try_query(stress_run *run, judge_query query)
 {
-    judge_attempt *attempt = NULL;
     BWI_TRY(judge_fill_input(&run->input, &run->space, query));
-    BWI_TRY(judge_try(&attempt, &run->space, &run->input));
-    if (attempt->result != JUDGE_PASSED) {
-        run->failure = attempt;
-        run->report.common = attempt->tally.common;
-        return BW_OK;
+    BWI_TRY(try_input(run));
+    if (run->latest->result == PASSED) {
+        run->passed++;
+    } else {
+        run->common = run->latest->tally.common;
+        keep_as_failure(run);
     }
-    judge_attempt_free(attempt);
-    run->report.passed++;
     return BW_OK;
 }
 
@@ -43,11 +410,10 @@ static bw_status try_within_limits(stress_run *run, uint64_t tests)
     BWI_TRY(judge_add_largest(&run->planned, &run->space));
     BWI_TRY(judge_add_edges(&run->planned, &run->space));
     BWI_TRY(try_planned(run, 0));
-    while (run->failure == NULL && run->report.passed < tests) {
-        const uint64_t passed = run->report.passed;
+    while (run->failure == NULL && run->passed < tests) {
+        const uint64_t passed = run->passed;
         judge_query query;
-        BWI_TRY(
-            bwi_progress(run->space.oracle->context, "testing", (double)passed / (double)tests));
+        BWI_TRY(bwi_progress(run->space.oracle.context, "testing", (double)passed / (double)tests));
         BWI_TRY(judge_draw(&query, &run->space, passed % ZERO_ALLOWED_EVERY == 0));
         BWI_TRY(try_query(run, query));
     }
@@ -64,7 +430,7 @@ static bw_status probe_overflows(stress_run *run)
     run->space.most[BWI_KNIGHT_K] = limit;
     BWI_TRY(status);
     BWI_TRY(try_planned(run, first));
-    run->report.is_past_limits = run->failure != NULL;
+    run->is_past_limits = run->failure != NULL;
     return BW_OK;
 }
 
@@ -73,7 +439,7 @@ static bw_status stress(stress_run *run, const bwi_request *request)
     BWI_TRY(
         try_within_limits(run, request->given[BWI_OPTION_TESTS] ? request->tests : DEFAULT_TESTS));
     if (run->failure != NULL)
-        return judge_shrink(&run->failure, &run->report.common, &run->space);
+        return shrink(run);
     if (run->space.is_knight && !request->given[BWI_OPTION_MAX])
         return probe_overflows(run);
     return BW_OK;
@@ -81,26 +447,21 @@ static bw_status stress(stress_run *run, const bwi_request *request)
 
 int judge_stress(const cli_run *run)
 {
-    judge_oracle oracle;
     stress_run state = {.failure = NULL};
-    bw_status status = judge_oracle_open(&oracle, run->request, run->context);
-    if (status == BW_OK) {
-        status = judge_space_open(&state.space, &oracle);
-        if (status == BW_OK)
-            status = stress(&state, run->request);
-        judge_space_close(&state.space);
-    }
-    /* The tests block ends on purpose. */
-    (void)bw_context_take_notes(run->context);
-    int code = cli_check(status, run->context);
-    if (code == CLI_DONE) {
-        state.report.failure = state.failure;
-        judge_write_stress_report(cli_output_stream(run->output), &state.report, run->request);
-        code = state.failure == NULL || state.report.is_past_limits ? CLI_DONE : CLI_WRONG;
-    }
-    judge_attempt_free(state.failure);
+    bw_status status = judge_space_open(&state.space, run->request, run->context);
+    if (status == BW_OK)
+        status = stress(&state, run->request);
+    const int verdict = state.failure == NULL || state.is_past_limits ? CLI_DONE : CLI_WRONG;
+    bwi_string report = {0};
+    if (status == BW_OK)
+        (run->request->format == BWI_FORMAT_JSON ? write_json : write_text)(&report, &state);
+    (void)cli_output_write(run->output, report.text, report.length);
+    bwi_string_clear(&report);
+    bwi_string_clear(&state.answers);
+    free_attempt(state.latest);
+    free_attempt(state.failure);
     judge_queries_clear(&state.planned);
     judge_queries_clear(&state.input);
-    judge_oracle_close(&oracle);
-    return code;
+    judge_space_close(&state.space);
+    return status == BW_OK ? verdict : cli_check(status, run->context);
 }

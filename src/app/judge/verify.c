@@ -1,49 +1,250 @@
-#include "app/judge/verify.h"
+/* `verify`: one claim, a file of answers, or a tree of test data. */
+#include <dirent.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
-#include <string.h>
-
+#include "app/io/json.h"
 #include "app/judge/commands.h"
-#include "base/context.h"
-#include "text/input/source.h"
+#include "app/judge/grade.h"
+#include "base/memory.h"
+#include "text/message.h"
 
-bw_status judge_verify_files(judge_tally *tally, const char *input, const char *answers)
+/* "-" is standard input. If `answers` is NULL, every one is missing. */
+static bw_status verify_files(judge_tally *tally, const char *input, const char *answers)
 {
-    bw_context *context = tally->oracle->context;
-    judge_source source;
-    BWI_TRY(judge_source_open(&source, answers, true, &tally->oracle->request->input, context));
-    tally->file = answers;
-    const bw_status status = judge_grade_file(input, &(judge_entry){tally, &source}, 1);
+    const judge_oracle *oracle = tally->oracle;
+    if (answers != NULL)
+        BWI_TRY(judge_source_open(&tally->answers, answers, true, &oracle->request->input,
+                                  oracle->context));
+    tally->file = answers != NULL ? answers : input;
+    const bw_status status = judge_grade_file(input, tally, 1);
     tally->file = NULL;
-    return judge_source_close(&source, status, context);
+    return judge_source_close(&tally->answers, status, oracle->context);
 }
 
 static bw_status verify_claim(judge_tally *tally, const char *claim)
 {
     judge_oracle *oracle = tally->oracle;
     const bwi_request *request = oracle->request;
-    judge_source source = judge_source_of_text(claim, strlen(claim));
+    tally->answers = judge_source_of_text(claim, strlen(claim));
     if (claim[0] == '@')
-        BWI_TRY(judge_source_open(&source, claim + 1, true, &request->input, oracle->context));
+        BWI_TRY(
+            judge_source_open(&tally->answers, claim + 1, true, &request->input, oracle->context));
     const bw_status status = judge_oracle_ask(oracle, &request->row);
     if (status == BW_OK) {
-        judge_grade_answer(tally, &request->row, oracle->expected.text, &source);
-        judge_grade_end(tally, &source);
+        judge_grade_answer(tally, &request->row, oracle->expected.text);
+        judge_grade_end(tally);
     }
-    return judge_source_close(&source, status, oracle->context);
+    return judge_source_close(&tally->answers, status, oracle->context);
 }
+
+/* ---- A tree, in name order: each NAME.in against NAME.out and NAME.ans. Links to folders are not
+ * followed, so it has no loops. ---- */
+
+static const char INPUT_SUFFIX[] = ".in";
+static const char *const ANSWER_SUFFIXES[] = {".out", ".ans"};
+
+static bool ends_with(const char *path, const char *suffix)
+{
+    const size_t length = strlen(path);
+    return length > strlen(suffix) && strcmp(path + length - strlen(suffix), suffix) == 0;
+}
+
+/* Sets `sibling` to the path with another suffix, and tells whether there is such a file. */
+static bool find_sibling(bwi_string *sibling, const char *path, const char *suffix)
+{
+    bwi_string_reset(sibling);
+    bwi_string_printf(sibling, "%.*s%s", (int)(strrchr(path, '.') - path), path, suffix);
+    struct stat status;
+    return lstat(sibling->text, &status) == 0;
+}
+
+static bw_status verify_input(judge_tally *tally, const char *input)
+{
+    bwi_string answers = {0};
+    bw_status status = BW_OK;
+    bool has_answers = false;
+    for (size_t i = 0; status == BW_OK && i < BWI_LENGTH(ANSWER_SUFFIXES); i++)
+        if (find_sibling(&answers, input, ANSWER_SUFFIXES[i])) {
+            has_answers = true;
+            status = verify_files(tally, input, answers.text);
+        }
+    bwi_string_clear(&answers);
+    return has_answers ? status : verify_files(tally, input, NULL);
+}
+
+static void note_stray_answers(const char *path)
+{
+    bwi_string input = {0};
+    for (size_t i = 0; i < BWI_LENGTH(ANSWER_SUFFIXES); i++)
+        if (ends_with(path, ANSWER_SUFFIXES[i]) && !find_sibling(&input, path, INPUT_SUFFIX))
+            cli_note("%s has no .in file, so it is not checked", bwi_show_name(path).text);
+    bwi_string_clear(&input);
+}
+
+static bw_status verify_folder(judge_tally *tally, const char *folder);
+
+static bw_status verify_entry(judge_tally *tally, const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return verify_folder(tally, path);
+    if (ends_with(path, INPUT_SUFFIX))
+        return verify_input(tally, path);
+    note_stray_answers(path);
+    return BW_OK;
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static bw_status verify_folder(judge_tally *tally, const char *folder)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, is_visible, alphasort);
+    if (count < 0)
+        return bwi_fail_to_read(folder, tally->oracle->context);
+    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    bwi_string path = {0};
+    bw_status status = BW_OK;
+    for (int i = 0; i < count; i++) {
+        bwi_string_reset(&path);
+        bwi_string_printf(&path, "%s%s%s", folder, separator, entries[i]->d_name);
+        if (status == BW_OK)
+            status = verify_entry(tally, path.text);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    bwi_string_clear(&path);
+    return status;
+}
+
+/* ---- The report ---- */
+
+static uint64_t bad_values(const judge_tally *tally)
+{
+    return tally->faults[JUDGE_WRONG_VALUE] + tally->faults[JUDGE_NOT_AN_INTEGER];
+}
+
+static uint32_t common_causes(const judge_tally *tally)
+{
+    return tally->diagnosed == 0 ? 0 : judge_causes(&tally->common);
+}
+
+static void write_counts(bwi_string *out, const judge_tally *tally)
+{
+    bwi_string_printf(out, "%s (%" PRIu64 " %s", tally->finding_count == 0 ? "ok" : "wrong",
+                      tally->queries, tally->queries == 1 ? "query" : "queries");
+    for (judge_fault fault = 0; fault < JUDGE_FAULT_KINDS; fault++)
+        if (tally->faults[fault] > 0)
+            bwi_string_printf(out, ", %" PRIu64 " %s", tally->faults[fault],
+                              JUDGE_FAULT_NAMES[fault]);
+    bwi_string_add(out, ")\n");
+}
+
+static void write_place(bwi_string *out, const judge_finding *finding)
+{
+    bwi_string_printf(out, "%s, answer %" PRIu64, bwi_show_name(finding->file.text).text,
+                      finding->position);
+    if (finding->fault != JUDGE_EXTRA)
+        bwi_string_printf(out, ", for %s",
+                          bwi_show(finding->query.text, finding->query.length).text);
+    bwi_string_add(out, ":\n");
+}
+
+static void write_common_cause(bwi_string *out, const judge_tally *tally)
+{
+    if (common_causes(tally) == 0) {
+        bwi_string_add(out, "No one known mistake explains them all.\n");
+        return;
+    }
+    bwi_string_printf(out, "One cause explains %s %" PRIu64 ": ",
+                      tally->diagnosed == bad_values(tally) ? "all" : "the first",
+                      tally->diagnosed);
+    judge_add_explanations(out, &tally->common);
+    bwi_string_add(out, "\n");
+}
+
+static void write_verdict(bwi_string *out, const judge_tally *tally)
+{
+    const bool is_one_claim = tally->oracle->request->given[BWI_OPTION_CLAIM];
+    if (is_one_claim)
+        bwi_string_add(out, tally->finding_count == 0 ? "ok\n" : "wrong\n");
+    else
+        write_counts(out, tally);
+    uint32_t causes = 0;
+    for (size_t i = 0; i < tally->finding_count; i++) {
+        if (!is_one_claim)
+            write_place(out, &tally->findings[i]);
+        judge_write_finding(out, &tally->findings[i]);
+        causes |= judge_causes(&tally->findings[i].diagnosis);
+    }
+    uint64_t unshown =
+        bad_values(tally) + tally->faults[JUDGE_MISSING] + tally->faults[JUDGE_EXTRA];
+    unshown -= tally->finding_count;
+    if (unshown > 0)
+        bwi_string_printf(out, "And %" PRIu64 " more.\n", unshown);
+    if (bad_values(tally) > 1)
+        write_common_cause(out, tally);
+    judge_write_advice(out, common_causes(tally) != 0 ? common_causes(tally) : causes);
+}
+
+static void write_json_findings(bwi_string *json, const judge_tally *tally)
+{
+    cli_json_number(json, "queries", (int64_t)tally->queries);
+    for (judge_fault fault = 0; fault < JUDGE_FAULT_KINDS; fault++)
+        cli_json_number(json, JUDGE_FAULT_NAMES[fault], (int64_t)tally->faults[fault]);
+    cli_json_raw(json, "findings", "[");
+    for (size_t i = 0; i < tally->finding_count; i++) {
+        const judge_finding *finding = &tally->findings[i];
+        cli_json_raw(json, NULL, "{");
+        cli_json_string(json, "fault", JUDGE_FAULT_NAMES[finding->fault]);
+        cli_json_string(json, "file", finding->file.text);
+        cli_json_number(json, "answer", (int64_t)finding->position);
+        if (finding->fault != JUDGE_EXTRA)
+            cli_json_string(json, "query", finding->query.text);
+        judge_json_values(json, &finding->expected, &finding->claimed,
+                          judge_causes(&finding->diagnosis));
+        cli_json_close(json, '}');
+    }
+    cli_json_close(json, ']');
+}
+
+static void write_json(bwi_string *json, const judge_tally *tally)
+{
+    static const bwi_string NOTHING = {0};
+    const judge_finding *first = tally->finding_count > 0 ? &tally->findings[0] : NULL;
+    const bwi_string *only = tally->queries == 1 ? &tally->oracle->expected : &NOTHING;
+    cli_json_string(json, "verdict", first == NULL ? "ok" : "wrong");
+    judge_json_values(json, first == NULL || first->fault == JUDGE_EXTRA ? only : &first->expected,
+                      first == NULL ? only : &first->claimed, common_causes(tally));
+    if (!tally->oracle->request->given[BWI_OPTION_CLAIM])
+        write_json_findings(json, tally);
+    bwi_string_add(json, "}\n");
+}
+
+/* ---- The command ---- */
 
 static bw_status verify(judge_tally *tally, const bwi_request *request)
 {
     const char *const *text = request->text;
     if (request->given[BWI_OPTION_CLAIM])
         return verify_claim(tally, text[BWI_OPTION_CLAIM]);
-    if (request->given[BWI_OPTION_DIR])
-        return judge_verify_tree(tally, text[BWI_OPTION_DIR]);
+    if (request->given[BWI_OPTION_DIR]) {
+        BWI_TRY(verify_folder(tally, text[BWI_OPTION_DIR]));
+        if (tally->queries > 0)
+            return BW_OK;
+        return BWI_FAIL(tally->oracle->context, BW_INVALID, "%s holds no .in file",
+                        bwi_show_name(text[BWI_OPTION_DIR]).text);
+    }
     const char *input = request->given[BWI_OPTION_INPUT] ? text[BWI_OPTION_INPUT] : "-";
     if (bwi_is_standard_stream(input) && bwi_is_standard_stream(text[BWI_OPTION_ANSWERS]))
         return BWI_FAIL(tally->oracle->context, BW_INVALID,
                         "--input and --answers cannot both be standard input");
-    return judge_verify_files(tally, input, text[BWI_OPTION_ANSWERS]);
+    return verify_files(tally, input, text[BWI_OPTION_ANSWERS]);
 }
 
 int judge_verify(const cli_run *run)
@@ -54,14 +255,13 @@ int judge_verify(const cli_run *run)
     judge_tally_init(&tally, &oracle, JUDGE_KEPT_FINDINGS);
     if (status == BW_OK)
         status = verify(&tally, run->request);
-    int code = cli_check(status, run->context);
-    if (code == CLI_DONE) {
-        const bool is_json = run->request->format == BWI_FORMAT_JSON;
-        (is_json ? judge_write_json_verdict : judge_write_verdict)(cli_output_stream(run->output),
-                                                                   &tally);
-        code = tally.finding_count == 0 ? CLI_DONE : CLI_WRONG;
-    }
+    const int verdict = tally.finding_count == 0 ? CLI_DONE : CLI_WRONG;
+    bwi_string report = {0};
+    if (status == BW_OK)
+        (run->request->format == BWI_FORMAT_JSON ? write_json : write_verdict)(&report, &tally);
+    (void)cli_output_write(run->output, report.text, report.length);
+    bwi_string_clear(&report);
     judge_tally_clear(&tally);
     judge_oracle_close(&oracle);
-    return code;
+    return status == BW_OK ? verdict : cli_check(status, run->context);
 }

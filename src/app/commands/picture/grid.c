@@ -1,10 +1,9 @@
 #include "app/commands/picture/grid.h"
 
-#include <stdlib.h>
-
 #include "base/amount.h"
 #include "base/context.h"
 #include "base/memory.h"
+#include "board/question.h"
 
 const picture_mark_look PICTURE_MARK_LOOKS[PICTURE_MARKS] = {
     [PICTURE_FREE] = {.meaning = "count is 0", .fill = "#f6f6f6"}, /* where a scale has no room */
@@ -78,27 +77,23 @@ static bw_status take_cell(void *data, const bwi_result *square, bw_context *con
     return check_room(grid, context);
 }
 
-/* A square that is not blocked is never marked. */
-static void mark_square(picture_grid *grid, uint64_t column, uint64_t row, picture_mark mark)
-{
-    if (column >= grid->columns || row >= grid->rows)
-        return;
-    picture_cell *cell = &grid->cells[row * grid->columns + column];
-    if (cell->mark != PICTURE_FREE && cell->mark < mark)
-        cell->mark = mark;
-}
-
 /* At x, y counting from 0. The differences wrap for a horse far away. */
 static void mark_horse(picture_grid *grid, int64_t x, int64_t y)
 {
     const uint64_t origin = (uint64_t)grid->run->request->fields.origin;
-    const uint64_t column = (uint64_t)x + origin - (uint64_t)grid->first_x;
-    const uint64_t row = (uint64_t)y + origin - (uint64_t)grid->first_y;
-    mark_square(grid, column, row, PICTURE_HORSE);
-    for (int dx = -2; dx <= 2; dx++)
-        for (int dy = -2; dy <= 2; dy++)
-            if (abs(dx * dy) == 2)
-                mark_square(grid, column + (uint64_t)dx, row + (uint64_t)dy, PICTURE_ATTACKED);
+    for (size_t i = 0; i < BWI_HORSE_SQUARES; i++) {
+        const int8_t *offset = BWI_HORSE_OFFSETS[i];
+        const uint64_t column =
+            (uint64_t)x + (uint64_t)offset[0] + origin - (uint64_t)grid->first_x;
+        const uint64_t row = (uint64_t)y + (uint64_t)offset[1] + origin - (uint64_t)grid->first_y;
+        if (column >= grid->columns || row >= grid->rows)
+            continue;
+        const picture_mark mark = offset[0] == 0 ? PICTURE_HORSE : PICTURE_ATTACKED;
+        picture_cell *cell = &grid->cells[row * grid->columns + column];
+        /* A square that is not blocked is never marked. */
+        if (cell->mark != PICTURE_FREE && cell->mark < mark)
+            cell->mark = mark;
+    }
 }
 
 bw_status picture_draw_grid(const cli_run *run, bwi_solver *solver, picture_text_kind kind,

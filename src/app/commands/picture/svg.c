@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "app/io/output.h"
 #include "text/escape.h"
 
 /* From the middle of a digit down to its base line, and the width of a letter of the title. */
@@ -11,6 +10,11 @@ static const double TITLE_LETTER = 8.5;
 
 enum { LONGEST_NAME = 1000 };
 
+static bool write_to_stream(void *stream, const char *text, size_t length)
+{
+    return fwrite(text, 1, length, stream) == length;
+}
+
 void svg_open(FILE *out, double width, double height, const char *title)
 {
     (void)fprintf(out,
@@ -18,12 +22,12 @@ void svg_open(FILE *out, double width, double height, const char *title)
                   "viewBox=\"0 0 %.0f %.0f\" font-family=\"sans-serif\" font-size=\"12\" "
                   "fill=\"" SVG_INK "\">\n<title>",
                   width, height, width, height);
-    (void)bwi_escape(cli_stream_sink, out, BWI_FOR_XML, title, strlen(title), LONGEST_NAME);
+    (void)bwi_escape(write_to_stream, out, BWI_FOR_XML, title, strlen(title), LONGEST_NAME);
     (void)fprintf(out,
                   "</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n"
                   "<text x=\"%d\" y=\"%d\" font-family=\"monospace\" font-size=\"14\">",
                   SVG_MARGIN, SVG_TOP - SVG_LINE);
-    (void)bwi_escape(cli_stream_sink, out, BWI_FOR_XML, title, strlen(title),
+    (void)bwi_escape(write_to_stream, out, BWI_FOR_XML, title, strlen(title),
                      (size_t)((width - 2 * SVG_MARGIN) / TITLE_LETTER));
     (void)fputs("</text>\n", out);
 }
