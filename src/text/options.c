@@ -182,37 +182,18 @@ const bwi_option_info BWI_OPTIONS[BWI_OPTION_COUNT] = {
 static const struct {
     bwi_option option;
     uint32_t commands;
-    const char *name;
+    const char *names[5];
 } CHOICES[] = {
-    {BWI_OPTION_BOARD, ALL, "xiangqi"},
-    {BWI_OPTION_BOARD, ALL, "chess"},
-    {BWI_OPTION_BOARD, ALL, "plane"},
-    {BWI_OPTION_BOARD, ALL, "half-plane"},
-    {BWI_OPTION_BOARD, ALL, "quadrant"},
-    {BWI_OPTION_WRAP, ALL, "x"},
-    {BWI_OPTION_WRAP, ALL, "y"},
-    {BWI_OPTION_WRAP, ALL, "xy"},
-    {BWI_OPTION_FROM, ALL, "any"},
-    {BWI_OPTION_TO, WITH_LENGTH, "any"},
-    {BWI_OPTION_TO, WITH_LENGTH, "start"},
-    {BWI_OPTION_TO, ALL, "off"},
-    {BWI_OPTION_FORMAT, ALL, "text"},
-    {BWI_OPTION_FORMAT, ALL, "json"},
-    {BWI_OPTION_FORMAT, COUNTING, "csv"},
-    {BWI_OPTION_FORMAT, COUNTING, "bfile"},
-    {BWI_OPTION_FORMAT, COUNTING, "hex"},
-    {BWI_OPTION_FORMAT, COUNTING, "svg"},
-    {BWI_OPTION_FORMAT, RECURRENCE, "gp"},
-    {BWI_OPTION_FORMAT, RECURRENCE, "python"},
-    {BWI_OPTION_FORMAT, RECURRENCE, "latex"},
-    {BWI_OPTION_FORMAT, RECURRENCE, "oeis"},
-    {BWI_OPTION_LAYOUT, ALL, "flat"},
-    {BWI_OPTION_LAYOUT, ALL, "icpc"},
-    {BWI_OPTION_ALGORITHM, ALL, "auto"},
-    {BWI_OPTION_ALGORITHM, ALL, "dp"},
-    {BWI_OPTION_ALGORITHM, ALL, "matrix"},
-    {BWI_OPTION_ALGORITHM, ALL, "recurrence"},
-    {BWI_OPTION_ALGORITHM, ALL, "formula"},
+    {BWI_OPTION_BOARD, ALL, {"xiangqi", "chess", "plane", "half-plane", "quadrant"}},
+    {BWI_OPTION_WRAP, ALL, {"x", "y", "xy"}},
+    {BWI_OPTION_FROM, ALL, {"any"}},
+    {BWI_OPTION_TO, WITH_LENGTH, {"any", "start"}},
+    {BWI_OPTION_TO, ALL, {"off"}},
+    {BWI_OPTION_FORMAT, ALL, {"text", "json"}},
+    {BWI_OPTION_FORMAT, COUNTING, {"csv", "bfile", "hex", "svg"}},
+    {BWI_OPTION_FORMAT, RECURRENCE, {"gp", "python", "latex", "oeis"}},
+    {BWI_OPTION_LAYOUT, ALL, {"flat", "icpc"}},
+    {BWI_OPTION_ALGORITHM, ALL, {"auto", "dp", "matrix", "recurrence", "formula"}},
 };
 
 static bool includes(uint32_t commands, bwi_command command)
@@ -240,8 +221,9 @@ const char *bwi_option_choice(bwi_option option, bwi_command command, size_t ind
     for (size_t i = 0; i < BWI_LENGTH(CHOICES); i++) {
         if (CHOICES[i].option != option || !includes(CHOICES[i].commands, command))
             continue;
-        if (index-- == 0)
-            return CHOICES[i].name;
+        for (size_t j = 0; j < BWI_LENGTH(CHOICES[i].names); j++)
+            if (CHOICES[i].names[j] != NULL && index-- == 0)
+                return CHOICES[i].names[j];
     }
     return NULL;
 }

@@ -2,9 +2,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "base/memory.h"
+#include "text/span.h"
 
 void bwi_value_init(bwi_value *value)
 {
@@ -53,34 +52,26 @@ void bwi_value_get_mpz(mpz_t number, const bwi_value *value, uint64_t position)
         mpz_addmul_ui(number, value->step, position);
 }
 
-static bool write_mpz(const mpz_t number, bw_sink_fn sink, void *data)
-{
-    char *digits = mpz_get_str(bwi_new(mpz_sizeinbase(number, 10) + 2, 1), 10, number);
-    const bool written = sink(data, digits, strlen(digits));
-    bwi_free(digits);
-    return written;
-}
-
-static bool write_power(const bwi_value *value, bw_sink_fn sink, void *data)
-{
-    const int sign = mpz_sgn(value->number);
-    return write_mpz(value->base, sink, data) && sink(data, "^", 1) &&
-           write_mpz(value->exponent, sink, data) && (sign <= 0 || sink(data, "+", 1)) &&
-           (sign == 0 || write_mpz(value->number, sink, data));
-}
-
 bool bwi_value_write(const bwi_value *value, uint64_t position, bw_sink_fn sink, void *data)
 {
     if (value->kind == BWI_VALUE_WORD) {
         char digits[24];
         return sink(data, digits, (size_t)snprintf(digits, sizeof digits, "%" PRId64, value->word));
     }
-    if (value->kind == BWI_VALUE_POWER)
-        return write_power(value, sink, data);
+    bwi_string text = {0};
     mpz_t number;
     mpz_init(number);
     bwi_value_get_mpz(number, value, position);
-    const bool written = write_mpz(number, sink, data);
+    if (value->kind == BWI_VALUE_POWER) {
+        bwi_string_add_mpz(&text, value->base, 10);
+        bwi_string_add(&text, "^");
+        bwi_string_add_mpz(&text, value->exponent, 10);
+        bwi_string_add(&text, mpz_sgn(number) > 0 ? "+" : "");
+    }
+    if (value->kind != BWI_VALUE_POWER || mpz_sgn(number) != 0)
+        bwi_string_add_mpz(&text, number, 10);
+    const bool written = sink(data, text.text, text.length);
     mpz_clear(number);
+    bwi_string_clear(&text);
     return written;
 }

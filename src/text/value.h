@@ -36,8 +36,8 @@ static inline void bwi_value_set_word(bwi_value *value, int64_t word)
     value->word = word;
 }
 
-/* The value at a position of a range; a single number is the same at every position. Not for a
- * power. */
+/* The value at a position of a range; a single number is the same at every position. Of a power it
+ * gives only `number`. */
 void bwi_value_get_mpz(mpz_t number, const bwi_value *value, uint64_t position);
 
 /* The same in decimal, and a power as A^B, A^B+C or A^B-C. False if the sink fails. */

@@ -55,7 +55,7 @@ static bw_status read_only_line(bwi_string *text, bwi_lines *lines)
  * separators, and read from the file if it is @FILE. */
 static bw_status expand(workspace *work, const char *argument)
 {
-    work->text.length = 0;
+    bwi_string_reset(&work->text);
     if (argument[0] != '@' || argument[1] == '\0') {
         append_number(&work->text, bwi_fold(&work->folded, bwi_span_of(argument)));
         return BW_OK;
@@ -69,27 +69,21 @@ static bw_status expand(workspace *work, const char *argument)
     return status;
 }
 
-/* ---- Settings ---- */
+/* ---- Settings. A number has been expanded into the workspace's text. ---- */
 
-static bw_status read_number(mpz_t number, workspace *work, const char *value)
+static bw_status read_at_least(mpz_t number, workspace *work, uint32_t least)
 {
-    BWI_TRY(expand(work, value));
-    return bwi_parse_integer(number, bwi_string_span(&work->text), work->context);
-}
-
-static bw_status read_at_least(mpz_t number, workspace *work, const char *value, uint32_t least)
-{
-    BWI_TRY(read_number(number, work, value));
+    const bwi_span text = bwi_string_span(&work->text);
+    BWI_TRY(bwi_parse_integer(number, text, work->context));
     if (mpz_cmp_ui(number, least) < 0)
         return BWI_FAIL(work->context, BW_INVALID, "'%s' is too small; the least is %" PRIu32,
-                        bwi_show_span(bwi_string_span(&work->text)).text, least);
+                        bwi_show_span(text).text, least);
     return BW_OK;
 }
 
-static bw_status read_word(uint64_t *word, workspace *work, const char *value, uint32_t least,
-                           uint32_t bits)
+static bw_status read_word(uint64_t *word, workspace *work, uint32_t least, uint32_t bits)
 {
-    BWI_TRY(read_at_least(work->number, work, value, least));
+    BWI_TRY(read_at_least(work->number, work, least));
     if (mpz_sizeinbase(work->number, 2) > bits)
         return BWI_FAIL(work->context, BW_LIMIT, "'%s' is past the limit of 2^%" PRIu32 " - 1",
                         bwi_show_span(bwi_string_span(&work->text)).text, bits);
@@ -108,10 +102,9 @@ static bw_status read_measure(uint64_t *measure, workspace *work, bwi_span text,
     return BW_OK;
 }
 
-static bw_status read_timeout(workspace *work, const char *value)
+static bw_status read_timeout(workspace *work)
 {
     uint64_t microseconds = 0;
-    BWI_TRY(expand(work, value));
     BWI_TRY(read_measure(&microseconds, work, bwi_string_span(&work->text), MICROSECONDS));
     work->request->timeout = (double)microseconds / MICROSECONDS;
     return BW_OK;
@@ -121,7 +114,6 @@ static bw_status read_timeout(workspace *work, const char *value)
 static bw_status read_memory(workspace *work, const char *value)
 {
     static const char units[] = "kmgt";
-    BWI_TRY(expand(work, value));
     bwi_span text = bwi_string_span(&work->text);
     uint64_t scale = 1, bytes = 0;
     if (!bwi_span_starts_with(text, "0x"))
@@ -186,17 +178,17 @@ static bw_status read_fields(workspace *work, const char *value)
     return status;
 }
 
-static bw_status read_form(workspace *work, bw_form form, const char *value)
+static bw_status read_form(workspace *work, bw_form form)
 {
     work->request->form = form;
-    if (value == NULL)
+    if (form == BW_FORM_DIGITS)
         return BW_OK;
-    return read_at_least(work->request->parameter, work, value, form == BW_FORM_VALUATION ? 2 : 1);
+    return read_at_least(work->request->parameter, work, form == BW_FORM_VALUATION ? 2 : 1);
 }
 
-static bw_status read_threads(workspace *work, const char *value)
+static bw_status read_threads(workspace *work)
 {
-    BWI_TRY(read_at_least(work->number, work, value, 1));
+    BWI_TRY(read_at_least(work->number, work, 1));
     const bool is_many = mpz_cmp_ui(work->number, BWI_MAX_THREADS_ASKED) > 0;
     bw_context_set_threads(work->context,
                            is_many ? BWI_MAX_THREADS_ASKED : (uint32_t)mpz_get_ui(work->number));
@@ -206,45 +198,47 @@ static bw_status read_threads(workspace *work, const char *value)
 static bw_status read_setting(workspace *work, bwi_option option, const char *value)
 {
     bwi_request *request = work->request;
+    if (BWI_OPTIONS[option].kind == BWI_TAKES_NUMBER || option == BWI_OPTION_MAX_MEMORY)
+        BWI_TRY(expand(work, value));
     switch (option) {
     case BWI_OPTION_FIELDS:
         return read_fields(work, value);
     case BWI_OPTION_ENCODING:
         return bwi_check_encoding(value, work->context);
     case BWI_OPTION_MOD:
-        return read_form(work, BW_FORM_RESIDUE, value);
+        return read_form(work, BW_FORM_RESIDUE);
     case BWI_OPTION_DIGITS:
-        return read_form(work, BW_FORM_DIGITS, value);
+        return read_form(work, BW_FORM_DIGITS);
     case BWI_OPTION_LEADING:
-        return read_form(work, BW_FORM_LEADING, value);
+        return read_form(work, BW_FORM_LEADING);
     case BWI_OPTION_TRAILING:
-        return read_form(work, BW_FORM_TRAILING, value);
+        return read_form(work, BW_FORM_TRAILING);
     case BWI_OPTION_VALUATION:
-        return read_form(work, BW_FORM_VALUATION, value);
+        return read_form(work, BW_FORM_VALUATION);
     case BWI_OPTION_FORMAT:
     case BWI_OPTION_LAYOUT:
     case BWI_OPTION_ALGORITHM:
         return read_choice(work, option, value);
     case BWI_OPTION_OFFSET:
-        return read_number(request->offset, work, value);
+        return bwi_parse_integer(request->offset, bwi_string_span(&work->text), work->context);
     case BWI_OPTION_EVERY:
-        return read_at_least(request->every, work, value, 1);
+        return read_at_least(request->every, work, 1);
     case BWI_OPTION_FIRST:
-        return read_at_least(request->first, work, value, 0);
+        return read_at_least(request->first, work, 0);
     case BWI_OPTION_PRECISION:
-        return read_word(&request->precision, work, value, 1, 63);
+        return read_word(&request->precision, work, 1, 63);
     case BWI_OPTION_TESTS:
-        return read_word(&request->tests, work, value, 1, 63);
+        return read_word(&request->tests, work, 1, 63);
     case BWI_OPTION_QUERIES:
-        return read_word(&request->queries, work, value, 1, 63);
+        return read_word(&request->queries, work, 1, 63);
     case BWI_OPTION_MAX:
-        return read_word(&request->max, work, value, 0, 63);
+        return read_word(&request->max, work, 0, 63);
     case BWI_OPTION_SEED:
-        return read_word(&request->seed, work, value, 0, 64);
+        return read_word(&request->seed, work, 0, 64);
     case BWI_OPTION_TIMEOUT:
-        return read_timeout(work, value);
+        return read_timeout(work);
     case BWI_OPTION_THREADS:
-        return read_threads(work, value);
+        return read_threads(work);
     case BWI_OPTION_MAX_MEMORY:
         return read_memory(work, value);
     default:

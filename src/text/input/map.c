@@ -9,15 +9,29 @@
 #include "text/input/label.h"
 #include "text/input/lines.h"
 
-typedef enum { OTHER, FREE, BLOCKED } cell_kind;
+/* Cells come last. */
+typedef enum { OTHER, SPACE, DELIMITER, QUOTE, OPENING, CLOSING, FREE, BLOCKED } character_class;
 
-static const uint8_t CELLS[256] = {
-    ['.'] = FREE,    ['0'] = FREE,    ['#'] = BLOCKED, ['*'] = BLOCKED,
-    ['x'] = BLOCKED, ['X'] = BLOCKED, ['1'] = BLOCKED};
+// clang-format off
+static const uint8_t CLASSES[256] = {
+    [' '] = SPACE, ['\t'] = SPACE, [BWI_NO_BREAK_SPACE] = SPACE, [BWI_ZERO_WIDTH_SPACE] = SPACE,
+    ['`'] = SPACE,
+    [','] = DELIMITER, [';'] = DELIMITER, ['|'] = DELIMITER,
+    ['"'] = QUOTE, ['\''] = QUOTE,
+    ['['] = OPENING, ['{'] = OPENING, ['('] = OPENING,
+    [']'] = CLOSING, ['}'] = CLOSING, [')'] = CLOSING,
+    ['.'] = FREE, ['0'] = FREE,
+    ['#'] = BLOCKED, ['*'] = BLOCKED, ['x'] = BLOCKED, ['X'] = BLOCKED, ['1'] = BLOCKED};
+// clang-format on
 
-static cell_kind kind_of(char c)
+static character_class class_of(char c)
 {
-    return CELLS[(unsigned char)c];
+    return CLASSES[(unsigned char)c];
+}
+
+static bool is_cell(char c)
+{
+    return class_of(c) >= FREE;
 }
 
 void bwi_map_clear(bwi_map *map)
@@ -30,10 +44,11 @@ static void add_cells(bwi_map *map, bwi_span cells)
 {
     size_t length = map->length;
     map->length += bwi_span_length(cells);
-    map->bits = bwi_reserve(map->bits, &map->capacity, map->length / 64 + 1, sizeof *map->bits);
+    if (map->length / 64 >= map->capacity)
+        map->bits = bwi_reserve(map->bits, &map->capacity, map->length / 64 + 1, sizeof *map->bits);
     uint64_t word = length % 64 == 0 ? 0 : map->bits[length / 64];
     for (const char *at = cells.start; at < cells.end; at++) {
-        word |= (uint64_t)(kind_of(*at) == BLOCKED) << length % 64;
+        word |= (uint64_t)(class_of(*at) == BLOCKED) << length % 64;
         if (++length % 64 == 0) {
             map->bits[length / 64 - 1] = word;
             word = 0;
@@ -109,7 +124,7 @@ static bool is_decimal_cell(const map_rows *rows, bwi_span run, bwi_span text)
     if (bwi_span_starts_with((bwi_span){run.end, text.end}, "e+00"))
         return true;
     const char *next = bwi_span_skip((bwi_span){run.end, text.end}, BWI_SPACES ",;");
-    return rows->cells > 0 || (next < text.end && kind_of(*next) != OTHER);
+    return rows->cells > 0 || (next < text.end && is_cell(*next));
 }
 
 static bw_status refuse_empty_cell(const map_rows *rows, const char *at)
@@ -122,7 +137,7 @@ static bw_status refuse_empty_cell(const map_rows *rows, const char *at)
  * be several rows, or numbers that are no cells. */
 static bw_status take_run(map_rows *rows, bwi_span run, bwi_span text)
 {
-    const bool is_quoted = run.start > text.start && bwi_is_one_of(run.start[-1], "\"'");
+    const bool is_quoted = run.start > text.start && class_of(run.start[-1]) == QUOTE;
     const char *after = run.end;
     if (is_decimal_cell(rows, run, text))
         run.end = run.start + 1;
@@ -140,7 +155,8 @@ static bw_status take_run(map_rows *rows, bwi_span run, bwi_span text)
                            "--blocks",
                            BWI_MAX_MAP_CELLS);
     add_cells(rows->map, run);
-    rows->has_symbols = rows->has_symbols || bwi_span_skip_digits(run) != run.end;
+    for (const char *at = run.start; at < run.end && !rows->has_symbols; at++)
+        rows->has_symbols = !bwi_is_digit(*at);
     if (rows->cells == 0 && rows->depth == 0)
         rows->indent = separators;
     rows->cells += (int64_t)bwi_span_length(run);
@@ -153,30 +169,31 @@ static bw_status take_run(map_rows *rows, bwi_span run, bwi_span text)
 
 static bw_status take_punctuation(map_rows *rows, bwi_span rest)
 {
-    const char c = *rest.start;
-    /* In an array, each quote has a cell on one side, and each row has a cell. */
-    const bool follows_cell =
-        rest.start > rows->lines->text.start && kind_of(rest.start[-1]) != OTHER;
-    const bool leads_cell = rest.end - rest.start > 1 && kind_of(rest.start[1]) != OTHER;
-    if ((rows->depth > 0 && bwi_is_one_of(c, "\"'") && !follows_cell && !leads_cell) ||
-        (bwi_is_one_of(c, "]})") && rows->opened_at == rows->map->length + 1))
-        return refuse_empty_cell(rows, rest.start);
-    rows->marks += bwi_is_one_of(c, ",;|");
-    rows->tabs += c == '\t' && rows->depth == 0;
-    if (bwi_is_one_of(c, BWI_SPACES ",;|\"'`"))
-        return BW_OK;
-    if (!bwi_is_one_of(c, "[{(]})"))
-        return BWI_REFUSE(rows->lines, rest.start,
+    const char *at = rest.start;
+    const character_class class = class_of(*at);
+    if (class == OTHER)
+        return BWI_REFUSE(rows->lines, at,
                           "'%s' is no cell of a map: . or 0 is free; #, *, x or 1 is blocked",
                           bwi_show_character(rest).text);
-    BWI_TRY(end_row(rows, rest.start));
-    rows->opened_at = bwi_is_one_of(c, "[{(") ? rows->map->length + 1 : rows->opened_at;
-    if (bwi_is_one_of(c, "[{("))
+    /* In an array, each quote has a cell on one side, and each row has a cell. */
+    if (class == QUOTE && rows->depth > 0 && !(at > rows->lines->text.start && is_cell(at[-1])) &&
+        !(at + 1 < rest.end && is_cell(at[1])))
+        return refuse_empty_cell(rows, at);
+    if (class == CLOSING && rows->opened_at == rows->map->length + 1)
+        return refuse_empty_cell(rows, at);
+    rows->marks += class == DELIMITER;
+    rows->tabs += *at == '\t' && rows->depth == 0;
+    if (class != OPENING && class != CLOSING)
+        return BW_OK;
+    BWI_TRY(end_row(rows, at));
+    if (class == OPENING) {
+        rows->opened_at = rows->map->length + 1;
         rows->depth++;
-    else if (rows->depth > 0)
+    } else if (rows->depth > 0) {
         rows->depth--;
-    else if (!rows->has_wrapper)
-        return BWI_REFUSE(rows->lines, rest.start, "this bracket has no partner");
+    } else if (!rows->has_wrapper) {
+        return BWI_REFUSE(rows->lines, at, "this bracket has no partner");
+    }
     return BW_OK;
 }
 
@@ -185,7 +202,7 @@ static bw_status take_cells(map_rows *rows, bwi_span text)
 {
     for (const char *at = text.start; at < text.end;) {
         bwi_span run = {at, at};
-        while (run.end < text.end && kind_of(*run.end) != OTHER)
+        while (run.end < text.end && is_cell(*run.end))
             run.end++;
         if (run.end == at) {
             BWI_TRY(take_punctuation(rows, (bwi_span){at++, text.end}));
@@ -194,7 +211,7 @@ static bw_status take_cells(map_rows *rows, bwi_span text)
         BWI_TRY(take_run(rows, run, text));
         at = run.end;
         /* What a spreadsheet adds to 1.00. */
-        if (rows->cells > 0 && !rows->has_long_run &&
+        if (at < text.end && class_of(*at) == OTHER && rows->cells > 0 && !rows->has_long_run &&
             bwi_span_starts_with((bwi_span){at, text.end}, "e+00"))
             at += strlen("e+00");
     }
@@ -329,7 +346,7 @@ static bool is_title(bwi_span text)
         return false;
     size_t letters = 0, cells = 0;
     for (const char *at = text.start; at < text.end; at++) {
-        cells += bwi_is_one_of(*at, ".#*xX01");
+        cells += is_cell(*at);
         letters += (unsigned char)*at >= 0xc0 ? 2 : bwi_is_letter(*at) && bwi_lower(*at) != 'x';
     }
     return letters >= 3 && 2 * letters > cells && bwi_span_find(text, "..") == text.end;
@@ -346,7 +363,7 @@ static title_width measure_title(bwi_span text, uint64_t line)
         width.cells += parts;
         width.filled += !parts && (at == text.start || bwi_is_one_of(at[-1], separators));
         if (!bwi_is_one_of(*at, BLANKS "\""))
-            width.last_cells = bwi_is_one_of(*at, ".#*xX01") ? width.last_cells + 1 : 0;
+            width.last_cells = is_cell(*at) ? width.last_cells + 1 : 0;
     }
     /* A spreadsheet pads a title's one cell to the width of the sheet. */
     width.cells = has_delimiter && width.filled > 1 ? width.cells : width.filled;

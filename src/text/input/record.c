@@ -72,13 +72,6 @@ static void name_cells(naming *names, bwi_span line)
     names->count = filled;
 }
 
-static void name_words(naming *names, const bwi_tokens *tokens)
-{
-    *names = (naming){0};
-    for (size_t i = 0; i < tokens->count; i++)
-        add_column(names, tokens->items[i].text);
-}
-
 static bool names_each_once(bwi_header *header, const naming *names, const bwi_fields *fields)
 {
     bwi_header found = {.columns = names->count, .delimiter = names->delimiter};
@@ -139,9 +132,10 @@ static bw_status read_header(bwi_header *header, const bwi_reader *reader)
 {
     const bwi_tokens *tokens = &reader->tokens;
     const bwi_fields *fields = &reader->fields;
-    naming cells, words;
+    naming cells, words = {0};
     name_cells(&cells, tokens->line);
-    name_words(&words, tokens);
+    for (size_t i = 0; i < tokens->count; i++)
+        add_column(&words, tokens->items[i].text);
     *header = (bwi_header){0};
     if (names_each_once(header, &cells, fields) || names_each_once(header, &words, fields))
         return BW_OK;

@@ -133,7 +133,7 @@ static bw_status begin(bwi_source *source, bw_context *context)
     return BW_OK;
 }
 
-/* ASCII is UTF-8 as it stands, and a copy takes a twentieth of iconv's time. */
+/* ASCII is UTF-8 as it stands, and a copy is far faster than iconv. */
 static size_t copy_ascii(char *text, const char *raw, size_t length)
 {
     size_t copied = 0;
