@@ -286,12 +286,13 @@ BW_API bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *c
 BW_API bw_status bw_explain(bw_plan *plan, bw_counter *counter, const bw_query *query,
                             bw_context *context);
 
-/* ---- Sequence: the walks of a question on a finite board, for every length at once ---- */
+/* ---- Sequence: the walks of a question, for every length at once ---- */
 
 typedef struct bw_sequence bw_sequence;
 
 /* a(offset + i) is the number of walks of first + i * every moves. NULL stands for an `every` of 1
- * and a `first` of 0. The offset lies within 10^9 of 0. BW_INVALID on an unbounded board. */
+ * and a `first` of 0. The offset lies within 10^9 of 0. BW_LIMIT on an unbounded board,
+ * unless its graph folds to a finite one. */
 BW_API bw_status bw_sequence_new(bw_sequence **sequence, const bw_question *question,
                                  const mpz_t every, const mpz_t first, int64_t offset,
                                  bw_context *context);

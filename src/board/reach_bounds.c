@@ -90,6 +90,14 @@ static bwi_i128 gap(bwi_vector direction, bw_rectangle from, bw_rectangle to)
     return bwi_least_on(direction, to) - bwi_greatest_on(direction, from);
 }
 
+/* Whether the true gap is endlessly negative, since `to` is open against the direction. */
+static bool is_open(bwi_vector direction, bw_rectangle to)
+{
+    return (direction.x > 0 && to.x_min == INT64_MIN) ||
+           (direction.x < 0 && to.x_max == INT64_MAX) ||
+           (direction.y > 0 && to.y_min == INT64_MIN) || (direction.y < 0 && to.y_max == INT64_MAX);
+}
+
 bool bwi_reach_bounds_reaches(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
                               uint64_t moves)
 {
@@ -97,7 +105,8 @@ bool bwi_reach_bounds_reaches(const bwi_reach_bounds *bounds, bw_rectangle from,
         const bwi_half_plane *side = &bounds->sides[i];
         if (side->bound > 0 && moves == BWI_UNLIMITED)
             continue;
-        if (gap(side->normal, from, to) > (side->bound > 0 ? side->bound * moves : 0))
+        if (gap(side->normal, from, to) > (side->bound > 0 ? side->bound * moves : 0) &&
+            !is_open(side->normal, to))
             return false;
     }
     return true;
@@ -108,7 +117,8 @@ bool bwi_reach_bounds_lasts(const bwi_reach_bounds *bounds, bw_rectangle from, b
 {
     for (size_t i = 0; i < bounds->count; i++) {
         const bwi_half_plane *side = &bounds->sides[i];
-        if (side->bound < 0 && gap(side->normal, from, to) > side->bound * moves)
+        if (side->bound < 0 && gap(side->normal, from, to) > side->bound * moves &&
+            !is_open(side->normal, to))
             return false;
     }
     return true;

@@ -4,8 +4,8 @@
 
 #include "base/context.h"
 #include "base/memory.h"
-#include "board/graph/tuning.h"
 #include "linear/system.h"
+#include "walk/tuning.h"
 
 /* The ends of a board of up to 64x64 never share a slot. */
 enum { SLOT_SIDE = 64, SLOTS = SLOT_SIDE * SLOT_SIDE };

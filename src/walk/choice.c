@@ -4,13 +4,13 @@
 
 #include "base/context.h"
 #include "base/system.h"
-#include "board/graph/tuning.h"
 #include "board/impossible.h"
 #include "linear/matrix/matrix.h"
 #include "linear/system.h"
 #include "recurrence/exact/term.h"
 #include "walk/growth.h"
 #include "walk/rough.h"
+#include "walk/tuning.h"
 
 static const bwi_system *system_of(const bwi_subject *subject)
 {

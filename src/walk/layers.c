@@ -6,10 +6,10 @@
 
 #include "base/context.h"
 #include "base/memory.h"
-#include "board/graph/tuning.h"
 #include "board/impossible.h"
 #include "linear/system.h"
 #include "walk/cache.h"
+#include "walk/tuning.h"
 
 static const uint64_t NEVER = UINT64_MAX;
 

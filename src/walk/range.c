@@ -4,13 +4,13 @@
 
 #include "base/context.h"
 #include "base/wide.h"
-#include "board/graph/tuning.h"
 #include "board/impossible.h"
 #include "linear/table/table.h"
 #include "recurrence/exact/stepper.h"
 #include "walk/choice.h"
 #include "walk/rough.h"
 #include "walk/services.h"
+#include "walk/tuning.h"
 
 typedef struct {
     bwi_term_fn take;

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/context.h"
-#include "board/graph/tuning.h"
 #include "board/reach_bounds.h"
+#include "walk/tuning.h"
 
 enum { WORK_SIZE = 96 };
 

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "base/context.h"
-#include "board/graph/tuning.h"
 #include "board/impossible.h"
 #include "walk/rough.h"
+#include "walk/tuning.h"
 
 bw_status bwi_walks_accept(const bwi_walks *walks, const bw_query *query, bw_context *context)
 {

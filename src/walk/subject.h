@@ -2,9 +2,9 @@
 #ifndef BW_WALK_SUBJECT_H
 #define BW_WALK_SUBJECT_H
 
-#include "board/graph/tuning.h"
 #include "walk/cache.h"
 #include "walk/layers.h"
+#include "walk/tuning.h"
 
 /* The engine's state. */
 typedef struct {

@@ -3,10 +3,10 @@
 
 #include "base/context.h"
 #include "base/memory.h"
-#include "board/graph/tuning.h"
 #include "board/impossible.h"
 #include "walk/services.h"
 #include "walk/subject.h"
+#include "walk/tuning.h"
 #include "walk/vector.h"
 
 typedef struct {

@@ -3,13 +3,13 @@
 
 #include "base/context.h"
 #include "base/system.h"
-#include "board/graph/tuning.h"
 #include "linear/system.h"
 #include "recurrence/growth/leading.h"
 #include "recurrence/modular/valuation.h"
 #include "walk/choice.h"
 #include "walk/rough.h"
 #include "walk/services.h"
+#include "walk/tuning.h"
 
 /* The first try at a valuation stays within one word. */
 enum { VALUATION_BITS = 62, FORCED_VALUATION_BITS = 1 << 12 };

@@ -35,10 +35,6 @@ bw_status bwi_walk_whole_system(bwi_system *system, const bw_question *question,
                                 bw_context *context)
 {
     *system = (bwi_system){0};
-    if (question->board_kind != BWI_BOARD_FINITE)
-        return BWI_FAIL(context, BW_INVALID,
-                        "walks on an unbounded board need obey no linear recurrence; give --board "
-                        "WxH");
     bwi_board_instance instance;
     bwi_walk_system model = {0};
     bw_status status = bwi_instance_init(&instance, question, NULL, context);

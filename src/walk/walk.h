@@ -6,9 +6,9 @@
 #include "linear/system.h"
 
 /* The shrunk system whose a(k), for every k, counts the walks of k moves of a question prepared
- * for BW_WALKS. Raises the question's notes. BW_INVALID on an unbounded board, and for a first
- * arrival with no end; BW_LIMIT if too many squares are in reach. `system` is overwritten, and is
- * all zeros after a failure; release it with bwi_system_clear. */
+ * for BW_WALKS. Raises the question's notes. BW_INVALID for a first arrival with no end;
+ * BW_LIMIT if too many squares are in reach, or endlessly many that do not fold. `system` is
+ * overwritten, and is all zeros after a failure; release it with bwi_system_clear. */
 bw_status bwi_walk_whole_system(bwi_system *system, const bw_question *question,
                                 bw_context *context);
 

@@ -330,8 +330,8 @@ START_TEST(bad_arguments_and_limits_leave_no_result)
     ck_assert(growth == NULL && terms == NULL);
     bw_recurrence_free(recurrence);
     bw_sequence_free(sequence);
-    bw_question_set_unbounded(question, BW_PLANE);
-    assert_status(bw_sequence_new(&sequence, question, NULL, NULL, 0, test_context), BW_INVALID);
+    bw_question_set_unbounded(question, BW_QUADRANT);
+    assert_status(bw_sequence_new(&sequence, question, NULL, NULL, 0, test_context), BW_LIMIT);
     mpz_clear(number);
     bw_question_free(question);
 }

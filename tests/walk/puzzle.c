@@ -161,7 +161,7 @@ static void add_moves(bw_question *question, const puzzle *p)
     }
 }
 
-bw_counter *puzzle_counter(const puzzle *p, bw_form form, mpz_srcptr parameter)
+bw_question *puzzle_question(const puzzle *p)
 {
     bw_question *question = bw_question_new();
     if (p->width > 0)
@@ -177,6 +177,12 @@ bw_counter *puzzle_counter(const puzzle *p, bw_form form, mpz_srcptr parameter)
         bw_question_add_starts(question, p->starts.items[i]);
     for (int i = 0; i < p->ends.count && !p->end_in_query; i++)
         bw_question_add_ends(question, p->ends.items[i]);
+    return question;
+}
+
+bw_counter *puzzle_counter(const puzzle *p, bw_form form, mpz_srcptr parameter)
+{
+    bw_question *question = puzzle_question(p);
     bw_counter *counter = NULL;
     assert_ok(bw_counter_new(&counter, BW_WALKS, question, form, parameter, test_context));
     bw_question_free(question);

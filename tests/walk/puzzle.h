@@ -55,6 +55,7 @@ bw_rectangle one_square(int64_t x, int64_t y);
 /* A valid question over all options, and a length that the oracle reaches quickly. */
 puzzle random_puzzle(int *last);
 
+bw_question *puzzle_question(const puzzle *p);
 bw_counter *puzzle_counter(const puzzle *p, bw_form form, mpz_srcptr parameter);
 bw_query *puzzle_query(const puzzle *p, uint64_t k);
 

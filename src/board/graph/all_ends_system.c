@@ -3,41 +3,40 @@
 #include "base/memory.h"
 #include "board/graph/search.h"
 #include "linear/shrink.h"
-#include "linear/system.h"
 
 /* A blocked start is a state, but no end. */
-static void keep_free_squares(bwi_all_ends_system *spread, bwi_graph *graph)
+static void keep_free_squares(bwi_all_ends_system *all, bwi_graph *graph)
 {
-    spread->squares = bwi_new(graph->system.states, sizeof(bwi_vector));
+    all->squares = bwi_new(graph->system.states, sizeof(bwi_vector));
     for (uint32_t i = 0; i < graph->system.states; i++)
         if (graph->system.start[i] != 0) {
-            spread->squares[spread->count] =
+            all->squares[all->count] =
                 (bwi_vector){graph->vertices[i].first, graph->vertices[i].second};
-            spread->states[spread->count++] = spread->states[i];
+            all->states[all->count++] = all->states[i];
         }
 }
 
-static bw_status shrink(bwi_all_ends_system *spread, bwi_graph *graph, bool merges, bool is_summed,
+static bw_status shrink(bwi_all_ends_system *all, bwi_graph *graph, bool merges, bool is_summed,
                         bw_context *context)
 {
-    bwi_system_clear(&spread->system);
-    spread->states = bwi_new(graph->system.states, sizeof(uint32_t));
+    bwi_system_clear(&all->system);
+    all->states = bwi_new(graph->system.states, sizeof(uint32_t));
     const bw_status status =
-        bwi_system_shrink_forward(&spread->system, spread->states, &graph->system, merges, context);
+        bwi_system_shrink_forward(&all->system, all->states, &graph->system, merges, context);
     if (status != BW_OK)
         return status;
-    keep_free_squares(spread, graph);
-    const uint32_t longest = bwi_system_longest_path(&spread->system);
-    spread->settled = longest == BWI_NO_STATE ? BWI_UNLIMITED : (uint64_t)longest + 1;
+    keep_free_squares(all, graph);
+    const uint32_t longest = bwi_system_longest_path(&all->system);
+    all->settled = longest == BWI_NO_STATE ? BWI_UNLIMITED : (uint64_t)longest + 1;
     if (is_summed)
-        bwi_system_sum_states(&spread->system);
+        bwi_system_sum_states(&all->system);
     return BW_OK;
 }
 
-bw_status bwi_all_ends_build(bwi_all_ends_system *spread, const bwi_board_instance *instance,
+bw_status bwi_all_ends_build(bwi_all_ends_system *all, const bwi_board_instance *instance,
                              bwi_walk_system_options options, bw_context *context)
 {
-    *spread = (bwi_all_ends_system){.system = bwi_system_new(0, 0)};
+    *all = (bwi_all_ends_system){.system = bwi_system_new(0, 0)};
     if (instance->starts.count == 0)
         return BW_OK;
     bwi_graph graph;
@@ -46,25 +45,25 @@ bw_status bwi_all_ends_build(bwi_all_ends_system *spread, const bwi_board_instan
     if (status == BW_OK)
         bwi_graph_trim(&graph);
     if (status == BW_OK && graph.system.states > 0)
-        status = shrink(spread, &graph, options.merges,
+        status = shrink(all, &graph, options.merges,
                         bwi_question_has(instance->question, BW_AT_MOST), context);
     bwi_graph_clear(&graph);
     return status;
 }
 
-void bwi_all_ends_clear(bwi_all_ends_system *spread)
+void bwi_all_ends_clear(bwi_all_ends_system *all)
 {
-    bwi_system_clear(&spread->system);
-    bwi_free(spread->squares);
-    bwi_free(spread->states);
+    bwi_system_clear(&all->system);
+    bwi_free(all->squares);
+    bwi_free(all->states);
 }
 
-void bwi_all_ends_add_count(fmpz_t sum, const bwi_all_ends_system *spread, const fmpz *vector,
+void bwi_all_ends_add_count(fmpz_t sum, const bwi_all_ends_system *all, const fmpz *vector,
                             bwi_vector square)
 {
-    const bwi_vector *squares = spread->squares;
+    const bwi_vector *squares = all->squares;
     uint32_t low = 0;
-    for (uint32_t high = spread->count; low < high;) {
+    for (uint32_t high = all->count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
         if (squares[middle].y < square.y ||
             (squares[middle].y == square.y && squares[middle].x < square.x))
@@ -72,6 +71,6 @@ void bwi_all_ends_add_count(fmpz_t sum, const bwi_all_ends_system *spread, const
         else
             high = middle;
     }
-    for (; low < spread->count && squares[low].x == square.x && squares[low].y == square.y; low++)
-        fmpz_add(sum, sum, vector + spread->states[low]);
+    for (; low < all->count && squares[low].x == square.x && squares[low].y == square.y; low++)
+        fmpz_add(sum, sum, vector + all->states[low]);
 }

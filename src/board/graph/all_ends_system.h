@@ -18,13 +18,13 @@ typedef struct {
 } bwi_all_ends_system;
 
 /* The instance's ends only stop a first arrival, and it must not be closed if they do. It ignores
- * `is_plain`. Clear the spread even after a failure. */
-bw_status bwi_all_ends_build(bwi_all_ends_system *spread, const bwi_board_instance *instance,
+ * `is_plain`. Clear the result even after a failure. */
+bw_status bwi_all_ends_build(bwi_all_ends_system *all, const bwi_board_instance *instance,
                              bwi_walk_system_options options, bw_context *context);
-void bwi_all_ends_clear(bwi_all_ends_system *spread);
+void bwi_all_ends_clear(bwi_all_ends_system *all);
 
 /* Adds a square's count, read from a vector of the system. */
-void bwi_all_ends_add_count(fmpz_t sum, const bwi_all_ends_system *spread, const fmpz *vector,
+void bwi_all_ends_add_count(fmpz_t sum, const bwi_all_ends_system *all, const fmpz *vector,
                             bwi_vector square);
 
 #endif

@@ -1,12 +1,8 @@
 /* Steps and sides are at most 2^62 and a horizon is below 2^64, so all reaches fit in 128 bits. */
 #include "board/graph/estimate.h"
 
-#include <math.h>
-
 #include <flint/ulong_extras.h>
 
-#include "base/context.h"
-#include "base/wide.h"
 #include "board/graph/symmetry.h"
 #include "board/graph/tuning.h"
 
@@ -21,6 +17,8 @@ typedef struct {
     bool is_y, wraps;
 } axis;
 
+static const interval ALLOWED = {-BWI_MAX_COORDINATE, BWI_MAX_COORDINATE};
+
 static interval along(bw_rectangle r, bool is_y)
 {
     return is_y ? (interval){r.y_min, r.y_max} : (interval){r.x_min, r.x_max};
@@ -28,7 +26,7 @@ static interval along(bw_rectangle r, bool is_y)
 
 static interval overlap(interval a, interval b)
 {
-    return (interval){a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
+    return (interval){bwi_wide_max(a.low, b.low), bwi_wide_min(a.high, b.high)};
 }
 
 static bool covers(interval outer, interval inner)
@@ -64,12 +62,11 @@ static axis axis_of(const bw_question *question, bool is_y)
     return line;
 }
 
-/* The part of the board that a reach touches. */
+/* The part of the board that a reach touches. A reach with no limit passes any 64-bit bound, and so
+ * gives the board's open side. */
 static interval on_board(const axis *line, interval reach)
 {
-    const interval allowed =
-        overlap(line->board, (interval){-BWI_MAX_COORDINATE, BWI_MAX_COORDINATE});
-    return line->wraps && !covers(line->board, reach) ? allowed : overlap(allowed, reach);
+    return line->wraps && !covers(line->board, reach) ? line->board : overlap(line->board, reach);
 }
 
 static bw_rectangle rectangle_of(interval x, interval y)
@@ -97,7 +94,8 @@ static bool is_striped(const bwi_region *region, bw_rectangle window, bool is_y)
     return true;
 }
 
-/* An open side is no edge: bwi_check_reach keeps walks away from it. */
+/* An open side is no edge. `window` is all that is in reach, even past 2^62, so with no horizon
+ * only an open stripe covers it. */
 static bool can_fold(const bwi_board_instance *instance, const axis *line, interval reach,
                      bw_rectangle window)
 {
@@ -115,12 +113,13 @@ static bool can_fold(const bwi_board_instance *instance, const axis *line, inter
  * where they have crossed, bounds them all. */
 static bwi_i128 peak(bwi_i128 from, bwi_i128 to, bwi_i128 up, bwi_i128 down, uint64_t moves)
 {
+    if (moves == BWI_UNLIMITED && up > 0 && down > 0)
+        return (bwi_i128)1 << 64;
     const bwi_i128 highest = to + down * moves;
     if (up == 0 || highest <= from)
-        return highest < from ? highest : from;
+        return bwi_wide_min(highest, from);
     const bwi_i128 crossed = (highest - from + up + down - 1) / (up + down);
-    const bwi_i128 risen = from + up * (crossed < moves ? crossed : moves);
-    return risen < highest ? risen : highest;
+    return bwi_wide_min(from + up * bwi_wide_min(crossed, moves), highest);
 }
 
 /* The coordinates on the walks sought, as if the board had no edges. */
@@ -227,11 +226,14 @@ bwi_graph_estimate bwi_graph_estimate_from(const bwi_board_instance *instance, u
         estimate.heading.fold_x = can_fold(instance, &lines[0], reaches[0], in_reach);
         estimate.heading.fold_y = can_fold(instance, &lines[1], reaches[1], in_reach);
     }
-    for (int i = 0; i < 2; i++)
+    interval sides[2];
+    for (int i = 0; i < 2; i++) {
         reaches[i] = reach_of(instance, &lines[i], &estimate);
-    estimate.window =
-        bwi_rectangle_intersect(instance->room, rectangle_of(on_board(&lines[0], reaches[0]),
-                                                             on_board(&lines[1], reaches[1])));
+        sides[i] = overlap(on_board(&lines[i], reaches[i]), along(instance->room, i));
+        const bwi_i128 landing = sides[i].high + (backward ? lines[i].down : lines[i].up);
+        estimate.is_clipped |= !covers(ALLOWED, sides[i]) || landing > INT64_MAX;
+    }
+    estimate.window = rectangle_of(overlap(ALLOWED, sides[0]), overlap(ALLOWED, sides[1]));
     count_squares(&estimate, instance, lines, reaches);
     return estimate;
 }
@@ -244,8 +246,8 @@ bool bwi_graph_estimate_can_reverse(const bwi_board_instance *instance, bwi_aim 
 }
 
 /* The loop from the middle of the starts stands for them all. */
-static bwi_graph_estimate survey_loops(const bwi_board_instance *instance, uint64_t horizon,
-                                       bwi_aim aim)
+static bwi_graph_estimate estimate_loops(const bwi_board_instance *instance, uint64_t horizon,
+                                         bwi_aim aim)
 {
     const bw_rectangle box = instance->start_box;
     bw_rectangle middle = bwi_square(box.x_min + (box.x_max / 2 - box.x_min / 2),
@@ -265,7 +267,7 @@ bwi_graph_estimate bwi_graph_estimate_of(const bwi_board_instance *instance, uin
                                          bwi_aim aim)
 {
     if (instance->closed && aim != BWI_SEEK_ANYWHERE)
-        return survey_loops(instance, horizon, aim);
+        return estimate_loops(instance, horizon, aim);
     const bwi_graph_estimate forward = bwi_graph_estimate_from(instance, horizon, aim, false);
     if (!bwi_graph_estimate_can_reverse(instance, aim))
         return forward;
@@ -286,18 +288,16 @@ bool bwi_graph_affordable(const bw_context *context, double squares, double edge
 
 bw_status bwi_graph_refuse(bw_context *context, double squares, double edges)
 {
-    static const char ADVICE[] = "fewer moves, a smaller board, or fewer starts or ends would work";
     if (squares > BWI_MAX_SQUARES)
         return BWI_FAIL(context, BW_LIMIT,
                         "the graph needs up to %.3g states for the squares in reach, and the limit "
-                        "is %.0f; %s",
-                        squares, BWI_MAX_SQUARES, ADVICE);
+                        "is %.0f",
+                        squares, BWI_MAX_SQUARES);
     if (edges <= BWI_MAX_EDGES)
         BWI_TRY(bwi_admit(context, bwi_graph_cost(squares, edges),
                           "the graph of the squares in reach"));
-    return BWI_FAIL(context, BW_LIMIT,
-                    "the graph needs up to %.3g moves, and the limit is %.0f; %s", edges,
-                    BWI_MAX_EDGES, ADVICE);
+    return BWI_FAIL(context, BW_LIMIT, "the graph needs up to %.3g moves, and the limit is %.0f",
+                    edges, BWI_MAX_EDGES);
 }
 
 bool bwi_reach_is_inside(bw_rectangle *reach, const bw_question *question, bwi_vector square,
@@ -322,10 +322,9 @@ bw_status bwi_check_reach(const bw_question *question, uint64_t moves, bw_contex
         for (size_t i = 0; i < question->starts.count; i++) {
             const interval start = along(question->starts.rectangles[i], is_y);
             const interval reach = overlap(line.board, widened(start, line.down, line.up, moves));
-            if (!covers((interval){-BWI_MAX_COORDINATE, BWI_MAX_COORDINATE}, reach))
+            if (!covers(ALLOWED, reach))
                 return BWI_FAIL(context, BW_LIMIT,
-                                "the walks can reach past 2^62, the limit of an unbounded board; "
-                                "fewer moves, or --board WxH, would work");
+                                "the walks can reach past 2^62, the limit of an unbounded board");
         }
     }
     return BW_OK;

@@ -23,6 +23,7 @@ typedef struct {
     uint64_t horizon; /* the most moves that matter */
     bwi_heading heading;
     bw_rectangle window;   /* holds every square sought, and lies within 2^62 of 0 */
+    bool is_clipped;       /* an unbounded board's squares past 2^62 may matter */
     double seeds;          /* the squares that the search begins with, at most */
     double squares, edges; /* at most */
 } bwi_graph_estimate;

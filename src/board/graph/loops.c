@@ -1,12 +1,9 @@
-#include "board/graph/loops.h"
-
-#include <math.h>
-
-#include "base/context.h"
+/* Closed walks from several starts. They are a trace, which one vector cannot carry, so each start
+ * gets a copy of the squares on its loops. */
 #include "base/memory.h"
+#include "board/graph/search.h"
 #include "board/graph/symmetry.h"
 #include "board/graph/tuning.h"
-#include "linear/system.h"
 
 typedef struct {
     bwi_graph *graph;
@@ -14,11 +11,10 @@ typedef struct {
     const bwi_graph_estimate *estimate;
     bwi_symmetry symmetry;
     bwi_effort effort;
-    double searched; /* states, and one for each start */
-    double next_check;
-    uint32_t open_end; /* the end of the one copy for all starts in open country, or BWI_NO_STATE */
+    double searched;   /* states, and one for each start */
+    uint32_t open_end; /* the end of the copy that unobstructed starts share, or BWI_NO_STATE */
     size_t state_capacity, edge_capacity;
-    bw_context *context;
+    bwi_job job;
     bw_status status;
 } collector;
 
@@ -46,27 +42,25 @@ static void append(collector *c, const bwi_system *part, uint32_t weight)
     all->class_first[1] = all->states += part->states;
 }
 
-/* The prediction is from one start, so what the others add is checked as it grows. */
-static bw_status check_growth(collector *c)
+/* The prediction is from one start, so the whole is admitted again after each report. */
+static bw_status check_growth(collector *c, bwi_cost added)
 {
     const bwi_graph_estimate *estimate = c->estimate;
+    bw_context *context = c->job.context;
     const double states = c->graph->system.states;
     const double edges = (double)bwi_system_edges(&c->graph->system);
     const double most = bwi_effort_squares(c->effort);
     if (c->effort != BWI_FULL_SEARCH &&
         (c->searched > most || edges > most * BWI_TRIAL_EDGES_PER_SQUARE))
-        return bwi_graph_refuse(c->context, estimate->squares, estimate->edges);
-    if (c->searched + edges < c->next_check)
+        return bwi_graph_refuse(context, estimate->squares, estimate->edges);
+    BWI_TRY(bwi_job_advance(&c->job, added.seconds, fmin(1, c->searched / estimate->squares)));
+    if (c->job.unreported_seconds > 0 || bwi_graph_affordable(context, states, edges))
         return BW_OK;
-    c->next_check = c->searched + edges + BWI_WORK_PER_PROGRESS;
-    if (!bwi_graph_affordable(c->context, states, edges))
-        return bwi_graph_refuse(c->context, fmax(states, estimate->squares),
-                                fmax(edges, estimate->edges));
-    return bwi_progress(c->context, "finding loops", fmin(1, c->searched / estimate->squares));
+    return bwi_graph_refuse(context, fmax(states, estimate->squares), fmax(edges, estimate->edges));
 }
 
 /* Whether no edge and no blocked square is in reach. All such starts have the same loops. */
-static bool is_in_open_country(const collector *c, bwi_vector square)
+static bool is_unobstructed(const collector *c, bwi_vector square)
 {
     const bw_question *question = c->instance->question;
     const bwi_graph_estimate *estimate = c->estimate;
@@ -84,7 +78,7 @@ static bw_status search_loop(collector *c, bwi_vector square, uint32_t weight, b
     const bwi_graph_estimate *estimate = c->estimate;
     bwi_graph part;
     const bw_status status =
-        bwi_board_search(&part, &loop, estimate->horizon, estimate->aim, c->effort, c->context);
+        bwi_board_search(&part, &loop, estimate->horizon, estimate->aim, c->effort, c->job.context);
     if (status == BW_OK) {
         c->searched += part.system.states;
         bwi_graph_trim(&part);
@@ -102,14 +96,17 @@ static bool add_loop(void *data, bwi_vector square)
 {
     collector *c = data;
     const uint32_t weight = (uint32_t)bwi_symmetry_weight(&c->symmetry, c->instance, square);
-    const bool is_open = weight > 0 && is_in_open_country(c, square);
-    c->searched++;
+    const bool is_open = weight > 0 && is_unobstructed(c, square);
+    const double searched = c->searched++;
+    const size_t edges = bwi_system_edges(&c->graph->system);
     if (is_open && c->open_end != BWI_NO_STATE)
         c->graph->system.end[c->open_end] += weight;
     else if (weight > 0)
         c->status = search_loop(c, square, weight, is_open);
     if (c->status == BW_OK)
-        c->status = check_growth(c);
+        c->status =
+            check_growth(c, bwi_graph_cost(c->searched - searched,
+                                           (double)(bwi_system_edges(&c->graph->system) - edges)));
     return c->status == BW_OK;
 }
 
@@ -121,9 +118,8 @@ bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, 
     const double starts = bwi_region_area(&instance->ends, instance->end_box);
     if (starts > BWI_MAX_EDGES)
         return BWI_FAIL(context, BW_LIMIT,
-                        "there are %.3g starts of closed walks, and the limit is %.0f; fewer "
-                        "starts would work",
-                        starts, BWI_MAX_EDGES);
+                        "there are %.3g starts of closed walks, and the limit is %.0f", starts,
+                        BWI_MAX_EDGES);
     if (effort == BWI_FULL_SEARCH &&
         !bwi_graph_affordable(context, estimate.squares, estimate.edges))
         effort = BWI_TRIAL_SEARCH;
@@ -134,7 +130,7 @@ bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, 
                        aim == BWI_SEEK_PLAINLY ? BWI_NO_SYMMETRY : bwi_symmetry_of(instance),
                    .effort = effort,
                    .open_end = BWI_NO_STATE,
-                   .context = context};
+                   .job = bwi_job_of(context, "finding loops")};
     bwi_instance_visit(instance, true, bwi_symmetry_window(&c.symmetry, instance), add_loop, &c);
     /* Each whole copy is a strong component of the board's graph, and different components share
      * no square. So the product of their characteristic polynomials annihilates every copy. */

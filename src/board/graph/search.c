@@ -88,14 +88,46 @@ static bool folds_only_so_far(const bwi_board_instance *instance,
     return (now.fold_x && !ever.fold_x) || (now.fold_y && !ever.fold_y);
 }
 
+/* Along a folded axis, the seeds in the window stand for all others. */
 static bool misses_seeds(const bwi_board_instance *instance, const bwi_graph_estimate *estimate)
 {
-    const bw_rectangle seeds = estimate->heading.backward ? instance->end_box : instance->start_box;
-    return !bwi_rectangle_contains(estimate->window, seeds.x_min, seeds.y_min) ||
-           !bwi_rectangle_contains(estimate->window, seeds.x_max, seeds.y_max);
+    const bwi_heading heading = estimate->heading;
+    const bw_rectangle window = estimate->window;
+    const bw_rectangle seeds = bwi_rectangle_intersect(
+        instance->room, heading.backward ? instance->end_box : instance->start_box);
+    return (!heading.fold_x && (seeds.x_min < window.x_min || seeds.x_max > window.x_max)) ||
+           (!heading.fold_y && (seeds.y_min < window.y_min || seeds.y_max > window.y_max));
 }
 
-/* BW_LIMIT, with no message, once it outgrows its allowance. */
+/* The one landing that the search cannot see is at 2^63, and it is made from 2^62. */
+static bool touches_clip(const bwi_graph *graph, bwi_heading heading)
+{
+    for (uint32_t i = 0; i < graph->system.states; i++)
+        if ((!heading.fold_x && graph->vertices[i].first == BWI_MAX_COORDINATE) ||
+            (!heading.fold_y && graph->vertices[i].second == BWI_MAX_COORDINATE))
+            return true;
+    return false;
+}
+
+/* Completes `is_cut`. With no horizon, the window leaves out only useless squares, unless it is
+ * clipped. Then the graph is whole only if the search saw every seed (starts always lie within the
+ * clip), and proved of every landing outside that it leads to no goal. */
+static bw_status check_window(bwi_graph *graph, const bwi_board_instance *instance,
+                              const bwi_graph_estimate *estimate)
+{
+    graph->is_cut |= estimate->is_clipped && touches_clip(graph, estimate->heading);
+    if (estimate->horizon != BWI_UNLIMITED) {
+        graph->is_cut = graph->is_cut || misses_seeds(instance, estimate) ||
+                        folds_only_so_far(instance, estimate);
+        return BW_OK;
+    }
+    graph->is_cut =
+        estimate->is_clipped &&
+        (graph->is_cut || (estimate->heading.backward && misses_seeds(instance, estimate)));
+    return graph->is_cut ? BW_LIMIT : BW_OK;
+}
+
+/* BW_LIMIT, with no message, once it outgrows its allowance or the clip. */
 static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
                          const bwi_graph_estimate *estimate, double squares, double edges,
                          bw_context *context)
@@ -123,10 +155,7 @@ static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
     bwi_job job = bwi_job_of(context, "finding squares");
     const bw_status status = bwi_graph_search(graph, &source, limits, &job);
     bwi_move_generator_clear(&board.moves);
-    graph->is_cut =
-        estimate->horizon != BWI_UNLIMITED && (graph->is_cut || misses_seeds(instance, estimate) ||
-                                               folds_only_so_far(instance, estimate));
-    return status;
+    return status == BW_OK ? check_window(graph, instance, estimate) : status;
 }
 
 /* Searches from each side in turn, within so many squares. */
@@ -151,16 +180,20 @@ bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance,
 {
     *graph = (bwi_graph){0};
     const bwi_graph_estimate estimate = bwi_graph_estimate_of(instance, horizon, aim);
-    const bool goes_ahead = effort == BWI_FULL_SEARCH &&
+    const bool seems_endless = estimate.is_clipped && horizon == BWI_UNLIMITED;
+    const bool goes_ahead = effort == BWI_FULL_SEARCH && !seems_endless &&
                             bwi_graph_affordable(context, estimate.squares, estimate.edges);
     bw_status status = BW_LIMIT;
     if (goes_ahead && estimate.squares > BWI_PROBE_FROM_SQUARES)
         status = try_both_sides(graph, instance, &estimate, BWI_PROBE_SQUARES, context);
-    if (status == BW_LIMIT)
-        status =
-            goes_ahead
-                ? attempt(graph, instance, &estimate, BWI_MAX_SQUARES, BWI_MAX_EDGES, context)
-                : try_both_sides(graph, instance, &estimate, bwi_effort_squares(effort), context);
+    if (status == BW_LIMIT && goes_ahead)
+        status = attempt(graph, instance, &estimate, BWI_MAX_SQUARES, BWI_MAX_EDGES, context);
+    if (!goes_ahead)
+        status = try_both_sides(graph, instance, &estimate, bwi_effort_squares(effort), context);
+    if (status == BW_LIMIT && seems_endless)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "the walks on this unbounded board do not fold to a finite graph, or only "
+                        "to one that is too large or reaches 2^62");
     return status == BW_LIMIT ? bwi_graph_refuse(context, estimate.squares, estimate.edges)
                               : status;
 }

@@ -1,40 +1,36 @@
 #include "board/graph/walk_system.h"
 
-#include "base/context.h"
-#include "base/memory.h"
-#include "board/graph/loops.h"
-#include "board/impossible.h"
+#include "board/graph/search.h"
 #include "linear/shrink.h"
-#include "linear/system.h"
 
-static bw_status find_system(bwi_walk_system *model, const bwi_board_instance *instance,
+static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *instance,
                              bwi_walk_system_options options, bw_context *context)
 {
     if (bwi_instance_is_empty(instance)) {
-        model->system = bwi_system_new(0, 0);
+        walks->system = bwi_system_new(0, 0);
         return BW_OK;
     }
     const bwi_aim aim = options.is_plain ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS;
     bwi_graph graph;
     const bw_status status = (instance->closed ? bwi_graph_loops : bwi_board_search)(
         &graph, instance, options.horizon, aim, options.effort, context);
-    model->build_bytes =
+    walks->build_bytes =
         bwi_graph_cost(graph.system.states, (double)bwi_system_edges(&graph.system)).bytes;
     if (status == BW_OK && !instance->closed)
         bwi_graph_trim(&graph);
     /* An unmerged system is no good for longer walks either. */
     if (graph.is_cut || !options.merges)
-        model->horizon = options.horizon;
-    model->system = graph.system;
+        walks->horizon = options.horizon;
+    walks->system = graph.system;
     graph.system = (bwi_system){0};
     bwi_graph_clear(&graph);
     return status;
 }
 
 /* The minimal polynomial of a quotient divides that of the whole. */
-static bw_status shrink(bwi_walk_system *model, bool merges, bw_context *context)
+static bw_status shrink(bwi_walk_system *walks, bool merges, bw_context *context)
 {
-    bwi_system *system = &model->system;
+    bwi_system *system = &walks->system;
     const uint32_t order_bound = system->order_bound;
     BWI_TRY(bwi_system_shrink(system, merges, context));
     if (order_bound < system->order_bound)
@@ -42,34 +38,36 @@ static bw_status shrink(bwi_walk_system *model, bool merges, bw_context *context
     /* After its longest path, one more step empties the system, and another its tail. */
     const uint32_t longest = bwi_system_longest_path(system);
     if (longest != BWI_NO_STATE)
-        model->settled = (uint64_t)longest + 2;
+        walks->settled = (uint64_t)longest + 2;
     return BW_OK;
 }
 
-bw_status bwi_walk_system_build(bwi_walk_system *model, const bwi_board_instance *instance,
+bw_status bwi_walk_system_build(bwi_walk_system *walks, const bwi_board_instance *instance,
                                 bwi_walk_system_options options, bw_context *context)
 {
-    *model = (bwi_walk_system){.horizon = BWI_UNLIMITED,
+    *walks = (bwi_walk_system){.horizon = BWI_UNLIMITED,
                                .settled = BWI_UNLIMITED,
                                .is_summed = bwi_question_has(instance->question, BW_AT_MOST)};
-    bwi_system *system = &model->system;
-    BWI_TRY(find_system(model, instance, options, context));
+    bwi_system *system = &walks->system;
+    if (options.horizon != BWI_UNLIMITED)
+        BWI_TRY(bwi_check_reach(instance->question, options.horizon, context));
+    BWI_TRY(find_system(walks, instance, options, context));
     if (system->states > 0 && !options.is_plain)
-        BWI_TRY(shrink(model, options.merges, context));
-    if (system->states > 0 && (instance->leaves || model->is_summed))
-        bwi_system_add_tail(system, instance->leaves, model->is_summed);
+        BWI_TRY(shrink(walks, options.merges, context));
+    if (system->states > 0 && (instance->leaves || walks->is_summed))
+        bwi_system_add_tail(system, instance->leaves, walks->is_summed);
     return BW_OK;
 }
 
-void bwi_walk_system_clear(bwi_walk_system *model)
+void bwi_walk_system_clear(bwi_walk_system *walks)
 {
-    bwi_system_clear(&model->system);
+    bwi_system_clear(&walks->system);
 }
 
-bool bwi_walk_system_is_zero(const bwi_walk_system *model, const bwi_term_index *k)
+bool bwi_walk_system_is_zero(const bwi_walk_system *walks, const bwi_term_index *k)
 {
-    if (!model->is_summed && model->settled != BWI_UNLIMITED && bwi_index_word(k) >= model->settled)
+    if (!walks->is_summed && walks->settled != BWI_UNLIMITED && bwi_index_word(k) >= walks->settled)
         return true;
-    return !bwi_class_has_ends(&model->system,
-                               (uint32_t)bwi_index_residue_word(k, model->system.period));
+    return !bwi_class_has_ends(&walks->system,
+                               (uint32_t)bwi_index_residue_word(k, walks->system.period));
 }

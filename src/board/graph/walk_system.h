@@ -3,7 +3,6 @@
 #define BW_BOARD_GRAPH_WALK_SYSTEM_H
 
 #include "board/graph/estimate.h"
-#include "linear/system.h"
 
 typedef struct {
     bwi_system system;
@@ -20,12 +19,13 @@ typedef struct {
     bwi_effort effort;
 } bwi_walk_system_options;
 
-/* Clear the model even after a failure. */
-bw_status bwi_walk_system_build(bwi_walk_system *model, const bwi_board_instance *instance,
+/* With no horizon on an unbounded board, BW_LIMIT unless the graph is proved finite, as it is or
+ * once folded. Clear the result even after a failure. */
+bw_status bwi_walk_system_build(bwi_walk_system *walks, const bwi_board_instance *instance,
                                 bwi_walk_system_options options, bw_context *context);
-void bwi_walk_system_clear(bwi_walk_system *model);
+void bwi_walk_system_clear(bwi_walk_system *walks);
 
 /* True only if a(k) is 0. */
-bool bwi_walk_system_is_zero(const bwi_walk_system *model, const bwi_term_index *k);
+bool bwi_walk_system_is_zero(const bwi_walk_system *walks, const bwi_term_index *k);
 
 #endif
