@@ -368,6 +368,22 @@ bwi_board_instance bwi_instance_loop(const bwi_board_instance *instance, bw_rect
     return loop;
 }
 
+/* A coordinate past 64 bits on an open side becomes the last that fits, which is past any reach. */
+static int64_t landing_along(bwi_i128 sum, int64_t period)
+{
+    if (period == 0 || (0 <= sum && sum < period))
+        return (int64_t)bwi_wide_max(INT64_MIN, bwi_wide_min(sum, INT64_MAX));
+    return bwi_floor_mod(sum, period);
+}
+
+bool bwi_instance_step_far(bwi_vector *landing, const bwi_board_instance *instance, bwi_i128 x,
+                           bwi_i128 y)
+{
+    const bwi_vector periods = bwi_instance_periods(instance);
+    *landing = (bwi_vector){landing_along(x, periods.x), landing_along(y, periods.y)};
+    return bwi_rectangle_contains(instance->board, landing->x, landing->y);
+}
+
 bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectangle window,
                         bwi_visit_fn visit, void *data)
 {

@@ -69,26 +69,24 @@ static inline bool bwi_instance_blocks(const bwi_board_instance *instance, bwi_v
            bwi_rectangle_contains(instance->board, square.x, square.y);
 }
 
-/* A coordinate past 64 bits on an open side becomes the last that fits, which is past any reach. */
-static inline bool bwi_step_along(int64_t *landing, bwi_i128 sum, int64_t low, int64_t high,
-                                  bool wraps)
-{
-    *landing = (int64_t)sum;
-    if (low <= sum && sum <= high)
-        return true;
-    *landing = wraps ? bwi_floor_mod(sum, high + 1) : sum < 0 ? INT64_MIN : INT64_MAX;
-    return low <= *landing && *landing <= high;
-}
+/* bwi_instance_step, for a sum that may leave the board or pass 64 bits. */
+bool bwi_instance_step_far(bwi_vector *landing, const bwi_board_instance *instance, bwi_i128 x,
+                           bwi_i128 y);
 
 /* Sets *landing to a square plus `times` moves, wrapped. False if that is off the board. */
 static inline bool bwi_instance_step(bwi_vector *landing, const bwi_board_instance *instance,
                                      bwi_vector square, bwi_vector move, int64_t times)
 {
-    const bw_rectangle *board = &instance->board;
-    return bwi_step_along(&landing->x, square.x + (bwi_i128)move.x * times, board->x_min,
-                          board->x_max, bwi_question_has(instance->question, BW_WRAP_X)) &&
-           bwi_step_along(&landing->y, square.y + (bwi_i128)move.y * times, board->y_min,
-                          board->y_max, bwi_question_has(instance->question, BW_WRAP_Y));
+    int64_t x = 0;
+    int64_t y = 0;
+    if (times == 1 && !__builtin_add_overflow(square.x, move.x, &x) &&
+        !__builtin_add_overflow(square.y, move.y, &y) &&
+        bwi_rectangle_contains(instance->board, x, y)) {
+        *landing = (bwi_vector){x, y};
+        return true;
+    }
+    return bwi_instance_step_far(landing, instance, square.x + (bwi_i128)move.x * times,
+                                 square.y + (bwi_i128)move.y * times);
 }
 
 /* The lengths of the axes that wrap, and 0 for those that do not. */

@@ -121,6 +121,8 @@ static bool is_offered(const bwi_ray *rays, size_t index, uint64_t multiple)
 static bool has_left_window(const bwi_move_generator *generator, bwi_vector at)
 {
     const bw_rectangle window = generator->window;
+    if (bwi_rectangle_contains(window, at.x, at.y))
+        return false;
     const bwi_vector periods = bwi_instance_periods(generator->instance);
     return (periods.x == 0 && (at.x < window.x_min || at.x > window.x_max)) ||
            (periods.y == 0 && (at.y < window.y_min || at.y > window.y_max));

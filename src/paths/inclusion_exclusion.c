@@ -95,7 +95,7 @@ static void solve_in_blocks(solver *s)
 }
 
 /* Sets a cell to the end's coefficient, which is minus the count. */
-static bw_status solve(void *last, solver *s, bw_context *context)
+BWI_CELL_INLINE bw_status solve(void *last, solver *s, bw_context *context)
 {
     const bwi_formula *formula = s->formula;
     const size_t count = formula->node_count;

@@ -410,7 +410,7 @@ static bwi_cost scanning_cost(const bwi_board_instance *instance, const bwi_fram
 static double rows_held(const bwi_links *links, const bwi_board_instance *instance,
                         const bwi_frame *frame)
 {
-    bool overwrites = links->depth > 0 && frame->period == 0 && instance->starts.count == 1;
+    bool overwrites = links->depth > 0 && frame->period == 0 && instance->starts.count <= 1;
     for (size_t i = 0; i < links->count; i++) {
         const bwi_link *link = &links->links[i];
         overwrites =

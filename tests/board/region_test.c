@@ -48,6 +48,37 @@ START_TEST(a_tidy_region_holds_the_same_squares_once_each)
 }
 END_TEST
 
+START_TEST(the_gaps_of_the_bands_are_the_other_squares)
+{
+    const bw_rectangle window = {-3, SIDE + 5, -3, SIDE + 5};
+    const bw_rectangle plane = {INT64_MIN, INT64_MAX, INT64_MIN, INT64_MAX};
+    for (int round = test_rounds(500); round > 0; round--) {
+        const bw_rectangle bounds = round % 2 == 0 ? plane : random_rectangle();
+        bwi_region region = {0};
+        bwi_region gaps = {0};
+        for (int64_t left = random_between(0, 10); left > 0; left--)
+            bwi_region_add(&region, random_rectangle());
+        assert_ok(bwi_region_tidy(&region, plane, test_context));
+        bw_rectangle rest = bounds;
+        for (bwi_band band; bwi_region_take_band(&band, &region, &rest);)
+            for (size_t i = 0; i <= band.count; i++)
+                bwi_region_add(&gaps, bwi_band_gap(&band, i));
+        double squares = 0;
+        for (int64_t y = window.y_min; y <= window.y_max; y++)
+            for (int64_t x = window.x_min; x <= window.x_max; x++) {
+                const bool is_gap =
+                    !any_contains(&region, x, y) && bwi_rectangle_contains(bounds, x, y);
+                squares += is_gap;
+                if (any_contains(&gaps, x, y) != is_gap)
+                    ck_abort_msg("round %d, square %d,%d", round, (int)x, (int)y);
+            }
+        ck_assert(bwi_region_area(&gaps, window) == squares);
+        bwi_region_clear(&region);
+        bwi_region_clear(&gaps);
+    }
+}
+END_TEST
+
 START_TEST(a_rectangle_given_square_by_square_becomes_one)
 {
     bwi_region region = {0};
@@ -74,6 +105,7 @@ END_TEST
 TEST_SUITE(region)
 {
     tcase_add_test(tests, a_tidy_region_holds_the_same_squares_once_each);
+    tcase_add_test(tests, the_gaps_of_the_bands_are_the_other_squares);
     tcase_add_test(tests, a_rectangle_given_square_by_square_becomes_one);
     tcase_add_test(tests, staggered_strips_are_refused_before_they_are_cut);
 }
