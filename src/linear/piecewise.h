@@ -1,0 +1,52 @@
+/* A linear system whose transfer matrix changes now and then: its value is end . B^j ... A^i start,
+ * for stretches of i steps by A, ..., j steps by B. */
+#ifndef BW_LINEAR_PIECEWISE_H
+#define BW_LINEAR_PIECEWISE_H
+
+#include "base/cost.h"
+#include "base/wide.h"
+#include "linear/system.h"
+
+#include "base/ball.h"
+
+typedef struct {
+    bwi_u128 steps;
+    size_t matrix;
+} bwi_stretch;
+
+/* It owns its arrays. All zeros is the number 0. */
+typedef struct {
+    uint32_t states;
+    uint32_t *start, *end;
+    bwi_system *matrices; /* of period 1, on those states; their own weights do not count */
+    size_t matrix_count;
+    bwi_stretch *stretches; /* the first is applied to the start */
+    size_t stretch_count;
+} bwi_piecewise;
+
+void bwi_piecewise_clear(bwi_piecewise *piecewise);
+
+/* Of the stretches by one matrix. */
+typedef struct {
+    double count, steps, longest;
+    size_t last; /* its place among all stretches */
+} bwi_matrix_use;
+
+/* One for each matrix. The caller frees. */
+bwi_matrix_use *bwi_piecewise_uses(const bwi_piecewise *piecewise);
+
+/* Estimates the bits in the largest number on the way, as if no state were ever 0. */
+double bwi_piecewise_bits(const bwi_piecewise *piecewise);
+
+/* The value by repeated squares, which the stretches of one matrix share. The modulus is NULL for
+ * the exact value. Neither this nor the ball admits its cost. */
+bw_status bwi_piecewise_term(mpz_t term, const bwi_piecewise *piecewise, mpz_srcptr modulus,
+                             bw_context *context);
+bwi_cost bwi_piecewise_term_cost(const bwi_piecewise *piecewise, mpz_srcptr modulus);
+
+/* The same to a relative accuracy of `precision` bits. A value of 0 is exact. */
+bw_status bwi_piecewise_ball(arb_t ball, const bwi_piecewise *piecewise, slong precision,
+                             bw_context *context);
+bwi_cost bwi_piecewise_ball_cost(const bwi_piecewise *piecewise, slong precision);
+
+#endif
