@@ -193,8 +193,7 @@ const char *puzzle_text(const puzzle *asked)
     return text;
 }
 
-bw_status puzzle_counter(bw_counter **counter, const puzzle *asked, bw_form form,
-                         const mpz_t parameter)
+bw_question *puzzle_question(const puzzle *asked)
 {
     bw_question *question = bw_question_new();
     if (asked->board == FINITE_BOARD)
@@ -212,6 +211,13 @@ bw_status puzzle_counter(bw_counter **counter, const puzzle *asked, bw_form form
     bw_question_add_rules(question, asked->rules);
     if (asked->leaves)
         bw_question_set_end_rule(question, BW_END_OFF);
+    return question;
+}
+
+bw_status puzzle_counter(bw_counter **counter, const puzzle *asked, bw_form form,
+                         const mpz_t parameter)
+{
+    bw_question *question = puzzle_question(asked);
     const bw_status status =
         bw_counter_new(counter, BW_PATHS, question, form, parameter, test_context);
     bw_question_free(question);

@@ -41,6 +41,7 @@ puzzle random_formula_puzzle(int64_t side);
 /* As a command line, in a buffer that the next call reuses. */
 const char *puzzle_text(const puzzle *asked);
 
+bw_question *puzzle_question(const puzzle *asked);
 bw_status puzzle_counter(bw_counter **counter, const puzzle *asked, bw_form form,
                          const mpz_t parameter);
 bw_query *puzzle_query(const puzzle *asked);

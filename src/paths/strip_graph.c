@@ -1,0 +1,394 @@
+/* A strip as a graph source, and the systems that are made of it. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "linear/graph_source.h"
+#include "paths/strip.h"
+#include "paths/strip_layout.h"
+
+/* Besides those that the strip's two ends need. */
+enum { MOST_UNROLLED_TICKS = 256 };
+
+#define EDGE_SECONDS (40 * BWI_RATE(operation))
+
+/* ---- The graph ---- */
+
+/* A kind from FIRST_LINE on is a move along that line, which may land on any square of it. */
+enum { STEPPING, SOURCE, SINK, FIRST_LINE };
+
+typedef struct {
+    uint32_t stage; /* of an unrolled graph */
+    uint32_t row;   /* of the square that it is on, or comes to next */
+    uint32_t kind;
+    uint32_t alive; /* on a line, a bit for each slide that nothing has stopped */
+    /* A step's ticks until it lands; a line's since it set out, less whole periods; the source's
+     * own tick modulo |p|. */
+    uint32_t ticks;
+} vertex;
+
+static bwi_vertex packed(vertex v)
+{
+    return (bwi_vertex){(int64_t)v.kind << 48 | (int64_t)v.alive << 32 | v.ticks,
+                        (int64_t)v.stage << 32 | v.row};
+}
+
+static vertex unpacked(bwi_vertex v)
+{
+    return (vertex){(uint32_t)(v.second >> 32), (uint32_t)v.second, (uint32_t)(v.first >> 48),
+                    (uint16_t)(v.first >> 32), (uint32_t)v.first};
+}
+
+/* Where the edges of one tick go. */
+typedef struct {
+    const bwi_strip *strip;
+    const uint8_t *flags;
+    uint32_t stage;
+    void (*take)(void *data, bwi_vertex successor);
+    void *data;
+} edge_output;
+
+static void emit(const edge_output *out, vertex v)
+{
+    v.stage = out->stage;
+    out->take(out->data, packed(v));
+}
+
+/* Emits `v` on the row that lies `dy` further. Off the rows a path is lost, unless it has left. */
+static void emit_across(const edge_output *out, vertex v, int64_t dy)
+{
+    const bwi_strip_layout *layout = &out->strip->layout;
+    bwi_i128 y = (bwi_i128)layout->box.y_min + v.row + dy;
+    if (layout->wraps)
+        y = bwi_floor_mod(y, (int64_t)out->strip->rows);
+    v.row = (uint32_t)(y - layout->box.y_min);
+    if (layout->box.y_min <= y && y <= layout->box.y_max)
+        emit(out, v);
+    else if (layout->instance->leaves && (y < layout->board.y_min || y > layout->board.y_max))
+        emit(out, (vertex){.kind = SINK});
+}
+
+static void emit_moves(const edge_output *out, uint32_t row)
+{
+    const bwi_strip *strip = out->strip;
+    for (size_t i = 0; i < strip->step_count; i++) {
+        const uint32_t rise = (uint32_t)bwi_dot(strip->layout.clock, strip->steps[i]);
+        emit_across(out, (vertex){.row = row, .ticks = rise - 1}, strip->steps[i].y);
+    }
+    for (uint32_t i = 0; i < strip->line_count; i++) {
+        const uint32_t alive = (UINT32_C(1) << strip->lines[i].slide_count) - 1;
+        emit_across(out, (vertex){0, row, FIRST_LINE + i, alive, 1}, strip->lines[i].unit.y);
+    }
+}
+
+/* The live slides that touch the square so many units along their line. */
+static uint32_t slides_at(const bwi_slide_line *line, uint32_t alive, int64_t distance)
+{
+    for (uint32_t i = 0; i < line->slide_count; i++)
+        if (distance % line->slides[i] != 0)
+            alive &= ~(UINT32_C(1) << i);
+    return alive;
+}
+
+/* Whether a move ends at this tick, if its square is free. On a line that is one move, however many
+ * slides and steps offer it. */
+static bool lands(const bwi_strip *strip, vertex v)
+{
+    if (v.kind < FIRST_LINE)
+        return v.kind == STEPPING && v.ticks == 0;
+    const bwi_slide_line *line = &strip->lines[v.kind - FIRST_LINE];
+    const int64_t rise = (int64_t)bwi_dot(strip->layout.clock, line->unit);
+    const int64_t distance = v.ticks / rise;
+    if (v.ticks % rise != 0 || slides_at(line, v.alive, distance) != 0)
+        return v.ticks % rise == 0;
+    if (distance > line->longest_step)
+        return false;
+    const bw_question *question = strip->layout.instance->question;
+    const bwi_vector unit = bwi_strip_oriented(&strip->layout, line->unit);
+    const bwi_move step = {distance * unit.x, distance * unit.y, BWI_STEP};
+    return bsearch(&step, question->moves, question->move_count, sizeof step, bwi_compare_moves);
+}
+
+/* A blocked square stops the slides that touch it, and no step. */
+static void emit_along_line(const edge_output *out, vertex v)
+{
+    const bwi_slide_line *line = &out->strip->lines[v.kind - FIRST_LINE];
+    const int64_t rise = (int64_t)bwi_dot(out->strip->layout.clock, line->unit);
+    const int64_t distance = v.ticks / rise;
+    const bool is_on_square = v.ticks % rise == 0;
+    if (is_on_square && (out->flags[v.row] & BWI_BLOCKED) != 0)
+        v.alive &= ~slides_at(line, v.alive, distance);
+    if (v.alive == 0 && distance >= line->longest_step)
+        return;
+    if (distance == line->longest_step + line->period)
+        v.ticks = (uint32_t)(line->longest_step * rise);
+    v.ticks++;
+    emit_across(out, v, is_on_square ? line->unit.y : 0);
+}
+
+/* The source is always 1, and makes the first move from each start. A row has a square only at the
+ * ticks that are q y modulo p. */
+static void emit_from_source(const edge_output *out, vertex v)
+{
+    const bwi_strip_layout *layout = &out->strip->layout;
+    const int64_t p = (int64_t)bwi_magnitude(layout->clock.x);
+    for (uint32_t row = 0; row < out->strip->rows; row++)
+        if ((out->flags[row] & BWI_START) != 0 &&
+            bwi_floor_mod((bwi_i128)layout->clock.y * (layout->box.y_min + row), p) == v.ticks)
+            emit_moves(out, row);
+    emit(out, (vertex){.kind = SOURCE, .ticks = (uint32_t)((v.ticks + 1) % p)});
+}
+
+static void emit_successors(const edge_output *out, vertex v)
+{
+    if (lands(out->strip, v) && (out->flags[v.row] & BWI_OFF_BOARD) != 0)
+        emit(out, (vertex){.kind = SINK});
+    else if (lands(out->strip, v) && (out->flags[v.row] & BWI_BLOCKED) == 0)
+        emit_moves(out, v.row);
+    if (v.kind == SOURCE)
+        emit_from_source(out, v);
+    else if (v.kind == SINK)
+        emit(out, v);
+    else if (v.kind >= FIRST_LINE)
+        emit_along_line(out, v);
+    else if (v.ticks > 0)
+        emit(out, (vertex){.row = v.row, .ticks = v.ticks - 1});
+}
+
+static bwi_vertex first_vertex(const bwi_strip_layout *layout)
+{
+    if (!layout->has_source)
+        return packed((vertex){.row = (uint32_t)(layout->starts.y_min - layout->box.y_min)});
+    const int64_t phase =
+        bwi_floor_mod(layout->first_tick, (int64_t)bwi_magnitude(layout->clock.x));
+    return packed((vertex){.kind = SOURCE, .ticks = (uint32_t)phase});
+}
+
+/* At the last tick. The end is free, and if it is a start, the source stands for the empty path. */
+static bool is_end(const bwi_strip *strip, vertex v)
+{
+    const bwi_strip_layout *layout = &strip->layout;
+    const bwi_board_instance *instance = layout->instance;
+    if (instance->leaves)
+        return v.kind == SINK;
+    if (v.kind == SOURCE)
+        return bwi_region_contains(&instance->starts, instance->end_box.x_min,
+                                   instance->end_box.y_min);
+    return lands(strip, v) && layout->box.y_min + v.row == layout->ends.y_min;
+}
+
+static const uint8_t *pattern_of(const bwi_strip *strip, size_t matrix)
+{
+    return strip->patterns + matrix * strip->rows;
+}
+
+/* ---- One system ---- */
+
+static double short_ticks(const bwi_strip *strip)
+{
+    return (double)((bwi_u128)strip->layout.ticks - strip->stretches[strip->longest].steps);
+}
+
+bool bwi_strip_is_one_system(const bwi_strip *strip)
+{
+    const bwi_strip_layout *layout = &strip->layout;
+    const double at_each_end = fabs((double)layout->clock.y) * layout->rows + layout->longest_rise;
+    return short_ticks(strip) <= MOST_UNROLLED_TICKS + 2 * at_each_end &&
+           (short_ticks(strip) + 1) * layout->edges <= BWI_MAX_STRIP_EDGES;
+}
+
+/* Each short tick leads from a stage to the next, and the long stretch from one stage to itself. A
+ * walk from the first stage to the last takes each short tick once, so if it has as many steps as
+ * the strip has ticks, it takes the long stretch in full. */
+typedef struct {
+    const bwi_strip *strip;
+    size_t *matrices; /* of the short ticks */
+    uint32_t last_stage, long_stage;
+    bwi_search *search;
+    bool goes_on;
+} unrolled_graph;
+
+static void add_to_search(void *data, bwi_vertex successor)
+{
+    unrolled_graph *graph = data;
+    graph->goes_on = graph->goes_on && bwi_search_add(graph->search, successor, 1);
+}
+
+static bool unrolled_starts(void *data, bwi_search *search)
+{
+    const unrolled_graph *graph = data;
+    return bwi_search_add(search, first_vertex(&graph->strip->layout), 1);
+}
+
+static bool unrolled_successors(void *data, bwi_search *search, bwi_vertex from, uint32_t depth)
+{
+    (void)depth;
+    unrolled_graph *graph = data;
+    const bwi_strip *strip = graph->strip;
+    const vertex v = unpacked(from);
+    edge_output out = {strip, pattern_of(strip, strip->stretches[strip->longest].matrix), v.stage,
+                       add_to_search, graph};
+    graph->search = search;
+    if (v.stage == graph->long_stage)
+        emit_successors(&out, v);
+    if (v.stage < graph->last_stage) {
+        out.flags = pattern_of(strip, graph->matrices[out.stage++]);
+        emit_successors(&out, v);
+    }
+    return graph->goes_on;
+}
+
+static uint32_t unrolled_end_weight(void *data, bwi_vertex at, uint32_t depth)
+{
+    (void)depth;
+    const unrolled_graph *graph = data;
+    return unpacked(at).stage == graph->last_stage && is_end(graph->strip, unpacked(at));
+}
+
+static void set_wide(mpz_t value, bwi_u128 wide)
+{
+    mpz_import(value, 1, -1, sizeof wide, 0, 0, &wide);
+}
+
+bw_status bwi_strip_system(bwi_system *system, bwi_term_index *k, const bwi_strip *strip,
+                           bw_context *context)
+{
+    *system = (bwi_system){0};
+    const double stages = short_ticks(strip) + 1;
+    const bwi_search_limits limits = {.horizon = BWI_UNLIMITED,
+                                      .states = stages * strip->layout.states,
+                                      .edges = stages * strip->layout.edges};
+    BWI_TRY(bwi_admit(context, bwi_graph_cost(limits.states, limits.edges), "the strip's graph"));
+    unrolled_graph unrolled = {strip, bwi_new((size_t)stages, sizeof(size_t)), .goes_on = true};
+    for (size_t s = 0; s < strip->stretch_count; s++)
+        if (s == strip->longest)
+            unrolled.long_stage = unrolled.last_stage;
+        else
+            for (bwi_u128 i = 0; i < strip->stretches[s].steps; i++)
+                unrolled.matrices[unrolled.last_stage++] = strip->stretches[s].matrix;
+    const bwi_graph_source source = {.data = &unrolled,
+                                     .starts = unrolled_starts,
+                                     .successors = unrolled_successors,
+                                     .end_weight = unrolled_end_weight,
+                                     .expected_states = limits.states};
+    bwi_job job = bwi_job_of(context, "building the graph");
+    bwi_graph graph;
+    const bw_status status = bwi_graph_search(&graph, &source, limits, &job);
+    if (status == BW_OK) {
+        bwi_graph_trim(&graph);
+        *system = bwi_system_transpose(&graph.system);
+        /* The matrix is block triangular, and only the long stage's diagonal block is not 0. So its
+         * minimal polynomial divides that block's times x for each other stage. */
+        system->order_bound = (uint32_t)fmin(system->states, stages - 1 + strip->layout.states);
+    }
+    bwi_graph_clear(&graph);
+    bwi_free(unrolled.matrices);
+    k->is_power = false;
+    set_wide(k->value, (bwi_u128)strip->layout.ticks);
+    return status;
+}
+
+/* With one start, one stretch and no move that goes back, a nearer end sees the same flags. Its row
+ * must be free in them, since they stop short of the end itself. */
+bool bwi_strip_index_step(mpz_t step, const bwi_strip *strip, bwi_vector stride)
+{
+    const bwi_strip_layout *layout = &strip->layout;
+    stride = bwi_strip_oriented(layout, stride);
+    if (layout->has_source || layout->instance->leaves || strip->stretch_count > 1 ||
+        layout->span.x_min < 0 || layout->clock.x < 0 || stride.x < 0 || stride.y != 0 ||
+        strip->patterns[layout->ends.y_min - layout->box.y_min] != 0)
+        return false;
+    bwi_vector nearest = bwi_corner(layout->ends);
+    if (stride.x > 0)
+        nearest.x %= stride.x;
+    set_wide(step, (bwi_u128)((bwi_i128)layout->clock.x * stride.x));
+    return bwi_dot(layout->clock, nearest) >= layout->first_tick;
+}
+
+/* ---- A piecewise system ---- */
+
+typedef struct {
+    bwi_vertex_index index;
+    size_t *edge_counts; /* for each matrix */
+    size_t *edges;       /* the count that is going up */
+    uint32_t *targets;   /* or NULL, to count only */
+} matrix_builder;
+
+static void add_to_matrix(void *data, bwi_vertex successor)
+{
+    matrix_builder *builder = data;
+    const uint32_t state = bwi_vertex_index_number(&builder->index, successor);
+    if (builder->targets != NULL)
+        builder->targets[*builder->edges] = state;
+    ++*builder->edges;
+}
+
+static void add_row(matrix_builder *builder, const bwi_strip *strip, size_t matrix, uint32_t state)
+{
+    const edge_output out = {strip, pattern_of(strip, matrix), 0, add_to_matrix, builder};
+    builder->edges = &builder->edge_counts[matrix];
+    emit_successors(&out, unpacked(builder->index.vertices[state]));
+}
+
+static bwi_system make_matrix(matrix_builder *builder, const bwi_strip *strip, size_t matrix)
+{
+    bwi_system successors = bwi_system_new(builder->index.count, builder->edge_counts[matrix]);
+    builder->targets = successors.sources;
+    builder->edge_counts[matrix] = 0;
+    for (uint32_t state = 0; state < successors.states; state++) {
+        add_row(builder, strip, matrix, state);
+        successors.row_first[state + 1] = builder->edge_counts[matrix];
+    }
+    const bwi_system made = bwi_system_transpose(&successors);
+    bwi_system_clear(&successors);
+    return made;
+}
+
+double bwi_strip_piecewise_seconds(const bwi_strip *strip)
+{
+    return (double)strip->pattern_count * (2 * strip->layout.edges + 10) * EDGE_SECONDS;
+}
+
+/* The states are the vertices that some series of matrices reaches, so they are all found first. */
+bw_status bwi_strip_piecewise(bwi_piecewise *piecewise, const bwi_strip *strip, bw_context *context)
+{
+    const bwi_strip_layout *layout = &strip->layout;
+    const size_t matrices = strip->pattern_count;
+    const double seconds = bwi_strip_piecewise_seconds(strip);
+    const double matrix_bytes = sizeof(bwi_system) + 5 * BWI_HEAP_BLOCK_BYTES +
+                                layout->states * 2 * sizeof(size_t) +
+                                layout->edges * sizeof(uint32_t);
+    const double bytes = (double)(matrices + 1) * matrix_bytes +
+                         layout->states * 4 * sizeof(bwi_vertex) +
+                         (double)(strip->stretch_count * sizeof(bwi_stretch));
+    *piecewise = (bwi_piecewise){0};
+    BWI_TRY(bwi_admit(context, (bwi_cost){seconds, bytes}, "the strip's set of matrices"));
+    bwi_job job = bwi_job_of(context, "building the matrices");
+    matrix_builder builder = {.edge_counts = bwi_new(matrices, sizeof(size_t))};
+    bwi_vertex_index_init(&builder.index, NULL, layout->states);
+    (void)bwi_vertex_index_number(&builder.index, first_vertex(layout));
+    for (uint32_t state = 0; state < builder.index.count && job.status == BW_OK; state++) {
+        for (size_t m = 0; m < matrices; m++)
+            add_row(&builder, strip, m, state);
+        (void)bwi_job_advance(&job, seconds / 2 / layout->states, state / layout->states / 2);
+    }
+    const uint32_t states = builder.index.count;
+    *piecewise = (bwi_piecewise){
+        .states = states,
+        .start = bwi_new(states, sizeof(uint32_t)),
+        .end = bwi_new(states, sizeof(uint32_t)),
+        .matrices = bwi_new(matrices, sizeof(bwi_system)),
+        .matrix_count = matrices,
+        .stretches = bwi_duplicate(strip->stretches, strip->stretch_count, sizeof(bwi_stretch)),
+        .stretch_count = strip->stretch_count};
+    piecewise->start[0] = 1;
+    for (uint32_t state = 0; state < states; state++)
+        piecewise->end[state] = is_end(strip, unpacked(builder.index.vertices[state]));
+    for (size_t m = 0; m < matrices && job.status == BW_OK; m++) {
+        piecewise->matrices[m] = make_matrix(&builder, strip, m);
+        (void)bwi_job_advance(&job, seconds / 2 / (double)matrices,
+                              0.5 + (double)m / (double)matrices / 2);
+    }
+    bwi_vertex_index_clear(&builder.index);
+    bwi_free(builder.edge_counts);
+    return job.status;
+}

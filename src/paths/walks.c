@@ -1,0 +1,451 @@
+#include "paths/walks.h"
+
+/* With k at most 2^62, every product below then fits 128 bits. */
+enum { LONGEST_MOVE = 1 << 29 };
+
+/* Of pairs of a start and an image of an end. */
+enum { MOST_PAIRS = 1024 };
+
+static const char TOO_LONG[] = "the walk reaches past 2^62";
+static const char TOO_MANY[] = "the starts, the ends and their reflections are too many";
+
+/* ---- The moves. They are sorted, so the first is a corner c of their convex hull. ---- */
+
+static bwi_vector from_first(const bw_question *question, size_t move)
+{
+    const bwi_move *moves = question->moves;
+    return (bwi_vector){moves[move].dx - moves[0].dx, moves[move].dy - moves[0].dy};
+}
+
+static bool lie_on_a_line(const bw_question *question)
+{
+    for (size_t i = 2; i < question->move_count; i++)
+        if (bwi_cross(from_first(question, 1), from_first(question, i)) != 0)
+            return false;
+    return true;
+}
+
+static bool counts_one_length(const bw_question *question)
+{
+    return !bwi_question_has(question, BW_AT_MOST) && !bwi_question_has(question, BW_FIRST_ARRIVAL);
+}
+
+static bool give_binomials(const bw_question *question)
+{
+    if (question->move_count <= 2 || question->move_count > 4 || lie_on_a_line(question))
+        return question->move_count <= 2;
+    const bwi_vector u = from_first(question, 1);
+    const bwi_vector v = from_first(question, 2);
+    return question->move_count == 3 ||
+           bwi_vector_equal(from_first(question, 3), (bwi_vector){u.x + v.x, u.y + v.y});
+}
+
+/* Sets a linear function that every move raises by the same amount, and gives that, or 0. */
+static bwi_i128 find_grading(bwi_vector *grade, const bw_question *question)
+{
+    const bwi_vector first = bwi_move_vector(question->moves[0]);
+    *grade = first;
+    if (question->move_count > 1)
+        *grade = (bwi_vector){from_first(question, 1).y, -from_first(question, 1).x};
+    if (bwi_dot(*grade, first) < 0)
+        *grade = (bwi_vector){-grade->x, -grade->y};
+    const bool sees_wrap = (grade->x != 0 && bwi_question_has(question, BW_WRAP_X)) ||
+                           (grade->y != 0 && bwi_question_has(question, BW_WRAP_Y));
+    return sees_wrap || !lie_on_a_line(question) ? 0 : bwi_dot(*grade, first);
+}
+
+static bool can_lift(const bw_question *question)
+{
+    return question->move_count == 3 && lie_on_a_line(question) && counts_one_length(question);
+}
+
+const char *bwi_binomial_moves_obstacle(const bw_question *question)
+{
+    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
+        if (m->kind == BWI_SLIDE)
+            return "a move slides";
+        if (bwi_magnitude(m->dx) > LONGEST_MOVE || bwi_magnitude(m->dy) > LONGEST_MOVE)
+            return "a move is too long";
+    }
+    if (question->end_rule == BW_END_OFF)
+        return "the walks end off the board";
+    bwi_vector grade;
+    if (find_grading(&grade, question) != 0 || can_lift(question))
+        return NULL;
+    if (!give_binomials(question))
+        return "the moves are not a triangle or a parallelogram, nor three or fewer on a line";
+    return counts_one_length(question) ? NULL : "the walks may stop early";
+}
+
+/* ---- What the walks can reach ---- */
+
+typedef struct {
+    bwi_i128 low, high;
+} interval;
+
+/* Holds a linear function's values on every walk of k moves on the plane from a start to an end.
+ * If a move adds from -down to up, a walk from s to e by way of a peak h takes at least
+ * (h - s) / up + (h - e) / down moves. */
+static interval reach_of(const bwi_board_instance *instance, bwi_vector f, bwi_i128 k)
+{
+    bwi_i128 up = 0;
+    bwi_i128 down = 0;
+    for (size_t i = 0; i < instance->question->move_count; i++) {
+        const bwi_i128 gain = bwi_dot(f, bwi_move_vector(instance->question->moves[i]));
+        up = bwi_wide_max(up, gain);
+        down = bwi_wide_max(down, -gain);
+    }
+    const interval s = {bwi_least_on(f, instance->start_box),
+                        bwi_greatest_on(f, instance->start_box)};
+    const interval e = {bwi_least_on(f, instance->end_box), bwi_greatest_on(f, instance->end_box)};
+    const bool wraps = (f.x != 0 && bwi_question_has(instance->question, BW_WRAP_X)) ||
+                       (f.y != 0 && bwi_question_has(instance->question, BW_WRAP_Y));
+    const interval from_starts = {s.low - k * down, s.high + k * up};
+    if (wraps || up + down == 0)
+        return from_starts;
+    const bwi_i128 low = -bwi_floor_div(k * up * down - up * s.low - down * e.low, up + down);
+    const bwi_i128 high = bwi_floor_div(k * up * down + down * s.high + up * e.high, up + down);
+    return (interval){bwi_wide_max(low, from_starts.low), bwi_wide_min(high, from_starts.high)};
+}
+
+typedef struct {
+    interval reach, room;
+    bool low_wall, high_wall; /* in reach; both are edges of the board if it wraps */
+    bool wraps;
+    int64_t
+        stride; /* at a wall, what a move adds to the coordinate or takes from it, if anything */
+} axis;
+
+static bool has_move(const bw_question *question, int64_t dx, int64_t dy)
+{
+    for (size_t i = 0; i < question->move_count; i++)
+        if (question->moves[i].dx == dx && question->moves[i].dy == dy)
+            return true;
+    return false;
+}
+
+/* Whether every move goes one stride or none along the axis, and has its mirror image. */
+static bool set_stride(axis *along, const bw_question *question, bool is_x)
+{
+    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
+        const int64_t stride = (int64_t)bwi_magnitude(is_x ? m->dx : m->dy);
+        if (along->stride == 0)
+            along->stride = stride;
+        if ((stride != 0 && stride != along->stride) ||
+            !has_move(question, is_x ? -m->dx : m->dx, is_x ? m->dy : -m->dy))
+            return false;
+    }
+    return true;
+}
+
+static const char *set_axis(axis *along, const bwi_board_instance *instance, bool is_x, bwi_i128 k)
+{
+    const bwi_vector f = {is_x, !is_x};
+    const bool wraps = bwi_question_has(instance->question, is_x ? BW_WRAP_X : BW_WRAP_Y);
+    const bw_rectangle room = wraps ? instance->board : instance->room;
+    *along = (axis){.reach = reach_of(instance, f, k),
+                    .room = {bwi_least_on(f, room), bwi_greatest_on(f, room)}};
+    if (along->reach.low <= INT64_MIN || along->reach.high >= INT64_MAX)
+        return TOO_LONG;
+    along->low_wall = along->reach.low < along->room.low;
+    along->high_wall = along->reach.high > along->room.high;
+    along->wraps = wraps && (along->low_wall || along->high_wall);
+    if (along->wraps || (!along->low_wall && !along->high_wall))
+        return NULL;
+    return set_stride(along, instance->question, is_x)
+               ? NULL
+               : "the moves are not symmetric about a wall that they reach";
+}
+
+static interval squares_in_reach(const axis *along)
+{
+    return along->wraps ? along->room
+                        : (interval){bwi_wide_max(along->reach.low, along->room.low),
+                                     bwi_wide_min(along->reach.high, along->room.high)};
+}
+
+/* Sets a window that holds every walk, with no blocked square in it, and the walls round it. A lame
+ * step is stopped only by a square between its own two, and so never there. */
+static const char *find_window(bw_rectangle *window, axis axes[2],
+                               const bwi_board_instance *instance, uint64_t k)
+{
+    if (k > (uint64_t)BWI_MAX_COORDINATE)
+        return TOO_LONG;
+    for (size_t i = 0; i < 2; i++) {
+        const char *obstacle = set_axis(&axes[i], instance, i == 0, k);
+        if (obstacle != NULL)
+            return obstacle;
+    }
+    const interval x = squares_in_reach(&axes[0]);
+    const interval y = squares_in_reach(&axes[1]);
+    *window = x.low > x.high || y.low > y.high ? BWI_NO_SQUARES
+                                               : (bw_rectangle){(int64_t)x.low, (int64_t)x.high,
+                                                                (int64_t)y.low, (int64_t)y.high};
+    if (instance->below_diagonal && y.high > x.low &&
+        (axes[0].wraps || axes[1].wraps || reach_of(instance, (bwi_vector){-1, 1}, k).high > 0))
+        return "the diagonal is in reach";
+    return bwi_region_area(&instance->blocked, *window) > 0 ? "a blocked square is in reach" : NULL;
+}
+
+/* ---- Sums of binomials ---- */
+
+/* The points first + j period for 0 <= j < count. */
+typedef struct {
+    bwi_i128 first, period, count;
+} images;
+
+/* The reflection principle. Walks from `start` keep to its class modulo the stride, and so cannot
+ * pass a wall without landing on the first line of that class beyond it. Those that never do are
+ * the walks on the plane to the end's images in an even number of such mirrors, less those to the
+ * odd images. On an axis that wraps, they are the walks to all its translates. */
+static images images_of(const axis *along, int64_t start, int64_t end, bool odd)
+{
+    images found = {end, 0, odd ? 0 : 1};
+    if (along->wraps) {
+        found.period = along->room.high + 1;
+    } else if (along->low_wall || along->high_wall) {
+        const bwi_i128 low =
+            start - ((start - along->room.low) / along->stride + 1) * along->stride;
+        const bwi_i128 high =
+            start + ((along->room.high - start) / along->stride + 1) * along->stride;
+        found.first = odd ? 2 * (along->low_wall ? low : high) - end : end;
+        found.period = along->low_wall && along->high_wall ? 2 * (high - low) : 0;
+        found.count = 1;
+    }
+    return found;
+}
+
+typedef struct {
+    const bwi_board_instance *instance;
+    int64_t k;
+    axis axes[2];
+    bw_rectangle window;
+    bwi_vector start;
+    bwi_i128 pairs;
+    bwi_binomial_sum *sum;
+} summation;
+
+/* The images that k moves from the start may get to, as displacements. */
+static images displacements(const summation *job, bool is_x, bwi_vector end, bool odd)
+{
+    const int64_t start = is_x ? job->start.x : job->start.y;
+    images found = images_of(&job->axes[is_x ? 0 : 1], start, is_x ? end.x : end.y, odd);
+    found.first -= start;
+    if (found.period == 0 || found.count == 0)
+        return found;
+    const bw_question *question = job->instance->question;
+    interval gain = {LONGEST_MOVE, -LONGEST_MOVE};
+    for (size_t i = 0; i < question->move_count; i++) {
+        const int64_t step = is_x ? question->moves[i].dx : question->moves[i].dy;
+        gain = (interval){bwi_wide_min(gain.low, step), bwi_wide_max(gain.high, step)};
+    }
+    found.first -= bwi_floor_div(found.first - job->k * gain.low, found.period) * found.period;
+    found.count = bwi_floor_div(job->k * gain.high - found.first, found.period) + 1;
+    return found;
+}
+
+/* Adds the walks on the plane that move by x, y. That is k c + i u + j v for at most one i and j.
+ * Of the k moves, i hold u. Then j hold v: any of the k, or with three moves, of the others. */
+static void add_free_walks(summation *job, bwi_i128 x, bwi_i128 y, int sign)
+{
+    const bw_question *question = job->instance->question;
+    const size_t moves = question->move_count;
+    const bwi_vector u = moves > 1 ? from_first(question, 1) : (bwi_vector){1, 0};
+    const bwi_vector v = moves > 2 ? from_first(question, 2) : (bwi_vector){-u.y, u.x};
+    x -= (bwi_i128)job->k * question->moves[0].dx;
+    y -= (bwi_i128)job->k * question->moves[0].dy;
+    const bwi_i128 i = (x * v.y - y * v.x) / bwi_cross(u, v);
+    const bwi_i128 j = (y * u.x - x * u.y) / bwi_cross(u, v);
+    const bwi_i128 most_i = moves > 1 ? job->k : 0;
+    const bwi_i128 most_j = moves == 4 ? job->k : moves == 3 ? job->k - i : 0;
+    if (i < 0 || i > most_i || j < 0 || j > most_j || i * u.x + j * v.x != x ||
+        i * u.y + j * v.y != y)
+        return;
+    bwi_binomial_sum one = {0};
+    bwi_binomial_sum first = {0};
+    bwi_binomial_sum_set_one(&one);
+    bwi_binomial_sum_add_multiple(&first, &one, 1, (uint64_t)i, (uint64_t)(most_i - i));
+    bwi_binomial_sum_add_multiple(job->sum, &first, sign, (uint64_t)j, (uint64_t)(most_j - j));
+    bwi_binomial_sum_clear(&first);
+    bwi_binomial_sum_clear(&one);
+}
+
+static bool add_end(void *data, bwi_vector end)
+{
+    summation *job = data;
+    job->pairs++;
+    for (unsigned odd = 0; odd < 4; odd++) {
+        const images x = displacements(job, true, end, odd & 1);
+        const images y = displacements(job, false, end, odd >> 1);
+        job->pairs += bwi_wide_min(x.count, MOST_PAIRS) * bwi_wide_min(y.count, MOST_PAIRS);
+        if (job->pairs > MOST_PAIRS)
+            return false;
+        for (bwi_i128 i = 0; i < x.count && y.count > 0; i++)
+            for (bwi_i128 j = 0; j < y.count; j++)
+                add_free_walks(job, x.first + i * x.period, y.first + j * y.period,
+                               odd == 1 || odd == 2 ? -1 : 1);
+    }
+    return !job->sum->overflowed;
+}
+
+static bool add_start(void *data, bwi_vector start)
+{
+    summation *job = data;
+    job->start = start;
+    if (job->instance->closed)
+        return add_end(job, start);
+    return ++job->pairs <= MOST_PAIRS &&
+           bwi_instance_visit(job->instance, true, job->window, add_end, job);
+}
+
+const char *bwi_walk_binomial_sum(bwi_binomial_sum *sum, const bwi_board_instance *instance,
+                                  const bwi_term_index *k)
+{
+    const char *obstacle = bwi_binomial_moves_obstacle(instance->question);
+    if (obstacle != NULL || bwi_instance_is_empty(instance))
+        return obstacle;
+    if (!give_binomials(instance->question))
+        return "three or more moves lie on a line";
+    if (!counts_one_length(instance->question))
+        return "the walks may stop early";
+    summation job = {.instance = instance, .sum = sum};
+    obstacle = find_window(&job.window, job.axes, instance, bwi_index_word(k));
+    if (obstacle != NULL)
+        return obstacle;
+    job.k = (int64_t)bwi_index_word(k);
+    if (bwi_instance_visit(instance, false, job.window, add_start, &job))
+        return NULL;
+    bwi_binomial_sum_clear(sum);
+    return TOO_MANY;
+}
+
+/* ---- Walks as paths ---- */
+
+static bool set_end(bw_query *query, bwi_i128 x, bwi_i128 y)
+{
+    if (x < 0 || y < 0 || x > BWI_MAX_COORDINATE || y > BWI_MAX_COORDINATE)
+        return false;
+    bw_query_set_end(query, (int64_t)x, (int64_t)y);
+    return true;
+}
+
+/* Let the moves be c, c + a g and c + b g, where 0 < a < b are coprime. A walk of k moves goes by
+ * k c + n g. Take for them the steps (b, 0), (b - a, a) and (0, b): the paths to (k b - n, n) have
+ * k steps, and are those walks. Moves that are symmetric about a wall have a = 1 and b = 2. If the
+ * one toward the wall is (0, 2), then x - y is twice the strides gained from it, so a start that is
+ * h strides clear of the wall becomes (2 h, 0), and the wall becomes the diagonal. */
+static bw_question *lift(bw_query *query, const bwi_board_instance *instance, uint64_t k)
+{
+    const bw_question *question = instance->question;
+    bw_rectangle window;
+    axis axes[2];
+    if (!can_lift(question) || !bwi_rectangle_is_square(instance->start_box) ||
+        find_window(&window, axes, instance, k) != NULL || axes[0].wraps || axes[1].wraps)
+        return NULL;
+    const int walls = axes[0].low_wall + axes[0].high_wall + axes[1].low_wall + axes[1].high_wall;
+    const bwi_vector middle = from_first(question, 1);
+    const bwi_vector last = from_first(question, 2);
+    const int64_t middle_length = (int64_t)bwi_wide_gcd(middle.x, middle.y);
+    const int64_t last_length = (int64_t)bwi_wide_gcd(last.x, last.y);
+    const int64_t a = middle_length / (int64_t)bwi_wide_gcd(middle_length, last_length);
+    const int64_t b = last_length / (middle_length / a);
+    const bwi_vector g = {last.x / b, last.y / b};
+    const bwi_vector start = bwi_corner(instance->start_box);
+    const bwi_i128 x =
+        (bwi_i128)instance->end_box.x_min - start.x - (bwi_i128)k * question->moves[0].dx;
+    const bwi_i128 y =
+        (bwi_i128)instance->end_box.y_min - start.y - (bwi_i128)k * question->moves[0].dy;
+    bwi_i128 n = g.x != 0 ? x / g.x : y / g.y;
+    if (walls > 1 || n < 0 || n > (bwi_i128)k * b || n * g.x != x || n * g.y != y)
+        return NULL;
+    bwi_i128 clear = 0;
+    if (walls == 1) {
+        /* The moves differ along the wall's axis only, and the last goes toward a high wall. */
+        const axis *along = &axes[g.x != 0 ? 0 : 1];
+        const int64_t from = g.x != 0 ? start.x : start.y;
+        clear =
+            (along->low_wall ? from - along->room.low : along->room.high - from) / along->stride;
+        n = along->low_wall ? 2 * (bwi_i128)k - n : n;
+    }
+    if (!set_end(query, 2 * clear + (bwi_i128)k * b - n, n))
+        return NULL;
+    bw_question *paths = bw_question_new();
+    bw_question_add_step(paths, b, 0);
+    bw_question_add_step(paths, b - a, a);
+    bw_question_add_step(paths, 0, b);
+    bw_question_add_starts(paths, bwi_square((int64_t)(2 * clear), 0));
+    bw_question_add_rules(paths, walls == 1 ? BW_BELOW_DIAGONAL : 0);
+    return paths;
+}
+
+/* An open side stays open, and a side past the last coordinate is past any reach. */
+static int64_t shifted(int64_t coordinate, int64_t shift)
+{
+    return coordinate == INT64_MIN ? coordinate
+                                   : (int64_t)bwi_wide_min((bwi_i128)coordinate + shift, INT64_MAX);
+}
+
+static void add_shifted(bwi_region *to, const bwi_region *from, bwi_vector shift)
+{
+    for (const bw_rectangle *r = from->rectangles; r < from->rectangles + from->count; r++)
+        bwi_region_add(to, (bw_rectangle){shifted(r->x_min, shift.x), shifted(r->x_max, shift.x),
+                                          shifted(r->y_min, shift.y), shifted(r->y_max, shift.y)});
+}
+
+/* If every move raises a function alike, a path's start and end give its number of moves, and it
+ * meets its end only once. Paths end at no negative coordinate, so the board is moved along its
+ * open sides, which keeps the diagonal on the plane. On the half-plane a free end below the
+ * diagonal has x >= y >= 0 already. */
+static bw_question *same_board(bw_query *query, const bwi_board_instance *instance, uint64_t k)
+{
+    const bw_question *question = instance->question;
+    const bwi_vector end = bwi_corner(instance->end_box);
+    bwi_vector grade;
+    const bwi_i128 rise = find_grading(&grade, question);
+    const bwi_i128 wanted = rise * (bwi_i128)k;
+    const bwi_i128 most = bwi_instance_gain(instance, grade);
+    const bwi_i128 least = bwi_dot(grade, end) - bwi_greatest_on(grade, instance->start_box);
+    const bool fits = bwi_question_has(question, BW_AT_MOST)
+                          ? most <= wanted
+                          : most == wanted && least == wanted && k != BWI_UNLIMITED;
+    const bwi_i128 shift = -bwi_wide_min(0, bwi_wide_min(end.x, end.y));
+    const bwi_i128 shift_y = instance->board.y_min == INT64_MIN ? shift : 0;
+    if (rise == 0 || !fits || shift > BWI_MAX_COORDINATE ||
+        !set_end(query, end.x + shift, end.y + shift_y))
+        return NULL;
+    bw_question *paths = bw_question_new();
+    paths->board_kind = question->board_kind;
+    paths->board = question->board;
+    paths->rules = question->rules & (BW_WRAP_X | BW_WRAP_Y | BW_BELOW_DIAGONAL);
+    bw_question_add_rules(paths, instance->free_start ? BW_FREE_START : 0);
+    for (size_t i = 0; i < question->move_count; i++)
+        bw_question_add_step(paths, question->moves[i].dx, question->moves[i].dy);
+    const bwi_vector by = {(int64_t)shift, (int64_t)shift_y};
+    add_shifted(&paths->blocked, &instance->blocked, by);
+    add_shifted(&paths->starts, &instance->starts, by);
+    return paths;
+}
+
+const char *bwi_walk_as_paths(bw_question **paths, bw_query *query,
+                              const bwi_board_instance *instance, const bwi_term_index *k,
+                              bw_context *context)
+{
+    *paths = NULL;
+    const char *obstacle = bwi_binomial_moves_obstacle(instance->question);
+    if (obstacle != NULL)
+        return obstacle;
+    if (bwi_instance_is_empty(instance) || instance->closed || instance->ends_anywhere ||
+        !bwi_rectangle_is_square(instance->end_box))
+        return "the walks have no single end";
+    bw_question *made = lift(query, instance, bwi_index_word(k));
+    if (made == NULL)
+        made = same_board(query, instance, bwi_index_word(k));
+    if (made == NULL)
+        return "the starts and the end do not fix the number of moves at k";
+    if (bwi_question_prepare(made, BW_PATHS, context) != BW_OK) {
+        bw_question_free(made);
+        return "the same question about paths is past a limit";
+    }
+    *paths = made;
+    return NULL;
+}
