@@ -1,11 +1,12 @@
-/* Times both sides of the thresholds in src/kernel/thresholds.h and src/exact/thresholds.h on one
- * thread, beside the costs that are predicted from them. */
+/* Times both sides of the thresholds in arith/transform/thresholds.h, and of the routes to an exact
+ * term, on one thread, beside the costs that are predicted from them. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "arith/transform/convolve.h"
-#include "arith/transform/tree.h"
+#include "arith/product.h"
+#include "arith/transform/transform.h"
+#include "arith/tree.h"
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/random.h"
@@ -19,7 +20,7 @@
 static const double PATIENCE_SECONDS = 0.02;
 
 typedef struct {
-    bwi_job crew;
+    bwi_job job;
     mpz_t a, b, result;
     bwi_number number;
     bwi_linear_recurrence sequence;
@@ -45,15 +46,7 @@ static void mul_by_gmp(workload *work)
 
 static void mul_by_transform(workload *work)
 {
-    bwi_transform transform = {.crew = &work->crew, .radix = BWI_BINARY_RADIX};
-    bwi_buffer memory = {0};
-    const bwi_balanced a = bwi_balanced_from_mpz(work->a);
-    const bwi_balanced b = bwi_balanced_from_mpz(work->b);
-    bwi_balanced_get_mpz(work->result, bwi_balanced_mul(&transform, a, b, &memory));
-    bwi_free(a.digits);
-    bwi_free(b.digits);
-    bwi_buffer_clear(&memory);
-    bwi_transform_clear(&transform);
+    bwi_mul_by_transform(work->result, work->a, work->b, &work->job);
 }
 
 static void convert_by_gmp(workload *work)
@@ -63,18 +56,19 @@ static void convert_by_gmp(workload *work)
 
 static void convert_by_tree(workload *work)
 {
-    bwi_tree_convert(&work->number, work->a, &work->crew);
+    const uint64_t *words = (const uint64_t *)mpz_limbs_read(work->a);
+    bwi_free(bwi_decimal_tree(words, mpz_size(work->a), true, &work->job).limbs);
 }
 
 static void term_in_binary(workload *work)
 {
-    bwi_binary_term(work->result, &work->sequence, (uint64_t)work->size.index, 0, &work->crew);
+    bwi_binary_term(work->result, &work->sequence, (uint64_t)work->size.index, 0, &work->job);
 }
 
 static void term_in_decimal(workload *work)
 {
     (void)bwi_decimal_term(&work->number, &work->sequence, (uint64_t)work->size.index,
-                           work->size.bits, 0, &work->crew);
+                           work->size.bits, 0, &work->job);
 }
 
 static void time_numbers(workload *work)
@@ -140,7 +134,7 @@ int main(void)
 {
 #if BWI_HAVE_AVX2
     if (bwi_transform_usable()) {
-        workload work = {.crew = {.threads = 1}};
+        workload work = {.job = {.threads = 1}};
         mpz_inits(work.a, work.b, work.result, NULL);
         bwi_number_init(&work.number);
         time_numbers(&work);

@@ -1,11 +1,23 @@
 #include "arith/factor.h"
 
-#include <math.h>
-
 #include <flint/ulong_extras.h>
 
-#include "arith/ring/tuning.h"
 #include "base/context.h"
+
+enum {
+    TRIAL_BOUND = 1 << 15,
+    QUICK_PRIME_BITS = 1024,
+    PERFECT_POWER_MAX_BITS = 1 << 20,
+    CURVE_FIRST_BITS = 24, /* the size of factor that elliptic curves look for first */
+    CURVE_STEP_BITS = 8,
+    CURVE_DOUBLING_LIMBS = 7 /* curves take twice as long on this size as on the smallest */
+};
+#define CURVE_SECONDS 1.0 /* the budget for one number */
+#define CURVE_FIRST_SECONDS (1.5e6 * BWI_RATE(modular_product))
+#define CURVE_STEP_GROWTH 4.6
+#define WORD_FACTOR_SECONDS (1e4 * BWI_RATE(modular_product))
+#define TRIAL_LIMB_SECONDS (2500 * BWI_RATE(modular_product))
+#define PRIME_TEST_SECONDS (500 * BWI_RATE(modular_product)) /* times limbs^2.6 */
 
 typedef struct {
     bwi_factors *factors;
@@ -76,7 +88,7 @@ static void divide_out_small_primes(bwi_factors *factors, fmpz_t n)
     n_primes_init(primes);
     fmpz_t prime;
     fmpz_init(prime);
-    for (ulong p = n_primes_next(primes); p < BWI_TRIAL_BOUND && !fmpz_abs_fits_ui(n);
+    for (ulong p = n_primes_next(primes); p < TRIAL_BOUND && !fmpz_abs_fits_ui(n);
          p = n_primes_next(primes))
         if (fmpz_fdiv_ui(n, p) == 0) {
             fmpz_set_ui(prime, p);
@@ -86,61 +98,60 @@ static void divide_out_small_primes(bwi_factors *factors, fmpz_t n)
     n_primes_clear(primes);
 }
 
-static bw_status split(factoring *job, const fmpz_t n, ulong exponent);
+static bw_status split(factoring *work, const fmpz_t n, ulong exponent);
 
 static double curve_seconds(const fmpz_t n, slong factor_bits)
 {
-    const double size = (double)fmpz_size(n) / BWI_CURVE_DOUBLING_LIMBS;
-    const double level = (double)(factor_bits - BWI_CURVE_FIRST_BITS) / BWI_CURVE_STEP_BITS;
-    return BWI_CURVE_FIRST_SECONDS * pow(BWI_CURVE_STEP_GROWTH, level) * (1 + size * size);
+    const double size = (double)fmpz_size(n) / CURVE_DOUBLING_LIMBS;
+    const double level = (double)(factor_bits - CURVE_FIRST_BITS) / CURVE_STEP_BITS;
+    return CURVE_FIRST_SECONDS * pow(CURVE_STEP_GROWTH, level) * (1 + size * size);
 }
 
 /* Looks for ever larger factors, until one is found or the time is spent. */
-static bw_status split_by_curves(factoring *job, const fmpz_t n, ulong exponent)
+static bw_status split_by_curves(factoring *work, const fmpz_t n, ulong exponent)
 {
     bw_status status = BW_OK;
     bool found = false;
-    for (slong bits = BWI_CURVE_FIRST_BITS;
-         status == BW_OK && !found && curve_seconds(n, bits) <= job->seconds_left;
-         bits += BWI_CURVE_STEP_BITS) {
-        job->seconds_left -= curve_seconds(n, bits);
+    for (slong bits = CURVE_FIRST_BITS;
+         status == BW_OK && !found && curve_seconds(n, bits) <= work->seconds_left;
+         bits += CURVE_STEP_BITS) {
+        work->seconds_left -= curve_seconds(n, bits);
         fmpz_factor_t parts;
         fmpz_factor_init(parts);
         fmpz_factor_smooth(parts, n, bits, 0);
         found = parts->num > 1;
-        status = bwi_progress(job->context, "factoring", 1 - job->seconds_left / BWI_CURVE_SECONDS);
+        status = bwi_progress(work->context, "factoring", 1 - work->seconds_left / CURVE_SECONDS);
         for (slong i = 0; found && status == BW_OK && i < parts->num; i++)
-            status = split(job, parts->p + i, exponent * parts->exp[i]);
+            status = split(work, parts->p + i, exponent * parts->exp[i]);
         fmpz_factor_clear(parts);
     }
     if (!found) {
         fmpz_t power;
         fmpz_init(power);
         fmpz_pow_ui(power, n, exponent);
-        fmpz_mul(job->factors->cofactor, job->factors->cofactor, power);
+        fmpz_mul(work->factors->cofactor, work->factors->cofactor, power);
         fmpz_clear(power);
     }
     return status;
 }
 
 /* Adds n^exponent, where n fits a word or has no small factor. */
-static bw_status split(factoring *job, const fmpz_t n, ulong exponent)
+static bw_status split(factoring *work, const fmpz_t n, ulong exponent)
 {
     if (fmpz_abs_fits_ui(n)) {
-        add_word(job->factors, fmpz_get_ui(n), exponent);
+        add_word(work->factors, fmpz_get_ui(n), exponent);
         return BW_OK;
     }
     fmpz_t root;
     fmpz_init(root);
     bw_status status = BW_OK;
-    const int power =
-        fmpz_bits(n) <= BWI_PERFECT_POWER_MAX_BITS ? fmpz_is_perfect_power(root, n) : 0;
+    const int power = fmpz_bits(n) <= PERFECT_POWER_MAX_BITS ? fmpz_is_perfect_power(root, n) : 0;
     if (power > 1)
-        status = split(job, root, exponent * (ulong)power);
-    else if (fmpz_bits(n) <= job->prime_bits && bwi_is_prime(n))
-        bwi_factors_multiply_prime(job->factors, n, exponent);
+        status = split(work, root, exponent * (ulong)power);
+    else if (fmpz_bits(n) <= work->prime_bits && bwi_is_prime(n))
+        bwi_factors_multiply_prime(work->factors, n, exponent);
     else
-        status = split_by_curves(job, n, exponent);
+        status = split_by_curves(work, n, exponent);
     fmpz_clear(root);
     return status;
 }
@@ -160,22 +171,22 @@ static bool move_known_primes(bwi_factors *factors)
 
 static ulong prime_bits(bwi_factor_effort effort)
 {
-    return effort == BWI_FACTOR_THOROUGH ? BWI_PRIME_MAX_BITS : BWI_QUICK_PRIME_BITS;
+    return effort == BWI_FACTOR_THOROUGH ? BWI_PRIME_MAX_BITS : QUICK_PRIME_BITS;
 }
 
 bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_effort effort,
                                bw_context *context)
 {
-    factoring job = {factors, prime_bits(effort),
-                     effort == BWI_FACTOR_THOROUGH ? BWI_CURVE_SECONDS : 0, context};
+    factoring work = {factors, prime_bits(effort),
+                      effort == BWI_FACTOR_THOROUGH ? CURVE_SECONDS : 0, context};
     fmpz_t rest;
     fmpz_init_set(rest, n);
     divide_out_small_primes(factors, rest);
-    bw_status status = split(&job, rest, 1);
+    bw_status status = split(&work, rest, 1);
     while (status == BW_OK && move_known_primes(factors)) {
         fmpz_swap(rest, factors->cofactor);
         fmpz_one(factors->cofactor);
-        status = split(&job, rest, 1);
+        status = split(&work, rest, 1);
     }
     fmpz_clear(rest);
     return status;
@@ -191,9 +202,8 @@ bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort)
 {
     const double limbs = (double)fmpz_size(n);
     if (limbs <= 1)
-        return (bwi_cost){BWI_WORD_FACTOR_SECONDS, 0};
+        return (bwi_cost){WORD_FACTOR_SECONDS, 0};
     const double tested = fmpz_bits(n) <= prime_bits(effort) ? limbs : 0;
-    const double quick =
-        BWI_TRIAL_LIMB_SECONDS * (limbs + 10) + BWI_PRIME_TEST_SECONDS * pow(tested, 2.6);
-    return (bwi_cost){quick + (effort == BWI_FACTOR_THOROUGH ? BWI_CURVE_SECONDS : 0), 128 * limbs};
+    const double quick = TRIAL_LIMB_SECONDS * (limbs + 10) + PRIME_TEST_SECONDS * pow(tested, 2.6);
+    return (bwi_cost){quick + (effort == BWI_FACTOR_THOROUGH ? CURVE_SECONDS : 0), 128 * limbs};
 }

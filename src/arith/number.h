@@ -2,13 +2,13 @@
 #ifndef BW_ARITH_NUMBER_H
 #define BW_ARITH_NUMBER_H
 
-#include "boardwalk.h"
+#include "arith/transform/balanced.h"
+#include "base/cost.h"
 
 typedef struct {
     mpz_t binary;    /* the value while `limbs` is NULL, so a fresh number can be set through it */
-    uint64_t *limbs; /* else the value in radix 10^limb_digits, lowest first, the top one not 0 */
+    uint64_t *limbs; /* else the value in radix BWI_LIMB_RADIX, lowest first, the top one not 0 */
     size_t length;
-    uint32_t limb_digits;
 } bwi_number;
 
 /* Zero, in binary. Allocates nothing. */
@@ -16,8 +16,10 @@ void bwi_number_init(bwi_number *number);
 void bwi_number_clear(bwi_number *number);
 void bwi_number_swap(bwi_number *a, bwi_number *b);
 
-/* Each call below that changes the radix checks its result, and gives BW_MISMATCH if it is wrong.
- */
+/* From balanced decimal digits. Says whether their number is negative. */
+bool bwi_balanced_get_magnitude(bwi_number *magnitude, bwi_balanced number);
+
+/* A call that changes the radix checks its result, and gives BW_MISMATCH if it is wrong. */
 
 bw_status bwi_number_get_mpz(mpz_t value, const bwi_number *number, bw_context *context);
 
@@ -26,6 +28,7 @@ bw_status bwi_number_get_mpz_by_text(mpz_t value, const bwi_number *number, bw_c
 
 /* Sets a fresh number to `value` in a decimal radix. */
 bw_status bwi_number_set_decimal(bwi_number *number, const mpz_t value, bw_context *context);
+bwi_cost bwi_conversion_cost(double bits, uint32_t threads);
 
 /* The value modulo a word below 2^62, from the limbs as they stand. */
 uint64_t bwi_number_residue(const bwi_number *number, uint64_t modulus, uint32_t threads);
@@ -35,5 +38,29 @@ bw_status bwi_number_write(const bwi_number *number, bw_sink_fn sink, void *data
                            bw_context *context);
 bw_status bwi_write_text(const char *text, size_t length, bw_sink_fn sink, void *data,
                          bw_context *context);
+
+/* Arithmetic on numbers that are going to be printed. Operands may be in either radix.
+ * Large results are decimal where our transform runs, so that printing them is free; others are
+ * binary. A result is any initialised number, and may be an operand. Nothing here admits its cost.
+ * After a failure the result can only be cleared. */
+
+/* The product of `count` words, none of them 0, by a tree on all the context's threads. It is
+ * fastest if the words are of like size, such as primes packed until a word is full. It costs
+ * bwi_tree_cost. */
+bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_t count,
+                             bw_context *context);
+
+/* Linear in the longer operand if the other is short. */
+bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_number *b,
+                         bw_context *context);
+bw_status bwi_number_add(bwi_number *sum, const bwi_number *a, const bwi_number *b,
+                         bw_context *context);
+/* BW_INVALID if a < b. */
+bw_status bwi_number_sub(bwi_number *difference, const bwi_number *a, const bwi_number *b,
+                         bw_context *context);
+
+/* Divides in place by a positive divisor of the number. The cost is the product of their lengths,
+ * so the divisor should be short. */
+void bwi_number_divexact(bwi_number *number, const mpz_t divisor);
 
 #endif

@@ -1,9 +1,11 @@
 #include "arith/product.h"
 
-#include "arith/thresholds.h"
 #include "arith/transform/convolve.h"
-#include "base/machine.h"
 #include "base/memory.h"
+
+/* The peak of GMP's product, in sizes of the result. */
+#define GMP_PRODUCT_SPACE 6.0
+#define REPACK_SECONDS (6 * BWI_RATE(operation)) /* for each limb */
 
 bool bwi_transform_wins(double bits)
 {
@@ -12,9 +14,9 @@ bool bwi_transform_wins(double bits)
 
 #if BWI_HAVE_AVX2
 /* A product within BWI_MAX_BITS has 10^9 limbs at most, which is within the transform's limits. */
-static void mul_by_transform(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *crew)
+void bwi_mul_by_transform(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *job)
 {
-    bwi_transform transform = {.crew = crew, .radix = BWI_BINARY_RADIX};
+    bwi_transform transform = {.job = job, .radix = BWI_BINARY_RADIX};
     bwi_buffer memory = {0};
     const bool negative = mpz_sgn(a) != mpz_sgn(b);
     const bwi_balanced left = bwi_balanced_from_mpz(a);
@@ -31,14 +33,14 @@ static void mul_by_transform(mpz_t product, const mpz_t a, const mpz_t b, bwi_jo
 }
 #endif
 
-void bwi_job_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *crew)
+void bwi_job_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *job)
 {
-    if (!bwi_job_continues(crew, 0))
+    if (!bwi_job_continues(job, 0))
         return;
 #if BWI_HAVE_AVX2
     if (bwi_transform_wins(64.0 *
                            (double)(mpz_size(a) < mpz_size(b) ? mpz_size(a) : mpz_size(b)))) {
-        mul_by_transform(product, a, b, crew);
+        bwi_mul_by_transform(product, a, b, job);
         return;
     }
 #endif
@@ -48,4 +50,19 @@ void bwi_job_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *crew)
 void bwi_mul(mpz_t product, const mpz_t a, const mpz_t b, uint32_t threads)
 {
     bwi_job_mul(product, a, b, &(bwi_job){.threads = threads});
+}
+
+/* The transform holds six rows, the operands as balanced digits, and the operands and the product
+ * themselves. */
+bwi_cost bwi_mul_cost(double bits, uint32_t threads)
+{
+    if (!bwi_transform_wins(bits / 2))
+        return (bwi_cost){bwi_gmp_seconds(bits / 2, bits / 2), GMP_PRODUCT_SPACE * bits / 8};
+    const double limbs = bits / BWI_LIMB_BITS;
+    const uint32_t workers = bwi_transform_workers(threads, 2 * limbs);
+    const double shared = bwi_transform_seconds((bwi_transform_work){limbs, 2, 1, 1});
+    const double bytes = bwi_transform_bytes(limbs, 9, workers);
+    return (bwi_cost){shared / bwi_speedup(workers) + limbs * REPACK_SECONDS +
+                          bytes * BWI_RATE(fresh_byte),
+                      bytes};
 }

@@ -3,24 +3,11 @@
 #include <string.h>
 
 #include "arith/product.h"
-#include "arith/thresholds.h"
-#include "arith/transform/transform.h"
-#include "arith/transform/tree.h"
-#include "base/machine.h"
+#include "arith/transform/thresholds.h"
+#include "arith/tree.h"
 #include "base/memory.h"
 
 enum { HORNER_LIMBS = 32, MAX_LEVELS = 64 };
-
-void bwi_number_adopt(bwi_number *number, uint64_t *limbs, size_t length)
-{
-    while (length > 0 && limbs[length - 1] == 0)
-        length--;
-    bwi_number_clear(number);
-    bwi_number_init(number);
-    number->limbs = limbs;
-    number->length = length;
-    number->limb_digits = BWI_LIMB_DIGITS;
-}
 
 /* A value below 10^(18 length), and the zeroed limbs that it goes to. */
 typedef struct {
@@ -63,21 +50,20 @@ static void convert_piece(void *data, size_t index, uint32_t worker)
     mpz_clears(low, high, NULL);
 }
 
-void bwi_radix_to_decimal(bwi_number *number, const mpz_t value, bwi_job *crew)
+bwi_limbs bwi_radix_to_decimal(const mpz_t value, bwi_job *job)
 {
-    if (BWI_HAVE_AVX2 && mpz_size(value) >= BWI_DECIMAL_WORDS && bwi_transform_usable()) {
-        bwi_tree_convert(number, value, crew);
-        return;
-    }
+    if (BWI_HAVE_AVX2 && bwi_decimal_tree_wins((double)mpz_size(value)))
+        return bwi_decimal_tree((const uint64_t *)mpz_limbs_read(value), mpz_size(value), true,
+                                job);
     const size_t length = mpz_sizeinbase(value, 10) / BWI_LIMB_DIGITS + 1;
-    piece whole = {value, bwi_new(length, sizeof(uint64_t)), length, crew->threads};
-    bwi_job_run(crew, 1, 1, convert_piece, &whole);
-    bwi_number_adopt(number, whole.limbs, length);
+    piece whole = {value, bwi_new(length, sizeof(uint64_t)), length, job->threads};
+    bwi_job_run(job, 1, 1, convert_piece, &whole);
+    return (bwi_limbs){whole.limbs, length};
 }
 
 /* powers[i] is the radix to the power HORNER_LIMBS 2^i, and length <= HORNER_LIMBS 2^levels. */
 static void join_limbs(mpz_t value, const uint64_t *limbs, size_t length, mpz_t *powers,
-                       size_t levels, uint32_t threads)
+                       size_t levels)
 {
     while (levels > 0 && length <= (size_t)HORNER_LIMBS << (levels - 1))
         levels--;
@@ -92,14 +78,14 @@ static void join_limbs(mpz_t value, const uint64_t *limbs, size_t length, mpz_t 
     const size_t half = (size_t)HORNER_LIMBS << (levels - 1);
     mpz_t high;
     mpz_init(high);
-    join_limbs(high, limbs + half, length - half, powers, levels - 1, threads);
-    bwi_mul(high, high, powers[levels - 1], threads);
-    join_limbs(value, limbs, half, powers, levels - 1, threads);
+    join_limbs(high, limbs + half, length - half, powers, levels - 1);
+    bwi_mul(high, high, powers[levels - 1], 1);
+    join_limbs(value, limbs, half, powers, levels - 1);
     mpz_add(value, value, high);
     mpz_clear(high);
 }
 
-void bwi_radix_to_binary(mpz_t value, const uint64_t *limbs, size_t length, uint32_t threads)
+void bwi_radix_to_binary(mpz_t value, const uint64_t *limbs, size_t length)
 {
     mpz_t powers[MAX_LEVELS];
     size_t levels = 0;
@@ -108,9 +94,9 @@ void bwi_radix_to_binary(mpz_t value, const uint64_t *limbs, size_t length, uint
         if (levels == 0)
             mpz_ui_pow_ui(powers[0], BWI_LIMB_RADIX, HORNER_LIMBS);
         else
-            bwi_mul(powers[levels], powers[levels - 1], powers[levels - 1], threads);
+            bwi_mul(powers[levels], powers[levels - 1], powers[levels - 1], 1);
     }
-    join_limbs(value, limbs, length, powers, levels, threads);
+    join_limbs(value, limbs, length, powers, levels);
     for (size_t i = 0; i < levels; i++)
         mpz_clear(powers[i]);
 }

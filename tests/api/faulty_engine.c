@@ -16,9 +16,9 @@ static bw_status in_radix(bwi_number *count, void *state, const bw_query *query,
     if (made.limbs == NULL)
         mpz_set(count->binary, made.binary);
     else
-        sound_radix_to_binary(count->binary, made.limbs, made.length, 1);
+        sound_radix_to_binary(count->binary, made.limbs, made.length);
     if (!has_fault("to-decimal"))
-        sound_radix_to_decimal(count, count->binary, &(bwi_job){.threads = 1});
+        sound_make_decimal(count);
     if (status == BW_OK && has_fault("carry")) {
         count->limbs[count->length - 2]--;
         count->limbs[count->length - 3] += BWI_LIMB_RADIX;

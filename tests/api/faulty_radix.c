@@ -1,4 +1,4 @@
-/* Linked in place of kernel/radix.c: the same conversions, which flip a bit under the faults
+/* Linked in place of arith/radix.c: the same conversions, which flip a bit under the faults
  * "to-decimal" and "to-binary". */
 #include "tests/api/faulty.h"
 
@@ -16,16 +16,26 @@ bool has_fault(const char *name)
     return fault != NULL && strcmp(fault, name) == 0;
 }
 
-void bwi_radix_to_decimal(bwi_number *number, const mpz_t value, bwi_job *crew)
+bwi_limbs bwi_radix_to_decimal(const mpz_t value, bwi_job *job)
 {
-    sound_radix_to_decimal(number, value, crew);
-    if (has_fault("to-decimal") && number->length > 0)
-        number->limbs[number->length / 2] ^= 1;
+    const bwi_limbs decimal = sound_radix_to_decimal(value, job);
+    if (has_fault("to-decimal") && decimal.length > 0)
+        decimal.limbs[decimal.length / 2] ^= 1;
+    return decimal;
 }
 
-void bwi_radix_to_binary(mpz_t value, const uint64_t *limbs, size_t length, uint32_t threads)
+void bwi_radix_to_binary(mpz_t value, const uint64_t *limbs, size_t length)
 {
-    sound_radix_to_binary(value, limbs, length, threads);
+    sound_radix_to_binary(value, limbs, length);
     if (has_fault("to-binary"))
         mpz_combit(value, mpz_sizeinbase(value, 2) / 2);
+}
+
+void sound_make_decimal(bwi_number *number)
+{
+    const bwi_limbs decimal = sound_radix_to_decimal(number->binary, &(bwi_job){.threads = 1});
+    number->limbs = decimal.limbs;
+    number->length = decimal.length;
+    while (number->length > 0 && number->limbs[number->length - 1] == 0)
+        number->length--;
 }

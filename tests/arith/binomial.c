@@ -2,7 +2,6 @@
 #include "arith/binomial/integer.h"
 #include "arith/binomial/sieve.h"
 #include "arith/binomial/sum.h"
-#include "arith/binomial/tuning.h"
 #include "arith/binomial/word_table.h"
 #include "base/memory.h"
 #include "tests/support/support.h"
@@ -62,18 +61,18 @@ START_TEST(binomials_modulo_prime_powers)
     bwi_modulus *modulus = NULL;
     assert_ok(bwi_modulus_new(&modulus, power, BWI_FACTOR_QUICK, test_context));
     const bwi_factorial_need need = {POWERS[_i].largest, 3 * ROUNDS};
-    const bwi_p_free_factorials *units = NULL;
-    assert_ok(
-        bwi_factorials_get(&units, modulus, modulus->parts, POWERS[_i].kind, need, test_context));
+    const bwi_p_free_factorials *factorials = NULL;
+    assert_ok(bwi_factorials_get(&factorials, modulus, modulus->parts, POWERS[_i].kind, need,
+                                 test_context));
     for (int round = 0; round < test_rounds(ROUNDS); round++) {
         const uint64_t i = (uint64_t)random_between(0, round % 2 == 0 ? SHORT : 3);
         const uint64_t most = need.largest - i;
         const uint64_t j =
             round == 0 ? most : (uint64_t)random_between(0, (int64_t)most) >> random_between(0, 12);
-        bwi_factorials_multinomial(got, units, i, j, 0);
-        check_residue("units", got, i, j, power);
+        bwi_factorials_multinomial(got, factorials, i, j, 0);
+        check_residue("factorials", got, i, j, power);
         if (POWERS[_i].kind == BWI_BY_WORD_TABLE) {
-            mpz_set_ui(got, bwi_word_binomial(units->built, units->q, j, i));
+            mpz_set_ui(got, bwi_word_binomial(factorials->built, factorials->q, j, i));
             check_residue("words", got, i, j, power);
         }
     }
@@ -95,9 +94,9 @@ START_TEST(factorials_match_a_running_product)
     bwi_modulus *modulus = NULL;
     assert_ok(bwi_modulus_new(&modulus, power, BWI_FACTOR_QUICK, test_context));
     const bwi_factorial_need need = {POWERS[_i].largest < LAST ? POWERS[_i].largest : LAST, CHECKS};
-    const bwi_p_free_factorials *units = NULL;
-    assert_ok(
-        bwi_factorials_get(&units, modulus, modulus->parts, POWERS[_i].kind, need, test_context));
+    const bwi_p_free_factorials *factorials = NULL;
+    assert_ok(bwi_factorials_get(&factorials, modulus, modulus->parts, POWERS[_i].kind, need,
+                                 test_context));
     for (uint64_t n = 1; n <= need.largest; n++) {
         uint64_t unit = n;
         while (unit % POWERS[_i].prime == 0)
@@ -107,7 +106,7 @@ START_TEST(factorials_match_a_running_product)
         if (n > CHECKS && n < need.largest && random_word() % need.largest >= CHECKS)
             continue;
         mpz_set_ui(got, 1);
-        bwi_factorials_mul_factorial(got, units, n);
+        bwi_factorials_mul_factorial(got, factorials, n);
         if (mpz_cmp(got, running) != 0)
             ck_abort_msg("wrong factorial of %lu", (unsigned long)n);
     }
@@ -142,21 +141,21 @@ START_TEST(binomials_written_out_and_from_prime_factors)
     ck_assert_double_eq_tol(bwi_binomial_bits((double)i, (double)j),
                             (double)mpz_sizeinbase(wanted, 2) - 0.5, 0.6);
     bwi_binomial_sum one = {0};
-    bwi_binomial_sum form = {0};
+    bwi_binomial_sum sum = {0};
     bwi_binomial_sum_set_one(&one);
-    bwi_binomial_sum_add_multiple(&form, &one, 1, i, j);
+    bwi_binomial_sum_add_multiple(&sum, &one, 1, i, j);
     bwi_number exact;
     bwi_number_init(&exact);
-    assert_ok(bwi_binomial_sum_exact(&exact, &form, test_context));
+    assert_ok(bwi_binomial_sum_exact(&exact, &sum, test_context));
     assert_ok(bwi_number_get_mpz(got, &exact, test_context));
     assert_mpz_eq(got, wanted);
     mpz_ui_pow_ui(modulus, 30030, 40);
-    assert_ok(bwi_binomial_sum_residue(got, &form, modulus, test_context));
+    assert_ok(bwi_binomial_sum_residue(got, &sum, modulus, test_context));
     mpz_mod(wanted, wanted, modulus);
     assert_mpz_eq(got, wanted);
     bwi_number_clear(&exact);
     bwi_binomial_sum_clear(&one);
-    bwi_binomial_sum_clear(&form);
+    bwi_binomial_sum_clear(&sum);
     mpz_clears(wanted, got, modulus, NULL);
 }
 END_TEST

@@ -1,6 +1,7 @@
 /* Numbers in either radix: conversion, text, residues and arithmetic, against GMP. */
-#include "arith/arithmetic.h"
-#include "arith/thresholds.h"
+#include "arith/number.h"
+#include "arith/transform/thresholds.h"
+#include "base/job.h"
 #include "base/memory.h"
 #include "tests/arith/operands.h"
 #include "tests/support/support.h"
@@ -61,7 +62,8 @@ START_TEST(residues_are_shared_among_threads)
     const uint64_t modulus = (UINT64_C(1) << 62) - 57;
     bwi_number number;
     bwi_number_init(&number);
-    number.length = 8 * 3 * BWI_WORDS_PER_THREAD + 5;
+    number.length = 1000003;
+    ck_assert_uint_eq(bwi_useful_workers(3, (double)number.length * BWI_RATE(word_product)), 3);
     number.limbs = bwi_new(number.length, sizeof *number.limbs);
     for (size_t i = 0; i < number.length; i++)
         number.limbs[i] = UINT64_C(999999999999999999);

@@ -1,8 +1,8 @@
-/* Numbers in each of the kernel's forms, made and read by GMP alone. */
+/* Numbers in each of their forms, made and read by GMP alone. */
 #ifndef BW_TESTS_ARITH_OPERANDS_H
 #define BW_TESTS_ARITH_OPERANDS_H
 
-#include "arith/transform/balanced.h"
+#include "arith/number.h"
 
 typedef enum {
     DIGITS_RANDOM,

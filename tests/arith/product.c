@@ -3,7 +3,7 @@
 
 #include <fenv.h>
 
-#include "arith/thresholds.h"
+#include "arith/transform/thresholds.h"
 #include "tests/support/support.h"
 
 static void check_product(const mpz_t a, const mpz_t b, uint32_t threads)

@@ -1,11 +1,14 @@
-/* The transform and what is built on it, against GMP. Where it cannot run, neither can these. */
+/* The transform and what is built on it, against GMP. This is a program of its own, so that it is
+ * reported as skipped where the transform cannot run. */
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-#include "arith/thresholds.h"
-#include "arith/transform/carry.h"
+#include "arith/transform/balanced.h"
 #include "arith/transform/combine.h"
 #include "arith/transform/convolve.h"
 #include "arith/transform/field.h"
+#include "arith/transform/thresholds.h"
 #include "base/memory.h"
 #include "base/wide.h"
 #include "tests/arith/operands.h"
@@ -154,7 +157,7 @@ static void check_dot(size_t count, size_t left_limbs, size_t right_limbs, int r
     mpz_init(wanted);
     for (size_t i = 0; i < count; i++)
         mpz_addmul(wanted, left.values[i], right.values[i]);
-    bwi_transform transform = {.crew = &(bwi_job){.threads = 3}, .radix = radix};
+    bwi_transform transform = {.job = &(bwi_job){.threads = 3}, .radix = radix};
     bwi_buffer memory = {0};
     bwi_buffer_reserve(&memory, bwi_dot_size(left_limbs + right_limbs, count) * sizeof(double));
     assert_balanced_eq(
@@ -200,7 +203,7 @@ START_TEST(squares_of_polynomials)
     const size_t limbs = (size_t)random_between(1, 2000 / (int64_t)count);
     const operands polynomial =
         make_operands(count, 2 * limbs, (digit_pattern)(_i % DIGIT_PATTERNS), BWI_DECIMAL_RADIX);
-    bwi_transform transform = {.crew = &(bwi_job){.threads = 2}, .radix = BWI_DECIMAL_RADIX};
+    bwi_transform transform = {.job = &(bwi_job){.threads = 2}, .radix = BWI_DECIMAL_RADIX};
     bwi_rows rows = {NULL, bwi_square_rows(count) * (_i % 3 == 0 ? 2 : 1), bwi_row_size(2 * limbs)};
     bwi_buffer memory = {0};
     rows.start = bwi_buffer_reserve(&memory, rows.count * rows.size * sizeof(double));
@@ -270,10 +273,16 @@ START_TEST(rows_do_not_shrink)
 }
 END_TEST
 
+#endif
+
 TEST_SUITE(transform)
 {
-    if (!bwi_transform_usable())
-        return;
+    enum { EXIT_SKIPPED = 77 };
+    if (!bwi_transform_usable()) {
+        (void)puts("The transform does not run without AVX2.");
+        exit(EXIT_SKIPPED);
+    }
+#if BWI_HAVE_AVX2
     tcase_add_test(tests, primes_meet_what_the_proofs_assume);
     tcase_add_loop_test(tests, modular_products_stay_in_bounds, 0, BWI_PRIME_COUNT);
     tcase_add_loop_test(tests, roots_form_a_tree, 0, 2 * BWI_PRIME_COUNT);
@@ -284,6 +293,7 @@ TEST_SUITE(transform)
     tcase_add_loop_test(tests, squares_of_polynomials, 0, test_rounds(16));
     tcase_add_loop_test(tests, linear_combinations, 0, test_rounds(12));
     tcase_add_test(tests, rows_do_not_shrink);
-}
-
+#else
+    (void)tests;
 #endif
+}

@@ -5,13 +5,6 @@
 #include "recurrence/modular/residues.h"
 #include "tests/support/support.h"
 
-/* Primes, powers and composites, near each size at which the arithmetic changes. Bounded factoring
- * splits them all. */
-void awkward_modulus(mpz_t modulus);
-
-/* The product of two primes of 200 bits. */
-void unsplittable_modulus(mpz_t modulus);
-
 /* From a recurrence a(n + d) = the sum of rule[i] a(n + i) that holds from 0, and d terms. */
 void sequence_from_rule(bwi_linear_recurrence *sequence, const slong *rule, const slong *terms,
                         slong order);

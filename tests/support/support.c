@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/random.h"
 
 enum { MAX_SUITES = 64, HANG_SECONDS = 600, SHOWN_SIZE = 100 };
@@ -56,6 +57,40 @@ void random_mpz(mpz_t value, uint64_t bits)
     gmp_randseed_ui(generator, random_word());
     mpz_rrandomb(value, generator, bits);
     gmp_randclear(generator);
+}
+
+/* base^exponent + addend */
+static const struct {
+    unsigned long base, exponent;
+    long addend;
+} MODULI[] = {
+    {1, 1, 0},    {2, 1, 0},       {3, 1, 0},   {2, 2, 0},   {6, 1, 0},   {2, 3, 0},   {3, 2, 0},
+    {6, 4, 0},    {23, 4, 0},      {10, 6, 7},  {10, 9, 0},  {10, 9, 7},  {2, 31, -1}, {2, 31, 0},
+    {2, 31, 1},   {2, 32, 0},      {2, 32, -5}, {10, 18, 0}, {2, 61, -1}, {3, 40, 0},  {2, 63, 0},
+    {2, 64, -59}, {2, 64, -1},     {2, 64, 0},  {2, 64, 1},  {2, 65, 0},  {10, 30, 0}, {2, 127, -1},
+    {2, 128, 0},  {1000003, 7, 0}, {30, 70, 0},
+};
+
+void awkward_modulus(mpz_t modulus)
+{
+    const size_t chosen = (size_t)random_between(0, BWI_LENGTH(MODULI) - 1);
+    mpz_t addend;
+    mpz_init_set_si(addend, MODULI[chosen].addend);
+    mpz_ui_pow_ui(modulus, MODULI[chosen].base, MODULI[chosen].exponent);
+    mpz_add(modulus, modulus, addend);
+    mpz_clear(addend);
+}
+
+void unsplittable_modulus(mpz_t modulus)
+{
+    mpz_t other;
+    mpz_init(other);
+    mpz_ui_pow_ui(modulus, 3, 126);
+    mpz_ui_pow_ui(other, 7, 71);
+    mpz_nextprime(modulus, modulus);
+    mpz_nextprime(other, other);
+    mpz_mul(modulus, modulus, other);
+    mpz_clear(other);
 }
 
 /* These call Check only on failure: each of its passing assertions costs a write to a file. */

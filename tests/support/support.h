@@ -33,6 +33,13 @@ int64_t random_between(int64_t low, int64_t high);
 /* Up to `bits` bits, with long runs of zeros and ones. */
 void random_mpz(mpz_t value, uint64_t bits);
 
+/* Primes, powers and composites, near each size at which the arithmetic changes. Bounded factoring
+ * splits them all. */
+void awkward_modulus(mpz_t modulus);
+
+/* The product of two primes of 200 bits. */
+void unsplittable_modulus(mpz_t modulus);
+
 #define assert_ok(call) assert_status((call), BW_OK)
 #define assert_status(call, wanted) check_status((call), (wanted), __FILE__, __LINE__)
 #define assert_mpz_eq(got, wanted) check_mpz((got), (wanted), __FILE__, __LINE__)

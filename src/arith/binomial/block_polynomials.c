@@ -2,21 +2,18 @@
  * does not divide. Its coefficient of t^j is a multiple of p^(k j), so only the j below e / k
  * matter; and G_(k + 1)(t) is the product of G_k(p t + d) over the digits d. The integers up to n
  * fall into as many blocks of each length p^k as n's digit k says. */
-#include <math.h>
-
 #include <gmp.h>
 
 #include <flint/fmpz.h>
 #include <flint/fmpz_poly.h>
-#include <flint/fmpz_vec.h>
 
-#include "arith/binomial/integer.h"
 #include "arith/binomial/prime_power.h"
-#include "arith/binomial/tuning.h"
-#include "base/context.h"
+#include "base/job.h"
 #include "base/memory.h"
 
-enum { MAX_LEVELS = 64, FACTORS_PER_REPORT = 1 << 10 };
+/* The work is in proportion to the prime. Each factor has an overhead, counted in products, and
+ * each coefficient has one in bytes. */
+enum { MAX_PRIME = 10000000, FACTOR_PRODUCTS = 4, COEFFICIENT_BYTES = 200, MAX_LEVELS = 64 };
 
 typedef struct {
     fmpz_t power;
@@ -24,31 +21,27 @@ typedef struct {
     fmpz_poly_t blocks[MAX_LEVELS]; /* G_0(t) = t + 1 stands for any one integer */
 } polynomials;
 
-static size_t digit_count(uint64_t n, uint64_t prime)
-{
-    size_t digits = 1;
-    for (; n >= prime; n /= prime)
-        digits++;
-    return digits;
-}
-
 static slong block_length(const bwi_prime_power *q, size_t level)
 {
     return level == 0 ? 2 : (slong)((q->exponent + level - 1) / level);
 }
 
+static double factor_seconds(const bwi_prime_power *q, size_t level)
+{
+    const double length = (double)block_length(q, level);
+    return (length * log2(length + 1) + FACTOR_PRODUCTS) * q->product_seconds;
+}
+
 static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
 {
     (void)threads;
-    if (q->exponent == 1 || q->prime_word > BWI_MAX_BLOCK_PRIME)
+    if (q->exponent == 1 || q->prime_word > MAX_PRIME)
         return (bwi_cost){INFINITY, 0};
     const double bits = (double)mpz_sizeinbase(q->power, 2);
     bwi_cost cost = {0, 0};
-    for (size_t level = 1; level < digit_count(demand.limit, q->prime_word); level++) {
-        const double length = (double)block_length(q, level);
-        const double products = length * log2(length + 1) + BWI_BLOCK_FACTOR_PRODUCTS;
-        cost.seconds += (double)q->prime_word * products * bwi_mul_mod_seconds(bits);
-        cost.bytes += length * (2 * bits + BWI_BLOCK_COEFFICIENT_BYTES);
+    for (size_t level = 1; level < bwi_prime_digits(q, demand.limit); level++) {
+        cost.seconds += (double)q->prime_word * factor_seconds(q, level);
+        cost.bytes += (double)block_length(q, level) * (2 * bits + COEFFICIENT_BYTES);
     }
     return cost;
 }
@@ -56,20 +49,13 @@ static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t
 static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
 {
     double coefficients = 0;
-    for (size_t level = 0; level < digit_count(demand.limit, q->prime_word); level++)
+    for (size_t level = 0; level < bwi_prime_digits(q, demand.limit); level++)
         coefficients += (double)block_length(q, level);
-    return coefficients * (double)q->prime_word / 2 *
-           bwi_mul_mod_seconds((double)mpz_sizeinbase(q->power, 2));
-}
-
-static void reduce(fmpz_poly_t polynomial, const fmpz_t power)
-{
-    fmpz_poly_scalar_mod_fmpz(polynomial, polynomial, power);
+    return coefficients * (double)q->prime_word / 2 * q->product_seconds;
 }
 
 /* Multiplies up G_k(x + d), cut short, and only then puts p t for x. */
-static bw_status build_level(polynomials *made, size_t level, const bwi_prime_power *q,
-                             bw_context *context)
+static void build_level(polynomials *made, size_t level, const bwi_prime_power *q, bwi_job *job)
 {
     fmpz_poly_struct *block = made->blocks[level];
     const uint64_t factors = level == 1 ? q->prime_word - 1 : q->prime_word;
@@ -79,23 +65,21 @@ static bw_status build_level(polynomials *made, size_t level, const bwi_prime_po
     fmpz_init_set_ui(scale, 1);
     fmpz_poly_set(shifted, made->blocks[level - 1]);
     fmpz_poly_one(block);
-    bw_status status = BW_OK;
-    for (uint64_t d = 0; d < factors && status == BW_OK; d++) {
+    const double seconds = factor_seconds(q, level);
+    for (uint64_t d = 0; d < factors && job->status == BW_OK; d++) {
         fmpz_poly_mullow(block, block, shifted, block_length(q, level));
-        reduce(block, made->power);
+        fmpz_poly_scalar_mod_fmpz(block, block, made->power);
         fmpz_poly_taylor_shift(shifted, shifted, scale);
-        reduce(shifted, made->power);
-        if (d % FACTORS_PER_REPORT == 0)
-            status = bwi_progress(context, "factorials", (double)d / (double)factors);
+        fmpz_poly_scalar_mod_fmpz(shifted, shifted, made->power);
+        (void)bwi_job_advance(job, seconds, (double)d / (double)factors);
     }
     for (slong j = 1; j < fmpz_poly_length(block); j++) {
         fmpz_mul_ui(scale, scale, q->prime_word);
         fmpz_mul(block->coeffs + j, block->coeffs + j, scale);
     }
-    reduce(block, made->power);
+    fmpz_poly_scalar_mod_fmpz(block, block, made->power);
     fmpz_poly_clear(shifted);
     fmpz_clear(scale);
-    return status;
 }
 
 static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand,
@@ -105,14 +89,15 @@ static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand
     *built = made;
     fmpz_init(made->power);
     fmpz_set_mpz(made->power, q->power);
-    made->levels = digit_count(demand.limit, q->prime_word);
+    made->levels = bwi_prime_digits(q, demand.limit);
     for (size_t level = 0; level < made->levels; level++)
         fmpz_poly_init(made->blocks[level]);
     fmpz_poly_set_coeff_ui(made->blocks[0], 0, 1);
     fmpz_poly_set_coeff_ui(made->blocks[0], 1, 1);
+    bwi_job job = bwi_job_of(context, "factorials");
     for (size_t level = 1; level < made->levels; level++)
-        BWI_TRY(build_level(made, level, q, context));
-    return BW_OK;
+        build_level(made, level, q, &job);
+    return job.status;
 }
 
 static void release(void *built)

@@ -4,22 +4,24 @@
  * so s doubles at the price of extending the samples fourfold. At the final spacing they give the
  * factorial of each of its multiples, and any other is a short product away from one of those.
  * Wilson's theorem gives the factorials past p / 2 from those before. */
-#include <math.h>
-
 #include <gmp.h>
 
 #include <flint/nmod_poly.h>
 
-#include "arith/binomial/tuning.h"
 #include "arith/binomial/word_table.h"
 #include "base/job.h"
 #include "base/memory.h"
 
-enum { SHORTEST_PIECE = 1 << 12 };
+enum { SHORTEST_PIECE = 1 << 12, SAMPLE_BYTES = 280 };
+
+/* One extrapolated sample, for each bit of the prime. */
+#define SAMPLE_BIT_SECONDS (12.5 * BWI_RATE(modular_product))
+/* Primes up to 2^43, about 8.8e12, are served in full. */
+#define MAX_REACH (UINT64_C(1) << 42)
 
 typedef struct {
     uint64_t spacing, count;
-    ulong *factorials; /* of 0, spacing, 2 spacing, ... */
+    ulong factorials[]; /* of 0, spacing, 2 spacing, ... */
 } checkpoints;
 
 /* Lagrange's formula at the points 0 to s - 1: f(x) = x! / (x - s)! times the sum of
@@ -60,7 +62,7 @@ static void extend_piece(void *data, size_t index, uint32_t worker)
 
 static double sample_seconds(const bwi_word_modulus *modulus)
 {
-    return BWI_SAMPLE_BIT_SECONDS * (double)FLINT_BIT_COUNT(modulus->mod.n);
+    return SAMPLE_BIT_SECONDS * (double)FLINT_BIT_COUNT(modulus->mod.n);
 }
 
 static void extend(extension *work, uint64_t known, uint64_t wanted)
@@ -98,7 +100,7 @@ static double build_seconds(const bwi_prime_power *q, bwi_demand demand, uint64_
 
 static double gap_seconds(uint64_t spacing)
 {
-    return (double)spacing / 4 * BWI_GAP_FACTOR_SECONDS;
+    return (double)spacing / 4 * BWI_RATE(modular_product);
 }
 
 /* A power of two whose square is at most the reach. So all samples lie below p. */
@@ -114,18 +116,18 @@ static uint64_t best_spacing(const bwi_prime_power *q, bwi_demand demand)
 
 static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
 {
-    if (q->exponent > 1 || !bwi_power_is_word(q) || reach(q, demand) > BWI_MAX_CHECKPOINT_FACTORIAL)
+    if (q->exponent > 1 || !bwi_power_is_word(q) || reach(q, demand) > MAX_REACH)
         return (bwi_cost){INFINITY, 0};
     const uint64_t spacing = best_spacing(q, demand);
     const double count = (double)reach(q, demand) / (double)spacing + 1;
     const double at_once = fmin(count, 4.0 * (double)spacing * threads);
     return (bwi_cost){build_seconds(q, demand, spacing) / fmin(threads, 2),
-                      4 * count * sizeof(ulong) + at_once * BWI_SAMPLE_BYTES};
+                      4 * count * sizeof(ulong) + at_once * SAMPLE_BYTES};
 }
 
 static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
 {
-    return BWI_RESIDUE_CALL_SECONDS + gap_seconds(best_spacing(q, demand));
+    return BWI_LOOKUP_SECONDS + gap_seconds(best_spacing(q, demand));
 }
 
 static void sample(extension *work, uint64_t spacing, uint64_t count)
@@ -148,8 +150,8 @@ static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand
     const uint64_t spacing = best_spacing(q, demand);
     const uint64_t count = reach(q, demand) / spacing + 1;
     const uint64_t room = FLINT_MAX(count, 2 * spacing);
-    checkpoints *made = bwi_new(1, sizeof *made);
-    *made = (checkpoints){spacing, count, bwi_new(room + 1, sizeof(ulong))};
+    checkpoints *made = bwi_new(1, sizeof *made + (room + 1) * sizeof(ulong));
+    *made = (checkpoints){spacing, count};
     *built = made;
     bwi_word_table table;
     extension work = {.table = &table,
@@ -167,13 +169,6 @@ static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand
     bwi_word_table_clear(&table);
     bwi_free(work.weights);
     return status == BW_OK ? work.job.status : status;
-}
-
-static void release(void *built)
-{
-    checkpoints *made = built;
-    bwi_free(made->factorials);
-    bwi_free(made);
 }
 
 static uint64_t factorial(const checkpoints *made, const bwi_word_modulus *modulus, uint64_t n)
@@ -196,4 +191,4 @@ static void get(mpz_t product, const void *built, const bwi_prime_power *q, uint
     mpz_set_ui(product, factorial(built, &q->word, n));
 }
 
-const bwi_factorial_method BWI_CHECKPOINTS = {build_cost, call_seconds, build, release, get};
+const bwi_factorial_method BWI_CHECKPOINTS = {build_cost, call_seconds, build, bwi_free, get};

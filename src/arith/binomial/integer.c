@@ -1,28 +1,29 @@
 #include "arith/binomial/integer.h"
 
-#include <math.h>
+#include <flint/fmpz.h>
 
-#include "arith/binomial/tuning.h"
+#include "base/cost.h"
 
-enum { FACTORS_IN_A_LEAF = 16 };
+enum { FACTORS_ONE_BY_ONE = 16 };
+
+/* GMP's product tree, for each bit times log2(bits)^3. */
+#define TREE_BIT_SECONDS (0.003 * BWI_RATE(word_product))
 
 void bwi_mul_range(mpz_t product, uint64_t low, uint64_t high)
 {
-    if (high - low <= FACTORS_IN_A_LEAF) {
+    if (high - low <= FACTORS_ONE_BY_ONE) {
         while (low < high)
             mpz_mul_ui(product, product, ++low);
         return;
     }
-    const uint64_t middle = low + (high - low) / 2;
-    mpz_t lower;
-    mpz_t upper;
-    mpz_init_set_ui(lower, 1);
-    mpz_init_set_ui(upper, 1);
-    bwi_mul_range(lower, low, middle);
-    bwi_mul_range(upper, middle, high);
-    mpz_mul(lower, lower, upper);
-    mpz_mul(product, product, lower);
-    mpz_clears(lower, upper, NULL);
+    fmpz_t rising;
+    mpz_t view;
+    fmpz_init(rising);
+    fmpz_rfac_uiui(rising, low + 1, high - low);
+    flint_mpz_init_set_readonly(view, rising);
+    mpz_mul(product, product, view);
+    flint_mpz_clear_readonly(view);
+    fmpz_clear(rising);
 }
 
 static bool suits_gmp(double n, double k)
@@ -59,13 +60,7 @@ double bwi_binomial_seconds(double i, double j)
     const double k = fmin(i, j);
     const double bits = suits_gmp(i + j, k) ? bwi_binomial_bits(i, j) : k * log2(i + j);
     const double levels = log2(bits + 2);
-    return BWI_RESIDUE_CALL_SECONDS + bits * levels * levels * levels * BWI_TREE_BIT_SECONDS;
-}
-
-double bwi_mul_mod_seconds(double bits)
-{
-    const double limbs = ceil(bits / GMP_NUMB_BITS);
-    return BWI_RESIDUE_CALL_SECONDS + limbs * sqrt(limbs) * BWI_MUL_MOD_LIMB_SECONDS;
+    return 2.7 * BWI_RATE(integer_call) + bits * levels * levels * levels * TREE_BIT_SECONDS;
 }
 
 uint64_t bwi_factorial_valuation(uint64_t n, uint64_t prime)

@@ -1,13 +1,17 @@
 #include "arith/binomial/modulus.h"
 
-#include <math.h>
-
 #include "arith/binomial/integer.h"
-#include "arith/binomial/tuning.h"
 #include "base/memory.h"
 
 static const bwi_factorial_method *const METHODS[BWI_FACTORIAL_KINDS] = {
     &BWI_WORD_TABLE, &BWI_WIDE_TABLE, &BWI_CHECKPOINTS, &BWI_BLOCK_POLYNOMIALS};
+
+/* In plain products: one with its remainder. In those: a factorial's share of the inversion that
+ * ends a ratio. */
+enum { REDUCED_PRODUCT = 3, INVERSION_SHARE = 2 };
+
+/* The most that is built only because many queries together have paid for it. */
+static const double EARNED_TABLE_BYTES = 0x1p29;
 
 static uint64_t saturated_word(const mpz_t value)
 {
@@ -24,7 +28,10 @@ static void init_part(bwi_modulus_part *part, const fmpz_t prime, uint64_t expon
     q->exponent = exponent;
     q->prime_word = saturated_word(q->prime);
     q->power_word = saturated_word(q->power);
-    q->word = bwi_word_modulus_of(q->power_word);
+    nmod_init(&q->word.mod, q->power_word);
+    q->word.reciprocal = q->power_word <= UINT64_C(1) << 32 ? UINT64_MAX / q->power_word : 0;
+    const double bits = (double)mpz_sizeinbase(q->power, 2);
+    q->product_seconds = REDUCED_PRODUCT * bwi_gmp_seconds(bits, bits);
     q->period_negates = q->prime_word != 2 || exponent == 2;
     mpz_t others;
     mpz_init(others);
@@ -62,9 +69,9 @@ bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_e
 
 static void free_factorials(void *item)
 {
-    bwi_p_free_factorials *units = item;
-    units->method->release(units->built);
-    bwi_free(units);
+    bwi_p_free_factorials *factorials = item;
+    factorials->method->release(factorials->built);
+    bwi_free(factorials);
 }
 
 void bwi_modulus_free(bwi_modulus *modulus)
@@ -88,31 +95,26 @@ static uint64_t limit_for(const bwi_prime_power *q, uint64_t largest)
     return largest < q->power_word ? largest : q->power_word - 1;
 }
 
-/* A factorial takes one U for each of its argument's digits. */
-static double digits_of(const bwi_prime_power *q, uint64_t largest)
-{
-    return largest < q->prime_word ? 1
-                                   : 1 + floor(log((double)largest) / log((double)q->prime_word));
-}
-
-/* A small table at least doubles, so that growing queries rebuild it seldom. */
+/* A factorial takes one U for each of its argument's digits. A small table at least doubles, so
+ * that growing queries rebuild it seldom. */
 static bwi_demand demand_for(bwi_modulus_part *part, bwi_factorial_kind kind,
                              bwi_factorial_need need)
 {
     const bwi_p_free_factorials *held = bwi_memo_find(&part->tables[kind], NULL, NULL);
     bwi_demand demand = {limit_for(&part->q, need.largest),
-                         need.count * digits_of(&part->q, need.largest)};
+                         need.count * (double)bwi_prime_digits(&part->q, need.largest)};
     if (held == NULL || held->limit < demand.limit / 2)
         return demand;
     const bwi_demand doubled = {
         limit_for(&part->q, held->limit > UINT64_MAX / 4 ? UINT64_MAX : 2 * held->limit + 1),
         demand.calls};
     const bwi_cost cost = METHODS[kind]->build_cost(&part->q, doubled, 1);
-    return isfinite(cost.seconds) && cost.bytes <= BWI_EARNED_TABLE_BYTES ? doubled : demand;
+    return isfinite(cost.seconds) && cost.bytes <= EARNED_TABLE_BYTES ? doubled : demand;
 }
 
-const bwi_p_free_factorials *bwi_factorials_ready(bwi_modulus_part *part, bwi_factorial_kind kind,
-                                                  bwi_factorial_need need)
+/* What is built already and serves the need, or NULL. */
+static const bwi_p_free_factorials *built_for(bwi_modulus_part *part, bwi_factorial_kind kind,
+                                              bwi_factorial_need need)
 {
     const bwi_p_free_factorials *held = bwi_memo_find(&part->tables[kind], NULL, NULL);
     return held != NULL && held->limit >= limit_for(&part->q, need.largest) ? held : NULL;
@@ -122,24 +124,24 @@ bwi_cost bwi_factorials_build_cost(bwi_modulus *modulus, bwi_modulus_part *part,
                                    bwi_factorial_kind kind, bwi_factorial_need need,
                                    uint32_t threads)
 {
-    if (bwi_factorials_ready(part, kind, need) != NULL)
+    if (built_for(part, kind, need) != NULL)
         return (bwi_cost){0, 0};
     bwi_cost cost = METHODS[kind]->build_cost(&part->q, demand_for(part, kind, need), threads);
-    const double spent = bwi_rent_paid(&modulus->rent);
-    if (cost.bytes <= BWI_EARNED_TABLE_BYTES)
-        cost.seconds = fmax(0, cost.seconds - spent / (double)modulus->part_count);
+    const double paid = bwi_rent_paid(&modulus->rent);
+    if (cost.bytes <= EARNED_TABLE_BYTES)
+        cost.seconds = fmax(0, cost.seconds - paid / (double)modulus->part_count);
     return cost;
 }
 
 double bwi_factorials_use_seconds(bwi_modulus_part *part, bwi_factorial_kind kind,
                                   bwi_factorial_need need)
 {
-    const bwi_p_free_factorials *held = bwi_factorials_ready(part, kind, need);
+    const bwi_p_free_factorials *held = built_for(part, kind, need);
     const bwi_demand demand = demand_for(part, kind, need);
     const double call =
         held != NULL ? held->call_seconds : METHODS[kind]->call_seconds(&part->q, demand);
-    const double product = bwi_mul_mod_seconds((double)mpz_sizeinbase(part->q.power, 2));
-    return demand.calls * (call + product) + need.count * BWI_PRODUCTS_PER_FACTORIAL * product;
+    const double product = part->q.product_seconds;
+    return demand.calls * (call + product) + need.count * INVERSION_SHARE * product;
 }
 
 static bw_status grow(bwi_modulus_part *part, bwi_factorial_kind kind, bwi_factorial_need need,
@@ -147,30 +149,78 @@ static bw_status grow(bwi_modulus_part *part, bwi_factorial_kind kind, bwi_facto
 {
     const bwi_factorial_method *method = METHODS[kind];
     const bwi_demand demand = demand_for(part, kind, need);
-    bwi_p_free_factorials units = {.method = method,
-                                   .q = &part->q,
-                                   .limit = demand.limit,
-                                   .call_seconds = method->call_seconds(&part->q, demand)};
-    const bw_status status = method->build(&units.built, &part->q, demand, context);
+    bwi_p_free_factorials factorials = {.method = method,
+                                        .q = &part->q,
+                                        .limit = demand.limit,
+                                        .call_seconds = method->call_seconds(&part->q, demand)};
+    const bw_status status = method->build(&factorials.built, &part->q, demand, context);
     if (status == BW_OK)
-        bwi_memo_add(&part->tables[kind], bwi_duplicate(&units, 1, sizeof units), free_factorials);
+        bwi_memo_add(&part->tables[kind], bwi_duplicate(&factorials, 1, sizeof factorials),
+                     free_factorials);
     else
-        method->release(units.built);
+        method->release(factorials.built);
     return status;
 }
 
-bw_status bwi_factorials_get(const bwi_p_free_factorials **units, bwi_modulus *modulus,
+bw_status bwi_factorials_get(const bwi_p_free_factorials **factorials, bwi_modulus *modulus,
                              bwi_modulus_part *part, bwi_factorial_kind kind,
                              bwi_factorial_need need, bw_context *context)
 {
     bw_status status = BW_OK;
-    if (bwi_factorials_ready(part, kind, need) == NULL) {
+    if (built_for(part, kind, need) == NULL) {
         (void)pthread_mutex_lock(&modulus->building);
-        if (bwi_factorials_ready(part, kind, need) == NULL)
+        if (built_for(part, kind, need) == NULL)
             status = grow(part, kind, need, context);
         modulus->rent.nanoseconds = 0;
         (void)pthread_mutex_unlock(&modulus->building);
     }
-    *units = bwi_memo_find(&part->tables[kind], NULL, NULL);
+    *factorials = bwi_memo_find(&part->tables[kind], NULL, NULL);
     return status;
+}
+
+void bwi_factorials_mul_factorial(mpz_t residue, const bwi_p_free_factorials *factorials,
+                                  uint64_t n)
+{
+    const bwi_prime_power *q = factorials->q;
+    mpz_t product;
+    mpz_init(product);
+    for (; n > 1; n /= q->prime_word) {
+        factorials->method->get(product, factorials->built, q, n % q->power_word);
+        mpz_mul(residue, residue, product);
+        if (q->period_negates && n / q->power_word % 2 == 1)
+            mpz_neg(residue, residue);
+        mpz_mod(residue, residue, q->power);
+    }
+    mpz_clear(product);
+}
+
+void bwi_factorials_finish(mpz_t residue, mpz_t divisor, uint64_t valuation,
+                           const bwi_p_free_factorials *factorials)
+{
+    const bwi_prime_power *q = factorials->q;
+    mpz_invert(divisor, divisor, q->power);
+    mpz_mul(residue, residue, divisor);
+    mpz_pow_ui(divisor, q->prime, valuation);
+    mpz_mul(residue, residue, divisor);
+    mpz_mod(residue, residue, q->power);
+}
+
+void bwi_factorials_multinomial(mpz_t residue, const bwi_p_free_factorials *factorials, uint64_t i,
+                                uint64_t j, uint64_t k)
+{
+    const uint64_t p = factorials->q->prime_word;
+    const uint64_t valuation = bwi_factorial_valuation(i + j + k, p) -
+                               bwi_factorial_valuation(i, p) - bwi_factorial_valuation(j, p) -
+                               bwi_factorial_valuation(k, p);
+    mpz_set_ui(residue, valuation < factorials->q->exponent);
+    if (valuation >= factorials->q->exponent)
+        return;
+    mpz_t divisor;
+    mpz_init_set_ui(divisor, 1);
+    bwi_factorials_mul_factorial(residue, factorials, i + j + k);
+    bwi_factorials_mul_factorial(divisor, factorials, i);
+    bwi_factorials_mul_factorial(divisor, factorials, j);
+    bwi_factorials_mul_factorial(divisor, factorials, k);
+    bwi_factorials_finish(residue, divisor, valuation, factorials);
+    mpz_clear(divisor);
 }

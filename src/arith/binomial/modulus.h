@@ -38,8 +38,8 @@ typedef struct {
     mpz_t unsplit; /* the factor that bounded work could not split, or 1 */
     size_t part_count;
     bwi_modulus_part *parts;
-    pthread_mutex_t building;
-    bwi_rent rent; /* the time that a larger table might have saved */
+    pthread_mutex_t building; /* or every thread of a batch would build and keep the same table */
+    bwi_rent rent;            /* the time that a larger table might have saved */
 } bwi_modulus;
 
 /* For a value of at least 1. Fails only if cancelled. */
@@ -53,27 +53,25 @@ typedef struct {
     double count;
 } bwi_factorial_need;
 
-/* What is built already and serves the need, or NULL. */
-const bwi_p_free_factorials *bwi_factorials_ready(bwi_modulus_part *part, bwi_factorial_kind kind,
-                                                  bwi_factorial_need need);
 /* The cost of what bwi_factorials_get would build, and of the factorials themselves. */
 bwi_cost bwi_factorials_build_cost(bwi_modulus *modulus, bwi_modulus_part *part,
                                    bwi_factorial_kind kind, bwi_factorial_need need,
                                    uint32_t threads);
 double bwi_factorials_use_seconds(bwi_modulus_part *part, bwi_factorial_kind kind,
                                   bwi_factorial_need need);
-/* The units live as long as the modulus. This admits no cost. */
-bw_status bwi_factorials_get(const bwi_p_free_factorials **units, bwi_modulus *modulus,
+/* The factorials live as long as the modulus. This admits no cost. */
+bw_status bwi_factorials_get(const bwi_p_free_factorials **factorials, bwi_modulus *modulus,
                              bwi_modulus_part *part, bwi_factorial_kind kind,
                              bwi_factorial_need need, bw_context *context);
 
 /* Multiplies `residue` by n! without its factors p. */
-void bwi_factorials_mul_factorial(mpz_t residue, const bwi_p_free_factorials *units, uint64_t n);
+void bwi_factorials_mul_factorial(mpz_t residue, const bwi_p_free_factorials *factorials,
+                                  uint64_t n);
 /* Sets `residue` to p^valuation times itself, over `divisor`, a unit that is overwritten. */
 void bwi_factorials_finish(mpz_t residue, mpz_t divisor, uint64_t valuation,
-                           const bwi_p_free_factorials *units);
+                           const bwi_p_free_factorials *factorials);
 /* (i + j + k)! / (i! j! k!). */
-void bwi_factorials_multinomial(mpz_t residue, const bwi_p_free_factorials *units, uint64_t i,
+void bwi_factorials_multinomial(mpz_t residue, const bwi_p_free_factorials *factorials, uint64_t i,
                                 uint64_t j, uint64_t k);
 
 #endif

@@ -13,9 +13,10 @@ enum { SHORTEST_SPAN = 1 << 16 };
 
 void bwi_words_append(bwi_words *list, const uint64_t *words, size_t count)
 {
+    if (count == 0)
+        return;
     list->words = bwi_reserve(list->words, &list->capacity, list->count + count, sizeof *words);
-    if (count > 0)
-        memcpy(list->words + list->count, words, count * sizeof *words);
+    memcpy(list->words + list->count, words, count * sizeof *words);
     list->count += count;
 }
 

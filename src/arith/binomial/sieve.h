@@ -1,4 +1,5 @@
-/* The sieve of Eratosthenes, a segment at a time. */
+/* The sieve of Eratosthenes, a segment at a time. FLINT's n_primes_t takes 1.6 to 2 times as long.
+ */
 #ifndef BW_ARITH_BINOMIAL_SIEVE_H
 #define BW_ARITH_BINOMIAL_SIEVE_H
 

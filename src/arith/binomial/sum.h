@@ -7,6 +7,9 @@
 #include "arith/number.h"
 #include "base/ball.h"
 
+/* A binomial with no more factors than the first is written out. It must pass the second, so that
+ * merged ratios keep top >= high. */
+enum { BWI_MAX_WRITTEN_FACTORS = 256, BWI_MAX_DEFICIT = 128 };
 enum { BWI_MAX_RATIOS = 6, BWI_MAX_TERMS = 32 };
 
 /* top! / (low! high!), where low <= high <= top, and low + high passes top by at most
@@ -15,7 +18,7 @@ typedef struct {
     uint64_t top, low, high;
 } bwi_factorial_ratio;
 
-/* The coefficient, which is not 0, times the quotients. The whole is an integer. */
+/* The coefficient, which is not 0, times the ratios. The whole is an integer. */
 typedef struct {
     mpz_t coefficient;
     size_t count;
@@ -29,31 +32,33 @@ typedef struct {
     bool overflowed; /* it would pass the bounds above, and means nothing */
 } bwi_binomial_sum;
 
-void bwi_binomial_sum_clear(bwi_binomial_sum *form);
-/* `form` holds no terms yet. */
-void bwi_binomial_sum_set_one(bwi_binomial_sum *form);
-/* Adds sign (i + j)! / (i! j!) times another form. */
-void bwi_binomial_sum_add_multiple(bwi_binomial_sum *sum, const bwi_binomial_sum *form, int sign,
+void bwi_binomial_sum_clear(bwi_binomial_sum *sum);
+/* `sum` holds no terms yet. */
+void bwi_binomial_sum_set_one(bwi_binomial_sum *sum);
+/* Adds sign (i + j)! / (i! j!) times another sum. */
+void bwi_binomial_sum_add_multiple(bwi_binomial_sum *sum, const bwi_binomial_sum *other, int sign,
                                    uint64_t i, uint64_t j);
 
-/* About the binary logarithm of a term's quotients. */
+/* About the binary logarithm of a term's ratios. */
 double bwi_binomial_term_bits(const bwi_binomial_term *term);
+/* The exponent of a prime in them. The coefficient makes good a negative one. */
+int64_t bwi_ratios_valuation(const bwi_binomial_term *term, uint64_t prime);
 /* About the bits in the largest term, with its coefficient. */
 double bwi_binomial_sum_bits(const bwi_binomial_sum *sum);
-/* The factorials in the form. */
-bwi_factorial_need bwi_binomial_sum_need(const bwi_binomial_sum *form);
+/* The factorials in the sum. */
+bwi_factorial_need bwi_binomial_sum_need(const bwi_binomial_sum *sum);
 
 /* None of the calls below admits its cost. */
 
 /* The value, which is not negative, from its terms' prime factors. `value` is fresh. */
-bw_status bwi_binomial_sum_exact(bwi_number *value, const bwi_binomial_sum *form,
+bw_status bwi_binomial_sum_exact(bwi_number *value, const bwi_binomial_sum *sum,
                                  bw_context *context);
-bwi_cost bwi_binomial_sum_exact_cost(const bwi_binomial_sum *form, uint32_t threads);
+bwi_cost bwi_binomial_sum_exact_cost(const bwi_binomial_sum *sum, uint32_t threads);
 
 /* The value modulo anything, likewise. */
-bw_status bwi_binomial_sum_residue(mpz_t residue, const bwi_binomial_sum *form, const mpz_t modulus,
+bw_status bwi_binomial_sum_residue(mpz_t residue, const bwi_binomial_sum *sum, const mpz_t modulus,
                                    bw_context *context);
-bwi_cost bwi_binomial_sum_residue_cost(const bwi_binomial_sum *form, const mpz_t modulus,
+bwi_cost bwi_binomial_sum_residue_cost(const bwi_binomial_sum *sum, const mpz_t modulus,
                                        uint32_t threads);
 
 /* The value by log-gamma. Each term is right to about `precision` bits; the sum loses what cancels.
@@ -65,13 +70,14 @@ bwi_cost bwi_binomial_sum_ball_cost(const bwi_binomial_sum *sum, slong precision
 void bwi_binomial_ball(arb_t value, uint64_t i, uint64_t j, slong precision);
 bwi_cost bwi_binomial_ball_cost(slong precision);
 
-/* The least exponent of a prime in any term, for a form that has one. It is the value's own
+/* The least exponent of a prime in any term, for a sum that has one. It is the value's own
  * exponent if no other term *ties. */
-uint64_t bwi_binomial_sum_least_valuation(bool *ties, const bwi_binomial_sum *form,
+uint64_t bwi_binomial_sum_least_valuation(bool *ties, const bwi_binomial_sum *sum,
                                           const mpz_t prime);
-/* The value over p^shift modulo the units' prime power, for a shift of at most that exponent. */
-bw_status bwi_binomial_sum_by_factorials(mpz_t residue, const bwi_binomial_sum *form,
-                                         uint64_t shift, const bwi_p_free_factorials *units,
+/* The value over p^shift modulo the factorials' prime power, for a shift of at most that exponent.
+ */
+bw_status bwi_binomial_sum_by_factorials(mpz_t residue, const bwi_binomial_sum *sum, uint64_t shift,
+                                         const bwi_p_free_factorials *factorials,
                                          bw_context *context);
 
 #endif

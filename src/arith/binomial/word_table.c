@@ -2,13 +2,13 @@
  * its own first product and last inverse, on any thread. */
 #include "arith/binomial/word_table.h"
 
-#include <math.h>
-
-#include "arith/binomial/tuning.h"
 #include "base/job.h"
 #include "base/memory.h"
 
 enum { BLOCK_LENGTH = 1 << 16 };
+
+/* One entry of 32 bits, with its inverse. */
+#define ENTRY_SECONDS (3 * BWI_RATE(modular_product))
 
 typedef struct {
     bwi_word_table *table;
@@ -93,8 +93,7 @@ bw_status bwi_word_table_init(bwi_word_table *table, const bwi_prime_power *q, u
                     .job = bwi_job_of(context, "factorials")};
     work.before = bwi_new(work.block_count + 1, sizeof *work.before);
     work.before[0] = 1;
-    const uint32_t threads =
-        bwi_useful_workers(context->threads, (double)limit * BWI_TABLE_ENTRY_SECONDS);
+    const uint32_t threads = bwi_useful_workers(context->threads, (double)limit * ENTRY_SECONDS);
     bwi_job_run(&work.job, threads, work.block_count, multiply_block, &work);
     for (size_t block = 0; block < work.block_count; block++)
         work.before[block + 1] = bwi_word_mul(work.before[block], work.before[block + 1], &q->word);
@@ -142,14 +141,14 @@ static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t
         return (bwi_cost){INFINITY, 0};
     const double entries = (double)demand.limit + 1;
     const double size = (double)bwi_word_table_entry_size(&q->word);
-    return (bwi_cost){entries * BWI_TABLE_ENTRY_SECONDS * size / sizeof(uint32_t) / threads,
+    return (bwi_cost){entries * ENTRY_SECONDS * size / sizeof(uint32_t) / threads,
                       bwi_buffer_peak(2 * entries * size)};
 }
 
 static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
 {
     (void)q, (void)demand;
-    return BWI_RESIDUE_CALL_SECONDS;
+    return BWI_LOOKUP_SECONDS;
 }
 
 static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand,
@@ -173,3 +172,48 @@ static void get(mpz_t product, const void *built, const bwi_prime_power *q, uint
 }
 
 const bwi_factorial_method BWI_WORD_TABLE = {build_cost, call_seconds, build, release, get};
+
+/* ---- The same modulo a prime power of several words, without the inverses ---- */
+
+static bwi_cost wide_build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
+{
+    (void)threads;
+    if (bwi_power_is_word(q))
+        return (bwi_cost){INFINITY, 0};
+    const double entries = (double)demand.limit + 1;
+    const double limbs = (double)mpz_size(q->power);
+    return (bwi_cost){entries * (BWI_LOOKUP_SECONDS + limbs * ENTRY_SECONDS),
+                      entries * limbs * sizeof(mp_limb_t)};
+}
+
+static bw_status wide_build(void **built, const bwi_prime_power *q, bwi_demand demand,
+                            bw_context *context)
+{
+    const size_t limbs = mpz_size(q->power);
+    mp_limb_t *entries = bwi_new(demand.limit + 1, limbs * sizeof *entries);
+    *built = entries;
+    mpz_t product;
+    mpz_init_set_ui(product, 1);
+    bwi_job job = bwi_job_of(context, "factorials");
+    const double seconds = wide_build_cost(q, (bwi_demand){0}, 1).seconds;
+    for (uint64_t n = 0; n <= demand.limit && job.status == BW_OK; n++) {
+        if (n % q->prime_word != 0) {
+            mpz_mul_ui(product, product, n);
+            mpz_tdiv_r(product, product, q->power);
+        }
+        mpn_copyi(entries + n * limbs, mpz_limbs_read(product), (mp_size_t)mpz_size(product));
+        (void)bwi_job_advance(&job, seconds, (double)n / ((double)demand.limit + 1));
+    }
+    mpz_clear(product);
+    return job.status;
+}
+
+static void wide_get(mpz_t product, const void *built, const bwi_prime_power *q, uint64_t n)
+{
+    const size_t limbs = mpz_size(q->power);
+    mpz_t entry;
+    mpz_set(product, mpz_roinit_n(entry, (const mp_limb_t *)built + n * limbs, (mp_size_t)limbs));
+}
+
+const bwi_factorial_method BWI_WIDE_TABLE = {wide_build_cost, call_seconds, wide_build, bwi_free,
+                                             wide_get};

@@ -1,12 +1,162 @@
-/* Products of long polynomials. */
-#include <math.h>
+/* Products of long polynomials: of one-word elements by our transform, modulo one to three primes,
+ * and else as integers. */
+#include <string.h>
 
 #include "arith/product.h"
-#include "arith/ring/kernels.h"
-#include "arith/ring/tuning.h"
+#include "arith/ring/ring.h"
+#include "arith/transform/butterfly.h"
+#include "arith/transform/transform.h"
 #include "base/memory.h"
+#include "base/wide.h"
 
 #include <flint/nmod_poly.h>
+
+enum {
+    BLOCK_DEPTH = 6,
+    BLOCK = 1 << BLOCK_DEPTH,
+    MOST_BLOCKS = 2 * BWI_LISTED_ROOTS,
+    PRIME_BITS = 50
+};
+
+/* For each point: a level of all three transforms modulo one prime, and joining the primes. */
+#define LEVEL_SECONDS (2 * BWI_RATE(transform_level))
+#define JOIN_SECONDS (1.5 * BWI_RATE(modular_product))
+
+/* Each prime is above 2^49.9, so n of them tell a number below 2^(50 n - 2) from any negative one.
+ * A word's bits twice, and at most 20 for the length, need no more than three. */
+static int primes_needed(const mpz_t modulus, size_t shorter_length)
+{
+    const size_t word_bits = FLINT_MIN(mpz_sizeinbase(modulus, 2), FLINT_BITS);
+    const size_t bits = 2 * word_bits + FLINT_BIT_COUNT(shorter_length - 1);
+    return (int)((bits + 2 + PRIME_BITS - 1) / PRIME_BITS);
+}
+
+static bool transform_applies(double product_length)
+{
+    return product_length < MOST_BLOCKS * BLOCK && bwi_transform_usable();
+}
+
+static double transform_seconds(const mpz_t modulus, double length)
+{
+    const double points = 2 * length + BLOCK / 2.0;
+    return points *
+           (JOIN_SECONDS + primes_needed(modulus, (size_t)length) * log2(points) * LEVEL_SECONDS);
+}
+
+#if BWI_HAVE_AVX2
+
+/* Each word becomes at most p + 2^32. */
+BWI_VECTOR __m256d load_words(const ulong *words, bwi_field field)
+{
+    const __m256i value = _mm256_loadu_si256((const __m256i *)words);
+    const __m256d low =
+        bwi_small_words_to_doubles(_mm256_blend_epi32(value, _mm256_setzero_si256(), 0xAA));
+    const __m256d high = bwi_small_words_to_doubles(_mm256_srli_epi64(value, 32));
+    return bwi_times(high, _mm256_set1_pd(0x1p32), field) + low;
+}
+
+/* The levels above the blocks. */
+BWI_AVX2 static void forward_columns(double *row, bwi_ring_poly factor, size_t blocks,
+                                     const bwi_prime *prime)
+{
+    const bwi_field field = bwi_field_of(prime->p);
+    const size_t whole = factor.length / 4 * 4;
+    const size_t filled = (factor.length + BLOCK - 1) / BLOCK;
+    for (size_t i = 0; i < whole; i += 4)
+        _mm256_store_pd(row + i, load_words(factor.at + i, field));
+    memset(row + whole, 0, (filled * BLOCK - whole) * sizeof(double));
+    if (whole < factor.length) {
+        ulong last[4] = {0};
+        memcpy(last, factor.at + whole, (factor.length - whole) * sizeof(ulong));
+        _mm256_store_pd(row + whole, load_words(last, field));
+    }
+    bwi_truncated_forward(row, BLOCK, filled, blocks, prime, &(bwi_lookahead){0});
+}
+
+/* `other` is the same as `block` for a square. */
+BWI_AVX2 static void multiply_block(double *block, double *other, size_t node,
+                                    const bwi_prime *prime)
+{
+    const bwi_field field = bwi_field_of(prime->p);
+    _Alignas(32) double room[BLOCK];
+    bwi_roots roots;
+    bwi_roots_under(&roots, prime, BWI_FORWARD, node, BLOCK_DEPTH, room);
+    bwi_block_forward(block, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
+    if (other != block)
+        bwi_block_forward(other, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
+    for (size_t i = 0; i < BLOCK; i += 4)
+        _mm256_store_pd(block + i,
+                        bwi_times(_mm256_load_pd(block + i), _mm256_load_pd(other + i), field));
+    bwi_roots_under(&roots, prime, BWI_BACKWARD, node, BLOCK_DEPTH, room);
+    bwi_block_backward(block, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
+}
+
+/* Garner's form: turns the residues modulo prime i into reduced v_i, so that a coefficient is
+ * v_0 + p_0 v_1 + p_0 p_1 v_2. The backward transform has multiplied them by `size`, a power of 2,
+ * whose inverse is (1 - p) / size. No operand passes 2p. */
+BWI_AVX2 static void to_mixed_radix(double *rows, size_t size, int i, size_t first, size_t end)
+{
+    const bwi_prime *prime = bwi_primes() + i;
+    const bwi_field field = bwi_field_of(prime->p);
+    const __m256d inverse_size = _mm256_set1_pd((1 - prime->p) / (double)size);
+    double *row = rows + (size_t)i * size;
+    for (size_t t = first / 4 * 4; t < end; t += 4) {
+        __m256d value = bwi_times(_mm256_load_pd(row + t), inverse_size, field);
+        for (int j = 0; j < i; j++)
+            value = bwi_times(value - _mm256_load_pd(rows + (size_t)j * size + t),
+                              _mm256_set1_pd(prime->inverse_of[j]), field);
+        _mm256_store_pd(row + t, bwi_reduce(value, field));
+    }
+}
+
+/* With the weights reduced, the sum lies within 2^51 M of 0. Adding that leaves a high word below
+ * M. */
+static void join(ulong *product, size_t count, const double *rows, size_t size, int primes,
+                 const bwi_ring *ring)
+{
+    const nmod_t word = ring->word;
+    ulong weights[BWI_PRIME_COUNT] = {1};
+    for (int i = 1; i < primes; i++) {
+        const bwi_u128 weight = (bwi_u128)weights[i - 1] * (ulong)bwi_primes()[i - 1].p;
+        weights[i] = (ulong)(word.n == 0 ? weight : weight % word.n);
+    }
+    for (size_t t = 0; t < count; t++) {
+        bwi_i128 sum = (bwi_i128)word.n << 51;
+        for (int i = 0; i < primes; i++)
+            sum += (bwi_i128)(int64_t)rows[(size_t)i * size + t] * weights[i];
+        if (word.n == 0)
+            product[t] = (ulong)sum;
+        else
+            NMOD_RED2(product[t], (ulong)(sum >> FLINT_BITS), (ulong)sum, word);
+    }
+}
+
+static void multiply_by_transform(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                                  bwi_ring_poly b, const bwi_ring *ring)
+{
+    const size_t blocks = (a.length + b.length - 1 + BLOCK - 1) / BLOCK;
+    const size_t size = (size_t)BLOCK << bwi_depth_of(blocks);
+    const int primes = primes_needed(ring->modulus, FLINT_MIN(a.length, b.length));
+    const bool square = a.at == b.at && a.length == b.length;
+    bwi_buffer buffer = {0};
+    double *rows = bwi_buffer_reserve(&buffer, (size_t)(primes + 1) * size * sizeof(double));
+    for (int i = 0; i < primes; i++) {
+        const bwi_prime *prime = bwi_primes() + i;
+        double *row = rows + (size_t)i * size;
+        double *other = square ? row : row + size;
+        forward_columns(row, a, blocks, prime);
+        if (!square)
+            forward_columns(other, b, blocks, prime);
+        for (size_t node = 0; node < blocks; node++)
+            multiply_block(row + node * BLOCK, other + node * BLOCK, node, prime);
+        bwi_truncated_backward(row, BLOCK, blocks, prime, &(bwi_lookahead){0});
+        to_mixed_radix(rows, size, i, first, first + count);
+    }
+    join(product, count, rows + first, size, primes, ring);
+    bwi_buffer_clear(&buffer);
+}
+
+#endif
 
 static void spread(mpz_t packed, bwi_ring_poly factor, size_t slot, const bwi_ring *ring)
 {
@@ -57,8 +207,8 @@ void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring
                             bwi_ring_poly b, const bwi_ring *ring)
 {
 #if BWI_HAVE_AVX2
-    if (ring->width == 1 && bwi_ring_transform_applies((double)(a.length + b.length))) {
-        bwi_ring_multiply_transform(product, first, count, a, b, ring);
+    if (ring->width == 1 && transform_applies((double)(a.length + b.length))) {
+        multiply_by_transform(product, first, count, a, b, ring);
         return;
     }
 #endif
@@ -70,21 +220,15 @@ void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring
         multiply_by_flint(product, first, count, b, a, ring);
 }
 
-double bwi_integer_product_seconds(double limbs)
-{
-    return BWI_WIDE_LIMB_SECONDS *
-           fmin(pow(limbs, BWI_WIDE_EXPONENT), BWI_FFT_OVER_LIMB * limbs * log2(limbs + 2));
-}
-
 double bwi_ring_integer_product_seconds(const mpz_t modulus, double length)
 {
-    const double slot = (double)mpz_sizeinbase(modulus, 2) / 32 + 0.5;
-    return bwi_integer_product_seconds(length * slot) + length * bwi_ring_scale_seconds(modulus);
+    const double bits = length * (2 * (double)mpz_sizeinbase(modulus, 2) + FLINT_BITS / 2.0);
+    return bwi_gmp_seconds(bits, bits) + length * bwi_ring_scale_seconds(modulus);
 }
 
 double bwi_ring_long_seconds(const mpz_t modulus, double length)
 {
-    if (bwi_ring_element_bytes(modulus) == sizeof(ulong) && bwi_ring_transform_applies(2 * length))
-        return bwi_ring_transform_seconds(modulus, length);
+    if (bwi_ring_element_bytes(modulus) == sizeof(ulong) && transform_applies(2 * length))
+        return transform_seconds(modulus, length);
     return bwi_ring_integer_product_seconds(modulus, length);
 }

@@ -1,13 +1,12 @@
-/* M up to 2^31, four elements to an AVX2 vector. The portable twin is ring_word.c. */
-#include "arith/ring/kernels.h"
-
-#if BWI_HAVE_AVX2
-
+/* M up to 2^31, four elements to an AVX2 vector. The portable twin is in ring.c. */
 #include <string.h>
 
-#include "arith/ring/tuning.h"
+#include "arith/ring/ring.h"
+#include "arith/transform/field.h"
 #include "base/memory.h"
 #include "base/wide.h"
+
+#if BWI_HAVE_AVX2
 
 enum {
     LANES = 4,

@@ -1,12 +1,158 @@
 #include "arith/ring/ring.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "arith/ring/kernels.h"
-#include "arith/ring/tuning.h"
+#include "base/cost.h"
 #include "base/memory.h"
 #include "base/wide.h"
+
+/* In a product of polynomials, reductions cost as much as this many more coefficients. */
+enum { SCHOOLBOOK_EDGE = 24 };
+#define PRODUCT_CALL_SECONDS (70 * BWI_RATE(operation))
+#define NARROW_DOT_SECONDS (2 * BWI_RATE(narrow_product))
+#define BINARY_DOT_SECONDS (0.57 * BWI_RATE(word_product))
+
+/* ---- Elements of one word ---- */
+
+/* The sum of a[i] b[i * stride], reduced once. */
+typedef ulong (*strided_dot_fn)(const ulong *a, const ulong *b, ptrdiff_t stride, size_t count,
+                                const bwi_ring *ring);
+
+/* Below 2^63, four products add up within two words. There are fewer than count M^2 / 2^128 < M
+ * carries, as the three-word reduction needs. */
+static inline ulong word_sum(const ulong *a, const ulong *b, ptrdiff_t stride, size_t count,
+                             const bwi_ring *ring)
+{
+    bwi_u128 sum = 0;
+    ulong carries = 0;
+    ptrdiff_t i = 0;
+    const ptrdiff_t grouped = ring->word.n <= INT64_MAX ? (ptrdiff_t)(count / 4 * 4) : 0;
+    for (; i < grouped; i += 4) {
+        const bwi_u128 group =
+            (bwi_u128)a[i] * b[i * stride] + (bwi_u128)a[i + 1] * b[(i + 1) * stride] +
+            (bwi_u128)a[i + 2] * b[(i + 2) * stride] + (bwi_u128)a[i + 3] * b[(i + 3) * stride];
+        sum += group;
+        carries += sum < group;
+    }
+    for (; i < (ptrdiff_t)count; i++) {
+        const bwi_u128 product = (bwi_u128)a[i] * b[i * stride];
+        sum += product;
+        carries += sum < product;
+    }
+    ulong residue = 0;
+    NMOD_RED3(residue, carries, (ulong)(sum >> FLINT_BITS), (ulong)sum, ring->word);
+    return residue;
+}
+
+/* M - 1, also for 2^64, whose word is 0. */
+static ulong binary_mask(const bwi_ring *ring)
+{
+    return ring->word.n - 1;
+}
+
+static inline ulong binary_sum(const ulong *a, const ulong *b, ptrdiff_t stride, size_t count,
+                               const bwi_ring *ring)
+{
+    ulong sum = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[(ptrdiff_t)i * stride];
+    return sum & binary_mask(ring);
+}
+
+static inline void multiply_by(strided_dot_fn sum, ulong *product, size_t first, size_t count,
+                               bwi_ring_poly a, bwi_ring_poly b, const bwi_ring *ring)
+{
+    if (FLINT_MIN(a.length, b.length) > BWI_WORD_SCHOOLBOOK_MAX) {
+        bwi_ring_multiply_long(product, first, count, a, b, ring);
+        return;
+    }
+    for (size_t t = first; t < first + count; t++) {
+        const size_t low = t < b.length ? 0 : t - b.length + 1;
+        product[t - first] =
+            sum(a.at + low, b.at + (t - low), -1, FLINT_MIN(a.length, t + 1) - low, ring);
+    }
+}
+
+static void word_dot(ulong *sum, const ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
+{
+    *sum = word_sum(a, b, 1, count, ring);
+}
+
+static void word_add_scaled(ulong *a, const ulong *b, const ulong *scalar, size_t count,
+                            const bwi_ring *ring)
+{
+    _nmod_vec_scalar_addmul_nmod(a, b, (slong)count, *scalar, ring->word);
+}
+
+static void word_multiply(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                          bwi_ring_poly b, const bwi_ring *ring)
+{
+    multiply_by(word_sum, product, first, count, a, b, ring);
+}
+
+static void binary_dot(ulong *sum, const ulong *a, const ulong *b, size_t count,
+                       const bwi_ring *ring)
+{
+    *sum = binary_sum(a, b, 1, count, ring);
+}
+
+static void binary_add_scaled(ulong *a, const ulong *b, const ulong *scalar, size_t count,
+                              const bwi_ring *ring)
+{
+    const ulong factor = *scalar;
+    const ulong mask = binary_mask(ring);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        a[i] = (a[i] + factor * b[i]) & mask;
+}
+
+static void binary_multiply(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                            bwi_ring_poly b, const bwi_ring *ring)
+{
+    multiply_by(binary_sum, product, first, count, a, b, ring);
+}
+
+static const bwi_ring_kernel WORD_KERNEL = {word_dot, word_add_scaled, word_multiply};
+static const bwi_ring_kernel BINARY_KERNEL = {binary_dot, binary_add_scaled, binary_multiply};
+
+/* ---- Elements of several words ---- */
+
+static void wide_dot(ulong *sum, const ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
+{
+    const mp_size_t width = (mp_size_t)ring->width;
+    ulong *total = bwi_new(4 * ring->width + 1, sizeof(ulong));
+    ulong *product = total + 2 * width + 1;
+    for (size_t i = 0; i < count; i++, a += width, b += width) {
+        mpn_mul_n(product, a, b, width);
+        total[2 * width] += mpn_add_n(total, total, product, 2 * width);
+    }
+    mpz_t view;
+    bwi_ring_set(sum, mpz_roinit_n(view, total, 2 * width + 1), ring);
+    bwi_free(total);
+}
+
+/* a + c b is at most M (M - 1), so it fits twice the width. M may be one limb wider than that of an
+ * element. */
+static void wide_add_scaled(ulong *a, const ulong *b, const ulong *scalar, size_t count,
+                            const bwi_ring *ring)
+{
+    const mp_size_t width = (mp_size_t)ring->width;
+    ulong *total = bwi_new(3 * ring->width + 1, sizeof(ulong));
+    ulong *quotient = total + 2 * width;
+    for (size_t i = 0; i < count; i++, a += width, b += width) {
+        mpn_mul_n(total, scalar, b, width);
+        mpn_add(total, total, 2 * width, a, width);
+        mpn_tdiv_qr(quotient, total, 0, total, 2 * width, mpz_limbs_read(ring->modulus),
+                    (mp_size_t)mpz_size(ring->modulus));
+        mpn_copyi(a, total, width);
+    }
+    bwi_free(total);
+}
+
+static const bwi_ring_kernel WIDE_KERNEL = {wide_dot, wide_add_scaled, bwi_ring_multiply_long};
+
+/* ---- Any elements ---- */
 
 static bool is_power_of_two(const mpz_t n)
 {
@@ -32,8 +178,8 @@ static const bwi_ring_kernel *kernel_of(const mpz_t modulus)
         return &BWI_RING_NARROW;
 #endif
     if (width_of(modulus) > 1)
-        return &BWI_RING_WIDE;
-    return is_power_of_two(modulus) ? &BWI_RING_BINARY : &BWI_RING_WORD;
+        return &WIDE_KERNEL;
+    return is_power_of_two(modulus) ? &BINARY_KERNEL : &WORD_KERNEL;
 }
 
 void bwi_ring_init(bwi_ring *ring, const mpz_t modulus)
@@ -146,12 +292,13 @@ double bwi_ring_element_bytes(const mpz_t modulus)
 
 double bwi_ring_dot_seconds(const mpz_t modulus)
 {
-    const double width = (double)width_of(modulus);
-    if (width > 1)
-        return BWI_WIDE_CALL_SECONDS + bwi_integer_product_seconds(width);
+    /* bwi_gmp_seconds allows for one word more than it is told of. */
+    const double bits = (double)(width_of(modulus) - 1) * FLINT_BITS;
+    if (bits > 0)
+        return bwi_gmp_seconds(bits, bits);
     if (is_narrow(modulus))
-        return BWI_NARROW_SECONDS;
-    return is_power_of_two(modulus) ? BWI_BINARY_SECONDS : BWI_WORD_SECONDS;
+        return NARROW_DOT_SECONDS;
+    return is_power_of_two(modulus) ? BINARY_DOT_SECONDS : BWI_RATE(word_product);
 }
 
 double bwi_ring_scale_seconds(const mpz_t modulus)
@@ -165,6 +312,6 @@ double bwi_ring_product_seconds(const mpz_t modulus, double length)
     if (width_of(modulus) > 1 ||
         length > (narrow ? BWI_NARROW_SCHOOLBOOK_MAX : BWI_WORD_SCHOOLBOOK_MAX))
         return bwi_ring_long_seconds(modulus, length);
-    const double each = narrow ? BWI_NARROW_PRODUCT_SECONDS : bwi_ring_dot_seconds(modulus);
-    return BWI_PRODUCT_CALL_SECONDS + each * length * (length + BWI_SCHOOLBOOK_EDGE);
+    const double each = narrow ? BWI_RATE(narrow_product) : bwi_ring_dot_seconds(modulus);
+    return PRODUCT_CALL_SECONDS + each * length * (length + SCHOOLBOOK_EDGE);
 }

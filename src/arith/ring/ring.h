@@ -63,6 +63,9 @@ void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring);
 void bwi_ring_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
                        const ulong *vector, uint32_t offset, const bwi_ring *ring);
 
+#define BWI_SCALE_OVER_DOT 2.2   /* the price of reducing each product */
+enum { BWI_POWER_VECTORS = 48 }; /* polynomials' worth of memory that a long product takes */
+
 double bwi_ring_element_bytes(const mpz_t modulus);
 /* For each element of a dot product, and of add_scaled. */
 double bwi_ring_dot_seconds(const mpz_t modulus);
@@ -71,7 +74,19 @@ double bwi_ring_scale_seconds(const mpz_t modulus);
 double bwi_ring_product_seconds(const mpz_t modulus, double length);
 /* The same if it is packed into integers, as FLINT does it. */
 double bwi_ring_integer_product_seconds(const mpz_t modulus, double length);
-/* For GMP's product of two integers of this size. */
-double bwi_integer_product_seconds(double limbs);
+
+/* ---- Shared by the kernels ---- */
+
+/* The longest factor that is multiplied term by term. */
+enum { BWI_NARROW_SCHOOLBOOK_MAX = 750, BWI_WORD_SCHOOLBOOK_MAX = 120 };
+
+/* With AVX2, for M up to BWI_NARROW_MAX. */
+#define BWI_NARROW_MAX (UINT64_C(1) << 31)
+extern const bwi_ring_kernel BWI_RING_NARROW;
+
+/* A kernel's `multiply` for long polynomials, and any M. */
+void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                            bwi_ring_poly b, const bwi_ring *ring);
+double bwi_ring_long_seconds(const mpz_t modulus, double length);
 
 #endif

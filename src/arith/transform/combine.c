@@ -7,14 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arith/cost.h"
-#include "arith/thresholds.h"
-#include "arith/transform/carry.h"
 #include "arith/transform/field.h"
+#include "arith/transform/thresholds.h"
 #include "base/buffer.h"
 #include "base/memory.h"
 
-enum { TILE_DIGITS = 32 };
+/* An addend takes a product for each digit of a limb, and carrying it takes as long as so many. */
+enum { ASSIGNMENT_PRODUCTS = 35, TILE_DIGITS = 32 };
 
 /* Times the largest digit, 5 * 10^8 + 1, it is below 2^63. */
 static const int64_t MAX_WEIGHT = 18000000000;
@@ -22,6 +21,11 @@ static const int64_t MAX_WEIGHT = 18000000000;
 size_t bwi_combination_limbs(size_t input_limbs, size_t growth)
 {
     return input_limbs + growth / 2 + 1;
+}
+
+double bwi_combination_seconds(double limbs, double assignments, double addends)
+{
+    return limbs * (assignments * ASSIGNMENT_PRODUCTS + addends * 2) * BWI_RATE(narrow_product);
 }
 
 void bwi_combination_clear(bwi_combination *combination)
@@ -81,11 +85,12 @@ typedef struct {
     size_t room_size;
     int32_t *rooms, *tails;
     ptrdiff_t *offsets; /* of each addend's digits among the variables */
-} job;
+} combining;
 
 /* Meanwhile fetches `upcoming`, which is as long. */
 BWI_AVX2 static void sum_addends(bwi_sums *sums, const int32_t *variables, size_t width,
-                                 const job *work, size_t first, size_t end, uintptr_t upcoming)
+                                 const combining *work, size_t first, size_t end,
+                                 uintptr_t upcoming)
 {
     const bwi_addend *addends = work->combination->addends;
     const ptrdiff_t *offsets = work->offsets;
@@ -120,7 +125,7 @@ static size_t part_from(size_t start, size_t length, size_t most)
 }
 
 /* Takes the outputs' tails from the chunk before, and leaves its own. */
-static void combine_chunk(const job *work, size_t start, int32_t *variables, int32_t *tails)
+static void combine_chunk(const combining *work, size_t start, int32_t *variables, int32_t *tails)
 {
     const bwi_combination *combination = work->combination;
     const size_t size = part_from(start, work->length, work->chunk);
@@ -151,20 +156,20 @@ static void combine_chunk(const job *work, size_t start, int32_t *variables, int
     }
 }
 
-static size_t task_end(const job *work, size_t task)
+static size_t task_end(const combining *work, size_t task)
 {
     return task + 1 < work->tasks ? (task + 1) * work->task : work->length;
 }
 
 static void combine_chunks(void *data, size_t index, uint32_t worker)
 {
-    const job *work = data;
+    const combining *work = data;
     for (size_t start = index * work->task; start < task_end(work, index); start += work->chunk)
         combine_chunk(work, start, work->rooms + worker * work->room_size + work->margin,
                       work->tails + index * work->count * work->tail);
 }
 
-static bwi_balanced add_tails(const job *work, size_t output)
+static bwi_balanced add_tails(const combining *work, size_t output)
 {
     const bwi_balanced sum = {work->outputs[output].digits, work->length + work->tail};
     memset(sum.digits + work->length, 0, work->tail * sizeof *sum.digits);
@@ -175,7 +180,7 @@ static bwi_balanced add_tails(const job *work, size_t output)
     return bwi_balanced_of(sum.digits, sum.length);
 }
 
-static void divide_work(job *work, uint32_t workers)
+static void divide_work(combining *work, uint32_t workers)
 {
     const bwi_combination *combination = work->combination;
     work->chunk = whole_tiles(BWI_COMBINED_DIGITS + BWI_CHUNK_PER_TAIL * work->tail) - work->tail;
@@ -190,12 +195,13 @@ static void divide_work(job *work, uint32_t workers)
 }
 
 void bwi_combine(bwi_balanced *outputs, size_t count, const bwi_combination *combination,
-                 const bwi_balanced *inputs, size_t growth, bwi_job *crew)
+                 const bwi_balanced *inputs, size_t growth, bwi_job *job)
 {
-    job work = {combination, inputs, outputs, count, .tail = growth + 1};
+    combining work = {combination, inputs, outputs, count, .tail = growth + 1};
     work.length = 2 * bwi_balanced_longest(inputs, combination->variables);
-    const uint32_t workers = bwi_useful_threads(
-        crew->threads, (double)work.length * (double)combination->addend_count / 64);
+    const uint32_t workers = bwi_useful_workers(
+        job->threads,
+        bwi_combination_seconds((double)work.length / 2, 0, (double)combination->addend_count));
     divide_work(&work, workers);
 
     bwi_buffer rooms = {0};
@@ -207,9 +213,9 @@ void bwi_combine(bwi_balanced *outputs, size_t count, const bwi_combination *com
         const bwi_addend addend = combination->addends[i];
         work.offsets[i] = (ptrdiff_t)(addend.source * work.pitch) - (ptrdiff_t)addend.place;
     }
-    bwi_job_run(crew, workers, work.tasks, combine_chunks, &work);
+    bwi_job_run(job, workers, work.tasks, combine_chunks, &work);
     for (size_t i = 0; i < count; i++)
-        outputs[i].length = crew->status == BW_OK ? add_tails(&work, i).length : 0;
+        outputs[i].length = job->status == BW_OK ? add_tails(&work, i).length : 0;
     bwi_free(work.offsets);
     bwi_free(work.tails);
     bwi_buffer_clear(&rooms);

@@ -42,7 +42,10 @@ void bwi_combination_assign(bwi_combination *combination, uint32_t target);
  * `growth` is in digits: in an output, written in terms of the inputs, the multipliers' magnitudes
  * add up to less than radix^growth. An output needs room for bwi_combination_limbs. */
 void bwi_combine(bwi_balanced *outputs, size_t count, const bwi_combination *combination,
-                 const bwi_balanced *inputs, size_t growth, bwi_job *crew);
+                 const bwi_balanced *inputs, size_t growth, bwi_job *job);
 size_t bwi_combination_limbs(size_t input_limbs, size_t growth);
+
+/* On one thread. */
+double bwi_combination_seconds(double limbs, double assignments, double addends);
 
 #endif

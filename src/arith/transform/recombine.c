@@ -3,10 +3,8 @@
  * so it is the true value: see BWI_MAX_SUMMED_PRODUCTS. */
 #include <string.h>
 
-#include "arith/transform/carry.h"
-#include "arith/transform/field.h"
+#include "arith/transform/butterfly.h"
 #include "arith/transform/transform.h"
-#include "arith/transform/truncated.h"
 #include "base/memory.h"
 #include "base/wide.h"
 
@@ -34,7 +32,7 @@ typedef struct {
     const bwi_points *points;
     size_t limbs, tasks_per_number;
     int32_t *tails;
-} job;
+} recombining;
 
 BWI_VECTOR __m256d product_of(__m256d a, __m256d b, bwi_field field)
 {
@@ -140,7 +138,7 @@ BWI_AVX2 static void sum_places(bwi_sums *sums, const mixed_radix *v, size_t cou
     *sums = (bwi_sums){.even = {before[1][0], before[0][0]}, .odd = {before[2][0]}};
 }
 
-static size_t task_end(const job *work, size_t task)
+static size_t task_end(const recombining *work, size_t task)
 {
     return task + 1 < work->tasks_per_number ? (task + 1) * TASK_LIMBS : work->limbs;
 }
@@ -148,7 +146,7 @@ static size_t task_end(const job *work, size_t task)
 static void recombine_chunks(void *data, size_t index, uint32_t worker)
 {
     (void)worker;
-    const job *work = data;
+    const recombining *work = data;
     const bwi_points *points = &work->points[index / work->tasks_per_number];
     const int32_t radix = work->transform->radix;
     const size_t end = task_end(work, index % work->tasks_per_number);
@@ -171,11 +169,11 @@ static void recombine_chunks(void *data, size_t index, uint32_t worker)
     }
 }
 
-static bwi_balanced add_tails(const job *work, size_t number)
+static bwi_balanced add_tails(const recombining *work, size_t number)
 {
     const bwi_balanced sum = {(int32_t *)work->points[number].rows[0],
                               2 * work->limbs + TAIL_DIGITS};
-    if (work->transform->crew->status != BW_OK)
+    if (work->transform->job->status != BW_OK)
         return bwi_balanced_of(sum.digits, 0);
     memset(sum.digits + 2 * work->limbs, 0, TAIL_DIGITS * sizeof *sum.digits);
     const int32_t *tail = work->tails + number * work->tasks_per_number * TAIL_DIGITS;
@@ -188,12 +186,13 @@ static bwi_balanced add_tails(const job *work, size_t number)
 void bwi_recombine(bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
                    size_t count)
 {
-    job work = {.transform = transform, .points = points, .limbs = (transform->limbs + 3) / 4 * 4};
+    recombining work = {
+        .transform = transform, .points = points, .limbs = (transform->limbs + 3) / 4 * 4};
     work.tasks_per_number = (work.limbs + TASK_LIMBS - 1) / TASK_LIMBS;
     work.tails = bwi_new(count * work.tasks_per_number, TAIL_DIGITS * sizeof *work.tails);
     set_constants(&work.with, transform);
-    bwi_job_run(transform->crew, transform->workers, count * work.tasks_per_number,
-                recombine_chunks, &work);
+    bwi_job_run(transform->job, transform->workers, count * work.tasks_per_number, recombine_chunks,
+                &work);
     for (size_t i = 0; i < count; i++)
         numbers[i] = add_tails(&work, i);
     bwi_free(work.tails);

@@ -9,8 +9,10 @@
 #define BW_ARITH_TRANSFORM_TRANSFORM_H
 
 #include "arith/transform/balanced.h"
-#include "arith/transform/roots.h"
+#include "arith/transform/field.h"
+#include "arith/transform/thresholds.h"
 #include "base/buffer.h"
+#include "base/cost.h"
 #include "base/job.h"
 
 /* The most products of two limbs that may be summed into one coefficient. A limb is at most
@@ -25,14 +27,30 @@
  * If not, nothing else in this header or in those built on it may be called. */
 bool bwi_transform_usable(void);
 
+/* How many of `threads` are worth starting for a pass over so many limbs. */
+uint32_t bwi_transform_workers(uint32_t threads, double limbs);
+
+/* Work on the transform, for products of so many limbs. */
+typedef struct {
+    double limbs;
+    double forward, backward; /* numbers; those that come back are recombined too */
+    double products;          /* pointwise */
+} bwi_transform_work;
+
+/* On one thread. */
+double bwi_transform_seconds(bwi_transform_work work);
+
+/* Of so many rows, with the workers' room. */
+double bwi_transform_bytes(double limbs, double rows, uint32_t workers);
+
 /* The rows of one number, each aligned to 32 bytes and bwi_row_size long. */
 typedef struct {
     double *rows[BWI_PRIME_COUNT];
 } bwi_points;
 
-/* Set the crew and the radix, and the rest to zero. */
+/* Set the job and the radix, and the rest to zero. */
 typedef struct {
-    bwi_job *crew;
+    bwi_job *job;
     int32_t radix;
 
     size_t limbs; /* of the product, less the last carries */
@@ -51,11 +69,6 @@ void bwi_transform_prepare(bwi_transform *transform, size_t limbs, size_t number
 
 /* In doubles. It does not decrease with `limbs`, and rows this far apart share no cache sets. */
 size_t bwi_row_size(size_t limbs);
-
-/* In doubles, for each worker. */
-size_t bwi_room_size(size_t limbs);
-
-double *bwi_transform_room(const bwi_transform *transform, uint32_t worker);
 
 void bwi_columns_forward(bwi_transform *transform, const bwi_points *points,
                          const bwi_balanced *numbers, size_t count);

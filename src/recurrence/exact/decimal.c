@@ -9,7 +9,6 @@
 #include <flint/fmpz_vec.h>
 #include <flint/ulong_extras.h>
 
-#include "arith/thresholds.h"
 #include "arith/transform/combine.h"
 #include "arith/transform/convolve.h"
 #include "base/machine.h"
@@ -167,7 +166,7 @@ static int start_power(decimal_power *state, const fmpz_poly_t modulus, uint64_t
         levels++;
     fmpz_poly_t power;
     fmpz_poly_init2(power, (slong)state->order);
-    bwi_power_of_x(power, modulus, exponent >> levels, 0, state->transform.crew);
+    bwi_power_of_x(power, modulus, exponent >> levels, 0, state->transform.job);
     fmpz_t coefficient;
     fmpz_init(coefficient);
     bwi_balanced *start = bwi_new(state->order, sizeof *start);
@@ -200,7 +199,7 @@ static void square_power(decimal_power *state, bool odd)
     bwi_balanced_square(&state->transform, square + odd, state->power, state->order,
                         rows_for_square(state));
     bwi_combine(state->power, state->order, &state->reduction.steps, square,
-                state->reduction.growth, state->transform.crew);
+                state->reduction.growth, state->transform.job);
     bwi_free(square);
 }
 
@@ -210,7 +209,7 @@ static bwi_balanced apply_form(decimal_power *state)
     for (size_t i = 0; i < state->order; i++)
         factors[i].digits = (int32_t *)row(state, state->order + i);
     bwi_combine(factors, state->order, &state->form.steps, state->power, state->form.growth,
-                state->transform.crew);
+                state->transform.job);
     const bwi_balanced term = bwi_balanced_dot(&state->transform, state->power, factors,
                                                state->order, row(state, 2 * state->order));
     bwi_free(factors);
@@ -221,7 +220,7 @@ bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequen
                       double bits, double share, bwi_job *job)
 {
     decimal_power state = {.order = (size_t)bwi_recurrence_order(sequence),
-                           .transform = {.crew = job, .radix = BWI_DECIMAL_RADIX}};
+                           .transform = {.job = job, .radix = BWI_DECIMAL_RADIX}};
     state.power = bwi_new(state.order, sizeof *state.power);
     reduction_init(&state.reduction, sequence->polynomial);
     form_init(&state.form, sequence, (slong)(n % 2));
@@ -277,7 +276,7 @@ bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads)
     const double reduction_addends = d * d * digits_in(size.height * 2 / 3) + 2 * d;
     const double form_addends = d * (d + 1) / 2 * digits_in(size.term_bits);
     const double growth = size.height + size.bits / size.index * d;
-    const uint32_t workers = bwi_useful_threads(threads, limbs * fmin(2 * d, 2 * BWI_DOT_PAIRS));
+    const uint32_t workers = bwi_transform_workers(threads, limbs * fmin(2 * d, 2 * BWI_DOT_PAIRS));
     double seconds =
         (bwi_transform_seconds((bwi_transform_work){limbs, 2 * d, 1, d}) +
          bwi_combination_seconds(with_tails(limbs / 2, 2 * size.term_bits), d, form_addends)) /
@@ -288,7 +287,7 @@ bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads)
         seconds +=
             (bwi_transform_seconds((bwi_transform_work){length, d, 2 * d - 1, d * (d + 1) / 2}) +
              bwi_combination_seconds(with_tails(length, growth), 2 * d, reduction_addends)) /
-            bwi_speedup(bwi_useful_threads(threads, length * d));
+            bwi_speedup(bwi_transform_workers(threads, length * d));
         start.bits /= 2;
         start.index /= 2;
     }

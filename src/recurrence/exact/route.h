@@ -6,8 +6,8 @@
 #ifndef BW_RECURRENCE_EXACT_ROUTE_H
 #define BW_RECURRENCE_EXACT_ROUTE_H
 
-#include "arith/cost.h"
 #include "arith/number.h"
+#include "arith/product.h"
 #include "base/job.h"
 #include "base/term_index.h"
 #include "recurrence/recurrence.h"

@@ -4,7 +4,7 @@
 
 #include <flint/fmpz_vec.h>
 
-#include "arith/arithmetic.h"
+#include "arith/number.h"
 #include "base/context.h"
 #include "base/machine.h"
 #include "base/memory.h"

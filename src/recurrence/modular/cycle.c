@@ -10,7 +10,6 @@
 #include <flint/nmod_poly.h>
 #include <flint/nmod_poly_factor.h>
 
-#include "arith/ring/tuning.h"
 #include "base/context.h"
 #include "base/memory.h"
 #include "recurrence/modular/finder.h"

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "arith/ring/tuning.h"
 #include "base/job.h"
 #include "base/memory.h"
 #include "recurrence/tuning.h"

@@ -1,4 +1,4 @@
-#include "arith/transform/roots.h"
+#include "arith/transform/field.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -7,8 +7,6 @@
 
 #include <flint/flint.h>
 #include <flint/ulong_extras.h>
-
-#include "arith/transform/field.h"
 
 #if BWI_HAVE_AVX2
 

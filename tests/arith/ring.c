@@ -1,9 +1,11 @@
 /* Each kernel against FLINT's integer polynomials. */
 #include "arith/ring/ring.h"
 
-#include "arith/ring/tuning.h"
+#include <flint/fmpz.h>
+#include <flint/fmpz_poly.h>
+
 #include "base/memory.h"
-#include "tests/modular/samples.h"
+#include "tests/support/support.h"
 
 typedef struct {
     ulong *at;

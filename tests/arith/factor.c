@@ -1,7 +1,7 @@
 #include "arith/factor.h"
 
 #include "base/memory.h"
-#include "tests/modular/samples.h"
+#include "tests/support/support.h"
 
 typedef struct {
     const char *prime;
