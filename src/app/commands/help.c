@@ -177,7 +177,7 @@ static void write_option(FILE *out, bwi_option option, bwi_command command)
 {
     const bwi_option_info *info = &BWI_OPTIONS[option];
     int used = fprintf(out, "  %s", info->name);
-    if (info->value_name != NULL)
+    if (info->kind != BWI_TAKES_NOTHING)
         used += fprintf(out, " %s", info->value_name);
     paragraph text = begin_beside(out, used, OPTION_COLUMN);
     const char *choice = cli_listed_choice(option, command, 0);

@@ -39,7 +39,7 @@ typedef struct {
     judge_oracle *oracle;
     judge_source answers; /* the caller opens and closes it */
     judge_claim claim;
-    const char *file; /* their name, for findings; may be NULL */
+    const char *file; /* where the answers are, for findings; may be NULL */
     uint64_t position;
 
     uint64_t queries;

@@ -328,8 +328,7 @@ static bw_rectangle alone(int64_t x, int64_t y)
 
 enum { HORSE_IGNORED, HORSE_SQUARE, HORSE_SWAPPED, EDGE_NOT_CUT, FAR_EDGE_UNMARKED, END_IGNORED };
 
-/* Changes the question for one of the horse's nine squares, as a solution with the mistake would.
- */
+/* Changes the question for one of the horse's squares, as a solution with the mistake would. */
 static void mark(bw_question *question, const pawn *query, int64_t x, int64_t y, uint32_t variant)
 {
     const bool is_horse = x == query->horse.x && y == query->horse.y;
