@@ -17,8 +17,7 @@
 
 /* The sums are the coefficients from the degree up of the terms times the reversed polynomial. */
 typedef struct {
-    fmpz_poly_t reversed;
-    slong degree;
+    const fmpz_poly_struct *polynomial;
     const fmpz *terms;
     slong count;
     ulong *primes;
@@ -27,16 +26,13 @@ typedef struct {
     bwi_job job;
 } check;
 
-static bool holds_over_the_integers(const check *c)
+static void check_over_the_integers(check *c)
 {
     fmpz_poly_t product;
-    fmpz_poly_init2(product, c->count);
-    for (slong i = 0; i < c->count; i++)
-        fmpz_poly_set_coeff_fmpz(product, i, c->terms + i);
-    fmpz_poly_mullow(product, product, c->reversed, c->count);
-    const bool holds = product->length <= c->degree;
+    fmpz_poly_init(product);
+    bwi_series_numerator(product, c->polynomial, c->terms, c->count);
+    c->holds = product->length < c->polynomial->length;
     fmpz_poly_clear(product);
-    return holds;
 }
 
 static void check_one_prime(void *data, size_t index, uint32_t worker)
@@ -48,13 +44,10 @@ static void check_one_prime(void *data, size_t index, uint32_t worker)
         c->job.fraction = (double)index / (double)c->prime_count;
     nmod_poly_t product;
     nmod_poly_t reversed;
-    nmod_poly_init2(product, c->primes[index], c->count);
+    nmod_poly_init(product, c->primes[index]);
     nmod_poly_init(reversed, c->primes[index]);
-    for (slong i = 0; i < c->count; i++)
-        nmod_poly_set_coeff_ui(product, i, fmpz_fdiv_ui(c->terms + i, c->primes[index]));
-    fmpz_poly_get_nmod_poly(reversed, c->reversed);
-    nmod_poly_mullow(product, product, reversed, c->count);
-    if (product->length > c->degree)
+    bwi_reduced_fraction(product, reversed, c->polynomial, c->terms, c->count);
+    if (product->length >= c->polynomial->length)
         c->holds = false;
     nmod_poly_clear(product);
     nmod_poly_clear(reversed);
@@ -74,21 +67,18 @@ static void check_modulo_primes(check *c, slong sum_bits)
 bw_status bwi_annihilates(bool *holds, const fmpz_poly_t polynomial, const fmpz *terms,
                           slong places, bw_context *context)
 {
-    check c = {.degree = fmpz_poly_degree(polynomial),
+    check c = {.polynomial = polynomial,
                .terms = terms,
+               .count = places + fmpz_poly_degree(polynomial),
                .holds = true,
                .job = bwi_job_of(context, "proving the recurrence")};
-    c.count = places + c.degree;
-    fmpz_poly_init(c.reversed);
-    fmpz_poly_reverse(c.reversed, polynomial, polynomial->length);
     const slong term_bits = _fmpz_vec_max_bits(terms, c.count);
     const slong sum_bits =
         FLINT_ABS(term_bits) + bwi_height(polynomial) + (slong)n_clog((ulong)polynomial->length, 2);
     if ((double)sum_bits * (double)c.count <= BWI_DIRECT_PROOF_BITS)
-        c.holds = holds_over_the_integers(&c);
+        check_over_the_integers(&c);
     else
         check_modulo_primes(&c, sum_bits);
-    fmpz_poly_clear(c.reversed);
     *holds = c.holds;
     return c.job.status;
 }

@@ -62,10 +62,9 @@ void bwi_recurrence_set_shortest(bwi_linear_recurrence *sequence, const fmpz_pol
     bwi_recurrence_clear(&result);
 }
 
-/* The first `count` coefficients of the terms times the reversed polynomial. If that is one in
- * x^stride, each residue class is a shorter product, and often 0. */
-static void series_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms,
-                             slong count)
+/* With a polynomial in x^stride, each residue class is a shorter product, and often 0. */
+void bwi_series_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms,
+                          slong count)
 {
     const slong stride = bwi_stride_of(polynomial);
     fmpz_poly_t reversed;
@@ -90,7 +89,7 @@ static void series_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial
 
 void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms)
 {
-    series_numerator(numerator, polynomial, terms, fmpz_poly_degree(polynomial));
+    bwi_series_numerator(numerator, polynomial, terms, fmpz_poly_degree(polynomial));
     fmpz_poly_reverse(numerator, numerator, fmpz_poly_degree(polynomial));
 }
 
@@ -107,8 +106,20 @@ void bwi_recurrence_fraction(fmpz_poly_t numerator, fmpz_poly_t denominator,
                              const bwi_linear_recurrence *sequence)
 {
     const slong order = bwi_recurrence_order(sequence);
-    series_numerator(numerator, sequence->polynomial, sequence->terms, sequence->preperiod + order);
+    bwi_series_numerator(numerator, sequence->polynomial, sequence->terms,
+                         sequence->preperiod + order);
     fmpz_poly_reverse(denominator, sequence->polynomial, order + 1);
+}
+
+void bwi_reduced_fraction(nmod_poly_t numerator, nmod_poly_t denominator,
+                          const fmpz_poly_t polynomial, const fmpz *terms, slong count)
+{
+    fmpz_poly_get_nmod_poly(denominator, polynomial);
+    nmod_poly_reverse(denominator, denominator, polynomial->length);
+    nmod_poly_zero(numerator);
+    for (slong i = count - 1; i >= 0; i--)
+        nmod_poly_set_coeff_ui(numerator, i, fmpz_fdiv_ui(terms + i, numerator->mod.n));
+    nmod_poly_mullow(numerator, numerator, denominator, count);
 }
 
 /* True proves that no factor is spare: a monic common factor of the polynomial and its pole
@@ -117,23 +128,17 @@ static bool is_shortest_modulo_a_prime(const fmpz_poly_t polynomial, const fmpz 
 {
     const slong order = fmpz_poly_degree(polynomial);
     const ulong prime = n_nextprime(BWI_PRIMES_START, 1);
-    nmod_poly_t reduced;
     nmod_poly_t numerator;
-    nmod_poly_t reversed;
-    nmod_poly_init(reduced, prime);
+    nmod_poly_t reduced;
     nmod_poly_init(numerator, prime);
-    nmod_poly_init(reversed, prime);
-    fmpz_poly_get_nmod_poly(reduced, polynomial);
-    for (slong i = 0; i < order; i++)
-        nmod_poly_set_coeff_ui(numerator, i, fmpz_fdiv_ui(terms + i, prime));
-    nmod_poly_reverse(reversed, reduced, order + 1);
-    nmod_poly_mullow(numerator, numerator, reversed, order);
+    nmod_poly_init(reduced, prime);
+    bwi_reduced_fraction(numerator, reduced, polynomial, terms, order);
     nmod_poly_reverse(numerator, numerator, order);
+    nmod_poly_reverse(reduced, reduced, order + 1);
     nmod_poly_gcd(reduced, reduced, numerator);
     const bool is_shortest = nmod_poly_degree(reduced) == 0;
-    nmod_poly_clear(reduced);
     nmod_poly_clear(numerator);
-    nmod_poly_clear(reversed);
+    nmod_poly_clear(reduced);
     return is_shortest;
 }
 

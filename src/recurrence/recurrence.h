@@ -7,6 +7,7 @@
 #include <flint/fmpz.h>
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>
+#include <flint/nmod_poly.h>
 
 #include "base/cost.h"
 #include "linear/system.h"
@@ -49,9 +50,15 @@ void bwi_recurrence_set_shortest(bwi_linear_recurrence *sequence, const fmpz_pol
 /* The generating function, in lowest terms; the denominator's constant term is 1. */
 void bwi_recurrence_fraction(fmpz_poly_t numerator, fmpz_poly_t denominator,
                              const bwi_linear_recurrence *sequence);
+/* The first `count` coefficients of the terms times the reversed polynomial. */
+void bwi_series_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms,
+                          slong count);
+/* The same modulo the results' prime, with the reversed polynomial. */
+void bwi_reduced_fraction(nmod_poly_t numerator, nmod_poly_t denominator,
+                          const fmpz_poly_t polynomial, const fmpz *terms, slong count);
 /* N such that N(z) / P(z) is the sum of terms[n] / z^(n + 1), for the terms that P governs. */
 void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms);
-/* The way back, to the first d terms. Spoils the numerator. */
+/* From N back to the first d terms. Spoils the numerator. */
 void bwi_pole_terms(fmpz *terms, fmpz_poly_t numerator, const fmpz_poly_t polynomial);
 
 /* Finds and proves the recurrence of a system. */

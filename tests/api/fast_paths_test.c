@@ -55,6 +55,30 @@ START_TEST(a_batch_of_short_walks_gets_its_cache_and_one_query_does_not)
 }
 END_TEST
 
+START_TEST(a_batch_of_far_residues_gets_its_windows_and_one_query_does_not)
+{
+    phase_watch watch = {"tabulating powers", false};
+    bw_context_set_progress(test_context, note_phase, &watch);
+    mpz_t modulus;
+    mpz_init_set_ui(modulus, 1000000007);
+    bw_question *question = bw_question_new();
+    bw_counter *counter = NULL;
+    assert_ok(bw_counter_new(&counter, BW_WALKS, question, BW_FORM_RESIDUE, modulus, test_context));
+    bw_answer *answer = bw_answer_new();
+    const uint64_t far = UINT64_C(1000000000000000000);
+    count_knight(answer, counter, 7, 7, far);
+    ck_assert(!watch.is_seen);
+    /* Each end is asked once, so the windows come only if the ends share them. */
+    for (int i = 0; i < 90; i++)
+        count_knight(answer, counter, i % 9, i % 10, far + (uint64_t)(i % 9 + i % 10));
+    ck_assert(watch.is_seen);
+    bw_answer_free(answer);
+    bw_counter_free(counter);
+    bw_question_free(question);
+    mpz_clear(modulus);
+}
+END_TEST
+
 START_TEST(a_long_count_is_made_in_decimal_wherever_the_transform_runs)
 {
     bw_counter *counter = knight_counter();
@@ -69,5 +93,6 @@ END_TEST
 TEST_SUITE(fast_paths)
 {
     tcase_add_test(tests, a_batch_of_short_walks_gets_its_cache_and_one_query_does_not);
+    tcase_add_test(tests, a_batch_of_far_residues_gets_its_windows_and_one_query_does_not);
     tcase_add_test(tests, a_long_count_is_made_in_decimal_wherever_the_transform_runs);
 }

@@ -1,4 +1,4 @@
-/* Random sequences and moduli, and terms by routes that share nothing with src/modular. */
+/* Random sequences and moduli, and terms by routes that share nothing with those tested. */
 #ifndef BW_TESTS_MODULAR_SAMPLES_H
 #define BW_TESTS_MODULAR_SAMPLES_H
 

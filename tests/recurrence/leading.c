@@ -131,11 +131,11 @@ START_TEST(both_routes_enclose_the_term)
         if (bwi_recurrence_order(&sequence) > 0) {
             const slong accuracy = random_between(8, 200);
             bwi_estimate estimate;
-            bwi_estimate_init(&estimate, &sequence, &n);
-            assert_ok(bwi_estimate_run(&estimate, accuracy, test_context));
+            arb_init(estimate.logarithm);
+            assert_ok(bwi_estimate_term(&estimate, &sequence, &n, accuracy, false, test_context));
             assert_estimate_holds(&estimate, terms + n, accuracy);
-            ++*(estimate.root_state == BWI_ROOT_DECIDES ? &by_root : &by_halving);
-            bwi_estimate_clear(&estimate);
+            ++*(estimate.is_by_root ? &by_root : &by_halving);
+            arb_clear(estimate.logarithm);
         }
         _fmpz_vec_clear(terms, n + 1);
         bwi_recurrence_clear(&sequence);
@@ -161,10 +161,10 @@ START_TEST(a_high_order_is_spread_over_threads)
     bwi_recurrence_expand(terms, &sequence, n + 1);
     bw_context_set_threads(test_context, 3);
     bwi_estimate estimate;
-    bwi_estimate_init(&estimate, &sequence, &n);
-    assert_ok(bwi_estimate_run(&estimate, 100, test_context));
+    arb_init(estimate.logarithm);
+    assert_ok(bwi_estimate_term(&estimate, &sequence, &n, 100, false, test_context));
     assert_estimate_holds(&estimate, terms + n, 100);
-    bwi_estimate_clear(&estimate);
+    arb_clear(estimate.logarithm);
     bwi_recurrence_clear(&sequence);
     _fmpz_vec_clear(terms, n + 1);
     fmpz_poly_clear(polynomial);

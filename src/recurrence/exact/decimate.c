@@ -236,22 +236,6 @@ static slong order_of_class(const nmod_poly_t terms, slong order, slong first, s
     return found;
 }
 
-/* The first `count` terms past the pre-period, modulo the series' prime. */
-static void expand_modulo(nmod_poly_t terms, const bwi_linear_recurrence *sequence, slong count)
-{
-    const slong order = bwi_recurrence_order(sequence);
-    nmod_poly_t reversed;
-    nmod_poly_init(reversed, terms->mod.n);
-    fmpz_poly_get_nmod_poly(reversed, sequence->polynomial);
-    nmod_poly_reverse(reversed, reversed, order + 1);
-    for (slong i = 0; i < order; i++)
-        nmod_poly_set_coeff_ui(
-            terms, i, fmpz_fdiv_ui(sequence->terms + sequence->preperiod + i, terms->mod.n));
-    nmod_poly_mullow(terms, terms, reversed, order);
-    nmod_poly_div_series(terms, terms, reversed, count);
-    nmod_poly_clear(reversed);
-}
-
 uint64_t bwi_recurrence_degeneracy(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                                    uint64_t stride, uint64_t most)
 {
@@ -262,8 +246,12 @@ uint64_t bwi_recurrence_degeneracy(const bwi_linear_recurrence *sequence, const 
     most = FLINT_MIN(most, room);
     const slong order = bwi_recurrence_order(sequence);
     nmod_poly_t terms;
+    nmod_poly_t reversed;
     nmod_poly_init(terms, n_nextprime(BWI_PRIMES_START, 1));
-    expand_modulo(terms, sequence, 2 * order * (slong)most);
+    nmod_poly_init(reversed, terms->mod.n);
+    bwi_reduced_fraction(terms, reversed, sequence->polynomial,
+                         sequence->terms + sequence->preperiod, order);
+    nmod_poly_div_series(terms, terms, reversed, 2 * order * (slong)most);
     for (every = 2; every <= most; every++) {
         const uint64_t residue = bwi_index_residue_word(k, stride * every) / stride;
         const uint64_t first = (residue + every - (uint64_t)sequence->preperiod % every) % every;
@@ -271,5 +259,6 @@ uint64_t bwi_recurrence_degeneracy(const bwi_linear_recurrence *sequence, const 
             break;
     }
     nmod_poly_clear(terms);
+    nmod_poly_clear(reversed);
     return every <= most ? every : 1;
 }

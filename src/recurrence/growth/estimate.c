@@ -16,22 +16,12 @@ enum {
     PRODUCT_BITS_PER_ROOT = 10
 };
 
-void bwi_estimate_init(bwi_estimate *estimate, const bwi_linear_recurrence *sequence,
-                       const fmpz_t n)
-{
-    *estimate = (bwi_estimate){.sequence = sequence, .n = n, .root_state = BWI_ROOT_UNKNOWN};
-    fmpz_poly_init(estimate->numerator);
-    bwi_pole_numerator(estimate->numerator, sequence->polynomial, sequence->terms);
-    bwi_dominant_init(&estimate->dominant);
-    arb_init(estimate->logarithm);
-}
-
-void bwi_estimate_clear(bwi_estimate *estimate)
-{
-    fmpz_poly_clear(estimate->numerator);
-    bwi_dominant_clear(&estimate->dominant);
-    arb_clear(estimate->logarithm);
-}
+typedef struct {
+    const bwi_linear_recurrence *sequence;
+    const fmpz *n;
+    fmpz_poly_t numerator;
+    bwi_dominant dominant;
+} far_term;
 
 static void set_from_ball(bwi_estimate *estimate, arb_t ball, slong accuracy)
 {
@@ -64,21 +54,21 @@ static arb_ptr taylor_coefficients(const fmpz_poly_t f, const arb_t x, slong cou
 
 /* The residue of z^n N(z) / P(z) at the root r, over r^n. With multiplicity m, and g the series
  * t^m N(r + t) / P(r + t), it is the sum of binomial(n, j) g[m - 1 - j] / r^j. */
-static void scaled_residue(arb_t sum, const bwi_estimate *estimate, slong precision)
+static void scaled_residue(arb_t sum, const far_term *far, slong precision)
 {
-    const slong m = estimate->dominant.multiplicity;
+    const slong m = far->dominant.multiplicity;
     arb_t root;
     arb_t factor;
     arb_init(root);
     arb_init(factor);
-    arb_set_round(root, estimate->dominant.root, precision);
-    arb_ptr above = taylor_coefficients(estimate->numerator, root, m, precision);
-    arb_ptr below = taylor_coefficients(estimate->sequence->polynomial, root, 2 * m, precision);
+    arb_set_round(root, far->dominant.root, precision);
+    arb_ptr above = taylor_coefficients(far->numerator, root, m, precision);
+    arb_ptr below = taylor_coefficients(far->sequence->polynomial, root, 2 * m, precision);
     arb_ptr series = _arb_vec_init(m);
     _arb_poly_div_series(series, above, m, below + m, m, m, precision);
     arb_set(sum, series);
     for (slong j = m - 1; j >= 1; j--) {
-        arb_set_round_fmpz(factor, estimate->n, precision);
+        arb_set_round_fmpz(factor, far->n, precision);
         arb_sub_si(factor, factor, j - 1, precision);
         arb_div_si(factor, factor, j, precision);
         arb_div(factor, factor, root, precision);
@@ -95,9 +85,9 @@ static void scaled_residue(arb_t sum, const bwi_estimate *estimate, slong precis
 /* The other poles add up to the integral of z^n N(z) / P(z) round |z| = c, half way between them
  * and the root r. With h the half gap, every root is at least h from that circle, so the rest is at
  * most c^(n + 1) |N|(c) / h^d. This gives that over r^n. */
-static void scaled_rest(mag_t bound, const bwi_estimate *estimate)
+static void scaled_rest(mag_t bound, const far_term *far)
 {
-    const bwi_dominant *dominant = &estimate->dominant;
+    const bwi_dominant *dominant = &far->dominant;
     const slong precision = dominant->guard + GUARD_BITS;
     arb_t circle;
     arb_t size;
@@ -107,18 +97,18 @@ static void scaled_rest(mag_t bound, const bwi_estimate *estimate)
     arb_init(part);
     arb_add(circle, dominant->root, dominant->others, precision);
     arb_mul_2exp_si(circle, circle, -1);
-    for (slong i = estimate->numerator->length - 1; i >= 0; i--) {
-        arb_set_round_fmpz(part, estimate->numerator->coeffs + i, GUARD_BITS);
+    for (slong i = far->numerator->length - 1; i >= 0; i--) {
+        arb_set_round_fmpz(part, far->numerator->coeffs + i, GUARD_BITS);
         arb_abs(part, part);
         arb_add(size, size, part, GUARD_BITS);
         arb_mul(size, size, circle, GUARD_BITS);
     }
     arb_sub(part, dominant->root, circle, precision);
-    arb_pow_ui(part, part, (ulong)bwi_recurrence_order(estimate->sequence), GUARD_BITS);
+    arb_pow_ui(part, part, (ulong)bwi_recurrence_order(far->sequence), GUARD_BITS);
     arb_div(size, size, part, GUARD_BITS);
     arb_div(part, circle, dominant->root, precision);
     arb_log(part, part, precision);
-    arb_mul_fmpz(part, part, estimate->n, GUARD_BITS);
+    arb_mul_fmpz(part, part, far->n, GUARD_BITS);
     arb_get_ubound_arf(arb_midref(part), part, GUARD_BITS);
     mag_zero(arb_radref(part));
     arb_exp(part, part, GUARD_BITS);
@@ -137,11 +127,10 @@ static bwi_cost root_cost(slong order, double precision)
     return cost;
 }
 
-static bw_status scaled_term(arb_t term, bwi_estimate *estimate, slong accuracy,
-                             bw_context *context)
+static bw_status scaled_term(arb_t term, far_term *far, slong accuracy, bw_context *context)
 {
-    bwi_dominant *dominant = &estimate->dominant;
-    const slong order = bwi_recurrence_order(estimate->sequence);
+    bwi_dominant *dominant = &far->dominant;
+    const slong order = bwi_recurrence_order(far->sequence);
     const slong guard = FLINT_MAX(dominant->guard, bwi_graeffe_loss(order));
     for (int doubling = 0; doubling <= MOST_DOUBLINGS; doubling++) {
         const slong precision = accuracy + (guard << doubling);
@@ -151,61 +140,60 @@ static bw_status scaled_term(arb_t term, bwi_estimate *estimate, slong accuracy,
         cost.bytes += (double)(order + 4 * dominant->multiplicity) * (double)precision / 8;
         BWI_TRY(bwi_admit(context, cost, "finding the leading digits"));
         BWI_TRY(bwi_dominant_refine(dominant, precision, context));
-        scaled_residue(term, estimate, precision);
+        scaled_residue(term, far, precision);
         if (arb_rel_accuracy_bits(term) >= accuracy + 2)
             break;
     }
     mag_t rest;
     mag_init(rest);
-    scaled_rest(rest, estimate);
+    scaled_rest(rest, far);
     arb_add_error_mag(term, rest);
     mag_clear(rest);
     return BW_OK;
 }
 
-static bw_status by_dominant_root(bwi_estimate *estimate, arb_t term, slong accuracy,
+static bw_status by_dominant_root(bwi_estimate *estimate, far_term *far, arb_t term, slong accuracy,
                                   bw_context *context)
 {
-    const slong order = bwi_recurrence_order(estimate->sequence);
-    const slong precision = (slong)fmpz_bits(estimate->n) + accuracy + GUARD_BITS;
-    BWI_TRY(scaled_term(term, estimate, accuracy, context));
-    if (arb_rel_accuracy_bits(term) < accuracy) {
-        estimate->root_state = BWI_ROOT_FALLS_SHORT;
+    const slong order = bwi_recurrence_order(far->sequence);
+    const slong precision = (slong)fmpz_bits(far->n) + accuracy + GUARD_BITS;
+    BWI_TRY(scaled_term(term, far, accuracy, context));
+    estimate->is_by_root = arb_rel_accuracy_bits(term) >= accuracy;
+    if (!estimate->is_by_root)
         return BW_OK;
-    }
     BWI_TRY(bwi_admit(context, root_cost(order, (double)precision), "finding the leading digits"));
-    BWI_TRY(bwi_dominant_refine(&estimate->dominant, precision, context));
+    BWI_TRY(bwi_dominant_refine(&far->dominant, precision, context));
     set_from_ball(estimate, term, accuracy);
-    arb_log(term, estimate->dominant.root, precision + GUARD_BITS);
-    arb_addmul_fmpz(estimate->logarithm, term, estimate->n, precision + GUARD_BITS);
+    arb_log(term, far->dominant.root, precision + GUARD_BITS);
+    arb_addmul_fmpz(estimate->logarithm, term, far->n, precision + GUARD_BITS);
     return BW_OK;
 }
 
-static bw_status halve(arb_t term, const bwi_estimate *estimate, slong precision,
-                       bw_context *context)
+static bw_status halve(arb_t term, const far_term *far, slong precision, bw_context *context)
 {
-    const slong steps = (slong)fmpz_bits(estimate->n);
-    bwi_cost cost = bwi_graeffe_cost((double)bwi_recurrence_order(estimate->sequence),
-                                     (double)precision, (double)steps, context->threads);
+    const slong steps = (slong)fmpz_bits(far->n);
+    bwi_cost cost = bwi_graeffe_cost((double)bwi_recurrence_order(far->sequence), (double)precision,
+                                     (double)steps, context->threads);
     cost = (bwi_cost){3 * cost.seconds, 2 * cost.bytes};
     BWI_TRY(bwi_admit(context, cost, "finding the leading digits"));
     bwi_graeffe series;
-    bwi_graeffe_init(&series, estimate->sequence->polynomial, estimate->numerator, precision);
+    bwi_graeffe_init(&series, far->sequence->polynomial, far->numerator, precision);
     bw_status status = BW_OK;
     for (slong step = 0; step < steps && status == BW_OK; step++)
-        status = bwi_graeffe_step(&series, fmpz_tstbit(estimate->n, (ulong)step),
+        status = bwi_graeffe_step(&series, fmpz_tstbit(far->n, (ulong)step),
                                   (double)step / (double)steps, context);
     arb_mul_2exp_fmpz(term, series.numerator, &series.weight);
     bwi_graeffe_clear(&series);
     return status;
 }
 
-static bw_status by_halving(bwi_estimate *estimate, arb_t term, slong accuracy, bw_context *context)
+static bw_status by_halving(bwi_estimate *estimate, const far_term *far, arb_t term, slong accuracy,
+                            bool is_trial, bw_context *context)
 {
-    const slong loss = bwi_graeffe_loss(bwi_recurrence_order(estimate->sequence)) +
-                       BITS_LOST_PER_HALVING * (slong)fmpz_bits(estimate->n);
-    for (int doubling = 0; doubling <= (estimate->is_trial ? 0 : MOST_DOUBLINGS); doubling++) {
-        BWI_TRY(halve(term, estimate, accuracy + (loss << doubling), context));
+    const slong loss = bwi_graeffe_loss(bwi_recurrence_order(far->sequence)) +
+                       BITS_LOST_PER_HALVING * (slong)fmpz_bits(far->n);
+    for (int doubling = 0; doubling <= (is_trial ? 0 : MOST_DOUBLINGS); doubling++) {
+        BWI_TRY(halve(term, far, accuracy + (loss << doubling), context));
         if (arb_rel_accuracy_bits(term) >= accuracy)
             break;
     }
@@ -213,33 +201,32 @@ static bw_status by_halving(bwi_estimate *estimate, arb_t term, slong accuracy, 
     return BW_OK;
 }
 
-/* The bound on the rest starts some bits a root above the term, and falls by a bit or so with each
- * 2^steps terms: a gap that needs more steps than this is of no use. */
-static bw_status look_for_root(bwi_estimate *estimate, bw_context *context)
+bw_status bwi_estimate_term(bwi_estimate *estimate, const bwi_linear_recurrence *sequence,
+                            const fmpz_t n, slong accuracy, bool is_trial, bw_context *context)
 {
-    const slong order = bwi_recurrence_order(estimate->sequence);
-    const slong order_bits = (slong)FLINT_BIT_COUNT((ulong)order);
-    const slong useful = (slong)fmpz_bits(estimate->n) - order_bits - 4;
-    bool found = false;
-    if (useful > order_bits)
-        BWI_TRY(bwi_dominant_find(&estimate->dominant, &found, estimate->sequence->polynomial,
-                                  useful, context));
-    estimate->root_state = found ? BWI_ROOT_DECIDES : BWI_ROOT_FALLS_SHORT;
-    return BW_OK;
-}
-
-bw_status bwi_estimate_run(bwi_estimate *estimate, slong accuracy, bw_context *context)
-{
-    if (estimate->root_state == BWI_ROOT_UNKNOWN)
-        BWI_TRY(look_for_root(estimate, context));
+    far_term far = {.sequence = sequence, .n = n};
     arb_t term;
     arb_init(term);
+    fmpz_poly_init(far.numerator);
+    bwi_dominant_init(&far.dominant);
+    bwi_pole_numerator(far.numerator, sequence->polynomial, sequence->terms);
+    /* The bound on the rest starts some bits a root above the term, and falls by a bit or so with
+     * each 2^steps terms: a gap that needs more steps than this is of no use. */
+    const slong order_bits = (slong)FLINT_BIT_COUNT((ulong)bwi_recurrence_order(sequence));
+    const slong steps = (slong)fmpz_bits(n) - order_bits - 4;
+    estimate->sign = 0;
+    estimate->is_by_root = false;
     bw_status status = BW_OK;
-    if (estimate->root_state == BWI_ROOT_DECIDES)
-        status = by_dominant_root(estimate, term, accuracy, context);
-    if (estimate->root_state == BWI_ROOT_FALLS_SHORT)
-        status = by_halving(estimate, term, accuracy, context);
+    if (steps > order_bits)
+        status = bwi_dominant_find(&far.dominant, &estimate->is_by_root, sequence->polynomial,
+                                   steps, context);
+    if (status == BW_OK && estimate->is_by_root)
+        status = by_dominant_root(estimate, &far, term, accuracy, context);
+    if (status == BW_OK && !estimate->is_by_root)
+        status = by_halving(estimate, &far, term, accuracy, is_trial, context);
     arb_clear(term);
+    fmpz_poly_clear(far.numerator);
+    bwi_dominant_clear(&far.dominant);
     return status;
 }
 

@@ -87,11 +87,11 @@ static bw_status by_ball(bwi_digits *digits, const bwi_linear_recurrence *sequen
     fmpz_t n;
     fmpz_init_set_readonly(n, index);
     bwi_estimate estimate;
-    bwi_estimate_init(&estimate, sequence, n);
-    bw_status status = bwi_estimate_run(&estimate, precision, context);
+    arb_init(estimate.logarithm);
+    bw_status status = bwi_estimate_term(&estimate, sequence, n, precision, false, context);
     if (status == BW_OK && estimate.sign > 0)
         read_logarithm(digits, estimate.logarithm, precision);
-    bwi_estimate_clear(&estimate);
+    arb_clear(estimate.logarithm);
     if (status == BW_OK && !digits->is_certain)
         status = bwi_round_digits(digits, sequence, n, context);
     fmpz_clear_readonly(n);

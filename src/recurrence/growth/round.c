@@ -169,9 +169,9 @@ static bw_status estimate_rest(verdict *result, const split *parts, const fmpz_t
         return BW_OK;
     }
     bwi_estimate estimate;
-    bwi_estimate_init(&estimate, &parts->rest, n);
-    estimate.is_trial = is_trial;
-    const bw_status status = bwi_estimate_run(&estimate, SIGN_ACCURACY, context);
+    arb_init(estimate.logarithm);
+    const bw_status status =
+        bwi_estimate_term(&estimate, &parts->rest, n, SIGN_ACCURACY, is_trial, context);
     const slong precision = (slong)fmpz_bits(parts->exponent) + FLINT_BITS;
     arb_t limit;
     arb_init(limit);
@@ -179,7 +179,7 @@ static bw_status estimate_rest(verdict *result, const split *parts, const fmpz_t
     arb_mul_fmpz(limit, limit, parts->exponent, precision);
     *result = (verdict){arb_lt(estimate.logarithm, limit), estimate.sign != 0, estimate.sign < 0};
     arb_clear(limit);
-    bwi_estimate_clear(&estimate);
+    arb_clear(estimate.logarithm);
     return status;
 }
 

@@ -268,22 +268,6 @@ static bwi_cost period_cost(double order, const fmpz_t prime, ulong exponent)
 
 /* ---- The whole sequence ---- */
 
-/* Terms in a row, for a range to be compared with. */
-typedef struct {
-    const bwi_ring *ring;
-    ulong *terms;
-    size_t position;
-} window;
-
-/* Stops the range at the first difference. */
-static bw_status compare(void *data, const mpz_t residue)
-{
-    window *seen = data;
-    mpz_t view;
-    const ulong *wanted = seen->terms + seen->position++ * seen->ring->width;
-    return mpz_cmp(residue, bwi_ring_view(view, wanted, seen->ring)) == 0 ? BW_OK : BW_MISMATCH;
-}
-
 /* With n classes whose periods have the least common multiple L, a period T of the whole has
  * T / gcd(T, n) = L. So the least is n L over some divisor of n, which is found by trial. Two
  * classes are equal if they agree on twice the largest order. */
@@ -291,7 +275,9 @@ static bw_status merge_classes(mpz_t length, uint64_t preperiod, bwi_residues *r
                                bw_context *context)
 {
     const size_t count = 2 * bwi_residues_largest_order(residues) * residues->period;
-    window seen = {&residues->ring, bwi_ring_vector(count, &residues->ring), 0};
+    const bwi_ring *ring = &residues->ring;
+    ulong *terms = bwi_ring_vector(2 * count, ring);
+    ulong *shifted = terms + count * ring->width;
     n_factor_t primes;
     n_factor_init(&primes);
     n_factor(&primes, residues->period, 1);
@@ -301,22 +287,20 @@ static bw_status merge_classes(mpz_t length, uint64_t preperiod, bwi_residues *r
     mpz_t one, shorter;
     mpz_init_set_ui(one, 1);
     mpz_init(shorter);
-    bw_status status = bwi_residues_list(seen.terms, residues, &k, one, count, context);
-    for (int i = 0; i < primes.num && status == BW_OK; i++) {
+    bw_status status = bwi_residues_list(terms, residues, &k, one, count, context);
+    for (int i = 0; i < primes.num; i++) {
         for (int used = 0; used < primes.exp[i] && status == BW_OK; used++) {
             mpz_divexact_ui(shorter, length, primes.p[i]);
             mpz_add_ui(k.value, shorter, preperiod);
-            seen.position = 0;
-            status = bwi_residues_range(compare, &seen, residues, &k, one, count, context);
-            if (status == BW_OK)
-                mpz_swap(length, shorter);
+            status = bwi_residues_list(shifted, residues, &k, one, count, context);
+            if (!bwi_ring_equal(shifted, terms, count, ring))
+                break;
+            mpz_swap(length, shorter);
         }
-        if (status == BW_MISMATCH)
-            status = BW_OK;
     }
     mpz_clears(one, shorter, NULL);
     bwi_index_clear(&k);
-    bwi_free(seen.terms);
+    bwi_free(terms);
     return status;
 }
 
