@@ -14,10 +14,10 @@ static const char WORK[] = "a term of the recurrence modulo M";
 /* ---- Windows ---- */
 
 enum {
-    /* Each table has digits this much wider than the one before, and so costs about thrice as much.
+    /* Each table has digits this much wider than the one before, and so costs about five times as much.
      */
     FIRST_DIGIT_BITS = 4,
-    DIGIT_BITS_STEP = 2,
+    DIGIT_BITS_STEP = 3,
     MOST_DIGIT_BITS = 12,
     MOST_EXPONENT_BITS = 4096,
     BATCH_OUTLOOK = 2,     /* a batch is taken to go on this many times as long as it has */
