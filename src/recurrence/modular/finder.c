@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "recurrence/tuning.h"
 
-/* ---- Modulo q^e, by Reeds and Sloane. For e = 1 it is Berlekamp-Massey ---- */
+/* ---- Modulo q^e, by Reeds and Sloane: for e = 1, Berlekamp-Massey ---- */
 
 typedef struct {
     ulong *coefficients;

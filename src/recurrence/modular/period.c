@@ -12,8 +12,7 @@
 
 /* ---- One class, modulo a prime power ---- */
 
-/* If not `exact`, `length` is only a multiple of the least period. The pre-period is always least.
- */
+/* If not `exact`, `length` is only a multiple of the least period. The pre-period is least. */
 typedef struct {
     fmpz_t length;
     uint64_t preperiod;

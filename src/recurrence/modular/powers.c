@@ -14,8 +14,7 @@ static const char WORK[] = "a term of the recurrence modulo M";
 /* ---- Windows ---- */
 
 enum {
-    /* Each table has digits this much wider than the one before, and so costs about five times as much.
-     */
+    /* Each table has wider digits than the one before, and costs about five times as much. */
     FIRST_DIGIT_BITS = 4,
     DIGIT_BITS_STEP = 3,
     MOST_DIGIT_BITS = 12,

@@ -110,12 +110,11 @@ static void set_element(ulong *element, const fmpz_t value, bool negate, const b
 
 /* The class's pre-period is the number of its indexes below the sequence's, so its first `order`
  * terms are all among those that the sequence holds. */
-static void reduce_class(bwi_residues *residues, const bwi_linear_recurrence *sequence,
-                         uint64_t class)
+static void reduce_class(bwi_residues *residues, const bwi_linear_recurrence *sequence, uint64_t c)
 {
     const bwi_ring *ring = &residues->ring;
     const uint64_t period = residues->period;
-    const size_t skipped = ((size_t)sequence->preperiod + period - 1 - class) / period;
+    const size_t skipped = ((size_t)sequence->preperiod + period - 1 - c) / period;
     const size_t order = skipped + (size_t)bwi_recurrence_order(sequence) / period;
     ulong *rule = bwi_ring_vector(order, ring);
     ulong *terms = bwi_ring_vector(order, ring);
@@ -123,9 +122,9 @@ static void reduce_class(bwi_residues *residues, const bwi_linear_recurrence *se
         if (j >= skipped)
             set_element(rule + j * ring->width,
                         sequence->polynomial->coeffs + (j - skipped) * period, true, ring);
-        set_element(terms + j * ring->width, sequence->terms + j * period + class, false, ring);
+        set_element(terms + j * ring->width, sequence->terms + j * period + c, false, ring);
     }
-    bwi_residues_set_class(residues, class, rule, terms, order);
+    bwi_residues_set_class(residues, c, rule, terms, order);
     bwi_free(rule);
     bwi_free(terms);
 }
@@ -140,7 +139,7 @@ bw_status bwi_residues_from_recurrence(bwi_residues **residues,
                            7 * total * bwi_ring_element_bytes(modulus)};
     BWI_TRY(bwi_admit(context, cost, "the recurrence modulo M"));
     *residues = bwi_residues_new(modulus, period, pool);
-    for (uint64_t class = 0; class < period; class ++)
-        reduce_class(*residues, sequence, class);
+    for (uint64_t c = 0; c < period; c++)
+        reduce_class(*residues, sequence, c);
     return BW_OK;
 }
