@@ -33,6 +33,7 @@ alternate() {
 # shellcheck disable=SC2034
 measure() {
     seconds=1 megabytes=1
+    : >"$3"
     [[ $4 == boardwalk ]] || return 0
     if alternate "$2" "${@:5}" >"$work/rounds"; then
         awk 'NR == 1 || $1 < old { old = $1 } NR == 1 || $2 < new { new = $2 }

@@ -365,6 +365,23 @@ START_TEST(reads_a_long_number_and_stops_at_limits)
 }
 END_TEST
 
+/* ASCII is copied and the rest is converted, so a character may straddle a word or a read. */
+START_TEST(a_wide_digit_is_read_wherever_it_falls)
+{
+    const reading_rules rules = rules_of("knight");
+    bwi_string input = {0};
+    for (int i = 0; i < BWI_SOURCE_CHUNK - 20 + _i; i++)
+        append_text(&input, " ");
+    append_text(&input, "7 7 1０\n1 2 3\n4 5 6\xff\n");
+    reading result = read_queries(&rules, bwi_string_span(&input));
+    ck_assert_str_eq(text_of(&result.rows), "7 7 10|1 2 3");
+    assert_status(result.status, BW_INVALID);
+    assert_contains(bw_context_message(test_context), "line 3, column 6: these bytes are not");
+    bwi_string_clear(&input);
+    reading_clear(&result);
+}
+END_TEST
+
 TEST_SUITE(reader)
 {
     tcase_add_loop_test(tests, reads_rightly, 0, BWI_LENGTH(READABLE));
@@ -372,5 +389,6 @@ TEST_SUITE(reader)
     tcase_add_loop_test(tests, reads_a_declared_encoding, 0, BWI_LENGTH(ENCODINGS));
     tcase_add_loop_test(tests, guesses_no_encoding, 0, BWI_LENGTH(ENCODINGS));
     tcase_add_loop_test(tests, refuses_broken_wide_text, 0, 3);
+    tcase_add_loop_test(tests, a_wide_digit_is_read_wherever_it_falls, 0, 24);
     tcase_add_test(tests, reads_a_long_number_and_stops_at_limits);
 }
