@@ -155,14 +155,18 @@ START_TEST(a_random_map_blocks_its_own_squares)
         const int64_t width = random_between(2, 70), height = random_between(1, 6);
         const char *const *cells =
             (const char *const[][2]){{".", "#"}, {"0", "1"}, {"0 ", "1 "}}[round % 3];
-        bool blocked[6][70] = {{false}};
+        bool blocked[6][70] = {{false}}, has_free_cell = false;
         bwi_string text = {0};
         for (int64_t y = 0; y < height; y++) {
             const bool repeats = y > 0 && random_between(0, 1) == 1;
             for (int64_t x = 0; x < width; x++) {
                 blocked[y][x] = repeats ? blocked[y - 1][x] : random_between(0, 2) == 0;
                 append_text(&text, cells[blocked[y][x]]);
+                has_free_cell = has_free_cell || !blocked[y][x];
             }
+            /* Blanks at the edge of a map with no free cell are refused. */
+            if (!has_free_cell && text.text[text.length - 1] == ' ')
+                text.length--;
             append_text(&text, "\n");
         }
         bw_question *question = question_of(bwi_string_span(&text));
