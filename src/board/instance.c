@@ -222,7 +222,7 @@ static bw_status begin_paths(bwi_board_instance *instance, const bw_query *query
         bwi_region_clear(&instance->starts);
         instance->notes |= BW_NOTE_START_BLOCKED;
     }
-    const bwi_cone *cone = instance->cone;
+    const bwi_cone *cone = &instance->question->cone;
     const bool goes_back =
         (cone->span.x_min < 0 && !cone->wraps_x) || (cone->span.y_min < 0 && !cone->wraps_y);
     if (instance->question->board_kind == BWI_BOARD_UNSET && goes_back && !instance->leaves)
@@ -256,7 +256,7 @@ static bw_status enclose(bwi_board_instance *instance, double reach, bw_context 
  */
 static bw_status bound_leaving(bwi_board_instance *instance, bw_context *context)
 {
-    const bwi_cone *cone = instance->cone;
+    const bwi_cone *cone = &instance->question->cone;
     const bw_rectangle span = cone->span;
     const bool has_left_edge = instance->board.x_min == 0;
     if (!(has_left_edge && span.x_min < 0) && !(instance->board.y_min == 0 && span.y_min < 0)) {

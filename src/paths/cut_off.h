@@ -4,7 +4,7 @@
 #include "board/instance.h"
 
 /* True only if no path gets from a start to the end. It takes little time at any size, and so
- * misses some such problems. */
+ * misses some such instances. */
 bool bwi_paths_are_cut_off(const bwi_board_instance *instance);
 
 #endif

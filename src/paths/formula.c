@@ -135,8 +135,8 @@ static inline __attribute__((always_inline)) void visit_blocked(bwi_formula *for
             visit(formula, r, NO_STEP, 0);
             continue;
         }
-        const size_t sources = formula->nodes != NULL ? formula->node_count
-                                                      : (size_t)fmin(formula->node_bound, 0x1p62);
+        const size_t sources =
+            visit == place_piece ? formula->node_count : (size_t)fmin(formula->node_bound, 0x1p62);
         for (size_t m = 0; m < instance->question->move_count; m++)
             visit_edges(formula, r, bwi_move_vector(instance->question->moves[m]), sources, visit);
     }
