@@ -169,6 +169,17 @@ static bool check_system(const opened *made, const puzzle *asked)
     return has_step;
 }
 
+static void count_piecewise(mpz_t count, const opened *made)
+{
+    bwi_piecewise piecewise;
+    assert_ok(bwi_strip_piecewise(&piecewise, made->strip, test_context));
+    ck_assert(piecewise.states <= made->estimate.states);
+    for (size_t m = 0; m < piecewise.matrix_count; m++)
+        ck_assert((double)bwi_system_edges(&piecewise.matrices[m]) <= made->estimate.edges);
+    assert_ok(bwi_piecewise_term(count, &piecewise, NULL, test_context));
+    bwi_piecewise_clear(&piecewise);
+}
+
 START_TEST(strips_agree_with_brute_force)
 {
     enum { SYSTEM, RANGE, SLIDES, WRAPS, LEAVES, STARTS, BACKWARD, DIAGONAL, UNBOUNDED, FEATURES };
@@ -183,14 +194,8 @@ START_TEST(strips_agree_with_brute_force)
         opened made;
         open_puzzle(&made, &asked);
         if (made.strip != NULL && made.estimate.states < 3000) {
-            bwi_piecewise piecewise;
-            assert_ok(bwi_strip_piecewise(&piecewise, made.strip, test_context));
-            ck_assert(piecewise.states <= made.estimate.states);
-            for (size_t m = 0; m < piecewise.matrix_count; m++)
-                ck_assert((double)bwi_system_edges(&piecewise.matrices[m]) <= made.estimate.edges);
-            assert_ok(bwi_piecewise_term(got, &piecewise, NULL, test_context));
+            count_piecewise(got, &made);
             check_count(got, &asked, "piecewise");
-            bwi_piecewise_clear(&piecewise);
             const bwi_cone *cone = made.instance.cone;
             const bool is_system = bwi_strip_is_one_system(made.strip);
             const bool has[FEATURES] = {
@@ -226,14 +231,50 @@ START_TEST(paths_leave_an_unbounded_board)
         asked.starts[asked.start_count++] = (bw_rectangle){2, random_between(2, 3), 6, 6};
         asked.blocks[asked.block_count++] = (bw_rectangle){random_between(3, 6), INT64_MAX, 0, 9};
         opened made;
-        bwi_piecewise piecewise;
         open_puzzle(&made, &asked);
-        assert_ok(bwi_strip_piecewise(&piecewise, made.strip, test_context));
-        assert_ok(bwi_piecewise_term(got, &piecewise, NULL, test_context));
+        count_piecewise(got, &made);
         check_count(got, &asked, "piecewise");
-        bwi_piecewise_clear(&piecewise);
         close_strip(&made);
     }
+    mpz_clear(got);
+}
+END_TEST
+
+static void shift_rectangles(bw_rectangle *rectangles, size_t count, int64_t by)
+{
+    for (bw_rectangle *r = rectangles; r < rectangles + count; r++) {
+        int64_t *sides[] = {&r->x_min, &r->x_max, &r->y_min, &r->y_max};
+        for (size_t i = 0; i < BWI_LENGTH(sides); i++)
+            *sides[i] += *sides[i] == INT64_MIN || *sides[i] == INT64_MAX ? 0 : by;
+    }
+}
+
+START_TEST(a_strip_may_lie_at_the_last_coordinates)
+{
+    const int64_t far = BWI_MAX_COORDINATE - 30;
+    mpz_t got;
+    mpz_init(got);
+    int counted = 0;
+    for (int round = 0; round < test_rounds(6000); round++) {
+        puzzle asked = thin_puzzle();
+        if (asked.board != PLANE || puzzle_has_cycle(&asked))
+            continue;
+        puzzle moved = asked;
+        moved.start_count = 1;
+        moved.n += far;
+        moved.m += far;
+        shift_rectangles(moved.starts, 1, far);
+        shift_rectangles(moved.blocks, moved.block_count, far);
+        opened made;
+        open_puzzle(&made, &moved);
+        if (made.strip != NULL) {
+            count_piecewise(got, &made);
+            check_count(got, &asked, "far away");
+            counted += mpz_sgn(got);
+        }
+        close_strip(&made);
+    }
+    ck_assert_int_ge(counted, test_rounds(6000) / 200);
     mpz_clear(got);
 }
 END_TEST
@@ -257,18 +298,20 @@ START_TEST(a_uniform_strip_has_one_small_system)
     static const struct {
         puzzle asked;
         uint32_t states;
-    } CASES[] = {
-        {{.moves = {{1, 0, false}, {2, 0, false}}, .move_count = 2}, 2},
-        {{.m = 4, .moves = {{1, 0, false}, {0, 1, false}}, .move_count = 2}, 5},
-        {{.m = 2, .moves = {{1, 0, true}, {0, 1, true}}, .move_count = 2}, 6},
-        {{.m = 2, .moves = {{2, 1, false}, {-1, 1, false}, {2, -1, false}}, .move_count = 3}, 0}};
+    } CASES[] = {{{.moves = {{1, 0, false}, {2, 0, false}}, .move_count = 2}, 2},
+                 {{.m = 4, .moves = {{1, 0, false}, {0, 1, false}}, .move_count = 2}, 5},
+                 {{.m = 2, .moves = {{1, 0, true}, {0, 1, true}}, .move_count = 2}, 6},
+                 {{.m = 2,
+                   .moves = {{1, 1, false}, {1, -1, false}, {0, BWI_MAX_COORDINATE, true}},
+                   .move_count = 3},
+                  3}};
     puzzle asked = CASES[_i].asked;
     asked.n = 10000000;
     bwi_system near = system_of(&asked);
     asked.n = INT64_C(1) << 62;
     bwi_system far = system_of(&asked);
     ck_assert(bwi_system_equal(&near, &far));
-    ck_assert(near.states == CASES[_i].states || CASES[_i].states == 0);
+    ck_assert_uint_eq(near.states, CASES[_i].states);
     bwi_system_clear(&near);
     bwi_system_clear(&far);
 }
@@ -339,6 +382,7 @@ TEST_SUITE(strip)
 {
     tcase_add_test(tests, strips_agree_with_brute_force);
     tcase_add_test(tests, paths_leave_an_unbounded_board);
+    tcase_add_test(tests, a_strip_may_lie_at_the_last_coordinates);
     tcase_add_loop_test(tests, a_uniform_strip_has_one_small_system, 0, 4);
     tcase_add_test(tests, long_strips_have_their_known_counts);
     tcase_add_test(tests, a_wide_board_is_no_strip);

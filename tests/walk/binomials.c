@@ -184,26 +184,26 @@ START_TEST(long_walks_have_their_known_counts)
 {
     static const struct {
         bw_unbounded_board board;
-        int64_t steps[4][2];
         int count;
+        int64_t steps[4][2];
         int64_t k, x, y;
         const char *residue;
     } CASES[] = {
         /* binomial(k, k / 2)^2 */
-        {BW_PLANE, {{1, 0}, {-1, 0}, {0, 1}, {0, -1}}, 4, 2000024000110000172, 0, 0, "801394"},
+        {BW_PLANE, 4, {{1, 0}, {-1, 0}, {0, 1}, {0, -1}}, 2000024000110000172, 0, 0, "801394"},
         /* The Catalan number of k / 2. */
         {BW_HALF_PLANE,
-         {{1, 1}, {1, -1}},
          2,
+         {{1, 1}, {1, -1}},
          2000024000110000172,
          2000024000110000172,
          0,
          "780438"},
         /* The Catalan numbers of k / 2 and k / 2 + 1, multiplied. */
-        {BW_QUADRANT, {{1, 0}, {-1, 0}, {0, 1}, {0, -1}}, 4, 2000024000110000172, 0, 0, "111498"},
+        {BW_QUADRANT, 4, {{1, 0}, {-1, 0}, {0, 1}, {0, -1}}, 2000024000110000172, 0, 0, "111498"},
         /* A Motzkin number, and a central trinomial coefficient. */
-        {BW_QUADRANT, {{1, 1}, {1, 0}, {1, -1}}, 3, 20000, 20000, 0, "782812"},
-        {BW_PLANE, {{1, 0}, {0, 0}, {-1, 0}}, 3, 20000, 0, 0, "226101"}};
+        {BW_QUADRANT, 3, {{1, 1}, {1, 0}, {1, -1}}, 20000, 20000, 0, "782812"},
+        {BW_PLANE, 3, {{1, 0}, {0, 0}, {-1, 0}}, 20000, 0, 0, "226101"}};
     puzzle p = {.unbounded = CASES[_i].board};
     for (int i = 0; i < CASES[_i].count; i++)
         add_move(&p, STEP, CASES[_i].steps[i][0], CASES[_i].steps[i][1]);
