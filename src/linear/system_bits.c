@@ -116,7 +116,13 @@ double bwi_system_slow_bits(const bwi_system *system, double k_bits)
     return start_bits(system) + bits;
 }
 
+/* The probes miss growth along cycles that are longer than they are. But if it is exponential, some
+ * state has two ways back to itself of at most `states` steps, so it doubles at least that often.
+ */
 double bwi_system_bits(const bwi_system *system, double k)
 {
-    return fmin(extrapolated_bits(system, k), bwi_system_slow_bits(system, log2(k + 1)));
+    const double slow = bwi_system_slow_bits(system, log2(k + 1));
+    const double bits = extrapolated_bits(system, k);
+    return isfinite(slow) || system->states == 0 ? fmin(bits, slow)
+                                                 : fmax(bits, k / system->states);
 }

@@ -368,6 +368,16 @@ START_TEST(long_strips_have_their_known_counts)
 }
 END_TEST
 
+/* The count grows by a root of x^101 = x + 1, which is 0.00995 bits a square. */
+START_TEST(growth_by_long_moves_is_seen)
+{
+    bwi_system system = system_of(
+        &(puzzle){.n = 1000000000, .moves = {{100, 0, false}, {101, 0, false}}, .move_count = 2});
+    ck_assert_double_eq_tol(bwi_system_bits(&system, 1e9), 9.95e6, 5e5);
+    bwi_system_clear(&system);
+}
+END_TEST
+
 START_TEST(a_wide_board_is_no_strip)
 {
     const puzzle asked = pawn_puzzle(10000000, 10000000, 5, 5);
@@ -385,5 +395,6 @@ TEST_SUITE(strip)
     tcase_add_test(tests, a_strip_may_lie_at_the_last_coordinates);
     tcase_add_loop_test(tests, a_uniform_strip_has_one_small_system, 0, 4);
     tcase_add_test(tests, long_strips_have_their_known_counts);
+    tcase_add_test(tests, growth_by_long_moves_is_seen);
     tcase_add_test(tests, a_wide_board_is_no_strip);
 }
