@@ -1,14 +1,7 @@
 #include "linear/reference.h"
 
-#include <math.h>
-
-#include "base/context.h"
 #include "base/memory.h"
-#include "linear/system.h"
 #include "linear/tuning.h"
-
-/* Limbs added between two reports of progress. */
-static const size_t REPORT_LIMBS = 1 << 22;
 
 bwi_cost bwi_reference_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus)
 {
@@ -20,7 +13,7 @@ bwi_cost bwi_reference_cost(const bwi_system *system, uint64_t k, mpz_srcptr mod
     const double calls = (double)bwi_system_edges(system) + system->states;
     const double live = (calls + (modulus == NULL ? 0 : 4.0 * system->states)) / system->period;
     const double step = calls * BWI_MPZ_CALL_SECONDS / 2 +
-                        live * (BWI_MPZ_CALL_SECONDS / 2 + mean_limbs * BWI_MPZ_ADD_SECONDS);
+                        live * (BWI_MPZ_CALL_SECONDS / 2 + mean_limbs * BWI_RATE(limb_sum));
     /* With an even period, each layer only ever holds half of the classes. */
     const double filled = system->period % 2 == 0 ? 1 : 2;
     const double state_bytes = 3 * BWI_MPZ_BYTES + (filled + 1.0 / system->period) * 8 * limbs;
@@ -42,7 +35,7 @@ static void layer_free(mpz_ptr layer, size_t states)
     bwi_free(layer);
 }
 
-/* Gives a measure of the work done. */
+/* Gives about how many limbs it added. */
 static size_t step(mpz_ptr next, mpz_srcptr now, const bwi_system *system, mpz_srcptr modulus)
 {
     size_t work = 1;
@@ -70,13 +63,10 @@ bw_status bwi_reference_vector(fmpz *vector, const bwi_system *system, uint64_t 
             mpz_mod(layers[0] + i, layers[0] + i, modulus);
     }
     bw_status status = BW_OK;
-    size_t work = 0;
+    bwi_job job = bwi_job_of(context, "stepping the plain table");
     for (uint64_t t = 0; t < k && status == BW_OK; t++) {
-        work += step(layers[(t + 1) % 2], layers[t % 2], system, modulus);
-        if (work >= REPORT_LIMBS) {
-            work = 0;
-            status = bwi_progress(context, "stepping the plain table", (double)t / (double)k);
-        }
+        const size_t limbs = step(layers[(t + 1) % 2], layers[t % 2], system, modulus);
+        status = bwi_job_advance(&job, (double)limbs * BWI_RATE(limb_sum), (double)t / (double)k);
     }
     layer_free(layers[1 - k % 2], system->states);
     for (uint32_t i = 0; i < system->states && status == BW_OK; i++)

@@ -211,15 +211,6 @@ uint32_t bwi_system_longest_path(const bwi_system *system)
     return queued == system->states ? steps : BWI_NO_STATE;
 }
 
-/* Copies a row to the end of those that `result` has so far, with its sources moved up. */
-static size_t copy_row(bwi_system *result, size_t edges, const bwi_system *system, uint32_t row,
-                       uint32_t shift)
-{
-    for (size_t e = system->row_first[row]; e < system->row_first[row + 1]; e++)
-        result->sources[edges++] = system->sources[e] + shift;
-    return edges;
-}
-
 static size_t repeat(bwi_system *result, size_t edges, uint32_t source, uint32_t times)
 {
     while (times-- > 0)
@@ -251,7 +242,9 @@ void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed)
     for (uint32_t c = 0; c < period; c++) {
         const uint32_t before = (c == 0 ? period : c) - 1;
         for (uint32_t i = first[c]; i < first[c + 1]; i++) {
-            result.row_first[i + c + 1] = edges = copy_row(&result, edges, system, i, before);
+            for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
+                result.sources[edges++] = system->sources[e] + before;
+            result.row_first[i + c + 1] = edges;
             result.start[i + c] = system->start[i];
             result.end[i + c] = delayed ? 0 : system->end[i];
         }
@@ -263,25 +256,6 @@ void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed)
         result.row_first[tail + 1] = edges;
         result.class_first[c + 1] = tail + 1;
     }
-    bwi_system_clear(system);
-    *system = result;
-}
-
-/* The sums obey v(k) = A v(k - 1) + start. */
-void bwi_system_sum_states(bwi_system *system)
-{
-    const uint32_t one = system->states;
-    bwi_system result =
-        bwi_system_new(one + 1, bwi_system_edges(system) + 1 + total_weight(system->start, one));
-    size_t edges = 0;
-    for (uint32_t i = 0; i < one; i++) {
-        edges = copy_row(&result, edges, system, i, 0);
-        result.row_first[i + 1] = edges = repeat(&result, edges, one, system->start[i]);
-    }
-    result.row_first[one + 1] = repeat(&result, edges, one, 1);
-    memcpy(result.start, system->start, one * sizeof(uint32_t));
-    memcpy(result.end, system->end, one * sizeof(uint32_t));
-    result.start[one] = 1;
     bwi_system_clear(system);
     *system = result;
 }

@@ -70,6 +70,10 @@ uint32_t *bwi_system_distances(const bwi_system *system);
 /* The most steps that any path of the graph has, or BWI_NO_STATE if it has a cycle. */
 uint32_t bwi_system_longest_path(const bwi_system *system);
 
+/* Sets factors[0] to factors[steps]: t steps multiply the largest entry of a vector by at most
+ * factors[t], the largest entry of A^t times a vector of ones, or 1. */
+void bwi_system_growth(double *factors, const bwi_system *system, int steps);
+
 /* Estimates the bits in the largest entry of A^k start, to within some per cent for large k. It is
  * no bound. k may be INFINITY. */
 double bwi_system_bits(const bwi_system *system, double k);
@@ -94,9 +98,5 @@ bwi_system bwi_system_project(const bwi_system *system, const uint32_t *image, u
 /* Makes a(k) the old a(k - 1) if `delayed`, and the sum of those up to it if `summed`. It adds one
  * state to each class, and keeps the period. */
 void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed);
-
-/* Makes each state hold the sum of its old values so far. It adds a last state, which stays 1. The
- * period becomes 1. */
-void bwi_system_sum_states(bwi_system *system);
 
 #endif

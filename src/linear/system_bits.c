@@ -1,7 +1,4 @@
 /* How large a system's numbers get. */
-#include <math.h>
-#include <stdbool.h>
-
 #include "base/memory.h"
 #include "linear/system.h"
 #include "linear/tuning.h"
@@ -14,38 +11,39 @@ static double start_bits(const bwi_system *system)
     return log2(weight) + 1;
 }
 
-/* Gives the largest entry of `next`. */
-static double step_doubles(double *next, const double *now, const bwi_system *system)
-{
-    double largest = 0;
-    for (uint32_t i = 0; i < system->states; i++) {
-        double sum = 0;
-        for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
-            sum += now[system->sources[e]];
-        next[i] = sum;
-        largest = sum > largest ? sum : largest;
-    }
-    return largest;
-}
-
-/* The largest entry of A^t times a vector of ones bounds what t steps can multiply by. Its
- * logarithm is followed for some steps, and extended along the slope of their second half. */
-static double extrapolated_bits(const bwi_system *system, double k)
+void bwi_system_growth(double *factors, const bwi_system *system, int steps)
 {
     const size_t states = system->states;
-    const int probes = bwi_system_edges(system) < BWI_MANY_EDGES ? BWI_MANY_PROBES : BWI_FEW_PROBES;
     double *layers = bwi_new(2 * states, sizeof *layers);
     for (size_t i = 0; i < states; i++)
         layers[i] = 1;
-    double bits[BWI_MANY_PROBES + 1] = {0};
-    int t = 0;
-    for (; t < probes && t < k; t++) {
-        const size_t now = t % 2 == 0 ? 0 : states;
-        bits[t + 1] = log2(fmax(1, step_doubles(layers + (states - now), layers + now, system)));
+    factors[0] = 1;
+    for (int t = 0; t < steps; t++) {
+        const double *now = layers + (t % 2 == 0 ? 0 : states);
+        double *next = layers + (t % 2 == 0 ? states : 0);
+        double largest = 1;
+        for (size_t i = 0; i < states; i++) {
+            double sum = 0;
+            for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
+                sum += now[system->sources[e]];
+            next[i] = sum;
+            largest = sum > largest ? sum : largest;
+        }
+        factors[t + 1] = largest;
     }
     bwi_free(layers);
-    const double slope = t < probes ? 0 : 2 * (bits[t] - bits[t / 2]) / t;
-    return start_bits(system) + bits[t] + (slope > 0 ? slope * fmax(0, k - t) : 0);
+}
+
+/* The growth's logarithm is followed for some steps, and extended along the slope of their second
+ * half. */
+static double extrapolated_bits(const bwi_system *system, double k)
+{
+    const int probes = bwi_system_edges(system) < BWI_MANY_EDGES ? BWI_MANY_PROBES : BWI_FEW_PROBES;
+    const int t = (int)fmin(probes, ceil(k));
+    double factors[BWI_MANY_PROBES + 1];
+    bwi_system_growth(factors, system, t);
+    const double slope = t < probes ? 0 : 2 * log2(factors[t] / factors[t / 2]) / t;
+    return start_bits(system) + log2(factors[t]) + (slope > 0 ? slope * fmax(0, k - t) : 0);
 }
 
 /* Growth is exponential exactly if some strong component is more than one cycle. In a depth-first

@@ -11,7 +11,7 @@
 #include "linear/matrix/matrix.h"
 #include "linear/reference.h"
 #include "linear/system.h"
-#include "linear/table/word_terms.h"
+#include "linear/table/table.h"
 #include "tests/linear/systems.h"
 
 typedef enum {
@@ -78,11 +78,6 @@ START_TEST(no_states_give_zero)
         assert_mpz_is(term, "0");
     }
     mpz_clear(term);
-    uint64_t terms[2] = {5, 5};
-    bwi_word_terms *source = bwi_word_terms_new(&empty, 7);
-    assert_ok(bwi_word_terms_next(terms, source, 2, test_context));
-    ck_assert(terms[0] == 0 && terms[1] == 0);
-    bwi_word_terms_free(source);
 }
 END_TEST
 

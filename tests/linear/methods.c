@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "linear/matrix/matrix.h"
 #include "linear/reference.h"
-#include "linear/table/word_terms.h"
+#include "linear/table/table.h"
 #include "tests/linear/systems.h"
 
 enum { BATCHES = 4 };
@@ -190,7 +190,7 @@ START_TEST(the_matrix_is_exact_at_a_huge_index_if_growth_is_slow)
 }
 END_TEST
 
-/* Pascal's triangle, large enough for threads to take ends and groups of planes. */
+/* Pascal's triangle, large enough for threads to take ends and groups of limb blocks. */
 START_TEST(threads_give_binomials)
 {
     enum { K = 3000 };
@@ -250,30 +250,22 @@ START_TEST(streams_give_each_term)
 }
 END_TEST
 
-START_TEST(word_terms_resume)
+START_TEST(streams_modulo_a_word)
 {
     enum { TERMS = 40 };
-    mpz_t modulus, term;
-    mpz_inits(modulus, term, NULL);
+    mpz_t modulus;
+    mpz_init(modulus);
     for (int round = 0; round < test_rounds(60); round++) {
         bwi_system system = random_system(12);
         if (random_modulus(modulus) == NULL || !mpz_fits_ulong_p(modulus))
             mpz_set_ui(modulus, UINT64_MAX);
-        uint64_t terms[TERMS];
-        const size_t first_part = (size_t)random_between(0, TERMS);
-        bwi_word_terms *source = bwi_word_terms_new(&system, mpz_get_ui(modulus));
-        assert_ok(bwi_word_terms_next(terms, source, first_part, test_context));
-        assert_ok(
-            bwi_word_terms_next(terms + first_part, source, TERMS - first_part, test_context));
-        bwi_word_terms_free(source);
         stream_check check = {&system, modulus, {0, 1, TERMS}};
-        for (size_t i = 0; i < TERMS; i++) {
-            mpz_set_ui(term, terms[i]);
-            (void)check_next_term(&check, term);
-        }
+        assert_ok(
+            bwi_table_stream(check_next_term, &check, &system, check.left, modulus, test_context));
+        ck_assert_uint_eq(check.left.count, 0);
         bwi_system_clear(&system);
     }
-    mpz_clears(modulus, term, NULL);
+    mpz_clear(modulus);
 }
 END_TEST
 
@@ -287,5 +279,5 @@ TEST_SUITE(methods)
     tcase_add_loop_test(tests, the_matrix_is_exact_at_a_huge_index_if_growth_is_slow, 0, 2);
     tcase_add_test(tests, threads_give_binomials);
     tcase_add_test(tests, streams_give_each_term);
-    tcase_add_test(tests, word_terms_resume);
+    tcase_add_test(tests, streams_modulo_a_word);
 }

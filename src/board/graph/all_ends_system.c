@@ -4,7 +4,7 @@
 #include "board/graph/search.h"
 #include "linear/shrink.h"
 
-/* A blocked start is a state, but no end. */
+/* A blocked start is a state, but no end; nor is a tail. */
 static void keep_free_squares(bwi_all_ends_system *all, bwi_graph *graph)
 {
     all->squares = bwi_new(graph->system.states, sizeof(bwi_vector));
@@ -16,20 +16,19 @@ static void keep_free_squares(bwi_all_ends_system *all, bwi_graph *graph)
         }
 }
 
+/* A tail that sums the graph's ends becomes, in the transpose, a state that stays 1 and feeds the
+ * starts. Then v(k) = A v(k - 1) + start, which the sums over lengths obey. */
 static bw_status shrink(bwi_all_ends_system *all, bwi_graph *graph, bool merges, bool is_summed,
                         bw_context *context)
 {
-    bwi_system_clear(&all->system);
-    all->states = bwi_new(graph->system.states, sizeof(uint32_t));
-    const bw_status status =
-        bwi_system_shrink_forward(&all->system, all->states, &graph->system, merges, context);
-    if (status != BW_OK)
-        return status;
-    keep_free_squares(all, graph);
-    const uint32_t longest = bwi_system_longest_path(&all->system);
+    const uint32_t longest = bwi_system_longest_path(&graph->system);
     all->settled = longest == BWI_NO_STATE ? BWI_UNLIMITED : (uint64_t)longest + 1;
     if (is_summed)
-        bwi_system_sum_states(&all->system);
+        bwi_system_add_tail(&graph->system, false, true);
+    bwi_system_clear(&all->system);
+    all->states = bwi_new(graph->system.states, sizeof(uint32_t));
+    BWI_TRY(bwi_system_shrink_forward(&all->system, all->states, &graph->system, merges, context));
+    keep_free_squares(all, graph);
     return BW_OK;
 }
 

@@ -84,16 +84,6 @@ static bool has_slides(const bw_question *question)
     return false;
 }
 
-static bool is_striped(const bwi_region *region, bw_rectangle window, bool is_y)
-{
-    for (size_t i = 0; i < region->count; i++) {
-        const bw_rectangle part = bwi_rectangle_intersect(region->rectangles[i], window);
-        if (!bwi_rectangle_is_empty(part) && !covers(along(part, is_y), along(window, is_y)))
-            return false;
-    }
-    return true;
-}
-
 /* An open side is no edge. `window` is all that is in reach, even past 2^62, so with no horizon
  * only an open stripe covers it. */
 static bool can_fold(const bwi_board_instance *instance, const axis *line, interval reach,
@@ -104,8 +94,8 @@ static bool can_fold(const bwi_board_instance *instance, const axis *line, inter
                             (reach.high > line->board.high && line->board.high != INT64_MAX);
     return line->grain != 0 && (line->wraps || !meets_edge) &&
            !bwi_question_has(question, BW_BELOW_DIAGONAL) && !has_slides(question) &&
-           is_striped(&instance->ends, window, line->is_y) &&
-           is_striped(&question->blocked, window, line->is_y);
+           bwi_is_striped(&instance->ends, window, line->is_y) &&
+           bwi_is_striped(&question->blocked, window, line->is_y);
 }
 
 /* A walk that rises for t moves is at most at from + t up, and must be at most at

@@ -67,11 +67,12 @@ static bool keeps_region(const bw_question *question, const bwi_region *region, 
     return true;
 }
 
-static bool spans_axis(const bwi_region *region, bw_rectangle board, bool is_y)
+bool bwi_is_striped(const bwi_region *region, bw_rectangle window, bool is_y)
 {
     for (size_t i = 0; i < region->count; i++) {
-        const bw_rectangle r = region->rectangles[i];
-        if (is_y ? r.y_min > 0 || r.y_max < board.y_max : r.x_min > 0 || r.x_max < board.x_max)
+        const bw_rectangle r = bwi_rectangle_intersect(region->rectangles[i], window);
+        if (!bwi_rectangle_is_empty(r) && (is_y ? r.y_min > window.y_min || r.y_max < window.y_max
+                                                : r.x_min > window.x_min || r.x_max < window.x_max))
             return false;
     }
     return true;
@@ -81,8 +82,8 @@ static bool can_shift(const bwi_board_instance *instance, bool is_y)
 {
     const bw_question *question = instance->question;
     return bwi_question_has(question, is_y ? BW_WRAP_Y : BW_WRAP_X) &&
-           spans_axis(&question->blocked, question->board, is_y) &&
-           spans_axis(&instance->starts, question->board, is_y);
+           bwi_is_striped(&question->blocked, question->board, is_y) &&
+           bwi_is_striped(&instance->starts, question->board, is_y);
 }
 
 bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance)

@@ -12,6 +12,9 @@ typedef struct {
 
 #define BWI_NO_SYMMETRY ((bwi_symmetry){.turns = 1})
 
+/* Whether each rectangle that meets the window runs right across it, along one axis. */
+bool bwi_is_striped(const bwi_region *region, bw_rectangle window, bool is_y);
+
 bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance);
 
 /* The number of maps: no orbit is larger. */

@@ -2,7 +2,7 @@
 #ifndef BW_LINEAR_MATRIX_DENSE_H
 #define BW_LINEAR_MATRIX_DENSE_H
 
-#include "boardwalk.h"
+#include "base/job.h"
 
 /* Entries stand row by row: in `words` if the modulus fits in one, and else in `numbers`. */
 typedef struct {
@@ -11,12 +11,6 @@ typedef struct {
     uint64_t *words;
     mpz_ptr numbers;
 } bwi_dense;
-
-/* Work of many products, whose progress is reported by their predicted time. */
-typedef struct {
-    bw_context *context;
-    double total_seconds, done_seconds, reported_seconds;
-} bwi_dense_job;
 
 /* All zeros. The modulus outlives the matrix. */
 void bwi_dense_init(bwi_dense *matrix, size_t rows, size_t columns, mpz_srcptr modulus);
@@ -32,9 +26,10 @@ void bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix);
 bool bwi_dense_is_symmetric(const bwi_dense *matrix);
 
 /* a times the transpose of b: entry i,j is row i of a times row j of b. If the caller knows the
- * product to be `symmetric`, half of it is copied. It shares no entries with a or b. */
+ * product to be `symmetric`, half of it is copied. It shares no entries with a or b. The job's
+ * fraction grows by its share of `job_seconds`. */
 bw_status bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense *b,
-                             bool symmetric, bwi_dense_job *job);
+                             bool symmetric, bwi_job *job, double job_seconds);
 
 /* One entry of a product, from `length` pairs of numbers of these sizes. */
 double bwi_dense_entry_seconds(double length, double bits, double other_bits, mpz_srcptr modulus);

@@ -1,32 +1,33 @@
-/* A front: the live class of a vector that is being stepped, held as layout.h describes. */
+/* A state vector: the live class of a vector that is being stepped, held as layout.h describes. */
 #ifndef BW_LINEAR_TABLE_STATE_VECTOR_H
 #define BW_LINEAR_TABLE_STATE_VECTOR_H
 
+#include "base/job.h"
 #include "linear/table/layout.h"
 
 typedef struct {
-    void *block;
-    uint64_t *words;   /* within the block, at the start of a cache line */
+    void *memory;
+    uint64_t *words;   /* within that memory, at the start of a cache line */
     bwi_window filled; /* all else is 0 */
-} bwi_plane;
+} bwi_limb_block;
 
-/* What one thread needs to step planes. */
+/* What one thread needs to step blocks. */
 typedef struct {
-    bwi_plane spare;
+    bwi_limb_block spare;
     uint64_t *carries;  /* one a position */
     bwi_window carried; /* all others are 0 */
 } bwi_workspace;
 
 typedef struct {
-    const bwi_stepper *stepper;
+    bwi_stepper stepper;
     bwi_layout layout;
     uint32_t class_index;
-    bwi_window window; /* holds that of every plane */
+    bwi_window window; /* holds that of every block */
     uint64_t time;     /* steps taken */
     uint32_t headroom; /* steps left before the next carry */
 
-    bwi_plane *planes;
-    size_t plane_count, plane_capacity;
+    bwi_limb_block *blocks;
+    size_t block_count, block_capacity;
     bwi_workspace *workspaces;
     size_t workspace_count;
 
@@ -36,32 +37,30 @@ typedef struct {
     uint64_t deadline;
 
     double horizon;        /* the steps expected in all, for progress */
-    double unreported;     /* predicted seconds of work since the last report of it */
     double admitted_bytes; /* if not 0, growth past this is admitted as it comes */
-} bwi_front;
+} bwi_state_vector;
 
-/* Starts from a weight for each position of a class. The stepper and the modulus outlive it. */
-void bwi_front_init(bwi_front *front, const bwi_stepper *stepper, const bwi_layout *layout,
-                    uint32_t class_index, const uint32_t *weights);
-void bwi_front_clear(bwi_front *front);
+/* Plans for numbers of so many bwi_layout_bits. The system and the modulus outlive it. */
+void bwi_state_vector_init(bwi_state_vector *vector, const bwi_system *system, double bits,
+                           mpz_srcptr modulus);
+void bwi_state_vector_clear(bwi_state_vector *vector);
 
-/* Steps towards time `until`, and stops early once a slice of work is unreported. */
-void bwi_front_work(bwi_front *front, uint64_t until, uint32_t threads);
+/* Sets it, at time 0, to a weight for each position of a class. */
+void bwi_state_vector_start(bwi_state_vector *vector, uint32_t class_index,
+                            const uint32_t *weights);
 
-/* Steps each of `count` fronts to its own time, side by side, with the context's threads. */
-bw_status bwi_fronts_advance(bwi_front *fronts, const uint64_t *until, size_t count,
-                             bw_context *context);
+/* Steps to a time; or two vectors side by side, each to its own. */
+bw_status bwi_state_vector_advance(bwi_state_vector *vector, uint64_t until, bwi_job *job);
+bw_status bwi_state_vector_advance_pair(bwi_state_vector vectors[2], const uint64_t until[2],
+                                        bwi_job *job);
 
 /* The number at a position of the live class, and the sum of them all by the system's end weights.
  * Only the second is reduced. */
-void bwi_front_get(mpz_t value, const bwi_front *front, uint32_t position);
-void bwi_front_term(mpz_t term, const bwi_front *front);
+void bwi_state_vector_get(mpz_t value, const bwi_state_vector *vector, uint32_t position);
+void bwi_state_vector_term(mpz_t term, const bwi_state_vector *vector);
 
-/* Reduces every number by the layout's modulus, in place. Gives the planes that still hold any. */
-size_t bwi_front_reduce(bwi_front *front);
-
-/* The memory of a front that has this many planes and threads. */
-double bwi_front_bytes(const bwi_profile *profile, const bwi_layout *layout, double planes,
-                       double threads);
+/* The memory of a vector that has this many blocks and threads. */
+double bwi_state_vector_bytes(const bwi_profile *profile, const bwi_layout *layout, double blocks,
+                              double threads);
 
 #endif

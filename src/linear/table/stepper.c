@@ -1,9 +1,19 @@
 #include "linear/table/stepper.h"
 
-#include "base/machine.h"
+#include <string.h>
+
 #include "base/memory.h"
-#include "linear/system.h"
 #include "linear/tuning.h"
+
+bwi_window bwi_window_of(const uint32_t *weights, uint32_t count)
+{
+    bwi_window window = {0, count};
+    while (window.high > 0 && weights[window.high - 1] == 0)
+        window.high--;
+    while (window.low < window.high && weights[window.low] == 0)
+        window.low++;
+    return window;
+}
 
 static bool continues_run(const bwi_system *system, uint32_t state)
 {
@@ -77,9 +87,9 @@ static size_t shape_of(bwi_row_run run)
     return (length < LENGTH_KINDS ? length : 0) * COUNT_KINDS + run.count % COUNT_KINDS;
 }
 
-static void sort_sheaf(bwi_row_run *runs, size_t count)
+static void sort_group(bwi_row_run *runs, size_t count)
 {
-    bwi_row_run unsorted[BWI_SHEAF_RUNS];
+    bwi_row_run unsorted[BWI_RUN_GROUP_SIZE];
     size_t next[LENGTH_KINDS * COUNT_KINDS + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         unsorted[i] = runs[i];
@@ -105,8 +115,9 @@ void bwi_stepper_init(bwi_stepper *stepper, const bwi_system *system)
     uint32_t count = 0;
     for (uint32_t c = 0; c < system->period; c++) {
         const size_t end = stepper->run_first[c + 1];
-        for (size_t i = stepper->run_first[c]; i < end; i += BWI_SHEAF_RUNS)
-            sort_sheaf(stepper->runs + i, end - i < BWI_SHEAF_RUNS ? end - i : BWI_SHEAF_RUNS);
+        for (size_t i = stepper->run_first[c]; i < end; i += BWI_RUN_GROUP_SIZE)
+            sort_group(stepper->runs + i,
+                       end - i < BWI_RUN_GROUP_SIZE ? end - i : BWI_RUN_GROUP_SIZE);
         for (uint32_t position = 0; position < bwi_class_size(system, c); position++)
             if (system->end[system->class_first[c] + position] != 0)
                 stepper->ends[count++] = position;
@@ -127,4 +138,145 @@ double bwi_stepper_bytes(const bwi_system *system, const bwi_profile *profile)
 {
     return 4.0 * system->states + 8.0 * system->period +
            2.0 * sizeof(bwi_row_run) * (double)profile->runs;
+}
+
+/* ---- The inner loops. One source is compiled twice: for AVX2, and for any processor. ---- */
+
+/* So that counts and flags are constants in each copy. */
+#define INLINE static inline __attribute__((always_inline))
+
+typedef uint64_t pair __attribute__((vector_size(16), aligned(8), may_alias));
+typedef uint64_t quad __attribute__((vector_size(32), aligned(8), may_alias));
+
+enum { BATCH = 8 }; /* arrays that one pass sums, each with its address in a register */
+
+/* Word j of a run is the sum of now[source * width + offset + j] over its first row's sources. The
+ * offset takes away the first state of their class, modulo 2^64. */
+typedef struct {
+    uint64_t *next;
+    const uint64_t *now;
+    size_t words, width, offset;
+    bool avx2;
+} span;
+
+#define DEFINE_SUM(name, type)                                                                     \
+    INLINE void name(uint64_t *sums, const uint64_t *const *arrays, size_t count, size_t j,        \
+                     bool adds)                                                                    \
+    {                                                                                              \
+        typedef type item;                                                                         \
+        item sum = *(const item *)(arrays[0] + j);                                                 \
+        _Pragma("GCC unroll 8") for (size_t i = 1; i < count; i++) sum +=                          \
+            *(const item *)(arrays[i] + j);                                                        \
+        if (adds)                                                                                  \
+            sum += *(const item *)(sums + j);                                                      \
+        *(item *)(sums + j) = sum;                                                                 \
+    }
+
+DEFINE_SUM(sum_word, uint64_t)
+DEFINE_SUM(sum_pair, pair)
+DEFINE_SUM(sum_quad, quad)
+
+/* Sets the span to the sum of 1 to BATCH sources, or adds that to it. */
+INLINE void sum_batch(span s, const uint32_t *sources, size_t count, bool adds)
+{
+    const uint64_t *arrays[BATCH];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        arrays[i] = s.now + (sources[i] * s.width + s.offset);
+    size_t j = 0;
+    for (; s.avx2 && j + 4 <= s.words; j += 4)
+        sum_quad(s.next, arrays, count, j, adds);
+    for (; j + 2 <= s.words; j += 2)
+        sum_pair(s.next, arrays, count, j, adds);
+    if (j < s.words)
+        sum_word(s.next, arrays, count, j, adds);
+}
+
+INLINE void sum_sources(span s, const uint32_t *sources, size_t count)
+{
+    if (count == 0) {
+        memset(s.next, 0, s.words * sizeof *s.next);
+        return;
+    }
+    const size_t first_batch = (count - 1) % BATCH + 1;
+    /* clang-format off */
+    switch (first_batch) {
+    case 1: sum_batch(s, sources, 1, false); break;
+    case 2: sum_batch(s, sources, 2, false); break;
+    case 3: sum_batch(s, sources, 3, false); break;
+    case 4: sum_batch(s, sources, 4, false); break;
+    case 5: sum_batch(s, sources, 5, false); break;
+    case 6: sum_batch(s, sources, 6, false); break;
+    case 7: sum_batch(s, sources, 7, false); break;
+    default: sum_batch(s, sources, BATCH, false); break;
+    }
+    /* clang-format on */
+    for (size_t done = first_batch; done < count; done += BATCH)
+        sum_batch(s, sources + done, BATCH, true);
+}
+
+/* The first group whose first run starts at or past `position`. */
+static size_t group_from(const bwi_row_run *runs, size_t groups, uint32_t position)
+{
+    size_t low = 0;
+    while (low < groups) {
+        const size_t middle = (low + groups) / 2;
+        if (runs[middle * BWI_RUN_GROUP_SIZE].low < position)
+            low = middle + 1;
+        else
+            groups = middle;
+    }
+    return low;
+}
+
+INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper, uint32_t from,
+                  bwi_window window, size_t width, bool avx2)
+{
+    const uint32_t to = bwi_class_after(stepper->system, from);
+    const bwi_row_run *runs = stepper->runs + stepper->run_first[to];
+    const size_t count = stepper->run_first[to + 1] - stepper->run_first[to];
+    const size_t groups = (count + BWI_RUN_GROUP_SIZE - 1) / BWI_RUN_GROUP_SIZE;
+    /* A group's first run lies anywhere in it, so one group more is taken on either side. */
+    const size_t first = group_from(runs, groups, window.low);
+    const size_t end = (group_from(runs, groups, window.high) + 1) * BWI_RUN_GROUP_SIZE;
+    const bwi_row_run *last = runs + (end < count ? end : count);
+    const uint32_t *sources = stepper->system->sources;
+    const size_t base = stepper->system->class_first[from];
+    for (const bwi_row_run *run = runs + (first > 0 ? first - 1 : 0) * BWI_RUN_GROUP_SIZE;
+         run < last; run++) {
+        const size_t low = run->low > window.low ? run->low : window.low;
+        const size_t high = run->high < window.high ? run->high : window.high;
+        if (low >= high)
+            continue;
+        span s = {.now = now, .words = (high - low) * width, .width = width, .avx2 = avx2};
+        s.next = next + low * width;
+        s.offset = (low - run->low - base) * width;
+        if (s.words == 1) {
+            /* A copy of the loops for the commonest case on an irregular board. */
+            s.words = s.width = 1;
+            sum_sources(s, sources + run->first_source, run->count);
+        } else {
+            sum_sources(s, sources + run->first_source, run->count);
+        }
+    }
+}
+
+#if BWI_HAVE_AVX2
+BWI_AVX2 static void apply_avx2(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
+                                uint32_t from, bwi_window window, size_t width)
+{
+    apply(next, now, stepper, from, window, width, true);
+}
+#endif
+
+void bwi_stepper_apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
+                       uint32_t from, bwi_window window, size_t width)
+{
+#if BWI_HAVE_AVX2
+    if (stepper->avx2) {
+        apply_avx2(next, now, stepper, from, window, width);
+        return;
+    }
+#endif
+    apply(next, now, stepper, from, window, width, false);
 }

@@ -5,10 +5,15 @@
 #ifndef BW_LINEAR_TABLE_STEPPER_H
 #define BW_LINEAR_TABLE_STEPPER_H
 
-#include <stdbool.h>
-
 #include "linear/system.h"
-#include "linear/table/window.h"
+
+/* The positions from `low` up to `high` within a class. An empty one is 0, 0. */
+typedef struct {
+    uint32_t low, high;
+} bwi_window;
+
+/* The least window that holds every weight that is not 0. */
+bwi_window bwi_window_of(const uint32_t *weights, uint32_t count);
 
 /* With no more edges than this, no row or column is too long for one step in radix 2^32. */
 #define BWI_MAX_TABLE_EDGES (UINT64_C(1) << 31)
@@ -26,8 +31,9 @@ typedef struct {
     uint32_t first_source, count; /* of its first row */
 } bwi_row_run;
 
-/* Runs stand in order of class, and within it in sheaves of BWI_SHEAF_RUNS neighbours. A sheaf is
- * sorted by the shape of its runs, so that the processor can foresee the branches of a step. */
+/* Runs stand in order of class, and within it in run groups of BWI_RUN_GROUP_SIZE neighbours. A
+ * group is sorted by the shape of its runs, so that the processor can foresee the branches of a
+ * step. */
 typedef struct {
     const bwi_system *system;
     bwi_profile profile;
@@ -41,7 +47,7 @@ typedef struct {
 /* For a system that has states, here and below. */
 bwi_profile bwi_profile_of(const bwi_system *system);
 
-/* The system has at most BWI_MAX_TABLE_EDGES, and outlives the stepper. */
+/* The system outlives the stepper, and may be stepped if it has at most BWI_MAX_TABLE_EDGES. */
 void bwi_stepper_init(bwi_stepper *stepper, const bwi_system *system);
 void bwi_stepper_clear(bwi_stepper *stepper);
 double bwi_stepper_bytes(const bwi_system *system, const bwi_profile *profile);

@@ -1,18 +1,18 @@
 /* The table: a system's vector, stepped k times.
  *
  * Here and in reference.h and matrix.h, `modulus` is at least 1, or NULL for exact values. Each
- * call admits its own cost (admit it first to give better advice), and reports progress. A cost
+ * call admits its own cost, and reports progress. A cost
  * function takes a few dozen passes over the system at most. Outputs may hold anything after a
  * failure. */
 #ifndef BW_LINEAR_TABLE_TABLE_H
 #define BW_LINEAR_TABLE_TABLE_H
 
-#include "base/term_index.h"
 #include "boardwalk.h"
 
 #include <flint/fmpz.h>
 
 #include "base/cost.h"
+#include "base/term_index.h"
 #include "linear/system.h"
 
 /* The indexes first + i * stride for 0 <= i < count. The stride may be 0; the last index may pass
@@ -39,8 +39,8 @@ bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_system *syste
 bwi_cost bwi_table_stream_cost(const bwi_system *system, bwi_progression indexes,
                                mpz_srcptr modulus, uint32_t threads);
 
-/* A^k start, into an initialised vector with an entry for each state. The ends play no part. */
-bw_status bwi_table_vector(fmpz *vector, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
+/* A^k start, into an initialised entry for each state. The ends play no part. */
+bw_status bwi_table_vector(fmpz *entries, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                            bw_context *context);
 bwi_cost bwi_table_vector_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                                uint32_t threads);

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "linear/system.h"
 #include "linear/table/table.h"
-#include "linear/table/word_terms.h"
 #include "recurrence/modular/finder.h"
 #include "recurrence/modular/residues.h"
 
@@ -54,41 +53,18 @@ static bw_status read_terms(search *s)
     return BW_OK;
 }
 
-static bw_status take_element(search *s, const ulong *term)
+/* Stops the stream once the proof is complete. */
+static bw_status take_term(void *data, const mpz_t term)
 {
+    search *s = data;
     const uint32_t period = s->system->period;
     const class_search *class = &s->classes[s->made % period];
     const size_t index = s->made++ / period;
     if (index < 2 * class->bound)
-        bwi_ring_copy(class->terms + index * s->ring->width, term, 1, s->ring);
-    return s->made == s->rounds * period ? read_terms(s) : BW_OK;
-}
-
-static bw_status step_words(search *s)
-{
-    bwi_word_terms *source = bwi_word_terms_new(s->system, s->ring->word.n);
-    bw_status status = BW_OK;
-    while (status == BW_OK && !s->proved) {
-        const size_t count = s->rounds * s->system->period - s->made;
-        uint64_t *terms = bwi_new(count, sizeof(uint64_t));
-        status = bwi_word_terms_next(terms, source, count, s->context);
-        for (size_t i = 0; i < count && status == BW_OK; i++)
-            status = take_element(s, &(ulong){terms[i]});
-        bwi_free(terms);
-    }
-    bwi_word_terms_free(source);
-    return status;
-}
-
-/* Stops the stream once the proof is complete. */
-static bw_status take_integer(void *data, const mpz_t term)
-{
-    search *s = data;
-    ulong *element = bwi_ring_vector(1, s->ring);
-    bwi_ring_set(element, term, s->ring);
-    const bw_status status = take_element(s, element);
-    bwi_free(element);
-    return status == BW_OK && s->proved ? BW_CANCELLED : status;
+        bwi_ring_set_reduced(class->terms + index * s->ring->width, term, s->ring);
+    if (s->made == s->rounds * period)
+        BWI_TRY(read_terms(s));
+    return s->proved ? BW_CANCELLED : BW_OK;
 }
 
 static bwi_progression all_terms(const bwi_system *system, size_t largest_bound)
@@ -96,10 +72,10 @@ static bwi_progression all_terms(const bwi_system *system, size_t largest_bound)
     return (bwi_progression){0, 1, 2 * largest_bound * system->period};
 }
 
-static bw_status step_integers(search *s)
+static bw_status stream_terms(search *s)
 {
     const bw_status status = bwi_table_stream(
-        take_integer, s, s->system, all_terms(s->system, s->rounds), s->ring->modulus, s->context);
+        take_term, s, s->system, all_terms(s->system, s->rounds), s->ring->modulus, s->context);
     return s->proved ? BW_OK : status;
 }
 
@@ -124,7 +100,7 @@ static bw_status find_classes(bwi_residues *residues, const bwi_system *system, 
 
     bw_status status = BW_OK;
     if (s.rounds > 0)
-        status = ring->word.n != 0 ? step_words(&s) : step_integers(&s);
+        status = stream_terms(&s);
 
     for (uint32_t c = 0; c < system->period; c++) {
         const class_search *class = &s.classes[c];
@@ -179,10 +155,7 @@ bwi_cost bwi_residues_from_system_cost(const bwi_system *system, const mpz_t mod
         total += (double)bound;
     }
     const bwi_progression indexes = all_terms(system, largest);
-    const bwi_cost stepping =
-        mpz_fits_ulong_p(modulus)
-            ? bwi_word_terms_cost(system, mpz_get_ui(modulus), (double)indexes.count)
-            : bwi_table_stream_cost(system, indexes, modulus, 1);
+    const bwi_cost stepping = bwi_table_stream_cost(system, indexes, modulus, 1);
     const bwi_cost finding = bwi_finder_cost(modulus, (double)largest);
     const double classes = total / fmax(1, (double)largest);
     const double class_seconds = 1.5 * total * (double)largest * bwi_ring_dot_seconds(modulus);
