@@ -25,7 +25,7 @@
 enum { BWI_FEW_PROBES = 4, BWI_MANY_PROBES = 24, BWI_MANY_EDGES = 50000 };
 
 /* The table. A step costs this much for a limb block, a run, and an edge of a run's first row. */
-#define BWI_BLOCK_SECONDS (20 * BWI_RATE(operation))
+#define BWI_LIMB_BLOCK_SECONDS (20 * BWI_RATE(operation))
 #define BWI_RUN_SECONDS (4 * BWI_RATE(operation))
 #define BWI_RUN_EDGE_SECONDS (0.45 * BWI_RATE(operation))
 /* Reducing a word, and reading out a number and each limb of it. */

@@ -1,4 +1,4 @@
-/* Systems to test on, and their powers by a method that shares nothing with src/transition. */
+/* Systems to test on, and their powers by a method that shares nothing with src/linear. */
 #ifndef BW_TESTS_LINEAR_SYSTEMS_H
 #define BW_TESTS_LINEAR_SYSTEMS_H
 

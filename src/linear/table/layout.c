@@ -107,7 +107,7 @@ bwi_layout bwi_layout_choose(const bwi_system *system, const bwi_profile *profil
     bwi_layout layout = {.modulus = modulus,
                          .bits = bits,
                          .most_blocks = SIZE_MAX,
-                         .block_seconds = BWI_BLOCK_SECONDS};
+                         .block_seconds = BWI_LIMB_BLOCK_SECONDS};
     double normalize_seconds = BWI_RATE(limb_sum);
     if (modulus != NULL && mpz_fits_ulong_p(modulus)) {
         choose_for_word(&layout, &g);
