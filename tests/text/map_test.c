@@ -165,7 +165,7 @@ START_TEST(a_random_map_blocks_its_own_squares)
                 has_free_cell = has_free_cell || !blocked[y][x];
             }
             /* Blanks at the edge of a map with no free cell are refused. */
-            if (!has_free_cell && text.text[text.length - 1] == ' ')
+            if (!has_free_cell && bwi_span_ends_with(bwi_string_span(&text), " "))
                 text.length--;
             append_text(&text, "\n");
         }
