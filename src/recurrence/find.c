@@ -340,10 +340,10 @@ bwi_cost bwi_recurrence_find_cost(const bwi_system *system, uint32_t threads)
     const double count = (double)indexes.count;
     const double bits = bwi_system_bits(system, count * (double)indexes.stride);
     const bwi_cost table = bwi_table_stream_cost(system, indexes, NULL, threads);
-    const bwi_cost search = shortest_annihilator_cost(count / 2, bits, threads);
+    const bwi_cost finding = shortest_annihilator_cost(count / 2, bits, threads);
     /* The terms average half the last one's size, and the first half of them is copied twice. */
     const double held = count * (0.75 * bits / 8 + 64) + 16 * count * (double)indexes.stride;
-    return (bwi_cost){table.seconds + search.seconds, held + fmax(table.bytes, search.bytes)};
+    return (bwi_cost){table.seconds + finding.seconds, held + fmax(table.bytes, finding.bytes)};
 }
 
 static bw_status take_term(void *data, const mpz_t term)

@@ -5,7 +5,7 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
-#include "recurrence/piecewise.h"
+#include "recurrence/modular/piecewise.h"
 #include "tests/linear/systems.h"
 
 static bwi_system random_matrix(uint32_t states)

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "linear/reference.h"
 #include "paths/strip.h"
-#include "recurrence/piecewise.h"
+#include "recurrence/modular/piecewise.h"
 
 #include <flint/fmpz.h>
 #include <flint/nmod_mat.h>

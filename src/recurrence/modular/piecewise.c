@@ -1,4 +1,4 @@
-#include "recurrence/piecewise.h"
+#include "recurrence/modular/piecewise.h"
 
 #include <flint/fmpz.h>
 #include <flint/fmpz_mat.h>

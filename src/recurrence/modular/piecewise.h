@@ -1,8 +1,8 @@
 /* A piecewise system's value modulo M, with no product of matrices. By Cayley and Hamilton, A^s is
  * r(A) for the remainder r of x^s modulo A's characteristic polynomial, and r(A) v is a combination
  * of the Krylov vectors v, A v, A^2 v, ..., which take sparse steps only. */
-#ifndef BW_RECURRENCE_PIECEWISE_H
-#define BW_RECURRENCE_PIECEWISE_H
+#ifndef BW_RECURRENCE_MODULAR_PIECEWISE_H
+#define BW_RECURRENCE_MODULAR_PIECEWISE_H
 
 #include "linear/piecewise.h"
 
