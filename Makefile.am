@@ -41,7 +41,7 @@ include src/linear/local.am
 include src/recurrence/local.am
 include src/board/local.am
 include src/paths/local.am
-include src/walk/local.am
+include src/plan/local.am
 include src/api/local.am
 include src/text/local.am
 include src/app/local.am

@@ -249,6 +249,18 @@ typedef struct {
     double bytes;
 } bw_plan;
 
+/* A method that was considered. Its strings are static. */
+typedef struct {
+    const char *name;     /* one word */
+    const char *obstacle; /* why it does not apply; NULL if it does */
+    bw_plan plan;         /* with an obstacle, only the algorithm and the method mean anything */
+    bool by_exact_count;  /* it would give another form of answer by way of the exact count */
+    bool is_chosen;
+} bw_candidate;
+
+/* Return false to cancel. */
+typedef bool (*bw_candidate_fn)(void *data, const bw_candidate *candidate);
+
 /* Takes the answer at a position of a range, from 0. The answer lives until the call returns.
  * Return false to cancel. */
 typedef bool (*bw_term_fn)(void *data, uint64_t position, const bw_answer *answer);
@@ -286,13 +298,17 @@ BW_API bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *c
 BW_API bw_status bw_explain(bw_plan *plan, bw_counter *counter, const bw_query *query,
                             bw_context *context);
 
+/* Every method that it would choose from, priced in full. That takes longer than bw_explain. */
+BW_API bw_status bw_explain_methods(bw_candidate_fn take, void *data, bw_counter *counter,
+                                    const bw_query *query, bw_context *context);
+
 /* ---- Sequence: the walks of a question, for every length at once ---- */
 
 typedef struct bw_sequence bw_sequence;
 
 /* a(offset + i) is the number of walks of first + i * every moves. NULL stands for an `every` of 1
- * and a `first` of 0. The offset lies within 10^9 of 0. BW_LIMIT on an unbounded board,
- * unless its graph folds to a finite one. */
+ * and a `first` of 0. The offset lies within 10^9 of 0. On an unbounded board, BW_LIMIT unless
+ * its graph folds to a finite one. */
 BW_API bw_status bw_sequence_new(bw_sequence **sequence, const bw_question *question,
                                  const mpz_t every, const mpz_t first, int64_t offset,
                                  bw_context *context);

@@ -19,6 +19,12 @@ void bwi_answer_clear(bw_answer *answer)
     bwi_number_clear(&answer->number);
 }
 
+void bwi_answer_reset(bw_answer *answer)
+{
+    bwi_answer_clear(answer);
+    bwi_answer_init(answer);
+}
+
 void bwi_answer_swap(bw_answer *a, bw_answer *b)
 {
     const bw_answer held = *a;

@@ -13,6 +13,7 @@ struct bw_answer {
 
 void bwi_answer_init(bw_answer *answer);
 void bwi_answer_clear(bw_answer *answer);
+void bwi_answer_reset(bw_answer *answer);
 void bwi_answer_swap(bw_answer *a, bw_answer *b);
 
 /* bw_answer_get_mpz for a caller that can report a failed conversion. */

@@ -1,7 +1,7 @@
-/* The calls that answer one query. */
-#include "api/checks.h"
-#include "api/forms.h"
-#include "base/context.h"
+/* The calls that answer one query, or say how they would. */
+#include "api/cross_check.h"
+#include "api/hints.h"
+#include "board/graph/search.h"
 
 bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query,
                    bw_context *context)
@@ -9,51 +9,167 @@ bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query
     BWI_TRY(bwi_counter_accept(counter, query, context));
     bw_answer fresh;
     bwi_answer_init(&fresh);
-    const bw_status status = context->cross_check
-                                 ? bwi_cross_checked_answer(&fresh, counter, query, context)
-                                 : bwi_form_answer(&fresh, counter, query, context);
+    bwi_evaluation evaluation;
+    bw_status status = bwi_evaluation_init(&evaluation, counter, &counter->form, query, context);
+    if (status == BW_OK)
+        status = bwi_evaluation_plan(&evaluation);
+    if (status == BW_OK)
+        status = (context->cross_check ? bwi_run_cross_checked : bwi_evaluation_run)(&fresh,
+                                                                                     &evaluation);
+    bwi_evaluation_clear(&evaluation);
     if (status == BW_OK)
         bwi_answer_swap(answer, &fresh);
     bwi_answer_clear(&fresh);
+    return bwi_with_hints(status, (bwi_call){.counter = counter, .query = query}, context);
+}
+
+static bw_status find_fewest(uint64_t *moves, bw_counter *counter, const bw_query *query,
+                             bw_context *context)
+{
+    BWI_TRY(bwi_counter_accept(counter, query, context));
+    bwi_prepared_query prepared;
+    bw_status status = bwi_prepared_query_init(&prepared, &counter->prepared, query, context);
+    if (status == BW_OK)
+        status = bwi_query_instance(&prepared);
+    if (status == BW_OK)
+        status = bwi_fewest_moves(moves, &prepared.instance, context);
+    bwi_prepared_query_clear(&prepared);
     return status;
 }
 
 bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
                             const bw_query *query, bw_context *context)
 {
-    if (counter->family != BW_WALKS)
+    if (counter->prepared.question->family != BW_WALKS)
         return BWI_FAIL(context, BW_INVALID, "only walks have a fewest number of moves");
-    bw_query fewest;
-    bwi_query_init(&fewest);
-    bwi_query_set(&fewest, query);
-    mpz_t length;
-    mpz_init(length);
-    bw_query_set_length(&fewest, length);
-    bool found = false;
-    bw_status status = bwi_counter_accept(counter, &fewest, context);
-    if (status == BW_OK)
-        status = counter->engine->shortest(length, &found, counter->state, &fewest, context);
-    if (status == BW_OK && found) {
-        bw_query_set_length(&fewest, length);
+    bw_query fewest = *query;
+    bwi_index_init(&fewest.length);
+    uint64_t length = BWI_UNLIMITED;
+    bw_status status = find_fewest(&length, counter, &fewest, context);
+    if (status == BW_OK && length != BWI_UNLIMITED) {
+        mpz_set_ui(fewest.length.value, length);
         status = bw_count(answer, counter, &fewest, context);
     } else if (status == BW_OK) {
-        bwi_answer_clear(answer);
-        bwi_answer_init(answer);
-        status = bwi_form_of_count(answer, counter, context);
+        bwi_answer_reset(answer);
+        status = bwi_answer_of_count(answer, &counter->form, context);
     }
     if (status == BW_OK)
         mpz_set(moves, fewest.length.value);
-    mpz_clear(length);
     bwi_query_clear(&fewest);
     return status;
+}
+
+/* Clear the evaluation even after a failure. */
+static bw_status plan_dry_run(bwi_evaluation *evaluation, bw_counter *counter,
+                              const bw_query *query, bw_context *context)
+{
+    BWI_TRY(bwi_evaluation_init(evaluation, counter, &counter->form, query, context));
+    evaluation->is_dry_run = true;
+    BWI_TRY(bwi_evaluation_plan(evaluation));
+    const bwi_choice *choice = bwi_evaluation_choice(evaluation);
+    return choice->best.method == NULL ? bwi_choice_admit(choice) : BW_OK;
 }
 
 bw_status bw_explain(bw_plan *plan, bw_counter *counter, const bw_query *query, bw_context *context)
 {
     BWI_TRY(bwi_counter_accept(counter, query, context));
-    bw_plan found;
-    bool by_exact = false;
-    BWI_TRY(bwi_form_plan(&found, &by_exact, counter, query, context));
-    *plan = found;
-    return BW_OK;
+    bwi_evaluation evaluation;
+    const bw_status status = plan_dry_run(&evaluation, counter, query, context);
+    if (status == BW_OK)
+        *plan = bwi_plan_summary(&bwi_evaluation_choice(&evaluation)->best);
+    bwi_evaluation_clear(&evaluation);
+    return status;
+}
+
+static bw_status list_methods(bw_candidate_fn take, void *data, bwi_evaluation *evaluation,
+                              const bwi_goal *goal)
+{
+    const bwi_plan *best = &bwi_evaluation_choice(evaluation)->best;
+    bw_status status = BW_OK;
+    for (size_t row = 0; status == BW_OK && bwi_methods()[row] != NULL; row++) {
+        if (!bwi_method_serves(row, &evaluation->query, goal))
+            continue;
+        bwi_plan plan;
+        status = bwi_plan_init(&plan, row, &evaluation->query, goal, INFINITY);
+        const bwi_method *method = bwi_methods()[row];
+        const bool is_of_best_goal =
+            goal->kind == best->goal.kind && goal->modulus == best->goal.modulus;
+        const bw_candidate candidate = {
+            .name = method->name,
+            .obstacle = plan.obstacle,
+            .by_exact_count = goal->kind == BWI_COUNT && goal->modulus == NULL &&
+                              evaluation->form->kind != BW_FORM_EXACT,
+            .is_chosen = is_of_best_goal && plan.memo == best->memo,
+            .plan = status == BW_OK && plan.obstacle == NULL
+                        ? bwi_plan_summary(&plan)
+                        : (bw_plan){method->algorithm, method->phrase, NAN, INFINITY, 0}};
+        bwi_plan_clear(&plan);
+        /* A valuation's methods are those of a residue, and any that see further. */
+        const bool is_listed = goal->kind != BWI_VALUATION || plan.obstacle == NULL;
+        if (status == BW_OK && is_listed && !take(data, &candidate))
+            status = BWI_FAIL(evaluation->query.context, BW_CANCELLED, "cancelled");
+    }
+    return status;
+}
+
+bw_status bw_explain_methods(bw_candidate_fn take, void *data, bw_counter *counter,
+                             const bw_query *query, bw_context *context)
+{
+    BWI_TRY(bwi_counter_accept(counter, query, context));
+    bwi_evaluation evaluation;
+    bw_status status = plan_dry_run(&evaluation, counter, query, context);
+    bwi_goal goals[3];
+    size_t count =
+        status == BW_OK && evaluation.has_own ? bwi_evaluation_own_goals(goals, &evaluation) : 0;
+    if (evaluation.has_exact)
+        goals[count++] = bwi_evaluation_goal(&evaluation, BWI_COUNT, NULL);
+    for (size_t i = 0; i < count && status == BW_OK; i++)
+        status = list_methods(take, data, &evaluation, &goals[i]);
+    bwi_evaluation_clear(&evaluation);
+    return status;
+}
+
+/* ---- The two classic problems, each in one call ---- */
+
+/* Answers the default question of a family, and clears the query. */
+static bw_status count_once(mpz_t count, bw_family family, bw_query *query)
+{
+    static const bw_question DEFAULTS = {.has_ends = false};
+    bw_context context;
+    bwi_context_init(&context);
+    bw_answer answer;
+    bwi_answer_init(&answer);
+    bw_counter *counter = NULL;
+    bw_status status = bw_counter_new(&counter, family, &DEFAULTS, BW_FORM_EXACT, NULL, &context);
+    if (status == BW_OK)
+        status = bw_count(&answer, counter, query, &context);
+    bw_counter_free(counter);
+    mpz_t value;
+    mpz_init(value);
+    if (status == BW_OK)
+        status = bwi_answer_get_mpz(value, &answer, &context);
+    if (status == BW_OK)
+        mpz_swap(count, value);
+    mpz_clear(value);
+    bwi_answer_clear(&answer);
+    bwi_query_clear(query);
+    return status;
+}
+
+bw_status bw_knight(mpz_t count, int64_t x, int64_t y, const mpz_t k)
+{
+    bw_query query;
+    bwi_query_init(&query);
+    bw_query_set_end(&query, x, y);
+    bw_query_set_length(&query, k);
+    return count_once(count, BW_WALKS, &query);
+}
+
+bw_status bw_pawn(mpz_t count, int64_t n, int64_t m, int64_t horse_x, int64_t horse_y)
+{
+    bw_query query;
+    bwi_query_init(&query);
+    bw_query_set_end(&query, n, m);
+    bw_query_set_horse(&query, horse_x, horse_y);
+    return count_once(count, BW_PATHS, &query);
 }

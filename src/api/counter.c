@@ -37,21 +37,26 @@ static bw_status check_form(bw_form form, const mpz_t parameter, bw_context *con
     return BW_OK;
 }
 
-static void set_form(bw_counter *counter, bw_form form, const mpz_t parameter)
+void bwi_form_init(bwi_form *form, bw_form kind, mpz_srcptr parameter)
 {
-    counter->form = form;
-    counter->wanted_digits = 1;
-    if (form == BW_FORM_EXACT || form == BW_FORM_DIGITS)
+    *form = (bwi_form){.kind = kind, .wanted_digits = 1};
+    mpz_inits(form->parameter, form->modulus, NULL);
+    if (kind == BW_FORM_EXACT || kind == BW_FORM_DIGITS)
         return;
-    mpz_set(counter->parameter, parameter);
-    if (form == BW_FORM_RESIDUE)
-        mpz_set(counter->modulus, parameter);
+    mpz_set(form->parameter, parameter);
+    if (kind == BW_FORM_RESIDUE)
+        mpz_set(form->modulus, parameter);
     /* No count that can be held has 2^62 digits, so asking for more is the same. */
-    if (form == BW_FORM_LEADING || form == BW_FORM_TRAILING)
-        counter->wanted_digits =
+    if (kind == BW_FORM_LEADING || kind == BW_FORM_TRAILING)
+        form->wanted_digits =
             mpz_sizeinbase(parameter, 2) > 62 ? UINT64_C(1) << 62 : mpz_get_ui(parameter);
-    if (form == BW_FORM_TRAILING && counter->wanted_digits <= MAX_TRAILING_BY_RESIDUE)
-        mpz_ui_pow_ui(counter->modulus, 10, counter->wanted_digits);
+    if (kind == BW_FORM_TRAILING && form->wanted_digits <= MAX_TRAILING_BY_RESIDUE)
+        mpz_ui_pow_ui(form->modulus, 10, form->wanted_digits);
+}
+
+void bwi_form_clear(bwi_form *form)
+{
+    mpz_clears(form->parameter, form->modulus, NULL);
 }
 
 bw_status bw_counter_new(bw_counter **counter, bw_family family, const bw_question *question,
@@ -61,32 +66,22 @@ bw_status bw_counter_new(bw_counter **counter, bw_family family, const bw_questi
         return BWI_FAIL(context, BW_INVALID, "there is no such family of counts");
     BWI_TRY(check_form(form, parameter, context));
     bw_counter *made = bwi_new(1, sizeof *made);
-    mpz_inits(made->parameter, made->modulus, NULL);
-    set_form(made, form, parameter);
-    made->family = family;
-    made->question = bw_question_copy(question);
+    bwi_form_init(&made->form, form, parameter);
     made->random_seed = bwi_random_seed();
-    const bwi_engine *engine = bwi_engine_for(family);
-    bw_status status = bwi_question_prepare(made->question, family, context);
+    const bw_status status = bwi_prepared_question_init(&made->prepared, family, question, context);
     if (status == BW_OK)
-        status = engine->open(&made->state, made->question, context);
-    if (status != BW_OK) {
+        *counter = made;
+    else
         bw_counter_free(made);
-        return status;
-    }
-    made->engine = engine;
-    *counter = made;
-    return BW_OK;
+    return status;
 }
 
 void bw_counter_free(bw_counter *counter)
 {
     if (counter == NULL)
         return;
-    if (counter->engine != NULL)
-        counter->engine->close(counter->state);
-    bw_question_free(counter->question);
-    mpz_clears(counter->parameter, counter->modulus, NULL);
+    bwi_prepared_question_clear(&counter->prepared);
+    bwi_form_clear(&counter->form);
     bwi_free(counter);
 }
 
@@ -100,13 +95,13 @@ uint64_t bwi_counter_prime(const bw_counter *counter)
 
 bw_status bwi_counter_accept(const bw_counter *counter, const bw_query *query, bw_context *context)
 {
-    const bw_question *question = counter->question;
+    const bw_question *question = counter->prepared.question;
     const int sign = query->length.is_power ? 1 : mpz_sgn(query->length.value);
     if ((uint32_t)context->algorithm > BW_ALGORITHM_FORMULA)
         return BWI_FAIL(context, BW_INVALID, "there is no such algorithm");
-    if (counter->family == BW_PATHS && sign != 0)
+    if (question->family == BW_PATHS && sign != 0)
         return BWI_FAIL(context, BW_INVALID, "paths have any length, so their query takes none");
-    if (counter->family == BW_PATHS)
+    if (question->family == BW_PATHS)
         return BW_OK;
     if (sign < 0)
         return BWI_FAIL(context, BW_INVALID, "K must be a whole number that is not negative");

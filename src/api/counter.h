@@ -1,21 +1,25 @@
-/* A counter joins an engine to a form of answer. */
+/* A counter joins a prepared question to a form of answer. */
 #ifndef BW_API_COUNTER_H
 #define BW_API_COUNTER_H
 
-#include "api/answer.h"
-#include "api/engine.h"
+#include "plan/sequences/prepared.h"
 
-/* Nothing in it changes once it is made, short of the engine's own state. */
-struct bw_counter {
-    const bwi_engine *engine;
-    void *state;
-    bw_family family;
-    bw_question *question;
-    bw_form form;
+typedef struct {
+    bw_form kind;
     mpz_t parameter;
     uint64_t wanted_digits; /* of the leading or trailing form; else 1 */
     mpz_t modulus;          /* of the residue form, or 10^wanted_digits; 0 if that is too large */
-    uint64_t random_seed;   /* of the checks' prime */
+} bwi_form;
+
+/* For a parameter that suits the form. */
+void bwi_form_init(bwi_form *form, bw_form kind, mpz_srcptr parameter);
+void bwi_form_clear(bwi_form *form);
+
+/* Nothing in it changes once it is made, short of what the question keeps for later queries. */
+struct bw_counter {
+    bwi_prepared_question prepared;
+    bwi_form form;
+    uint64_t random_seed; /* of the checks' prime */
 };
 
 /* The prime of the checks: random, of 61 bits. */

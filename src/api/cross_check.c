@@ -1,68 +1,92 @@
-/* A witness gives residues only. So a count is confirmed modulo a random prime, a residue by its
- * own modulus, a valuation v modulo P^(v + 1), and digits by way of the confirmed exact count. */
-#include "api/checks.h"
-
-#include "api/forms.h"
-#include "base/context.h"
-#include "base/cost.h"
+/* The second route gives residues only. So a count is confirmed modulo a random prime, a residue by
+ * its own modulus, a valuation v modulo P^(v + 1), and digits by way of the confirmed exact count.
+ */
+#include "api/cross_check.h"
 
 /* Past this, a valuation is confirmed by way of the exact count. */
-static const double MAX_WITNESS_BITS = 1 << 16;
+static const double MOST_POWER_BITS = 1 << 16;
 
-/* What the witness said. A modulus of 0: it has not been asked. */
+/* What the second route has given so far: nothing, while the modulus is 0. */
 typedef struct {
-    mpz_t modulus, residue;
-    bw_algorithm used;
-} statement;
+    bwi_evaluation *evaluation;
+    mpz_t modulus;
+    uint32_t avoided;
+    bwi_number residue;
+} second_route;
 
-static bw_status ask_witness(statement *testimony, bw_counter *counter, const bw_query *query,
-                             bw_algorithm used, bw_context *context)
+static void route_init(second_route *route, bwi_evaluation *evaluation)
 {
-    return counter->engine->witness(testimony->residue, counter->state, query, testimony->modulus,
-                                    used, context);
+    *route = (second_route){.evaluation = evaluation};
+    mpz_init(route->modulus);
+    bwi_number_init(&route->residue);
 }
 
-static bool needs_exact_count(const bw_counter *counter)
+static void route_clear(second_route *route)
 {
-    return counter->form != BW_FORM_VALUATION && mpz_sgn(counter->modulus) == 0;
+    mpz_clear(route->modulus);
+    bwi_number_clear(&route->residue);
 }
 
-static bw_status admit_exact_count(bw_counter *counter, const bw_query *query, bw_context *context)
+/* A dry run only admits it. */
+static bw_status find_residue(second_route *route, const mpz_t modulus, uint32_t avoided)
 {
-    bw_plan plan;
-    BWI_TRY(counter->engine->plan(&plan, counter->state, query, BW_FORM_EXACT, NULL, context));
-    return bwi_admit(context, (bwi_cost){plan.seconds, plan.bytes},
-                     "the exact count, which --cross-check needs here,");
-}
-
-static bw_status hear_early(statement *testimony, bw_counter *counter, const bw_query *query,
-                            bw_context *context)
-{
-    if (counter->form == BW_FORM_VALUATION)
+    if (mpz_cmp(modulus, route->modulus) == 0 && (avoided & ~route->avoided) == 0)
         return BW_OK;
-    bw_plan plan;
-    bool by_exact = false;
-    BWI_TRY(bwi_form_plan(&plan, &by_exact, counter, query, context));
-    /* The count itself will refuse, and say more. */
-    if (!bwi_affordable(context, (bwi_cost){plan.seconds, plan.bytes}))
-        return BW_OK;
-    mpz_set(testimony->modulus, counter->modulus);
-    if (needs_exact_count(counter)) {
-        BWI_TRY(admit_exact_count(counter, query, context));
-        mpz_set_ui(testimony->modulus, bwi_counter_prime(counter));
-    }
-    return ask_witness(testimony, counter, query, plan.algorithm, context);
+    mpz_set(route->modulus, modulus);
+    route->avoided = avoided;
+    mpz_set_ui(route->residue.binary, 0);
+    const bwi_prepared_query *first = &route->evaluation->query;
+    const bwi_goal goal = {.kind = BWI_COUNT,
+                           .modulus = route->modulus,
+                           .avoided = avoided,
+                           .is_dry_run = route->evaluation->is_dry_run};
+    bw_context *context = first->context;
+    const uint32_t notes = context->notes;
+    bwi_prepared_query second;
+    bw_status status = bwi_prepared_query_init(&second, first->shared, first->query, context);
+    second.is_cross_check = true;
+    if (status == BW_OK)
+        status = bwi_reach_goal(&second, &goal, (bwi_result){.count = &route->residue});
+    bwi_prepared_query_clear(&second);
+    context->notes = notes;
+    return status == BW_LIMIT
+               ? BWI_FAIL(context, status, "--cross-check is out of reach: %s", context->message)
+               : status;
 }
 
-/* Asks now, about testimony->modulus, what hear_early could not ask beforehand. */
-static bw_status hear_late(statement *testimony, bw_counter *counter, const bw_query *query,
-                           bw_context *context)
+static bw_status find_prime_residue(second_route *route, uint32_t avoided)
 {
-    bw_plan plan = {.algorithm = testimony->used};
-    bool by_exact = false;
-    if (plan.algorithm == BW_ALGORITHM_AUTO)
-        BWI_TRY(bwi_form_plan(&plan, &by_exact, counter, query, context));
-    return ask_witness(testimony, counter, query, plan.algorithm, context);
+    mpz_t prime;
+    const mp_limb_t word = bwi_counter_prime(route->evaluation->counter);
+    return find_residue(route, mpz_roinit_n(prime, &word, 1), avoided);
+}
+
+static bw_status admit_exact_count(bwi_evaluation *evaluation)
+{
+    bw_context *context = evaluation->query.context;
+    BWI_TRY(bwi_evaluation_plan_exact(evaluation));
+    if (bwi_choice_admit(&evaluation->exact) == BW_OK)
+        return BW_OK;
+    return BWI_FAIL(context, BW_LIMIT, "--cross-check needs the exact count here: %s",
+                    context->message);
+}
+
+/* A valuation's modulus is known only afterwards; a dry run takes its first power for that. */
+static bw_status start_early(second_route *route)
+{
+    bwi_evaluation *evaluation = route->evaluation;
+    const bwi_form *form = evaluation->form;
+    const bwi_choice *choice = bwi_evaluation_choice(evaluation);
+    /* The answer itself will be refused, and say more. */
+    if (!bwi_choice_is_allowed(choice))
+        return BW_OK;
+    const uint32_t planned = bwi_plan_groups(&choice->best);
+    if (form->kind == BW_FORM_VALUATION)
+        return evaluation->is_dry_run ? find_residue(route, form->parameter, planned) : BW_OK;
+    if (mpz_sgn(form->modulus) != 0)
+        return find_residue(route, form->modulus, planned);
+    BWI_TRY(admit_exact_count(evaluation));
+    return find_prime_residue(route, bwi_plan_groups(&evaluation->exact.best));
 }
 
 static bw_status verdict(bool agrees, bw_context *context)
@@ -74,16 +98,13 @@ static bw_status verdict(bool agrees, bw_context *context)
                     "faulty hardware, so no answer is given");
 }
 
-static bw_status confirm_count(const bwi_number *count, statement *testimony, bw_counter *counter,
-                               const bw_query *query, bw_context *context)
+static bw_status confirm_count(const bwi_number *count, second_route *route)
 {
-    const uint64_t prime = bwi_counter_prime(counter);
-    if (mpz_cmp_ui(testimony->modulus, prime) != 0) {
-        mpz_set_ui(testimony->modulus, prime);
-        BWI_TRY(hear_late(testimony, counter, query, context));
-    }
-    const uint64_t residue = bwi_number_residue(count, prime, context->threads);
-    return verdict(mpz_cmp_ui(testimony->residue, residue) == 0, context);
+    bw_context *context = route->evaluation->query.context;
+    BWI_TRY(find_prime_residue(route, route->evaluation->used));
+    const uint64_t residue =
+        bwi_number_residue(count, mpz_get_ui(route->modulus), context->threads);
+    return verdict(mpz_cmp_ui(route->residue.binary, residue) == 0, context);
 }
 
 static bool same_answers(const bw_answer *a, const bw_answer *b)
@@ -92,79 +113,97 @@ static bool same_answers(const bw_answer *a, const bw_answer *b)
            (a->is_infinite || mpz_cmp(a->number.binary, b->number.binary) == 0);
 }
 
-static bw_status confirm_by_exact_count(const bw_answer *answer, statement *testimony,
-                                        bw_counter *counter, const bw_query *query,
-                                        bw_context *context)
+static bw_status confirm_by_exact_count(const bw_answer *answer, second_route *route)
 {
-    BWI_TRY(admit_exact_count(counter, query, context));
+    bwi_evaluation *evaluation = route->evaluation;
+    bw_context *context = evaluation->query.context;
+    BWI_TRY(admit_exact_count(evaluation));
     bw_answer exact;
     bwi_answer_init(&exact);
-    bw_status status = bwi_sealed_count(&exact, counter, query, context);
+    evaluation->used = 0;
+    bw_status status = bwi_evaluation_count(&exact, evaluation);
     if (status == BW_OK)
-        status = confirm_count(&exact.number, testimony, counter, query, context);
+        status = confirm_count(&exact.number, route);
     if (status == BW_OK)
-        status = bwi_form_of_count(&exact, counter, context);
+        status = bwi_answer_of_count(&exact, evaluation->form, context);
     if (status == BW_OK)
         status = verdict(same_answers(answer, &exact), context);
     bwi_answer_clear(&exact);
     return status;
 }
 
-static bw_status confirm_valuation(const bw_answer *answer, statement *testimony,
-                                   bw_counter *counter, const bw_query *query, bw_context *context)
+static bw_status confirm_valuation(const bw_answer *answer, second_route *route)
 {
-    if (answer->is_infinite) {
-        mpz_set_ui(testimony->modulus, bwi_counter_prime(counter));
-        BWI_TRY(hear_late(testimony, counter, query, context));
-        return verdict(mpz_sgn(testimony->residue) == 0, context);
-    }
+    const bwi_evaluation *evaluation = route->evaluation;
+    bw_context *context = evaluation->query.context;
+    mpz_srcptr prime = evaluation->form->parameter;
     mpz_srcptr claimed = answer->number.binary;
-    if (mpz_cmp_d(claimed, MAX_WITNESS_BITS / (double)mpz_sizeinbase(counter->parameter, 2)) > 0)
-        return confirm_by_exact_count(answer, testimony, counter, query, context);
-    mpz_pow_ui(testimony->modulus, counter->parameter, mpz_get_ui(claimed) + 1);
-    BWI_TRY(hear_late(testimony, counter, query, context));
-    mpz_ptr residue = testimony->residue;
+    mpz_ptr residue = route->residue.binary;
+    if (answer->is_infinite) {
+        BWI_TRY(find_prime_residue(route, evaluation->used));
+        return verdict(mpz_sgn(residue) == 0, context);
+    }
+    if (mpz_cmp_d(claimed, MOST_POWER_BITS / (double)mpz_sizeinbase(prime, 2)) > 0)
+        return confirm_by_exact_count(answer, route);
+    mpz_t power;
+    mpz_init(power);
+    mpz_pow_ui(power, prime, mpz_get_ui(claimed) + 1);
+    const bw_status status = find_residue(route, power, evaluation->used);
+    mpz_clear(power);
+    BWI_TRY(status);
     return verdict(mpz_sgn(residue) != 0 &&
-                       mpz_remove(residue, residue, counter->parameter) == mpz_get_ui(claimed),
+                       mpz_remove(residue, residue, prime) == mpz_get_ui(claimed),
                    context);
 }
 
-static bw_status confirm(const bw_answer *answer, statement *testimony, bw_counter *counter,
-                         const bw_query *query, bw_context *context)
+static bw_status confirm(const bw_answer *answer, second_route *route)
 {
-    if (counter->form == BW_FORM_EXACT)
-        return confirm_count(&answer->number, testimony, counter, query, context);
-    if (counter->form == BW_FORM_VALUATION)
-        return confirm_valuation(answer, testimony, counter, query, context);
-    if (needs_exact_count(counter))
-        return confirm_by_exact_count(answer, testimony, counter, query, context);
-    if (mpz_sgn(testimony->modulus) == 0) {
-        mpz_set(testimony->modulus, counter->modulus);
-        BWI_TRY(hear_late(testimony, counter, query, context));
-    }
-    return verdict(mpz_cmp(testimony->residue, answer->number.binary) == 0, context);
+    const bwi_evaluation *evaluation = route->evaluation;
+    const bwi_form *form = evaluation->form;
+    if (form->kind == BW_FORM_EXACT)
+        return confirm_count(&answer->number, route);
+    if (form->kind == BW_FORM_VALUATION)
+        return confirm_valuation(answer, route);
+    if (mpz_sgn(form->modulus) == 0)
+        return confirm_by_exact_count(answer, route);
+    BWI_TRY(find_residue(route, form->modulus, evaluation->used));
+    return verdict(mpz_cmp(route->residue.binary, answer->number.binary) == 0,
+                   evaluation->query.context);
 }
 
-bw_status bwi_cross_check(const bw_answer *answer, bw_algorithm used, bw_counter *counter,
-                          const bw_query *query, bw_context *context)
+bw_status bwi_run_cross_checked(bw_answer *answer, bwi_evaluation *evaluation)
 {
-    statement testimony = {.used = used};
-    mpz_inits(testimony.modulus, testimony.residue, NULL);
-    const bw_status status = confirm(answer, &testimony, counter, query, context);
-    mpz_clears(testimony.modulus, testimony.residue, NULL);
+    second_route route;
+    route_init(&route, evaluation);
+    bw_status status = start_early(&route);
+    if (status == BW_OK)
+        status = bwi_evaluation_run(answer, evaluation);
+    if (status == BW_OK)
+        status = confirm(answer, &route);
+    route_clear(&route);
     return status;
 }
 
-bw_status bwi_cross_checked_answer(bw_answer *answer, bw_counter *counter, const bw_query *query,
-                                   bw_context *context)
+bool bwi_cross_check_is_allowed(bwi_evaluation *evaluation)
 {
-    statement testimony = {.used = BW_ALGORITHM_AUTO};
-    mpz_inits(testimony.modulus, testimony.residue, NULL);
-    bw_status status = hear_early(&testimony, counter, query, context);
+    second_route route;
+    route_init(&route, evaluation);
+    const bw_status status = start_early(&route);
+    route_clear(&route);
+    return status == BW_OK;
+}
+
+bw_status bwi_cross_check(const bw_answer *answer, uint32_t used, bw_counter *counter,
+                          const bw_query *query, bw_context *context)
+{
+    bwi_evaluation evaluation;
+    second_route route;
+    route_init(&route, &evaluation);
+    bw_status status = bwi_evaluation_init(&evaluation, counter, &counter->form, query, context);
+    evaluation.used = used;
     if (status == BW_OK)
-        status = bwi_form_answer(answer, counter, query, context);
-    if (status == BW_OK)
-        status = confirm(answer, &testimony, counter, query, context);
-    mpz_clears(testimony.modulus, testimony.residue, NULL);
+        status = confirm(answer, &route);
+    route_clear(&route);
+    bwi_evaluation_clear(&evaluation);
     return status;
 }

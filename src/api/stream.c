@@ -1,18 +1,13 @@
-#include "api/stream.h"
+/* Ranges and tables: a driver streams counts or residues, and each becomes an answer. One that its
+ * value does not settle, or that is cross-checked, is asked for alone. */
+#include "api/cross_check.h"
+#include "api/hints.h"
+#include "plan/all_ends.h"
+#include "plan/range.h"
 
-#include "api/checks.h"
-#include "api/forms.h"
-#include "base/context.h"
-#include "base/cost.h"
-#include "base/memory.h"
-
-/* Up to here, a step on exact counts costs less than one answer by a form's own route. */
-static const double SHORT_COUNT_DIGITS = 10000;
-
-/* A count may be 0 between long ones, so the query's own size must be modest as well. */
-static const double SHORT_QUERY_SIZE = 30000;
-
-enum { WORD_MODULUS_BITS = 62 };
+/* Up to here, a step on exact counts costs less than one answer by a form's own way. A count may be
+ * 0 between long ones, so the query's own size must be modest as well. */
+static const double SHORT_COUNT_DIGITS = 10000, SHORT_QUERY_SIZE = 30000;
 
 /* The share of trailing digits that start with 0, and so need the count's length. */
 static const double UNSETTLED_TRAILING = 0.1;
@@ -20,127 +15,299 @@ static const double UNSETTLED_TRAILING = 0.1;
 /* A quicker plan may be for a count that is plainly 0, which says nothing of the others. */
 static const double LEAST_TABLE_SECONDS = 1e-4;
 
-static bool is_short(const bw_plan *plan, const bw_counter *counter, const bw_query *largest)
+/* A range's residues for the self-check come in runs: each as long as the range so far, within
+ * these. */
+enum { SHORTEST_RUN = 256, LONGEST_RUN = 1 << 16, WORD_MODULUS_BITS = 62 };
+
+typedef struct {
+    bw_counter *counter;
+    bw_context *context;
+    bwi_goal goal;
+    mpz_t modulus; /* of what is streamed; 0 for exact counts */
+    uint32_t used;
+
+    /* The next count: its position, and how to ask for it alone. */
+    uint64_t position;
+    bw_counter *asked;
+    bw_query query;
+    bw_answer answer;
+
+    bw_term_fn take_term;
+    bw_cell_fn take_cell;
+    void *data;
+
+    /* Residues for the self-check, from a position on. They are fetched only once a count is large.
+     */
+    uint64_t prime, first_residue, skipped;
+    uint64_t *residues;
+    size_t residue_count, residue_capacity;
+} stream;
+
+static bool is_walk(const bw_counter *counter)
 {
-    const double size = counter->family == BW_WALKS
-                            ? bwi_index_estimate(&largest->length)
-                            : (double)largest->end_x + (double)largest->end_y;
-    return size <= SHORT_QUERY_SIZE && plan->digits <= SHORT_COUNT_DIGITS;
+    return counter->prepared.question->family == BW_WALKS;
 }
 
 /* The table that reaches the largest count passes all the others on its way, where answers that are
  * asked for alone may each fill one of their own. */
-static bool one_table_wins(const bw_plan *exact, bw_counter *counter, const bw_query *largest,
-                           double answers, bw_context *context)
+static bool exact_counts_win(bwi_evaluation *largest, double answers)
 {
-    if (exact->algorithm != BW_ALGORITHM_DP || exact->seconds < LEAST_TABLE_SECONDS ||
-        (counter->form == BW_FORM_VALUATION && counter->family == BW_WALKS))
+    if (bwi_evaluation_plan_exact(largest) != BW_OK || !bwi_choice_is_allowed(&largest->exact))
         return false;
-    bw_plan alone;
-    bool by_exact = false;
-    const double share = counter->form == BW_FORM_TRAILING ? UNSETTLED_TRAILING : 1;
-    return bwi_form_plan(&alone, &by_exact, counter, largest, context) == BW_OK &&
-           exact->seconds <= share * answers * alone.seconds;
+    const bw_plan exact = bwi_plan_summary(&largest->exact.best);
+    const bw_query *query = largest->query.query;
+    const bw_form form = largest->form->kind;
+    const double size =
+        bwi_index_estimate(&query->length) +
+        (is_walk(largest->counter) ? 0 : (double)query->end_x + (double)query->end_y);
+    if (size <= SHORT_QUERY_SIZE && exact.digits <= SHORT_COUNT_DIGITS)
+        return true;
+    if (exact.algorithm != BW_ALGORITHM_DP || exact.seconds < LEAST_TABLE_SECONDS ||
+        (form == BW_FORM_VALUATION && is_walk(largest->counter)) ||
+        bwi_evaluation_plan(largest) != BW_OK)
+        return false;
+    const double alone = bwi_plan_summary(&bwi_evaluation_choice(largest)->best).seconds;
+    return exact.seconds <= (form == BW_FORM_TRAILING ? UNSETTLED_TRAILING : 1) * answers * alone;
 }
 
-static bool prefers_exact(bw_counter *counter, const bw_query *largest, double answers,
-                          bw_context *context)
+static bool streams_exact_counts(const stream *run, const bw_query *largest, double answers)
 {
-    bw_plan plan;
-    return counter->engine->plan(&plan, counter->state, largest, BW_FORM_EXACT, NULL, context) ==
-               BW_OK &&
-           bwi_affordable(context, (bwi_cost){plan.seconds, plan.bytes}) &&
-           (is_short(&plan, counter, largest) ||
-            one_table_wins(&plan, counter, largest, answers, context));
+    const bwi_form *form = &run->counter->form;
+    if (form->kind == BW_FORM_EXACT || form->kind == BW_FORM_RESIDUE)
+        return form->kind == BW_FORM_EXACT;
+    bwi_evaluation evaluation;
+    const bw_status status =
+        bwi_evaluation_init(&evaluation, run->counter, form, largest, run->context);
+    evaluation.is_dry_run = true;
+    const bool wins = status == BW_OK && exact_counts_win(&evaluation, answers);
+    bwi_evaluation_clear(&evaluation);
+    return wins;
 }
 
-/* A residue that is not 0 has the valuation of the count. Paths cannot afford high powers. */
-static void choose_prime_power(mpz_t modulus, const bw_counter *counter)
+/* A residue that is not 0 has the valuation of the count, but binomials cannot afford high powers.
+ * A modulus of 1 settles nothing. */
+static void stream_init(stream *run, bwi_goal_kind kind, const bw_query *first, bool is_exact)
 {
-    const size_t fitting = WORD_MODULUS_BITS / mpz_sizeinbase(counter->parameter, 2);
-    mpz_pow_ui(modulus, counter->parameter,
-               counter->family == BW_PATHS ? 0 : (fitting > 0 ? fitting : 1));
+    const bwi_form *form = &run->counter->form;
+    mpz_init_set_ui(run->modulus, !is_exact);
+    if (!is_exact && mpz_sgn(form->modulus) != 0)
+        mpz_set(run->modulus, form->modulus);
+    else if (!is_exact && form->kind == BW_FORM_VALUATION &&
+             run->counter->prepared.formula_obstacle != NULL)
+        bwi_prime_power_within(run->modulus, form->parameter, WORD_MODULUS_BITS);
+    run->goal = (bwi_goal){.kind = kind,
+                           .algorithm = run->context->algorithm,
+                           .modulus = is_exact ? NULL : run->modulus,
+                           .first = first,
+                           .used = &run->used};
+    run->asked = run->counter;
+    bwi_query_init(&run->query);
+    bwi_query_set(&run->query, first);
+    bwi_answer_init(&run->answer);
 }
 
-void bwi_stream_init(bwi_stream *stream, bw_counter *counter, const bw_query *largest,
-                     double answers, bwi_replay_fn replay, bw_context *context)
+static void stream_clear(stream *run)
 {
-    *stream = (bwi_stream){.context = context, .replay = replay};
-    mpz_init(stream->modulus);
-    bwi_answer_init(&stream->answer);
-    if (counter->form == BW_FORM_EXACT ||
-        (counter->form != BW_FORM_RESIDUE && prefers_exact(counter, largest, answers, context)))
-        return;
-    if (mpz_sgn(counter->modulus) != 0)
-        mpz_set(stream->modulus, counter->modulus);
-    else if (counter->form == BW_FORM_VALUATION)
-        choose_prime_power(stream->modulus, counter);
-    else
-        mpz_set_ui(stream->modulus, 1);
+    if (run->asked != run->counter)
+        bw_counter_free(run->asked);
+    mpz_clear(run->modulus);
+    bwi_query_clear(&run->query);
+    bwi_answer_clear(&run->answer);
+    bwi_free(run->residues);
 }
 
-void bwi_stream_clear(bwi_stream *stream)
+static bw_status keep_residue(void *data, const mpz_t residue)
 {
-    mpz_clear(stream->modulus);
-    bwi_answer_clear(&stream->answer);
-    bwi_free(stream->residues);
-}
-
-mpz_srcptr bwi_stream_modulus(const bwi_stream *stream)
-{
-    return mpz_sgn(stream->modulus) == 0 ? NULL : stream->modulus;
-}
-
-bw_status bwi_stream_keep_residue(void *stream, const mpz_t residue)
-{
-    bwi_stream *kept = stream;
-    kept->residues = bwi_reserve(kept->residues, &kept->residue_capacity, kept->residue_count + 1,
-                                 sizeof *kept->residues);
-    kept->residues[kept->residue_count++] = mpz_get_ui(residue);
+    stream *run = data;
+    run->residues = bwi_reserve(run->residues, &run->residue_capacity, run->residue_count + 1,
+                                sizeof *run->residues);
+    run->residues[run->residue_count++] = mpz_get_ui(residue);
     return BW_OK;
 }
 
-static bw_status fetch_residues(bwi_stream *stream, const bw_counter *counter)
+static bw_status keep_cell(void *data, int64_t x, int64_t y, bool blocked, const mpz_t residue)
 {
-    stream->prime = bwi_counter_prime(counter);
-    stream->first_residue = stream->position;
-    stream->residue_count = 0;
+    (void)x, (void)y, (void)blocked;
+    stream *run = data;
+    return run->skipped++ < run->position ? BW_OK : keep_residue(run, residue);
+}
+
+/* Streams the same counts again modulo a prime, from this position on, by any method. */
+static bw_status fetch_residues(stream *run)
+{
+    run->prime = bwi_counter_prime(run->counter);
+    run->first_residue = run->position;
+    run->residue_count = run->skipped = 0;
     mpz_t prime;
-    mpz_init_set_ui(prime, stream->prime);
-    bw_context automatic = bwi_automatic_context(stream->context);
-    bw_status status = stream->replay(stream, prime, &automatic);
-    mpz_clear(prime);
-    if (status == BW_OK && stream->residue_count == 0)
-        status = BWI_FAIL(&automatic, BW_MISMATCH, "the modular route ends too soon");
-    if (status != BW_OK)
-        bwi_set_message(stream->context, "the count cannot be checked: %s", automatic.message);
+    const mp_limb_t word = run->prime;
+    uint32_t used = 0;
+    const uint64_t length = FLINT_MIN(FLINT_MAX(run->position, SHORTEST_RUN), LONGEST_RUN);
+    const bwi_goal goal = {.kind = run->goal.kind,
+                           .modulus = mpz_roinit_n(prime, &word, 1),
+                           .first = &run->query,
+                           .stride = run->goal.stride,
+                           .terms = FLINT_MIN(length, run->goal.terms - run->position),
+                           .used = &used};
+    bwi_prepared_question *question = &run->counter->prepared;
+    bw_status status =
+        goal.kind == BWI_PROGRESSION
+            ? bwi_count_progression(keep_residue, run, question, &goal, run->context)
+            : bwi_count_all_ends(keep_cell, run, question, run->goal.first, &goal, run->context);
+    if (status == BW_OK && run->residue_count == 0)
+        status = BWI_FAIL(run->context, BW_MISMATCH, "the modular route ends too soon");
+    return status == BW_OK ? status
+                           : BWI_FAIL(run->context, status, "the count cannot be checked: %s",
+                                      run->context->message);
+}
+
+static bw_status take_count(stream *run, const mpz_t count)
+{
+    bwi_number *number = &run->answer.number;
+    mpz_set(number->binary, count);
+    if (bwi_needs_self_check(number)) {
+        if (run->position >= run->first_residue + run->residue_count)
+            BWI_TRY(fetch_residues(run));
+        BWI_TRY(bwi_check_residue(number, run->prime,
+                                  run->residues[run->position - run->first_residue], run->context));
+    }
+    return bwi_answer_of_count(&run->answer, &run->counter->form, run->context);
+}
+
+/* Makes run->answer out of the next value, with the checks that are due. */
+static bw_status take_value(stream *run, const mpz_t value)
+{
+    uint32_t used = run->used;
+    bwi_answer_reset(&run->answer);
+    BWI_TRY(run->goal.modulus == NULL ? take_count(run, value)
+                                      : bwi_answer_of_residue(&run->answer, &used, run->asked,
+                                                              &run->query, value, run->context));
+    run->position++;
+    return run->context->cross_check
+               ? bwi_cross_check(&run->answer, used, run->asked, &run->query, run->context)
+               : BW_OK;
+}
+
+/* ---- Ranges ---- */
+
+static bw_status take_term(void *data, const mpz_t value)
+{
+    stream *run = data;
+    BWI_TRY(take_value(run, value));
+    if (!run->take_term(run->data, run->position - 1, &run->answer))
+        return BWI_FAIL(run->context, BW_CANCELLED, "cancelled");
+    (void)bwi_query_advance(&run->query, run->goal.stride, 1);
+    return bwi_progress(run->context, "range", (double)run->position / (double)run->goal.terms);
+}
+
+/* Every count is 0 modulo 1, and no method is needed to say so. */
+static bw_status stream_terms(stream *run)
+{
+    if (run->counter->form.kind == BW_FORM_RESIDUE || mpz_cmp_ui(run->modulus, 1) != 0)
+        return bwi_count_progression(take_term, run, &run->counter->prepared, &run->goal,
+                                     run->context);
+    const mpz_t zero = MPZ_ROINIT_N(NULL, 0);
+    while (run->position < run->goal.terms)
+        BWI_TRY(take_term(run, zero));
+    return BW_OK;
+}
+
+static bw_status check_stride(const bw_counter *counter, const bw_query *stride,
+                              bw_context *context)
+{
+    if (stride->length.is_power)
+        return BWI_FAIL(context, BW_LIMIT, "the step of a range is too large to write out");
+    const int sign = mpz_sgn(stride->length.value);
+    const bool moves_end = stride->end_x != 0 || stride->end_y != 0;
+    if (is_walk(counter) && (sign <= 0 || moves_end))
+        return BWI_FAIL(context, BW_INVALID, "a range of walks steps by a length of at least 1");
+    if (!is_walk(counter) && (sign != 0 || stride->end_x < 0 || stride->end_y < 0))
+        return BWI_FAIL(context, BW_INVALID, "a range of paths steps by an end, never backward");
+    return BW_OK;
+}
+
+bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter, const bw_query *first,
+                         const bw_query *stride, uint64_t terms, bw_context *context)
+{
+    BWI_TRY(bwi_counter_accept(counter, first, context));
+    BWI_TRY(check_stride(counter, stride, context));
+    if (terms == 0)
+        return BW_OK;
+    bw_query last;
+    bwi_query_init(&last);
+    bwi_query_set(&last, first);
+    if (!bwi_query_advance(&last, stride, terms - 1)) {
+        bwi_query_clear(&last);
+        return BWI_FAIL(context, BW_LIMIT, "the range ends past the limit of 2^62");
+    }
+    stream run = {.counter = counter, .context = context, .take_term = take, .data = data};
+    stream_init(&run, BWI_PROGRESSION, first, streams_exact_counts(&run, &last, (double)terms));
+    run.goal.stride = stride;
+    run.goal.terms = terms;
+    const bw_status status =
+        bwi_with_hints(stream_terms(&run), (bwi_call){counter, &run.query, &last, false}, context);
+    stream_clear(&run);
+    bwi_query_clear(&last);
     return status;
 }
 
-static bw_status take_count(bwi_stream *stream, const mpz_t count, const bw_counter *counter)
+/* ---- Tables ---- */
+
+static bw_status take_cell(void *data, int64_t x, int64_t y, bool blocked, const mpz_t value)
 {
-    bw_answer *answer = &stream->answer;
-    mpz_set(answer->number.binary, count);
-    if (bwi_needs_seal(&answer->number)) {
-        if (stream->position >= stream->first_residue + stream->residue_count)
-            BWI_TRY(fetch_residues(stream, counter));
-        const uint64_t residue = stream->residues[stream->position - stream->first_residue];
-        BWI_TRY(
-            bwi_check_seal(&answer->number, (bwi_seal){stream->prime, residue}, stream->context));
-    }
-    return bwi_form_of_count(answer, counter, stream->context);
+    stream *run = data;
+    /* What is said of one cell's end is no note on the table. */
+    const uint32_t notes = run->context->notes;
+    bw_query_set_end(&run->query, x, y);
+    BWI_TRY(take_value(run, value));
+    run->context->notes = notes;
+    return run->take_cell(run->data, x, y, blocked, &run->answer)
+               ? BW_OK
+               : BWI_FAIL(run->context, BW_CANCELLED, "cancelled");
 }
 
-bw_status bwi_stream_take(bwi_stream *stream, const mpz_t value, bw_counter *counter,
-                          const bw_query *query)
+/* A cell alone is a query to the same question without its ends. */
+static bw_status open_cell_counter(stream *run)
 {
-    bwi_answer_clear(&stream->answer);
-    bwi_answer_init(&stream->answer);
-    BWI_TRY(mpz_sgn(stream->modulus) == 0
-                ? take_count(stream, value, counter)
-                : bwi_form_of_residue(&stream->answer, counter, query, value, stream->context));
-    stream->position++;
-    if (stream->context->cross_check)
-        return bwi_cross_check(&stream->answer, stream->method, counter, query, stream->context);
-    return BW_OK;
+    const bw_question *whole = run->counter->prepared.question;
+    if (bwi_question_has(whole, BW_FIRST_ARRIVAL))
+        return BWI_FAIL(run->context, BW_LIMIT,
+                        "a table of first arrivals has no second route for --cross-check");
+    bw_question *question = bw_question_copy(whole);
+    bwi_region_clear(&question->ends);
+    question->has_ends = false;
+    question->end_rule = BW_END_ANY;
+    /* The starts already hold the board. Its blocked squares are no starts, so none is freed. */
+    if (bwi_question_has(question, BW_FROM_ANY))
+        question->rules &= ~(uint32_t)(BW_FROM_ANY | BW_FREE_START);
+    const int64_t n = run->query.end_x;
+    const int64_t m = run->query.end_y;
+    if (question->board_kind == BWI_BOARD_UNSET && n >= 0 && m >= 0)
+        bw_question_set_board(question, n + (n < INT64_MAX), m + (m < INT64_MAX));
+    const bwi_form *form = &run->counter->form;
+    const bw_status status = bw_counter_new(&run->asked, whole->family, question, form->kind,
+                                            form->parameter, run->context);
+    bw_question_free(question);
+    return status;
+}
+
+bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const bw_query *query,
+                         bw_context *context)
+{
+    BWI_TRY(bwi_counter_accept(counter, query, context));
+    const bw_question *question = counter->prepared.question;
+    const double cells = is_walk(counter) ? bwi_rectangle_area(question->board)
+                                          : ((double)query->end_x + 1) * ((double)query->end_y + 1);
+    stream run = {.counter = counter, .context = context, .take_cell = take, .data = data};
+    /* First arrivals cannot be asked for cell by cell. */
+    const bool is_residue = counter->form.kind == BW_FORM_RESIDUE;
+    const bool is_exact = (!is_residue && bwi_question_has(question, BW_FIRST_ARRIVAL)) ||
+                          streams_exact_counts(&run, query, cells);
+    stream_init(&run, BWI_ALL_ENDS, query, is_exact);
+    bw_status status =
+        context->cross_check || !(is_exact || is_residue) ? open_cell_counter(&run) : BW_OK;
+    if (status == BW_OK)
+        status = bwi_count_all_ends(take_cell, &run, &counter->prepared, query, &run.goal, context);
+    stream_clear(&run);
+    return bwi_with_hints(status, (bwi_call){.counter = counter, .query = query, .is_table = true},
+                          context);
 }

@@ -10,9 +10,6 @@
 static const double ALWAYS_AVAILABLE_BYTES = 4 << 20;
 static const double SMALL_SHARE = 1.0 / 32;
 
-/* Nobody is advised to wait longer than a month. */
-static const double LONGEST_HINTED_SECONDS = 30 * 86400;
-
 /* Of the time on one thread, what more threads do not shorten. */
 static const double SERIAL_SHARE = 0.08;
 static const double SCHOOLBOOK_PRODUCTS = 1.15, TOOM_PRODUCTS = 5.3, FFT_PRODUCTS = 1.86;
@@ -62,10 +59,11 @@ bool bwi_is_better(bwi_cost cost, bwi_cost best, const bw_context *context)
            bwi_affordable(context, cost);
 }
 
-uint32_t bwi_limit_hints(const bw_context *context, bwi_cost cost)
+/* For a cost that is not allowed: the hint of the one limit that stands in its way, or 0. */
+static uint32_t limit_hints(const bw_context *context, bwi_cost cost)
 {
     if (memory_suffices(context, cost.bytes))
-        return cost.seconds <= LONGEST_HINTED_SECONDS ? BW_HINT_MORE_TIME : 0;
+        return cost.seconds <= BWI_LONGEST_HINTED_SECONDS ? BW_HINT_MORE_TIME : 0;
     const bool is_quick = isfinite(cost.seconds) && cost.seconds <= context->max_seconds;
     return is_quick && is_available(cost.bytes) ? BW_HINT_MORE_MEMORY : 0;
 }
@@ -85,7 +83,7 @@ bw_status bwi_admit(bw_context *context, bwi_cost cost, const char *work)
         bwi_set_message(context, "%s needs about %s, and the limit is %s", work,
                         bwi_seconds_text(cost.seconds).text,
                         bwi_seconds_text(context->max_seconds).text);
-    context->hints = bwi_limit_hints(context, cost);
+    context->hints = limit_hints(context, cost);
     return BW_LIMIT;
 }
 

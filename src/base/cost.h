@@ -36,8 +36,8 @@ bool bwi_is_better(bwi_cost cost, bwi_cost best, const bw_context *context);
 /* BW_LIMIT unless it is allowed, saying "`work` needs ..., and ... is allowed". */
 bw_status bwi_admit(bw_context *context, bwi_cost cost, const char *work);
 
-/* For a cost that is not allowed: the hint of the one limit that stands in its way, or 0. */
-uint32_t bwi_limit_hints(const bw_context *context, bwi_cost cost);
+/* Nobody is advised to wait longer than a month. */
+#define BWI_LONGEST_HINTED_SECONDS (30 * 86400.0)
 
 /* How many times faster so many threads are than one. */
 double bwi_speedup(uint32_t workers);

@@ -57,11 +57,11 @@ static const char *find_obstacle(bwi_basis *basis, const bw_question *question)
 {
     const bwi_cone *cone = &question->cone;
     if (cone->has_slides || cone->wraps_x || cone->wraps_y)
-        return cone->has_slides ? "slides" : "a wrapped board";
+        return cone->has_slides ? "some moves slide" : "the board wraps";
     if (question->move_count > (basis->is_flat ? 2U : 3U))
-        return "so many steps";
+        return "there are too many different steps";
     if (edges_cut_paths(question, cone->span))
-        return "steps that go backward, since the board's edges then cut paths";
+        return "steps go backward, so the board's edges cut paths";
     bwi_vector third = {0, 0};
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_vector step = bwi_move_vector(question->moves[i]);
@@ -74,10 +74,10 @@ static const char *find_obstacle(bwi_basis *basis, const bw_question *question)
     const bool below_diagonal = bwi_question_has(question, BW_BELOW_DIAGONAL);
     if (question->end_rule == BW_END_OFF &&
         (!basis->is_unit || below_diagonal || question->board_kind == BWI_BOARD_UNBOUNDED))
-        return "--to off, except by the steps 1,0 0,1 and 1,1 on a whole finite board";
+        return "paths leave by steps other than 1,0 0,1 and 1,1, or not from a whole finite board";
     if (below_diagonal && !orient_to_diagonal(basis, third))
-        return "--below-diagonal, unless the steps cross the diagonal alike";
-    return set_scale(basis, third) ? NULL : "a third step that is so unlike the other two";
+        return "the steps do not cross the diagonal alike";
+    return set_scale(basis, third) ? NULL : "the third step is too unlike the other two";
 }
 
 void bwi_basis_init(bwi_basis *basis, const bw_question *question)

@@ -46,9 +46,11 @@ bw_status bwi_sweep_run(const bwi_sweep *sweep, bwi_swept_row_fn take, void *dat
 bw_status bwi_sweep_count(void *counts, const bwi_sweep *sweep, bwi_vector first, bwi_vector stride,
                           size_t terms, bw_context *context);
 
-/* The count at every square of the instance's `end_box`, row by row from the lowest y. `modulus` is
- * NULL for exact counts. Admits its cost. */
-bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_board_instance *instance,
-                         mpz_srcptr modulus, bw_context *context);
+/* The count at every square of the instance's `ends`, row by row from the lowest y. The first call
+ * plans the sweep, and gives the cost for the caller to admit. `modulus` is NULL for exact counts.
+ */
+bwi_cost bwi_listing_plan(bwi_sweep *sweep, const bwi_board_instance *instance, mpz_srcptr modulus,
+                          const bw_context *context);
+bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, bw_context *context);
 
 #endif

@@ -137,35 +137,53 @@ static bw_status keep_row(void *data, const bwi_swept_row *row)
     return BW_OK;
 }
 
-bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_board_instance *instance,
-                         mpz_srcptr modulus, bw_context *context)
+static bool goes_by_rising_y(const bwi_board_instance *instance)
+{
+    return instance->cone->rising[0].x == 0 && instance->cone->rising[0].y == 1;
+}
+
+static double held_squares(const bwi_board_instance *instance)
 {
     const bw_rectangle listed = instance->end_box;
-    if (bwi_rectangle_is_empty(listed))
-        return BW_OK;
+    return goes_by_rising_y(instance) ? (double)(listed.x_max - listed.x_min) + 1
+                                      : bwi_rectangle_area(listed);
+}
+
+bwi_cost bwi_listing_plan(bwi_sweep *sweep, const bwi_board_instance *instance, mpz_srcptr modulus,
+                          const bw_context *context)
+{
+    sweep->instance = instance;
+    if (bwi_rectangle_is_empty(instance->end_box))
+        return (bwi_cost){0, 0};
     const bwi_cells cells = bwi_cells_modulo(modulus);
     const double bits = cells.kind == BWI_WORD_CELLS ? 0 : bwi_paths_bits(instance);
-    const bwi_vector row_of = instance->cone->rising[0];
-    listing reader = {.streams = row_of.x == 0 && row_of.y == 1,
+    if (goes_by_rising_y(instance))
+        bwi_sweep_plan_rows(sweep, instance, cells, bits, instance->cone->rising[0]);
+    else
+        bwi_sweep_plan(sweep, instance, cells, bits, context);
+    return bwi_cost_sum(
+        sweep->cost, (bwi_cost){bwi_rectangle_area(instance->end_box) * BWI_SWEEP_RECTANGLE_SECONDS,
+                                held_squares(instance) * bwi_cell_bytes(cells, bits)});
+}
+
+bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, bw_context *context)
+{
+    const bw_rectangle listed = sweep->instance->end_box;
+    if (bwi_rectangle_is_empty(listed))
+        return BW_OK;
+    const size_t held = (size_t)held_squares(sweep->instance);
+    listing reader = {.sweep = *sweep,
+                      .streams = goes_by_rising_y(sweep->instance),
                       .width = (size_t)(listed.x_max - listed.x_min) + 1,
+                      .held = bwi_cells_new(sweep->cells, held),
                       .next_y = listed.y_min,
                       .take = take,
                       .data = data};
-    if (reader.streams)
-        bwi_sweep_plan_rows(&reader.sweep, instance, cells, bits, row_of);
-    else
-        bwi_sweep_plan(&reader.sweep, instance, cells, bits, context);
-    const double squares = bwi_rectangle_area(listed);
-    const double held = reader.streams ? (double)reader.width : squares;
-    const bwi_cost cost = {reader.sweep.cost.seconds + squares * BWI_SWEEP_RECTANGLE_SECONDS,
-                           reader.sweep.cost.bytes + held * bwi_cell_bytes(cells, bits)};
-    BWI_TRY(bwi_admit(context, cost, "the table of every end"));
-    reader.held = bwi_cells_new(cells, (size_t)held);
     mpz_init(reader.count);
-    bw_status status = bwi_sweep_run(&reader.sweep, keep_row, &reader, context);
+    bw_status status = bwi_sweep_run(sweep, keep_row, &reader, context);
     if (status == BW_OK)
         status = pass_on_rows(&reader, listed.y_max);
     mpz_clear(reader.count);
-    bwi_cells_free(cells, reader.held, (size_t)held);
+    bwi_cells_free(sweep->cells, reader.held, held);
     return status;
 }

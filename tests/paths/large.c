@@ -12,7 +12,7 @@ static void check_against_table(const puzzle *asked)
     mpz_inits(count, modulus, NULL);
     random_modulus(modulus);
     assert_ok(puzzle_ask(count, asked, BW_ALGORITHM_DP, BW_FORM_EXACT, NULL));
-    check_every_route(asked, count, modulus);
+    check_every_route(&(method_tally){0}, asked, count, modulus);
     mpz_clears(count, modulus, NULL);
 }
 

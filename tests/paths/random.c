@@ -24,7 +24,7 @@ static void check_public_calls(const puzzle *asked, const mpz_t count, const mpz
     mpz_clears(got, residue, NULL);
 }
 
-static void check_puzzle(const puzzle *asked, bool has_formula)
+static void check_puzzle(method_tally *tally, const puzzle *asked, bool has_formula)
 {
     mpz_t count;
     mpz_t modulus;
@@ -33,7 +33,7 @@ static void check_puzzle(const puzzle *asked, bool has_formula)
         random_modulus(modulus);
         puzzle_count(count, asked);
         check_public_calls(asked, count, modulus, has_formula);
-        check_every_route(asked, count, modulus);
+        check_every_route(tally, asked, count, modulus);
     } else if (puzzle_ask(count, asked, BW_ALGORITHM_AUTO, BW_FORM_EXACT, NULL) != BW_INVALID) {
         ck_abort_msg("a cycle was missed: %s", puzzle_text(asked));
     }
@@ -43,20 +43,26 @@ static void check_puzzle(const puzzle *asked, bool has_formula)
 START_TEST(any_question_matches_brute_force)
 {
     random_restart(_i);
+    method_tally tally = {0};
     for (int round = 0; round < 3 * ROUNDS_IN_A_TEST; round++) {
         const puzzle asked = random_puzzle();
-        check_puzzle(&asked, false);
+        check_puzzle(&tally, &asked, false);
     }
+    assert_every_method_ran(&tally, " short-walks factorials binomials prime-factors balls bands "
+                                    "strip-matrices strip-recurrences ");
 }
 END_TEST
 
 START_TEST(the_formula_matches_brute_force)
 {
     random_restart(_i);
+    method_tally tally = {0};
     for (int round = 0; round < ROUNDS_IN_A_TEST; round++) {
         const puzzle asked = random_formula_puzzle(round % 4 == 0 ? 24 : 9);
-        check_puzzle(&asked, true);
+        check_puzzle(&tally, &asked, true);
     }
+    assert_every_method_ran(&tally,
+                            " short-walks factorials/valuation strip-matrices strip-recurrences ");
 }
 END_TEST
 

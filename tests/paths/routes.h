@@ -2,6 +2,7 @@
 #define BW_TESTS_PATHS_ROUTES_H
 
 #include "tests/paths/puzzle.h"
+#include "tests/support/methods.h"
 
 /* Fails unless a call gave `wanted`. */
 void check_value(const char *route, bw_status status, const mpz_t got, const mpz_t wanted,
@@ -10,8 +11,9 @@ void check_value(const char *route, bw_status status, const mpz_t got, const mpz
 /* A prime, a prime power or a product of them, of one word or several. */
 void random_modulus(mpz_t modulus);
 
-/* Follows every route inside the engine that applies, whatever the chooser would take, and checks
- * each against the count. */
-void check_every_route(const puzzle *asked, const mpz_t count, const mpz_t modulus);
+/* Runs every method that applies, and every way within one, whatever the planner would take. Each
+ * is checked against the count. */
+void check_every_route(method_tally *tally, const puzzle *asked, const mpz_t count,
+                       const mpz_t modulus);
 
 #endif

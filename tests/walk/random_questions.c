@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/support/methods.h"
 #include "tests/walk/puzzle.h"
 
 enum { PUZZLES_PER_ROUND = 12, ALGORITHMS = 4, LONGEST_ENUMERATION = 2 };
@@ -99,6 +100,31 @@ static void check_terms(trial *t)
 START_TEST(terms_match_the_oracle)
 {
     run_trials(_i, check_terms);
+}
+END_TEST
+
+START_TEST(every_method_matches_the_oracle)
+{
+    random_restart(_i);
+    method_tally tally = {0};
+    mpz_t modulus;
+    mpz_init(modulus);
+    for (int i = 0; i < 10 * PUZZLES_PER_ROUND; i++) {
+        int last = 0;
+        const puzzle p = random_puzzle(&last);
+        mpz_t *counts = new_counts(last);
+        oracle_counts(counts, &p, last);
+        mpz_set_str(modulus, MODULI[random_between(0, BWI_LENGTH(MODULI) - 1)], 10);
+        bw_counter *counter = puzzle_counter(&p, BW_FORM_EXACT, NULL);
+        bw_query *query = puzzle_query(&p, (uint64_t)last);
+        check_every_method(&tally, counter, query, counts[last], modulus, "a random walk");
+        bw_query_free(query);
+        bw_counter_free(counter);
+        free_counts(counts, last);
+    }
+    mpz_clear(modulus);
+    assert_every_method_ran(&tally, " short-walks factorials binomials prime-factors balls sweep "
+                                    "frontier bands strip-matrices strip-recurrences ");
 }
 END_TEST
 
@@ -262,6 +288,7 @@ END_TEST
 
 TEST_SUITE(random_questions)
 {
+    tcase_add_loop_test(tests, every_method_matches_the_oracle, 0, test_rounds(2));
     tcase_add_loop_test(tests, terms_match_the_oracle, 0, test_rounds(16));
     tcase_add_loop_test(tests, short_walks_match_an_enumeration, 0, test_rounds(10));
     tcase_add_loop_test(tests, ranges_match_the_oracle, 0, test_rounds(12));

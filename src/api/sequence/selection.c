@@ -2,9 +2,9 @@
 #include "api/sequence/handles.h"
 #include "base/context.h"
 #include "base/memory.h"
+#include "plan/whole_system.h"
 #include "recurrence/exact/decimate.h"
 #include "recurrence/modular/residues.h"
-#include "walk/walk.h"
 
 enum { LARGEST_OFFSET = 1000000000 };
 
@@ -25,11 +25,7 @@ bw_status bw_sequence_new(bw_sequence **sequence, const bw_question *question, c
     if (first != NULL)
         mpz_set(made->first, first);
     made->offset = offset;
-    bw_question *prepared = bw_question_copy(question);
-    bw_status status = bwi_question_prepare(prepared, BW_WALKS, context);
-    if (status == BW_OK)
-        status = bwi_walk_whole_system(&made->system, prepared, context);
-    bw_question_free(prepared);
+    const bw_status status = bwi_whole_system(&made->system, question, context);
     if (status == BW_OK)
         *sequence = made;
     else

@@ -136,10 +136,21 @@ typedef struct {
     const bw_context *context;
     bw_plan plan;
     const char *scope; /* what the plan is for, if not all that was asked */
+    bw_candidate *candidates;
+    size_t candidate_count, candidate_capacity;
 } explanation;
 
+static bool keep_candidate(void *data, const bw_candidate *candidate)
+{
+    explanation *about = data;
+    about->candidates = bwi_reserve(about->candidates, &about->candidate_capacity,
+                                    about->candidate_count + 1, sizeof *candidate);
+    about->candidates[about->candidate_count++] = *candidate;
+    return true;
+}
+
 /* The plan for a range is that for its last term. */
-static bw_status make_plan(bw_plan *plan, bwi_solver *solver)
+static bw_status make_plan(explanation *about, bwi_solver *solver)
 {
     const bwi_fields *fields = &solver->request->fields;
     bw_status status = BW_OK;
@@ -154,8 +165,12 @@ static bw_status make_plan(bw_plan *plan, bwi_solver *solver)
         status = bwi_task_set(&solver->task, &last, fields, solver->context);
         bwi_row_clear(&last);
     }
-    return status == BW_OK ? bw_explain(plan, solver->counter, solver->task.query, solver->context)
-                           : status;
+    if (status == BW_OK)
+        status = bw_explain(&about->plan, solver->counter, solver->task.query, solver->context);
+    if (status == BW_OK)
+        status = bw_explain_methods(keep_candidate, about, solver->counter, solver->task.query,
+                                    solver->context);
+    return status;
 }
 
 static void spell_field(bwi_string *text, const explanation *about, size_t field)
@@ -203,6 +218,21 @@ static void write_plan(FILE *out, const explanation *about)
                   bwi_bytes_text(allowed).text);
 }
 
+static void write_candidate(FILE *out, const bw_candidate *candidate)
+{
+    const bw_plan *plan = &candidate->plan;
+    (void)fprintf(out, "%c %-17s %-10s  %s", candidate->is_chosen ? '*' : ' ', candidate->name,
+                  ALGORITHM_NAMES[plan->algorithm],
+                  candidate->by_exact_count ? "by the exact count: " : "");
+    if (candidate->obstacle != NULL)
+        (void)fprintf(out, "does not apply: %s\n", candidate->obstacle);
+    else if (isfinite(plan->seconds))
+        (void)fprintf(out, "about %s, %s\n", bwi_seconds_text(plan->seconds).text,
+                      bwi_bytes_text(plan->bytes).text);
+    else
+        (void)fputs("out of reach\n", out);
+}
+
 static void write_text(FILE *out, const explanation *about, bwi_string *text)
 {
     const bwi_fields *fields = &about->request->fields;
@@ -223,6 +253,9 @@ static void write_text(FILE *out, const explanation *about, bwi_string *text)
     write_plan(out, about);
     if (about->scope != NULL)
         (void)fprintf(out, "scope:   the last four lines are for %s\n", about->scope);
+    (void)fputs("considered:\n", out);
+    for (size_t i = 0; i < about->candidate_count; i++)
+        write_candidate(out, &about->candidates[i]);
 }
 
 static void put_estimate(bwi_string *json, const char *key, double estimate)
@@ -232,6 +265,22 @@ static void put_estimate(bwi_string *json, const char *key, double estimate)
         bwi_string_printf(json, "%.10g", estimate);
     else
         bwi_string_add(json, "null");
+}
+
+static void put_candidate(bwi_string *json, const bw_candidate *candidate)
+{
+    cli_json_raw(json, NULL, "{");
+    cli_json_string(json, "name", candidate->name);
+    cli_json_string(json, "algorithm", ALGORITHM_NAMES[candidate->plan.algorithm]);
+    cli_json_raw(json, "chosen", candidate->is_chosen ? "true" : "false");
+    cli_json_raw(json, "by_exact_count", candidate->by_exact_count ? "true" : "false");
+    if (candidate->obstacle != NULL) {
+        cli_json_string(json, "obstacle", candidate->obstacle);
+    } else {
+        put_estimate(json, "seconds", candidate->plan.seconds);
+        put_estimate(json, "bytes", ceil(candidate->plan.bytes));
+    }
+    cli_json_close(json, '}');
 }
 
 static void write_json(FILE *out, const explanation *about, bwi_string *text)
@@ -254,6 +303,10 @@ static void write_json(FILE *out, const explanation *about, bwi_string *text)
     put_estimate(&json, "bytes", ceil(about->plan.bytes));
     if (about->scope != NULL)
         cli_json_string(&json, "scope", about->scope);
+    cli_json_raw(&json, "considered", "[");
+    for (size_t i = 0; i < about->candidate_count; i++)
+        put_candidate(&json, &about->candidates[i]);
+    cli_json_close(&json, ']');
     cli_json_print(out, &json);
 }
 
@@ -273,14 +326,14 @@ bw_status cli_explain(FILE *out, bwi_solver *solver, bool is_first)
                          .row = solver->row,
                          .context = solver->context,
                          .scope = scope_of(request, &solver->task)};
-    const bw_status status = make_plan(&about.plan, solver);
-    if (status != BW_OK)
-        return status;
+    const bw_status status = make_plan(&about, solver);
     const bool is_json = request->format == BWI_FORMAT_JSON;
-    if (!is_json && !is_first)
+    if (status == BW_OK && !is_json && !is_first)
         (void)fputc('\n', out);
     bwi_string text = {0};
-    (is_json ? write_json : write_text)(out, &about, &text);
+    if (status == BW_OK)
+        (is_json ? write_json : write_text)(out, &about, &text);
     bwi_string_clear(&text);
-    return BW_OK;
+    bwi_free(about.candidates);
+    return status;
 }

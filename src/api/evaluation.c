@@ -1,0 +1,446 @@
+#include "api/evaluation.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* An exact count this quick is taken without planning another way. */
+static const double TRIVIAL_SECONDS = 2e-4;
+
+enum {
+    /* Up to a modulus of this many words, a residue is found without pricing the exact count. */
+    SHORT_MODULUS_WORDS = 64,
+    /* Any prime but 2 and 5 would do. This one is small enough for every method. */
+    LENGTH_PROBE_PRIME = 99991,
+    SELF_CHECK_BITS = 1 << 15,
+    /* A table works as fast modulo a word as modulo anything less, but binomials do not. */
+    FIRST_POWER_BITS = 62,
+    FIRST_BINOMIAL_POWER_BITS = 16,
+    /* A try at a valuation may cost this many times the first; or a minute, up to this power. */
+    TRY_GROWTH = 16,
+    PATIENT_POWER_BITS = 8192
+};
+static const double PATIENT_TRY_SECONDS = 60, LATE_TRY_SECONDS = 0.5;
+
+bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, const bwi_form *form,
+                              const bw_query *query, bw_context *context)
+{
+    evaluation->counter = counter;
+    evaluation->form = form;
+    evaluation->is_dry_run = evaluation->has_exact = evaluation->has_own = false;
+    evaluation->used = 0;
+    evaluation->first_seconds = -1;
+    mpz_init(evaluation->first_power);
+    return bwi_prepared_query_init(&evaluation->query, &counter->prepared, query, context);
+}
+
+static void drop_own(bwi_evaluation *evaluation)
+{
+    if (evaluation->has_own)
+        bwi_choice_clear(&evaluation->own);
+    evaluation->has_own = false;
+}
+
+void bwi_evaluation_clear(bwi_evaluation *evaluation)
+{
+    drop_own(evaluation);
+    if (evaluation->has_exact)
+        bwi_choice_clear(&evaluation->exact);
+    mpz_clear(evaluation->first_power);
+    bwi_prepared_query_clear(&evaluation->query);
+}
+
+/* ---- Planning ---- */
+
+bwi_goal bwi_evaluation_goal(bwi_evaluation *evaluation, bwi_goal_kind kind, mpz_srcptr modulus)
+{
+    return (bwi_goal){.kind = kind,
+                      .algorithm = evaluation->query.context->algorithm,
+                      .modulus = modulus,
+                      .prime = evaluation->form->parameter,
+                      .is_dry_run = evaluation->is_dry_run,
+                      .used = &evaluation->used};
+}
+
+/* As a rival to a form's own way, the count is not worth any long planning. */
+bw_status bwi_evaluation_plan_exact(bwi_evaluation *evaluation)
+{
+    if (evaluation->has_exact && !evaluation->exact.best.is_estimate)
+        return BW_OK;
+    if (evaluation->has_exact)
+        bwi_choice_clear(&evaluation->exact);
+    bwi_goal goal = bwi_evaluation_goal(evaluation, BWI_COUNT, NULL);
+    goal.is_dry_run |= evaluation->form->kind != BW_FORM_EXACT;
+    bwi_choice_init(&evaluation->exact, BWI_OUT_OF_REACH);
+    evaluation->has_exact = true;
+    return bwi_choose(&evaluation->exact, &evaluation->query, &goal);
+}
+
+static bwi_cost exact_as_rival(const bwi_evaluation *evaluation)
+{
+    const bwi_choice *exact = &evaluation->exact;
+    const bool stands =
+        evaluation->has_exact && !exact->best.is_estimate && bwi_choice_is_allowed(exact);
+    return stands ? exact->best.cost : BWI_OUT_OF_REACH;
+}
+
+/* A method that sees further than a residue is taken if it is quick; and once a residue has failed,
+ * if it is at all reasonable. */
+static bw_status plan_own(bwi_evaluation *evaluation, const bwi_goal *goals, size_t count)
+{
+    drop_own(evaluation);
+    bwi_choice *choice = &evaluation->own;
+    bwi_choice_init(choice, exact_as_rival(evaluation));
+    evaluation->has_own = true;
+    const double reasonable = goals->is_retry ? PATIENT_TRY_SECONDS : BWI_REFUSAL_SECONDS;
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || !bwi_choice_is_allowed(choice) || choice->best.cost.seconds > reasonable)
+            BWI_TRY(bwi_choose(choice, &evaluation->query, &goals[i]));
+    return BW_OK;
+}
+
+static size_t first_power_bits(const bwi_evaluation *evaluation)
+{
+    return evaluation->counter->prepared.formula_obstacle == NULL ? FIRST_BINOMIAL_POWER_BITS
+                                                                  : FIRST_POWER_BITS;
+}
+
+/* No move of a walk has 2^32 choices. */
+static double most_bits(bwi_evaluation *evaluation)
+{
+    bwi_prepared_query *query = &evaluation->query;
+    if (bwi_query_is_walk(query))
+        return 32 * (bwi_index_estimate(&query->query->length) + 1);
+    return bwi_offer_paths(query, NULL) == NULL ? 0 : bwi_query_path_bits(query);
+}
+
+size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation)
+{
+    const bwi_form *form = evaluation->form;
+    if (form->kind == BW_FORM_DIGITS || form->kind == BW_FORM_LEADING) {
+        goals[0] = bwi_evaluation_goal(evaluation, BWI_DIGITS, NULL);
+        goals[0].precision = bwi_first_precision(form->wanted_digits, most_bits(evaluation));
+        return 1;
+    }
+    if (form->kind != BW_FORM_VALUATION) {
+        goals[0] = bwi_evaluation_goal(evaluation, BWI_COUNT, form->modulus);
+        return mpz_sgn(form->modulus) != 0;
+    }
+    bwi_prime_power_within(evaluation->first_power, form->parameter, first_power_bits(evaluation));
+    goals[0] = bwi_evaluation_goal(evaluation, BWI_VALUATION, evaluation->first_power);
+    goals[1] = bwi_evaluation_goal(evaluation, BWI_COUNT, evaluation->first_power);
+    return 2;
+}
+
+/* The exact count is planned again if the form's own way has built the graph that it only guessed.
+ */
+bw_status bwi_evaluation_plan(bwi_evaluation *evaluation)
+{
+    const bwi_form *form = evaluation->form;
+    const bool is_short_residue =
+        form->kind == BW_FORM_RESIDUE && mpz_size(form->modulus) <= SHORT_MODULUS_WORDS;
+    evaluation->by_exact_count = !is_short_residue;
+    if (!is_short_residue)
+        BWI_TRY(bwi_evaluation_plan_exact(evaluation));
+    if (form->kind == BW_FORM_EXACT || exact_as_rival(evaluation).seconds <= TRIVIAL_SECONDS)
+        return BW_OK;
+    bwi_goal goals[2];
+    const size_t count = bwi_evaluation_own_goals(goals, evaluation);
+    if (count > 0)
+        BWI_TRY(plan_own(evaluation, goals, count));
+    if (is_short_residue || count == 0)
+        return BW_OK;
+    BWI_TRY(bwi_evaluation_plan_exact(evaluation));
+    evaluation->by_exact_count = bwi_choice_beats(&evaluation->exact, &evaluation->own);
+    return BW_OK;
+}
+
+/* ---- The exact count, and the forms that it gives ---- */
+
+bool bwi_needs_self_check(const bwi_number *count)
+{
+    return count->limbs != NULL || mpz_size(count->binary) >= SELF_CHECK_BITS / GMP_NUMB_BITS;
+}
+
+/* A wrong count passes only if the prime divides its error. An error below 2^b has at most b / 60
+ * prime factors of 61 bits, out of more than 2^54 such primes: for a billion digits, a chance below
+ * 2^-28 even for the worst error, and about 2^-60 for one that chance made. */
+bw_status bwi_check_residue(const bwi_number *count, uint64_t prime, uint64_t residue,
+                            bw_context *context)
+{
+    const uint64_t found = bwi_number_residue(count, prime, context->threads);
+    if (found == residue)
+        return BW_OK;
+    return BWI_FAIL(context, BW_MISMATCH,
+                    "self-check failed: modulo %" PRIu64 " the count's digits give %" PRIu64
+                    " but the modular route gives %" PRIu64
+                    "; this is a bug or faulty hardware, so no answer is given",
+                    prime, found, residue);
+}
+
+/* Work that only serves another answer is free to choose its method. */
+static bw_status residue_by_any_method(uint64_t *residue, bwi_evaluation *evaluation,
+                                       mp_limb_t word)
+{
+    mpz_t modulus;
+    const bwi_goal goal = {.kind = BWI_COUNT, .modulus = mpz_roinit_n(modulus, &word, 1)};
+    bwi_number count;
+    bwi_number_init(&count);
+    const bw_status status =
+        bwi_reach_goal(&evaluation->query, &goal, (bwi_result){.count = &count});
+    *residue = mpz_get_ui(count.binary);
+    bwi_number_clear(&count);
+    return status;
+}
+
+bw_status bwi_evaluation_count(bw_answer *answer, bwi_evaluation *evaluation)
+{
+    bw_context *context = evaluation->query.context;
+    if (!evaluation->has_exact)
+        BWI_TRY(bwi_evaluation_plan_exact(evaluation));
+    BWI_TRY(bwi_choice_run(&evaluation->exact, (bwi_result){.count = &answer->number}));
+    if (!bwi_needs_self_check(&answer->number))
+        return BW_OK;
+    const uint64_t prime = bwi_counter_prime(evaluation->counter);
+    uint64_t residue = 0;
+    const bw_status status = residue_by_any_method(&residue, evaluation, prime);
+    if (status != BW_OK)
+        return BWI_FAIL(context, status, "the count cannot be checked: %s", context->message);
+    return bwi_check_residue(&answer->number, prime, residue, context);
+}
+
+static void keep_form(bw_answer *answer, const bwi_form *form, mpz_t count)
+{
+    mpz_ptr value = answer->number.binary;
+    if (form->kind == BW_FORM_RESIDUE) {
+        mpz_mod(value, count, form->modulus);
+    } else if (form->kind == BW_FORM_DIGITS) {
+        mpz_set_ui(value, bwi_digit_count(count));
+    } else if (form->kind == BW_FORM_LEADING) {
+        bwi_digits_of_mpz(count, value, count, form->wanted_digits);
+    } else if (form->kind == BW_FORM_VALUATION) {
+        answer->is_infinite = mpz_sgn(count) == 0;
+        if (!answer->is_infinite)
+            mpz_set_ui(value, mpz_remove(value, count, form->parameter));
+    } else if (bwi_digit_count(count) <= form->wanted_digits) {
+        mpz_set(value, count);
+    } else {
+        mpz_ui_pow_ui(value, 10, form->wanted_digits);
+        mpz_mod(value, count, value);
+        answer->width = form->wanted_digits;
+    }
+}
+
+bw_status bwi_answer_of_count(bw_answer *answer, const bwi_form *form, bw_context *context)
+{
+    if (form->kind == BW_FORM_EXACT)
+        return BW_OK;
+    mpz_t count;
+    mpz_init(count);
+    const bw_status status = bwi_number_get_mpz(count, &answer->number, context);
+    bwi_answer_reset(answer);
+    if (status == BW_OK)
+        keep_form(answer, form, count);
+    mpz_clear(count);
+    return status;
+}
+
+static bw_status by_exact_count(bw_answer *answer, bwi_evaluation *evaluation)
+{
+    BWI_TRY(bwi_evaluation_count(answer, evaluation));
+    return bwi_answer_of_count(answer, evaluation->form, evaluation->query.context);
+}
+
+/* For the status of a form's own way. If that is past a limit and this is too, the first cause
+ * stands. */
+static bw_status fall_back_on_exact(bw_answer *answer, bwi_evaluation *evaluation, bw_status status)
+{
+    if (status != BW_LIMIT)
+        return status;
+    bw_context *context = evaluation->query.context;
+    char cause[BWI_MESSAGE_SIZE];
+    (void)snprintf(cause, sizeof cause, "%s", context->message);
+    bwi_answer_reset(answer);
+    status = by_exact_count(answer, evaluation);
+    return status == BW_LIMIT || status == BW_INVALID ? BWI_FAIL(context, BW_LIMIT, "%s", cause)
+                                                      : status;
+}
+
+/* ---- The forms' own ways ---- */
+
+/* The first try has been planned. A later one gives BW_LIMIT if the exact count is cheaper. */
+static bw_status run_own(bwi_evaluation *evaluation, bwi_result result)
+{
+    const bw_status status =
+        evaluation->own.best.method != NULL
+            ? bwi_choice_run(&evaluation->own, result)
+            : BWI_FAIL(evaluation->query.context, BW_LIMIT, "only the exact count can tell");
+    drop_own(evaluation);
+    return status;
+}
+
+static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
+{
+    bwi_evaluation *evaluation = data;
+    bwi_goal goal = bwi_evaluation_goal(evaluation, BWI_DIGITS, NULL);
+    goal.precision = precision;
+    if (evaluation->form->kind == BW_FORM_TRAILING)
+        goal.algorithm = BW_ALGORITHM_AUTO;
+    if (!evaluation->has_own)
+        BWI_TRY(plan_own(evaluation, &goal, 1));
+    return run_own(evaluation, (bwi_result){.digits = digits});
+}
+
+static bw_status find_digits(mpz_t value, bwi_evaluation *evaluation)
+{
+    const bool is_leading = evaluation->form->kind == BW_FORM_LEADING;
+    bwi_digits digits;
+    bwi_digits_init(&digits, is_leading ? evaluation->form->wanted_digits : 1);
+    const bw_status status = bwi_certify_digits(&digits, most_bits(evaluation), try_digits,
+                                                evaluation, evaluation->query.context);
+    mpz_swap(value, is_leading ? digits.leading : digits.length);
+    bwi_digits_clear(&digits);
+    return status;
+}
+
+/* No residue can tell that a count is 0, but a ball can. */
+static bw_status look_for_zero(bwi_valuation *valuation, bwi_evaluation *evaluation)
+{
+    bwi_goal goal = bwi_evaluation_goal(evaluation, BWI_DIGITS, NULL);
+    goal.precision = bwi_first_precision(1, INFINITY);
+    goal.is_dry_run = true;
+    bwi_digits digits;
+    bwi_digits_init(&digits, 1);
+    bw_status status = plan_own(evaluation, &goal, 1);
+    if (status == BW_OK && bwi_choice_is_allowed(&evaluation->own) &&
+        evaluation->own.best.cost.seconds <=
+            fmax(BWI_PLAN_SECONDS, TRY_GROWTH * evaluation->first_seconds))
+        status = run_own(evaluation, (bwi_result){.digits = &digits});
+    drop_own(evaluation);
+    valuation->is_certain = valuation->is_infinite =
+        digits.is_certain && mpz_sgn(digits.leading) == 0;
+    bwi_digits_clear(&digits);
+    return status == BW_LIMIT ? BW_OK : status;
+}
+
+static bw_status plan_retry(bwi_evaluation *evaluation, const mpz_t power)
+{
+    bwi_goal goals[] = {bwi_evaluation_goal(evaluation, BWI_VALUATION, power),
+                        bwi_evaluation_goal(evaluation, BWI_COUNT, power)};
+    goals[0].is_retry = true;
+    BWI_TRY(plan_own(evaluation, goals, BWI_LENGTH(goals)));
+    const size_t bits = mpz_sizeinbase(power, 2);
+    const double patience = bits <= PATIENT_POWER_BITS ? PATIENT_TRY_SECONDS : LATE_TRY_SECONDS;
+    if (evaluation->own.best.cost.seconds <= fmax(patience, TRY_GROWTH * evaluation->first_seconds))
+        return BW_OK;
+    return BWI_FAIL(
+        evaluation->query.context, BW_LIMIT,
+        "the count is 0 modulo a power of about %zu bits, and only the exact count can tell more",
+        bits / 2);
+}
+
+static bw_status try_valuation(void *data, bwi_valuation *valuation, const mpz_t power)
+{
+    bwi_evaluation *evaluation = data;
+    const bool is_first = evaluation->has_own;
+    if (is_first)
+        evaluation->first_seconds = evaluation->own.best.cost.seconds;
+    else
+        BWI_TRY(plan_retry(evaluation, power));
+    const bool is_residue = evaluation->own.best.goal.kind == BWI_COUNT;
+    bwi_number residue;
+    bwi_number_init(&residue);
+    const bw_status status =
+        run_own(evaluation, (bwi_result){.count = &residue, .valuation = valuation});
+    if (status == BW_OK && is_residue)
+        bwi_valuation_read(valuation, residue.binary);
+    bwi_number_clear(&residue);
+    return status == BW_OK && is_first && !valuation->is_certain
+               ? look_for_zero(valuation, evaluation)
+               : status;
+}
+
+static bw_status find_valuation(bw_answer *answer, bwi_evaluation *evaluation)
+{
+    bwi_valuation valuation;
+    bwi_valuation_init(&valuation, evaluation->form->parameter);
+    const bw_status status =
+        bwi_find_valuation(&valuation, first_power_bits(evaluation), try_valuation, evaluation,
+                           evaluation->query.context);
+    answer->is_infinite = valuation.is_infinite;
+    mpz_swap(answer->number.binary, valuation.exponent);
+    bwi_valuation_clear(&valuation);
+    return status;
+}
+
+static bool starts_with_zero(const bwi_form *form, const mpz_t trailing)
+{
+    return mpz_sgn(trailing) == 0 || bwi_digit_count(trailing) < form->wanted_digits;
+}
+
+/* Zeros in front of trailing digits stand if the count is longer than they are. A count that
+ * differs from them modulo some prime is; else its number of digits decides. */
+static bw_status pad_trailing(bw_answer *answer, bwi_evaluation *evaluation)
+{
+    const bwi_form *form = evaluation->form;
+    if (!starts_with_zero(form, answer->number.binary))
+        return BW_OK;
+    uint64_t residue = 0;
+    bw_status status = residue_by_any_method(&residue, evaluation, LENGTH_PROBE_PRIME);
+    bool is_longer =
+        status == BW_OK && residue != mpz_fdiv_ui(answer->number.binary, LENGTH_PROBE_PRIME);
+    if (!is_longer && (status == BW_OK || status == BW_LIMIT)) {
+        mpz_t length;
+        mpz_init(length);
+        const uint32_t used = evaluation->used;
+        status = find_digits(length, evaluation);
+        evaluation->used = used;
+        is_longer = mpz_cmp_ui(length, form->wanted_digits) > 0;
+        mpz_clear(length);
+    }
+    answer->width = is_longer ? form->wanted_digits : 0;
+    return status;
+}
+
+bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation)
+{
+    const bw_form kind = evaluation->form->kind;
+    if (evaluation->by_exact_count)
+        return by_exact_count(answer, evaluation);
+    if (kind == BW_FORM_RESIDUE)
+        return bwi_choice_run(&evaluation->own, (bwi_result){.count = &answer->number});
+    bw_status status = kind == BW_FORM_VALUATION ? find_valuation(answer, evaluation)
+                       : kind == BW_FORM_TRAILING
+                           ? run_own(evaluation, (bwi_result){.count = &answer->number})
+                           : find_digits(answer->number.binary, evaluation);
+    if (status == BW_OK && kind == BW_FORM_TRAILING)
+        status = pad_trailing(answer, evaluation);
+    return fall_back_on_exact(answer, evaluation, status);
+}
+
+bw_status bwi_answer_of_residue(bw_answer *answer, uint32_t *used, bw_counter *counter,
+                                const bw_query *query, const mpz_t residue, bw_context *context)
+{
+    const bwi_form *form = &counter->form;
+    const bool is_trailing = form->kind == BW_FORM_TRAILING && mpz_sgn(form->modulus) != 0;
+    mpz_ptr value = answer->number.binary;
+    if (form->kind == BW_FORM_VALUATION && mpz_sgn(residue) != 0) {
+        mpz_set_ui(value, mpz_remove(value, residue, form->parameter));
+        return BW_OK;
+    }
+    if (form->kind == BW_FORM_RESIDUE || is_trailing) {
+        mpz_set(value, residue);
+        if (!is_trailing || !starts_with_zero(form, residue))
+            return BW_OK;
+    }
+    bwi_evaluation evaluation;
+    bw_status status = bwi_evaluation_init(&evaluation, counter, form, query, context);
+    if (status == BW_OK)
+        status = is_trailing
+                     ? fall_back_on_exact(answer, &evaluation, pad_trailing(answer, &evaluation))
+                     : bwi_evaluation_plan(&evaluation);
+    if (status == BW_OK && !is_trailing)
+        status = bwi_evaluation_run(answer, &evaluation);
+    *used = evaluation.used | (is_trailing ? *used : 0);
+    bwi_evaluation_clear(&evaluation);
+    return status;
+}

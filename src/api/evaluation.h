@@ -1,0 +1,65 @@
+/* One query's answer in one form: by the exact count, or by a way of the form's own. */
+#ifndef BW_API_EVALUATION_H
+#define BW_API_EVALUATION_H
+
+#include "api/answer.h"
+#include "api/counter.h"
+#include "plan/planner.h"
+
+/* It is never moved. */
+typedef struct {
+    bw_counter *counter;
+    const bwi_form *form;
+    bwi_prepared_query query;
+    bool is_dry_run;
+    uint32_t used; /* the groups of the methods that the answer came from */
+
+    /* Once it is planned. The form's own way may take several tries, and `own` is for the next. */
+    bwi_choice exact, own;
+    bool by_exact_count, has_exact, has_own;
+    mpz_t first_power;
+    double first_seconds;
+} bwi_evaluation;
+
+/* Clear it even after a failure. */
+bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, const bwi_form *form,
+                              const bw_query *query, bw_context *context);
+void bwi_evaluation_clear(bwi_evaluation *evaluation);
+
+/* Takes the better of the two ways, whether or not it is allowed. */
+bw_status bwi_evaluation_plan(bwi_evaluation *evaluation);
+
+/* Sets evaluation->exact, if the plan has left it out. */
+bw_status bwi_evaluation_plan_exact(bwi_evaluation *evaluation);
+
+static inline bwi_choice *bwi_evaluation_choice(bwi_evaluation *evaluation)
+{
+    return evaluation->by_exact_count ? &evaluation->exact : &evaluation->own;
+}
+
+/* The goals of the form's own first try, and how many they are. */
+size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation);
+bwi_goal bwi_evaluation_goal(bwi_evaluation *evaluation, bwi_goal_kind kind, mpz_srcptr modulus);
+
+/* Each of these fills a fresh answer. The first runs the plan. */
+bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation);
+
+/* The exact count, which is checked modulo a prime if it is large. */
+bw_status bwi_evaluation_count(bw_answer *answer, bwi_evaluation *evaluation);
+
+/* From the count modulo the form's own modulus, or a power of its prime, or 1. Where that does not
+ * settle the answer, it asks for more. */
+bw_status bwi_answer_of_residue(bw_answer *answer, uint32_t *used, bw_counter *counter,
+                                const bw_query *query, const mpz_t residue, bw_context *context);
+
+/* Turns an answer that holds the exact count into a form. */
+bw_status bwi_answer_of_count(bw_answer *answer, const bwi_form *form, bw_context *context);
+
+/* Whether an exact count is large enough for its self-check: about 10,000 digits. */
+bool bwi_needs_self_check(const bwi_number *count);
+
+/* BW_MISMATCH unless it has this residue, which came by the modular route. */
+bw_status bwi_check_residue(const bwi_number *count, uint64_t prime, uint64_t residue,
+                            bw_context *context);
+
+#endif

@@ -1,0 +1,86 @@
+/* Each hint is one change to the call, which is then planned again in a dry run. */
+#include "api/hints.h"
+
+#include "api/cross_check.h"
+#include "plan/all_ends.h"
+
+static const mp_limb_t HINTED_MODULUS = 1000000007;
+
+/* Other forms of a table are asked for cell by cell, which no one plan covers. */
+static bool table_is_allowed(bwi_call call, const bwi_form *form, bw_context *context)
+{
+    const bwi_goal goal = {.kind = BWI_ALL_ENDS,
+                           .algorithm = context->algorithm,
+                           .modulus = form->kind == BW_FORM_RESIDUE ? form->modulus : NULL,
+                           .is_dry_run = true};
+    return !context->cross_check &&
+           (form->kind == BW_FORM_EXACT || form->kind == BW_FORM_RESIDUE) &&
+           bwi_count_all_ends(NULL, NULL, &call.counter->prepared, call.query, &goal, context) ==
+               BW_OK;
+}
+
+static bool count_is_allowed(bw_counter *counter, const bwi_form *form, const bw_query *query,
+                             bw_context *context)
+{
+    bwi_evaluation evaluation;
+    bool is_allowed = bwi_evaluation_init(&evaluation, counter, form, query, context) == BW_OK;
+    evaluation.is_dry_run = true;
+    is_allowed = is_allowed && bwi_evaluation_plan(&evaluation) == BW_OK &&
+                 bwi_choice_is_allowed(bwi_evaluation_choice(&evaluation)) &&
+                 (!context->cross_check || bwi_cross_check_is_allowed(&evaluation));
+    bwi_evaluation_clear(&evaluation);
+    return is_allowed;
+}
+
+/* With no change, whether the call itself seemed to be. */
+static bool is_allowed_with(uint32_t change, bwi_call call, bw_context settings)
+{
+    mpz_t modulus;
+    bwi_form other;
+    bwi_form_init(&other, change == BW_HINT_DIGITS ? BW_FORM_DIGITS : BW_FORM_RESIDUE,
+                  mpz_roinit_n(modulus, &HINTED_MODULUS, 1));
+    const bwi_form *form =
+        change == BW_HINT_DIGITS || change == BW_HINT_RESIDUE ? &other : &call.counter->form;
+    settings.algorithm = change == BW_HINT_ANY_ALGORITHM ? BW_ALGORITHM_AUTO : settings.algorithm;
+    settings.cross_check &= change != BW_HINT_NO_CROSS_CHECK;
+    settings.max_memory = change == BW_HINT_MORE_MEMORY ? 0 : settings.max_memory;
+    settings.max_seconds =
+        change == BW_HINT_MORE_TIME ? BWI_LONGEST_HINTED_SECONDS : settings.max_seconds;
+    const bool is_allowed =
+        call.is_table && change != BW_HINT_ONE_END
+            ? table_is_allowed(call, form, &settings)
+            : count_is_allowed(call.counter, form, call.query, &settings) &&
+                  (call.last == NULL || count_is_allowed(call.counter, form, call.last, &settings));
+    bwi_form_clear(&other);
+    return is_allowed;
+}
+
+/* If the plan was within the limits, the work failed for a cause that the planner cannot see, and
+ * only another form is sure to avoid it. */
+bw_status bwi_with_hints(bw_status status, bwi_call call, bw_context *context)
+{
+    if (status != BW_LIMIT)
+        return status;
+    const bwi_form *form = &call.counter->form;
+    const bool is_hinted_residue =
+        form->kind == BW_FORM_RESIDUE && mpz_cmp_ui(form->modulus, HINTED_MODULUS) == 0;
+    const bool is_of_digits = form->kind == BW_FORM_DIGITS || form->kind == BW_FORM_LEADING;
+    const bwi_call refused = {call.counter, call.query, NULL, call.is_table};
+    const bool was_foreseen = !is_allowed_with(0, refused, *context);
+    const struct {
+        bw_hint hint;
+        bool is_a_change;
+    } changes[] = {
+        {BW_HINT_RESIDUE, !is_hinted_residue},
+        {BW_HINT_DIGITS, !is_of_digits || (was_foreseen && form->wanted_digits > 1)},
+        {BW_HINT_ONE_END, call.is_table},
+        {BW_HINT_ANY_ALGORITHM, was_foreseen && context->algorithm != BW_ALGORITHM_AUTO},
+        {BW_HINT_NO_CROSS_CHECK, was_foreseen && context->cross_check},
+        {BW_HINT_MORE_MEMORY, was_foreseen && context->max_memory != 0},
+        {BW_HINT_MORE_TIME, was_foreseen && context->max_seconds < BWI_LONGEST_HINTED_SECONDS}};
+    context->hints = 0;
+    for (size_t i = 0; i < BWI_LENGTH(changes); i++)
+        if (changes[i].is_a_change && is_allowed_with(changes[i].hint, call, *context))
+            context->hints |= changes[i].hint;
+    return status;
+}

@@ -1,0 +1,163 @@
+#include "plan/all_ends.h"
+
+#include <flint/fmpz_vec.h>
+
+#include "base/job.h"
+#include "board/graph/all_ends_system.h"
+#include "plan/planner.h"
+#include "plan/sequences/linear_term.h"
+
+static const double MOST_CELLS = 0x1p24;
+
+typedef struct {
+    bwi_all_ends_system ends;
+    fmpz *vector;
+} part;
+
+/* The counts of walks are the sum of its parts'. There is one part, but for first returns: each
+ * start then has its own, since it stops only its own walks. */
+typedef struct {
+    bwi_prepared_query *query;
+    const bwi_goal *goal;
+    part *parts;
+    size_t count, capacity;
+    bwi_job job;
+} table;
+
+/* The query borrows the part's system as its sequence. */
+static bw_status count_part(part *made, const table *walks)
+{
+    bwi_prepared_query *query = walks->query;
+    bwi_linear_sequence sequence = {.model.system = made->ends.system};
+    bwi_term_index settled;
+    bwi_index_init(&settled);
+    mpz_set_ui(settled.value, made->ends.settled);
+    query->made.linear = (bwi_linear_term){
+        .sequence = &sequence,
+        .k = query->horizon > made->ends.settled ? &settled : &query->query->length};
+    made->vector = _fmpz_vec_init(made->ends.system.states);
+    const bw_status status =
+        bwi_reach_goal(query, walks->goal, (bwi_result){.vector = made->vector});
+    query->made.linear = (bwi_linear_term){.k = &query->query->length};
+    bwi_index_clear(&settled);
+    return status;
+}
+
+static bw_status add_part(table *walks, const bwi_board_instance *instance)
+{
+    const bwi_goal *goal = walks->goal;
+    bwi_walk_system_options options =
+        bwi_walk_options(instance->question, walks->query->horizon, goal->modulus, goal->algorithm);
+    options.horizon = walks->query->horizon;
+    options.effort = goal->is_dry_run ? BWI_TRIAL_SEARCH : BWI_FULL_SEARCH;
+    walks->parts = bwi_reserve(walks->parts, &walks->capacity, walks->count + 1, sizeof(part));
+    part *made = &walks->parts[walks->count++];
+    made->vector = NULL;
+    BWI_TRY(bwi_all_ends_build(&made->ends, instance, options, walks->job.context));
+    return made->ends.count == 0 ? BW_OK : count_part(made, walks);
+}
+
+static bool add_returns(void *data, bwi_vector square)
+{
+    table *walks = data;
+    bw_rectangle start = bwi_square(square.x, square.y);
+    const bwi_board_instance loop = bwi_instance_loop(&walks->query->instance, &start);
+    walks->job.status = add_part(walks, &loop);
+    return bwi_job_continues(&walks->job, 0);
+}
+
+static bw_status add_parts(table *walks)
+{
+    const bwi_board_instance *instance = &walks->query->instance;
+    if (!instance->closed || !instance->first_arrival)
+        return add_part(walks, instance);
+    const bwi_graph_estimate graph =
+        bwi_graph_estimate_of(instance, walks->query->horizon, BWI_SEEK_PLAINLY);
+    if (!bwi_graph_affordable(walks->job.context, graph.squares, graph.edges))
+        return bwi_graph_refuse(walks->job.context, graph.squares, graph.edges);
+    bwi_instance_visit(instance, false, instance->start_box, add_returns, walks);
+    return walks->job.status;
+}
+
+static bw_rectangle listed_squares(const table *walks)
+{
+    const bw_question *question = walks->query->shared->question;
+    if (bwi_rectangle_area(question->board) <= MOST_CELLS)
+        return question->board;
+    bw_rectangle listed = BWI_NO_SQUARES;
+    for (const part *p = walks->parts; p < walks->parts + walks->count; p++)
+        for (uint32_t i = 0; i < p->ends.count; i++)
+            listed = bwi_hull(listed, bwi_square(p->ends.squares[i].x, p->ends.squares[i].y));
+    const bw_rectangle start = question->starts.rectangles[0];
+    return bwi_rectangle_is_empty(listed) ? bwi_square(start.x_min, start.y_min) : listed;
+}
+
+static bw_status give_cell(bwi_result result, const table *walks, bwi_vector square, mpz_t count)
+{
+    fmpz_t sum;
+    fmpz_init(sum);
+    for (const part *p = walks->parts; p < walks->parts + walks->count; p++)
+        bwi_all_ends_add_count(sum, &p->ends, p->vector, square);
+    fmpz_get_mpz(count, sum);
+    fmpz_clear(sum);
+    if (walks->goal->modulus != NULL)
+        mpz_mod(count, count, walks->goal->modulus);
+    const bool blocked =
+        bwi_question_is_blocked(walks->query->shared->question, square.x, square.y);
+    return result.take_cell(result.data, square.x, square.y, blocked, count);
+}
+
+static bw_status give_cells(bwi_result result, table *walks)
+{
+    const bw_rectangle listed = listed_squares(walks);
+    const double cells = bwi_rectangle_area(listed);
+    if (cells > MOST_CELLS)
+        return BWI_FAIL(walks->job.context, BW_LIMIT,
+                        "the table needs %.3g cells, and the limit is %.0f", cells, MOST_CELLS);
+    if (walks->goal->is_dry_run)
+        return BW_OK;
+    mpz_t count;
+    mpz_init(count);
+    bw_status status = BW_OK;
+    walks->job.phase = "listing squares";
+    double given = 0;
+    for (int64_t y = listed.y_min; y <= listed.y_max && status == BW_OK; y++)
+        for (int64_t x = listed.x_min; x <= listed.x_max && status == BW_OK; x++) {
+            status = give_cell(result, walks, (bwi_vector){x, y}, count);
+            /* A cell may be answered and checked by itself, which takes far longer than listing it.
+             */
+            if (status == BW_OK)
+                status = bwi_job_advance(&walks->job, BWI_REPORT_SECONDS / 256, ++given / cells);
+        }
+    mpz_clear(count);
+    return status;
+}
+
+static bw_status list_walks(bwi_result result, bwi_prepared_query *query, const bwi_goal *goal)
+{
+    table walks = {
+        .query = query, .goal = goal, .job = bwi_job_of(query->context, "counting squares")};
+    bw_status status = add_parts(&walks);
+    if (status == BW_OK)
+        status = give_cells(result, &walks);
+    for (part *p = walks.parts; walks.count-- > 0; p++) {
+        if (p->vector != NULL)
+            _fmpz_vec_clear(p->vector, p->ends.system.states);
+        bwi_all_ends_clear(&p->ends);
+    }
+    bwi_free(walks.parts);
+    return status;
+}
+
+bw_status bwi_count_all_ends(bwi_cell_fn take, void *data, bwi_prepared_question *question,
+                             const bw_query *query, const bwi_goal *goal, bw_context *context)
+{
+    const bwi_result result = {.take_cell = take, .data = data};
+    bwi_prepared_query prepared;
+    bw_status status = bwi_prepared_table_init(&prepared, question, query, context);
+    if (status == BW_OK)
+        status = bwi_query_is_walk(&prepared) ? list_walks(result, &prepared, goal)
+                                              : bwi_reach_goal(&prepared, goal, result);
+    bwi_prepared_query_clear(&prepared);
+    return status;
+}

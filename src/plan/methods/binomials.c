@@ -1,0 +1,118 @@
+/* Sums of binomials: written out as integers, from their prime factors, or as balls. They win
+ * wherever the board is large and few squares are blocked. */
+#include "plan/methods/rows.h"
+
+static bw_status plan_integers(bwi_plan *plan)
+{
+    const bwi_formula *formula = bwi_plan_formula(plan);
+    if (formula != NULL)
+        plan->cost =
+            bwi_formula_integer_cost(formula, plan->goal.modulus, plan->query->context->threads);
+    return BW_OK;
+}
+
+static bw_status run_integers(const bwi_plan *plan, bwi_result result)
+{
+    bwi_formula *formula = &plan->query->formula;
+    bwi_formula_place(formula);
+    return bwi_formula_integer(result.count->binary, formula, plan->goal.modulus,
+                               plan->query->context);
+}
+
+const bwi_method BWI_INTEGER_BINOMIALS = {.name = "binomials",
+                                          .phrase = "inclusion-exclusion over binomials",
+                                          .algorithm = BW_ALGORITHM_FORMULA,
+                                          .goals = BWI_COUNT,
+                                          .group = BWI_GROUP_BINOMIALS,
+                                          .plan = plan_integers,
+                                          .run = run_integers};
+
+/* The exponents of the terms are known outright, and only a tie for the least leaves doubt. */
+static bw_status plan_prime_factors(bwi_plan *plan)
+{
+    const bwi_goal *goal = &plan->goal;
+    if (bwi_plan_defers(plan, 2 * bwi_binomial_sum_seconds(plan->query)))
+        return BW_OK;
+    const bwi_binomial_sum *sum = bwi_plan_binomial_sum(plan);
+    if (sum == NULL)
+        return BW_OK;
+    const uint32_t threads = plan->query->context->threads;
+    bool ties = false;
+    if (goal->kind == BWI_VALUATION)
+        (void)bwi_binomial_sum_least_valuation(&ties, sum, goal->prime);
+    if (ties)
+        plan->obstacle = "terms tie for the least valuation";
+    else if (goal->kind == BWI_VALUATION)
+        plan->cost = (bwi_cost){BWI_QUICK_SECONDS, 0};
+    else
+        plan->cost = goal->modulus == NULL
+                         ? bwi_binomial_sum_exact_cost(sum, threads)
+                         : bwi_binomial_sum_residue_cost(sum, goal->modulus, threads);
+    return BW_OK;
+}
+
+static bw_status run_prime_factors(const bwi_plan *plan, bwi_result result)
+{
+    const bwi_goal *goal = &plan->goal;
+    const bwi_binomial_sum *sum = &plan->query->sum;
+    bw_context *context = plan->query->context;
+    if (goal->kind == BWI_COUNT)
+        return goal->modulus == NULL
+                   ? bwi_binomial_sum_exact(result.count, sum, context)
+                   : bwi_binomial_sum_residue(result.count->binary, sum, goal->modulus, context);
+    bool ties = false;
+    mpz_set_ui(result.valuation->exponent,
+               bwi_binomial_sum_least_valuation(&ties, sum, goal->prime));
+    result.valuation->is_certain = true;
+    return BW_OK;
+}
+
+const bwi_method BWI_PRIME_FACTORS = {.name = "prime-factors",
+                                      .phrase =
+                                          "inclusion-exclusion over the prime factors of binomials",
+                                      .algorithm = BW_ALGORITHM_FORMULA,
+                                      .goals = BWI_COUNT | BWI_VALUATION,
+                                      .group = BWI_GROUP_BINOMIALS,
+                                      .plan = plan_prime_factors,
+                                      .run = run_prime_factors};
+
+/* A short sum has had its cancelling done exactly, and has fewer terms. */
+static bw_status plan_balls(bwi_plan *plan)
+{
+    const slong precision = plan->goal.precision;
+    const bwi_binomial_sum *sum = bwi_plan_binomial_sum(plan);
+    if (sum != NULL)
+        plan->cost = bwi_binomial_sum_ball_cost(sum, precision);
+    if (plan->obstacle == NULL || bwi_offer_formula(plan->query, NULL) == NULL)
+        return BW_OK;
+    plan->obstacle = NULL;
+    plan->data = bwi_plan_formula(plan);
+    plan->cost = bwi_formula_ball_cost(plan->data, precision, plan->query->context->threads);
+    return BW_OK;
+}
+
+static bw_status run_balls(const bwi_plan *plan, bwi_result result)
+{
+    const slong precision = plan->goal.precision;
+    arb_t ball;
+    arb_init(ball);
+    bw_status status = BW_OK;
+    if (plan->data == NULL) {
+        bwi_binomial_sum_ball(ball, &plan->query->sum, precision);
+    } else {
+        bwi_formula_place(plan->data);
+        status = bwi_formula_ball(ball, plan->data, precision, plan->query->context);
+    }
+    if (status == BW_OK)
+        bwi_digits_read(result.digits, ball, precision);
+    arb_clear(ball);
+    return status;
+}
+
+const bwi_method BWI_BALL_BINOMIALS = {.name = "balls",
+                                       .phrase = "inclusion-exclusion in ball arithmetic",
+                                       .algorithm = BW_ALGORITHM_FORMULA,
+                                       .goals = BWI_DIGITS,
+                                       .group = BWI_GROUP_BINOMIALS,
+                                       .plan = plan_balls,
+                                       .run = run_balls};

@@ -1,0 +1,277 @@
+/* Binomials modulo each prime power of the modulus, from factorials without their factors p, joined
+ * by the Chinese remainder theorem. With a table of factorials at hand, nothing is faster. */
+#include <stdio.h>
+
+#include "plan/methods/rows.h"
+
+/* A count is below this prime if two steps are taken at most this many times: C(67, 33) is. */
+static const mp_limb_t WORD_PRIME = UINT64_C(18446744073709551557);
+enum { MOST_STEPS_IN_A_WORD = 67, NAMED_DIGITS = 60, NAME_SIZE = 128 };
+
+/* A modulus, as far as so much effort has split it. */
+typedef struct {
+    bwi_modulus *modulus;
+    bwi_factor_effort effort;
+} splitting;
+
+/* Word arithmetic straight from a table, or else integers from the factorials of some kind. */
+typedef struct {
+    bool in_words;
+    bwi_factorial_kind kind;
+    bwi_factorial_need need;
+    double use_seconds;
+    bwi_cost cost;
+} part_plan;
+
+typedef struct {
+    bwi_modulus *modulus;
+    bwi_formula *formula; /* NULL if there is only a short sum */
+    uint64_t shift;       /* for a valuation: the count is divided by p to this power */
+    part_plan parts[];
+} split_plan;
+
+static void free_splitting(void *item)
+{
+    bwi_modulus_free(((splitting *)item)->modulus);
+    bwi_free(item);
+}
+
+static bool is_of(const void *item, const void *value)
+{
+    return mpz_cmp(((const splitting *)item)->modulus->value, value) == 0;
+}
+
+static bw_status split(const bwi_plan *plan, const mpz_t value, bwi_factor_effort effort)
+{
+    splitting made = {.effort = effort};
+    BWI_TRY(bwi_modulus_new(&made.modulus, value, effort, plan->query->context));
+    bwi_memo_add(plan->memo, bwi_duplicate(&made, 1, sizeof made), free_splitting);
+    return BW_OK;
+}
+
+static bw_status split_thoroughly(const bwi_plan *plan)
+{
+    return split(plan, plan->goal.modulus, BWI_FACTOR_THOROUGH);
+}
+
+static bwi_cost splitting_cost(const mpz_t value, bwi_factor_effort effort)
+{
+    fmpz_t number;
+    fmpz_init(number);
+    fmpz_set_mpz(number, value);
+    const bwi_cost cost = bwi_factors_cost(number, effort);
+    fmpz_clear(number);
+    return cost;
+}
+
+static part_plan plan_integers(const bwi_plan *plan, bwi_modulus_part *part,
+                               bwi_factorial_kind kind)
+{
+    const split_plan *whole = plan->data;
+    const uint32_t threads = plan->query->context->threads;
+    const double forming = bwi_binomial_sum_seconds(plan->query);
+    const bwi_binomial_sum *sum = bwi_offer_binomial_sum(plan->query, NULL);
+    part_plan made = {.kind = kind,
+                      .need = sum != NULL ? bwi_binomial_sum_need(sum)
+                                          : bwi_formula_need(whole->formula)};
+    made.cost = bwi_factorials_build_cost(whole->modulus, part, kind, made.need, threads);
+    if (!isfinite(made.cost.seconds))
+        return made;
+    made.use_seconds = bwi_factorials_use_seconds(part, kind, made.need);
+    const double weight_bytes =
+        (double)mpz_sizeinbase(part->q.power, 2) / 4 + 2 * BWI_HEAP_BLOCK_BYTES;
+    made.cost = bwi_cost_sum(
+        made.cost, sum != NULL
+                       ? (bwi_cost){made.use_seconds + forming, 0}
+                       : bwi_formula_cost(whole->formula, made.use_seconds / whole->formula->pairs,
+                                          weight_bytes, threads));
+    return made;
+}
+
+static part_plan plan_part(const bwi_plan *plan, bwi_modulus_part *part)
+{
+    const split_plan *whole = plan->data;
+    const bwi_formula *formula = whole->formula;
+    const bw_context *context = plan->query->context;
+    part_plan best = {.in_words = true, .kind = BWI_BY_WORD_TABLE, .cost = BWI_OUT_OF_REACH};
+    if (formula != NULL && whole->shift == 0 && bwi_power_is_word(&part->q)) {
+        best.need.largest = bwi_formula_steps(formula);
+        best.cost = bwi_cost_sum(bwi_formula_word_cost(formula, &part->q, context->threads),
+                                 bwi_factorials_build_cost(whole->modulus, part, best.kind,
+                                                           best.need, context->threads));
+        if (best.cost.seconds <= bwi_formula_sum_seconds(formula) &&
+            bwi_affordable(context, best.cost))
+            return best;
+    }
+    for (bwi_factorial_kind kind = 0; kind < BWI_FACTORIAL_KINDS; kind++) {
+        const part_plan other = plan_integers(plan, part, kind);
+        if (bwi_is_better(other.cost, best.cost, context))
+            best = other;
+    }
+    return best;
+}
+
+static bool fits_a_word(const bwi_formula *formula)
+{
+    return formula != NULL && bwi_formula_steps(formula) <= MOST_STEPS_IN_A_WORD &&
+           formula->nodes != NULL && formula->start_count <= 1 &&
+           !bwi_basis_has_third(formula->basis);
+}
+
+/* Sets what the count is taken from, or else completes the plan. */
+static bool take_offer(split_plan *made, bwi_plan *plan)
+{
+    const bwi_goal *goal = &plan->goal;
+    const bool needs_sum = goal->kind == BWI_VALUATION || bwi_query_is_walk(plan->query);
+    const bwi_binomial_sum *sum = needs_sum ? bwi_plan_binomial_sum(plan) : NULL;
+    if (sum != NULL && goal->kind == BWI_VALUATION) {
+        bool ties = false;
+        made->shift = bwi_binomial_sum_least_valuation(&ties, sum, goal->prime);
+        plan->obstacle = made->shift == 0 ? "the terms have no power of the prime in common" : NULL;
+    } else if (!needs_sum || (goal->kind == BWI_COUNT && plan->obstacle != NULL &&
+                              bwi_offer_formula(plan->query, NULL) != NULL)) {
+        plan->obstacle = NULL;
+        made->formula = bwi_plan_formula(plan);
+    }
+    if (goal->modulus == NULL && (sum != NULL || made->formula != NULL) &&
+        !fits_a_word(made->formula))
+        plan->obstacle = "the exact count may not fit a word";
+    return plan->obstacle == NULL && (sum != NULL || made->formula != NULL);
+}
+
+static bw_status plan_factorials(bwi_plan *plan)
+{
+    split_plan made = {.shift = 0};
+    if (!take_offer(&made, plan))
+        return BW_OK;
+    mpz_t prime;
+    mpz_srcptr value =
+        plan->goal.modulus != NULL ? plan->goal.modulus : mpz_roinit_n(prime, &WORD_PRIME, 1);
+    const splitting *known = bwi_memo_find(plan->memo, is_of, value);
+    if (known == NULL) {
+        if (mpz_size(value) > 1 &&
+            bwi_plan_defers(plan, splitting_cost(value, BWI_FACTOR_QUICK).seconds))
+            return BW_OK;
+        BWI_TRY(split(plan, value, BWI_FACTOR_QUICK));
+        known = bwi_memo_find(plan->memo, is_of, value);
+    }
+    made.modulus = known->modulus;
+    const size_t count = made.modulus->part_count;
+    split_plan *whole = bwi_plan_data(plan, sizeof made + count * sizeof(part_plan));
+    *whole = made;
+    if (mpz_cmp_ui(made.modulus->unsplit, 1) != 0) {
+        plan->is_provisional = known->effort == BWI_FACTOR_QUICK;
+        plan->setup = splitting_cost(value, BWI_FACTOR_THOROUGH);
+        return BW_OK;
+    }
+    plan->rent = &made.modulus->rent;
+    plan->cost.seconds = 0;
+    for (size_t i = 0; i < count; i++) {
+        whole->parts[i] = plan_part(plan, &made.modulus->parts[i]);
+        plan->cost = bwi_cost_sum(plan->cost, whole->parts[i].cost);
+    }
+    return BW_OK;
+}
+
+static bw_status run_part(mpz_t residue, const bwi_plan *plan, size_t index)
+{
+    const split_plan *whole = plan->data;
+    const part_plan *chosen = &whole->parts[index];
+    bwi_modulus_part *part = &whole->modulus->parts[index];
+    bw_context *context = plan->query->context;
+    const bwi_p_free_factorials *factorials = NULL;
+    BWI_TRY(
+        bwi_factorials_get(&factorials, whole->modulus, part, chosen->kind, chosen->need, context));
+    const bwi_binomial_sum *sum =
+        chosen->in_words ? NULL : bwi_offer_binomial_sum(plan->query, NULL);
+    if (!chosen->in_words)
+        bwi_rent_pay(plan->rent, chosen->use_seconds + BWI_QUICK_SECONDS);
+    if (sum != NULL)
+        return bwi_binomial_sum_by_factorials(residue, sum, whole->shift, factorials, context);
+    bwi_formula_place(whole->formula);
+    if (!chosen->in_words)
+        return bwi_formula_by_factorials(residue, whole->formula, factorials,
+                                         chosen->use_seconds / chosen->need.count, context);
+    uint64_t word = 0;
+    BWI_TRY(bwi_formula_word(&word, whole->formula, factorials->built, &part->q, context));
+    mpz_set_ui(residue, word);
+    return BW_OK;
+}
+
+static bw_status run_factorials(const bwi_plan *plan, bwi_result result)
+{
+    const split_plan *whole = plan->data;
+    const bwi_modulus *modulus = whole->modulus;
+    if (plan->goal.kind == BWI_COUNT && modulus->part_count == 1)
+        return run_part(result.count->binary, plan, 0);
+    mpz_t share;
+    mpz_t residue;
+    mpz_inits(share, residue, NULL);
+    bw_status status = BW_OK;
+    for (size_t i = 0; i < modulus->part_count && status == BW_OK; i++) {
+        status = run_part(share, plan, i);
+        mpz_addmul(residue, share, modulus->parts[i].idempotent);
+    }
+    mpz_mod(residue, residue, modulus->value);
+    if (plan->goal.kind == BWI_COUNT) {
+        mpz_swap(result.count->binary, residue);
+    } else if (status == BW_OK) {
+        bwi_valuation_read(result.valuation, residue);
+        mpz_add_ui(result.valuation->exponent, result.valuation->exponent, whole->shift);
+    }
+    mpz_clears(share, residue, NULL);
+    return status;
+}
+
+static void name_factor(char name[NAME_SIZE], const mpz_t base, uint64_t exponent)
+{
+    const size_t digits = mpz_sizeinbase(base, 10);
+    if (digits > NAMED_DIGITS)
+        (void)snprintf(name, NAME_SIZE, "of about %zu digits", digits);
+    else
+        (void)gmp_snprintf(name, NAME_SIZE, exponent > 1 ? "%Zd^%lu" : "%Zd", base,
+                           (unsigned long)exponent);
+}
+
+/* The modulus is to blame unless the terms are too many even if binomials cost next to nothing. */
+static bw_status blame_modulus(const bwi_plan *plan)
+{
+    const split_plan *whole = plan->data;
+    const bwi_formula *formula = whole->formula;
+    bw_context *context = plan->query->context;
+    if (formula != NULL &&
+        !bwi_affordable(context,
+                        bwi_formula_cost(formula, formula->run_terms * BWI_RATE(cache_miss),
+                                         sizeof(uint64_t), 1)))
+        return BW_OK;
+    char name[NAME_SIZE];
+    if (mpz_cmp_ui(whole->modulus->unsplit, 1) != 0) {
+        name_factor(name, whole->modulus->unsplit, 1);
+        return BWI_FAIL(
+            context, BW_LIMIT,
+            "the modulus's factor %s could not be split, and is too large for binomials this long",
+            name);
+    }
+    for (size_t i = 0; i < whole->modulus->part_count; i++) {
+        const bwi_prime_power *q = &whole->modulus->parts[i].q;
+        char work[2 * NAME_SIZE];
+        name_factor(name, q->prime, q->exponent);
+        (void)snprintf(
+            work, sizeof work,
+            "the modulus's factor %s is too large for binomials this long: the count modulo it",
+            name);
+        BWI_TRY(bwi_admit(context, whole->parts[i].cost, work));
+    }
+    return BW_OK;
+}
+
+const bwi_method BWI_FACTORIALS = {.name = "factorials",
+                                   .phrase =
+                                       "inclusion-exclusion over factorials modulo prime powers",
+                                   .algorithm = BW_ALGORITHM_FORMULA,
+                                   .goals = BWI_COUNT | BWI_VALUATION,
+                                   .group = BWI_GROUP_BINOMIALS,
+                                   .plan = plan_factorials,
+                                   .set_up = split_thoroughly,
+                                   .run = run_factorials,
+                                   .blame = blame_modulus};

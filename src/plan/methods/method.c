@@ -1,0 +1,183 @@
+/* How methods take up a query's offers, without making one that could not pay. */
+#include "plan/methods/method.h"
+
+#include "plan/sequences/linear_term.h"
+
+/* For a graph that has not been built: how far it shrinks as a rule and at best, and the table's
+ * time for a move, a step and a word. */
+static const double TYPICAL_SHRINKING = 4, BEST_SHRINKING = 32;
+#define ROUGH_WORD_SECONDS (0.3 * BWI_RATE(operation))
+
+static bw_status run_zero(const bwi_plan *plan, bwi_result result)
+{
+    if (plan->goal.kind == BWI_DIGITS) {
+        mpz_set_ui(result.digits->length, 1);
+        mpz_set_ui(result.digits->leading, 0);
+        result.digits->is_certain = true;
+    } else if (plan->goal.kind == BWI_VALUATION) {
+        result.valuation->is_certain = result.valuation->is_infinite = true;
+    }
+    return BW_OK;
+}
+
+/* A sum of binomials may be what shows it. */
+static const bwi_method NO_WALK = {.phrase = "none: no walk of this length can reach an end",
+                                   .algorithm = BW_ALGORITHM_DP,
+                                   .group = BWI_GROUP_BINOMIALS,
+                                   .run = run_zero};
+static const bwi_method NO_PATH = {.phrase = "no path gets through",
+                                   .algorithm = BW_ALGORITHM_FORMULA,
+                                   .group = BWI_GROUP_BINOMIALS,
+                                   .run = run_zero};
+
+void bwi_plan_zero(bwi_plan *plan)
+{
+    plan->method = bwi_query_is_walk(plan->query) ? &NO_WALK : &NO_PATH;
+    plan->cost = (bwi_cost){0, 0};
+}
+
+bool bwi_plan_is_zero(const bwi_plan *plan)
+{
+    return plan->method == &NO_WALK || plan->method == &NO_PATH;
+}
+
+/* A walk must first be turned into something else. */
+static bool defers_reduction(bwi_plan *plan)
+{
+    if (!bwi_query_is_walk(plan->query))
+        return false;
+    plan->sources |= BWI_GROUP_WALK_AS_PATHS;
+    return bwi_plan_defers(plan, bwi_binomial_sum_seconds(plan->query));
+}
+
+const bwi_board_instance *bwi_plan_paths(bwi_plan *plan)
+{
+    return defers_reduction(plan) ? NULL : bwi_offer_paths(plan->query, &plan->obstacle);
+}
+
+bwi_formula *bwi_plan_formula(bwi_plan *plan)
+{
+    return defers_reduction(plan) ? NULL : bwi_offer_formula(plan->query, &plan->obstacle);
+}
+
+const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan)
+{
+    if (bwi_plan_defers(plan, bwi_binomial_sum_seconds(plan->query)))
+        return NULL;
+    const bwi_binomial_sum *sum = bwi_offer_binomial_sum(plan->query, &plan->obstacle);
+    if (sum == NULL || sum->count > 0)
+        return sum;
+    bwi_plan_zero(plan);
+    return NULL;
+}
+
+/* Of building a system and running the plan's algorithm on it, from its predicted size alone. */
+static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
+{
+    const bwi_linear_term *term = &plan->query->made.linear;
+    mpz_srcptr modulus = plan->goal.modulus;
+    const double states = term->states / (term->is_strip ? 1 : shrinking);
+    const double degree = term->edges / fmax(1, term->states);
+    const double step_seconds = ROUGH_WORD_SECONDS * states * degree;
+    const double words_per_step = log2(fmax(2, degree)) / FLINT_BITS;
+    const double words =
+        modulus != NULL ? (double)mpz_size(modulus) : 1 + term->steps * words_per_step;
+
+    bwi_cost cost = {term->steps * step_seconds * (modulus != NULL ? words : words / 2),
+                     2 * states * words};
+    if (plan->method->algorithm == BW_ALGORITHM_MATRIX) {
+        cost = (bwi_cost){ROUGH_WORD_SECONDS * pow(states, 3) * log2(term->steps + 2) * words,
+                          2 * states * states * words};
+    } else if (plan->method->algorithm == BW_ALGORITHM_RECURRENCE) {
+        /* Finding it takes two terms for each state, of about as many bits if they are exact. */
+        const double held = modulus != NULL ? words
+                                            : 1 + states * words_per_step +
+                                                  (plan->goal.kind == BWI_DIGITS ? 0 : words);
+        cost = (bwi_cost){2 * states * step_seconds * held, 2 * states * held};
+    }
+    cost.bytes *= sizeof(ulong);
+    return bwi_cost_then(bwi_graph_cost(term->states, term->edges), cost);
+}
+
+/* Blocked squares can make a graph far smaller than predicted. So a large one gets a probe in a dry
+ * run, and a trial even if the method would be past the limits on the best that it could be. */
+static bw_status build_if_worthwhile(bwi_plan *plan)
+{
+    bwi_prepared_query *query = plan->query;
+    const bwi_linear_term *term = &query->made.linear;
+    const bool is_large = term->build_seconds > BWI_REFUSAL_SECONDS;
+    const bwi_cost at_best = term->is_strip || (is_large && !term->may_stop_short)
+                                 ? estimated_cost(plan, BEST_SHRINKING)
+                                 : (bwi_cost){term->build_seconds, 0};
+    if (bwi_plan_defers(plan, at_best.seconds))
+        return BW_OK;
+    const bool is_hopeless = is_large && !bwi_affordable(query->context, at_best);
+    const bwi_effort effort = is_large && plan->goal.is_dry_run ? BWI_PROBE_SEARCH
+                              : is_hopeless                     ? BWI_TRIAL_SEARCH
+                                                                : BWI_FULL_SEARCH;
+    BWI_TRY(bwi_linear_term_build(query, effort, plan->goal.modulus, plan->goal.algorithm));
+    plan->obstacle = term->estimate.obstacle;
+    if (term->sequence == NULL && plan->obstacle == NULL) {
+        plan->cost = estimated_cost(plan, TYPICAL_SHRINKING);
+        plan->is_estimate = true;
+        plan->is_refused = term->tried_states > 0 &&
+                           (effort == BWI_FULL_SEARCH ||
+                            !bwi_graph_affordable(query->context, term->states, term->edges));
+    }
+    return BW_OK;
+}
+
+bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan)
+{
+    bwi_prepared_query *query = plan->query;
+    const bwi_linear_term *offered = &query->made.linear;
+    if (plan->goal.kind == BWI_ALL_ENDS && offered->sequence == NULL) {
+        plan->obstacle = "a table of paths has no one system";
+        return BW_OK;
+    }
+    BWI_TRY(bwi_linear_term_estimate(query));
+    plan->obstacle = offered->estimate.obstacle;
+    if (offered->sequence == NULL && plan->obstacle == NULL)
+        BWI_TRY(build_if_worthwhile(plan));
+    if (offered->sequence == NULL)
+        return BW_OK;
+    if (offered->is_strip)
+        plan->sources |= BWI_GROUP_STRIP | (bwi_query_is_walk(query) ? BWI_GROUP_WALK_AS_PATHS : 0);
+    if (plan->goal.kind < BWI_PROGRESSION && bwi_linear_term_is_zero(query))
+        bwi_plan_zero(plan);
+    else if (offered->sequence->model.system.states == 0)
+        plan->obstacle = "the counts are all 0";
+    else
+        *term = offered;
+    return BW_OK;
+}
+
+static void free_range_indexes(void *data)
+{
+    bwi_range_indexes *indexes = data;
+    bwi_index_clear(&indexes->first);
+    mpz_clear(indexes->step);
+    bwi_free(indexes);
+}
+
+const bwi_range_indexes *bwi_plan_range_indexes(bwi_plan *plan)
+{
+    const bwi_prepared_query *last = plan->query;
+    const bw_query *stride = plan->goal.stride;
+    bwi_range_indexes *indexes = bwi_plan_data(plan, sizeof *indexes);
+    plan->free_data = free_range_indexes;
+    plan->streams = true;
+    bwi_index_init(&indexes->first);
+    mpz_init_set(indexes->step, stride->length.value);
+    if (!last->made.linear.is_strip) {
+        bwi_index_set(&indexes->first, &plan->goal.first->length);
+    } else if (bwi_strip_index_step(indexes->step, last->made.strip_layout,
+                                    (bwi_vector){stride->end_x, stride->end_y})) {
+        bwi_index_set(&indexes->first, last->made.linear.k);
+        mpz_submul_ui(indexes->first.value, indexes->step, plan->goal.terms - 1);
+    } else {
+        plan->obstacle = "the ends lie on no one strip";
+        return NULL;
+    }
+    return indexes;
+}

@@ -1,0 +1,156 @@
+/* A method is a row: the goals it serves, a function that plans it, and one that runs that plan. */
+#ifndef BW_PLAN_METHODS_METHOD_H
+#define BW_PLAN_METHODS_METHOD_H
+
+#include "arith/digits.h"
+#include "arith/number.h"
+#include "arith/valuation.h"
+#include "base/memory.h"
+#include "plan/sequences/prepared.h"
+
+/* A method this quick is taken without pricing the others. */
+#define BWI_QUICK_SECONDS (4000 * BWI_RATE(operation))
+
+/* What may be spent on looking for a way before work is refused, and on making a plan precise. */
+#define BWI_REFUSAL_SECONDS 0.3
+#define BWI_PLAN_SECONDS 0.02
+
+typedef enum {
+    BWI_COUNT = 1,       /* the count, exactly or modulo M */
+    BWI_DIGITS = 2,      /* one try at its leading digits */
+    BWI_VALUATION = 4,   /* one try at its valuation that sees further than a residue does */
+    BWI_PROGRESSION = 8, /* the counts of a range, of which the query is the last */
+    BWI_ALL_ENDS = 16
+} bwi_goal_kind;
+
+/* Methods of one group share code that could be wrong, so none of them can check another. */
+typedef enum {
+    BWI_GROUP_TABLE = 1,
+    BWI_GROUP_REFERENCE = 2,
+    BWI_GROUP_MATRIX = 4,
+    BWI_GROUP_RECURRENCE = 8,
+    BWI_GROUP_SWEEP = 16,
+    BWI_GROUP_FRONTIER = 32,
+    BWI_GROUP_BANDS = 64,
+    BWI_GROUP_BINOMIALS = 128,
+    /* These two are no methods, but what the question was turned into for one. */
+    BWI_GROUP_STRIP = 256,
+    BWI_GROUP_WALK_AS_PATHS = 512
+} bwi_group;
+
+typedef struct {
+    bwi_goal_kind kind;
+    bw_algorithm algorithm;
+    mpz_srcptr modulus; /* NULL for exact counts; for a valuation, a power of `prime` */
+    mpz_srcptr prime;
+    bool is_retry; /* a residue has left the valuation in doubt */
+    slong precision;
+
+    /* A range is priced by its first `judged_terms`, since its reader may stop early. */
+    const bw_query *first, *stride;
+    uint64_t terms, judged_terms;
+
+    bool is_dry_run;  /* planning does no long work, so a large graph is only estimated */
+    uint32_t avoided; /* groups */
+    uint32_t *used;   /* if set, it gains the groups of the plan that is run */
+} bwi_goal;
+
+/* Where a goal's answer goes. A number is fresh, and stays binary if there is a modulus. */
+typedef struct {
+    bwi_number *count;
+    bwi_digits *digits;
+    bwi_valuation *valuation;
+    bwi_term_fn take_term;
+    bwi_cell_fn take_cell; /* all ends of paths */
+    fmpz *vector;          /* all ends of walks: zeros, one for each state */
+    void *data;
+} bwi_result;
+
+typedef struct bwi_method bwi_method;
+
+typedef struct {
+    /* Set by the planner. */
+    const bwi_method *method;
+    bwi_prepared_query *query;
+    bwi_goal goal;
+    bwi_memo *memo; /* the method's own, for this question */
+    double to_beat; /* in seconds */
+
+    /* Set by the method. The cost starts out of reach. */
+    const char *obstacle; /* why it does not apply, as a clause */
+    bwi_cost cost;
+    double least_seconds; /* if not 0, it could not beat them, and has not been priced */
+    bool is_estimate;     /* its sequence is not built, so it cannot be run */
+    bool is_refused;      /* nor can that be built: query->refusal says why */
+    bool streams;         /* the terms come as they are made, so only one need be affordable */
+    uint32_t sources;     /* groups */
+
+    /* The part of the cost that later queries would be spared, and what earlier ones have paid for
+     * want of it. If it is provisional, the plan will be better once `set_up` has done that part.
+     */
+    bwi_cost setup;
+    bwi_rent *rent;
+    bool is_provisional;
+
+    void *data;
+    bwi_free_fn free_data; /* NULL if the plan does not own it */
+} bwi_plan;
+
+struct bwi_method {
+    const char *name;
+    const char *phrase;
+    bw_algorithm algorithm; /* BW_ALGORITHM_AUTO is allowed under any */
+    uint32_t goals;
+    uint32_t group, relies_on;
+    bool only_checks;
+
+    bw_status (*plan)(bwi_plan *plan);
+    bw_status (*set_up)(const bwi_plan *plan);
+    /* The planner has admitted the cost. */
+    bw_status (*run)(const bwi_plan *plan, bwi_result result);
+    /* Optional. When no method is within the limits: BW_LIMIT if it can tell the cause better. */
+    bw_status (*blame)(const bwi_plan *plan);
+};
+
+/* The rows, and then NULL. Alone in its file, so that a test can link faulty ones in their place.
+ */
+const bwi_method *const *bwi_methods(void);
+
+/* Pricing takes time too. A method returns as soon as it knows a bound for which this is true. */
+static inline bool bwi_plan_defers(bwi_plan *plan, double least_seconds)
+{
+    if (least_seconds > plan->to_beat)
+        plan->least_seconds = least_seconds;
+    return least_seconds > plan->to_beat;
+}
+
+/* Gives the plan a zeroed block for what `run` needs. */
+static inline void *bwi_plan_data(bwi_plan *plan, size_t size)
+{
+    plan->free_data = bwi_free;
+    return plan->data = bwi_new(1, size);
+}
+
+/* Turns any plan into that of a count that is plainly 0. */
+void bwi_plan_zero(bwi_plan *plan);
+bool bwi_plan_is_zero(const bwi_plan *plan);
+
+/* What the query offers to a method. If that is NULL, the plan says why, and is complete. */
+const bwi_board_instance *bwi_plan_paths(bwi_plan *plan);
+bwi_formula *bwi_plan_formula(bwi_plan *plan);
+const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan);
+
+/* Sets *term only if it has its sequence. Otherwise the plan is complete. */
+bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan);
+
+/* For a range on that sequence: the index of its first term, and the step to the next. */
+typedef struct {
+    bwi_term_index first;
+    mpz_t step;
+} bwi_range_indexes;
+
+/* Gives the plan those as its data. NULL, with the obstacle set, if the terms are of no one
+ * sequence. */
+const bwi_range_indexes *bwi_plan_range_indexes(bwi_plan *plan);
+
+#endif

@@ -1,0 +1,91 @@
+/* A strip whose columns change along the way, with a transfer matrix for each stretch of like
+ * columns. Shared squares win on narrow strips, and recurrences on wide ones. */
+#include "recurrence/piecewise.h"
+
+#include "board/graph/estimate.h"
+#include "plan/methods/rows.h"
+
+/* Sets *stretches only if they are at hand. Otherwise the plan is complete. Either method takes the
+ * cube of the states at least, and a strip that is one system is left to the methods for those. */
+static bw_status take_stretches(const bwi_piecewise **stretches, bwi_plan *plan)
+{
+    bwi_prepared_query *query = plan->query;
+    const bwi_board_instance *paths = bwi_plan_paths(plan);
+    if (paths == NULL)
+        return BW_OK;
+    plan->sources |= BWI_GROUP_STRIP;
+    const bwi_strip_estimate size = bwi_strip_estimate_of(paths);
+    plan->obstacle = size.obstacle;
+    const bwi_cost least = {size.open_seconds + bwi_graph_cost(size.states, size.edges).seconds +
+                                pow(size.states, 3) * BWI_RATE(narrow_product),
+                            size.states * size.states * sizeof(ulong)};
+    if (size.obstacle != NULL || bwi_plan_defers(plan, least.seconds))
+        return BW_OK;
+    if (!bwi_affordable(query->context, least)) {
+        plan->cost = least;
+        return BW_OK;
+    }
+    return bwi_offer_piecewise(stretches, query, &plan->obstacle);
+}
+
+static bw_status plan_squares(bwi_plan *plan)
+{
+    const bwi_piecewise *stretches = NULL;
+    BWI_TRY(take_stretches(&stretches, plan));
+    if (stretches != NULL)
+        plan->cost = plan->goal.kind == BWI_DIGITS
+                         ? bwi_piecewise_ball_cost(stretches, plan->goal.precision)
+                         : bwi_piecewise_term_cost(stretches, plan->goal.modulus);
+    return BW_OK;
+}
+
+static bw_status run_squares(const bwi_plan *plan, bwi_result result)
+{
+    const bwi_piecewise *stretches = &plan->query->piecewise;
+    bw_context *context = plan->query->context;
+    if (plan->goal.kind == BWI_COUNT)
+        return bwi_piecewise_term(result.count->binary, stretches, plan->goal.modulus, context);
+    arb_t ball;
+    arb_init(ball);
+    const bw_status status = bwi_piecewise_ball(ball, stretches, plan->goal.precision, context);
+    if (status == BW_OK)
+        bwi_digits_read(result.digits, ball, plan->goal.precision);
+    arb_clear(ball);
+    return status;
+}
+
+const bwi_method BWI_PIECEWISE_MATRICES = {
+    .name = "strip-matrices",
+    .phrase = "a power of a transfer matrix for each stretch of columns",
+    .algorithm = BW_ALGORITHM_MATRIX,
+    .goals = BWI_COUNT | BWI_DIGITS,
+    .group = BWI_GROUP_MATRIX,
+    .plan = plan_squares,
+    .run = run_squares};
+
+static bw_status plan_recurrences(bwi_plan *plan)
+{
+    const bwi_piecewise *stretches = NULL;
+    if (plan->goal.modulus == NULL)
+        plan->obstacle = "it is for residues";
+    else
+        BWI_TRY(take_stretches(&stretches, plan));
+    if (stretches != NULL)
+        plan->cost = bwi_piecewise_residue_cost(stretches, plan->goal.modulus);
+    return BW_OK;
+}
+
+static bw_status run_recurrences(const bwi_plan *plan, bwi_result result)
+{
+    return bwi_piecewise_residue(result.count->binary, &plan->query->piecewise, plan->goal.modulus,
+                                 plan->query->context);
+}
+
+const bwi_method BWI_PIECEWISE_RECURRENCES = {.name = "strip-recurrences",
+                                              .phrase =
+                                                  "a linear recurrence for each stretch of columns",
+                                              .algorithm = BW_ALGORITHM_RECURRENCE,
+                                              .goals = BWI_COUNT,
+                                              .group = BWI_GROUP_RECURRENCE,
+                                              .plan = plan_recurrences,
+                                              .run = run_recurrences};

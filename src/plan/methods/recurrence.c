@@ -1,0 +1,187 @@
+/* The proved recurrence of a sparse system. It wins once k is past a few times the number of
+ * states, and sooner in a batch. */
+#include "plan/methods/rows.h"
+#include "recurrence/exact/stepper.h"
+#include "recurrence/exact/term.h"
+#include "recurrence/growth/leading.h"
+#include "recurrence/modular/valuation.h"
+#include "recurrence/modular/vector.h"
+
+/* Finding one takes two steps for each state, and pricing that some passes of its own. */
+static double least_setup_seconds(const bwi_system *system, mpz_srcptr modulus)
+{
+    enum { SETUP_OPERATIONS = 22000, PRICING_OPERATIONS = 300 };
+    const bool is_word = modulus != NULL && mpz_size(modulus) == 1;
+    const double sums = 4.0 * system->order_bound / system->period;
+    return SETUP_OPERATIONS * BWI_RATE(operation) +
+           (double)bwi_system_edges(system) *
+               (sums * BWI_RATE(vector_sum) +
+                (is_word ? 0 : PRICING_OPERATIONS * BWI_RATE(operation)));
+}
+
+/* An unknown recurrence is taken to be as long as it can be. Past BWI_MAX_BITS rounds only slow
+ * growth is affordable, and its cost hardly depends on k. */
+static bwi_cost exact_term_cost(const bwi_linear_term *term, uint32_t threads)
+{
+    const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
+    if (recurrence != NULL)
+        return bwi_exact_term_cost(recurrence, term->k, threads);
+    const bwi_system *system = &term->sequence->model.system;
+    const double rounds = fmin(bwi_index_estimate(term->k) / system->period + 1, BWI_MAX_BITS);
+    return bwi_exact_term_estimate(ceil((double)system->order_bound / system->period),
+                                   bwi_sequence_bits(term->sequence, term->k) / rounds, rounds,
+                                   threads);
+}
+
+/* Only the recurrence itself tells what an exact range costs. */
+static bwi_cost range_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t threads)
+{
+    const bwi_goal *goal = &plan->goal;
+    const bwi_range_indexes *indexes = bwi_plan_range_indexes(plan);
+    if (indexes != NULL && goal->modulus != NULL)
+        return bwi_residues_range_cost(bwi_sequence_order(term->sequence),
+                                       term->sequence->model.system.period, goal->modulus,
+                                       &indexes->first, indexes->step, goal->judged_terms);
+    const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
+    plan->is_provisional &= indexes != NULL && mpz_fits_ulong_p(indexes->step);
+    if (indexes == NULL || recurrence == NULL || !mpz_fits_ulong_p(indexes->step))
+        return BWI_OUT_OF_REACH;
+    const double steps = mpz_get_d(indexes->step) * (double)(goal->judged_terms - 1);
+    const double halfway = bwi_index_estimate(&indexes->first) + steps / 2;
+    const double bits = bwi_recurrence_term_bits(recurrence, halfway, bwi_index_bits(term->k));
+    return bwi_recurrence_step_cost(recurrence, &indexes->first, steps, bits, threads);
+}
+
+static uint32_t live_class(const bwi_linear_term *term)
+{
+    return (uint32_t)bwi_index_residue_word(term->k, term->sequence->model.system.period);
+}
+
+static bwi_cost vector_cost(const bwi_linear_term *term, mpz_srcptr modulus, uint32_t threads)
+{
+    const bwi_system *system = &term->sequence->model.system;
+    if (modulus != NULL)
+        return bwi_residues_vector_cost(system, term->k, modulus);
+    const bwi_cost one =
+        bwi_cost_then(bwi_recurrence_find_cost(system, threads), exact_term_cost(term, threads));
+    const double count = bwi_class_size(system, live_class(term));
+    return (bwi_cost){count * one.seconds,
+                      one.bytes + count * bwi_sequence_bits(term->sequence, term->k) / 8};
+}
+
+static bwi_cost solved_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t threads)
+{
+    const bwi_goal *goal = &plan->goal;
+    const uint64_t order = bwi_sequence_order(term->sequence);
+    if (goal->kind == BWI_PROGRESSION)
+        return range_cost(plan, term, threads);
+    if (goal->kind == BWI_DIGITS)
+        return bwi_recurrence_digits_cost((slong)order, term->k, goal->precision, threads);
+    if (goal->modulus == NULL)
+        return exact_term_cost(term, threads);
+    return bwi_residues_term_cost(order, term->sequence->model.system.period, goal->modulus,
+                                  term->k);
+}
+
+static bw_status plan_recurrence(bwi_plan *plan)
+{
+    const bwi_goal *goal = &plan->goal;
+    if (goal->kind == BWI_VALUATION && !goal->is_retry) {
+        plan->obstacle = "a residue may settle the valuation";
+        return BW_OK;
+    }
+    const bwi_linear_term *term = NULL;
+    BWI_TRY(bwi_plan_linear_term(&term, plan));
+    if (term == NULL)
+        return BW_OK;
+    const uint32_t threads = plan->query->context->threads;
+    if (goal->kind == BWI_ALL_ENDS) {
+        plan->cost = vector_cost(term, goal->modulus, threads);
+        return BW_OK;
+    }
+    bwi_linear_sequence *sequence = term->sequence;
+    mpz_srcptr modulus = goal->kind == BWI_VALUATION ? NULL : goal->modulus;
+    if (!bwi_sequence_is_solved(sequence, modulus)) {
+        plan->rent = &sequence->rent;
+        const double least = least_setup_seconds(&sequence->model.system, modulus);
+        if (bwi_plan_defers(plan, bwi_rent_owed(plan->rent, least)))
+            return BW_OK;
+        plan->setup = bwi_sequence_solve_cost(sequence, modulus, threads);
+        /* It is often far shorter than its bound, which tells most on long numbers. */
+        plan->is_provisional = goal->modulus == NULL && goal->kind != BWI_DIGITS;
+    }
+    plan->cost = bwi_cost_then(plan->setup, solved_cost(plan, term, threads));
+    return BW_OK;
+}
+
+static bw_status solve(const bwi_plan *plan)
+{
+    return bwi_sequence_solve(plan->query->made.linear.sequence, plan->query->context);
+}
+
+/* Each state in turn is the one end. */
+static bw_status exact_vector(fmpz *vector, const bwi_linear_term *term, bw_context *context)
+{
+    bwi_system system = term->sequence->model.system;
+    system.end = bwi_new(system.states, sizeof *system.end);
+    const uint32_t first = system.class_first[live_class(term)];
+    const uint32_t count = bwi_class_size(&system, live_class(term));
+    bwi_linear_recurrence recurrence;
+    bwi_recurrence_init(&recurrence);
+    bw_status status = BW_OK;
+    for (uint32_t i = first; i < first + count && status == BW_OK; i++) {
+        system.end[i] = 1;
+        status = bwi_recurrence_find(&recurrence, &system, context);
+        if (status == BW_OK)
+            status = bwi_exact_terms(vector + i, &recurrence, term->k, 1, context);
+        if (status == BW_OK)
+            status = bwi_progress(context, "counting squares", (double)(i - first) / count);
+        system.end[i] = 0;
+    }
+    bwi_recurrence_clear(&recurrence);
+    bwi_free(system.end);
+    return status;
+}
+
+static bw_status run_recurrence(const bwi_plan *plan, bwi_result result)
+{
+    const bwi_goal *goal = &plan->goal;
+    const bwi_linear_term *term = &plan->query->made.linear;
+    const bwi_range_indexes *range = plan->data;
+    bw_context *context = plan->query->context;
+    if (goal->kind == BWI_ALL_ENDS)
+        return goal->modulus == NULL
+                   ? exact_vector(result.vector, term, context)
+                   : bwi_residues_vector(result.vector, &term->sequence->model.system, term->k,
+                                         goal->modulus, context);
+    if (goal->modulus != NULL && goal->kind != BWI_VALUATION) {
+        bwi_residues *residues = NULL;
+        BWI_TRY(bwi_sequence_residues(&residues, term->sequence, goal->modulus, context));
+        return goal->kind == BWI_COUNT
+                   ? bwi_residues_term(result.count->binary, residues, term->k, context)
+                   : bwi_residues_range(result.take_term, result.data, residues, &range->first,
+                                        range->step, goal->terms, context);
+    }
+    BWI_TRY(solve(plan));
+    const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
+    if (goal->kind == BWI_PROGRESSION)
+        return bwi_recurrence_step(result.take_term, result.data, recurrence, &range->first,
+                                   mpz_get_ui(range->step), goal->terms, context);
+    if (goal->kind == BWI_DIGITS)
+        return bwi_recurrence_digits(result.digits, recurrence, term->k, goal->precision, context);
+    if (goal->kind == BWI_VALUATION)
+        return bwi_recurrence_valuation(result.valuation, recurrence, term->k, goal->modulus,
+                                        context);
+    return bwi_exact_term(result.count, recurrence, term->k, context);
+}
+
+const bwi_method BWI_RECURRENCE = {.name = "recurrence",
+                                   .phrase = "a proved linear recurrence",
+                                   .algorithm = BW_ALGORITHM_RECURRENCE,
+                                   .goals = BWI_COUNT | BWI_DIGITS | BWI_VALUATION |
+                                            BWI_PROGRESSION | BWI_ALL_ENDS,
+                                   .group = BWI_GROUP_RECURRENCE,
+                                   .relies_on = BWI_GROUP_TABLE, /* for its first terms */
+                                   .plan = plan_recurrence,
+                                   .set_up = solve,
+                                   .run = run_recurrence};

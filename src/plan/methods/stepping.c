@@ -1,0 +1,137 @@
+/* A sparse system applied k times: by the table, by the plain table that checks it, or by a power
+ * of the transfer matrix. The table wins while k is below a few times the number of states, and the
+ * matrix only on a handful of states. */
+#include "linear/matrix/matrix.h"
+#include "linear/reference.h"
+#include "plan/methods/rows.h"
+
+/* No method is priced in less than this. No table is faster than this for each move and step, nor
+ * matrix for each product of entries; setting up an entry takes as long as so many products. */
+#define LEAST_SECONDS (2000 * BWI_RATE(operation))
+#define LEAST_EDGE_SECONDS (2 * BWI_RATE(vector_sum))
+#define LEAST_PRODUCT_SECONDS (0.1 * BWI_RATE(operation))
+static const double LEAST_PRODUCTS = 40;
+
+static const bwi_system *system_of(const bwi_plan *plan)
+{
+    return &plan->query->made.linear.sequence->model.system;
+}
+
+static uint64_t steps_of(const bwi_plan *plan)
+{
+    return bwi_index_word(plan->query->made.linear.k);
+}
+
+static bwi_progression progression_of(const bwi_range_indexes *indexes, uint64_t terms)
+{
+    const uint64_t stride =
+        mpz_fits_ulong_p(indexes->step) ? mpz_get_ui(indexes->step) : BWI_UNLIMITED;
+    return (bwi_progression){bwi_index_word(&indexes->first), stride, terms};
+}
+
+/* A stream admits its memory as it grows. */
+static void plan_stream(bwi_plan *plan)
+{
+    const bwi_range_indexes *indexes = bwi_plan_range_indexes(plan);
+    if (indexes == NULL)
+        return;
+    const bwi_progression judged = progression_of(indexes, plan->goal.judged_terms);
+    if (judged.first != BWI_UNLIMITED && judged.stride != BWI_UNLIMITED)
+        plan->cost.seconds = bwi_table_stream_cost(system_of(plan), judged, plan->goal.modulus,
+                                                   plan->query->context->threads)
+                                 .seconds;
+}
+
+static bw_status plan_table(bwi_plan *plan)
+{
+    const bwi_linear_term *term = NULL;
+    BWI_TRY(bwi_plan_linear_term(&term, plan));
+    if (term != NULL && plan->goal.kind == BWI_PROGRESSION)
+        plan_stream(plan);
+    if (term == NULL || plan->goal.kind == BWI_PROGRESSION || steps_of(plan) == BWI_UNLIMITED)
+        return BW_OK;
+    const bwi_system *system = system_of(plan);
+    const double sums = (double)bwi_system_edges(system) / system->period * (double)steps_of(plan);
+    if (!bwi_plan_defers(plan, LEAST_SECONDS + LEAST_EDGE_SECONDS * sums))
+        plan->cost = (plan->goal.kind == BWI_COUNT ? bwi_table_term_cost : bwi_table_vector_cost)(
+            system, steps_of(plan), plan->goal.modulus, plan->query->context->threads);
+    return BW_OK;
+}
+
+static bw_status run_table(const bwi_plan *plan, bwi_result result)
+{
+    const bwi_goal *goal = &plan->goal;
+    bw_context *context = plan->query->context;
+    if (goal->kind == BWI_PROGRESSION)
+        return bwi_table_stream(result.take_term, result.data, system_of(plan),
+                                progression_of(plan->data, goal->terms), goal->modulus, context);
+    if (goal->kind == BWI_ALL_ENDS)
+        return bwi_table_vector(result.vector, system_of(plan), steps_of(plan), goal->modulus,
+                                context);
+    return bwi_table_term(result.count->binary, system_of(plan), steps_of(plan), goal->modulus,
+                          context);
+}
+
+const bwi_method BWI_TABLE = {.name = "table",
+                              .phrase = "a table stepped once for each move",
+                              .algorithm = BW_ALGORITHM_DP,
+                              .goals = BWI_COUNT | BWI_PROGRESSION | BWI_ALL_ENDS,
+                              .group = BWI_GROUP_TABLE,
+                              .plan = plan_table,
+                              .run = run_table};
+
+static bw_status plan_reference(bwi_plan *plan)
+{
+    const bwi_linear_term *term = NULL;
+    BWI_TRY(bwi_plan_linear_term(&term, plan));
+    if (term != NULL && steps_of(plan) != BWI_UNLIMITED)
+        plan->cost = bwi_reference_cost(system_of(plan), steps_of(plan), plan->goal.modulus);
+    return BW_OK;
+}
+
+static bw_status run_reference(const bwi_plan *plan, bwi_result result)
+{
+    return bwi_reference_term(result.count->binary, system_of(plan), steps_of(plan),
+                              plan->goal.modulus, plan->query->context);
+}
+
+const bwi_method BWI_REFERENCE_TABLE = {.name = "plain-table",
+                                        .phrase = "a plain table of integers",
+                                        .algorithm = BW_ALGORITHM_DP,
+                                        .goals = BWI_COUNT,
+                                        .group = BWI_GROUP_REFERENCE,
+                                        .only_checks = true,
+                                        .plan = plan_reference,
+                                        .run = run_reference};
+
+static bw_status plan_matrix(bwi_plan *plan)
+{
+    const bwi_linear_term *term = NULL;
+    BWI_TRY(bwi_plan_linear_term(&term, plan));
+    if (term == NULL || term->k->is_power)
+        return BW_OK;
+    const double side = bwi_class_size(system_of(plan), 0);
+    const double products =
+        side * side * fmax(LEAST_PRODUCTS, side * (bwi_index_bits(term->k) - log2(side + 1)));
+    if (!bwi_plan_defers(plan, LEAST_SECONDS + LEAST_PRODUCT_SECONDS * products))
+        plan->cost = (plan->goal.kind == BWI_COUNT ? bwi_matrix_term_cost : bwi_matrix_vector_cost)(
+            system_of(plan), term->k->value, plan->goal.modulus, plan->query->context->threads);
+    return BW_OK;
+}
+
+static bw_status run_matrix(const bwi_plan *plan, bwi_result result)
+{
+    mpz_srcptr k = plan->query->made.linear.k->value;
+    bw_context *context = plan->query->context;
+    if (plan->goal.kind == BWI_ALL_ENDS)
+        return bwi_matrix_vector(result.vector, system_of(plan), k, plan->goal.modulus, context);
+    return bwi_matrix_term(result.count->binary, system_of(plan), k, plan->goal.modulus, context);
+}
+
+const bwi_method BWI_MATRIX_POWER = {.name = "matrix",
+                                     .phrase = "a power of the transition matrix",
+                                     .algorithm = BW_ALGORITHM_MATRIX,
+                                     .goals = BWI_COUNT | BWI_ALL_ENDS,
+                                     .group = BWI_GROUP_MATRIX,
+                                     .plan = plan_matrix,
+                                     .run = run_matrix};

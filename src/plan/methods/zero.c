@@ -1,0 +1,50 @@
+/* Counts that are 0 by convention, by colour, by distance or by a wall, at any size. */
+#include "board/impossible.h"
+#include "paths/cut_off.h"
+#include "plan/methods/rows.h"
+#include "plan/sequences/linear_term.h"
+
+/* Before work longer than this, it is worth looking whether any path gets through. */
+static const double SEARCH_SECONDS = 1e-3;
+
+static bool has_no_path(bwi_plan *plan)
+{
+    bwi_prepared_query *query = plan->query;
+    if (bwi_plan_defers(plan, plan->goal.kind == BWI_COUNT ? SEARCH_SECONDS : 0))
+        return false;
+    const bwi_board_instance *paths = bwi_offer_paths(query, NULL);
+    if (paths != NULL && bwi_paths_are_cut_off(paths))
+        return true;
+    const bwi_binomial_sum *sum = bwi_offer_binomial_sum(query, NULL);
+    return sum != NULL && sum->count == 0;
+}
+
+/* A small board's graph shows as much, and serves the next query too. A cross-check takes only the
+ * conventions on trust. */
+static bw_status plan_zero(bwi_plan *plan)
+{
+    bwi_prepared_query *query = plan->query;
+    bwi_linear_term_find(query);
+    bool is_zero = bwi_linear_term_is_zero(query);
+    if (query->made.linear.sequence == NULL) {
+        BWI_TRY(bwi_query_instance(query));
+        is_zero = bwi_instance_is_empty(&query->instance);
+        const bool looks_further =
+            !is_zero && !query->is_cross_check &&
+            !(bwi_query_is_walk(query) && bwi_board_is_small(query->instance.question));
+        if (looks_further && bwi_query_is_walk(query))
+            is_zero = bwi_is_impossible(&query->instance, &query->query->length);
+        if (looks_further && !is_zero)
+            is_zero = has_no_path(plan);
+    }
+    if (is_zero)
+        bwi_plan_zero(plan);
+    else if (plan->least_seconds == 0)
+        plan->obstacle = "the count is not plainly 0";
+    return BW_OK;
+}
+
+const bwi_method BWI_PLAIN_ZERO = {.name = "zero",
+                                   .phrase = "no counting at all",
+                                   .goals = BWI_COUNT | BWI_DIGITS | BWI_VALUATION,
+                                   .plan = plan_zero};

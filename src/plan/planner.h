@@ -1,0 +1,54 @@
+/* The planner: the one place that compares methods, admits their work, and decides when a batch has
+ * paid for a table. */
+#ifndef BW_PLAN_PLANNER_H
+#define BW_PLAN_PLANNER_H
+
+#include "plan/methods/method.h"
+
+/* What any query takes besides its method. */
+#define BWI_QUERY_SECONDS (2000 * BWI_RATE(operation))
+
+typedef struct {
+    bwi_plan best;        /* its method is NULL if none applies, or none beats the rival */
+    const char *obstacle; /* to the algorithm that was asked for */
+    bwi_rent *rents[BWI_MAX_METHODS];
+    size_t rent_count;
+} bwi_choice;
+
+/* `rival` is the cost of a way that the caller has already, or BWI_OUT_OF_REACH. */
+void bwi_choice_init(bwi_choice *choice, bwi_cost rival);
+void bwi_choice_clear(bwi_choice *choice);
+
+/* Lets every method that serves the goal compete with the best so far, which may be for another
+ * goal. It succeeds for work that is past the limits too. */
+bw_status bwi_choose(bwi_choice *choice, bwi_prepared_query *query, const bwi_goal *goal);
+
+bool bwi_choice_is_allowed(const bwi_choice *choice);
+
+/* Whether to take it in place of another: that has no method, or this one is allowed and better. */
+bool bwi_choice_beats(const bwi_choice *choice, const bwi_choice *other);
+
+/* If it is not: BW_INVALID for an algorithm that cannot apply, and else BW_LIMIT. */
+bw_status bwi_choice_admit(const bwi_choice *choice);
+
+/* Admits and runs the best plan. One that a dry run left as an estimate is made precise first. */
+bw_status bwi_choice_run(bwi_choice *choice, bwi_result result);
+
+/* Chooses and runs; or in a dry run, only admits. */
+bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_result result);
+
+/* The groups whose faults could spoil a plan's answer. */
+uint32_t bwi_plan_groups(const bwi_plan *plan);
+
+/* Whether a row of bwi_methods is for such goals at all. */
+bool bwi_method_serves(size_t row, const bwi_prepared_query *query, const bwi_goal *goal);
+
+/* Plans one such row, priced in full if it can beat so many seconds. Clear the plan in any case. */
+bw_status bwi_plan_init(bwi_plan *plan, size_t row, bwi_prepared_query *query, const bwi_goal *goal,
+                        double to_beat);
+void bwi_plan_clear(bwi_plan *plan);
+
+/* As bw_explain gives it. */
+bw_plan bwi_plan_summary(const bwi_plan *plan);
+
+#endif

@@ -1,0 +1,220 @@
+/* Where the board grows with the terms, a range is served in stages, so that the first terms do not
+ * wait for the last. Each stage is one plan for all its terms, or else a count for each. */
+#include "plan/range.h"
+
+#include "base/random.h"
+#include "board/impossible.h"
+#include "paths/size.h"
+#include "paths/sweep.h"
+#include "plan/planner.h"
+#include "plan/sequences/linear_term.h"
+
+/* A stage's board is this much larger than the one before, or as large as a reader will wait for.
+ */
+static const double STAGE_GROWTH = 8, PROMPT_SECONDS = 0.05;
+
+/* A range is judged by this many terms at most. If so many of them are 0, all are taken to be. */
+enum { JUDGED_TERMS = 100000, SAMPLED_TERMS = 32 };
+
+typedef struct {
+    bwi_result result;
+    bwi_prepared_question *question;
+    bwi_goal goal;
+    bw_query first; /* of the terms that are left */
+    bw_context *context;
+} range;
+
+/* The term at a position from the first that is left. */
+typedef struct {
+    bw_query query;
+    bwi_prepared_query prepared;
+} range_term;
+
+/* A look ahead raises no note. Close the term even after a failure. */
+static bw_status look_at(range_term *term, const range *r, uint64_t position)
+{
+    bwi_query_init(&term->query);
+    bwi_query_set(&term->query, &r->first);
+    (void)bwi_query_advance(&term->query, r->goal.stride, position);
+    const uint32_t notes = r->context->notes;
+    const bw_status status =
+        bwi_prepared_query_init(&term->prepared, r->question, &term->query, r->context);
+    term->prepared.is_range = true;
+    r->context->notes = notes;
+    return status;
+}
+
+static void close_term(range_term *term)
+{
+    bwi_prepared_query_clear(&term->prepared);
+    bwi_query_clear(&term->query);
+}
+
+static bwi_goal one_count(const range *r)
+{
+    bwi_goal goal = r->goal;
+    goal.kind = BWI_COUNT;
+    return goal;
+}
+
+static bw_status count_next(range *r, mpz_t value)
+{
+    const bwi_goal goal = one_count(r);
+    bwi_prepared_query query;
+    bwi_number count;
+    bwi_number_init(&count);
+    *goal.used = 0;
+    bw_status status = bwi_prepared_query_init(&query, r->question, &r->first, r->context);
+    if (status == BW_OK)
+        status = bwi_reach_goal(&query, &goal, (bwi_result){.count = &count});
+    bwi_prepared_query_clear(&query);
+    if (status == BW_OK)
+        status = bwi_number_get_mpz(value, &count, r->context);
+    bwi_number_clear(&count);
+    return status;
+}
+
+/* Single terms go as far as the limits allow, and then say why they stop. */
+static bw_status count_each(range *r, uint64_t terms)
+{
+    mpz_t value;
+    mpz_init(value);
+    bw_status status = BW_OK;
+    for (uint64_t i = 0; i < terms && status == BW_OK; i++) {
+        status = count_next(r, value);
+        if (status == BW_OK)
+            status = r->result.take_term(r->result.data, value);
+        (void)bwi_query_advance(&r->first, r->goal.stride, 1);
+    }
+    mpz_clear(value);
+    return status;
+}
+
+/* The terms grow, so the one in the middle stands for all. If that is 0 it says nothing of the
+ * others, so more are tried, scattered since zeros can be periodic. */
+static bw_status price_each(bwi_cost *cost, const range *r, uint64_t judged, uint64_t horizon)
+{
+    bwi_goal goal = one_count(r);
+    goal.is_dry_run = true;
+    uint64_t scatter = 0;
+    bool is_zero = true;
+    bw_status status = BW_OK;
+    for (uint64_t i = 0; i < FLINT_MIN(judged, SAMPLED_TERMS) && is_zero && status == BW_OK; i++) {
+        const uint64_t offset = i < 2 || judged <= SAMPLED_TERMS ? i : bwi_random_next(&scatter);
+        range_term typical;
+        bwi_choice choice;
+        bwi_choice_init(&choice, BWI_OUT_OF_REACH);
+        status = look_at(&typical, r, (judged / 2 + offset % judged) % judged);
+        typical.prepared.horizon = horizon;
+        if (status == BW_OK)
+            status = bwi_choose(&choice, &typical.prepared, &goal);
+        const bwi_plan *plan = &choice.best;
+        is_zero = bwi_plan_is_zero(plan);
+        *cost = plan->cost;
+        if (isfinite(cost->seconds))
+            cost->seconds +=
+                (cost->seconds - plan->setup.seconds + BWI_QUERY_SECONDS) * (double)(judged - 1);
+        bwi_choice_clear(&choice);
+        close_term(&typical);
+    }
+    /* No stream can beat zeros that are spared the long way to the first. */
+    if (is_zero)
+        cost->seconds = 0;
+    return status;
+}
+
+static bw_status count_stage(range *r, uint64_t terms)
+{
+    bwi_goal goal = r->goal;
+    goal.first = &r->first;
+    goal.terms = terms;
+    goal.judged_terms = FLINT_MIN(terms, JUDGED_TERMS);
+    range_term last;
+    bwi_cost each = BWI_OUT_OF_REACH;
+    bw_status status = look_at(&last, r, terms - 1);
+    if (status == BW_OK)
+        status = price_each(&each, r, goal.judged_terms, last.prepared.horizon);
+    bwi_choice choice;
+    bwi_choice_init(&choice, each);
+    if (status == BW_OK)
+        status = bwi_choose(&choice, &last.prepared, &goal);
+    const bool is_together = status == BW_OK && bwi_choice_is_allowed(&choice);
+    if (is_together) {
+        *goal.used = 0;
+        status = bwi_choice_run(&choice, r->result);
+        (void)bwi_query_advance(&r->first, goal.stride, terms);
+    }
+    bwi_choice_clear(&choice);
+    close_term(&last);
+    return is_together || status == BW_CANCELLED ? status : count_each(r, terms);
+}
+
+/* What a term's board takes before any term comes from it;
+ * infinite if it is past the limits. */
+static double board_seconds(const range *r, uint64_t position)
+{
+    range_term term;
+    bwi_prepared_query *query = &term.prepared;
+    bw_status status = look_at(&term, r, position);
+    if (status == BW_OK)
+        status = bwi_query_instance(query);
+    bwi_cost cost = BWI_OUT_OF_REACH;
+    if (status == BW_OK && bwi_query_is_walk(query)) {
+        (void)bwi_linear_term_estimate(query);
+        const bwi_linear_term *graph = &query->made.linear;
+        if (bwi_graph_affordable(r->context, graph->states, graph->edges))
+            cost = (bwi_cost){graph->build_seconds, 0};
+    } else if (status == BW_OK) {
+        bwi_sweep sweep = {.cost = {0, 0}};
+        bwi_instance_widen_ends(&query->instance, (bwi_vector){r->first.end_x, r->first.end_y});
+        if (!bwi_instance_is_empty(&query->instance))
+            bwi_sweep_plan(&sweep, &query->instance, bwi_cells_modulo(r->goal.modulus),
+                           r->goal.modulus != NULL ? INFINITY : bwi_paths_bits(&query->instance),
+                           r->context);
+        cost = sweep.cost;
+    }
+    close_term(&term);
+    return cost.seconds;
+}
+
+/* The first term has the smallest board, so it alone can be invalid. */
+static bw_status stage_length(uint64_t *terms, const range *r)
+{
+    bwi_prepared_query first;
+    bw_status status = bwi_prepared_query_init(&first, r->question, &r->first, r->context);
+    if (status == BW_OK)
+        status = bwi_query_instance(&first);
+    const bool is_out_of_reach = status == BW_OK && bwi_query_is_walk(&first) &&
+                                 !bwi_instance_is_empty(&first.instance) &&
+                                 !bwi_board_is_small(first.instance.question) &&
+                                 bwi_is_impossible(&first.instance, &r->first.length);
+    bwi_prepared_query_clear(&first);
+    if (status != BW_OK || is_out_of_reach) {
+        *terms = 1;
+        return status;
+    }
+    const double allowed = fmax(PROMPT_SECONDS, STAGE_GROWTH * board_seconds(r, 0));
+    while (*terms > 1 && board_seconds(r, *terms - 1) > allowed)
+        *terms -= *terms / 2;
+    return BW_OK;
+}
+
+bw_status bwi_count_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,
+                                const bwi_goal *goal, bw_context *context)
+{
+    range r = {.result = {.take_term = take, .data = data},
+               .question = question,
+               .goal = *goal,
+               .context = context};
+    bwi_query_init(&r.first);
+    bwi_query_set(&r.first, goal->first);
+    bw_status status = BW_OK;
+    for (uint64_t left = goal->terms, terms = 0; left > 0 && status == BW_OK; left -= terms) {
+        terms = left;
+        status = stage_length(&terms, &r);
+        if (status == BW_OK)
+            status = terms == 1 ? count_each(&r, 1) : count_stage(&r, terms);
+    }
+    bwi_query_clear(&r.first);
+    return status;
+}

@@ -1,0 +1,61 @@
+/* The sequence of a sparse system. It owns all that has been derived from it, so that the queries
+ * of a batch share that. Any number of threads may use one at once. */
+#ifndef BW_PLAN_SEQUENCES_LINEAR_SEQUENCE_H
+#define BW_PLAN_SEQUENCES_LINEAR_SEQUENCE_H
+
+#include "base/cache.h"
+#include "board/graph/walk_system.h"
+#include "recurrence/modular/residues.h"
+
+/* The sequences of one question, and the powers of x that their recurrences have in common. */
+typedef struct {
+    bwi_cache cache;
+    bwi_power_pool *pool;
+} bwi_sequence_store;
+
+typedef struct {
+    bwi_cached cached;
+    bwi_sequence_store *store;
+    bwi_walk_system model;
+
+    /* Walks are found by their end, and strips by their system. */
+    bool is_strip, has_end;
+    bwi_vector end;
+    uint32_t notes;
+
+    bwi_memo recurrence, residues;
+    bwi_rent rent;                   /* towards the recurrence */
+    _Atomic double unbilled_seconds; /* of building the system, until a count answers for them */
+    _Atomic double bits_per_step;    /* if the terms grow exponentially; 0 if that is not known */
+} bwi_linear_sequence;
+
+/* Takes over the model. The caller holds the result until bwi_cache_release. */
+bwi_linear_sequence *bwi_sequence_new(bwi_sequence_store *store, bwi_walk_system model);
+
+/* Lets later queries find it. */
+void bwi_sequence_keep(bwi_linear_sequence *sequence, uint64_t hash, const bw_context *context);
+
+/* The recurrence over the integers if it has been found, else NULL. */
+static inline const bwi_linear_recurrence *
+bwi_sequence_recurrence(const bwi_linear_sequence *sequence)
+{
+    return bwi_memo_find(&sequence->recurrence, NULL, NULL);
+}
+
+/* Its order, or a bound on that. */
+uint64_t bwi_sequence_order(const bwi_linear_sequence *sequence);
+
+/* Whether the recurrence is at hand, or if there is a modulus, at least that of the residues. */
+bool bwi_sequence_is_solved(const bwi_linear_sequence *sequence, mpz_srcptr modulus);
+bwi_cost bwi_sequence_solve_cost(const bwi_linear_sequence *sequence, mpz_srcptr modulus,
+                                 uint32_t threads);
+
+/* Each of these finds what is not at hand. The residues live as long as the sequence. */
+bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, bw_context *context);
+bw_status bwi_sequence_residues(bwi_residues **residues, bwi_linear_sequence *sequence,
+                                const mpz_t modulus, bw_context *context);
+
+/* Estimates the bits in a(k). */
+double bwi_sequence_bits(bwi_linear_sequence *sequence, const bwi_term_index *k);
+
+#endif

@@ -1,0 +1,228 @@
+#include "plan/sequences/linear_term.h"
+
+#include <string.h>
+
+#include "board/graph/tuning.h"
+#include "board/reach_bounds.h"
+#include "linear/shrink.h"
+
+/* A table of fewer steps times words costs less than merging its states would. */
+static const double MERGE_FROM_WORD_STEPS = 1500;
+
+/* A graph of more states than this is worth comparing with a strip. */
+static const double LARGE_GRAPH_STATES = 1e4;
+
+/* Closed walks need a copy of the board for each start. */
+bool bwi_board_is_small(const bw_question *question)
+{
+    const double copies = question->end_rule == BW_END_START
+                              ? bwi_region_area(&question->starts, question->board)
+                              : 1;
+    return copies * bwi_rectangle_area(question->board) <= BWI_SMALL_BOARD_SQUARES;
+}
+
+bwi_walk_system_options bwi_walk_options(const bw_question *question, uint64_t horizon,
+                                         mpz_srcptr modulus, bw_algorithm algorithm)
+{
+    if (bwi_board_is_small(question))
+        return (bwi_walk_system_options){.horizon = BWI_UNLIMITED, .merges = true};
+    const double moves = (double)horizon;
+    const double exact_words = 1 + moves * log2((double)question->move_count) / (2 * FLINT_BITS);
+    const double words =
+        modulus == NULL ? exact_words : fmin(exact_words, (double)mpz_size(modulus));
+    return (bwi_walk_system_options){.horizon = horizon,
+                                     .merges = moves * words >= MERGE_FROM_WORD_STEPS ||
+                                               algorithm > BW_ALGORITHM_DP};
+}
+
+static bwi_term_index *own_index(bwi_prepared_query *query)
+{
+    if (!query->made.has_index)
+        bwi_index_init(&query->index);
+    query->made.has_index = true;
+    query->made.linear.k = &query->index;
+    return &query->index;
+}
+
+/* A far term of walks that have all stopped is the same as a near one. */
+static void adopt(bwi_prepared_query *query, bwi_linear_sequence *sequence)
+{
+    query->made.linear.sequence = sequence;
+    if (bwi_index_word(query->made.linear.k) > sequence->model.settled)
+        mpz_set_ui(own_index(query)->value, sequence->model.settled);
+}
+
+static bwi_vector end_of(const bw_query *query)
+{
+    return query->has_end ? (bwi_vector){query->end_x, query->end_y} : (bwi_vector){0, 0};
+}
+
+/* The ends of a board of up to 64x64 never displace one another. */
+static uint64_t hash_of_end(bwi_vector end)
+{
+    enum { SIDE = 1 << BWI_CACHE_SLOT_BITS / 2 };
+    return (uint64_t)end.y * SIDE + (uint64_t)end.x % SIDE;
+}
+
+static bool counts_walks_of(const void *item, const void *key)
+{
+    const bwi_linear_sequence *sequence = item;
+    const bwi_prepared_query *query = key;
+    const bwi_vector end = end_of(query->query);
+    return !sequence->is_strip && sequence->has_end == query->query->has_end &&
+           sequence->end.x == end.x && sequence->end.y == end.y &&
+           query->horizon <= sequence->model.horizon;
+}
+
+void bwi_linear_term_find(bwi_prepared_query *query)
+{
+    const bwi_linear_term *term = &query->made.linear;
+    if (term->sequence != NULL || term->estimate.is_tried || query->is_cross_check ||
+        !bwi_query_is_walk(query))
+        return;
+    bwi_linear_sequence *found = bwi_cache_find(
+        &query->shared->sequences.cache, hash_of_end(end_of(query->query)), counts_walks_of, query);
+    if (found != NULL) {
+        query->context->notes |= found->notes;
+        adopt(query, found);
+    }
+}
+
+static void estimate_graph(bwi_prepared_query *query)
+{
+    bwi_linear_term *term = &query->made.linear;
+    const bwi_board_instance *walks = &query->instance;
+    if (bwi_instance_is_empty(walks))
+        return;
+    const bool is_whole = !query->is_cross_check && bwi_board_is_small(walks->question);
+    const bwi_graph_estimate graph =
+        bwi_graph_estimate_of(walks, is_whole ? BWI_UNLIMITED : query->horizon,
+                              query->is_cross_check ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS);
+    term->states = graph.squares;
+    term->edges = graph.edges;
+    term->starts = graph.seeds;
+    term->steps = bwi_index_estimate(term->k);
+    if (graph.squares > LARGE_GRAPH_STATES) {
+        bwi_reach_bounds bounds;
+        bwi_reach_bounds_init(&bounds, walks->question, graph.heading);
+        term->may_stop_short =
+            !bwi_reach_bounds_lasts(&bounds, graph.window, graph.window, graph.horizon);
+    }
+}
+
+/* A strip has the count at one length only, so it cannot serve the shorter walks of a horizon. */
+bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
+{
+    bwi_linear_term *term = &query->made.linear;
+    bwi_linear_term_find(query);
+    if (term->sequence != NULL || term->estimate.is_tried)
+        return BW_OK;
+    BWI_TRY(bwi_query_instance(query));
+    term->estimate.is_tried = true;
+    const bool is_walk = bwi_query_is_walk(query);
+    if (is_walk)
+        estimate_graph(query);
+    const char *obstacle = NULL;
+    const bool seeks_strip = !is_walk || (term->states > LARGE_GRAPH_STATES && !query->is_range);
+    const bwi_board_instance *paths = seeks_strip ? bwi_offer_paths(query, &obstacle) : NULL;
+    const bwi_strip_estimate strip =
+        paths != NULL ? bwi_strip_estimate_of(paths) : (bwi_strip_estimate){.obstacle = obstacle};
+    term->is_strip = paths != NULL && strip.obstacle == NULL &&
+                     (!is_walk || strip.states * strip.states < term->states);
+    if (term->is_strip) {
+        term->states = strip.states;
+        term->edges = strip.edges;
+        term->steps = strip.ticks;
+        term->may_stop_short = false;
+        term->build_seconds = strip.open_seconds;
+    } else if (!is_walk) {
+        term->estimate.obstacle = strip.obstacle;
+    }
+    term->build_seconds += bwi_graph_cost(term->states, term->edges).seconds;
+    return BW_OK;
+}
+
+static bw_status build_graph(bwi_prepared_query *query, bwi_walk_system_options options)
+{
+    bwi_walk_system model;
+    const bw_status status =
+        bwi_walk_system_build(&model, &query->instance, options, query->context);
+    if (status != BW_OK) {
+        bwi_walk_system_clear(&model);
+        return status;
+    }
+    bwi_linear_sequence *sequence = bwi_sequence_new(&query->shared->sequences, model);
+    sequence->has_end = query->query->has_end;
+    sequence->end = end_of(query->query);
+    sequence->notes = query->instance.notes;
+    sequence->unbilled_seconds = query->made.linear.build_seconds;
+    if (!query->is_cross_check)
+        bwi_sequence_keep(sequence, hash_of_end(sequence->end), query->context);
+    adopt(query, sequence);
+    return BW_OK;
+}
+
+static bool has_system(const void *item, const void *system)
+{
+    const bwi_linear_sequence *sequence = item;
+    return sequence->is_strip && bwi_system_equal(&sequence->model.system, system);
+}
+
+/* Ends along one strip have the same system, and so share its recurrence. */
+static bw_status build_strip(bwi_prepared_query *query)
+{
+    bwi_linear_term *term = &query->made.linear;
+    const bwi_strip *strip = NULL;
+    BWI_TRY(bwi_offer_strip(&strip, query, &term->estimate.obstacle));
+    if (strip != NULL && !bwi_strip_is_one_system(strip))
+        term->estimate.obstacle = "the strip's columns change along the way";
+    if (term->estimate.obstacle != NULL)
+        return BW_OK;
+    bwi_walk_system model = {.horizon = BWI_UNLIMITED, .settled = BWI_UNLIMITED};
+    bw_status status = bwi_strip_system(&model.system, own_index(query), strip, query->context);
+    if (status == BW_OK && model.system.states > 0 && !query->is_cross_check)
+        status = bwi_system_shrink(&model.system, true, query->context);
+    bwi_sequence_store *store = &query->shared->sequences;
+    const uint64_t hash = status == BW_OK ? bwi_system_hash(&model.system) : 0;
+    if (status == BW_OK && !query->is_cross_check)
+        term->sequence = bwi_cache_find(&store->cache, hash, has_system, &model.system);
+    if (status != BW_OK || term->sequence != NULL) {
+        bwi_walk_system_clear(&model);
+        return status;
+    }
+    term->sequence = bwi_sequence_new(store, model);
+    term->sequence->is_strip = true;
+    if (!query->is_cross_check)
+        bwi_sequence_keep(term->sequence, hash, query->context);
+    return BW_OK;
+}
+
+/* Only the board's search can give up early, so a strip gets a full effort or none. */
+bw_status bwi_linear_term_build(bwi_prepared_query *query, bwi_effort effort, mpz_srcptr modulus,
+                                bw_algorithm algorithm)
+{
+    bwi_linear_term *term = &query->made.linear;
+    const double allowed = effort == BWI_FULL_SEARCH ? INFINITY : bwi_effort_squares(effort);
+    if (term->sequence != NULL || allowed <= term->tried_states ||
+        (term->is_strip && effort != BWI_FULL_SEARCH))
+        return BW_OK;
+    term->tried_states = allowed;
+    bwi_walk_system_options options = {.horizon = query->horizon, .is_plain = true};
+    if (!query->is_cross_check)
+        options = bwi_walk_options(query->shared->question, query->horizon, modulus, algorithm);
+    options.effort = effort;
+    const bw_status status = term->is_strip ? build_strip(query) : build_graph(query, options);
+    if (status != BW_LIMIT)
+        return status;
+    memcpy(query->refusal, query->context->message, sizeof query->refusal);
+    return BW_OK;
+}
+
+bool bwi_linear_term_is_zero(const bwi_prepared_query *query)
+{
+    const bwi_linear_term *term = &query->made.linear;
+    if (term->sequence == NULL)
+        return false;
+    return query->is_cross_check ? term->sequence->model.system.states == 0
+                                 : bwi_walk_system_is_zero(&term->sequence->model, term->k);
+}

@@ -1,0 +1,283 @@
+#include "plan/sequences/prepared.h"
+
+#include "board/graph/estimate.h"
+#include "paths/size.h"
+#include "paths/walks.h"
+
+/* Turning a walk into binomials, or into paths. */
+#define WALK_REDUCTION_SECONDS (6000 * BWI_RATE(operation))
+
+static const char TOO_MANY_COLUMNS[] = "the strip has too many different columns";
+
+bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family family,
+                                     const bw_question *question, bw_context *context)
+{
+    *prepared = (bwi_prepared_question){.question = bw_question_copy(question),
+                                        .sequences.pool = bwi_power_pool_new()};
+    bwi_cache_init(&prepared->sequences.cache);
+    BWI_TRY(bwi_question_prepare(prepared->question, family, context));
+    if (family == BW_PATHS)
+        bwi_basis_init(&prepared->basis, prepared->question);
+    prepared->formula_obstacle = family == BW_PATHS
+                                     ? prepared->basis.obstacle
+                                     : bwi_binomial_moves_obstacle(prepared->question);
+    return BW_OK;
+}
+
+void bwi_prepared_question_clear(bwi_prepared_question *prepared)
+{
+    for (size_t i = 0; i < BWI_MAX_METHODS; i++)
+        bwi_memo_clear(&prepared->memos[i]);
+    bwi_cache_clear(&prepared->sequences.cache);
+    bwi_power_pool_free(prepared->sequences.pool);
+    bw_question_free(prepared->question);
+}
+
+/* Whether an offer is still to be worked out. The caller then does that. */
+static bool is_new(bwi_offer *offer)
+{
+    const bool was_tried = offer->is_tried;
+    offer->is_tried = true;
+    return !was_tried;
+}
+
+static bool stands(const bwi_offer *offer, const char **obstacle)
+{
+    if (offer->obstacle != NULL && obstacle != NULL)
+        *obstacle = offer->obstacle;
+    return offer->is_tried && offer->obstacle == NULL;
+}
+
+static bw_status accept(bwi_prepared_query *prepared, bwi_prepared_question *shared,
+                        const bw_query *query, bw_context *context)
+{
+    prepared->shared = shared;
+    prepared->query = query;
+    prepared->context = context;
+    prepared->is_cross_check = prepared->is_range = false;
+    prepared->horizon = bwi_index_word(&query->length);
+    prepared->made = (struct bwi_offers){.linear.k = &query->length};
+    if (!bwi_query_is_walk(prepared))
+        return BW_OK;
+    BWI_TRY(bwi_instance_check(shared->question, query, context));
+    return bwi_check_reach(shared->question, prepared->horizon, context);
+}
+
+/* A batch of walks seldom needs its instances, so they wait. */
+bw_status bwi_prepared_query_init(bwi_prepared_query *prepared, bwi_prepared_question *shared,
+                                  const bw_query *query, bw_context *context)
+{
+    BWI_TRY(accept(prepared, shared, query, context));
+    return bwi_query_is_walk(prepared) ? BW_OK : bwi_query_instance(prepared);
+}
+
+/* What is said of the end is no note on a table. */
+bw_status bwi_prepared_table_init(bwi_prepared_query *prepared, bwi_prepared_question *shared,
+                                  const bw_query *query, bw_context *context)
+{
+    BWI_TRY(accept(prepared, shared, query, context));
+    prepared->made.instance.is_tried = true;
+    const bw_status status =
+        (bwi_query_is_walk(prepared) ? bwi_instance_init : bwi_instance_init_table)(
+            &prepared->instance, shared->question, query, context);
+    context->notes |= prepared->instance.notes & (BW_NOTE_START_BLOCKED | BW_NOTE_BOARD_CUTS_MOVES);
+    return status;
+}
+
+void bwi_prepared_query_clear(bwi_prepared_query *prepared)
+{
+    const struct bwi_offers *made = &prepared->made;
+    if (made->linear.sequence != NULL)
+        bwi_cache_release(&made->linear.sequence->cached);
+    if (made->has_index)
+        bwi_index_clear(&prepared->index);
+    if (made->strip_layout != NULL)
+        bwi_strip_free(made->strip_layout);
+    if (made->piecewise.is_tried)
+        bwi_piecewise_clear(&prepared->piecewise);
+    if (made->sum.is_tried)
+        bwi_binomial_sum_clear(&prepared->sum);
+    if (stands(&made->formula, NULL))
+        bwi_formula_clear(&prepared->formula);
+    if (made->paths_question != NULL) {
+        bwi_instance_clear(&prepared->paths_instance);
+        bw_question_free(made->paths_question);
+    }
+    if (made->instance.is_tried)
+        bwi_instance_clear(&prepared->instance);
+}
+
+bw_status bwi_query_instance(bwi_prepared_query *query)
+{
+    if (!is_new(&query->made.instance))
+        return BW_OK;
+    const bw_status status =
+        bwi_instance_init(&query->instance, query->shared->question, query->query, query->context);
+    query->context->notes |= query->instance.notes;
+    if (status != BW_OK) {
+        bwi_instance_clear(&query->instance);
+        query->made.instance.is_tried = false;
+    }
+    return status;
+}
+
+/* Why a walk cannot be turned into anything else, or NULL. */
+static const char *reduction_obstacle(bwi_prepared_query *query)
+{
+    if (query->shared->formula_obstacle != NULL)
+        return query->shared->formula_obstacle;
+    return bwi_query_instance(query) == BW_OK ? NULL : "there are too many starts or ends";
+}
+
+static const char *turn_walk_into_paths(bwi_prepared_query *query)
+{
+    const char *obstacle = reduction_obstacle(query);
+    if (obstacle != NULL)
+        return obstacle;
+    bw_query ends;
+    bwi_query_init(&ends);
+    bw_question **paths = &query->made.paths_question;
+    obstacle =
+        bwi_walk_as_paths(paths, &ends, &query->instance, &query->query->length, query->context);
+    if (obstacle == NULL &&
+        bwi_instance_init(&query->paths_instance, *paths, &ends, query->context) != BW_OK)
+        obstacle = "the walks go too far";
+    bwi_query_clear(&ends);
+    return obstacle;
+}
+
+const bwi_board_instance *bwi_offer_paths(bwi_prepared_query *query, const char **obstacle)
+{
+    bwi_offer *offer = &query->made.paths;
+    const bool is_walk = bwi_query_is_walk(query);
+    const bwi_board_instance *paths = is_walk ? &query->paths_instance : &query->instance;
+    if (is_new(offer)) {
+        offer->obstacle = is_walk ? turn_walk_into_paths(query) : NULL;
+        if (offer->obstacle == NULL && bwi_instance_is_empty(paths))
+            offer->obstacle = "the count is 0 by convention";
+    }
+    return stands(offer, obstacle) ? paths : NULL;
+}
+
+static const char *find_formula(bwi_prepared_query *query)
+{
+    const char *obstacle = NULL;
+    const bwi_board_instance *paths = bwi_offer_paths(query, &obstacle);
+    if (paths == NULL)
+        return obstacle;
+    const bwi_basis *basis = &query->shared->basis;
+    if (bwi_query_is_walk(query)) {
+        bwi_basis_init(&query->paths_basis, paths->question);
+        basis = &query->paths_basis;
+    }
+    if (basis->obstacle != NULL)
+        return basis->obstacle;
+    bwi_formula_init(&query->formula, paths, basis);
+    return query->formula.is_in_range ? NULL : "a step is taken over 2^62 times";
+}
+
+bwi_formula *bwi_offer_formula(bwi_prepared_query *query, const char **obstacle)
+{
+    if (is_new(&query->made.formula))
+        query->made.formula.obstacle = find_formula(query);
+    return stands(&query->made.formula, obstacle) ? &query->formula : NULL;
+}
+
+static const char *find_binomial_sum(bwi_prepared_query *query)
+{
+    query->sum = (bwi_binomial_sum){0};
+    const char *obstacle = NULL;
+    if (bwi_query_is_walk(query)) {
+        obstacle = reduction_obstacle(query);
+        if (obstacle == NULL)
+            obstacle = bwi_walk_binomial_sum(&query->sum, &query->instance, &query->query->length);
+        if (obstacle == NULL)
+            return NULL;
+        bwi_binomial_sum_clear(&query->sum);
+        query->sum = (bwi_binomial_sum){0};
+    }
+    const bwi_formula *formula = bwi_offer_formula(query, obstacle == NULL ? &obstacle : NULL);
+    if (formula == NULL)
+        return obstacle;
+    return bwi_formula_binomial_sum(&query->sum, formula) ? NULL : "the sum has too many terms";
+}
+
+const bwi_binomial_sum *bwi_offer_binomial_sum(bwi_prepared_query *query, const char **obstacle)
+{
+    if (is_new(&query->made.sum))
+        query->made.sum.obstacle = find_binomial_sum(query);
+    return stands(&query->made.sum, obstacle) ? &query->sum : NULL;
+}
+
+double bwi_binomial_sum_seconds(bwi_prepared_query *query)
+{
+    if (query->made.sum.is_tried || query->shared->formula_obstacle != NULL)
+        return 0;
+    if (bwi_query_is_walk(query))
+        return WALK_REDUCTION_SECONDS;
+    const bwi_formula *formula = bwi_offer_formula(query, NULL);
+    return formula == NULL || formula->nodes == NULL ? 0 : bwi_formula_sum_seconds(formula);
+}
+
+bw_status bwi_offer_strip(const bwi_strip **strip, bwi_prepared_query *query, const char **obstacle)
+{
+    bwi_offer *offer = &query->made.strip;
+    bw_status status = BW_OK;
+    if (is_new(offer)) {
+        const bwi_board_instance *paths = bwi_offer_paths(query, &offer->obstacle);
+        if (paths != NULL)
+            offer->obstacle = bwi_strip_estimate_of(paths).obstacle;
+        if (offer->obstacle == NULL)
+            status = bwi_strip_open(&query->made.strip_layout, paths, query->context);
+        if (status != BW_OK)
+            offer->obstacle = TOO_MANY_COLUMNS;
+    }
+    *strip = stands(offer, obstacle) ? query->made.strip_layout : NULL;
+    return status == BW_LIMIT ? BW_OK : status;
+}
+
+bw_status bwi_offer_piecewise(const bwi_piecewise **piecewise, bwi_prepared_query *query,
+                              const char **obstacle)
+{
+    bwi_offer *offer = &query->made.piecewise;
+    bw_status status = BW_OK;
+    if (is_new(offer)) {
+        query->piecewise = (bwi_piecewise){0};
+        const bwi_strip *strip = NULL;
+        status = bwi_offer_strip(&strip, query, &offer->obstacle);
+        if (strip != NULL && bwi_strip_is_one_system(strip))
+            offer->obstacle = "the strip is one system, which the methods for those serve";
+        else if (strip != NULL)
+            status = bwi_strip_piecewise(&query->piecewise, strip, query->context);
+        if (status != BW_OK)
+            offer->obstacle = TOO_MANY_COLUMNS;
+    }
+    *piecewise = stands(offer, obstacle) ? &query->piecewise : NULL;
+    return status == BW_LIMIT ? BW_OK : status;
+}
+
+double bwi_query_path_bits(bwi_prepared_query *query)
+{
+    if (query->made.path_bits == 0) {
+        const bwi_formula *formula = bwi_offer_formula(query, NULL);
+        query->made.path_bits = formula != NULL ? bwi_formula_bits(formula)
+                                                : bwi_paths_bits(bwi_offer_paths(query, NULL));
+    }
+    return query->made.path_bits;
+}
+
+double bwi_query_bits(bwi_prepared_query *query)
+{
+    const bwi_linear_term *term = &query->made.linear;
+    if (term->sequence != NULL)
+        return bwi_sequence_bits(term->sequence, term->k);
+    if (stands(&query->made.piecewise, NULL))
+        return fmin(bwi_piecewise_bits(&query->piecewise), bwi_query_path_bits(query));
+    if (stands(&query->made.sum, NULL))
+        return bwi_binomial_sum_bits(&query->sum);
+    if ((query->made.paths.is_tried || !bwi_query_is_walk(query)) && bwi_offer_paths(query, NULL))
+        return bwi_query_path_bits(query);
+    const double choices =
+        term->states > 0 ? term->edges / term->states : (double)query->shared->question->move_count;
+    return bwi_index_estimate(term->k) * log2(fmax(2, choices)) + log2(fmax(2, term->starts));
+}

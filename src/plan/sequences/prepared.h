@@ -1,0 +1,118 @@
+/* A question and a query made ready for the methods. The query offers its count as a term of
+ * several kinds of sequence. Each offer is worked out when a method first asks for it, and is NULL,
+ * with the obstacle set, if the count is no such term. */
+#ifndef BW_PLAN_SEQUENCES_PREPARED_H
+#define BW_PLAN_SEQUENCES_PREPARED_H
+
+#include "base/context.h"
+#include "paths/inclusion_exclusion.h"
+#include "paths/strip.h"
+#include "plan/sequences/linear_sequence.h"
+
+enum { BWI_MAX_METHODS = 24 };
+
+/* What the queries of one question share. Any number of threads may use it at once. */
+typedef struct {
+    bw_question *question;
+    const char *formula_obstacle; /* why no query's count is a sum of binomials, or NULL */
+    bwi_basis basis;              /* of paths */
+    bwi_sequence_store sequences;
+    bwi_memo memos[BWI_MAX_METHODS]; /* whatever each method keeps for later queries */
+} bwi_prepared_question;
+
+/* Copies the question. Clear the result even after a failure. */
+bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family family,
+                                     const bw_question *question, bw_context *context);
+void bwi_prepared_question_clear(bwi_prepared_question *prepared);
+
+typedef struct {
+    bool is_tried;
+    const char *obstacle;
+} bwi_offer;
+
+/* The count as a term of a sparse system: that of the board's graph, or of a strip of columns. */
+typedef struct {
+    bwi_linear_sequence *sequence; /* NULL until it is built */
+    const bwi_term_index *k;
+    bool is_strip;
+
+    /* What is known before that. */
+    bwi_offer estimate;
+    double states, edges, starts, steps;
+    double build_seconds; /* 0 if the sequence was in the cache */
+    bool may_stop_short; /* no walk may last as long as `steps`, so they tell nothing of the cost */
+    double tried_states; /* a search has failed to finish within so many */
+} bwi_linear_term;
+
+/* It belongs to one thread, and is never moved. */
+typedef struct {
+    bwi_prepared_question *shared;
+    const bw_query *query;
+    bw_context *context;
+
+    /* Set these before the first plan. A cross-check shares no sequence with other queries, and its
+     * graph is neither folded nor shrunk. A walk's graph holds up to the horizon, at first k; for a
+     * range it must serve the shorter walks too. */
+    bool is_cross_check, is_range;
+    uint64_t horizon;
+
+    struct bwi_offers {
+        bwi_offer instance, paths, formula, sum, strip, piecewise;
+        bwi_linear_term linear;
+        bool has_index;
+        bwi_strip *strip_layout;
+        bw_question *paths_question; /* that a walk has been turned into */
+        double path_bits;
+    } made;
+
+    /* Each of these is set only once its offer has been tried. */
+    bwi_board_instance instance, paths_instance;
+    bwi_basis paths_basis;
+    bwi_formula formula;
+    bwi_binomial_sum sum;
+    bwi_piecewise piecewise;
+    bwi_term_index index;
+    char refusal[BWI_MESSAGE_SIZE]; /* of the last search that failed */
+} bwi_prepared_query;
+
+/* Refuses a query that does not fit the question. Clear the result even after a failure. */
+bw_status bwi_prepared_query_init(bwi_prepared_query *prepared, bwi_prepared_question *shared,
+                                  const bw_query *query, bw_context *context);
+/* The same for a table of all ends, with its instance. */
+bw_status bwi_prepared_table_init(bwi_prepared_query *prepared, bwi_prepared_question *shared,
+                                  const bw_query *query, bw_context *context);
+void bwi_prepared_query_clear(bwi_prepared_query *prepared);
+
+static inline bool bwi_query_is_walk(const bwi_prepared_query *query)
+{
+    return query->shared->question->family == BW_WALKS;
+}
+
+/* Sets query->instance, and raises its notes. */
+bw_status bwi_query_instance(bwi_prepared_query *query);
+
+/* Paths of any length: the query's own, or some that are as many as its walks. */
+const bwi_board_instance *bwi_offer_paths(bwi_prepared_query *query, const char **obstacle);
+
+/* Those paths by inclusion and exclusion. */
+bwi_formula *bwi_offer_formula(bwi_prepared_query *query, const char **obstacle);
+
+/* A short sum of binomials; and what it takes to find one, or 0 if that is done. */
+const bwi_binomial_sum *bwi_offer_binomial_sum(bwi_prepared_query *query, const char **obstacle);
+double bwi_binomial_sum_seconds(bwi_prepared_query *query);
+
+/* Those paths on a thin board, as stretches of like columns. Fails only if cancelled. */
+bw_status bwi_offer_strip(const bwi_strip **strip, bwi_prepared_query *query,
+                          const char **obstacle);
+
+/* The same as a product of powers, if it is not one system. */
+bw_status bwi_offer_piecewise(const bwi_piecewise **piecewise, bwi_prepared_query *query,
+                              const char **obstacle);
+
+/* At least about the bits in the count of the paths, which are offered. */
+double bwi_query_path_bits(bwi_prepared_query *query);
+
+/* Estimates the bits in the count, from the best offer that has been made. */
+double bwi_query_bits(bwi_prepared_query *query);
+
+#endif
