@@ -74,8 +74,7 @@ void bwi_binary_tree(mpz_t product, const uint64_t *factors, size_t count, bwi_j
 /* Both decimal trees halve a list of words again and again. The product multiplies the halves'
  * values. The conversion takes the low half plus the high half times a power of 2, and has one such
  * power for each level. Small subtrees go to a thread each; above them every product takes all the
- * threads.
- */
+ * threads. */
 
 enum { MAX_LEVELS = 64 };
 

@@ -166,7 +166,7 @@ static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand
     for (uint64_t i = 1; i < count; i++)
         factorials[i] = bwi_word_mul(bwi_word_mul(factorials[i], i * spacing, &q->word),
                                      factorials[i - 1], &q->word);
-    bwi_word_table_clear(&table);
+    bwi_buffer_clear(&table.memory);
     bwi_free(work.weights);
     return status == BW_OK ? work.job.status : status;
 }

@@ -12,20 +12,19 @@ void bwi_binomial_sum_clear(bwi_binomial_sum *sum)
     *sum = (bwi_binomial_sum){0};
 }
 
-static void append(bwi_binomial_sum *sum, const bwi_binomial_term *term)
+/* Returns the copy's coefficient, which is 0. */
+static mpz_ptr append(bwi_binomial_sum *sum, const bwi_binomial_term *term)
 {
     sum->terms = bwi_reserve(sum->terms, &sum->capacity, sum->count + 1, sizeof *term);
     bwi_binomial_term *added = &sum->terms[sum->count++];
     *added = *term;
-    mpz_init_set(added->coefficient, term->coefficient);
+    mpz_init(added->coefficient);
+    return added->coefficient;
 }
 
 void bwi_binomial_sum_set_one(bwi_binomial_sum *sum)
 {
-    bwi_binomial_term one = {.count = 0};
-    mpz_init_set_ui(one.coefficient, 1);
-    append(sum, &one);
-    mpz_clear(one.coefficient);
+    mpz_set_ui(append(sum, &(bwi_binomial_term){.count = 0}), 1);
 }
 
 /* The ratio of which both are integer multiples. */
@@ -78,7 +77,7 @@ static void add_term(bwi_binomial_sum *sum, bwi_binomial_term *term)
     if (sum->count == BWI_MAX_TERMS)
         sum->overflowed = true;
     else
-        append(sum, term);
+        mpz_swap(append(sum, term), term->coefficient);
 }
 
 void bwi_binomial_sum_add_multiple(bwi_binomial_sum *sum, const bwi_binomial_sum *other, int sign,

@@ -7,8 +7,8 @@
 #include "arith/number.h"
 #include "base/ball.h"
 
-/* A binomial with no more factors than the first is written out. It must pass the second, so that
- * merged ratios keep top >= high. */
+/* A binomial of up to BWI_MAX_WRITTEN_FACTORS factors is written out. That must pass
+ * BWI_MAX_DEFICIT, so that merged ratios keep top >= high. */
 enum { BWI_MAX_WRITTEN_FACTORS = 256, BWI_MAX_DEFICIT = 128 };
 enum { BWI_MAX_RATIOS = 6, BWI_MAX_TERMS = 32 };
 
@@ -61,8 +61,7 @@ bw_status bwi_binomial_sum_residue(mpz_t residue, const bwi_binomial_sum *sum, c
 bwi_cost bwi_binomial_sum_residue_cost(const bwi_binomial_sum *sum, const mpz_t modulus,
                                        uint32_t threads);
 
-/* The value by log-gamma. Each term is right to about `precision` bits; the sum loses what cancels.
- */
+/* The value by log-gamma. Each term has about `precision` bits; the sum loses what cancels. */
 void bwi_binomial_sum_ball(arb_t ball, const bwi_binomial_sum *sum, slong precision);
 bwi_cost bwi_binomial_sum_ball_cost(const bwi_binomial_sum *sum, slong precision);
 
@@ -74,8 +73,7 @@ bwi_cost bwi_binomial_ball_cost(slong precision);
  * exponent if no other term *ties. */
 uint64_t bwi_binomial_sum_least_valuation(bool *ties, const bwi_binomial_sum *sum,
                                           const mpz_t prime);
-/* The value over p^shift modulo the factorials' prime power, for a shift of at most that exponent.
- */
+/* The value over p^shift modulo the factorials' p^e, for a shift of at most that exponent. */
 bw_status bwi_binomial_sum_by_factorials(mpz_t residue, const bwi_binomial_sum *sum, uint64_t shift,
                                          const bwi_p_free_factorials *factorials,
                                          bw_context *context);

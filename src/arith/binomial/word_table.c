@@ -102,11 +102,6 @@ bw_status bwi_word_table_init(bwi_word_table *table, const bwi_prime_power *q, u
     return work.job.status;
 }
 
-void bwi_word_table_clear(bwi_word_table *table)
-{
-    bwi_buffer_clear(&table->memory);
-}
-
 /* Lucas's theorem in its form for prime powers. By Kummer's, the exponent of p is the number of
  * carries when i and j are added in base p. */
 uint64_t bwi_word_binomial(const bwi_word_table *table, const bwi_prime_power *q, uint64_t i,
@@ -160,7 +155,7 @@ static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand
 
 static void release(void *built)
 {
-    bwi_word_table_clear(built);
+    bwi_buffer_clear(&((bwi_word_table *)built)->memory);
     bwi_free(built);
 }
 

@@ -11,10 +11,9 @@ typedef struct {
     bwi_buffer memory;
 } bwi_word_table;
 
-/* For n up to `limit`, which is below q. The table must be cleared even if this is cancelled. */
+/* For n up to `limit`, which is below q. Clear its memory even if this is cancelled. */
 bw_status bwi_word_table_init(bwi_word_table *table, const bwi_prime_power *q, uint64_t limit,
                               bw_context *context);
-void bwi_word_table_clear(bwi_word_table *table);
 
 static inline size_t bwi_word_table_entry_size(const bwi_word_modulus *modulus)
 {

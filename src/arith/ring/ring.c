@@ -292,7 +292,7 @@ double bwi_ring_element_bytes(const mpz_t modulus)
 
 double bwi_ring_dot_seconds(const mpz_t modulus)
 {
-    /* bwi_gmp_seconds allows for one word more than it is told of. */
+    /* bwi_gmp_seconds rounds a whole number of words up to the next. */
     const double bits = (double)(width_of(modulus) - 1) * FLINT_BITS;
     if (bits > 0)
         return bwi_gmp_seconds(bits, bits);

@@ -18,14 +18,10 @@ size_t bwi_dot_size(size_t limbs, size_t count)
     return bwi_dot_places(count) * BWI_PRIME_COUNT * bwi_row_size(limbs);
 }
 
-static size_t spare_rows(size_t count)
-{
-    return count < 3 ? BWI_PRIME_COUNT - 1 : count / 6 + BWI_PRIME_COUNT;
-}
-
 size_t bwi_square_rows(size_t count)
 {
-    return (1 + BWI_PRIME_COUNT) * count + spare_rows(count);
+    const size_t spare = count < 3 ? BWI_PRIME_COUNT - 1 : count / 6 + BWI_PRIME_COUNT;
+    return (1 + BWI_PRIME_COUNT) * count + spare;
 }
 
 #if BWI_HAVE_AVX2

@@ -7,10 +7,12 @@
 
 enum { LEAST_BLOCK_DEPTH = 4, CARRY_LIMBS = 8, ROW_ALIGNMENT = 32 };
 
-/* In levels: a transform's call; and for each limb, moving it, recombining it, one pointwise
- * product, and its share of a pass. */
-static const double CALL_LEVELS = 1300, MOVE_LEVELS = 6, RECOMBINE_LEVELS = 9.2,
-                    POINTWISE_LEVELS = 1.8, PASS_LEVELS = 10;
+/* Work, in levels of the transform on one limb. All but the first are for each limb. */
+#define CALL_LEVELS 1300
+#define MOVE_LEVELS 6
+#define RECOMBINE_LEVELS 9.2
+#define POINTWISE_LEVELS 1.8
+#define PASS_LEVELS 10
 
 bool bwi_transform_usable(void)
 {
