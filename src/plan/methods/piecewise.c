@@ -1,6 +1,6 @@
 /* A strip whose columns change along the way, with a transfer matrix for each stretch of like
  * columns. Shared squares win on narrow strips, and recurrences on wide ones. */
-#include "recurrence/piecewise.h"
+#include "recurrence/modular/piecewise.h"
 
 #include "board/graph/estimate.h"
 #include "plan/methods/rows.h"
