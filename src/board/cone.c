@@ -21,12 +21,6 @@ bool bwi_widen_cone(bwi_vector *first, bwi_vector *last, bwi_vector added)
     return true;
 }
 
-static bwi_vector primitive(int64_t x, int64_t y)
-{
-    const int64_t divisor = (int64_t)bwi_wide_gcd(x, y);
-    return (bwi_vector){x / divisor, y / divisor};
-}
-
 /* On a cylinder a function must not see the way round. */
 static bool never_falls(const bwi_cone *cone, bwi_vector f)
 {
@@ -47,8 +41,8 @@ static void add_rising(bwi_cone *cone, bwi_vector f)
  * every move must advance along it. */
 static bool find_edges(bwi_cone *cone)
 {
-    const bwi_vector sides[] = {primitive(-cone->first.y, cone->first.x),
-                                primitive(cone->last.y, -cone->last.x)};
+    const bwi_vector sides[] = {bwi_primitive((bwi_vector){-cone->first.y, cone->first.x}),
+                                bwi_primitive((bwi_vector){cone->last.y, -cone->last.x})};
     for (size_t i = 0; i < BWI_LENGTH(SIMPLE_FUNCTIONS); i++)
         add_rising(cone, SIMPLE_FUNCTIONS[i]);
     for (size_t i = 0; i < BWI_LENGTH(sides); i++) {
@@ -77,11 +71,11 @@ bw_status bwi_cone_init(bwi_cone *cone, const bwi_move *moves, size_t count, uin
         const bwi_move move = moves[i];
         is_pointed = bwi_widen_cone(&cone->first, &cone->last, bwi_move_vector(move));
         cone->span = bwi_hull(cone->span, bwi_square(move.dx, move.dy));
-        cone->has_slides |= move.kind == BWI_SLIDE;
     }
     if (is_pointed && find_edges(cone))
         return BW_OK;
     return BWI_FAIL(context, BW_INVALID,
-                    "these moves can form a cycle%s, so paths have no finite count",
+                    "these moves can form a cycle%s, so paths have no finite count: such moves "
+                    "need a fixed length (`walk K`)",
                     is_pointed ? " round the wrapped board" : "");
 }

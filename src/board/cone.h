@@ -15,7 +15,7 @@ typedef struct {
     size_t rising_count;
     bwi_vector edges[2]; /* two of them, or one twice, whose sum every move raises */
     bw_rectangle span;   /* of the moves and 0,0 */
-    bool has_slides, wraps_x, wraps_y;
+    bool wraps_x, wraps_y;
 } bwi_cone;
 
 /* BW_INVALID if the moves can form a cycle under these rules of a question. */

@@ -17,6 +17,11 @@ typedef struct {
     bwi_i128 bound;
 } bwi_half_plane;
 
+/* Empty if low > high. */
+typedef struct {
+    bwi_i128 low, high;
+} bwi_interval;
+
 /* Bounds sides, starts and steps, so that a square plus a step always fits in 64 bits. */
 #define BWI_MAX_COORDINATE (INT64_C(1) << 62)
 
@@ -41,6 +46,25 @@ static inline bool bwi_vector_equal(bwi_vector a, bwi_vector b)
     return a.x == b.x && a.y == b.y;
 }
 
+/* By x, then y. */
+static inline int bwi_vector_compare(bwi_vector a, bwi_vector b)
+{
+    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.y > b.y) - (a.y < b.y);
+}
+
+/* How many times the shortest vector in its direction it is. */
+static inline int64_t bwi_vector_gcd(bwi_vector v)
+{
+    return v.y != 0 ? bwi_vector_gcd((bwi_vector){v.y, v.x % v.y}) : v.x < 0 ? -v.x : v.x;
+}
+
+/* That shortest vector; 0,0 for 0,0. */
+static inline bwi_vector bwi_primitive(bwi_vector v)
+{
+    const int64_t divisor = bwi_vector_gcd(v);
+    return divisor <= 1 ? v : (bwi_vector){v.x / divisor, v.y / divisor};
+}
+
 static inline bwi_i128 bwi_dot(bwi_vector a, bwi_vector b)
 {
     return (bwi_i128)a.x * b.x + (bwi_i128)a.y * b.y;
@@ -61,6 +85,11 @@ static inline bwi_i128 bwi_least_on(bwi_vector f, bw_rectangle r)
 static inline bwi_i128 bwi_greatest_on(bwi_vector f, bw_rectangle r)
 {
     return bwi_dot(f, (bwi_vector){f.x > 0 ? r.x_max : r.x_min, f.y > 0 ? r.y_max : r.y_min});
+}
+
+static inline bwi_interval bwi_range_on(bwi_vector f, bw_rectangle r)
+{
+    return (bwi_interval){bwi_least_on(f, r), bwi_greatest_on(f, r)};
 }
 
 static inline uint64_t bwi_magnitude(int64_t value)
@@ -106,11 +135,29 @@ static inline int64_t bwi_floor_mod(bwi_i128 a, int64_t divisor)
     return (int64_t)(a - bwi_floor_div(a, divisor) * divisor);
 }
 
+static inline bwi_interval bwi_overlap(bwi_interval a, bwi_interval b)
+{
+    return (bwi_interval){bwi_wide_max(a.low, b.low), bwi_wide_min(a.high, b.high)};
+}
+
+static inline bool bwi_interval_covers(bwi_interval outer, bwi_interval inner)
+{
+    return outer.low <= inner.low && inner.high <= outer.high;
+}
+
 #define BWI_NO_SQUARES ((bw_rectangle){0, -1, 0, -1})
 
 static inline bw_rectangle bwi_square(int64_t x, int64_t y)
 {
     return (bw_rectangle){x, x, y, y};
+}
+
+/* For sides that are empty or fit 64 bits. */
+static inline bw_rectangle bwi_rectangle_with_sides(bwi_interval x, bwi_interval y)
+{
+    if (x.low > x.high || y.low > y.high)
+        return BWI_NO_SQUARES;
+    return (bw_rectangle){(int64_t)x.low, (int64_t)x.high, (int64_t)y.low, (int64_t)y.high};
 }
 
 static inline bool bwi_rectangle_contains(bw_rectangle r, int64_t x, int64_t y)

@@ -4,7 +4,8 @@
 
 #include "base/context.h"
 
-/* With at most this many blocked rectangles, the free squares' extent is worked out. */
+/* Blocked rectangles may leave little of a huge board. With at most this many, a walk's room is
+ * worked out. */
 enum { MOST_BLOCKS_FOR_ROOM = 256 };
 
 /* A table of paths on a larger board lists only the part up to N,M. */
@@ -18,33 +19,46 @@ static bw_rectangle bounding_box(const bwi_region *region)
     return box;
 }
 
-/* ---- Walks ---- */
-
-/* Under the diagonal rule, each piece is cut down until all its rows and columns have a free
+/* Gives the hull of a rectangle's free squares, and adds them to `pieces` unless that is NULL.
+ * Under the diagonal rule, each piece is cut down until all its rows and columns have a free
  * square. */
-static void add_free_part(bwi_region *pieces, const bwi_board_instance *instance, bw_rectangle rest)
+static bw_rectangle find_free_part(bwi_region *pieces, const bwi_board_instance *instance,
+                                   bw_rectangle rest)
 {
     if (bwi_rectangle_is_square(rest)) {
-        if (!bwi_instance_blocks(instance, bwi_corner(rest)))
+        if (bwi_instance_blocks(instance, bwi_corner(rest)))
+            return BWI_NO_SQUARES;
+        if (pieces != NULL)
             bwi_region_add(pieces, rest);
-        return;
+        return rest;
     }
+    bw_rectangle hull = BWI_NO_SQUARES;
     for (bwi_band band; bwi_region_take_band(&band, &instance->blocked, &rest);)
         for (size_t i = 0; i <= band.count; i++) {
             bw_rectangle r = bwi_band_gap(&band, i);
             if (instance->below_diagonal)
                 r = bwi_rectangle_intersect(r,
                                             (bw_rectangle){r.y_min, INT64_MAX, INT64_MIN, r.x_max});
-            if (!bwi_rectangle_is_empty(r))
+            if (pieces != NULL && !bwi_rectangle_is_empty(r))
                 bwi_region_add(pieces, r);
+            hull = bwi_hull(hull, r);
         }
+    return hull;
 }
+
+bw_rectangle bwi_instance_room(const bwi_board_instance *instance, bw_rectangle box)
+{
+    return bwi_hull(find_free_part(NULL, instance, box),
+                    bwi_rectangle_intersect(instance->start_box, box));
+}
+
+/* ---- Walks ---- */
 
 static bw_status set_free_part(bwi_region *pieces, const bwi_board_instance *instance,
                                const bwi_region *squares, bw_context *context)
 {
     for (size_t i = 0; i < squares->count; i++)
-        add_free_part(pieces, instance, squares->rectangles[i]);
+        (void)find_free_part(pieces, instance, squares->rectangles[i]);
     return bwi_region_tidy(pieces, instance->board, context);
 }
 
@@ -61,7 +75,7 @@ bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
         return BWI_FAIL(context, BW_INVALID,
                         "the query gives an end, but the question has its own");
     if (bwi_question_has(question, BW_FIRST_ARRIVAL) && !query_has_end && !question_has_end)
-        return BWI_FAIL(context, BW_INVALID, "--first-arrival needs ends other than any");
+        return BWI_FAIL(context, BW_INVALID, "--first-arrival needs ends (--to) other than any");
     return BW_OK;
 }
 
@@ -100,18 +114,6 @@ static bw_status set_walk_ends(bwi_board_instance *instance, const bw_query *que
     return BW_OK;
 }
 
-/* Blocked rectangles may leave little of a huge board. */
-static bw_rectangle find_room(const bwi_board_instance *instance)
-{
-    if (instance->blocked.count == 0 || instance->blocked.count > MOST_BLOCKS_FOR_ROOM)
-        return instance->board;
-    bwi_region pieces = {0};
-    add_free_part(&pieces, instance, instance->board);
-    const bw_rectangle room = bwi_hull(bounding_box(&pieces), instance->start_box);
-    bwi_region_clear(&pieces);
-    return room;
-}
-
 static bw_status init_walks(bwi_board_instance *instance, const bw_query *query,
                             bw_context *context)
 {
@@ -121,7 +123,8 @@ static bw_status init_walks(bwi_board_instance *instance, const bw_query *query,
     BWI_TRY(set_walk_ends(instance, query, context));
     instance->start_box = bounding_box(&instance->starts);
     instance->end_box = bounding_box(&instance->ends);
-    instance->room = find_room(instance);
+    if (instance->blocked.count > 0 && instance->blocked.count <= MOST_BLOCKS_FOR_ROOM)
+        instance->room = bwi_instance_room(instance, instance->board);
     instance->closed =
         question->end_rule == BW_END_START && !bwi_rectangle_is_square(instance->start_box);
     return BW_OK;
@@ -138,7 +141,8 @@ static bw_status set_path_board(bwi_board_instance *instance, const bw_query *qu
         if (question->board_kind == BWI_BOARD_FINITE ||
             (question->board_kind == BWI_BOARD_UNBOUNDED && instance->leaves))
             return BW_OK;
-        return BWI_FAIL(context, BW_INVALID, "paths need N and M, unless a finite board is given");
+        return BWI_FAIL(context, BW_INVALID,
+                        "paths need N and M, unless a finite board (--board WxH) is given");
     }
     if (query->end_x < 0 || query->end_y < 0)
         return BWI_FAIL(context, BW_INVALID, "N and M must not be negative");
@@ -194,19 +198,6 @@ static bw_status add_horse(bwi_board_instance *instance, const bw_query *query, 
     return bwi_region_tidy(&instance->blocked, instance->board, context);
 }
 
-static bool blocks_all(const bwi_board_instance *instance, bw_rectangle squares)
-{
-    if (bwi_rectangle_is_square(squares))
-        return bwi_instance_blocks(instance, bwi_corner(squares));
-    if (instance->below_diagonal && squares.y_min > squares.x_max)
-        return true;
-    for (bwi_band band; bwi_region_take_band(&band, &instance->blocked, &squares);)
-        for (size_t i = 0; i <= band.count; i++)
-            if (!bwi_rectangle_is_empty(bwi_band_gap(&band, i)))
-                return false;
-    return true;
-}
-
 /* All but the ends, of which it sets the box to the query's end. */
 static bw_status begin_paths(bwi_board_instance *instance, const bw_query *query,
                              bw_context *context)
@@ -217,7 +208,8 @@ static bw_status begin_paths(bwi_board_instance *instance, const bw_query *query
         BWI_TRY(add_horse(instance, query, context));
     bool is_blocked = !instance->free_start;
     for (size_t i = 0; i < instance->starts.count && is_blocked; i++)
-        is_blocked = blocks_all(instance, instance->starts.rectangles[i]);
+        is_blocked =
+            bwi_rectangle_is_empty(find_free_part(NULL, instance, instance->starts.rectangles[i]));
     if (is_blocked) {
         bwi_region_clear(&instance->starts);
         instance->notes |= BW_NOTE_START_BLOCKED;
@@ -271,8 +263,8 @@ static bw_status bound_leaving(bwi_board_instance *instance, bw_context *context
     if (!has_left_edge || !bwi_widen_cone(&first, &last, (bwi_vector){-1, 0}) ||
         !bwi_widen_cone(&first, &last, (bwi_vector){0, -1}))
         return BWI_FAIL(context, BW_INVALID,
-                        "these moves can go on without end on this unbounded board, so --to off "
-                        "has no finite count");
+                        "these moves can go on without end, so --to off has no finite count: it "
+                        "needs a finite board (--board WxH)");
     const double weight_x = (double)((bwi_i128)first.y - last.y);
     const double weight_y = (double)((bwi_i128)last.x - first.x);
     const double depth =
@@ -295,6 +287,23 @@ static bw_status init_paths(bwi_board_instance *instance, const bw_query *query,
     if (note != 0)
         instance->ends.count = 0;
     return BW_OK;
+}
+
+bw_rectangle bwi_instance_path_box(const bwi_board_instance *instance)
+{
+    const bwi_cone *cone = instance->cone;
+    const bw_rectangle s = instance->start_box;
+    const bw_rectangle e = instance->end_box;
+    bw_rectangle box = instance->leaves ? e : instance->board;
+    if (cone->span.x_min == 0 && !cone->wraps_x)
+        box = bwi_rectangle_intersect(box, (bw_rectangle){s.x_min, e.x_max, INT64_MIN, INT64_MAX});
+    if (cone->span.x_max == 0 && !cone->wraps_x)
+        box = bwi_rectangle_intersect(box, (bw_rectangle){e.x_min, s.x_max, INT64_MIN, INT64_MAX});
+    if (cone->span.y_min == 0 && !cone->wraps_y)
+        box = bwi_rectangle_intersect(box, (bw_rectangle){INT64_MIN, INT64_MAX, s.y_min, e.y_max});
+    if (cone->span.y_max == 0 && !cone->wraps_y)
+        box = bwi_rectangle_intersect(box, (bw_rectangle){INT64_MIN, INT64_MAX, e.y_min, s.y_max});
+    return bwi_rectangle_is_empty(box) ? e : box;
 }
 
 /* ---- Both ---- */

@@ -54,6 +54,13 @@ static inline bool bwi_instance_is_empty(const bwi_board_instance *instance)
  * the first, which may be none. */
 void bwi_instance_widen_ends(bwi_board_instance *instance, bwi_vector first_end);
 
+/* Holds the ends and every path: one that never turns back along an axis stays between its start
+ * and its end. */
+bw_rectangle bwi_instance_path_box(const bwi_board_instance *instance);
+
+/* The hull of the starts and the free squares in a part of the board. */
+bw_rectangle bwi_instance_room(const bwi_board_instance *instance, bw_rectangle box);
+
 /* The note for an end that is off the board or blocked, which counts 0; else 0. */
 uint32_t bwi_instance_end_note(const bwi_board_instance *instance, bwi_vector end);
 

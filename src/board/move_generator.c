@@ -52,21 +52,16 @@ static bwi_ray make_ray(bwi_vector periods, bwi_heading heading, bwi_move move)
         .step = folded(heading, sign * move.dx, sign * move.dy),
         .leg = folded(heading, move.dx / 2 - back_x, move.dy / 2 - back_y),
         .is_lame = move.kind == BWI_LAME_STEP,
-        .unit = n_gcd(bwi_magnitude(move.dx), bwi_magnitude(move.dy)),
+        .direction = bwi_primitive(bwi_move_vector(move)),
+        .unit = (uint64_t)bwi_vector_gcd(bwi_move_vector(move)),
     };
     ray.longest = move.kind == BWI_SLIDE ? longest_slide(periods, ray.step) : 1;
-    if (ray.unit > 0)
-        ray.direction = (bwi_vector){move.dx / (int64_t)ray.unit, move.dy / (int64_t)ray.unit};
     return ray;
 }
 
 static int compare_directions(const void *a, const void *b)
 {
-    const bwi_vector first = ((const bwi_ray *)a)->direction;
-    const bwi_vector second = ((const bwi_ray *)b)->direction;
-    if (first.y != second.y)
-        return first.y < second.y ? -1 : 1;
-    return (first.x > second.x) - (first.x < second.x);
+    return bwi_vector_compare(((const bwi_ray *)a)->direction, ((const bwi_ray *)b)->direction);
 }
 
 void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_instance *instance,
@@ -80,16 +75,14 @@ void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_inst
         .rays = bwi_new(question->move_count, sizeof(bwi_ray)),
     };
     bwi_ray *rays = generator->rays;
-    bool slides = false;
-    for (size_t i = 0; i < question->move_count; i++) {
+    for (size_t i = 0; i < question->move_count; i++)
         rays[i] = make_ray(bwi_instance_periods(instance), heading, question->moves[i]);
-        slides |= question->moves[i].kind == BWI_SLIDE;
-    }
     /* Steps alone are all different already. */
-    if (slides)
+    if (question->has_slides)
         qsort(rays, question->move_count, sizeof *rays, compare_directions);
     for (size_t i = 0; i < question->move_count; i++) {
-        const bool has_rival = slides && i > 0 && compare_directions(&rays[i - 1], &rays[i]) == 0;
+        const bool has_rival =
+            question->has_slides && i > 0 && compare_directions(&rays[i - 1], &rays[i]) == 0;
         rays[i].first_rival = has_rival ? rays[i - 1].first_rival : i;
     }
 }

@@ -30,10 +30,4 @@ void bwi_move_generator_clear(bwi_move_generator *generator);
 /* False if there are more than `most` landings. */
 bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, size_t most);
 
-static inline bool bwi_move_generator_is_blocked(const bwi_move_generator *generator,
-                                                 bwi_vector square)
-{
-    return bwi_instance_blocks(generator->instance, square);
-}
-
 #endif

@@ -199,7 +199,9 @@ static bw_status prepare_board(bw_question *question, bw_context *context)
         return BWI_FAIL(context, BW_INVALID, "a board needs at least one square");
     if (question->board_kind == BWI_BOARD_FINITE &&
         (board.x_max >= BWI_MAX_COORDINATE || board.y_max >= BWI_MAX_COORDINATE))
-        return BWI_FAIL(context, BW_LIMIT, "a side of the board is past the limit of 2^62");
+        return BWI_FAIL(context, BW_LIMIT,
+                        "a side of the board is past the limit of 2^62 (--board quadrant has no "
+                        "far sides)");
     if (question->board_kind == BWI_BOARD_UNBOUNDED &&
         (bwi_question_has(question, BW_WRAP_X) || bwi_question_has(question, BW_WRAP_Y)))
         return BWI_FAIL(context, BW_INVALID, "an unbounded board cannot wrap");
@@ -213,24 +215,22 @@ static bw_status check_move(const bw_question *question, bwi_move move, bw_conte
     if (move.kind != BWI_SLIDE)
         return BW_OK;
     if (move.dx == 0 && move.dy == 0)
-        return BWI_FAIL(context, BW_INVALID, "0,0 cannot slide");
+        return BWI_FAIL(context, BW_INVALID,
+                        "0,0 cannot slide: standing still is a step (--moves 0,0)");
     if (question->board_kind == BWI_BOARD_UNBOUNDED)
-        return BWI_FAIL(context, BW_INVALID, "a slide has no end on an unbounded board");
+        return BWI_FAIL(context, BW_INVALID, "slides need a finite board (--board WxH)");
     if (question->end_rule == BW_END_OFF)
         return BWI_FAIL(context, BW_INVALID,
                         "--to off has no finite answer with slides, which leave in endless ways");
     return BW_OK;
 }
 
-int bwi_compare_moves(const void *a, const void *b)
+static int compare_moves(const void *a, const void *b)
 {
     const bwi_move *first = a;
     const bwi_move *second = b;
-    if (first->dx != second->dx)
-        return first->dx < second->dx ? -1 : 1;
-    if (first->dy != second->dy)
-        return first->dy < second->dy ? -1 : 1;
-    return (first->kind > second->kind) - (first->kind < second->kind);
+    const int order = bwi_vector_compare(bwi_move_vector(*first), bwi_move_vector(*second));
+    return order != 0 ? order : (first->kind > second->kind) - (first->kind < second->kind);
 }
 
 /* Sorted, a plain step comes just before the lame step that it makes needless. */
@@ -249,10 +249,11 @@ static bw_status prepare_moves(bw_question *question, bw_context *context)
         bw_question_add_step(question, 0, 1);
     }
     bwi_move *moves = question->moves;
-    qsort(moves, question->move_count, sizeof *moves, bwi_compare_moves);
+    qsort(moves, question->move_count, sizeof *moves, compare_moves);
     size_t kept = 0;
     for (size_t i = 0; i < question->move_count; i++) {
         BWI_TRY(check_move(question, moves[i], context));
+        question->has_slides |= moves[i].kind == BWI_SLIDE;
         if (kept == 0 || !adds_nothing(moves[i], moves[kept - 1]))
             moves[kept++] = moves[i];
     }
@@ -271,7 +272,8 @@ static bw_status check_starts(const bw_question *question, bw_rectangle given, b
     if ((r.x_min < r.x_max && (r.x_min == INT64_MIN || r.x_max == INT64_MAX)) ||
         (r.y_min < r.y_max && (r.y_min == INT64_MIN || r.y_max == INT64_MAX)))
         return BWI_FAIL(context, BW_INVALID,
-                        "there are infinitely many starts on this unbounded board");
+                        "there are infinitely many starts: the board (--board WxH) or the starts "
+                        "(--from) must be bounded");
     if (!bwi_is_in_reach(bwi_corner(r)) || !bwi_is_in_reach((bwi_vector){r.x_max, r.y_max}))
         return BWI_FAIL(context, BW_LIMIT, "a start lies past the limit of 2^62");
     return BW_OK;
@@ -311,4 +313,22 @@ bool bwi_question_is_blocked(const bw_question *question, int64_t x, int64_t y)
     if (y > x && bwi_question_has(question, BW_BELOW_DIAGONAL))
         return bwi_rectangle_contains(question->board, x, y);
     return bwi_region_contains(&question->blocked, x, y);
+}
+
+bool bwi_question_has_move(const bw_question *question, bwi_move move)
+{
+    return bsearch(&move, question->moves, question->move_count, sizeof move, compare_moves);
+}
+
+bool bwi_moves_are_collinear(const bw_question *question, bwi_vector point)
+{
+    bwi_vector line = {0, 0};
+    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
+        const bwi_vector offset = {m->dx - point.x, m->dy - point.y};
+        if (bwi_cross(line, offset) != 0)
+            return false;
+        if (offset.x != 0 || offset.y != 0)
+            line = offset;
+    }
+    return true;
 }

@@ -6,9 +6,6 @@
 #include "board/region.h"
 #include "boardwalk.h"
 
-/* The order of a prepared question's moves, for qsort and bsearch. */
-int bwi_compare_moves(const void *a, const void *b);
-
 typedef enum { BWI_BOARD_UNSET, BWI_BOARD_FINITE, BWI_BOARD_UNBOUNDED } bwi_board_kind;
 
 struct bw_question {
@@ -21,6 +18,7 @@ struct bw_question {
     bwi_move *moves;
     size_t move_count;
     size_t move_capacity;
+    bool has_slides; /* once prepared */
     /* Prepared: tidy and clipped to the board. Starts are never empty, and BW_FROM_ANY has become
      * the whole board. Both starts and ends may hold blocked squares. */
     bwi_region blocked, starts, ends;
@@ -40,8 +38,11 @@ static inline bool bwi_question_has(const bw_question *question, bw_rule rule)
  * first arrival with no end, a start off a board that a query gives, and reach. */
 bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_context *context);
 
-/* For a prepared question. A square off the board is never blocked. */
+/* These are for a prepared question. A square off the board is never blocked. */
 bool bwi_question_is_blocked(const bw_question *question, int64_t x, int64_t y);
+bool bwi_question_has_move(const bw_question *question, bwi_move move);
+/* Whether the moves lie on one line through a point, from which each differs by at most 2^62. */
+bool bwi_moves_are_collinear(const bw_question *question, bwi_vector point);
 
 enum { BWI_HORSE_SQUARES = 9 };
 

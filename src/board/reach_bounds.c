@@ -54,10 +54,9 @@ static void add_hull(bwi_reach_bounds *bounds, const bw_question *question, size
     bwi_vector at = first;
     do {
         const bwi_vector side = next_side(question, corners, at);
-        const int64_t common = (int64_t)n_gcd(bwi_magnitude(side.x), bwi_magnitude(side.y));
-        if (common == 0)
+        if (side.x == 0 && side.y == 0)
             return;
-        add_side(bounds, question, (bwi_vector){side.y / common, -side.x / common});
+        add_side(bounds, question, bwi_primitive((bwi_vector){side.y, -side.x}));
         at = (bwi_vector){at.x + side.x, at.y + side.y};
     } while (!bwi_vector_equal(at, first) && bounds->count < BWI_MAX_REACH_SIDES);
 }
@@ -122,4 +121,67 @@ bool bwi_reach_bounds_lasts(const bwi_reach_bounds *bounds, bw_rectangle from, b
             return false;
     }
     return true;
+}
+
+/* ---- Along one direction ----
+ * With gains of at most 2^62 and fewer than 2^64 moves, all reaches fit in 128 bits. */
+
+bwi_axis bwi_axis_of(const bw_question *question, bwi_vector f)
+{
+    bwi_axis axis = {.f = f,
+                     .board = bwi_range_on(f, question->board),
+                     .gain = {INT64_MAX, INT64_MIN},
+                     .wraps = (f.x != 0 && bwi_question_has(question, BW_WRAP_X)) ||
+                              (f.y != 0 && bwi_question_has(question, BW_WRAP_Y))};
+    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
+        const bwi_i128 step = bwi_dot(f, bwi_move_vector(*m));
+        const bool slides = m->kind == BWI_SLIDE;
+        axis.gain.low =
+            bwi_wide_min(axis.gain.low, slides && step < 0 ? -BWI_MAX_COORDINATE : step);
+        axis.gain.high =
+            bwi_wide_max(axis.gain.high, slides && step > 0 ? BWI_MAX_COORDINATE : step);
+        axis.grain = n_gcd(axis.grain, (ulong)bwi_wide_abs(step));
+    }
+    axis.down = bwi_wide_max(0, -axis.gain.low);
+    axis.up = bwi_wide_max(0, axis.gain.high);
+    return axis;
+}
+
+bwi_interval bwi_axis_around(const bwi_axis *axis, bw_rectangle squares, uint64_t moves,
+                             bool backward)
+{
+    const bwi_interval range = bwi_range_on(axis->f, squares);
+    return (bwi_interval){range.low - (backward ? axis->up : axis->down) * moves,
+                          range.high + (backward ? axis->down : axis->up) * moves};
+}
+
+/* After t moves a walk is at most at from + t up, and must be at most at to + (moves - t) down. The
+ * first bound grows with t and the second falls, so the peak is next to where they cross. */
+static bwi_i128 peak(bwi_i128 from, bwi_i128 to, bwi_i128 up, bwi_i128 down, uint64_t moves)
+{
+    if (moves == BWI_UNLIMITED && up > 0 && down > 0)
+        return (bwi_i128)1 << 64;
+    const bwi_i128 highest = to + down * moves;
+    if (up == 0 || highest <= from)
+        return bwi_wide_min(highest, from);
+    const bwi_i128 t = (highest - from) / (up + down);
+    return t >= moves ? from + up * moves : bwi_wide_max(from + up * t, highest - down * (t + 1));
+}
+
+bwi_interval bwi_axis_between(const bwi_axis *axis, const bwi_board_instance *instance,
+                              uint64_t moves)
+{
+    if (axis->wraps)
+        return bwi_axis_around(axis, instance->start_box, moves, false);
+    const bwi_interval starts = bwi_range_on(axis->f, instance->start_box);
+    const bwi_interval ends = bwi_range_on(axis->f, instance->end_box);
+    return (bwi_interval){-peak(-starts.low, -ends.low, axis->down, axis->up, moves),
+                          peak(starts.high, ends.high, axis->up, axis->down, moves)};
+}
+
+bwi_interval bwi_axis_on_board(const bwi_axis *axis, bwi_interval reach)
+{
+    return axis->wraps && !bwi_interval_covers(axis->board, reach)
+               ? axis->board
+               : bwi_overlap(axis->board, reach);
 }

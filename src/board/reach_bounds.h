@@ -24,4 +24,31 @@ bool bwi_reach_bounds_reaches(const bwi_reach_bounds *bounds, bw_rectangle from,
 bool bwi_reach_bounds_lasts(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
                             uint64_t moves);
 
+/* ---- Along one direction: a linear function with parts 0, 1 or -1 ---- */
+
+static const bwi_vector BWI_AXES[2] = {{1, 0}, {0, 1}};
+
+typedef struct {
+    bwi_vector f;
+    bwi_interval board; /* its values there */
+    bwi_interval gain;  /* by one move; a slide's is 2^62, which is right along an axis */
+    bwi_i128 down, up;  /* the most that a move takes or adds, or 0 */
+    uint64_t grain;     /* the greatest common divisor of the gains */
+    bool wraps;
+} bwi_axis;
+
+bwi_axis bwi_axis_of(const bw_question *question, bwi_vector f);
+
+/* The values within so many moves of a rectangle, as if the board had no edges. With no limit they
+ * pass any 64-bit bound. */
+bwi_interval bwi_axis_around(const bwi_axis *axis, bw_rectangle squares, uint64_t moves,
+                             bool backward);
+
+/* The same for the values on the way from a start to an end. */
+bwi_interval bwi_axis_between(const bwi_axis *axis, const bwi_board_instance *instance,
+                              uint64_t moves);
+
+/* The part of the board that such values touch. */
+bwi_interval bwi_axis_on_board(const bwi_axis *axis, bwi_interval reach);
+
 #endif

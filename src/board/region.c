@@ -28,7 +28,7 @@ void bwi_region_clear(bwi_region *region)
     *region = (bwi_region){0};
 }
 
-bool bwi_region_contains(const bwi_region *region, int64_t x, int64_t y)
+const bw_rectangle *bwi_region_find(const bwi_region *region, int64_t x, int64_t y)
 {
     size_t low = 0;
     size_t high = region->count;
@@ -36,13 +36,13 @@ bool bwi_region_contains(const bwi_region *region, int64_t x, int64_t y)
         const size_t middle = low + (high - low) / 2;
         const bw_rectangle r = region->rectangles[middle];
         if (bwi_rectangle_contains(r, x, y))
-            return true;
+            return &region->rectangles[middle];
         if (y < r.y_min || (y <= r.y_max && x < r.x_min))
             high = middle;
         else
             low = middle + 1;
     }
-    return false;
+    return NULL;
 }
 
 double bwi_region_area(const bwi_region *region, bw_rectangle bounds)

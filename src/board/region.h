@@ -27,8 +27,13 @@ void bwi_region_clip(bwi_region *region, bw_rectangle bounds);
 /* Clips the region to `bounds` and tidies it. */
 bw_status bwi_region_tidy(bwi_region *region, bw_rectangle bounds, bw_context *context);
 
-/* For a tidy region; logarithmic time. */
-bool bwi_region_contains(const bwi_region *region, int64_t x, int64_t y);
+/* For a tidy region: the rectangle that holds a square, or NULL. Logarithmic time. */
+const bw_rectangle *bwi_region_find(const bwi_region *region, int64_t x, int64_t y);
+
+static inline bool bwi_region_contains(const bwi_region *region, int64_t x, int64_t y)
+{
+    return bwi_region_find(region, x, y) != NULL;
+}
 
 /* For a tidy region: the number of its squares inside `bounds`. */
 double bwi_region_area(const bwi_region *region, bw_rectangle bounds);

@@ -56,8 +56,8 @@ static bool set_scale(bwi_basis *basis, bwi_vector third)
 static const char *find_obstacle(bwi_basis *basis, const bw_question *question)
 {
     const bwi_cone *cone = &question->cone;
-    if (cone->has_slides || cone->wraps_x || cone->wraps_y)
-        return cone->has_slides ? "some moves slide" : "the board wraps";
+    if (question->has_slides || cone->wraps_x || cone->wraps_y)
+        return question->has_slides ? "some moves slide" : "the board wraps";
     if (question->move_count > (basis->is_flat ? 2U : 3U))
         return "there are too many different steps";
     if (edges_cut_paths(question, cone->span))

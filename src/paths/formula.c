@@ -144,11 +144,7 @@ static inline __attribute__((always_inline)) void visit_blocked(bwi_formula *for
 
 static int compare_nodes(const void *a, const void *b)
 {
-    const bwi_vector first = ((const bwi_node *)a)->square;
-    const bwi_vector second = ((const bwi_node *)b)->square;
-    if (first.x != second.x)
-        return first.x > second.x ? -1 : 1;
-    return (first.y < second.y) - (first.y > second.y);
+    return bwi_vector_compare(((const bwi_node *)b)->square, ((const bwi_node *)a)->square);
 }
 
 void bwi_formula_place(bwi_formula *formula)

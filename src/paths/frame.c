@@ -70,9 +70,9 @@ static bwi_interval cut(bwi_interval columns, const bwi_half_plane *sides, size_
     for (const bwi_half_plane *side = sides; side < sides + count; side++) {
         const bwi_i128 room = side->bound - (bwi_i128)side->normal.x * row;
         if (side->normal.y > 0)
-            columns.last = bwi_wide_min(columns.last, bwi_floor_div(room, side->normal.y));
+            columns.high = bwi_wide_min(columns.high, bwi_floor_div(room, side->normal.y));
         else if (side->normal.y < 0)
-            columns.first = bwi_wide_max(columns.first, -bwi_floor_div(room, -side->normal.y));
+            columns.low = bwi_wide_max(columns.low, -bwi_floor_div(room, -side->normal.y));
         else if (room < 0)
             return (bwi_interval){1, 0};
     }
@@ -128,9 +128,9 @@ static bool measure(bwi_frame *frame)
     for (int64_t i = 0; i <= steps; i++) {
         const bwi_interval columns =
             bwi_frame_columns(frame, frame->first_row + (i == 0 ? 0 : span * i / steps));
-        if (columns.first < -LARGEST_INDEX || columns.last > LARGEST_INDEX)
+        if (columns.low < -LARGEST_INDEX || columns.high > LARGEST_INDEX)
             return false;
-        const double width = fmax(0, (double)(columns.last - columns.first) + 1);
+        const double width = fmax(0, (double)(columns.high - columns.low) + 1);
         total += width;
         frame->widest = fmax(frame->widest, width);
     }
@@ -164,12 +164,6 @@ typedef struct {
     const bwi_board_instance *instance;
     const bwi_frame *frame;
 } linking;
-
-/* How many times its line's shortest vector a move is. */
-static bwi_i128 length_of(bwi_vector move)
-{
-    return bwi_wide_gcd(move.x, move.y);
-}
 
 static bool fits_between(int64_t step, bwi_i128 multiple, int64_t low, int64_t high, bool wraps)
 {
@@ -206,7 +200,7 @@ static bool add_link(const linking *linker, bwi_move move, bwi_i128 multiple, si
     made->links[made->count++] = link;
     made->depth = link.rows > made->depth ? link.rows : made->depth;
     if (others != BWI_NO_LINK)
-        made->guard_squares += (double)(multiple * length_of(vector));
+        made->guard_squares += (double)(multiple * bwi_vector_gcd(vector));
     return true;
 }
 
@@ -217,7 +211,7 @@ static bool add_larger_sets(const linking *linker, size_t next_slide)
     const bw_question *question = linker->instance->question;
     const size_t set = linker->made->count - 1;
     const bwi_vector line = linker->made->links[set].move;
-    const bwi_i128 length = length_of(line) * linker->made->links[set].multiple;
+    const bwi_i128 length = (bwi_i128)bwi_vector_gcd(line) * linker->made->links[set].multiple;
     if (length > BWI_MAX_COORDINATE)
         return false;
     for (size_t i = 0; i < question->move_count; i++) {
@@ -226,7 +220,7 @@ static bool add_larger_sets(const linking *linker, size_t next_slide)
             continue;
         if (linker->made->count > question->move_count + MAX_SHARED_LINKS)
             return false;
-        const bwi_i128 own = length_of(bwi_move_vector(move));
+        const bwi_i128 own = bwi_vector_gcd(bwi_move_vector(move));
         if (move.kind != BWI_SLIDE && own % length == 0)
             (void)add_link(linker, move, 1, set);
         else if (move.kind == BWI_SLIDE && i >= next_slide &&
@@ -253,9 +247,9 @@ bool bwi_links_init(bwi_links *links, const bwi_board_instance *instance, const 
 bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link,
                        const bwi_board_instance *instance, bwi_vector landing)
 {
-    const bwi_i128 length = length_of(link->move) * link->multiple;
+    const bwi_i128 length = (bwi_i128)bwi_vector_gcd(link->move) * link->multiple;
     for (const bwi_link *member = link;; member = &links->links[member->others]) {
-        const int64_t moves = (int64_t)(length / length_of(member->move));
+        const int64_t moves = (int64_t)(length / bwi_vector_gcd(member->move));
         for (int64_t back = 1; back < moves; back++) {
             bwi_vector passed;
             if (!bwi_instance_step(&passed, instance, landing, member->move, -back) ||

@@ -5,11 +5,6 @@
 
 #include "board/instance.h"
 
-/* Empty if first > last. */
-typedef struct {
-    bwi_i128 first, last;
-} bwi_interval;
-
 enum { BWI_MAX_HALF_PLANES = 2 * BWI_MAX_RISING + 5 };
 
 /* Row r, column c is the square origin + r down + c across. */

@@ -6,6 +6,7 @@
 #include "base/job.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "board/reach_bounds.h"
 #include "paths/cells.h"
 #include "paths/size.h"
 #include "paths/tuning.h"
@@ -172,7 +173,7 @@ static void list_offers(search *s, bwi_vector square)
             s->offers[s->offer_count++] = made;
         }
     }
-    if (instance->cone->has_slides && s->offer_count > 1)
+    if (instance->question->has_slides && s->offer_count > 1)
         qsort(s->offers, s->offer_count, sizeof *s->offers, compare_offers);
 }
 
@@ -226,21 +227,6 @@ bw_status bwi_frontier_count(mpz_t count, const bwi_board_instance *instance, mp
 
 /* ---- The cost ---- */
 
-/* The board, cut down by each axis that no move goes back along. */
-static bw_rectangle bounding_box(const bwi_board_instance *instance)
-{
-    const bwi_cone *cone = instance->cone;
-    bw_rectangle box = instance->leaves ? instance->end_box : instance->board;
-    const bw_rectangle between = bwi_hull(instance->start_box, instance->end_box);
-    if (!cone->wraps_x && (cone->span.x_min == 0 || cone->span.x_max == 0))
-        box = bwi_rectangle_intersect(
-            box, (bw_rectangle){between.x_min, between.x_max, INT64_MIN, INT64_MAX});
-    if (!cone->wraps_y && (cone->span.y_min == 0 || cone->span.y_max == 0))
-        box = bwi_rectangle_intersect(
-            box, (bw_rectangle){INT64_MIN, INT64_MAX, between.y_min, between.y_max});
-    return box;
-}
-
 /* The squares in reach are no more than the box holds, nor the parallelogram between the cone's
  * edges, nor than there are ways to say how often each move is made. */
 static double squares_in_reach(const bwi_board_instance *instance, double starts)
@@ -249,24 +235,19 @@ static double squares_in_reach(const bwi_board_instance *instance, double starts
     const double gains[] = {fmax(0, (double)bwi_instance_gain(instance, edges[0])),
                             fmax(0, (double)bwi_instance_gain(instance, edges[1]))};
     const double cell = fabs((double)bwi_cross(edges[0], edges[1]));
-    double area = bwi_rectangle_area(bounding_box(instance));
+    const bw_rectangle box = bwi_instance_path_box(instance);
+    double area = bwi_rectangle_area(box);
     if (cell > 0)
         area = fmin(area, (gains[0] + 1) * (gains[1] + 1) / cell + gains[0] + gains[1] + 1);
     const double longest = bwi_paths_longest(instance);
     double tallies = starts;
-    bwi_i128 spacing_x = 0;
-    bwi_i128 spacing_y = 0;
-    for (size_t i = 0; i < instance->question->move_count; i++) {
+    for (size_t i = 0; i < instance->question->move_count; i++)
         tallies *= (longest + (double)i + 1) / ((double)i + 1);
-        spacing_x = bwi_wide_gcd(spacing_x, instance->question->moves[i].dx);
-        spacing_y = bwi_wide_gcd(spacing_y, instance->question->moves[i].dy);
-    }
-    if (cell > 0 && spacing_x * spacing_y > 1) {
-        const bw_rectangle box = bounding_box(instance);
-        tallies = fmin(tallies,
-                       starts * (((double)box.x_max - (double)box.x_min) / (double)spacing_x + 1) *
-                           (((double)box.y_max - (double)box.y_min) / (double)spacing_y + 1));
-    }
+    const double grain_x = (double)bwi_axis_of(instance->question, BWI_AXES[0]).grain;
+    const double grain_y = (double)bwi_axis_of(instance->question, BWI_AXES[1]).grain;
+    if (cell > 0 && grain_x * grain_y > 1)
+        tallies = fmin(tallies, starts * (((double)box.x_max - (double)box.x_min) / grain_x + 1) *
+                                    (((double)box.y_max - (double)box.y_min) / grain_y + 1));
     return fmin(area, tallies);
 }
 
@@ -285,7 +266,8 @@ bwi_cost bwi_frontier_cost(const bwi_board_instance *instance, mpz_srcptr modulu
     }
     /* Squares wait within one move's rise of the lowest, unless a slide or a start put them there.
      * The widest such band of a convex set holds at most twice its share. */
-    const double share = cone->has_slides ? 1 : fmin(1, 2 * rise / fmax(climb_of(instance), 1));
+    const double share =
+        instance->question->has_slides ? 1 : fmin(1, 2 * rise / fmax(climb_of(instance), 1));
     const bwi_cells cells = {.kind = BWI_INTEGER_CELLS, .modulus = modulus};
     const double move_seconds = BWI_FRONTIER_MOVE_SECONDS + bwi_cell_seconds(cells, bits);
     return (bwi_cost){starts * BWI_FRONTIER_MOVE_SECONDS +

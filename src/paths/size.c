@@ -84,7 +84,7 @@ double bwi_paths_bits(const bwi_board_instance *instance)
 {
     /* With slides, each move also chooses whether it goes on from the one before. */
     const double choices =
-        (double)instance->question->move_count * (instance->cone->has_slides ? 2 : 1);
+        (double)instance->question->move_count * (instance->question->has_slides ? 2 : 1);
     const double rough = bwi_paths_longest(instance) * log2(choices);
     const double exits = instance->leaves ? choices * bwi_rectangle_area(instance->end_box) : 1;
     return log2(bwi_rectangle_area(instance->start_box) * exits) +

@@ -38,54 +38,14 @@ static bool is_slide(const bwi_strip_layout *layout, size_t i)
            fits(layout, move_at(layout, i));
 }
 
-/* Paths that never turn back along an axis stay between their start and their end. */
-static bw_rectangle between_starts_and_ends(const bwi_strip_layout *layout)
+/* Outside the room all squares are blocked. A path may still leave the board by a move that ends
+ * level with them. */
+static void drop_blocked_rows(bwi_strip_layout *layout, bw_rectangle room)
 {
-    const bw_rectangle span = layout->span;
-    const bw_rectangle s = layout->starts;
-    const bw_rectangle e = layout->ends;
-    bw_rectangle box = layout->instance->leaves ? e : layout->board;
-    if (span.x_min == 0)
-        box = bwi_rectangle_intersect(box, (bw_rectangle){s.x_min, e.x_max, INT64_MIN, INT64_MAX});
-    if (span.x_max == 0)
-        box = bwi_rectangle_intersect(box, (bw_rectangle){e.x_min, s.x_max, INT64_MIN, INT64_MAX});
-    if (span.y_min == 0 && !layout->wraps)
-        box = bwi_rectangle_intersect(box, (bw_rectangle){INT64_MIN, INT64_MAX, s.y_min, e.y_max});
-    if (span.y_max == 0 && !layout->wraps)
-        box = bwi_rectangle_intersect(box, (bw_rectangle){INT64_MIN, INT64_MAX, e.y_min, s.y_max});
-    return bwi_rectangle_is_empty(box) ? e : box;
-}
-
-/* The blocked rectangles are disjoint, so if those on an outer row are as long as the box, all the
- * rows that they share are blocked. A path may still start there, or leave the board from a move
- * away. */
-static void drop_blocked_rows(bwi_strip_layout *layout)
-{
-    const bwi_region *blocked = &layout->instance->blocked;
-    const bw_rectangle box = layout->box;
-    bwi_i128 low_gaps = (bwi_i128)box.x_max - box.x_min + 1;
-    bwi_i128 high_gaps = low_gaps;
-    bwi_i128 low = box.y_max;
-    bwi_i128 high = box.y_min;
-    for (size_t i = 0; i < blocked->count; i++) {
-        const bw_rectangle r =
-            bwi_rectangle_intersect(oriented(layout, blocked->rectangles[i]), box);
-        if (!bwi_rectangle_is_empty(r) && r.y_min == box.y_min) {
-            low_gaps -= (bwi_i128)r.x_max - r.x_min + 1;
-            low = bwi_wide_min(low, (bwi_i128)r.y_max + 1);
-        }
-        if (!bwi_rectangle_is_empty(r) && r.y_max == box.y_max) {
-            high_gaps -= (bwi_i128)r.x_max - r.x_min + 1;
-            high = bwi_wide_max(high, (bwi_i128)r.y_min - 1);
-        }
-    }
     const bw_rectangle margin = layout->instance->leaves ? layout->span : bwi_square(0, 0);
-    low = bwi_wide_min(low, layout->starts.y_min) + margin.y_min;
-    high = bwi_wide_max(high, layout->starts.y_max) + margin.y_max;
-    if (low_gaps == 0 && low > box.y_min)
-        layout->box.y_min = (int64_t)low;
-    if (high_gaps == 0 && high < box.y_max)
-        layout->box.y_max = (int64_t)high;
+    bw_rectangle *box = &layout->box;
+    box->y_min = (int64_t)bwi_wide_max(box->y_min, (bwi_i128)room.y_min + margin.y_min);
+    box->y_max = (int64_t)bwi_wide_min(box->y_max, (bwi_i128)room.y_max + margin.y_max);
 }
 
 /* Keeps the clock on which the longest move is shortest, and of those the simplest. */
@@ -145,13 +105,12 @@ static bool find_line(bwi_slide_line *line, const bwi_strip_layout *layout, size
     if (!is_slide(layout, i) || first_slide_along(layout, i) != i)
         return false;
     const bwi_vector first = move_at(layout, i);
-    const int64_t divisor = (int64_t)bwi_wide_gcd(first.x, first.y);
-    *line = (bwi_slide_line){.unit = {first.x / divisor, first.y / divisor}, .period = 1};
+    *line = (bwi_slide_line){.unit = bwi_primitive(first), .period = 1};
     for (size_t j = 0; j < layout->instance->question->move_count; j++) {
         const bwi_vector move = move_at(layout, j);
         if (bwi_cross(first, move) != 0 || !fits(layout, move) || line->period > MOST_STATES)
             continue;
-        const int64_t times = (int64_t)bwi_wide_gcd(move.x, move.y);
+        const int64_t times = bwi_vector_gcd(move);
         if (!is_slide(layout, j)) {
             line->longest_step = (int64_t)bwi_wide_max(line->longest_step, times);
         } else if (line->slide_count == BWI_MAX_LINE_SLIDES) {
@@ -189,20 +148,20 @@ static void count_states(bwi_strip_layout *layout)
         layout->states = INFINITY;
 }
 
-static bwi_strip_layout layout_along(const bwi_board_instance *instance, bool is_transposed)
+static bwi_strip_layout layout_along(const bwi_board_instance *instance, bw_rectangle box,
+                                     bw_rectangle room, bool is_transposed)
 {
     bwi_strip_layout layout = {.instance = instance, .is_transposed = is_transposed};
     layout.states = INFINITY;
     layout.wraps = is_transposed ? instance->cone->wraps_x : instance->cone->wraps_y;
     layout.board = oriented(&layout, instance->board);
     layout.span = oriented(&layout, instance->cone->span);
-    layout.starts = oriented(&layout, instance->start_box);
+    layout.starts = oriented(&layout, bwi_rectangle_intersect(instance->start_box, box));
     layout.ends = oriented(&layout, instance->end_box);
-    layout.box = between_starts_and_ends(&layout);
-    layout.starts = bwi_rectangle_intersect(layout.starts, layout.box);
+    layout.box = oriented(&layout, box);
     const bool has_starts = !bwi_rectangle_is_empty(layout.starts);
     if (!layout.wraps && has_starts)
-        drop_blocked_rows(&layout);
+        drop_blocked_rows(&layout, oriented(&layout, room));
     layout.rows = (double)((bwi_i128)layout.box.y_max - layout.box.y_min + 1);
     if (layout.rows > MOST_STATES)
         return layout;
@@ -224,8 +183,10 @@ static bwi_strip_layout layout_along(const bwi_board_instance *instance, bool is
 
 static bwi_strip_layout best_layout(const bwi_board_instance *instance)
 {
-    const bwi_strip_layout along_x = layout_along(instance, false);
-    const bwi_strip_layout along_y = layout_along(instance, true);
+    const bw_rectangle box = bwi_instance_path_box(instance);
+    const bw_rectangle room = instance->blocked.count > 0 ? bwi_instance_room(instance, box) : box;
+    const bwi_strip_layout along_x = layout_along(instance, box, room, false);
+    const bwi_strip_layout along_y = layout_along(instance, box, room, true);
     return along_y.states < along_x.states ? along_y : along_x;
 }
 
@@ -421,8 +382,7 @@ static void group_moves(bwi_strip *strip)
         if (find_line(&line, layout, i)) {
             strip->lines = bwi_reserve(strip->lines, &capacity, strip->line_count + 1, sizeof line);
             strip->lines[strip->line_count++] = line;
-        } else if (!question->cone.has_slides ||
-                   first_slide_along(layout, i) == question->move_count) {
+        } else if (!question->has_slides || first_slide_along(layout, i) == question->move_count) {
             strip->steps[strip->step_count++] = move_at(layout, i);
         }
 }

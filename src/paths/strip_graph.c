@@ -1,6 +1,4 @@
 /* A strip as a graph source, and the systems that are made of it. */
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "linear/graph_source.h"
 #include "paths/strip.h"
@@ -38,23 +36,23 @@ static vertex unpacked(bwi_vertex v)
                     (uint16_t)(v.first >> 32), (uint32_t)v.first};
 }
 
-/* Where the edges of one tick go. */
+/* The edges from one vertex in one tick. */
 typedef struct {
     const bwi_strip *strip;
     const uint8_t *flags;
-    uint32_t stage;
-    void (*take)(void *data, bwi_vertex successor);
-    void *data;
-} edge_output;
+    vertex *successors; /* their stages are not set */
+    size_t count, capacity;
+} edge_list;
 
-static void emit(const edge_output *out, vertex v)
+static void emit(edge_list *out, vertex v)
 {
-    v.stage = out->stage;
-    out->take(out->data, packed(v));
+    if (out->count == out->capacity)
+        out->successors = bwi_reserve(out->successors, &out->capacity, out->count + 1, sizeof v);
+    out->successors[out->count++] = v;
 }
 
 /* Emits `v` on the row that lies `dy` further. Off the rows a path is lost, unless it has left. */
-static void emit_across(const edge_output *out, vertex v, int64_t dy)
+static void emit_across(edge_list *out, vertex v, int64_t dy)
 {
     const bwi_strip_layout *layout = &out->strip->layout;
     bwi_i128 y = (bwi_i128)layout->box.y_min + v.row + dy;
@@ -67,7 +65,7 @@ static void emit_across(const edge_output *out, vertex v, int64_t dy)
         emit(out, (vertex){.kind = SINK});
 }
 
-static void emit_moves(const edge_output *out, uint32_t row)
+static void emit_moves(edge_list *out, uint32_t row)
 {
     const bwi_strip *strip = out->strip;
     for (size_t i = 0; i < strip->step_count; i++) {
@@ -102,14 +100,13 @@ static bool lands(const bwi_strip *strip, vertex v)
         return v.ticks % rise == 0;
     if (distance > line->longest_step)
         return false;
-    const bw_question *question = strip->layout.instance->question;
     const bwi_vector unit = bwi_strip_oriented(&strip->layout, line->unit);
-    const bwi_move step = {distance * unit.x, distance * unit.y, BWI_STEP};
-    return bsearch(&step, question->moves, question->move_count, sizeof step, bwi_compare_moves);
+    return bwi_question_has_move(strip->layout.instance->question,
+                                 (bwi_move){distance * unit.x, distance * unit.y, BWI_STEP});
 }
 
 /* A blocked square stops the slides that touch it, and no step. */
-static void emit_along_line(const edge_output *out, vertex v)
+static void emit_along_line(edge_list *out, vertex v)
 {
     const bwi_slide_line *line = &out->strip->lines[v.kind - FIRST_LINE];
     const int64_t rise = (int64_t)bwi_dot(out->strip->layout.clock, line->unit);
@@ -127,7 +124,7 @@ static void emit_along_line(const edge_output *out, vertex v)
 
 /* The source is always 1, and makes the first move from each start. A row has a square only at the
  * ticks that are q y modulo p. */
-static void emit_from_source(const edge_output *out, vertex v)
+static void emit_from_source(edge_list *out, vertex v)
 {
     const bwi_strip_layout *layout = &out->strip->layout;
     const int64_t p = (int64_t)bwi_magnitude(layout->clock.x);
@@ -138,8 +135,11 @@ static void emit_from_source(const edge_output *out, vertex v)
     emit(out, (vertex){.kind = SOURCE, .ticks = (uint32_t)((v.ticks + 1) % p)});
 }
 
-static void emit_successors(const edge_output *out, vertex v)
+static void list_successors(edge_list *out, size_t matrix, bwi_vertex from)
 {
+    const vertex v = unpacked(from);
+    out->flags = out->strip->patterns + matrix * out->strip->rows;
+    out->count = 0;
     if (lands(out->strip, v) && (out->flags[v.row] & BWI_OFF_BOARD) != 0)
         emit(out, (vertex){.kind = SINK});
     else if (lands(out->strip, v) && (out->flags[v.row] & BWI_BLOCKED) == 0)
@@ -176,11 +176,6 @@ static bool is_end(const bwi_strip *strip, vertex v)
     return lands(strip, v) && layout->box.y_min + v.row == layout->ends.y_min;
 }
 
-static const uint8_t *pattern_of(const bwi_strip *strip, size_t matrix)
-{
-    return strip->patterns + matrix * strip->rows;
-}
-
 /* ---- One system ---- */
 
 static double short_ticks(const bwi_strip *strip)
@@ -200,48 +195,47 @@ bool bwi_strip_is_one_system(const bwi_strip *strip)
  * walk from the first stage to the last takes each short tick once, so if it has as many steps as
  * the strip has ticks, it takes the long stretch in full. */
 typedef struct {
-    const bwi_strip *strip;
+    edge_list edges;
     size_t *matrices; /* of the short ticks */
     uint32_t last_stage, long_stage;
-    bwi_search *search;
-    bool goes_on;
 } unrolled_graph;
-
-static void add_to_search(void *data, bwi_vertex successor)
-{
-    unrolled_graph *graph = data;
-    graph->goes_on = graph->goes_on && bwi_search_add(graph->search, successor, 1);
-}
 
 static bool unrolled_starts(void *data, bwi_search *search)
 {
     const unrolled_graph *graph = data;
-    return bwi_search_add(search, first_vertex(&graph->strip->layout), 1);
+    return bwi_search_add(search, first_vertex(&graph->edges.strip->layout), 1);
+}
+
+static bool add_tick(bwi_search *search, edge_list *edges, size_t matrix, bwi_vertex from,
+                     uint32_t stage)
+{
+    list_successors(edges, matrix, from);
+    for (size_t i = 0; i < edges->count; i++) {
+        edges->successors[i].stage = stage;
+        if (!bwi_search_add(search, packed(edges->successors[i]), 1))
+            return false;
+    }
+    return true;
 }
 
 static bool unrolled_successors(void *data, bwi_search *search, bwi_vertex from, uint32_t depth)
 {
     (void)depth;
     unrolled_graph *graph = data;
-    const bwi_strip *strip = graph->strip;
-    const vertex v = unpacked(from);
-    edge_output out = {strip, pattern_of(strip, strip->stretches[strip->longest].matrix), v.stage,
-                       add_to_search, graph};
-    graph->search = search;
-    if (v.stage == graph->long_stage)
-        emit_successors(&out, v);
-    if (v.stage < graph->last_stage) {
-        out.flags = pattern_of(strip, graph->matrices[out.stage++]);
-        emit_successors(&out, v);
-    }
-    return graph->goes_on;
+    const bwi_strip *strip = graph->edges.strip;
+    const uint32_t stage = unpacked(from).stage;
+    if (stage == graph->long_stage &&
+        !add_tick(search, &graph->edges, strip->stretches[strip->longest].matrix, from, stage))
+        return false;
+    return stage == graph->last_stage ||
+           add_tick(search, &graph->edges, graph->matrices[stage], from, stage + 1);
 }
 
 static uint32_t unrolled_end_weight(void *data, bwi_vertex at, uint32_t depth)
 {
     (void)depth;
     const unrolled_graph *graph = data;
-    return unpacked(at).stage == graph->last_stage && is_end(graph->strip, unpacked(at));
+    return unpacked(at).stage == graph->last_stage && is_end(graph->edges.strip, unpacked(at));
 }
 
 static void set_wide(mpz_t value, bwi_u128 wide)
@@ -258,7 +252,8 @@ bw_status bwi_strip_system(bwi_system *system, bwi_term_index *k, const bwi_stri
                                       .states = stages * strip->layout.states,
                                       .edges = stages * strip->layout.edges};
     BWI_TRY(bwi_admit(context, bwi_graph_cost(limits.states, limits.edges), "the strip's graph"));
-    unrolled_graph unrolled = {strip, bwi_new((size_t)stages, sizeof(size_t)), .goes_on = true};
+    unrolled_graph unrolled = {.edges.strip = strip,
+                               .matrices = bwi_new((size_t)stages, sizeof(size_t))};
     for (size_t s = 0; s < strip->stretch_count; s++)
         if (s == strip->longest)
             unrolled.long_stage = unrolled.last_stage;
@@ -282,6 +277,7 @@ bw_status bwi_strip_system(bwi_system *system, bwi_term_index *k, const bwi_stri
     }
     bwi_graph_clear(&graph);
     bwi_free(unrolled.matrices);
+    bwi_free(unrolled.edges.successors);
     k->is_power = false;
     set_wide(k->value, (bwi_u128)strip->layout.ticks);
     return status;
@@ -306,37 +302,18 @@ bool bwi_strip_index_step(mpz_t step, const bwi_strip *strip, bwi_vector stride)
 
 /* ---- A piecewise system ---- */
 
-typedef struct {
-    bwi_vertex_index index;
-    size_t *edge_counts; /* for each matrix */
-    size_t *edges;       /* the count that is going up */
-    uint32_t *targets;   /* or NULL, to count only */
-} matrix_builder;
-
-static void add_to_matrix(void *data, bwi_vertex successor)
+/* For an index that holds every state. */
+static bwi_system make_matrix(bwi_vertex_index *index, edge_list *edges, size_t matrix,
+                              size_t edge_count)
 {
-    matrix_builder *builder = data;
-    const uint32_t state = bwi_vertex_index_number(&builder->index, successor);
-    if (builder->targets != NULL)
-        builder->targets[*builder->edges] = state;
-    ++*builder->edges;
-}
-
-static void add_row(matrix_builder *builder, const bwi_strip *strip, size_t matrix, uint32_t state)
-{
-    const edge_output out = {strip, pattern_of(strip, matrix), 0, add_to_matrix, builder};
-    builder->edges = &builder->edge_counts[matrix];
-    emit_successors(&out, unpacked(builder->index.vertices[state]));
-}
-
-static bwi_system make_matrix(matrix_builder *builder, const bwi_strip *strip, size_t matrix)
-{
-    bwi_system successors = bwi_system_new(builder->index.count, builder->edge_counts[matrix]);
-    builder->targets = successors.sources;
-    builder->edge_counts[matrix] = 0;
+    bwi_system successors = bwi_system_new(index->count, edge_count);
+    size_t edge = 0;
     for (uint32_t state = 0; state < successors.states; state++) {
-        add_row(builder, strip, matrix, state);
-        successors.row_first[state + 1] = builder->edge_counts[matrix];
+        list_successors(edges, matrix, index->vertices[state]);
+        for (size_t i = 0; i < edges->count; i++)
+            successors.sources[edge++] =
+                bwi_vertex_index_number(index, packed(edges->successors[i]));
+        successors.row_first[state + 1] = edge;
     }
     const bwi_system made = bwi_system_transpose(&successors);
     bwi_system_clear(&successors);
@@ -363,15 +340,21 @@ bw_status bwi_strip_piecewise(bwi_piecewise *piecewise, const bwi_strip *strip, 
     *piecewise = (bwi_piecewise){0};
     BWI_TRY(bwi_admit(context, (bwi_cost){seconds, bytes}, "the strip's set of matrices"));
     bwi_job job = bwi_job_of(context, "building the matrices");
-    matrix_builder builder = {.edge_counts = bwi_new(matrices, sizeof(size_t))};
-    bwi_vertex_index_init(&builder.index, NULL, layout->states);
-    (void)bwi_vertex_index_number(&builder.index, first_vertex(layout));
-    for (uint32_t state = 0; state < builder.index.count && job.status == BW_OK; state++) {
-        for (size_t m = 0; m < matrices; m++)
-            add_row(&builder, strip, m, state);
+    size_t *edge_counts = bwi_new(matrices, sizeof *edge_counts);
+    edge_list edges = {.strip = strip};
+    bwi_vertex_index index;
+    bwi_vertex_index_init(&index, NULL, layout->states);
+    (void)bwi_vertex_index_number(&index, first_vertex(layout));
+    for (uint32_t state = 0; state < index.count && job.status == BW_OK; state++) {
+        for (size_t m = 0; m < matrices; m++) {
+            list_successors(&edges, m, index.vertices[state]);
+            edge_counts[m] += edges.count;
+            for (size_t i = 0; i < edges.count; i++)
+                (void)bwi_vertex_index_number(&index, packed(edges.successors[i]));
+        }
         (void)bwi_job_advance(&job, seconds / 2 / layout->states, state / layout->states / 2);
     }
-    const uint32_t states = builder.index.count;
+    const uint32_t states = index.count;
     *piecewise = (bwi_piecewise){
         .states = states,
         .start = bwi_new(states, sizeof(uint32_t)),
@@ -382,13 +365,14 @@ bw_status bwi_strip_piecewise(bwi_piecewise *piecewise, const bwi_strip *strip, 
         .stretch_count = strip->stretch_count};
     piecewise->start[0] = 1;
     for (uint32_t state = 0; state < states; state++)
-        piecewise->end[state] = is_end(strip, unpacked(builder.index.vertices[state]));
+        piecewise->end[state] = is_end(strip, unpacked(index.vertices[state]));
     for (size_t m = 0; m < matrices && job.status == BW_OK; m++) {
-        piecewise->matrices[m] = make_matrix(&builder, strip, m);
+        piecewise->matrices[m] = make_matrix(&index, &edges, m, edge_counts[m]);
         (void)bwi_job_advance(&job, seconds / 2 / (double)matrices,
                               0.5 + (double)m / (double)matrices / 2);
     }
-    bwi_vertex_index_clear(&builder.index);
-    bwi_free(builder.edge_counts);
+    bwi_vertex_index_clear(&index);
+    bwi_free(edges.successors);
+    bwi_free(edge_counts);
     return job.status;
 }

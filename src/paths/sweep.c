@@ -61,10 +61,10 @@ static void scanner_init(region_scanner *scanner, const bwi_frame *frame, const 
 /* marks[0] is for the first of the columns. */
 static void mark_interval(uint8_t *marks, uint8_t bit, bwi_interval part, bwi_interval columns)
 {
-    if (part.first > part.last)
+    if (part.low > part.high)
         return;
-    const size_t last = (size_t)(part.last - columns.first);
-    for (size_t i = (size_t)(part.first - columns.first); i <= last; i++)
+    const size_t last = (size_t)(part.high - columns.low);
+    for (size_t i = (size_t)(part.low - columns.low); i <= last; i++)
         marks[i] |= bit;
 }
 
@@ -314,10 +314,10 @@ static bw_status open_row(sweeper *s, size_t slot, int64_t index)
     const bwi_interval columns = bwi_frame_columns(&s->sweep->frame, index);
     stored_row *stored = &s->ring[slot];
     bwi_swept_row *row = &stored->row;
-    const bool is_empty = columns.first > columns.last;
+    const bool is_empty = columns.low > columns.high;
     *row = (bwi_swept_row){.index = index,
-                           .first_column = is_empty ? 0 : (int64_t)columns.first,
-                           .width = is_empty ? 0 : (size_t)(columns.last - columns.first + 1),
+                           .first_column = is_empty ? 0 : (int64_t)columns.low,
+                           .width = is_empty ? 0 : (size_t)(columns.high - columns.low + 1),
                            .layers = s->links.layers,
                            .cells = row->cells};
     if (is_empty)

@@ -70,11 +70,11 @@ static bw_status read_exits(void *data, const bwi_swept_row *row)
                                 ends.y_max - span.y_max};
     const bwi_interval columns = {row->first_column, row->first_column + (bwi_i128)row->width - 1};
     const bwi_interval safe = bwi_frame_crossing(&reader->sweep->frame, inner, row->index, columns);
-    if (safe.first > safe.last) {
-        read_exits_between(reader, row, columns.first, columns.last);
+    if (safe.low > safe.high) {
+        read_exits_between(reader, row, columns.low, columns.high);
     } else {
-        read_exits_between(reader, row, columns.first, safe.first - 1);
-        read_exits_between(reader, row, safe.last + 1, columns.last);
+        read_exits_between(reader, row, columns.low, safe.low - 1);
+        read_exits_between(reader, row, safe.high + 1, columns.high);
     }
     return BW_OK;
 }
@@ -127,12 +127,12 @@ static bw_status keep_row(void *data, const bwi_swept_row *row)
         BWI_TRY(pass_on_rows(reader, FLINT_MIN(frame->origin.y + row->index - 1, listed.y_max)));
     const bwi_interval columns = {row->first_column, row->first_column + (bwi_i128)row->width - 1};
     const bwi_interval inside = bwi_frame_crossing(frame, listed, row->index, columns);
-    for (bwi_i128 column = inside.first; column <= inside.last; column++) {
+    for (bwi_i128 column = inside.low; column <= inside.high; column++) {
         const bwi_vector square = bwi_frame_square(frame, row->index, (int64_t)column);
         const size_t index =
             (size_t)(square.y - reader->next_y) * reader->width + (size_t)(square.x - listed.x_min);
         bwi_cell_set(reader->sweep.cells, bwi_cell_at(reader->sweep.cells, reader->held, index),
-                     bwi_swept_count(&reader->sweep, row, (size_t)(column - columns.first)));
+                     bwi_swept_count(&reader->sweep, row, (size_t)(column - columns.low)));
     }
     return BW_OK;
 }

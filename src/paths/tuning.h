@@ -6,8 +6,6 @@
 
 /* A method this quick is taken without pricing the others. */
 #define BWI_PATHS_QUICK_SECONDS (4000 * BWI_RATE(operation))
-/* Before work longer than this, it is worth looking whether any path gets through. */
-#define BWI_PATHS_SEARCH_SECONDS 1e-3
 
 /* The sweep: its set-up, a row, a rectangle, a link where there are slides, and one sum. */
 #define BWI_SWEEP_SECONDS (1000 * BWI_RATE(operation))
@@ -54,20 +52,5 @@
 #define BWI_BAND_SET_UP_SECONDS (5000 * BWI_RATE(modular_product)) /* with finding a prime */
 #define BWI_TALLEST_STEPPED_BAND 32
 #define BWI_MOST_BAND_RECTANGLES 4096
-
-/* Digits: the bits past those wanted at the first try, and the most that later tries add. */
-#define BWI_GUARD_BITS 64
-#define BWI_DEEPEST_CANCELLATION 32768
-/* Valuations: the bits of the first power tried, and of the last. */
-#define BWI_FIRST_POWER_BITS 16
-#define BWI_LAST_POWER_BITS 8192
-
-/* A range is counted in runs, each this many times as long as all before it, unless the rest
- * takes no longer than a reader will wait for the first term. */
-#define BWI_RUN_GROWTH 3
-#define BWI_PROMPT_SECONDS 0.3
-#define BWI_LONGEST_RUN (1 << 22)
-/* A run in which this many terms are found to be 0 is counted term by term. */
-#define BWI_PRICED_TERMS 32
 
 #endif

@@ -1,5 +1,7 @@
 #include "paths/walks.h"
 
+#include "board/reach_bounds.h"
+
 /* With k at most 2^62, every product below then fits 128 bits. */
 enum { LONGEST_MOVE = 1 << 29 };
 
@@ -19,10 +21,7 @@ static bwi_vector from_first(const bw_question *question, size_t move)
 
 static bool lie_on_a_line(const bw_question *question)
 {
-    for (size_t i = 2; i < question->move_count; i++)
-        if (bwi_cross(from_first(question, 1), from_first(question, i)) != 0)
-            return false;
-    return true;
+    return bwi_moves_are_collinear(question, bwi_move_vector(question->moves[0]));
 }
 
 static bool counts_one_length(const bw_question *question)
@@ -80,88 +79,47 @@ const char *bwi_binomial_moves_obstacle(const bw_question *question)
 /* ---- What the walks can reach ---- */
 
 typedef struct {
-    bwi_i128 low, high;
-} interval;
-
-/* Holds a linear function's values on every walk of k moves on the plane from a start to an end.
- * If a move adds from -down to up, a walk from s to e by way of a peak h takes at least
- * (h - s) / up + (h - e) / down moves. */
-static interval reach_of(const bwi_board_instance *instance, bwi_vector f, bwi_i128 k)
-{
-    bwi_i128 up = 0;
-    bwi_i128 down = 0;
-    for (size_t i = 0; i < instance->question->move_count; i++) {
-        const bwi_i128 gain = bwi_dot(f, bwi_move_vector(instance->question->moves[i]));
-        up = bwi_wide_max(up, gain);
-        down = bwi_wide_max(down, -gain);
-    }
-    const interval s = {bwi_least_on(f, instance->start_box),
-                        bwi_greatest_on(f, instance->start_box)};
-    const interval e = {bwi_least_on(f, instance->end_box), bwi_greatest_on(f, instance->end_box)};
-    const bool wraps = (f.x != 0 && bwi_question_has(instance->question, BW_WRAP_X)) ||
-                       (f.y != 0 && bwi_question_has(instance->question, BW_WRAP_Y));
-    const interval from_starts = {s.low - k * down, s.high + k * up};
-    if (wraps || up + down == 0)
-        return from_starts;
-    const bwi_i128 low = -bwi_floor_div(k * up * down - up * s.low - down * e.low, up + down);
-    const bwi_i128 high = bwi_floor_div(k * up * down + down * s.high + up * e.high, up + down);
-    return (interval){bwi_wide_max(low, from_starts.low), bwi_wide_min(high, from_starts.high)};
-}
-
-typedef struct {
-    interval reach, room;
-    bool low_wall, high_wall; /* in reach; both are edges of the board if it wraps */
-    bool wraps;
-    int64_t
-        stride; /* at a wall, what a move adds to the coordinate or takes from it, if anything */
+    bwi_axis line; /* unless it wraps, its board is only the room */
+    bwi_interval reach;
+    bool low_wall, high_wall; /* in reach */
+    bool wraps;               /* the edges in reach are no walls, but joined */
 } axis;
 
-static bool has_move(const bw_question *question, int64_t dx, int64_t dy)
-{
-    for (size_t i = 0; i < question->move_count; i++)
-        if (question->moves[i].dx == dx && question->moves[i].dy == dy)
-            return true;
-    return false;
-}
-
-/* Whether every move goes one stride or none along the axis, and has its mirror image. */
-static bool set_stride(axis *along, const bw_question *question, bool is_x)
+/* Whether every move goes one grain or none along the axis, and has its mirror image. */
+static bool reflects(const bwi_axis *line, const bw_question *question)
 {
     for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
-        const int64_t stride = (int64_t)bwi_magnitude(is_x ? m->dx : m->dy);
-        if (along->stride == 0)
-            along->stride = stride;
-        if ((stride != 0 && stride != along->stride) ||
-            !has_move(question, is_x ? -m->dx : m->dx, is_x ? m->dy : -m->dy))
+        const bwi_vector image = {line->f.x != 0 ? -m->dx : m->dx, line->f.y != 0 ? -m->dy : m->dy};
+        if (!bwi_question_has_move(question, (bwi_move){image.x, image.y, BWI_STEP}) &&
+            !bwi_question_has_move(question, (bwi_move){image.x, image.y, BWI_LAME_STEP}))
             return false;
     }
-    return true;
+    return line->up == line->grain;
 }
 
-static const char *set_axis(axis *along, const bwi_board_instance *instance, bool is_x, bwi_i128 k)
+static const char *set_axis(axis *along, const bwi_board_instance *instance, bwi_vector f,
+                            uint64_t k)
 {
-    const bwi_vector f = {is_x, !is_x};
-    const bool wraps = bwi_question_has(instance->question, is_x ? BW_WRAP_X : BW_WRAP_Y);
-    const bw_rectangle room = wraps ? instance->board : instance->room;
-    *along = (axis){.reach = reach_of(instance, f, k),
-                    .room = {bwi_least_on(f, room), bwi_greatest_on(f, room)}};
+    bwi_axis *line = &along->line;
+    *line = bwi_axis_of(instance->question, f);
+    if (!line->wraps)
+        line->board = bwi_range_on(f, instance->room);
+    along->reach = bwi_axis_between(line, instance, k);
     if (along->reach.low <= INT64_MIN || along->reach.high >= INT64_MAX)
         return TOO_LONG;
-    along->low_wall = along->reach.low < along->room.low;
-    along->high_wall = along->reach.high > along->room.high;
-    along->wraps = wraps && (along->low_wall || along->high_wall);
-    if (along->wraps || (!along->low_wall && !along->high_wall))
+    along->low_wall = along->reach.low < line->board.low;
+    along->high_wall = along->reach.high > line->board.high;
+    along->wraps = line->wraps && (along->low_wall || along->high_wall);
+    if (along->wraps || (!along->low_wall && !along->high_wall) ||
+        reflects(line, instance->question))
         return NULL;
-    return set_stride(along, instance->question, is_x)
-               ? NULL
-               : "the moves are not symmetric about a wall that they reach";
+    return "the moves are not symmetric about a wall that they reach";
 }
 
-static interval squares_in_reach(const axis *along)
+static bool reaches_diagonal(const bwi_board_instance *instance, uint64_t k)
 {
-    return along->wraps ? along->room
-                        : (interval){bwi_wide_max(along->reach.low, along->room.low),
-                                     bwi_wide_min(along->reach.high, along->room.high)};
+    const bwi_axis above = bwi_axis_of(instance->question, (bwi_vector){-1, 1});
+    return bwi_axis_between(&above, instance, k).high > 0;
 }
 
 /* Sets a window that holds every walk, with no blocked square in it, and the walls round it. A lame
@@ -172,17 +130,14 @@ static const char *find_window(bw_rectangle *window, axis axes[2],
     if (k > (uint64_t)BWI_MAX_COORDINATE)
         return TOO_LONG;
     for (size_t i = 0; i < 2; i++) {
-        const char *obstacle = set_axis(&axes[i], instance, i == 0, k);
+        const char *obstacle = set_axis(&axes[i], instance, BWI_AXES[i], k);
         if (obstacle != NULL)
             return obstacle;
     }
-    const interval x = squares_in_reach(&axes[0]);
-    const interval y = squares_in_reach(&axes[1]);
-    *window = x.low > x.high || y.low > y.high ? BWI_NO_SQUARES
-                                               : (bw_rectangle){(int64_t)x.low, (int64_t)x.high,
-                                                                (int64_t)y.low, (int64_t)y.high};
-    if (instance->below_diagonal && y.high > x.low &&
-        (axes[0].wraps || axes[1].wraps || reach_of(instance, (bwi_vector){-1, 1}, k).high > 0))
+    *window = bwi_rectangle_with_sides(bwi_axis_on_board(&axes[0].line, axes[0].reach),
+                                       bwi_axis_on_board(&axes[1].line, axes[1].reach));
+    if (instance->below_diagonal && window->y_max > window->x_min &&
+        (axes[0].wraps || axes[1].wraps || reaches_diagonal(instance, k)))
         return "the diagonal is in reach";
     return bwi_region_area(&instance->blocked, *window) > 0 ? "a blocked square is in reach" : NULL;
 }
@@ -194,24 +149,28 @@ typedef struct {
     bwi_i128 first, period, count;
 } images;
 
-/* The reflection principle. Walks from `start` keep to its class modulo the stride, and so cannot
+/* The reflection principle. Walks from `start` keep to its class modulo the grain, and so cannot
  * pass a wall without landing on the first line of that class beyond it. Those that never do are
  * the walks on the plane to the end's images in an even number of such mirrors, less those to the
- * odd images. On an axis that wraps, they are the walks to all its translates. */
-static images images_of(const axis *along, int64_t start, int64_t end, bool odd)
+ * odd images. On an axis that wraps, they are the walks to all its translates. Gives the images
+ * that k moves may get to, as displacements from the start. */
+static images images_of(const axis *along, int64_t start, int64_t end, int64_t k, bool odd)
 {
-    images found = {end, 0, odd ? 0 : 1};
+    const bwi_axis *line = &along->line;
+    images found = {(bwi_i128)end - start, 0, odd ? 0 : 1};
     if (along->wraps) {
-        found.period = along->room.high + 1;
+        found.period = line->board.high + 1;
     } else if (along->low_wall || along->high_wall) {
-        const bwi_i128 low =
-            start - ((start - along->room.low) / along->stride + 1) * along->stride;
-        const bwi_i128 high =
-            start + ((along->room.high - start) / along->stride + 1) * along->stride;
-        found.first = odd ? 2 * (along->low_wall ? low : high) - end : end;
+        const bwi_i128 low = -((start - line->board.low) / line->grain + 1) * line->grain;
+        const bwi_i128 high = ((line->board.high - start) / line->grain + 1) * line->grain;
+        found.first = odd ? 2 * (along->low_wall ? low : high) - found.first : found.first;
         found.period = along->low_wall && along->high_wall ? 2 * (high - low) : 0;
         found.count = 1;
     }
+    if (found.period == 0 || found.count == 0)
+        return found;
+    found.first -= bwi_floor_div(found.first - k * line->gain.low, found.period) * found.period;
+    found.count = bwi_floor_div(k * line->gain.high - found.first, found.period) + 1;
     return found;
 }
 
@@ -224,25 +183,6 @@ typedef struct {
     bwi_i128 pairs;
     bwi_binomial_sum *sum;
 } summation;
-
-/* The images that k moves from the start may get to, as displacements. */
-static images displacements(const summation *job, bool is_x, bwi_vector end, bool odd)
-{
-    const int64_t start = is_x ? job->start.x : job->start.y;
-    images found = images_of(&job->axes[is_x ? 0 : 1], start, is_x ? end.x : end.y, odd);
-    found.first -= start;
-    if (found.period == 0 || found.count == 0)
-        return found;
-    const bw_question *question = job->instance->question;
-    interval gain = {LONGEST_MOVE, -LONGEST_MOVE};
-    for (size_t i = 0; i < question->move_count; i++) {
-        const int64_t step = is_x ? question->moves[i].dx : question->moves[i].dy;
-        gain = (interval){bwi_wide_min(gain.low, step), bwi_wide_max(gain.high, step)};
-    }
-    found.first -= bwi_floor_div(found.first - job->k * gain.low, found.period) * found.period;
-    found.count = bwi_floor_div(job->k * gain.high - found.first, found.period) + 1;
-    return found;
-}
 
 /* Adds the walks on the plane that move by x, y. That is k c + i u + j v for at most one i and j.
  * Of the k moves, i hold u. Then j hold v: any of the k, or with three moves, of the others. */
@@ -275,8 +215,8 @@ static bool add_end(void *data, bwi_vector end)
     summation *job = data;
     job->pairs++;
     for (unsigned odd = 0; odd < 4; odd++) {
-        const images x = displacements(job, true, end, odd & 1);
-        const images y = displacements(job, false, end, odd >> 1);
+        const images x = images_of(&job->axes[0], job->start.x, end.x, job->k, odd & 1);
+        const images y = images_of(&job->axes[1], job->start.y, end.y, job->k, odd >> 1);
         job->pairs += bwi_wide_min(x.count, MOST_PAIRS) * bwi_wide_min(y.count, MOST_PAIRS);
         if (job->pairs > MOST_PAIRS)
             return false;
@@ -332,8 +272,8 @@ static bool set_end(bw_query *query, bwi_i128 x, bwi_i128 y)
 /* Let the moves be c, c + a g and c + b g, where 0 < a < b are coprime. A walk of k moves goes by
  * k c + n g. Take for them the steps (b, 0), (b - a, a) and (0, b): the paths to (k b - n, n) have
  * k steps, and are those walks. Moves that are symmetric about a wall have a = 1 and b = 2. If the
- * one toward the wall is (0, 2), then x - y is twice the strides gained from it, so a start that is
- * h strides clear of the wall becomes (2 h, 0), and the wall becomes the diagonal. */
+ * one toward the wall is (0, 2), then x - y is twice the grains gained from it, so a start that is
+ * h grains clear of the wall becomes (2 h, 0), and the wall becomes the diagonal. */
 static bw_question *lift(bw_query *query, const bwi_board_instance *instance, uint64_t k)
 {
     const bw_question *question = instance->question;
@@ -343,12 +283,11 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
         find_window(&window, axes, instance, k) != NULL || axes[0].wraps || axes[1].wraps)
         return NULL;
     const int walls = axes[0].low_wall + axes[0].high_wall + axes[1].low_wall + axes[1].high_wall;
-    const bwi_vector middle = from_first(question, 1);
     const bwi_vector last = from_first(question, 2);
-    const int64_t middle_length = (int64_t)bwi_wide_gcd(middle.x, middle.y);
-    const int64_t last_length = (int64_t)bwi_wide_gcd(last.x, last.y);
-    const int64_t a = middle_length / (int64_t)bwi_wide_gcd(middle_length, last_length);
-    const int64_t b = last_length / (middle_length / a);
+    const bwi_vector ratio =
+        bwi_primitive((bwi_vector){bwi_vector_gcd(from_first(question, 1)), bwi_vector_gcd(last)});
+    const int64_t a = ratio.x;
+    const int64_t b = ratio.y;
     const bwi_vector g = {last.x / b, last.y / b};
     const bwi_vector start = bwi_corner(instance->start_box);
     const bwi_i128 x =
@@ -363,8 +302,8 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
         /* The moves differ along the wall's axis only, and the last goes toward a high wall. */
         const axis *along = &axes[g.x != 0 ? 0 : 1];
         const int64_t from = g.x != 0 ? start.x : start.y;
-        clear =
-            (along->low_wall ? from - along->room.low : along->room.high - from) / along->stride;
+        clear = (along->low_wall ? from - along->line.board.low : along->line.board.high - from) /
+                along->line.grain;
         n = along->low_wall ? 2 * (bwi_i128)k - n : n;
     }
     if (!set_end(query, 2 * clear + (bwi_i128)k * b - n, n))

@@ -201,7 +201,7 @@ START_TEST(strips_agree_with_brute_force)
             const bool has[FEATURES] = {
                 is_system,
                 is_system && check_system(&made, &asked),
-                cone->has_slides && asked.block_count > 0,
+                made.question->has_slides && asked.block_count > 0,
                 cone->wraps_x || cone->wraps_y,
                 asked.leaves,
                 !bwi_rectangle_is_square(made.instance.start_box),

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "board/graph/search.h"
 #include "board/graph/symmetry.h"
-#include "board/graph/tuning.h"
 
 typedef struct {
     bwi_graph *graph;

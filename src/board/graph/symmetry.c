@@ -1,7 +1,5 @@
 #include "board/graph/symmetry.h"
 
-#include <stdlib.h>
-
 /* A turn mirrors the axes that it names, and then may swap them. */
 enum { MIRROR_X = 1, MIRROR_Y = 2, SWAP = 4, TURNS = 8 };
 
@@ -23,22 +21,10 @@ static bool keeps_moves(const bw_question *question, uint32_t turn)
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_move move = question->moves[i];
         const bwi_vector offset = turned(turn, (bwi_vector){0, 0}, move.dx, move.dy);
-        const bwi_move image = {offset.x, offset.y, move.kind};
-        if (!bsearch(&image, question->moves, question->move_count, sizeof image,
-                     bwi_compare_moves))
+        if (!bwi_question_has_move(question, (bwi_move){offset.x, offset.y, move.kind}))
             return false;
     }
     return true;
-}
-
-/* Where the first corner of a rectangle stands among those of a tidy region. */
-static int locate(const void *key, const void *item)
-{
-    const bw_rectangle *corner = key;
-    const bw_rectangle *run = item;
-    if (corner->y_min < run->y_min || corner->y_min > run->y_max)
-        return corner->y_min < run->y_min ? -1 : 1;
-    return (corner->x_min > run->x_max) - (corner->x_min < run->x_min);
 }
 
 /* Whether a region covers every square of a rectangle. The rectangles of a tidy region are whole
@@ -46,7 +32,7 @@ static int locate(const void *key, const void *item)
 static bool covers(const bwi_region *region, bw_rectangle r)
 {
     for (;;) {
-        const bw_rectangle *run = bsearch(&r, region->rectangles, region->count, sizeof r, locate);
+        const bw_rectangle *run = bwi_region_find(region, r.x_min, r.y_min);
         if (run == NULL || run->x_max < r.x_max)
             return false;
         if (run->y_max >= r.y_max)

@@ -1,5 +1,6 @@
 #include "board/graph/walk_system.h"
 
+#include "base/memory.h"
 #include "board/graph/search.h"
 #include "linear/shrink.h"
 
@@ -70,4 +71,76 @@ bool bwi_walk_system_is_zero(const bwi_walk_system *walks, const bwi_term_index 
         return true;
     return !bwi_class_has_ends(&walks->system,
                                (uint32_t)bwi_index_residue_word(k, walks->system.period));
+}
+
+/* ---- All ends ---- */
+
+/* A blocked start is a state, but no end; nor is a tail. */
+static void keep_free_squares(bwi_all_ends_system *all, bwi_graph *graph)
+{
+    all->squares = bwi_new(graph->system.states, sizeof(bwi_vector));
+    for (uint32_t i = 0; i < graph->system.states; i++)
+        if (graph->system.start[i] != 0) {
+            all->squares[all->count] =
+                (bwi_vector){graph->vertices[i].first, graph->vertices[i].second};
+            all->states[all->count++] = all->states[i];
+        }
+}
+
+/* A tail that sums the graph's ends becomes, in the transpose, a state that stays 1 and feeds the
+ * starts. Then v(k) = A v(k - 1) + start, which the sums over lengths obey. */
+static bw_status shrink_forward(bwi_all_ends_system *all, bwi_graph *graph, bool merges,
+                                bool is_summed, bw_context *context)
+{
+    const uint32_t longest = bwi_system_longest_path(&graph->system);
+    all->settled = longest == BWI_NO_STATE ? BWI_UNLIMITED : (uint64_t)longest + 1;
+    if (is_summed)
+        bwi_system_add_tail(&graph->system, false, true);
+    bwi_system_clear(&all->system);
+    all->states = bwi_new(graph->system.states, sizeof(uint32_t));
+    BWI_TRY(bwi_system_shrink_forward(&all->system, all->states, &graph->system, merges, context));
+    keep_free_squares(all, graph);
+    return BW_OK;
+}
+
+bw_status bwi_all_ends_build(bwi_all_ends_system *all, const bwi_board_instance *instance,
+                             bwi_walk_system_options options, bw_context *context)
+{
+    *all = (bwi_all_ends_system){.system = bwi_system_new(0, 0)};
+    if (instance->starts.count == 0)
+        return BW_OK;
+    bwi_graph graph;
+    bw_status status = bwi_board_search(&graph, instance, options.horizon, BWI_SEEK_ANYWHERE,
+                                        options.effort, context);
+    if (status == BW_OK)
+        bwi_graph_trim(&graph);
+    if (status == BW_OK && graph.system.states > 0)
+        status = shrink_forward(all, &graph, options.merges,
+                                bwi_question_has(instance->question, BW_AT_MOST), context);
+    bwi_graph_clear(&graph);
+    return status;
+}
+
+void bwi_all_ends_clear(bwi_all_ends_system *all)
+{
+    bwi_system_clear(&all->system);
+    bwi_free(all->squares);
+    bwi_free(all->states);
+}
+
+void bwi_all_ends_add_count(fmpz_t sum, const bwi_all_ends_system *all, const fmpz *vector,
+                            bwi_vector square)
+{
+    const bwi_vector *squares = all->squares;
+    uint32_t low = 0;
+    for (uint32_t high = all->count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (squares[middle].y < square.y ||
+            (squares[middle].y == square.y && squares[middle].x < square.x))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < all->count && squares[low].x == square.x && squares[low].y == square.y; low++)
+        fmpz_add(sum, sum, vector + all->states[low]);
 }

@@ -3,7 +3,7 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/job.h"
-#include "board/graph/all_ends_system.h"
+#include "board/graph/walk_system.h"
 #include "plan/methods/rows.h"
 
 enum { LONGEST_WALK = 1 << 19, INTEGER_OVERHEAD_WORDS = 6 };

@@ -1,6 +1,5 @@
 /* Counts that are 0 by convention, by colour, by distance or by a wall, at any size. */
 #include "board/impossible.h"
-#include "paths/cut_off.h"
 #include "plan/methods/rows.h"
 #include "plan/sequences/linear_term.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "board/graph/tuning.h"
+#include "board/graph/estimate.h"
 #include "board/reach_bounds.h"
 #include "linear/shrink.h"
 
