@@ -46,7 +46,7 @@ static bw_status find_residue(second_route *route, const mpz_t modulus, uint32_t
     bw_status status = bwi_prepared_query_init(&second, first->shared, first->query, context);
     second.is_cross_check = true;
     if (status == BW_OK)
-        status = bwi_reach_goal(&second, &goal, (bwi_result){.count = &route->residue});
+        status = bwi_reach_goal(&second, &goal, (bwi_destination){.count = &route->residue});
     bwi_prepared_query_clear(&second);
     context->notes = notes;
     return status == BW_LIMIT

@@ -186,7 +186,7 @@ static bw_status residue_by_any_method(uint64_t *residue, bwi_evaluation *evalua
     bwi_number count;
     bwi_number_init(&count);
     const bw_status status =
-        bwi_reach_goal(&evaluation->query, &goal, (bwi_result){.count = &count});
+        bwi_reach_goal(&evaluation->query, &goal, (bwi_destination){.count = &count});
     *residue = mpz_get_ui(count.binary);
     bwi_number_clear(&count);
     return status;
@@ -197,7 +197,7 @@ bw_status bwi_evaluation_count(bw_answer *answer, bwi_evaluation *evaluation)
     bw_context *context = evaluation->query.context;
     if (!evaluation->has_exact)
         BWI_TRY(bwi_evaluation_plan_exact(evaluation));
-    BWI_TRY(bwi_choice_run(&evaluation->exact, (bwi_result){.count = &answer->number}));
+    BWI_TRY(bwi_choice_run(&evaluation->exact, (bwi_destination){.count = &answer->number}));
     if (!bwi_needs_self_check(&answer->number))
         return BW_OK;
     const uint64_t prime = bwi_counter_prime(evaluation->counter);
@@ -268,7 +268,7 @@ static bw_status fall_back_on_exact(bw_answer *answer, bwi_evaluation *evaluatio
 /* ---- The forms' own ways ---- */
 
 /* The first try has been planned. A later one gives BW_LIMIT if the exact count is cheaper. */
-static bw_status run_own(bwi_evaluation *evaluation, bwi_result result)
+static bw_status run_own(bwi_evaluation *evaluation, bwi_destination result)
 {
     const bw_status status =
         evaluation->own.best.method != NULL
@@ -287,7 +287,7 @@ static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
         goal.algorithm = BW_ALGORITHM_AUTO;
     if (!evaluation->has_own)
         BWI_TRY(plan_own(evaluation, &goal, 1));
-    return run_own(evaluation, (bwi_result){.digits = digits});
+    return run_own(evaluation, (bwi_destination){.digits = digits});
 }
 
 static bw_status find_digits(mpz_t value, bwi_evaluation *evaluation)
@@ -314,7 +314,7 @@ static bw_status look_for_zero(bwi_valuation *valuation, bwi_evaluation *evaluat
     if (status == BW_OK && bwi_choice_is_allowed(&evaluation->own) &&
         evaluation->own.best.cost.seconds <=
             fmax(BWI_PLAN_SECONDS, TRY_GROWTH * evaluation->first_seconds))
-        status = run_own(evaluation, (bwi_result){.digits = &digits});
+        status = run_own(evaluation, (bwi_destination){.digits = &digits});
     drop_own(evaluation);
     valuation->is_certain = valuation->is_infinite =
         digits.is_certain && mpz_sgn(digits.leading) == 0;
@@ -350,7 +350,7 @@ static bw_status try_valuation(void *data, bwi_valuation *valuation, const mpz_t
     bwi_number residue;
     bwi_number_init(&residue);
     const bw_status status =
-        run_own(evaluation, (bwi_result){.count = &residue, .valuation = valuation});
+        run_own(evaluation, (bwi_destination){.count = &residue, .valuation = valuation});
     if (status == BW_OK && is_residue)
         bwi_valuation_read(valuation, residue.binary);
     bwi_number_clear(&residue);
@@ -407,10 +407,10 @@ bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation)
     if (evaluation->by_exact_count)
         return by_exact_count(answer, evaluation);
     if (kind == BW_FORM_RESIDUE)
-        return bwi_choice_run(&evaluation->own, (bwi_result){.count = &answer->number});
+        return bwi_choice_run(&evaluation->own, (bwi_destination){.count = &answer->number});
     bw_status status = kind == BW_FORM_VALUATION ? find_valuation(answer, evaluation)
                        : kind == BW_FORM_TRAILING
-                           ? run_own(evaluation, (bwi_result){.count = &answer->number})
+                           ? run_own(evaluation, (bwi_destination){.count = &answer->number})
                            : find_digits(answer->number.binary, evaluation);
     if (status == BW_OK && kind == BW_FORM_TRAILING)
         status = pad_trailing(answer, evaluation);

@@ -37,7 +37,7 @@ static bw_status count_part(part *made, const table *walks)
         .k = query->horizon > made->ends.settled ? &settled : &query->query->length};
     made->vector = _fmpz_vec_init(made->ends.system.states);
     const bw_status status =
-        bwi_reach_goal(query, walks->goal, (bwi_result){.vector = made->vector});
+        bwi_reach_goal(query, walks->goal, (bwi_destination){.vector = made->vector});
     query->made.linear = (bwi_linear_term){.k = &query->query->length};
     bwi_index_clear(&settled);
     return status;
@@ -92,7 +92,7 @@ static bw_rectangle listed_squares(const table *walks)
     return bwi_rectangle_is_empty(listed) ? bwi_square(start.x_min, start.y_min) : listed;
 }
 
-static bw_status give_cell(bwi_result result, const table *walks, bwi_vector square, mpz_t count)
+static bw_status give_cell(bwi_destination result, const table *walks, bwi_vector square, mpz_t count)
 {
     fmpz_t sum;
     fmpz_init(sum);
@@ -107,7 +107,7 @@ static bw_status give_cell(bwi_result result, const table *walks, bwi_vector squ
     return result.take_cell(result.data, square.x, square.y, blocked, count);
 }
 
-static bw_status give_cells(bwi_result result, table *walks)
+static bw_status give_cells(bwi_destination result, table *walks)
 {
     const bw_rectangle listed = listed_squares(walks);
     const double cells = bwi_rectangle_area(listed);
@@ -133,7 +133,7 @@ static bw_status give_cells(bwi_result result, table *walks)
     return status;
 }
 
-static bw_status list_walks(bwi_result result, bwi_prepared_query *query, const bwi_goal *goal)
+static bw_status list_walks(bwi_destination result, bwi_prepared_query *query, const bwi_goal *goal)
 {
     table walks = {
         .query = query, .goal = goal, .job = bwi_job_of(query->context, "counting squares")};
@@ -152,7 +152,7 @@ static bw_status list_walks(bwi_result result, bwi_prepared_query *query, const 
 bw_status bwi_count_all_ends(bwi_cell_fn take, void *data, bwi_prepared_question *question,
                              const bw_query *query, const bwi_goal *goal, bw_context *context)
 {
-    const bwi_result result = {.take_cell = take, .data = data};
+    const bwi_destination result = {.take_cell = take, .data = data};
     bwi_prepared_query prepared;
     bw_status status = bwi_prepared_table_init(&prepared, question, query, context);
     if (status == BW_OK)

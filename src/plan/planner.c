@@ -323,7 +323,7 @@ static void pay_rent(const bwi_choice *choice)
             bwi_rent_pay(choice->rents[i], seconds);
 }
 
-bw_status bwi_choice_run(bwi_choice *choice, bwi_result result)
+bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result)
 {
     const bwi_plan *plan = &choice->best;
     if (plan->goal.is_dry_run && (plan->is_estimate || plan->is_provisional)) {
@@ -339,7 +339,7 @@ bw_status bwi_choice_run(bwi_choice *choice, bwi_result result)
     return plan->method->run(plan, result);
 }
 
-bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_result result)
+bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_destination result)
 {
     bwi_choice choice;
     bwi_choice_init(&choice, BWI_OUT_OF_REACH);

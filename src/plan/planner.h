@@ -32,10 +32,10 @@ bool bwi_choice_beats(const bwi_choice *choice, const bwi_choice *other);
 bw_status bwi_choice_admit(const bwi_choice *choice);
 
 /* Admits and runs the best plan. One that a dry run left as an estimate is made precise first. */
-bw_status bwi_choice_run(bwi_choice *choice, bwi_result result);
+bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result);
 
 /* Chooses and runs; or in a dry run, only admits. */
-bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_result result);
+bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_destination result);
 
 /* The groups whose faults could spoil a plan's answer. */
 uint32_t bwi_plan_groups(const bwi_plan *plan);

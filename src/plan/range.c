@@ -17,7 +17,7 @@ static const double STAGE_GROWTH = 8, PROMPT_SECONDS = 0.05;
 enum { JUDGED_TERMS = 100000, SAMPLED_TERMS = 32 };
 
 typedef struct {
-    bwi_result result;
+    bwi_destination result;
     bwi_prepared_question *question;
     bwi_goal goal;
     bw_query first; /* of the terms that are left */
@@ -66,7 +66,7 @@ static bw_status count_next(range *r, mpz_t value)
     *goal.used = 0;
     bw_status status = bwi_prepared_query_init(&query, r->question, &r->first, r->context);
     if (status == BW_OK)
-        status = bwi_reach_goal(&query, &goal, (bwi_result){.count = &count});
+        status = bwi_reach_goal(&query, &goal, (bwi_destination){.count = &count});
     bwi_prepared_query_clear(&query);
     if (status == BW_OK)
         status = bwi_number_get_mpz(value, &count, r->context);

@@ -41,7 +41,7 @@ static void spoil_count(bwi_number *count)
 }
 
 /* A residue is multiplied by the valuation's prime, if there is one, and else moved on by 1. */
-static void spoil_shortcut(const bwi_goal *goal, bwi_result result)
+static void spoil_shortcut(const bwi_goal *goal, bwi_destination result)
 {
     if (goal->kind == BWI_DIGITS) {
         mpz_add_ui(result.digits->length, result.digits->length, 1);
@@ -60,7 +60,7 @@ static void spoil_shortcut(const bwi_goal *goal, bwi_result result)
 
 static bw_status spoil_cell(void *data, int64_t x, int64_t y, bool blocked, const mpz_t count)
 {
-    const bwi_result *next = data;
+    const bwi_destination *next = data;
     mpz_t spoilt;
     mpz_init(spoilt);
     mpz_mul_ui(spoilt, count, 2);
@@ -76,14 +76,14 @@ static bw_status spoil_term(void *data, const mpz_t count)
     return spoil_cell(data, 0, 0, false, count);
 }
 
-static bw_status run_with_fault(const bwi_plan *plan, bwi_result result)
+static bw_status run_with_fault(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_method *sound = SOUND[plan->method - faulty];
     const bwi_goal *goal = &plan->goal;
     const bool is_exact = goal->modulus == NULL && goal->kind != BWI_DIGITS;
     if (is_exact && has_fault("exact") && (result.take_term != NULL || result.take_cell != NULL))
         return sound->run(
-            plan, (bwi_result){.take_term = spoil_term, .take_cell = spoil_cell, .data = &result});
+            plan, (bwi_destination){.take_term = spoil_term, .take_cell = spoil_cell, .data = &result});
     BWI_TRY(sound->run(plan, result));
     if (is_exact && goal->kind == BWI_COUNT)
         spoil_count(result.count);

@@ -16,7 +16,7 @@ static bool check_count(bool *is_right, const bwi_plan *plan, const mpz_t count)
     mpz_t got;
     bwi_number_init(&number);
     mpz_init(got);
-    assert_ok(plan->method->run(plan, (bwi_result){.count = &number}));
+    assert_ok(plan->method->run(plan, (bwi_destination){.count = &number}));
     assert_ok(bwi_number_get_mpz(got, &number, test_context));
     mpz_srcptr modulus = plan->goal.modulus;
     *is_right = modulus == NULL ? mpz_cmp(got, count) == 0
@@ -32,7 +32,7 @@ static bool check_digits_of(bool *is_right, const bwi_plan *plan, const mpz_t co
 {
     bwi_digits digits;
     bwi_digits_init(&digits, wanted);
-    assert_ok(plan->method->run(plan, (bwi_result){.digits = &digits}));
+    assert_ok(plan->method->run(plan, (bwi_destination){.digits = &digits}));
     char *text = mpz_get_str(bwi_new(mpz_sizeinbase(count, 10) + 2, 1), 10, count);
     const size_t length = strlen(text);
     text[length < wanted ? length : wanted] = '\0';
@@ -49,7 +49,7 @@ static bool check_valuation(bool *is_right, const bwi_plan *plan, const mpz_t co
 {
     bwi_valuation valuation;
     bwi_valuation_init(&valuation, plan->goal.prime);
-    assert_ok(plan->method->run(plan, (bwi_result){.valuation = &valuation}));
+    assert_ok(plan->method->run(plan, (bwi_destination){.valuation = &valuation}));
     mpz_t rest;
     mpz_init(rest);
     *is_right =

@@ -11,7 +11,7 @@ static bw_status plan_integers(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_integers(const bwi_plan *plan, bwi_result result)
+static bw_status run_integers(const bwi_plan *plan, bwi_destination result)
 {
     bwi_formula *formula = &plan->query->formula;
     bwi_formula_place(formula);
@@ -51,7 +51,7 @@ static bw_status plan_prime_factors(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_prime_factors(const bwi_plan *plan, bwi_result result)
+static bw_status run_prime_factors(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_goal *goal = &plan->goal;
     const bwi_binomial_sum *sum = &plan->query->sum;
@@ -91,7 +91,7 @@ static bw_status plan_balls(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_balls(const bwi_plan *plan, bwi_result result)
+static bw_status run_balls(const bwi_plan *plan, bwi_destination result)
 {
     const slong precision = plan->goal.precision;
     arb_t ball;

@@ -198,7 +198,7 @@ static bw_status run_part(mpz_t residue, const bwi_plan *plan, size_t index)
     return BW_OK;
 }
 
-static bw_status run_factorials(const bwi_plan *plan, bwi_result result)
+static bw_status run_factorials(const bwi_plan *plan, bwi_destination result)
 {
     const split_plan *whole = plan->data;
     const bwi_modulus *modulus = whole->modulus;

@@ -8,7 +8,7 @@
 static const double TYPICAL_SHRINKING = 4, BEST_SHRINKING = 32;
 #define ROUGH_WORD_SECONDS (0.3 * BWI_RATE(operation))
 
-static bw_status run_zero(const bwi_plan *plan, bwi_result result)
+static bw_status run_zero(const bwi_plan *plan, bwi_destination result)
 {
     if (plan->goal.kind == BWI_DIGITS) {
         mpz_set_ui(result.digits->length, 1);

@@ -64,7 +64,7 @@ typedef struct {
     bwi_cell_fn take_cell; /* all ends of paths */
     fmpz *vector;          /* all ends of walks: zeros, one for each state */
     void *data;
-} bwi_result;
+} bwi_destination;
 
 typedef struct bwi_method bwi_method;
 
@@ -107,7 +107,7 @@ struct bwi_method {
     bw_status (*plan)(bwi_plan *plan);
     bw_status (*set_up)(const bwi_plan *plan);
     /* The planner has admitted the cost. */
-    bw_status (*run)(const bwi_plan *plan, bwi_result result);
+    bw_status (*run)(const bwi_plan *plan, bwi_destination result);
     /* Optional. When no method is within the limits: BW_LIMIT if it can tell the cause better. */
     bw_status (*blame)(const bwi_plan *plan);
 };

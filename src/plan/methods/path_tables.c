@@ -92,7 +92,7 @@ static bw_status plan_sweep(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status pass_on_range(const bwi_plan *plan, void *counts, bwi_result result)
+static bw_status pass_on_range(const bwi_plan *plan, void *counts, bwi_destination result)
 {
     const sweep_plan *made = plan->data;
     const bwi_cells cells = made->sweep.cells;
@@ -115,7 +115,7 @@ static bw_status pass_on_range(const bwi_plan *plan, void *counts, bwi_result re
     return status;
 }
 
-static bw_status run_sweep(const bwi_plan *plan, bwi_result result)
+static bw_status run_sweep(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_goal *goal = &plan->goal;
     const bwi_sweep *sweep = &((const sweep_plan *)plan->data)->sweep;
@@ -155,7 +155,7 @@ static bw_status plan_frontier(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_frontier(const bwi_plan *plan, bwi_result result)
+static bw_status run_frontier(const bwi_plan *plan, bwi_destination result)
 {
     return bwi_frontier_count(result.count->binary, bwi_offer_paths(plan->query, NULL),
                               plan->goal.modulus, plan->query->context);
@@ -180,7 +180,7 @@ static bw_status plan_bands(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_bands(const bwi_plan *plan, bwi_result result)
+static bw_status run_bands(const bwi_plan *plan, bwi_destination result)
 {
     return bwi_bands_count(result.count->binary, &plan->query->formula, plan->goal.modulus,
                            bwi_query_path_bits(plan->query), plan->query->context);

@@ -39,7 +39,7 @@ static bw_status plan_squares(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_squares(const bwi_plan *plan, bwi_result result)
+static bw_status run_squares(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_piecewise *stretches = &plan->query->piecewise;
     bw_context *context = plan->query->context;
@@ -75,7 +75,7 @@ static bw_status plan_recurrences(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_recurrences(const bwi_plan *plan, bwi_result result)
+static bw_status run_recurrences(const bwi_plan *plan, bwi_destination result)
 {
     return bwi_piecewise_residue(result.count->binary, &plan->query->piecewise, plan->goal.modulus,
                                  plan->query->context);

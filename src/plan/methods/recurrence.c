@@ -143,7 +143,7 @@ static bw_status exact_vector(fmpz *vector, const bwi_linear_term *term, bw_cont
     return status;
 }
 
-static bw_status run_recurrence(const bwi_plan *plan, bwi_result result)
+static bw_status run_recurrence(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_goal *goal = &plan->goal;
     const bwi_linear_term *term = &plan->query->made.linear;

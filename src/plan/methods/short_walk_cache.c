@@ -205,7 +205,7 @@ static bw_status set_up_table(const bwi_plan *plan)
     return status;
 }
 
-static bw_status look_up(const bwi_plan *plan, bwi_result result)
+static bw_status look_up(const bwi_plan *plan, bwi_destination result)
 {
     const table *walks = plan->data;
     const bw_query *query = plan->query->query;

@@ -58,7 +58,7 @@ static bw_status plan_table(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_table(const bwi_plan *plan, bwi_result result)
+static bw_status run_table(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_goal *goal = &plan->goal;
     bw_context *context = plan->query->context;
@@ -89,7 +89,7 @@ static bw_status plan_reference(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_reference(const bwi_plan *plan, bwi_result result)
+static bw_status run_reference(const bwi_plan *plan, bwi_destination result)
 {
     return bwi_reference_term(result.count->binary, system_of(plan), steps_of(plan),
                               plan->goal.modulus, plan->query->context);
@@ -119,7 +119,7 @@ static bw_status plan_matrix(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_matrix(const bwi_plan *plan, bwi_result result)
+static bw_status run_matrix(const bwi_plan *plan, bwi_destination result)
 {
     mpz_srcptr k = plan->query->made.linear.k->value;
     bw_context *context = plan->query->context;
