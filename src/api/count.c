@@ -87,13 +87,13 @@ static bw_status list_methods(bw_candidate_fn take, void *data, bwi_evaluation *
     const bwi_plan *best = &bwi_evaluation_choice(evaluation)->best;
     bw_status status = BW_OK;
     for (size_t row = 0; status == BW_OK && bwi_methods()[row] != NULL; row++) {
-        if (!bwi_method_serves(row, &evaluation->query, goal))
+        if (!bwi_method_serves(bwi_methods()[row], &evaluation->query, goal))
             continue;
         bwi_plan plan;
         status = bwi_plan_init(&plan, row, &evaluation->query, goal, INFINITY);
         const bwi_method *method = bwi_methods()[row];
         const bool is_of_best_goal =
-            goal->kind == best->goal.kind && goal->modulus == best->goal.modulus;
+            goal->kind == best->goal->kind && goal->modulus == best->goal->modulus;
         const bw_candidate candidate = {
             .name = method->name,
             .obstacle = plan.obstacle,

@@ -346,7 +346,7 @@ static bw_status try_valuation(void *data, bwi_valuation *valuation, const mpz_t
         evaluation->first_seconds = evaluation->own.best.cost.seconds;
     else
         BWI_TRY(plan_retry(evaluation, power));
-    const bool is_residue = evaluation->own.best.goal.kind == BWI_COUNT;
+    const bool is_residue = evaluation->own.best.goal->kind == BWI_COUNT;
     bwi_number residue;
     bwi_number_init(&residue);
     const bw_status status =

@@ -39,9 +39,11 @@ static const bwi_rates AVX2_RATES = {SCALAR_RATES, .vector_sum = 7.5e-11, .narro
 static const bwi_rates PORTABLE_RATES = {SCALAR_RATES, .vector_sum = 1.2e-10,
                                          .narrow_product = 7e-10, .transform_level = INFINITY};
 
-const bwi_rates *bwi_machine_rates(void)
+const bwi_rates *_Atomic bwi_rates_in_use;
+
+const bwi_rates *bwi_choose_rates(void)
 {
-    return bwi_use_avx2() ? &AVX2_RATES : &PORTABLE_RATES;
+    return bwi_rates_in_use = bwi_use_avx2() ? &AVX2_RATES : &PORTABLE_RATES;
 }
 
 const char *bw_kernel_name(void)

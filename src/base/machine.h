@@ -3,6 +3,7 @@
 #define BW_BASE_MACHINE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "base/platform.h"
 
@@ -34,7 +35,15 @@ typedef struct {
     double thread_start;
 } bwi_rates;
 
-const bwi_rates *bwi_machine_rates(void) __attribute__((const));
+/* A plan reads many rates, so the table in use is kept where that takes no call. */
+extern const bwi_rates *_Atomic bwi_rates_in_use;
+const bwi_rates *bwi_choose_rates(void);
+
+static inline const bwi_rates *bwi_machine_rates(void)
+{
+    const bwi_rates *rates = bwi_rates_in_use;
+    return rates != NULL ? rates : bwi_choose_rates();
+}
 
 #define BWI_RATE(name) (bwi_machine_rates()->name)
 

@@ -92,7 +92,8 @@ static bw_rectangle listed_squares(const table *walks)
     return bwi_rectangle_is_empty(listed) ? bwi_square(start.x_min, start.y_min) : listed;
 }
 
-static bw_status give_cell(bwi_destination result, const table *walks, bwi_vector square, mpz_t count)
+static bw_status give_cell(bwi_destination result, const table *walks, bwi_vector square,
+                           mpz_t count)
 {
     fmpz_t sum;
     fmpz_init(sum);

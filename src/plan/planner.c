@@ -17,9 +17,9 @@ static const double SHARED_SOURCE_SECONDS = 60, SHARED_METHOD_SECONDS = 1e12;
 /* A double holds a count of digits up to here exactly. */
 static const double MOST_DIGITS_IN_FULL = 1e15;
 
-bool bwi_method_serves(size_t row, const bwi_prepared_query *query, const bwi_goal *goal)
+bool bwi_method_serves(const bwi_method *method, const bwi_prepared_query *query,
+                       const bwi_goal *goal)
 {
-    const bwi_method *method = bwi_methods()[row];
     return (method->goals & goal->kind) != 0 && (method->group & goal->avoided) == 0 &&
            (query->is_cross_check || !method->only_checks);
 }
@@ -30,7 +30,7 @@ bw_status bwi_plan_init(bwi_plan *plan, size_t row, bwi_prepared_query *query, c
     const bwi_method *method = bwi_methods()[row];
     *plan = (bwi_plan){.method = method,
                        .query = query,
-                       .goal = *goal,
+                       .goal = goal,
                        .memo = &query->shared->memos[row],
                        .to_beat = to_beat,
                        .cost = BWI_OUT_OF_REACH};
@@ -55,7 +55,7 @@ uint32_t bwi_plan_groups(const bwi_plan *plan)
 
 void bwi_choice_init(bwi_choice *choice, bwi_cost rival)
 {
-    choice->best = (bwi_plan){.cost = rival};
+    choice->best = (bwi_plan){.goal = &choice->goal, .cost = rival};
     choice->obstacle = NULL;
     choice->rent_count = 0;
 }
@@ -84,11 +84,11 @@ static bwi_cost standing(const bwi_plan *plan)
 
 static double handicap(const bwi_plan *plan)
 {
-    if (plan->goal.avoided == 0)
+    if (plan->goal->avoided == 0)
         return 0;
-    if ((plan->method->relies_on & plan->goal.avoided) != 0)
+    if ((plan->method->relies_on & plan->goal->avoided) != 0)
         return SHARED_METHOD_SECONDS;
-    return (plan->sources & plan->goal.avoided) != 0 ? SHARED_SOURCE_SECONDS : 0;
+    return (plan->sources & plan->goal->avoided) != 0 ? SHARED_SOURCE_SECONDS : 0;
 }
 
 static bool beats(const bwi_plan *plan, const bwi_plan *best)
@@ -119,6 +119,8 @@ static void consider(bwi_choice *choice, bwi_plan *plan)
     if (plan->obstacle == NULL && beats(plan, &choice->best)) {
         bwi_plan_clear(&choice->best);
         choice->best = *plan;
+        choice->goal = *plan->goal;
+        choice->best.goal = &choice->goal;
     } else {
         bwi_plan_clear(plan);
     }
@@ -130,7 +132,7 @@ static bool is_worth_setting_up(const bwi_plan *plan, const bwi_choice *choice)
     const bool is_known = isfinite(plan->cost.seconds);
     const double to_beat = seconds_to_beat(choice, context);
     if (!bwi_affordable(context, plan->setup) ||
-        (plan->goal.is_dry_run && is_known && plan->setup.seconds > BWI_PLAN_SECONDS))
+        (plan->goal->is_dry_run && is_known && plan->setup.seconds > BWI_PLAN_SECONDS))
         return false;
     if (bwi_affordable(context, plan->cost) && beats(plan, &choice->best))
         return true;
@@ -171,14 +173,14 @@ typedef struct {
     bwi_choice *choice;
     bwi_prepared_query *query;
     const bwi_goal *goal;
-    double to_beat;
+    double to_beat, quick_seconds;
 } contest;
 
 static bw_status hear(contest *run, size_t row, hearing depth, waiting_list *next)
 {
     bwi_choice *choice = run->choice;
     bwi_plan plan;
-    const double to_beat = depth == IF_QUICK ? fmin(run->to_beat, BWI_QUICK_SECONDS) : run->to_beat;
+    const double to_beat = depth == IF_QUICK ? run->quick_seconds : run->to_beat;
     bw_status status = bwi_plan_init(&plan, row, run->query, run->goal, to_beat);
     if (status == BW_OK && depth == WITH_SETUP && plan.is_provisional &&
         is_worth_setting_up(&plan, choice)) {
@@ -211,15 +213,16 @@ bw_status bwi_choose(bwi_choice *choice, bwi_prepared_query *query, const bwi_go
                         query->shared->formula_obstacle);
     if (choice->best.method == NULL) {
         choice->best.query = query;
-        choice->best.goal = *goal;
+        choice->goal = *goal;
     }
-    contest run = {choice, query, goal, seconds_to_beat(choice, query->context)};
+    const double quick = BWI_QUICK_SECONDS;
+    contest run = {choice, query, goal, seconds_to_beat(choice, query->context), quick};
     waiting_list unpriced;
     waiting_list provisional;
     unpriced.count = provisional.count = 0;
-    const double quick = BWI_QUICK_SECONDS;
-    for (size_t row = 0; run.to_beat > quick && bwi_methods()[row] != NULL; row++)
-        if (bwi_method_serves(row, query, goal))
+    const bwi_method *const *methods = bwi_methods();
+    for (size_t row = 0; run.to_beat > quick && methods[row] != NULL; row++)
+        if (bwi_method_serves(methods[row], query, goal))
             BWI_TRY(hear(&run, row, IF_QUICK, &unpriced));
     /* A bound can fall once another row has built a sequence, so each is asked again. */
     for (size_t i = 0; i < unpriced.count; i++)
@@ -234,7 +237,7 @@ static bwi_cost cost_to_admit(const bwi_plan *plan)
 {
     bwi_cost cost = plan->cost;
     if (plan->streams)
-        cost.seconds /= (double)plan->goal.judged_terms;
+        cost.seconds /= (double)plan->goal->judged_terms;
     return cost;
 }
 
@@ -242,7 +245,7 @@ bool bwi_choice_is_allowed(const bwi_choice *choice)
 {
     const bwi_plan *plan = &choice->best;
     return plan->method != NULL && !plan->is_refused &&
-           (plan->goal.is_dry_run || !plan->is_estimate) &&
+           (plan->goal->is_dry_run || !plan->is_estimate) &&
            bwi_affordable(plan->query->context, cost_to_admit(plan));
 }
 
@@ -259,7 +262,7 @@ static double digits_of(const bwi_plan *plan)
 
 static void name_work(char *work, size_t size, const bwi_plan *plan)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     const char *name = plan->query->is_cross_check  ? "a second, independent route"
                        : goal->kind == BWI_ALL_ENDS ? "the table of all ends"
                        : goal->kind == BWI_DIGITS   ? "certifying the digits"
@@ -279,10 +282,11 @@ static bw_status blame(const bwi_plan *best)
 {
     bw_status status = BW_OK;
     for (size_t row = 0; status == BW_OK && bwi_methods()[row] != NULL; row++) {
-        if (bwi_methods()[row]->blame == NULL || !bwi_method_serves(row, best->query, &best->goal))
+        if (bwi_methods()[row]->blame == NULL ||
+            !bwi_method_serves(bwi_methods()[row], best->query, best->goal))
             continue;
         bwi_plan plan;
-        status = bwi_plan_init(&plan, row, best->query, &best->goal, INFINITY);
+        status = bwi_plan_init(&plan, row, best->query, best->goal, INFINITY);
         if (status == BW_OK && plan.obstacle == NULL && plan.method->blame != NULL)
             status = plan.method->blame(&plan);
         bwi_plan_clear(&plan);
@@ -297,9 +301,9 @@ bw_status bwi_choice_admit(const bwi_choice *choice)
         return BW_OK;
     const bwi_plan *plan = &choice->best;
     bw_context *context = plan->query->context;
-    if (plan->method == NULL && plan->goal.algorithm != BW_ALGORITHM_AUTO)
+    if (plan->method == NULL && plan->goal->algorithm != BW_ALGORITHM_AUTO)
         return BWI_FAIL(
-            context, BW_INVALID, "--algorithm %s does not apply: %s", NAMES[plan->goal.algorithm],
+            context, BW_INVALID, "--algorithm %s does not apply: %s", NAMES[plan->goal->algorithm],
             choice->obstacle != NULL ? choice->obstacle : "it counts one end at a time");
     if (plan->is_refused)
         return BWI_FAIL(context, BW_LIMIT, "%s", plan->query->refusal);
@@ -326,14 +330,14 @@ static void pay_rent(const bwi_choice *choice)
 bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result)
 {
     const bwi_plan *plan = &choice->best;
-    if (plan->goal.is_dry_run && (plan->is_estimate || plan->is_provisional)) {
-        bwi_goal goal = plan->goal;
+    if (plan->goal->is_dry_run && (plan->is_estimate || plan->is_provisional)) {
+        bwi_goal goal = *plan->goal;
         goal.is_dry_run = false;
         return bwi_reach_goal(plan->query, &goal, result);
     }
     BWI_TRY(bwi_choice_admit(choice));
-    if (plan->goal.used != NULL)
-        *plan->goal.used |= bwi_plan_groups(plan);
+    if (plan->goal->used != NULL)
+        *plan->goal->used |= bwi_plan_groups(plan);
     if (choice->rent_count > 0 && !bwi_plan_is_zero(plan))
         pay_rent(choice);
     return plan->method->run(plan, result);
@@ -352,8 +356,8 @@ bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_de
 
 bw_plan bwi_plan_summary(const bwi_plan *plan)
 {
-    const bool is_named = plan->goal.algorithm != BW_ALGORITHM_AUTO && bwi_plan_is_zero(plan);
-    bw_plan summary = {is_named ? plan->goal.algorithm : plan->method->algorithm,
+    const bool is_named = plan->goal->algorithm != BW_ALGORITHM_AUTO && bwi_plan_is_zero(plan);
+    bw_plan summary = {is_named ? plan->goal->algorithm : plan->method->algorithm,
                        plan->method->phrase, digits_of(plan), plan->cost.seconds, plan->cost.bytes};
     const bwi_linear_term *term = &plan->query->made.linear;
     if (term->sequence != NULL && plan->method->group <= BWI_GROUP_RECURRENCE) {

@@ -8,8 +8,10 @@
 /* What any query takes besides its method. */
 #define BWI_QUERY_SECONDS (2000 * BWI_RATE(operation))
 
+/* It is never moved. */
 typedef struct {
     bwi_plan best;        /* its method is NULL if none applies, or none beats the rival */
+    bwi_goal goal;        /* of that plan */
     const char *obstacle; /* to the algorithm that was asked for */
     bwi_rent *rents[BWI_MAX_METHODS];
     size_t rent_count;
@@ -40,10 +42,12 @@ bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_de
 /* The groups whose faults could spoil a plan's answer. */
 uint32_t bwi_plan_groups(const bwi_plan *plan);
 
-/* Whether a row of bwi_methods is for such goals at all. */
-bool bwi_method_serves(size_t row, const bwi_prepared_query *query, const bwi_goal *goal);
+/* Whether a method is for such goals at all. */
+bool bwi_method_serves(const bwi_method *method, const bwi_prepared_query *query,
+                       const bwi_goal *goal);
 
-/* Plans one such row, priced in full if it can beat so many seconds. Clear the plan in any case. */
+/* Plans such a row of bwi_methods, priced in full if it can beat so many seconds. Clear the plan in
+ * any case. */
 bw_status bwi_plan_init(bwi_plan *plan, size_t row, bwi_prepared_query *query, const bwi_goal *goal,
                         double to_beat);
 void bwi_plan_clear(bwi_plan *plan);

@@ -11,8 +11,10 @@ static bw_status take_system(bwi_system *system, bwi_prepared_query *query)
     BWI_TRY(bwi_query_instance(query));
     if (bwi_is_impossible(&query->instance, NULL))
         bwi_region_clear(&query->instance.ends);
-    bwi_plan plan = {
-        .method = &BWI_RECURRENCE, .query = query, .goal.kind = BWI_DIGITS, .to_beat = INFINITY};
+    bwi_plan plan = {.method = &BWI_RECURRENCE,
+                     .query = query,
+                     .goal = &(bwi_goal){.kind = BWI_DIGITS},
+                     .to_beat = INFINITY};
     const bwi_linear_term *term = NULL;
     BWI_TRY(bwi_plan_linear_term(&term, &plan));
     if (plan.is_estimate && !plan.is_refused)

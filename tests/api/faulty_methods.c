@@ -79,11 +79,12 @@ static bw_status spoil_term(void *data, const mpz_t count)
 static bw_status run_with_fault(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_method *sound = SOUND[plan->method - faulty];
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     const bool is_exact = goal->modulus == NULL && goal->kind != BWI_DIGITS;
     if (is_exact && has_fault("exact") && (result.take_term != NULL || result.take_cell != NULL))
         return sound->run(
-            plan, (bwi_destination){.take_term = spoil_term, .take_cell = spoil_cell, .data = &result});
+            plan,
+            (bwi_destination){.take_term = spoil_term, .take_cell = spoil_cell, .data = &result});
     BWI_TRY(sound->run(plan, result));
     if (is_exact && goal->kind == BWI_COUNT)
         spoil_count(result.count);

@@ -18,7 +18,7 @@ static bool check_count(bool *is_right, const bwi_plan *plan, const mpz_t count)
     mpz_init(got);
     assert_ok(plan->method->run(plan, (bwi_destination){.count = &number}));
     assert_ok(bwi_number_get_mpz(got, &number, test_context));
-    mpz_srcptr modulus = plan->goal.modulus;
+    mpz_srcptr modulus = plan->goal->modulus;
     *is_right = modulus == NULL ? mpz_cmp(got, count) == 0
                                 : mpz_sgn(got) >= 0 && mpz_cmp(got, modulus) < 0 &&
                                       mpz_congruent_p(got, count, modulus);
@@ -48,7 +48,7 @@ static bool check_digits_of(bool *is_right, const bwi_plan *plan, const mpz_t co
 static bool check_valuation(bool *is_right, const bwi_plan *plan, const mpz_t count)
 {
     bwi_valuation valuation;
-    bwi_valuation_init(&valuation, plan->goal.prime);
+    bwi_valuation_init(&valuation, plan->goal->prime);
     assert_ok(plan->method->run(plan, (bwi_destination){.valuation = &valuation}));
     mpz_t rest;
     mpz_init(rest);
@@ -56,7 +56,7 @@ static bool check_valuation(bool *is_right, const bwi_plan *plan, const mpz_t co
         mpz_sgn(count) == 0
             ? valuation.is_infinite
             : !valuation.is_infinite &&
-                  mpz_cmp_ui(valuation.exponent, mpz_remove(rest, count, plan->goal.prime)) == 0;
+                  mpz_cmp_ui(valuation.exponent, mpz_remove(rest, count, plan->goal->prime)) == 0;
     mpz_clear(rest);
     bwi_valuation_clear(&valuation);
     return valuation.is_certain;
@@ -79,7 +79,7 @@ static void check_form(method_tally *tally, bwi_prepared_query *query, tallied_f
                            .is_retry = true,
                            .precision = bwi_first_precision(wanted, INFINITY)};
     for (size_t row = 0; bwi_methods()[row] != NULL; row++) {
-        if (!bwi_method_serves(row, query, &goal))
+        if (!bwi_method_serves(bwi_methods()[row], query, &goal))
             continue;
         bwi_plan plan;
         assert_ok(bwi_plan_init(&plan, row, query, &goal, LONGEST_ROUTE_SECONDS));

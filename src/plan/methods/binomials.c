@@ -7,7 +7,7 @@ static bw_status plan_integers(bwi_plan *plan)
     const bwi_formula *formula = bwi_plan_formula(plan);
     if (formula != NULL)
         plan->cost =
-            bwi_formula_integer_cost(formula, plan->goal.modulus, plan->query->context->threads);
+            bwi_formula_integer_cost(formula, plan->goal->modulus, plan->query->context->threads);
     return BW_OK;
 }
 
@@ -15,7 +15,7 @@ static bw_status run_integers(const bwi_plan *plan, bwi_destination result)
 {
     bwi_formula *formula = &plan->query->formula;
     bwi_formula_place(formula);
-    return bwi_formula_integer(result.count->binary, formula, plan->goal.modulus,
+    return bwi_formula_integer(result.count->binary, formula, plan->goal->modulus,
                                plan->query->context);
 }
 
@@ -30,7 +30,7 @@ const bwi_method BWI_INTEGER_BINOMIALS = {.name = "binomials",
 /* The exponents of the terms are known outright, and only a tie for the least leaves doubt. */
 static bw_status plan_prime_factors(bwi_plan *plan)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     if (bwi_plan_defers(plan, 2 * bwi_binomial_sum_seconds(plan->query)))
         return BW_OK;
     const bwi_binomial_sum *sum = bwi_plan_binomial_sum(plan);
@@ -53,7 +53,7 @@ static bw_status plan_prime_factors(bwi_plan *plan)
 
 static bw_status run_prime_factors(const bwi_plan *plan, bwi_destination result)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     const bwi_binomial_sum *sum = &plan->query->sum;
     bw_context *context = plan->query->context;
     if (goal->kind == BWI_COUNT)
@@ -79,7 +79,7 @@ const bwi_method BWI_PRIME_FACTORS = {.name = "prime-factors",
 /* A short sum has had its cancelling done exactly, and has fewer terms. */
 static bw_status plan_balls(bwi_plan *plan)
 {
-    const slong precision = plan->goal.precision;
+    const slong precision = plan->goal->precision;
     const bwi_binomial_sum *sum = bwi_plan_binomial_sum(plan);
     if (sum != NULL)
         plan->cost = bwi_binomial_sum_ball_cost(sum, precision);
@@ -93,7 +93,7 @@ static bw_status plan_balls(bwi_plan *plan)
 
 static bw_status run_balls(const bwi_plan *plan, bwi_destination result)
 {
-    const slong precision = plan->goal.precision;
+    const slong precision = plan->goal->precision;
     arb_t ball;
     arb_init(ball);
     bw_status status = BW_OK;

@@ -51,7 +51,7 @@ static bw_status split(const bwi_plan *plan, const mpz_t value, bwi_factor_effor
 
 static bw_status split_thoroughly(const bwi_plan *plan)
 {
-    return split(plan, plan->goal.modulus, BWI_FACTOR_THOROUGH);
+    return split(plan, plan->goal->modulus, BWI_FACTOR_THOROUGH);
 }
 
 static bwi_cost splitting_cost(const mpz_t value, bwi_factor_effort effort)
@@ -121,7 +121,7 @@ static bool fits_a_word(const bwi_formula *formula)
 /* Sets what the count is taken from, or else completes the plan. */
 static bool take_offer(split_plan *made, bwi_plan *plan)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     const bool needs_sum = goal->kind == BWI_VALUATION || bwi_query_is_walk(plan->query);
     const bwi_binomial_sum *sum = needs_sum ? bwi_plan_binomial_sum(plan) : NULL;
     if (sum != NULL && goal->kind == BWI_VALUATION) {
@@ -146,7 +146,7 @@ static bw_status plan_factorials(bwi_plan *plan)
         return BW_OK;
     mpz_t prime;
     mpz_srcptr value =
-        plan->goal.modulus != NULL ? plan->goal.modulus : mpz_roinit_n(prime, &WORD_PRIME, 1);
+        plan->goal->modulus != NULL ? plan->goal->modulus : mpz_roinit_n(prime, &WORD_PRIME, 1);
     const splitting *known = bwi_memo_find(plan->memo, is_of, value);
     if (known == NULL) {
         if (mpz_size(value) > 1 &&
@@ -202,7 +202,7 @@ static bw_status run_factorials(const bwi_plan *plan, bwi_destination result)
 {
     const split_plan *whole = plan->data;
     const bwi_modulus *modulus = whole->modulus;
-    if (plan->goal.kind == BWI_COUNT && modulus->part_count == 1)
+    if (plan->goal->kind == BWI_COUNT && modulus->part_count == 1)
         return run_part(result.count->binary, plan, 0);
     mpz_t share;
     mpz_t residue;
@@ -213,7 +213,7 @@ static bw_status run_factorials(const bwi_plan *plan, bwi_destination result)
         mpz_addmul(residue, share, modulus->parts[i].idempotent);
     }
     mpz_mod(residue, residue, modulus->value);
-    if (plan->goal.kind == BWI_COUNT) {
+    if (plan->goal->kind == BWI_COUNT) {
         mpz_swap(result.count->binary, residue);
     } else if (status == BW_OK) {
         bwi_valuation_read(result.valuation, residue);

@@ -10,11 +10,11 @@ static const double TYPICAL_SHRINKING = 4, BEST_SHRINKING = 32;
 
 static bw_status run_zero(const bwi_plan *plan, bwi_destination result)
 {
-    if (plan->goal.kind == BWI_DIGITS) {
+    if (plan->goal->kind == BWI_DIGITS) {
         mpz_set_ui(result.digits->length, 1);
         mpz_set_ui(result.digits->leading, 0);
         result.digits->is_certain = true;
-    } else if (plan->goal.kind == BWI_VALUATION) {
+    } else if (plan->goal->kind == BWI_VALUATION) {
         result.valuation->is_certain = result.valuation->is_infinite = true;
     }
     return BW_OK;
@@ -75,7 +75,7 @@ const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan)
 static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
 {
     const bwi_linear_term *term = &plan->query->made.linear;
-    mpz_srcptr modulus = plan->goal.modulus;
+    mpz_srcptr modulus = plan->goal->modulus;
     const double states = term->states / (term->is_strip ? 1 : shrinking);
     const double degree = term->edges / fmax(1, term->states);
     const double step_seconds = ROUGH_WORD_SECONDS * states * degree;
@@ -92,7 +92,7 @@ static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
         /* Finding it takes two terms for each state, of about as many bits if they are exact. */
         const double held = modulus != NULL ? words
                                             : 1 + states * words_per_step +
-                                                  (plan->goal.kind == BWI_DIGITS ? 0 : words);
+                                                  (plan->goal->kind == BWI_DIGITS ? 0 : words);
         cost = (bwi_cost){2 * states * step_seconds * held, 2 * states * held};
     }
     cost.bytes *= sizeof(ulong);
@@ -112,10 +112,10 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
     if (bwi_plan_defers(plan, at_best.seconds))
         return BW_OK;
     const bool is_hopeless = is_large && !bwi_affordable(query->context, at_best);
-    const bwi_effort effort = is_large && plan->goal.is_dry_run ? BWI_PROBE_SEARCH
-                              : is_hopeless                     ? BWI_TRIAL_SEARCH
-                                                                : BWI_FULL_SEARCH;
-    BWI_TRY(bwi_linear_term_build(query, effort, plan->goal.modulus, plan->goal.algorithm));
+    const bwi_effort effort = is_large && plan->goal->is_dry_run ? BWI_PROBE_SEARCH
+                              : is_hopeless                      ? BWI_TRIAL_SEARCH
+                                                                 : BWI_FULL_SEARCH;
+    BWI_TRY(bwi_linear_term_build(query, effort, plan->goal->modulus, plan->goal->algorithm));
     plan->obstacle = term->estimate.obstacle;
     if (term->sequence == NULL && plan->obstacle == NULL) {
         plan->cost = estimated_cost(plan, TYPICAL_SHRINKING);
@@ -131,7 +131,7 @@ bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
     const bwi_linear_term *offered = &query->made.linear;
-    if (plan->goal.kind == BWI_ALL_ENDS && offered->sequence == NULL) {
+    if (plan->goal->kind == BWI_ALL_ENDS && offered->sequence == NULL) {
         plan->obstacle = "a table of paths has no one system";
         return BW_OK;
     }
@@ -143,7 +143,7 @@ bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan)
         return BW_OK;
     if (offered->is_strip)
         plan->sources |= BWI_GROUP_STRIP | (bwi_query_is_walk(query) ? BWI_GROUP_WALK_AS_PATHS : 0);
-    if (plan->goal.kind < BWI_PROGRESSION && bwi_linear_term_is_zero(query))
+    if (plan->goal->kind < BWI_PROGRESSION && bwi_linear_term_is_zero(query))
         bwi_plan_zero(plan);
     else if (offered->sequence->model.system.states == 0)
         plan->obstacle = "the counts are all 0";
@@ -163,18 +163,18 @@ static void free_range_indexes(void *data)
 const bwi_range_indexes *bwi_plan_range_indexes(bwi_plan *plan)
 {
     const bwi_prepared_query *last = plan->query;
-    const bw_query *stride = plan->goal.stride;
+    const bw_query *stride = plan->goal->stride;
     bwi_range_indexes *indexes = bwi_plan_data(plan, sizeof *indexes);
     plan->free_data = free_range_indexes;
     plan->streams = true;
     bwi_index_init(&indexes->first);
     mpz_init_set(indexes->step, stride->length.value);
     if (!last->made.linear.is_strip) {
-        bwi_index_set(&indexes->first, &plan->goal.first->length);
+        bwi_index_set(&indexes->first, &plan->goal->first->length);
     } else if (bwi_strip_index_step(indexes->step, last->made.strip_layout,
                                     (bwi_vector){stride->end_x, stride->end_y})) {
         bwi_index_set(&indexes->first, last->made.linear.k);
-        mpz_submul_ui(indexes->first.value, indexes->step, plan->goal.terms - 1);
+        mpz_submul_ui(indexes->first.value, indexes->step, plan->goal->terms - 1);
     } else {
         plan->obstacle = "the ends lie on no one strip";
         return NULL;

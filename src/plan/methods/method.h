@@ -2,6 +2,8 @@
 #ifndef BW_PLAN_METHODS_METHOD_H
 #define BW_PLAN_METHODS_METHOD_H
 
+#include <string.h>
+
 #include "arith/digits.h"
 #include "arith/number.h"
 #include "arith/valuation.h"
@@ -72,7 +74,7 @@ typedef struct {
     /* Set by the planner. */
     const bwi_method *method;
     bwi_prepared_query *query;
-    bwi_goal goal;
+    const bwi_goal *goal;
     bwi_memo *memo; /* the method's own, for this question */
     double to_beat; /* in seconds */
 
@@ -128,7 +130,8 @@ static inline bool bwi_plan_defers(bwi_plan *plan, double least_seconds)
 static inline void *bwi_plan_data(bwi_plan *plan, size_t size)
 {
     plan->free_data = bwi_free;
-    return plan->data = bwi_new(1, size);
+    /* In two steps, since calloc is several times slower on small blocks. */
+    return plan->data = memset(bwi_resize(NULL, 1, size), 0, size);
 }
 
 /* Turns any plan into that of a count that is plainly 0. */

@@ -25,7 +25,7 @@ static bool ends_share_a_board(const bwi_plan *plan)
 {
     const bw_question *question = plan->query->shared->question;
     const bwi_cone *cone = &question->cone;
-    return question->end_rule != BW_END_OFF && plan->goal.first->has_end &&
+    return question->end_rule != BW_END_OFF && plan->goal->first->has_end &&
            (question->board_kind != BWI_BOARD_UNSET ||
             (cone->span.x_min == 0 && cone->span.y_min == 0 && !cone->wraps_x && !cone->wraps_y));
 }
@@ -38,7 +38,7 @@ static bwi_vector end_of(const bw_query *query)
 /* One sweep passes all the ends, and must be affordable as a whole. */
 static bw_status plan_range(bwi_plan *plan)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     bw_context *context = plan->query->context;
     if (bwi_query_is_walk(plan->query) || !ends_share_a_board(plan)) {
         plan->obstacle = "the counts are not on one board";
@@ -68,14 +68,14 @@ static bw_status plan_listing(bwi_plan *plan)
         return BW_OK;
     }
     sweep_plan *made = bwi_plan_data(plan, sizeof *made);
-    plan->cost = bwi_listing_plan(&made->sweep, &plan->query->instance, plan->goal.modulus,
+    plan->cost = bwi_listing_plan(&made->sweep, &plan->query->instance, plan->goal->modulus,
                                   plan->query->context);
     return BW_OK;
 }
 
 static bw_status plan_sweep(bwi_plan *plan)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     if (goal->kind >= BWI_PROGRESSION)
         return goal->kind == BWI_PROGRESSION ? plan_range(plan) : plan_listing(plan);
     const bwi_board_instance *paths = bwi_plan_paths(plan);
@@ -96,12 +96,12 @@ static bw_status pass_on_range(const bwi_plan *plan, void *counts, bwi_destinati
 {
     const sweep_plan *made = plan->data;
     const bwi_cells cells = made->sweep.cells;
-    const bwi_vector first = end_of(plan->goal.first);
-    const bwi_vector stride = end_of(plan->goal.stride);
+    const bwi_vector first = end_of(plan->goal->first);
+    const bwi_vector stride = end_of(plan->goal->stride);
     mpz_t count;
     mpz_init(count);
     bw_status status = BW_OK;
-    for (int64_t i = 0; i < (int64_t)plan->goal.terms && status == BW_OK; i++) {
+    for (int64_t i = 0; i < (int64_t)plan->goal->terms && status == BW_OK; i++) {
         const uint32_t note = bwi_instance_end_note(
             &made->all_ends, (bwi_vector){first.x + i * stride.x, first.y + i * stride.y});
         plan->query->context->notes |= note;
@@ -117,7 +117,7 @@ static bw_status pass_on_range(const bwi_plan *plan, void *counts, bwi_destinati
 
 static bw_status run_sweep(const bwi_plan *plan, bwi_destination result)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     const bwi_sweep *sweep = &((const sweep_plan *)plan->data)->sweep;
     bw_context *context = plan->query->context;
     if (goal->kind == BWI_ALL_ENDS)
@@ -151,14 +151,15 @@ static bw_status plan_frontier(bwi_plan *plan)
 {
     const bwi_board_instance *paths = bwi_plan_paths(plan);
     if (paths != NULL && !bwi_plan_defers(plan, WORTH_PRICING_SECONDS))
-        plan->cost = bwi_frontier_cost(paths, plan->goal.modulus, bwi_query_path_bits(plan->query));
+        plan->cost =
+            bwi_frontier_cost(paths, plan->goal->modulus, bwi_query_path_bits(plan->query));
     return BW_OK;
 }
 
 static bw_status run_frontier(const bwi_plan *plan, bwi_destination result)
 {
     return bwi_frontier_count(result.count->binary, bwi_offer_paths(plan->query, NULL),
-                              plan->goal.modulus, plan->query->context);
+                              plan->goal->modulus, plan->query->context);
 }
 
 const bwi_method BWI_FRONTIER = {.name = "frontier",
@@ -174,7 +175,7 @@ static bw_status plan_bands(bwi_plan *plan)
     const bwi_formula *formula = bwi_plan_formula(plan);
     if (formula == NULL || bwi_plan_defers(plan, WORTH_PRICING_SECONDS))
         return BW_OK;
-    plan->cost = bwi_bands_cost(formula, plan->goal.modulus, bwi_query_path_bits(plan->query));
+    plan->cost = bwi_bands_cost(formula, plan->goal->modulus, bwi_query_path_bits(plan->query));
     if (!isfinite(plan->cost.seconds))
         plan->obstacle = "it is for unit steps from one start, among few rectangles";
     return BW_OK;
@@ -182,7 +183,7 @@ static bw_status plan_bands(bwi_plan *plan)
 
 static bw_status run_bands(const bwi_plan *plan, bwi_destination result)
 {
-    return bwi_bands_count(result.count->binary, &plan->query->formula, plan->goal.modulus,
+    return bwi_bands_count(result.count->binary, &plan->query->formula, plan->goal->modulus,
                            bwi_query_path_bits(plan->query), plan->query->context);
 }
 

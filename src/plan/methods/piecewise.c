@@ -33,9 +33,9 @@ static bw_status plan_squares(bwi_plan *plan)
     const bwi_piecewise *stretches = NULL;
     BWI_TRY(take_stretches(&stretches, plan));
     if (stretches != NULL)
-        plan->cost = plan->goal.kind == BWI_DIGITS
-                         ? bwi_piecewise_ball_cost(stretches, plan->goal.precision)
-                         : bwi_piecewise_term_cost(stretches, plan->goal.modulus);
+        plan->cost = plan->goal->kind == BWI_DIGITS
+                         ? bwi_piecewise_ball_cost(stretches, plan->goal->precision)
+                         : bwi_piecewise_term_cost(stretches, plan->goal->modulus);
     return BW_OK;
 }
 
@@ -43,13 +43,13 @@ static bw_status run_squares(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_piecewise *stretches = &plan->query->piecewise;
     bw_context *context = plan->query->context;
-    if (plan->goal.kind == BWI_COUNT)
-        return bwi_piecewise_term(result.count->binary, stretches, plan->goal.modulus, context);
+    if (plan->goal->kind == BWI_COUNT)
+        return bwi_piecewise_term(result.count->binary, stretches, plan->goal->modulus, context);
     arb_t ball;
     arb_init(ball);
-    const bw_status status = bwi_piecewise_ball(ball, stretches, plan->goal.precision, context);
+    const bw_status status = bwi_piecewise_ball(ball, stretches, plan->goal->precision, context);
     if (status == BW_OK)
-        bwi_digits_read(result.digits, ball, plan->goal.precision);
+        bwi_digits_read(result.digits, ball, plan->goal->precision);
     arb_clear(ball);
     return status;
 }
@@ -66,18 +66,18 @@ const bwi_method BWI_PIECEWISE_MATRICES = {
 static bw_status plan_recurrences(bwi_plan *plan)
 {
     const bwi_piecewise *stretches = NULL;
-    if (plan->goal.modulus == NULL)
+    if (plan->goal->modulus == NULL)
         plan->obstacle = "it is for residues";
     else
         BWI_TRY(take_stretches(&stretches, plan));
     if (stretches != NULL)
-        plan->cost = bwi_piecewise_residue_cost(stretches, plan->goal.modulus);
+        plan->cost = bwi_piecewise_residue_cost(stretches, plan->goal->modulus);
     return BW_OK;
 }
 
 static bw_status run_recurrences(const bwi_plan *plan, bwi_destination result)
 {
-    return bwi_piecewise_residue(result.count->binary, &plan->query->piecewise, plan->goal.modulus,
+    return bwi_piecewise_residue(result.count->binary, &plan->query->piecewise, plan->goal->modulus,
                                  plan->query->context);
 }
 

@@ -36,7 +36,7 @@ static bwi_cost exact_term_cost(const bwi_linear_term *term, uint32_t threads)
 /* Only the recurrence itself tells what an exact range costs. */
 static bwi_cost range_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t threads)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     const bwi_range_indexes *indexes = bwi_plan_range_indexes(plan);
     if (indexes != NULL && goal->modulus != NULL)
         return bwi_residues_range_cost(bwi_sequence_order(term->sequence),
@@ -71,7 +71,7 @@ static bwi_cost vector_cost(const bwi_linear_term *term, mpz_srcptr modulus, uin
 
 static bwi_cost solved_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t threads)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     const uint64_t order = bwi_sequence_order(term->sequence);
     if (goal->kind == BWI_PROGRESSION)
         return range_cost(plan, term, threads);
@@ -85,7 +85,7 @@ static bwi_cost solved_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_
 
 static bw_status plan_recurrence(bwi_plan *plan)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     if (goal->kind == BWI_VALUATION && !goal->is_retry) {
         plan->obstacle = "a residue may settle the valuation";
         return BW_OK;
@@ -145,7 +145,7 @@ static bw_status exact_vector(fmpz *vector, const bwi_linear_term *term, bw_cont
 
 static bw_status run_recurrence(const bwi_plan *plan, bwi_destination result)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     const bwi_linear_term *term = &plan->query->made.linear;
     const bwi_range_indexes *range = plan->data;
     bw_context *context = plan->query->context;

@@ -70,7 +70,7 @@ static const char *obstacle_to(const bwi_plan *plan)
         !bwi_rectangle_contains(question->board, query->end_x, query->end_y) ||
         bwi_question_is_blocked(question, query->end_x, query->end_y))
         return "it is for walks to one free square that the query gives";
-    const bool is_free = plan->goal.algorithm == BW_ALGORITHM_AUTO && !plan->query->is_cross_check;
+    const bool is_free = plan->goal->algorithm == BW_ALGORITHM_AUTO && !plan->query->is_cross_check;
     return is_free ? NULL : "an algorithm is asked for by name";
 }
 
@@ -94,7 +94,7 @@ static bw_status plan_look_up(bwi_plan *plan)
     if (plan->obstacle != NULL)
         return BW_OK;
     const uint64_t k = bwi_index_word(&plan->query->query->length);
-    const request wanted = {UINT64_C(1) << FLINT_BIT_COUNT(k), plan->goal.modulus};
+    const request wanted = {UINT64_C(1) << FLINT_BIT_COUNT(k), plan->goal->modulus};
     plan->data = bwi_memo_find(plan->memo, serves, &wanted);
     if (plan->data != NULL) {
         plan->cost = (bwi_cost){BWI_RATE(cache_miss), 0};
@@ -103,8 +103,7 @@ static bw_status plan_look_up(bwi_plan *plan)
     table *walks = plan->data = open_account(plan->memo, wanted);
     plan->rent = &walks->rent;
     plan->setup.seconds = walks->price;
-    plan->is_provisional =
-        bwi_rent_paid(&walks->rent) > walks->price && !walks->is_building && !plan->goal.is_dry_run;
+    plan->is_provisional = bwi_rent_paid(&walks->rent) > walks->price && !walks->is_building;
     if (!plan->is_provisional)
         plan->obstacle = "no batch has paid for its table";
     return BW_OK;

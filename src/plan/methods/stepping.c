@@ -35,9 +35,9 @@ static void plan_stream(bwi_plan *plan)
     const bwi_range_indexes *indexes = bwi_plan_range_indexes(plan);
     if (indexes == NULL)
         return;
-    const bwi_progression judged = progression_of(indexes, plan->goal.judged_terms);
+    const bwi_progression judged = progression_of(indexes, plan->goal->judged_terms);
     if (judged.first != BWI_UNLIMITED && judged.stride != BWI_UNLIMITED)
-        plan->cost.seconds = bwi_table_stream_cost(system_of(plan), judged, plan->goal.modulus,
+        plan->cost.seconds = bwi_table_stream_cost(system_of(plan), judged, plan->goal->modulus,
                                                    plan->query->context->threads)
                                  .seconds;
 }
@@ -46,21 +46,21 @@ static bw_status plan_table(bwi_plan *plan)
 {
     const bwi_linear_term *term = NULL;
     BWI_TRY(bwi_plan_linear_term(&term, plan));
-    if (term != NULL && plan->goal.kind == BWI_PROGRESSION)
+    if (term != NULL && plan->goal->kind == BWI_PROGRESSION)
         plan_stream(plan);
-    if (term == NULL || plan->goal.kind == BWI_PROGRESSION || steps_of(plan) == BWI_UNLIMITED)
+    if (term == NULL || plan->goal->kind == BWI_PROGRESSION || steps_of(plan) == BWI_UNLIMITED)
         return BW_OK;
     const bwi_system *system = system_of(plan);
     const double sums = (double)bwi_system_edges(system) / system->period * (double)steps_of(plan);
     if (!bwi_plan_defers(plan, LEAST_SECONDS + LEAST_EDGE_SECONDS * sums))
-        plan->cost = (plan->goal.kind == BWI_COUNT ? bwi_table_term_cost : bwi_table_vector_cost)(
-            system, steps_of(plan), plan->goal.modulus, plan->query->context->threads);
+        plan->cost = (plan->goal->kind == BWI_COUNT ? bwi_table_term_cost : bwi_table_vector_cost)(
+            system, steps_of(plan), plan->goal->modulus, plan->query->context->threads);
     return BW_OK;
 }
 
 static bw_status run_table(const bwi_plan *plan, bwi_destination result)
 {
-    const bwi_goal *goal = &plan->goal;
+    const bwi_goal *goal = plan->goal;
     bw_context *context = plan->query->context;
     if (goal->kind == BWI_PROGRESSION)
         return bwi_table_stream(result.take_term, result.data, system_of(plan),
@@ -85,14 +85,14 @@ static bw_status plan_reference(bwi_plan *plan)
     const bwi_linear_term *term = NULL;
     BWI_TRY(bwi_plan_linear_term(&term, plan));
     if (term != NULL && steps_of(plan) != BWI_UNLIMITED)
-        plan->cost = bwi_reference_cost(system_of(plan), steps_of(plan), plan->goal.modulus);
+        plan->cost = bwi_reference_cost(system_of(plan), steps_of(plan), plan->goal->modulus);
     return BW_OK;
 }
 
 static bw_status run_reference(const bwi_plan *plan, bwi_destination result)
 {
     return bwi_reference_term(result.count->binary, system_of(plan), steps_of(plan),
-                              plan->goal.modulus, plan->query->context);
+                              plan->goal->modulus, plan->query->context);
 }
 
 const bwi_method BWI_REFERENCE_TABLE = {.name = "plain-table",
@@ -114,8 +114,9 @@ static bw_status plan_matrix(bwi_plan *plan)
     const double products =
         side * side * fmax(LEAST_PRODUCTS, side * (bwi_index_bits(term->k) - log2(side + 1)));
     if (!bwi_plan_defers(plan, LEAST_SECONDS + LEAST_PRODUCT_SECONDS * products))
-        plan->cost = (plan->goal.kind == BWI_COUNT ? bwi_matrix_term_cost : bwi_matrix_vector_cost)(
-            system_of(plan), term->k->value, plan->goal.modulus, plan->query->context->threads);
+        plan->cost = (plan->goal->kind == BWI_COUNT ? bwi_matrix_term_cost
+                                                    : bwi_matrix_vector_cost)(
+            system_of(plan), term->k->value, plan->goal->modulus, plan->query->context->threads);
     return BW_OK;
 }
 
@@ -123,9 +124,9 @@ static bw_status run_matrix(const bwi_plan *plan, bwi_destination result)
 {
     mpz_srcptr k = plan->query->made.linear.k->value;
     bw_context *context = plan->query->context;
-    if (plan->goal.kind == BWI_ALL_ENDS)
-        return bwi_matrix_vector(result.vector, system_of(plan), k, plan->goal.modulus, context);
-    return bwi_matrix_term(result.count->binary, system_of(plan), k, plan->goal.modulus, context);
+    if (plan->goal->kind == BWI_ALL_ENDS)
+        return bwi_matrix_vector(result.vector, system_of(plan), k, plan->goal->modulus, context);
+    return bwi_matrix_term(result.count->binary, system_of(plan), k, plan->goal->modulus, context);
 }
 
 const bwi_method BWI_MATRIX_POWER = {.name = "matrix",

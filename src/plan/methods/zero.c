@@ -9,7 +9,7 @@ static const double SEARCH_SECONDS = 1e-3;
 static bool has_no_path(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
-    if (bwi_plan_defers(plan, plan->goal.kind == BWI_COUNT ? SEARCH_SECONDS : 0))
+    if (bwi_plan_defers(plan, plan->goal->kind == BWI_COUNT ? SEARCH_SECONDS : 0))
         return false;
     const bwi_board_instance *paths = bwi_offer_paths(query, NULL);
     if (paths != NULL && bwi_paths_are_cut_off(paths))

@@ -113,6 +113,7 @@ bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, bw_context *context)
         return status;
     }
     bwi_memo_add(&sequence->recurrence, found, free_recurrence);
+    sequence->bits_per_step = 0;
     bwi_cache_charge(&sequence->store->cache, &sequence->cached, recurrence_bytes(found), context);
     return BW_OK;
 }
@@ -164,7 +165,7 @@ double bwi_sequence_bits(bwi_linear_sequence *sequence, const bwi_term_index *k)
                       : bwi_system_bits(system, steps);
     if (recurrence == NULL && !isfinite(bits))
         bits = bwi_system_slow_bits(system, bwi_index_bits(k));
-    if (is_far && recurrence != NULL && isinf(bwi_system_slow_bits(system, FLINT_BITS)))
+    if (is_far && isinf(bwi_system_slow_bits(system, FLINT_BITS)))
         sequence->bits_per_step = bits / steps;
     return bits;
 }
