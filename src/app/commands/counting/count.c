@@ -11,6 +11,7 @@
 #include "app/io/clock.h"
 #include "app/io/progress.h"
 #include "base/job.h"
+#include "base/machine.h"
 #include "base/memory.h"
 #include "text/input/reader.h"
 
@@ -106,9 +107,10 @@ static const double WORTHWHILE_SPEED_UP = 1.25;
 static const double ROUND_SECONDS = 0.5;
 enum { ROUND_BYTES_EACH = 4 << 20 };
 /* While rows take less than this on average, workers claim several at once, and ask for no plan
- * unless the answer might be long: either would cost as much as the count. */
-static const double QUICK_SECONDS = 100e-6;
-enum { QUICK_CLAIM = 32, CACHE_LINE = 64 };
+ * unless the answer might be long: either would cost as much as the count. A row of small numbers
+ * has a short one. */
+#define QUICK_SECONDS (1e5 * BWI_RATE(operation))
+enum { QUICK_CLAIM = 32, SMALL_FIELD = 1000, CACHE_LINE = 64 };
 /* Other rounds end after this many rows a worker, to see whether they have become quick. */
 enum { PLANNED_ROWS_EACH = 64 };
 
@@ -195,9 +197,17 @@ static double predicted_seconds(const worker_pool *pool, const bwi_solver *solve
     return fmin(plan.digits, pool->most_digits) <= HEAVY_DIGITS ? plan.seconds : INFINITY;
 }
 
-static bool is_light(const worker_pool *pool, const bwi_solver *solver)
+static bool might_be_long(const worker_pool *pool, const queued_row *entry)
 {
-    return (pool->is_quick && pool->most_digits <= HEAVY_DIGITS) ||
+    bool is_small = entry->wide == NULL;
+    for (size_t i = 0; i < BWI_MAX_FIELDS; i++)
+        is_small &= entry->words[i] <= SMALL_FIELD;
+    return !is_small && pool->most_digits > HEAVY_DIGITS;
+}
+
+static bool is_light(const worker_pool *pool, const bwi_solver *solver, const queued_row *entry)
+{
+    return (pool->is_quick && !might_be_long(pool, entry)) ||
            predicted_seconds(pool, solver, solver->context) <= HEAVY_SECONDS;
 }
 
@@ -220,7 +230,7 @@ static bool is_heavy_but_serial(worker_pool *pool, const queued_row *entry, bw_c
 static bool answer_entry(worker_pool *pool, uint32_t index, queued_row *entry)
 {
     worker *own = &pool->workers[index];
-    if (!assign(own, entry) || !(pool->is_vetted || is_light(pool, &own->solver)))
+    if (!assign(own, entry) || !(pool->is_vetted || is_light(pool, &own->solver, entry)))
         return false;
     const size_t start = own->page.whole;
     own->page.remarks = 0;
