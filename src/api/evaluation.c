@@ -15,11 +15,15 @@ enum {
     /* A table works as fast modulo a word as modulo anything less, but binomials do not. */
     FIRST_POWER_BITS = 62,
     FIRST_BINOMIAL_POWER_BITS = 16,
-    /* A try at a valuation may cost this many times the first; or a minute, up to this power. */
+    /* A try at a valuation may cost this many times the first; or the first time below up to this
+     * power, and the second past it. */
     TRY_GROWTH = 16,
-    PATIENT_POWER_BITS = 8192
+    EARLY_POWER_BITS = 8192
 };
-static const double PATIENT_TRY_SECONDS = 60, LATE_TRY_SECONDS = 0.5;
+static const double EARLY_TRY_SECONDS = 5, LATE_TRY_SECONDS = 0.5;
+
+/* What a method that sees further than a residue may take, once a residue has failed. */
+static const double FURTHER_SECONDS = 60;
 
 bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, const bwi_form *form,
                               const bw_query *query, bw_context *context)
@@ -83,15 +87,14 @@ static bwi_cost exact_as_rival(const bwi_evaluation *evaluation)
     return stands ? exact->best.cost : BWI_OUT_OF_REACH;
 }
 
-/* A method that sees further than a residue is taken if it is quick; and once a residue has failed,
- * if it is at all reasonable. */
+/* The first goal may see further than the second, so it is taken if it is reasonable at all. */
 static bw_status plan_own(bwi_evaluation *evaluation, const bwi_goal *goals, size_t count)
 {
     drop_own(evaluation);
     bwi_choice *choice = &evaluation->own;
     bwi_choice_init(choice, exact_as_rival(evaluation));
     evaluation->has_own = true;
-    const double reasonable = goals->is_retry ? PATIENT_TRY_SECONDS : BWI_REFUSAL_SECONDS;
+    const double reasonable = goals->is_retry ? FURTHER_SECONDS : BWI_REFUSAL_SECONDS;
     for (size_t i = 0; i < count; i++)
         if (i == 0 || !bwi_choice_is_allowed(choice) || choice->best.cost.seconds > reasonable)
             BWI_TRY(bwi_choose(choice, &evaluation->query, &goals[i]));
@@ -329,7 +332,10 @@ static bw_status plan_retry(bwi_evaluation *evaluation, const mpz_t power)
     goals[0].is_retry = true;
     BWI_TRY(plan_own(evaluation, goals, BWI_LENGTH(goals)));
     const size_t bits = mpz_sizeinbase(power, 2);
-    const double patience = bits <= PATIENT_POWER_BITS ? PATIENT_TRY_SECONDS : LATE_TRY_SECONDS;
+    const bool sees_further = evaluation->own.goal.kind == BWI_VALUATION;
+    const double patience = bits > EARLY_POWER_BITS ? LATE_TRY_SECONDS
+                            : sees_further          ? FURTHER_SECONDS
+                                                    : EARLY_TRY_SECONDS;
     if (evaluation->own.best.cost.seconds <= fmax(patience, TRY_GROWTH * evaluation->first_seconds))
         return BW_OK;
     return BWI_FAIL(

@@ -25,6 +25,9 @@ void bwi_strip_free(bwi_strip *strip);
 /* Whether all stretches but the longest are short enough to be unrolled into the graph. */
 bool bwi_strip_is_one_system(const bwi_strip *strip);
 
+/* How many copies of the states that graph then has. */
+double bwi_strip_stages(const bwi_strip *strip);
+
 /* If so, the count is term k of this system, which has period 1 and is trimmed but not shrunk. Ends
  * that differ only in their distance along a uniform strip get equal systems. `k` is initialised.
  * Clear the system even after a failure. */

@@ -183,12 +183,17 @@ static double short_ticks(const bwi_strip *strip)
     return (double)((bwi_u128)strip->layout.ticks - strip->stretches[strip->longest].steps);
 }
 
+double bwi_strip_stages(const bwi_strip *strip)
+{
+    return short_ticks(strip) + 1;
+}
+
 bool bwi_strip_is_one_system(const bwi_strip *strip)
 {
     const bwi_strip_layout *layout = &strip->layout;
     const double at_each_end = fabs((double)layout->clock.y) * layout->rows + layout->longest_rise;
     return short_ticks(strip) <= MOST_UNROLLED_TICKS + 2 * at_each_end &&
-           (short_ticks(strip) + 1) * layout->edges <= BWI_MAX_STRIP_EDGES;
+           bwi_strip_stages(strip) * layout->edges <= BWI_MAX_STRIP_EDGES;
 }
 
 /* Each short tick leads from a stage to the next, and the long stretch from one stage to itself. A

@@ -90,9 +90,11 @@ static bw_status count_each(range *r, uint64_t terms)
     return status;
 }
 
-/* The terms grow, so the one in the middle stands for all. If that is 0 it says nothing of the
- * others, so more are tried, scattered since zeros can be periodic. */
-static bw_status price_each(bwi_cost *cost, const range *r, uint64_t judged, uint64_t horizon)
+/* Of all the judged terms, if each is like the one at a position. If that is 0 it says nothing of
+ * the others, so more are tried: the one before, and then at random, since zeros can be periodic.
+ */
+static bw_status price_like(bwi_cost *cost, const range *r, uint64_t position, uint64_t judged,
+                            uint64_t horizon)
 {
     bwi_goal goal = one_count(r);
     goal.is_dry_run = true;
@@ -100,11 +102,12 @@ static bw_status price_each(bwi_cost *cost, const range *r, uint64_t judged, uin
     bool is_zero = true;
     bw_status status = BW_OK;
     for (uint64_t i = 0; i < FLINT_MIN(judged, SAMPLED_TERMS) && is_zero && status == BW_OK; i++) {
-        const uint64_t offset = i < 2 || judged <= SAMPLED_TERMS ? i : bwi_random_next(&scatter);
+        const uint64_t back =
+            i < 2 || judged <= SAMPLED_TERMS ? i : bwi_random_next(&scatter) % judged;
         range_term typical;
         bwi_choice choice;
         bwi_choice_init(&choice, BWI_OUT_OF_REACH);
-        status = look_at(&typical, r, (judged / 2 + offset % judged) % judged);
+        status = look_at(&typical, r, (position + judged - back) % judged);
         typical.prepared.horizon = horizon;
         if (status == BW_OK)
             status = bwi_choose(&choice, &typical.prepared, &goal);
@@ -121,6 +124,17 @@ static bw_status price_each(bwi_cost *cost, const range *r, uint64_t judged, uin
     if (is_zero)
         cost->seconds = 0;
     return status;
+}
+
+/* The terms grow, so the one in the middle stands for all, unless the last is far harder. */
+static bw_status price_each(bwi_cost *cost, const range *r, uint64_t judged, uint64_t horizon)
+{
+    bwi_cost like_last = {0, 0};
+    BWI_TRY(price_like(cost, r, judged / 2, judged, horizon));
+    if (cost->seconds > 0)
+        BWI_TRY(price_like(&like_last, r, judged - 1, judged, horizon));
+    cost->seconds = fmax(cost->seconds, like_last.seconds / STAGE_GROWTH);
+    return BW_OK;
 }
 
 static bw_status count_stage(range *r, uint64_t terms)

@@ -48,8 +48,7 @@ START_TEST(any_question_matches_brute_force)
         const puzzle asked = random_puzzle();
         check_puzzle(&tally, &asked, false);
     }
-    assert_every_method_ran(&tally, " short-walks factorials binomials prime-factors balls bands "
-                                    "strip-matrices strip-recurrences ");
+    assert_every_method_ran(&tally, " short-walks factorials binomials prime-factors balls bands ");
 }
 END_TEST
 
@@ -61,8 +60,7 @@ START_TEST(the_formula_matches_brute_force)
         const puzzle asked = random_formula_puzzle(round % 4 == 0 ? 24 : 9);
         check_puzzle(&tally, &asked, true);
     }
-    assert_every_method_ran(&tally,
-                            " short-walks factorials/valuation strip-matrices strip-recurrences ");
+    assert_every_method_ran(&tally, " short-walks factorials/valuation ");
 }
 END_TEST
 

@@ -96,7 +96,8 @@ static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
         cost = (bwi_cost){2 * states * step_seconds * held, 2 * states * held};
     }
     cost.bytes *= sizeof(ulong);
-    return bwi_cost_then(bwi_graph_cost(term->states, term->edges), cost);
+    return bwi_cost_then(
+        (bwi_cost){term->build_seconds, bwi_graph_cost(term->states, term->edges).bytes}, cost);
 }
 
 /* Blocked squares can make a graph far smaller than predicted. So a large one gets a probe in a dry
@@ -105,19 +106,23 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
     const bwi_linear_term *term = &query->made.linear;
+    if (term->is_strip &&
+        bwi_plan_defers(plan, fmax(term->least_seconds, estimated_cost(plan, 1).seconds)))
+        return BW_OK;
+    BWI_TRY(bwi_linear_term_open(query));
+    plan->obstacle = term->estimate.obstacle;
     const bool is_large = term->build_seconds > BWI_REFUSAL_SECONDS;
     const bwi_cost at_best = term->is_strip || (is_large && !term->may_stop_short)
                                  ? estimated_cost(plan, BEST_SHRINKING)
                                  : (bwi_cost){term->build_seconds, 0};
-    if (bwi_plan_defers(plan, at_best.seconds))
+    if (plan->obstacle != NULL || bwi_plan_defers(plan, at_best.seconds))
         return BW_OK;
     const bool is_hopeless = is_large && !bwi_affordable(query->context, at_best);
     const bwi_effort effort = is_large && plan->goal->is_dry_run ? BWI_PROBE_SEARCH
                               : is_hopeless                      ? BWI_TRIAL_SEARCH
                                                                  : BWI_FULL_SEARCH;
     BWI_TRY(bwi_linear_term_build(query, effort, plan->goal->modulus, plan->goal->algorithm));
-    plan->obstacle = term->estimate.obstacle;
-    if (term->sequence == NULL && plan->obstacle == NULL) {
+    if (term->sequence == NULL) {
         plan->cost = estimated_cost(plan, TYPICAL_SHRINKING);
         plan->is_estimate = true;
         plan->is_refused = term->tried_states > 0 &&

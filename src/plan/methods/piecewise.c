@@ -2,11 +2,10 @@
  * columns. Shared squares win on narrow strips, and recurrences on wide ones. */
 #include "recurrence/modular/piecewise.h"
 
-#include "board/graph/estimate.h"
 #include "plan/methods/rows.h"
 
 /* Sets *stretches only if they are at hand. Otherwise the plan is complete. Either method takes the
- * cube of the states at least, and a strip that is one system is left to the methods for those. */
+ * cube of the states at least. */
 static bw_status take_stretches(const bwi_piecewise **stretches, bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
@@ -16,7 +15,7 @@ static bw_status take_stretches(const bwi_piecewise **stretches, bwi_plan *plan)
     plan->sources |= BWI_GROUP_STRIP;
     const bwi_strip_estimate size = bwi_strip_estimate_of(paths);
     plan->obstacle = size.obstacle;
-    const bwi_cost least = {size.open_seconds + bwi_graph_cost(size.states, size.edges).seconds +
+    const bwi_cost least = {bwi_strip_least_seconds(size) +
                                 pow(size.states, 3) * BWI_RATE(narrow_product),
                             size.states * size.states * sizeof(ulong)};
     if (size.obstacle != NULL || bwi_plan_defers(plan, least.seconds))

@@ -134,11 +134,11 @@ bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
         term->edges = strip.edges;
         term->steps = strip.ticks;
         term->may_stop_short = false;
-        term->build_seconds = strip.open_seconds;
+        term->least_seconds = bwi_strip_least_seconds(strip);
     } else if (!is_walk) {
         term->estimate.obstacle = strip.obstacle;
     }
-    term->build_seconds += bwi_graph_cost(term->states, term->edges).seconds;
+    term->build_seconds = bwi_graph_cost(term->states, term->edges).seconds;
     return BW_OK;
 }
 
@@ -168,16 +168,27 @@ static bool has_system(const void *item, const void *system)
     return sequence->is_strip && bwi_system_equal(&sequence->model.system, system);
 }
 
+bw_status bwi_linear_term_open(bwi_prepared_query *query)
+{
+    bwi_linear_term *term = &query->made.linear;
+    if (!term->is_strip)
+        return BW_OK;
+    const bwi_strip *strip = NULL;
+    BWI_TRY(bwi_offer_strip(&strip, query, &term->estimate.obstacle));
+    if (strip == NULL)
+        return BW_OK;
+    if (!bwi_strip_is_one_system(strip))
+        term->estimate.obstacle = "the strip's columns change along the way";
+    term->build_seconds =
+        bwi_strip_stages(strip) * bwi_graph_cost(term->states, term->edges).seconds;
+    return BW_OK;
+}
+
 /* Ends along one strip have the same system, and so share its recurrence. */
 static bw_status build_strip(bwi_prepared_query *query)
 {
     bwi_linear_term *term = &query->made.linear;
-    const bwi_strip *strip = NULL;
-    BWI_TRY(bwi_offer_strip(&strip, query, &term->estimate.obstacle));
-    if (strip != NULL && !bwi_strip_is_one_system(strip))
-        term->estimate.obstacle = "the strip's columns change along the way";
-    if (term->estimate.obstacle != NULL)
-        return BW_OK;
+    const bwi_strip *strip = query->made.strip_layout;
     bwi_walk_system model = {.horizon = BWI_UNLIMITED, .settled = BWI_UNLIMITED};
     bw_status status = bwi_strip_system(&model.system, own_index(query), strip, query->context);
     if (status == BW_OK && model.system.states > 0 && !query->is_cross_check)
@@ -203,8 +214,8 @@ bw_status bwi_linear_term_build(bwi_prepared_query *query, bwi_effort effort, mp
 {
     bwi_linear_term *term = &query->made.linear;
     const double allowed = effort == BWI_FULL_SEARCH ? INFINITY : bwi_effort_squares(effort);
-    if (term->sequence != NULL || allowed <= term->tried_states ||
-        (term->is_strip && effort != BWI_FULL_SEARCH))
+    if (term->sequence != NULL || term->estimate.obstacle != NULL ||
+        allowed <= term->tried_states || (term->is_strip && effort != BWI_FULL_SEARCH))
         return BW_OK;
     term->tried_states = allowed;
     bwi_walk_system_options options = {.horizon = query->horizon, .is_plain = true};

@@ -1,4 +1,4 @@
-/* A query's count as a term of a sparse system, in three steps of rising cost. Each fills in more
+/* A query's count as a term of a sparse system, in four steps of rising cost. Each fills in more
  * of query->made.linear, and does nothing once that has its sequence. */
 #ifndef BW_PLAN_SEQUENCES_LINEAR_TERM_H
 #define BW_PLAN_SEQUENCES_LINEAR_TERM_H
@@ -10,6 +10,9 @@ void bwi_linear_term_find(bwi_prepared_query *query);
 
 /* Chooses the graph source, and predicts its size. */
 bw_status bwi_linear_term_estimate(bwi_prepared_query *query);
+
+/* Reads a strip's blocked squares, which tell its size better, and whether it is one system. */
+bw_status bwi_linear_term_open(bwi_prepared_query *query);
 
 /* For terms modulo this, or exact ones, by a method that the algorithm allows. If the graph proves
  * too large for the effort or the limits, there is still no sequence, and query->refusal says why.

@@ -245,9 +245,7 @@ bw_status bwi_offer_piecewise(const bwi_piecewise **piecewise, bwi_prepared_quer
         query->piecewise = (bwi_piecewise){0};
         const bwi_strip *strip = NULL;
         status = bwi_offer_strip(&strip, query, &offer->obstacle);
-        if (strip != NULL && bwi_strip_is_one_system(strip))
-            offer->obstacle = "the strip is one system, which the methods for those serve";
-        else if (strip != NULL)
+        if (strip != NULL)
             status = bwi_strip_piecewise(&query->piecewise, strip, query->context);
         if (status != BW_OK)
             offer->obstacle = TOO_MANY_COLUMNS;

@@ -41,7 +41,8 @@ typedef struct {
     double states, edges, starts, steps;
     double build_seconds; /* 0 if the sequence was in the cache */
     bool may_stop_short; /* no walk may last as long as `steps`, so they tell nothing of the cost */
-    double tried_states; /* a search has failed to finish within so many */
+    double least_seconds; /* of any method on a strip */
+    double tried_states;  /* a search has failed to finish within so many */
 } bwi_linear_term;
 
 /* It belongs to one thread, and is never moved. */
@@ -101,11 +102,17 @@ bwi_formula *bwi_offer_formula(bwi_prepared_query *query, const char **obstacle)
 const bwi_binomial_sum *bwi_offer_binomial_sum(bwi_prepared_query *query, const char **obstacle);
 double bwi_binomial_sum_seconds(bwi_prepared_query *query);
 
+/* No method on a strip is quicker than this, counting the time to price it. */
+static inline double bwi_strip_least_seconds(bwi_strip_estimate strip)
+{
+    return strip.open_seconds + 3e4 * (strip.states + 3) * BWI_RATE(operation);
+}
+
 /* Those paths on a thin board, as stretches of like columns. Fails only if cancelled. */
 bw_status bwi_offer_strip(const bwi_strip **strip, bwi_prepared_query *query,
                           const char **obstacle);
 
-/* The same as a product of powers, if it is not one system. */
+/* The same as a product of powers. */
 bw_status bwi_offer_piecewise(const bwi_piecewise **piecewise, bwi_prepared_query *query,
                               const char **obstacle);
 
