@@ -23,6 +23,50 @@ bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query
     return bwi_with_hints(status, (bwi_call){.counter = counter, .query = query}, context);
 }
 
+/* A shorter walk is left to the search. A longer one is sought among so many lengths. */
+enum { LONGEST_SEARCHED_WALK = 1000, LENGTHS_TRIED = 8 };
+
+/* Whether binomials tell at once if there is a walk of the query's length. */
+static bool is_known_by_formula(bool *exists, bw_counter *counter, const bw_query *query,
+                                bw_context *context)
+{
+    const bwi_goal goal = {.kind = BWI_DIGITS,
+                           .algorithm = BW_ALGORITHM_FORMULA,
+                           .precision = bwi_first_precision(1, INFINITY)};
+    bwi_prepared_query prepared;
+    bwi_choice choice;
+    bwi_digits digits;
+    bwi_choice_init(&choice, (bwi_cost){BWI_REFUSAL_SECONDS, 0});
+    bwi_digits_init(&digits, 1);
+    const bool is_known =
+        bwi_prepared_query_init(&prepared, &counter->prepared, query, context) == BW_OK &&
+        bwi_choose(&choice, &prepared, &goal) == BW_OK && bwi_choice_is_allowed(&choice) &&
+        bwi_choice_run(&choice, (bwi_destination){.digits = &digits}) == BW_OK && digits.is_certain;
+    *exists = mpz_sgn(digits.leading) != 0;
+    bwi_digits_clear(&digits);
+    bwi_choice_clear(&choice);
+    bwi_prepared_query_clear(&prepared);
+    return is_known;
+}
+
+static bw_status search_fewest(uint64_t *moves, bw_counter *counter,
+                               const bwi_prepared_query *prepared)
+{
+    const bwi_board_instance *walks = &prepared->instance;
+    const uint64_t least = bwi_instance_is_empty(walks) ? 0 : bwi_fewest_possible(walks);
+    bw_query trial = *prepared->query;
+    bwi_index_init(&trial.length);
+    bool is_known = least > LONGEST_SEARCHED_WALK && least < (uint64_t)BWI_MAX_COORDINATE;
+    bool exists = false;
+    for (uint64_t k = least; k < least + LENGTHS_TRIED && is_known && !exists; k++) {
+        *moves = k;
+        mpz_set_ui(trial.length.value, k);
+        is_known = is_known_by_formula(&exists, counter, &trial, prepared->context);
+    }
+    bwi_query_clear(&trial);
+    return is_known && exists ? BW_OK : bwi_fewest_moves(moves, walks, prepared->context);
+}
+
 static bw_status find_fewest(uint64_t *moves, bw_counter *counter, const bw_query *query,
                              bw_context *context)
 {
@@ -32,7 +76,7 @@ static bw_status find_fewest(uint64_t *moves, bw_counter *counter, const bw_quer
     if (status == BW_OK)
         status = bwi_query_instance(&prepared);
     if (status == BW_OK)
-        status = bwi_fewest_moves(moves, &prepared.instance, context);
+        status = search_fewest(moves, counter, &prepared);
     bwi_prepared_query_clear(&prepared);
     return status;
 }

@@ -228,14 +228,50 @@ static bool add_end(void *data, bwi_vector end)
     return !job->sum->overflowed;
 }
 
+/* The i for which base + i step lies in a range, among those of `within`. */
+static bwi_interval multiples_in(bwi_interval range, bwi_i128 base, int64_t step,
+                                 bwi_interval within)
+{
+    if (step < 0)
+        return multiples_in((bwi_interval){-range.high, -range.low}, -base, -step, within);
+    if (step == 0)
+        return range.low <= base && base <= range.high ? within : (bwi_interval){1, 0};
+    return bwi_overlap(within, (bwi_interval){-bwi_floor_div(base - range.low, step),
+                                              bwi_floor_div(range.high - base, step)});
+}
+
+/* Two moves end on one line, so a long rectangle of ends that crosses it may hold few of them. */
+static bool add_ends_on_line(summation *job)
+{
+    const bwi_region *ends = &job->instance->ends;
+    const bwi_move first = job->instance->question->moves[0];
+    const bwi_vector u = from_first(job->instance->question, 1);
+    const bwi_i128 x = job->start.x + (bwi_i128)job->k * first.dx;
+    const bwi_i128 y = job->start.y + (bwi_i128)job->k * first.dy;
+    for (size_t j = 0; j < ends->count; j++) {
+        const bw_rectangle r = bwi_rectangle_intersect(ends->rectangles[j], job->window);
+        bwi_interval held =
+            multiples_in((bwi_interval){r.x_min, r.x_max}, x, u.x, (bwi_interval){0, job->k});
+        held = multiples_in((bwi_interval){r.y_min, r.y_max}, y, u.y, held);
+        for (bwi_i128 i = held.low; i <= held.high; i++)
+            if (!add_end(job, (bwi_vector){(int64_t)(x + i * u.x), (int64_t)(y + i * u.y)}))
+                return false;
+    }
+    return true;
+}
+
 static bool add_start(void *data, bwi_vector start)
 {
     summation *job = data;
     job->start = start;
     if (job->instance->closed)
         return add_end(job, start);
+    const bool is_on_line = job->instance->question->move_count == 2 &&
+                            !job->instance->below_diagonal && !job->axes[0].wraps &&
+                            !job->axes[1].wraps;
     return ++job->pairs <= MOST_PAIRS &&
-           bwi_instance_visit(job->instance, true, job->window, add_end, job);
+           (is_on_line ? add_ends_on_line(job)
+                       : bwi_instance_visit(job->instance, true, job->window, add_end, job));
 }
 
 const char *bwi_walk_binomial_sum(bwi_binomial_sum *sum, const bwi_board_instance *instance,

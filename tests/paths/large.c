@@ -37,6 +37,30 @@ START_TEST(clusters_of_blocked_squares)
 }
 END_TEST
 
+/* Only long binomials stay apart as terms, whose valuations can tie. */
+START_TEST(terms_that_share_a_power_of_the_prime)
+{
+    method_tally tally = {0};
+    mpz_t count;
+    mpz_t modulus;
+    mpz_init(count);
+    mpz_init_set_ui(modulus, 7);
+    for (int round = 0; round < 40; round++) {
+        const puzzle asked =
+            pawn_puzzle(random_between(560, 600), random_between(560, 600), 280, 280);
+        bw_counter *counter = NULL;
+        bw_query *query = puzzle_query(&asked);
+        assert_ok(puzzle_ask(count, &asked, BW_ALGORITHM_DP, BW_FORM_EXACT, NULL));
+        assert_ok(puzzle_counter(&counter, &asked, BW_FORM_EXACT, NULL));
+        check_every_method(&tally, counter, query, count, modulus, puzzle_text(&asked));
+        bw_counter_free(counter);
+        bw_query_free(query);
+    }
+    mpz_clears(count, modulus, NULL);
+    ck_assert_int_gt(runs_of(&tally, "factorials", AS_VALUATION), 0);
+}
+END_TEST
+
 /* Tall enough for bands to be jumped, with enough nodes for threads. */
 START_TEST(large_rectangles)
 {
@@ -156,6 +180,7 @@ END_TEST
 TEST_SUITE(large)
 {
     tcase_add_loop_test(tests, clusters_of_blocked_squares, 0, test_rounds(8));
+    tcase_add_test(tests, terms_that_share_a_power_of_the_prime);
     tcase_add_loop_test(tests, large_rectangles, 0, test_rounds(16));
     tcase_add_loop_test(tests, zero_at_any_size, 0, 4);
     tcase_add_loop_test(tests, digits_survive_cancellation, BW_FORM_DIGITS, BW_FORM_VALUATION + 1);

@@ -115,6 +115,14 @@ void check_every_method(method_tally *tally, bw_counter *counter, const bw_query
     }
 }
 
+int runs_of(const method_tally *tally, const char *name, tallied_form form)
+{
+    size_t row = 0;
+    while (strcmp(bwi_methods()[row]->name, name) != 0)
+        row++;
+    return tally->runs[row][form];
+}
+
 void assert_every_method_ran(const method_tally *tally, const char *excused)
 {
     for (size_t row = 0; bwi_methods()[row] != NULL; row++)

@@ -19,6 +19,8 @@ typedef struct {
 void check_every_method(method_tally *tally, bw_counter *counter, const bw_query *query,
                         const mpz_t count, const mpz_t modulus, const char *label);
 
+int runs_of(const method_tally *tally, const char *name, tallied_form form);
+
 /* Fails unless each row has run in each form that it serves. `excused` lists the exceptions, each
  * between spaces: a row's name, or its name and a form, as in "bands/count". */
 void assert_every_method_ran(const method_tally *tally, const char *excused);

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "paths/walks.h"
+#include "tests/support/methods.h"
 
 static bool one_in(int64_t n)
 {
@@ -179,6 +180,29 @@ START_TEST(both_agree_with_the_oracle)
 }
 END_TEST
 
+START_TEST(every_method_serves_such_walks)
+{
+    method_tally tally = {0};
+    mpz_t modulus;
+    mpz_init_set_ui(modulus, 360);
+    for (int round = 0; round < test_rounds(500); round++) {
+        const int k = (int)random_between(0, 12);
+        const puzzle p = binomial_puzzle(k);
+        mpz_t *counts = new_counts(k);
+        oracle_counts(counts, &p, k);
+        bw_counter *counter = puzzle_counter(&p, BW_FORM_EXACT, NULL);
+        bw_query *query = puzzle_query(&p, (uint64_t)k);
+        check_every_method(&tally, counter, query, counts[k], modulus, "a walk by binomial moves");
+        bw_query_free(query);
+        bw_counter_free(counter);
+        free_counts(counts, k);
+    }
+    mpz_clear(modulus);
+    assert_every_method_ran(
+        &tally, " short-walks factorials/count factorials/valuation strip-recurrences/count ");
+}
+END_TEST
+
 /* Modulo 1000003, by PARI/GP and Lucas's theorem. */
 START_TEST(long_walks_have_their_known_counts)
 {
@@ -237,5 +261,6 @@ END_TEST
 TEST_SUITE(binomials)
 {
     tcase_add_test(tests, both_agree_with_the_oracle);
+    tcase_add_test(tests, every_method_serves_such_walks);
     tcase_add_loop_test(tests, long_walks_have_their_known_counts, 0, 5);
 }

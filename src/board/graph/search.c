@@ -204,7 +204,7 @@ bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance,
 
 enum { GROWTH = 4 }; /* of the moves to spare, from one search to the next */
 
-static uint64_t fewest_possible(const bwi_board_instance *instance)
+uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
 {
     bwi_reach_bounds bounds;
     bwi_reach_bounds_init(&bounds, instance->question, (bwi_heading){0});
@@ -256,7 +256,7 @@ bw_status bwi_fewest_moves(uint64_t *moves, const bwi_board_instance *instance, 
         *moves = 0;
         return BW_OK;
     }
-    const uint64_t least = fewest_possible(instance);
+    const uint64_t least = bwi_fewest_possible(instance);
     bool is_cut = true;
     for (bwi_u128 spare = 1; is_cut && *moves == BWI_UNLIMITED; spare *= GROWTH) {
         uint64_t horizon =

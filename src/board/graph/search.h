@@ -15,6 +15,9 @@ bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance,
 bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, uint64_t horizon,
                           bwi_aim aim, bwi_effort effort, bw_context *context);
 
+/* A bound by distance alone, for an instance that is not empty. */
+uint64_t bwi_fewest_possible(const bwi_board_instance *instance);
+
 /* The fewest moves of any walk, or BWI_UNLIMITED if no end can be reached. */
 bw_status bwi_fewest_moves(uint64_t *moves, const bwi_board_instance *instance,
                            bw_context *context);
