@@ -4,17 +4,24 @@
 
 #include "base/memory.h"
 
+/* The rows have one place to spare, for a counting sort. */
+static bwi_system system_with_period(uint32_t states, size_t edges, uint32_t period)
+{
+    const bwi_system system = {.states = states,
+                               .row_first = bwi_new((size_t)states + 2, sizeof(size_t)),
+                               .sources = bwi_new(edges, sizeof(uint32_t)),
+                               .start = bwi_new(states, sizeof(uint32_t)),
+                               .end = bwi_new(states, sizeof(uint32_t)),
+                               .period = period,
+                               .class_first = bwi_new((size_t)period + 1, sizeof(uint32_t)),
+                               .order_bound = states};
+    system.class_first[period] = states;
+    return system;
+}
+
 bwi_system bwi_system_new(uint32_t states, size_t edges)
 {
-    const uint32_t class_first[] = {0, states};
-    return (bwi_system){.states = states,
-                        .row_first = bwi_new((size_t)states + 1, sizeof(size_t)),
-                        .sources = bwi_new(edges, sizeof(uint32_t)),
-                        .start = bwi_new(states, sizeof(uint32_t)),
-                        .end = bwi_new(states, sizeof(uint32_t)),
-                        .period = 1,
-                        .class_first = bwi_duplicate(class_first, 2, sizeof(uint32_t)),
-                        .order_bound = states};
+    return system_with_period(states, edges, 1);
 }
 
 void bwi_system_clear(bwi_system *system)
@@ -40,6 +47,14 @@ size_t bwi_system_longest_row(const bwi_system *system)
         if (system->row_first[i + 1] - system->row_first[i] > longest)
             longest = system->row_first[i + 1] - system->row_first[i];
     return longest;
+}
+
+uint32_t bwi_system_largest_class(const bwi_system *system)
+{
+    uint32_t largest = 0;
+    for (uint32_t c = 0; c < system->period; c++)
+        largest = bwi_class_size(system, c) > largest ? bwi_class_size(system, c) : largest;
+    return largest;
 }
 
 bool bwi_class_has_ends(const bwi_system *system, uint32_t class_index)
@@ -101,39 +116,25 @@ static uint32_t *reverse_classes(bwi_system *reversed, const bwi_system *system,
     return renamed;
 }
 
-void bwi_system_reverse(bwi_system *reversed, const bwi_system *system, uint32_t last_class)
+bwi_system bwi_system_reverse(const bwi_system *system, uint32_t last_class)
 {
     const size_t states = system->states;
     const size_t edges = bwi_system_edges(system);
-    *reversed = (bwi_system){
-        .states = system->states,
-        .row_first = bwi_new(states + 2, sizeof(size_t)),
-        .sources = bwi_new(edges, sizeof(uint32_t)),
-        .start = bwi_new(states, sizeof(uint32_t)),
-        .end = bwi_new(states, sizeof(uint32_t)),
-        .period = system->period,
-        .class_first = bwi_new((size_t)system->period + 1, sizeof(uint32_t)),
-        .order_bound = system->order_bound,
-    };
-    uint32_t *renamed = reverse_classes(reversed, system, last_class);
+    bwi_system reversed = system_with_period(system->states, edges, system->period);
+    reversed.order_bound = system->order_bound;
+    uint32_t *renamed = reverse_classes(&reversed, system, last_class);
 
     /* A counting sort. cursor[i] starts at row i's first entry, and so ends as row_first[i + 1]. */
-    size_t *cursor = reversed->row_first + 1;
+    size_t *cursor = reversed.row_first + 1;
     for (size_t e = 0; e < edges; e++)
         cursor[(size_t)renamed[system->sources[e]] + 1]++;
     for (size_t i = 0; i < states; i++)
         cursor[i + 1] += cursor[i];
     for (size_t i = 0; i < states; i++)
         for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
-            reversed->sources[cursor[renamed[system->sources[e]]]++] = renamed[i];
+            reversed.sources[cursor[renamed[system->sources[e]]]++] = renamed[i];
     bwi_free(renamed);
-}
-
-bwi_system bwi_system_transpose(const bwi_system *system)
-{
-    bwi_system result;
-    bwi_system_reverse(&result, system, 0);
-    return result;
+    return reversed;
 }
 
 bwi_system bwi_system_project(const bwi_system *system, const uint32_t *image, uint32_t states)
@@ -185,32 +186,6 @@ uint32_t *bwi_system_distances(const bwi_system *system)
     return distances;
 }
 
-/* Peels off the states that nothing reads, a layer at a time. */
-uint32_t bwi_system_longest_path(const bwi_system *system)
-{
-    uint32_t *readers = bwi_new(system->states, sizeof *readers);
-    uint32_t *queue = bwi_new(system->states, sizeof *queue);
-    uint32_t queued = 0;
-    for (size_t e = 0, edges = bwi_system_edges(system); e < edges; e++)
-        readers[system->sources[e]]++;
-    for (uint32_t i = 0; i < system->states; i++)
-        if (readers[i] == 0)
-            queue[queued++] = i;
-    uint32_t steps = 0;
-    for (uint32_t next = 0, layer_end = queued; next < queued; next++) {
-        if (next == layer_end) {
-            steps++;
-            layer_end = queued;
-        }
-        for (size_t e = system->row_first[queue[next]]; e < system->row_first[queue[next] + 1]; e++)
-            if (--readers[system->sources[e]] == 0)
-                queue[queued++] = system->sources[e];
-    }
-    bwi_free(readers);
-    bwi_free(queue);
-    return queued == system->states ? steps : BWI_NO_STATE;
-}
-
 static size_t repeat(bwi_system *result, size_t edges, uint32_t source, uint32_t times)
 {
     while (times-- > 0)
@@ -232,12 +207,10 @@ void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed)
 {
     const uint32_t period = system->period;
     const uint32_t *first = system->class_first;
-    bwi_system result =
-        bwi_system_new(system->states + period, bwi_system_edges(system) + period +
-                                                    total_weight(system->end, system->states));
-    result.period = period;
+    const size_t most_edges =
+        bwi_system_edges(system) + period + total_weight(system->end, system->states);
+    bwi_system result = system_with_period(system->states + period, most_edges, period);
     result.order_bound = system->order_bound + period;
-    result.class_first = bwi_resize(result.class_first, (size_t)period + 1, sizeof(uint32_t));
     size_t edges = 0;
     for (uint32_t c = 0; c < period; c++) {
         const uint32_t before = (c == 0 ? period : c) - 1;

@@ -52,6 +52,8 @@ static inline uint32_t bwi_class_after(const bwi_system *system, uint32_t class_
     return class_index + 1 == system->period ? 0 : class_index + 1;
 }
 
+uint32_t bwi_system_largest_class(const bwi_system *system);
+
 /* If not, a(k) is 0 wherever k % period is `class_index`. */
 bool bwi_class_has_ends(const bwi_system *system, uint32_t class_index);
 
@@ -70,6 +72,11 @@ uint32_t *bwi_system_distances(const bwi_system *system);
 /* The most steps that any path of the graph has, or BWI_NO_STATE if it has a cycle. */
 uint32_t bwi_system_longest_path(const bwi_system *system);
 
+/* The least common multiple h of the periods of the strongly connected components, less any that
+ * would take it past 32 bits. Every component of A^h is primitive, so by Perron and Frobenius its
+ * positive eigenvalue is larger in modulus than all its others. */
+uint64_t bwi_system_cycle(const bwi_system *system);
+
 /* Sets factors[0] to factors[steps]: t steps multiply the largest entry of a vector by at most
  * factors[t], the largest entry of A^t times a vector of ones, or 1. */
 void bwi_system_growth(double *factors, const bwi_system *system, int steps);
@@ -86,10 +93,13 @@ double bwi_system_slow_bits(const bwi_system *system, double k_bits);
 
 /* The transpose, which has the same a(k) wherever k % period is `last_class`. Its class c is the
  * system's class (last_class - c) % period, with the states in the same order. */
-void bwi_system_reverse(bwi_system *reversed, const bwi_system *system, uint32_t last_class);
+bwi_system bwi_system_reverse(const bwi_system *system, uint32_t last_class);
 
 /* For a period of 1. The moves reversed, and the start and end exchanged: the same sequence. */
-bwi_system bwi_system_transpose(const bwi_system *system);
+static inline bwi_system bwi_system_transpose(const bwi_system *system)
+{
+    return bwi_system_reverse(system, 0);
+}
 
 /* State i becomes image[i], or is dropped if that is BWI_NO_STATE. A new state has the row and the
  * start of the first that becomes it, and the sum of all their ends. The period is 1. */

@@ -4,11 +4,6 @@
 
 #include "recurrence/recurrence.h"
 
-/* The least common multiple h of the periods of the strongly connected components, less any that
- * would take it past 32 bits. Every component of A^h is primitive, so by Perron and Frobenius its
- * positive eigenvalue is larger in modulus than all its others. */
-uint64_t bwi_system_cycle(const bwi_system *system);
-
 /* Whether the sum of P_i terms[n + i] is 0 for every n below `places`. */
 bw_status bwi_annihilates(bool *holds, const fmpz_poly_t polynomial, const fmpz *terms,
                           slong places, bw_context *context);

@@ -183,6 +183,43 @@ START_TEST(exponential_growth_is_estimated_closely)
 }
 END_TEST
 
+/* After t rounds, the states that are left end a path of t steps. */
+static uint32_t longest_path_by_rounds(const bwi_system *system)
+{
+    uint64_t left = (UINT64_C(1) << system->states) - 1;
+    for (uint32_t steps = 0; steps <= system->states; steps++) {
+        uint64_t next = 0;
+        for (uint32_t i = 0; i < system->states; i++)
+            for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
+                next |= (left >> system->sources[e] & 1) << i;
+        if (next == 0)
+            return steps;
+        left = next;
+    }
+    return BWI_NO_STATE;
+}
+
+START_TEST(the_longest_path_is_found)
+{
+    int long_and_finite = 0;
+    for (int round = 0; round < test_rounds(3000); round++) {
+        const uint32_t states = (uint32_t)random_between(1, 12);
+        bwi_system system = bwi_system_new(states, 2 * (size_t)states);
+        size_t edges = 0;
+        for (uint32_t i = 0; i < states; i++) {
+            for (int64_t left = random_between(-1, 2); left > 0; left--)
+                system.sources[edges++] = (uint32_t)random_between(0, states - 1);
+            system.row_first[i + 1] = edges;
+        }
+        const uint32_t wanted = longest_path_by_rounds(&system);
+        ck_assert_uint_eq(bwi_system_longest_path(&system), wanted);
+        long_and_finite += wanted > 2 && wanted != BWI_NO_STATE;
+        bwi_system_clear(&system);
+    }
+    ck_assert_int_ge(long_and_finite, test_rounds(3000) / 30);
+}
+END_TEST
+
 TEST_SUITE(limits)
 {
     tcase_add_test(tests, no_states_give_zero);
@@ -192,4 +229,5 @@ TEST_SUITE(limits)
     tcase_add_test(tests, an_endless_stream_ends_by_its_reader_or_its_memory);
     tcase_add_test(tests, slow_growth_is_told_and_bounded);
     tcase_add_loop_test(tests, exponential_growth_is_estimated_closely, 0, 2);
+    tcase_add_test(tests, the_longest_path_is_found);
 }

@@ -244,8 +244,7 @@ static bw_status step_from_both_ends(mpz_t term, bwi_state_vector vectors[2], ui
                                      bw_context *context)
 {
     const bwi_system *system = vectors[0].stepper.system;
-    bwi_system reversed;
-    bwi_system_reverse(&reversed, system, (uint32_t)(k % system->period));
+    bwi_system reversed = bwi_system_reverse(system, (uint32_t)(k % system->period));
     bwi_state_vector_init(&vectors[1], &reversed, vectors[0].layout.bits,
                           vectors[0].layout.modulus);
     vectors[1].horizon = vectors[0].horizon;
