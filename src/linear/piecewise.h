@@ -7,8 +7,6 @@
 #include "base/wide.h"
 #include "linear/system.h"
 
-#include "base/ball.h"
-
 typedef struct {
     bwi_u128 steps;
     size_t matrix;
@@ -37,16 +35,5 @@ bwi_matrix_use *bwi_piecewise_uses(const bwi_piecewise *piecewise);
 
 /* Estimates the bits in the largest number on the way, as if no state were ever 0. */
 double bwi_piecewise_bits(const bwi_piecewise *piecewise);
-
-/* The value by repeated squares, which the stretches of one matrix share. The modulus is NULL for
- * the exact value. Neither this nor the ball admits its cost. */
-bw_status bwi_piecewise_term(mpz_t term, const bwi_piecewise *piecewise, mpz_srcptr modulus,
-                             bw_context *context);
-bwi_cost bwi_piecewise_term_cost(const bwi_piecewise *piecewise, mpz_srcptr modulus);
-
-/* The same to a relative accuracy of `precision` bits. A value of 0 is exact. */
-bw_status bwi_piecewise_ball(arb_t ball, const bwi_piecewise *piecewise, slong precision,
-                             bw_context *context);
-bwi_cost bwi_piecewise_ball_cost(const bwi_piecewise *piecewise, slong precision);
 
 #endif

@@ -62,8 +62,9 @@ enum {
 #define BWI_WORD_TERM_SECONDS (1.15 * BWI_RATE(word_product))
 /* A tile is made smaller if it would take longer than this. */
 #define BWI_TILE_SECONDS (BWI_REPORT_SECONDS / 6)
-/* The side of a square of entries that one task makes, and the most bits of an exponent that are
- * ever left to products with a vector. */
-enum { BWI_TILE = 16, BWI_MOST_VECTOR_BITS = 20 };
+/* A product this quick is not worth tiles, nor a thread. */
+#define BWI_UNTILED_SECONDS BWI_RATE(thread_start)
+/* The side of a square of entries that one task makes. */
+enum { BWI_TILE = 16 };
 
 #endif

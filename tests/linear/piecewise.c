@@ -5,7 +5,8 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
-#include "recurrence/modular/piecewise.h"
+#include "linear/matrix/matrix.h"
+#include "recurrence/modular/krylov.h"
 #include "tests/linear/systems.h"
 
 static bwi_system random_matrix(uint32_t states)
@@ -128,9 +129,9 @@ START_TEST(squares_and_polynomials_agree_past_a_word_of_steps)
     for (int round = 0; round < test_rounds(300); round++) {
         bwi_piecewise piecewise = random_piecewise(round % 8 == 0 ? 20 : 5, 90);
         choose_modulus(modulus);
-        ck_assert(bwi_piecewise_term_cost(&piecewise, modulus).seconds < 10);
+        ck_assert(bwi_piecewise_cost(&piecewise, modulus, 0).seconds < 10);
         ck_assert(bwi_piecewise_residue_cost(&piecewise, modulus).seconds < 10);
-        ck_assert(bwi_piecewise_ball_cost(&piecewise, 100).seconds < 10);
+        ck_assert(bwi_piecewise_cost(&piecewise, NULL, 100).seconds < 10);
         assert_ok(bwi_piecewise_term(wanted, &piecewise, modulus, test_context));
         assert_ok(bwi_piecewise_residue(got, &piecewise, modulus, test_context));
         assert_mpz_eq(got, wanted);
@@ -150,15 +151,15 @@ static bool refuse(void *data, const char *phase, double fraction)
 START_TEST(long_work_is_priced_and_can_be_cancelled)
 {
     static const int OFFSETS[] = {-1, 0, 1};
-    bwi_system band = band_system(80, OFFSETS, BWI_LENGTH(OFFSETS), 0);
+    bwi_system band = band_system(160, OFFSETS, BWI_LENGTH(OFFSETS), 0);
     bwi_stretch stretch = {UINT64_MAX, 0};
     const bwi_piecewise piecewise = {band.states, band.start, band.end, &band, 1, &stretch, 1};
-    ck_assert(isinf(bwi_piecewise_term_cost(&piecewise, NULL).seconds));
+    ck_assert(isinf(bwi_piecewise_cost(&piecewise, NULL, 0).seconds));
     mpz_t value, modulus;
     mpz_init(value);
     mpz_init_set_ui(modulus, 1000000007);
     ck_assert(bwi_piecewise_residue_cost(&piecewise, modulus).seconds <
-              bwi_piecewise_term_cost(&piecewise, modulus).seconds);
+              bwi_piecewise_cost(&piecewise, modulus, 0).seconds);
     bw_context_set_progress(test_context, refuse, NULL);
     assert_status(bwi_piecewise_term(value, &piecewise, modulus, test_context), BW_CANCELLED);
     assert_status(bwi_piecewise_residue(value, &piecewise, modulus, test_context), BW_CANCELLED);

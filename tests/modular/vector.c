@@ -1,4 +1,4 @@
-#include "recurrence/modular/vector.h"
+#include "recurrence/modular/krylov.h"
 
 #include "tests/linear/systems.h"
 #include "tests/modular/samples.h"

@@ -2,9 +2,10 @@
 #include "tests/paths/puzzle.h"
 
 #include "base/memory.h"
+#include "linear/matrix/matrix.h"
 #include "linear/reference.h"
 #include "paths/strip.h"
-#include "recurrence/modular/piecewise.h"
+#include "recurrence/modular/krylov.h"
 
 #include <flint/fmpz.h>
 #include <flint/nmod_mat.h>

@@ -1,111 +1,22 @@
+/* FLINT's products cannot be cancelled and do not halve a symmetric one; and the kernels are not
+ * those of arith/ring, since this method checks the recurrences that use them. */
 #include "linear/matrix/dense.h"
-
-#include <flint/flint.h>
-#include <flint/nmod.h>
-#include <flint/nmod_vec.h>
 
 #include "base/memory.h"
 #include "base/wide.h"
 #include "linear/tuning.h"
 
-void bwi_dense_init(bwi_dense *matrix, size_t rows, size_t columns, mpz_srcptr modulus)
-{
-    *matrix = (bwi_dense){.rows = rows, .columns = columns, .modulus = modulus};
-    if (modulus != NULL && mpz_fits_ulong_p(modulus)) {
-        matrix->words = bwi_new(rows * columns, sizeof *matrix->words);
-        return;
-    }
-    matrix->numbers = bwi_new(rows * columns, sizeof *matrix->numbers);
-    for (size_t i = 0; i < rows * columns; i++)
-        mpz_init(matrix->numbers + i);
-}
-
-void bwi_dense_clear(bwi_dense *matrix)
-{
-    for (size_t i = 0; matrix->numbers != NULL && i < matrix->rows * matrix->columns; i++)
-        mpz_clear(matrix->numbers + i);
-    bwi_free(matrix->numbers);
-    bwi_free(matrix->words);
-}
-
-void bwi_dense_swap(bwi_dense *a, bwi_dense *b)
-{
-    const bwi_dense held = *a;
-    *a = *b;
-    *b = held;
-}
-
-void bwi_dense_set(bwi_dense *matrix, size_t row, size_t column, const mpz_t value)
-{
-    const size_t index = row * matrix->columns + column;
-    if (matrix->words != NULL)
-        matrix->words[index] = mpz_fdiv_ui(value, mpz_get_ui(matrix->modulus));
-    else if (matrix->modulus != NULL)
-        mpz_mod(matrix->numbers + index, value, matrix->modulus);
-    else
-        mpz_set(matrix->numbers + index, value);
-}
-
-void bwi_dense_get(mpz_t value, const bwi_dense *matrix, size_t row, size_t column)
-{
-    const size_t index = row * matrix->columns + column;
-    if (matrix->words != NULL)
-        mpz_set_ui(value, matrix->words[index]);
-    else
-        mpz_set(value, matrix->numbers + index);
-}
-
-void bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix)
-{
-    const size_t n = matrix->rows;
-    for (size_t i = 0; i < n; i++) {
-        for (size_t j = 0; j < n; j++) {
-            if (matrix->words != NULL)
-                transposed->words[i * n + j] = matrix->words[j * n + i];
-            else
-                mpz_set(transposed->numbers + i * n + j, matrix->numbers + j * n + i);
-        }
-    }
-}
-
-bool bwi_dense_is_symmetric(const bwi_dense *matrix)
-{
-    const size_t n = matrix->rows;
-    for (size_t i = 0; i < n; i++)
-        for (size_t j = 0; j < i; j++)
-            if (matrix->words != NULL
-                    ? matrix->words[i * n + j] != matrix->words[j * n + i]
-                    : mpz_cmp(matrix->numbers + i * n + j, matrix->numbers + j * n + i) != 0)
-                return false;
-    return true;
-}
-
-/* ---- Products ----
- *
- * Every entry is a dot product of two rows. A task makes a square tile of them, whose rows stay in
- * the cache. FLINT's products cannot be cancelled and do not halve a symmetric one; and the kernels
- * are not those of arith/ring, since this method checks the recurrences that use them. */
-
-typedef uint64_t (*dot_fn)(const uint64_t *a, const uint64_t *b, size_t length, nmod_t mod);
-
-typedef struct {
-    bwi_dense *product;
-    const bwi_dense *a, *b;
-    bool symmetric;
-    size_t side, tiles_across, first_tile;
-    dot_fn dot;
-    nmod_t mod;
-} multiplication;
+/* ---- Sums of products of words ---- */
 
 /* The sum is under length * m^2, so the word above its low 128 bits is under m. */
-static uint64_t dot_words(const uint64_t *a, const uint64_t *b, size_t length, nmod_t mod)
+static uint64_t dot_words(const uint64_t *a, const uint64_t *b, size_t length, const nmod_t *word)
 {
     bwi_u128 sum = 0;
     ulong top = 0;
     for (size_t i = 0; i < length; i++)
         top += __builtin_add_overflow(sum, (bwi_u128)a[i] * b[i], &sum);
     ulong rest;
-    NMOD_RED3(rest, top, (ulong)(sum >> 64), (ulong)sum, mod);
+    NMOD_RED3(rest, top, (ulong)(sum >> 64), (ulong)sum, *word);
     return rest;
 }
 
@@ -123,7 +34,7 @@ BWI_AVX2 static uint64_t sum_of_lanes(__m256i lanes)
  * 2^32 low halves sum to under 2^64, so the difference gives their sum exactly too. The whole is
  * under 2^32 m^2 < 2^64 m. */
 BWI_AVX2 static uint64_t dot_small_words(const uint64_t *a, const uint64_t *b, size_t length,
-                                         nmod_t mod)
+                                         const nmod_t *word)
 {
     __m256i wrapped = _mm256_setzero_si256();
     __m256i highs = _mm256_setzero_si256();
@@ -139,97 +50,279 @@ BWI_AVX2 static uint64_t dot_small_words(const uint64_t *a, const uint64_t *b, s
     for (; i < length; i++)
         sum += a[i] * b[i];
     ulong rest;
-    NMOD_RED2(rest, (ulong)(sum >> 64), (ulong)sum, mod);
+    NMOD_RED2(rest, (ulong)(sum >> 64), (ulong)sum, *word);
     return rest;
 }
 #endif
 
-static dot_fn dot_for(uint64_t modulus)
+bwi_arithmetic bwi_arithmetic_modulo(mpz_srcptr modulus)
 {
+    bwi_arithmetic in = {.kind = BWI_INTEGER_ENTRIES,
+                         .modulus = modulus,
+                         .most_bits =
+                             modulus == NULL ? INFINITY : (double)mpz_sizeinbase(modulus, 2)};
+    if (modulus == NULL || !mpz_fits_ulong_p(modulus))
+        return in;
+    in.kind = BWI_WORD_ENTRIES;
+    nmod_init(&in.word, mpz_get_ui(modulus));
+    in.dot = dot_words;
+    in.term_seconds = BWI_WORD_TERM_SECONDS;
 #if BWI_HAVE_AVX2
-    if (modulus <= UINT32_MAX && bwi_use_avx2())
-        return dot_small_words;
-#else
-    (void)modulus;
+    if (in.word.n <= UINT32_MAX && bwi_use_avx2()) {
+        in.dot = dot_small_words;
+        in.term_seconds = BWI_SMALL_TERM_SECONDS;
+    }
 #endif
-    return dot_words;
+    return in;
 }
 
-static void make_entry(const multiplication *m, size_t i, size_t j, mpz_t sum)
+/* ---- Entries ---- */
+
+bwi_dense bwi_dense_new(size_t rows, size_t columns, const bwi_arithmetic *in)
 {
-    const size_t length = m->a->columns;
-    const size_t index = i * m->product->columns + j;
-    const size_t mirror = m->symmetric ? j * m->product->columns + i : index;
-    if (m->product->words != NULL) {
-        m->product->words[index] = m->product->words[mirror] =
-            m->dot(m->a->words + i * length, m->b->words + j * length, length, m->mod);
+    bwi_dense matrix = {.rows = rows, .columns = columns, .in = in};
+    if (in->kind == BWI_WORD_ENTRIES) {
+        matrix.words = bwi_new(rows * columns, sizeof *matrix.words);
+    } else if (in->kind == BWI_BALL_ENTRIES) {
+        matrix.balls = _arb_vec_init((slong)(rows * columns));
+    } else {
+        matrix.integers = bwi_new(rows * columns, sizeof *matrix.integers);
+        for (size_t i = 0; i < rows * columns; i++)
+            mpz_init(matrix.integers + i);
+    }
+    return matrix;
+}
+
+void bwi_dense_clear(bwi_dense *matrix)
+{
+    if (matrix->balls != NULL)
+        _arb_vec_clear(matrix->balls, (slong)(matrix->rows * matrix->columns));
+    for (size_t i = 0; matrix->integers != NULL && i < matrix->rows * matrix->columns; i++)
+        mpz_clear(matrix->integers + i);
+    bwi_free(matrix->integers);
+    bwi_free(matrix->words);
+}
+
+static void reduce(mpz_t integer, const bwi_arithmetic *in)
+{
+    if (in->modulus != NULL)
+        mpz_mod(integer, integer, in->modulus);
+}
+
+void bwi_dense_set_weights(bwi_dense *vector, const uint32_t *weights, size_t count)
+{
+    const bwi_arithmetic *in = vector->in;
+    for (size_t i = 0; i < count; i++) {
+        if (in->kind == BWI_WORD_ENTRIES)
+            vector->words[i] = weights[i] < in->word.n ? weights[i] : weights[i] % in->word.n;
+        else if (in->kind == BWI_BALL_ENTRIES)
+            arb_set_ui(vector->balls + i, weights[i]);
+        else
+            mpz_set_ui(vector->integers + i, weights[i]);
+    }
+}
+
+static inline void copy_entry(bwi_dense *to, size_t index, const bwi_dense *from, size_t source)
+{
+    if (to->words != NULL)
+        to->words[index] = from->words[source];
+    else if (to->balls != NULL)
+        arb_set(to->balls + index, from->balls + source);
+    else
+        mpz_set(to->integers + index, from->integers + source);
+}
+
+void bwi_dense_set_row(bwi_dense *matrix, size_t row, const bwi_dense *vector)
+{
+    for (size_t i = 0; i < matrix->columns; i++)
+        copy_entry(matrix, row * matrix->columns + i, vector, i);
+}
+
+void bwi_dense_get(mpz_t value, const bwi_dense *vector, size_t index)
+{
+    if (vector->in->kind == BWI_WORD_ENTRIES)
+        mpz_set_ui(value, vector->words[index]);
+    else
+        mpz_set(value, vector->integers + index);
+}
+
+/* Balls that are equal but not exact may stand for different numbers. */
+static bool are_equal(const bwi_dense *matrix, size_t i, size_t j)
+{
+    if (matrix->in->kind == BWI_WORD_ENTRIES)
+        return matrix->words[i] == matrix->words[j];
+    if (matrix->in->kind == BWI_BALL_ENTRIES)
+        return arb_eq(matrix->balls + i, matrix->balls + j);
+    return mpz_cmp(matrix->integers + i, matrix->integers + j) == 0;
+}
+
+bool bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix)
+{
+    const size_t n = matrix->rows;
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            copy_entry(transposed, i * n + j, matrix, j * n + i);
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < i; j++)
+            if (!are_equal(matrix, i * n + j, j * n + i))
+                return false;
+    return true;
+}
+
+/* A row has fewer than 2^64 sources, so the high word of a sum of words is below the modulus. */
+void bwi_dense_step(bwi_dense *next, const bwi_dense *now, const bwi_system *system, uint32_t from)
+{
+    const bwi_arithmetic *in = now->in;
+    const uint32_t to = bwi_class_after(system, from);
+    const uint32_t offset = system->class_first[from];
+    const size_t *row_first = system->row_first + system->class_first[to];
+    for (size_t i = 0, size = bwi_class_size(system, to); i < size; i++) {
+        const uint32_t *source = system->sources + row_first[i];
+        const uint32_t *end = system->sources + row_first[i + 1];
+        if (in->kind == BWI_WORD_ENTRIES) {
+            bwi_u128 sum = 0;
+            for (; source < end; source++)
+                sum += now->words[*source - offset];
+            NMOD_RED2(next->words[i], (ulong)(sum >> 64), (ulong)sum, in->word);
+        } else if (in->kind == BWI_BALL_ENTRIES) {
+            arb_zero(next->balls + i);
+            for (; source < end; source++)
+                arb_add(next->balls + i, next->balls + i, now->balls + (*source - offset),
+                        (slong)in->most_bits);
+        } else {
+            mpz_set_ui(next->integers + i, 0);
+            for (; source < end; source++)
+                if (mpz_sgn(now->integers + (*source - offset)) != 0)
+                    mpz_add(next->integers + i, next->integers + i,
+                            now->integers + (*source - offset));
+            reduce(next->integers + i, in);
+        }
+    }
+}
+
+/* ---- Products ----
+ *
+ * Every entry is a dot product of two rows. A task makes a square tile of them, whose rows stay in
+ * the cache. */
+
+typedef struct {
+    bwi_dense *product;
+    const bwi_dense *a, *b;
+    bool symmetric;
+    size_t side, tiles_across, first_tile;
+} multiplication;
+
+/* A plain sum of balls keeps each entry accurate, and so keeps zeros exact. */
+static void make_long_entry(const multiplication *m, size_t index, size_t a_first, size_t b_first)
+{
+    const bwi_arithmetic *in = m->product->in;
+    if (in->kind == BWI_BALL_ENTRIES) {
+        arb_dot(m->product->balls + index, NULL, 0, m->a->balls + a_first, 1, m->b->balls + b_first,
+                1, (slong)m->a->columns, (slong)in->most_bits);
         return;
     }
+    mpz_ptr sum = m->product->integers + index;
     mpz_set_ui(sum, 0);
-    for (size_t e = 0; e < length; e++)
-        mpz_addmul(sum, m->a->numbers + i * length + e, m->b->numbers + j * length + e);
-    bwi_dense_set(m->product, i, j, sum);
-    mpz_set(m->product->numbers + mirror, m->product->numbers + index);
+    for (size_t e = 0; e < m->a->columns; e++)
+        mpz_addmul(sum, m->a->integers + a_first + e, m->b->integers + b_first + e);
+    reduce(sum, in);
+}
+
+static void make_entries(const multiplication *m, size_t top, size_t left, size_t side)
+{
+    const bwi_arithmetic *in = m->product->in;
+    const size_t n = m->a->columns;
+    const size_t right = FLINT_MIN(left + side, m->b->rows);
+    for (size_t i = top; i < top + side && i < m->a->rows; i++)
+        for (size_t j = m->symmetric && i > left ? i : left; j < right; j++) {
+            if (in->kind == BWI_WORD_ENTRIES)
+                m->product->words[i * n + j] =
+                    in->dot(m->a->words + i * n, m->b->words + j * n, n, &in->word);
+            else
+                make_long_entry(m, i * n + j, i * n, j * n);
+            if (m->symmetric)
+                copy_entry(m->product, j * n + i, m->product, i * n + j);
+        }
 }
 
 static void make_tile(void *data, size_t task, uint32_t worker)
 {
     (void)worker;
     const multiplication *m = data;
-    const size_t top = (m->first_tile + task) / m->tiles_across * m->side;
-    const size_t left = (m->first_tile + task) % m->tiles_across * m->side;
-    mpz_t sum;
-    mpz_init(sum);
-    for (size_t i = top; i < top + m->side && i < m->a->rows; i++)
-        for (size_t j = m->symmetric && i > left ? i : left; j < left + m->side && j < m->b->rows;
-             j++)
-            make_entry(m, i, j, sum);
-    mpz_clear(sum);
+    const size_t tile = m->first_tile + task;
+    make_entries(m, tile / m->tiles_across * m->side, tile % m->tiles_across * m->side, m->side);
 }
 
 static double largest_bits(const bwi_dense *matrix)
 {
+    if (matrix->in->kind != BWI_INTEGER_ENTRIES)
+        return matrix->in->most_bits;
     size_t limbs = 0;
-    for (size_t i = 0; matrix->numbers != NULL && i < matrix->rows * matrix->columns; i++)
-        limbs = mpz_size(matrix->numbers + i) > limbs ? mpz_size(matrix->numbers + i) : limbs;
+    for (size_t i = 0; i < matrix->rows * matrix->columns; i++)
+        limbs = FLINT_MAX(limbs, mpz_size(matrix->integers + i));
     return 64 * (double)limbs;
 }
 
-double bwi_dense_entry_seconds(double length, double bits, double other_bits, mpz_srcptr modulus)
+void bwi_dense_work_advance(bwi_dense_work *work, double seconds)
 {
-    if (modulus != NULL && mpz_fits_ulong_p(modulus))
-        return BWI_DOT_SECONDS + length * (dot_for(mpz_get_ui(modulus)) == dot_words
-                                               ? BWI_WORD_TERM_SECONDS
-                                               : BWI_SMALL_TERM_SECONDS);
-    /* A remainder costs about two products. */
-    return (length + (modulus == NULL ? 1 : 3)) * bwi_gmp_seconds(bits, other_bits);
+    const double fraction = work->job.fraction + seconds / work->seconds;
+    work->job.fraction = fraction < 1 ? fraction : 1;
+    (void)bwi_job_advance(&work->job, seconds, work->job.fraction);
 }
 
-bw_status bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense *b,
-                             bool symmetric, bwi_job *job, double job_seconds)
+void bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense *b, bool symmetric,
+                        bwi_dense_work *work)
 {
     multiplication m = {
         .product = product, .a = a, .b = b, .symmetric = symmetric, .side = BWI_TILE};
-    if (product->words != NULL) {
-        nmod_init(&m.mod, mpz_get_ui(product->modulus));
-        m.dot = dot_for(m.mod.n);
+    const double entry_seconds =
+        bwi_dense_entry_seconds(a->in, (double)a->columns, largest_bits(a), largest_bits(b));
+    const double seconds = (double)(a->rows * b->rows) * entry_seconds * (symmetric ? 0.5 : 1);
+    if (seconds < BWI_UNTILED_SECONDS) {
+        make_entries(&m, 0, 0, FLINT_MAX(a->rows, b->rows));
+        bwi_dense_work_advance(work, seconds);
+        return;
     }
-    const double entry_seconds = bwi_dense_entry_seconds((double)a->columns, largest_bits(a),
-                                                         largest_bits(b), product->modulus);
     while (m.side > 1 && (double)(m.side * m.side) * entry_seconds > BWI_TILE_SECONDS)
         m.side /= 2;
     m.tiles_across = (b->rows + m.side - 1) / m.side;
     const size_t tiles = m.tiles_across * ((a->rows + m.side - 1) / m.side);
-    const double seconds = (double)(a->rows * b->rows) * entry_seconds / (symmetric ? 2 : 1);
     const double tile_seconds = seconds / (double)tiles;
-    const uint32_t threads = bwi_useful_workers(job->threads, seconds);
+    const uint32_t threads = bwi_useful_workers(work->job.threads, seconds);
     const size_t slice = threads * (size_t)ceil(BWI_SLICE_SECONDS / tile_seconds);
-    for (; m.first_tile < tiles; m.first_tile += slice) {
-        const size_t count = tiles - m.first_tile < slice ? tiles - m.first_tile : slice;
+    for (; m.first_tile < tiles && work->job.status == BW_OK; m.first_tile += slice) {
+        const size_t count = FLINT_MIN(tiles - m.first_tile, slice);
         bwi_parallel_for(threads, count, make_tile, &m);
-        const double done = (double)count * tile_seconds;
-        job->fraction = fmin(1, job->fraction + done / job_seconds);
-        BWI_TRY(bwi_job_advance(job, done, job->fraction));
+        bwi_dense_work_advance(work, (double)count * tile_seconds);
     }
-    return BW_OK;
+}
+
+/* ---- Costs ---- */
+
+double bwi_dense_entry_seconds(const bwi_arithmetic *in, double length, double bits,
+                               double other_bits)
+{
+    if (in->kind == BWI_WORD_ENTRIES)
+        return BWI_DOT_SECONDS + length * in->term_seconds;
+    /* A remainder costs about two products. */
+    return (length + (isinf(in->most_bits) ? 1 : 3)) *
+           bwi_gmp_seconds(fmin(bits, in->most_bits), fmin(other_bits, in->most_bits));
+}
+
+double bwi_dense_step_seconds(const bwi_arithmetic *in, const bwi_system *system, double bits)
+{
+    const double sums = (double)(bwi_system_edges(system) + system->states) / system->period;
+    if (in->kind == BWI_WORD_ENTRIES)
+        return sums * 3 * BWI_RATE(operation);
+    return sums * ((in->kind == BWI_BALL_ENTRIES ? 3 : 1) * BWI_RATE(integer_call) +
+                   fmin(bits, in->most_bits) / FLINT_BITS * BWI_RATE(limb_sum));
+}
+
+double bwi_dense_entry_bytes(const bwi_arithmetic *in, double bits)
+{
+    if (in->kind == BWI_WORD_ENTRIES)
+        return sizeof(uint64_t);
+    /* A residue keeps the room of the product that it was. */
+    return (double)(in->kind == BWI_BALL_ENTRIES ? sizeof(arb_t) : sizeof(mpz_t)) +
+           BWI_HEAP_BLOCK_BYTES + fmin(bits, (in->modulus == NULL ? 1 : 2) * in->most_bits) / 8;
 }

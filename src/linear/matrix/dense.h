@@ -1,37 +1,82 @@
-/* Dense matrices of natural numbers, exact or reduced. A vector is a matrix of one row. */
+/* Dense matrices of natural numbers: exact, reduced, or as balls. A vector is a matrix of one row.
+ */
 #ifndef BW_LINEAR_MATRIX_DENSE_H
 #define BW_LINEAR_MATRIX_DENSE_H
 
 #include "base/job.h"
 
-/* Entries stand row by row: in `words` if the modulus fits in one, and else in `numbers`. */
+#include <flint/nmod.h>
+#include <flint/nmod_vec.h>
+
+#include "base/ball.h"
+#include "linear/system.h"
+
+typedef struct {
+    enum { BWI_WORD_ENTRIES, BWI_INTEGER_ENTRIES, BWI_BALL_ENTRIES } kind;
+    mpz_srcptr modulus; /* or NULL */
+    double most_bits;   /* of the modulus, or the working precision, or INFINITY */
+
+    /* For words: a sum of products, and the price of each. */
+    nmod_t word;
+    uint64_t (*dot)(const uint64_t *a, const uint64_t *b, size_t length, const nmod_t *word);
+    double term_seconds;
+} bwi_arithmetic;
+
+/* The modulus, which is NULL for exact numbers, outlives it. */
+bwi_arithmetic bwi_arithmetic_modulo(mpz_srcptr modulus);
+
+/* Entries stand row by row, in the array of their kind. */
 typedef struct {
     size_t rows, columns;
-    mpz_srcptr modulus; /* or NULL */
+    const bwi_arithmetic *in;
     uint64_t *words;
-    mpz_ptr numbers;
+    mpz_ptr integers;
+    arb_ptr balls;
 } bwi_dense;
 
-/* All zeros. The modulus outlives the matrix. */
-void bwi_dense_init(bwi_dense *matrix, size_t rows, size_t columns, mpz_srcptr modulus);
+/* All zeros. The arithmetic outlives the matrix. Zeroed memory may be cleared. */
+bwi_dense bwi_dense_new(size_t rows, size_t columns, const bwi_arithmetic *in);
 void bwi_dense_clear(bwi_dense *matrix);
-void bwi_dense_swap(bwi_dense *a, bwi_dense *b);
 
-/* Reduces the value as it stores it. */
-void bwi_dense_set(bwi_dense *matrix, size_t row, size_t column, const mpz_t value);
-void bwi_dense_get(mpz_t value, const bwi_dense *matrix, size_t row, size_t column);
+static inline void bwi_dense_swap(bwi_dense *a, bwi_dense *b)
+{
+    const bwi_dense held = *a;
+    *a = *b;
+    *b = held;
+}
 
-/* For square matrices of one size. */
-void bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix);
-bool bwi_dense_is_symmetric(const bwi_dense *matrix);
+/* Sets the first entries of a vector, reduced. */
+void bwi_dense_set_weights(bwi_dense *vector, const uint32_t *weights, size_t count);
+/* From the first entries of a vector. */
+void bwi_dense_set_row(bwi_dense *matrix, size_t row, const bwi_dense *vector);
+/* For entries that are not balls. */
+void bwi_dense_get(mpz_t value, const bwi_dense *vector, size_t index);
+
+/* For square matrices of one size. Says whether the two are now equal. */
+bool bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix);
+
+/* A sparse step, from a vector that holds the states of class `from` at its beginning. */
+void bwi_dense_step(bwi_dense *next, const bwi_dense *now, const bwi_system *system, uint32_t from);
+
+/* A job whose fraction is the share that it has done of its predicted work. */
+typedef struct {
+    bwi_job job;
+    double seconds;
+} bwi_dense_work;
+
+void bwi_dense_work_advance(bwi_dense_work *work, double seconds);
 
 /* a times the transpose of b: entry i,j is row i of a times row j of b. If the caller knows the
- * product to be `symmetric`, half of it is copied. It shares no entries with a or b. The job's
- * fraction grows by its share of `job_seconds`. */
-bw_status bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense *b,
-                             bool symmetric, bwi_job *job, double job_seconds);
+ * product to be `symmetric`, half of it is copied. It has the shape of a, and shares no entries
+ * with a or b. */
+void bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense *b, bool symmetric,
+                        bwi_dense_work *work);
 
-/* One entry of a product, from `length` pairs of numbers of these sizes. */
-double bwi_dense_entry_seconds(double length, double bits, double other_bits, mpz_srcptr modulus);
+/* One entry of a product, from `length` pairs of numbers that would have these sizes if they were
+ * exact; the mean step of a system; and the memory of an entry. */
+double bwi_dense_entry_seconds(const bwi_arithmetic *in, double length, double bits,
+                               double other_bits);
+double bwi_dense_step_seconds(const bwi_arithmetic *in, const bwi_system *system, double bits);
+double bwi_dense_entry_bytes(const bwi_arithmetic *in, double bits);
 
 #endif

@@ -1,8 +1,8 @@
 /* A strip whose columns change along the way, with a transfer matrix for each stretch of like
  * columns. Shared squares win on narrow strips, and recurrences on wide ones. */
-#include "recurrence/modular/piecewise.h"
-
+#include "linear/matrix/matrix.h"
 #include "plan/methods/rows.h"
+#include "recurrence/modular/krylov.h"
 
 /* Sets *stretches only if they are at hand. Otherwise the plan is complete. Either method takes the
  * cube of the states at least. */
@@ -32,9 +32,8 @@ static bw_status plan_squares(bwi_plan *plan)
     const bwi_piecewise *stretches = NULL;
     BWI_TRY(take_stretches(&stretches, plan));
     if (stretches != NULL)
-        plan->cost = plan->goal->kind == BWI_DIGITS
-                         ? bwi_piecewise_ball_cost(stretches, plan->goal->precision)
-                         : bwi_piecewise_term_cost(stretches, plan->goal->modulus);
+        plan->cost = bwi_piecewise_cost(stretches, plan->goal->modulus,
+                                        plan->goal->kind == BWI_DIGITS ? plan->goal->precision : 0);
     return BW_OK;
 }
 

@@ -4,8 +4,8 @@
 #include "recurrence/exact/stepper.h"
 #include "recurrence/exact/term.h"
 #include "recurrence/growth/leading.h"
+#include "recurrence/modular/krylov.h"
 #include "recurrence/modular/valuation.h"
-#include "recurrence/modular/vector.h"
 
 /* Finding one takes two steps for each state, and pricing that some passes of its own. */
 static double least_setup_seconds(const bwi_system *system, mpz_srcptr modulus)

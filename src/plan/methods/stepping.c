@@ -3,6 +3,7 @@
  * matrix only on a handful of states. */
 #include "linear/matrix/matrix.h"
 #include "linear/reference.h"
+#include "linear/table/table.h"
 #include "plan/methods/rows.h"
 
 /* No method is priced in less than this. No table is faster than this for each move and step, nor
@@ -114,9 +115,8 @@ static bw_status plan_matrix(bwi_plan *plan)
     const double products =
         side * side * fmax(LEAST_PRODUCTS, side * (bwi_index_bits(term->k) - log2(side + 1)));
     if (!bwi_plan_defers(plan, LEAST_SECONDS + LEAST_PRODUCT_SECONDS * products))
-        plan->cost = (plan->goal->kind == BWI_COUNT ? bwi_matrix_term_cost
-                                                    : bwi_matrix_vector_cost)(
-            system_of(plan), term->k->value, plan->goal->modulus, plan->query->context->threads);
+        plan->cost = bwi_matrix_cost(system_of(plan), term->k->value, plan->goal->modulus,
+                                     plan->goal->kind == BWI_COUNT, plan->query->context->threads);
     return BW_OK;
 }
 

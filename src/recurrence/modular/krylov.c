@@ -1,0 +1,399 @@
+/* If a monic f has f(B) v = 0, then B^j v is r(B) v for r = x^j modulo f: a combination of the
+ * Krylov vectors v, B v, B^2 v, ..., which take sparse steps only. */
+#include "recurrence/modular/krylov.h"
+
+#include <flint/fmpz_mat.h>
+#include <flint/fmpz_poly.h>
+#include <flint/fmpz_vec.h>
+#include <flint/nmod_mat.h>
+#include <flint/nmod_poly.h>
+#include <flint/ulong_extras.h>
+
+#include "base/job.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "recurrence/modular/finder.h"
+#include "recurrence/modular/powers.h"
+#include "recurrence/recurrence.h"
+
+/* ---- Steps, and polynomials in B = A^period. After a failure no more steps are taken. ---- */
+
+/* Vectors have room for the largest class. */
+typedef struct {
+    const bwi_system *system;
+    bwi_ring ring;
+    size_t size; /* of class 0 */
+    ulong *now, *spare, *held;
+    uint64_t random;
+    double step_seconds, step_fraction;
+    bwi_job job;
+} walker;
+
+static void walker_init(walker *walk, size_t room, size_t size, const mpz_t modulus,
+                        bw_context *context)
+{
+    *walk = (walker){.size = size, .job = bwi_job_of(context, "combining Krylov vectors")};
+    bwi_ring_init(&walk->ring, modulus);
+    walk->now = bwi_ring_vector(room, &walk->ring);
+    walk->spare = bwi_ring_vector(room, &walk->ring);
+    walk->held = bwi_ring_vector(size, &walk->ring);
+}
+
+static bw_status walker_clear(walker *walk)
+{
+    bwi_free(walk->now);
+    bwi_free(walk->spare);
+    bwi_free(walk->held);
+    bwi_ring_clear(&walk->ring);
+    return walk->job.status;
+}
+
+static void set_weights(ulong *vector, const uint32_t *weights, const walker *walk)
+{
+    for (size_t i = 0; i < walk->size; i++)
+        bwi_ring_set_word(vector + i * walk->ring.width, weights[i], &walk->ring);
+}
+
+static double step_seconds(const bwi_system *system, const mpz_t modulus)
+{
+    const double adding = (double)bwi_system_edges(system) * BWI_RATE(limb_sum) *
+                          bwi_ring_element_bytes(modulus) / sizeof(ulong);
+    const double reducing =
+        system->states * (3 * BWI_RATE(operation) + bwi_ring_scale_seconds(modulus));
+    return (adding + reducing) / system->period;
+}
+
+/* Moves the vector on from class 0. */
+static void step(walker *walk, bwi_u128 steps)
+{
+    const bwi_system *system = walk->system;
+    for (uint32_t from = 0; steps > 0 && walk->job.status == BW_OK; steps--) {
+        const uint32_t to = bwi_class_after(system, from);
+        ulong *next = walk->spare;
+        bwi_ring_row_sums(next, bwi_class_size(system, to),
+                          system->row_first + system->class_first[to], system->sources, walk->now,
+                          system->class_first[from], &walk->ring);
+        walk->spare = walk->now;
+        walk->now = next;
+        from = to;
+        walk->job.fraction = FLINT_MIN(1, walk->job.fraction + walk->step_fraction);
+        (void)bwi_job_advance(&walk->job, walk->step_seconds, walk->job.fraction);
+    }
+}
+
+/* Multiplies the vector by polynomial(B), by Horner's rule. */
+static void apply(walker *walk, bwi_ring_poly polynomial)
+{
+    const bwi_ring *ring = &walk->ring;
+    bwi_ring_copy(walk->held, walk->now, walk->size, ring);
+    bwi_ring_zero(walk->now, walk->size, ring);
+    for (size_t i = polynomial.length; i-- > 0 && walk->job.status == BW_OK;) {
+        ring->kernel->add_scaled(walk->now, walk->held, polynomial.at + i * ring->width, walk->size,
+                                 ring);
+        step(walk, i > 0 ? walk->system->period : 0);
+    }
+}
+
+/* ---- One system ----
+ *
+ * A random projection of the vectors B^i start proposes f. Whatever f(B) start leaves is treated in
+ * the same way, and f is multiplied by what that gives, until 0 is left: so chance decides the
+ * time, but never the result. */
+
+/* A projection's rule is tried once it has held this long. */
+enum { SPARE_TERMS = 32 };
+
+static size_t order_bound(const bwi_system *system)
+{
+    return FLINT_MIN(bwi_class_size(system, 0), bwi_class_order_bound(system));
+}
+
+/* Feeds the finder a random projection of the vector's images under B, until its rule has held for
+ * a while. The vector is left as it was. */
+static void project(bwi_finder *finder, walker *walk)
+{
+    const bwi_ring *ring = &walk->ring;
+    const size_t most = 2 * order_bound(walk->system);
+    ulong *weights = bwi_ring_vector(walk->size, ring);
+    ulong *terms = bwi_ring_vector(most, ring);
+    for (size_t i = 0; i < walk->size; i++)
+        bwi_ring_set_word(weights + i * ring->width, bwi_random_next(&walk->random), ring);
+    bwi_ring_copy(walk->held, walk->now, walk->size, ring);
+    for (size_t count = 0; walk->job.status == BW_OK &&
+                           count < FLINT_MIN(most, 2 * bwi_finder_order(finder) + SPARE_TERMS);
+         count++) {
+        ring->kernel->dot(terms + count * ring->width, weights, walk->now, walk->size, ring);
+        walk->job.status = bwi_finder_read(finder, terms, count + 1, walk->job.context);
+        step(walk, walk->system->period);
+    }
+    bwi_ring_copy(walk->now, walk->held, walk->size, ring);
+    bwi_free(weights);
+    bwi_free(terms);
+}
+
+/* Between a monic polynomial's lower coefficients and its rule. */
+static ulong *negated(const ulong *elements, size_t count, size_t room, const bwi_ring *ring)
+{
+    ulong *result = bwi_ring_vector(room, ring);
+    ulong *minus_one = bwi_ring_vector(1, ring);
+    mpz_t view;
+    bwi_ring_set(minus_one, mpz_roinit_n(view, &(ulong){1}, -1), ring);
+    ring->kernel->add_scaled(result, elements, minus_one, count, ring);
+    bwi_free(minus_one);
+    return result;
+}
+
+typedef struct {
+    ulong *at;
+    size_t degree;
+} monic;
+
+/* Multiplies f by the polynomial that a projection of the vector proposes, and applies that to it.
+ */
+static void peel(monic *f, walker *walk, const bwi_factors *factors)
+{
+    const bwi_ring *ring = &walk->ring;
+    bwi_finder *finder = bwi_finder_new(ring, factors);
+    project(finder, walk);
+    const size_t degree = bwi_finder_order(finder);
+    ulong *rule = bwi_finder_rule(finder);
+    ulong *factor = negated(rule, degree, degree + 1, ring);
+    bwi_ring_set_word(factor + degree * ring->width, 1, ring);
+    apply(walk, (bwi_ring_poly){factor, degree + 1});
+    const monic product = {bwi_ring_vector(f->degree + degree + 1, ring), f->degree + degree};
+    ring->kernel->multiply(product.at, 0, product.degree + 1, (bwi_ring_poly){f->at, f->degree + 1},
+                           (bwi_ring_poly){factor, degree + 1}, ring);
+    bwi_free(f->at);
+    *f = product;
+    bwi_free(factor);
+    bwi_free(rule);
+    bwi_finder_free(finder);
+}
+
+/* Turns the vector into A^k start, for an f of degree at least 1. */
+static void jump_from_start(walker *walk, monic f, const bwi_term_index *k, uint32_t last_class)
+{
+    ulong *rule = negated(f.at, f.degree, f.degree, &walk->ring);
+    bwi_power_pool *pool = bwi_power_pool_new();
+    bwi_quotient quotient;
+    bwi_quotient_init(&quotient, rule, f.degree, walk->ring.modulus);
+    bwi_remainder power;
+    bwi_remainder_init(&power, &quotient);
+    walk->job.status = bwi_powers_of_x(&power, pool, k, walk->system->period, walk->job.context);
+    set_weights(walk->now, walk->system->start, walk);
+    apply(walk, bwi_remainder_reduce(&power));
+    step(walk, last_class);
+    bwi_remainder_clear(&power);
+    bwi_quotient_clear(&quotient);
+    bwi_power_pool_free(pool);
+    bwi_free(rule);
+}
+
+static void find_vector(fmpz *vector, walker *walk, const bwi_term_index *k)
+{
+    const bwi_system *system = walk->system;
+    const bwi_ring *ring = &walk->ring;
+    monic f = {bwi_ring_vector(1, ring), 0};
+    bwi_ring_set_word(f.at, 1, ring);
+    bwi_factors factors;
+    bwi_finder_factors(&factors, ring->modulus);
+    set_weights(walk->now, system->start, walk);
+    while (walk->job.status == BW_OK && !bwi_ring_is_zero(walk->now, walk->size, ring))
+        peel(&f, walk, &factors);
+    if (walk->job.status == BW_OK && f.degree > 0) {
+        const uint32_t last_class = (uint32_t)bwi_index_residue_word(k, system->period);
+        jump_from_start(walk, f, k, last_class);
+        for (size_t i = 0; i < bwi_class_size(system, last_class); i++)
+            fmpz_set_ui_array(vector + system->class_first[last_class] + i,
+                              walk->now + i * ring->width, (slong)ring->width);
+    }
+    bwi_factors_clear(&factors);
+    bwi_free(f.at);
+}
+
+/* Two passes for the terms, one for the proof and one for the result. */
+static double expected_steps(const bwi_system *system)
+{
+    return 4 * (double)order_bound(system) * system->period;
+}
+
+bw_status bwi_residues_vector(fmpz *vector, const bwi_system *system, const bwi_term_index *k,
+                              const mpz_t modulus, bw_context *context)
+{
+    _fmpz_vec_zero(vector, system->states);
+    if (system->states == 0)
+        return BW_OK;
+    BWI_TRY(bwi_admit(context, bwi_residues_vector_cost(system, k, modulus),
+                      "the recurrence of the whole table"));
+    walker walk;
+    walker_init(&walk, bwi_system_largest_class(system), bwi_class_size(system, 0), modulus,
+                context);
+    walk.system = system;
+    walk.step_seconds = step_seconds(system, modulus);
+    walk.step_fraction = 1 / expected_steps(system);
+    find_vector(vector, &walk, k);
+    return walker_clear(&walk);
+}
+
+bwi_cost bwi_residues_vector_cost(const bwi_system *system, const bwi_term_index *k,
+                                  const mpz_t modulus)
+{
+    if (system->states == 0)
+        return (bwi_cost){0, 0};
+    const double order = (double)order_bound(system);
+    const bwi_cost finding = bwi_finder_cost(modulus, order);
+    const bwi_cost power = bwi_powers_cost(modulus, order, k);
+    const double vectors =
+        8 * (double)bwi_system_largest_class(system) * bwi_ring_element_bytes(modulus);
+    return (bwi_cost){expected_steps(system) * step_seconds(system, modulus) + finding.seconds +
+                          power.seconds,
+                      vectors + fmax(finding.bytes, power.bytes)};
+}
+
+/* ---- A piecewise system ----
+ *
+ * By Cayley and Hamilton, a matrix's characteristic polynomial serves all of its stretches. */
+
+static bool is_word_prime(const mpz_t modulus)
+{
+    return mpz_fits_ulong_p(modulus) && n_is_prime(mpz_get_ui(modulus));
+}
+
+/* FLINT divides, so for any modulus but a prime word it works over the integers. */
+static void characteristic_polynomial(fmpz_poly_t polynomial, const bwi_system *matrix,
+                                      const mpz_t modulus)
+{
+    const slong n = matrix->states;
+    fmpz_mat_t integers;
+    fmpz_mat_init(integers, n, n);
+    for (slong i = 0; i < n; i++)
+        for (size_t e = matrix->row_first[i]; e < matrix->row_first[i + 1]; e++) {
+            fmpz *entry = fmpz_mat_entry(integers, i, matrix->sources[e]);
+            fmpz_add_ui(entry, entry, 1);
+        }
+    if (is_word_prime(modulus)) {
+        nmod_mat_t words;
+        nmod_poly_t reduced;
+        nmod_mat_init(words, n, n, mpz_get_ui(modulus));
+        nmod_poly_init(reduced, mpz_get_ui(modulus));
+        fmpz_mat_get_nmod_mat(words, integers);
+        nmod_mat_charpoly(reduced, words);
+        fmpz_poly_set_nmod_poly(polynomial, reduced);
+        nmod_poly_clear(reduced);
+        nmod_mat_clear(words);
+    } else {
+        fmpz_mat_charpoly(polynomial, integers);
+    }
+    fmpz_mat_clear(integers);
+}
+
+static void init_quotient(bwi_quotient *quotient, const bwi_system *matrix, const bwi_ring *ring)
+{
+    fmpz_poly_t polynomial;
+    mpz_t coefficient;
+    fmpz_poly_init(polynomial);
+    mpz_init(coefficient);
+    characteristic_polynomial(polynomial, matrix, ring->modulus);
+    ulong *rule = bwi_ring_vector(matrix->states, ring);
+    for (uint32_t i = 0; i < matrix->states; i++) {
+        fmpz_get_mpz(coefficient, polynomial->coeffs + i);
+        mpz_neg(coefficient, coefficient);
+        bwi_ring_set(rule + i * ring->width, coefficient, ring);
+    }
+    bwi_quotient_init(quotient, rule, matrix->states, ring->modulus);
+    bwi_free(rule);
+    mpz_clear(coefficient);
+    fmpz_poly_clear(polynomial);
+}
+
+/* Of a matrix's stretches, by its polynomial. Hadamard's bound gives the number of primes. */
+static bwi_cost polynomial_cost(const bwi_system *matrix, bwi_matrix_use use, const mpz_t modulus)
+{
+    const double n = matrix->states;
+    const double primes = is_word_prime(modulus) ? 1 : 1 + n * (log2(n + 1) + 2) / (2 * FLINT_BITS);
+    const bwi_cost power = bwi_quotient_power_cost(modulus, n, log2(use.longest + 1));
+    return (bwi_cost){primes * n * n * n * BWI_RATE(modular_product) +
+                          use.count * (power.seconds + n * step_seconds(matrix, modulus)),
+                      3 * n * n * sizeof(ulong) + power.bytes};
+}
+
+static bool needs_polynomial(const bwi_system *matrix, bwi_matrix_use use, const mpz_t modulus)
+{
+    return use.longest > matrix->states && polynomial_cost(matrix, use, modulus).seconds <
+                                               use.steps * step_seconds(matrix, modulus);
+}
+
+bwi_cost bwi_piecewise_residue_cost(const bwi_piecewise *piecewise, const mpz_t modulus)
+{
+    bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
+    const double vector_bytes = piecewise->states * bwi_ring_element_bytes(modulus);
+    double held = 3 * vector_bytes;
+    bwi_cost cost = {0, 0};
+    for (size_t m = 0; m < piecewise->matrix_count; m++) {
+        const bwi_system *matrix = &piecewise->matrices[m];
+        held += sizeof *uses + sizeof(bwi_quotient);
+        if (needs_polynomial(matrix, uses[m], modulus)) {
+            cost = bwi_cost_then(cost, polynomial_cost(matrix, uses[m], modulus));
+            held += 2 * (vector_bytes + BWI_HEAP_BLOCK_BYTES);
+        } else {
+            cost.seconds += uses[m].steps * step_seconds(matrix, modulus);
+        }
+    }
+    bwi_free(uses);
+    return (bwi_cost){cost.seconds, cost.bytes + held};
+}
+
+static void jump(walker *walk, const bwi_quotient *quotient, bwi_u128 steps)
+{
+    bwi_remainder power;
+    bwi_remainder_init(&power, quotient);
+    mpz_t view;
+    walk->job.status = bwi_remainder_power_of_x(
+        &power, mpz_roinit_n(view, (ulong[]){(ulong)steps, (ulong)(steps >> 64)}, 2),
+        walk->job.context);
+    apply(walk, bwi_remainder_reduce(&power));
+    bwi_remainder_clear(&power);
+}
+
+static void take_stretches(walker *walk, const bwi_piecewise *piecewise)
+{
+    bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
+    bwi_quotient *quotients = bwi_new(piecewise->matrix_count, sizeof *quotients);
+    for (size_t m = 0; m < piecewise->matrix_count; m++)
+        if (needs_polynomial(&piecewise->matrices[m], uses[m], walk->ring.modulus) &&
+            bwi_job_continues(&walk->job, 0))
+            init_quotient(&quotients[m], &piecewise->matrices[m], &walk->ring);
+    for (size_t s = 0; s < piecewise->stretch_count && walk->job.status == BW_OK; s++) {
+        const bwi_stretch stretch = piecewise->stretches[s];
+        walk->system = &piecewise->matrices[stretch.matrix];
+        walk->step_seconds = step_seconds(walk->system, walk->ring.modulus);
+        walk->job.fraction = (double)s / (double)piecewise->stretch_count;
+        if (quotients[stretch.matrix].order > 0 && stretch.steps > piecewise->states)
+            jump(walk, &quotients[stretch.matrix], stretch.steps);
+        else
+            step(walk, stretch.steps);
+    }
+    for (size_t m = 0; m < piecewise->matrix_count; m++)
+        if (quotients[m].order > 0)
+            bwi_quotient_clear(&quotients[m]);
+    bwi_free(quotients);
+    bwi_free(uses);
+}
+
+bw_status bwi_piecewise_residue(mpz_t residue, const bwi_piecewise *piecewise, const mpz_t modulus,
+                                bw_context *context)
+{
+    const size_t n = piecewise->states;
+    mpz_set_ui(residue, 0);
+    if (n == 0 || mpz_cmp_ui(modulus, 1) == 0)
+        return BW_OK;
+    walker walk;
+    walker_init(&walk, n, n, modulus, context);
+    set_weights(walk.now, piecewise->start, &walk);
+    take_stretches(&walk, piecewise);
+    set_weights(walk.held, piecewise->end, &walk);
+    walk.ring.kernel->dot(walk.spare, walk.now, walk.held, n, &walk.ring);
+    mpz_t view;
+    mpz_set(residue, bwi_ring_view(view, walk.spare, &walk.ring));
+    return walker_clear(&walk);
+}
