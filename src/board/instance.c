@@ -48,6 +48,9 @@ static bw_rectangle find_free_part(bwi_region *pieces, const bwi_board_instance 
 
 bw_rectangle bwi_instance_room(const bwi_board_instance *instance, bw_rectangle box)
 {
+    if (!bwi_instance_blocks(instance, bwi_corner(box)) &&
+        !bwi_instance_blocks(instance, (bwi_vector){box.x_max, box.y_max}))
+        return box;
     return bwi_hull(find_free_part(NULL, instance, box),
                     bwi_rectangle_intersect(instance->start_box, box));
 }

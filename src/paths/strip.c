@@ -184,7 +184,7 @@ static bwi_strip_layout layout_along(const bwi_board_instance *instance, bw_rect
 static bwi_strip_layout best_layout(const bwi_board_instance *instance)
 {
     const bw_rectangle box = bwi_instance_path_box(instance);
-    const bw_rectangle room = instance->blocked.count > 0 ? bwi_instance_room(instance, box) : box;
+    const bw_rectangle room = bwi_instance_room(instance, box);
     const bwi_strip_layout along_x = layout_along(instance, box, room, false);
     const bwi_strip_layout along_y = layout_along(instance, box, room, true);
     return along_y.states < along_x.states ? along_y : along_x;
