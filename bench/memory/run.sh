@@ -28,3 +28,7 @@ predict pawn 1e7 1e7 3e6 4e6
 BOARDWALK_SIMD=off predict pawn 1e7 1e7 3e6 4e6
 predict pawn 8000 8000 30 40 --algorithm dp
 predict pawn 1e18 1e18 3 4 --mod 9999991
+predict paths 1e8 0 --moves '1,0 2,0'
+predict paths 3e6 2 --moves '1,0 1,1 1,-1' --block 1e6..2e6,0 --quiet
+predict paths 1e18 1 --board 2e18x300 --moves '1,0 1,1 1,-1' --block 1e17..3e17,0 --mod 1e9+7
+predict walk 1e7 --board plane --piece wazir --to 0,0

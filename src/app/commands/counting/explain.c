@@ -267,18 +267,19 @@ static void put_estimate(bwi_string *json, const char *key, double estimate)
         bwi_string_add(json, "null");
 }
 
+/* No key repeats one of the outer object, which a script may find by its name alone. */
 static void put_candidate(bwi_string *json, const bw_candidate *candidate)
 {
     cli_json_raw(json, NULL, "{");
     cli_json_string(json, "name", candidate->name);
-    cli_json_string(json, "algorithm", ALGORITHM_NAMES[candidate->plan.algorithm]);
+    cli_json_string(json, "under_algorithm", ALGORITHM_NAMES[candidate->plan.algorithm]);
     cli_json_raw(json, "chosen", candidate->is_chosen ? "true" : "false");
     cli_json_raw(json, "by_exact_count", candidate->by_exact_count ? "true" : "false");
     if (candidate->obstacle != NULL) {
         cli_json_string(json, "obstacle", candidate->obstacle);
     } else {
-        put_estimate(json, "seconds", candidate->plan.seconds);
-        put_estimate(json, "bytes", ceil(candidate->plan.bytes));
+        put_estimate(json, "predicted_seconds", candidate->plan.seconds);
+        put_estimate(json, "predicted_bytes", ceil(candidate->plan.bytes));
     }
     cli_json_close(json, '}');
 }
