@@ -7,7 +7,7 @@ printf '\nSeconds for each method of walks, and in brackets their ratio to the p
 baseline "$BUILD/bench/chooser/grid"
 
 # With a modulus of 1 there is nothing to count, so all of the work is the graph's. Two pieces give
-# the constants for a square and for a move in src/walk/tuning.h.
+# the constants for a square and for a move in bwi_graph_cost.
 printf '\n%-58s %10s %10s\n' 'Searching and shrinking a graph' seconds megabytes
 for piece in wazir knight king+knight+camel; do
     measure 3 /dev/null "$work/answer" boardwalk walk 1e6 --board 500x501 --piece "$piece" \

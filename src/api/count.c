@@ -125,32 +125,33 @@ bw_status bw_explain(bw_plan *plan, bw_counter *counter, const bw_query *query, 
     return status;
 }
 
+/* A goal that only adds to another, such as a valuation's to a residue's, lists only what applies.
+ */
 static bw_status list_methods(bw_candidate_fn take, void *data, bwi_evaluation *evaluation,
                               const bwi_goal *goal)
 {
     const bwi_plan *best = &bwi_evaluation_choice(evaluation)->best;
+    const bool by_exact_count =
+        goal->kind == BWI_COUNT && goal->modulus == NULL && evaluation->form->kind != BW_FORM_EXACT;
+    const bool only_adds = goal->kind == BWI_VALUATION || (by_exact_count && evaluation->has_own);
+    const bool is_of_best = goal->kind == best->goal->kind && goal->modulus == best->goal->modulus;
     bw_status status = BW_OK;
     for (size_t row = 0; status == BW_OK && bwi_methods()[row] != NULL; row++) {
-        if (!bwi_method_serves(bwi_methods()[row], &evaluation->query, goal))
+        const bwi_method *method = bwi_methods()[row];
+        if (!bwi_method_serves(method, &evaluation->query, goal))
             continue;
         bwi_plan plan;
         status = bwi_plan_init(&plan, row, &evaluation->query, goal, INFINITY);
-        const bwi_method *method = bwi_methods()[row];
-        const bool is_of_best_goal =
-            goal->kind == best->goal->kind && goal->modulus == best->goal->modulus;
-        const bw_candidate candidate = {
-            .name = method->name,
-            .obstacle = plan.obstacle,
-            .by_exact_count = goal->kind == BWI_COUNT && goal->modulus == NULL &&
-                              evaluation->form->kind != BW_FORM_EXACT,
-            .is_chosen = is_of_best_goal && plan.memo == best->memo,
-            .plan = status == BW_OK && plan.obstacle == NULL
-                        ? bwi_plan_summary(&plan)
-                        : (bw_plan){method->algorithm, method->phrase, NAN, INFINITY, 0}};
+        bw_candidate candidate = {.name = method->name,
+                                  .obstacle = plan.obstacle,
+                                  .by_exact_count = by_exact_count,
+                                  .is_chosen = is_of_best && plan.memo == best->memo};
+        if (status == BW_OK && plan.obstacle == NULL)
+            candidate.plan = bwi_plan_summary(&plan);
+        candidate.plan.algorithm = method->algorithm;
+        candidate.plan.method = method->phrase;
         bwi_plan_clear(&plan);
-        /* A valuation's methods are those of a residue, and any that see further. */
-        const bool is_listed = goal->kind != BWI_VALUATION || plan.obstacle == NULL;
-        if (status == BW_OK && is_listed && !take(data, &candidate))
+        if (status == BW_OK && !(only_adds && plan.obstacle != NULL) && !take(data, &candidate))
             status = BWI_FAIL(evaluation->query.context, BW_CANCELLED, "cancelled");
     }
     return status;

@@ -49,9 +49,9 @@ static bw_status find_residue(second_route *route, const mpz_t modulus, uint32_t
         status = bwi_reach_goal(&second, &goal, (bwi_destination){.count = &route->residue});
     bwi_prepared_query_clear(&second);
     context->notes = notes;
-    return status == BW_LIMIT
-               ? BWI_FAIL(context, status, "--cross-check is out of reach: %s", context->message)
-               : status;
+    return status == BW_LIMIT ? BWI_FAIL(context, status, "--cross-check has no second route: %s",
+                                         context->message)
+                              : status;
 }
 
 static bw_status find_prime_residue(second_route *route, uint32_t avoided)
@@ -71,7 +71,8 @@ static bw_status admit_exact_count(bwi_evaluation *evaluation)
                     context->message);
 }
 
-/* A valuation's modulus is known only afterwards; a dry run takes its first power for that. */
+/* A valuation's modulus is known only afterwards. It may need the exact count, so a dry run takes
+ * it that it does. */
 static bw_status start_early(second_route *route)
 {
     bwi_evaluation *evaluation = route->evaluation;
@@ -80,11 +81,10 @@ static bw_status start_early(second_route *route)
     /* The answer itself will be refused, and say more. */
     if (!bwi_choice_is_allowed(choice))
         return BW_OK;
-    const uint32_t planned = bwi_plan_groups(&choice->best);
-    if (form->kind == BW_FORM_VALUATION)
-        return evaluation->is_dry_run ? find_residue(route, form->parameter, planned) : BW_OK;
+    if (form->kind == BW_FORM_VALUATION && !evaluation->is_dry_run)
+        return BW_OK;
     if (mpz_sgn(form->modulus) != 0)
-        return find_residue(route, form->modulus, planned);
+        return find_residue(route, form->modulus, bwi_plan_groups(&choice->best));
     BWI_TRY(admit_exact_count(evaluation));
     return find_prime_residue(route, bwi_plan_groups(&evaluation->exact.best));
 }

@@ -3,21 +3,9 @@
 
 #include "api/cross_check.h"
 #include "plan/all_ends.h"
+#include "plan/sequences/linear_term.h"
 
 static const mp_limb_t HINTED_MODULUS = 1000000007;
-
-/* Other forms of a table are asked for cell by cell, which no one plan covers. */
-static bool table_is_allowed(bwi_call call, const bwi_form *form, bw_context *context)
-{
-    const bwi_goal goal = {.kind = BWI_ALL_ENDS,
-                           .algorithm = context->algorithm,
-                           .modulus = form->kind == BW_FORM_RESIDUE ? form->modulus : NULL,
-                           .is_dry_run = true};
-    return !context->cross_check &&
-           (form->kind == BW_FORM_EXACT || form->kind == BW_FORM_RESIDUE) &&
-           bwi_count_all_ends(NULL, NULL, &call.counter->prepared, call.query, &goal, context) ==
-               BW_OK;
-}
 
 static bool count_is_allowed(bw_counter *counter, const bwi_form *form, const bw_query *query,
                              bw_context *context)
@@ -30,6 +18,30 @@ static bool count_is_allowed(bw_counter *counter, const bwi_form *form, const bw
                  (!context->cross_check || bwi_cross_check_is_allowed(&evaluation));
     bwi_evaluation_clear(&evaluation);
     return is_allowed;
+}
+
+/* Some forms, and the cross-check, ask for cells one by one. On a small board one count stands for
+ * them all. */
+static bool table_is_allowed(bwi_call call, const bwi_form *form, bw_context *context)
+{
+    static const mp_limb_t ONE = 1;
+    mpz_t one;
+    const bw_question *question = call.counter->prepared.question;
+    const bool is_residue = form->kind == BW_FORM_RESIDUE;
+    const bwi_goal goal = {.kind = BWI_ALL_ENDS,
+                           .algorithm = context->algorithm,
+                           .modulus = form->kind == BW_FORM_EXACT   ? NULL
+                                      : mpz_sgn(form->modulus) != 0 ? form->modulus
+                                                                    : mpz_roinit_n(one, &ONE, 1),
+                           .is_dry_run = true};
+    const bool goes_by_cells = context->cross_check || !(is_residue || form->kind == BW_FORM_EXACT);
+    if (goes_by_cells &&
+        (!bwi_board_is_small(question) || bwi_question_has(question, BW_FIRST_ARRIVAL) ||
+         (context->cross_check && !is_residue) ||
+         !count_is_allowed(call.counter, form, call.query, context)))
+        return false;
+    return bwi_count_all_ends(NULL, NULL, &call.counter->prepared, call.query, &goal, context) ==
+           BW_OK;
 }
 
 /* With no change, whether the call itself seemed to be. */

@@ -4,6 +4,7 @@
 #include "api/hints.h"
 #include "plan/all_ends.h"
 #include "plan/range.h"
+#include "plan/sequences/linear_term.h"
 
 /* Up to here, a step on exact counts costs less than one answer by a form's own way. A count may be
  * 0 between long ones, so the query's own size must be modest as well. */
@@ -50,60 +51,77 @@ static bool is_walk(const bw_counter *counter)
 
 /* The table that reaches the largest count passes all the others on its way, where answers that are
  * asked for alone may each fill one of their own. */
-static bool exact_counts_win(bwi_evaluation *largest, double answers)
+static bw_status compare_exact_counts(bool *win, bwi_evaluation *largest, double answers)
 {
-    if (bwi_evaluation_plan_exact(largest) != BW_OK || !bwi_choice_is_allowed(&largest->exact))
-        return false;
+    BWI_TRY(bwi_evaluation_plan_exact(largest));
+    if (!bwi_choice_is_allowed(&largest->exact))
+        return BW_OK;
     const bw_plan exact = bwi_plan_summary(&largest->exact.best);
     const bw_query *query = largest->query.query;
     const bw_form form = largest->form->kind;
     const double size =
         bwi_index_estimate(&query->length) +
         (is_walk(largest->counter) ? 0 : (double)query->end_x + (double)query->end_y);
-    if (size <= SHORT_QUERY_SIZE && exact.digits <= SHORT_COUNT_DIGITS)
-        return true;
-    if (exact.algorithm != BW_ALGORITHM_DP || exact.seconds < LEAST_TABLE_SECONDS ||
-        (form == BW_FORM_VALUATION && is_walk(largest->counter)) ||
-        bwi_evaluation_plan(largest) != BW_OK)
-        return false;
+    *win = size <= SHORT_QUERY_SIZE && exact.digits <= SHORT_COUNT_DIGITS;
+    if (*win || exact.algorithm != BW_ALGORITHM_DP || exact.seconds < LEAST_TABLE_SECONDS ||
+        (form == BW_FORM_VALUATION && is_walk(largest->counter)))
+        return BW_OK;
+    BWI_TRY(bwi_evaluation_plan(largest));
     const double alone = bwi_plan_summary(&bwi_evaluation_choice(largest)->best).seconds;
-    return exact.seconds <= (form == BW_FORM_TRAILING ? UNSETTLED_TRAILING : 1) * answers * alone;
+    *win = exact.seconds <= (form == BW_FORM_TRAILING ? UNSETTLED_TRAILING : 1) * answers * alone;
+    return BW_OK;
 }
 
-static bool streams_exact_counts(const stream *run, const bw_query *largest, double answers)
+/* Binomials cannot afford high powers of a prime. A walk needs them only if it can have no graph.
+ */
+static bool may_need_binomials(bwi_prepared_query *largest)
+{
+    const bwi_linear_term *graph = &largest->made.linear;
+    return largest->shared->formula_obstacle == NULL &&
+           (!bwi_query_is_walk(largest) ||
+            (bwi_linear_term_estimate(largest) == BW_OK &&
+             !bwi_graph_affordable(largest->context, graph->states, graph->edges)));
+}
+
+/* Streams exact counts if `largest` shows that to be the cheaper way to about so many answers. A
+ * residue that is not 0 has the valuation of the count, and one modulo 1 settles nothing. Fails
+ * only if cancelled. */
+static bw_status choose_modulus(stream *run, const bw_query *largest, double answers)
 {
     const bwi_form *form = &run->counter->form;
+    mpz_set(run->modulus, form->modulus);
     if (form->kind == BW_FORM_EXACT || form->kind == BW_FORM_RESIDUE)
-        return form->kind == BW_FORM_EXACT;
+        return BW_OK;
     bwi_evaluation evaluation;
-    const bw_status status =
-        bwi_evaluation_init(&evaluation, run->counter, form, largest, run->context);
-    evaluation.is_dry_run = true;
-    const bool wins = status == BW_OK && exact_counts_win(&evaluation, answers);
+    bw_status status = bwi_evaluation_init(&evaluation, run->counter, form, largest, run->context);
+    evaluation.is_dry_run = evaluation.query.is_range = true;
+    bool is_exact = false;
+    if (status == BW_OK)
+        status = compare_exact_counts(&is_exact, &evaluation, answers);
+    if (is_exact || mpz_sgn(form->modulus) == 0)
+        mpz_set_ui(run->modulus, !is_exact);
+    if (status == BW_OK && !is_exact && form->kind == BW_FORM_VALUATION &&
+        !may_need_binomials(&evaluation.query))
+        bwi_prime_power_within(run->modulus, form->parameter, WORD_MODULUS_BITS);
     bwi_evaluation_clear(&evaluation);
-    return wins;
+    return status == BW_CANCELLED ? status : BW_OK;
 }
 
-/* A residue that is not 0 has the valuation of the count, but binomials cannot afford high powers.
- * A modulus of 1 settles nothing. */
-static void stream_init(stream *run, bwi_goal_kind kind, const bw_query *first, bool is_exact)
+/* Clear the stream even after a failure. First arrivals cannot be asked for cell by cell. */
+static bw_status stream_init(stream *run, const bw_query *largest, double answers)
 {
-    const bwi_form *form = &run->counter->form;
-    mpz_init_set_ui(run->modulus, !is_exact);
-    if (!is_exact && mpz_sgn(form->modulus) != 0)
-        mpz_set(run->modulus, form->modulus);
-    else if (!is_exact && form->kind == BW_FORM_VALUATION &&
-             run->counter->prepared.formula_obstacle != NULL)
-        bwi_prime_power_within(run->modulus, form->parameter, WORD_MODULUS_BITS);
-    run->goal = (bwi_goal){.kind = kind,
-                           .algorithm = run->context->algorithm,
-                           .modulus = is_exact ? NULL : run->modulus,
-                           .first = first,
-                           .used = &run->used};
     run->asked = run->counter;
+    mpz_init(run->modulus);
     bwi_query_init(&run->query);
-    bwi_query_set(&run->query, first);
+    bwi_query_set(&run->query, run->goal.first);
     bwi_answer_init(&run->answer);
+    if (run->goal.kind == BWI_PROGRESSION || run->counter->form.kind == BW_FORM_RESIDUE ||
+        !bwi_question_has(run->counter->prepared.question, BW_FIRST_ARRIVAL))
+        BWI_TRY(choose_modulus(run, largest, answers));
+    run->goal.algorithm = run->context->algorithm;
+    run->goal.modulus = mpz_sgn(run->modulus) == 0 ? NULL : run->modulus;
+    run->goal.used = &run->used;
+    return BW_OK;
 }
 
 static void stream_clear(stream *run)
@@ -239,12 +257,16 @@ bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter, const
         bwi_query_clear(&last);
         return BWI_FAIL(context, BW_LIMIT, "the range ends past the limit of 2^62");
     }
-    stream run = {.counter = counter, .context = context, .take_term = take, .data = data};
-    stream_init(&run, BWI_PROGRESSION, first, streams_exact_counts(&run, &last, (double)terms));
-    run.goal.stride = stride;
-    run.goal.terms = terms;
-    const bw_status status =
-        bwi_with_hints(stream_terms(&run), (bwi_call){counter, &run.query, &last, false}, context);
+    stream run = {
+        .counter = counter,
+        .context = context,
+        .goal = {.kind = BWI_PROGRESSION, .first = first, .stride = stride, .terms = terms},
+        .take_term = take,
+        .data = data};
+    bw_status status = stream_init(&run, &last, (double)terms);
+    if (status == BW_OK)
+        status = bwi_with_hints(stream_terms(&run), (bwi_call){counter, &run.query, &last, false},
+                                context);
     stream_clear(&run);
     bwi_query_clear(&last);
     return status;
@@ -297,14 +319,15 @@ bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const
     const bw_question *question = counter->prepared.question;
     const double cells = is_walk(counter) ? bwi_rectangle_area(question->board)
                                           : ((double)query->end_x + 1) * ((double)query->end_y + 1);
-    stream run = {.counter = counter, .context = context, .take_cell = take, .data = data};
-    /* First arrivals cannot be asked for cell by cell. */
-    const bool is_residue = counter->form.kind == BW_FORM_RESIDUE;
-    const bool is_exact = (!is_residue && bwi_question_has(question, BW_FIRST_ARRIVAL)) ||
-                          streams_exact_counts(&run, query, cells);
-    stream_init(&run, BWI_ALL_ENDS, query, is_exact);
-    bw_status status =
-        context->cross_check || !(is_exact || is_residue) ? open_cell_counter(&run) : BW_OK;
+    stream run = {.counter = counter,
+                  .context = context,
+                  .goal = {.kind = BWI_ALL_ENDS, .first = query},
+                  .take_cell = take,
+                  .data = data};
+    bw_status status = stream_init(&run, query, cells);
+    const bool is_settled = run.goal.modulus == NULL || counter->form.kind == BW_FORM_RESIDUE;
+    if (status == BW_OK && (context->cross_check || !is_settled))
+        status = open_cell_counter(&run);
     if (status == BW_OK)
         status = bwi_count_all_ends(take_cell, &run, &counter->prepared, query, &run.goal, context);
     stream_clear(&run);

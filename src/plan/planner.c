@@ -10,10 +10,6 @@
  * of the method, if it takes no longer than this. */
 static const double GAMBLE_SHARE = 0.2, LONGEST_GAMBLE_SECONDS = 2;
 
-/* A cross-check would sooner take this much longer than share the answer's graph source, or than
- * rely on the method that gave the answer. */
-static const double SHARED_SOURCE_SECONDS = 60, SHARED_METHOD_SECONDS = 1e12;
-
 /* A double holds a count of digits up to here exactly. */
 static const double MOST_DIGITS_IN_FULL = 1e15;
 
@@ -82,15 +78,15 @@ static bwi_cost standing(const bwi_plan *plan)
     return cost;
 }
 
-static double handicap(const bwi_plan *plan)
+/* How much a cross-check has in common with the answer: a source, or a method that it relies on. */
+static int shared_groups(const bwi_plan *plan)
 {
-    if (plan->goal->avoided == 0)
+    if (plan->method == NULL || plan->goal->avoided == 0)
         return 0;
-    if ((plan->method->relies_on & plan->goal->avoided) != 0)
-        return SHARED_METHOD_SECONDS;
-    return (plan->sources & plan->goal->avoided) != 0 ? SHARED_SOURCE_SECONDS : 0;
+    return __builtin_popcount(bwi_plan_groups(plan) & plan->goal->avoided);
 }
 
+/* Among plans that are allowed, independence comes before speed. */
 static bool beats(const bwi_plan *plan, const bwi_plan *best)
 {
     if (best->method == NULL && !isfinite(best->cost.seconds))
@@ -98,19 +94,18 @@ static bool beats(const bwi_plan *plan, const bwi_plan *best)
     const bw_context *context = plan->query->context;
     const bwi_cost cost = standing(plan);
     const bwi_cost least = standing(best);
-    const double lead = best->method == NULL ? 0 : handicap(best) - handicap(plan);
+    const int lead = shared_groups(best) - shared_groups(plan);
     if (lead != 0 && bwi_affordable(context, cost) && bwi_affordable(context, least))
-        return cost.seconds < least.seconds + lead;
+        return lead > 0;
     return bwi_is_better(cost, least, context);
 }
 
 static double seconds_to_beat(const bwi_choice *choice, const bw_context *context)
 {
-    const bwi_plan *best = &choice->best;
-    const bwi_cost cost = standing(best);
-    if (!isfinite(cost.seconds) || !bwi_affordable(context, cost))
-        return INFINITY;
-    return cost.seconds + (best->method == NULL ? 0 : handicap(best));
+    const bwi_cost cost = standing(&choice->best);
+    const bool stands = isfinite(cost.seconds) && shared_groups(&choice->best) == 0 &&
+                        bwi_affordable(context, cost);
+    return stands ? cost.seconds : INFINITY;
 }
 
 /* Takes over the plan. */
@@ -263,7 +258,7 @@ static double digits_of(const bwi_plan *plan)
 static void name_work(char *work, size_t size, const bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
-    const char *name = plan->query->is_cross_check  ? "a second, independent route"
+    const char *name = plan->query->is_cross_check  ? "every independent method"
                        : goal->kind == BWI_ALL_ENDS ? "the table of all ends"
                        : goal->kind == BWI_DIGITS   ? "certifying the digits"
                        : goal->modulus != NULL      ? "the residue"
@@ -360,7 +355,7 @@ bw_plan bwi_plan_summary(const bwi_plan *plan)
     bw_plan summary = {is_named ? plan->goal->algorithm : plan->method->algorithm,
                        plan->method->phrase, digits_of(plan), plan->cost.seconds, plan->cost.bytes};
     const bwi_linear_term *term = &plan->query->made.linear;
-    if (term->sequence != NULL && plan->method->group <= BWI_GROUP_RECURRENCE) {
+    if (term->sequence != NULL && plan->method->guess != NULL) {
         const bwi_walk_system *model = &term->sequence->model;
         summary.seconds += term->build_seconds;
         summary.bytes = fmax(summary.bytes + bwi_system_bytes(&model->system), model->build_bytes);

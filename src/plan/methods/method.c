@@ -3,8 +3,8 @@
 
 #include "plan/sequences/linear_term.h"
 
-/* For a graph that has not been built: how far it shrinks as a rule and at best, and the table's
- * time for a move, a step and a word. */
+/* For a graph that has not been built: how far it shrinks as a rule and at best, and the time of an
+ * operation on a word. */
 static const double TYPICAL_SHRINKING = 4, BEST_SHRINKING = 32;
 #define ROUGH_WORD_SECONDS (0.3 * BWI_RATE(operation))
 
@@ -23,11 +23,11 @@ static bw_status run_zero(const bwi_plan *plan, bwi_destination result)
 /* A sum of binomials may be what shows it. */
 static const bwi_method NO_WALK = {.phrase = "none: no walk of this length can reach an end",
                                    .algorithm = BW_ALGORITHM_DP,
-                                   .group = BWI_GROUP_BINOMIALS,
+                                   .group = BWI_GROUP_ZERO | BWI_GROUP_BINOMIALS,
                                    .run = run_zero};
 static const bwi_method NO_PATH = {.phrase = "no path gets through",
                                    .algorithm = BW_ALGORITHM_FORMULA,
-                                   .group = BWI_GROUP_BINOMIALS,
+                                   .group = BWI_GROUP_ZERO | BWI_GROUP_BINOMIALS,
                                    .run = run_zero};
 
 void bwi_plan_zero(bwi_plan *plan)
@@ -62,7 +62,7 @@ bwi_formula *bwi_plan_formula(bwi_plan *plan)
 
 const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan)
 {
-    if (bwi_plan_defers(plan, bwi_binomial_sum_seconds(plan->query)))
+    if (defers_reduction(plan) || bwi_plan_defers(plan, bwi_binomial_sum_seconds(plan->query)))
         return NULL;
     const bwi_binomial_sum *sum = bwi_offer_binomial_sum(plan->query, &plan->obstacle);
     if (sum == NULL || sum->count > 0)
@@ -71,33 +71,23 @@ const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan)
     return NULL;
 }
 
-/* Of building a system and running the plan's algorithm on it, from its predicted size alone. */
+/* Of building a system and running the plan's method on it, from its predicted size alone. */
 static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
 {
     const bwi_linear_term *term = &plan->query->made.linear;
-    mpz_srcptr modulus = plan->goal->modulus;
-    const double states = term->states / (term->is_strip ? 1 : shrinking);
     const double degree = term->edges / fmax(1, term->states);
-    const double step_seconds = ROUGH_WORD_SECONDS * states * degree;
-    const double words_per_step = log2(fmax(2, degree)) / FLINT_BITS;
-    const double words =
-        modulus != NULL ? (double)mpz_size(modulus) : 1 + term->steps * words_per_step;
-
-    bwi_cost cost = {term->steps * step_seconds * (modulus != NULL ? words : words / 2),
-                     2 * states * words};
-    if (plan->method->algorithm == BW_ALGORITHM_MATRIX) {
-        cost = (bwi_cost){ROUGH_WORD_SECONDS * pow(states, 3) * log2(term->steps + 2) * words,
-                          2 * states * states * words};
-    } else if (plan->method->algorithm == BW_ALGORITHM_RECURRENCE) {
-        /* Finding it takes two terms for each state, of about as many bits if they are exact. */
-        const double held = modulus != NULL ? words
-                                            : 1 + states * words_per_step +
-                                                  (plan->goal->kind == BWI_DIGITS ? 0 : words);
-        cost = (bwi_cost){2 * states * step_seconds * held, 2 * states * held};
-    }
-    cost.bytes *= sizeof(ulong);
-    return bwi_cost_then(
-        (bwi_cost){term->build_seconds, bwi_graph_cost(term->states, term->edges).bytes}, cost);
+    bwi_system_size size = {.states = term->states / (term->is_strip ? 1 : shrinking),
+                            .steps = term->steps};
+    size.edges = size.states * degree;
+    size.first_words = plan->goal->modulus != NULL ? (double)mpz_size(plan->goal->modulus) : 1;
+    size.words_per_step = plan->goal->modulus != NULL ? 0 : log2(fmax(2, degree)) / FLINT_BITS;
+    size.words = size.first_words + (size.words_per_step > 0 && plan->goal->kind != BWI_DIGITS
+                                         ? size.steps * size.words_per_step
+                                         : 0);
+    const bwi_system_work work = plan->method->guess(size);
+    return (bwi_cost){
+        term->build_seconds + ROUGH_WORD_SECONDS * work.operations,
+        fmax(bwi_graph_cost(term->states, term->edges).bytes, work.held * sizeof(ulong))};
 }
 
 /* Blocked squares can make a graph far smaller than predicted. So a large one gets a probe in a dry
@@ -148,7 +138,8 @@ bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan)
         return BW_OK;
     if (offered->is_strip)
         plan->sources |= BWI_GROUP_STRIP | (bwi_query_is_walk(query) ? BWI_GROUP_WALK_AS_PATHS : 0);
-    if (plan->goal->kind < BWI_PROGRESSION && bwi_linear_term_is_zero(query))
+    if ((plan->goal->kind & (BWI_PROGRESSION | BWI_ALL_ENDS)) == 0 &&
+        bwi_linear_term_is_zero(query))
         bwi_plan_zero(plan);
     else if (offered->sequence->model.system.states == 0)
         plan->obstacle = "the counts are all 0";

@@ -35,9 +35,10 @@ typedef enum {
     BWI_GROUP_FRONTIER = 32,
     BWI_GROUP_BANDS = 64,
     BWI_GROUP_BINOMIALS = 128,
-    /* These two are no methods, but what the question was turned into for one. */
+    /* These are no methods: two that a question was turned into for one, and a plain 0. */
     BWI_GROUP_STRIP = 256,
-    BWI_GROUP_WALK_AS_PATHS = 512
+    BWI_GROUP_WALK_AS_PATHS = 512, /* or as binomials */
+    BWI_GROUP_ZERO = 1024
 } bwi_group;
 
 typedef struct {
@@ -67,6 +68,17 @@ typedef struct {
     fmpz *vector;          /* all ends of walks: zeros, one for each state */
     void *data;
 } bwi_destination;
+
+/* A sparse system that has not been built: its terms start at `first_words` and end at `words`. */
+typedef struct {
+    double states, edges, steps;
+    double first_words, words_per_step, words;
+} bwi_system_size;
+
+/* In words. */
+typedef struct {
+    double operations, held;
+} bwi_system_work;
 
 typedef struct bwi_method bwi_method;
 
@@ -110,6 +122,9 @@ struct bwi_method {
     bw_status (*set_up)(const bwi_plan *plan);
     /* The planner has admitted the cost. */
     bw_status (*run)(const bwi_plan *plan, bwi_destination result);
+    /* For a method on sparse systems: roughly its work, which says whether one is worth building.
+     */
+    bwi_system_work (*guess)(bwi_system_size size);
     /* Optional. When no method is within the limits: BW_LIMIT if it can tell the cause better. */
     bw_status (*blame)(const bwi_plan *plan);
 };

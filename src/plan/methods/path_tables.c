@@ -30,7 +30,7 @@ static bool ends_share_a_board(const bwi_plan *plan)
             (cone->span.x_min == 0 && cone->span.y_min == 0 && !cone->wraps_x && !cone->wraps_y));
 }
 
-static bwi_vector end_of(const bw_query *query)
+static bwi_vector corner_of(const bw_query *query)
 {
     return (bwi_vector){query->end_x, query->end_y};
 }
@@ -48,7 +48,7 @@ static bw_status plan_range(bwi_plan *plan)
     plan->free_data = free_wide_plan;
     BWI_TRY(bwi_instance_init(&made->all_ends, plan->query->shared->question, plan->query->query,
                               context));
-    bwi_instance_widen_ends(&made->all_ends, end_of(goal->first));
+    bwi_instance_widen_ends(&made->all_ends, corner_of(goal->first));
     if (bwi_instance_is_empty(&made->all_ends))
         return BW_OK;
     const bwi_cells cells = bwi_cells_modulo(goal->modulus);
@@ -76,7 +76,7 @@ static bw_status plan_listing(bwi_plan *plan)
 static bw_status plan_sweep(bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
-    if (goal->kind >= BWI_PROGRESSION)
+    if (goal->kind == BWI_PROGRESSION || goal->kind == BWI_ALL_ENDS)
         return goal->kind == BWI_PROGRESSION ? plan_range(plan) : plan_listing(plan);
     const bwi_board_instance *paths = bwi_plan_paths(plan);
     if (paths == NULL)
@@ -96,8 +96,8 @@ static bw_status pass_on_range(const bwi_plan *plan, void *counts, bwi_destinati
 {
     const sweep_plan *made = plan->data;
     const bwi_cells cells = made->sweep.cells;
-    const bwi_vector first = end_of(plan->goal->first);
-    const bwi_vector stride = end_of(plan->goal->stride);
+    const bwi_vector first = corner_of(plan->goal->first);
+    const bwi_vector stride = corner_of(plan->goal->stride);
     mpz_t count;
     mpz_init(count);
     bw_status status = BW_OK;
@@ -127,8 +127,8 @@ static bw_status run_sweep(const bwi_plan *plan, bwi_destination result)
     const size_t terms = is_range ? goal->terms : 1;
     void *counts = bwi_cells_new(sweep->cells, terms);
     bw_status status = bwi_sweep_count(
-        counts, sweep, is_range ? end_of(goal->first) : (bwi_vector){end.x_min, end.y_min},
-        is_range ? end_of(goal->stride) : (bwi_vector){0, 0}, terms, context);
+        counts, sweep, is_range ? corner_of(goal->first) : (bwi_vector){end.x_min, end.y_min},
+        is_range ? corner_of(goal->stride) : (bwi_vector){0, 0}, terms, context);
     if (status == BW_OK && is_range)
         status = pass_on_range(plan, counts, result);
     else if (status == BW_OK && goal->kind == BWI_DIGITS)
@@ -153,6 +153,12 @@ static bw_status plan_frontier(bwi_plan *plan)
     if (paths != NULL && !bwi_plan_defers(plan, WORTH_PRICING_SECONDS))
         plan->cost =
             bwi_frontier_cost(paths, plan->goal->modulus, bwi_query_path_bits(plan->query));
+    /* Paths that were found to be cut off most likely die out at once, which only the frontier
+     * sees. */
+    if ((plan->goal->avoided & BWI_GROUP_ZERO) != 0 &&
+        plan->query->shared->formula_obstacle != NULL &&
+        bwi_affordable(plan->query->context, plan->cost))
+        plan->cost.seconds = fmin(plan->cost.seconds, WORTH_PRICING_SECONDS);
     return BW_OK;
 }
 

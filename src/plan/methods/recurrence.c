@@ -103,10 +103,13 @@ static bw_status plan_recurrence(bwi_plan *plan)
     mpz_srcptr modulus = goal->kind == BWI_VALUATION ? NULL : goal->modulus;
     if (!bwi_sequence_is_solved(sequence, modulus)) {
         plan->rent = &sequence->rent;
-        const double least = least_setup_seconds(&sequence->model.system, modulus);
+        const double least = fmax(least_setup_seconds(&sequence->model.system, modulus),
+                                  modulus == NULL ? sequence->solve_seconds : 0);
         if (bwi_plan_defers(plan, bwi_rent_owed(plan->rent, least)))
             return BW_OK;
         plan->setup = bwi_sequence_solve_cost(sequence, modulus, threads);
+        if (modulus == NULL)
+            sequence->solve_seconds = plan->setup.seconds;
         /* It is often far shorter than its bound, which tells most on long numbers. */
         plan->is_provisional = goal->modulus == NULL && goal->kind != BWI_DIGITS;
     }
@@ -175,6 +178,13 @@ static bw_status run_recurrence(const bwi_plan *plan, bwi_destination result)
     return bwi_exact_term(result.count, recurrence, term->k, context);
 }
 
+/* Finding it takes two terms for each state. */
+static bwi_system_work guess_recurrence(bwi_system_size size)
+{
+    const double held = 2 * size.states * (size.words + size.states * size.words_per_step);
+    return (bwi_system_work){held * size.edges, held};
+}
+
 const bwi_method BWI_RECURRENCE = {.name = "recurrence",
                                    .phrase = "a proved linear recurrence",
                                    .algorithm = BW_ALGORITHM_RECURRENCE,
@@ -184,4 +194,5 @@ const bwi_method BWI_RECURRENCE = {.name = "recurrence",
                                    .relies_on = BWI_GROUP_TABLE, /* for its first terms */
                                    .plan = plan_recurrence,
                                    .set_up = solve,
-                                   .run = run_recurrence};
+                                   .run = run_recurrence,
+                                   .guess = guess_recurrence};

@@ -73,13 +73,20 @@ static bw_status run_table(const bwi_plan *plan, bwi_destination result)
                           context);
 }
 
+static bwi_system_work guess_table(bwi_system_size size)
+{
+    return (bwi_system_work){size.steps * size.edges * (size.first_words + size.words) / 2,
+                             2 * size.states * size.words};
+}
+
 const bwi_method BWI_TABLE = {.name = "table",
                               .phrase = "a table stepped once for each move",
                               .algorithm = BW_ALGORITHM_DP,
                               .goals = BWI_COUNT | BWI_PROGRESSION | BWI_ALL_ENDS,
                               .group = BWI_GROUP_TABLE,
                               .plan = plan_table,
-                              .run = run_table};
+                              .run = run_table,
+                              .guess = guess_table};
 
 static bw_status plan_reference(bwi_plan *plan)
 {
@@ -103,7 +110,8 @@ const bwi_method BWI_REFERENCE_TABLE = {.name = "plain-table",
                                         .group = BWI_GROUP_REFERENCE,
                                         .only_checks = true,
                                         .plan = plan_reference,
-                                        .run = run_reference};
+                                        .run = run_reference,
+                                        .guess = guess_table};
 
 static bw_status plan_matrix(bwi_plan *plan)
 {
@@ -129,10 +137,17 @@ static bw_status run_matrix(const bwi_plan *plan, bwi_destination result)
     return bwi_matrix_term(result.count->binary, system_of(plan), k, plan->goal->modulus, context);
 }
 
+static bwi_system_work guess_matrix(bwi_system_size size)
+{
+    const double held = size.states * size.states * size.words;
+    return (bwi_system_work){held * size.states * log2(size.steps + 2), 2 * held};
+}
+
 const bwi_method BWI_MATRIX_POWER = {.name = "matrix",
                                      .phrase = "a power of the transition matrix",
                                      .algorithm = BW_ALGORITHM_MATRIX,
                                      .goals = BWI_COUNT | BWI_ALL_ENDS,
                                      .group = BWI_GROUP_MATRIX,
                                      .plan = plan_matrix,
-                                     .run = run_matrix};
+                                     .run = run_matrix,
+                                     .guess = guess_matrix};

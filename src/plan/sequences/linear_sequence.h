@@ -25,6 +25,7 @@ typedef struct {
 
     bwi_memo recurrence, residues;
     bwi_rent rent;                   /* towards the recurrence */
+    _Atomic double solve_seconds;    /* its price over the integers; 0 until that is known */
     _Atomic double unbilled_seconds; /* of building the system, until a count answers for them */
     _Atomic double bits_per_step;    /* if the terms grow exponentially; 0 if that is not known */
 } bwi_linear_sequence;

@@ -110,7 +110,8 @@ static void estimate_graph(bwi_prepared_query *query)
     }
 }
 
-/* A strip has the count at one length only, so it cannot serve the shorter walks of a horizon. */
+/* A strip has the count at one length only, so it cannot serve the shorter walks of a horizon. A
+ * walk's cross-check has its own graph wherever it can. */
 bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
 {
     bwi_linear_term *term = &query->made.linear;
@@ -123,7 +124,10 @@ bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
     if (is_walk)
         estimate_graph(query);
     const char *obstacle = NULL;
-    const bool seeks_strip = !is_walk || (term->states > LARGE_GRAPH_STATES && !query->is_range);
+    const bool keeps_graph = query->is_cross_check
+                                 ? bwi_graph_affordable(query->context, term->states, term->edges)
+                                 : query->is_range || term->states <= LARGE_GRAPH_STATES;
+    const bool seeks_strip = !is_walk || !keeps_graph;
     const bwi_board_instance *paths = seeks_strip ? bwi_offer_paths(query, &obstacle) : NULL;
     const bwi_strip_estimate strip =
         paths != NULL ? bwi_strip_estimate_of(paths) : (bwi_strip_estimate){.obstacle = obstacle};

@@ -131,13 +131,12 @@ static const char *reduction_obstacle(bwi_prepared_query *query)
 
 static const char *turn_walk_into_paths(bwi_prepared_query *query)
 {
-    const char *obstacle = reduction_obstacle(query);
-    if (obstacle != NULL)
-        return obstacle;
+    if (reduction_obstacle(query) != NULL)
+        return "these walks cannot be turned into paths";
     bw_query ends;
     bwi_query_init(&ends);
     bw_question **paths = &query->made.paths_question;
-    obstacle =
+    const char *obstacle =
         bwi_walk_as_paths(paths, &ends, &query->instance, &query->query->length, query->context);
     if (obstacle == NULL &&
         bwi_instance_init(&query->paths_instance, *paths, &ends, query->context) != BW_OK)
@@ -161,7 +160,9 @@ const bwi_board_instance *bwi_offer_paths(bwi_prepared_query *query, const char 
 
 static const char *find_formula(bwi_prepared_query *query)
 {
-    const char *obstacle = NULL;
+    const char *obstacle = query->shared->formula_obstacle;
+    if (obstacle != NULL)
+        return obstacle;
     const bwi_board_instance *paths = bwi_offer_paths(query, &obstacle);
     if (paths == NULL)
         return obstacle;
