@@ -55,16 +55,6 @@ void bwi_evaluation_clear(bwi_evaluation *evaluation)
 
 /* ---- Planning ---- */
 
-bwi_goal bwi_evaluation_goal(bwi_evaluation *evaluation, bwi_goal_kind kind, mpz_srcptr modulus)
-{
-    return (bwi_goal){.kind = kind,
-                      .algorithm = evaluation->query.context->algorithm,
-                      .modulus = modulus,
-                      .prime = evaluation->form->parameter,
-                      .is_dry_run = evaluation->is_dry_run,
-                      .used = &evaluation->used};
-}
-
 /* As a rival to a form's own way, the count is not worth any long planning. */
 bw_status bwi_evaluation_plan_exact(bwi_evaluation *evaluation)
 {

@@ -39,7 +39,16 @@ static inline bwi_choice *bwi_evaluation_choice(bwi_evaluation *evaluation)
 
 /* The goals of the form's own first try, and how many they are. */
 size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation);
-bwi_goal bwi_evaluation_goal(bwi_evaluation *evaluation, bwi_goal_kind kind, mpz_srcptr modulus);
+static inline bwi_goal bwi_evaluation_goal(bwi_evaluation *evaluation, bwi_goal_kind kind,
+                                           mpz_srcptr modulus)
+{
+    return (bwi_goal){.kind = kind,
+                      .algorithm = evaluation->query.context->algorithm,
+                      .modulus = modulus,
+                      .prime = evaluation->form->parameter,
+                      .is_dry_run = evaluation->is_dry_run,
+                      .used = &evaluation->used};
+}
 
 /* Each of these fills a fresh answer. The first runs the plan. */
 bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation);

@@ -19,11 +19,6 @@ typedef struct {
     atomic_uint next_worker;
 } task_list;
 
-bwi_job bwi_job_of(bw_context *context, const char *phase)
-{
-    return (bwi_job){.threads = context->threads, .context = context, .phase = phase};
-}
-
 bool bwi_job_continues(bwi_job *job, uint32_t worker)
 {
     if (worker == 0 && job->status == BW_OK && job->context != NULL) {

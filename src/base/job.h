@@ -19,7 +19,10 @@ typedef struct {
     _Atomic bw_status status;
 } bwi_job;
 
-bwi_job bwi_job_of(bw_context *context, const char *phase);
+static inline bwi_job bwi_job_of(bw_context *context, const char *phase)
+{
+    return (bwi_job){.threads = context->threads, .context = context, .phase = phase};
+}
 
 /* Says whether to go on. Worker 0 reports the job's fraction first. */
 bool bwi_job_continues(bwi_job *job, uint32_t worker);

@@ -47,3 +47,8 @@ void bwi_free(void *items)
     if (items != NULL)
         flint_free(items);
 }
+
+void *bwi_zero(void *block, size_t size)
+{
+    return memset(block, 0, size);
+}

@@ -16,4 +16,8 @@ void *bwi_reserve(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 void bwi_free(void *items);
 
+/* For a small block that each query of a batch clears. This call is several times quicker than
+ * calloc, or than the string instruction that an initializer becomes. Returns the block. */
+void *bwi_zero(void *block, size_t size);
+
 #endif

@@ -68,8 +68,8 @@ static bool place_start(void *data, bwi_vector square)
     return true;
 }
 
-static inline void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
-                               size_t sources)
+static inline __attribute__((always_inline)) void
+place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step, size_t sources)
 {
     const bool is_direct = step.x == 0 && step.y == 0;
     for (int64_t y = landings.y_min; y <= landings.y_max; y++)
@@ -86,8 +86,8 @@ static inline void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_
 }
 
 /* `pairs` counts here each node with all that come before it. */
-static inline void count_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
-                               size_t sources)
+static inline __attribute__((always_inline)) void
+count_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step, size_t sources)
 {
     const double count = bwi_rectangle_is_square(landings) ? 1 : bwi_rectangle_area(landings);
     const bool is_direct = step.x == 0 && step.y == 0;

@@ -265,12 +265,14 @@ bw_status bwi_formula_word(uint64_t *residue, const bwi_formula *formula,
 {
     if (is_plain(formula, q))
         prefetch_cluster(formula, table);
-    solver s = {.formula = formula,
-                .subtract = is_plain(formula, q) ? subtract_plain : subtract_words,
-                .pair_seconds = word_pair_seconds(formula, q),
-                .cells = {.kind = BWI_WORD_CELLS, .word_modulus = q->power_word},
-                .table = table,
-                .q = q};
+    solver s;
+    bwi_zero(&s, sizeof s);
+    s.formula = formula;
+    s.subtract = is_plain(formula, q) ? subtract_plain : subtract_words;
+    s.pair_seconds = word_pair_seconds(formula, q);
+    s.cells = (bwi_cells){.kind = BWI_WORD_CELLS, .word_modulus = q->power_word};
+    s.table = table;
+    s.q = q;
     const bw_status status = solve(residue, &s, context);
     *residue = nmod_neg(*residue, q->word.mod);
     return status;

@@ -13,6 +13,7 @@
 enum { MOST_STATES = 1 << 20, MOST_LINES = 1 << 10 };
 
 #define EVENT_SECONDS (150 * BWI_RATE(operation))
+#define PATTERN_ROW_SECONDS (4 * BWI_RATE(operation))
 
 /* ---- The layout: the long axis, the rows and the clock ---- */
 
@@ -221,7 +222,7 @@ static double count_events(const bwi_strip_layout *layout)
 static double open_seconds(const bwi_strip_layout *layout, double events)
 {
     return (events + 1) * EVENT_SECONDS +
-           fmin(events + 1, (double)layout->ticks) * layout->rows * BWI_RATE(operation);
+           fmin(events + 1, (double)layout->ticks) * layout->rows * PATTERN_ROW_SECONDS;
 }
 
 bwi_strip_estimate bwi_strip_estimate_of(const bwi_board_instance *instance)
@@ -364,7 +365,7 @@ static bw_status make_stretches(bwi_strip *strip, const event_list *list, bw_con
             strip->longest = strip->stretch_count - 1;
         tick = until;
     } while (tick < strip->layout.ticks &&
-             bwi_job_advance(&job, strip->layout.rows * BWI_RATE(operation),
+             bwi_job_advance(&job, strip->layout.rows * PATTERN_ROW_SECONDS,
                              (double)next / (double)list->count) == BW_OK);
     bwi_vertex_index_clear(&index);
     bwi_free(flags);

@@ -5,10 +5,8 @@
 
 #include <stdio.h>
 
-/* Set-up may show a method to be far cheaper than it seemed. It is done on that chance if this
- * share of the best other method's time will do; or, to avoid a refusal when nothing else is known
- * of the method, if it takes no longer than this. */
-static const double GAMBLE_SHARE = 0.2, LONGEST_GAMBLE_SECONDS = 2;
+/* To avoid a refusal, a method of which nothing else is known may take this long to set up. */
+static const double LONGEST_GAMBLE_SECONDS = 2;
 
 /* A double holds a count of digits up to here exactly. */
 static const double MOST_DIGITS_IN_FULL = 1e15;
@@ -24,12 +22,13 @@ bw_status bwi_plan_init(bwi_plan *plan, size_t row, bwi_prepared_query *query, c
                         double to_beat)
 {
     const bwi_method *method = bwi_methods()[row];
-    *plan = (bwi_plan){.method = method,
-                       .query = query,
-                       .goal = goal,
-                       .memo = &query->shared->memos[row],
-                       .to_beat = to_beat,
-                       .cost = BWI_OUT_OF_REACH};
+    bwi_zero(plan, sizeof *plan);
+    plan->method = method;
+    plan->query = query;
+    plan->goal = goal;
+    plan->memo = &query->shared->memos[row];
+    plan->to_beat = to_beat;
+    plan->cost = BWI_OUT_OF_REACH;
     if (goal->algorithm == BW_ALGORITHM_AUTO || method->algorithm == BW_ALGORITHM_AUTO ||
         method->algorithm == goal->algorithm)
         return method->plan(plan);
@@ -51,7 +50,9 @@ uint32_t bwi_plan_groups(const bwi_plan *plan)
 
 void bwi_choice_init(bwi_choice *choice, bwi_cost rival)
 {
-    choice->best = (bwi_plan){.goal = &choice->goal, .cost = rival};
+    bwi_zero(&choice->best, sizeof choice->best);
+    choice->best.goal = &choice->goal;
+    choice->best.cost = rival;
     choice->obstacle = NULL;
     choice->rent_count = 0;
 }
@@ -133,7 +134,7 @@ static bool is_worth_setting_up(const bwi_plan *plan, const bwi_choice *choice)
         return true;
     if (isinf(to_beat))
         return plan->setup.seconds <= (is_known ? BWI_REFUSAL_SECONDS : LONGEST_GAMBLE_SECONDS);
-    return owed_seconds(plan) <= GAMBLE_SHARE * to_beat;
+    return owed_seconds(plan) <= BWI_GAMBLE_SHARE * to_beat;
 }
 
 static void note_rent(bwi_choice *choice, bwi_rent *rent)

@@ -145,8 +145,7 @@ static inline bool bwi_plan_defers(bwi_plan *plan, double least_seconds)
 static inline void *bwi_plan_data(bwi_plan *plan, size_t size)
 {
     plan->free_data = bwi_free;
-    /* In two steps, since calloc is several times slower on small blocks. */
-    return plan->data = memset(bwi_resize(NULL, 1, size), 0, size);
+    return plan->data = bwi_zero(bwi_resize(NULL, 1, size), size);
 }
 
 /* Turns any plan into that of a count that is plainly 0. */

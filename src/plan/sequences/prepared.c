@@ -1,5 +1,6 @@
 #include "plan/sequences/prepared.h"
 
+#include "base/memory.h"
 #include "board/graph/estimate.h"
 #include "paths/size.h"
 #include "paths/walks.h"
@@ -56,7 +57,8 @@ static bw_status accept(bwi_prepared_query *prepared, bwi_prepared_question *sha
     prepared->context = context;
     prepared->is_cross_check = prepared->is_range = false;
     prepared->horizon = bwi_index_word(&query->length);
-    prepared->made = (struct bwi_offers){.linear.k = &query->length};
+    bwi_zero(&prepared->made, sizeof prepared->made);
+    prepared->made.linear.k = &query->length;
     if (!bwi_query_is_walk(prepared))
         return BW_OK;
     BWI_TRY(bwi_instance_check(shared->question, query, context));

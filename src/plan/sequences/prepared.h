@@ -11,6 +11,10 @@
 
 enum { BWI_MAX_METHODS = 24 };
 
+/* Building a system, or finding its recurrence, may show a method to be far cheaper than it seemed.
+ * It is done on that chance if this share of the best other method's time will do. */
+#define BWI_GAMBLE_SHARE 0.2
+
 /* What the queries of one question share. Any number of threads may use it at once. */
 typedef struct {
     bw_question *question;
@@ -102,10 +106,11 @@ bwi_formula *bwi_offer_formula(bwi_prepared_query *query, const char **obstacle)
 const bwi_binomial_sum *bwi_offer_binomial_sum(bwi_prepared_query *query, const char **obstacle);
 double bwi_binomial_sum_seconds(bwi_prepared_query *query);
 
-/* No method on a strip is quicker than this, counting the time to price it. */
+/* No method on a strip is worth pricing against a quicker one. The strip must be opened for that,
+ * which is a gamble. */
 static inline double bwi_strip_least_seconds(bwi_strip_estimate strip)
 {
-    return strip.open_seconds + 3e4 * (strip.states + 3) * BWI_RATE(operation);
+    return strip.open_seconds / BWI_GAMBLE_SHARE + 3e4 * (strip.states + 3) * BWI_RATE(operation);
 }
 
 /* Those paths on a thin board, as stretches of like columns. Fails only if cancelled. */
