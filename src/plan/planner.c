@@ -150,17 +150,23 @@ static void note_rent(bwi_choice *choice, bwi_rent *rent)
 typedef struct {
     struct waiting_row {
         size_t row;
-        double seconds;
+        double seconds, rough_seconds;
     } rows[BWI_MAX_METHODS];
     size_t count;
 } waiting_list;
 
-static void enlist(waiting_list *list, size_t row, double seconds)
+static bool goes_before(const bwi_plan *plan, const struct waiting_row *other)
+{
+    return plan->least_seconds == other->seconds ? plan->rough_seconds < other->rough_seconds
+                                                 : plan->least_seconds < other->seconds;
+}
+
+static void enlist(waiting_list *list, size_t row, const bwi_plan *plan)
 {
     size_t place = list->count++;
-    for (; place > 0 && list->rows[place - 1].seconds > seconds; place--)
+    for (; place > 0 && goes_before(plan, &list->rows[place - 1]); place--)
         list->rows[place] = list->rows[place - 1];
-    list->rows[place] = (struct waiting_row){row, seconds};
+    list->rows[place] = (struct waiting_row){row, plan->least_seconds, plan->rough_seconds};
 }
 
 typedef enum { IF_QUICK, IN_FULL, WITH_SETUP } hearing;
@@ -197,7 +203,7 @@ static bw_status hear(contest *run, size_t row, hearing depth, waiting_list *nex
             run->to_beat = seconds_to_beat(choice, run->query->context);
         return BW_OK;
     }
-    enlist(next, row, plan.least_seconds);
+    enlist(next, row, &plan);
     bwi_plan_clear(&plan);
     return status;
 }

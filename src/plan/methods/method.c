@@ -105,9 +105,12 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
     const bwi_cost at_best = term->is_strip || (is_large && !term->may_stop_short)
                                  ? estimated_cost(plan, BEST_SHRINKING)
                                  : (bwi_cost){term->build_seconds, 0};
-    if (plan->obstacle != NULL ||
-        bwi_plan_defers(plan, fmax(at_best.seconds, term->build_seconds / BWI_GAMBLE_SHARE)))
+    if (plan->obstacle != NULL)
         return BW_OK;
+    if (bwi_plan_defers(plan, fmax(at_best.seconds, term->build_seconds / BWI_GAMBLE_SHARE))) {
+        plan->rough_seconds = estimated_cost(plan, TYPICAL_SHRINKING).seconds;
+        return BW_OK;
+    }
     const bool is_hopeless = is_large && !bwi_affordable(query->context, at_best);
     const bwi_effort effort = is_large && plan->goal->is_dry_run ? BWI_PROBE_SEARCH
                               : is_hopeless                      ? BWI_TRIAL_SEARCH

@@ -94,6 +94,7 @@ typedef struct {
     const char *obstacle; /* why it does not apply, as a clause */
     bwi_cost cost;
     double least_seconds; /* if not 0, it could not beat them, and has not been priced */
+    double rough_seconds; /* then a guess, by which rows of equal bounds take turns */
     bool is_estimate;     /* its sequence is not built, so it cannot be run */
     bool is_refused;      /* nor can that be built: query->refusal says why */
     bool streams;         /* the terms come as they are made, so only one need be affordable */

@@ -11,6 +11,7 @@
 #define LEAST_SECONDS (2000 * BWI_RATE(operation))
 #define LEAST_EDGE_SECONDS (2 * BWI_RATE(vector_sum))
 #define LEAST_PRODUCT_SECONDS (0.1 * BWI_RATE(operation))
+#define LEAST_LONG_PRODUCT_SECONDS (0.5 * BWI_RATE(operation))
 static const double LEAST_PRODUCTS = 40;
 
 static const bwi_system *system_of(const bwi_plan *plan)
@@ -122,7 +123,9 @@ static bw_status plan_matrix(bwi_plan *plan)
     const double side = bwi_class_size(system_of(plan), 0);
     const double products =
         side * side * fmax(LEAST_PRODUCTS, side * (bwi_index_bits(term->k) - log2(side + 1)));
-    if (!bwi_plan_defers(plan, LEAST_SECONDS + LEAST_PRODUCT_SECONDS * products))
+    const bool is_word = plan->goal->modulus != NULL && mpz_size(plan->goal->modulus) == 1;
+    const double each = is_word ? LEAST_PRODUCT_SECONDS : LEAST_LONG_PRODUCT_SECONDS;
+    if (!bwi_plan_defers(plan, LEAST_SECONDS + each * products))
         plan->cost = bwi_matrix_cost(system_of(plan), term->k->value, plan->goal->modulus,
                                      plan->goal->kind == BWI_COUNT, plan->query->context->threads);
     return BW_OK;
