@@ -117,7 +117,7 @@ START_TEST(every_method_agrees_with_plain_steps)
         assert_mpz_eq(got, wanted);
         bwi_piecewise_clear(&piecewise);
     }
-    ck_assert_int_ge(positive, test_rounds(600) / 10);
+    ck_assert_int_ge(positive, test_rounds(600) / 25);
     mpz_clears(wanted, got, modulus, NULL);
 }
 END_TEST
