@@ -30,7 +30,8 @@ struct bw_context {
 
 /* Records the cause (lower case, no full stop) and gives `status`. A macro, so that the static
  * analyser sees which status comes back. */
-#define BWI_FAIL(context, status, ...) (bwi_set_message((context), __VA_ARGS__), (status))
+#define BWI_FAIL(context, status, ...)                                                             \
+    (bwi_set_message((context), __VA_ARGS__), (bw_status)(status))
 
 /* It drops the old message's hints. */
 void bwi_set_message(bw_context *context, const char *format, ...)

@@ -43,7 +43,9 @@ const bwi_rates *_Atomic bwi_rates_in_use;
 
 const bwi_rates *bwi_choose_rates(void)
 {
-    return bwi_rates_in_use = bwi_use_avx2() ? &AVX2_RATES : &PORTABLE_RATES;
+    const bwi_rates *rates = bwi_use_avx2() ? &AVX2_RATES : &PORTABLE_RATES;
+    bwi_rates_in_use = rates;
+    return rates;
 }
 
 const char *bw_kernel_name(void)
