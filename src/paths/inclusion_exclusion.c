@@ -386,7 +386,8 @@ static void subtract_integers(solver *s, size_t target, size_t first, size_t end
     mpz_clear(paths);
 }
 
-static bw_status solve_in_integers(mpz_t count, solver *s, mpz_srcptr modulus, bw_context *context)
+static bw_status solve_in_integers(mpz_ptr count, solver *s, mpz_srcptr modulus,
+                                   bw_context *context)
 {
     s->subtract = subtract_integers;
     s->cells = (bwi_cells){.kind = BWI_INTEGER_CELLS, .modulus = modulus};
