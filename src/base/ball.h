@@ -2,9 +2,7 @@
 #ifndef BW_BASE_BALL_H
 #define BW_BASE_BALL_H
 
-#include <gmp.h>
-
-#include <flint/flint.h>
+#include "base/algebra.h"
 
 #if __FLINT_RELEASE >= 30000
 #include <flint/acb.h>
@@ -19,5 +17,12 @@
 #include <arb_fmpz_poly.h>
 #include <arb_poly.h>
 #endif
+
+BWI_ALLOW_TEMPORARY(mag)
+BWI_ALLOW_TEMPORARY(arf)
+BWI_ALLOW_TEMPORARY(arb)
+BWI_ALLOW_TEMPORARY(acb)
+BWI_ALLOW_TEMPORARY(arb_poly)
+BWI_ALLOW_TEMPORARY(acb_poly)
 
 #endif

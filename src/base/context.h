@@ -2,6 +2,7 @@
 #ifndef BW_BASE_CONTEXT_H
 #define BW_BASE_CONTEXT_H
 
+#include "base/memory.h"
 #include "base/platform.h"
 #include "boardwalk.h"
 
@@ -20,7 +21,7 @@ struct bw_context {
     char message[BWI_MESSAGE_SIZE];
 };
 
-/* Returns from the calling function if `call` fails. Only where nothing needs freeing. */
+/* Returns from the calling function if `call` fails. What needs clearing must be scoped. */
 #define BWI_TRY(call)                                                                              \
     do {                                                                                           \
         const bw_status tried_status = (call);                                                     \

@@ -15,6 +15,9 @@
 #define BWI_HAVE_AVX2 0
 #endif
 
+/* For a kernel that is compiled anew for each constant argument or instruction set. */
+#define BWI_INLINE static inline __attribute__((always_inline))
+
 /* Whether BWI_AVX2 functions may be called. */
 bool bwi_use_avx2(void);
 

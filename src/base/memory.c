@@ -3,8 +3,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#include <gmp.h>
-
 #include <flint/flint.h>
 
 /* At least 1, since FLINT takes NULL for failure; an overflow becomes a request that must fail. */
@@ -46,6 +44,13 @@ void bwi_free(void *items)
 {
     if (items != NULL)
         flint_free(items);
+}
+
+void bwi_free_variable(const void *variable)
+{
+    void *items = NULL;
+    memcpy(&items, variable, sizeof items);
+    bwi_free(items);
 }
 
 void *bwi_zero(void *block, size_t size)

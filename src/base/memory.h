@@ -5,6 +5,8 @@
 
 #include <stddef.h>
 
+#include "base/scoped.h"
+
 #define BWI_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Zeroed. */
@@ -15,6 +17,10 @@ void *bwi_resize(void *items, size_t count, size_t size) __attribute__((returns_
 void *bwi_reserve(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 void bwi_free(void *items);
+
+/* Before the declaration of a local pointer: it is given to bwi_free when its block ends. */
+#define BWI_FREED BWI_SCOPED(bwi_free_variable)
+void bwi_free_variable(const void *variable);
 
 /* For a small block that each query of a batch clears. This call is several times quicker than
  * calloc, or than the string instruction that an initializer becomes. Returns the block. */

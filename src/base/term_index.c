@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/scoped.h"
+
 void bwi_index_init(bwi_term_index *k)
 {
     mpz_inits(k->value, k->base, k->exponent, NULL);
@@ -34,25 +36,21 @@ void bwi_index_write_out(mpz_t whole, const bwi_term_index *k)
 
 void bwi_index_residue(mpz_t residue, const bwi_term_index *k, const mpz_t modulus)
 {
-    mpz_t sum;
-    mpz_init(sum);
+    BWI_TEMPORARY(mpz, sum);
     if (k->is_power)
         mpz_powm(sum, k->base, k->exponent, modulus);
     mpz_add(sum, sum, k->value);
     mpz_mod(residue, sum, modulus);
-    mpz_clear(sum);
 }
 
 uint64_t bwi_index_residue_word(const bwi_term_index *k, uint64_t modulus)
 {
     if (!k->is_power)
         return mpz_fdiv_ui(k->value, modulus);
-    mpz_t residue;
-    mpz_init_set_ui(residue, modulus);
+    BWI_TEMPORARY(mpz, residue);
+    mpz_set_ui(residue, modulus);
     bwi_index_residue(residue, k, residue);
-    const uint64_t word = mpz_get_ui(residue);
-    mpz_clear(residue);
-    return word;
+    return mpz_get_ui(residue);
 }
 
 double bwi_index_estimate(const bwi_term_index *k)

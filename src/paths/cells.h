@@ -3,6 +3,7 @@
 #define BW_PATHS_CELLS_H
 
 #include "base/ball.h"
+#include "base/machine.h"
 #include "boardwalk.h"
 
 typedef enum {
@@ -33,21 +34,20 @@ double bwi_cell_seconds(bwi_cells cells, double bits);
 double bwi_cell_bytes(bwi_cells cells, double bits);
 
 /* The calls below are inlined, so that a loop whose kind is constant has no test of it. */
-#define BWI_CELL_INLINE static inline __attribute__((always_inline))
 
-BWI_CELL_INLINE size_t bwi_cell_size(bwi_cells cells)
+BWI_INLINE size_t bwi_cell_size(bwi_cells cells)
 {
     return cells.kind == BWI_WORD_CELLS      ? sizeof(uint64_t)
            : cells.kind == BWI_INTEGER_CELLS ? sizeof(mpz_t)
                                              : sizeof(arb_t);
 }
 
-BWI_CELL_INLINE void *bwi_cell_at(bwi_cells cells, void *array, size_t index)
+BWI_INLINE void *bwi_cell_at(bwi_cells cells, void *array, size_t index)
 {
     return (char *)array + index * bwi_cell_size(cells);
 }
 
-BWI_CELL_INLINE void bwi_cell_set(bwi_cells cells, void *cell, const void *value)
+BWI_INLINE void bwi_cell_set(bwi_cells cells, void *cell, const void *value)
 {
     if (cells.kind == BWI_WORD_CELLS)
         *(uint64_t *)cell = *(const uint64_t *)value;
@@ -58,7 +58,7 @@ BWI_CELL_INLINE void bwi_cell_set(bwi_cells cells, void *cell, const void *value
 }
 
 /* The same, but `value` is left holding anything. */
-BWI_CELL_INLINE void bwi_cell_move(bwi_cells cells, void *cell, void *value)
+BWI_INLINE void bwi_cell_move(bwi_cells cells, void *cell, void *value)
 {
     if (cells.kind == BWI_INTEGER_CELLS)
         mpz_swap(cell, value);
@@ -66,7 +66,7 @@ BWI_CELL_INLINE void bwi_cell_move(bwi_cells cells, void *cell, void *value)
         bwi_cell_set(cells, cell, value);
 }
 
-BWI_CELL_INLINE void bwi_cell_set_bit(bwi_cells cells, void *cell, bool one)
+BWI_INLINE void bwi_cell_set_bit(bwi_cells cells, void *cell, bool one)
 {
     if (cells.kind == BWI_WORD_CELLS)
         *(uint64_t *)cell = one && cells.word_modulus > 1;
@@ -76,7 +76,7 @@ BWI_CELL_INLINE void bwi_cell_set_bit(bwi_cells cells, void *cell, bool one)
         arb_set_ui(cell, one);
 }
 
-BWI_CELL_INLINE void bwi_cell_add(bwi_cells cells, void *sum, const void *a, const void *b)
+BWI_INLINE void bwi_cell_add(bwi_cells cells, void *sum, const void *a, const void *b)
 {
     if (cells.kind == BWI_WORD_CELLS) {
         const uint64_t total = *(const uint64_t *)a + *(const uint64_t *)b;
@@ -90,7 +90,7 @@ BWI_CELL_INLINE void bwi_cell_add(bwi_cells cells, void *sum, const void *a, con
     }
 }
 
-BWI_CELL_INLINE void bwi_cell_sub(bwi_cells cells, void *difference, const void *a, const void *b)
+BWI_INLINE void bwi_cell_sub(bwi_cells cells, void *difference, const void *a, const void *b)
 {
     if (cells.kind == BWI_WORD_CELLS) {
         const uint64_t rest = *(const uint64_t *)a - *(const uint64_t *)b;

@@ -68,8 +68,8 @@ static bool place_start(void *data, bwi_vector square)
     return true;
 }
 
-static inline __attribute__((always_inline)) void
-place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step, size_t sources)
+BWI_INLINE void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
+                            size_t sources)
 {
     const bool is_direct = step.x == 0 && step.y == 0;
     for (int64_t y = landings.y_min; y <= landings.y_max; y++)
@@ -86,8 +86,8 @@ place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step, size_t
 }
 
 /* `pairs` counts here each node with all that come before it. */
-static inline __attribute__((always_inline)) void
-count_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step, size_t sources)
+BWI_INLINE void count_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
+                            size_t sources)
 {
     const double count = bwi_rectangle_is_square(landings) ? 1 : bwi_rectangle_area(landings);
     const bool is_direct = step.x == 0 && step.y == 0;
@@ -116,8 +116,7 @@ static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, s
 }
 
 /* Forward steps meet the rectangles of a tidy region in their order. */
-static inline __attribute__((always_inline)) void visit_blocked(bwi_formula *formula,
-                                                                piece_fn visit)
+BWI_INLINE void visit_blocked(bwi_formula *formula, piece_fn visit)
 {
     const bwi_board_instance *instance = formula->instance;
     for (size_t i = 0; i < instance->blocked.count; i++) {

@@ -95,7 +95,7 @@ static void solve_in_blocks(solver *s)
 }
 
 /* Sets a cell to the end's coefficient, which is minus the count. */
-BWI_CELL_INLINE bw_status solve(void *last, solver *s, bw_context *context)
+BWI_INLINE bw_status solve(void *last, solver *s, bw_context *context)
 {
     const bwi_formula *formula = s->formula;
     const size_t count = formula->node_count;
@@ -247,8 +247,7 @@ static double word_pair_seconds(const bwi_formula *formula, const bwi_prime_powe
 }
 
 /* The pairs of a horse's squares all lie near three binomials, whose misses can then overlap. */
-static inline __attribute__((always_inline)) void prefetch_cluster(const bwi_formula *formula,
-                                                                   const bwi_word_table *table)
+BWI_INLINE void prefetch_cluster(const bwi_formula *formula, const bwi_word_table *table)
 {
     const bwi_vector start = formula->nodes[0].square;
     const bwi_vector middle = formula->nodes[formula->node_count / 2].square;

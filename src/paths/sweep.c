@@ -117,8 +117,8 @@ typedef struct {
     size_t ring_size;
 } sweeper;
 
-BWI_CELL_INLINE void *source_of(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
-                                size_t link, size_t position)
+BWI_INLINE void *source_of(bwi_cells cells, const sweeper *s, const bwi_swept_row *row, size_t link,
+                           size_t position)
 {
     const feed *from = &s->feeds[link];
     int64_t source = (int64_t)position + from->shift;
@@ -137,8 +137,8 @@ BWI_CELL_INLINE void *source_of(bwi_cells cells, const sweeper *s, const bwi_swe
 
 /* A cell that holds the sum of the links: `sum`, or the only source. NULL if there is none. A link
  * that subtracts has a source only if an earlier one that adds has. */
-BWI_CELL_INLINE void *sum_links(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
-                                size_t position, void *sum)
+BWI_INLINE void *sum_links(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
+                           size_t position, void *sum)
 {
     void *total = NULL;
     for (size_t link = 0; link < s->links.count; link++) {
@@ -155,8 +155,8 @@ BWI_CELL_INLINE void *sum_links(bwi_cells cells, const sweeper *s, const bwi_swe
 }
 
 /* A slide's running total is what it carries onward: this count, and what passes through. */
-BWI_CELL_INLINE void carry_slides(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
-                                  size_t position, void *count)
+BWI_INLINE void carry_slides(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
+                             size_t position, void *count)
 {
     for (size_t link = 0; link < s->links.count; link++) {
         const size_t layer = s->links.links[link].layer;
@@ -171,8 +171,8 @@ BWI_CELL_INLINE void carry_slides(bwi_cells cells, const sweeper *s, const bwi_s
     }
 }
 
-BWI_CELL_INLINE void fill_square(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
-                                 size_t position)
+BWI_INLINE void fill_square(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
+                            size_t position)
 {
     const uint8_t mark = s->marks[position];
     void *sum = s->scratch;
@@ -191,15 +191,15 @@ BWI_CELL_INLINE void fill_square(bwi_cells cells, const sweeper *s, const bwi_sw
         carry_slides(cells, s, row, position, count);
 }
 
-BWI_CELL_INLINE void *fed_cell(bwi_cells cells, feed from, size_t position)
+BWI_INLINE void *fed_cell(bwi_cells cells, feed from, size_t position)
 {
     return bwi_cell_at(cells, from.cells, position + (size_t)from.shift);
 }
 
 /* Most squares have no mark, and are reached by each of two or more plain steps. Fills those from
  * `position` on, and returns the first that has a mark, or `end`. */
-BWI_CELL_INLINE size_t fill_open_squares(bwi_cells cells, const sweeper *s, void *counts,
-                                         size_t position, size_t end)
+BWI_INLINE size_t fill_open_squares(bwi_cells cells, const sweeper *s, void *counts,
+                                    size_t position, size_t end)
 {
     const feed *feeds = s->feeds;
     const size_t last = s->links.count - 1;
@@ -224,8 +224,8 @@ BWI_CELL_INLINE size_t fill_open_squares(bwi_cells cells, const sweeper *s, void
     return position;
 }
 
-BWI_CELL_INLINE void fill_squares(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
-                                  size_t first, size_t end)
+BWI_INLINE void fill_squares(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
+                             size_t first, size_t end)
 {
     int64_t inner_first = 0;
     int64_t inner_end = row->layers == 1 && s->links.count > 1 ? (int64_t)end : 0;

@@ -4,6 +4,7 @@
 
 #include "arith/binomial/prime_power.h"
 #include "base/buffer.h"
+#include "base/machine.h"
 
 typedef struct {
     bwi_word_modulus modulus;
@@ -38,8 +39,7 @@ static inline uint64_t bwi_word_table_quotient(const bwi_word_table *table, uint
 }
 
 /* Always inlined: as a call it has no effect that the compiler sees, and is dropped. */
-static inline __attribute__((always_inline)) void
-bwi_word_table_prefetch(const bwi_word_table *table, uint64_t i, uint64_t j)
+BWI_INLINE void bwi_word_table_prefetch(const bwi_word_table *table, uint64_t i, uint64_t j)
 {
     const size_t size = bwi_word_table_entry_size(&table->modulus);
     __builtin_prefetch((const char *)table->products + (i + j) * size);

@@ -46,7 +46,7 @@ void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_direction dir
 #if BWI_HAVE_AVX2
 #include <immintrin.h>
 
-#define BWI_VECTOR static inline __attribute__((always_inline)) BWI_AVX2
+#define BWI_VECTOR BWI_INLINE BWI_AVX2
 
 /* Adding it rounds a number of magnitude up to 2^51 to an integer, which is then also the low bits
  * of the sum's encoding. */

@@ -142,9 +142,6 @@ double bwi_stepper_bytes(const bwi_system *system, const bwi_profile *profile)
 
 /* ---- The inner loops. One source is compiled twice: for AVX2, and for any processor. ---- */
 
-/* So that counts and flags are constants in each copy. */
-#define INLINE static inline __attribute__((always_inline))
-
 typedef uint64_t pair __attribute__((vector_size(16), aligned(8), may_alias));
 typedef uint64_t quad __attribute__((vector_size(32), aligned(8), may_alias));
 
@@ -160,8 +157,8 @@ typedef struct {
 } span;
 
 #define DEFINE_SUM(name, type)                                                                     \
-    INLINE void name(uint64_t *sums, const uint64_t *const *arrays, size_t count, size_t j,        \
-                     bool adds)                                                                    \
+    BWI_INLINE void name(uint64_t *sums, const uint64_t *const *arrays, size_t count, size_t j,    \
+                         bool adds)                                                                \
     {                                                                                              \
         typedef type item;                                                                         \
         item sum = *(const item *)(arrays[0] + j);                                                 \
@@ -177,7 +174,7 @@ DEFINE_SUM(sum_pair, pair)
 DEFINE_SUM(sum_quad, quad)
 
 /* Sets the span to the sum of 1 to BATCH sources, or adds that to it. */
-INLINE void sum_batch(span s, const uint32_t *sources, size_t count, bool adds)
+BWI_INLINE void sum_batch(span s, const uint32_t *sources, size_t count, bool adds)
 {
     const uint64_t *arrays[BATCH];
 #pragma GCC unroll 8
@@ -192,7 +189,7 @@ INLINE void sum_batch(span s, const uint32_t *sources, size_t count, bool adds)
         sum_word(s.next, arrays, count, j, adds);
 }
 
-INLINE void sum_sources(span s, const uint32_t *sources, size_t count)
+BWI_INLINE void sum_sources(span s, const uint32_t *sources, size_t count)
 {
     if (count == 0) {
         memset(s.next, 0, s.words * sizeof *s.next);
@@ -229,8 +226,8 @@ static size_t group_from(const bwi_row_run *runs, size_t groups, uint32_t positi
     return low;
 }
 
-INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper, uint32_t from,
-                  bwi_window window, size_t width, bool avx2)
+BWI_INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
+                      uint32_t from, bwi_window window, size_t width, bool avx2)
 {
     const uint32_t to = bwi_class_after(stepper->system, from);
     const bwi_row_run *runs = stepper->runs + stepper->run_first[to];
