@@ -3,24 +3,29 @@
 #include "api/hints.h"
 #include "board/graph/search.h"
 
+static bw_status answer_query(bw_answer *answer, bw_counter *counter, const bw_query *query,
+                              bw_context *context)
+{
+    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
+    BWI_TRY(bwi_evaluation_init(&evaluation, counter, &counter->form, query, context));
+    BWI_TRY(bwi_evaluation_plan(&evaluation));
+    BWI_SCOPED(bwi_answer_clear) bw_answer fresh;
+    bwi_answer_init(&fresh);
+    if (context->cross_check)
+        BWI_TRY(bwi_cross_check_start(&evaluation));
+    BWI_TRY(bwi_evaluation_run(&fresh, &evaluation));
+    if (context->cross_check)
+        BWI_TRY(bwi_cross_check(&fresh, &evaluation));
+    bwi_answer_swap(answer, &fresh);
+    return BW_OK;
+}
+
 bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query,
                    bw_context *context)
 {
     BWI_TRY(bwi_counter_accept(counter, query, context));
-    bw_answer fresh;
-    bwi_answer_init(&fresh);
-    bwi_evaluation evaluation;
-    bw_status status = bwi_evaluation_init(&evaluation, counter, &counter->form, query, context);
-    if (status == BW_OK)
-        status = bwi_evaluation_plan(&evaluation);
-    if (status == BW_OK)
-        status = (context->cross_check ? bwi_run_cross_checked : bwi_evaluation_run)(&fresh,
-                                                                                     &evaluation);
-    bwi_evaluation_clear(&evaluation);
-    if (status == BW_OK)
-        bwi_answer_swap(answer, &fresh);
-    bwi_answer_clear(&fresh);
-    return bwi_with_hints(status, (bwi_call){.counter = counter, .query = query}, context);
+    return bwi_with_hints(answer_query(answer, counter, query, context),
+                          (bwi_call){.counter = counter, .query = query}, context);
 }
 
 /* A shorter walk is left to the search. A longer one is sought among so many lengths. */
@@ -33,52 +38,37 @@ static bool is_known_by_formula(bool *exists, bw_counter *counter, const bw_quer
     const bwi_goal goal = {.kind = BWI_DIGITS,
                            .algorithm = BW_ALGORITHM_FORMULA,
                            .precision = bwi_first_precision(1, INFINITY)};
-    bwi_prepared_query prepared;
-    bwi_choice choice;
-    bwi_digits digits;
+    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query prepared;
+    BWI_SCOPED(bwi_choice_clear) bwi_choice choice;
     bwi_choice_init(&choice, (bwi_cost){BWI_REFUSAL_SECONDS, 0});
+    BWI_SCOPED(bwi_digits_clear) bwi_digits digits;
     bwi_digits_init(&digits, 1);
     const bool is_known =
         bwi_prepared_query_init(&prepared, &counter->prepared, query, context) == BW_OK &&
         bwi_choose(&choice, &prepared, &goal) == BW_OK && bwi_choice_is_allowed(&choice) &&
         bwi_choice_run(&choice, (bwi_destination){.digits = &digits}) == BW_OK && digits.is_certain;
     *exists = mpz_sgn(digits.leading) != 0;
-    bwi_digits_clear(&digits);
-    bwi_choice_clear(&choice);
-    bwi_prepared_query_clear(&prepared);
     return is_known;
 }
 
-static bw_status search_fewest(uint64_t *moves, bw_counter *counter,
-                               const bwi_prepared_query *prepared)
+/* For a query of length 0, which it changes. */
+static bw_status find_fewest(uint64_t *moves, bw_counter *counter, bw_query *trial,
+                             bw_context *context)
 {
-    const bwi_board_instance *walks = &prepared->instance;
+    BWI_TRY(bwi_counter_accept(counter, trial, context));
+    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query prepared;
+    BWI_TRY(bwi_prepared_query_init(&prepared, &counter->prepared, trial, context));
+    BWI_TRY(bwi_query_instance(&prepared));
+    const bwi_board_instance *walks = &prepared.instance;
     const uint64_t least = bwi_instance_is_empty(walks) ? 0 : bwi_fewest_possible(walks);
-    bw_query trial = *prepared->query;
-    bwi_index_init(&trial.length);
     bool is_known = least > LONGEST_SEARCHED_WALK && least < (uint64_t)BWI_MAX_COORDINATE;
     bool exists = false;
     for (uint64_t k = least; k < least + LENGTHS_TRIED && is_known && !exists; k++) {
         *moves = k;
-        mpz_set_ui(trial.length.value, k);
-        is_known = is_known_by_formula(&exists, counter, &trial, prepared->context);
+        mpz_set_ui(trial->length.value, k);
+        is_known = is_known_by_formula(&exists, counter, trial, context);
     }
-    bwi_query_clear(&trial);
-    return is_known && exists ? BW_OK : bwi_fewest_moves(moves, walks, prepared->context);
-}
-
-static bw_status find_fewest(uint64_t *moves, bw_counter *counter, const bw_query *query,
-                             bw_context *context)
-{
-    BWI_TRY(bwi_counter_accept(counter, query, context));
-    bwi_prepared_query prepared;
-    bw_status status = bwi_prepared_query_init(&prepared, &counter->prepared, query, context);
-    if (status == BW_OK)
-        status = bwi_query_instance(&prepared);
-    if (status == BW_OK)
-        status = search_fewest(moves, counter, &prepared);
-    bwi_prepared_query_clear(&prepared);
-    return status;
+    return is_known && exists ? BW_OK : bwi_fewest_moves(moves, walks, context);
 }
 
 bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
@@ -86,21 +76,19 @@ bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
 {
     if (counter->prepared.question->family != BW_WALKS)
         return BWI_FAIL(context, BW_INVALID, "only walks have a fewest number of moves");
-    bw_query fewest = *query;
+    BWI_SCOPED(bwi_query_clear) bw_query fewest = *query;
     bwi_index_init(&fewest.length);
     uint64_t length = BWI_UNLIMITED;
-    bw_status status = find_fewest(&length, counter, &fewest, context);
-    if (status == BW_OK && length != BWI_UNLIMITED) {
-        mpz_set_ui(fewest.length.value, length);
-        status = bw_count(answer, counter, &fewest, context);
-    } else if (status == BW_OK) {
+    BWI_TRY(find_fewest(&length, counter, &fewest, context));
+    mpz_set_ui(fewest.length.value, length == BWI_UNLIMITED ? 0 : length);
+    if (length != BWI_UNLIMITED) {
+        BWI_TRY(bw_count(answer, counter, &fewest, context));
+    } else {
         bwi_answer_reset(answer);
-        status = bwi_answer_of_count(answer, &counter->form, context);
+        BWI_TRY(bwi_answer_of_count(answer, &counter->form, context));
     }
-    if (status == BW_OK)
-        mpz_set(moves, fewest.length.value);
-    bwi_query_clear(&fewest);
-    return status;
+    mpz_set(moves, fewest.length.value);
+    return BW_OK;
 }
 
 /* Clear the evaluation even after a failure. */
@@ -117,12 +105,10 @@ static bw_status plan_dry_run(bwi_evaluation *evaluation, bw_counter *counter,
 bw_status bw_explain(bw_plan *plan, bw_counter *counter, const bw_query *query, bw_context *context)
 {
     BWI_TRY(bwi_counter_accept(counter, query, context));
-    bwi_evaluation evaluation;
-    const bw_status status = plan_dry_run(&evaluation, counter, query, context);
-    if (status == BW_OK)
-        *plan = bwi_plan_summary(&bwi_evaluation_choice(&evaluation)->best);
-    bwi_evaluation_clear(&evaluation);
-    return status;
+    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
+    BWI_TRY(plan_dry_run(&evaluation, counter, query, context));
+    *plan = bwi_plan_summary(&bwi_evaluation_choice(&evaluation)->best);
+    return BW_OK;
 }
 
 /* A goal that only adds to another, such as a valuation's to a residue's, lists only what applies.
@@ -135,75 +121,65 @@ static bw_status list_methods(bw_candidate_fn take, void *data, bwi_evaluation *
         goal->kind == BWI_COUNT && goal->modulus == NULL && evaluation->form->kind != BW_FORM_EXACT;
     const bool only_adds = goal->kind == BWI_VALUATION || (by_exact_count && evaluation->has_own);
     const bool is_of_best = goal->kind == best->goal->kind && goal->modulus == best->goal->modulus;
-    bw_status status = BW_OK;
-    for (size_t row = 0; status == BW_OK && bwi_methods()[row] != NULL; row++) {
+    for (size_t row = 0; bwi_methods()[row] != NULL; row++) {
         const bwi_method *method = bwi_methods()[row];
         if (!bwi_method_serves(method, &evaluation->query, goal))
             continue;
-        bwi_plan plan;
-        status = bwi_plan_init(&plan, row, &evaluation->query, goal, INFINITY);
+        BWI_SCOPED(bwi_plan_clear) bwi_plan plan;
+        BWI_TRY(bwi_plan_init(&plan, row, &evaluation->query, goal, INFINITY));
         bw_candidate candidate = {.name = method->name,
                                   .obstacle = plan.obstacle,
                                   .by_exact_count = by_exact_count,
                                   .is_chosen = is_of_best && plan.memo == best->memo};
-        if (status == BW_OK && plan.obstacle == NULL)
+        if (plan.obstacle == NULL)
             candidate.plan = bwi_plan_summary(&plan);
         candidate.plan.algorithm = method->algorithm;
         candidate.plan.method = method->phrase;
-        bwi_plan_clear(&plan);
-        if (status == BW_OK && !(only_adds && plan.obstacle != NULL) && !take(data, &candidate))
-            status = BWI_FAIL(evaluation->query.context, BW_CANCELLED, "cancelled");
+        if (!(only_adds && plan.obstacle != NULL) && !take(data, &candidate))
+            return BWI_FAIL(evaluation->query.context, BW_CANCELLED, "cancelled");
     }
-    return status;
+    return BW_OK;
 }
 
 bw_status bw_explain_methods(bw_candidate_fn take, void *data, bw_counter *counter,
                              const bw_query *query, bw_context *context)
 {
     BWI_TRY(bwi_counter_accept(counter, query, context));
-    bwi_evaluation evaluation;
-    bw_status status = plan_dry_run(&evaluation, counter, query, context);
+    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
+    BWI_TRY(plan_dry_run(&evaluation, counter, query, context));
     bwi_goal goals[3];
-    size_t count =
-        status == BW_OK && evaluation.has_own ? bwi_evaluation_own_goals(goals, &evaluation) : 0;
+    size_t count = evaluation.has_own ? bwi_evaluation_own_goals(goals, &evaluation) : 0;
     if (evaluation.has_exact)
         goals[count++] = bwi_evaluation_goal(&evaluation, BWI_COUNT, NULL);
-    for (size_t i = 0; i < count && status == BW_OK; i++)
-        status = list_methods(take, data, &evaluation, &goals[i]);
-    bwi_evaluation_clear(&evaluation);
-    return status;
+    for (size_t i = 0; i < count; i++)
+        BWI_TRY(list_methods(take, data, &evaluation, &goals[i]));
+    return BW_OK;
 }
 
 /* ---- The two classic problems, each in one call ---- */
 
-/* Answers the default question of a family, and clears the query. */
-static bw_status count_once(mpz_t count, bw_family family, bw_query *query)
+/* Answers the default question of a family. */
+static bw_status count_once(mpz_t count, bw_family family, const bw_query *query)
 {
     static const bw_question DEFAULTS = {.has_ends = false};
     bw_context context;
     bwi_context_init(&context);
-    bw_answer answer;
-    bwi_answer_init(&answer);
     bw_counter *counter = NULL;
-    bw_status status = bw_counter_new(&counter, family, &DEFAULTS, BW_FORM_EXACT, NULL, &context);
-    if (status == BW_OK)
-        status = bw_count(&answer, counter, query, &context);
+    BWI_TRY(bw_counter_new(&counter, family, &DEFAULTS, BW_FORM_EXACT, NULL, &context));
+    BWI_SCOPED(bwi_answer_clear) bw_answer answer;
+    bwi_answer_init(&answer);
+    const bw_status status = bw_count(&answer, counter, query, &context);
     bw_counter_free(counter);
-    mpz_t value;
-    mpz_init(value);
-    if (status == BW_OK)
-        status = bwi_answer_get_mpz(value, &answer, &context);
-    if (status == BW_OK)
-        mpz_swap(count, value);
-    mpz_clear(value);
-    bwi_answer_clear(&answer);
-    bwi_query_clear(query);
-    return status;
+    BWI_TRY(status);
+    BWI_TEMPORARY(mpz, value);
+    BWI_TRY(bwi_number_get_mpz(value, &answer.number, &context));
+    mpz_swap(count, value);
+    return BW_OK;
 }
 
 bw_status bw_knight(mpz_t count, int64_t x, int64_t y, const mpz_t k)
 {
-    bw_query query;
+    BWI_SCOPED(bwi_query_clear) bw_query query;
     bwi_query_init(&query);
     bw_query_set_end(&query, x, y);
     bw_query_set_length(&query, k);
@@ -212,7 +188,7 @@ bw_status bw_knight(mpz_t count, int64_t x, int64_t y, const mpz_t k)
 
 bw_status bw_pawn(mpz_t count, int64_t n, int64_t m, int64_t horse_x, int64_t horse_y)
 {
-    bw_query query;
+    BWI_SCOPED(bwi_query_clear) bw_query query;
     bwi_query_init(&query);
     bw_query_set_end(&query, n, m);
     bw_query_set_horse(&query, horse_x, horse_y);

@@ -6,59 +6,37 @@
 /* Past this, a valuation is confirmed by way of the exact count. */
 static const double MOST_POWER_BITS = 1 << 16;
 
-/* What the second route has given so far: nothing, while the modulus is 0. */
-typedef struct {
-    bwi_evaluation *evaluation;
-    mpz_t modulus;
-    uint32_t avoided;
-    bwi_number residue;
-} second_route;
-
-static void route_init(second_route *route, bwi_evaluation *evaluation)
-{
-    *route = (second_route){.evaluation = evaluation};
-    mpz_init(route->modulus);
-    bwi_number_init(&route->residue);
-}
-
-static void route_clear(second_route *route)
-{
-    mpz_clear(route->modulus);
-    bwi_number_clear(&route->residue);
-}
-
 /* A dry run only admits it. */
-static bw_status find_residue(second_route *route, const mpz_t modulus, uint32_t avoided)
+static bw_status find_residue(bwi_evaluation *evaluation, const mpz_t modulus, uint32_t avoided)
 {
+    bwi_second_route *route = &evaluation->second;
     if (mpz_cmp(modulus, route->modulus) == 0 && (avoided & ~route->avoided) == 0)
         return BW_OK;
     mpz_set(route->modulus, modulus);
     route->avoided = avoided;
-    mpz_set_ui(route->residue.binary, 0);
-    const bwi_prepared_query *first = &route->evaluation->query;
+    const bwi_prepared_query *first = &evaluation->query;
     const bwi_goal goal = {.kind = BWI_COUNT,
                            .modulus = route->modulus,
                            .avoided = avoided,
-                           .is_dry_run = route->evaluation->is_dry_run};
+                           .is_dry_run = evaluation->is_dry_run};
     bw_context *context = first->context;
     const uint32_t notes = context->notes;
-    bwi_prepared_query second;
+    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query second;
     bw_status status = bwi_prepared_query_init(&second, first->shared, first->query, context);
     second.is_cross_check = true;
     if (status == BW_OK)
-        status = bwi_reach_goal(&second, &goal, (bwi_destination){.count = &route->residue});
-    bwi_prepared_query_clear(&second);
+        status = bwi_reach_count(route->residue, &second, &goal);
     context->notes = notes;
     return status == BW_LIMIT ? BWI_FAIL(context, status, "--cross-check has no second route: %s",
                                          context->message)
                               : status;
 }
 
-static bw_status find_prime_residue(second_route *route, uint32_t avoided)
+static bw_status find_prime_residue(bwi_evaluation *evaluation, uint32_t avoided)
 {
     mpz_t prime;
-    const mp_limb_t word = bwi_counter_prime(route->evaluation->counter);
-    return find_residue(route, mpz_roinit_n(prime, &word, 1), avoided);
+    const mp_limb_t word = bwi_counter_prime(evaluation->counter);
+    return find_residue(evaluation, mpz_roinit_n(prime, &word, 1), avoided);
 }
 
 static bw_status admit_exact_count(bwi_evaluation *evaluation)
@@ -73,9 +51,8 @@ static bw_status admit_exact_count(bwi_evaluation *evaluation)
 
 /* A valuation's modulus is known only afterwards. It may need the exact count, so a dry run takes
  * it that it does. */
-static bw_status start_early(second_route *route)
+bw_status bwi_cross_check_start(bwi_evaluation *evaluation)
 {
-    bwi_evaluation *evaluation = route->evaluation;
     const bwi_form *form = evaluation->form;
     const bwi_choice *choice = bwi_evaluation_choice(evaluation);
     /* The answer itself will be refused, and say more. */
@@ -84,9 +61,9 @@ static bw_status start_early(second_route *route)
     if (form->kind == BW_FORM_VALUATION && !evaluation->is_dry_run)
         return BW_OK;
     if (mpz_sgn(form->modulus) != 0)
-        return find_residue(route, form->modulus, bwi_plan_groups(&choice->best));
+        return find_residue(evaluation, form->modulus, bwi_plan_groups(&choice->best));
     BWI_TRY(admit_exact_count(evaluation));
-    return find_prime_residue(route, bwi_plan_groups(&evaluation->exact.best));
+    return find_prime_residue(evaluation, bwi_plan_groups(&evaluation->exact.best));
 }
 
 static bw_status verdict(bool agrees, bw_context *context)
@@ -98,13 +75,13 @@ static bw_status verdict(bool agrees, bw_context *context)
                     "faulty hardware, so no answer is given");
 }
 
-static bw_status confirm_count(const bwi_number *count, second_route *route)
+static bw_status confirm_count(const bwi_number *count, bwi_evaluation *evaluation)
 {
-    bw_context *context = route->evaluation->query.context;
-    BWI_TRY(find_prime_residue(route, route->evaluation->used));
+    bw_context *context = evaluation->query.context;
+    BWI_TRY(find_prime_residue(evaluation, evaluation->used));
     const uint64_t residue =
-        bwi_number_residue(count, mpz_get_ui(route->modulus), context->threads);
-    return verdict(mpz_cmp_ui(route->residue.binary, residue) == 0, context);
+        bwi_number_residue(count, mpz_get_ui(evaluation->second.modulus), context->threads);
+    return verdict(mpz_cmp_ui(evaluation->second.residue, residue) == 0, context);
 }
 
 static bool same_answers(const bw_answer *a, const bw_answer *b)
@@ -113,97 +90,49 @@ static bool same_answers(const bw_answer *a, const bw_answer *b)
            (a->is_infinite || mpz_cmp(a->number.binary, b->number.binary) == 0);
 }
 
-static bw_status confirm_by_exact_count(const bw_answer *answer, second_route *route)
+static bw_status confirm_by_exact_count(const bw_answer *answer, bwi_evaluation *evaluation)
 {
-    bwi_evaluation *evaluation = route->evaluation;
     bw_context *context = evaluation->query.context;
     BWI_TRY(admit_exact_count(evaluation));
-    bw_answer exact;
+    BWI_SCOPED(bwi_answer_clear) bw_answer exact;
     bwi_answer_init(&exact);
     evaluation->used = 0;
-    bw_status status = bwi_evaluation_count(&exact, evaluation);
-    if (status == BW_OK)
-        status = confirm_count(&exact.number, route);
-    if (status == BW_OK)
-        status = bwi_answer_of_count(&exact, evaluation->form, context);
-    if (status == BW_OK)
-        status = verdict(same_answers(answer, &exact), context);
-    bwi_answer_clear(&exact);
-    return status;
+    BWI_TRY(bwi_evaluation_count(&exact, evaluation));
+    BWI_TRY(confirm_count(&exact.number, evaluation));
+    BWI_TRY(bwi_answer_of_count(&exact, evaluation->form, context));
+    return verdict(same_answers(answer, &exact), context);
 }
 
-static bw_status confirm_valuation(const bw_answer *answer, second_route *route)
+static bw_status confirm_valuation(const bw_answer *answer, bwi_evaluation *evaluation)
 {
-    const bwi_evaluation *evaluation = route->evaluation;
     bw_context *context = evaluation->query.context;
     mpz_srcptr prime = evaluation->form->parameter;
     mpz_srcptr claimed = answer->number.binary;
-    mpz_ptr residue = route->residue.binary;
+    mpz_ptr residue = evaluation->second.residue;
     if (answer->is_infinite) {
-        BWI_TRY(find_prime_residue(route, evaluation->used));
+        BWI_TRY(find_prime_residue(evaluation, evaluation->used));
         return verdict(mpz_sgn(residue) == 0, context);
     }
     if (mpz_cmp_d(claimed, MOST_POWER_BITS / (double)mpz_sizeinbase(prime, 2)) > 0)
-        return confirm_by_exact_count(answer, route);
-    mpz_t power;
-    mpz_init(power);
+        return confirm_by_exact_count(answer, evaluation);
+    BWI_TEMPORARY(mpz, power);
     mpz_pow_ui(power, prime, mpz_get_ui(claimed) + 1);
-    const bw_status status = find_residue(route, power, evaluation->used);
-    mpz_clear(power);
-    BWI_TRY(status);
+    BWI_TRY(find_residue(evaluation, power, evaluation->used));
     return verdict(mpz_sgn(residue) != 0 &&
                        mpz_remove(residue, residue, prime) == mpz_get_ui(claimed),
                    context);
 }
 
-static bw_status confirm(const bw_answer *answer, second_route *route)
+bw_status bwi_cross_check(const bw_answer *answer, bwi_evaluation *evaluation)
 {
-    const bwi_evaluation *evaluation = route->evaluation;
     const bwi_form *form = evaluation->form;
     if (form->kind == BW_FORM_EXACT)
-        return confirm_count(&answer->number, route);
+        return confirm_count(&answer->number, evaluation);
     if (form->kind == BW_FORM_VALUATION)
-        return confirm_valuation(answer, route);
+        return confirm_valuation(answer, evaluation);
     if (mpz_sgn(form->modulus) == 0)
-        return confirm_by_exact_count(answer, route);
-    BWI_TRY(find_residue(route, form->modulus, evaluation->used));
-    return verdict(mpz_cmp(route->residue.binary, answer->number.binary) == 0,
+        return confirm_by_exact_count(answer, evaluation);
+    BWI_TRY(find_residue(evaluation, form->modulus, evaluation->used));
+    return verdict(mpz_cmp(evaluation->second.residue, answer->number.binary) == 0,
                    evaluation->query.context);
-}
-
-bw_status bwi_run_cross_checked(bw_answer *answer, bwi_evaluation *evaluation)
-{
-    second_route route;
-    route_init(&route, evaluation);
-    bw_status status = start_early(&route);
-    if (status == BW_OK)
-        status = bwi_evaluation_run(answer, evaluation);
-    if (status == BW_OK)
-        status = confirm(answer, &route);
-    route_clear(&route);
-    return status;
-}
-
-bool bwi_cross_check_is_allowed(bwi_evaluation *evaluation)
-{
-    second_route route;
-    route_init(&route, evaluation);
-    const bw_status status = start_early(&route);
-    route_clear(&route);
-    return status == BW_OK;
-}
-
-bw_status bwi_cross_check(const bw_answer *answer, uint32_t used, bw_counter *counter,
-                          const bw_query *query, bw_context *context)
-{
-    bwi_evaluation evaluation;
-    second_route route;
-    route_init(&route, &evaluation);
-    bw_status status = bwi_evaluation_init(&evaluation, counter, &counter->form, query, context);
-    evaluation.used = used;
-    if (status == BW_OK)
-        status = confirm(answer, &route);
-    route_clear(&route);
-    bwi_evaluation_clear(&evaluation);
-    return status;
 }

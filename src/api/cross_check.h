@@ -4,15 +4,11 @@
 
 #include "api/evaluation.h"
 
-/* Runs a planned evaluation, and confirms its answer. Where it can, it takes the second route
- * first, so that a check that is out of reach is refused before the work. */
-bw_status bwi_run_cross_checked(bw_answer *answer, bwi_evaluation *evaluation);
+/* For a planned evaluation: takes the second route first where it can, so that a check that is out
+ * of reach is refused before the work. A dry run only admits it. */
+bw_status bwi_cross_check_start(bwi_evaluation *evaluation);
 
-/* Whether that would be allowed, for a dry run that is. */
-bool bwi_cross_check_is_allowed(bwi_evaluation *evaluation);
-
-/* BW_MISMATCH unless a second route agrees with an answer that came from the `used` groups. */
-bw_status bwi_cross_check(const bw_answer *answer, uint32_t used, bw_counter *counter,
-                          const bw_query *query, bw_context *context);
+/* BW_MISMATCH unless a second route agrees with an answer that came from the groups it has used. */
+bw_status bwi_cross_check(const bw_answer *answer, bwi_evaluation *evaluation);
 
 #endif

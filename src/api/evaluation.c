@@ -33,7 +33,8 @@ bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, c
     evaluation->is_dry_run = evaluation->has_exact = evaluation->has_own = false;
     evaluation->used = 0;
     evaluation->first_seconds = -1;
-    mpz_init(evaluation->first_power);
+    mpz_inits(evaluation->first_power, evaluation->second.modulus, evaluation->second.residue,
+              NULL);
     return bwi_prepared_query_init(&evaluation->query, &counter->prepared, query, context);
 }
 
@@ -49,7 +50,8 @@ void bwi_evaluation_clear(bwi_evaluation *evaluation)
     drop_own(evaluation);
     if (evaluation->has_exact)
         bwi_choice_clear(&evaluation->exact);
-    mpz_clear(evaluation->first_power);
+    mpz_clears(evaluation->first_power, evaluation->second.modulus, evaluation->second.residue,
+               NULL);
     bwi_prepared_query_clear(&evaluation->query);
 }
 
@@ -176,13 +178,10 @@ static bw_status residue_by_any_method(uint64_t *residue, bwi_evaluation *evalua
 {
     mpz_t modulus;
     const bwi_goal goal = {.kind = BWI_COUNT, .modulus = mpz_roinit_n(modulus, &word, 1)};
-    bwi_number count;
-    bwi_number_init(&count);
-    const bw_status status =
-        bwi_reach_goal(&evaluation->query, &goal, (bwi_destination){.count = &count});
-    *residue = mpz_get_ui(count.binary);
-    bwi_number_clear(&count);
-    return status;
+    BWI_TEMPORARY(mpz, count);
+    BWI_TRY(bwi_reach_count(count, &evaluation->query, &goal));
+    *residue = mpz_get_ui(count);
+    return BW_OK;
 }
 
 bw_status bwi_evaluation_count(bw_answer *answer, bwi_evaluation *evaluation)
@@ -227,14 +226,11 @@ bw_status bwi_answer_of_count(bw_answer *answer, const bwi_form *form, bw_contex
 {
     if (form->kind == BW_FORM_EXACT)
         return BW_OK;
-    mpz_t count;
-    mpz_init(count);
-    const bw_status status = bwi_number_get_mpz(count, &answer->number, context);
+    BWI_TEMPORARY(mpz, count);
+    BWI_TRY(bwi_number_get_mpz(count, &answer->number, context));
     bwi_answer_reset(answer);
-    if (status == BW_OK)
-        keep_form(answer, form, count);
-    mpz_clear(count);
-    return status;
+    keep_form(answer, form, count);
+    return BW_OK;
 }
 
 static bw_status by_exact_count(bw_answer *answer, bwi_evaluation *evaluation)
@@ -286,13 +282,12 @@ static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
 static bw_status find_digits(mpz_t value, bwi_evaluation *evaluation)
 {
     const bool is_leading = evaluation->form->kind == BW_FORM_LEADING;
-    bwi_digits digits;
+    BWI_SCOPED(bwi_digits_clear) bwi_digits digits;
     bwi_digits_init(&digits, is_leading ? evaluation->form->wanted_digits : 1);
-    const bw_status status = bwi_certify_digits(&digits, most_bits(evaluation), try_digits,
-                                                evaluation, evaluation->query.context);
+    BWI_TRY(bwi_certify_digits(&digits, most_bits(evaluation), try_digits, evaluation,
+                               evaluation->query.context));
     mpz_swap(value, is_leading ? digits.leading : digits.length);
-    bwi_digits_clear(&digits);
-    return status;
+    return BW_OK;
 }
 
 /* No residue can tell that a count is 0, but a ball can. */
@@ -301,7 +296,7 @@ static bw_status look_for_zero(bwi_valuation *valuation, bwi_evaluation *evaluat
     bwi_goal goal = bwi_evaluation_goal(evaluation, BWI_DIGITS, NULL);
     goal.precision = bwi_first_precision(1, INFINITY);
     goal.is_dry_run = true;
-    bwi_digits digits;
+    BWI_SCOPED(bwi_digits_clear) bwi_digits digits;
     bwi_digits_init(&digits, 1);
     bw_status status = plan_own(evaluation, &goal, 1);
     if (status == BW_OK && bwi_choice_is_allowed(&evaluation->own) &&
@@ -311,7 +306,6 @@ static bw_status look_for_zero(bwi_valuation *valuation, bwi_evaluation *evaluat
     drop_own(evaluation);
     valuation->is_certain = valuation->is_infinite =
         digits.is_certain && mpz_sgn(digits.leading) == 0;
-    bwi_digits_clear(&digits);
     return status == BW_LIMIT ? BW_OK : status;
 }
 
@@ -343,58 +337,48 @@ static bw_status try_valuation(void *data, bwi_valuation *valuation, const mpz_t
     else
         BWI_TRY(plan_retry(evaluation, power));
     const bool is_residue = evaluation->own.best.goal->kind == BWI_COUNT;
-    bwi_number residue;
+    BWI_SCOPED(bwi_number_clear) bwi_number residue;
     bwi_number_init(&residue);
-    const bw_status status =
-        run_own(evaluation, (bwi_destination){.count = &residue, .valuation = valuation});
-    if (status == BW_OK && is_residue)
+    BWI_TRY(run_own(evaluation, (bwi_destination){.count = &residue, .valuation = valuation}));
+    if (is_residue)
         bwi_valuation_read(valuation, residue.binary);
-    bwi_number_clear(&residue);
-    return status == BW_OK && is_first && !valuation->is_certain
-               ? look_for_zero(valuation, evaluation)
-               : status;
+    return is_first && !valuation->is_certain ? look_for_zero(valuation, evaluation) : BW_OK;
 }
 
 static bw_status find_valuation(bw_answer *answer, bwi_evaluation *evaluation)
 {
-    bwi_valuation valuation;
+    BWI_SCOPED(bwi_valuation_clear) bwi_valuation valuation;
     bwi_valuation_init(&valuation, evaluation->form->parameter);
-    const bw_status status =
-        bwi_find_valuation(&valuation, first_power_bits(evaluation), try_valuation, evaluation,
-                           evaluation->query.context);
+    BWI_TRY(bwi_find_valuation(&valuation, first_power_bits(evaluation), try_valuation, evaluation,
+                               evaluation->query.context));
     answer->is_infinite = valuation.is_infinite;
     mpz_swap(answer->number.binary, valuation.exponent);
-    bwi_valuation_clear(&valuation);
-    return status;
+    return BW_OK;
 }
 
-static bool starts_with_zero(const bwi_form *form, const mpz_t trailing)
+bool bwi_starts_with_zero(const bwi_form *form, const mpz_t trailing)
 {
     return mpz_sgn(trailing) == 0 || bwi_digit_count(trailing) < form->wanted_digits;
 }
 
 /* Zeros in front of trailing digits stand if the count is longer than they are. A count that
  * differs from them modulo some prime is; else its number of digits decides. */
-static bw_status pad_trailing(bw_answer *answer, bwi_evaluation *evaluation)
+bw_status bwi_settle_trailing(bw_answer *answer, bwi_evaluation *evaluation)
 {
     const bwi_form *form = evaluation->form;
-    if (!starts_with_zero(form, answer->number.binary))
-        return BW_OK;
     uint64_t residue = 0;
     bw_status status = residue_by_any_method(&residue, evaluation, LENGTH_PROBE_PRIME);
     bool is_longer =
         status == BW_OK && residue != mpz_fdiv_ui(answer->number.binary, LENGTH_PROBE_PRIME);
     if (!is_longer && (status == BW_OK || status == BW_LIMIT)) {
-        mpz_t length;
-        mpz_init(length);
+        BWI_TEMPORARY(mpz, length);
         const uint32_t used = evaluation->used;
         status = find_digits(length, evaluation);
         evaluation->used = used;
         is_longer = mpz_cmp_ui(length, form->wanted_digits) > 0;
-        mpz_clear(length);
     }
     answer->width = is_longer ? form->wanted_digits : 0;
-    return status;
+    return fall_back_on_exact(answer, evaluation, status);
 }
 
 bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation)
@@ -404,39 +388,12 @@ bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation)
         return by_exact_count(answer, evaluation);
     if (kind == BW_FORM_RESIDUE)
         return bwi_choice_run(&evaluation->own, (bwi_destination){.count = &answer->number});
-    bw_status status = kind == BW_FORM_VALUATION ? find_valuation(answer, evaluation)
-                       : kind == BW_FORM_TRAILING
-                           ? run_own(evaluation, (bwi_destination){.count = &answer->number})
-                           : find_digits(answer->number.binary, evaluation);
-    if (status == BW_OK && kind == BW_FORM_TRAILING)
-        status = pad_trailing(answer, evaluation);
+    const bw_status status = kind == BW_FORM_VALUATION ? find_valuation(answer, evaluation)
+                             : kind == BW_FORM_TRAILING
+                                 ? run_own(evaluation, (bwi_destination){.count = &answer->number})
+                                 : find_digits(answer->number.binary, evaluation);
+    if (status == BW_OK && kind == BW_FORM_TRAILING &&
+        bwi_starts_with_zero(evaluation->form, answer->number.binary))
+        return bwi_settle_trailing(answer, evaluation);
     return fall_back_on_exact(answer, evaluation, status);
-}
-
-bw_status bwi_answer_of_residue(bw_answer *answer, uint32_t *used, bw_counter *counter,
-                                const bw_query *query, const mpz_t residue, bw_context *context)
-{
-    const bwi_form *form = &counter->form;
-    const bool is_trailing = form->kind == BW_FORM_TRAILING && mpz_sgn(form->modulus) != 0;
-    mpz_ptr value = answer->number.binary;
-    if (form->kind == BW_FORM_VALUATION && mpz_sgn(residue) != 0) {
-        mpz_set_ui(value, mpz_remove(value, residue, form->parameter));
-        return BW_OK;
-    }
-    if (form->kind == BW_FORM_RESIDUE || is_trailing) {
-        mpz_set(value, residue);
-        if (!is_trailing || !starts_with_zero(form, residue))
-            return BW_OK;
-    }
-    bwi_evaluation evaluation;
-    bw_status status = bwi_evaluation_init(&evaluation, counter, form, query, context);
-    if (status == BW_OK)
-        status = is_trailing
-                     ? fall_back_on_exact(answer, &evaluation, pad_trailing(answer, &evaluation))
-                     : bwi_evaluation_plan(&evaluation);
-    if (status == BW_OK && !is_trailing)
-        status = bwi_evaluation_run(answer, &evaluation);
-    *used = evaluation.used | (is_trailing ? *used : 0);
-    bwi_evaluation_clear(&evaluation);
-    return status;
 }

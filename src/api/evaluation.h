@@ -6,6 +6,12 @@
 #include "api/counter.h"
 #include "plan/planner.h"
 
+/* What the cross-check has found so far: nothing, while the modulus is 0. */
+typedef struct {
+    mpz_t modulus, residue;
+    uint32_t avoided;
+} bwi_second_route;
+
 /* It is never moved. */
 typedef struct {
     bw_counter *counter;
@@ -19,6 +25,7 @@ typedef struct {
     bool by_exact_count, has_exact, has_own;
     mpz_t first_power;
     double first_seconds;
+    bwi_second_route second;
 } bwi_evaluation;
 
 /* Clear it even after a failure. */
@@ -56,10 +63,9 @@ bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation);
 /* The exact count, which is checked modulo a prime if it is large. */
 bw_status bwi_evaluation_count(bw_answer *answer, bwi_evaluation *evaluation);
 
-/* From the count modulo the form's own modulus, or a power of its prime, or 1. Where that does not
- * settle the answer, it asks for more. */
-bw_status bwi_answer_of_residue(bw_answer *answer, uint32_t *used, bw_counter *counter,
-                                const bw_query *query, const mpz_t residue, bw_context *context);
+/* For trailing digits that may start with 0: settles how many zeros stand in front of them. */
+bw_status bwi_settle_trailing(bw_answer *answer, bwi_evaluation *evaluation);
+bool bwi_starts_with_zero(const bwi_form *form, const mpz_t trailing);
 
 /* Turns an answer that holds the exact count into a form. */
 bw_status bwi_answer_of_count(bw_answer *answer, const bwi_form *form, bw_context *context);

@@ -10,14 +10,12 @@ static const mp_limb_t HINTED_MODULUS = 1000000007;
 static bool count_is_allowed(bw_counter *counter, const bwi_form *form, const bw_query *query,
                              bw_context *context)
 {
-    bwi_evaluation evaluation;
-    bool is_allowed = bwi_evaluation_init(&evaluation, counter, form, query, context) == BW_OK;
+    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
+    const bw_status status = bwi_evaluation_init(&evaluation, counter, form, query, context);
     evaluation.is_dry_run = true;
-    is_allowed = is_allowed && bwi_evaluation_plan(&evaluation) == BW_OK &&
-                 bwi_choice_is_allowed(bwi_evaluation_choice(&evaluation)) &&
-                 (!context->cross_check || bwi_cross_check_is_allowed(&evaluation));
-    bwi_evaluation_clear(&evaluation);
-    return is_allowed;
+    return status == BW_OK && bwi_evaluation_plan(&evaluation) == BW_OK &&
+           bwi_choice_is_allowed(bwi_evaluation_choice(&evaluation)) &&
+           (!context->cross_check || bwi_cross_check_start(&evaluation) == BW_OK);
 }
 
 /* Some forms, and the cross-check, ask for cells one by one. On a small board one count stands for
@@ -48,7 +46,7 @@ static bool table_is_allowed(bwi_call call, const bwi_form *form, bw_context *co
 static bool is_allowed_with(uint32_t change, bwi_call call, bw_context settings)
 {
     mpz_t modulus;
-    bwi_form other;
+    BWI_SCOPED(bwi_form_clear) bwi_form other;
     bwi_form_init(&other, change == BW_HINT_DIGITS ? BW_FORM_DIGITS : BW_FORM_RESIDUE,
                   mpz_roinit_n(modulus, &HINTED_MODULUS, 1));
     const bwi_form *form =
@@ -58,13 +56,10 @@ static bool is_allowed_with(uint32_t change, bwi_call call, bw_context settings)
     settings.max_memory = change == BW_HINT_MORE_MEMORY ? 0 : settings.max_memory;
     settings.max_seconds =
         change == BW_HINT_MORE_TIME ? BWI_LONGEST_HINTED_SECONDS : settings.max_seconds;
-    const bool is_allowed =
-        call.is_table && change != BW_HINT_ONE_END
-            ? table_is_allowed(call, form, &settings)
-            : count_is_allowed(call.counter, form, call.query, &settings) &&
-                  (call.last == NULL || count_is_allowed(call.counter, form, call.last, &settings));
-    bwi_form_clear(&other);
-    return is_allowed;
+    if (call.is_table && change != BW_HINT_ONE_END)
+        return table_is_allowed(call, form, &settings);
+    return count_is_allowed(call.counter, form, call.query, &settings) &&
+           (call.last == NULL || count_is_allowed(call.counter, form, call.last, &settings));
 }
 
 /* If the plan was within the limits, the work failed for a cause that the planner cannot see, and

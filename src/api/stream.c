@@ -76,11 +76,8 @@ static bw_status compare_exact_counts(bool *win, bwi_evaluation *largest, double
  */
 static bool may_need_binomials(bwi_prepared_query *largest)
 {
-    const bwi_linear_term *graph = &largest->made.linear;
     return largest->shared->formula_obstacle == NULL &&
-           (!bwi_query_is_walk(largest) ||
-            (bwi_linear_term_estimate(largest) == BW_OK &&
-             !bwi_graph_affordable(largest->context, graph->states, graph->edges)));
+           (!bwi_query_is_walk(largest) || !bwi_linear_term_is_affordable(largest));
 }
 
 /* Streams exact counts if `largest` shows that to be the cheaper way to about so many answers. A
@@ -92,7 +89,7 @@ static bw_status choose_modulus(stream *run, const bw_query *largest, double ans
     mpz_set(run->modulus, form->modulus);
     if (form->kind == BW_FORM_EXACT || form->kind == BW_FORM_RESIDUE)
         return BW_OK;
-    bwi_evaluation evaluation;
+    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
     bw_status status = bwi_evaluation_init(&evaluation, run->counter, form, largest, run->context);
     evaluation.is_dry_run = evaluation.query.is_range = true;
     bool is_exact = false;
@@ -103,7 +100,6 @@ static bw_status choose_modulus(stream *run, const bw_query *largest, double ans
     if (status == BW_OK && !is_exact && form->kind == BW_FORM_VALUATION &&
         !may_need_binomials(&evaluation.query))
         bwi_prime_power_within(run->modulus, form->parameter, WORD_MODULUS_BITS);
-    bwi_evaluation_clear(&evaluation);
     return status == BW_CANCELLED ? status : BW_OK;
 }
 
@@ -191,18 +187,46 @@ static bw_status take_count(stream *run, const mpz_t count)
     return bwi_answer_of_count(&run->answer, &run->counter->form, run->context);
 }
 
+/* Whether the answer is read off the count modulo the form's modulus, a power of its prime, or 1.
+ */
+static bool take_residue(bw_answer *answer, const bwi_form *form, const mpz_t residue)
+{
+    mpz_ptr value = answer->number.binary;
+    if (form->kind == BW_FORM_VALUATION && mpz_sgn(residue) != 0) {
+        mpz_set_ui(value, mpz_remove(value, residue, form->parameter));
+        return true;
+    }
+    if (mpz_sgn(form->modulus) == 0)
+        return false;
+    mpz_set(value, residue);
+    return form->kind == BW_FORM_RESIDUE || !bwi_starts_with_zero(form, residue);
+}
+
+static bw_status ask_alone(stream *run, bool is_settled)
+{
+    const bwi_form *form = &run->asked->form;
+    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
+    BWI_TRY(bwi_evaluation_init(&evaluation, run->asked, form, &run->query, run->context));
+    if (is_settled || mpz_sgn(form->modulus) != 0) {
+        evaluation.used = run->used;
+        BWI_TRY(is_settled ? BW_OK : bwi_settle_trailing(&run->answer, &evaluation));
+    } else {
+        BWI_TRY(bwi_evaluation_plan(&evaluation));
+        BWI_TRY(bwi_evaluation_run(&run->answer, &evaluation));
+    }
+    return run->context->cross_check ? bwi_cross_check(&run->answer, &evaluation) : BW_OK;
+}
+
 /* Makes run->answer out of the next value, with the checks that are due. */
 static bw_status take_value(stream *run, const mpz_t value)
 {
-    uint32_t used = run->used;
     bwi_answer_reset(&run->answer);
-    BWI_TRY(run->goal.modulus == NULL ? take_count(run, value)
-                                      : bwi_answer_of_residue(&run->answer, &used, run->asked,
-                                                              &run->query, value, run->context));
+    if (run->goal.modulus == NULL)
+        BWI_TRY(take_count(run, value));
+    const bool is_settled =
+        run->goal.modulus == NULL || take_residue(&run->answer, &run->counter->form, value);
     run->position++;
-    return run->context->cross_check
-               ? bwi_cross_check(&run->answer, used, run->asked, &run->query, run->context)
-               : BW_OK;
+    return is_settled && !run->context->cross_check ? BW_OK : ask_alone(run, is_settled);
 }
 
 /* ---- Ranges ---- */
@@ -250,26 +274,21 @@ bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter, const
     BWI_TRY(check_stride(counter, stride, context));
     if (terms == 0)
         return BW_OK;
-    bw_query last;
+    BWI_SCOPED(bwi_query_clear) bw_query last;
     bwi_query_init(&last);
     bwi_query_set(&last, first);
-    if (!bwi_query_advance(&last, stride, terms - 1)) {
-        bwi_query_clear(&last);
+    if (!bwi_query_advance(&last, stride, terms - 1))
         return BWI_FAIL(context, BW_LIMIT, "the range ends past the limit of 2^62");
-    }
+    BWI_SCOPED(stream_clear)
     stream run = {
         .counter = counter,
         .context = context,
         .goal = {.kind = BWI_PROGRESSION, .first = first, .stride = stride, .terms = terms},
         .take_term = take,
         .data = data};
-    bw_status status = stream_init(&run, &last, (double)terms);
-    if (status == BW_OK)
-        status = bwi_with_hints(stream_terms(&run), (bwi_call){counter, &run.query, &last, false},
-                                context);
-    stream_clear(&run);
-    bwi_query_clear(&last);
-    return status;
+    BWI_TRY(stream_init(&run, &last, (double)terms));
+    return bwi_with_hints(stream_terms(&run), (bwi_call){counter, &run.query, &last, false},
+                          context);
 }
 
 /* ---- Tables ---- */
@@ -319,6 +338,7 @@ bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const
     const bw_question *question = counter->prepared.question;
     const double cells = is_walk(counter) ? bwi_rectangle_area(question->board)
                                           : ((double)query->end_x + 1) * ((double)query->end_y + 1);
+    BWI_SCOPED(stream_clear)
     stream run = {.counter = counter,
                   .context = context,
                   .goal = {.kind = BWI_ALL_ENDS, .first = query},
@@ -330,7 +350,6 @@ bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const
         status = open_cell_counter(&run);
     if (status == BW_OK)
         status = bwi_count_all_ends(take_cell, &run, &counter->prepared, query, &run.goal, context);
-    stream_clear(&run);
     return bwi_with_hints(status, (bwi_call){.counter = counter, .query = query, .is_table = true},
                           context);
 }

@@ -1,7 +1,5 @@
 #include "plan/all_ends.h"
 
-#include <flint/fmpz_vec.h>
-
 #include "base/job.h"
 #include "board/graph/walk_system.h"
 #include "plan/planner.h"
@@ -29,7 +27,7 @@ static bw_status count_part(part *made, const table *walks)
 {
     bwi_prepared_query *query = walks->query;
     bwi_linear_sequence sequence = {.model.system = made->ends.system};
-    bwi_term_index settled;
+    BWI_SCOPED(bwi_index_clear) bwi_term_index settled;
     bwi_index_init(&settled);
     mpz_set_ui(settled.value, made->ends.settled);
     query->made.linear = (bwi_linear_term){
@@ -39,7 +37,6 @@ static bw_status count_part(part *made, const table *walks)
     const bw_status status =
         bwi_reach_goal(query, walks->goal, (bwi_destination){.vector = made->vector});
     query->made.linear = (bwi_linear_term){.k = &query->query->length};
-    bwi_index_clear(&settled);
     return status;
 }
 
@@ -95,12 +92,10 @@ static bw_rectangle listed_squares(const table *walks)
 static bw_status give_cell(bwi_destination result, const table *walks, bwi_vector square,
                            mpz_t count)
 {
-    fmpz_t sum;
-    fmpz_init(sum);
+    BWI_TEMPORARY(fmpz, sum);
     for (const part *p = walks->parts; p < walks->parts + walks->count; p++)
         bwi_all_ends_add_count(sum, &p->ends, p->vector, square);
     fmpz_get_mpz(count, sum);
-    fmpz_clear(sum);
     if (walks->goal->modulus != NULL)
         mpz_mod(count, count, walks->goal->modulus);
     const bool blocked =
@@ -117,48 +112,39 @@ static bw_status give_cells(bwi_destination result, table *walks)
                         "the table needs %.3g cells, and the limit is %.0f", cells, MOST_CELLS);
     if (walks->goal->is_dry_run)
         return BW_OK;
-    mpz_t count;
-    mpz_init(count);
-    bw_status status = BW_OK;
+    BWI_TEMPORARY(mpz, count);
     walks->job.phase = "listing squares";
     double given = 0;
-    for (int64_t y = listed.y_min; y <= listed.y_max && status == BW_OK; y++)
-        for (int64_t x = listed.x_min; x <= listed.x_max && status == BW_OK; x++) {
-            status = give_cell(result, walks, (bwi_vector){x, y}, count);
-            /* A cell may be answered and checked by itself, which takes far longer than listing it.
-             */
-            if (status == BW_OK)
-                status = bwi_job_advance(&walks->job, BWI_REPORT_SECONDS / 256, ++given / cells);
+    for (int64_t y = listed.y_min; y <= listed.y_max; y++)
+        for (int64_t x = listed.x_min; x <= listed.x_max; x++) {
+            BWI_TRY(give_cell(result, walks, (bwi_vector){x, y}, count));
+            /* A cell may be answered and checked alone, which takes far longer than listing it. */
+            BWI_TRY(bwi_job_advance(&walks->job, BWI_REPORT_SECONDS / 256, ++given / cells));
         }
-    mpz_clear(count);
-    return status;
+    return BW_OK;
 }
 
-static bw_status list_walks(bwi_destination result, bwi_prepared_query *query, const bwi_goal *goal)
+static void clear_table(table *walks)
 {
-    table walks = {
-        .query = query, .goal = goal, .job = bwi_job_of(query->context, "counting squares")};
-    bw_status status = add_parts(&walks);
-    if (status == BW_OK)
-        status = give_cells(result, &walks);
-    for (part *p = walks.parts; walks.count-- > 0; p++) {
+    for (part *p = walks->parts; walks->count-- > 0; p++) {
         if (p->vector != NULL)
             _fmpz_vec_clear(p->vector, p->ends.system.states);
         bwi_all_ends_clear(&p->ends);
     }
-    bwi_free(walks.parts);
-    return status;
+    bwi_free(walks->parts);
 }
 
 bw_status bwi_count_all_ends(bwi_cell_fn take, void *data, bwi_prepared_question *question,
                              const bw_query *query, const bwi_goal *goal, bw_context *context)
 {
     const bwi_destination result = {.take_cell = take, .data = data};
-    bwi_prepared_query prepared;
-    bw_status status = bwi_prepared_table_init(&prepared, question, query, context);
-    if (status == BW_OK)
-        status = bwi_query_is_walk(&prepared) ? list_walks(result, &prepared, goal)
-                                              : bwi_reach_goal(&prepared, goal, result);
-    bwi_prepared_query_clear(&prepared);
-    return status;
+    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query prepared;
+    BWI_TRY(bwi_prepared_table_init(&prepared, question, query, context));
+    if (!bwi_query_is_walk(&prepared))
+        return bwi_reach_goal(&prepared, goal, result);
+    BWI_SCOPED(clear_table)
+    table walks = {
+        .query = &prepared, .goal = goal, .job = bwi_job_of(context, "counting squares")};
+    BWI_TRY(add_parts(&walks));
+    return give_cells(result, &walks);
 }

@@ -1,6 +1,6 @@
 /* A batch cannot afford to price a method that has no chance. So each row is first asked only
  * whether it is quick, and gives a bound if it cannot tell; those are then priced from the lowest
- * bound up. */
+ * bound up. Set-up for later queries comes last, when its rivals are known. */
 #include "plan/planner.h"
 
 #include <stdio.h>
@@ -18,8 +18,8 @@ bool bwi_method_serves(const bwi_method *method, const bwi_prepared_query *query
            (query->is_cross_check || !method->only_checks);
 }
 
-bw_status bwi_plan_init(bwi_plan *plan, size_t row, bwi_prepared_query *query, const bwi_goal *goal,
-                        double to_beat)
+static bw_status start_plan(bwi_plan *plan, size_t row, bwi_prepared_query *query,
+                            const bwi_goal *goal, double to_beat)
 {
     const bwi_method *method = bwi_methods()[row];
     bwi_zero(plan, sizeof *plan);
@@ -34,6 +34,13 @@ bw_status bwi_plan_init(bwi_plan *plan, size_t row, bwi_prepared_query *query, c
         return method->plan(plan);
     plan->obstacle = "another algorithm is asked for";
     return BW_OK;
+}
+
+bw_status bwi_plan_init(bwi_plan *plan, size_t row, bwi_prepared_query *query, const bwi_goal *goal,
+                        double to_beat)
+{
+    BWI_TRY(start_plan(plan, row, query, goal, to_beat));
+    return plan->has_built ? start_plan(plan, row, query, goal, to_beat) : BW_OK;
 }
 
 void bwi_plan_clear(bwi_plan *plan)
@@ -109,19 +116,6 @@ static double seconds_to_beat(const bwi_choice *choice, const bw_context *contex
     return stands ? cost.seconds : INFINITY;
 }
 
-/* Takes over the plan. */
-static void consider(bwi_choice *choice, bwi_plan *plan)
-{
-    if (plan->obstacle == NULL && beats(plan, &choice->best)) {
-        bwi_plan_clear(&choice->best);
-        choice->best = *plan;
-        choice->goal = *plan->goal;
-        choice->best.goal = &choice->goal;
-    } else {
-        bwi_plan_clear(plan);
-    }
-}
-
 static bool is_worth_setting_up(const bwi_plan *plan, const bwi_choice *choice)
 {
     const bw_context *context = plan->query->context;
@@ -146,66 +140,79 @@ static void note_rent(bwi_choice *choice, bwi_rent *rent)
         choice->rents[choice->rent_count++] = rent;
 }
 
-/* The rows that are still to be heard, each with its bound. Set-up waits for all the others. */
-typedef struct {
-    struct waiting_row {
-        size_t row;
-        double seconds, rough_seconds;
-    } rows[BWI_MAX_METHODS];
-    size_t count;
-} waiting_list;
-
-static bool goes_before(const bwi_plan *plan, const struct waiting_row *other)
-{
-    return plan->least_seconds == other->seconds ? plan->rough_seconds < other->rough_seconds
-                                                 : plan->least_seconds < other->seconds;
-}
-
-static void enlist(waiting_list *list, size_t row, const bwi_plan *plan)
-{
-    size_t place = list->count++;
-    for (; place > 0 && goes_before(plan, &list->rows[place - 1]); place--)
-        list->rows[place] = list->rows[place - 1];
-    list->rows[place] = (struct waiting_row){row, plan->least_seconds, plan->rough_seconds};
-}
-
-typedef enum { IF_QUICK, IN_FULL, WITH_SETUP } hearing;
+typedef enum { IF_QUICK, IN_FULL, WITH_SETUP, HEARINGS } hearing;
 
 typedef struct {
     bwi_choice *choice;
     bwi_prepared_query *query;
     const bwi_goal *goal;
     double to_beat, quick_seconds;
+    uint32_t waiting[HEARINGS]; /* the set of rows for each kind of hearing */
+    double *bounds;             /* of those that wait to be priced in full */
 } contest;
 
-static bw_status hear(contest *run, size_t row, hearing depth, waiting_list *next)
+/* Takes over the plan's data if it is the best so far. */
+static void consider(contest *run, bwi_plan *plan)
 {
     bwi_choice *choice = run->choice;
-    bwi_plan plan;
-    const double to_beat = depth == IF_QUICK ? run->quick_seconds : run->to_beat;
-    bw_status status = bwi_plan_init(&plan, row, run->query, run->goal, to_beat);
-    if (status == BW_OK && depth == WITH_SETUP && plan.is_provisional &&
-        is_worth_setting_up(&plan, choice)) {
-        status = plan.method->set_up(&plan);
+    if (plan->obstacle != NULL || !beats(plan, &choice->best))
+        return;
+    bwi_plan_clear(&choice->best);
+    choice->best = *plan;
+    choice->goal = *plan->goal;
+    choice->best.goal = &choice->goal;
+    plan->free_data = NULL;
+    run->to_beat = seconds_to_beat(choice, run->query->context);
+}
+
+static bw_status hear(contest *run, size_t row, hearing depth)
+{
+    bwi_choice *choice = run->choice;
+    BWI_SCOPED(bwi_plan_clear) bwi_plan plan;
+    BWI_TRY(start_plan(&plan, row, run->query, run->goal,
+                       depth == IF_QUICK ? run->quick_seconds : run->to_beat));
+    if (depth == WITH_SETUP && plan.is_provisional && is_worth_setting_up(&plan, choice)) {
+        const bw_status status = plan.method->set_up(&plan);
+        if (status != BW_OK && status != BW_LIMIT)
+            return status;
         bwi_plan_clear(&plan);
-        if (status == BW_OK || status == BW_LIMIT)
-            status = bwi_plan_init(&plan, row, run->query, run->goal, INFINITY);
+        BWI_TRY(bwi_plan_init(&plan, row, run->query, run->goal, INFINITY));
     }
     if (plan.rent != NULL)
         note_rent(choice, plan.rent);
     if (choice->obstacle == NULL && plan.method->algorithm == run->goal->algorithm)
         choice->obstacle = plan.obstacle;
-    const bool waits = depth == IF_QUICK ? plan.least_seconds > 0 || plan.is_provisional
-                                         : depth == IN_FULL && plan.is_provisional;
-    if (status == BW_OK && !waits) {
-        consider(choice, &plan);
-        if (plan.obstacle == NULL)
-            run->to_beat = seconds_to_beat(choice, run->query->context);
-        return BW_OK;
+    run->bounds[row] = plan.least_seconds;
+    if (plan.has_built) {
+        run->waiting[IF_QUICK] |= run->waiting[IN_FULL] | 1U << row;
+        run->waiting[IN_FULL] = 0;
+    } else if (depth == IF_QUICK && (plan.least_seconds > 0 || plan.is_provisional)) {
+        run->waiting[IN_FULL] |= 1U << row;
+    } else if (depth == IN_FULL && plan.is_provisional) {
+        run->waiting[WITH_SETUP] |= 1U << row;
+    } else {
+        consider(run, &plan);
     }
-    enlist(next, row, &plan);
-    bwi_plan_clear(&plan);
-    return status;
+    return BW_OK;
+}
+
+static hearing next_hearing(const contest *run)
+{
+    hearing depth = IF_QUICK;
+    while (depth != HEARINGS && run->waiting[depth] == 0)
+        depth++;
+    return depth;
+}
+
+/* Takes the next of the rows that wait for a hearing: the first, or the one of the lowest bound. */
+static size_t take_row(contest *run, hearing depth)
+{
+    size_t next = (size_t)__builtin_ctz(run->waiting[depth]);
+    for (size_t row = next + 1; depth == IN_FULL && run->waiting[depth] >> row != 0; row++)
+        if ((run->waiting[depth] >> row & 1) != 0 && run->bounds[row] < run->bounds[next])
+            next = row;
+    run->waiting[depth] &= ~(1U << next);
+    return next;
 }
 
 bw_status bwi_choose(bwi_choice *choice, bwi_prepared_query *query, const bwi_goal *goal)
@@ -218,20 +225,20 @@ bw_status bwi_choose(bwi_choice *choice, bwi_prepared_query *query, const bwi_go
         choice->goal = *goal;
     }
     const double quick = BWI_QUICK_SECONDS;
-    contest run = {choice, query, goal, seconds_to_beat(choice, query->context), quick};
-    waiting_list unpriced;
-    waiting_list provisional;
-    unpriced.count = provisional.count = 0;
+    double bounds[BWI_MAX_METHODS];
+    contest run = {choice, query, goal,  seconds_to_beat(choice, query->context),
+                   quick,  {0},   bounds};
     const bwi_method *const *methods = bwi_methods();
     for (size_t row = 0; run.to_beat > quick && methods[row] != NULL; row++)
         if (bwi_method_serves(methods[row], query, goal))
-            BWI_TRY(hear(&run, row, IF_QUICK, &unpriced));
-    /* A bound can fall once another row has built a sequence, so each is asked again. */
-    for (size_t i = 0; i < unpriced.count; i++)
-        if (run.to_beat > quick || unpriced.rows[i].seconds == 0)
-            BWI_TRY(hear(&run, unpriced.rows[i].row, IN_FULL, &provisional));
-    for (size_t i = 0; i < provisional.count; i++)
-        BWI_TRY(hear(&run, provisional.rows[i].row, WITH_SETUP, &unpriced));
+            BWI_TRY(hear(&run, row, IF_QUICK));
+    for (hearing depth = next_hearing(&run); depth != HEARINGS; depth = next_hearing(&run)) {
+        const size_t row = take_row(&run, depth);
+        /* A bound can fall once another row has made an offer, so even a high one is asked again.
+         */
+        if (run.to_beat > quick || bounds[row] == 0)
+            BWI_TRY(hear(&run, row, depth));
+    }
     return BW_OK;
 }
 
@@ -282,18 +289,16 @@ static void name_work(char *work, size_t size, const bwi_plan *plan)
 
 static bw_status blame(const bwi_plan *best)
 {
-    bw_status status = BW_OK;
-    for (size_t row = 0; status == BW_OK && bwi_methods()[row] != NULL; row++) {
+    for (size_t row = 0; bwi_methods()[row] != NULL; row++) {
         if (bwi_methods()[row]->blame == NULL ||
             !bwi_method_serves(bwi_methods()[row], best->query, best->goal))
             continue;
-        bwi_plan plan;
-        status = bwi_plan_init(&plan, row, best->query, best->goal, INFINITY);
-        if (status == BW_OK && plan.obstacle == NULL && plan.method->blame != NULL)
-            status = plan.method->blame(&plan);
-        bwi_plan_clear(&plan);
+        BWI_SCOPED(bwi_plan_clear) bwi_plan plan;
+        BWI_TRY(bwi_plan_init(&plan, row, best->query, best->goal, INFINITY));
+        if (plan.obstacle == NULL && plan.method->blame != NULL)
+            BWI_TRY(plan.method->blame(&plan));
     }
-    return status;
+    return BW_OK;
 }
 
 bw_status bwi_choice_admit(const bwi_choice *choice)
@@ -347,13 +352,18 @@ bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result)
 
 bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_destination result)
 {
-    bwi_choice choice;
+    BWI_SCOPED(bwi_choice_clear) bwi_choice choice;
     bwi_choice_init(&choice, BWI_OUT_OF_REACH);
-    bw_status status = bwi_choose(&choice, query, goal);
-    if (status == BW_OK)
-        status = goal->is_dry_run ? bwi_choice_admit(&choice) : bwi_choice_run(&choice, result);
-    bwi_choice_clear(&choice);
-    return status;
+    BWI_TRY(bwi_choose(&choice, query, goal));
+    return goal->is_dry_run ? bwi_choice_admit(&choice) : bwi_choice_run(&choice, result);
+}
+
+bw_status bwi_reach_count(mpz_t value, bwi_prepared_query *query, const bwi_goal *goal)
+{
+    BWI_SCOPED(bwi_number_clear) bwi_number count;
+    bwi_number_init(&count);
+    BWI_TRY(bwi_reach_goal(query, goal, (bwi_destination){.count = &count}));
+    return bwi_number_get_mpz(value, &count, query->context);
 }
 
 bw_plan bwi_plan_summary(const bwi_plan *plan)

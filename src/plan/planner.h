@@ -39,6 +39,9 @@ bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result);
 /* Chooses and runs; or in a dry run, only admits. */
 bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_destination result);
 
+/* The same for a goal of BWI_COUNT whose answer is not to be printed. */
+bw_status bwi_reach_count(mpz_t value, bwi_prepared_query *query, const bwi_goal *goal);
+
 /* The groups whose faults could spoil a plan's answer. */
 uint32_t bwi_plan_groups(const bwi_plan *plan);
 

@@ -20,7 +20,7 @@ typedef struct {
     bwi_destination result;
     bwi_prepared_question *question;
     bwi_goal goal;
-    bw_query first; /* of the terms that are left */
+    bw_query *first; /* of the terms that are left */
     bw_context *context;
 } range;
 
@@ -34,7 +34,7 @@ typedef struct {
 static bw_status look_at(range_term *term, const range *r, uint64_t position)
 {
     bwi_query_init(&term->query);
-    bwi_query_set(&term->query, &r->first);
+    bwi_query_set(&term->query, r->first);
     (void)bwi_query_advance(&term->query, r->goal.stride, position);
     const uint32_t notes = r->context->notes;
     const bw_status status =
@@ -50,44 +50,26 @@ static void close_term(range_term *term)
     bwi_query_clear(&term->query);
 }
 
-static bwi_goal one_count(const range *r)
+static bw_status count_next(mpz_t value, const range *r)
 {
     bwi_goal goal = r->goal;
     goal.kind = BWI_COUNT;
-    return goal;
-}
-
-static bw_status count_next(range *r, mpz_t value)
-{
-    const bwi_goal goal = one_count(r);
-    bwi_prepared_query query;
-    bwi_number count;
-    bwi_number_init(&count);
     *goal.used = 0;
-    bw_status status = bwi_prepared_query_init(&query, r->question, &r->first, r->context);
-    if (status == BW_OK)
-        status = bwi_reach_goal(&query, &goal, (bwi_destination){.count = &count});
-    bwi_prepared_query_clear(&query);
-    if (status == BW_OK)
-        status = bwi_number_get_mpz(value, &count, r->context);
-    bwi_number_clear(&count);
-    return status;
+    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query query;
+    BWI_TRY(bwi_prepared_query_init(&query, r->question, r->first, r->context));
+    return bwi_reach_count(value, &query, &goal);
 }
 
 /* Single terms go as far as the limits allow, and then say why they stop. */
-static bw_status count_each(range *r, uint64_t terms)
+static bw_status count_each(const range *r, uint64_t terms)
 {
-    mpz_t value;
-    mpz_init(value);
-    bw_status status = BW_OK;
-    for (uint64_t i = 0; i < terms && status == BW_OK; i++) {
-        status = count_next(r, value);
-        if (status == BW_OK)
-            status = r->result.take_term(r->result.data, value);
-        (void)bwi_query_advance(&r->first, r->goal.stride, 1);
+    BWI_TEMPORARY(mpz, value);
+    for (uint64_t i = 0; i < terms; i++) {
+        BWI_TRY(count_next(value, r));
+        BWI_TRY(r->result.take_term(r->result.data, value));
+        (void)bwi_query_advance(r->first, r->goal.stride, 1);
     }
-    mpz_clear(value);
-    return status;
+    return BW_OK;
 }
 
 /* Of all the judged terms, if each is like the one at a position. If that is 0 it says nothing of
@@ -96,34 +78,30 @@ static bw_status count_each(range *r, uint64_t terms)
 static bw_status price_like(bwi_cost *cost, const range *r, uint64_t position, uint64_t judged,
                             uint64_t horizon)
 {
-    bwi_goal goal = one_count(r);
+    bwi_goal goal = r->goal;
+    goal.kind = BWI_COUNT;
     goal.is_dry_run = true;
     uint64_t scatter = 0;
-    bool is_zero = true;
-    bw_status status = BW_OK;
-    for (uint64_t i = 0; i < FLINT_MIN(judged, SAMPLED_TERMS) && is_zero && status == BW_OK; i++) {
+    for (uint64_t i = 0; i < FLINT_MIN(judged, SAMPLED_TERMS); i++) {
         const uint64_t back =
             i < 2 || judged <= SAMPLED_TERMS ? i : bwi_random_next(&scatter) % judged;
-        range_term typical;
-        bwi_choice choice;
-        bwi_choice_init(&choice, BWI_OUT_OF_REACH);
-        status = look_at(&typical, r, (position + judged - back) % judged);
+        BWI_SCOPED(close_term) range_term typical;
+        BWI_TRY(look_at(&typical, r, (position + judged - back) % judged));
         typical.prepared.horizon = horizon;
-        if (status == BW_OK)
-            status = bwi_choose(&choice, &typical.prepared, &goal);
+        BWI_SCOPED(bwi_choice_clear) bwi_choice choice;
+        bwi_choice_init(&choice, BWI_OUT_OF_REACH);
+        BWI_TRY(bwi_choose(&choice, &typical.prepared, &goal));
         const bwi_plan *plan = &choice.best;
-        is_zero = bwi_plan_is_zero(plan);
         *cost = plan->cost;
         if (isfinite(cost->seconds))
             cost->seconds +=
                 (cost->seconds - plan->setup.seconds + BWI_QUERY_SECONDS) * (double)(judged - 1);
-        bwi_choice_clear(&choice);
-        close_term(&typical);
+        if (!bwi_plan_is_zero(plan))
+            return BW_OK;
     }
     /* No stream can beat zeros that are spared the long way to the first. */
-    if (is_zero)
-        cost->seconds = 0;
-    return status;
+    cost->seconds = 0;
+    return BW_OK;
 }
 
 /* The terms grow, so the one in the middle stands for all, unless the last is far harder. */
@@ -137,75 +115,59 @@ static bw_status price_each(bwi_cost *cost, const range *r, uint64_t judged, uin
     return BW_OK;
 }
 
-static bw_status count_stage(range *r, uint64_t terms)
+/* Leaves *is_together false, having taken no term, unless one plan for all of them is the better.
+ */
+static bw_status count_together(bool *is_together, const range *r, uint64_t terms)
 {
     bwi_goal goal = r->goal;
-    goal.first = &r->first;
+    goal.first = r->first;
     goal.terms = terms;
     goal.judged_terms = FLINT_MIN(terms, JUDGED_TERMS);
-    range_term last;
+    BWI_SCOPED(close_term) range_term last;
+    BWI_TRY(look_at(&last, r, terms - 1));
     bwi_cost each = BWI_OUT_OF_REACH;
-    bw_status status = look_at(&last, r, terms - 1);
-    if (status == BW_OK)
-        status = price_each(&each, r, goal.judged_terms, last.prepared.horizon);
-    bwi_choice choice;
+    BWI_TRY(price_each(&each, r, goal.judged_terms, last.prepared.horizon));
+    BWI_SCOPED(bwi_choice_clear) bwi_choice choice;
     bwi_choice_init(&choice, each);
-    if (status == BW_OK)
-        status = bwi_choose(&choice, &last.prepared, &goal);
-    const bool is_together = status == BW_OK && bwi_choice_is_allowed(&choice);
-    if (is_together) {
-        *goal.used = 0;
-        status = bwi_choice_run(&choice, r->result);
-        (void)bwi_query_advance(&r->first, goal.stride, terms);
-    }
-    bwi_choice_clear(&choice);
-    close_term(&last);
-    return is_together || status == BW_CANCELLED ? status : count_each(r, terms);
+    BWI_TRY(bwi_choose(&choice, &last.prepared, &goal));
+    *is_together = bwi_choice_is_allowed(&choice);
+    if (!*is_together)
+        return BW_OK;
+    *goal.used = 0;
+    BWI_TRY(bwi_choice_run(&choice, r->result));
+    (void)bwi_query_advance(r->first, goal.stride, terms);
+    return BW_OK;
 }
 
-/* What a term's board takes before any term comes from it;
- * infinite if it is past the limits. */
+/* What a term's board takes before any term comes from it; infinite if it is past the limits. */
 static double board_seconds(const range *r, uint64_t position)
 {
-    range_term term;
+    BWI_SCOPED(close_term) range_term term;
     bwi_prepared_query *query = &term.prepared;
-    bw_status status = look_at(&term, r, position);
-    if (status == BW_OK)
-        status = bwi_query_instance(query);
-    bwi_cost cost = BWI_OUT_OF_REACH;
-    if (status == BW_OK && bwi_query_is_walk(query)) {
-        (void)bwi_linear_term_estimate(query);
-        const bwi_linear_term *graph = &query->made.linear;
-        if (bwi_graph_affordable(r->context, graph->states, graph->edges))
-            cost = (bwi_cost){graph->build_seconds, 0};
-    } else if (status == BW_OK) {
-        bwi_sweep sweep = {.cost = {0, 0}};
-        bwi_instance_widen_ends(&query->instance, (bwi_vector){r->first.end_x, r->first.end_y});
-        if (!bwi_instance_is_empty(&query->instance))
-            bwi_sweep_plan(&sweep, &query->instance, bwi_cells_modulo(r->goal.modulus),
-                           r->goal.modulus != NULL ? INFINITY : bwi_paths_bits(&query->instance),
-                           r->context);
-        cost = sweep.cost;
-    }
-    close_term(&term);
-    return cost.seconds;
+    if (look_at(&term, r, position) != BW_OK || bwi_query_instance(query) != BW_OK)
+        return INFINITY;
+    if (bwi_query_is_walk(query))
+        return bwi_linear_term_is_affordable(query) ? query->made.linear.build_seconds : INFINITY;
+    bwi_sweep sweep = {.cost = {0, 0}};
+    bwi_instance_widen_ends(&query->instance, (bwi_vector){r->first->end_x, r->first->end_y});
+    if (!bwi_instance_is_empty(&query->instance))
+        bwi_sweep_plan(&sweep, &query->instance, bwi_cells_modulo(r->goal.modulus),
+                       r->goal.modulus != NULL ? INFINITY : bwi_paths_bits(&query->instance),
+                       r->context);
+    return sweep.cost.seconds;
 }
 
 /* The first term has the smallest board, so it alone can be invalid. */
 static bw_status stage_length(uint64_t *terms, const range *r)
 {
-    bwi_prepared_query first;
-    bw_status status = bwi_prepared_query_init(&first, r->question, &r->first, r->context);
-    if (status == BW_OK)
-        status = bwi_query_instance(&first);
-    const bool is_out_of_reach = status == BW_OK && bwi_query_is_walk(&first) &&
-                                 !bwi_instance_is_empty(&first.instance) &&
-                                 !bwi_board_is_small(first.instance.question) &&
-                                 bwi_is_impossible(&first.instance, &r->first.length);
-    bwi_prepared_query_clear(&first);
-    if (status != BW_OK || is_out_of_reach) {
+    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query first;
+    BWI_TRY(bwi_prepared_query_init(&first, r->question, r->first, r->context));
+    BWI_TRY(bwi_query_instance(&first));
+    if (bwi_query_is_walk(&first) && !bwi_instance_is_empty(&first.instance) &&
+        !bwi_board_is_small(first.instance.question) &&
+        bwi_is_impossible(&first.instance, &r->first->length)) {
         *terms = 1;
-        return status;
+        return BW_OK;
     }
     const double allowed = fmax(PROMPT_SECONDS, STAGE_GROWTH * board_seconds(r, 0));
     while (*terms > 1 && board_seconds(r, *terms - 1) > allowed)
@@ -216,19 +178,16 @@ static bw_status stage_length(uint64_t *terms, const range *r)
 bw_status bwi_count_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,
                                 const bwi_goal *goal, bw_context *context)
 {
-    range r = {.result = {.take_term = take, .data = data},
-               .question = question,
-               .goal = *goal,
-               .context = context};
-    bwi_query_init(&r.first);
-    bwi_query_set(&r.first, goal->first);
-    bw_status status = BW_OK;
-    for (uint64_t left = goal->terms, terms = 0; left > 0 && status == BW_OK; left -= terms) {
+    BWI_SCOPED(bwi_query_clear) bw_query first;
+    bwi_query_init(&first);
+    bwi_query_set(&first, goal->first);
+    const range r = {{.take_term = take, .data = data}, question, *goal, &first, context};
+    for (uint64_t left = goal->terms, terms = 0; left > 0; left -= terms) {
         terms = left;
-        status = stage_length(&terms, &r);
-        if (status == BW_OK)
-            status = terms == 1 ? count_each(&r, 1) : count_stage(&r, terms);
+        BWI_TRY(stage_length(&terms, &r));
+        bool is_together = false;
+        const bw_status status = terms > 1 ? count_together(&is_together, &r, terms) : BW_OK;
+        BWI_TRY(is_together || status == BW_CANCELLED ? status : count_each(&r, terms));
     }
-    bwi_query_clear(&r.first);
-    return status;
+    return BW_OK;
 }

@@ -4,43 +4,31 @@
 #include "plan/methods/rows.h"
 
 /* The graph is built as the recurrence would build it for the digits of a term. */
-static bw_status take_system(bwi_system *system, bwi_prepared_query *query)
+bw_status bwi_whole_system(bwi_system *system, const bw_question *question, bw_context *context)
 {
-    query->horizon = BWI_UNLIMITED;
-    query->is_range = true;
-    BWI_TRY(bwi_query_instance(query));
-    if (bwi_is_impossible(&query->instance, NULL))
-        bwi_region_clear(&query->instance.ends);
+    BWI_SCOPED(bwi_prepared_question_clear) bwi_prepared_question prepared;
+    BWI_TRY(bwi_prepared_question_init(&prepared, BW_WALKS, question, context));
+    BWI_SCOPED(bwi_query_clear) bw_query no_end;
+    bwi_query_init(&no_end);
+    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query query;
+    BWI_TRY(bwi_prepared_query_init(&query, &prepared, &no_end, context));
+    query.horizon = BWI_UNLIMITED;
+    query.is_range = true;
+    BWI_TRY(bwi_query_instance(&query));
+    if (bwi_is_impossible(&query.instance, NULL))
+        bwi_region_clear(&query.instance.ends);
     bwi_plan plan = {.method = &BWI_RECURRENCE,
-                     .query = query,
+                     .query = &query,
                      .goal = &(bwi_goal){.kind = BWI_DIGITS},
                      .to_beat = INFINITY};
     const bwi_linear_term *term = NULL;
     BWI_TRY(bwi_plan_linear_term(&term, &plan));
     if (plan.is_estimate && !plan.is_refused)
-        BWI_TRY(bwi_admit(query->context, plan.cost, "finding the recurrence"));
+        BWI_TRY(bwi_admit(context, plan.cost, "finding the recurrence"));
     if (plan.is_estimate)
-        return BWI_FAIL(query->context, BW_LIMIT, "%s", query->refusal);
-    bwi_system *built = &query->made.linear.sequence->model.system;
+        return BWI_FAIL(context, BW_LIMIT, "%s", query.refusal);
+    bwi_system *built = &query.made.linear.sequence->model.system;
     *system = *built;
     *built = (bwi_system){0};
     return BW_OK;
-}
-
-bw_status bwi_whole_system(bwi_system *system, const bw_question *question, bw_context *context)
-{
-    bwi_prepared_question prepared;
-    bw_status status = bwi_prepared_question_init(&prepared, BW_WALKS, question, context);
-    if (status == BW_OK) {
-        bw_query no_end;
-        bwi_query_init(&no_end);
-        bwi_prepared_query query;
-        status = bwi_prepared_query_init(&query, &prepared, &no_end, context);
-        if (status == BW_OK)
-            status = take_system(system, &query);
-        bwi_prepared_query_clear(&query);
-        bwi_query_clear(&no_end);
-    }
-    bwi_prepared_question_clear(&prepared);
-    return status;
 }

@@ -105,23 +105,20 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
     const bwi_cost at_best = term->is_strip || (is_large && !term->may_stop_short)
                                  ? estimated_cost(plan, BEST_SHRINKING)
                                  : (bwi_cost){term->build_seconds, 0};
-    if (plan->obstacle != NULL)
+    if (plan->obstacle != NULL ||
+        bwi_plan_defers(plan, fmax(at_best.seconds, term->build_seconds / BWI_GAMBLE_SHARE)))
         return BW_OK;
-    if (bwi_plan_defers(plan, fmax(at_best.seconds, term->build_seconds / BWI_GAMBLE_SHARE))) {
-        plan->rough_seconds = estimated_cost(plan, TYPICAL_SHRINKING).seconds;
-        return BW_OK;
-    }
     const bool is_hopeless = is_large && !bwi_affordable(query->context, at_best);
     const bwi_effort effort = is_large && plan->goal->is_dry_run ? BWI_PROBE_SEARCH
                               : is_hopeless                      ? BWI_TRIAL_SEARCH
                                                                  : BWI_FULL_SEARCH;
     BWI_TRY(bwi_linear_term_build(query, effort, plan->goal->modulus, plan->goal->algorithm));
-    if (term->sequence == NULL) {
+    plan->has_built = term->sequence != NULL;
+    if (!plan->has_built) {
         plan->cost = estimated_cost(plan, TYPICAL_SHRINKING);
         plan->is_estimate = true;
         plan->is_refused = term->tried_states > 0 &&
-                           (effort == BWI_FULL_SEARCH ||
-                            !bwi_graph_affordable(query->context, term->states, term->edges));
+                           (effort == BWI_FULL_SEARCH || !bwi_linear_term_is_affordable(query));
     }
     return BW_OK;
 }
@@ -136,10 +133,8 @@ bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan)
     }
     BWI_TRY(bwi_linear_term_estimate(query));
     plan->obstacle = offered->estimate.obstacle;
-    if (offered->sequence == NULL && plan->obstacle == NULL)
-        BWI_TRY(build_if_worthwhile(plan));
     if (offered->sequence == NULL)
-        return BW_OK;
+        return plan->obstacle == NULL ? build_if_worthwhile(plan) : BW_OK;
     if (offered->is_strip)
         plan->sources |= BWI_GROUP_STRIP | (bwi_query_is_walk(query) ? BWI_GROUP_WALK_AS_PATHS : 0);
     if ((plan->goal->kind & (BWI_PROGRESSION | BWI_ALL_ENDS)) == 0 &&

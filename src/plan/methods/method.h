@@ -2,12 +2,9 @@
 #ifndef BW_PLAN_METHODS_METHOD_H
 #define BW_PLAN_METHODS_METHOD_H
 
-#include <string.h>
-
 #include "arith/digits.h"
 #include "arith/number.h"
 #include "arith/valuation.h"
-#include "base/memory.h"
 #include "plan/sequences/prepared.h"
 
 /* A method this quick is taken without pricing the others. */
@@ -94,11 +91,11 @@ typedef struct {
     const char *obstacle; /* why it does not apply, as a clause */
     bwi_cost cost;
     double least_seconds; /* if not 0, it could not beat them, and has not been priced */
-    double rough_seconds; /* then a guess, by which rows of equal bounds take turns */
-    bool is_estimate;     /* its sequence is not built, so it cannot be run */
-    bool is_refused;      /* nor can that be built: query->refusal says why */
-    bool streams;         /* the terms come as they are made, so only one need be affordable */
-    uint32_t sources;     /* groups */
+    bool has_built;   /* it stopped once it had built a system, since that changes every bound */
+    bool is_estimate; /* its sequence is not built, so it cannot be run */
+    bool is_refused;  /* nor can that be built: query->refusal says why */
+    bool streams;     /* the terms come as they are made, so only one need be affordable */
+    uint32_t sources; /* groups */
 
     /* The part of the cost that later queries would be spared, and what earlier ones have paid for
      * want of it. If it is provisional, the plan will be better once `set_up` has done that part.

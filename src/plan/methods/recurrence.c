@@ -126,24 +126,20 @@ static bw_status solve(const bwi_plan *plan)
 static bw_status exact_vector(fmpz *vector, const bwi_linear_term *term, bw_context *context)
 {
     bwi_system system = term->sequence->model.system;
-    system.end = bwi_new(system.states, sizeof *system.end);
+    BWI_FREED uint32_t *end = bwi_new(system.states, sizeof *end);
+    system.end = end;
     const uint32_t first = system.class_first[live_class(term)];
     const uint32_t count = bwi_class_size(&system, live_class(term));
-    bwi_linear_recurrence recurrence;
+    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence recurrence;
     bwi_recurrence_init(&recurrence);
-    bw_status status = BW_OK;
-    for (uint32_t i = first; i < first + count && status == BW_OK; i++) {
-        system.end[i] = 1;
-        status = bwi_recurrence_find(&recurrence, &system, context);
-        if (status == BW_OK)
-            status = bwi_exact_terms(vector + i, &recurrence, term->k, 1, context);
-        if (status == BW_OK)
-            status = bwi_progress(context, "counting squares", (double)(i - first) / count);
-        system.end[i] = 0;
+    for (uint32_t i = first; i < first + count; i++) {
+        end[i] = 1;
+        BWI_TRY(bwi_recurrence_find(&recurrence, &system, context));
+        BWI_TRY(bwi_exact_terms(vector + i, &recurrence, term->k, 1, context));
+        BWI_TRY(bwi_progress(context, "counting squares", (double)(i - first) / count));
+        end[i] = 0;
     }
-    bwi_recurrence_clear(&recurrence);
-    bwi_free(system.end);
-    return status;
+    return BW_OK;
 }
 
 static bw_status run_recurrence(const bwi_plan *plan, bwi_destination result)

@@ -1,7 +1,5 @@
 /* For a batch of short walks to many ends: the count for every square and every length below a
  * power of two. It is made once the queries have paid for it, and each is then a look-up. */
-#include <flint/fmpz_vec.h>
-
 #include "base/job.h"
 #include "board/graph/walk_system.h"
 #include "plan/methods/rows.h"
@@ -125,8 +123,7 @@ static bwi_cost filling_cost(const table *walks)
 static bw_status fill(fmpz *counts, const table *walks, bw_context *context)
 {
     const bwi_system *system = &walks->ends.system;
-    fmpz_t modulus;
-    fmpz_init(modulus);
+    BWI_TEMPORARY(fmpz, modulus);
     fmpz_set_mpz(modulus, walks->modulus);
     bwi_job job = bwi_job_of(context, "tabulating");
     for (uint64_t k = 0; k < walks->height && bwi_job_continues(&job, 0); k++) {
@@ -142,7 +139,6 @@ static bw_status fill(fmpz *counts, const table *walks, bw_context *context)
         }
         job.fraction = (double)k / (double)walks->height;
     }
-    fmpz_clear(modulus);
     return job.status;
 }
 
@@ -161,18 +157,20 @@ static bool is_due(table *walks, bwi_cost cost, const bwi_plan *plan)
 }
 
 /* The price of the counts is known only once the graph has been paid for. */
-static bw_status build(table *walks, const bwi_board_instance *instance, const bwi_plan *plan)
+static bw_status build(table *walks, const bwi_plan *plan)
 {
     bw_context *context = plan->query->context;
-    BWI_TRY(bwi_check_reach(instance->question, walks->height, context));
-    if (bwi_instance_is_empty(instance))
+    BWI_SCOPED(bwi_instance_clear) bwi_board_instance instance;
+    BWI_TRY(bwi_instance_init(&instance, plan->query->shared->question, NULL, context));
+    BWI_TRY(bwi_check_reach(instance.question, walks->height, context));
+    if (bwi_instance_is_empty(&instance))
         return BW_OK;
     const bwi_graph_estimate graph =
-        bwi_graph_estimate_of(instance, walks->height - 1, BWI_SEEK_ANYWHERE);
+        bwi_graph_estimate_of(&instance, walks->height - 1, BWI_SEEK_ANYWHERE);
     if (!is_due(walks, bwi_graph_cost(graph.squares, graph.edges), plan))
         return BW_OK;
     const bwi_walk_system_options options = {.horizon = walks->height - 1, .merges = true};
-    bw_status status = bwi_all_ends_build(&walks->ends, instance, options, context);
+    bw_status status = bwi_all_ends_build(&walks->ends, &instance, options, context);
     const bwi_cost cost = status == BW_OK ? filling_cost(walks) : BWI_OUT_OF_REACH;
     if (is_due(walks, cost, plan)) {
         fmpz *counts = _fmpz_vec_init(entries_of(walks));
@@ -194,12 +192,7 @@ static bw_status set_up_table(const bwi_plan *plan)
     if (atomic_exchange(&walks->is_building, true))
         return BW_OK;
     walks->price = INFINITY;
-    bwi_board_instance instance;
-    bw_status status =
-        bwi_instance_init(&instance, plan->query->shared->question, NULL, plan->query->context);
-    if (status == BW_OK)
-        status = build(walks, &instance, plan);
-    bwi_instance_clear(&instance);
+    const bw_status status = build(walks, plan);
     walks->is_building = walks->counts != NULL;
     return status;
 }
@@ -208,14 +201,12 @@ static bw_status look_up(const bwi_plan *plan, bwi_destination result)
 {
     const table *walks = plan->data;
     const bw_query *query = plan->query->query;
-    fmpz_t sum;
-    fmpz_init(sum);
+    BWI_TEMPORARY(fmpz, sum);
     bwi_all_ends_add_count(sum, &walks->ends,
                            walks->counts +
                                bwi_index_word(&query->length) * walks->ends.system.states,
                            (bwi_vector){query->end_x, query->end_y});
     fmpz_get_mpz(result.count->binary, sum);
-    fmpz_clear(sum);
     return BW_OK;
 }
 

@@ -1,18 +1,12 @@
 #include "plan/sequences/linear_sequence.h"
 
 #include "base/context.h"
-#include "base/memory.h"
 
 /* From this index on, the bits of terms that grow exponentially are in proportion to it. */
 static const double STEADY_GROWTH_STEPS = 1024;
 
 /* What it takes to factor a modulus of several words. */
 #define FACTORING_SECONDS (1e6 * BWI_RATE(operation))
-
-typedef struct {
-    mpz_t modulus;
-    bwi_residues *residues;
-} reduction;
 
 static void free_sequence(void *item)
 {
@@ -23,12 +17,13 @@ static void free_sequence(void *item)
     bwi_free(sequence);
 }
 
-bwi_linear_sequence *bwi_sequence_new(bwi_sequence_store *store, bwi_walk_system model)
+bwi_linear_sequence *bwi_sequence_new(bwi_sequence_store *store, bwi_walk_system *model)
 {
     bwi_linear_sequence *sequence = bwi_new(1, sizeof *sequence);
     sequence->cached = (bwi_cached){.free_item = free_sequence, .holders = 1};
     sequence->store = store;
-    sequence->model = model;
+    sequence->model = *model;
+    *model = (bwi_walk_system){0};
     return sequence;
 }
 
@@ -49,7 +44,7 @@ uint64_t bwi_sequence_order(const bwi_linear_sequence *sequence)
 
 static bool has_modulus(const void *item, const void *modulus)
 {
-    return mpz_cmp(((const reduction *)item)->modulus, modulus) == 0;
+    return mpz_cmp(((const bwi_residues *)item)->ring.modulus, modulus) == 0;
 }
 
 bool bwi_sequence_is_solved(const bwi_linear_sequence *sequence, mpz_srcptr modulus)
@@ -118,22 +113,17 @@ bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, bw_context *context)
     return BW_OK;
 }
 
-static void free_reduction(void *item)
+static void free_residues(void *residues)
 {
-    reduction *reduced = item;
-    bwi_residues_free(reduced->residues);
-    mpz_clear(reduced->modulus);
-    bwi_free(reduced);
+    bwi_residues_free(residues);
 }
 
 bw_status bwi_sequence_residues(bwi_residues **residues, bwi_linear_sequence *sequence,
                                 const mpz_t modulus, bw_context *context)
 {
-    reduction *reduced = bwi_memo_find(&sequence->residues, has_modulus, modulus);
-    if (reduced != NULL) {
-        *residues = reduced->residues;
+    *residues = bwi_memo_find(&sequence->residues, has_modulus, modulus);
+    if (*residues != NULL)
         return BW_OK;
-    }
     bwi_sequence_store *store = sequence->store;
     if (goes_by_integers(sequence, modulus, context->threads)) {
         BWI_TRY(bwi_sequence_solve(sequence, context));
@@ -143,10 +133,7 @@ bw_status bwi_sequence_residues(bwi_residues **residues, bwi_linear_sequence *se
         BWI_TRY(bwi_residues_from_system(residues, &sequence->model.system, modulus, store->pool,
                                          context));
     }
-    reduced = bwi_new(1, sizeof *reduced);
-    mpz_init_set(reduced->modulus, modulus);
-    reduced->residues = *residues;
-    bwi_memo_add(&sequence->residues, reduced, free_reduction);
+    bwi_memo_add(&sequence->residues, *residues, free_residues);
     bwi_cache_charge(&store->cache, &sequence->cached, bwi_residues_bytes(*residues), context);
     return BW_OK;
 }

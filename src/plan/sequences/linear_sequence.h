@@ -30,8 +30,8 @@ typedef struct {
     _Atomic double bits_per_step;    /* if the terms grow exponentially; 0 if that is not known */
 } bwi_linear_sequence;
 
-/* Takes over the model. The caller holds the result until bwi_cache_release. */
-bwi_linear_sequence *bwi_sequence_new(bwi_sequence_store *store, bwi_walk_system model);
+/* Leaves the model empty. The caller holds the result until bwi_cache_release. */
+bwi_linear_sequence *bwi_sequence_new(bwi_sequence_store *store, bwi_walk_system *model);
 
 /* Lets later queries find it. */
 void bwi_sequence_keep(bwi_linear_sequence *sequence, uint64_t hash, const bw_context *context);

@@ -146,16 +146,18 @@ bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
     return BW_OK;
 }
 
+bool bwi_linear_term_is_affordable(bwi_prepared_query *query)
+{
+    const bwi_linear_term *term = &query->made.linear;
+    return bwi_linear_term_estimate(query) == BW_OK &&
+           bwi_graph_affordable(query->context, term->states, term->edges);
+}
+
 static bw_status build_graph(bwi_prepared_query *query, bwi_walk_system_options options)
 {
-    bwi_walk_system model;
-    const bw_status status =
-        bwi_walk_system_build(&model, &query->instance, options, query->context);
-    if (status != BW_OK) {
-        bwi_walk_system_clear(&model);
-        return status;
-    }
-    bwi_linear_sequence *sequence = bwi_sequence_new(&query->shared->sequences, model);
+    BWI_SCOPED(bwi_walk_system_clear) bwi_walk_system model;
+    BWI_TRY(bwi_walk_system_build(&model, &query->instance, options, query->context));
+    bwi_linear_sequence *sequence = bwi_sequence_new(&query->shared->sequences, &model);
     sequence->has_end = query->query->has_end;
     sequence->end = end_of(query->query);
     sequence->notes = query->instance.notes;
@@ -193,19 +195,18 @@ static bw_status build_strip(bwi_prepared_query *query)
 {
     bwi_linear_term *term = &query->made.linear;
     const bwi_strip *strip = query->made.strip_layout;
+    BWI_SCOPED(bwi_walk_system_clear)
     bwi_walk_system model = {.horizon = BWI_UNLIMITED, .settled = BWI_UNLIMITED};
-    bw_status status = bwi_strip_system(&model.system, own_index(query), strip, query->context);
-    if (status == BW_OK && model.system.states > 0 && !query->is_cross_check)
-        status = bwi_system_shrink(&model.system, true, query->context);
+    BWI_TRY(bwi_strip_system(&model.system, own_index(query), strip, query->context));
+    if (model.system.states > 0 && !query->is_cross_check)
+        BWI_TRY(bwi_system_shrink(&model.system, true, query->context));
     bwi_sequence_store *store = &query->shared->sequences;
-    const uint64_t hash = status == BW_OK ? bwi_system_hash(&model.system) : 0;
-    if (status == BW_OK && !query->is_cross_check)
+    const uint64_t hash = bwi_system_hash(&model.system);
+    if (!query->is_cross_check)
         term->sequence = bwi_cache_find(&store->cache, hash, has_system, &model.system);
-    if (status != BW_OK || term->sequence != NULL) {
-        bwi_walk_system_clear(&model);
-        return status;
-    }
-    term->sequence = bwi_sequence_new(store, model);
+    if (term->sequence != NULL)
+        return BW_OK;
+    term->sequence = bwi_sequence_new(store, &model);
     term->sequence->is_strip = true;
     if (!query->is_cross_check)
         bwi_sequence_keep(term->sequence, hash, query->context);

@@ -11,6 +11,9 @@ void bwi_linear_term_find(bwi_prepared_query *query);
 /* Chooses the graph source, and predicts its size. */
 bw_status bwi_linear_term_estimate(bwi_prepared_query *query);
 
+/* Whether the limits allow a graph of that size. */
+bool bwi_linear_term_is_affordable(bwi_prepared_query *query);
+
 /* Reads a strip's blocked squares, which tell its size better, and whether it is one system. */
 bw_status bwi_linear_term_open(bwi_prepared_query *query);
 

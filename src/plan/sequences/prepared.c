@@ -1,6 +1,5 @@
 #include "plan/sequences/prepared.h"
 
-#include "base/memory.h"
 #include "board/graph/estimate.h"
 #include "paths/size.h"
 #include "paths/walks.h"
@@ -135,15 +134,14 @@ static const char *turn_walk_into_paths(bwi_prepared_query *query)
 {
     if (reduction_obstacle(query) != NULL)
         return "these walks cannot be turned into paths";
-    bw_query ends;
+    BWI_SCOPED(bwi_query_clear) bw_query ends;
     bwi_query_init(&ends);
     bw_question **paths = &query->made.paths_question;
     const char *obstacle =
         bwi_walk_as_paths(paths, &ends, &query->instance, &query->query->length, query->context);
     if (obstacle == NULL &&
         bwi_instance_init(&query->paths_instance, *paths, &ends, query->context) != BW_OK)
-        obstacle = "the walks go too far";
-    bwi_query_clear(&ends);
+        return "the walks go too far";
     return obstacle;
 }
 
