@@ -2,7 +2,6 @@
 #include <poll.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #ifdef __GLIBC__
@@ -12,11 +11,9 @@
 #include "app/commands/command.h"
 #include "app/commands/help.h"
 #include "app/io/clock.h"
-#include "app/io/progress.h"
 #include "app/io/signals.h"
 #include "app/judge/commands.h"
 #include "base/amount.h"
-#include "base/memory.h"
 
 #include <flint/flint.h>
 
@@ -29,14 +26,13 @@ static _Noreturn void give_up(int code, const char *message)
     while (atomic_flag_test_and_set(&ending))
         (void)pause();
     cli_run_cleanups();
-    _exit(cli_fixed_error(code, message));
+    _exit(cli_error(code, "%s", message));
 }
 
 static void *or_give_up(void *block)
 {
     if (block == NULL)
-        give_up(CLI_LIMIT, "out of memory; --mod, --digits and --leading need far less, and "
-                           "--threads 1 somewhat less");
+        give_up(CLI_LIMIT, "out of memory");
     return block;
 }
 
@@ -103,30 +99,20 @@ static void prepare_process(void)
 /* ---- Running a command ---- */
 
 static const cli_command_fn COMMANDS[BWI_COMMAND_COUNT] = {
-    [BWI_COMMAND_KNIGHT] = cli_count,
-    [BWI_COMMAND_PAWN] = cli_count,
-    [BWI_COMMAND_WALK] = cli_count,
-    [BWI_COMMAND_PATHS] = cli_count,
-    [BWI_COMMAND_RECURRENCE] = cli_recurrence,
-    [BWI_COMMAND_GROWTH] = cli_growth,
-    [BWI_COMMAND_PERIOD] = cli_period,
-    [BWI_COMMAND_VERIFY] = judge_verify,
-    [BWI_COMMAND_STRESS] = judge_stress,
-    [BWI_COMMAND_CASES] = judge_cases,
-    [BWI_COMMAND_CHECKER] = judge_checker,
-    [BWI_COMMAND_VALIDATOR] = judge_validator,
-};
+    [BWI_COMMAND_KNIGHT] = cli_count,      [BWI_COMMAND_PAWN] = cli_count,
+    [BWI_COMMAND_WALK] = cli_count,        [BWI_COMMAND_PATHS] = cli_count,
+    [BWI_COMMAND_RECURRENCE] = cli_study,  [BWI_COMMAND_GROWTH] = cli_study,
+    [BWI_COMMAND_PERIOD] = cli_study,      [BWI_COMMAND_VERIFY] = judge_verify,
+    [BWI_COMMAND_STRESS] = judge_stress,   [BWI_COMMAND_CASES] = judge_cases,
+    [BWI_COMMAND_CHECKER] = judge_checker, [BWI_COMMAND_VALIDATOR] = judge_validator};
 
-static int print_help(const cli_run *run)
+static int print_help_or_version(const cli_run *run)
 {
-    cli_write_help(cli_output_stream(run->output), run->request->command);
-    return CLI_DONE;
-}
-
-static int print_version(const cli_run *run)
-{
-    (void)fprintf(cli_output_stream(run->output), "boardwalk %s\nGMP %s, FLINT %s, %s kernel\n",
-                  bw_version(), bw_gmp_version(), bw_flint_version(), bw_kernel_name());
+    if (run->request->given[BWI_OPTION_HELP])
+        cli_write_help(run->output->stream, run->request->command);
+    else
+        (void)fprintf(run->output->stream, "boardwalk %s\nGMP %s, FLINT %s, %s kernel\n",
+                      bw_version(), bw_gmp_version(), bw_flint_version(), bw_kernel_name());
     return CLI_DONE;
 }
 
@@ -140,17 +126,17 @@ static void report_time(double start_time)
                   bwi_bytes_text(1024.0 * (double)usage.ru_maxrss).text);
 }
 
-static int run_with_output(cli_command_fn command, cli_run run, const char *path)
+static int run_with_output(cli_command_fn command, const cli_run *run, const char *path)
 {
-    int code = cli_output_open(&run.output, path, CLI_DATA_MODE);
+    int code = cli_output_open(run->output, path, CLI_DATA_MODE);
     if (code != CLI_DONE)
         return code;
-    code = command(&run);
+    code = command(run);
     cli_progress_wipe();
     const bool has_result = code == CLI_DONE || code == CLI_WRONG;
-    const int closing = cli_output_close(run.output, has_result);
+    const int closing = cli_output_close(run->output, has_result);
     if (has_result)
-        cli_note_conventions(bw_context_take_notes(run.context));
+        cli_note_conventions(bw_context_take_notes(run->context));
     return closing == CLI_DONE ? code : closing;
 }
 
@@ -160,17 +146,17 @@ static bool answers_to_judge(bwi_command command)
     return command == BWI_COMMAND_CHECKER || command == BWI_COMMAND_VALIDATOR;
 }
 
-static int run_request(cli_run run, double start_time)
+static int run_request(const cli_run *run, double start_time)
 {
-    const bwi_request *request = run.request;
+    const bwi_request *request = run->request;
     const bool *given = request->given;
     if (given[BWI_OPTION_HELP] || given[BWI_OPTION_VERSION])
-        return run_with_output(given[BWI_OPTION_HELP] ? print_help : print_version, run, NULL);
+        return run_with_output(print_help_or_version, run, NULL);
     const bool silent = given[BWI_OPTION_QUIET] || answers_to_judge(request->command);
     if (silent)
-        cli_report_quietly();
+        cli_report_as(CLI_QUIETLY);
     if (given[BWI_OPTION_PROGRESS] || !(silent || given[BWI_OPTION_NO_PROGRESS]))
-        cli_progress_start(run.context, given[BWI_OPTION_PROGRESS]);
+        cli_progress_start(run->context, given[BWI_OPTION_PROGRESS]);
     /* An explanation must not replace the result of an earlier run. */
     const char *path = given[BWI_OPTION_EXPLAIN] ? NULL : request->text[BWI_OPTION_OUTPUT];
     const int code = run_with_output(COMMANDS[request->command], run, path);
@@ -187,16 +173,6 @@ static void note_on_arguments(void *data, const char *text)
         cli_note("%s", text);
 }
 
-static char *joined(size_t count, const char *const *words)
-{
-    bwi_string line = {0};
-    for (size_t i = 0; i < count; i++) {
-        bwi_string_add(&line, i == 0 ? "" : " ");
-        bwi_string_add(&line, words[i]);
-    }
-    return line.text;
-}
-
 int main(int argc, char **argv)
 {
     const double start_time = cli_now();
@@ -205,21 +181,20 @@ int main(int argc, char **argv)
         cli_write_help(stderr, BWI_COMMAND_NONE);
         return CLI_USAGE;
     }
-    const size_t count = (size_t)argc - 1;
     const char *const *arguments = (const char *const *)argv + 1;
     /* Memory may run out before the parser has said which command this is. */
     if (strcmp(arguments[0], BWI_COMMANDS[BWI_COMMAND_CHECKER].name) == 0)
-        cli_report_as_checker();
+        cli_report_as(CLI_AS_CHECKER);
     bw_context *context = bw_context_new();
     bwi_request request;
     const bwi_notes notes = {.take = note_on_arguments, .data = &request};
-    const bw_status status = bwi_request_parse(&request, count, arguments, notes, context);
+    const bw_status status =
+        bwi_request_parse(&request, (size_t)argc - 1, arguments, notes, context);
     if (request.command == BWI_COMMAND_CHECKER)
-        cli_report_as_checker();
-    char *command_line = joined(count, arguments);
-    const cli_run run = {.request = &request, .context = context, .command_line = command_line};
-    const int code = status == BW_OK ? run_request(run, start_time) : cli_check(status, context);
-    bwi_free(command_line);
+        cli_report_as(CLI_AS_CHECKER);
+    cli_output output;
+    const cli_run run = {&request, context, &output, arguments};
+    const int code = status == BW_OK ? run_request(&run, start_time) : cli_check(status, context);
     bwi_request_clear(&request);
     bw_context_free(context);
     bw_thread_cleanup();

@@ -2,7 +2,7 @@
  *
  * Before the call, main has parsed the request, set up the context (options, progress on a
  * terminal), opened the output, and seen to --quiet, exhausted memory and Ctrl-C (io/signals.h).
- * For `checker` it has called cli_report_as_checker before anything could fail, and neither it nor
+ * For `checker` it has set CLI_AS_CHECKER before anything could fail, and neither it nor
  * `validator` gets notes or progress. After the call, main prints the notes left in the context
  * and --time, and closes the output: --output is kept only after CLI_DONE or CLI_WRONG, and a
  * failed write is reported there. So a command whose write has failed just returns CLI_SYSTEM. */
@@ -17,7 +17,7 @@ typedef struct {
     const bwi_request *request;
     bw_context *context;
     cli_output *output;
-    const char *command_line; /* the arguments after the program's name, joined; any bytes */
+    const char *const *arguments; /* after the program's name, then NULL; any bytes */
 } cli_run;
 
 /* Reports its own errors (io/report.h), and returns the exit code. */
@@ -25,9 +25,7 @@ typedef int (*cli_command_fn)(const cli_run *run);
 
 /* knight, pawn, walk and paths. */
 int cli_count(const cli_run *run);
-
-int cli_recurrence(const cli_run *run);
-int cli_growth(const cli_run *run);
-int cli_period(const cli_run *run);
+/* recurrence, growth and period. */
+int cli_study(const cli_run *run);
 
 #endif

@@ -2,7 +2,6 @@
  * options. Run by the build. */
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/commands/help.h"
 #include "base/memory.h"
@@ -17,58 +16,58 @@ static const char CLOSING_SECTIONS[] =
     ".BR parallel (1),\nand the manual in the docs folder of the source.\n";
 
 /* Spelled so that a command still works when it is copied from the page. */
-static void write_escaped(FILE *out, const char *text)
+static void write_escaped(const char *text)
 {
     static const char SPECIAL[] = "\\-'`^~";
     static const char *const SPELLINGS[] = {"\\e", "\\-", "\\(aq", "\\(ga", "\\(ha", "\\(ti"};
     for (const char *next = text; *next != '\0'; next++) {
         if (*next == '.' && (next == text || next[-1] == '\n'))
-            (void)fputs("\\&", out);
+            (void)fputs("\\&", stdout);
         const char *special = strchr(SPECIAL, *next);
         if (special != NULL)
-            (void)fputs(SPELLINGS[special - SPECIAL], out);
+            (void)fputs(SPELLINGS[special - SPECIAL], stdout);
         else
-            (void)fputc(*next, out);
+            (void)putchar(*next);
     }
 }
 
-static void write_between(FILE *out, const char *before, const char *text, const char *after)
+static void write_between(const char *before, const char *text, const char *after)
 {
-    (void)fputs(before, out);
-    write_escaped(out, text);
-    (void)fputs(after, out);
+    (void)fputs(before, stdout);
+    write_escaped(text);
+    (void)fputs(after, stdout);
 }
 
 /* A first word of one letter is a coordinate, and stays as it is. */
-static void write_capitalised(FILE *out, const char *text)
+static void write_capitalised(const char *text)
 {
     if (islower((unsigned char)text[0]) && (text[0] == 'a' || isalpha((unsigned char)text[1])))
-        (void)fputc(toupper((unsigned char)*text++), out);
-    write_escaped(out, text);
+        (void)putchar(toupper((unsigned char)*text++));
+    write_escaped(text);
 }
 
-static void write_examples(FILE *out, const cli_topic *topic)
+static void write_examples(const cli_topic *topic)
 {
-    (void)fputs(".PP\n.RS 4\n.EX\n", out);
+    (void)fputs(".PP\n.RS 4\n.EX\n", stdout);
     for (const cli_example *example = topic->examples; example->command != NULL; example++) {
-        write_between(out, "$ ", example->command, "\n");
-        write_escaped(out, example->output);
+        write_between("$ ", example->command, "\n");
+        write_escaped(example->output);
     }
-    (void)fputs(".EE\n.RE\n", out);
+    (void)fputs(".EE\n.RE\n", stdout);
 }
 
-static void write_command(FILE *out, bwi_command command)
+static void write_command(bwi_command command)
 {
     const bwi_command_info *info = &BWI_COMMANDS[command];
-    (void)fprintf(out, ".SS \"%s", info->name);
-    write_between(out, info->operands[0] == '\0' ? "" : " ", info->operands, "\"\n");
-    write_capitalised(out, info->help);
-    (void)fputs(".\n", out);
-    write_between(out, "", CLI_TOPICS[command].details, "\n");
-    write_examples(out, &CLI_TOPICS[command]);
+    (void)printf(".SS \"%s", info->name);
+    write_between(info->operands[0] == '\0' ? "" : " ", info->operands, "\"\n");
+    write_capitalised(info->help);
+    (void)fputs(".\n", stdout);
+    write_between("", CLI_TOPICS[command].details, "\n");
+    write_examples(&CLI_TOPICS[command]);
 }
 
-static void write_takers(FILE *out, bwi_option option)
+static void write_takers(bwi_option option)
 {
     const uint32_t all = (UINT32_C(1) << BWI_COMMAND_COUNT) - 1;
     if ((BWI_OPTIONS[option].commands & all) == all)
@@ -76,59 +75,78 @@ static void write_takers(FILE *out, bwi_option option)
     const char *separator = ".br\nFor ";
     for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++) {
         if (bwi_command_takes(command, option)) {
-            (void)fprintf(out, "%s%s", separator, BWI_COMMANDS[command].name);
+            (void)printf("%s%s", separator, BWI_COMMANDS[command].name);
             separator = ", ";
         }
     }
-    (void)fputs(".\n", out);
+    (void)fputs(".\n", stdout);
 }
 
-static void write_option(FILE *out, bwi_option option)
+static void write_option(bwi_option option)
 {
     const bwi_option_info *info = &BWI_OPTIONS[option];
-    write_between(out, ".TP\n\\fB", info->name, "\\fR");
+    write_between(".TP\n\\fB", info->name, "\\fR");
     if (info->value_name != NULL)
-        write_between(out, " \\fI", info->value_name, "\\fR");
-    (void)fputc('\n', out);
-    write_capitalised(out, info->help);
+        write_between(" \\fI", info->value_name, "\\fR");
+    (void)putchar('\n');
+    write_capitalised(info->help);
     const char *choice = NULL;
     for (size_t i = 0; (choice = cli_listed_choice(option, BWI_COMMAND_NONE, i)) != NULL; i++)
-        write_between(out, i == 0 ? "; names: \\fB" : ", \\fB", choice, "\\fR");
-    (void)fputs(info->repeats ? ".\nIt may be repeated.\n" : ".\n", out);
-    write_takers(out, option);
+        write_between(i == 0 ? "; names: \\fB" : ", \\fB", choice, "\\fR");
+    (void)fputs(info->repeats ? ".\nIt may be repeated.\n" : ".\n", stdout);
+    write_takers(option);
 }
 
-static void write_manual(FILE *out)
+static void write_manual(void)
 {
     const cli_topic *overview = &CLI_TOPICS[BWI_COMMAND_NONE];
-    (void)fprintf(out, ".TH BOARDWALK 1 \"\" \"boardwalk %s\" \"User Commands\"\n.nh\n.ad l\n",
-                  bw_version());
-    write_between(out, ".SH NAME\nboardwalk \\- ", CLI_SUMMARY, "\n");
+    (void)printf(".TH BOARDWALK 1 \"\" \"boardwalk %s\" \"User Commands\"\n.nh\n.ad l\n",
+                 bw_version());
+    write_between(".SH NAME\nboardwalk \\- ", CLI_SUMMARY, "\n");
     (void)fputs(".SH SYNOPSIS\n.B boardwalk\n.I command\n.RI [ numbers ...]\n.RI [ options ...]\n",
-                out);
-    write_between(out, ".SH DESCRIPTION\n", overview->details, "\n");
-    write_examples(out, overview);
-    write_between(out, ".PP\n", CLI_ABOUT_NUMBERS, "\n");
-    write_between(out, ".PP\n", CLI_ABOUT_SQUARES, "\n");
-    (void)fputs(".SH COMMANDS\n", out);
+                stdout);
+    write_between(".SH DESCRIPTION\n", overview->details, "\n");
+    write_examples(overview);
+    write_between(".PP\n", CLI_ABOUT_NUMBERS, "\n");
+    write_between(".PP\n", CLI_ABOUT_SQUARES, "\n");
+    (void)fputs(".SH COMMANDS\n", stdout);
     for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++)
-        write_command(out, command);
-    (void)fputs(".SH OPTIONS\n", out);
+        write_command(command);
+    (void)fputs(".SH OPTIONS\n", stdout);
     for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++) {
         if (option == 0 || BWI_OPTIONS[option].group != BWI_OPTIONS[option - 1].group)
-            write_between(out, ".SS ", BWI_GROUP_TITLES[BWI_OPTIONS[option].group], "\n");
-        write_option(out, option);
+            write_between(".SS ", BWI_GROUP_TITLES[BWI_OPTIONS[option].group], "\n");
+        write_option(option);
     }
-    (void)fputs(".SH EXIT STATUS\n", out);
+    (void)fputs(".SH EXIT STATUS\n", stdout);
     for (int code = 0; code < CLI_EXIT_CODE_COUNT; code++) {
-        (void)fprintf(out, ".TP\n.B %d\n", code);
-        write_capitalised(out, CLI_EXIT_MEANINGS[code]);
-        (void)fputs(".\n", out);
+        (void)printf(".TP\n.B %d\n", code);
+        write_capitalised(CLI_EXIT_MEANINGS[code]);
+        (void)fputs(".\n", stdout);
     }
-    (void)fputs(CLOSING_SECTIONS, out);
+    (void)fputs(CLOSING_SECTIONS, stdout);
 }
 
-/* ---- Completion for bash, which needs no helper from the bash-completion package ---- */
+/* ---- Completion ---- */
+
+/* In place of an option: a judging command's first operand. */
+static const bwi_option PROBLEM = BWI_OPTION_COUNT;
+
+/* The names that it may be, with spaces between them. They last until the next call. */
+static const char *choices_of(bwi_option option, bwi_command command)
+{
+    static bwi_string names;
+    bwi_string_reset(&names);
+    for (size_t i = 0;; i++) {
+        const char *name = option == PROBLEM ? bwi_command_problem(command, i)
+                                             : bwi_option_choice(option, command, i);
+        if (name == NULL)
+            return names.text;
+        bwi_string_printf(&names, "%s%s", i == 0 ? "" : " ", name);
+    }
+}
+
+/* ---- For bash, which needs no helper from the bash-completion package ---- */
 
 static const char BASH_SCRIPT[] =
     "_boardwalk() {\n"
@@ -158,84 +176,56 @@ static const char BASH_SCRIPT[] =
     "}\n\n"
     "complete -F _boardwalk boardwalk\n";
 
-static void write_bash_commands(FILE *out)
+static void write_bash_values(bwi_option option)
 {
-    (void)fputs("_boardwalk_commands() {\n    words='", out);
-    for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++)
-        (void)fprintf(out, "%s ", BWI_COMMANDS[command].name);
-    (void)fprintf(out, "%s %s'\n}\n\n", BWI_OPTIONS[BWI_OPTION_HELP].name,
-                  BWI_OPTIONS[BWI_OPTION_VERSION].name);
-}
-
-static void write_bash_options(FILE *out)
-{
-    (void)fputs("_boardwalk_options() {\n    case $1 in\n", out);
-    for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++) {
-        (void)fprintf(out, "    %s) words='", BWI_COMMANDS[command].name);
-        for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++)
+    const bwi_option_info *info = &BWI_OPTIONS[option];
+    if (info->kind == BWI_TAKES_FILE || info->kind == BWI_TAKES_FOLDER) {
+        (void)printf("    *:%s) action='%s' ;;\n", info->name,
+                     info->kind == BWI_TAKES_FILE ? "file" : "directory");
+    } else if (bwi_option_choice(option, BWI_COMMAND_NONE, 0) != NULL) {
+        for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++)
             if (bwi_command_takes(command, option))
-                (void)fprintf(out, " %s", BWI_OPTIONS[option].name);
-        (void)fputs("' ;;\n", out);
-    }
-    (void)fputs("    esac\n}\n\n", out);
-}
-
-static void write_bash_choices(FILE *out, bwi_option option)
-{
-    for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++) {
-        if (!bwi_command_takes(command, option))
-            continue;
-        (void)fprintf(out, "    %s:%s) words='", BWI_COMMANDS[command].name,
-                      BWI_OPTIONS[option].name);
-        for (size_t i = 0; bwi_option_choice(option, command, i) != NULL; i++)
-            (void)fprintf(out, " %s", bwi_option_choice(option, command, i));
-        (void)fputs("' ;;\n", out);
+                (void)printf("    %s:%s) words='%s' ;;\n", BWI_COMMANDS[command].name, info->name,
+                             choices_of(option, command));
+    } else if (info->kind != BWI_TAKES_NOTHING) {
+        (void)printf("    *:%s) ;;\n", info->name);
     }
 }
 
-static void write_bash_values(FILE *out)
-{
-    (void)fputs("_boardwalk_values() {\n    case $1:$2 in\n", out);
-    for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++) {
-        const bwi_option_info *info = &BWI_OPTIONS[option];
-        if (info->kind == BWI_TAKES_FILE || info->kind == BWI_TAKES_FOLDER)
-            (void)fprintf(out, "    *:%s) action='%s' ;;\n", info->name,
-                          info->kind == BWI_TAKES_FILE ? "file" : "directory");
-        else if (bwi_option_choice(option, BWI_COMMAND_NONE, 0) != NULL)
-            write_bash_choices(out, option);
-        else if (info->kind != BWI_TAKES_NOTHING)
-            (void)fprintf(out, "    *:%s) ;;\n", info->name);
-    }
-    (void)fputs("    *) return 1 ;;\n    esac\n}\n\n", out);
-}
-
-static void write_bash_operands(FILE *out)
-{
-    (void)fputs("_boardwalk_operands() {\n    case $1:$2 in\n    walk:2) words=shortest ;;\n", out);
-    for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++) {
-        if (BWI_COMMANDS[command].kind != BWI_JUDGING)
-            continue;
-        (void)fprintf(out, "    %s:2) words='", BWI_COMMANDS[command].name);
-        for (size_t i = 0; bwi_command_problem(command, i) != NULL; i++)
-            (void)fprintf(out, " %s", bwi_command_problem(command, i));
-        (void)fputs("' ;;\n", out);
-    }
-    (void)fputs("    checker:* | validator:*) action='file' ;;\n    esac\n}\n\n", out);
-}
-
-static void write_bash_completion(FILE *out)
+static void write_bash_completion(void)
 {
     (void)fputs("# shellcheck shell=bash\n"
-                "# bash completion for boardwalk, made from its table of options.\n\n",
-                out);
-    write_bash_commands(out);
-    write_bash_options(out);
-    write_bash_values(out);
-    write_bash_operands(out);
-    (void)fputs(BASH_SCRIPT, out);
+                "# bash completion for boardwalk, made from its table of options.\n\n"
+                "_boardwalk_commands() {\n    words='",
+                stdout);
+    for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++)
+        (void)printf("%s ", BWI_COMMANDS[command].name);
+    (void)printf("%s %s'\n}\n\n", BWI_OPTIONS[BWI_OPTION_HELP].name,
+                 BWI_OPTIONS[BWI_OPTION_VERSION].name);
+
+    (void)fputs("_boardwalk_options() {\n    case $1 in\n", stdout);
+    for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++) {
+        (void)printf("    %s) words='", BWI_COMMANDS[command].name);
+        for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++)
+            if (bwi_command_takes(command, option))
+                (void)printf(" %s", BWI_OPTIONS[option].name);
+        (void)fputs("' ;;\n", stdout);
+    }
+    (void)fputs("    esac\n}\n\n_boardwalk_values() {\n    case $1:$2 in\n", stdout);
+    for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++)
+        write_bash_values(option);
+    (void)fputs("    *) return 1 ;;\n    esac\n}\n\n", stdout);
+
+    (void)fputs("_boardwalk_operands() {\n    case $1:$2 in\n    walk:2) words=shortest ;;\n",
+                stdout);
+    for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++)
+        if (BWI_COMMANDS[command].kind == BWI_JUDGING)
+            (void)printf("    %s:2) words='%s' ;;\n", BWI_COMMANDS[command].name,
+                         choices_of(PROBLEM, command));
+    (void)printf("    checker:* | validator:*) action='file' ;;\n    esac\n}\n\n%s", BASH_SCRIPT);
 }
 
-/* ---- Completion for zsh ---- */
+/* ---- For zsh ---- */
 
 static const char ZSH_OPENING[] =
     "#compdef boardwalk\n"
@@ -259,90 +249,84 @@ static const char ZSH_MIDDLE[] = "    )\n"
                                  "case $words[1] in\n";
 
 /* Inside single quotes. Each of `special` is kept from the completion system by a backslash. */
-static void write_quoted(FILE *out, const char *text, const char *special)
+static void write_quoted(const char *text, const char *special)
 {
     for (; *text != '\0'; text++) {
         if (*text == '\'')
-            (void)fputs("'\\''", out);
+            (void)fputs("'\\''", stdout);
         else
-            (void)fprintf(out, "%s%c", strchr(special, *text) != NULL ? "\\" : "", *text);
+            (void)printf("%s%c", strchr(special, *text) != NULL ? "\\" : "", *text);
     }
 }
 
-static void write_zsh_value(FILE *out, bwi_option option, bwi_command command)
+static void write_zsh_value(bwi_option option, bwi_command command)
 {
     const bwi_option_info *info = &BWI_OPTIONS[option];
-    (void)fputc(':', out);
-    write_quoted(out, info->value_name, ":\\");
-    if (info->kind == BWI_TAKES_FILE || info->kind == BWI_TAKES_FOLDER) {
-        (void)fputs(info->kind == BWI_TAKES_FILE ? ":_files" : ":_files -/", out);
-    } else if (bwi_option_choice(option, command, 0) == NULL) {
-        (void)fputs(": ", out);
-    } else {
-        for (size_t i = 0; bwi_option_choice(option, command, i) != NULL; i++)
-            (void)fprintf(out, "%s%s", i == 0 ? ":(" : " ", bwi_option_choice(option, command, i));
-        (void)fputc(')', out);
-    }
+    const char *choices = choices_of(option, command);
+    (void)fputs(":", stdout);
+    write_quoted(info->value_name, ":\\");
+    if (info->kind == BWI_TAKES_FILE || info->kind == BWI_TAKES_FOLDER)
+        (void)fputs(info->kind == BWI_TAKES_FILE ? ":_files" : ":_files -/", stdout);
+    else if (choices[0] == '\0')
+        (void)fputs(": ", stdout);
+    else
+        (void)printf(":(%s)", choices);
 }
 
-static void write_zsh_option(FILE *out, bwi_option option, bwi_command command)
+static void write_zsh_option(bwi_option option, bwi_command command)
 {
     const bwi_option_info *info = &BWI_OPTIONS[option];
     const bool has_value = info->kind != BWI_TAKES_NOTHING;
-    (void)fprintf(out, "        '%s%s%s[", info->repeats ? "*" : "", info->name,
-                  has_value ? "=" : "");
-    write_quoted(out, info->help, "[]:\\");
-    (void)fputc(']', out);
+    (void)printf("        '%s%s%s[", info->repeats ? "*" : "", info->name, has_value ? "=" : "");
+    write_quoted(info->help, "[]:\\");
+    (void)putchar(']');
     if (has_value)
-        write_zsh_value(out, option, command);
-    (void)fputs("' \\\n", out);
+        write_zsh_value(option, command);
+    (void)fputs("' \\\n", stdout);
 }
 
-static void write_zsh_operands(FILE *out, bwi_command command)
+static void write_zsh_operands(bwi_command command)
 {
-    (void)fputs("        ", out);
-    if (BWI_COMMANDS[command].kind == BWI_JUDGING) {
-        for (size_t i = 0; bwi_command_problem(command, i) != NULL; i++)
-            (void)fprintf(out, "%s%s", i == 0 ? "'1:problem:(" : " ",
-                          bwi_command_problem(command, i));
-        (void)fputs(")' ", out);
-    }
+    (void)fputs("        ", stdout);
+    if (BWI_COMMANDS[command].kind == BWI_JUDGING)
+        (void)printf("'1:problem:(%s)' ", choices_of(PROBLEM, command));
     if (command == BWI_COMMAND_CHECKER || command == BWI_COMMAND_VALIDATOR)
-        (void)fputs("'*:file:_files'\n", out);
+        (void)fputs("'*:file:_files'\n", stdout);
     else
-        (void)fputs(command == BWI_COMMAND_WALK ? "'1:moves:(shortest)'\n" : "'*:number: '\n", out);
+        (void)fputs(command == BWI_COMMAND_WALK ? "'1:moves:(shortest)'\n" : "'*:number: '\n",
+                    stdout);
 }
 
-static void write_zsh_completion(FILE *out)
+static void write_zsh_completion(void)
 {
-    (void)fputs(ZSH_OPENING, out);
+    (void)fputs(ZSH_OPENING, stdout);
     for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++) {
-        (void)fprintf(out, "        '%s:", BWI_COMMANDS[command].name);
-        write_quoted(out, BWI_COMMANDS[command].help, "\\");
-        (void)fputs("'\n", out);
+        (void)printf("        '%s:", BWI_COMMANDS[command].name);
+        write_quoted(BWI_COMMANDS[command].help, "\\");
+        (void)fputs("'\n", stdout);
     }
-    (void)fputs(ZSH_MIDDLE, out);
+    (void)fputs(ZSH_MIDDLE, stdout);
     for (bwi_command command = 0; command < BWI_COMMAND_COUNT; command++) {
-        (void)fprintf(out, "%s)\n    _arguments \\\n", BWI_COMMANDS[command].name);
+        (void)printf("%s)\n    _arguments \\\n", BWI_COMMANDS[command].name);
         for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++)
             if (bwi_command_takes(command, option))
-                write_zsh_option(out, option, command);
-        write_zsh_operands(out, command);
-        (void)fputs("    ;;\n", out);
+                write_zsh_option(option, command);
+        write_zsh_operands(command);
+        (void)fputs("    ;;\n", stdout);
     }
-    (void)fputs("esac\n", out);
+    (void)fputs("esac\n", stdout);
 }
 
 static const struct {
     const char *name;
-    void (*write)(FILE *out);
+    void (*write)(void);
 } FILES[] = {{"man", write_manual}, {"bash", write_bash_completion}, {"zsh", write_zsh_completion}};
 
 int main(int argc, char **argv)
 {
     for (size_t i = 0; argc == 2 && i < BWI_LENGTH(FILES); i++) {
         if (strcmp(argv[1], FILES[i].name) == 0) {
-            FILES[i].write(stdout);
+            FILES[i].write();
             return !ferror(stdout) && fclose(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
         }
     }

@@ -1,6 +1,6 @@
 #include "app/commands/help.h"
 
-#include <string.h>
+#include "base/scoped.h"
 
 /* ---- The words ---- */
 
@@ -119,42 +119,21 @@ const char *cli_listed_choice(bwi_option option, bwi_command command, size_t ind
 
 enum { COLUMNS = 80, OPTION_COLUMN = 24, COMMAND_COLUMN = 14, EXIT_COLUMN = 5 };
 
-/* A paragraph being filled, whose lines after the first are indented. */
-typedef struct {
-    FILE *out;
-    int column, indent;
-} paragraph;
-
-/* Goes on from a label of `used` columns, below it if that leaves no gap. */
-static paragraph begin_beside(FILE *out, int used, int indent)
-{
-    if (used + 2 > indent) {
-        (void)fputc('\n', out);
-        used = 0;
-    }
-    (void)fprintf(out, "%*s", indent - used, "");
-    return (paragraph){.out = out, .column = indent, .indent = indent};
-}
-
-/* `suffix` stays with the last word. */
-static void fill(paragraph *text, const char *words, const char *suffix)
-{
-    while (*words != '\0') {
-        const int length = (int)strcspn(words, " ");
-        const char *next = words + length + strspn(words + length, " ");
-        const char *tail = *next == '\0' ? suffix : "";
-        if (text->column > text->indent && text->column + 1 + length + (int)strlen(tail) >= COLUMNS)
-            *text = begin_beside(text->out, text->column, text->indent);
-        text->column += fprintf(text->out, "%s%.*s%s", text->column > text->indent ? " " : "",
-                                length, words, tail);
-        words = next;
-    }
-}
-
+/* Fills lines from column `indent`, beside a label of `used` columns, or below it if that leaves no
+ * gap. */
 static void write_beside(FILE *out, int used, int indent, const char *words)
 {
-    paragraph text = begin_beside(out, used, indent);
-    fill(&text, words, "");
+    bool breaks = used + 2 > indent;
+    for (int column = used; *words != '\0'; words += strspn(words, " ")) {
+        const int length = (int)strcspn(words, " ");
+        if (breaks || (column > indent && column + 1 + length >= COLUMNS)) {
+            (void)fputc('\n', out);
+            column = 0;
+        }
+        column += fprintf(out, "%*s%.*s", column > indent ? 1 : indent - column, "", length, words);
+        words += length;
+        breaks = false;
+    }
     (void)fputc('\n', out);
 }
 
@@ -179,19 +158,13 @@ static void write_option(FILE *out, bwi_option option, bwi_command command)
     int used = fprintf(out, "  %s", info->name);
     if (info->kind != BWI_TAKES_NOTHING)
         used += fprintf(out, " %s", info->value_name);
-    paragraph text = begin_beside(out, used, OPTION_COLUMN);
-    const char *choice = cli_listed_choice(option, command, 0);
-    fill(&text, info->help, choice != NULL ? ";" : "");
-    if (choice != NULL)
-        fill(&text, "names:", "");
-    for (size_t i = 1; choice != NULL; i++) {
-        const char *next = cli_listed_choice(option, command, i);
-        fill(&text, choice, next != NULL ? "," : "");
-        choice = next;
-    }
-    if (info->repeats)
-        fill(&text, "(repeatable)", "");
-    (void)fputc('\n', out);
+    BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
+    bwi_string_add(&text, info->help);
+    for (size_t i = 0; cli_listed_choice(option, command, i) != NULL; i++)
+        bwi_string_printf(&text, "%s%s", i == 0 ? "; names: " : ", ",
+                          cli_listed_choice(option, command, i));
+    bwi_string_add(&text, info->repeats ? " (repeatable)" : "");
+    write_beside(out, used, OPTION_COLUMN, text.text);
 }
 
 static void write_options(FILE *out, bwi_command command)

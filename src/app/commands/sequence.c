@@ -1,52 +1,373 @@
-/* The commands that study the sequence of a question's counts. */
+/* The commands that study the sequence of a question's counts, and the formats of what they find.
+ */
 #include <inttypes.h>
 
-#include "app/commands/recurrence_formats.h"
+#include "app/commands/command.h"
 #include "app/io/json.h"
+#include "text/hints.h"
 
-/* Past the range of the type, its nearest end: the library refuses that. */
-static int64_t offset_of(const bwi_request *request)
+/* What a command has found so far. */
+typedef struct {
+    const bwi_request *request;
+    bw_context *context;
+    FILE *out;
+    int64_t offset; /* the first term is a(offset) */
+    bw_sequence *sequence;
+    bw_recurrence *recurrence;
+    const bw_integers *signature, *initial, *numerator, *denominator; /* the recurrence's */
+    int64_t valid_from;
+    const char *proof;
+    bw_factors *factors;
+    bw_integers *terms;
+    bw_growth *growth;
+    bw_integers *minimal; /* NULL if it is past a limit */
+} study;
+
+/* ---- Lists and sums, written out ---- */
+
+/* Where the notation breaks lines, it does so after about this many characters. */
+enum { LINE_WIDTH = 56, VARIABLE_WIDTH = 7 };
+
+typedef struct {
+    const char *times;
+    const char *power_open, *power_close;       /* round an exponent */
+    const char *negative_open, *negative_close; /* round a negative one */
+    const char *line_break;                     /* between the terms of a long sum, or NULL */
+} sum_notation;
+
+/* As every algebra system reads it: 1 - 3*x^2. */
+static const sum_notation PLAIN = {"*", "^", "", "^(", ")", NULL};
+
+/* What the i-th coefficient of a sum multiplies: x^(shift + i), in either order, or a(n-shift-i).
+ */
+typedef enum { RISING_POWERS, FALLING_POWERS, EARLIER_TERMS } sum_kind;
+
+static void write_list(FILE *out, const bw_integers *list, const char *separator)
 {
-    if (mpz_fits_slong_p(request->offset))
-        return mpz_get_si(request->offset);
-    return mpz_sgn(request->offset) < 0 ? INT64_MIN : INT64_MAX;
+    for (size_t i = 0; i < bw_integers_length(list); i++)
+        (void)gmp_fprintf(out, "%s%Zd", i == 0 ? "" : separator, bw_integers_at(list, i));
 }
 
-static bw_status open_sequence(bw_sequence **sequence, const cli_run *run)
+static void write_exponent(FILE *out, int64_t exponent, const sum_notation *notation)
 {
-    const bwi_request *request = run->request;
-    return bw_sequence_new(sequence, request->question, request->every, request->first,
-                           offset_of(request), run->context);
+    if (exponent < 0)
+        (void)fprintf(out, "%s%" PRId64 "%s", notation->negative_open, exponent,
+                      notation->negative_close);
+    else if (exponent != 1)
+        (void)fprintf(out, "%s%" PRId64 "%s", notation->power_open, exponent,
+                      notation->power_close);
 }
 
-static bw_status open_recurrence(bw_recurrence **recurrence, const cli_run *run)
+/* Without its sign. */
+static void write_term(FILE *out, const mpz_t coefficient, sum_kind kind, int64_t index,
+                       const sum_notation *notation)
 {
-    bw_sequence *sequence = NULL;
-    bw_status status = open_sequence(&sequence, run);
-    if (status == BW_OK)
-        status = bw_recurrence_new(recurrence, sequence, run->context);
-    bw_sequence_free(sequence);
-    return status;
+    mpz_t size;
+    mpz_roinit_n(size, mpz_limbs_read(coefficient), (mp_size_t)mpz_size(coefficient));
+    if (index == 0 || mpz_cmp_ui(size, 1) != 0)
+        (void)gmp_fprintf(out, "%Zd%s", size, index == 0 ? "" : notation->times);
+    if (kind == EARLIER_TERMS) {
+        (void)fprintf(out, "a(n-%" PRId64 ")", index);
+    } else if (index != 0) {
+        (void)fputc('x', out);
+        write_exponent(out, index, notation);
+    }
+}
+
+static void write_sum(FILE *out, const bw_integers *coefficients, sum_kind kind, int64_t shift,
+                      const sum_notation *notation)
+{
+    const size_t count = bw_integers_length(coefficients);
+    size_t line_width = 0; /* until there is a term */
+    for (size_t place = 0; place < count; place++) {
+        const size_t i = kind == FALLING_POWERS ? count - 1 - place : place;
+        mpz_srcptr coefficient = bw_integers_at(coefficients, i);
+        if (mpz_sgn(coefficient) == 0)
+            continue;
+        const size_t width = mpz_sizeinbase(coefficient, 10) + VARIABLE_WIDTH;
+        const bool breaks = notation->line_break != NULL && line_width + width > LINE_WIDTH;
+        if (line_width > 0)
+            (void)fprintf(out, "%s %c ", breaks ? notation->line_break : "",
+                          mpz_sgn(coefficient) < 0 ? '-' : '+');
+        else if (mpz_sgn(coefficient) < 0)
+            (void)fputc('-', out);
+        line_width = breaks ? width : line_width + width;
+        write_term(out, coefficient, kind, shift + (int64_t)i, notation);
+    }
+    if (line_width == 0)
+        (void)fputc('0', out);
+}
+
+static void write_factors(FILE *out, const bw_factors *factors, const sum_notation *notation)
+{
+    const char *separator = notation->line_break != NULL ? notation->line_break : notation->times;
+    if (bw_factors_count(factors) == 0)
+        (void)fputc('1', out);
+    for (size_t i = 0; i < bw_factors_count(factors); i++) {
+        (void)fprintf(out, "%s(", i == 0 ? "" : separator);
+        write_sum(out, bw_factors_polynomial(factors, i), RISING_POWERS, 0, notation);
+        (void)fputc(')', out);
+        write_exponent(out, (int64_t)bw_factors_multiplicity(factors, i), notation);
+    }
+}
+
+/* Plain, with no more brackets than it needs. */
+static void write_generating_function(FILE *out, const study *found)
+{
+    const bool is_fraction = bw_integers_length(found->denominator) > 1;
+    bool has_brackets = false;
+    for (size_t i = 0; is_fraction && i + 1 < bw_integers_length(found->numerator); i++)
+        has_brackets |= mpz_sgn(bw_integers_at(found->numerator, i)) != 0;
+    (void)fputs(has_brackets ? "(" : "", out);
+    write_sum(out, found->numerator, RISING_POWERS, found->offset, &PLAIN);
+    if (is_fraction) {
+        (void)fputs(has_brackets ? ")/(" : "/(", out);
+        write_sum(out, found->denominator, RISING_POWERS, 0, &PLAIN);
+        (void)fputc(')', out);
+    }
+}
+
+/* As an array that starts with so many zeros. */
+static void add_list(bwi_string *json, const char *key, int64_t zeros, const bw_integers *list)
+{
+    cli_json_raw(json, key, "[");
+    for (int64_t i = 0; i < zeros; i++)
+        cli_json_string(json, NULL, "0");
+    for (size_t i = 0; i < bw_integers_length(list); i++)
+        cli_json_integer(json, NULL, bw_integers_at(list, i));
+    cli_json_close(json, ']');
+}
+
+/* ---- A recurrence as text and JSON ---- */
+
+/* JSON lists a zero coefficient for each power of x below the offset, so that a(n) is that of x^n
+ * in the fraction. */
+enum { LARGEST_JSON_OFFSET = 1000000 };
+
+static void write_text(FILE *out, const study *found)
+{
+    (void)fprintf(out, "order: %zu\nrecurrence: a(n) = ", bw_integers_length(found->signature));
+    write_sum(out, found->signature, EARLIER_TERMS, 1, &PLAIN);
+    (void)fprintf(out, " for n >= %" PRId64, found->valid_from);
+    if (bw_integers_length(found->initial) > 0)
+        (void)fprintf(out, "\ninitial terms, from a(%" PRId64 "): ", found->offset);
+    write_list(out, found->initial, ", ");
+    (void)fputs("\ngenerating function: ", out);
+    write_generating_function(out, found);
+    (void)fputs("\nfactored denominator: ", out);
+    write_factors(out, found->factors, &PLAIN);
+    (void)fprintf(out, "\nproof: %s\n", found->proof);
+}
+
+static void write_json(FILE *out, const study *found)
+{
+    bwi_string json = {0};
+    cli_json_number(&json, "order", (int64_t)bw_integers_length(found->signature));
+    add_list(&json, "signature", 0, found->signature);
+    cli_json_number(&json, "offset", found->offset);
+    cli_json_number(&json, "valid_from", found->valid_from);
+    add_list(&json, "initial", 0, found->initial);
+    const bool is_zero = bw_integers_length(found->numerator) == 0;
+    add_list(&json, "numerator", is_zero ? 1 : found->offset, found->numerator);
+    add_list(&json, "denominator", 0, found->denominator);
+    cli_json_raw(&json, "factors", "[");
+    for (size_t i = 0; i < bw_factors_count(found->factors); i++) {
+        cli_json_raw(&json, NULL, "{");
+        add_list(&json, "coefficients", 0, bw_factors_polynomial(found->factors, i));
+        cli_json_number(&json, "multiplicity", (int64_t)bw_factors_multiplicity(found->factors, i));
+        cli_json_close(&json, '}');
+    }
+    cli_json_close(&json, ']');
+    cli_json_string(&json, "proof", found->proof);
+    cli_json_print(out, &json);
+}
+
+/* ---- PARI/GP code that defines a(n), and no other name ---- */
+
+static const char GP_BODY[] = "  my(d = #signature, start = #initial - d, i = n - offset, r);\n"
+                              "  if (i < 0, error(\"a(n) starts at n = \", offset));\n"
+                              "  if (i < #initial, return(initial[i + 1]));\n"
+                              "  if (d == 0, return(0));\n"
+                              "  r = lift(Mod('x, 'x^d - Pol(signature, 'x))^(i - start));\n"
+                              "  sum(j = 0, d - 1, polcoef(r, j, 'x) * initial[start + j + 1]);\n"
+                              "}\n";
+
+static void write_gp(FILE *out, const study *found)
+{
+    (void)fprintf(out,
+                  "\\\\ a(n) = sum(j = 1, #signature, signature[j] * a(n - j)) for n >= %" PRId64
+                  ".\n\\\\ Proof: %s.\na(n) =\n{\n  my(offset = %" PRId64 ");\n  my(signature = [",
+                  found->valid_from, found->proof, found->offset);
+    write_list(out, found->signature, ", ");
+    (void)fputs("]);\n  my(initial = [", out);
+    write_list(out, found->initial, ", ");
+    (void)fprintf(out, "]);\n%s", GP_BODY);
+}
+
+/* ---- Python code that defines a(n), with no imports ---- */
+
+/* Python refuses decimal literals past 4300 digits, but not hexadecimal ones. */
+enum { LONGEST_DECIMAL = 4000 };
+
+static const char PYTHON_BODY[] = "\n\n"
+                                  "def a(n):\n"
+                                  "    d, i = len(SIGNATURE), n - OFFSET\n"
+                                  "    if i < 0:\n"
+                                  "        raise ValueError(f\"a(n) starts at n = {OFFSET}\")\n"
+                                  "    if i < len(INITIAL):\n"
+                                  "        return INITIAL[i]\n"
+                                  "    start = len(INITIAL) - d\n"
+                                  "    power = [1]  # of x, modulo the characteristic polynomial\n"
+                                  "    for bit in map(int, bin(i - start)[2:]):\n"
+                                  "        square = [0] * (2 * len(power))\n"
+                                  "        for j, u in enumerate(power):\n"
+                                  "            for k, v in enumerate(power):\n"
+                                  "                square[j + k + bit] += u * v\n"
+                                  "        while len(square) > d:\n"
+                                  "            top = square.pop()\n"
+                                  "            for j, c in enumerate(SIGNATURE, 1):\n"
+                                  "                square[-j] += top * c\n"
+                                  "        power = square\n"
+                                  "    return sum(u * v for u, v in zip(power, INITIAL[start:]))\n";
+
+static void write_python_list(FILE *out, const char *name, const bw_integers *list)
+{
+    (void)fprintf(out, "%s = [", name);
+    for (size_t i = 0; i < bw_integers_length(list); i++) {
+        mpz_srcptr value = bw_integers_at(list, i);
+        const bool is_long = mpz_sizeinbase(value, 10) > LONGEST_DECIMAL;
+        (void)gmp_fprintf(out, is_long ? "%s%#Zx" : "%s%Zd", i == 0 ? "" : ", ", value);
+    }
+    (void)fputs("]\n", out);
+}
+
+static void write_python(FILE *out, const study *found)
+{
+    (void)fprintf(out,
+                  "# a(n) = sum(c * a(n - j) for j, c in enumerate(SIGNATURE, 1)) for n >= %" PRId64
+                  ".\n# Proof: %s.\nOFFSET = %" PRId64 "\n",
+                  found->valid_from, found->proof, found->offset);
+    write_python_list(out, "SIGNATURE", found->signature);
+    write_python_list(out, "INITIAL", found->initial);
+    (void)fputs(PYTHON_BODY, out);
+}
+
+/* ---- LaTeX: one amsmath display. Long sums break into lines, so brackets are plain and not
+ * \left, \right. ---- */
+
+enum { TERMS_A_LINE = 4 };
+
+static const sum_notation LATEX = {"", "^{", "}", "^{", "}", " \\\\\n  &\\quad{}"};
+
+static void write_latex(FILE *out, const study *found)
+{
+    (void)fprintf(out, "%% Proof: %s.\n\\begin{align*}\n", found->proof);
+    const size_t count = bw_integers_length(found->initial);
+    for (size_t i = 0; i < count; i++) {
+        const bool ends_line = i + 1 == count || (i + 1) % TERMS_A_LINE == 0;
+        (void)gmp_fprintf(out, "a(%" PRId64 ") %s= %Zd,%s", found->offset + (int64_t)i,
+                          i % TERMS_A_LINE == 0 ? "&" : "", bw_integers_at(found->initial, i),
+                          ends_line ? " \\\\\n" : "\\quad ");
+    }
+    (void)fputs("a(n) &= ", out);
+    write_sum(out, found->signature, EARLIER_TERMS, 1, &LATEX);
+    (void)fprintf(out,
+                  " \\qquad (n \\ge %" PRId64 "), \\\\\n"
+                  "\\sum_{n \\ge %" PRId64 "} a(n) x^n &= \\frac{P(x)}{Q(x)}, \\\\\nP(x) &= ",
+                  found->valid_from, found->offset);
+    write_sum(out, found->numerator, RISING_POWERS, found->offset, &LATEX);
+    (void)fputs(", \\\\\nQ(x) &= ", out);
+    write_factors(out, found->factors, &LATEX);
+    (void)fputs(".\n\\end{align*}\n", out);
+}
+
+/* ---- The lines of an entry, in the internal format of the OEIS ---- */
+
+/* There are more terms than the data lines can hold. */
+enum { DATA_LINE_WIDTH = 70, OEIS_TERMS = 130 };
+
+static const char DATA_TAGS[] = "STU";
+
+/* Each line takes as many terms as fit, and at least one. */
+static void write_data(FILE *out, const bw_integers *terms)
+{
+    size_t next = 0;
+    for (const char *tag = DATA_TAGS; *tag != '\0'; tag++) {
+        (void)fprintf(out, "%%%c ", *tag);
+        for (size_t width = 0;; next++) {
+            mpz_srcptr term = bw_integers_at(terms, next);
+            const size_t more = (size_t)gmp_snprintf(NULL, 0, "%Zd,", term);
+            if (width > 0 && width + more > DATA_LINE_WIDTH)
+                break;
+            (void)gmp_fprintf(out, "%s%Zd", width == 0 ? "" : ",", term);
+            width += more;
+        }
+        (void)fputs(tag[1] == '\0' ? "\n" : ",\n", out);
+    }
+}
+
+/* The second number of an offset line: where the first term above 1 stands, or else 1. */
+static size_t first_large_position(const bw_integers *terms, const bw_integers *initial)
+{
+    if (bw_integers_length(initial) > bw_integers_length(terms))
+        terms = initial;
+    for (size_t i = 0; i < bw_integers_length(terms); i++)
+        if (mpz_cmpabs_ui(bw_integers_at(terms, i), 1) > 0)
+            return i + 1;
+    return 1;
+}
+
+static void write_oeis(FILE *out, const study *found)
+{
+    write_data(out, found->terms);
+    if (bw_integers_length(found->signature) > 0) {
+        (void)fprintf(out,
+                      "%%H <a href=\"/index/Rec#order_%02zu\">Index entries for linear recurrences "
+                      "with constant coefficients</a>, signature (",
+                      bw_integers_length(found->signature));
+        write_list(out, found->signature, ",");
+        (void)fputs(").\n", out);
+    }
+    (void)fputs("%F G.f.: ", out);
+    write_generating_function(out, found);
+    (void)fputs(".\n%F a(n) = ", out);
+    write_sum(out, found->signature, EARLIER_TERMS, 1, &PLAIN);
+    (void)fprintf(out, " for n >= %" PRId64 ".\n%%O %" PRId64 ",%zu\n", found->valid_from,
+                  found->offset, first_large_position(found->terms, found->initial));
 }
 
 /* ---- recurrence ---- */
 
-/* JSON lists a zero coefficient for each power of x below the offset. */
-enum { LARGEST_JSON_OFFSET = 1000000 };
-
-int cli_recurrence(const cli_run *run)
+/* It takes the place of the sequence, whose memory later work may need. */
+static bw_status find_recurrence(study *found)
 {
-    const int64_t offset = offset_of(run->request);
-    if (run->request->format == BWI_FORMAT_JSON && (offset < 0 || offset > LARGEST_JSON_OFFSET))
-        return cli_error(offset < 0 ? CLI_USAGE : CLI_LIMIT,
-                         "JSON lists the numerator from its constant term, so --offset must be "
-                         "from 0 to 10^6; the other formats take more");
-    bw_recurrence *recurrence = NULL;
-    bw_status status = open_recurrence(&recurrence, run);
-    if (status == BW_OK)
-        status = cli_write_recurrence(run, recurrence, offset);
-    bw_recurrence_free(recurrence);
-    return cli_check(status, run->context);
+    BWI_TRY(bw_recurrence_new(&found->recurrence, found->sequence, found->context));
+    bw_sequence_free(found->sequence);
+    found->sequence = NULL;
+    return BW_OK;
+}
+
+static bw_status study_recurrence(study *found)
+{
+    static void (*const WRITERS[])(FILE * out, const study *found) = {
+        [BWI_FORMAT_TEXT] = write_text,   [BWI_FORMAT_JSON] = write_json,
+        [BWI_FORMAT_GP] = write_gp,       [BWI_FORMAT_PYTHON] = write_python,
+        [BWI_FORMAT_LATEX] = write_latex, [BWI_FORMAT_OEIS] = write_oeis};
+    BWI_TRY(find_recurrence(found));
+    const bw_recurrence *recurrence = found->recurrence;
+    found->signature = bw_recurrence_signature(recurrence);
+    found->initial = bw_recurrence_initial(recurrence);
+    found->numerator = bw_recurrence_numerator(recurrence);
+    found->denominator = bw_recurrence_denominator(recurrence);
+    found->valid_from = bw_recurrence_valid_from(recurrence);
+    found->proof = bw_recurrence_proof(recurrence);
+    const bwi_format format = found->request->format;
+    if (format == BWI_FORMAT_OEIS)
+        BWI_TRY(bw_recurrence_terms(&found->terms, recurrence, OEIS_TERMS, found->context));
+    else if (format != BWI_FORMAT_GP && format != BWI_FORMAT_PYTHON)
+        BWI_TRY(bw_factors_new(&found->factors, recurrence, found->context));
+    WRITERS[format](found->out, found);
+    return BW_OK;
 }
 
 /* ---- growth ---- */
@@ -54,79 +375,68 @@ int cli_recurrence(const cli_run *run)
 /* On a large board, factoring takes many times as long as all the rest. */
 static const double FACTORING_SECONDS = 60;
 
-/* An exact number loses the zeros that pad it. */
-static void write_decimal(FILE *stream, bw_decimal number)
+/* How much is shown of what stands before any exponent: an exact number loses the zeros that pad
+ * it. */
+static size_t shown_length(bw_decimal number)
 {
-    const size_t digits_end = strcspn(number.text, "e");
-    size_t kept = digits_end;
-    if (number.is_exact && strchr(number.text, '.') != NULL) {
-        while (number.text[kept - 1] == '0')
-            kept--;
-        kept -= number.text[kept - 1] == '.';
-    }
-    (void)fwrite(number.text, 1, kept, stream);
-    (void)fputs(number.text + digits_end, stream);
+    size_t kept = strcspn(number.text, "e");
+    if (!number.is_exact || strchr(number.text, '.') == NULL)
+        return kept;
+    while (number.text[kept - 1] == '0')
+        kept--;
+    return kept - (number.text[kept - 1] == '.');
 }
 
-static bool is_zero(bw_decimal number)
+static void write_decimal(FILE *out, const char *before, bw_decimal number, const char *after)
 {
-    return strcmp(number.text, "0") == 0;
+    (void)fputs(before, out);
+    (void)fwrite(number.text, 1, shown_length(number), out);
+    (void)fprintf(out, "%s%s", number.text + strcspn(number.text, "e"), after);
 }
 
-static bool is_one(bw_decimal number)
-{
-    return number.is_exact && number.text[0] == '1' &&
-           (number.text[1] == '\0' ||
-            (number.text[1] == '.' && number.text[2 + strspn(number.text + 2, "0")] == '\0'));
-}
-
-static void write_term(FILE *stream, const bw_growth *growth, size_t residue)
+static void write_asymptotics(FILE *out, const bw_growth *growth, size_t residue)
 {
     const bw_decimal base = bw_growth_base(growth, residue);
     const size_t power = bw_growth_power(growth, residue);
-    if (is_zero(base)) {
-        (void)fputs("a(n) = 0 for large n", stream);
+    const bool is_zero = strcmp(base.text, "0") == 0;
+    const bool is_one = base.is_exact && base.text[0] == '1' && shown_length(base) == 1 &&
+                        strchr(base.text, 'e') == NULL;
+    if (is_zero) {
+        (void)fputs("a(n) = 0 for large n", out);
     } else {
-        (void)fputs("a(n) ~ ", stream);
-        write_decimal(stream, bw_growth_coefficient(growth, residue));
-        if (power > 0)
-            (void)fputs(" * n", stream);
+        write_decimal(out, "a(n) ~ ", bw_growth_coefficient(growth, residue),
+                      power > 0 ? " * n" : "");
         if (power > 1)
-            (void)fprintf(stream, "^%zu", power);
-        if (!is_one(base)) {
-            (void)fputs(" * ", stream);
-            write_decimal(stream, base);
-            (void)fputs("^n", stream);
-        }
+            (void)fprintf(out, "^%zu", power);
+        if (!is_one)
+            write_decimal(out, " * ", base, "^n");
     }
     if (bw_growth_modulus(growth) > 1)
-        (void)fprintf(stream, "%s = %zu (mod %zu)", is_zero(base) ? "" : " for n", residue,
+        (void)fprintf(out, "%s = %zu (mod %zu)", is_zero ? "" : " for n", residue,
                       bw_growth_modulus(growth));
-    (void)fputc('\n', stream);
+    (void)fputc('\n', out);
 }
 
-static void write_growth(FILE *stream, const bw_growth *growth, const bw_integers *minimal)
+static void write_growth(FILE *out, const bw_growth *growth, const bw_integers *minimal)
 {
     const bw_decimal constant = bw_growth_constant(growth);
-    (void)fputs("growth: ", stream);
-    write_decimal(stream, constant);
-    (void)fputs(constant.is_exact ? " (exact)\n" : "\n", stream);
+    write_decimal(out, "growth: ", constant, constant.is_exact ? " (exact)\n" : "\n");
     if (minimal != NULL) {
-        (void)fputs("minimal polynomial: ", stream);
-        cli_write_monic(stream, minimal);
-        (void)fputc('\n', stream);
+        (void)fputs("minimal polynomial: ", out);
+        write_sum(out, minimal, FALLING_POWERS, 0, &PLAIN);
+        (void)fputc('\n', out);
     }
     for (size_t residue = 0; residue < bw_growth_modulus(growth); residue++)
-        write_term(stream, growth, residue);
+        write_asymptotics(out, growth, residue);
 }
 
-static void write_growth_json(FILE *stream, const bw_growth *growth, const bw_integers *minimal)
+static void write_growth_json(FILE *out, const bw_growth *growth, const bw_integers *minimal)
 {
     bwi_string json = {0};
     cli_json_string(&json, "growth", bw_growth_constant(growth).text);
     cli_json_raw(&json, "exact", bw_growth_constant(growth).is_exact ? "true" : "false");
     if (minimal != NULL)
-        cli_json_integers(&json, "minimal_polynomial", minimal);
+        add_list(&json, "minimal_polynomial", 0, minimal);
     cli_json_raw(&json, "terms", "[");
     for (size_t residue = 0; residue < bw_growth_modulus(growth); residue++) {
         cli_json_raw(&json, NULL, "{");
@@ -138,84 +448,90 @@ static void write_growth_json(FILE *stream, const bw_growth *growth, const bw_in
         cli_json_close(&json, '}');
     }
     cli_json_close(&json, ']');
-    cli_json_print(stream, &json);
+    cli_json_print(out, &json);
 }
 
-/* The digits are worth having even if the polynomial is past a limit. */
-static bw_status find_minimal(bw_integers **minimal, bw_growth *growth, const cli_run *run)
+static bw_status study_growth(study *found)
 {
-    if (!run->request->given[BWI_OPTION_FORCE])
-        bw_context_set_max_seconds(run->context, FACTORING_SECONDS);
-    const bw_status status = bw_growth_minimal_polynomial(minimal, growth, run->context);
-    if (status != BW_LIMIT)
+    const bwi_request *request = found->request;
+    bw_context *context = found->context;
+    BWI_TRY(find_recurrence(found));
+    BWI_TRY(bw_growth_new(&found->growth, found->recurrence, request->precision, context));
+    bw_recurrence_free(found->recurrence);
+    found->recurrence = NULL;
+    if (!request->given[BWI_OPTION_FORCE])
+        bw_context_set_max_seconds(context, FACTORING_SECONDS);
+    const bw_status status = bw_growth_minimal_polynomial(&found->minimal, found->growth, context);
+    /* The digits are worth having even if the polynomial is past a limit. */
+    if (status == BW_LIMIT) {
+        bwi_word_hints(context);
+        cli_note("the minimal polynomial is left out: %s", bw_context_message(context));
+    } else if (status != BW_OK) {
         return status;
-    cli_note("the minimal polynomial is left out: %s", cli_failure_text(run->context));
+    }
+    (request->format == BWI_FORMAT_JSON ? write_growth_json
+                                        : write_growth)(found->out, found->growth, found->minimal);
     return BW_OK;
-}
-
-int cli_growth(const cli_run *run)
-{
-    bw_recurrence *recurrence = NULL;
-    bw_growth *growth = NULL;
-    bw_integers *minimal = NULL;
-    bw_status status = open_recurrence(&recurrence, run);
-    if (status == BW_OK)
-        status = bw_growth_new(&growth, recurrence, run->request->precision, run->context);
-    bw_recurrence_free(recurrence);
-    if (status == BW_OK)
-        status = find_minimal(&minimal, growth, run);
-    if (status == BW_OK)
-        (run->request->format == BWI_FORMAT_JSON ? write_growth_json : write_growth)(
-            cli_output_stream(run->output), growth, minimal);
-    bw_integers_free(minimal);
-    bw_growth_free(growth);
-    return cli_check(status, run->context);
 }
 
 /* ---- period ---- */
 
-typedef struct {
-    mpz_t period;
-    uint64_t preperiod;
-    bool exact;
-} repetition;
-
-static void write_period(FILE *stream, const repetition *found, int64_t offset)
+static bw_status study_period(const study *found)
 {
-    (void)gmp_fprintf(stream, "period: %Zd%s\npre-period: %" PRIu64, found->period,
-                      found->exact ? "" : " (a proved multiple of the least period)",
-                      found->preperiod);
-    if (offset != 0)
-        (void)fprintf(stream, " (periodic for n >= %" PRId64 ")",
-                      offset + (int64_t)found->preperiod);
-    (void)fputc('\n', stream);
+    mpz_srcptr modulus = found->request->parameter;
+    BWI_TEMPORARY(mpz, period);
+    uint64_t preperiod = 0;
+    bool exact = false;
+    BWI_TRY(
+        bw_sequence_period(period, &preperiod, &exact, found->sequence, modulus, found->context));
+    if (found->request->format == BWI_FORMAT_JSON) {
+        bwi_string json = {0};
+        cli_json_integer(&json, "period", period);
+        cli_json_number(&json, "preperiod", (int64_t)preperiod);
+        cli_json_raw(&json, "exact", exact ? "true" : "false");
+        cli_json_integer(&json, "modulus", modulus);
+        cli_json_print(found->out, &json);
+        return BW_OK;
+    }
+    (void)gmp_fprintf(found->out, "period: %Zd%s\npre-period: %" PRIu64, period,
+                      exact ? "" : " (a proved multiple of the least period)", preperiod);
+    if (found->offset != 0)
+        (void)fprintf(found->out, " (periodic for n >= %" PRId64 ")",
+                      found->offset + (int64_t)preperiod);
+    (void)fputc('\n', found->out);
+    return BW_OK;
 }
 
-static void write_period_json(FILE *stream, const repetition *found, const mpz_t modulus)
+/* ---- What they share ---- */
+
+static bw_status run_study(study *found)
 {
-    bwi_string json = {0};
-    cli_json_integer(&json, "period", found->period);
-    cli_json_number(&json, "preperiod", (int64_t)found->preperiod);
-    cli_json_raw(&json, "exact", found->exact ? "true" : "false");
-    cli_json_integer(&json, "modulus", modulus);
-    cli_json_print(stream, &json);
+    const bwi_request *request = found->request;
+    /* Past the range of the type, its nearest end: the library refuses that. */
+    found->offset = mpz_sgn(request->offset) < 0 ? INT64_MIN : INT64_MAX;
+    if (mpz_fits_slong_p(request->offset))
+        found->offset = mpz_get_si(request->offset);
+    if (request->command == BWI_COMMAND_RECURRENCE && request->format == BWI_FORMAT_JSON &&
+        (found->offset < 0 || found->offset > LARGEST_JSON_OFFSET))
+        return BWI_FAIL(found->context, found->offset < 0 ? BW_INVALID : BW_LIMIT,
+                        "JSON lists the numerator from its constant term, so --offset must be "
+                        "from 0 to 10^6");
+    BWI_TRY(bw_sequence_new(&found->sequence, request->question, request->every, request->first,
+                            found->offset, found->context));
+    if (request->command == BWI_COMMAND_PERIOD)
+        return study_period(found);
+    return request->command == BWI_COMMAND_GROWTH ? study_growth(found) : study_recurrence(found);
 }
 
-int cli_period(const cli_run *run)
+int cli_study(const cli_run *run)
 {
-    const bwi_request *request = run->request;
-    bw_sequence *sequence = NULL;
-    repetition found = {.exact = false};
-    mpz_init(found.period);
-    bw_status status = open_sequence(&sequence, run);
-    if (status == BW_OK)
-        status = bw_sequence_period(found.period, &found.preperiod, &found.exact, sequence,
-                                    request->parameter, run->context);
-    if (status == BW_OK && request->format == BWI_FORMAT_JSON)
-        write_period_json(cli_output_stream(run->output), &found, request->parameter);
-    else if (status == BW_OK)
-        write_period(cli_output_stream(run->output), &found, offset_of(request));
-    mpz_clear(found.period);
-    bw_sequence_free(sequence);
+    study found = {.request = run->request, .context = run->context, .out = run->output->stream};
+    const bw_status status = run_study(&found);
+    bw_integers_free(found.minimal);
+    bw_growth_free(found.growth);
+    bw_integers_free(found.terms);
+    bw_factors_free(found.factors);
+    bw_recurrence_free(found.recurrence);
+    bw_sequence_free(found.sequence);
     return cli_check(status, run->context);
 }

@@ -41,14 +41,6 @@ void cli_json_integer(bwi_string *json, const char *key, const mpz_t value)
     cli_json_close(json, '"');
 }
 
-void cli_json_integers(bwi_string *json, const char *key, const bw_integers *list)
-{
-    cli_json_raw(json, key, "[");
-    for (size_t i = 0; i < bw_integers_length(list); i++)
-        cli_json_integer(json, NULL, bw_integers_at(list, i));
-    cli_json_close(json, ']');
-}
-
 void cli_json_number(bwi_string *json, const char *key, int64_t value)
 {
     cli_json_key(json, key);

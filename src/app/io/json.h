@@ -21,9 +21,8 @@ static inline void cli_json_close(bwi_string *json, char bracket)
 /* Any bytes, escaped. The second is for users' text, cut to `most` characters as by bwi_escape. */
 void cli_json_string(bwi_string *json, const char *key, const char *text);
 void cli_json_excerpt(bwi_string *json, const char *key, const bwi_string *text, size_t most);
-/* As strings, since they may pass 2^53. */
+/* As a string, since it may pass 2^53. */
 void cli_json_integer(bwi_string *json, const char *key, const mpz_t value);
-void cli_json_integers(bwi_string *json, const char *key, const bw_integers *list);
 /* As a number: only for what cannot pass 2^53. */
 void cli_json_number(bwi_string *json, const char *key, int64_t value);
 

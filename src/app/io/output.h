@@ -6,32 +6,37 @@
 #ifndef BW_APP_IO_OUTPUT_H
 #define BW_APP_IO_OUTPUT_H
 
+#include <limits.h>
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "boardwalk.h"
+#include "text/escape.h"
 
-typedef struct cli_output cli_output;
+/* It must not move while it is open. Only the first two are for its users. */
+typedef struct {
+    FILE *stream; /* buffered; it has no descriptor, and is not the caller's to close */
+    bool is_terminal;
+    bool in_place; /* a device, a FIFO or an open descriptor, which cannot be replaced */
+    int descriptor;
+    int error; /* the errno value of the first failure */
+    bwi_shown name;
+    char target[PATH_MAX]; /* with symbolic links followed */
+} cli_output;
 
 /* Before the umask. A file that is replaced keeps its mode. */
 enum { CLI_DATA_MODE = 0666, CLI_SCRIPT_MODE = 0777 };
 
 /* NULL or "-" is standard output. Symbolic links are followed; a device or a FIFO is written in
  * place. Reports any failure and returns its code. Keep at most one file open at a time. */
-int cli_output_open(cli_output **output, const char *path, mode_t mode);
+int cli_output_open(cli_output *output, const char *path, mode_t mode);
 
-/* Flushes and frees the output. A file takes its name only if `keep` is set and all was written.
+/* A file takes its name only if `keep` is set and all was written; else the old one stays.
  * Reports any failure to write and returns its code. */
 int cli_output_close(cli_output *output, bool keep);
 
 /* Opens, writes and closes. */
 int cli_output_save(const char *path, mode_t mode, const char *text);
 
-/* Buffered. It has no descriptor, and is not the caller's to close. */
-FILE *cli_output_stream(const cli_output *output);
-bool cli_output_is_terminal(const cli_output *output);
-/* False if any write has failed. */
-bool cli_output_flush(cli_output *output);
 /* Flushes, then writes the text in one piece. False if any write has failed. */
 bool cli_output_write(cli_output *output, const char *text, size_t length);
 

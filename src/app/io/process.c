@@ -8,9 +8,7 @@
 #include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "app/io/clock.h"
@@ -48,10 +46,19 @@ static void close_descriptor(int *descriptor)
     *descriptor = -1;
 }
 
+static void close_streams(child *run)
+{
+    for (size_t stream = 0; stream < STREAMS; stream++) {
+        close_descriptor(&run->pipes[stream][0]);
+        close_descriptor(&run->pipes[stream][1]);
+    }
+    if (run->input != NULL)
+        (void)fclose(run->input);
+}
+
 static bool open_pipe(int ends[2])
 {
-    return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
-           fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
+    return pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
 static bool open_streams(child *run, const bwi_string *input)
@@ -157,19 +164,12 @@ static void wait_for(cli_process_result *outcome, child *run, const cli_process_
     outcome->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-static bw_status start(child *run, const char *const *program, const bwi_string *input,
-                       bw_context *context)
+static bw_status fail_to_run(const char *name, int error, bw_context *context)
 {
-    if (!open_streams(run, input))
-        return BWI_FAIL(context, BW_SYSTEM, "cannot make the solution's input and output: %s",
-                        strerror(errno));
-    const int error = spawn(run, program);
-    if (error == 0)
-        return BW_OK;
     const bool is_ours = error == EAGAIN || error == ENOMEM || error == EMFILE;
-    const bool lacks_folder = strchr(program[0], '/') == NULL && access(program[0], F_OK) == 0;
+    const bool lacks_folder = strchr(name, '/') == NULL && access(name, F_OK) == 0;
     return BWI_FAIL(context, is_ours ? BW_SYSTEM : BW_INVALID, "cannot run %s: %s%s",
-                    bwi_show_name(program[0]).text, strerror(error),
+                    bwi_show_name(name).text, strerror(error),
                     lacks_folder ? "; for a file in this folder, put ./ before its name" : "");
 }
 
@@ -181,17 +181,15 @@ bw_status cli_process_run(cli_process_result *outcome, const cli_process_limits 
     (void)signal(SIGCHLD, SIG_DFL);
     bwi_string_reset(&outcome->output);
     bwi_string_reset(&outcome->errors);
-    child run = {.pipes = {{-1, -1}, {-1, -1}}};
-    const bw_status status = start(&run, limits->program, input, context);
-    if (status == BW_OK)
-        wait_for(outcome, &run, limits);
-    for (size_t stream = 0; stream < STREAMS; stream++) {
-        close_descriptor(&run.pipes[stream][0]);
-        close_descriptor(&run.pipes[stream][1]);
-    }
-    if (run.input != NULL)
-        (void)fclose(run.input);
-    return status;
+    BWI_SCOPED(close_streams) child run = {.pipes = {{-1, -1}, {-1, -1}}};
+    if (!open_streams(&run, input))
+        return BWI_FAIL(context, BW_SYSTEM, "cannot make the solution's input and output: %s",
+                        strerror(errno));
+    const int error = spawn(&run, limits->program);
+    if (error != 0)
+        return fail_to_run(limits->program[0], error, context);
+    wait_for(outcome, &run, limits);
+    return BW_OK;
 }
 
 void cli_process_result_clear(cli_process_result *outcome)

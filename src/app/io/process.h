@@ -2,7 +2,6 @@
 #ifndef BW_APP_IO_PROCESS_H
 #define BW_APP_IO_PROCESS_H
 
-#include "boardwalk.h"
 #include "text/span.h"
 
 typedef enum { CLI_EXITED, CLI_SIGNALLED, CLI_TIMED_OUT, CLI_OUTPUT_LIMIT } cli_process_end;

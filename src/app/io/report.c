@@ -1,144 +1,200 @@
 #include "app/io/report.h"
 
-#include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "app/io/clock.h"
 #include "app/io/descriptor.h"
-#include "app/io/progress.h"
-#include "text/escape.h"
+#include "app/io/signals.h"
 #include "text/hints.h"
-#include "text/input/source.h"
 
-enum { LINE_SIZE = 2048, REMEMBERED_NOTES = 64, CHECKER_FAILED = 3 };
+/* ---- Errors and notes ---- */
 
-static bool quiet;
-static bool as_checker;
-static const char *input_path;
-static uint64_t input_line;
+enum { MESSAGE_SIZE = 2048, REMEMBERED_NOTES = 64, CHECKER_FAILED = 3 };
+
+static cli_voice voice = CLI_WITH_NOTES;
+
+void cli_report_as(cli_voice wanted)
+{
+    if (voice != CLI_AS_CHECKER)
+        voice = wanted;
+}
 
 /* In one write, so that lines of several processes do not mix. */
 static void say(const char *prefix, const char *message)
 {
-    char line[LINE_SIZE];
+    char line[MESSAGE_SIZE];
     const int room = (int)(sizeof line - strlen(prefix) - 2);
     const int length = snprintf(line, sizeof line, "%s%.*s\n", prefix, room, message);
     cli_progress_wipe();
     (void)cli_write_all(STDERR_FILENO, line, (size_t)length);
 }
 
-int cli_exit_code(bw_status status)
-{
-    switch (status) {
-    case BW_OK:
-        return CLI_DONE;
-    case BW_INVALID:
-        return CLI_USAGE;
-    case BW_LIMIT:
-        return CLI_LIMIT;
-    default:
-        return CLI_SYSTEM;
-    }
-}
-
-void cli_report_quietly(void)
-{
-    quiet = true;
-}
-
-void cli_report_as_checker(void)
-{
-    as_checker = true;
-    quiet = true;
-}
-
-void cli_report_line(const char *path, uint64_t line)
-{
-    input_path = path;
-    input_line = line;
-}
-
-/* Returns the length, which is far below LINE_SIZE. */
-static size_t name_line(char place[LINE_SIZE])
-{
-    if (input_line == 0)
-        return 0;
-    const bool named = !bwi_is_standard_stream(input_path);
-    return (size_t)snprintf(place, LINE_SIZE, "%s%sline %" PRIu64 ": ",
-                            named ? bwi_show_name(input_path).text : "", named ? ": " : "",
-                            input_line);
-}
-
-int cli_fixed_error(int code, const char *message)
-{
-    say(as_checker ? "FAIL " : "boardwalk: ", message);
-    return as_checker ? CHECKER_FAILED : code;
-}
-
 int cli_error(int code, const char *format, ...)
 {
-    char message[LINE_SIZE];
-    const size_t used = name_line(message);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message + used, sizeof message - used, format, arguments);
-    va_end(arguments);
-    return cli_fixed_error(code, message);
-}
-
-const char *cli_failure_text(bw_context *context)
-{
-    if (!as_checker)
-        bwi_word_hints(context);
-    return bw_context_message(context);
-}
-
-int cli_check(bw_status status, bw_context *context)
-{
-    if (status == BW_OK)
-        return CLI_DONE;
-    return cli_error(cli_exit_code(status), "%s", cli_failure_text(context));
-}
-
-/* FNV-1a. */
-static uint64_t hash_of(const char *text)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (; *text != '\0'; text++)
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
-/* Only the latest notes are remembered, so that memory stays constant. */
-static bool is_news(const char *message)
-{
-    static uint64_t said[REMEMBERED_NOTES];
-    static size_t said_count;
-    const uint64_t hash = hash_of(message);
-    for (size_t i = 0; i < said_count && i < REMEMBERED_NOTES; i++)
-        if (said[i] == hash)
-            return false;
-    said[said_count++ % REMEMBERED_NOTES] = hash;
-    return true;
-}
-
-void cli_note(const char *format, ...)
-{
-    if (quiet)
-        return;
-    char message[LINE_SIZE];
+    char message[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (is_news(message))
-        say("boardwalk: note: ", message);
+    say(voice == CLI_AS_CHECKER ? "FAIL " : "boardwalk: ", message);
+    return voice == CLI_AS_CHECKER ? CHECKER_FAILED : code;
+}
+
+int cli_check(bw_status status, bw_context *context)
+{
+    static const int CODES[] = {[BW_INVALID] = CLI_USAGE,
+                                [BW_LIMIT] = CLI_LIMIT,
+                                [BW_CANCELLED] = CLI_SYSTEM,
+                                [BW_MISMATCH] = CLI_SYSTEM,
+                                [BW_SYSTEM] = CLI_SYSTEM};
+    if (status == BW_OK)
+        return CLI_DONE;
+    if (voice != CLI_AS_CHECKER)
+        bwi_word_hints(context);
+    return cli_error(CODES[status], "%s", bw_context_message(context));
+}
+
+/* Only the latest notes are remembered, so that memory stays constant. */
+void cli_note(const char *format, ...)
+{
+    static char said[REMEMBERED_NOTES][MESSAGE_SIZE];
+    static size_t said_count;
+    if (voice != CLI_WITH_NOTES)
+        return;
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < said_count && i < REMEMBERED_NOTES; i++)
+        if (strcmp(said[i], message) == 0)
+            return;
+    memcpy(said[said_count++ % REMEMBERED_NOTES], message, strlen(message) + 1);
+    say("boardwalk: note: ", message);
 }
 
 void cli_note_conventions(uint32_t notes)
 {
     for (; notes != 0; notes &= notes - 1)
         cli_note("%s", bw_note_text((bw_note)(notes & -notes)));
+}
+
+/* ---- The progress line ---- */
+
+static const double PATIENCE_SECONDS = 1;
+static const double REDRAW_SECONDS = 0.1;
+static const double LOG_SECONDS = 1;
+static const double WHOLE_SECONDS = 5;
+/* A rate measured over less than this is noise. */
+static const double LEAST_SAMPLE_SECONDS = 0.3;
+static const char WIPE[] = "\r\033[K";
+
+enum { LINE_SIZE = 160 };
+
+typedef struct {
+    const char *name;
+    double fraction;
+    double first_time, first_fraction; /* when it was first seen, and how far it was then */
+} phase;
+
+static struct {
+    bool started, in_place;
+    double next_time;
+    phase library, whole;
+    double whole_until; /* when the library's phases show again */
+} meter;
+
+static atomic_bool drawn;
+
+static bool in_background(void)
+{
+    const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    return foreground > 0 && foreground != getpgrp();
+}
+
+static void describe(char line[LINE_SIZE], const phase *shown, double now)
+{
+    const double spent = now - shown->first_time;
+    const double gained = shown->fraction - shown->first_fraction;
+    const double percent = floor(100 * fmin(shown->fraction, 1));
+    if (shown->fraction < 0) {
+        (void)snprintf(line, LINE_SIZE, "%s: %.0f s so far", shown->name, spent);
+    } else if (spent < LEAST_SAMPLE_SECONDS || gained <= 0 || shown->fraction >= 1) {
+        (void)snprintf(line, LINE_SIZE, "%s: %.0f%%", shown->name, percent);
+    } else {
+        const double left = ceil(spent * (1 - shown->fraction) / gained);
+        (void)snprintf(line, LINE_SIZE, "%s: %.0f%%, %.0f:%02.0f:%02.0f left", shown->name, percent,
+                       floor(left / 3600), floor(fmod(left, 3600) / 60), fmod(left, 60));
+    }
+}
+
+static void draw_if_due(double now)
+{
+    if (now < meter.next_time)
+        return;
+    meter.next_time = now + (meter.in_place ? REDRAW_SECONDS : LOG_SECONDS);
+    char line[LINE_SIZE];
+    describe(line, now < meter.whole_until ? &meter.whole : &meter.library, now);
+    if (!meter.in_place) {
+        (void)fprintf(stderr, "boardwalk: %s\n", line);
+    } else if (!in_background()) {
+        cli_on_abrupt_end(cli_progress_wipe);
+        atomic_store(&drawn, true);
+        /* A line that wrapped could not be wiped. */
+        const size_t columns = cli_terminal_columns(STDERR_FILENO);
+        const int room = columns < 2 || columns > LINE_SIZE ? LINE_SIZE : (int)columns - 1;
+        (void)fprintf(stderr, "%s%.*s", WIPE, room, line);
+    }
+}
+
+static void advance(phase *tracked, const char *name, double fraction, double now)
+{
+    if (name != tracked->name || fraction < tracked->fraction)
+        *tracked = (phase){.name = name, .first_time = now, .first_fraction = fraction};
+    tracked->fraction = fraction;
+}
+
+static bool take_progress(void *data, const char *name, double fraction)
+{
+    (void)data;
+    const double now = cli_roughly_now();
+    advance(&meter.library, name, fraction, now);
+    draw_if_due(now);
+    return true;
+}
+
+void cli_progress_of_whole(const char *name, double fraction)
+{
+    if (!meter.started)
+        return;
+    const double now = cli_roughly_now();
+    advance(&meter.whole, name, fraction, now);
+    meter.whole_until = now + WHOLE_SECONDS;
+    draw_if_due(now);
+}
+
+void cli_progress_start(bw_context *context, bool forced)
+{
+    meter.in_place = isatty(STDERR_FILENO) && cli_terminal_has_escapes();
+    meter.started = meter.in_place || forced;
+    meter.next_time = forced ? 0 : cli_roughly_now() + PATIENCE_SECONDS;
+    if (meter.started)
+        bw_context_set_progress(context, take_progress, NULL);
+}
+
+void cli_progress_wipe(void)
+{
+    if (atomic_exchange(&drawn, false))
+        (void)cli_write_all(STDERR_FILENO, WIPE, sizeof WIPE - 1);
+}
+
+void cli_progress_rest(void)
+{
+    cli_progress_wipe();
+    meter.next_time = cli_roughly_now() + PATIENCE_SECONDS;
 }

@@ -16,34 +16,38 @@ enum {
     CLI_SYSTEM = 4 /* cannot read or write, or two routes disagree */
 };
 
-int cli_exit_code(bw_status status);
+/* The last two drop notes. A checker gives no advice, and its error is the line "FAIL message" and
+ * code 3, as testlib wants. Once a checker, always a checker. */
+typedef enum { CLI_WITH_NOTES, CLI_QUIETLY, CLI_AS_CHECKER } cli_voice;
+void cli_report_as(cli_voice wanted);
 
-/* Drops all notes from now on. */
-void cli_report_quietly(void);
-
-/* From now on an error is the line "FAIL message" and code 3, as testlib wants. Drops notes. */
-void cli_report_as_checker(void);
-
-/* Errors from now on name this line of the input, until it is set to 0. `path` is kept; NULL
- * or "-" is standard input. */
-void cli_report_line(const char *path, uint64_t line);
-
-/* Prints "boardwalk: message" and returns `code`, which is not CLI_DONE. */
+/* Prints "boardwalk: message" and returns `code`, which is not CLI_DONE. It allocates nothing, and
+ * alone of these suits any thread. */
 int cli_error(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* The context's message, with its hints worded as advice. A checker gives no advice. */
-const char *cli_failure_text(bw_context *context);
-
-/* CLI_DONE for BW_OK. Otherwise prints that text, and returns the status's code. */
+/* CLI_DONE for BW_OK. Otherwise prints the context's message, with its hints worded as advice, and
+ * returns the status's code. */
 int cli_check(bw_status status, bw_context *context);
-
-/* As cli_error for a fixed message, but names no line, allocates nothing and suits any thread. */
-int cli_fixed_error(int code, const char *message);
 
 /* Prints "boardwalk: note: message", unless the same note has been printed already. */
 void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* cli_note for each of the bw_note bits, as bw_context_take_notes gives them. */
 void cli_note_conventions(uint32_t notes);
+
+/* Shows the context's phase, percentage and time left on a terminal, once work has lasted a second.
+ * If `forced`, it shows at once, and elsewhere too: there as a line a second. */
+void cli_progress_start(bw_context *context, bool forced);
+
+/* Shows work that the library does not see whole, such as a batch. It hides the library's phases,
+ * unless one step takes several seconds. `name` is a static string, and a negative fraction is
+ * unknown. Does nothing unless progress was started. */
+void cli_progress_of_whole(const char *name, double fraction);
+
+/* Clears the line, before something else is written. Safe in a signal handler. */
+void cli_progress_wipe(void);
+
+/* Clears the line and counts its second anew: the user has just seen a result, or is typing. */
+void cli_progress_rest(void);
 
 #endif

@@ -292,7 +292,7 @@ static int write_data(data_set *data, const cli_run *run)
     if (code != CLI_DONE)
         return code;
     note_other_files(data);
-    (void)fprintf(cli_output_stream(run->output), "%zu test%s in %s\n", data->leads.count,
+    (void)fprintf(run->output->stream, "%zu test%s in %s\n", data->leads.count,
                   bwi_plural(data->leads.count), bwi_show_name(text[BWI_OPTION_OUT]).text);
     return CLI_DONE;
 }

@@ -3,17 +3,101 @@
  * A batch's rows are queued until the queue is full or the input would block. Then all are answered
  * and printed before any more is read, so memory stays constant and nobody waits for an answer. */
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "app/commands/counting/answer.h"
+#include "app/commands/counting/explain.h"
+#include "app/commands/counting/printer.h"
+#include "app/commands/picture/picture.h"
 #include "app/io/clock.h"
-#include "app/io/progress.h"
 #include "base/job.h"
 #include "base/machine.h"
-#include "base/memory.h"
 #include "text/input/reader.h"
+
+/* ---- One row, on the main thread, in whichever way the request asks ---- */
+
+/* The field that runs through a range, or else the one that could: K, or N. */
+static size_t running_field(const bwi_solver *solver)
+{
+    const bwi_value *values = solver->row->values;
+    if (solver->request->family == BW_WALKS)
+        return solver->request->fields.count - 1;
+    const bool only_m_runs =
+        values[BWI_PATHS_N].kind != BWI_VALUE_RANGE && values[BWI_PATHS_M].kind == BWI_VALUE_RANGE;
+    return only_m_runs ? BWI_PATHS_M : BWI_PATHS_N;
+}
+
+/* Without --offset, a b-file's index is K or N itself. */
+static bool is_indexed_by_query(const bwi_request *request)
+{
+    return request->format == BWI_FORMAT_BFILE && !request->given[BWI_OPTION_OFFSET];
+}
+
+/* Sets the printer's index, or returns why that cannot be. */
+static const char *index_by_query(cli_printer *printer)
+{
+    const bwi_value *values = printer->solver.row->values;
+    const bwi_value *running = &values[running_field(&printer->solver)];
+    if (running->kind == BWI_VALUE_POWER)
+        return "K is too large to be an index of a b-file; give the first with --offset";
+    for (size_t i = 0; i < printer->fields.count; i++)
+        if (values[i].kind == BWI_VALUE_RANGE && mpz_cmp_ui(values[i].step, 1) > 0)
+            return "a b-file's indexes are consecutive, so a range with a step needs --offset";
+    BWI_TEMPORARY(mpz, index);
+    bwi_value_get_mpz(index, running, 0);
+    if (printer->lines > 0 && mpz_cmp(index, printer->next_index) != 0)
+        return "a b-file's indexes are consecutive, and these queries are not; "
+               "--offset numbers them in order";
+    mpz_swap(printer->next_index, index);
+    return NULL;
+}
+
+/* Why the solver's row cannot be shown as asked, or NULL. */
+static const char *row_misfit(const cli_printer *printer)
+{
+    const bool table = printer->run->request->given[BWI_OPTION_TABLE];
+    const bool range = printer->solver.task.is_range;
+    if (table && range)
+        return "--table shows one query, not a range";
+    if (printer->format != BWI_FORMAT_SVG)
+        return NULL;
+    if (!table && !range)
+        return "--format svg draws a --table, or a range such as 0..100";
+    return printer->lines > 0 ? "--format svg draws only one query" : NULL;
+}
+
+static bw_status draw_row(cli_printer *printer)
+{
+    const cli_run *run = printer->run;
+    if (printer->lines++ > 0)
+        (void)fputc('\n', run->output->stream);
+    if (printer->solver.task.is_range)
+        return picture_plot(run, &printer->solver, running_field(&printer->solver));
+    BWI_SCOPED(picture_grid_clear) picture_grid grid = {.run = run};
+    BWI_TRY(picture_grid_gather(&grid, &printer->solver));
+    (printer->format == BWI_FORMAT_SVG ? picture_heat_map : picture_table)(&grid);
+    return BW_OK;
+}
+
+static bw_status answer_row(cli_printer *printer, const bwi_row *row)
+{
+    const bwi_request *request = printer->run->request;
+    bwi_solver *solver = &printer->solver;
+    BWI_TRY(bwi_solver_set(solver, row));
+    if (request->given[BWI_OPTION_EXPLAIN])
+        return cli_explain(printer->run->output->stream, solver, printer->lines++ == 0);
+    const char *objection = row_misfit(printer);
+    if (objection == NULL && is_indexed_by_query(request))
+        objection = index_by_query(printer);
+    if (objection != NULL)
+        return BWI_FAIL(solver->context, BW_INVALID, "%s", objection);
+    if (request->format == BWI_FORMAT_SVG ||
+        (request->format == BWI_FORMAT_TEXT && request->given[BWI_OPTION_TABLE]))
+        return draw_row(printer);
+    return bwi_solve(solver, cli_print_line, printer);
+}
 
 /* ---- The queue: rows that have been read and not yet printed ---- */
 
@@ -42,20 +126,6 @@ typedef struct {
     size_t bytes;
 } row_queue;
 
-static bwi_row *keep_row(row_queue *queue, const bwi_row *row, size_t field_count)
-{
-    bwi_row *copy = bwi_new(1, sizeof *copy);
-    bwi_row_init(copy);
-    queue->bytes += sizeof *copy;
-    for (size_t i = 0; i < field_count; i++) {
-        bwi_value *value = &copy->values[i];
-        bwi_value_set(value, &row->values[i]);
-        queue->bytes += sizeof(mp_limb_t) * (mpz_size(value->number) + mpz_size(value->base) +
-                                             mpz_size(value->exponent) + mpz_size(value->step));
-    }
-    return copy;
-}
-
 static void enqueue(row_queue *queue, const bwi_row *row, size_t field_count)
 {
     if (queue->count == queue->capacity)
@@ -69,8 +139,17 @@ static void enqueue(row_queue *queue, const bwi_row *row, size_t field_count)
         entry->words[i] = row->values[i].word;
         all_words &= row->values[i].kind == BWI_VALUE_WORD;
     }
-    if (!all_words)
-        entry->wide = keep_row(queue, row, field_count);
+    if (all_words)
+        return;
+    entry->wide = bwi_new(1, sizeof *row);
+    bwi_row_init(entry->wide);
+    queue->bytes += sizeof *row;
+    for (size_t i = 0; i < field_count; i++) {
+        bwi_value *value = &entry->wide->values[i];
+        bwi_value_set(value, &row->values[i]);
+        queue->bytes += sizeof(mp_limb_t) * (mpz_size(value->number) + mpz_size(value->base) +
+                                             mpz_size(value->exponent) + mpz_size(value->step));
+    }
 }
 
 static void empty_queue(row_queue *queue)
@@ -85,7 +164,7 @@ static void empty_queue(row_queue *queue)
     queue->count = queue->bytes = 0;
 }
 
-/* The entry's own row, or `scratch` filled from its words. */
+/* The entry's own row, or `scratch` filled from its words, which need no setting up or clearing. */
 static const bwi_row *row_of(const queued_row *entry, bwi_row *scratch)
 {
     if (entry->wide != NULL)
@@ -138,17 +217,12 @@ typedef struct {
 
 static double most_digits_of(const bwi_request *request)
 {
-    switch (request->form) {
-    case BW_FORM_EXACT:
-        return INFINITY;
-    case BW_FORM_RESIDUE:
+    if (request->form == BW_FORM_RESIDUE)
         return (double)mpz_sizeinbase(request->parameter, 10);
-    case BW_FORM_LEADING:
-    case BW_FORM_TRAILING:
+    if (request->form == BW_FORM_LEADING || request->form == BW_FORM_TRAILING)
         return mpz_get_d(request->parameter);
-    default:
-        return 0; /* about as many as the query has */
-    }
+    /* The other forms have about as many as the query has. */
+    return request->form == BW_FORM_EXACT ? INFINITY : 0;
 }
 
 static void open_pool(worker_pool *pool, const cli_printer *printer)
@@ -163,9 +237,8 @@ static void open_pool(worker_pool *pool, const cli_printer *printer)
         bw_context_set_threads(context, 1);
         bw_context_set_max_memory(context, share > 0 ? share : 1);
         bw_context_set_progress(context, NULL, NULL);
-        bwi_solver_share(&pool->workers[i].solver, printer->solver, context);
-        bwi_row_init(&pool->workers[i].scratch);
-        pool->workers[i].page.style = &printer->style;
+        bwi_solver_share(&pool->workers[i].solver, &printer->solver, context);
+        pool->workers[i].page.printer = printer;
     }
 }
 
@@ -175,7 +248,6 @@ static void close_pool(worker_pool *pool)
         bw_context_free(pool->workers[i].solver.context);
         bwi_solver_close(&pool->workers[i].solver);
         bwi_string_clear(&pool->workers[i].page.text);
-        bwi_row_clear(&pool->workers[i].scratch);
     }
     bwi_free(pool->workers);
 }
@@ -310,35 +382,44 @@ typedef struct {
     worker_pool pool;
     bwi_row scratch;
     double fraction_done; /* of the input, before the queue */
-    int code;
+    bw_status status;     /* of the first row that failed */
 } batch;
 
 /* Whether each row gives one line that owes nothing to the lines before it. */
 static bool suits_workers(const bwi_request *request)
 {
-    const bool indexed_by_query =
-        request->format == BWI_FORMAT_BFILE && !request->given[BWI_OPTION_OFFSET];
     return !request->given[BWI_OPTION_TABLE] && !request->given[BWI_OPTION_EXPLAIN] &&
-           request->format != BWI_FORMAT_SVG && !indexed_by_query;
+           request->format != BWI_FORMAT_SVG && !is_indexed_by_query(request);
 }
 
-static int print_entry(batch *rows, const queued_row *entry)
+static bw_status blame_line(bw_status status, const cli_run *run, uint64_t line)
+{
+    if (status == BW_OK)
+        return BW_OK;
+    const char *path = run->request->text[BWI_OPTION_INPUT];
+    BWI_SCOPED(bwi_string_clear) bwi_string place = {0};
+    if (!bwi_is_standard_stream(path))
+        bwi_string_printf(&place, "%s: ", bwi_show_name(path).text);
+    bwi_string_printf(&place, "line %" PRIu64, line);
+    return bwi_blame(status, place.text, run->context);
+}
+
+static bw_status print_entry(batch *rows, const queued_row *entry)
 {
     cli_printer *printer = rows->printer;
+    const worker *workers = rows->pool.workers;
     if (entry->state == ANSWERED) {
         printer->notes |= entry->notes;
         printer->page.remarks |= entry->remarks;
-        const char *line = rows->pool.workers[entry->worker].page.text.text + entry->start;
-        return cli_printer_copy_line(printer, line, entry->length) ? CLI_DONE : CLI_SYSTEM;
+        const char *line = workers[entry->worker].page.text.text + entry->start;
+        return cli_printer_copy_line(printer, line, entry->length);
     }
-    if (!cli_printer_flush(printer))
-        return CLI_SYSTEM;
-    cli_report_line(printer->run->request->text[BWI_OPTION_INPUT], entry->line);
-    const int code = entry->state == MISMATCHED
-                         ? cli_check(BW_MISMATCH, rows->pool.workers[entry->worker].solver.context)
-                         : cli_answer_row(printer, row_of(entry, &rows->scratch));
-    cli_report_line(NULL, 0);
-    return code;
+    BWI_TRY(cli_printer_flush(printer));
+    const bw_status status = entry->state == MISMATCHED
+                                 ? BWI_FAIL(printer->run->context, BW_MISMATCH, "%s",
+                                            workers[entry->worker].solver.context->message)
+                                 : answer_row(printer, row_of(entry, &rows->scratch));
+    return blame_line(status, printer->run, entry->line);
 }
 
 /* Returns how many entries from `first` on are ready for print_entry. */
@@ -353,29 +434,34 @@ static size_t prepare_entries(batch *rows, size_t first)
     return run_round(&rows->pool, rows->queue.entries + first, left, run->context);
 }
 
-/* False once the batch has failed. */
-static bool answer_queue(batch *rows)
+static bw_status answer_queue(batch *rows)
 {
     const size_t count = rows->queue.count;
     const double fraction_read = bwi_reader_fraction(rows->reader);
-    for (size_t next = 0; rows->code == CLI_DONE && next < count;) {
-        const size_t end = next + prepare_entries(rows, next);
-        for (; rows->code == CLI_DONE && next < end; next++)
-            rows->code = print_entry(rows, &rows->queue.entries[next]);
-        if (rows->code == CLI_DONE && !cli_printer_flush(rows->printer))
-            rows->code = CLI_SYSTEM;
+    for (size_t next = 0; next < count;) {
+        for (const size_t end = next + prepare_entries(rows, next); next < end; next++)
+            BWI_TRY(print_entry(rows, &rows->queue.entries[next]));
+        BWI_TRY(cli_printer_flush(rows->printer));
         const double gained = (fraction_read - rows->fraction_done) * (double)next / (double)count;
-        if (rows->code == CLI_DONE && rows->printer->lines > 1)
+        if (rows->printer->lines > 1)
             cli_progress_of_whole("queries", fraction_read < 0 ? -1 : rows->fraction_done + gained);
     }
     rows->fraction_done = fraction_read;
+    return BW_OK;
+}
+
+/* False once the batch has failed. */
+static bool drain_queue(batch *rows)
+{
+    if (rows->status == BW_OK)
+        rows->status = answer_queue(rows);
     empty_queue(&rows->queue);
-    return rows->code == CLI_DONE;
+    return rows->status == BW_OK;
 }
 
 static bool before_waiting(void *data)
 {
-    const bool goes_on = answer_queue(data);
+    const bool goes_on = drain_queue(data);
     if (isatty(STDIN_FILENO))
         cli_progress_rest();
     return goes_on;
@@ -383,45 +469,40 @@ static bool before_waiting(void *data)
 
 static void say_what_is_awaited(const bwi_fields *fields)
 {
-    bwi_string names = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string names = {0};
     for (size_t i = 0; i < fields->count; i++)
         bwi_string_printf(&names, " %s", fields->names[fields->order[i]]);
     for (size_t i = 0; i < names.length; i++)
         names.text[i] = (char)toupper((unsigned char)names.text[i]);
     cli_note("waiting for%s, one query a line (Ctrl-D ends)", names.text);
-    bwi_string_clear(&names);
 }
 
 /* Answers the queries of the input in order, up to the first that fails. */
-static int answer_batch(cli_printer *printer)
+static bw_status answer_batch(cli_printer *printer)
 {
-    const cli_run *run = printer->run;
-    const bwi_request *request = run->request;
+    const bwi_request *request = printer->run->request;
+    bw_context *context = printer->run->context;
     const char *path = request->text[BWI_OPTION_INPUT];
     if (bwi_is_standard_stream(path) && isatty(STDIN_FILENO))
         say_what_is_awaited(&request->fields);
     batch rows = {.printer = printer};
-    bw_status status =
-        bwi_reader_open(&rows.reader, path, &request->fields, &request->input, run->context);
-    if (status != BW_OK)
-        return cli_check(status, run->context);
+    BWI_TRY(bwi_reader_open(&rows.reader, path, &request->fields, &request->input, context));
     bwi_reader_on_wait(rows.reader, before_waiting, &rows);
-    bwi_row_init(&rows.scratch);
     /* Of its own, since a bad line is reported only after the earlier ones have been counted. */
-    bw_context reading = *run->context;
+    bw_context reading = *context;
     const bwi_row *row = NULL;
+    bw_status status = BW_OK;
     while ((status = bwi_reader_next(&row, rows.reader, &reading)) == BW_OK && row != NULL) {
         enqueue(&rows.queue, row, request->fields.count);
-        if (rows.queue.bytes >= FULL_QUEUE_BYTES && !answer_queue(&rows))
+        if (rows.queue.bytes >= FULL_QUEUE_BYTES && !drain_queue(&rows))
             break;
     }
-    if (answer_queue(&rows))
-        rows.code = cli_check(status, &reading);
-    bwi_row_clear(&rows.scratch);
+    if (drain_queue(&rows) && status != BW_OK)
+        rows.status = BWI_FAIL(context, status, "%s", reading.message);
     close_pool(&rows.pool);
     bwi_free(rows.queue.entries);
     bwi_reader_free(rows.reader);
-    return rows.code;
+    return rows.status;
 }
 
 /* ---- The command ---- */
@@ -450,15 +531,10 @@ int cli_count(const cli_run *run)
     const char *objection = misfit(request);
     if (objection != NULL)
         return cli_error(CLI_USAGE, "%s", objection);
-    bwi_solver solver;
-    int code = cli_check(bwi_solver_open(&solver, request, run->context), run->context);
-    cli_printer printer;
-    cli_printer_init(&printer, run, &solver);
-    if (code == CLI_DONE)
-        code = request->has_row ? cli_answer_row(&printer, &request->row) : answer_batch(&printer);
-    if (code == CLI_DONE && !cli_printer_flush(&printer))
-        code = CLI_SYSTEM;
-    cli_printer_clear(&printer);
-    bwi_solver_close(&solver);
-    return code;
+    BWI_SCOPED(cli_printer_close) cli_printer printer;
+    bw_status status = cli_printer_open(&printer, run);
+    if (status == BW_OK)
+        status = request->has_row ? answer_row(&printer, &request->row) : answer_batch(&printer);
+    /* The answers before a failure come before its message. */
+    return cli_printer_flush(&printer) == BW_OK ? cli_check(status, run->context) : CLI_SYSTEM;
 }

@@ -5,182 +5,53 @@
 
 #include "app/io/json.h"
 #include "base/amount.h"
-#include "base/memory.h"
-#include "text/escape.h"
+
+/* It is gathered first, so that a failure prints nothing. */
+typedef struct {
+    const bwi_request *request;
+    bool is_json;
+    bwi_string text;
+    bwi_string items; /* of the line in hand, safe for a terminal */
+} explanation;
+
+static void clear_explanation(explanation *about)
+{
+    bwi_string_clear(&about->text);
+    bwi_string_clear(&about->items);
+}
 
 /* ---- The question as it was read, in words, with its defaults filled in ---- */
 
 enum { MOST_LISTED = 12 };
 
-static void add_item(bwi_string *text, const char *label, const char *value)
-{
-    bwi_string_printf(text, "%s%s%s", text->length > 0 ? "; " : "", label,
-                      value != NULL ? bwi_show_name(value).text : "");
-}
-
 /* An item for each use of the option. */
-static void add_uses(bwi_string *text, const bwi_request *request, bwi_option option,
-                     const char *label)
+static void add_uses(explanation *about, bwi_option option, const char *label)
 {
     size_t uses = 0;
-    for (size_t i = 0; i < request->argument_count; i++)
-        if (request->arguments[i].option == option && uses++ < MOST_LISTED)
-            add_item(text, label, request->arguments[i].value);
+    for (size_t i = 0; i < about->request->argument_count; i++) {
+        const bwi_argument *use = &about->request->arguments[i];
+        if (use->option == option && uses++ < MOST_LISTED)
+            bwi_string_printf(&about->items, "%s%s%s", about->items.length > 0 ? "; " : "", label,
+                              use->value != NULL ? bwi_show_name(use->value).text : "");
+    }
     if (uses > MOST_LISTED)
-        bwi_string_printf(text, "; and %zu more", uses - MOST_LISTED);
+        bwi_string_printf(&about->items, "; and %zu more", uses - MOST_LISTED);
 }
 
-static void describe_board(bwi_string *text, const bwi_request *request)
+/* Writes the items, or else the default, and starts anew. Text leaves out an empty line. */
+static void end_line(explanation *about, const char *name, const char *by_default)
 {
-    const int64_t origin = request->fields.origin;
-    if (request->width > 0)
-        bwi_string_printf(text, "x in %" PRId64 "..%" PRId64 ", y in %" PRId64 "..%" PRId64, origin,
-                          request->width - 1 + origin, origin, request->height - 1 + origin);
-    else if (request->given[BWI_OPTION_BOARD])
-        add_uses(text, request, BWI_OPTION_BOARD, "the ");
-    else
-        bwi_string_add(text, origin == 0 ? "x in 0..n, y in 0..m" : "x in 1..n, y in 1..m");
-    add_uses(text, request, BWI_OPTION_WRAP, "wrapped in ");
+    const char *words = about->items.length > 0 ? about->items.text : by_default;
+    if (about->is_json)
+        cli_json_string(&about->text, name, words);
+    else if (words[0] != '\0')
+        bwi_string_printf(&about->text, "%s:%*s%s\n", name, (int)(sizeof "blocked" - strlen(name)),
+                          "", words);
+    about->items.length = 0;
 }
 
-static void describe_moves(bwi_string *text, const bwi_request *request)
+static void spell_value(bwi_string *text, const bwi_value *value)
 {
-    add_uses(text, request, BWI_OPTION_PIECE, "");
-    add_uses(text, request, BWI_OPTION_MOVES, "steps ");
-    add_uses(text, request, BWI_OPTION_SLIDES, "slides ");
-    if (text->length == 0)
-        add_item(text, request->family == BW_WALKS ? "knight" : "steps 1,0 0,1", NULL);
-}
-
-static void describe_blocked(bwi_string *text, const bwi_request *request)
-{
-    if (request->problem == BWI_COMMAND_PAWN)
-        add_item(text, "the query's horse and its attacks", NULL);
-    add_uses(text, request, BWI_OPTION_MAP, "as drawn in ");
-    add_uses(text, request, BWI_OPTION_BLOCK, "");
-    add_uses(text, request, BWI_OPTION_BLOCKS, "as listed in ");
-    add_uses(text, request, BWI_OPTION_HORSE, "a horse and its attacks at ");
-    add_uses(text, request, BWI_OPTION_BELOW_DIAGONAL, "all with y > x");
-    if (text->length == 0)
-        add_item(text, "nothing", NULL);
-}
-
-static void describe_starts(bwi_string *text, const bwi_request *request)
-{
-    add_uses(text, request, BWI_OPTION_FROM, "");
-    if (text->length == 0)
-        add_item(text, request->fields.origin == 0 ? "0,0" : "1,1", NULL);
-}
-
-static void describe_ends(bwi_string *text, const bwi_request *request)
-{
-    add_uses(text, request, BWI_OPTION_TO, "");
-    if (text->length > 0)
-        return;
-    if (request->given[BWI_OPTION_TABLE])
-        add_item(text, "each square in turn", NULL);
-    else if (request->problem == BWI_COMMAND_WALK)
-        add_item(text, "any", NULL);
-    else
-        add_item(text, request->family == BW_WALKS ? "x,y" : "n,m", NULL);
-}
-
-static void describe_rules(bwi_string *text, const bwi_request *request)
-{
-    add_uses(text, request, BWI_OPTION_AT_MOST, "at most k moves");
-    add_uses(text, request, BWI_OPTION_FIRST_ARRIVAL, "only the last move lands on an end");
-    add_uses(text, request, BWI_OPTION_FREE_START, "a blocked start may be left");
-    add_uses(text, request, BWI_OPTION_ROW_COLUMN, "options give pairs as y,x");
-}
-
-static void describe_form(bwi_string *text, const bwi_request *request)
-{
-    static const char *const PHRASES[][2] = {
-        [BW_FORM_EXACT] = {"the exact count", ""},
-        [BW_FORM_RESIDUE] = {"the count modulo ", ""},
-        [BW_FORM_DIGITS] = {"how many digits the count has", ""},
-        [BW_FORM_LEADING] = {"the count's first ", " digits"},
-        [BW_FORM_TRAILING] = {"the count's last ", " digits"},
-        [BW_FORM_VALUATION] = {"the exponent of ", " in the count"}};
-    bwi_string_add(text, PHRASES[request->form][0]);
-    if (bwi_request_parameter(request) != NULL) {
-        bwi_string number = {0};
-        bwi_string_add_mpz(&number, request->parameter, 10);
-        bwi_string_add(text, bwi_show(number.text, number.length).text);
-        bwi_string_clear(&number);
-    }
-    bwi_string_add(text, PHRASES[request->form][1]);
-}
-
-static const struct {
-    const char *name;
-    /* Adds one line's worth, safe for a terminal, or nothing where there is nothing to say. */
-    void (*describe)(bwi_string *text, const bwi_request *request);
-} ASPECTS[] = {{"board", describe_board}, {"moves", describe_moves}, {"blocked", describe_blocked},
-               {"from", describe_starts}, {"to", describe_ends},     {"rules", describe_rules},
-               {"answer", describe_form}};
-
-/* ---- The plan ---- */
-
-static const double MOST_DIGITS_IN_FULL = 1e15;
-
-static const char *const ALGORITHM_NAMES[] = {[BW_ALGORITHM_AUTO] = "auto",
-                                              [BW_ALGORITHM_DP] = "dp",
-                                              [BW_ALGORITHM_MATRIX] = "matrix",
-                                              [BW_ALGORITHM_RECURRENCE] = "recurrence",
-                                              [BW_ALGORITHM_FORMULA] = "formula"};
-
-typedef struct {
-    const bwi_request *request;
-    const bwi_row *row;
-    const bw_context *context;
-    bw_plan plan;
-    const char *scope; /* what the plan is for, if not all that was asked */
-    bw_candidate *candidates;
-    size_t candidate_count, candidate_capacity;
-} explanation;
-
-static bool keep_candidate(void *data, const bw_candidate *candidate)
-{
-    explanation *about = data;
-    about->candidates = bwi_reserve(about->candidates, &about->candidate_capacity,
-                                    about->candidate_count + 1, sizeof *candidate);
-    about->candidates[about->candidate_count++] = *candidate;
-    return true;
-}
-
-/* The plan for a range is that for its last term. */
-static bw_status make_plan(explanation *about, bwi_solver *solver)
-{
-    const bwi_fields *fields = &solver->request->fields;
-    bw_status status = BW_OK;
-    if (solver->task.is_range) {
-        bwi_row last;
-        bwi_row_init(&last);
-        for (size_t i = 0; i < fields->count; i++) {
-            bwi_value *value = &last.values[i];
-            bwi_value_get_mpz(value->number, &solver->row->values[i], solver->task.terms - 1);
-            bwi_value_set_mpz(value, value->number);
-        }
-        status = bwi_task_set(&solver->task, &last, fields, solver->context);
-        bwi_row_clear(&last);
-    }
-    if (status == BW_OK)
-        status = bw_explain(&about->plan, solver->counter, solver->task.query, solver->context);
-    if (status == BW_OK)
-        status = bw_explain_methods(keep_candidate, about, solver->counter, solver->task.query,
-                                    solver->context);
-    return status;
-}
-
-static void spell_field(bwi_string *text, const explanation *about, size_t field)
-{
-    const bwi_value *value = &about->row->values[field];
-    text->length = 0;
-    if (about->request->shortest && field == about->request->fields.count - 1) {
-        bwi_string_add(text, "shortest");
-        return;
-    }
     (void)bwi_value_write(value, 0, bwi_string_sink, text);
     if (value->kind != BWI_VALUE_RANGE)
         return;
@@ -192,70 +63,148 @@ static void spell_field(bwi_string *text, const explanation *about, size_t field
     }
 }
 
-static void write_plan(FILE *out, const explanation *about)
-{
-    const bw_plan *plan = &about->plan;
-    const uint32_t threads = bw_context_threads(about->context);
-    (void)fprintf(out, "method:  %s (%s)\n", ALGORITHM_NAMES[plan->algorithm], plan->method);
-    if (!isfinite(plan->digits))
-        (void)fputs("size:    the count has over 1e300 digits\n", out);
-    else if (plan->digits < 1.5)
-        (void)fputs("size:    the count has about 1 digit\n", out);
-    else
-        (void)fprintf(out,
-                      plan->digits < MOST_DIGITS_IN_FULL
-                          ? "size:    the count has about %.0f digits\n"
-                          : "size:    the count has about %.3g digits\n",
-                      plan->digits);
-    if (isfinite(plan->seconds))
-        (void)fprintf(out, "time:    about %s, with %" PRIu32 " thread%s\n",
-                      bwi_seconds_text(plan->seconds).text, threads, threads == 1 ? "" : "s");
-    else
-        (void)fputs("time:    out of reach\n", out);
-    const double allowed = (double)bw_context_memory_allowed(about->context);
-    (void)fprintf(out, "memory:  %s, %s the %s allowed\n", bwi_bytes_text(plan->bytes).text,
-                  plan->bytes > allowed ? "which is more than" : "of",
-                  bwi_bytes_text(allowed).text);
-}
-
-static void write_candidate(FILE *out, const bw_candidate *candidate)
-{
-    const bw_plan *plan = &candidate->plan;
-    (void)fprintf(out, "%c %-17s %-10s  %s", candidate->is_chosen ? '*' : ' ', candidate->name,
-                  ALGORITHM_NAMES[plan->algorithm],
-                  candidate->by_exact_count ? "by the exact count: " : "");
-    if (candidate->obstacle != NULL)
-        (void)fprintf(out, "does not apply: %s\n", candidate->obstacle);
-    else if (isfinite(plan->seconds))
-        (void)fprintf(out, "about %s, %s\n", bwi_seconds_text(plan->seconds).text,
-                      bwi_bytes_text(plan->bytes).text);
-    else
-        (void)fputs("out of reach\n", out);
-}
-
-static void write_text(FILE *out, const explanation *about, bwi_string *text)
+static void describe_query(explanation *about, const bwi_row *row)
 {
     const bwi_fields *fields = &about->request->fields;
-    (void)fputs("query:  ", out);
     for (size_t i = 0; i < fields->count; i++) {
-        spell_field(text, about, i);
-        (void)fprintf(out, " %s = %s%s", fields->names[i], bwi_show(text->text, text->length).text,
-                      i + 1 < fields->count ? "," : "\n");
+        const bool is_last = i + 1 == fields->count;
+        BWI_SCOPED(bwi_string_clear) bwi_string value = {0};
+        if (is_last && about->request->shortest)
+            bwi_string_add(&value, "shortest");
+        else
+            spell_value(&value, &row->values[i]);
+        if (about->is_json)
+            cli_json_string(&about->text, fields->names[i], value.text);
+        else
+            bwi_string_printf(&about->text, "%s%s = %s%s", i == 0 ? "query:   " : "",
+                              fields->names[i], bwi_show_word(value.text).text,
+                              is_last ? "\n" : ", ");
     }
-    for (size_t i = 0; i < BWI_LENGTH(ASPECTS); i++) {
-        const char *name = ASPECTS[i].name;
-        text->length = 0;
-        ASPECTS[i].describe(text, about->request);
-        if (text->length > 0)
-            (void)fprintf(out, "%s:%*s%.*s\n", name, (int)(sizeof "blocked" - strlen(name)), "",
-                          (int)text->length, text->text);
-    }
-    write_plan(out, about);
-    if (about->scope != NULL)
-        (void)fprintf(out, "scope:   the last four lines are for %s\n", about->scope);
-    (void)fputs("considered:\n", out);
-    for (size_t i = 0; i < about->candidate_count; i++)
-        write_candidate(out, &about->candidates[i]);
+}
+
+static void describe_board(explanation *about)
+{
+    const bwi_request *request = about->request;
+    const int64_t origin = request->fields.origin;
+    if (request->width > 0)
+        bwi_string_printf(&about->items,
+                          "x in %" PRId64 "..%" PRId64 ", y in %" PRId64 "..%" PRId64, origin,
+                          request->width - 1 + origin, origin, request->height - 1 + origin);
+    else if (request->given[BWI_OPTION_BOARD])
+        add_uses(about, BWI_OPTION_BOARD, "the ");
+    else
+        bwi_string_add(&about->items,
+                       origin == 0 ? "x in 0..n, y in 0..m" : "x in 1..n, y in 1..m");
+    add_uses(about, BWI_OPTION_WRAP, "wrapped in ");
+    end_line(about, "board", "");
+}
+
+static const char *default_end(const bwi_request *request)
+{
+    if (request->given[BWI_OPTION_TABLE])
+        return "each square in turn";
+    if (request->problem == BWI_COMMAND_WALK)
+        return "any";
+    return request->family == BW_WALKS ? "x,y" : "n,m";
+}
+
+static void describe_routes(explanation *about)
+{
+    const bwi_request *request = about->request;
+    add_uses(about, BWI_OPTION_PIECE, "");
+    add_uses(about, BWI_OPTION_MOVES, "steps ");
+    add_uses(about, BWI_OPTION_SLIDES, "slides ");
+    end_line(about, "moves", request->family == BW_WALKS ? "knight" : "steps 1,0 0,1");
+
+    if (request->problem == BWI_COMMAND_PAWN)
+        bwi_string_add(&about->items, "the query's horse and its attacks");
+    add_uses(about, BWI_OPTION_MAP, "as drawn in ");
+    add_uses(about, BWI_OPTION_BLOCK, "");
+    add_uses(about, BWI_OPTION_BLOCKS, "as listed in ");
+    add_uses(about, BWI_OPTION_HORSE, "a horse and its attacks at ");
+    add_uses(about, BWI_OPTION_BELOW_DIAGONAL, "all with y > x");
+    end_line(about, "blocked", "nothing");
+
+    add_uses(about, BWI_OPTION_FROM, "");
+    end_line(about, "from", request->fields.origin == 0 ? "0,0" : "1,1");
+
+    add_uses(about, BWI_OPTION_TO, "");
+    end_line(about, "to", default_end(request));
+
+    add_uses(about, BWI_OPTION_AT_MOST, "at most k moves");
+    add_uses(about, BWI_OPTION_FIRST_ARRIVAL, "only the last move lands on an end");
+    add_uses(about, BWI_OPTION_FREE_START, "a blocked start may be left");
+    add_uses(about, BWI_OPTION_ROW_COLUMN, "options give pairs as y,x");
+    end_line(about, "rules", "");
+}
+
+static void describe_form(explanation *about)
+{
+    static const char *const PHRASES[][2] = {
+        [BW_FORM_EXACT] = {"the exact count", ""},
+        [BW_FORM_RESIDUE] = {"the count modulo ", ""},
+        [BW_FORM_DIGITS] = {"how many digits the count has", ""},
+        [BW_FORM_LEADING] = {"the count's first ", " digits"},
+        [BW_FORM_TRAILING] = {"the count's last ", " digits"},
+        [BW_FORM_VALUATION] = {"the exponent of ", " in the count"}};
+    const char *const *phrase = PHRASES[about->request->form];
+    BWI_SCOPED(bwi_string_clear) bwi_string number = {0};
+    if (bwi_request_parameter(about->request) != NULL)
+        bwi_string_add_mpz(&number, about->request->parameter, 10);
+    bwi_string_printf(&about->items, "%s%s%s", phrase[0],
+                      bwi_show_span(bwi_string_span(&number)).text, phrase[1]);
+    end_line(about, "answer", "");
+}
+
+/* ---- The plan ---- */
+
+static const double MOST_DIGITS_IN_FULL = 1e15;
+
+static const char *const ALGORITHM_NAMES[] = {[BW_ALGORITHM_AUTO] = "auto",
+                                              [BW_ALGORITHM_DP] = "dp",
+                                              [BW_ALGORITHM_MATRIX] = "matrix",
+                                              [BW_ALGORITHM_RECURRENCE] = "recurrence",
+                                              [BW_ALGORITHM_FORMULA] = "formula"};
+
+static void add_plan(bwi_string *text, const bw_plan *plan, const bw_context *context)
+{
+    const uint32_t threads = bw_context_threads(context);
+    bwi_string_printf(text, "method:  %s (%s)\nsize:    the count has ",
+                      ALGORITHM_NAMES[plan->algorithm], plan->method);
+    if (!isfinite(plan->digits))
+        bwi_string_add(text, "over 1e300 digits\n");
+    else if (plan->digits < 1.5)
+        bwi_string_add(text, "about 1 digit\n");
+    else
+        bwi_string_printf(text,
+                          plan->digits < MOST_DIGITS_IN_FULL ? "about %.0f digits\n"
+                                                             : "about %.3g digits\n",
+                          plan->digits);
+    if (isfinite(plan->seconds))
+        bwi_string_printf(text, "time:    about %s, with %" PRIu32 " thread%s\n",
+                          bwi_seconds_text(plan->seconds).text, threads, bwi_plural(threads));
+    else
+        bwi_string_add(text, "time:    out of reach\n");
+    const double allowed = (double)bw_context_memory_allowed(context);
+    bwi_string_printf(text, "memory:  %s, %s the %s allowed\n", bwi_bytes_text(plan->bytes).text,
+                      plan->bytes > allowed ? "which is more than" : "of",
+                      bwi_bytes_text(allowed).text);
+}
+
+static bool add_candidate(void *text, const bw_candidate *candidate)
+{
+    const bw_plan *plan = &candidate->plan;
+    bwi_string_printf(text, "%c %-17s %-10s  %s", candidate->is_chosen ? '*' : ' ', candidate->name,
+                      ALGORITHM_NAMES[plan->algorithm],
+                      candidate->by_exact_count ? "by the exact count: " : "");
+    if (candidate->obstacle != NULL)
+        bwi_string_printf(text, "does not apply: %s\n", candidate->obstacle);
+    else if (isfinite(plan->seconds))
+        bwi_string_printf(text, "about %s, %s\n", bwi_seconds_text(plan->seconds).text,
+                          bwi_bytes_text(plan->bytes).text);
+    else
+        bwi_string_add(text, "out of reach\n");
+    return true;
 }
 
 static void put_estimate(bwi_string *json, const char *key, double estimate)
@@ -268,7 +217,7 @@ static void put_estimate(bwi_string *json, const char *key, double estimate)
 }
 
 /* No key repeats one of the outer object, which a script may find by its name alone. */
-static void put_candidate(bwi_string *json, const bw_candidate *candidate)
+static bool put_candidate(void *json, const bw_candidate *candidate)
 {
     cli_json_raw(json, NULL, "{");
     cli_json_string(json, "name", candidate->name);
@@ -282,33 +231,32 @@ static void put_candidate(bwi_string *json, const bw_candidate *candidate)
         put_estimate(json, "predicted_bytes", ceil(candidate->plan.bytes));
     }
     cli_json_close(json, '}');
+    return true;
 }
 
-static void write_json(FILE *out, const explanation *about, bwi_string *text)
+/* `scope` is what the plan is for, if not all that was asked. */
+static bw_status describe_plan(explanation *about, const bwi_solver *solver, const char *scope)
 {
-    const bwi_fields *fields = &about->request->fields;
-    bwi_string json = {0};
-    for (size_t i = 0; i < fields->count; i++) {
-        spell_field(text, about, i);
-        cli_json_excerpt(&json, fields->names[i], text, SIZE_MAX);
+    bwi_string *text = &about->text;
+    bw_plan plan;
+    BWI_TRY(bw_explain(&plan, solver->counter, solver->task.query, solver->context));
+    if (about->is_json) {
+        cli_json_string(text, "algorithm", ALGORITHM_NAMES[plan.algorithm]);
+        cli_json_string(text, "method", plan.method);
+        put_estimate(text, "digits", ceil(plan.digits));
+        put_estimate(text, "seconds", plan.seconds);
+        put_estimate(text, "bytes", ceil(plan.bytes));
+        if (scope != NULL)
+            cli_json_string(text, "scope", scope);
+        cli_json_raw(text, "considered", "[");
+    } else {
+        add_plan(text, &plan, solver->context);
+        if (scope != NULL)
+            bwi_string_printf(text, "scope:   the last four lines are for %s\n", scope);
+        bwi_string_add(text, "considered:\n");
     }
-    for (size_t i = 0; i < BWI_LENGTH(ASPECTS); i++) {
-        text->length = 0;
-        ASPECTS[i].describe(text, about->request);
-        cli_json_excerpt(&json, ASPECTS[i].name, text, SIZE_MAX);
-    }
-    cli_json_string(&json, "algorithm", ALGORITHM_NAMES[about->plan.algorithm]);
-    cli_json_string(&json, "method", about->plan.method);
-    put_estimate(&json, "digits", ceil(about->plan.digits));
-    put_estimate(&json, "seconds", about->plan.seconds);
-    put_estimate(&json, "bytes", ceil(about->plan.bytes));
-    if (about->scope != NULL)
-        cli_json_string(&json, "scope", about->scope);
-    cli_json_raw(&json, "considered", "[");
-    for (size_t i = 0; i < about->candidate_count; i++)
-        put_candidate(&json, &about->candidates[i]);
-    cli_json_close(&json, ']');
-    cli_json_print(out, &json);
+    return bw_explain_methods(about->is_json ? put_candidate : add_candidate, text, solver->counter,
+                              solver->task.query, solver->context);
 }
 
 static const char *scope_of(const bwi_request *request, const bwi_task *task)
@@ -320,21 +268,35 @@ static const char *scope_of(const bwi_request *request, const bwi_task *task)
     return request->shortest ? "k = 0, since the fewest moves are not known yet" : NULL;
 }
 
+static bw_status aim_at_last_term(bwi_solver *solver)
+{
+    const bwi_fields *fields = &solver->request->fields;
+    BWI_SCOPED(bwi_row_clear) bwi_row last;
+    bwi_row_init(&last);
+    for (size_t i = 0; i < fields->count; i++) {
+        bwi_value *value = &last.values[i];
+        bwi_value_get_mpz(value->number, &solver->row->values[i], solver->task.terms - 1);
+        bwi_value_set_mpz(value, value->number);
+    }
+    return bwi_task_set(&solver->task, &last, fields, solver->context);
+}
+
 bw_status cli_explain(FILE *out, bwi_solver *solver, bool is_first)
 {
     const bwi_request *request = solver->request;
-    explanation about = {.request = request,
-                         .row = solver->row,
-                         .context = solver->context,
-                         .scope = scope_of(request, &solver->task)};
-    const bw_status status = make_plan(&about, solver);
-    const bool is_json = request->format == BWI_FORMAT_JSON;
-    if (status == BW_OK && !is_json && !is_first)
-        (void)fputc('\n', out);
-    bwi_string text = {0};
-    if (status == BW_OK)
-        (is_json ? write_json : write_text)(out, &about, &text);
-    bwi_string_clear(&text);
-    bwi_free(about.candidates);
-    return status;
+    BWI_SCOPED(clear_explanation)
+    explanation about = {.request = request, .is_json = request->format == BWI_FORMAT_JSON};
+    describe_query(&about, solver->row);
+    describe_board(&about);
+    describe_routes(&about);
+    describe_form(&about);
+    const char *scope = scope_of(request, &solver->task);
+    if (solver->task.is_range)
+        BWI_TRY(aim_at_last_term(solver));
+    BWI_TRY(describe_plan(&about, solver, scope));
+    if (about.is_json)
+        (void)fprintf(out, "%s]}\n", about.text.text);
+    else
+        (void)fprintf(out, "%s%s", is_first ? "" : "\n", about.text.text);
+    return BW_OK;
 }

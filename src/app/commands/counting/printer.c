@@ -5,7 +5,6 @@
 #include "api/answer.h"
 #include "app/io/clock.h"
 #include "app/io/json.h"
-#include "app/io/progress.h"
 
 /* A longer answer is shortened for a terminal, to ends that fit 80 columns. */
 enum { TERMINAL_DIGITS = 10000, END_DIGITS = 28 };
@@ -74,36 +73,30 @@ static void shorten(const digit_run *digits)
 static bw_status write_value(const bw_answer *answer, int radix, bw_sink_fn sink, void *data,
                              bw_context *context)
 {
-    mpz_t value;
-    mpz_init(value);
-    bwi_string spelled = {0};
-    bw_status status = bwi_answer_get_mpz(value, answer, context);
-    if (status == BW_OK)
-        bwi_string_add_mpz(&spelled, value, radix);
-    mpz_clear(value);
-    if (status == BW_OK)
-        status = bwi_write_text(spelled.text, spelled.length, sink, data, context);
-    bwi_string_clear(&spelled);
-    return status;
+    BWI_TEMPORARY(mpz, value);
+    BWI_TRY(bwi_answer_get_mpz(value, answer, context));
+    BWI_SCOPED(bwi_string_clear) bwi_string spelled = {0};
+    bwi_string_add_mpz(&spelled, value, radix);
+    return bwi_write_text(spelled.text, spelled.length, sink, data, context);
 }
 
 static bw_status add_answer(cli_page *page, const bw_answer *answer, bw_context *context)
 {
-    const cli_style *style = page->style;
-    const bool bfile = style->format == BWI_FORMAT_BFILE;
+    const cli_printer *printer = page->printer;
+    const bool bfile = printer->format == BWI_FORMAT_BFILE;
     if (bfile && bw_answer_is_infinite(answer))
         return BWI_FAIL(context, BW_INVALID,
                         "a count of 0 has the valuation inf, which a b-file cannot hold");
     digit_run digits = {.page = page};
-    const bw_sink_fn sink = style->shortens ? take_ends : take_all;
-    const bw_status status = style->radix != 0
-                                 ? write_value(answer, style->radix, sink, &digits, context)
-                                 : bw_answer_write(answer, sink, &digits, context);
-    if (status == BW_OK && style->shortens && digits.count > TERMINAL_DIGITS)
+    const bool shortens = printer->run->output->is_terminal;
+    const bw_sink_fn sink = shortens ? take_ends : take_all;
+    BWI_TRY(printer->radix != 0 ? write_value(answer, printer->radix, sink, &digits, context)
+                                : bw_answer_write(answer, sink, &digits, context));
+    if (shortens && digits.count > TERMINAL_DIGITS)
         shorten(&digits);
-    if (status == BW_OK && bfile && digits.count > BFILE_DIGITS)
+    if (bfile && digits.count > BFILE_DIGITS)
         page->remarks |= LONG_FOR_BFILE;
-    return status;
+    return BW_OK;
 }
 
 /* ---- What stands around them ---- */
@@ -115,43 +108,30 @@ static void add_value(bwi_string *text, const bwi_result *result, size_t field, 
 }
 
 /* Numbers need no escaping, so JSON's strings are opened here and written in place. */
-static void add_opening(bwi_string *text, const cli_style *style, const bwi_result *result)
+static void add_opening(bwi_string *text, const cli_printer *printer, const bwi_result *result)
 {
-    if (style->format == BWI_FORMAT_JSON) {
-        for (size_t i = 0; i < style->fields.count; i++) {
-            cli_json_raw(text, style->fields.names[i], "\"");
+    const bwi_fields *fields = &printer->fields;
+    if (printer->format == BWI_FORMAT_JSON) {
+        for (size_t i = 0; i < fields->count; i++) {
+            cli_json_raw(text, fields->names[i], "\"");
             add_value(text, result, i, '"');
         }
-        cli_json_raw(text, style->answer_name, "\"");
-    } else if (style->format == BWI_FORMAT_CSV) {
-        for (size_t i = 0; i < style->fields.count; i++)
+        cli_json_raw(text, ANSWER_NAMES[printer->run->request->form], "\"");
+    } else if (printer->format == BWI_FORMAT_CSV) {
+        for (size_t i = 0; i < fields->count; i++)
             add_value(text, result, i, ',');
-    } else if (style->shows_moves) {
-        add_value(text, result, style->fields.count - 1, ' ');
+    } else if (printer->run->request->shortest) {
+        add_value(text, result, fields->count - 1, ' ');
     }
-}
-
-static void add_closing(bwi_string *text, const cli_style *style)
-{
-    if (style->format == BWI_FORMAT_JSON) {
-        cli_json_close(text, '"');
-        if (style->modulus.length > 0)
-            cli_json_raw(text, "modulus", style->modulus.text);
-        cli_json_close(text, '}');
-    } else if (style->modulus.length > 0) {
-        bwi_string_add(text, ",");
-        bwi_string_add(text, style->modulus.text);
-    }
-    bwi_string_add(text, "\n");
 }
 
 bw_status cli_add_line(void *data, const bwi_result *result, bw_context *context)
 {
     cli_page *page = data;
-    add_opening(&page->text, page->style, result);
+    add_opening(&page->text, page->printer, result);
     const bw_status status = add_answer(page, result->answer, context);
     if (status == BW_OK) {
-        add_closing(&page->text, page->style);
+        bwi_string_add_bytes(&page->text, page->printer->ending.text, page->printer->ending.length);
         page->whole = page->text.length;
     }
     page->text.length = page->whole;
@@ -160,56 +140,57 @@ bw_status cli_add_line(void *data, const bwi_result *result, bw_context *context
 
 /* ---- The printer ---- */
 
-static void set_style(cli_style *style, const cli_run *run)
+static void spell_ending(bwi_string *ending, const bwi_request *request)
+{
+    const bool is_json = request->format == BWI_FORMAT_JSON;
+    bwi_string_add(ending, is_json ? "\"" : "");
+    if (request->form == BW_FORM_RESIDUE && is_json)
+        cli_json_integer(ending, "modulus", request->parameter);
+    if (request->form == BW_FORM_RESIDUE && request->format == BWI_FORMAT_CSV) {
+        bwi_string_add(ending, ",");
+        bwi_string_add_mpz(ending, request->parameter, 10);
+    }
+    bwi_string_add(ending, is_json ? "}\n" : "\n");
+}
+
+bw_status cli_printer_open(cli_printer *printer, const cli_run *run)
 {
     const bwi_request *request = run->request;
-    *style = (cli_style){.format = request->format,
-                         .fields = request->fields,
-                         .answer_name = ANSWER_NAMES[request->form],
-                         .shows_moves = request->shortest,
-                         .shortens = cli_output_is_terminal(run->output)};
+    *printer = (cli_printer){.run = run,
+                             .format = request->format,
+                             .fields = request->fields,
+                             .page = {.printer = printer, .spill = run->output}};
     if (request->given[BWI_OPTION_TABLE] && request->family == BW_WALKS)
-        bwi_fields_init(&style->fields, BWI_COMMAND_KNIGHT);
-    if (style->format == BWI_FORMAT_HEX)
-        style->radix = 16;
+        bwi_fields_init(&printer->fields, BWI_COMMAND_KNIGHT);
+    if (request->format == BWI_FORMAT_HEX)
+        printer->radix = 16;
     /* Trailing digits may start with zeros, and a b-file's terms may not. */
-    if (style->format == BWI_FORMAT_BFILE && request->form == BW_FORM_TRAILING)
-        style->radix = 10;
-    if (request->form == BW_FORM_RESIDUE && style->format == BWI_FORMAT_CSV)
-        bwi_string_add_mpz(&style->modulus, request->parameter, 10);
-    if (request->form == BW_FORM_RESIDUE && style->format == BWI_FORMAT_JSON) {
-        bwi_string_add(&style->modulus, "\"");
-        bwi_string_add_mpz(&style->modulus, request->parameter, 10);
-        bwi_string_add(&style->modulus, "\"");
-    }
+    if (request->format == BWI_FORMAT_BFILE && request->form == BW_FORM_TRAILING)
+        printer->radix = 10;
+    spell_ending(&printer->ending, request);
+    mpz_init_set(printer->next_index, request->offset);
+    return bwi_solver_open(&printer->solver, request, run->context);
 }
 
-void cli_printer_init(cli_printer *printer, const cli_run *run, bwi_solver *solver)
+void cli_printer_close(cli_printer *printer)
 {
-    *printer = (cli_printer){
-        .run = run, .solver = solver, .page = {.style = &printer->style, .spill = run->output}};
-    set_style(&printer->style, run);
-    mpz_init_set(printer->next_index, run->request->offset);
-}
-
-void cli_printer_clear(cli_printer *printer)
-{
+    bwi_solver_close(&printer->solver);
     mpz_clear(printer->next_index);
     bwi_string_clear(&printer->page.text);
-    bwi_string_clear(&printer->style.modulus);
+    bwi_string_clear(&printer->ending);
 }
 
 static void begin_line(cli_printer *printer)
 {
-    const cli_style *style = &printer->style;
     bwi_string *text = &printer->page.text;
-    if (printer->lines++ == 0 && style->format == BWI_FORMAT_CSV) {
-        for (size_t i = 0; i < style->fields.count; i++)
-            bwi_string_printf(text, "%s,", style->fields.names[i]);
-        bwi_string_printf(text, "%s%s\n", style->answer_name,
-                          style->modulus.length > 0 ? ",modulus" : "");
+    if (printer->lines++ == 0 && printer->format == BWI_FORMAT_CSV) {
+        const bw_form form = printer->run->request->form;
+        for (size_t i = 0; i < printer->fields.count; i++)
+            bwi_string_printf(text, "%s,", printer->fields.names[i]);
+        bwi_string_printf(text, "%s%s\n", ANSWER_NAMES[form],
+                          form == BW_FORM_RESIDUE ? ",modulus" : "");
     }
-    if (style->format == BWI_FORMAT_BFILE) {
+    if (printer->format == BWI_FORMAT_BFILE) {
         bwi_string_add_mpz(text, printer->next_index, 10);
         bwi_string_add(text, " ");
         mpz_add_ui(printer->next_index, printer->next_index, 1);
@@ -219,33 +200,32 @@ static void begin_line(cli_printer *printer)
 bw_status cli_print_line(void *data, const bwi_result *result, bw_context *context)
 {
     cli_printer *printer = data;
-    const bwi_task *task = &printer->solver->task;
+    const bwi_task *task = &printer->solver.task;
     if (task->is_range)
         cli_progress_of_whole("terms of the range", (double)result->position / (double)task->terms);
     begin_line(printer);
     BWI_TRY(cli_add_line(&printer->page, result, context));
     const bool due = printer->page.whole >= BLOCK_SIZE || cli_roughly_now() >= printer->flush_time;
-    /* A failed write needs no message: closing the output reports it. */
-    return !due || cli_printer_flush(printer) ? BW_OK : BW_SYSTEM;
+    return due ? cli_printer_flush(printer) : BW_OK;
 }
 
-bool cli_printer_copy_line(cli_printer *printer, const char *text, size_t length)
+bw_status cli_printer_copy_line(cli_printer *printer, const char *text, size_t length)
 {
     cli_page *page = &printer->page;
     begin_line(printer);
     bwi_string_add_bytes(&page->text, text, length);
     page->whole = page->text.length;
-    return page->whole < BLOCK_SIZE || cli_printer_flush(printer);
+    return page->whole >= BLOCK_SIZE ? cli_printer_flush(printer) : BW_OK;
 }
 
-bool cli_printer_flush(cli_printer *printer)
+bw_status cli_printer_flush(cli_printer *printer)
 {
     cli_page *page = &printer->page;
     const bool written = cli_output_write(printer->run->output, page->text.text, page->whole);
     page->text.length = page->whole = 0;
     printer->flush_time = cli_roughly_now() + FLUSH_SECONDS;
     if (!written)
-        return false;
+        return BW_SYSTEM;
     cli_note_conventions(printer->notes | bw_context_take_notes(printer->run->context));
     if (page->remarks & SHORTENED)
         cli_note("shortened for a terminal; a pipe or --output FILE gets it all");
@@ -253,12 +233,5 @@ bool cli_printer_flush(cli_printer *printer)
         cli_note("some terms have over %d digits, which OEIS advises against in a b-file",
                  BFILE_DIGITS);
     printer->notes = page->remarks = 0;
-    return true;
-}
-
-int cli_printer_check(cli_printer *printer, bw_status status)
-{
-    if (status != BW_OK && !cli_printer_flush(printer))
-        return CLI_SYSTEM;
-    return cli_check(status, printer->solver->context);
+    return BW_OK;
 }

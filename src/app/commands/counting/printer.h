@@ -7,53 +7,47 @@
 #include "app/commands/command.h"
 #include "text/answer/solver.h"
 
-/* What is the same for every line of a run. */
-typedef struct {
-    bwi_format format;
-    bwi_fields fields;
-    const char *answer_name;
-    bwi_string modulus; /* as the format spells it; empty unless it shows one */
-    int radix;          /* if the answer is to be spelled from its value; 0 for its own digits */
-    bool shows_moves;   /* K is part of the answer, as for `shortest` */
-    bool shortens;
-} cli_style;
+typedef struct cli_printer cli_printer;
 
 typedef struct {
-    const cli_style *style;
+    const cli_printer *printer; /* whose style it follows */
     bwi_string text;
     size_t whole;      /* how much of the text is whole lines; the rest begins the next */
     cli_output *spill; /* takes the text when a long answer starts; if NULL, all is gathered */
     uint32_t remarks;  /* bits, for notes on what writing the lines brought to light */
 } cli_page;
 
-/* A bwi_result_fn whose data is a page. It adds no header or index. On failure the line is dropped.
- */
-bw_status cli_add_line(void *data, const bwi_result *result, bw_context *context);
-
-typedef struct {
+struct cli_printer {
     const cli_run *run;
-    bwi_solver *solver; /* with all cores and all memory */
-    cli_style style;
-    cli_page page;    /* the lines that wait to be written */
-    mpz_t next_index; /* of a b-file */
-    uint64_t lines;   /* begun so far; a picture or an explanation counts as one */
-    uint32_t notes;   /* bw_note bits of lines that other threads made */
-    double flush_time;
-} cli_printer;
+    bwi_format format;
+    bwi_fields fields;
+    bwi_string ending; /* all that follows an answer on its line */
+    int radix;         /* if the answer is to be spelled from its value; 0 for its own digits */
 
-void cli_printer_init(cli_printer *printer, const cli_run *run, bwi_solver *solver);
-void cli_printer_clear(cli_printer *printer);
+    /* The rest is the main thread's alone. */
+    bwi_solver solver; /* with all cores and all memory */
+    cli_page page;     /* the lines that wait to be written */
+    mpz_t next_index;  /* of a b-file */
+    uint64_t lines;    /* begun so far; a picture or an explanation counts as one */
+    uint32_t notes;    /* bw_note bits of lines that other threads made */
+    double flush_time;
+};
+
+/* Close it whether or not this fails. */
+bw_status cli_printer_open(cli_printer *printer, const cli_run *run);
+void cli_printer_close(cli_printer *printer);
+
+/* A bwi_result_fn whose data is a page. It adds no header or index, and drops a line that fails. */
+bw_status cli_add_line(void *data, const bwi_result *result, bw_context *context);
 
 /* A bwi_result_fn whose data is a printer, which is flushed when lines are slow or fill a block. */
 bw_status cli_print_line(void *data, const bwi_result *result, bw_context *context);
 
-/* Prints a line from another page. False if a write has failed. */
-bool cli_printer_copy_line(cli_printer *printer, const char *text, size_t length);
+/* Prints a line from another page. */
+bw_status cli_printer_copy_line(cli_printer *printer, const char *text, size_t length);
 
-/* Writes the whole lines that wait, then any notes on them. False if a write has failed. */
-bool cli_printer_flush(cli_printer *printer);
-
-/* As cli_check with the solver's context, but flushes first, so that earlier answers come first. */
-int cli_printer_check(cli_printer *printer, bw_status status);
+/* Writes the whole lines that wait, then any notes on them. Once a write has failed it is always
+ * BW_SYSTEM, with no message, since closing the output reports that. */
+bw_status cli_printer_flush(cli_printer *printer);
 
 #endif

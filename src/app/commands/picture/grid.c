@@ -1,8 +1,6 @@
-#include "app/commands/picture/grid.h"
-
+/* Gathering a table's cells, and marking its horses. */
+#include "app/commands/picture/picture.h"
 #include "base/amount.h"
-#include "base/context.h"
-#include "base/memory.h"
 #include "board/question.h"
 
 const picture_mark_look PICTURE_MARK_LOOKS[PICTURE_MARKS] = {
@@ -18,12 +16,16 @@ enum { WHOLE_DIGITS = 12, KEPT_DIGITS = 3 };
 /* Memory is asked about each time the grid has grown by this much. */
 enum { CHECKED_BYTES = 1 << 20 };
 
-/* Takes an answer's digits. */
+static bool keeps_text(const picture_grid *grid)
+{
+    return grid->run->request->format != BWI_FORMAT_SVG;
+}
+
 static bool take_digits(void *data, const char *text, size_t length)
 {
     picture_grid *grid = data;
     (void)picture_figure_append(&grid->cells[grid->count].figure, text, length);
-    return grid->kind == PICTURE_NO_TEXT || bwi_string_sink(&grid->text, text, length);
+    return !keeps_text(grid) || bwi_string_sink(&grid->text, text, length);
 }
 
 /* A count is known by its size, and any other answer by its two ends. */
@@ -52,8 +54,7 @@ static bw_status check_room(picture_grid *grid, bw_context *context)
     if (2 * bytes <= allowed)
         return BW_OK;
     return BWI_FAIL(context, BW_LIMIT,
-                    "drawing the table needs over %s of memory, and %s is allowed; "
-                    "--format csv streams it",
+                    "drawing the table needs over %s of memory, and %s is allowed",
                     bwi_bytes_text(2 * (double)bytes).text, bwi_bytes_text((double)allowed).text);
 }
 
@@ -71,7 +72,7 @@ static bw_status take_cell(void *data, const bwi_result *square, bw_context *con
         (picture_cell){.mark = square->blocked ? PICTURE_BLOCKED : PICTURE_FREE};
     const size_t text_start = grid->text.length;
     BWI_TRY(bw_answer_write(square->answer, take_digits, grid, context));
-    if (grid->kind == PICTURE_SHORT_TEXT)
+    if (keeps_text(grid) && grid->run->output->is_terminal)
         shorten(grid, text_start);
     grid->cells[grid->count++].text_end = grid->text.length;
     return check_room(grid, context);
@@ -96,25 +97,24 @@ static void mark_horse(picture_grid *grid, int64_t x, int64_t y)
     }
 }
 
-bw_status picture_draw_grid(const cli_run *run, bwi_solver *solver, picture_text_kind kind,
-                            void (*draw)(FILE *out, const picture_grid *grid))
+bw_status picture_grid_gather(picture_grid *grid, bwi_solver *solver)
 {
-    const bwi_request *request = run->request;
+    const bwi_request *request = solver->request;
     const bwi_value *values = solver->row->values;
-    picture_grid grid = {.run = run, .kind = kind};
-    const bw_status status = bwi_solve(solver, take_cell, &grid);
-    if (status == BW_OK) {
-        grid.rows = grid.columns == 0 ? 0 : grid.count / grid.columns;
-        for (size_t i = 0; i < request->horse_count; i++)
-            mark_horse(&grid, request->horses[i].x, request->horses[i].y);
-        if (request->problem == BWI_COMMAND_PAWN)
-            mark_horse(&grid, bwi_coordinate(&values[BWI_PAWN_HORSE_X], request->fields.origin),
-                       bwi_coordinate(&values[BWI_PAWN_HORSE_Y], request->fields.origin));
-        for (size_t i = 0; i < grid.count; i++)
-            grid.has_mark[grid.cells[i].mark] = true;
-        draw(cli_output_stream(run->output), &grid);
-    }
-    bwi_free(grid.cells);
-    bwi_string_clear(&grid.text);
-    return status;
+    BWI_TRY(bwi_solve(solver, take_cell, grid));
+    grid->rows = grid->columns == 0 ? 0 : grid->count / grid->columns;
+    for (size_t i = 0; i < request->horse_count; i++)
+        mark_horse(grid, request->horses[i].x, request->horses[i].y);
+    if (request->problem == BWI_COMMAND_PAWN)
+        mark_horse(grid, bwi_coordinate(&values[BWI_PAWN_HORSE_X], request->fields.origin),
+                   bwi_coordinate(&values[BWI_PAWN_HORSE_Y], request->fields.origin));
+    for (size_t i = 0; i < grid->count; i++)
+        grid->has_mark[grid->cells[i].mark] = true;
+    return BW_OK;
+}
+
+void picture_grid_clear(picture_grid *grid)
+{
+    bwi_free(grid->cells);
+    bwi_string_clear(&grid->text);
 }

@@ -2,9 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "app/commands/picture/grid.h"
+#include "app/commands/picture/picture.h"
 #include "app/commands/picture/svg.h"
-#include "base/memory.h"
 
 enum {
     MOST_TILES = 160, /* along a side */
@@ -38,7 +37,7 @@ typedef struct {
     const picture_grid *grid;
     picture_scale scale;
     axis x, y;
-    uint8_t *paints;
+    uint8_t paints[MOST_TILES * MOST_TILES]; /* row by row */
     bool has_paint[PAINTS];
 } heat_map;
 
@@ -78,7 +77,6 @@ static void choose_paints(heat_map *map)
         if (grid->cells[i].mark == PICTURE_FREE)
             picture_scale_include(&map->scale, grid->cells[i].figure);
     const size_t tiles = map->x.tiles * map->y.tiles;
-    map->paints = bwi_new(tiles, 1);
     memset(map->paints, SHADES + PICTURE_FREE, tiles);
     for (size_t row = 0; row < grid->rows; row++) {
         for (size_t column = 0; column < grid->columns; column++) {
@@ -272,8 +270,9 @@ static void draw_captions(const heat_map *map, double y)
         svg_text(map->out, SVG_MARGIN, y + SVG_LINE, SVG_LEFT, blocks.text);
 }
 
-static void draw(FILE *out, const picture_grid *grid)
+void picture_heat_map(const picture_grid *grid)
 {
+    FILE *out = grid->run->output->stream;
     const bool row_column = grid->run->request->given[BWI_OPTION_ROW_COLUMN];
     heat_map map = {
         .out = out,
@@ -288,7 +287,7 @@ static void draw(FILE *out, const picture_grid *grid)
     const double legend = board.x + board.width + fmax(1.5 * SVG_MARGIN, label_width(&map.x) / 2);
     const double bottom = board.y + fmax(board.height, legend_height(&map));
     svg_open(out, fmax(LEAST_WIDTH, legend + LEGEND_WIDTH), bottom + 3 * SVG_LINE,
-             grid->run->command_line);
+             grid->run->arguments);
     draw_tiles(&map);
     draw_axis(&map, &map.x, true);
     draw_axis(&map, &map.y, false);
@@ -303,11 +302,5 @@ static void draw(FILE *out, const picture_grid *grid)
         svg_text(out, SVG_MARGIN, board.y + board.height / 2, SVG_LEFT, "y");
     draw_legend(&map, legend);
     draw_captions(&map, bottom + SVG_LINE);
-    svg_close(out);
-    bwi_free(map.paints);
-}
-
-bw_status picture_heat_map(const cli_run *run, bwi_solver *solver)
-{
-    return picture_draw_grid(run, solver, PICTURE_NO_TEXT, draw);
+    (void)fputs("</svg>\n", out);
 }

@@ -3,10 +3,7 @@
 #include <math.h>
 
 #include "app/commands/picture/picture.h"
-#include "app/commands/picture/scale.h"
 #include "app/commands/picture/svg.h"
-#include "app/io/progress.h"
-#include "base/memory.h"
 
 enum {
     PLOT_WIDTH = 640,
@@ -17,6 +14,9 @@ enum {
     /* Indexes this much larger than their range are counted from the first. */
     OFFSET_RATIO = 1000
 };
+
+/* A plot shows nothing until its last term, so unlike a stream it cannot be left early. */
+enum { MOST_TERMS = 100000000 };
 
 static const char CURVE_COLOUR[] = "#286eac";
 static const char GRID_COLOUR[] = "#e4e4e4";
@@ -37,18 +37,17 @@ typedef struct {
 
 static void include_index(range_plot *plot, const mpz_t index)
 {
-    bwi_string digits = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string digits = {0};
     bwi_string_add_mpz(&digits, index, 10);
     picture_figure figure = {0, 0};
     (void)picture_figure_append(&figure, digits.text, digits.length);
     picture_scale_include(&plot->indexes, figure);
-    bwi_string_clear(&digits);
 }
 
 static void lay_out_indexes(range_plot *plot, const char *axis, const bwi_value *range)
 {
-    mpz_t span, index;
-    mpz_inits(span, index, NULL);
+    BWI_TEMPORARY(mpz, span);
+    BWI_TEMPORARY(mpz, index);
     mpz_mul_ui(span, range->step, plot->terms - 1);
     mpz_tdiv_q_ui(index, range->number, OFFSET_RATIO);
     if (mpz_cmp_ui(index, OFFSET_RATIO) > 0 && mpz_cmp(index, span) > 0) {
@@ -62,7 +61,6 @@ static void lay_out_indexes(range_plot *plot, const char *axis, const bwi_value 
     include_index(plot, index);
     mpz_add(index, index, span);
     include_index(plot, index);
-    mpz_clears(span, index, NULL);
 }
 
 static bw_status take_term(void *data, const bwi_result *term, bw_context *context)
@@ -171,7 +169,7 @@ static void draw_captions(FILE *out, const range_plot *plot, svg_box frame, doub
         svg_text(out, frame.x, bottom + 3 * SVG_LINE, SVG_LEFT, strokes.text);
 }
 
-static void draw(FILE *out, const range_plot *plot, const char *title)
+static void draw(FILE *out, const range_plot *plot, const char *const *title)
 {
     picture_tick ticks[PICTURE_MOST_TICKS];
     const size_t count = picture_scale_ticks(ticks, &plot->answers, PLOT_HEIGHT / (2 * SVG_LINE));
@@ -201,23 +199,24 @@ static void draw(FILE *out, const range_plot *plot, const char *title)
     }
     draw_answers(out, plot, frame, zero_y);
     draw_captions(out, plot, frame, bottom);
-    svg_close(out);
+    (void)fputs("</svg>\n", out);
 }
 
 bw_status picture_plot(const cli_run *run, bwi_solver *solver, size_t field)
 {
     const bwi_request *request = run->request;
-    range_plot *plot = bwi_new(1, sizeof *plot);
-    plot->request = request;
-    plot->terms = solver->task.terms;
-    plot->terms_per_column = (plot->terms - 1) / MOST_COLUMNS + 1;
-    plot->answers.is_logarithmic = request->form == BW_FORM_EXACT;
+    const uint64_t terms = solver->task.terms;
+    if (terms > MOST_TERMS)
+        return BWI_FAIL(run->context, BW_LIMIT,
+                        "the plot needs %" PRIu64 " terms, and the limit is %d", terms, MOST_TERMS);
+    range_plot plot = {.request = request,
+                       .answers = {.is_logarithmic = request->form == BW_FORM_EXACT},
+                       .terms = terms,
+                       .terms_per_column = (terms - 1) / MOST_COLUMNS + 1};
     if (request->form == BW_FORM_RESIDUE || request->form == BW_FORM_TRAILING)
-        picture_scale_include(&plot->answers, (picture_figure){0, 0});
-    lay_out_indexes(plot, request->fields.names[field], &solver->row->values[field]);
-    const bw_status status = bwi_solve(solver, take_term, plot);
-    if (status == BW_OK)
-        draw(cli_output_stream(run->output), plot, run->command_line);
-    bwi_free(plot);
-    return status;
+        picture_scale_include(&plot.answers, (picture_figure){0, 0});
+    lay_out_indexes(&plot, request->fields.names[field], &solver->row->values[field]);
+    BWI_TRY(bwi_solve(solver, take_term, &plot));
+    draw(run->output->stream, &plot, run->arguments);
+    return BW_OK;
 }

@@ -61,11 +61,9 @@ picture_label picture_ends_label(const char *digits, size_t length)
 
 picture_label picture_number_label(const mpz_t value)
 {
-    bwi_string digits = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string digits = {0};
     bwi_string_add_mpz(&digits, value, 10);
-    const picture_label label = picture_ends_label(digits.text, digits.length);
-    bwi_string_clear(&digits);
-    return label;
+    return picture_ends_label(digits.text, digits.length);
 }
 
 picture_label picture_caption(const bwi_request *request)

@@ -1,8 +1,6 @@
 #include "app/commands/picture/svg.h"
 
-#include <string.h>
-
-#include "text/escape.h"
+#include "text/message.h"
 
 /* From the middle of a digit down to its base line, and the width of a letter of the title. */
 static const double BASE_LINE = 4.3;
@@ -15,26 +13,24 @@ static bool write_to_stream(void *stream, const char *text, size_t length)
     return fwrite(text, 1, length, stream) == length;
 }
 
-void svg_open(FILE *out, double width, double height, const char *title)
+void svg_open(FILE *out, double width, double height, const char *const *words)
 {
+    BWI_SCOPED(bwi_string_clear) bwi_string title = {0};
+    for (size_t i = 0; words[i] != NULL; i++)
+        bwi_string_printf(&title, "%s%s", i == 0 ? "" : " ", words[i]);
     (void)fprintf(out,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
                   "viewBox=\"0 0 %.0f %.0f\" font-family=\"sans-serif\" font-size=\"12\" "
                   "fill=\"" SVG_INK "\">\n<title>",
                   width, height, width, height);
-    (void)bwi_escape(write_to_stream, out, BWI_FOR_XML, title, strlen(title), LONGEST_NAME);
+    (void)bwi_escape(write_to_stream, out, BWI_FOR_XML, title.text, title.length, LONGEST_NAME);
     (void)fprintf(out,
                   "</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n"
                   "<text x=\"%d\" y=\"%d\" font-family=\"monospace\" font-size=\"14\">",
                   SVG_MARGIN, SVG_TOP - SVG_LINE);
-    (void)bwi_escape(write_to_stream, out, BWI_FOR_XML, title, strlen(title),
+    (void)bwi_escape(write_to_stream, out, BWI_FOR_XML, title.text, title.length,
                      (size_t)((width - 2 * SVG_MARGIN) / TITLE_LETTER));
     (void)fputs("</text>\n", out);
-}
-
-void svg_close(FILE *out)
-{
-    (void)fputs("</svg>\n", out);
 }
 
 void svg_text(FILE *out, double x, double y, svg_anchor anchor, const char *text)

@@ -18,9 +18,8 @@ typedef struct {
     double x, y, width, height;
 } svg_box;
 
-/* Escapes the title, which is the only text that is not our own. */
-void svg_open(FILE *out, double width, double height, const char *title);
-void svg_close(FILE *out);
+/* Escapes the title's words, the only text that is not our own. The caller ends with "</svg>". */
+void svg_open(FILE *out, double width, double height, const char *const *words);
 
 /* Text whose middle is at height y; and text that reads upwards, centred on x, y. */
 void svg_text(FILE *out, double x, double y, svg_anchor anchor, const char *text);

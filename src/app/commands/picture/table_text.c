@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "app/commands/picture/grid.h"
+#include "app/commands/picture/picture.h"
 #include "app/io/descriptor.h"
-#include "base/memory.h"
 
 enum { GAP = 2 }; /* spaces before each column */
 
@@ -50,10 +49,9 @@ static picture_label coordinate(int64_t first, size_t offset)
     return picture_label_of("%" PRId64, first + (int64_t)offset);
 }
 
-static void widen(size_t *width, size_t least)
+static size_t larger(size_t a, size_t b)
 {
-    if (*width < least)
-        *width = least;
+    return a > b ? a : b;
 }
 
 static void measure(page *p)
@@ -63,11 +61,10 @@ static void measure(page *p)
     for (size_t column = 0; column < grid->columns; column++)
         p->widths[column] = strlen(coordinate(grid->first_x, column).text);
     for (size_t row = 0; row < grid->rows; row++) {
-        widen(&p->label_width, strlen(coordinate(grid->first_y, row).text));
-        for (size_t column = 0; column < grid->columns; column++) {
-            const entry e = entry_at(grid, row * grid->columns + column);
-            widen(&p->widths[column], e.length);
-        }
+        p->label_width = larger(p->label_width, strlen(coordinate(grid->first_y, row).text));
+        for (size_t column = 0; column < grid->columns; column++)
+            p->widths[column] =
+                larger(p->widths[column], entry_at(grid, row * grid->columns + column).length);
     }
 }
 
@@ -139,17 +136,18 @@ static void write_legend(const page *p)
                       before, grid->run->request->form == BW_FORM_EXACT ? "~" : "...");
 }
 
-static void write_table(FILE *out, const picture_grid *grid)
+void picture_table(const picture_grid *grid)
 {
-    const bool is_terminal = cli_output_is_terminal(grid->run->output);
+    const bool is_terminal = grid->run->output->is_terminal;
     const char *no_colour = getenv("NO_COLOR");
+    BWI_FREED size_t *widths = bwi_new(grid->columns, sizeof *widths);
     page p = {
-        .out = out,
+        .out = grid->run->output->stream,
         .grid = grid,
         .has_colour =
             is_terminal && (no_colour == NULL || *no_colour == '\0') && cli_terminal_has_escapes(),
         .corner = grid->run->request->given[BWI_OPTION_ROW_COLUMN] ? "row\\col" : "y\\x",
-        .widths = bwi_new(grid->columns, sizeof(size_t)),
+        .widths = widths,
     };
     measure(&p);
     const size_t most = is_terminal ? cli_terminal_columns(STDOUT_FILENO) : SIZE_MAX;
@@ -158,16 +156,8 @@ static void write_table(FILE *out, const picture_grid *grid)
         while (end < grid->columns && (end == first || width + GAP + p.widths[end] <= most))
             width += GAP + p.widths[end++];
         if (first > 0)
-            (void)fputc('\n', out);
+            (void)fputc('\n', p.out);
         write_panel(&p, first, end);
     }
     write_legend(&p);
-    bwi_free(p.widths);
-}
-
-bw_status picture_table(const cli_run *run, bwi_solver *solver)
-{
-    const bool shortens = cli_output_is_terminal(run->output);
-    return picture_draw_grid(run, solver, shortens ? PICTURE_SHORT_TEXT : PICTURE_WHOLE_TEXT,
-                             write_table);
 }
