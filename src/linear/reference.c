@@ -1,10 +1,11 @@
 #include "linear/reference.h"
 
-#include "base/memory.h"
 #include "linear/tuning.h"
 
 bwi_cost bwi_reference_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus)
 {
+    if (system->states == 0)
+        return (bwi_cost){0, 0};
     const double grown = bwi_system_bits(system, (double)k);
     const double bits = modulus == NULL ? grown : fmin(grown, (double)mpz_sizeinbase(modulus, 2));
     const double limbs = bits / 64 + 1;
@@ -18,21 +19,6 @@ bwi_cost bwi_reference_cost(const bwi_system *system, uint64_t k, mpz_srcptr mod
     const double filled = system->period % 2 == 0 ? 1 : 2;
     const double state_bytes = 3 * BWI_MPZ_BYTES + (filled + 1.0 / system->period) * 8 * limbs;
     return (bwi_cost){((double)k + 1) * step, system->states * state_bytes};
-}
-
-static mpz_ptr layer_new(size_t states)
-{
-    mpz_ptr layer = bwi_new(states, sizeof *layer);
-    for (size_t i = 0; i < states; i++)
-        mpz_init(layer + i);
-    return layer;
-}
-
-static void layer_free(mpz_ptr layer, size_t states)
-{
-    for (size_t i = 0; i < states; i++)
-        mpz_clear(layer + i);
-    bwi_free(layer);
 }
 
 /* Gives about how many limbs it added. */
@@ -50,46 +36,27 @@ static size_t step(mpz_ptr next, mpz_srcptr now, const bwi_system *system, mpz_s
     return work;
 }
 
-bw_status bwi_reference_vector(fmpz *vector, const bwi_system *system, uint64_t k,
-                               mpz_srcptr modulus, bw_context *context)
-{
-    if (system->states == 0)
-        return BW_OK;
-    BWI_TRY(bwi_admit(context, bwi_reference_cost(system, k, modulus), "the plain table"));
-    mpz_ptr layers[2] = {layer_new(system->states), layer_new(system->states)};
-    for (uint32_t i = 0; i < system->states; i++) {
-        mpz_set_ui(layers[0] + i, system->start[i]);
-        if (modulus != NULL)
-            mpz_mod(layers[0] + i, layers[0] + i, modulus);
-    }
-    bw_status status = BW_OK;
-    bwi_job job = bwi_job_of(context, "stepping the plain table");
-    for (uint64_t t = 0; t < k && status == BW_OK; t++) {
-        const size_t limbs = step(layers[(t + 1) % 2], layers[t % 2], system, modulus);
-        status = bwi_job_advance(&job, (double)limbs * BWI_RATE(limb_sum), (double)t / (double)k);
-    }
-    layer_free(layers[1 - k % 2], system->states);
-    for (uint32_t i = 0; i < system->states && status == BW_OK; i++)
-        fmpz_set_mpz(vector + i, layers[k % 2] + i);
-    layer_free(layers[k % 2], system->states);
-    return status;
-}
-
 bw_status bwi_reference_term(mpz_t term, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                              bw_context *context)
 {
-    fmpz *vector = bwi_new(system->states, sizeof *vector);
-    const bw_status status = bwi_reference_vector(vector, system, k, modulus, context);
-    fmpz_t sum;
-    fmpz_init(sum);
-    for (uint32_t i = 0; i < system->states; i++) {
-        fmpz_addmul_ui(sum, vector + i, system->end[i]);
-        fmpz_clear(vector + i);
+    const size_t states = system->states;
+    BWI_FREED mpz_ptr numbers = bwi_new(2 * states, sizeof *numbers);
+    mpz_ptr layers[2] = {numbers, numbers + states};
+    for (size_t i = 0; i < states; i++) {
+        mpz_init_set_ui(layers[0] + i, system->start[i]);
+        mpz_init(layers[1] + i);
     }
-    bwi_free(vector);
-    fmpz_get_mpz(term, sum);
-    fmpz_clear(sum);
+    bwi_job job = bwi_job_of(context, "stepping the plain table");
+    for (uint64_t t = 0; t < k && states > 0 && job.status == BW_OK; t++) {
+        const size_t limbs = step(layers[(t + 1) % 2], layers[t % 2], system, modulus);
+        (void)bwi_job_advance(&job, (double)limbs * BWI_RATE(limb_sum), (double)t / (double)k);
+    }
+    mpz_set_ui(term, 0);
+    for (size_t i = 0; i < states; i++) {
+        mpz_addmul_ui(term, layers[k % 2] + i, system->end[i]);
+        mpz_clears(layers[0] + i, layers[1] + i, NULL);
+    }
     if (modulus != NULL)
         mpz_mod(term, term, modulus);
-    return status;
+    return job.status;
 }

@@ -98,31 +98,22 @@ uint64_t bwi_system_hash(const bwi_system *system)
     return hash_words(hash, system->sources, bwi_system_edges(system));
 }
 
-/* Fills in the reversed system's classes and weights, and gives each state's new number. */
-static uint32_t *reverse_classes(bwi_system *reversed, const bwi_system *system,
-                                 uint32_t last_class)
-{
-    uint32_t *renamed = bwi_new(system->states, sizeof *renamed);
-    uint32_t next = 0;
-    for (uint32_t c = 0; c < system->period; c++) {
-        const uint32_t old = c <= last_class ? last_class - c : system->period - (c - last_class);
-        for (uint32_t i = system->class_first[old]; i < system->class_first[old + 1]; i++) {
-            reversed->start[next] = c == 0 ? system->end[i] : 0;
-            reversed->end[next] = system->start[i];
-            renamed[i] = next++;
-        }
-        reversed->class_first[c + 1] = next;
-    }
-    return renamed;
-}
-
-bwi_system bwi_system_reverse(const bwi_system *system, uint32_t last_class)
+bwi_system bwi_system_reverse(const bwi_system *system, uint64_t k)
 {
     const size_t states = system->states;
     const size_t edges = bwi_system_edges(system);
     bwi_system reversed = system_with_period(system->states, edges, system->period);
     reversed.order_bound = system->order_bound;
-    uint32_t *renamed = reverse_classes(&reversed, system, last_class);
+    BWI_FREED uint32_t *renamed = bwi_new(states, sizeof *renamed);
+    uint32_t old = (uint32_t)(k % system->period);
+    for (uint32_t c = 0, next = 0; c < system->period; c++, old = bwi_class_before(system, old)) {
+        for (uint32_t i = system->class_first[old]; i < system->class_first[old + 1]; i++) {
+            reversed.start[next] = c == 0 ? system->end[i] : 0;
+            reversed.end[next] = system->start[i];
+            renamed[i] = next++;
+        }
+        reversed.class_first[c + 1] = next;
+    }
 
     /* A counting sort. cursor[i] starts at row i's first entry, and so ends as row_first[i + 1]. */
     size_t *cursor = reversed.row_first + 1;
@@ -133,13 +124,12 @@ bwi_system bwi_system_reverse(const bwi_system *system, uint32_t last_class)
     for (size_t i = 0; i < states; i++)
         for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
             reversed.sources[cursor[renamed[system->sources[e]]]++] = renamed[i];
-    bwi_free(renamed);
     return reversed;
 }
 
 bwi_system bwi_system_project(const bwi_system *system, const uint32_t *image, uint32_t states)
 {
-    uint32_t *origin = bwi_new(states, sizeof *origin);
+    BWI_FREED uint32_t *origin = bwi_new(states, sizeof *origin);
     for (uint32_t i = system->states; i-- > 0;)
         if (image[i] != BWI_NO_STATE)
             origin[image[i]] = i;
@@ -158,14 +148,13 @@ bwi_system bwi_system_project(const bwi_system *system, const uint32_t *image, u
     for (uint32_t i = 0; i < system->states; i++)
         if (image[i] != BWI_NO_STATE)
             result.end[image[i]] += system->end[i];
-    bwi_free(origin);
     return result;
 }
 
 uint32_t *bwi_system_distances(const bwi_system *system)
 {
     uint32_t *distances = bwi_new(system->states, sizeof *distances);
-    uint32_t *queue = bwi_new(system->states, sizeof *queue);
+    BWI_FREED uint32_t *queue = bwi_new(system->states, sizeof *queue);
     uint32_t queued = 0;
     for (uint32_t i = 0; i < system->states; i++) {
         distances[i] = system->end[i] != 0 ? 0 : BWI_NO_STATE;
@@ -182,7 +171,6 @@ uint32_t *bwi_system_distances(const bwi_system *system)
             }
         }
     }
-    bwi_free(queue);
     return distances;
 }
 
@@ -213,7 +201,7 @@ void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed)
     result.order_bound = system->order_bound + period;
     size_t edges = 0;
     for (uint32_t c = 0; c < period; c++) {
-        const uint32_t before = (c == 0 ? period : c) - 1;
+        const uint32_t before = bwi_class_before(system, c);
         for (uint32_t i = first[c]; i < first[c + 1]; i++) {
             for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
                 result.sources[edges++] = system->sources[e] + before;

@@ -52,6 +52,11 @@ static inline uint32_t bwi_class_after(const bwi_system *system, uint32_t class_
     return class_index + 1 == system->period ? 0 : class_index + 1;
 }
 
+static inline uint32_t bwi_class_before(const bwi_system *system, uint32_t class_index)
+{
+    return (class_index == 0 ? system->period : class_index) - 1;
+}
+
 uint32_t bwi_system_largest_class(const bwi_system *system);
 
 /* If not, a(k) is 0 wherever k % period is `class_index`. */
@@ -91,9 +96,9 @@ double bwi_system_slow_bits(const bwi_system *system, double k_bits);
 
 /* ---- Changes ---- */
 
-/* The transpose, which has the same a(k) wherever k % period is `last_class`. Its class c is the
- * system's class (last_class - c) % period, with the states in the same order. */
-bwi_system bwi_system_reverse(const bwi_system *system, uint32_t last_class);
+/* The transpose, which has the same a(k) for this k and all that are congruent to it. Its class c
+ * is the system's class (k - c) % period, with the states in the same order. */
+bwi_system bwi_system_reverse(const bwi_system *system, uint64_t k);
 
 /* For a period of 1. The moves reversed, and the start and end exchanged: the same sequence. */
 static inline bwi_system bwi_system_transpose(const bwi_system *system)

@@ -7,7 +7,7 @@
 #include <flint/fmpz.h>
 #include <flint/fmpz_vec.h>
 
-#include "base/memory.h"
+#include "base/context.h"
 #include "linear/matrix/matrix.h"
 #include "linear/reference.h"
 #include "linear/system.h"
@@ -16,7 +16,6 @@
 
 typedef enum {
     REFERENCE_TERM,
-    REFERENCE_VECTOR,
     TABLE_TERM,
     TABLE_STREAM,
     TABLE_VECTOR,
@@ -31,28 +30,36 @@ static bw_status keep_term(void *data, const mpz_t term)
     return BW_OK;
 }
 
+/* As the planner would: price, admit, run. */
+static bw_status run_call(call c, mpz_t term, fmpz *vector, const bwi_system *system, uint64_t k)
+{
+    if (c == REFERENCE_TERM) {
+        BWI_TRY(bwi_admit(test_context, bwi_reference_cost(system, k, NULL), "the plain table"));
+        return bwi_reference_term(term, system, k, NULL, test_context);
+    }
+    if (c == TABLE_STREAM)
+        return bwi_table_stream(keep_term, term, system, (bwi_progression){0, k, 2}, NULL,
+                                test_context);
+    if (c == TABLE_TERM || c == TABLE_VECTOR) {
+        const bwi_table_plan plan = bwi_table_plan_of(system, k, NULL, c == TABLE_TERM, 2);
+        BWI_TRY(bwi_admit(test_context, plan.cost, "the table"));
+        return c == TABLE_TERM ? bwi_table_term(term, &plan, test_context)
+                               : bwi_table_vector(vector, &plan, test_context);
+    }
+    BWI_TEMPORARY(mpz, index);
+    mpz_set_ui(index, k);
+    bwi_cost cost;
+    BWI_FREED bwi_matrix_plan *plan =
+        bwi_matrix_plan_new(&cost, system, index, NULL, c == MATRIX_TERM, 2);
+    BWI_TRY(bwi_admit(test_context, cost, "the matrix"));
+    return c == MATRIX_TERM ? bwi_matrix_term(term, plan, test_context)
+                            : bwi_matrix_vector(vector, plan, test_context);
+}
+
 static bw_status make_call(call c, mpz_t term, const bwi_system *system, uint64_t k)
 {
     fmpz *vector = _fmpz_vec_init(system->states + 1);
-    mpz_t index;
-    mpz_init_set_ui(index, k);
-    bw_status status = BW_OK;
-    if (c == REFERENCE_TERM)
-        status = bwi_reference_term(term, system, k, NULL, test_context);
-    else if (c == REFERENCE_VECTOR)
-        status = bwi_reference_vector(vector, system, k, NULL, test_context);
-    else if (c == TABLE_TERM)
-        status = bwi_table_term(term, system, k, NULL, test_context);
-    else if (c == TABLE_STREAM)
-        status = bwi_table_stream(keep_term, term, system, (bwi_progression){0, k, 2}, NULL,
-                                  test_context);
-    else if (c == TABLE_VECTOR)
-        status = bwi_table_vector(vector, system, k, NULL, test_context);
-    else if (c == MATRIX_TERM)
-        status = bwi_matrix_term(term, system, index, NULL, test_context);
-    else
-        status = bwi_matrix_vector(vector, system, index, NULL, test_context);
-    mpz_clear(index);
+    const bw_status status = run_call(c, term, vector, system, k);
     _fmpz_vec_clear(vector, system->states + 1);
     return status;
 }
@@ -147,7 +154,7 @@ END_TEST
 static double largest_bits(const bwi_system *system, uint64_t k)
 {
     fmpz *vector = _fmpz_vec_init(system->states + 1);
-    assert_ok(bwi_reference_vector(vector, system, k, NULL, test_context));
+    stepped_vector(vector, system, k, NULL);
     const slong bits = _fmpz_vec_max_bits(vector, system->states);
     _fmpz_vec_clear(vector, system->states + 1);
     return (double)bits;

@@ -36,27 +36,46 @@ static void expectation_clear(expectation *e)
 
 typedef enum { REFERENCE, TABLE, MATRIX } method;
 
+static void run_table(expectation *got)
+{
+    const uint64_t k = mpz_get_ui(got->k);
+    const bwi_table_plan term = bwi_table_plan_of(got->system, k, got->modulus, true, 1);
+    const bwi_table_plan vector = bwi_table_plan_of(got->system, k, got->modulus, false, 1);
+    assert_ok(bwi_table_term(got->term, &term, test_context));
+    assert_ok(bwi_table_vector(got->vector, &vector, test_context));
+}
+
+static void run_matrix(expectation *got)
+{
+    bwi_cost cost;
+    BWI_FREED bwi_matrix_plan *term =
+        bwi_matrix_plan_new(&cost, got->system, got->k, got->modulus, true, 1);
+    assert_ok(bwi_admit(test_context, cost, "the term"));
+    assert_ok(bwi_matrix_term(got->term, term, test_context));
+    BWI_FREED bwi_matrix_plan *vector =
+        bwi_matrix_plan_new(&cost, got->system, got->k, got->modulus, false, 1);
+    assert_ok(bwi_admit(test_context, cost, "the vector"));
+    assert_ok(bwi_matrix_vector(got->vector, vector, test_context));
+}
+
 static void check_method(method m, const expectation *e)
 {
     const bwi_system *system = e->system;
     const uint64_t k = mpz_get_ui(e->k);
     expectation got = expectation_new(system, k, e->modulus);
+    mpz_set(got.k, e->k);
     /* Outputs start as rubbish. */
     mpz_set_si(got.term, -7);
     for (uint32_t i = 0; i < system->states; i++)
         fmpz_set_si(got.vector + i, -7);
-    if (m == REFERENCE) {
+    if (m == REFERENCE)
         assert_ok(bwi_reference_term(got.term, system, k, e->modulus, test_context));
-        assert_ok(bwi_reference_vector(got.vector, system, k, e->modulus, test_context));
-    } else if (m == TABLE) {
-        assert_ok(bwi_table_term(got.term, system, k, e->modulus, test_context));
-        assert_ok(bwi_table_vector(got.vector, system, k, e->modulus, test_context));
-    } else {
-        assert_ok(bwi_matrix_term(got.term, system, e->k, e->modulus, test_context));
-        assert_ok(bwi_matrix_vector(got.vector, system, e->k, e->modulus, test_context));
-    }
+    else if (m == TABLE)
+        run_table(&got);
+    else
+        run_matrix(&got);
     assert_mpz_eq(got.term, e->term);
-    if (!_fmpz_vec_equal(got.vector, e->vector, system->states))
+    if (m != REFERENCE && !_fmpz_vec_equal(got.vector, e->vector, system->states))
         ck_abort_msg("method %d: the vector differs at k = %lu", (int)m, (unsigned long)k);
     expectation_clear(&got);
 }
@@ -65,7 +84,7 @@ static void check_against_reference(method m, const bwi_system *system, uint64_t
                                     mpz_srcptr modulus)
 {
     expectation e = expectation_new(system, k, modulus);
-    assert_ok(bwi_reference_vector(e.vector, system, k, modulus, test_context));
+    stepped_vector(e.vector, system, k, modulus);
     assert_ok(bwi_reference_term(e.term, system, k, modulus, test_context));
     check_method(m, &e);
     expectation_clear(&e);

@@ -79,12 +79,28 @@ static void choose_modulus(mpz_t modulus)
         mpz_set_ui(modulus, SMALL[random_between(0, BWI_LENGTH(SMALL) - 1)]);
 }
 
+static bwi_cost squares_cost(const bwi_piecewise *piecewise, mpz_srcptr modulus, slong precision)
+{
+    bwi_cost cost;
+    bwi_free(bwi_matrix_plan_piecewise(&cost, piecewise, modulus, precision));
+    return cost;
+}
+
+static bw_status squares_term(mpz_t term, const bwi_piecewise *piecewise, mpz_srcptr modulus)
+{
+    bwi_cost cost;
+    BWI_FREED bwi_matrix_plan *plan = bwi_matrix_plan_piecewise(&cost, piecewise, modulus, 0);
+    return bwi_matrix_term(term, plan, test_context);
+}
+
 static void check_ball(const bwi_piecewise *piecewise, mpz_srcptr value)
 {
     const slong precision = random_between(10, 200);
     arb_t ball;
     arb_init(ball);
-    assert_ok(bwi_piecewise_ball(ball, piecewise, precision, test_context));
+    bwi_cost cost;
+    BWI_FREED bwi_matrix_plan *plan = bwi_matrix_plan_piecewise(&cost, piecewise, NULL, precision);
+    assert_ok(bwi_matrix_ball(ball, plan, test_context));
     ck_assert(arb_is_zero(ball) || arb_rel_accuracy_bits(ball) >= precision);
     if (value != NULL) {
         fmpz_t exact;
@@ -105,13 +121,13 @@ START_TEST(every_method_agrees_with_plain_steps)
         bwi_piecewise piecewise = random_piecewise(round % 8 == 0 ? 24 : 5, 11);
         step_by_step(wanted, &piecewise);
         positive += mpz_sizeinbase(wanted, 2) > 100;
-        assert_ok(bwi_piecewise_term(got, &piecewise, NULL, test_context));
+        assert_ok(squares_term(got, &piecewise, NULL));
         assert_mpz_eq(got, wanted);
         ck_assert((double)mpz_sizeinbase(wanted, 2) < 1.2 * bwi_piecewise_bits(&piecewise) + 100);
         check_ball(&piecewise, wanted);
         choose_modulus(modulus);
         mpz_mod(wanted, wanted, modulus);
-        assert_ok(bwi_piecewise_term(got, &piecewise, modulus, test_context));
+        assert_ok(squares_term(got, &piecewise, modulus));
         assert_mpz_eq(got, wanted);
         assert_ok(bwi_piecewise_residue(got, &piecewise, modulus, test_context));
         assert_mpz_eq(got, wanted);
@@ -129,10 +145,10 @@ START_TEST(squares_and_polynomials_agree_past_a_word_of_steps)
     for (int round = 0; round < test_rounds(300); round++) {
         bwi_piecewise piecewise = random_piecewise(round % 8 == 0 ? 20 : 5, 90);
         choose_modulus(modulus);
-        ck_assert(bwi_piecewise_cost(&piecewise, modulus, 0).seconds < 10);
+        ck_assert(squares_cost(&piecewise, modulus, 0).seconds < 10);
         ck_assert(bwi_piecewise_residue_cost(&piecewise, modulus).seconds < 10);
-        ck_assert(bwi_piecewise_cost(&piecewise, NULL, 100).seconds < 10);
-        assert_ok(bwi_piecewise_term(wanted, &piecewise, modulus, test_context));
+        ck_assert(squares_cost(&piecewise, NULL, 100).seconds < 10);
+        assert_ok(squares_term(wanted, &piecewise, modulus));
         assert_ok(bwi_piecewise_residue(got, &piecewise, modulus, test_context));
         assert_mpz_eq(got, wanted);
         check_ball(&piecewise, NULL);
@@ -154,14 +170,14 @@ START_TEST(long_work_is_priced_and_can_be_cancelled)
     bwi_system band = band_system(160, OFFSETS, BWI_LENGTH(OFFSETS), 0);
     bwi_stretch stretch = {UINT64_MAX, 0};
     const bwi_piecewise piecewise = {band.states, band.start, band.end, &band, 1, &stretch, 1};
-    ck_assert(isinf(bwi_piecewise_cost(&piecewise, NULL, 0).seconds));
+    ck_assert(isinf(squares_cost(&piecewise, NULL, 0).seconds));
     mpz_t value, modulus;
     mpz_init(value);
     mpz_init_set_ui(modulus, 1000000007);
     ck_assert(bwi_piecewise_residue_cost(&piecewise, modulus).seconds <
-              bwi_piecewise_cost(&piecewise, modulus, 0).seconds);
+              squares_cost(&piecewise, modulus, 0).seconds);
     bw_context_set_progress(test_context, refuse, NULL);
-    assert_status(bwi_piecewise_term(value, &piecewise, modulus, test_context), BW_CANCELLED);
+    assert_status(squares_term(value, &piecewise, modulus), BW_CANCELLED);
     assert_status(bwi_piecewise_residue(value, &piecewise, modulus, test_context), BW_CANCELLED);
     mpz_clears(value, modulus, NULL);
     bwi_system_clear(&band);

@@ -1,6 +1,7 @@
 #include "tests/linear/systems.h"
 
 #include <flint/fmpz_mat.h>
+#include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
 #include "tests/support/support.h"
@@ -221,4 +222,24 @@ void dense_power(fmpz *vector, mpz_t term, const bwi_system *system, const mpz_t
     fmpz_mat_clear(column);
     fmpz_mat_clear(ends);
     fmpz_mat_clear(dot);
+}
+
+void stepped_vector(fmpz *vector, const bwi_system *system, uint64_t k, mpz_srcptr modulus)
+{
+    const slong n = system->states;
+    fmpz *next = _fmpz_vec_init(n + 1);
+    for (slong i = 0; i < n; i++)
+        fmpz_set_ui(vector + i, system->start[i]);
+    for (uint64_t t = 0; t < k; t++) {
+        _fmpz_vec_zero(next, n);
+        for (slong i = 0; i < n; i++)
+            for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
+                fmpz_add(next + i, next + i, vector + system->sources[e]);
+        _fmpz_vec_swap(vector, next, n);
+    }
+    if (modulus != NULL) {
+        fmpz_set_mpz(next + n, modulus);
+        _fmpz_vec_scalar_mod_fmpz(vector, vector, n, next + n);
+    }
+    _fmpz_vec_clear(next, n + 1);
 }

@@ -33,4 +33,7 @@ mpz_srcptr random_modulus(mpz_t modulus);
 void dense_power(fmpz *vector, mpz_t term, const bwi_system *system, const mpz_t k,
                  mpz_srcptr modulus);
 
+/* A^k start, by k plain steps. */
+void stepped_vector(fmpz *vector, const bwi_system *system, uint64_t k, mpz_srcptr modulus);
+
 #endif

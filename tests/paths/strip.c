@@ -177,7 +177,9 @@ static void count_piecewise(mpz_t count, const opened *made)
     ck_assert(piecewise.states <= made->estimate.states);
     for (size_t m = 0; m < piecewise.matrix_count; m++)
         ck_assert((double)bwi_system_edges(&piecewise.matrices[m]) <= made->estimate.edges);
-    assert_ok(bwi_piecewise_term(count, &piecewise, NULL, test_context));
+    bwi_cost cost;
+    BWI_FREED bwi_matrix_plan *plan = bwi_matrix_plan_piecewise(&cost, &piecewise, NULL, 0);
+    assert_ok(bwi_matrix_term(count, plan, test_context));
     bwi_piecewise_clear(&piecewise);
 }
 
@@ -325,7 +327,9 @@ static void check_residue(opened *made, const char *wanted)
     mpz_init_set_ui(modulus, 1000000007);
     bwi_piecewise piecewise;
     assert_ok(bwi_strip_piecewise(&piecewise, made->strip, test_context));
-    assert_ok(bwi_piecewise_term(got, &piecewise, modulus, test_context));
+    bwi_cost cost;
+    BWI_FREED bwi_matrix_plan *plan = bwi_matrix_plan_piecewise(&cost, &piecewise, modulus, 0);
+    assert_ok(bwi_matrix_term(got, plan, test_context));
     assert_mpz_is(got, wanted);
     assert_ok(bwi_piecewise_residue(got, &piecewise, modulus, test_context));
     assert_mpz_is(got, wanted);

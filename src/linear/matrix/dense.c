@@ -2,7 +2,6 @@
  * those of arith/ring, since this method checks the recurrences that use them. */
 #include "linear/matrix/dense.h"
 
-#include "base/memory.h"
 #include "base/wide.h"
 #include "linear/tuning.h"
 
@@ -147,26 +146,25 @@ void bwi_dense_get(mpz_t value, const bwi_dense *vector, size_t index)
 }
 
 /* Balls that are equal but not exact may stand for different numbers. */
-static bool are_equal(const bwi_dense *matrix, size_t i, size_t j)
+bool bwi_dense_equal(const bwi_dense *a, const bwi_dense *b)
 {
-    if (matrix->in->kind == BWI_WORD_ENTRIES)
-        return matrix->words[i] == matrix->words[j];
-    if (matrix->in->kind == BWI_BALL_ENTRIES)
-        return arb_eq(matrix->balls + i, matrix->balls + j);
-    return mpz_cmp(matrix->integers + i, matrix->integers + j) == 0;
+    bool is_equal = true;
+    for (size_t i = 0; i < a->rows * a->columns && is_equal; i++)
+        if (a->in->kind == BWI_WORD_ENTRIES)
+            is_equal = a->words[i] == b->words[i];
+        else if (a->in->kind == BWI_BALL_ENTRIES)
+            is_equal = arb_eq(a->balls + i, b->balls + i);
+        else
+            is_equal = mpz_cmp(a->integers + i, b->integers + i) == 0;
+    return is_equal;
 }
 
-bool bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix)
+void bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix)
 {
     const size_t n = matrix->rows;
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++)
             copy_entry(transposed, i * n + j, matrix, j * n + i);
-    for (size_t i = 0; i < n; i++)
-        for (size_t j = 0; j < i; j++)
-            if (!are_equal(matrix, i * n + j, j * n + i))
-                return false;
-    return true;
 }
 
 /* A row has fewer than 2^64 sources, so the high word of a sum of words is below the modulus. */
@@ -209,7 +207,9 @@ typedef struct {
     bwi_dense *product;
     const bwi_dense *a, *b;
     bool symmetric;
-    size_t side, tiles_across, first_tile;
+    bwi_dense_work *work;
+    size_t side, tiles_across;
+    double turn_seconds; /* of a tile for each worker */
 } multiplication;
 
 /* A plain sum of balls keeps each entry accurate, and so keeps zeros exact. */
@@ -245,12 +245,14 @@ static void make_entries(const multiplication *m, size_t top, size_t left, size_
         }
 }
 
-static void make_tile(void *data, size_t task, uint32_t worker)
+static void make_tile(void *data, size_t tile, uint32_t worker)
 {
-    (void)worker;
     const multiplication *m = data;
-    const size_t tile = m->first_tile + task;
-    make_entries(m, tile / m->tiles_across * m->side, tile % m->tiles_across * m->side, m->side);
+    if (m->work->job.status == BW_OK)
+        make_entries(m, tile / m->tiles_across * m->side, tile % m->tiles_across * m->side,
+                     m->side);
+    if (worker == 0)
+        bwi_dense_work_advance(m->work, m->turn_seconds);
 }
 
 static double largest_bits(const bwi_dense *matrix)
@@ -273,8 +275,7 @@ void bwi_dense_work_advance(bwi_dense_work *work, double seconds)
 void bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense *b, bool symmetric,
                         bwi_dense_work *work)
 {
-    multiplication m = {
-        .product = product, .a = a, .b = b, .symmetric = symmetric, .side = BWI_TILE};
+    multiplication m = {product, a, b, symmetric, work, BWI_TILE, 0, 0};
     const double entry_seconds =
         bwi_dense_entry_seconds(a->in, (double)a->columns, largest_bits(a), largest_bits(b));
     const double seconds = (double)(a->rows * b->rows) * entry_seconds * (symmetric ? 0.5 : 1);
@@ -287,14 +288,9 @@ void bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense 
         m.side /= 2;
     m.tiles_across = (b->rows + m.side - 1) / m.side;
     const size_t tiles = m.tiles_across * ((a->rows + m.side - 1) / m.side);
-    const double tile_seconds = seconds / (double)tiles;
     const uint32_t threads = bwi_useful_workers(work->job.threads, seconds);
-    const size_t slice = threads * (size_t)ceil(BWI_SLICE_SECONDS / tile_seconds);
-    for (; m.first_tile < tiles && work->job.status == BW_OK; m.first_tile += slice) {
-        const size_t count = FLINT_MIN(tiles - m.first_tile, slice);
-        bwi_parallel_for(threads, count, make_tile, &m);
-        bwi_dense_work_advance(work, (double)count * tile_seconds);
-    }
+    m.turn_seconds = seconds / (double)tiles * threads;
+    bwi_parallel_for(threads, tiles, make_tile, &m);
 }
 
 /* ---- Costs ---- */

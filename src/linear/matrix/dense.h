@@ -1,14 +1,9 @@
-/* Dense matrices of natural numbers: exact, reduced, or as balls. A vector is a matrix of one row.
- */
+/* Dense matrices of natural numbers: exact, reduced, or as balls. A vector is one row. */
 #ifndef BW_LINEAR_MATRIX_DENSE_H
 #define BW_LINEAR_MATRIX_DENSE_H
 
-#include "base/job.h"
-
-#include <flint/nmod.h>
-#include <flint/nmod_vec.h>
-
 #include "base/ball.h"
+#include "base/job.h"
 #include "linear/system.h"
 
 typedef struct {
@@ -52,8 +47,9 @@ void bwi_dense_set_row(bwi_dense *matrix, size_t row, const bwi_dense *vector);
 /* For entries that are not balls. */
 void bwi_dense_get(mpz_t value, const bwi_dense *vector, size_t index);
 
-/* For square matrices of one size. Says whether the two are now equal. */
-bool bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix);
+/* For square matrices of one size. */
+bool bwi_dense_equal(const bwi_dense *a, const bwi_dense *b);
+void bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix);
 
 /* A sparse step, from a vector that holds the states of class `from` at its beginning. */
 void bwi_dense_step(bwi_dense *next, const bwi_dense *now, const bwi_system *system, uint32_t from);

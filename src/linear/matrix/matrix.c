@@ -7,7 +7,6 @@
 
 #include <float.h>
 
-#include "base/memory.h"
 #include "linear/matrix/dense.h"
 #include "linear/tuning.h"
 
@@ -28,21 +27,28 @@ typedef struct {
     double other_bits;         /* that the vector has from all other powers, on average */
     bool is_slow;              /* so that smaller powers are nearly as large */
     bool looks_symmetric, both_ends;
-} problem;
+    size_t last_stretch;
 
-/* The squares B, B^2, ..., B^(2^(levels - 1)). */
-typedef struct {
-    const bwi_system *system;
-    uint32_t class_index;
+    /* They are made of the squares B, B^2, ..., B^(2^(levels - 1)). */
     size_t levels; /* 0 if every step is sparse */
     size_t slots;  /* how many are held: all of them, or for a single power the last two */
     bwi_cost cost; /* on one thread, with all the products and steps */
 
+    /* While the plan is run. */
     size_t made;
-    bwi_dense *held;
-    bwi_dense transposed;
+    bwi_dense *held; /* the slots, and then room for a transpose */
     bool is_symmetric;
-} squares;
+} powers;
+
+struct bwi_matrix_plan {
+    bwi_arithmetic in;
+    const bwi_piecewise *piecewise; /* or NULL, for one matrix and `k` */
+    mpz_srcptr k;
+    uint32_t size, largest_class; /* the first is the vector's */
+    double bits;                  /* of the largest number */
+    double seconds;               /* on one thread */
+    powers matrices[];
+};
 
 /* A guess, for the cost alone: an edge and its opposite cancel in this sum. */
 static bool looks_symmetric(const bwi_system *system)
@@ -58,7 +64,7 @@ static bool looks_symmetric(const bwi_system *system)
 }
 
 /* Sets the facts that follow from the system, for powers of up to k < 2^k_bits steps. */
-static void measure(problem *p, double k, double k_bits)
+static void measure(powers *p, double k, double k_bits)
 {
     p->looks_symmetric = looks_symmetric(p->system);
     p->bits = p->in->most_bits;
@@ -70,26 +76,26 @@ static void measure(problem *p, double k, double k_bits)
     }
 }
 
-static double size_of(const problem *p)
+static double size_of(const powers *p)
 {
     return bwi_class_size(p->system, p->class_index);
 }
 
 /* The size of the entries of B to a fraction of the longest exponent. */
-static double bits_at(const problem *p, double fraction)
+static double bits_at(const powers *p, double fraction)
 {
     return p->is_slow ? p->bits : p->bits * fraction;
 }
 
 /* Of that power's product with a vector that has grown for `vector_fraction`. */
-static double product_seconds(const problem *p, double fraction, double vector_fraction)
+static double product_seconds(const powers *p, double fraction, double vector_fraction)
 {
     return size_of(p) * bwi_dense_entry_seconds(p->in, size_of(p), bits_at(p, fraction),
                                                 p->other_bits + bits_at(p, vector_fraction));
 }
 
 /* Its squaring, and for half of the exponents that reach it a product with the vector. */
-static double level_seconds(const problem *p, double fraction)
+static double level_seconds(const powers *p, double fraction)
 {
     const double n = size_of(p);
     const double bits = bits_at(p, fraction);
@@ -99,20 +105,20 @@ static double level_seconds(const problem *p, double fraction)
 }
 
 /* Of the products with that power, if it is the last square. */
-static double finish_seconds(const problem *p, double fraction)
+static double finish_seconds(const powers *p, double fraction)
 {
     const double half = bits_at(p, 0.5);
     return floor(p->total / fraction) * product_seconds(p, fraction, p->both_ends ? 0.25 : 0.5) +
            (p->both_ends ? bwi_dense_entry_seconds(p->in, size_of(p), half, half) : 0);
 }
 
-static double square_bytes(const problem *p, double fraction)
+static double square_bytes(const powers *p, double fraction)
 {
     return size_of(p) * size_of(p) * bwi_dense_entry_bytes(p->in, bits_at(p, fraction));
 }
 
 /* Each column of B is a period of sparse steps, and so at most is the vector. */
-static bwi_cost building_cost(const problem *p)
+static bwi_cost building_cost(const powers *p)
 {
     const bwi_system *system = p->system;
     const double bits = system->period * log2(2 + (double)bwi_system_longest_row(system));
@@ -122,7 +128,7 @@ static bwi_cost building_cost(const problem *p)
 }
 
 /* Tries each square as the last. */
-static squares plan_squares(const problem *p)
+static void plan_squares(powers *p)
 {
     const bool keeps_all = p->count > 1;
     const double first = fmax(0, floor(p->log_longest) - GROWING_LEVELS);
@@ -131,77 +137,143 @@ static squares plan_squares(const problem *p)
     if (first > 0)
         below = bwi_cost_sum(below, (bwi_cost){first * level_seconds(p, fraction),
                                                keeps_all ? first * square_bytes(p, fraction) : 0});
-    squares best = {.system = p->system, .class_index = p->class_index, .cost = BWI_OUT_OF_REACH};
+    p->cost = BWI_OUT_OF_REACH;
     for (size_t level = (size_t)first; fraction <= 1; level++) {
-        /* Besides it there are the one before, and a transpose that is small if it is never used.
-         */
+        /* With it go the one before, and a transpose that is small if it is never used. */
         const double bytes = (keeps_all ? 1 : 2) * square_bytes(p, fraction) +
                              square_bytes(p, p->looks_symmetric ? DBL_MIN : fraction);
         const bwi_cost cost = bwi_cost_sum(below, (bwi_cost){finish_seconds(p, fraction), bytes});
-        if (cost.seconds < best.cost.seconds) {
-            best.levels = level + 1;
-            best.cost = cost;
+        if (cost.seconds < p->cost.seconds) {
+            p->levels = level + 1;
+            p->cost = cost;
         }
         below.seconds += level_seconds(p, fraction);
         below.bytes += keeps_all ? square_bytes(p, fraction) : 0;
         fraction *= 2;
     }
-    best.slots = keeps_all || best.levels < 2 ? best.levels : 2;
-    return best;
+    p->slots = keeps_all || p->levels < 2 ? p->levels : 2;
 }
 
 /* Adds three vectors of n numbers, and the scratch of GMP's products, which is several numbers. */
-static bwi_cost with_vectors(bwi_cost cost, const bwi_arithmetic *in, double n, double bits)
+static bwi_cost with_vectors(bwi_cost cost, const bwi_matrix_plan *plan, double bits)
 {
-    if (fmin(bits, in->most_bits) > BWI_MAX_BITS)
-        cost.seconds = INFINITY;
-    return (bwi_cost){cost.seconds,
-                      BWI_MEMORY_MARGIN *
-                          (cost.bytes + (3 * n + 12) * bwi_dense_entry_bytes(in, bits))};
+    const double bytes = (3.0 * plan->size + 12) * bwi_dense_entry_bytes(&plan->in, bits);
+    const bool fits = fmin(plan->bits, plan->in.most_bits) <= BWI_MAX_BITS;
+    return (bwi_cost){fits ? cost.seconds : INFINITY, BWI_MEMORY_MARGIN * (cost.bytes + bytes)};
+}
+
+bwi_matrix_plan *bwi_matrix_plan_new(bwi_cost *cost, const bwi_system *system, const mpz_t k,
+                                     mpz_srcptr modulus, bool is_term, uint32_t threads)
+{
+    bwi_matrix_plan *plan = bwi_new(1, sizeof *plan + sizeof(powers));
+    *plan = (bwi_matrix_plan){.in = bwi_arithmetic_modulo(modulus), .k = k};
+    long k_bits = 0;
+    const double mantissa = mpz_get_d_2exp(&k_bits, k);
+    powers *p = plan->matrices;
+    *p = (powers){.system = system,
+                  .class_index = (uint32_t)mpz_fdiv_ui(k, system->period),
+                  .in = &plan->in,
+                  .count = 1,
+                  .log_longest = fmax(0, log2(mantissa / system->period) + (double)k_bits),
+                  .total = 1,
+                  .both_ends = is_term};
+    *cost = (bwi_cost){0, 0};
+    if (system->states == 0 || size_of(p) == 0)
+        return plan;
+    measure(p, k_bits < DBL_MAX_EXP ? mpz_get_d(k) : INFINITY, (double)k_bits);
+    plan_squares(p);
+    plan->size = bwi_class_size(system, p->class_index);
+    plan->largest_class = bwi_system_largest_class(system);
+    plan->bits = p->bits;
+    plan->seconds = p->cost.seconds;
+    *cost = with_vectors(p->cost, plan, bits_at(p, is_term ? 0.6 : 1));
+    cost->seconds /= fmin(bwi_useful_workers(threads, level_seconds(p, 1.0 / 16)), plan->size);
+    return plan;
+}
+
+/* Nothing is negative, so a sum's relative error is at most its terms' greatest, and a product's
+ * about the sum of its factors'. An entry takes under 2^32 roundings. So by induction a power of s
+ * steps is off by under s 2^32 units in the last place, however it was grouped. */
+static bwi_arithmetic piecewise_arithmetic(const bwi_piecewise *piecewise, mpz_srcptr modulus,
+                                           slong precision)
+{
+    if (precision == 0)
+        return bwi_arithmetic_modulo(modulus);
+    double steps = 2;
+    for (size_t s = 0; s < piecewise->stretch_count; s++)
+        steps += (double)piecewise->stretches[s].steps;
+    return (bwi_arithmetic){.kind = BWI_BALL_ENTRIES,
+                            .most_bits = (double)precision + ceil(log2(steps)) + 34};
+}
+
+static void plan_stretches(bwi_matrix_plan *plan, size_t matrix, bwi_matrix_use use)
+{
+    const double longest = fmax(1, use.longest);
+    powers *p = &plan->matrices[matrix];
+    *p = (powers){.system = &plan->piecewise->matrices[matrix],
+                  .in = &plan->in,
+                  .count = use.count,
+                  .log_longest = log2(longest),
+                  .total = use.steps / longest,
+                  .last_stretch = use.last};
+    measure(p, longest, p->log_longest + 1);
+    p->other_bits = fmax(0, plan->bits - p->bits) / 2;
+    plan_squares(p);
+    const double sparse = use.steps * bwi_dense_step_seconds(p->in, p->system, plan->bits);
+    if (sparse <= p->cost.seconds) {
+        p->levels = 0;
+        p->cost = (bwi_cost){sparse, 0};
+    }
+}
+
+/* A matrix's squares are held from its first stretch to its last. */
+bwi_matrix_plan *bwi_matrix_plan_piecewise(bwi_cost *cost, const bwi_piecewise *piecewise,
+                                           mpz_srcptr modulus, slong precision)
+{
+    const size_t bytes = sizeof(bwi_matrix_plan) + piecewise->matrix_count * sizeof(powers);
+    bwi_matrix_plan *plan = bwi_new(1, bytes);
+    plan->in = piecewise_arithmetic(piecewise, modulus, precision);
+    plan->piecewise = piecewise;
+    plan->size = plan->largest_class = piecewise->states;
+    plan->bits =
+        plan->in.kind == BWI_INTEGER_ENTRIES ? bwi_piecewise_bits(piecewise) : plan->in.most_bits;
+    BWI_FREED bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
+    bwi_cost all = {0, 0};
+    double held = (double)(bytes + piecewise->matrix_count * sizeof *uses);
+    for (size_t s = 0; s < piecewise->stretch_count && plan->size > 0; s++) {
+        const size_t m = piecewise->stretches[s].matrix;
+        const powers *p = &plan->matrices[m];
+        if (p->system == NULL) {
+            plan_stretches(plan, m, uses[m]);
+            held += p->cost.bytes;
+            all = bwi_cost_then(all, (bwi_cost){p->cost.seconds, held});
+        }
+        if (s == p->last_stretch)
+            held -= p->cost.bytes;
+    }
+    plan->seconds = all.seconds;
+    *cost = with_vectors(all, plan, plan->bits);
+    return plan;
 }
 
 /* ---- The products. After a failure they make nothing more. ---- */
 
 typedef struct {
-    const bwi_arithmetic *in;
     bwi_dense vector, ends, spare;
     bwi_dense wide[2]; /* with room for any class */
     bwi_dense_work work;
 } evaluation;
-
-static evaluation evaluation_new(const bwi_arithmetic *in, const uint32_t *ends, size_t size,
-                                 size_t room, double seconds, bw_context *context)
-{
-    evaluation run = {.in = in,
-                      .vector = bwi_dense_new(1, size, in),
-                      .ends = bwi_dense_new(1, size, in),
-                      .spare = bwi_dense_new(1, size, in),
-                      .wide = {bwi_dense_new(1, room, in), bwi_dense_new(1, room, in)},
-                      .work = {bwi_job_of(context, "raising the matrix to a power"), seconds}};
-    bwi_dense_set_weights(&run.ends, ends, size);
-    return run;
-}
 
 static bool goes_on(const evaluation *run)
 {
     return run->work.job.status == BW_OK;
 }
 
-static bw_status evaluation_clear(evaluation *run)
-{
-    bwi_dense_clear(&run->vector);
-    bwi_dense_clear(&run->ends);
-    bwi_dense_clear(&run->spare);
-    bwi_dense_clear(&run->wide[0]);
-    bwi_dense_clear(&run->wide[1]);
-    return run->work.job.status;
-}
-
 /* Sparse steps from a class, on numbers of about so many bits. */
 static void step(evaluation *run, bwi_dense *vector, bwi_dense *spare, const bwi_system *system,
                  uint32_t from, bwi_u128 steps, double bits)
 {
-    const double seconds = bwi_dense_step_seconds(run->in, system, bits);
+    const double seconds = bwi_dense_step_seconds(vector->in, system, bits);
     for (; steps > 0 && goes_on(run); steps--, from = bwi_class_after(system, from)) {
         bwi_dense_step(spare, vector, system, from);
         bwi_dense_swap(vector, spare);
@@ -219,49 +291,52 @@ static void step_into_row(evaluation *run, bwi_dense *matrix, size_t row, const 
 }
 
 /* Makes B from its columns. */
-static void build(evaluation *run, squares *s)
+static void build(evaluation *run, powers *p)
 {
     const size_t size = run->vector.columns;
-    s->held = bwi_new(s->slots, sizeof *s->held);
-    for (size_t slot = 0; slot < s->slots; slot++)
-        s->held[slot] = bwi_dense_new(size, size, run->in);
-    s->transposed = bwi_dense_new(size, size, run->in);
-    uint32_t *unit = bwi_new(size, sizeof *unit);
+    p->held = bwi_new(p->slots + 1, sizeof *p->held);
+    for (size_t slot = 0; slot <= p->slots; slot++)
+        p->held[slot] = bwi_dense_new(size, size, p->in);
+    bwi_dense *columns = &p->held[p->slots];
+    BWI_FREED uint32_t *unit = bwi_new(size, sizeof *unit);
     for (size_t column = 0; column < size && goes_on(run); column++) {
         unit[column] = 1;
-        step_into_row(run, &s->transposed, column, s->system, s->class_index, unit,
-                      s->system->period);
+        step_into_row(run, columns, column, p->system, p->class_index, unit, p->system->period);
         unit[column] = 0;
     }
-    bwi_free(unit);
-    s->is_symmetric = bwi_dense_transpose(&s->held[0], &s->transposed);
-    s->made = 1;
+    bwi_dense_transpose(&p->held[0], columns);
+    p->is_symmetric = bwi_dense_equal(&p->held[0], columns);
+    p->made = 1;
 }
 
-static void squares_clear(squares *s)
+static void drop_squares(powers *p)
 {
-    for (size_t slot = 0; s->held != NULL && slot < s->slots; slot++)
-        bwi_dense_clear(&s->held[slot]);
-    bwi_dense_clear(&s->transposed);
-    bwi_free(s->held);
+    for (size_t slot = 0; p->made > 0 && slot <= p->slots; slot++)
+        bwi_dense_clear(&p->held[slot]);
+    bwi_free(p->held);
+    p->held = NULL;
+    p->made = 0;
 }
 
 /* Every power of a symmetric matrix is symmetric. */
-static const bwi_dense *transpose_of(squares *s, const bwi_dense *square)
+static const bwi_dense *transpose_of(powers *p, const bwi_dense *square)
 {
-    return s->is_symmetric || bwi_dense_transpose(&s->transposed, square) ? square : &s->transposed;
+    if (p->is_symmetric)
+        return square;
+    bwi_dense_transpose(&p->held[p->slots], square);
+    return &p->held[p->slots];
 }
 
-static const bwi_dense *square_at(evaluation *run, squares *s, size_t level)
+static const bwi_dense *square_at(evaluation *run, powers *p, size_t level)
 {
-    if (s->made == 0)
-        build(run, s);
-    for (; s->made <= level && goes_on(run); s->made++) {
-        const bwi_dense *last = &s->held[(s->made - 1) % s->slots];
-        bwi_dense_multiply(&s->held[s->made % s->slots], last, transpose_of(s, last),
-                           s->is_symmetric, &run->work);
+    if (p->made == 0)
+        build(run, p);
+    for (; p->made <= level && goes_on(run); p->made++) {
+        const bwi_dense *last = &p->held[(p->made - 1) % p->slots];
+        bwi_dense_multiply(&p->held[p->made % p->slots], last, transpose_of(p, last),
+                           p->is_symmetric, &run->work);
     }
-    return &s->held[level < s->slots ? level : level % s->slots];
+    return &p->held[level < p->slots ? level : level % p->slots];
 }
 
 static void apply(evaluation *run, bwi_dense *vector, const bwi_dense *matrix, uint64_t times)
@@ -274,241 +349,116 @@ static void apply(evaluation *run, bwi_dense *vector, const bwi_dense *matrix, u
 
 /* Applies B^q. With `both_ends`, half of the last square's products go to the end weights, so that
  * numbers reach half their size. */
-static void apply_power(evaluation *run, squares *s, const mpz_t q, bool both_ends)
+static void apply_power(evaluation *run, powers *p, const mpz_t q)
 {
-    const size_t last = s->levels - 1;
+    const size_t last = p->levels - 1;
     for (size_t bit = mpz_scan1(q, 0); bit < last; bit = mpz_scan1(q, bit + 1))
-        apply(run, &run->vector, square_at(run, s, bit), 1);
+        apply(run, &run->vector, square_at(run, p, bit), 1);
     uint64_t products = 0;
     for (size_t bit = mpz_sizeinbase(q, 2); bit-- > last;)
         products = 2 * products + (uint64_t)mpz_tstbit(q, bit);
     if (products == 0)
         return;
-    const bwi_dense *square = square_at(run, s, last);
-    const uint64_t backward = both_ends ? products - products / 2 : 0;
+    const bwi_dense *square = square_at(run, p, last);
+    const uint64_t backward = p->both_ends ? products - products / 2 : 0;
     apply(run, &run->vector, square, products - backward);
     if (backward > 0)
-        apply(run, &run->ends, transpose_of(s, square), backward);
+        apply(run, &run->ends, transpose_of(p, square), backward);
 }
 
-/* ---- One matrix ---- */
-
-static uint32_t class_at(const bwi_system *system, const mpz_t k)
+static void apply_one_matrix(evaluation *run, powers *p, const mpz_t k)
 {
-    return (uint32_t)mpz_fdiv_ui(k, system->period);
-}
-
-static bool is_empty_at(const bwi_system *system, const mpz_t k)
-{
-    return system->states == 0 || bwi_class_size(system, class_at(system, k)) == 0;
-}
-
-/* In *cost, that of the whole on so many threads. */
-static squares plan_power(bwi_cost *cost, const bwi_system *system, const mpz_t k,
-                          const bwi_arithmetic *in, bool both_ends, uint32_t threads)
-{
-    long k_bits = 0;
-    const double mantissa = mpz_get_d_2exp(&k_bits, k);
-    problem p = {.system = system,
-                 .class_index = class_at(system, k),
-                 .in = in,
-                 .count = 1,
-                 .log_longest = fmax(0, log2(mantissa / system->period) + (double)k_bits),
-                 .total = 1,
-                 .both_ends = both_ends};
-    measure(&p, k_bits < DBL_MAX_EXP ? mpz_get_d(k) : INFINITY, (double)k_bits);
-    const squares plan = plan_squares(&p);
-    *cost = with_vectors(plan.cost, in, size_of(&p), bits_at(&p, both_ends ? 0.6 : 1));
-    cost->seconds /= fmin(bwi_useful_workers(threads, level_seconds(&p, 1.0 / 16)), size_of(&p));
-    if (fmin(p.bits, in->most_bits) > BWI_MAX_BITS)
-        cost->seconds = INFINITY;
-    return plan;
-}
-
-bwi_cost bwi_matrix_cost(const bwi_system *system, const mpz_t k, mpz_srcptr modulus, bool is_term,
-                         uint32_t threads)
-{
-    const bwi_arithmetic in = bwi_arithmetic_modulo(modulus);
-    bwi_cost cost = {0, 0};
-    if (!is_empty_at(system, k))
-        plan_power(&cost, system, k, &in, is_term, threads);
-    return cost;
-}
-
-/* Sets `term` if there is one, and else the live class of `vector`. */
-static bw_status raise_matrix(mpz_ptr term, fmpz *vector, const bwi_system *system, const mpz_t k,
-                              mpz_srcptr modulus, bw_context *context)
-{
-    if (is_empty_at(system, k))
-        return BW_OK;
-    const bwi_arithmetic in = bwi_arithmetic_modulo(modulus);
-    bwi_cost cost;
-    squares s = plan_power(&cost, system, k, &in, term != NULL, context->threads);
-    BWI_TRY(bwi_admit(context, cost, "the matrix power"));
-    const uint32_t first = system->class_first[s.class_index];
-    const uint32_t size = bwi_class_size(system, s.class_index);
-    evaluation run = evaluation_new(&in, system->end + first, size,
-                                    bwi_system_largest_class(system), s.cost.seconds, context);
-    step_into_row(&run, &run.vector, 0, system, 0, system->start, s.class_index);
-    mpz_t number;
-    mpz_init(number);
-    mpz_fdiv_q_ui(number, k, system->period);
-    apply_power(&run, &s, number, term != NULL);
-    squares_clear(&s);
-    if (term != NULL) {
-        apply(&run, &run.vector, &run.ends, 1);
-        bwi_dense_get(term, &run.vector, 0);
-    }
-    for (size_t i = 0; term == NULL && i < size; i++) {
-        bwi_dense_get(number, &run.vector, i);
-        fmpz_set_mpz(vector + first + i, number);
-    }
-    mpz_clear(number);
-    return evaluation_clear(&run);
-}
-
-bw_status bwi_matrix_term(mpz_t term, const bwi_system *system, const mpz_t k, mpz_srcptr modulus,
-                          bw_context *context)
-{
-    mpz_set_ui(term, 0);
-    return raise_matrix(term, NULL, system, k, modulus, context);
-}
-
-bw_status bwi_matrix_vector(fmpz *vector, const bwi_system *system, const mpz_t k,
-                            mpz_srcptr modulus, bw_context *context)
-{
-    for (uint32_t state = 0; state < system->states; state++)
-        fmpz_zero(vector + state);
-    return raise_matrix(NULL, vector, system, k, modulus, context);
-}
-
-/* ---- A matrix for each stretch ---- */
-
-/* Nothing is negative, so a sum's relative error is at most its terms' greatest, and a product's
- * about the sum of its factors'. An entry takes under 2^32 roundings. So by induction a power of s
- * steps is off by under s 2^32 units in the last place, however it was grouped. */
-static bwi_arithmetic piecewise_arithmetic(const bwi_piecewise *piecewise, mpz_srcptr modulus,
-                                           slong precision)
-{
-    if (precision == 0)
-        return bwi_arithmetic_modulo(modulus);
-    double steps = 2;
-    for (size_t s = 0; s < piecewise->stretch_count; s++)
-        steps += (double)piecewise->stretches[s].steps;
-    return (bwi_arithmetic){.kind = BWI_BALL_ENTRIES,
-                            .most_bits = (double)precision + ceil(log2(steps)) + 34};
-}
-
-typedef struct {
-    bwi_matrix_use *uses;
-    squares *matrices; /* each is held from its first stretch to its last */
-    double bits;       /* of the largest number */
-    bwi_cost cost;
-} piecewise_plan;
-
-static squares plan_stretches(const bwi_system *matrix, bwi_matrix_use use,
-                              const bwi_arithmetic *in, double bits)
-{
-    const double longest = fmax(1, use.longest);
-    problem p = {.system = matrix,
-                 .in = in,
-                 .count = use.count,
-                 .log_longest = log2(longest),
-                 .total = use.steps / longest};
-    measure(&p, longest, p.log_longest + 1);
-    p.other_bits = fmax(0, bits - p.bits) / 2;
-    const squares dense = plan_squares(&p);
-    const double sparse = use.steps * bwi_dense_step_seconds(in, matrix, bits);
-    return dense.cost.seconds < sparse ? dense : (squares){.system = matrix, .cost = {sparse, 0}};
-}
-
-/* The caller frees its arrays. */
-static piecewise_plan plan_piecewise(const bwi_piecewise *piecewise, const bwi_arithmetic *in)
-{
-    piecewise_plan plan = {.uses = bwi_piecewise_uses(piecewise),
-                           .matrices = bwi_new(piecewise->matrix_count, sizeof(squares)),
-                           .bits = in->kind == BWI_INTEGER_ENTRIES ? bwi_piecewise_bits(piecewise)
-                                                                   : in->most_bits};
-    double held = (double)(piecewise->matrix_count * (sizeof(squares) + sizeof(bwi_matrix_use)));
-    for (size_t s = 0; s < piecewise->stretch_count && piecewise->states > 0; s++) {
-        const size_t m = piecewise->stretches[s].matrix;
-        squares *own = &plan.matrices[m];
-        if (own->system == NULL) {
-            *own = plan_stretches(&piecewise->matrices[m], plan.uses[m], in, plan.bits);
-            held += own->cost.bytes;
-            plan.cost = bwi_cost_then(plan.cost, (bwi_cost){own->cost.seconds, held});
-        }
-        if (s == plan.uses[m].last)
-            held -= own->cost.bytes;
-    }
-    plan.cost = with_vectors(plan.cost, in, piecewise->states, plan.bits);
-    return plan;
-}
-
-bwi_cost bwi_piecewise_cost(const bwi_piecewise *piecewise, mpz_srcptr modulus, slong precision)
-{
-    const bwi_arithmetic in = piecewise_arithmetic(piecewise, modulus, precision);
-    const piecewise_plan plan = plan_piecewise(piecewise, &in);
-    bwi_free(plan.uses);
-    bwi_free(plan.matrices);
-    return plan.cost;
+    const bwi_system *system = p->system;
+    bwi_dense_set_weights(&run->ends, system->end + system->class_first[p->class_index],
+                          run->ends.columns);
+    step_into_row(run, &run->vector, 0, system, 0, system->start, p->class_index);
+    BWI_TEMPORARY(mpz, q);
+    mpz_fdiv_q_ui(q, k, system->period);
+    apply_power(run, p, q);
+    drop_squares(p);
 }
 
 /* A short stretch takes sparse steps even if its matrix has squares. */
-static void take_stretch(evaluation *run, squares *s, bwi_u128 steps, double bits)
+static void apply_stretch(evaluation *run, powers *p, bwi_u128 steps, double bits)
 {
-    const double n = s->system->states;
-    const double entry_bits = isinf(run->in->most_bits) ? FLINT_BITS : bits;
+    const double n = size_of(p);
+    const double entry_bits = isinf(p->in->most_bits) ? FLINT_BITS : bits;
     mpz_t view;
-    if (s->levels == 0 || (double)steps * bwi_dense_step_seconds(run->in, s->system, bits) <=
-                              n * bwi_dense_entry_seconds(run->in, n, bits, entry_bits))
-        step(run, &run->vector, &run->spare, s->system, 0, steps, bits);
+    if (p->levels == 0 || (double)steps * bwi_dense_step_seconds(p->in, p->system, bits) <=
+                              n * bwi_dense_entry_seconds(p->in, n, bits, entry_bits))
+        step(run, &run->vector, &run->spare, p->system, 0, steps, bits);
     else
-        apply_power(run, s, mpz_roinit_n(view, (ulong[]){(ulong)steps, (ulong)(steps >> 64)}, 2),
-                    false);
+        apply_power(run, p, mpz_roinit_n(view, (ulong[]){(ulong)steps, (ulong)(steps >> 64)}, 2));
 }
 
-/* For a system that has states. The value is the first entry of the vector. */
-static evaluation evaluate(const bwi_piecewise *piecewise, const bwi_arithmetic *in,
-                           bw_context *context)
+static void apply_stretches(evaluation *run, bwi_matrix_plan *plan)
 {
-    const piecewise_plan plan = plan_piecewise(piecewise, in);
-    evaluation run = evaluation_new(in, piecewise->end, piecewise->states, piecewise->states,
-                                    plan.cost.seconds, context);
-    bwi_dense_set_weights(&run.vector, piecewise->start, piecewise->states);
+    const bwi_piecewise *piecewise = plan->piecewise;
+    bwi_dense_set_weights(&run->ends, piecewise->end, plan->size);
+    bwi_dense_set_weights(&run->vector, piecewise->start, plan->size);
     for (size_t s = 0; s < piecewise->stretch_count; s++) {
-        const bwi_stretch stretch = piecewise->stretches[s];
-        if (goes_on(&run))
-            take_stretch(&run, &plan.matrices[stretch.matrix], stretch.steps, plan.bits);
-        if (s == plan.uses[stretch.matrix].last)
-            squares_clear(&plan.matrices[stretch.matrix]);
+        powers *p = &plan->matrices[piecewise->stretches[s].matrix];
+        if (goes_on(run))
+            apply_stretch(run, p, piecewise->stretches[s].steps, plan->bits);
+        if (s == p->last_stretch)
+            drop_squares(p);
     }
-    apply(&run, &run.vector, &run.ends, 1);
-    bwi_free(plan.uses);
-    bwi_free(plan.matrices);
-    return run;
 }
 
-bw_status bwi_piecewise_term(mpz_t term, const bwi_piecewise *piecewise, mpz_srcptr modulus,
-                             bw_context *context)
+/* Sets a fresh vector, of at least one entry. A term is its first. */
+static bw_status evaluate(bwi_dense *vector, bwi_matrix_plan *plan, bw_context *context)
 {
-    mpz_set_ui(term, 0);
-    if (piecewise->states == 0)
+    if (plan->size == 0) {
+        *vector = bwi_dense_new(1, 1, &plan->in);
         return BW_OK;
-    const bwi_arithmetic in = bwi_arithmetic_modulo(modulus);
-    evaluation run = evaluate(piecewise, &in, context);
-    bwi_dense_get(term, &run.vector, 0);
-    return evaluation_clear(&run);
+    }
+    evaluation run = {
+        .vector = bwi_dense_new(1, plan->size, &plan->in),
+        .ends = bwi_dense_new(1, plan->size, &plan->in),
+        .spare = bwi_dense_new(1, plan->size, &plan->in),
+        .wide = {bwi_dense_new(1, plan->largest_class, &plan->in),
+                 bwi_dense_new(1, plan->largest_class, &plan->in)},
+        .work = {bwi_job_of(context, "raising the matrix to a power"), plan->seconds}};
+    if (plan->piecewise != NULL)
+        apply_stretches(&run, plan);
+    else
+        apply_one_matrix(&run, plan->matrices, plan->k);
+    if (plan->piecewise != NULL || plan->matrices[0].both_ends)
+        apply(&run, &run.vector, &run.ends, 1);
+    bwi_dense_clear(&run.ends);
+    bwi_dense_clear(&run.spare);
+    bwi_dense_clear(&run.wide[0]);
+    bwi_dense_clear(&run.wide[1]);
+    *vector = run.vector;
+    return run.work.job.status;
 }
 
-bw_status bwi_piecewise_ball(arb_t ball, const bwi_piecewise *piecewise, slong precision,
-                             bw_context *context)
+bw_status bwi_matrix_term(mpz_t term, bwi_matrix_plan *plan, bw_context *context)
 {
-    arb_zero(ball);
-    if (piecewise->states == 0)
-        return BW_OK;
-    const bwi_arithmetic in = piecewise_arithmetic(piecewise, NULL, precision);
-    evaluation run = evaluate(piecewise, &in, context);
-    arb_swap(ball, run.vector.balls);
-    return evaluation_clear(&run);
+    BWI_SCOPED(bwi_dense_clear) bwi_dense vector = {0};
+    BWI_TRY(evaluate(&vector, plan, context));
+    bwi_dense_get(term, &vector, 0);
+    return BW_OK;
+}
+
+bw_status bwi_matrix_ball(arb_t ball, bwi_matrix_plan *plan, bw_context *context)
+{
+    BWI_SCOPED(bwi_dense_clear) bwi_dense vector = {0};
+    BWI_TRY(evaluate(&vector, plan, context));
+    arb_swap(ball, vector.balls);
+    return BW_OK;
+}
+
+bw_status bwi_matrix_vector(fmpz *entries, bwi_matrix_plan *plan, bw_context *context)
+{
+    BWI_SCOPED(bwi_dense_clear) bwi_dense vector = {0};
+    BWI_TRY(evaluate(&vector, plan, context));
+    const powers *p = plan->matrices;
+    _fmpz_vec_zero(entries, p->system->states);
+    BWI_TEMPORARY(mpz, value);
+    for (size_t i = 0; i < plan->size; i++) {
+        bwi_dense_get(value, &vector, i);
+        fmpz_set_mpz(entries + p->system->class_first[p->class_index] + i, value);
+    }
+    return BW_OK;
 }

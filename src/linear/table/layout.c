@@ -1,11 +1,67 @@
 #include "linear/table/layout.h"
 
 #include <flint/flint.h>
-#include <flint/nmod.h>
-#include <flint/nmod_vec.h>
 
 #include "base/wide.h"
 #include "linear/tuning.h"
+
+/* ---- The system's shape ---- */
+
+static bool continues_run(const bwi_system *system, uint32_t state)
+{
+    const size_t first = system->row_first[state];
+    const size_t length = system->row_first[state + 1] - first;
+    if (first - system->row_first[state - 1] != length)
+        return false;
+    uint32_t difference = 0;
+    for (size_t e = first; e < first + length; e++)
+        difference |= system->sources[e] - system->sources[e - length] - 1;
+    return difference == 0;
+}
+
+bwi_row_run bwi_row_run_at(const bwi_system *system, uint32_t class_index, uint32_t low)
+{
+    const uint32_t first = system->class_first[class_index];
+    uint32_t high = low + 1;
+    while (high < bwi_class_size(system, class_index) && continues_run(system, first + high))
+        high++;
+    const size_t *row = system->row_first + first + low;
+    return (bwi_row_run){low, high, (uint32_t)row[0], (uint32_t)(row[1] - row[0])};
+}
+
+/* All rows of a run have the same length and shifts, so only its first is looked at. */
+static void measure_runs(bwi_layout *layout)
+{
+    const bwi_system *system = layout->system;
+    int64_t least = INT64_MAX;
+    int64_t most = INT64_MIN;
+    for (uint32_t c = 0; c < system->period; c++) {
+        const int64_t offset = system->class_first[bwi_class_before(system, c)];
+        for (bwi_row_run run = {0}; run.high < bwi_class_size(system, c); layout->runs++) {
+            run = bwi_row_run_at(system, c, run.high);
+            layout->run_edges += run.count;
+            for (size_t e = 0; e < run.count; e++) {
+                const int64_t shift = offset + run.low - system->sources[run.first_source + e];
+                least = FLINT_MIN(least, shift);
+                most = FLINT_MAX(most, shift);
+            }
+        }
+    }
+    layout->least_shift = least <= most ? least : 0;
+    layout->most_shift = least <= most ? most : 0;
+}
+
+static bwi_window start_window(const bwi_system *system)
+{
+    bwi_window window = {0, bwi_class_size(system, 0)};
+    while (window.high > 0 && system->start[window.high - 1] == 0)
+        window.high--;
+    while (window.low < window.high && system->start[window.low] == 0)
+        window.low++;
+    return window;
+}
+
+/* ---- Limbs and blocks ---- */
 
 /* t steps multiply the largest word by at most factors[t - 1], for t up to `steps`. */
 typedef struct {
@@ -15,10 +71,11 @@ typedef struct {
 
 /* A step makes each word a sum of at most `longest_row` others, so its powers serve. But a few long
  * rows would make them far too large; then the first factors are measured. */
-static growth growth_of(const bwi_system *system, const bwi_profile *profile)
+static growth growth_of(const bwi_system *system)
 {
+    const size_t longest_row = bwi_system_longest_row(system);
     growth g = {.steps = 0};
-    if (profile->longest_row > BWI_UNEVEN_ROWS * (profile->edges / system->states + 1)) {
+    if (longest_row > BWI_UNEVEN_ROWS * (bwi_system_edges(system) / system->states + 1)) {
         double measured[BWI_MEASURED_STEPS + 1];
         bwi_system_growth(measured, system, BWI_MEASURED_STEPS);
         /* While all the sums are under 2^53, none is rounded. */
@@ -26,8 +83,7 @@ static growth growth_of(const bwi_system *system, const bwi_profile *profile)
             g.factors[g.steps] = (uint64_t)measured[g.steps + 1];
     }
     uint64_t factor = g.steps == 0 ? 1 : g.factors[g.steps - 1];
-    while (g.steps < BWI_MAX_HEADROOM &&
-           !__builtin_mul_overflow(factor, profile->longest_row, &factor))
+    while (g.steps < BWI_MAX_HEADROOM && !__builtin_mul_overflow(factor, longest_row, &factor))
         g.factors[g.steps++] = factor;
     return g;
 }
@@ -51,7 +107,6 @@ static uint64_t carried_bound(uint32_t radix)
 static void choose_for_word(bwi_layout *layout, const growth *g)
 {
     layout->word_modulus = mpz_get_ui(layout->modulus);
-    layout->radix = 32;
     layout->width = 1;
     layout->blocks = 1;
     layout->headroom = safe_steps(layout->word_modulus - 1, g);
@@ -65,7 +120,6 @@ static void choose_for_word(bwi_layout *layout, const growth *g)
 static void choose_radix(bwi_layout *layout, const growth *g, double limb_seconds)
 {
     double best = INFINITY;
-    layout->radix = 32;
     for (uint32_t radix = 32; radix <= 62; radix++) {
         const uint32_t steps = safe_steps(carried_bound(radix), g);
         if (steps == 0)
@@ -80,16 +134,16 @@ static void choose_radix(bwi_layout *layout, const growth *g, double limb_second
 }
 
 /* Narrow blocks waste least at the top of a number; wide ones make short runs long. */
-static void choose_blocks(bwi_layout *layout, double bits, double run_length, size_t positions)
+static void choose_blocks(bwi_layout *layout, double run_length)
 {
     const double most_bits = layout->modulus == NULL
                                  ? INFINITY
                                  : (double)(mpz_sizeinbase(layout->modulus, 2) + BWI_SLACK_BITS);
-    const double limbs = fmin(bits, most_bits) / layout->radix;
+    const double limbs = fmin(layout->bits, most_bits) / layout->radix;
     size_t width = 4;
     while ((double)(2 * width * BWI_LEAST_BLOCKS) <= limbs &&
            ((double)width * run_length < BWI_FULL_RUN_WORDS ||
-            width * positions < BWI_FULL_BLOCK_WORDS))
+            width * layout->largest_class < BWI_FULL_BLOCK_WORDS))
         width *= 2;
     layout->width = width;
     layout->blocks = ceil(limbs / (double)width);
@@ -97,120 +151,173 @@ static void choose_blocks(bwi_layout *layout, double bits, double run_length, si
         layout->most_blocks = (size_t)ceil(most_bits / (double)(layout->radix * width));
 }
 
-bwi_layout bwi_layout_choose(const bwi_system *system, const bwi_profile *profile, double bits,
-                             mpz_srcptr modulus)
+bwi_layout bwi_layout_of(const bwi_system *system, double steps, mpz_srcptr modulus)
 {
-    const double row_length = (double)profile->edges / system->states;
-    const double run_length = system->states / (double)profile->runs;
-    const double limb_seconds = (row_length + 2) * BWI_RATE(vector_sum);
-    const growth g = growth_of(system, profile);
-    bwi_layout layout = {.modulus = modulus,
-                         .bits = bits,
+    const bool is_word = modulus != NULL && mpz_fits_ulong_p(modulus);
+    bwi_layout layout = {.system = system,
+                         .start = start_window(system),
+                         .largest_class = bwi_system_largest_class(system),
+                         .modulus = modulus,
+                         .radix = 32,
                          .most_blocks = SIZE_MAX,
-                         .block_seconds = BWI_LIMB_BLOCK_SECONDS};
-    double normalize_seconds = BWI_RATE(limb_sum);
-    if (modulus != NULL && mpz_fits_ulong_p(modulus)) {
+                         .steps = steps,
+                         .bits = is_word ? 64 : bwi_system_bits(system, steps)};
+    measure_runs(&layout);
+    const double row_length = (double)bwi_system_edges(system) / system->states;
+    const double run_length = system->states / (double)layout.runs;
+    const double limb_seconds = (row_length + 2) * BWI_RATE(vector_sum);
+    const growth g = growth_of(system);
+    if (is_word) {
         choose_for_word(&layout, &g);
-        normalize_seconds = BWI_REDUCE_SECONDS * (double)layout.width;
     } else {
         choose_radix(&layout, &g, limb_seconds);
-        choose_blocks(&layout, bits, run_length, profile->largest_class);
+        choose_blocks(&layout, run_length);
     }
+    const double normalize_seconds =
+        is_word ? BWI_REDUCE_SECONDS * (double)layout.width : BWI_RATE(limb_sum);
     layout.position_seconds =
         BWI_RUN_SECONDS / run_length +
-        BWI_RUN_EDGE_SECONDS * (double)profile->run_edges / system->states +
+        BWI_RUN_EDGE_SECONDS * (double)layout.run_edges / system->states +
         (double)layout.width * (limb_seconds + normalize_seconds / layout.headroom);
     return layout;
 }
 
-double bwi_layout_bits(const bwi_system *system, double steps, mpz_srcptr modulus)
+/* ---- Costs ---- */
+
+/* Times at which the work of a step is sampled. */
+enum { SAMPLES = 8 };
+
+/* What the smallest vector takes besides its blocks. */
+static const double SMALL_BYTES = 512;
+
+/* With no more edges than this, no row or column is too long for one step in radix 2^32. */
+static const double MOST_EDGES = 0x1p31;
+
+double bwi_layout_bytes(const bwi_layout *layout, double blocks, double threads)
 {
-    return modulus != NULL && mpz_fits_ulong_p(modulus) ? 64 : bwi_system_bits(system, steps);
+    const double block_bytes =
+        8.0 * layout->largest_class * (double)layout->width + 2 * BWI_LINE_BYTES;
+    const double carry_bytes = layout->word_modulus != 0 ? 0 : 8.0 * layout->largest_class;
+    return blocks * block_bytes + fmin(threads, blocks) * (block_bytes + carry_bytes);
 }
 
-/* ---- Normalizing ---- */
-
-#if BWI_HAVE_AVX2
-#include <immintrin.h>
-
-BWI_AVX2 static void carry_avx2(uint64_t *words, uint64_t *carries, size_t count, size_t width,
-                                uint32_t radix)
+/* That a number reaches. */
+static double limbs_of(const bwi_layout *layout)
 {
-    const __m256i mask = _mm256_set1_epi64x((INT64_C(1) << radix) - 1);
-    const __m256i shift = _mm256_set1_epi64x(radix);
-    __m256i *limbs = (__m256i *)words;
-    for (size_t i = 0; i < count; i++) {
-        __m256i below = _mm256_set1_epi64x((int64_t)carries[i]);
-        for (size_t j = 0; j < width; j += 4, limbs++) {
-            const __m256i value = _mm256_loadu_si256(limbs);
-            /* Each lane's high bits move up one lane, and the top lane's come round to lane 0. */
-            const __m256i high =
-                _mm256_permute4x64_epi64(_mm256_srlv_epi64(value, shift), _MM_SHUFFLE(2, 1, 0, 3));
-            const __m256i gained = _mm256_blend_epi32(high, below, 0x03);
-            _mm256_storeu_si256(limbs, _mm256_add_epi64(_mm256_and_si256(value, mask), gained));
-            below = high;
-        }
-        carries[i] = (uint64_t)_mm_cvtsi128_si64(_mm256_castsi256_si128(below));
-    }
-}
-#endif
-
-void bwi_normalize_carry(uint64_t *words, uint64_t *carries, size_t count, const bwi_layout *layout,
-                         bool avx2)
-{
-    const size_t width = layout->width;
-    const uint32_t radix = layout->radix;
-#if BWI_HAVE_AVX2
-    if (avx2) {
-        carry_avx2(words, carries, count, width, radix);
-        return;
-    }
-#else
-    (void)avx2;
-#endif
-    const uint64_t mask = (UINT64_C(1) << radix) - 1;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t below = carries[i];
-        for (size_t j = 0; j < width; j++, words++) {
-            const uint64_t value = *words;
-            *words = (value & mask) + below;
-            below = value >> radix;
-        }
-        carries[i] = below;
-    }
+    return layout->blocks * (double)layout->width;
 }
 
-/* The inverse is at least 2^64 / m - 1, so the quotient is short by at most 1. */
-static void reduce_whole(uint64_t *words, size_t count, uint64_t modulus)
+/* How many positions the window holds after so many steps. */
+static double spread(const bwi_layout *layout, double time)
 {
-    const uint64_t inverse = UINT64_MAX / modulus;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t rest = words[i] - (uint64_t)((bwi_u128)words[i] * inverse >> 64) * modulus;
-        words[i] = rest >= modulus ? rest - modulus : rest;
-    }
+    const double size = (double)layout->system->states / layout->system->period;
+    const double low = fmax(0, layout->start.low + time * (double)layout->least_shift);
+    const double high = fmin(size, layout->start.high + time * (double)layout->most_shift);
+    return fmax(1, high - low);
 }
 
-/* A number is under 2^96 + 2^64, so its high word is at most 2^32, and halves are only used for a
- * modulus of at least 2^32. */
-static void reduce_halves(uint64_t *words, size_t count, uint64_t modulus)
+/* A position's share, in each step on a block, of the reductions by a modulus of many words. */
+static double reduction_seconds(const bwi_layout *layout)
 {
-    nmod_t mod;
-    nmod_init(&mod, modulus);
-    for (size_t i = 0; i < count; i++, words += 2) {
-        const bwi_u128 value = words[0] + ((bwi_u128)words[1] << 32);
-        ulong high = (ulong)(value >> 64);
-        high -= high >= modulus ? modulus : 0;
-        ulong rest;
-        NMOD_RED2(rest, high, (ulong)value, mod);
-        words[0] = rest & UINT32_MAX;
-        words[1] = rest >> 32;
-    }
+    if (layout->blocks < (double)layout->most_blocks)
+        return 0;
+    const double bits = limbs_of(layout) * layout->radix;
+    const double slack = bits - (double)mpz_sizeinbase(layout->modulus, 2);
+    const double reduction = 3 * BWI_READ_SECONDS + 2 * limbs_of(layout) * BWI_READ_LIMB_SECONDS +
+                             2 * bwi_gmp_seconds(slack, bits);
+    return reduction * layout->bits / slack / (layout->steps + 1) / layout->blocks;
 }
 
-void bwi_normalize_reduce(uint64_t *words, size_t count, const bwi_layout *layout)
+/* One vector's steps, in rounds of at most `round_steps`. */
+static double stepping_seconds(const bwi_layout *layout, uint32_t threads, double round_steps)
 {
-    if (layout->width == 1)
-        reduce_whole(words, count, layout->word_modulus);
-    else
-        reduce_halves(words, count, layout->word_modulus);
+    const double block_bits = (double)(layout->width * layout->radix);
+    const double per_position = layout->position_seconds + reduction_seconds(layout);
+    double seconds = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        const double part = (i + 0.5) / SAMPLES;
+        const double blocks = fmin(layout->blocks, 1 + floor(part * layout->bits / block_bits));
+        const double step =
+            blocks * (BWI_LIMB_BLOCK_SECONDS + spread(layout, part * layout->steps) * per_position);
+        const double round = step * fmin(round_steps, layout->headroom);
+        const double groups = fmin(blocks, bwi_useful_workers(threads, round));
+        seconds += step * ceil(blocks / groups) / blocks * layout->steps / SAMPLES;
+    }
+    return seconds;
+}
+
+static double read_seconds(const bwi_layout *layout)
+{
+    return BWI_READ_SECONDS + limbs_of(layout) * BWI_READ_LIMB_SECONDS;
+}
+
+/* Adds what every vector needs to the rest of a cost. The reversed system may have more runs. */
+static bwi_cost with_vectors(const bwi_layout *layout, double vectors, double threads_each,
+                             bwi_cost rest)
+{
+    const bwi_system *system = layout->system;
+    const double edges = (double)bwi_system_edges(system);
+    /* Residues are reduced just after they spill into one block too many. */
+    const double blocks = layout->blocks + (layout->blocks >= (double)layout->most_blocks);
+    const double stepper_bytes = 4.0 * system->states + 8.0 * system->period +
+                                 2.0 * sizeof(bwi_row_run) * (double)layout->runs;
+    const double bytes = bwi_layout_bytes(layout, blocks, threads_each) + stepper_bytes +
+                         32 * limbs_of(layout) + SMALL_BYTES;
+    const double seconds = rest.seconds + vectors * (edges + system->states) * BWI_PREPARE_SECONDS;
+    const bool fits = edges <= MOST_EDGES && vectors * 64 * limbs_of(layout) < BWI_MAX_BITS;
+    return (bwi_cost){fits ? seconds : INFINITY,
+                      BWI_MEMORY_MARGIN * (rest.bytes + vectors * bytes)};
+}
+
+static bwi_cost term_cost(const bwi_layout *layout, uint32_t threads)
+{
+    const uint32_t threads_each = threads > 1 ? threads / 2 : 1;
+    const double bits = limbs_of(layout) * layout->radix;
+    const double seconds = 2 * stepping_seconds(layout, threads_each, INFINITY) +
+                           (double)layout->largest_class / threads_each *
+                               (2 * read_seconds(layout) + bwi_gmp_seconds(bits, bits));
+    const bool shared = bwi_useful_workers(threads, seconds / 4) > 1;
+    const double reversed_bytes =
+        4 * (double)bwi_system_edges(layout->system) + 20.0 * layout->system->states;
+    return with_vectors(layout, 2, threads_each,
+                        (bwi_cost){shared ? seconds / 2 : seconds, reversed_bytes});
+}
+
+static bwi_cost vector_cost(const bwi_layout *layout, uint64_t k, uint32_t threads)
+{
+    mpz_srcptr modulus = layout->modulus;
+    const double count = bwi_class_size(layout->system, (uint32_t)(k % layout->system->period));
+    const double bits =
+        modulus == NULL ? layout->bits : fmin(layout->bits, (double)mpz_sizeinbase(modulus, 2));
+    const bwi_cost rest = {stepping_seconds(layout, threads, INFINITY) +
+                               count * 2 * read_seconds(layout),
+                           bits <= FLINT_BITS - 2 ? 0 : count * (BWI_MPZ_BYTES + bits / 8)};
+    return with_vectors(layout, 1, threads, rest);
+}
+
+bwi_table_plan bwi_table_plan_of(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
+                                 bool is_term, uint32_t threads)
+{
+    if (system->states == 0)
+        return (bwi_table_plan){.k = k};
+    const bwi_layout layout = bwi_layout_of(system, (double)(is_term ? k - k / 2 : k), modulus);
+    return (bwi_table_plan){
+        layout, k, is_term ? term_cost(&layout, threads) : vector_cost(&layout, k, threads)};
+}
+
+bwi_cost bwi_table_stream_cost(const bwi_system *system, bwi_progression indexes,
+                               mpz_srcptr modulus, uint32_t threads)
+{
+    const double count = (double)indexes.count;
+    if (system->states == 0 || indexes.count == 0)
+        return (bwi_cost){count * BWI_MPZ_CALL_SECONDS, 0};
+    const bwi_layout layout = bwi_layout_of(system, bwi_progression_last(indexes), modulus);
+    double ends = 0;
+    for (uint32_t state = 0; state < system->states; state++)
+        ends += system->end[state] != 0;
+    const double share = modulus != NULL ? 1 : (1 + (double)indexes.first / (layout.steps + 1)) / 2;
+    const double limb = BWI_READ_LIMB_SECONDS + ends / system->period * BWI_WORD_TERM_SECONDS;
+    const double term = 3 * BWI_READ_SECONDS + share * limbs_of(&layout) * limb;
+    const double stepping = stepping_seconds(&layout, threads, layout.steps / count);
+    return with_vectors(&layout, 1, threads, (bwi_cost){stepping + count * term, 0});
 }

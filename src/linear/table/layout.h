@@ -1,45 +1,82 @@
-/* How a table holds its numbers, and how many steps it may take before a word could overflow.
+/* How a table holds its numbers, how many steps it may take before a word could overflow, and what
+ * it will cost. Each function here takes a few dozen passes over the system at most.
  *
  * A number is the sum of limb j times 2^(radix j), where a limb is any word. A limb block holds
  * `width` consecutive limbs of every number in a class, so a step works on each block by itself. */
 #ifndef BW_LINEAR_TABLE_LAYOUT_H
 #define BW_LINEAR_TABLE_LAYOUT_H
 
-#include "boardwalk.h"
-#include "linear/table/stepper.h"
+#include "base/cost.h"
+#include "linear/system.h"
 
-enum { BWI_MAX_HEADROOM = 64 };
+enum { BWI_MAX_HEADROOM = 64, BWI_LINE_BYTES = 64 };
+
+/* The positions from `low` up to `high` within a class. An empty one is 0, 0. */
+typedef struct {
+    uint32_t low, high;
+} bwi_window;
+
+/* A run is a stretch of rows in which each has the sources of the one before, plus one. A board
+ * numbered row by row is nearly all runs, and a step on a run is a sum of contiguous arrays. */
+typedef struct {
+    uint32_t low, high;           /* positions */
+    uint32_t first_source, count; /* of its first row */
+} bwi_row_run;
+
+/* The longest that begins at a position of a class. */
+bwi_row_run bwi_row_run_at(const bwi_system *system, uint32_t class_index, uint32_t low);
 
 typedef struct {
+    const bwi_system *system;
+    bwi_window start;       /* the least that holds the start weights */
+    size_t runs, run_edges; /* the second counts the first row of each run */
+    uint32_t largest_class;
+    /* A step adds at least and at most this to a position. */
+    int64_t least_shift, most_shift;
+
     mpz_srcptr modulus; /* or NULL */
     /* Not 0 if the modulus fits in a word. Then there is one block, of width 1 or 2, and it is
      * reduced where the others are carried. Otherwise the width is a multiple of 4. */
     uint64_t word_modulus;
     uint32_t radix; /* 32 to 62 */
     size_t width;
-    uint32_t headroom; /* steps between carries */
-    double bits;       /* that it was chosen for */
-    /* How many blocks are expected; and past how many the numbers are reduced. */
-    double blocks;
-    size_t most_blocks;
-    /* A step on one block, and on each of its positions, with its share of the carries. */
-    double block_seconds, position_seconds;
+    uint32_t headroom;  /* steps between carries */
+    size_t most_blocks; /* past which the numbers are reduced */
+
+    /* What is expected, which only guides speed. The bits are as if nothing were reduced. */
+    double steps, bits, blocks;
+    double position_seconds; /* of a step on one block, with its share of the carries */
 } bwi_layout;
 
-/* For numbers that would grow to about `bits` if they were not reduced, which only guides speed. */
-bwi_layout bwi_layout_choose(const bwi_system *system, const bwi_profile *profile, double bits,
-                             mpz_srcptr modulus);
+/* For a system that has states. It and the modulus outlive the layout. */
+bwi_layout bwi_layout_of(const bwi_system *system, double steps, mpz_srcptr modulus);
 
-/* bwi_system_bits where the layout depends on it, and at no cost elsewhere. */
-double bwi_layout_bits(const bwi_system *system, double steps, mpz_srcptr modulus);
+/* The memory of a vector that has this many blocks and threads. */
+double bwi_layout_bytes(const bwi_layout *layout, double blocks, double threads);
 
-/* Normalizing gives the words their headroom back. A carry, for `count` numbers of a block: each
- * limb keeps its low bits and gains the high bits of the limb below, so nothing ripples. carries[i]
- * goes into number i, and is replaced by what comes out. */
-void bwi_normalize_carry(uint64_t *words, uint64_t *carries, size_t count, const bwi_layout *layout,
-                         bool avx2);
+typedef struct {
+    bwi_layout layout; /* all zeros if the system has no states */
+    uint64_t k;
+    bwi_cost cost;
+} bwi_table_plan;
 
-/* Reduces `count` numbers modulo the layout's word. Those of width 2 are left in 32-bit halves. */
-void bwi_normalize_reduce(uint64_t *words, size_t count, const bwi_layout *layout);
+/* For a(k) if `is_term`, and else for A^k start. */
+bwi_table_plan bwi_table_plan_of(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
+                                 bool is_term, uint32_t threads);
+
+/* The indexes first + i * stride for 0 <= i < count. The stride may be 0; the last index may pass
+ * 2^64. */
+typedef struct {
+    uint64_t first, stride, count;
+} bwi_progression;
+
+static inline double bwi_progression_last(bwi_progression indexes)
+{
+    return (double)indexes.first + (double)indexes.stride * ((double)indexes.count - 1);
+}
+
+/* Of the whole stream. */
+bwi_cost bwi_table_stream_cost(const bwi_system *system, bwi_progression indexes,
+                               mpz_srcptr modulus, uint32_t threads);
 
 #endif

@@ -2,82 +2,9 @@
 
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/algebra.h"
+#include "base/wide.h"
 #include "linear/tuning.h"
-
-bwi_window bwi_window_of(const uint32_t *weights, uint32_t count)
-{
-    bwi_window window = {0, count};
-    while (window.high > 0 && weights[window.high - 1] == 0)
-        window.high--;
-    while (window.low < window.high && weights[window.low] == 0)
-        window.low++;
-    return window;
-}
-
-static bool continues_run(const bwi_system *system, uint32_t state)
-{
-    const size_t first = system->row_first[state];
-    const size_t length = system->row_first[state + 1] - first;
-    if (first - system->row_first[state - 1] != length)
-        return false;
-    uint32_t difference = 0;
-    for (size_t e = first; e < first + length; e++)
-        difference |= system->sources[e] - system->sources[e - length] - 1;
-    return difference == 0;
-}
-
-/* All rows of a run have the same length and shifts, so only its first is looked at. */
-static void note_run(bwi_profile *profile, const bwi_system *system, uint32_t state, int64_t offset)
-{
-    const size_t length = system->row_first[state + 1] - system->row_first[state];
-    profile->runs++;
-    profile->run_edges += length;
-    if (length > profile->longest_row)
-        profile->longest_row = length;
-    for (size_t e = system->row_first[state]; e < system->row_first[state + 1]; e++) {
-        const int64_t shift = offset + state - system->sources[e];
-        profile->least_shift = shift < profile->least_shift ? shift : profile->least_shift;
-        profile->most_shift = shift > profile->most_shift ? shift : profile->most_shift;
-    }
-}
-
-/* Lists the runs too, if there is a stepper to hold them. */
-static bwi_profile find_runs(bwi_stepper *stepper, const bwi_system *system)
-{
-    bwi_profile profile = {
-        .edges = bwi_system_edges(system), .least_shift = INT64_MAX, .most_shift = INT64_MIN};
-    size_t capacity = 0;
-    for (uint32_t c = 0; c < system->period; c++) {
-        const uint32_t first = system->class_first[c];
-        const uint32_t size = bwi_class_size(system, c);
-        const int64_t offset =
-            (int64_t)system->class_first[(c == 0 ? system->period : c) - 1] - first;
-        profile.largest_class = size > profile.largest_class ? size : profile.largest_class;
-        for (uint32_t low = 0, high = 1; low < size; low = high++) {
-            while (high < size && continues_run(system, first + high))
-                high++;
-            note_run(&profile, system, first + low, offset);
-            if (stepper == NULL)
-                continue;
-            const size_t *row = system->row_first + first + low;
-            stepper->runs =
-                bwi_reserve(stepper->runs, &capacity, profile.runs, sizeof(bwi_row_run));
-            stepper->runs[profile.runs - 1] =
-                (bwi_row_run){low, high, (uint32_t)row[0], (uint32_t)(row[1] - row[0])};
-        }
-        if (stepper != NULL)
-            stepper->run_first[c + 1] = (uint32_t)profile.runs;
-    }
-    if (profile.edges == 0)
-        profile.least_shift = profile.most_shift = 0;
-    return profile;
-}
-
-bwi_profile bwi_profile_of(const bwi_system *system)
-{
-    return find_runs(NULL, system);
-}
 
 enum { LENGTH_KINDS = 4, COUNT_KINDS = 16 };
 
@@ -101,46 +28,29 @@ static void sort_group(bwi_row_run *runs, size_t count)
         runs[next[shape_of(unsorted[i])]++] = unsorted[i];
 }
 
-void bwi_stepper_init(bwi_stepper *stepper, const bwi_system *system)
+bwi_stepper bwi_stepper_new(const bwi_layout *layout)
 {
-    *stepper = (bwi_stepper){
-        .system = system,
-        .run_first = bwi_new((size_t)system->period + 1, sizeof(uint32_t)),
-        .ends = bwi_new(system->states, sizeof(uint32_t)),
-        .end_first = bwi_new((size_t)system->period + 1, sizeof(uint32_t)),
-        .avx2 = bwi_use_avx2(),
-    };
-    stepper->profile = find_runs(stepper, system);
-    stepper->runs = bwi_resize(stepper->runs, stepper->profile.runs, sizeof(bwi_row_run));
+    const bwi_system *system = layout->system;
+    bwi_row_run *runs = bwi_new(layout->runs, sizeof *runs);
+    uint32_t *run_first = bwi_new((size_t)system->period + 1, sizeof *run_first);
     uint32_t count = 0;
     for (uint32_t c = 0; c < system->period; c++) {
-        const size_t end = stepper->run_first[c + 1];
-        for (size_t i = stepper->run_first[c]; i < end; i += BWI_RUN_GROUP_SIZE)
-            sort_group(stepper->runs + i,
-                       end - i < BWI_RUN_GROUP_SIZE ? end - i : BWI_RUN_GROUP_SIZE);
-        for (uint32_t position = 0; position < bwi_class_size(system, c); position++)
-            if (system->end[system->class_first[c] + position] != 0)
-                stepper->ends[count++] = position;
-        stepper->end_first[c + 1] = count;
+        for (uint32_t low = 0; low < bwi_class_size(system, c); low = runs[count - 1].high)
+            runs[count++] = bwi_row_run_at(system, c, low);
+        for (size_t i = run_first[c]; i < count; i += BWI_RUN_GROUP_SIZE)
+            sort_group(runs + i, FLINT_MIN(count - i, BWI_RUN_GROUP_SIZE));
+        run_first[c + 1] = count;
     }
+    return (bwi_stepper){layout, runs, run_first, bwi_use_avx2()};
 }
 
 void bwi_stepper_clear(bwi_stepper *stepper)
 {
     bwi_free(stepper->runs);
     bwi_free(stepper->run_first);
-    bwi_free(stepper->ends);
-    bwi_free(stepper->end_first);
 }
 
-/* The list of runs grows by doubling. */
-double bwi_stepper_bytes(const bwi_system *system, const bwi_profile *profile)
-{
-    return 4.0 * system->states + 8.0 * system->period +
-           2.0 * sizeof(bwi_row_run) * (double)profile->runs;
-}
-
-/* ---- The inner loops. One source is compiled twice: for AVX2, and for any processor. ---- */
+/* ---- A step. One source is compiled twice: for AVX2, and for any processor. ---- */
 
 typedef uint64_t pair __attribute__((vector_size(16), aligned(8), may_alias));
 typedef uint64_t quad __attribute__((vector_size(32), aligned(8), may_alias));
@@ -227,9 +137,11 @@ static size_t group_from(const bwi_row_run *runs, size_t groups, uint32_t positi
 }
 
 BWI_INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
-                      uint32_t from, bwi_window window, size_t width, bool avx2)
+                      uint32_t from, bwi_window window, bool avx2)
 {
-    const uint32_t to = bwi_class_after(stepper->system, from);
+    const bwi_system *system = stepper->layout->system;
+    const size_t width = stepper->layout->width;
+    const uint32_t to = bwi_class_after(system, from);
     const bwi_row_run *runs = stepper->runs + stepper->run_first[to];
     const size_t count = stepper->run_first[to + 1] - stepper->run_first[to];
     const size_t groups = (count + BWI_RUN_GROUP_SIZE - 1) / BWI_RUN_GROUP_SIZE;
@@ -237,8 +149,8 @@ BWI_INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *st
     const size_t first = group_from(runs, groups, window.low);
     const size_t end = (group_from(runs, groups, window.high) + 1) * BWI_RUN_GROUP_SIZE;
     const bwi_row_run *last = runs + (end < count ? end : count);
-    const uint32_t *sources = stepper->system->sources;
-    const size_t base = stepper->system->class_first[from];
+    const uint32_t *sources = system->sources;
+    const size_t base = system->class_first[from];
     for (const bwi_row_run *run = runs + (first > 0 ? first - 1 : 0) * BWI_RUN_GROUP_SIZE;
          run < last; run++) {
         const size_t low = run->low > window.low ? run->low : window.low;
@@ -260,20 +172,104 @@ BWI_INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *st
 
 #if BWI_HAVE_AVX2
 BWI_AVX2 static void apply_avx2(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
-                                uint32_t from, bwi_window window, size_t width)
+                                uint32_t from, bwi_window window)
 {
-    apply(next, now, stepper, from, window, width, true);
+    apply(next, now, stepper, from, window, true);
 }
 #endif
 
 void bwi_stepper_apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
-                       uint32_t from, bwi_window window, size_t width)
+                       uint32_t from, bwi_window window)
 {
 #if BWI_HAVE_AVX2
     if (stepper->avx2) {
-        apply_avx2(next, now, stepper, from, window, width);
+        apply_avx2(next, now, stepper, from, window);
         return;
     }
 #endif
-    apply(next, now, stepper, from, window, width, false);
+    apply(next, now, stepper, from, window, false);
+}
+
+/* ---- Normalizing ---- */
+
+#if BWI_HAVE_AVX2
+#include <immintrin.h>
+
+BWI_AVX2 static void carry_avx2(uint64_t *words, uint64_t *carries, size_t count, size_t width,
+                                uint32_t radix)
+{
+    const __m256i mask = _mm256_set1_epi64x((INT64_C(1) << radix) - 1);
+    const __m256i shift = _mm256_set1_epi64x(radix);
+    __m256i *limbs = (__m256i *)words;
+    for (size_t i = 0; i < count; i++) {
+        __m256i below = _mm256_set1_epi64x((int64_t)carries[i]);
+        for (size_t j = 0; j < width; j += 4, limbs++) {
+            const __m256i value = _mm256_loadu_si256(limbs);
+            /* Each lane's high bits move up one lane, and the top lane's come round to lane 0. */
+            const __m256i high =
+                _mm256_permute4x64_epi64(_mm256_srlv_epi64(value, shift), _MM_SHUFFLE(2, 1, 0, 3));
+            const __m256i gained = _mm256_blend_epi32(high, below, 0x03);
+            _mm256_storeu_si256(limbs, _mm256_add_epi64(_mm256_and_si256(value, mask), gained));
+            below = high;
+        }
+        carries[i] = (uint64_t)_mm_cvtsi128_si64(_mm256_castsi256_si128(below));
+    }
+}
+#endif
+
+void bwi_stepper_carry(uint64_t *words, uint64_t *carries, size_t count, const bwi_stepper *stepper)
+{
+    const size_t width = stepper->layout->width;
+    const uint32_t radix = stepper->layout->radix;
+#if BWI_HAVE_AVX2
+    if (stepper->avx2) {
+        carry_avx2(words, carries, count, width, radix);
+        return;
+    }
+#endif
+    const uint64_t mask = (UINT64_C(1) << radix) - 1;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t below = carries[i];
+        for (size_t j = 0; j < width; j++, words++) {
+            const uint64_t value = *words;
+            *words = (value & mask) + below;
+            below = value >> radix;
+        }
+        carries[i] = below;
+    }
+}
+
+/* The inverse is at least 2^64 / m - 1, so the quotient is short by at most 1. */
+static void reduce_whole(uint64_t *words, size_t count, uint64_t modulus)
+{
+    const uint64_t inverse = UINT64_MAX / modulus;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t rest = words[i] - (uint64_t)((bwi_u128)words[i] * inverse >> 64) * modulus;
+        words[i] = rest >= modulus ? rest - modulus : rest;
+    }
+}
+
+/* A number is under 2^96 + 2^64, so its high word is at most 2^32, and halves are only used for a
+ * modulus of at least 2^32. */
+static void reduce_halves(uint64_t *words, size_t count, uint64_t modulus)
+{
+    nmod_t mod;
+    nmod_init(&mod, modulus);
+    for (size_t i = 0; i < count; i++, words += 2) {
+        const bwi_u128 value = words[0] + ((bwi_u128)words[1] << 32);
+        ulong high = (ulong)(value >> 64);
+        high -= high >= modulus ? modulus : 0;
+        ulong rest;
+        NMOD_RED2(rest, high, (ulong)value, mod);
+        words[0] = rest & UINT32_MAX;
+        words[1] = rest >> 32;
+    }
+}
+
+void bwi_stepper_reduce(uint64_t *words, size_t count, const bwi_layout *layout)
+{
+    if (layout->width == 1)
+        reduce_whole(words, count, layout->word_modulus);
+    else
+        reduce_halves(words, count, layout->word_modulus);
 }

@@ -1,190 +1,446 @@
+/* Steps go in rounds, from one carry to the next. A limb block takes all the steps of a round while
+ * it is in the cache, and only the carries join it to the others. */
 #include "linear/table/table.h"
 
-#include "base/memory.h"
-#include "linear/table/state_vector.h"
+#include <string.h>
+
+#include "base/wide.h"
+#include "linear/table/stepper.h"
 #include "linear/tuning.h"
 
-static const char WORK[] = "the table";
 static const char PHASE[] = "stepping the table";
 
-/* ---- Costs ---- */
-
-/* Times at which the work of a step is sampled. */
-enum { SAMPLES = 8 };
-
-/* What the smallest vector takes besides its blocks. */
-static const double SMALL_BYTES = 512;
+/* A slice at most doubles a small table, and adds little to a large one. */
+static const double GROWTH_MARGIN = 1.25;
 
 typedef struct {
-    const bwi_system *system;
-    bwi_profile profile;
-    bwi_layout layout;
-    double steps;
-    double limbs; /* that a number reaches */
-} forecast;
+    void *memory;
+    uint64_t *words;   /* within that memory, at the start of a cache line */
+    bwi_window filled; /* all else is 0 */
+} limb_block;
 
-static forecast forecast_with(const bwi_system *system, bwi_profile profile, bwi_layout layout,
-                              double steps)
+/* What one thread needs to step blocks. */
+typedef struct {
+    limb_block spare;
+    uint64_t *carries;  /* one a position */
+    bwi_window carried; /* all others are 0 */
+} workspace;
+
+/* The live class of a vector that is being stepped. Two in one cache line would slow each other. */
+typedef struct {
+    _Alignas(BWI_LINE_BYTES) const bwi_layout *layout;
+    bwi_stepper stepper;
+    uint32_t threads;
+    uint32_t class_index;
+    bwi_window window;    /* holds that of every block */
+    uint64_t time, until; /* steps taken, and wanted */
+    uint32_t headroom;    /* steps left before the next carry */
+    double slice_seconds; /* predicted, of the last slice of work */
+
+    limb_block *blocks;
+    size_t block_count, block_capacity;
+    workspace *workspaces;
+    size_t workspace_count;
+
+    /* If there is a deadline, only what can arrive in `goal` at that time is kept right. */
+    bwi_window goal;
+    uint64_t deadline;
+
+    double admitted_bytes; /* if not 0, growth past this is admitted as it comes */
+} state_vector;
+
+static limb_block block_new(const bwi_layout *layout)
 {
-    return (forecast){system, profile, layout, steps, layout.blocks * (double)layout.width};
+    const size_t words = layout->largest_class * layout->width;
+    uint64_t *memory = bwi_new(words + BWI_LINE_BYTES / sizeof *memory, sizeof *memory);
+    const size_t skipped = (0 - (uintptr_t)memory) % BWI_LINE_BYTES / sizeof *memory;
+    return (limb_block){memory, memory + skipped, {0, 0}};
 }
 
-static forecast forecast_for(const bwi_system *system, bwi_profile profile, double steps,
-                             mpz_srcptr modulus)
+static void add_block(state_vector *vector)
 {
-    const double bits = bwi_layout_bits(system, steps, modulus);
-    return forecast_with(system, profile, bwi_layout_choose(system, &profile, bits, modulus),
-                         steps);
+    vector->blocks = bwi_reserve(vector->blocks, &vector->block_capacity, vector->block_count + 1,
+                                 sizeof *vector->blocks);
+    vector->blocks[vector->block_count++] = block_new(vector->layout);
 }
 
-/* From the plan that a vector has made. */
-static forecast forecast_of(const bwi_state_vector *vector)
+static void keep_blocks(state_vector *vector, size_t count)
 {
-    return forecast_with(vector->stepper.system, vector->stepper.profile, vector->layout,
-                         vector->horizon);
+    while (vector->block_count > count)
+        bwi_free(vector->blocks[--vector->block_count].memory);
 }
 
-/* How many positions a window holds `time` steps after it began as `first`. */
-static double spread(const forecast *f, bwi_window first, double time)
+static void need_workspaces(state_vector *vector, size_t count)
 {
-    const double size = (double)f->system->states / f->system->period;
-    const double low = fmax(0, first.low + time * (double)f->profile.least_shift);
-    const double high = fmin(size, first.high + time * (double)f->profile.most_shift);
-    return fmax(1, high - low);
+    if (count <= vector->workspace_count)
+        return;
+    vector->workspaces = bwi_resize(vector->workspaces, count, sizeof *vector->workspaces);
+    const size_t carries = vector->layout->word_modulus != 0 ? 0 : vector->layout->largest_class;
+    while (vector->workspace_count < count)
+        vector->workspaces[vector->workspace_count++] =
+            (workspace){block_new(vector->layout), bwi_new(carries, sizeof(uint64_t)), {0, 0}};
 }
 
-/* A step on a block also pays its share of the reductions by a modulus of many words. */
-static double position_seconds(const forecast *f)
+/* The system's start, at time 0. */
+static state_vector vector_new(const bwi_layout *layout, uint64_t until, uint32_t threads)
 {
-    if (f->layout.blocks < (double)f->layout.most_blocks)
-        return f->layout.position_seconds;
-    const double bits = f->limbs * f->layout.radix;
-    const double slack = bits - (double)mpz_sizeinbase(f->layout.modulus, 2);
-    const double reduction = 3 * BWI_READ_SECONDS + 2 * f->limbs * BWI_READ_LIMB_SECONDS +
-                             2 * bwi_gmp_seconds(slack, bits);
-    return f->layout.position_seconds +
-           reduction * f->layout.bits / slack / (f->steps + 1) / f->layout.blocks;
+    const bwi_window start = layout->start;
+    state_vector vector = {.layout = layout,
+                           .stepper = bwi_stepper_new(layout),
+                           .threads = threads,
+                           .window = start,
+                           .until = until,
+                           .headroom = layout->headroom};
+    add_block(&vector);
+    vector.blocks[0].filled = start;
+    uint64_t *words = vector.blocks[0].words;
+    for (size_t i = start.low; i < start.high; i++)
+        words[i * layout->width] = layout->system->start[i];
+    if (layout->word_modulus != 0)
+        bwi_stepper_reduce(words + start.low * layout->width, start.high - start.low, layout);
+    return vector;
 }
 
-/* One vector's steps, in rounds of at most `round_steps`. */
-static double stepping_seconds(const forecast *f, uint32_t threads, double round_steps)
+static void vector_clear(state_vector *vector)
 {
-    const bwi_window start = bwi_window_of(f->system->start, bwi_class_size(f->system, 0));
-    const double block_bits = (double)(f->layout.width * f->layout.radix);
-    const double per_position = position_seconds(f);
-    double seconds = 0;
-    for (int i = 0; i < SAMPLES; i++) {
-        const double part = (i + 0.5) / SAMPLES;
-        const double blocks = fmin(f->layout.blocks, 1 + floor(part * f->layout.bits / block_bits));
-        const double step =
-            blocks * (f->layout.block_seconds + spread(f, start, part * f->steps) * per_position);
-        const double round = step * fmin(round_steps, f->layout.headroom);
-        const double groups = fmin(blocks, bwi_useful_workers(threads, round));
-        seconds += step * ceil(blocks / groups) / blocks * f->steps / SAMPLES;
+    keep_blocks(vector, 0);
+    for (size_t i = 0; i < vector->workspace_count; i++) {
+        bwi_free(vector->workspaces[i].spare.memory);
+        bwi_free(vector->workspaces[i].carries);
     }
+    bwi_free(vector->blocks);
+    bwi_free(vector->workspaces);
+    bwi_stepper_clear(&vector->stepper);
+}
+
+/* ---- Between these limbs and GMP's ---- */
+
+_Static_assert(GMP_NUMB_BITS == 64, "limbs are taken to be words");
+
+/* Joins digits of `radix` bits, lowest first, into GMP's limbs. */
+typedef struct {
+    mp_limb_t *limbs;
+    mp_size_t length;
+    uint64_t pending;
+    uint32_t pending_bits, radix;
+} packer;
+
+/* Takes the low digit of `sum`, and gives the rest. */
+static inline bwi_u128 pack_digit(packer *p, bwi_u128 sum)
+{
+    const uint32_t radix = p->radix % 64; /* tells the compiler that the shifts are short */
+    const uint64_t digit = (uint64_t)sum & ((UINT64_C(1) << radix) - 1);
+    p->pending |= digit << p->pending_bits;
+    p->pending_bits += radix;
+    if (p->pending_bits >= 64) {
+        p->limbs[p->length++] = p->pending;
+        p->pending_bits -= 64;
+        p->pending = digit >> (radix - p->pending_bits);
+    }
+    return sum >> radix;
+}
+
+/* `weights` is indexed by position, or NULL for ones. Under 2^32 weights of under 2^32 make a
+ * column of at most (2^32 - 1)^2 B, with B = 2^64. With the carry, a geometric series of ratio at
+ * most 2^-32, the sum is at most (2^32 - 1) 2^32 B < 2^128. */
+static inline void weighted_sum(mpz_t value, const state_vector *vector, const uint32_t *positions,
+                                size_t count, const uint32_t *weights)
+{
+    if (count == 0) {
+        mpz_set_ui(value, 0);
+        return;
+    }
+    const size_t width = vector->layout->width;
+    packer p = {.radix = vector->layout->radix};
+    /* The last carry makes at most three digits more. */
+    p.limbs =
+        mpz_limbs_write(value, (mp_size_t)((vector->block_count * width + 3) * p.radix / 64 + 1));
+    bwi_u128 sum = 0;
+    for (size_t block = 0; block < vector->block_count; block++) {
+        const uint64_t *words = vector->blocks[block].words;
+        for (size_t j = 0; j < width; j++) {
+            for (size_t i = 0; i < count; i++)
+                sum += (bwi_u128)words[positions[i] * width + j] *
+                       (weights == NULL ? 1 : weights[positions[i]]);
+            sum = pack_digit(&p, sum);
+        }
+    }
+    while (sum != 0)
+        sum = pack_digit(&p, sum);
+    p.limbs[p.length++] = p.pending;
+    mpz_limbs_finish(value, p.length);
+}
+
+static void get_number(mpz_t value, const state_vector *vector, uint32_t position)
+{
+    weighted_sum(value, vector, &position, 1, NULL);
+}
+
+static void reduce(mpz_t value, const bwi_layout *layout)
+{
+    if (layout->modulus != NULL)
+        mpz_mod(value, value, layout->modulus);
+}
+
+static void set_number(state_vector *vector, uint32_t position, const mpz_t value, size_t blocks)
+{
+    const size_t width = vector->layout->width;
+    const uint32_t radix = vector->layout->radix;
+    size_t bit = 0;
+    for (size_t block = 0; block < blocks; block++) {
+        for (size_t j = 0; j < width; j++, bit += radix) {
+            const mp_size_t limb = (mp_size_t)(bit / 64);
+            const bwi_u128 both =
+                (bwi_u128)mpz_getlimbn(value, limb + 1) << 64 | mpz_getlimbn(value, limb);
+            vector->blocks[block].words[position * width + j] =
+                (uint64_t)(both >> bit % 64) & ((UINT64_C(1) << radix) - 1);
+        }
+    }
+}
+
+/* By a modulus of several words. */
+static void reduce_numbers(state_vector *vector)
+{
+    const size_t block_bits = vector->layout->width * vector->layout->radix;
+    const size_t blocks =
+        (mpz_sizeinbase(vector->layout->modulus, 2) + block_bits - 1) / block_bits;
+    BWI_TEMPORARY(mpz, value);
+    for (uint32_t position = vector->window.low; position < vector->window.high; position++) {
+        get_number(value, vector, position);
+        reduce(value, vector->layout);
+        set_number(vector, position, value, blocks);
+    }
+    for (size_t block = 0; block < blocks; block++)
+        vector->blocks[block].filled = vector->window;
+    keep_blocks(vector, blocks);
+}
+
+/* ---- Stepping ---- */
+
+typedef struct {
+    state_vector *vector;
+    uint32_t steps;
+    uint32_t from[BWI_MAX_HEADROOM];
+    bwi_window windows[BWI_MAX_HEADROOM];
+    bool normalizes;
+    size_t groups; /* of consecutive blocks, each with a workspace */
+} round_plan;
+
+/* The part of `window` from `low` up to `high`. */
+static inline bwi_window window_cut(bwi_window window, bwi_i128 low, bwi_i128 high)
+{
+    low = low > window.low ? low : window.low;
+    high = high < window.high ? high : window.high;
+    return low < high ? (bwi_window){(uint32_t)low, (uint32_t)high} : (bwi_window){0, 0};
+}
+
+/* The least window that holds both. */
+static inline bwi_window window_hull(bwi_window a, bwi_window b)
+{
+    if (a.high == 0 || b.high == 0)
+        return a.high == 0 ? b : a;
+    return (bwi_window){FLINT_MIN(a.low, b.low), FLINT_MAX(a.high, b.high)};
+}
+
+/* The least part of a window that holds all its words that are not 0, `width` at each position. */
+static inline bwi_window window_trim(bwi_window window, const uint64_t *words, size_t width)
+{
+    size_t low = window.low * width;
+    size_t high = window.high * width;
+    while (low < high && words[high - 1] == 0)
+        high--;
+    if (low == high)
+        return (bwi_window){0, 0};
+    while (words[low] == 0)
+        low++;
+    return (bwi_window){(uint32_t)(low / width), (uint32_t)((high - 1) / width + 1)};
+}
+
+/* The part of `bounds` that a step can lead to from a window. */
+static bwi_window spread(bwi_window window, const bwi_layout *layout, bwi_window bounds)
+{
+    if (window.high == 0)
+        return window;
+    return window_cut(bounds, window.low + layout->least_shift, window.high + layout->most_shift);
+}
+
+/* Moves the vector's time, class and window on by a step, without its numbers. What is left out for
+ * the goal's sake can only have fed positions that cannot reach the goal either. */
+static void move_window(state_vector *vector)
+{
+    const bwi_layout *layout = vector->layout;
+    vector->time++;
+    vector->class_index = bwi_class_after(layout->system, vector->class_index);
+    const bwi_window whole = {0, bwi_class_size(layout->system, vector->class_index)};
+    vector->window = spread(vector->window, layout, whole);
+    if (vector->deadline > 0) {
+        const bwi_i128 left = vector->deadline - vector->time;
+        vector->window = window_cut(vector->window, vector->goal.low - left * layout->most_shift,
+                                    vector->goal.high - left * layout->least_shift);
+    }
+}
+
+/* Zeroes what the block holds outside a window that is about to be written. */
+static void refill(limb_block *block, bwi_window window, size_t width)
+{
+    const bwi_window old = block->filled;
+    const size_t below = window.low < old.high ? window.low : old.high;
+    const size_t above = window.high > old.low ? window.high : old.low;
+    if (old.low < below)
+        memset(block->words + old.low * width, 0, (below - old.low) * width * sizeof(uint64_t));
+    if (above < old.high)
+        memset(block->words + above * width, 0, (old.high - above) * width * sizeof(uint64_t));
+    block->filled = window;
+}
+
+static size_t group_first(const round_plan *round, size_t group)
+{
+    return round->vector->block_count * group / round->groups;
+}
+
+/* Each block has its own window, since the numbers at the edge of what is in reach are short. */
+static void step_block(limb_block *block, workspace *space, const round_plan *round)
+{
+    const state_vector *vector = round->vector;
+    limb_block now = *block;
+    limb_block next = space->spare;
+    for (uint32_t s = 0; s < round->steps; s++) {
+        refill(&next, spread(now.filled, vector->layout, round->windows[s]), vector->layout->width);
+        bwi_stepper_apply(next.words, now.words, &vector->stepper, round->from[s], next.filled);
+        const limb_block made = next;
+        next = now;
+        now = made;
+    }
+    *block = now;
+    space->spare = next;
+}
+
+static void normalize_block(limb_block *block, workspace *space, const state_vector *vector)
+{
+    const bwi_layout *layout = vector->layout;
+    const bwi_window window = window_hull(block->filled, space->carried);
+    uint64_t *words = block->words + window.low * layout->width;
+    if (layout->word_modulus != 0) {
+        bwi_stepper_reduce(words, window.high - window.low, layout);
+    } else {
+        bwi_stepper_carry(words, space->carries + window.low, window.high - window.low,
+                          &vector->stepper);
+        space->carried = window_trim(window, space->carries, 1);
+    }
+    block->filled = window_trim(window, block->words, layout->width);
+}
+
+static void step_group(void *data, size_t group, uint32_t worker)
+{
+    (void)worker;
+    const round_plan *round = data;
+    const state_vector *vector = round->vector;
+    const size_t end = group_first(round, group + 1);
+    for (size_t b = group_first(round, group); b < end; b++) {
+        step_block(&vector->blocks[b], &vector->workspaces[group], round);
+        if (round->normalizes)
+            normalize_block(&vector->blocks[b], &vector->workspaces[group], vector);
+    }
+}
+
+/* What came out of a group goes into the next one's lowest limbs, which gained nothing in the
+ * round; what came out of the last, if anything, starts a block. */
+static void join_groups(const round_plan *round)
+{
+    state_vector *vector = round->vector;
+    for (size_t group = 0; group < round->groups; group++) {
+        workspace *space = &vector->workspaces[group];
+        if (space->carried.high == 0)
+            continue;
+        const size_t above = group_first(round, group + 1);
+        if (above == vector->block_count)
+            add_block(vector);
+        limb_block *block = &vector->blocks[above];
+        for (size_t i = space->carried.low; i < space->carried.high; i++) {
+            block->words[i * vector->layout->width] += space->carries[i];
+            space->carries[i] = 0;
+        }
+        block->filled = window_hull(block->filled, space->carried);
+        space->carried = (bwi_window){0, 0};
+    }
+}
+
+/* Gives its predicted seconds. */
+static double take_round(state_vector *vector)
+{
+    const uint32_t steps = (uint32_t)FLINT_MIN(vector->until - vector->time, vector->headroom);
+    round_plan round;
+    round.vector = vector;
+    round.steps = steps;
+    round.normalizes = steps == vector->headroom;
+    vector->headroom = round.normalizes ? vector->layout->headroom : vector->headroom - steps;
+    uint64_t positions = 0;
+    for (uint32_t s = 0; s < steps; s++) {
+        round.from[s] = vector->class_index;
+        move_window(vector);
+        round.windows[s] = vector->window;
+        positions += vector->window.high - vector->window.low;
+    }
+    const double seconds =
+        (double)vector->block_count *
+        (steps * BWI_LIMB_BLOCK_SECONDS + (double)positions * vector->layout->position_seconds);
+
+    round.groups = FLINT_MIN(vector->threads, vector->block_count);
+    if (round.groups > 1)
+        round.groups = bwi_useful_workers((uint32_t)round.groups, seconds);
+    need_workspaces(vector, round.groups);
+    if (round.groups == 1)
+        step_group(&round, 0, 0);
+    else
+        bwi_parallel_for(vector->threads, round.groups, step_group, &round);
+
+    join_groups(&round);
+    if (vector->block_count > vector->layout->most_blocks)
+        reduce_numbers(vector);
     return seconds;
 }
 
-static double read_seconds(const forecast *f)
+/* Steps one of the vectors towards its time, for as long as can go unreported. */
+static void step_slice(void *vectors, size_t index, uint32_t worker)
 {
-    return BWI_READ_SECONDS + f->limbs * BWI_READ_LIMB_SECONDS;
+    (void)worker;
+    state_vector *vector = (state_vector *)vectors + index;
+    vector->slice_seconds = 0;
+    while (vector->time < vector->until && vector->slice_seconds < BWI_SLICE_SECONDS)
+        vector->slice_seconds += take_round(vector);
 }
 
-/* Adds what every vector needs to the rest of a cost. */
-static bwi_cost with_vectors(const forecast *f, double vectors, double threads_each, bwi_cost rest)
+/* Follows a slice of work. Growth is admitted as often as progress is reported. */
+static bw_status report(state_vector *vector, double seconds, bwi_job *job)
 {
-    /* Residues are reduced just after they spill into one block too many. */
-    const double blocks = f->layout.blocks + (f->layout.blocks >= (double)f->layout.most_blocks);
-    const double bytes = bwi_state_vector_bytes(&f->profile, &f->layout, blocks, threads_each) +
-                         bwi_stepper_bytes(f->system, &f->profile) + 32 * f->limbs + SMALL_BYTES;
-    const double size = (double)f->profile.edges + f->system->states;
-    const bool fits =
-        f->profile.edges <= BWI_MAX_TABLE_EDGES && vectors * 64 * f->limbs < BWI_MAX_BITS;
-    return (bwi_cost){fits ? rest.seconds + vectors * size * BWI_PREPARE_SECONDS : INFINITY,
-                      BWI_MEMORY_MARGIN * (rest.bytes + vectors * bytes)};
+    /* Exact numbers grow in step with the time, so the work grows with its square. */
+    const bwi_layout *layout = vector->layout;
+    const double time = (double)vector->time;
+    const double done = time < layout->steps ? time / layout->steps : 1;
+    BWI_TRY(bwi_job_advance(job, seconds, layout->modulus == NULL ? done * done : done));
+    if (vector->admitted_bytes == 0 || job->unreported_seconds > 0)
+        return BW_OK;
+    const double bytes =
+        bwi_layout_bytes(layout, (double)vector->block_count, (double)vector->workspace_count);
+    if (bytes <= vector->admitted_bytes)
+        return BW_OK;
+    vector->admitted_bytes = GROWTH_MARGIN * bytes;
+    return bwi_admit(job->context, (bwi_cost){0, vector->admitted_bytes}, "the growing table");
 }
 
-static bwi_cost term_cost(forecast f, uint32_t threads)
+static bw_status advance(state_vector *vector, bwi_job *job)
 {
-    const uint32_t threads_each = threads > 1 ? threads / 2 : 1;
-    const double bits = f.limbs * f.layout.radix;
-    const double seconds = 2 * stepping_seconds(&f, threads_each, INFINITY) +
-                           (double)f.profile.largest_class / threads_each *
-                               (2 * read_seconds(&f) + bwi_gmp_seconds(bits, bits));
-    const bool shared = bwi_useful_workers(threads, seconds / 4) > 1;
-    const double reversed_bytes = 4 * (double)f.profile.edges + 20.0 * f.system->states;
-    return with_vectors(&f, 2, threads_each,
-                        (bwi_cost){shared ? seconds / 2 : seconds, reversed_bytes});
+    while (vector->time < vector->until) {
+        step_slice(vector, 0, 0);
+        BWI_TRY(report(vector, vector->slice_seconds, job));
+    }
+    return BW_OK;
 }
 
-static bwi_cost stream_cost(forecast f, bwi_progression indexes, uint32_t threads)
-{
-    const bwi_system *system = f.system;
-    double ends = 0;
-    for (uint32_t state = 0; state < system->states; state++)
-        ends += system->end[state] != 0;
-    const double mean_limbs = f.layout.modulus != NULL
-                                  ? f.limbs
-                                  : f.limbs * (1 + (double)indexes.first / (f.steps + 1)) / 2;
-    const double term =
-        3 * BWI_READ_SECONDS +
-        mean_limbs * (BWI_READ_LIMB_SECONDS + ends / system->period * BWI_WORD_TERM_SECONDS);
-    const double stepping = stepping_seconds(&f, threads, f.steps / (double)indexes.count);
-    return with_vectors(&f, 1, threads, (bwi_cost){stepping + (double)indexes.count * term, 0});
-}
-
-static bwi_cost vector_cost(forecast f, uint64_t k, uint32_t threads)
-{
-    mpz_srcptr modulus = f.layout.modulus;
-    const double count = bwi_class_size(f.system, (uint32_t)(k % f.system->period));
-    const double bits =
-        modulus == NULL ? f.layout.bits : fmin(f.layout.bits, (double)mpz_sizeinbase(modulus, 2));
-    const bwi_cost rest = {
-        stepping_seconds(&f, threads, INFINITY) + count * 2 * read_seconds(&f),
-        bits <= FLINT_BITS - 2 ? 0 : count * (BWI_MPZ_BYTES + bits / 8),
-    };
-    return with_vectors(&f, 1, threads, rest);
-}
-
-bwi_cost bwi_table_term_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
-                             uint32_t threads)
-{
-    if (system->states == 0)
-        return (bwi_cost){0, 0};
-    return term_cost(forecast_for(system, bwi_profile_of(system), ceil((double)k / 2), modulus),
-                     threads);
-}
-
-bwi_cost bwi_table_stream_cost(const bwi_system *system, bwi_progression indexes,
-                               mpz_srcptr modulus, uint32_t threads)
-{
-    if (system->states == 0 || indexes.count == 0)
-        return (bwi_cost){(double)indexes.count * BWI_MPZ_CALL_SECONDS, 0};
-    const double steps = bwi_progression_last(indexes);
-    return stream_cost(forecast_for(system, bwi_profile_of(system), steps, modulus), indexes,
-                       threads);
-}
-
-bwi_cost bwi_table_vector_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
-                               uint32_t threads)
-{
-    if (system->states == 0)
-        return (bwi_cost){0, 0};
-    return vector_cost(forecast_for(system, bwi_profile_of(system), (double)k, modulus), k,
-                       threads);
-}
-
-/* ---- Counts. Each plans its vector, admits that plan, and only then makes any numbers. ---- */
-
-static void plan(bwi_state_vector *vector, const bwi_system *system, double steps,
-                 mpz_srcptr modulus)
-{
-    bwi_state_vector_init(vector, system, bwi_layout_bits(system, steps, modulus), modulus);
-    vector->horizon = steps;
-}
+/* ---- One term, from both ends ---- */
 
 typedef struct {
-    const bwi_state_vector *vectors;
+    const state_vector *vectors;
     size_t low, count, tasks;
     mpz_ptr sums; /* one a worker */
     bwi_job job;
@@ -196,8 +452,8 @@ static void multiply_part(void *data, size_t task, uint32_t worker)
     mpz_t sum, forward, backward;
     mpz_inits(sum, forward, backward, NULL);
     for (size_t i = dot->count * task / dot->tasks; i < dot->count * (task + 1) / dot->tasks; i++) {
-        bwi_state_vector_get(forward, &dot->vectors[0], (uint32_t)(dot->low + i));
-        bwi_state_vector_get(backward, &dot->vectors[1], (uint32_t)(dot->low + i));
+        get_number(forward, &dot->vectors[0], (uint32_t)(dot->low + i));
+        get_number(backward, &dot->vectors[1], (uint32_t)(dot->low + i));
         mpz_addmul(sum, forward, backward);
     }
     mpz_add(dot->sums + worker, dot->sums + worker, sum);
@@ -207,14 +463,14 @@ static void multiply_part(void *data, size_t task, uint32_t worker)
 }
 
 /* Adds the dot product of two vectors that stand on one class. */
-static bw_status meet(mpz_t term, const bwi_state_vector vectors[2], bw_context *context)
+static bw_status meet(mpz_t term, const state_vector vectors[2], bw_context *context)
 {
     const uint32_t low = FLINT_MAX(vectors[0].window.low, vectors[1].window.low);
     const uint32_t high = FLINT_MIN(vectors[0].window.high, vectors[1].window.high);
     if (low >= high)
         return BW_OK;
-    const double limbs = (double)(vectors[0].block_count * vectors[0].layout.width);
-    const double bits = limbs * vectors[0].layout.radix;
+    const double limbs = (double)(vectors[0].block_count * vectors[0].layout->width);
+    const double bits = limbs * vectors[0].layout->radix;
     const double seconds =
         (high - low) * (bwi_gmp_seconds(bits, bits) + 2 * limbs * BWI_READ_LIMB_SECONDS);
     const uint32_t workers = bwi_useful_workers(context->threads, seconds);
@@ -238,121 +494,107 @@ static bw_status meet(mpz_t term, const bwi_state_vector vectors[2], bw_context 
     return dot.job.status;
 }
 
+static void pair_clear(state_vector (*vectors)[2])
+{
+    vector_clear(&(*vectors)[0]);
+    vector_clear(&(*vectors)[1]);
+}
+
 /* a(k) is the dot product of A^(k - h) start and the transpose's h-th power on the end. With h half
  * of k, numbers reach only half their size, and each end can have a thread. */
-static bw_status step_from_both_ends(mpz_t term, bwi_state_vector vectors[2], uint64_t k,
-                                     bw_context *context)
+bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *context)
 {
-    const bwi_system *system = vectors[0].stepper.system;
-    bwi_system reversed = bwi_system_reverse(system, (uint32_t)(k % system->period));
-    bwi_state_vector_init(&vectors[1], &reversed, vectors[0].layout.bits,
-                          vectors[0].layout.modulus);
-    vectors[1].horizon = vectors[0].horizon;
-    bwi_state_vector_start(&vectors[0], 0, system->start);
-    bwi_state_vector_start(&vectors[1], 0, reversed.start);
-    for (size_t i = 0; i < 2; i++) {
-        vectors[i].has_goal = true;
-        vectors[i].goal = vectors[1 - i].window;
-        vectors[i].deadline = k;
-    }
-    bwi_job job = bwi_job_of(context, PHASE);
-    bw_status status = bwi_state_vector_advance_pair(vectors, (uint64_t[]){k - k / 2, k / 2}, &job);
-    if (status == BW_OK)
-        status = meet(term, vectors, context);
-    bwi_state_vector_clear(&vectors[1]);
-    bwi_system_clear(&reversed);
-    return status;
-}
-
-bw_status bwi_table_term(mpz_t term, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
-                         bw_context *context)
-{
+    const bwi_layout *forward = &plan->layout;
+    const uint64_t k = plan->k;
     mpz_set_ui(term, 0);
-    if (system->states == 0)
+    if (forward->system == NULL)
         return BW_OK;
-    bwi_state_vector vectors[2];
-    plan(&vectors[0], system, ceil((double)k / 2), modulus);
-    bw_status status =
-        bwi_admit(context, term_cost(forecast_of(&vectors[0]), context->threads), WORK);
-    if (status == BW_OK)
-        status = step_from_both_ends(term, vectors, k, context);
-    if (modulus != NULL)
-        mpz_mod(term, term, modulus);
-    bwi_state_vector_clear(&vectors[0]);
-    return status;
+    BWI_SCOPED(bwi_system_clear) bwi_system reversed = bwi_system_reverse(forward->system, k);
+    const bwi_layout backward = bwi_layout_of(&reversed, forward->steps, forward->modulus);
+    const double last_step = forward->blocks * (BWI_LIMB_BLOCK_SECONDS +
+                                                forward->largest_class * forward->position_seconds);
+    const uint32_t workers =
+        bwi_useful_workers(context->threads, forward->steps * last_step / 2) > 1 ? 2 : 1;
+    BWI_SCOPED(pair_clear)
+    state_vector vectors[2] = {vector_new(forward, k - k / 2, context->threads / workers),
+                               vector_new(&backward, k / 2, context->threads / workers)};
+    vectors[0].goal = backward.start;
+    vectors[1].goal = forward->start;
+    vectors[0].deadline = vectors[1].deadline = k;
+    bwi_job job = bwi_job_of(context, PHASE);
+    while (vectors[0].time < vectors[0].until || vectors[1].time < vectors[1].until) {
+        bwi_parallel_for(workers, 2, step_slice, vectors);
+        const size_t behind = vectors[1].time < vectors[0].time;
+        BWI_TRY(
+            report(&vectors[behind], vectors[0].slice_seconds + vectors[1].slice_seconds, &job));
+    }
+    BWI_TRY(meet(term, vectors, context));
+    reduce(term, forward);
+    return BW_OK;
 }
 
-static bw_status stream_zeros(bwi_term_fn take, void *data, uint64_t count)
+/* ---- Forwards only ---- */
+
+bw_status bwi_table_vector(fmpz *entries, const bwi_table_plan *plan, bw_context *context)
 {
-    mpz_t zero;
-    mpz_init(zero);
-    bw_status status = BW_OK;
-    for (uint64_t i = 0; i < count && status == BW_OK; i++)
-        status = take(data, zero);
-    mpz_clear(zero);
-    return status;
+    const bwi_system *system = plan->layout.system;
+    if (system == NULL)
+        return BW_OK;
+    BWI_SCOPED(vector_clear)
+    state_vector vector = vector_new(&plan->layout, plan->k, context->threads);
+    bwi_job job = bwi_job_of(context, PHASE);
+    BWI_TRY(advance(&vector, &job));
+    _fmpz_vec_zero(entries, system->states);
+    BWI_TEMPORARY(mpz, value);
+    for (uint32_t i = vector.window.low; i < vector.window.high; i++) {
+        get_number(value, &vector, i);
+        reduce(value, vector.layout);
+        fmpz_set_mpz(entries + system->class_first[vector.class_index] + i, value);
+    }
+    return BW_OK;
+}
+
+/* Lists the positions with an end weight: those of class c from first[c] up to the next. */
+static void list_ends(uint32_t *ends, uint32_t *first, const bwi_system *system)
+{
+    for (uint32_t c = 0; c < system->period; c++) {
+        first[c + 1] = first[c];
+        for (uint32_t position = 0; position < bwi_class_size(system, c); position++)
+            if (system->end[system->class_first[c] + position] != 0)
+                ends[first[c + 1]++] = position;
+    }
 }
 
 bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_system *system,
                            bwi_progression indexes, mpz_srcptr modulus, bw_context *context)
 {
-    if (system->states == 0 || indexes.count == 0)
-        return stream_zeros(take, data, indexes.count);
-    bwi_state_vector vector;
-    plan(&vector, system, bwi_progression_last(indexes), modulus);
+    BWI_TEMPORARY(mpz, term);
+    if (system->states == 0 || indexes.count == 0) {
+        for (uint64_t i = 0; i < indexes.count; i++)
+            BWI_TRY(take(data, term));
+        return BW_OK;
+    }
     /* The second term too, or a huge stride would be a hang. */
     const bwi_progression opening = {indexes.first, indexes.stride, indexes.count > 1 ? 2 : 1};
-    const forecast f =
-        forecast_for(system, vector.stepper.profile, bwi_progression_last(opening), modulus);
-    const bwi_cost cost = stream_cost(f, opening, context->threads);
+    const bwi_cost cost = bwi_table_stream_cost(system, opening, modulus, context->threads);
+    BWI_TRY(bwi_admit(context, cost, "the table"));
+    const bwi_layout layout = bwi_layout_of(system, bwi_progression_last(indexes), modulus);
+    BWI_SCOPED(vector_clear)
+    state_vector vector = vector_new(&layout, indexes.first, context->threads);
     vector.admitted_bytes = cost.bytes;
-    bw_status status = bwi_admit(context, cost, WORK);
-    if (status == BW_OK)
-        bwi_state_vector_start(&vector, 0, system->start);
+    BWI_FREED uint32_t *ends = bwi_new(system->states, sizeof *ends);
+    BWI_FREED uint32_t *first = bwi_new((size_t)system->period + 1, sizeof *first);
+    list_ends(ends, first, system);
     bwi_job job = bwi_job_of(context, PHASE);
-    mpz_t term;
-    mpz_init(term);
-    for (uint64_t i = 0; i < indexes.count && status == BW_OK; i++) {
+    for (uint64_t i = 0; i < indexes.count; i++) {
+        BWI_TRY(advance(&vector, &job));
+        const uint32_t c = vector.class_index;
+        weighted_sum(term, &vector, ends + first[c], first[c + 1] - first[c],
+                     system->end + system->class_first[c]);
+        reduce(term, &layout);
+        BWI_TRY(take(data, term));
         /* A time past 2^64 never comes, but must not wrap round to one that has. */
-        uint64_t until = indexes.first;
-        if (i > 0 && __builtin_add_overflow(vector.time, indexes.stride, &until))
-            until = UINT64_MAX;
-        status = bwi_state_vector_advance(&vector, until, &job);
-        if (status == BW_OK) {
-            bwi_state_vector_term(term, &vector);
-            status = take(data, term);
-        }
+        vector.until += FLINT_MIN(indexes.stride, UINT64_MAX - vector.until);
     }
-    mpz_clear(term);
-    bwi_state_vector_clear(&vector);
-    return status;
-}
-
-bw_status bwi_table_vector(fmpz *entries, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
-                           bw_context *context)
-{
-    if (system->states == 0)
-        return BW_OK;
-    bwi_state_vector vector;
-    plan(&vector, system, (double)k, modulus);
-    bw_status status =
-        bwi_admit(context, vector_cost(forecast_of(&vector), k, context->threads), WORK);
-    if (status == BW_OK) {
-        bwi_job job = bwi_job_of(context, PHASE);
-        bwi_state_vector_start(&vector, 0, system->start);
-        status = bwi_state_vector_advance(&vector, k, &job);
-    }
-    for (uint32_t state = 0; state < system->states; state++)
-        fmpz_zero(entries + state);
-    mpz_t value;
-    mpz_init(value);
-    for (uint32_t i = vector.window.low; i < vector.window.high && status == BW_OK; i++) {
-        bwi_state_vector_get(value, &vector, i);
-        if (modulus != NULL)
-            mpz_mod(value, value, modulus);
-        fmpz_set_mpz(entries + system->class_first[vector.class_index] + i, value);
-    }
-    mpz_clear(value);
-    bwi_state_vector_clear(&vector);
-    return status;
+    return BW_OK;
 }

@@ -31,25 +31,22 @@ static bw_status plan_squares(bwi_plan *plan)
 {
     const bwi_piecewise *stretches = NULL;
     BWI_TRY(take_stretches(&stretches, plan));
-    if (stretches != NULL)
-        plan->cost = bwi_piecewise_cost(stretches, plan->goal->modulus,
-                                        plan->goal->kind == BWI_DIGITS ? plan->goal->precision : 0);
+    if (stretches == NULL)
+        return BW_OK;
+    const slong precision = plan->goal->kind == BWI_DIGITS ? plan->goal->precision : 0;
+    plan->data = bwi_matrix_plan_piecewise(&plan->cost, stretches, plan->goal->modulus, precision);
+    plan->free_data = bwi_free;
     return BW_OK;
 }
 
 static bw_status run_squares(const bwi_plan *plan, bwi_destination result)
 {
-    const bwi_piecewise *stretches = &plan->query->piecewise;
-    bw_context *context = plan->query->context;
     if (plan->goal->kind == BWI_COUNT)
-        return bwi_piecewise_term(result.count->binary, stretches, plan->goal->modulus, context);
-    arb_t ball;
-    arb_init(ball);
-    const bw_status status = bwi_piecewise_ball(ball, stretches, plan->goal->precision, context);
-    if (status == BW_OK)
-        bwi_digits_read(result.digits, ball, plan->goal->precision);
-    arb_clear(ball);
-    return status;
+        return bwi_matrix_term(result.count->binary, plan->data, plan->query->context);
+    BWI_TEMPORARY(arb, ball);
+    BWI_TRY(bwi_matrix_ball(ball, plan->data, plan->query->context));
+    bwi_digits_read(result.digits, ball, plan->goal->precision);
+    return BW_OK;
 }
 
 const bwi_method BWI_PIECEWISE_MATRICES = {

@@ -54,9 +54,12 @@ static bw_status plan_table(bwi_plan *plan)
         return BW_OK;
     const bwi_system *system = system_of(plan);
     const double sums = (double)bwi_system_edges(system) / system->period * (double)steps_of(plan);
-    if (!bwi_plan_defers(plan, LEAST_SECONDS + LEAST_EDGE_SECONDS * sums))
-        plan->cost = (plan->goal->kind == BWI_COUNT ? bwi_table_term_cost : bwi_table_vector_cost)(
-            system, steps_of(plan), plan->goal->modulus, plan->query->context->threads);
+    if (bwi_plan_defers(plan, LEAST_SECONDS + LEAST_EDGE_SECONDS * sums))
+        return BW_OK;
+    bwi_table_plan *table = bwi_plan_data(plan, sizeof *table);
+    *table = bwi_table_plan_of(system, steps_of(plan), plan->goal->modulus,
+                               plan->goal->kind == BWI_COUNT, plan->query->context->threads);
+    plan->cost = table->cost;
     return BW_OK;
 }
 
@@ -68,10 +71,8 @@ static bw_status run_table(const bwi_plan *plan, bwi_destination result)
         return bwi_table_stream(result.take_term, result.data, system_of(plan),
                                 progression_of(plan->data, goal->terms), goal->modulus, context);
     if (goal->kind == BWI_ALL_ENDS)
-        return bwi_table_vector(result.vector, system_of(plan), steps_of(plan), goal->modulus,
-                                context);
-    return bwi_table_term(result.count->binary, system_of(plan), steps_of(plan), goal->modulus,
-                          context);
+        return bwi_table_vector(result.vector, plan->data, context);
+    return bwi_table_term(result.count->binary, plan->data, context);
 }
 
 static bwi_system_work guess_table(bwi_system_size size)
@@ -125,19 +126,20 @@ static bw_status plan_matrix(bwi_plan *plan)
         side * side * fmax(LEAST_PRODUCTS, side * (bwi_index_bits(term->k) - log2(side + 1)));
     const bool is_word = plan->goal->modulus != NULL && mpz_size(plan->goal->modulus) == 1;
     const double each = is_word ? LEAST_PRODUCT_SECONDS : LEAST_LONG_PRODUCT_SECONDS;
-    if (!bwi_plan_defers(plan, LEAST_SECONDS + each * products))
-        plan->cost = bwi_matrix_cost(system_of(plan), term->k->value, plan->goal->modulus,
-                                     plan->goal->kind == BWI_COUNT, plan->query->context->threads);
+    if (bwi_plan_defers(plan, LEAST_SECONDS + each * products))
+        return BW_OK;
+    plan->data =
+        bwi_matrix_plan_new(&plan->cost, system_of(plan), term->k->value, plan->goal->modulus,
+                            plan->goal->kind == BWI_COUNT, plan->query->context->threads);
+    plan->free_data = bwi_free;
     return BW_OK;
 }
 
 static bw_status run_matrix(const bwi_plan *plan, bwi_destination result)
 {
-    mpz_srcptr k = plan->query->made.linear.k->value;
-    bw_context *context = plan->query->context;
     if (plan->goal->kind == BWI_ALL_ENDS)
-        return bwi_matrix_vector(result.vector, system_of(plan), k, plan->goal->modulus, context);
-    return bwi_matrix_term(result.count->binary, system_of(plan), k, plan->goal->modulus, context);
+        return bwi_matrix_vector(result.vector, plan->data, plan->query->context);
+    return bwi_matrix_term(result.count->binary, plan->data, plan->query->context);
 }
 
 static bwi_system_work guess_matrix(bwi_system_size size)
