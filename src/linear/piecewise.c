@@ -26,12 +26,11 @@ bwi_matrix_use *bwi_piecewise_uses(const bwi_piecewise *piecewise)
 
 double bwi_piecewise_bits(const bwi_piecewise *piecewise)
 {
-    bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
+    BWI_FREED bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
     double bits = 1;
     for (size_t m = 0; m < piecewise->matrix_count; m++)
         if (uses[m].count > 0)
             bits += uses[m].count *
                     bwi_system_bits(&piecewise->matrices[m], uses[m].steps / uses[m].count);
-    bwi_free(uses);
     return bits;
 }

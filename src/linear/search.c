@@ -1,7 +1,6 @@
 /* The one search of a graph source, and the trimming of what it finds. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "linear/graph_source.h"
 #include "linear/tuning.h"
 
@@ -40,17 +39,6 @@ static bool add_weight(bwi_search *search, uint32_t *sum, uint64_t *total, uint3
     return *total <= (uint64_t)BWI_MAX_EDGES || overflow(search);
 }
 
-static void grow(bwi_search *search)
-{
-    bwi_graph *graph = search->graph;
-    bwi_system *system = &graph->system;
-    const size_t capacity = search->state_capacity = search->index.capacity;
-    graph->depths = bwi_resize(graph->depths, capacity, sizeof(uint32_t));
-    system->start = bwi_resize(system->start, capacity, sizeof(uint32_t));
-    system->end = bwi_resize(system->end, capacity, sizeof(uint32_t));
-    system->row_first = bwi_resize(system->row_first, capacity + 1, sizeof(size_t));
-}
-
 /* The new state is the last of the index. */
 static bool add_state(bwi_search *search, uint32_t *slot, bwi_vertex vertex)
 {
@@ -59,8 +47,13 @@ static bool add_state(bwi_search *search, uint32_t *slot, bwi_vertex vertex)
     if (search->index.count == search->most_states)
         return overflow(search);
     const uint32_t state = bwi_vertex_index_append(&search->index, slot, vertex);
-    if (state == search->state_capacity)
-        grow(search);
+    if (state == search->state_capacity) {
+        const size_t capacity = search->state_capacity = search->index.capacity;
+        search->graph->depths = bwi_resize(search->graph->depths, capacity, sizeof(uint32_t));
+        system->start = bwi_resize(system->start, capacity, sizeof(uint32_t));
+        system->end = bwi_resize(system->end, capacity, sizeof(uint32_t));
+        system->row_first = bwi_resize(system->row_first, capacity + 1, sizeof(size_t));
+    }
     search->graph->depths[state] = search->depth;
     system->start[state] = system->end[state] = 0;
     return add_weight(search, &system->start[state], &search->end_total,
@@ -203,7 +196,7 @@ static void sort_by_word(uint32_t *states, size_t count, const bwi_vertex *verti
         most = word > most ? word : most;
     }
     const uint64_t base = (uint64_t)least;
-    uint32_t *sorted = bwi_new(count, sizeof *sorted);
+    BWI_FREED uint32_t *sorted = bwi_new(count, sizeof *sorted);
     for (uint32_t shift = 0; shift < 64 && ((uint64_t)most - base) >> shift != 0;
          shift += DIGIT_BITS) {
         uint32_t next[DIGITS + 1] = {0};
@@ -216,16 +209,15 @@ static void sort_by_word(uint32_t *states, size_t count, const bwi_vertex *verti
                 states[i];
         memcpy(states, sorted, count * sizeof *states);
     }
-    bwi_free(sorted);
 }
 
 void bwi_graph_trim(bwi_graph *graph)
 {
     const uint32_t states = graph->system.states;
     bwi_system reverse = bwi_system_transpose(&graph->system);
-    uint32_t *image = bwi_system_distances(&reverse);
+    BWI_FREED uint32_t *image = bwi_system_distances(&reverse);
     bwi_system_clear(&reverse);
-    uint32_t *kept = bwi_new(states, sizeof *kept);
+    BWI_FREED uint32_t *kept = bwi_new(states, sizeof *kept);
     uint32_t count = 0;
     for (uint32_t i = 0; i < states; i++) {
         if (image[i] == BWI_NO_STATE)
@@ -246,8 +238,6 @@ void bwi_graph_trim(bwi_graph *graph)
         trimmed.vertices[j] = graph->vertices[kept[j]];
     }
     trimmed.system = bwi_system_project(&graph->system, image, count);
-    bwi_free(kept);
-    bwi_free(image);
     bwi_graph_clear(graph);
     *graph = trimmed;
 }

@@ -1,10 +1,6 @@
-#include "linear/shrink.h"
-
-#include <string.h>
-
-#include <flint/ulong_extras.h>
-
-#include "base/memory.h"
+/* Fewer states and fewer steps for the same sequence: merging, and the period. */
+#include "base/algebra.h"
+#include "linear/system.h"
 #include "linear/tuning.h"
 
 /* ---- The coarsest equitable partition ----
@@ -122,60 +118,62 @@ static void split_by_tallies(refinement *r)
     r->touched_count = 0;
 }
 
-static bw_status refine(refinement *r, const bwi_system *reverse, bw_context *context)
+static void refinement_clear(refinement *r)
 {
-    for (uint32_t state = 0; state < reverse->states; state++)
-        if (reverse->end[state] != 0)
-            add_tallies(r, &state, 1, reverse->end[state]);
-    split_by_tallies(r);
-    bwi_job job = bwi_job_of(context, "merging states");
-    const double edge_seconds = BWI_GRAPH_EDGE_SECONDS;
-    while (r->waiting_count > 0 && r->block_count < reverse->states) {
-        size_t work = 0;
-        const uint32_t turn = r->waiting[--r->waiting_count];
-        for (uint32_t place = r->blocks[turn].first; place < r->blocks[turn].end; place++) {
-            const size_t *row = &reverse->row_first[r->members[place]];
-            add_tallies(r, reverse->sources + row[0], row[1] - row[0], 1);
-            work += row[1] - row[0];
-        }
-        split_by_tallies(r);
-        BWI_TRY(bwi_job_advance(&job, edge_seconds * (double)work,
-                                (double)r->block_count / reverse->states));
-    }
-    return BW_OK;
+    bwi_free(r->members);
+    bwi_free(r->place);
+    bwi_free(r->tally);
+    bwi_free(r->blocks);
+    bwi_free(r->touched);
+    bwi_free(r->waiting);
 }
 
-/* Writes each state's block, numbered in the order of their first states, and sets how many there
- * are. `reverse` is the system's transpose. */
-static bw_status partition(uint32_t *blocks, uint32_t *count, const bwi_system *reverse,
-                           bw_context *context)
+/* Writes each state's block. `reverse` is the system's transpose. */
+static bw_status partition(uint32_t *block_of, const bwi_system *reverse, bw_context *context)
 {
     const uint32_t states = reverse->states;
-    refinement r = {.block_of = blocks,
+    BWI_SCOPED(refinement_clear)
+    refinement r = {.block_of = block_of,
                     .members = bwi_new(states, sizeof(uint32_t)),
                     .place = bwi_new(states, sizeof(uint32_t)),
                     .tally = bwi_new(states, sizeof(uint32_t)),
                     .blocks = bwi_new(states, sizeof(block)),
                     .waiting = bwi_new(states, sizeof(uint32_t)),
                     .touched = bwi_new((size_t)states + 1, sizeof(uint32_t))};
-    for (uint32_t state = 0; state < states; state++)
-        put(&r, state, state);
-    add_block(&r, (block){0, states, 0});
-    const bw_status status = refine(&r, reverse, context);
-    uint32_t *numbers = memset(r.tally, 0, states * sizeof *r.tally); /* each plus 1 */
-    *count = 0;
     for (uint32_t state = 0; state < states; state++) {
-        if (numbers[blocks[state]] == 0)
-            numbers[blocks[state]] = ++*count;
-        blocks[state] = numbers[blocks[state]] - 1;
+        put(&r, state, state);
+        if (reverse->end[state] != 0)
+            add_tallies(&r, &state, 1, reverse->end[state]);
     }
-    bwi_free(r.members);
-    bwi_free(r.place);
-    bwi_free(r.tally);
-    bwi_free(r.blocks);
-    bwi_free(r.touched);
-    bwi_free(r.waiting);
-    return status;
+    add_block(&r, (block){0, states, 0});
+    split_by_tallies(&r);
+    bwi_job job = bwi_job_of(context, "merging states");
+    const double edge_seconds = BWI_GRAPH_EDGE_SECONDS;
+    while (r.waiting_count > 0 && r.block_count < states) {
+        size_t work = 0;
+        const block turn = r.blocks[r.waiting[--r.waiting_count]];
+        for (uint32_t place = turn.first; place < turn.end; place++) {
+            const size_t *row = &reverse->row_first[r.members[place]];
+            add_tallies(&r, reverse->sources + row[0], row[1] - row[0], 1);
+            work += row[1] - row[0];
+        }
+        split_by_tallies(&r);
+        BWI_TRY(bwi_job_advance(&job, edge_seconds * (double)work, (double)r.block_count / states));
+    }
+    return BW_OK;
+}
+
+/* Numbers the blocks in the order of their first states, and gives how many there are. */
+static uint32_t renumber(uint32_t *block_of, uint32_t states)
+{
+    BWI_FREED uint32_t *numbers = bwi_new(states, sizeof *numbers); /* each plus 1 */
+    uint32_t count = 0;
+    for (uint32_t state = 0; state < states; state++) {
+        if (numbers[block_of[state]] == 0)
+            numbers[block_of[state]] = ++count;
+        block_of[state] = numbers[block_of[state]] - 1;
+    }
+    return count;
 }
 
 /* ---- Merging, and the period ---- */
@@ -226,11 +224,11 @@ static double step_work(const candidate *c)
 static bw_status merge(candidate *merged, uint32_t *image, const bwi_system *system,
                        const bwi_system *reverse, bool merges, bw_context *context)
 {
-    uint32_t count = system->states;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < system->states; i++)
         image[i] = i;
     if (merges)
-        BWI_TRY(partition(image, &count, reverse, context));
+        BWI_TRY(partition(image, reverse, context));
+    const uint32_t count = merges ? renumber(image, system->states) : system->states;
     merged->is_borrowed = count == system->states;
     merged->system = merged->is_borrowed ? *system : bwi_system_project(system, image, count);
     merged->reverse = merged->is_borrowed ? *reverse : bwi_system_transpose(&merged->system);
@@ -256,62 +254,45 @@ static bwi_system sort_into_classes(candidate *c)
     return sorted;
 }
 
-static bw_status merge_alone(candidate *merged, const bwi_system *system, const bwi_system *reverse,
-                             bool merges, bw_context *context)
-{
-    uint32_t *image = bwi_new(system->states, sizeof *image);
-    const bw_status status = merge(merged, image, system, reverse, merges, context);
-    bwi_free(image);
-    return status;
-}
-
 /* Merging one way sums the weights on the other side, which can hide a symmetry there. So both
  * ways are tried on the whole graph, and if both merge something, then one after the other. */
-static bw_status compete(candidate **best, candidate all[3], const bwi_system *system,
-                         const bwi_system *reverse, bool merges, bw_context *context)
-{
-    *best = &all[0];
-    BWI_TRY(merge_alone(&all[0], reverse, system, merges, context));
-    if (!merges && all[0].period > 1)
-        return BW_OK;
-    BWI_TRY(merge_alone(&all[1], system, reverse, merges, context));
-    if (step_work(&all[1]) < step_work(*best))
-        *best = &all[1];
-    const bool both_merge = !all[0].is_borrowed && !all[1].is_borrowed;
-    candidate_clear(*best == &all[0] ? &all[1] : &all[0]);
-    if ((*best)->is_borrowed)
-        return BW_OK;
-    BWI_TRY(merge_alone(&all[2], &(*best)->reverse, &(*best)->system, both_merge, context));
-    if (step_work(&all[2]) < BWI_SECOND_MERGE_GAIN * step_work(*best))
-        *best = &all[2];
-    return BW_OK;
-}
-
 bw_status bwi_system_shrink(bwi_system *system, bool merges, bw_context *context)
 {
-    bwi_system reverse = bwi_system_transpose(system);
-    candidate all[3] = {0};
-    candidate *best = NULL;
-    const bw_status status = compete(&best, all, system, &reverse, merges, context);
-    const bwi_system shrunk = status == BW_OK ? sort_into_classes(best) : (bwi_system){0};
-    for (size_t i = 0; i < BWI_LENGTH(all); i++)
-        candidate_clear(&all[i]);
-    bwi_system_clear(&reverse);
-    bwi_system_clear(system);
-    *system = shrunk;
-    return status;
+    BWI_SCOPED(bwi_system_clear) bwi_system whole = *system;
+    *system = (bwi_system){0};
+    BWI_SCOPED(bwi_system_clear) bwi_system reverse = bwi_system_transpose(&whole);
+    BWI_FREED uint32_t *image = bwi_new(whole.states, sizeof *image);
+    BWI_SCOPED(candidate_clear) candidate backward = {0};
+    BWI_SCOPED(candidate_clear) candidate forward = {0};
+    candidate *best = &backward;
+    candidate *other = &forward;
+    BWI_TRY(merge(&backward, image, &reverse, &whole, merges, context));
+    if (merges || backward.period == 1) {
+        BWI_TRY(merge(&forward, image, &whole, &reverse, merges, context));
+        if (step_work(&forward) < step_work(&backward)) {
+            best = &forward;
+            other = &backward;
+        }
+    }
+    const bool both_merge = !backward.is_borrowed && !forward.is_borrowed;
+    candidate_clear(other);
+    if (!best->is_borrowed) {
+        BWI_TRY(merge(other, image, &best->reverse, &best->system, both_merge, context));
+        best = step_work(other) < BWI_SECOND_MERGE_GAIN * step_work(best) ? other : best;
+    }
+    *system = sort_into_classes(best);
+    return BW_OK;
 }
 
 bw_status bwi_system_shrink_forward(bwi_system *system, uint32_t *image, const bwi_system *reverse,
                                     bool merges, bw_context *context)
 {
-    candidate merged = {0};
-    bwi_system whole = bwi_system_transpose(reverse);
-    const bw_status status = merge(&merged, image, &whole, reverse, merges, context);
-    *system = status == BW_OK ? sort_into_classes(&merged) : (bwi_system){0};
-    for (uint32_t i = 0; i < reverse->states && status == BW_OK; i++)
+    BWI_SCOPED(bwi_system_clear) bwi_system whole = bwi_system_transpose(reverse);
+    BWI_SCOPED(candidate_clear) candidate merged = {0};
+    BWI_TRY(merge(&merged, image, &whole, reverse, merges, context));
+    bwi_system_clear(system);
+    *system = sort_into_classes(&merged);
+    for (uint32_t i = 0; i < reverse->states; i++)
         image[i] = merged.levels[image[i]];
-    candidate_clear(&merged);
-    bwi_system_clear(&whole);
-    return status;
+    return BW_OK;
 }

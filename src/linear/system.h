@@ -3,9 +3,7 @@
 #ifndef BW_LINEAR_SYSTEM_H
 #define BW_LINEAR_SYSTEM_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "boardwalk.h"
 
 typedef struct {
     uint32_t states; /* 0 gives the zero sequence */
@@ -113,5 +111,14 @@ bwi_system bwi_system_project(const bwi_system *system, const uint32_t *image, u
 /* Makes a(k) the old a(k - 1) if `delayed`, and the sum of those up to it if `summed`. It adds one
  * state to each class, and keeps the period. */
 void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed);
+
+/* Replaces a system of period 1 by the one that is cheapest to step, in either direction. Each
+ * state must lie on a path from a start to an end. Fails only if cancelled. */
+bw_status bwi_system_shrink(bwi_system *system, bool merges, bw_context *context);
+
+/* Replaces `system` by the shrunk transpose of `reverse`, in which state i has become image[i] and
+ * keeps its values. Its states need lead to no end. */
+bw_status bwi_system_shrink_forward(bwi_system *system, uint32_t *image, const bwi_system *reverse,
+                                    bool merges, bw_context *context);
 
 #endif

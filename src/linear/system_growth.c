@@ -1,7 +1,5 @@
 /* How a system's numbers grow: by stepping, and from its strong components. */
-#include <flint/ulong_extras.h>
-
-#include "base/memory.h"
+#include "base/algebra.h"
 #include "linear/system.h"
 #include "linear/tuning.h"
 
@@ -16,7 +14,7 @@ static double start_bits(const bwi_system *system)
 void bwi_system_growth(double *factors, const bwi_system *system, int steps)
 {
     const size_t states = system->states;
-    double *layers = bwi_new(2 * states, sizeof *layers);
+    BWI_FREED double *layers = bwi_new(2 * states, sizeof *layers);
     for (size_t i = 0; i < states; i++)
         layers[i] = 1;
     factors[0] = 1;
@@ -33,7 +31,6 @@ void bwi_system_growth(double *factors, const bwi_system *system, int steps)
         }
         factors[t + 1] = largest;
     }
-    bwi_free(layers);
 }
 
 /* The growth's logarithm is followed for some steps, and extended along the slope of their second

@@ -1,6 +1,5 @@
 #include "linear/vertex_index.h"
 
-#include "base/memory.h"
 #include "linear/tuning.h"
 
 enum { FIRST_SLOTS = 256 };
@@ -48,21 +47,20 @@ uint32_t *bwi_vertex_index_probe(const bwi_vertex_index *index, bwi_vertex verte
 
 static void rehash(bwi_vertex_index *index)
 {
-    uint32_t *old = index->slots;
+    BWI_FREED uint32_t *old = index->slots;
     const size_t size = index->mask + 1;
     index->mask = 2 * size - 1;
     index->slots = bwi_new(2 * size, sizeof(uint32_t));
     for (size_t i = 0; i < size; i++)
         if (old[i] != 0)
             *bwi_vertex_index_probe(index, index->vertices[old[i] - 1]) = old[i];
-    bwi_free(old);
 }
 
 uint32_t bwi_vertex_index_append(bwi_vertex_index *index, uint32_t *slot, bwi_vertex vertex)
 {
     if (index->count == index->capacity)
         index->vertices =
-            bwi_reserve(index->vertices, &index->capacity, index->capacity + 1, sizeof vertex);
+            bwi_reserve(index->vertices, &index->capacity, index->count + 1, sizeof vertex);
     index->vertices[index->count++] = vertex;
     if (slot != NULL)
         *slot = index->count;

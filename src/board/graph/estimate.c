@@ -144,10 +144,8 @@ static bwi_graph_estimate estimate_loops(const bwi_board_instance *instance, uin
                                      box.y_min + (box.y_max / 2 - box.y_min / 2));
     const bwi_board_instance loop = bwi_instance_loop(instance, &middle);
     bwi_graph_estimate estimate = bwi_graph_estimate_from(&loop, horizon, aim, false);
-    const bwi_symmetry symmetry =
-        aim == BWI_SEEK_PLAINLY ? BWI_NO_SYMMETRY : bwi_symmetry_of(instance);
-    estimate.seeds =
-        ceil(bwi_region_area(&instance->starts, box) / bwi_symmetry_order(&symmetry, instance));
+    const bwi_symmetry symmetry = bwi_symmetry_of(instance, aim == BWI_SEEK_PLAINLY);
+    estimate.seeds = ceil(bwi_region_area(&instance->starts, box) / symmetry.order);
     estimate.squares *= estimate.seeds;
     estimate.edges *= estimate.seeds;
     return estimate;
@@ -190,20 +188,6 @@ bw_status bwi_graph_refuse(bw_context *context, double squares, double edges)
                           "the graph of the squares in reach"));
     return BWI_FAIL(context, BW_LIMIT, "the graph needs up to %.3g moves, and the limit is %.0f",
                     edges, BWI_MAX_EDGES);
-}
-
-bool bwi_reach_is_inside(bw_rectangle *reach, const bw_question *question, bwi_vector square,
-                         uint64_t moves)
-{
-    bwi_interval reaches[2];
-    for (int is_y = 0; is_y < 2; is_y++) {
-        const bwi_axis line = bwi_axis_of(question, BWI_AXES[is_y]);
-        reaches[is_y] = bwi_axis_around(&line, bwi_square(square.x, square.y), moves, false);
-        if (!bwi_interval_covers(line.board, reaches[is_y]))
-            return false;
-    }
-    *reach = bwi_rectangle_with_sides(reaches[0], reaches[1]);
-    return true;
 }
 
 bw_status bwi_check_reach(const bw_question *question, uint64_t moves, bw_context *context)

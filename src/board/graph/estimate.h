@@ -55,11 +55,6 @@ bool bwi_graph_affordable(const bw_context *context, double squares, double edge
 /* BW_LIMIT, with the reason that a graph is not. */
 bw_status bwi_graph_refuse(bw_context *context, double squares, double edges);
 
-/* Whether so many moves from a square stay off the board's edges and seams. If so, sets a rectangle
- * that holds them. */
-bool bwi_reach_is_inside(bw_rectangle *reach, const bw_question *question, bwi_vector square,
-                         uint64_t moves);
-
 /* BW_LIMIT if so many moves could pass 2^62 on an unbounded board. */
 bw_status bwi_check_reach(const bw_question *question, uint64_t moves, bw_context *context);
 

@@ -1,8 +1,8 @@
 /* Closed walks from several starts. They are a trace, which one vector cannot carry, so each start
  * gets a copy of the squares on its loops. */
-#include "base/memory.h"
 #include "board/graph/search.h"
 #include "board/graph/symmetry.h"
+#include "board/reach_bounds.h"
 
 typedef struct {
     bwi_graph *graph;
@@ -11,6 +11,7 @@ typedef struct {
     bwi_symmetry symmetry;
     bwi_effort effort;
     double searched;   /* states, and one for each start */
+    double seconds;    /* predicted, of the work so far */
     uint32_t open_end; /* the end of the copy that unobstructed starts share, or BWI_NO_STATE */
     size_t state_capacity, edge_capacity;
     bwi_job job;
@@ -28,9 +29,8 @@ static void append(collector *c, const bwi_system *part, uint32_t weight)
         all->end = bwi_resize(all->end, c->state_capacity, sizeof(uint32_t));
         all->row_first = bwi_resize(all->row_first, c->state_capacity + 1, sizeof(size_t));
     }
-    if (edges + new_edges > c->edge_capacity)
-        all->sources =
-            bwi_reserve(all->sources, &c->edge_capacity, edges + new_edges, sizeof(uint32_t));
+    all->sources =
+        bwi_reserve(all->sources, &c->edge_capacity, edges + new_edges, sizeof(uint32_t));
     for (size_t e = 0; e < new_edges; e++)
         all->sources[edges + e] = all->states + part->sources[e];
     for (uint32_t i = 0; i < part->states; i++) {
@@ -42,7 +42,7 @@ static void append(collector *c, const bwi_system *part, uint32_t weight)
 }
 
 /* The prediction is from one start, so the whole is admitted again after each report. */
-static bw_status check_growth(collector *c, bwi_cost added)
+static bw_status check_growth(collector *c)
 {
     const bwi_graph_estimate *estimate = c->estimate;
     bw_context *context = c->job.context;
@@ -52,60 +52,63 @@ static bw_status check_growth(collector *c, bwi_cost added)
     if (c->effort != BWI_FULL_SEARCH &&
         (c->searched > most || edges > most * BWI_TRIAL_EDGES_PER_SQUARE))
         return bwi_graph_refuse(context, estimate->squares, estimate->edges);
-    BWI_TRY(bwi_job_advance(&c->job, added.seconds, fmin(1, c->searched / estimate->squares)));
+    const double added = bwi_graph_cost(c->searched, edges).seconds - c->seconds;
+    c->seconds += added;
+    BWI_TRY(bwi_job_advance(&c->job, added, fmin(1, c->searched / estimate->squares)));
     if (c->job.unreported_seconds > 0 || bwi_graph_affordable(context, states, edges))
         return BW_OK;
     return bwi_graph_refuse(context, fmax(states, estimate->squares), fmax(edges, estimate->edges));
 }
 
 /* Whether no edge and no blocked square is in reach. All such starts have the same loops. */
-static bool is_unobstructed(const collector *c, bwi_vector square)
+static bool is_unobstructed(const collector *c, bw_rectangle start)
 {
     const bw_question *question = c->instance->question;
     const bwi_graph_estimate *estimate = c->estimate;
     if (estimate->aim == BWI_SEEK_PLAINLY || bwi_question_has(question, BW_BELOW_DIAGONAL))
         return false;
-    bw_rectangle reach;
-    return bwi_reach_is_inside(&reach, question, square, estimate->horizon) &&
-           bwi_region_area(&question->blocked, reach) == 0;
+    bwi_interval reaches[2];
+    for (int is_y = 0; is_y < 2; is_y++) {
+        const bwi_axis line = bwi_axis_of(question, BWI_AXES[is_y]);
+        reaches[is_y] = bwi_axis_around(&line, start, estimate->horizon, false);
+        if (!bwi_interval_covers(line.board, reaches[is_y]))
+            return false;
+    }
+    return bwi_region_area(&question->blocked, bwi_rectangle_with_sides(reaches[0], reaches[1])) ==
+           0;
 }
 
-static bw_status search_loop(collector *c, bwi_vector square, uint32_t weight, bool is_open)
+static bw_status add_copy(collector *c, bw_rectangle start, uint32_t weight)
 {
-    bw_rectangle start = bwi_square(square.x, square.y);
+    const bool is_open = is_unobstructed(c, start);
+    if (is_open && c->open_end != BWI_NO_STATE) {
+        c->graph->system.end[c->open_end] += weight;
+        return BW_OK;
+    }
     const bwi_board_instance loop = bwi_instance_loop(c->instance, &start);
     const bwi_graph_estimate *estimate = c->estimate;
-    bwi_graph part;
-    const bw_status status =
-        bwi_board_search(&part, &loop, estimate->horizon, estimate->aim, c->effort, c->job.context);
-    if (status == BW_OK) {
-        c->searched += part.system.states;
-        bwi_graph_trim(&part);
-        for (uint32_t i = 0; is_open && i < part.system.states; i++)
-            if (part.system.end[i] != 0)
-                c->open_end = c->graph->system.states + i;
-        append(c, &part.system, weight);
-        c->graph->is_cut |= part.is_cut || (is_open && estimate->horizon != BWI_UNLIMITED);
-    }
-    bwi_graph_clear(&part);
-    return status;
+    BWI_SCOPED(bwi_graph_clear) bwi_graph part = {0};
+    BWI_TRY(bwi_board_search(&part, &loop, estimate->horizon, estimate->aim, c->effort,
+                             c->job.context));
+    c->searched += part.system.states;
+    bwi_graph_trim(&part);
+    for (uint32_t i = 0; is_open && i < part.system.states; i++)
+        if (part.system.end[i] != 0)
+            c->open_end = c->graph->system.states + i;
+    append(c, &part.system, weight);
+    c->graph->is_cut |= part.is_cut || (is_open && estimate->horizon != BWI_UNLIMITED);
+    return BW_OK;
 }
 
 static bool add_loop(void *data, bwi_vector square)
 {
     collector *c = data;
-    const uint32_t weight = (uint32_t)bwi_symmetry_weight(&c->symmetry, c->instance, square);
-    const bool is_open = weight > 0 && is_unobstructed(c, square);
-    const double searched = c->searched++;
-    const size_t edges = bwi_system_edges(&c->graph->system);
-    if (is_open && c->open_end != BWI_NO_STATE)
-        c->graph->system.end[c->open_end] += weight;
-    else if (weight > 0)
-        c->status = search_loop(c, square, weight, is_open);
+    const uint32_t weight = (uint32_t)bwi_symmetry_weight(&c->symmetry, square);
+    c->searched++;
+    if (weight > 0)
+        c->status = add_copy(c, bwi_square(square.x, square.y), weight);
     if (c->status == BW_OK)
-        c->status =
-            check_growth(c, bwi_graph_cost(c->searched - searched,
-                                           (double)(bwi_system_edges(&c->graph->system) - edges)));
+        c->status = check_growth(c);
     return c->status == BW_OK;
 }
 
@@ -125,12 +128,11 @@ bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, 
     collector c = {.graph = graph,
                    .instance = instance,
                    .estimate = &estimate,
-                   .symmetry =
-                       aim == BWI_SEEK_PLAINLY ? BWI_NO_SYMMETRY : bwi_symmetry_of(instance),
+                   .symmetry = bwi_symmetry_of(instance, aim == BWI_SEEK_PLAINLY),
                    .effort = effort,
                    .open_end = BWI_NO_STATE,
                    .job = bwi_job_of(context, "finding loops")};
-    bwi_instance_visit(instance, true, bwi_symmetry_window(&c.symmetry, instance), add_loop, &c);
+    bwi_instance_visit(instance, true, c.symmetry.window, add_loop, &c);
     /* Each whole copy is a strong component of the board's graph, and different components share
      * no square. So the product of their characteristic polynomials annihilates every copy. */
     const double area = bwi_rectangle_area(instance->question->board);

@@ -229,24 +229,6 @@ static bool whole_board_is_near(const bwi_board_instance *instance, uint64_t hor
                BWI_SMALL_BOARD_SQUARES;
 }
 
-/* Leaves *moves alone if no end is within the horizon. */
-static bw_status search_within(uint64_t *moves, bool *is_cut, const bwi_board_instance *instance,
-                               uint64_t horizon, bw_context *context)
-{
-    BWI_TRY(bwi_check_reach(instance->question, horizon, context));
-    bwi_graph graph;
-    const bw_status status =
-        bwi_board_search(&graph, instance, horizon, BWI_SEEK_NEAREST, BWI_FULL_SEARCH, context);
-    for (uint32_t i = 0; status == BW_OK && i < graph.system.states; i++)
-        if (graph.system.start[i] != 0) {
-            *moves = (uint64_t)graph.depths[i] + instance->leaves;
-            break;
-        }
-    *is_cut = graph.is_cut;
-    bwi_graph_clear(&graph);
-    return status;
-}
-
 bw_status bwi_fewest_moves(uint64_t *moves, const bwi_board_instance *instance, bw_context *context)
 {
     *moves = BWI_UNLIMITED;
@@ -263,7 +245,14 @@ bw_status bwi_fewest_moves(uint64_t *moves, const bwi_board_instance *instance, 
             least + spare < BWI_UNLIMITED ? (uint64_t)(least + spare) : BWI_UNLIMITED;
         if (whole_board_is_near(instance, horizon))
             horizon = BWI_UNLIMITED;
-        BWI_TRY(search_within(moves, &is_cut, instance, horizon, context));
+        BWI_TRY(bwi_check_reach(instance->question, horizon, context));
+        BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
+        BWI_TRY(bwi_board_search(&graph, instance, horizon, BWI_SEEK_NEAREST, BWI_FULL_SEARCH,
+                                 context));
+        for (uint32_t i = 0; i < graph.system.states && *moves == BWI_UNLIMITED; i++)
+            if (graph.system.start[i] != 0)
+                *moves = (uint64_t)graph.depths[i] + instance->leaves;
+        is_cut = graph.is_cut;
     }
     return BW_OK;
 }

@@ -11,11 +11,6 @@ static bwi_vector turned(uint32_t turn, bwi_vector corner, int64_t x, int64_t y)
     return turn & SWAP ? (bwi_vector){mirrored.y, mirrored.x} : mirrored;
 }
 
-static bwi_vector far_corner(const bw_question *question)
-{
-    return (bwi_vector){question->board.x_max, question->board.y_max};
-}
-
 static bool keeps_moves(const bw_question *question, uint32_t turn)
 {
     for (size_t i = 0; i < question->move_count; i++) {
@@ -41,12 +36,12 @@ static bool covers(const bwi_region *region, bw_rectangle r)
     }
 }
 
-static bool keeps_region(const bw_question *question, const bwi_region *region, uint32_t turn)
+static bool keeps_region(const bwi_region *region, uint32_t turn, bwi_vector corner)
 {
     for (size_t i = 0; i < region->count; i++) {
         const bw_rectangle r = region->rectangles[i];
-        const bwi_vector a = turned(turn, far_corner(question), r.x_min, r.y_min);
-        const bwi_vector b = turned(turn, far_corner(question), r.x_max, r.y_max);
+        const bwi_vector a = turned(turn, corner, r.x_min, r.y_min);
+        const bwi_vector b = turned(turn, corner, r.x_max, r.y_max);
         if (!covers(region, bwi_hull(bwi_square(a.x, a.y), bwi_square(b.x, b.y))))
             return false;
     }
@@ -72,57 +67,43 @@ static bool can_shift(const bwi_board_instance *instance, bool is_y)
            bwi_is_striped(&instance->starts, question->board, is_y);
 }
 
-bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance)
+bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance, bool is_plain)
 {
     const bw_question *question = instance->question;
-    bwi_symmetry symmetry = BWI_NO_SYMMETRY;
-    if (question->board_kind != BWI_BOARD_FINITE || bwi_question_has(question, BW_BELOW_DIAGONAL))
+    const bwi_vector corner = {question->board.x_max, question->board.y_max};
+    bwi_symmetry symmetry = {
+        .turns = 1, .corner = corner, .order = 1, .window = instance->start_box};
+    if (is_plain || question->board_kind != BWI_BOARD_FINITE ||
+        bwi_question_has(question, BW_BELOW_DIAGONAL))
         return symmetry;
-    const bool can_swap =
-        question->board.x_max == question->board.y_max &&
-        bwi_question_has(question, BW_WRAP_X) == bwi_question_has(question, BW_WRAP_Y);
+    const bool can_swap = corner.x == corner.y && bwi_question_has(question, BW_WRAP_X) ==
+                                                      bwi_question_has(question, BW_WRAP_Y);
     for (uint32_t turn = 1; turn < (can_swap ? TURNS : SWAP); turn++)
-        if (keeps_moves(question, turn) && keeps_region(question, &question->blocked, turn) &&
-            keeps_region(question, &instance->starts, turn))
+        if (keeps_moves(question, turn) && keeps_region(&question->blocked, turn, corner) &&
+            keeps_region(&instance->starts, turn, corner))
             symmetry.turns |= 1U << turn;
     symmetry.shift_x = can_shift(instance, false);
     symmetry.shift_y = can_shift(instance, true);
+    symmetry.order = __builtin_popcount(symmetry.turns) *
+                     (symmetry.shift_x ? (double)corner.x + 1 : 1) *
+                     (symmetry.shift_y ? (double)corner.y + 1 : 1);
+    symmetry.window.x_max = symmetry.shift_x ? 0 : symmetry.window.x_max;
+    symmetry.window.y_max = symmetry.shift_y ? 0 : symmetry.window.y_max;
     return symmetry;
 }
 
-static double shift_count(const bwi_symmetry *symmetry, const bwi_board_instance *instance)
-{
-    const bwi_vector corner = far_corner(instance->question);
-    return (symmetry->shift_x ? (double)corner.x + 1 : 1) *
-           (symmetry->shift_y ? (double)corner.y + 1 : 1);
-}
-
-double bwi_symmetry_order(const bwi_symmetry *symmetry, const bwi_board_instance *instance)
-{
-    return __builtin_popcount(symmetry->turns) * shift_count(symmetry, instance);
-}
-
-bw_rectangle bwi_symmetry_window(const bwi_symmetry *symmetry, const bwi_board_instance *instance)
-{
-    bw_rectangle window = instance->start_box;
-    window.x_max = symmetry->shift_x ? 0 : window.x_max;
-    window.y_max = symmetry->shift_y ? 0 : window.y_max;
-    return window;
-}
-
-double bwi_symmetry_weight(const bwi_symmetry *symmetry, const bwi_board_instance *instance,
-                           bwi_vector square)
+double bwi_symmetry_weight(const bwi_symmetry *symmetry, bwi_vector square)
 {
     int fixing = 1;
     for (uint32_t turn = 1; turn < TURNS; turn++) {
         if ((symmetry->turns >> turn & 1) == 0)
             continue;
-        bwi_vector image = turned(turn, far_corner(instance->question), square.x, square.y);
+        bwi_vector image = turned(turn, symmetry->corner, square.x, square.y);
         image.x = symmetry->shift_x ? 0 : image.x;
         image.y = symmetry->shift_y ? 0 : image.y;
         if (image.y < square.y || (image.y == square.y && image.x < square.x))
             return 0;
         fixing += image.x == square.x && image.y == square.y;
     }
-    return bwi_symmetry_order(symmetry, instance) / fixing;
+    return symmetry->order / fixing;
 }

@@ -8,23 +8,18 @@
 typedef struct {
     uint32_t turns;        /* a bit for each of the 8 rotations and reflections */
     bool shift_x, shift_y; /* every shift along an axis that wraps */
+    bwi_vector corner;     /* the board's greatest x and y */
+    double order;          /* the number of maps: no orbit is larger */
+    bw_rectangle window;   /* holds the first square of each orbit */
 } bwi_symmetry;
-
-#define BWI_NO_SYMMETRY ((bwi_symmetry){.turns = 1})
 
 /* Whether each rectangle that meets the window runs right across it, along one axis. */
 bool bwi_is_striped(const bwi_region *region, bw_rectangle window, bool is_y);
 
-bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance);
+/* Only the identity if `is_plain`. */
+bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance, bool is_plain);
 
-/* The number of maps: no orbit is larger. */
-double bwi_symmetry_order(const bwi_symmetry *symmetry, const bwi_board_instance *instance);
-
-/* A rectangle that holds the first square of each orbit. */
-bw_rectangle bwi_symmetry_window(const bwi_symmetry *symmetry, const bwi_board_instance *instance);
-
-/* For a square of that rectangle: the size of its orbit if it is the first, and else 0. */
-double bwi_symmetry_weight(const bwi_symmetry *symmetry, const bwi_board_instance *instance,
-                           bwi_vector square);
+/* For a square of the window: the size of its orbit if it is the first, and else 0. */
+double bwi_symmetry_weight(const bwi_symmetry *symmetry, bwi_vector square);
 
 #endif

@@ -1,8 +1,6 @@
 #include "board/graph/walk_system.h"
 
-#include "base/memory.h"
 #include "board/graph/search.h"
-#include "linear/shrink.h"
 
 static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *instance,
                              bwi_walk_system_options options, bw_context *context)
@@ -12,20 +10,19 @@ static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *i
         return BW_OK;
     }
     const bwi_aim aim = options.is_plain ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS;
-    bwi_graph graph;
-    const bw_status status = (instance->closed ? bwi_graph_loops : bwi_board_search)(
-        &graph, instance, options.horizon, aim, options.effort, context);
+    BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
+    BWI_TRY((instance->closed ? bwi_graph_loops : bwi_board_search)(
+        &graph, instance, options.horizon, aim, options.effort, context));
     walks->build_bytes =
         bwi_graph_cost(graph.system.states, (double)bwi_system_edges(&graph.system)).bytes;
-    if (status == BW_OK && !instance->closed)
+    if (!instance->closed)
         bwi_graph_trim(&graph);
     /* An unmerged system is no good for longer walks either. */
     if (graph.is_cut || !options.merges)
         walks->horizon = options.horizon;
     walks->system = graph.system;
     graph.system = (bwi_system){0};
-    bwi_graph_clear(&graph);
-    return status;
+    return BW_OK;
 }
 
 /* The minimal polynomial of a quotient divides that of the whole. */
@@ -76,7 +73,7 @@ bool bwi_walk_system_is_zero(const bwi_walk_system *walks, const bwi_term_index 
 /* ---- All ends ---- */
 
 /* A blocked start is a state, but no end; nor is a tail. */
-static void keep_free_squares(bwi_all_ends_system *all, bwi_graph *graph)
+static void keep_free_squares(bwi_all_ends_system *all, const bwi_graph *graph)
 {
     all->squares = bwi_new(graph->system.states, sizeof(bwi_vector));
     for (uint32_t i = 0; i < graph->system.states; i++)
@@ -89,36 +86,27 @@ static void keep_free_squares(bwi_all_ends_system *all, bwi_graph *graph)
 
 /* A tail that sums the graph's ends becomes, in the transpose, a state that stays 1 and feeds the
  * starts. Then v(k) = A v(k - 1) + start, which the sums over lengths obey. */
-static bw_status shrink_forward(bwi_all_ends_system *all, bwi_graph *graph, bool merges,
-                                bool is_summed, bw_context *context)
-{
-    const uint32_t longest = bwi_system_longest_path(&graph->system);
-    all->settled = longest == BWI_NO_STATE ? BWI_UNLIMITED : (uint64_t)longest + 1;
-    if (is_summed)
-        bwi_system_add_tail(&graph->system, false, true);
-    bwi_system_clear(&all->system);
-    all->states = bwi_new(graph->system.states, sizeof(uint32_t));
-    BWI_TRY(bwi_system_shrink_forward(&all->system, all->states, &graph->system, merges, context));
-    keep_free_squares(all, graph);
-    return BW_OK;
-}
-
 bw_status bwi_all_ends_build(bwi_all_ends_system *all, const bwi_board_instance *instance,
                              bwi_walk_system_options options, bw_context *context)
 {
     *all = (bwi_all_ends_system){.system = bwi_system_new(0, 0)};
     if (instance->starts.count == 0)
         return BW_OK;
-    bwi_graph graph;
-    bw_status status = bwi_board_search(&graph, instance, options.horizon, BWI_SEEK_ANYWHERE,
-                                        options.effort, context);
-    if (status == BW_OK)
-        bwi_graph_trim(&graph);
-    if (status == BW_OK && graph.system.states > 0)
-        status = shrink_forward(all, &graph, options.merges,
-                                bwi_question_has(instance->question, BW_AT_MOST), context);
-    bwi_graph_clear(&graph);
-    return status;
+    BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
+    BWI_TRY(bwi_board_search(&graph, instance, options.horizon, BWI_SEEK_ANYWHERE, options.effort,
+                             context));
+    bwi_graph_trim(&graph);
+    if (graph.system.states == 0)
+        return BW_OK;
+    const uint32_t longest = bwi_system_longest_path(&graph.system);
+    all->settled = longest == BWI_NO_STATE ? BWI_UNLIMITED : (uint64_t)longest + 1;
+    if (bwi_question_has(instance->question, BW_AT_MOST))
+        bwi_system_add_tail(&graph.system, false, true);
+    all->states = bwi_new(graph.system.states, sizeof(uint32_t));
+    BWI_TRY(bwi_system_shrink_forward(&all->system, all->states, &graph.system, options.merges,
+                                      context));
+    keep_free_squares(all, &graph);
+    return BW_OK;
 }
 
 void bwi_all_ends_clear(bwi_all_ends_system *all)

@@ -2,10 +2,7 @@
 #ifndef BW_BOARD_GRAPH_WALK_SYSTEM_H
 #define BW_BOARD_GRAPH_WALK_SYSTEM_H
 
-#include "boardwalk.h"
-
-#include <flint/fmpz.h>
-
+#include "base/algebra.h"
 #include "board/graph/estimate.h"
 
 typedef struct {

@@ -70,15 +70,13 @@ static void keep_blocks(state_vector *vector, size_t count)
         bwi_free(vector->blocks[--vector->block_count].memory);
 }
 
-static void need_workspaces(state_vector *vector, size_t count)
+static void add_workspace(state_vector *vector)
 {
-    if (count <= vector->workspace_count)
-        return;
-    vector->workspaces = bwi_resize(vector->workspaces, count, sizeof *vector->workspaces);
     const size_t carries = vector->layout->word_modulus != 0 ? 0 : vector->layout->largest_class;
-    while (vector->workspace_count < count)
-        vector->workspaces[vector->workspace_count++] =
-            (workspace){block_new(vector->layout), bwi_new(carries, sizeof(uint64_t)), {0, 0}};
+    vector->workspaces =
+        bwi_resize(vector->workspaces, vector->workspace_count + 1, sizeof(workspace));
+    vector->workspaces[vector->workspace_count++] =
+        (workspace){block_new(vector->layout), bwi_new(carries, sizeof(uint64_t)), {0, 0}};
 }
 
 /* The system's start, at time 0. */
@@ -117,26 +115,13 @@ static void vector_clear(state_vector *vector)
 
 _Static_assert(GMP_NUMB_BITS == 64, "limbs are taken to be words");
 
-/* Joins digits of `radix` bits, lowest first, into GMP's limbs. */
-typedef struct {
-    mp_limb_t *limbs;
-    mp_size_t length;
-    uint64_t pending;
-    uint32_t pending_bits, radix;
-} packer;
-
-/* Takes the low digit of `sum`, and gives the rest. */
-static inline bwi_u128 pack_digit(packer *p, bwi_u128 sum)
+/* Writes the low digit of `sum` at a bit of GMP's limbs, and gives the rest. The digits are written
+ * in order, and each starts the limb after its own. */
+static inline bwi_u128 put_digit(mp_limb_t *limbs, size_t bit, bwi_u128 sum, uint32_t radix)
 {
-    const uint32_t radix = p->radix % 64; /* tells the compiler that the shifts are short */
     const uint64_t digit = (uint64_t)sum & ((UINT64_C(1) << radix) - 1);
-    p->pending |= digit << p->pending_bits;
-    p->pending_bits += radix;
-    if (p->pending_bits >= 64) {
-        p->limbs[p->length++] = p->pending;
-        p->pending_bits -= 64;
-        p->pending = digit >> (radix - p->pending_bits);
-    }
+    limbs[bit / 64] |= digit << bit % 64;
+    limbs[bit / 64 + 1] = digit >> 1 >> (63 - bit % 64);
     return sum >> radix;
 }
 
@@ -146,29 +131,27 @@ static inline bwi_u128 pack_digit(packer *p, bwi_u128 sum)
 static inline void weighted_sum(mpz_t value, const state_vector *vector, const uint32_t *positions,
                                 size_t count, const uint32_t *weights)
 {
-    if (count == 0) {
-        mpz_set_ui(value, 0);
-        return;
-    }
     const size_t width = vector->layout->width;
-    packer p = {.radix = vector->layout->radix};
+    const uint32_t radix =
+        vector->layout->radix % 64; /* tells the compiler that shifts are short */
+    const size_t blocks = count > 0 ? vector->block_count : 0;
     /* The last carry makes at most three digits more. */
-    p.limbs =
-        mpz_limbs_write(value, (mp_size_t)((vector->block_count * width + 3) * p.radix / 64 + 1));
+    mp_limb_t *limbs = mpz_limbs_write(value, (mp_size_t)((blocks * width + 3) * radix / 64 + 2));
+    limbs[0] = 0;
+    size_t bit = 0;
     bwi_u128 sum = 0;
-    for (size_t block = 0; block < vector->block_count; block++) {
+    for (size_t block = 0; block < blocks; block++) {
         const uint64_t *words = vector->blocks[block].words;
-        for (size_t j = 0; j < width; j++) {
+        for (size_t j = 0; j < width; j++, bit += radix) {
             for (size_t i = 0; i < count; i++)
                 sum += (bwi_u128)words[positions[i] * width + j] *
                        (weights == NULL ? 1 : weights[positions[i]]);
-            sum = pack_digit(&p, sum);
+            sum = put_digit(limbs, bit, sum, radix);
         }
     }
-    while (sum != 0)
-        sum = pack_digit(&p, sum);
-    p.limbs[p.length++] = p.pending;
-    mpz_limbs_finish(value, p.length);
+    for (; sum != 0; bit += radix)
+        sum = put_digit(limbs, bit, sum, radix);
+    mpz_limbs_finish(value, (mp_size_t)(bit / 64 + 1));
 }
 
 static void get_number(mpz_t value, const state_vector *vector, uint32_t position)
@@ -388,7 +371,8 @@ static double take_round(state_vector *vector)
     round.groups = FLINT_MIN(vector->threads, vector->block_count);
     if (round.groups > 1)
         round.groups = bwi_useful_workers((uint32_t)round.groups, seconds);
-    need_workspaces(vector, round.groups);
+    while (vector->workspace_count < round.groups)
+        add_workspace(vector);
     if (round.groups == 1)
         step_group(&round, 0, 0);
     else
@@ -404,7 +388,7 @@ static double take_round(state_vector *vector)
 static void step_slice(void *vectors, size_t index, uint32_t worker)
 {
     (void)worker;
-    state_vector *vector = (state_vector *)vectors + index;
+    state_vector *vector = ((state_vector **)vectors)[index];
     vector->slice_seconds = 0;
     while (vector->time < vector->until && vector->slice_seconds < BWI_SLICE_SECONDS)
         vector->slice_seconds += take_round(vector);
@@ -431,7 +415,7 @@ static bw_status report(state_vector *vector, double seconds, bwi_job *job)
 static bw_status advance(state_vector *vector, bwi_job *job)
 {
     while (vector->time < vector->until) {
-        step_slice(vector, 0, 0);
+        step_slice(&vector, 0, 0);
         BWI_TRY(report(vector, vector->slice_seconds, job));
     }
     return BW_OK;
@@ -440,97 +424,85 @@ static bw_status advance(state_vector *vector, bwi_job *job)
 /* ---- One term, from both ends ---- */
 
 typedef struct {
-    const state_vector *vectors;
+    const state_vector *forward, *backward;
     size_t low, count, tasks;
-    mpz_ptr sums; /* one a worker */
+    mpz_t *sums; /* one a worker */
     bwi_job job;
 } dot_product;
 
 static void multiply_part(void *data, size_t task, uint32_t worker)
 {
     dot_product *dot = data;
-    mpz_t sum, forward, backward;
-    mpz_inits(sum, forward, backward, NULL);
+    BWI_TEMPORARY(mpz, sum);
+    BWI_TEMPORARY(mpz, forward);
+    BWI_TEMPORARY(mpz, backward);
     for (size_t i = dot->count * task / dot->tasks; i < dot->count * (task + 1) / dot->tasks; i++) {
-        get_number(forward, &dot->vectors[0], (uint32_t)(dot->low + i));
-        get_number(backward, &dot->vectors[1], (uint32_t)(dot->low + i));
+        get_number(forward, dot->forward, (uint32_t)(dot->low + i));
+        get_number(backward, dot->backward, (uint32_t)(dot->low + i));
         mpz_addmul(sum, forward, backward);
     }
-    mpz_add(dot->sums + worker, dot->sums + worker, sum);
-    mpz_clears(sum, forward, backward, NULL);
+    mpz_add(dot->sums[worker], dot->sums[worker], sum);
     if (worker == 0)
         dot->job.fraction = (double)task / (double)dot->tasks;
 }
 
 /* Adds the dot product of two vectors that stand on one class. */
-static bw_status meet(mpz_t term, const state_vector vectors[2], bw_context *context)
+static bw_status meet(mpz_t term, const state_vector *forward, const state_vector *backward,
+                      bw_context *context)
 {
-    const uint32_t low = FLINT_MAX(vectors[0].window.low, vectors[1].window.low);
-    const uint32_t high = FLINT_MIN(vectors[0].window.high, vectors[1].window.high);
-    if (low >= high)
-        return BW_OK;
-    const double limbs = (double)(vectors[0].block_count * vectors[0].layout->width);
-    const double bits = limbs * vectors[0].layout->radix;
+    const bwi_window both =
+        window_cut(forward->window, backward->window.low, backward->window.high);
+    const uint32_t count = both.high - both.low;
+    const double limbs = (double)(forward->block_count * forward->layout->width);
+    const double bits = limbs * forward->layout->radix;
     const double seconds =
-        (high - low) * (bwi_gmp_seconds(bits, bits) + 2 * limbs * BWI_READ_LIMB_SECONDS);
+        count * (bwi_gmp_seconds(bits, bits) + 2 * limbs * BWI_READ_LIMB_SECONDS);
     const uint32_t workers = bwi_useful_workers(context->threads, seconds);
-    dot_product dot = {
-        .vectors = vectors,
-        .low = low,
-        .count = high - low,
-        .tasks = (size_t)fmin(high - low, workers * ceil(seconds / workers / BWI_REPORT_SECONDS)),
-        .sums = bwi_new(workers, sizeof(mpz_t)),
-        .job = {.context = seconds > BWI_REPORT_SECONDS ? context : NULL,
-                .phase = "joining the two halves"},
-    };
+    const size_t tasks =
+        (size_t)fmin(count, workers * ceil(seconds / workers / BWI_REPORT_SECONDS));
+    const bwi_job job = {.context = seconds > BWI_REPORT_SECONDS ? context : NULL,
+                         .phase = "joining the two halves"};
+    BWI_FREED mpz_t *sums = bwi_new(workers, sizeof *sums);
+    dot_product dot = {forward, backward, both.low, count, tasks, sums, job};
     for (size_t i = 0; i < workers; i++)
-        mpz_init(dot.sums + i);
-    bwi_job_run(&dot.job, workers, dot.tasks, multiply_part, &dot);
+        mpz_init(sums[i]);
+    bwi_job_run(&dot.job, workers, tasks, multiply_part, &dot);
     for (size_t i = 0; i < workers; i++) {
-        mpz_add(term, term, dot.sums + i);
-        mpz_clear(dot.sums + i);
+        mpz_add(term, term, sums[i]);
+        mpz_clear(sums[i]);
     }
-    bwi_free(dot.sums);
+    reduce(term, forward->layout);
     return dot.job.status;
-}
-
-static void pair_clear(state_vector (*vectors)[2])
-{
-    vector_clear(&(*vectors)[0]);
-    vector_clear(&(*vectors)[1]);
 }
 
 /* a(k) is the dot product of A^(k - h) start and the transpose's h-th power on the end. With h half
  * of k, numbers reach only half their size, and each end can have a thread. */
 bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *context)
 {
-    const bwi_layout *forward = &plan->layout;
+    const bwi_layout *layout = &plan->layout;
     const uint64_t k = plan->k;
     mpz_set_ui(term, 0);
-    if (forward->system == NULL)
+    if (layout->system == NULL)
         return BW_OK;
-    BWI_SCOPED(bwi_system_clear) bwi_system reversed = bwi_system_reverse(forward->system, k);
-    const bwi_layout backward = bwi_layout_of(&reversed, forward->steps, forward->modulus);
-    const double last_step = forward->blocks * (BWI_LIMB_BLOCK_SECONDS +
-                                                forward->largest_class * forward->position_seconds);
-    const uint32_t workers =
-        bwi_useful_workers(context->threads, forward->steps * last_step / 2) > 1 ? 2 : 1;
-    BWI_SCOPED(pair_clear)
-    state_vector vectors[2] = {vector_new(forward, k - k / 2, context->threads / workers),
-                               vector_new(&backward, k / 2, context->threads / workers)};
-    vectors[0].goal = backward.start;
-    vectors[1].goal = forward->start;
-    vectors[0].deadline = vectors[1].deadline = k;
+    BWI_SCOPED(bwi_system_clear) bwi_system reversed = bwi_system_reverse(layout->system, k);
+    const bwi_layout mirror = bwi_layout_of(&reversed, layout->steps, layout->modulus);
+    const double block_seconds =
+        BWI_LIMB_BLOCK_SECONDS + layout->largest_class * layout->position_seconds;
+    const double seconds = layout->steps * layout->blocks * block_seconds / 2;
+    const uint32_t workers = FLINT_MIN(2, bwi_useful_workers(context->threads, seconds));
+    const uint32_t threads = context->threads / workers;
+    BWI_SCOPED(vector_clear) state_vector forward = vector_new(layout, k - k / 2, threads);
+    BWI_SCOPED(vector_clear) state_vector backward = vector_new(&mirror, k / 2, threads);
+    forward.goal = mirror.start;
+    backward.goal = layout->start;
+    forward.deadline = backward.deadline = k;
     bwi_job job = bwi_job_of(context, PHASE);
-    while (vectors[0].time < vectors[0].until || vectors[1].time < vectors[1].until) {
-        bwi_parallel_for(workers, 2, step_slice, vectors);
-        const size_t behind = vectors[1].time < vectors[0].time;
-        BWI_TRY(
-            report(&vectors[behind], vectors[0].slice_seconds + vectors[1].slice_seconds, &job));
+    while (forward.time < forward.until || backward.time < backward.until) {
+        bwi_parallel_for(workers, 2, step_slice, (state_vector *[]){&forward, &backward});
+        BWI_TRY(report(backward.time < forward.time ? &backward : &forward,
+                       forward.slice_seconds + backward.slice_seconds, &job));
     }
-    BWI_TRY(meet(term, vectors, context));
-    reduce(term, forward);
-    return BW_OK;
+    return meet(term, &forward, &backward, context);
 }
 
 /* ---- Forwards only ---- */

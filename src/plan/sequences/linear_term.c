@@ -4,7 +4,6 @@
 
 #include "board/graph/estimate.h"
 #include "board/reach_bounds.h"
-#include "linear/shrink.h"
 
 /* A table of fewer steps times words costs less than merging its states would. */
 static const double MERGE_FROM_WORD_STEPS = 1500;
