@@ -63,8 +63,7 @@ __attribute__((noreturn)) static void on_flint_abort(void)
     give_up(CLI_SYSTEM, "FLINT stopped on an error; this is a bug in boardwalk");
 }
 
-/* glibc reserves 64 MB of address space for each thread's heap, which a limit on it cannot spare.
- */
+/* glibc gives each thread's heap 64 MB of address space, which a limit on that cannot spare. */
 static void share_one_heap_if_confined(void)
 {
 #ifdef M_ARENA_MAX

@@ -72,7 +72,7 @@ if ! grep -qaE '__[at]san_init' "$BUILD/boardwalk"; then
         was_injected "$command"
         same "the output of $command without memory" "$(<printed)" ''
         [[ $command == checker* ]] && speaker=FAIL || speaker=boardwalk:
-        like "$command without memory" "$(<said)" "^$speaker out of memory"
+        like "$command without memory" "$(<said)" "^$speaker out of memory$"
     done
 fi
 finish

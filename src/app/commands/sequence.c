@@ -1,5 +1,4 @@
-/* The commands that study the sequence of a question's counts, and the formats of what they find.
- */
+/* The commands that study the sequence of a question's counts, and their formats. */
 #include <inttypes.h>
 
 #include "app/commands/command.h"
@@ -20,7 +19,6 @@ typedef struct {
     bw_factors *factors;
     bw_integers *terms;
     bw_growth *growth;
-    bw_integers *minimal; /* NULL if it is past a limit */
 } study;
 
 /* ---- Lists and sums, written out ---- */
@@ -38,14 +36,18 @@ typedef struct {
 /* As every algebra system reads it: 1 - 3*x^2. */
 static const sum_notation PLAIN = {"*", "^", "", "^(", ")", NULL};
 
-/* What the i-th coefficient of a sum multiplies: x^(shift + i), in either order, or a(n-shift-i).
- */
+/* What a sum's i-th coefficient multiplies: x^(shift + i), in either order, or a(n-shift-i). */
 typedef enum { RISING_POWERS, FALLING_POWERS, EARLIER_TERMS } sum_kind;
 
-static void write_list(FILE *out, const bw_integers *list, const char *separator)
+/* A number with more than `longest_decimal` digits is written in hexadecimal. */
+static void write_list(FILE *out, const bw_integers *list, const char *separator,
+                       size_t longest_decimal)
 {
-    for (size_t i = 0; i < bw_integers_length(list); i++)
-        (void)gmp_fprintf(out, "%s%Zd", i == 0 ? "" : separator, bw_integers_at(list, i));
+    for (size_t i = 0; i < bw_integers_length(list); i++) {
+        mpz_srcptr value = bw_integers_at(list, i);
+        const bool is_long = mpz_sizeinbase(value, 10) > longest_decimal;
+        (void)gmp_fprintf(out, is_long ? "%s%#Zx" : "%s%Zd", i == 0 ? "" : separator, value);
+    }
 }
 
 static void write_exponent(FILE *out, int64_t exponent, const sum_notation *notation)
@@ -151,7 +153,7 @@ static void write_text(FILE *out, const study *found)
     (void)fprintf(out, " for n >= %" PRId64, found->valid_from);
     if (bw_integers_length(found->initial) > 0)
         (void)fprintf(out, "\ninitial terms, from a(%" PRId64 "): ", found->offset);
-    write_list(out, found->initial, ", ");
+    write_list(out, found->initial, ", ", SIZE_MAX);
     (void)fputs("\ngenerating function: ", out);
     write_generating_function(out, found);
     (void)fputs("\nfactored denominator: ", out);
@@ -198,9 +200,9 @@ static void write_gp(FILE *out, const study *found)
                   "\\\\ a(n) = sum(j = 1, #signature, signature[j] * a(n - j)) for n >= %" PRId64
                   ".\n\\\\ Proof: %s.\na(n) =\n{\n  my(offset = %" PRId64 ");\n  my(signature = [",
                   found->valid_from, found->proof, found->offset);
-    write_list(out, found->signature, ", ");
+    write_list(out, found->signature, ", ", SIZE_MAX);
     (void)fputs("]);\n  my(initial = [", out);
-    write_list(out, found->initial, ", ");
+    write_list(out, found->initial, ", ", SIZE_MAX);
     (void)fprintf(out, "]);\n%s", GP_BODY);
 }
 
@@ -209,8 +211,7 @@ static void write_gp(FILE *out, const study *found)
 /* Python refuses decimal literals past 4300 digits, but not hexadecimal ones. */
 enum { LONGEST_DECIMAL = 4000 };
 
-static const char PYTHON_BODY[] = "\n\n"
-                                  "def a(n):\n"
+static const char PYTHON_BODY[] = "def a(n):\n"
                                   "    d, i = len(SIGNATURE), n - OFFSET\n"
                                   "    if i < 0:\n"
                                   "        raise ValueError(f\"a(n) starts at n = {OFFSET}\")\n"
@@ -230,26 +231,16 @@ static const char PYTHON_BODY[] = "\n\n"
                                   "        power = square\n"
                                   "    return sum(u * v for u, v in zip(power, INITIAL[start:]))\n";
 
-static void write_python_list(FILE *out, const char *name, const bw_integers *list)
-{
-    (void)fprintf(out, "%s = [", name);
-    for (size_t i = 0; i < bw_integers_length(list); i++) {
-        mpz_srcptr value = bw_integers_at(list, i);
-        const bool is_long = mpz_sizeinbase(value, 10) > LONGEST_DECIMAL;
-        (void)gmp_fprintf(out, is_long ? "%s%#Zx" : "%s%Zd", i == 0 ? "" : ", ", value);
-    }
-    (void)fputs("]\n", out);
-}
-
 static void write_python(FILE *out, const study *found)
 {
     (void)fprintf(out,
                   "# a(n) = sum(c * a(n - j) for j, c in enumerate(SIGNATURE, 1)) for n >= %" PRId64
-                  ".\n# Proof: %s.\nOFFSET = %" PRId64 "\n",
+                  ".\n# Proof: %s.\nOFFSET = %" PRId64 "\nSIGNATURE = [",
                   found->valid_from, found->proof, found->offset);
-    write_python_list(out, "SIGNATURE", found->signature);
-    write_python_list(out, "INITIAL", found->initial);
-    (void)fputs(PYTHON_BODY, out);
+    write_list(out, found->signature, ", ", LONGEST_DECIMAL);
+    (void)fputs("]\nINITIAL = [", out);
+    write_list(out, found->initial, ", ", LONGEST_DECIMAL);
+    (void)fprintf(out, "]\n\n\n%s", PYTHON_BODY);
 }
 
 /* ---- LaTeX: one amsmath display. Long sums break into lines, so brackets are plain and not
@@ -325,7 +316,7 @@ static void write_oeis(FILE *out, const study *found)
                       "%%H <a href=\"/index/Rec#order_%02zu\">Index entries for linear recurrences "
                       "with constant coefficients</a>, signature (",
                       bw_integers_length(found->signature));
-        write_list(out, found->signature, ",");
+        write_list(out, found->signature, ",", SIZE_MAX);
         (void)fputs(").\n", out);
     }
     (void)fputs("%F G.f.: ", out);
@@ -349,7 +340,7 @@ static bw_status find_recurrence(study *found)
 
 static bw_status study_recurrence(study *found)
 {
-    static void (*const WRITERS[])(FILE * out, const study *found) = {
+    static void (*const WRITERS[])(FILE *, const study *) = {
         [BWI_FORMAT_TEXT] = write_text,   [BWI_FORMAT_JSON] = write_json,
         [BWI_FORMAT_GP] = write_gp,       [BWI_FORMAT_PYTHON] = write_python,
         [BWI_FORMAT_LATEX] = write_latex, [BWI_FORMAT_OEIS] = write_oeis};
@@ -375,8 +366,7 @@ static bw_status study_recurrence(study *found)
 /* On a large board, factoring takes many times as long as all the rest. */
 static const double FACTORING_SECONDS = 60;
 
-/* How much is shown of what stands before any exponent: an exact number loses the zeros that pad
- * it. */
+/* Of the digits before any exponent. An exact number loses the zeros that pad it. */
 static size_t shown_length(bw_decimal number)
 {
     size_t kept = strcspn(number.text, "e");
@@ -461,7 +451,8 @@ static bw_status study_growth(study *found)
     found->recurrence = NULL;
     if (!request->given[BWI_OPTION_FORCE])
         bw_context_set_max_seconds(context, FACTORING_SECONDS);
-    const bw_status status = bw_growth_minimal_polynomial(&found->minimal, found->growth, context);
+    bw_integers *minimal = NULL;
+    const bw_status status = bw_growth_minimal_polynomial(&minimal, found->growth, context);
     /* The digits are worth having even if the polynomial is past a limit. */
     if (status == BW_LIMIT) {
         bwi_word_hints(context);
@@ -469,8 +460,11 @@ static bw_status study_growth(study *found)
     } else if (status != BW_OK) {
         return status;
     }
-    (request->format == BWI_FORMAT_JSON ? write_growth_json
-                                        : write_growth)(found->out, found->growth, found->minimal);
+    if (request->format == BWI_FORMAT_JSON)
+        write_growth_json(found->out, found->growth, minimal);
+    else
+        write_growth(found->out, found->growth, minimal);
+    bw_integers_free(minimal);
     return BW_OK;
 }
 
@@ -527,7 +521,6 @@ int cli_study(const cli_run *run)
 {
     study found = {.request = run->request, .context = run->context, .out = run->output->stream};
     const bw_status status = run_study(&found);
-    bw_integers_free(found.minimal);
     bw_growth_free(found.growth);
     bw_integers_free(found.terms);
     bw_factors_free(found.factors);

@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/io/descriptor.h"
 #include "app/io/report.h"
 #include "app/io/signals.h"
 #include "text/input/source.h"

@@ -13,11 +13,10 @@
 
 #include "app/io/clock.h"
 #include "app/io/signals.h"
-#include "base/context.h"
-#include "text/escape.h"
+#include "text/message.h"
 
 enum { OUTPUT, ERRORS, STREAMS };
-enum { READ_SIZE = 1 << 16, KEPT_ERRORS = 1 << 10, POLL_MILLISECONDS = 10 };
+enum { READ_SIZE = 1 << 16, KEPT_ERRORS = 1 << 10 };
 
 static const double SHORTEST_SLEEP = 2e-5;
 static const double LONGEST_SLEEP = 1e-2;
@@ -124,12 +123,10 @@ static void wait_a_little(const child *run, double seconds_so_far)
 {
     struct pollfd pipes[STREAMS] = {{run->pipes[OUTPUT][0], POLLIN, 0},
                                     {run->pipes[ERRORS][0], POLLIN, 0}};
-    if (pipes[OUTPUT].fd >= 0 || pipes[ERRORS].fd >= 0) {
-        (void)poll(pipes, STREAMS, POLL_MILLISECONDS);
-        return;
-    }
-    const double seconds = fmin(fmax(seconds_so_far / 8, SHORTEST_SLEEP), LONGEST_SLEEP);
-    (void)nanosleep(&(struct timespec){0, (long)(1e9 * seconds)}, NULL);
+    const bool can_wake = pipes[OUTPUT].fd >= 0 || pipes[ERRORS].fd >= 0;
+    const double seconds =
+        can_wake ? LONGEST_SLEEP : fmin(fmax(seconds_so_far / 8, SHORTEST_SLEEP), LONGEST_SLEEP);
+    (void)ppoll(pipes, STREAMS, &(struct timespec){0, (long)(1e9 * seconds)}, NULL);
 }
 
 static cli_process_end read_until_end(cli_process_result *outcome, child *run,

@@ -1,4 +1,4 @@
-/* What the program says on standard error, and its exit codes. Call from the main thread only.
+/* The terminal, what the program says on standard error, and its exit codes. Main thread only.
  *
  * Messages are one line, lower case, with no full stop or newline. Pass users' text through
  * bwi_show or bwi_show_name (text/escape.h). */
@@ -6,6 +6,14 @@
 #define BW_APP_IO_REPORT_H
 
 #include "boardwalk.h"
+
+/* Writes everything, waiting if the descriptor does not block. Returns 0 or an errno value. Safe in
+ * a signal handler. */
+int cli_write_all(int descriptor, const char *text, size_t length);
+
+/* SIZE_MAX if that is not known. */
+size_t cli_terminal_columns(int descriptor);
+bool cli_terminal_has_escapes(void);
 
 /* Results are plain ints, since checker and validator have codes of their own. */
 enum {

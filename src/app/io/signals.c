@@ -21,19 +21,13 @@ void cli_run_cleanups(void)
     }
 }
 
-static void set_handler(int signal_number, void (*handler)(int))
-{
-    const struct sigaction action = {.sa_handler = handler};
-    (void)sigaction(signal_number, &action, NULL);
-}
-
 _Noreturn void cli_end_by_signal(int signal_number)
 {
     cli_run_cleanups();
     sigset_t only;
     (void)sigemptyset(&only);
     (void)sigaddset(&only, signal_number);
-    set_handler(signal_number, SIG_DFL);
+    (void)signal(signal_number, SIG_DFL);
     (void)pthread_sigmask(SIG_UNBLOCK, &only, NULL);
     (void)raise(signal_number);
     /* The first process of a container outlives its own signals. */
@@ -61,7 +55,7 @@ void cli_catch_signals(void)
         /* One that is ignored, as under nohup, stays so. */
         struct sigaction old;
         if (sigaction(FATAL_SIGNALS[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-            set_handler(FATAL_SIGNALS[i], cli_end_by_signal);
+            (void)signal(FATAL_SIGNALS[i], cli_end_by_signal);
     }
-    set_handler(SIGXFSZ, let_the_write_fail);
+    (void)signal(SIGXFSZ, let_the_write_fail);
 }

@@ -6,8 +6,7 @@
 /* May run in a signal handler, on any thread: only async-signal-safe calls, and atomics. */
 typedef void (*cli_cleanup_fn)(void);
 
-/* Has `cleanup` run before any abrupt end, such as to kill a child. Adding it again does nothing.
- */
+/* Has `cleanup` run before any abrupt end, such as to kill a child. It is added only once. */
 void cli_on_abrupt_end(cli_cleanup_fn cleanup);
 
 void cli_run_cleanups(void);

@@ -8,7 +8,6 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "app/commands/counting/explain.h"
 #include "app/commands/counting/printer.h"
 #include "app/commands/picture/picture.h"
 #include "app/io/clock.h"
@@ -87,7 +86,7 @@ static bw_status answer_row(cli_printer *printer, const bwi_row *row)
     bwi_solver *solver = &printer->solver;
     BWI_TRY(bwi_solver_set(solver, row));
     if (request->given[BWI_OPTION_EXPLAIN])
-        return cli_explain(printer->run->output->stream, solver, printer->lines++ == 0);
+        return cli_explain(printer);
     const char *objection = row_misfit(printer);
     if (objection == NULL && is_indexed_by_query(request))
         objection = index_by_query(printer);

@@ -1,24 +1,17 @@
-#include "app/commands/counting/explain.h"
-
+/* --explain: the question as read, and what answering it would take. */
 #include <inttypes.h>
 #include <math.h>
 
+#include "app/commands/counting/printer.h"
 #include "app/io/json.h"
 #include "base/amount.h"
 
-/* It is gathered first, so that a failure prints nothing. */
 typedef struct {
     const bwi_request *request;
     bool is_json;
-    bwi_string text;
+    bwi_string *text;
     bwi_string items; /* of the line in hand, safe for a terminal */
 } explanation;
-
-static void clear_explanation(explanation *about)
-{
-    bwi_string_clear(&about->text);
-    bwi_string_clear(&about->items);
-}
 
 /* ---- The question as it was read, in words, with its defaults filled in ---- */
 
@@ -43,9 +36,9 @@ static void end_line(explanation *about, const char *name, const char *by_defaul
 {
     const char *words = about->items.length > 0 ? about->items.text : by_default;
     if (about->is_json)
-        cli_json_string(&about->text, name, words);
+        cli_json_string(about->text, name, words);
     else if (words[0] != '\0')
-        bwi_string_printf(&about->text, "%s:%*s%s\n", name, (int)(sizeof "blocked" - strlen(name)),
+        bwi_string_printf(about->text, "%s:%*s%s\n", name, (int)(sizeof "blocked" - strlen(name)),
                           "", words);
     about->items.length = 0;
 }
@@ -74,9 +67,9 @@ static void describe_query(explanation *about, const bwi_row *row)
         else
             spell_value(&value, &row->values[i]);
         if (about->is_json)
-            cli_json_string(&about->text, fields->names[i], value.text);
+            cli_json_string(about->text, fields->names[i], value.text);
         else
-            bwi_string_printf(&about->text, "%s%s = %s%s", i == 0 ? "query:   " : "",
+            bwi_string_printf(about->text, "%s%s = %s%s", i == 0 ? "query:   " : "",
                               fields->names[i], bwi_show_word(value.text).text,
                               is_last ? "\n" : ", ");
     }
@@ -234,31 +227,7 @@ static bool put_candidate(void *json, const bw_candidate *candidate)
     return true;
 }
 
-/* `scope` is what the plan is for, if not all that was asked. */
-static bw_status describe_plan(explanation *about, const bwi_solver *solver, const char *scope)
-{
-    bwi_string *text = &about->text;
-    bw_plan plan;
-    BWI_TRY(bw_explain(&plan, solver->counter, solver->task.query, solver->context));
-    if (about->is_json) {
-        cli_json_string(text, "algorithm", ALGORITHM_NAMES[plan.algorithm]);
-        cli_json_string(text, "method", plan.method);
-        put_estimate(text, "digits", ceil(plan.digits));
-        put_estimate(text, "seconds", plan.seconds);
-        put_estimate(text, "bytes", ceil(plan.bytes));
-        if (scope != NULL)
-            cli_json_string(text, "scope", scope);
-        cli_json_raw(text, "considered", "[");
-    } else {
-        add_plan(text, &plan, solver->context);
-        if (scope != NULL)
-            bwi_string_printf(text, "scope:   the last four lines are for %s\n", scope);
-        bwi_string_add(text, "considered:\n");
-    }
-    return bw_explain_methods(about->is_json ? put_candidate : add_candidate, text, solver->counter,
-                              solver->task.query, solver->context);
-}
-
+/* What the plan is for, if not all that was asked. */
 static const char *scope_of(const bwi_request *request, const bwi_task *task)
 {
     if (task->is_range)
@@ -281,22 +250,47 @@ static bw_status aim_at_last_term(bwi_solver *solver)
     return bwi_task_set(&solver->task, &last, fields, solver->context);
 }
 
-bw_status cli_explain(FILE *out, bwi_solver *solver, bool is_first)
+static bw_status describe_plan(explanation *about, bwi_solver *solver)
 {
-    const bwi_request *request = solver->request;
-    BWI_SCOPED(clear_explanation)
-    explanation about = {.request = request, .is_json = request->format == BWI_FORMAT_JSON};
+    bwi_string *text = about->text;
+    const char *scope = scope_of(about->request, &solver->task);
+    if (solver->task.is_range)
+        BWI_TRY(aim_at_last_term(solver));
+    bw_plan plan;
+    BWI_TRY(bw_explain(&plan, solver->counter, solver->task.query, solver->context));
+    if (about->is_json) {
+        cli_json_string(text, "algorithm", ALGORITHM_NAMES[plan.algorithm]);
+        cli_json_string(text, "method", plan.method);
+        put_estimate(text, "digits", ceil(plan.digits));
+        put_estimate(text, "seconds", plan.seconds);
+        put_estimate(text, "bytes", ceil(plan.bytes));
+        if (scope != NULL)
+            cli_json_string(text, "scope", scope);
+        cli_json_raw(text, "considered", "[");
+    } else {
+        add_plan(text, &plan, solver->context);
+        if (scope != NULL)
+            bwi_string_printf(text, "scope:   the last four lines are for %s\n", scope);
+        bwi_string_add(text, "considered:\n");
+    }
+    return bw_explain_methods(about->is_json ? put_candidate : add_candidate, text, solver->counter,
+                              solver->task.query, solver->context);
+}
+
+bw_status cli_explain(cli_printer *printer)
+{
+    bwi_solver *solver = &printer->solver;
+    cli_page *page = &printer->page;
+    explanation about = {solver->request, printer->format == BWI_FORMAT_JSON, &page->text, {0}};
+    if (printer->lines++ > 0 && !about.is_json)
+        bwi_string_add(&page->text, "\n");
     describe_query(&about, solver->row);
     describe_board(&about);
     describe_routes(&about);
     describe_form(&about);
-    const char *scope = scope_of(request, &solver->task);
-    if (solver->task.is_range)
-        BWI_TRY(aim_at_last_term(solver));
-    BWI_TRY(describe_plan(&about, solver, scope));
-    if (about.is_json)
-        (void)fprintf(out, "%s]}\n", about.text.text);
-    else
-        (void)fprintf(out, "%s%s", is_first ? "" : "\n", about.text.text);
+    bwi_string_clear(&about.items);
+    BWI_TRY(describe_plan(&about, solver));
+    bwi_string_add(&page->text, about.is_json ? "]}\n" : "");
+    page->whole = page->text.length;
     return BW_OK;
 }

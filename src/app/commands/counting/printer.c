@@ -60,16 +60,6 @@ static bool take_ends(void *data, const char *text, size_t length)
     return true;
 }
 
-static void shorten(const digit_run *digits)
-{
-    bwi_string *text = &digits->page->text;
-    text->length -= TERMINAL_DIGITS - END_DIGITS;
-    bwi_string_add(text, "...");
-    bwi_string_add_bytes(text, digits->last, END_DIGITS);
-    bwi_string_printf(text, " (%" PRIu64 " digits)", digits->count);
-    digits->page->remarks |= SHORTENED;
-}
-
 static bw_status write_value(const bw_answer *answer, int radix, bw_sink_fn sink, void *data,
                              bw_context *context)
 {
@@ -92,8 +82,12 @@ static bw_status add_answer(cli_page *page, const bw_answer *answer, bw_context 
     const bw_sink_fn sink = shortens ? take_ends : take_all;
     BWI_TRY(printer->radix != 0 ? write_value(answer, printer->radix, sink, &digits, context)
                                 : bw_answer_write(answer, sink, &digits, context));
-    if (shortens && digits.count > TERMINAL_DIGITS)
-        shorten(&digits);
+    if (shortens && digits.count > TERMINAL_DIGITS) {
+        page->text.length -= TERMINAL_DIGITS - END_DIGITS;
+        bwi_string_printf(&page->text, "...%.*s (%" PRIu64 " digits)", END_DIGITS, digits.last,
+                          digits.count);
+        page->remarks |= SHORTENED;
+    }
     if (bfile && digits.count > BFILE_DIGITS)
         page->remarks |= LONG_FOR_BFILE;
     return BW_OK;

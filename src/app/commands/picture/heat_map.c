@@ -261,8 +261,7 @@ static void draw_legend(const heat_map *map, double left)
 static void draw_captions(const heat_map *map, double y)
 {
     const picture_label colour =
-        picture_label_of("Colour: the %s%s.", picture_caption(map->grid->run->request).text,
-                         map->scale.is_logarithmic ? ", on a logarithmic scale" : "");
+        picture_label_of("Colour: the %s.", picture_caption(map->grid->run->request).text);
     const picture_label blocks = picture_label_of(
         "Each tile shows the greatest of %zu by %zu squares.", map->x.block, map->y.block);
     svg_text(map->out, SVG_MARGIN, y, SVG_LEFT, colour.text);

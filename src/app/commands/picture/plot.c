@@ -22,17 +22,11 @@ static const char CURVE_COLOUR[] = "#286eac";
 static const char GRID_COLOUR[] = "#e4e4e4";
 
 typedef struct {
-    picture_scale range;
-    bool has_zero; /* a zero count that the scale has no room for */
-} column;
-
-typedef struct {
     const bwi_request *request;
     picture_label axis_name;
     picture_scale indexes, answers;
     uint64_t terms, terms_per_column;
-    bool has_zero;
-    column columns[MOST_COLUMNS];
+    picture_scale columns[MOST_COLUMNS]; /* the answers of each */
 } range_plot;
 
 static void include_index(range_plot *plot, const mpz_t index)
@@ -68,15 +62,12 @@ static bw_status take_term(void *data, const bwi_result *term, bw_context *conte
     range_plot *plot = data;
     cli_progress_of_whole("terms of the range", (double)term->position / (double)plot->terms);
     picture_figure figure = {0, 0};
-    const bw_status status = bw_answer_write(term->answer, picture_figure_append, &figure, context);
-    column *c = &plot->columns[term->position / plot->terms_per_column];
-    if (picture_scale_takes(&plot->answers, figure)) {
-        picture_scale_include(&plot->answers, figure);
-        picture_scale_include(&c->range, figure);
-    } else {
-        plot->has_zero = c->has_zero = true;
-    }
-    return status;
+    BWI_TRY(bw_answer_write(term->answer, picture_figure_append, &figure, context));
+    picture_scale *column = &plot->columns[term->position / plot->terms_per_column];
+    column->is_logarithmic = plot->answers.is_logarithmic;
+    picture_scale_include(column, figure);
+    picture_scale_include(&plot->answers, figure);
+    return BW_OK;
 }
 
 static double x_at(svg_box frame, double place)
@@ -112,20 +103,19 @@ static void draw_answers(FILE *out, const range_plot *plot, svg_box frame, doubl
     if (plot->request->form == BW_FORM_EXACT || plot->request->form == BW_FORM_DIGITS) {
         (void)fputs("<polyline stroke-opacity=\"0.5\" points=\"", out);
         for (size_t i = 0; i < MOST_COLUMNS; i++)
-            if (plot->columns[i].range.has_figures)
+            if (plot->columns[i].has_figures)
                 (void)fprintf(out, "%.1f,%.1f ", column_x(plot, frame, i),
-                              answer_y(plot, frame, plot->columns[i].range.high));
+                              answer_y(plot, frame, plot->columns[i].high));
         (void)fputs("\"/>\n", out);
     }
     const double dot = plot->terms <= MOST_LARGE_DOTS ? 6 : plot->terms_per_column == 1 ? 3 : 2;
     (void)fprintf(out, "<path stroke-width=\"%.0f\" d=\"", dot);
     for (size_t i = 0; i < MOST_COLUMNS; i++) {
-        const column *c = &plot->columns[i];
-        if (c->range.has_figures)
+        const picture_scale *column = &plot->columns[i];
+        if (column->has_figures)
             (void)fprintf(out, "M%.1f %.1fV%.1f", column_x(plot, frame, i),
-                          answer_y(plot, frame, c->range.high),
-                          answer_y(plot, frame, c->range.low));
-        if (c->has_zero)
+                          answer_y(plot, frame, column->high), answer_y(plot, frame, column->low));
+        if (column->has_zero)
             (void)fprintf(out, "M%.1f %.1fv0", column_x(plot, frame, i), zero_y);
     }
     (void)fputs("\"/>\n</g>\n", out);
@@ -158,13 +148,10 @@ static void draw_indexes(FILE *out, const range_plot *plot, svg_box frame, doubl
 
 static void draw_captions(FILE *out, const range_plot *plot, svg_box frame, double bottom)
 {
-    const picture_label answers =
-        picture_label_of("%s%s", picture_caption(plot->request).text,
-                         plot->answers.is_logarithmic ? ", on a logarithmic scale" : "");
     const picture_label strokes =
         picture_label_of("Each stroke spans the least and the greatest of %" PRIu64 " terms.",
                          plot->terms_per_column);
-    svg_upright_text(out, SVG_MARGIN, y_at(frame, 0.5), answers.text);
+    svg_upright_text(out, SVG_MARGIN, y_at(frame, 0.5), picture_caption(plot->request).text);
     if (plot->terms_per_column > 1)
         svg_text(out, frame.x, bottom + 3 * SVG_LINE, SVG_LEFT, strokes.text);
 }
@@ -177,7 +164,7 @@ static void draw(FILE *out, const range_plot *plot, const char *const *title)
         SVG_MARGIN + SVG_LINE + SVG_TICK + fmax(3 * SVG_DIGIT, widest_label(ticks, count));
     /* Zero counts get a strip of their own: under a scale of counts, and over one of exponents. */
     const bool strip_on_top = plot->request->form == BW_FORM_VALUATION;
-    const double strip_room = plot->has_zero ? SVG_LINE + SVG_TICK : 0;
+    const double strip_room = plot->answers.has_zero ? SVG_LINE + SVG_TICK : 0;
     const svg_box frame = {left, SVG_TOP + (strip_on_top ? strip_room : 0), PLOT_WIDTH,
                            PLOT_HEIGHT};
     const double bottom = SVG_TOP + PLOT_HEIGHT + strip_room;
@@ -193,7 +180,7 @@ static void draw(FILE *out, const range_plot *plot, const char *const *title)
     }
     draw_indexes(out, plot, frame, bottom);
     svg_rectangle(out, frame, "none");
-    if (plot->has_zero) {
+    if (plot->answers.has_zero) {
         svg_rectangle(out, strip, "none");
         svg_text(out, left - 2 * SVG_TICK, zero_y, SVG_RIGHT, strip_on_top ? "inf" : "0");
     }

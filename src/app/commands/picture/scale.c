@@ -69,7 +69,7 @@ picture_label picture_number_label(const mpz_t value)
 picture_label picture_caption(const bwi_request *request)
 {
     static const char *const WORDS[][2] = {
-        [BW_FORM_EXACT] = {"count", ""},
+        [BW_FORM_EXACT] = {"count, on a logarithmic scale", ""},
         [BW_FORM_RESIDUE] = {"count modulo ", ""},
         [BW_FORM_DIGITS] = {"number of digits in the count", ""},
         [BW_FORM_LEADING] = {"leading digits of the count (up to ", ")"},
@@ -99,8 +99,10 @@ bool picture_scale_takes(const picture_scale *scale, picture_figure figure)
 
 void picture_scale_include(picture_scale *scale, picture_figure figure)
 {
-    if (!picture_scale_takes(scale, figure))
+    if (!picture_scale_takes(scale, figure)) {
+        scale->has_zero = true;
         return;
+    }
     if (!scale->has_figures || is_less(figure, scale->low))
         scale->low = figure;
     if (!scale->has_figures || is_less(scale->high, figure))

@@ -22,15 +22,14 @@ picture_label picture_label_of(const char *format, ...) __attribute__((format(pr
 /* A bw_sink_fn that appends digits to a figure. */
 bool picture_figure_append(void *figure, const char *text, size_t length);
 
-/* All of a figure of up to `most` <= 15 digits. Otherwise "~1.23e45", cut to `kept` <= 15 digits.
- */
+/* All of a figure of up to `most` digits, or else "~1.23e45", cut to `kept`. Neither is over 15. */
 picture_label picture_figure_label(picture_figure figure, int most, int kept);
 
 /* All of up to 24 digits, and otherwise their two ends. */
 picture_label picture_ends_label(const char *digits, size_t length);
 picture_label picture_number_label(const mpz_t value);
 
-/* What the numbers are: "count", "count modulo 7". */
+/* What the numbers are: "count modulo 7". Only exact counts go on a logarithmic scale. */
 picture_label picture_caption(const bwi_request *request);
 
 /* ---- A scale places figures between 0 and 1, and has ticks at round numbers ---- */
@@ -39,6 +38,7 @@ picture_label picture_caption(const bwi_request *request);
 typedef struct {
     bool is_logarithmic;
     bool has_figures;
+    bool has_zero; /* it was given a zero count that it has no room for */
     picture_figure low, high;
 } picture_scale;
 
@@ -51,7 +51,6 @@ enum { PICTURE_MOST_TICKS = 16 };
 
 /* No scale has room for an infinite figure, nor a logarithmic one for 0. */
 bool picture_scale_takes(const picture_scale *scale, picture_figure figure);
-/* Ignores a figure that it does not take. */
 void picture_scale_include(picture_scale *scale, picture_figure figure);
 
 /* For a figure within the scale; a half if the scale is a single point. */

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "app/commands/picture/picture.h"
-#include "app/io/descriptor.h"
 
 enum { GAP = 2 }; /* spaces before each column */
 
