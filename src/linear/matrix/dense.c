@@ -275,7 +275,7 @@ void bwi_dense_work_advance(bwi_dense_work *work, double seconds)
 void bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense *b, bool symmetric,
                         bwi_dense_work *work)
 {
-    multiplication m = {product, a, b, symmetric, work, BWI_TILE, 0, 0};
+    multiplication m = {.product = product, .a = a, .b = b, .symmetric = symmetric, .work = work};
     const double entry_seconds =
         bwi_dense_entry_seconds(a->in, (double)a->columns, largest_bits(a), largest_bits(b));
     const double seconds = (double)(a->rows * b->rows) * entry_seconds * (symmetric ? 0.5 : 1);
@@ -284,6 +284,7 @@ void bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense 
         bwi_dense_work_advance(work, seconds);
         return;
     }
+    m.side = BWI_TILE;
     while (m.side > 1 && (double)(m.side * m.side) * entry_seconds > BWI_TILE_SECONDS)
         m.side /= 2;
     m.tiles_across = (b->rows + m.side - 1) / m.side;

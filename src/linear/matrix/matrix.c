@@ -44,9 +44,10 @@ struct bwi_matrix_plan {
     bwi_arithmetic in;
     const bwi_piecewise *piecewise; /* or NULL, for one matrix and `k` */
     mpz_srcptr k;
-    uint32_t size, largest_class; /* the first is the vector's */
-    double bits;                  /* of the largest number */
-    double seconds;               /* on one thread */
+    uint32_t size; /* of the live class */
+    uint32_t largest_class;
+    double bits;    /* of the largest number */
+    double seconds; /* on one thread */
     powers matrices[];
 };
 
@@ -154,7 +155,8 @@ static void plan_squares(powers *p)
     p->slots = keeps_all || p->levels < 2 ? p->levels : 2;
 }
 
-/* Adds three vectors of n numbers, and the scratch of GMP's products, which is several numbers. */
+/* Adds three vectors of such numbers, and the scratch of GMP's products, which is several numbers.
+ */
 static bwi_cost with_vectors(bwi_cost cost, const bwi_matrix_plan *plan, double bits)
 {
     const double bytes = (3.0 * plan->size + 12) * bwi_dense_entry_bytes(&plan->in, bits);
@@ -166,7 +168,8 @@ bwi_matrix_plan *bwi_matrix_plan_new(bwi_cost *cost, const bwi_system *system, c
                                      mpz_srcptr modulus, bool is_term, uint32_t threads)
 {
     bwi_matrix_plan *plan = bwi_new(1, sizeof *plan + sizeof(powers));
-    *plan = (bwi_matrix_plan){.in = bwi_arithmetic_modulo(modulus), .k = k};
+    plan->in = bwi_arithmetic_modulo(modulus);
+    plan->k = k;
     long k_bits = 0;
     const double mantissa = mpz_get_d_2exp(&k_bits, k);
     powers *p = plan->matrices;
@@ -235,8 +238,8 @@ bwi_matrix_plan *bwi_matrix_plan_piecewise(bwi_cost *cost, const bwi_piecewise *
     plan->in = piecewise_arithmetic(piecewise, modulus, precision);
     plan->piecewise = piecewise;
     plan->size = plan->largest_class = piecewise->states;
-    plan->bits =
-        plan->in.kind == BWI_INTEGER_ENTRIES ? bwi_piecewise_bits(piecewise) : plan->in.most_bits;
+    const bool grows = plan->in.kind == BWI_INTEGER_ENTRIES;
+    plan->bits = grows ? bwi_piecewise_bits(piecewise) : plan->in.most_bits;
     BWI_FREED bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
     bwi_cost all = {0, 0};
     double held = (double)(bytes + piecewise->matrix_count * sizeof *uses);

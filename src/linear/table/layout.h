@@ -1,5 +1,5 @@
 /* How a table holds its numbers, how many steps it may take before a word could overflow, and what
- * it will cost. Each function here takes a few dozen passes over the system at most.
+ * it will cost. Finding that takes a few dozen passes over the system at most.
  *
  * A number is the sum of limb j times 2^(radix j), where a limb is any word. A limb block holds
  * `width` consecutive limbs of every number in a class, so a step works on each block by itself. */
