@@ -1,5 +1,5 @@
 /* The plain table of mpz_t, in two rolling layers. It shares no shortcut with any other method, and
- * does not use the system's classes.  */
+ * does not use the system's classes. */
 #ifndef BW_LINEAR_REFERENCE_H
 #define BW_LINEAR_REFERENCE_H
 

@@ -128,8 +128,10 @@ static void refinement_clear(refinement *r)
     bwi_free(r->waiting);
 }
 
-/* Writes each state's block. `reverse` is the system's transpose. */
-static bw_status partition(uint32_t *block_of, const bwi_system *reverse, bw_context *context)
+/* Writes each state's block, numbered in the order of their first states, and sets how many there
+ * are. `reverse` is the system's transpose. */
+static bw_status partition(uint32_t *block_of, uint32_t *count, const bwi_system *reverse,
+                           bw_context *context)
 {
     const uint32_t states = reverse->states;
     BWI_SCOPED(refinement_clear)
@@ -160,20 +162,14 @@ static bw_status partition(uint32_t *block_of, const bwi_system *reverse, bw_con
         split_by_tallies(&r);
         BWI_TRY(bwi_job_advance(&job, edge_seconds * (double)work, (double)r.block_count / states));
     }
-    return BW_OK;
-}
-
-/* Numbers the blocks in the order of their first states, and gives how many there are. */
-static uint32_t renumber(uint32_t *block_of, uint32_t states)
-{
-    BWI_FREED uint32_t *numbers = bwi_new(states, sizeof *numbers); /* each plus 1 */
-    uint32_t count = 0;
+    uint32_t *numbers = bwi_zero(r.tally, states * sizeof *r.tally); /* each plus 1 */
+    *count = 0;
     for (uint32_t state = 0; state < states; state++) {
         if (numbers[block_of[state]] == 0)
-            numbers[block_of[state]] = ++count;
+            numbers[block_of[state]] = ++*count;
         block_of[state] = numbers[block_of[state]] - 1;
     }
-    return count;
+    return BW_OK;
 }
 
 /* ---- Merging, and the period ---- */
@@ -224,11 +220,11 @@ static double step_work(const candidate *c)
 static bw_status merge(candidate *merged, uint32_t *image, const bwi_system *system,
                        const bwi_system *reverse, bool merges, bw_context *context)
 {
-    for (uint32_t i = 0; i < system->states; i++)
+    uint32_t count = system->states;
+    for (uint32_t i = 0; i < count; i++)
         image[i] = i;
     if (merges)
-        BWI_TRY(partition(image, reverse, context));
-    const uint32_t count = merges ? renumber(image, system->states) : system->states;
+        BWI_TRY(partition(image, &count, reverse, context));
     merged->is_borrowed = count == system->states;
     merged->system = merged->is_borrowed ? *system : bwi_system_project(system, image, count);
     merged->reverse = merged->is_borrowed ? *reverse : bwi_system_transpose(&merged->system);
@@ -280,6 +276,8 @@ bw_status bwi_system_shrink(bwi_system *system, bool merges, bw_context *context
         BWI_TRY(merge(other, image, &best->reverse, &best->system, both_merge, context));
         best = step_work(other) < BWI_SECOND_MERGE_GAIN * step_work(best) ? other : best;
     }
+    bwi_free(image); /* before the peak of memory */
+    image = NULL;
     *system = sort_into_classes(best);
     return BW_OK;
 }

@@ -94,8 +94,8 @@ double bwi_system_slow_bits(const bwi_system *system, double k_bits);
 
 /* ---- Changes ---- */
 
-/* The transpose, which has the same a(k) for this k and all that are congruent to it. Its class c
- * is the system's class (k - c) % period, with the states in the same order. */
+/* The transpose, which has the same a(k) for every k in the class of this one. Its class c is
+ * the system's class (k - c) % period, with the states in the same order. */
 bwi_system bwi_system_reverse(const bwi_system *system, uint64_t k);
 
 /* For a period of 1. The moves reversed, and the start and end exchanged: the same sequence. */

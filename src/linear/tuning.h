@@ -15,7 +15,7 @@
 /* A second merge changes the direction of the system, so it must save more than a little. */
 #define BWI_SECOND_MERGE_GAIN 0.9
 
-/* Threads are started for this much predicted work at a time, and progress is reported between. */
+/* A table takes this much predicted work at a time, and progress is reported between. */
 #define BWI_SLICE_SECONDS (5 * BWI_REPORT_SECONDS)
 
 /* Allocators round up, and growth is only estimated. */

@@ -74,8 +74,8 @@ static bool is_unobstructed(const collector *c, bw_rectangle start)
         if (!bwi_interval_covers(line.board, reaches[is_y]))
             return false;
     }
-    return bwi_region_area(&question->blocked, bwi_rectangle_with_sides(reaches[0], reaches[1])) ==
-           0;
+    const bw_rectangle reach = bwi_rectangle_with_sides(reaches[0], reaches[1]);
+    return bwi_region_area(&question->blocked, reach) == 0;
 }
 
 static bw_status add_copy(collector *c, bw_rectangle start, uint32_t weight)
