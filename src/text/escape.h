@@ -3,19 +3,17 @@
 #ifndef BW_TEXT_ESCAPE_H
 #define BW_TEXT_ESCAPE_H
 
-#include "boardwalk.h"
+#include "text/span.h"
 
 typedef enum {
     BWI_FOR_TERMINAL, /* \n, \x1b, \u202e */
     BWI_FOR_JSON,     /* a whole string, with its quotes */
-    BWI_FOR_CSV,      /* a whole cell, quoted if need be, and never a spreadsheet's formula */
     BWI_FOR_XML       /* for content or a quoted attribute */
 } bwi_medium;
 
-/* Text of more than `most` characters (at least 8; SIZE_MAX for no limit) is cut to its two ends
- * with "..." between. False if the sink fails. */
-bool bwi_escape(bw_sink_fn sink, void *data, bwi_medium medium, const char *text, size_t length,
-                size_t most);
+/* Adds the text. If it has more than `most` characters (at least 8; SIZE_MAX for no limit), it is
+ * cut to its two ends with "..." between. */
+void bwi_escape(bwi_string *out, bwi_medium medium, const char *text, size_t length, size_t most);
 
 /* For messages: printf("'%s'", bwi_show(token, length).text). */
 typedef struct {

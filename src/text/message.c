@@ -11,9 +11,9 @@ bw_status bwi_blame(bw_status status, const char *subject, bw_context *context)
 {
     if (status == BW_OK)
         return BW_OK;
-    const bw_context cause = *context;
-    bwi_set_message(context, "%s: %s", subject, cause.message);
-    context->hints = cause.hints;
+    const uint32_t hints = context->hints;
+    bwi_set_message(context, "%s: %s", subject, context->message);
+    context->hints = hints;
     return status;
 }
 
@@ -22,7 +22,9 @@ bw_status bwi_blame_place(bw_status status, bwi_place place, bw_context *context
     if (status == BW_OK)
         return BW_OK;
     char where[64];
-    snprintf(where, sizeof where, "line %" PRIu64 ", column %" PRIu64, place.line, place.column);
+    const size_t used = (size_t)snprintf(where, sizeof where, "line %" PRIu64, place.line);
+    if (place.column > 0)
+        snprintf(where + used, sizeof where - used, ", column %" PRIu64, place.column);
     bwi_blame(status, where, context);
     return place.name == NULL ? status : bwi_blame(status, bwi_show_name(place.name).text, context);
 }
@@ -114,4 +116,30 @@ bw_status bwi_suggest(bw_context *context, bwi_span word, const char *const *nam
         bwi_extend_message(context, "%s%s", i == 0 ? "; use " : joint, names[i]);
     }
     return BW_INVALID;
+}
+
+/* The one place where the library's hints become advice. */
+static const struct {
+    bw_hint hint;
+    const char *words;
+} ADVICE[] = {{BW_HINT_ANY_ALGORITHM, "without --algorithm"},
+              {BW_HINT_NO_CROSS_CHECK, "without --cross-check"},
+              {BW_HINT_ONE_END, "without --table"},
+              {BW_HINT_MORE_MEMORY, "without --max-memory"},
+              {BW_HINT_MORE_TIME, "with --force"},
+              {BW_HINT_RESIDUE, "as --mod 1e9+7"},
+              {BW_HINT_DIGITS, "as --digits"}};
+
+void bwi_word_hints(bw_context *context)
+{
+    uint32_t left = context->hints;
+    const char *joint = "; it would work";
+    for (size_t i = 0; i < BWI_LENGTH(ADVICE); i++) {
+        if ((left & ADVICE[i].hint) == 0)
+            continue;
+        left &= ~(uint32_t)ADVICE[i].hint;
+        bwi_extend_message(context, "%s %s", joint, ADVICE[i].words);
+        joint = (left & (left - 1)) == 0 ? ", or" : ",";
+    }
+    context->hints = 0;
 }

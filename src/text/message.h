@@ -1,10 +1,9 @@
-/* Messages that say where, and what was probably meant. */
+/* Messages that say where, what was probably meant, and what would work. */
 #ifndef BW_TEXT_MESSAGE_H
 #define BW_TEXT_MESSAGE_H
 
 #include "base/context.h"
 #include "text/escape.h"
-#include "text/span.h"
 
 /* Takes remarks about input that was still read, such as a title that was skipped. `text` is one
  * line without its end, safe for a terminal. All zeros drops the notes. */
@@ -13,7 +12,7 @@ typedef struct {
     void *data;
 } bwi_notes;
 
-/* Lines and columns count from 1, and columns count characters. */
+/* Lines and columns count from 1, and columns count characters. Column 0 is a whole line. */
 typedef struct {
     const char *name; /* may be NULL */
     uint64_t line, column;
@@ -63,5 +62,8 @@ const char *bwi_nearest(bwi_span word, const char *const *names, size_t count);
 
 /* BW_INVALID. Extends the message with the nearest name, or else with all of them. */
 bw_status bwi_suggest(bw_context *context, bwi_span word, const char *const *names, size_t count);
+
+/* Extends the context's message with what would work, and drops the hints. */
+void bwi_word_hints(bw_context *context);
 
 #endif

@@ -1,6 +1,5 @@
 #include "text/options.h"
 
-#include "base/memory.h"
 #include "text/message.h"
 
 enum { MOST_CHOICES = 32 };

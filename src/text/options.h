@@ -2,7 +2,6 @@
 #ifndef BW_TEXT_OPTIONS_H
 #define BW_TEXT_OPTIONS_H
 
-#include "boardwalk.h"
 #include "text/span.h"
 
 typedef enum {

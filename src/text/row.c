@@ -3,9 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/memory.h"
 #include "board/geometry.h"
-#include "text/bounds.h"
 #include "text/expression.h"
 
 /* ---- Fields and their names ---- */
@@ -144,13 +142,11 @@ int64_t bwi_coordinate(const bwi_value *value, int64_t origin)
 
 bw_status bwi_parse_coordinate(int64_t *coordinate, bwi_span text, bw_context *context)
 {
-    bwi_value value;
+    BWI_SCOPED(bwi_value_clear) bwi_value value;
     bwi_value_init(&value);
-    const bw_status status = bwi_parse_expression(&value, text, BWI_POWERS_KEPT_IF_LARGE, context);
-    if (status == BW_OK)
-        *coordinate = bwi_coordinate(&value, 0);
-    bwi_value_clear(&value);
-    return status;
+    BWI_TRY(bwi_parse_expression(&value, text, BWI_POWERS_KEPT_IF_LARGE, context));
+    *coordinate = bwi_coordinate(&value, 0);
+    return BW_OK;
 }
 
 bw_status bwi_parse_side(bwi_side *side, bwi_span text, bw_context *context)
@@ -189,12 +185,9 @@ static int64_t last_coordinate(const bwi_value *value, int64_t origin)
 {
     if (value->kind != BWI_VALUE_RANGE)
         return bwi_coordinate(value, origin);
-    mpz_t last;
-    mpz_init(last);
+    BWI_TEMPORARY(mpz, last);
     bwi_value_get_mpz(last, value, value->terms - 1);
-    const int64_t coordinate = saturate(last) - origin;
-    mpz_clear(last);
-    return coordinate;
+    return saturate(last) - origin;
 }
 
 static bw_status check_field(const bwi_value *value, size_t field, const bwi_fields *fields,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/scoped.h"
 #include "text/span.h"
 
 void bwi_value_init(bwi_value *value)
@@ -58,9 +59,8 @@ bool bwi_value_write(const bwi_value *value, uint64_t position, bw_sink_fn sink,
         char digits[24];
         return sink(data, digits, (size_t)snprintf(digits, sizeof digits, "%" PRId64, value->word));
     }
-    bwi_string text = {0};
-    mpz_t number;
-    mpz_init(number);
+    BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
+    BWI_TEMPORARY(mpz, number);
     bwi_value_get_mpz(number, value, position);
     if (value->kind == BWI_VALUE_POWER) {
         bwi_string_add_mpz(&text, value->base, 10);
@@ -70,8 +70,5 @@ bool bwi_value_write(const bwi_value *value, uint64_t position, bw_sink_fn sink,
     }
     if (value->kind != BWI_VALUE_POWER || mpz_sgn(number) != 0)
         bwi_string_add_mpz(&text, number, 10);
-    const bool written = sink(data, text.text, text.length);
-    mpz_clear(number);
-    bwi_string_clear(&text);
-    return written;
+    return sink(data, text.text, text.length);
 }

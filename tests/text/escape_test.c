@@ -14,10 +14,6 @@ static const struct {
     {BWI_FOR_JSON, "", "\"\""},
     {BWI_FOR_JSON, "\"\\\n\x01\xff", "\"\\\"\\\\\\n\\u0001\\\\xff\""},
     {BWI_FOR_JSON, "\xf3\xa0\x80\x81", "\"\\udb40\\udc01\""},
-    {BWI_FOR_CSV, "-12", "-12"},
-    {BWI_FOR_CSV, "a,\"b\"\n", "\"a,\"\"b\"\"\\n\""},
-    {BWI_FOR_CSV, "=1+1", "'=1+1"},
-    {BWI_FOR_CSV, "-1+A1", "'-1+A1"},
     {BWI_FOR_XML, "<a b=\"'\">&\x01", "&lt;a b=&quot;&apos;&quot;&gt;&amp;\\x01"},
 };
 
@@ -25,7 +21,7 @@ START_TEST(stays_text)
 {
     bwi_string out = {0};
     const char *text = ESCAPES[_i].text;
-    ck_assert(bwi_escape(bwi_string_sink, &out, ESCAPES[_i].medium, text, strlen(text), 20));
+    bwi_escape(&out, ESCAPES[_i].medium, text, strlen(text), 20);
     ck_assert_str_eq(text_of(&out), ESCAPES[_i].escaped);
     bwi_string_clear(&out);
 }

@@ -3,7 +3,7 @@
 
 #include "app/commands/command.h"
 #include "app/io/json.h"
-#include "text/hints.h"
+#include "text/message.h"
 
 /* What a command has found so far. */
 typedef struct {

@@ -25,13 +25,13 @@ void cli_json_raw(bwi_string *json, const char *key, const char *text)
 void cli_json_string(bwi_string *json, const char *key, const char *text)
 {
     cli_json_key(json, key);
-    (void)bwi_escape(bwi_string_sink, json, BWI_FOR_JSON, text, strlen(text), SIZE_MAX);
+    bwi_escape(json, BWI_FOR_JSON, text, strlen(text), SIZE_MAX);
 }
 
 void cli_json_excerpt(bwi_string *json, const char *key, const bwi_string *text, size_t most)
 {
     cli_json_key(json, key);
-    (void)bwi_escape(bwi_string_sink, json, BWI_FOR_JSON, text->text, text->length, most);
+    bwi_escape(json, BWI_FOR_JSON, text->text, text->length, most);
 }
 
 void cli_json_integer(bwi_string *json, const char *key, const mpz_t value)

@@ -13,7 +13,7 @@
 
 #include "app/io/clock.h"
 #include "app/io/signals.h"
-#include "text/hints.h"
+#include "text/message.h"
 
 /* ---- Descriptors ---- */
 

@@ -235,7 +235,7 @@ static void add_visible_word(bwi_string *line, const char *word)
 {
     bwi_string text = {0};
     bwi_string_reset(&text);
-    (void)bwi_escape(bwi_string_sink, &text, BWI_FOR_TERMINAL, word, strlen(word), SIZE_MAX);
+    bwi_escape(&text, BWI_FOR_TERMINAL, word, strlen(word), SIZE_MAX);
     if (strcmp(text.text, word) == 0) {
         cli_add_shell_word(line, word);
     } else {
@@ -276,7 +276,7 @@ static void write_input(bwi_string *out, const bwi_string *input)
 static void write_escaped(bwi_string *out, const char *label, const bwi_string *text, size_t most)
 {
     bwi_string_printf(out, "  %-9s ", label);
-    (void)bwi_escape(bwi_string_sink, out, BWI_FOR_TERMINAL, text->text, text->length, most);
+    bwi_escape(out, BWI_FOR_TERMINAL, text->text, text->length, most);
     bwi_string_add(out, "\n");
 }
 

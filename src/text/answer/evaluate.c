@@ -1,20 +1,11 @@
 /* bw_evaluate: a counting command as text, and its answer as text. */
 #include "base/cost.h"
-#include "base/memory.h"
 #include "text/answer/solver.h"
-#include "text/hints.h"
-#include "text/message.h"
 
 /* Options that are about a terminal, a stream or a layout. */
 static const bwi_option PROGRAM_OPTIONS[] = {
     BWI_OPTION_INPUT, BWI_OPTION_OUTPUT,   BWI_OPTION_TABLE, BWI_OPTION_EXPLAIN,
     BWI_OPTION_TIME,  BWI_OPTION_PROGRESS, BWI_OPTION_HELP,  BWI_OPTION_VERSION};
-
-typedef struct {
-    char *text;
-    const char **items; /* into the text, then NULL */
-    size_t count;
-} word_list;
 
 typedef struct {
     bwi_string *text;
@@ -23,17 +14,14 @@ typedef struct {
     bw_status status;
 } transcript;
 
-/* As a shell would, with quotes of either kind but no escapes. */
-static bw_status split_words(word_list *words, const char *command, bw_context *context)
+/* As a shell would, with quotes of either kind but no escapes. The words' letters go to `out`. */
+static bw_status split_words(const char **words, size_t *count, char *out, const char *command,
+                             bw_context *context)
 {
     static const char spaces[] = " \t\r\n";
-    const size_t length = strlen(command);
-    words->text = bwi_new(length + 1, 1);
-    words->items = bwi_new(length / 2 + 2, sizeof *words->items);
-    char *out = words->text;
     for (const char *at = command; *(at += strspn(at, spaces)) != '\0'; *out++ = '\0') {
         char quote = 0;
-        words->items[words->count++] = out;
+        words[(*count)++] = out;
         for (; *at != '\0' && (quote != 0 || !bwi_is_one_of(*at, spaces)); at++) {
             if (*at == quote || (quote == 0 && bwi_is_one_of(*at, "\"'")))
                 quote = (char)(quote == 0 ? *at : 0);
@@ -47,10 +35,10 @@ static bw_status split_words(word_list *words, const char *command, bw_context *
 }
 
 /* Before parsing, which would read it. */
-static bw_status refuse_standard_input(const word_list *words, bw_context *context)
+static bw_status refuse_standard_input(const char *const *words, bw_context *context)
 {
-    for (size_t i = 0; i < words->count; i++) {
-        const bwi_span word = bwi_span_of(words->items[i]);
+    for (; *words != NULL; words++) {
+        const bwi_span word = bwi_span_of(*words);
         if (bwi_span_is(word, "-") || bwi_span_ends_with(word, "=-"))
             return BWI_FAIL(context, BW_INVALID, "bw_evaluate does not read standard input ('-')");
     }
@@ -107,48 +95,40 @@ static bw_status write_result(void *data, const bwi_result *result, bw_context *
 
 static bw_status answer_request(bwi_string *text, const bwi_request *request, bw_context *context)
 {
-    bwi_solver solver;
-    bw_status status = bwi_solver_open(&solver, request, context);
-    if (status == BW_OK)
-        status = bwi_solver_set(&solver, &request->row);
-    if (status == BW_OK && solver.task.is_range)
-        status = admit_text(2 * (double)solver.task.terms, context);
-    if (status == BW_OK)
-        status = bwi_solve(&solver, write_result, &(transcript){text, request, *context, BW_OK});
-    bwi_solver_close(&solver);
-    return status;
+    BWI_SCOPED(bwi_solver_close) bwi_solver solver;
+    BWI_TRY(bwi_solver_open(&solver, request, context));
+    BWI_TRY(bwi_solver_set(&solver, &request->row));
+    if (solver.task.is_range)
+        BWI_TRY(admit_text(2 * (double)solver.task.terms, context));
+    return bwi_solve(&solver, write_result, &(transcript){text, request, *context, BW_OK});
 }
 
-static bw_status answer_words(bwi_string *text, const word_list *words, bw_context *context)
+static bw_status answer_command(bwi_string *text, const char *command, bw_context *context)
 {
+    BWI_FREED char *letters = bwi_new(strlen(command) + 1, 1);
+    BWI_FREED const char **words = bwi_new(strlen(command) / 2 + 2, sizeof *words);
+    size_t count = 0;
+    BWI_TRY(split_words(words, &count, letters, command, context));
     BWI_TRY(refuse_standard_input(words, context));
-    const size_t skipped = words->count > 0 && strcmp(words->items[0], "boardwalk") == 0;
-    bwi_request request;
-    bw_status status = bwi_request_parse(&request, words->count - skipped, words->items + skipped,
-                                         (bwi_notes){0}, context);
-    status = check_request(&request, status, context);
-    if (status == BW_OK)
-        status = answer_request(text, &request, context);
-    bwi_request_clear(&request);
-    return status;
+    const size_t skipped = count > 0 && strcmp(words[0], "boardwalk") == 0;
+    BWI_SCOPED(bwi_request_clear) bwi_request request;
+    const bw_status parsed =
+        bwi_request_parse(&request, count - skipped, words + skipped, (bwi_notes){0}, context);
+    BWI_TRY(check_request(&request, parsed, context));
+    return answer_request(text, &request, context);
 }
 
 bw_status bw_evaluate(char **text, const char *command)
 {
     bw_context context;
-    word_list words = {0};
-    bwi_string answer = {0};
     bwi_context_init(&context);
-    bw_status status = split_words(&words, command == NULL ? "" : command, &context);
-    if (status == BW_OK)
-        status = answer_words(&answer, &words, &context);
+    bwi_string answer = {0};
+    const bw_status status = answer_command(&answer, command == NULL ? "" : command, &context);
     if (status != BW_OK) {
         bwi_string_clear(&answer);
         bwi_word_hints(&context);
-        bwi_string_append(&answer, bwi_span_of(context.message));
+        bwi_string_add(&answer, context.message);
     }
-    bwi_free(words.text);
-    bwi_free(words.items);
     *text = answer.text;
     return status;
 }

@@ -1,7 +1,5 @@
 #include "text/answer/solver.h"
 
-#include "base/context.h"
-
 void bwi_solver_share(bwi_solver *solver, const bwi_solver *owner, bw_context *context)
 {
     *solver = (bwi_solver){.request = owner->request,
@@ -90,16 +88,13 @@ static bw_status solve_many(bwi_solver *solver, bwi_result result, bwi_result_fn
 static bw_status solve_shortest(bwi_solver *solver, bwi_result result, bwi_result_fn take,
                                 void *data)
 {
-    bwi_value moves;
+    BWI_SCOPED(bwi_value_clear) bwi_value moves;
     bwi_value_init(&moves);
-    bw_status status = bw_count_shortest(moves.number, solver->answer, solver->counter,
-                                         solver->task.query, solver->context);
+    BWI_TRY(bw_count_shortest(moves.number, solver->answer, solver->counter, solver->task.query,
+                              solver->context));
     bwi_value_set_mpz(&moves, moves.number);
     result.values[solver->request->fields.count - 1] = &moves;
-    if (status == BW_OK)
-        status = take(data, &result, solver->context);
-    bwi_value_clear(&moves);
-    return status;
+    return take(data, &result, solver->context);
 }
 
 bw_status bwi_solve(bwi_solver *solver, bwi_result_fn take, void *data)

@@ -8,9 +8,11 @@ static const double TITLE_LETTER = 8.5;
 
 enum { LONGEST_NAME = 1000 };
 
-static bool write_to_stream(void *stream, const char *text, size_t length)
+static void write_escaped(FILE *out, const bwi_string *text, size_t most)
 {
-    return fwrite(text, 1, length, stream) == length;
+    BWI_SCOPED(bwi_string_clear) bwi_string escaped = {0};
+    bwi_escape(&escaped, BWI_FOR_XML, text->text, text->length, most);
+    (void)fputs(escaped.text, out);
 }
 
 void svg_open(FILE *out, double width, double height, const char *const *words)
@@ -23,13 +25,12 @@ void svg_open(FILE *out, double width, double height, const char *const *words)
                   "viewBox=\"0 0 %.0f %.0f\" font-family=\"sans-serif\" font-size=\"12\" "
                   "fill=\"" SVG_INK "\">\n<title>",
                   width, height, width, height);
-    (void)bwi_escape(write_to_stream, out, BWI_FOR_XML, title.text, title.length, LONGEST_NAME);
+    write_escaped(out, &title, LONGEST_NAME);
     (void)fprintf(out,
                   "</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n"
                   "<text x=\"%d\" y=\"%d\" font-family=\"monospace\" font-size=\"14\">",
                   SVG_MARGIN, SVG_TOP - SVG_LINE);
-    (void)bwi_escape(write_to_stream, out, BWI_FOR_XML, title.text, title.length,
-                     (size_t)((width - 2 * SVG_MARGIN) / TITLE_LETTER));
+    write_escaped(out, &title, (size_t)((width - 2 * SVG_MARGIN) / TITLE_LETTER));
     (void)fputs("</text>\n", out);
 }
 
