@@ -25,6 +25,28 @@ void bwi_memo_clear(bwi_memo *memo)
     }
 }
 
+/* One lock serves every memo, so that a memo needs no setting up. It is not held during a claim. */
+static pthread_mutex_t claims_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t claim_ended = PTHREAD_COND_INITIALIZER;
+
+bwi_memo *bwi_memo_claim(bwi_memo *memo)
+{
+    pthread_mutex_lock(&claims_lock);
+    while (memo->is_claimed)
+        pthread_cond_wait(&claim_ended, &claims_lock);
+    memo->is_claimed = true;
+    pthread_mutex_unlock(&claims_lock);
+    return memo;
+}
+
+void bwi_memo_unclaim(bwi_memo *const *claimed)
+{
+    pthread_mutex_lock(&claims_lock);
+    (*claimed)->is_claimed = false;
+    pthread_cond_broadcast(&claim_ended);
+    pthread_mutex_unlock(&claims_lock);
+}
+
 void bwi_cache_init(bwi_cache *cache)
 {
     *cache = (bwi_cache){.slots = NULL};

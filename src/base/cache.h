@@ -1,5 +1,5 @@
 /* What the queries of a batch share. Any number of threads may call at once, and none waits for
- * another's work: two may then build the same thing. */
+ * another's work: two may then build the same thing, unless they claim its memo first. */
 #ifndef BW_BASE_CACHE_H
 #define BW_BASE_CACHE_H
 
@@ -22,6 +22,7 @@ typedef struct bwi_memo_node {
 /* All zeros is empty. */
 typedef struct {
     _Atomic(bwi_memo_node *) newest;
+    bool is_claimed;
 } bwi_memo;
 
 /* The newest item that matches, or NULL. With no `matches`, any does. */
@@ -35,6 +36,11 @@ static inline void *bwi_memo_find(const bwi_memo *memo, bwi_match_fn matches, co
 
 void bwi_memo_add(bwi_memo *memo, void *item, bwi_free_fn free_item);
 void bwi_memo_clear(bwi_memo *memo);
+
+/* For an item that is too large to hold twice: claim the memo, look for it again, and only then
+ * build it. A claim waits for any other on that memo. Scope it with bwi_memo_unclaim. */
+bwi_memo *bwi_memo_claim(bwi_memo *memo);
+void bwi_memo_unclaim(bwi_memo *const *claimed);
 
 /* ---- Cache: many items, of which some go when they pass a budget of memory ---- */
 

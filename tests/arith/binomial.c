@@ -3,7 +3,7 @@
 #include "arith/binomial/sieve.h"
 #include "arith/binomial/sum.h"
 #include "arith/binomial/word_table.h"
-#include "base/memory.h"
+#include "base/job.h"
 #include "tests/support/support.h"
 
 #define LONGEST (UINT64_C(1) << 62)
@@ -112,6 +112,34 @@ START_TEST(factorials_match_a_running_product)
     }
     bwi_modulus_free(modulus);
     mpz_clears(power, running, got, NULL);
+}
+END_TEST
+
+enum { ASKERS = 4 };
+
+typedef struct {
+    bwi_modulus *modulus;
+    const bwi_p_free_factorials *got[ASKERS];
+} askers;
+
+static void ask_for_a_table(void *data, size_t index, uint32_t worker)
+{
+    (void)worker;
+    askers *all = data;
+    (void)bwi_factorials_get(&all->got[index], all->modulus, all->modulus->parts, BWI_BY_WORD_TABLE,
+                             (bwi_factorial_need){2000000, 3}, &(bw_context){.threads = 1});
+}
+
+START_TEST(threads_that_ask_at_once_get_one_table)
+{
+    BWI_TEMPORARY(mpz, prime);
+    mpz_set_ui(prime, 1000000007);
+    askers all = {NULL, {NULL}};
+    assert_ok(bwi_modulus_new(&all.modulus, prime, BWI_FACTOR_QUICK, test_context));
+    bwi_parallel_for(ASKERS, ASKERS, ask_for_a_table, &all);
+    for (size_t i = 0; i < ASKERS; i++)
+        ck_assert(all.got[i] != NULL && all.got[i] == all.got[0]);
+    bwi_modulus_free(all.modulus);
 }
 END_TEST
 
@@ -255,6 +283,7 @@ TEST_SUITE(binomial)
     tcase_add_loop_test(tests, factorials_match_a_running_product, 0, BWI_LENGTH(POWERS));
     tcase_add_loop_test(tests, binomials_written_out_and_from_prime_factors, 0, BWI_LENGTH(SHAPES));
     tcase_add_loop_test(tests, balls_hold_binomials_and_their_sums, 0, BWI_LENGTH(SHAPES));
+    tcase_add_test(tests, threads_that_ask_at_once_get_one_table);
     tcase_add_test(tests, neighbours_merge_and_cancel);
     tcase_add_loop_test(tests, the_sieve_finds_each_prime, 0, 9);
 }

@@ -1,7 +1,7 @@
 #include "arith/binomial/modulus.h"
 
 #include "arith/binomial/integer.h"
-#include "base/memory.h"
+#include "base/context.h"
 
 static const bwi_factorial_method *const METHODS[BWI_FACTORIAL_KINDS] = {
     &BWI_WORD_TABLE, &BWI_WIDE_TABLE, &BWI_CHECKPOINTS, &BWI_BLOCK_POLYNOMIALS};
@@ -59,7 +59,6 @@ bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_e
         made->parts = bwi_new(made->part_count, sizeof *made->parts);
         for (size_t i = 0; i < made->part_count; i++)
             init_part(&made->parts[i], factors.primes->p + i, factors.primes->exp[i], value);
-        (void)pthread_mutex_init(&made->building, NULL);
         *modulus = made;
     }
     bwi_factors_clear(&factors);
@@ -84,7 +83,6 @@ void bwi_modulus_free(bwi_modulus *modulus)
             bwi_memo_clear(&part->tables[kind]);
         mpz_clears(part->q.prime, part->q.power, part->idempotent, NULL);
     }
-    (void)pthread_mutex_destroy(&modulus->building);
     mpz_clears(modulus->value, modulus->unsplit, NULL);
     bwi_free(modulus->parts);
     bwi_free(modulus);
@@ -166,16 +164,14 @@ bw_status bwi_factorials_get(const bwi_p_free_factorials **factorials, bwi_modul
                              bwi_modulus_part *part, bwi_factorial_kind kind,
                              bwi_factorial_need need, bw_context *context)
 {
-    bw_status status = BW_OK;
     if (built_for(part, kind, need) == NULL) {
-        (void)pthread_mutex_lock(&modulus->building);
+        BWI_SCOPED(bwi_memo_unclaim) bwi_memo *const tables = bwi_memo_claim(&part->tables[kind]);
         if (built_for(part, kind, need) == NULL)
-            status = grow(part, kind, need, context);
+            BWI_TRY(grow(part, kind, need, context));
         modulus->rent.nanoseconds = 0;
-        (void)pthread_mutex_unlock(&modulus->building);
     }
     *factorials = bwi_memo_find(&part->tables[kind], NULL, NULL);
-    return status;
+    return BW_OK;
 }
 
 void bwi_factorials_mul_factorial(mpz_t residue, const bwi_p_free_factorials *factorials,

@@ -3,8 +3,6 @@
 #ifndef BW_ARITH_BINOMIAL_MODULUS_H
 #define BW_ARITH_BINOMIAL_MODULUS_H
 
-#include <pthread.h>
-
 #include "arith/binomial/prime_power.h"
 #include "arith/factor.h"
 #include "base/cache.h"
@@ -38,8 +36,7 @@ typedef struct {
     mpz_t unsplit; /* the factor that bounded work could not split, or 1 */
     size_t part_count;
     bwi_modulus_part *parts;
-    pthread_mutex_t building; /* or every thread of a batch would build and keep the same table */
-    bwi_rent rent;            /* the time that a larger table might have saved */
+    bwi_rent rent; /* the time that a larger table might have saved */
 } bwi_modulus;
 
 /* For a value of at least 1. Fails only if cancelled. */

@@ -41,11 +41,16 @@ static bool is_of(const void *item, const void *value)
     return mpz_cmp(((const splitting *)item)->modulus->value, value) == 0;
 }
 
+/* The tables belong to the modulus, so the threads of a batch must not each make their own. */
 static bw_status split(const bwi_plan *plan, const mpz_t value, bwi_factor_effort effort)
 {
+    BWI_SCOPED(bwi_memo_unclaim) bwi_memo *const memo = bwi_memo_claim(plan->memo);
+    const splitting *known = bwi_memo_find(memo, is_of, value);
+    if (known != NULL && known->effort >= effort)
+        return BW_OK;
     splitting made = {.effort = effort};
     BWI_TRY(bwi_modulus_new(&made.modulus, value, effort, plan->query->context));
-    bwi_memo_add(plan->memo, bwi_duplicate(&made, 1, sizeof made), free_splitting);
+    bwi_memo_add(memo, bwi_duplicate(&made, 1, sizeof made), free_splitting);
     return BW_OK;
 }
 
