@@ -12,7 +12,6 @@
 #include "app/commands/help.h"
 #include "app/io/clock.h"
 #include "app/io/signals.h"
-#include "app/judge/commands.h"
 #include "base/amount.h"
 
 #include <flint/flint.h>

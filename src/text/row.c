@@ -126,6 +126,15 @@ void bwi_row_clear(bwi_row *row)
         bwi_value_clear(&row->values[i]);
 }
 
+void bwi_row_write(bwi_string *text, const bwi_row *row, const bwi_fields *fields)
+{
+    for (size_t i = 0; i < fields->count; i++) {
+        if (i > 0)
+            bwi_string_add(text, " ");
+        (void)bwi_value_write(&row->values[fields->order[i]], 0, bwi_string_sink, text);
+    }
+}
+
 static int64_t saturate(const mpz_t number)
 {
     return mpz_cmpabs_ui(number, (uint64_t)FAR_OFF) > 0 ? mpz_sgn(number) * FAR_OFF

@@ -67,6 +67,9 @@ typedef struct {
 void bwi_row_init(bwi_row *row);
 void bwi_row_clear(bwi_row *row);
 
+/* Adds its numbers, in the order that the input gives them. */
+void bwi_row_write(bwi_string *text, const bwi_row *row, const bwi_fields *fields);
+
 /* Reads one field, and refuses a value that it cannot have. */
 bw_status bwi_row_parse_field(bwi_row *row, size_t field, bwi_span text, const bwi_fields *fields,
                               bw_context *context);

@@ -28,4 +28,10 @@ int cli_count(const cli_run *run);
 /* recurrence, growth and period. */
 int cli_study(const cli_run *run);
 
+int judge_verify(const cli_run *run);
+int judge_stress(const cli_run *run);
+int judge_cases(const cli_run *run);
+int judge_checker(const cli_run *run);
+int judge_validator(const cli_run *run);
+
 #endif

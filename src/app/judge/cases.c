@@ -1,14 +1,14 @@
 /* `cases`: writes test data in a judge's layout. */
 #include <dirent.h>
 #include <errno.h>
+#include <flint/flint.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "app/commands/command.h"
 #include "app/io/process.h"
-#include "app/judge/commands.h"
 #include "app/judge/generate.h"
-#include "text/message.h"
 
 /* ---- Which queries lead the tests ---- */
 
@@ -22,6 +22,7 @@ enum {
 
 typedef struct {
     const bwi_request *request;
+    bw_context *context;
     judge_space space;
     judge_queries wanted; /* the most needed first */
     size_t needed;        /* of those, for the largest size, the mistakes and the edges */
@@ -29,36 +30,30 @@ typedef struct {
     judge_queries leads;   /* those chosen: the first query of each test */
     judge_queries queries; /* of the test being written */
     bwi_string path, input, answers;
+    int save_code; /* a failure to save has been reported already */
 } data_set;
 
-static bw_status list_wanted(data_set *data)
+static void data_set_clear(data_set *data)
 {
-    judge_queries *wanted = &data->wanted;
-    judge_add_sample(wanted, &data->space);
-    BWI_TRY(judge_add_largest(wanted, &data->space));
-    judge_queries aimed = {0};
-    bw_status status = judge_add_aimed(&aimed, wanted, &data->space);
-    if (status == BW_OK)
-        status = judge_add_edges(wanted, &data->space);
-    data->needed = wanted->count;
-    for (size_t i = 0; i < aimed.count; i++)
-        judge_add_legal(wanted, &data->space, aimed.items[i]);
-    judge_queries_clear(&aimed);
-    return status;
+    judge_queries_clear(&data->wanted);
+    judge_queries_clear(&data->leads);
+    judge_queries_clear(&data->queries);
+    bwi_string_clear(&data->path);
+    bwi_string_clear(&data->input);
+    bwi_string_clear(&data->answers);
+    judge_space_close(&data->space);
 }
 
 static bw_status settle_number_of_tests(data_set *data, const bwi_request *request)
 {
     uint64_t zeros = 0;
     for (size_t i = 0; i < data->needed; i++) {
-        bool is_zero = false;
-        BWI_TRY(judge_answer_is_zero(&is_zero, &data->space, data->wanted.items[i]));
-        zeros += is_zero ? 1 : 0;
+        BWI_TRY(judge_ask(&data->space, data->wanted.items[i]));
+        zeros += data->space.is_zero ? 1 : 0;
     }
-    const uint64_t enough =
-        data->needed > ANSWERS_PER_ZERO * zeros ? data->needed : ANSWERS_PER_ZERO * zeros;
-    const uint64_t by_default = enough > FEWEST_BY_DEFAULT ? enough : FEWEST_BY_DEFAULT;
-    data->tests = request->given[BWI_OPTION_TESTS] ? request->tests : by_default;
+    const uint64_t enough = FLINT_MAX(data->needed, ANSWERS_PER_ZERO * zeros);
+    data->tests =
+        request->given[BWI_OPTION_TESTS] ? request->tests : FLINT_MAX(enough, FEWEST_BY_DEFAULT);
     /* The other queries of an input add at most one zero in 16, and none before the 16th. */
     const uint64_t queries = request->given[BWI_OPTION_QUERIES] ? request->queries : 1;
     data->zeros_left =
@@ -71,11 +66,10 @@ static bw_status settle_number_of_tests(data_set *data, const bwi_request *reque
 
 static bw_status offer(data_set *data, judge_query query)
 {
-    bool is_zero = false;
-    BWI_TRY(judge_answer_is_zero(&is_zero, &data->space, query));
-    if (is_zero && data->zeros_left == 0)
+    BWI_TRY(judge_ask(&data->space, query));
+    if (data->space.is_zero && data->zeros_left == 0)
         return BW_OK;
-    data->zeros_left -= is_zero ? 1 : 0;
+    data->zeros_left -= data->space.is_zero ? 1 : 0;
     judge_queries_add(&data->leads, query);
     return BW_OK;
 }
@@ -105,7 +99,7 @@ static bw_status choose(data_set *data, bw_context *context)
     if (request->given[BWI_OPTION_TESTS] && request->tests > MOST_TESTS)
         return BWI_FAIL(context, BW_LIMIT, "--tests is past the limit of %d; see --queries",
                         MOST_TESTS);
-    BWI_TRY(list_wanted(data));
+    BWI_TRY(judge_add_by_need(&data->wanted, &data->needed, &data->space));
     BWI_TRY(settle_number_of_tests(data, request));
     for (size_t i = 0; i < data->wanted.count && data->leads.count < data->tests; i++)
         /* What is not needed leaves room for random tests. */
@@ -137,58 +131,39 @@ static const char *path_of(data_set *data, size_t test, bool is_answer)
     return data->path.text;
 }
 
-static int refuse_to_overwrite(const char *path)
+static bw_status refuse_to_overwrite(const data_set *data, const char *path)
 {
     struct stat status;
-    if (path == NULL || lstat(path, &status) != 0)
-        return CLI_DONE;
-    return cli_error(CLI_USAGE,
-                     "%s already exists, so nothing was written; --overwrite replaces it",
-                     bwi_show_name(path).text);
-}
-
-static int check_room(data_set *data)
-{
-    if (data->request->given[BWI_OPTION_OVERWRITE])
-        return CLI_DONE;
-    int code = refuse_to_overwrite(data->request->text[BWI_OPTION_CHECKER]);
-    for (size_t file = 0; code == CLI_DONE && file < 2 * data->leads.count; file++)
-        code = refuse_to_overwrite(path_of(data, file / 2, file % 2 == 1));
-    return code;
+    if (data->request->given[BWI_OPTION_OVERWRITE] || path == NULL || lstat(path, &status) != 0)
+        return BW_OK;
+    return BWI_FAIL(data->context, BW_INVALID,
+                    "%s already exists, so nothing was written; --overwrite replaces it",
+                    bwi_show_name(path).text);
 }
 
 /* Makes the folders above it too. */
-static int write_file(const char *path, mode_t mode, const char *text)
+static bw_status write_file(data_set *data, const char *path, mode_t mode, const char *text)
 {
-    bwi_string folder = {0};
-    int code = CLI_DONE;
-    for (const char *at = path; code == CLI_DONE && *at != '\0'; at++) {
+    BWI_SCOPED(bwi_string_clear) bwi_string folder = {0};
+    for (const char *at = path; *at != '\0'; at++) {
         if (*at == '/' && at > path && mkdir(folder.text, FOLDER_MODE) != 0 && errno != EEXIST) {
             const char *cause = strerror(errno);
-            code =
-                cli_error(CLI_SYSTEM, "cannot make %s: %s", bwi_show_name(folder.text).text, cause);
+            return BWI_FAIL(data->context, BW_SYSTEM, "cannot make %s: %s",
+                            bwi_show_name(folder.text).text, cause);
         }
         bwi_string_add_bytes(&folder, at, 1);
     }
-    bwi_string_clear(&folder);
-    return code == CLI_DONE ? cli_output_save(path, mode, text) : code;
+    data->save_code = cli_output_save(path, mode, text);
+    return data->save_code == CLI_DONE ? BW_OK : BW_SYSTEM;
 }
 
-static bw_status make_test(data_set *data, size_t test, bw_context *context)
+static bw_status write_test(data_set *data, size_t test)
 {
-    BWI_TRY(bwi_progress(context, "writing", (double)test / (double)data->leads.count));
+    BWI_TRY(bwi_progress(data->context, "writing", (double)test / (double)data->leads.count));
     BWI_TRY(judge_fill_input(&data->queries, &data->space, data->leads.items[test]));
-    return judge_write_test(&data->input, &data->answers, &data->space, &data->queries);
-}
-
-static int write_test(data_set *data, size_t test, bw_context *context)
-{
-    int code = cli_check(make_test(data, test, context), context);
-    if (code == CLI_DONE)
-        code = write_file(path_of(data, test, true), CLI_DATA_MODE, data->answers.text);
-    return code == CLI_DONE
-               ? write_file(path_of(data, test, false), CLI_DATA_MODE, data->input.text)
-               : code;
+    BWI_TRY(judge_write_test(&data->input, &data->answers, &data->space, &data->queries));
+    BWI_TRY(write_file(data, path_of(data, test, true), CLI_DATA_MODE, data->answers.text));
+    return write_file(data, path_of(data, test, false), CLI_DATA_MODE, data->input.text);
 }
 
 static bool is_own_name(data_set *data, const char *name)
@@ -202,7 +177,7 @@ static bool is_own_name(data_set *data, const char *name)
 /* A judge would take tests left from an earlier run, and some stop at any other file. */
 static void note_other_files(data_set *data)
 {
-    bwi_string folder = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string folder = {0};
     const char *last = path_of(data, data->leads.count - 1, false);
     bwi_string_printf(&folder, "%.*s", (int)(strrchr(last, '/') - last), last);
     DIR *listing = opendir(folder.text);
@@ -214,7 +189,6 @@ static void note_other_files(data_set *data)
                  bwi_show_name(folder.text).text, bwi_show_name(entry->d_name).text);
     if (listing != NULL)
         (void)closedir(listing);
-    bwi_string_clear(&folder);
 }
 
 /* ---- The script of --checker ---- */
@@ -223,10 +197,9 @@ static void note_other_files(data_set *data)
 static void add_absolute(bwi_string *script, const char *prefix, const char *path)
 {
     char *absolute = realpath(path, NULL);
-    bwi_string word = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string word = {0};
     bwi_string_printf(&word, "%s%s", prefix, absolute != NULL ? absolute : path);
     cli_add_shell_word(script, word.text);
-    bwi_string_clear(&word);
     free(absolute);
 }
 
@@ -247,9 +220,9 @@ static void add_options(bwi_string *script, const bwi_request *request)
     }
 }
 
-static int write_checker(const char *path, const bwi_request *request)
+static bw_status write_checker(data_set *data, const char *path)
 {
-    bwi_string script = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string script = {0};
     bwi_string_printf(&script,
                       "#!/bin/sh\n"
                       "# A testlib checker; or, when its third argument is a folder, an ICPC "
@@ -264,51 +237,41 @@ static int write_checker(const char *path, const bwi_request *request)
     bwi_string_printf(&script,
                       " \"$(command -v boardwalk)\"; do\n"
                       "    [ -x \"$program\" ] && exec \"$program\" \"$role\" %s",
-                      BWI_COMMANDS[request->problem].name);
-    add_options(&script, request);
+                      BWI_COMMANDS[data->request->problem].name);
+    add_options(&script, data->request);
     bwi_string_printf(&script, " \"$@\"\n"
                                "done\n"
                                "echo 'FAIL boardwalk is not on the PATH; set BOARDWALK to it' >&2\n"
                                "exit 3\n");
-    const int code = write_file(path, CLI_SCRIPT_MODE, script.text);
-    bwi_string_clear(&script);
-    return code;
+    return write_file(data, path, CLI_SCRIPT_MODE, script.text);
 }
 
 /* ---- The command ---- */
 
-static int write_data(data_set *data, const cli_run *run)
+static bw_status write_data(data_set *data)
 {
     const char *const *text = data->request->text;
+    BWI_TRY(judge_space_open(&data->space, data->request, data->context));
     if (text[BWI_OPTION_OUT][0] == '\0')
-        return cli_error(CLI_USAGE, "--out needs the name of a folder");
-    int code = cli_check(choose(data, run->context), run->context);
-    if (code == CLI_DONE)
-        code = check_room(data);
-    for (size_t test = 0; code == CLI_DONE && test < data->leads.count; test++)
-        code = write_test(data, test, run->context);
-    if (code == CLI_DONE && text[BWI_OPTION_CHECKER] != NULL)
-        code = write_checker(text[BWI_OPTION_CHECKER], data->request);
-    if (code != CLI_DONE)
-        return code;
-    note_other_files(data);
-    (void)fprintf(run->output->stream, "%zu test%s in %s\n", data->leads.count,
-                  bwi_plural(data->leads.count), bwi_show_name(text[BWI_OPTION_OUT]).text);
-    return CLI_DONE;
+        return BWI_FAIL(data->context, BW_INVALID, "--out needs the name of a folder");
+    BWI_TRY(choose(data, data->context));
+    BWI_TRY(refuse_to_overwrite(data, text[BWI_OPTION_CHECKER]));
+    for (size_t file = 0; file < 2 * data->leads.count; file++)
+        BWI_TRY(refuse_to_overwrite(data, path_of(data, file / 2, file % 2 == 1)));
+    for (size_t test = 0; test < data->leads.count; test++)
+        BWI_TRY(write_test(data, test));
+    return text[BWI_OPTION_CHECKER] == NULL ? BW_OK : write_checker(data, text[BWI_OPTION_CHECKER]);
 }
 
 int judge_cases(const cli_run *run)
 {
-    data_set data = {.request = run->request};
-    int code = cli_check(judge_space_open(&data.space, run->request, run->context), run->context);
-    if (code == CLI_DONE)
-        code = write_data(&data, run);
-    judge_queries_clear(&data.wanted);
-    judge_queries_clear(&data.leads);
-    judge_queries_clear(&data.queries);
-    bwi_string_clear(&data.path);
-    bwi_string_clear(&data.input);
-    bwi_string_clear(&data.answers);
-    judge_space_close(&data.space);
-    return code;
+    BWI_SCOPED(data_set_clear) data_set data = {run->request, .context = run->context};
+    const bw_status status = write_data(&data);
+    if (status != BW_OK)
+        return data.save_code != CLI_DONE ? data.save_code : cli_check(status, run->context);
+    note_other_files(&data);
+    (void)fprintf(run->output->stream, "%zu test%s in %s\n", data.leads.count,
+                  bwi_plural(data.leads.count),
+                  bwi_show_name(run->request->text[BWI_OPTION_OUT]).text);
+    return CLI_DONE;
 }

@@ -3,9 +3,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "app/judge/commands.h"
+#include "app/commands/command.h"
 #include "app/judge/grade.h"
-#include "text/message.h"
 
 /* Numbered as testlib's exit codes. */
 typedef enum { ACCEPTED, WRONG_ANSWER, BAD_FORMAT, FAILED } verdict;
@@ -14,69 +13,64 @@ static const char *const TESTLIB_PREFIXES[] = {"ok", "wrong answer", "wrong outp
 
 enum { ICPC_ACCEPTED = 42, ICPC_REJECTED = 43 };
 
-enum { TEAM, JURY, SIDES };
-
-/* `output` is NULL if the contestant wrote none, and `jury` may be NULL. */
-static bw_status grade_both(judge_tally tallies[SIDES], const char *input, const char *output,
-                            const char *jury)
+/* One line without its end. A contestant may read it, so it has no advice. */
+static void add_finding(bwi_string *text, const judge_finding *finding)
 {
-    const judge_oracle *oracle = tallies[TEAM].oracle;
-    bw_context *context = oracle->context;
-    bw_status status = BW_OK;
-    /* --encoding speaks of the setter's files, and not of a program's output. */
-    if (output != NULL)
-        status = judge_source_open(&tallies[TEAM].answers, output, false, &(bwi_input_options){0},
-                                   context);
-    if (jury != NULL && status == BW_OK)
-        status =
-            judge_source_open(&tallies[JURY].answers, jury, true, &oracle->request->input, context);
-    if (status == BW_OK)
-        status = judge_grade_file(input, tallies, SIDES);
-    for (size_t side = 0; side < SIDES; side++)
-        status = judge_source_close(&tallies[side].answers, status, context);
-    /* The truth is computed, so the jury need give no answers at all. */
-    const judge_tally *tally = &tallies[JURY];
-    if (status != BW_OK || tally->finding_count == 0 ||
-        tally->faults[JUDGE_MISSING] == tally->queries)
-        return status;
-    bwi_string fault = {0};
-    judge_add_finding(&fault, &tally->findings[0]);
-    bwi_set_message(context, "the jury's file is wrong: %s", fault.text);
-    bwi_string_clear(&fault);
-    return BW_INVALID;
+    if (finding->fault == JUDGE_EXTRA) {
+        bwi_string_printf(text, "extra output '%s' after the last answer",
+                          judge_show(&finding->claimed).text);
+        return;
+    }
+    bwi_string_printf(text, "answer %" PRIu64 " (for %s)", finding->position,
+                      judge_show(&finding->query).text);
+    if (finding->fault == JUDGE_MISSING)
+        bwi_string_add(text, " is missing");
+    else if (finding->fault == JUDGE_NOT_AN_INTEGER)
+        bwi_string_printf(text, " is '%s', not a plain integer",
+                          judge_show(&finding->claimed).text);
+    else
+        bwi_string_printf(text, " should be %s, not %s", judge_show(&finding->expected).text,
+                          judge_show(&finding->claimed).text);
+    if (judge_causes(&finding->diagnosis) != 0) {
+        bwi_string_add(text, "; likely cause: ");
+        judge_add_explanations(text, &finding->diagnosis);
+    }
 }
 
-typedef struct {
-    verdict verdict;
-    bw_status failure;
-    bwi_string reason; /* one line, with its end. A contestant may read it, so it has no advice */
-} ruling;
-
-static ruling rule(const cli_run *run, const char *input, const char *output, const char *jury)
+/* `output` is NULL if the contestant wrote none, and `answers`, the jury's, may be NULL. */
+static bw_status grade_both(verdict *ruling, bwi_string *reason, const cli_run *run,
+                            const char *input, const char *output, const char *answers)
 {
-    judge_oracle oracle;
-    ruling result = {.failure = judge_oracle_open(&oracle, run->request, run->context)};
-    judge_tally tallies[SIDES];
-    for (size_t side = 0; side < SIDES; side++)
-        judge_tally_init(&tallies[side], &oracle, 1);
-    if (result.failure == BW_OK)
-        result.failure = grade_both(tallies, input, output, jury);
-    const judge_tally *team = &tallies[TEAM];
-    if (result.failure != BW_OK) {
-        result.verdict = FAILED;
-        bwi_string_add(&result.reason, bw_context_message(run->context));
-    } else if (team->finding_count > 0) {
-        result.verdict = team->findings[0].fault == JUDGE_WRONG_VALUE ? WRONG_ANSWER : BAD_FORMAT;
-        judge_add_finding(&result.reason, &team->findings[0]);
-    } else {
-        bwi_string_printf(&result.reason, "%" PRIu64 " answer%s", team->queries,
-                          bwi_plural(team->queries));
+    BWI_SCOPED(bwi_solver_close) bwi_solver solver;
+    BWI_TRY(bwi_solver_open(&solver, run->request, run->context));
+    BWI_SCOPED(judge_tally_clear)
+    judge_tally jury = {&solver, .shown = 1, .answers = {answers, .is_saved = true}};
+    BWI_SCOPED(judge_tally_clear)
+    judge_tally team = {&solver, .shown = 1, .answers.path = output, .beside = &jury};
+    BWI_TRY(judge_grade(&team, input));
+    /* The truth is computed, so the jury need give no answers at all. */
+    if (jury.finding_count > 0 && jury.faults[JUDGE_MISSING] < jury.queries) {
+        add_finding(reason, &jury.findings[0]);
+        return BWI_FAIL(run->context, BW_INVALID, "the jury's file is wrong: %s", reason->text);
     }
-    bwi_string_add(&result.reason, "\n");
-    for (size_t side = 0; side < SIDES; side++)
-        judge_tally_clear(&tallies[side]);
-    judge_oracle_close(&oracle);
-    return result;
+    if (team.finding_count > 0) {
+        *ruling = team.findings[0].fault == JUDGE_WRONG_VALUE ? WRONG_ANSWER : BAD_FORMAT;
+        add_finding(reason, &team.findings[0]);
+    } else {
+        *ruling = ACCEPTED;
+        bwi_string_printf(reason, "%" PRIu64 " answer%s", team.queries, bwi_plural(team.queries));
+    }
+    return BW_OK;
+}
+
+/* Makes the reason a whole line, which after a failure is its cause. */
+static void end_reason(bwi_string *reason, bw_status status, const bw_context *context)
+{
+    if (status != BW_OK) {
+        bwi_string_reset(reason);
+        bwi_string_add(reason, context->message);
+    }
+    bwi_string_add(reason, "\n");
 }
 
 int judge_checker(const cli_run *run)
@@ -88,27 +82,30 @@ int judge_checker(const cli_run *run)
             return cli_check(BW_INVALID, run->context);
     /* As in testlib, no output file is the contestant's fault: it is graded as an empty one. */
     const bool is_missing = access(words[1], F_OK) != 0 && errno == ENOENT;
-    ruling result = rule(run, words[0], is_missing ? NULL : words[1], count > 2 ? words[2] : NULL);
-    if (count > 3 && cli_output_save(words[3], CLI_DATA_MODE, result.reason.text) != CLI_DONE)
-        result.verdict = FAILED;
-    else
-        (void)fprintf(stderr, "%s %s", TESTLIB_PREFIXES[result.verdict], result.reason.text);
-    bwi_string_clear(&result.reason);
-    return (int)result.verdict;
+    verdict ruling = FAILED;
+    BWI_SCOPED(bwi_string_clear) bwi_string reason = {0};
+    const bw_status status = grade_both(&ruling, &reason, run, words[0],
+                                        is_missing ? NULL : words[1], count > 2 ? words[2] : NULL);
+    end_reason(&reason, status, run->context);
+    if (count > 3 && cli_output_save(words[3], CLI_DATA_MODE, reason.text) != CLI_DONE)
+        return FAILED;
+    (void)fprintf(stderr, "%s %s", TESTLIB_PREFIXES[ruling], reason.text);
+    return (int)ruling;
 }
 
 int judge_validator(const cli_run *run)
 {
     const char *const *words = run->request->words;
-    ruling result = rule(run, words[0], "-", words[1]);
-    bwi_string path = {0};
+    verdict ruling = FAILED;
+    BWI_SCOPED(bwi_string_clear) bwi_string reason = {0};
+    const bw_status status = grade_both(&ruling, &reason, run, words[0], "-", words[1]);
+    end_reason(&reason, status, run->context);
+    BWI_SCOPED(bwi_string_clear) bwi_string path = {0};
     bwi_string_printf(&path, "%s/judgemessage.txt", words[2][0] == '\0' ? "." : words[2]);
-    int code = cli_output_save(path.text, CLI_DATA_MODE, result.reason.text);
-    if (result.verdict == FAILED)
-        code = cli_check(result.failure, run->context);
-    else if (code == CLI_DONE)
-        code = result.verdict == ACCEPTED ? ICPC_ACCEPTED : ICPC_REJECTED;
-    bwi_string_clear(&path);
-    bwi_string_clear(&result.reason);
-    return code;
+    const int code = cli_output_save(path.text, CLI_DATA_MODE, reason.text);
+    if (status != BW_OK)
+        return cli_check(status, run->context);
+    if (code != CLI_DONE)
+        return code;
+    return ruling == ACCEPTED ? ICPC_ACCEPTED : ICPC_REJECTED;
 }

@@ -1,9 +1,197 @@
 #include "app/judge/generate.h"
 
+#include <flint/flint.h>
+
 #include "app/judge/mistakes.h"
-#include "base/context.h"
-#include "base/memory.h"
+#include "base/cost.h"
 #include "base/random.h"
+
+/* ---- The legal queries, and their answers ---- */
+
+enum { KNIGHT_MAX = 12, PAWN_MAX = 20, DEFAULT_SEED = 1 };
+
+/* Leaves room to add coordinates. */
+static const int64_t LARGEST_MAX = INT64_C(1000000000000000000);
+
+/* A query, its text, and the text of a short answer, twice over as the lists grow. */
+static const double BYTES_PER_QUERY = 256;
+
+void judge_queries_add(judge_queries *list, judge_query query)
+{
+    list->items = bwi_reserve(list->items, &list->capacity, list->count + 1, sizeof query);
+    list->items[list->count++] = query;
+}
+
+bool judge_queries_hold(const judge_queries *list, judge_query query)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (memcmp(&list->items[i], &query, sizeof query) == 0)
+            return true;
+    return false;
+}
+
+void judge_queries_clear(judge_queries *list)
+{
+    bwi_free(list->items);
+    *list = (judge_queries){0};
+}
+
+static bool seek_start(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer)
+{
+    judge_space *space = data;
+    BWI_TEMPORARY(mpz, count);
+    bw_answer_get_mpz(count, answer);
+    const bool is_home =
+        !blocked && mpz_sgn(count) != 0 && x >= 0 && x <= LARGEST_MAX && y >= 0 && y <= LARGEST_MAX;
+    if (is_home) {
+        space->home[BWI_KNIGHT_X] = x;
+        space->home[BWI_KNIGHT_Y] = y;
+    }
+    return !is_home;
+}
+
+/* The starts are the squares that walks of no moves reach. If none is found, home stays at 0,0. */
+static void find_home(judge_space *space, const bwi_request *request)
+{
+    bw_context context;
+    bwi_context_init(&context);
+    bw_query *no_moves = space->solver.task.query;
+    bw_query_set_end(no_moves, 0, 0);
+    bw_counter *counter = NULL;
+    if (bw_counter_new(&counter, BW_WALKS, request->question, BW_FORM_EXACT, NULL, &context) ==
+        BW_OK)
+        (void)bw_count_table(seek_start, space, counter, no_moves, &context);
+    bw_counter_free(counter);
+}
+
+static void set_knight_limits(judge_space *space, const bwi_request *request, int64_t max)
+{
+    if (request->given[BWI_OPTION_FROM])
+        find_home(space, request);
+    const int64_t sides[] = {request->width, request->height};
+    for (size_t i = BWI_KNIGHT_X; i <= BWI_KNIGHT_Y; i++)
+        space->most[i] = sides[i] > 0 ? sides[i] - 1 : space->home[i] + 2 * max;
+    space->most[BWI_KNIGHT_K] = max;
+}
+
+/* A start past N,M is an error, so N and M begin where the board holds the starts. */
+static void raise_to_starts(judge_space *space, size_t field)
+{
+    const bwi_solver *solver = &space->solver;
+    int64_t corner[] = {space->most[BWI_PATHS_N], space->most[BWI_PATHS_M]};
+    for (int64_t high = space->most[field]; space->least[field] < high;) {
+        corner[field] = space->least[field] + (high - space->least[field]) / 2;
+        bw_query_set_end(solver->task.query, corner[BWI_PATHS_N], corner[BWI_PATHS_M]);
+        bw_plan plan;
+        if (bw_explain(&plan, solver->counter, solver->task.query, solver->context) != BW_INVALID)
+            high = corner[field];
+        else
+            space->least[field] = corner[field] + 1;
+    }
+}
+
+static void set_pawn_limits(judge_space *space, const bwi_request *request, int64_t max)
+{
+    const int64_t sides[] = {request->width, request->height};
+    for (size_t i = 0; i < BWI_MAX_FIELDS; i++) {
+        const int64_t side = sides[i % 2];
+        const int64_t most = max - request->fields.origin;
+        space->most[i] = side > 0 && side - 1 < most ? side - 1 : most;
+        space->least[i] = i <= BWI_PATHS_M && space->most[i] > 0 ? 1 : 0;
+    }
+    for (size_t i = BWI_PATHS_N; request->given[BWI_OPTION_FROM] && i <= BWI_PATHS_M; i++)
+        raise_to_starts(space, i);
+}
+
+bw_status judge_space_open(judge_space *space, const bwi_request *request, bw_context *context)
+{
+    *space = (judge_space){.is_knight = request->problem == BWI_COMMAND_KNIGHT,
+                           .fields = request->fields.count};
+    space->random = space->seed = request->given[BWI_OPTION_SEED] ? request->seed : DEFAULT_SEED;
+    bwi_row_init(&space->row);
+    BWI_TRY(bwi_solver_open(&space->solver, request, context));
+    const int64_t usual_max = space->is_knight ? KNIGHT_MAX : PAWN_MAX;
+    const int64_t max = request->given[BWI_OPTION_MAX] ? (int64_t)request->max : usual_max;
+    if (max > LARGEST_MAX)
+        return BWI_FAIL(context, BW_LIMIT, "--max is past the limit of 1e18");
+    (space->is_knight ? set_knight_limits : set_pawn_limits)(space, request, max);
+    if (!space->is_knight && space->most[BWI_PAWN_HORSE_X] <= 0 &&
+        space->most[BWI_PAWN_HORSE_Y] <= 0)
+        return BWI_FAIL(context, BW_INVALID,
+                        "--max and the board leave no square for the horse but the start");
+    const bwi_cost cost = {0, BYTES_PER_QUERY * (double)request->queries};
+    return bwi_admit(context, cost, "one input");
+}
+
+void judge_space_close(judge_space *space)
+{
+    /* The tests block ends on purpose, so that needs no note. */
+    (void)bw_context_take_notes(space->solver.context);
+    bwi_solver_close(&space->solver);
+    bwi_string_clear(&space->answer);
+    bwi_row_clear(&space->row);
+}
+
+bool judge_is_legal(const judge_space *space, judge_query query)
+{
+    const int64_t *numbers = query.numbers;
+    for (size_t i = 0; i < space->fields; i++)
+        if (numbers[i] < space->least[i] || numbers[i] > space->most[i])
+            return false;
+    const bwi_vector horse = {numbers[BWI_PAWN_HORSE_X], numbers[BWI_PAWN_HORSE_Y]};
+    return space->is_knight || !judge_horse_blocks(horse, (bwi_vector){0, 0});
+}
+
+bool judge_is_smaller(const judge_space *space, judge_query a, judge_query b)
+{
+    /* K before the end; the board before the horse. */
+    const size_t major = space->is_knight ? BWI_KNIGHT_K : BWI_PATHS_N;
+    for (size_t turn = 0; turn < 2; turn++) {
+        const size_t i = (major + 2 * turn) % BWI_MAX_FIELDS;
+        const int64_t difference =
+            (a.numbers[i] - b.numbers[i]) + (a.numbers[i + 1] - b.numbers[i + 1]);
+        if (difference != 0)
+            return difference < 0;
+    }
+    if (a.numbers[0] != b.numbers[0])
+        return a.numbers[0] < b.numbers[0];
+    return a.numbers[2] < b.numbers[2];
+}
+
+const bwi_row *judge_row_of(judge_space *space, judge_query query)
+{
+    const int64_t origin = space->solver.request->fields.origin;
+    for (size_t i = 0; i < space->fields; i++) {
+        const bool is_length = space->is_knight && i == BWI_KNIGHT_K;
+        bwi_value_set_word(&space->row.values[i], query.numbers[i] + (is_length ? 0 : origin));
+    }
+    return &space->row;
+}
+
+bw_status judge_ask(judge_space *space, judge_query query)
+{
+    BWI_TRY(bwi_solve_in_digits(&space->answer, &space->solver, judge_row_of(space, query)));
+    space->is_zero = strcmp(space->answer.text, "0") == 0;
+    return BW_OK;
+}
+
+bw_status judge_write_test(bwi_string *input, bwi_string *answers, judge_space *space,
+                           const judge_queries *queries)
+{
+    const bwi_request *request = space->solver.request;
+    bwi_string_reset(input);
+    bwi_string_reset(answers);
+    if (request->given[BWI_OPTION_QUERIES])
+        bwi_string_printf(input, "%zu\n", queries->count);
+    for (size_t i = 0; i < queries->count; i++) {
+        BWI_TRY(judge_ask(space, queries->items[i]));
+        bwi_row_write(input, &space->row, &request->fields);
+        bwi_string_add(input, "\n");
+        bwi_string_add(answers, space->answer.text);
+        bwi_string_add(answers, "\n");
+    }
+    return BW_OK;
+}
 
 /* ---- Small, large and extreme queries ---- */
 
@@ -15,20 +203,15 @@ enum {
     ZERO_AT_MOST_EVERY = 16
 };
 
-static int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* The least value of a field that is within `reach` of home, and the greatest. */
 static int64_t below_home(const judge_space *space, size_t field, int64_t reach)
 {
-    return space->home[field] - least(space->home[field], reach);
+    return space->home[field] - FLINT_MIN(space->home[field], reach);
 }
 
 static int64_t above_home(const judge_space *space, size_t field, int64_t reach)
 {
-    return least(space->most[field], space->home[field] + reach);
+    return FLINT_MIN(space->most[field], space->home[field] + reach);
 }
 
 static judge_query knight(int64_t x, int64_t y, int64_t k)
@@ -41,18 +224,20 @@ static judge_query pawn(int64_t n, int64_t m, int64_t horse_x, int64_t horse_y)
     return (judge_query){{n, m, horse_x, horse_y}};
 }
 
-void judge_add_legal(judge_queries *list, const judge_space *space, judge_query query)
+/* Unless the list has it. */
+static void add_legal(judge_queries *list, const judge_space *space, judge_query query)
 {
     if (judge_is_legal(space, query) && !judge_queries_hold(list, query))
         judge_queries_add(list, query);
 }
 
-void judge_add_sample(judge_queries *list, const judge_space *space)
+/* The one in the problem's statement. */
+static void add_sample(judge_queries *list, const judge_space *space)
 {
-    const int64_t origin = space->oracle.request->fields.origin;
-    judge_add_legal(list, space,
-                    space->is_knight ? knight(7 - origin, 7 - origin, 10)
-                                     : pawn(6 - origin, 6 - origin, 3 - origin, 3 - origin));
+    const int64_t origin = space->solver.request->fields.origin;
+    add_legal(list, space,
+              space->is_knight ? knight(7 - origin, 7 - origin, 10)
+                               : pawn(6 - origin, 6 - origin, 3 - origin, 3 - origin));
 }
 
 /* An insertion sort, since qsort cannot be told of the space. */
@@ -95,7 +280,7 @@ void judge_add_small(judge_queries *list, const judge_space *space)
 static int64_t busy_line(const judge_space *space, size_t field)
 {
     const int64_t low = below_home(space, field, SMALL_KNIGHT / 2);
-    return low + least(space->most[field] - low, SMALL_KNIGHT) / 2;
+    return low + FLINT_MIN(space->most[field] - low, SMALL_KNIGHT) / 2;
 }
 
 static void add_busy_ends(judge_queries *list, const judge_space *space, int64_t k)
@@ -104,15 +289,15 @@ static void add_busy_ends(judge_queries *list, const judge_space *space, int64_t
     const int64_t y = busy_line(space, BWI_KNIGHT_Y);
     for (int64_t dx = 0; dx >= -2; dx--)
         for (int64_t dy = 1; dy >= -2; dy--)
-            judge_add_legal(list, space, knight(x + dx, y + dy, k));
+            add_legal(list, space, knight(x + dx, y + dy, k));
 }
 
 /* A horse in a far corner, or past it, blocks the fewest paths. */
 static void add_open_boards(judge_queries *list, const judge_space *space, int64_t n, int64_t m)
 {
     const int64_t *most = space->most;
-    judge_add_legal(list, space, pawn(n, m, most[BWI_PAWN_HORSE_X], 0));
-    judge_add_legal(list, space, pawn(n, m, 0, most[BWI_PAWN_HORSE_Y]));
+    add_legal(list, space, pawn(n, m, most[BWI_PAWN_HORSE_X], 0));
+    add_legal(list, space, pawn(n, m, 0, most[BWI_PAWN_HORSE_Y]));
 }
 
 /* Ones whose counts are the largest for their size, growing as far as any type overflows. */
@@ -120,43 +305,40 @@ static void add_growing(judge_queries *list, const judge_space *space)
 {
     const int64_t *most = space->most;
     for (int64_t size = 1; size <= GROWING_SIZE; size++) {
-        const int64_t n = least(size, most[BWI_PATHS_N]);
+        const int64_t n = FLINT_MIN(size, most[BWI_PATHS_N]);
         if (space->is_knight) {
             add_busy_ends(list, space, size);
         } else {
-            add_open_boards(list, space, n, least(size - 1, most[BWI_PATHS_M]));
-            add_open_boards(list, space, n, least(size, most[BWI_PATHS_M]));
+            add_open_boards(list, space, n, FLINT_MIN(size - 1, most[BWI_PATHS_M]));
+            add_open_boards(list, space, n, FLINT_MIN(size, most[BWI_PATHS_M]));
         }
     }
 }
 
-/* Adds the first candidate whose answer is not 0, or else the first; and clears them. */
+/* Adds the first candidate whose answer is not 0, or else the first. */
 static bw_status add_first_nonzero(judge_queries *list, judge_space *space,
-                                   judge_queries *candidates)
+                                   const judge_queries *candidates)
 {
-    bw_status status = BW_OK;
-    bool is_zero = true;
     size_t tried = 0;
-    while (status == BW_OK && is_zero && tried < candidates->count)
-        status = judge_answer_is_zero(&is_zero, space, candidates->items[tried++]);
+    while (tried < candidates->count && (tried == 0 || space->is_zero))
+        BWI_TRY(judge_ask(space, candidates->items[tried++]));
     if (tried > 0)
-        judge_add_legal(list, space, candidates->items[is_zero ? 0 : tried - 1]);
-    judge_queries_clear(candidates);
-    return status;
+        add_legal(list, space, candidates->items[space->is_zero ? 0 : tried - 1]);
+    return BW_OK;
 }
 
-bw_status judge_add_largest(judge_queries *list, judge_space *space)
+static bw_status add_largest(judge_queries *list, judge_space *space)
 {
     const int64_t *most = space->most;
     const int64_t n = most[BWI_PATHS_N];
     const int64_t m = most[BWI_PATHS_M];
-    judge_queries candidates = {0};
+    BWI_SCOPED(judge_queries_clear) judge_queries candidates = {0};
     if (space->is_knight) {
         add_busy_ends(&candidates, space, most[BWI_KNIGHT_K]);
-        judge_add_legal(&candidates, space, knight(1, 2, most[BWI_KNIGHT_K]));
-        judge_add_legal(&candidates, space, knight(0, 0, most[BWI_KNIGHT_K]));
+        add_legal(&candidates, space, knight(1, 2, most[BWI_KNIGHT_K]));
+        add_legal(&candidates, space, knight(0, 0, most[BWI_KNIGHT_K]));
     } else {
-        judge_add_legal(&candidates, space, pawn(n, m, n / 2, m / 4));
+        add_legal(&candidates, space, pawn(n, m, n / 2, m / 4));
         add_open_boards(&candidates, space, n, m);
     }
     return add_first_nonzero(list, space, &candidates);
@@ -175,12 +357,12 @@ static int64_t across(const judge_space *space, size_t field, int64_t reach, int
 static bw_status add_rim_end(judge_queries *list, judge_space *space, const int8_t place[2])
 {
     const int64_t k = space->most[BWI_KNIGHT_K];
-    judge_queries candidates = {0};
+    BWI_SCOPED(judge_queries_clear) judge_queries candidates = {0};
     for (int64_t stride = 2; stride > 0; stride--) {
         const int64_t x = across(space, BWI_KNIGHT_X, stride * k, place[0]);
         const int64_t y = across(space, BWI_KNIGHT_Y, stride * k, place[1]);
-        judge_add_legal(&candidates, space, knight(x, y, k));
-        judge_add_legal(&candidates, space, knight(x, y, k - 1));
+        add_legal(&candidates, space, knight(x, y, k));
+        add_legal(&candidates, space, knight(x, y, k - 1));
     }
     return add_first_nonzero(list, space, &candidates);
 }
@@ -190,15 +372,16 @@ static void add_rim_horse(judge_queries *list, const judge_space *space, const i
     const int64_t n = space->most[BWI_PATHS_N];
     const int64_t m = space->most[BWI_PATHS_M];
     if (place[0] != 0 || place[1] != 0) {
-        judge_add_legal(list, space, pawn(n, m, n * place[0] / 2, m * place[1] / 2));
+        add_legal(list, space, pawn(n, m, n * place[0] / 2, m * place[1] / 2));
         return;
     }
     /* The start's own corner is not legal, so these stand beside it. */
-    judge_add_legal(list, space, pawn(n, m, 1, 1));
-    judge_add_legal(list, space, pawn(n, m, 0, 1));
+    add_legal(list, space, pawn(n, m, 1, 1));
+    add_legal(list, space, pawn(n, m, 0, 1));
 }
 
-bw_status judge_add_edges(judge_queries *list, judge_space *space)
+/* The horse, or the knight's end, at each edge and corner. */
+static bw_status add_edges(judge_queries *list, judge_space *space)
 {
     for (size_t i = 0; i < BWI_LENGTH(RIM); i++) {
         if (space->is_knight)
@@ -210,9 +393,9 @@ bw_status judge_add_edges(judge_queries *list, judge_space *space)
     const int64_t *most = space->most;
     const int64_t n = most[BWI_PATHS_N];
     const int64_t m = most[BWI_PATHS_M];
-    judge_add_legal(list, space,
-                    space->is_knight ? knight(1 - most[BWI_KNIGHT_K] % 2, 2, most[BWI_KNIGHT_K])
-                                     : pawn(n - 1, m / 2, n, m / 4));
+    add_legal(list, space,
+              space->is_knight ? knight(1 - most[BWI_KNIGHT_K] % 2, 2, most[BWI_KNIGHT_K])
+                               : pawn(n - 1, m / 2, n, m / 4));
     return BW_OK;
 }
 
@@ -262,19 +445,20 @@ static judge_query draw_any(judge_space *space)
 
 bw_status judge_draw(judge_query *query, judge_space *space, bool allows_zero)
 {
-    bool is_zero = true;
-    for (uint32_t draws = 0; is_zero && draws < DRAWS_FOR_NONZERO; draws++) {
+    for (uint32_t draws = 0; draws < DRAWS_FOR_NONZERO; draws++) {
         *query = draw_any(space);
         if (allows_zero)
             break;
-        BWI_TRY(judge_answer_is_zero(&is_zero, space, *query));
+        BWI_TRY(judge_ask(space, *query));
+        if (!space->is_zero)
+            break;
     }
     return BW_OK;
 }
 
 bw_status judge_fill_input(judge_queries *input, judge_space *space, judge_query first)
 {
-    const bwi_request *request = space->oracle.request;
+    const bwi_request *request = space->solver.request;
     input->count = 0;
     judge_queries_add(input, first);
     while (request->given[BWI_OPTION_QUERIES] && input->count < request->queries) {
@@ -297,150 +481,134 @@ typedef struct {
     judge_query query;                         /* the first that brought it to that state */
 } target;
 
-typedef struct {
-    target *items;
-    size_t count, capacity;
-} targets;
+/* Sets of mistakes. */
+enum { OF_ARITHMETIC = 1, OF_LOGIC = 2, OF_WORD_SIZE = 4 };
 
-typedef struct {
-    judge_space *space;
-    judge_count truth, mistaken;
-    bool knows_truth, is_zero; /* of the query now being tried */
-} search;
-
-enum { OF_ARITHMETIC = 1, OF_LOGIC = 2 };
-
-static targets list_targets(bool only_overflows)
+/* One for each variant of each mistake, and then one whose mistake is NULL. */
+static target *new_targets(void)
 {
-    targets all = {0};
-    for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++) {
-        const judge_mistake *mistake = &JUDGE_MISTAKES[i];
-        for (uint32_t j = 0; j < mistake->variants && (mistake->overflows_word || !only_overflows);
-             j++) {
-            all.items = bwi_reserve(all.items, &all.capacity, all.count + 1, sizeof *all.items);
-            all.items[all.count++] = (target){mistake, mistake->first + j, UNSEEN, {{0}}};
-        }
-    }
-    return all;
+    size_t count = 0;
+    for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++)
+        count += JUDGE_MISTAKES[i].variants;
+    target *targets = bwi_new(count + 1, sizeof *targets);
+    for (size_t i = 0, next = 0; i < JUDGE_MISTAKE_COUNT; i++)
+        for (uint32_t j = 0; j < JUDGE_MISTAKES[i].variants; j++)
+            targets[next++] = (target){&JUDGE_MISTAKES[i], .variant = JUDGE_MISTAKES[i].first + j};
+    return targets;
+}
+
+static bool is_among(const judge_mistake *mistake, uint32_t kinds)
+{
+    const uint32_t kind = mistake->logic != NULL ? OF_LOGIC : OF_ARITHMETIC;
+    return (kinds & (mistake->overflows_word ? kind | OF_WORD_SIZE : kind)) != 0;
 }
 
 /* Whether a solution with the target's mistake gets the query wrong. */
-static bool is_exposed(const target *aim, const search *state)
+static bool is_exposed(const target *aim, const judge_trial *trial)
 {
-    const judge_oracle *oracle = &state->space->oracle;
-    mpz_t right, printed;
-    mpz_inits(right, printed, NULL);
-    const bool modelled =
-        aim->mistake->logic != NULL
-            ? judge_print_rightly(printed, &state->mistaken, oracle)
-            : aim->mistake->arithmetic(printed, &state->truth, oracle, aim->variant);
+    BWI_TEMPORARY(mpz, right);
+    BWI_TEMPORARY(mpz, printed);
+    const bool modelled = aim->mistake->logic != NULL
+                              ? judge_print_rightly(printed, &trial->mistaken)
+                              : aim->mistake->arithmetic(printed, &trial->truth, aim->variant);
     /* A count too long to hold is not one that a wrap prints. */
-    const bool exposed = modelled && (!judge_print_rightly(right, &state->truth, oracle) ||
-                                      mpz_cmp(printed, right) != 0);
-    mpz_clears(right, printed, NULL);
-    return exposed;
+    return modelled && (!judge_print_rightly(right, &trial->truth) || mpz_cmp(printed, right) != 0);
 }
 
-/* The truth may be costly, so it is sought once a query, and only if some model applies. */
-static bw_status try_target(target *aim, search *state, judge_query query)
+/* Sets `is_ample` if the count is so large, or already too costly for the models to know. */
+static bw_status try_query(bool *is_ample, target *targets, uint32_t kinds, judge_space *space,
+                           judge_query query)
 {
-    const judge_oracle *oracle = &state->space->oracle;
-    if (aim->mistake->logic != NULL && !aim->mistake->logic(&state->mistaken, oracle, aim->variant))
-        return BW_OK;
-    if (!state->knows_truth) {
-        BWI_TRY(judge_answer_is_zero(&state->is_zero, state->space, query));
-        judge_count_truth(&state->truth, oracle, oracle->expected.text);
-        state->knows_truth = true;
+    BWI_TRY(bwi_solver_set(&space->solver, judge_row_of(space, query)));
+    BWI_SCOPED(judge_trial_clear) judge_trial trial;
+    judge_trial_init(&trial, &space->solver);
+    bool knows_truth = false;
+    for (target *aim = targets; aim->mistake != NULL; aim++) {
+        if (aim->state == SEEN || !is_among(aim->mistake, kinds) ||
+            (aim->mistake->logic != NULL && !aim->mistake->logic(&trial, aim->variant)))
+            continue;
+        /* The truth may be costly, so it is sought once, and only if some model applies. */
+        if (!knows_truth) {
+            BWI_TRY(judge_ask(space, query));
+            judge_find_truth(&trial, space->answer.text);
+            knows_truth = true;
+        }
+        if ((aim->state == UNSEEN || !space->is_zero) && is_exposed(aim, &trial)) {
+            aim->state = space->is_zero ? SEEN_AT_ZERO : SEEN;
+            aim->query = query;
+        }
     }
-    if ((aim->state == UNSEEN || !state->is_zero) && is_exposed(aim, state)) {
-        aim->state = state->is_zero ? SEEN_AT_ZERO : SEEN;
-        aim->query = query;
-    }
+    mpz_srcptr modulus = trial.truth.modulus;
+    *is_ample = mpz_sizeinbase(trial.truth.value, 2) > AMPLE_BITS ||
+                (modulus != NULL && !mpz_divisible_p(modulus, trial.wide_modulus));
     return BW_OK;
-}
-
-static bw_status try_query(targets *all, uint32_t kinds, search *state, judge_query query)
-{
-    state->knows_truth = false;
-    if (!judge_oracle_set(&state->space->oracle, judge_row_of(state->space, query)))
-        return BW_OK;
-    for (size_t i = 0; i < all->count; i++) {
-        target *aim = &all->items[i];
-        if (aim->state != SEEN &&
-            (kinds & (aim->mistake->logic != NULL ? OF_LOGIC : OF_ARITHMETIC)))
-            BWI_TRY(try_target(aim, state, query));
-    }
-    return BW_OK;
-}
-
-/* Or if the count is already too costly for the models to know. */
-static bool has_grown_enough(const search *state)
-{
-    mpz_srcptr modulus = state->truth.modulus;
-    return state->knows_truth &&
-           (mpz_sizeinbase(state->truth.value, 2) > AMPLE_BITS ||
-            (modulus != NULL && !mpz_divisible_p(modulus, state->space->oracle.wide_modulus)));
 }
 
 /* Mistakes of logic show on small queries, and those of arithmetic as the counts grow. */
-static bw_status seek(targets *all, search *state, uint32_t kind)
+static bw_status seek(target *targets, uint32_t kind, judge_space *space)
 {
-    judge_queries candidates = {0};
-    (kind == OF_LOGIC ? judge_add_small : add_growing)(&candidates, state->space);
-    bw_status status = BW_OK;
-    for (size_t i = 0; status == BW_OK && i < candidates.count; i++) {
-        status = try_query(all, kind, state, candidates.items[i]);
-        if (status != BW_OK || (kind == OF_ARITHMETIC && has_grown_enough(state)))
-            break;
-        status = bwi_progress(state->space->oracle.context, "aiming",
-                              (double)i / (double)candidates.count);
+    BWI_SCOPED(judge_queries_clear) judge_queries candidates = {0};
+    (kind == OF_LOGIC ? judge_add_small : add_growing)(&candidates, space);
+    bool is_ample = false;
+    for (size_t i = 0; i < candidates.count && (kind == OF_LOGIC || !is_ample); i++) {
+        BWI_TRY(try_query(&is_ample, targets, kind, space, candidates.items[i]));
+        BWI_TRY(
+            bwi_progress(space->solver.context, "aiming", (double)i / (double)candidates.count));
     }
-    judge_queries_clear(&candidates);
-    return status;
+    return BW_OK;
+}
+
+static void add_found(judge_queries *list, const judge_space *space, const target *targets)
+{
+    for (const target *aim = targets; aim->mistake != NULL; aim++)
+        if (aim->state != UNSEEN)
+            add_legal(list, space, aim->query);
 }
 
 /* Adds the query of each target that the list does not expose by then. */
-static bw_status add_sparingly(judge_queries *list, const targets *found, search *state)
+static bw_status add_sparingly(judge_queries *list, judge_space *space, const target *found)
 {
-    targets exposed = list_targets(false);
-    bw_status status = BW_OK;
-    size_t tried = 0;
-    for (size_t i = 0; status == BW_OK && i < exposed.count; i++) {
-        while (status == BW_OK && tried < list->count)
-            status = try_query(&exposed, OF_ARITHMETIC | OF_LOGIC, state, list->items[tried++]);
-        if (exposed.items[i].state == UNSEEN && found->items[i].state != UNSEEN)
-            judge_add_legal(list, state->space, found->items[i].query);
+    BWI_FREED target *exposed = new_targets();
+    bool is_ample = false;
+    for (size_t i = 0, tried = 0; exposed[i].mistake != NULL; i++) {
+        while (tried < list->count)
+            BWI_TRY(try_query(&is_ample, exposed, OF_ARITHMETIC | OF_LOGIC, space,
+                              list->items[tried++]));
+        if (exposed[i].state == UNSEEN && found[i].state != UNSEEN)
+            add_legal(list, space, found[i].query);
     }
-    bwi_free(exposed.items);
-    return status;
+    return BW_OK;
 }
 
-/* `needed` may be NULL, and must be unless every mistake is wanted. */
-static bw_status aim_at(judge_queries *list, judge_queries *needed, judge_space *space,
-                        bool only_overflows)
+bw_status judge_add_planned(judge_queries *list, judge_space *space)
 {
-    search state = {.space = space};
-    mpz_inits(state.truth.value, state.mistaken.value, NULL);
-    targets found = list_targets(only_overflows);
-    bw_status status = seek(&found, &state, OF_ARITHMETIC);
-    if (status == BW_OK)
-        status = seek(&found, &state, OF_LOGIC);
-    for (size_t i = 0; status == BW_OK && i < found.count; i++)
-        if (found.items[i].state != UNSEEN)
-            judge_add_legal(list, space, found.items[i].query);
-    if (status == BW_OK && needed != NULL)
-        status = add_sparingly(needed, &found, &state);
-    bwi_free(found.items);
-    mpz_clears(state.truth.value, state.mistaken.value, NULL);
-    return status;
+    add_sample(list, space);
+    BWI_FREED target *targets = new_targets();
+    BWI_TRY(seek(targets, OF_ARITHMETIC, space));
+    BWI_TRY(seek(targets, OF_LOGIC, space));
+    add_found(list, space, targets);
+    BWI_TRY(add_largest(list, space));
+    return add_edges(list, space);
 }
 
-bw_status judge_add_aimed(judge_queries *list, judge_queries *needed, judge_space *space)
+bw_status judge_add_by_need(judge_queries *list, size_t *needed, judge_space *space)
 {
-    return aim_at(list, needed, space, false);
+    add_sample(list, space);
+    BWI_TRY(add_largest(list, space));
+    BWI_FREED target *targets = new_targets();
+    BWI_TRY(seek(targets, OF_ARITHMETIC, space));
+    BWI_TRY(seek(targets, OF_LOGIC, space));
+    BWI_TRY(add_sparingly(list, space, targets));
+    BWI_TRY(add_edges(list, space));
+    *needed = list->count;
+    add_found(list, space, targets);
+    return BW_OK;
 }
 
 bw_status judge_add_overflows(judge_queries *list, judge_space *space)
 {
-    return aim_at(list, NULL, space, true);
+    BWI_FREED target *targets = new_targets();
+    BWI_TRY(seek(targets, OF_WORD_SIZE, space));
+    add_found(list, space, targets);
+    return BW_OK;
 }

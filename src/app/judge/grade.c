@@ -5,16 +5,95 @@
 #include "app/io/clock.h"
 #include "app/io/json.h"
 #include "text/input/reader.h"
-#include "text/message.h"
+
+/* ---- Reading answers ---- */
+
+enum { SPARE_LENGTH = 1 << 20, CTRL_Z = 0x1a };
+
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+
+static bw_status open_answers(judge_answers *answers, const bwi_solver *solver)
+{
+    if (answers->path == NULL)
+        return BW_OK;
+    /* --encoding speaks of the setter's files, and not of a program's output. */
+    const bwi_input_options options =
+        answers->is_saved ? solver->request->input : (bwi_input_options){0};
+    BWI_TRY(bwi_source_open(&answers->file, answers->path, &options, solver->context));
+    answers->is_open = true;
+    return BW_OK;
+}
+
+static int next_byte(judge_answers *answers)
+{
+    bwi_span *unread = &answers->unread;
+    if (unread->start == unread->end && answers->is_open && answers->status == BW_OK) {
+        size_t length = 0;
+        answers->status = bwi_source_read(&length, answers->text, &answers->file, &answers->fault);
+        *unread = (bwi_span){answers->text, answers->text + length};
+        /* No judge takes a program's output in UTF-16. */
+        if (!answers->is_saved && length > 0 &&
+            strcmp(answers->file.options.encoding, "UTF-8") != 0)
+            answers->text[0] = BWI_BAD_BYTE;
+    }
+    if (unread->start == unread->end)
+        return EOF;
+    const bool is_last_ctrl_z = *unread->start == CTRL_Z && answers->is_saved &&
+                                bwi_span_skip(*unread, "\r\n\x1a") == unread->end;
+    const unsigned char byte = (unsigned char)*unread->start++;
+    return is_last_ctrl_z ? ' ' : byte;
+}
+
+static bool is_space(int byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static bool is_integer(const bwi_string *token)
+{
+    const size_t sign = token->text[0] == '-' ? 1 : 0;
+    const size_t digits = strspn(token->text + sign, "0123456789");
+    return digits > 0 && sign + digits == token->length &&
+           (token->text[sign] != '0' || token->length == 1);
+}
+
+/* Reads the next token, and gives its fault unless it is the right answer. It keeps well over
+ * `expected_length` characters, but not without bound. */
+static judge_fault read_claim(judge_tally *tally, size_t expected_length)
+{
+    judge_answers *answers = &tally->answers;
+    bwi_string *token = &tally->claimed;
+    bwi_string_reset(token);
+    uint64_t dropped = 0;
+    bool ends_in_digits = true;
+    for (int byte = next_byte(answers); byte != EOF; byte = next_byte(answers)) {
+        const char character = (char)byte;
+        if (is_space(byte) && token->length > 0)
+            break;
+        if (is_space(byte)) {
+            answers->has_begun = true;
+        } else if (token->length < expected_length + SPARE_LENGTH) {
+            bwi_string_add_bytes(token, &character, 1);
+        } else {
+            dropped++;
+            ends_in_digits = ends_in_digits && byte >= '0' && byte <= '9';
+        }
+        if (!answers->has_begun && token->length == strlen(BYTE_ORDER_MARK)) {
+            answers->has_begun = true;
+            if (strcmp(token->text, BYTE_ORDER_MARK) == 0)
+                bwi_string_reset(token);
+        }
+    }
+    answers->has_begun = true;
+    tally->claimed_length = token->length + dropped;
+    if (token->length == 0)
+        return JUDGE_MISSING;
+    return ends_in_digits && is_integer(token) ? JUDGE_WRONG_VALUE : JUDGE_NOT_AN_INTEGER;
+}
 
 /* ---- Diagnosis ---- */
 
-typedef struct {
-    const judge_oracle *oracle;
-    const char *token;
-    bool is_integer;
-    mpz_t claimed;
-} evidence;
+static const double DIAGNOSIS_SECONDS = 1;
 
 static uint32_t bit(size_t mistake)
 {
@@ -27,80 +106,65 @@ static double work_time(void)
     return cli_read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
-static judge_diagnosis any_diagnosis(void)
+/* The mistakes of arithmetic, "none" among them, that turn the count into the token. `claimed` is
+ * its value, or NULL if it is no integer. */
+static uint32_t ways_to_print(const char *token, mpz_srcptr claimed, const judge_count *count)
 {
-    judge_diagnosis all;
-    memset(&all, 0xff, sizeof all);
-    return all;
-}
-
-static bool arithmetic_prints(const evidence *seen, const judge_count *count,
-                              const judge_mistake *mistake)
-{
-    if (mistake->resembles != NULL && mistake->resembles(seen->token, count, seen->oracle))
-        return true;
-    mpz_t printed;
-    mpz_init(printed);
-    bool prints = false;
-    for (uint32_t i = 0; seen->is_integer && !prints && i < mistake->variants; i++)
-        prints = mistake->arithmetic(printed, count, seen->oracle, mistake->first + i) &&
-                 mpz_cmp(printed, seen->claimed) == 0;
-    mpz_clear(printed);
-    return prints;
-}
-
-/* The mistakes of arithmetic, "none" among them, that turn the count into the claim. */
-static uint32_t ways_to_print(const evidence *seen, const judge_count *count)
-{
-    mpz_t printed;
-    mpz_init(printed);
-    const bool needs_none = seen->is_integer && judge_print_rightly(printed, count, seen->oracle) &&
-                            mpz_cmp(printed, seen->claimed) == 0;
-    mpz_clear(printed);
-    uint32_t ways = needs_none ? bit(JUDGE_NO_MISTAKE) : 0;
+    BWI_TEMPORARY(mpz, printed);
+    const bool needs_none =
+        claimed != NULL && judge_print_rightly(printed, count) && mpz_cmp(printed, claimed) == 0;
     /* A negative count is a marker, which no sum has touched. */
-    for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++)
-        if (JUDGE_MISTAKES[i].arithmetic != NULL &&
-            (mpz_sgn(count->value) < 0 ? needs_none
-                                       : arithmetic_prints(seen, count, &JUDGE_MISTAKES[i])))
+    if (mpz_sgn(count->value) < 0)
+        return needs_none ? UINT32_MAX : 0;
+    uint32_t ways = needs_none ? bit(JUDGE_NO_MISTAKE) : 0;
+    for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++) {
+        const judge_mistake *mistake = &JUDGE_MISTAKES[i];
+        if (mistake->resembles != NULL && mistake->resembles(token, count))
             ways |= bit(i);
+        for (uint32_t j = 0;
+             claimed != NULL && mistake->arithmetic != NULL && j < mistake->variants; j++)
+            if (mistake->arithmetic(printed, count, mistake->first + j) &&
+                mpz_cmp(printed, claimed) == 0)
+                ways |= bit(i);
+    }
     return ways;
 }
 
-/* Of the `candidates`, keeps those that print the claim for this row. Starts no model of logic
- * after the deadline. */
-static judge_diagnosis find_causes(judge_oracle *oracle, const bwi_row *row, const char *expected,
-                                   const judge_claim *claim, const judge_diagnosis *candidates,
-                                   double deadline)
+/* What prints the latest claim for this row. Starts no model of logic after the deadline, nor,
+ * unless `tries_all`, one that fails to explain the earlier claims. */
+static judge_diagnosis find_causes(judge_tally *tally, const bwi_row *row, const char *expected,
+                                   bool tries_all, double deadline)
 {
-    judge_diagnosis found = {0};
-    const bwi_string *token = &claim->token;
-    if (claim->kind == JUDGE_NO_TOKEN || token->length > JUDGE_MAX_DIAGNOSED_DIGITS ||
-        strlen(token->text) != token->length || !judge_oracle_set(oracle, row))
+    judge_diagnosis found = {.answers = 1};
+    const bwi_string *token = &tally->claimed;
+    if (token->length > JUDGE_MAX_DIAGNOSED_DIGITS || strlen(token->text) != token->length ||
+        bwi_solver_set(tally->solver, row) != BW_OK)
         return found;
-    evidence seen = {oracle, token->text, claim->kind == JUDGE_INTEGER, {{0}}};
-    (void)mpz_init_set_str(seen.claimed, seen.is_integer ? token->text : "0", 10);
-    judge_count count;
-    mpz_init(count.value);
-    judge_count_truth(&count, oracle, expected);
-    found.pairs[JUDGE_NO_MISTAKE] = ways_to_print(&seen, &count);
+    BWI_TEMPORARY(mpz, value);
+    mpz_srcptr claimed = is_integer(token) ? value : NULL;
+    if (claimed != NULL)
+        (void)mpz_set_str(value, token->text, 10);
+    BWI_SCOPED(judge_trial_clear) judge_trial trial;
+    judge_trial_init(&trial, tally->solver);
+    judge_find_truth(&trial, expected);
+    found.pairs[JUDGE_NO_MISTAKE] = ways_to_print(token->text, claimed, &trial.truth);
     for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++) {
         const judge_mistake *mistake = &JUDGE_MISTAKES[i];
-        if (mistake->logic == NULL || candidates->pairs[i] == 0)
+        if (mistake->logic == NULL || (!tries_all && tally->common.pairs[i] == 0))
             continue;
-        for (uint32_t variant = 0; variant < mistake->variants; variant++)
-            if (work_time() < deadline && mistake->logic(&count, oracle, mistake->first + variant))
-                found.pairs[i] |= ways_to_print(&seen, &count);
+        for (uint32_t j = 0; j < mistake->variants; j++)
+            if (work_time() < deadline && mistake->logic(&trial, mistake->first + j))
+                found.pairs[i] |= ways_to_print(token->text, claimed, &trial.mistaken);
     }
-    mpz_clears(count.value, seen.claimed, NULL);
-    judge_diagnosis_intersect(&found, candidates);
     return found;
 }
 
-void judge_diagnosis_intersect(judge_diagnosis *diagnosis, const judge_diagnosis *other)
+void judge_diagnosis_merge(judge_diagnosis *diagnosis, const judge_diagnosis *other)
 {
-    for (size_t i = 0; i <= JUDGE_MAX_MISTAKES; i++)
-        diagnosis->pairs[i] &= other->pairs[i];
+    for (size_t i = 0; other->answers > 0 && i <= JUDGE_MAX_MISTAKES; i++)
+        diagnosis->pairs[i] =
+            other->pairs[i] & (diagnosis->answers > 0 ? diagnosis->pairs[i] : UINT32_MAX);
+    diagnosis->answers += other->answers;
 }
 
 static bool explains(const judge_diagnosis *diagnosis, size_t logic, size_t arithmetic)
@@ -130,16 +194,6 @@ uint32_t judge_causes(const judge_diagnosis *diagnosis)
 
 /* ---- Grading ---- */
 
-static const double DIAGNOSIS_SECONDS = 1;
-
-void judge_tally_init(judge_tally *tally, judge_oracle *oracle, size_t shown)
-{
-    *tally = (judge_tally){.oracle = oracle,
-                           .common = any_diagnosis(),
-                           .shown = shown,
-                           .seconds_left = DIAGNOSIS_SECONDS};
-}
-
 void judge_tally_clear(judge_tally *tally)
 {
     for (size_t i = 0; i < tally->finding_count; i++) {
@@ -148,7 +202,8 @@ void judge_tally_clear(judge_tally *tally)
         bwi_string_clear(&tally->findings[i].expected);
         bwi_string_clear(&tally->findings[i].claimed);
     }
-    bwi_string_clear(&tally->claim.token);
+    bwi_string_clear(&tally->expected);
+    bwi_string_clear(&tally->claimed);
 }
 
 /* Counts the fault, and keeps it if there is room. `row` is NULL for an extra answer. */
@@ -161,12 +216,12 @@ static judge_finding *record(judge_tally *tally, judge_fault fault, const bwi_ro
     judge_finding *finding = &tally->findings[tally->finding_count++];
     *finding = (judge_finding){.fault = fault, .position = tally->position};
     bwi_string_add(&finding->file, tally->file != NULL ? tally->file : "");
-    bwi_string_add_bytes(&finding->claimed, tally->claim.token.text, tally->claim.token.length);
-    finding->claimed_length = tally->claim.length;
-    if (tally->claim.length > tally->claim.token.length)
+    bwi_string_add_bytes(&finding->claimed, tally->claimed.text, tally->claimed.length);
+    finding->claimed_length = tally->claimed_length;
+    if (tally->claimed_length > tally->claimed.length)
         bwi_string_add(&finding->claimed, "...");
     if (row != NULL) {
-        judge_add_row(&finding->query, row, &tally->oracle->request->fields);
+        bwi_row_write(&finding->query, row, &tally->solver->request->fields);
         bwi_string_add(&finding->expected, expected);
     }
     return finding;
@@ -176,95 +231,98 @@ static judge_finding *record(judge_tally *tally, judge_fault fault, const bwi_ro
 static void diagnose(judge_tally *tally, const bwi_row *row, const char *expected,
                      judge_finding *finding)
 {
-    if (tally->seconds_left <= 0 ||
-        (finding == NULL && (tally->shown == 1 || judge_causes(&tally->common) == 0)))
+    const bool tries_all = finding != NULL || tally->common.answers == 0;
+    if (tally->seconds_spent >= DIAGNOSIS_SECONDS || (finding == NULL && tally->shown == 1) ||
+        (!tries_all && judge_causes(&tally->common) == 0))
         return;
     const double start = work_time();
-    const judge_diagnosis candidates = finding != NULL ? any_diagnosis() : tally->common;
-    const judge_diagnosis found = find_causes(tally->oracle, row, expected, &tally->claim,
-                                              &candidates, start + tally->seconds_left);
+    const double deadline = start + DIAGNOSIS_SECONDS - tally->seconds_spent;
+    const judge_diagnosis found = find_causes(tally, row, expected, tries_all, deadline);
     if (finding != NULL)
         finding->diagnosis = found;
-    judge_diagnosis_intersect(&tally->common, &found);
-    tally->diagnosed++;
-    tally->seconds_left -= work_time() - start;
+    judge_diagnosis_merge(&tally->common, &found);
+    tally->seconds_spent += work_time() - start;
 }
 
 void judge_grade_answer(judge_tally *tally, const bwi_row *row, const char *expected)
 {
-    judge_claim *claim = &tally->claim;
-    judge_read_claim(claim, &tally->answers, strlen(expected));
+    const judge_fault fault = read_claim(tally, strlen(expected));
     tally->queries++;
     tally->position++;
-    if (claim->kind == JUDGE_NO_TOKEN)
-        (void)record(tally, JUDGE_MISSING, row, expected);
-    else if (claim->kind == JUDGE_MALFORMED)
-        diagnose(tally, row, expected, record(tally, JUDGE_NOT_AN_INTEGER, row, expected));
-    else if (strcmp(claim->token.text, expected) != 0)
-        diagnose(tally, row, expected, record(tally, JUDGE_WRONG_VALUE, row, expected));
+    if (fault == JUDGE_WRONG_VALUE && strcmp(tally->claimed.text, expected) == 0)
+        return;
+    judge_finding *finding = record(tally, fault, row, expected);
+    if (fault != JUDGE_MISSING)
+        diagnose(tally, row, expected, finding);
 }
 
 void judge_grade_end(judge_tally *tally)
 {
-    judge_read_claim(&tally->claim, &tally->answers, 0);
     tally->position++;
-    if (tally->claim.kind != JUDGE_NO_TOKEN)
+    if (read_claim(tally, 0) != JUDGE_MISSING) {
         (void)record(tally, JUDGE_EXTRA, NULL, NULL);
-    /* The rest are only counted, and a bare verdict needs no count. */
-    while (tally->shown > 1 && tally->claim.kind != JUDGE_NO_TOKEN) {
-        judge_read_claim(&tally->claim, &tally->answers, 0);
-        tally->faults[JUDGE_EXTRA] += tally->claim.kind != JUDGE_NO_TOKEN ? 1 : 0;
+        /* The rest are only counted, and a bare verdict needs no count. */
+        while (tally->shown > 1 && read_claim(tally, 0) != JUDGE_MISSING)
+            tally->faults[JUDGE_EXTRA]++;
     }
     tally->position = 0;
 }
 
-static bw_status grade_input(bwi_reader *input, const char *path, judge_tally *tallies,
-                             size_t count)
+static bw_status grade_row(judge_tally *first, const bwi_row *row)
 {
-    judge_oracle *oracle = tallies[0].oracle;
-    for (;;) {
-        const bwi_row *row = NULL;
-        BWI_TRY(bwi_reader_next(&row, input, oracle->context));
-        if (row == NULL)
-            break;
-        const bw_status status = judge_oracle_ask(oracle, row);
-        if (status != BW_OK) {
-            char place[BWI_MESSAGE_SIZE];
-            (void)snprintf(place, sizeof place, "%s: line %" PRIu64,
-                           bwi_is_standard_stream(path) ? "standard input"
-                                                        : bwi_show_name(path).text,
-                           row->line);
-            return bwi_blame(status, place, oracle->context);
-        }
-        for (size_t i = 0; i < count; i++)
-            judge_grade_answer(&tallies[i], row, oracle->expected.text);
-    }
-    for (size_t i = 0; i < count; i++)
-        judge_grade_end(&tallies[i]);
+    BWI_TRY(bwi_solve_in_digits(&first->expected, first->solver, row));
+    for (judge_tally *tally = first; tally != NULL; tally = tally->beside)
+        judge_grade_answer(tally, row, first->expected.text);
     return BW_OK;
 }
 
-bw_status judge_grade_file(const char *path, judge_tally *tallies, size_t count)
+static bw_status grade_rows(judge_tally *first, bwi_reader *reader, const char *name)
 {
-    const judge_oracle *oracle = tallies[0].oracle;
-    bwi_reader *input = NULL;
-    BWI_TRY(bwi_reader_open(&input, path, &oracle->request->fields, &oracle->request->input,
-                            oracle->context));
-    const bw_status status = grade_input(input, path, tallies, count);
-    bwi_reader_free(input);
+    bw_context *context = first->solver->context;
+    for (;;) {
+        const bwi_row *row = NULL;
+        BWI_TRY(bwi_reader_next(&row, reader, context));
+        if (row == NULL)
+            return BW_OK;
+        BWI_TRY(bwi_blame_place(grade_row(first, row), (bwi_place){name, row->line, 0}, context));
+    }
+}
+
+static bw_status grade_input(judge_tally *first, const char *input)
+{
+    const bwi_request *request = first->solver->request;
+    for (judge_tally *tally = first; tally != NULL; tally = tally->beside)
+        BWI_TRY(open_answers(&tally->answers, tally->solver));
+    if (input == NULL)
+        return grade_row(first, &request->row);
+    bwi_reader *reader = NULL;
+    BWI_TRY(
+        bwi_reader_open(&reader, input, &request->fields, &request->input, first->solver->context));
+    const bw_status status =
+        grade_rows(first, reader, bwi_is_standard_stream(input) ? "standard input" : input);
+    bwi_reader_free(reader);
+    return status;
+}
+
+bw_status judge_grade(judge_tally *tally, const char *input)
+{
+    bw_status status = grade_input(tally, input);
+    for (; tally != NULL; tally = tally->beside) {
+        judge_answers *answers = &tally->answers;
+        if (status == BW_OK)
+            judge_grade_end(tally);
+        if (status == BW_OK && answers->status != BW_OK)
+            status =
+                BWI_FAIL(tally->solver->context, answers->status, "%s", answers->fault.message);
+        if (answers->is_open)
+            bwi_source_close(&answers->file);
+    }
     return status;
 }
 
 /* ---- Findings ---- */
 
 enum { SHOWN_WHOLE = 48, DIGITS_AROUND = 10, JSON_EXCERPT = 200 };
-
-const char *const JUDGE_FAULT_NAMES[JUDGE_FAULT_KINDS] = {"wrong", "malformed", "missing", "extra"};
-
-static bwi_shown shown(const bwi_string *text)
-{
-    return bwi_show(text->text, text->length);
-}
 
 void judge_add_explanations(bwi_string *text, const judge_diagnosis *diagnosis)
 {
@@ -281,32 +339,10 @@ void judge_add_explanations(bwi_string *text, const judge_diagnosis *diagnosis)
         }
 }
 
-void judge_add_finding(bwi_string *text, const judge_finding *finding)
-{
-    if (finding->fault == JUDGE_EXTRA) {
-        bwi_string_printf(text, "extra output '%s' after the last answer",
-                          shown(&finding->claimed).text);
-        return;
-    }
-    bwi_string_printf(text, "answer %" PRIu64 " (for %s)", finding->position,
-                      shown(&finding->query).text);
-    if (finding->fault == JUDGE_MISSING)
-        bwi_string_add(text, " is missing");
-    else if (finding->fault == JUDGE_NOT_AN_INTEGER)
-        bwi_string_printf(text, " is '%s', not a plain integer", shown(&finding->claimed).text);
-    else
-        bwi_string_printf(text, " should be %s, not %s", shown(&finding->expected).text,
-                          shown(&finding->claimed).text);
-    if (judge_causes(&finding->diagnosis) != 0) {
-        bwi_string_add(text, "; likely cause: ");
-        judge_add_explanations(text, &finding->diagnosis);
-    }
-}
-
 static void write_value(bwi_string *out, const char *label, const bwi_string *value,
                         uint64_t length)
 {
-    bwi_string_printf(out, "  %-9s %s", label, shown(value).text);
+    bwi_string_printf(out, "  %-9s %s", label, judge_show(value).text);
     if (length > SHOWN_WHOLE)
         bwi_string_printf(out, " (%" PRIu64 " digits)", length - (value->text[0] == '-' ? 1 : 0));
     bwi_string_add(out, "\n");
@@ -325,7 +361,7 @@ void judge_write_finding(bwi_string *out, const judge_finding *finding)
 {
     if (finding->fault == JUDGE_EXTRA) {
         bwi_string_printf(out, "  extra     '%s', after the last answer\n",
-                          shown(&finding->claimed).text);
+                          judge_show(&finding->claimed).text);
         return;
     }
     write_value(out, "expected", &finding->expected, finding->expected.length);
@@ -335,7 +371,7 @@ void judge_write_finding(bwi_string *out, const judge_finding *finding)
     }
     if (finding->fault == JUDGE_NOT_AN_INTEGER) {
         bwi_string_printf(out, "  claimed   '%s', which is malformed: not a plain integer\n",
-                          shown(&finding->claimed).text);
+                          judge_show(&finding->claimed).text);
     } else {
         write_value(out, "claimed", &finding->claimed, finding->claimed_length);
         if (finding->expected.length > SHOWN_WHOLE || finding->claimed.length > SHOWN_WHOLE)

@@ -2,17 +2,32 @@
 #ifndef BW_APP_JUDGE_GRADE_H
 #define BW_APP_JUDGE_GRADE_H
 
-#include "app/judge/claim.h"
 #include "app/judge/mistakes.h"
 
-/* Which known mistakes reproduce a wrong answer: alone, or one of logic with one of arithmetic.
+/* Answers are read strictly: integers 0|-?[1-9][0-9]* between ASCII white space, after an optional
+ * byte-order mark. They are in a file, or else in `unread`. All zeros is empty. */
+typedef struct {
+    const char *path; /* "-" is standard input */
+    bool is_saved;    /* by a person, so in any declared encoding, and it may end in Ctrl-Z */
+    bwi_span unread;
+
+    bool has_begun, is_open;
+    bwi_source file;
+    char text[BWI_SOURCE_CHUNK];
+    bw_status status; /* a read that fails looks like the end, until the file is closed */
+    bw_context fault;
+} judge_answers;
+
+/* Which known mistakes reproduce some wrong answers: alone, or one of logic with one of arithmetic.
  * Bit a of pairs[l] stands for mistake of logic l with mistake of arithmetic a. Either may be
- * JUDGE_NO_MISTAKE. All zeros is no explanation. */
+ * JUDGE_NO_MISTAKE. All zeros is of no answers, and explains nothing. */
 typedef struct {
     uint32_t pairs[JUDGE_MAX_MISTAKES + 1];
+    uint64_t answers;
 } judge_diagnosis;
 
-void judge_diagnosis_intersect(judge_diagnosis *diagnosis, const judge_diagnosis *other);
+/* Keeps what explains the other's answers too. */
+void judge_diagnosis_merge(judge_diagnosis *diagnosis, const judge_diagnosis *other);
 
 /* A bit for each mistake that is part of a least explanation. */
 uint32_t judge_causes(const judge_diagnosis *diagnosis);
@@ -35,29 +50,24 @@ typedef struct {
 
 enum { JUDGE_KEPT_FINDINGS = 10 };
 
-typedef struct {
-    judge_oracle *oracle;
-    judge_source answers; /* the caller opens and closes it */
-    judge_claim claim;
-    const char *file; /* where the answers are, for findings; may be NULL */
-    uint64_t position;
+/* The caller sets the first five fields, or leaves the last three of them zero. */
+typedef struct judge_tally {
+    bwi_solver *solver;
+    size_t shown; /* how many findings are kept; a common cause is sought only if more than one */
+    judge_answers answers;
+    const char *file;           /* that findings name */
+    struct judge_tally *beside; /* another, of answers to the same input */
 
-    uint64_t queries;
+    bwi_string expected, claimed; /* the latest */
+    uint64_t claimed_length;      /* of the whole token, which may go on past what was kept */
+    uint64_t position, queries;
     uint64_t faults[JUDGE_FAULT_KINDS];
-    judge_finding findings[JUDGE_KEPT_FINDINGS]; /* the first ones */
+    judge_finding findings[JUDGE_KEPT_FINDINGS]; /* the first ones, then zeros */
     size_t finding_count;
-    size_t shown; /* how many are kept */
-
-    /* What explains each of the first `diagnosed` wrong or malformed values. Diagnosis stops when
-     * its time is spent. */
-    judge_diagnosis common;
-    uint64_t diagnosed;
-    double seconds_left;
+    judge_diagnosis common; /* of the wrong or malformed values, until its time is spent */
+    double seconds_spent;
 } judge_tally;
 
-/* Keeps the first `shown` findings, from 1 to JUDGE_KEPT_FINDINGS. Seeks a common cause only if
- * that is more than one. */
-void judge_tally_init(judge_tally *tally, judge_oracle *oracle, size_t shown);
 void judge_tally_clear(judge_tally *tally);
 
 /* Grades the next answer against the digits of the row's right one. */
@@ -66,19 +76,19 @@ void judge_grade_answer(judge_tally *tally, const bwi_row *row, const char *expe
 /* Ends a file of answers: nothing may be left in it. */
 void judge_grade_end(judge_tally *tally);
 
-/* Grades each tally's answers to the input at `path`, counting each query once. */
-bw_status judge_grade_file(const char *path, judge_tally *tallies, size_t count);
+/* Opens, grades and closes the answers of the tally and of any beside it, counting each query once.
+ * The queries are those of the file `input`, or if that is NULL, the request's own row. */
+bw_status judge_grade(judge_tally *tally, const char *input);
 
 /* ---- Findings in words, and in JSON. Users' text is escaped and shortened. ---- */
 
-/* Such as "wrong" or "missing". */
-extern const char *const JUDGE_FAULT_NAMES[JUDGE_FAULT_KINDS];
+static inline bwi_shown judge_show(const bwi_string *text)
+{
+    return bwi_show(text->text, text->length);
+}
 
 /* Adds the explanations, such as "int32, or edge-not-cut with uint32". */
 void judge_add_explanations(bwi_string *text, const judge_diagnosis *diagnosis);
-
-/* Adds one line without its end, for a checker's verdict. */
-void judge_add_finding(bwi_string *text, const judge_finding *finding);
 
 /* Writes indented lines: the values, and the causes. */
 void judge_write_finding(bwi_string *out, const judge_finding *finding);

@@ -4,9 +4,89 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "base/wide.h"
+#include "board/query.h"
 #include "board/question.h"
+
+/* ---- Counts ---- */
+
+enum { WIDEST_TYPE_BITS = 128 };
+
+/* Those that a solution might reduce by unasked. */
+static const uint64_t USUAL_MODULI[] = {1000000007, 1000000009, 998244353, 1000000000,
+                                        1000007,    100003,     10007};
+
+static const bw_context FRUGAL = {.threads = 1, .max_memory = 128 << 20, .max_seconds = 0.03};
+
+void judge_trial_init(judge_trial *trial, const bwi_solver *solver)
+{
+    const bwi_request *request = solver->request;
+    *trial = (judge_trial){.request = request, .query = solver->task.query};
+    mpz_inits(trial->wide_modulus, trial->truth.value, trial->mistaken.value, NULL);
+    mpz_setbit(trial->wide_modulus, WIDEST_TYPE_BITS);
+    for (size_t i = 0; i < BWI_LENGTH(USUAL_MODULI); i++)
+        mpz_lcm_ui(trial->wide_modulus, trial->wide_modulus, USUAL_MODULI[i]);
+    if (request->form == BW_FORM_RESIDUE) {
+        trial->truth.asked = trial->mistaken.asked = request->parameter;
+        mpz_lcm(trial->wide_modulus, trial->wide_modulus, request->parameter);
+    }
+}
+
+void judge_trial_clear(judge_trial *trial)
+{
+    mpz_clears(trial->wide_modulus, trial->truth.value, trial->mistaken.value, NULL);
+}
+
+/* Exactly, or else by the widest modulus that is cheap. False if none is, or it makes no sense. */
+static bool count_cheaply(judge_count *count, const judge_trial *trial, const bw_question *question,
+                          const bw_query *query)
+{
+    const mpz_srcptr moduli[] = {NULL, trial->wide_modulus, count->asked};
+    const size_t tries = count->asked != NULL ? 3 : 2;
+    bw_context context = FRUGAL;
+    bw_answer *answer = bw_answer_new();
+    bool counted = false;
+    for (size_t i = 0; i < tries && !counted; i++) {
+        const bw_form form = moduli[i] == NULL ? BW_FORM_EXACT : BW_FORM_RESIDUE;
+        bw_counter *counter = NULL;
+        counted = bw_counter_new(&counter, trial->request->family, question, form, moduli[i],
+                                 &context) == BW_OK &&
+                  bw_count(answer, counter, query, &context) == BW_OK;
+        count->modulus = moduli[i];
+        bw_counter_free(counter);
+    }
+    bw_answer_get_mpz(count->value, answer);
+    bw_answer_free(answer);
+    return counted;
+}
+
+/* In one pass, since turning millions of digits into binary would be slow. */
+static void reduce_digits(judge_count *count, const char *digits, const mpz_t modulus)
+{
+    static const uint64_t FULL_WORD = UINT64_C(1000000000000000000);
+    count->modulus = modulus;
+    mpz_set_ui(count->value, 0);
+    while (*digits != '\0') {
+        uint64_t word = 0;
+        uint64_t scale = 1;
+        for (; *digits != '\0' && scale < FULL_WORD; scale *= 10)
+            word = 10 * word + (uint64_t)(*digits++ - '0');
+        mpz_mul_ui(count->value, count->value, scale);
+        mpz_add_ui(count->value, count->value, word);
+        mpz_mod(count->value, count->value, modulus);
+    }
+}
+
+void judge_find_truth(judge_trial *trial, const char *expected)
+{
+    judge_count *truth = &trial->truth;
+    if (truth->asked != NULL && count_cheaply(truth, trial, trial->request->question, trial->query))
+        return;
+    truth->modulus = truth->asked;
+    if (truth->asked == NULL && strlen(expected) > JUDGE_MAX_DIAGNOSED_DIGITS)
+        reduce_digits(truth, expected, trial->wide_modulus);
+    else
+        (void)mpz_set_str(truth->value, expected, 10);
+}
 
 /* ---- What is printed for a count that was held in the wrong type, or reduced wrongly ---- */
 
@@ -27,18 +107,18 @@ static bool get_residue(mpz_t residue, const judge_count *count, const mpz_t mod
 }
 
 /* C's %, which leaves a negative value negative. */
-static void apply_asked_modulus(mpz_t printed, const judge_oracle *oracle)
+static void apply_asked_modulus(mpz_t printed, const judge_count *count)
 {
-    if (oracle->asked_modulus != NULL)
-        mpz_tdiv_r(printed, printed, oracle->asked_modulus);
+    if (count->asked != NULL)
+        mpz_tdiv_r(printed, printed, count->asked);
 }
 
-bool judge_print_rightly(mpz_t printed, const judge_count *count, const judge_oracle *oracle)
+bool judge_print_rightly(mpz_t printed, const judge_count *count)
 {
     if (!is_exact(count))
-        return oracle->asked_modulus != NULL && get_residue(printed, count, oracle->asked_modulus);
+        return count->asked != NULL && get_residue(printed, count, count->asked);
     mpz_set(printed, count->value);
-    apply_asked_modulus(printed, oracle);
+    apply_asked_modulus(printed, count);
     return true;
 }
 
@@ -52,53 +132,43 @@ static bool is_unchanged(const mpz_t printed, const judge_count *count)
  * Each width has a signed type and then an unsigned one. */
 enum { INT32 = 0, UINT32 = 2, INT64 = 4, UINT64 = 6, INT128 = 8, VARIANTS_A_WIDTH = 4 };
 
-static bool wrap(mpz_t printed, const judge_count *count, const judge_oracle *oracle,
-                 uint32_t variant)
+static bool wrap(mpz_t printed, const judge_count *count, uint32_t variant)
 {
     const uint32_t bits = 32U << (variant / VARIANTS_A_WIDTH);
     const bool is_signed = variant % VARIANTS_A_WIDTH < UINT32;
-    mpz_t range;
-    mpz_init(range);
+    BWI_TEMPORARY(mpz, range);
     mpz_setbit(range, bits);
     const bool known = get_residue(printed, count, range);
     if (is_signed && mpz_tstbit(printed, bits - 1))
         mpz_sub(printed, printed, range);
-    mpz_clear(range);
     if (variant % 2 == 0 || is_unchanged(printed, count))
-        apply_asked_modulus(printed, oracle);
+        apply_asked_modulus(printed, count);
     return known;
 }
 
-static bool reduced(mpz_t printed, const judge_count *count, const judge_oracle *oracle,
-                    uint32_t variant)
+static bool reduced(mpz_t printed, const judge_count *count, uint32_t variant)
 {
-    if (!is_exact(count) && !mpz_divisible_ui_p(count->modulus, JUDGE_USUAL_MODULI[variant]))
+    if (!is_exact(count) && !mpz_divisible_ui_p(count->modulus, USUAL_MODULI[variant]))
         return false;
-    mpz_mod_ui(printed, count->value, JUDGE_USUAL_MODULI[variant]);
+    mpz_mod_ui(printed, count->value, USUAL_MODULI[variant]);
     if (is_unchanged(printed, count))
-        apply_asked_modulus(printed, oracle);
+        apply_asked_modulus(printed, count);
     return true;
 }
 
-static bool not_reduced(mpz_t printed, const judge_count *count, const judge_oracle *oracle,
-                        uint32_t variant)
+static bool not_reduced(mpz_t printed, const judge_count *count, uint32_t variant)
 {
     (void)variant;
     mpz_set(printed, count->value);
-    return oracle->asked_modulus != NULL && is_exact(count);
+    return count->asked != NULL && is_exact(count);
 }
 
-static bool resembles_not_reduced(const char *token, const judge_count *count,
-                                  const judge_oracle *oracle)
+static bool resembles_not_reduced(const char *token, const judge_count *count)
 {
-    mpz_srcptr modulus = oracle->asked_modulus;
-    mpz_t claimed;
-    mpz_init(claimed);
-    const bool resembles = modulus != NULL && mpz_set_str(claimed, token, 10) == 0 &&
-                           (mpz_sgn(claimed) < 0 || mpz_cmp(claimed, modulus) >= 0) &&
-                           mpz_congruent_p(claimed, count->value, modulus);
-    mpz_clear(claimed);
-    return resembles;
+    BWI_TEMPORARY(mpz, claimed);
+    return count->asked != NULL && mpz_set_str(claimed, token, 10) == 0 &&
+           (mpz_sgn(claimed) < 0 || mpz_cmp(claimed, count->asked) >= 0) &&
+           mpz_congruent_p(claimed, count->value, count->asked);
 }
 
 static bool fits_a_double(const judge_count *count)
@@ -107,14 +177,13 @@ static bool fits_a_double(const judge_count *count)
 }
 
 /* The best that a double can do: a count that it cannot hold exposes any sum of doubles. */
-static bool in_double(mpz_t printed, const judge_count *count, const judge_oracle *oracle,
-                      uint32_t variant)
+static bool in_double(mpz_t printed, const judge_count *count, uint32_t variant)
 {
     (void)variant;
     if (!fits_a_double(count))
         return false;
     mpz_set_d(printed, mpz_get_d(count->value));
-    apply_asked_modulus(printed, oracle);
+    apply_asked_modulus(printed, count);
     return true;
 }
 
@@ -129,8 +198,7 @@ static double printing_error(const char *token)
     return fmin(error, fabs(strtod(token, NULL)) * 5e-6);
 }
 
-static bool resembles_double(const char *token, const judge_count *count,
-                             const judge_oracle *oracle)
+static bool resembles_double(const char *token, const judge_count *count)
 {
     if (strcmp(token, "inf") == 0 || strcmp(token, "Infinity") == 0)
         return !fits_a_double(count);
@@ -138,17 +206,15 @@ static bool resembles_double(const char *token, const judge_count *count,
     const double claimed = strtod(token, &end);
     if (*end != '\0' || token[strspn(token, "0123456789.eE+-")] != '\0')
         return false;
-    mpz_t right;
-    mpz_init(right);
-    const bool known =
-        judge_print_rightly(right, count, oracle) && mpz_sizeinbase(right, 2) <= DBL_MAX_EXP;
-    const double value = known ? mpz_get_d(right) : 0;
-    mpz_clear(right);
+    BWI_TEMPORARY(mpz, right);
+    if (!judge_print_rightly(right, count) || mpz_sizeinbase(right, 2) > DBL_MAX_EXP)
+        return false;
+    const double value = mpz_get_d(right);
     const bool is_printed_so = strpbrk(token, ".eE") != NULL;
     const bool is_summed_so = value > 0x1p53;
     const double error =
         (is_printed_so ? printing_error(token) : 0) + (is_summed_so ? DOUBLE_SUM_ERROR * value : 0);
-    return known && (is_printed_so || is_summed_so) && fabs(claimed - value) <= error;
+    return (is_printed_so || is_summed_so) && fabs(claimed - value) <= error;
 }
 
 /* ---- Mistakes of logic in counting walks ---- */
@@ -159,11 +225,24 @@ static void set_word(judge_count *count, int64_t value)
     count->modulus = NULL;
 }
 
+/* Counts a changed question in place of the true one, and frees it. */
+static bool count_instead(judge_trial *trial, bw_question *question, const bw_query *query)
+{
+    const bool counted = count_cheaply(&trial->mistaken, trial, question, query);
+    bw_question_free(question);
+    return counted;
+}
+
+/* Small enough to reason about: sums and differences of such numbers cannot overflow. */
+static bool is_modest(int64_t x, int64_t y)
+{
+    return bwi_magnitude(x) < UINT64_C(1) << 61 && bwi_magnitude(y) < UINT64_C(1) << 61;
+}
+
 /* Whether the question is the classic one, short of its board's size and how it is written:
  * `paths` with one --horse is the pawn's. */
-static bool is_plain(const judge_oracle *oracle)
+static bool is_plain(const bwi_request *request)
 {
-    const bwi_request *request = oracle->request;
     const bool has_pawns_horse = request->problem == BWI_COMMAND_PATHS && request->horse_count == 1;
     for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++)
         if (request->given[option] && (option != BWI_OPTION_HORSE || !has_pawns_horse) &&
@@ -176,9 +255,9 @@ static bool is_plain(const judge_oracle *oracle)
 /* Any other variant is the side of a square board. */
 enum { SIDES_SWAPPED = 0 };
 
-static bool wrong_board(judge_count *count, const judge_oracle *oracle, uint32_t variant)
+static bool wrong_board(judge_trial *trial, uint32_t variant)
 {
-    const bwi_request *request = oracle->request;
+    const bwi_request *request = trial->request;
     const int64_t width = variant == SIDES_SWAPPED ? request->height : variant;
     const int64_t height = variant == SIDES_SWAPPED ? request->width : variant;
     if (request->family != BW_WALKS || request->width == 0 || request->given[BWI_OPTION_MAP] ||
@@ -186,33 +265,25 @@ static bool wrong_board(judge_count *count, const judge_oracle *oracle, uint32_t
         return false;
     bw_question *question = bw_question_copy(request->question);
     bw_question_set_board(question, width, height);
-    const bool counted = judge_count_variant(count, oracle, question, oracle->solver.task.query);
-    bw_question_free(question);
-    return counted;
+    return count_instead(trial, question, trial->query);
 }
 
-static bool one_based(judge_count *count, const judge_oracle *oracle, uint32_t variant)
+static bool one_based(judge_trial *trial, uint32_t variant)
 {
     (void)variant;
-    const bwi_request *request = oracle->request;
-    if (request->problem != BWI_COMMAND_KNIGHT || !oracle->has_numbers ||
-        request->fields.origin != 0)
-        return false;
-    const int64_t x = oracle->numbers[BWI_KNIGHT_X];
-    const int64_t y = oracle->numbers[BWI_KNIGHT_Y];
-    bw_query_set_end(oracle->solver.task.query, x - 1, y - 1);
-    const bool counted =
-        judge_count_variant(count, oracle, request->question, oracle->solver.task.query);
-    bw_query_set_end(oracle->solver.task.query, x, y);
-    return counted;
+    const bwi_request *request = trial->request;
+    bw_query moved = *trial->query;
+    bw_query_set_end(&moved, moved.end_x - 1, moved.end_y - 1);
+    return request->problem == BWI_COMMAND_KNIGHT && request->fields.origin == 0 &&
+           is_modest(moved.end_x, moved.end_y) &&
+           count_cheaply(&trial->mistaken, trial, request->question, &moved);
 }
 
-static bool zero_moves(judge_count *count, const judge_oracle *oracle, uint32_t variant)
+static bool zero_moves(judge_trial *trial, uint32_t variant)
 {
     (void)variant;
-    set_word(count, 0);
-    return oracle->request->family == BW_WALKS &&
-           oracle->numbers[oracle->request->fields.count - 1] == 0;
+    set_word(&trial->mistaken, 0);
+    return trial->request->family == BW_WALKS && bwi_index_word(&trial->query->length) == 0;
 }
 
 /* The knight's walks that repeat no square, by a search of bounded size. Squares are bits. */
@@ -247,7 +318,7 @@ static void find_leaps(search *state, int64_t width, int64_t squares)
         }
 }
 
-static int64_t count_from(search *state, int64_t square, bwi_u128 unused, int64_t moves)
+static int64_t count_from(search *state, int64_t square, bwi_u128 unused, uint64_t moves)
 {
     if (moves == 0)
         return 1;
@@ -258,49 +329,42 @@ static int64_t count_from(search *state, int64_t square, bwi_u128 unused, int64_
     return walks;
 }
 
-static bool no_revisit(judge_count *count, const judge_oracle *oracle, uint32_t variant)
+static bool no_revisit(judge_trial *trial, uint32_t variant)
 {
     (void)variant;
-    const int64_t width = oracle->request->width;
-    const int64_t height = oracle->request->height;
-    if (oracle->request->problem != BWI_COMMAND_KNIGHT || !oracle->has_numbers ||
-        !is_plain(oracle) || width == 0 || height > MAX_SQUARES / width)
+    const int64_t width = trial->request->width;
+    const int64_t height = trial->request->height;
+    if (trial->request->problem != BWI_COMMAND_KNIGHT || !is_plain(trial->request) || width == 0 ||
+        height > MAX_SQUARES / width)
         return false;
-    const int64_t x = oracle->numbers[BWI_KNIGHT_X];
-    const int64_t y = oracle->numbers[BWI_KNIGHT_Y];
-    const int64_t moves = oracle->numbers[BWI_KNIGHT_K];
+    const int64_t x = trial->query->end_x;
+    const int64_t y = trial->query->end_y;
+    const uint64_t moves = bwi_index_word(&trial->query->length);
     if (x < 0 || x >= width || y < 0 || y >= height || moves == 0 || moves > MAX_MOVES)
         return false;
     search state = {.reaches_end = {square_bit(y * width + x)}, .visits_left = MAX_VISITS};
     find_leaps(&state, width, width * height);
-    for (int64_t left = 1; left <= moves; left++)
+    for (uint64_t left = 1; left <= moves; left++)
         for (bwi_u128 later = state.reaches_end[left - 1]; later != 0; later &= later - 1)
             state.reaches_end[left] |= state.leaps[lowest(later)] & ~state.reaches_end[0];
-    set_word(count, count_from(&state, 0, ~square_bit(0), moves));
+    set_word(&trial->mistaken, count_from(&state, 0, ~square_bit(0), moves));
     return state.visits_left >= 0;
 }
 
 /* ---- Mistakes of logic in counting paths ---- */
 
-typedef struct {
-    int64_t n, m;
-    bwi_vector horse;
-} pawn;
-
-static bool read_pawn(pawn *query, const judge_oracle *oracle)
+/* False unless the query is the pawn's, or the same asked as `paths`. */
+static bool find_horse(bwi_vector *horse, const judge_trial *trial)
 {
-    const int64_t *numbers = oracle->numbers;
-    *query = (pawn){numbers[BWI_PATHS_N],
-                    numbers[BWI_PATHS_M],
-                    {numbers[BWI_PAWN_HORSE_X], numbers[BWI_PAWN_HORSE_Y]}};
-    const bwi_request *request = oracle->request;
-    if (request->problem != BWI_COMMAND_PATHS)
-        return request->problem == BWI_COMMAND_PAWN && oracle->has_numbers;
-    if (request->horse_count == 0 || !is_plain(oracle))
+    const bwi_request *request = trial->request;
+    const bw_query *query = trial->query;
+    if (request->problem == BWI_COMMAND_PAWN)
+        *horse = (bwi_vector){query->horse_x, query->horse_y};
+    else if (request->problem == BWI_COMMAND_PATHS && request->horse_count > 0 && is_plain(request))
+        *horse = request->horses[0];
+    else
         return false;
-    query->horse = request->horses[0];
-    return oracle->has_numbers && judge_is_modest(query->horse.x) &&
-           judge_is_modest(query->horse.y);
+    return is_modest(horse->x, horse->y) && is_modest(query->end_x, query->end_y);
 }
 
 static bw_question *question_without_horse(const bwi_request *request)
@@ -321,69 +385,61 @@ bool judge_horse_blocks(bwi_vector horse, bwi_vector square)
     return (dx == 0 && dy == 0) || (dx == 1 && dy == 2) || (dx == 2 && dy == 1);
 }
 
-static bw_rectangle alone(int64_t x, int64_t y)
-{
-    return (bw_rectangle){x, x, y, y};
-}
-
 enum { HORSE_IGNORED, HORSE_SQUARE, HORSE_SWAPPED, EDGE_NOT_CUT, FAR_EDGE_UNMARKED, END_IGNORED };
 
 /* Changes the question for one of the horse's squares, as a solution with the mistake would. */
-static void mark(bw_question *question, const pawn *query, int64_t x, int64_t y, uint32_t variant)
+static void mark(bw_question *question, const bw_query *query, bwi_vector horse,
+                 const int8_t offset[2], uint32_t variant)
 {
-    const bool is_horse = x == query->horse.x && y == query->horse.y;
+    const int64_t x = horse.x + offset[0];
+    const int64_t y = horse.y + offset[1];
+    const bool is_horse = offset[0] == 0 && offset[1] == 0;
     const bool is_missed =
         variant == HORSE_IGNORED || (variant == HORSE_SQUARE && is_horse) ||
-        (variant == FAR_EDGE_UNMARKED && !is_horse && (x >= query->n || y >= query->m)) ||
-        (variant == END_IGNORED && x == query->n && y == query->m);
+        (variant == FAR_EDGE_UNMARKED && !is_horse && (x >= query->end_x || y >= query->end_y)) ||
+        (variant == END_IGNORED && x == query->end_x && y == query->end_y);
     if (!is_missed)
-        bw_question_block(question, variant == HORSE_SWAPPED ? alone(y, x) : alone(x, y));
+        bw_question_block(question, variant == HORSE_SWAPPED ? bwi_square(y, x) : bwi_square(x, y));
     if (variant != EDGE_NOT_CUT)
         return;
     /* An edge that is 1 again past a blocked square has one more start there. */
-    bw_question_add_starts(question, alone(0, 0));
-    if (y == 0 && x >= 0 && x < query->n)
-        bw_question_add_starts(question, alone(x + 1, 0));
-    if (x == 0 && y >= 0 && y < query->m)
-        bw_question_add_starts(question, alone(0, y + 1));
+    bw_question_add_starts(question, bwi_square(0, 0));
+    if (y == 0 && x >= 0 && x < query->end_x)
+        bw_question_add_starts(question, bwi_square(x + 1, 0));
+    if (x == 0 && y >= 0 && y < query->end_y)
+        bw_question_add_starts(question, bwi_square(0, y + 1));
 }
 
-static bool wrong_horse(judge_count *count, const judge_oracle *oracle, uint32_t variant)
+static bool wrong_horse(judge_trial *trial, uint32_t variant)
 {
-    pawn query;
-    if (!read_pawn(&query, oracle) || (variant == EDGE_NOT_CUT && !is_plain(oracle)))
+    bwi_vector horse;
+    if (!find_horse(&horse, trial) || (variant == EDGE_NOT_CUT && !is_plain(trial->request)))
         return false;
-    bw_question *question = question_without_horse(oracle->request);
+    bw_question *question = question_without_horse(trial->request);
+    bw_query query = *trial->query;
+    query.has_horse = false;
     for (size_t i = 0; i < BWI_HORSE_SQUARES; i++)
-        mark(question, &query, query.horse.x + BWI_HORSE_OFFSETS[i][0],
-             query.horse.y + BWI_HORSE_OFFSETS[i][1], variant);
-    bw_query *end = bw_query_new();
-    bw_query_set_end(end, query.n, query.m);
-    const bool counted = judge_count_variant(count, oracle, question, end);
-    bw_query_free(end);
-    bw_question_free(question);
-    return counted;
+        mark(question, &query, horse, BWI_HORSE_OFFSETS[i], variant);
+    return count_instead(trial, question, &query);
 }
 
-static bool start_ignored(judge_count *count, const judge_oracle *oracle, uint32_t variant)
+static bool start_ignored(judge_trial *trial, uint32_t variant)
 {
     (void)variant;
-    if (oracle->request->family != BW_PATHS)
+    if (trial->request->family != BW_PATHS)
         return false;
-    bw_question *question = bw_question_copy(oracle->request->question);
+    bw_question *question = bw_question_copy(trial->request->question);
     bw_question_add_rules(question, BW_FREE_START);
-    const bool counted = judge_count_variant(count, oracle, question, oracle->solver.task.query);
-    bw_question_free(question);
-    return counted;
+    return count_instead(trial, question, trial->query);
 }
 
-static bool marker_printed(judge_count *count, const judge_oracle *oracle, uint32_t variant)
+static bool marker_printed(judge_trial *trial, uint32_t variant)
 {
     (void)variant;
-    pawn query;
-    set_word(count, -1);
-    return read_pawn(&query, oracle) &&
-           judge_horse_blocks(query.horse, (bwi_vector){query.n, query.m});
+    bwi_vector horse;
+    set_word(&trial->mistaken, -1);
+    return find_horse(&horse, trial) &&
+           judge_horse_blocks(horse, (bwi_vector){trial->query->end_x, trial->query->end_y});
 }
 
 /* ---- The table ---- */
@@ -403,7 +459,7 @@ const judge_mistake JUDGE_MISTAKES[] = {
     {"floating-point", "The count was summed or printed in floating point. Use integers for both.",
      1, .arithmetic = in_double, .resembles = resembles_double},
     {"reduced", "The count was reduced by a modulus that was not asked for. Take that one out.",
-     JUDGE_USUAL_MODULUS_COUNT, .arithmetic = reduced},
+     BWI_LENGTH(USUAL_MODULI), .arithmetic = reduced},
     {"not-reduced", "The answer is not in 0..M-1. Reduce after every sum, and add M if below 0.", 1,
      .arithmetic = not_reduced, .resembles = resembles_not_reduced},
 

@@ -1,22 +1,46 @@
-/* The known mistakes. A new one is a row in mistakes.c, and a model or a variant of one. */
+/* The known mistakes, and models of what a solution that makes one prints. A new one is a row in
+ * mistakes.c, and a model or a variant of one. What the models count is cheap or not counted. */
 #ifndef BW_APP_JUDGE_MISTAKES_H
 #define BW_APP_JUDGE_MISTAKES_H
 
-#include "app/judge/oracle.h"
+#include "text/answer/solver.h"
 
 /* Room for every row of the table, and for "no mistake" after them. */
 enum { JUDGE_MAX_MISTAKES = 31, JUDGE_NO_MISTAKE = JUDGE_MAX_MISTAKES };
 
-/* A mistake of logic counts something else. False where it does not apply, or would be costly. */
-typedef bool judge_logic_fn(judge_count *count, const judge_oracle *oracle, uint32_t variant);
+/* Longer claims and counts are not turned into numbers. */
+enum { JUDGE_MAX_DIAGNOSED_DIGITS = 100000 };
+
+/* What is known of a count: all of it if `modulus` is NULL, else its residue. */
+typedef struct {
+    mpz_t value;
+    mpz_srcptr modulus;
+    mpz_srcptr asked; /* the modulus of the right answer, or NULL */
+} judge_count;
+
+/* The models at work on one query. */
+typedef struct {
+    const bwi_request *request;
+    const bw_query *query;
+    mpz_t wide_modulus; /* a residue by it tells what every wrap and wrong reduction prints */
+    judge_count truth, mistaken;
+} judge_trial;
+
+/* For the solver's row, which must stay set. */
+void judge_trial_init(judge_trial *trial, const bwi_solver *solver);
+void judge_trial_clear(judge_trial *trial);
+
+/* Sets as much of `truth` as is cheap to know, given the digits of the right answer. */
+void judge_find_truth(judge_trial *trial, const char *expected);
+
+/* A mistake of logic sets `mistaken`. False where it does not apply, or would be costly. */
+typedef bool judge_logic_fn(judge_trial *trial, uint32_t variant);
 
 /* A mistake of arithmetic prints something else for a count. False if too little of it is known. */
-typedef bool judge_arithmetic_fn(mpz_t printed, const judge_count *count,
-                                 const judge_oracle *oracle, uint32_t variant);
+typedef bool judge_arithmetic_fn(mpz_t printed, const judge_count *count, uint32_t variant);
 
 /* For a mistake that can print many things: whether the token is one of them. */
-typedef bool judge_likeness_fn(const char *token, const judge_count *count,
-                               const judge_oracle *oracle);
+typedef bool judge_likeness_fn(const char *token, const judge_count *count);
 
 typedef struct {
     const char *name;
@@ -32,7 +56,7 @@ extern const judge_mistake JUDGE_MISTAKES[];
 extern const size_t JUDGE_MISTAKE_COUNT;
 
 /* What a solution with no mistake of arithmetic prints for a count. */
-bool judge_print_rightly(mpz_t printed, const judge_count *count, const judge_oracle *oracle);
+bool judge_print_rightly(mpz_t printed, const judge_count *count);
 
 bool judge_horse_blocks(bwi_vector horse, bwi_vector square);
 

@@ -1,15 +1,12 @@
 /* `stress`: runs a solution on many inputs, and shrinks the first that it fails. */
 #include <inttypes.h>
 
+#include "app/commands/command.h"
 #include "app/io/clock.h"
 #include "app/io/json.h"
 #include "app/io/process.h"
-#include "app/judge/commands.h"
 #include "app/judge/generate.h"
 #include "app/judge/grade.h"
-#include "base/context.h"
-#include "base/memory.h"
-#include "text/escape.h"
 
 /* ---- The solution, tried on one input ---- */
 
@@ -29,15 +26,12 @@ typedef struct {
     judge_tally tally; /* has a finding if the solution ended well and still failed */
 } solution_run;
 
-static void free_attempt(solution_run *attempt)
+static void solution_run_clear(solution_run *attempt)
 {
-    if (attempt == NULL)
-        return;
     judge_queries_clear(&attempt->queries);
     bwi_string_clear(&attempt->input);
     cli_process_result_clear(&attempt->outcome);
     judge_tally_clear(&attempt->tally);
-    bwi_free(attempt);
 }
 
 static attempt_result result_of_exit(const cli_process_result *outcome)
@@ -53,8 +47,7 @@ static attempt_result result_of_exit(const cli_process_result *outcome)
 static void grade(solution_run *attempt, judge_space *space, char *answers)
 {
     judge_tally *tally = &attempt->tally;
-    tally->answers =
-        judge_source_of_text(attempt->outcome.output.text, attempt->outcome.output.length);
+    tally->answers.unread = bwi_string_span(&attempt->outcome.output);
     for (size_t i = 0; i < attempt->queries.count && tally->finding_count == 0; i++)
         judge_grade_answer(tally, judge_row_of(space, attempt->queries.items[i]),
                            strsep(&answers, "\n"));
@@ -67,10 +60,9 @@ static void grade(solution_run *attempt, judge_space *space, char *answers)
 typedef struct {
     judge_space space;
     judge_queries planned;
-    judge_queries input; /* the next to be tried */
     bwi_string answers;
-    solution_run *latest, *failure; /* or NULL */
-    judge_diagnosis common;         /* what explains every wrong answer so far */
+    solution_run latest, failure; /* which has PASSED until there is one */
+    judge_diagnosis common;       /* what explains every wrong answer so far */
     uint64_t passed;
     bool is_past_limits; /* so the failure is only a warning */
 
@@ -80,20 +72,28 @@ typedef struct {
     double deadline;
 } stress_run;
 
-static bw_status try_input(stress_run *run)
+static void stress_run_clear(stress_run *run)
 {
-    const bwi_request *request = run->space.oracle.request;
-    free_attempt(run->latest);
-    solution_run *attempt = run->latest = bwi_new(1, sizeof *attempt);
-    judge_tally_init(&attempt->tally, &run->space.oracle, 1);
-    for (size_t i = 0; i < run->input.count; i++)
-        judge_queries_add(&attempt->queries, run->input.items[i]);
-    BWI_TRY(judge_write_test(&attempt->input, &run->answers, &run->space, &run->input));
+    bwi_string_clear(&run->answers);
+    solution_run_clear(&run->latest);
+    solution_run_clear(&run->failure);
+    judge_queries_clear(&run->planned);
+    judge_space_close(&run->space);
+}
+
+/* Runs the solution on the queries of `latest`. */
+static bw_status try_latest(stress_run *run)
+{
+    bwi_solver *solver = &run->space.solver;
+    const bwi_request *request = solver->request;
+    solution_run *attempt = &run->latest;
+    judge_tally_clear(&attempt->tally);
+    attempt->tally = (judge_tally){solver, .shown = 1};
+    BWI_TRY(judge_write_test(&attempt->input, &run->answers, &run->space, &attempt->queries));
     attempt->limits = (cli_process_limits){
         request->program, request->given[BWI_OPTION_TIMEOUT] ? request->timeout : DEFAULT_TIMEOUT,
         2 * run->answers.length + SPARE_OUTPUT};
-    BWI_TRY(cli_process_run(&attempt->outcome, &attempt->limits, &attempt->input,
-                            run->space.oracle.context));
+    BWI_TRY(cli_process_run(&attempt->outcome, &attempt->limits, &attempt->input, solver->context));
     attempt->result = result_of_exit(&attempt->outcome);
     if (attempt->result == PASSED)
         grade(attempt, &run->space, run->answers.text);
@@ -102,9 +102,10 @@ static bw_status try_input(stress_run *run)
 
 static void keep_as_failure(stress_run *run)
 {
-    free_attempt(run->failure);
+    judge_diagnosis_merge(&run->common, &run->latest.tally.common);
+    solution_run_clear(&run->failure);
     run->failure = run->latest;
-    run->latest = NULL;
+    run->latest = (solution_run){0};
 }
 
 /* ---- Shrinking drops queries, then tries the smallest ones in order, then steps down from the
@@ -119,38 +120,34 @@ static bool has_budget(const stress_run *run)
     return run->runs_left > 0 && cli_now() < run->deadline;
 }
 
-static bw_status try_candidate(stress_run *run)
+/* Tries the failure with `count` of its queries from `first` on replaced, or if NULL, dropped. */
+static bw_status try_change(stress_run *run, size_t first, size_t count,
+                            const judge_query *replacement)
 {
     run->improved = false;
     if (!has_budget(run))
         return BW_OK;
     run->runs_left--;
-    BWI_TRY(try_input(run));
-    run->improved = run->latest->result == run->failure->result;
-    if (run->improved && run->latest->tally.diagnosed > 0)
-        judge_diagnosis_intersect(&run->common, &run->latest->tally.common);
+    run->latest.queries.count = 0;
+    for (size_t i = 0; i < run->failure.queries.count; i++) {
+        const bool stays = i < first || i >= first + count;
+        if (stays || replacement != NULL)
+            judge_queries_add(&run->latest.queries,
+                              stays ? run->failure.queries.items[i] : *replacement);
+    }
+    BWI_TRY(try_latest(run));
+    run->improved = run->latest.result == run->failure.result;
     if (run->improved)
         keep_as_failure(run);
     return BW_OK;
 }
 
-/* Tries the failure without `count` of its queries from `first` on. */
-static bw_status try_without(stress_run *run, size_t first, size_t count)
-{
-    const judge_queries *queries = &run->failure->queries;
-    run->input.count = 0;
-    for (size_t i = 0; i < queries->count; i++)
-        if (i < first || i >= first + count)
-            judge_queries_add(&run->input, queries->items[i]);
-    return try_candidate(run);
-}
-
 static bw_status drop_queries(stress_run *run)
 {
-    for (size_t count = run->failure->queries.count / 2; count > 0; count /= 2)
-        for (size_t first = 0; first < run->failure->queries.count &&
-                               count < run->failure->queries.count && has_budget(run);) {
-            BWI_TRY(try_without(run, first, count));
+    for (size_t count = run->failure.queries.count / 2; count > 0; count /= 2)
+        for (size_t first = 0; first < run->failure.queries.count &&
+                               count < run->failure.queries.count && has_budget(run);) {
+            BWI_TRY(try_change(run, first, count, NULL));
             first += run->improved ? 0 : count;
         }
     return BW_OK;
@@ -158,15 +155,11 @@ static bw_status drop_queries(stress_run *run)
 
 static bw_status try_in_place(stress_run *run, size_t place, judge_query query)
 {
-    const judge_queries *queries = &run->failure->queries;
     run->improved = false;
     if (!judge_is_legal(&run->space, query) ||
-        !judge_is_smaller(&run->space, query, queries->items[place]))
+        !judge_is_smaller(&run->space, query, run->failure.queries.items[place]))
         return BW_OK;
-    run->input.count = 0;
-    for (size_t i = 0; i < queries->count; i++)
-        judge_queries_add(&run->input, i == place ? query : queries->items[i]);
-    return try_candidate(run);
+    return try_change(run, place, 1, &query);
 }
 
 /* Lowers any set of the numbers together, since colour and the horse tie them to one another. */
@@ -174,7 +167,7 @@ static bw_status step_down(stress_run *run, size_t place, int64_t step)
 {
     run->improved = false;
     for (uint32_t set = (1U << run->space.fields) - 1; set > 0 && !run->improved; set--) {
-        judge_query query = run->failure->queries.items[place];
+        judge_query query = run->failure.queries.items[place];
         for (size_t field = 0; field < run->space.fields; field++)
             query.numbers[field] -= ((set >> field) & 1) != 0 ? step : 0;
         BWI_TRY(try_in_place(run, place, query));
@@ -212,15 +205,13 @@ static bw_status shrink(stress_run *run)
 {
     run->runs_left = MOST_RUNS;
     run->deadline = cli_now() + MOST_SECONDS;
-    judge_queries smallest = {0};
+    BWI_SCOPED(judge_queries_clear) judge_queries smallest = {0};
     judge_add_small(&smallest, &run->space);
-    bw_status status = drop_queries(run);
-    const size_t count = run->failure->queries.count;
-    for (size_t place = 0; status == BW_OK && place < count && count <= MOST_QUERIES_SHRUNK;
-         place++)
-        status = shrink_query(run, place, &smallest);
-    judge_queries_clear(&smallest);
-    return status;
+    BWI_TRY(drop_queries(run));
+    const size_t count = run->failure.queries.count;
+    for (size_t place = 0; place < count && count <= MOST_QUERIES_SHRUNK; place++)
+        BWI_TRY(shrink_query(run, place, &smallest));
+    return BW_OK;
 }
 
 /* ---- The report ---- */
@@ -233,8 +224,7 @@ static const char *const RESULT_NAMES[] = {"ok", "wrong answer", "malformed outp
 /* A word that a terminal must not be shown is spelled out for printf, so the line still runs. */
 static void add_visible_word(bwi_string *line, const char *word)
 {
-    bwi_string text = {0};
-    bwi_string_reset(&text);
+    BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
     bwi_escape(&text, BWI_FOR_TERMINAL, word, strlen(word), SIZE_MAX);
     if (strcmp(text.text, word) == 0) {
         cli_add_shell_word(line, word);
@@ -246,7 +236,6 @@ static void add_visible_word(bwi_string *line, const char *word)
         cli_add_shell_word(line, text.text);
         bwi_string_printf(line, ")\"");
     }
-    bwi_string_clear(&text);
 }
 
 /* A command that gives the solution this input again. */
@@ -297,16 +286,10 @@ static void write_exit(bwi_string *out, const solution_run *attempt)
         write_escaped(out, "output", &outcome->output, ERRORS_SHOWN);
 }
 
-static uint32_t own_causes(const solution_run *attempt)
-{
-    const judge_tally *tally = &attempt->tally;
-    return tally->finding_count == 0 ? 0 : judge_causes(&tally->findings[0].diagnosis);
-}
-
 /* The smallest input may have causes by chance that the larger failures rule out. */
 static void write_causes(bwi_string *out, const stress_run *run)
 {
-    const uint32_t own = own_causes(run->failure);
+    const uint32_t own = judge_causes(&run->failure.tally.common);
     const uint32_t common = own == 0 ? 0 : judge_causes(&run->common);
     if (common != 0 && common != own) {
         bwi_string_add(out, "One cause explains every failure seen: ");
@@ -318,7 +301,7 @@ static void write_causes(bwi_string *out, const stress_run *run)
 
 static void write_failure(bwi_string *out, const stress_run *run)
 {
-    const solution_run *failure = run->failure;
+    const solution_run *failure = &run->failure;
     write_input(out, &failure->input);
     if (failure->tally.finding_count > 0)
         judge_write_finding(out, &failure->tally.findings[0]);
@@ -326,20 +309,19 @@ static void write_failure(bwi_string *out, const stress_run *run)
         write_exit(out, failure);
     if (failure->outcome.errors.length > 0)
         write_escaped(out, "stderr", &failure->outcome.errors, ERRORS_SHOWN);
-    bwi_string replay = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string replay = {0};
     add_replay(&replay, failure);
     write_escaped(out, "replay", &replay, SIZE_MAX);
-    bwi_string_clear(&replay);
     write_causes(out, run);
 }
 
 static void write_text(bwi_string *out, const stress_run *run)
 {
     const uint64_t seed = run->space.seed;
-    const solution_run *failure = run->failure;
-    if (failure == NULL || run->is_past_limits)
+    const solution_run *failure = &run->failure;
+    if (failure->result == PASSED || run->is_past_limits)
         bwi_string_printf(out, "ok (%" PRIu64 " tests, seed %" PRIu64 ")\n", run->passed, seed);
-    if (failure == NULL)
+    if (failure->result == PASSED)
         return;
     if (run->is_past_limits)
         bwi_string_printf(out, "warning: %s at a larger K; the problem states no limit on K\n",
@@ -352,27 +334,25 @@ static void write_text(bwi_string *out, const stress_run *run)
 
 static void write_json_failure(bwi_string *json, const solution_run *failure)
 {
-    static const judge_finding NONE = {0};
-    const judge_finding *finding =
-        failure->tally.finding_count > 0 ? &failure->tally.findings[0] : &NONE;
+    const judge_finding *finding = &failure->tally.findings[0];
     cli_json_string(json, "failure", RESULT_NAMES[failure->result]);
     cli_json_string(json, "input", failure->input.text);
-    judge_json_values(json, &finding->expected, &finding->claimed, own_causes(failure));
-    bwi_string replay = {0};
+    judge_json_values(json, &finding->expected, &finding->claimed,
+                      judge_causes(&finding->diagnosis));
+    BWI_SCOPED(bwi_string_clear) bwi_string replay = {0};
     add_replay(&replay, failure);
     cli_json_string(json, "replay", replay.text);
-    bwi_string_clear(&replay);
 }
 
 static void write_json(bwi_string *json, const stress_run *run)
 {
     const bool is_warning = run->is_past_limits;
-    cli_json_string(json, "verdict", run->failure == NULL || is_warning ? "ok" : "wrong");
+    cli_json_string(json, "verdict", run->failure.result == PASSED || is_warning ? "ok" : "wrong");
     cli_json_number(json, "passed", (int64_t)run->passed);
     if (is_warning)
         cli_json_raw(json, "warning", "{");
-    if (run->failure != NULL)
-        write_json_failure(json, run->failure);
+    if (run->failure.result != PASSED)
+        write_json_failure(json, &run->failure);
     if (is_warning)
         cli_json_close(json, '}');
     bwi_string_add(json, "}\n");
@@ -384,20 +364,18 @@ enum { DEFAULT_TESTS = 200, ZERO_ALLOWED_EVERY = 4, LONGEST_PROBE = 200 };
 
 static bw_status try_query(stress_run *run, judge_query query)
 {
-    BWI_TRY(judge_fill_input(&run->input, &run->space, query));
-    BWI_TRY(try_input(run));
-    if (run->latest->result == PASSED) {
+    BWI_TRY(judge_fill_input(&run->latest.queries, &run->space, query));
+    BWI_TRY(try_latest(run));
+    if (run->latest.result == PASSED)
         run->passed++;
-    } else {
-        run->common = run->latest->tally.common;
+    else
         keep_as_failure(run);
-    }
     return BW_OK;
 }
 
 static bw_status try_planned(stress_run *run, size_t first)
 {
-    for (size_t i = first; i < run->planned.count && run->failure == NULL; i++)
+    for (size_t i = first; i < run->planned.count && run->failure.result == PASSED; i++)
         BWI_TRY(try_query(run, run->planned.items[i]));
     return BW_OK;
 }
@@ -405,15 +383,12 @@ static bw_status try_planned(stress_run *run, size_t first)
 /* However few tests are asked for, the planned ones all run: a pass must mean something. */
 static bw_status try_within_limits(stress_run *run, uint64_t tests)
 {
-    judge_add_sample(&run->planned, &run->space);
-    BWI_TRY(judge_add_aimed(&run->planned, NULL, &run->space));
-    BWI_TRY(judge_add_largest(&run->planned, &run->space));
-    BWI_TRY(judge_add_edges(&run->planned, &run->space));
+    BWI_TRY(judge_add_planned(&run->planned, &run->space));
     BWI_TRY(try_planned(run, 0));
-    while (run->failure == NULL && run->passed < tests) {
+    while (run->failure.result == PASSED && run->passed < tests) {
         const uint64_t passed = run->passed;
         judge_query query;
-        BWI_TRY(bwi_progress(run->space.oracle.context, "testing", (double)passed / (double)tests));
+        BWI_TRY(bwi_progress(run->space.solver.context, "testing", (double)passed / (double)tests));
         BWI_TRY(judge_draw(&query, &run->space, passed % ZERO_ALLOWED_EVERY == 0));
         BWI_TRY(try_query(run, query));
     }
@@ -426,19 +401,19 @@ static bw_status probe_overflows(stress_run *run)
     const size_t first = run->planned.count;
     const int64_t limit = run->space.most[BWI_KNIGHT_K];
     run->space.most[BWI_KNIGHT_K] = LONGEST_PROBE;
-    const bw_status status = judge_add_overflows(&run->planned, &run->space);
+    BWI_TRY(judge_add_overflows(&run->planned, &run->space));
     run->space.most[BWI_KNIGHT_K] = limit;
-    BWI_TRY(status);
     BWI_TRY(try_planned(run, first));
-    run->is_past_limits = run->failure != NULL;
+    run->is_past_limits = run->failure.result != PASSED;
     return BW_OK;
 }
 
-static bw_status stress(stress_run *run, const bwi_request *request)
+static bw_status stress(stress_run *run, const bwi_request *request, bw_context *context)
 {
+    BWI_TRY(judge_space_open(&run->space, request, context));
     BWI_TRY(
         try_within_limits(run, request->given[BWI_OPTION_TESTS] ? request->tests : DEFAULT_TESTS));
-    if (run->failure != NULL)
+    if (run->failure.result != PASSED)
         return shrink(run);
     if (run->space.is_knight && !request->given[BWI_OPTION_MAX])
         return probe_overflows(run);
@@ -447,21 +422,12 @@ static bw_status stress(stress_run *run, const bwi_request *request)
 
 int judge_stress(const cli_run *run)
 {
-    stress_run state = {.failure = NULL};
-    bw_status status = judge_space_open(&state.space, run->request, run->context);
-    if (status == BW_OK)
-        status = stress(&state, run->request);
-    const int verdict = state.failure == NULL || state.is_past_limits ? CLI_DONE : CLI_WRONG;
-    bwi_string report = {0};
-    if (status == BW_OK)
-        (run->request->format == BWI_FORMAT_JSON ? write_json : write_text)(&report, &state);
+    BWI_SCOPED(stress_run_clear) stress_run state = {0};
+    const bw_status status = stress(&state, run->request, run->context);
+    if (status != BW_OK)
+        return cli_check(status, run->context);
+    BWI_SCOPED(bwi_string_clear) bwi_string report = {0};
+    (run->request->format == BWI_FORMAT_JSON ? write_json : write_text)(&report, &state);
     (void)cli_output_write(run->output, report.text, report.length);
-    bwi_string_clear(&report);
-    bwi_string_clear(&state.answers);
-    free_attempt(state.latest);
-    free_attempt(state.failure);
-    judge_queries_clear(&state.planned);
-    judge_queries_clear(&state.input);
-    judge_space_close(&state.space);
-    return status == BW_OK ? verdict : cli_check(status, run->context);
+    return state.failure.result == PASSED || state.is_past_limits ? CLI_DONE : CLI_WRONG;
 }

@@ -4,39 +4,16 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "app/commands/command.h"
 #include "app/io/json.h"
-#include "app/judge/commands.h"
 #include "app/judge/grade.h"
-#include "base/memory.h"
-#include "text/message.h"
 
 /* "-" is standard input. If `answers` is NULL, every one is missing. */
 static bw_status verify_files(judge_tally *tally, const char *input, const char *answers)
 {
-    const judge_oracle *oracle = tally->oracle;
-    if (answers != NULL)
-        BWI_TRY(judge_source_open(&tally->answers, answers, true, &oracle->request->input,
-                                  oracle->context));
+    tally->answers = (judge_answers){answers, .is_saved = true};
     tally->file = answers != NULL ? answers : input;
-    const bw_status status = judge_grade_file(input, tally, 1);
-    tally->file = NULL;
-    return judge_source_close(&tally->answers, status, oracle->context);
-}
-
-static bw_status verify_claim(judge_tally *tally, const char *claim)
-{
-    judge_oracle *oracle = tally->oracle;
-    const bwi_request *request = oracle->request;
-    tally->answers = judge_source_of_text(claim, strlen(claim));
-    if (claim[0] == '@')
-        BWI_TRY(
-            judge_source_open(&tally->answers, claim + 1, true, &request->input, oracle->context));
-    const bw_status status = judge_oracle_ask(oracle, &request->row);
-    if (status == BW_OK) {
-        judge_grade_answer(tally, &request->row, oracle->expected.text);
-        judge_grade_end(tally);
-    }
-    return judge_source_close(&tally->answers, status, oracle->context);
+    return judge_grade(tally, input);
 }
 
 /* ---- A tree, in name order: each NAME.in against NAME.out and NAME.ans. Links to folders are not
@@ -62,37 +39,32 @@ static bool find_sibling(bwi_string *sibling, const char *path, const char *suff
 
 static bw_status verify_input(judge_tally *tally, const char *input)
 {
-    bwi_string answers = {0};
-    bw_status status = BW_OK;
+    BWI_SCOPED(bwi_string_clear) bwi_string answers = {0};
     bool has_answers = false;
-    for (size_t i = 0; status == BW_OK && i < BWI_LENGTH(ANSWER_SUFFIXES); i++)
+    for (size_t i = 0; i < BWI_LENGTH(ANSWER_SUFFIXES); i++)
         if (find_sibling(&answers, input, ANSWER_SUFFIXES[i])) {
             has_answers = true;
-            status = verify_files(tally, input, answers.text);
+            BWI_TRY(verify_files(tally, input, answers.text));
         }
-    bwi_string_clear(&answers);
-    return has_answers ? status : verify_files(tally, input, NULL);
-}
-
-static void note_stray_answers(const char *path)
-{
-    bwi_string input = {0};
-    for (size_t i = 0; i < BWI_LENGTH(ANSWER_SUFFIXES); i++)
-        if (ends_with(path, ANSWER_SUFFIXES[i]) && !find_sibling(&input, path, INPUT_SUFFIX))
-            cli_note("%s has no .in file, so it is not checked", bwi_show_name(path).text);
-    bwi_string_clear(&input);
+    return has_answers ? BW_OK : verify_files(tally, input, NULL);
 }
 
 static bw_status verify_folder(judge_tally *tally, const char *folder);
 
-static bw_status verify_entry(judge_tally *tally, const char *path)
+static bw_status verify_entry(judge_tally *tally, const char *folder, const char *name)
 {
+    BWI_SCOPED(bwi_string_clear) bwi_string path = {0};
+    bwi_string_printf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
     struct stat status;
-    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return verify_folder(tally, path);
-    if (ends_with(path, INPUT_SUFFIX))
-        return verify_input(tally, path);
-    note_stray_answers(path);
+    if (lstat(path.text, &status) == 0 && S_ISDIR(status.st_mode))
+        return verify_folder(tally, path.text);
+    if (ends_with(path.text, INPUT_SUFFIX))
+        return verify_input(tally, path.text);
+    BWI_SCOPED(bwi_string_clear) bwi_string input = {0};
+    for (size_t i = 0; i < BWI_LENGTH(ANSWER_SUFFIXES); i++)
+        if (ends_with(path.text, ANSWER_SUFFIXES[i]) &&
+            !find_sibling(&input, path.text, INPUT_SUFFIX))
+            cli_note("%s has no .in file, so it is not checked", bwi_show_name(path.text).text);
     return BW_OK;
 }
 
@@ -106,32 +78,25 @@ static bw_status verify_folder(judge_tally *tally, const char *folder)
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, is_visible, alphasort);
     if (count < 0)
-        return bwi_fail_to_read(folder, tally->oracle->context);
-    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    bwi_string path = {0};
+        return bwi_fail_to_read(folder, tally->solver->context);
     bw_status status = BW_OK;
     for (int i = 0; i < count; i++) {
-        bwi_string_reset(&path);
-        bwi_string_printf(&path, "%s%s%s", folder, separator, entries[i]->d_name);
         if (status == BW_OK)
-            status = verify_entry(tally, path.text);
+            status = verify_entry(tally, folder, entries[i]->d_name);
         free(entries[i]);
     }
     free((void *)entries);
-    bwi_string_clear(&path);
     return status;
 }
 
 /* ---- The report ---- */
 
+static const char *const FAULT_NAMES[JUDGE_FAULT_KINDS] = {"wrong", "malformed", "missing",
+                                                           "extra"};
+
 static uint64_t bad_values(const judge_tally *tally)
 {
     return tally->faults[JUDGE_WRONG_VALUE] + tally->faults[JUDGE_NOT_AN_INTEGER];
-}
-
-static uint32_t common_causes(const judge_tally *tally)
-{
-    return tally->diagnosed == 0 ? 0 : judge_causes(&tally->common);
 }
 
 static void write_counts(bwi_string *out, const judge_tally *tally)
@@ -140,8 +105,7 @@ static void write_counts(bwi_string *out, const judge_tally *tally)
                       tally->queries, tally->queries == 1 ? "query" : "queries");
     for (judge_fault fault = 0; fault < JUDGE_FAULT_KINDS; fault++)
         if (tally->faults[fault] > 0)
-            bwi_string_printf(out, ", %" PRIu64 " %s", tally->faults[fault],
-                              JUDGE_FAULT_NAMES[fault]);
+            bwi_string_printf(out, ", %" PRIu64 " %s", tally->faults[fault], FAULT_NAMES[fault]);
     bwi_string_add(out, ")\n");
 }
 
@@ -150,27 +114,26 @@ static void write_place(bwi_string *out, const judge_finding *finding)
     bwi_string_printf(out, "%s, answer %" PRIu64, bwi_show_name(finding->file.text).text,
                       finding->position);
     if (finding->fault != JUDGE_EXTRA)
-        bwi_string_printf(out, ", for %s",
-                          bwi_show(finding->query.text, finding->query.length).text);
+        bwi_string_printf(out, ", for %s", judge_show(&finding->query).text);
     bwi_string_add(out, ":\n");
 }
 
 static void write_common_cause(bwi_string *out, const judge_tally *tally)
 {
-    if (common_causes(tally) == 0) {
+    if (judge_causes(&tally->common) == 0) {
         bwi_string_add(out, "No one known mistake explains them all.\n");
         return;
     }
     bwi_string_printf(out, "One cause explains %s %" PRIu64 ": ",
-                      tally->diagnosed == bad_values(tally) ? "all" : "the first",
-                      tally->diagnosed);
+                      tally->common.answers == bad_values(tally) ? "all" : "the first",
+                      tally->common.answers);
     judge_add_explanations(out, &tally->common);
     bwi_string_add(out, "\n");
 }
 
 static void write_verdict(bwi_string *out, const judge_tally *tally)
 {
-    const bool is_one_claim = tally->oracle->request->given[BWI_OPTION_CLAIM];
+    const bool is_one_claim = tally->solver->request->given[BWI_OPTION_CLAIM];
     if (is_one_claim)
         bwi_string_add(out, tally->finding_count == 0 ? "ok\n" : "wrong\n");
     else
@@ -182,26 +145,26 @@ static void write_verdict(bwi_string *out, const judge_tally *tally)
         judge_write_finding(out, &tally->findings[i]);
         causes |= judge_causes(&tally->findings[i].diagnosis);
     }
-    uint64_t unshown =
+    const uint64_t faults =
         bad_values(tally) + tally->faults[JUDGE_MISSING] + tally->faults[JUDGE_EXTRA];
-    unshown -= tally->finding_count;
-    if (unshown > 0)
-        bwi_string_printf(out, "And %" PRIu64 " more.\n", unshown);
+    if (faults > tally->finding_count)
+        bwi_string_printf(out, "And %" PRIu64 " more.\n", faults - tally->finding_count);
     if (bad_values(tally) > 1)
         write_common_cause(out, tally);
-    judge_write_advice(out, common_causes(tally) != 0 ? common_causes(tally) : causes);
+    const uint32_t common = judge_causes(&tally->common);
+    judge_write_advice(out, common != 0 ? common : causes);
 }
 
 static void write_json_findings(bwi_string *json, const judge_tally *tally)
 {
     cli_json_number(json, "queries", (int64_t)tally->queries);
     for (judge_fault fault = 0; fault < JUDGE_FAULT_KINDS; fault++)
-        cli_json_number(json, JUDGE_FAULT_NAMES[fault], (int64_t)tally->faults[fault]);
+        cli_json_number(json, FAULT_NAMES[fault], (int64_t)tally->faults[fault]);
     cli_json_raw(json, "findings", "[");
     for (size_t i = 0; i < tally->finding_count; i++) {
         const judge_finding *finding = &tally->findings[i];
         cli_json_raw(json, NULL, "{");
-        cli_json_string(json, "fault", JUDGE_FAULT_NAMES[finding->fault]);
+        cli_json_string(json, "fault", FAULT_NAMES[finding->fault]);
         cli_json_string(json, "file", finding->file.text);
         cli_json_number(json, "answer", (int64_t)finding->position);
         if (finding->fault != JUDGE_EXTRA)
@@ -217,51 +180,54 @@ static void write_json(bwi_string *json, const judge_tally *tally)
 {
     static const bwi_string NOTHING = {0};
     const judge_finding *first = tally->finding_count > 0 ? &tally->findings[0] : NULL;
-    const bwi_string *only = tally->queries == 1 ? &tally->oracle->expected : &NOTHING;
+    const bwi_string *only = tally->queries == 1 ? &tally->expected : &NOTHING;
     cli_json_string(json, "verdict", first == NULL ? "ok" : "wrong");
     judge_json_values(json, first == NULL || first->fault == JUDGE_EXTRA ? only : &first->expected,
-                      first == NULL ? only : &first->claimed, common_causes(tally));
-    if (!tally->oracle->request->given[BWI_OPTION_CLAIM])
+                      first == NULL ? only : &first->claimed, judge_causes(&tally->common));
+    if (!tally->solver->request->given[BWI_OPTION_CLAIM])
         write_json_findings(json, tally);
     bwi_string_add(json, "}\n");
 }
 
 /* ---- The command ---- */
 
-static bw_status verify(judge_tally *tally, const bwi_request *request)
+static bw_status verify_claim(judge_tally *tally, const char *claim)
 {
-    const char *const *text = request->text;
-    if (request->given[BWI_OPTION_CLAIM])
+    if (claim[0] == '@')
+        return verify_files(tally, NULL, claim + 1);
+    tally->answers.unread = bwi_span_of(claim);
+    return judge_grade(tally, NULL);
+}
+
+static bw_status verify(judge_tally *tally, const cli_run *run)
+{
+    const char *const *text = run->request->text;
+    BWI_TRY(bwi_solver_open(tally->solver, run->request, run->context));
+    if (text[BWI_OPTION_CLAIM] != NULL)
         return verify_claim(tally, text[BWI_OPTION_CLAIM]);
-    if (request->given[BWI_OPTION_DIR]) {
+    if (text[BWI_OPTION_DIR] != NULL) {
         BWI_TRY(verify_folder(tally, text[BWI_OPTION_DIR]));
         if (tally->queries > 0)
             return BW_OK;
-        return BWI_FAIL(tally->oracle->context, BW_INVALID, "%s holds no .in file",
+        return BWI_FAIL(run->context, BW_INVALID, "%s holds no .in file",
                         bwi_show_name(text[BWI_OPTION_DIR]).text);
     }
-    const char *input = request->given[BWI_OPTION_INPUT] ? text[BWI_OPTION_INPUT] : "-";
+    const char *input = text[BWI_OPTION_INPUT] != NULL ? text[BWI_OPTION_INPUT] : "-";
     if (bwi_is_standard_stream(input) && bwi_is_standard_stream(text[BWI_OPTION_ANSWERS]))
-        return BWI_FAIL(tally->oracle->context, BW_INVALID,
+        return BWI_FAIL(run->context, BW_INVALID,
                         "--input and --answers cannot both be standard input");
     return verify_files(tally, input, text[BWI_OPTION_ANSWERS]);
 }
 
 int judge_verify(const cli_run *run)
 {
-    judge_oracle oracle;
-    bw_status status = judge_oracle_open(&oracle, run->request, run->context);
-    judge_tally tally;
-    judge_tally_init(&tally, &oracle, JUDGE_KEPT_FINDINGS);
-    if (status == BW_OK)
-        status = verify(&tally, run->request);
-    const int verdict = tally.finding_count == 0 ? CLI_DONE : CLI_WRONG;
-    bwi_string report = {0};
-    if (status == BW_OK)
-        (run->request->format == BWI_FORMAT_JSON ? write_json : write_verdict)(&report, &tally);
+    BWI_SCOPED(bwi_solver_close) bwi_solver solver = {0};
+    BWI_SCOPED(judge_tally_clear) judge_tally tally = {&solver, .shown = JUDGE_KEPT_FINDINGS};
+    const bw_status status = verify(&tally, run);
+    if (status != BW_OK)
+        return cli_check(status, run->context);
+    BWI_SCOPED(bwi_string_clear) bwi_string report = {0};
+    (run->request->format == BWI_FORMAT_JSON ? write_json : write_verdict)(&report, &tally);
     (void)cli_output_write(run->output, report.text, report.length);
-    bwi_string_clear(&report);
-    judge_tally_clear(&tally);
-    judge_oracle_close(&oracle);
-    return status == BW_OK ? verdict : cli_check(status, run->context);
+    return tally.finding_count == 0 ? CLI_DONE : CLI_WRONG;
 }
