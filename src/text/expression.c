@@ -6,9 +6,8 @@
 #include "text/expression.h"
 
 #include <math.h>
+#include <stdio.h>
 
-#include "base/memory.h"
-#include "text/bounds.h"
 #include "text/message.h"
 
 /* ---- Literals: 1_000, 2.5e9, 1.00E+01, 0xff ---- */
@@ -21,7 +20,6 @@ typedef struct {
     int64_t tens; /* saturates near 10^18 */
 } numeral;
 
-enum { FEW_DIGITS = 63 }; /* need no allocation */
 enum { ROUNDED_DIGITS = 3, LONGEST_DECIMAL = 40 };
 
 static bool is_digit_in(const char *at, const char *end, int base)
@@ -121,26 +119,18 @@ bw_status bwi_refuse_rounded(bwi_span text, bw_context *context)
 /* Rounds down the literal times `scale`. The caller has checked the size. */
 static void get_scaled(mpz_t number, const numeral *literal, uint64_t scale)
 {
-    const bwi_span digits = literal->digits;
-    char few[FEW_DIGITS + 1];
-    char *text =
-        bwi_span_length(digits) <= FEW_DIGITS ? few : bwi_new(bwi_span_length(digits) + 1, 1);
+    BWI_FREED char *text = bwi_new(bwi_span_length(literal->digits) + 1, 1);
     size_t length = 0;
-    for (const char *at = digits.start; at < digits.end; at++)
+    for (const char *at = literal->digits.start; at < literal->digits.end; at++)
         if (*at != '_' && *at != '.')
             text[length++] = *at;
-    text[length] = '\0';
     mpz_set_str(number, length == 0 ? "0" : text, literal->base);
-    if (text != few)
-        bwi_free(text);
     mpz_mul_ui(number, number, scale);
     if (literal->tens == 0)
         return;
-    mpz_t power;
-    mpz_init(power);
+    BWI_TEMPORARY(mpz, power);
     mpz_ui_pow_ui(power, 10, (uint64_t)(literal->tens < 0 ? -literal->tens : literal->tens));
     (literal->tens < 0 ? mpz_fdiv_q : mpz_mul)(number, number, power);
-    mpz_clear(power);
 }
 
 /* ---- Expressions ---- */
@@ -151,23 +141,15 @@ static const double LINEAR_SHARE = 1.0 / 1024;
 typedef struct {
     bwi_span whole, rest;
     uint32_t depth;
-    double work;      /* bits multiplied so far */
-    double kept_bits; /* a leading power of more bits is not written out */
-    bwi_value *value; /* takes its base and exponent */
+    double work; /* bits multiplied so far */
+    bwi_power_rule powers;
+    bwi_value *value; /* takes the base and exponent of a leading power that is not written out */
     bool has_kept;
     bw_context *context;
 } parser;
 
 static bw_status parse_sum(mpz_t sum, parser *in);
 static bw_status parse_signed(mpz_t number, parser *in);
-
-static bool take(parser *in, const char *symbol)
-{
-    if (!bwi_span_starts_with(in->rest, symbol))
-        return false;
-    in->rest.start += strlen(symbol);
-    return true;
-}
 
 static bw_status refuse(const parser *in, const char *cause)
 {
@@ -178,10 +160,10 @@ static bw_status refuse_rest(const parser *in)
 {
     if (in->rest.start == in->rest.end)
         return refuse(in, "is not a number: it ends too soon");
+    if (in->rest.start == in->whole.start && *in->rest.start == '@')
+        return refuse(in, "is not a number: @FILE works only as a whole argument");
     if (in->rest.start == in->whole.start)
-        return refuse(in, *in->rest.start == '@' ? "is not a number: @FILE works only as a whole "
-                                                   "argument"
-                                                 : "is not a number");
+        return refuse(in, "is not a number");
     return BWI_FAIL(in->context, BW_INVALID, "'%s' is not a number: unexpected '%s'",
                     bwi_show_span(in->whole).text, bwi_show_character(in->rest).text);
 }
@@ -191,17 +173,14 @@ static bw_status afford(parser *in, double bits, double share)
 {
     const double digits_per_bit = log10(2);
     if (bits > BWI_MAX_NUMBER_BITS) {
-        bwi_set_message(in->context, "'%s' is too large to write out: it needs ",
-                        bwi_show_span(in->whole).text);
+        char size[32] = "over 1e300";
         if (isfinite(bits))
-            bwi_extend_message(in->context, "about %.3g digits", bits * digits_per_bit);
-        else
-            bwi_extend_message(in->context, "over 1e300 digits");
-        bwi_extend_message(in->context,
-                           ", and the limit is %.0f million; with --mod, K may be a larger A^B, "
-                           "A^B+C or A^B-C",
-                           BWI_MAX_NUMBER_BITS * digits_per_bit / 1e6);
-        return BW_LIMIT;
+            snprintf(size, sizeof size, "about %.3g", bits * digits_per_bit);
+        return BWI_FAIL(in->context, BW_LIMIT,
+                        "'%s' is too large to write out: it needs %s digits, and the limit is %.0f "
+                        "million; with --mod, K may be a larger A^B, A^B+C or A^B-C",
+                        bwi_show_span(in->whole).text, size,
+                        BWI_MAX_NUMBER_BITS * digits_per_bit / 1e6);
     }
     in->work += bits * share;
     if (in->work > BWI_MAX_EXPRESSION_BITS)
@@ -262,35 +241,31 @@ static bool can_keep(const parser *in, const char *start, const mpz_t base, cons
 {
     return start == in->whole.start && mpz_cmp_ui(base, 2) >= 0 && mpz_sgn(exponent) > 0 &&
            (in->rest.start == in->rest.end || bwi_is_one_of(*in->rest.start, "+-")) &&
-           power_bits(base, exponent) > in->kept_bits;
+           in->powers != BWI_POWERS_WRITTEN && power_bits(base, exponent) > in->powers;
 }
 
 static bw_status parse_power(mpz_t number, parser *in)
 {
     const char *start = in->rest.start;
-    if (take(in, "(")) {
+    if (bwi_span_take(&in->rest, "(")) {
         BWI_TRY(parse_sum(number, in));
-        if (!take(in, ")"))
+        if (!bwi_span_take(&in->rest, ")"))
             return refuse_rest(in);
     } else {
         BWI_TRY(parse_literal(number, in));
     }
-    if (!take(in, "^") && !take(in, "**"))
+    if (!bwi_span_take(&in->rest, "^") && !bwi_span_take(&in->rest, "**"))
         return BW_OK;
-    mpz_t exponent;
-    mpz_init(exponent);
-    bw_status status = parse_signed(exponent, in);
-    if (status == BW_OK && can_keep(in, start, number, exponent)) {
-        /* It counts as 0, so the whole sum comes out as C. */
-        in->has_kept = true;
-        mpz_swap(in->value->base, number);
-        mpz_swap(in->value->exponent, exponent);
-        mpz_set_ui(number, 0);
-    } else if (status == BW_OK) {
-        status = raise_to(number, exponent, in);
-    }
-    mpz_clear(exponent);
-    return status;
+    BWI_TEMPORARY(mpz, exponent);
+    BWI_TRY(parse_signed(exponent, in));
+    if (!can_keep(in, start, number, exponent))
+        return raise_to(number, exponent, in);
+    /* It counts as 0, so the whole sum comes out as C. */
+    in->has_kept = true;
+    mpz_swap(in->value->base, number);
+    mpz_swap(in->value->exponent, exponent);
+    mpz_set_ui(number, 0);
+    return BW_OK;
 }
 
 static bw_status parse_signed(mpz_t number, parser *in)
@@ -299,7 +274,7 @@ static bw_status parse_signed(mpz_t number, parser *in)
         return BWI_FAIL(in->context, BW_LIMIT,
                         "'%s' nests brackets and powers past the limit of %d levels; use fewer",
                         bwi_show_span(in->whole).text, BWI_MAX_EXPRESSION_DEPTH);
-    const bool negative = !take(in, "+") && take(in, "-");
+    const bool negative = !bwi_span_take(&in->rest, "+") && bwi_span_take(&in->rest, "-");
     in->depth++;
     BWI_TRY(parse_power(number, in));
     in->depth--;
@@ -308,66 +283,36 @@ static bw_status parse_signed(mpz_t number, parser *in)
     return BW_OK;
 }
 
-static bw_status multiply_by_next(mpz_t product, mpz_t factor, parser *in)
-{
-    BWI_TRY(parse_signed(factor, in));
-    const double shorter = fmin(bits_of(product), bits_of(factor));
-    BWI_TRY(afford(in, bits_of(product) + bits_of(factor),
-                   fmin(1, LINEAR_SHARE * ceil(shorter / GMP_NUMB_BITS))));
-    mpz_mul(product, product, factor);
-    return BW_OK;
-}
-
 static bw_status parse_product(mpz_t product, parser *in)
 {
-    mpz_t factor;
-    mpz_init(factor);
-    bw_status status = parse_signed(product, in);
-    while (status == BW_OK && take(in, "*"))
-        status = multiply_by_next(product, factor, in);
-    mpz_clear(factor);
-    return status;
-}
-
-static bw_status add_next(mpz_t sum, mpz_t term, parser *in)
-{
-    const bool subtract = *in->rest.start++ == '-';
-    BWI_TRY(parse_product(term, in));
-    BWI_TRY(afford(in, fmax(bits_of(sum), bits_of(term)), LINEAR_SHARE));
-    (subtract ? mpz_sub : mpz_add)(sum, sum, term);
+    BWI_TEMPORARY(mpz, factor);
+    BWI_TRY(parse_signed(product, in));
+    while (bwi_span_take(&in->rest, "*")) {
+        BWI_TRY(parse_signed(factor, in));
+        const double shorter = fmin(bits_of(product), bits_of(factor));
+        BWI_TRY(afford(in, bits_of(product) + bits_of(factor),
+                       fmin(1, LINEAR_SHARE * ceil(shorter / GMP_NUMB_BITS))));
+        mpz_mul(product, product, factor);
+    }
     return BW_OK;
 }
 
 static bw_status parse_sum(mpz_t sum, parser *in)
 {
-    mpz_t term;
-    mpz_init(term);
-    bw_status status = parse_product(sum, in);
-    while (status == BW_OK && in->rest.start < in->rest.end && bwi_is_one_of(*in->rest.start, "+-"))
-        status = add_next(sum, term, in);
-    mpz_clear(term);
-    return status;
-}
-
-/* A kept power must outweigh C by far, so that their sum is positive and huge too. */
-static bw_status settle_kept_power(bwi_value *value, parser *in)
-{
-    if (power_bits(value->base, value->exponent) > bits_of(value->number) + 4) {
-        value->kind = BWI_VALUE_POWER;
-        return BW_OK;
+    BWI_TEMPORARY(mpz, term);
+    BWI_TRY(parse_product(sum, in));
+    while (in->rest.start < in->rest.end && bwi_is_one_of(*in->rest.start, "+-")) {
+        const bool subtract = *in->rest.start++ == '-';
+        BWI_TRY(parse_product(term, in));
+        BWI_TRY(afford(in, fmax(bits_of(sum), bits_of(term)), LINEAR_SHARE));
+        (subtract ? mpz_sub : mpz_add)(sum, sum, term);
     }
-    BWI_TRY(raise_to(value->base, value->exponent, in));
-    mpz_add(value->number, value->number, value->base);
-    bwi_value_set_mpz(value, value->number);
     return BW_OK;
 }
 
 bw_status bwi_parse_expression(bwi_value *value, bwi_span text, bwi_power_rule powers,
                                bw_context *context)
 {
-    static const double kept_bits[] = {[BWI_POWERS_WRITTEN] = INFINITY,
-                                       [BWI_POWERS_KEPT_IF_NEEDED] = BWI_MAX_NUMBER_BITS,
-                                       [BWI_POWERS_KEPT_IF_LARGE] = BWI_KEPT_POWER_BITS};
     if (text.start == text.end)
         return BWI_FAIL(context, BW_INVALID, "a number is missing");
     if (bwi_span_length(text) > BWI_MAX_NUMBER_LENGTH)
@@ -375,29 +320,30 @@ bw_status bwi_parse_expression(bwi_value *value, bwi_span text, bwi_power_rule p
                         "a number has %zu characters, and the limit is %d; write it as "
                         "an expression",
                         bwi_span_length(text), BWI_MAX_NUMBER_LENGTH);
-    parser in = {.whole = text,
-                 .rest = text,
-                 .kept_bits = kept_bits[powers],
-                 .value = value,
-                 .context = context};
+    parser in = {.whole = text, .rest = text, .powers = powers, .value = value, .context = context};
     BWI_TRY(parse_sum(value->number, &in));
     if (in.rest.start != text.end)
         return refuse_rest(&in);
-    if (in.has_kept)
-        return settle_kept_power(value, &in);
+    /* A kept power must outweigh C by far, so that their sum is positive and huge too. */
+    if (in.has_kept && power_bits(value->base, value->exponent) > bits_of(value->number) + 4) {
+        value->kind = BWI_VALUE_POWER;
+        return BW_OK;
+    }
+    if (in.has_kept) {
+        BWI_TRY(raise_to(value->base, value->exponent, &in));
+        mpz_add(value->number, value->number, value->base);
+    }
     bwi_value_set_mpz(value, value->number);
     return BW_OK;
 }
 
 bw_status bwi_parse_integer(mpz_t number, bwi_span text, bw_context *context)
 {
-    bwi_value value;
+    BWI_SCOPED(bwi_value_clear) bwi_value value;
     bwi_value_init(&value);
-    const bw_status status = bwi_parse_expression(&value, text, BWI_POWERS_WRITTEN, context);
-    if (status == BW_OK)
-        bwi_value_get_mpz(number, &value, 0);
-    bwi_value_clear(&value);
-    return status;
+    BWI_TRY(bwi_parse_expression(&value, text, BWI_POWERS_WRITTEN, context));
+    bwi_value_get_mpz(number, &value, 0);
+    return BW_OK;
 }
 
 bw_status bwi_parse_measure(mpz_t number, bwi_span text, uint64_t scale, bw_context *context)
@@ -418,7 +364,7 @@ bw_status bwi_parse_measure(mpz_t number, bwi_span text, uint64_t scale, bw_cont
 
 /* ---- Ranges ---- */
 
-static bw_status parse_range(bwi_value *value, mpz_t last, bwi_span text, bw_context *context)
+bw_status bwi_parse_range(bwi_value *value, bwi_span text, bw_context *context)
 {
     const bwi_span first = {text.start, bwi_span_find(text, "..")};
     const bwi_span others = {first.end == text.end ? text.end : first.end + 2, text.end};
@@ -426,6 +372,7 @@ static bw_status parse_range(bwi_value *value, mpz_t last, bwi_span text, bw_con
     if (first.start == first.end || second.start == second.end)
         return BWI_FAIL(context, BW_INVALID, "the range '%s' needs both ends: A..B or A..B..STEP",
                         bwi_show_span(text).text);
+    BWI_TEMPORARY(mpz, last);
     BWI_TRY(bwi_parse_integer(value->number, first, context));
     BWI_TRY(bwi_parse_integer(last, second, context));
     mpz_set_ui(value->step, 1);
@@ -452,13 +399,4 @@ static bw_status parse_range(bwi_value *value, mpz_t last, bwi_span text, bw_con
     value->kind = BWI_VALUE_RANGE;
     value->terms = mpz_get_ui(last);
     return BW_OK;
-}
-
-bw_status bwi_parse_range(bwi_value *value, bwi_span text, bw_context *context)
-{
-    mpz_t last;
-    mpz_init(last);
-    const bw_status status = parse_range(value, last, text, context);
-    mpz_clear(last);
-    return status;
 }

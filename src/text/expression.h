@@ -3,14 +3,15 @@
 #ifndef BW_TEXT_EXPRESSION_H
 #define BW_TEXT_EXPRESSION_H
 
+#include "text/bounds.h"
 #include "text/span.h"
 #include "text/value.h"
 
-/* What becomes of A^B, A^B+C and A^B-C. */
+/* What becomes of A^B, A^B+C and A^B-C: a power is kept as one if it has more bits than this. */
 typedef enum {
-    BWI_POWERS_WRITTEN,
-    BWI_POWERS_KEPT_IF_NEEDED, /* a power where it is too large to write out */
-    BWI_POWERS_KEPT_IF_LARGE
+    BWI_POWERS_WRITTEN = 0, /* never */
+    BWI_POWERS_KEPT_IF_NEEDED = BWI_MAX_NUMBER_BITS,
+    BWI_POWERS_KEPT_IF_LARGE = BWI_KEPT_POWER_BITS
 } bwi_power_rule;
 
 /* Sets a word, a large number or a power. After a failure the value is arbitrary. */

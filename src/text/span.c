@@ -3,14 +3,19 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/memory.h"
+bool bwi_span_take(bwi_span *span, const char *word)
+{
+    const char *at = span->start;
+    for (; *word != '\0'; at++, word++)
+        if (at == span->end || bwi_lower(*at) != *word)
+            return false;
+    span->start = at;
+    return true;
+}
 
 bool bwi_span_starts_with(bwi_span span, const char *word)
 {
-    for (const char *at = span.start; *word != '\0'; at++, word++)
-        if (at == span.end || bwi_lower(*at) != *word)
-            return false;
-    return true;
+    return bwi_span_take(&span, word);
 }
 
 bool bwi_span_ends_with(bwi_span span, const char *word)
@@ -22,7 +27,7 @@ bool bwi_span_ends_with(bwi_span span, const char *word)
 
 bool bwi_span_is(bwi_span span, const char *word)
 {
-    return bwi_span_starts_with(span, word) && bwi_span_length(span) == strlen(word);
+    return bwi_span_take(&span, word) && span.start == span.end;
 }
 
 const char *bwi_span_skip(bwi_span span, const char *set)
@@ -45,6 +50,11 @@ bwi_span bwi_span_trim(bwi_span span, const char *set)
     while (span.end > span.start && bwi_is_one_of(span.end[-1], set))
         span.end--;
     return span;
+}
+
+bool bwi_span_has_only(bwi_span span, const char *set)
+{
+    return bwi_span_skip(span, set) == span.end;
 }
 
 const char *bwi_span_find(bwi_span span, const char *word)
@@ -81,11 +91,6 @@ size_t bwi_span_characters(bwi_span span)
     for (; span.start < span.end; count++)
         bwi_span_take_character(&span);
     return count;
-}
-
-void bwi_string_grow(bwi_string *string, size_t capacity)
-{
-    string->text = bwi_reserve(string->text, &string->capacity, capacity, 1);
 }
 
 void bwi_string_printf(bwi_string *string, const char *format, ...)

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "boardwalk.h"
 
 typedef struct {
@@ -53,7 +54,9 @@ static inline bool bwi_is_one_of(char c, const char *set)
     return c != '\0' && strchr(set, c) != NULL;
 }
 
-/* These three ignore the case of the span. `word` is in lower case. */
+/* These ignore the case of the span. `word` is in lower case. The first takes it off the start, if
+ * it stands there. */
+bool bwi_span_take(bwi_span *span, const char *word);
 bool bwi_span_starts_with(bwi_span span, const char *word);
 bool bwi_span_ends_with(bwi_span span, const char *word);
 bool bwi_span_is(bwi_span span, const char *word);
@@ -62,6 +65,7 @@ bool bwi_span_is(bwi_span span, const char *word);
 const char *bwi_span_skip(bwi_span span, const char *set);
 const char *bwi_span_skip_digits(bwi_span span);
 bwi_span bwi_span_trim(bwi_span span, const char *set);
+bool bwi_span_has_only(bwi_span span, const char *set);
 
 /* Where `word` first starts, or the end. */
 const char *bwi_span_find(bwi_span span, const char *word);
@@ -79,13 +83,11 @@ typedef struct {
     size_t length, capacity;
 } bwi_string;
 
-void bwi_string_grow(bwi_string *string, size_t capacity);
-
 /* The end of the text, with room for so many more characters and a terminator. */
 static inline char *bwi_string_room(bwi_string *string, size_t more)
 {
     if (string->length + more >= string->capacity)
-        bwi_string_grow(string, string->length + more + 1);
+        string->text = bwi_reserve(string->text, &string->capacity, string->length + more + 1, 1);
     return string->text + string->length;
 }
 

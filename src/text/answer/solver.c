@@ -14,7 +14,8 @@ bw_status bwi_solver_open(bwi_solver *solver, const bwi_request *request, bw_con
 {
     *solver = (bwi_solver){.request = request, .context = context, .answer = bw_answer_new()};
     bwi_task_init(&solver->task);
-    return bwi_request_counter(&solver->counter, request, context);
+    return bw_counter_new(&solver->counter, request->family, request->question, request->form,
+                          bwi_request_parameter(request), context);
 }
 
 void bwi_solver_close(bwi_solver *solver)

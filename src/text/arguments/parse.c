@@ -1,7 +1,7 @@
 /* A command line, sorted into a command, options and operands, and checked as a whole. */
+
 #include <stdio.h>
 
-#include "base/memory.h"
 #include "text/arguments/stages.h"
 #include "text/input/tokens.h"
 
@@ -11,7 +11,7 @@ enum { DEFAULT_PRECISION = 30 };
 
 typedef struct {
     bwi_request *request;
-    const char *const *next, *const *end;
+    const char *const *next; /* the arguments left, then NULL */
     bool has_command_word;
 } scanner;
 
@@ -73,7 +73,7 @@ static bw_status take_option(scanner *scan, const char *word, bw_context *contex
     if (info->kind == BWI_TAKES_NOTHING && value != NULL)
         return BWI_FAIL(context, BW_INVALID, "%s takes no value", info->name);
     if (info->kind != BWI_TAKES_NOTHING) {
-        if (value == NULL && scan->next < scan->end && strncmp(*scan->next, "--", 2) != 0)
+        if (value == NULL && *scan->next != NULL && strncmp(*scan->next, "--", 2) != 0)
             value = *scan->next++;
         if (value == NULL || (*value == '\0' && option != BWI_OPTION_CLAIM))
             return BWI_FAIL(context, BW_INVALID, "%s needs a value: %s %s", info->name, info->name,
@@ -117,12 +117,12 @@ static bw_status take_word(scanner *scan, const char *word, bw_context *context)
 static bw_status scan_arguments(bwi_request *request, size_t count, const char *const *arguments,
                                 bw_context *context)
 {
-    scanner scan = {request, arguments, arguments + count, false};
+    scanner scan = {request, arguments, false};
     bw_context after_fault = *context;
     bw_status status = BW_OK;
     request->arguments = bwi_new(count, sizeof *request->arguments);
     request->words = bwi_new(count, sizeof *request->words);
-    for (bool takes_options = true; scan.next < scan.end;) {
+    for (bool takes_options = true; *scan.next != NULL;) {
         const char *word = *scan.next++;
         bw_context *listener = status == BW_OK ? context : &after_fault;
         bw_status taken = BW_OK;
@@ -132,7 +132,7 @@ static bw_status scan_arguments(bwi_request *request, size_t count, const char *
             taken = take_option(&scan, word, listener);
         } else if (request->command == BWI_COMMAND_STRESS) {
             request->program = scan.next;
-            request->program_count = (size_t)(scan.end - scan.next);
+            request->program_count = (size_t)(arguments + count - scan.next);
             break;
         } else {
             takes_options = false;
@@ -262,13 +262,6 @@ static bw_status check_operands(const bwi_request *request, bw_context *context)
     return BW_OK;
 }
 
-static bool reads_standard_input(bwi_argument argument)
-{
-    return BWI_OPTIONS[argument.option].kind == BWI_TAKES_FILE &&
-           argument.option != BWI_OPTION_OUTPUT && argument.option != BWI_OPTION_CHECKER &&
-           bwi_is_standard_stream(argument.value);
-}
-
 static bw_status check_standard_input(const bwi_request *request, bw_context *context)
 {
     const bool *given = request->given;
@@ -279,8 +272,12 @@ static bw_status check_standard_input(const bwi_request *request, bw_context *co
             : given[BWI_OPTION_ANSWERS];
     size_t readers =
         request->command == BWI_COMMAND_VALIDATOR || (needs_queries && !given[BWI_OPTION_INPUT]);
-    for (size_t i = 0; i < request->argument_count; i++)
-        readers += reads_standard_input(request->arguments[i]);
+    for (size_t i = 0; i < request->argument_count; i++) {
+        const bwi_argument use = request->arguments[i];
+        readers += BWI_OPTIONS[use.option].kind == BWI_TAKES_FILE &&
+                   use.option != BWI_OPTION_OUTPUT && use.option != BWI_OPTION_CHECKER &&
+                   bwi_is_standard_stream(use.value);
+    }
     if (readers > 1)
         return BWI_FAIL(context, BW_INVALID,
                         "standard input can be read only once; put the rest in files or arguments");
@@ -307,17 +304,6 @@ static bw_status check_usage(bwi_request *request, bw_context *context)
 
 /* ---- The request ---- */
 
-static void init_request(bwi_request *request)
-{
-    *request = (bwi_request){.command = BWI_COMMAND_NONE,
-                             .problem = BWI_COMMAND_NONE,
-                             .question = bw_question_new(),
-                             .precision = DEFAULT_PRECISION};
-    mpz_inits(request->parameter, request->offset, request->first, NULL);
-    mpz_init_set_ui(request->every, 1);
-    bwi_row_init(&request->row);
-}
-
 static const char *file_written(const bwi_request *request)
 {
     if (request->command == BWI_COMMAND_CHECKER)
@@ -329,7 +315,13 @@ static const char *file_written(const bwi_request *request)
 bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,
                             bwi_notes notes, bw_context *context)
 {
-    init_request(request);
+    *request = (bwi_request){.command = BWI_COMMAND_NONE,
+                             .problem = BWI_COMMAND_NONE,
+                             .question = bw_question_new(),
+                             .precision = DEFAULT_PRECISION};
+    mpz_inits(request->parameter, request->offset, request->first, NULL);
+    mpz_init_set_ui(request->every, 1);
+    bwi_row_init(&request->row);
     const bw_status scanned = scan_arguments(request, count, arguments, context);
     if (request->given[BWI_OPTION_HELP] || request->given[BWI_OPTION_VERSION])
         return request->command == BWI_COMMAND_NONE ? scanned : BW_OK;
@@ -340,9 +332,7 @@ bw_status bwi_request_parse(bwi_request *request, size_t count, const char *cons
                             .output = file_written(request),
                             .is_strict = request->given[BWI_OPTION_STRICT],
                             .notes = request->given[BWI_OPTION_QUIET] ? (bwi_notes){0} : notes};
-    BWI_TRY(bwi_read_values(request, context));
-    BWI_TRY(bwi_read_question(request, context));
-    return bwi_settle_query(request, context);
+    return bwi_read_values(request, context);
 }
 
 void bwi_request_clear(bwi_request *request)
@@ -359,10 +349,4 @@ mpz_srcptr bwi_request_parameter(const bwi_request *request)
 {
     const bool has_none = request->form == BW_FORM_EXACT || request->form == BW_FORM_DIGITS;
     return has_none ? NULL : request->parameter;
-}
-
-bw_status bwi_request_counter(bw_counter **counter, const bwi_request *request, bw_context *context)
-{
-    return bw_counter_new(counter, request->family, request->question, request->form,
-                          bwi_request_parameter(request), context);
 }

@@ -1,41 +1,38 @@
 /* The options that state the question. What they give it counts from 0 and has x first. */
 #include <flint/flint.h>
 
-#include "base/memory.h"
+#include "base/cost.h"
 #include "text/arguments/stages.h"
-#include "text/bounds.h"
 #include "text/expression.h"
-#include "text/input/lines.h"
+#include "text/input/map.h"
+#include "text/input/reader.h"
 #include "text/input/tokens.h"
 
 /* ---- Pairs: squares, rectangles and steps ---- */
 
 typedef enum { RECTANGLE, SQUARE, STEP } pair_kind;
 
-static pair_kind kind_of(bwi_option option)
-{
-    if (option == BWI_OPTION_PIECE || option == BWI_OPTION_MOVES || option == BWI_OPTION_SLIDES)
-        return STEP;
-    return option == BWI_OPTION_HORSE ? SQUARE : RECTANGLE;
-}
+/* What each option's pairs are, and what takes them. */
+static const struct {
+    pair_kind kind;
+    void (*add_rectangle)(bw_question *question, bw_rectangle squares);
+    void (*add_point)(bw_question *question, int64_t x, int64_t y);
+} PAIRS[] = {[BWI_OPTION_PIECE] = {STEP, NULL, bw_question_add_leaper},
+             [BWI_OPTION_MOVES] = {STEP, NULL, bw_question_add_step},
+             [BWI_OPTION_SLIDES] = {STEP, NULL, bw_question_add_slide},
+             [BWI_OPTION_HORSE] = {SQUARE, NULL, bw_question_add_horse},
+             [BWI_OPTION_BLOCK] = {RECTANGLE, bw_question_block, NULL},
+             [BWI_OPTION_FROM] = {RECTANGLE, bw_question_add_starts, NULL},
+             [BWI_OPTION_TO] = {RECTANGLE, bw_question_add_ends, NULL}};
 
 /* A square or a step is in x_min and y_min. */
 static void add_pair(bwi_request *request, bwi_option option, bw_rectangle pair)
 {
-    if (option == BWI_OPTION_PIECE) {
-        bw_question_add_leaper(request->question, pair.x_min, pair.y_min);
-    } else if (option == BWI_OPTION_MOVES) {
-        bw_question_add_step(request->question, pair.x_min, pair.y_min);
-    } else if (option == BWI_OPTION_SLIDES) {
-        bw_question_add_slide(request->question, pair.x_min, pair.y_min);
-    } else if (option == BWI_OPTION_BLOCK) {
-        bw_question_block(request->question, pair);
-    } else if (option == BWI_OPTION_FROM) {
-        bw_question_add_starts(request->question, pair);
-    } else if (option == BWI_OPTION_TO) {
-        bw_question_add_ends(request->question, pair);
-    } else {
-        bw_question_add_horse(request->question, pair.x_min, pair.y_min);
+    if (PAIRS[option].kind == RECTANGLE)
+        PAIRS[option].add_rectangle(request->question, pair);
+    else
+        PAIRS[option].add_point(request->question, pair.x_min, pair.y_min);
+    if (option == BWI_OPTION_HORSE) {
         request->horses = bwi_resize(request->horses, request->horse_count + 1, sizeof(bwi_vector));
         request->horses[request->horse_count++] = (bwi_vector){pair.x_min, pair.y_min};
     }
@@ -90,46 +87,38 @@ static bool starts_pair(const bwi_tokens *tokens, size_t index)
            (index + 2 == tokens->count || first[2].joint != ',');
 }
 
-static bw_status take_pairs(bwi_request *request, bwi_option option, const bwi_tokens *tokens,
+/* One or more, which spaces or semicolons part. */
+static bw_status read_pairs(bwi_request *request, bwi_option option, bwi_span text,
                             bw_context *context)
 {
     static const char *const forms[] = {
         [RECTANGLE] = "X,Y, a chess name such as a1, or a rectangle X1..X2,Y1..Y2",
         [SQUARE] = "X,Y or a chess name such as a1",
         [STEP] = "steps DX,DY with spaces between them"};
-    const pair_kind kind = kind_of(option);
-    if (tokens->is_cut_short)
+    const pair_kind kind = PAIRS[option].kind;
+    BWI_SCOPED(bwi_tokens_clear) bwi_tokens tokens = {0};
+    bwi_tokens_split(&tokens, text);
+    if (tokens.is_cut_short)
         return BWI_FAIL(context, BW_LIMIT,
                         "one value is limited to %d numbers; repeat the option for more",
                         BWI_MAX_LINE_TOKENS);
     size_t index = 0;
-    while (tokens->open_brackets == 0 && index < tokens->count) {
+    while (tokens.open_brackets == 0 && index < tokens.count) {
         bw_rectangle pair;
-        if (read_chess_names(&pair, tokens->items[index].text, kind)) {
+        if (read_chess_names(&pair, tokens.items[index].text, kind)) {
             index++;
-        } else if (starts_pair(tokens, index)) {
-            BWI_TRY(read_pair(&pair, request, kind, &tokens->items[index], context));
+        } else if (starts_pair(&tokens, index)) {
+            BWI_TRY(read_pair(&pair, request, kind, &tokens.items[index], context));
             index += 2;
         } else {
             break;
         }
         add_pair(request, option, pair);
     }
-    if (index == 0 || index < tokens->count)
-        return BWI_FAIL(context, BW_INVALID, "'%s' is not %s", bwi_show_span(tokens->line).text,
+    if (index == 0 || index < tokens.count)
+        return BWI_FAIL(context, BW_INVALID, "'%s' is not %s", bwi_show_span(text).text,
                         forms[kind]);
     return BW_OK;
-}
-
-/* One or more, which spaces or semicolons part. */
-static bw_status read_pairs(bwi_request *request, bwi_option option, bwi_span text,
-                            bw_context *context)
-{
-    bwi_tokens tokens = {0};
-    bwi_tokens_split(&tokens, text);
-    const bw_status status = take_pairs(request, option, &tokens, context);
-    bwi_tokens_clear(&tokens);
-    return status;
 }
 
 /* ---- Boards, pieces, starts and ends ---- */
@@ -148,28 +137,24 @@ static const char *find_times(bwi_span text)
     return star == text.end || bwi_span_has((bwi_span){star + 1, text.end}, '*') ? text.end : star;
 }
 
-static bw_status read_side(int64_t *side, bwi_span text, bw_context *context)
+static bw_status read_size(bwi_request *request, bwi_span text, bw_context *context)
 {
-    BWI_TRY(bwi_parse_coordinate(side, bwi_span_trim(text, BWI_SPACES), context));
-    if (*side < 1)
-        return BWI_FAIL(context, BW_INVALID, "a side must be at least 1");
-    if (*side > BWI_MAX_COORDINATE)
-        return BWI_FAIL(context, BW_LIMIT,
-                        "a side is past the limit of 2^62 (about 4.6e18); quadrant has none");
-    return BW_OK;
-}
-
-static bw_status read_sides(bwi_request *request, bwi_span text, bw_context *context)
-{
-    const bool is_swapped = request->given[BWI_OPTION_ROW_COLUMN];
     const char *times = find_times(text);
     if (times == text.end)
         return BWI_FAIL(context, BW_INVALID, "'%s' is not a size WxH, such as 9x10",
                         bwi_show_span(text).text);
-    BWI_TRY(read_side(is_swapped ? &request->height : &request->width,
-                      (bwi_span){text.start, times}, context));
-    return read_side(is_swapped ? &request->width : &request->height,
-                     (bwi_span){times + 1, text.end}, context);
+    int64_t *const sides[] = {&request->width, &request->height};
+    const bwi_span parts[] = {{text.start, times}, {times + 1, text.end}};
+    for (size_t i = 0; i < 2; i++) {
+        int64_t *side = sides[i ^ request->given[BWI_OPTION_ROW_COLUMN]];
+        BWI_TRY(bwi_parse_coordinate(side, bwi_span_trim(parts[i], BWI_SPACES), context));
+        if (*side < 1)
+            return BWI_FAIL(context, BW_INVALID, "a side must be at least 1");
+        if (*side > BWI_MAX_COORDINATE)
+            return BWI_FAIL(context, BW_LIMIT,
+                            "a side is past the limit of 2^62 (about 4.6e18); quadrant has none");
+    }
+    return BW_OK;
 }
 
 /* In the order of the choices of --board. */
@@ -181,14 +166,6 @@ static const struct {
                     {.unbounded = BW_PLANE},
                     {.unbounded = BW_HALF_PLANE},
                     {.unbounded = BW_QUADRANT}};
-
-static const struct {
-    bwi_option option;
-    bw_rule rule;
-} RULES[] = {{BWI_OPTION_BELOW_DIAGONAL, BW_BELOW_DIAGONAL},
-             {BWI_OPTION_AT_MOST, BW_AT_MOST},
-             {BWI_OPTION_FIRST_ARRIVAL, BW_FIRST_ARRIVAL},
-             {BWI_OPTION_FREE_START, BW_FREE_START}};
 
 static bw_status refuse_name(const bwi_request *request, bwi_option option, const char *what,
                              bwi_span name, bw_context *context)
@@ -204,7 +181,7 @@ static bw_status read_board(bwi_request *request, bwi_span text, bw_context *con
         request->width = NAMED_BOARDS[index].width;
         request->height = NAMED_BOARDS[index].height;
     } else if (bwi_starts_like_number(text)) {
-        BWI_TRY(read_sides(request, text, context));
+        BWI_TRY(read_size(request, text, context));
     } else {
         return refuse_name(request, BWI_OPTION_BOARD, "neither a size WxH nor a board's name", text,
                            context);
@@ -297,10 +274,15 @@ static bw_status read_starts_or_ends(bwi_request *request, bwi_option option, bw
                        context);
 }
 
-static bw_status read_part(bwi_request *request, bwi_option option, bwi_span text,
-                           bw_context *context)
+static bw_status read_part(bwi_request *request, bwi_argument argument, bw_context *context)
 {
-    switch (option) {
+    BWI_SCOPED(bwi_string_clear) bwi_string folded = {0};
+    bwi_fold(&folded, bwi_span_of(argument.value));
+    /* A list may come from $(cat FILE). */
+    for (char *end = folded.text; (end = strpbrk(end, "\r\n")) != NULL;)
+        *end = ' ';
+    const bwi_span text = bwi_span_trim(bwi_string_span(&folded), BWI_SPACES);
+    switch (argument.option) {
     case BWI_OPTION_BOARD:
         return read_board(request, text, context);
     case BWI_OPTION_WRAP:
@@ -309,47 +291,196 @@ static bw_status read_part(bwi_request *request, bwi_option option, bwi_span tex
         return read_pieces(request, text, context);
     case BWI_OPTION_FROM:
     case BWI_OPTION_TO:
-        return read_starts_or_ends(request, option, text, context);
+        return read_starts_or_ends(request, argument.option, text, context);
     default:
-        return read_pairs(request, option, text, context);
+        return read_pairs(request, argument.option, text, context);
     }
 }
 
-static bw_status read_parts(bwi_request *request, bw_context *context)
+/* ---- Blocked squares from files: a map, or a list of one square or rectangle a line ---- */
+
+enum { ADMITTED_AT_ONCE = 1 << 16 };
+
+/* The question's list with its room to grow, the counter's copy, and the tidied list. */
+enum { COPIES_OF_RECTANGLES = 4 };
+
+static bw_status admit_rectangles(uint64_t count, bw_context *context)
 {
-    bwi_string folded = {0};
-    bw_status status = BW_OK;
-    for (size_t i = 0; i < request->argument_count && status == BW_OK; i++) {
-        const bwi_argument argument = request->arguments[i];
-        const bwi_option_info *info = &BWI_OPTIONS[argument.option];
-        if (info->group != BWI_GROUP_QUESTION || argument.value == NULL ||
-            info->kind == BWI_TAKES_FILE)
-            continue;
-        const bwi_span text = bwi_fold(&folded, bwi_span_of(argument.value));
-        /* A list may come from $(cat FILE). */
-        for (char *end = folded.text; (end = strpbrk(end, "\r\n")) != NULL;)
-            *end = ' ';
-        status = read_part(request, argument.option, bwi_span_trim(text, BWI_SPACES), context);
-        bwi_blame(status, info->name, context);
-    }
-    bwi_string_clear(&folded);
-    return status;
+    const bwi_cost cost = {0, (double)count * sizeof(bw_rectangle) * COPIES_OF_RECTANGLES};
+    return bwi_admit(context, cost, "keeping the blocked squares");
 }
+
+static bool are_equal_rows(const bwi_map *map, int64_t y, int64_t other)
+{
+    int64_t x = 0;
+    for (bool blocked = true; x < map->width; blocked = !blocked) {
+        const int64_t next = bwi_map_find(map, x, y, blocked);
+        if (next != bwi_map_find(map, x, other, blocked))
+            return false;
+        x = next;
+    }
+    return true;
+}
+
+/* Counts the runs of blocked cells, which equal rows share, and blocks them if there is a question.
+ */
+static uint64_t visit_rectangles(bw_question *question, const bwi_map *map)
+{
+    uint64_t count = 0;
+    for (int64_t y = 0, last = 0; y < map->height; y = ++last) {
+        while (last + 1 < map->height && are_equal_rows(map, y, last + 1))
+            last++;
+        for (int64_t x = 0, end = 0; (x = bwi_map_find(map, end, y, true)) < map->width; count++) {
+            end = bwi_map_find(map, x, y, false);
+            if (question != NULL)
+                bw_question_block(question, (bw_rectangle){x, end - 1, y, last});
+        }
+    }
+    return count;
+}
+
+static bw_status read_map(bwi_request *request, const char *path, bw_context *context)
+{
+    BWI_SCOPED(bwi_map_clear) bwi_map map;
+    BWI_TRY(bwi_map_read(&map, path, &request->input, context));
+    BWI_TRY(admit_rectangles(visit_rectangles(NULL, &map), context));
+    request->width = map.width;
+    request->height = map.height;
+    bw_question_set_board(request->question, map.width, map.height);
+    visit_rectangles(request->question, &map);
+    return BW_OK;
+}
+
+/* Coordinates as they were given. */
+typedef struct {
+    uint64_t count;
+    bwi_place first_place;
+    bool may_have_size_line;
+    bwi_vector first, largest; /* the largest are among the others */
+} block_list;
+
+static bool has_one_end(const bwi_request *request)
+{
+    const bwi_value *values = request->row.values;
+    return request->family == BW_PATHS && request->has_row &&
+           values[BWI_PATHS_N].kind != BWI_VALUE_RANGE &&
+           values[BWI_PATHS_M].kind != BWI_VALUE_RANGE;
+}
+
+/* A judge may give the side of 0..N as N or as N + 1. Where each query brings its own board, any
+ * side will do that holds the other squares. */
+static bool is_side(int64_t side, const bwi_request *request, const block_list *list)
+{
+    if (request->width > 0 && (side == request->width || side == request->height))
+        return true;
+    if (!has_one_end(request))
+        return request->family == BW_PATHS && request->width == 0 && list->count > 1 &&
+               side >= list->largest.x && side >= list->largest.y;
+    for (size_t field = BWI_PATHS_N; field <= BWI_PATHS_M; field++) {
+        const int64_t end = bwi_coordinate(&request->row.values[field], 0);
+        if (side == end || side == end + 1 - request->fields.origin)
+            return true;
+    }
+    return false;
+}
+
+/* Judges' files often start with a side and the number of squares, or with both sides. */
+static bw_status check_first_line(const bwi_request *request, const block_list *list,
+                                  bw_context *context)
+{
+    const bwi_vector first = list->first;
+    const int64_t others = (int64_t)list->count - 1;
+    const bool x_is_side = is_side(first.x, request, list);
+    const bool y_is_side = is_side(first.y, request, list);
+    if ((x_is_side && first.y == others) || (y_is_side && first.x == others))
+        return BWI_FAIL_AT(context, BW_INVALID, list->first_place,
+                           "this may be a square, or a size line with the board's side and the "
+                           "number of squares; remove it, or give --strict if it is a square");
+    /* By chance, one list in others^2 starts with a square that bounds the rest. */
+    if ((x_is_side && y_is_side) ||
+        (others > 1 && first.x >= list->largest.x && first.y >= list->largest.y))
+        bwi_note_at(request->input.notes, list->first_place,
+                    "this looks like a size line, but is taken as a blocked square; if it is "
+                    "none, remove it");
+    return BW_OK;
+}
+
+static bwi_side side_of(const bwi_value *value)
+{
+    return value->kind == BWI_VALUE_WORD ? (bwi_side){value->word, value->word} : value->side;
+}
+
+static bw_status add_row(block_list *list, bwi_request *request, const bwi_reader *reader,
+                         const bwi_row *row, bw_context *context)
+{
+    const bwi_value *x = &row->values[0], *y = &row->values[1];
+    if (list->count == BWI_MAX_LISTED_BLOCKS)
+        return BWI_FAIL_AT(context, BW_LIMIT, ((bwi_place){list->first_place.name, row->line, 1}),
+                           "the list passes the limit of %d lines; use --map, or rectangles",
+                           BWI_MAX_LISTED_BLOCKS);
+    if (list->count++ == 0) {
+        list->first = (bwi_vector){x->word, y->word};
+        list->first_place.line = row->line;
+        list->may_have_size_line = !request->input.is_strict && bwi_reader_starts_bare(reader) &&
+                                   x->kind == BWI_VALUE_WORD && y->kind == BWI_VALUE_WORD;
+    } else {
+        list->largest.x = FLINT_MAX(list->largest.x, x->word);
+        list->largest.y = FLINT_MAX(list->largest.y, y->word);
+    }
+    if (list->count % ADMITTED_AT_ONCE == 0)
+        BWI_TRY(admit_rectangles(list->count + ADMITTED_AT_ONCE, context));
+    bw_question_block(request->question,
+                      bwi_rectangle_of(side_of(x), side_of(y), request->fields.origin));
+    return BW_OK;
+}
+
+static bw_status read_blocks(bwi_request *request, const char *path, bw_context *context)
+{
+    bwi_fields fields;
+    bwi_fields_init(&fields, BWI_COMMAND_NONE);
+    if (request->given[BWI_OPTION_ROW_COLUMN])
+        bwi_fields_put_rows_first(&fields);
+    bwi_reader *reader = NULL;
+    BWI_TRY(bwi_reader_open(&reader, path, &fields, &request->input, context));
+    block_list list = {.first_place = {bwi_is_standard_stream(path) ? NULL : path, 1, 1},
+                       .largest = {INT64_MIN, INT64_MIN}};
+    const bwi_row *row = NULL;
+    bw_status status = BW_OK;
+    while (status == BW_OK && (status = bwi_reader_next(&row, reader, context)) == BW_OK &&
+           row != NULL)
+        status = add_row(&list, request, reader, row, context);
+    bwi_reader_free(reader);
+    BWI_TRY(status);
+    if (list.count == 0)
+        bwi_note_at(request->input.notes, list.first_place,
+                    "the list is empty, so it blocks nothing");
+    return list.may_have_size_line ? check_first_line(request, &list, context) : BW_OK;
+}
+
+/* ---- The whole question ---- */
 
 bw_status bwi_read_question(bwi_request *request, bw_context *context)
 {
+    static const bw_rule rules[BWI_OPTION_COUNT] = {[BWI_OPTION_BELOW_DIAGONAL] = BW_BELOW_DIAGONAL,
+                                                    [BWI_OPTION_AT_MOST] = BW_AT_MOST,
+                                                    [BWI_OPTION_FIRST_ARRIVAL] = BW_FIRST_ARRIVAL,
+                                                    [BWI_OPTION_FREE_START] = BW_FREE_START};
     if (request->family == BW_WALKS && !request->given[BWI_OPTION_BOARD]) {
         request->width = NAMED_BOARDS[0].width;
         request->height = NAMED_BOARDS[0].height;
     }
-    for (size_t i = 0; i < BWI_LENGTH(RULES); i++)
-        if (request->given[RULES[i].option])
-            bw_question_add_rules(request->question, RULES[i].rule);
-    BWI_TRY(read_parts(request, context));
+    for (size_t i = 0; i < request->argument_count; i++) {
+        const bwi_argument argument = request->arguments[i];
+        const bwi_option_info *info = &BWI_OPTIONS[argument.option];
+        bw_question_add_rules(request->question, rules[argument.option]);
+        if (info->group == BWI_GROUP_QUESTION && argument.value != NULL &&
+            info->kind != BWI_TAKES_FILE)
+            BWI_TRY(bwi_blame(read_part(request, argument, context), info->name, context));
+    }
     if (request->given[BWI_OPTION_MAP])
-        BWI_TRY(bwi_read_map(request, request->text[BWI_OPTION_MAP], context));
+        BWI_TRY(read_map(request, request->text[BWI_OPTION_MAP], context));
     for (size_t i = 0; i < request->argument_count; i++)
         if (request->arguments[i].option == BWI_OPTION_BLOCKS)
-            BWI_TRY(bwi_read_blocks(request, request->arguments[i].value, context));
+            BWI_TRY(read_blocks(request, request->arguments[i].value, context));
     return BW_OK;
 }

@@ -71,8 +71,4 @@ void bwi_request_clear(bwi_request *request);
 /* As bw_counter_new wants it: NULL where the form has none. */
 mpz_srcptr bwi_request_parameter(const bwi_request *request);
 
-/* bw_counter_new for the request's family, question and form. */
-bw_status bwi_request_counter(bw_counter **counter, const bwi_request *request,
-                              bw_context *context);
-
 #endif

@@ -2,28 +2,17 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/memory.h"
 #include "text/arguments/stages.h"
-#include "text/bounds.h"
 #include "text/expression.h"
 #include "text/input/label.h"
-#include "text/input/lines.h"
 #include "text/input/tokens.h"
 
 enum { MICROSECONDS = 1000000 };
 
-/* Room for the value being read. */
-typedef struct {
-    bwi_request *request;
-    bwi_string folded, text;
-    mpz_t number;
-    bw_context *context;
-} workspace;
-
 /* Anything but one number in groups is left as it is, for the parser to judge. */
 static void append_number(bwi_string *text, bwi_span given)
 {
-    bwi_tokens tokens = {0};
+    BWI_SCOPED(bwi_tokens_clear) bwi_tokens tokens = {0};
     given = bwi_span_trim(given, BWI_SPACES);
     bwi_tokens_split(&tokens, given);
     bwi_tokens_join(&tokens, 0);
@@ -32,109 +21,117 @@ static void append_number(bwi_string *text, bwi_span given)
         bwi_string_append_without(text, given, BWI_JOINTS);
     else
         bwi_string_append(text, given);
-    bwi_tokens_clear(&tokens);
 }
 
-static bw_status read_only_line(bwi_string *text, bwi_lines *lines)
+/* Gives an empty text the expression that an argument stands for: folded, without thousands
+ * separators, and read from the file if it is @FILE. */
+static bw_status expand(bwi_string *text, const char *argument, const bwi_request *request,
+                        bw_context *context)
 {
+    if (argument[0] != '@' || argument[1] == '\0') {
+        BWI_SCOPED(bwi_string_clear) bwi_string folded = {0};
+        append_number(text, bwi_fold(&folded, bwi_span_of(argument)));
+        return BW_OK;
+    }
+    if (strcmp(argument, "@-") == 0)
+        return BWI_FAIL(context, BW_INVALID, "@ needs a file's name, and '-' is none");
+    BWI_SCOPED(bwi_lines_close) bwi_lines lines;
+    BWI_TRY(bwi_lines_open(&lines, argument + 1, &request->input, context));
     for (;;) {
-        BWI_TRY(bwi_lines_next(lines));
-        if (lines->has_ended)
-            return text->length > 0 ? BW_OK : BWI_REFUSE(lines, NULL, "the file holds no number");
-        const bwi_span line = bwi_span_trim(bwi_without_comment(lines->text), BWI_SPACES);
+        BWI_TRY(bwi_lines_next(&lines));
+        if (lines.has_ended)
+            return text->length > 0 ? BW_OK : BWI_REFUSE(&lines, NULL, "the file holds no number");
+        const bwi_span line = bwi_span_trim(bwi_without_comment(lines.text), BWI_SPACES);
         if (line.start == line.end)
             continue;
         if (text->length > 0)
-            return BWI_REFUSE(lines, line.start, "the file must hold one number, on one line");
-        BWI_TRY(bwi_lines_blame(bwi_refuse_rounded(line, lines->context), lines, line.start));
+            return BWI_REFUSE(&lines, line.start, "the file must hold one number, on one line");
+        BWI_TRY(bwi_lines_blame(bwi_refuse_rounded(line, context), &lines, line.start));
         append_number(text, line);
     }
 }
 
-/* Sets the text to the expression that an argument stands for: folded, without thousands
- * separators, and read from the file if it is @FILE. */
-static bw_status expand(workspace *work, const char *argument)
-{
-    bwi_string_reset(&work->text);
-    if (argument[0] != '@' || argument[1] == '\0') {
-        append_number(&work->text, bwi_fold(&work->folded, bwi_span_of(argument)));
-        return BW_OK;
-    }
-    if (strcmp(argument, "@-") == 0)
-        return BWI_FAIL(work->context, BW_INVALID, "@ needs a file's name, and '-' is none");
-    bwi_lines lines;
-    BWI_TRY(bwi_lines_open(&lines, argument + 1, &work->request->input, work->context));
-    const bw_status status = read_only_line(&work->text, &lines);
-    bwi_lines_close(&lines);
-    return status;
-}
+/* ---- Settings ---- */
 
-/* ---- Settings. A number has been expanded into the workspace's text. ---- */
-
-static bw_status read_at_least(mpz_t number, workspace *work, uint32_t least)
+static bw_status read_at_least(mpz_t number, bwi_span text, uint32_t least, bw_context *context)
 {
-    const bwi_span text = bwi_string_span(&work->text);
-    BWI_TRY(bwi_parse_integer(number, text, work->context));
+    BWI_TRY(bwi_parse_integer(number, text, context));
     if (mpz_cmp_ui(number, least) < 0)
-        return BWI_FAIL(work->context, BW_INVALID, "'%s' is too small; the least is %" PRIu32,
+        return BWI_FAIL(context, BW_INVALID, "'%s' is too small; the least is %" PRIu32,
                         bwi_show_span(text).text, least);
     return BW_OK;
 }
 
-static bw_status read_word(uint64_t *word, workspace *work, uint32_t least, uint32_t bits)
+static bw_status read_word(uint64_t *word, bwi_span text, uint32_t least, uint32_t bits,
+                           bw_context *context)
 {
-    BWI_TRY(read_at_least(work->number, work, least));
-    if (mpz_sizeinbase(work->number, 2) > bits)
-        return BWI_FAIL(work->context, BW_LIMIT, "'%s' is past the limit of 2^%" PRIu32 " - 1",
-                        bwi_show_span(bwi_string_span(&work->text)).text, bits);
-    *word = mpz_get_ui(work->number);
+    BWI_TEMPORARY(mpz, number);
+    BWI_TRY(read_at_least(number, text, least, context));
+    if (mpz_sizeinbase(number, 2) > bits)
+        return BWI_FAIL(context, BW_LIMIT, "'%s' is past the limit of 2^%" PRIu32 " - 1",
+                        bwi_show_span(text).text, bits);
+    *word = mpz_get_ui(number);
+    return BW_OK;
+}
+
+static bw_status read_form(bwi_request *request, bw_form form, bwi_span text, bw_context *context)
+{
+    const uint32_t least = form == BW_FORM_VALUATION ? 2 : 1;
+    request->form = form;
+    return form == BW_FORM_DIGITS ? BW_OK : read_at_least(request->parameter, text, least, context);
+}
+
+static bw_status read_threads(bwi_span text, bw_context *context)
+{
+    BWI_TEMPORARY(mpz, number);
+    BWI_TRY(read_at_least(number, text, 1, context));
+    bw_context_set_threads(context, (uint32_t)fmin(mpz_get_d(number), BWI_MAX_THREADS_ASKED));
     return BW_OK;
 }
 
 /* A measure such as 0.5 or 1e3, times `scale`, rounded down to a word that is not 0. */
-static bw_status read_measure(uint64_t *measure, workspace *work, bwi_span text, uint64_t scale)
+static bw_status read_measure(uint64_t *measure, bwi_span text, uint64_t scale, bw_context *context)
 {
-    BWI_TRY(bwi_parse_measure(work->number, text, scale, work->context));
-    if (mpz_sgn(work->number) <= 0)
-        return BWI_FAIL(work->context, BW_INVALID, "'%s' is too small; it must be above 0",
+    BWI_TEMPORARY(mpz, number);
+    BWI_TRY(bwi_parse_measure(number, text, scale, context));
+    if (mpz_sgn(number) <= 0)
+        return BWI_FAIL(context, BW_INVALID, "'%s' is too small; it must be above 0",
                         bwi_show_span(text).text);
-    *measure = mpz_fits_slong_p(work->number) ? mpz_get_ui(work->number) : INT64_MAX;
+    *measure = mpz_fits_slong_p(number) ? mpz_get_ui(number) : INT64_MAX;
     return BW_OK;
 }
 
-static bw_status read_timeout(workspace *work)
+static bw_status read_timeout(double *seconds, bwi_span text, bw_context *context)
 {
     uint64_t microseconds = 0;
-    BWI_TRY(read_measure(&microseconds, work, bwi_string_span(&work->text), MICROSECONDS));
-    work->request->timeout = (double)microseconds / MICROSECONDS;
+    BWI_TRY(read_measure(&microseconds, text, MICROSECONDS, context));
+    *seconds = (double)microseconds / MICROSECONDS;
     return BW_OK;
 }
 
 /* 512M, 512MB and 512MiB are all 512 * 2^20 bytes. */
-static bw_status read_memory(workspace *work, const char *value)
+static bw_status read_memory(bwi_span text, const char *value, bw_context *context)
 {
     static const char units[] = "kmgt";
-    bwi_span text = bwi_string_span(&work->text);
     uint64_t scale = 1, bytes = 0;
     if (!bwi_span_starts_with(text, "0x"))
         text.end -= bwi_span_ends_with(text, "ib") ? 2 : bwi_span_ends_with(text, "b");
     if (text.start < text.end && bwi_is_one_of(bwi_lower(text.end[-1]), units))
         scale <<= 10 * (strchr(units, bwi_lower(*--text.end)) - units + 1);
-    if (read_measure(&bytes, work, bwi_span_trim(text, " "), scale) != BW_OK)
-        return BWI_FAIL(work->context, BW_INVALID, "'%s' is not a size such as 512M or 8G",
+    if (read_measure(&bytes, bwi_span_trim(text, " "), scale, context) != BW_OK)
+        return BWI_FAIL(context, BW_INVALID, "'%s' is not a size such as 512M or 8G",
                         bwi_show_word(value).text);
-    bw_context_set_max_memory(work->context, bytes);
+    bw_context_set_max_memory(context, bytes);
     return BW_OK;
 }
 
-static bw_status read_choice(workspace *work, bwi_option option, const char *value)
+static bw_status read_choice(bwi_request *request, bwi_option option, bw_context *context)
 {
-    bwi_request *request = work->request;
-    const bwi_span name = bwi_span_of(value);
+    const bwi_span name = bwi_span_of(request->text[option]);
     if (bwi_find_choice(option, request->command, name) == SIZE_MAX) {
-        bwi_set_message(work->context, "'%s' is not a choice for %s", bwi_show_span(name).text,
+        bwi_set_message(context, "'%s' is not a choice for %s", bwi_show_span(name).text,
                         BWI_COMMANDS[request->command].name);
-        return bwi_suggest_choice(work->context, option, request->command, name);
+        return bwi_suggest_choice(context, option, request->command, name);
     }
     const size_t index = bwi_find_choice(option, BWI_COMMAND_NONE, name);
     if (option == BWI_OPTION_FORMAT)
@@ -142,17 +139,20 @@ static bw_status read_choice(workspace *work, bwi_option option, const char *val
     else if (option == BWI_OPTION_LAYOUT)
         request->layout = (bwi_data_layout)index;
     else
-        bw_context_set_algorithm(work->context, (bw_algorithm)index);
+        bw_context_set_algorithm(context, (bw_algorithm)index);
     return BW_OK;
 }
 
-static bw_status order_fields(bwi_fields *fields, const bwi_tokens *names, bw_context *context)
+static bw_status read_fields(bwi_fields *fields, const char *value, bw_context *context)
 {
+    BWI_SCOPED(bwi_string_clear) bwi_string folded = {0};
+    BWI_SCOPED(bwi_tokens_clear) bwi_tokens names = {0};
+    bwi_tokens_split(&names, bwi_fold(&folded, bwi_span_of(value)));
     uint32_t roles = 0, seen = 0;
-    for (size_t i = 0; i < names->count; i++)
-        roles |= 1U << bwi_role_named(names->items[i].text);
-    for (size_t i = 0; i < names->count; i++) {
-        const bwi_span name = names->items[i].text;
+    for (size_t i = 0; i < names.count; i++)
+        roles |= 1U << bwi_role_named(names.items[i].text);
+    for (size_t i = 0; i < names.count; i++) {
+        const bwi_span name = names.items[i].text;
         const size_t field = bwi_field_of_role(fields, bwi_role_named(name), roles);
         if (field == fields->count)
             return bwi_refuse_field_name(name, fields, context);
@@ -161,148 +161,114 @@ static bw_status order_fields(bwi_fields *fields, const bwi_tokens *names, bw_co
         seen |= 1U << field;
         fields->order[i] = field;
     }
-    for (size_t field = 0; field < fields->count; field++)
-        if ((seen >> field & 1) == 0)
-            return BWI_FAIL(context, BW_INVALID, "%s is missing; name each field once",
-                            fields->names[field]);
+    if (names.count < fields->count)
+        return BWI_FAIL(context, BW_INVALID, "%s is missing; name each field once",
+                        fields->names[__builtin_ctz(~seen)]);
     fields->is_ordered = true;
     return BW_OK;
 }
 
-static bw_status read_fields(workspace *work, const char *value)
+static bw_status read_setting(bwi_request *request, bwi_option option, bw_context *context)
 {
-    bwi_tokens names = {0};
-    bwi_tokens_split(&names, bwi_fold(&work->folded, bwi_span_of(value)));
-    const bw_status status = order_fields(&work->request->fields, &names, work->context);
-    bwi_tokens_clear(&names);
-    return status;
-}
-
-static bw_status read_form(workspace *work, bw_form form)
-{
-    work->request->form = form;
-    if (form == BW_FORM_DIGITS)
-        return BW_OK;
-    return read_at_least(work->request->parameter, work, form == BW_FORM_VALUATION ? 2 : 1);
-}
-
-static bw_status read_threads(workspace *work)
-{
-    BWI_TRY(read_at_least(work->number, work, 1));
-    const bool is_many = mpz_cmp_ui(work->number, BWI_MAX_THREADS_ASKED) > 0;
-    bw_context_set_threads(work->context,
-                           is_many ? BWI_MAX_THREADS_ASKED : (uint32_t)mpz_get_ui(work->number));
-    return BW_OK;
-}
-
-static bw_status read_setting(workspace *work, bwi_option option, const char *value)
-{
-    bwi_request *request = work->request;
+    const char *value = request->text[option];
+    BWI_SCOPED(bwi_string_clear) bwi_string expanded = {0};
     if (BWI_OPTIONS[option].kind == BWI_TAKES_NUMBER || option == BWI_OPTION_MAX_MEMORY)
-        BWI_TRY(expand(work, value));
+        BWI_TRY(expand(&expanded, value, request, context));
+    const bwi_span text = bwi_string_span(&expanded);
     switch (option) {
     case BWI_OPTION_FIELDS:
-        return read_fields(work, value);
+        return read_fields(&request->fields, value, context);
     case BWI_OPTION_ENCODING:
-        return bwi_check_encoding(value, work->context);
+        return bwi_check_encoding(value, context);
     case BWI_OPTION_MOD:
-        return read_form(work, BW_FORM_RESIDUE);
+        return read_form(request, BW_FORM_RESIDUE, text, context);
     case BWI_OPTION_DIGITS:
-        return read_form(work, BW_FORM_DIGITS);
+        return read_form(request, BW_FORM_DIGITS, text, context);
     case BWI_OPTION_LEADING:
-        return read_form(work, BW_FORM_LEADING);
+        return read_form(request, BW_FORM_LEADING, text, context);
     case BWI_OPTION_TRAILING:
-        return read_form(work, BW_FORM_TRAILING);
+        return read_form(request, BW_FORM_TRAILING, text, context);
     case BWI_OPTION_VALUATION:
-        return read_form(work, BW_FORM_VALUATION);
+        return read_form(request, BW_FORM_VALUATION, text, context);
     case BWI_OPTION_FORMAT:
     case BWI_OPTION_LAYOUT:
     case BWI_OPTION_ALGORITHM:
-        return read_choice(work, option, value);
+        return read_choice(request, option, context);
     case BWI_OPTION_OFFSET:
-        return bwi_parse_integer(request->offset, bwi_string_span(&work->text), work->context);
+        return bwi_parse_integer(request->offset, text, context);
     case BWI_OPTION_EVERY:
-        return read_at_least(request->every, work, 1);
+        return read_at_least(request->every, text, 1, context);
     case BWI_OPTION_FIRST:
-        return read_at_least(request->first, work, 0);
+        return read_at_least(request->first, text, 0, context);
     case BWI_OPTION_PRECISION:
-        return read_word(&request->precision, work, 1, 63);
+        return read_word(&request->precision, text, 1, 63, context);
     case BWI_OPTION_TESTS:
-        return read_word(&request->tests, work, 1, 63);
+        return read_word(&request->tests, text, 1, 63, context);
     case BWI_OPTION_QUERIES:
-        return read_word(&request->queries, work, 1, 63);
+        return read_word(&request->queries, text, 1, 63, context);
     case BWI_OPTION_MAX:
-        return read_word(&request->max, work, 0, 63);
+        return read_word(&request->max, text, 0, 63, context);
     case BWI_OPTION_SEED:
-        return read_word(&request->seed, work, 0, 64);
+        return read_word(&request->seed, text, 0, 64, context);
     case BWI_OPTION_TIMEOUT:
-        return read_timeout(work);
+        return read_timeout(&request->timeout, text, context);
     case BWI_OPTION_THREADS:
-        return read_threads(work);
+        return read_threads(text, context);
     case BWI_OPTION_MAX_MEMORY:
-        return read_memory(work, value);
+        return read_memory(text, value, context);
     default:
         return BW_OK;
     }
 }
 
-static void apply_flags(bwi_request *request, bw_context *context)
+static bw_status read_settings(bwi_request *request, bw_context *context)
 {
+    const bwi_command_kind kind = BWI_COMMANDS[request->command].kind;
+    const bool *given = request->given;
     bwi_fields *fields = &request->fields;
-    fields->origin = request->given[BWI_OPTION_ONE_BASED];
-    fields->allows_ranges = BWI_COMMANDS[request->command].kind != BWI_JUDGING;
-    fields->keeps_powers = request->form == BW_FORM_RESIDUE || request->form == BW_FORM_TRAILING;
-    if (request->given[BWI_OPTION_ROW_COLUMN])
-        bwi_fields_put_rows_first(fields);
-    if (request->given[BWI_OPTION_CROSS_CHECK])
-        bw_context_set_cross_check(context, true);
-    if (request->given[BWI_OPTION_FORCE])
-        bw_context_set_max_seconds(context, INFINITY);
-}
-
-static bw_status read_settings(workspace *work)
-{
-    bwi_request *request = work->request;
-    bwi_fields_init(&request->fields, request->problem);
+    bwi_fields_init(fields, request->problem);
     for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++)
-        if (request->given[option])
-            BWI_TRY(bwi_blame(read_setting(work, option, request->text[option]),
-                              BWI_OPTIONS[option].name, work->context));
-    if (request->given[BWI_OPTION_OFFSET] && BWI_COMMANDS[request->command].kind == BWI_COUNTING &&
-        request->format != BWI_FORMAT_BFILE)
-        return BWI_FAIL(work->context, BW_INVALID, "--offset numbers a b-file; add --format bfile");
-    apply_flags(request, work->context);
+        if (given[option])
+            BWI_TRY(bwi_blame(read_setting(request, option, context), BWI_OPTIONS[option].name,
+                              context));
+    if (given[BWI_OPTION_OFFSET] && kind == BWI_COUNTING && request->format != BWI_FORMAT_BFILE)
+        return BWI_FAIL(context, BW_INVALID, "--offset numbers a b-file; add --format bfile");
+    fields->origin = given[BWI_OPTION_ONE_BASED];
+    fields->allows_ranges = kind != BWI_JUDGING;
+    fields->keeps_powers = request->form == BW_FORM_RESIDUE || request->form == BW_FORM_TRAILING;
+    if (given[BWI_OPTION_ROW_COLUMN])
+        bwi_fields_put_rows_first(fields);
+    if (given[BWI_OPTION_CROSS_CHECK])
+        bw_context_set_cross_check(context, true);
+    if (given[BWI_OPTION_FORCE])
+        bw_context_set_max_seconds(context, INFINITY);
     return BW_OK;
 }
 
 /* ---- Operands ---- */
 
-static bw_status read_shortest(bwi_request *request, bw_context *context)
+static bw_status read_operand(bwi_request *request, size_t position, bw_context *context)
 {
-    const bwi_option rival =
-        request->given[BWI_OPTION_TABLE] ? BWI_OPTION_TABLE : BWI_OPTION_AT_MOST;
-    if (request->given[rival])
-        return BWI_FAIL(context, BW_INVALID, "shortest and %s contradict each other; give one",
-                        BWI_OPTIONS[rival].name);
-    request->shortest = true;
-    return BW_OK;
-}
-
-static bw_status read_operand(workspace *work, size_t position)
-{
-    bwi_request *request = work->request;
     const char *const shortest = "shortest", *word = request->words[position];
     const size_t field = request->fields.order[position];
     const bool may_be_shortest =
         request->fields.roles[field] == BWI_ROLE_K && request->command != BWI_COMMAND_VERIFY;
-    if (may_be_shortest && strcmp(word, shortest) == 0)
-        return read_shortest(request, work->context);
-    BWI_TRY(expand(work, word));
-    const bw_status status = bwi_row_parse_field(&request->row, field, bwi_string_span(&work->text),
-                                                 &request->fields, work->context);
+    if (may_be_shortest && strcmp(word, shortest) == 0) {
+        const bwi_option rival =
+            request->given[BWI_OPTION_TABLE] ? BWI_OPTION_TABLE : BWI_OPTION_AT_MOST;
+        if (request->given[rival])
+            return BWI_FAIL(context, BW_INVALID, "shortest and %s contradict each other; give one",
+                            BWI_OPTIONS[rival].name);
+        request->shortest = true;
+        return BW_OK;
+    }
+    BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
+    BWI_TRY(expand(&text, word, request, context));
+    const bw_status status = bwi_row_parse_field(&request->row, field, bwi_string_span(&text),
+                                                 &request->fields, context);
     if (status != BW_OK && may_be_shortest && bwi_nearest(bwi_span_of(word), &shortest, 1) != NULL)
-        bwi_suggest(work->context, bwi_span_of(word), &shortest, 1);
-    return *word == '@' ? bwi_blame(status, bwi_show_name(word).text, work->context) : status;
+        bwi_suggest(context, bwi_span_of(word), &shortest, 1);
+    return *word == '@' ? bwi_blame(status, bwi_show_name(word).text, context) : status;
 }
 
 static bw_status refuse_amount(const bwi_request *request, bw_context *context)
@@ -322,10 +288,8 @@ static bw_status refuse_amount(const bwi_request *request, bw_context *context)
     return BW_INVALID;
 }
 
-static bw_status read_operands(workspace *work)
+static bw_status read_operands(bwi_request *request, bw_context *context)
 {
-    bwi_request *request = work->request;
-    bw_context *context = work->context;
     const bool is_counting = BWI_COMMANDS[request->command].kind == BWI_COUNTING;
     if (request->word_count == 0 || !(is_counting || request->command == BWI_COMMAND_VERIFY))
         return BW_OK;
@@ -334,22 +298,9 @@ static bw_status read_operands(workspace *work)
     if (request->given[BWI_OPTION_INPUT])
         return BWI_FAIL(context, BW_INVALID, "numbers and --input contradict each other; give one");
     for (size_t i = 0; i < request->word_count; i++)
-        BWI_TRY(read_operand(work, i));
+        BWI_TRY(read_operand(request, i, context));
     request->has_row = true;
     return bwi_row_check_ranges(&request->row, &request->fields, context);
-}
-
-bw_status bwi_read_values(bwi_request *request, bw_context *context)
-{
-    workspace work = {.request = request, .context = context};
-    mpz_init(work.number);
-    bw_status status = read_settings(&work);
-    if (status == BW_OK)
-        status = read_operands(&work);
-    mpz_clear(work.number);
-    bwi_string_clear(&work.folded);
-    bwi_string_clear(&work.text);
-    return status;
 }
 
 /* Paths on a map, or off a finite board, need no N and M. */
@@ -361,8 +312,11 @@ static bool defaults_to_far_corner(const bwi_request *request)
            (given[BWI_OPTION_MAP] || given[BWI_OPTION_TO] || given[BWI_OPTION_CLAIM]);
 }
 
-bw_status bwi_settle_query(bwi_request *request, bw_context *context)
+bw_status bwi_read_values(bwi_request *request, bw_context *context)
 {
+    BWI_TRY(read_settings(request, context));
+    BWI_TRY(read_operands(request, context));
+    BWI_TRY(bwi_read_question(request, context));
     if (!request->has_row && defaults_to_far_corner(request)) {
         const int64_t origin = request->fields.origin;
         bwi_value_set_word(&request->row.values[BWI_PATHS_N], request->width - 1 + origin);

@@ -7,11 +7,6 @@
 static const char COMMA_ADVICE[] = "write numbers without commas, or put a space after each comma "
                                    "that parts two";
 
-const char *bwi_row_noun(const bwi_reader *reader)
-{
-    return bwi_reads_squares(reader) ? "square" : "query";
-}
-
 bw_status bwi_refuse_commas(const bwi_reader *reader, bwi_place place)
 {
     return BWI_REFUSE_AT(&reader->lines, place,
@@ -21,8 +16,8 @@ bw_status bwi_refuse_commas(const bwi_reader *reader, bwi_place place)
 /* Starts a message: the line has `found` numbers, and should have others. */
 static void say_amount(const bwi_reader *reader, size_t found)
 {
-    bwi_set_message(reader->lines.context, "a %s is %s, but this line has %zu",
-                    bwi_row_noun(reader), bwi_show_fields(&reader->fields).text, found);
+    bwi_set_message(reader->lines.context, "a %s is %s, but this line has %zu", reader->noun,
+                    bwi_show_fields(&reader->fields).text, found);
 }
 
 /* What is held is no query, even with the current line if `with_line`. */
@@ -34,7 +29,7 @@ static bw_status refuse_held(const bwi_reader *reader, bool with_line)
         bwi_extend_message(reader->lines.context,
                            ", and line %" PRIu64 " makes too many; a %s may be spread over lines "
                            "only if it is the whole input",
-                           reader->lines.number, bwi_row_noun(reader));
+                           reader->lines.number, reader->noun);
     else if (sample->held > sample->first_held)
         bwi_extend_message(reader->lines.context, ", and the whole input only %zu", sample->held);
     if (sample->commas.joined != NULL)
@@ -45,13 +40,10 @@ static bw_status refuse_held(const bwi_reader *reader, bool with_line)
 
 static bw_status refuse_unnamed(const bwi_reader *reader)
 {
-    size_t missing = 0, present = 0;
-    while ((reader->sample.named >> missing & 1) != 0)
-        missing++;
-    while ((reader->sample.named >> present & 1) == 0)
-        present++;
+    const int missing = __builtin_ctz(~reader->sample.named),
+              present = __builtin_ctz(reader->sample.named);
     return BWI_REFUSE_AT(&reader->lines, reader->held[present].place, "this %s has no %s",
-                         bwi_row_noun(reader), reader->fields.names[missing]);
+                         reader->noun, reader->fields.names[missing]);
 }
 
 static bw_status refuse_amount(const bwi_reader *reader, bwi_comma_use commas)
@@ -81,10 +73,7 @@ bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token)
 /* The field of the number at a position of a line. */
 static size_t field_at(const bwi_reader *reader, size_t position)
 {
-    for (size_t field = 0; reader->header.columns > 0 && field < reader->fields.count; field++)
-        if (reader->header.column_of[field] == position)
-            return field;
-    return reader->fields.order[position];
+    return (reader->header.columns > 0 ? reader->header.order : reader->fields.order)[position];
 }
 
 static bw_status deliver(bwi_reader *reader, bwi_place place)
@@ -94,7 +83,7 @@ static bw_status deliver(bwi_reader *reader, bwi_place place)
         return BWI_REFUSE_AT(&reader->lines, place,
                              "line %" PRIu64 " gives a count of %" PRIu64
                              ", and this %s is one more",
-                             sample->count_place.line, sample->count, bwi_row_noun(reader));
+                             sample->count_place.line, sample->count, reader->noun);
     if (bwi_row_check_ranges(&reader->row, &reader->fields, reader->lines.context) != BW_OK)
         return bwi_blame_place(BW_INVALID, place, reader->lines.context);
     if (reader->queries++ == 0 && reader->row.values[0].kind == BWI_VALUE_WORD)
@@ -116,13 +105,13 @@ static bw_status take_count(bwi_reader *reader)
     if (bwi_is_strict(&reader->lines))
         return BWI_REFUSE_AT(&reader->lines, held->place,
                              "'%s' is no %s, and under --strict no line is a count",
-                             bwi_show_span(text).text, bwi_row_noun(reader));
+                             bwi_show_span(text).text, reader->noun);
     if (reader->sample.could_be_row)
         return bwi_refuse_commas(reader, held->place);
     if (bwi_parse_expression(count, text, BWI_POWERS_WRITTEN, reader->lines.context) != BW_OK ||
         count->kind != BWI_VALUE_WORD || count->word < 0)
         return BWI_REFUSE_AT(&reader->lines, held->place, "'%s' is neither a %s nor a count",
-                             bwi_show_span(text).text, bwi_row_noun(reader));
+                             bwi_show_span(text).text, reader->noun);
     reader->sample =
         (bwi_sample){.has_count = true, .count = (uint64_t)count->word, .count_place = held->place};
     return BW_OK;
@@ -138,22 +127,17 @@ static bw_status begin_query(bwi_reader *reader)
     return reader->sample.held == 1 ? take_count(reader) : refuse_held(reader, true);
 }
 
-static bw_status parse_token(bwi_reader *reader, size_t field, const bwi_token *token)
-{
-    bwi_span text;
-    bw_status status = bwi_token_number(&text, &reader->scratch, token, reader->lines.context);
-    if (status == BW_OK)
-        status =
-            bwi_row_parse_field(&reader->row, field, text, &reader->fields, reader->lines.context);
-    return bwi_lines_blame(status, &reader->lines, token->text.start);
-}
-
 bw_status bwi_gather_query(bwi_reader *reader, const bwi_token *const *numbers)
 {
+    bw_context *context = reader->lines.context;
     BWI_TRY(begin_query(reader));
     for (size_t i = 0; i < reader->fields.count; i++) {
         const size_t field = reader->fields.order[i];
-        BWI_TRY(parse_token(reader, field, numbers[field]));
+        bwi_span text;
+        bw_status status = bwi_token_number(&text, &reader->scratch, numbers[field], context);
+        if (status == BW_OK)
+            status = bwi_row_parse_field(&reader->row, field, text, &reader->fields, context);
+        BWI_TRY(bwi_lines_blame(status, &reader->lines, numbers[field]->text.start));
     }
     return deliver(reader, bwi_lines_place(&reader->lines, NULL));
 }
@@ -324,7 +308,7 @@ bw_status bwi_end_sample(bwi_reader *reader)
             return bwi_refuse_commas(reader, reader->held[0].place);
         if (sample->open_brackets != 0)
             return BWI_REFUSE_AT(&reader->lines, reader->held[0].place,
-                                 "a bracket in this %s has no partner", bwi_row_noun(reader));
+                                 "a bracket in this %s has no partner", reader->noun);
         BWI_TRY(deliver_held(reader));
     }
     if (sample->has_count && sample->queries < sample->count)

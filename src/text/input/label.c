@@ -1,64 +1,38 @@
 #include "text/input/label.h"
 
-#include "base/memory.h"
 #include "text/input/lines.h"
 
 #define ORNAMENTS BWI_SPACES "#*_=-/[]()<>"
 
-enum { MOST_WORDS = 16 };
+typedef struct {
+    bwi_label_kind kind;
+    bool owns_number;      /* a number after it is surely the label's */
+    const char *words[12]; /* a word comes before those that start it */
+} synonyms;
 
-typedef enum { FILLER, BUTTON, CASE, SAMPLE, INPUT, OUTPUT, REMARK, KIND_COUNT } word_kind;
-
-/* A word comes before those that start it. */
-static const char *const WORDS[KIND_COUNT][MOST_WORDS] = {
-    [FILLER] = {"standard", "data", "for", "the", "数据", "一", "二", "三", "四", "五"},
-    [BUTTON] = {"copy", "copied", "复制", "複製", "运行"},
-    [CASE] = {"testcase", "test", "case", "query", "测试点", "测试", "用例"},
-    [SAMPLE] = {"samples", "sample", "examples", "example", "样例", "示例", "范例", "例子", "樣例",
-                "範例", "例"},
-    [INPUT] = {"inputs", "input", "stdin", "输入", "輸入", "入力"},
-    [OUTPUT] = {"outputs", "output", "stdout", "answers", "answer", "expected", "输出", "輸出",
-                "出力", "答案", "返回值"},
-    [REMARK] = {"explanation", "notes", "note", "hints", "hint", "constraints", "说明", "提示",
-                "解释", "范围"},
+// clang-format off
+static const synonyms WORDS[] = {
+    {BWI_LABEL_NONE, false, {"standard", "data", "for", "the", "数据", "一", "二", "三", "四", "五"}},
+    {BWI_LABEL_BUTTON, false, {"copy", "copied", "复制", "複製", "运行"}},
+    {BWI_LABEL_CASE, true, {"testcase", "test", "case", "query", "测试点", "测试", "用例"}},
+    {BWI_LABEL_INPUT, true, {"samples", "sample", "examples", "example", "样例", "示例", "范例",
+                             "例子", "樣例", "範例", "例"}},
+    {BWI_LABEL_INPUT, false, {"inputs", "input", "stdin", "输入", "輸入", "入力"}},
+    {BWI_LABEL_OUTPUT, false, {"outputs", "output", "stdout", "answers", "answer", "expected",
+                               "输出", "輸出", "出力", "答案", "返回值"}},
+    {BWI_LABEL_REMARK, false, {"explanation", "notes", "note", "hints", "hint", "constraints",
+                               "说明", "提示", "解释", "范围"}},
 };
+// clang-format on
 
-/* KIND_COUNT if the text starts with no word of a label. */
-static word_kind take_word(bwi_span *text)
+/* NULL if the text starts with no word of a label. */
+static const synonyms *take_word(bwi_span *text)
 {
-    for (size_t kind = 0; kind < KIND_COUNT; kind++) {
-        for (size_t i = 0; i < MOST_WORDS && WORDS[kind][i] != NULL; i++) {
-            if (bwi_span_starts_with(*text, WORDS[kind][i])) {
-                text->start += strlen(WORDS[kind][i]);
-                return (word_kind)kind;
-            }
-        }
-    }
-    return KIND_COUNT;
-}
-
-static bool has(uint32_t kinds, word_kind kind)
-{
-    return (kinds >> kind & 1) != 0;
-}
-
-/* Of "输入输出样例" and "Output for Sample Input", the earlier of the two words decides. */
-static uint32_t add_word(uint32_t kinds, word_kind kind)
-{
-    return kind == OUTPUT && has(kinds, INPUT) ? kinds : kinds | 1U << kind;
-}
-
-static bwi_label_kind kind_of(uint32_t kinds)
-{
-    if (has(kinds, REMARK))
-        return BWI_LABEL_REMARK;
-    if (has(kinds, OUTPUT))
-        return BWI_LABEL_OUTPUT;
-    if (has(kinds, INPUT) || has(kinds, SAMPLE))
-        return BWI_LABEL_INPUT;
-    if (has(kinds, CASE))
-        return BWI_LABEL_CASE;
-    return has(kinds, BUTTON) ? BWI_LABEL_BUTTON : BWI_LABEL_NONE;
+    for (size_t i = 0; i < BWI_LENGTH(WORDS); i++)
+        for (const char *const *word = WORDS[i].words; *word != NULL; word++)
+            if (bwi_span_take(text, *word))
+                return &WORDS[i];
+    return NULL;
 }
 
 /* Passes the colon, the ornaments that close a label, and a button after it. */
@@ -66,7 +40,8 @@ static bwi_span after_colon(bwi_span rest)
 {
     rest.start = bwi_span_skip(rest, BWI_SPACES ":*_]");
     bwi_span after = rest;
-    return take_word(&after) == BUTTON ? after : rest;
+    const synonyms *word = take_word(&after);
+    return word != NULL && word->kind == BWI_LABEL_BUTTON ? after : rest;
 }
 
 /* Takes the label's own number, if it ends where a number should. */
@@ -82,32 +57,29 @@ static bool take_number(bwi_span *rest)
     return true;
 }
 
-/* The words and the number that a line starts with. */
-typedef struct {
-    uint32_t kinds;
-    bool has_number;
-    const char *bare_number; /* if it comes last, after nothing but spaces */
-    const char *end;
-} wording;
-
-static wording take_wording(bwi_span line)
+/* The words and the number that a line starts with, whatever follows them. */
+static bwi_label take_wording(bwi_span line)
 {
-    wording found = {.end = line.start};
+    bwi_label label = {.rest = line};
+    bool has_input = false, has_number = false, owns_number = false;
     for (;;) {
-        bwi_span next = {bwi_span_skip((bwi_span){found.end, line.end}, ORNAMENTS), line.end};
-        const char *start = next.start;
-        const word_kind kind = take_word(&next);
-        if (kind != KIND_COUNT) {
-            found.kinds = add_word(found.kinds, kind);
-            found.bare_number = NULL;
-        } else if (found.kinds != 0 && !found.has_number && take_number(&next)) {
-            found.has_number = true;
-            if (bwi_span_skip((bwi_span){found.end, start}, BWI_SPACES) == start)
-                found.bare_number = start;
+        bwi_span next = {bwi_span_skip(label.rest, ORNAMENTS), line.end};
+        const bwi_span gap = {label.rest.start, next.start};
+        const synonyms *word = take_word(&next);
+        if (word != NULL) {
+            /* Of "输入输出样例" and "Output for Sample Input", the earlier of the two decides. */
+            if (word->kind > label.kind && !(word->kind == BWI_LABEL_OUTPUT && has_input))
+                label.kind = word->kind;
+            has_input = has_input || (word->kind == BWI_LABEL_INPUT && !word->owns_number);
+            owns_number = owns_number || word->owns_number;
+            label.number = NULL;
+        } else if (label.rest.start > line.start && !has_number && take_number(&next)) {
+            has_number = true;
+            label.number = !owns_number && bwi_span_has_only(gap, BWI_SPACES) ? gap.end : NULL;
         } else {
-            return found;
+            return label;
         }
-        found.end = next.start;
+        label.rest = next;
     }
 }
 
@@ -121,28 +93,20 @@ static bool is_file_name(bwi_span text)
 
 bwi_label bwi_read_label(bwi_span line)
 {
-    const bwi_label none = {.kind = BWI_LABEL_NONE, .rest = line};
-    const wording found = take_wording(line);
-    if (kind_of(found.kinds) == BWI_LABEL_NONE)
+    const bwi_label none = {.kind = BWI_LABEL_NONE, .rest = line}, found = take_wording(line);
+    if (found.kind == BWI_LABEL_NONE)
         return none;
-    const bwi_span after = {found.end, line.end};
-    const bwi_span next = {bwi_span_skip(after, ORNAMENTS), line.end};
-    bwi_label label = {.kind = kind_of(found.kinds),
-                       .is_heading = *bwi_span_skip(line, BWI_SPACES) == '#',
-                       .rest = {line.end, line.end}};
+    const bool is_heading = *bwi_span_skip(line, BWI_SPACES) == '#';
+    const bwi_span next = {bwi_span_skip(found.rest, ORNAMENTS), line.end};
     if (next.start == line.end || (bwi_is_letter(*next.start) && is_file_name(next)))
-        return label;
-    if (*next.start == ':') {
-        label.rest = after_colon(next);
-        return label;
-    }
+        return (bwi_label){found.kind, is_heading, {line.end, line.end}, NULL};
+    if (*next.start == ':')
+        return (bwi_label){found.kind, is_heading, after_colon(next), NULL};
     /* With no colon, only numbers or a comment may follow. */
-    if (!bwi_is_digit(*next.start) && !bwi_span_has((bwi_span){after.start, next.start}, '#'))
+    if (!bwi_is_digit(*next.start) && !bwi_span_has((bwi_span){found.rest.start, next.start}, '#'))
         return none;
-    label.rest.start = bwi_span_skip(after, ")]*_");
-    if (!has(found.kinds, SAMPLE) && !has(found.kinds, CASE))
-        label.number = found.bare_number;
-    return label;
+    const bwi_span rest = {bwi_span_skip(found.rest, ")]*_"), line.end};
+    return (bwi_label){found.kind, is_heading, rest, found.number};
 }
 
 bool bwi_is_code_fence(bwi_span line)
@@ -151,14 +115,12 @@ bool bwi_is_code_fence(bwi_span line)
     if (!bwi_span_starts_with(line, "```") && !bwi_span_starts_with(line, "~~~"))
         return false;
     line.start = bwi_span_skip(line, "`~ ");
-    if (line.start < line.end && !bwi_is_letter(*line.start))
-        return false;
-    return !bwi_span_has(line, '`') && !bwi_span_has(line, '=');
+    return (line.start == line.end || bwi_is_letter(*line.start)) && !bwi_span_has_any(line, "`=");
 }
 
 bool bwi_is_rule(bwi_span line)
 {
-    return bwi_span_skip(line, BWI_SPACES "-=_|:+") == line.end &&
+    return bwi_span_has_only(line, BWI_SPACES "-=_|:+") &&
            (bwi_span_find(line, "--") != line.end || bwi_span_find(line, "==") != line.end ||
             bwi_span_find(line, "__") != line.end || bwi_span_find(line, "|-") != line.end);
 }

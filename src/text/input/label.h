@@ -4,6 +4,7 @@
 
 #include "text/span.h"
 
+/* Of the words of one label, the latest kind here decides. */
 typedef enum {
     BWI_LABEL_NONE,
     BWI_LABEL_BUTTON, /* "Copy" */

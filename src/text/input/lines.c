@@ -1,73 +1,56 @@
 #include "text/input/lines.h"
 
-#include "base/memory.h"
+#include <wchar.h>
+
 #include "text/bounds.h"
 
 enum { NOTED_TITLES = 3 };
 
 /* ---- Folding ---- */
 
-/* In order. */
+/* Runs that stand for runs of ASCII: the full-width forms, and Arabic, Persian and Devanagari
+ * digits. */
 static const struct {
     uint32_t first, last;
     char ascii;
-    bool counts_up;
+} RUNS[] = {{0xff01, 0xff5e, '!'}, {0x660, 0x669, '0'}, {0x6f0, 0x6f9, '0'}, {0x966, 0x96f, '0'}};
+
+static const struct {
+    char ascii;
+    const wchar_t *characters;
 } FOLDS[] = {
-    {'\v', '\f', ' ', false},
-    {0x1e, 0x1f, '\x7f', false},
-    {0x85, 0x85, ' ', false},
-    {0xa0, 0xa0, BWI_NO_BREAK_SPACE, false},
-    {0xab, 0xab, '"', false},
-    {0xad, 0xad, BWI_ZERO_WIDTH_SPACE, false}, /* soft hyphen */
-    {0xbb, 0xbb, '"', false},
-    {0xd7, 0xd7, '*', false},
-    {0x660, 0x669, '0', true}, /* Arabic */
-    {0x6f0, 0x6f9, '0', true}, /* Persian */
-    {0x966, 0x96f, '0', true}, /* Devanagari */
-    {0x2000, 0x2006, ' ', false},
-    {0x2007, 0x2009, BWI_NO_BREAK_SPACE, false}, /* figure, punctuation and thin spaces */
-    {0x200a, 0x200a, ' ', false},
-    {0x200b, 0x200f, BWI_ZERO_WIDTH_SPACE, false},
-    {0x2018, 0x201b, '\'', false},
-    {0x201c, 0x201f, '"', false},
-    {0x2028, 0x2029, ' ', false},
-    {0x202a, 0x202a, BWI_ZERO_WIDTH_SPACE, false}, /* Windows wraps copied text in these two */
-    {0x202c, 0x202c, BWI_ZERO_WIDTH_SPACE, false},
-    {0x202f, 0x202f, BWI_NO_BREAK_SPACE, false},
-    {0x205f, 0x205f, ' ', false},
-    {0x2060, 0x2060, BWI_ZERO_WIDTH_SPACE, false},
-    {0x2212, 0x2212, '-', false},
-    {0x3000, 0x3000, ' ', false},
-    {0x3001, 0x3001, ';', false}, /* 、 never marks thousands */
-    {0x3008, 0x3008, '[', false},
-    {0x3009, 0x3009, ']', false},
-    {0x300a, 0x300a, '[', false},
-    {0x300b, 0x300b, ']', false},
-    {0x300c, 0x300f, '"', false},
-    {0x3010, 0x3010, '[', false},
-    {0x3011, 0x3011, ']', false},
-    {0x3014, 0x3014, '[', false},
-    {0x3015, 0x3015, ']', false},
-    {0xfe50, 0xfe51, ';', false},
-    {0xfeff, 0xfeff, BWI_ZERO_WIDTH_SPACE, false},
-    {0xff01, 0xff5e, '!', true},
-    {0xff64, 0xff64, ';', false},
+    {BWI_NO_BREAK_SPACE, L"\u00a0\u2007\u2008\u2009\u202f"},
+    {' ', L"\v\f\x85\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u200a\u2028\u2029\u205f\u3000"},
+    /* With the soft hyphen, and the two marks that Windows wraps copied text in. */
+    {BWI_ZERO_WIDTH_SPACE, L"\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad\x202a\x202c"},
+    {';', L"、﹐﹑､"}, /* these never mark thousands */
+    {'"', L"«»“”„‟「」『』"},
+    {'\'', L"‘’‚‛"},
+    {'[', L"〈《【〔"},
+    {']', L"〉》】〕"},
+    {'*', L"×"},
+    {'-', L"−"},
+    {'\x7f', L"\x1e\x1f"},
 };
 
 /* 0 for a character that stays. */
 static char fold_character(uint32_t code)
 {
-    for (size_t i = 0; i < BWI_LENGTH(FOLDS) && FOLDS[i].first <= code; i++)
-        if (code <= FOLDS[i].last)
-            return (char)(FOLDS[i].ascii +
-                          (FOLDS[i].counts_up ? (char)(code - FOLDS[i].first) : 0));
+    if (code <= '\n' || (code >= ' ' && code <= '~'))
+        return 0;
+    for (size_t i = 0; i < BWI_LENGTH(RUNS); i++)
+        if (code >= RUNS[i].first && code <= RUNS[i].last)
+            return (char)(RUNS[i].ascii + (char)(code - RUNS[i].first));
+    for (size_t i = 0; i < BWI_LENGTH(FOLDS); i++)
+        if (wcschr(FOLDS[i].characters, (wchar_t)code) != NULL)
+            return FOLDS[i].ascii;
     return 0;
 }
 
 bwi_span bwi_fold(bwi_string *folded, bwi_span text)
 {
-    folded->text = bwi_reserve(folded->text, &folded->capacity, bwi_span_length(text) + 1, 1);
-    char *out = folded->text;
+    folded->length = 0;
+    char *out = bwi_string_room(folded, bwi_span_length(text));
     while (text.start < text.end) {
         const char *at = text.start;
         const char ascii = fold_character(bwi_span_take_character(&text));
@@ -143,9 +126,9 @@ static bw_status read_more(bool *has_more, bwi_lines *lines)
     if (lines->used > 0)
         memmove(bytes->text, bytes->text + lines->used, bytes->length);
     lines->used = 0;
-    bytes->text = bwi_reserve(bytes->text, &bytes->capacity, bytes->length + BWI_SOURCE_CHUNK, 1);
+    char *room = bwi_string_room(bytes, BWI_SOURCE_CHUNK);
     size_t length = 0;
-    BWI_TRY(bwi_source_read(&length, bytes->text + bytes->length, &lines->source, lines->context));
+    BWI_TRY(bwi_source_read(&length, room, &lines->source, lines->context));
     bytes->length += length;
     *has_more = length > 0;
     return BW_OK;
@@ -206,11 +189,6 @@ static bw_status split_line(bool *is_plain, bwi_lines *lines)
     return BW_OK;
 }
 
-static bool is_control(uint32_t code)
-{
-    return (code < ' ' && !bwi_is_one_of((char)code, "\t\v\f")) || code == 0x7f;
-}
-
 static bw_status refuse_what_is_no_text(const bwi_lines *lines)
 {
     bwi_place place = bwi_lines_place(lines, NULL);
@@ -222,21 +200,19 @@ static bw_status refuse_what_is_no_text(const bwi_lines *lines)
                                  "these bytes are not %s; save the file as UTF-8, or name its "
                                  "encoding, as in --encoding GBK or --encoding CP1252",
                                  bwi_show_name(lines->source.options.encoding).text);
-        if (is_control(code))
-            return BWI_REFUSE_AT(lines, place,
-                                 "the control character '%s' does not belong in text%s",
-                                 bwi_show(at, 1).text,
-                                 code == 0 ? "; UTF-16 with no byte-order mark needs --encoding "
-                                             "UTF-16LE or UTF-16BE"
-                                           : "");
+        if ((code < ' ' && !bwi_is_one_of((char)code, "\t\v\f")) || code == 0x7f)
+            return BWI_REFUSE_AT(
+                lines, place, "the control character '%s' does not belong in text%s",
+                bwi_show(at, 1).text,
+                code == 0 ? "; UTF-16 with no byte-order mark needs --encoding UTF-16LE or UTF-16BE"
+                          : "");
     }
     return BW_OK;
 }
 
 static bw_status clean_line(bwi_lines *lines)
 {
-    if (bwi_span_starts_with(lines->written, "\xef\xbb\xbf"))
-        lines->written.start += 3;
+    bwi_span_take(&lines->written, "\xef\xbb\xbf");
     const char *end = lines->written.end;
     while (end > lines->written.start && bwi_is_one_of(end[-1], " \t\x1a"))
         end--;
@@ -256,7 +232,7 @@ bw_status bwi_lines_next(bwi_lines *lines)
     lines->text = lines->written;
     if (!is_plain)
         BWI_TRY(clean_line(lines));
-    if (should_be_blank && bwi_span_skip(lines->text, BWI_SPACES) != lines->text.end)
+    if (should_be_blank && !bwi_span_has_only(lines->text, BWI_SPACES))
         return BWI_REFUSE(lines, NULL, "text follows a Ctrl-Z, which marks the end of the input");
     return BW_OK;
 }

@@ -29,7 +29,7 @@ typedef struct {
     bwi_string folded;
 } bwi_lines;
 
-/* As bwi_source_open. */
+/* As bwi_source_open. They are fit to close even if this fails. */
 bw_status bwi_lines_open(bwi_lines *lines, const char *path, const bwi_input_options *options,
                          bw_context *context);
 void bwi_lines_close(bwi_lines *lines);

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#include "base/memory.h"
-#include "text/bounds.h"
 #include "text/expression.h"
 #include "text/input/label.h"
 #include "text/input/lines.h"
@@ -37,7 +35,6 @@ static bool is_cell(char c)
 void bwi_map_clear(bwi_map *map)
 {
     bwi_free(map->bits);
-    *map = (bwi_map){0};
 }
 
 static void add_cells(bwi_map *map, bwi_span cells)
@@ -70,6 +67,10 @@ int64_t bwi_map_find(const bwi_map *map, int64_t x, int64_t y, bool blocked)
 }
 
 /* ---- Rows ---- */
+
+static const char EMPTY_CELL[] = "an empty cell or row stands here; write . or 0 in each free cell";
+static const char GAP[] =
+    "a blank line or a rule stands inside the map; remove it, or write . or 0 in each free cell";
 
 typedef struct {
     bwi_map *map;
@@ -119,18 +120,12 @@ static bw_status end_row(map_rows *rows, const char *at)
 static bool is_decimal_cell(const map_rows *rows, bwi_span run, bwi_span text)
 {
     if (bwi_span_length(run) < 3 || !bwi_is_digit(run.start[0]) || run.start[1] != '.' ||
-        bwi_span_skip((bwi_span){run.start + 2, run.end}, "0") != run.end)
+        !bwi_span_has_only((bwi_span){run.start + 2, run.end}, "0"))
         return false;
     if (bwi_span_starts_with((bwi_span){run.end, text.end}, "e+00"))
         return true;
     const char *next = bwi_span_skip((bwi_span){run.end, text.end}, BWI_SPACES ",;");
     return rows->cells > 0 || (next < text.end && is_cell(*next));
-}
-
-static bw_status refuse_empty_cell(const map_rows *rows, const char *at)
-{
-    return BWI_REFUSE(rows->lines, at,
-                      "an empty cell or row stands here; write . or 0 in each free cell");
 }
 
 /* Takes cells that touch. A row is one such run, or many of one cell each: anything between could
@@ -148,7 +143,7 @@ static bw_status take_run(map_rows *rows, bwi_span run, bwi_span text)
                           "part every cell of a row from the next, or none");
     if ((rows->cells > 0 && separators > 1) ||
         (is_quoted && rows->depth > 0 && after < text.end && bwi_is_one_of(*after, BWI_SPACES)))
-        return refuse_empty_cell(rows, run.start);
+        return BWI_REFUSE(rows->lines, run.start, EMPTY_CELL);
     if (rows->map->length + bwi_span_length(run) > BWI_MAX_MAP_CELLS)
         return BWI_FAIL_AT(rows->lines->context, BW_LIMIT, bwi_lines_place(rows->lines, run.start),
                            "the map passes the limit of %d cells; use --board with --block or "
@@ -178,9 +173,9 @@ static bw_status take_punctuation(map_rows *rows, bwi_span rest)
     /* In an array, each quote has a cell on one side, and each row has a cell. */
     if (class == QUOTE && rows->depth > 0 && !(at > rows->lines->text.start && is_cell(at[-1])) &&
         !(at + 1 < rest.end && is_cell(at[1])))
-        return refuse_empty_cell(rows, at);
+        return BWI_REFUSE(rows->lines, at, EMPTY_CELL);
     if (class == CLOSING && rows->opened_at == rows->map->length + 1)
-        return refuse_empty_cell(rows, at);
+        return BWI_REFUSE(rows->lines, at, EMPTY_CELL);
     rows->marks += class == DELIMITER;
     rows->tabs += *at == '\t' && rows->depth == 0;
     if (class != OPENING && class != CLOSING)
@@ -254,13 +249,6 @@ static bw_status refuse_line(const map_reader *reader, uint64_t line, const char
                          cause);
 }
 
-static bw_status refuse_gap(const map_reader *reader, uint64_t line)
-{
-    return refuse_line(reader, line,
-                       "a blank line or a rule stands inside the map; remove it, or write . or 0 "
-                       "in each free cell");
-}
-
 /* "3 4", "3,4", "3x4", or "4" for the number of rows. */
 static bool parse_size(size_line *size, bwi_span text)
 {
@@ -278,24 +266,13 @@ static bool parse_size(size_line *size, bwi_span text)
     return found.count > 0;
 }
 
-static void take_size_line(map_reader *reader, bwi_span text)
-{
-    bwi_map *map = reader->rows.map;
-    map_rows trial = reader->rows;
-    reader->size.place = bwi_lines_place(reader->lines, NULL);
-    if (take_cells(&trial, text) == BW_OK)
-        reader->size.cells = map->width;
-    map->first = map->length;
-    map->width = map->height = 0;
-}
-
 /* The number of columns may have a line of its own, if it cannot be a row. */
 static bool take_second_side(map_reader *reader, bwi_span text)
 {
     const bwi_map *map = reader->rows.map;
     size_line second;
     if (reader->size.count != 1 || map->length > map->first || !parse_size(&second, text) ||
-        second.count != 1 || bwi_span_skip(text, BWI_SPACES "01,;\"") == text.end)
+        second.count != 1 || bwi_span_has_only(text, BWI_SPACES "01,;\""))
         return false;
     reader->size.sides[reader->size.count++] = second.sides[0];
     reader->size.cells = 0;
@@ -328,7 +305,7 @@ static bw_status settle_size_line(const map_reader *reader)
                              " below it, as their size or as a row",
                              map->height, bwi_plural((uint64_t)map->height), map->width);
     if (is_row && size->gap != 0)
-        return refuse_gap(reader, size->gap);
+        return refuse_line(reader, size->gap, GAP);
     if (is_row) {
         map->first = 0;
         map->width = size->cells;
@@ -429,7 +406,7 @@ static bw_status take_rows(map_reader *reader, bwi_span text)
     if (reader->gap == 0 || map->length == before)
         return BW_OK;
     if (before > map->first)
-        return refuse_gap(reader, reader->gap);
+        return refuse_line(reader, reader->gap, GAP);
     reader->size.gap = reader->gap;
     reader->gap = 0;
     return BW_OK;
@@ -439,7 +416,7 @@ static bw_status take_opening_line(map_reader *reader, bwi_span text)
 {
     const bool is_strict = bwi_is_strict(reader->lines);
     text = without_wrapper(reader, text);
-    if (bwi_span_skip(text, BLANKS "\"") == text.end)
+    if (bwi_span_has_only(text, BLANKS "\""))
         return BW_OK;
     if (!is_strict && is_title(text)) {
         BWI_TRY(bwi_skip_title(reader->lines));
@@ -450,7 +427,14 @@ static bw_status take_opening_line(map_reader *reader, bwi_span text)
     if (is_strict || !parse_size(&reader->size, text))
         return take_rows(reader, text);
     note_blank_ends(reader, text);
-    take_size_line(reader, text);
+    /* A size line's cells are kept before the map's first, in case it proves to be a row. */
+    bwi_map *map = reader->rows.map;
+    map_rows trial = reader->rows;
+    reader->size.place = bwi_lines_place(reader->lines, NULL);
+    if (take_cells(&trial, text) == BW_OK)
+        reader->size.cells = map->width;
+    map->first = map->length;
+    map->width = map->height = 0;
     return BW_OK;
 }
 
@@ -458,7 +442,7 @@ static bw_status take_opening_line(map_reader *reader, bwi_span text)
 static bool passes_over(map_reader *reader)
 {
     const bwi_lines *lines = reader->lines;
-    const bool is_blank = bwi_span_skip(lines->text, BLANKS "\"") == lines->text.end;
+    const bool is_blank = bwi_span_has_only(lines->text, BLANKS "\"");
     const bool is_fence = bwi_is_code_fence(lines->text);
     if (reader->rows.depth > 0 ||
         !(is_blank || (!bwi_is_strict(lines) && (is_fence || bwi_is_rule(lines->text)))))
@@ -491,16 +475,20 @@ static bw_status take_line(map_reader *reader)
     return take_opening_line(reader, text);
 }
 
-static bw_status read_lines(bwi_map *map, bwi_lines *lines)
+bw_status bwi_map_read(bwi_map *map, const char *path, const bwi_input_options *options,
+                       bw_context *context)
 {
-    map_reader reader = {.rows = {.map = map, .lines = lines}, .lines = lines};
-    BWI_TRY(bwi_lines_next(lines));
-    while (!lines->has_ended) {
+    *map = (bwi_map){0};
+    BWI_SCOPED(bwi_lines_close) bwi_lines lines;
+    BWI_TRY(bwi_lines_open(&lines, path, options, context));
+    map_reader reader = {.rows = {.map = map, .lines = &lines}, .lines = &lines};
+    BWI_TRY(bwi_lines_next(&lines));
+    while (!lines.has_ended) {
         BWI_TRY(take_line(&reader));
-        BWI_TRY(bwi_lines_next(lines));
+        BWI_TRY(bwi_lines_next(&lines));
     }
     if (reader.rows.depth > 0)
-        return BWI_REFUSE(lines, NULL, "the map ends before its brackets close");
+        return BWI_REFUSE(&lines, NULL, "the map ends before its brackets close");
     /* [".", "#", "."] on its own is an array of three rows. */
     if (reader.rows.has_lone_cells && map->height == 1) {
         map->height = map->width;
@@ -509,17 +497,6 @@ static bw_status read_lines(bwi_map *map, bwi_lines *lines)
     if (reader.size.count > 0)
         BWI_TRY(settle_size_line(&reader));
     if (map->height == 0)
-        return BWI_REFUSE(lines, NULL, "the map has no rows");
+        return BWI_REFUSE(&lines, NULL, "the map has no rows");
     return check_surroundings(&reader);
-}
-
-bw_status bwi_map_read(bwi_map *map, const char *path, const bwi_input_options *options,
-                       bw_context *context)
-{
-    *map = (bwi_map){0};
-    bwi_lines lines;
-    BWI_TRY(bwi_lines_open(&lines, path, options, context));
-    const bw_status status = read_lines(map, &lines);
-    bwi_lines_close(&lines);
-    return status;
 }

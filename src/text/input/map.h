@@ -4,7 +4,7 @@
 
 #include "text/input/source.h"
 
-/* One bit a cell, row after row from the bit `first`.  */
+/* One bit a cell, row after row from the bit `first`. */
 typedef struct {
     int64_t width, height;
     uint64_t *bits;

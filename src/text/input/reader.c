@@ -1,9 +1,7 @@
 /* Finds the data among what was pasted with it: labels, code fences, outputs and explanations. */
 #include "text/input/reader.h"
 
-#include "base/memory.h"
 #include "text/input/label.h"
-#include "text/input/lines.h"
 #include "text/input/state.h"
 
 bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_fields *fields,
@@ -12,10 +10,9 @@ bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_field
     bwi_lines lines;
     BWI_TRY(bwi_lines_open(&lines, path, options, context));
     *reader = bwi_new(1, sizeof **reader);
-    (*reader)->lines = lines;
-    (*reader)->fields = *fields;
-    (*reader)->allows_title = true;
-    (*reader)->first_word = -1;
+    **reader =
+        (bwi_reader){.lines = lines, .fields = *fields, .allows_title = true, .first_word = -1};
+    (*reader)->noun = bwi_reads_squares(*reader) ? "square" : "query";
     bwi_row_init(&(*reader)->row);
     return BW_OK;
 }
@@ -50,11 +47,6 @@ bool bwi_reader_starts_bare(const bwi_reader *reader)
     return reader->header.columns == 0 && !reader->sample.has_count && !reader->is_first_row_marked;
 }
 
-static bool is_blank(bwi_span text)
-{
-    return bwi_span_skip(text, BWI_SPACES) == text.end;
-}
-
 static void resume_input(bwi_reader *reader)
 {
     reader->section = BWI_IN_INPUT;
@@ -62,23 +54,32 @@ static void resume_input(bwi_reader *reader)
     reader->answers_due = reader->stray_numbers = 0;
 }
 
-/* How many numbers end the line, with or without names. */
-static size_t count_last_numbers(const bwi_tokens *tokens)
+/* How many numbers end the line, with or without names. None, if `needs_all` and they are not all
+ * that it has. */
+static size_t count_last_numbers(const bwi_tokens *tokens, bool needs_all)
 {
     size_t numbers = 0;
     for (size_t i = tokens->count; i-- > 0;) {
         if (!bwi_token_is_number(&tokens->items[i]) && !tokens->items[i].is_name)
-            break;
+            return needs_all ? 0 : numbers;
         numbers += !tokens->items[i].is_name;
     }
     return numbers;
+}
+
+/* Whether the text, taken as a record, would be a whole query. It becomes the reader's tokens. */
+static bool is_whole_query(bwi_reader *reader, bwi_span text)
+{
+    bwi_tokens_split(&reader->tokens, bwi_without_comment(text));
+    bwi_tokens_join(&reader->tokens, reader->fields.count);
+    return count_last_numbers(&reader->tokens, true) == reader->fields.count && bwi_is_data(reader);
 }
 
 /* Once each query has had its answer, lines in the shape of a query are never dropped unasked. */
 static bw_status take_output_line(bwi_reader *reader, bwi_span text)
 {
     text = bwi_span_trim(bwi_without_comment(text), BWI_SPACES);
-    const bool is_query = bwi_is_whole_query(reader, text);
+    const bool is_query = is_whole_query(reader, text);
     if (reader->tokens.count == 0 || reader->section == BWI_IN_REMARK)
         return BW_OK;
     if (reader->answers_due > 0) {
@@ -92,7 +93,7 @@ static bw_status take_output_line(bwi_reader *reader, bwi_span text)
     if (!bwi_starts_like_number(text))
         reader->section = BWI_IN_PROSE;
     const size_t numbers =
-        reader->section == BWI_IN_PROSE ? count_last_numbers(&reader->tokens) : 0;
+        reader->section == BWI_IN_PROSE ? count_last_numbers(&reader->tokens, false) : 0;
     reader->stray_numbers = numbers == 0 ? 0 : reader->stray_numbers + numbers;
     const size_t row = reader->fields.count;
     if (reader->stray_numbers < row &&
@@ -109,7 +110,8 @@ static bwi_label_kind meaning_of(bwi_reader *reader, bwi_label label)
 {
     const bool in_input = reader->section == BWI_IN_INPUT;
     const bwi_label_kind passed_over = BWI_LABEL_BUTTON;
-    if (label.kind == BWI_LABEL_NONE || (label.is_heading && !is_blank(label.rest)))
+    const bool is_alone = bwi_span_has_only(label.rest, BWI_SPACES);
+    if (label.kind == BWI_LABEL_NONE || (label.is_heading && !is_alone))
         return BWI_LABEL_NONE;
     if (label.kind == BWI_LABEL_INPUT)
         reader->has_input_label = true;
@@ -119,8 +121,7 @@ static bwi_label_kind meaning_of(bwi_reader *reader, bwi_label label)
         !(label.kind == BWI_LABEL_OUTPUT && reader->has_input_label && !bwi_sample_goes_on(reader)))
         return passed_over;
     if (label.kind == BWI_LABEL_CASE && !in_input)
-        return is_blank(label.rest) || bwi_is_whole_query(reader, label.rest) ? BWI_LABEL_CASE
-                                                                              : passed_over;
+        return is_alone || is_whole_query(reader, label.rest) ? BWI_LABEL_CASE : passed_over;
     return label.kind;
 }
 
@@ -156,10 +157,8 @@ static const char *end_of_group(bwi_reader *reader, bwi_span text)
     if (end == text.end || bwi_is_one_of(*end++, "#/"))
         return text.end;
     const char *next = bwi_span_skip((bwi_span){end, text.end}, BWI_SPACES ",;");
-    return next < text.end && bwi_is_one_of(*next, "[({") &&
-                   bwi_is_whole_query(reader, (bwi_span){text.start, end})
-               ? end
-               : text.end;
+    const bool has_next = next < text.end && bwi_is_one_of(*next, "[({");
+    return has_next && is_whole_query(reader, (bwi_span){text.start, end}) ? end : text.end;
 }
 
 static bw_status take_text(bwi_reader *reader, bwi_span text)
@@ -196,7 +195,7 @@ static bw_status take_line(bwi_reader *reader)
     if (label.is_heading)
         reader->answers_due = 0;
     const bwi_span numbered = {label.number, line.end};
-    const bool is_query = label.number != NULL && bwi_is_whole_query(reader, numbered);
+    const bool is_query = label.number != NULL && is_whole_query(reader, numbered);
     return take_text(reader, is_query ? numbered : label.rest);
 }
 
@@ -213,26 +212,25 @@ static bw_status take_end(bwi_reader *reader)
         (is_list && (reader->lines.titles == 0 || reader->header.columns > 0)))
         return BW_OK;
     return BWI_REFUSE(&reader->lines, NULL, "the input ends with no %s; give %s a line",
-                      bwi_row_noun(reader), bwi_show_fields(&reader->fields).text);
-}
-
-static bw_status advance(bwi_reader *reader)
-{
-    const bwi_span unread = reader->unread;
-    reader->unread.start = unread.end;
-    if (unread.start != unread.end)
-        return unread.start == reader->lines.text.start ? take_line(reader)
-                                                        : take_text(reader, unread);
-    BWI_TRY(bwi_lines_next(&reader->lines));
-    return reader->lines.has_ended ? take_end(reader) : take_line(reader);
+                      reader->noun, bwi_show_fields(&reader->fields).text);
 }
 
 bw_status bwi_reader_next(const bwi_row **row, bwi_reader *reader, bw_context *context)
 {
     reader->lines.context = context;
     reader->has_row = false;
-    while (!reader->has_row && !reader->lines.has_ended)
-        BWI_TRY(advance(reader));
+    while (!reader->has_row && !reader->lines.has_ended) {
+        const bwi_span unread = reader->unread;
+        reader->unread.start = unread.end;
+        if (unread.start == unread.end) {
+            BWI_TRY(bwi_lines_next(&reader->lines));
+            BWI_TRY(reader->lines.has_ended ? take_end(reader) : take_line(reader));
+        } else if (unread.start == reader->lines.text.start) {
+            BWI_TRY(take_line(reader));
+        } else {
+            BWI_TRY(take_text(reader, unread));
+        }
+    }
     *row = reader->has_row ? &reader->row : NULL;
     return BW_OK;
 }

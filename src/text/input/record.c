@@ -1,6 +1,5 @@
 /* What one line is: numbers in order, pairs such as x=7, a row under a header, a header, or a
  * title. */
-#include "base/memory.h"
 #include "text/bounds.h"
 #include "text/input/label.h"
 #include "text/input/state.h"
@@ -66,27 +65,29 @@ static void name_cells(naming *names, bwi_span line)
     size_t filled = 0;
     for (bwi_span cell; *delimiter != '\0' && take_cell(&cell, &line, *delimiter);) {
         add_column(names, cell);
-        if (bwi_span_skip(cell, BWI_SPACES "\"") != cell.end)
+        if (!bwi_span_has_only(cell, BWI_SPACES "\""))
             filled = names->count;
     }
     names->count = filled;
 }
 
-static bool names_each_once(bwi_header *header, const naming *names, const bwi_fields *fields)
+/* No header, unless each field is named once. */
+static bwi_header header_of(const naming *names, const bwi_fields *fields)
 {
-    bwi_header found = {.columns = names->count, .delimiter = names->delimiter};
-    size_t uses[BWI_MAX_FIELDS + 1] = {0};
+    bwi_header header = {.columns = names->count, .delimiter = names->delimiter};
+    size_t named = 0;
+    bool is_named[BWI_MAX_FIELDS] = {false};
     for (size_t column = 0; column < names->count; column++) {
         const size_t field = bwi_field_of_role(fields, names->exact[column], names->exact_roles);
-        uses[field]++;
-        if (field < fields->count)
-            found.column_of[field] = column;
+        if (field == fields->count)
+            continue;
+        if (is_named[field])
+            return (bwi_header){0};
+        is_named[field] = true;
+        header.column_of[field] = column;
+        header.order[named++] = field;
     }
-    for (size_t field = 0; field < fields->count; field++)
-        if (uses[field] != 1)
-            return false;
-    *header = found;
-    return true;
+    return named == fields->count ? header : (bwi_header){0};
 }
 
 /* One word of three proves little: "Knight moves data" is a title. */
@@ -136,11 +137,12 @@ static bw_status read_header(bwi_header *header, const bwi_reader *reader)
     name_cells(&cells, tokens->line);
     for (size_t i = 0; i < tokens->count; i++)
         add_column(&words, tokens->items[i].text);
-    *header = (bwi_header){0};
-    if (names_each_once(header, &cells, fields) || names_each_once(header, &words, fields))
-        return BW_OK;
-    if (!contradicts_order(&cells, fields) && !contradicts_order(&words, fields) &&
-        !has_joined_names(tokens, fields))
+    *header = header_of(&cells, fields);
+    if (header->columns == 0)
+        *header = header_of(&words, fields);
+    if (header->columns > 0 ||
+        !(contradicts_order(&cells, fields) || contradicts_order(&words, fields) ||
+          has_joined_names(tokens, fields)))
         return BW_OK;
     return BWI_REFUSE(&reader->lines, NULL,
                       "this header suggests another order, but does not name each of the %s once; "
@@ -150,34 +152,16 @@ static bw_status read_header(bwi_header *header, const bwi_reader *reader)
 
 static bool agrees_with_order(const bwi_header *header, const bwi_fields *fields)
 {
-    for (size_t i = 1; i < fields->count; i++)
-        if (header->column_of[fields->order[i]] < header->column_of[fields->order[i - 1]])
-            return false;
-    return true;
+    return memcmp(header->order, fields->order, fields->count * sizeof *fields->order) == 0;
 }
 
 /* Whether it is little but the names, in another order than the fields'. */
 static bool only_reorders(const bwi_header *header, const bwi_fields *fields)
 {
-    size_t least = SIZE_MAX, most = 0;
-    for (size_t field = 0; field < fields->count; field++) {
-        least = header->column_of[field] < least ? header->column_of[field] : least;
-        most = header->column_of[field] > most ? header->column_of[field] : most;
-    }
+    const size_t first = header->column_of[header->order[0]];
+    const size_t last = header->column_of[header->order[fields->count - 1]];
     return !agrees_with_order(header, fields) &&
-           (most - least < fields->count || header->columns <= fields->count + 1);
-}
-
-static bw_status read_cell(bwi_token *number, bwi_reader *reader, bwi_span cell, size_t field)
-{
-    bwi_tokens_split(&reader->tokens, bwi_without_comment(cell));
-    bwi_tokens_join(&reader->tokens, 1);
-    if (reader->tokens.count != 1 || reader->tokens.open_brackets != 0)
-        return BWI_REFUSE(&reader->lines, cell.start,
-                          "the column of %s must hold one number, not '%s'",
-                          reader->fields.names[field], bwi_show_span(cell).text);
-    *number = reader->tokens.items[0];
-    return BW_OK;
+           (last - first < fields->count || header->columns <= fields->count + 1);
 }
 
 /* Under a header with further columns, which may be empty or hold any text. */
@@ -187,16 +171,21 @@ static bw_status take_cells(bwi_reader *reader, bwi_span text)
     bwi_token cells[BWI_MAX_FIELDS];
     const bwi_token *numbers[BWI_MAX_FIELDS] = {NULL};
     bwi_span cell, rest = text;
-    for (size_t column = 0; take_cell(&cell, &rest, header->delimiter); column++) {
-        if (column >= header->columns && bwi_span_skip(cell, BWI_SPACES "\"") != cell.end)
+    for (size_t column = 0, taken = 0; take_cell(&cell, &rest, header->delimiter); column++) {
+        if (column >= header->columns && !bwi_span_has_only(cell, BWI_SPACES "\""))
             return BWI_REFUSE(&reader->lines, cell.start,
                               "this row has more columns than the header's %zu", header->columns);
-        for (size_t field = 0; field < reader->fields.count; field++) {
-            if (header->column_of[field] == column) {
-                BWI_TRY(read_cell(&cells[field], reader, cell, field));
-                numbers[field] = &cells[field];
-            }
-        }
+        if (taken == reader->fields.count || column != header->column_of[header->order[taken]])
+            continue;
+        const size_t field = header->order[taken++];
+        bwi_tokens_split(&reader->tokens, bwi_without_comment(cell));
+        bwi_tokens_join(&reader->tokens, 1);
+        if (reader->tokens.count != 1 || reader->tokens.open_brackets != 0)
+            return BWI_REFUSE(&reader->lines, cell.start,
+                              "the column of %s must hold one number, not '%s'",
+                              reader->fields.names[field], bwi_show_span(cell).text);
+        cells[field] = reader->tokens.items[0];
+        numbers[field] = &cells[field];
     }
     for (size_t field = 0; field < reader->fields.count; field++)
         if (numbers[field] == NULL)
@@ -205,57 +194,27 @@ static bw_status take_cells(bwi_reader *reader, bwi_span text)
     return bwi_gather_query(reader, numbers);
 }
 
-/* The row is not taken if it shows that its header was only a title with names in it. */
-static bw_status take_wide_row(bool *is_taken, bwi_reader *reader, bwi_span text)
+/* After data, only the same shape again is a header, as where two files were joined. */
+static bool may_stand_here(const bwi_header *header, const bwi_reader *reader)
 {
-    const bwi_header *header = &reader->header;
-    const bwi_tokens *tokens = &reader->tokens;
-    const uint64_t header_line = reader->header_line;
-    reader->header_line = 0;
-    *is_taken = true;
-    if (header->delimiter != 0 && bwi_span_has(text, header->delimiter))
-        return take_cells(reader, text);
-    const bwi_comma_use commas = bwi_tokens_join(&reader->tokens, header->columns);
-    if (tokens->count == header->columns && !bwi_commas_are_doubtful(commas) &&
-        !tokens->has_names) {
-        const bwi_token *numbers[BWI_MAX_FIELDS] = {NULL};
-        for (size_t field = 0; field < reader->fields.count; field++)
-            numbers[field] = &tokens->items[header->column_of[field]];
-        return bwi_gather_query(reader, numbers);
-    }
-    if (header_line == 0 || reader->queries > 0 || only_reorders(header, &reader->fields))
-        return BWI_REFUSE(&reader->lines, NULL, "the header has %zu columns, but this row has %zu",
-                          header->columns, tokens->count);
-    bwi_note_at(reader->lines.source.options.notes,
-                (bwi_place){reader->lines.source.name, header_line, 1},
-                "the rows do not fit it, so it is skipped as a title");
-    reader->header = (bwi_header){0};
-    bwi_tokens_split(&reader->tokens, tokens->line);
-    *is_taken = false;
-    return BW_OK;
+    return header->columns > 0 && reader->sample.held <= 1 &&
+           ((header->columns == reader->fields.count && header->columns > 1) ||
+            reader->queries == 0 || header->columns == reader->header.columns);
 }
 
-static bw_status take_header(bool *is_taken, bwi_reader *reader)
+static bw_status take_header(bwi_reader *reader, const bwi_header *header)
 {
-    bwi_header header;
-    BWI_TRY(read_header(&header, reader));
-    /* After data, only the same shape again is a header, as where two files were joined. */
-    const bool is_plain = header.columns == reader->fields.count;
+    const bool is_plain = header->columns == reader->fields.count;
     const bool is_strict = bwi_is_strict(&reader->lines);
-    *is_taken = header.columns > 0 && reader->sample.held <= 1 &&
-                ((is_plain && header.columns > 1) || reader->queries == 0 ||
-                 header.columns == reader->header.columns);
-    if (!*is_taken)
-        return BW_OK;
-    if (is_strict && reader->fields.is_ordered && !agrees_with_order(&header, &reader->fields))
+    if (is_strict && reader->fields.is_ordered && !agrees_with_order(header, &reader->fields))
         return BWI_REFUSE(&reader->lines, NULL,
                           "this header has another order than --fields, which --strict forbids");
     if (reader->header.columns == 0)
         BWI_NOTE(&reader->lines, "'%s' is taken as a header%s", bwi_lines_show(&reader->lines).text,
                  is_plain ? "" : "; columns that name no field are skipped");
     /* A sentence that holds the names does not displace a header proper. */
-    if (is_plain || header.delimiter != 0 || reader->header.columns != reader->fields.count) {
-        reader->header = header;
+    if (is_plain || header->delimiter != 0 || reader->header.columns != reader->fields.count) {
+        reader->header = *header;
         reader->header_line = is_strict || bwi_could_be_data(reader) ? 0 : reader->lines.number;
     }
     return BW_OK;
@@ -278,8 +237,7 @@ static bool names_field(const bwi_reader *reader, const bwi_token *token)
     return token->is_name && bwi_names_a_field(token->text, &reader->fields);
 }
 
-/* It starts with a number, or with pairs of which one gives a field a number; or it is one pair. */
-static bool is_data(const bwi_reader *reader)
+bool bwi_is_data(const bwi_reader *reader)
 {
     const bwi_tokens *tokens = &reader->tokens;
     if (bwi_token_is_number(&tokens->items[0]) ||
@@ -377,10 +335,10 @@ static size_t count_numbers(const bwi_tokens *tokens, size_t row)
         if (tokens->count <= row)
             numbers += bwi_starts_like_number(
                            (bwi_span){bwi_span_skip(text, "!$%&*/?@\\^_~"), text.end}) ||
-                       bwi_span_skip(text, "0123456789OolI") == text.end;
+                       bwi_span_has_only(text, "0123456789OolI");
         else if (bwi_starts_like_number(text))
-            numbers += bwi_span_starts_with(text, "0x") ||
-                       bwi_span_skip(text, "0123456789+-*^()._eE") == text.end;
+            numbers +=
+                bwi_span_starts_with(text, "0x") || bwi_span_has_only(text, "0123456789+-*^()._eE");
     }
     return numbers;
 }
@@ -409,15 +367,14 @@ static bw_status take_title(bwi_reader *reader)
     if (bwi_is_strict(&reader->lines) || !reader->allows_title || sample->queries > 0 ||
         sample->held > 0 || sample->has_count)
         return bwi_refuse_word(reader, first);
-    if (bwi_could_be_data(reader)) {
-        const bw_status status = bwi_refuse_word(reader, first);
-        bwi_extend_message(reader->lines.context,
-                           ", so this line may be a title or a %s gone wrong; mend it, or put # "
-                           "before it",
-                           bwi_row_noun(reader));
-        return status;
-    }
-    return bwi_skip_title(&reader->lines);
+    if (!bwi_could_be_data(reader))
+        return bwi_skip_title(&reader->lines);
+    bwi_refuse_word(reader, first);
+    bwi_extend_message(
+        reader->lines.context,
+        ", so this line may be a title or a %s gone wrong; mend it, or put # before it",
+        reader->noun);
+    return BW_INVALID;
 }
 
 /* Drops the output from "Input: 7 7 10 Output: 515813". */
@@ -456,40 +413,54 @@ static bw_status take_data(bwi_reader *reader)
     return bwi_gather_numbers(reader);
 }
 
+/* The row may show that its header was only a title with names in it. */
+static bw_status take_wide_row(bwi_reader *reader, bwi_span text)
+{
+    const bwi_header *header = &reader->header;
+    const bwi_tokens *tokens = &reader->tokens;
+    const uint64_t header_line = reader->header_line;
+    reader->header_line = 0;
+    if (header->delimiter != 0 && bwi_span_has(text, header->delimiter))
+        return take_cells(reader, text);
+    const bwi_comma_use commas = bwi_tokens_join(&reader->tokens, header->columns);
+    if (tokens->count == header->columns && !bwi_commas_are_doubtful(commas) &&
+        !tokens->has_names) {
+        const bwi_token *numbers[BWI_MAX_FIELDS] = {NULL};
+        for (size_t field = 0; field < reader->fields.count; field++)
+            numbers[field] = &tokens->items[header->column_of[field]];
+        return bwi_gather_query(reader, numbers);
+    }
+    if (header_line == 0 || reader->queries > 0 || only_reorders(header, &reader->fields))
+        return BWI_REFUSE(&reader->lines, NULL, "the header has %zu columns, but this row has %zu",
+                          header->columns, tokens->count);
+    bwi_note_at(reader->lines.source.options.notes,
+                (bwi_place){reader->lines.source.name, header_line, 1},
+                "the rows do not fit it, so it is skipped as a title");
+    reader->header = (bwi_header){0};
+    bwi_tokens_split(&reader->tokens, tokens->line);
+    return bwi_is_data(reader) ? take_data(reader) : take_title(reader);
+}
+
 bw_status bwi_take_record(bwi_reader *reader, bwi_span text)
 {
     const bwi_tokens *tokens = &reader->tokens;
     bwi_tokens_split(&reader->tokens, bwi_without_comment(text));
     if (tokens->count == 0)
         return BW_OK;
-    const bool starts_with_data = is_data(reader);
+    const bool starts_with_data = bwi_is_data(reader);
     if (starts_with_data && tokens->is_cut_short)
         return BWI_REFUSE(&reader->lines, NULL,
                           "this line has over %d numbers; put each query on its own line",
                           BWI_MAX_LINE_TOKENS);
-    bool is_taken = false;
+    bwi_header header = {0};
     if (!starts_with_data && !has_values(tokens))
-        BWI_TRY(take_header(&is_taken, reader));
+        BWI_TRY(read_header(&header, reader));
+    if (may_stand_here(&header, reader))
+        return take_header(reader, &header);
     /* Words under a sentence that holds the names are one more title. */
-    if (!is_taken && reader->header.columns > reader->fields.count &&
+    if (reader->header.columns > reader->fields.count &&
         (starts_with_data || reader->header.delimiter != 0 || reader->header_line == 0 ||
          bwi_token_is_number(&tokens->items[tokens->count - 1])))
-        BWI_TRY(take_wide_row(&is_taken, reader, text));
-    if (is_taken)
-        return BW_OK;
+        return take_wide_row(reader, text);
     return starts_with_data ? take_data(reader) : take_title(reader);
-}
-
-bool bwi_is_whole_query(bwi_reader *reader, bwi_span text)
-{
-    bwi_tokens *tokens = &reader->tokens;
-    bwi_tokens_split(tokens, bwi_without_comment(text));
-    bwi_tokens_join(tokens, reader->fields.count);
-    size_t numbers = 0;
-    for (size_t i = 0; i < tokens->count; i++) {
-        if (!bwi_token_is_number(&tokens->items[i]) && !tokens->items[i].is_name)
-            return false;
-        numbers += !tokens->items[i].is_name;
-    }
-    return numbers == reader->fields.count && is_data(reader);
 }

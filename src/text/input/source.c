@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/memory.h"
-
 /* The mark of UTF-32LE starts with that of UTF-16LE, so it comes first. */
 static const struct {
     const char *encoding, *bytes;

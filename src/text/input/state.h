@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     size_t columns;
     size_t column_of[BWI_MAX_FIELDS]; /* by field */
+    size_t order[BWI_MAX_FIELDS];     /* the fields, from left to right */
     char delimiter;                   /* between its cells; 0 if it is a row of words */
 } bwi_header;
 
@@ -44,6 +45,7 @@ typedef struct {
 typedef struct bwi_reader {
     bwi_lines lines;
     bwi_fields fields;
+    const char *noun; /* "query" or "square" */
     bwi_tokens tokens;
     bwi_string scratch;
     bwi_span unread; /* of the current line */
@@ -75,8 +77,9 @@ static inline bool bwi_reads_squares(const bwi_reader *reader)
 /* Takes a line that is not a label, or what follows one. */
 bw_status bwi_take_record(bwi_reader *reader, bwi_span text);
 
-/* Whether the text, taken as a record, would be a whole query. */
-bool bwi_is_whole_query(bwi_reader *reader, bwi_span text);
+/* Whether the reader's tokens start with a number, or with pairs of which one gives a field a
+ * number; or are one pair. */
+bool bwi_is_data(const bwi_reader *reader);
 
 /* Whether the reader's tokens, which are no record, could be one that is spoilt. */
 bool bwi_could_be_data(const bwi_reader *reader);
@@ -101,9 +104,6 @@ bool bwi_sample_goes_on(const bwi_reader *reader);
 
 /* Checks the count, or gives the query that was spread over the sample's lines. */
 bw_status bwi_end_sample(bwi_reader *reader);
-
-/* "query" or "square". */
-const char *bwi_row_noun(const bwi_reader *reader);
 
 /* BW_INVALID, with the place: for a word among numbers, or for commas with two readings. */
 bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token);

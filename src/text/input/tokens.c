@@ -1,31 +1,18 @@
 #include "text/input/tokens.h"
 
-#include "base/memory.h"
-#include "text/bounds.h"
 #include "text/expression.h"
 
 typedef enum { ORDINARY, SEPARATOR, ANGLE, OPENING, CLOSING, NAMING } character_class;
 
-static const uint8_t CLASSES[256] = {[' '] = SEPARATOR,
-                                     ['\t'] = SEPARATOR,
-                                     [BWI_NO_BREAK_SPACE] = SEPARATOR,
-                                     [BWI_ZERO_WIDTH_SPACE] = SEPARATOR,
-                                     [','] = SEPARATOR,
-                                     [';'] = SEPARATOR,
-                                     ['|'] = SEPARATOR,
-                                     ['"'] = SEPARATOR,
-                                     ['\''] = SEPARATOR,
-                                     ['`'] = SEPARATOR,
-                                     ['['] = SEPARATOR,
-                                     [']'] = SEPARATOR,
-                                     ['{'] = SEPARATOR,
-                                     ['}'] = SEPARATOR,
-                                     ['<'] = ANGLE,
-                                     ['>'] = ANGLE,
-                                     ['('] = OPENING,
-                                     [')'] = CLOSING,
-                                     ['='] = NAMING,
-                                     [':'] = NAMING};
+// clang-format off
+static const uint8_t CLASSES[256] = {
+    [' '] = SEPARATOR, ['\t'] = SEPARATOR,
+    [BWI_NO_BREAK_SPACE] = SEPARATOR, [BWI_ZERO_WIDTH_SPACE] = SEPARATOR,
+    [','] = SEPARATOR, [';'] = SEPARATOR, ['|'] = SEPARATOR,
+    ['"'] = SEPARATOR, ['\''] = SEPARATOR, ['`'] = SEPARATOR,
+    ['['] = SEPARATOR, [']'] = SEPARATOR, ['{'] = SEPARATOR, ['}'] = SEPARATOR,
+    ['<'] = ANGLE, ['>'] = ANGLE, ['('] = OPENING, [')'] = CLOSING, ['='] = NAMING, [':'] = NAMING};
+// clang-format on
 
 /* An angle is a bracket only at a number's edge: 1<<10 and 1<2 are left whole, to be refused. */
 static character_class class_at(bwi_span line, const char *at)

@@ -2,7 +2,6 @@
 #ifndef BW_TEXT_INPUT_TOKENS_H
 #define BW_TEXT_INPUT_TOKENS_H
 
-#include "boardwalk.h"
 #include "text/input/lines.h"
 
 /* What may stand inside a number. */
