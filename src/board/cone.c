@@ -1,7 +1,6 @@
 #include "board/cone.h"
 
 #include "base/context.h"
-#include "base/memory.h"
 
 static const bwi_vector SIMPLE_FUNCTIONS[] = {{0, 1}, {1, 0},  {0, -1}, {-1, 0},
                                               {1, 1}, {1, -1}, {-1, 1}, {-1, -1}};
@@ -21,19 +20,25 @@ bool bwi_widen_cone(bwi_vector *first, bwi_vector *last, bwi_vector added)
     return true;
 }
 
-/* On a cylinder a function must not see the way round. */
-static bool never_falls(const bwi_cone *cone, bwi_vector f)
+bool bwi_cone_span(bwi_cone *cone, const bwi_move *moves, size_t count)
 {
-    return bwi_dot(f, cone->first) >= 0 && bwi_dot(f, cone->last) >= 0 &&
-           !(cone->wraps_x && f.x != 0) && !(cone->wraps_y && f.y != 0);
+    *cone = (bwi_cone){.first = bwi_move_vector(moves[0]), .last = bwi_move_vector(moves[0])};
+    for (size_t i = 0; i < count; i++) {
+        if (!bwi_widen_cone(&cone->first, &cone->last, bwi_move_vector(moves[i])))
+            return false;
+        cone->span = bwi_hull(cone->span, bwi_square(moves[i].dx, moves[i].dy));
+    }
+    return true;
 }
 
+/* On a cylinder a function must not see the way round. */
 static void add_rising(bwi_cone *cone, bwi_vector f)
 {
     for (size_t i = 0; i < cone->rising_count; i++)
         if (bwi_vector_equal(cone->rising[i], f))
             return;
-    if (never_falls(cone, f))
+    if (bwi_dot(f, cone->first) >= 0 && bwi_dot(f, cone->last) >= 0 &&
+        !(cone->wraps_x && f.x != 0) && !(cone->wraps_y && f.y != 0))
         cone->rising[cone->rising_count++] = f;
 }
 
@@ -41,14 +46,12 @@ static void add_rising(bwi_cone *cone, bwi_vector f)
  * every move must advance along it. */
 static bool find_edges(bwi_cone *cone)
 {
-    const bwi_vector sides[] = {bwi_primitive((bwi_vector){-cone->first.y, cone->first.x}),
-                                bwi_primitive((bwi_vector){cone->last.y, -cone->last.x})};
+    cone->edges[0] = bwi_primitive((bwi_vector){-cone->first.y, cone->first.x});
+    cone->edges[1] = bwi_primitive((bwi_vector){cone->last.y, -cone->last.x});
     for (size_t i = 0; i < BWI_LENGTH(SIMPLE_FUNCTIONS); i++)
         add_rising(cone, SIMPLE_FUNCTIONS[i]);
-    for (size_t i = 0; i < BWI_LENGTH(sides); i++) {
-        add_rising(cone, sides[i]);
-        cone->edges[i] = sides[i];
-    }
+    add_rising(cone, cone->edges[0]);
+    add_rising(cone, cone->edges[1]);
     if (!cone->wraps_x && !cone->wraps_y && bwi_cross(cone->first, cone->last) > 0)
         return true;
     for (size_t i = 0; i < cone->rising_count; i++)
@@ -62,16 +65,9 @@ static bool find_edges(bwi_cone *cone)
 bw_status bwi_cone_init(bwi_cone *cone, const bwi_move *moves, size_t count, uint32_t rules,
                         bw_context *context)
 {
-    *cone = (bwi_cone){.first = bwi_move_vector(moves[0]),
-                       .last = bwi_move_vector(moves[0]),
-                       .wraps_x = (rules & BW_WRAP_X) != 0,
-                       .wraps_y = (rules & BW_WRAP_Y) != 0};
-    bool is_pointed = true;
-    for (size_t i = 0; i < count && is_pointed; i++) {
-        const bwi_move move = moves[i];
-        is_pointed = bwi_widen_cone(&cone->first, &cone->last, bwi_move_vector(move));
-        cone->span = bwi_hull(cone->span, bwi_square(move.dx, move.dy));
-    }
+    const bool is_pointed = bwi_cone_span(cone, moves, count);
+    cone->wraps_x = (rules & BW_WRAP_X) != 0;
+    cone->wraps_y = (rules & BW_WRAP_Y) != 0;
     if (is_pointed && find_edges(cone))
         return BW_OK;
     return BWI_FAIL(context, BW_INVALID,

@@ -18,6 +18,9 @@ typedef struct {
     bool wraps_x, wraps_y;
 } bwi_cone;
 
+/* Sets only `first`, `last` and `span`. False if the moves lie in no open half-plane. */
+bool bwi_cone_span(bwi_cone *cone, const bwi_move *moves, size_t count);
+
 /* BW_INVALID if the moves can form a cycle under these rules of a question. */
 bw_status bwi_cone_init(bwi_cone *cone, const bwi_move *moves, size_t count, uint32_t rules,
                         bw_context *context);

@@ -3,18 +3,23 @@
  * starts or ends each add generators; a larger lattice only proves less. */
 #include "board/impossible.h"
 
-#include <flint/fmpz.h>
-#include <flint/fmpz_vec.h>
-
+#include "base/algebra.h"
 #include "board/reach_bounds.h"
 
 enum { RANK = 3, LENGTH = 2 };
 
 /* In echelon form: row i is 0 before column i, and all 0 if it is 0 there too. */
 typedef struct {
-    fmpz *rows[RANK];
-    fmpz *vector;
+    fmpz rows[RANK][RANK];
+    fmpz vector[RANK];
 } lattice;
+
+static void lattice_clear(lattice *sums)
+{
+    for (slong i = 0; i < RANK; i++)
+        _fmpz_vec_zero(sums->rows[i], RANK);
+    _fmpz_vec_zero(sums->vector, RANK);
+}
 
 static void load(lattice *sums, bwi_i128 dx, bwi_i128 dy, ulong moves)
 {
@@ -23,14 +28,15 @@ static void load(lattice *sums, bwi_i128 dx, bwi_i128 dy, ulong moves)
     fmpz_set_ui(sums->vector + LENGTH, moves);
 }
 
-/* Leaves in the vector's column only the remainder by the row's entry, which is not 0. */
-static void reduce(lattice *sums, slong column)
+/* Leaves in the vector's column only the remainder by the row's entry. True if that is 0. */
+static bool reduce(lattice *sums, slong column)
 {
-    fmpz_t quotient;
-    fmpz_init(quotient);
-    fmpz_fdiv_q(quotient, sums->vector + column, sums->rows[column] + column);
-    _fmpz_vec_scalar_submul_fmpz(sums->vector, sums->rows[column], RANK, quotient);
-    fmpz_clear(quotient);
+    if (!fmpz_is_zero(sums->vector + column) && !fmpz_is_zero(sums->rows[column] + column)) {
+        BWI_TEMPORARY(fmpz, quotient);
+        fmpz_fdiv_q(quotient, sums->vector + column, sums->rows[column] + column);
+        _fmpz_vec_scalar_submul_fmpz(sums->vector, sums->rows[column], RANK, quotient);
+    }
+    return fmpz_is_zero(sums->vector + column);
 }
 
 /* Adds a generator by Euclid's algorithm, column by column. */
@@ -38,12 +44,8 @@ static void add(lattice *sums, bwi_i128 dx, bwi_i128 dy, ulong moves)
 {
     load(sums, dx, dy, moves);
     for (slong column = 0; column < RANK; column++)
-        while (!fmpz_is_zero(sums->vector + column)) {
-            if (!fmpz_is_zero(sums->rows[column] + column))
-                reduce(sums, column);
-            if (!fmpz_is_zero(sums->vector + column))
-                _fmpz_vec_swap(sums->vector, sums->rows[column], RANK);
-        }
+        while (!reduce(sums, column))
+            _fmpz_vec_swap(sums->vector, sums->rows[column], RANK);
 }
 
 static void add_differences(lattice *sums, const bwi_region *region)
@@ -73,35 +75,26 @@ static void add_moves(lattice *sums, const bwi_board_instance *instance)
 /* Whether the loaded vector, with k added to its length, lies in the lattice. */
 static bool holds(lattice *sums, const bwi_term_index *k)
 {
-    for (slong column = 0; column < LENGTH; column++) {
-        if (!fmpz_is_zero(sums->rows[column] + column))
-            reduce(sums, column);
-        if (!fmpz_is_zero(sums->vector + column))
-            return false;
-    }
+    if (!reduce(sums, 0) || !reduce(sums, 1))
+        return false;
     if (k == NULL)
         return true;
-    mpz_t period;
-    mpz_t length;
-    mpz_inits(period, length, NULL);
+    BWI_TEMPORARY(mpz, period);
+    BWI_TEMPORARY(mpz, length);
     fmpz_get_mpz(period, sums->rows[LENGTH] + LENGTH);
-    mpz_abs(period, period);
     fmpz_get_mpz(length, sums->vector + LENGTH);
     mpz_neg(length, length);
-    bool inside = !k->is_power && mpz_cmp(length, k->value) == 0;
-    if (mpz_sgn(period) != 0) {
-        mpz_mod(length, length, period);
-        bwi_index_residue(period, k, period);
-        inside = mpz_cmp(length, period) == 0;
-    }
-    mpz_clears(period, length, NULL);
-    return inside;
+    if (mpz_sgn(period) == 0)
+        return !k->is_power && mpz_cmp(length, k->value) == 0;
+    mpz_abs(period, period);
+    mpz_mod(length, length, period);
+    bwi_index_residue(period, k, period);
+    return mpz_cmp(length, period) == 0;
 }
 
 static bool colour_allows(const bwi_board_instance *instance, const bwi_term_index *k)
 {
-    fmpz *entries = _fmpz_vec_init((RANK + 1) * RANK);
-    lattice sums = {{entries, entries + RANK, entries + 2 * RANK}, entries + RANK * RANK};
+    BWI_SCOPED(lattice_clear) lattice sums = {0};
     add_moves(&sums, instance);
     if (!instance->closed) {
         add_differences(&sums, &instance->starts);
@@ -110,9 +103,7 @@ static bool colour_allows(const bwi_board_instance *instance, const bwi_term_ind
         const bwi_vector end = bwi_corner(instance->ends.rectangles[0]);
         load(&sums, (bwi_i128)end.x - start.x, (bwi_i128)end.y - start.y, 0);
     }
-    const bool allowed = holds(&sums, k);
-    _fmpz_vec_clear(entries, (RANK + 1) * RANK);
-    return allowed;
+    return holds(&sums, k);
 }
 
 bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index *k)
@@ -126,24 +117,15 @@ bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index 
     bwi_reach_bounds bounds;
     bwi_reach_bounds_init(&bounds, instance->question, (bwi_heading){0});
     if (instance->leaves)
-        return moves == 0 || (is_exact && !bwi_reach_bounds_lasts(&bounds, from, to, moves - 1));
-    return !bwi_reach_bounds_reaches(&bounds, from, to, moves) ||
-           (is_exact && !bwi_reach_bounds_lasts(&bounds, from, to, moves)) ||
+        return moves == 0 ||
+               (is_exact && !bwi_reach_bounds_allow(&bounds, from, to, moves - 1, BWI_UNLIMITED));
+    return !bwi_reach_bounds_allow(&bounds, from, to, is_exact ? moves : 0, moves) ||
            !colour_allows(instance, is_exact ? k : NULL);
 }
 
 /* ---- Paths that blocked squares cut off ---- */
 
 enum { FLOODED_SQUARES = 256 };
-
-/* Unlike the bounds of board/reach_bounds.h, the cone has its edges however long the moves are. */
-static bool is_outside_cone(const bwi_board_instance *instance)
-{
-    for (size_t i = 0; i < instance->cone->rising_count; i++)
-        if (bwi_instance_gain(instance, instance->cone->rising[i]) < 0)
-            return true;
-    return false;
-}
 
 /* Whether the squares that `seed` leads to, or with a sense of -1 that lead to it, are few and miss
  * the goal. A slide reaches no square that its single steps do not. */
@@ -197,12 +179,12 @@ static bool is_fenced_off(const bwi_board_instance *instance, bw_rectangle box)
     int64_t slant = 0;
     for (size_t i = 0; i < instance->question->move_count; i++)
         slant |= instance->question->moves[i].dx & instance->question->moves[i].dy;
-    bwi_region reached = {0};
+    BWI_SCOPED(bwi_region_clear) bwi_region reached = {0};
     bwi_region_add(&reached, bwi_square(box.x_min, box.y_min));
     bw_rectangle rest = box;
     for (bwi_band band;
          reached.count > 0 && bwi_region_take_band(&band, &instance->blocked, &rest);) {
-        bwi_region above = reached;
+        BWI_SCOPED(bwi_region_clear) bwi_region above = reached;
         const bw_rectangle *entry = above.rectangles;
         const bw_rectangle *end = entry + above.count;
         reached = (bwi_region){0};
@@ -217,11 +199,8 @@ static bool is_fenced_off(const bwi_board_instance *instance, bw_rectangle box)
             gap.x_min = entry->x_min > gap.x_min ? entry->x_min : gap.x_min;
             bwi_region_add(&reached, gap);
         }
-        bwi_region_clear(&above);
     }
-    const bool is_fenced = !bwi_region_contains(&reached, box.x_max, box.y_max);
-    bwi_region_clear(&reached);
-    return is_fenced;
+    return !bwi_region_contains(&reached, box.x_max, box.y_max);
 }
 
 bool bwi_paths_are_cut_off(const bwi_board_instance *instance)
@@ -232,8 +211,7 @@ bool bwi_paths_are_cut_off(const bwi_board_instance *instance)
     const bwi_vector start = bwi_corner(instance->start_box);
     const bwi_vector end = bwi_corner(instance->end_box);
     const bool has_one_start = bwi_rectangle_is_square(instance->start_box);
-    if (bwi_is_impossible(instance, NULL) || is_outside_cone(instance) ||
-        is_enclosed(instance, end, -1, instance->start_box) ||
+    if (bwi_is_impossible(instance, NULL) || is_enclosed(instance, end, -1, instance->start_box) ||
         (has_one_start && is_enclosed(instance, start, 1, instance->end_box)))
         return true;
     if (cone->wraps_x || cone->wraps_y || cone->span.x_min < 0 || cone->span.y_min < 0)

@@ -2,7 +2,6 @@
 #ifndef BW_BOARD_INSTANCE_H
 #define BW_BOARD_INSTANCE_H
 
-#include "board/query.h"
 #include "board/question.h"
 
 /* The regions of an instance of paths may point into it, so it is never moved. */

@@ -2,9 +2,9 @@
 #ifndef BW_BOARD_QUESTION_H
 #define BW_BOARD_QUESTION_H
 
+#include "base/term_index.h"
 #include "board/cone.h"
 #include "board/region.h"
-#include "boardwalk.h"
 
 typedef enum { BWI_BOARD_UNSET, BWI_BOARD_FINITE, BWI_BOARD_UNBOUNDED } bwi_board_kind;
 
@@ -48,5 +48,20 @@ enum { BWI_HORSE_SQUARES = 9 };
 
 /* A horse's own square and those it attacks, as offsets sorted by x, then y. */
 extern const int8_t BWI_HORSE_OFFSETS[BWI_HORSE_SQUARES][2];
+
+/* The part of a question that changes within a batch. */
+struct bw_query {
+    bwi_term_index length;
+    bool has_end, has_horse;
+    int64_t end_x, end_y;
+    int64_t horse_x, horse_y; /* within 2^62 + 4 of 0: a horse further off attacks nothing */
+};
+
+void bwi_query_init(bw_query *query);
+void bwi_query_clear(bw_query *query);
+void bwi_query_set(bw_query *query, const bw_query *source);
+
+/* Adds `times` strides. False if a coordinate would overflow. */
+bool bwi_query_advance(bw_query *query, const bw_query *stride, uint64_t times);
 
 #endif

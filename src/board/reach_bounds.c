@@ -1,5 +1,6 @@
-/* A direction's parts are at most 2^21 and a coordinate at most 2^63, so a projection is below
- * 2^86. A gain is at most 2^62 along an axis and 2^42 otherwise, so 2^64 of them fit as well. */
+/* A direction's parts are coprime and at most 2^62, and a coordinate is at most 2^63, so a
+ * projection is below 2^126. The most that a move gains is at most 2^62 along an axis, 2^42 across
+ * a side of the hull and 0 across one of the cone, so 2^64 such gains fit as well. */
 #include "board/reach_bounds.h"
 
 #include <flint/ulong_extras.h>
@@ -24,20 +25,18 @@ static void add_side(bwi_reach_bounds *bounds, const bw_question *question, bwi_
         bounds->sides[bounds->count++] = (bwi_half_plane){direction, best};
 }
 
-/* The moves, and after them the origin. */
-static bwi_vector corner(const bw_question *question, size_t index)
+/* Of a side that runs anticlockwise. */
+static bwi_vector outward(bwi_vector side)
 {
-    if (index == question->move_count)
-        return (bwi_vector){0, 0};
-    return bwi_move_vector(question->moves[index]);
+    return bwi_primitive((bwi_vector){side.y, -side.x});
 }
 
 /* The side of the hull that leaves `from` anticlockwise. */
-static bwi_vector next_side(const bw_question *question, size_t corners, bwi_vector from)
+static bwi_vector next_side(const bw_question *question, bwi_vector from)
 {
     bwi_vector side = {0, 0};
-    for (size_t i = 0; i < corners; i++) {
-        const bwi_vector other = {corner(question, i).x - from.x, corner(question, i).y - from.y};
+    for (size_t i = 0; i < question->move_count; i++) {
+        const bwi_vector other = {question->moves[i].dx - from.x, question->moves[i].dy - from.y};
         const bwi_i128 turn = bwi_cross(side, other);
         if (turn < 0 || (turn == 0 && bwi_dot(other, other) > bwi_dot(side, side)))
             side = other;
@@ -45,18 +44,18 @@ static bwi_vector next_side(const bw_question *question, size_t corners, bwi_vec
     return side;
 }
 
-/* Gift wrapping, from the least corner. */
-static void add_hull(bwi_reach_bounds *bounds, const bw_question *question, size_t corners)
+/* Gift wrapping, from the least move. */
+static void add_hull(bwi_reach_bounds *bounds, const bw_question *question)
 {
-    bwi_vector first = corner(question, 0);
-    if (corners > question->move_count && (first.x > 0 || (first.x == 0 && first.y > 0)))
-        first = (bwi_vector){0, 0};
+    for (size_t i = 0; i < question->move_count; i++)
+        if (bwi_magnitude(question->moves[i].dx) > LONGEST_HULL_MOVE ||
+            bwi_magnitude(question->moves[i].dy) > LONGEST_HULL_MOVE)
+            return;
+    const bwi_vector first = bwi_move_vector(question->moves[0]);
     bwi_vector at = first;
     do {
-        const bwi_vector side = next_side(question, corners, at);
-        if (side.x == 0 && side.y == 0)
-            return;
-        add_side(bounds, question, bwi_primitive((bwi_vector){side.y, -side.x}));
+        const bwi_vector side = next_side(question, at);
+        add_side(bounds, question, outward(side));
         at = (bwi_vector){at.x + side.x, at.y + side.y};
     } while (!bwi_vector_equal(at, first) && bounds->count < BWI_MAX_REACH_SIDES);
 }
@@ -73,20 +72,15 @@ void bwi_reach_bounds_init(bwi_reach_bounds *bounds, const bw_question *question
         if (has_y)
             add_side(bounds, question, (bwi_vector){0, sign});
     }
-    bool has_hull = has_x && has_y;
-    for (size_t i = 0; i < question->move_count; i++)
-        has_hull &= bwi_magnitude(question->moves[i].dx) <= LONGEST_HULL_MOVE &&
-                    bwi_magnitude(question->moves[i].dy) <= LONGEST_HULL_MOVE;
-    if (has_hull) {
-        add_hull(bounds, question, question->move_count + 1);
-        add_hull(bounds, question, question->move_count);
+    if (!has_x || !has_y)
+        return;
+    bwi_cone cone;
+    if (bwi_cone_span(&cone, question->moves, question->move_count)) {
+        add_side(bounds, question, outward(cone.first));
+        add_side(bounds, question, outward((bwi_vector){-cone.last.x, -cone.last.y}));
     }
-}
-
-/* The least that a walk from one rectangle to the other must gain. */
-static bwi_i128 gap(bwi_vector direction, bw_rectangle from, bw_rectangle to)
-{
-    return bwi_least_on(direction, to) - bwi_greatest_on(direction, from);
+    if (question->move_count > 1)
+        add_hull(bounds, question);
 }
 
 /* Whether the true gap is endlessly negative, since `to` is open against the direction. */
@@ -97,27 +91,15 @@ static bool is_open(bwi_vector direction, bw_rectangle to)
            (direction.y > 0 && to.y_min == INT64_MIN) || (direction.y < 0 && to.y_max == INT64_MAX);
 }
 
-bool bwi_reach_bounds_reaches(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
-                              uint64_t moves)
+bool bwi_reach_bounds_allow(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
+                            uint64_t fewest, uint64_t most)
 {
     for (size_t i = 0; i < bounds->count; i++) {
         const bwi_half_plane *side = &bounds->sides[i];
-        if (side->bound > 0 && moves == BWI_UNLIMITED)
+        if (side->bound > 0 && most == BWI_UNLIMITED)
             continue;
-        if (gap(side->normal, from, to) > (side->bound > 0 ? side->bound * moves : 0) &&
-            !is_open(side->normal, to))
-            return false;
-    }
-    return true;
-}
-
-bool bwi_reach_bounds_lasts(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
-                            uint64_t moves)
-{
-    for (size_t i = 0; i < bounds->count; i++) {
-        const bwi_half_plane *side = &bounds->sides[i];
-        if (side->bound < 0 && gap(side->normal, from, to) > side->bound * moves &&
-            !is_open(side->normal, to))
+        const bwi_i128 gap = bwi_least_on(side->normal, to) - bwi_greatest_on(side->normal, from);
+        if (gap > side->bound * (side->bound > 0 ? most : fewest) && !is_open(side->normal, to))
             return false;
     }
     return true;

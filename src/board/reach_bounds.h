@@ -1,5 +1,6 @@
 /* Bounds on distance that ignore blocked squares. If no move gains more than g along a direction,
- * then k moves gain at most k g. The edges of the moves' convex hull give the best directions. */
+ * then k moves gain at most k g. The sides of the moves' convex hull, and of their cone, give the
+ * best directions. */
 #ifndef BW_BOARD_REACH_BOUNDS_H
 #define BW_BOARD_REACH_BOUNDS_H
 
@@ -16,13 +17,9 @@ typedef struct {
 void bwi_reach_bounds_init(bwi_reach_bounds *bounds, const bw_question *question,
                            bwi_heading heading);
 
-/* False only if no walk of at most `moves` moves leads from one rectangle to the other. */
-bool bwi_reach_bounds_reaches(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
-                              uint64_t moves);
-
-/* False only if every walk from one to the other has fewer than `moves` moves. */
-bool bwi_reach_bounds_lasts(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
-                            uint64_t moves);
+/* False only if no walk of `fewest` to `most` moves leads from one rectangle to the other. */
+bool bwi_reach_bounds_allow(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
+                            uint64_t fewest, uint64_t most);
 
 /* ---- Along one direction: a linear function with parts 0, 1 or -1 ---- */
 

@@ -4,7 +4,6 @@
 
 #include "base/context.h"
 #include "base/cost.h"
-#include "base/memory.h"
 
 void bwi_region_add(bwi_region *region, bw_rectangle squares)
 {
@@ -28,21 +27,28 @@ void bwi_region_clear(bwi_region *region)
     *region = (bwi_region){0};
 }
 
-const bw_rectangle *bwi_region_find(const bwi_region *region, int64_t x, int64_t y)
+/* The index of the first rectangle that holds the square or comes after it, row by row. */
+static size_t first_from(const bwi_region *region, int64_t x, int64_t y)
 {
     size_t low = 0;
     size_t high = region->count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        const bw_rectangle r = region->rectangles[middle];
-        if (bwi_rectangle_contains(r, x, y))
-            return &region->rectangles[middle];
-        if (y < r.y_min || (y <= r.y_max && x < r.x_min))
-            high = middle;
-        else
+        const bw_rectangle *r = &region->rectangles[middle];
+        if (r->y_max < y || (r->y_min <= y && r->x_max < x))
             low = middle + 1;
+        else
+            high = middle;
     }
-    return NULL;
+    return low;
+}
+
+const bw_rectangle *bwi_region_find(const bwi_region *region, int64_t x, int64_t y)
+{
+    const size_t first = first_from(region, x, y);
+    const bool holds =
+        first < region->count && bwi_rectangle_contains(region->rectangles[first], x, y);
+    return holds ? &region->rectangles[first] : NULL;
 }
 
 double bwi_region_area(const bwi_region *region, bw_rectangle bounds)
@@ -64,26 +70,12 @@ void bwi_region_clip(bwi_region *region, bw_rectangle bounds)
     region->count = kept;
 }
 
-static size_t first_reaching_row(const bwi_region *region, int64_t y)
-{
-    size_t low = 0;
-    size_t high = region->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (region->rectangles[middle].y_max < y)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 bool bwi_region_take_band(bwi_band *band, const bwi_region *region, bw_rectangle *rest)
 {
     if (bwi_rectangle_is_empty(*rest))
         return false;
     *band = (bwi_band){.squares = *rest};
-    const size_t first = first_reaching_row(region, rest->y_min);
+    const size_t first = first_from(region, INT64_MIN, rest->y_min);
     if (first < region->count) {
         const bw_rectangle *r = band->rectangles = region->rectangles + first;
         while (first + band->count < region->count && r[band->count].y_min <= rest->y_min)
@@ -100,16 +92,13 @@ bool bwi_region_take_band(bwi_band *band, const bwi_region *region, bw_rectangle
 
 bw_rectangle bwi_band_gap(const bwi_band *band, size_t index)
 {
-    const bw_rectangle *r = band->rectangles;
-    bw_rectangle gap = band->squares;
-    if ((index > 0 && r[index - 1].x_max >= gap.x_max) ||
-        (index < band->count && r[index].x_min <= gap.x_min))
-        return BWI_NO_SQUARES;
-    if (index > 0 && r[index - 1].x_max >= gap.x_min)
-        gap.x_min = r[index - 1].x_max + 1;
-    if (index < band->count && r[index].x_min <= gap.x_max)
-        gap.x_max = r[index].x_min - 1;
-    return gap;
+    const bw_rectangle squares = band->squares;
+    bwi_interval x = {squares.x_min, squares.x_max};
+    if (index > 0)
+        x.low = bwi_wide_max(x.low, (bwi_i128)band->rectangles[index - 1].x_max + 1);
+    if (index < band->count)
+        x.high = bwi_wide_min(x.high, (bwi_i128)band->rectangles[index].x_min - 1);
+    return bwi_rectangle_with_sides(x, (bwi_interval){squares.y_min, squares.y_max});
 }
 
 /* ---- Tidying ----
@@ -119,7 +108,7 @@ bw_rectangle bwi_band_gap(const bwi_band *band, size_t index)
 #define PIECE_SECONDS (10 * BWI_RATE(operation))
 
 typedef struct {
-    int64_t *firsts; /* each band's first row, rising */
+    const int64_t *firsts; /* each band's first row, rising */
     size_t count;
 } bands;
 
@@ -138,9 +127,9 @@ static int compare_corners(const void *a, const void *b)
     return order != 0 ? order : compare_rows(&first->x_min, &second->x_min);
 }
 
-static bands find_bands(const bwi_region *region)
+/* `rows` has room for two edges of each rectangle. */
+static bands find_bands(int64_t *rows, const bwi_region *region)
 {
-    int64_t *rows = bwi_new(2 * region->count, sizeof *rows);
     size_t edges = 0;
     for (size_t i = 0; i < region->count; i++) {
         rows[edges++] = region->rectangles[i].y_min;
@@ -155,18 +144,9 @@ static bands find_bands(const bwi_region *region)
     return (bands){rows, distinct};
 }
 
-static size_t bands_up_to(bands all, int64_t row)
+static const int64_t *band_from(bands all, int64_t row)
 {
-    size_t low = 0;
-    size_t high = all.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (all.firsts[middle] <= row)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return bsearch(&row, all.firsts, all.count, sizeof row, compare_rows);
 }
 
 /* Tall rectangles with staggered edges can be cut into quadratically many pieces. */
@@ -175,7 +155,9 @@ static bwi_cost sweep_cost(const bwi_region *region, bands all)
     double pieces = 0;
     for (size_t i = 0; i < region->count; i++) {
         const bw_rectangle r = region->rectangles[i];
-        pieces += (double)(bands_up_to(all, r.y_max) - bands_up_to(all, r.y_min) + 1);
+        const int64_t *end =
+            r.y_max < INT64_MAX ? band_from(all, r.y_max + 1) : all.firsts + all.count;
+        pieces += (double)(end - band_from(all, r.y_min));
     }
     return (bwi_cost){PIECE_SECONDS * pieces, 2 * pieces * sizeof(bw_rectangle)};
 }
@@ -233,7 +215,7 @@ static bool join_bands(bwi_region *tidy, size_t before, size_t last)
 static bwi_region sweep(const bwi_region *sorted, bands all)
 {
     bwi_region tidy = {0};
-    bwi_region open = {0};
+    BWI_SCOPED(bwi_region_clear) bwi_region open = {0};
     size_t next = 0;
     size_t before = 0;
     for (size_t band = 0; band < all.count; band++) {
@@ -244,7 +226,6 @@ static bwi_region sweep(const bwi_region *sorted, bands all)
         if (!join_bands(&tidy, before, last))
             before = last;
     }
-    bwi_region_clear(&open);
     return tidy;
 }
 
@@ -253,14 +234,11 @@ bw_status bwi_region_tidy(bwi_region *region, bw_rectangle bounds, bw_context *c
     bwi_region_clip(region, bounds);
     if (region->count < 2)
         return BW_OK;
-    const bands all = find_bands(region);
-    const bw_status status = bwi_admit(context, sweep_cost(region, all), "this set of squares");
-    if (status == BW_OK) {
-        qsort(region->rectangles, region->count, sizeof(bw_rectangle), compare_corners);
-        const bwi_region tidy = sweep(region, all);
-        bwi_region_clear(region);
-        *region = tidy;
-    }
-    bwi_free(all.firsts);
-    return status;
+    BWI_FREED int64_t *rows = bwi_new(2 * region->count, sizeof *rows);
+    const bands all = find_bands(rows, region);
+    BWI_TRY(bwi_admit(context, sweep_cost(region, all), "this set of squares"));
+    qsort(region->rectangles, region->count, sizeof(bw_rectangle), compare_corners);
+    BWI_SCOPED(bwi_region_clear) bwi_region sorted = *region;
+    *region = sweep(&sorted, all);
+    return BW_OK;
 }

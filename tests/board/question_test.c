@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "board/query.h"
 #include "board/question.h"
 #include "tests/support/support.h"
 

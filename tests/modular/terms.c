@@ -218,12 +218,13 @@ START_TEST(threads_share_tables_within_the_budget)
     static batch job;
     const uint64_t memory = _i == 1 ? 1 << 19 : 1 << 30;
     bw_context_set_max_memory(test_context, memory);
-    bwi_power_pool *pool = bwi_power_pool_new();
+    bwi_power_pool pool;
+    bwi_cache_init(&pool);
     mpz_init_set_ui(job.modulus, 1000000007);
     for (size_t i = 0; i < 2; i++) {
         bwi_linear_recurrence sequence;
         sequence_from_rule(&sequence, RULE, TERMS[i], 2);
-        assert_ok(bwi_residues_from_recurrence(&job.sequences[i], &sequence, job.modulus, pool,
+        assert_ok(bwi_residues_from_recurrence(&job.sequences[i], &sequence, job.modulus, &pool,
                                                test_context));
         bwi_recurrence_clear(&sequence);
     }
@@ -240,14 +241,14 @@ START_TEST(threads_share_tables_within_the_budget)
         bwi_index_clear(&job.k[i]);
     }
     enum { SMALLEST_TABLE_BYTES = 120 * 2 * sizeof(ulong) };
-    const double bytes = pool->bytes;
+    const double bytes = pool.bytes;
     ck_assert(bytes >= SMALLEST_TABLE_BYTES && bytes <= bwi_cache_budget(test_context));
     bwi_residues_free(job.sequences[0]);
     bwi_residues_free(job.sequences[1]);
-    ck_assert(pool->bytes == bytes);
+    ck_assert(pool.bytes == bytes);
     for (size_t i = 0; i < BATCH_THREADS; i++)
         bw_context_free(job.contexts[i]);
-    bwi_power_pool_free(pool);
+    bwi_cache_clear(&pool);
     mpz_clear(job.modulus);
 }
 END_TEST

@@ -4,7 +4,6 @@
 
 #include "base/context.h"
 #include "base/memory.h"
-#include "board/query.h"
 #include "board/question.h"
 #include "tests/text/reading.h"
 

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "board/query.h"
 #include "board/question.h"
 
 /* ---- Counts ---- */

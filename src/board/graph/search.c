@@ -72,8 +72,8 @@ static bool can_finish(void *data, bwi_vertex vertex, uint64_t moves)
     const board_source *board = data;
     const bw_rectangle here = bwi_square(vertex.first, vertex.second);
     return board->estimate->heading.backward
-               ? bwi_reach_bounds_reaches(&board->bounds, board->instance->start_box, here, moves)
-               : bwi_reach_bounds_reaches(&board->bounds, here, board->instance->end_box, moves);
+               ? bwi_reach_bounds_allow(&board->bounds, board->instance->start_box, here, 0, moves)
+               : bwi_reach_bounds_allow(&board->bounds, here, board->instance->end_box, 0, moves);
 }
 
 /* Whether longer walks would meet something that a folded axis hides. */
@@ -211,7 +211,7 @@ uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
     uint64_t low = 0;
     for (uint64_t high = BWI_UNLIMITED; low < high;) {
         const uint64_t middle = low + (high - low) / 2;
-        if (bwi_reach_bounds_reaches(&bounds, instance->start_box, instance->end_box, middle))
+        if (bwi_reach_bounds_allow(&bounds, instance->start_box, instance->end_box, 0, middle))
             high = middle;
         else
             low = middle + 1;

@@ -128,9 +128,9 @@ bw_status bwi_sequence_residues(bwi_residues **residues, bwi_linear_sequence *se
     if (goes_by_integers(sequence, modulus, context->threads)) {
         BWI_TRY(bwi_sequence_solve(sequence, context));
         BWI_TRY(bwi_residues_from_recurrence(residues, bwi_sequence_recurrence(sequence), modulus,
-                                             store->pool, context));
+                                             &store->pool, context));
     } else {
-        BWI_TRY(bwi_residues_from_system(residues, &sequence->model.system, modulus, store->pool,
+        BWI_TRY(bwi_residues_from_system(residues, &sequence->model.system, modulus, &store->pool,
                                          context));
     }
     bwi_memo_add(&sequence->residues, *residues, free_residues);

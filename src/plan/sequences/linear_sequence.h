@@ -10,7 +10,7 @@
 /* The sequences of one question, and the powers of x that their recurrences have in common. */
 typedef struct {
     bwi_cache cache;
-    bwi_power_pool *pool;
+    bwi_power_pool pool;
 } bwi_sequence_store;
 
 typedef struct {

@@ -104,8 +104,8 @@ static void estimate_graph(bwi_prepared_query *query)
     if (graph.squares > LARGE_GRAPH_STATES) {
         bwi_reach_bounds bounds;
         bwi_reach_bounds_init(&bounds, walks->question, graph.heading);
-        term->may_stop_short =
-            !bwi_reach_bounds_lasts(&bounds, graph.window, graph.window, graph.horizon);
+        term->may_stop_short = !bwi_reach_bounds_allow(&bounds, graph.window, graph.window,
+                                                       graph.horizon, BWI_UNLIMITED);
     }
 }
 

@@ -12,8 +12,8 @@ static const char TOO_MANY_COLUMNS[] = "the strip has too many different columns
 bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family family,
                                      const bw_question *question, bw_context *context)
 {
-    *prepared = (bwi_prepared_question){.question = bw_question_copy(question),
-                                        .sequences.pool = bwi_power_pool_new()};
+    *prepared = (bwi_prepared_question){.question = bw_question_copy(question)};
+    bwi_cache_init(&prepared->sequences.pool);
     bwi_cache_init(&prepared->sequences.cache);
     BWI_TRY(bwi_question_prepare(prepared->question, family, context));
     if (family == BW_PATHS)
@@ -29,7 +29,7 @@ void bwi_prepared_question_clear(bwi_prepared_question *prepared)
     for (size_t i = 0; i < BWI_MAX_METHODS; i++)
         bwi_memo_clear(&prepared->memos[i]);
     bwi_cache_clear(&prepared->sequences.cache);
-    bwi_power_pool_free(prepared->sequences.pool);
+    bwi_cache_clear(&prepared->sequences.pool);
     bw_question_free(prepared->question);
 }
 

@@ -174,18 +174,18 @@ static void peel(monic *f, walker *walk, const bwi_factors *factors)
 static void jump_from_start(walker *walk, monic f, const bwi_term_index *k, uint32_t last_class)
 {
     ulong *rule = negated(f.at, f.degree, f.degree, &walk->ring);
-    bwi_power_pool *pool = bwi_power_pool_new();
+    BWI_SCOPED(bwi_cache_clear) bwi_power_pool pool;
+    bwi_cache_init(&pool);
     bwi_quotient quotient;
     bwi_quotient_init(&quotient, rule, f.degree, walk->ring.modulus);
     bwi_remainder power;
     bwi_remainder_init(&power, &quotient);
-    walk->job.status = bwi_powers_of_x(&power, pool, k, walk->system->period, walk->job.context);
+    walk->job.status = bwi_powers_of_x(&power, &pool, k, walk->system->period, walk->job.context);
     set_weights(walk->now, walk->system->start, walk);
     apply(walk, bwi_remainder_reduce(&power));
     step(walk, last_class);
     bwi_remainder_clear(&power);
     bwi_quotient_clear(&quotient);
-    bwi_power_pool_free(pool);
     bwi_free(rule);
 }
 

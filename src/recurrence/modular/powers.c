@@ -133,20 +133,6 @@ typedef struct {
     bwi_memo cycles;
 } shared_powers;
 
-bwi_power_pool *bwi_power_pool_new(void)
-{
-    bwi_power_pool *pool = bwi_new(1, sizeof *pool);
-    bwi_cache_init(pool);
-    return pool;
-}
-
-void bwi_power_pool_free(bwi_power_pool *pool)
-{
-    if (pool != NULL)
-        bwi_cache_clear(pool);
-    bwi_free(pool);
-}
-
 static void free_shared(void *item)
 {
     shared_powers *shared = item;

@@ -10,10 +10,6 @@
  * table of windows once enough powers have been asked for. */
 typedef bwi_cache bwi_power_pool;
 
-bwi_power_pool *bwi_power_pool_new(void);
-/* Accepts NULL. */
-void bwi_power_pool_free(bwi_power_pool *pool);
-
 /* x^floor(k / stride). It admits its own cost. */
 bw_status bwi_powers_of_x(bwi_remainder *power, bwi_power_pool *pool, const bwi_term_index *k,
                           uint64_t stride, bw_context *context);

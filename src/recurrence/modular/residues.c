@@ -9,8 +9,8 @@ bwi_residues *bwi_residues_new(const mpz_t modulus, uint64_t period, bwi_power_p
     bwi_ring_init(&residues->ring, modulus);
     residues->period = period;
     residues->classes = bwi_new(period, sizeof(bwi_residue_class));
-    residues->owns_pool = pool == NULL;
-    residues->pool = pool == NULL ? bwi_power_pool_new() : pool;
+    bwi_cache_init(&residues->own_pool);
+    residues->pool = pool == NULL ? &residues->own_pool : pool;
     return residues;
 }
 
@@ -36,8 +36,7 @@ void bwi_residues_free(bwi_residues *residues)
             bwi_quotient_clear(&residues->classes[c].quotient);
         bwi_free(residues->classes[c].terms);
     }
-    if (residues->owns_pool)
-        bwi_power_pool_free(residues->pool);
+    bwi_cache_clear(&residues->own_pool);
     bwi_free(residues->classes);
     bwi_ring_clear(&residues->ring);
     bwi_free(residues);

@@ -18,8 +18,7 @@ typedef struct bwi_residues {
     bwi_ring ring;
     uint64_t period;
     bwi_residue_class *classes;
-    bwi_power_pool *pool;
-    bool owns_pool;
+    bwi_power_pool *pool, own_pool;
 } bwi_residues;
 
 /* All zeros, with a pool of its own if `pool` is NULL, here and below. */
