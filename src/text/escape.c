@@ -19,24 +19,21 @@ static bool is_hidden(uint32_t code)
     return false;
 }
 
-/* What stands for a character that means something to the medium, or NULL. */
-static const char *fixed_spelling(bwi_medium medium, uint32_t code)
-{
-    static const char *const everywhere[0x80] = {['\n'] = "\\n", ['\r'] = "\\r", ['\t'] = "\\t"};
-    static const char *const by_medium[][0x80] = {
-        [BWI_FOR_JSON] = {['\\'] = "\\\\", ['"'] = "\\\""},
-        [BWI_FOR_XML] = {
-            ['"'] = "&quot;", ['\''] = "&apos;", ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"}};
-    return code >= 0x80 ? NULL : code < ' ' ? everywhere[code] : by_medium[medium][code];
-}
+/* What stands for a character that means something to the medium. */
+static const char *const EVERYWHERE[' '] = {['\n'] = "\\n", ['\r'] = "\\r", ['\t'] = "\\t"};
+static const char *const BY_MEDIUM[][0x80] = {
+    [BWI_FOR_JSON] = {['\\'] = "\\\\", ['"'] = "\\\""},
+    [BWI_FOR_XML] = {
+        ['"'] = "&quot;", ['\''] = "&apos;", ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"}};
 
 /* NULL for a character that may stand as it is. */
 static const char *spell(char room[SPELLING_SIZE], bwi_medium medium, uint32_t code)
 {
-    const char *fixed = fixed_spelling(medium, code);
+    if (code < BWI_NOT_UTF8 && !is_hidden(code))
+        return code < 0x80 ? BY_MEDIUM[medium][code] : NULL;
+    if (code < ' ' && EVERYWHERE[code] != NULL)
+        return EVERYWHERE[code];
     const bool json = medium == BWI_FOR_JSON;
-    if (fixed != NULL || (code < BWI_NOT_UTF8 && !is_hidden(code)))
-        return fixed;
     if (code >= BWI_NOT_UTF8)
         snprintf(room, SPELLING_SIZE, "%s\\x%02" PRIx32, json ? "\\" : "", code - BWI_NOT_UTF8);
     else if (code > 0xffff && json)

@@ -190,15 +190,6 @@ static bool is_size(bwi_role role)
     return role == BWI_ROLE_K || role == BWI_ROLE_N || role == BWI_ROLE_M;
 }
 
-static int64_t last_coordinate(const bwi_value *value, int64_t origin)
-{
-    if (value->kind != BWI_VALUE_RANGE)
-        return bwi_coordinate(value, origin);
-    BWI_TEMPORARY(mpz, last);
-    bwi_value_get_mpz(last, value, value->terms - 1);
-    return saturate(last) - origin;
-}
-
 static bw_status check_field(const bwi_value *value, size_t field, const bwi_fields *fields,
                              bw_context *context)
 {
@@ -218,7 +209,9 @@ static bw_status check_field(const bwi_value *value, size_t field, const bwi_fie
         return BW_OK;
     if (bwi_coordinate(value, fields->origin) < 0)
         return BWI_FAIL(context, BW_INVALID, "%s must be at least 1 under --one-based", name);
-    if (last_coordinate(value, fields->origin) > BWI_MAX_COORDINATE)
+    BWI_TEMPORARY(mpz, last);
+    bwi_value_get_mpz(last, value, value->terms - 1);
+    if (saturate(last) - fields->origin > BWI_MAX_COORDINATE)
         return BWI_FAIL(context, BW_LIMIT,
                         "%s is past the limit of 2^62 (about 4.6e18); up to that would work", name);
     return BW_OK;

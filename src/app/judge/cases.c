@@ -27,20 +27,16 @@ typedef struct {
     judge_queries wanted; /* the most needed first */
     size_t needed;        /* of those, for the largest size, the mistakes and the edges */
     uint64_t tests, zeros_left;
-    judge_queries leads;   /* those chosen: the first query of each test */
-    judge_queries queries; /* of the test being written */
-    bwi_string path, input, answers;
-    int save_code; /* a failure to save has been reported already */
+    judge_queries leads; /* those chosen: the first query of each test */
+    bwi_string path;
+    int save_code; /* of the latest file, whose failure has been reported already */
 } data_set;
 
 static void data_set_clear(data_set *data)
 {
     judge_queries_clear(&data->wanted);
     judge_queries_clear(&data->leads);
-    judge_queries_clear(&data->queries);
     bwi_string_clear(&data->path);
-    bwi_string_clear(&data->input);
-    bwi_string_clear(&data->answers);
     judge_space_close(&data->space);
 }
 
@@ -64,14 +60,13 @@ static bw_status settle_number_of_tests(data_set *data, const bwi_request *reque
     return BW_OK;
 }
 
-static bw_status offer(data_set *data, judge_query query)
+/* Whether the latest answer may stand in the data. If so, and it is 0, it is counted. */
+static bool admit_answer(data_set *data)
 {
-    BWI_TRY(judge_ask(&data->space, query));
     if (data->space.is_zero && data->zeros_left == 0)
-        return BW_OK;
+        return false;
     data->zeros_left -= data->space.is_zero ? 1 : 0;
-    judge_queries_add(&data->leads, query);
-    return BW_OK;
+    return true;
 }
 
 /* Repeats a query only where the limits leave few, or the tests are very many. */
@@ -83,12 +78,9 @@ static bw_status add_random(data_set *data)
         BWI_TRY(judge_draw(&query, &data->space, false));
     while (++draws < DRAWS_FOR_NEW && data->leads.count < MOST_KEPT_DISTINCT &&
            judge_queries_hold(&data->leads, query));
-    const size_t before = data->leads.count;
-    BWI_TRY(offer(data, query));
-    if (data->leads.count == before) {
+    if (!admit_answer(data))
         cli_note("nearly every answer within these limits is 0, so over 20%% of the data's are");
-        judge_queries_add(&data->leads, query);
-    }
+    judge_queries_add(&data->leads, query);
     return BW_OK;
 }
 
@@ -101,10 +93,14 @@ static bw_status choose(data_set *data, bw_context *context)
                         MOST_TESTS);
     BWI_TRY(judge_add_by_need(&data->wanted, &data->needed, &data->space));
     BWI_TRY(settle_number_of_tests(data, request));
-    for (size_t i = 0; i < data->wanted.count && data->leads.count < data->tests; i++)
+    for (size_t i = 0; i < data->wanted.count; i++) {
         /* What is not needed leaves room for random tests. */
-        if (i < data->needed || data->leads.count < data->tests * 3 / 4)
-            BWI_TRY(offer(data, data->wanted.items[i]));
+        if (data->leads.count >= (i < data->needed ? data->tests : data->tests * 3 / 4))
+            break;
+        BWI_TRY(judge_ask(&data->space, data->wanted.items[i]));
+        if (admit_answer(data))
+            judge_queries_add(&data->leads, data->wanted.items[i]);
+    }
     while (data->leads.count < data->tests) {
         BWI_TRY(bwi_progress(context, "choosing", (double)data->leads.count / (double)data->tests));
         BWI_TRY(add_random(data));
@@ -125,8 +121,7 @@ static const char *path_of(data_set *data, size_t test, bool is_answer)
     const int digits = snprintf(NULL, 0, "%zu", data->leads.count);
     bwi_string_reset(&data->path);
     bwi_string_printf(&data->path, "%s/%s%0*zu.%s", data->request->text[BWI_OPTION_OUT],
-                      is_icpc ? icpc_folder : "",
-                      digits > LEAST_NAME_DIGITS ? digits : LEAST_NAME_DIGITS, test + 1,
+                      is_icpc ? icpc_folder : "", FLINT_MAX(digits, LEAST_NAME_DIGITS), test + 1,
                       is_answer ? answer_suffix : "in");
     return data->path.text;
 }
@@ -160,10 +155,13 @@ static bw_status write_file(data_set *data, const char *path, mode_t mode, const
 static bw_status write_test(data_set *data, size_t test)
 {
     BWI_TRY(bwi_progress(data->context, "writing", (double)test / (double)data->leads.count));
-    BWI_TRY(judge_fill_input(&data->queries, &data->space, data->leads.items[test]));
-    BWI_TRY(judge_write_test(&data->input, &data->answers, &data->space, &data->queries));
-    BWI_TRY(write_file(data, path_of(data, test, true), CLI_DATA_MODE, data->answers.text));
-    return write_file(data, path_of(data, test, false), CLI_DATA_MODE, data->input.text);
+    BWI_SCOPED(judge_queries_clear) judge_queries queries = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string input = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string answers = {0};
+    BWI_TRY(judge_fill_input(&queries, &data->space, data->leads.items[test]));
+    BWI_TRY(judge_write_test(&input, &answers, &data->space, &queries));
+    BWI_TRY(write_file(data, path_of(data, test, true), CLI_DATA_MODE, answers.text));
+    return write_file(data, path_of(data, test, false), CLI_DATA_MODE, input.text);
 }
 
 static bool is_own_name(data_set *data, const char *name)

@@ -54,8 +54,8 @@ bw_status judge_write_test(bwi_string *input, bwi_string *answers, judge_space *
 /* The smallest that there are, from the simplest. The list must be empty. */
 void judge_add_small(judge_queries *list, const judge_space *space);
 
-/* Adds the statement's sample, a query for each variant of each known mistake that can show, the
- * largest size, and the edges. Answers that are not 0 are preferred. */
+/* Adds the statement's sample, the smallest query found for each variant of each known mistake that
+ * can show, the largest size, and the edges. Answers that are not 0 are preferred. */
 bw_status judge_add_planned(judge_queries *list, judge_space *space);
 
 /* The same queries, the most needed first: the first `needed` already cover all of those. */
@@ -64,7 +64,8 @@ bw_status judge_add_by_need(judge_queries *list, size_t *needed, judge_space *sp
 /* Adds the first queries at which 32 and 64 bits overflow. */
 bw_status judge_add_overflows(judge_queries *list, judge_space *space);
 
-/* Sets a random query. Its answer is 0 only if `allows_zero`, or if no other is found. */
+/* Sets a random query. Unless `allows_zero`, it is asked, and its answer is 0 only if no other is
+ * found. */
 bw_status judge_draw(judge_query *query, judge_space *space, bool allows_zero);
 
 /* Makes the queries of one input: `first`, then random ones up to --queries. */

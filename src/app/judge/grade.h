@@ -50,7 +50,7 @@ typedef struct {
 
 enum { JUDGE_KEPT_FINDINGS = 10 };
 
-/* The caller sets the first five fields, or leaves the last three of them zero. */
+/* The caller sets `solver`, `shown` and any of the next three. The rest begin as zeros. */
 typedef struct judge_tally {
     bwi_solver *solver;
     size_t shown; /* how many findings are kept; a common cause is sought only if more than one */

@@ -61,7 +61,7 @@ typedef struct {
     judge_space space;
     judge_queries planned;
     bwi_string answers;
-    solution_run latest, failure; /* which has PASSED until there is one */
+    solution_run latest, failure; /* there is no failure while its result is PASSED */
     judge_diagnosis common;       /* what explains every wrong answer so far */
     uint64_t passed;
     bool is_past_limits; /* so the failure is only a warning */
