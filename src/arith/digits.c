@@ -1,7 +1,5 @@
 #include "arith/digits.h"
 
-#include <flint/fmpz.h>
-
 #include "base/context.h"
 #include "base/cost.h"
 
@@ -14,23 +12,18 @@ uint64_t bwi_digit_count(const mpz_t value)
     const uint64_t at_most = mpz_sizeinbase(value, RADIX); /* right, or one too many */
     if (at_most == 1)
         return 1;
-    mpz_t least;
-    mpz_init(least);
+    BWI_TEMPORARY(mpz, least);
     mpz_ui_pow_ui(least, RADIX, at_most - 1);
-    const bool is_shorter = mpz_cmp(value, least) < 0;
-    mpz_clear(least);
-    return is_shorter ? at_most - 1 : at_most;
+    return mpz_cmp(value, least) < 0 ? at_most - 1 : at_most;
 }
 
 void bwi_digits_of_mpz(mpz_t digit_count, mpz_t leading, const mpz_t value, uint64_t wanted)
 {
     const uint64_t digits = bwi_digit_count(value);
-    mpz_t dropped;
-    mpz_init(dropped);
+    BWI_TEMPORARY(mpz, dropped);
     mpz_ui_pow_ui(dropped, RADIX, digits > wanted ? digits - wanted : 0);
     mpz_tdiv_q(leading, value, dropped);
     mpz_set_ui(digit_count, digits);
-    mpz_clear(dropped);
 }
 
 /* How many digits to drop so that `wanted` or a few more are left. Needs no certainty: it is only
@@ -39,10 +32,8 @@ static void choose_shift(fmpz_t shift, const arb_t ball, uint64_t wanted)
 {
     const fmpz *bits = ARF_EXPREF(arb_midref(ball));
     const slong precision = (slong)fmpz_bits(bits) + GUARD_BITS;
-    arb_t digits;
-    arb_t log_ten;
-    arb_init(digits);
-    arb_init(log_ten);
+    BWI_TEMPORARY(arb, digits);
+    BWI_TEMPORARY(arb, log_ten);
     arb_const_log2(digits, precision);
     arb_const_log10(log_ten, precision);
     arb_mul_fmpz(digits, digits, bits, precision);
@@ -52,8 +43,6 @@ static void choose_shift(fmpz_t shift, const arb_t ball, uint64_t wanted)
     fmpz_sub_ui(shift, shift, 1);
     if (fmpz_sgn(shift) < 0)
         fmpz_zero(shift);
-    arb_clear(digits);
-    arb_clear(log_ten);
 }
 
 /* Whole numbers between which floor(value / 10^shift) lies. False if the ball is too wide. */
@@ -61,25 +50,19 @@ static bool bound_quotient(fmpz_t low, fmpz_t high, const arb_t ball, const fmpz
                            slong precision)
 {
     const slong working = precision + (slong)fmpz_bits(shift) + GUARD_BITS;
-    arb_t scaled;
-    arf_t bound;
-    arb_init(scaled);
-    arf_init(bound);
+    BWI_TEMPORARY(arb, scaled);
     arb_set_ui(scaled, RADIX);
     arb_pow_fmpz(scaled, scaled, shift, working);
     arb_div(scaled, ball, scaled, working);
-    const bool is_narrow =
-        arb_is_finite(scaled) && mag_cmp_2exp_si(arb_radref(scaled), GUARD_BITS) < 0;
-    if (is_narrow) {
-        /* With no shift, the value is itself a whole number. */
-        arb_get_lbound_arf(bound, scaled, working);
-        arf_get_fmpz(low, bound, fmpz_is_zero(shift) ? ARF_RND_CEIL : ARF_RND_FLOOR);
-        arb_get_ubound_arf(bound, scaled, working);
-        arf_get_fmpz(high, bound, ARF_RND_FLOOR);
-    }
-    arb_clear(scaled);
-    arf_clear(bound);
-    return is_narrow && fmpz_sgn(low) > 0;
+    if (!arb_is_finite(scaled) || mag_cmp_2exp_si(arb_radref(scaled), GUARD_BITS) >= 0)
+        return false;
+    BWI_TEMPORARY(arf, bound);
+    arb_get_lbound_arf(bound, scaled, working);
+    /* With no shift, the value is itself a whole number. */
+    arf_get_fmpz(low, bound, fmpz_is_zero(shift) ? ARF_RND_CEIL : ARF_RND_FLOOR);
+    arb_get_ubound_arf(bound, scaled, working);
+    arf_get_fmpz(high, bound, ARF_RND_FLOOR);
+    return fmpz_sgn(low) > 0;
 }
 
 static void digits_of_fmpz(mpz_t digit_count, mpz_t leading, const fmpz_t value, uint64_t wanted)
@@ -90,46 +73,27 @@ static void digits_of_fmpz(mpz_t digit_count, mpz_t leading, const fmpz_t value,
 
 /* The digit count never falls as a number grows, nor do the leading digits at one count. So what
  * both bounds agree on holds for everything between them. */
-static bool digits_between(mpz_t digit_count, mpz_t leading, const fmpz_t low, const fmpz_t high,
-                           const fmpz_t shift, uint64_t wanted)
-{
-    mpz_t low_count;
-    mpz_t low_leading;
-    mpz_t high_count;
-    mpz_t high_leading;
-    mpz_inits(low_count, low_leading, high_count, high_leading, NULL);
-    digits_of_fmpz(low_count, low_leading, low, wanted);
-    digits_of_fmpz(high_count, high_leading, high, wanted);
-    const bool certain = mpz_cmp(low_count, high_count) == 0 &&
-                         mpz_cmp(low_leading, high_leading) == 0 &&
-                         (fmpz_is_zero(shift) || mpz_cmp_ui(low_count, wanted) >= 0);
-    if (certain) {
-        fmpz_get_mpz(digit_count, shift);
-        mpz_add(digit_count, digit_count, low_count);
-        mpz_swap(leading, low_leading);
-    }
-    mpz_clears(low_count, low_leading, high_count, high_leading, NULL);
-    return certain;
-}
-
 bool bwi_digits_of_ball(mpz_t digit_count, mpz_t leading, const arb_t ball, uint64_t wanted,
                         slong precision)
 {
     if (!arb_is_finite(ball) || !arb_is_positive(ball))
         return false;
-    fmpz_t shift;
-    fmpz_t low;
-    fmpz_t high;
-    fmpz_init(shift);
-    fmpz_init(low);
-    fmpz_init(high);
+    BWI_TEMPORARY(fmpz, shift);
+    BWI_TEMPORARY(fmpz, low);
+    BWI_TEMPORARY(fmpz, high);
     choose_shift(shift, ball, wanted);
-    const bool certain = bound_quotient(low, high, ball, shift, precision) &&
-                         digits_between(digit_count, leading, low, high, shift, wanted);
-    fmpz_clear(shift);
-    fmpz_clear(low);
-    fmpz_clear(high);
-    return certain;
+    if (!bound_quotient(low, high, ball, shift, precision))
+        return false;
+    BWI_TEMPORARY(mpz, high_count);
+    BWI_TEMPORARY(mpz, high_leading);
+    digits_of_fmpz(digit_count, leading, low, wanted);
+    digits_of_fmpz(high_count, high_leading, high, wanted);
+    if (mpz_cmp(digit_count, high_count) != 0 || mpz_cmp(leading, high_leading) != 0 ||
+        (!fmpz_is_zero(shift) && mpz_cmp_ui(digit_count, wanted) < 0))
+        return false;
+    fmpz_get_mpz(digit_count, shift);
+    mpz_add(digit_count, digit_count, high_count);
+    return true;
 }
 
 void bwi_digits_init(bwi_digits *digits, uint64_t wanted)

@@ -30,7 +30,8 @@ slong bwi_first_precision(uint64_t wanted, double bits);
 void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision);
 
 /* For a ball that holds a positive integer: sets how many digits that has, and its first `wanted`
- * (at least 1; all of it if it is shorter). False, with nothing set, if the ball leaves doubt. */
+ * (at least 1; all of it if it is shorter). False if the ball leaves doubt: both are then spoilt.
+ */
 bool bwi_digits_of_ball(mpz_t digit_count, mpz_t leading, const arb_t ball, uint64_t wanted,
                         slong precision);
 

@@ -1,7 +1,5 @@
 #include "arith/factor.h"
 
-#include <flint/ulong_extras.h>
-
 #include "base/context.h"
 
 enum {
@@ -18,6 +16,9 @@ enum {
 #define WORD_FACTOR_SECONDS (1e4 * BWI_RATE(modular_product))
 #define TRIAL_LIMB_SECONDS (2500 * BWI_RATE(modular_product))
 #define PRIME_TEST_SECONDS (500 * BWI_RATE(modular_product)) /* times limbs^2.6 */
+
+BWI_ALLOW_TEMPORARY(n_primes)
+BWI_ALLOW_TEMPORARY(fmpz_factor)
 
 typedef struct {
     bwi_factors *factors;
@@ -71,31 +72,23 @@ static void add_word(bwi_factors *factors, ulong n, ulong exponent)
         n_factor_insert(&found, n, 1);
     else if (n > 1)
         n_factor(&found, n, 1);
-    fmpz_t prime;
-    fmpz_init(prime);
+    BWI_TEMPORARY(fmpz, prime);
     for (int i = 0; i < found.num; i++) {
         fmpz_set_ui(prime, found.p[i]);
         bwi_factors_multiply_prime(factors, prime, exponent * (ulong)found.exp[i]);
     }
-    fmpz_clear(prime);
 }
 
 static void divide_out_small_primes(bwi_factors *factors, fmpz_t n)
 {
-    if (fmpz_abs_fits_ui(n))
-        return;
-    n_primes_t primes;
-    n_primes_init(primes);
-    fmpz_t prime;
-    fmpz_init(prime);
+    BWI_TEMPORARY(n_primes, primes);
+    BWI_TEMPORARY(fmpz, prime);
     for (ulong p = n_primes_next(primes); p < TRIAL_BOUND && !fmpz_abs_fits_ui(n);
          p = n_primes_next(primes))
         if (fmpz_fdiv_ui(n, p) == 0) {
             fmpz_set_ui(prime, p);
             bwi_factors_multiply_prime(factors, prime, (ulong)fmpz_remove(n, n, prime));
         }
-    fmpz_clear(prime);
-    n_primes_clear(primes);
 }
 
 static bw_status split(factoring *work, const fmpz_t n, ulong exponent);
@@ -110,29 +103,22 @@ static double curve_seconds(const fmpz_t n, slong factor_bits)
 /* Looks for ever larger factors, until one is found or the time is spent. */
 static bw_status split_by_curves(factoring *work, const fmpz_t n, ulong exponent)
 {
-    bw_status status = BW_OK;
-    bool found = false;
-    for (slong bits = CURVE_FIRST_BITS;
-         status == BW_OK && !found && curve_seconds(n, bits) <= work->seconds_left;
+    for (slong bits = CURVE_FIRST_BITS; curve_seconds(n, bits) <= work->seconds_left;
          bits += CURVE_STEP_BITS) {
         work->seconds_left -= curve_seconds(n, bits);
-        fmpz_factor_t parts;
-        fmpz_factor_init(parts);
+        BWI_TEMPORARY(fmpz_factor, parts);
         fmpz_factor_smooth(parts, n, bits, 0);
-        found = parts->num > 1;
-        status = bwi_progress(work->context, "factoring", 1 - work->seconds_left / CURVE_SECONDS);
-        for (slong i = 0; found && status == BW_OK && i < parts->num; i++)
-            status = split(work, parts->p + i, exponent * parts->exp[i]);
-        fmpz_factor_clear(parts);
+        BWI_TRY(bwi_progress(work->context, "factoring", 1 - work->seconds_left / CURVE_SECONDS));
+        if (parts->num > 1) {
+            for (slong i = 0; i < parts->num; i++)
+                BWI_TRY(split(work, parts->p + i, exponent * parts->exp[i]));
+            return BW_OK;
+        }
     }
-    if (!found) {
-        fmpz_t power;
-        fmpz_init(power);
-        fmpz_pow_ui(power, n, exponent);
-        fmpz_mul(work->factors->cofactor, work->factors->cofactor, power);
-        fmpz_clear(power);
-    }
-    return status;
+    BWI_TEMPORARY(fmpz, power);
+    fmpz_pow_ui(power, n, exponent);
+    fmpz_mul(work->factors->cofactor, work->factors->cofactor, power);
+    return BW_OK;
 }
 
 /* Adds n^exponent, where n fits a word or has no small factor. */
@@ -142,18 +128,14 @@ static bw_status split(factoring *work, const fmpz_t n, ulong exponent)
         add_word(work->factors, fmpz_get_ui(n), exponent);
         return BW_OK;
     }
-    fmpz_t root;
-    fmpz_init(root);
-    bw_status status = BW_OK;
+    BWI_TEMPORARY(fmpz, root);
     const int power = fmpz_bits(n) <= PERFECT_POWER_MAX_BITS ? fmpz_is_perfect_power(root, n) : 0;
     if (power > 1)
-        status = split(work, root, exponent * (ulong)power);
-    else if (fmpz_bits(n) <= work->prime_bits && bwi_is_prime(n))
-        bwi_factors_multiply_prime(work->factors, n, exponent);
-    else
-        status = split_by_curves(work, n, exponent);
-    fmpz_clear(root);
-    return status;
+        return split(work, root, exponent * (ulong)power);
+    if (fmpz_bits(n) > work->prime_bits || !bwi_is_prime(n))
+        return split_by_curves(work, n, exponent);
+    bwi_factors_multiply_prime(work->factors, n, exponent);
+    return BW_OK;
 }
 
 /* A prime found in one part may also divide a part that was not split. */
@@ -179,17 +161,16 @@ bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_
 {
     factoring work = {factors, prime_bits(effort),
                       effort == BWI_FACTOR_THOROUGH ? CURVE_SECONDS : 0, context};
-    fmpz_t rest;
-    fmpz_init_set(rest, n);
+    BWI_TEMPORARY(fmpz, rest);
+    fmpz_set(rest, n);
     divide_out_small_primes(factors, rest);
-    bw_status status = split(&work, rest, 1);
-    while (status == BW_OK && move_known_primes(factors)) {
+    BWI_TRY(split(&work, rest, 1));
+    while (move_known_primes(factors)) {
         fmpz_swap(rest, factors->cofactor);
         fmpz_one(factors->cofactor);
-        status = split(&work, rest, 1);
+        BWI_TRY(split(&work, rest, 1));
     }
-    fmpz_clear(rest);
-    return status;
+    return BW_OK;
 }
 
 void bwi_factors_multiply_quickly(bwi_factors *factors, const fmpz_t n)

@@ -31,20 +31,18 @@ void bwi_prime_power_within(mpz_t power, const mpz_t prime, size_t bits)
 bw_status bwi_find_valuation(bwi_valuation *valuation, size_t first_bits,
                              bwi_valuation_try_fn attempt, void *data, bw_context *context)
 {
-    mpz_t power;
-    mpz_init(power);
+    BWI_TEMPORARY(mpz, power);
     bwi_prime_power_within(power, valuation->prime, first_bits);
-    bw_status status = attempt(data, valuation, power);
-    while (status == BW_OK && !valuation->is_certain) {
+    BWI_TRY(attempt(data, valuation, power));
+    while (!valuation->is_certain) {
         const size_t bits = mpz_sizeinbase(power, 2);
+        if (2 * bits > MOST_POWER_BITS)
+            return BWI_FAIL(context, BW_LIMIT,
+                            "the count is 0 modulo a power of %zu bits, and only the exact count "
+                            "can tell more",
+                            bits);
         mpz_mul(power, power, power);
-        status = 2 * bits <= MOST_POWER_BITS
-                     ? attempt(data, valuation, power)
-                     : BWI_FAIL(context, BW_LIMIT,
-                                "the count is 0 modulo a power of %zu bits, and only the exact "
-                                "count can tell more",
-                                bits);
+        BWI_TRY(attempt(data, valuation, power));
     }
-    mpz_clear(power);
-    return status;
+    return BW_OK;
 }

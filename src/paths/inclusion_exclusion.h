@@ -2,8 +2,8 @@
 #ifndef BW_PATHS_INCLUSION_EXCLUSION_H
 #define BW_PATHS_INCLUSION_EXCLUSION_H
 
+#include "arith/binomial/prime_power.h"
 #include "arith/binomial/sum.h"
-#include "arith/binomial/word_table.h"
 #include "base/ball.h"
 #include "paths/formula.h"
 

@@ -1,8 +1,8 @@
 /* Binomials by every method, against GMP's. */
 #include "arith/binomial/integer.h"
+#include "arith/binomial/prime_power.h"
 #include "arith/binomial/sieve.h"
 #include "arith/binomial/sum.h"
-#include "arith/binomial/word_table.h"
 #include "base/job.h"
 #include "tests/support/support.h"
 
@@ -72,7 +72,7 @@ START_TEST(binomials_modulo_prime_powers)
         bwi_factorials_multinomial(got, factorials, i, j, 0);
         check_residue("factorials", got, i, j, power);
         if (POWERS[_i].kind == BWI_BY_WORD_TABLE) {
-            mpz_set_ui(got, bwi_word_binomial(factorials->built, factorials->q, j, i));
+            mpz_set_ui(got, bwi_word_binomial(&factorials->words, factorials->q, j, i));
             check_residue("words", got, i, j, power);
         }
     }

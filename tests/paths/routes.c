@@ -80,7 +80,7 @@ static void check_factorials(trial *run, bwi_modulus *modulus, bwi_modulus_part 
     bwi_formula *formula = bwi_offer_formula(&run->query, NULL);
     const bwi_binomial_sum *sum = bwi_offer_binomial_sum(&run->query, NULL);
     const bwi_factorial_need need = bwi_formula_need(formula);
-    if (bwi_factorials_build_cost(modulus, part, kind, need, 1).seconds > LONGEST_ROUTE_SECONDS)
+    if (bwi_factorials_price(modulus, part, kind, need, 1).build.seconds > LONGEST_ROUTE_SECONDS)
         return;
     const bwi_p_free_factorials *factorials = NULL;
     bw_status status = bwi_factorials_get(&factorials, modulus, part, kind, need, test_context);
@@ -89,7 +89,8 @@ static void check_factorials(trial *run, bwi_modulus *modulus, bwi_modulus_part 
         status = bwi_binomial_sum_by_factorials(run->got, sum, 0, factorials, test_context);
         check_value("the short sum by factorials", status, run->got, run->wanted, run->asked);
     }
-    if (bwi_factorials_use_seconds(part, kind, need) > LONGEST_ROUTE_SECONDS)
+    if (need.count * bwi_factorials_price(modulus, part, kind, need, 1).call_seconds >
+        LONGEST_ROUTE_SECONDS)
         return;
     bwi_formula_place(formula);
     if (status == BW_OK)
@@ -98,7 +99,7 @@ static void check_factorials(trial *run, bwi_modulus *modulus, bwi_modulus_part 
     run->tally->factorial_kinds[kind]++;
     if (kind == BWI_BY_WORD_TABLE) {
         uint64_t word = 0;
-        status = bwi_formula_word(&word, formula, factorials->built, &part->q, test_context);
+        status = bwi_formula_word(&word, formula, &factorials->words, &part->q, test_context);
         mpz_set_ui(run->got, word);
         check_value("the formula in words", status, run->got, run->wanted, run->asked);
     }

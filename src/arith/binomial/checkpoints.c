@@ -4,13 +4,7 @@
  * so s doubles at the price of extending the samples fourfold. At the final spacing they give the
  * factorial of each of its multiples, and any other is a short product away from one of those.
  * Wilson's theorem gives the factorials past p / 2 from those before. */
-#include <gmp.h>
-
-#include <flint/nmod_poly.h>
-
-#include "arith/binomial/word_table.h"
-#include "base/job.h"
-#include "base/memory.h"
+#include "arith/binomial/prime_power.h"
 
 enum { SHORTEST_PIECE = 1 << 12, SAMPLE_BYTES = 280 };
 
@@ -30,7 +24,7 @@ typedef struct {
     const bwi_word_table *table;
     ulong *samples, *weights;
     uint64_t known, wanted, piece;
-    bwi_job job;
+    bwi_job *job;
 } extension;
 
 static uint64_t falling(const bwi_word_table *table, uint64_t high, uint64_t low)
@@ -45,10 +39,10 @@ static void extend_piece(void *data, size_t index, uint32_t worker)
     const uint64_t s = work->known;
     const uint64_t first = s + index * work->piece;
     if (worker == 0)
-        work->job.fraction = (double)first / (double)work->wanted;
-    const uint64_t count = work->wanted - first < work->piece ? work->wanted - first : work->piece;
+        work->job->fraction = (double)first / (double)work->wanted;
+    const uint64_t count = FLINT_MIN(work->wanted - first, work->piece);
     const uint64_t length = count + s - 1;
-    ulong *reciprocals = bwi_new(2 * length + s, sizeof *reciprocals);
+    BWI_FREED ulong *reciprocals = bwi_new(2 * length + s, sizeof *reciprocals);
     ulong *sums = reciprocals + length;
     for (uint64_t i = 0; i < length; i++)
         reciprocals[i] = falling(work->table, first - s + i, first - s + i + 1);
@@ -57,7 +51,6 @@ static void extend_piece(void *data, size_t index, uint32_t worker)
     for (uint64_t i = 0; i < count; i++)
         work->samples[first + i] = bwi_word_mul(
             sums[s - 1 + i], falling(work->table, first + i, first + i - s), &work->table->modulus);
-    bwi_free(reciprocals);
 }
 
 static double sample_seconds(const bwi_word_modulus *modulus)
@@ -76,14 +69,14 @@ static void extend(extension *work, uint64_t known, uint64_t wanted)
         work->weights[i] = (known - 1 - i) % 2 == 0 ? weight : nmod_neg(weight, table->modulus.mod);
     }
     const uint32_t threads =
-        bwi_useful_workers(work->job.threads, (double)wanted * sample_seconds(&table->modulus));
+        bwi_useful_workers(work->job->threads, (double)wanted * sample_seconds(&table->modulus));
     const uint64_t missing = wanted - known;
     const uint64_t share = (missing + threads - 1) / threads;
     /* A piece shorter than s costs as much as one of s, and a much longer one gains nothing. */
     work->piece = FLINT_MIN(FLINT_MAX(share, known), FLINT_MAX(4 * known, SHORTEST_PIECE));
     work->known = known;
     work->wanted = wanted;
-    bwi_job_run(&work->job, threads, (missing + work->piece - 1) / work->piece, extend_piece, work);
+    bwi_job_run(work->job, threads, (missing + work->piece - 1) / work->piece, extend_piece, work);
 }
 
 static uint64_t reach(const bwi_prime_power *q, bwi_demand demand)
@@ -114,20 +107,16 @@ static uint64_t best_spacing(const bwi_prime_power *q, bwi_demand demand)
     return s;
 }
 
-static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
+static bwi_factorial_price price(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
 {
     if (q->exponent > 1 || !bwi_power_is_word(q) || reach(q, demand) > MAX_REACH)
-        return (bwi_cost){INFINITY, 0};
+        return (bwi_factorial_price){.build = BWI_OUT_OF_REACH};
     const uint64_t spacing = best_spacing(q, demand);
     const double count = (double)reach(q, demand) / (double)spacing + 1;
     const double at_once = fmin(count, 4.0 * (double)spacing * threads);
-    return (bwi_cost){build_seconds(q, demand, spacing) / fmin(threads, 2),
-                      4 * count * sizeof(ulong) + at_once * SAMPLE_BYTES};
-}
-
-static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
-{
-    return BWI_LOOKUP_SECONDS + gap_seconds(best_spacing(q, demand));
+    return (bwi_factorial_price){{build_seconds(q, demand, spacing) / fmin(threads, 2),
+                                  4 * count * sizeof(ulong) + at_once * SAMPLE_BYTES},
+                                 BWI_LOOKUP_SECONDS + gap_seconds(spacing)};
 }
 
 static void sample(extension *work, uint64_t spacing, uint64_t count)
@@ -144,31 +133,24 @@ static void sample(extension *work, uint64_t spacing, uint64_t count)
     extend(work, spacing, count);
 }
 
-static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand,
-                       bw_context *context)
+static void build(bwi_p_free_factorials *made, bwi_job *job)
 {
-    const uint64_t spacing = best_spacing(q, demand);
-    const uint64_t count = reach(q, demand) / spacing + 1;
+    const bwi_prime_power *q = made->q;
+    const uint64_t spacing = best_spacing(q, made->demand);
+    const uint64_t count = reach(q, made->demand) / spacing + 1;
     const uint64_t room = FLINT_MAX(count, 2 * spacing);
-    checkpoints *made = bwi_new(1, sizeof *made + (room + 1) * sizeof(ulong));
-    *made = (checkpoints){spacing, count};
-    *built = made;
-    bwi_word_table table;
-    extension work = {.table = &table,
-                      .samples = made->factorials + 1,
-                      .weights = bwi_new(spacing, sizeof(ulong)),
-                      .job = bwi_job_of(context, "factorials")};
-    const bw_status status = bwi_word_table_init(&table, q, room - 1, context);
-    if (status == BW_OK)
-        sample(&work, spacing, count - 1);
-    ulong *factorials = made->factorials;
+    checkpoints *points = made->built = bwi_new(1, sizeof *points + (room + 1) * sizeof(ulong));
+    *points = (checkpoints){spacing, count};
+    ulong *factorials = points->factorials;
+    BWI_FREED ulong *weights = bwi_new(spacing, sizeof *weights);
+    bwi_word_table table = bwi_word_table_of(q, room - 1, job);
+    if (job->status == BW_OK)
+        sample(&(extension){&table, factorials + 1, weights, .job = job}, spacing, count - 1);
+    bwi_buffer_clear(&table.memory);
     factorials[0] = 1;
     for (uint64_t i = 1; i < count; i++)
         factorials[i] = bwi_word_mul(bwi_word_mul(factorials[i], i * spacing, &q->word),
                                      factorials[i - 1], &q->word);
-    bwi_buffer_clear(&table.memory);
-    bwi_free(work.weights);
-    return status == BW_OK ? work.job.status : status;
 }
 
 static uint64_t factorial(const checkpoints *made, const bwi_word_modulus *modulus, uint64_t n)
@@ -186,9 +168,9 @@ static uint64_t factorial(const checkpoints *made, const bwi_word_modulus *modul
     return bwi_word_mul(made->factorials[nearest], gap, modulus);
 }
 
-static void get(mpz_t product, const void *built, const bwi_prime_power *q, uint64_t n)
+static void get(mpz_t product, const bwi_p_free_factorials *made, uint64_t n)
 {
-    mpz_set_ui(product, factorial(built, &q->word, n));
+    mpz_set_ui(product, factorial(made->built, &made->q->word, n));
 }
 
-const bwi_factorial_method BWI_CHECKPOINTS = {build_cost, call_seconds, build, bwi_free, get};
+const bwi_factorial_method BWI_CHECKPOINTS = {price, build, get};

@@ -5,15 +5,9 @@
  * is at least every `low`, so a larger prime can only divide top! / high!. Where top is past the
  * bound, the integers of that window are stripped of the small primes, and what is left of each is
  * a factor. So a binomial of 10^18 and 10^6 needs no prime past 10^6. */
-#include <gmp.h>
-
-#include <flint/ulong_extras.h>
-
 #include "arith/binomial/sieve.h"
 #include "arith/binomial/sum.h"
 #include "arith/tree.h"
-#include "base/job.h"
-#include "base/memory.h"
 
 enum { MAX_WINDOWS = BWI_MAX_TERMS * BWI_MAX_RATIOS, WINDOW_PIECES = 32, SHORTEST_FOLD = 8 };
 
@@ -21,10 +15,14 @@ enum { MAX_WINDOWS = BWI_MAX_TERMS * BWI_MAX_RATIOS, WINDOW_PIECES = 32, SHORTES
 #define SIEVED_INTEGER_SECONDS BWI_RATE(operation)
 #define STRIPPED_INTEGER_SECONDS (30 * BWI_RATE(operation))
 
-/* What one worker has found of one part: the factors, or with a modulus their product. */
+/* What one worker has found of one part. Factors are multiplied together until a word is full, and
+ * with a modulus the full words go into the residue after each task. */
 typedef struct {
-    bwi_words factors;
+    bwi_words full;
+    uint64_t filling;
     mpz_t residue;
+    mpz_t
+        divisor; /* the primes with a negative exponent, which the term's coefficient makes good */
 } share;
 
 typedef struct {
@@ -33,15 +31,13 @@ typedef struct {
     size_t first_task;
 } window;
 
-/* Term t is multipliers[t], a short integer, times part t, times the last part, which is common to
- * all the terms. */
+/* Term t is its coefficient, times part t, times the last part, which is common to all the terms.
+ */
 typedef struct {
     const bwi_binomial_sum *sum;
     mpz_srcptr modulus; /* or NULL */
-    uint32_t workers;
-    share *shares; /* for each part, one from each worker */
-    mpz_t multipliers[BWI_MAX_TERMS];
-    pthread_mutex_t dividing;
+    size_t parts, share_count;
+    share *shares; /* for each worker, one of each part */
     uint64_t bound, largest, sieve_span, window_span;
     bwi_words primes; /* up to the bound if there are windows, else up to its root */
     window windows[MAX_WINDOWS];
@@ -49,54 +45,39 @@ typedef struct {
     bwi_job job;
 } factoring;
 
-/* Factors multiplied together until a word is full. */
-typedef struct {
-    bwi_words full;
-    uint64_t filling;
-} packer;
-
-static inline void pack(packer *packed, uint64_t factor)
+static void pack(share *own, const uint64_t *factors, size_t count)
 {
-    uint64_t product = 0;
-    if (__builtin_mul_overflow(packed->filling, factor, &product)) {
-        if (packed->full.count < packed->full.capacity)
-            packed->full.words[packed->full.count++] = packed->filling;
-        else
-            bwi_words_append(&packed->full, &packed->filling, 1);
-        product = factor;
+    bwi_words *full = &own->full;
+    full->words = bwi_reserve(full->words, &full->capacity, full->count + count, sizeof *factors);
+    uint64_t *next = full->words + full->count;
+    uint64_t filling = own->filling;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t before = filling;
+        if (__builtin_mul_overflow(before, factors[i], &filling)) {
+            *next++ = before;
+            filling = factors[i];
+        }
     }
-    packed->filling = product;
+    full->count = (size_t)(next - full->words);
+    own->filling = filling;
 }
 
 /* Words are multiplied up to the length of the modulus before each division by it. */
-static void fold(mpz_t kept, const bwi_words *factors, const mpz_t modulus)
+static void fold(share *own, const mpz_t modulus)
 {
     const size_t run = FLINT_MAX(mpz_size(modulus), SHORTEST_FOLD);
-    mpz_t product; /* its own, so that the workers write to no common cache line */
-    mpz_t piece;
-    mpz_init_set(product, kept);
-    mpz_init(piece);
-    for (size_t i = 0; i < factors->count;) {
+    BWI_TEMPORARY(mpz, product); /* its own, so that the workers write to no common cache line */
+    BWI_TEMPORARY(mpz, piece);
+    mpz_set(product, own->residue);
+    for (size_t i = 0; i < own->full.count;) {
         mpz_set_ui(piece, 1);
-        for (const size_t end = FLINT_MIN(i + run, factors->count); i < end; i++)
-            mpz_mul_ui(piece, piece, factors->words[i]);
+        for (const size_t end = FLINT_MIN(i + run, own->full.count); i < end; i++)
+            mpz_mul_ui(piece, piece, own->full.words[i]);
         mpz_mul(product, product, piece);
         mpz_tdiv_r(product, product, modulus);
     }
-    mpz_set(kept, product);
-    mpz_clears(product, piece, NULL);
-}
-
-static void deliver(factoring *work, size_t part, packer *packed, uint32_t worker)
-{
-    if (packed->filling > 1)
-        bwi_words_append(&packed->full, &packed->filling, 1);
-    share *own = &work->shares[part * work->workers + worker];
-    if (work->modulus == NULL)
-        bwi_words_append(&own->factors, packed->full.words, packed->full.count);
-    else if (packed->full.count > 0)
-        fold(own->residue, &packed->full, work->modulus);
-    bwi_free(packed->full.words);
+    mpz_set(own->residue, product);
+    own->full.count = 0;
 }
 
 static uint64_t same_quotient_until(uint64_t n, uint64_t p)
@@ -120,57 +101,50 @@ static uint64_t same_exponents_until(const factoring *work, uint64_t p)
     return until;
 }
 
-static void place(factoring *work, packer *packed, size_t part, const uint64_t *primes,
-                  size_t count, int64_t exponent)
+static void place(share *own, const uint64_t *primes, size_t count, int64_t exponent)
 {
     for (; exponent > 0; exponent--)
+        pack(own, primes, count);
+    for (; exponent < 0; exponent++)
         for (size_t i = 0; i < count; i++)
-            pack(&packed[part], primes[i]);
-    for (; exponent < 0; exponent++) {
-        (void)pthread_mutex_lock(&work->dividing);
-        for (size_t i = 0; i < count; i++)
-            mpz_divexact_ui(work->multipliers[part], work->multipliers[part], primes[i]);
-        (void)pthread_mutex_unlock(&work->dividing);
-    }
+            mpz_mul_ui(own->divisor, own->divisor, primes[i]);
 }
 
 /* For primes whose exponents are all alike. */
-static void place_primes(factoring *work, packer *packed, const uint64_t *primes, size_t count)
+static void place_primes(share *own, const bwi_binomial_sum *sum, const uint64_t *primes,
+                         size_t count)
 {
-    const size_t terms = work->sum->count;
     int64_t exponents[BWI_MAX_TERMS];
     int64_t shared = INT64_MAX;
-    for (size_t t = 0; t < terms; t++) {
-        exponents[t] = bwi_ratios_valuation(&work->sum->terms[t], primes[0]);
+    for (size_t t = 0; t < sum->count; t++) {
+        exponents[t] = bwi_ratios_valuation(&sum->terms[t], primes[0]);
         shared = FLINT_MIN(shared, FLINT_MAX(exponents[t], 0));
     }
-    for (size_t t = 0; t < terms; t++)
-        place(work, packed, t, primes, count, exponents[t] - shared);
-    place(work, packed, terms, primes, count, shared);
+    for (size_t t = 0; t < sum->count; t++)
+        place(&own[t], primes, count, exponents[t] - shared);
+    place(&own[sum->count], primes, count, shared);
 }
 
-static void sieve_segment(factoring *work, uint64_t low, uint32_t worker)
+static void sieve_segment(share *own, const factoring *work, uint64_t low)
 {
-    bwi_words primes = {0};
+    BWI_SCOPED(bwi_words_clear) bwi_words primes = {0};
     bwi_sieve_segment(&primes, low, FLINT_MIN(low + work->sieve_span, work->bound), &work->primes);
-    packer packed[BWI_MAX_TERMS + 1];
-    for (size_t part = 0; part <= work->sum->count; part++)
-        packed[part] = (packer){.filling = 1};
     for (size_t first = 0, last = 0; first < primes.count; first = last) {
         const uint64_t until = same_exponents_until(work, primes.words[first]);
         while (last < primes.count && primes.words[last] <= until)
             last++;
-        place_primes(work, packed, primes.words + first, last - first);
+        place_primes(own, work->sum, primes.words + first, last - first);
     }
-    for (size_t part = 0; part <= work->sum->count; part++)
-        deliver(work, part, &packed[part], worker);
-    bwi_free(primes.words);
 }
 
-static void strip_window(factoring *work, const window *whole, uint64_t low, uint32_t worker)
+static void strip_window(share *own, const factoring *work, size_t task)
 {
+    const window *whole = &work->windows[work->window_count - 1];
+    while (whole->first_task > task)
+        whole--;
+    const uint64_t low = whole->low + (task - whole->first_task) * work->window_span;
     const size_t length = FLINT_MIN(work->window_span, whole->high - low);
-    uint64_t *rests = bwi_new(length, sizeof *rests);
+    BWI_FREED uint64_t *rests = bwi_new(length, sizeof *rests);
     for (size_t i = 0; i < length; i++)
         rests[i] = low + 1 + i;
     for (size_t k = 0; k < work->primes.count; k++) {
@@ -180,26 +154,22 @@ static void strip_window(factoring *work, const window *whole, uint64_t low, uin
                 rests[i] /= p;
             while (rests[i] % p == 0);
     }
-    packer packed = {.filling = 1};
-    for (size_t i = 0; i < length; i++)
-        pack(&packed, rests[i]);
-    bwi_free(rests);
-    deliver(work, whole->term, &packed, worker);
+    pack(&own[whole->term], rests, length);
 }
 
 static void run_task(void *data, size_t index, uint32_t worker)
 {
     factoring *work = data;
+    share *own = work->shares + worker * work->parts;
     if (worker == 0)
         work->job.fraction = (double)index / (double)work->tasks;
-    if (index < work->sieve_tasks) {
-        sieve_segment(work, index * work->sieve_span, worker);
-        return;
-    }
-    const window *found = &work->windows[work->window_count - 1];
-    while (found->first_task > index)
-        found--;
-    strip_window(work, found, found->low + (index - found->first_task) * work->window_span, worker);
+    if (index < work->sieve_tasks)
+        sieve_segment(own, work, index * work->sieve_span);
+    else
+        strip_window(own, work, index);
+    for (size_t part = 0; work->modulus != NULL && part < work->parts; part++)
+        if (own[part].full.count > 0)
+            fold(&own[part], work->modulus);
 }
 
 /* A piece of a window costs a division for every prime, so it must be about as long as they are
@@ -215,7 +185,7 @@ static bwi_cost cost_with_bound(const bwi_binomial_sum *sum, uint64_t bound, uin
     for (const bwi_binomial_term *term = sum->terms; term < sum->terms + sum->count; term++)
         for (const bwi_factorial_ratio *q = term->ratios; q < term->ratios + term->count; q++) {
             if (q->low > bound)
-                return (bwi_cost){INFINITY, 0};
+                return BWI_OUT_OF_REACH;
             stripped += q->top > bound ? (double)q->low : 0;
         }
     const double size = (double)bound + 2;
@@ -258,101 +228,87 @@ static void list_tasks(factoring *work)
         }
 }
 
-/* Sets up `work`, which must be cleared even if this is cancelled. */
-static bw_status factorise(factoring *work, const bwi_binomial_sum *sum, mpz_srcptr modulus,
-                           bw_context *context)
+/* Given the sum and any modulus. `work` must be cleared even if this is cancelled. */
+static bw_status factorise(factoring *work, bw_context *context)
 {
-    *work = (factoring){.sum = sum,
-                        .modulus = modulus,
-                        .largest = bwi_binomial_sum_need(sum).largest,
-                        .job = bwi_job_of(context, "prime factors")};
-    const bwi_cost cost = choose_bound(&work->bound, sum, context->threads);
-    work->workers = bwi_useful_workers(context->threads, cost.seconds);
+    const bwi_cost cost = choose_bound(&work->bound, work->sum, context->threads);
+    const uint32_t workers = bwi_useful_workers(context->threads, cost.seconds);
     list_tasks(work);
-    work->shares = bwi_new((sum->count + 1) * work->workers, sizeof *work->shares);
-    for (size_t i = 0; i < (sum->count + 1) * work->workers; i++)
-        mpz_init_set_ui(work->shares[i].residue, 1);
-    for (size_t t = 0; t < sum->count; t++)
-        mpz_init_set(work->multipliers[t], sum->terms[t].coefficient);
+    work->largest = bwi_binomial_sum_need(work->sum).largest;
+    work->parts = work->sum->count + 1;
+    work->share_count = work->parts * workers;
+    work->shares = bwi_new(work->share_count, sizeof *work->shares);
+    for (share *own = work->shares; own < work->shares + work->share_count; own++) {
+        own->filling = 1;
+        mpz_init_set_ui(own->residue, 1);
+        mpz_init_set_ui(own->divisor, 1);
+    }
     work->primes = bwi_primes_up_to(work->window_count > 0 ? work->bound : n_sqrt(work->bound));
-    (void)pthread_mutex_init(&work->dividing, NULL);
-    bwi_job_run(&work->job, work->workers, work->tasks, run_task, work);
-    (void)pthread_mutex_destroy(&work->dividing);
-    bwi_free(work->primes.words);
+    work->job = bwi_job_of(context, "prime factors");
+    bwi_job_run(&work->job, workers, work->tasks, run_task, work);
+    bwi_words_clear(&work->primes);
     return work->job.status;
-}
-
-static void drop(bwi_words *list)
-{
-    bwi_free(list->words);
-    *list = (bwi_words){0};
 }
 
 static void factoring_clear(factoring *work)
 {
-    for (size_t t = 0; t < work->sum->count; t++)
-        mpz_clear(work->multipliers[t]);
-    for (size_t i = 0; i < (work->sum->count + 1) * work->workers; i++) {
-        drop(&work->shares[i].factors);
-        mpz_clear(work->shares[i].residue);
+    for (share *own = work->shares; own < work->shares + work->share_count; own++) {
+        bwi_words_clear(&own->full);
+        mpz_clears(own->residue, own->divisor, NULL);
     }
     bwi_free(work->shares);
 }
 
-/* Multiplies `value` by a product tree of a part's factors, and frees them. */
-static bw_status mul_part(bwi_number *value, const factoring *work, size_t part,
-                          bw_context *context)
+/* What is left of a term's coefficient to multiply its part by. */
+static void get_multiplier(mpz_t multiplier, const factoring *work, size_t term)
 {
-    share *shares = &work->shares[part * work->workers];
-    bwi_words *all = &shares[0].factors;
-    for (uint32_t worker = 1; worker < work->workers; worker++) {
-        bwi_words_append(all, shares[worker].factors.words, shares[worker].factors.count);
-        drop(&shares[worker].factors);
+    mpz_set(multiplier, work->sum->terms[term].coefficient);
+    for (size_t i = term; i < work->share_count; i += work->parts)
+        mpz_divexact(multiplier, multiplier, work->shares[i].divisor);
+}
+
+/* Multiplies `value` by a product tree of a part's factors, and frees them. */
+static bw_status mul_part(bwi_number *value, const factoring *work, size_t part)
+{
+    bwi_words *all = &work->shares[part].full;
+    for (size_t i = part; i < work->share_count; i += work->parts) {
+        share *own = &work->shares[i];
+        bwi_words_append(all, &own->filling, 1);
+        if (i > part) {
+            bwi_words_append(all, own->full.words, own->full.count);
+            bwi_words_clear(&own->full);
+        }
     }
-    bwi_number product;
+    BWI_SCOPED(bwi_number_clear) bwi_number product;
     bwi_number_init(&product);
-    bw_status status = bwi_number_product(&product, all->words, all->count, context);
-    drop(all);
-    if (status == BW_OK)
-        status = bwi_number_mul(value, value, &product, context);
-    bwi_number_clear(&product);
-    return status;
+    BWI_TRY(bwi_number_product(&product, all->words, all->count, work->job.context));
+    bwi_words_clear(all);
+    return bwi_number_mul(value, value, &product, work->job.context);
 }
 
 static bw_status add_terms(bwi_number *total, const factoring *work, bw_context *context)
 {
-    bwi_number negative;
+    BWI_SCOPED(bwi_number_clear) bwi_number negative;
     bwi_number_init(&negative);
-    bw_status status = BW_OK;
-    for (size_t t = 0; t < work->sum->count && status == BW_OK; t++) {
-        bwi_number *side = mpz_sgn(work->multipliers[t]) > 0 ? total : &negative;
-        bwi_number term;
+    for (size_t t = 0; t < work->sum->count; t++) {
+        BWI_SCOPED(bwi_number_clear) bwi_number term;
         bwi_number_init(&term);
-        mpz_abs(term.binary, work->multipliers[t]);
-        status = mul_part(&term, work, t, context);
-        if (status == BW_OK && side->limbs == NULL && mpz_sgn(side->binary) == 0)
-            bwi_number_swap(side, &term);
-        else if (status == BW_OK)
-            status = bwi_number_add(side, side, &term, context);
-        bwi_number_clear(&term);
+        get_multiplier(term.binary, work, t);
+        bwi_number *side = mpz_sgn(term.binary) > 0 ? total : &negative;
+        mpz_abs(term.binary, term.binary);
+        BWI_TRY(mul_part(&term, work, t));
+        BWI_TRY(bwi_number_add(side, side, &term, context));
     }
-    if (status == BW_OK)
-        status = bwi_number_sub(total, total, &negative, context);
-    bwi_number_clear(&negative);
-    return status;
+    return bwi_number_sub(total, total, &negative, context);
 }
 
 bw_status bwi_binomial_sum_exact(bwi_number *value, const bwi_binomial_sum *sum,
                                  bw_context *context)
 {
-    factoring work;
-    bw_status status = factorise(&work, sum, NULL, context);
-    if (status == BW_OK)
-        status = add_terms(value, &work, context);
-    if (status == BW_OK)
-        status = mul_part(value, &work, sum->count, context);
-    factoring_clear(&work);
-    return status;
+    BWI_SCOPED(factoring_clear) factoring work = {.sum = sum};
+    BWI_TRY(factorise(&work, context));
+    BWI_TRY(add_terms(value, &work, context));
+    return mul_part(value, &work, sum->count);
 }
 
 bwi_cost bwi_binomial_sum_exact_cost(const bwi_binomial_sum *sum, uint32_t threads)
@@ -373,8 +329,9 @@ bwi_cost bwi_binomial_sum_exact_cost(const bwi_binomial_sum *sum, uint32_t threa
 
 static void mul_part_modulo(mpz_t value, const factoring *work, size_t part)
 {
-    for (uint32_t worker = 0; worker < work->workers; worker++) {
-        mpz_mul(value, value, work->shares[part * work->workers + worker].residue);
+    for (size_t i = part; i < work->share_count; i += work->parts) {
+        mpz_mul_ui(value, value, work->shares[i].filling);
+        mpz_mul(value, value, work->shares[i].residue);
         mpz_mod(value, value, work->modulus);
     }
 }
@@ -382,16 +339,17 @@ static void mul_part_modulo(mpz_t value, const factoring *work, size_t part)
 bw_status bwi_binomial_sum_residue(mpz_t residue, const bwi_binomial_sum *sum, const mpz_t modulus,
                                    bw_context *context)
 {
-    factoring work;
-    const bw_status status = factorise(&work, sum, modulus, context);
+    BWI_SCOPED(factoring_clear) factoring work = {.sum = sum, .modulus = modulus};
+    BWI_TRY(factorise(&work, context));
+    BWI_TEMPORARY(mpz, term);
     mpz_set_ui(residue, 0);
     for (size_t t = 0; t < sum->count; t++) {
-        mul_part_modulo(work.multipliers[t], &work, t);
-        mpz_add(residue, residue, work.multipliers[t]);
+        get_multiplier(term, &work, t);
+        mul_part_modulo(term, &work, t);
+        mpz_add(residue, residue, term);
     }
     mul_part_modulo(residue, &work, sum->count);
-    factoring_clear(&work);
-    return status;
+    return BW_OK;
 }
 
 bwi_cost bwi_binomial_sum_residue_cost(const bwi_binomial_sum *sum, const mpz_t modulus,

@@ -1,7 +1,6 @@
 #include "arith/binomial/integer.h"
 
-#include <flint/fmpz.h>
-
+#include "base/algebra.h"
 #include "base/cost.h"
 
 enum { FACTORS_ONE_BY_ONE = 16 };
@@ -16,14 +15,11 @@ void bwi_mul_range(mpz_t product, uint64_t low, uint64_t high)
             mpz_mul_ui(product, product, ++low);
         return;
     }
-    fmpz_t rising;
-    mpz_t view;
-    fmpz_init(rising);
+    BWI_TEMPORARY(fmpz, rising);
+    BWI_TEMPORARY(mpz, factor);
     fmpz_rfac_uiui(rising, low + 1, high - low);
-    flint_mpz_init_set_readonly(view, rising);
-    mpz_mul(product, product, view);
-    flint_mpz_clear_readonly(view);
-    fmpz_clear(rising);
+    fmpz_get_mpz(factor, rising);
+    mpz_mul(product, product, factor);
 }
 
 static bool suits_gmp(double n, double k)
@@ -38,13 +34,11 @@ void bwi_binomial(mpz_t value, uint64_t i, uint64_t j)
         mpz_bin_uiui(value, i + j, k);
         return;
     }
-    mpz_t divisor;
-    mpz_init(divisor);
+    BWI_TEMPORARY(mpz, divisor);
     mpz_fac_ui(divisor, k);
     mpz_set_ui(value, 1);
     bwi_mul_range(value, i + j - k, i + j);
     mpz_divexact(value, value, divisor);
-    mpz_clear(divisor);
 }
 
 /* Stirling's formula, arranged so that nothing cancels. */

@@ -1,7 +1,6 @@
 #include "arith/binomial/modulus.h"
 
 #include "arith/binomial/integer.h"
-#include "base/context.h"
 
 static const bwi_factorial_method *const METHODS[BWI_FACTORIAL_KINDS] = {
     &BWI_WORD_TABLE, &BWI_WIDE_TABLE, &BWI_CHECKPOINTS, &BWI_BLOCK_POLYNOMIALS};
@@ -33,43 +32,36 @@ static void init_part(bwi_modulus_part *part, const fmpz_t prime, uint64_t expon
     const double bits = (double)mpz_sizeinbase(q->power, 2);
     q->product_seconds = REDUCED_PRODUCT * bwi_gmp_seconds(bits, bits);
     q->period_negates = q->prime_word != 2 || exponent == 2;
-    mpz_t others;
-    mpz_init(others);
+    BWI_TEMPORARY(mpz, others);
     mpz_divexact(others, whole, q->power);
     mpz_invert(part->idempotent, others, q->power);
     mpz_mul(part->idempotent, part->idempotent, others);
-    mpz_clear(others);
 }
 
 bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_effort effort,
                           bw_context *context)
 {
-    fmpz_t number;
-    fmpz_init(number);
+    BWI_TEMPORARY(fmpz, number);
     fmpz_set_mpz(number, value);
-    bwi_factors factors;
+    BWI_SCOPED(bwi_factors_clear) bwi_factors factors;
     bwi_factors_init(&factors);
-    const bw_status status = bwi_factors_multiply(&factors, number, effort, context);
-    if (status == BW_OK) {
-        bwi_modulus *made = bwi_new(1, sizeof *made);
-        mpz_init_set(made->value, value);
-        mpz_init(made->unsplit);
-        fmpz_get_mpz(made->unsplit, factors.cofactor);
-        made->part_count = (size_t)factors.primes->num;
-        made->parts = bwi_new(made->part_count, sizeof *made->parts);
-        for (size_t i = 0; i < made->part_count; i++)
-            init_part(&made->parts[i], factors.primes->p + i, factors.primes->exp[i], value);
-        *modulus = made;
-    }
-    bwi_factors_clear(&factors);
-    fmpz_clear(number);
-    return status;
+    BWI_TRY(bwi_factors_multiply(&factors, number, effort, context));
+    const size_t count = (size_t)factors.primes->num;
+    bwi_modulus *made = *modulus = bwi_new(1, sizeof *made + count * sizeof *made->parts);
+    mpz_init_set(made->value, value);
+    mpz_init(made->unsplit);
+    fmpz_get_mpz(made->unsplit, factors.cofactor);
+    made->part_count = count;
+    for (size_t i = 0; i < count; i++)
+        init_part(&made->parts[i], factors.primes->p + i, factors.primes->exp[i], value);
+    return BW_OK;
 }
 
 static void free_factorials(void *item)
 {
     bwi_p_free_factorials *factorials = item;
-    factorials->method->release(factorials->built);
+    bwi_buffer_clear(&factorials->words.memory);
+    bwi_free(factorials->built);
     bwi_free(factorials);
 }
 
@@ -84,13 +76,16 @@ void bwi_modulus_free(bwi_modulus *modulus)
         mpz_clears(part->q.prime, part->q.power, part->idempotent, NULL);
     }
     mpz_clears(modulus->value, modulus->unsplit, NULL);
-    bwi_free(modulus->parts);
     bwi_free(modulus);
 }
 
-static uint64_t limit_for(const bwi_prime_power *q, uint64_t largest)
+/* What is built already and serves the need, or NULL. */
+static const bwi_p_free_factorials *built_for(bwi_modulus_part *part, bwi_factorial_kind kind,
+                                              bwi_factorial_need need)
 {
-    return largest < q->power_word ? largest : q->power_word - 1;
+    const bwi_p_free_factorials *held = bwi_memo_find(&part->tables[kind], NULL, NULL);
+    const uint64_t limit = FLINT_MIN(need.largest, part->q.power_word - 1);
+    return held != NULL && held->demand.limit >= limit ? held : NULL;
 }
 
 /* A factorial takes one U for each of its argument's digits. A small table at least doubles, so
@@ -99,65 +94,50 @@ static bwi_demand demand_for(bwi_modulus_part *part, bwi_factorial_kind kind,
                              bwi_factorial_need need)
 {
     const bwi_p_free_factorials *held = bwi_memo_find(&part->tables[kind], NULL, NULL);
-    bwi_demand demand = {limit_for(&part->q, need.largest),
-                         need.count * (double)bwi_prime_digits(&part->q, need.largest)};
-    if (held == NULL || held->limit < demand.limit / 2)
+    const uint64_t most = part->q.power_word - 1;
+    const bwi_demand demand = {FLINT_MIN(need.largest, most),
+                               need.count * (double)bwi_prime_digits(&part->q, need.largest)};
+    if (held == NULL || held->demand.limit < demand.limit / 2)
         return demand;
-    const bwi_demand doubled = {
-        limit_for(&part->q, held->limit > UINT64_MAX / 4 ? UINT64_MAX : 2 * held->limit + 1),
-        demand.calls};
-    const bwi_cost cost = METHODS[kind]->build_cost(&part->q, doubled, 1);
+    const uint64_t twice = held->demand.limit > UINT64_MAX / 4 ? most : 2 * held->demand.limit + 1;
+    const bwi_demand doubled = {FLINT_MIN(twice, most), demand.calls};
+    const bwi_cost cost = METHODS[kind]->price(&part->q, doubled, 1).build;
     return isfinite(cost.seconds) && cost.bytes <= EARNED_TABLE_BYTES ? doubled : demand;
 }
 
-/* What is built already and serves the need, or NULL. */
-static const bwi_p_free_factorials *built_for(bwi_modulus_part *part, bwi_factorial_kind kind,
-                                              bwi_factorial_need need)
+bwi_factorial_price bwi_factorials_price(bwi_modulus *modulus, bwi_modulus_part *part,
+                                         bwi_factorial_kind kind, bwi_factorial_need need,
+                                         uint32_t threads)
 {
-    const bwi_p_free_factorials *held = bwi_memo_find(&part->tables[kind], NULL, NULL);
-    return held != NULL && held->limit >= limit_for(&part->q, need.largest) ? held : NULL;
-}
-
-bwi_cost bwi_factorials_build_cost(bwi_modulus *modulus, bwi_modulus_part *part,
-                                   bwi_factorial_kind kind, bwi_factorial_need need,
-                                   uint32_t threads)
-{
-    if (built_for(part, kind, need) != NULL)
-        return (bwi_cost){0, 0};
-    bwi_cost cost = METHODS[kind]->build_cost(&part->q, demand_for(part, kind, need), threads);
-    const double paid = bwi_rent_paid(&modulus->rent);
-    if (cost.bytes <= EARNED_TABLE_BYTES)
-        cost.seconds = fmax(0, cost.seconds - paid / (double)modulus->part_count);
-    return cost;
-}
-
-double bwi_factorials_use_seconds(bwi_modulus_part *part, bwi_factorial_kind kind,
-                                  bwi_factorial_need need)
-{
+    const bwi_prime_power *q = &part->q;
     const bwi_p_free_factorials *held = built_for(part, kind, need);
-    const bwi_demand demand = demand_for(part, kind, need);
-    const double call =
-        held != NULL ? held->call_seconds : METHODS[kind]->call_seconds(&part->q, demand);
-    const double product = part->q.product_seconds;
-    return demand.calls * (call + product) + need.count * INVERSION_SHARE * product;
+    bwi_factorial_price price =
+        held != NULL ? (bwi_factorial_price){{0, 0}, held->call_seconds}
+                     : METHODS[kind]->price(q, demand_for(part, kind, need), threads);
+    if (held == NULL && price.build.bytes <= EARNED_TABLE_BYTES) {
+        const double paid = bwi_rent_paid(&modulus->rent) / (double)modulus->part_count;
+        price.build.seconds = fmax(0, price.build.seconds - paid);
+    }
+    const double digits = (double)bwi_prime_digits(q, need.largest);
+    price.call_seconds =
+        digits * (price.call_seconds + q->product_seconds) + INVERSION_SHARE * q->product_seconds;
+    return price;
 }
 
 static bw_status grow(bwi_modulus_part *part, bwi_factorial_kind kind, bwi_factorial_need need,
                       bw_context *context)
 {
-    const bwi_factorial_method *method = METHODS[kind];
-    const bwi_demand demand = demand_for(part, kind, need);
-    bwi_p_free_factorials factorials = {.method = method,
-                                        .q = &part->q,
-                                        .limit = demand.limit,
-                                        .call_seconds = method->call_seconds(&part->q, demand)};
-    const bw_status status = method->build(&factorials.built, &part->q, demand, context);
-    if (status == BW_OK)
-        bwi_memo_add(&part->tables[kind], bwi_duplicate(&factorials, 1, sizeof factorials),
-                     free_factorials);
+    bwi_p_free_factorials *made = bwi_new(1, sizeof *made);
+    *made =
+        (bwi_p_free_factorials){METHODS[kind], &part->q, .demand = demand_for(part, kind, need)};
+    made->call_seconds = made->method->price(made->q, made->demand, 1).call_seconds;
+    bwi_job job = bwi_job_of(context, "factorials");
+    made->method->build(made, &job);
+    if (job.status == BW_OK)
+        bwi_memo_add(&part->tables[kind], made, free_factorials);
     else
-        method->release(factorials.built);
-    return status;
+        free_factorials(made);
+    return job.status;
 }
 
 bw_status bwi_factorials_get(const bwi_p_free_factorials **factorials, bwi_modulus *modulus,
@@ -178,16 +158,14 @@ void bwi_factorials_mul_factorial(mpz_t residue, const bwi_p_free_factorials *fa
                                   uint64_t n)
 {
     const bwi_prime_power *q = factorials->q;
-    mpz_t product;
-    mpz_init(product);
+    BWI_TEMPORARY(mpz, product);
     for (; n > 1; n /= q->prime_word) {
-        factorials->method->get(product, factorials->built, q, n % q->power_word);
+        factorials->method->get(product, factorials, n % q->power_word);
         mpz_mul(residue, residue, product);
         if (q->period_negates && n / q->power_word % 2 == 1)
             mpz_neg(residue, residue);
         mpz_mod(residue, residue, q->power);
     }
-    mpz_clear(product);
 }
 
 void bwi_factorials_finish(mpz_t residue, mpz_t divisor, uint64_t valuation,
@@ -211,12 +189,11 @@ void bwi_factorials_multinomial(mpz_t residue, const bwi_p_free_factorials *fact
     mpz_set_ui(residue, valuation < factorials->q->exponent);
     if (valuation >= factorials->q->exponent)
         return;
-    mpz_t divisor;
-    mpz_init_set_ui(divisor, 1);
+    BWI_TEMPORARY(mpz, divisor);
+    mpz_set_ui(divisor, 1);
     bwi_factorials_mul_factorial(residue, factorials, i + j + k);
     bwi_factorials_mul_factorial(divisor, factorials, i);
     bwi_factorials_mul_factorial(divisor, factorials, j);
     bwi_factorials_mul_factorial(divisor, factorials, k);
     bwi_factorials_finish(residue, divisor, valuation, factorials);
-    mpz_clear(divisor);
 }

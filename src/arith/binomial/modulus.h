@@ -15,28 +15,18 @@ typedef enum {
     BWI_FACTORIAL_KINDS
 } bwi_factorial_kind;
 
-/* What a method built. */
-typedef struct {
-    const bwi_factorial_method *method;
-    const bwi_prime_power *q;
-    uint64_t limit;
-    double call_seconds;
-    void *built;
-} bwi_p_free_factorials;
-
 typedef struct {
     bwi_prime_power q;
-    mpz_t idempotent; /* 1 modulo this part and 0 modulo the others */
-    bwi_memo
-        tables[BWI_FACTORIAL_KINDS]; /* of bwi_p_free_factorials; the newest reaches furthest */
+    mpz_t idempotent;                     /* 1 modulo this part and 0 modulo the others */
+    bwi_memo tables[BWI_FACTORIAL_KINDS]; /* of factorials; the newest reach furthest */
 } bwi_modulus_part;
 
 typedef struct {
     mpz_t value;
     mpz_t unsplit; /* the factor that bounded work could not split, or 1 */
-    size_t part_count;
-    bwi_modulus_part *parts;
     bwi_rent rent; /* the time that a larger table might have saved */
+    size_t part_count;
+    bwi_modulus_part parts[];
 } bwi_modulus;
 
 /* For a value of at least 1. Fails only if cancelled. */
@@ -50,12 +40,10 @@ typedef struct {
     double count;
 } bwi_factorial_need;
 
-/* The cost of what bwi_factorials_get would build, and of the factorials themselves. */
-bwi_cost bwi_factorials_build_cost(bwi_modulus *modulus, bwi_modulus_part *part,
-                                   bwi_factorial_kind kind, bwi_factorial_need need,
-                                   uint32_t threads);
-double bwi_factorials_use_seconds(bwi_modulus_part *part, bwi_factorial_kind kind,
-                                  bwi_factorial_need need);
+/* Of what bwi_factorials_get would build, and of each factorial. */
+bwi_factorial_price bwi_factorials_price(bwi_modulus *modulus, bwi_modulus_part *part,
+                                         bwi_factorial_kind kind, bwi_factorial_need need,
+                                         uint32_t threads);
 /* The factorials live as long as the modulus. This admits no cost. */
 bw_status bwi_factorials_get(const bwi_p_free_factorials **factorials, bwi_modulus *modulus,
                              bwi_modulus_part *part, bwi_factorial_kind kind,

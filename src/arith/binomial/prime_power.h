@@ -4,11 +4,10 @@
 #ifndef BW_ARITH_BINOMIAL_PRIME_POWER_H
 #define BW_ARITH_BINOMIAL_PRIME_POWER_H
 
-#include <gmp.h>
-
-#include <flint/nmod.h>
-
+#include "base/algebra.h"
+#include "base/buffer.h"
 #include "base/cost.h"
+#include "base/job.h"
 #include "base/wide.h"
 
 typedef struct {
@@ -70,28 +69,83 @@ static inline size_t bwi_prime_digits(const bwi_prime_power *q, uint64_t n)
     return digits;
 }
 
+/* U and its inverse at every argument, modulo a prime power that fits a word. */
+typedef struct {
+    bwi_word_modulus modulus;
+    void *products, *inverses; /* of 32 bits where residues fit them, to halve the cache misses */
+    bwi_buffer memory;
+} bwi_word_table;
+
+/* For n up to `limit`, which is below q. Clear its memory even if the job is cancelled. */
+bwi_word_table bwi_word_table_of(const bwi_prime_power *q, uint64_t limit, bwi_job *job);
+
+static inline size_t bwi_word_table_entry_size(const bwi_word_modulus *modulus)
+{
+    return modulus->reciprocal != 0 ? sizeof(uint32_t) : sizeof(uint64_t);
+}
+
+static inline uint64_t bwi_word_table_entry(const bwi_word_table *table, const void *entries,
+                                            uint64_t n)
+{
+    return table->modulus.reciprocal != 0 ? ((const uint32_t *)entries)[n]
+                                          : ((const uint64_t *)entries)[n];
+}
+
+/* U(n) / (U(i) U(j)). For n = i + j < p it is the binomial. */
+static inline uint64_t bwi_word_table_quotient(const bwi_word_table *table, uint64_t n, uint64_t i,
+                                               uint64_t j)
+{
+    const uint64_t below =
+        bwi_word_mul(bwi_word_table_entry(table, table->inverses, i),
+                     bwi_word_table_entry(table, table->inverses, j), &table->modulus);
+    return bwi_word_mul(bwi_word_table_entry(table, table->products, n), below, &table->modulus);
+}
+
+/* Always inlined: as a call it has no effect that the compiler sees, and is dropped. */
+BWI_INLINE void bwi_word_table_prefetch(const bwi_word_table *table, uint64_t i, uint64_t j)
+{
+    const size_t size = bwi_word_table_entry_size(&table->modulus);
+    __builtin_prefetch((const char *)table->products + (i + j) * size);
+    __builtin_prefetch((const char *)table->inverses + i * size);
+    __builtin_prefetch((const char *)table->inverses + j * size);
+}
+
+/* (i + j)! / (i! j!), from a table that reaches i + j or q - 1. */
+uint64_t bwi_word_binomial(const bwi_word_table *table, const bwi_prime_power *q, uint64_t i,
+                           uint64_t j);
+
 /* U is wanted `calls` times, at arguments up to `limit`, which is below q. */
 typedef struct {
     uint64_t limit;
     double calls;
 } bwi_demand;
 
+typedef struct {
+    bwi_cost build; /* out of reach where the method cannot apply */
+    double call_seconds;
+} bwi_factorial_price;
+
 /* Fetching one value into an integer. */
 #define BWI_LOOKUP_SECONDS (2.7 * BWI_RATE(integer_call))
 
-/* A way to have U. What it builds is never changed, so threads may share it. */
+/* What a method built. It is never changed, so threads may share it. */
 typedef struct {
-    /* Infinite seconds where it cannot apply. */
-    bwi_cost (*build_cost)(const bwi_prime_power *q, bwi_demand demand, uint32_t threads);
-    double (*call_seconds)(const bwi_prime_power *q, bwi_demand demand);
-    /* Sets *built even if it is cancelled. */
-    bw_status (*build)(void **built, const bwi_prime_power *q, bwi_demand demand,
-                       bw_context *context);
-    void (*release)(void *built);
-    void (*get)(mpz_t product, const void *built, const bwi_prime_power *q, uint64_t n);
+    const struct bwi_factorial_method *method;
+    const bwi_prime_power *q;
+    bwi_demand demand;
+    double call_seconds;
+    bwi_word_table words; /* from BWI_WORD_TABLE */
+    void *built;          /* from any other: one allocation */
+} bwi_p_free_factorials;
+
+/* A way to have U. */
+typedef struct bwi_factorial_method {
+    bwi_factorial_price (*price)(const bwi_prime_power *q, bwi_demand demand, uint32_t threads);
+    void (*build)(bwi_p_free_factorials *made, bwi_job *job);
+    void (*get)(mpz_t product, const bwi_p_free_factorials *made, uint64_t n);
 } bwi_factorial_method;
 
-extern const bwi_factorial_method BWI_WORD_TABLE;  /* builds a bwi_word_table */
+extern const bwi_factorial_method BWI_WORD_TABLE;
 extern const bwi_factorial_method BWI_WIDE_TABLE;  /* the same for q of several words */
 extern const bwi_factorial_method BWI_CHECKPOINTS; /* a large word prime, in square-root time */
 extern const bwi_factorial_method BWI_BLOCK_POLYNOMIALS; /* a high power of a small prime */

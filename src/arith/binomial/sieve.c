@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-#include <gmp.h>
-
-#include <flint/ulong_extras.h>
-
+#include "base/algebra.h"
 #include "base/memory.h"
 
 /* At a byte for each odd number, this fills a first-level cache. */
@@ -18,6 +15,12 @@ void bwi_words_append(bwi_words *list, const uint64_t *words, size_t count)
     list->words = bwi_reserve(list->words, &list->capacity, list->count + count, sizeof *words);
     memcpy(list->words + list->count, words, count * sizeof *words);
     list->count += count;
+}
+
+void bwi_words_clear(bwi_words *list)
+{
+    bwi_free(list->words);
+    *list = (bwi_words){0};
 }
 
 /* Each segment costs a division for every known prime, so it must outnumber them. */
@@ -35,7 +38,7 @@ void bwi_sieve_segment(bwi_words *primes, uint64_t low, uint64_t high, const bwi
     if (first > high)
         return;
     const size_t length = (high - first) / 2 + 1;
-    uint8_t *struck = bwi_new(length, 1); /* entry i stands for first + 2 i */
+    BWI_FREED uint8_t *struck = bwi_new(length, 1); /* entry i stands for first + 2 i */
     for (size_t k = 1; k < known->count && known->words[k] * known->words[k] <= high; k++) {
         const uint64_t p = known->words[k];
         const uint64_t cofactor = FLINT_MAX(p, (first + p - 1) / p) | 1;
@@ -50,7 +53,6 @@ void bwi_sieve_segment(bwi_words *primes, uint64_t low, uint64_t high, const bwi
         next += 1 - struck[i];
     }
     primes->count = (size_t)(next - primes->words);
-    bwi_free(struck);
 }
 
 bwi_words bwi_primes_up_to(uint64_t limit)
@@ -58,10 +60,9 @@ bwi_words bwi_primes_up_to(uint64_t limit)
     bwi_words primes = {0};
     if (limit < 2)
         return primes;
-    const bwi_words known = bwi_primes_up_to(n_sqrt(limit));
+    BWI_SCOPED(bwi_words_clear) bwi_words known = bwi_primes_up_to(n_sqrt(limit));
     const uint64_t span = bwi_sieve_span(limit);
     for (uint64_t low = 0; low < limit; low += span)
         bwi_sieve_segment(&primes, low, FLINT_MIN(low + span, limit), &known);
-    bwi_free(known.words);
     return primes;
 }

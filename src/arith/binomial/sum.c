@@ -1,8 +1,6 @@
 #include "arith/binomial/sum.h"
 
 #include "arith/binomial/integer.h"
-#include "base/context.h"
-#include "base/memory.h"
 
 void bwi_binomial_sum_clear(bwi_binomial_sum *sum)
 {
@@ -85,8 +83,8 @@ void bwi_binomial_sum_add_multiple(bwi_binomial_sum *sum, const bwi_binomial_sum
 {
     const bwi_factorial_ratio binomial = {i + j, FLINT_MIN(i, j), FLINT_MAX(i, j)};
     const bool is_written = binomial.low <= BWI_MAX_WRITTEN_FACTORS;
-    mpz_t factor;
-    mpz_init_set_ui(factor, 1);
+    BWI_TEMPORARY(mpz, factor);
+    mpz_set_ui(factor, 1);
     if (is_written)
         bwi_binomial(factor, i, j);
     mpz_mul_si(factor, factor, sign);
@@ -104,7 +102,6 @@ void bwi_binomial_sum_add_multiple(bwi_binomial_sum *sum, const bwi_binomial_sum
         add_term(sum, &term);
         mpz_clear(term.coefficient);
     }
-    mpz_clear(factor);
 }
 
 double bwi_binomial_term_bits(const bwi_binomial_term *term)
@@ -163,8 +160,7 @@ static uint64_t term_valuation(mpz_t unit, const bwi_binomial_term *term, const 
 uint64_t bwi_binomial_sum_least_valuation(bool *ties, const bwi_binomial_sum *sum,
                                           const mpz_t prime)
 {
-    mpz_t unit;
-    mpz_init(unit);
+    BWI_TEMPORARY(mpz, unit);
     uint64_t least = UINT64_MAX;
     for (size_t t = 0; t < sum->count; t++) {
         const uint64_t valuation = term_valuation(unit, &sum->terms[t], prime);
@@ -173,7 +169,6 @@ uint64_t bwi_binomial_sum_least_valuation(bool *ties, const bwi_binomial_sum *su
             least = valuation;
         }
     }
-    mpz_clear(unit);
     return least;
 }
 
@@ -181,29 +176,26 @@ bw_status bwi_binomial_sum_by_factorials(mpz_t residue, const bwi_binomial_sum *
                                          const bwi_p_free_factorials *factorials,
                                          bw_context *context)
 {
-    mpz_t value;
-    mpz_t divisor;
-    mpz_inits(value, divisor, NULL);
+    BWI_TEMPORARY(mpz, value);
+    BWI_TEMPORARY(mpz, divisor);
     mpz_set_ui(residue, 0);
-    bw_status status = BW_OK;
-    for (size_t t = 0; t < sum->count && status == BW_OK; t++) {
+    for (size_t t = 0; t < sum->count; t++) {
         const bwi_binomial_term *term = &sum->terms[t];
         const uint64_t valuation = term_valuation(value, term, factorials->q->prime) - shift;
         if (valuation >= factorials->q->exponent)
             continue;
         mpz_set_ui(divisor, 1);
-        for (size_t i = 0; i < term->count && status == BW_OK; i++) {
+        for (size_t i = 0; i < term->count; i++) {
             bwi_factorials_mul_factorial(value, factorials, term->ratios[i].top);
             bwi_factorials_mul_factorial(divisor, factorials, term->ratios[i].low);
             bwi_factorials_mul_factorial(divisor, factorials, term->ratios[i].high);
-            status = bwi_progress(context, "binomials", (double)t / (double)sum->count);
+            BWI_TRY(bwi_progress(context, "binomials", (double)t / (double)sum->count));
         }
         bwi_factorials_finish(value, divisor, valuation, factorials);
         mpz_add(residue, residue, value);
     }
     mpz_mod(residue, residue, factorials->q->power);
-    mpz_clears(value, divisor, NULL);
-    return status;
+    return BW_OK;
 }
 
 /* ---- In ball arithmetic, by log-gamma ---- */
@@ -224,8 +216,7 @@ static void ratio_ball(arb_t value, bwi_factorial_ratio ratio, slong precision)
 {
     const slong working = precision + LOGARITHM_BITS;
     const uint64_t arguments[] = {ratio.top, ratio.low, ratio.high};
-    arb_t logarithm;
-    arb_init(logarithm);
+    BWI_TEMPORARY(arb, logarithm);
     arb_zero(value);
     for (size_t i = 0; i < 3; i++) {
         arb_set_ui(logarithm, arguments[i]);
@@ -234,7 +225,6 @@ static void ratio_ball(arb_t value, bwi_factorial_ratio ratio, slong precision)
         (i == 0 ? arb_add : arb_sub)(value, value, logarithm, working);
     }
     arb_exp(value, value, precision);
-    arb_clear(logarithm);
 }
 
 void bwi_binomial_ball(arb_t value, uint64_t i, uint64_t j, slong precision)
@@ -244,11 +234,9 @@ void bwi_binomial_ball(arb_t value, uint64_t i, uint64_t j, slong precision)
                    precision);
         return;
     }
-    mpz_t binomial;
-    mpz_init(binomial);
+    BWI_TEMPORARY(mpz, binomial);
     bwi_binomial(binomial, i, j);
     set_mpz(value, binomial);
-    mpz_clear(binomial);
 }
 
 /* Stirling's series has terms in proportion to the precision, each of them a product. A thread
@@ -262,10 +250,8 @@ bwi_cost bwi_binomial_ball_cost(slong precision)
 
 void bwi_binomial_sum_ball(arb_t ball, const bwi_binomial_sum *sum, slong precision)
 {
-    arb_t product;
-    arb_t factor;
-    arb_init(product);
-    arb_init(factor);
+    BWI_TEMPORARY(arb, product);
+    BWI_TEMPORARY(arb, factor);
     arb_zero(ball);
     for (size_t t = 0; t < sum->count; t++) {
         set_mpz(product, sum->terms[t].coefficient);
@@ -275,8 +261,6 @@ void bwi_binomial_sum_ball(arb_t ball, const bwi_binomial_sum *sum, slong precis
         }
         arb_add(ball, ball, product, precision);
     }
-    arb_clear(product);
-    arb_clear(factor);
 }
 
 bwi_cost bwi_binomial_sum_ball_cost(const bwi_binomial_sum *sum, slong precision)

@@ -1,9 +1,6 @@
 /* The table is filled in blocks. Their products come first, so that each block can then start from
  * its own first product and last inverse, on any thread. */
-#include "arith/binomial/word_table.h"
-
-#include "base/job.h"
-#include "base/memory.h"
+#include "arith/binomial/prime_power.h"
 
 enum { BLOCK_LENGTH = 1 << 16 };
 
@@ -11,11 +8,11 @@ enum { BLOCK_LENGTH = 1 << 16 };
 #define ENTRY_SECONDS (3 * BWI_RATE(modular_product))
 
 typedef struct {
-    bwi_word_table *table;
+    bwi_word_table table;
     uint64_t prime, limit;
-    size_t block_count;
-    uint64_t *before; /* U where each block begins, and at the limit */
-    bwi_job job;
+    size_t block_count; /* block b holds the arguments above b BLOCK_LENGTH */
+    uint64_t *before;   /* U where each block begins, and at the limit */
+    bwi_job *job;
 } filling;
 
 static void store(const bwi_word_modulus *modulus, void *entries, uint64_t n, uint64_t value)
@@ -26,19 +23,13 @@ static void store(const bwi_word_modulus *modulus, void *entries, uint64_t n, ui
         ((uint64_t *)entries)[n] = value;
 }
 
-/* Block b holds the arguments above b BLOCK_LENGTH, up to this. */
-static uint64_t block_end(const filling *work, size_t block)
-{
-    return block + 1 == work->block_count ? work->limit : (block + 1) * BLOCK_LENGTH;
-}
-
 static void multiply_block(void *data, size_t block, uint32_t worker)
 {
     filling *work = data;
     if (worker == 0)
-        work->job.fraction = (double)block / (double)work->block_count / 2;
-    const bwi_word_modulus modulus = work->table->modulus;
-    const uint64_t high = block_end(work, block);
+        work->job->fraction = (double)block / (double)work->block_count / 2;
+    const bwi_word_modulus modulus = work->table.modulus;
+    const uint64_t high = FLINT_MIN((block + 1) * BLOCK_LENGTH, work->limit);
     uint64_t product = 1;
     for (uint64_t low = block * BLOCK_LENGTH; low < high;) {
         const uint64_t room = work->prime - 1 - low % work->prime; /* before the next multiple */
@@ -54,11 +45,11 @@ static void fill_block(void *data, size_t block, uint32_t worker)
 {
     filling *work = data;
     if (worker == 0)
-        work->job.fraction = (1 + (double)block / (double)work->block_count) / 2;
-    const bwi_word_table table = *work->table;
+        work->job->fraction = (1 + (double)block / (double)work->block_count) / 2;
+    const bwi_word_table table = work->table;
     const uint64_t prime = work->prime;
     const uint64_t low = block * BLOCK_LENGTH;
-    const uint64_t high = block_end(work, block);
+    const uint64_t high = FLINT_MIN((block + 1) * BLOCK_LENGTH, work->limit);
     uint64_t product = work->before[block];
     uint64_t inverse = nmod_inv(work->before[block + 1], table.modulus.mod);
     uint64_t multiple_above = low - low % prime + prime;
@@ -77,29 +68,24 @@ static void fill_block(void *data, size_t block, uint32_t worker)
     }
 }
 
-bw_status bwi_word_table_init(bwi_word_table *table, const bwi_prime_power *q, uint64_t limit,
-                              bw_context *context)
+bwi_word_table bwi_word_table_of(const bwi_prime_power *q, uint64_t limit, bwi_job *job)
 {
     const size_t bytes = (limit + 1) * bwi_word_table_entry_size(&q->word);
-    *table = (bwi_word_table){.modulus = q->word};
-    table->products = bwi_buffer_reserve(&table->memory, 2 * bytes);
-    table->inverses = (char *)table->products + bytes;
-    store(&q->word, table->products, 0, 1);
-    store(&q->word, table->inverses, 0, 1);
-    filling work = {.table = table,
-                    .prime = q->prime_word,
-                    .limit = limit,
-                    .block_count = (limit + BLOCK_LENGTH - 1) / BLOCK_LENGTH,
-                    .job = bwi_job_of(context, "factorials")};
-    work.before = bwi_new(work.block_count + 1, sizeof *work.before);
-    work.before[0] = 1;
-    const uint32_t threads = bwi_useful_workers(context->threads, (double)limit * ENTRY_SECONDS);
-    bwi_job_run(&work.job, threads, work.block_count, multiply_block, &work);
-    for (size_t block = 0; block < work.block_count; block++)
-        work.before[block + 1] = bwi_word_mul(work.before[block], work.before[block + 1], &q->word);
-    bwi_job_run(&work.job, threads, work.block_count, fill_block, &work);
-    bwi_free(work.before);
-    return work.job.status;
+    bwi_word_table table = {.modulus = q->word};
+    table.products = bwi_buffer_reserve(&table.memory, 2 * bytes);
+    table.inverses = (char *)table.products + bytes;
+    store(&q->word, table.products, 0, 1);
+    store(&q->word, table.inverses, 0, 1);
+    const size_t blocks = (limit + BLOCK_LENGTH - 1) / BLOCK_LENGTH;
+    BWI_FREED uint64_t *before = bwi_new(blocks + 1, sizeof *before);
+    before[0] = 1;
+    filling work = {table, q->prime_word, limit, blocks, before, job};
+    const uint32_t workers = bwi_useful_workers(job->threads, (double)limit * ENTRY_SECONDS);
+    bwi_job_run(job, workers, blocks, multiply_block, &work);
+    for (size_t block = 0; block < blocks; block++)
+        before[block + 1] = bwi_word_mul(before[block], before[block + 1], &q->word);
+    bwi_job_run(job, workers, blocks, fill_block, &work);
+    return table;
 }
 
 /* Lucas's theorem in its form for prime powers. By Kummer's, the exponent of p is the number of
@@ -130,85 +116,66 @@ uint64_t bwi_word_binomial(const bwi_word_table *table, const bwi_prime_power *q
     return q->period_negates && periods % 2 == 1 ? nmod_neg(value, q->word.mod) : value;
 }
 
-static bwi_cost build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
+static bwi_factorial_price price(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
 {
     if (!bwi_power_is_word(q))
-        return (bwi_cost){INFINITY, 0};
+        return (bwi_factorial_price){.build = BWI_OUT_OF_REACH};
     const double entries = (double)demand.limit + 1;
     const double size = (double)bwi_word_table_entry_size(&q->word);
-    return (bwi_cost){entries * ENTRY_SECONDS * size / sizeof(uint32_t) / threads,
-                      bwi_buffer_peak(2 * entries * size)};
+    const double seconds = entries * ENTRY_SECONDS * size / sizeof(uint32_t) / threads;
+    return (bwi_factorial_price){{seconds, bwi_buffer_peak(2 * entries * size)},
+                                 BWI_LOOKUP_SECONDS};
 }
 
-static double call_seconds(const bwi_prime_power *q, bwi_demand demand)
+static void build(bwi_p_free_factorials *made, bwi_job *job)
 {
-    (void)q, (void)demand;
-    return BWI_LOOKUP_SECONDS;
+    made->words = bwi_word_table_of(made->q, made->demand.limit, job);
 }
 
-static bw_status build(void **built, const bwi_prime_power *q, bwi_demand demand,
-                       bw_context *context)
+static void get(mpz_t product, const bwi_p_free_factorials *made, uint64_t n)
 {
-    *built = bwi_new(1, sizeof(bwi_word_table));
-    return bwi_word_table_init(*built, q, demand.limit, context);
+    mpz_set_ui(product, bwi_word_table_entry(&made->words, made->words.products, n));
 }
 
-static void release(void *built)
-{
-    bwi_buffer_clear(&((bwi_word_table *)built)->memory);
-    bwi_free(built);
-}
-
-static void get(mpz_t product, const void *built, const bwi_prime_power *q, uint64_t n)
-{
-    (void)q;
-    const bwi_word_table *table = built;
-    mpz_set_ui(product, bwi_word_table_entry(table, table->products, n));
-}
-
-const bwi_factorial_method BWI_WORD_TABLE = {build_cost, call_seconds, build, release, get};
+const bwi_factorial_method BWI_WORD_TABLE = {price, build, get};
 
 /* ---- The same modulo a prime power of several words, without the inverses ---- */
 
-static bwi_cost wide_build_cost(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
+static bwi_factorial_price wide_price(const bwi_prime_power *q, bwi_demand demand, uint32_t threads)
 {
     (void)threads;
     if (bwi_power_is_word(q))
-        return (bwi_cost){INFINITY, 0};
+        return (bwi_factorial_price){.build = BWI_OUT_OF_REACH};
     const double entries = (double)demand.limit + 1;
     const double limbs = (double)mpz_size(q->power);
-    return (bwi_cost){entries * (BWI_LOOKUP_SECONDS + limbs * ENTRY_SECONDS),
-                      entries * limbs * sizeof(mp_limb_t)};
+    const double seconds = entries * (BWI_LOOKUP_SECONDS + limbs * ENTRY_SECONDS);
+    return (bwi_factorial_price){{seconds, entries * limbs * sizeof(mp_limb_t)},
+                                 BWI_LOOKUP_SECONDS};
 }
 
-static bw_status wide_build(void **built, const bwi_prime_power *q, bwi_demand demand,
-                            bw_context *context)
+static void wide_build(bwi_p_free_factorials *made, bwi_job *job)
 {
+    const bwi_prime_power *q = made->q;
     const size_t limbs = mpz_size(q->power);
-    mp_limb_t *entries = bwi_new(demand.limit + 1, limbs * sizeof *entries);
-    *built = entries;
-    mpz_t product;
-    mpz_init_set_ui(product, 1);
-    bwi_job job = bwi_job_of(context, "factorials");
-    const double seconds = wide_build_cost(q, (bwi_demand){0}, 1).seconds;
-    for (uint64_t n = 0; n <= demand.limit && job.status == BW_OK; n++) {
+    mp_limb_t *entries = made->built = bwi_new(made->demand.limit + 1, limbs * sizeof *entries);
+    BWI_TEMPORARY(mpz, product);
+    mpz_set_ui(product, 1);
+    const double seconds = wide_price(q, (bwi_demand){0}, 1).build.seconds;
+    for (uint64_t n = 0; n <= made->demand.limit && job->status == BW_OK; n++) {
         if (n % q->prime_word != 0) {
             mpz_mul_ui(product, product, n);
             mpz_tdiv_r(product, product, q->power);
         }
         mpn_copyi(entries + n * limbs, mpz_limbs_read(product), (mp_size_t)mpz_size(product));
-        (void)bwi_job_advance(&job, seconds, (double)n / ((double)demand.limit + 1));
+        (void)bwi_job_advance(job, seconds, (double)n / ((double)made->demand.limit + 1));
     }
-    mpz_clear(product);
-    return job.status;
 }
 
-static void wide_get(mpz_t product, const void *built, const bwi_prime_power *q, uint64_t n)
+static void wide_get(mpz_t product, const bwi_p_free_factorials *made, uint64_t n)
 {
-    const size_t limbs = mpz_size(q->power);
+    const size_t limbs = mpz_size(made->q->power);
     mpz_t entry;
-    mpz_set(product, mpz_roinit_n(entry, (const mp_limb_t *)built + n * limbs, (mp_size_t)limbs));
+    mpz_set(product, mpz_roinit_n(entry, (mp_srcptr)made->built + n * limbs, (mp_size_t)limbs));
 }
 
-const bwi_factorial_method BWI_WIDE_TABLE = {wide_build_cost, call_seconds, wide_build, bwi_free,
-                                             wide_get};
+const bwi_factorial_method BWI_WIDE_TABLE = {wide_price, wide_build, wide_get};

@@ -79,10 +79,12 @@ static part_plan plan_integers(const bwi_plan *plan, bwi_modulus_part *part,
     part_plan made = {.kind = kind,
                       .need = sum != NULL ? bwi_binomial_sum_need(sum)
                                           : bwi_formula_need(whole->formula)};
-    made.cost = bwi_factorials_build_cost(whole->modulus, part, kind, made.need, threads);
+    const bwi_factorial_price price =
+        bwi_factorials_price(whole->modulus, part, kind, made.need, threads);
+    made.cost = price.build;
     if (!isfinite(made.cost.seconds))
         return made;
-    made.use_seconds = bwi_factorials_use_seconds(part, kind, made.need);
+    made.use_seconds = made.need.count * price.call_seconds;
     const double weight_bytes =
         (double)mpz_sizeinbase(part->q.power, 2) / 4 + 2 * BWI_HEAP_BLOCK_BYTES;
     made.cost = bwi_cost_sum(
@@ -101,9 +103,10 @@ static part_plan plan_part(const bwi_plan *plan, bwi_modulus_part *part)
     part_plan best = {.in_words = true, .kind = BWI_BY_WORD_TABLE, .cost = BWI_OUT_OF_REACH};
     if (formula != NULL && whole->shift == 0 && bwi_power_is_word(&part->q)) {
         best.need.largest = bwi_formula_steps(formula);
-        best.cost = bwi_cost_sum(bwi_formula_word_cost(formula, &part->q, context->threads),
-                                 bwi_factorials_build_cost(whole->modulus, part, best.kind,
-                                                           best.need, context->threads));
+        best.cost = bwi_cost_sum(
+            bwi_formula_word_cost(formula, &part->q, context->threads),
+            bwi_factorials_price(whole->modulus, part, best.kind, best.need, context->threads)
+                .build);
         if (best.cost.seconds <= bwi_formula_sum_seconds(formula) &&
             bwi_affordable(context, best.cost))
             return best;
@@ -198,7 +201,7 @@ static bw_status run_part(mpz_t residue, const bwi_plan *plan, size_t index)
         return bwi_formula_by_factorials(residue, whole->formula, factorials,
                                          chosen->use_seconds / chosen->need.count, context);
     uint64_t word = 0;
-    BWI_TRY(bwi_formula_word(&word, whole->formula, factorials->built, &part->q, context));
+    BWI_TRY(bwi_formula_word(&word, whole->formula, &factorials->words, &part->q, context));
     mpz_set_ui(residue, word);
     return BW_OK;
 }
