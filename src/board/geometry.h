@@ -140,6 +140,19 @@ static inline bwi_interval bwi_overlap(bwi_interval a, bwi_interval b)
     return (bwi_interval){bwi_wide_max(a.low, b.low), bwi_wide_min(a.high, b.high)};
 }
 
+/* The i for which base + i step lies in a range, among those of `within`. */
+static inline bwi_interval bwi_multiples_in(bwi_interval range, bwi_i128 base, int64_t step,
+                                            bwi_interval within)
+{
+    if (step == 0)
+        return range.low <= base && base <= range.high ? within : (bwi_interval){1, 0};
+    const bwi_i128 behind = step > 0 ? base - range.low : range.high - base;
+    const bwi_i128 ahead = step > 0 ? range.high - base : base - range.low;
+    const uint64_t size = bwi_magnitude(step);
+    return bwi_overlap(within,
+                       (bwi_interval){-bwi_floor_div(behind, size), bwi_floor_div(ahead, size)});
+}
+
 static inline bool bwi_interval_covers(bwi_interval outer, bwi_interval inner)
 {
     return outer.low <= inner.low && inner.high <= outer.high;

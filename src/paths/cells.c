@@ -1,6 +1,5 @@
 #include "paths/cells.h"
 
-#include "base/cost.h"
 #include "base/memory.h"
 #include "paths/tuning.h"
 
@@ -13,23 +12,23 @@ bwi_cells bwi_cells_modulo(mpz_srcptr modulus)
     return (bwi_cells){.kind = BWI_INTEGER_CELLS, .modulus = modulus};
 }
 
-void *bwi_cells_new(bwi_cells cells, size_t count)
+bwi_cell_array bwi_cell_zeros(bwi_cells cells, size_t count)
 {
-    void *array = bwi_new(count, bwi_cell_size(cells));
+    void *items = bwi_new(count, bwi_cell_size(cells));
     for (size_t i = 0; i < count && cells.kind == BWI_INTEGER_CELLS; i++)
-        mpz_init(bwi_cell_at(cells, array, i));
+        mpz_init((mpz_ptr)items + i);
     for (size_t i = 0; i < count && cells.kind == BWI_BALL_CELLS; i++)
-        arb_init(bwi_cell_at(cells, array, i));
-    return array;
+        arb_init((arb_ptr)items + i);
+    return (bwi_cell_array){cells.kind, items, count};
 }
 
-void bwi_cells_free(bwi_cells cells, void *array, size_t count)
+void bwi_cell_array_clear(bwi_cell_array *array)
 {
-    for (size_t i = 0; i < count && cells.kind == BWI_INTEGER_CELLS; i++)
-        mpz_clear(bwi_cell_at(cells, array, i));
-    for (size_t i = 0; i < count && cells.kind == BWI_BALL_CELLS; i++)
-        arb_clear(bwi_cell_at(cells, array, i));
-    bwi_free(array);
+    for (size_t i = 0; i < array->count && array->kind == BWI_INTEGER_CELLS; i++)
+        mpz_clear((mpz_ptr)array->items + i);
+    for (size_t i = 0; i < array->count && array->kind == BWI_BALL_CELLS; i++)
+        arb_clear((arb_ptr)array->items + i);
+    bwi_free(array->items);
 }
 
 void bwi_cell_get_mpz(bwi_cells cells, mpz_t value, const void *cell)

@@ -3,8 +3,7 @@
 #define BW_PATHS_CELLS_H
 
 #include "base/ball.h"
-#include "base/machine.h"
-#include "boardwalk.h"
+#include "base/cost.h"
 
 typedef enum {
     BWI_WORD_CELLS,    /* uint64_t, modulo a word below 2^63 so that a sum fits */
@@ -22,9 +21,15 @@ typedef struct {
 /* `modulus` is NULL for exact counts. */
 bwi_cells bwi_cells_modulo(mpz_srcptr modulus);
 
-/* An array of zeros. */
-void *bwi_cells_new(bwi_cells cells, size_t count);
-void bwi_cells_free(bwi_cells cells, void *array, size_t count);
+/* All zeros is the empty array. */
+typedef struct {
+    bwi_cell_kind kind;
+    void *items;
+    size_t count;
+} bwi_cell_array;
+
+bwi_cell_array bwi_cell_zeros(bwi_cells cells, size_t count);
+void bwi_cell_array_clear(bwi_cell_array *array);
 
 /* For cells that are not balls. */
 void bwi_cell_get_mpz(bwi_cells cells, mpz_t value, const void *cell);
@@ -55,15 +60,6 @@ BWI_INLINE void bwi_cell_set(bwi_cells cells, void *cell, const void *value)
         mpz_set(cell, value);
     else
         arb_set(cell, value);
-}
-
-/* The same, but `value` is left holding anything. */
-BWI_INLINE void bwi_cell_move(bwi_cells cells, void *cell, void *value)
-{
-    if (cells.kind == BWI_INTEGER_CELLS)
-        mpz_swap(cell, value);
-    else
-        bwi_cell_set(cells, cell, value);
 }
 
 BWI_INLINE void bwi_cell_set_bit(bwi_cells cells, void *cell, bool one)

@@ -1,17 +1,101 @@
-/* The nodes of the formula. One walk over the instance's rectangles serves both to count them, in
- * time that does not depend on their size, and later to place them. */
 #include "paths/formula.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+/* ---- The basis ---- */
 
-/* The squares `landings`, each approached by `step`, or directly if that is 0,0. */
-typedef void (*piece_fn)(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
-                         size_t sources);
+/* The first term of a run is sought among this many. */
+enum { LARGEST_SCALE = 1 << 10 };
 
-static const bwi_vector NO_STEP = {0, 0};
+/* Paths that never turn back along an axis stay between their start and their end. */
+static bool edges_cut_paths(const bw_question *question, bw_rectangle span)
+{
+    return (span.x_min < 0 && span.x_max > 0 && question->board.x_min != INT64_MIN) ||
+           (span.y_min < 0 && span.y_max > 0 && question->board.y_min != INT64_MIN);
+}
+
+static bwi_i128 descent(bwi_vector step)
+{
+    return (bwi_i128)step.x - step.y;
+}
+
+/* The reflection principle needs u and v to cross the diagonals alike, and a third step to keep to
+ * its own. */
+static bool orient_to_diagonal(bwi_basis *basis, bwi_vector third)
+{
+    if (basis->is_flat || descent(basis->u) == 0 || descent(basis->v) == 0 ||
+        (descent(basis->u) > 0) == (descent(basis->v) > 0))
+        return true;
+    if (descent(basis->u) < 0) {
+        const bwi_vector u = basis->u;
+        basis->u = basis->v;
+        basis->v = u;
+    }
+    if (descent(basis->u) != -descent(basis->v) || descent(third) != 0 ||
+        descent(basis->u) > BWI_MAX_COORDINATE)
+        return false;
+    basis->diagonal_step = (int64_t)descent(basis->u);
+    return true;
+}
+
+static bool set_scale(bwi_basis *basis, bwi_vector third)
+{
+    const int64_t sense = bwi_cross(basis->u, basis->v) > 0 ? 1 : -1;
+    basis->axes[0] = (bwi_vector){sense * basis->v.y, -sense * basis->v.x};
+    basis->axes[1] = (bwi_vector){-sense * basis->u.y, sense * basis->u.x};
+    const bwi_i128 area = bwi_dot(basis->axes[0], basis->u);
+    const bwi_i128 a = bwi_dot(basis->axes[0], third);
+    const bwi_i128 b = bwi_dot(basis->axes[1], third);
+    basis->unit = bwi_wide_gcd(area, bwi_wide_gcd(a, b));
+    if (area / basis->unit > LARGEST_SCALE ||
+        bwi_wide_max(a / basis->unit, b / basis->unit) > BWI_MAX_COORDINATE / LARGEST_SCALE)
+        return false;
+    basis->scale = (int64_t)(area / basis->unit);
+    basis->third = (bwi_vector){(int64_t)(a / basis->unit), (int64_t)(b / basis->unit)};
+    return true;
+}
+
+static const char *find_obstacle(bwi_basis *basis, const bw_question *question)
+{
+    const bwi_cone *cone = &question->cone;
+    if (question->has_slides || cone->wraps_x || cone->wraps_y)
+        return question->has_slides ? "some moves slide" : "the board wraps";
+    if (question->move_count > (basis->is_flat ? 2U : 3U))
+        return "there are too many different steps";
+    if (edges_cut_paths(question, cone->span))
+        return "steps go backward, so the board's edges cut paths";
+    bwi_vector third = {0, 0};
+    for (size_t i = 0; i < question->move_count; i++) {
+        const bwi_vector step = bwi_move_vector(question->moves[i]);
+        if (!bwi_vector_equal(step, cone->first) && !bwi_vector_equal(step, cone->last))
+            third = step;
+    }
+    basis->is_unit = bwi_vector_equal(cone->first, (bwi_vector){1, 0}) &&
+                     bwi_vector_equal(cone->last, (bwi_vector){0, 1}) && third.x == third.y &&
+                     third.x <= 1;
+    const bool below_diagonal = bwi_question_has(question, BW_BELOW_DIAGONAL);
+    if (question->end_rule == BW_END_OFF &&
+        (!basis->is_unit || below_diagonal || question->board_kind == BWI_BOARD_UNBOUNDED))
+        return "paths leave by steps other than 1,0 0,1 and 1,1, or not from a whole finite board";
+    if (below_diagonal && !orient_to_diagonal(basis, third))
+        return "the steps do not cross the diagonal alike";
+    return set_scale(basis, third) ? NULL : "the third step is too unlike the other two";
+}
+
+void bwi_basis_init(bwi_basis *basis, const bw_question *question)
+{
+    const bwi_cone *cone = &question->cone;
+    *basis = (bwi_basis){.u = cone->first,
+                         .v = cone->last,
+                         .is_flat = bwi_cross(cone->first, cone->last) == 0,
+                         .is_forward = cone->span.x_min == 0 && cone->span.y_min == 0};
+    if (basis->is_flat)
+        basis->v = (bwi_vector){-basis->u.y, basis->u.x};
+    basis->obstacle = find_obstacle(basis, question);
+}
+
+/* ---- The nodes. One walk over the instance's rectangles serves both to count them, in time that
+ * does not depend on their size, and later to place them. ---- */
 
 static inline bool left_along(int64_t *left, const bwi_formula *formula, size_t axis,
                               bwi_vector square, int64_t most)
@@ -49,12 +133,9 @@ static void add_successors(bwi_formula *formula, bwi_vector start)
     for (size_t i = 0; i < instance->question->move_count; i++) {
         bwi_vector next;
         const bwi_vector step = bwi_move_vector(instance->question->moves[i]);
-        if (bwi_instance_step(&next, instance, start, step, 1)) {
-            if (!bwi_instance_blocks(instance, next))
-                add_start(formula, next);
-        } else if (instance->leaves) {
-            add_start(formula, (bwi_vector){start.x + step.x, start.y + step.y});
-        }
+        const bool stays = bwi_instance_step(&next, instance, start, step, 1);
+        if (stays ? !bwi_instance_blocks(instance, next) : instance->leaves)
+            add_start(formula, next);
     }
 }
 
@@ -68,10 +149,19 @@ static bool place_start(void *data, bwi_vector square)
     return true;
 }
 
-BWI_INLINE void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
+/* The squares `landings`, each approached by `step`, or directly if that is 0,0. Until there is
+ * room to place them they are counted, and `pairs` counts each with all that come before it. */
+BWI_INLINE void visit_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
                             size_t sources)
 {
     const bool is_direct = step.x == 0 && step.y == 0;
+    if (formula->nodes == NULL) {
+        const double count = bwi_rectangle_is_square(landings) ? 1 : bwi_rectangle_area(landings);
+        formula->pairs +=
+            count * (is_direct ? formula->node_bound + (count - 1) / 2 : (double)sources);
+        formula->node_bound += count;
+        return;
+    }
     for (int64_t y = landings.y_min; y <= landings.y_max; y++)
         for (int64_t x = landings.x_min; x <= landings.x_max; x++) {
             bwi_node node = {.sources = is_direct ? formula->node_count : sources};
@@ -85,19 +175,8 @@ BWI_INLINE void place_piece(bwi_formula *formula, bw_rectangle landings, bwi_vec
         }
 }
 
-/* `pairs` counts here each node with all that come before it. */
-BWI_INLINE void count_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
-                            size_t sources)
-{
-    const double count = bwi_rectangle_is_square(landings) ? 1 : bwi_rectangle_area(landings);
-    const bool is_direct = step.x == 0 && step.y == 0;
-    formula->pairs += count * (is_direct ? formula->node_bound + (count - 1) / 2 : (double)sources);
-    formula->node_bound += count;
-}
-
 /* Visits the squares of a rectangle that a step enters from outside it, but from inside the box. */
-static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, size_t sources,
-                        piece_fn visit)
+static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, size_t sources)
 {
     const bw_rectangle box = formula->box;
     if (step.x > (bwi_i128)r.x_max - box.x_min || step.y > (bwi_i128)r.y_max - box.y_min)
@@ -111,19 +190,19 @@ static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, s
     for (size_t i = 0; i < BWI_LENGTH(edges); i++) {
         const bw_rectangle piece = bwi_rectangle_intersect(edges[i], landings);
         if (!bwi_rectangle_is_empty(piece))
-            visit(formula, piece, step, sources);
+            visit_piece(formula, piece, step, sources);
     }
 }
 
 /* Forward steps meet the rectangles of a tidy region in their order. */
-BWI_INLINE void visit_blocked(bwi_formula *formula, piece_fn visit)
+static void visit_blocked(bwi_formula *formula)
 {
     const bwi_board_instance *instance = formula->instance;
     for (size_t i = 0; i < instance->blocked.count; i++) {
         bw_rectangle r = instance->blocked.rectangles[i];
         if (bwi_rectangle_is_square(r)) {
             if (bwi_rectangle_contains(formula->box, r.x_min, r.y_min))
-                visit(formula, r, NO_STEP, 0);
+                visit_piece(formula, r, (bwi_vector){0, 0}, 0);
             continue;
         }
         r = bwi_rectangle_intersect(r, formula->box);
@@ -131,13 +210,13 @@ BWI_INLINE void visit_blocked(bwi_formula *formula, piece_fn visit)
             continue;
         if (!formula->basis->is_forward ||
             bwi_rectangle_area(r) <= BWI_LARGEST_EXPANDED_RECTANGLE) {
-            visit(formula, r, NO_STEP, 0);
+            visit_piece(formula, r, (bwi_vector){0, 0}, 0);
             continue;
         }
-        const size_t sources =
-            visit == place_piece ? formula->node_count : (size_t)fmin(formula->node_bound, 0x1p62);
+        const size_t sources = formula->nodes != NULL ? formula->node_count
+                                                      : (size_t)fmin(formula->node_bound, 0x1p62);
         for (size_t m = 0; m < instance->question->move_count; m++)
-            visit_edges(formula, r, bwi_move_vector(instance->question->moves[m]), sources, visit);
+            visit_edges(formula, r, bwi_move_vector(instance->question->moves[m]), sources);
     }
 }
 
@@ -156,7 +235,7 @@ void bwi_formula_place(bwi_formula *formula)
     (void)bwi_instance_visit(formula->instance, false, formula->box, place_start, formula);
     formula->start_count = formula->node_count;
     if (formula->start_count > 0)
-        visit_blocked(formula, place_piece);
+        visit_blocked(formula);
     if (!formula->basis->is_forward) {
         qsort(formula->nodes + formula->start_count, formula->node_count - formula->start_count,
               sizeof(bwi_node), compare_nodes);
@@ -178,27 +257,22 @@ static bool set_extent(int64_t *extent, bwi_formula *formula, size_t axis)
     return most <= BWI_MAX_COORDINATE + 1;
 }
 
-/* Along an axis that steps go both ways on, a path strays no further than all its steps together.
- */
-static void set_box(bwi_formula *formula)
+/* A path strays no further than all its steps together, which bounds an axis that they go both ways
+ * on. */
+static bw_rectangle find_box(const bwi_formula *formula)
 {
-    const bwi_board_instance *instance = formula->instance;
-    const bw_rectangle span = instance->cone->span;
-    bw_rectangle box = bwi_hull(instance->start_box, instance->end_box);
-    const bwi_i128 steps = bwi_formula_steps(formula);
-    if (span.x_min < 0 && span.x_max > 0) {
-        box.x_min = (int64_t)bwi_wide_max(box.x_min + steps * span.x_min, INT64_MIN + 1);
-        box.x_max = (int64_t)bwi_wide_min(box.x_max + steps * span.x_max, INT64_MAX - 1);
-    }
-    if (span.y_min < 0 && span.y_max > 0) {
-        box.y_min = (int64_t)bwi_wide_max(box.y_min + steps * span.y_min, INT64_MIN + 1);
-        box.y_max = (int64_t)bwi_wide_min(box.y_max + steps * span.y_max, INT64_MAX - 1);
-    }
+    const bw_rectangle starts = formula->instance->start_box;
+    const bw_rectangle ends = formula->instance->end_box;
     if (formula->basis->is_forward)
-        box = bwi_rectangle_intersect(
-            box, (bw_rectangle){instance->start_box.x_min, instance->end_box.x_max,
-                                instance->start_box.y_min, instance->end_box.y_max});
-    formula->box = box;
+        return (bw_rectangle){starts.x_min, ends.x_max, starts.y_min, ends.y_max};
+    const bw_rectangle span = formula->instance->cone->span;
+    const bwi_i128 steps = bwi_formula_steps(formula);
+    return bwi_rectangle_intersect(
+        bwi_instance_path_box(formula->instance),
+        (bw_rectangle){(int64_t)bwi_wide_max(starts.x_min + steps * span.x_min, INT64_MIN + 1),
+                       (int64_t)bwi_wide_min(starts.x_max + steps * span.x_max, INT64_MAX - 1),
+                       (int64_t)bwi_wide_max(starts.y_min + steps * span.y_min, INT64_MIN + 1),
+                       (int64_t)bwi_wide_min(starts.y_max + steps * span.y_max, INT64_MAX - 1)});
 }
 
 static double mean_run_terms(const bwi_formula *formula)
@@ -230,12 +304,12 @@ void bwi_formula_init(bwi_formula *formula, const bwi_board_instance *instance,
         return;
     if (basis->is_flat)
         formula->extent.y = 0;
-    set_box(formula);
+    formula->box = find_box(formula);
     const double starts = bwi_region_area(&instance->starts, formula->box) *
                           (instance->free_start ? (double)instance->question->move_count : 1);
     formula->node_bound = starts;
     formula->pairs = 0;
-    visit_blocked(formula, count_piece);
+    visit_blocked(formula);
     /* Of two scattered squares, one leads to the other half of the time. */
     const double blocked = formula->node_bound - starts;
     formula->pairs = (formula->pairs + starts * blocked) / 2 + formula->node_bound;

@@ -12,8 +12,30 @@
 #include "base/context.h"
 #include "base/cost.h"
 #include "board/instance.h"
-#include "paths/basis.h"
 #include "paths/tuning.h"
+
+/* Coordinates in which the steps are right and down. The outermost steps u and v become (scale, 0)
+ * and (0, scale), where the scale is the least that makes a third step whole. */
+typedef struct {
+    const char *obstacle; /* why the formula cannot apply; if NULL, the rest is set */
+    bwi_vector u, v;      /* if all steps are parallel, v is no step but a right angle to u */
+    bwi_vector axes[2];   /* the linear functions that give the coordinates, times `unit` */
+    bwi_i128 unit;
+    int64_t scale;
+    bwi_vector third; /* in these coordinates; 0,0 if there is none */
+    bool is_flat;
+    bool is_forward; /* no step lowers x or y */
+    bool is_unit;    /* 1,0 and 0,1, perhaps with 1,1 */
+    /* If the diagonal can stop a path, what u adds to x - y and v takes from it; else 0. */
+    int64_t diagonal_step;
+} bwi_basis;
+
+void bwi_basis_init(bwi_basis *basis, const bw_question *question);
+
+static inline bool bwi_basis_has_third(const bwi_basis *basis)
+{
+    return basis->third.x != 0 || basis->third.y != 0;
+}
 
 /* Squares are given by what is left to go to the end, in the basis's coordinates. */
 typedef struct {

@@ -5,16 +5,14 @@
 
 #include "board/instance.h"
 
-enum { BWI_MAX_HALF_PLANES = 2 * BWI_MAX_RISING + 5 };
-
 /* Row r, column c is the square origin + r down + c across. */
 typedef struct {
+    const bwi_board_instance *instance;
+    bw_rectangle box; /* holds every path */
     bwi_vector origin, down, across;
     bwi_vector row_of, column_of; /* of a square less the origin */
     int64_t first_row, last_row;
-    int64_t period;                             /* if rows wrap, their length; else 0 */
-    bwi_half_plane bounds[BWI_MAX_HALF_PLANES]; /* of the vector row, column */
-    size_t bound_count;
+    int64_t period;         /* if rows wrap, their length; else 0 */
     double squares, widest; /* estimates */
 } bwi_frame;
 
@@ -71,8 +69,9 @@ typedef struct {
     double guard_squares; /* that all links together look at, for one square */
 } bwi_links;
 
-/* False if there would be too many. Free `links` with bwi_free in any case. */
-bool bwi_links_init(bwi_links *links, const bwi_board_instance *instance, const bwi_frame *frame);
+/* False if there would be too many. Clear them in any case. */
+bool bwi_links_init(bwi_links *links, const bwi_frame *frame);
+void bwi_links_clear(bwi_links *links);
 
 /* Whether each slide of a link's set passes only free squares on its way to `landing`. */
 bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link,

@@ -1,14 +1,8 @@
-/* The coefficients are found in blocks. What earlier blocks take from each node is work for any
- * thread, which leaves only the pairs within a block to be done in order. */
 #include "paths/inclusion_exclusion.h"
-
-#include <math.h>
 
 #include "arith/binomial/integer.h"
 #include "arith/product.h"
 #include "base/job.h"
-#include "base/memory.h"
-#include "paths/cells.h"
 #include "paths/size.h"
 
 enum { SHORTEST_BLOCK = 4, LONGEST_BLOCK = 256, GATHERED_PAIRS = 64 };
@@ -16,29 +10,74 @@ enum { SHORTEST_BLOCK = 4, LONGEST_BLOCK = 256, GATHERED_PAIRS = 64 };
 /* A long run, on any worker, asks whether to go on after so many terms. */
 enum { WORD_TERMS = 1 << 18, BALL_TERMS = 1 << 12, INTEGER_TERMS = 1 << 10 };
 
-typedef struct solver {
-    const bwi_formula *formula;
-    /* Takes from the target's coefficient the share of the sources from `first` up to `end`. Calls
-     * for different targets may run at once. */
-    void (*subtract)(struct solver *s, size_t target, size_t first, size_t end, uint32_t worker);
-    double pair_seconds;
-    bwi_job job;
-    bwi_cells cells;
-    void *coefficients;
-    size_t block; /* the first node of the one in hand */
-    /* For words: */
-    const bwi_word_table *table;
-    const bwi_prime_power *q;
-    /* For integers: NULL if binomials are written out. */
-    const bwi_p_free_factorials *factorials;
-} solver;
+/* ---- Runs ---- */
+
+/* Paths of i steps u, j steps v and k third steps number (i + j + k)! / (i! j! k!). A run is the
+ * sum of `terms` of those, times `sign`. From one to the next k gains the scale, while i and j lose
+ * the third step's coordinates. */
+typedef struct {
+    uint64_t i, j, k, terms;
+    int sign;
+} trinomial_run;
+
+/* The same run from a later term on. */
+static inline trinomial_run run_from(const bwi_basis *basis, trinomial_run run, uint64_t term)
+{
+    return (trinomial_run){run.i - term * (uint64_t)basis->third.x,
+                           run.j - term * (uint64_t)basis->third.y,
+                           run.k + term * (uint64_t)basis->scale, run.terms - term, run.sign};
+}
+
+/* The paths that move by a, b >= 0. False if there is none. */
+static bool first_run(trinomial_run *run, const bwi_basis *basis, int64_t a, int64_t b, int sign)
+{
+    *run = (trinomial_run){(uint64_t)a, (uint64_t)b, 0, 1, sign};
+    if (!bwi_basis_has_third(basis))
+        return true;
+    const int64_t scale = basis->scale;
+    for (; a % scale != 0 || b % scale != 0; run->k++) {
+        a -= basis->third.x;
+        b -= basis->third.y;
+        if (a < 0 || b < 0 || run->k == (uint64_t)scale)
+            return false;
+    }
+    run->i = (uint64_t)(a / scale);
+    run->j = (uint64_t)(b / scale);
+    const uint64_t by_i = basis->third.x == 0 ? UINT64_MAX : run->i / (uint64_t)basis->third.x;
+    const uint64_t by_j = basis->third.y == 0 ? UINT64_MAX : run->j / (uint64_t)basis->third.y;
+    run->terms = FLINT_MIN(by_i, by_j) + 1;
+    return true;
+}
+
+/* Sets the ratio of a run's second term to its first. */
+static void set_ratio(mpz_t numerator, mpz_t denominator, const bwi_basis *basis, trinomial_run run)
+{
+    const trinomial_run next = run_from(basis, run, 1);
+    const uint64_t steps = run.i + run.j + run.k;
+    const uint64_t next_steps = next.i + next.j + next.k;
+    mpz_set_ui(numerator, 1);
+    mpz_set_ui(denominator, 1);
+    bwi_mul_range(numerator, next.i, run.i);
+    bwi_mul_range(numerator, next.j, run.j);
+    bwi_mul_range(denominator, run.k, next.k);
+    if (next_steps > steps)
+        bwi_mul_range(numerator, steps, next_steps);
+    else
+        bwi_mul_range(denominator, next_steps, steps);
+}
+
+/* How many factors that multiplies. */
+static double ratio_factors(const bwi_basis *basis)
+{
+    return 2 * (double)FLINT_MAX(basis->third.x + basis->third.y, basis->scale);
+}
 
 /* All the paths from a node to the approach of a later one are none, a run, or below the diagonal a
  * run less the run of their reflections. Moves on to the next, from a run that is all zeros.
  *
  * A path that touches the first blocked diagonal is one with all its later steps u and v exchanged.
  * If that diagonal is h steps v away, that makes h more of u and h fewer of v. */
-static inline bool next_run(bwi_trinomial_run *run, const bwi_formula *formula, size_t source,
+static inline bool next_run(trinomial_run *run, const bwi_formula *formula, size_t source,
                             size_t target)
 {
     const bwi_basis *basis = formula->basis;
@@ -46,21 +85,56 @@ static inline bool next_run(bwi_trinomial_run *run, const bwi_formula *formula, 
     const int64_t a = from.x - formula->nodes[target].approach.x;
     const int64_t b = from.y - formula->nodes[target].approach.y;
     if (run->sign == 0)
-        return a >= 0 && b >= 0 && bwi_trinomial_run_init(run, basis, a, b, 1);
+        return a >= 0 && b >= 0 && first_run(run, basis, a, b, 1);
     if (run->sign < 0 || basis->diagonal_step == 0)
         return false;
     const bwi_i128 room_at_end = (formula->end.x - formula->end.y) / basis->diagonal_step;
     const bwi_i128 shift = (room_at_end + 1) * basis->scale - from.x + from.y;
-    return shift <= b &&
-           bwi_trinomial_run_init(run, basis, a + (int64_t)shift, b - (int64_t)shift, -1);
+    return shift <= b && first_run(run, basis, a + (int64_t)shift, b - (int64_t)shift, -1);
 }
+
+/* ---- A closed form ---- */
+
+bool bwi_formula_binomial_sum(bwi_binomial_sum *form, const bwi_formula *formula)
+{
+    if (formula->node_bound > BWI_CLOSED_FORM_NODES || bwi_basis_has_third(formula->basis))
+        return false;
+    bwi_binomial_sum coefficients[BWI_CLOSED_FORM_NODES] = {0};
+    const size_t end = formula->node_count - 1;
+    for (size_t i = 0; i < formula->start_count; i++)
+        bwi_binomial_sum_set_one(&coefficients[i]);
+    bool overflowed = false;
+    for (size_t target = formula->start_count; target <= end && !overflowed; target++) {
+        bwi_binomial_sum *sum = target == end ? form : &coefficients[target];
+        for (size_t source = 0; source < formula->nodes[target].sources; source++)
+            for (trinomial_run run = {0}; next_run(&run, formula, source, target);)
+                bwi_binomial_sum_add_multiple(sum, &coefficients[source],
+                                              target == end ? run.sign : -run.sign, run.i, run.j);
+        overflowed = sum->overflowed;
+    }
+    for (size_t i = 0; i < end; i++)
+        bwi_binomial_sum_clear(&coefficients[i]);
+    return !overflowed;
+}
+
+/* ---- The coefficients are found in blocks. What earlier blocks take from each node is work for
+ * any thread, which leaves only the pairs within a block to be done in order. ---- */
+
+typedef struct bwi_formula_solver {
+    const bwi_formula *formula;
+    const bwi_formula_plan *plan;
+    const bwi_p_free_factorials *factorials;
+    bwi_job job;
+    void *coefficients;
+    size_t block; /* the first node of the one in hand */
+} solver;
 
 static void subtract_sources(solver *s, size_t target, size_t first, size_t end, uint32_t worker)
 {
-    const size_t piece = (size_t)(BWI_REPORT_SECONDS / s->pair_seconds) + 1;
+    const size_t piece = (size_t)(BWI_REPORT_SECONDS / s->plan->pair_seconds) + 1;
     end = FLINT_MIN(end, s->formula->nodes[target].sources);
     for (; first < end && bwi_job_continues(&s->job, worker); first += piece)
-        s->subtract(s, target, first, FLINT_MIN(end, first + piece), worker);
+        s->plan->subtract(s, target, first, FLINT_MIN(end, first + piece), worker);
 }
 
 static void subtract_earlier_blocks(void *data, size_t index, uint32_t worker)
@@ -78,13 +152,13 @@ static size_t block_length(double pair_seconds)
 static void solve_in_blocks(solver *s)
 {
     const bwi_formula *formula = s->formula;
-    const size_t length = block_length(s->pair_seconds);
+    const size_t length = block_length(s->plan->pair_seconds);
     for (size_t first = formula->start_count; first < formula->node_count && s->job.status == BW_OK;
          first += length) {
         const size_t count = FLINT_MIN(length, formula->node_count - first);
         const size_t sources = FLINT_MIN(first, formula->nodes[first + count - 1].sources);
         const double done = (double)first / (double)formula->node_count;
-        const double seconds = (double)(count * sources) * s->pair_seconds;
+        const double seconds = (double)(count * sources) * s->plan->pair_seconds;
         s->job.fraction = done * done;
         s->block = first;
         bwi_parallel_for(bwi_useful_workers(s->job.threads, seconds), count,
@@ -92,31 +166,6 @@ static void solve_in_blocks(solver *s)
         for (size_t target = first; target < first + count; target++)
             subtract_sources(s, target, first, target, 0);
     }
-}
-
-/* Sets a cell to the end's coefficient, which is minus the count. */
-BWI_INLINE bw_status solve(void *last, solver *s, bw_context *context)
-{
-    const bwi_formula *formula = s->formula;
-    const size_t count = formula->node_count;
-    const bwi_cells cells = s->cells;
-    uint64_t few[BWI_CLOSED_FORM_NODES];
-    const bool is_few = cells.kind == BWI_WORD_CELLS && count <= BWI_LENGTH(few);
-    void *coefficients = is_few ? few : bwi_cells_new(cells, count);
-    for (size_t i = 0; i < count; i++)
-        bwi_cell_set_bit(cells, bwi_cell_at(cells, coefficients, i), i < formula->start_count);
-    s->coefficients = coefficients;
-    s->job = bwi_job_of(context, "formula");
-    if (formula->pairs * s->pair_seconds < BWI_BLOCK_SECONDS)
-        for (size_t target = formula->start_count; target < count; target++)
-            s->subtract(s, target, 0, formula->nodes[target].sources, 0);
-    else
-        solve_in_blocks(s);
-    s->coefficients = NULL;
-    bwi_cell_move(cells, last, bwi_cell_at(cells, coefficients, count - 1));
-    if (!is_few)
-        bwi_cells_free(cells, coefficients, count);
-    return s->job.status;
 }
 
 bwi_cost bwi_formula_cost(const bwi_formula *formula, double pair_seconds, double coefficient_bytes,
@@ -131,30 +180,6 @@ bwi_cost bwi_formula_cost(const bwi_formula *formula, double pair_seconds, doubl
                       formula->node_bound * (sizeof(bwi_node) + coefficient_bytes)};
 }
 
-/* ---- A closed form ---- */
-
-bool bwi_formula_binomial_sum(bwi_binomial_sum *form, const bwi_formula *formula)
-{
-    if (formula->node_bound > BWI_CLOSED_FORM_NODES || bwi_basis_has_third(formula->basis))
-        return false;
-    bwi_binomial_sum coefficients[BWI_CLOSED_FORM_NODES] = {0};
-    const size_t end = formula->node_count - 1;
-    for (size_t i = 0; i < formula->start_count; i++)
-        bwi_binomial_sum_set_one(&coefficients[i]);
-    bool overflowed = false;
-    for (size_t target = formula->start_count; target <= end && !overflowed; target++) {
-        bwi_binomial_sum *sum = target == end ? form : &coefficients[target];
-        for (size_t source = 0; source < formula->nodes[target].sources; source++)
-            for (bwi_trinomial_run run = {0}; next_run(&run, formula, source, target);)
-                bwi_binomial_sum_add_multiple(sum, &coefficients[source],
-                                              target == end ? run.sign : -run.sign, run.i, run.j);
-        overflowed = sum->overflowed;
-    }
-    for (size_t i = 0; i < end; i++)
-        bwi_binomial_sum_clear(&coefficients[i]);
-    return !overflowed;
-}
-
 /* ---- Words ---- */
 
 /* For two steps and binomials below p. Look-ups in a large table miss the cache, so a batch of them
@@ -162,7 +187,7 @@ bool bwi_formula_binomial_sum(bwi_binomial_sum *form, const bwi_formula *formula
 static void subtract_plain(solver *s, size_t target, size_t first, size_t end, uint32_t worker)
 {
     (void)worker;
-    const bwi_word_table table = *s->table;
+    const bwi_word_table table = s->factorials->words;
     uint64_t *coefficients = s->coefficients;
     const bwi_node *nodes = s->formula->nodes;
     const bwi_vector approach = nodes[target].approach;
@@ -193,15 +218,15 @@ static void subtract_plain(solver *s, size_t target, size_t first, size_t end, u
     coefficients[target] = coefficient;
 }
 
-static uint64_t sum_run_in_words(solver *s, bwi_trinomial_run run, uint32_t worker)
+static uint64_t sum_run_in_words(solver *s, trinomial_run run, uint32_t worker)
 {
-    const bwi_prime_power *q = s->q;
+    const bwi_word_table *table = &s->factorials->words;
+    const bwi_prime_power *q = s->factorials->q;
     uint64_t sum = 0;
-    for (; run.terms > 0; run = bwi_trinomial_run_from(s->formula->basis, run, 1)) {
-        uint64_t term = bwi_word_binomial(s->table, q, run.i, run.j);
+    for (; run.terms > 0; run = run_from(s->formula->basis, run, 1)) {
+        uint64_t term = bwi_word_binomial(table, q, run.i, run.j);
         if (run.k > 0 && term != 0)
-            term =
-                bwi_word_mul(term, bwi_word_binomial(s->table, q, run.i + run.j, run.k), &q->word);
+            term = bwi_word_mul(term, bwi_word_binomial(table, q, run.i + run.j, run.k), &q->word);
         sum = nmod_add(sum, term, q->word.mod);
         if (run.terms % WORD_TERMS == 0 && !bwi_job_continues(&s->job, worker))
             break;
@@ -211,11 +236,11 @@ static uint64_t sum_run_in_words(solver *s, bwi_trinomial_run run, uint32_t work
 
 static void subtract_words(solver *s, size_t target, size_t first, size_t end, uint32_t worker)
 {
-    const bwi_word_modulus *modulus = &s->q->word;
+    const bwi_word_modulus *modulus = &s->factorials->q->word;
     uint64_t *coefficients = s->coefficients;
     uint64_t coefficient = coefficients[target];
     for (size_t source = first; source < end; source++)
-        for (bwi_trinomial_run run = {0};
+        for (trinomial_run run = {0};
              coefficients[source] != 0 && next_run(&run, s->formula, source, target);) {
             const uint64_t paths = sum_run_in_words(s, run, worker);
             coefficient = nmod_sub(coefficient, bwi_word_mul(paths, coefficients[source], modulus),
@@ -258,29 +283,14 @@ BWI_INLINE void prefetch_cluster(const bwi_formula *formula, const bwi_word_tabl
                                 (uint64_t)(start.y - middle.y));
 }
 
-bw_status bwi_formula_word(uint64_t *residue, const bwi_formula *formula,
-                           const bwi_word_table *table, const bwi_prime_power *q,
-                           bw_context *context)
+bwi_formula_plan bwi_formula_in_words(const bwi_formula *formula, const bwi_prime_power *q,
+                                      uint32_t threads)
 {
-    if (is_plain(formula, q))
-        prefetch_cluster(formula, table);
-    solver s;
-    bwi_zero(&s, sizeof s);
-    s.formula = formula;
-    s.subtract = is_plain(formula, q) ? subtract_plain : subtract_words;
-    s.pair_seconds = word_pair_seconds(formula, q);
-    s.cells = (bwi_cells){.kind = BWI_WORD_CELLS, .word_modulus = q->power_word};
-    s.table = table;
-    s.q = q;
-    const bw_status status = solve(residue, &s, context);
-    *residue = nmod_neg(*residue, q->word.mod);
-    return status;
-}
-
-bwi_cost bwi_formula_word_cost(const bwi_formula *formula, const bwi_prime_power *q,
-                               uint32_t threads)
-{
-    return bwi_formula_cost(formula, word_pair_seconds(formula, q), sizeof(uint64_t), threads);
+    const double pair = word_pair_seconds(formula, q);
+    return (bwi_formula_plan){{.kind = BWI_WORD_CELLS, .word_modulus = q->power_word},
+                              is_plain(formula, q) ? subtract_plain : subtract_words,
+                              pair,
+                              bwi_formula_cost(formula, pair, sizeof(uint64_t), threads)};
 }
 
 /* ---- Integers ---- */
@@ -294,83 +304,71 @@ static uint32_t product_threads(const solver *s)
 /* For some terms of a run: the ratio of the term after them to their first is numerator /
  * denominator, and their sum is the first times sum / denominator. */
 typedef struct {
-    mpz_t numerator, denominator, sum;
+    mpz_ptr numerator, denominator, sum;
 } series;
 
-static void series_init(series *made)
-{
-    mpz_inits(made->numerator, made->denominator, made->sum, NULL);
-}
-
-static void series_clear(series *made)
-{
-    mpz_clears(made->numerator, made->denominator, made->sum, NULL);
-}
-
 /* Binary splitting of the first `terms` terms. */
-static void split(series *made, solver *s, bwi_trinomial_run run, uint64_t terms, uint32_t worker)
+static void split(series made, solver *s, trinomial_run run, uint64_t terms, uint32_t worker)
 {
     const bwi_basis *basis = s->formula->basis;
     const uint32_t threads = product_threads(s);
     if (terms == 1 || (terms >= INTEGER_TERMS && !bwi_job_continues(&s->job, worker))) {
-        mpz_set_ui(made->denominator, 1);
+        mpz_set_ui(made.denominator, 1);
         if (run.terms > 1)
-            bwi_trinomial_run_ratio(made->numerator, made->denominator, basis, run);
-        mpz_set(made->sum, made->denominator);
+            set_ratio(made.numerator, made.denominator, basis, run);
+        mpz_set(made.sum, made.denominator);
         return;
     }
-    series later;
-    series_init(&later);
+    BWI_TEMPORARY(mpz, numerator);
+    BWI_TEMPORARY(mpz, denominator);
+    BWI_TEMPORARY(mpz, sum);
     split(made, s, run, terms / 2, worker);
-    split(&later, s, bwi_trinomial_run_from(basis, run, terms / 2), terms - terms / 2, worker);
-    bwi_mul(made->sum, made->sum, later.denominator, threads);
-    bwi_mul(later.sum, later.sum, made->numerator, threads);
-    mpz_add(made->sum, made->sum, later.sum);
-    bwi_mul(made->denominator, made->denominator, later.denominator, threads);
+    split((series){numerator, denominator, sum}, s, run_from(basis, run, terms / 2),
+          terms - terms / 2, worker);
+    bwi_mul(made.sum, made.sum, denominator, threads);
+    bwi_mul(sum, sum, made.numerator, threads);
+    mpz_add(made.sum, made.sum, sum);
+    bwi_mul(made.denominator, made.denominator, denominator, threads);
     if (terms < run.terms)
-        bwi_mul(made->numerator, made->numerator, later.numerator, threads);
-    series_clear(&later);
+        bwi_mul(made.numerator, made.numerator, numerator, threads);
 }
 
-static void sum_run_exactly(mpz_t sum, solver *s, bwi_trinomial_run run, uint32_t worker)
+static void sum_run_exactly(mpz_t sum, solver *s, trinomial_run run, uint32_t worker)
 {
     bwi_binomial(sum, run.i, run.j);
     if (run.k == 0 && run.terms == 1)
         return;
-    series whole;
-    series_init(&whole);
-    bwi_binomial(whole.sum, run.i + run.j, run.k);
-    mpz_mul(sum, sum, whole.sum);
-    split(&whole, s, run, run.terms, worker);
-    if (s->job.status == BW_OK) {
-        bwi_mul(sum, sum, whole.sum, product_threads(s));
-        mpz_divexact(sum, sum, whole.denominator);
-    }
-    series_clear(&whole);
+    BWI_TEMPORARY(mpz, numerator);
+    BWI_TEMPORARY(mpz, denominator);
+    BWI_TEMPORARY(mpz, factor);
+    bwi_binomial(factor, run.i + run.j, run.k);
+    mpz_mul(sum, sum, factor);
+    split((series){numerator, denominator, factor}, s, run, run.terms, worker);
+    if (s->job.status != BW_OK)
+        return;
+    bwi_mul(sum, sum, factor, product_threads(s));
+    mpz_divexact(sum, sum, denominator);
 }
 
-static void sum_run_by_factorials(mpz_t sum, solver *s, bwi_trinomial_run run, uint32_t worker)
+static void sum_run_by_factorials(mpz_t sum, solver *s, trinomial_run run, uint32_t worker)
 {
-    mpz_t term;
-    mpz_init(term);
+    BWI_TEMPORARY(mpz, term);
     mpz_set_ui(sum, 0);
-    for (; run.terms > 0; run = bwi_trinomial_run_from(s->formula->basis, run, 1)) {
+    for (; run.terms > 0; run = run_from(s->formula->basis, run, 1)) {
         bwi_factorials_multinomial(term, s->factorials, run.i, run.j, run.k);
         mpz_add(sum, sum, term);
         if (run.terms > 1 && !bwi_job_continues(&s->job, worker))
             break;
     }
-    mpz_clear(term);
 }
 
 static void subtract_integers(solver *s, size_t target, size_t first, size_t end, uint32_t worker)
 {
     mpz_t *coefficients = s->coefficients;
-    mpz_srcptr modulus = s->cells.modulus;
-    mpz_t paths;
-    mpz_init(paths);
+    mpz_srcptr modulus = s->plan->cells.modulus;
+    BWI_TEMPORARY(mpz, paths);
     for (size_t source = first; source < end; source++)
-        for (bwi_trinomial_run run = {0};
+        for (trinomial_run run = {0};
              mpz_sgn(coefficients[source]) != 0 && next_run(&run, s->formula, source, target);) {
             (s->factorials != NULL ? sum_run_by_factorials : sum_run_exactly)(paths, s, run,
                                                                               worker);
@@ -382,19 +380,6 @@ static void subtract_integers(solver *s, size_t target, size_t first, size_t end
     /* It keeps its sign, or a short negative coefficient would grow as long as the modulus. */
     if (modulus != NULL)
         mpz_tdiv_r(coefficients[target], coefficients[target], modulus);
-    mpz_clear(paths);
-}
-
-static bw_status solve_in_integers(mpz_ptr count, solver *s, mpz_srcptr modulus,
-                                   bw_context *context)
-{
-    s->subtract = subtract_integers;
-    s->cells = (bwi_cells){.kind = BWI_INTEGER_CELLS, .modulus = modulus};
-    const bw_status status = solve(count, s, context);
-    mpz_neg(count, count);
-    if (modulus != NULL)
-        mpz_mod(count, count, modulus);
-    return status;
 }
 
 double bwi_formula_bits(const bwi_formula *formula)
@@ -411,7 +396,7 @@ static double series_bits(const bwi_formula *formula)
 {
     if (!bwi_basis_has_third(formula->basis))
         return 0;
-    return formula->run_terms * bwi_trinomial_run_ratio_factors(formula->basis) / 2 *
+    return formula->run_terms * ratio_factors(formula->basis) / 2 *
            log2((double)bwi_formula_steps(formula) + 2);
 }
 
@@ -421,36 +406,31 @@ static double exact_pair_seconds(const bwi_formula *formula)
     const double i = (double)formula->extent.x * share;
     const double j = (double)formula->extent.y * share;
     const double bits = series_bits(formula);
+    const double terms = formula->run_terms;
     double seconds = bwi_binomial_seconds(i, j) * (formula->basis->diagonal_step != 0 ? 2 : 1);
     if (formula->pairs > 1)
         seconds += bwi_mul_cost(2 * bwi_binomial_bits(i, j), 1).seconds;
     if (bits > 0)
-        seconds += formula->run_terms * BWI_SERIES_TERM_SECONDS + BWI_SERIES_PRODUCTS *
-                                                                      log2(formula->run_terms + 1) *
-                                                                      bwi_mul_cost(bits, 1).seconds;
+        seconds += terms * BWI_SERIES_TERM_SECONDS +
+                   BWI_SERIES_PRODUCTS * log2(terms + 1) * bwi_mul_cost(bits, 1).seconds;
     return seconds;
 }
 
-bw_status bwi_formula_integer(mpz_t count, const bwi_formula *formula, mpz_srcptr modulus,
-                              bw_context *context)
-{
-    solver s = {.formula = formula, .pair_seconds = exact_pair_seconds(formula)};
-    return solve_in_integers(count, &s, modulus, context);
-}
-
-bwi_cost bwi_formula_integer_cost(const bwi_formula *formula, mpz_srcptr modulus, uint32_t threads)
+bwi_formula_plan bwi_formula_in_integers(const bwi_formula *formula, mpz_srcptr modulus,
+                                         uint32_t threads)
 {
     const double bits = bwi_formula_bits(formula);
     const double largest = 2 * bits + series_bits(formula) / bwi_formula_mean_share(formula);
     if (largest > BWI_MAX_BITS)
-        return (bwi_cost){INFINITY, largest / 8};
+        return (bwi_formula_plan){.cost = {INFINITY, largest / 8}};
     const double held =
         modulus == NULL ? bits : fmin(bits, 2.0 * (double)mpz_sizeinbase(modulus, 2));
-    bwi_cost cost = bwi_formula_cost(formula, exact_pair_seconds(formula),
-                                     held / 8 + 2 * BWI_HEAP_BLOCK_BYTES, threads);
+    const double pair = exact_pair_seconds(formula);
+    bwi_cost cost = bwi_formula_cost(formula, pair, held / 8 + 2 * BWI_HEAP_BLOCK_BYTES, threads);
     cost.bytes +=
         (bwi_mul_cost(largest, threads).bytes + largest) * (formula->pairs > 1 ? threads : 1);
-    return cost;
+    return (bwi_formula_plan){
+        {.kind = BWI_INTEGER_CELLS, .modulus = modulus}, subtract_integers, pair, cost};
 }
 
 bwi_factorial_need bwi_formula_need(const bwi_formula *formula)
@@ -460,14 +440,15 @@ bwi_factorial_need bwi_formula_need(const bwi_formula *formula)
                                 each * formula->pairs * formula->run_terms};
 }
 
-bw_status bwi_formula_by_factorials(mpz_t residue, const bwi_formula *formula,
-                                    const bwi_p_free_factorials *factorials,
-                                    double factorial_seconds, bw_context *context)
+bwi_formula_plan bwi_formula_by_factorials(const bwi_formula *formula, const bwi_prime_power *q,
+                                           double seconds, uint32_t threads)
 {
-    const double pair_seconds =
-        factorial_seconds * bwi_formula_need(formula).count / formula->pairs;
-    solver s = {.formula = formula, .pair_seconds = pair_seconds, .factorials = factorials};
-    return solve_in_integers(residue, &s, factorials->q->power, context);
+    const double pair = seconds / formula->pairs;
+    const double bytes = (double)mpz_sizeinbase(q->power, 2) / 4 + 2 * BWI_HEAP_BLOCK_BYTES;
+    return (bwi_formula_plan){{.kind = BWI_INTEGER_CELLS, .modulus = q->power},
+                              subtract_integers,
+                              pair,
+                              bwi_formula_cost(formula, pair, bytes, threads)};
 }
 
 /* ---- Balls ---- */
@@ -478,26 +459,23 @@ static void set_mpz(arb_t ball, const mpz_t value)
     mag_zero(arb_radref(ball));
 }
 
-static void subtract_ball_run(arb_t coefficient, solver *s, const arb_t source,
-                              bwi_trinomial_run run, uint32_t worker)
+static void subtract_ball_run(arb_t coefficient, solver *s, const arb_t source, trinomial_run run,
+                              uint32_t worker)
 {
     const bwi_basis *basis = s->formula->basis;
-    const slong precision = s->cells.precision;
-    arb_t term;
-    arb_t factor;
-    mpz_t numerator;
-    mpz_t denominator;
-    arb_init(term);
-    arb_init(factor);
-    mpz_inits(numerator, denominator, NULL);
+    const slong precision = s->plan->cells.precision;
+    BWI_TEMPORARY(arb, term);
+    BWI_TEMPORARY(arb, factor);
+    BWI_TEMPORARY(mpz, numerator);
+    BWI_TEMPORARY(mpz, denominator);
     arb_mul_si(term, source, run.sign, precision);
     bwi_binomial_ball(factor, run.i, run.j, precision);
     arb_mul(term, term, factor, precision);
     bwi_binomial_ball(factor, run.i + run.j, run.k, precision);
     arb_mul(term, term, factor, precision);
     arb_sub(coefficient, coefficient, term, precision);
-    for (; run.terms > 1; run = bwi_trinomial_run_from(basis, run, 1)) {
-        bwi_trinomial_run_ratio(numerator, denominator, basis, run);
+    for (; run.terms > 1; run = run_from(basis, run, 1)) {
+        set_ratio(numerator, denominator, basis, run);
         set_mpz(factor, numerator);
         arb_mul(term, term, factor, precision);
         set_mpz(factor, denominator);
@@ -506,46 +484,69 @@ static void subtract_ball_run(arb_t coefficient, solver *s, const arb_t source,
         if (run.terms % BALL_TERMS == 0 && !bwi_job_continues(&s->job, worker))
             break;
     }
-    arb_clear(term);
-    arb_clear(factor);
-    mpz_clears(numerator, denominator, NULL);
 }
 
 static void subtract_balls(solver *s, size_t target, size_t first, size_t end, uint32_t worker)
 {
     arb_ptr coefficients = s->coefficients;
     for (size_t source = first; source < end; source++)
-        for (bwi_trinomial_run run = {0}; next_run(&run, s->formula, source, target);)
+        for (trinomial_run run = {0}; next_run(&run, s->formula, source, target);)
             subtract_ball_run(coefficients + target, s, coefficients + source, run, worker);
 }
 
-static double ball_pair_seconds(const bwi_formula *formula, slong precision)
-{
-    const double length = (double)precision / BWI_BALL_BITS;
-    const double binomial = bwi_binomial_ball_cost(precision).seconds;
-    if (!bwi_basis_has_third(formula->basis))
-        return binomial * formula->run_terms;
-    return binomial + formula->run_terms * BWI_BALL_RATIO_SECONDS * (1 + length / 4) *
-                          bwi_trinomial_run_ratio_factors(formula->basis) / 4;
-}
-
-bw_status bwi_formula_ball(arb_t count, const bwi_formula *formula, slong precision,
-                           bw_context *context)
-{
-    solver s = {.formula = formula,
-                .subtract = subtract_balls,
-                .pair_seconds = ball_pair_seconds(formula, precision),
-                .cells = {.kind = BWI_BALL_CELLS, .precision = precision}};
-    const bw_status status = solve(count, &s, context);
-    arb_neg(count, count);
-    return status;
-}
-
-bwi_cost bwi_formula_ball_cost(const bwi_formula *formula, slong precision, uint32_t threads)
+bwi_formula_plan bwi_formula_in_balls(const bwi_formula *formula, slong precision, uint32_t threads)
 {
     const double bits = (double)precision;
-    bwi_cost cost = bwi_formula_cost(formula, ball_pair_seconds(formula, precision),
-                                     sizeof(arb_t) + BWI_HEAP_BLOCK_BYTES + bits / 8, threads);
-    cost.bytes += bwi_binomial_ball_cost(precision).bytes * threads;
-    return cost;
+    const bwi_cost binomial = bwi_binomial_ball_cost(precision);
+    const double ratio =
+        BWI_BALL_RATIO_SECONDS * (1 + bits / BWI_BALL_BITS / 4) * ratio_factors(formula->basis) / 4;
+    const double pair = bwi_basis_has_third(formula->basis)
+                            ? binomial.seconds + formula->run_terms * ratio
+                            : binomial.seconds * formula->run_terms;
+    bwi_cost cost =
+        bwi_formula_cost(formula, pair, sizeof(arb_t) + BWI_HEAP_BLOCK_BYTES + bits / 8, threads);
+    cost.bytes += binomial.bytes * threads;
+    return (bwi_formula_plan){
+        {.kind = BWI_BALL_CELLS, .precision = precision}, subtract_balls, pair, cost};
+}
+
+/* ---- The count ---- */
+
+static void set_negative(void *count, const solver *s, void *coefficient)
+{
+    const bwi_cells cells = s->plan->cells;
+    if (cells.kind == BWI_WORD_CELLS)
+        mpz_set_ui(count, nmod_neg(*(uint64_t *)coefficient, s->factorials->q->word.mod));
+    else if (cells.kind == BWI_BALL_CELLS)
+        arb_neg(count, coefficient);
+    else
+        mpz_neg(count, coefficient);
+    if (cells.modulus != NULL)
+        mpz_mod(count, count, cells.modulus);
+}
+
+bw_status bwi_formula_count(void *count, bwi_formula *formula, const bwi_formula_plan *plan,
+                            const bwi_p_free_factorials *factorials, bw_context *context)
+{
+    bwi_formula_place(formula);
+    const bwi_cells cells = plan->cells;
+    const size_t nodes = formula->node_count;
+    uint64_t few[BWI_CLOSED_FORM_NODES];
+    const bool is_few = cells.kind == BWI_WORD_CELLS && nodes <= BWI_LENGTH(few);
+    bwi_cell_array many = is_few ? (bwi_cell_array){0} : bwi_cell_zeros(cells, nodes);
+    void *coefficients = is_few ? bwi_zero(few, nodes * sizeof *few) : many.items;
+    for (size_t i = 0; i < formula->start_count; i++)
+        bwi_cell_set_bit(cells, bwi_cell_at(cells, coefficients, i), true);
+    solver s = {formula, plan, factorials, bwi_job_of(context, "formula"), coefficients, 0};
+    if (plan->subtract == subtract_plain)
+        prefetch_cluster(formula, &factorials->words);
+    if (formula->pairs * plan->pair_seconds < BWI_BLOCK_SECONDS)
+        for (size_t target = formula->start_count; target < nodes; target++)
+            plan->subtract(&s, target, 0, formula->nodes[target].sources, 0);
+    else
+        solve_in_blocks(&s);
+    set_negative(count, &s, bwi_cell_at(cells, coefficients, nodes - 1));
+    if (!is_few)
+        bwi_cell_array_clear(&many);
+    return s.job.status;
 }

@@ -1,11 +1,9 @@
 #include "paths/sweep.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/job.h"
-#include "base/memory.h"
 #include "paths/tuning.h"
 
 /* ---- The squares of a region, row after row: a rectangle costs only in the rows it meets ---- */
@@ -17,7 +15,6 @@ typedef struct {
 
 /* The rectangles before `active` meet the current row, and those from `waiting` on come later. */
 typedef struct {
-    const bwi_frame *frame;
     scanned *rectangles;
     size_t active, waiting, count;
 } region_scanner;
@@ -29,33 +26,27 @@ static int compare_first_rows(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static bool is_open(bw_rectangle r)
+/* As the rectangles of a tidy region are sorted. */
+static bool is_by_rising_y(bwi_vector row_of)
 {
-    return r.x_min == INT64_MIN || r.x_max == INT64_MAX || r.y_min == INT64_MIN ||
-           r.y_max == INT64_MAX;
+    return row_of.x == 0 && row_of.y == 1;
 }
 
-static void scanner_init(region_scanner *scanner, const bwi_frame *frame, const bwi_region *region)
+static region_scanner scanner_of(const bwi_frame *frame, const bwi_region *region)
 {
-    *scanner = (region_scanner){frame, bwi_new(region->count, sizeof(scanned)), 0, 0, 0};
+    region_scanner made = {.rectangles = bwi_new(region->count, sizeof(scanned))};
     const bwi_i128 at_origin = bwi_dot(frame->row_of, frame->origin);
-    bool is_sorted = true;
-    int64_t before = frame->first_row;
     for (const bw_rectangle *r = region->rectangles; r < region->rectangles + region->count; r++) {
-        bwi_i128 first = frame->first_row;
-        bwi_i128 last = frame->last_row;
-        if (!is_open(*r)) {
-            first = bwi_wide_max(first, bwi_least_on(frame->row_of, *r) - at_origin);
-            last = bwi_wide_min(last, bwi_greatest_on(frame->row_of, *r) - at_origin);
-        }
-        if (first > last)
-            continue;
-        scanner->rectangles[scanner->count++] = (scanned){r, (int64_t)first, (int64_t)last};
-        is_sorted = is_sorted && before <= first;
-        before = (int64_t)first;
+        const bwi_i128 first =
+            bwi_wide_max(frame->first_row, bwi_least_on(frame->row_of, *r) - at_origin);
+        const bwi_i128 last =
+            bwi_wide_min(frame->last_row, bwi_greatest_on(frame->row_of, *r) - at_origin);
+        if (first <= last)
+            made.rectangles[made.count++] = (scanned){r, (int64_t)first, (int64_t)last};
     }
-    if (!is_sorted)
-        qsort(scanner->rectangles, scanner->count, sizeof(scanned), compare_first_rows);
+    if (!is_by_rising_y(frame->row_of))
+        qsort(made.rectangles, made.count, sizeof(scanned), compare_first_rows);
+    return made;
 }
 
 /* marks[0] is for the first of the columns. */
@@ -69,16 +60,15 @@ static void mark_interval(uint8_t *marks, uint8_t bit, bwi_interval part, bwi_in
 }
 
 /* Sets `bit` in the marks of the region's squares. Rows must rise from call to call. */
-static void scanner_mark(region_scanner *scanner, uint8_t *marks, uint8_t bit, int64_t row,
-                         bwi_interval columns)
+static void scanner_mark(region_scanner *scanner, const bwi_frame *frame, uint8_t *marks,
+                         uint8_t bit, int64_t row, bwi_interval columns)
 {
     scanned *rectangles = scanner->rectangles;
     while (scanner->waiting < scanner->count && rectangles[scanner->waiting].first_row <= row)
         rectangles[scanner->active++] = rectangles[scanner->waiting++];
     size_t kept = 0;
     for (size_t i = 0; i < scanner->active; i++) {
-        mark_interval(marks, bit,
-                      bwi_frame_crossing(scanner->frame, *rectangles[i].squares, row, columns),
+        mark_interval(marks, bit, bwi_frame_crossing(frame, *rectangles[i].squares, row, columns),
                       columns);
         if (rectangles[i].last_row > row)
             rectangles[kept++] = rectangles[i];
@@ -98,27 +88,32 @@ typedef struct {
     bool is_plain; /* it adds, and is always legal */
 } feed;
 
+/* It may be empty. A blocked start that is free to leave counts 1 in it. */
 typedef struct {
-    bwi_swept_row row;
-    size_t capacity; /* in cells */
-} stored_row;
+    int64_t index, first_column;
+    size_t width;
+    bwi_cell_array cells; /* for each column, its count and then its running totals */
+} swept_row;
 
 typedef struct {
     const bwi_sweep *sweep;
     bwi_job job;
-    double square_seconds;
     bwi_links links;
     feed *feeds;    /* one for each link */
     uint8_t *marks; /* one for each position */
     size_t mark_capacity;
-    void *scratch; /* two cells: a sum, then 1 */
+    bwi_cell_array scratch; /* a sum, then 1 */
     region_scanner blocked, starts;
-    stored_row *ring; /* the last depth + 1 rows */
-    size_t ring_size;
+    swept_row *ring; /* the last depth + 1 rows */
+    swept_row *row;  /* the latest */
 } sweeper;
 
-BWI_INLINE void *source_of(bwi_cells cells, const sweeper *s, const bwi_swept_row *row, size_t link,
-                           size_t position)
+BWI_INLINE void *count_at(bwi_cells cells, const sweeper *s, size_t position)
+{
+    return bwi_cell_at(cells, s->row->cells.items, position * s->links.layers);
+}
+
+BWI_INLINE void *source_of(bwi_cells cells, const sweeper *s, size_t link, size_t position)
 {
     const feed *from = &s->feeds[link];
     int64_t source = (int64_t)position + from->shift;
@@ -127,22 +122,21 @@ BWI_INLINE void *source_of(bwi_cells cells, const sweeper *s, const bwi_swept_ro
     if ((uint64_t)source >= from->width)
         return NULL;
     if (!from->is_plain) {
-        const bwi_vector landing =
-            bwi_frame_square(&s->sweep->frame, row->index, row->first_column + (int64_t)position);
+        const bwi_vector landing = bwi_frame_square(&s->sweep->frame, s->row->index,
+                                                    s->row->first_column + (int64_t)position);
         if (!bwi_link_is_clear(&s->links, &s->links.links[link], s->sweep->instance, landing))
             return NULL;
     }
-    return bwi_cell_at(cells, from->cells, (size_t)source * row->layers);
+    return bwi_cell_at(cells, from->cells, (size_t)source * s->links.layers);
 }
 
 /* A cell that holds the sum of the links: `sum`, or the only source. NULL if there is none. A link
  * that subtracts has a source only if an earlier one that adds has. */
-BWI_INLINE void *sum_links(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
-                           size_t position, void *sum)
+BWI_INLINE void *sum_links(bwi_cells cells, const sweeper *s, size_t position, void *sum)
 {
     void *total = NULL;
     for (size_t link = 0; link < s->links.count; link++) {
-        void *source = source_of(cells, s, row, link, position);
+        void *source = source_of(cells, s, link, position);
         if (source == NULL)
             continue;
         if (total != NULL && s->links.links[link].subtracts)
@@ -155,15 +149,14 @@ BWI_INLINE void *sum_links(bwi_cells cells, const sweeper *s, const bwi_swept_ro
 }
 
 /* A slide's running total is what it carries onward: this count, and what passes through. */
-BWI_INLINE void carry_slides(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
-                             size_t position, void *count)
+BWI_INLINE void carry_slides(bwi_cells cells, const sweeper *s, size_t position, void *count)
 {
     for (size_t link = 0; link < s->links.count; link++) {
         const size_t layer = s->links.links[link].layer;
         if (layer == 0)
             continue;
         const void *passing =
-            s->marks[position] & MARK_BLOCKED ? NULL : source_of(cells, s, row, link, position);
+            s->marks[position] & MARK_BLOCKED ? NULL : source_of(cells, s, link, position);
         if (passing != NULL)
             bwi_cell_add(cells, bwi_cell_at(cells, count, layer), passing, count);
         else
@@ -171,24 +164,23 @@ BWI_INLINE void carry_slides(bwi_cells cells, const sweeper *s, const bwi_swept_
     }
 }
 
-BWI_INLINE void fill_square(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
-                            size_t position)
+BWI_INLINE void fill_square(bwi_cells cells, const sweeper *s, size_t position)
 {
     const uint8_t mark = s->marks[position];
-    void *sum = s->scratch;
-    void *count = bwi_cell_at(cells, row->cells, position * row->layers);
-    void *total = mark & MARK_BLOCKED ? NULL : sum_links(cells, s, row, position, sum);
+    void *sum = s->scratch.items;
+    void *count = count_at(cells, s, position);
+    void *total = mark & MARK_BLOCKED ? NULL : sum_links(cells, s, position, sum);
     const bool starts = mark == MARK_START || (mark & MARK_START && s->sweep->instance->free_start);
     if (total == NULL)
         bwi_cell_set_bit(cells, count, starts);
     else if (starts)
-        bwi_cell_add(cells, count, total, bwi_cell_at(cells, s->scratch, 1));
-    else if (total == sum)
-        bwi_cell_move(cells, count, sum);
+        bwi_cell_add(cells, count, total, bwi_cell_at(cells, s->scratch.items, 1));
+    else if (total == sum && cells.kind == BWI_INTEGER_CELLS)
+        mpz_swap(count, sum);
     else
         bwi_cell_set(cells, count, total);
-    if (row->layers > 1)
-        carry_slides(cells, s, row, position, count);
+    if (s->links.layers > 1)
+        carry_slides(cells, s, position, count);
 }
 
 BWI_INLINE void *fed_cell(bwi_cells cells, feed from, size_t position)
@@ -207,7 +199,7 @@ BWI_INLINE size_t fill_open_squares(bwi_cells cells, const sweeper *s, void *cou
     const feed last_feed = feeds[last];
     const uint8_t *marks = s->marks;
     uint64_t word = 0;
-    void *sum = cells.kind == BWI_WORD_CELLS ? &word : s->scratch;
+    void *sum = cells.kind == BWI_WORD_CELLS ? &word : s->scratch.items;
     for (; position < end && marks[position] == 0; position++) {
         void *count = bwi_cell_at(cells, counts, position);
         if (last == 1) {
@@ -224,245 +216,358 @@ BWI_INLINE size_t fill_open_squares(bwi_cells cells, const sweeper *s, void *cou
     return position;
 }
 
-BWI_INLINE void fill_squares(bwi_cells cells, const sweeper *s, const bwi_swept_row *row,
-                             size_t first, size_t end)
+BWI_INLINE void fill_squares(bwi_cells cells, const sweeper *s, size_t first, size_t end)
 {
     int64_t inner_first = 0;
-    int64_t inner_end = row->layers == 1 && s->links.count > 1 ? (int64_t)end : 0;
+    int64_t inner_end = s->links.layers == 1 && s->links.count > 1 ? (int64_t)end : 0;
     for (const feed *from = s->feeds; from < s->feeds + s->links.count; from++) {
         inner_first = FLINT_MAX(inner_first, -from->shift);
         inner_end = FLINT_MIN(inner_end, (int64_t)from->width - from->shift);
     }
     for (size_t position = first; position < end; position++) {
         if (inner_first <= (int64_t)position && (int64_t)position < inner_end)
-            position = fill_open_squares(cells, s, row->cells, position, (size_t)inner_end);
+            position =
+                fill_open_squares(cells, s, s->row->cells.items, position, (size_t)inner_end);
         if (position < end)
-            fill_square(cells, s, row, position);
+            fill_square(cells, s, position);
     }
 }
 
-/* Fills the positions from `first` up to `end`. Those before are filled. */
-static void fill_piece(const sweeper *s, const bwi_swept_row *row, size_t first, size_t end)
-{
-    const bwi_cells cells = s->sweep->cells;
-    if (cells.kind == BWI_WORD_CELLS)
-        fill_squares((bwi_cells){.kind = BWI_WORD_CELLS, .word_modulus = cells.word_modulus}, s,
-                     row, first, end);
-    else
-        fill_squares(cells, s, row, first, end);
-}
-
-static bw_status fill_row(sweeper *s, const bwi_swept_row *row)
+static bw_status fill_row(sweeper *s)
 {
     const bwi_frame *frame = &s->sweep->frame;
+    const bwi_cells cells = s->sweep->cells;
+    const size_t width = s->row->width;
     const double rows = (double)(frame->last_row - frame->first_row + 1);
-    const size_t piece = (size_t)(BWI_REPORT_SECONDS / s->square_seconds) + 1;
-    for (size_t first = 0; first <= row->width; first += piece) {
-        const size_t end = FLINT_MIN(row->width, first + piece);
-        fill_piece(s, row, first, end);
+    const double square_seconds = s->sweep->cost.seconds / (frame->squares + rows);
+    const size_t piece = (size_t)(BWI_REPORT_SECONDS / square_seconds) + 1;
+    for (size_t first = 0; first <= width; first += piece) {
+        const size_t end = FLINT_MIN(width, first + piece);
+        if (cells.kind == BWI_WORD_CELLS) /* this is compiled for that kind alone */
+            fill_squares((bwi_cells){.kind = BWI_WORD_CELLS, .word_modulus = cells.word_modulus}, s,
+                         first, end);
+        else
+            fill_squares(cells, s, first, end);
         const double done =
-            (double)(row->index - frame->first_row) + (double)end / (double)(row->width + 1);
-        BWI_TRY(
-            bwi_job_advance(&s->job, (double)(end - first + 1) * s->square_seconds, done / rows));
+            (double)(s->row->index - frame->first_row) + (double)end / (double)(width + 1);
+        BWI_TRY(bwi_job_advance(&s->job, (double)(end - first + 1) * square_seconds, done / rows));
     }
     return BW_OK;
 }
 
 /* ---- Row after row ---- */
 
-static stored_row *slot_of(const sweeper *s, size_t slot, int64_t rows_back)
+/* It stands before the first row. */
+static sweeper sweeper_of(const bwi_sweep *sweep, bw_context *context)
 {
-    const size_t back = (size_t)rows_back;
-    return &s->ring[slot >= back ? slot - back : slot + s->ring_size - back];
+    sweeper s = {.sweep = sweep,
+                 .job = bwi_job_of(context, "table"),
+                 .scratch = bwi_cell_zeros(sweep->cells, 2),
+                 .blocked = scanner_of(&sweep->frame, &sweep->instance->blocked),
+                 .starts = scanner_of(&sweep->frame, &sweep->instance->starts)};
+    bwi_cell_set_bit(sweep->cells, bwi_cell_at(sweep->cells, s.scratch.items, 1), true);
+    (void)bwi_links_init(&s.links, &sweep->frame);
+    s.feeds = bwi_new(s.links.count, sizeof *s.feeds);
+    s.row = s.ring = bwi_new((size_t)s.links.depth + 1, sizeof *s.ring);
+    s.row->index = sweep->frame.first_row - 1;
+    return s;
+}
+
+static void sweeper_clear(sweeper *s)
+{
+    for (int64_t i = 0; i <= s->links.depth; i++)
+        bwi_cell_array_clear(&s->ring[i].cells);
+    bwi_cell_array_clear(&s->scratch);
+    bwi_free(s->blocked.rectangles);
+    bwi_free(s->starts.rectangles);
+    bwi_free(s->marks);
+    bwi_free(s->feeds);
+    bwi_free(s->ring);
+    bwi_links_clear(&s->links);
+}
+
+static swept_row *row_before(const sweeper *s, int64_t rows)
+{
+    return s->row - s->ring >= rows ? s->row - rows : s->row + (s->links.depth + 1 - rows);
 }
 
 /* The oldest row can be overwritten as it is read, if no position reads one before itself. */
-static bool can_overwrite(const sweeper *s, const stored_row *oldest, const bwi_swept_row *row)
+static bool can_overwrite(const sweeper *s, const swept_row *oldest)
 {
-    if (s->links.depth == 0 || s->sweep->frame.period != 0 ||
-        oldest->capacity < row->width * row->layers)
-        return false;
-    for (size_t i = 0; i < s->links.count; i++) {
-        const bwi_link *link = &s->links.links[i];
-        if (link->rows == s->links.depth &&
-            row->first_column - link->columns < oldest->row.first_column)
-            return false;
-    }
-    return true;
+    bool can = s->links.depth > 0 && s->sweep->frame.period == 0 &&
+               oldest->cells.count >= s->row->width * s->links.layers;
+    for (const bwi_link *link = s->links.links; can && link < s->links.links + s->links.count;
+         link++)
+        can = link->rows < s->links.depth ||
+              s->row->first_column - link->columns >= oldest->first_column;
+    return can;
 }
 
-static bw_status make_room(const sweeper *s, stored_row *stored)
+static bw_status make_room(const sweeper *s)
 {
     const bwi_sweep *sweep = s->sweep;
-    const size_t width = stored->row.width;
-    if (stored->capacity >= width * stored->row.layers)
+    const size_t width = s->row->width;
+    const size_t layers = s->links.layers;
+    if (s->row->cells.count >= width * layers)
         return BW_OK;
+    const double bytes = (double)width * (double)layers * bwi_cell_bytes(sweep->cells, sweep->bits);
     if ((double)width > 2 * sweep->frame.widest) /* the plan's samples missed this row */
-        BWI_TRY(bwi_admit(s->job.context,
-                          (bwi_cost){0, (double)width * (double)stored->row.layers *
-                                            bwi_cell_bytes(sweep->cells, sweep->bits)},
-                          "a row of the table"));
-    bwi_cells_free(sweep->cells, stored->row.cells, stored->capacity);
-    stored->capacity =
-        FLINT_MAX(width + width / 8, (size_t)sweep->frame.widest) * stored->row.layers;
-    stored->row.cells = bwi_cells_new(sweep->cells, stored->capacity);
+        BWI_TRY(bwi_admit(s->job.context, (bwi_cost){0, bytes}, "a row of the table"));
+    bwi_cell_array_clear(&s->row->cells);
+    s->row->cells = bwi_cell_zeros(
+        sweep->cells, FLINT_MAX(width + width / 8, (size_t)sweep->frame.widest) * layers);
     return BW_OK;
 }
 
-static bw_status open_row(sweeper *s, size_t slot, int64_t index)
+/* Gives the row its cells, and each link the cells that it reads. */
+static bw_status connect_row(sweeper *s)
 {
-    const bwi_interval columns = bwi_frame_columns(&s->sweep->frame, index);
-    stored_row *stored = &s->ring[slot];
-    bwi_swept_row *row = &stored->row;
-    const bool is_empty = columns.low > columns.high;
-    *row = (bwi_swept_row){.index = index,
-                           .first_column = is_empty ? 0 : (int64_t)columns.low,
-                           .width = is_empty ? 0 : (size_t)(columns.high - columns.low + 1),
-                           .layers = s->links.layers,
-                           .cells = row->cells};
-    if (is_empty)
-        return BW_OK;
-    stored_row *oldest = slot_of(s, slot, s->links.depth);
-    const bool overwrites = can_overwrite(s, oldest, row);
+    swept_row *row = s->row;
+    swept_row *oldest = row_before(s, s->links.depth);
+    const bool overwrites = can_overwrite(s, oldest);
     if (overwrites) {
-        const stored_row spare = *stored;
-        stored->capacity = oldest->capacity;
-        row->cells = oldest->row.cells;
-        oldest->capacity = spare.capacity;
-        oldest->row.cells = spare.row.cells;
+        const bwi_cell_array spare = row->cells;
+        row->cells = oldest->cells;
+        oldest->cells = spare;
     }
-    BWI_TRY(make_room(s, stored));
+    BWI_TRY(make_room(s));
     for (size_t i = 0; i < s->links.count; i++) {
         const bwi_link *link = &s->links.links[i];
-        const stored_row *from = slot_of(s, slot, link->rows);
-        void *cells = overwrites && from == oldest ? row->cells : from->row.cells;
+        const swept_row *from = row_before(s, link->rows);
+        void *cells = overwrites && from == oldest ? row->cells.items : from->cells.items;
         s->feeds[i] =
-            (feed){from->row.width == 0 ? NULL : bwi_cell_at(s->sweep->cells, cells, link->layer),
-                   row->first_column - link->columns - from->row.first_column, from->row.width,
+            (feed){from->width == 0 ? NULL : bwi_cell_at(s->sweep->cells, cells, link->layer),
+                   row->first_column - link->columns - from->first_column, from->width,
                    link->others == BWI_NO_LINK};
     }
-    s->marks = bwi_reserve(s->marks, &s->mark_capacity, row->width, 1);
-    memset(s->marks, 0, row->width);
-    scanner_mark(&s->blocked, s->marks, MARK_BLOCKED, index, columns);
-    scanner_mark(&s->starts, s->marks, MARK_START, index, columns);
-    if (s->sweep->instance->below_diagonal)
-        mark_interval(s->marks, MARK_BLOCKED,
-                      bwi_frame_above_diagonal(&s->sweep->frame, index, columns), columns);
     return BW_OK;
 }
 
-static bw_status run_rows(sweeper *s, bwi_swept_row_fn take, void *data)
+static bw_status sweep_row(sweeper *s)
 {
     const bwi_frame *frame = &s->sweep->frame;
-    size_t slot = 0;
-    for (int64_t index = frame->first_row; index <= frame->last_row; index++) {
-        BWI_TRY(open_row(s, slot, index));
-        BWI_TRY(fill_row(s, &s->ring[slot].row));
-        BWI_TRY(take(data, &s->ring[slot].row));
-        slot = slot + 1 == s->ring_size ? 0 : slot + 1;
+    const int64_t index = s->row->index + 1;
+    const bwi_interval columns = bwi_frame_columns(frame, index);
+    s->row = row_before(s, s->links.depth);
+    *s->row = (swept_row){.index = index, .cells = s->row->cells};
+    if (columns.low > columns.high)
+        return fill_row(s);
+    s->row->first_column = (int64_t)columns.low;
+    s->row->width = (size_t)(columns.high - columns.low + 1);
+    BWI_TRY(connect_row(s));
+    s->marks = bwi_reserve(s->marks, &s->mark_capacity, s->row->width, 1);
+    memset(s->marks, 0, s->row->width);
+    scanner_mark(&s->blocked, frame, s->marks, MARK_BLOCKED, index, columns);
+    scanner_mark(&s->starts, frame, s->marks, MARK_START, index, columns);
+    if (frame->instance->below_diagonal)
+        mark_interval(s->marks, MARK_BLOCKED, bwi_frame_above_diagonal(frame, index, columns),
+                      columns);
+    return fill_row(s);
+}
+
+/* ---- What is read off the rows: the ways out, ends along a line, or every end ---- */
+
+/* The columns of the latest row that lie in a rectangle. */
+static bwi_interval columns_in(const sweeper *s, bw_rectangle squares)
+{
+    const swept_row *row = s->row;
+    const bwi_interval all = {row->first_column, row->first_column + (bwi_i128)row->width - 1};
+    return bwi_frame_crossing(&s->sweep->frame, squares, row->index, all);
+}
+
+/* No move leaves from the inner part of the board, so that is passed over. */
+static void add_exits(void *total, const sweeper *s)
+{
+    const bwi_board_instance *instance = s->sweep->instance;
+    const bw_rectangle ends = instance->end_box;
+    const bw_rectangle span = instance->cone->span;
+    const bwi_interval inner = columns_in(
+        s,
+        (bw_rectangle){(int64_t)bwi_wide_min((bwi_i128)ends.x_min - span.x_min, INT64_MAX),
+                       ends.x_max - span.x_max, ends.y_min - span.y_min, ends.y_max - span.y_max});
+    for (size_t position = 0; position < s->row->width; position++) {
+        const int64_t column = s->row->first_column + (int64_t)position;
+        if (inner.low <= column && column <= inner.high) {
+            position += (size_t)(inner.high - column);
+            continue;
+        }
+        const bwi_vector square = bwi_frame_square(&s->sweep->frame, s->row->index, column);
+        bwi_vector landing;
+        for (size_t i = 0; i < instance->question->move_count; i++)
+            if (!bwi_instance_step(&landing, instance, square,
+                                   bwi_move_vector(instance->question->moves[i]), 1))
+                bwi_cell_add(s->sweep->cells, total, total, count_at(s->sweep->cells, s, position));
+    }
+}
+
+/* Sweeps as far as the end's row. The count is left alone if no path can visit the end. */
+static bw_status read_end(void *count, sweeper *s, bwi_vector end)
+{
+    const bwi_frame *frame = &s->sweep->frame;
+    const bwi_i128 index = bwi_frame_coordinate(frame, frame->row_of, end);
+    while (s->row->index < index && index <= frame->last_row)
+        BWI_TRY(sweep_row(s));
+    const bwi_i128 position =
+        bwi_frame_coordinate(frame, frame->column_of, end) - s->row->first_column;
+    if (s->row->index == index && position >= 0 && position < s->row->width)
+        bwi_cell_set(s->sweep->cells, count, count_at(s->sweep->cells, s, (size_t)position));
+    return BW_OK;
+}
+
+bw_status bwi_sweep_count(bwi_cell_array counts, const bwi_sweep *sweep, bwi_vector first,
+                          bwi_vector stride, bw_context *context)
+{
+    BWI_SCOPED(sweeper_clear) sweeper s = sweeper_of(sweep, context);
+    while (sweep->instance->leaves && s.row->index < sweep->frame.last_row) {
+        BWI_TRY(sweep_row(&s));
+        add_exits(counts.items, &s);
+    }
+    const bool meets_last_first = bwi_dot(sweep->frame.row_of, stride) < 0;
+    for (size_t i = 0; !sweep->instance->leaves && i < counts.count; i++) {
+        const size_t term = meets_last_first ? counts.count - 1 - i : i;
+        const bwi_vector end = {first.x + (int64_t)term * stride.x,
+                                first.y + (int64_t)term * stride.y};
+        BWI_TRY(read_end(bwi_cell_at(sweep->cells, counts.items, term), &s, end));
     }
     return BW_OK;
 }
 
-bw_status bwi_sweep_run(const bwi_sweep *sweep, bwi_swept_row_fn take, void *data,
-                        bw_context *context)
+/* Where the moves let the sweep go by rising y, each row of a listing is passed on as it is made.
+ * Otherwise all are held until the sweep ends. */
+static bw_rectangle first_held(const bwi_board_instance *instance)
 {
-    const bwi_board_instance *instance = sweep->instance;
-    const double rows = (double)(sweep->frame.last_row - sweep->frame.first_row) + 1;
-    sweeper s = {.sweep = sweep,
-                 .job = bwi_job_of(context, "table"),
-                 .square_seconds = sweep->cost.seconds / (sweep->frame.squares + rows)};
-    (void)bwi_links_init(&s.links, instance, &sweep->frame);
-    scanner_init(&s.blocked, &sweep->frame, &instance->blocked);
-    scanner_init(&s.starts, &sweep->frame, &instance->starts);
-    s.ring_size = (size_t)s.links.depth + 1;
-    s.ring = bwi_new(s.ring_size, sizeof *s.ring);
-    s.feeds = bwi_new(s.links.count, sizeof *s.feeds);
-    s.scratch = bwi_cells_new(sweep->cells, 2);
-    bwi_cell_set_bit(sweep->cells, bwi_cell_at(sweep->cells, s.scratch, 1), true);
-    const bw_status status = run_rows(&s, take, data);
-    for (size_t slot = 0; slot < s.ring_size; slot++)
-        bwi_cells_free(sweep->cells, s.ring[slot].row.cells, s.ring[slot].capacity);
-    bwi_cells_free(sweep->cells, s.scratch, 2);
-    bwi_free(s.blocked.rectangles);
-    bwi_free(s.starts.rectangles);
-    bwi_free(s.marks);
-    bwi_free(s.feeds);
-    bwi_free(s.ring);
-    bwi_free(s.links.links);
-    return status;
+    bw_rectangle held = instance->end_box;
+    if (is_by_rising_y(instance->cone->rising[0]))
+        held.y_max = held.y_min;
+    return held;
+}
+
+static size_t place_in(bw_rectangle held, bwi_vector square)
+{
+    return (size_t)((square.y - held.y_min) * (held.x_max - held.x_min + 1) +
+                    (square.x - held.x_min));
+}
+
+/* Sweeps on past the squares of a rectangle, and sets their counts among zeros. */
+static bw_status read_rectangle(void *counts, sweeper *s, bw_rectangle held)
+{
+    const bwi_frame *frame = &s->sweep->frame;
+    const bwi_cells cells = s->sweep->cells;
+    while (s->row->index <
+           bwi_greatest_on(frame->row_of, held) - bwi_dot(frame->row_of, frame->origin)) {
+        BWI_TRY(sweep_row(s));
+        const bwi_interval inside = columns_in(s, held);
+        for (bwi_i128 column = inside.low; column <= inside.high; column++) {
+            const bwi_vector square = bwi_frame_square(frame, s->row->index, (int64_t)column);
+            bwi_cell_set(cells, bwi_cell_at(cells, counts, place_in(held, square)),
+                         count_at(cells, s, (size_t)(column - s->row->first_column)));
+        }
+    }
+    return BW_OK;
+}
+
+bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, bw_context *context)
+{
+    const bw_rectangle listed = sweep->instance->end_box;
+    if (bwi_rectangle_is_empty(listed))
+        return BW_OK;
+    bw_rectangle held = first_held(sweep->instance);
+    BWI_SCOPED(bwi_cell_array_clear)
+    bwi_cell_array counts = bwi_cell_zeros(sweep->cells, (size_t)bwi_rectangle_area(held));
+    BWI_SCOPED(sweeper_clear) sweeper s = sweeper_of(sweep, context);
+    BWI_TEMPORARY(mpz, count);
+    for (int64_t y = listed.y_min; y <= listed.y_max; y++) {
+        if (y > held.y_max)
+            held.y_min = held.y_max = y;
+        BWI_TRY(read_rectangle(counts.items, &s, held));
+        for (int64_t x = listed.x_min; x <= listed.x_max; x++) {
+            const bool blocked = bwi_instance_blocks(sweep->instance, (bwi_vector){x, y});
+            void *cell =
+                bwi_cell_at(sweep->cells, counts.items, place_in(held, (bwi_vector){x, y}));
+            if (blocked)
+                bwi_cell_set_bit(sweep->cells, cell, false);
+            bwi_cell_get_mpz(sweep->cells, count, cell);
+            bwi_cell_set_bit(sweep->cells, cell, false);
+            BWI_TRY(take(data, x, y, blocked, count));
+        }
+    }
+    return BW_OK;
 }
 
 /* ---- The plan ---- */
 
 /* An estimate: a rectangle is looked at in every row that it meets, but few meet many. */
-static bwi_cost scanning_cost(const bwi_board_instance *instance, const bwi_frame *frame)
+static bwi_cost scanning_cost(const bwi_frame *frame)
 {
-    const double count = (double)(instance->blocked.count + instance->starts.count);
-    const bool comes_sorted = frame->row_of.x == 0 && frame->row_of.y == 1;
+    const double count = (double)(frame->instance->blocked.count + frame->instance->starts.count);
+    const bool comes_sorted = is_by_rising_y(frame->row_of);
     return (bwi_cost){
         count * (BWI_SWEEP_RECTANGLE_SECONDS + (comes_sorted ? 0 : BWI_SWEEP_SORT_SECONDS)),
         count * sizeof(scanned) * (comes_sorted ? 1 : 2)};
 }
 
-/* A row takes the place of the oldest if it starts no further left and reads it only straight up.
- */
-static double rows_held(const bwi_links *links, const bwi_board_instance *instance,
-                        const bwi_frame *frame)
+/* A row takes the oldest's place if it starts no further left and reads it only straight up. */
+static double rows_held(const bwi_links *links, const bwi_frame *frame)
 {
-    bool overwrites = links->depth > 0 && frame->period == 0 && instance->starts.count <= 1;
-    for (size_t i = 0; i < links->count; i++) {
-        const bwi_link *link = &links->links[i];
-        overwrites =
-            overwrites && (link->rows == links->depth ? link->columns == 0 : link->columns >= 0);
-    }
+    bool overwrites = links->depth > 0 && frame->period == 0 && frame->instance->starts.count <= 1;
+    for (const bwi_link *link = links->links; overwrites && link < links->links + links->count;
+         link++)
+        overwrites = link->rows == links->depth ? link->columns == 0 : link->columns >= 0;
     return (double)links->depth + (overwrites ? 0 : 1);
 }
 
-void bwi_sweep_plan_rows(bwi_sweep *sweep, const bwi_board_instance *instance, bwi_cells cells,
-                         double bits, bwi_vector row_of)
+void bwi_sweep_plan_rows(bwi_sweep *sweep, bwi_vector row_of)
 {
-    sweep->instance = instance;
-    sweep->cells = cells;
-    sweep->bits = bits;
-    sweep->cost = (bwi_cost){INFINITY, 0};
     const bwi_frame *frame = &sweep->frame;
-    if (!bwi_frame_init(&sweep->frame, instance, row_of))
+    BWI_SCOPED(bwi_links_clear) bwi_links links = {0};
+    sweep->cost = BWI_OUT_OF_REACH;
+    if (!bwi_frame_init(&sweep->frame, sweep->instance, row_of) || !bwi_links_init(&links, frame))
         return;
-    bwi_links links;
-    if (bwi_links_init(&links, instance, frame)) {
-        const double sums = fmax(1, (double)(links.count + links.layers) - 2);
-        const double square =
-            sums * bwi_cell_seconds(cells, bits) +
-            (links.layers > 1 ? (double)(links.count + links.layers) * BWI_SWEEP_LINK_SECONDS : 0) +
-            links.guard_squares * BWI_SWEEP_RECTANGLE_SECONDS;
-        const double rows = (double)(frame->last_row - frame->first_row) + 1;
-        const double row_bytes = frame->widest * (double)links.layers * bwi_cell_bytes(cells, bits);
-        sweep->cost = scanning_cost(instance, frame);
-        sweep->cost.seconds +=
-            BWI_SWEEP_SECONDS + rows * BWI_SWEEP_ROW_SECONDS + frame->squares * square;
-        sweep->cost.bytes += rows_held(&links, instance, frame) * row_bytes +
-                             ((double)links.depth + 1) * 2 * sizeof(bwi_swept_row) + frame->widest;
-    }
-    bwi_free(links.links);
+    const double reads = (double)(links.count + links.layers);
+    const double square = fmax(1, reads - 2) * bwi_cell_seconds(sweep->cells, sweep->bits) +
+                          (links.layers > 1 ? reads * BWI_SWEEP_LINK_SECONDS : 0) +
+                          links.guard_squares * BWI_SWEEP_RECTANGLE_SECONDS;
+    const double rows = (double)(frame->last_row - frame->first_row) + 1;
+    const double row_bytes =
+        frame->widest * (double)links.layers * bwi_cell_bytes(sweep->cells, sweep->bits);
+    sweep->cost = scanning_cost(frame);
+    sweep->cost.seconds +=
+        BWI_SWEEP_SECONDS + rows * BWI_SWEEP_ROW_SECONDS + frame->squares * square;
+    sweep->cost.bytes += rows_held(&links, frame) * row_bytes +
+                         ((double)links.depth + 1) * (sizeof(swept_row) + BWI_HEAP_BLOCK_BYTES) +
+                         frame->widest;
 }
 
 /* Rows along an axis are tried in both senses. Slanted rows only lengthen the sweep, so they are
  * for moves that allow no other. */
-void bwi_sweep_plan(bwi_sweep *sweep, const bwi_board_instance *instance, bwi_cells cells,
-                    double bits, const bw_context *context)
+void bwi_sweep_plan(bwi_sweep *sweep, const bw_context *context)
 {
-    const bwi_cone *cone = instance->cone;
-    bwi_sweep_plan_rows(sweep, instance, cells, bits, cone->rising[0]);
+    const bwi_cone *cone = sweep->instance->cone;
+    bwi_sweep_plan_rows(sweep, cone->rising[0]);
     for (size_t i = 1; i < cone->rising_count && sweep->cost.seconds > BWI_PATHS_QUICK_SECONDS;
          i++) {
         const bwi_vector row_of = cone->rising[i];
         const bool has_straight_rows = sweep->frame.row_of.x == 0 || sweep->frame.row_of.y == 0;
         if (row_of.x != 0 && row_of.y != 0 && isfinite(sweep->cost.seconds) && has_straight_rows)
             break;
-        bwi_sweep other;
-        bwi_sweep_plan_rows(&other, instance, cells, bits, row_of);
+        bwi_sweep other = *sweep;
+        bwi_sweep_plan_rows(&other, row_of);
         if (bwi_is_better(other.cost, sweep->cost, context))
             *sweep = other;
     }
+}
+
+bwi_cost bwi_listing_plan(bwi_sweep *sweep, const bw_context *context)
+{
+    const bwi_board_instance *instance = sweep->instance;
+    if (bwi_rectangle_is_empty(instance->end_box))
+        return (bwi_cost){0, 0};
+    if (is_by_rising_y(instance->cone->rising[0]))
+        bwi_sweep_plan_rows(sweep, instance->cone->rising[0]);
+    else
+        bwi_sweep_plan(sweep, context);
+    const double held = bwi_rectangle_area(first_held(instance));
+    return bwi_cost_sum(
+        sweep->cost, (bwi_cost){bwi_rectangle_area(instance->end_box) * BWI_SWEEP_RECTANGLE_SECONDS,
+                                held * bwi_cell_bytes(sweep->cells, sweep->bits)});
 }

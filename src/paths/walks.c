@@ -228,18 +228,6 @@ static bool add_end(void *data, bwi_vector end)
     return !job->sum->overflowed;
 }
 
-/* The i for which base + i step lies in a range, among those of `within`. */
-static bwi_interval multiples_in(bwi_interval range, bwi_i128 base, int64_t step,
-                                 bwi_interval within)
-{
-    if (step < 0)
-        return multiples_in((bwi_interval){-range.high, -range.low}, -base, -step, within);
-    if (step == 0)
-        return range.low <= base && base <= range.high ? within : (bwi_interval){1, 0};
-    return bwi_overlap(within, (bwi_interval){-bwi_floor_div(base - range.low, step),
-                                              bwi_floor_div(range.high - base, step)});
-}
-
 /* Two moves end on one line, so a long rectangle of ends that crosses it may hold few of them. */
 static bool add_ends_on_line(summation *job)
 {
@@ -251,8 +239,8 @@ static bool add_ends_on_line(summation *job)
     for (size_t j = 0; j < ends->count; j++) {
         const bw_rectangle r = bwi_rectangle_intersect(ends->rectangles[j], job->window);
         bwi_interval held =
-            multiples_in((bwi_interval){r.x_min, r.x_max}, x, u.x, (bwi_interval){0, job->k});
-        held = multiples_in((bwi_interval){r.y_min, r.y_max}, y, u.y, held);
+            bwi_multiples_in((bwi_interval){r.x_min, r.x_max}, x, u.x, (bwi_interval){0, job->k});
+        held = bwi_multiples_in((bwi_interval){r.y_min, r.y_max}, y, u.y, held);
         for (bwi_i128 i = held.low; i <= held.high; i++)
             if (!add_end(job, (bwi_vector){(int64_t)(x + i * u.x), (int64_t)(y + i * u.y)}))
                 return false;

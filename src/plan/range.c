@@ -148,12 +148,14 @@ static double board_seconds(const range *r, uint64_t position)
         return INFINITY;
     if (bwi_query_is_walk(query))
         return bwi_linear_term_is_affordable(query) ? query->made.linear.build_seconds : INFINITY;
-    bwi_sweep sweep = {.cost = {0, 0}};
     bwi_instance_widen_ends(&query->instance, (bwi_vector){r->first->end_x, r->first->end_y});
-    if (!bwi_instance_is_empty(&query->instance))
-        bwi_sweep_plan(&sweep, &query->instance, bwi_cells_modulo(r->goal.modulus),
-                       r->goal.modulus != NULL ? INFINITY : bwi_paths_bits(&query->instance),
-                       r->context);
+    if (bwi_instance_is_empty(&query->instance))
+        return 0;
+    bwi_sweep sweep = {.instance = &query->instance,
+                       .cells = bwi_cells_modulo(r->goal.modulus),
+                       .bits =
+                           r->goal.modulus != NULL ? INFINITY : bwi_paths_bits(&query->instance)};
+    bwi_sweep_plan(&sweep, r->context);
     return sweep.cost.seconds;
 }
 

@@ -59,17 +59,15 @@ static void check_frames(trial *run, mpz_srcptr modulus)
     if (modulus != NULL)
         mpz_mod(run->wanted, run->count, modulus);
     for (size_t i = 0; i < paths->cone->rising_count; i++) {
-        bwi_sweep sweep;
-        bwi_sweep_plan_rows(&sweep, paths, cells, bwi_query_path_bits(&run->query),
-                            paths->cone->rising[i]);
+        bwi_sweep sweep = {
+            .instance = paths, .cells = cells, .bits = bwi_query_path_bits(&run->query)};
+        bwi_sweep_plan_rows(&sweep, paths->cone->rising[i]);
         if (sweep.cost.seconds > LONGEST_ROUTE_SECONDS)
             continue;
-        void *cell = bwi_cells_new(cells, 1);
-        const bwi_vector end = {paths->end_box.x_min, paths->end_box.y_min};
-        const bw_status status =
-            bwi_sweep_count(cell, &sweep, end, (bwi_vector){0, 0}, 1, test_context);
-        bwi_cell_get_mpz(cells, run->got, cell);
-        bwi_cells_free(cells, cell, 1);
+        BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array cell = bwi_cell_zeros(cells, 1);
+        const bw_status status = bwi_sweep_count(cell, &sweep, bwi_corner(paths->end_box),
+                                                 (bwi_vector){0, 0}, test_context);
+        bwi_cell_get_mpz(cells, run->got, cell.items);
         check_value("the sweep", status, run->got, run->wanted, run->asked);
     }
 }
@@ -92,15 +90,14 @@ static void check_factorials(trial *run, bwi_modulus *modulus, bwi_modulus_part 
     if (need.count * bwi_factorials_price(modulus, part, kind, need, 1).call_seconds >
         LONGEST_ROUTE_SECONDS)
         return;
-    bwi_formula_place(formula);
+    bwi_formula_plan plan = bwi_formula_by_factorials(formula, &part->q, 1e-7 * need.count, 1);
     if (status == BW_OK)
-        status = bwi_formula_by_factorials(run->got, formula, factorials, 1e-7, test_context);
+        status = bwi_formula_count(run->got, formula, &plan, factorials, test_context);
     check_value("the formula by factorials", status, run->got, run->wanted, run->asked);
     run->tally->factorial_kinds[kind]++;
     if (kind == BWI_BY_WORD_TABLE) {
-        uint64_t word = 0;
-        status = bwi_formula_word(&word, formula, &factorials->words, &part->q, test_context);
-        mpz_set_ui(run->got, word);
+        plan = bwi_formula_in_words(formula, &part->q, 1);
+        status = bwi_formula_count(run->got, formula, &plan, factorials, test_context);
         check_value("the formula in words", status, run->got, run->wanted, run->asked);
     }
 }

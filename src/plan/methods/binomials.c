@@ -2,21 +2,26 @@
  * wherever the board is large and few squares are blocked. */
 #include "plan/methods/rows.h"
 
+static void adopt(bwi_plan *plan, bwi_formula_plan made)
+{
+    plan->cost = made.cost;
+    *(bwi_formula_plan *)bwi_plan_data(plan, sizeof made) = made;
+}
+
 static bw_status plan_integers(bwi_plan *plan)
 {
     const bwi_formula *formula = bwi_plan_formula(plan);
     if (formula != NULL)
-        plan->cost =
-            bwi_formula_integer_cost(formula, plan->goal->modulus, plan->query->context->threads);
+        adopt(plan,
+              bwi_formula_in_integers(formula, plan->goal->modulus, plan->query->context->threads));
     return BW_OK;
 }
 
 static bw_status run_integers(const bwi_plan *plan, bwi_destination result)
 {
-    bwi_formula *formula = &plan->query->formula;
-    bwi_formula_place(formula);
-    return bwi_formula_integer(result.count->binary, formula, plan->goal->modulus,
-                               plan->query->context);
+    bwi_prepared_query *query = plan->query;
+    return bwi_formula_count(result.count->binary, &query->formula, plan->data, NULL,
+                             query->context);
 }
 
 const bwi_method BWI_INTEGER_BINOMIALS = {.name = "binomials",
@@ -86,27 +91,21 @@ static bw_status plan_balls(bwi_plan *plan)
     if (plan->obstacle == NULL || bwi_offer_formula(plan->query, NULL) == NULL)
         return BW_OK;
     plan->obstacle = NULL;
-    plan->data = bwi_plan_formula(plan);
-    plan->cost = bwi_formula_ball_cost(plan->data, precision, plan->query->context->threads);
+    adopt(plan,
+          bwi_formula_in_balls(&plan->query->formula, precision, plan->query->context->threads));
     return BW_OK;
 }
 
 static bw_status run_balls(const bwi_plan *plan, bwi_destination result)
 {
-    const slong precision = plan->goal->precision;
-    arb_t ball;
-    arb_init(ball);
-    bw_status status = BW_OK;
-    if (plan->data == NULL) {
-        bwi_binomial_sum_ball(ball, &plan->query->sum, precision);
-    } else {
-        bwi_formula_place(plan->data);
-        status = bwi_formula_ball(ball, plan->data, precision, plan->query->context);
-    }
-    if (status == BW_OK)
-        bwi_digits_read(result.digits, ball, precision);
-    arb_clear(ball);
-    return status;
+    bwi_prepared_query *query = plan->query;
+    BWI_TEMPORARY(arb, ball);
+    if (plan->data == NULL)
+        bwi_binomial_sum_ball(ball, &query->sum, plan->goal->precision);
+    else
+        BWI_TRY(bwi_formula_count(ball, &query->formula, plan->data, NULL, query->context));
+    bwi_digits_read(result.digits, ball, plan->goal->precision);
+    return BW_OK;
 }
 
 const bwi_method BWI_BALL_BINOMIALS = {.name = "balls",

@@ -14,12 +14,13 @@ typedef struct {
     bwi_factor_effort effort;
 } splitting;
 
-/* Word arithmetic straight from a table, or else integers from the factorials of some kind. */
+/* The short sum, or else the formula, from the factorials of some kind. */
 typedef struct {
-    bool in_words;
     bwi_factorial_kind kind;
     bwi_factorial_need need;
-    double use_seconds;
+    const bwi_binomial_sum *sum;
+    bwi_formula_plan formula;
+    double rent_seconds; /* that words straight from a table would have saved */
     bwi_cost cost;
 } part_plan;
 
@@ -61,12 +62,9 @@ static bw_status split_thoroughly(const bwi_plan *plan)
 
 static bwi_cost splitting_cost(const mpz_t value, bwi_factor_effort effort)
 {
-    fmpz_t number;
-    fmpz_init(number);
+    BWI_TEMPORARY(fmpz, number);
     fmpz_set_mpz(number, value);
-    const bwi_cost cost = bwi_factors_cost(number, effort);
-    fmpz_clear(number);
-    return cost;
+    return bwi_factors_cost(number, effort);
 }
 
 static part_plan plan_integers(const bwi_plan *plan, bwi_modulus_part *part,
@@ -75,48 +73,44 @@ static part_plan plan_integers(const bwi_plan *plan, bwi_modulus_part *part,
     const split_plan *whole = plan->data;
     const uint32_t threads = plan->query->context->threads;
     const double forming = bwi_binomial_sum_seconds(plan->query);
-    const bwi_binomial_sum *sum = bwi_offer_binomial_sum(plan->query, NULL);
-    part_plan made = {.kind = kind,
-                      .need = sum != NULL ? bwi_binomial_sum_need(sum)
-                                          : bwi_formula_need(whole->formula)};
-    const bwi_factorial_price price =
-        bwi_factorials_price(whole->modulus, part, kind, made.need, threads);
+    part_plan made = {.kind = kind, .sum = bwi_offer_binomial_sum(plan->query, NULL)};
+    made.need =
+        made.sum != NULL ? bwi_binomial_sum_need(made.sum) : bwi_formula_need(whole->formula);
+    const bwi_factorial_price price = bwi_factorials_price(whole->modulus, part, kind, made.need, threads);
     made.cost = price.build;
     if (!isfinite(made.cost.seconds))
         return made;
-    made.use_seconds = made.need.count * price.call_seconds;
-    const double weight_bytes =
-        (double)mpz_sizeinbase(part->q.power, 2) / 4 + 2 * BWI_HEAP_BLOCK_BYTES;
-    made.cost = bwi_cost_sum(
-        made.cost, sum != NULL
-                       ? (bwi_cost){made.use_seconds + forming, 0}
-                       : bwi_formula_cost(whole->formula, made.use_seconds / whole->formula->pairs,
-                                          weight_bytes, threads));
+    const double use = made.need.count * price.call_seconds;
+    made.rent_seconds = use + BWI_QUICK_SECONDS;
+    if (made.sum == NULL)
+        made.formula = bwi_formula_by_factorials(whole->formula, &part->q, use, threads);
+    made.cost = bwi_cost_sum(made.cost,
+                             made.sum != NULL ? (bwi_cost){use + forming, 0} : made.formula.cost);
     return made;
 }
 
-static part_plan plan_part(const bwi_plan *plan, bwi_modulus_part *part)
+/* For a plan that is all zeros. */
+static void plan_part(part_plan *best, const bwi_plan *plan, bwi_modulus_part *part)
 {
     const split_plan *whole = plan->data;
     const bwi_formula *formula = whole->formula;
     const bw_context *context = plan->query->context;
-    part_plan best = {.in_words = true, .kind = BWI_BY_WORD_TABLE, .cost = BWI_OUT_OF_REACH};
-    if (formula != NULL && whole->shift == 0 && bwi_power_is_word(&part->q)) {
-        best.need.largest = bwi_formula_steps(formula);
-        best.cost = bwi_cost_sum(
-            bwi_formula_word_cost(formula, &part->q, context->threads),
-            bwi_factorials_price(whole->modulus, part, best.kind, best.need, context->threads)
-                .build);
-        if (best.cost.seconds <= bwi_formula_sum_seconds(formula) &&
-            bwi_affordable(context, best.cost))
-            return best;
+    best->cost = BWI_OUT_OF_REACH;
+    if (formula != NULL && bwi_power_is_word(&part->q)) {
+        best->kind = BWI_BY_WORD_TABLE;
+        best->need.largest = bwi_formula_steps(formula);
+        best->formula = bwi_formula_in_words(formula, &part->q, context->threads);
+        best->cost = bwi_cost_sum(best->formula.cost,
+                                  bwi_factorials_price(whole->modulus, part, best->kind, best->need, context->threads).build);
+        if (best->cost.seconds <= bwi_formula_sum_seconds(formula) &&
+            bwi_affordable(context, best->cost))
+            return;
     }
     for (bwi_factorial_kind kind = 0; kind < BWI_FACTORIAL_KINDS; kind++) {
         const part_plan other = plan_integers(plan, part, kind);
-        if (bwi_is_better(other.cost, best.cost, context))
-            best = other;
+        if (bwi_is_better(other.cost, best->cost, context))
+            *best = other;
     }
-    return best;
 }
 
 static bool fits_a_word(const bwi_formula *formula)
@@ -175,7 +169,7 @@ static bw_status plan_factorials(bwi_plan *plan)
     plan->rent = &made.modulus->rent;
     plan->cost.seconds = 0;
     for (size_t i = 0; i < count; i++) {
-        whole->parts[i] = plan_part(plan, &made.modulus->parts[i]);
+        plan_part(&whole->parts[i], plan, &made.modulus->parts[i]);
         plan->cost = bwi_cost_sum(plan->cost, whole->parts[i].cost);
     }
     return BW_OK;
@@ -190,20 +184,12 @@ static bw_status run_part(mpz_t residue, const bwi_plan *plan, size_t index)
     const bwi_p_free_factorials *factorials = NULL;
     BWI_TRY(
         bwi_factorials_get(&factorials, whole->modulus, part, chosen->kind, chosen->need, context));
-    const bwi_binomial_sum *sum =
-        chosen->in_words ? NULL : bwi_offer_binomial_sum(plan->query, NULL);
-    if (!chosen->in_words)
-        bwi_rent_pay(plan->rent, chosen->use_seconds + BWI_QUICK_SECONDS);
-    if (sum != NULL)
-        return bwi_binomial_sum_by_factorials(residue, sum, whole->shift, factorials, context);
-    bwi_formula_place(whole->formula);
-    if (!chosen->in_words)
-        return bwi_formula_by_factorials(residue, whole->formula, factorials,
-                                         chosen->use_seconds / chosen->need.count, context);
-    uint64_t word = 0;
-    BWI_TRY(bwi_formula_word(&word, whole->formula, &factorials->words, &part->q, context));
-    mpz_set_ui(residue, word);
-    return BW_OK;
+    if (chosen->rent_seconds > 0)
+        bwi_rent_pay(plan->rent, chosen->rent_seconds);
+    if (chosen->sum != NULL)
+        return bwi_binomial_sum_by_factorials(residue, chosen->sum, whole->shift, factorials,
+                                              context);
+    return bwi_formula_count(residue, whole->formula, &chosen->formula, factorials, context);
 }
 
 static bw_status run_factorials(const bwi_plan *plan, bwi_destination result)
@@ -212,23 +198,20 @@ static bw_status run_factorials(const bwi_plan *plan, bwi_destination result)
     const bwi_modulus *modulus = whole->modulus;
     if (plan->goal->kind == BWI_COUNT && modulus->part_count == 1)
         return run_part(result.count->binary, plan, 0);
-    mpz_t share;
-    mpz_t residue;
-    mpz_inits(share, residue, NULL);
-    bw_status status = BW_OK;
-    for (size_t i = 0; i < modulus->part_count && status == BW_OK; i++) {
-        status = run_part(share, plan, i);
+    BWI_TEMPORARY(mpz, share);
+    BWI_TEMPORARY(mpz, residue);
+    for (size_t i = 0; i < modulus->part_count; i++) {
+        BWI_TRY(run_part(share, plan, i));
         mpz_addmul(residue, share, modulus->parts[i].idempotent);
     }
     mpz_mod(residue, residue, modulus->value);
     if (plan->goal->kind == BWI_COUNT) {
         mpz_swap(result.count->binary, residue);
-    } else if (status == BW_OK) {
+    } else {
         bwi_valuation_read(result.valuation, residue);
         mpz_add_ui(result.valuation->exponent, result.valuation->exponent, whole->shift);
     }
-    mpz_clears(share, residue, NULL);
-    return status;
+    return BW_OK;
 }
 
 static void name_factor(char name[NAME_SIZE], const mpz_t base, uint64_t exponent)

@@ -10,15 +10,9 @@
 static const double WORTH_PRICING_SECONDS = 1e-3;
 
 typedef struct {
-    bwi_sweep sweep;
-    bwi_board_instance all_ends; /* of a range, or of a table */
+    bwi_sweep sweep;             /* first, so that the plan's data is a sweep too */
+    bwi_board_instance all_ends; /* of a range; it borrows from the query's */
 } sweep_plan;
-
-static void free_wide_plan(void *data)
-{
-    bwi_instance_clear(&((sweep_plan *)data)->all_ends);
-    bwi_free(data);
-}
 
 /* The default board grows with the end, which changes no earlier count if no move goes back. */
 static bool ends_share_a_board(const bwi_plan *plan)
@@ -35,108 +29,101 @@ static bwi_vector corner_of(const bw_query *query)
     return (bwi_vector){query->end_x, query->end_y};
 }
 
-/* One sweep passes all the ends, and must be affordable as a whole. */
-static bw_status plan_range(bwi_plan *plan)
+/* As bwi_plan_paths. A range and a table are of the query's own paths. */
+static const bwi_board_instance *take_paths(bwi_plan *plan)
 {
-    const bwi_goal *goal = plan->goal;
-    bw_context *context = plan->query->context;
-    if (bwi_query_is_walk(plan->query) || !ends_share_a_board(plan)) {
+    const bool is_walk = bwi_query_is_walk(plan->query);
+    if (plan->goal->kind == BWI_COUNT || plan->goal->kind == BWI_DIGITS)
+        return bwi_plan_paths(plan);
+    if (plan->goal->kind == BWI_ALL_ENDS && is_walk)
+        plan->obstacle = "it lists only paths";
+    else if (plan->goal->kind == BWI_PROGRESSION && (is_walk || !ends_share_a_board(plan)))
         plan->obstacle = "the counts are not on one board";
-        return BW_OK;
-    }
-    sweep_plan *made = bwi_plan_data(plan, sizeof *made);
-    plan->free_data = free_wide_plan;
-    BWI_TRY(bwi_instance_init(&made->all_ends, plan->query->shared->question, plan->query->query,
-                              context));
-    bwi_instance_widen_ends(&made->all_ends, corner_of(goal->first));
-    if (bwi_instance_is_empty(&made->all_ends))
-        return BW_OK;
-    const bwi_cells cells = bwi_cells_modulo(goal->modulus);
-    const double bits = bwi_paths_bits(&made->all_ends);
-    bwi_sweep_plan(&made->sweep, &made->all_ends, cells, bits, context);
-    plan->cost = bwi_cost_sum(made->sweep.cost,
-                              (bwi_cost){0, (double)goal->terms * bwi_cell_bytes(cells, bits)});
-    if (bwi_affordable(context, plan->cost))
-        plan->cost.seconds *= (double)goal->judged_terms / (double)goal->terms;
-    return BW_OK;
+    return plan->obstacle == NULL ? &plan->query->instance : NULL;
 }
 
-static bw_status plan_listing(bwi_plan *plan)
+/* One sweep passes all the ends, and must be affordable as a whole. */
+static bwi_cost plan_range(sweep_plan *made, const bwi_goal *goal, const bw_context *context)
 {
-    if (bwi_query_is_walk(plan->query)) {
-        plan->obstacle = "it lists only paths";
-        return BW_OK;
-    }
-    sweep_plan *made = bwi_plan_data(plan, sizeof *made);
-    plan->cost = bwi_listing_plan(&made->sweep, &plan->query->instance, plan->goal->modulus,
-                                  plan->query->context);
-    return BW_OK;
+    bwi_sweep *sweep = &made->sweep;
+    made->all_ends = *sweep->instance;
+    sweep->instance = &made->all_ends;
+    bwi_instance_widen_ends(&made->all_ends, corner_of(goal->first));
+    if (bwi_instance_is_empty(&made->all_ends))
+        return BWI_OUT_OF_REACH;
+    sweep->bits = bwi_paths_bits(&made->all_ends);
+    bwi_sweep_plan(sweep, context);
+    bwi_cost cost = sweep->cost;
+    cost.bytes += (double)goal->terms * bwi_cell_bytes(sweep->cells, sweep->bits);
+    if (bwi_affordable(context, cost))
+        cost.seconds *= (double)goal->judged_terms / (double)goal->terms;
+    return cost;
 }
 
 static bw_status plan_sweep(bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
-    if (goal->kind == BWI_PROGRESSION || goal->kind == BWI_ALL_ENDS)
-        return goal->kind == BWI_PROGRESSION ? plan_range(plan) : plan_listing(plan);
-    const bwi_board_instance *paths = bwi_plan_paths(plan);
+    const bw_context *context = plan->query->context;
+    const bwi_board_instance *paths = take_paths(plan);
     if (paths == NULL)
         return BW_OK;
-    const bwi_cells cells = goal->kind == BWI_DIGITS
-                                ? (bwi_cells){.kind = BWI_BALL_CELLS, .precision = goal->precision}
-                                : bwi_cells_modulo(goal->modulus);
-    const double bits =
-        cells.kind == BWI_WORD_CELLS ? GMP_NUMB_BITS : bwi_query_path_bits(plan->query);
-    sweep_plan *made = bwi_plan_data(plan, sizeof *made);
-    bwi_sweep_plan(&made->sweep, paths, cells, bits, plan->query->context);
-    plan->cost = made->sweep.cost;
+    bwi_sweep *sweep = bwi_plan_data(plan, sizeof(sweep_plan));
+    sweep->instance = paths;
+    sweep->cells = goal->kind == BWI_DIGITS
+                       ? (bwi_cells){.kind = BWI_BALL_CELLS, .precision = goal->precision}
+                       : bwi_cells_modulo(goal->modulus);
+    if (goal->kind == BWI_PROGRESSION) {
+        plan->cost = plan_range(plan->data, goal, context);
+    } else if (goal->kind == BWI_ALL_ENDS) {
+        sweep->bits = bwi_paths_bits(paths);
+        plan->cost = bwi_listing_plan(sweep, context);
+    } else {
+        sweep->bits = sweep->cells.kind == BWI_WORD_CELLS ? 0 : bwi_query_path_bits(plan->query);
+        bwi_sweep_plan(sweep, context);
+        plan->cost = sweep->cost;
+    }
     return BW_OK;
 }
 
-static bw_status pass_on_range(const bwi_plan *plan, void *counts, bwi_destination result)
+static bw_status run_range(const bwi_plan *plan, bwi_destination result)
 {
-    const sweep_plan *made = plan->data;
-    const bwi_cells cells = made->sweep.cells;
+    const bwi_sweep *sweep = plan->data;
     const bwi_vector first = corner_of(plan->goal->first);
     const bwi_vector stride = corner_of(plan->goal->stride);
-    mpz_t count;
-    mpz_init(count);
-    bw_status status = BW_OK;
-    for (int64_t i = 0; i < (int64_t)plan->goal->terms && status == BW_OK; i++) {
+    BWI_SCOPED(bwi_cell_array_clear)
+    bwi_cell_array counts = bwi_cell_zeros(sweep->cells, plan->goal->terms);
+    BWI_TRY(bwi_sweep_count(counts, sweep, first, stride, plan->query->context));
+    BWI_TEMPORARY(mpz, count);
+    for (int64_t i = 0; i < (int64_t)counts.count; i++) {
         const uint32_t note = bwi_instance_end_note(
-            &made->all_ends, (bwi_vector){first.x + i * stride.x, first.y + i * stride.y});
+            sweep->instance, (bwi_vector){first.x + i * stride.x, first.y + i * stride.y});
         plan->query->context->notes |= note;
         if (note != 0)
             mpz_set_ui(count, 0);
         else
-            bwi_cell_get_mpz(cells, count, bwi_cell_at(cells, counts, (size_t)i));
-        status = result.take_term(result.data, count);
+            bwi_cell_get_mpz(sweep->cells, count,
+                             bwi_cell_at(sweep->cells, counts.items, (size_t)i));
+        BWI_TRY(result.take_term(result.data, count));
     }
-    mpz_clear(count);
-    return status;
+    return BW_OK;
 }
 
 static bw_status run_sweep(const bwi_plan *plan, bwi_destination result)
 {
-    const bwi_goal *goal = plan->goal;
-    const bwi_sweep *sweep = &((const sweep_plan *)plan->data)->sweep;
+    const bwi_sweep *sweep = plan->data;
     bw_context *context = plan->query->context;
-    if (goal->kind == BWI_ALL_ENDS)
+    if (plan->goal->kind == BWI_PROGRESSION)
+        return run_range(plan, result);
+    if (plan->goal->kind == BWI_ALL_ENDS)
         return bwi_paths_list(result.take_cell, result.data, sweep, context);
-    const bool is_range = goal->kind == BWI_PROGRESSION;
-    const bw_rectangle end = sweep->instance->end_box;
-    const size_t terms = is_range ? goal->terms : 1;
-    void *counts = bwi_cells_new(sweep->cells, terms);
-    bw_status status = bwi_sweep_count(
-        counts, sweep, is_range ? corner_of(goal->first) : (bwi_vector){end.x_min, end.y_min},
-        is_range ? corner_of(goal->stride) : (bwi_vector){0, 0}, terms, context);
-    if (status == BW_OK && is_range)
-        status = pass_on_range(plan, counts, result);
-    else if (status == BW_OK && goal->kind == BWI_DIGITS)
-        bwi_digits_read(result.digits, counts, goal->precision);
-    else if (status == BW_OK)
-        bwi_cell_get_mpz(sweep->cells, result.count->binary, counts);
-    bwi_cells_free(sweep->cells, counts, terms);
-    return status;
+    BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array count = bwi_cell_zeros(sweep->cells, 1);
+    BWI_TRY(bwi_sweep_count(count, sweep, bwi_corner(sweep->instance->end_box), (bwi_vector){0, 0},
+                            context));
+    if (plan->goal->kind == BWI_DIGITS)
+        bwi_digits_read(result.digits, count.items, plan->goal->precision);
+    else
+        bwi_cell_get_mpz(sweep->cells, result.count->binary, count.items);
+    return BW_OK;
 }
 
 const bwi_method BWI_SWEEP = {.name = "sweep",
