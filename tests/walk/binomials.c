@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "paths/walks.h"
-#include "tests/support/methods.h"
 
 static bool one_in(int64_t n)
 {
@@ -188,14 +187,7 @@ START_TEST(every_method_serves_such_walks)
     for (int round = 0; round < test_rounds(500); round++) {
         const int k = (int)random_between(0, 12);
         const puzzle p = binomial_puzzle(k);
-        mpz_t *counts = new_counts(k);
-        oracle_counts(counts, &p, k);
-        bw_counter *counter = puzzle_counter(&p, BW_FORM_EXACT, NULL);
-        bw_query *query = puzzle_query(&p, (uint64_t)k);
-        check_every_method(&tally, counter, query, counts[k], modulus, "a walk by binomial moves");
-        bw_query_free(query);
-        bw_counter_free(counter);
-        free_counts(counts, k);
+        check_puzzle_methods(&tally, &p, k, modulus, "a walk by binomial moves");
     }
     mpz_clear(modulus);
     assert_every_method_ran(

@@ -234,3 +234,16 @@ void free_counts(mpz_t *counts, int last)
         mpz_clear(counts[k]);
     free(counts);
 }
+
+void check_puzzle_methods(method_tally *tally, const puzzle *p, int k, const mpz_t modulus,
+                          const char *label)
+{
+    mpz_t *counts = new_counts(k);
+    oracle_counts(counts, p, k);
+    bw_counter *counter = puzzle_counter(p, BW_FORM_EXACT, NULL);
+    bw_query *query = puzzle_query(p, (uint64_t)k);
+    check_every_method(tally, counter, query, counts[k], modulus, label);
+    bw_query_free(query);
+    bw_counter_free(counter);
+    free_counts(counts, k);
+}

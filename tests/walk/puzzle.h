@@ -3,7 +3,7 @@
 #ifndef BW_TESTS_WALK_PUZZLE_H
 #define BW_TESTS_WALK_PUZZLE_H
 
-#include "tests/support/support.h"
+#include "tests/support/methods.h"
 
 enum { MOST_RECTANGLES = 6, MOST_MOVES = 40 };
 
@@ -62,6 +62,10 @@ bw_query *puzzle_query(const puzzle *p, uint64_t k);
 /* The library's answer, with the test's context. */
 bw_status ask(mpz_t value, bw_counter *counter, const bw_query *query);
 bw_status ask_at(mpz_t value, bw_counter *counter, const puzzle *p, uint64_t k);
+
+/* Every method against the oracle, on the walks of k moves. */
+void check_puzzle_methods(method_tally *tally, const puzzle *p, int k, const mpz_t modulus,
+                          const char *label);
 
 mpz_t *new_counts(int last);
 void free_counts(mpz_t *counts, int last);

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/support/methods.h"
 #include "tests/walk/puzzle.h"
 
 enum { PUZZLES_PER_ROUND = 12, ALGORITHMS = 4, LONGEST_ENUMERATION = 2 };
@@ -112,15 +111,8 @@ START_TEST(every_method_matches_the_oracle)
     for (int i = 0; i < 10 * PUZZLES_PER_ROUND; i++) {
         int last = 0;
         const puzzle p = random_puzzle(&last);
-        mpz_t *counts = new_counts(last);
-        oracle_counts(counts, &p, last);
         mpz_set_str(modulus, MODULI[random_between(0, BWI_LENGTH(MODULI) - 1)], 10);
-        bw_counter *counter = puzzle_counter(&p, BW_FORM_EXACT, NULL);
-        bw_query *query = puzzle_query(&p, (uint64_t)last);
-        check_every_method(&tally, counter, query, counts[last], modulus, "a random walk");
-        bw_query_free(query);
-        bw_counter_free(counter);
-        free_counts(counts, last);
+        check_puzzle_methods(&tally, &p, last, modulus, "a random walk");
     }
     mpz_clear(modulus);
     assert_every_method_ran(&tally, " short-walks factorials binomials prime-factors balls sweep "
