@@ -29,7 +29,7 @@
 #define BWI_FAR_BINOMIAL_SECONDS (20 * BWI_RATE(modular_product))
 #define BWI_CACHED_TABLE_ENTRIES 2e6
 #define BWI_LUCAS_DIGIT_SECONDS (10 * BWI_RATE(modular_product))
-#define BWI_CLOSED_FORM_PAIR_SECONDS (40 * BWI_RATE(integer_call))
+#define BWI_CLOSED_FORM_PAIR_SECONDS (150 * BWI_RATE(integer_call))
 #define BWI_BALL_RATIO_SECONDS (2.5 * BWI_RATE(ball_call))
 #define BWI_BALL_BITS 256.0 /* the precision past which that grows */
 /* Binary splitting: one term, and the products of full length that each level amounts to. */

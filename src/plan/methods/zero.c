@@ -3,10 +3,10 @@
 #include "plan/methods/rows.h"
 #include "plan/sequences/linear_term.h"
 
-/* Before work longer than these, it is worth looking whether any path gets through, and whether the
- * terms of its sum cancel. */
-static const double SEARCH_SECONDS = 1e-3, CANCELLING_SECONDS = 1e-2;
+/* Before work longer than this, it is worth looking whether any path gets through. */
+static const double SEARCH_SECONDS = 1e-3;
 
+/* That the terms of a sum cancel is a gamble. */
 static bool has_no_path(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
@@ -15,7 +15,8 @@ static bool has_no_path(bwi_plan *plan)
     const bwi_board_instance *paths = bwi_offer_paths(query, NULL);
     if (paths != NULL && bwi_paths_are_cut_off(paths))
         return true;
-    if (plan->goal->kind == BWI_COUNT && bwi_plan_defers(plan, CANCELLING_SECONDS))
+    if (plan->goal->kind == BWI_COUNT &&
+        bwi_plan_defers(plan, bwi_binomial_sum_seconds(query) / BWI_GAMBLE_SHARE))
         return false;
     const bwi_binomial_sum *sum = bwi_offer_binomial_sum(query, NULL);
     return sum != NULL && sum->count == 0;
