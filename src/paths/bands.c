@@ -1,20 +1,12 @@
 /* The board is counted modulo a word. Any other count is put together from enough word primes. */
 #include "paths/bands.h"
 
-#include <math.h>
 #include <string.h>
 
-#include <gmp.h>
-
-#include <flint/nmod.h>
-#include <flint/nmod_poly.h>
-#include <flint/ulong_extras.h>
-
+#include "base/algebra.h"
 #include "base/job.h"
-#include "base/memory.h"
 
-/* Each prime is past 2^PRIME_BITS. The bound on the count is found in doubles, so it is given room.
- */
+/* Each prime is past 2^PRIME_BITS. The bound on the count comes from doubles, so it gets room. */
 enum { PRIME_BITS = 62, SPARE_BITS = 64 };
 
 /* The part from the start, at 0,0, to the end, turned if need be. */
@@ -25,7 +17,7 @@ typedef struct {
 } upright_board;
 
 typedef struct {
-    const upright_board *board;
+    bool has_diagonal;
     nmod_t mod;
     size_t width;
     ulong *inflow; /* what enters each square of the next row from above */
@@ -50,19 +42,12 @@ static bool has_inverses(const upright_board *board, uint64_t modulus)
     return true;
 }
 
+/* With n = q j + r, the inverse of j is -q / r. */
 static ulong *invert_all(size_t width, nmod_t mod)
 {
     ulong *inverses = bwi_new(width, sizeof *inverses);
-    ulong product = 1;
-    for (size_t j = 1; j < width; j++) {
-        inverses[j] = product;
-        product = nmod_mul(product, j, mod);
-    }
-    product = nmod_inv(product, mod);
-    for (size_t j = width - 1; j > 0; j--) {
-        inverses[j] = nmod_mul(inverses[j], product, mod);
-        product = nmod_mul(product, j, mod);
-    }
+    for (size_t j = 1; j < width; j++)
+        inverses[j] = j == 1 ? 1 : nmod_mul(mod.n - mod.n / j, inverses[mod.n % j], mod);
     return inverses;
 }
 
@@ -74,21 +59,20 @@ static void set_series(const crossing *row, uint64_t rows)
     ulong *c = row->series;
     c[0] = 1;
     if (row->inverses == NULL) {
-        ulong *one_row = bwi_new(row->width, sizeof *one_row);
+        BWI_FREED ulong *one_row = bwi_new(row->width, sizeof *one_row);
         for (size_t j = 0; j < row->width; j++)
-            one_row[j] = (j > 0 && row->board->has_diagonal ? 2 : 1) % mod.n;
+            one_row[j] = (j > 0 && row->has_diagonal ? 2 : 1) % mod.n;
         if (rows == 1)
             memcpy(c, one_row, row->width * sizeof *c);
         else
             _nmod_poly_pow_trunc(c, one_row, rows, (slong)row->width, mod);
-        bwi_free(one_row);
         return;
     }
     const ulong height = rows % mod.n;
     for (size_t j = 1; j < row->width; j++) {
-        ulong sum = nmod_mul(c[j - 1],
-                             nmod_add(height, row->board->has_diagonal ? height : j - 1, mod), mod);
-        if (row->board->has_diagonal && j > 2)
+        ulong sum =
+            nmod_mul(c[j - 1], nmod_add(height, row->has_diagonal ? height : j - 1, mod), mod);
+        if (row->has_diagonal && j > 2)
             sum = nmod_add(sum, nmod_mul(c[j - 2], j - 2, mod), mod);
         c[j] = nmod_mul(sum, row->inverses[j], mod);
     }
@@ -101,16 +85,15 @@ static void multiply_stretch(const crossing *row, size_t first, size_t end)
         used--;
     if (used == 0)
         return;
-    ulong *factor = bwi_duplicate(row->inflow + first, used, sizeof *factor);
+    BWI_FREED ulong *factor = bwi_duplicate(row->inflow + first, used, sizeof *factor);
     _nmod_poly_mullow(row->inflow + first, row->series, (slong)(end - first), factor, (slong)used,
                       (slong)(end - first), row->mod);
-    bwi_free(factor);
 }
 
 /* One row. The diagonal step also enters the column after the stretch. */
 static void add_up_stretch(const crossing *row, size_t first, size_t end)
 {
-    const bool has_diagonal = row->board->has_diagonal;
+    const bool has_diagonal = row->has_diagonal;
     ulong count = 0;
     for (size_t j = first; j < end; j++) {
         const ulong before = count;
@@ -151,34 +134,33 @@ static ulong count_at_end(const crossing *row, const bwi_band *band)
 }
 
 /* For a modulus of at least 2. */
-static ulong count_modulo_word(const upright_board *board, uint64_t modulus, bwi_job *job)
+static bw_status count_modulo_word(ulong *count, const upright_board *board, nmod_t mod,
+                                   bwi_job *job)
 {
-    crossing row = {.board = board, .width = (size_t)board->squares.x_max + 1};
-    nmod_init(&row.mod, modulus);
-    row.inflow = bwi_new(row.width + 1, sizeof *row.inflow);
-    row.series = bwi_new(row.width, sizeof *row.series);
-    row.inverses = has_inverses(board, modulus) ? invert_all(row.width, row.mod) : NULL;
-    row.inflow[0] = 1;
-    const double row_seconds = (double)row.width * BWI_BAND_ROW_SECONDS;
+    const size_t width = (size_t)board->squares.x_max + 1;
+    BWI_FREED ulong *inflow = bwi_new(width + 1, sizeof *inflow);
+    BWI_FREED ulong *series = bwi_new(width, sizeof *series);
+    BWI_FREED ulong *inverses = has_inverses(board, mod.n) ? invert_all(width, mod) : NULL;
+    const crossing row = {board->has_diagonal, mod, width, inflow, series, inverses};
+    inflow[0] = 1;
     bw_rectangle rest = board->squares;
     bwi_band band;
-    while (bwi_region_take_band(&band, &board->blocked, &rest) && !bwi_rectangle_is_empty(rest) &&
-           job->status == BW_OK) {
+    while (bwi_region_take_band(&band, &board->blocked, &rest) && !bwi_rectangle_is_empty(rest)) {
         const bool jumps = rows_of(&band) > BWI_TALLEST_STEPPED_BAND;
         job->fraction = (double)band.squares.y_min / (double)board->squares.y_max;
-        if (jumps && bwi_job_continues(job, 0)) {
+        if (jumps) {
+            if (!bwi_job_continues(job, 0))
+                return job->status;
             set_series(&row, rows_of(&band) - 1);
             cross_stretches(&row, &band, multiply_stretch);
         }
-        for (uint64_t left = jumps ? 1 : rows_of(&band);
-             left > 0 && bwi_job_advance(job, row_seconds, job->fraction) == BW_OK; left--)
+        for (uint64_t left = jumps ? 1 : rows_of(&band); left > 0; left--) {
+            BWI_TRY(bwi_job_advance(job, (double)width * BWI_BAND_ROW_SECONDS, job->fraction));
             cross_stretches(&row, &band, add_up_stretch);
+        }
     }
-    const ulong residue = bwi_job_continues(job, 0) ? count_at_end(&row, &band) : 0;
-    bwi_free(row.inflow);
-    bwi_free(row.series);
-    bwi_free(row.inverses);
-    return residue;
+    *count = bwi_job_continues(job, 0) ? count_at_end(&row, &band) : 0;
+    return job->status;
 }
 
 static bool applies(const bwi_formula *formula)
@@ -189,6 +171,11 @@ static bool applies(const bwi_formula *formula)
            !bwi_instance_blocks(instance, bwi_corner(instance->start_box)) &&
            !bwi_rectangle_is_empty(formula->box) &&
            instance->blocked.count <= BWI_MOST_BAND_RECTANGLES;
+}
+
+static void board_clear(upright_board *board)
+{
+    bwi_region_clear(&board->blocked);
 }
 
 /* The board must be cleared even after a failure. */
@@ -247,49 +234,36 @@ static bwi_cost word_cost(const upright_board *board, double modulus_bits, bool 
 
 bwi_cost bwi_bands_cost(const bwi_formula *formula, mpz_srcptr modulus, double bits)
 {
-    bwi_cost cost = {INFINITY, 0};
-    if (!applies(formula))
-        return cost;
     bw_context context = {.threads = 1, .max_seconds = 1};
-    upright_board board;
-    if (board_init(&board, formula, &context) == BW_OK) {
-        cost = is_word(modulus) ? word_cost(&board, (double)mpz_sizeinbase(modulus, 2),
-                                            has_inverses(&board, mpz_get_ui(modulus)))
-                                : word_cost(&board, PRIME_BITS, true);
-        cost.seconds *= is_word(modulus) ? 1 : prime_count(bits);
-    }
-    bwi_region_clear(&board.blocked);
-    return cost;
-}
-
-static void count_exactly(mpz_t count, const upright_board *board, double bits, bwi_job *job)
-{
-    mpz_t product;
-    mpz_init_set_ui(product, 1);
-    mpz_set_ui(count, 0);
-    nmod_t mod = {.n = UINT64_C(1) << PRIME_BITS};
-    for (uint64_t left = (uint64_t)prime_count(bits); left > 0 && job->status == BW_OK; left--) {
-        nmod_init(&mod, n_nextprime(mod.n, 1));
-        const ulong residue = count_modulo_word(board, mod.n, job);
-        const ulong missing = nmod_sub(residue, mpz_fdiv_ui(count, mod.n), mod);
-        mpz_addmul_ui(count, product, nmod_div(missing, mpz_fdiv_ui(product, mod.n), mod));
-        mpz_mul_ui(product, product, mod.n);
-    }
-    mpz_clear(product);
+    BWI_SCOPED(board_clear) upright_board board = {0};
+    if (!applies(formula) || board_init(&board, formula, &context) != BW_OK)
+        return BWI_OUT_OF_REACH;
+    if (is_word(modulus))
+        return word_cost(&board, (double)mpz_sizeinbase(modulus, 2),
+                         has_inverses(&board, mpz_get_ui(modulus)));
+    const bwi_cost each = word_cost(&board, PRIME_BITS, true);
+    return (bwi_cost){each.seconds * prime_count(bits), each.bytes};
 }
 
 bw_status bwi_bands_count(mpz_t count, const bwi_formula *formula, mpz_srcptr modulus, double bits,
                           bw_context *context)
 {
-    upright_board board;
+    BWI_SCOPED(board_clear) upright_board board;
+    BWI_TRY(board_init(&board, formula, context));
     bwi_job job = bwi_job_of(context, "bands");
-    job.status = board_init(&board, formula, context);
-    if (job.status == BW_OK && is_word(modulus))
-        mpz_set_ui(count, count_modulo_word(&board, mpz_get_ui(modulus), &job));
-    else
-        count_exactly(count, &board, bits, &job);
+    BWI_TEMPORARY(mpz, product);
+    mpz_set_ui(product, 1);
+    mpz_set_ui(count, 0);
+    nmod_t mod = {.n = UINT64_C(1) << PRIME_BITS};
+    for (uint64_t left = is_word(modulus) ? 1 : (uint64_t)prime_count(bits); left > 0; left--) {
+        nmod_init(&mod, is_word(modulus) ? mpz_get_ui(modulus) : n_nextprime(mod.n, 1));
+        ulong residue = 0;
+        BWI_TRY(count_modulo_word(&residue, &board, mod, &job));
+        const ulong missing = nmod_sub(residue, mpz_fdiv_ui(count, mod.n), mod);
+        mpz_addmul_ui(count, product, nmod_div(missing, mpz_fdiv_ui(product, mod.n), mod));
+        mpz_mul_ui(product, product, mod.n);
+    }
     if (modulus != NULL)
         mpz_mod(count, count, modulus);
-    bwi_region_clear(&board.blocked);
-    return job.status;
+    return BW_OK;
 }

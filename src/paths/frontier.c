@@ -1,10 +1,8 @@
 #include "paths/frontier.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/job.h"
-#include "base/memory.h"
 #include "base/random.h"
 #include "board/reach_bounds.h"
 #include "paths/cells.h"

@@ -5,12 +5,13 @@
 #include <string.h>
 
 #include "base/job.h"
-#include "base/memory.h"
 #include "linear/vertex_index.h"
-#include "paths/strip_layout.h"
 
 /* The first also bounds p and q, so that ticks fit 128 bits. */
-enum { MOST_STATES = 1 << 20, MOST_LINES = 1 << 10 };
+enum { MOST_STATES = 1 << 20, MOST_EDGES = 1 << 26, MOST_LINES = 1 << 10 };
+
+/* Besides those that the strip's two ends need. */
+enum { MOST_UNROLLED_TICKS = 256 };
 
 #define EVENT_SECONDS (150 * BWI_RATE(operation))
 #define PATTERN_ROW_SECONDS (4 * BWI_RATE(operation))
@@ -145,15 +146,15 @@ static void count_states(bwi_strip_layout *layout)
     const double sources = layout->has_source ? fabs((double)layout->clock.x) : 0;
     layout->states = layout->rows * in_row + sources + layout->instance->leaves;
     layout->edges = layout->states + layout->rows * landings * (double)moves;
-    if (lines > MOST_LINES || layout->states > MOST_STATES || layout->edges > BWI_MAX_STRIP_EDGES)
+    if (lines > MOST_LINES || layout->states > MOST_STATES || layout->edges > MOST_EDGES)
         layout->states = INFINITY;
 }
 
 static bwi_strip_layout layout_along(const bwi_board_instance *instance, bw_rectangle box,
                                      bw_rectangle room, bool is_transposed)
 {
-    bwi_strip_layout layout = {.instance = instance, .is_transposed = is_transposed};
-    layout.states = INFINITY;
+    bwi_strip_layout layout = {
+        .states = INFINITY, .instance = instance, .is_transposed = is_transposed};
     layout.wraps = is_transposed ? instance->cone->wraps_x : instance->cone->wraps_y;
     layout.board = oriented(&layout, instance->board);
     layout.span = oriented(&layout, instance->cone->span);
@@ -182,15 +183,6 @@ static bwi_strip_layout layout_along(const bwi_board_instance *instance, bw_rect
     return layout;
 }
 
-static bwi_strip_layout best_layout(const bwi_board_instance *instance)
-{
-    const bw_rectangle box = bwi_instance_path_box(instance);
-    const bw_rectangle room = bwi_instance_room(instance, box);
-    const bwi_strip_layout along_x = layout_along(instance, box, room, false);
-    const bwi_strip_layout along_y = layout_along(instance, box, room, true);
-    return along_y.states < along_x.states ? along_y : along_x;
-}
-
 static double rows_of(const bwi_strip_layout *layout, const bwi_region *region)
 {
     double rows = 0;
@@ -208,7 +200,6 @@ static bool meets_end(const bwi_strip_layout *layout, int64_t toward, int64_t ba
     return toward != 0 && (back != 0 || layout->instance->leaves);
 }
 
-/* Bounds the changes of a flag on a row. */
 static double count_events(const bwi_strip_layout *layout)
 {
     const bwi_board_instance *instance = layout->instance;
@@ -219,21 +210,21 @@ static double count_events(const bwi_strip_layout *layout)
                 (layout->has_source ? rows_of(layout, &instance->starts) : 0));
 }
 
-static double open_seconds(const bwi_strip_layout *layout, double events)
-{
-    return (events + 1) * EVENT_SECONDS +
-           fmin(events + 1, (double)layout->ticks) * layout->rows * PATTERN_ROW_SECONDS;
-}
-
-bwi_strip_estimate bwi_strip_estimate_of(const bwi_board_instance *instance)
+bwi_strip_layout bwi_strip_layout_of(const bwi_board_instance *instance)
 {
     if (bwi_instance_is_empty(instance))
-        return (bwi_strip_estimate){.obstacle = "there is no start, or no end"};
-    const bwi_strip_layout layout = best_layout(instance);
-    if (isinf(layout.states))
-        return (bwi_strip_estimate){.obstacle = "neither side is short enough for these moves"};
-    return (bwi_strip_estimate){NULL, layout.states, layout.edges, (double)layout.ticks,
-                                open_seconds(&layout, count_events(&layout))};
+        return (bwi_strip_layout){.obstacle = "there is no start, or no end"};
+    const bw_rectangle box = bwi_instance_path_box(instance);
+    const bw_rectangle room = bwi_instance_room(instance, box);
+    const bwi_strip_layout along_x = layout_along(instance, box, room, false);
+    const bwi_strip_layout along_y = layout_along(instance, box, room, true);
+    bwi_strip_layout best = along_y.states < along_x.states ? along_y : along_x;
+    if (isinf(best.states))
+        return (bwi_strip_layout){.obstacle = "neither side is short enough for these moves"};
+    best.events = count_events(&best);
+    best.open_seconds = (best.events + 1) * EVENT_SECONDS +
+                        fmin(best.events + 1, (double)best.ticks) * best.rows * PATTERN_ROW_SECONDS;
+    return best;
 }
 
 /* ---- The stretches ---- */
@@ -339,14 +330,13 @@ static size_t number_pattern(bwi_strip *strip, bwi_vertex_index *index)
 static bw_status make_stretches(bwi_strip *strip, const event_list *list, bw_context *context)
 {
     const bwi_board_instance *instance = strip->layout.instance;
-    uint8_t *flags = bwi_new(strip->rows, 1);
-    bwi_vertex_index index;
+    BWI_FREED uint8_t *flags = bwi_new(strip->rows, 1);
+    BWI_SCOPED(bwi_vertex_index_clear) bwi_vertex_index index;
     bwi_vertex_index_init(&index, NULL, 1);
     bwi_job job = bwi_job_of(context, "finding the strip's stretches");
     size_t capacity = 0;
     size_t next = 0;
-    bwi_i128 tick = 0;
-    do {
+    for (bwi_i128 tick = 0; tick < strip->layout.ticks || strip->stretch_count == 0;) {
         for (; next < list->count && list->events[next].tick == tick; next++)
             flags[list->events[next].row] ^= list->events[next].flag;
         strip->patterns =
@@ -364,12 +354,10 @@ static bw_status make_stretches(bwi_strip *strip, const event_list *list, bw_con
         if (stretch->steps > strip->stretches[strip->longest].steps)
             strip->longest = strip->stretch_count - 1;
         tick = until;
-    } while (tick < strip->layout.ticks &&
-             bwi_job_advance(&job, strip->layout.rows * PATTERN_ROW_SECONDS,
-                             (double)next / (double)list->count) == BW_OK);
-    bwi_vertex_index_clear(&index);
-    bwi_free(flags);
-    return job.status;
+        BWI_TRY(bwi_job_advance(&job, strip->layout.rows * PATTERN_ROW_SECONDS,
+                                (double)next / (double)(list->count + 1)));
+    }
+    return BW_OK;
 }
 
 static void group_moves(bwi_strip *strip)
@@ -388,31 +376,30 @@ static void group_moves(bwi_strip *strip)
         }
 }
 
-bw_status bwi_strip_open(bwi_strip **strip, const bwi_board_instance *instance, bw_context *context)
+bw_status bwi_strip_open(bwi_strip **strip, const bwi_strip_layout *layout, bw_context *context)
 {
-    *strip = NULL;
-    const bwi_strip_layout layout = best_layout(instance);
-    const double events = count_events(&layout);
-    const double stretches = fmin(events, (double)layout.ticks) + 1;
+    const double stretches = fmin(layout->events, (double)layout->ticks) + 1;
     const double bytes =
-        2 * events * sizeof(event) +
-        stretches * (sizeof(bwi_stretch) + 4 * sizeof(bwi_vertex) + 2 * layout.rows);
-    BWI_TRY(bwi_admit(context, (bwi_cost){open_seconds(&layout, events), bytes}, "the strip"));
-    bwi_strip *made = bwi_new(1, sizeof *made);
-    made->layout = layout;
-    made->rows = (size_t)layout.rows;
+        2 * layout->events * sizeof(event) +
+        stretches * (sizeof(bwi_stretch) + 4 * sizeof(bwi_vertex) + 2 * layout->rows);
+    BWI_TRY(bwi_admit(context, (bwi_cost){layout->open_seconds, bytes}, "the strip"));
+    bwi_strip *made = *strip = bwi_new(1, sizeof *made);
+    made->layout = *layout;
+    made->rows = (size_t)layout->rows;
     made->stretches = bwi_new((size_t)stretches, sizeof *made->stretches);
     group_moves(made);
-    event_list list = {&layout, bwi_new((size_t)events, sizeof(event)), 0};
+    BWI_FREED event *events = bwi_new((size_t)layout->events, sizeof *events);
+    event_list list = {layout, events, 0};
     list_events(&list);
-    qsort(list.events, list.count, sizeof(event), compare_events);
-    const bw_status status = make_stretches(made, &list, context);
-    bwi_free(list.events);
-    if (status == BW_OK)
-        *strip = made;
-    else
-        bwi_strip_free(made);
-    return status;
+    qsort(events, list.count, sizeof *events, compare_events);
+    BWI_TRY(make_stretches(made, &list, context));
+    const double short_ticks =
+        (double)((bwi_u128)layout->ticks - made->stretches[made->longest].steps);
+    const double at_each_end = fabs((double)layout->clock.y) * layout->rows + layout->longest_rise;
+    made->stages = short_ticks + 1;
+    made->is_one_system = short_ticks <= MOST_UNROLLED_TICKS + 2 * at_each_end &&
+                          made->stages * layout->edges <= MOST_EDGES;
+    return BW_OK;
 }
 
 void bwi_strip_free(bwi_strip *strip)

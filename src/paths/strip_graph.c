@@ -1,11 +1,6 @@
 /* A strip as a graph source, and the systems that are made of it. */
-#include "base/memory.h"
 #include "linear/graph_source.h"
 #include "paths/strip.h"
-#include "paths/strip_layout.h"
-
-/* Besides those that the strip's two ends need. */
-enum { MOST_UNROLLED_TICKS = 256 };
 
 #define EDGE_SECONDS (40 * BWI_RATE(operation))
 
@@ -14,27 +9,19 @@ enum { MOST_UNROLLED_TICKS = 256 };
 /* A kind from FIRST_LINE on is a move along that line, which may land on any square of it. */
 enum { STEPPING, SOURCE, SINK, FIRST_LINE };
 
-typedef struct {
-    uint32_t stage; /* of an unrolled graph */
-    uint32_t row;   /* of the square that it is on, or comes to next */
-    uint32_t kind;
-    uint32_t alive; /* on a line, a bit for each slide that nothing has stopped */
-    /* A step's ticks until it lands; a line's since it set out, less whole periods; the source's
-     * own tick modulo |p|. */
-    uint32_t ticks;
+/* Its fields fill the two words exactly. */
+typedef union {
+    struct {
+        /* A step's ticks until it lands; a line's since it set out, less whole periods; the
+         * source's own tick modulo |p|. */
+        uint32_t ticks;
+        uint16_t alive; /* on a line, a bit for each slide that nothing has stopped */
+        uint16_t kind;
+        uint32_t row;   /* of the square that it is on, or comes to next */
+        uint32_t stage; /* of an unrolled graph */
+    };
+    bwi_vertex packed;
 } vertex;
-
-static bwi_vertex packed(vertex v)
-{
-    return (bwi_vertex){(int64_t)v.kind << 48 | (int64_t)v.alive << 32 | v.ticks,
-                        (int64_t)v.stage << 32 | v.row};
-}
-
-static vertex unpacked(bwi_vertex v)
-{
-    return (vertex){(uint32_t)(v.second >> 32), (uint32_t)v.second, (uint32_t)(v.first >> 48),
-                    (uint16_t)(v.first >> 32), (uint32_t)v.first};
-}
 
 /* The edges from one vertex in one tick. */
 typedef struct {
@@ -43,6 +30,11 @@ typedef struct {
     vertex *successors; /* their stages are not set */
     size_t count, capacity;
 } edge_list;
+
+static void edge_list_clear(edge_list *edges)
+{
+    bwi_free(edges->successors);
+}
 
 static void emit(edge_list *out, vertex v)
 {
@@ -73,8 +65,9 @@ static void emit_moves(edge_list *out, uint32_t row)
         emit_across(out, (vertex){.row = row, .ticks = rise - 1}, strip->steps[i].y);
     }
     for (uint32_t i = 0; i < strip->line_count; i++) {
-        const uint32_t alive = (UINT32_C(1) << strip->lines[i].slide_count) - 1;
-        emit_across(out, (vertex){0, row, FIRST_LINE + i, alive, 1}, strip->lines[i].unit.y);
+        const uint16_t alive = (uint16_t)((1 << strip->lines[i].slide_count) - 1);
+        emit_across(out, (vertex){{1, alive, (uint16_t)(FIRST_LINE + i), row, 0}},
+                    strip->lines[i].unit.y);
     }
 }
 
@@ -113,7 +106,7 @@ static void emit_along_line(edge_list *out, vertex v)
     const int64_t distance = v.ticks / rise;
     const bool is_on_square = v.ticks % rise == 0;
     if (is_on_square && (out->flags[v.row] & BWI_BLOCKED) != 0)
-        v.alive &= ~slides_at(line, v.alive, distance);
+        v.alive &= (uint16_t)~slides_at(line, v.alive, distance);
     if (v.alive == 0 && distance >= line->longest_step)
         return;
     if (distance == line->longest_step + line->period)
@@ -137,12 +130,13 @@ static void emit_from_source(edge_list *out, vertex v)
 
 static void list_successors(edge_list *out, size_t matrix, bwi_vertex from)
 {
-    const vertex v = unpacked(from);
+    const vertex v = {.packed = from};
+    const bool has_landed = lands(out->strip, v);
     out->flags = out->strip->patterns + matrix * out->strip->rows;
     out->count = 0;
-    if (lands(out->strip, v) && (out->flags[v.row] & BWI_OFF_BOARD) != 0)
+    if (has_landed && (out->flags[v.row] & BWI_OFF_BOARD) != 0)
         emit(out, (vertex){.kind = SINK});
-    else if (lands(out->strip, v) && (out->flags[v.row] & BWI_BLOCKED) == 0)
+    else if (has_landed && (out->flags[v.row] & BWI_BLOCKED) == 0)
         emit_moves(out, v.row);
     if (v.kind == SOURCE)
         emit_from_source(out, v);
@@ -157,10 +151,10 @@ static void list_successors(edge_list *out, size_t matrix, bwi_vertex from)
 static bwi_vertex first_vertex(const bwi_strip_layout *layout)
 {
     if (!layout->has_source)
-        return packed((vertex){.row = (uint32_t)(layout->starts.y_min - layout->box.y_min)});
+        return (vertex){.row = (uint32_t)(layout->starts.y_min - layout->box.y_min)}.packed;
     const int64_t phase =
         bwi_floor_mod(layout->first_tick, (int64_t)bwi_magnitude(layout->clock.x));
-    return packed((vertex){.kind = SOURCE, .ticks = (uint32_t)phase});
+    return (vertex){.kind = SOURCE, .ticks = (uint32_t)phase}.packed;
 }
 
 /* At the last tick. The end is free, and if it is a start, the source stands for the empty path. */
@@ -178,29 +172,11 @@ static bool is_end(const bwi_strip *strip, vertex v)
 
 /* ---- One system ---- */
 
-static double short_ticks(const bwi_strip *strip)
-{
-    return (double)((bwi_u128)strip->layout.ticks - strip->stretches[strip->longest].steps);
-}
-
-double bwi_strip_stages(const bwi_strip *strip)
-{
-    return short_ticks(strip) + 1;
-}
-
-bool bwi_strip_is_one_system(const bwi_strip *strip)
-{
-    const bwi_strip_layout *layout = &strip->layout;
-    const double at_each_end = fabs((double)layout->clock.y) * layout->rows + layout->longest_rise;
-    return short_ticks(strip) <= MOST_UNROLLED_TICKS + 2 * at_each_end &&
-           bwi_strip_stages(strip) * layout->edges <= BWI_MAX_STRIP_EDGES;
-}
-
 /* Each short tick leads from a stage to the next, and the long stretch from one stage to itself. A
  * walk from the first stage to the last takes each short tick once, so if it has as many steps as
  * the strip has ticks, it takes the long stretch in full. */
 typedef struct {
-    edge_list edges;
+    edge_list *edges;
     size_t *matrices; /* of the short ticks */
     uint32_t last_stage, long_stage;
 } unrolled_graph;
@@ -208,7 +184,7 @@ typedef struct {
 static bool unrolled_starts(void *data, bwi_search *search)
 {
     const unrolled_graph *graph = data;
-    return bwi_search_add(search, first_vertex(&graph->edges.strip->layout), 1);
+    return bwi_search_add(search, first_vertex(&graph->edges->strip->layout), 1);
 }
 
 static bool add_tick(bwi_search *search, edge_list *edges, size_t matrix, bwi_vertex from,
@@ -217,7 +193,7 @@ static bool add_tick(bwi_search *search, edge_list *edges, size_t matrix, bwi_ve
     list_successors(edges, matrix, from);
     for (size_t i = 0; i < edges->count; i++) {
         edges->successors[i].stage = stage;
-        if (!bwi_search_add(search, packed(edges->successors[i]), 1))
+        if (!bwi_search_add(search, edges->successors[i].packed, 1))
             return false;
     }
     return true;
@@ -227,20 +203,21 @@ static bool unrolled_successors(void *data, bwi_search *search, bwi_vertex from,
 {
     (void)depth;
     unrolled_graph *graph = data;
-    const bwi_strip *strip = graph->edges.strip;
-    const uint32_t stage = unpacked(from).stage;
+    const bwi_strip *strip = graph->edges->strip;
+    const uint32_t stage = (vertex){.packed = from}.stage;
     if (stage == graph->long_stage &&
-        !add_tick(search, &graph->edges, strip->stretches[strip->longest].matrix, from, stage))
+        !add_tick(search, graph->edges, strip->stretches[strip->longest].matrix, from, stage))
         return false;
     return stage == graph->last_stage ||
-           add_tick(search, &graph->edges, graph->matrices[stage], from, stage + 1);
+           add_tick(search, graph->edges, graph->matrices[stage], from, stage + 1);
 }
 
 static uint32_t unrolled_end_weight(void *data, bwi_vertex at, uint32_t depth)
 {
     (void)depth;
     const unrolled_graph *graph = data;
-    return unpacked(at).stage == graph->last_stage && is_end(graph->edges.strip, unpacked(at));
+    const vertex v = {.packed = at};
+    return v.stage == graph->last_stage && is_end(graph->edges->strip, v);
 }
 
 static void set_wide(mpz_t value, bwi_u128 wide)
@@ -252,40 +229,36 @@ bw_status bwi_strip_system(bwi_system *system, bwi_term_index *k, const bwi_stri
                            bw_context *context)
 {
     *system = (bwi_system){0};
-    const double stages = short_ticks(strip) + 1;
+    const double stages = strip->stages;
     const bwi_search_limits limits = {.horizon = BWI_UNLIMITED,
                                       .states = stages * strip->layout.states,
                                       .edges = stages * strip->layout.edges};
     BWI_TRY(bwi_admit(context, bwi_graph_cost(limits.states, limits.edges), "the strip's graph"));
-    unrolled_graph unrolled = {.edges.strip = strip,
-                               .matrices = bwi_new((size_t)stages, sizeof(size_t))};
+    BWI_SCOPED(edge_list_clear) edge_list edges = {.strip = strip};
+    BWI_FREED size_t *matrices = bwi_new((size_t)stages, sizeof *matrices);
+    unrolled_graph unrolled = {&edges, matrices, 0, 0};
     for (size_t s = 0; s < strip->stretch_count; s++)
         if (s == strip->longest)
             unrolled.long_stage = unrolled.last_stage;
         else
             for (bwi_u128 i = 0; i < strip->stretches[s].steps; i++)
-                unrolled.matrices[unrolled.last_stage++] = strip->stretches[s].matrix;
+                matrices[unrolled.last_stage++] = strip->stretches[s].matrix;
     const bwi_graph_source source = {.data = &unrolled,
                                      .starts = unrolled_starts,
                                      .successors = unrolled_successors,
                                      .end_weight = unrolled_end_weight,
                                      .expected_states = limits.states};
     bwi_job job = bwi_job_of(context, "building the graph");
-    bwi_graph graph;
-    const bw_status status = bwi_graph_search(&graph, &source, limits, &job);
-    if (status == BW_OK) {
-        bwi_graph_trim(&graph);
-        *system = bwi_system_transpose(&graph.system);
-        /* The matrix is block triangular, and only the long stage's diagonal block is not 0. So its
-         * minimal polynomial divides that block's times x for each other stage. */
-        system->order_bound = (uint32_t)fmin(system->states, stages - 1 + strip->layout.states);
-    }
-    bwi_graph_clear(&graph);
-    bwi_free(unrolled.matrices);
-    bwi_free(unrolled.edges.successors);
+    BWI_SCOPED(bwi_graph_clear) bwi_graph graph;
+    BWI_TRY(bwi_graph_search(&graph, &source, limits, &job));
+    bwi_graph_trim(&graph);
+    *system = bwi_system_transpose(&graph.system);
+    /* The matrix is block triangular, and only the long stage's diagonal block is not 0. So its
+     * minimal polynomial divides that block's times x for each other stage. */
+    system->order_bound = (uint32_t)fmin(system->states, stages - 1 + strip->layout.states);
     k->is_power = false;
     set_wide(k->value, (bwi_u128)strip->layout.ticks);
-    return status;
+    return BW_OK;
 }
 
 /* With one start, one stretch and no move that goes back, a nearer end sees the same flags. Its row
@@ -311,23 +284,16 @@ bool bwi_strip_index_step(mpz_t step, const bwi_strip *strip, bwi_vector stride)
 static bwi_system make_matrix(bwi_vertex_index *index, edge_list *edges, size_t matrix,
                               size_t edge_count)
 {
-    bwi_system successors = bwi_system_new(index->count, edge_count);
+    BWI_SCOPED(bwi_system_clear) bwi_system successors = bwi_system_new(index->count, edge_count);
     size_t edge = 0;
     for (uint32_t state = 0; state < successors.states; state++) {
         list_successors(edges, matrix, index->vertices[state]);
         for (size_t i = 0; i < edges->count; i++)
             successors.sources[edge++] =
-                bwi_vertex_index_number(index, packed(edges->successors[i]));
+                bwi_vertex_index_number(index, edges->successors[i].packed);
         successors.row_first[state + 1] = edge;
     }
-    const bwi_system made = bwi_system_transpose(&successors);
-    bwi_system_clear(&successors);
-    return made;
-}
-
-double bwi_strip_piecewise_seconds(const bwi_strip *strip)
-{
-    return (double)strip->pattern_count * (2 * strip->layout.edges + 10) * EDGE_SECONDS;
+    return bwi_system_transpose(&successors);
 }
 
 /* The states are the vertices that some series of matrices reaches, so they are all found first. */
@@ -335,7 +301,7 @@ bw_status bwi_strip_piecewise(bwi_piecewise *piecewise, const bwi_strip *strip, 
 {
     const bwi_strip_layout *layout = &strip->layout;
     const size_t matrices = strip->pattern_count;
-    const double seconds = bwi_strip_piecewise_seconds(strip);
+    const double seconds = (double)matrices * (2 * layout->edges + 10) * EDGE_SECONDS;
     const double matrix_bytes = sizeof(bwi_system) + 5 * BWI_HEAP_BLOCK_BYTES +
                                 layout->states * 2 * sizeof(size_t) +
                                 layout->edges * sizeof(uint32_t);
@@ -345,19 +311,19 @@ bw_status bwi_strip_piecewise(bwi_piecewise *piecewise, const bwi_strip *strip, 
     *piecewise = (bwi_piecewise){0};
     BWI_TRY(bwi_admit(context, (bwi_cost){seconds, bytes}, "the strip's set of matrices"));
     bwi_job job = bwi_job_of(context, "building the matrices");
-    size_t *edge_counts = bwi_new(matrices, sizeof *edge_counts);
-    edge_list edges = {.strip = strip};
-    bwi_vertex_index index;
+    BWI_FREED size_t *edge_counts = bwi_new(matrices, sizeof *edge_counts);
+    BWI_SCOPED(edge_list_clear) edge_list edges = {.strip = strip};
+    BWI_SCOPED(bwi_vertex_index_clear) bwi_vertex_index index;
     bwi_vertex_index_init(&index, NULL, layout->states);
     (void)bwi_vertex_index_number(&index, first_vertex(layout));
-    for (uint32_t state = 0; state < index.count && job.status == BW_OK; state++) {
+    for (uint32_t state = 0; state < index.count; state++) {
         for (size_t m = 0; m < matrices; m++) {
             list_successors(&edges, m, index.vertices[state]);
             edge_counts[m] += edges.count;
             for (size_t i = 0; i < edges.count; i++)
-                (void)bwi_vertex_index_number(&index, packed(edges.successors[i]));
+                (void)bwi_vertex_index_number(&index, edges.successors[i].packed);
         }
-        (void)bwi_job_advance(&job, seconds / 2 / layout->states, state / layout->states / 2);
+        BWI_TRY(bwi_job_advance(&job, seconds / 2 / layout->states, state / layout->states / 2));
     }
     const uint32_t states = index.count;
     *piecewise = (bwi_piecewise){
@@ -370,14 +336,11 @@ bw_status bwi_strip_piecewise(bwi_piecewise *piecewise, const bwi_strip *strip, 
         .stretch_count = strip->stretch_count};
     piecewise->start[0] = 1;
     for (uint32_t state = 0; state < states; state++)
-        piecewise->end[state] = is_end(strip, unpacked(index.vertices[state]));
-    for (size_t m = 0; m < matrices && job.status == BW_OK; m++) {
+        piecewise->end[state] = is_end(strip, (vertex){.packed = index.vertices[state]});
+    for (size_t m = 0; m < matrices; m++) {
         piecewise->matrices[m] = make_matrix(&index, &edges, m, edge_counts[m]);
-        (void)bwi_job_advance(&job, seconds / 2 / (double)matrices,
-                              0.5 + (double)m / (double)matrices / 2);
+        BWI_TRY(bwi_job_advance(&job, seconds / 2 / (double)matrices,
+                                0.5 + (double)m / (double)matrices / 2));
     }
-    bwi_vertex_index_clear(&index);
-    bwi_free(edges.successors);
-    bwi_free(edge_counts);
-    return job.status;
+    return BW_OK;
 }

@@ -201,13 +201,11 @@ static void add_free_walks(summation *job, bwi_i128 x, bwi_i128 y, int sign)
     if (i < 0 || i > most_i || j < 0 || j > most_j || i * u.x + j * v.x != x ||
         i * u.y + j * v.y != y)
         return;
-    bwi_binomial_sum one = {0};
-    bwi_binomial_sum first = {0};
+    BWI_SCOPED(bwi_binomial_sum_clear) bwi_binomial_sum one = {0};
+    BWI_SCOPED(bwi_binomial_sum_clear) bwi_binomial_sum first = {0};
     bwi_binomial_sum_set_one(&one);
     bwi_binomial_sum_add_multiple(&first, &one, 1, (uint64_t)i, (uint64_t)(most_i - i));
     bwi_binomial_sum_add_multiple(job->sum, &first, sign, (uint64_t)j, (uint64_t)(most_j - j));
-    bwi_binomial_sum_clear(&first);
-    bwi_binomial_sum_clear(&one);
 }
 
 static bool add_end(void *data, bwi_vector end)

@@ -85,7 +85,7 @@ static puzzle thin_puzzle(void)
 typedef struct {
     bw_question *question;
     bwi_board_instance instance;
-    bwi_strip_estimate estimate;
+    bwi_strip_layout layout;
     bwi_strip *strip; /* NULL if there is an obstacle */
 } opened;
 
@@ -96,9 +96,9 @@ static void open_strip(opened *made, bw_question *question, bw_query *query)
     assert_ok(bwi_question_prepare(question, BW_PATHS, test_context));
     assert_ok(bwi_instance_init(&made->instance, question, query, test_context));
     bw_query_free(query);
-    made->estimate = bwi_strip_estimate_of(&made->instance);
-    if (made->estimate.obstacle == NULL)
-        assert_ok(bwi_strip_open(&made->strip, &made->instance, test_context));
+    made->layout = bwi_strip_layout_of(&made->instance);
+    if (made->layout.obstacle == NULL)
+        assert_ok(bwi_strip_open(&made->strip, &made->layout, test_context));
 }
 
 static void open_puzzle(opened *made, const puzzle *asked)
@@ -174,9 +174,9 @@ static void count_piecewise(mpz_t count, const opened *made)
 {
     bwi_piecewise piecewise;
     assert_ok(bwi_strip_piecewise(&piecewise, made->strip, test_context));
-    ck_assert(piecewise.states <= made->estimate.states);
+    ck_assert(piecewise.states <= made->layout.states);
     for (size_t m = 0; m < piecewise.matrix_count; m++)
-        ck_assert((double)bwi_system_edges(&piecewise.matrices[m]) <= made->estimate.edges);
+        ck_assert((double)bwi_system_edges(&piecewise.matrices[m]) <= made->layout.edges);
     bwi_cost cost;
     BWI_FREED bwi_matrix_plan *plan = bwi_matrix_plan_piecewise(&cost, &piecewise, NULL, 0);
     assert_ok(bwi_matrix_term(count, plan, test_context));
@@ -196,11 +196,11 @@ START_TEST(strips_agree_with_brute_force)
             continue;
         opened made;
         open_puzzle(&made, &asked);
-        if (made.strip != NULL && made.estimate.states < 3000) {
+        if (made.strip != NULL && made.layout.states < 3000) {
             count_piecewise(got, &made);
             check_count(got, &asked, "piecewise");
             const bwi_cone *cone = made.instance.cone;
-            const bool is_system = bwi_strip_is_one_system(made.strip);
+            const bool is_system = made.strip->is_one_system;
             const bool has[FEATURES] = {
                 is_system,
                 is_system && check_system(&made, &asked),
@@ -289,7 +289,7 @@ static bwi_system system_of(const puzzle *asked)
     bwi_term_index k;
     bwi_index_init(&k);
     open_puzzle(&made, asked);
-    ck_assert(bwi_strip_is_one_system(made.strip));
+    ck_assert(made.strip->is_one_system);
     assert_ok(bwi_strip_system(&system, &k, made.strip, test_context));
     bwi_index_clear(&k);
     close_strip(&made);
@@ -353,7 +353,7 @@ START_TEST(long_strips_have_their_known_counts)
     bw_query_set_end(query, length, 2);
     opened made;
     open_strip(&made, question, query);
-    ck_assert(!bwi_strip_is_one_system(made.strip));
+    ck_assert(!made.strip->is_one_system);
     check_residue(&made, "356627622");
 
     open_puzzle(&made,
@@ -368,7 +368,7 @@ START_TEST(long_strips_have_their_known_counts)
                                  .m = 3,
                                  .moves = {{1, -2, false}, {-1, 3, false}, {1, 0, false}},
                                  .move_count = 3});
-    ck_assert(made.estimate.ticks > 0x1p64);
+    ck_assert((double)made.layout.ticks > 0x1p64);
     check_residue(&made, "196");
 }
 END_TEST
@@ -388,7 +388,7 @@ START_TEST(a_wide_board_is_no_strip)
     const puzzle asked = pawn_puzzle(10000000, 10000000, 5, 5);
     opened made;
     open_puzzle(&made, &asked);
-    ck_assert_ptr_nonnull(made.estimate.obstacle);
+    ck_assert_ptr_nonnull(made.layout.obstacle);
     close_strip(&made);
 }
 END_TEST

@@ -76,7 +76,8 @@ static part_plan plan_integers(const bwi_plan *plan, bwi_modulus_part *part,
     part_plan made = {.kind = kind, .sum = bwi_offer_binomial_sum(plan->query, NULL)};
     made.need =
         made.sum != NULL ? bwi_binomial_sum_need(made.sum) : bwi_formula_need(whole->formula);
-    const bwi_factorial_price price = bwi_factorials_price(whole->modulus, part, kind, made.need, threads);
+    const bwi_factorial_price price =
+        bwi_factorials_price(whole->modulus, part, kind, made.need, threads);
     made.cost = price.build;
     if (!isfinite(made.cost.seconds))
         return made;
@@ -100,8 +101,10 @@ static void plan_part(part_plan *best, const bwi_plan *plan, bwi_modulus_part *p
         best->kind = BWI_BY_WORD_TABLE;
         best->need.largest = bwi_formula_steps(formula);
         best->formula = bwi_formula_in_words(formula, &part->q, context->threads);
-        best->cost = bwi_cost_sum(best->formula.cost,
-                                  bwi_factorials_price(whole->modulus, part, best->kind, best->need, context->threads).build);
+        best->cost =
+            bwi_cost_sum(best->formula.cost, bwi_factorials_price(whole->modulus, part, best->kind,
+                                                                  best->need, context->threads)
+                                                 .build);
         if (best->cost.seconds <= bwi_formula_sum_seconds(formula) &&
             bwi_affordable(context, best->cost))
             return;

@@ -13,7 +13,7 @@ static bw_status take_stretches(const bwi_piecewise **stretches, bwi_plan *plan)
     if (paths == NULL)
         return BW_OK;
     plan->sources |= BWI_GROUP_STRIP;
-    const bwi_strip_estimate size = bwi_strip_estimate_of(paths);
+    const bwi_strip_layout size = bwi_strip_layout_of(paths);
     plan->obstacle = size.obstacle;
     const bwi_cost least = {bwi_strip_least_seconds(size) +
                                 pow(size.states, 3) * BWI_RATE(narrow_product),

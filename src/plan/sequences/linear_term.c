@@ -128,14 +128,14 @@ bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
                                  : query->is_range || term->states <= LARGE_GRAPH_STATES;
     const bool seeks_strip = !is_walk || !keeps_graph;
     const bwi_board_instance *paths = seeks_strip ? bwi_offer_paths(query, &obstacle) : NULL;
-    const bwi_strip_estimate strip =
-        paths != NULL ? bwi_strip_estimate_of(paths) : (bwi_strip_estimate){.obstacle = obstacle};
+    const bwi_strip_layout strip =
+        paths != NULL ? bwi_strip_layout_of(paths) : (bwi_strip_layout){.obstacle = obstacle};
     term->is_strip = paths != NULL && strip.obstacle == NULL &&
                      (!is_walk || strip.states * strip.states < term->states);
     if (term->is_strip) {
         term->states = strip.states;
         term->edges = strip.edges;
-        term->steps = strip.ticks;
+        term->steps = (double)strip.ticks;
         term->may_stop_short = false;
         term->least_seconds = bwi_strip_least_seconds(strip);
     } else if (!is_walk) {
@@ -182,10 +182,9 @@ bw_status bwi_linear_term_open(bwi_prepared_query *query)
     BWI_TRY(bwi_offer_strip(&strip, query, &term->estimate.obstacle));
     if (strip == NULL)
         return BW_OK;
-    if (!bwi_strip_is_one_system(strip))
+    if (!strip->is_one_system)
         term->estimate.obstacle = "the strip's columns change along the way";
-    term->build_seconds =
-        bwi_strip_stages(strip) * bwi_graph_cost(term->states, term->edges).seconds;
+    term->build_seconds = strip->stages * bwi_graph_cost(term->states, term->edges).seconds;
     return BW_OK;
 }
 

@@ -226,10 +226,12 @@ bw_status bwi_offer_strip(const bwi_strip **strip, bwi_prepared_query *query, co
     bw_status status = BW_OK;
     if (is_new(offer)) {
         const bwi_board_instance *paths = bwi_offer_paths(query, &offer->obstacle);
-        if (paths != NULL)
-            offer->obstacle = bwi_strip_estimate_of(paths).obstacle;
-        if (offer->obstacle == NULL)
-            status = bwi_strip_open(&query->made.strip_layout, paths, query->context);
+        if (paths != NULL) {
+            const bwi_strip_layout layout = bwi_strip_layout_of(paths);
+            offer->obstacle = layout.obstacle;
+            if (offer->obstacle == NULL)
+                status = bwi_strip_open(&query->made.strip_layout, &layout, query->context);
+        }
         if (status != BW_OK)
             offer->obstacle = TOO_MANY_COLUMNS;
     }

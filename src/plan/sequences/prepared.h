@@ -108,7 +108,7 @@ double bwi_binomial_sum_seconds(bwi_prepared_query *query);
 
 /* No method on a strip is worth pricing against a quicker one. The strip must be opened for that,
  * which is a gamble. */
-static inline double bwi_strip_least_seconds(bwi_strip_estimate strip)
+static inline double bwi_strip_least_seconds(bwi_strip_layout strip)
 {
     return strip.open_seconds / BWI_GAMBLE_SHARE + 3e4 * (strip.states + 3) * BWI_RATE(operation);
 }
