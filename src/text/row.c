@@ -252,62 +252,9 @@ bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_
     return BW_OK;
 }
 
-void bwi_task_init(bwi_task *task)
+bw_status bwi_row_check(const bwi_row *row, const bwi_fields *fields, bw_context *context)
 {
-    *task = (bwi_task){.query = bw_query_new(), .stride = bw_query_new(), .terms = 1};
-}
-
-void bwi_task_clear(bwi_task *task)
-{
-    bw_query_free(task->query);
-    bw_query_free(task->stride);
-}
-
-static void set_length(bwi_task *task, const bwi_value *k)
-{
-    if (k->kind == BWI_VALUE_WORD) {
-        const mp_limb_t limb = (mp_limb_t)k->word;
-        mpz_t view;
-        bw_query_set_length(task->query, mpz_roinit_n(view, &limb, 1));
-    } else if (k->kind == BWI_VALUE_POWER) {
-        bw_query_set_length_power(task->query, k->base, k->exponent, k->number);
-    } else {
-        bw_query_set_length(task->query, k->number);
-    }
-    if (k->kind == BWI_VALUE_RANGE)
-        bw_query_set_length(task->stride, k->step);
-}
-
-/* The last term has been checked, so the step fits wherever it is taken at all. */
-static int64_t stride_of(const bwi_value *value)
-{
-    return value->kind == BWI_VALUE_RANGE && value->terms > 1 ? mpz_get_si(value->step) : 0;
-}
-
-bw_status bwi_task_set(bwi_task *task, const bwi_row *row, const bwi_fields *fields,
-                       bw_context *context)
-{
-    const bwi_value *values = row->values;
-    task->is_range = false;
-    task->terms = 1;
-    for (size_t i = 0; i < fields->count; i++) {
-        BWI_TRY(check_field(&values[i], i, fields, context));
-        if (values[i].kind == BWI_VALUE_RANGE) {
-            task->is_range = true;
-            task->terms = values[i].terms;
-        }
-    }
-    BWI_TRY(bwi_row_check_ranges(row, fields, context));
-    if (fields->problem != BWI_COMMAND_WALK)
-        bw_query_set_end(task->query, bwi_coordinate(&values[0], fields->origin),
-                         bwi_coordinate(&values[1], fields->origin));
-    if (fields->problem == BWI_COMMAND_PAWN)
-        bw_query_set_horse(task->query, bwi_coordinate(&values[BWI_PAWN_HORSE_X], fields->origin),
-                           bwi_coordinate(&values[BWI_PAWN_HORSE_Y], fields->origin));
-    if (fields->roles[fields->count - 1] == BWI_ROLE_K)
-        set_length(task, &values[fields->count - 1]);
-    else if (task->is_range)
-        bw_query_set_end(task->stride, stride_of(&values[BWI_PATHS_N]),
-                         stride_of(&values[BWI_PATHS_M]));
-    return BW_OK;
+    for (size_t i = 0; i < fields->count; i++)
+        BWI_TRY(check_field(&row->values[i], i, fields, context));
+    return bwi_row_check_ranges(row, fields, context);
 }

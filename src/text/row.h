@@ -1,4 +1,4 @@
-/* The numbers of one query as they were given, and their meaning as a bw_query. */
+/* The numbers of one query as they were given. */
 #ifndef BW_TEXT_ROW_H
 #define BW_TEXT_ROW_H
 
@@ -77,6 +77,9 @@ bw_status bwi_row_parse_field(bwi_row *row, size_t field, bwi_span text, const b
 /* Refuses what no field shows alone: two ranges of different lengths. */
 bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_context *context);
 
+/* Refuses what either of those would. */
+bw_status bwi_row_check(const bwi_row *row, const bwi_fields *fields, bw_context *context);
+
 /* A single number, counted from 0. One far past every board is brought in to where it still is. */
 int64_t bwi_coordinate(const bwi_value *value, int64_t origin);
 bw_status bwi_parse_coordinate(int64_t *coordinate, bwi_span text, bw_context *context);
@@ -86,22 +89,5 @@ bw_status bwi_parse_side(bwi_side *side, bwi_span text, bw_context *context);
 
 /* The squares that two such sides span, counted from 0. */
 bw_rectangle bwi_rectangle_of(bwi_side x, bwi_side y, int64_t origin);
-
-/* What to ask the counter. One task can be filled again and again. */
-typedef struct {
-    bw_query *query;
-    bool is_range;    /* then the next two are for bw_count_range, and `query` is the first */
-    bw_query *stride; /* else stale */
-    uint64_t terms;   /* else 1 */
-} bwi_task;
-
-void bwi_task_init(bwi_task *task);
-void bwi_task_clear(bwi_task *task);
-
-/* Allocates nothing for a row of words. An end or a horse too far off to matter is brought in to
- * where it still does not. Rows that come from a request or a reader have been checked, so for them
- * this cannot fail; others may be BW_INVALID (a negative K, N or M) or BW_LIMIT. */
-bw_status bwi_task_set(bwi_task *task, const bwi_row *row, const bwi_fields *fields,
-                       bw_context *context);
 
 #endif

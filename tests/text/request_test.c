@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "board/question.h"
 #include "tests/text/reading.h"
+#include "text/answer/solver.h"
 
 static void append_bound(bwi_string *text, int64_t bound, const char *after)
 {
@@ -34,19 +35,19 @@ static void append_region(bwi_string *text, const char *name, const bwi_region *
 static void describe(bwi_string *text, const bwi_request *request)
 {
     const bw_question *question = request->question;
-    bwi_task task;
-    bwi_task_init(&task);
-    assert_ok(bwi_task_set(&task, &request->row, &request->fields, test_context));
-    for (int i = 0; i <= task.is_range && task.query->has_end; i++) {
-        append_bound(text, (i == 0 ? task.query : task.stride)->end_x, ",");
-        append_bound(text, (i == 0 ? task.query : task.stride)->end_y, " ");
+    bwi_solver solver;
+    bwi_solver_init(&solver, request, NULL, test_context);
+    assert_ok(bwi_solver_set(&solver, &request->row));
+    for (int i = 0; i <= solver.is_range && solver.query->has_end; i++) {
+        append_bound(text, (i == 0 ? solver.query : solver.stride)->end_x, ",");
+        append_bound(text, (i == 0 ? solver.query : solver.stride)->end_y, " ");
     }
-    if (task.query->has_horse) {
-        append_bound(text, task.query->horse_x, ",");
-        append_bound(text, task.query->horse_y, " ");
+    if (solver.query->has_horse) {
+        append_bound(text, solver.query->horse_x, ",");
+        append_bound(text, solver.query->horse_y, " ");
     }
     if (request->family == BW_WALKS)
-        append_bound(text, mpz_get_si(task.query->length.value), " ");
+        append_bound(text, mpz_get_si(solver.query->length.value), " ");
     if (question->board_kind == BWI_BOARD_FINITE) {
         append_bound(text, question->board.x_max + 1, "x");
         append_bound(text, question->board.y_max + 1, " ");
@@ -59,7 +60,7 @@ static void describe(bwi_string *text, const bwi_request *request)
     append_region(text, "block ", &question->blocked);
     append_region(text, "from ", &question->starts);
     append_region(text, "to ", &question->ends);
-    bwi_task_clear(&task);
+    bwi_solver_close(&solver);
 }
 
 static const char *const MEANINGS[][2] = {

@@ -19,7 +19,7 @@ static const bw_context FRUGAL = {.threads = 1, .max_memory = 128 << 20, .max_se
 void judge_trial_init(judge_trial *trial, const bwi_solver *solver)
 {
     const bwi_request *request = solver->request;
-    *trial = (judge_trial){.request = request, .query = solver->task.query};
+    *trial = (judge_trial){.request = request, .query = solver->query};
     mpz_inits(trial->wide_modulus, trial->truth.value, trial->mistaken.value, NULL);
     mpz_setbit(trial->wide_modulus, WIDEST_TYPE_BITS);
     for (size_t i = 0; i < BWI_LENGTH(USUAL_MODULI); i++)

@@ -50,7 +50,7 @@ static void find_home(judge_space *space, const bwi_request *request)
 {
     bw_context context;
     bwi_context_init(&context);
-    bw_query *no_moves = space->solver.task.query;
+    bw_query *no_moves = space->solver.query;
     bw_query_set_end(no_moves, 0, 0);
     bw_counter *counter = NULL;
     if (bw_counter_new(&counter, BW_WALKS, request->question, BW_FORM_EXACT, NULL, &context) ==
@@ -76,9 +76,9 @@ static void raise_to_starts(judge_space *space, size_t field)
     int64_t corner[] = {space->most[BWI_PATHS_N], space->most[BWI_PATHS_M]};
     for (int64_t high = space->most[field]; space->least[field] < high;) {
         corner[field] = space->least[field] + (high - space->least[field]) / 2;
-        bw_query_set_end(solver->task.query, corner[BWI_PATHS_N], corner[BWI_PATHS_M]);
+        bw_query_set_end(solver->query, corner[BWI_PATHS_N], corner[BWI_PATHS_M]);
         bw_plan plan;
-        if (bw_explain(&plan, solver->counter, solver->task.query, solver->context) != BW_INVALID)
+        if (bw_explain(&plan, solver->counter, solver->query, solver->context) != BW_INVALID)
             high = corner[field];
         else
             space->least[field] = corner[field] + 1;

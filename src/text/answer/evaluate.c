@@ -98,8 +98,8 @@ static bw_status answer_request(bwi_string *text, const bwi_request *request, bw
     BWI_SCOPED(bwi_solver_close) bwi_solver solver;
     BWI_TRY(bwi_solver_open(&solver, request, context));
     BWI_TRY(bwi_solver_set(&solver, &request->row));
-    if (solver.task.is_range)
-        BWI_TRY(admit_text(2 * (double)solver.task.terms, context));
+    if (solver.is_range)
+        BWI_TRY(admit_text(2 * (double)solver.terms, context));
     return bwi_solve(&solver, write_result, &(transcript){text, request, *context, BW_OK});
 }
 

@@ -1,35 +1,79 @@
 #include "text/answer/solver.h"
 
-void bwi_solver_share(bwi_solver *solver, const bwi_solver *owner, bw_context *context)
+void bwi_solver_init(bwi_solver *solver, const bwi_request *request, bw_counter *counter,
+                     bw_context *context)
 {
-    *solver = (bwi_solver){.request = owner->request,
-                           .context = context,
-                           .counter = owner->counter,
-                           .shares_counter = true,
+    *solver = (bwi_solver){request,
+                           context,
+                           counter,
+                           .query = bw_query_new(),
+                           .stride = bw_query_new(),
                            .answer = bw_answer_new()};
-    bwi_task_init(&solver->task);
 }
 
 bw_status bwi_solver_open(bwi_solver *solver, const bwi_request *request, bw_context *context)
 {
-    *solver = (bwi_solver){.request = request, .context = context, .answer = bw_answer_new()};
-    bwi_task_init(&solver->task);
+    bwi_solver_init(solver, request, NULL, context);
+    solver->owns_counter = true;
     return bw_counter_new(&solver->counter, request->family, request->question, request->form,
                           bwi_request_parameter(request), context);
 }
 
 void bwi_solver_close(bwi_solver *solver)
 {
-    if (!solver->shares_counter)
+    if (solver->owns_counter)
         bw_counter_free(solver->counter);
-    bwi_task_clear(&solver->task);
+    bw_query_free(solver->query);
+    bw_query_free(solver->stride);
     bw_answer_free(solver->answer);
+}
+
+static void set_length(bwi_solver *solver, const bwi_value *k)
+{
+    if (k->kind == BWI_VALUE_WORD) {
+        const mp_limb_t limb = (mp_limb_t)k->word;
+        mpz_t view;
+        bw_query_set_length(solver->query, mpz_roinit_n(view, &limb, 1));
+    } else if (k->kind == BWI_VALUE_POWER) {
+        bw_query_set_length_power(solver->query, k->base, k->exponent, k->number);
+    } else {
+        bw_query_set_length(solver->query, k->number);
+    }
+    if (k->kind == BWI_VALUE_RANGE)
+        bw_query_set_length(solver->stride, k->step);
+}
+
+/* The last term has been checked, so the step fits wherever it is taken at all. */
+static int64_t stride_of(const bwi_value *value)
+{
+    return value->kind == BWI_VALUE_RANGE && value->terms > 1 ? mpz_get_si(value->step) : 0;
 }
 
 bw_status bwi_solver_set(bwi_solver *solver, const bwi_row *row)
 {
+    const bwi_fields *fields = &solver->request->fields;
+    const bwi_value *values = row->values;
+    BWI_TRY(bwi_row_check(row, fields, solver->context));
     solver->row = row;
-    return bwi_task_set(&solver->task, row, &solver->request->fields, solver->context);
+    solver->is_range = false;
+    solver->terms = 1;
+    for (size_t i = 0; i < fields->count; i++)
+        if (values[i].kind == BWI_VALUE_RANGE) {
+            solver->is_range = true;
+            solver->terms = values[i].terms;
+        }
+    if (fields->problem != BWI_COMMAND_WALK)
+        bw_query_set_end(solver->query, bwi_coordinate(&values[0], fields->origin),
+                         bwi_coordinate(&values[1], fields->origin));
+    if (fields->problem == BWI_COMMAND_PAWN)
+        bw_query_set_horse(solver->query, bwi_coordinate(&values[BWI_PAWN_HORSE_X], fields->origin),
+                           bwi_coordinate(&values[BWI_PAWN_HORSE_Y], fields->origin));
+    if (fields->roles[fields->count - 1] == BWI_ROLE_K)
+        set_length(solver, &values[fields->count - 1]);
+    else if (solver->is_range)
+        bw_query_set_end(solver->stride, stride_of(&values[BWI_PATHS_N]),
+                         stride_of(&values[BWI_PATHS_M]));
+    return BW_OK;
 }
 
 /* Results on their way from the library's callbacks. */
@@ -64,20 +108,19 @@ static bool take_square(void *data, int64_t x, int64_t y, bool blocked, const bw
 static bw_status solve_many(bwi_solver *solver, bwi_result result, bwi_result_fn take, void *data)
 {
     const bwi_request *request = solver->request;
-    const bwi_task *task = &solver->task;
     bw_context *context = solver->context;
     stream results = {take, data, result, .origin = request->fields.origin, .context = *context};
     bw_status status = BW_OK;
-    if (task->is_range) {
-        status = bw_count_range(take_term, &results, solver->counter, task->query, task->stride,
-                                task->terms, context);
+    if (solver->is_range) {
+        status = bw_count_range(take_term, &results, solver->counter, solver->query, solver->stride,
+                                solver->terms, context);
     } else {
         if (request->family == BW_WALKS)
             results.result.values[BWI_KNIGHT_K] = result.values[request->fields.count - 1];
         /* These are N and M of paths. Words hold no memory, so they need no clearing. */
         results.result.values[BWI_KNIGHT_X] = &results.x;
         results.result.values[BWI_KNIGHT_Y] = &results.y;
-        status = bw_count_table(take_square, &results, solver->counter, task->query, context);
+        status = bw_count_table(take_square, &results, solver->counter, solver->query, context);
     }
     if (results.status == BW_OK)
         return status;
@@ -91,7 +134,7 @@ static bw_status solve_shortest(bwi_solver *solver, bwi_result result, bwi_resul
 {
     BWI_SCOPED(bwi_value_clear) bwi_value moves;
     bwi_value_init(&moves);
-    BWI_TRY(bw_count_shortest(moves.number, solver->answer, solver->counter, solver->task.query,
+    BWI_TRY(bw_count_shortest(moves.number, solver->answer, solver->counter, solver->query,
                               solver->context));
     bwi_value_set_mpz(&moves, moves.number);
     result.values[solver->request->fields.count - 1] = &moves;
@@ -103,11 +146,11 @@ bw_status bwi_solve(bwi_solver *solver, bwi_result_fn take, void *data)
     bwi_result result = {.answer = solver->answer};
     for (size_t i = 0; i < BWI_MAX_FIELDS; i++)
         result.values[i] = &solver->row->values[i];
-    if (solver->task.is_range || solver->request->given[BWI_OPTION_TABLE])
+    if (solver->is_range || solver->request->given[BWI_OPTION_TABLE])
         return solve_many(solver, result, take, data);
     if (solver->request->shortest)
         return solve_shortest(solver, result, take, data);
-    BWI_TRY(bw_count(solver->answer, solver->counter, solver->task.query, solver->context));
+    BWI_TRY(bw_count(solver->answer, solver->counter, solver->query, solver->context));
     return take(data, &result, solver->context);
 }
 

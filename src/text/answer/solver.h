@@ -9,19 +9,25 @@ typedef struct {
     const bwi_request *request;
     bw_context *context;
     bw_counter *counter;
-    bool shares_counter;
+    bool owns_counter;
     const bwi_row *row;
-    bwi_task task;
+    bw_query *query;
+    bool is_range;    /* then the next two are for bw_count_range, and `query` is the first */
+    bw_query *stride; /* else stale */
+    uint64_t terms;   /* else 1 */
     bw_answer *answer;
 } bwi_solver;
 
+/* Borrows the counter, such as that of another thread's solver, which must outlive it. */
+void bwi_solver_init(bwi_solver *solver, const bwi_request *request, bw_counter *counter,
+                     bw_context *context);
 /* Makes the request's counter. Close the solver whether or not this fails. */
 bw_status bwi_solver_open(bwi_solver *solver, const bwi_request *request, bw_context *context);
-/* A solver for another thread, to be closed before `owner` is. */
-void bwi_solver_share(bwi_solver *solver, const bwi_solver *owner, bw_context *context);
 void bwi_solver_close(bwi_solver *solver);
 
-/* Sets the row, which it borrows, and the task. Fails as bwi_task_set does. */
+/* Borrows the row and sets its query, allocating nothing for a row of words. An end or a horse too
+ * far off to matter is brought in to where it still does not. It fails as bwi_row_check does, so
+ * never for a row that comes from a request or a reader. */
 bw_status bwi_solver_set(bwi_solver *solver, const bwi_row *row);
 
 /* A row's only answer, a term of its range, or a square of its table. */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "tests/text/fuzz/fuzz.h"
+#include "text/answer/solver.h"
 #include "text/input/map.h"
 
 static void take_note(void *data, const char *text)
@@ -37,24 +38,24 @@ static bw_status read_map(const bwi_input_options *options, bw_context *context)
 static bw_status read_rows(const bwi_input_options *options, bwi_command problem,
                            bw_context *context)
 {
-    bwi_fields fields;
-    bwi_task task;
-    bwi_fields_init(&fields, problem);
-    fields.keeps_powers = true;
-    bwi_task_init(&task);
+    bwi_request request = {0};
+    bwi_fields_init(&request.fields, problem);
+    request.fields.keeps_powers = true;
+    bwi_solver solver;
+    bwi_solver_init(&solver, &request, NULL, context);
     bwi_reader *reader = NULL;
-    require(bwi_reader_open(&reader, NULL, &fields, options, context) == BW_OK);
+    require(bwi_reader_open(&reader, NULL, &request.fields, options, context) == BW_OK);
     const bwi_row *row = NULL;
     uint64_t line = 0;
     bw_status status = BW_OK;
     while ((status = bwi_reader_next(&row, reader, context)) == BW_OK && row != NULL) {
         require(row->line >= line);
-        require(problem == BWI_COMMAND_NONE || bwi_task_set(&task, row, &fields, context) == BW_OK);
+        require(problem == BWI_COMMAND_NONE || bwi_solver_set(&solver, row) == BW_OK);
         line = row->line;
     }
     require(status != BW_OK || line > 0 || problem == BWI_COMMAND_NONE);
     bwi_reader_free(reader);
-    bwi_task_clear(&task);
+    bwi_solver_close(&solver);
     return status;
 }
 

@@ -57,7 +57,7 @@ static const char *index_by_query(cli_printer *printer)
 static const char *row_misfit(const cli_printer *printer)
 {
     const bool table = printer->run->request->given[BWI_OPTION_TABLE];
-    const bool range = printer->solver.task.is_range;
+    const bool range = printer->solver.is_range;
     if (table && range)
         return "--table shows one query, not a range";
     if (printer->format != BWI_FORMAT_SVG)
@@ -72,7 +72,7 @@ static bw_status draw_row(cli_printer *printer)
     const cli_run *run = printer->run;
     if (printer->lines++ > 0)
         (void)fputc('\n', run->output->stream);
-    if (printer->solver.task.is_range)
+    if (printer->solver.is_range)
         return picture_plot(run, &printer->solver, running_field(&printer->solver));
     BWI_SCOPED(picture_grid_clear) picture_grid grid = {.run = run};
     BWI_TRY(picture_grid_gather(&grid, &printer->solver));
@@ -236,7 +236,7 @@ static void open_pool(worker_pool *pool, const cli_printer *printer)
         bw_context_set_threads(context, 1);
         bw_context_set_max_memory(context, share > 0 ? share : 1);
         bw_context_set_progress(context, NULL, NULL);
-        bwi_solver_share(&pool->workers[i].solver, &printer->solver, context);
+        bwi_solver_init(&pool->workers[i].solver, run->request, printer->solver.counter, context);
         pool->workers[i].page.printer = printer;
     }
 }
@@ -255,15 +255,15 @@ static void close_pool(worker_pool *pool)
 static bool assign(worker *own, const queued_row *entry)
 {
     return bwi_solver_set(&own->solver, row_of(entry, &own->scratch)) == BW_OK &&
-           !own->solver.task.is_range;
+           !own->solver.is_range;
 }
 
-/* For the solver's task. Infinite if it has no plan, or its answer is too long to hold. */
+/* For the solver's query. Infinite if it has no plan, or its answer is too long to hold. */
 static double predicted_seconds(const worker_pool *pool, const bwi_solver *solver,
                                 bw_context *context)
 {
     bw_plan plan;
-    if (bw_explain(&plan, solver->counter, solver->task.query, context) != BW_OK)
+    if (bw_explain(&plan, solver->counter, solver->query, context) != BW_OK)
         return INFINITY;
     return fmin(plan.digits, pool->most_digits) <= HEAVY_DIGITS ? plan.seconds : INFINITY;
 }

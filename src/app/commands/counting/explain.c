@@ -5,6 +5,7 @@
 #include "app/commands/counting/printer.h"
 #include "app/io/json.h"
 #include "base/amount.h"
+#include "board/question.h"
 
 typedef struct {
     const bwi_request *request;
@@ -228,36 +229,24 @@ static bool put_candidate(void *json, const bw_candidate *candidate)
 }
 
 /* What the plan is for, if not all that was asked. */
-static const char *scope_of(const bwi_request *request, const bwi_task *task)
+static const char *scope_of(const bwi_request *request, const bwi_solver *solver)
 {
-    if (task->is_range)
+    if (solver->is_range)
         return "the last term alone";
     if (request->given[BWI_OPTION_TABLE])
         return "one count, not the whole table";
     return request->shortest ? "k = 0, since the fewest moves are not known yet" : NULL;
 }
 
-static bw_status aim_at_last_term(bwi_solver *solver)
-{
-    const bwi_fields *fields = &solver->request->fields;
-    BWI_SCOPED(bwi_row_clear) bwi_row last;
-    bwi_row_init(&last);
-    for (size_t i = 0; i < fields->count; i++) {
-        bwi_value *value = &last.values[i];
-        bwi_value_get_mpz(value->number, &solver->row->values[i], solver->task.terms - 1);
-        bwi_value_set_mpz(value, value->number);
-    }
-    return bwi_task_set(&solver->task, &last, fields, solver->context);
-}
-
 static bw_status describe_plan(explanation *about, bwi_solver *solver)
 {
     bwi_string *text = about->text;
-    const char *scope = scope_of(about->request, &solver->task);
-    if (solver->task.is_range)
-        BWI_TRY(aim_at_last_term(solver));
+    const char *scope = scope_of(about->request, solver);
+    /* The last term has been checked, so this cannot overflow. */
+    if (solver->is_range)
+        (void)bwi_query_advance(solver->query, solver->stride, solver->terms - 1);
     bw_plan plan;
-    BWI_TRY(bw_explain(&plan, solver->counter, solver->task.query, solver->context));
+    BWI_TRY(bw_explain(&plan, solver->counter, solver->query, solver->context));
     if (about->is_json) {
         cli_json_string(text, "algorithm", ALGORITHM_NAMES[plan.algorithm]);
         cli_json_string(text, "method", plan.method);
@@ -274,7 +263,7 @@ static bw_status describe_plan(explanation *about, bwi_solver *solver)
         bwi_string_add(text, "considered:\n");
     }
     return bw_explain_methods(about->is_json ? put_candidate : add_candidate, text, solver->counter,
-                              solver->task.query, solver->context);
+                              solver->query, solver->context);
 }
 
 bw_status cli_explain(cli_printer *printer)

@@ -194,9 +194,10 @@ static void begin_line(cli_printer *printer)
 bw_status cli_print_line(void *data, const bwi_result *result, bw_context *context)
 {
     cli_printer *printer = data;
-    const bwi_task *task = &printer->solver.task;
-    if (task->is_range)
-        cli_progress_of_whole("terms of the range", (double)result->position / (double)task->terms);
+    const bwi_solver *solver = &printer->solver;
+    if (solver->is_range)
+        cli_progress_of_whole("terms of the range",
+                              (double)result->position / (double)solver->terms);
     begin_line(printer);
     BWI_TRY(cli_add_line(&printer->page, result, context));
     const bool due = printer->page.whole >= BLOCK_SIZE || cli_roughly_now() >= printer->flush_time;

@@ -192,7 +192,7 @@ static void draw(FILE *out, const range_plot *plot, const char *const *title)
 bw_status picture_plot(const cli_run *run, bwi_solver *solver, size_t field)
 {
     const bwi_request *request = run->request;
-    const uint64_t terms = solver->task.terms;
+    const uint64_t terms = solver->terms;
     if (terms > MOST_TERMS)
         return BWI_FAIL(run->context, BW_LIMIT,
                         "the plot needs %" PRIu64 " terms, and the limit is %d", terms, MOST_TERMS);
