@@ -3,12 +3,10 @@
 void bwi_solver_init(bwi_solver *solver, const bwi_request *request, bw_counter *counter,
                      bw_context *context)
 {
-    *solver = (bwi_solver){request,
-                           context,
-                           counter,
-                           .query = bw_query_new(),
-                           .stride = bw_query_new(),
-                           .answer = bw_answer_new()};
+    *solver = (bwi_solver){.request = request, .context = context, .counter = counter};
+    solver->query = bw_query_new();
+    solver->stride = bw_query_new();
+    solver->answer = bw_answer_new();
 }
 
 bw_status bwi_solver_open(bwi_solver *solver, const bwi_request *request, bw_context *context)
