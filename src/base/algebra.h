@@ -2,7 +2,7 @@
 #ifndef BW_BASE_ALGEBRA_H
 #define BW_BASE_ALGEBRA_H
 
-#include "base/scoped.h"
+#include "base/memory.h"
 
 #include <flint/fmpq.h>
 #include <flint/fmpz.h>
@@ -12,6 +12,24 @@
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 
+/* A vector of integers, all 0 at first, that knows its length and so can be cleared. */
+typedef struct {
+    fmpz *at;
+    slong length;
+} bwi_vector_t[1];
+
+static inline void bwi_vector_init(bwi_vector_t vector, slong length)
+{
+    vector->at = bwi_new((size_t)length, sizeof(fmpz));
+    vector->length = length;
+}
+
+static inline void bwi_vector_clear(bwi_vector_t vector)
+{
+    _fmpz_vec_clear(vector->at, vector->length);
+}
+
+BWI_ALLOW_TEMPORARY(bwi_vector)
 BWI_ALLOW_TEMPORARY(fmpz)
 BWI_ALLOW_TEMPORARY(fmpq)
 BWI_ALLOW_TEMPORARY(fmpz_poly)

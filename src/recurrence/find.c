@@ -1,15 +1,10 @@
 /* From a system to its recurrence, with a proof. */
-#include "recurrence/find.h"
+#include "recurrence/recurrence.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
-#include <flint/fmpz_vec.h>
-#include <flint/nmod_poly.h>
-#include <flint/ulong_extras.h>
-
-#include "base/context.h"
 #include "base/job.h"
-#include "base/memory.h"
 #include "linear/table/table.h"
 #include "recurrence/tuning.h"
 
@@ -20,20 +15,11 @@ typedef struct {
     const fmpz_poly_struct *polynomial;
     const fmpz *terms;
     slong count;
-    ulong *primes;
+    const ulong *primes;
     size_t prime_count;
+    bwi_job *job;
     atomic_bool holds;
-    bwi_job job;
 } check;
-
-static void check_over_the_integers(check *c)
-{
-    fmpz_poly_t product;
-    fmpz_poly_init(product);
-    bwi_series_numerator(product, c->polynomial, c->terms, c->count);
-    c->holds = product->length < c->polynomial->length;
-    fmpz_poly_clear(product);
-}
 
 static void check_one_prime(void *data, size_t index, uint32_t worker)
 {
@@ -41,46 +27,36 @@ static void check_one_prime(void *data, size_t index, uint32_t worker)
     if (!c->holds)
         return;
     if (worker == 0)
-        c->job.fraction = (double)index / (double)c->prime_count;
-    nmod_poly_t product;
-    nmod_poly_t reversed;
-    nmod_poly_init(product, c->primes[index]);
-    nmod_poly_init(reversed, c->primes[index]);
+        c->job->fraction = (double)index / (double)c->prime_count;
+    BWI_TEMPORARY(nmod_poly, product, c->primes[index]);
+    BWI_TEMPORARY(nmod_poly, reversed, c->primes[index]);
     bwi_reduced_fraction(product, reversed, c->polynomial, c->terms, c->count);
     if (product->length >= c->polynomial->length)
         c->holds = false;
-    nmod_poly_clear(product);
-    nmod_poly_clear(reversed);
-}
-
-/* A sum below 2^sum_bits in size is 0 if primes whose product is past that all divide it. */
-static void check_modulo_primes(check *c, slong sum_bits)
-{
-    c->prime_count = (size_t)sum_bits / BWI_PRIME_BITS + 1;
-    c->primes = bwi_new(c->prime_count, sizeof(ulong));
-    for (size_t i = 0; i < c->prime_count; i++)
-        c->primes[i] = n_nextprime(i == 0 ? BWI_PRIMES_START : c->primes[i - 1], 1);
-    bwi_job_run(&c->job, c->job.threads, c->prime_count, check_one_prime, c);
-    bwi_free(c->primes);
 }
 
 bw_status bwi_annihilates(bool *holds, const fmpz_poly_t polynomial, const fmpz *terms,
                           slong places, bw_context *context)
 {
-    check c = {.polynomial = polynomial,
-               .terms = terms,
-               .count = places + fmpz_poly_degree(polynomial),
-               .holds = true,
-               .job = bwi_job_of(context, "proving the recurrence")};
-    const slong term_bits = _fmpz_vec_max_bits(terms, c.count);
-    const slong sum_bits =
-        FLINT_ABS(term_bits) + bwi_height(polynomial) + (slong)n_clog((ulong)polynomial->length, 2);
-    if ((double)sum_bits * (double)c.count <= BWI_DIRECT_PROOF_BITS)
-        check_over_the_integers(&c);
-    else
-        check_modulo_primes(&c, sum_bits);
+    const slong count = places + fmpz_poly_degree(polynomial);
+    const slong sum_bits = labs(_fmpz_vec_max_bits(terms, count)) + bwi_height(polynomial) +
+                           (slong)n_clog((ulong)polynomial->length, 2);
+    if ((double)sum_bits * (double)count <= BWI_DIRECT_PROOF_BITS) {
+        BWI_TEMPORARY(fmpz_poly, product);
+        bwi_series_numerator(product, polynomial, terms, count);
+        *holds = product->length < polynomial->length;
+        return BW_OK;
+    }
+    /* A sum below 2^sum_bits in size is 0 if primes whose product is past that all divide it. */
+    const size_t prime_count = (size_t)sum_bits / BWI_PRIME_BITS + 1;
+    BWI_FREED ulong *primes = bwi_new(prime_count, sizeof *primes);
+    for (size_t i = 0; i < prime_count; i++)
+        primes[i] = i == 0 ? BWI_FIRST_PRIME : n_nextprime(primes[i - 1], 1);
+    bwi_job job = bwi_job_of(context, "proving the recurrence");
+    check c = {polynomial, terms, count, primes, prime_count, &job, .holds = true};
+    bwi_job_run(&job, job.threads, prime_count, check_one_prime, &c);
     *holds = c.holds;
-    return c.job.status;
+    return job.status;
 }
 
 /* ---- The shortest recurrence of exact terms: proposed modulo primes, and proved ---- */
@@ -93,8 +69,6 @@ typedef struct {
     slong bound;
     ulong last_prime;
     nmod_poly_struct images[BWI_MAX_THREADS];
-    fmpz_poly_struct *candidate; /* known modulo `modulus` */
-    fmpz_t modulus;
 } search;
 
 static void find_image(void *data, size_t index, uint32_t worker)
@@ -112,18 +86,19 @@ static void find_image(void *data, size_t index, uint32_t worker)
 }
 
 /* An unlucky prime gives too low a degree, never too high a one. */
-static void take_image(search *s, const nmod_poly_t image)
+static void take_image(fmpz_poly_t candidate, fmpz_t modulus, const nmod_poly_t image)
 {
-    if (image->length > s->candidate->length) {
-        fmpz_poly_set_nmod_poly(s->candidate, image);
-        fmpz_set_ui(s->modulus, image->mod.n);
-    } else if (image->length == s->candidate->length) {
-        fmpz_poly_CRT_ui(s->candidate, s->candidate, s->modulus, image, 1);
-        fmpz_mul_ui(s->modulus, s->modulus, image->mod.n);
+    if (image->length > candidate->length) {
+        fmpz_poly_set_nmod_poly(candidate, image);
+        fmpz_set_ui(modulus, image->mod.n);
+    } else if (image->length == candidate->length) {
+        fmpz_poly_CRT_ui(candidate, candidate, modulus, image, 1);
+        fmpz_mul_ui(modulus, modulus, image->mod.n);
     }
 }
 
-static void add_primes(search *s, uint32_t count)
+/* The candidate is known modulo the product of the primes so far. */
+static void add_primes(fmpz_poly_t candidate, fmpz_t modulus, search *s, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         s->last_prime = n_nextprime(s->last_prime, 1);
@@ -131,7 +106,7 @@ static void add_primes(search *s, uint32_t count)
     }
     bwi_parallel_for(count, count, find_image, s);
     for (uint32_t i = 0; i < count; i++) {
-        take_image(s, &s->images[i]);
+        take_image(candidate, modulus, &s->images[i]);
         nmod_poly_clear(&s->images[i]);
     }
 }
@@ -153,37 +128,29 @@ static uint32_t prime_workers(double count, uint32_t threads)
  *   first N of them are checked to be 0.
  * - It is shortest: the least annihilator is monic over the integers (Gauss), so it annihilates
  *   modulo every prime, and modulo one prime Berlekamp-Massey found nothing shorter than L. */
-static bw_status run_search(search *s, double most_bits, bw_context *context)
+bw_status bwi_shortest_annihilator(fmpz_poly_t annihilator, const fmpz *terms, slong bound,
+                                   double most_bits, bw_context *context)
 {
     const uint32_t threads =
-        prime_workers(2 * (double)s->bound, FLINT_MIN(context->threads, BWI_MAX_THREADS));
-    const double expected_bits = HEIGHT_SHARE * (double)fmpz_bits(s->terms + 2 * s->bound - 1) + 1;
+        prime_workers(2 * (double)bound, FLINT_MIN(context->threads, BWI_MAX_THREADS));
+    const double expected_bits = HEIGHT_SHARE * (double)fmpz_bits(terms + 2 * bound - 1) + 1;
+    search s = {.terms = terms, .bound = bound, .last_prime = BWI_PRIMES_START};
+    BWI_TEMPORARY(fmpz, modulus);
+    fmpz_poly_zero(annihilator);
     for (;;) {
-        add_primes(s, threads);
-        const double bits = (double)fmpz_bits(s->modulus);
-        if ((double)(bwi_height(s->candidate) + BWI_SETTLED_BITS) < bits) {
+        add_primes(annihilator, modulus, &s, threads);
+        const double bits = (double)fmpz_bits(modulus);
+        if ((double)(bwi_height(annihilator) + BWI_SETTLED_BITS) < bits) {
             bool holds = false;
-            BWI_TRY(bwi_annihilates(&holds, s->candidate, s->terms, s->bound, context));
+            BWI_TRY(bwi_annihilates(&holds, annihilator, terms, bound, context));
             if (holds)
                 return BW_OK;
         } else if (bits > most_bits + 2 * BWI_SETTLED_BITS) {
             return BWI_FAIL(context, BW_MISMATCH, "the terms obey no recurrence of order %lld",
-                            (long long)s->bound);
+                            (long long)bound);
         }
         BWI_TRY(bwi_progress(context, "finding the recurrence", fmin(1, bits / expected_bits)));
     }
-}
-
-bw_status bwi_shortest_annihilator(fmpz_poly_t annihilator, const fmpz *terms, slong bound,
-                                   double most_bits, bw_context *context)
-{
-    search s = {
-        .terms = terms, .bound = bound, .last_prime = BWI_PRIMES_START, .candidate = annihilator};
-    fmpz_poly_zero(annihilator);
-    fmpz_init(s.modulus);
-    const bw_status status = run_search(&s, most_bits, context);
-    fmpz_clear(s.modulus);
-    return status;
 }
 
 /* For terms that grow steadily up to `term_bits`. It includes the proof, but not the terms. */
@@ -268,12 +235,11 @@ static void spread_out(bwi_linear_recurrence *sequence, fmpz_poly_t annihilator,
 {
     const slong stride = (slong)indexes.stride;
     const slong order = fmpz_poly_degree(annihilator);
-    fmpz *terms = _fmpz_vec_init(stride * order + 1);
+    BWI_TEMPORARY(bwi_vector, terms, stride * order);
     for (slong i = 0; i < order; i++)
-        fmpz_swap(terms + (slong)indexes.first + stride * i, sampled + i);
+        fmpz_swap(terms->at + (slong)indexes.first + stride * i, sampled + i);
     fmpz_poly_inflate(annihilator, annihilator, indexes.stride);
-    bwi_recurrence_set_shortest(sequence, annihilator, 0, terms);
-    _fmpz_vec_clear(terms, stride * order + 1);
+    bwi_recurrence_set_shortest(sequence, annihilator, 0, terms->at);
 }
 
 /* No eigenvalue is larger than the longest row, R, so no coefficient is past (1 + R^p)^order. */
@@ -294,20 +260,13 @@ bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system 
     }
     BWI_TRY(bwi_admit(context, bwi_recurrence_find_cost(system, context->threads),
                       "finding the recurrence"));
-    const slong count = (slong)indexes.count;
-    fmpz *sampled = _fmpz_vec_init(count);
-    fmpz *next = sampled;
-    fmpz_poly_t annihilator;
-    fmpz_poly_init(annihilator);
-    bw_status status = bwi_table_stream(take_term, &next, system, indexes, NULL, context);
-    if (status == BW_OK)
-        status = bwi_shortest_annihilator(annihilator, sampled, count / 2,
-                                          most_coefficient_bits(system, indexes), context);
-    if (status == BW_OK) {
-        spread_out(sequence, annihilator, sampled, indexes);
-        sequence->cycle = bwi_system_cycle(system);
-    }
-    fmpz_poly_clear(annihilator);
-    _fmpz_vec_clear(sampled, count);
-    return status;
+    BWI_TEMPORARY(bwi_vector, sampled, (slong)indexes.count);
+    fmpz *next = sampled->at;
+    BWI_TRY(bwi_table_stream(take_term, &next, system, indexes, NULL, context));
+    BWI_TEMPORARY(fmpz_poly, annihilator);
+    BWI_TRY(bwi_shortest_annihilator(annihilator, sampled->at, sampled->length / 2,
+                                     most_coefficient_bits(system, indexes), context));
+    spread_out(sequence, annihilator, sampled->at, indexes);
+    sequence->cycle = bwi_system_cycle(system);
+    return BW_OK;
 }

@@ -1,10 +1,7 @@
 #include "recurrence/recurrence.h"
 
-#include <flint/fmpz_vec.h>
-#include <flint/nmod_poly.h>
-#include <flint/ulong_extras.h>
+#include <stdlib.h>
 
-#include "base/context.h"
 #include "recurrence/tuning.h"
 
 void bwi_recurrence_init(bwi_linear_recurrence *sequence)
@@ -23,21 +20,11 @@ void bwi_recurrence_clear(bwi_linear_recurrence *sequence)
     fmpz_poly_clear(sequence->polynomial);
 }
 
-void bwi_recurrence_swap(bwi_linear_recurrence *a, bwi_linear_recurrence *b)
-{
-    const bwi_linear_recurrence held = *a;
-    *a = *b;
-    *b = held;
-}
-
 static bool holds_at(const fmpz_poly_t polynomial, const fmpz *terms)
 {
-    fmpz_t sum;
-    fmpz_init(sum);
+    BWI_TEMPORARY(fmpz, sum);
     _fmpz_vec_dot(sum, polynomial->coeffs, terms, polynomial->length);
-    const bool holds = fmpz_is_zero(sum);
-    fmpz_clear(sum);
-    return holds;
+    return fmpz_is_zero(sum);
 }
 
 void bwi_recurrence_set_shortest(bwi_linear_recurrence *sequence, const fmpz_poly_t annihilator,
@@ -46,20 +33,15 @@ void bwi_recurrence_set_shortest(bwi_linear_recurrence *sequence, const fmpz_pol
     slong zero_roots = 0;
     while (fmpz_is_zero(annihilator->coeffs + zero_roots))
         zero_roots++;
-    bwi_linear_recurrence result;
-    bwi_recurrence_init(&result);
+    bwi_linear_recurrence result = {.preperiod = from + zero_roots, .cycle = sequence->cycle};
+    fmpz_poly_init(result.polynomial);
     fmpz_poly_shift_right(result.polynomial, annihilator, zero_roots);
-    result.preperiod = from + zero_roots;
     while (result.preperiod > 0 && holds_at(result.polynomial, terms + result.preperiod - 1))
         result.preperiod--;
-    const slong count = result.preperiod + bwi_recurrence_order(&result);
-    if (count > 0) {
-        result.terms = _fmpz_vec_init(count);
-        _fmpz_vec_set(result.terms, terms, count);
-    }
-    result.cycle = sequence->cycle;
-    bwi_recurrence_swap(sequence, &result);
-    bwi_recurrence_clear(&result);
+    result.terms = bwi_new((size_t)bwi_recurrence_length(&result), sizeof(fmpz));
+    _fmpz_vec_set(result.terms, terms, bwi_recurrence_length(&result));
+    bwi_recurrence_clear(sequence);
+    *sequence = result;
 }
 
 /* With a polynomial in x^stride, each residue class is a shorter product, and often 0. */
@@ -67,10 +49,8 @@ void bwi_series_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, c
                           slong count)
 {
     const slong stride = bwi_stride_of(polynomial);
-    fmpz_poly_t reversed;
-    fmpz_poly_t series;
-    fmpz_poly_init(reversed);
-    fmpz_poly_init(series);
+    BWI_TEMPORARY(fmpz_poly, reversed);
+    BWI_TEMPORARY(fmpz_poly, series);
     fmpz_poly_deflate(reversed, polynomial, (ulong)stride);
     fmpz_poly_reverse(reversed, reversed, reversed->length);
     fmpz_poly_zero(numerator);
@@ -83,8 +63,6 @@ void bwi_series_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, c
         for (slong i = series->length - 1; i >= 0; i--)
             fmpz_poly_set_coeff_fmpz(numerator, first + stride * i, series->coeffs + i);
     }
-    fmpz_poly_clear(reversed);
-    fmpz_poly_clear(series);
 }
 
 void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms)
@@ -93,22 +71,12 @@ void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, con
     fmpz_poly_reverse(numerator, numerator, fmpz_poly_degree(polynomial));
 }
 
-void bwi_pole_terms(fmpz *terms, fmpz_poly_t numerator, const fmpz_poly_t polynomial)
-{
-    const slong order = fmpz_poly_degree(polynomial);
-    fmpz_poly_shift_left(numerator, numerator, order);
-    fmpz_poly_div(numerator, numerator, polynomial);
-    for (slong n = 0; n < order; n++)
-        fmpz_poly_get_coeff_fmpz(terms + n, numerator, order - 1 - n);
-}
-
 void bwi_recurrence_fraction(fmpz_poly_t numerator, fmpz_poly_t denominator,
                              const bwi_linear_recurrence *sequence)
 {
-    const slong order = bwi_recurrence_order(sequence);
     bwi_series_numerator(numerator, sequence->polynomial, sequence->terms,
-                         sequence->preperiod + order);
-    fmpz_poly_reverse(denominator, sequence->polynomial, order + 1);
+                         bwi_recurrence_length(sequence));
+    fmpz_poly_reverse(denominator, sequence->polynomial, sequence->polynomial->length);
 }
 
 void bwi_reduced_fraction(nmod_poly_t numerator, nmod_poly_t denominator,
@@ -126,20 +94,14 @@ void bwi_reduced_fraction(nmod_poly_t numerator, nmod_poly_t denominator,
  * numerator would remain one modulo any prime. */
 static bool is_shortest_modulo_a_prime(const fmpz_poly_t polynomial, const fmpz *terms)
 {
+    BWI_TEMPORARY(nmod_poly, numerator, BWI_FIRST_PRIME);
+    BWI_TEMPORARY(nmod_poly, denominator, BWI_FIRST_PRIME);
     const slong order = fmpz_poly_degree(polynomial);
-    const ulong prime = n_nextprime(BWI_PRIMES_START, 1);
-    nmod_poly_t numerator;
-    nmod_poly_t reduced;
-    nmod_poly_init(numerator, prime);
-    nmod_poly_init(reduced, prime);
-    bwi_reduced_fraction(numerator, reduced, polynomial, terms, order);
+    bwi_reduced_fraction(numerator, denominator, polynomial, terms, order);
     nmod_poly_reverse(numerator, numerator, order);
-    nmod_poly_reverse(reduced, reduced, order + 1);
-    nmod_poly_gcd(reduced, reduced, numerator);
-    const bool is_shortest = nmod_poly_degree(reduced) == 0;
-    nmod_poly_clear(numerator);
-    nmod_poly_clear(reduced);
-    return is_shortest;
+    nmod_poly_reverse(denominator, denominator, order + 1);
+    nmod_poly_gcd(denominator, denominator, numerator);
+    return nmod_poly_degree(denominator) == 0;
 }
 
 void bwi_recurrence_set(bwi_linear_recurrence *sequence, const fmpz_poly_t annihilator, slong from,
@@ -149,16 +111,12 @@ void bwi_recurrence_set(bwi_linear_recurrence *sequence, const fmpz_poly_t annih
         bwi_recurrence_set_shortest(sequence, annihilator, from, terms);
         return;
     }
-    fmpz_poly_t spare;
-    fmpz_poly_t shortest;
-    fmpz_poly_init(spare);
-    fmpz_poly_init(shortest);
+    BWI_TEMPORARY(fmpz_poly, spare);
+    BWI_TEMPORARY(fmpz_poly, shortest);
     bwi_pole_numerator(spare, annihilator, terms + from);
     fmpz_poly_gcd(spare, spare, annihilator);
     fmpz_poly_div(shortest, annihilator, spare);
     bwi_recurrence_set_shortest(sequence, shortest, from, terms);
-    fmpz_poly_clear(spare);
-    fmpz_poly_clear(shortest);
 }
 
 /* ---- The first terms, and how large terms are ---- */
@@ -168,24 +126,19 @@ enum { POWER_SUM_BITS = 256, POWER_SUMS_PER_ROOT = 8, LEAST_POWER_SUMS = 256 };
 
 static bool series_wins(const bwi_linear_recurrence *sequence, double count)
 {
-    const slong order = bwi_recurrence_order(sequence);
-    const slong stride = bwi_stride_of(sequence->polynomial);
-    return order >= BWI_SERIES_ORDER * stride &&
-           count >= (double)(sequence->preperiod + order + BWI_SERIES_ORDER * stride);
+    const slong least = BWI_SERIES_ORDER * bwi_stride_of(sequence->polynomial);
+    return bwi_recurrence_order(sequence) >= least &&
+           count >= (double)(bwi_recurrence_length(sequence) + least);
 }
 
 static void expand_by_series(fmpz *terms, const bwi_linear_recurrence *sequence, slong count)
 {
-    fmpz_poly_t series;
-    fmpz_poly_t denominator;
-    fmpz_poly_init(series);
-    fmpz_poly_init(denominator);
+    BWI_TEMPORARY(fmpz_poly, series);
+    BWI_TEMPORARY(fmpz_poly, denominator);
     bwi_recurrence_fraction(series, denominator, sequence);
     fmpz_poly_div_series(series, series, denominator, count);
     _fmpz_vec_zero(terms, count);
     _fmpz_vec_swap(terms, series->coeffs, series->length);
-    fmpz_poly_clear(series);
-    fmpz_poly_clear(denominator);
 }
 
 void bwi_recurrence_expand(fmpz *terms, const bwi_linear_recurrence *sequence, slong count)
@@ -247,20 +200,19 @@ static double estimate_from_power_sums(const fmpz_poly_t polynomial)
     const slong order = fmpz_poly_degree(polynomial);
     const slong most = POWER_SUMS_PER_ROOT * order + LEAST_POWER_SUMS;
     const fmpz *top = polynomial->coeffs + order;
-    fmpz *sums = _fmpz_vec_init(most + 1);
+    BWI_TEMPORARY(bwi_vector, sums, most + 1);
     double largest = log2((double)order) + 0.5;
     double estimate = 0;
     for (slong n = 1; n <= most && largest < POWER_SUM_BITS; n++) {
         if (n <= order)
-            fmpz_mul_si(sums + n, top - n, -n);
+            fmpz_mul_si(sums->at + n, top - n, -n);
         for (slong i = FLINT_MIN(n - 1, order); i >= 1; i--)
-            fmpz_submul(sums + n, top - i, sums + n - i);
-        if (!fmpz_is_zero(sums + n) && log2_abs(sums + n) > largest) {
-            largest = log2_abs(sums + n);
+            fmpz_submul(sums->at + n, top - i, sums->at + n - i);
+        if (!fmpz_is_zero(sums->at + n) && log2_abs(sums->at + n) > largest) {
+            largest = log2_abs(sums->at + n);
             estimate = largest / (double)n;
         }
     }
-    _fmpz_vec_clear(sums, most + 1);
     return estimate;
 }
 
@@ -269,14 +221,10 @@ double bwi_recurrence_bits_per_term(const bwi_linear_recurrence *sequence)
     if (bwi_recurrence_order(sequence) == 0)
         return 0;
     const slong stride = bwi_stride_of(sequence->polynomial);
-    fmpz_poly_t dense;
-    fmpz_poly_init(dense);
+    BWI_TEMPORARY(fmpz_poly, dense);
     fmpz_poly_deflate(dense, sequence->polynomial, (ulong)stride);
-    double bits = estimate_from_power_sums(dense);
-    if (bits > 0)
-        bits = fmax(bits, bound_from_coefficients(dense));
-    fmpz_poly_clear(dense);
-    return bits / (double)stride;
+    const double bits = estimate_from_power_sums(dense);
+    return bits > 0 ? fmax(bits, bound_from_coefficients(dense)) / (double)stride : 0;
 }
 
 double bwi_recurrence_term_bits(const bwi_linear_recurrence *sequence, double n, double index_bits)
@@ -294,8 +242,7 @@ double bwi_recurrence_term_bits(const bwi_linear_recurrence *sequence, double n,
 
 slong bwi_height(const fmpz_poly_t polynomial)
 {
-    const slong bits = fmpz_poly_max_bits(polynomial);
-    return FLINT_ABS(bits);
+    return labs(fmpz_poly_max_bits(polynomial));
 }
 
 slong bwi_stride_of(const fmpz_poly_t polynomial)
@@ -305,12 +252,10 @@ slong bwi_stride_of(const fmpz_poly_t polynomial)
 
 slong bwi_remove_factor(fmpz_poly_t polynomial, const fmpz_poly_t factor)
 {
-    fmpz_poly_t quotient;
-    fmpz_poly_init(quotient);
+    BWI_TEMPORARY(fmpz_poly, quotient);
     slong repeats = 0;
     for (; fmpz_poly_divides(quotient, polynomial, factor); repeats++)
         fmpz_poly_swap(polynomial, quotient);
-    fmpz_poly_clear(quotient);
     return repeats;
 }
 
@@ -321,8 +266,7 @@ enum { TOTIENT_RATIO = 7 };
  * so far modulo every prime that they are the worst case for FLINT, but here they can be named. */
 static void remove_cyclotomic(fmpz_poly_factor_t factors, fmpz_poly_t rest, uint64_t cycle)
 {
-    fmpz_poly_t cyclotomic;
-    fmpz_poly_init(cyclotomic);
+    BWI_TEMPORARY(fmpz_poly, cyclotomic);
     for (ulong n = 1; n <= cycle && n <= TOTIENT_RATIO * (ulong)fmpz_poly_degree(rest); n++) {
         if (cycle % n != 0)
             continue;
@@ -331,34 +275,22 @@ static void remove_cyclotomic(fmpz_poly_factor_t factors, fmpz_poly_t rest, uint
         if (multiplicity > 0)
             fmpz_poly_factor_insert(factors, cyclotomic, multiplicity);
     }
-    fmpz_poly_clear(cyclotomic);
 }
 
-static bw_status factor_rest(fmpz_poly_factor_t factors, const fmpz_poly_t rest,
-                             bw_context *context)
+bw_status bwi_polynomial_factors(fmpz_poly_factor_t factors, const fmpz_poly_t polynomial,
+                                 uint64_t cycle, bw_context *context)
 {
+    BWI_TEMPORARY(fmpz_poly, rest);
+    fmpz_poly_set(rest, polynomial);
+    remove_cyclotomic(factors, rest, cycle);
     const double degree = (double)fmpz_poly_degree(rest);
     const double height = (double)bwi_height(rest) + degree;
     const bwi_cost cost = {BWI_FACTOR_SECONDS * degree * degree * height,
                            BWI_FACTOR_BYTES * degree * height};
     BWI_TRY(bwi_admit(context, cost, "factoring the denominator"));
     BWI_TRY(bwi_progress(context, "factoring", 0));
-    fmpz_poly_factor_t found;
-    fmpz_poly_factor_init(found);
+    BWI_TEMPORARY(fmpz_poly_factor, found);
     fmpz_poly_factor(found, rest);
     fmpz_poly_factor_concat(factors, found);
-    fmpz_poly_factor_clear(found);
     return BW_OK;
-}
-
-bw_status bwi_polynomial_factors(fmpz_poly_factor_t factors, const fmpz_poly_t polynomial,
-                                 uint64_t cycle, bw_context *context)
-{
-    fmpz_poly_t rest;
-    fmpz_poly_init(rest);
-    fmpz_poly_set(rest, polynomial);
-    remove_cyclotomic(factors, rest, cycle);
-    const bw_status status = factor_rest(factors, rest, context);
-    fmpz_poly_clear(rest);
-    return status;
 }

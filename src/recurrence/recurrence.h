@@ -2,14 +2,10 @@
 #ifndef BW_RECURRENCE_RECURRENCE_H
 #define BW_RECURRENCE_RECURRENCE_H
 
-#include "boardwalk.h"
-
-#include <flint/fmpz.h>
-#include <flint/fmpz_poly.h>
-#include <flint/fmpz_poly_factor.h>
-#include <flint/nmod_poly.h>
-
+#include "base/algebra.h"
+#include "base/context.h"
 #include "base/cost.h"
+#include "base/term_index.h"
 #include "linear/system.h"
 
 /* With P = `polynomial`, of degree d: the sum of P_i a(n + i) is 0 for every n >= `preperiod`. P is
@@ -26,7 +22,6 @@ typedef struct {
 /* The zero sequence. */
 void bwi_recurrence_init(bwi_linear_recurrence *sequence);
 void bwi_recurrence_clear(bwi_linear_recurrence *sequence);
-void bwi_recurrence_swap(bwi_linear_recurrence *a, bwi_linear_recurrence *b);
 
 static inline slong bwi_recurrence_order(const bwi_linear_recurrence *sequence)
 {
@@ -58,8 +53,6 @@ void bwi_reduced_fraction(nmod_poly_t numerator, nmod_poly_t denominator,
                           const fmpz_poly_t polynomial, const fmpz *terms, slong count);
 /* N such that N(z) / P(z) is the sum of terms[n] / z^(n + 1), for the terms that P governs. */
 void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms);
-/* From N back to the first d terms. Spoils the numerator. */
-void bwi_pole_terms(fmpz *terms, fmpz_poly_t numerator, const fmpz_poly_t polynomial);
 
 /* Finds and proves the recurrence of a system. */
 bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system *system,
@@ -70,6 +63,16 @@ uint64_t bwi_recurrence_find_bound(const bwi_system *system);
 /* A bound on the degree of the minimal polynomial of A^period on any one class. The class's size is
  * another. */
 uint32_t bwi_class_order_bound(const bwi_system *system);
+
+/* The two steps of finding one. The first is given 2 `bound` terms of a sequence that some monic
+ * polynomial of degree `bound` annihilates from index 0, and sets the least such polynomial.
+ * BW_MISMATCH if there is none whose coefficients are within `most_bits`. The caller admits the
+ * cost. */
+bw_status bwi_shortest_annihilator(fmpz_poly_t annihilator, const fmpz *terms, slong bound,
+                                   double most_bits, bw_context *context);
+/* Whether the sum of P_i terms[n + i] is 0 for every n below `places`. */
+bw_status bwi_annihilates(bool *holds, const fmpz_poly_t polynomial, const fmpz *terms,
+                          slong places, bw_context *context);
 
 /* Writes a(0) to a(count - 1) into an initialised vector. */
 void bwi_recurrence_expand(fmpz *terms, const bwi_linear_recurrence *sequence, slong count);

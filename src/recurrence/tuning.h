@@ -9,6 +9,7 @@
 /* The primes are those that follow this number, so each adds at least BWI_PRIME_BITS bits. */
 enum { BWI_PRIME_BITS = 62 };
 #define BWI_PRIMES_START (UINT64_C(1) << BWI_PRIME_BITS)
+#define BWI_FIRST_PRIME (BWI_PRIMES_START + 135)
 
 enum {
     /* A candidate is put to the proof once the modulus exceeds its coefficients by this much. */

@@ -24,7 +24,7 @@ START_TEST(parts_add_up_to_the_sequence)
     fmpz *rest = stepped_terms(&sequence, sequence.preperiod + count);
     fmpz *periodic = rest + sequence.preperiod;
     bwi_split split;
-    bwi_split_init(&split, &sequence, _i % 3 == 0 ? BWI_SPLIT_UNITS : BWI_SPLIT_FACTORS);
+    bwi_split_init(&split, &sequence, INFINITY, _i % 3 == 0 ? 0 : WORD_MAX);
     _fmpz_vec_scalar_mul_fmpz(periodic, periodic, count, split.denominator);
     for (size_t i = 0; i < split.count; i++) {
         fmpz *terms = stepped_terms(&split.parts[i].sequence, count);
@@ -58,7 +58,7 @@ START_TEST(the_split_finds_the_structure)
     bwi_linear_recurrence sequence;
     sequence_of(&sequence, polynomial, 0);
     bwi_split split;
-    bwi_split_init(&split, &sequence, BWI_SPLIT_FACTORS);
+    bwi_split_init(&split, &sequence, INFINITY, WORD_MAX);
     slong orders = 0;
     for (const bwi_part *part = split.parts; part < split.parts + split.count; part++)
         if (part->root_order == 0)

@@ -6,7 +6,6 @@
 #include <flint/ulong_extras.h>
 
 #include "base/memory.h"
-#include "recurrence/find.h"
 #include "recurrence/tuning.h"
 
 START_TEST(random_systems_give_their_shortest_recurrence)
@@ -182,8 +181,15 @@ START_TEST(bits_per_term_are_near_the_largest_root)
 }
 END_TEST
 
+START_TEST(the_first_prime_is_right)
+{
+    ck_assert_uint_eq(BWI_FIRST_PRIME, n_nextprime(BWI_PRIMES_START, 1));
+}
+END_TEST
+
 TEST_SUITE(find)
 {
+    tcase_add_test(tests, the_first_prime_is_right);
     tcase_add_test(tests, random_systems_give_their_shortest_recurrence);
     tcase_add_test(tests, the_cycle_is_the_least_multiple_of_all_periods);
     tcase_add_loop_test(tests, unlucky_primes_do_no_harm, 1, 8);

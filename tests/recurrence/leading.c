@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "recurrence/growth/estimate.h"
 #include "recurrence/growth/leading.h"
-#include "recurrence/growth/round.h"
 
 typedef struct {
     const bwi_linear_recurrence *sequence;
@@ -130,12 +129,11 @@ START_TEST(both_routes_enclose_the_term)
         bwi_recurrence_expand(terms, &sequence, n + 1);
         if (bwi_recurrence_order(&sequence) > 0) {
             const slong accuracy = random_between(8, 200);
-            bwi_estimate estimate;
-            arb_init(estimate.logarithm);
+            BWI_TEMPORARY(arb, logarithm);
+            bwi_estimate estimate = {.logarithm = logarithm};
             assert_ok(bwi_estimate_term(&estimate, &sequence, &n, accuracy, false, test_context));
             assert_estimate_holds(&estimate, terms + n, accuracy);
             ++*(estimate.is_by_root ? &by_root : &by_halving);
-            arb_clear(estimate.logarithm);
         }
         _fmpz_vec_clear(terms, n + 1);
         bwi_recurrence_clear(&sequence);
@@ -160,11 +158,10 @@ START_TEST(a_high_order_is_spread_over_threads)
     bwi_recurrence_set(&sequence, polynomial, 0, terms);
     bwi_recurrence_expand(terms, &sequence, n + 1);
     bw_context_set_threads(test_context, 3);
-    bwi_estimate estimate;
-    arb_init(estimate.logarithm);
+    BWI_TEMPORARY(arb, logarithm);
+    bwi_estimate estimate = {.logarithm = logarithm};
     assert_ok(bwi_estimate_term(&estimate, &sequence, &n, 100, false, test_context));
     assert_estimate_holds(&estimate, terms + n, 100);
-    arb_clear(estimate.logarithm);
     bwi_recurrence_clear(&sequence);
     _fmpz_vec_clear(terms, n + 1);
     fmpz_poly_clear(polynomial);

@@ -1,7 +1,6 @@
 /* The proved recurrence of a sparse system. It wins once k is past a few times the number of
  * states, and sooner in a batch. */
 #include "plan/methods/rows.h"
-#include "recurrence/exact/stepper.h"
 #include "recurrence/exact/term.h"
 #include "recurrence/growth/leading.h"
 #include "recurrence/modular/krylov.h"

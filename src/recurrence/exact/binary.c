@@ -1,86 +1,76 @@
 /* The route in binary, on GMP's numbers and on all threads. */
 #include "recurrence/exact/route.h"
 
-#include <math.h>
-
-#include <flint/fmpz.h>
-#include <flint/fmpz_vec.h>
-#include <flint/ulong_extras.h>
-
-#include "arith/product.h"
 #include "recurrence/tuning.h"
 
-/* ---- Products of polynomials with long coefficients ---- */
+/* ---- Products of long numbers, and of polynomials with long coefficients ---- */
 
 typedef struct {
-    mpz_t left[2], right[2];
-    bool square;
-} point_values;
+    fmpz *left, *right;
+    bwi_job *transform_job; /* NULL if the products are GMP's */
+} pairs;
 
-/* The coefficients of one parity, 2h bits apart. */
-static void pack(mpz_t packed, const fmpz_poly_t polynomial, slong parity, flint_bitcnt_t h)
-{
-    fmpz_poly_t half;
-    fmpz_t value;
-    fmpz_poly_init(half);
-    fmpz_init(value);
-    for (slong i = parity; i < polynomial->length; i += 2)
-        fmpz_poly_set_coeff_fmpz(half, i / 2, polynomial->coeffs + i);
-    fmpz_poly_bit_pack(value, half, 2 * h);
-    fmpz_get_mpz(packed, value);
-    fmpz_clear(value);
-    fmpz_poly_clear(half);
-}
-
-static void unpack(fmpz_poly_t polynomial, const mpz_t packed, slong parity, flint_bitcnt_t h)
-{
-    fmpz_poly_t half;
-    fmpz_t value;
-    fmpz_poly_init(half);
-    fmpz_init_set_readonly(value, packed);
-    fmpz_poly_bit_unpack(half, value, 2 * h);
-    for (slong i = half->length - 1; i >= 0; i--)
-        fmpz_poly_set_coeff_fmpz(polynomial, 2 * i + parity, half->coeffs + i);
-    fmpz_clear_readonly(value);
-    fmpz_poly_clear(half);
-}
-
-static void sum_and_difference(mpz_t values[2])
-{
-    mpz_add(values[0], values[0], values[1]);
-    mpz_mul_2exp(values[1], values[1], 1);
-    mpz_sub(values[1], values[0], values[1]);
-}
-
-static void evaluate(mpz_t values[2], const fmpz_poly_t polynomial, flint_bitcnt_t h)
-{
-    pack(values[0], polynomial, 0, h);
-    pack(values[1], polynomial, 1, h);
-    mpz_mul_2exp(values[1], values[1], h);
-    sum_and_difference(values);
-}
-
-static void multiply_at_point(void *data, size_t i, uint32_t worker)
+static void multiply_pair(void *data, size_t i, uint32_t worker)
 {
     (void)worker;
-    point_values *at = data;
-    mpz_mul(at->left[i], at->left[i], at->square ? at->left[i] : at->right[i]);
+    const pairs *p = data;
+    mpz_ptr left = _fmpz_promote_val(p->left + i);
+    mpz_srcptr right = _fmpz_promote_val(p->right + i);
+    if (p->transform_job != NULL)
+        bwi_job_mul(left, left, right, p->transform_job);
+    else
+        mpz_mul(left, left, right);
+    _fmpz_demote_val(p->left + i);
+    _fmpz_demote_val(p->right + i);
 }
 
-static uint32_t gmp_workers(uint32_t threads, double bits)
+/* Our transform puts all threads on one product, and GMP one on each. */
+static uint32_t pair_workers(double count, double bits, uint32_t threads)
 {
-    return bwi_useful_workers(FLINT_MIN(threads, 2), 2 * bwi_gmp_seconds(bits, bits));
+    if (bwi_transform_wins(bits))
+        return 1;
+    return bwi_useful_workers((uint32_t)fmin(threads, count), count * bwi_gmp_seconds(bits, bits));
 }
 
-static void multiply_at_points(point_values *at, bwi_job *job)
+/* Multiplies each left[i] by right[i]. The two may be the same. */
+static void multiply_pairs(fmpz *left, fmpz *right, slong count, bwi_job *job)
 {
-    const double bits = (double)mpz_sizeinbase(at->left[0], 2);
-    if (!bwi_transform_wins(bits)) {
-        bwi_job_run(job, gmp_workers(job->threads, bits), 2, multiply_at_point, at);
-        return;
-    }
-    for (int i = 0; i < 2; i++)
-        bwi_job_mul(at->left[i], at->left[i], at->square ? at->left[i] : at->right[i], job);
+    const double bits = fabs((double)_fmpz_vec_max_bits(left, count));
+    pairs p = {left, right, bwi_transform_wins(bits) ? job : NULL};
+    bwi_job_run(job, pair_workers((double)count, bits, job->threads), (size_t)count, multiply_pair,
+                &p);
+}
+
+/* The coefficients of one parity, 2h bits apart. */
+static void pack(fmpz_t packed, const fmpz_poly_t polynomial, slong parity, flint_bitcnt_t h)
+{
+    BWI_TEMPORARY(fmpz_poly, half);
+    for (slong i = parity; i < polynomial->length; i += 2)
+        fmpz_poly_set_coeff_fmpz(half, i / 2, polynomial->coeffs + i);
+    fmpz_poly_bit_pack(packed, half, 2 * h);
+}
+
+static void unpack(fmpz_poly_t polynomial, const fmpz_t packed, slong parity, flint_bitcnt_t h)
+{
+    BWI_TEMPORARY(fmpz_poly, half);
+    fmpz_poly_bit_unpack(half, packed, 2 * h);
+    for (slong i = half->length - 1; i >= 0; i--)
+        fmpz_poly_set_coeff_fmpz(polynomial, 2 * i + parity, half->coeffs + i);
+}
+
+static void sum_and_difference(fmpz values[2])
+{
+    fmpz_add(values, values, values + 1);
+    fmpz_mul_2exp(values + 1, values + 1, 1);
+    fmpz_sub(values + 1, values, values + 1);
+}
+
+static void evaluate(fmpz values[2], const fmpz_poly_t polynomial, flint_bitcnt_t h)
+{
+    pack(values, polynomial, 0, h);
+    pack(values + 1, polynomial, 1, h);
+    fmpz_mul_2exp(values + 1, values + 1, h);
+    sum_and_difference(values);
 }
 
 /* Kronecker substitution at the two points 2^h and -2^h, where a coefficient of the product takes
@@ -96,22 +86,22 @@ void bwi_poly_mul(fmpz_poly_t product, const fmpz_poly_t a, const fmpz_poly_t b,
         return;
     }
     const flint_bitcnt_t h = (flint_bitcnt_t)(bits + 1) / 2;
-    point_values at = {.square = a == b};
-    mpz_inits(at.left[0], at.left[1], at.right[0], at.right[1], NULL);
-    evaluate(at.left, a, h);
-    if (!at.square)
-        evaluate(at.right, b, h);
-    multiply_at_points(&at, job);
-    mpz_clears(at.right[0], at.right[1], NULL);
+    BWI_TEMPORARY(bwi_vector, values, 4);
+    fmpz *left = values->at;
+    fmpz *right = a == b ? left : left + 2;
+    evaluate(left, a, h);
+    if (right != left)
+        evaluate(right, b, h);
+    multiply_pairs(left, right, 2, job);
+    _fmpz_vec_zero(left + 2, 2);
     fmpz_poly_zero(product);
-    if (job->status == BW_OK) {
-        sum_and_difference(at.left);
-        mpz_fdiv_q_2exp(at.left[0], at.left[0], 1);
-        mpz_fdiv_q_2exp(at.left[1], at.left[1], h + 1);
-        unpack(product, at.left[0], 0, h);
-        unpack(product, at.left[1], 1, h);
-    }
-    mpz_clears(at.left[0], at.left[1], NULL);
+    if (job->status != BW_OK)
+        return;
+    sum_and_difference(left);
+    fmpz_fdiv_q_2exp(left, left, 1);
+    fmpz_fdiv_q_2exp(left + 1, left + 1, h + 1);
+    unpack(product, left, 0, h);
+    unpack(product, left + 1, 1, h);
 }
 
 /* For operands of `length` coefficients, whose product's have `bits` bits. */
@@ -119,7 +109,7 @@ static bwi_cost poly_mul_cost(double length, double bits, uint32_t threads)
 {
     const double packed = length * bits;
     const bwi_cost point = bwi_mul_cost(packed, threads);
-    const uint32_t workers = bwi_transform_wins(packed / 2) ? 1 : gmp_workers(threads, packed / 2);
+    const uint32_t workers = pair_workers(2, packed / 2, threads);
     return (bwi_cost){packed > BWI_MAX_BITS
                           ? INFINITY
                           : 2 * point.seconds / bwi_speedup(workers) + packed * BWI_PACKING_SECONDS,
@@ -140,7 +130,8 @@ bwi_term_size bwi_term_size_of(const bwi_linear_recurrence *sequence, const bwi_
                            .index = index / stride,
                            .bits = rate > 0 ? rate * index : order * log2(index + 2),
                            .height = (double)bwi_height(sequence->polynomial),
-                           .term_bits = fabs((double)_fmpz_vec_max_bits(terms, degree))};
+                           .term_bits = fabs((double)_fmpz_vec_max_bits(terms, degree)),
+                           .is_exponential = rate > 0};
 }
 
 /* d^2 products of a short number by a long one. */
@@ -175,8 +166,7 @@ static void reduce_by_inverse(fmpz_poly_t value, const fmpz_poly_t modulus, fmpz
         fmpz_poly_inv_series(inverse, inverse, order + 1);
         fmpz_poly_reverse(inverse, inverse, order + 1);
     }
-    fmpz_poly_t quotient;
-    fmpz_poly_init(quotient);
+    BWI_TEMPORARY(fmpz_poly, quotient);
     fmpz_poly_shift_right(quotient, value, order);
     fmpz_poly_truncate(value, order);
     bwi_poly_mul(quotient, quotient, inverse, job);
@@ -184,7 +174,6 @@ static void reduce_by_inverse(fmpz_poly_t value, const fmpz_poly_t modulus, fmpz
     bwi_poly_mul(quotient, quotient, modulus, job);
     fmpz_poly_truncate(quotient, order);
     fmpz_poly_sub(value, value, quotient);
-    fmpz_poly_clear(quotient);
 }
 
 void bwi_power_of_x(fmpz_poly_t power, const fmpz_poly_t modulus, uint64_t exponent, double share,
@@ -198,8 +187,7 @@ void bwi_power_of_x(fmpz_poly_t power, const fmpz_poly_t modulus, uint64_t expon
         levels++;
     fmpz_poly_zero(power);
     fmpz_poly_set_coeff_ui(power, (slong)top, 1);
-    fmpz_poly_t inverse;
-    fmpz_poly_init(inverse);
+    BWI_TEMPORARY(fmpz_poly, inverse);
     while (levels-- > 0 && bwi_job_continues(job, 0)) {
         bwi_poly_mul(power, power, power, job);
         fmpz_poly_shift_left(power, power, (slong)(exponent >> levels & 1));
@@ -211,7 +199,6 @@ void bwi_power_of_x(fmpz_poly_t power, const fmpz_poly_t modulus, uint64_t expon
             reduce_by_inverse(power, modulus, inverse, job);
         job->fraction += ldexp(share, -levels - 1);
     }
-    fmpz_poly_clear(inverse);
 }
 
 bwi_cost bwi_power_of_x_cost(bwi_term_size size, uint32_t threads)
@@ -238,18 +225,14 @@ void bwi_shift_terms(fmpz *shifted, slong count, const fmpz_poly_t power, const 
             _fmpz_vec_dot(shifted + j, power->coeffs, terms + j, length);
         return;
     }
-    fmpz_poly_t reversed;
-    fmpz_poly_t series;
-    fmpz_poly_init(reversed);
-    fmpz_poly_init(series);
+    BWI_TEMPORARY(fmpz_poly, reversed);
+    BWI_TEMPORARY(fmpz_poly, series);
     fmpz_poly_reverse(reversed, power, length);
     for (slong i = length + count - 2; i >= 0; i--)
         fmpz_poly_set_coeff_fmpz(series, i, terms + i);
     bwi_poly_mul(series, series, reversed, job);
     for (slong j = 0; j < count; j++)
         fmpz_poly_get_coeff_fmpz(shifted + j, series, length - 1 + j);
-    fmpz_poly_clear(reversed);
-    fmpz_poly_clear(series);
 }
 
 bwi_cost bwi_shift_terms_cost(bwi_term_size size, uint32_t threads)
@@ -260,79 +243,30 @@ bwi_cost bwi_shift_terms_cost(bwi_term_size size, uint32_t threads)
     return classical <= packed.seconds ? (bwi_cost){classical, 3 * size.order * bits / 8} : packed;
 }
 
-typedef struct {
-    const fmpz *left;
-    const fmpz *right;
-    fmpz *sums; /* one for each worker */
-} dot_product;
-
-static void add_product(void *data, size_t i, uint32_t worker)
-{
-    const dot_product *dot = data;
-    fmpz_addmul(dot->sums + worker, dot->left + i, dot->right + i);
-}
-
-static void dot_by_gmp(mpz_t sum, const fmpz_poly_t left, const fmpz *right, bwi_job *job)
-{
-    const double bits = (double)bwi_height(left);
-    const uint32_t workers =
-        bwi_useful_workers(job->threads, (double)left->length * bwi_gmp_seconds(bits, bits));
-    dot_product dot = {left->coeffs, right, _fmpz_vec_init(workers)};
-    bwi_job_run(job, workers, (size_t)left->length, add_product, &dot);
-    for (uint32_t i = 1; i < workers; i++)
-        fmpz_add(dot.sums, dot.sums, dot.sums + i);
-    fmpz_get_mpz(sum, dot.sums);
-    _fmpz_vec_clear(dot.sums, workers);
-}
-
-static void dot_by_transform(mpz_t sum, const fmpz_poly_t left, const fmpz *right, bwi_job *job)
-{
-    mpz_t a;
-    mpz_t b;
-    mpz_inits(a, b, NULL);
-    mpz_set_ui(sum, 0);
-    for (slong i = 0; i < left->length; i++) {
-        fmpz_get_mpz(a, left->coeffs + i);
-        fmpz_get_mpz(b, right + i);
-        bwi_job_mul(a, a, b, job);
-        mpz_add(sum, sum, a);
-    }
-    mpz_clears(a, b, NULL);
-}
-
 void bwi_binary_term(mpz_t term, const bwi_linear_recurrence *sequence, uint64_t n, double share,
                      bwi_job *job)
 {
-    const slong order = bwi_recurrence_order(sequence);
-    fmpz *terms = _fmpz_vec_init(3 * order);
-    fmpz *shifted = terms + 2 * order;
-    fmpz_poly_t power;
-    fmpz_poly_init(power);
-    bwi_recurrence_expand(terms, sequence, 2 * order);
+    BWI_TEMPORARY(bwi_vector, terms, 2 * bwi_recurrence_order(sequence));
+    bwi_recurrence_expand(terms->at, sequence, terms->length);
+    BWI_TEMPORARY(fmpz_poly, power);
     bwi_power_of_x(power, sequence->polynomial, n / 2, share * BWI_POWER_SHARE, job);
-    bwi_shift_terms(shifted, power->length, power, terms + n % 2, job);
-    if (bwi_transform_wins((double)bwi_height(power)))
-        dot_by_transform(term, power, shifted, job);
-    else
-        dot_by_gmp(term, power, shifted, job);
+    BWI_TEMPORARY(bwi_vector, shifted, power->length);
+    bwi_shift_terms(shifted->at, power->length, power, terms->at + n % 2, job);
+    multiply_pairs(power->coeffs, shifted->at, power->length, job);
+    BWI_TEMPORARY(fmpz, sum);
+    _fmpz_vec_sum(sum, power->coeffs, power->length);
+    fmpz_get_mpz(term, sum);
     job->fraction += share * (1 - BWI_POWER_SHARE);
-    fmpz_poly_clear(power);
-    _fmpz_vec_clear(terms, 3 * order);
 }
 
 bwi_cost bwi_binary_term_cost(bwi_term_size size, uint32_t threads)
 {
-    bwi_term_size half = size;
-    half.index /= 2;
-    half.bits /= 2;
+    const bwi_term_size half = bwi_term_size_halved(size, 1);
     const bwi_cost power = bwi_power_of_x_cost(half, threads);
     const bwi_cost shift = bwi_shift_terms_cost(half, threads);
     const bwi_cost product = bwi_mul_cost(size.bits + size.term_bits, threads);
-    const double workers =
-        bwi_transform_wins(half.bits)
-            ? 1
-            : fmin(size.order, bwi_useful_workers(threads, size.order * product.seconds));
-    const double held = size.order * (size.bits + 4 * size.term_bits) / 8;
+    const double workers = pair_workers(size.order, half.bits, threads);
+    const double held = size.order * (1.5 * size.bits + 4 * size.term_bits) / 8;
     return (bwi_cost){power.seconds + shift.seconds + size.order * product.seconds / workers,
                       fmax(fmax(power.bytes, shift.bytes), held + workers * product.bytes)};
 }

@@ -3,16 +3,10 @@
  * coefficient i of the power is always row i. */
 #include "recurrence/exact/route.h"
 
-#include <math.h>
 #include <string.h>
-
-#include <flint/fmpz_vec.h>
-#include <flint/ulong_extras.h>
 
 #include "arith/transform/combine.h"
 #include "arith/transform/convolve.h"
-#include "base/machine.h"
-#include "base/memory.h"
 #include "recurrence/tuning.h"
 
 #if BWI_HAVE_AVX2
@@ -34,30 +28,29 @@ typedef struct {
     size_t row_size;
 } decimal_power;
 
-static bwi_balanced balanced_from(const fmpz_t value, slong factor)
+/* Short numbers that own their digits. */
+typedef struct {
+    bwi_balanced *at;
+    slong count;
+} multipliers;
+
+static multipliers multipliers_from(const fmpz *values, slong count, slong factor)
 {
-    mpz_t product;
-    mpz_init(product);
-    fmpz_get_mpz(product, value);
-    mpz_mul_si(product, product, factor);
-    const bwi_balanced number = bwi_balanced_from_short(product);
-    mpz_clear(product);
-    return number;
+    const multipliers made = {bwi_new((size_t)count, sizeof *made.at), count};
+    BWI_TEMPORARY(mpz, product);
+    for (slong i = 0; i < count; i++) {
+        fmpz_get_mpz(product, values + i);
+        mpz_mul_si(product, product, factor);
+        made.at[i] = bwi_balanced_from_short(product);
+    }
+    return made;
 }
 
-static bwi_balanced *multipliers_from(const fmpz *values, size_t count, slong factor)
+static void multipliers_clear(multipliers *list)
 {
-    bwi_balanced *multipliers = bwi_new(count, sizeof *multipliers);
-    for (size_t i = 0; i < count; i++)
-        multipliers[i] = balanced_from(values + i, factor);
-    return multipliers;
-}
-
-static void free_multipliers(bwi_balanced *multipliers, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        bwi_free(multipliers[i].digits);
-    bwi_free(multipliers);
+    for (slong i = 0; i < list->count; i++)
+        bwi_free(list->at[i].digits);
+    bwi_free(list->at);
 }
 
 /* For a sum of up to 2 order multipliers of so many bits. */
@@ -70,15 +63,15 @@ static size_t growth_of(slong bits, size_t order)
 static slong remainder_height(const fmpz_poly_t modulus)
 {
     const slong order = fmpz_poly_degree(modulus);
-    fmpz *value = _fmpz_vec_init(2 * order);
-    fmpz_one(value + 2 * order - 1);
+    BWI_TEMPORARY(bwi_vector, value, 2 * order);
+    fmpz_one(value->at + 2 * order - 1);
     slong height = 1;
-    for (slong top = 2 * order - 1; top >= order; top--) {
-        _fmpz_vec_scalar_submul_fmpz(value + top - order, modulus->coeffs, order, value + top);
-        const slong bits = _fmpz_vec_max_bits(value + top - order, order);
+    for (slong low = order - 1; low >= 0; low--) {
+        fmpz *remainder = value->at + low;
+        _fmpz_vec_scalar_submul_fmpz(remainder, modulus->coeffs, order, remainder + order);
+        const slong bits = _fmpz_vec_max_bits(remainder, order);
         height = FLINT_MAX(height, FLINT_ABS(bits));
     }
-    _fmpz_vec_clear(value, 2 * order);
     return height;
 }
 
@@ -86,15 +79,15 @@ static slong remainder_height(const fmpz_poly_t modulus)
 static void reduction_init(linear_map *map, const fmpz_poly_t modulus)
 {
     const uint32_t order = (uint32_t)fmpz_poly_degree(modulus);
-    bwi_balanced *negated = multipliers_from(modulus->coeffs, order, -1);
+    BWI_SCOPED(multipliers_clear)
+    multipliers negated = multipliers_from(modulus->coeffs, order, -1);
     *map = (linear_map){{.variables = 2 * order}, growth_of(remainder_height(modulus), order)};
     for (uint32_t i = 2 * order - 1; i-- > 0;) {
         bwi_combination_add(&map->steps, (bwi_balanced){(int32_t[]){1}, 1}, i);
         for (uint32_t j = FLINT_MAX(i + 1, order); j <= i + order && j < 2 * order; j++)
-            bwi_combination_add(&map->steps, negated[i + order - j], j);
+            bwi_combination_add(&map->steps, negated.at[i + order - j], j);
         bwi_combination_assign(&map->steps, i);
     }
-    free_multipliers(negated, order);
 }
 
 /* From r to s, such that the sum of r_i s_i is that of r_i r_j b(i + j). By symmetry, s_i is
@@ -102,20 +95,18 @@ static void reduction_init(linear_map *map, const fmpz_poly_t modulus)
 static void form_init(linear_map *map, const bwi_linear_recurrence *sequence, slong first)
 {
     const uint32_t order = (uint32_t)bwi_recurrence_order(sequence);
-    fmpz *terms = _fmpz_vec_init(2 * order);
-    bwi_recurrence_expand(terms, sequence, 2 * order);
-    bwi_balanced *once = multipliers_from(terms + first, 2 * order - 1, 1);
-    bwi_balanced *twice = multipliers_from(terms + first, 2 * order - 1, 2);
-    *map =
-        (linear_map){{.variables = order}, growth_of(_fmpz_vec_max_bits(terms, 2 * order), order)};
+    BWI_TEMPORARY(bwi_vector, terms, 2 * order);
+    bwi_recurrence_expand(terms->at, sequence, 2 * order);
+    const fmpz *b = terms->at + first;
+    BWI_SCOPED(multipliers_clear) multipliers once = multipliers_from(b, 2 * order - 1, 1);
+    BWI_SCOPED(multipliers_clear) multipliers twice = multipliers_from(b, 2 * order - 1, 2);
+    *map = (linear_map){{.variables = order},
+                        growth_of(_fmpz_vec_max_bits(terms->at, 2 * order), order)};
     for (uint32_t i = order; i-- > 0;) {
         for (uint32_t j = 0; j <= i; j++)
-            bwi_combination_add(&map->steps, (j == i ? once : twice)[i + j], j);
+            bwi_combination_add(&map->steps, (j == i ? once : twice).at[i + j], j);
         bwi_combination_assign(&map->steps, i);
     }
-    free_multipliers(once, 2 * order - 1);
-    free_multipliers(twice, 2 * order - 1);
-    _fmpz_vec_clear(terms, 2 * order);
 }
 
 static double *row(const decimal_power *state, size_t index)
@@ -164,20 +155,14 @@ static int start_power(decimal_power *state, const fmpz_poly_t modulus, uint64_t
     int levels = 0;
     while (ldexp(bits, -levels) > BWI_DECIMAL_START_BITS && exponent >> levels > 0)
         levels++;
-    fmpz_poly_t power;
-    fmpz_poly_init2(power, (slong)state->order);
+    BWI_TEMPORARY(fmpz_poly, power);
     bwi_power_of_x(power, modulus, exponent >> levels, 0, state->transform.job);
-    fmpz_t coefficient;
-    fmpz_init(coefficient);
-    bwi_balanced *start = bwi_new(state->order, sizeof *start);
-    for (size_t i = 0; i < state->order; i++) {
-        fmpz_poly_get_coeff_fmpz(coefficient, power, (slong)i);
-        state->power[i] = start[i] = balanced_from(coefficient, 1);
-    }
+    BWI_TEMPORARY(bwi_vector, padded, (slong)state->order);
+    _fmpz_vec_swap(padded->at, power->coeffs, power->length);
+    BWI_SCOPED(multipliers_clear)
+    multipliers start = multipliers_from(padded->at, padded->length, 1);
+    memcpy(state->power, start.at, state->order * sizeof *start.at);
     make_room(state, levels % BWI_LEVELS_PER_MOVE);
-    free_multipliers(start, state->order);
-    fmpz_clear(coefficient);
-    fmpz_poly_clear(power);
     return levels;
 }
 
@@ -195,25 +180,22 @@ static bwi_rows rows_for_square(const decimal_power *state)
 /* Squares the power, and multiplies it by x if `odd`. */
 static void square_power(decimal_power *state, bool odd)
 {
-    bwi_balanced *square = bwi_new(2 * state->order, sizeof *square);
+    BWI_FREED bwi_balanced *square = bwi_new(2 * state->order, sizeof *square);
     bwi_balanced_square(&state->transform, square + odd, state->power, state->order,
                         rows_for_square(state));
     bwi_combine(state->power, state->order, &state->reduction.steps, square,
                 state->reduction.growth, state->transform.job);
-    bwi_free(square);
 }
 
 static bwi_balanced apply_form(decimal_power *state)
 {
-    bwi_balanced *factors = bwi_new(state->order, sizeof *factors);
+    BWI_FREED bwi_balanced *factors = bwi_new(state->order, sizeof *factors);
     for (size_t i = 0; i < state->order; i++)
         factors[i].digits = (int32_t *)row(state, state->order + i);
     bwi_combine(factors, state->order, &state->form.steps, state->power, state->form.growth,
                 state->transform.job);
-    const bwi_balanced term = bwi_balanced_dot(&state->transform, state->power, factors,
-                                               state->order, row(state, 2 * state->order));
-    bwi_free(factors);
-    return term;
+    return bwi_balanced_dot(&state->transform, state->power, factors, state->order,
+                            row(state, 2 * state->order));
 }
 
 bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequence, uint64_t n,
@@ -281,19 +263,15 @@ bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads)
         (bwi_transform_seconds((bwi_transform_work){limbs, 2 * d, 1, d}) +
          bwi_combination_seconds(with_tails(limbs / 2, 2 * size.term_bits), d, form_addends)) /
         bwi_speedup(workers);
-    bwi_term_size start = size;
-    for (int level = 1; ldexp(size.bits, -level) > BWI_DECIMAL_START_BITS; level++) {
+    int level = 1;
+    for (; ldexp(size.bits, -level) > BWI_DECIMAL_START_BITS; level++) {
         const double length = ldexp(size.bits, -level) / BWI_LIMB_BITS + digits_in(size.height);
         seconds +=
             (bwi_transform_seconds((bwi_transform_work){length, d, 2 * d - 1, d * (d + 1) / 2}) +
              bwi_combination_seconds(with_tails(length, growth), 2 * d, reduction_addends)) /
             bwi_speedup(bwi_transform_workers(threads, length * d));
-        start.bits /= 2;
-        start.index /= 2;
     }
-    start.bits /= 2;
-    start.index /= 2;
-    const bwi_cost binary = bwi_power_of_x_cost(start, threads);
+    const bwi_cost binary = bwi_power_of_x_cost(bwi_term_size_halved(size, level), threads);
 
     const double rows =
         fmax((double)bwi_square_rows((size_t)d), 2 * d + 6 * bwi_dot_places((size_t)d));

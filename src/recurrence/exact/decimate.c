@@ -3,11 +3,6 @@
  * they appear. Stages work on the tail: the part past the pre-period. */
 #include "recurrence/exact/decimate.h"
 
-#include <flint/fmpz_vec.h>
-#include <flint/nmod_poly.h>
-#include <flint/ulong_extras.h>
-
-#include "base/context.h"
 #include "recurrence/exact/route.h"
 #include "recurrence/exact/term.h"
 #include "recurrence/tuning.h"
@@ -19,11 +14,10 @@ static void set_from_slice(bwi_linear_recurrence *part, const fmpz_poly_t annihi
                            const fmpz *terms, slong stride)
 {
     const slong order = fmpz_poly_degree(annihilator);
-    fmpz *slice = _fmpz_vec_init(order + 1);
+    BWI_TEMPORARY(bwi_vector, slice, order);
     for (slong i = 0; i < order; i++)
-        fmpz_set(slice + i, terms + i * stride);
-    bwi_recurrence_set(part, annihilator, 0, slice);
-    _fmpz_vec_clear(slice, order + 1);
+        fmpz_set(slice->at + i, terms + i * stride);
+    bwi_recurrence_set(part, annihilator, 0, slice->at);
 }
 
 /* The most of `every` for which the polynomial is one in x^stride. */
@@ -40,47 +34,38 @@ static void take_sparse(bwi_linear_recurrence *part, const bwi_linear_recurrence
         bwi_recurrence_set_shortest(part, sequence->polynomial, 0, terms);
         return;
     }
-    fmpz_poly_t dense;
-    fmpz_poly_init(dense);
+    BWI_TEMPORARY(fmpz_poly, dense);
     fmpz_poly_deflate(dense, sequence->polynomial, stride);
     set_from_slice(part, dense, terms, (slong)stride);
-    fmpz_poly_clear(dense);
 }
 
 /* Graeffe's step. With P(x) = G(x^2) (E(x^2) + x O(x^2)), it is G(y) (E(y)^2 - y O(y)^2): taking G
  * out first keeps a pair of opposite roots from giving one square twice. */
 static void square_roots(fmpz_poly_t squared, const fmpz_poly_t polynomial)
 {
-    fmpz_poly_t halves[2];
-    fmpz_poly_init(halves[0]);
-    fmpz_poly_init(halves[1]);
+    BWI_TEMPORARY(fmpz_poly, even);
+    BWI_TEMPORARY(fmpz_poly, odd);
     for (slong i = 0; i < polynomial->length; i++)
-        fmpz_poly_set_coeff_fmpz(halves[i % 2], i / 2, polynomial->coeffs + i);
-    fmpz_poly_gcd(squared, halves[0], halves[1]);
-    for (slong i = 0; i < 2; i++) {
-        fmpz_poly_div(halves[i], halves[i], squared);
-        fmpz_poly_sqr(halves[i], halves[i]);
-    }
-    fmpz_poly_shift_left(halves[1], halves[1], 1);
-    fmpz_poly_sub(halves[0], halves[0], halves[1]);
-    fmpz_poly_mul(squared, squared, halves[0]);
+        fmpz_poly_set_coeff_fmpz(i % 2 == 0 ? even : odd, i / 2, polynomial->coeffs + i);
+    fmpz_poly_gcd(squared, even, odd);
+    fmpz_poly_div(even, even, squared);
+    fmpz_poly_div(odd, odd, squared);
+    fmpz_poly_sqr(even, even);
+    fmpz_poly_sqr(odd, odd);
+    fmpz_poly_shift_left(odd, odd, 1);
+    fmpz_poly_sub(even, even, odd);
+    fmpz_poly_mul(squared, squared, even);
     if (fmpz_sgn(fmpz_poly_lead(squared)) < 0)
         fmpz_poly_neg(squared, squared);
-    fmpz_poly_clear(halves[0]);
-    fmpz_poly_clear(halves[1]);
 }
 
 static void take_alternate(bwi_linear_recurrence *tail, uint64_t first)
 {
-    fmpz_poly_t squared;
-    fmpz_poly_init(squared);
+    BWI_TEMPORARY(fmpz_poly, squared);
     square_roots(squared, tail->polynomial);
-    const slong count = 2 * fmpz_poly_degree(squared);
-    fmpz *terms = _fmpz_vec_init(count);
-    bwi_recurrence_expand(terms, tail, count);
-    set_from_slice(tail, squared, terms + first, 2);
-    _fmpz_vec_clear(terms, count);
-    fmpz_poly_clear(squared);
+    BWI_TEMPORARY(bwi_vector, terms, 2 * fmpz_poly_degree(squared));
+    bwi_recurrence_expand(terms->at, tail, terms->length);
+    set_from_slice(tail, squared, terms->at + first, 2);
 }
 
 /* The powers of x^stride give the new terms from the old, and likewise the new power sums of the
@@ -89,48 +74,35 @@ static bw_status take_by_power_sums(bwi_linear_recurrence *tail, const fmpz_poly
                                     bw_context *context)
 {
     const slong order = bwi_recurrence_order(tail);
-    fmpz *terms = _fmpz_vec_init(order + 1);
-    fmpz *sums = _fmpz_vec_init(order + 1);
-    fmpz_poly_t old_sums;
-    fmpz_poly_t power;
-    fmpz_poly_t raised;
-    fmpz_poly_init(old_sums);
-    fmpz_poly_init(power);
-    fmpz_poly_init(raised);
+    BWI_TEMPORARY(bwi_vector, terms, order);
+    BWI_TEMPORARY(bwi_vector, sums, order + 1);
+    BWI_TEMPORARY(fmpz_poly, old_sums);
+    BWI_TEMPORARY(fmpz_poly, power);
+    BWI_TEMPORARY(fmpz_poly, raised);
     fmpz_poly_power_sums(old_sums, tail->polynomial, order);
     fmpz_poly_one(power);
     fmpz_poly_set_coeff_ui(raised, order, 1);
-    bw_status status = BW_OK;
-    for (slong j = 1; j <= order && status == BW_OK; j++) {
-        _fmpz_vec_dot(terms + j - 1, power->coeffs, tail->terms, power->length);
+    for (slong j = 1; j <= order; j++) {
+        _fmpz_vec_dot(terms->at + j - 1, power->coeffs, tail->terms, power->length);
         fmpz_poly_mul(power, power, step);
         fmpz_poly_rem_basecase(power, power, tail->polynomial);
-        _fmpz_vec_dot(sums + j, power->coeffs, old_sums->coeffs,
+        _fmpz_vec_dot(sums->at + j, power->coeffs, old_sums->coeffs,
                       FLINT_MIN(power->length, old_sums->length));
         fmpz *coefficient = raised->coeffs + order - j;
-        _fmpz_vec_dot(coefficient, coefficient + 1, sums + 1, j);
+        _fmpz_vec_dot(coefficient, coefficient + 1, sums->at + 1, j);
         fmpz_divexact_si(coefficient, coefficient, -j);
-        status = bwi_progress(context, WORK, (double)j / (double)order);
+        BWI_TRY(bwi_progress(context, WORK, (double)j / (double)order));
     }
-    if (status == BW_OK)
-        bwi_recurrence_set(tail, raised, 0, terms);
-    fmpz_poly_clear(old_sums);
-    fmpz_poly_clear(power);
-    fmpz_poly_clear(raised);
-    _fmpz_vec_clear(terms, order + 1);
-    _fmpz_vec_clear(sums, order + 1);
-    return status;
+    bwi_recurrence_set(tail, raised, 0, terms->at);
+    return BW_OK;
 }
 
 static bw_status drop_terms(bwi_linear_recurrence *tail, uint64_t count, bw_context *context)
 {
-    bwi_term_index first;
+    BWI_SCOPED(bwi_index_clear) bwi_term_index first;
     bwi_index_init(&first);
     mpz_set_ui(first.value, count);
-    const bw_status status =
-        bwi_exact_terms(tail->terms, tail, &first, bwi_recurrence_order(tail), context);
-    bwi_index_clear(&first);
-    return status;
+    return bwi_exact_terms(tail->terms, tail, &first, bwi_recurrence_order(tail), context);
 }
 
 static bw_status take_any(bwi_linear_recurrence *tail, uint64_t stride, uint64_t first,
@@ -138,13 +110,9 @@ static bw_status take_any(bwi_linear_recurrence *tail, uint64_t stride, uint64_t
 {
     BWI_TRY(drop_terms(tail, first, context));
     bwi_job job = bwi_job_of(context, "powering");
-    fmpz_poly_t step;
-    fmpz_poly_init(step);
+    BWI_TEMPORARY(fmpz_poly, step);
     bwi_power_of_x(step, tail->polynomial, stride, 1, &job);
-    const bw_status status =
-        job.status == BW_OK ? take_by_power_sums(tail, step, context) : job.status;
-    fmpz_poly_clear(step);
-    return status;
+    return job.status == BW_OK ? take_by_power_sums(tail, step, context) : job.status;
 }
 
 /* For all the stages that are left, of which the last costs most. */
@@ -186,18 +154,17 @@ static bw_status take_from_tail(bwi_linear_recurrence *tail, uint64_t every, uin
     return drop_terms(tail, first, context);
 }
 
-/* Puts the chosen terms of the pre-period back before the tail. */
-static void restore_head(bwi_linear_recurrence *tail, const bwi_linear_recurrence *sequence,
-                         uint64_t every, uint64_t first)
+/* Puts the chosen terms of the pre-period, if any, back before the tail. */
+static void restore_head(bwi_linear_recurrence *part, bwi_linear_recurrence *tail,
+                         const bwi_linear_recurrence *sequence, uint64_t every, uint64_t first)
 {
-    const slong head = (slong)(((uint64_t)sequence->preperiod - first - 1) / every + 1);
-    const slong order = bwi_recurrence_order(tail);
-    fmpz *terms = _fmpz_vec_init(head + order);
+    const uint64_t preperiod = (uint64_t)sequence->preperiod;
+    const slong head = first < preperiod ? (slong)((preperiod - first - 1) / every + 1) : 0;
+    BWI_TEMPORARY(bwi_vector, terms, head + bwi_recurrence_order(tail));
     for (slong i = 0; i < head; i++)
-        fmpz_set(terms + i, sequence->terms + first + every * (uint64_t)i);
-    _fmpz_vec_swap(terms + head, tail->terms, order);
-    bwi_recurrence_set_shortest(tail, tail->polynomial, head, terms);
-    _fmpz_vec_clear(terms, head + order);
+        fmpz_set(terms->at + i, sequence->terms + first + every * (uint64_t)i);
+    _fmpz_vec_swap(terms->at + head, tail->terms, bwi_recurrence_order(tail));
+    bwi_recurrence_set_shortest(part, tail->polynomial, head, terms->at);
 }
 
 bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
@@ -207,21 +174,16 @@ bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
     const uint64_t preperiod = (uint64_t)sequence->preperiod;
     const uint64_t skip =
         first >= preperiod ? first - preperiod : (every - (preperiod - first) % every) % every;
-    bwi_linear_recurrence tail;
+    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence tail;
     bwi_recurrence_init(&tail);
-    tail.cycle = sequence->cycle / n_gcd(sequence->cycle, every);
-    bw_status status = BW_OK;
     if (bwi_recurrence_order(sequence) > 0) {
         const uint64_t stride = sparse_stride(sequence, every);
         take_sparse(&tail, sequence, stride, skip % stride);
-        status = take_from_tail(&tail, every / stride, skip / stride, context);
+        BWI_TRY(take_from_tail(&tail, every / stride, skip / stride, context));
     }
-    if (status == BW_OK && first < preperiod)
-        restore_head(&tail, sequence, every, first);
-    if (status == BW_OK)
-        bwi_recurrence_swap(part, &tail);
-    bwi_recurrence_clear(&tail);
-    return status;
+    part->cycle = sequence->cycle / n_gcd(sequence->cycle, every);
+    restore_head(part, &tail, sequence, every, first);
+    return BW_OK;
 }
 
 static slong order_of_class(const nmod_poly_t terms, slong order, slong first, slong every)
@@ -245,10 +207,8 @@ uint64_t bwi_recurrence_degeneracy(const bwi_linear_recurrence *sequence, const 
         return every;
     most = FLINT_MIN(most, room);
     const slong order = bwi_recurrence_order(sequence);
-    nmod_poly_t terms;
-    nmod_poly_t reversed;
-    nmod_poly_init(terms, n_nextprime(BWI_PRIMES_START, 1));
-    nmod_poly_init(reversed, terms->mod.n);
+    BWI_TEMPORARY(nmod_poly, terms, BWI_FIRST_PRIME);
+    BWI_TEMPORARY(nmod_poly, reversed, BWI_FIRST_PRIME);
     bwi_reduced_fraction(terms, reversed, sequence->polynomial,
                          sequence->terms + sequence->preperiod, order);
     nmod_poly_div_series(terms, terms, reversed, 2 * order * (slong)most);
@@ -256,9 +216,7 @@ uint64_t bwi_recurrence_degeneracy(const bwi_linear_recurrence *sequence, const 
         const uint64_t residue = bwi_index_residue_word(k, stride * every) / stride;
         const uint64_t first = (residue + every - (uint64_t)sequence->preperiod % every) % every;
         if (order_of_class(terms, order, (slong)first, (slong)every) < order)
-            break;
+            return every;
     }
-    nmod_poly_clear(terms);
-    nmod_poly_clear(reversed);
-    return every <= most ? every : 1;
+    return 1;
 }

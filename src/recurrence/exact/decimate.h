@@ -2,7 +2,6 @@
 #ifndef BW_RECURRENCE_EXACT_DECIMATE_H
 #define BW_RECURRENCE_EXACT_DECIMATE_H
 
-#include "base/term_index.h"
 #include "recurrence/recurrence.h"
 
 /* The sequence a(first + every n), for every >= 1. The two may be the same. */

@@ -8,8 +8,6 @@
 
 #include "arith/number.h"
 #include "arith/product.h"
-#include "base/job.h"
-#include "base/term_index.h"
 #include "recurrence/recurrence.h"
 
 /* What the cost of a term depends on. */
@@ -19,10 +17,19 @@ typedef struct {
     double bits;      /* of the coefficients of x^index */
     double height;    /* the bits of the polynomial's largest coefficient */
     double term_bits; /* of b(order), which stands for the first 2 order terms */
+    bool is_exponential;
 } bwi_term_size;
 
 /* Of term n, for a polynomial R(x^g): that is term n / g of a class whose polynomial is R. */
 bwi_term_size bwi_term_size_of(const bwi_linear_recurrence *sequence, const bwi_term_index *n);
+
+/* Of the term at the index over 2^`times`. */
+static inline bwi_term_size bwi_term_size_halved(bwi_term_size size, int times)
+{
+    size.index = ldexp(size.index, -times);
+    size.bits = ldexp(size.bits, -times);
+    return size;
+}
 
 /* The arguments may be the same. */
 void bwi_poly_mul(fmpz_poly_t product, const fmpz_poly_t a, const fmpz_poly_t b, bwi_job *job);

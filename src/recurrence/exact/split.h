@@ -2,7 +2,6 @@
 #ifndef BW_RECURRENCE_EXACT_SPLIT_H
 #define BW_RECURRENCE_EXACT_SPLIT_H
 
-#include "base/term_index.h"
 #include "recurrence/recurrence.h"
 
 typedef struct {
@@ -10,6 +9,7 @@ typedef struct {
     /* If not 0, every root to this power is 1, and none has a multiplicity above `repeats`. */
     slong root_order;
     slong repeats;
+    double seconds; /* that its terms will take: for the caller to set */
 } bwi_part;
 
 /* a(preperiod + n) is the sum of the parts' terms n, over the denominator. */
@@ -17,23 +17,24 @@ typedef struct {
     bwi_part *parts;
     size_t count;
     fmpz_t denominator;
+    double seconds; /* that factoring was predicted to take */
 } bwi_split;
 
-typedef enum {
-    BWI_SPLIT_NOTHING,
-    BWI_SPLIT_UNITS,  /* only the roots 1 and -1, with which sums hide a period */
-    BWI_SPLIT_FACTORS /* into powers of irreducibles; but f(x) stays with f(-x) */
-} bwi_split_depth;
-
-/* Leaves the sequence whole where the parts' terms would be too long to be of use. */
-void bwi_split_init(bwi_split *split, const bwi_linear_recurrence *sequence, bwi_split_depth depth);
+/* Splits as far as about `seconds` allow. First go the roots 1 and -1, with which sums hide a
+ * period. If what is left has at most `most_degree`, it goes into powers of irreducibles; but f(x)
+ * stays with f(-x). The sequence is left whole where the parts' terms would be too long to be of
+ * use. */
+void bwi_split_init(bwi_split *split, const bwi_linear_recurrence *sequence, double seconds,
+                    slong most_degree);
 void bwi_split_clear(bwi_split *split);
 
-/* The degree that BWI_SPLIT_FACTORS has to factor. */
-slong bwi_split_core_degree(const fmpz_poly_t polynomial);
+/* `part` has a monic factor of the whole's polynomial, prime to its cofactor, and room for as many
+ * terms as its degree. Sets them, and their denominator, to that factor's share of the terms from
+ * the pre-period on. False if they are `spare_bits` longer than the whole's own size asks. */
+bool bwi_partial_fraction(bwi_linear_recurrence *part, fmpz_t denominator,
+                          const bwi_linear_recurrence *whole, double spare_bits);
 
-/* For a part with a root order, at any index at all: adds its terms n to n + count - 1 to `sums`.
- */
+/* For a part with a root order, at any index: adds its terms n to n + count - 1 to `sums`. */
 void bwi_periodic_add_terms(fmpz *sums, const bwi_part *part, const bwi_term_index *n, slong count);
 bwi_cost bwi_periodic_cost(const bwi_part *part, const bwi_term_index *n, slong count);
 

@@ -1,13 +1,5 @@
 #include "recurrence/exact/term.h"
 
-#include <math.h>
-
-#include <flint/fmpz_vec.h>
-
-#include "arith/number.h"
-#include "base/context.h"
-#include "base/machine.h"
-#include "base/memory.h"
 #include "recurrence/exact/route.h"
 #include "recurrence/exact/split.h"
 #include "recurrence/tuning.h"
@@ -18,7 +10,6 @@ typedef struct {
     bwi_term_index n; /* past the pre-period */
     bwi_split split;
     bwi_cost cost;
-    double *shares; /* of the time, for each part */
 } term_plan;
 
 /* The routes take their index in a word. */
@@ -42,24 +33,6 @@ static bool class_is_zero(const bwi_linear_recurrence *sequence, const bwi_term_
     return true;
 }
 
-/* With a polynomial R(x^g) and no pre-period, the terms n % g + g m have the polynomial R. Sets
- * `class` to them. False, with nothing to clear, if they are all 0. */
-static bool class_init(bwi_linear_recurrence *class, const bwi_linear_recurrence *sequence,
-                       const bwi_term_index *n)
-{
-    if (class_is_zero(sequence, n))
-        return false;
-    const slong stride = bwi_stride_of(sequence->polynomial);
-    const slong first = (slong)bwi_index_residue_word(n, (uint64_t)stride);
-    bwi_recurrence_init(class);
-    fmpz_poly_deflate(class->polynomial, sequence->polynomial, (ulong)stride);
-    const slong order = bwi_recurrence_order(class);
-    class->terms = _fmpz_vec_init(order);
-    for (slong i = 0; i < order; i++)
-        fmpz_set(class->terms + i, sequence->terms + first + stride * i);
-    return true;
-}
-
 /* Counting the conversion that a binary term needs before it is printed. */
 static bool decimal_wins(bwi_term_size size, uint32_t threads)
 {
@@ -78,23 +51,21 @@ static bwi_cost term_cost(bwi_term_size size, uint32_t threads)
     return cost;
 }
 
-/* The cost by powers of x, as term_plan_init's `count` says. */
+/* The cost by powers of x, as plan_terms's `count` says. */
 static bwi_cost powering_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *n,
-                              slong count, uint32_t threads)
+                              bwi_term_size size, slong count, uint32_t threads)
 {
     if (count == 0 && class_is_zero(sequence, n))
         return (bwi_cost){0, 0};
-    const bwi_term_size size = bwi_term_size_of(sequence, n);
     if (!isfinite(size.bits))
         return (bwi_cost){INFINITY, INFINITY};
     bwi_cost cost;
     if (count == 0) {
         cost = term_cost(size, threads);
     } else {
-        const bwi_cost power = bwi_power_of_x_cost(size, threads);
-        const bwi_cost shift = bwi_shift_terms_cost(size, threads);
-        const double classes = fmin((double)count, (double)bwi_stride_of(sequence->polynomial));
-        cost = (bwi_cost){power.seconds + classes * shift.seconds, fmax(power.bytes, shift.bytes)};
+        bwi_cost shifts = bwi_shift_terms_cost(size, threads);
+        shifts.seconds *= fmin((double)count, (double)bwi_stride_of(sequence->polynomial));
+        cost = bwi_cost_then(bwi_power_of_x_cost(size, threads), shifts);
         cost.bytes += (double)count * (size.bits + size.term_bits) / 8;
     }
     if (bwi_index_estimate(n) >= MAX_INDEX)
@@ -102,79 +73,59 @@ static bwi_cost powering_cost(const bwi_linear_recurrence *sequence, const bwi_t
     return cost;
 }
 
-static double split_seconds(double degree)
-{
-    return BWI_SPLIT_BASE_SECONDS +
-           degree * degree * (BWI_SPLIT_SQUARE_SECONDS + degree * BWI_SPLIT_CUBE_SECONDS);
-}
-
 /* Roots of unity are factored at any degree: nothing else reaches an astronomical index. A term
  * that could never be held is not worth factoring for. */
-static bwi_split_depth choose_depth(double *seconds, const bwi_linear_recurrence *sequence,
-                                    const bwi_term_index *n, double whole, double gain)
+static slong most_factored_degree(bwi_term_size size)
 {
-    *seconds = 0;
-    if (whole <= gain * split_seconds(0))
-        return BWI_SPLIT_NOTHING;
-    const slong degree = bwi_split_core_degree(sequence->polynomial);
-    if (whole <= gain * split_seconds((double)degree))
-        return BWI_SPLIT_UNITS;
-    const double rate = bwi_recurrence_bits_per_term(sequence);
-    if (rate > 0 &&
-        (degree > BWI_MAX_FACTORED_DEGREE || rate * bwi_index_estimate(n) > BWI_MAX_BITS))
-        return BWI_SPLIT_UNITS;
-    *seconds = split_seconds((double)degree);
-    return BWI_SPLIT_FACTORS;
+    if (!size.is_exponential)
+        return WORD_MAX;
+    return size.bits > BWI_MAX_BITS ? 0 : BWI_MAX_FACTORED_DEGREE;
 }
 
 /* For `count` consecutive terms, or for one term on its own if that is 0. k is past the stored
  * terms. It splits where the work is `gain` times that of splitting. */
-static void term_plan_init(term_plan *plan, const bwi_linear_recurrence *sequence,
-                           const bwi_term_index *k, slong count, uint32_t threads, double gain)
+static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
+                            slong count, uint32_t threads, double gain)
 {
-    bwi_index_init(&plan->n);
-    bwi_index_set(&plan->n, k);
-    mpz_sub_ui(plan->n.value, plan->n.value, (ulong)sequence->preperiod);
-    const bwi_cost whole = bwi_recurrence_order(sequence) == 0
-                               ? (bwi_cost){0, 0}
-                               : powering_cost(sequence, &plan->n, count, threads);
-    plan->cost = (bwi_cost){0, 0};
+    term_plan plan;
+    bwi_term_index *n = &plan.n;
+    bwi_index_init(n);
+    bwi_index_set(n, k);
+    mpz_sub_ui(n->value, n->value, (ulong)sequence->preperiod);
+    const bool ends = bwi_recurrence_order(sequence) == 0;
+    const bwi_term_size size = ends ? (bwi_term_size){0} : bwi_term_size_of(sequence, n);
+    const bwi_cost whole =
+        ends ? (bwi_cost){0, 0} : powering_cost(sequence, n, size, count, threads);
     if (whole.bytes > BWI_SPLIT_PRICING_BYTES)
         gain = BWI_SPLIT_GAIN;
-    const bwi_split_depth depth =
-        choose_depth(&plan->cost.seconds, sequence, &plan->n, whole.seconds, gain);
-    bwi_split_init(&plan->split, sequence, depth);
-    plan->shares = bwi_new(plan->split.count, sizeof *plan->shares);
-    for (size_t i = 0; i < plan->split.count; i++) {
-        const bwi_part *part = &plan->split.parts[i];
+    bwi_split_init(&plan.split, sequence, whole.seconds / gain, most_factored_degree(size));
+    plan.cost = (bwi_cost){plan.split.seconds, 0};
+    for (size_t i = 0; i < plan.split.count; i++) {
+        bwi_part *part = &plan.split.parts[i];
+        const bwi_linear_recurrence *own = &part->sequence;
         bwi_cost cost = whole;
         if (part->root_order != 0)
-            cost = bwi_periodic_cost(part, &plan->n, FLINT_MAX(count, 1));
-        else if (plan->split.count > 1)
-            cost = powering_cost(&part->sequence, &plan->n, count, threads);
-        plan->shares[i] = cost.seconds;
-        plan->cost.seconds += cost.seconds;
-        plan->cost.bytes = fmax(plan->cost.bytes, cost.bytes);
+            cost = bwi_periodic_cost(part, n, FLINT_MAX(count, 1));
+        else if (plan.split.count > 1)
+            cost = powering_cost(own, n, bwi_term_size_of(own, n), count, threads);
+        part->seconds = cost.seconds;
+        plan.cost = bwi_cost_then(plan.cost, cost);
     }
-    for (size_t i = 0; i < plan->split.count && plan->cost.seconds > 0; i++)
-        plan->shares[i] /= plan->cost.seconds;
+    return plan;
 }
 
 static void term_plan_clear(term_plan *plan)
 {
     bwi_index_clear(&plan->n);
     bwi_split_clear(&plan->split);
-    bwi_free(plan->shares);
 }
 
 static bwi_cost planned_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                              slong count, uint32_t threads)
 {
-    term_plan plan;
-    term_plan_init(&plan, sequence, k, count, threads, BWI_SPLIT_PRICING_GAIN);
-    const bwi_cost cost = plan.cost;
-    term_plan_clear(&plan);
-    return cost;
+    BWI_SCOPED(term_plan_clear)
+    term_plan plan = plan_terms(sequence, k, count, threads, BWI_SPLIT_PRICING_GAIN);
+    return plan.cost;
 }
 
 /* The roots' logarithms, on which the height depends, average about a third of the largest. */
@@ -184,35 +135,47 @@ bwi_cost bwi_exact_term_estimate(double order, double bits_per_term, double k, u
     if (!isfinite(bits) || !isfinite(order))
         return (bwi_cost){INFINITY, INFINITY};
     const double term_bits = order * bits_per_term;
-    return term_cost((bwi_term_size){order, fmin(k, MAX_INDEX), bits, term_bits / 3, term_bits},
-                     threads);
+    const bwi_term_size size = {order,         fmin(k, MAX_INDEX), bits,
+                                term_bits / 3, term_bits,          bits_per_term > 0};
+    return term_cost(size, threads);
 }
 
 /* ---- One term ---- */
 
-/* Sets a fresh number to the magnitude of a part's term, and says whether the term is negative. */
-static bool part_term(bwi_number *magnitude, const bwi_part *part, const bwi_term_index *n,
-                      double share, bwi_job *job)
+/* With a polynomial R(x^g), the terms n % g + g m have the polynomial R. True if the decimal route
+ * has left the magnitude of a negative term. */
+static bool class_term(bwi_number *term, const bwi_linear_recurrence *part, const bwi_term_index *n,
+                       double share, bwi_job *job)
 {
-    bool negative = false;
-    bwi_linear_recurrence class;
+    const uint64_t stride = (uint64_t)bwi_stride_of(part->polynomial);
+    const uint64_t index = bwi_index_word(n);
+    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence class;
+    bwi_recurrence_init(&class);
+    fmpz_poly_deflate(class.polynomial, part->polynomial, stride);
+    class.terms = _fmpz_vec_init(bwi_recurrence_order(&class));
+    for (slong i = 0; i < bwi_recurrence_order(&class); i++)
+        fmpz_set(class.terms + i, part->terms + index % stride + stride * (uint64_t)i);
+    const bwi_term_size size = bwi_term_size_of(part, n);
+    if (BWI_HAVE_AVX2 && decimal_wins(size, job->threads))
+        return bwi_decimal_term(term, &class, index / stride, size.bits, share, job);
+    bwi_binary_term(term->binary, &class, index / stride, share, job);
+    return false;
+}
+
+/* Sets a fresh number to the magnitude of a part's term, and says whether the term is negative. */
+static bool part_term(bwi_number *magnitude, const bwi_part *part, const term_plan *plan,
+                      bwi_job *job)
+{
     if (part->root_order != 0) {
-        fmpz_t value;
-        fmpz_init(value);
-        bwi_periodic_add_terms(value, part, n, 1);
+        BWI_TEMPORARY(fmpz, value);
+        bwi_periodic_add_terms(value, part, &plan->n, 1);
         fmpz_get_mpz(magnitude->binary, value);
-        fmpz_clear(value);
-    } else if (class_init(&class, &part->sequence, n)) {
-        const uint64_t index =
-            mpz_get_ui(n->value) / (uint64_t)bwi_stride_of(part->sequence.polynomial);
-        const bwi_term_size size = bwi_term_size_of(&part->sequence, n);
-        if (BWI_HAVE_AVX2 && decimal_wins(size, job->threads))
-            negative = bwi_decimal_term(magnitude, &class, index, size.bits, share, job);
-        else
-            bwi_binary_term(magnitude->binary, &class, index, share, job);
-        bwi_recurrence_clear(&class);
+    } else if (!class_is_zero(&part->sequence, &plan->n)) {
+        const double share = part->seconds / plan->cost.seconds;
+        if (class_term(magnitude, &part->sequence, &plan->n, share, job))
+            return true;
     }
-    negative = negative || mpz_sgn(magnitude->binary) < 0;
+    const bool negative = mpz_sgn(magnitude->binary) < 0;
     mpz_abs(magnitude->binary, magnitude->binary);
     return negative;
 }
@@ -225,33 +188,20 @@ static bool is_zero(const bwi_number *number)
 static bw_status sum_parts(bwi_number *term, const term_plan *plan, bw_context *context)
 {
     bwi_job job = bwi_job_of(context, PHASE);
-    bwi_number negatives;
+    BWI_SCOPED(bwi_number_clear) bwi_number negatives;
     bwi_number_init(&negatives);
-    bw_status status = BW_OK;
-    for (size_t i = 0; status == BW_OK && i < plan->split.count; i++) {
-        bwi_number value;
+    for (size_t i = 0; i < plan->split.count; i++) {
+        BWI_SCOPED(bwi_number_clear) bwi_number value;
         bwi_number_init(&value);
-        const bool negative =
-            part_term(&value, &plan->split.parts[i], &plan->n, plan->shares[i], &job);
+        const bool negative = part_term(&value, &plan->split.parts[i], plan, &job);
+        BWI_TRY(job.status);
         bwi_number *sum = negative ? &negatives : term;
-        status = job.status;
-        if (status == BW_OK && is_zero(sum))
+        if (is_zero(sum))
             bwi_number_swap(sum, &value);
-        else if (status == BW_OK && !is_zero(&value))
-            status = bwi_number_add(sum, sum, &value, context);
-        bwi_number_clear(&value);
+        else if (!is_zero(&value))
+            BWI_TRY(bwi_number_add(sum, sum, &value, context));
     }
-    if (status == BW_OK && !is_zero(&negatives))
-        status = bwi_number_sub(term, term, &negatives, context);
-    bwi_number_clear(&negatives);
-    BWI_TRY(status);
-
-    mpz_t denominator;
-    mpz_init(denominator);
-    fmpz_get_mpz(denominator, plan->split.denominator);
-    bwi_number_divexact(term, denominator);
-    mpz_clear(denominator);
-    return BW_OK;
+    return is_zero(&negatives) ? BW_OK : bwi_number_sub(term, term, &negatives, context);
 }
 
 bw_status bwi_exact_term(bwi_number *term, const bwi_linear_recurrence *sequence,
@@ -264,13 +214,14 @@ bw_status bwi_exact_term(bwi_number *term, const bwi_linear_recurrence *sequence
         fmpz_get_mpz(term->binary, stored);
         return BW_OK;
     }
-    term_plan plan;
-    term_plan_init(&plan, sequence, k, 0, context->threads, BWI_SPLIT_GAIN);
-    bw_status status = bwi_admit(context, plan.cost, "the exact count");
-    if (status == BW_OK)
-        status = sum_parts(term, &plan, context);
-    term_plan_clear(&plan);
-    return status;
+    BWI_SCOPED(term_plan_clear)
+    term_plan plan = plan_terms(sequence, k, 0, context->threads, BWI_SPLIT_GAIN);
+    BWI_TRY(bwi_admit(context, plan.cost, "the exact count"));
+    BWI_TRY(sum_parts(term, &plan, context));
+    BWI_TEMPORARY(mpz, denominator);
+    fmpz_get_mpz(denominator, plan.split.denominator);
+    bwi_number_divexact(term, denominator);
+    return BW_OK;
 }
 
 bwi_cost bwi_exact_term_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
@@ -287,29 +238,24 @@ static void add_terms(fmpz *sums, const bwi_linear_recurrence *part, uint64_t n,
 {
     const slong stride = bwi_stride_of(part->polynomial);
     const slong first = (slong)(n % (uint64_t)stride);
-    fmpz_poly_t modulus;
-    fmpz_poly_t power;
-    fmpz_poly_init(modulus);
-    fmpz_poly_init(power);
+    BWI_TEMPORARY(fmpz_poly, modulus);
+    BWI_TEMPORARY(fmpz_poly, power);
     fmpz_poly_deflate(modulus, part->polynomial, (ulong)stride);
     bwi_power_of_x(power, modulus, n / (uint64_t)stride, share, job);
 
     const slong length = first + count + bwi_recurrence_order(part);
-    fmpz *terms = _fmpz_vec_init(3 * length);
-    fmpz *class = terms + length;
+    BWI_TEMPORARY(bwi_vector, terms, 3 * length);
+    fmpz *class = terms->at + length;
     fmpz *shifted = class + length;
-    bwi_recurrence_expand(terms, part, length);
+    bwi_recurrence_expand(terms->at, part, length);
     for (slong offset = 0; offset < FLINT_MIN(stride, count); offset++) {
         const slong wanted = (count - offset + stride - 1) / stride;
         for (slong i = 0; i < wanted + power->length - 1; i++)
-            fmpz_set(class + i, terms + first + offset + i * stride);
+            fmpz_set(class + i, terms->at + first + offset + i * stride);
         bwi_shift_terms(shifted, wanted, power, class, job);
         for (slong i = 0; i < wanted; i++)
             fmpz_add(sums + offset + i * stride, sums + offset + i * stride, shifted + i);
     }
-    _fmpz_vec_clear(terms, 3 * length);
-    fmpz_poly_clear(modulus);
-    fmpz_poly_clear(power);
 }
 
 static bw_status sum_windows(fmpz *terms, slong count, const term_plan *plan, bw_context *context)
@@ -321,8 +267,8 @@ static bw_status sum_windows(fmpz *terms, slong count, const term_plan *plan, bw
         if (part->root_order != 0)
             bwi_periodic_add_terms(terms, part, &plan->n, count);
         else
-            add_terms(terms, &part->sequence, mpz_get_ui(plan->n.value), count, plan->shares[i],
-                      &job);
+            add_terms(terms, &part->sequence, mpz_get_ui(plan->n.value), count,
+                      part->seconds / plan->cost.seconds, &job);
     }
     if (job.status == BW_OK)
         _fmpz_vec_scalar_divexact_fmpz(terms, terms, count, plan->split.denominator);
@@ -349,17 +295,80 @@ bw_status bwi_exact_terms(fmpz *terms, const bwi_linear_recurrence *sequence,
     if (is_held(sequence, k)) {
         BWI_TRY(bwi_admit(context, bwi_exact_terms_cost(sequence, k, count, 1), WORK));
         const slong first = mpz_get_si(k->value);
-        fmpz *all = _fmpz_vec_init(first + count);
-        bwi_recurrence_expand(all, sequence, first + count);
-        _fmpz_vec_swap(terms, all + first, count);
-        _fmpz_vec_clear(all, first + count);
+        BWI_TEMPORARY(bwi_vector, all, first + count);
+        bwi_recurrence_expand(all->at, sequence, first + count);
+        _fmpz_vec_swap(terms, all->at + first, count);
         return BW_OK;
     }
-    term_plan plan;
-    term_plan_init(&plan, sequence, k, count, context->threads, BWI_SPLIT_GAIN);
-    bw_status status = bwi_admit(context, plan.cost, WORK);
-    if (status == BW_OK)
-        status = sum_windows(terms, count, &plan, context);
-    term_plan_clear(&plan);
-    return status;
+    BWI_SCOPED(term_plan_clear)
+    term_plan plan = plan_terms(sequence, k, count, context->threads, BWI_SPLIT_GAIN);
+    BWI_TRY(bwi_admit(context, plan.cost, WORK));
+    return sum_windows(terms, count, &plan, context);
+}
+
+/* ---- A stream of terms ---- */
+
+/* So many consecutive terms are enough for the next one to follow from the last d of them, even if
+ * the first lies in the pre-period. */
+static slong ring_length(const bwi_linear_recurrence *sequence, const bwi_term_index *first)
+{
+    const uint64_t k = bwi_index_word(first);
+    const slong irregular = k < (uint64_t)sequence->preperiod ? sequence->preperiod - (slong)k : 0;
+    return irregular + FLINT_MAX(bwi_recurrence_order(sequence), 1);
+}
+
+/* Puts the next term in the place of the oldest, which it leaves in `spare`. */
+static void step(bwi_vector_t ring, slong oldest, const fmpz_poly_t polynomial, fmpz_t spare)
+{
+    const slong order = fmpz_poly_degree(polynomial);
+    slong place = (oldest + ring->length - order) % ring->length;
+    fmpz_zero(spare);
+    for (slong i = 0; i < order; i++) {
+        fmpz_submul(spare, polynomial->coeffs + i, ring->at + place);
+        place = place + 1 == ring->length ? 0 : place + 1;
+    }
+    fmpz_swap(spare, ring->at + oldest);
+}
+
+static double step_seconds(const bwi_linear_recurrence *sequence, double word_products)
+{
+    return BWI_RATE(integer_call) * (double)sequence->polynomial->length +
+           BWI_RATE(word_product) * word_products;
+}
+
+bw_status bwi_recurrence_step(bwi_term_fn take, void *data, const bwi_linear_recurrence *sequence,
+                              const bwi_term_index *first, uint64_t stride, uint64_t terms,
+                              bw_context *context)
+{
+    BWI_TEMPORARY(bwi_vector, ring, ring_length(sequence, first));
+    BWI_TRY(bwi_exact_terms(ring->at, sequence, first, ring->length, context));
+    BWI_TEMPORARY(fmpz, spare);
+    BWI_TEMPORARY(mpz, term);
+    bwi_job job = bwi_job_of(context, "stepping");
+    slong oldest = 0;
+    for (uint64_t position = 0; position < terms; position++) {
+        for (uint64_t i = 0; position > 0 && i < stride; i++) {
+            step(ring, oldest, sequence->polynomial, spare);
+            oldest = (oldest + 1) % ring->length;
+            const double products = (double)sequence->polynomial->length * (double)fmpz_size(spare);
+            BWI_TRY(bwi_job_advance(&job, step_seconds(sequence, products),
+                                    (double)position / (double)terms));
+        }
+        fmpz_get_mpz(term, ring->at + oldest);
+        BWI_TRY(take(data, term));
+    }
+    return BW_OK;
+}
+
+bwi_cost bwi_recurrence_step_cost(const bwi_linear_recurrence *sequence,
+                                  const bwi_term_index *first, double steps, double bits,
+                                  uint32_t threads)
+{
+    const slong length = ring_length(sequence, first);
+    double words = 0;
+    for (slong i = 0; i < bwi_recurrence_order(sequence); i++)
+        words += (double)fmpz_size(sequence->polynomial->coeffs + i);
+    const bwi_cost stepping = {steps * step_seconds(sequence, 0.9 * words * bits / FLINT_BITS),
+                               (double)(length + 2) * bits / 8};
+    return bwi_cost_sum(bwi_exact_terms_cost(sequence, first, length, threads), stepping);
 }

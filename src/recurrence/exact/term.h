@@ -3,8 +3,6 @@
 #define BW_RECURRENCE_EXACT_TERM_H
 
 #include "arith/number.h"
-#include "base/cost.h"
-#include "base/term_index.h"
 #include "recurrence/recurrence.h"
 
 /* Sets a fresh number to a(k), for any k >= 0; BW_INVALID if a(k) is negative. Where every root is
@@ -27,5 +25,14 @@ bw_status bwi_exact_terms(fmpz *terms, const bwi_linear_recurrence *sequence,
                           const bwi_term_index *k, slong count, bw_context *context);
 bwi_cost bwi_exact_terms_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                               slong count, uint32_t threads);
+
+/* Streams a(first), a(first + stride), ...: `terms` of them, each from the ones before it by the
+ * recurrence. It is priced for terms of up to `bits` bits. */
+bw_status bwi_recurrence_step(bwi_term_fn take, void *data, const bwi_linear_recurrence *sequence,
+                              const bwi_term_index *first, uint64_t stride, uint64_t terms,
+                              bw_context *context);
+bwi_cost bwi_recurrence_step_cost(const bwi_linear_recurrence *sequence,
+                                  const bwi_term_index *first, double steps, double bits,
+                                  uint32_t threads);
 
 #endif

@@ -1,8 +1,6 @@
 #include "recurrence/growth/asymptotics.h"
 
 #include "arith/digits.h"
-#include "base/context.h"
-#include "base/memory.h"
 #include "recurrence/exact/decimate.h"
 #include "recurrence/exact/route.h"
 #include "recurrence/tuning.h"
@@ -47,31 +45,25 @@ static bw_status dominant_base(arb_t base, bwi_dominant *dominant, uint64_t stri
 
 static void multiply_by_power(arb_t value, const arb_t base, int64_t exponent, slong precision)
 {
-    arb_t power;
-    arb_init(power);
+    BWI_TEMPORARY(arb, power);
     arb_pow_ui(power, base, (ulong)FLINT_ABS(exponent), precision);
     (exponent < 0 ? arb_div : arb_mul)(value, value, power, precision);
-    arb_clear(power);
 }
 
 static void scale_by_ten(arb_t value, int64_t exponent, slong precision)
 {
-    arb_t ten;
-    arb_init(ten);
+    BWI_TEMPORARY(arb, ten);
     arb_set_ui(ten, 10);
     multiply_by_power(value, ten, exponent, precision);
-    arb_clear(ten);
 }
 
 static void evaluate(arb_t value, root_ratio ratio, const arb_t base, slong precision)
 {
-    arb_t below;
-    arb_init(below);
+    BWI_TEMPORARY(arb, below);
     arb_fmpz_poly_evaluate_arb(value, ratio.above, ratio.dominant->root, precision);
     arb_fmpz_poly_evaluate_arb(below, ratio.below, ratio.dominant->root, precision);
     arb_div(value, value, below, precision);
     multiply_by_power(value, base, ratio.power, precision);
-    arb_clear(below);
 }
 
 /* Cuts the top of a narrow positive ball. True if all of the ball is above the result. */
@@ -81,12 +73,9 @@ static bool cut_top(bwi_decimal *decimal, arb_t ball, uint64_t digits, slong pre
         (double)arf_abs_bound_lt_2exp_si(arb_midref(ball)) / BWI_BITS_PER_DIGIT;
     const int64_t scale = (int64_t)digits + SPARE_DIGITS - (int64_t)magnitude;
     scale_by_ten(ball, scale, precision);
-    fmpz_t whole;
-    arb_t cut;
-    mpz_t count;
-    fmpz_init(whole);
-    arb_init(cut);
-    mpz_init(count);
+    BWI_TEMPORARY(fmpz, whole);
+    BWI_TEMPORARY(arb, cut);
+    BWI_TEMPORARY(mpz, count);
     arb_get_ubound_arf(arb_midref(cut), ball, precision);
     arf_get_fmpz(whole, arb_midref(cut), ARF_RND_FLOOR);
     fmpz_get_mpz(decimal->significand, whole);
@@ -96,36 +85,23 @@ static bool cut_top(bwi_decimal *decimal, arb_t ball, uint64_t digits, slong pre
     fmpz_set_mpz(whole, decimal->significand);
     arb_set_fmpz(cut, whole);
     scale_by_ten(cut, dropped, precision);
-    const bool is_above = arb_gt(ball, cut);
-    fmpz_clear(whole);
-    arb_clear(cut);
-    mpz_clear(count);
-    return is_above;
+    return arb_gt(ball, cut);
 }
 
-/* One side of the equation ratio = decimal, cleared of fractions, modulo `defining`. */
-static bw_status side_of_equation(fmpz_poly_t side, root_ratio ratio, const bwi_decimal *decimal,
-                                  bool is_above, const fmpz_poly_t defining, bw_context *context)
+/* f(x^stride) x^power 10^exponent, modulo `defining`. A negative power or exponent is left out: it
+ * belongs to the other side of the equation. */
+static void side_of_equation(fmpz_poly_t side, const fmpz_poly_t f, uint64_t stride, int64_t power,
+                             int64_t exponent, const fmpz_poly_t defining, bwi_job *job)
 {
-    const int64_t sign = is_above ? 1 : -1;
-    fmpz_t number;
-    fmpz_poly_t power;
-    fmpz_init_set_ui(number, 10);
-    fmpz_poly_init(power);
-    bwi_job job = bwi_job_of(context, "powering");
-    bwi_power_of_x(power, defining, (uint64_t)FLINT_MAX(0, sign * ratio.power), 1, &job);
-    fmpz_poly_inflate(side, is_above ? ratio.above : ratio.below, ratio.stride);
-    fmpz_poly_mul(side, side, power);
+    BWI_TEMPORARY(fmpz_poly, raised);
+    bwi_power_of_x(raised, defining, (uint64_t)FLINT_MAX(0, power), 0.5, job);
+    fmpz_poly_inflate(side, f, stride);
+    fmpz_poly_mul(side, side, raised);
     fmpz_poly_rem(side, side, defining);
-    fmpz_pow_ui(number, number, (ulong)FLINT_MAX(0, -sign * decimal->exponent));
-    fmpz_poly_scalar_mul_fmpz(side, side, number);
-    if (!is_above) {
-        fmpz_set_mpz(number, decimal->significand);
-        fmpz_poly_scalar_mul_fmpz(side, side, number);
-    }
-    fmpz_clear(number);
-    fmpz_poly_clear(power);
-    return job.status;
+    BWI_TEMPORARY(fmpz, scale);
+    fmpz_set_ui(scale, 10);
+    fmpz_pow_ui(scale, scale, (ulong)FLINT_MAX(0, exponent));
+    fmpz_poly_scalar_mul_fmpz(side, side, scale);
 }
 
 /* The ratio is the decimal if r is a root of the difference D of the two sides. It is a root of
@@ -140,52 +116,25 @@ static bw_status prove_equal(bwi_decimal *decimal, root_ratio ratio, const arb_t
     const bwi_cost cost = {bits > BWI_MAX_BITS ? INFINITY : 8 * bwi_gmp_seconds(bits, bits),
                            BWI_PRODUCT_SPACE * bits / 8};
     BWI_TRY(bwi_admit(context, cost, "proving that a constant is round"));
-    fmpz_poly_t defining;
-    fmpz_poly_t left;
-    fmpz_poly_t right;
-    arb_t value;
-    fmpz_poly_init(defining);
-    fmpz_poly_init(left);
-    fmpz_poly_init(right);
-    arb_init(value);
+    BWI_TEMPORARY(fmpz_poly, defining);
+    BWI_TEMPORARY(fmpz_poly, left);
+    BWI_TEMPORARY(fmpz_poly, right);
+    BWI_TEMPORARY(arb, value);
     fmpz_poly_inflate(defining, ratio.dominant->simple, ratio.stride);
-    bw_status status = side_of_equation(left, ratio, decimal, true, defining, context);
-    if (status == BW_OK)
-        status = side_of_equation(right, ratio, decimal, false, defining, context);
-    if (status == BW_OK) {
-        fmpz_poly_sub(left, left, right);
-        fmpz_poly_gcd(left, left, defining);
-        fmpz_poly_div(right, defining, left);
-        arb_fmpz_poly_evaluate_arb(value, right, base, precision);
-        decimal->is_exact = !arb_contains_zero(value);
-    }
-    fmpz_poly_clear(defining);
-    fmpz_poly_clear(left);
-    fmpz_poly_clear(right);
-    arb_clear(value);
-    return status;
-}
-
-static bw_status try_cut(bwi_decimal *decimal, bool *settled, root_ratio ratio, uint64_t digits,
-                         slong precision, bw_context *context)
-{
-    arb_t base;
-    arb_t value;
-    arb_init(base);
-    arb_init(value);
-    bw_status status = dominant_base(base, ratio.dominant, ratio.stride, precision, context);
-    evaluate(value, ratio, base, precision);
-    const slong needed = (slong)(BWI_BITS_PER_DIGIT * (double)(digits + SPARE_DIGITS));
-    decimal->is_exact = false;
-    if (status == BW_OK && arb_is_positive(value) && arb_rel_accuracy_bits(value) >= needed) {
-        *settled = cut_top(decimal, value, digits, precision);
-        if (!*settled)
-            status = prove_equal(decimal, ratio, base, precision, context);
-        *settled = *settled || decimal->is_exact;
-    }
-    arb_clear(base);
-    arb_clear(value);
-    return status;
+    bwi_job job = bwi_job_of(context, "powering");
+    side_of_equation(left, ratio.above, ratio.stride, ratio.power, -decimal->exponent, defining,
+                     &job);
+    side_of_equation(right, ratio.below, ratio.stride, -ratio.power, decimal->exponent, defining,
+                     &job);
+    BWI_TRY(job.status);
+    BWI_TEMPORARY(fmpz, significand);
+    fmpz_set_mpz(significand, decimal->significand);
+    fmpz_poly_scalar_submul_fmpz(left, right, significand);
+    fmpz_poly_gcd(left, left, defining);
+    fmpz_poly_div(right, defining, left);
+    arb_fmpz_poly_evaluate_arb(value, right, base, precision);
+    decimal->is_exact = !arb_contains_zero(value);
+    return BW_OK;
 }
 
 /* Cuts it to `digits` significant digits. A ball settles them unless it holds a round number. Then
@@ -196,14 +145,24 @@ static bw_status decimal_cut(bwi_decimal *decimal, root_ratio ratio, uint64_t di
 {
     const slong order = FLINT_MAX(ratio.below->length, ratio.dominant->simple->length);
     const slong guard = ratio.dominant->guard + GUARD_BITS;
+    BWI_TEMPORARY(arb, base);
+    BWI_TEMPORARY(arb, value);
+    decimal->is_exact = false;
     for (int doubling = 0; doubling <= MOST_DOUBLINGS; doubling++) {
-        const double precision = BWI_BITS_PER_DIGIT * (double)digits + (double)(guard << doubling);
-        bwi_cost cost = bwi_dominant_refine_cost(order, precision);
+        const double bits = BWI_BITS_PER_DIGIT * (double)digits + (double)(guard << doubling);
+        bwi_cost cost = bwi_dominant_refine_cost(order, bits);
         cost.seconds *= 2;
         BWI_TRY(bwi_admit(context, cost, "finding the digits"));
-        bool settled = false;
-        BWI_TRY(try_cut(decimal, &settled, ratio, digits, (slong)precision, context));
-        if (settled)
+        const slong precision = (slong)bits;
+        BWI_TRY(dominant_base(base, ratio.dominant, ratio.stride, precision, context));
+        evaluate(value, ratio, base, precision);
+        const slong needed = (slong)(BWI_BITS_PER_DIGIT * (double)(digits + SPARE_DIGITS));
+        if (!arb_is_positive(value) || arb_rel_accuracy_bits(value) < needed)
+            continue;
+        if (cut_top(decimal, value, digits, precision))
+            return BW_OK;
+        BWI_TRY(prove_equal(decimal, ratio, base, precision, context));
+        if (decimal->is_exact)
             return BW_OK;
     }
     return BWI_FAIL(context, BW_LIMIT,
@@ -221,29 +180,22 @@ static const double BYTES_PER_DIGIT = 3.5;
 static bw_status cut_constants(bwi_leading_term *term, const bwi_linear_recurrence *part,
                                uint64_t stride, int64_t first, uint64_t digits, bw_context *context)
 {
-    fmpz_poly_t above;
-    fmpz_poly_t below;
-    fmpz_poly_init(above);
-    fmpz_poly_init(below);
+    BWI_TEMPORARY(fmpz_poly, above);
+    BWI_TEMPORARY(fmpz_poly, below);
     fmpz_poly_one(above);
     root_ratio ratio = {&term->dominant, stride, above, above, 1};
-    bw_status status = decimal_cut(&term->base, ratio, digits, context);
-    if (status == BW_OK) {
-        term->power = term->dominant.multiplicity - 1;
-        bwi_pole_numerator(above, part->polynomial, part->terms);
-        fmpz_poly_scalar_mul_si(above, above, term->power + 1);
-        fmpz_poly_derivative(below, part->polynomial);
-        for (slong i = 0; i < term->power; i++) {
-            fmpz_poly_derivative(below, below);
-            fmpz_poly_scalar_mul_ui(below, below, stride);
-        }
-        ratio.below = below;
-        ratio.power = -(first + (int64_t)stride * term->power);
-        status = decimal_cut(&term->coefficient, ratio, digits, context);
+    BWI_TRY(decimal_cut(&term->base, ratio, digits, context));
+    term->power = term->dominant.multiplicity - 1;
+    bwi_pole_numerator(above, part->polynomial, part->terms);
+    fmpz_poly_scalar_mul_si(above, above, term->power + 1);
+    fmpz_poly_derivative(below, part->polynomial);
+    for (slong i = 0; i < term->power; i++) {
+        fmpz_poly_derivative(below, below);
+        fmpz_poly_scalar_mul_ui(below, below, stride);
     }
-    fmpz_poly_clear(above);
-    fmpz_poly_clear(below);
-    return status;
+    ratio.below = below;
+    ratio.power = -(first + (int64_t)stride * term->power);
+    return decimal_cut(&term->coefficient, ratio, digits, context);
 }
 
 typedef struct {
@@ -278,16 +230,13 @@ static bw_status study_classes(class_study *s, const bwi_linear_recurrence *part
     int64_t ways = part->cycle == 1 ? 1 : 2;
     while ((int64_t)part->cycle % ways != 0)
         ways++;
-    bwi_linear_recurrence smaller;
+    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence smaller;
     bwi_recurrence_init(&smaller);
-    bw_status status = BW_OK;
-    for (int64_t skip = part->preperiod; skip < part->preperiod + ways && status == BW_OK; skip++) {
-        status = bwi_recurrence_decimate(&smaller, part, (uint64_t)ways, (uint64_t)skip, context);
-        if (status == BW_OK)
-            status = study_classes(s, &smaller, first + stride * skip, stride * ways, context);
+    for (int64_t skip = part->preperiod; skip < part->preperiod + ways; skip++) {
+        BWI_TRY(bwi_recurrence_decimate(&smaller, part, (uint64_t)ways, (uint64_t)skip, context));
+        BWI_TRY(study_classes(s, &smaller, first + stride * skip, stride * ways, context));
     }
-    bwi_recurrence_clear(&smaller);
-    return status;
+    return BW_OK;
 }
 
 static bool repeats_with(const bwi_asymptotics *growth, size_t modulus)
@@ -349,53 +298,36 @@ void bwi_asymptotics_clear(bwi_asymptotics *growth)
 static bw_status largest_base(arb_t largest, bwi_asymptotics *growth, slong accuracy,
                               bw_context *context)
 {
-    arb_t base;
-    arb_init(base);
+    BWI_TEMPORARY(arb, base);
     arb_zero(largest);
-    bw_status status = BW_OK;
-    for (size_t i = 0; i < growth->cycle && status == BW_OK; i++) {
+    for (size_t i = 0; i < growth->cycle; i++) {
         bwi_leading_term *term = &growth->terms[i];
         if (decimal_compare(&term->base, &growth->terms[growth->fastest].base) == 0) {
-            status = dominant_base(base, &term->dominant, growth->cycle, accuracy, context);
+            BWI_TRY(dominant_base(base, &term->dominant, growth->cycle, accuracy, context));
             arb_max(largest, largest, base, accuracy);
         }
     }
-    arb_clear(base);
-    return status;
-}
-
-/* The base is a root of exactly one factor, so narrowing it rules out the others in the end. */
-static bw_status pick_factor(fmpz_poly_t minimal, const fmpz_poly_factor_t factors,
-                             bwi_asymptotics *growth, bw_context *context)
-{
-    arb_t base;
-    arb_init(base);
-    bw_status status = BW_OK;
-    slong accuracy = growth->terms[growth->fastest].dominant.guard;
-    for (slong found = -1; found < 0 && status == BW_OK; accuracy *= 2) {
-        status = largest_base(base, growth, accuracy, context);
-        found = bwi_vanishing_factor(factors, base, accuracy);
-        if (found >= 0)
-            fmpz_poly_set(minimal, factors->p + found);
-    }
-    arb_clear(base);
-    return status;
+    return BW_OK;
 }
 
 bw_status bwi_asymptotics_minimal_polynomial(fmpz_poly_t minimal, bwi_asymptotics *growth,
                                              bw_context *context)
 {
-    const bwi_decimal *base = &growth->terms[growth->fastest].base;
-    if (mpz_sgn(base->significand) == 0) {
+    const bwi_leading_term *fastest = &growth->terms[growth->fastest];
+    if (mpz_sgn(fastest->base.significand) == 0) {
         fmpz_poly_zero(minimal);
         fmpz_poly_set_coeff_ui(minimal, 1, 1);
         return BW_OK;
     }
-    fmpz_poly_factor_t factors;
-    fmpz_poly_factor_init(factors);
-    bw_status status = bwi_polynomial_factors(factors, growth->polynomial, growth->cycle, context);
-    if (status == BW_OK)
-        status = pick_factor(minimal, factors, growth, context);
-    fmpz_poly_factor_clear(factors);
-    return status;
+    BWI_TEMPORARY(fmpz_poly_factor, factors);
+    BWI_TRY(bwi_polynomial_factors(factors, growth->polynomial, growth->cycle, context));
+    /* The base is a root of exactly one factor, so narrowing it rules out the others in the end. */
+    BWI_TEMPORARY(arb, base);
+    slong found = -1;
+    for (slong accuracy = fastest->dominant.guard; found < 0; accuracy *= 2) {
+        BWI_TRY(largest_base(base, growth, accuracy, context));
+        found = bwi_vanishing_factor(factors, base, accuracy);
+    }
+    fmpz_poly_set(minimal, factors->p + found);
+    return BW_OK;
 }

@@ -2,11 +2,7 @@
  * then narrows the root. No other root is ever located. */
 #include "recurrence/growth/dominant.h"
 
-#include <flint/fmpz_poly_factor.h>
-
-#include "base/context.h"
 #include "recurrence/growth/graeffe.h"
-#include "recurrence/tuning.h"
 
 enum {
     FIRST_ACCURACY = 64,
@@ -42,10 +38,8 @@ static bool one_root_stands_out(mag_t radius, const bwi_graeffe *series)
 {
     arb_get_mag_lower(radius, series->denominator + 1);
     mag_mul_2exp_si(radius, radius, -2);
-    mag_t sum;
-    mag_t size;
-    mag_init(sum);
-    mag_init(size);
+    BWI_TEMPORARY(mag, sum);
+    BWI_TEMPORARY(mag, size);
     for (slong i = series->order; i >= 2; i--) {
         arb_get_mag(size, series->denominator + i);
         mag_add(sum, sum, size);
@@ -53,10 +47,7 @@ static bool one_root_stands_out(mag_t radius, const bwi_graeffe *series)
     }
     mag_div(sum, sum, radius);
     mag_set_ui(size, 3);
-    const bool stands_out = !mag_is_zero(radius) && mag_cmp(sum, size) < 0;
-    mag_clear(sum);
-    mag_clear(size);
-    return stands_out;
+    return !mag_is_zero(radius) && mag_cmp(sum, size) < 0;
 }
 
 static void undo_steps(arb_t root, const mag_t power, ulong times, const fmpz_t scale, slong steps)
@@ -83,29 +74,23 @@ typedef enum { SEPARATED, OUT_OF_PRECISION, OUT_OF_STEPS } outcome;
 static bw_status separate(bwi_dominant *dominant, outcome *result, slong most_steps,
                           bw_context *context)
 {
-    bwi_graeffe series;
+    BWI_SCOPED(bwi_graeffe_clear) bwi_graeffe series;
     bwi_graeffe_init(&series, dominant->simple, NULL, dominant->guard);
-    mag_t radius;
-    mag_init(radius);
-    bw_status status = BW_OK;
-    for (slong step = 0; status == BW_OK; step++) {
-        if (one_root_stands_out(radius, &series)) {
-            undo_steps(dominant->others, radius, 1, &series.scale, step);
-            undo_steps(dominant->root, radius, 5, &series.scale, step);
-            dominant->guard += step;
-            *result = SEPARATED;
-            break;
-        }
+    BWI_TEMPORARY(mag, radius);
+    slong step = 0;
+    for (; !one_root_stands_out(radius, &series); step++) {
         const bool spent = is_spent(series.denominator + 1, step, series.precision);
         if (spent || step >= most_steps) {
             *result = spent ? OUT_OF_PRECISION : OUT_OF_STEPS;
-            break;
+            return BW_OK;
         }
-        status = bwi_graeffe_step(&series, false, (double)step / (double)(step + 4), context);
+        BWI_TRY(bwi_graeffe_step(&series, false, (double)step / (double)(step + 4), context));
     }
-    mag_clear(radius);
-    bwi_graeffe_clear(&series);
-    return status;
+    undo_steps(dominant->others, radius, 1, &series.scale, step);
+    undo_steps(dominant->root, radius, 5, &series.scale, step);
+    dominant->guard += step;
+    *result = SEPARATED;
+    return BW_OK;
 }
 
 /* Some root lies within d |S(x) / S'(x)| of any x. If that disc is outside the circle that holds
@@ -116,32 +101,22 @@ static bool enclose(bwi_dominant *dominant, const arb_t x, const arb_t correctio
     mag_mul_ui(arb_radref(dominant->root), arb_radref(dominant->root),
                (ulong)fmpz_poly_degree(dominant->simple));
     arf_set(arb_midref(dominant->root), arb_midref(x));
-    arb_t gap;
-    arb_init(gap);
+    BWI_TEMPORARY(arb, gap);
     arb_sub(gap, dominant->root, dominant->others, precision);
-    const bool is_outside = arb_is_positive(gap) && arb_rel_accuracy_bits(gap) >= SPENT_ACCURACY;
-    arb_clear(gap);
-    return is_outside;
+    return arb_is_positive(gap) && arb_rel_accuracy_bits(gap) >= SPENT_ACCURACY;
 }
 
 static bw_status newton(bwi_dominant *dominant, bool *converged, slong accuracy,
                         bw_context *context)
 {
-    fmpz_poly_t derivative;
-    arb_t x;
-    arb_t correction;
-    arb_t slope;
-    fmpz_poly_init(derivative);
-    arb_init(x);
-    arb_init(correction);
-    arb_init(slope);
+    BWI_TEMPORARY(fmpz_poly, derivative);
+    BWI_TEMPORARY(arb, x);
+    BWI_TEMPORARY(arb, correction);
+    BWI_TEMPORARY(arb, slope);
     fmpz_poly_derivative(derivative, dominant->simple);
     arb_get_mid_arb(x, dominant->root);
     slong aim = FIRST_ACCURACY;
-    bw_status status = BW_OK;
-    *converged = false;
-    for (slong left = derivative->length + SPARE_NEWTON_STEPS; left > 0 && status == BW_OK;
-         left--) {
+    for (slong left = derivative->length + SPARE_NEWTON_STEPS; left > 0; left--) {
         const slong precision = aim + dominant->guard;
         arb_fmpz_poly_evaluate_arb(correction, dominant->simple, x, precision);
         arb_fmpz_poly_evaluate_arb(slope, derivative, x, precision);
@@ -157,14 +132,10 @@ static bw_status newton(bwi_dominant *dominant, bool *converged, slong accuracy,
             arf_sub(arb_midref(x), arb_midref(x), arb_midref(correction), precision, ARF_RND_NEAR);
         aim =
             FLINT_MAX(aim, FLINT_MIN(4 * FLINT_MIN(reached, accuracy), accuracy + FIRST_ACCURACY));
-        status =
-            bwi_progress(context, "narrowing the root", fmin(1, (double)aim / (double)accuracy));
+        const double fraction = fmin(1, (double)aim / (double)accuracy);
+        BWI_TRY(bwi_progress(context, "narrowing the root", fraction));
     }
-    fmpz_poly_clear(derivative);
-    arb_clear(x);
-    arb_clear(correction);
-    arb_clear(slope);
-    return status;
+    return BW_OK;
 }
 
 bw_status bwi_dominant_refine(bwi_dominant *dominant, slong accuracy, bw_context *context)
@@ -186,6 +157,11 @@ bwi_cost bwi_dominant_refine_cost(slong order, double accuracy)
                       (blocks + 32) * precision / 8};
 }
 
+bwi_cost bwi_dominant_find_cost(slong order, slong precision, uint32_t threads)
+{
+    return bwi_graeffe_cost((double)order, (double)precision, 2 * log2((double)order + 1), threads);
+}
+
 static bw_status isolate(bwi_dominant *dominant, bool *found, slong most_steps, bw_context *context)
 {
     const slong order = fmpz_poly_degree(dominant->simple);
@@ -193,8 +169,7 @@ static bw_status isolate(bwi_dominant *dominant, bool *found, slong most_steps, 
     outcome result = OUT_OF_PRECISION;
     for (int doubling = 0; result == OUT_OF_PRECISION && doubling <= MOST_DOUBLINGS; doubling++) {
         dominant->guard = bwi_graeffe_loss(order) << doubling;
-        const bwi_cost cost = bwi_graeffe_cost((double)order, (double)dominant->guard,
-                                               2 * log2((double)order + 1), context->threads);
+        const bwi_cost cost = bwi_dominant_find_cost(order, dominant->guard, context->threads);
         BWI_TRY(bwi_admit(context, cost, "isolating the largest root"));
         BWI_TRY(separate(dominant, &result, steps, context));
     }
@@ -204,8 +179,7 @@ static bw_status isolate(bwi_dominant *dominant, bool *found, slong most_steps, 
 
 slong bwi_vanishing_factor(const fmpz_poly_factor_t factors, const arb_t root, slong precision)
 {
-    arb_t value;
-    arb_init(value);
+    BWI_TEMPORARY(arb, value);
     slong found = -1;
     slong candidates = 0;
     for (slong i = 0; i < factors->num; i++) {
@@ -215,7 +189,6 @@ slong bwi_vanishing_factor(const fmpz_poly_factor_t factors, const arb_t root, s
             found = i;
         }
     }
-    arb_clear(value);
     return candidates == 1 ? found : -1;
 }
 
@@ -235,22 +208,12 @@ static bw_status find_multiplicity(bwi_dominant *dominant, const fmpz_poly_facto
 bw_status bwi_dominant_find(bwi_dominant *dominant, bool *found, const fmpz_poly_t polynomial,
                             slong most_steps, bw_context *context)
 {
-    fmpz_poly_factor_t parts;
-    fmpz_poly_factor_init(parts);
+    BWI_TEMPORARY(fmpz_poly_factor, parts);
     fmpz_poly_factor_squarefree(parts, polynomial);
     fmpz_poly_one(dominant->simple);
     for (slong i = 0; i < parts->num; i++)
         fmpz_poly_mul(dominant->simple, dominant->simple, parts->p + i);
     fmpz_poly_primitive_part(dominant->simple, dominant->simple);
-    bw_status status = isolate(dominant, found, most_steps, context);
-    if (status == BW_OK && *found)
-        status = find_multiplicity(dominant, parts, context);
-    fmpz_poly_factor_clear(parts);
-    return status;
-}
-
-bwi_cost bwi_dominant_find_cost(slong order, uint32_t threads)
-{
-    return bwi_graeffe_cost((double)order, (double)bwi_graeffe_loss(order),
-                            2 * log2((double)order + 1), threads);
+    BWI_TRY(isolate(dominant, found, most_steps, context));
+    return *found ? find_multiplicity(dominant, parts, context) : BW_OK;
 }

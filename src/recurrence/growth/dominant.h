@@ -17,11 +17,10 @@ void bwi_dominant_init(bwi_dominant *dominant);
 void bwi_dominant_clear(bwi_dominant *dominant);
 
 /* For a monic polynomial of positive degree, not 0 at 0. *found is false unless one root is
- * positive and, raised to the power 2^`most_steps`, well above all others. It admits its own cost.
- */
+ * positive and, to the power 2^`most_steps`, well above all others. It admits its own cost. */
 bw_status bwi_dominant_find(bwi_dominant *dominant, bool *found, const fmpz_poly_t polynomial,
                             slong most_steps, bw_context *context);
-bwi_cost bwi_dominant_find_cost(slong order, uint32_t threads);
+bwi_cost bwi_dominant_find_cost(slong order, slong precision, uint32_t threads);
 
 /* Narrows a root that was found to `accuracy` bits. The caller admits the cost. */
 bw_status bwi_dominant_refine(bwi_dominant *dominant, slong accuracy, bw_context *context);

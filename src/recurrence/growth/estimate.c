@@ -3,7 +3,6 @@
  * halved down to 0 in balls, as Bostan and Mori do over a ring. */
 #include "recurrence/growth/estimate.h"
 
-#include "base/context.h"
 #include "recurrence/growth/graeffe.h"
 #include "recurrence/tuning.h"
 
@@ -16,11 +15,13 @@ enum {
     PRODUCT_BITS_PER_ROOT = 10
 };
 
+static const char WORK[] = "finding the leading digits";
+
 typedef struct {
     const bwi_linear_recurrence *sequence;
     const fmpz *n;
-    fmpz_poly_t numerator;
-    bwi_dominant dominant;
+    const fmpz_poly_struct *numerator;
+    bwi_dominant *dominant;
 } far_term;
 
 static void set_from_ball(bwi_estimate *estimate, arb_t ball, slong accuracy)
@@ -36,65 +37,53 @@ static void set_from_ball(bwi_estimate *estimate, arb_t ball, slong accuracy)
     arb_log(estimate->logarithm, ball, whole_bits + accuracy + GUARD_BITS);
 }
 
-/* The first `count` coefficients of f(x + t), by repeated division. Those past the degree are 0. */
-static arb_ptr taylor_coefficients(const fmpz_poly_t f, const arb_t x, slong count, slong precision)
+/* The first `count` coefficients of f(x + t), by repeated division. */
+static void taylor_series(arb_poly_t series, const fmpz_poly_t f, const arb_t x, slong count,
+                          slong precision)
 {
-    arb_ptr work = _arb_vec_init(f->length);
-    arb_ptr coefficients = _arb_vec_init(count);
-    for (slong i = 0; i < f->length; i++)
-        arb_set_round_fmpz(work + i, f->coeffs + i, precision);
-    for (slong j = 0; j < FLINT_MIN(count, f->length); j++) {
-        for (slong i = f->length - 2; i >= j; i--)
-            arb_addmul(work + i, work + i + 1, x, precision);
-        arb_swap(coefficients + j, work + j);
-    }
-    _arb_vec_clear(work, f->length);
-    return coefficients;
+    arb_poly_set_fmpz_poly(series, f, precision);
+    for (slong j = 0; j < count; j++)
+        for (slong i = series->length - 2; i >= j; i--)
+            arb_addmul(series->coeffs + i, series->coeffs + i + 1, x, precision);
+    arb_poly_truncate(series, count);
 }
 
 /* The residue of z^n N(z) / P(z) at the root r, over r^n. With multiplicity m, and g the series
  * t^m N(r + t) / P(r + t), it is the sum of binomial(n, j) g[m - 1 - j] / r^j. */
 static void scaled_residue(arb_t sum, const far_term *far, slong precision)
 {
-    const slong m = far->dominant.multiplicity;
-    arb_t root;
-    arb_t factor;
-    arb_init(root);
-    arb_init(factor);
-    arb_set_round(root, far->dominant.root, precision);
-    arb_ptr above = taylor_coefficients(far->numerator, root, m, precision);
-    arb_ptr below = taylor_coefficients(far->sequence->polynomial, root, 2 * m, precision);
-    arb_ptr series = _arb_vec_init(m);
-    _arb_poly_div_series(series, above, m, below + m, m, m, precision);
-    arb_set(sum, series);
+    const slong m = far->dominant->multiplicity;
+    BWI_TEMPORARY(arb, root);
+    BWI_TEMPORARY(arb, factor);
+    BWI_TEMPORARY(arb_poly, series);
+    BWI_TEMPORARY(arb_poly, below);
+    arb_set_round(root, far->dominant->root, precision);
+    taylor_series(series, far->numerator, root, m, precision);
+    taylor_series(below, far->sequence->polynomial, root, 2 * m, precision);
+    arb_poly_shift_right(below, below, m);
+    arb_poly_div_series(series, series, below, m, precision);
+    arb_poly_get_coeff_arb(sum, series, 0);
     for (slong j = m - 1; j >= 1; j--) {
         arb_set_round_fmpz(factor, far->n, precision);
         arb_sub_si(factor, factor, j - 1, precision);
         arb_div_si(factor, factor, j, precision);
         arb_div(factor, factor, root, precision);
         arb_mul(sum, sum, factor, precision);
-        arb_add(sum, sum, series + m - j, precision);
+        arb_poly_get_coeff_arb(factor, series, m - j);
+        arb_add(sum, sum, factor, precision);
     }
-    _arb_vec_clear(above, m);
-    _arb_vec_clear(below, 2 * m);
-    _arb_vec_clear(series, m);
-    arb_clear(root);
-    arb_clear(factor);
 }
 
 /* The other poles add up to the integral of z^n N(z) / P(z) round |z| = c, half way between them
  * and the root r. With h the half gap, every root is at least h from that circle, so the rest is at
- * most c^(n + 1) |N|(c) / h^d. This gives that over r^n. */
-static void scaled_rest(mag_t bound, const far_term *far)
+ * most c^(n + 1) |N|(c) / h^d. This widens the term by that over r^n. */
+static void add_scaled_rest(arb_t term, const far_term *far)
 {
-    const bwi_dominant *dominant = &far->dominant;
+    const bwi_dominant *dominant = far->dominant;
     const slong precision = dominant->guard + GUARD_BITS;
-    arb_t circle;
-    arb_t size;
-    arb_t part;
-    arb_init(circle);
-    arb_init(size);
-    arb_init(part);
+    BWI_TEMPORARY(arb, circle);
+    BWI_TEMPORARY(arb, size);
+    BWI_TEMPORARY(arb, part);
     arb_add(circle, dominant->root, dominant->others, precision);
     arb_mul_2exp_si(circle, circle, -1);
     for (slong i = far->numerator->length - 1; i >= 0; i--) {
@@ -113,10 +102,7 @@ static void scaled_rest(mag_t bound, const far_term *far)
     mag_zero(arb_radref(part));
     arb_exp(part, part, GUARD_BITS);
     arb_mul(size, size, part, GUARD_BITS);
-    arb_get_mag(bound, size);
-    arb_clear(circle);
-    arb_clear(size);
-    arb_clear(part);
+    arb_add_error(term, size);
 }
 
 static bwi_cost root_cost(slong order, double precision)
@@ -127,9 +113,9 @@ static bwi_cost root_cost(slong order, double precision)
     return cost;
 }
 
-static bw_status scaled_term(arb_t term, far_term *far, slong accuracy, bw_context *context)
+static bw_status scaled_term(arb_t term, const far_term *far, slong accuracy, bw_context *context)
 {
-    bwi_dominant *dominant = &far->dominant;
+    bwi_dominant *dominant = far->dominant;
     const slong order = bwi_recurrence_order(far->sequence);
     const slong guard = FLINT_MAX(dominant->guard, bwi_graeffe_loss(order));
     for (int doubling = 0; doubling <= MOST_DOUBLINGS; doubling++) {
@@ -138,33 +124,30 @@ static bw_status scaled_term(arb_t term, far_term *far, slong accuracy, bw_conte
         cost.seconds += 3 * (double)(dominant->multiplicity * order) *
                         bwi_gmp_seconds((double)precision, (double)precision);
         cost.bytes += (double)(order + 4 * dominant->multiplicity) * (double)precision / 8;
-        BWI_TRY(bwi_admit(context, cost, "finding the leading digits"));
+        BWI_TRY(bwi_admit(context, cost, WORK));
         BWI_TRY(bwi_dominant_refine(dominant, precision, context));
         scaled_residue(term, far, precision);
         if (arb_rel_accuracy_bits(term) >= accuracy + 2)
             break;
     }
-    mag_t rest;
-    mag_init(rest);
-    scaled_rest(rest, far);
-    arb_add_error_mag(term, rest);
-    mag_clear(rest);
+    add_scaled_rest(term, far);
     return BW_OK;
 }
 
-static bw_status by_dominant_root(bwi_estimate *estimate, far_term *far, arb_t term, slong accuracy,
+static bw_status by_dominant_root(bwi_estimate *estimate, const far_term *far, slong accuracy,
                                   bw_context *context)
 {
     const slong order = bwi_recurrence_order(far->sequence);
     const slong precision = (slong)fmpz_bits(far->n) + accuracy + GUARD_BITS;
+    BWI_TEMPORARY(arb, term);
     BWI_TRY(scaled_term(term, far, accuracy, context));
     estimate->is_by_root = arb_rel_accuracy_bits(term) >= accuracy;
     if (!estimate->is_by_root)
         return BW_OK;
-    BWI_TRY(bwi_admit(context, root_cost(order, (double)precision), "finding the leading digits"));
-    BWI_TRY(bwi_dominant_refine(&far->dominant, precision, context));
+    BWI_TRY(bwi_admit(context, root_cost(order, (double)precision), WORK));
+    BWI_TRY(bwi_dominant_refine(far->dominant, precision, context));
     set_from_ball(estimate, term, accuracy);
-    arb_log(term, far->dominant.root, precision + GUARD_BITS);
+    arb_log(term, far->dominant->root, precision + GUARD_BITS);
     arb_addmul_fmpz(estimate->logarithm, term, far->n, precision + GUARD_BITS);
     return BW_OK;
 }
@@ -175,23 +158,22 @@ static bw_status halve(arb_t term, const far_term *far, slong precision, bw_cont
     bwi_cost cost = bwi_graeffe_cost((double)bwi_recurrence_order(far->sequence), (double)precision,
                                      (double)steps, context->threads);
     cost = (bwi_cost){3 * cost.seconds, 2 * cost.bytes};
-    BWI_TRY(bwi_admit(context, cost, "finding the leading digits"));
-    bwi_graeffe series;
+    BWI_TRY(bwi_admit(context, cost, WORK));
+    BWI_SCOPED(bwi_graeffe_clear) bwi_graeffe series;
     bwi_graeffe_init(&series, far->sequence->polynomial, far->numerator, precision);
-    bw_status status = BW_OK;
-    for (slong step = 0; step < steps && status == BW_OK; step++)
-        status = bwi_graeffe_step(&series, fmpz_tstbit(far->n, (ulong)step),
-                                  (double)step / (double)steps, context);
+    for (slong step = 0; step < steps; step++)
+        BWI_TRY(bwi_graeffe_step(&series, fmpz_tstbit(far->n, (ulong)step),
+                                 (double)step / (double)steps, context));
     arb_mul_2exp_fmpz(term, series.numerator, &series.weight);
-    bwi_graeffe_clear(&series);
-    return status;
+    return BW_OK;
 }
 
-static bw_status by_halving(bwi_estimate *estimate, const far_term *far, arb_t term, slong accuracy,
+static bw_status by_halving(bwi_estimate *estimate, const far_term *far, slong accuracy,
                             bool is_trial, bw_context *context)
 {
     const slong loss = bwi_graeffe_loss(bwi_recurrence_order(far->sequence)) +
                        BITS_LOST_PER_HALVING * (slong)fmpz_bits(far->n);
+    BWI_TEMPORARY(arb, term);
     for (int doubling = 0; doubling <= (is_trial ? 0 : MOST_DOUBLINGS); doubling++) {
         BWI_TRY(halve(term, far, accuracy + (loss << doubling), context));
         if (arb_rel_accuracy_bits(term) >= accuracy)
@@ -204,35 +186,27 @@ static bw_status by_halving(bwi_estimate *estimate, const far_term *far, arb_t t
 bw_status bwi_estimate_term(bwi_estimate *estimate, const bwi_linear_recurrence *sequence,
                             const fmpz_t n, slong accuracy, bool is_trial, bw_context *context)
 {
-    far_term far = {.sequence = sequence, .n = n};
-    arb_t term;
-    arb_init(term);
-    fmpz_poly_init(far.numerator);
-    bwi_dominant_init(&far.dominant);
-    bwi_pole_numerator(far.numerator, sequence->polynomial, sequence->terms);
+    BWI_TEMPORARY(fmpz_poly, numerator);
+    bwi_pole_numerator(numerator, sequence->polynomial, sequence->terms);
+    BWI_SCOPED(bwi_dominant_clear) bwi_dominant dominant;
+    bwi_dominant_init(&dominant);
+    const far_term far = {sequence, n, numerator, &dominant};
     /* The bound on the rest starts some bits a root above the term, and falls by a bit or so with
      * each 2^steps terms: a gap that needs more steps than this is of no use. */
     const slong order_bits = (slong)FLINT_BIT_COUNT((ulong)bwi_recurrence_order(sequence));
     const slong steps = (slong)fmpz_bits(n) - order_bits - 4;
-    estimate->sign = 0;
     estimate->is_by_root = false;
-    bw_status status = BW_OK;
     if (steps > order_bits)
-        status = bwi_dominant_find(&far.dominant, &estimate->is_by_root, sequence->polynomial,
-                                   steps, context);
-    if (status == BW_OK && estimate->is_by_root)
-        status = by_dominant_root(estimate, &far, term, accuracy, context);
-    if (status == BW_OK && !estimate->is_by_root)
-        status = by_halving(estimate, &far, term, accuracy, is_trial, context);
-    arb_clear(term);
-    fmpz_poly_clear(far.numerator);
-    bwi_dominant_clear(&far.dominant);
-    return status;
+        BWI_TRY(bwi_dominant_find(&dominant, &estimate->is_by_root, sequence->polynomial, steps,
+                                  context));
+    if (estimate->is_by_root)
+        BWI_TRY(by_dominant_root(estimate, &far, accuracy, context));
+    return estimate->is_by_root ? BW_OK : by_halving(estimate, &far, accuracy, is_trial, context);
 }
 
 bwi_cost bwi_estimate_cost(slong order, double index_bits, double accuracy, uint32_t threads)
 {
-    const bwi_cost isolating = bwi_dominant_find_cost(order, threads);
+    const bwi_cost isolating = bwi_dominant_find_cost(order, bwi_graeffe_loss(order), threads);
     const bwi_cost narrowing = root_cost(order, index_bits + accuracy);
     const double precision = accuracy + (double)bwi_graeffe_loss(order);
     const double residue = 3 * (double)order * bwi_gmp_seconds(precision, precision);

@@ -7,8 +7,8 @@
 /* With a sign of 0, which means not known, the logarithm is only an upper bound. */
 typedef struct {
     int sign;
-    arb_t logarithm; /* natural, of |a(n)|; the caller initialises it */
-    bool is_by_root; /* and not by halving n */
+    arb_ptr logarithm; /* natural, of |a(n)|; the ball is the caller's */
+    bool is_by_root;   /* and not by halving n */
 } bwi_estimate;
 
 /* Aims at `accuracy` bits of a(n), for a positive order, no pre-period, and terms of either sign.

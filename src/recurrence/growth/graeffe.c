@@ -3,36 +3,35 @@
 #include "base/job.h"
 #include "recurrence/tuning.h"
 
-static arb_ptr reversal(const fmpz_poly_t polynomial, slong length, slong precision)
+enum { VECTORS = 5 };
+
+static void set_reversal(arb_ptr balls, const fmpz_poly_t polynomial, slong length, slong precision)
 {
-    arb_ptr balls = _arb_vec_init(length);
     for (slong i = 0; i < polynomial->length; i++)
         arb_set_round_fmpz(balls + length - 1 - i, polynomial->coeffs + i, precision);
-    return balls;
 }
 
 void bwi_graeffe_init(bwi_graeffe *series, const fmpz_poly_t polynomial,
                       const fmpz_poly_struct *pole_numerator, slong precision)
 {
-    series->order = fmpz_poly_degree(polynomial);
-    series->precision = precision;
-    fmpz_init(&series->scale);
-    fmpz_init(&series->weight);
-    series->denominator = reversal(polynomial, series->order + 1, precision);
-    series->numerator =
-        pole_numerator == NULL ? NULL : reversal(pole_numerator, series->order, precision);
-}
-
-static void free_coefficients(bwi_graeffe *series)
-{
-    _arb_vec_clear(series->denominator, series->order + 1);
-    if (series->numerator != NULL)
-        _arb_vec_clear(series->numerator, series->order);
+    const slong length = polynomial->length;
+    arb_ptr balls = _arb_vec_init(VECTORS * length);
+    *series = (bwi_graeffe){.order = length - 1,
+                            .precision = precision,
+                            .has_numerator = pole_numerator != NULL,
+                            .denominator = balls,
+                            .numerator = balls + length,
+                            .old_denominator = balls + 2 * length,
+                            .old_numerator = balls + 3 * length,
+                            .mirrored = balls + 4 * length};
+    set_reversal(series->denominator, polynomial, length, precision);
+    if (series->has_numerator)
+        set_reversal(series->numerator, pole_numerator, series->order, precision);
 }
 
 void bwi_graeffe_clear(bwi_graeffe *series)
 {
-    free_coefficients(series);
+    _arb_vec_clear(series->denominator, VECTORS * (series->order + 1));
     fmpz_clear(&series->scale);
     fmpz_clear(&series->weight);
 }
@@ -42,14 +41,12 @@ void bwi_graeffe_clear(bwi_graeffe *series)
 static slong root_scale(const bwi_graeffe *series)
 {
     double scale = -INFINITY;
-    mag_t size;
-    mag_init(size);
+    BWI_TEMPORARY(mag, size);
     for (slong i = 1; i <= series->order; i++) {
         arb_get_mag(size, series->denominator + i);
         if (!mag_is_zero(size))
             scale = fmax(scale, fmpz_get_d(MAG_EXPREF(size)) / (double)i);
     }
-    mag_clear(size);
     return (slong)ceil(scale);
 }
 
@@ -60,8 +57,7 @@ static void normalise(bwi_graeffe *series)
     const slong scale = root_scale(series);
     const slong slack = (slong)FLINT_BIT_COUNT((ulong)series->order) + 2;
     fmpz_add_si(&series->scale, &series->scale, scale);
-    mag_t size;
-    mag_init(size);
+    BWI_TEMPORARY(mag, size);
     for (slong i = 1; i <= series->order; i++) {
         arb_ptr coefficient = series->denominator + i;
         arb_mul_2exp_si(coefficient, coefficient, -scale * i);
@@ -71,41 +67,31 @@ static void normalise(bwi_graeffe *series)
             arb_zero(coefficient);
             arb_add_error_2exp_si(coefficient, negligible);
         }
-        if (series->numerator != NULL && i < series->order)
+        if (series->has_numerator)
             arb_mul_2exp_si(series->numerator + i, series->numerator + i, -scale * i);
     }
-    mag_clear(size);
 }
-
-typedef struct {
-    const bwi_graeffe *old;
-    arb_ptr mirrored; /* V(-x) */
-    bwi_graeffe new;
-    bool odd;
-} step;
 
 /* The coefficients spread over ever more orders of magnitude. A fast product of polynomials cannot
  * use that, but arb_dot skips what is too small to matter, which is soon nearly everything. */
 static void make_coefficient(void *data, size_t index, uint32_t worker)
 {
     (void)worker;
-    step *s = data;
-    const slong order = s->old->order;
-    const slong precision = s->old->precision;
+    const bwi_graeffe *s = data;
     const slong i = (slong)index;
-    arb_srcptr v = s->old->denominator;
-    arb_ptr square = s->new.denominator + i;
-    const slong pairs = FLINT_MIN(i, order - i);
-    arb_dot(square, NULL, 0, s->mirrored + i - pairs, 1, v + i + pairs, -1, pairs, precision);
+    arb_srcptr v = s->old_denominator;
+    arb_ptr square = s->denominator + i;
+    const slong pairs = FLINT_MIN(i, s->order - i);
+    arb_dot(square, NULL, 0, s->mirrored + i - pairs, 1, v + i + pairs, -1, pairs, s->precision);
     arb_mul_2exp_si(square, square, 1);
-    arb_addmul(square, s->mirrored + i, v + i, precision);
-    if (s->old->numerator == NULL || i == order)
+    arb_addmul(square, s->mirrored + i, v + i, s->precision);
+    if (!s->has_numerator || i == s->order)
         return;
     const slong place = 2 * i + s->odd;
-    const slong low = FLINT_MAX(0, place - order);
-    const slong high = FLINT_MIN(place, order - 1);
-    arb_dot(s->new.numerator + i, NULL, 0, s->old->numerator + low, 1, s->mirrored + place - low,
-            -1, high - low + 1, precision);
+    const slong low = FLINT_MAX(0, place - s->order);
+    const slong high = FLINT_MIN(place, s->order - 1);
+    arb_dot(s->numerator + i, NULL, 0, s->old_numerator + low, 1, s->mirrored + place - low, -1,
+            high - low + 1, s->precision);
 }
 
 static uint32_t step_workers(double order, double precision, uint32_t threads)
@@ -117,24 +103,22 @@ static uint32_t step_workers(double order, double precision, uint32_t threads)
 bw_status bwi_graeffe_step(bwi_graeffe *series, bool odd, double fraction, bw_context *context)
 {
     const slong length = series->order + 1;
-    step s = {.old = series, .mirrored = _arb_vec_init(length), .new = *series, .odd = odd};
-    s.new.denominator = _arb_vec_init(length);
-    s.new.numerator = series->numerator == NULL ? NULL : _arb_vec_init(series->order);
-    for (slong i = 0; i < length; i++)
-        (i % 2 == 0 ? arb_set : arb_neg)(s.mirrored + i, series->denominator + i);
+    series->odd = odd;
+    for (slong i = 0; i < length; i++) {
+        (i % 2 == 0 ? arb_set : arb_neg)(series->mirrored + i, series->denominator + i);
+        arb_swap(series->old_denominator + i, series->denominator + i);
+        arb_swap(series->old_numerator + i, series->numerator + i);
+    }
     bwi_job job = bwi_job_of(context, "squaring the roots");
     job.fraction = fraction;
     bwi_job_run(&job, step_workers((double)series->order, (double)series->precision, job.threads),
-                (size_t)length, make_coefficient, &s);
-    _arb_vec_clear(s.mirrored, length);
-    free_coefficients(series);
-    *series = s.new;
+                (size_t)length, make_coefficient, series);
+    BWI_TRY(job.status);
     if (odd)
         fmpz_add(&series->weight, &series->weight, &series->scale);
     fmpz_mul_2exp(&series->scale, &series->scale, 1);
-    if (job.status == BW_OK)
-        normalise(series);
-    return job.status;
+    normalise(series);
+    return BW_OK;
 }
 
 bwi_cost bwi_graeffe_cost(double order, double precision, double steps, uint32_t threads)

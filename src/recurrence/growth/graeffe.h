@@ -8,8 +8,10 @@
 /* The series U(x) / V(x), with V(0) = 1. U has `order` coefficients and V one more. */
 typedef struct {
     slong order, precision;
-    arb_ptr denominator;
-    arb_ptr numerator; /* NULL where only the roots matter */
+    bool has_numerator; /* false where only the roots matter */
+    arb_ptr denominator, numerator;
+    arb_ptr old_denominator, old_numerator, mirrored; /* during a step; the last is V(-x) */
+    bool odd;                                         /* likewise */
     /* The roots are held divided by 2^scale, and so the term of index n by 2^(weight + n scale). */
     fmpz scale, weight;
 } bwi_graeffe;

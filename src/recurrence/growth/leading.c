@@ -1,19 +1,11 @@
 /* The residue class of k is taken exactly first, which leaves zero or one dominant root. */
 #include "recurrence/growth/leading.h"
 
-#include "base/context.h"
 #include "recurrence/exact/decimate.h"
+#include "recurrence/exact/split.h"
 #include "recurrence/exact/term.h"
 #include "recurrence/growth/estimate.h"
-#include "recurrence/growth/round.h"
 #include "recurrence/tuning.h"
-
-static const char WORK[] = "finding the leading digits";
-
-enum { GUARD_BITS = 32, LAST_RESORT_SPARE_BITS = 1 << 13 };
-
-/* When so many spare bits leave doubt, the term itself is computed if that takes no longer. */
-static const double LAST_RESORT_SECONDS = 60;
 
 static void read_term(bwi_digits *digits, const fmpz_t term)
 {
@@ -21,6 +13,200 @@ static void read_term(bwi_digits *digits, const fmpz_t term)
     bwi_digits_of_mpz(digits->length, digits->leading, digits->leading, digits->wanted);
     digits->is_certain = true;
 }
+
+/* For digits that were read with so many dropped from the end. */
+static void lengthen(bwi_digits *digits, const fmpz_t dropped)
+{
+    BWI_TEMPORARY(mpz, more);
+    fmpz_get_mpz(more, dropped);
+    mpz_add(digits->length, digits->length, more);
+}
+
+/* ---- Terms such as 10^n - 9^n, which lie too near a round number for any ball ---- */
+
+enum {
+    SIGN_ACCURACY = 8,
+    /* Roots of the rest that differ by a root of unity are merged up to this order. */
+    LONGEST_STRIDE = 120,
+    /* Past this order merging is dear, and waits until a trial without it has failed. */
+    EAGER_MERGE_ORDER = 32
+};
+
+/* The pole at a root r = 10^j is split off exactly: D a(n) = X 10^E + rest(n), in whole numbers.
+ * Then only the sign of the rest, and that it is small, have to be certified. */
+typedef struct {
+    fmpz *scale;    /* D */
+    fmpz *multiple; /* X */
+    fmpz *exponent; /* E */
+    bwi_linear_recurrence *rest;
+} round_split;
+
+/* The largest j >= 1 for which 10^j is a root, or 0. A whole root divides the constant term. */
+static ulong largest_round_root(const fmpz_poly_t polynomial)
+{
+    BWI_TEMPORARY(fmpz, power);
+    BWI_TEMPORARY(fmpz, value);
+    fmpz_set_ui(power, 10);
+    ulong found = 0;
+    for (ulong j = 1; fmpz_divisible(polynomial->coeffs, power); j++) {
+        fmpz_poly_evaluate_fmpz(value, polynomial, power);
+        if (fmpz_is_zero(value))
+            found = j;
+        fmpz_mul_ui(power, power, 10);
+    }
+    return found;
+}
+
+/* Terms whose one root is r, m times over, are the sum of binomial(n, j) r^(n - j) d_j. There d_j
+ * is the first term after j passes of b(i + 1) - r b(i). Sets that sum over r^(n - m + 1), and
+ * spoils the m terms. */
+static void sum_differences(fmpz_t sum, fmpz *terms, slong m, const fmpz_t root, const fmpz_t n)
+{
+    BWI_TEMPORARY(fmpz, binomial);
+    BWI_TEMPORARY(fmpz, factor);
+    fmpz_one(binomial);
+    fmpz_zero(sum);
+    for (slong j = 0; j < m; j++) {
+        fmpz_mul(sum, sum, root);
+        fmpz_addmul(sum, binomial, terms + j);
+        for (slong i = m - 1; i > j; i--)
+            fmpz_submul(terms + i, terms + i - 1, root);
+        fmpz_sub_si(factor, n, j);
+        fmpz_mul(binomial, binomial, factor);
+        fmpz_divexact_si(binomial, binomial, j + 1);
+    }
+}
+
+static void split_pole(round_split split, const bwi_linear_recurrence *sequence, ulong zeros,
+                       const fmpz_t n)
+{
+    BWI_TEMPORARY(fmpz, root);
+    fmpz_set_ui(root, 10);
+    fmpz_pow_ui(root, root, zeros);
+    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence pole;
+    bwi_recurrence_init(&pole);
+    fmpz_poly_product_roots_fmpz_vec(pole.polynomial, root, 1);
+    BWI_TEMPORARY(fmpz_poly, cofactor);
+    fmpz_poly_set(cofactor, sequence->polynomial);
+    const slong multiplicity = bwi_remove_factor(cofactor, pole.polynomial);
+    fmpz_poly_pow(pole.polynomial, pole.polynomial, (ulong)multiplicity);
+    pole.terms = _fmpz_vec_init(multiplicity);
+    (void)bwi_partial_fraction(&pole, split.scale, sequence, INFINITY);
+
+    BWI_TEMPORARY(bwi_vector, terms, fmpz_poly_degree(cofactor));
+    bwi_recurrence_expand(terms->at, &pole, terms->length);
+    _fmpz_vec_neg(terms->at, terms->at, terms->length);
+    _fmpz_vec_scalar_addmul_fmpz(terms->at, sequence->terms, terms->length, split.scale);
+    bwi_recurrence_set(split.rest, cofactor, 0, terms->at);
+    sum_differences(split.multiple, pole.terms, multiplicity, root, n);
+    fmpz_sub_si(split.exponent, n, multiplicity - 1);
+    fmpz_mul_ui(split.exponent, split.exponent, zeros);
+}
+
+/* Narrows the rest to the class of n, and makes n its index there. */
+static bw_status take_class(bwi_linear_recurrence *rest, bwi_term_index *n, uint64_t stride,
+                            bw_context *context)
+{
+    const uint64_t first = mpz_fdiv_q_ui(n->value, n->value, stride);
+    return bwi_recurrence_decimate(rest, rest, stride, first, context);
+}
+
+typedef struct {
+    bool is_small; /* below 10^E in size */
+    bool has_sign, is_negative;
+} verdict;
+
+static bw_status estimate_rest(verdict *result, round_split split, const bwi_term_index *n,
+                               bool is_trial, bw_context *context)
+{
+    if (bwi_recurrence_order(split.rest) == 0) {
+        *result = (verdict){.is_small = true, .has_sign = true};
+        return BW_OK;
+    }
+    BWI_TEMPORARY(fmpz, index);
+    BWI_TEMPORARY(arb, logarithm);
+    fmpz_set_mpz(index, n->value);
+    bwi_estimate estimate = {.logarithm = logarithm};
+    BWI_TRY(bwi_estimate_term(&estimate, split.rest, index, SIGN_ACCURACY, is_trial, context));
+    const slong precision = (slong)fmpz_bits(split.exponent) + FLINT_BITS;
+    BWI_TEMPORARY(arb, limit);
+    arb_const_log10(limit, precision);
+    arb_mul_fmpz(limit, limit, split.exponent, precision);
+    *result = (verdict){arb_lt(logarithm, limit), estimate.sign != 0, estimate.sign < 0};
+    return BW_OK;
+}
+
+static bw_status judge_rest(verdict *result, round_split split, const fmpz_t index,
+                            bw_context *context)
+{
+    bwi_linear_recurrence *rest = split.rest;
+    BWI_SCOPED(bwi_index_clear) bwi_term_index n;
+    bwi_index_init(&n);
+    fmpz_get_mpz(n.value, index);
+    BWI_TRY(take_class(rest, &n, 2, context)); /* turns a negative root positive */
+    if (bwi_recurrence_order(rest) > EAGER_MERGE_ORDER) {
+        BWI_TRY(estimate_rest(result, split, &n, true, context));
+        if (result->has_sign)
+            return BW_OK;
+    }
+    /* Roots that differ by a root of unity can cancel on the class of n, which no ball can show. */
+    for (slong before = WORD_MAX;
+         0 < bwi_recurrence_order(rest) && bwi_recurrence_order(rest) < before;) {
+        before = bwi_recurrence_order(rest);
+        const uint64_t stride = bwi_recurrence_degeneracy(rest, &n, 1, LONGEST_STRIDE);
+        BWI_TRY(take_class(rest, &n, stride, context));
+    }
+    return estimate_rest(result, split, &n, false, context);
+}
+
+/* Moves enough zeros from 10^E into X for X / D to have the digits wanted. Then a(n) / 10^E is
+ * (X + e) / D with |e| < 1, whose floor is that of X / D unless D divides X and e is negative. */
+static bw_status read_split(bwi_digits *digits, round_split split, const fmpz_t n,
+                            bw_context *context)
+{
+    const ulong moved = digits->wanted + fmpz_sizeinbase(split.scale, 10) + 1;
+    fmpz_sub_ui(split.exponent, split.exponent, moved);
+    if (fmpz_sgn(split.exponent) < 0 || fmpz_sgn(split.multiple) <= 0)
+        return BW_OK;
+    verdict rest;
+    BWI_TRY(judge_rest(&rest, split, n, context));
+    BWI_TEMPORARY(fmpz, quotient);
+    BWI_TEMPORARY(fmpz, remainder);
+    fmpz_set_ui(quotient, 10);
+    fmpz_pow_ui(quotient, quotient, moved);
+    fmpz_mul(split.multiple, split.multiple, quotient);
+    fmpz_fdiv_qr(quotient, remainder, split.multiple, split.scale);
+    const bool is_round = fmpz_is_zero(remainder);
+    if (!rest.is_small || (is_round && !rest.has_sign))
+        return BW_OK;
+    fmpz_sub_ui(quotient, quotient, is_round && rest.is_negative);
+    read_term(digits, quotient);
+    lengthen(digits, split.exponent);
+    return BW_OK;
+}
+
+bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequence,
+                           const fmpz_t n, bw_context *context)
+{
+    const ulong zeros = largest_round_root(sequence->polynomial);
+    if (zeros == 0)
+        return BW_OK;
+    BWI_TEMPORARY(fmpz, scale);
+    BWI_TEMPORARY(fmpz, multiple);
+    BWI_TEMPORARY(fmpz, exponent);
+    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence rest;
+    bwi_recurrence_init(&rest);
+    const round_split split = {scale, multiple, exponent, &rest};
+    split_pole(split, sequence, zeros, n);
+    return read_split(digits, split, n, context);
+}
+
+/* ---- Any term ---- */
+
+enum { GUARD_BITS = 32, LAST_RESORT_SPARE_BITS = 1 << 13 };
+
+/* When so many spare bits leave doubt, the term itself is computed if that takes no longer. */
+static const double LAST_RESORT_SECONDS = 60;
 
 /* Does nothing if the term would take over `seconds`. Pricing it may factor the polynomial, so one
  * product of its size has to be within that first. */
@@ -34,13 +220,10 @@ static bw_status by_exact_term(bwi_digits *digits, const bwi_linear_recurrence *
     const bwi_cost cost = bwi_exact_terms_cost(sequence, n, 1, context->threads);
     if (cost.seconds > seconds || !bwi_affordable(context, cost))
         return BW_OK;
-    fmpz_t term;
-    fmpz_init(term);
-    const bw_status status = bwi_exact_terms(term, sequence, n, 1, context);
-    if (status == BW_OK)
-        read_term(digits, term);
-    fmpz_clear(term);
-    return status;
+    BWI_TEMPORARY(fmpz, term);
+    BWI_TRY(bwi_exact_terms(term, sequence, n, 1, context));
+    read_term(digits, term);
+    return BW_OK;
 }
 
 /* Drops all but about `kept` digits in the logarithm. What is left is no whole number, but its
@@ -51,12 +234,9 @@ static void read_logarithm(bwi_digits *digits, const arb_t logarithm, slong accu
         FLINT_MAX(digits->wanted, (uint64_t)((double)accuracy / BWI_BITS_PER_DIGIT));
     const slong whole_bits = FLINT_MAX(0, arf_abs_bound_lt_2exp_si(arb_midref(logarithm)));
     const slong precision = whole_bits + accuracy + GUARD_BITS;
-    fmpz_t dropped;
-    arb_t log_ten;
-    arb_t ball;
-    fmpz_init(dropped);
-    arb_init(log_ten);
-    arb_init(ball);
+    BWI_TEMPORARY(fmpz, dropped);
+    BWI_TEMPORARY(arb, log_ten);
+    BWI_TEMPORARY(arb, ball);
     arb_const_log10(log_ten, precision);
     arb_div(ball, logarithm, log_ten, precision);
     arf_get_fmpz(dropped, arb_midref(ball), ARF_RND_FLOOR);
@@ -70,32 +250,21 @@ static void read_logarithm(bwi_digits *digits, const arb_t logarithm, slong accu
         arb_add_error_2exp_si(ball, 0);
     digits->is_certain = bwi_digits_of_ball(digits->length, digits->leading, ball, digits->wanted,
                                             accuracy + GUARD_BITS);
-    if (digits->is_certain) {
-        mpz_t more;
-        flint_mpz_init_set_readonly(more, dropped);
-        mpz_add(digits->length, digits->length, more);
-        flint_mpz_clear_readonly(more);
-    }
-    fmpz_clear(dropped);
-    arb_clear(log_ten);
-    arb_clear(ball);
+    if (digits->is_certain)
+        lengthen(digits, dropped);
 }
 
 static bw_status by_ball(bwi_digits *digits, const bwi_linear_recurrence *sequence,
                          const mpz_t index, slong precision, bw_context *context)
 {
-    fmpz_t n;
-    fmpz_init_set_readonly(n, index);
-    bwi_estimate estimate;
-    arb_init(estimate.logarithm);
-    bw_status status = bwi_estimate_term(&estimate, sequence, n, precision, false, context);
-    if (status == BW_OK && estimate.sign > 0)
-        read_logarithm(digits, estimate.logarithm, precision);
-    arb_clear(estimate.logarithm);
-    if (status == BW_OK && !digits->is_certain)
-        status = bwi_round_digits(digits, sequence, n, context);
-    fmpz_clear_readonly(n);
-    return status;
+    BWI_TEMPORARY(fmpz, n);
+    BWI_TEMPORARY(arb, logarithm);
+    fmpz_set_mpz(n, index);
+    bwi_estimate estimate = {.logarithm = logarithm};
+    BWI_TRY(bwi_estimate_term(&estimate, sequence, n, precision, false, context));
+    if (estimate.sign > 0)
+        read_logarithm(digits, logarithm, precision);
+    return digits->is_certain ? BW_OK : bwi_round_digits(digits, sequence, n, context);
 }
 
 bwi_cost bwi_recurrence_digits_cost(slong order, const bwi_term_index *k, slong precision,
@@ -119,7 +288,7 @@ static bw_status read_class(bwi_digits *digits, const bwi_linear_recurrence *seq
     BWI_TRY(by_exact_term(digits, sequence, n, ball.seconds, context));
     if (digits->is_certain)
         return BW_OK;
-    BWI_TRY(bwi_admit(context, ball, WORK));
+    BWI_TRY(bwi_admit(context, ball, "finding the leading digits"));
     BWI_TRY(by_ball(digits, sequence, n->value, precision, context));
     if (digits->is_certain ||
         precision < bwi_first_precision(digits->wanted, INFINITY) + LAST_RESORT_SPARE_BITS)
@@ -140,14 +309,12 @@ static bw_status read_part(bwi_digits *digits, const bwi_linear_recurrence *part
     if (k->is_power)
         BWI_TRY(bwi_admit(context, bwi_recurrence_digits_cost(order, k, 1, context->threads),
                           "finding the digits at so large a length"));
-    bwi_term_index n;
+    BWI_SCOPED(bwi_index_clear) bwi_term_index n;
     bwi_index_init(&n);
     bwi_index_write_out(n.value, k);
     mpz_sub_ui(n.value, n.value, first);
     mpz_divexact_ui(n.value, n.value, stride);
-    const bw_status status = read_class(digits, part, &n, precision, context);
-    bwi_index_clear(&n);
-    return status;
+    return read_class(digits, part, &n, precision, context);
 }
 
 bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_linear_recurrence *recurrence,
@@ -162,11 +329,8 @@ bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_linear_recurrence 
     const uint64_t stride = recurrence->cycle;
     const uint64_t residue = bwi_index_residue_word(k, stride);
     const uint64_t first = preperiod + (residue + stride - preperiod % stride) % stride;
-    bwi_linear_recurrence part;
+    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence part;
     bwi_recurrence_init(&part);
-    bw_status status = bwi_recurrence_decimate(&part, recurrence, stride, first, context);
-    if (status == BW_OK)
-        status = read_part(digits, &part, k, stride, first, precision, context);
-    bwi_recurrence_clear(&part);
-    return status;
+    BWI_TRY(bwi_recurrence_decimate(&part, recurrence, stride, first, context));
+    return read_part(digits, &part, k, stride, first, precision, context);
 }

@@ -3,7 +3,6 @@
 #define BW_RECURRENCE_GROWTH_LEADING_H
 
 #include "arith/digits.h"
-#include "base/term_index.h"
 #include "recurrence/recurrence.h"
 
 /* One try for bwi_certify_digits, at any k >= 0, for a sequence with no negative term. A ball, a
@@ -15,5 +14,10 @@ bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_linear_recurrence 
 /* For a polynomial of degree about `order`. */
 bwi_cost bwi_recurrence_digits_cost(slong order, const bwi_term_index *k, slong precision,
                                     uint32_t threads);
+
+/* A step of that try, for a sequence with a positive order and no pre-period. The digits stay
+ * uncertain unless a root that is a power of ten decides them. */
+bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequence,
+                           const fmpz_t n, bw_context *context);
 
 #endif
