@@ -79,8 +79,7 @@ static bw_status confirm_count(const bwi_number *count, bwi_evaluation *evaluati
 {
     bw_context *context = evaluation->query.context;
     BWI_TRY(find_prime_residue(evaluation, evaluation->used));
-    const uint64_t residue =
-        bwi_number_residue(count, mpz_get_ui(evaluation->second.modulus), context->threads);
+    const uint64_t residue = bwi_number_residue(count, mpz_get_ui(evaluation->second.modulus));
     return verdict(mpz_cmp_ui(evaluation->second.residue, residue) == 0, context);
 }
 

@@ -162,7 +162,7 @@ bool bwi_needs_self_check(const bwi_number *count)
 bw_status bwi_check_residue(const bwi_number *count, uint64_t prime, uint64_t residue,
                             bw_context *context)
 {
-    const uint64_t found = bwi_number_residue(count, prime, context->threads);
+    const uint64_t found = bwi_number_residue(count, prime);
     if (found == residue)
         return BW_OK;
     return BWI_FAIL(context, BW_MISMATCH,

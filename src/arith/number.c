@@ -2,15 +2,11 @@
 
 #include <string.h>
 
-#include <flint/flint.h>
-#include <flint/ulong_extras.h>
-
 #include "arith/product.h"
-#include "arith/radix.h"
 #include "arith/transform/combine.h"
-#include "arith/transform/convolve.h"
+#include "arith/transform/transform.h"
 #include "arith/tree.h"
-#include "base/memory.h"
+#include "base/algebra.h"
 #include "base/wide.h"
 
 enum { SHORT_TEXT_SIZE = 4096, PIECE_LIMBS = 1 << 13, RESIDUE_RUN = 32 };
@@ -41,23 +37,28 @@ void bwi_number_swap(bwi_number *a, bwi_number *b)
     *b = held;
 }
 
-/* Makes `number` the binary `value`, which is cleared. */
-static void take_binary(bwi_number *number, mpz_t value)
+/* Drops any decimal limbs, so that the number can be set through what this returns. */
+static mpz_ptr as_binary(bwi_number *number)
 {
-    bwi_number_clear(number);
-    bwi_number_init(number);
-    mpz_swap(number->binary, value);
-    mpz_clear(value);
+    bwi_free(number->limbs);
+    number->limbs = NULL;
+    number->length = 0;
+    return number->binary;
+}
+
+static void trim(bwi_number *number)
+{
+    while (number->length > 0 && number->limbs[number->length - 1] == 0)
+        number->length--;
 }
 
 /* Makes `number` the decimal `value`, whose limbs it takes over. */
 static void take_decimal(bwi_number *number, bwi_limbs value)
 {
-    while (value.length > 0 && value.limbs[value.length - 1] == 0)
-        value.length--;
     bwi_number_clear(number);
     *number = (bwi_number){.limbs = value.limbs, .length = value.length};
     mpz_init(number->binary);
+    trim(number);
 }
 
 bool bwi_balanced_get_magnitude(bwi_number *magnitude, bwi_balanced number)
@@ -76,7 +77,7 @@ static bw_status spoilt(const char *work, bw_context *context)
 static bw_status check_conversion(const bwi_number *decimal, const mpz_t binary,
                                   bw_context *context)
 {
-    const uint64_t residue = bwi_number_residue(decimal, CHECK_PRIME, context->threads);
+    const uint64_t residue = bwi_number_residue(decimal, CHECK_PRIME);
     if (mpz_sgn(binary) >= 0 && residue == mpz_fdiv_ui(binary, CHECK_PRIME))
         return BW_OK;
     return spoilt("converting between binary and decimal", context);
@@ -88,7 +89,7 @@ bw_status bwi_number_get_mpz(mpz_t value, const bwi_number *number, bw_context *
         mpz_set(value, number->binary);
         return BW_OK;
     }
-    bwi_radix_to_binary(value, number->limbs, number->length);
+    bwi_binary_tree(value, number->limbs, number->length, true, &(bwi_job){.threads = 1});
     return check_conversion(number, value, context);
 }
 
@@ -102,13 +103,11 @@ static bool append_digits(void *data, const char *text, size_t length)
 
 bw_status bwi_number_get_mpz_by_text(mpz_t value, const bwi_number *number, bw_context *context)
 {
-    char *text = bwi_new(number->length * BWI_LIMB_DIGITS + 2, 1);
+    BWI_FREED char *text = bwi_new(number->length * BWI_LIMB_DIGITS + 2, 1);
     char *end = text;
-    const bw_status status = bwi_number_write(number, append_digits, (void *)&end, context);
-    if (status == BW_OK)
-        (void)mpz_set_str(value, text, 10);
-    bwi_free(text);
-    return status == BW_OK ? check_conversion(number, value, context) : status;
+    BWI_TRY(bwi_number_write(number, append_digits, (void *)&end, context));
+    (void)mpz_set_str(value, text, 10);
+    return check_conversion(number, value, context);
 }
 
 bw_status bwi_number_set_decimal(bwi_number *number, const mpz_t value, bw_context *context)
@@ -126,47 +125,24 @@ bwi_cost bwi_conversion_cost(double bits, uint32_t threads)
     return (bwi_cost){GMP_CONVERSION_TREES * tree.seconds, 2 * tree.bytes};
 }
 
-typedef struct {
-    const bwi_number *number;
-    uint64_t modulus;
-    size_t piece_length;
-    uint64_t powers[RESIDUE_RUN + 1];
-    uint64_t residues[BWI_MAX_THREADS];
-} residue_work;
-
 /* Horner's rule on runs of limbs. A run adds 32 products below 2^60 2^62 to one below 2^62 2^62,
  * which is less than 2^128. */
-static void reduce_piece(void *data, size_t index, uint32_t worker)
-{
-    (void)worker;
-    residue_work *work = data;
-    const size_t start = index * work->piece_length;
-    uint64_t residue = 0;
-    for (size_t end = FLINT_MIN(start + work->piece_length, work->number->length); end > start;) {
-        const size_t run = FLINT_MIN(end - start, RESIDUE_RUN);
-        end -= run;
-        bwi_u128 sum = (bwi_u128)residue * work->powers[run];
-        for (size_t i = 0; i < run; i++)
-            sum += (bwi_u128)work->number->limbs[end + i] * work->powers[i];
-        residue = (uint64_t)(sum % work->modulus);
-    }
-    work->residues[index] = residue;
-}
-
-uint64_t bwi_number_residue(const bwi_number *number, uint64_t modulus, uint32_t threads)
+uint64_t bwi_number_residue(const bwi_number *number, uint64_t modulus)
 {
     if (number->limbs == NULL)
         return mpz_fdiv_ui(number->binary, modulus);
-    const uint32_t pieces =
-        bwi_useful_workers(threads, (double)number->length * BWI_RATE(word_product));
-    residue_work work = {number, modulus, number->length / pieces + 1, {1}, {0}};
+    uint64_t powers[RESIDUE_RUN + 1] = {1};
     for (size_t i = 0; i < RESIDUE_RUN; i++)
-        work.powers[i + 1] = (uint64_t)((bwi_u128)work.powers[i] * BWI_LIMB_RADIX % modulus);
-    bwi_parallel_for(pieces, pieces, reduce_piece, &work);
-    const uint64_t shift = n_powmod2(work.powers[1], (slong)work.piece_length, modulus);
+        powers[i + 1] = (uint64_t)((bwi_u128)powers[i] * BWI_LIMB_RADIX % modulus);
     uint64_t residue = 0;
-    for (size_t i = pieces; i-- > 0;)
-        residue = (uint64_t)(((bwi_u128)residue * shift + work.residues[i]) % modulus);
+    for (size_t end = number->length; end > 0;) {
+        const size_t run = FLINT_MIN(end, RESIDUE_RUN);
+        end -= run;
+        bwi_u128 sum = (bwi_u128)residue * powers[run];
+        for (size_t i = 0; i < run; i++)
+            sum += (bwi_u128)number->limbs[end + i] * powers[i];
+        residue = (uint64_t)(sum % modulus);
+    }
     return residue;
 }
 
@@ -200,6 +176,7 @@ static bool format_limb(char *text, uint64_t limb, const triples *table)
     format_nine(text + 9, (uint32_t)(limb % 1000000000), table);
     uint64_t high = 0;
     uint64_t low = 0;
+#pragma GCC unroll 9
     for (size_t i = 0; i < 9; i++) {
         high = 10 * high + (uint64_t)(text[i] - '0');
         low = 10 * low + (uint64_t)(text[i + 9] - '0');
@@ -222,21 +199,20 @@ static bw_status write_decimal(const bwi_number *number, bw_sink_fn sink, void *
         return bwi_write_text("0", 1, sink, data, context);
     triples table;
     list_triples(&table);
-    const size_t piece = number->length < PIECE_LIMBS ? number->length : PIECE_LIMBS;
-    char *text = bwi_new(piece * BWI_LIMB_DIGITS + 1, 1);
-    bw_status status = BW_OK;
-    for (size_t left = number->length; status == BW_OK && left > 0;) {
+    const size_t piece = FLINT_MIN(number->length, PIECE_LIMBS);
+    BWI_FREED char *text = bwi_new(piece * BWI_LIMB_DIGITS + 1, 1);
+    for (size_t left = number->length; left > 0;) {
         const bool leading = left == number->length;
         size_t size = 0;
         bool is_faithful = true;
         for (; size < piece * BWI_LIMB_DIGITS && left > 0; size += BWI_LIMB_DIGITS)
             is_faithful &= format_limb(text + size, number->limbs[--left], &table);
+        if (!is_faithful)
+            return spoilt("writing its digits", context);
         const size_t zeros = leading ? strspn(text, "0") : 0;
-        status = is_faithful ? bwi_write_text(text + zeros, size - zeros, sink, data, context)
-                             : spoilt("writing its digits", context);
+        BWI_TRY(bwi_write_text(text + zeros, size - zeros, sink, data, context));
     }
-    bwi_free(text);
-    return status;
+    return BW_OK;
 }
 
 bw_status bwi_number_write(const bwi_number *number, bw_sink_fn sink, void *data,
@@ -249,13 +225,10 @@ bw_status bwi_number_write(const bwi_number *number, bw_sink_fn sink, void *data
         return bwi_write_text(text, strlen(mpz_get_str(text, 10, number->binary)), sink, data,
                               context);
     }
-    bwi_number decimal;
+    BWI_SCOPED(bwi_number_clear) bwi_number decimal;
     bwi_number_init(&decimal);
-    bw_status status = bwi_number_set_decimal(&decimal, number->binary, context);
-    if (status == BW_OK)
-        status = write_decimal(&decimal, sink, data, context);
-    bwi_number_clear(&decimal);
-    return status;
+    BWI_TRY(bwi_number_set_decimal(&decimal, number->binary, context));
+    return write_decimal(&decimal, sink, data, context);
 }
 
 /* ---- Arithmetic ---- */
@@ -264,14 +237,10 @@ bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_
                              bw_context *context)
 {
     bwi_job job = bwi_job_of(context, "multiplying factors");
-    if (BWI_HAVE_AVX2 && bwi_decimal_tree_wins((double)count)) {
+    if (BWI_HAVE_AVX2 && bwi_decimal_tree_wins((double)count))
         take_decimal(product, bwi_decimal_tree(factors, count, false, &job));
-    } else {
-        mpz_t value;
-        mpz_init(value);
-        bwi_binary_tree(value, factors, count, &job);
-        take_binary(product, value);
-    }
+    else
+        bwi_binary_tree(as_binary(product), factors, count, false, &job);
     return job.status;
 }
 
@@ -292,45 +261,37 @@ static size_t words_of(const bwi_number *number)
 
 static bwi_balanced balanced_from(const bwi_number *number, bwi_job *job)
 {
-    bwi_number converted;
+    BWI_SCOPED(bwi_number_clear) bwi_number converted;
     bwi_number_init(&converted);
     const bwi_number *decimal = in_decimal(&converted, number, job);
-    const bwi_balanced balanced = bwi_balanced_from_limbs(decimal->limbs, decimal->length);
-    bwi_number_clear(&converted);
-    return balanced;
+    return bwi_balanced_from_limbs(decimal->limbs, decimal->length);
 }
 
-/* The product lies in `memory`. */
-static bwi_balanced mul_by_short(bwi_balanced number, bwi_balanced multiplier, bwi_buffer *memory,
-                                 bwi_job *job)
+/* As bwi_balanced_mul, but in one pass over the first operand. */
+static bwi_balanced mul_by_short(bwi_transform *on, bwi_balanced number, bwi_balanced multiplier)
 {
-    bwi_combination combination = {.variables = 1};
+    BWI_SCOPED(bwi_combination_clear) bwi_combination combination = {.variables = 1};
     bwi_combination_add(&combination, multiplier, 0);
     bwi_combination_assign(&combination, 0);
     const size_t limbs = bwi_combination_limbs(bwi_balanced_limbs(number), multiplier.length);
-    bwi_balanced product = {bwi_buffer_reserve(memory, 2 * limbs * sizeof(int32_t)), 0};
-    bwi_combine(&product, 1, &combination, &number, multiplier.length, job);
-    bwi_combination_clear(&combination);
+    bwi_balanced product = {bwi_buffer_reserve(&on->product, 2 * limbs * sizeof(int32_t)), 0};
+    bwi_combine(&product, 1, &combination, &number, multiplier.length, on->job);
     return product;
 }
 
 static void mul_in_decimal(bwi_number *product, const bwi_number *a, const bwi_number *b,
                            bwi_job *job)
 {
-    bwi_transform transform = {.job = job, .radix = BWI_DECIMAL_RADIX};
-    bwi_buffer memory = {0};
-    const bwi_balanced left = balanced_from(a, job);
-    const bwi_balanced right = balanced_from(b, job);
-    const bwi_balanced longer = left.length < right.length ? right : left;
-    const bwi_balanced shorter = left.length < right.length ? left : right;
+    BWI_SCOPED(bwi_transform_clear) bwi_transform on = {.job = job, .radix = BWI_DECIMAL_RADIX};
+    const bool is_ordered = words_of(a) >= words_of(b);
+    const bwi_balanced longer = balanced_from(is_ordered ? a : b, job);
+    const bwi_balanced shorter = balanced_from(is_ordered ? b : a, job);
     const bwi_balanced result = shorter.length <= BWI_SHORT_MULTIPLIER_DIGITS
-                                    ? mul_by_short(longer, shorter, &memory, job)
-                                    : bwi_balanced_mul(&transform, left, right, &memory);
-    bwi_free(left.digits);
-    bwi_free(right.digits);
+                                    ? mul_by_short(&on, longer, shorter)
+                                    : bwi_balanced_mul(&on, longer, shorter);
+    bwi_free(longer.digits);
+    bwi_free(shorter.digits);
     (void)bwi_balanced_get_magnitude(product, result);
-    bwi_buffer_clear(&memory);
-    bwi_transform_clear(&transform);
 }
 #endif
 
@@ -344,15 +305,11 @@ bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_num
         return job.status;
     }
 #endif
-    mpz_t left;
-    mpz_t right;
-    mpz_inits(left, right, NULL);
-    job.status = bwi_number_get_mpz(left, a, context);
-    if (job.status == BW_OK)
-        job.status = bwi_number_get_mpz(right, b, context);
-    bwi_job_mul(left, left, right, &job);
-    mpz_clear(right);
-    take_binary(product, left);
+    BWI_TEMPORARY(mpz, left);
+    BWI_TEMPORARY(mpz, right);
+    BWI_TRY(bwi_number_get_mpz(left, a, context));
+    BWI_TRY(bwi_number_get_mpz(right, b, context));
+    bwi_job_mul(as_binary(product), left, right, &job);
     return job.status;
 }
 
@@ -360,7 +317,7 @@ bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_num
 static bool add_limbs(bwi_number *sum, const bwi_number *a, const bwi_number *b, int64_t sign)
 {
     const int64_t radix = BWI_LIMB_RADIX;
-    const size_t length = (a->length > b->length ? a->length : b->length) + 1;
+    const size_t length = FLINT_MAX(a->length, b->length) + 1;
     uint64_t *limbs = bwi_new(length, sizeof *limbs);
     int64_t carry = 0;
     for (size_t i = 0; i < length; i++) {
@@ -379,17 +336,13 @@ static bw_status add_signed(bwi_number *sum, const bwi_number *a, const bwi_numb
     bwi_job job = bwi_job_of(context, "adding");
     bool natural = true;
     if (a->limbs == NULL && b->limbs == NULL) {
-        mpz_t value;
-        mpz_init(value);
-        (sign > 0 ? mpz_add : mpz_sub)(value, a->binary, b->binary);
-        natural = mpz_sgn(value) >= 0;
-        take_binary(sum, value);
+        (sign > 0 ? mpz_add : mpz_sub)(as_binary(sum), a->binary, b->binary);
+        natural = mpz_sgn(sum->binary) >= 0;
     } else {
-        bwi_number converted;
+        BWI_SCOPED(bwi_number_clear) bwi_number converted;
         bwi_number_init(&converted);
         natural =
             add_limbs(sum, in_decimal(&converted, a, &job), in_decimal(&converted, b, &job), sign);
-        bwi_number_clear(&converted);
         (void)bwi_job_continues(&job, 0);
     }
     BWI_TRY(job.status);
@@ -421,16 +374,14 @@ static void divide_by_word(bwi_number *number, uint64_t divisor)
 
 static void divide_by_mpz(bwi_number *number, const mpz_t divisor)
 {
-    mpz_t head;
-    mpz_t quotient;
-    mpz_inits(head, quotient, NULL);
+    BWI_TEMPORARY(mpz, head);
+    BWI_TEMPORARY(mpz, quotient);
     for (size_t i = number->length; i-- > 0;) {
         mpz_mul_ui(head, head, BWI_LIMB_RADIX);
         mpz_add_ui(head, head, number->limbs[i]);
         mpz_tdiv_qr(quotient, head, head, divisor);
         number->limbs[i] = mpz_get_ui(quotient);
     }
-    mpz_clears(head, quotient, NULL);
 }
 
 void bwi_number_divexact(bwi_number *number, const mpz_t divisor)
@@ -445,6 +396,5 @@ void bwi_number_divexact(bwi_number *number, const mpz_t divisor)
         divide_by_word(number, mpz_get_ui(divisor));
     else
         divide_by_mpz(number, divisor);
-    while (number->length > 0 && number->limbs[number->length - 1] == 0)
-        number->length--;
+    trim(number);
 }

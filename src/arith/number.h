@@ -31,7 +31,7 @@ bw_status bwi_number_set_decimal(bwi_number *number, const mpz_t value, bw_conte
 bwi_cost bwi_conversion_cost(double bits, uint32_t threads);
 
 /* The value modulo a word below 2^62, from the limbs as they stand. */
-uint64_t bwi_number_residue(const bwi_number *number, uint64_t modulus, uint32_t threads);
+uint64_t bwi_number_residue(const bwi_number *number, uint64_t modulus);
 
 /* Its decimal digits, in pieces; or any text. BW_SYSTEM if the sink fails. */
 bw_status bwi_number_write(const bwi_number *number, bw_sink_fn sink, void *data,

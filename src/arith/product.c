@@ -1,7 +1,7 @@
 #include "arith/product.h"
 
-#include "arith/transform/convolve.h"
-#include "base/memory.h"
+#include "arith/transform/transform.h"
+#include "base/algebra.h"
 
 /* The peak of GMP's product, in sizes of the result. */
 #define GMP_PRODUCT_SPACE 6.0
@@ -16,20 +16,18 @@ bool bwi_transform_wins(double bits)
 /* A product within BWI_MAX_BITS has 10^9 limbs at most, which is within the transform's limits. */
 void bwi_mul_by_transform(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *job)
 {
+    BWI_SCOPED(bwi_transform_clear)
     bwi_transform transform = {.job = job, .radix = BWI_BINARY_RADIX};
-    bwi_buffer memory = {0};
     const bool negative = mpz_sgn(a) != mpz_sgn(b);
     const bwi_balanced left = bwi_balanced_from_mpz(a);
     const bwi_balanced right = a == b ? left : bwi_balanced_from_mpz(b);
-    const bwi_balanced result = bwi_balanced_mul(&transform, left, right, &memory);
+    const bwi_balanced result = bwi_balanced_mul(&transform, left, right);
     if (right.digits != left.digits)
         bwi_free(right.digits);
     bwi_free(left.digits);
     bwi_balanced_get_mpz(product, result);
     if (negative)
         mpz_neg(product, product);
-    bwi_buffer_clear(&memory);
-    bwi_transform_clear(&transform);
 }
 #endif
 
@@ -37,14 +35,11 @@ void bwi_job_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *job)
 {
     if (!bwi_job_continues(job, 0))
         return;
-#if BWI_HAVE_AVX2
-    if (bwi_transform_wins(64.0 *
-                           (double)(mpz_size(a) < mpz_size(b) ? mpz_size(a) : mpz_size(b)))) {
+    const size_t shorter = FLINT_MIN(mpz_size(a), mpz_size(b));
+    if (BWI_HAVE_AVX2 && bwi_transform_wins(64 * (double)shorter))
         bwi_mul_by_transform(product, a, b, job);
-        return;
-    }
-#endif
-    mpz_mul(product, a, b);
+    else
+        mpz_mul(product, a, b);
 }
 
 void bwi_mul(mpz_t product, const mpz_t a, const mpz_t b, uint32_t threads)

@@ -1,10 +1,14 @@
+/* Each tree halves a list of words again and again. A product multiplies the halves' values. A
+ * conversion takes the low half plus the high half times a power of the old radix, and has one such
+ * power for each level. */
 #include "arith/tree.h"
 
 #include <string.h>
 
+#include "arith/product.h"
 #include "arith/transform/butterfly.h"
-#include "arith/transform/convolve.h"
-#include "base/memory.h"
+#include "arith/transform/transform.h"
+#include "base/algebra.h"
 
 /* For each word of a decimal tree's leaves. */
 #define LEAF_SECONDS (200 * BWI_RATE(operation))
@@ -20,69 +24,84 @@ static void multiply_words(mpz_t product, const uint64_t *factors, size_t count)
             mpz_mul_ui(product, product, factors[i]);
         return;
     }
-    mpz_t upper;
-    mpz_init(upper);
+    BWI_TEMPORARY(mpz, upper);
     multiply_words(product, factors, count / 2);
     multiply_words(upper, factors + count / 2, count - count / 2);
     mpz_mul(product, product, upper);
-    mpz_clear(upper);
 }
 
-typedef struct {
-    const uint64_t *factors;
-    size_t count, piece_count;
-    size_t gap; /* between the pieces that are multiplied next */
-    mpz_t *pieces;
-} gmp_tree;
+static void join_limbs(mpz_t value, const uint64_t *limbs, size_t count)
+{
+    for (size_t i = count; i-- > 0;) {
+        mpz_mul_ui(value, value, BWI_LIMB_RADIX);
+        mpz_add_ui(value, value, limbs[i]);
+    }
+}
 
-static void multiply_piece(void *data, size_t i, uint32_t worker)
+/* ---- In binary: level by level ---- */
+
+typedef struct {
+    const uint64_t *words;
+    size_t count, leaf;
+    bool converting;
+    mpz_t *pieces;
+    size_t gap;       /* between the pieces that are joined next */
+    mpz_srcptr power; /* the decimal radix, to the limbs in one of those */
+} binary_tree;
+
+static void make_piece(void *data, size_t i, uint32_t worker)
 {
     (void)worker;
-    const gmp_tree *tree = data;
-    const size_t first = tree->count * i / tree->piece_count;
-    const size_t end = tree->count * (i + 1) / tree->piece_count;
-    multiply_words(tree->pieces[i], tree->factors + first, end - first);
+    const binary_tree *tree = data;
+    const size_t first = FLINT_MIN(i * tree->leaf, tree->count);
+    const size_t count = FLINT_MIN(tree->leaf, tree->count - first);
+    (tree->converting ? join_limbs : multiply_words)(tree->pieces[i], tree->words + first, count);
 }
 
 static void join_pieces(void *data, size_t i, uint32_t worker)
 {
     (void)worker;
-    const gmp_tree *tree = data;
-    mpz_t *pair = tree->pieces + 2 * i * tree->gap;
-    mpz_mul(pair[0], pair[0], pair[tree->gap]);
-    mpz_realloc2(pair[tree->gap], 0);
+    const binary_tree *tree = data;
+    mpz_ptr low = tree->pieces[2 * i * tree->gap];
+    BWI_TEMPORARY(mpz, high);
+    mpz_swap(high, tree->pieces[(2 * i + 1) * tree->gap]);
+    if (tree->converting) {
+        bwi_mul(high, high, tree->power, 1);
+        mpz_add(low, low, high);
+    } else {
+        mpz_mul(low, low, high);
+    }
 }
 
-void bwi_binary_tree(mpz_t product, const uint64_t *factors, size_t count, bwi_job *job)
+void bwi_binary_tree(mpz_t value, const uint64_t *words, size_t count, bool converting,
+                     bwi_job *job)
 {
-    gmp_tree tree = {factors, count, (size_t)1 << bwi_depth_of(count / BWI_SUBTREE_WORDS * 4), 1,
-                     NULL};
-    tree.pieces = bwi_new(tree.piece_count, sizeof *tree.pieces);
-    for (size_t i = 0; i < tree.piece_count; i++)
-        mpz_init(tree.pieces[i]);
-    bwi_job_run(job, job->threads, tree.piece_count, multiply_piece, &tree);
-    for (; tree.gap < tree.piece_count; tree.gap *= 2)
-        bwi_job_run(job, job->threads, tree.piece_count / tree.gap / 2, join_pieces, &tree);
-    mpz_swap(product, tree.pieces[0]);
-    for (size_t i = 0; i < tree.piece_count; i++)
-        mpz_clear(tree.pieces[i]);
-    bwi_free(tree.pieces);
+    const size_t most = converting ? BWI_PLAIN_PRODUCT_WORDS : BWI_SUBTREE_WORDS / 4;
+    const size_t piece_count = (size_t)1 << bwi_depth_of((count + most - 1) / most);
+    BWI_FREED mpz_t *pieces = bwi_new(piece_count, sizeof *pieces);
+    for (size_t i = 0; i < piece_count; i++)
+        mpz_init(pieces[i]);
+    BWI_TEMPORARY(mpz, power);
+    const size_t leaf = (count + piece_count - 1) / piece_count;
+    binary_tree tree = {words, count, leaf, converting, pieces, 1, power};
+    bwi_job_run(job, job->threads, piece_count, make_piece, &tree);
+    for (; tree.gap < piece_count; tree.gap *= 2) {
+        if (converting && tree.gap == 1)
+            mpz_ui_pow_ui(power, BWI_LIMB_RADIX, leaf);
+        else if (converting)
+            bwi_mul(power, power, power, 1);
+        bwi_job_run(job, job->threads, piece_count / tree.gap / 2, join_pieces, &tree);
+    }
+    mpz_swap(value, pieces[0]);
+    for (size_t i = 0; i < piece_count; i++)
+        mpz_clear(pieces[i]);
 }
+
+/* ---- In decimal: small subtrees go to a thread each, and above them a product takes all ---- */
 
 #if BWI_HAVE_AVX2
 
-/* Both decimal trees halve a list of words again and again. The product multiplies the halves'
- * values. The conversion takes the low half plus the high half times a power of 2, and has one such
- * power for each level. Small subtrees go to a thread each; above them every product takes all the
- * threads. */
-
 enum { MAX_LEVELS = 64 };
-
-typedef struct {
-    bwi_job alone;
-    bwi_transform transform;
-    bwi_buffer memory;
-} workspace;
 
 /* Node i of level l has the words from i leaf 2^l on. */
 typedef struct {
@@ -93,36 +112,34 @@ typedef struct {
     bwi_balanced powers[MAX_LEVELS]; /* 2 to the bits in a node of each level */
     int subtree_level;
     bwi_balanced *subtrees;
-    workspace *workspaces;
-} tree;
+    bwi_transform *transforms; /* one for each worker */
+} decimal_tree;
 
 /* The product has new digits, with room for a sum to carry into. */
-static bwi_balanced multiply(bwi_balanced a, bwi_balanced b, size_t room, workspace *on)
+static bwi_balanced multiply(bwi_balanced a, bwi_balanced b, size_t room, bwi_transform *on)
 {
-    const bwi_balanced product = bwi_balanced_mul(&on->transform, a, b, &on->memory);
-    const size_t length = (product.length > room ? product.length : room) + 1;
+    const bwi_balanced product = bwi_balanced_mul(on, a, b);
+    const size_t length = FLINT_MAX(product.length, room) + 1;
     int32_t *digits = bwi_resize(NULL, length, sizeof *digits);
     memcpy(digits, product.digits, product.length * sizeof *digits);
     memset(digits + product.length, 0, (length - product.length) * sizeof *digits);
     return (bwi_balanced){digits, length};
 }
 
-static bwi_balanced leaf_value(const tree *whole, size_t first)
+static bwi_balanced leaf_value(const decimal_tree *whole, size_t first)
 {
-    const size_t count = whole->count - first < whole->leaf ? whole->count - first : whole->leaf;
-    mpz_t value;
-    mpz_init(value);
+    const size_t count = FLINT_MIN(whole->count - first, whole->leaf);
+    BWI_TEMPORARY(mpz, value);
     if (whole->converting)
         mpz_import(value, count, -1, sizeof *whole->words, 0, 0, whole->words + first);
     else
         multiply_words(value, whole->words + first, count);
-    const bwi_balanced number = bwi_balanced_from_short(value);
-    mpz_clear(value);
-    return number;
+    return bwi_balanced_from_short(value);
 }
 
 /* Takes the subtrees, once they have been made. */
-static bwi_balanced node_value(const tree *whole, int level, size_t index, workspace *on, bool made)
+static bwi_balanced node_value(const decimal_tree *whole, int level, size_t index,
+                               bwi_transform *on, bool made)
 {
     if (made && level == whole->subtree_level)
         return whole->subtrees[index];
@@ -143,31 +160,23 @@ static bwi_balanced node_value(const tree *whole, int level, size_t index, works
 
 static void make_subtree(void *data, size_t index, uint32_t worker)
 {
-    const tree *whole = data;
+    const decimal_tree *whole = data;
     whole->subtrees[index] =
-        node_value(whole, whole->subtree_level, index, &whole->workspaces[worker], false);
+        node_value(whole, whole->subtree_level, index, &whole->transforms[worker], false);
 }
 
-static void make_powers(tree *whole, workspace *on)
+static void make_powers(decimal_tree *whole, bwi_transform *on)
 {
-    mpz_t first;
-    mpz_init(first);
+    BWI_TEMPORARY(mpz, first);
     mpz_setbit(first, 64 * whole->leaf);
     whole->powers[0] = bwi_balanced_from_short(first);
-    mpz_clear(first);
     for (int i = 1; i < whole->levels; i++) {
         const bwi_balanced square = multiply(whole->powers[i - 1], whole->powers[i - 1], 0, on);
         whole->powers[i] = bwi_balanced_of(square.digits, square.length);
     }
 }
 
-static void workspace_clear(workspace *on)
-{
-    bwi_transform_clear(&on->transform);
-    bwi_buffer_clear(&on->memory);
-}
-
-static void make_subtrees(tree *whole, bwi_job *job)
+static void make_subtrees(decimal_tree *whole, bwi_job *job)
 {
     const uint32_t workers = bwi_useful_workers(job->threads, (double)whole->count * LEAF_SECONDS);
     int level = whole->levels;
@@ -177,31 +186,30 @@ static void make_subtrees(tree *whole, bwi_job *job)
     const size_t count = (whole->count - 1) / (whole->leaf << level) + 1;
     whole->subtree_level = level;
     whole->subtrees = bwi_new(count, sizeof *whole->subtrees);
-    whole->workspaces = bwi_new(workers, sizeof *whole->workspaces);
-    for (workspace *on = whole->workspaces; on < whole->workspaces + workers; on++) {
-        on->alone.threads = 1;
-        on->transform = (bwi_transform){.job = &on->alone, .radix = BWI_DECIMAL_RADIX};
-    }
+    whole->transforms = bwi_new(workers, sizeof *whole->transforms);
+    bwi_job alone = {.threads = 1}; /* with no context, it is only read */
+    for (uint32_t i = 0; i < workers; i++)
+        whole->transforms[i] = (bwi_transform){.job = &alone, .radix = BWI_DECIMAL_RADIX};
     bwi_job_run(job, workers, count, make_subtree, whole);
     for (uint32_t i = 0; i < workers; i++)
-        workspace_clear(&whole->workspaces[i]);
-    bwi_free(whole->workspaces);
+        bwi_transform_clear(&whole->transforms[i]);
+    bwi_free(whole->transforms);
 }
 
 bwi_limbs bwi_decimal_tree(const uint64_t *words, size_t count, bool converting, bwi_job *job)
 {
-    tree whole = {.words = words, .count = count, .converting = converting};
+    decimal_tree whole = {.words = words, .count = count, .converting = converting};
     whole.levels = bwi_depth_of((count - 1) / BWI_LEAF_WORDS + 1);
     whole.leaf = ((count - 1) >> whole.levels) + 1;
-    workspace shared = {.transform = {.job = job, .radix = BWI_DECIMAL_RADIX}};
+    bwi_transform shared = {.job = job, .radix = BWI_DECIMAL_RADIX};
     /* At its full size from the start, so that its pages are faulted in once. */
-    bwi_buffer_reserve(&shared.memory, bwi_dot_size(count + count / 12, 1) * sizeof(double));
+    bwi_buffer_reserve(&shared.product, bwi_dot_size(count + count / 12, 1) * sizeof(double));
     if (converting)
         make_powers(&whole, &shared);
     make_subtrees(&whole, job);
     job->fraction = 0.5;
     const bwi_balanced value = node_value(&whole, whole.levels, 0, &shared, true);
-    workspace_clear(&shared);
+    bwi_transform_clear(&shared);
     for (int i = 0; i < MAX_LEVELS; i++)
         bwi_free(whole.powers[i].digits);
     bwi_free(whole.subtrees);
@@ -242,4 +250,55 @@ bwi_cost bwi_tree_cost(double bits, uint32_t threads)
         cost.seconds += level / fmin((double)nodes, bwi_useful_workers(threads, level));
     }
     return cost;
+}
+
+/* ---- To decimal, by GMP where the tree does not win ---- */
+
+/* A value below 10^(18 length), and the zeroed limbs that it goes to. */
+typedef struct {
+    mpz_srcptr value;
+    uint64_t *limbs;
+    size_t length;
+    uint32_t threads;
+} piece;
+
+static void convert_by_text(const piece *whole)
+{
+    BWI_FREED char *text = bwi_new(mpz_sizeinbase(whole->value, 10) + 2, 1);
+    size_t end = strlen(mpz_get_str(text, 10, whole->value));
+    for (uint64_t *limb = whole->limbs; end > 0; limb++) {
+        const size_t start = end > BWI_LIMB_DIGITS ? end - BWI_LIMB_DIGITS : 0;
+        for (size_t i = start; i < end; i++)
+            *limb = 10 * *limb + (uint64_t)(text[i] - '0');
+        end = start;
+    }
+}
+
+static void convert_piece(void *data, size_t index, uint32_t worker)
+{
+    (void)worker;
+    const piece *whole = (const piece *)data + index;
+    if (whole->threads == 1 || whole->length < BWI_SPLIT_CONVERSION_LIMBS) {
+        convert_by_text(whole);
+        return;
+    }
+    const size_t half = whole->length / 2;
+    BWI_TEMPORARY(mpz, low);
+    BWI_TEMPORARY(mpz, high);
+    mpz_ui_pow_ui(low, BWI_LIMB_RADIX, half);
+    mpz_tdiv_qr(high, low, whole->value, low);
+    piece halves[] = {{low, whole->limbs, half, whole->threads / 2},
+                      {high, whole->limbs + half, whole->length - half, (whole->threads + 1) / 2}};
+    bwi_parallel_for(2, 2, convert_piece, halves);
+}
+
+bwi_limbs bwi_radix_to_decimal(const mpz_t value, bwi_job *job)
+{
+    if (BWI_HAVE_AVX2 && bwi_decimal_tree_wins((double)mpz_size(value)))
+        return bwi_decimal_tree((const uint64_t *)mpz_limbs_read(value), mpz_size(value), true,
+                                job);
+    const size_t length = mpz_sizeinbase(value, 10) / BWI_LIMB_DIGITS + 1;
+    piece whole = {value, bwi_new(length, sizeof(uint64_t)), length, job->threads};
+    bwi_job_run(job, 1, 1, convert_piece, &whole);
+    return (bwi_limbs){whole.limbs, length};
 }

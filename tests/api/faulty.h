@@ -3,13 +3,14 @@
 #define BW_TESTS_API_FAULTY_H
 
 #include "arith/number.h"
-#include "arith/radix.h"
+#include "arith/tree.h"
 
 bool has_fault(const char *name);
 
 /* The conversions as the library has them. */
 bwi_limbs sound_radix_to_decimal(const mpz_t value, bwi_job *job);
-void sound_radix_to_binary(mpz_t value, const uint64_t *limbs, size_t length);
+void sound_binary_tree(mpz_t value, const uint64_t *words, size_t count, bool converting,
+                       bwi_job *job);
 
 /* Turns a binary number into a decimal one, without a fault. */
 void sound_make_decimal(bwi_number *number);

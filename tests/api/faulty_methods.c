@@ -20,7 +20,7 @@ static void set_radix(bwi_number *count)
     if (made.limbs == NULL)
         mpz_set(count->binary, made.binary);
     else
-        sound_radix_to_binary(count->binary, made.limbs, made.length);
+        sound_binary_tree(count->binary, made.limbs, made.length, true, &(bwi_job){.threads = 1});
     if (!has_fault("to-decimal"))
         sound_make_decimal(count);
     if (has_fault("carry")) {

@@ -1,14 +1,14 @@
-/* Linked in place of arith/radix.c: the same conversions, which flip a bit under the faults
+/* Linked in place of arith/tree.c: the same conversions, which flip a bit under the faults
  * "to-decimal" and "to-binary". */
 #include "tests/api/faulty.h"
 
 #include <stdlib.h>
 
 #define bwi_radix_to_decimal sound_radix_to_decimal
-#define bwi_radix_to_binary sound_radix_to_binary
-#include "arith/radix.c" /* NOLINT(bugprone-suspicious-include) */
+#define bwi_binary_tree sound_binary_tree
+#include "arith/tree.c" /* NOLINT(bugprone-suspicious-include) */
 #undef bwi_radix_to_decimal
-#undef bwi_radix_to_binary
+#undef bwi_binary_tree
 
 bool has_fault(const char *name)
 {
@@ -24,10 +24,11 @@ bwi_limbs bwi_radix_to_decimal(const mpz_t value, bwi_job *job)
     return decimal;
 }
 
-void bwi_radix_to_binary(mpz_t value, const uint64_t *limbs, size_t length)
+void bwi_binary_tree(mpz_t value, const uint64_t *words, size_t count, bool converting,
+                     bwi_job *job)
 {
-    sound_radix_to_binary(value, limbs, length);
-    if (has_fault("to-binary"))
+    sound_binary_tree(value, words, count, converting, job);
+    if (converting && has_fault("to-binary"))
         mpz_combit(value, mpz_sizeinbase(value, 2) / 2);
 }
 

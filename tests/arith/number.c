@@ -1,7 +1,6 @@
 /* Numbers in either radix: conversion, text, residues and arithmetic, against GMP. */
 #include "arith/number.h"
 #include "arith/transform/thresholds.h"
-#include "base/job.h"
 #include "base/memory.h"
 #include "tests/arith/operands.h"
 #include "tests/support/support.h"
@@ -48,7 +47,7 @@ START_TEST(a_value_is_the_same_in_both_radixes)
         assert_mpz_eq(back, value);
         const uint64_t moduli[] = {1, 10, (UINT64_C(1) << 62) - 1, (random_word() >> 2) + 1};
         for (size_t i = 0; i < BWI_LENGTH(moduli); i++)
-            ck_assert_uint_eq(bwi_number_residue(&number, moduli[i], 2),
+            ck_assert_uint_eq(bwi_number_residue(&number, moduli[i]),
                               mpz_fdiv_ui(value, moduli[i]));
         bwi_number_clear(&number);
     }
@@ -57,13 +56,12 @@ START_TEST(a_value_is_the_same_in_both_radixes)
 END_TEST
 
 /* 10^(18 n) - 1 has the largest limbs, and a residue that needs no conversion. */
-START_TEST(residues_are_shared_among_threads)
+START_TEST(residues_of_the_largest_limbs)
 {
     const uint64_t modulus = (UINT64_C(1) << 62) - 57;
     bwi_number number;
     bwi_number_init(&number);
     number.length = 1000003;
-    ck_assert_uint_eq(bwi_useful_workers(3, (double)number.length * BWI_RATE(word_product)), 3);
     number.limbs = bwi_new(number.length, sizeof *number.limbs);
     for (size_t i = 0; i < number.length; i++)
         number.limbs[i] = UINT64_C(999999999999999999);
@@ -72,7 +70,7 @@ START_TEST(residues_are_shared_among_threads)
     mpz_init_set_ui(wanted, modulus);
     mpz_init_set_ui(base, 10);
     mpz_powm_ui(wanted, base, 18 * number.length, wanted);
-    ck_assert_uint_eq(bwi_number_residue(&number, modulus, 3), mpz_get_ui(wanted) - 1);
+    ck_assert_uint_eq(bwi_number_residue(&number, modulus), mpz_get_ui(wanted) - 1);
     mpz_clears(wanted, base, NULL);
     bwi_number_clear(&number);
 }
@@ -203,7 +201,7 @@ END_TEST
 TEST_SUITE(number)
 {
     tcase_add_loop_test(tests, a_value_is_the_same_in_both_radixes, 0, SIZES);
-    tcase_add_test(tests, residues_are_shared_among_threads);
+    tcase_add_test(tests, residues_of_the_largest_limbs);
     tcase_add_test(tests, writing_stops_when_the_sink_fails);
     tcase_add_loop_test(tests, arithmetic_in_any_mix_of_radixes, 0, test_rounds(32));
     tcase_add_loop_test(tests, products_of_words, 0, 2 * SIZES);

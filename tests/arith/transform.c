@@ -6,9 +6,9 @@
 
 #include "arith/transform/balanced.h"
 #include "arith/transform/combine.h"
-#include "arith/transform/convolve.h"
 #include "arith/transform/field.h"
 #include "arith/transform/thresholds.h"
+#include "arith/transform/transform.h"
 #include "base/memory.h"
 #include "base/wide.h"
 #include "tests/arith/operands.h"

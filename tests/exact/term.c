@@ -229,7 +229,7 @@ START_TEST(a_term_can_be_cancelled_at_any_time)
         assert_status(status, caller.left < 0 ? BW_CANCELLED : BW_OK);
         if (status == BW_OK) {
             ck_assert(caller.fraction > 0);
-            ck_assert_uint_eq(bwi_number_residue(&term, PRIME, 1),
+            ck_assert_uint_eq(bwi_number_residue(&term, PRIME),
                               term_modulo(&sequence, k.value, PRIME));
         }
         bwi_number_clear(&term);

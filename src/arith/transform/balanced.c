@@ -1,6 +1,7 @@
 #include "arith/transform/balanced.h"
 
 #include "arith/transform/field.h"
+#include "base/algebra.h"
 #include "base/memory.h"
 
 enum { BINARY_LIMB_BITS = 60, WORD_BITS = 64 };
@@ -21,8 +22,7 @@ size_t bwi_balanced_longest(const bwi_balanced *numbers, size_t count)
 {
     size_t longest = 0;
     for (size_t i = 0; i < count; i++)
-        if (bwi_balanced_limbs(numbers[i]) > longest)
-            longest = bwi_balanced_limbs(numbers[i]);
+        longest = FLINT_MAX(longest, bwi_balanced_limbs(numbers[i]));
     return longest;
 }
 
@@ -80,17 +80,15 @@ bwi_balanced bwi_balanced_from_limbs(const uint64_t *limbs, size_t length)
 
 bwi_balanced bwi_balanced_from_short(const mpz_t value)
 {
-    uint64_t *limbs = bwi_new(mpz_sizeinbase(value, 10) / BWI_LIMB_DIGITS + 1, sizeof *limbs);
+    BWI_FREED uint64_t *limbs = bwi_new(2 * mpz_size(value), sizeof *limbs);
     size_t length = 0;
-    mpz_t rest;
-    mpz_init_set(rest, value);
+    BWI_TEMPORARY(mpz, rest);
+    mpz_set(rest, value);
     while (mpz_sgn(rest) != 0)
         limbs[length++] = mpz_tdiv_q_ui(rest, rest, BWI_LIMB_RADIX);
     const bwi_balanced number = bwi_balanced_from_limbs(limbs, length);
     for (size_t i = 0; mpz_sgn(value) < 0 && i < number.length; i++)
         number.digits[i] = -number.digits[i];
-    mpz_clear(rest);
-    bwi_free(limbs);
     return number;
 }
 

@@ -57,11 +57,6 @@ BWI_VECTOR void store_four(double *x, size_t gap, four values)
     _mm256_store_pd(x + 3 * gap, values.d);
 }
 
-BWI_VECTOR bwi_field field_of(const bwi_roots *roots)
-{
-    return (bwi_field){_mm256_set1_pd(roots->p), _mm256_set1_pd(roots->inverse)};
-}
-
 BWI_VECTOR void look_ahead(bwi_lookahead *ahead)
 {
     if (ahead->pieces == 0)
@@ -107,7 +102,7 @@ typedef struct {
 BWI_VECTOR void two_levels_by(size_t run, const span *nodes, const bwi_roots *roots,
                               bwi_lookahead *ahead, bwi_direction direction)
 {
-    const bwi_field field = field_of(roots);
+    const bwi_field field = roots->field;
     const double *own = roots->level[nodes->level] + nodes->first;
     const double *children = roots->level[nodes->level + 1] + 2 * nodes->first;
     const size_t quarter = run < BWI_STRIP_WIDTH ? run : nodes->size / 4;
@@ -176,53 +171,35 @@ BWI_AVX2 static void join(double *a, double *b, size_t size, double inverse_root
     }
 }
 
-/* Both go node by node until the nodes fit the cache, and then level by level. */
-BWI_AVX2 static void descend(const span *all, int depth, const bwi_roots *roots,
-                             bwi_lookahead *ahead)
+/* Node by node until the nodes fit the cache, and then level by level. Forward, a node comes before
+ * those under it; backward, after them. */
+BWI_AVX2 static void walk(const span *all, int depth, const bwi_roots *roots, bwi_lookahead *ahead)
 {
     span part = *all;
     part.count = all->size * all->count > BWI_CACHED_POINTS ? 1 : all->count;
     for (; part.first < all->first + all->count; part.first += part.count, part.x += part.size) {
-        two_levels(&part, roots, ahead, BWI_FORWARD);
+        if (roots->direction == BWI_FORWARD)
+            two_levels(&part, roots, ahead, BWI_FORWARD);
         if (part.level + 2 < depth)
-            descend(&(span){part.x, part.size / 4, 4 * part.first, 4 * part.count, part.level + 2},
-                    depth, roots, ahead);
-    }
-}
-
-BWI_AVX2 static void ascend(const span *all, int depth, const bwi_roots *roots,
-                            bwi_lookahead *ahead)
-{
-    span part = *all;
-    part.count = all->size * all->count > BWI_CACHED_POINTS ? 1 : all->count;
-    for (; part.first < all->first + all->count; part.first += part.count, part.x += part.size) {
-        if (part.level + 2 < depth)
-            ascend(&(span){part.x, part.size / 4, 4 * part.first, 4 * part.count, part.level + 2},
-                   depth, roots, ahead);
-        two_levels(&part, roots, ahead, BWI_BACKWARD);
+            walk(&(span){part.x, part.size / 4, 4 * part.first, 4 * part.count, part.level + 2},
+                 depth, roots, ahead);
+        if (roots->direction == BWI_BACKWARD)
+            two_levels(&part, roots, ahead, BWI_BACKWARD);
     }
 }
 
 /* `depth` levels on `size` doubles, which leaves pieces of 4, 16 or 64. Each place in a piece is a
  * transform of its own. An odd depth takes its top level alone. */
-BWI_AVX2 static void levels_forward(double *x, size_t size, int depth, const bwi_roots *roots,
-                                    bwi_lookahead *ahead)
+BWI_AVX2 static void levels(double *x, size_t size, int depth, const bwi_roots *roots,
+                            bwi_lookahead *ahead)
 {
     const int odd = depth % 2;
-    if (odd)
-        split(x, x + size / 2, size / 2, roots->level[0][0], field_of(roots));
+    if (odd && roots->direction == BWI_FORWARD)
+        split(x, x + size / 2, size / 2, roots->level[0][0], roots->field);
     if (depth >= 2)
-        descend(&(span){x, size >> odd, 0, (size_t)1 << odd, odd}, depth, roots, ahead);
-}
-
-BWI_AVX2 static void levels_backward(double *x, size_t size, int depth, const bwi_roots *roots,
-                                     bwi_lookahead *ahead)
-{
-    const int odd = depth % 2;
-    if (depth >= 2)
-        ascend(&(span){x, size >> odd, 0, (size_t)1 << odd, odd}, depth, roots, ahead);
-    if (odd)
-        join(x, x + size / 2, size / 2, roots->level[0][0], field_of(roots));
+        walk(&(span){x, size >> odd, 0, (size_t)1 << odd, odd}, depth, roots, ahead);
+    if (odd && roots->direction == BWI_BACKWARD)
+        join(x, x + size / 2, size / 2, roots->level[0][0], roots->field);
 }
 
 /* The last two levels lie within a vector. So the four nodes in the 16 doubles from i on are
@@ -283,9 +260,9 @@ BWI_VECTOR void finish_joining(const leaves *in, size_t i, four started)
 
 BWI_AVX2 void bwi_block_forward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead)
 {
-    const leaves in = {x, roots->level[depth - 2], roots->level[depth - 1], field_of(roots)};
+    const leaves in = {x, roots->level[depth - 2], roots->level[depth - 1], roots->field};
     const size_t size = (size_t)1 << depth;
-    levels_forward(x, size, depth - 2, roots, ahead);
+    levels(x, size, depth - 2, roots, ahead);
     four started = start_splitting(&in, 0);
     for (size_t i = 16; i < size; i += 16) {
         const four next = start_splitting(&in, i);
@@ -297,7 +274,7 @@ BWI_AVX2 void bwi_block_forward(double *x, int depth, const bwi_roots *roots, bw
 
 BWI_AVX2 void bwi_block_backward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead)
 {
-    const leaves in = {x, roots->level[depth - 2], roots->level[depth - 1], field_of(roots)};
+    const leaves in = {x, roots->level[depth - 2], roots->level[depth - 1], roots->field};
     const size_t size = (size_t)1 << depth;
     four started = start_joining(&in, 0);
     for (size_t i = 16; i < size; i += 16) {
@@ -306,7 +283,7 @@ BWI_AVX2 void bwi_block_backward(double *x, int depth, const bwi_roots *roots, b
         started = next;
     }
     finish_joining(&in, size - 16, started);
-    levels_backward(x, size, depth - 2, roots, ahead);
+    levels(x, size, depth - 2, roots, ahead);
 }
 
 /* ---- Truncated transforms. Sizes are in doubles. ---- */
@@ -324,10 +301,7 @@ BWI_AVX2 static void whole(double *x, size_t size, size_t node, const tree *in,
     const int depth = bwi_depth_of(size / in->width);
     bwi_roots roots;
     bwi_roots_under(&roots, in->prime, direction, node, depth, NULL);
-    if (direction == BWI_FORWARD)
-        levels_forward(x, size, depth, &roots, in->ahead);
-    else
-        levels_backward(x, size, depth, &roots, in->ahead);
+    levels(x, size, depth, &roots, in->ahead);
 }
 
 /* sum = a + w b, less than 2p. */

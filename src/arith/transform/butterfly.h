@@ -20,8 +20,9 @@ typedef struct {
     size_t pitch, pieces;
 } bwi_lookahead;
 
-/* All the levels on 2^depth >= 16 doubles. The points come out reduced, in an order of their own.
- */
+#if BWI_HAVE_AVX2
+
+/* All the levels on 2^depth >= 16 doubles. The points come out reduced, in their own order. */
 void bwi_block_forward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead);
 void bwi_block_backward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead);
 
@@ -38,4 +39,5 @@ void bwi_truncated_forward(double *x, size_t width, size_t filled, size_t count,
 void bwi_truncated_backward(double *x, size_t width, size_t count, const bwi_prime *prime,
                             bwi_lookahead *ahead);
 
+#endif
 #endif

@@ -9,8 +9,8 @@
 
 #include "arith/transform/field.h"
 #include "arith/transform/thresholds.h"
+#include "base/algebra.h"
 #include "base/buffer.h"
-#include "base/memory.h"
 
 /* An addend takes a product for each digit of a limb, and carrying it takes as long as so many. */
 enum { ASSIGNMENT_PRODUCTS = 35, TILE_DIGITS = 32 };
@@ -45,8 +45,7 @@ static void add_digit(bwi_combination *combination, bwi_addend addend)
                                        combination->addend_count + 1, sizeof addend);
     combination->addends[combination->addend_count++] = addend;
     combination->weight += abs(addend.digit);
-    if (addend.place > combination->last_place)
-        combination->last_place = addend.place;
+    combination->last_place = FLINT_MAX(combination->last_place, addend.place);
 }
 
 void bwi_combination_add(bwi_combination *combination, bwi_balanced multiplier, uint32_t source)
@@ -119,9 +118,7 @@ BWI_AVX2 static void sum_addends(bwi_sums *sums, const int32_t *variables, size_
 
 static size_t part_from(size_t start, size_t length, size_t most)
 {
-    if (length <= start)
-        return 0;
-    return length - start < most ? length - start : most;
+    return length <= start ? 0 : FLINT_MIN(length - start, most);
 }
 
 /* Takes the outputs' tails from the chunk before, and leaves its own. */
@@ -156,15 +153,11 @@ static void combine_chunk(const combining *work, size_t start, int32_t *variable
     }
 }
 
-static size_t task_end(const combining *work, size_t task)
-{
-    return task + 1 < work->tasks ? (task + 1) * work->task : work->length;
-}
-
 static void combine_chunks(void *data, size_t index, uint32_t worker)
 {
     const combining *work = data;
-    for (size_t start = index * work->task; start < task_end(work, index); start += work->chunk)
+    const size_t end = FLINT_MIN((index + 1) * work->task, work->length);
+    for (size_t start = index * work->task; start < end; start += work->chunk)
         combine_chunk(work, start, work->rooms + worker * work->room_size + work->margin,
                       work->tails + index * work->count * work->tail);
 }
@@ -174,7 +167,7 @@ static bwi_balanced add_tails(const combining *work, size_t output)
     const bwi_balanced sum = {work->outputs[output].digits, work->length + work->tail};
     memset(sum.digits + work->length, 0, work->tail * sizeof *sum.digits);
     for (size_t i = 0; i < work->tasks; i++)
-        bwi_balanced_add_at(sum, task_end(work, i),
+        bwi_balanced_add_at(sum, FLINT_MIN((i + 1) * work->task, work->length),
                             work->tails + (i * work->count + output) * work->tail, work->tail,
                             BWI_DECIMAL_RADIX);
     return bwi_balanced_of(sum.digits, sum.length);
@@ -186,10 +179,10 @@ static void divide_work(combining *work, uint32_t workers)
     work->chunk = whole_tiles(BWI_COMBINED_DIGITS + BWI_CHUNK_PER_TAIL * work->tail) - work->tail;
     const size_t balanced = work->length / work->chunk / workers / BWI_TASKS_PER_WORKER;
     const size_t prompt = BWI_TASK_ADDENDS / (combination->addend_count + 1);
-    work->task = work->chunk * (1 + (balanced < prompt ? balanced : prompt));
+    work->task = work->chunk * (1 + FLINT_MIN(balanced, prompt));
     work->tasks = (work->length + work->task - 1) / work->task;
     work->margin = whole_tiles(combination->last_place);
-    work->pitch = work->margin + whole_tiles(part_from(0, work->length, work->chunk) + work->tail);
+    work->pitch = work->margin + whole_tiles(FLINT_MIN(work->length, work->chunk) + work->tail);
     /* With the variable for sums that would overflow, and the sums, which are twice as wide. */
     work->room_size = (combination->variables + 4) * work->pitch;
 }
@@ -204,7 +197,7 @@ void bwi_combine(bwi_balanced *outputs, size_t count, const bwi_combination *com
         bwi_combination_seconds((double)work.length / 2, 0, (double)combination->addend_count));
     divide_work(&work, workers);
 
-    bwi_buffer rooms = {0};
+    BWI_SCOPED(bwi_buffer_clear) bwi_buffer rooms = {0};
     const size_t bytes = workers * work.room_size * sizeof *work.rooms;
     work.rooms = memset(bwi_buffer_reserve(&rooms, bytes), 0, bytes);
     work.tails = bwi_new(work.tasks * count, work.tail * sizeof *work.tails);
@@ -218,7 +211,6 @@ void bwi_combine(bwi_balanced *outputs, size_t count, const bwi_combination *com
         outputs[i].length = job->status == BW_OK ? add_tails(&work, i).length : 0;
     bwi_free(work.offsets);
     bwi_free(work.tails);
-    bwi_buffer_clear(&rooms);
 }
 
 #endif

@@ -3,10 +3,7 @@
 #include <pthread.h>
 #include <stdint.h>
 
-#include <gmp.h>
-
-#include <flint/flint.h>
-#include <flint/ulong_extras.h>
+#include "base/algebra.h"
 
 #if BWI_HAVE_AVX2
 
@@ -73,8 +70,8 @@ BWI_AVX2 void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_dire
                               size_t node, int depth, double *room)
 {
     const bwi_field field = bwi_field_of(prime->p);
-    roots->p = prime->p;
-    roots->inverse = 1 / prime->p;
+    roots->field = field;
+    roots->direction = direction;
     int s = 0;
     for (; s < depth && (node + 1) << s <= BWI_LISTED_ROOTS; s++)
         roots->level[s] = prime->listed[direction] + (node << s);

@@ -2,8 +2,6 @@
 #ifndef BW_ARITH_TRANSFORM_FIELD_H
 #define BW_ARITH_TRANSFORM_FIELD_H
 
-#include <stddef.h>
-
 #include "base/machine.h"
 
 /* A transform walks down a binary tree. Node j holds a polynomial modulo x^n - w(j)^2, and splits
@@ -29,17 +27,6 @@ typedef struct {
 
 /* The BWI_PRIME_COUNT primes. */
 const bwi_prime *bwi_primes(void);
-
-/* w at the nodes under one node: level[s][i] is for the i-th of those s steps down. */
-typedef struct {
-    double p, inverse;
-    const double *level[BWI_TWO_ADICITY];
-} bwi_roots;
-
-/* For `depth` levels. Roots that are not listed are made in `room`, which then takes 2^depth
- * doubles and at least 8. */
-void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_direction direction, size_t node,
-                     int depth, double *room);
 
 /* Arithmetic modulo a prime p < 0.99996 * 2^50, on integers held in doubles, four at a time.
  * Every integer up to 8p is a double. Rounding is to nearest: see bwi_transform_usable. */
@@ -90,6 +77,18 @@ BWI_VECTOR __m256d bwi_times(__m256d a, __m256d w, bwi_field field)
     const __m256d low = _mm256_fmsub_pd(a, w, high);
     return bwi_reduce(high, field) + low;
 }
+
+/* w at the nodes under one node: level[s][i] is for the i-th of those s steps down. */
+typedef struct {
+    bwi_field field;
+    bwi_direction direction;
+    const double *level[BWI_TWO_ADICITY];
+} bwi_roots;
+
+/* For `depth` levels. Roots that are not listed are made in `room`, which then takes 2^depth
+ * doubles and at least 8. */
+void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_direction direction, size_t node,
+                     int depth, double *room);
 
 #endif
 #endif

@@ -5,7 +5,7 @@
 
 #include "arith/transform/butterfly.h"
 #include "arith/transform/transform.h"
-#include "base/memory.h"
+#include "base/algebra.h"
 #include "base/wide.h"
 
 #if BWI_HAVE_AVX2
@@ -140,7 +140,7 @@ BWI_AVX2 static void sum_places(bwi_sums *sums, const mixed_radix *v, size_t cou
 
 static size_t task_end(const recombining *work, size_t task)
 {
-    return task + 1 < work->tasks_per_number ? (task + 1) * TASK_LIMBS : work->limbs;
+    return FLINT_MIN((task + 1) * TASK_LIMBS, work->limbs);
 }
 
 static void recombine_chunks(void *data, size_t index, uint32_t worker)
@@ -156,7 +156,7 @@ static void recombine_chunks(void *data, size_t index, uint32_t worker)
     int32_t digits[2 * CHUNK_LIMBS + TAIL_DIGITS];
     for (size_t start = index % work->tasks_per_number * TASK_LIMBS; start < end;
          start += CHUNK_LIMBS) {
-        const size_t count = end - start < CHUNK_LIMBS ? end - start : CHUNK_LIMBS;
+        const size_t count = FLINT_MIN(end - start, CHUNK_LIMBS);
         garner(&v, points, start, count, &work->with);
         sum_places(sums, &v, count, &work->with);
         for (int i = 0; i < TAIL_DIGITS / 2; i++) {
@@ -183,7 +183,7 @@ static bwi_balanced add_tails(const recombining *work, size_t number)
     return bwi_balanced_of(sum.digits, sum.length);
 }
 
-void bwi_recombine(bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
+void bwi_recombine(const bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
                    size_t count)
 {
     recombining work = {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "arith/transform/butterfly.h"
+#include "base/algebra.h"
 
 enum { LEAST_BLOCK_DEPTH = 4, CARRY_LIMBS = 8, ROW_ALIGNMENT = 32 };
 
@@ -46,7 +47,7 @@ static size_t room_size_for(size_t limbs)
 {
     const size_t block = (size_t)1 << block_depth_for(limbs);
     const size_t strip = strip_for(block) << bwi_depth_of((limbs + block - 1) / block);
-    return strip > block ? strip : block;
+    return FLINT_MAX(strip, block);
 }
 
 uint32_t bwi_transform_workers(uint32_t threads, double limbs)
@@ -70,9 +71,27 @@ double bwi_transform_bytes(double limbs, double rows, uint32_t workers)
            bwi_buffer_peak((double)(workers * room_size_for((size_t)limbs) * sizeof(double)));
 }
 
+/* The sum takes the place of the first factor, so later pairs need one more place. */
+uint32_t bwi_dot_places(size_t count)
+{
+    return 2 * (uint32_t)FLINT_MIN(count, BWI_DOT_PAIRS) + (count > BWI_DOT_PAIRS);
+}
+
+size_t bwi_dot_size(size_t limbs, size_t count)
+{
+    return bwi_dot_places(count) * BWI_PRIME_COUNT * bwi_row_size(limbs);
+}
+
+size_t bwi_square_rows(size_t count)
+{
+    const size_t spare = count < 3 ? BWI_PRIME_COUNT - 1 : count / 6 + BWI_PRIME_COUNT;
+    return (1 + BWI_PRIME_COUNT) * count + spare;
+}
+
 #if BWI_HAVE_AVX2
 
-void bwi_transform_prepare(bwi_transform *transform, size_t limbs, size_t numbers)
+/* For products whose factors have `limbs` limbs between them, in passes over about `numbers`. */
+static void prepare(bwi_transform *transform, size_t limbs, size_t numbers)
 {
     transform->limbs = limbs;
     transform->block_depth = block_depth_for(limbs);
@@ -88,6 +107,7 @@ void bwi_transform_prepare(bwi_transform *transform, size_t limbs, size_t number
 void bwi_transform_clear(bwi_transform *transform)
 {
     bwi_buffer_clear(&transform->room);
+    bwi_buffer_clear(&transform->product);
 }
 
 static double *room_of(const bwi_transform *transform, uint32_t worker)
@@ -95,53 +115,9 @@ static double *room_of(const bwi_transform *transform, uint32_t worker)
     return (double *)transform->room.start + worker * transform->room_size;
 }
 
-typedef struct {
-    const bwi_transform *transform;
-    const bwi_block_pass *pass;
-    size_t run; /* blocks to a task */
-} block_work;
-
-static void multiply_blocks(void *data, size_t index, uint32_t worker)
-{
-    const block_work *work = data;
-    const bwi_transform *transform = work->transform;
-    const bwi_block_pass *pass = work->pass;
-    const int which = (int)(index % BWI_PRIME_COUNT);
-    const bwi_prime *prime = bwi_primes() + which;
-    const int depth = transform->block_depth;
-    const size_t first = index / BWI_PRIME_COUNT * work->run;
-    double *room = room_of(transform, worker);
-    for (size_t node = first; node < first + work->run && node < transform->blocks; node++) {
-        const size_t offset = node * transform->block;
-        bwi_roots roots;
-        if (pass->input_count > 0)
-            bwi_roots_under(&roots, prime, BWI_FORWARD, node, depth, room);
-        for (size_t i = 0; i < pass->input_count; i++) {
-            const bool last = i + 1 == pass->input_count;
-            const double *next = pass->inputs[last ? 0 : i + 1].rows[which] + offset;
-            bwi_lookahead ahead = {(uintptr_t)(last ? next + transform->block : next),
-                                   BWI_STRIP_WIDTH, transform->block / BWI_STRIP_WIDTH};
-            bwi_block_forward(pass->inputs[i].rows[which] + offset, depth, &roots, &ahead);
-        }
-        pass->multiply(pass->data, which, offset, transform->block);
-        if (pass->output_count > 0)
-            bwi_roots_under(&roots, prime, BWI_BACKWARD, node, depth, room);
-        for (size_t i = 0; i < pass->output_count; i++)
-            bwi_block_backward(pass->outputs[i].rows[which] + offset, depth, &roots,
-                               &(bwi_lookahead){0});
-    }
-}
-
-void bwi_blocks_multiply(bwi_transform *transform, const bwi_block_pass *pass)
-{
-    const size_t points = transform->block * (pass->input_count + pass->output_count);
-    block_work work = {transform, pass, BWI_TASK_POINTS / points + 1};
-    const size_t runs = (transform->blocks + work.run - 1) / work.run;
-    bwi_job_run(transform->job, transform->workers, runs * BWI_PRIME_COUNT, multiply_blocks, &work);
-}
-
-/* The passes over columns. A strip of adjacent columns is gathered into a worker's room, where it
- * is contiguous and has space to reach a power of two, is transformed there, and is put back. */
+/* ---- The passes over columns ----
+ * A strip of adjacent columns is gathered into a worker's room, where it is contiguous and has
+ * space to reach a power of two, is transformed there, and is put back. */
 
 typedef struct {
     const bwi_transform *transform;
@@ -252,11 +228,12 @@ static void transform_strips(void *data, size_t index, uint32_t worker)
 }
 
 /* A task is several strips, each of which fetches the next; but every worker gets several tasks. */
-static void pass_over_columns(bwi_transform *transform, column_work work, size_t count)
+static void pass_over_columns(const bwi_transform *transform, const bwi_points *points,
+                              const bwi_balanced *numbers, size_t count)
 {
     const size_t columns = count * BWI_PRIME_COUNT * transform->block;
-    work.streamed = columns * transform->blocks >= BWI_STREAMED_POINTS;
-    work.task_columns = transform->strip;
+    column_work work = {transform, points, numbers, transform->strip,
+                        columns * transform->blocks >= BWI_STREAMED_POINTS};
     while (work.task_columns < transform->block &&
            work.task_columns < BWI_TASK_STRIPS * transform->strip &&
            columns / work.task_columns > BWI_TASKS_PER_WORKER * transform->workers)
@@ -265,17 +242,249 @@ static void pass_over_columns(bwi_transform *transform, column_work work, size_t
                 &work);
 }
 
-void bwi_columns_forward(bwi_transform *transform, const bwi_points *points,
-                         const bwi_balanced *numbers, size_t count)
+/* ---- The pass over blocks: takes `inputs` forward, multiplies, and takes `outputs` backward ----
+ */
+
+typedef struct block_pass {
+    const bwi_transform *transform;
+    /* On the block at `offset` in one prime's rows, from reduced values to values up to 2p. */
+    void (*multiply)(const struct block_pass *pass, int prime, size_t offset);
+    size_t terms; /* the pairs of a dot product, or the coefficients of a polynomial to square */
+    const bwi_points *inputs;
+    size_t input_count; /* 0 if an earlier pass has taken them forward */
+    const bwi_points *outputs;
+    size_t output_count; /* 0 if a later pass will take them backward */
+} block_pass;
+
+static size_t blocks_per_task(const block_pass *pass)
 {
-    pass_over_columns(transform,
-                      (column_work){.transform = transform, .points = points, .numbers = numbers},
-                      count);
+    return BWI_TASK_POINTS / (pass->transform->block * (pass->input_count + pass->output_count)) +
+           1;
 }
 
-void bwi_columns_backward(bwi_transform *transform, const bwi_points *points, size_t count)
+static void multiply_blocks(void *data, size_t index, uint32_t worker)
 {
-    pass_over_columns(transform, (column_work){.transform = transform, .points = points}, count);
+    const block_pass *pass = data;
+    const bwi_transform *transform = pass->transform;
+    const int which = (int)(index % BWI_PRIME_COUNT);
+    const bwi_prime *prime = bwi_primes() + which;
+    const int depth = transform->block_depth;
+    const size_t first = index / BWI_PRIME_COUNT * blocks_per_task(pass);
+    const size_t end = FLINT_MIN(first + blocks_per_task(pass), transform->blocks);
+    double *room = room_of(transform, worker);
+    for (size_t node = first; node < end; node++) {
+        const size_t offset = node * transform->block;
+        bwi_roots roots;
+        if (pass->input_count > 0)
+            bwi_roots_under(&roots, prime, BWI_FORWARD, node, depth, room);
+        for (size_t i = 0; i < pass->input_count; i++) {
+            const bool last = i + 1 == pass->input_count;
+            const double *next = pass->inputs[last ? 0 : i + 1].rows[which] + offset;
+            bwi_lookahead ahead = {(uintptr_t)(last ? next + transform->block : next),
+                                   BWI_STRIP_WIDTH, transform->block / BWI_STRIP_WIDTH};
+            bwi_block_forward(pass->inputs[i].rows[which] + offset, depth, &roots, &ahead);
+        }
+        pass->multiply(pass, which, offset);
+        if (pass->output_count > 0)
+            bwi_roots_under(&roots, prime, BWI_BACKWARD, node, depth, room);
+        for (size_t i = 0; i < pass->output_count; i++)
+            bwi_block_backward(pass->outputs[i].rows[which] + offset, depth, &roots,
+                               &(bwi_lookahead){0});
+    }
+}
+
+/* With the last pass too, which turns any outputs into the `results`. */
+static void pass_over_blocks(bwi_balanced *results, block_pass pass)
+{
+    const bwi_transform *transform = pass.transform;
+    const size_t runs = (transform->blocks - 1) / blocks_per_task(&pass) + 1;
+    bwi_job_run(transform->job, transform->workers, runs * BWI_PRIME_COUNT, multiply_blocks, &pass);
+    if (pass.output_count > 0) {
+        pass_over_columns(transform, pass.outputs, NULL, pass.output_count);
+        bwi_recombine(transform, results, pass.outputs, pass.output_count);
+    }
+}
+
+/* ---- Sums of products ---- */
+
+enum { TILE_VECTORS = 4, TILE_POINTS = 4 * TILE_VECTORS, PRODUCTS_AT_ONCE = 8 };
+
+/* Fetches a later tile: the hardware follows only a few rows at a time. */
+BWI_VECTOR void prefetch_tile(const double *tile)
+{
+    __builtin_prefetch(tile + 2 * TILE_POINTS);
+    __builtin_prefetch(tile + 2 * TILE_POINTS + TILE_POINTS / 2);
+}
+
+/* Adds to `totals`, which are at most 2p, the products of reduced points left[i] and right[i step]
+ * for i < count, from `offset` on in their rows. If there are any, the totals come out reduced.
+ *
+ * Eight products sum to less than 8 (p/2 + 2)^2 < 2^101 - 2^53, so `high` stays between 2^102 and
+ * 2^103, where doubles are 2^50 apart. What it gains is thus exact, and the rest of a product is an
+ * integer of at most 2^49, which goes to the total. That stays below 2p + p + 2^52 < 8p. */
+BWI_VECTOR void add_products(__m256d totals[TILE_VECTORS], const bwi_points *left,
+                             const bwi_points *right, ptrdiff_t step, size_t count, int prime,
+                             size_t offset, bwi_field field)
+{
+    const __m256d base = _mm256_set1_pd(0x1.8p102);
+    for (size_t i = 0; i < count;) {
+        __m256d high[TILE_VECTORS] = {base, base, base, base};
+        const size_t end = count - i < PRODUCTS_AT_ONCE ? count : i + PRODUCTS_AT_ONCE;
+        for (; i < end; i++) {
+            const double *a = left[i].rows[prime] + offset;
+            const double *b = right[(ptrdiff_t)i * step].rows[prime] + offset;
+#pragma GCC unroll 4
+            for (int v = 0; v < TILE_VECTORS; v++) {
+                const __m256d x = _mm256_load_pd(a + 4 * v);
+                const __m256d y = _mm256_load_pd(b + 4 * v);
+                const __m256d next = _mm256_fmadd_pd(x, y, high[v]);
+                totals[v] += _mm256_fmadd_pd(x, y, high[v] - next);
+                high[v] = next;
+            }
+        }
+#pragma GCC unroll 4
+        for (int v = 0; v < TILE_VECTORS; v++)
+            totals[v] = bwi_reduce(totals[v] + bwi_reduce(high[v] - base, field), field);
+    }
+}
+
+/* The right factors are the last inputs, which for a square are also the first. */
+BWI_AVX2 static void add_pairs(const block_pass *pass, int prime, size_t offset)
+{
+    const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
+    const bwi_points *right = pass->inputs + pass->input_count - pass->terms;
+    const bool first = pass->outputs == pass->inputs;
+    double *sum = pass->outputs->rows[prime];
+    for (size_t at = offset, end = offset + pass->transform->block; at < end; at += TILE_POINTS) {
+        __m256d totals[TILE_VECTORS];
+#pragma GCC unroll 4
+        for (int v = 0; v < TILE_VECTORS; v++)
+            totals[v] = first ? _mm256_setzero_pd() : _mm256_load_pd(sum + at + 4 * v);
+        add_products(totals, pass->inputs, right, 1, pass->terms, prime, at, field);
+#pragma GCC unroll 4
+        for (int v = 0; v < TILE_VECTORS; v++)
+            _mm256_store_pd(sum + at + 4 * v, totals[v]);
+    }
+}
+
+bwi_balanced bwi_balanced_dot(bwi_transform *transform, const bwi_balanced *left,
+                              const bwi_balanced *right, size_t count, double *memory)
+{
+    const size_t limbs = bwi_balanced_longest(left, count) + bwi_balanced_longest(right, count);
+    const size_t row_size = bwi_row_size(limbs);
+    bwi_points points[2 * BWI_DOT_PAIRS + 1];
+    for (size_t row = 0; row < bwi_dot_places(count) * BWI_PRIME_COUNT; row++)
+        points[row / BWI_PRIME_COUNT].rows[row % BWI_PRIME_COUNT] = memory + row * row_size;
+    prepare(transform, limbs, 2 * FLINT_MIN(count, BWI_DOT_PAIRS));
+
+    bwi_balanced sum = {NULL, 0};
+    for (size_t done = 0; done < count; done += BWI_DOT_PAIRS) {
+        const size_t taken = FLINT_MIN(count - done, BWI_DOT_PAIRS);
+        const size_t factor_count = left == right ? taken : 2 * taken;
+        const bwi_points *inputs = done == 0 ? points : points + 1;
+        bwi_balanced factors[2 * BWI_DOT_PAIRS];
+        for (size_t i = 0; i < factor_count; i++)
+            factors[i] = i < taken ? left[done + i] : right[done + i - taken];
+        pass_over_columns(transform, inputs, factors, factor_count);
+        pass_over_blocks(&sum, (block_pass){transform, add_pairs, taken, inputs, factor_count,
+                                            points, done + taken == count});
+    }
+    return sum;
+}
+
+bwi_balanced bwi_balanced_mul(bwi_transform *transform, bwi_balanced a, bwi_balanced b)
+{
+    const size_t size = bwi_dot_size(bwi_balanced_limbs(a) + bwi_balanced_limbs(b), 1);
+    const bool square = a.digits == b.digits && a.length == b.length;
+    bwi_buffer_reserve(&transform->product, (square ? size / 2 : size) * sizeof(double));
+    return bwi_balanced_dot(transform, &a, square ? &a : &b, 1, transform->product.start);
+}
+
+/* Coefficient j of a square needs only the polynomial's coefficients up to j. So the low half of
+ * the square, made from the top down, can take the place of the polynomial's points. The high half
+ * is made first, a few coefficients at a time, in whichever rows are free: each takes three while
+ * it is points, and then gives two back. For d coefficients that is 4d rows and a few, not 7d. */
+
+static size_t lowest_factor(size_t j, size_t length)
+{
+    return j < length ? 0 : j - length + 1;
+}
+
+/* The points of the square are one array, which starts with those of the polynomial. */
+BWI_AVX2 static void square_points(const block_pass *pass, int prime, size_t offset)
+{
+    const bwi_points *points = pass->inputs;
+    const size_t length = pass->terms;
+    const size_t first = (size_t)(pass->outputs - points);
+    const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
+    for (size_t at = offset, end = offset + pass->transform->block; at < end; at += TILE_POINTS) {
+        for (size_t i = lowest_factor(first, length); pass->input_count == 0 && i < length; i++)
+            prefetch_tile(points[i].rows[prime] + at);
+        for (size_t j = first + pass->output_count; j-- > first;) {
+            const size_t low = lowest_factor(j, length);
+            __m256d totals[TILE_VECTORS] = {{0}, {0}, {0}, {0}};
+            add_products(totals, points + low, points + j - low, -1, (j + 1) / 2 - low, prime, at,
+                         field);
+            const double *middle = points[j / 2].rows[prime] + at;
+            double *result = points[j].rows[prime] + at;
+            if (j >= length)
+                prefetch_tile(result);
+#pragma GCC unroll 4
+            for (int v = 0; v < TILE_VECTORS; v++) {
+                __m256d total = totals[v] + totals[v];
+                if (j % 2 == 0) {
+                    const __m256d x = _mm256_load_pd(middle + 4 * v);
+                    total = bwi_reduce(total + bwi_times(x, x, field), field);
+                }
+                _mm256_store_pd(result + 4 * v, total);
+            }
+        }
+    }
+}
+
+typedef struct {
+    double **rows;
+    size_t count;
+} row_stack;
+
+static void take_rows(bwi_points *points, size_t count, row_stack *free)
+{
+    for (size_t i = 0; i < count; i++)
+        for (int prime = 0; prime < BWI_PRIME_COUNT; prime++)
+            points[i].rows[prime] = free->rows[--free->count];
+}
+
+void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
+                         const bwi_balanced *polynomial, size_t count, bwi_rows memory)
+{
+    const size_t total = 2 * count - 1;
+    const size_t row_count = FLINT_MIN(memory.count, BWI_PRIME_COUNT * total + count);
+    BWI_FREED double **rows = bwi_new(row_count, sizeof *rows);
+    for (size_t i = 0; i < row_count; i++)
+        rows[i] = memory.start + i * memory.size;
+    row_stack free = {rows, row_count};
+    BWI_FREED bwi_points *points = bwi_new(total, sizeof *points);
+    take_rows(points, count, &free);
+    prepare(transform, 2 * bwi_balanced_longest(polynomial, count), count);
+    pass_over_columns(transform, points, polynomial, count);
+
+    block_pass pass = {transform, square_points, count, points, count, points, total};
+    if (free.count / BWI_PRIME_COUNT >= total - count) {
+        take_rows(points + count, total - count, &free);
+        pass_over_blocks(square, pass);
+        return;
+    }
+    for (size_t first = count; first < total; first += pass.output_count, pass.input_count = 0) {
+        pass.outputs = points + first;
+        pass.output_count = FLINT_MIN(total - first, free.count / BWI_PRIME_COUNT);
+        take_rows(points + first, pass.output_count, &free);
+        pass_over_blocks(square + first, pass);
+        for (size_t j = 0; j < pass.output_count; j++)
+            for (int prime = 1; prime < BWI_PRIME_COUNT; prime++)
+                free.rows[free.count++] = pass.outputs[j].rows[prime];
+    }
+    pass_over_blocks(square,
+                     (block_pass){transform, square_points, count, points, 0, points, count});
 }
 
 #endif

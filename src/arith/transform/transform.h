@@ -43,11 +43,6 @@ double bwi_transform_seconds(bwi_transform_work work);
 /* Of so many rows, with the workers' room. */
 double bwi_transform_bytes(double limbs, double rows, uint32_t workers);
 
-/* The rows of one number, each aligned to 32 bytes and bwi_row_size long. */
-typedef struct {
-    double *rows[BWI_PRIME_COUNT];
-} bwi_points;
-
 /* Set the job and the radix, and the rest to zero. */
 typedef struct {
     bwi_job *job;
@@ -59,39 +54,48 @@ typedef struct {
     size_t strip; /* columns that are transformed together */
     uint32_t workers;
     size_t room_size;
-    bwi_buffer room;
+    bwi_buffer room, product;
 } bwi_transform;
 
 void bwi_transform_clear(bwi_transform *transform);
 
-/* For products whose factors have `limbs` limbs between them, in passes over about `numbers`. */
-void bwi_transform_prepare(bwi_transform *transform, size_t limbs, size_t numbers);
-
 /* In doubles. It does not decrease with `limbs`, and rows this far apart share no cache sets. */
 size_t bwi_row_size(size_t limbs);
 
-void bwi_columns_forward(bwi_transform *transform, const bwi_points *points,
-                         const bwi_balanced *numbers, size_t count);
+/* Sums of products. Each number is transformed once, and each sum is taken back once. The caller
+ * keeps within BWI_MAX_SUMMED_PRODUCTS and BWI_MAX_TRANSFORM_LIMBS. */
 
-/* Works on one block, which starts at `offset` in the rows of the given prime. */
-typedef void (*bwi_block_fn)(const void *data, int prime, size_t offset, size_t size);
+/* The sum of left[i] right[i], for count >= 1. It lies in `memory`, which takes bwi_dot_size
+ * doubles, where `limbs` is the most on the left plus the most on the right. */
+bwi_balanced bwi_balanced_dot(bwi_transform *transform, const bwi_balanced *left,
+                              const bwi_balanced *right, size_t count, double *memory);
+size_t bwi_dot_size(size_t limbs, size_t count);
+/* How many numbers it holds the points of. */
+uint32_t bwi_dot_places(size_t count);
 
-/* The pass over blocks: takes `inputs` forward, multiplies, and takes `outputs` backward. */
+/* One product, which lies in transform->product. */
+bwi_balanced bwi_balanced_mul(bwi_transform *transform, bwi_balanced a, bwi_balanced b);
+
 typedef struct {
-    const bwi_points *inputs;
-    size_t input_count;
-    bwi_block_fn multiply; /* from reduced values to values up to 2p */
-    const void *data;
-    const bwi_points *outputs;
-    size_t output_count;
-} bwi_block_pass;
+    double *start;
+    size_t count;
+    size_t size; /* of each, in doubles */
+} bwi_rows;
 
-void bwi_blocks_multiply(bwi_transform *transform, const bwi_block_pass *pass);
+/* The 2 count - 1 coefficients of a polynomial's square. They lie in `memory`, which has at least
+ * bwi_square_rows(count) rows, and gains by more. A row takes bwi_row_size of twice the most limbs.
+ * The polynomial may lie in the first `count` rows. */
+void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
+                         const bwi_balanced *polynomial, size_t count, bwi_rows memory);
+size_t bwi_square_rows(size_t count);
 
-void bwi_columns_backward(bwi_transform *transform, const bwi_points *points, size_t count);
+/* The rows of one number, each aligned to 32 bytes and bwi_row_size long. */
+typedef struct {
+    double *rows[BWI_PRIME_COUNT];
+} bwi_points;
 
 /* After the three passes: each number takes the place of its first row. */
-void bwi_recombine(bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
+void bwi_recombine(const bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
                    size_t count);
 
 #endif

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "arith/transform/combine.h"
-#include "arith/transform/convolve.h"
+#include "arith/transform/transform.h"
 #include "recurrence/tuning.h"
 
 #if BWI_HAVE_AVX2
