@@ -18,7 +18,6 @@ enum {
 #define PRIME_TEST_SECONDS (500 * BWI_RATE(modular_product)) /* times limbs^2.6 */
 
 BWI_ALLOW_TEMPORARY(n_primes)
-BWI_ALLOW_TEMPORARY(fmpz_factor)
 
 typedef struct {
     bwi_factors *factors;

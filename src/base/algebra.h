@@ -6,6 +6,7 @@
 
 #include <flint/fmpq.h>
 #include <flint/fmpz.h>
+#include <flint/fmpz_factor.h>
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>
 #include <flint/fmpz_vec.h>
@@ -32,6 +33,7 @@ static inline void bwi_vector_clear(bwi_vector_t vector)
 BWI_ALLOW_TEMPORARY(bwi_vector)
 BWI_ALLOW_TEMPORARY(fmpz)
 BWI_ALLOW_TEMPORARY(fmpq)
+BWI_ALLOW_TEMPORARY(fmpz_factor)
 BWI_ALLOW_TEMPORARY(fmpz_poly)
 BWI_ALLOW_TEMPORARY(fmpz_poly_factor)
 BWI_ALLOW_TEMPORARY(nmod_poly)

@@ -96,10 +96,11 @@ bool bwi_reach_bounds_allow(const bwi_reach_bounds *bounds, bw_rectangle from, b
 {
     for (size_t i = 0; i < bounds->count; i++) {
         const bwi_half_plane *side = &bounds->sides[i];
-        if (side->bound > 0 && most == BWI_UNLIMITED)
+        const int64_t gain = (int64_t)side->bound;
+        if (gain > 0 && most == BWI_UNLIMITED)
             continue;
         const bwi_i128 gap = bwi_least_on(side->normal, to) - bwi_greatest_on(side->normal, from);
-        if (gap > side->bound * (side->bound > 0 ? most : fewest) && !is_open(side->normal, to))
+        if (gap > (bwi_i128)gain * (gain > 0 ? most : fewest) && !is_open(side->normal, to))
             return false;
     }
     return true;

@@ -27,28 +27,30 @@ void bwi_region_clear(bwi_region *region)
     *region = (bwi_region){0};
 }
 
-/* The index of the first rectangle that holds the square or comes after it, row by row. */
-static size_t first_from(const bwi_region *region, int64_t x, int64_t y)
+/* Whether a rectangle holds the square. *index is that one's, or else the next one's, row by row.
+ */
+static inline bool locate(size_t *index, const bwi_region *region, int64_t x, int64_t y)
 {
     size_t low = 0;
     size_t high = region->count;
     while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        const bw_rectangle *r = &region->rectangles[middle];
-        if (r->y_max < y || (r->y_min <= y && r->x_max < x))
-            low = middle + 1;
+        *index = low + (high - low) / 2;
+        const bw_rectangle *r = &region->rectangles[*index];
+        if (y < r->y_min || (y <= r->y_max && x < r->x_min))
+            high = *index;
+        else if (y > r->y_max || x > r->x_max)
+            low = *index + 1;
         else
-            high = middle;
+            return true;
     }
-    return low;
+    *index = low;
+    return false;
 }
 
 const bw_rectangle *bwi_region_find(const bwi_region *region, int64_t x, int64_t y)
 {
-    const size_t first = first_from(region, x, y);
-    const bool holds =
-        first < region->count && bwi_rectangle_contains(region->rectangles[first], x, y);
-    return holds ? &region->rectangles[first] : NULL;
+    size_t index = 0;
+    return locate(&index, region, x, y) ? &region->rectangles[index] : NULL;
 }
 
 double bwi_region_area(const bwi_region *region, bw_rectangle bounds)
@@ -75,7 +77,8 @@ bool bwi_region_take_band(bwi_band *band, const bwi_region *region, bw_rectangle
     if (bwi_rectangle_is_empty(*rest))
         return false;
     *band = (bwi_band){.squares = *rest};
-    const size_t first = first_from(region, INT64_MIN, rest->y_min);
+    size_t first = 0;
+    (void)locate(&first, region, INT64_MIN, rest->y_min);
     if (first < region->count) {
         const bw_rectangle *r = band->rectangles = region->rectangles + first;
         while (first + band->count < region->count && r[band->count].y_min <= rest->y_min)

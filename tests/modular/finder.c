@@ -52,13 +52,11 @@ START_TEST(every_short_list_gets_a_shortest_rule)
     bwi_ring_init(&ring, mpz_roinit_n(view, &modulus, 1));
     ulong terms[MOST_TERMS] = {0};
     do {
-        ulong *rule = NULL;
-        size_t order = 0;
-        if (bwi_find_rule(&rule, &order, terms, count, &ring, test_context) != BW_OK ||
-            !rule_holds(rule, order, terms, count, modulus) ||
-            (order > 0 && some_rule_holds(order - 1, terms, count, modulus)))
+        BWI_SCOPED(bwi_quotient_clear) bwi_quotient found = {0};
+        if (bwi_find_rule(&found, terms, count, &ring, test_context) != BW_OK ||
+            !rule_holds(found.rule, found.order, terms, count, modulus) ||
+            (found.order > 0 && some_rule_holds(found.order - 1, terms, count, modulus)))
             ck_abort_msg("modulo %lu, at %lu %lu %lu ...", modulus, terms[0], terms[1], terms[2]);
-        bwi_free(rule);
     } while (next_list(terms, count, modulus));
     bwi_ring_clear(&ring);
 }
@@ -84,20 +82,20 @@ START_TEST(a_modulus_that_resists_factoring_is_split_by_the_terms)
         mpz_add(term, term, sum);
         bwi_ring_set(terms + n * ring.width, term, &ring);
     }
-    ulong *rule = NULL;
-    size_t order = 0;
-    assert_ok(bwi_find_rule(&rule, &order, terms, COUNT, &ring, test_context));
+    bwi_quotient found;
+    assert_ok(bwi_find_rule(&found, terms, COUNT, &ring, test_context));
+    const size_t order = found.order;
     ck_assert_uint_eq(order, 3);
     for (size_t n = order; n < COUNT; n++) {
         mpz_set_ui(sum, 0);
         for (size_t i = 0; i < order; i++) {
-            mpz_set(term, bwi_ring_view(view, rule + i * ring.width, &ring));
+            mpz_set(term, bwi_ring_view(view, found.rule + i * ring.width, &ring));
             mpz_addmul(sum, term, bwi_ring_view(view, terms + (n - order + i) * ring.width, &ring));
         }
         mpz_mod(sum, sum, modulus);
         assert_mpz_eq(sum, bwi_ring_view(view, terms + n * ring.width, &ring));
     }
-    bwi_free(rule);
+    bwi_quotient_clear(&found);
     bwi_free(terms);
     bwi_ring_clear(&ring);
     mpz_clears(p, modulus, term, sum, NULL);

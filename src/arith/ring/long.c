@@ -1,15 +1,10 @@
 /* Products of long polynomials: of one-word elements by our transform, modulo one to three primes,
  * and else as integers. */
-#include <string.h>
-
 #include "arith/product.h"
 #include "arith/ring/ring.h"
 #include "arith/transform/butterfly.h"
 #include "arith/transform/transform.h"
-#include "base/memory.h"
 #include "base/wide.h"
-
-#include <flint/nmod_poly.h>
 
 enum {
     BLOCK_DEPTH = 6,
@@ -34,13 +29,6 @@ static int primes_needed(const mpz_t modulus, size_t shorter_length)
 static bool transform_applies(double product_length)
 {
     return product_length < MOST_BLOCKS * BLOCK && bwi_transform_usable();
-}
-
-static double transform_seconds(const mpz_t modulus, double length)
-{
-    const double points = 2 * length + BLOCK / 2.0;
-    return points *
-           (JOIN_SECONDS + primes_needed(modulus, (size_t)length) * log2(points) * LEVEL_SECONDS);
 }
 
 #if BWI_HAVE_AVX2
@@ -138,7 +126,7 @@ static void multiply_by_transform(ulong *product, size_t first, size_t count, bw
     const size_t size = (size_t)BLOCK << bwi_depth_of(blocks);
     const int primes = primes_needed(ring->modulus, FLINT_MIN(a.length, b.length));
     const bool square = a.at == b.at && a.length == b.length;
-    bwi_buffer buffer = {0};
+    BWI_SCOPED(bwi_buffer_clear) bwi_buffer buffer = {0};
     double *rows = bwi_buffer_reserve(&buffer, (size_t)(primes + 1) * size * sizeof(double));
     for (int i = 0; i < primes; i++) {
         const bwi_prime *prime = bwi_primes() + i;
@@ -153,7 +141,6 @@ static void multiply_by_transform(ulong *product, size_t first, size_t count, bw
         to_mixed_radix(rows, size, i, first, first + count);
     }
     join(product, count, rows + first, size, primes, ring);
-    bwi_buffer_clear(&buffer);
 }
 
 #endif
@@ -177,8 +164,10 @@ static void multiply_as_integers(ulong *product, size_t first, size_t count, bwi
         2 * mpz_sizeinbase(ring->modulus, 2) + FLINT_BIT_COUNT(FLINT_MIN(a.length, b.length));
     const size_t slot = (bits + FLINT_BITS - 1) / FLINT_BITS;
     const bool square = a.at == b.at && a.length == b.length;
-    mpz_t left, right, whole, view;
-    mpz_inits(left, right, whole, NULL);
+    BWI_TEMPORARY(mpz, left);
+    BWI_TEMPORARY(mpz, right);
+    BWI_TEMPORARY(mpz, whole);
+    mpz_t view;
     spread(left, a, slot, ring);
     if (!square)
         spread(right, b, slot, ring);
@@ -190,17 +179,15 @@ static void multiply_as_integers(ulong *product, size_t first, size_t count, bwi
         mpz_tdiv_r(left, view, ring->modulus);
         bwi_ring_set_reduced(product + i * ring->width, left, ring);
     }
-    mpz_clears(left, right, whole, NULL);
 }
 
 static void multiply_by_flint(ulong *product, size_t first, size_t count, bwi_ring_poly longer,
                               bwi_ring_poly shorter, const bwi_ring *ring)
 {
-    ulong *whole = bwi_ring_vector(longer.length + shorter.length - 1, ring);
+    BWI_FREED ulong *whole = bwi_ring_vector(longer.length + shorter.length - 1, ring);
     _nmod_poly_mul(whole, longer.at, (slong)longer.length, shorter.at, (slong)shorter.length,
                    ring->word);
     bwi_ring_copy(product, whole + first, count, ring);
-    bwi_free(whole);
 }
 
 void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring_poly a,
@@ -228,7 +215,9 @@ double bwi_ring_integer_product_seconds(const mpz_t modulus, double length)
 
 double bwi_ring_long_seconds(const mpz_t modulus, double length)
 {
-    if (bwi_ring_element_bytes(modulus) == sizeof(ulong) && transform_applies(2 * length))
-        return transform_seconds(modulus, length);
-    return bwi_ring_integer_product_seconds(modulus, length);
+    if (bwi_ring_element_bytes(modulus) > sizeof(ulong) || !transform_applies(2 * length))
+        return bwi_ring_integer_product_seconds(modulus, length);
+    const double points = 2 * length + BLOCK / 2.0;
+    return points *
+           (JOIN_SECONDS + primes_needed(modulus, (size_t)length) * log2(points) * LEVEL_SECONDS);
 }

@@ -1,9 +1,5 @@
 #include "arith/ring/ring.h"
 
-#include <string.h>
-
-#include "base/cost.h"
-#include "base/memory.h"
 #include "base/wide.h"
 
 /* In a product of polynomials, reductions cost as much as this many more coefficients. */
@@ -14,12 +10,14 @@ enum { SCHOOLBOOK_EDGE = 24 };
 
 /* ---- Elements of one word ---- */
 
-/* The sum of a[i] b[i * stride], reduced once. */
-typedef ulong (*strided_dot_fn)(const ulong *a, const ulong *b, ptrdiff_t stride, size_t count,
-                                const bwi_ring *ring);
+/* Also for 2^64, whose word is 0. Reducing is then masking by M - 1. */
+static bool is_binary(const bwi_ring *ring)
+{
+    return (ring->word.n & (ring->word.n - 1)) == 0;
+}
 
-/* Below 2^63, four products add up within two words. There are fewer than count M^2 / 2^128 < M
- * carries, as the three-word reduction needs. */
+/* The sum of a[i] b[i * stride], reduced once. Below 2^63, four products add up within two words.
+ * There are fewer than count M^2 / 2^128 < M carries, as the three-word reduction needs. */
 static inline ulong word_sum(const ulong *a, const ulong *b, ptrdiff_t stride, size_t count,
                              const bwi_ring *ring)
 {
@@ -44,12 +42,6 @@ static inline ulong word_sum(const ulong *a, const ulong *b, ptrdiff_t stride, s
     return residue;
 }
 
-/* M - 1, also for 2^64, whose word is 0. */
-static ulong binary_mask(const bwi_ring *ring)
-{
-    return ring->word.n - 1;
-}
-
 static inline ulong binary_sum(const ulong *a, const ulong *b, ptrdiff_t stride, size_t count,
                                const bwi_ring *ring)
 {
@@ -57,71 +49,57 @@ static inline ulong binary_sum(const ulong *a, const ulong *b, ptrdiff_t stride,
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         sum += a[i] * b[(ptrdiff_t)i * stride];
-    return sum & binary_mask(ring);
-}
-
-static inline void multiply_by(strided_dot_fn sum, ulong *product, size_t first, size_t count,
-                               bwi_ring_poly a, bwi_ring_poly b, const bwi_ring *ring)
-{
-    if (FLINT_MIN(a.length, b.length) > BWI_WORD_SCHOOLBOOK_MAX) {
-        bwi_ring_multiply_long(product, first, count, a, b, ring);
-        return;
-    }
-    for (size_t t = first; t < first + count; t++) {
-        const size_t low = t < b.length ? 0 : t - b.length + 1;
-        product[t - first] =
-            sum(a.at + low, b.at + (t - low), -1, FLINT_MIN(a.length, t + 1) - low, ring);
-    }
+    return sum & (ring->word.n - 1);
 }
 
 static void word_dot(ulong *sum, const ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
 {
-    *sum = word_sum(a, b, 1, count, ring);
+    *sum = is_binary(ring) ? binary_sum(a, b, 1, count, ring) : word_sum(a, b, 1, count, ring);
 }
 
 static void word_add_scaled(ulong *a, const ulong *b, const ulong *scalar, size_t count,
                             const bwi_ring *ring)
 {
-    _nmod_vec_scalar_addmul_nmod(a, b, (slong)count, *scalar, ring->word);
-}
-
-static void word_multiply(ulong *product, size_t first, size_t count, bwi_ring_poly a,
-                          bwi_ring_poly b, const bwi_ring *ring)
-{
-    multiply_by(word_sum, product, first, count, a, b, ring);
-}
-
-static void binary_dot(ulong *sum, const ulong *a, const ulong *b, size_t count,
-                       const bwi_ring *ring)
-{
-    *sum = binary_sum(a, b, 1, count, ring);
-}
-
-static void binary_add_scaled(ulong *a, const ulong *b, const ulong *scalar, size_t count,
-                              const bwi_ring *ring)
-{
+    if (!is_binary(ring)) {
+        _nmod_vec_scalar_addmul_nmod(a, b, (slong)count, *scalar, ring->word);
+        return;
+    }
     const ulong factor = *scalar;
-    const ulong mask = binary_mask(ring);
+    const ulong mask = ring->word.n - 1;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         a[i] = (a[i] + factor * b[i]) & mask;
 }
 
-static void binary_multiply(ulong *product, size_t first, size_t count, bwi_ring_poly a,
-                            bwi_ring_poly b, const bwi_ring *ring)
+BWI_INLINE void schoolbook(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                           bwi_ring_poly b, bool binary, const bwi_ring *ring)
 {
-    multiply_by(binary_sum, product, first, count, a, b, ring);
+    for (size_t t = first; t < first + count; t++) {
+        const size_t low = t < b.length ? 0 : t - b.length + 1;
+        product[t - first] = (binary ? binary_sum : word_sum)(
+            a.at + low, b.at + (t - low), -1, FLINT_MIN(a.length, t + 1) - low, ring);
+    }
+}
+
+static void word_multiply(ulong *product, size_t first, size_t count, bwi_ring_poly a,
+                          bwi_ring_poly b, const bwi_ring *ring)
+{
+    if (FLINT_MIN(a.length, b.length) > BWI_WORD_SCHOOLBOOK_MAX)
+        bwi_ring_multiply_long(product, first, count, a, b, ring);
+    else if (is_binary(ring))
+        schoolbook(product, first, count, a, b, true, ring);
+    else
+        schoolbook(product, first, count, a, b, false, ring);
 }
 
 static const bwi_ring_kernel WORD_KERNEL = {word_dot, word_add_scaled, word_multiply};
-static const bwi_ring_kernel BINARY_KERNEL = {binary_dot, binary_add_scaled, binary_multiply};
 
 /* ---- Elements of several words ---- */
 
 static void wide_dot(ulong *sum, const ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
 {
     const mp_size_t width = (mp_size_t)ring->width;
-    ulong *total = bwi_new(4 * ring->width + 1, sizeof(ulong));
+    BWI_FREED ulong *total = bwi_new(4 * ring->width + 1, sizeof(ulong));
     ulong *product = total + 2 * width + 1;
     for (size_t i = 0; i < count; i++, a += width, b += width) {
         mpn_mul_n(product, a, b, width);
@@ -129,7 +107,6 @@ static void wide_dot(ulong *sum, const ulong *a, const ulong *b, size_t count, c
     }
     mpz_t view;
     bwi_ring_set(sum, mpz_roinit_n(view, total, 2 * width + 1), ring);
-    bwi_free(total);
 }
 
 /* a + c b is at most M (M - 1), so it fits twice the width. M may be one limb wider than that of an
@@ -138,7 +115,7 @@ static void wide_add_scaled(ulong *a, const ulong *b, const ulong *scalar, size_
                             const bwi_ring *ring)
 {
     const mp_size_t width = (mp_size_t)ring->width;
-    ulong *total = bwi_new(3 * ring->width + 1, sizeof(ulong));
+    BWI_FREED ulong *total = bwi_new(3 * ring->width + 1, sizeof(ulong));
     ulong *quotient = total + 2 * width;
     for (size_t i = 0; i < count; i++, a += width, b += width) {
         mpn_mul_n(total, scalar, b, width);
@@ -147,7 +124,6 @@ static void wide_add_scaled(ulong *a, const ulong *b, const ulong *scalar, size_
                     (mp_size_t)mpz_size(ring->modulus));
         mpn_copyi(a, total, width);
     }
-    bwi_free(total);
 }
 
 static const bwi_ring_kernel WIDE_KERNEL = {wide_dot, wide_add_scaled, bwi_ring_multiply_long};
@@ -171,53 +147,17 @@ static bool is_narrow(const mpz_t modulus)
     return mpz_cmp_ui(modulus, BWI_NARROW_MAX) <= 0 && bwi_use_avx2();
 }
 
-static const bwi_ring_kernel *kernel_of(const mpz_t modulus)
-{
-#if BWI_HAVE_AVX2
-    if (is_narrow(modulus))
-        return &BWI_RING_NARROW;
-#endif
-    if (width_of(modulus) > 1)
-        return &WIDE_KERNEL;
-    return is_power_of_two(modulus) ? &BINARY_KERNEL : &WORD_KERNEL;
-}
-
 void bwi_ring_init(bwi_ring *ring, const mpz_t modulus)
 {
-    *ring = (bwi_ring){.width = width_of(modulus), .kernel = kernel_of(modulus)};
+    const size_t width = width_of(modulus);
+    *ring = (bwi_ring){.width = width, .kernel = width > 1 ? &WIDE_KERNEL : &WORD_KERNEL};
+#if BWI_HAVE_AVX2
+    if (is_narrow(modulus))
+        ring->kernel = &BWI_RING_NARROW;
+#endif
     mpz_init_set(ring->modulus, modulus);
     if (mpz_fits_ulong_p(modulus))
         nmod_init(&ring->word, mpz_get_ui(modulus));
-}
-
-void bwi_ring_clear(bwi_ring *ring)
-{
-    mpz_clear(ring->modulus);
-}
-
-ulong *bwi_ring_vector(size_t count, const bwi_ring *ring)
-{
-    return bwi_new(count, ring->width * sizeof(ulong));
-}
-
-void bwi_ring_copy(ulong *to, const ulong *from, size_t count, const bwi_ring *ring)
-{
-    memmove(to, from, count * ring->width * sizeof(ulong));
-}
-
-bool bwi_ring_equal(const ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
-{
-    return memcmp(a, b, count * ring->width * sizeof(ulong)) == 0;
-}
-
-void bwi_ring_zero(ulong *elements, size_t count, const bwi_ring *ring)
-{
-    memset(elements, 0, count * ring->width * sizeof(ulong));
-}
-
-bool bwi_ring_is_zero(const ulong *elements, size_t count, const bwi_ring *ring)
-{
-    return count == 0 || mpn_zero_p(elements, (mp_size_t)(count * ring->width));
 }
 
 void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring)
@@ -226,11 +166,16 @@ void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring)
         *element = mpz_fdiv_ui(value, ring->word.n);
         return;
     }
-    mpz_t residue;
-    mpz_init(residue);
+    BWI_TEMPORARY(mpz, residue);
     mpz_mod(residue, value, ring->modulus);
     bwi_ring_set_reduced(element, residue, ring);
-    mpz_clear(residue);
+}
+
+void bwi_ring_set_fmpz(ulong *element, const fmpz_t value, const bwi_ring *ring)
+{
+    BWI_TEMPORARY(mpz, integer);
+    fmpz_get_mpz(integer, value);
+    bwi_ring_set(element, integer, ring);
 }
 
 void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring)
@@ -243,11 +188,6 @@ void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring)
 {
     bwi_ring_zero(element, 1, ring);
     *element = ring->word.n != 0 ? value % ring->word.n : value;
-}
-
-mpz_srcptr bwi_ring_view(mpz_t view, const ulong *element, const bwi_ring *ring)
-{
-    return mpz_roinit_n(view, element, (mp_size_t)ring->width);
 }
 
 void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring)

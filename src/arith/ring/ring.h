@@ -3,12 +3,14 @@
 #ifndef BW_ARITH_RING_RING_H
 #define BW_ARITH_RING_RING_H
 
-#include "boardwalk.h"
+#include <string.h>
 
-#include <flint/flint.h>
+#include "base/algebra.h"
+#include "base/context.h"
+#include "base/cost.h"
+
 #include <flint/nmod.h>
 #include <flint/nmod_vec.h>
-#include <flint/ulong_extras.h>
 
 typedef struct bwi_ring bwi_ring;
 
@@ -37,23 +39,51 @@ struct bwi_ring {
 };
 
 void bwi_ring_init(bwi_ring *ring, const mpz_t modulus);
-void bwi_ring_clear(bwi_ring *ring);
+
+static inline void bwi_ring_clear(bwi_ring *ring)
+{
+    mpz_clear(ring->modulus);
+}
 
 /* Zeros, to be released with bwi_free. */
-ulong *bwi_ring_vector(size_t count, const bwi_ring *ring);
-void bwi_ring_copy(ulong *to, const ulong *from, size_t count, const bwi_ring *ring);
-bool bwi_ring_equal(const ulong *a, const ulong *b, size_t count, const bwi_ring *ring);
-void bwi_ring_zero(ulong *elements, size_t count, const bwi_ring *ring);
-bool bwi_ring_is_zero(const ulong *elements, size_t count, const bwi_ring *ring);
+static inline ulong *bwi_ring_vector(size_t count, const bwi_ring *ring)
+{
+    return bwi_new(count, ring->width * sizeof(ulong));
+}
+
+static inline void bwi_ring_copy(ulong *to, const ulong *from, size_t count, const bwi_ring *ring)
+{
+    memmove(to, from, count * ring->width * sizeof(ulong));
+}
+
+static inline bool bwi_ring_equal(const ulong *a, const ulong *b, size_t count,
+                                  const bwi_ring *ring)
+{
+    return memcmp(a, b, count * ring->width * sizeof(ulong)) == 0;
+}
+
+static inline void bwi_ring_zero(ulong *elements, size_t count, const bwi_ring *ring)
+{
+    memset(elements, 0, count * ring->width * sizeof(ulong));
+}
+
+static inline bool bwi_ring_is_zero(const ulong *elements, size_t count, const bwi_ring *ring)
+{
+    return count == 0 || mpn_zero_p(elements, (mp_size_t)(count * ring->width));
+}
 
 /* Any integer, reduced. */
 void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring);
 void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring);
+void bwi_ring_set_fmpz(ulong *element, const fmpz_t value, const bwi_ring *ring);
 /* The same for a value from 0 to M - 1. */
 void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring);
 
 /* The element as an integer that may only be read, and needs no clearing. */
-mpz_srcptr bwi_ring_view(mpz_t view, const ulong *element, const bwi_ring *ring);
+static inline mpz_srcptr bwi_ring_view(mpz_t view, const ulong *element, const bwi_ring *ring)
+{
+    return mpz_roinit_n(view, element, (mp_size_t)ring->width);
+}
 
 /* a += b */
 void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring);

@@ -8,29 +8,33 @@
 #define BW_RECURRENCE_MODULAR_FINDER_H
 
 #include "arith/factor.h"
-#include "arith/ring/ring.h"
-#include "base/cost.h"
+#include "recurrence/modular/quotient.h"
 
-typedef struct bwi_finder bwi_finder;
+/* M is the product of the parts' moduli, which are coprime. All zeros may be cleared. */
+typedef struct {
+    const bwi_ring *ring;
+    struct bwi_reeds_sloane *parts;
+    size_t part_count;
+} bwi_finder;
 
-/* Splits M as far as is quick, which is all that a finder needs. Initialises `factors`. */
-void bwi_finder_factors(bwi_factors *factors, const mpz_t modulus);
+/* Splits M as far as is quick, which is all that a finder needs. */
+bwi_factors bwi_finder_factors(const mpz_t modulus);
 
 /* The ring outlives it. */
-bwi_finder *bwi_finder_new(const bwi_ring *ring, const bwi_factors *factors);
-void bwi_finder_free(bwi_finder *finder);
+bwi_finder bwi_finder_of(const bwi_ring *ring, const bwi_factors *factors);
+void bwi_finder_clear(bwi_finder *finder);
 
 /* `terms` is the list from its start: each call brings a longer one. */
 bw_status bwi_finder_read(bwi_finder *finder, const ulong *terms, size_t count,
                           bw_context *context);
 
 size_t bwi_finder_order(const bwi_finder *finder);
-/* As in quotient.h. Release it with bwi_free. */
-ulong *bwi_finder_rule(const bwi_finder *finder);
+/* The recurrence's monic polynomial. Release it with bwi_free. */
+ulong *bwi_finder_polynomial(const bwi_finder *finder);
 
 /* All of the above in one call. *rule is set only on success. */
-bw_status bwi_find_rule(ulong **rule, size_t *order, const ulong *terms, size_t count,
-                        const bwi_ring *ring, bw_context *context);
+bw_status bwi_find_rule(bwi_quotient *rule, const ulong *terms, size_t count, const bwi_ring *ring,
+                        bw_context *context);
 
 /* For 2 `order` terms. */
 bwi_cost bwi_finder_cost(const mpz_t modulus, double order);

@@ -3,20 +3,15 @@
 #include "recurrence/modular/krylov.h"
 
 #include <flint/fmpz_mat.h>
-#include <flint/fmpz_poly.h>
-#include <flint/fmpz_vec.h>
 #include <flint/nmod_mat.h>
-#include <flint/nmod_poly.h>
-#include <flint/ulong_extras.h>
 
 #include "base/job.h"
-#include "base/memory.h"
 #include "base/random.h"
 #include "recurrence/modular/finder.h"
 #include "recurrence/modular/powers.h"
 #include "recurrence/recurrence.h"
 
-/* ---- Steps, and polynomials in B = A^period. After a failure no more steps are taken. ---- */
+/* ---- Steps, and polynomials in B = A^period. ---- */
 
 /* Vectors have room for the largest class. */
 typedef struct {
@@ -29,23 +24,22 @@ typedef struct {
     bwi_job job;
 } walker;
 
-static void walker_init(walker *walk, size_t room, size_t size, const mpz_t modulus,
-                        bw_context *context)
+static walker walker_of(size_t room, size_t size, const mpz_t modulus, bw_context *context)
 {
-    *walk = (walker){.size = size, .job = bwi_job_of(context, "combining Krylov vectors")};
-    bwi_ring_init(&walk->ring, modulus);
-    walk->now = bwi_ring_vector(room, &walk->ring);
-    walk->spare = bwi_ring_vector(room, &walk->ring);
-    walk->held = bwi_ring_vector(size, &walk->ring);
+    walker walk = {.size = size, .job = bwi_job_of(context, "combining Krylov vectors")};
+    bwi_ring_init(&walk.ring, modulus);
+    walk.now = bwi_ring_vector(room, &walk.ring);
+    walk.spare = bwi_ring_vector(room, &walk.ring);
+    walk.held = bwi_ring_vector(size, &walk.ring);
+    return walk;
 }
 
-static bw_status walker_clear(walker *walk)
+static void walker_clear(walker *walk)
 {
     bwi_free(walk->now);
     bwi_free(walk->spare);
     bwi_free(walk->held);
     bwi_ring_clear(&walk->ring);
-    return walk->job.status;
 }
 
 static void set_weights(ulong *vector, const uint32_t *weights, const walker *walk)
@@ -64,10 +58,10 @@ static double step_seconds(const bwi_system *system, const mpz_t modulus)
 }
 
 /* Moves the vector on from class 0. */
-static void step(walker *walk, bwi_u128 steps)
+static bw_status step(walker *walk, bwi_u128 steps)
 {
     const bwi_system *system = walk->system;
-    for (uint32_t from = 0; steps > 0 && walk->job.status == BW_OK; steps--) {
+    for (uint32_t from = 0; steps > 0; steps--) {
         const uint32_t to = bwi_class_after(system, from);
         ulong *next = walk->spare;
         bwi_ring_row_sums(next, bwi_class_size(system, to),
@@ -77,21 +71,23 @@ static void step(walker *walk, bwi_u128 steps)
         walk->now = next;
         from = to;
         walk->job.fraction = FLINT_MIN(1, walk->job.fraction + walk->step_fraction);
-        (void)bwi_job_advance(&walk->job, walk->step_seconds, walk->job.fraction);
+        BWI_TRY(bwi_job_advance(&walk->job, walk->step_seconds, walk->job.fraction));
     }
+    return BW_OK;
 }
 
 /* Multiplies the vector by polynomial(B), by Horner's rule. */
-static void apply(walker *walk, bwi_ring_poly polynomial)
+static bw_status apply(walker *walk, bwi_ring_poly polynomial)
 {
     const bwi_ring *ring = &walk->ring;
     bwi_ring_copy(walk->held, walk->now, walk->size, ring);
     bwi_ring_zero(walk->now, walk->size, ring);
-    for (size_t i = polynomial.length; i-- > 0 && walk->job.status == BW_OK;) {
+    for (size_t i = polynomial.length; i-- > 0;) {
         ring->kernel->add_scaled(walk->now, walk->held, polynomial.at + i * ring->width, walk->size,
                                  ring);
-        step(walk, i > 0 ? walk->system->period : 0);
+        BWI_TRY(step(walk, i > 0 ? walk->system->period : 0));
     }
+    return BW_OK;
 }
 
 /* ---- One system ----
@@ -110,105 +106,46 @@ static size_t order_bound(const bwi_system *system)
 
 /* Feeds the finder a random projection of the vector's images under B, until its rule has held for
  * a while. The vector is left as it was. */
-static void project(bwi_finder *finder, walker *walk)
+static bw_status project(bwi_finder *finder, walker *walk)
 {
     const bwi_ring *ring = &walk->ring;
     const size_t most = 2 * order_bound(walk->system);
-    ulong *weights = bwi_ring_vector(walk->size, ring);
-    ulong *terms = bwi_ring_vector(most, ring);
+    BWI_FREED ulong *weights = bwi_ring_vector(walk->size, ring);
+    BWI_FREED ulong *terms = bwi_ring_vector(most, ring);
     for (size_t i = 0; i < walk->size; i++)
         bwi_ring_set_word(weights + i * ring->width, bwi_random_next(&walk->random), ring);
     bwi_ring_copy(walk->held, walk->now, walk->size, ring);
-    for (size_t count = 0; walk->job.status == BW_OK &&
-                           count < FLINT_MIN(most, 2 * bwi_finder_order(finder) + SPARE_TERMS);
-         count++) {
-        ring->kernel->dot(terms + count * ring->width, weights, walk->now, walk->size, ring);
-        walk->job.status = bwi_finder_read(finder, terms, count + 1, walk->job.context);
-        step(walk, walk->system->period);
+    for (size_t n = 0; n < most && n < 2 * bwi_finder_order(finder) + SPARE_TERMS; n++) {
+        ring->kernel->dot(terms + n * ring->width, weights, walk->now, walk->size, ring);
+        BWI_TRY(bwi_finder_read(finder, terms, n + 1, walk->job.context));
+        BWI_TRY(step(walk, walk->system->period));
     }
     bwi_ring_copy(walk->now, walk->held, walk->size, ring);
-    bwi_free(weights);
-    bwi_free(terms);
+    return BW_OK;
 }
 
-/* Between a monic polynomial's lower coefficients and its rule. */
-static ulong *negated(const ulong *elements, size_t count, size_t room, const bwi_ring *ring)
-{
-    ulong *result = bwi_ring_vector(room, ring);
-    ulong *minus_one = bwi_ring_vector(1, ring);
-    mpz_t view;
-    bwi_ring_set(minus_one, mpz_roinit_n(view, &(ulong){1}, -1), ring);
-    ring->kernel->add_scaled(result, elements, minus_one, count, ring);
-    bwi_free(minus_one);
-    return result;
-}
-
-typedef struct {
-    ulong *at;
-    size_t degree;
-} monic;
-
-/* Multiplies f by the polynomial that a projection of the vector proposes, and applies that to it.
- */
-static void peel(monic *f, walker *walk, const bwi_factors *factors)
+static bw_status find_annihilator(bwi_quotient *quotient, walker *walk)
 {
     const bwi_ring *ring = &walk->ring;
-    bwi_finder *finder = bwi_finder_new(ring, factors);
-    project(finder, walk);
-    const size_t degree = bwi_finder_order(finder);
-    ulong *rule = bwi_finder_rule(finder);
-    ulong *factor = negated(rule, degree, degree + 1, ring);
-    bwi_ring_set_word(factor + degree * ring->width, 1, ring);
-    apply(walk, (bwi_ring_poly){factor, degree + 1});
-    const monic product = {bwi_ring_vector(f->degree + degree + 1, ring), f->degree + degree};
-    ring->kernel->multiply(product.at, 0, product.degree + 1, (bwi_ring_poly){f->at, f->degree + 1},
-                           (bwi_ring_poly){factor, degree + 1}, ring);
-    bwi_free(f->at);
-    *f = product;
-    bwi_free(factor);
-    bwi_free(rule);
-    bwi_finder_free(finder);
-}
-
-/* Turns the vector into A^k start, for an f of degree at least 1. */
-static void jump_from_start(walker *walk, monic f, const bwi_term_index *k, uint32_t last_class)
-{
-    ulong *rule = negated(f.at, f.degree, f.degree, &walk->ring);
-    BWI_SCOPED(bwi_cache_clear) bwi_power_pool pool;
-    bwi_cache_init(&pool);
-    bwi_quotient quotient;
-    bwi_quotient_init(&quotient, rule, f.degree, walk->ring.modulus);
-    bwi_remainder power;
-    bwi_remainder_init(&power, &quotient);
-    walk->job.status = bwi_powers_of_x(&power, &pool, k, walk->system->period, walk->job.context);
+    BWI_SCOPED(bwi_factors_clear) bwi_factors factors = bwi_finder_factors(ring->modulus);
+    BWI_FREED ulong *f = bwi_ring_vector(1, ring);
+    size_t length = 1;
+    bwi_ring_set_word(f, 1, ring);
     set_weights(walk->now, walk->system->start, walk);
-    apply(walk, bwi_remainder_reduce(&power));
-    step(walk, last_class);
-    bwi_remainder_clear(&power);
-    bwi_quotient_clear(&quotient);
-    bwi_free(rule);
-}
-
-static void find_vector(fmpz *vector, walker *walk, const bwi_term_index *k)
-{
-    const bwi_system *system = walk->system;
-    const bwi_ring *ring = &walk->ring;
-    monic f = {bwi_ring_vector(1, ring), 0};
-    bwi_ring_set_word(f.at, 1, ring);
-    bwi_factors factors;
-    bwi_finder_factors(&factors, ring->modulus);
-    set_weights(walk->now, system->start, walk);
-    while (walk->job.status == BW_OK && !bwi_ring_is_zero(walk->now, walk->size, ring))
-        peel(&f, walk, &factors);
-    if (walk->job.status == BW_OK && f.degree > 0) {
-        const uint32_t last_class = (uint32_t)bwi_index_residue_word(k, system->period);
-        jump_from_start(walk, f, k, last_class);
-        for (size_t i = 0; i < bwi_class_size(system, last_class); i++)
-            fmpz_set_ui_array(vector + system->class_first[last_class] + i,
-                              walk->now + i * ring->width, (slong)ring->width);
+    while (!bwi_ring_is_zero(walk->now, walk->size, ring)) {
+        BWI_SCOPED(bwi_finder_clear) bwi_finder finder = bwi_finder_of(ring, &factors);
+        BWI_TRY(project(&finder, walk));
+        BWI_FREED ulong *proposed = bwi_finder_polynomial(&finder);
+        const bwi_ring_poly factor = {proposed, bwi_finder_order(&finder) + 1};
+        BWI_TRY(apply(walk, factor));
+        BWI_FREED ulong *old = f;
+        const bwi_ring_poly before = {old, length};
+        length += factor.length - 1;
+        f = bwi_ring_vector(length, ring);
+        ring->kernel->multiply(f, 0, length, before, factor, ring);
     }
-    bwi_factors_clear(&factors);
-    bwi_free(f.at);
+    *quotient = bwi_quotient_of(f, length - 1, ring);
+    return BW_OK;
 }
 
 /* Two passes for the terms, one for the proof and one for the result. */
@@ -225,14 +162,29 @@ bw_status bwi_residues_vector(fmpz *vector, const bwi_system *system, const bwi_
         return BW_OK;
     BWI_TRY(bwi_admit(context, bwi_residues_vector_cost(system, k, modulus),
                       "the recurrence of the whole table"));
-    walker walk;
-    walker_init(&walk, bwi_system_largest_class(system), bwi_class_size(system, 0), modulus,
-                context);
+    BWI_SCOPED(walker_clear)
+    walker walk =
+        walker_of(bwi_system_largest_class(system), bwi_class_size(system, 0), modulus, context);
     walk.system = system;
     walk.step_seconds = step_seconds(system, modulus);
     walk.step_fraction = 1 / expected_steps(system);
-    find_vector(vector, &walk, k);
-    return walker_clear(&walk);
+    BWI_SCOPED(bwi_quotient_clear) bwi_quotient quotient = {0};
+    BWI_TRY(find_annihilator(&quotient, &walk));
+    if (quotient.order == 0)
+        return BW_OK;
+
+    BWI_SCOPED(bwi_cache_clear) bwi_power_pool pool;
+    bwi_cache_init(&pool);
+    BWI_SCOPED(bwi_remainder_clear) bwi_remainder power = bwi_remainder_x(&quotient);
+    BWI_TRY(bwi_powers_of_x(&power, &pool, k, system->period, context));
+    const uint32_t last_class = (uint32_t)bwi_index_residue_word(k, system->period);
+    set_weights(walk.now, system->start, &walk);
+    BWI_TRY(apply(&walk, bwi_remainder_reduce(&power)));
+    BWI_TRY(step(&walk, last_class));
+    for (size_t i = 0; i < bwi_class_size(system, last_class); i++)
+        fmpz_set_ui_array(vector + system->class_first[last_class] + i,
+                          walk.now + i * walk.ring.width, (slong)walk.ring.width);
+    return BW_OK;
 }
 
 bwi_cost bwi_residues_vector_cost(const bwi_system *system, const bwi_term_index *k,
@@ -260,8 +212,7 @@ static bool is_word_prime(const mpz_t modulus)
 }
 
 /* FLINT divides, so for any modulus but a prime word it works over the integers. */
-static void characteristic_polynomial(fmpz_poly_t polynomial, const bwi_system *matrix,
-                                      const mpz_t modulus)
+static bwi_quotient characteristic_quotient(const bwi_system *matrix, const bwi_ring *ring)
 {
     const slong n = matrix->states;
     fmpz_mat_t integers;
@@ -271,39 +222,23 @@ static void characteristic_polynomial(fmpz_poly_t polynomial, const bwi_system *
             fmpz *entry = fmpz_mat_entry(integers, i, matrix->sources[e]);
             fmpz_add_ui(entry, entry, 1);
         }
-    if (is_word_prime(modulus)) {
+    BWI_TEMPORARY(fmpz_poly, f);
+    if (is_word_prime(ring->modulus)) {
+        BWI_TEMPORARY(nmod_poly, reduced, ring->word.n);
         nmod_mat_t words;
-        nmod_poly_t reduced;
-        nmod_mat_init(words, n, n, mpz_get_ui(modulus));
-        nmod_poly_init(reduced, mpz_get_ui(modulus));
+        nmod_mat_init(words, n, n, ring->word.n);
         fmpz_mat_get_nmod_mat(words, integers);
         nmod_mat_charpoly(reduced, words);
-        fmpz_poly_set_nmod_poly(polynomial, reduced);
-        nmod_poly_clear(reduced);
+        fmpz_poly_set_nmod_poly(f, reduced);
         nmod_mat_clear(words);
     } else {
-        fmpz_mat_charpoly(polynomial, integers);
+        fmpz_mat_charpoly(f, integers);
     }
     fmpz_mat_clear(integers);
-}
-
-static void init_quotient(bwi_quotient *quotient, const bwi_system *matrix, const bwi_ring *ring)
-{
-    fmpz_poly_t polynomial;
-    mpz_t coefficient;
-    fmpz_poly_init(polynomial);
-    mpz_init(coefficient);
-    characteristic_polynomial(polynomial, matrix, ring->modulus);
-    ulong *rule = bwi_ring_vector(matrix->states, ring);
-    for (uint32_t i = 0; i < matrix->states; i++) {
-        fmpz_get_mpz(coefficient, polynomial->coeffs + i);
-        mpz_neg(coefficient, coefficient);
-        bwi_ring_set(rule + i * ring->width, coefficient, ring);
-    }
-    bwi_quotient_init(quotient, rule, matrix->states, ring->modulus);
-    bwi_free(rule);
-    mpz_clear(coefficient);
-    fmpz_poly_clear(polynomial);
+    BWI_FREED ulong *lower = bwi_ring_vector(matrix->states, ring);
+    for (uint32_t i = 0; i < matrix->states; i++)
+        bwi_ring_set_fmpz(lower + i * ring->width, f->coeffs + i, ring);
+    return bwi_quotient_of(lower, matrix->states, ring);
 }
 
 /* Of a matrix's stretches, by its polynomial. Hadamard's bound gives the number of primes. */
@@ -325,7 +260,7 @@ static bool needs_polynomial(const bwi_system *matrix, bwi_matrix_use use, const
 
 bwi_cost bwi_piecewise_residue_cost(const bwi_piecewise *piecewise, const mpz_t modulus)
 {
-    bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
+    BWI_FREED bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
     const double vector_bytes = piecewise->states * bwi_ring_element_bytes(modulus);
     double held = 3 * vector_bytes;
     bwi_cost cost = {0, 0};
@@ -339,45 +274,40 @@ bwi_cost bwi_piecewise_residue_cost(const bwi_piecewise *piecewise, const mpz_t 
             cost.seconds += uses[m].steps * step_seconds(matrix, modulus);
         }
     }
-    bwi_free(uses);
     return (bwi_cost){cost.seconds, cost.bytes + held};
 }
 
-static void jump(walker *walk, const bwi_quotient *quotient, bwi_u128 steps)
+/* The quotient has order 0 if the matrix needs none. */
+static bw_status take_stretch(walker *walk, const bwi_quotient *quotient, bwi_u128 steps)
 {
-    bwi_remainder power;
-    bwi_remainder_init(&power, quotient);
+    if (quotient->order == 0 || steps <= walk->size)
+        return step(walk, steps);
+    BWI_SCOPED(bwi_remainder_clear) bwi_remainder power = bwi_remainder_x(quotient);
+    const ulong limbs[] = {(ulong)steps, (ulong)(steps >> FLINT_BITS)};
     mpz_t view;
-    walk->job.status = bwi_remainder_power_of_x(
-        &power, mpz_roinit_n(view, (ulong[]){(ulong)steps, (ulong)(steps >> 64)}, 2),
-        walk->job.context);
-    apply(walk, bwi_remainder_reduce(&power));
-    bwi_remainder_clear(&power);
+    BWI_TRY(bwi_remainder_power_of_x(&power, mpz_roinit_n(view, limbs, 2), walk->job.context));
+    return apply(walk, bwi_remainder_reduce(&power));
 }
 
-static void take_stretches(walker *walk, const bwi_piecewise *piecewise)
+static bw_status take_stretches(walker *walk, const bwi_piecewise *piecewise)
 {
-    bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
-    bwi_quotient *quotients = bwi_new(piecewise->matrix_count, sizeof *quotients);
+    BWI_FREED bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
+    BWI_FREED bwi_quotient *quotients = bwi_new(piecewise->matrix_count, sizeof *quotients);
     for (size_t m = 0; m < piecewise->matrix_count; m++)
         if (needs_polynomial(&piecewise->matrices[m], uses[m], walk->ring.modulus) &&
             bwi_job_continues(&walk->job, 0))
-            init_quotient(&quotients[m], &piecewise->matrices[m], &walk->ring);
-    for (size_t s = 0; s < piecewise->stretch_count && walk->job.status == BW_OK; s++) {
+            quotients[m] = characteristic_quotient(&piecewise->matrices[m], &walk->ring);
+    bw_status status = walk->job.status;
+    for (size_t s = 0; s < piecewise->stretch_count && status == BW_OK; s++) {
         const bwi_stretch stretch = piecewise->stretches[s];
         walk->system = &piecewise->matrices[stretch.matrix];
         walk->step_seconds = step_seconds(walk->system, walk->ring.modulus);
         walk->job.fraction = (double)s / (double)piecewise->stretch_count;
-        if (quotients[stretch.matrix].order > 0 && stretch.steps > piecewise->states)
-            jump(walk, &quotients[stretch.matrix], stretch.steps);
-        else
-            step(walk, stretch.steps);
+        status = take_stretch(walk, &quotients[stretch.matrix], stretch.steps);
     }
     for (size_t m = 0; m < piecewise->matrix_count; m++)
-        if (quotients[m].order > 0)
-            bwi_quotient_clear(&quotients[m]);
-    bwi_free(quotients);
-    bwi_free(uses);
+        bwi_quotient_clear(&quotients[m]);
+    return status;
 }
 
 bw_status bwi_piecewise_residue(mpz_t residue, const bwi_piecewise *piecewise, const mpz_t modulus,
@@ -387,13 +317,12 @@ bw_status bwi_piecewise_residue(mpz_t residue, const bwi_piecewise *piecewise, c
     mpz_set_ui(residue, 0);
     if (n == 0 || mpz_cmp_ui(modulus, 1) == 0)
         return BW_OK;
-    walker walk;
-    walker_init(&walk, n, n, modulus, context);
+    BWI_SCOPED(walker_clear) walker walk = walker_of(n, n, modulus, context);
     set_weights(walk.now, piecewise->start, &walk);
-    take_stretches(&walk, piecewise);
+    BWI_TRY(take_stretches(&walk, piecewise));
     set_weights(walk.held, piecewise->end, &walk);
     walk.ring.kernel->dot(walk.spare, walk.now, walk.held, n, &walk.ring);
     mpz_t view;
     mpz_set(residue, bwi_ring_view(view, walk.spare, &walk.ring));
-    return walker_clear(&walk);
+    return BW_OK;
 }

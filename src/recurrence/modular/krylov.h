@@ -2,10 +2,7 @@
 #ifndef BW_RECURRENCE_MODULAR_KRYLOV_H
 #define BW_RECURRENCE_MODULAR_KRYLOV_H
 
-#include "boardwalk.h"
-
-#include <flint/fmpz.h>
-
+#include "base/algebra.h"
 #include "base/term_index.h"
 #include "linear/piecewise.h"
 

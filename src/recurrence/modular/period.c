@@ -1,10 +1,4 @@
 /* The least period of a sequence, from those of its classes modulo each prime power. */
-#include <math.h>
-
-#include <flint/ulong_extras.h>
-
-#include "base/context.h"
-#include "base/memory.h"
 #include "recurrence/modular/cycle.h"
 #include "recurrence/modular/finder.h"
 #include "recurrence/modular/residues.h"
@@ -14,21 +8,20 @@
 
 /* If not `exact`, `length` is only a multiple of the least period. The pre-period is least. */
 typedef struct {
-    fmpz_t length;
-    uint64_t preperiod;
+    mpz_ptr length;     /* of the classes, in their own indexes */
+    uint64_t preperiod; /* of the whole sequence */
     bool exact;
 } known_period;
 
 /* The shifts that fix a class's tail are the multiples of its period. So from one that is known,
  * with its primes, the period is found as the order of an element of a group is. */
 typedef struct {
-    bwi_quotient quotient;
+    const bwi_quotient *quotient;
     ulong *terms; /* 2 d in a row: first from index 0, then from the pre-period */
     /* Of the known multiple. A cofactor joins the list of primes, at index `unsplit`. */
-    bwi_factors factors;
+    const fmpz_factor_struct *powers;
     slong unsplit;
-    fmpz_t length;
-    bool exact;
+    known_period *period;
     bw_context *context;
 } order_search;
 
@@ -37,230 +30,169 @@ typedef struct {
 static bw_status factor_multiple(bwi_factors *factors, const bwi_quotient *quotient,
                                  const fmpz_t prime, ulong exponent, bw_context *context)
 {
-    bwi_splitting splitting;
-    bwi_splitting_init(&splitting, quotient, prime);
-    bwi_factors_multiply_prime(factors, prime, splitting.repetition + exponent - 1);
-    bw_status status = BW_OK;
-    for (size_t m = 1; m <= splitting.order && status == BW_OK; m++)
-        if (!fmpz_is_zero(splitting.values + m))
-            status = bwi_factors_multiply(
-                factors, splitting.values + m,
-                fmpz_is_one(factors->cofactor) ? BWI_FACTOR_THOROUGH : BWI_FACTOR_QUICK, context);
-    bwi_splitting_clear(&splitting);
-    return status;
+    BWI_TEMPORARY(fmpz_factor, multiple);
+    (void)bwi_cycle_factors(multiple, quotient, prime, exponent);
+    bwi_factors_multiply_prime(factors, prime, multiple->exp[0]);
+    for (slong i = 1; i < multiple->num; i++) {
+        const bwi_factor_effort effort =
+            fmpz_is_one(factors->cofactor) ? BWI_FACTOR_THOROUGH : BWI_FACTOR_QUICK;
+        BWI_TRY(bwi_factors_multiply(factors, multiple->p + i, effort, context));
+    }
+    return BW_OK;
 }
 
 /* Term i of the sequence shifted by what `power` stands for. */
 static void shifted_term(ulong *term, const order_search *search, bwi_remainder *power, size_t i)
 {
-    const bwi_ring *ring = &search->quotient.ring;
-    const bwi_ring_poly reduced = bwi_remainder_reduce(power);
-    ring->kernel->dot(term, reduced.at, search->terms + i * ring->width, reduced.length, ring);
+    (void)bwi_remainder_reduce(power);
+    bwi_remainder_apply(term, power, search->terms + i * search->quotient->ring->width);
 }
 
 static bool fixes_terms(const order_search *search, bwi_remainder *power)
 {
-    const bwi_ring *ring = &search->quotient.ring;
-    ulong *term = bwi_ring_vector(1, ring);
-    bool fixed = true;
-    for (size_t i = 0; i < search->quotient.order && fixed; i++) {
+    const bwi_ring *ring = search->quotient->ring;
+    BWI_FREED ulong *term = bwi_ring_vector(1, ring);
+    for (size_t i = 0; i < search->quotient->order; i++) {
         shifted_term(term, search, power, i);
-        fixed = bwi_ring_equal(term, search->terms + i * ring->width, 1, ring);
+        if (!bwi_ring_equal(term, search->terms + i * ring->width, 1, ring))
+            return false;
     }
-    bwi_free(term);
-    return fixed;
+    return true;
 }
 
-/* Drops the first of `count` terms, and adds the next. */
+/* Drops the first of `count` terms, and adds the next. There is room for one more. */
 static void slide(ulong *terms, size_t count, const bwi_quotient *quotient)
 {
-    const bwi_ring *ring = &quotient->ring;
-    bwi_extend_terms(terms + count * ring->width, 1, quotient->rule, quotient->order, ring);
+    const bwi_ring *ring = quotient->ring;
+    bwi_extend_terms(terms + count * ring->width, 1, quotient);
     bwi_ring_copy(terms, terms + ring->width, count, ring);
+}
+
+static void product_of_powers(mpz_t product, const fmpz_factor_struct *powers, slong first,
+                              slong end)
+{
+    const fmpz_factor_struct part = {
+        .sign = 1, .p = powers->p + first, .exp = powers->exp + first, .num = end - first};
+    BWI_TEMPORARY(fmpz, expanded);
+    fmpz_factor_expand(expanded, &part);
+    fmpz_get_mpz(product, expanded);
 }
 
 /* Slides the terms, and those a whole number of periods later, until d in a row agree. That takes
  * at most e d steps. */
-static bw_status pass_preperiod(uint64_t *preperiod, order_search *search,
-                                bwi_remainder *whole_periods, ulong exponent)
+static bw_status pass_preperiod(uint64_t *preperiod, const order_search *search, ulong exponent)
 {
-    const bwi_quotient *quotient = &search->quotient;
-    const bwi_ring *ring = &quotient->ring;
+    const bwi_quotient *quotient = search->quotient;
+    const bwi_ring *ring = quotient->ring;
     const size_t order = quotient->order;
-    ulong *later = bwi_ring_vector(order + 1, ring);
+    BWI_TEMPORARY(mpz, multiple);
+    product_of_powers(multiple, search->powers, 0, search->powers->num);
+    BWI_SCOPED(bwi_remainder_clear) bwi_remainder shift = bwi_remainder_x(quotient);
+    BWI_TRY(bwi_remainder_power_of_x(&shift, multiple, search->context));
+    BWI_FREED ulong *later = bwi_ring_vector(order + 1, ring);
     for (size_t i = 0; i < order; i++)
-        shifted_term(later + i * ring->width, search, whole_periods, i);
-    bw_status status = BW_OK;
-    for (*preperiod = 0; status == BW_OK && !bwi_ring_equal(later, search->terms, order, ring);
-         ++*preperiod) {
+        shifted_term(later + i * ring->width, search, &shift, i);
+    for (*preperiod = 0; !bwi_ring_equal(later, search->terms, order, ring); ++*preperiod) {
+        if (*preperiod >= exponent * order)
+            return BWI_FAIL(search->context, BW_MISMATCH,
+                            "the sequence does not repeat where it must");
         slide(later, order, quotient);
         slide(search->terms, 2 * order, quotient);
-        if (*preperiod >= exponent * order)
-            status = BWI_FAIL(search->context, BW_MISMATCH,
-                              "the sequence does not repeat where it must");
-        else
-            status = bwi_progress(search->context, "passing the pre-period",
-                                  (double)*preperiod / (double)(exponent * order));
+        BWI_TRY(bwi_progress(search->context, "passing the pre-period",
+                             (double)*preperiod / (double)(exponent * order)));
     }
-    bwi_free(later);
-    return status;
+    return BW_OK;
 }
 
-static bw_status raise_to(bwi_remainder *power, const fmpz_t exponent, bw_context *context)
+/* `power` is x to the part of the multiple outside one of its powers. Adds that one's share of the
+ * period. */
+static bw_status add_share(const order_search *search, bwi_remainder *power, slong index)
 {
-    mpz_t view;
-    flint_mpz_init_set_readonly(view, exponent);
-    const bw_status status = bwi_remainder_raise(power, view, context);
-    flint_mpz_clear_readonly(view);
-    return status;
+    BWI_TEMPORARY(mpz, base);
+    fmpz_get_mpz(base, search->powers->p + index);
+    ulong used = 0;
+    while (used < search->powers->exp[index] && !fixes_terms(search, power)) {
+        used++;
+        if (used < search->powers->exp[index])
+            BWI_TRY(bwi_remainder_raise(power, base, search->context));
+    }
+    mpz_pow_ui(base, base, used);
+    mpz_lcm(search->period->length, search->period->length, base);
+    search->period->exact &= used == 0 || index != search->unsplit;
+    return BW_OK;
 }
 
-static void product_of_powers(fmpz_t product, const fmpz_factor_struct *powers, slong first,
-                              slong end)
+/* The same for the powers from `first` up to `end`, by halves. */
+static bw_status narrow_down(const order_search *search, bwi_remainder *power, slong first,
+                             slong end)
 {
-    fmpz_t power;
-    fmpz_init(power);
-    fmpz_one(product);
-    for (slong i = first; i < end; i++) {
-        fmpz_pow_ui(power, powers->p + i, powers->exp[i]);
-        fmpz_mul(product, product, power);
-    }
-    fmpz_clear(power);
-}
-
-/* `power` is x to the part of the multiple outside the powers from `first` up to `end`. Adds their
- * share of the period, by halves. */
-static bw_status narrow_down(order_search *search, bwi_remainder *power, slong first, slong end)
-{
-    const fmpz_factor_struct *powers = search->factors.primes;
-    if (end - first == 1) {
-        const fmpz *base = powers->p + first;
-        for (ulong used = 0; used < powers->exp[first] && !fixes_terms(search, power); used++) {
-            fmpz_mul(search->length, search->length, base);
-            search->exact &= first != search->unsplit;
-            if (used + 1 < powers->exp[first])
-                BWI_TRY(raise_to(power, base, search->context));
-        }
-        return BW_OK;
-    }
-    if (fixes_terms(search, power))
+    if (end - first == 1)
+        return add_share(search, power, first);
+    if (first == end || fixes_terms(search, power))
         return BW_OK;
     /* The cofactor is far longer than any prime, so it is parted from them first. */
     const slong middle = end - 1 == search->unsplit ? end - 1 : (first + end) / 2;
     const slong bounds[] = {first, middle, end};
-    fmpz_t outside;
-    fmpz_init(outside);
-    bwi_remainder half;
-    bwi_remainder_init(&half, &search->quotient);
-    bw_status status = BW_OK;
-    for (size_t side = 0; side < 2 && status == BW_OK; side++) {
-        product_of_powers(outside, powers, bounds[1 - side], bounds[2 - side]);
+    BWI_TEMPORARY(mpz, outside);
+    BWI_SCOPED(bwi_remainder_clear) bwi_remainder half = bwi_remainder_x(search->quotient);
+    for (size_t side = 0; side < 2; side++) {
+        product_of_powers(outside, search->powers, bounds[1 - side], bounds[2 - side]);
         bwi_remainder_set(&half, bwi_remainder_reduce(power));
-        status = raise_to(&half, outside, search->context);
-        if (status == BW_OK)
-            status = narrow_down(search, &half, bounds[side], bounds[side + 1]);
+        BWI_TRY(bwi_remainder_raise(&half, outside, search->context));
+        BWI_TRY(narrow_down(search, &half, bounds[side], bounds[side + 1]));
     }
-    bwi_remainder_clear(&half);
-    fmpz_clear(outside);
-    return status;
+    return BW_OK;
 }
 
-static bw_status search_order(uint64_t *preperiod, order_search *search, ulong exponent)
+/* Makes `period` hold for class c too, modulo a prime power that divides M. There the recurrence
+ * may be shorter, and then has fewer values to factor. */
+static bw_status include_class(known_period *period, const bwi_residues *residues, uint64_t c,
+                               const fmpz_t prime, ulong exponent, bw_context *context)
 {
-    fmpz_factor_struct *powers = search->factors.primes;
-    search->unsplit = powers->num;
-    if (!fmpz_is_one(search->factors.cofactor))
-        _fmpz_factor_append(powers, search->factors.cofactor, 1);
-    fmpz_t multiple;
-    fmpz_init(multiple);
-    product_of_powers(multiple, powers, 0, powers->num);
-    mpz_t shift;
-    mpz_init(shift);
-    fmpz_get_mpz(shift, multiple);
-    bwi_remainder power;
-    bwi_remainder_init(&power, &search->quotient);
-    bw_status status = bwi_remainder_power_of_x(&power, shift, search->context);
-    if (status == BW_OK)
-        status = pass_preperiod(preperiod, search, &power, exponent);
-    mpz_set_ui(shift, 1);
-    if (status == BW_OK)
-        status = bwi_remainder_power_of_x(&power, shift, search->context);
-    if (status == BW_OK && powers->num > 0)
-        status = narrow_down(search, &power, 0, powers->num);
-    bwi_remainder_clear(&power);
-    mpz_clear(shift);
-    fmpz_clear(multiple);
-    return status;
-}
-
-/* For a class with this shortest rule, and with room for 2 `order` + 1 terms. */
-static bw_status include_rule(known_period *period, order_search *search, const fmpz_t prime,
-                              ulong exponent)
-{
-    bwi_factors_init(&search->factors);
-    fmpz_init_set_ui(search->length, 1);
-    uint64_t preperiod = 0;
-    bw_status status =
-        factor_multiple(&search->factors, &search->quotient, prime, exponent, search->context);
-    if (status == BW_OK)
-        status = search_order(&preperiod, search, exponent);
-    fmpz_lcm(period->length, period->length, search->length);
-    period->preperiod = FLINT_MAX(period->preperiod, preperiod);
-    period->exact &= search->exact;
-    fmpz_clear(search->length);
-    bwi_factors_clear(&search->factors);
-    return status;
-}
-
-static void power_of(mpz_t modulus, const fmpz_t prime, ulong exponent)
-{
+    BWI_TEMPORARY(mpz, modulus);
     fmpz_get_mpz(modulus, prime);
     mpz_pow_ui(modulus, modulus, exponent);
-}
-
-/* Makes `period` hold for this class too, modulo a prime power that divides M. There the recurrence
- * may be shorter, and then has fewer values to factor. */
-static bw_status period_include(known_period *period, const bwi_residue_class *class,
-                                const fmpz_t prime, ulong exponent, bw_context *context)
-{
-    const bwi_ring *whole = &class->quotient.ring;
-    mpz_t modulus, view;
-    mpz_init(modulus);
-    power_of(modulus, prime, exponent);
-    bwi_ring ring;
+    BWI_SCOPED(bwi_ring_clear) bwi_ring ring;
     bwi_ring_init(&ring, modulus);
-    order_search search = {.terms = bwi_ring_vector(2 * class->quotient.order + 1, &ring),
-                           .exact = true,
-                           .context = context};
-    for (size_t i = 0; i < 2 * class->quotient.order; i++)
-        bwi_ring_set(search.terms + i * ring.width,
-                     bwi_ring_view(view, class->terms + i * whole->width, whole), &ring);
-    ulong *rule = NULL;
-    size_t order = 0;
-    bw_status status =
-        bwi_find_rule(&rule, &order, search.terms, 2 * class->quotient.order, &ring, context);
-    if (order > 0) {
-        bwi_quotient_init(&search.quotient, rule, order, modulus);
-        status = include_rule(period, &search, prime, exponent);
-        bwi_quotient_clear(&search.quotient);
-    }
-    bwi_free(rule);
-    bwi_free(search.terms);
-    bwi_ring_clear(&ring);
-    mpz_clear(modulus);
-    return status;
+    const bwi_residue_class *class = &residues->classes[c];
+    const size_t count = 2 * class->quotient.order;
+    BWI_FREED ulong *terms = bwi_ring_vector(count + 1, &ring);
+    mpz_t view;
+    for (size_t i = 0; i < count; i++)
+        bwi_ring_set(terms + i * ring.width,
+                     bwi_ring_view(view, class->terms + i * residues->ring.width, &residues->ring),
+                     &ring);
+    BWI_SCOPED(bwi_quotient_clear) bwi_quotient quotient = {0};
+    BWI_TRY(bwi_find_rule(&quotient, terms, count, &ring, context));
+    if (quotient.order == 0)
+        return BW_OK;
+
+    BWI_SCOPED(bwi_factors_clear) bwi_factors factors;
+    bwi_factors_init(&factors);
+    BWI_TRY(factor_multiple(&factors, &quotient, prime, exponent, context));
+    const order_search search = {&quotient,           terms,  factors.primes,
+                                 factors.primes->num, period, context};
+    if (!fmpz_is_one(factors.cofactor))
+        _fmpz_factor_append(factors.primes, factors.cofactor, 1);
+
+    uint64_t preperiod = 0;
+    BWI_TRY(pass_preperiod(&preperiod, &search, exponent));
+    if (preperiod > 0)
+        period->preperiod =
+            FLINT_MAX(period->preperiod, (preperiod - 1) * residues->period + c + 1);
+    BWI_SCOPED(bwi_remainder_clear) bwi_remainder x = bwi_remainder_x(&quotient);
+    return narrow_down(&search, &x, 0, factors.primes->num);
 }
 
-static bwi_cost period_cost(double order, const fmpz_t prime, ulong exponent)
+static bwi_cost class_cost(double order, const fmpz_t prime, ulong exponent)
 {
-    mpz_t modulus;
-    mpz_init(modulus);
-    power_of(modulus, prime, exponent);
+    BWI_TEMPORARY(mpz, modulus);
+    fmpz_get_mpz(modulus, prime);
+    mpz_pow_ui(modulus, modulus, exponent);
     const double bits = (order + (double)exponent) * (double)fmpz_bits(prime);
     const bwi_cost finding = bwi_finder_cost(modulus, order);
     const bwi_cost power = bwi_quotient_power_cost(modulus, order, bits);
-    mpz_clear(modulus);
-    return (bwi_cost){finding.seconds + bwi_splitting_seconds(prime, order) +
+    return (bwi_cost){finding.seconds + bwi_cycle_factors_seconds(prime, order) +
                           BWI_PERIOD_POWERS * power.seconds,
                       finding.bytes + (log2(bits) + sqrt(order)) / 4 * power.bytes};
 }
@@ -275,93 +207,64 @@ static bw_status merge_classes(mpz_t length, uint64_t preperiod, bwi_residues *r
 {
     const size_t count = 2 * bwi_residues_largest_order(residues) * residues->period;
     const bwi_ring *ring = &residues->ring;
-    ulong *terms = bwi_ring_vector(2 * count, ring);
-    ulong *shifted = terms + count * ring->width;
+    BWI_FREED ulong *terms = bwi_ring_vector(count, ring);
+    BWI_FREED ulong *shifted = bwi_ring_vector(count, ring);
     n_factor_t primes;
     n_factor_init(&primes);
     n_factor(&primes, residues->period, 1);
-    bwi_term_index k;
-    bwi_index_init(&k);
-    mpz_set_ui(k.value, preperiod);
-    mpz_t one, shorter;
-    mpz_init_set_ui(one, 1);
-    mpz_init(shorter);
-    bw_status status = bwi_residues_list(terms, residues, &k, one, count, context);
-    for (int i = 0; i < primes.num; i++) {
-        for (int used = 0; used < primes.exp[i] && status == BW_OK; used++) {
-            mpz_divexact_ui(shorter, length, primes.p[i]);
-            mpz_add_ui(k.value, shorter, preperiod);
-            status = bwi_residues_list(shifted, residues, &k, one, count, context);
+    BWI_TEMPORARY(mpz, first);
+    BWI_TEMPORARY(mpz, step);
+    mpz_set_ui(first, preperiod);
+    mpz_set_ui(step, 1);
+    BWI_TRY(bwi_residues_list(terms, residues, first, step, count, context));
+    for (int i = 0; i < primes.num; i++)
+        for (int used = 0; used < primes.exp[i]; used++) {
+            mpz_divexact_ui(first, length, primes.p[i]);
+            mpz_add_ui(first, first, preperiod);
+            BWI_TRY(bwi_residues_list(shifted, residues, first, step, count, context));
             if (!bwi_ring_equal(shifted, terms, count, ring))
                 break;
-            mpz_swap(length, shorter);
+            mpz_divexact_ui(length, length, primes.p[i]);
         }
-    }
-    mpz_clears(one, shorter, NULL);
-    bwi_index_clear(&k);
-    bwi_free(terms);
-    return status;
+    return BW_OK;
 }
 
-static bw_status admit_classes(const bwi_residues *residues, const fmpz_factor_t primes,
-                               bw_context *context)
+static bw_status include_classes(known_period *period, const bwi_residues *residues,
+                                 bw_context *context)
 {
     const double order = (double)bwi_residues_largest_order(residues);
+    if (order == 0)
+        return BW_OK;
+    BWI_SCOPED(bwi_factors_clear) bwi_factors factors;
+    BWI_TRY(bwi_split_modulus(&factors, residues->ring.modulus, "the period", context));
+    const fmpz_factor_struct *primes = factors.primes;
+
+    bwi_cost cost = {0, 0};
+    for (slong i = 0; i < primes->num; i++)
+        cost = bwi_cost_then(cost, class_cost(order, primes->p + i, primes->exp[i]));
     double classes = 0;
     for (uint64_t c = 0; c < residues->period; c++)
         classes += residues->classes[c].quotient.order > 0;
-    bwi_cost total = {0, 0};
-    for (slong i = 0; i < primes->num && classes > 0; i++) {
-        const bwi_cost cost = period_cost(order, primes->p + i, primes->exp[i]);
-        total = (bwi_cost){total.seconds + classes * cost.seconds, fmax(total.bytes, cost.bytes)};
-    }
-    return bwi_admit(context, total, "the period");
-}
+    BWI_TRY(bwi_admit(context, (bwi_cost){classes * cost.seconds, cost.bytes}, "the period"));
 
-/* The pre-period comes back as an index of the whole sequence. */
-static bw_status include_classes(known_period *whole, const bwi_residues *residues,
-                                 const fmpz_factor_t primes, bw_context *context)
-{
-    uint64_t preperiod = 0;
-    for (uint64_t c = 0; c < residues->period; c++) {
-        whole->preperiod = 0;
+    for (uint64_t c = 0; c < residues->period; c++)
         for (slong i = 0; i < primes->num && residues->classes[c].quotient.order > 0; i++)
-            BWI_TRY(period_include(whole, &residues->classes[c], primes->p + i, primes->exp[i],
-                                   context));
-        if (whole->preperiod > 0)
-            preperiod = FLINT_MAX(preperiod, (whole->preperiod - 1) * residues->period + c + 1);
-    }
-    whole->preperiod = preperiod;
+            BWI_TRY(include_class(period, residues, c, primes->p + i, primes->exp[i], context));
     return BW_OK;
 }
 
 bw_status bwi_residues_period(mpz_t period, uint64_t *preperiod, bool *exact,
                               bwi_residues *residues, bw_context *context)
 {
-    bwi_factors factors;
-    bwi_factors_init(&factors);
-    known_period whole = {.exact = true};
-    fmpz_init_set_ui(whole.length, 1);
-    mpz_t length;
-    mpz_init(length);
-    bw_status status = BW_OK;
-    if (bwi_residues_largest_order(residues) > 0)
-        status = bwi_split_modulus(&factors, residues->ring.modulus, "the period", context);
-    if (status == BW_OK)
-        status = admit_classes(residues, factors.primes, context);
-    if (status == BW_OK)
-        status = include_classes(&whole, residues, factors.primes, context);
-    fmpz_get_mpz(length, whole.length);
+    BWI_TEMPORARY(mpz, length);
+    mpz_set_ui(length, 1);
+    known_period known = {.length = length, .exact = true};
+    BWI_TRY(include_classes(&known, residues, context));
     mpz_mul_ui(length, length, residues->period);
-    if (status == BW_OK && residues->period > 1)
-        status = merge_classes(length, whole.preperiod, residues, context);
-    if (status == BW_OK) {
-        mpz_swap(period, length);
-        *preperiod = whole.preperiod;
-        *exact = whole.exact;
-    }
-    mpz_clear(length);
-    fmpz_clear(whole.length);
-    bwi_factors_clear(&factors);
-    return status;
+    if (residues->period > 1)
+        BWI_TRY(merge_classes(length, known.preperiod, residues, context));
+    mpz_swap(period, length);
+    *preperiod = known.preperiod;
+    *exact = known.exact;
+    return BW_OK;
 }

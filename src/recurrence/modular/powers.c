@@ -1,12 +1,10 @@
 #include "recurrence/modular/powers.h"
 
-#include <math.h>
-
 #include "base/job.h"
-#include "base/memory.h"
 #include "base/random.h"
 #include "base/wide.h"
 #include "recurrence/modular/cycle.h"
+#include "recurrence/modular/finder.h"
 #include "recurrence/tuning.h"
 
 static const char WORK[] = "a term of the recurrence modulo M";
@@ -58,12 +56,12 @@ static ulong *entry_at(const window_table *table, const bwi_quotient *quotient, 
                        size_t digit)
 {
     return table->entries +
-           ((place << table->digit_bits) + digit) * quotient->order * quotient->ring.width;
+           ((place << table->digit_bits) + digit) * quotient->order * quotient->ring->width;
 }
 
 static bw_status fill_table(window_table *table, const bwi_quotient *quotient, bw_context *context)
 {
-    const bwi_ring *ring = &quotient->ring;
+    const bwi_ring *ring = quotient->ring;
     const size_t radix = (size_t)1 << table->digit_bits;
     const size_t count = table->digits * radix;
     const double seconds = bwi_quotient_product_seconds(ring->modulus, (double)quotient->order);
@@ -71,24 +69,20 @@ static bw_status fill_table(window_table *table, const bwi_quotient *quotient, b
     if (!bwi_job_continues(&job, 0))
         return job.status;
     table->entries = bwi_ring_vector(count * quotient->order, ring);
-    bwi_remainder power;
-    bwi_remainder_init(&power, quotient);
-    mpz_t one;
-    bw_status status = bwi_remainder_power_of_x(&power, mpz_roinit_n(one, &(ulong){1}, 1), context);
-    for (size_t place = 0; place < table->digits && status == BW_OK; place++) {
+    BWI_SCOPED(bwi_remainder_clear) bwi_remainder power = bwi_remainder_x(quotient);
+    for (size_t place = 0; place < table->digits; place++) {
         bwi_ring_set_word(entry_at(table, quotient, place, 0), 1, ring);
         const bwi_ring_poly unit = {entry_at(table, quotient, place, 1),
                                     bwi_remainder_reduce(&power).length};
-        for (size_t digit = 1; digit < radix && status == BW_OK; digit++) {
+        for (size_t digit = 1; digit < radix; digit++) {
             const bwi_ring_poly value = bwi_remainder_reduce(&power);
             bwi_ring_copy(entry_at(table, quotient, place, digit), value.at, value.length, ring);
             bwi_remainder_multiply(&power, unit);
-            status =
-                bwi_job_advance(&job, seconds, (double)(place * radix + digit) / (double)count);
+            BWI_TRY(
+                bwi_job_advance(&job, seconds, (double)(place * radix + digit) / (double)count));
         }
     }
-    bwi_remainder_clear(&power);
-    return status;
+    return BW_OK;
 }
 
 static size_t digit_at(const mpz_t exponent, size_t place, uint32_t bits)
@@ -104,7 +98,7 @@ static void power_by_table(bwi_remainder *power, const window_table *table, cons
 {
     const bwi_quotient *quotient = power->quotient;
     /* A wide table is far larger than the cache, and each digit falls somewhere else in it. */
-    const size_t fetched = FLINT_MIN(quotient->order * quotient->ring.width, PREFETCH_WORDS);
+    const size_t fetched = FLINT_MIN(quotient->order * quotient->ring->width, PREFETCH_WORDS);
     for (size_t place = 0; place < table->digits; place++) {
         const ulong *entry =
             entry_at(table, quotient, place, digit_at(exponent, place, table->digit_bits));
@@ -119,6 +113,85 @@ static void power_by_table(bwi_remainder *power, const window_table *table, cons
         else if (digit != 0)
             bwi_remainder_multiply(power, entry);
     }
+}
+
+/* ---- Cycles ---- */
+
+/* x^(n + length) = x^n for every n >= start. */
+typedef struct {
+    mpz_t length;
+    uint64_t start;
+} cycle;
+
+static void free_cycle(void *item)
+{
+    mpz_clear(((cycle *)item)->length);
+    bwi_free(item);
+}
+
+static bw_status add_cycle(bwi_memo *cycles, const bwi_quotient *quotient, bw_context *context)
+{
+    BWI_SCOPED(bwi_factors_clear) bwi_factors factors;
+    BWI_TRY(bwi_split_modulus(&factors, quotient->ring->modulus, "a k too large to write out",
+                              context));
+    const fmpz_factor_struct *primes = factors.primes;
+    BWI_TEMPORARY(fmpz, length);
+    BWI_TEMPORARY(fmpz, own_length);
+    fmpz_one(length);
+    cycle found = {.start = 0};
+    for (slong i = 0; i < primes->num; i++) {
+        BWI_TEMPORARY(fmpz_factor, own);
+        const uint64_t start = bwi_cycle_factors(own, quotient, primes->p + i, primes->exp[i]);
+        found.start = FLINT_MAX(found.start, start);
+        fmpz_factor_expand(own_length, own);
+        fmpz_lcm(length, length, own_length);
+        BWI_TRY(
+            bwi_progress(context, "bounding the period", (double)(i + 1) / (double)primes->num));
+    }
+    mpz_init(found.length);
+    fmpz_get_mpz(found.length, length);
+    bwi_memo_add(cycles, bwi_duplicate(&found, 1, sizeof found), free_cycle);
+    return BW_OK;
+}
+
+/* An exponent that gives the same power as floor(k / stride): a short one, if the cycle is known.
+ */
+static void set_exponent(mpz_t exponent, const cycle *known, const bwi_term_index *k,
+                         uint64_t stride)
+{
+    mpz_fdiv_q_ui(exponent, k->value, stride);
+    if (known == NULL || (!k->is_power && (mpz_cmp(exponent, known->length) <= 0 ||
+                                           mpz_cmp_ui(exponent, known->start) < 0)))
+        return;
+    mpz_mul_ui(exponent, known->length, stride);
+    bwi_index_residue(exponent, k, exponent);
+    mpz_fdiv_q_ui(exponent, exponent, stride);
+    mpz_sub_ui(exponent, exponent, known->start);
+    mpz_mod(exponent, exponent, known->length);
+    mpz_add_ui(exponent, exponent, known->start);
+}
+
+/* For finding the cycle, shortening k, and the power. A prime p^e adds at most (d + e) log2(p) bits
+ * to the length. */
+static bwi_cost cycle_cost(const mpz_t modulus, double order, const bwi_term_index *k)
+{
+    BWI_SCOPED(bwi_factors_clear) bwi_factors factors = bwi_finder_factors(modulus);
+    double seconds = 0;
+    double bits = (double)mpz_sizeinbase(modulus, 2);
+    const slong primes = factors.primes->num;
+    for (slong i = 0; i < primes + !fmpz_is_one(factors.cofactor); i++) {
+        const fmpz *base = i < primes ? factors.primes->p + i : factors.cofactor;
+        const bwi_factor_effort effort = i < primes ? BWI_FACTOR_QUICK : BWI_FACTOR_THOROUGH;
+        seconds += bwi_cycle_factors_seconds(base, order) + bwi_factors_cost(base, effort).seconds;
+        bits += order * (double)fmpz_bits(base);
+    }
+    if (k->is_power)
+        seconds += (double)mpz_sizeinbase(k->exponent, 2) * BWI_SCALE_OVER_DOT *
+                   bwi_gmp_seconds(bits, bits);
+    const bwi_cost power = bwi_quotient_power_cost(modulus, order, bits);
+    /* Compositions keep about 3 sqrt(d) polynomials. */
+    return (bwi_cost){seconds + power.seconds,
+                      power.bytes + 4 * pow(order, 1.5) * bwi_ring_element_bytes(modulus)};
 }
 
 /* ---- The pool ---- */
@@ -148,15 +221,20 @@ static bool matches(const void *item, const void *key)
     const shared_powers *shared = item;
     const bwi_quotient *quotient = key;
     return shared->order == quotient->order &&
-           mpz_cmp(shared->modulus, quotient->ring.modulus) == 0 &&
-           bwi_ring_equal(shared->rule, quotient->rule, quotient->order, &quotient->ring);
+           mpz_cmp(shared->modulus, quotient->ring->modulus) == 0 &&
+           bwi_ring_equal(shared->rule, quotient->rule, quotient->order, quotient->ring);
+}
+
+static void release(shared_powers *const *shared)
+{
+    bwi_cache_release(&(*shared)->cached);
 }
 
 /* The caller releases it. */
 static shared_powers *find_shared(bwi_power_pool *pool, const bwi_quotient *quotient,
                                   const bw_context *context)
 {
-    const bwi_ring *ring = &quotient->ring;
+    const bwi_ring *ring = quotient->ring;
     uint64_t seed = mpz_get_ui(ring->modulus);
     for (size_t i = 0; i < quotient->order; i++)
         seed = 31 * seed + quotient->rule[i * ring->width];
@@ -244,7 +322,7 @@ static bool plan_route(bwi_cost *cost, const mpz_t modulus, double order, const 
     if (!k->is_power &&
         bits <= fmax(BWI_CYCLE_MIN_BITS, order + (double)mpz_sizeinbase(modulus, 2)))
         return false;
-    const bwi_cost by_cycle = bwi_cycle_power_cost(modulus, order, k);
+    const bwi_cost by_cycle = cycle_cost(modulus, order, k);
     if (!k->is_power && by_cycle.seconds >= cost->seconds)
         return false;
     *cost = by_cycle;
@@ -256,12 +334,6 @@ bwi_cost bwi_powers_cost(const mpz_t modulus, double order, const bwi_term_index
     bwi_cost cost;
     plan_route(&cost, modulus, order, k);
     return cost;
-}
-
-static void free_cycle(void *item)
-{
-    mpz_clear(((bwi_cycle *)item)->length);
-    bwi_free(item);
 }
 
 /* Finds the cycle if k needs it, or would be quicker by it. */
@@ -277,10 +349,7 @@ static bw_status seek_cycle(shared_powers *shared, const bwi_quotient *quotient,
     BWI_TRY(bwi_admit(context, cost, WORK));
     if (is_known)
         return BW_OK;
-    bwi_cycle found;
-    const bw_status status = bwi_cycle_find(&found, quotient, context);
-    if (status == BW_OK)
-        bwi_memo_add(&shared->cycles, bwi_duplicate(&found, 1, sizeof found), free_cycle);
+    const bw_status status = add_cycle(&shared->cycles, quotient, context);
     /* A k that is written out can do without the primes of M. */
     return status == BW_LIMIT && !k->is_power ? BW_OK : status;
 }
@@ -288,19 +357,9 @@ static bw_status seek_cycle(shared_powers *shared, const bwi_quotient *quotient,
 bw_status bwi_powers_of_x(bwi_remainder *power, bwi_power_pool *pool, const bwi_term_index *k,
                           uint64_t stride, bw_context *context)
 {
-    shared_powers *shared = find_shared(pool, power->quotient, context);
-    bw_status status = seek_cycle(shared, power->quotient, k, context);
-    const bwi_cycle *cycle = bwi_memo_find(&shared->cycles, NULL, NULL);
-    mpz_t exponent;
-    mpz_init(exponent);
-    mpz_fdiv_q_ui(exponent, k->value, stride);
-    if (status == BW_OK && cycle != NULL &&
-        (k->is_power ||
-         (mpz_cmp(exponent, cycle->length) > 0 && mpz_cmp_ui(exponent, cycle->start) >= 0)))
-        bwi_cycle_shorten(exponent, cycle, k, stride);
-    if (status == BW_OK)
-        status = raise_x(power, shared, pool, exponent, context);
-    mpz_clear(exponent);
-    bwi_cache_release(&shared->cached);
-    return status;
+    BWI_SCOPED(release) shared_powers *shared = find_shared(pool, power->quotient, context);
+    BWI_TRY(seek_cycle(shared, power->quotient, k, context));
+    BWI_TEMPORARY(mpz, exponent);
+    set_exponent(exponent, bwi_memo_find(&shared->cycles, NULL, NULL), k, stride);
+    return raise_x(power, shared, pool, exponent, context);
 }

@@ -1,53 +1,47 @@
 #include "recurrence/modular/quotient.h"
 
-#include <math.h>
-
 #include "base/job.h"
-#include "base/memory.h"
 #include "recurrence/tuning.h"
 
-void bwi_quotient_init(bwi_quotient *quotient, const ulong *rule, size_t order, const mpz_t modulus)
+bwi_quotient bwi_quotient_of(const ulong *f, size_t order, const bwi_ring *ring)
 {
-    bwi_ring_init(&quotient->ring, modulus);
-    const bwi_ring *ring = &quotient->ring;
     const size_t width = ring->width;
-    quotient->order = order;
-    quotient->rule = bwi_duplicate(rule, order, width * sizeof(ulong));
-    quotient->reciprocal = bwi_ring_vector(order, ring);
+    ulong *rule = bwi_ring_vector(order, ring);
+    BWI_FREED ulong *minus_one = bwi_ring_vector(1, ring);
+    bwi_ring_set_fmpz(minus_one, &(fmpz){-1}, ring);
+    ring->kernel->add_scaled(rule, f, minus_one, order, ring);
 
     /* From the top, its coefficients are the terms that follow 0, ..., 0, 1. */
-    ulong *response = bwi_ring_vector(order, ring);
+    ulong *reciprocal = bwi_ring_vector(order, ring);
+    BWI_FREED ulong *response = bwi_ring_vector(order + 1, ring);
     bwi_ring_set_word(response, 1, ring);
-    for (size_t t = 1; t < order; t++)
+    for (size_t t = 1; t <= order; t++) {
+        bwi_ring_copy(reciprocal + (order - t) * width, response + (t - 1) * width, 1, ring);
         ring->kernel->dot(response + t * width, rule + (order - t) * width, response, t, ring);
-    for (size_t t = 0; t < order; t++)
-        bwi_ring_copy(quotient->reciprocal + (order - 1 - t) * width, response + t * width, 1,
-                      ring);
-    bwi_free(response);
+    }
+    return (bwi_quotient){ring, order, rule, reciprocal};
 }
 
 void bwi_quotient_clear(bwi_quotient *quotient)
 {
     bwi_free(quotient->rule);
     bwi_free(quotient->reciprocal);
-    bwi_ring_clear(&quotient->ring);
 }
 
-void bwi_extend_terms(ulong *terms, size_t count, const ulong *rule, size_t order,
-                      const bwi_ring *ring)
+void bwi_extend_terms(ulong *terms, size_t count, const bwi_quotient *quotient)
 {
+    const bwi_ring *ring = quotient->ring;
+    const size_t order = quotient->order;
     for (size_t i = 0; i < count; i++, terms += ring->width)
-        ring->kernel->dot(terms, rule, terms - order * ring->width, order, ring);
+        ring->kernel->dot(terms, quotient->rule, terms - order * ring->width, order, ring);
 }
 
-void bwi_remainder_init(bwi_remainder *remainder, const bwi_quotient *quotient)
+bwi_remainder bwi_remainder_x(const bwi_quotient *quotient)
 {
-    const bwi_ring *ring = &quotient->ring;
-    *remainder = (bwi_remainder){.quotient = quotient,
-                                 .at = bwi_ring_vector(2 * quotient->order, ring),
-                                 .length = 1,
-                                 .spare = bwi_ring_vector(2 * quotient->order, ring)};
-    bwi_ring_set_word(remainder->at, 1, ring);
+    const bwi_ring *ring = quotient->ring;
+    ulong *at = bwi_ring_vector(2 * quotient->order, ring);
+    bwi_ring_set_word(at + ring->width, 1, ring);
+    return (bwi_remainder){quotient, at, 2, bwi_ring_vector(2 * quotient->order, ring)};
 }
 
 void bwi_remainder_clear(bwi_remainder *remainder)
@@ -58,7 +52,7 @@ void bwi_remainder_clear(bwi_remainder *remainder)
 
 void bwi_remainder_set(bwi_remainder *remainder, bwi_ring_poly value)
 {
-    bwi_ring_copy(remainder->at, value.at, value.length, &remainder->quotient->ring);
+    bwi_ring_copy(remainder->at, value.at, value.length, remainder->quotient->ring);
     remainder->length = value.length;
 }
 
@@ -66,7 +60,7 @@ void bwi_remainder_set(bwi_remainder *remainder, bwi_ring_poly value)
 bwi_ring_poly bwi_remainder_reduce(bwi_remainder *remainder)
 {
     const bwi_quotient *quotient = remainder->quotient;
-    const bwi_ring *ring = &quotient->ring;
+    const bwi_ring *ring = quotient->ring;
     const size_t order = quotient->order;
     if (remainder->length > order) {
         const size_t excess = remainder->length - order;
@@ -86,14 +80,14 @@ bwi_ring_poly bwi_remainder_reduce(bwi_remainder *remainder)
 
 void bwi_remainder_apply(ulong *term, const bwi_remainder *remainder, const ulong *terms)
 {
-    const bwi_ring *ring = &remainder->quotient->ring;
+    const bwi_ring *ring = remainder->quotient->ring;
     ring->kernel->dot(term, remainder->at, terms, remainder->length, ring);
 }
 
 /* Sets it to x^shift a b, for a shift of 0 or 1. */
 static void set_product(bwi_remainder *remainder, bwi_ring_poly a, bwi_ring_poly b, size_t shift)
 {
-    const bwi_ring *ring = &remainder->quotient->ring;
+    const bwi_ring *ring = remainder->quotient->ring;
     const size_t length = a.length + b.length - 1;
     ulong *product = remainder->spare;
     bwi_ring_zero(product, shift, ring);
@@ -114,7 +108,7 @@ static bw_status square_and_multiply(bwi_remainder *remainder, bwi_ring_poly bas
 {
     const bwi_quotient *quotient = remainder->quotient;
     const double seconds =
-        bwi_quotient_product_seconds(quotient->ring.modulus, (double)quotient->order);
+        bwi_quotient_product_seconds(quotient->ring->modulus, (double)quotient->order);
     bwi_job job = bwi_job_of(context, "raising x to a power");
     for (size_t bit = bits; bit-- > 0;) {
         const bool set = mpz_tstbit(exponent, bit);
@@ -130,7 +124,7 @@ static bw_status square_and_multiply(bwi_remainder *remainder, bwi_ring_poly bas
 bw_status bwi_remainder_power_of_x(bwi_remainder *remainder, const mpz_t exponent,
                                    bw_context *context)
 {
-    const bwi_ring *ring = &remainder->quotient->ring;
+    const bwi_ring *ring = remainder->quotient->ring;
     size_t bits = mpz_sizeinbase(exponent, 2);
     size_t degree = 0;
     while (bits > 0 &&
@@ -145,13 +139,10 @@ bw_status bwi_remainder_power_of_x(bwi_remainder *remainder, const mpz_t exponen
 bw_status bwi_remainder_raise(bwi_remainder *remainder, const mpz_t exponent, bw_context *context)
 {
     const bwi_ring_poly reduced = bwi_remainder_reduce(remainder);
-    ulong *base =
-        bwi_duplicate(reduced.at, reduced.length, remainder->quotient->ring.width * sizeof(ulong));
-    const bw_status status =
-        square_and_multiply(remainder, (bwi_ring_poly){base, reduced.length}, exponent,
-                            mpz_sizeinbase(exponent, 2) - 1, context);
-    bwi_free(base);
-    return status;
+    const size_t element_bytes = remainder->quotient->ring->width * sizeof(ulong);
+    BWI_FREED ulong *base = bwi_duplicate(reduced.at, reduced.length, element_bytes);
+    return square_and_multiply(remainder, (bwi_ring_poly){base, reduced.length}, exponent,
+                               mpz_sizeinbase(exponent, 2) - 1, context);
 }
 
 double bwi_quotient_product_seconds(const mpz_t modulus, double order)
@@ -164,7 +155,7 @@ bwi_cost bwi_quotient_power_cost(const mpz_t modulus, double order, double bits)
     const double squarings = fmax(0, bits - log2(order + 1));
     /* A packed product has 2 d slots, each twice as long as M. */
     if (4 * order * (double)mpz_sizeinbase(modulus, 2) > BWI_MAX_BITS)
-        return (bwi_cost){INFINITY, 0};
+        return BWI_OUT_OF_REACH;
     return (bwi_cost){squarings * bwi_quotient_product_seconds(modulus, order),
                       BWI_POWER_VECTORS * order * bwi_ring_element_bytes(modulus)};
 }

@@ -1,26 +1,23 @@
-/* Polynomials modulo M and a monic polynomial f of degree d >= 1. */
+/* Polynomials modulo M and a monic polynomial f of degree d. */
 #ifndef BW_RECURRENCE_MODULAR_QUOTIENT_H
 #define BW_RECURRENCE_MODULAR_QUOTIENT_H
 
 #include "arith/ring/ring.h"
-#include "base/cost.h"
 
 /* x^d is the sum of rule[i] x^i: the recurrence is a(n + d) = the sum of rule[i] a(n + i). */
 typedef struct {
-    bwi_ring ring;
+    const bwi_ring *ring;
     size_t order;
     ulong *rule;
     ulong *reciprocal; /* floor(x^(2 d - 1) / f) */
 } bwi_quotient;
 
-/* Copies the rule. */
-void bwi_quotient_init(bwi_quotient *quotient, const ulong *rule, size_t order,
-                       const mpz_t modulus);
+/* From f's lower coefficients. The ring outlives the quotient. All zeros may be cleared too. */
+bwi_quotient bwi_quotient_of(const ulong *f, size_t order, const bwi_ring *ring);
 void bwi_quotient_clear(bwi_quotient *quotient);
 
 /* Given the d terms before `terms`, writes the next `count`. */
-void bwi_extend_terms(ulong *terms, size_t count, const ulong *rule, size_t order,
-                      const bwi_ring *ring);
+void bwi_extend_terms(ulong *terms, size_t count, const bwi_quotient *quotient);
 
 /* A polynomial of 1 to 2 d coefficients. A product is reduced only when it is next multiplied, so
  * the last one never is: its dot product with 2 d terms is already the term it stands for. */
@@ -31,8 +28,8 @@ typedef struct {
     ulong *spare;
 } bwi_remainder;
 
-/* The polynomial 1. */
-void bwi_remainder_init(bwi_remainder *remainder, const bwi_quotient *quotient);
+/* The polynomial x, for d >= 1. */
+bwi_remainder bwi_remainder_x(const bwi_quotient *quotient);
 void bwi_remainder_clear(bwi_remainder *remainder);
 void bwi_remainder_set(bwi_remainder *remainder, bwi_ring_poly value);
 

@@ -1,7 +1,7 @@
 #include "recurrence/modular/residues.h"
 
-#include "base/context.h"
-#include "base/memory.h"
+#include "linear/table/table.h"
+#include "recurrence/modular/finder.h"
 
 bwi_residues *bwi_residues_new(const mpz_t modulus, uint64_t period, bwi_power_pool *pool)
 {
@@ -14,17 +14,17 @@ bwi_residues *bwi_residues_new(const mpz_t modulus, uint64_t period, bwi_power_p
     return residues;
 }
 
-void bwi_residues_set_class(bwi_residues *residues, uint64_t class, const ulong *rule,
-                            const ulong *terms, size_t order)
+bwi_residue_class bwi_residue_class_of(bwi_quotient rule, const ulong *terms)
 {
-    const bwi_ring *ring = &residues->ring;
-    if (bwi_ring_is_zero(terms, order, ring))
-        return;
-    bwi_residue_class *set = &residues->classes[class];
-    bwi_quotient_init(&set->quotient, rule, order, ring->modulus);
-    set->terms = bwi_ring_vector(2 * order, ring);
-    bwi_ring_copy(set->terms, terms, order, ring);
-    bwi_extend_terms(set->terms + order * ring->width, order, rule, order, ring);
+    const bwi_ring *ring = rule.ring;
+    if (bwi_ring_is_zero(terms, rule.order, ring)) {
+        bwi_quotient_clear(&rule);
+        return (bwi_residue_class){0};
+    }
+    const bwi_residue_class class = {rule, bwi_ring_vector(2 * rule.order, ring)};
+    bwi_ring_copy(class.terms, terms, rule.order, ring);
+    bwi_extend_terms(class.terms + rule.order * ring->width, rule.order, &rule);
+    return class;
 }
 
 void bwi_residues_free(bwi_residues *residues)
@@ -32,8 +32,7 @@ void bwi_residues_free(bwi_residues *residues)
     if (residues == NULL)
         return;
     for (uint64_t c = 0; c < residues->period; c++) {
-        if (residues->classes[c].quotient.order > 0)
-            bwi_quotient_clear(&residues->classes[c].quotient);
+        bwi_quotient_clear(&residues->classes[c].quotient);
         bwi_free(residues->classes[c].terms);
     }
     bwi_cache_clear(&residues->own_pool);
@@ -69,23 +68,12 @@ bw_status bwi_residues_term_over(mpz_t residue, bwi_residues *residues, const bw
         mpz_set_ui(residue, 0);
         return BW_OK;
     }
-    bwi_remainder power;
-    bwi_remainder_init(&power, &class->quotient);
-    const bw_status status =
-        bwi_powers_of_x(&power, residues->pool, k, stride * residues->period, context);
-    if (status == BW_OK) {
-        const mp_size_t width = (mp_size_t)residues->ring.width;
-        bwi_remainder_apply(mpz_limbs_write(residue, width), &power, class->terms);
-        mpz_limbs_finish(residue, width);
-    }
-    bwi_remainder_clear(&power);
-    return status;
-}
-
-bw_status bwi_residues_term(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
-                            bw_context *context)
-{
-    return bwi_residues_term_over(residue, residues, k, 1, context);
+    BWI_SCOPED(bwi_remainder_clear) bwi_remainder power = bwi_remainder_x(&class->quotient);
+    BWI_TRY(bwi_powers_of_x(&power, residues->pool, k, stride * residues->period, context));
+    const mp_size_t width = (mp_size_t)residues->ring.width;
+    bwi_remainder_apply(mpz_limbs_write(residue, width), &power, class->terms);
+    mpz_limbs_finish(residue, width);
+    return BW_OK;
 }
 
 bwi_cost bwi_residues_term_cost(uint64_t order, uint32_t period, const mpz_t modulus,
@@ -96,17 +84,6 @@ bwi_cost bwi_residues_term_cost(uint64_t order, uint32_t period, const mpz_t mod
 
 /* ---- From the recurrence over the integers. M is not factored ---- */
 
-static void set_element(ulong *element, const fmpz_t value, bool negate, const bwi_ring *ring)
-{
-    mpz_t integer;
-    mpz_init(integer);
-    fmpz_get_mpz(integer, value);
-    if (negate)
-        mpz_neg(integer, integer);
-    bwi_ring_set(element, integer, ring);
-    mpz_clear(integer);
-}
-
 /* The class's pre-period is the number of its indexes below the sequence's, so its first `order`
  * terms are all among those that the sequence holds. */
 static void reduce_class(bwi_residues *residues, const bwi_linear_recurrence *sequence, uint64_t c)
@@ -115,17 +92,14 @@ static void reduce_class(bwi_residues *residues, const bwi_linear_recurrence *se
     const uint64_t period = residues->period;
     const size_t skipped = ((size_t)sequence->preperiod + period - 1 - c) / period;
     const size_t order = skipped + (size_t)bwi_recurrence_order(sequence) / period;
-    ulong *rule = bwi_ring_vector(order, ring);
-    ulong *terms = bwi_ring_vector(order, ring);
-    for (size_t j = 0; j < order; j++) {
-        if (j >= skipped)
-            set_element(rule + j * ring->width,
-                        sequence->polynomial->coeffs + (j - skipped) * period, true, ring);
-        set_element(terms + j * ring->width, sequence->terms + j * period + c, false, ring);
-    }
-    bwi_residues_set_class(residues, c, rule, terms, order);
-    bwi_free(rule);
-    bwi_free(terms);
+    BWI_FREED ulong *f = bwi_ring_vector(order, ring);
+    BWI_FREED ulong *terms = bwi_ring_vector(order, ring);
+    for (size_t j = skipped; j < order; j++)
+        bwi_ring_set_fmpz(f + j * ring->width,
+                          sequence->polynomial->coeffs + (j - skipped) * period, ring);
+    for (size_t j = 0; j < order; j++)
+        bwi_ring_set_fmpz(terms + j * ring->width, sequence->terms + j * period + c, ring);
+    residues->classes[c] = bwi_residue_class_of(bwi_quotient_of(f, order, ring), terms);
 }
 
 bw_status bwi_residues_from_recurrence(bwi_residues **residues,
@@ -141,4 +115,155 @@ bw_status bwi_residues_from_recurrence(bwi_residues **residues,
     for (uint64_t c = 0; c < period; c++)
         reduce_class(*residues, sequence, c);
     return BW_OK;
+}
+
+/* ---- Straight from a system, with no recurrence over the integers ---- */
+
+/* The search for one class's recurrence. */
+typedef struct {
+    size_t bound; /* on its order; 0 if its terms are all 0 */
+    ulong *terms;
+    bwi_finder finder;
+} class_search;
+
+typedef struct {
+    const bwi_system *system;
+    const bwi_ring *ring;
+    class_search *classes;
+    uint64_t made; /* terms of the whole sequence */
+    size_t rounds; /* terms of each class that are wanted before the finders next read */
+    bool proved;
+    bw_context *context;
+} search;
+
+static void search_clear(search *s)
+{
+    for (uint32_t c = 0; c < s->system->period; c++) {
+        bwi_finder_clear(&s->classes[c].finder);
+        bwi_free(s->classes[c].terms);
+    }
+    bwi_free(s->classes);
+}
+
+/* For a bound that holds on every class. */
+static size_t class_bound(const bwi_system *system, uint32_t c, uint32_t bound)
+{
+    return bwi_class_has_ends(system, c) ? FLINT_MIN(bwi_class_size(system, c), bound) : 0;
+}
+
+/* Lets the finders read, and works out how many terms their proofs now need: see finder.h. */
+static bw_status read_terms(search *s)
+{
+    size_t needed = 0;
+    for (uint32_t c = 0; c < s->system->period; c++) {
+        class_search *class = &s->classes[c];
+        if (class->bound == 0)
+            continue;
+        BWI_TRY(bwi_finder_read(&class->finder, class->terms,
+                                FLINT_MIN(s->rounds, 2 * class->bound), s->context));
+        const size_t order = bwi_finder_order(&class->finder);
+        if (order > class->bound)
+            return BWI_FAIL(
+                s->context, BW_MISMATCH,
+                "the terms modulo M have no recurrence of the order that the graph allows");
+        needed = FLINT_MAX(needed, class->bound + order);
+    }
+    s->proved = needed <= s->rounds;
+    s->rounds = needed;
+    return BW_OK;
+}
+
+/* Stops the stream once the proof is complete. */
+static bw_status take_term(void *data, const mpz_t term)
+{
+    search *s = data;
+    const uint32_t period = s->system->period;
+    const class_search *class = &s->classes[s->made % period];
+    const size_t index = s->made++ / period;
+    if (index < 2 * class->bound)
+        bwi_ring_set_reduced(class->terms + index * s->ring->width, term, s->ring);
+    if (s->made == s->rounds * period)
+        BWI_TRY(read_terms(s));
+    return s->proved ? BW_CANCELLED : BW_OK;
+}
+
+static bwi_progression all_terms(const bwi_system *system, size_t largest_bound)
+{
+    return (bwi_progression){0, 1, 2 * largest_bound * system->period};
+}
+
+static bw_status find_classes(bwi_residues *residues, const bwi_system *system, bw_context *context)
+{
+    const bwi_ring *ring = &residues->ring;
+    BWI_SCOPED(search_clear) search s = {.system = system, .ring = ring, .context = context};
+    s.classes = bwi_new(system->period, sizeof *s.classes);
+    BWI_SCOPED(bwi_factors_clear) bwi_factors factors = bwi_finder_factors(ring->modulus);
+    const uint32_t any_bound = bwi_class_order_bound(system);
+    for (uint32_t c = 0; c < system->period; c++) {
+        const size_t bound = class_bound(system, c, any_bound);
+        if (bound > 0)
+            s.classes[c] = (class_search){bound, bwi_ring_vector(2 * bound, ring),
+                                          bwi_finder_of(ring, &factors)};
+        s.rounds = FLINT_MAX(s.rounds, bound);
+    }
+    if (s.rounds == 0)
+        return BW_OK;
+    const bw_status status = bwi_table_stream(take_term, &s, system, all_terms(system, s.rounds),
+                                              ring->modulus, context);
+    BWI_TRY(s.proved ? BW_OK : status);
+    for (uint32_t c = 0; c < system->period; c++) {
+        const class_search *class = &s.classes[c];
+        if (class->bound == 0)
+            continue;
+        BWI_FREED ulong *f = bwi_finder_polynomial(&class->finder);
+        const bwi_quotient rule = bwi_quotient_of(f, bwi_finder_order(&class->finder), ring);
+        residues->classes[c] = bwi_residue_class_of(rule, class->terms);
+    }
+    return BW_OK;
+}
+
+static bool is_all_zero(const bwi_system *system, const mpz_t modulus)
+{
+    return system->states == 0 || mpz_cmp_ui(modulus, 1) == 0;
+}
+
+bw_status bwi_residues_from_system(bwi_residues **residues, const bwi_system *system,
+                                   const mpz_t modulus, bwi_power_pool *pool, bw_context *context)
+{
+    if (is_all_zero(system, modulus)) {
+        *residues = bwi_residues_new(modulus, 1, pool);
+        return BW_OK;
+    }
+    BWI_TRY(bwi_admit(context, bwi_residues_from_system_cost(system, modulus),
+                      "finding the recurrence modulo M"));
+    bwi_residues *found = bwi_residues_new(modulus, system->period, pool);
+    const bw_status status = find_classes(found, system, context);
+    if (status == BW_OK)
+        *residues = found;
+    else
+        bwi_residues_free(found);
+    return status;
+}
+
+bwi_cost bwi_residues_from_system_cost(const bwi_system *system, const mpz_t modulus)
+{
+    if (is_all_zero(system, modulus))
+        return (bwi_cost){0, 0};
+    size_t largest = 0;
+    double total = 0;
+    const uint32_t any_bound = bwi_class_order_bound(system);
+    for (uint32_t c = 0; c < system->period; c++) {
+        const size_t bound = class_bound(system, c, any_bound);
+        largest = FLINT_MAX(largest, bound);
+        total += (double)bound;
+    }
+    const bwi_progression indexes = all_terms(system, largest);
+    const bwi_cost stepping = bwi_table_stream_cost(system, indexes, modulus, 1);
+    const bwi_cost finding = bwi_finder_cost(modulus, (double)largest);
+    const double classes = total / fmax(1, (double)largest);
+    const double class_seconds = 1.5 * total * (double)largest * bwi_ring_dot_seconds(modulus);
+    const double class_bytes =
+        (7 * total + (double)indexes.count / 2) * bwi_ring_element_bytes(modulus);
+    return (bwi_cost){stepping.seconds + classes * finding.seconds + class_seconds,
+                      stepping.bytes + classes * finding.bytes + class_bytes};
 }

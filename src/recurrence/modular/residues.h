@@ -24,9 +24,8 @@ typedef struct bwi_residues {
 /* All zeros, with a pool of its own if `pool` is NULL, here and below. */
 bwi_residues *bwi_residues_new(const mpz_t modulus, uint64_t period, bwi_power_pool *pool);
 
-/* Sets a class of zeros from its rule and its first `order` terms. */
-void bwi_residues_set_class(bwi_residues *residues, uint64_t class, const ulong *rule,
-                            const ulong *terms, size_t order);
+/* From a rule, which it takes over, and as many first terms as the rule's order. */
+bwi_residue_class bwi_residue_class_of(bwi_quotient rule, const ulong *terms);
 
 /* Reduces the integer recurrence. */
 bw_status bwi_residues_from_recurrence(bwi_residues **residues,
@@ -51,13 +50,16 @@ double bwi_residues_bytes(const bwi_residues *residues);
 
 size_t bwi_residues_largest_order(const bwi_residues *residues);
 
-/* a(k), from 0 to M - 1. If k is a power, BW_LIMIT unless bounded factoring splits M. */
-bw_status bwi_residues_term(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
-                            bw_context *context);
-
-/* a(floor(k / stride)). */
+/* a(floor(k / stride)), from 0 to M - 1. If k is a power, BW_LIMIT unless bounded factoring splits
+ * M. */
 bw_status bwi_residues_term_over(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
                                  uint64_t stride, bw_context *context);
+
+static inline bw_status bwi_residues_term(mpz_t residue, bwi_residues *residues,
+                                          const bwi_term_index *k, bw_context *context)
+{
+    return bwi_residues_term_over(residue, residues, k, 1, context);
+}
 
 /* For a recurrence of at most this order in x^period: a system's order_bound and period will do. */
 bwi_cost bwi_residues_term_cost(uint64_t order, uint32_t period, const mpz_t modulus,
@@ -71,7 +73,7 @@ bwi_cost bwi_residues_range_cost(uint64_t order, uint32_t period, const mpz_t mo
                                  const bwi_term_index *first, const mpz_t step, uint64_t terms);
 
 /* The same terms, as elements of the ring. */
-bw_status bwi_residues_list(ulong *list, bwi_residues *residues, const bwi_term_index *first,
+bw_status bwi_residues_list(ulong *list, bwi_residues *residues, const mpz_t first,
                             const mpz_t step, uint64_t terms, bw_context *context);
 
 /* The least period of the sequence, and the least index from which it holds. If *exact is false,

@@ -3,12 +3,6 @@
  * first is met by passing to that class, and the second by dividing a(j) by p^(slope j). */
 #include "recurrence/modular/valuation.h"
 
-#include <math.h>
-
-#include <flint/fmpz_vec.h>
-#include <flint/ulong_extras.h>
-
-#include "base/context.h"
 #include "recurrence/exact/decimate.h"
 #include "recurrence/modular/residues.h"
 #include "recurrence/tuning.h"
@@ -21,20 +15,17 @@ static const double DEGENERACY_PER_ORDER = 6, DEGENERACY_SECONDS = 0.1;
 
 /* The term wanted is term floor(k / stride) of `part`. */
 typedef struct {
-    bwi_linear_recurrence part;
+    bwi_linear_recurrence *part;
     const bwi_term_index *k;
     uint64_t stride;
-    fmpz_t prime;
+    const fmpz *prime;
     bw_context *context;
 } search;
 
 static slong valuation_of(const fmpz_t value, const fmpz_t prime)
 {
-    fmpz_t rest;
-    fmpz_init(rest);
-    const slong valuation = fmpz_remove(rest, value, prime);
-    fmpz_clear(rest);
-    return valuation;
+    BWI_TEMPORARY(fmpz, rest);
+    return fmpz_remove(rest, value, prime);
 }
 
 /* The least valuation of a root, in lowest terms: by the Newton polygon, the least of
@@ -61,11 +52,9 @@ static void least_slope(ulong *rise, ulong *run, const fmpz_poly_t polynomial, c
 /* Multiplies by p^exponent, which may be negative if the result is an integer. */
 static void scale(fmpz_t value, const fmpz_t prime, slong exponent)
 {
-    fmpz_t power;
-    fmpz_init(power);
+    BWI_TEMPORARY(fmpz, power);
     fmpz_pow_ui(power, prime, (ulong)FLINT_ABS(exponent));
     (exponent < 0 ? fmpz_divexact : fmpz_mul)(value, value, power);
-    fmpz_clear(power);
 }
 
 /* Turns a(j) into a(j) / p^(slope j + offset) past the pre-period, and into 0 before it. Its
@@ -98,7 +87,7 @@ static bw_status pass_to_class(search *s, const bwi_linear_recurrence *sequence,
     s->stride *= every;
     const double allowed = context->max_seconds;
     context->max_seconds = isfinite(allowed) ? fmin(allowed, CLASS_SECONDS) : allowed;
-    const bw_status status = bwi_recurrence_decimate(&s->part, sequence, every, first, context);
+    const bw_status status = bwi_recurrence_decimate(s->part, sequence, every, first, context);
     context->max_seconds = allowed;
     return status;
 }
@@ -106,28 +95,26 @@ static bw_status pass_to_class(search *s, const bwi_linear_recurrence *sequence,
 /* Settles a term that the part holds, or that lies past its end. */
 static void look_up(bwi_valuation *valuation, const search *s)
 {
-    const slong order = bwi_recurrence_order(&s->part);
-    mpz_t index;
-    mpz_init(index);
+    const slong order = bwi_recurrence_order(s->part);
+    BWI_TEMPORARY(mpz, index);
     mpz_fdiv_q_ui(index, s->k->value, s->stride);
-    const bool is_held = !s->k->is_power && mpz_cmp_si(index, s->part.preperiod + order) < 0;
-    const fmpz *term = is_held ? s->part.terms + mpz_get_ui(index) : NULL;
+    const bool is_held = !s->k->is_power && mpz_cmp_si(index, s->part->preperiod + order) < 0;
+    const fmpz *term = is_held ? s->part->terms + mpz_get_ui(index) : NULL;
     valuation->is_certain = is_held || order == 0;
     if (is_held && !fmpz_is_zero(term))
         mpz_set_si(valuation->exponent, valuation_of(term, s->prime));
     else
         valuation->is_infinite = valuation->is_certain;
-    mpz_clear(index);
 }
 
 /* Whether the term wanted is certainly smaller than the modulus. A step multiplies the largest term
  * so far by at most d times the largest coefficient. */
 static bool is_below(const search *s, const mpz_t modulus)
 {
-    const slong order = bwi_recurrence_order(&s->part);
+    const slong order = bwi_recurrence_order(s->part);
     const double first_bits =
-        fabs((double)_fmpz_vec_max_bits(s->part.terms, s->part.preperiod + order));
-    const double step_bits = (double)bwi_height(s->part.polynomial) + log2((double)order + 1);
+        fabs((double)_fmpz_vec_max_bits(s->part->terms, s->part->preperiod + order));
+    const double step_bits = (double)bwi_height(s->part->polynomial) + log2((double)order + 1);
     const double steps = bwi_index_estimate(s->k) / (double)s->stride + 1;
     return first_bits + steps * step_bits + 1 < (double)mpz_sizeinbase(modulus, 2);
 }
@@ -139,11 +126,10 @@ static bw_status try_scaled(bwi_valuation *valuation, search *s, ulong slope, co
         return BWI_FAIL(
             s->context, BW_LIMIT,
             "the valuation grows in proportion to k, so it is too large to write out, as k is");
-    const slong offset = divide_roots(&s->part, s->prime, (slong)slope);
+    const slong offset = divide_roots(s->part, s->prime, (slong)slope);
     bwi_residues *residues = NULL;
-    BWI_TRY(bwi_residues_from_recurrence(&residues, &s->part, power, NULL, s->context));
-    mpz_t value;
-    mpz_init(value);
+    BWI_TRY(bwi_residues_from_recurrence(&residues, s->part, power, NULL, s->context));
+    BWI_TEMPORARY(mpz, value);
     const bw_status status = bwi_residues_term_over(value, residues, s->k, s->stride, s->context);
     bwi_valuation_read(valuation, value);
     if (valuation->is_certain) {
@@ -154,7 +140,6 @@ static bw_status try_scaled(bwi_valuation *valuation, search *s, ulong slope, co
     } else if (status == BW_OK) {
         valuation->is_certain = valuation->is_infinite = is_below(s, power);
     }
-    mpz_clear(value);
     bwi_residues_free(residues);
     return status;
 }
@@ -169,34 +154,27 @@ static uint64_t longest_modulus(const bwi_linear_recurrence *sequence)
 
 /* Each round shortens the recurrence or makes the slope whole. A slope that is whole stays so until
  * the recurrence next shortens, and the stride at least doubles each round: so this ends. */
-static bw_status try_by_classes(bwi_valuation *valuation, search *s,
-                                const bwi_linear_recurrence *sequence, const mpz_t power)
-{
-    for (uint64_t every = 1;; sequence = &s->part) {
-        BWI_TRY(pass_to_class(s, sequence, every));
-        look_up(valuation, s);
-        if (valuation->is_certain)
-            return BW_OK;
-        BWI_TRY(bwi_progress(s->context, "looking for roots that cancel", 0));
-        every = bwi_recurrence_degeneracy(&s->part, s->k, s->stride, longest_modulus(&s->part));
-        if (every > 1)
-            continue;
-        ulong slope = 0;
-        least_slope(&slope, &every, s->part.polynomial, s->prime);
-        if (every == 1)
-            return try_scaled(valuation, s, slope, power);
-    }
-}
-
 bw_status bwi_recurrence_valuation(bwi_valuation *valuation,
                                    const bwi_linear_recurrence *recurrence, const bwi_term_index *k,
                                    const mpz_t power, bw_context *context)
 {
-    search s = {.k = k, .stride = 1, .context = context};
-    bwi_recurrence_init(&s.part);
-    fmpz_init_set_readonly(s.prime, valuation->prime);
-    const bw_status status = try_by_classes(valuation, &s, recurrence, power);
-    fmpz_clear_readonly(s.prime);
-    bwi_recurrence_clear(&s.part);
-    return status;
+    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence part;
+    bwi_recurrence_init(&part);
+    BWI_TEMPORARY(fmpz, prime);
+    fmpz_set_mpz(prime, valuation->prime);
+    search s = {.part = &part, .k = k, .stride = 1, .prime = prime, .context = context};
+    for (uint64_t every = 1;; recurrence = &part) {
+        BWI_TRY(pass_to_class(&s, recurrence, every));
+        look_up(valuation, &s);
+        if (valuation->is_certain)
+            return BW_OK;
+        BWI_TRY(bwi_progress(context, "looking for roots that cancel", 0));
+        every = bwi_recurrence_degeneracy(&part, k, s.stride, longest_modulus(&part));
+        if (every > 1)
+            continue;
+        ulong slope = 0;
+        least_slope(&slope, &every, part.polynomial, prime);
+        if (every == 1)
+            return try_scaled(valuation, &s, slope, power);
+    }
 }
