@@ -20,6 +20,7 @@ typedef struct {
     int64_t tens; /* saturates near 10^18 */
 } numeral;
 
+enum { FEW_DIGITS = 63 }; /* need no allocation */
 enum { ROUNDED_DIGITS = 3, LONGEST_DECIMAL = 40 };
 
 static bool is_digit_in(const char *at, const char *end, int base)
@@ -119,12 +120,18 @@ bw_status bwi_refuse_rounded(bwi_span text, bw_context *context)
 /* Rounds down the literal times `scale`. The caller has checked the size. */
 static void get_scaled(mpz_t number, const numeral *literal, uint64_t scale)
 {
-    BWI_FREED char *text = bwi_new(bwi_span_length(literal->digits) + 1, 1);
+    const bwi_span digits = literal->digits;
+    char few[FEW_DIGITS + 1];
+    char *text =
+        bwi_span_length(digits) <= FEW_DIGITS ? few : bwi_new(bwi_span_length(digits) + 1, 1);
     size_t length = 0;
-    for (const char *at = literal->digits.start; at < literal->digits.end; at++)
+    for (const char *at = digits.start; at < digits.end; at++)
         if (*at != '_' && *at != '.')
             text[length++] = *at;
+    text[length] = '\0';
     mpz_set_str(number, length == 0 ? "0" : text, literal->base);
+    if (text != few)
+        bwi_free(text);
     mpz_mul_ui(number, number, scale);
     if (literal->tens == 0)
         return;

@@ -3,21 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-bool bwi_span_take(bwi_span *span, const char *word)
-{
-    const char *at = span->start;
-    for (; *word != '\0'; at++, word++)
-        if (at == span->end || bwi_lower(*at) != *word)
-            return false;
-    span->start = at;
-    return true;
-}
-
-bool bwi_span_starts_with(bwi_span span, const char *word)
-{
-    return bwi_span_take(&span, word);
-}
-
 bool bwi_span_ends_with(bwi_span span, const char *word)
 {
     const size_t length = strlen(word);

@@ -54,10 +54,23 @@ static inline bool bwi_is_one_of(char c, const char *set)
     return c != '\0' && strchr(set, c) != NULL;
 }
 
-/* These ignore the case of the span. `word` is in lower case. The first takes it off the start, if
- * it stands there. */
-bool bwi_span_take(bwi_span *span, const char *word);
-bool bwi_span_starts_with(bwi_span span, const char *word);
+/* These four ignore the case of the span. `word` is in lower case. The first takes it off the
+ * start, if it stands there. */
+static inline bool bwi_span_take(bwi_span *span, const char *word)
+{
+    const char *at = span->start;
+    for (; *word != '\0'; at++, word++)
+        if (at == span->end || bwi_lower(*at) != *word)
+            return false;
+    span->start = at;
+    return true;
+}
+
+static inline bool bwi_span_starts_with(bwi_span span, const char *word)
+{
+    return bwi_span_take(&span, word);
+}
+
 bool bwi_span_ends_with(bwi_span span, const char *word);
 bool bwi_span_is(bwi_span span, const char *word);
 

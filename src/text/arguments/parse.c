@@ -1,5 +1,4 @@
 /* A command line, sorted into a command, options and operands, and checked as a whole. */
-
 #include <stdio.h>
 
 #include "text/arguments/stages.h"
@@ -38,26 +37,21 @@ static bwi_option find_option(bwi_span name)
     return (bwi_option)option;
 }
 
-static const char *nearest_option(bwi_span name, bwi_command command)
+/* Suggests one of the command's own options, or else any. */
+static bw_status refuse_option(bwi_span name, bwi_command command, bw_context *context)
 {
     const char *names[BWI_OPTION_COUNT];
     size_t count = 0;
     for (size_t option = 0; option < BWI_OPTION_COUNT; option++)
         if (bwi_command_takes(command, (bwi_option)option))
             names[count++] = BWI_OPTIONS[option].name;
-    return bwi_nearest(name, names, count);
-}
-
-static bw_status refuse_option(bwi_span name, bwi_command command, bw_context *context)
-{
-    const char *nearest = nearest_option(name, command);
-    if (nearest == NULL)
-        nearest = nearest_option(name, BWI_COMMAND_NONE);
-    bwi_set_message(context, "unknown option '%s'; ", bwi_show_span(name).text);
-    if (nearest == NULL)
-        bwi_extend_message(context, "--help lists the options");
-    else
-        bwi_extend_message(context, "did you mean '%s'?", nearest);
+    const char *nearest = bwi_nearest(name, names, count);
+    if (nearest == NULL && command != BWI_COMMAND_NONE)
+        return refuse_option(name, BWI_COMMAND_NONE, context);
+    bwi_set_message(context, "unknown option '%s'", bwi_show_span(name).text);
+    if (nearest != NULL)
+        return bwi_suggest(context, name, names, count);
+    bwi_extend_message(context, "; --help lists the options");
     return BW_INVALID;
 }
 
@@ -262,6 +256,13 @@ static bw_status check_operands(const bwi_request *request, bw_context *context)
     return BW_OK;
 }
 
+static bool reads_standard_input(bwi_argument argument)
+{
+    return BWI_OPTIONS[argument.option].kind == BWI_TAKES_FILE &&
+           argument.option != BWI_OPTION_OUTPUT && argument.option != BWI_OPTION_CHECKER &&
+           bwi_is_standard_stream(argument.value);
+}
+
 static bw_status check_standard_input(const bwi_request *request, bw_context *context)
 {
     const bool *given = request->given;
@@ -272,12 +273,8 @@ static bw_status check_standard_input(const bwi_request *request, bw_context *co
             : given[BWI_OPTION_ANSWERS];
     size_t readers =
         request->command == BWI_COMMAND_VALIDATOR || (needs_queries && !given[BWI_OPTION_INPUT]);
-    for (size_t i = 0; i < request->argument_count; i++) {
-        const bwi_argument use = request->arguments[i];
-        readers += BWI_OPTIONS[use.option].kind == BWI_TAKES_FILE &&
-                   use.option != BWI_OPTION_OUTPUT && use.option != BWI_OPTION_CHECKER &&
-                   bwi_is_standard_stream(use.value);
-    }
+    for (size_t i = 0; i < request->argument_count; i++)
+        readers += reads_standard_input(request->arguments[i]);
     if (readers > 1)
         return BWI_FAIL(context, BW_INVALID,
                         "standard input can be read only once; put the rest in files or arguments");

@@ -4,7 +4,6 @@
 
 #include "board/geometry.h"
 #include "text/input/source.h"
-#include "text/options.h"
 #include "text/row.h"
 
 typedef struct {

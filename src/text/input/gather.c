@@ -40,8 +40,8 @@ static bw_status refuse_held(const bwi_reader *reader, bool with_line)
 
 static bw_status refuse_unnamed(const bwi_reader *reader)
 {
-    const int missing = __builtin_ctz(~reader->sample.named),
-              present = __builtin_ctz(reader->sample.named);
+    const int missing = __builtin_ctz(~reader->sample.named);
+    const int present = __builtin_ctz(reader->sample.named);
     return BWI_REFUSE_AT(&reader->lines, reader->held[present].place, "this %s has no %s",
                          reader->noun, reader->fields.names[missing]);
 }
@@ -180,7 +180,7 @@ static bw_status hold(bwi_reader *reader, size_t slot, const bwi_token *token)
     held->place = bwi_lines_place(&reader->lines, token->text.start);
     if (bwi_token_number(&text, &reader->scratch, token, reader->lines.context) != BW_OK)
         return bwi_blame_place(BW_INVALID, held->place, reader->lines.context);
-    held->text.length = 0;
+    bwi_string_reset(&held->text);
     bwi_string_append(&held->text, text);
     reader->sample.held++;
     return BW_OK;

@@ -6,7 +6,7 @@
 
 typedef struct {
     bwi_label_kind kind;
-    bool owns_number;      /* a number after it is surely the label's */
+    bool owns_number;      /* "Sample" or "Case": a number after it is surely the label's */
     const char *words[12]; /* a word comes before those that start it */
 } synonyms;
 
@@ -61,7 +61,8 @@ static bool take_number(bwi_span *rest)
 static bwi_label take_wording(bwi_span line)
 {
     bwi_label label = {.rest = line};
-    bool has_input = false, has_number = false, owns_number = false;
+    bool has_input = false; /* the word itself, and not "Sample" */
+    bool has_number = false, owns_number = false;
     for (;;) {
         bwi_span next = {bwi_span_skip(label.rest, ORNAMENTS), line.end};
         const bwi_span gap = {label.rest.start, next.start};

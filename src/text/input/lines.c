@@ -22,7 +22,7 @@ static const struct {
     {BWI_NO_BREAK_SPACE, L"\u00a0\u2007\u2008\u2009\u202f"},
     {' ', L"\v\f\x85\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u200a\u2028\u2029\u205f\u3000"},
     /* With the soft hyphen, and the two marks that Windows wraps copied text in. */
-    {BWI_ZERO_WIDTH_SPACE, L"\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad\x202a\x202c"},
+    {BWI_ZERO_WIDTH_SPACE, L"\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad\u202a\u202c"},
     {';', L"、﹐﹑､"}, /* these never mark thousands */
     {'"', L"«»“”„‟「」『』"},
     {'\'', L"‘’‚‛"},

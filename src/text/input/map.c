@@ -117,15 +117,14 @@ static bw_status end_row(map_rows *rows, const char *at)
 }
 
 /* A spreadsheet's 0.0 or 1.00 is one cell where other cells stand apart from it. */
-static bool is_decimal_cell(const map_rows *rows, bwi_span run, bwi_span text)
+static bool is_decimal_cell(const map_rows *rows, bwi_span run, bwi_span after)
 {
     if (bwi_span_length(run) < 3 || !bwi_is_digit(run.start[0]) || run.start[1] != '.' ||
         !bwi_span_has_only((bwi_span){run.start + 2, run.end}, "0"))
         return false;
-    if (bwi_span_starts_with((bwi_span){run.end, text.end}, "e+00"))
-        return true;
-    const char *next = bwi_span_skip((bwi_span){run.end, text.end}, BWI_SPACES ",;");
-    return rows->cells > 0 || (next < text.end && is_cell(*next));
+    const char *next = bwi_span_skip(after, BWI_SPACES ",;");
+    return rows->cells > 0 || (next < after.end && is_cell(*next)) ||
+           bwi_span_starts_with(after, "e+00");
 }
 
 /* Takes cells that touch. A row is one such run, or many of one cell each: anything between could
@@ -133,8 +132,8 @@ static bool is_decimal_cell(const map_rows *rows, bwi_span run, bwi_span text)
 static bw_status take_run(map_rows *rows, bwi_span run, bwi_span text)
 {
     const bool is_quoted = run.start > text.start && class_of(run.start[-1]) == QUOTE;
-    const char *after = run.end;
-    if (is_decimal_cell(rows, run, text))
+    const bwi_span after = {run.end, text.end};
+    if (is_decimal_cell(rows, run, after))
         run.end = run.start + 1;
     const size_t separators = rows->marks > rows->tabs ? rows->marks : rows->tabs;
     const bool is_long = bwi_span_length(run) > 1;
@@ -142,7 +141,7 @@ static bw_status take_run(map_rows *rows, bwi_span run, bwi_span text)
         return BWI_REFUSE(rows->lines, run.start,
                           "part every cell of a row from the next, or none");
     if ((rows->cells > 0 && separators > 1) ||
-        (is_quoted && rows->depth > 0 && after < text.end && bwi_is_one_of(*after, BWI_SPACES)))
+        (is_quoted && rows->depth > 0 && bwi_span_skip(after, BWI_SPACES) > after.start))
         return BWI_REFUSE(rows->lines, run.start, EMPTY_CELL);
     if (rows->map->length + bwi_span_length(run) > BWI_MAX_MAP_CELLS)
         return BWI_FAIL_AT(rows->lines->context, BW_LIMIT, bwi_lines_place(rows->lines, run.start),
@@ -176,9 +175,7 @@ static bw_status take_punctuation(map_rows *rows, bwi_span rest)
         return BWI_REFUSE(rows->lines, at, EMPTY_CELL);
     if (class == CLOSING && rows->opened_at == rows->map->length + 1)
         return BWI_REFUSE(rows->lines, at, EMPTY_CELL);
-    rows->marks += class == DELIMITER;
-    rows->tabs += *at == '\t' && rows->depth == 0;
-    if (class != OPENING && class != CLOSING)
+    if (class == QUOTE)
         return BW_OK;
     BWI_TRY(end_row(rows, at));
     if (class == OPENING) {
@@ -195,20 +192,22 @@ static bw_status take_punctuation(map_rows *rows, bwi_span rest)
 /* Takes part of the current line, to its end. */
 static bw_status take_cells(map_rows *rows, bwi_span text)
 {
-    for (const char *at = text.start; at < text.end;) {
-        bwi_span run = {at, at};
-        while (run.end < text.end && is_cell(*run.end))
-            run.end++;
-        if (run.end == at) {
-            BWI_TRY(take_punctuation(rows, (bwi_span){at++, text.end}));
-            continue;
+    for (bwi_span rest = text; rest.start < rest.end;) {
+        const char *start = rest.start++;
+        if (class_of(*start) == SPACE) {
+            rows->tabs += *start == '\t' && rows->depth == 0;
+        } else if (class_of(*start) == DELIMITER) {
+            rows->marks++;
+        } else if (!is_cell(*start)) {
+            BWI_TRY(take_punctuation(rows, (bwi_span){start, text.end}));
+        } else {
+            while (rest.start < rest.end && is_cell(*rest.start))
+                rest.start++;
+            BWI_TRY(take_run(rows, (bwi_span){start, rest.start}, text));
+            /* What a spreadsheet adds to 1.00. */
+            if (rows->cells > 0 && !rows->has_long_run)
+                bwi_span_take(&rest, "e+00");
         }
-        BWI_TRY(take_run(rows, run, text));
-        at = run.end;
-        /* What a spreadsheet adds to 1.00. */
-        if (at < text.end && class_of(*at) == OTHER && rows->cells > 0 && !rows->has_long_run &&
-            bwi_span_starts_with((bwi_span){at, text.end}, "e+00"))
-            at += strlen("e+00");
     }
     return rows->depth < 2 ? end_row(rows, text.end) : BW_OK;
 }
@@ -264,6 +263,18 @@ static bool parse_size(size_line *size, bwi_span text)
     }
     *size = found;
     return found.count > 0;
+}
+
+/* Its cells are kept before the map's first, in case it proves to be a row. */
+static void take_size_line(map_reader *reader, bwi_span text)
+{
+    bwi_map *map = reader->rows.map;
+    map_rows trial = reader->rows;
+    reader->size.place = bwi_lines_place(reader->lines, NULL);
+    if (take_cells(&trial, text) == BW_OK)
+        reader->size.cells = map->width;
+    map->first = map->length;
+    map->width = map->height = 0;
 }
 
 /* The number of columns may have a line of its own, if it cannot be a row. */
@@ -427,14 +438,7 @@ static bw_status take_opening_line(map_reader *reader, bwi_span text)
     if (is_strict || !parse_size(&reader->size, text))
         return take_rows(reader, text);
     note_blank_ends(reader, text);
-    /* A size line's cells are kept before the map's first, in case it proves to be a row. */
-    bwi_map *map = reader->rows.map;
-    map_rows trial = reader->rows;
-    reader->size.place = bwi_lines_place(reader->lines, NULL);
-    if (take_cells(&trial, text) == BW_OK)
-        reader->size.cells = map->width;
-    map->first = map->length;
-    map->width = map->height = 0;
+    take_size_line(reader, text);
     return BW_OK;
 }
 

@@ -10,9 +10,11 @@ bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_field
     bwi_lines lines;
     BWI_TRY(bwi_lines_open(&lines, path, options, context));
     *reader = bwi_new(1, sizeof **reader);
-    **reader =
-        (bwi_reader){.lines = lines, .fields = *fields, .allows_title = true, .first_word = -1};
+    (*reader)->lines = lines;
+    (*reader)->fields = *fields;
     (*reader)->noun = bwi_reads_squares(*reader) ? "square" : "query";
+    (*reader)->allows_title = true;
+    (*reader)->first_word = -1;
     bwi_row_init(&(*reader)->row);
     return BW_OK;
 }
@@ -201,7 +203,6 @@ static bw_status take_line(bwi_reader *reader)
 
 static bw_status take_end(bwi_reader *reader)
 {
-    const bool is_list = bwi_reads_squares(reader);
     BWI_TRY(bwi_end_sample(reader));
     if (reader->fields.count == 1 && reader->queries > 2 && !bwi_is_strict(&reader->lines) &&
         reader->queries - 1 == (uint64_t)reader->first_word)
@@ -209,7 +210,7 @@ static bw_status take_end(bwi_reader *reader)
                  "the first number was answered as a K, though it could be a count of the rest");
     /* A list may be empty, but text that was all skipped is more likely a list misunderstood. */
     if (reader->queries > 0 ||
-        (is_list && (reader->lines.titles == 0 || reader->header.columns > 0)))
+        (bwi_reads_squares(reader) && (reader->lines.titles == 0 || reader->header.columns > 0)))
         return BW_OK;
     return BWI_REFUSE(&reader->lines, NULL, "the input ends with no %s; give %s a line",
                       reader->noun, bwi_show_fields(&reader->fields).text);

@@ -47,12 +47,12 @@ static void add_column(naming *names, bwi_span name)
 {
     if (names->count == MOST_COLUMNS)
         return;
-    names->exact[names->count] = bwi_role_named(name);
-    names->hinted[names->count] =
-        names->delimiter != 0 ? hinted_role(name) : names->exact[names->count];
-    names->exact_roles |= 1U << names->exact[names->count];
-    names->hinted_roles |= 1U << names->hinted[names->count];
-    names->count++;
+    const bwi_role exact = bwi_role_named(name);
+    const bwi_role hinted = names->delimiter != 0 ? hinted_role(name) : exact;
+    names->exact_roles |= 1U << exact;
+    names->hinted_roles |= 1U << hinted;
+    names->exact[names->count] = exact;
+    names->hinted[names->count++] = hinted;
 }
 
 /* Empty cells at the end are no columns. */
@@ -232,21 +232,14 @@ static bool has_values(const bwi_tokens *tokens)
     return false;
 }
 
-static bool names_field(const bwi_reader *reader, const bwi_token *token)
-{
-    return token->is_name && bwi_names_a_field(token->text, &reader->fields);
-}
-
 bool bwi_is_data(const bwi_reader *reader)
 {
     const bwi_tokens *tokens = &reader->tokens;
-    if (bwi_token_is_number(&tokens->items[0]) ||
-        (tokens->count == 2 && names_field(reader, &tokens->items[0])))
-        return true;
     for (size_t i = 0; i + 1 < tokens->count && tokens->items[i].is_name; i += 2)
-        if (bwi_token_is_number(&tokens->items[i + 1]) && names_field(reader, &tokens->items[i]))
+        if ((tokens->count == 2 || bwi_token_is_number(&tokens->items[i + 1])) &&
+            bwi_names_a_field(tokens->items[i].text, &reader->fields))
             return true;
-    return false;
+    return bwi_token_is_number(&tokens->items[0]);
 }
 
 /* Names that our own JSON and most test data have beside the query. */
@@ -389,10 +382,10 @@ static void drop_inline_output(bwi_reader *reader)
         if (label.kind != BWI_LABEL_OUTPUT)
             continue;
         const bwi_span answer = bwi_span_trim(label.rest, BWI_SPACES);
-        if (answer.start == answer.end || bwi_span_skip_digits(answer) != answer.end)
-            return;
-        bwi_note_output(&reader->lines);
-        bwi_tokens_split(tokens, (bwi_span){tokens->line.start, text.start});
+        if (answer.start < answer.end && bwi_span_skip_digits(answer) == answer.end) {
+            bwi_note_output(&reader->lines);
+            bwi_tokens_split(tokens, (bwi_span){tokens->line.start, text.start});
+        }
         return;
     }
 }

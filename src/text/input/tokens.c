@@ -20,13 +20,10 @@ static character_class class_at(bwi_span line, const char *at)
     const character_class class = CLASSES[(unsigned char)*at];
     if (class != ANGLE)
         return class;
-    const char *outside =
-        *at == '<' ? (at > line.start ? at - 1 : NULL) : (at + 1 < line.end ? at + 1 : NULL);
-    const bool is_doubled =
-        (at > line.start && at[-1] == *at) || (at + 1 < line.end && at[1] == *at);
-    return !is_doubled && (outside == NULL || CLASSES[(unsigned char)*outside] != ORDINARY)
-               ? SEPARATOR
-               : ORDINARY;
+    const int before = at > line.start ? (unsigned char)at[-1] : ' ';
+    const int after = at + 1 < line.end ? (unsigned char)at[1] : ' ';
+    const bool is_at_edge = CLASSES[*at == '<' ? before : after] != ORDINARY;
+    return is_at_edge && before != *at && after != *at ? SEPARATOR : ORDINARY;
 }
 
 /* The token at `start`. Leading brackets that do not close inside it are left out, and it stops at
@@ -100,7 +97,6 @@ void bwi_tokens_split(bwi_tokens *tokens, bwi_span line)
 void bwi_tokens_clear(bwi_tokens *tokens)
 {
     bwi_free(tokens->items);
-    *tokens = (bwi_tokens){0};
 }
 
 bool bwi_starts_like_number(bwi_span text)
@@ -116,12 +112,6 @@ bool bwi_starts_like_number(bwi_span text)
 /* A comma, an apostrophe or an odd space may part two numbers, or stand inside one. A line is read
  * with all that can join joined, or with none: never with some, since that would be a guess. */
 
-/* Tokens `first` to `last`, all tied by the same joint. */
-typedef struct {
-    size_t first, last;
-    char joint;
-} run;
-
 static bool is_leading_group(bwi_span text)
 {
     text.start += bwi_is_one_of(*text.start, "+-");
@@ -136,63 +126,52 @@ static bool is_later_group(bwi_span text, bool is_last)
     return end - text.start == 3 && (end == text.end || (is_last && *end == '.'));
 }
 
-static bool could_be_one_number(const bwi_tokens *tokens, run group)
+/* Of a run of tokens, all tied by the same joint. */
+static bool could_be_one_number(const bwi_token *first, const bwi_token *last)
 {
-    if (group.joint == BWI_ZERO_WIDTH_SPACE)
+    if (last->joint == BWI_ZERO_WIDTH_SPACE)
         return true;
-    if (!bwi_is_one_of(group.joint, BWI_JOINTS) ||
-        !is_leading_group(tokens->items[group.first].text))
+    if (!bwi_is_one_of(last->joint, BWI_JOINTS) || !is_leading_group(first->text))
         return false;
-    for (size_t i = group.first + 1; i <= group.last; i++)
-        if (!is_later_group(tokens->items[i].text, i == group.last))
+    for (const bwi_token *token = first + 1; token <= last; token++)
+        if (!is_later_group(token->text, token == last))
             return false;
     return true;
 }
 
-static bool has_padded_group(const bwi_tokens *tokens, run group)
+static bool is_enclosed(bwi_span text, bwi_span line, const char *before, const char *after)
 {
-    for (size_t i = group.first + 1; i <= group.last; i++)
-        if (*tokens->items[i].text.start == '0')
-            return group.joint != BWI_ZERO_WIDTH_SPACE;
-    return false;
-}
-
-static bool is_enclosed(const bwi_tokens *tokens, run group, const char *before, const char *after)
-{
-    const char *start = tokens->items[group.first].text.start;
-    const char *end = tokens->items[group.last].text.end;
-    return start > tokens->line.start && end < tokens->line.end &&
-           bwi_is_one_of(start[-1], before) && bwi_is_one_of(*end, after);
+    return text.start > line.start && text.end < line.end &&
+           bwi_is_one_of(text.start[-1], before) && bwi_is_one_of(*text.end, after);
 }
 
 typedef struct {
     bwi_comma_use commas;
-    bool can_join;
     bool must_join;     /* a group is padded with zeros, or quoted as one cell of several */
     bool has_loose_run; /* commas could be either, and no brackets say that they make a pair */
 } evidence;
 
-static void classify_run(evidence *found, bwi_tokens *tokens, run group)
+/* Marks a run that could be one number. */
+static void mark_run(evidence *found, const bwi_tokens *tokens, bwi_token *first, bwi_token *last)
 {
-    const bool is_whole_line = group.first == 0 && group.last + 1 == tokens->count;
-    if (!could_be_one_number(tokens, group)) {
-        found->commas.splits = found->commas.splits || group.joint == ',';
-        return;
-    }
-    for (size_t i = group.first + 1; i <= group.last; i++)
-        tokens->items[i].may_join = true;
-    const bool is_padded = has_padded_group(tokens, group);
+    const char joint = last->joint;
+    const bwi_span text = {first->text.start, last->text.end};
+    const bool is_whole_line = (size_t)(last - first) + 1 == tokens->count;
     const bool is_cell =
-        group.joint == ',' && !is_whole_line && is_enclosed(tokens, group, "\"'", "\"'");
-    found->can_join = true;
-    found->must_join = found->must_join || is_padded || is_cell || group.joint == '\'';
-    if (group.joint != ',' || is_cell)
+        joint == ',' && !is_whole_line && is_enclosed(text, tokens->line, "\"'", "\"'");
+    bool is_padded = false;
+    for (bwi_token *token = first + 1; token <= last; token++) {
+        token->may_join = true;
+        is_padded = is_padded || (*token->text.start == '0' && joint != BWI_ZERO_WIDTH_SPACE);
+    }
+    found->must_join = found->must_join || is_padded || is_cell || joint == '\'';
+    if (joint != ',' || is_cell)
         return;
     if (found->commas.joined == NULL)
-        found->commas.joined = tokens->items[group.first].text.start;
+        found->commas.joined = text.start;
     found->commas.is_plain = found->commas.is_plain || is_padded;
-    found->has_loose_run =
-        found->has_loose_run || !(is_whole_line || is_enclosed(tokens, group, "([{<", ")]}>"));
+    if (!is_whole_line && !is_enclosed(text, tokens->line, "([{<", ")]}>"))
+        found->has_loose_run = true;
 }
 
 static void join_marked(bwi_tokens *tokens)
@@ -214,15 +193,18 @@ static void join_marked(bwi_tokens *tokens)
 bwi_comma_use bwi_tokens_join(bwi_tokens *tokens, size_t wanted)
 {
     evidence found = {0};
-    for (size_t i = 1; tokens->has_joints && i < tokens->count;) {
-        run group = {i - 1, i, tokens->items[i].joint};
-        while (++i < tokens->count && tokens->items[i].joint == group.joint)
-            group.last = i;
-        classify_run(&found, tokens, group);
+    if (!tokens->has_joints)
+        return found.commas;
+    const bwi_token *end = tokens->items + tokens->count;
+    for (bwi_token *first = tokens->items, *last = first + 1; last < end; first = last++) {
+        while (last + 1 < end && last[1].joint == last->joint)
+            last++;
+        if (could_be_one_number(first, last))
+            mark_run(&found, tokens, first, last);
+        else if (last->joint == ',')
+            found.commas.splits = true;
     }
-    const bool reads_apart = tokens->count == wanted && !found.must_join &&
-                             (!found.has_loose_run || found.commas.splits);
-    if (found.can_join && !reads_apart)
+    if (tokens->count != wanted || found.must_join || (found.has_loose_run && !found.commas.splits))
         join_marked(tokens);
     else
         found.commas.joined = NULL;
