@@ -384,7 +384,7 @@ static void subtract_integers(solver *s, size_t target, size_t first, size_t end
 
 double bwi_formula_bits(const bwi_formula *formula)
 {
-    if (!formula->is_in_range || bwi_basis_has_third(formula->basis))
+    if (bwi_basis_has_third(formula->basis))
         return bwi_paths_bits(formula->instance);
     const double starts = bwi_rectangle_area(formula->instance->start_box);
     return bwi_binomial_bits((double)formula->extent.x, (double)formula->extent.y) +
@@ -512,6 +512,7 @@ bwi_formula_plan bwi_formula_in_balls(const bwi_formula *formula, slong precisio
 
 /* ---- The count ---- */
 
+/* The count is minus the end's coefficient. */
 static void set_negative(void *count, const solver *s, void *coefficient)
 {
     const bwi_cells cells = s->plan->cells;

@@ -296,10 +296,9 @@ static bool can_overwrite(const sweeper *s, const swept_row *oldest)
 {
     bool can = s->links.depth > 0 && s->sweep->frame.period == 0 &&
                oldest->cells.count >= s->row->width * s->links.layers;
-    for (const bwi_link *link = s->links.links; can && link < s->links.links + s->links.count;
-         link++)
-        can = link->rows < s->links.depth ||
-              s->row->first_column - link->columns >= oldest->first_column;
+    for (size_t i = 0; can && i < s->links.count; i++)
+        if (s->links.links[i].rows == s->links.depth)
+            can = s->row->first_column - s->links.links[i].columns >= oldest->first_column;
     return can;
 }
 
@@ -381,10 +380,10 @@ static void add_exits(void *total, const sweeper *s)
     const bwi_board_instance *instance = s->sweep->instance;
     const bw_rectangle ends = instance->end_box;
     const bw_rectangle span = instance->cone->span;
-    const bwi_interval inner = columns_in(
-        s,
-        (bw_rectangle){(int64_t)bwi_wide_min((bwi_i128)ends.x_min - span.x_min, INT64_MAX),
-                       ends.x_max - span.x_max, ends.y_min - span.y_min, ends.y_max - span.y_max});
+    const bw_rectangle middle = {
+        (int64_t)bwi_wide_min((bwi_i128)ends.x_min - span.x_min, INT64_MAX),
+        ends.x_max - span.x_max, ends.y_min - span.y_min, ends.y_max - span.y_max};
+    const bwi_interval inner = columns_in(s, middle);
     for (size_t position = 0; position < s->row->width; position++) {
         const int64_t column = s->row->first_column + (int64_t)position;
         if (inner.low <= column && column <= inner.high) {
@@ -481,12 +480,13 @@ bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, b
             held.y_min = held.y_max = y;
         BWI_TRY(read_rectangle(counts.items, &s, held));
         for (int64_t x = listed.x_min; x <= listed.x_max; x++) {
-            const bool blocked = bwi_instance_blocks(sweep->instance, (bwi_vector){x, y});
-            void *cell =
-                bwi_cell_at(sweep->cells, counts.items, place_in(held, (bwi_vector){x, y}));
+            const bwi_vector square = {x, y};
+            const bool blocked = bwi_instance_blocks(sweep->instance, square);
+            void *cell = bwi_cell_at(sweep->cells, counts.items, place_in(held, square));
             if (blocked)
-                bwi_cell_set_bit(sweep->cells, cell, false);
-            bwi_cell_get_mpz(sweep->cells, count, cell);
+                mpz_set_ui(count, 0);
+            else
+                bwi_cell_get_mpz(sweep->cells, count, cell);
             bwi_cell_set_bit(sweep->cells, cell, false);
             BWI_TRY(take(data, x, y, blocked, count));
         }
@@ -510,9 +510,8 @@ static bwi_cost scanning_cost(const bwi_frame *frame)
 static double rows_held(const bwi_links *links, const bwi_frame *frame)
 {
     bool overwrites = links->depth > 0 && frame->period == 0 && frame->instance->starts.count <= 1;
-    for (const bwi_link *link = links->links; overwrites && link < links->links + links->count;
-         link++)
-        overwrites = link->rows == links->depth ? link->columns == 0 : link->columns >= 0;
+    for (const bwi_link *link = links->links; link < links->links + links->count; link++)
+        overwrites &= link->rows == links->depth ? link->columns == 0 : link->columns >= 0;
     return (double)links->depth + (overwrites ? 0 : 1);
 }
 

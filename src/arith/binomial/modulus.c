@@ -51,6 +51,7 @@ bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_e
     mpz_init_set(made->value, value);
     mpz_init(made->unsplit);
     fmpz_get_mpz(made->unsplit, factors.cofactor);
+    made->effort = effort;
     made->part_count = count;
     for (size_t i = 0; i < count; i++)
         init_part(&made->parts[i], factors.primes->p + i, factors.primes->exp[i], value);
@@ -65,8 +66,9 @@ static void free_factorials(void *item)
     bwi_free(factorials);
 }
 
-void bwi_modulus_free(bwi_modulus *modulus)
+void bwi_modulus_free(void *item)
 {
+    bwi_modulus *modulus = item;
     if (modulus == NULL)
         return;
     for (size_t i = 0; i < modulus->part_count; i++) {

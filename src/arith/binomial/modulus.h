@@ -23,7 +23,8 @@ typedef struct {
 
 typedef struct {
     mpz_t value;
-    mpz_t unsplit; /* the factor that bounded work could not split, or 1 */
+    bwi_factor_effort effort;
+    mpz_t unsplit; /* the factor that so much effort could not split, or 1 */
     bwi_rent rent; /* the time that a larger table might have saved */
     size_t part_count;
     bwi_modulus_part parts[];
@@ -32,7 +33,7 @@ typedef struct {
 /* For a value of at least 1. Fails only if cancelled. */
 bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_effort effort,
                           bw_context *context);
-void bwi_modulus_free(bwi_modulus *modulus);
+void bwi_modulus_free(void *item);
 
 /* `count` factorials are wanted, of arguments up to `largest`. */
 typedef struct {

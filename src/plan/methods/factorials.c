@@ -8,12 +8,6 @@
 static const mp_limb_t WORD_PRIME = UINT64_C(18446744073709551557);
 enum { MOST_STEPS_IN_A_WORD = 67, NAMED_DIGITS = 60, NAME_SIZE = 128 };
 
-/* A modulus, as far as so much effort has split it. */
-typedef struct {
-    bwi_modulus *modulus;
-    bwi_factor_effort effort;
-} splitting;
-
 /* The short sum, or else the formula, from the factorials of some kind. */
 typedef struct {
     bwi_factorial_kind kind;
@@ -31,27 +25,20 @@ typedef struct {
     part_plan parts[];
 } split_plan;
 
-static void free_splitting(void *item)
+static bool is_of(const void *modulus, const void *value)
 {
-    bwi_modulus_free(((splitting *)item)->modulus);
-    bwi_free(item);
-}
-
-static bool is_of(const void *item, const void *value)
-{
-    return mpz_cmp(((const splitting *)item)->modulus->value, value) == 0;
+    return mpz_cmp(((const bwi_modulus *)modulus)->value, value) == 0;
 }
 
 /* The tables belong to the modulus, so the threads of a batch must not each make their own. */
 static bw_status split(const bwi_plan *plan, const mpz_t value, bwi_factor_effort effort)
 {
     BWI_SCOPED(bwi_memo_unclaim) bwi_memo *const memo = bwi_memo_claim(plan->memo);
-    const splitting *known = bwi_memo_find(memo, is_of, value);
+    bwi_modulus *known = bwi_memo_find(memo, is_of, value);
     if (known != NULL && known->effort >= effort)
         return BW_OK;
-    splitting made = {.effort = effort};
-    BWI_TRY(bwi_modulus_new(&made.modulus, value, effort, plan->query->context));
-    bwi_memo_add(memo, bwi_duplicate(&made, 1, sizeof made), free_splitting);
+    BWI_TRY(bwi_modulus_new(&known, value, effort, plan->query->context));
+    bwi_memo_add(memo, known, bwi_modulus_free);
     return BW_OK;
 }
 
@@ -101,10 +88,9 @@ static void plan_part(part_plan *best, const bwi_plan *plan, bwi_modulus_part *p
         best->kind = BWI_BY_WORD_TABLE;
         best->need.largest = bwi_formula_steps(formula);
         best->formula = bwi_formula_in_words(formula, &part->q, context->threads);
-        best->cost =
-            bwi_cost_sum(best->formula.cost, bwi_factorials_price(whole->modulus, part, best->kind,
-                                                                  best->need, context->threads)
-                                                 .build);
+        const bwi_factorial_price table =
+            bwi_factorials_price(whole->modulus, part, best->kind, best->need, context->threads);
+        best->cost = bwi_cost_sum(best->formula.cost, table.build);
         if (best->cost.seconds <= bwi_formula_sum_seconds(formula) &&
             bwi_affordable(context, best->cost))
             return;
@@ -152,20 +138,19 @@ static bw_status plan_factorials(bwi_plan *plan)
     mpz_t prime;
     mpz_srcptr value =
         plan->goal->modulus != NULL ? plan->goal->modulus : mpz_roinit_n(prime, &WORD_PRIME, 1);
-    const splitting *known = bwi_memo_find(plan->memo, is_of, value);
-    if (known == NULL) {
+    made.modulus = bwi_memo_find(plan->memo, is_of, value);
+    if (made.modulus == NULL) {
         if (mpz_size(value) > 1 &&
             bwi_plan_defers(plan, splitting_cost(value, BWI_FACTOR_QUICK).seconds))
             return BW_OK;
         BWI_TRY(split(plan, value, BWI_FACTOR_QUICK));
-        known = bwi_memo_find(plan->memo, is_of, value);
+        made.modulus = bwi_memo_find(plan->memo, is_of, value);
     }
-    made.modulus = known->modulus;
     const size_t count = made.modulus->part_count;
     split_plan *whole = bwi_plan_data(plan, sizeof made + count * sizeof(part_plan));
     *whole = made;
     if (mpz_cmp_ui(made.modulus->unsplit, 1) != 0) {
-        plan->is_provisional = known->effort == BWI_FACTOR_QUICK;
+        plan->is_provisional = made.modulus->effort == BWI_FACTOR_QUICK;
         plan->setup = splitting_cost(value, BWI_FACTOR_THOROUGH);
         return BW_OK;
     }

@@ -6,7 +6,6 @@
 /* Before work longer than this, it is worth looking whether any path gets through. */
 static const double SEARCH_SECONDS = 1e-3;
 
-/* That the terms of a sum cancel is a gamble. */
 static bool has_no_path(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
@@ -15,6 +14,7 @@ static bool has_no_path(bwi_plan *plan)
     const bwi_board_instance *paths = bwi_offer_paths(query, NULL);
     if (paths != NULL && bwi_paths_are_cut_off(paths))
         return true;
+    /* That the terms of the sum cancel is a gamble. */
     if (plan->goal->kind == BWI_COUNT &&
         bwi_plan_defers(plan, bwi_binomial_sum_seconds(query) / BWI_GAMBLE_SHARE))
         return false;
