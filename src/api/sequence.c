@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "plan/whole_system.h"
 #include "recurrence/exact/decimate.h"
@@ -98,15 +97,14 @@ bw_status bw_sequence_period(mpz_t period, uint64_t *preperiod, bool *exact,
 /* ---- Lists of integers ---- */
 
 struct bw_integers {
-    mpz_t *items;
     size_t length;
+    mpz_t items[];
 };
 
 static bw_integers *integers_new(const fmpz *items, slong length)
 {
-    bw_integers *list = bwi_new(1, sizeof *list);
+    bw_integers *list = bwi_new(1, sizeof *list + (size_t)length * sizeof(mpz_t));
     list->length = (size_t)length;
-    list->items = bwi_new(list->length, sizeof *list->items);
     for (size_t i = 0; i < list->length; i++) {
         mpz_init(list->items[i]);
         fmpz_get_mpz(list->items[i], items + i);
@@ -116,11 +114,8 @@ static bw_integers *integers_new(const fmpz *items, slong length)
 
 void bw_integers_free(bw_integers *list)
 {
-    if (list == NULL)
-        return;
-    for (size_t i = 0; i < list->length; i++)
+    for (size_t i = 0; list != NULL && i < list->length; i++)
         mpz_clear(list->items[i]);
-    bwi_free(list->items);
     bwi_free(list);
 }
 
@@ -255,8 +250,8 @@ typedef struct {
 } factor;
 
 struct bw_factors {
-    factor *items;
     size_t count;
+    factor items[];
 };
 
 static int compare_factors(const void *left, const void *right)
@@ -279,9 +274,8 @@ bw_status bw_factors_new(bw_factors **factors, const bw_recurrence *recurrence, 
     const bwi_linear_recurrence *sequence = &recurrence->sequence;
     BWI_TEMPORARY(fmpz_poly_factor, found);
     BWI_TRY(bwi_polynomial_factors(found, sequence->polynomial, sequence->cycle, context));
-    bw_factors *made = bwi_new(1, sizeof *made);
+    bw_factors *made = bwi_new(1, sizeof *made + (size_t)found->num * sizeof(factor));
     made->count = (size_t)found->num;
-    made->items = bwi_new(made->count, sizeof *made->items);
     for (size_t i = 0; i < made->count; i++) {
         fmpz_poly_struct *p = found->p + i;
         fmpz_poly_reverse(p, p, p->length);
@@ -294,11 +288,8 @@ bw_status bw_factors_new(bw_factors **factors, const bw_recurrence *recurrence, 
 
 void bw_factors_free(bw_factors *factors)
 {
-    if (factors == NULL)
-        return;
-    for (size_t i = 0; i < factors->count; i++)
+    for (size_t i = 0; factors != NULL && i < factors->count; i++)
         bw_integers_free(factors->items[i].polynomial);
-    bwi_free(factors->items);
     bwi_free(factors);
 }
 
@@ -317,51 +308,11 @@ size_t bw_factors_multiplicity(const bw_factors *factors, size_t index)
     return factors->items[index].multiplicity;
 }
 
-/* ---- Leading terms, with their constants as text ---- */
-
-enum {
-    /* A number below 10^-this is written with an exponent. */
-    MOST_LEADING_ZEROS = 6,
-    /* Room for a point, and for those zeros or an exponent. */
-    SPARE_CHARACTERS = 32
-};
-
-typedef struct {
-    char *coefficient, *base;
-} class_text;
+/* ---- Growth ---- */
 
 struct bw_growth {
     bwi_asymptotics asymptotics;
-    class_text *texts; /* one for each residue */
 };
-
-/* Moves the digits from `at` on right by `width`, and fills the gap with `filler`. */
-static void insert(char *text, size_t at, size_t width, const char *filler)
-{
-    memmove(text + at + width, text + at, strlen(text + at) + 1);
-    memcpy(text + at, filler, width);
-}
-
-static char *decimal_text(const bwi_decimal *decimal)
-{
-    const size_t size = mpz_sizeinbase(decimal->significand, 10) + SPARE_CHARACTERS;
-    char *text = bwi_new(size, 1);
-    mpz_get_str(text, 10, decimal->significand);
-    const int64_t digits = (int64_t)strlen(text);
-    const int64_t whole_digits = digits + decimal->exponent;
-    if (whole_digits > digits || whole_digits <= -MOST_LEADING_ZEROS) {
-        insert(text, 1, digits > 1, ".");
-        const size_t length = strlen(text);
-        (void)snprintf(text + length, size - length, "e%" PRId64, whole_digits - 1);
-    } else if (whole_digits <= 0) {
-        for (int64_t i = whole_digits; i < 0; i++)
-            insert(text, 0, 1, "0");
-        insert(text, 0, 2, "0.");
-    } else if (whole_digits < digits) {
-        insert(text, (size_t)whole_digits, 1, ".");
-    }
-    return text;
-}
 
 bw_status bw_growth_new(bw_growth **growth, const bw_recurrence *recurrence, uint64_t digits,
                         bw_context *context)
@@ -369,31 +320,19 @@ bw_status bw_growth_new(bw_growth **growth, const bw_recurrence *recurrence, uin
     if (digits == 0)
         return BWI_FAIL(context, BW_INVALID, "--precision must be at least 1");
     bw_growth *made = bwi_new(1, sizeof *made);
-    bwi_asymptotics *found = &made->asymptotics;
-    const bw_status status =
-        bwi_asymptotics_init(found, &recurrence->sequence, recurrence->offset, digits, context);
-    if (status != BW_OK) {
+    const bw_status status = bwi_asymptotics_init(&made->asymptotics, &recurrence->sequence,
+                                                  recurrence->offset, digits, context);
+    if (status == BW_OK)
+        *growth = made;
+    else
         bw_growth_free(made);
-        return status;
-    }
-    made->texts = bwi_new(found->modulus, sizeof *made->texts);
-    for (size_t i = 0; i < found->modulus; i++)
-        made->texts[i] = (class_text){decimal_text(&found->terms[i].coefficient),
-                                      decimal_text(&found->terms[i].base)};
-    *growth = made;
-    return BW_OK;
+    return status;
 }
 
 void bw_growth_free(bw_growth *growth)
 {
-    if (growth == NULL)
-        return;
-    for (size_t i = 0; growth->texts != NULL && i < growth->asymptotics.modulus; i++) {
-        bwi_free(growth->texts[i].coefficient);
-        bwi_free(growth->texts[i].base);
-    }
-    bwi_free(growth->texts);
-    bwi_asymptotics_clear(&growth->asymptotics);
+    if (growth != NULL)
+        bwi_asymptotics_clear(&growth->asymptotics);
     bwi_free(growth);
 }
 
@@ -418,8 +357,8 @@ size_t bw_growth_modulus(const bw_growth *growth)
 
 bw_decimal bw_growth_coefficient(const bw_growth *growth, size_t residue)
 {
-    return (bw_decimal){growth->texts[residue].coefficient,
-                        growth->asymptotics.terms[residue].coefficient.is_exact};
+    const bwi_decimal *coefficient = &growth->asymptotics.terms[residue].coefficient;
+    return (bw_decimal){coefficient->text, coefficient->is_exact};
 }
 
 size_t bw_growth_power(const bw_growth *growth, size_t residue)
@@ -429,6 +368,6 @@ size_t bw_growth_power(const bw_growth *growth, size_t residue)
 
 bw_decimal bw_growth_base(const bw_growth *growth, size_t residue)
 {
-    return (bw_decimal){growth->texts[residue].base,
-                        growth->asymptotics.terms[residue].base.is_exact};
+    const bwi_decimal *base = &growth->asymptotics.terms[residue].base;
+    return (bw_decimal){base->text, base->is_exact};
 }

@@ -6,11 +6,9 @@
 
 void bwi_recurrence_init(bwi_linear_recurrence *sequence)
 {
+    *sequence = (bwi_linear_recurrence){.cycle = 1};
     fmpz_poly_init(sequence->polynomial);
     fmpz_poly_one(sequence->polynomial);
-    sequence->preperiod = 0;
-    sequence->terms = NULL;
-    sequence->cycle = 1;
 }
 
 void bwi_recurrence_clear(bwi_linear_recurrence *sequence)

@@ -7,6 +7,7 @@
 
 typedef struct {
     fmpz *left, *right;
+    slong count;
     bwi_job *transform_job; /* NULL if the products are GMP's */
 } pairs;
 
@@ -33,12 +34,12 @@ static uint32_t pair_workers(double count, double bits, uint32_t threads)
 }
 
 /* Multiplies each left[i] by right[i]. The two may be the same. */
-static void multiply_pairs(fmpz *left, fmpz *right, slong count, bwi_job *job)
+static void multiply_pairs(pairs p, bwi_job *job)
 {
-    const double bits = fabs((double)_fmpz_vec_max_bits(left, count));
-    pairs p = {left, right, bwi_transform_wins(bits) ? job : NULL};
-    bwi_job_run(job, pair_workers((double)count, bits, job->threads), (size_t)count, multiply_pair,
-                &p);
+    const double bits = fabs((double)_fmpz_vec_max_bits(p.left, p.count));
+    const uint32_t workers = pair_workers((double)p.count, bits, job->threads);
+    p.transform_job = bwi_transform_wins(bits) ? job : NULL;
+    bwi_job_run(job, workers, (size_t)p.count, multiply_pair, &p);
 }
 
 /* The coefficients of one parity, 2h bits apart. */
@@ -92,7 +93,7 @@ void bwi_poly_mul(fmpz_poly_t product, const fmpz_poly_t a, const fmpz_poly_t b,
     evaluate(left, a, h);
     if (right != left)
         evaluate(right, b, h);
-    multiply_pairs(left, right, 2, job);
+    multiply_pairs((pairs){left, right, .count = 2}, job);
     _fmpz_vec_zero(left + 2, 2);
     fmpz_poly_zero(product);
     if (job->status != BW_OK)
@@ -252,7 +253,7 @@ void bwi_binary_term(mpz_t term, const bwi_linear_recurrence *sequence, uint64_t
     bwi_power_of_x(power, sequence->polynomial, n / 2, share * BWI_POWER_SHARE, job);
     BWI_TEMPORARY(bwi_vector, shifted, power->length);
     bwi_shift_terms(shifted->at, power->length, power, terms->at + n % 2, job);
-    multiply_pairs(power->coeffs, shifted->at, power->length, job);
+    multiply_pairs((pairs){power->coeffs, shifted->at, .count = power->length}, job);
     BWI_TEMPORARY(fmpz, sum);
     _fmpz_vec_sum(sum, power->coeffs, power->length);
     fmpz_get_mpz(term, sum);

@@ -9,7 +9,7 @@ typedef struct {
     /* If not 0, every root to this power is 1, and none has a multiplicity above `repeats`. */
     slong root_order;
     slong repeats;
-    double seconds; /* that its terms will take: for the caller to set */
+    double share; /* of the time that the terms will take: for the caller to set */
 } bwi_part;
 
 /* a(preperiod + n) is the sum of the parts' terms n, over the denominator. */

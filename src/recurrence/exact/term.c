@@ -108,13 +108,15 @@ static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_ter
             cost = bwi_periodic_cost(part, n, FLINT_MAX(count, 1));
         else if (plan.split.count > 1)
             cost = powering_cost(own, n, bwi_term_size_of(own, n), count, threads);
-        part->seconds = cost.seconds;
+        part->share = cost.seconds;
         plan.cost = bwi_cost_then(plan.cost, cost);
     }
+    for (size_t i = 0; i < plan.split.count && plan.cost.seconds > 0; i++)
+        plan.split.parts[i].share /= plan.cost.seconds;
     return plan;
 }
 
-static void term_plan_clear(term_plan *plan)
+static void plan_clear(term_plan *plan)
 {
     bwi_index_clear(&plan->n);
     bwi_split_clear(&plan->split);
@@ -123,7 +125,7 @@ static void term_plan_clear(term_plan *plan)
 static bwi_cost planned_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                              slong count, uint32_t threads)
 {
-    BWI_SCOPED(term_plan_clear)
+    BWI_SCOPED(plan_clear)
     term_plan plan = plan_terms(sequence, k, count, threads, BWI_SPLIT_PRICING_GAIN);
     return plan.cost;
 }
@@ -135,8 +137,8 @@ bwi_cost bwi_exact_term_estimate(double order, double bits_per_term, double k, u
     if (!isfinite(bits) || !isfinite(order))
         return (bwi_cost){INFINITY, INFINITY};
     const double term_bits = order * bits_per_term;
-    const bwi_term_size size = {order,         fmin(k, MAX_INDEX), bits,
-                                term_bits / 3, term_bits,          bits_per_term > 0};
+    const double index = fmin(k, MAX_INDEX);
+    const bwi_term_size size = {order, index, bits, term_bits / 3, term_bits, bits_per_term > 0};
     return term_cost(size, threads);
 }
 
@@ -166,16 +168,15 @@ static bool class_term(bwi_number *term, const bwi_linear_recurrence *part, cons
 static bool part_term(bwi_number *magnitude, const bwi_part *part, const term_plan *plan,
                       bwi_job *job)
 {
+    bool negative = false;
     if (part->root_order != 0) {
         BWI_TEMPORARY(fmpz, value);
         bwi_periodic_add_terms(value, part, &plan->n, 1);
         fmpz_get_mpz(magnitude->binary, value);
     } else if (!class_is_zero(&part->sequence, &plan->n)) {
-        const double share = part->seconds / plan->cost.seconds;
-        if (class_term(magnitude, &part->sequence, &plan->n, share, job))
-            return true;
+        negative = class_term(magnitude, &part->sequence, &plan->n, part->share, job);
     }
-    const bool negative = mpz_sgn(magnitude->binary) < 0;
+    negative = negative || mpz_sgn(magnitude->binary) < 0;
     mpz_abs(magnitude->binary, magnitude->binary);
     return negative;
 }
@@ -214,7 +215,7 @@ bw_status bwi_exact_term(bwi_number *term, const bwi_linear_recurrence *sequence
         fmpz_get_mpz(term->binary, stored);
         return BW_OK;
     }
-    BWI_SCOPED(term_plan_clear)
+    BWI_SCOPED(plan_clear)
     term_plan plan = plan_terms(sequence, k, 0, context->threads, BWI_SPLIT_GAIN);
     BWI_TRY(bwi_admit(context, plan.cost, "the exact count"));
     BWI_TRY(sum_parts(term, &plan, context));
@@ -267,8 +268,7 @@ static bw_status sum_windows(fmpz *terms, slong count, const term_plan *plan, bw
         if (part->root_order != 0)
             bwi_periodic_add_terms(terms, part, &plan->n, count);
         else
-            add_terms(terms, &part->sequence, mpz_get_ui(plan->n.value), count,
-                      part->seconds / plan->cost.seconds, &job);
+            add_terms(terms, &part->sequence, mpz_get_ui(plan->n.value), count, part->share, &job);
     }
     if (job.status == BW_OK)
         _fmpz_vec_scalar_divexact_fmpz(terms, terms, count, plan->split.denominator);
@@ -300,7 +300,7 @@ bw_status bwi_exact_terms(fmpz *terms, const bwi_linear_recurrence *sequence,
         _fmpz_vec_swap(terms, all->at + first, count);
         return BW_OK;
     }
-    BWI_SCOPED(term_plan_clear)
+    BWI_SCOPED(plan_clear)
     term_plan plan = plan_terms(sequence, k, count, context->threads, BWI_SPLIT_GAIN);
     BWI_TRY(bwi_admit(context, plan.cost, WORK));
     return sum_windows(terms, count, &plan, context);

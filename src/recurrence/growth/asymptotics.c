@@ -1,9 +1,59 @@
 #include "recurrence/growth/asymptotics.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
 #include "arith/digits.h"
 #include "recurrence/exact/decimate.h"
 #include "recurrence/exact/route.h"
 #include "recurrence/tuning.h"
+
+/* ---- Decimals ---- */
+
+enum {
+    /* A number below 10^-this is written with an exponent. */
+    MOST_LEADING_ZEROS = 6,
+    /* Room for a point, and for those zeros or an exponent. */
+    SPARE_CHARACTERS = 32
+};
+
+/* Moves the digits from `at` on right by `width`, and fills the gap with `filler`. */
+static void insert(char *text, size_t at, size_t width, const char *filler)
+{
+    memmove(text + at + width, text + at, strlen(text + at) + 1);
+    memcpy(text + at, filler, width);
+}
+
+static char *decimal_text(const bwi_decimal *decimal)
+{
+    const size_t size = mpz_sizeinbase(decimal->significand, 10) + SPARE_CHARACTERS;
+    char *text = bwi_new(size, 1);
+    mpz_get_str(text, 10, decimal->significand);
+    const int64_t digits = (int64_t)strlen(text);
+    const int64_t whole_digits = digits + decimal->exponent;
+    if (whole_digits > digits || whole_digits <= -MOST_LEADING_ZEROS) {
+        insert(text, 1, digits > 1, ".");
+        const size_t length = strlen(text);
+        (void)snprintf(text + length, size - length, "e%" PRId64, whole_digits - 1);
+    } else if (whole_digits <= 0) {
+        for (int64_t i = whole_digits; i < 0; i++)
+            insert(text, 0, 1, "0");
+        insert(text, 0, 2, "0.");
+    } else if (whole_digits < digits) {
+        insert(text, (size_t)whole_digits, 1, ".");
+    }
+    return text;
+}
+
+/* For two with the same number of digits. One that was cut is above one that was not. */
+static int decimal_compare(const bwi_decimal *a, const bwi_decimal *b)
+{
+    if (mpz_sgn(a->significand) != 0 && mpz_sgn(b->significand) != 0 && a->exponent != b->exponent)
+        return a->exponent < b->exponent ? -1 : 1;
+    const int order = mpz_cmp(a->significand, b->significand);
+    return order != 0 ? order : b->is_exact - a->is_exact;
+}
 
 /* ---- Certified digits of numbers made from a dominant root, which may well be round ---- */
 
@@ -16,23 +66,6 @@ typedef struct {
     const fmpz_poly_struct *above, *below;
     int64_t power;
 } root_ratio;
-
-/* Zero, exactly. */
-static void decimal_init(bwi_decimal *decimal)
-{
-    mpz_init(decimal->significand);
-    decimal->exponent = 0;
-    decimal->is_exact = true;
-}
-
-/* For two with the same number of digits. One that was cut is above one that was not. */
-static int decimal_compare(const bwi_decimal *a, const bwi_decimal *b)
-{
-    if (mpz_sgn(a->significand) != 0 && mpz_sgn(b->significand) != 0 && a->exponent != b->exponent)
-        return a->exponent < b->exponent ? -1 : 1;
-    const int order = mpz_cmp(a->significand, b->significand);
-    return order != 0 ? order : b->is_exact - a->is_exact;
-}
 
 /* The positive `stride`-th root of a dominant root, to about `accuracy` bits. */
 static bw_status dominant_base(arb_t base, bwi_dominant *dominant, uint64_t stride, slong accuracy,
@@ -171,7 +204,7 @@ static bw_status decimal_cut(bwi_decimal *decimal, root_ratio ratio, uint64_t di
 
 /* ---- The leading term on each residue class ---- */
 
-/* A class keeps three numbers in binary, and its caller two as text. */
+/* A class keeps three numbers in binary, and two as text. */
 static const double BYTES_PER_DIGIT = 3.5;
 
 /* Let b(j) = a(first + h j) have the dominant root s = r^h, of multiplicity m. The pole of N / P
@@ -198,35 +231,29 @@ static bw_status cut_constants(bwi_leading_term *term, const bwi_linear_recurren
     return decimal_cut(&term->coefficient, ratio, digits, context);
 }
 
-typedef struct {
-    bwi_asymptotics *growth;
-    uint64_t digits;
-    size_t classes_done;
-} class_study;
-
-static bw_status study_class(class_study *s, const bwi_linear_recurrence *part, int64_t first,
-                             int64_t cycle, bw_context *context)
+static bw_status study_class(bwi_asymptotics *growth, const bwi_linear_recurrence *part,
+                             int64_t first, int64_t cycle, bw_context *context)
 {
-    bwi_leading_term *term = &s->growth->terms[(first % cycle + cycle) % cycle];
+    bwi_leading_term *term = &growth->terms[(first % cycle + cycle) % cycle];
     BWI_TRY(bwi_progress(context, "studying the residue classes",
-                         (double)s->classes_done++ / (double)cycle));
+                         (double)growth->studied++ / (double)cycle));
     bool found = false;
     BWI_TRY(bwi_dominant_find(&term->dominant, &found, part->polynomial, WORD_MAX, context));
     if (!found)
         return BWI_FAIL(context, BW_LIMIT,
                         "the growth cannot be certified: the largest roots are too close");
-    return cut_constants(term, part, (uint64_t)cycle, first, s->digits, context);
+    return cut_constants(term, part, (uint64_t)cycle, first, growth->digits, context);
 }
 
 /* `part` holds the terms at first, first + stride, ... Splitting it by one prime at a time lets
  * classes share the early stages, where the order is highest. */
-static bw_status study_classes(class_study *s, const bwi_linear_recurrence *part, int64_t first,
-                               int64_t stride, bw_context *context)
+static bw_status study_classes(bwi_asymptotics *growth, const bwi_linear_recurrence *part,
+                               int64_t first, int64_t stride, bw_context *context)
 {
     if (bwi_recurrence_order(part) == 0)
         return BW_OK;
     if (part->cycle == 1 && part->preperiod == 0)
-        return study_class(s, part, first, stride, context);
+        return study_class(growth, part, first, stride, context);
     int64_t ways = part->cycle == 1 ? 1 : 2;
     while ((int64_t)part->cycle % ways != 0)
         ways++;
@@ -234,7 +261,7 @@ static bw_status study_classes(class_study *s, const bwi_linear_recurrence *part
     bwi_recurrence_init(&smaller);
     for (int64_t skip = part->preperiod; skip < part->preperiod + ways; skip++) {
         BWI_TRY(bwi_recurrence_decimate(&smaller, part, (uint64_t)ways, (uint64_t)skip, context));
-        BWI_TRY(study_classes(s, &smaller, first + stride * skip, stride * ways, context));
+        BWI_TRY(study_classes(growth, &smaller, first + stride * skip, stride * ways, context));
     }
     return BW_OK;
 }
@@ -251,20 +278,24 @@ static bool repeats_with(const bwi_asymptotics *growth, size_t modulus)
     return true;
 }
 
-static void compare_classes(bwi_asymptotics *growth)
+static void summarise(bwi_asymptotics *growth)
 {
     growth->modulus = 1;
     while (growth->cycle % growth->modulus != 0 || !repeats_with(growth, growth->modulus))
         growth->modulus++;
-    for (size_t i = 1; i < growth->modulus; i++)
-        if (decimal_compare(&growth->terms[i].base, &growth->terms[growth->fastest].base) > 0)
+    for (size_t i = 0; i < growth->modulus; i++) {
+        bwi_leading_term *term = &growth->terms[i];
+        term->coefficient.text = decimal_text(&term->coefficient);
+        term->base.text = decimal_text(&term->base);
+        if (decimal_compare(&term->base, &growth->terms[growth->fastest].base) > 0)
             growth->fastest = i;
+    }
 }
 
 bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_linear_recurrence *sequence,
                                int64_t offset, uint64_t digits, bw_context *context)
 {
-    *growth = (bwi_asymptotics){0};
+    *growth = (bwi_asymptotics){.digits = digits};
     fmpz_poly_init(growth->polynomial);
     fmpz_poly_set(growth->polynomial, sequence->polynomial);
     const double cycle = (double)sequence->cycle;
@@ -274,22 +305,23 @@ bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_linear_recurre
     growth->cycle = sequence->cycle;
     growth->terms = bwi_new(growth->cycle, sizeof *growth->terms);
     for (size_t i = 0; i < growth->cycle; i++) {
-        decimal_init(&growth->terms[i].coefficient);
-        decimal_init(&growth->terms[i].base);
-        bwi_dominant_init(&growth->terms[i].dominant);
+        bwi_leading_term *term = &growth->terms[i];
+        mpz_inits(term->coefficient.significand, term->base.significand, NULL);
+        term->coefficient.is_exact = term->base.is_exact = true;
     }
-    class_study s = {.growth = growth, .digits = digits};
-    BWI_TRY(study_classes(&s, sequence, offset, 1, context));
-    compare_classes(growth);
+    BWI_TRY(study_classes(growth, sequence, offset, 1, context));
+    summarise(growth);
     return BW_OK;
 }
 
 void bwi_asymptotics_clear(bwi_asymptotics *growth)
 {
     for (size_t i = 0; i < growth->cycle; i++) {
-        mpz_clear(growth->terms[i].coefficient.significand);
-        mpz_clear(growth->terms[i].base.significand);
-        bwi_dominant_clear(&growth->terms[i].dominant);
+        bwi_leading_term *term = &growth->terms[i];
+        mpz_clears(term->coefficient.significand, term->base.significand, NULL);
+        bwi_free(term->coefficient.text);
+        bwi_free(term->base.text);
+        bwi_dominant_clear(&term->dominant);
     }
     bwi_free(growth->terms);
     fmpz_poly_clear(growth->polynomial);

@@ -9,6 +9,7 @@ typedef struct {
     mpz_t significand;
     int64_t exponent;
     bool is_exact;
+    char *text; /* for the classes below the modulus */
 } bwi_decimal;
 
 /* a(n) ~ coefficient * n^power * base^n. Both numbers are 0 on a class that ends. */
@@ -21,7 +22,9 @@ typedef struct {
 typedef struct {
     fmpz_poly_t polynomial;
     bwi_leading_term *terms; /* for n = 0, 1, ... modulo the cycle */
+    uint64_t digits;
     size_t cycle;
+    size_t studied; /* classes, for reporting progress */
     size_t modulus; /* the least divisor of the cycle with which the digits repeat */
     size_t fastest; /* a class whose base has the highest digits */
 } bwi_asymptotics;

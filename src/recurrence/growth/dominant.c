@@ -16,15 +16,6 @@ enum {
     SPARE_NEWTON_STEPS = 200
 };
 
-void bwi_dominant_init(bwi_dominant *dominant)
-{
-    fmpz_poly_init(dominant->simple);
-    arb_init(dominant->root);
-    arb_init(dominant->others);
-    dominant->multiplicity = 0;
-    dominant->guard = 0;
-}
-
 void bwi_dominant_clear(bwi_dominant *dominant)
 {
     fmpz_poly_clear(dominant->simple);

@@ -5,6 +5,7 @@
 #include "base/ball.h"
 #include "recurrence/recurrence.h"
 
+/* It starts as all zeros. */
 typedef struct {
     fmpz_poly_t simple; /* each root of the polynomial, once */
     arb_t root;         /* positive */
@@ -13,7 +14,6 @@ typedef struct {
     slong guard; /* bits that outlast the cancellation in evaluating at the root */
 } bwi_dominant;
 
-void bwi_dominant_init(bwi_dominant *dominant);
 void bwi_dominant_clear(bwi_dominant *dominant);
 
 /* For a monic polynomial of positive degree, not 0 at 0. *found is false unless one root is

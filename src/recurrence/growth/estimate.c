@@ -188,8 +188,7 @@ bw_status bwi_estimate_term(bwi_estimate *estimate, const bwi_linear_recurrence 
 {
     BWI_TEMPORARY(fmpz_poly, numerator);
     bwi_pole_numerator(numerator, sequence->polynomial, sequence->terms);
-    BWI_SCOPED(bwi_dominant_clear) bwi_dominant dominant;
-    bwi_dominant_init(&dominant);
+    BWI_SCOPED(bwi_dominant_clear) bwi_dominant dominant = {0};
     const far_term far = {sequence, n, numerator, &dominant};
     /* The bound on the rest starts some bits a root above the term, and falls by a bit or so with
      * each 2^steps terms: a gap that needs more steps than this is of no use. */

@@ -3,6 +3,7 @@
 #include "base/job.h"
 #include "recurrence/tuning.h"
 
+/* The series' vectors of balls are cut from one block. */
 enum { VECTORS = 5 };
 
 static void set_reversal(arb_ptr balls, const fmpz_poly_t polynomial, slong length, slong precision)
@@ -25,7 +26,7 @@ void bwi_graeffe_init(bwi_graeffe *series, const fmpz_poly_t polynomial,
                             .old_numerator = balls + 3 * length,
                             .mirrored = balls + 4 * length};
     set_reversal(series->denominator, polynomial, length, precision);
-    if (series->has_numerator)
+    if (pole_numerator != NULL)
         set_reversal(series->numerator, pole_numerator, series->order, precision);
 }
 

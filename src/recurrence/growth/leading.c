@@ -32,15 +32,6 @@ enum {
     EAGER_MERGE_ORDER = 32
 };
 
-/* The pole at a root r = 10^j is split off exactly: D a(n) = X 10^E + rest(n), in whole numbers.
- * Then only the sign of the rest, and that it is small, have to be certified. */
-typedef struct {
-    fmpz *scale;    /* D */
-    fmpz *multiple; /* X */
-    fmpz *exponent; /* E */
-    bwi_linear_recurrence *rest;
-} round_split;
-
 /* The largest j >= 1 for which 10^j is a root, or 0. A whole root divides the constant term. */
 static ulong largest_round_root(const fmpz_poly_t polynomial)
 {
@@ -77,8 +68,10 @@ static void sum_differences(fmpz_t sum, fmpz *terms, slong m, const fmpz_t root,
     }
 }
 
-static void split_pole(round_split split, const bwi_linear_recurrence *sequence, ulong zeros,
-                       const fmpz_t n)
+/* Splits off the pole at the root r = 10^zeros: D a(n) = X r^(n - m + 1) + rest(n), in whole
+ * numbers. Sets D, X and the rest, and gives the multiplicity m. */
+static slong split_pole(fmpz_t scale, fmpz_t multiple, bwi_linear_recurrence *rest,
+                        const bwi_linear_recurrence *sequence, ulong zeros, const fmpz_t n)
 {
     BWI_TEMPORARY(fmpz, root);
     fmpz_set_ui(root, 10);
@@ -91,16 +84,15 @@ static void split_pole(round_split split, const bwi_linear_recurrence *sequence,
     const slong multiplicity = bwi_remove_factor(cofactor, pole.polynomial);
     fmpz_poly_pow(pole.polynomial, pole.polynomial, (ulong)multiplicity);
     pole.terms = _fmpz_vec_init(multiplicity);
-    (void)bwi_partial_fraction(&pole, split.scale, sequence, INFINITY);
+    (void)bwi_partial_fraction(&pole, scale, sequence, INFINITY);
 
     BWI_TEMPORARY(bwi_vector, terms, fmpz_poly_degree(cofactor));
     bwi_recurrence_expand(terms->at, &pole, terms->length);
     _fmpz_vec_neg(terms->at, terms->at, terms->length);
-    _fmpz_vec_scalar_addmul_fmpz(terms->at, sequence->terms, terms->length, split.scale);
-    bwi_recurrence_set(split.rest, cofactor, 0, terms->at);
-    sum_differences(split.multiple, pole.terms, multiplicity, root, n);
-    fmpz_sub_si(split.exponent, n, multiplicity - 1);
-    fmpz_mul_ui(split.exponent, split.exponent, zeros);
+    _fmpz_vec_scalar_addmul_fmpz(terms->at, sequence->terms, terms->length, scale);
+    bwi_recurrence_set(rest, cofactor, 0, terms->at);
+    sum_differences(multiple, pole.terms, multiplicity, root, n);
+    return multiplicity;
 }
 
 /* Narrows the rest to the class of n, and makes n its index there. */
@@ -111,42 +103,30 @@ static bw_status take_class(bwi_linear_recurrence *rest, bwi_term_index *n, uint
     return bwi_recurrence_decimate(rest, rest, stride, first, context);
 }
 
-typedef struct {
-    bool is_small; /* below 10^E in size */
-    bool has_sign, is_negative;
-} verdict;
-
-static bw_status estimate_rest(verdict *result, round_split split, const bwi_term_index *n,
-                               bool is_trial, bw_context *context)
+/* A rest that is 0 counts as positive. */
+static bw_status estimate_rest(bwi_estimate *estimate, const bwi_linear_recurrence *rest,
+                               const bwi_term_index *n, bool is_trial, bw_context *context)
 {
-    if (bwi_recurrence_order(split.rest) == 0) {
-        *result = (verdict){.is_small = true, .has_sign = true};
+    if (bwi_recurrence_order(rest) == 0) {
+        estimate->sign = 1;
+        arb_neg_inf(estimate->logarithm);
         return BW_OK;
     }
     BWI_TEMPORARY(fmpz, index);
-    BWI_TEMPORARY(arb, logarithm);
     fmpz_set_mpz(index, n->value);
-    bwi_estimate estimate = {.logarithm = logarithm};
-    BWI_TRY(bwi_estimate_term(&estimate, split.rest, index, SIGN_ACCURACY, is_trial, context));
-    const slong precision = (slong)fmpz_bits(split.exponent) + FLINT_BITS;
-    BWI_TEMPORARY(arb, limit);
-    arb_const_log10(limit, precision);
-    arb_mul_fmpz(limit, limit, split.exponent, precision);
-    *result = (verdict){arb_lt(logarithm, limit), estimate.sign != 0, estimate.sign < 0};
-    return BW_OK;
+    return bwi_estimate_term(estimate, rest, index, SIGN_ACCURACY, is_trial, context);
 }
 
-static bw_status judge_rest(verdict *result, round_split split, const fmpz_t index,
+static bw_status judge_rest(bwi_estimate *estimate, bwi_linear_recurrence *rest, const fmpz_t index,
                             bw_context *context)
 {
-    bwi_linear_recurrence *rest = split.rest;
     BWI_SCOPED(bwi_index_clear) bwi_term_index n;
     bwi_index_init(&n);
     fmpz_get_mpz(n.value, index);
     BWI_TRY(take_class(rest, &n, 2, context)); /* turns a negative root positive */
     if (bwi_recurrence_order(rest) > EAGER_MERGE_ORDER) {
-        BWI_TRY(estimate_rest(result, split, &n, true, context));
-        if (result->has_sign)
+        BWI_TRY(estimate_rest(estimate, rest, &n, true, context));
+        if (estimate->sign != 0)
             return BW_OK;
     }
     /* Roots that differ by a root of unity can cancel on the class of n, which no ball can show. */
@@ -156,35 +136,29 @@ static bw_status judge_rest(verdict *result, round_split split, const fmpz_t ind
         const uint64_t stride = bwi_recurrence_degeneracy(rest, &n, 1, LONGEST_STRIDE);
         BWI_TRY(take_class(rest, &n, stride, context));
     }
-    return estimate_rest(result, split, &n, false, context);
+    return estimate_rest(estimate, rest, &n, false, context);
 }
 
-/* Moves enough zeros from 10^E into X for X / D to have the digits wanted. Then a(n) / 10^E is
- * (X + e) / D with |e| < 1, whose floor is that of X / D unless D divides X and e is negative. */
-static bw_status read_split(bwi_digits *digits, round_split split, const fmpz_t n,
-                            bw_context *context)
+/* For a(n) = (X + e) 10^E / D, where X / D has the digits wanted and e 10^E is the rest. If |e| < 1
+ * the floor of (X + e) / D is that of X / D, unless D divides X and e is negative. */
+static void read_quotient(bwi_digits *digits, const fmpz_t multiple, const fmpz_t scale,
+                          const fmpz_t exponent, const bwi_estimate *rest)
 {
-    const ulong moved = digits->wanted + fmpz_sizeinbase(split.scale, 10) + 1;
-    fmpz_sub_ui(split.exponent, split.exponent, moved);
-    if (fmpz_sgn(split.exponent) < 0 || fmpz_sgn(split.multiple) <= 0)
-        return BW_OK;
-    verdict rest;
-    BWI_TRY(judge_rest(&rest, split, n, context));
+    const slong precision = (slong)fmpz_bits(exponent) + FLINT_BITS;
+    BWI_TEMPORARY(arb, limit);
+    arb_const_log10(limit, precision);
+    arb_mul_fmpz(limit, limit, exponent, precision);
+    const bool is_round = fmpz_divisible(multiple, scale);
+    if (!arb_lt(rest->logarithm, limit) || (is_round && rest->sign == 0))
+        return;
     BWI_TEMPORARY(fmpz, quotient);
-    BWI_TEMPORARY(fmpz, remainder);
-    fmpz_set_ui(quotient, 10);
-    fmpz_pow_ui(quotient, quotient, moved);
-    fmpz_mul(split.multiple, split.multiple, quotient);
-    fmpz_fdiv_qr(quotient, remainder, split.multiple, split.scale);
-    const bool is_round = fmpz_is_zero(remainder);
-    if (!rest.is_small || (is_round && !rest.has_sign))
-        return BW_OK;
-    fmpz_sub_ui(quotient, quotient, is_round && rest.is_negative);
+    fmpz_fdiv_q(quotient, multiple, scale);
+    fmpz_sub_ui(quotient, quotient, is_round && rest->sign < 0);
     read_term(digits, quotient);
-    lengthen(digits, split.exponent);
-    return BW_OK;
+    lengthen(digits, exponent);
 }
 
+/* Once the pole is split off, only the sign of the rest, and that it is small, need certifying. */
 bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequence,
                            const fmpz_t n, bw_context *context)
 {
@@ -196,9 +170,24 @@ bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequ
     BWI_TEMPORARY(fmpz, exponent);
     BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence rest;
     bwi_recurrence_init(&rest);
-    const round_split split = {scale, multiple, exponent, &rest};
-    split_pole(split, sequence, zeros, n);
-    return read_split(digits, split, n, context);
+    const slong multiplicity = split_pole(scale, multiple, &rest, sequence, zeros, n);
+
+    /* Enough zeros move from the power of the root into X for X / D to have the digits wanted. */
+    const ulong moved = digits->wanted + fmpz_sizeinbase(scale, 10) + 1;
+    fmpz_sub_si(exponent, n, multiplicity - 1);
+    fmpz_mul_ui(exponent, exponent, zeros);
+    fmpz_sub_ui(exponent, exponent, moved);
+    if (fmpz_sgn(exponent) < 0 || fmpz_sgn(multiple) <= 0)
+        return BW_OK;
+    BWI_TEMPORARY(arb, logarithm);
+    bwi_estimate estimate = {.logarithm = logarithm};
+    BWI_TRY(judge_rest(&estimate, &rest, n, context));
+    BWI_TEMPORARY(fmpz, power);
+    fmpz_set_ui(power, 10);
+    fmpz_pow_ui(power, power, moved);
+    fmpz_mul(multiple, multiple, power);
+    read_quotient(digits, multiple, scale, exponent, &estimate);
+    return BW_OK;
 }
 
 /* ---- Any term ---- */
