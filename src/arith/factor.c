@@ -172,12 +172,6 @@ bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_
     return BW_OK;
 }
 
-void bwi_factors_multiply_quickly(bwi_factors *factors, const fmpz_t n)
-{
-    /* Only the curves report progress. */
-    (void)bwi_factors_multiply(factors, n, BWI_FACTOR_QUICK, NULL);
-}
-
 bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort)
 {
     const double limbs = (double)fmpz_size(n);

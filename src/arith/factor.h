@@ -25,11 +25,10 @@ typedef enum {
 void bwi_factors_init(bwi_factors *factors);
 void bwi_factors_clear(bwi_factors *factors);
 
-/* Multiplies the number held by n >= 1. A word is always fully split. Fails only if cancelled. */
+/* Multiplies the number held by n >= 1. A word is always fully split. Only the curves can be
+ * cancelled, so BWI_FACTOR_QUICK cannot fail, and needs no context. */
 bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_effort effort,
                                bw_context *context);
-/* The same with BWI_FACTOR_QUICK, which cannot fail. */
-void bwi_factors_multiply_quickly(bwi_factors *factors, const fmpz_t n);
 /* The same for a power of what is known to be a prime that does not divide the cofactor. */
 void bwi_factors_multiply_prime(bwi_factors *factors, const fmpz_t prime, ulong exponent);
 bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort);

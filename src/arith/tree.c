@@ -102,6 +102,7 @@ void bwi_binary_tree(mpz_t value, const uint64_t *words, size_t count, bool conv
 #if BWI_HAVE_AVX2
 
 enum { MAX_LEVELS = 64 };
+static const bwi_balanced ZERO = {NULL, 0};
 
 /* Node i of level l has the words from i leaf 2^l on. */
 typedef struct {
@@ -115,15 +116,16 @@ typedef struct {
     bwi_transform *transforms; /* one for each worker */
 } decimal_tree;
 
-/* The product has new digits, with room for a sum to carry into. */
-static bwi_balanced multiply(bwi_balanced a, bwi_balanced b, size_t room, bwi_transform *on)
+/* a b + c, in new digits. */
+static bwi_balanced multiply_add(bwi_balanced a, bwi_balanced b, bwi_balanced c, bwi_transform *on)
 {
     const bwi_balanced product = bwi_balanced_mul(on, a, b);
-    const size_t length = FLINT_MAX(product.length, room) + 1;
+    const size_t length = FLINT_MAX(product.length, c.length) + 1;
     int32_t *digits = bwi_resize(NULL, length, sizeof *digits);
     memcpy(digits, product.digits, product.length * sizeof *digits);
     memset(digits + product.length, 0, (length - product.length) * sizeof *digits);
-    return (bwi_balanced){digits, length};
+    bwi_balanced_add_at((bwi_balanced){digits, length}, 0, c.digits, c.length, BWI_DECIMAL_RADIX);
+    return bwi_balanced_of(digits, length);
 }
 
 static bwi_balanced leaf_value(const decimal_tree *whole, size_t first)
@@ -149,13 +151,12 @@ static bwi_balanced node_value(const decimal_tree *whole, int level, size_t inde
     if (((2 * index + 1) * whole->leaf) << (level - 1) >= whole->count)
         return low;
     const bwi_balanced high = node_value(whole, level - 1, 2 * index + 1, on, made);
-    const bwi_balanced value =
-        multiply(high, whole->converting ? whole->powers[level - 1] : low, low.length, on);
-    if (whole->converting)
-        bwi_balanced_add_at(value, 0, low.digits, low.length, BWI_DECIMAL_RADIX);
+    const bwi_balanced value = whole->converting
+                                   ? multiply_add(high, whole->powers[level - 1], low, on)
+                                   : multiply_add(high, low, ZERO, on);
     bwi_free(low.digits);
     bwi_free(high.digits);
-    return bwi_balanced_of(value.digits, value.length);
+    return value;
 }
 
 static void make_subtree(void *data, size_t index, uint32_t worker)
@@ -170,10 +171,8 @@ static void make_powers(decimal_tree *whole, bwi_transform *on)
     BWI_TEMPORARY(mpz, first);
     mpz_setbit(first, 64 * whole->leaf);
     whole->powers[0] = bwi_balanced_from_short(first);
-    for (int i = 1; i < whole->levels; i++) {
-        const bwi_balanced square = multiply(whole->powers[i - 1], whole->powers[i - 1], 0, on);
-        whole->powers[i] = bwi_balanced_of(square.digits, square.length);
-    }
+    for (int i = 1; i < whole->levels; i++)
+        whole->powers[i] = multiply_add(whole->powers[i - 1], whole->powers[i - 1], ZERO, on);
 }
 
 static void make_subtrees(decimal_tree *whole, bwi_job *job)

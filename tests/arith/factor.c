@@ -61,7 +61,7 @@ START_TEST(a_cofactor_is_kept_until_one_of_its_primes_turns_up)
     fmpz_mul_ui(n, n, 12);
     bwi_factors factors;
     bwi_factors_init(&factors);
-    bwi_factors_multiply_quickly(&factors, n);
+    assert_ok(bwi_factors_multiply(&factors, n, BWI_FACTOR_QUICK, NULL));
     fmpz_set_mpz(n, hard);
     ck_assert(fmpz_equal(factors.cofactor, n));
     ck_assert_int_eq(factors.primes->num, 2);
@@ -69,7 +69,7 @@ START_TEST(a_cofactor_is_kept_until_one_of_its_primes_turns_up)
     mpz_ui_pow_ui(hard, 3, 126);
     mpz_nextprime(hard, hard);
     fmpz_set_mpz(n, hard);
-    bwi_factors_multiply_quickly(&factors, n);
+    assert_ok(bwi_factors_multiply(&factors, n, BWI_FACTOR_QUICK, NULL));
     ck_assert(fmpz_is_one(factors.cofactor));
     ck_assert_int_eq(factors.primes->num, 4);
     ck_assert(fmpz_equal(factors.primes->p + 3, n));

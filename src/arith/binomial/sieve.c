@@ -38,7 +38,7 @@ void bwi_sieve_segment(bwi_words *primes, uint64_t low, uint64_t high, const bwi
     if (first > high)
         return;
     const size_t length = (high - first) / 2 + 1;
-    BWI_FREED uint8_t *struck = bwi_new(length, 1); /* entry i stands for first + 2 i */
+    uint8_t *struck = bwi_new(length, 1); /* entry i stands for first + 2 i */
     for (size_t k = 1; k < known->count && known->words[k] * known->words[k] <= high; k++) {
         const uint64_t p = known->words[k];
         const uint64_t cofactor = FLINT_MAX(p, (first + p - 1) / p) | 1;
@@ -48,11 +48,13 @@ void bwi_sieve_segment(bwi_words *primes, uint64_t low, uint64_t high, const bwi
     primes->words =
         bwi_reserve(primes->words, &primes->capacity, primes->count + length, sizeof first);
     uint64_t *next = primes->words + primes->count;
+#pragma GCC unroll 4
     for (size_t i = 0; i < length; i++) { /* without a branch, which could not be predicted */
         *next = first + 2 * i;
         next += 1 - struck[i];
     }
     primes->count = (size_t)(next - primes->words);
+    bwi_free(struck);
 }
 
 bwi_words bwi_primes_up_to(uint64_t limit)

@@ -135,6 +135,7 @@ BWI_VECTOR void load_limbs(double *x, const int32_t *digits, size_t count, int32
     /* A digit plus 2^31, in the low bits of 2^52, is the double 2^52 + 2^31 + digit. */
     const __m256d bias = _mm256_set1_pd(0x1p52 + 0x1p31);
     const __m256d radixes = _mm256_set1_pd(radix);
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i += 4) {
         const __m256i limbs = _mm256_loadu_si256((const __m256i *)(digits + 2 * i));
         const __m256i lows = _mm256_blend_epi32(limbs, _mm256_setzero_si256(), 0xAA);
@@ -167,19 +168,14 @@ BWI_VECTOR void copy_strip(double *to, size_t to_pitch, const double *from, size
                            const bwi_transform *transform, bool streamed)
 {
     const size_t width = transform->strip;
-    for (size_t left = transform->blocks; left > 0; left--, to += to_pitch, from += from_pitch) {
-        for (size_t i = 0; i < width; i += 8) {
-            const __m256d low = _mm256_load_pd(from + i);
-            const __m256d high = _mm256_load_pd(from + i + 4);
-            if (streamed) {
-                _mm256_stream_pd(to + i, low);
-                _mm256_stream_pd(to + i + 4, high);
-            } else {
-                _mm256_store_pd(to + i, low);
-                _mm256_store_pd(to + i + 4, high);
-            }
-        }
-    }
+    for (size_t left = transform->blocks; left > 0; left--, to += to_pitch, from += from_pitch)
+        for (size_t i = 0; i < width; i += 16)
+#pragma GCC unroll 4
+            for (size_t v = 0; v < 16; v += 4)
+                if (streamed)
+                    _mm256_stream_pd(to + i + v, _mm256_load_pd(from + i + v));
+                else
+                    _mm256_store_pd(to + i + v, _mm256_load_pd(from + i + v));
 }
 
 BWI_AVX2 static void strip_forward(double *row, bwi_balanced number, size_t column, double *x,
@@ -352,15 +348,17 @@ BWI_VECTOR void add_products(__m256d totals[TILE_VECTORS], const bwi_points *lef
 BWI_AVX2 static void add_pairs(const block_pass *pass, int prime, size_t offset)
 {
     const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
-    const bwi_points *right = pass->inputs + pass->input_count - pass->terms;
-    const bool first = pass->outputs == pass->inputs;
+    const size_t count = pass->terms;
+    const bwi_points *left = pass->inputs;
+    const bwi_points *right = left + pass->input_count - count;
+    const bool first = pass->outputs == left;
     double *sum = pass->outputs->rows[prime];
     for (size_t at = offset, end = offset + pass->transform->block; at < end; at += TILE_POINTS) {
         __m256d totals[TILE_VECTORS];
 #pragma GCC unroll 4
         for (int v = 0; v < TILE_VECTORS; v++)
             totals[v] = first ? _mm256_setzero_pd() : _mm256_load_pd(sum + at + 4 * v);
-        add_products(totals, pass->inputs, right, 1, pass->terms, prime, at, field);
+        add_products(totals, left, right, 1, count, prime, at, field);
 #pragma GCC unroll 4
         for (int v = 0; v < TILE_VECTORS; v++)
             _mm256_store_pd(sum + at + 4 * v, totals[v]);

@@ -233,7 +233,7 @@ bwi_factors bwi_finder_factors(const mpz_t modulus)
     fmpz_set_mpz(n, modulus);
     bwi_factors factors;
     bwi_factors_init(&factors);
-    bwi_factors_multiply_quickly(&factors, n);
+    (void)bwi_factors_multiply(&factors, n, BWI_FACTOR_QUICK, NULL);
     return factors;
 }
 
