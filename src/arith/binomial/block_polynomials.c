@@ -87,22 +87,31 @@ static void build(bwi_p_free_factorials *made, bwi_job *job)
     }
 }
 
+/* Horner's rule, with no reduction: each step adds a limb at most. */
+static void evaluate(mpz_t value, const ulong *block, slong length, slong limbs, uint64_t t)
+{
+    mp_limb_t *words = mpz_limbs_write(value, limbs + length);
+    slong size = limbs;
+    mpn_copyi(words, block + (length - 1) * limbs, limbs);
+    for (slong j = length - 2; j >= 0; j--) {
+        words[size] = mpn_mul_1(words, words, size, t);
+        words[size] += mpn_add(words, words, size, block + j * limbs, limbs);
+        size += words[size] != 0;
+    }
+    mpz_limbs_finish(value, size);
+}
+
 static void get(mpz_t product, const bwi_p_free_factorials *made, uint64_t n)
 {
     const bwi_prime_power *q = made->q;
     const slong limbs = (slong)mpz_size(q->power);
     const ulong *block = made->built;
     BWI_TEMPORARY(mpz, value);
-    mpz_t coefficient;
     mpz_set_ui(product, 1);
     for (size_t level = 0; n > 0; level++, n /= q->prime_word) {
         const slong length = block_length(q, level);
         for (uint64_t t = n - n % q->prime_word; t < n; t++) {
-            mpz_set_ui(value, 0);
-            for (slong j = length - 1; j >= 0; j--) {
-                mpz_mul_ui(value, value, t);
-                mpz_add(value, value, mpz_roinit_n(coefficient, block + j * limbs, limbs));
-            }
+            evaluate(value, block, length, limbs, t);
             mpz_mul(value, value, product);
             mpz_tdiv_r(product, value, q->power);
         }
