@@ -82,18 +82,6 @@ bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
     return BW_OK;
 }
 
-static bw_status set_walk_starts(bwi_board_instance *instance, bw_context *context)
-{
-    const bw_question *question = instance->question;
-    if (instance->free_start)
-        instance->starts = bwi_region_borrow(&question->starts);
-    else
-        BWI_TRY(set_free_part(&instance->starts, instance, &question->starts, context));
-    if (instance->starts.count == 0)
-        instance->notes |= BW_NOTE_START_BLOCKED;
-    return BW_OK;
-}
-
 static bw_status set_walk_ends(bwi_board_instance *instance, const bw_query *query,
                                bw_context *context)
 {
@@ -122,7 +110,12 @@ static bw_status init_walks(bwi_board_instance *instance, const bw_query *query,
 {
     const bw_question *question = instance->question;
     BWI_TRY(bwi_instance_check(question, query, context));
-    BWI_TRY(set_walk_starts(instance, context));
+    if (instance->free_start)
+        instance->starts = bwi_region_borrow(&question->starts);
+    else
+        BWI_TRY(set_free_part(&instance->starts, instance, &question->starts, context));
+    if (instance->starts.count == 0)
+        instance->notes |= BW_NOTE_START_BLOCKED;
     BWI_TRY(set_walk_ends(instance, query, context));
     instance->start_box = bounding_box(&instance->starts);
     instance->end_box = bounding_box(&instance->ends);

@@ -1,6 +1,7 @@
 #include "board/instance.h"
 
 #include "base/memory.h"
+#include "board/impossible.h"
 #include "tests/support/support.h"
 
 /* Paths to 5,5, with 2..3 by 2..3 blocked. */
@@ -79,8 +80,29 @@ START_TEST(a_step_wraps_or_leaves)
 }
 END_TEST
 
+/* Every move has y >= x / 2^40, and their lattice is the whole plane. */
+START_TEST(the_cone_of_long_moves_bounds_their_reach)
+{
+    const int64_t far = INT64_C(1) << 40;
+    bw_question *question = bw_question_new();
+    bw_question_add_step(question, far, 1);
+    bw_question_add_step(question, 1, 1);
+    bw_question_add_step(question, 0, 1);
+    assert_ok(bwi_question_prepare(question, BW_PATHS, test_context));
+    bw_query *query = bw_query_new();
+    bw_query_set_end(query, 1000 * far + _i, 1000);
+    bwi_board_instance instance;
+    assert_ok(bwi_instance_init(&instance, question, query, test_context));
+    ck_assert(bwi_is_impossible(&instance, NULL) == (_i == 1));
+    bwi_instance_clear(&instance);
+    bw_query_free(query);
+    bw_question_free(question);
+}
+END_TEST
+
 TEST_SUITE(instance)
 {
+    tcase_add_loop_test(tests, the_cone_of_long_moves_bounds_their_reach, 0, 2);
     tcase_add_loop_test(tests, an_instance_of_paths_records_its_notes_and_raises_none, 0,
                         BWI_LENGTH(CONVENTIONS));
     tcase_add_loop_test(tests, a_step_wraps_or_leaves, 0, BWI_LENGTH(STEPS));

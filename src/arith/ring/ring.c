@@ -163,7 +163,8 @@ void bwi_ring_init(bwi_ring *ring, const mpz_t modulus)
 void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring)
 {
     if (ring->word.n != 0) {
-        *element = mpz_fdiv_ui(value, ring->word.n);
+        *element = mpz_fits_ulong_p(value) ? mpz_get_ui(value) % ring->word.n
+                                           : mpz_fdiv_ui(value, ring->word.n);
         return;
     }
     BWI_TEMPORARY(mpz, residue);

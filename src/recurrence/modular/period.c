@@ -1,5 +1,4 @@
 /* The least period of a sequence, from those of its classes modulo each prime power. */
-#include "recurrence/modular/cycle.h"
 #include "recurrence/modular/finder.h"
 #include "recurrence/modular/residues.h"
 #include "recurrence/tuning.h"
@@ -25,7 +24,7 @@ typedef struct {
     bw_context *context;
 } order_search;
 
-/* The multiple of cycle.h. Cyclotomic values get the full effort until one resists it: after
+/* The multiple of powers.h. Cyclotomic values get the full effort until one resists it: after
  * that the period will hardly be exact anyway. */
 static bw_status factor_multiple(bwi_factors *factors, const bwi_quotient *quotient,
                                  const fmpz_t prime, ulong exponent, bw_context *context)
