@@ -143,6 +143,24 @@ START_TEST(threads_that_ask_at_once_get_one_table)
 }
 END_TEST
 
+/* As when a thread finds that another has built a table just too short for it. */
+START_TEST(a_table_doubles_only_within_the_memory_limit)
+{
+    enum { FIRST = 10000, BYTES_EACH = 8 };
+    BWI_TEMPORARY(mpz, prime);
+    mpz_set_ui(prime, 1000000007);
+    bwi_modulus *modulus = NULL;
+    assert_ok(bwi_modulus_new(&modulus, prime, BWI_FACTOR_QUICK, test_context));
+    bw_context_set_max_memory(test_context, _i == 0 ? 0 : FIRST * BYTES_EACH * 3 / 2);
+    const bwi_p_free_factorials *factorials = NULL;
+    for (uint64_t largest = FIRST; largest <= FIRST + 1; largest++)
+        assert_ok(bwi_factorials_get(&factorials, modulus, modulus->parts, BWI_BY_WORD_TABLE,
+                                     (bwi_factorial_need){largest, 3}, test_context));
+    ck_assert_uint_eq(factorials->demand.limit, _i == 0 ? 2 * FIRST + 1 : FIRST + 1);
+    bwi_modulus_free(modulus);
+}
+END_TEST
+
 static const uint64_t SHAPES[][2] = {{0, 0},
                                      {BWI_MAX_WRITTEN_FACTORS, 900},
                                      {BWI_MAX_WRITTEN_FACTORS + 1, BWI_MAX_WRITTEN_FACTORS + 1},
@@ -284,6 +302,7 @@ TEST_SUITE(binomial)
     tcase_add_loop_test(tests, binomials_written_out_and_from_prime_factors, 0, BWI_LENGTH(SHAPES));
     tcase_add_loop_test(tests, balls_hold_binomials_and_their_sums, 0, BWI_LENGTH(SHAPES));
     tcase_add_test(tests, threads_that_ask_at_once_get_one_table);
+    tcase_add_loop_test(tests, a_table_doubles_only_within_the_memory_limit, 0, 2);
     tcase_add_test(tests, neighbours_merge_and_cancel);
     tcase_add_loop_test(tests, the_sieve_finds_each_prime, 0, 9);
 }

@@ -21,8 +21,7 @@ typedef struct {
     bwi_words full;
     uint64_t filling;
     mpz_t residue;
-    mpz_t
-        divisor; /* the primes with a negative exponent, which the term's coefficient makes good */
+    mpz_t divisor; /* the primes of negative exponent, which the coefficient makes good */
 } share;
 
 typedef struct {
@@ -31,8 +30,7 @@ typedef struct {
     size_t first_task;
 } window;
 
-/* Term t is its coefficient, times part t, times the last part, which is common to all the terms.
- */
+/* Term t is its coefficient, times part t, times the last part, which is common to all terms. */
 typedef struct {
     const bwi_binomial_sum *sum;
     mpz_srcptr modulus; /* or NULL */
@@ -77,7 +75,7 @@ static void fold(share *own, const mpz_t modulus)
         mpz_tdiv_r(product, product, modulus);
     }
     mpz_set(own->residue, product);
-    own->full.count = 0;
+    bwi_words_clear(&own->full);
 }
 
 static uint64_t same_quotient_until(uint64_t n, uint64_t p)
@@ -297,7 +295,10 @@ static bw_status add_terms(bwi_number *total, const factoring *work, bw_context 
         bwi_number *side = mpz_sgn(term.binary) > 0 ? total : &negative;
         mpz_abs(term.binary, term.binary);
         BWI_TRY(mul_part(&term, work, t));
-        BWI_TRY(bwi_number_add(side, side, &term, context));
+        if (side->limbs == NULL && mpz_sgn(side->binary) == 0)
+            bwi_number_swap(side, &term);
+        else
+            BWI_TRY(bwi_number_add(side, side, &term, context));
     }
     return bwi_number_sub(total, total, &negative, context);
 }

@@ -90,10 +90,10 @@ static const bwi_p_free_factorials *built_for(bwi_modulus_part *part, bwi_factor
     return held != NULL && held->demand.limit >= limit ? held : NULL;
 }
 
-/* A factorial takes one U for each of its argument's digits. A small table at least doubles, so
- * that growing queries rebuild it seldom. */
+/* A factorial takes one U for each of its argument's digits. A table at least doubles if that
+ * takes at most `room` bytes, so that growing queries rebuild it seldom. */
 static bwi_demand demand_for(bwi_modulus_part *part, bwi_factorial_kind kind,
-                             bwi_factorial_need need)
+                             bwi_factorial_need need, double room)
 {
     const bwi_p_free_factorials *held = bwi_memo_find(&part->tables[kind], NULL, NULL);
     const uint64_t most = part->q.power_word - 1;
@@ -104,7 +104,7 @@ static bwi_demand demand_for(bwi_modulus_part *part, bwi_factorial_kind kind,
     const uint64_t twice = held->demand.limit > UINT64_MAX / 4 ? most : 2 * held->demand.limit + 1;
     const bwi_demand doubled = {FLINT_MIN(twice, most), demand.calls};
     const bwi_cost cost = METHODS[kind]->price(&part->q, doubled, 1).build;
-    return isfinite(cost.seconds) && cost.bytes <= EARNED_TABLE_BYTES ? doubled : demand;
+    return isfinite(cost.seconds) && cost.bytes <= room ? doubled : demand;
 }
 
 bwi_factorial_price bwi_factorials_price(bwi_modulus *modulus, bwi_modulus_part *part,
@@ -113,9 +113,11 @@ bwi_factorial_price bwi_factorials_price(bwi_modulus *modulus, bwi_modulus_part 
 {
     const bwi_prime_power *q = &part->q;
     const bwi_p_free_factorials *held = built_for(part, kind, need);
-    bwi_factorial_price price =
-        held != NULL ? (bwi_factorial_price){{0, 0}, held->call_seconds}
-                     : METHODS[kind]->price(q, demand_for(part, kind, need), threads);
+    bwi_factorial_price price = {{0, 0}, 0};
+    if (held != NULL)
+        price.call_seconds = held->call_seconds;
+    else
+        price = METHODS[kind]->price(q, demand_for(part, kind, need, EARNED_TABLE_BYTES), threads);
     if (held == NULL && price.build.bytes <= EARNED_TABLE_BYTES) {
         const double paid = bwi_rent_paid(&modulus->rent) / (double)modulus->part_count;
         price.build.seconds = fmax(0, price.build.seconds - paid);
@@ -129,9 +131,11 @@ bwi_factorial_price bwi_factorials_price(bwi_modulus *modulus, bwi_modulus_part 
 static bw_status grow(bwi_modulus_part *part, bwi_factorial_kind kind, bwi_factorial_need need,
                       bw_context *context)
 {
+    /* If another thread has built a table since this was priced, its double was not admitted. */
+    const double allowed = context->max_memory != 0 ? (double)context->max_memory : INFINITY;
+    const bwi_demand demand = demand_for(part, kind, need, fmin(allowed, EARNED_TABLE_BYTES));
     bwi_p_free_factorials *made = bwi_new(1, sizeof *made);
-    *made =
-        (bwi_p_free_factorials){METHODS[kind], &part->q, .demand = demand_for(part, kind, need)};
+    *made = (bwi_p_free_factorials){.method = METHODS[kind], .q = &part->q, .demand = demand};
     made->call_seconds = made->method->price(made->q, made->demand, 1).call_seconds;
     bwi_job job = bwi_job_of(context, "factorials");
     made->method->build(made, &job);
