@@ -77,20 +77,21 @@ void bwi_binary_tree(mpz_t value, const uint64_t *words, size_t count, bool conv
                      bwi_job *job)
 {
     const size_t most = converting ? BWI_PLAIN_PRODUCT_WORDS : BWI_SUBTREE_WORDS / 4;
-    const size_t piece_count = (size_t)1 << bwi_depth_of((count + most - 1) / most);
+    const int levels = bwi_depth_of((count + most - 1) / most);
+    const size_t piece_count = (size_t)1 << levels;
     BWI_FREED mpz_t *pieces = bwi_new(piece_count, sizeof *pieces);
     for (size_t i = 0; i < piece_count; i++)
         mpz_init(pieces[i]);
     BWI_TEMPORARY(mpz, power);
-    const size_t leaf = (count + piece_count - 1) / piece_count;
+    const size_t leaf = (count + piece_count - 1) >> levels;
     binary_tree tree = {words, count, leaf, converting, pieces, 1, power};
     bwi_job_run(job, job->threads, piece_count, make_piece, &tree);
-    for (; tree.gap < piece_count; tree.gap *= 2) {
-        if (converting && tree.gap == 1)
+    for (int level = 0; level < levels; level++, tree.gap *= 2) {
+        if (converting && level == 0)
             mpz_ui_pow_ui(power, BWI_LIMB_RADIX, leaf);
         else if (converting)
             bwi_mul(power, power, power, 1);
-        bwi_job_run(job, job->threads, piece_count / tree.gap / 2, join_pieces, &tree);
+        bwi_job_run(job, job->threads, piece_count >> (level + 1), join_pieces, &tree);
     }
     mpz_swap(value, pieces[0]);
     for (size_t i = 0; i < piece_count; i++)

@@ -254,8 +254,8 @@ typedef struct block_pass {
 
 static size_t blocks_per_task(const block_pass *pass)
 {
-    return BWI_TASK_POINTS / (pass->transform->block * (pass->input_count + pass->output_count)) +
-           1;
+    const size_t numbers = FLINT_MAX(pass->input_count + pass->output_count, 1);
+    return (BWI_TASK_POINTS >> pass->transform->block_depth) / numbers + 1;
 }
 
 static void multiply_blocks(void *data, size_t index, uint32_t worker)
