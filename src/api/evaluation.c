@@ -33,8 +33,9 @@ bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, c
     evaluation->is_dry_run = evaluation->has_exact = evaluation->has_own = false;
     evaluation->used = 0;
     evaluation->first_seconds = -1;
-    mpz_inits(evaluation->first_power, evaluation->second.modulus, evaluation->second.residue,
-              NULL);
+    mpz_init(evaluation->first_power);
+    mpz_init(evaluation->second.modulus);
+    mpz_init(evaluation->second.residue);
     return bwi_prepared_query_init(&evaluation->query, &counter->prepared, query, context);
 }
 
@@ -50,8 +51,9 @@ void bwi_evaluation_clear(bwi_evaluation *evaluation)
     drop_own(evaluation);
     if (evaluation->has_exact)
         bwi_choice_clear(&evaluation->exact);
-    mpz_clears(evaluation->first_power, evaluation->second.modulus, evaluation->second.residue,
-               NULL);
+    mpz_clear(evaluation->first_power);
+    mpz_clear(evaluation->second.modulus);
+    mpz_clear(evaluation->second.residue);
     bwi_prepared_query_clear(&evaluation->query);
 }
 

@@ -2,7 +2,7 @@
 #include "api/hints.h"
 
 #include "api/cross_check.h"
-#include "plan/all_ends.h"
+#include "plan/drivers.h"
 #include "plan/sequences/linear_term.h"
 
 static const mp_limb_t HINTED_MODULUS = 1000000007;

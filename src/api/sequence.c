@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "plan/whole_system.h"
+#include "plan/drivers.h"
 #include "recurrence/exact/decimate.h"
 #include "recurrence/growth/asymptotics.h"
 #include "recurrence/modular/residues.h"
@@ -62,7 +62,8 @@ static bw_status find_selected(bwi_linear_recurrence *found, const bw_sequence *
 {
     if (!mpz_fits_ulong_p(sequence->every) || !mpz_fits_ulong_p(sequence->first))
         return BWI_FAIL(context, BW_LIMIT, "--every and --first must be below 2^64");
-    BWI_TRY(bwi_recurrence_find(found, &sequence->system, context));
+    const bwi_table_plan plan = bwi_recurrence_find_plan(&sequence->system, context->threads);
+    BWI_TRY(bwi_recurrence_find(found, plan, context));
     if (is_whole(sequence))
         return BW_OK;
     return bwi_recurrence_decimate(found, found, mpz_get_ui(sequence->every),
@@ -72,7 +73,8 @@ static bw_status find_selected(bwi_linear_recurrence *found, const bw_sequence *
 static bw_status reduce(bwi_residues **residues, const bw_sequence *sequence, const mpz_t modulus,
                         bw_context *context)
 {
-    BWI_TRY(bwi_residues_from_system(residues, &sequence->system, modulus, NULL, context));
+    const bwi_table_plan plan = bwi_residues_find_plan(&sequence->system, modulus);
+    BWI_TRY(bwi_residues_find(residues, plan, NULL, context));
     if (is_whole(sequence))
         return BW_OK;
     bwi_residues *whole = *residues;
@@ -236,7 +238,7 @@ bw_status bw_recurrence_terms(bw_integers **terms, const bw_recurrence *recurren
     cost.bytes *= 2;
     BWI_TRY(bwi_admit(context, cost, "listing the terms"));
     BWI_TRY(bwi_progress(context, "listing the terms", 0));
-    BWI_TEMPORARY(bwi_vector, values, (slong)count);
+    BWI_TEMPORARY(bwi_fmpz_vec, values, (slong)count);
     bwi_recurrence_expand(values->at, &recurrence->sequence, values->length);
     *terms = integers_new(values->at, values->length);
     return BW_OK;

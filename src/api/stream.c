@@ -2,8 +2,7 @@
  * value does not settle, or that is cross-checked, is asked for alone. */
 #include "api/cross_check.h"
 #include "api/hints.h"
-#include "plan/all_ends.h"
-#include "plan/range.h"
+#include "plan/drivers.h"
 #include "plan/sequences/linear_term.h"
 
 /* Up to here, a step on exact counts costs less than one answer by a form's own way. A count may be

@@ -7,7 +7,7 @@
 #include "arith/transform/transform.h"
 #include "arith/tree.h"
 #include "base/algebra.h"
-#include "base/wide.h"
+#include "base/platform.h"
 
 enum { SHORT_TEXT_SIZE = 4096, PIECE_LIMBS = 1 << 13, RESIDUE_RUN = 32 };
 
@@ -330,35 +330,39 @@ static bool add_limbs(bwi_number *sum, const bwi_number *a, const bwi_number *b,
     return carry == 0;
 }
 
-static bw_status add_signed(bwi_number *sum, const bwi_number *a, const bwi_number *b, int64_t sign,
-                            bw_context *context)
+static bool is_zero(const bwi_number *number)
+{
+    return number->length == 0 && mpz_sgn(number->binary) == 0;
+}
+
+static bw_status add_signed(bwi_number *a, const bwi_number *b, int64_t sign, bw_context *context)
 {
     bwi_job job = bwi_job_of(context, "adding");
     bool natural = true;
     if (a->limbs == NULL && b->limbs == NULL) {
-        (sign > 0 ? mpz_add : mpz_sub)(as_binary(sum), a->binary, b->binary);
-        natural = mpz_sgn(sum->binary) >= 0;
-    } else {
+        (sign > 0 ? mpz_add : mpz_sub)(a->binary, a->binary, b->binary);
+        natural = mpz_sgn(a->binary) >= 0;
+    } else if (!is_zero(b)) {
         BWI_SCOPED(bwi_number_clear) bwi_number converted;
         bwi_number_init(&converted);
         natural =
-            add_limbs(sum, in_decimal(&converted, a, &job), in_decimal(&converted, b, &job), sign);
+            add_limbs(a, in_decimal(&converted, a, &job), in_decimal(&converted, b, &job), sign);
         (void)bwi_job_continues(&job, 0);
     }
     BWI_TRY(job.status);
     return natural ? BW_OK : BWI_FAIL(context, BW_INVALID, "a count cannot be negative");
 }
 
-bw_status bwi_number_add(bwi_number *sum, const bwi_number *a, const bwi_number *b,
-                         bw_context *context)
+bw_status bwi_number_absorb(bwi_number *sum, bwi_number *addend, bw_context *context)
 {
-    return add_signed(sum, a, b, 1, context);
+    if (is_zero(sum))
+        bwi_number_swap(sum, addend);
+    return add_signed(sum, addend, 1, context);
 }
 
-bw_status bwi_number_sub(bwi_number *difference, const bwi_number *a, const bwi_number *b,
-                         bw_context *context)
+bw_status bwi_number_sub(bwi_number *number, const bwi_number *less, bw_context *context)
 {
-    return add_signed(difference, a, b, -1, context);
+    return add_signed(number, less, -1, context);
 }
 
 /* Long division from the top: the remainder stays below the divisor, so each quotient is a limb. */

@@ -53,11 +53,10 @@ bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_
 /* Linear in the longer operand if the other is short. */
 bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_number *b,
                          bw_context *context);
-bw_status bwi_number_add(bwi_number *sum, const bwi_number *a, const bwi_number *b,
-                         bw_context *context);
-/* BW_INVALID if a < b. */
-bw_status bwi_number_sub(bwi_number *difference, const bwi_number *a, const bwi_number *b,
-                         bw_context *context);
+/* Adds to a sum, and spoils the addend. */
+bw_status bwi_number_absorb(bwi_number *sum, bwi_number *addend, bw_context *context);
+/* In place. BW_INVALID if the result would be negative. */
+bw_status bwi_number_sub(bwi_number *number, const bwi_number *less, bw_context *context);
 
 /* Divides in place by a positive divisor of the number. The cost is the product of their lengths,
  * so the divisor should be short. */

@@ -17,20 +17,20 @@
 typedef struct {
     fmpz *at;
     slong length;
-} bwi_vector_t[1];
+} bwi_fmpz_vec_t[1];
 
-static inline void bwi_vector_init(bwi_vector_t vector, slong length)
+static inline void bwi_fmpz_vec_init(bwi_fmpz_vec_t vector, slong length)
 {
     vector->at = bwi_new((size_t)length, sizeof(fmpz));
     vector->length = length;
 }
 
-static inline void bwi_vector_clear(bwi_vector_t vector)
+static inline void bwi_fmpz_vec_clear(bwi_fmpz_vec_t vector)
 {
     _fmpz_vec_clear(vector->at, vector->length);
 }
 
-BWI_ALLOW_TEMPORARY(bwi_vector)
+BWI_ALLOW_TEMPORARY(bwi_fmpz_vec)
 BWI_ALLOW_TEMPORARY(fmpz)
 BWI_ALLOW_TEMPORARY(fmpq)
 BWI_ALLOW_TEMPORARY(fmpz_factor)

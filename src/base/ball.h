@@ -5,14 +5,10 @@
 #include "base/algebra.h"
 
 #if __FLINT_RELEASE >= 30000
-#include <flint/acb.h>
-#include <flint/acb_poly.h>
 #include <flint/arb.h>
 #include <flint/arb_fmpz_poly.h>
 #include <flint/arb_poly.h>
 #else
-#include <acb.h>
-#include <acb_poly.h>
 #include <arb.h>
 #include <arb_fmpz_poly.h>
 #include <arb_poly.h>
@@ -21,8 +17,12 @@
 BWI_ALLOW_TEMPORARY(mag)
 BWI_ALLOW_TEMPORARY(arf)
 BWI_ALLOW_TEMPORARY(arb)
-BWI_ALLOW_TEMPORARY(acb)
 BWI_ALLOW_TEMPORARY(arb_poly)
-BWI_ALLOW_TEMPORARY(acb_poly)
+
+static inline void bwi_ball_set_mpz(arb_t ball, const mpz_t value)
+{
+    arf_set_mpz(arb_midref(ball), value);
+    mag_zero(arb_radref(ball));
+}
 
 #endif

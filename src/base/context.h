@@ -8,6 +8,12 @@
 
 enum { BWI_MESSAGE_SIZE = 512, BWI_MAX_THREADS = 256 };
 
+/* In the order of bw_algorithm. */
+#define BWI_ALGORITHM_NAMES                                                                        \
+    {                                                                                              \
+        "auto", "dp", "matrix", "recurrence", "formula"                                            \
+    }
+
 struct bw_context {
     bw_algorithm algorithm;
     uint32_t threads; /* at least 1 */

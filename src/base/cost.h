@@ -36,6 +36,12 @@ bool bwi_is_better(bwi_cost cost, bwi_cost best, const bw_context *context);
 /* BW_LIMIT unless it is allowed, saying "`work` needs ..., and ... is allowed". */
 bw_status bwi_admit(bw_context *context, bwi_cost cost, const char *work);
 
+/* A way this quick is taken without pricing the others. */
+#define BWI_QUICK_SECONDS (4000 * BWI_RATE(operation))
+
+/* A double holds a count of digits up to here exactly, so it is written in full. */
+#define BWI_MOST_DIGITS_IN_FULL 1e15
+
 /* Nobody is advised to wait longer than a month. */
 #define BWI_LONGEST_HINTED_SECONDS (30 * 86400.0)
 

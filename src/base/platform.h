@@ -23,4 +23,7 @@
 #error "boardwalk needs IEEE 754 doubles: leave out -ffp-contract=fast and its relatives"
 #endif
 
+__extension__ typedef unsigned __int128 bwi_u128;
+__extension__ typedef __int128 bwi_i128;
+
 #endif

@@ -4,7 +4,7 @@
 #ifndef BW_BOARD_GEOMETRY_H
 #define BW_BOARD_GEOMETRY_H
 
-#include "base/wide.h"
+#include "base/platform.h"
 #include "boardwalk.h"
 
 typedef struct {

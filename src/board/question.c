@@ -199,9 +199,7 @@ static bw_status prepare_board(bw_question *question, bw_context *context)
         return BWI_FAIL(context, BW_INVALID, "a board needs at least one square");
     if (question->board_kind == BWI_BOARD_FINITE &&
         (board.x_max >= BWI_MAX_COORDINATE || board.y_max >= BWI_MAX_COORDINATE))
-        return BWI_FAIL(context, BW_LIMIT,
-                        "a side of the board is past the limit of 2^62 (--board quadrant has no "
-                        "far sides)");
+        return BWI_FAIL(context, BW_LIMIT, "a side of the board is past the limit of 2^62");
     if (question->board_kind == BWI_BOARD_UNBOUNDED &&
         (bwi_question_has(question, BW_WRAP_X) || bwi_question_has(question, BW_WRAP_Y)))
         return BWI_FAIL(context, BW_INVALID, "an unbounded board cannot wrap");

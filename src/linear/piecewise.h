@@ -4,7 +4,7 @@
 #define BW_LINEAR_PIECEWISE_H
 
 #include "base/cost.h"
-#include "base/wide.h"
+#include "base/platform.h"
 #include "linear/system.h"
 
 typedef struct {

@@ -10,10 +10,12 @@
 enum { PRIME_BITS = 62, SPARE_BITS = 64 };
 
 /* The part from the start, at 0,0, to the end, turned if need be. */
-typedef struct {
+typedef struct bwi_bands {
     bwi_region blocked;
     bw_rectangle squares;
     bool has_diagonal;
+    mpz_srcptr modulus;
+    double passes; /* one for each word */
 } upright_board;
 
 typedef struct {
@@ -173,13 +175,14 @@ static bool applies(const bwi_formula *formula)
            instance->blocked.count <= BWI_MOST_BAND_RECTANGLES;
 }
 
-static void board_clear(upright_board *board)
+void bwi_bands_free(void *bands)
 {
-    bwi_region_clear(&board->blocked);
+    bwi_region_clear(&((upright_board *)bands)->blocked);
+    bwi_free(bands);
 }
 
-/* The board must be cleared even after a failure. */
-static bw_status board_init(upright_board *board, const bwi_formula *formula, bw_context *context)
+/* False if the blocked squares take over a second to tidy. */
+static bool board_init(upright_board *board, const bwi_formula *formula)
 {
     const bwi_region *blocked = &formula->instance->blocked;
     const bw_rectangle box = formula->box;
@@ -195,17 +198,13 @@ static bw_status board_init(upright_board *board, const bwi_formula *formula, bw
         bwi_region_add(&board->blocked,
                        way.x <= way.y ? r : (bw_rectangle){r.y_min, r.y_max, r.x_min, r.x_max});
     }
-    return bwi_region_tidy(&board->blocked, board->squares, context);
+    bw_context context = {.threads = 1, .max_seconds = 1};
+    return bwi_region_tidy(&board->blocked, board->squares, &context) == BW_OK;
 }
 
 static bool is_word(mpz_srcptr modulus)
 {
     return modulus != NULL && mpz_fits_ulong_p(modulus) && mpz_cmp_ui(modulus, 1) > 0;
-}
-
-static double prime_count(double bits)
-{
-    return ceil((bits * (1 + 0x1p-20) + SPARE_BITS) / PRIME_BITS);
 }
 
 /* The first band multiplies a series of one term, and the last needs no product. */
@@ -232,33 +231,35 @@ static bwi_cost word_cost(const upright_board *board, double modulus_bits, bool 
                       (column.bytes + has_products * BWI_BAND_PRODUCT_BYTES) * width};
 }
 
-bwi_cost bwi_bands_cost(const bwi_formula *formula, mpz_srcptr modulus, double bits)
+bwi_bands *bwi_bands_plan(bwi_cost *cost, const bwi_formula *formula, mpz_srcptr modulus,
+                          double bits)
 {
-    bw_context context = {.threads = 1, .max_seconds = 1};
-    BWI_SCOPED(board_clear) upright_board board = {0};
-    if (!applies(formula) || board_init(&board, formula, &context) != BW_OK)
-        return BWI_OUT_OF_REACH;
-    if (is_word(modulus))
-        return word_cost(&board, (double)mpz_sizeinbase(modulus, 2),
-                         has_inverses(&board, mpz_get_ui(modulus)));
-    const bwi_cost each = word_cost(&board, PRIME_BITS, true);
-    return (bwi_cost){each.seconds * prime_count(bits), each.bytes};
+    upright_board *board = bwi_new(1, sizeof *board);
+    if (!applies(formula) || !board_init(board, formula)) {
+        bwi_bands_free(board);
+        return NULL;
+    }
+    board->modulus = modulus;
+    board->passes = is_word(modulus) ? 1 : ceil((bits * (1 + 0x1p-20) + SPARE_BITS) / PRIME_BITS);
+    *cost = is_word(modulus) ? word_cost(board, (double)mpz_sizeinbase(modulus, 2),
+                                         has_inverses(board, mpz_get_ui(modulus)))
+                             : word_cost(board, PRIME_BITS, true);
+    cost->seconds *= board->passes;
+    return board;
 }
 
-bw_status bwi_bands_count(mpz_t count, const bwi_formula *formula, mpz_srcptr modulus, double bits,
-                          bw_context *context)
+bw_status bwi_bands_count(mpz_t count, const bwi_bands *bands, bw_context *context)
 {
-    BWI_SCOPED(board_clear) upright_board board;
-    BWI_TRY(board_init(&board, formula, context));
+    mpz_srcptr modulus = bands->modulus;
     bwi_job job = bwi_job_of(context, "bands");
     BWI_TEMPORARY(mpz, product);
     mpz_set_ui(product, 1);
     mpz_set_ui(count, 0);
     nmod_t mod = {.n = UINT64_C(1) << PRIME_BITS};
-    for (uint64_t left = is_word(modulus) ? 1 : (uint64_t)prime_count(bits); left > 0; left--) {
+    for (uint64_t left = (uint64_t)bands->passes; left > 0; left--) {
         nmod_init(&mod, is_word(modulus) ? mpz_get_ui(modulus) : n_nextprime(mod.n, 1));
         ulong residue = 0;
-        BWI_TRY(count_modulo_word(&residue, &board, mod, &job));
+        BWI_TRY(count_modulo_word(&residue, bands, mod, &job));
         const ulong missing = nmod_sub(residue, mpz_fdiv_ui(count, mod.n), mod);
         mpz_addmul_ui(count, product, nmod_div(missing, mpz_fdiv_ui(product, mod.n), mod));
         mpz_mul_ui(product, product, mod.n);

@@ -8,10 +8,13 @@
 
 #include "paths/formula.h"
 
-/* `modulus` is NULL for the exact count, which has at most `bits` bits. Infinite seconds where it
- * cannot apply. */
-bwi_cost bwi_bands_cost(const bwi_formula *formula, mpz_srcptr modulus, double bits);
-bw_status bwi_bands_count(mpz_t count, const bwi_formula *formula, mpz_srcptr modulus, double bits,
-                          bw_context *context);
+/* `modulus` is NULL for the exact count, which has at most `bits` bits. NULL where it cannot apply.
+ */
+typedef struct bwi_bands bwi_bands;
+bwi_bands *bwi_bands_plan(bwi_cost *cost, const bwi_formula *formula, mpz_srcptr modulus,
+                          double bits);
+void bwi_bands_free(void *bands);
+
+bw_status bwi_bands_count(mpz_t count, const bwi_bands *bands, bw_context *context);
 
 #endif

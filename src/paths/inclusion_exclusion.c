@@ -453,12 +453,6 @@ bwi_formula_plan bwi_formula_by_factorials(const bwi_formula *formula, const bwi
 
 /* ---- Balls ---- */
 
-static void set_mpz(arb_t ball, const mpz_t value)
-{
-    arf_set_mpz(arb_midref(ball), value);
-    mag_zero(arb_radref(ball));
-}
-
 static void subtract_ball_run(arb_t coefficient, solver *s, const arb_t source, trinomial_run run,
                               uint32_t worker)
 {
@@ -476,9 +470,9 @@ static void subtract_ball_run(arb_t coefficient, solver *s, const arb_t source, 
     arb_sub(coefficient, coefficient, term, precision);
     for (; run.terms > 1; run = run_from(basis, run, 1)) {
         set_ratio(numerator, denominator, basis, run);
-        set_mpz(factor, numerator);
+        bwi_ball_set_mpz(factor, numerator);
         arb_mul(term, term, factor, precision);
-        set_mpz(factor, denominator);
+        bwi_ball_set_mpz(factor, denominator);
         arb_div(term, term, factor, precision);
         arb_sub(coefficient, coefficient, term, precision);
         if (run.terms % BALL_TERMS == 0 && !bwi_job_continues(&s->job, worker))

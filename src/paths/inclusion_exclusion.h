@@ -46,7 +46,7 @@ bool bwi_formula_binomial_sum(bwi_binomial_sum *form, const bwi_formula *formula
 
 static inline double bwi_formula_sum_seconds(const bwi_formula *formula)
 {
-    return BWI_PATHS_QUICK_SECONDS + formula->pairs * BWI_CLOSED_FORM_PAIR_SECONDS;
+    return BWI_QUICK_SECONDS + formula->pairs * BWI_CLOSED_FORM_PAIR_SECONDS;
 }
 
 /* About the binary logarithm of the count, were no square blocked. It errs on the high side. */

@@ -543,8 +543,7 @@ void bwi_sweep_plan(bwi_sweep *sweep, const bw_context *context)
 {
     const bwi_cone *cone = sweep->instance->cone;
     bwi_sweep_plan_rows(sweep, cone->rising[0]);
-    for (size_t i = 1; i < cone->rising_count && sweep->cost.seconds > BWI_PATHS_QUICK_SECONDS;
-         i++) {
+    for (size_t i = 1; i < cone->rising_count && sweep->cost.seconds > BWI_QUICK_SECONDS; i++) {
         const bwi_vector row_of = cone->rising[i];
         const bool has_straight_rows = sweep->frame.row_of.x == 0 || sweep->frame.row_of.y == 0;
         if (row_of.x != 0 && row_of.y != 0 && isfinite(sweep->cost.seconds) && has_straight_rows)

@@ -4,9 +4,6 @@
 
 #include "base/machine.h"
 
-/* A method this quick is taken without pricing the others. */
-#define BWI_PATHS_QUICK_SECONDS (4000 * BWI_RATE(operation))
-
 /* The sweep: its set-up, a row, a rectangle, a link where there are slides, and one sum. */
 #define BWI_SWEEP_SECONDS (1000 * BWI_RATE(operation))
 #define BWI_SWEEP_ROW_SECONDS (150 * BWI_RATE(operation))

@@ -1,4 +1,5 @@
-#include "plan/all_ends.h"
+/* The driver of tables: the count for every end square. */
+#include "plan/drivers.h"
 
 #include "base/job.h"
 #include "board/graph/walk_system.h"

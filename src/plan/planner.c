@@ -8,9 +8,6 @@
 /* To avoid a refusal, a method of which nothing else is known may take this long to set up. */
 static const double LONGEST_GAMBLE_SECONDS = 2;
 
-/* A double holds a count of digits up to here exactly. */
-static const double MOST_DIGITS_IN_FULL = 1e15;
-
 bool bwi_method_serves(const bwi_method *method, const bwi_prepared_query *query,
                        const bwi_goal *goal)
 {
@@ -282,8 +279,8 @@ static void name_work(char *work, size_t size, const bwi_plan *plan)
         (void)snprintf(work, size, "%s", name != NULL ? name : "the count, of over 1e300 digits,");
     else
         (void)snprintf(work, size,
-                       digits < MOST_DIGITS_IN_FULL ? "the count, of about %.0f digits,"
-                                                    : "the count, of about %.4g digits,",
+                       digits < BWI_MOST_DIGITS_IN_FULL ? "the count, of about %.0f digits,"
+                                                        : "the count, of about %.4g digits,",
                        digits);
 }
 
@@ -303,7 +300,7 @@ static bw_status blame(const bwi_plan *best)
 
 bw_status bwi_choice_admit(const bwi_choice *choice)
 {
-    static const char *const NAMES[] = {"auto", "dp", "matrix", "recurrence", "formula"};
+    static const char *const NAMES[] = BWI_ALGORITHM_NAMES;
     if (bwi_choice_is_allowed(choice))
         return BW_OK;
     const bwi_plan *plan = &choice->best;

@@ -1,6 +1,7 @@
-/* Where the board grows with the terms, a range is served in stages, so that the first terms do not
- * wait for the last. Each stage is one plan for all its terms, or else a count for each. */
-#include "plan/range.h"
+/* The driver of ranges. Where the board grows with the terms, a range is served in stages, so that
+ * the first terms do not wait for the last. Each stage is one plan for all its terms, or else a
+ * count for each. */
+#include "plan/drivers.h"
 
 #include "base/random.h"
 #include "board/impossible.h"

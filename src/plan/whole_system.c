@@ -1,4 +1,5 @@
-#include "plan/whole_system.h"
+/* What the study of a sequence needs from walks. */
+#include "plan/drivers.h"
 
 #include "board/impossible.h"
 #include "plan/methods/rows.h"

@@ -208,18 +208,18 @@ uint64_t bwi_recurrence_find_bound(const bwi_system *system)
     return indexes.count / 2 * indexes.stride;
 }
 
-bwi_cost bwi_recurrence_find_cost(const bwi_system *system, uint32_t threads)
+bwi_table_plan bwi_recurrence_find_plan(const bwi_system *system, uint32_t threads)
 {
-    const bwi_progression indexes = choose_sampling(system);
-    if (indexes.count == 0)
-        return (bwi_cost){0, 0};
-    const double count = (double)indexes.count;
-    const double bits = bwi_system_bits(system, count * (double)indexes.stride);
-    const bwi_cost table = bwi_table_stream_cost(system, indexes, NULL, threads);
+    bwi_table_plan plan = bwi_stream_plan_of(system, choose_sampling(system), NULL, threads);
+    if (plan.indexes.count == 0)
+        return plan;
+    const double count = (double)plan.indexes.count;
+    const double bits = plan.layout.bits;
     const bwi_cost finding = shortest_annihilator_cost(count / 2, bits, threads);
     /* The terms average half the last one's size, and the first half of them is copied twice. */
-    const double held = count * (0.75 * bits / 8 + 64) + 16 * count * (double)indexes.stride;
-    return (bwi_cost){table.seconds + finding.seconds, held + fmax(table.bytes, finding.bytes)};
+    const double held = count * (0.75 * bits / 8 + 64) + 16 * count * (double)plan.indexes.stride;
+    plan.cost = bwi_cost_sum(bwi_cost_then(plan.cost, finding), (bwi_cost){0, held});
+    return plan;
 }
 
 static bw_status take_term(void *data, const mpz_t term)
@@ -235,7 +235,7 @@ static void spread_out(bwi_linear_recurrence *sequence, fmpz_poly_t annihilator,
 {
     const slong stride = (slong)indexes.stride;
     const slong order = fmpz_poly_degree(annihilator);
-    BWI_TEMPORARY(bwi_vector, terms, stride * order);
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, stride * order);
     for (slong i = 0; i < order; i++)
         fmpz_swap(terms->at + (slong)indexes.first + stride * i, sampled + i);
     fmpz_poly_inflate(annihilator, annihilator, indexes.stride);
@@ -249,20 +249,20 @@ static double most_coefficient_bits(const bwi_system *system, bwi_progression in
     return (double)indexes.count / 2 * (1 + (double)indexes.stride * row_bits);
 }
 
-bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system *system,
+bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, bwi_table_plan plan,
                               bw_context *context)
 {
-    const bwi_progression indexes = choose_sampling(system);
+    const bwi_system *system = plan.layout.system;
+    const bwi_progression indexes = plan.indexes;
     if (indexes.count == 0) {
         bwi_recurrence_clear(sequence);
         bwi_recurrence_init(sequence);
         return BW_OK;
     }
-    BWI_TRY(bwi_admit(context, bwi_recurrence_find_cost(system, context->threads),
-                      "finding the recurrence"));
-    BWI_TEMPORARY(bwi_vector, sampled, (slong)indexes.count);
+    BWI_TRY(bwi_admit(context, plan.cost, "finding the recurrence"));
+    BWI_TEMPORARY(bwi_fmpz_vec, sampled, (slong)indexes.count);
     fmpz *next = sampled->at;
-    BWI_TRY(bwi_table_stream(take_term, &next, system, indexes, NULL, context));
+    BWI_TRY(bwi_table_stream(take_term, &next, &plan, context));
     BWI_TEMPORARY(fmpz_poly, annihilator);
     BWI_TRY(bwi_shortest_annihilator(annihilator, sampled->at, sampled->length / 2,
                                      most_coefficient_bits(system, indexes), context));

@@ -198,7 +198,7 @@ static double estimate_from_power_sums(const fmpz_poly_t polynomial)
     const slong order = fmpz_poly_degree(polynomial);
     const slong most = POWER_SUMS_PER_ROOT * order + LEAST_POWER_SUMS;
     const fmpz *top = polynomial->coeffs + order;
-    BWI_TEMPORARY(bwi_vector, sums, most + 1);
+    BWI_TEMPORARY(bwi_fmpz_vec, sums, most + 1);
     double largest = log2((double)order) + 0.5;
     double estimate = 0;
     for (slong n = 1; n <= most && largest < POWER_SUM_BITS; n++) {

@@ -6,7 +6,7 @@
 #include "base/context.h"
 #include "base/cost.h"
 #include "base/term_index.h"
-#include "linear/system.h"
+#include "linear/table/layout.h"
 
 /* With P = `polynomial`, of degree d: the sum of P_i a(n + i) is 0 for every n >= `preperiod`. P is
  * monic and P(0) is not 0; d, and then the pre-period, are least. P = 1 if the sequence ends. */
@@ -54,10 +54,11 @@ void bwi_reduced_fraction(nmod_poly_t numerator, nmod_poly_t denominator,
 /* N such that N(z) / P(z) is the sum of terms[n] / z^(n + 1), for the terms that P governs. */
 void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms);
 
-/* Finds and proves the recurrence of a system. */
-bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, const bwi_system *system,
+/* Finds and proves the recurrence of a system. The plan is that of the stream of terms which it is
+ * found from, with the cost of all the work. It admits that. */
+bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, bwi_table_plan plan,
                               bw_context *context);
-bwi_cost bwi_recurrence_find_cost(const bwi_system *system, uint32_t threads);
+bwi_table_plan bwi_recurrence_find_plan(const bwi_system *system, uint32_t threads);
 /* The bound on the order that the proof rests on. It checks twice as many terms. */
 uint64_t bwi_recurrence_find_bound(const bwi_system *system);
 /* A bound on the degree of the minimal polynomial of A^period on any one class. The class's size is

@@ -192,7 +192,7 @@ static const struct {
     {BWI_OPTION_FORMAT, COUNTING, {"csv", "bfile", "hex", "svg"}},
     {BWI_OPTION_FORMAT, RECURRENCE, {"gp", "python", "latex", "oeis"}},
     {BWI_OPTION_LAYOUT, ALL, {"flat", "icpc"}},
-    {BWI_OPTION_ALGORITHM, ALL, {"auto", "dp", "matrix", "recurrence", "formula"}},
+    {BWI_OPTION_ALGORITHM, ALL, BWI_ALGORITHM_NAMES},
 };
 
 static bool includes(uint32_t commands, bwi_command command)

@@ -212,8 +212,7 @@ static bw_status check_field(const bwi_value *value, size_t field, const bwi_fie
     BWI_TEMPORARY(mpz, last);
     bwi_value_get_mpz(last, value, value->terms - 1);
     if (saturate(last) - fields->origin > BWI_MAX_COORDINATE)
-        return BWI_FAIL(context, BW_LIMIT,
-                        "%s is past the limit of 2^62 (about 4.6e18); up to that would work", name);
+        return BWI_FAIL(context, BW_LIMIT, "%s is past the limit of 2^62 (about 4.6e18)", name);
     return BW_OK;
 }
 

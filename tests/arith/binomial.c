@@ -4,7 +4,7 @@
 #include "arith/binomial/sieve.h"
 #include "arith/binomial/sum.h"
 #include "base/job.h"
-#include "tests/support/support.h"
+#include "tests/support/methods.h"
 
 #define LONGEST (UINT64_C(1) << 62)
 
@@ -190,16 +190,13 @@ START_TEST(binomials_written_out_and_from_prime_factors)
     bwi_binomial_sum sum = {0};
     bwi_binomial_sum_set_one(&one);
     bwi_binomial_sum_add_multiple(&sum, &one, 1, i, j);
-    bwi_number exact;
-    bwi_number_init(&exact);
-    assert_ok(bwi_binomial_sum_exact(&exact, &sum, test_context));
-    assert_ok(bwi_number_get_mpz(got, &exact, test_context));
+    sum_by_factors(got, &sum, NULL);
     assert_mpz_eq(got, wanted);
     mpz_ui_pow_ui(modulus, 30030, 40);
-    assert_ok(bwi_binomial_sum_residue(got, &sum, modulus, test_context));
+    sum_by_factors(got, &sum, modulus);
     mpz_mod(wanted, wanted, modulus);
     assert_mpz_eq(got, wanted);
-    bwi_number_clear(&exact);
+
     bwi_binomial_sum_clear(&one);
     bwi_binomial_sum_clear(&sum);
     mpz_clears(wanted, got, modulus, NULL);

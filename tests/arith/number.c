@@ -115,9 +115,13 @@ START_TEST(arithmetic_in_any_mix_of_radixes)
     make_number(&a, x, _i % 2);
     make_number(&b, y, _i / 2 % 2);
     bwi_number_init(&result);
-    assert_ok(bwi_number_add(&result, &a, &b, test_context));
+    for (int i = 0; i < 2; i++) {
+        BWI_SCOPED(bwi_number_clear) bwi_number addend;
+        make_number(&addend, i == 0 ? x : y, _i >> i & 1);
+        assert_ok(bwi_number_absorb(&result, &addend, test_context));
+    }
     assert_ok(bwi_number_mul(&result, &result, &b, test_context));
-    assert_ok(bwi_number_sub(&result, &result, &a, test_context));
+    assert_ok(bwi_number_sub(&result, &a, test_context));
     mpz_add(wanted, x, y);
     mpz_mul(wanted, wanted, y);
     mpz_sub(wanted, wanted, x);
@@ -130,12 +134,12 @@ START_TEST(arithmetic_in_any_mix_of_radixes)
     bwi_number_divexact(&result, y);
     assert_number_eq(&result, wanted);
 
-    assert_ok(bwi_number_sub(&a, &a, &a, test_context));
+    assert_ok(bwi_number_sub(&a, &a, test_context));
     mpz_set_ui(wanted, 0);
     assert_number_eq(&a, wanted);
     assert_ok(bwi_number_mul(&result, &result, &a, test_context));
     assert_number_eq(&result, wanted);
-    assert_status(bwi_number_sub(&a, &a, &b, test_context), BW_INVALID);
+    assert_status(bwi_number_sub(&a, &b, test_context), BW_INVALID);
     bwi_number_clear(&a);
     bwi_number_clear(&b);
     bwi_number_clear(&result);

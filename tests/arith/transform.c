@@ -10,7 +10,7 @@
 #include "arith/transform/thresholds.h"
 #include "arith/transform/transform.h"
 #include "base/memory.h"
-#include "base/wide.h"
+#include "base/platform.h"
 #include "tests/arith/operands.h"
 #include "tests/support/support.h"
 

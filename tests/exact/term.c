@@ -9,12 +9,21 @@
 #include "recurrence/exact/term.h"
 #include "tests/exact/sequences.h"
 
+static bw_status exact_term(bwi_number *term, bwi_cost *cost, const bwi_linear_recurrence *sequence,
+                            const bwi_term_index *k)
+{
+    bwi_term_plan *plan = bwi_term_plan_new(cost, sequence, k, test_context->threads);
+    const bw_status status = bwi_exact_term(term, plan, test_context);
+    bwi_term_plan_free(plan);
+    return status;
+}
+
 static void assert_term(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                         const fmpz_t wanted)
 {
     bwi_number term;
     bwi_number_init(&term);
-    assert_status(bwi_exact_term(&term, sequence, k, test_context),
+    assert_status(exact_term(&term, &(bwi_cost){0}, sequence, k),
                   fmpz_sgn(wanted) < 0 ? BW_INVALID : BW_OK);
     if (fmpz_sgn(wanted) >= 0)
         assert_number_is(&term, wanted);
@@ -141,9 +150,9 @@ START_TEST(indexes_too_large_to_write_out)
 
     bwi_number term;
     bwi_number_init(&term);
-    assert_status(bwi_exact_term(&term, &sequence, &k, test_context), TOWERS[_i].status);
-    ck_assert(bwi_affordable(test_context, bwi_exact_term_cost(&sequence, &k, 2)) ==
-              (TOWERS[_i].status == BW_OK));
+    bwi_cost cost;
+    assert_status(exact_term(&term, &cost, &sequence, &k), TOWERS[_i].status);
+    ck_assert(bwi_affordable(test_context, cost) == (TOWERS[_i].status == BW_OK));
     fmpz_t wanted;
     fmpz_init_set_si(wanted, TOWERS[_i].value);
     if (TOWERS[_i].value < 0) {
@@ -184,7 +193,7 @@ START_TEST(a_term_past_the_limits_is_refused)
     fmpz_init(first);
     mpz_ui_pow_ui(k.value, 10, (const ulong[]){8, 13, 18, 19, 400}[_i]);
     bw_context_set_max_memory(test_context, 20 << 20);
-    assert_status(bwi_exact_term(&term, &sequence, &k, test_context), BW_LIMIT);
+    assert_status(exact_term(&term, &(bwi_cost){0}, &sequence, &k), BW_LIMIT);
     assert_status(bwi_exact_terms(first, &sequence, &k, 1, test_context), BW_LIMIT);
     ck_assert(
         !bwi_affordable(test_context, bwi_exact_term_estimate(5, 1.8, bwi_index_estimate(&k), 2)));
@@ -225,7 +234,7 @@ START_TEST(a_term_can_be_cancelled_at_any_time)
         bw_context_set_progress(test_context, count_down, &caller);
         bwi_number term;
         bwi_number_init(&term);
-        status = bwi_exact_term(&term, &sequence, &k, test_context);
+        status = exact_term(&term, &(bwi_cost){0}, &sequence, &k);
         assert_status(status, caller.left < 0 ? BW_CANCELLED : BW_OK);
         if (status == BW_OK) {
             ck_assert(caller.fraction > 0);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/wide.h"
+#include "base/platform.h"
 
 typedef bwi_u128 ways;
 

@@ -38,8 +38,7 @@ static bw_status run_call(call c, mpz_t term, fmpz *vector, const bwi_system *sy
         return bwi_reference_term(term, system, k, NULL, test_context);
     }
     if (c == TABLE_STREAM)
-        return bwi_table_stream(keep_term, term, system, (bwi_progression){0, k, 2}, NULL,
-                                test_context);
+        return stream_terms(keep_term, term, system, (bwi_progression){0, k, 2}, NULL);
     if (c == TABLE_TERM || c == TABLE_VECTOR) {
         const bwi_table_plan plan = bwi_table_plan_of(system, k, NULL, c == TABLE_TERM, 2);
         BWI_TRY(bwi_admit(test_context, plan.cost, "the table"));
@@ -121,8 +120,7 @@ START_TEST(an_index_past_a_word_does_not_wrap)
     bw_context_set_max_seconds(test_context, INFINITY);
     bw_context_set_progress(test_context, cancel, NULL);
     const bwi_progression indexes = {1, UINT64_MAX, 2};
-    assert_status(bwi_table_stream(keep_term, term, &system, indexes, modulus, test_context),
-                  BW_CANCELLED);
+    assert_status(stream_terms(keep_term, term, &system, indexes, modulus), BW_CANCELLED);
     mpz_clears(term, modulus, NULL);
     bwi_system_clear(&system);
 }
@@ -138,13 +136,11 @@ START_TEST(an_endless_stream_ends_by_its_reader_or_its_memory)
 {
     bwi_system system = full_system(400, 2);
     const bwi_progression endless = {0, 200, UINT64_MAX};
-    assert_status(bwi_table_stream(stop_at_once, NULL, &system, endless, NULL, test_context),
-                  BW_SYSTEM);
+    assert_status(stream_terms(stop_at_once, NULL, &system, endless, NULL), BW_SYSTEM);
     mpz_t term;
     mpz_init(term);
     bw_context_set_max_memory(test_context, 200000);
-    assert_status(bwi_table_stream(keep_term, term, &system, endless, NULL, test_context),
-                  BW_LIMIT);
+    assert_status(stream_terms(keep_term, term, &system, endless, NULL), BW_LIMIT);
     ck_assert_uint_gt(mpz_sizeinbase(term, 2), 400);
     mpz_clear(term);
     bwi_system_clear(&system);

@@ -260,8 +260,7 @@ START_TEST(streams_give_each_term)
                                          (uint64_t)random_between(0, 7),
                                          (uint64_t)random_between(0, 15)};
         stream_check check = {&system, random_modulus(modulus), indexes};
-        assert_ok(bwi_table_stream(check_next_term, &check, &system, indexes, check.modulus,
-                                   test_context));
+        assert_ok(stream_terms(check_next_term, &check, &system, indexes, check.modulus));
         ck_assert_uint_eq(check.left.count, 0);
         bwi_system_clear(&system);
     }
@@ -279,8 +278,7 @@ START_TEST(streams_modulo_a_word)
         if (random_modulus(modulus) == NULL || !mpz_fits_ulong_p(modulus))
             mpz_set_ui(modulus, UINT64_MAX);
         stream_check check = {&system, modulus, {0, 1, TERMS}};
-        assert_ok(
-            bwi_table_stream(check_next_term, &check, &system, check.left, modulus, test_context));
+        assert_ok(stream_terms(check_next_term, &check, &system, check.left, modulus));
         ck_assert_uint_eq(check.left.count, 0);
         bwi_system_clear(&system);
     }

@@ -3,7 +3,7 @@
 #include <flint/fmpz_mat.h>
 #include <flint/fmpz_vec.h>
 
-#include "base/memory.h"
+#include "base/context.h"
 #include "tests/support/support.h"
 
 typedef struct {
@@ -242,4 +242,13 @@ void stepped_vector(fmpz *vector, const bwi_system *system, uint64_t k, mpz_srcp
         _fmpz_vec_scalar_mod_fmpz(vector, vector, n, next + n);
     }
     _fmpz_vec_clear(next, n + 1);
+}
+
+bw_status stream_terms(bwi_term_fn take, void *data, const bwi_system *system,
+                       bwi_progression indexes, mpz_srcptr modulus)
+{
+    bwi_table_plan plan = bwi_stream_plan_of(system, indexes, modulus, test_context->threads);
+    plan.cost = bwi_stream_cost(&plan, FLINT_MIN(indexes.count, 2), test_context->threads);
+    BWI_TRY(bwi_admit(test_context, plan.cost, "the table"));
+    return bwi_table_stream(take, data, &plan, test_context);
 }

@@ -6,7 +6,7 @@
 
 #include <flint/fmpz.h>
 
-#include "linear/system.h"
+#include "linear/table/table.h"
 
 /* Directed, with empty, long and repeating rows, runs, empty classes and extreme weights. */
 bwi_system random_system(uint32_t largest_class);
@@ -32,6 +32,10 @@ mpz_srcptr random_modulus(mpz_t modulus);
 /* A^k start and a(k), by FLINT's dense products. `vector` has an entry for each state. */
 void dense_power(fmpz *vector, mpz_t term, const bwi_system *system, const mpz_t k,
                  mpz_srcptr modulus);
+
+/* As a range would: admits the first two terms, and streams them all. */
+bw_status stream_terms(bwi_term_fn take, void *data, const bwi_system *system,
+                       bwi_progression indexes, mpz_srcptr modulus);
 
 /* A^k start, by k plain steps. */
 void stepped_vector(fmpz *vector, const bwi_system *system, uint64_t k, mpz_srcptr modulus);

@@ -90,7 +90,8 @@ START_TEST(systems_agree_with_dense_powers)
         if (round % 16 == 0)
             unsplittable_modulus(modulus);
         bwi_residues *residues = NULL;
-        assert_ok(bwi_residues_from_system(&residues, &system, modulus, NULL, test_context));
+        assert_ok(bwi_residues_find(&residues, bwi_residues_find_plan(&system, modulus), NULL,
+                                    test_context));
         fmpz *vector = _fmpz_vec_init(system.states + 1);
         for (uint64_t bits = 3; bits <= 27; bits *= 3) {
             random_mpz(k.value, bits);
@@ -116,7 +117,8 @@ START_TEST(a_late_first_term_is_not_missed)
     mpz_init_set_ui(modulus, 1000);
     mpz_init(wanted);
     bwi_residues *residues = NULL;
-    assert_ok(bwi_residues_from_system(&residues, &system, modulus, NULL, test_context));
+    assert_ok(
+        bwi_residues_find(&residues, bwi_residues_find_plan(&system, modulus), NULL, test_context));
     bwi_term_index k;
     bwi_index_init(&k);
     for (ulong n = 0; n < 3 * STATES; n++) {
@@ -261,13 +263,15 @@ START_TEST(long_work_is_refused_or_can_be_cancelled)
     unsplittable_modulus(modulus);
     bwi_residues *residues = NULL;
     bw_context_set_max_seconds(test_context, 1e-4);
-    assert_status(bwi_residues_from_system(&residues, &system, modulus, NULL, test_context),
-                  BW_LIMIT);
+    assert_status(
+        bwi_residues_find(&residues, bwi_residues_find_plan(&system, modulus), NULL, test_context),
+        BW_LIMIT);
     bw_context_set_max_seconds(test_context, 1e4);
     int reports = 0;
     bw_context_set_progress(test_context, cancel_later, &reports);
-    assert_status(bwi_residues_from_system(&residues, &system, modulus, NULL, test_context),
-                  BW_CANCELLED);
+    assert_status(
+        bwi_residues_find(&residues, bwi_residues_find_plan(&system, modulus), NULL, test_context),
+        BW_CANCELLED);
     ck_assert_ptr_null(residues);
 
     bwi_linear_recurrence sequence;

@@ -88,7 +88,8 @@ START_TEST(systems_agree_with_exact_terms)
         random_mpz(k.value, 9);
         bwi_linear_recurrence sequence;
         bwi_recurrence_init(&sequence);
-        assert_ok(bwi_recurrence_find(&sequence, &system, test_context));
+        assert_ok(
+            bwi_recurrence_find(&sequence, bwi_recurrence_find_plan(&system, 2), test_context));
         assert_ok(find_valuation(got, &sequence, &k, prime));
         bwi_recurrence_clear(&sequence);
         fmpz *vector = _fmpz_vec_init(system.states + 1);

@@ -5,11 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool one_in(int64_t odds)
-{
-    return random_between(1, odds) == 1;
-}
-
 static bw_rectangle random_rectangle(int64_t low, int64_t high_x, int64_t high_y)
 {
     const int64_t x = random_between(low, high_x);

@@ -11,11 +11,6 @@
 #include <flint/nmod_mat.h>
 #include <flint/nmod_poly.h>
 
-static bool one_in(int64_t odds)
-{
-    return random_between(1, odds) == 1;
-}
-
 static void exchange(int64_t *a, int64_t *b)
 {
     const int64_t old = *a;
@@ -201,15 +196,15 @@ START_TEST(strips_agree_with_brute_force)
             check_count(got, &asked, "piecewise");
             const bwi_cone *cone = made.instance.cone;
             const bool is_system = made.strip->is_one_system;
-            const bool has[FEATURES] = {
-                is_system,
-                is_system && check_system(&made, &asked),
-                made.question->has_slides && asked.block_count > 0,
-                cone->wraps_x || cone->wraps_y,
-                asked.leaves,
-                !bwi_rectangle_is_square(made.instance.start_box),
-                cone->span.x_min < 0 &&
-                    cone->span.y_min<0, made.instance.below_diagonal, asked.board> FINITE_BOARD};
+            const bool has[FEATURES] = {is_system,
+                                        is_system && check_system(&made, &asked),
+                                        made.question->has_slides && asked.block_count > 0,
+                                        cone->wraps_x || cone->wraps_y,
+                                        asked.leaves,
+                                        !bwi_rectangle_is_square(made.instance.start_box),
+                                        cone->span.x_min < 0 && (cone->span.y_min < 0),
+                                        made.instance.below_diagonal,
+                                        asked.board > FINITE_BOARD};
             for (int i = 0; i < FEATURES; i++)
                 seen[i] += has[i] && mpz_cmp_ui(got, 1) > 0;
         }

@@ -12,7 +12,8 @@ START_TEST(subsequences_match_the_stepped_terms)
         const slong first = random_between(0, round % 3 == 0 ? 150 : 4);
         bwi_linear_recurrence sequence;
         bwi_recurrence_init(&sequence);
-        assert_ok(bwi_recurrence_find(&sequence, &system, test_context));
+        assert_ok(
+            bwi_recurrence_find(&sequence, bwi_recurrence_find_plan(&system, 2), test_context));
         assert_ok(bwi_recurrence_decimate(&sequence, &sequence, (uint64_t)every, (uint64_t)first,
                                           test_context));
         const slong count = 2 * (slong)system.states + 4;

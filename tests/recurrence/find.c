@@ -16,7 +16,8 @@ START_TEST(random_systems_give_their_shortest_recurrence)
         random_system(&system, round % 16 == 0 ? 14 : 5);
         bwi_linear_recurrence sequence;
         bwi_recurrence_init(&sequence);
-        assert_ok(bwi_recurrence_find(&sequence, &system, test_context));
+        assert_ok(
+            bwi_recurrence_find(&sequence, bwi_recurrence_find_plan(&system, 2), test_context));
         const slong count = 3 * (slong)system.states + 4;
         fmpz *terms = stepped_terms(&system, count);
         assert_shortest(&sequence, terms, count);

@@ -58,7 +58,8 @@ START_TEST(digits_match_the_stepped_terms)
         random_system(&system, 5);
         bwi_linear_recurrence sequence;
         bwi_recurrence_init(&sequence);
-        assert_ok(bwi_recurrence_find(&sequence, &system, test_context));
+        assert_ok(
+            bwi_recurrence_find(&sequence, bwi_recurrence_find_plan(&system, 2), test_context));
         fmpz *terms = stepped_terms(&system, COUNT);
         check_leading(&sequence, terms, random_between(0, 20));
         check_leading(&sequence, terms, random_between(0, COUNT - 1));

@@ -25,4 +25,7 @@ int runs_of(const method_tally *tally, const char *name, tallied_form form);
  * between spaces: a row's name, or its name and a form, as in "bands/count". */
 void assert_every_method_ran(const method_tally *tally, const char *excused);
 
+/* A sum of binomials by its prime factors: exactly, if `modulus` is NULL. */
+void sum_by_factors(mpz_t value, const bwi_binomial_sum *sum, mpz_srcptr modulus);
+
 #endif

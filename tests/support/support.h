@@ -30,6 +30,12 @@ void random_restart(int round);
 uint64_t random_word(void);
 /* Both bounds are included. */
 int64_t random_between(int64_t low, int64_t high);
+
+static inline bool one_in(int64_t odds)
+{
+    return random_between(1, odds) == 1;
+}
+
 /* Up to `bits` bits, with long runs of zeros and ones. */
 void random_mpz(mpz_t value, uint64_t bits);
 

@@ -16,11 +16,6 @@ typedef struct {
     bwi_string text, rows;
 } rendering;
 
-static bool one_in(int64_t n)
-{
-    return random_between(1, n) == 1;
-}
-
 static void put_digits(rendering *out, const char *digits)
 {
     for (; *digits != '\0'; digits++) {

@@ -4,11 +4,6 @@
 #include "base/memory.h"
 #include "paths/walks.h"
 
-static bool one_in(int64_t n)
-{
-    return random_between(1, n) == 1;
-}
-
 static void choose_moves(puzzle *p)
 {
     static const struct {
@@ -107,7 +102,7 @@ static bool by_binomials(mpz_t value, const prepared *walks, const mpz_t modulus
     bwi_binomial_sum sum = {0};
     const bool applies = !bwi_walk_binomial_sum(&sum, &walks->instance, &walks->query->length);
     if (applies)
-        assert_ok(bwi_binomial_sum_residue(value, &sum, modulus, test_context));
+        sum_by_factors(value, &sum, modulus);
     else
         ck_assert(sum.count == 0 && !sum.overflowed);
     bwi_binomial_sum_clear(&sum);

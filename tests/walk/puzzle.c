@@ -29,11 +29,6 @@ bw_rectangle one_square(int64_t x, int64_t y)
     return (bw_rectangle){x, x, y, y};
 }
 
-static bool one_in(int64_t n)
-{
-    return random_between(1, n) == 1;
-}
-
 /* Where the squares of interest lie: a few each way from a corner of theirs. */
 typedef struct {
     int64_t x, y, width, height;

@@ -65,18 +65,17 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
         {{{"boardwalk recurrence --board 3x3 --piece king",
            "order: 3\nrecurrence: a(n) = 2*a(n-1) + 12*a(n-2) + 8*a(n-3) for n >= 3\n...\n"},
           {"boardwalk recurrence --to 7,7 --every 2 --format gp > knight.gp", ""}},
-         "The sequence is a(k), the count that walk k prints for the same options, on a finite "
-         "board. The recurrence is proved, not guessed, and comes with its initial terms and the "
-         "generating function in lowest terms."},
+         "The sequence is a(k), the count that walk k prints for the same options. The recurrence "
+         "is proved, not guessed, and comes with its initial terms and the generating function in "
+         "lowest terms."},
     [BWI_COMMAND_GROWTH] =
         {{{"boardwalk growth --to 7,7 --precision 9", "growth: 6.47172638\n...\n"}},
-         "The sequence is a(k), the count that walk k prints for the same options, on a finite "
-         "board. The digits are certified, and cut, not rounded. The constant is 0 for a sequence "
-         "that ends."},
+         "The sequence is a(k), the count that walk k prints for the same options. The digits are "
+         "certified, and cut, not rounded. The constant is 0 for a sequence that ends."},
     [BWI_COMMAND_PERIOD] =
         {{{"boardwalk period --board chess --mod 9", "period: 2184\npre-period: 1\n"}},
-         "The sequence is a(k), the count that walk k prints for the same options, on a finite "
-         "board. Where bounded factoring finds only a multiple of the period, it says so."},
+         "The sequence is a(k), the count that walk k prints for the same options. Where bounded "
+         "factoring finds only a multiple of the period, it says so."},
     [BWI_COMMAND_VERIFY] =
         {{{"boardwalk verify knight 7 7 10 --claim 515813", "ok\n"},
           {"boardwalk verify pawn 6 6 3 3 --claim 924",

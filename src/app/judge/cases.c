@@ -89,8 +89,7 @@ static bw_status choose(data_set *data, bw_context *context)
 {
     const bwi_request *request = data->request;
     if (request->given[BWI_OPTION_TESTS] && request->tests > MOST_TESTS)
-        return BWI_FAIL(context, BW_LIMIT, "--tests is past the limit of %d; see --queries",
-                        MOST_TESTS);
+        return BWI_FAIL(context, BW_LIMIT, "--tests is past the limit of %d", MOST_TESTS);
     BWI_TRY(judge_add_by_need(&data->wanted, &data->needed, &data->space));
     BWI_TRY(settle_number_of_tests(data, request));
     for (size_t i = 0; i < data->wanted.count; i++) {

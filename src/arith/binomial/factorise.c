@@ -226,11 +226,9 @@ static void list_tasks(factoring *work)
         }
 }
 
-/* Given the sum and any modulus. `work` must be cleared even if this is cancelled. */
-static bw_status factorise(factoring *work, bw_context *context)
+/* Given the sum, any modulus and the bound. `work` must be cleared even if this is cancelled. */
+static bw_status factorise(factoring *work, uint32_t workers, bw_context *context)
 {
-    const bwi_cost cost = choose_bound(&work->bound, work->sum, context->threads);
-    const uint32_t workers = bwi_useful_workers(context->threads, cost.seconds);
     list_tasks(work);
     work->largest = bwi_binomial_sum_need(work->sum).largest;
     work->parts = work->sum->count + 1;
@@ -295,37 +293,9 @@ static bw_status add_terms(bwi_number *total, const factoring *work, bw_context 
         bwi_number *side = mpz_sgn(term.binary) > 0 ? total : &negative;
         mpz_abs(term.binary, term.binary);
         BWI_TRY(mul_part(&term, work, t));
-        if (side->limbs == NULL && mpz_sgn(side->binary) == 0)
-            bwi_number_swap(side, &term);
-        else
-            BWI_TRY(bwi_number_add(side, side, &term, context));
+        BWI_TRY(bwi_number_absorb(side, &term, context));
     }
-    return bwi_number_sub(total, total, &negative, context);
-}
-
-bw_status bwi_binomial_sum_exact(bwi_number *value, const bwi_binomial_sum *sum,
-                                 bw_context *context)
-{
-    BWI_SCOPED(factoring_clear) factoring work = {.sum = sum};
-    BWI_TRY(factorise(&work, context));
-    BWI_TRY(add_terms(value, &work, context));
-    return mul_part(value, &work, sum->count);
-}
-
-bwi_cost bwi_binomial_sum_exact_cost(const bwi_binomial_sum *sum, uint32_t threads)
-{
-    bwi_cost cost = choose_bound(&(uint64_t){0}, sum, threads);
-    cost.seconds /= threads;
-    double tree_bytes = 0;
-    for (size_t t = 0; t < sum->count; t++) {
-        const double bits = bwi_binomial_term_bits(&sum->terms[t]);
-        const bwi_cost tree = bwi_tree_cost(bits, threads);
-        cost.seconds += tree.seconds;
-        cost.bytes += bits / 4; /* a packed word is at least half full */
-        tree_bytes = fmax(tree_bytes, tree.bytes);
-    }
-    cost.bytes += tree_bytes;
-    return cost;
+    return bwi_number_sub(total, &negative, context);
 }
 
 static void mul_part_modulo(mpz_t value, const factoring *work, size_t part)
@@ -337,32 +307,58 @@ static void mul_part_modulo(mpz_t value, const factoring *work, size_t part)
     }
 }
 
-bw_status bwi_binomial_sum_residue(mpz_t residue, const bwi_binomial_sum *sum, const mpz_t modulus,
-                                   bw_context *context)
+bw_status bwi_binomial_sum_by_factors(bwi_number *value, const bwi_factoring_plan *plan,
+                                      bw_context *context)
 {
-    BWI_SCOPED(factoring_clear) factoring work = {.sum = sum, .modulus = modulus};
-    BWI_TRY(factorise(&work, context));
+    const size_t terms = plan->sum->count;
+    BWI_SCOPED(factoring_clear)
+    factoring work = {.sum = plan->sum, .modulus = plan->modulus, .bound = plan->bound};
+    BWI_TRY(factorise(&work, plan->workers, context));
+    if (plan->modulus == NULL) {
+        BWI_TRY(add_terms(value, &work, context));
+        return mul_part(value, &work, terms);
+    }
     BWI_TEMPORARY(mpz, term);
-    mpz_set_ui(residue, 0);
-    for (size_t t = 0; t < sum->count; t++) {
+    for (size_t t = 0; t < terms; t++) {
         get_multiplier(term, &work, t);
         mul_part_modulo(term, &work, t);
-        mpz_add(residue, residue, term);
+        mpz_add(value->binary, value->binary, term);
     }
-    mul_part_modulo(residue, &work, sum->count);
+    mul_part_modulo(value->binary, &work, terms);
     return BW_OK;
 }
 
-bwi_cost bwi_binomial_sum_residue_cost(const bwi_binomial_sum *sum, const mpz_t modulus,
-                                       uint32_t threads)
+static bwi_cost trees_cost(const bwi_binomial_sum *sum, uint32_t threads)
 {
-    bwi_cost cost = choose_bound(&(uint64_t){0}, sum, threads);
-    cost.seconds /= threads;
+    bwi_cost cost = {0, 0};
+    double packed_bytes = 0;
+    for (size_t t = 0; t < sum->count; t++) {
+        const double bits = bwi_binomial_term_bits(&sum->terms[t]);
+        cost = bwi_cost_then(cost, bwi_tree_cost(bits, threads));
+        packed_bytes += bits / 4; /* a word is at least half full */
+    }
+    return (bwi_cost){cost.seconds, cost.bytes + packed_bytes};
+}
+
+static bwi_cost folds_cost(const bwi_binomial_sum *sum, const mpz_t modulus, uint32_t threads)
+{
     const double limbs = (double)mpz_size(modulus);
-    const double word_seconds = BWI_RATE(integer_call) + limbs * BWI_RATE(modular_product);
+    double words = 0;
     for (size_t t = 0; t < sum->count; t++)
-        cost.seconds +=
-            bwi_binomial_term_bits(&sum->terms[t]) / GMP_NUMB_BITS * word_seconds / threads;
-    cost.bytes += (double)(sum->count + 4) * threads * 2 * limbs * sizeof(mp_limb_t);
-    return cost;
+        words += bwi_binomial_term_bits(&sum->terms[t]) / GMP_NUMB_BITS;
+    return (bwi_cost){words * (BWI_RATE(integer_call) + limbs * BWI_RATE(modular_product)) /
+                          threads,
+                      (double)(sum->count + 4) * threads * 2 * limbs * sizeof(mp_limb_t)};
+}
+
+bwi_factoring_plan bwi_factoring_plan_of(const bwi_binomial_sum *sum, mpz_srcptr modulus,
+                                         uint32_t threads)
+{
+    uint64_t bound = 0;
+    bwi_cost sieving = choose_bound(&bound, sum, threads);
+    const uint32_t workers = bwi_useful_workers(threads, sieving.seconds);
+    sieving.seconds /= threads;
+    const bwi_cost rest =
+        modulus == NULL ? trees_cost(sum, threads) : folds_cost(sum, modulus, threads);
+    return (bwi_factoring_plan){sum, modulus, bound, workers, bwi_cost_sum(sieving, rest)};
 }

@@ -8,7 +8,7 @@
 #include "base/buffer.h"
 #include "base/cost.h"
 #include "base/job.h"
-#include "base/wide.h"
+#include "base/platform.h"
 
 typedef struct {
     nmod_t mod;

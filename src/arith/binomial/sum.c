@@ -206,12 +206,6 @@ enum { LOGARITHM_BITS = 70, WRITTEN_FACTORS = 40 };
 /* A ratio takes this many calls on short balls, and more past this precision. */
 static const double RATIO_CALLS = 50, SHORT_BALL_BITS = 256;
 
-static void set_mpz(arb_t ball, const mpz_t value)
-{
-    arf_set_mpz(arb_midref(ball), value);
-    mag_zero(arb_radref(ball));
-}
-
 static void ratio_ball(arb_t value, bwi_factorial_ratio ratio, slong precision)
 {
     const slong working = precision + LOGARITHM_BITS;
@@ -236,7 +230,7 @@ void bwi_binomial_ball(arb_t value, uint64_t i, uint64_t j, slong precision)
     }
     BWI_TEMPORARY(mpz, binomial);
     bwi_binomial(binomial, i, j);
-    set_mpz(value, binomial);
+    bwi_ball_set_mpz(value, binomial);
 }
 
 /* Stirling's series has terms in proportion to the precision, each of them a product. A thread
@@ -254,7 +248,7 @@ void bwi_binomial_sum_ball(arb_t ball, const bwi_binomial_sum *sum, slong precis
     BWI_TEMPORARY(arb, factor);
     arb_zero(ball);
     for (size_t t = 0; t < sum->count; t++) {
-        set_mpz(product, sum->terms[t].coefficient);
+        bwi_ball_set_mpz(product, sum->terms[t].coefficient);
         for (size_t i = 0; i < sum->terms[t].count; i++) {
             ratio_ball(factor, sum->terms[t].ratios[i], precision);
             arb_mul(product, product, factor, precision);

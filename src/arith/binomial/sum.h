@@ -50,16 +50,21 @@ bwi_factorial_need bwi_binomial_sum_need(const bwi_binomial_sum *sum);
 
 /* None of the calls below admits its cost. */
 
-/* The value, which is not negative, from its terms' prime factors. `value` is fresh. */
-bw_status bwi_binomial_sum_exact(bwi_number *value, const bwi_binomial_sum *sum,
-                                 bw_context *context);
-bwi_cost bwi_binomial_sum_exact_cost(const bwi_binomial_sum *sum, uint32_t threads);
+/* The value, which is not negative, from its terms' prime factors: exactly if `modulus` is NULL, or
+ * modulo anything. */
+typedef struct {
+    const bwi_binomial_sum *sum;
+    mpz_srcptr modulus;
+    uint64_t bound; /* of the sieve */
+    uint32_t workers;
+    bwi_cost cost;
+} bwi_factoring_plan;
 
-/* The value modulo anything, likewise. */
-bw_status bwi_binomial_sum_residue(mpz_t residue, const bwi_binomial_sum *sum, const mpz_t modulus,
-                                   bw_context *context);
-bwi_cost bwi_binomial_sum_residue_cost(const bwi_binomial_sum *sum, const mpz_t modulus,
-                                       uint32_t threads);
+bwi_factoring_plan bwi_factoring_plan_of(const bwi_binomial_sum *sum, mpz_srcptr modulus,
+                                         uint32_t threads);
+/* `value` is fresh. */
+bw_status bwi_binomial_sum_by_factors(bwi_number *value, const bwi_factoring_plan *plan,
+                                      bw_context *context);
 
 /* The value by log-gamma. Each term has about `precision` bits; the sum loses what cancels. */
 void bwi_binomial_sum_ball(arb_t ball, const bwi_binomial_sum *sum, slong precision);

@@ -4,7 +4,7 @@
 #include "arith/ring/ring.h"
 #include "arith/transform/butterfly.h"
 #include "arith/transform/transform.h"
-#include "base/wide.h"
+#include "base/platform.h"
 
 enum {
     BLOCK_DEPTH = 6,

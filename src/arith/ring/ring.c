@@ -1,6 +1,6 @@
 #include "arith/ring/ring.h"
 
-#include "base/wide.h"
+#include "base/platform.h"
 
 /* In a product of polynomials, reductions cost as much as this many more coefficients. */
 enum { SCHOOLBOOK_EDGE = 24 };

@@ -6,7 +6,7 @@
 #include "arith/transform/butterfly.h"
 #include "arith/transform/transform.h"
 #include "base/algebra.h"
-#include "base/wide.h"
+#include "base/platform.h"
 
 #if BWI_HAVE_AVX2
 

@@ -2,7 +2,7 @@
  * those of arith/ring, since this method checks the recurrences that use them. */
 #include "linear/matrix/dense.h"
 
-#include "base/wide.h"
+#include "base/platform.h"
 #include "linear/tuning.h"
 
 /* ---- Sums of products of words ---- */

@@ -2,7 +2,7 @@
 
 #include <flint/flint.h>
 
-#include "base/wide.h"
+#include "base/platform.h"
 #include "linear/tuning.h"
 
 /* ---- The system's shape ---- */
@@ -298,24 +298,53 @@ static bwi_cost vector_cost(const bwi_layout *layout, uint64_t k, uint32_t threa
 bwi_table_plan bwi_table_plan_of(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                                  bool is_term, uint32_t threads)
 {
+    bwi_table_plan plan = {.layout = {.system = system, .modulus = modulus}, .indexes = {k, 0, 1}};
     if (system->states == 0)
-        return (bwi_table_plan){.k = k};
-    const bwi_layout layout = bwi_layout_of(system, (double)(is_term ? k - k / 2 : k), modulus);
-    return (bwi_table_plan){
-        layout, k, is_term ? term_cost(&layout, threads) : vector_cost(&layout, k, threads)};
+        return plan;
+    plan.layout = bwi_layout_of(system, (double)(is_term ? k - k / 2 : k), modulus);
+    plan.cost = is_term ? term_cost(&plan.layout, threads) : vector_cost(&plan.layout, k, threads);
+    return plan;
 }
 
-bwi_cost bwi_table_stream_cost(const bwi_system *system, bwi_progression indexes,
-                               mpz_srcptr modulus, uint32_t threads)
+static double last_of(bwi_progression indexes, uint64_t terms)
 {
-    const double count = (double)indexes.count;
-    if (system->states == 0 || indexes.count == 0)
+    return (double)indexes.first + (double)indexes.stride * ((double)terms - 1);
+}
+
+bwi_table_plan bwi_stream_plan_of(const bwi_system *system, bwi_progression indexes,
+                                  mpz_srcptr modulus, uint32_t threads)
+{
+    bwi_table_plan plan = {.layout = {.system = system, .modulus = modulus}, .indexes = indexes};
+    if (system->states > 0 && indexes.count > 0)
+        plan.layout = bwi_layout_of(system, last_of(indexes, indexes.count), modulus);
+    plan.cost = bwi_stream_cost(&plan, indexes.count, threads);
+    return plan;
+}
+
+/* The same limbs and blocks, for fewer steps. */
+static bwi_layout shortened(bwi_layout layout, double steps)
+{
+    if (layout.word_modulus == 0 && steps < layout.steps) {
+        layout.bits = bwi_system_bits(layout.system, steps);
+        layout.blocks =
+            fmin(layout.blocks, ceil(layout.bits / layout.radix / (double)layout.width));
+    }
+    layout.steps = steps;
+    return layout;
+}
+
+bwi_cost bwi_stream_cost(const bwi_table_plan *plan, uint64_t terms, uint32_t threads)
+{
+    const bwi_system *system = plan->layout.system;
+    const double count = (double)terms;
+    if (system->states == 0 || terms == 0)
         return (bwi_cost){count * BWI_MPZ_CALL_SECONDS, 0};
-    const bwi_layout layout = bwi_layout_of(system, bwi_progression_last(indexes), modulus);
+    const bwi_layout layout = shortened(plan->layout, last_of(plan->indexes, terms));
     double ends = 0;
     for (uint32_t state = 0; state < system->states; state++)
         ends += system->end[state] != 0;
-    const double share = modulus != NULL ? 1 : (1 + (double)indexes.first / (layout.steps + 1)) / 2;
+    const double first = (double)plan->indexes.first;
+    const double share = layout.modulus != NULL ? 1 : (1 + first / (layout.steps + 1)) / 2;
     const double limb = BWI_READ_LIMB_SECONDS + ends / system->period * BWI_WORD_TERM_SECONDS;
     const double term = 3 * BWI_READ_SECONDS + share * limbs_of(&layout) * limb;
     const double stepping = stepping_seconds(&layout, threads, layout.steps / count);

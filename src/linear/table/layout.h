@@ -54,9 +54,15 @@ bwi_layout bwi_layout_of(const bwi_system *system, double steps, mpz_srcptr modu
 /* The memory of a vector that has this many blocks and threads. */
 double bwi_layout_bytes(const bwi_layout *layout, double blocks, double threads);
 
+/* The indexes first + i * stride for 0 <= i < count. The stride may be 0; the last index may pass
+ * 2^64. */
 typedef struct {
-    bwi_layout layout; /* all zeros if the system has no states */
-    uint64_t k;
+    uint64_t first, stride, count;
+} bwi_progression;
+
+typedef struct {
+    bwi_layout layout;       /* only the system and the modulus, if there is nothing to step */
+    bwi_progression indexes; /* just k, unless it is for a stream */
     bwi_cost cost;
 } bwi_table_plan;
 
@@ -64,19 +70,9 @@ typedef struct {
 bwi_table_plan bwi_table_plan_of(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                                  bool is_term, uint32_t threads);
 
-/* The indexes first + i * stride for 0 <= i < count. The stride may be 0; the last index may pass
- * 2^64. */
-typedef struct {
-    uint64_t first, stride, count;
-} bwi_progression;
-
-static inline double bwi_progression_last(bwi_progression indexes)
-{
-    return (double)indexes.first + (double)indexes.stride * ((double)indexes.count - 1);
-}
-
-/* Of the whole stream. */
-bwi_cost bwi_table_stream_cost(const bwi_system *system, bwi_progression indexes,
-                               mpz_srcptr modulus, uint32_t threads);
+/* For a stream of terms; and the cost of its first so many. */
+bwi_table_plan bwi_stream_plan_of(const bwi_system *system, bwi_progression indexes,
+                                  mpz_srcptr modulus, uint32_t threads);
+bwi_cost bwi_stream_cost(const bwi_table_plan *plan, uint64_t terms, uint32_t threads);
 
 #endif

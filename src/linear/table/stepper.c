@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/algebra.h"
-#include "base/wide.h"
+#include "base/platform.h"
 #include "linear/tuning.h"
 
 enum { LENGTH_KINDS = 4, COUNT_KINDS = 16 };

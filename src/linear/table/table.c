@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "base/wide.h"
+#include "base/platform.h"
 #include "linear/table/stepper.h"
 #include "linear/tuning.h"
 
@@ -480,9 +480,9 @@ static bw_status meet(mpz_t term, const state_vector *forward, const state_vecto
 bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *context)
 {
     const bwi_layout *layout = &plan->layout;
-    const uint64_t k = plan->k;
+    const uint64_t k = plan->indexes.first;
     mpz_set_ui(term, 0);
-    if (layout->system == NULL)
+    if (layout->system->states == 0)
         return BW_OK;
     BWI_SCOPED(bwi_system_clear) bwi_system reversed = bwi_system_reverse(layout->system, k);
     const bwi_layout mirror = bwi_layout_of(&reversed, layout->steps, layout->modulus);
@@ -510,10 +510,10 @@ bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *con
 bw_status bwi_table_vector(fmpz *entries, const bwi_table_plan *plan, bw_context *context)
 {
     const bwi_system *system = plan->layout.system;
-    if (system == NULL)
+    if (system->states == 0)
         return BW_OK;
     BWI_SCOPED(vector_clear)
-    state_vector vector = vector_new(&plan->layout, plan->k, context->threads);
+    state_vector vector = vector_new(&plan->layout, plan->indexes.first, context->threads);
     bwi_job job = bwi_job_of(context, PHASE);
     BWI_TRY(advance(&vector, &job));
     _fmpz_vec_zero(entries, system->states);
@@ -537,23 +537,21 @@ static void list_ends(uint32_t *ends, uint32_t *first, const bwi_system *system)
     }
 }
 
-bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_system *system,
-                           bwi_progression indexes, mpz_srcptr modulus, bw_context *context)
+bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_table_plan *plan,
+                           bw_context *context)
 {
+    const bwi_layout *layout = &plan->layout;
+    const bwi_system *system = layout->system;
+    const bwi_progression indexes = plan->indexes;
     BWI_TEMPORARY(mpz, term);
     if (system->states == 0 || indexes.count == 0) {
         for (uint64_t i = 0; i < indexes.count; i++)
             BWI_TRY(take(data, term));
         return BW_OK;
     }
-    /* The second term too, or a huge stride would be a hang. */
-    const bwi_progression opening = {indexes.first, indexes.stride, indexes.count > 1 ? 2 : 1};
-    const bwi_cost cost = bwi_table_stream_cost(system, opening, modulus, context->threads);
-    BWI_TRY(bwi_admit(context, cost, "the table"));
-    const bwi_layout layout = bwi_layout_of(system, bwi_progression_last(indexes), modulus);
     BWI_SCOPED(vector_clear)
-    state_vector vector = vector_new(&layout, indexes.first, context->threads);
-    vector.admitted_bytes = cost.bytes;
+    state_vector vector = vector_new(layout, indexes.first, context->threads);
+    vector.admitted_bytes = plan->cost.bytes;
     BWI_FREED uint32_t *ends = bwi_new(system->states, sizeof *ends);
     BWI_FREED uint32_t *first = bwi_new((size_t)system->period + 1, sizeof *first);
     list_ends(ends, first, system);
@@ -563,7 +561,7 @@ bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_system *syste
         const uint32_t c = vector.class_index;
         weighted_sum(term, &vector, ends + first[c], first[c + 1] - first[c],
                      system->end + system->class_first[c]);
-        reduce(term, &layout);
+        reduce(term, layout);
         BWI_TRY(take(data, term));
         /* A time past 2^64 never comes, but must not wrap round to one that has. */
         vector.until += FLINT_MIN(indexes.stride, UINT64_MAX - vector.until);

@@ -15,9 +15,9 @@ bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *con
 /* A^k start, into an initialised entry for each state. The ends play no part. */
 bw_status bwi_table_vector(fmpz *entries, const bwi_table_plan *plan, bw_context *context);
 
-/* The terms in order. The reader may stop early, so the stream itself admits the time of the first
- * two, and memory as it grows. */
-bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_system *system,
-                           bwi_progression indexes, mpz_srcptr modulus, bw_context *context);
+/* The terms in order. The reader may stop early, so the plan's cost may be that of the first few:
+ * the stream admits its memory as it grows past that. */
+bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_table_plan *plan,
+                           bw_context *context);
 
 #endif

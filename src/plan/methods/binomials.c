@@ -41,33 +41,27 @@ static bw_status plan_prime_factors(bwi_plan *plan)
     const bwi_binomial_sum *sum = bwi_plan_binomial_sum(plan);
     if (sum == NULL)
         return BW_OK;
-    const uint32_t threads = plan->query->context->threads;
+    if (goal->kind == BWI_COUNT) {
+        bwi_factoring_plan *factoring = bwi_plan_data(plan, sizeof *factoring);
+        *factoring = bwi_factoring_plan_of(sum, goal->modulus, plan->query->context->threads);
+        plan->cost = factoring->cost;
+        return BW_OK;
+    }
     bool ties = false;
-    if (goal->kind == BWI_VALUATION)
-        (void)bwi_binomial_sum_least_valuation(&ties, sum, goal->prime);
+    uint64_t *least = bwi_plan_data(plan, sizeof *least);
+    *least = bwi_binomial_sum_least_valuation(&ties, sum, goal->prime);
     if (ties)
         plan->obstacle = "terms tie for the least valuation";
-    else if (goal->kind == BWI_VALUATION)
-        plan->cost = (bwi_cost){BWI_QUICK_SECONDS, 0};
     else
-        plan->cost = goal->modulus == NULL
-                         ? bwi_binomial_sum_exact_cost(sum, threads)
-                         : bwi_binomial_sum_residue_cost(sum, goal->modulus, threads);
+        plan->cost = (bwi_cost){BWI_QUICK_SECONDS, 0};
     return BW_OK;
 }
 
 static bw_status run_prime_factors(const bwi_plan *plan, bwi_destination result)
 {
-    const bwi_goal *goal = plan->goal;
-    const bwi_binomial_sum *sum = &plan->query->sum;
-    bw_context *context = plan->query->context;
-    if (goal->kind == BWI_COUNT)
-        return goal->modulus == NULL
-                   ? bwi_binomial_sum_exact(result.count, sum, context)
-                   : bwi_binomial_sum_residue(result.count->binary, sum, goal->modulus, context);
-    bool ties = false;
-    mpz_set_ui(result.valuation->exponent,
-               bwi_binomial_sum_least_valuation(&ties, sum, goal->prime));
+    if (plan->goal->kind == BWI_COUNT)
+        return bwi_binomial_sum_by_factors(result.count, plan->data, plan->query->context);
+    mpz_set_ui(result.valuation->exponent, *(const uint64_t *)plan->data);
     result.valuation->is_certain = true;
     return BW_OK;
 }

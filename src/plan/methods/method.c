@@ -147,32 +147,27 @@ bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan)
     return BW_OK;
 }
 
-static void free_range_indexes(void *data)
-{
-    bwi_range_indexes *indexes = data;
-    bwi_index_clear(&indexes->first);
-    mpz_clear(indexes->step);
-    bwi_free(indexes);
-}
-
-const bwi_range_indexes *bwi_plan_range_indexes(bwi_plan *plan)
+bool bwi_range_indexes_init(bwi_range_indexes *indexes, bwi_plan *plan)
 {
     const bwi_prepared_query *last = plan->query;
     const bw_query *stride = plan->goal->stride;
-    bwi_range_indexes *indexes = bwi_plan_data(plan, sizeof *indexes);
-    plan->free_data = free_range_indexes;
     plan->streams = true;
     bwi_index_init(&indexes->first);
     mpz_init_set(indexes->step, stride->length.value);
     if (!last->made.linear.is_strip) {
         bwi_index_set(&indexes->first, &plan->goal->first->length);
-    } else if (bwi_strip_index_step(indexes->step, last->made.strip_layout,
+    } else if (bwi_strip_index_step(indexes->step, last->made.opened_strip,
                                     (bwi_vector){stride->end_x, stride->end_y})) {
         bwi_index_set(&indexes->first, last->made.linear.k);
         mpz_submul_ui(indexes->first.value, indexes->step, plan->goal->terms - 1);
     } else {
         plan->obstacle = "the ends lie on no one strip";
-        return NULL;
     }
-    return indexes;
+    return plan->obstacle == NULL;
+}
+
+void bwi_range_indexes_clear(bwi_range_indexes *indexes)
+{
+    bwi_index_clear(&indexes->first);
+    mpz_clear(indexes->step);
 }

@@ -7,9 +7,6 @@
 #include "arith/valuation.h"
 #include "plan/sequences/prepared.h"
 
-/* A method this quick is taken without pricing the others. */
-#define BWI_QUICK_SECONDS (4000 * BWI_RATE(operation))
-
 /* What may be spent on looking for a way before work is refused, and on making a plan precise. */
 #define BWI_REFUSAL_SECONDS 0.3
 #define BWI_PLAN_SECONDS 0.02
@@ -164,8 +161,8 @@ typedef struct {
     mpz_t step;
 } bwi_range_indexes;
 
-/* Gives the plan those as its data. NULL, with the obstacle set, if the terms are of no one
- * sequence. */
-const bwi_range_indexes *bwi_plan_range_indexes(bwi_plan *plan);
+/* False, with the obstacle set, if the terms are of no one sequence. Clear them in any case. */
+bool bwi_range_indexes_init(bwi_range_indexes *indexes, bwi_plan *plan);
+void bwi_range_indexes_clear(bwi_range_indexes *indexes);
 
 #endif

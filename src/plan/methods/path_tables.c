@@ -168,16 +168,18 @@ static bw_status plan_bands(bwi_plan *plan)
     const bwi_formula *formula = bwi_plan_formula(plan);
     if (formula == NULL || bwi_plan_defers(plan, WORTH_PRICING_SECONDS))
         return BW_OK;
-    plan->cost = bwi_bands_cost(formula, plan->goal->modulus, bwi_query_path_bits(plan->query));
-    if (!isfinite(plan->cost.seconds))
+    plan->data =
+        bwi_bands_plan(&plan->cost, formula, plan->goal->modulus, bwi_query_path_bits(plan->query));
+    if (plan->data != NULL)
+        plan->free_data = bwi_bands_free;
+    else
         plan->obstacle = "it is for unit steps from one start, among few rectangles";
     return BW_OK;
 }
 
 static bw_status run_bands(const bwi_plan *plan, bwi_destination result)
 {
-    return bwi_bands_count(result.count->binary, &plan->query->formula, plan->goal->modulus,
-                           bwi_query_path_bits(plan->query), plan->query->context);
+    return bwi_bands_count(result.count->binary, plan->data, plan->query->context);
 }
 
 const bwi_method BWI_BANDS = {.name = "bands",

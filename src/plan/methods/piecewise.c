@@ -9,16 +9,15 @@
 static bw_status take_stretches(const bwi_piecewise **stretches, bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
-    const bwi_board_instance *paths = bwi_plan_paths(plan);
-    if (paths == NULL)
+    const bwi_strip_layout *strip =
+        bwi_plan_paths(plan) == NULL ? NULL : bwi_offer_strip_layout(query, &plan->obstacle);
+    if (strip == NULL)
         return BW_OK;
     plan->sources |= BWI_GROUP_STRIP;
-    const bwi_strip_layout size = bwi_strip_layout_of(paths);
-    plan->obstacle = size.obstacle;
-    const bwi_cost least = {bwi_strip_least_seconds(size) +
-                                pow(size.states, 3) * BWI_RATE(narrow_product),
-                            size.states * size.states * sizeof(ulong)};
-    if (size.obstacle != NULL || bwi_plan_defers(plan, least.seconds))
+    const bwi_cost least = {bwi_strip_least_seconds(strip) +
+                                pow(strip->states, 3) * BWI_RATE(narrow_product),
+                            strip->states * strip->states * sizeof(ulong)};
+    if (bwi_plan_defers(plan, least.seconds))
         return BW_OK;
     if (!bwi_affordable(query->context, least)) {
         plan->cost = least;

@@ -6,6 +6,31 @@
 #include "recurrence/modular/krylov.h"
 #include "recurrence/modular/valuation.h"
 
+/* Each part is set only if the goal needs it. A batch's residues need none, and so have no data. */
+typedef struct {
+    bwi_table_plan finding; /* of the recurrence */
+    bwi_term_plan *term;    /* an exact one, from a recurrence that is at hand */
+    bwi_range_indexes range;
+    bool has_range;
+} recurrence_plan;
+
+static void free_parts(void *data)
+{
+    recurrence_plan *parts = data;
+    bwi_term_plan_free(parts->term);
+    if (parts->has_range)
+        bwi_range_indexes_clear(&parts->range);
+    bwi_free(parts);
+}
+
+static recurrence_plan *parts_of(bwi_plan *plan)
+{
+    if (plan->data == NULL)
+        (void)bwi_plan_data(plan, sizeof(recurrence_plan));
+    plan->free_data = free_parts;
+    return plan->data;
+}
+
 /* Finding one takes two steps for each state, and pricing that some passes of its own. */
 static double least_setup_seconds(const bwi_system *system, mpz_srcptr modulus)
 {
@@ -20,11 +45,14 @@ static double least_setup_seconds(const bwi_system *system, mpz_srcptr modulus)
 
 /* An unknown recurrence is taken to be as long as it can be. Past BWI_MAX_BITS rounds only slow
  * growth is affordable, and its cost hardly depends on k. */
-static bwi_cost exact_term_cost(const bwi_linear_term *term, uint32_t threads)
+static bwi_cost exact_term_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t threads)
 {
     const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
-    if (recurrence != NULL)
-        return bwi_exact_term_cost(recurrence, term->k, threads);
+    if (recurrence != NULL) {
+        bwi_cost cost;
+        parts_of(plan)->term = bwi_term_plan_new(&cost, recurrence, term->k, threads);
+        return cost;
+    }
     const bwi_system *system = &term->sequence->model.system;
     const double rounds = fmin(bwi_index_estimate(term->k) / system->period + 1, BWI_MAX_BITS);
     return bwi_exact_term_estimate(ceil((double)system->order_bound / system->period),
@@ -36,14 +64,17 @@ static bwi_cost exact_term_cost(const bwi_linear_term *term, uint32_t threads)
 static bwi_cost range_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t threads)
 {
     const bwi_goal *goal = plan->goal;
-    const bwi_range_indexes *indexes = bwi_plan_range_indexes(plan);
-    if (indexes != NULL && goal->modulus != NULL)
+    bwi_range_indexes *indexes = &parts_of(plan)->range;
+    parts_of(plan)->has_range = true;
+    const bool is_one_sequence = bwi_range_indexes_init(indexes, plan);
+    if (is_one_sequence && goal->modulus != NULL)
         return bwi_residues_range_cost(bwi_sequence_order(term->sequence),
                                        term->sequence->model.system.period, goal->modulus,
                                        &indexes->first, indexes->step, goal->judged_terms);
     const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
-    plan->is_provisional &= indexes != NULL && mpz_fits_ulong_p(indexes->step);
-    if (indexes == NULL || recurrence == NULL || !mpz_fits_ulong_p(indexes->step))
+    const bool can_step = is_one_sequence && mpz_fits_ulong_p(indexes->step);
+    plan->is_provisional &= can_step;
+    if (!can_step || recurrence == NULL)
         return BWI_OUT_OF_REACH;
     const double steps = mpz_get_d(indexes->step) * (double)(goal->judged_terms - 1);
     const double halfway = bwi_index_estimate(&indexes->first) + steps / 2;
@@ -56,13 +87,13 @@ static uint32_t live_class(const bwi_linear_term *term)
     return (uint32_t)bwi_index_residue_word(term->k, term->sequence->model.system.period);
 }
 
-static bwi_cost vector_cost(const bwi_linear_term *term, mpz_srcptr modulus, uint32_t threads)
+static bwi_cost vector_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t threads)
 {
     const bwi_system *system = &term->sequence->model.system;
-    if (modulus != NULL)
-        return bwi_residues_vector_cost(system, term->k, modulus);
-    const bwi_cost one =
-        bwi_cost_then(bwi_recurrence_find_cost(system, threads), exact_term_cost(term, threads));
+    if (plan->goal->modulus != NULL)
+        return bwi_residues_vector_cost(system, term->k, plan->goal->modulus);
+    const bwi_cost one = bwi_cost_then(bwi_recurrence_find_plan(system, threads).cost,
+                                       exact_term_cost(plan, term, threads));
     const double count = bwi_class_size(system, live_class(term));
     return (bwi_cost){count * one.seconds,
                       one.bytes + count * bwi_sequence_bits(term->sequence, term->k) / 8};
@@ -77,7 +108,7 @@ static bwi_cost solved_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_
     if (goal->kind == BWI_DIGITS)
         return bwi_recurrence_digits_cost((slong)order, term->k, goal->precision, threads);
     if (goal->modulus == NULL)
-        return exact_term_cost(term, threads);
+        return exact_term_cost(plan, term, threads);
     return bwi_residues_term_cost(order, term->sequence->model.system.period, goal->modulus,
                                   term->k);
 }
@@ -95,7 +126,7 @@ static bw_status plan_recurrence(bwi_plan *plan)
         return BW_OK;
     const uint32_t threads = plan->query->context->threads;
     if (goal->kind == BWI_ALL_ENDS) {
-        plan->cost = vector_cost(term, goal->modulus, threads);
+        plan->cost = vector_cost(plan, term, threads);
         return BW_OK;
     }
     bwi_linear_sequence *sequence = term->sequence;
@@ -106,7 +137,8 @@ static bw_status plan_recurrence(bwi_plan *plan)
                                   modulus == NULL ? sequence->solve_seconds : 0);
         if (bwi_plan_defers(plan, bwi_rent_owed(plan->rent, least)))
             return BW_OK;
-        plan->setup = bwi_sequence_solve_cost(sequence, modulus, threads);
+        parts_of(plan)->finding = bwi_sequence_solve_plan(sequence, modulus, threads);
+        plan->setup = parts_of(plan)->finding.cost;
         if (modulus == NULL)
             sequence->solve_seconds = plan->setup.seconds;
         /* It is often far shorter than its bound, which tells most on long numbers. */
@@ -116,9 +148,14 @@ static bw_status plan_recurrence(bwi_plan *plan)
     return BW_OK;
 }
 
+/* A plan that has rent was made without the recurrence. */
 static bw_status solve(const bwi_plan *plan)
 {
-    return bwi_sequence_solve(plan->query->made.linear.sequence, plan->query->context);
+    const recurrence_plan *parts = plan->data;
+    if (plan->rent == NULL)
+        return BW_OK;
+    return bwi_sequence_solve(plan->query->made.linear.sequence, &parts->finding,
+                              plan->query->context);
 }
 
 /* Each state in turn is the one end. */
@@ -133,7 +170,8 @@ static bw_status exact_vector(fmpz *vector, const bwi_linear_term *term, bw_cont
     bwi_recurrence_init(&recurrence);
     for (uint32_t i = first; i < first + count; i++) {
         end[i] = 1;
-        BWI_TRY(bwi_recurrence_find(&recurrence, &system, context));
+        BWI_TRY(bwi_recurrence_find(&recurrence,
+                                    bwi_recurrence_find_plan(&system, context->threads), context));
         BWI_TRY(bwi_exact_terms(vector + i, &recurrence, term->k, 1, context));
         BWI_TRY(bwi_progress(context, "counting squares", (double)(i - first) / count));
         end[i] = 0;
@@ -145,32 +183,36 @@ static bw_status run_recurrence(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_goal *goal = plan->goal;
     const bwi_linear_term *term = &plan->query->made.linear;
-    const bwi_range_indexes *range = plan->data;
+    recurrence_plan *parts = plan->data;
     bw_context *context = plan->query->context;
     if (goal->kind == BWI_ALL_ENDS)
         return goal->modulus == NULL
                    ? exact_vector(result.vector, term, context)
                    : bwi_residues_vector(result.vector, &term->sequence->model.system, term->k,
                                          goal->modulus, context);
+    BWI_TRY(solve(plan));
     if (goal->modulus != NULL && goal->kind != BWI_VALUATION) {
         bwi_residues *residues = NULL;
         BWI_TRY(bwi_sequence_residues(&residues, term->sequence, goal->modulus, context));
         return goal->kind == BWI_COUNT
                    ? bwi_residues_term(result.count->binary, residues, term->k, context)
-                   : bwi_residues_range(result.take_term, result.data, residues, &range->first,
-                                        range->step, goal->terms, context);
+                   : bwi_residues_range(result.take_term, result.data, residues,
+                                        &parts->range.first, parts->range.step, goal->terms,
+                                        context);
     }
-    BWI_TRY(solve(plan));
+
     const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
     if (goal->kind == BWI_PROGRESSION)
-        return bwi_recurrence_step(result.take_term, result.data, recurrence, &range->first,
-                                   mpz_get_ui(range->step), goal->terms, context);
+        return bwi_recurrence_step(result.take_term, result.data, recurrence, &parts->range.first,
+                                   mpz_get_ui(parts->range.step), goal->terms, context);
     if (goal->kind == BWI_DIGITS)
         return bwi_recurrence_digits(result.digits, recurrence, term->k, goal->precision, context);
     if (goal->kind == BWI_VALUATION)
         return bwi_recurrence_valuation(result.valuation, recurrence, term->k, goal->modulus,
                                         context);
-    return bwi_exact_term(result.count, recurrence, term->k, context);
+    if (parts->term == NULL)
+        parts->term = bwi_term_plan_new(&(bwi_cost){0}, recurrence, term->k, context->threads);
+    return bwi_exact_term(result.count, parts->term, context);
 }
 
 /* Finding it takes two terms for each state. */

@@ -24,24 +24,22 @@ static uint64_t steps_of(const bwi_plan *plan)
     return bwi_index_word(plan->query->made.linear.k);
 }
 
-static bwi_progression progression_of(const bwi_range_indexes *indexes, uint64_t terms)
-{
-    const uint64_t stride =
-        mpz_fits_ulong_p(indexes->step) ? mpz_get_ui(indexes->step) : BWI_UNLIMITED;
-    return (bwi_progression){bwi_index_word(&indexes->first), stride, terms};
-}
-
-/* A stream admits its memory as it grows. */
+/* A stream admits its memory as it grows. Its own cost is that of two terms, so that a huge stride
+ * is refused at once. */
 static void plan_stream(bwi_plan *plan)
 {
-    const bwi_range_indexes *indexes = bwi_plan_range_indexes(plan);
-    if (indexes == NULL)
+    const bwi_goal *goal = plan->goal;
+    const uint32_t threads = plan->query->context->threads;
+    BWI_SCOPED(bwi_range_indexes_clear) bwi_range_indexes range;
+    if (!bwi_range_indexes_init(&range, plan) || bwi_index_word(&range.first) == BWI_UNLIMITED ||
+        mpz_cmp_ui(range.step, BWI_UNLIMITED) >= 0)
         return;
-    const bwi_progression judged = progression_of(indexes, plan->goal->judged_terms);
-    if (judged.first != BWI_UNLIMITED && judged.stride != BWI_UNLIMITED)
-        plan->cost.seconds = bwi_table_stream_cost(system_of(plan), judged, plan->goal->modulus,
-                                                   plan->query->context->threads)
-                                 .seconds;
+    const bwi_progression indexes = {bwi_index_word(&range.first), mpz_get_ui(range.step),
+                                     goal->terms};
+    bwi_table_plan *table = bwi_plan_data(plan, sizeof *table);
+    *table = bwi_stream_plan_of(system_of(plan), indexes, goal->modulus, threads);
+    plan->cost.seconds = bwi_stream_cost(table, goal->judged_terms, threads).seconds;
+    table->cost = bwi_stream_cost(table, FLINT_MIN(goal->terms, 2), threads);
 }
 
 static bw_status plan_table(bwi_plan *plan)
@@ -65,14 +63,14 @@ static bw_status plan_table(bwi_plan *plan)
 
 static bw_status run_table(const bwi_plan *plan, bwi_destination result)
 {
-    const bwi_goal *goal = plan->goal;
+    const bwi_table_plan *table = plan->data;
     bw_context *context = plan->query->context;
-    if (goal->kind == BWI_PROGRESSION)
-        return bwi_table_stream(result.take_term, result.data, system_of(plan),
-                                progression_of(plan->data, goal->terms), goal->modulus, context);
-    if (goal->kind == BWI_ALL_ENDS)
-        return bwi_table_vector(result.vector, plan->data, context);
-    return bwi_table_term(result.count->binary, plan->data, context);
+    if (plan->goal->kind == BWI_COUNT)
+        return bwi_table_term(result.count->binary, table, context);
+    if (plan->goal->kind == BWI_ALL_ENDS)
+        return bwi_table_vector(result.vector, table, context);
+    BWI_TRY(bwi_admit(context, table->cost, "the table"));
+    return bwi_table_stream(result.take_term, result.data, table, context);
 }
 
 static bwi_system_work guess_table(bwi_system_size size)

@@ -54,28 +54,18 @@ bool bwi_sequence_is_solved(const bwi_linear_sequence *sequence, mpz_srcptr modu
 }
 
 /* A modulus of many words can make the integer recurrence the cheaper way to the residues. The
- * other way begins by factoring the modulus, and so does its cost function. */
-static bool goes_by_integers(const bwi_linear_sequence *sequence, mpz_srcptr modulus,
-                             uint32_t threads)
+ * other way begins by factoring the modulus, and so does its plan. */
+bwi_table_plan bwi_sequence_solve_plan(const bwi_linear_sequence *sequence, mpz_srcptr modulus,
+                                       uint32_t threads)
 {
-    if (modulus == NULL || bwi_sequence_recurrence(sequence) != NULL)
-        return true;
-    if (mpz_size(modulus) == 1)
-        return false;
     const bwi_system *system = &sequence->model.system;
-    const double seconds = bwi_recurrence_find_cost(system, threads).seconds;
-    return seconds < FACTORING_SECONDS ||
-           seconds < bwi_residues_from_system_cost(system, modulus).seconds;
-}
-
-bwi_cost bwi_sequence_solve_cost(const bwi_linear_sequence *sequence, mpz_srcptr modulus,
-                                 uint32_t threads)
-{
-    if (bwi_sequence_is_solved(sequence, modulus))
-        return (bwi_cost){0, 0};
-    return goes_by_integers(sequence, modulus, threads)
-               ? bwi_recurrence_find_cost(&sequence->model.system, threads)
-               : bwi_residues_from_system_cost(&sequence->model.system, modulus);
+    if (modulus != NULL && mpz_size(modulus) == 1)
+        return bwi_residues_find_plan(system, modulus);
+    const bwi_table_plan exact = bwi_recurrence_find_plan(system, threads);
+    if (modulus == NULL || exact.cost.seconds < FACTORING_SECONDS)
+        return exact;
+    const bwi_table_plan modular = bwi_residues_find_plan(system, modulus);
+    return exact.cost.seconds < modular.cost.seconds ? exact : modular;
 }
 
 static void free_recurrence(void *recurrence)
@@ -96,13 +86,12 @@ static double recurrence_bytes(const bwi_linear_recurrence *recurrence)
     return (double)words * sizeof(ulong) + (double)(stored + order) * BWI_HEAP_BLOCK_BYTES;
 }
 
-bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, bw_context *context)
+static bw_status find_recurrence(bwi_linear_sequence *sequence, const bwi_table_plan *plan,
+                                 bw_context *context)
 {
-    if (bwi_sequence_recurrence(sequence) != NULL)
-        return BW_OK;
     bwi_linear_recurrence *found = bwi_new(1, sizeof *found);
     bwi_recurrence_init(found);
-    const bw_status status = bwi_recurrence_find(found, &sequence->model.system, context);
+    const bw_status status = bwi_recurrence_find(found, *plan, context);
     if (status != BW_OK) {
         free_recurrence(found);
         return status;
@@ -118,23 +107,37 @@ static void free_residues(void *residues)
     bwi_residues_free(residues);
 }
 
+static void keep_residues(bwi_linear_sequence *sequence, bwi_residues *residues,
+                          const bw_context *context)
+{
+    bwi_memo_add(&sequence->residues, residues, free_residues);
+    bwi_cache_charge(&sequence->store->cache, &sequence->cached, bwi_residues_bytes(residues),
+                     context);
+}
+
+/* Another thread may have done it since the plan was made. */
+bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, const bwi_table_plan *plan,
+                             bw_context *context)
+{
+    if (bwi_sequence_is_solved(sequence, plan->layout.modulus))
+        return BW_OK;
+    if (plan->layout.modulus == NULL)
+        return find_recurrence(sequence, plan, context);
+    bwi_residues *residues = NULL;
+    BWI_TRY(bwi_residues_find(&residues, *plan, &sequence->store->pool, context));
+    keep_residues(sequence, residues, context);
+    return BW_OK;
+}
+
 bw_status bwi_sequence_residues(bwi_residues **residues, bwi_linear_sequence *sequence,
                                 const mpz_t modulus, bw_context *context)
 {
     *residues = bwi_memo_find(&sequence->residues, has_modulus, modulus);
     if (*residues != NULL)
         return BW_OK;
-    bwi_sequence_store *store = sequence->store;
-    if (goes_by_integers(sequence, modulus, context->threads)) {
-        BWI_TRY(bwi_sequence_solve(sequence, context));
-        BWI_TRY(bwi_residues_from_recurrence(residues, bwi_sequence_recurrence(sequence), modulus,
-                                             &store->pool, context));
-    } else {
-        BWI_TRY(bwi_residues_from_system(residues, &sequence->model.system, modulus, &store->pool,
-                                         context));
-    }
-    bwi_memo_add(&sequence->residues, *residues, free_residues);
-    bwi_cache_charge(&store->cache, &sequence->cached, bwi_residues_bytes(*residues), context);
+    BWI_TRY(bwi_residues_from_recurrence(residues, bwi_sequence_recurrence(sequence), modulus,
+                                         &sequence->store->pool, context));
+    keep_residues(sequence, *residues, context);
     return BW_OK;
 }
 

@@ -48,11 +48,14 @@ uint64_t bwi_sequence_order(const bwi_linear_sequence *sequence);
 
 /* Whether the recurrence is at hand, or if there is a modulus, at least that of the residues. */
 bool bwi_sequence_is_solved(const bwi_linear_sequence *sequence, mpz_srcptr modulus);
-bwi_cost bwi_sequence_solve_cost(const bwi_linear_sequence *sequence, mpz_srcptr modulus,
-                                 uint32_t threads);
 
-/* Each of these finds what is not at hand. The residues live as long as the sequence. */
-bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, bw_context *context);
+/* If it is not: the cheaper way to find it. That has no modulus if it goes by the integers. */
+bwi_table_plan bwi_sequence_solve_plan(const bwi_linear_sequence *sequence, mpz_srcptr modulus,
+                                       uint32_t threads);
+bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, const bwi_table_plan *plan,
+                             bw_context *context);
+
+/* For a sequence that is solved. They live as long as it does. */
 bw_status bwi_sequence_residues(bwi_residues **residues, bwi_linear_sequence *sequence,
                                 const mpz_t modulus, bw_context *context);
 

@@ -126,20 +126,17 @@ bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
     const bool keeps_graph = query->is_cross_check
                                  ? bwi_graph_affordable(query->context, term->states, term->edges)
                                  : query->is_range || term->states <= LARGE_GRAPH_STATES;
-    const bool seeks_strip = !is_walk || !keeps_graph;
-    const bwi_board_instance *paths = seeks_strip ? bwi_offer_paths(query, &obstacle) : NULL;
-    const bwi_strip_layout strip =
-        paths != NULL ? bwi_strip_layout_of(paths) : (bwi_strip_layout){.obstacle = obstacle};
-    term->is_strip = paths != NULL && strip.obstacle == NULL &&
-                     (!is_walk || strip.states * strip.states < term->states);
+    const bwi_strip_layout *strip =
+        is_walk && keeps_graph ? NULL : bwi_offer_strip_layout(query, &obstacle);
+    term->is_strip = strip != NULL && (!is_walk || strip->states * strip->states < term->states);
     if (term->is_strip) {
-        term->states = strip.states;
-        term->edges = strip.edges;
-        term->steps = (double)strip.ticks;
+        term->states = strip->states;
+        term->edges = strip->edges;
+        term->steps = (double)strip->ticks;
         term->may_stop_short = false;
         term->least_seconds = bwi_strip_least_seconds(strip);
     } else if (!is_walk) {
-        term->estimate.obstacle = strip.obstacle;
+        term->estimate.obstacle = obstacle;
     }
     term->build_seconds = bwi_graph_cost(term->states, term->edges).seconds;
     return BW_OK;
@@ -192,7 +189,7 @@ bw_status bwi_linear_term_open(bwi_prepared_query *query)
 static bw_status build_strip(bwi_prepared_query *query)
 {
     bwi_linear_term *term = &query->made.linear;
-    const bwi_strip *strip = query->made.strip_layout;
+    const bwi_strip *strip = query->made.opened_strip;
     BWI_SCOPED(bwi_walk_system_clear)
     bwi_walk_system model = {.horizon = BWI_UNLIMITED, .settled = BWI_UNLIMITED};
     BWI_TRY(bwi_strip_system(&model.system, own_index(query), strip, query->context));

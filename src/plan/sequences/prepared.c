@@ -92,8 +92,8 @@ void bwi_prepared_query_clear(bwi_prepared_query *prepared)
         bwi_cache_release(&made->linear.sequence->cached);
     if (made->has_index)
         bwi_index_clear(&prepared->index);
-    if (made->strip_layout != NULL)
-        bwi_strip_free(made->strip_layout);
+    if (made->opened_strip != NULL)
+        bwi_strip_free(made->opened_strip);
     if (made->piecewise.is_tried)
         bwi_piecewise_clear(&prepared->piecewise);
     if (made->sum.is_tried)
@@ -220,22 +220,28 @@ double bwi_binomial_sum_seconds(bwi_prepared_query *query)
     return formula == NULL || formula->nodes == NULL ? 0 : bwi_formula_sum_seconds(formula);
 }
 
+const bwi_strip_layout *bwi_offer_strip_layout(bwi_prepared_query *query, const char **obstacle)
+{
+    bwi_offer *offer = &query->made.layout;
+    const bwi_board_instance *paths =
+        is_new(offer) ? bwi_offer_paths(query, &offer->obstacle) : NULL;
+    if (paths != NULL) {
+        query->layout = bwi_strip_layout_of(paths);
+        offer->obstacle = query->layout.obstacle;
+    }
+    return stands(offer, obstacle) ? &query->layout : NULL;
+}
+
 bw_status bwi_offer_strip(const bwi_strip **strip, bwi_prepared_query *query, const char **obstacle)
 {
     bwi_offer *offer = &query->made.strip;
     bw_status status = BW_OK;
-    if (is_new(offer)) {
-        const bwi_board_instance *paths = bwi_offer_paths(query, &offer->obstacle);
-        if (paths != NULL) {
-            const bwi_strip_layout layout = bwi_strip_layout_of(paths);
-            offer->obstacle = layout.obstacle;
-            if (offer->obstacle == NULL)
-                status = bwi_strip_open(&query->made.strip_layout, &layout, query->context);
-        }
+    if (is_new(offer) && bwi_offer_strip_layout(query, &offer->obstacle) != NULL) {
+        status = bwi_strip_open(&query->made.opened_strip, &query->layout, query->context);
         if (status != BW_OK)
             offer->obstacle = TOO_MANY_COLUMNS;
     }
-    *strip = stands(offer, obstacle) ? query->made.strip_layout : NULL;
+    *strip = stands(offer, obstacle) ? query->made.opened_strip : NULL;
     return status == BW_LIMIT ? BW_OK : status;
 }
 

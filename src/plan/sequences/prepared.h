@@ -62,10 +62,10 @@ typedef struct {
     uint64_t horizon;
 
     struct bwi_offers {
-        bwi_offer instance, paths, formula, sum, strip, piecewise;
+        bwi_offer instance, paths, formula, sum, layout, strip, piecewise;
         bwi_linear_term linear;
         bool has_index;
-        bwi_strip *strip_layout;
+        bwi_strip *opened_strip;
         bw_question *paths_question; /* that a walk has been turned into */
         double path_bits;
     } made;
@@ -75,6 +75,7 @@ typedef struct {
     bwi_basis paths_basis;
     bwi_formula formula;
     bwi_binomial_sum sum;
+    bwi_strip_layout layout;
     bwi_piecewise piecewise;
     bwi_term_index index;
     char refusal[BWI_MESSAGE_SIZE]; /* of the last search that failed */
@@ -106,14 +107,17 @@ bwi_formula *bwi_offer_formula(bwi_prepared_query *query, const char **obstacle)
 const bwi_binomial_sum *bwi_offer_binomial_sum(bwi_prepared_query *query, const char **obstacle);
 double bwi_binomial_sum_seconds(bwi_prepared_query *query);
 
+/* Those paths on a thin board. */
+const bwi_strip_layout *bwi_offer_strip_layout(bwi_prepared_query *query, const char **obstacle);
+
 /* No method on a strip is worth pricing against a quicker one. The strip must be opened for that,
  * which is a gamble. */
-static inline double bwi_strip_least_seconds(bwi_strip_layout strip)
+static inline double bwi_strip_least_seconds(const bwi_strip_layout *strip)
 {
-    return strip.open_seconds / BWI_GAMBLE_SHARE + 3e4 * (strip.states + 3) * BWI_RATE(operation);
+    return strip->open_seconds / BWI_GAMBLE_SHARE + 3e4 * (strip->states + 3) * BWI_RATE(operation);
 }
 
-/* Those paths on a thin board, as stretches of like columns. Fails only if cancelled. */
+/* The strip as stretches of like columns. Fails only if cancelled. */
 bw_status bwi_offer_strip(const bwi_strip **strip, bwi_prepared_query *query,
                           const char **obstacle);
 

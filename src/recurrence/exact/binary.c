@@ -87,7 +87,7 @@ void bwi_poly_mul(fmpz_poly_t product, const fmpz_poly_t a, const fmpz_poly_t b,
         return;
     }
     const flint_bitcnt_t h = (flint_bitcnt_t)(bits + 1) / 2;
-    BWI_TEMPORARY(bwi_vector, values, 4);
+    BWI_TEMPORARY(bwi_fmpz_vec, values, 4);
     fmpz *left = values->at;
     fmpz *right = a == b ? left : left + 2;
     evaluate(left, a, h);
@@ -247,11 +247,11 @@ bwi_cost bwi_shift_terms_cost(bwi_term_size size, uint32_t threads)
 void bwi_binary_term(mpz_t term, const bwi_linear_recurrence *sequence, uint64_t n, double share,
                      bwi_job *job)
 {
-    BWI_TEMPORARY(bwi_vector, terms, 2 * bwi_recurrence_order(sequence));
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, 2 * bwi_recurrence_order(sequence));
     bwi_recurrence_expand(terms->at, sequence, terms->length);
     BWI_TEMPORARY(fmpz_poly, power);
     bwi_power_of_x(power, sequence->polynomial, n / 2, share * BWI_POWER_SHARE, job);
-    BWI_TEMPORARY(bwi_vector, shifted, power->length);
+    BWI_TEMPORARY(bwi_fmpz_vec, shifted, power->length);
     bwi_shift_terms(shifted->at, power->length, power, terms->at + n % 2, job);
     multiply_pairs((pairs){power->coeffs, shifted->at, .count = power->length}, job);
     BWI_TEMPORARY(fmpz, sum);

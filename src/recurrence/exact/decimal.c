@@ -63,7 +63,7 @@ static size_t growth_of(slong bits, size_t order)
 static slong remainder_height(const fmpz_poly_t modulus)
 {
     const slong order = fmpz_poly_degree(modulus);
-    BWI_TEMPORARY(bwi_vector, value, 2 * order);
+    BWI_TEMPORARY(bwi_fmpz_vec, value, 2 * order);
     fmpz_one(value->at + 2 * order - 1);
     slong height = 1;
     for (slong low = order - 1; low >= 0; low--) {
@@ -95,7 +95,7 @@ static void reduction_init(linear_map *map, const fmpz_poly_t modulus)
 static void form_init(linear_map *map, const bwi_linear_recurrence *sequence, slong first)
 {
     const uint32_t order = (uint32_t)bwi_recurrence_order(sequence);
-    BWI_TEMPORARY(bwi_vector, terms, 2 * order);
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, 2 * order);
     bwi_recurrence_expand(terms->at, sequence, 2 * order);
     const fmpz *b = terms->at + first;
     BWI_SCOPED(multipliers_clear) multipliers once = multipliers_from(b, 2 * order - 1, 1);
@@ -157,7 +157,7 @@ static int start_power(decimal_power *state, const fmpz_poly_t modulus, uint64_t
         levels++;
     BWI_TEMPORARY(fmpz_poly, power);
     bwi_power_of_x(power, modulus, exponent >> levels, 0, state->transform.job);
-    BWI_TEMPORARY(bwi_vector, padded, (slong)state->order);
+    BWI_TEMPORARY(bwi_fmpz_vec, padded, (slong)state->order);
     _fmpz_vec_swap(padded->at, power->coeffs, power->length);
     BWI_SCOPED(multipliers_clear)
     multipliers start = multipliers_from(padded->at, padded->length, 1);

@@ -14,7 +14,7 @@ static void set_from_slice(bwi_linear_recurrence *part, const fmpz_poly_t annihi
                            const fmpz *terms, slong stride)
 {
     const slong order = fmpz_poly_degree(annihilator);
-    BWI_TEMPORARY(bwi_vector, slice, order);
+    BWI_TEMPORARY(bwi_fmpz_vec, slice, order);
     for (slong i = 0; i < order; i++)
         fmpz_set(slice->at + i, terms + i * stride);
     bwi_recurrence_set(part, annihilator, 0, slice->at);
@@ -63,7 +63,7 @@ static void take_alternate(bwi_linear_recurrence *tail, uint64_t first)
 {
     BWI_TEMPORARY(fmpz_poly, squared);
     square_roots(squared, tail->polynomial);
-    BWI_TEMPORARY(bwi_vector, terms, 2 * fmpz_poly_degree(squared));
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, 2 * fmpz_poly_degree(squared));
     bwi_recurrence_expand(terms->at, tail, terms->length);
     set_from_slice(tail, squared, terms->at + first, 2);
 }
@@ -74,8 +74,8 @@ static bw_status take_by_power_sums(bwi_linear_recurrence *tail, const fmpz_poly
                                     bw_context *context)
 {
     const slong order = bwi_recurrence_order(tail);
-    BWI_TEMPORARY(bwi_vector, terms, order);
-    BWI_TEMPORARY(bwi_vector, sums, order + 1);
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, order);
+    BWI_TEMPORARY(bwi_fmpz_vec, sums, order + 1);
     BWI_TEMPORARY(fmpz_poly, old_sums);
     BWI_TEMPORARY(fmpz_poly, power);
     BWI_TEMPORARY(fmpz_poly, raised);
@@ -160,7 +160,7 @@ static void restore_head(bwi_linear_recurrence *part, bwi_linear_recurrence *tai
 {
     const uint64_t preperiod = (uint64_t)sequence->preperiod;
     const slong head = first < preperiod ? (slong)((preperiod - first - 1) / every + 1) : 0;
-    BWI_TEMPORARY(bwi_vector, terms, head + bwi_recurrence_order(tail));
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, head + bwi_recurrence_order(tail));
     for (slong i = 0; i < head; i++)
         fmpz_set(terms->at + i, sequence->terms + first + every * (uint64_t)i);
     _fmpz_vec_swap(terms->at + head, tail->terms, bwi_recurrence_order(tail));

@@ -182,7 +182,7 @@ static void add_parts(bwi_split *split, const fmpz_poly_t polynomial, double sec
 /* Gives the parts their terms, over the least common denominator. */
 static bool share_terms(bwi_split *split, const bwi_linear_recurrence *sequence)
 {
-    BWI_TEMPORARY(bwi_vector, denominators, (slong)split->count);
+    BWI_TEMPORARY(bwi_fmpz_vec, denominators, (slong)split->count);
     for (size_t i = 0; i < split->count; i++) {
         if (!bwi_partial_fraction(&split->parts[i].sequence, denominators->at + i, sequence,
                                   BWI_FRACTION_BITS))
@@ -234,7 +234,7 @@ void bwi_split_clear(bwi_split *split)
  *
  * This puts that difference at j m + r, among m e places, and gives the highest degree in t of the
  * `count` terms from the residue `first` on. */
-static slong take_differences(bwi_vector_t table, const bwi_part *part, slong first, slong count)
+static slong take_differences(bwi_fmpz_vec_t table, const bwi_part *part, slong first, slong count)
 {
     const slong period = part->root_order;
     bwi_recurrence_expand(table->at, &part->sequence, table->length);
@@ -253,7 +253,7 @@ void bwi_periodic_add_terms(fmpz *sums, const bwi_part *part, const bwi_term_ind
 {
     const slong period = part->root_order;
     const slong first = (slong)bwi_index_residue_word(n, (uint64_t)period);
-    BWI_TEMPORARY(bwi_vector, table, period * part->repeats);
+    BWI_TEMPORARY(bwi_fmpz_vec, table, period * part->repeats);
     const slong degree = take_differences(table, part, first, count);
     BWI_TEMPORARY(mpz, index);
     BWI_TEMPORARY(fmpz, factor);
@@ -279,7 +279,7 @@ void bwi_periodic_add_terms(fmpz *sums, const bwi_part *part, const bwi_term_ind
 bwi_cost bwi_periodic_cost(const bwi_part *part, const bwi_term_index *n, slong count)
 {
     const slong first = (slong)bwi_index_residue_word(n, (uint64_t)part->root_order);
-    BWI_TEMPORARY(bwi_vector, table, part->root_order * part->repeats);
+    BWI_TEMPORARY(bwi_fmpz_vec, table, part->root_order * part->repeats);
     const double degree = (double)take_differences(table, part, first, count);
     const double first_bits = fabs((double)_fmpz_vec_max_bits(table->at, table->length)) + 64;
     const double bits = first_bits + (degree == 0 ? 0 : degree * bwi_index_bits(n));

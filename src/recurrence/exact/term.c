@@ -6,10 +6,13 @@
 
 /* ---- How a sequence is split for terms at one index, and what they will cost ---- */
 
-typedef struct {
+typedef struct bwi_term_plan {
+    const bwi_linear_recurrence *sequence;
+    const bwi_term_index *k;
     bwi_term_index n; /* past the pre-period */
     bwi_split split;
     bwi_cost cost;
+    bool may_split_further; /* than was worth it for the price alone */
 } term_plan;
 
 /* The routes take their index in a word. */
@@ -87,7 +90,7 @@ static slong most_factored_degree(bwi_term_size size)
 static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                             slong count, uint32_t threads, double gain)
 {
-    term_plan plan;
+    term_plan plan = {.sequence = sequence, .k = k};
     bwi_term_index *n = &plan.n;
     bwi_index_init(n);
     bwi_index_set(n, k);
@@ -99,6 +102,8 @@ static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_ter
     if (whole.bytes > BWI_SPLIT_PRICING_BYTES)
         gain = BWI_SPLIT_GAIN;
     bwi_split_init(&plan.split, sequence, whole.seconds / gain, most_factored_degree(size));
+    plan.may_split_further = gain > BWI_SPLIT_GAIN && plan.split.seconds == 0 &&
+                             whole.seconds > BWI_SPLIT_GAIN * BWI_SPLIT_BASE_SECONDS;
     plan.cost = (bwi_cost){plan.split.seconds, 0};
     for (size_t i = 0; i < plan.split.count; i++) {
         bwi_part *part = &plan.split.parts[i];
@@ -120,14 +125,6 @@ static void plan_clear(term_plan *plan)
 {
     bwi_index_clear(&plan->n);
     bwi_split_clear(&plan->split);
-}
-
-static bwi_cost planned_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
-                             slong count, uint32_t threads)
-{
-    BWI_SCOPED(plan_clear)
-    term_plan plan = plan_terms(sequence, k, count, threads, BWI_SPLIT_PRICING_GAIN);
-    return plan.cost;
 }
 
 /* The roots' logarithms, on which the height depends, average about a third of the largest. */
@@ -181,11 +178,6 @@ static bool part_term(bwi_number *magnitude, const bwi_part *part, const term_pl
     return negative;
 }
 
-static bool is_zero(const bwi_number *number)
-{
-    return number->length == 0 && mpz_sgn(number->binary) == 0;
-}
-
 static bw_status sum_parts(bwi_number *term, const term_plan *plan, bw_context *context)
 {
     bwi_job job = bwi_job_of(context, PHASE);
@@ -196,39 +188,46 @@ static bw_status sum_parts(bwi_number *term, const term_plan *plan, bw_context *
         bwi_number_init(&value);
         const bool negative = part_term(&value, &plan->split.parts[i], plan, &job);
         BWI_TRY(job.status);
-        bwi_number *sum = negative ? &negatives : term;
-        if (is_zero(sum))
-            bwi_number_swap(sum, &value);
-        else if (!is_zero(&value))
-            BWI_TRY(bwi_number_add(sum, sum, &value, context));
+        BWI_TRY(bwi_number_absorb(negative ? &negatives : term, &value, context));
     }
-    return is_zero(&negatives) ? BW_OK : bwi_number_sub(term, term, &negatives, context);
+    return bwi_number_sub(term, &negatives, context);
 }
 
-bw_status bwi_exact_term(bwi_number *term, const bwi_linear_recurrence *sequence,
-                         const bwi_term_index *k, bw_context *context)
+bwi_term_plan *bwi_term_plan_new(bwi_cost *cost, const bwi_linear_recurrence *sequence,
+                                 const bwi_term_index *k, uint32_t threads)
 {
-    if (is_held(sequence, k)) {
-        const fmpz *stored = sequence->terms + bwi_index_word(k);
-        if (fmpz_sgn(stored) < 0)
-            return BWI_FAIL(context, BW_INVALID, "a count cannot be negative");
-        fmpz_get_mpz(term->binary, stored);
-        return BW_OK;
+    const term_plan plan = is_held(sequence, k)
+                               ? (term_plan){.sequence = sequence, .k = k}
+                               : plan_terms(sequence, k, 0, threads, BWI_SPLIT_PRICING_GAIN);
+    *cost = plan.cost;
+    return bwi_duplicate(&plan, 1, sizeof plan);
+}
+
+void bwi_term_plan_free(bwi_term_plan *plan)
+{
+    if (plan != NULL && !is_held(plan->sequence, plan->k))
+        plan_clear(plan);
+    bwi_free(plan);
+}
+
+bw_status bwi_exact_term(bwi_number *term, bwi_term_plan *plan, bw_context *context)
+{
+    if (is_held(plan->sequence, plan->k)) {
+        fmpz_get_mpz(term->binary, plan->sequence->terms + bwi_index_word(plan->k));
+        return mpz_sgn(term->binary) >= 0
+                   ? BW_OK
+                   : BWI_FAIL(context, BW_INVALID, "a count cannot be negative");
     }
-    BWI_SCOPED(plan_clear)
-    term_plan plan = plan_terms(sequence, k, 0, context->threads, BWI_SPLIT_GAIN);
-    BWI_TRY(bwi_admit(context, plan.cost, "the exact count"));
-    BWI_TRY(sum_parts(term, &plan, context));
+    if (plan->may_split_further) {
+        plan_clear(plan);
+        *plan = plan_terms(plan->sequence, plan->k, 0, context->threads, BWI_SPLIT_GAIN);
+    }
+    BWI_TRY(bwi_admit(context, plan->cost, "the exact count"));
+    BWI_TRY(sum_parts(term, plan, context));
     BWI_TEMPORARY(mpz, denominator);
-    fmpz_get_mpz(denominator, plan.split.denominator);
+    fmpz_get_mpz(denominator, plan->split.denominator);
     bwi_number_divexact(term, denominator);
     return BW_OK;
-}
-
-bwi_cost bwi_exact_term_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
-                             uint32_t threads)
-{
-    return is_held(sequence, k) ? (bwi_cost){0, 0} : planned_cost(sequence, k, 0, threads);
 }
 
 /* ---- Consecutive terms, by one power of x for each part ---- */
@@ -245,7 +244,7 @@ static void add_terms(fmpz *sums, const bwi_linear_recurrence *part, uint64_t n,
     bwi_power_of_x(power, modulus, n / (uint64_t)stride, share, job);
 
     const slong length = first + count + bwi_recurrence_order(part);
-    BWI_TEMPORARY(bwi_vector, terms, 3 * length);
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, 3 * length);
     fmpz *class = terms->at + length;
     fmpz *shifted = class + length;
     bwi_recurrence_expand(terms->at, part, length);
@@ -278,8 +277,11 @@ static bw_status sum_windows(fmpz *terms, slong count, const term_plan *plan, bw
 bwi_cost bwi_exact_terms_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                               slong count, uint32_t threads)
 {
-    if (!is_held(sequence, k))
-        return planned_cost(sequence, k, count, threads);
+    if (!is_held(sequence, k)) {
+        BWI_SCOPED(plan_clear)
+        term_plan plan = plan_terms(sequence, k, count, threads, BWI_SPLIT_PRICING_GAIN);
+        return plan.cost;
+    }
     const double end = bwi_index_estimate(k) + (double)count;
     return end <= (double)bwi_recurrence_length(sequence)
                ? (bwi_cost){0, 0}
@@ -295,7 +297,7 @@ bw_status bwi_exact_terms(fmpz *terms, const bwi_linear_recurrence *sequence,
     if (is_held(sequence, k)) {
         BWI_TRY(bwi_admit(context, bwi_exact_terms_cost(sequence, k, count, 1), WORK));
         const slong first = mpz_get_si(k->value);
-        BWI_TEMPORARY(bwi_vector, all, first + count);
+        BWI_TEMPORARY(bwi_fmpz_vec, all, first + count);
         bwi_recurrence_expand(all->at, sequence, first + count);
         _fmpz_vec_swap(terms, all->at + first, count);
         return BW_OK;
@@ -318,7 +320,7 @@ static slong ring_length(const bwi_linear_recurrence *sequence, const bwi_term_i
 }
 
 /* Puts the next term in the place of the oldest, which it leaves in `spare`. */
-static void step(bwi_vector_t ring, slong oldest, const fmpz_poly_t polynomial, fmpz_t spare)
+static void step(bwi_fmpz_vec_t ring, slong oldest, const fmpz_poly_t polynomial, fmpz_t spare)
 {
     const slong order = fmpz_poly_degree(polynomial);
     slong place = (oldest + ring->length - order) % ring->length;
@@ -340,7 +342,7 @@ bw_status bwi_recurrence_step(bwi_term_fn take, void *data, const bwi_linear_rec
                               const bwi_term_index *first, uint64_t stride, uint64_t terms,
                               bw_context *context)
 {
-    BWI_TEMPORARY(bwi_vector, ring, ring_length(sequence, first));
+    BWI_TEMPORARY(bwi_fmpz_vec, ring, ring_length(sequence, first));
     BWI_TRY(bwi_exact_terms(ring->at, sequence, first, ring->length, context));
     BWI_TEMPORARY(fmpz, spare);
     BWI_TEMPORARY(mpz, term);

@@ -5,18 +5,21 @@
 #include "arith/number.h"
 #include "recurrence/recurrence.h"
 
-/* Sets a fresh number to a(k), for any k >= 0; BW_INVALID if a(k) is negative. Where every root is
- * a root of unity k may be astronomical, even a power. It admits its own cost, in general words:
- * for a better refusal, admit bwi_exact_term_cost first. */
-bw_status bwi_exact_term(bwi_number *term, const bwi_linear_recurrence *sequence,
-                         const bwi_term_index *k, bw_context *context);
-/* Takes under a second, and a small part of the time it predicts. */
-bwi_cost bwi_exact_term_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
-                             uint32_t threads);
+/* How a(k) is to be found, for any k >= 0. Where every root is a root of unity k may be
+ * astronomical, even a power. Planning takes under a second, and a small part of the time that it
+ * predicts. The sequence and k outlive the plan. */
+typedef struct bwi_term_plan bwi_term_plan;
+bwi_term_plan *bwi_term_plan_new(bwi_cost *cost, const bwi_linear_recurrence *sequence,
+                                 const bwi_term_index *k, uint32_t threads);
+/* Accepts NULL. */
+void bwi_term_plan_free(bwi_term_plan *plan);
 
-/* The same from two figures, in no time, for a recurrence that has not been found yet. It takes the
- * polynomial for one that does not split: pass the order and the bits of a(period * n), and
- * k / period. */
+/* Sets a fresh number to a(k); BW_INVALID if that is negative. It admits its own cost. */
+bw_status bwi_exact_term(bwi_number *term, bwi_term_plan *plan, bw_context *context);
+
+/* That cost from two figures, in no time, for a recurrence that has not been found yet. It takes
+ * the polynomial for one that does not split: pass the order and the bits of a(period * n), and k /
+ * period. */
 bwi_cost bwi_exact_term_estimate(double order, double bits_per_term, double k, uint32_t threads);
 
 /* Writes a(k) to a(k + count - 1), of any sign, into an initialised vector, which may be the

@@ -86,7 +86,7 @@ static slong split_pole(fmpz_t scale, fmpz_t multiple, bwi_linear_recurrence *re
     pole.terms = _fmpz_vec_init(multiplicity);
     (void)bwi_partial_fraction(&pole, scale, sequence, INFINITY);
 
-    BWI_TEMPORARY(bwi_vector, terms, fmpz_poly_degree(cofactor));
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, fmpz_poly_degree(cofactor));
     bwi_recurrence_expand(terms->at, &pole, terms->length);
     _fmpz_vec_neg(terms->at, terms->at, terms->length);
     _fmpz_vec_scalar_addmul_fmpz(terms->at, sequence->terms, terms->length, scale);

@@ -6,8 +6,8 @@
 #include <flint/nmod_poly_factor.h>
 
 #include "base/job.h"
+#include "base/platform.h"
 #include "base/random.h"
-#include "base/wide.h"
 #include "recurrence/modular/finder.h"
 #include "recurrence/tuning.h"
 

@@ -187,13 +187,10 @@ static bw_status take_term(void *data, const mpz_t term)
     return s->proved ? BW_CANCELLED : BW_OK;
 }
 
-static bwi_progression all_terms(const bwi_system *system, size_t largest_bound)
+static bw_status find_classes(bwi_residues *residues, const bwi_table_plan *plan,
+                              bw_context *context)
 {
-    return (bwi_progression){0, 1, 2 * largest_bound * system->period};
-}
-
-static bw_status find_classes(bwi_residues *residues, const bwi_system *system, bw_context *context)
-{
+    const bwi_system *system = plan->layout.system;
     const bwi_ring *ring = &residues->ring;
     BWI_SCOPED(search_clear) search s = {.system = system, .ring = ring, .context = context};
     s.classes = bwi_new(system->period, sizeof *s.classes);
@@ -206,10 +203,7 @@ static bw_status find_classes(bwi_residues *residues, const bwi_system *system, 
                                           bwi_finder_of(ring, &factors)};
         s.rounds = FLINT_MAX(s.rounds, bound);
     }
-    if (s.rounds == 0)
-        return BW_OK;
-    const bw_status status = bwi_table_stream(take_term, &s, system, all_terms(system, s.rounds),
-                                              ring->modulus, context);
+    const bw_status status = bwi_table_stream(take_term, &s, plan, context);
     BWI_TRY(s.proved ? BW_OK : status);
     for (uint32_t c = 0; c < system->period; c++) {
         const class_search *class = &s.classes[c];
@@ -222,22 +216,16 @@ static bw_status find_classes(bwi_residues *residues, const bwi_system *system, 
     return BW_OK;
 }
 
-static bool is_all_zero(const bwi_system *system, const mpz_t modulus)
+bw_status bwi_residues_find(bwi_residues **residues, bwi_table_plan plan, bwi_power_pool *pool,
+                            bw_context *context)
 {
-    return system->states == 0 || mpz_cmp_ui(modulus, 1) == 0;
-}
-
-bw_status bwi_residues_from_system(bwi_residues **residues, const bwi_system *system,
-                                   const mpz_t modulus, bwi_power_pool *pool, bw_context *context)
-{
-    if (is_all_zero(system, modulus)) {
-        *residues = bwi_residues_new(modulus, 1, pool);
+    if (plan.indexes.count == 0) {
+        *residues = bwi_residues_new(plan.layout.modulus, 1, pool);
         return BW_OK;
     }
-    BWI_TRY(bwi_admit(context, bwi_residues_from_system_cost(system, modulus),
-                      "finding the recurrence modulo M"));
-    bwi_residues *found = bwi_residues_new(modulus, system->period, pool);
-    const bw_status status = find_classes(found, system, context);
+    BWI_TRY(bwi_admit(context, plan.cost, "finding the recurrence modulo M"));
+    bwi_residues *found = bwi_residues_new(plan.layout.modulus, plan.layout.system->period, pool);
+    const bw_status status = find_classes(found, &plan, context);
     if (status == BW_OK)
         *residues = found;
     else
@@ -245,25 +233,26 @@ bw_status bwi_residues_from_system(bwi_residues **residues, const bwi_system *sy
     return status;
 }
 
-bwi_cost bwi_residues_from_system_cost(const bwi_system *system, const mpz_t modulus)
+bwi_table_plan bwi_residues_find_plan(const bwi_system *system, const mpz_t modulus)
 {
-    if (is_all_zero(system, modulus))
-        return (bwi_cost){0, 0};
     size_t largest = 0;
     double total = 0;
-    const uint32_t any_bound = bwi_class_order_bound(system);
-    for (uint32_t c = 0; c < system->period; c++) {
+    const bool is_zero = system->states == 0 || mpz_cmp_ui(modulus, 1) == 0;
+    const uint32_t any_bound = is_zero ? 0 : bwi_class_order_bound(system);
+    for (uint32_t c = 0; c < system->period && !is_zero; c++) {
         const size_t bound = class_bound(system, c, any_bound);
         largest = FLINT_MAX(largest, bound);
         total += (double)bound;
     }
-    const bwi_progression indexes = all_terms(system, largest);
-    const bwi_cost stepping = bwi_table_stream_cost(system, indexes, modulus, 1);
+    const bwi_progression indexes = {0, 1, 2 * largest * system->period};
+    bwi_table_plan plan = bwi_stream_plan_of(system, indexes, modulus, 1);
+    if (largest == 0)
+        return plan;
     const bwi_cost finding = bwi_finder_cost(modulus, (double)largest);
-    const double classes = total / fmax(1, (double)largest);
-    const double class_seconds = 1.5 * total * (double)largest * bwi_ring_dot_seconds(modulus);
-    const double class_bytes =
-        (7 * total + (double)indexes.count / 2) * bwi_ring_element_bytes(modulus);
-    return (bwi_cost){stepping.seconds + classes * finding.seconds + class_seconds,
-                      stepping.bytes + classes * finding.bytes + class_bytes};
+    const double classes = total / (double)largest;
+    const double elements = 7 * total + (double)indexes.count / 2;
+    plan.cost.seconds +=
+        classes * finding.seconds + 1.5 * total * (double)largest * bwi_ring_dot_seconds(modulus);
+    plan.cost.bytes += classes * finding.bytes + elements * bwi_ring_element_bytes(modulus);
+    return plan;
 }

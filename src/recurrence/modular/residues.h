@@ -32,11 +32,11 @@ bw_status bwi_residues_from_recurrence(bwi_residues **residues,
                                        const bwi_linear_recurrence *sequence, const mpz_t modulus,
                                        bwi_power_pool *pool, bw_context *context);
 
-/* Steps the system modulo M, and finds a recurrence from enough terms to prove it. For a modulus of
- * one word this is always cheaper than finding the integer recurrence. */
-bw_status bwi_residues_from_system(bwi_residues **residues, const bwi_system *system,
-                                   const mpz_t modulus, bwi_power_pool *pool, bw_context *context);
-bwi_cost bwi_residues_from_system_cost(const bwi_system *system, const mpz_t modulus);
+/* Steps a system modulo M, and finds a recurrence from enough terms to prove it. For a modulus of
+ * one word this is always cheaper than bwi_recurrence_find, which takes a like plan. */
+bw_status bwi_residues_find(bwi_residues **residues, bwi_table_plan plan, bwi_power_pool *pool,
+                            bw_context *context);
+bwi_table_plan bwi_residues_find_plan(const bwi_system *system, const mpz_t modulus);
 
 /* The sequence a(first + every n), for first >= 0 and every >= 0. */
 bw_status bwi_residues_subsequence(bwi_residues **part, bwi_residues *whole, const mpz_t every,

@@ -151,8 +151,7 @@ static bw_status read_size(bwi_request *request, bwi_span text, bw_context *cont
         if (*side < 1)
             return BWI_FAIL(context, BW_INVALID, "a side must be at least 1");
         if (*side > BWI_MAX_COORDINATE)
-            return BWI_FAIL(context, BW_LIMIT,
-                            "a side is past the limit of 2^62 (about 4.6e18); quadrant has none");
+            return BWI_FAIL(context, BW_LIMIT, "a side is past the limit of 2^62 (about 4.6e18)");
     }
     return BW_OK;
 }

@@ -393,14 +393,9 @@ static bool suits_workers(const bwi_request *request)
 
 static bw_status blame_line(bw_status status, const cli_run *run, uint64_t line)
 {
-    if (status == BW_OK)
-        return BW_OK;
     const char *path = run->request->text[BWI_OPTION_INPUT];
-    BWI_SCOPED(bwi_string_clear) bwi_string place = {0};
-    if (!bwi_is_standard_stream(path))
-        bwi_string_printf(&place, "%s: ", bwi_show_name(path).text);
-    bwi_string_printf(&place, "line %" PRIu64, line);
-    return bwi_blame(status, place.text, run->context);
+    const bwi_place place = {.name = bwi_is_standard_stream(path) ? NULL : path, .line = line};
+    return bwi_blame_place(status, place, run->context);
 }
 
 static bw_status print_entry(batch *rows, const queued_row *entry)

@@ -5,6 +5,7 @@
 #include "app/commands/counting/printer.h"
 #include "app/io/json.h"
 #include "base/amount.h"
+#include "base/cost.h"
 #include "board/question.h"
 
 typedef struct {
@@ -152,13 +153,7 @@ static void describe_form(explanation *about)
 
 /* ---- The plan ---- */
 
-static const double MOST_DIGITS_IN_FULL = 1e15;
-
-static const char *const ALGORITHM_NAMES[] = {[BW_ALGORITHM_AUTO] = "auto",
-                                              [BW_ALGORITHM_DP] = "dp",
-                                              [BW_ALGORITHM_MATRIX] = "matrix",
-                                              [BW_ALGORITHM_RECURRENCE] = "recurrence",
-                                              [BW_ALGORITHM_FORMULA] = "formula"};
+static const char *const ALGORITHM_NAMES[] = BWI_ALGORITHM_NAMES;
 
 static void add_plan(bwi_string *text, const bw_plan *plan, const bw_context *context)
 {
@@ -171,8 +166,8 @@ static void add_plan(bwi_string *text, const bw_plan *plan, const bw_context *co
         bwi_string_add(text, "about 1 digit\n");
     else
         bwi_string_printf(text,
-                          plan->digits < MOST_DIGITS_IN_FULL ? "about %.0f digits\n"
-                                                             : "about %.3g digits\n",
+                          plan->digits < BWI_MOST_DIGITS_IN_FULL ? "about %.0f digits\n"
+                                                                 : "about %.3g digits\n",
                           plan->digits);
     if (isfinite(plan->seconds))
         bwi_string_printf(text, "time:    about %s, with %" PRIu32 " thread%s\n",
