@@ -55,7 +55,7 @@ void bwi_cache_init(bwi_cache *cache)
 
 void bwi_cache_clear(bwi_cache *cache)
 {
-    for (size_t i = 0; cache->slots != NULL && i < SLOTS; i++)
+    for (size_t i = 0; i < cache->slot_count; i++)
         bwi_cache_release(cache->slots[i]);
     bwi_free(cache->slots);
     pthread_mutex_destroy(&cache->lock);
@@ -64,7 +64,7 @@ void bwi_cache_clear(bwi_cache *cache)
 void *bwi_cache_find(bwi_cache *cache, uint64_t hash, bwi_match_fn matches, const void *key)
 {
     pthread_mutex_lock(&cache->lock);
-    bwi_cached *item = cache->slots == NULL ? NULL : cache->slots[hash % SLOTS];
+    bwi_cached *item = cache->slots == NULL ? NULL : cache->slots[hash & (cache->slot_count - 1)];
     if (item != NULL && matches(item, key))
         item->holders++;
     else
@@ -84,14 +84,25 @@ static void evict(bwi_cache *cache, size_t slot)
     bwi_cache_release(item);
 }
 
+static void add_slots(bwi_cache *cache, uint64_t hash)
+{
+    BWI_FREED bwi_cached **old = cache->slots;
+    cache->slot_count = old == NULL ? 1 : SLOTS;
+    cache->slots = bwi_new(cache->slot_count, sizeof(bwi_cached *));
+    if (old == NULL)
+        cache->first_hash = hash;
+    else
+        cache->slots[cache->first_hash % SLOTS] = old[0];
+}
+
 void bwi_cache_add(bwi_cache *cache, uint64_t hash, bwi_cached *item, bwi_free_fn free_item)
 {
     *item = (bwi_cached){.free_item = free_item, .holders = 2, .bytes = sizeof *item};
     pthread_mutex_lock(&cache->lock);
-    if (cache->slots == NULL)
-        cache->slots = bwi_new(SLOTS, sizeof(bwi_cached *));
-    evict(cache, hash % SLOTS);
-    cache->slots[hash % SLOTS] = item;
+    if (cache->slot_count < SLOTS)
+        add_slots(cache, hash);
+    evict(cache, hash % cache->slot_count);
+    cache->slots[hash % cache->slot_count] = item;
     cache->bytes += item->bytes;
     pthread_mutex_unlock(&cache->lock);
 }
@@ -105,7 +116,7 @@ void bwi_cache_charge(bwi_cache *cache, bwi_cached *item, double bytes, const bw
     }
     const double budget = fmax(item->bytes, bwi_cache_budget(context));
     for (size_t tried = 0; tried < SLOTS && item->bytes > 0 && cache->bytes > budget; tried++) {
-        cache->next_victim = (cache->next_victim + 1) % SLOTS;
+        cache->next_victim = (cache->next_victim + 1) % cache->slot_count;
         if (cache->slots[cache->next_victim] != item)
             evict(cache, cache->next_victim);
     }

@@ -57,6 +57,8 @@ enum { BWI_CACHE_SLOT_BITS = 12 };
 typedef struct {
     pthread_mutex_t lock;
     bwi_cached **slots;
+    size_t slot_count; /* 1 until a second item comes, since most counts are asked alone */
+    uint64_t first_hash;
     size_t next_victim;
     double bytes;
 } bwi_cache;

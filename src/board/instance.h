@@ -75,7 +75,7 @@ static inline bool bwi_instance_blocks(const bwi_board_instance *instance, bwi_v
            bwi_rectangle_contains(instance->board, square.x, square.y);
 }
 
-/* bwi_instance_step, for a sum that may leave the board or pass 64 bits. */
+/* bwi_instance_step, for a sum that may wrap or pass 64 bits. */
 bool bwi_instance_step_far(bwi_vector *landing, const bwi_board_instance *instance, bwi_i128 x,
                            bwi_i128 y);
 
@@ -86,10 +86,11 @@ static inline bool bwi_instance_step(bwi_vector *landing, const bwi_board_instan
     int64_t x = 0;
     int64_t y = 0;
     if (times == 1 && !__builtin_add_overflow(square.x, move.x, &x) &&
-        !__builtin_add_overflow(square.y, move.y, &y) &&
-        bwi_rectangle_contains(instance->board, x, y)) {
+        !__builtin_add_overflow(square.y, move.y, &y)) {
         *landing = (bwi_vector){x, y};
-        return true;
+        const bool stays = bwi_rectangle_contains(instance->board, x, y);
+        if (stays || (instance->question->rules & (BW_WRAP_X | BW_WRAP_Y)) == 0)
+            return stays;
     }
     return bwi_instance_step_far(landing, instance, square.x + (bwi_i128)move.x * times,
                                  square.y + (bwi_i128)move.y * times);

@@ -123,7 +123,8 @@ bwi_axis bwi_axis_of(const bw_question *question, bwi_vector f)
             bwi_wide_min(axis.gain.low, slides && step < 0 ? -BWI_MAX_COORDINATE : step);
         axis.gain.high =
             bwi_wide_max(axis.gain.high, slides && step > 0 ? BWI_MAX_COORDINATE : step);
-        axis.grain = n_gcd(axis.grain, (ulong)bwi_wide_abs(step));
+        if (axis.grain != 1)
+            axis.grain = n_gcd(axis.grain, (ulong)bwi_wide_abs(step));
     }
     axis.down = bwi_wide_max(0, -axis.gain.low);
     axis.up = bwi_wide_max(0, axis.gain.high);

@@ -10,7 +10,8 @@ typedef struct {
     const bwi_graph_estimate *estimate;
     bwi_move_generator moves;
     bwi_reach_bounds bounds;
-    bwi_search *search; /* while the seeds are added */
+    uint64_t ample_moves; /* with more, the bounds prune nothing in the window */
+    bwi_search *search;   /* while the seeds are added */
 } board_source;
 
 static bool stops_walk(const bwi_board_instance *instance, bwi_vector square)
@@ -67,13 +68,32 @@ static uint32_t is_goal(void *data, bwi_vertex vertex, uint32_t depth)
            (!instance->leaves && bwi_region_contains(&instance->ends, square.x, square.y));
 }
 
-static bool can_finish(void *data, bwi_vertex vertex, uint64_t moves)
+static bool is_in_bounds(const board_source *board, int64_t x, int64_t y, uint64_t moves)
 {
-    const board_source *board = data;
-    const bw_rectangle here = bwi_square(vertex.first, vertex.second);
+    const bw_rectangle here = bwi_square(x, y);
     return board->estimate->heading.backward
                ? bwi_reach_bounds_allow(&board->bounds, board->instance->start_box, here, 0, moves)
                : bwi_reach_bounds_allow(&board->bounds, here, board->instance->end_box, 0, moves);
+}
+
+/* The bounds are convex, so the window's corners stand for all of it. */
+static uint64_t ample_moves(const board_source *board)
+{
+    const bw_rectangle r = board->estimate->window;
+    const uint64_t half = board->estimate->horizon / 2;
+    const bool is_ample = is_in_bounds(board, r.x_min, r.y_min, half) &&
+                          is_in_bounds(board, r.x_max, r.y_min, half) &&
+                          is_in_bounds(board, r.x_min, r.y_max, half) &&
+                          is_in_bounds(board, r.x_max, r.y_max, half);
+    return is_ample ? half : BWI_UNLIMITED;
+}
+
+static bool can_finish(void *data, bwi_vertex vertex, uint64_t moves)
+{
+    const board_source *board = data;
+    return (moves > board->ample_moves &&
+            bwi_rectangle_contains(board->estimate->window, vertex.first, vertex.second)) ||
+           is_in_bounds(board, vertex.first, vertex.second, moves);
 }
 
 /* Whether longer walks would meet something that a folded axis hides. */
@@ -142,6 +162,7 @@ static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
     board.moves.window = window;
     if (prunes)
         bwi_reach_bounds_init(&board.bounds, instance->question, estimate->heading);
+    board.ample_moves = ample_moves(&board);
     const bwi_vertex_box box = {{window.x_min, window.y_min}, {window.x_max, window.y_max}};
     const bwi_graph_source source = {.data = &board,
                                      .starts = add_seeds,

@@ -2,14 +2,16 @@
 #ifndef BW_RECURRENCE_EXACT_SPLIT_H
 #define BW_RECURRENCE_EXACT_SPLIT_H
 
-#include "recurrence/recurrence.h"
+#include "recurrence/exact/route.h"
 
 typedef struct {
     bwi_linear_recurrence sequence; /* with no pre-period */
     /* If not 0, every root to this power is 1, and none has a multiplicity above `repeats`. */
     slong root_order;
     slong repeats;
-    double share; /* of the time that the terms will take: for the caller to set */
+    /* For the caller to set. */
+    bwi_term_size size;
+    double share; /* of the time that the terms will take */
 } bwi_part;
 
 /* a(preperiod + n) is the sum of the parts' terms n, over the denominator. */

@@ -109,10 +109,13 @@ static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_ter
         bwi_part *part = &plan.split.parts[i];
         const bwi_linear_recurrence *own = &part->sequence;
         bwi_cost cost = whole;
-        if (part->root_order != 0)
+        part->size = size;
+        if (part->root_order != 0) {
             cost = bwi_periodic_cost(part, n, FLINT_MAX(count, 1));
-        else if (plan.split.count > 1)
-            cost = powering_cost(own, n, bwi_term_size_of(own, n), count, threads);
+        } else if (plan.split.count > 1) {
+            part->size = bwi_term_size_of(own, n);
+            cost = powering_cost(own, n, part->size, count, threads);
+        }
         part->share = cost.seconds;
         plan.cost = bwi_cost_then(plan.cost, cost);
     }
@@ -143,21 +146,21 @@ bwi_cost bwi_exact_term_estimate(double order, double bits_per_term, double k, u
 
 /* With a polynomial R(x^g), the terms n % g + g m have the polynomial R. True if the decimal route
  * has left the magnitude of a negative term. */
-static bool class_term(bwi_number *term, const bwi_linear_recurrence *part, const bwi_term_index *n,
-                       double share, bwi_job *job)
+static bool class_term(bwi_number *term, const bwi_part *part, const bwi_term_index *n,
+                       bwi_job *job)
 {
-    const uint64_t stride = (uint64_t)bwi_stride_of(part->polynomial);
+    const bwi_linear_recurrence *own = &part->sequence;
+    const uint64_t stride = (uint64_t)bwi_stride_of(own->polynomial);
     const uint64_t index = bwi_index_word(n);
     BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence class;
     bwi_recurrence_init(&class);
-    fmpz_poly_deflate(class.polynomial, part->polynomial, stride);
+    fmpz_poly_deflate(class.polynomial, own->polynomial, stride);
     class.terms = _fmpz_vec_init(bwi_recurrence_order(&class));
     for (slong i = 0; i < bwi_recurrence_order(&class); i++)
-        fmpz_set(class.terms + i, part->terms + index % stride + stride * (uint64_t)i);
-    const bwi_term_size size = bwi_term_size_of(part, n);
-    if (BWI_HAVE_AVX2 && decimal_wins(size, job->threads))
-        return bwi_decimal_term(term, &class, index / stride, size.bits, share, job);
-    bwi_binary_term(term->binary, &class, index / stride, share, job);
+        fmpz_set(class.terms + i, own->terms + index % stride + stride * (uint64_t)i);
+    if (BWI_HAVE_AVX2 && decimal_wins(part->size, job->threads))
+        return bwi_decimal_term(term, &class, index / stride, part->size.bits, part->share, job);
+    bwi_binary_term(term->binary, &class, index / stride, part->share, job);
     return false;
 }
 
@@ -171,7 +174,7 @@ static bool part_term(bwi_number *magnitude, const bwi_part *part, const term_pl
         bwi_periodic_add_terms(value, part, &plan->n, 1);
         fmpz_get_mpz(magnitude->binary, value);
     } else if (!class_is_zero(&part->sequence, &plan->n)) {
-        negative = class_term(magnitude, &part->sequence, &plan->n, part->share, job);
+        negative = class_term(magnitude, part, &plan->n, job);
     }
     negative = negative || mpz_sgn(magnitude->binary) < 0;
     mpz_abs(magnitude->binary, magnitude->binary);
