@@ -381,12 +381,10 @@ static int64_t landing_along(bwi_i128 sum, int64_t period)
     return bwi_floor_mod(sum, period);
 }
 
-bool bwi_instance_step_far(bwi_vector *landing, const bwi_board_instance *instance, bwi_i128 x,
-                           bwi_i128 y)
+bwi_vector bwi_instance_wrap(const bwi_board_instance *instance, bwi_i128 x, bwi_i128 y)
 {
     const bwi_vector periods = bwi_instance_periods(instance);
-    *landing = (bwi_vector){landing_along(x, periods.x), landing_along(y, periods.y)};
-    return bwi_rectangle_contains(instance->board, landing->x, landing->y);
+    return (bwi_vector){landing_along(x, periods.x), landing_along(y, periods.y)};
 }
 
 bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectangle window,

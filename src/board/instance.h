@@ -75,9 +75,8 @@ static inline bool bwi_instance_blocks(const bwi_board_instance *instance, bwi_v
            bwi_rectangle_contains(instance->board, square.x, square.y);
 }
 
-/* bwi_instance_step, for a sum that may wrap or pass 64 bits. */
-bool bwi_instance_step_far(bwi_vector *landing, const bwi_board_instance *instance, bwi_i128 x,
-                           bwi_i128 y);
+/* The square at a sum that may wrap or pass 64 bits. */
+bwi_vector bwi_instance_wrap(const bwi_board_instance *instance, bwi_i128 x, bwi_i128 y);
 
 /* Sets *landing to a square plus `times` moves, wrapped. False if that is off the board. */
 static inline bool bwi_instance_step(bwi_vector *landing, const bwi_board_instance *instance,
@@ -92,8 +91,9 @@ static inline bool bwi_instance_step(bwi_vector *landing, const bwi_board_instan
         if (stays || (instance->question->rules & (BW_WRAP_X | BW_WRAP_Y)) == 0)
             return stays;
     }
-    return bwi_instance_step_far(landing, instance, square.x + (bwi_i128)move.x * times,
+    *landing = bwi_instance_wrap(instance, square.x + (bwi_i128)move.x * times,
                                  square.y + (bwi_i128)move.y * times);
+    return bwi_rectangle_contains(instance->board, landing->x, landing->y);
 }
 
 /* The lengths of the axes that wrap, and 0 for those that do not. */
