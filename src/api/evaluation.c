@@ -30,6 +30,7 @@ bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, c
 {
     evaluation->counter = counter;
     evaluation->form = form;
+    evaluation->algorithm = context->algorithm;
     evaluation->is_dry_run = evaluation->has_exact = evaluation->has_own = false;
     evaluation->used = 0;
     evaluation->first_seconds = -1;
@@ -274,8 +275,7 @@ static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
     bwi_evaluation *evaluation = data;
     bwi_goal goal = bwi_evaluation_goal(evaluation, BWI_DIGITS, NULL);
     goal.precision = precision;
-    if (evaluation->form->kind == BW_FORM_TRAILING)
-        goal.algorithm = BW_ALGORITHM_AUTO;
+
     if (!evaluation->has_own)
         BWI_TRY(plan_own(evaluation, &goal, 1));
     return run_own(evaluation, (bwi_destination){.digits = digits});
@@ -363,6 +363,23 @@ bool bwi_starts_with_zero(const bwi_form *form, const mpz_t trailing)
     return mpz_sgn(trailing) == 0 || bwi_digit_count(trailing) < form->wanted_digits;
 }
 
+/* Whether the count has more digits than the form wants, by any method. */
+static bw_status has_more_digits(bool *has_more, const bwi_evaluation *asked)
+{
+    const bwi_prepared_query *query = &asked->query;
+    BWI_SCOPED(bwi_form_clear) bwi_form form;
+    bwi_form_init(&form, BW_FORM_DIGITS, NULL);
+    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
+    BWI_TRY(bwi_evaluation_init(&evaluation, asked->counter, &form, query->query, query->context));
+    evaluation.algorithm = BW_ALGORITHM_AUTO;
+    BWI_TRY(bwi_evaluation_plan(&evaluation));
+    BWI_SCOPED(bwi_answer_clear) bw_answer length;
+    bwi_answer_init(&length);
+    BWI_TRY(bwi_evaluation_run(&length, &evaluation));
+    *has_more = mpz_cmp_ui(length.number.binary, asked->form->wanted_digits) > 0;
+    return BW_OK;
+}
+
 /* Zeros in front of trailing digits stand if the count is longer than they are. A count that
  * differs from them modulo some prime is; else its number of digits decides. */
 bw_status bwi_settle_trailing(bw_answer *answer, bwi_evaluation *evaluation)
@@ -372,15 +389,10 @@ bw_status bwi_settle_trailing(bw_answer *answer, bwi_evaluation *evaluation)
     bw_status status = residue_by_any_method(&residue, evaluation, LENGTH_PROBE_PRIME);
     bool is_longer =
         status == BW_OK && residue != mpz_fdiv_ui(answer->number.binary, LENGTH_PROBE_PRIME);
-    if (!is_longer && (status == BW_OK || status == BW_LIMIT)) {
-        BWI_TEMPORARY(mpz, length);
-        const uint32_t used = evaluation->used;
-        status = find_digits(length, evaluation);
-        evaluation->used = used;
-        is_longer = mpz_cmp_ui(length, form->wanted_digits) > 0;
-    }
+    if (!is_longer && (status == BW_OK || status == BW_LIMIT))
+        status = has_more_digits(&is_longer, evaluation);
     answer->width = is_longer ? form->wanted_digits : 0;
-    return fall_back_on_exact(answer, evaluation, status);
+    return status;
 }
 
 bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation)

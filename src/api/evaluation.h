@@ -17,6 +17,7 @@ typedef struct {
     bw_counter *counter;
     const bwi_form *form;
     bwi_prepared_query query;
+    bw_algorithm algorithm; /* at first, the context's */
     bool is_dry_run;
     uint32_t used; /* the groups of the methods that the answer came from */
 
@@ -50,7 +51,7 @@ static inline bwi_goal bwi_evaluation_goal(bwi_evaluation *evaluation, bwi_goal_
                                            mpz_srcptr modulus)
 {
     return (bwi_goal){.kind = kind,
-                      .algorithm = evaluation->query.context->algorithm,
+                      .algorithm = evaluation->algorithm,
                       .modulus = modulus,
                       .prime = evaluation->form->parameter,
                       .is_dry_run = evaluation->is_dry_run,

@@ -7,15 +7,40 @@
 
 static const mp_limb_t HINTED_MODULUS = 1000000007;
 
-static bool count_is_allowed(bw_counter *counter, const bwi_form *form, const bw_query *query,
-                             bw_context *context)
+/* How many of a range's last terms are tried for one that is not plainly 0. */
+enum { TRIED_TERMS = 32 };
+
+/* A count that is plainly 0 is allowed, but says nothing of any other. */
+typedef enum { REFUSED, ALLOWED, PLAINLY_ZERO } outlook;
+
+static outlook outlook_of(bw_counter *counter, const bwi_form *form, const bw_query *query,
+                          bw_context *context)
 {
     BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
     const bw_status status = bwi_evaluation_init(&evaluation, counter, form, query, context);
     evaluation.is_dry_run = true;
-    return status == BW_OK && bwi_evaluation_plan(&evaluation) == BW_OK &&
-           bwi_choice_is_allowed(bwi_evaluation_choice(&evaluation)) &&
-           (!context->cross_check || bwi_cross_check_start(&evaluation) == BW_OK);
+    if (status != BW_OK || bwi_evaluation_plan(&evaluation) != BW_OK ||
+        !bwi_choice_is_allowed(bwi_evaluation_choice(&evaluation)))
+        return REFUSED;
+    const bool is_zero = bwi_plan_is_zero(&bwi_evaluation_choice(&evaluation)->best);
+    if (context->cross_check && bwi_cross_check_start(&evaluation) != BW_OK)
+        return REFUSED;
+    return is_zero ? PLAINLY_ZERO : ALLOWED;
+}
+
+/* The terms grow, so the last that takes any work stands for them all. */
+static bool later_terms_are_allowed(bwi_call call, const bwi_form *form, bw_context *context)
+{
+    BWI_SCOPED(bwi_query_clear) bw_query term;
+    bwi_query_init(&term);
+    for (uint64_t back = 0; back < FLINT_MIN(call.later_terms, TRIED_TERMS); back++) {
+        bwi_query_set(&term, call.query);
+        (void)bwi_query_advance(&term, call.stride, call.later_terms - back);
+        const outlook found = outlook_of(call.counter, form, &term, context);
+        if (found != PLAINLY_ZERO)
+            return found == ALLOWED;
+    }
+    return call.later_terms <= TRIED_TERMS;
 }
 
 /* Some forms, and the cross-check, ask for cells one by one. On a small board one count stands for
@@ -36,7 +61,7 @@ static bool table_is_allowed(bwi_call call, const bwi_form *form, bw_context *co
     if (goes_by_cells &&
         (!bwi_board_is_small(question) || bwi_question_has(question, BW_FIRST_ARRIVAL) ||
          (context->cross_check && !is_residue) ||
-         !count_is_allowed(call.counter, form, call.query, context)))
+         outlook_of(call.counter, form, call.query, context) != ALLOWED))
         return false;
     return bwi_count_all_ends(NULL, NULL, &call.counter->prepared, call.query, &goal, context) ==
            BW_OK;
@@ -58,8 +83,8 @@ static bool is_allowed_with(uint32_t change, bwi_call call, bw_context settings)
         change == BW_HINT_MORE_TIME ? BWI_LONGEST_HINTED_SECONDS : settings.max_seconds;
     if (call.is_table && change != BW_HINT_ONE_END)
         return table_is_allowed(call, form, &settings);
-    return count_is_allowed(call.counter, form, call.query, &settings) &&
-           (call.last == NULL || count_is_allowed(call.counter, form, call.last, &settings));
+    return outlook_of(call.counter, form, call.query, &settings) != REFUSED &&
+           later_terms_are_allowed(call, form, &settings);
 }
 
 /* If the plan was within the limits, the work failed for a cause that the planner cannot see, and
@@ -72,7 +97,8 @@ bw_status bwi_with_hints(bw_status status, bwi_call call, bw_context *context)
     const bool is_hinted_residue =
         form->kind == BW_FORM_RESIDUE && mpz_cmp_ui(form->modulus, HINTED_MODULUS) == 0;
     const bool is_of_digits = form->kind == BW_FORM_DIGITS || form->kind == BW_FORM_LEADING;
-    const bwi_call refused = {call.counter, call.query, NULL, call.is_table};
+    const bwi_call refused = {
+        .counter = call.counter, .query = call.query, .is_table = call.is_table};
     const bool was_foreseen = !is_allowed_with(0, refused, *context);
     const struct {
         bw_hint hint;

@@ -7,8 +7,10 @@
 typedef struct {
     bw_counter *counter;
     const bw_query *query;
-    const bw_query *last; /* of a range that was refused at `query`; else NULL */
     bool is_table;
+    /* Of a range that was refused at `query`: so many terms come after that. */
+    const bw_query *stride;
+    uint64_t later_terms;
 } bwi_call;
 
 /* Gives the call's status back. If that is BW_LIMIT, it sets the context's hints. */

@@ -224,8 +224,10 @@ static bw_status take_value(stream *run, const mpz_t value)
         BWI_TRY(take_count(run, value));
     const bool is_settled =
         run->goal.modulus == NULL || take_residue(&run->answer, &run->counter->form, value);
+    if (!is_settled || run->context->cross_check)
+        BWI_TRY(ask_alone(run, is_settled));
     run->position++;
-    return is_settled && !run->context->cross_check ? BW_OK : ask_alone(run, is_settled);
+    return BW_OK;
 }
 
 /* ---- Ranges ---- */
@@ -286,8 +288,10 @@ bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter, const
         .take_term = take,
         .data = data};
     BWI_TRY(stream_init(&run, &last, (double)terms));
-    return bwi_with_hints(stream_terms(&run), (bwi_call){counter, &run.query, &last, false},
-                          context);
+    const bw_status status = stream_terms(&run);
+    const bwi_call call = {counter, &run.query, false, stride,
+                           terms - FLINT_MIN(terms, run.position + 1)};
+    return bwi_with_hints(status, call, context);
 }
 
 /* ---- Tables ---- */

@@ -23,7 +23,8 @@ struct bw_context {
     bw_progress_fn progress;
     void *progress_data;
     uint32_t notes;
-    uint32_t hints; /* they go with the message */
+    uint32_t hints;        /* they go with the message */
+    uint32_t barred_hints; /* that the command line in hand could not follow */
     char message[BWI_MESSAGE_SIZE];
 };
 

@@ -132,7 +132,7 @@ static const struct {
 
 void bwi_word_hints(bw_context *context)
 {
-    uint32_t left = context->hints;
+    uint32_t left = context->hints & ~context->barred_hints;
     const char *joint = "; it would work";
     for (size_t i = 0; i < BWI_LENGTH(ADVICE); i++) {
         if ((left & ADVICE[i].hint) == 0)

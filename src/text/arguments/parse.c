@@ -309,6 +309,15 @@ static const char *file_written(const bwi_request *request)
     return request->text[is_cases ? BWI_OPTION_CHECKER : BWI_OPTION_OUTPUT];
 }
 
+/* The library knows nothing of commands and formats. */
+static uint32_t barred_hints(const bwi_request *request)
+{
+    const bool takes_digits =
+        bwi_command_takes(request->command, BWI_OPTION_DIGITS) && request->format != BWI_FORMAT_HEX;
+    return (takes_digits ? 0 : BW_HINT_DIGITS) |
+           (request->format == BWI_FORMAT_SVG ? BW_HINT_ONE_END : 0);
+}
+
 bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,
                             bwi_notes notes, bw_context *context)
 {
@@ -329,7 +338,9 @@ bw_status bwi_request_parse(bwi_request *request, size_t count, const char *cons
                             .output = file_written(request),
                             .is_strict = request->given[BWI_OPTION_STRICT],
                             .notes = request->given[BWI_OPTION_QUIET] ? (bwi_notes){0} : notes};
-    return bwi_read_values(request, context);
+    BWI_TRY(bwi_read_values(request, context));
+    context->barred_hints = barred_hints(request);
+    return BW_OK;
 }
 
 void bwi_request_clear(bwi_request *request)
