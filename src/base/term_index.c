@@ -46,7 +46,8 @@ void bwi_index_residue(mpz_t residue, const bwi_term_index *k, const mpz_t modul
 uint64_t bwi_index_residue_word(const bwi_term_index *k, uint64_t modulus)
 {
     if (!k->is_power)
-        return mpz_fdiv_ui(k->value, modulus);
+        return mpz_fits_ulong_p(k->value) ? mpz_get_ui(k->value) % modulus
+                                          : mpz_fdiv_ui(k->value, modulus);
     BWI_TEMPORARY(mpz, residue);
     mpz_set_ui(residue, modulus);
     bwi_index_residue(residue, k, residue);

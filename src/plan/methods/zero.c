@@ -28,7 +28,7 @@ static bw_status plan_zero(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
     bwi_linear_term_find(query);
-    bool is_zero = bwi_linear_term_is_zero(query);
+    bool is_zero = query->made.linear.is_zero;
     if (query->made.linear.sequence == NULL) {
         BWI_TRY(bwi_query_instance(query));
         is_zero = bwi_instance_is_empty(&query->instance);

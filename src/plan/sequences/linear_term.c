@@ -46,9 +46,12 @@ static bwi_term_index *own_index(bwi_prepared_query *query)
 /* A far term of walks that have all stopped is the same as a near one. */
 static void adopt(bwi_prepared_query *query, bwi_linear_sequence *sequence)
 {
-    query->made.linear.sequence = sequence;
-    if (bwi_index_word(query->made.linear.k) > sequence->model.settled)
+    bwi_linear_term *term = &query->made.linear;
+    term->sequence = sequence;
+    if (bwi_index_word(term->k) > sequence->model.settled)
         mpz_set_ui(own_index(query)->value, sequence->model.settled);
+    term->is_zero = query->is_cross_check ? sequence->model.system.states == 0
+                                          : bwi_walk_system_is_zero(&sequence->model, term->k);
 }
 
 static bwi_vector end_of(const bw_query *query)
@@ -188,7 +191,6 @@ bw_status bwi_linear_term_open(bwi_prepared_query *query)
 /* Ends along one strip have the same system, and so share its recurrence. */
 static bw_status build_strip(bwi_prepared_query *query)
 {
-    bwi_linear_term *term = &query->made.linear;
     const bwi_strip *strip = query->made.opened_strip;
     BWI_SCOPED(bwi_walk_system_clear)
     bwi_walk_system model = {.horizon = BWI_UNLIMITED, .settled = BWI_UNLIMITED};
@@ -197,14 +199,16 @@ static bw_status build_strip(bwi_prepared_query *query)
         BWI_TRY(bwi_system_shrink(&model.system, true, query->context));
     bwi_sequence_store *store = &query->shared->sequences;
     const uint64_t hash = bwi_system_hash(&model.system);
-    if (!query->is_cross_check)
-        term->sequence = bwi_cache_find(&store->cache, hash, has_system, &model.system);
-    if (term->sequence != NULL)
-        return BW_OK;
-    term->sequence = bwi_sequence_new(store, &model);
-    term->sequence->is_strip = true;
-    if (!query->is_cross_check)
-        bwi_sequence_keep(term->sequence, hash, query->context);
+    bwi_linear_sequence *sequence =
+        query->is_cross_check ? NULL
+                              : bwi_cache_find(&store->cache, hash, has_system, &model.system);
+    if (sequence == NULL) {
+        sequence = bwi_sequence_new(store, &model);
+        sequence->is_strip = true;
+        if (!query->is_cross_check)
+            bwi_sequence_keep(sequence, hash, query->context);
+    }
+    adopt(query, sequence);
     return BW_OK;
 }
 
@@ -227,13 +231,4 @@ bw_status bwi_linear_term_build(bwi_prepared_query *query, bwi_effort effort, mp
         return status;
     memcpy(query->refusal, query->context->message, sizeof query->refusal);
     return BW_OK;
-}
-
-bool bwi_linear_term_is_zero(const bwi_prepared_query *query)
-{
-    const bwi_linear_term *term = &query->made.linear;
-    if (term->sequence == NULL)
-        return false;
-    return query->is_cross_check ? term->sequence->model.system.states == 0
-                                 : bwi_walk_system_is_zero(&term->sequence->model, term->k);
 }

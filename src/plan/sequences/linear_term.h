@@ -23,9 +23,6 @@ bw_status bwi_linear_term_open(bwi_prepared_query *query);
 bw_status bwi_linear_term_build(bwi_prepared_query *query, bwi_effort effort, mpz_srcptr modulus,
                                 bw_algorithm algorithm);
 
-/* Whether the count is found to be 0 without counting. */
-bool bwi_linear_term_is_zero(const bwi_prepared_query *query);
-
 /* Whether one graph serves walks of every length. */
 bool bwi_board_is_small(const bw_question *question);
 

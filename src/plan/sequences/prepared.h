@@ -39,6 +39,7 @@ typedef struct {
     bwi_linear_sequence *sequence; /* NULL until it is built */
     const bwi_term_index *k;
     bool is_strip;
+    bool is_zero; /* the sequence shows that without counting */
 
     /* What is known before that. */
     bwi_offer estimate;
