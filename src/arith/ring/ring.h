@@ -9,7 +9,6 @@
 #include "base/context.h"
 #include "base/cost.h"
 
-#include <flint/nmod.h>
 #include <flint/nmod_vec.h>
 
 typedef struct bwi_ring bwi_ring;
