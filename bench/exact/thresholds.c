@@ -109,10 +109,10 @@ static void make_sequence(bwi_linear_recurrence *sequence, slong order)
 static void time_terms(workload *work)
 {
     bwi_term_index n;
-    bwi_index_init(&n);
+    bwi_term_index_init(&n);
     (void)printf("\n%8s %8s %21s %21s\n", "order", "index", "binary term", "decimal term");
     for (slong order = 2; order <= 250; order *= 5) {
-        bwi_recurrence_init(&work->sequence);
+        bwi_linear_recurrence_init(&work->sequence);
         make_sequence(&work->sequence, order);
         for (slong index = 1000; index * order <= 1000000; index *= 4) {
             mpz_set_si(n.value, index);
@@ -123,9 +123,9 @@ static void time_terms(workload *work)
                          1e3 * best_time(term_in_decimal, work),
                          1e3 * bwi_decimal_term_cost(work->size, 1).seconds);
         }
-        bwi_recurrence_clear(&work->sequence);
+        bwi_linear_recurrence_clear(&work->sequence);
     }
-    bwi_index_clear(&n);
+    bwi_term_index_clear(&n);
 }
 
 #endif

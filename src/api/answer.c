@@ -8,10 +8,11 @@
 
 enum { ZEROS_AT_ONCE = 256, INFINITE_VALUE = -1, UNCONVERTED_VALUE = -2 };
 
-void bwi_answer_init(bw_answer *answer)
+bw_answer bwi_answer_zero(void)
 {
-    *answer = (bw_answer){.is_infinite = false};
-    bwi_number_init(&answer->number);
+    bw_answer answer = {.is_infinite = false};
+    bwi_number_init(&answer.number);
+    return answer;
 }
 
 void bwi_answer_clear(bw_answer *answer)
@@ -22,21 +23,13 @@ void bwi_answer_clear(bw_answer *answer)
 void bwi_answer_reset(bw_answer *answer)
 {
     bwi_answer_clear(answer);
-    bwi_answer_init(answer);
-}
-
-void bwi_answer_swap(bw_answer *a, bw_answer *b)
-{
-    const bw_answer held = *a;
-    *a = *b;
-    *b = held;
+    *answer = bwi_answer_zero();
 }
 
 bw_answer *bw_answer_new(void)
 {
-    bw_answer *answer = bwi_new(1, sizeof *answer);
-    bwi_answer_init(answer);
-    return answer;
+    const bw_answer answer = bwi_answer_zero();
+    return bwi_duplicate(&answer, 1, sizeof answer);
 }
 
 void bw_answer_free(bw_answer *answer)

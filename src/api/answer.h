@@ -11,10 +11,9 @@ struct bw_answer {
     uint64_t width; /* zeros are written in front, up to this many digits */
 };
 
-void bwi_answer_init(bw_answer *answer);
+bw_answer bwi_answer_zero(void);
 void bwi_answer_clear(bw_answer *answer);
 void bwi_answer_reset(bw_answer *answer);
-void bwi_answer_swap(bw_answer *a, bw_answer *b);
 
 /* bw_answer_get_mpz for a caller that can report a failed conversion. */
 bw_status bwi_answer_get_mpz(mpz_t value, const bw_answer *answer, bw_context *context);

@@ -6,17 +6,15 @@
 static bw_status answer_query(bw_answer *answer, bw_counter *counter, const bw_query *query,
                               bw_context *context)
 {
-    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
-    BWI_TRY(bwi_evaluation_init(&evaluation, counter, &counter->form, query, context));
+    BWI_TRY_LOCAL(bwi_evaluation, evaluation, counter, &counter->form, query, context);
     BWI_TRY(bwi_evaluation_plan(&evaluation));
-    BWI_SCOPED(bwi_answer_clear) bw_answer fresh;
-    bwi_answer_init(&fresh);
+    BWI_SCOPED(bwi_answer_clear) bw_answer fresh = bwi_answer_zero();
     if (context->cross_check)
         BWI_TRY(bwi_cross_check_start(&evaluation));
     BWI_TRY(bwi_evaluation_run(&fresh, &evaluation));
     if (context->cross_check)
         BWI_TRY(bwi_cross_check(&fresh, &evaluation));
-    bwi_answer_swap(answer, &fresh);
+    BWI_SWAP(bw_answer, *answer, fresh);
     return BW_OK;
 }
 
@@ -39,10 +37,8 @@ static bool is_known_by_formula(bool *exists, bw_counter *counter, const bw_quer
                            .algorithm = BW_ALGORITHM_FORMULA,
                            .precision = bwi_first_precision(1, INFINITY)};
     BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query prepared;
-    BWI_SCOPED(bwi_choice_clear) bwi_choice choice;
-    bwi_choice_init(&choice, (bwi_cost){BWI_REFUSAL_SECONDS, 0});
-    BWI_SCOPED(bwi_digits_clear) bwi_digits digits;
-    bwi_digits_init(&digits, 1);
+    BWI_LOCAL(bwi_choice, choice, (bwi_cost){BWI_REFUSAL_SECONDS, 0});
+    BWI_LOCAL(bwi_digits, digits, 1);
     const bool is_known =
         bwi_prepared_query_init(&prepared, &counter->prepared, query, context) == BW_OK &&
         bwi_choose(&choice, &prepared, &goal) == BW_OK && bwi_choice_is_allowed(&choice) &&
@@ -56,8 +52,7 @@ static bw_status find_fewest(uint64_t *moves, bw_counter *counter, bw_query *tri
                              bw_context *context)
 {
     BWI_TRY(bwi_counter_accept(counter, trial, context));
-    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query prepared;
-    BWI_TRY(bwi_prepared_query_init(&prepared, &counter->prepared, trial, context));
+    BWI_TRY_LOCAL(bwi_prepared_query, prepared, &counter->prepared, trial, context);
     BWI_TRY(bwi_query_instance(&prepared));
     const bwi_board_instance *walks = &prepared.instance;
     const uint64_t least = bwi_instance_is_empty(walks) ? 0 : bwi_fewest_possible(walks);
@@ -77,7 +72,7 @@ bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
     if (counter->prepared.question->family != BW_WALKS)
         return BWI_FAIL(context, BW_INVALID, "only walks have a fewest number of moves");
     BWI_SCOPED(bwi_query_clear) bw_query fewest = *query;
-    bwi_index_init(&fewest.length);
+    bwi_term_index_init(&fewest.length);
     uint64_t length = BWI_UNLIMITED;
     BWI_TRY(find_fewest(&length, counter, &fewest, context));
     mpz_set_ui(fewest.length.value, length == BWI_UNLIMITED ? 0 : length);
@@ -125,8 +120,7 @@ static bw_status list_methods(bw_candidate_fn take, void *data, bwi_evaluation *
         const bwi_method *method = bwi_methods()[row];
         if (!bwi_method_serves(method, &evaluation->query, goal))
             continue;
-        BWI_SCOPED(bwi_plan_clear) bwi_plan plan;
-        BWI_TRY(bwi_plan_init(&plan, row, &evaluation->query, goal, INFINITY));
+        BWI_TRY_LOCAL(bwi_plan, plan, row, &evaluation->query, goal, INFINITY);
         bw_candidate candidate = {.name = method->name,
                                   .obstacle = plan.obstacle,
                                   .by_exact_count = by_exact_count,
@@ -166,8 +160,7 @@ static bw_status count_once(mpz_t count, bw_family family, const bw_query *query
     bwi_context_init(&context);
     bw_counter *counter = NULL;
     BWI_TRY(bw_counter_new(&counter, family, &DEFAULTS, BW_FORM_EXACT, NULL, &context));
-    BWI_SCOPED(bwi_answer_clear) bw_answer answer;
-    bwi_answer_init(&answer);
+    BWI_SCOPED(bwi_answer_clear) bw_answer answer = bwi_answer_zero();
     const bw_status status = bw_count(&answer, counter, query, &context);
     bw_counter_free(counter);
     BWI_TRY(status);
@@ -179,8 +172,7 @@ static bw_status count_once(mpz_t count, bw_family family, const bw_query *query
 
 bw_status bw_knight(mpz_t count, int64_t x, int64_t y, const mpz_t k)
 {
-    BWI_SCOPED(bwi_query_clear) bw_query query;
-    bwi_query_init(&query);
+    BWI_SCOPED(bwi_query_clear) bw_query query = bwi_query_copy(NULL);
     bw_query_set_end(&query, x, y);
     bw_query_set_length(&query, k);
     return count_once(count, BW_WALKS, &query);
@@ -188,8 +180,7 @@ bw_status bw_knight(mpz_t count, int64_t x, int64_t y, const mpz_t k)
 
 bw_status bw_pawn(mpz_t count, int64_t n, int64_t m, int64_t horse_x, int64_t horse_y)
 {
-    BWI_SCOPED(bwi_query_clear) bw_query query;
-    bwi_query_init(&query);
+    BWI_SCOPED(bwi_query_clear) bw_query query = bwi_query_copy(NULL);
     bw_query_set_end(&query, n, m);
     bw_query_set_horse(&query, horse_x, horse_y);
     return count_once(count, BW_PATHS, &query);

@@ -93,8 +93,7 @@ static bw_status confirm_by_exact_count(const bw_answer *answer, bwi_evaluation 
 {
     bw_context *context = evaluation->query.context;
     BWI_TRY(admit_exact_count(evaluation));
-    BWI_SCOPED(bwi_answer_clear) bw_answer exact;
-    bwi_answer_init(&exact);
+    BWI_SCOPED(bwi_answer_clear) bw_answer exact = bwi_answer_zero();
     evaluation->used = 0;
     BWI_TRY(bwi_evaluation_count(&exact, evaluation));
     BWI_TRY(confirm_count(&exact.number, evaluation));

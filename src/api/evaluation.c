@@ -284,8 +284,7 @@ static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
 static bw_status find_digits(mpz_t value, bwi_evaluation *evaluation)
 {
     const bool is_leading = evaluation->form->kind == BW_FORM_LEADING;
-    BWI_SCOPED(bwi_digits_clear) bwi_digits digits;
-    bwi_digits_init(&digits, is_leading ? evaluation->form->wanted_digits : 1);
+    BWI_LOCAL(bwi_digits, digits, is_leading ? evaluation->form->wanted_digits : 1);
     BWI_TRY(bwi_certify_digits(&digits, most_bits(evaluation), try_digits, evaluation,
                                evaluation->query.context));
     mpz_swap(value, is_leading ? digits.leading : digits.length);
@@ -298,8 +297,7 @@ static bw_status look_for_zero(bwi_valuation *valuation, bwi_evaluation *evaluat
     bwi_goal goal = bwi_evaluation_goal(evaluation, BWI_DIGITS, NULL);
     goal.precision = bwi_first_precision(1, INFINITY);
     goal.is_dry_run = true;
-    BWI_SCOPED(bwi_digits_clear) bwi_digits digits;
-    bwi_digits_init(&digits, 1);
+    BWI_LOCAL(bwi_digits, digits, 1);
     bw_status status = plan_own(evaluation, &goal, 1);
     if (status == BW_OK && bwi_choice_is_allowed(&evaluation->own) &&
         evaluation->own.best.cost.seconds <=
@@ -339,8 +337,7 @@ static bw_status try_valuation(void *data, bwi_valuation *valuation, const mpz_t
     else
         BWI_TRY(plan_retry(evaluation, power));
     const bool is_residue = evaluation->own.best.goal->kind == BWI_COUNT;
-    BWI_SCOPED(bwi_number_clear) bwi_number residue;
-    bwi_number_init(&residue);
+    BWI_LOCAL(bwi_number, residue);
     BWI_TRY(run_own(evaluation, (bwi_destination){.count = &residue, .valuation = valuation}));
     if (is_residue)
         bwi_valuation_read(valuation, residue.binary);
@@ -349,8 +346,7 @@ static bw_status try_valuation(void *data, bwi_valuation *valuation, const mpz_t
 
 static bw_status find_valuation(bw_answer *answer, bwi_evaluation *evaluation)
 {
-    BWI_SCOPED(bwi_valuation_clear) bwi_valuation valuation;
-    bwi_valuation_init(&valuation, evaluation->form->parameter);
+    BWI_LOCAL(bwi_valuation, valuation, evaluation->form->parameter);
     BWI_TRY(bwi_find_valuation(&valuation, first_power_bits(evaluation), try_valuation, evaluation,
                                evaluation->query.context));
     answer->is_infinite = valuation.is_infinite;
@@ -367,14 +363,11 @@ bool bwi_starts_with_zero(const bwi_form *form, const mpz_t trailing)
 static bw_status has_more_digits(bool *has_more, const bwi_evaluation *asked)
 {
     const bwi_prepared_query *query = &asked->query;
-    BWI_SCOPED(bwi_form_clear) bwi_form form;
-    bwi_form_init(&form, BW_FORM_DIGITS, NULL);
-    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
-    BWI_TRY(bwi_evaluation_init(&evaluation, asked->counter, &form, query->query, query->context));
+    BWI_LOCAL(bwi_form, form, BW_FORM_DIGITS, NULL);
+    BWI_TRY_LOCAL(bwi_evaluation, evaluation, asked->counter, &form, query->query, query->context);
     evaluation.algorithm = BW_ALGORITHM_AUTO;
     BWI_TRY(bwi_evaluation_plan(&evaluation));
-    BWI_SCOPED(bwi_answer_clear) bw_answer length;
-    bwi_answer_init(&length);
+    BWI_SCOPED(bwi_answer_clear) bw_answer length = bwi_answer_zero();
     BWI_TRY(bwi_evaluation_run(&length, &evaluation));
     *has_more = mpz_cmp_ui(length.number.binary, asked->form->wanted_digits) > 0;
     return BW_OK;

@@ -31,10 +31,8 @@ static outlook outlook_of(bw_counter *counter, const bwi_form *form, const bw_qu
 /* The terms grow, so the last that takes any work stands for them all. */
 static bool later_terms_are_allowed(bwi_call call, const bwi_form *form, bw_context *context)
 {
-    BWI_SCOPED(bwi_query_clear) bw_query term;
-    bwi_query_init(&term);
     for (uint64_t back = 0; back < FLINT_MIN(call.later_terms, TRIED_TERMS); back++) {
-        bwi_query_set(&term, call.query);
+        BWI_SCOPED(bwi_query_clear) bw_query term = bwi_query_copy(call.query);
         (void)bwi_query_advance(&term, call.stride, call.later_terms - back);
         const outlook found = outlook_of(call.counter, form, &term, context);
         if (found != PLAINLY_ZERO)
@@ -71,9 +69,8 @@ static bool table_is_allowed(bwi_call call, const bwi_form *form, bw_context *co
 static bool is_allowed_with(uint32_t change, bwi_call call, bw_context settings)
 {
     mpz_t modulus;
-    BWI_SCOPED(bwi_form_clear) bwi_form other;
-    bwi_form_init(&other, change == BW_HINT_DIGITS ? BW_FORM_DIGITS : BW_FORM_RESIDUE,
-                  mpz_roinit_n(modulus, &HINTED_MODULUS, 1));
+    BWI_LOCAL(bwi_form, other, change == BW_HINT_DIGITS ? BW_FORM_DIGITS : BW_FORM_RESIDUE,
+              mpz_roinit_n(modulus, &HINTED_MODULUS, 1));
     const bwi_form *form =
         change == BW_HINT_DIGITS || change == BW_HINT_RESIDUE ? &other : &call.counter->form;
     settings.algorithm = change == BW_HINT_ANY_ALGORITHM ? BW_ALGORITHM_AUTO : settings.algorithm;

@@ -176,7 +176,7 @@ bw_status bw_recurrence_new(bw_recurrence **recurrence, const bw_sequence *seque
                             bw_context *context)
 {
     bw_recurrence *made = bwi_new(1, sizeof *made);
-    bwi_recurrence_init(&made->sequence);
+    bwi_linear_recurrence_init(&made->sequence);
     const bw_status status = find_selected(&made->sequence, sequence, context);
     if (status != BW_OK) {
         bw_recurrence_free(made);
@@ -193,7 +193,7 @@ void bw_recurrence_free(bw_recurrence *recurrence)
 {
     if (recurrence == NULL)
         return;
-    bwi_recurrence_clear(&recurrence->sequence);
+    bwi_linear_recurrence_clear(&recurrence->sequence);
     bw_integers_free(recurrence->signature);
     bw_integers_free(recurrence->initial);
     bw_integers_free(recurrence->numerator);

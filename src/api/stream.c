@@ -107,9 +107,8 @@ static bw_status stream_init(stream *run, const bw_query *largest, double answer
 {
     run->asked = run->counter;
     mpz_init(run->modulus);
-    bwi_query_init(&run->query);
-    bwi_query_set(&run->query, run->goal.first);
-    bwi_answer_init(&run->answer);
+    run->query = bwi_query_copy(run->goal.first);
+    run->answer = bwi_answer_zero();
     if (run->goal.kind == BWI_PROGRESSION || run->counter->form.kind == BW_FORM_RESIDUE ||
         !bwi_question_has(run->counter->prepared.question, BW_FIRST_ARRIVAL))
         BWI_TRY(choose_modulus(run, largest, answers));
@@ -132,9 +131,7 @@ static void stream_clear(stream *run)
 static bw_status keep_residue(void *data, const mpz_t residue)
 {
     stream *run = data;
-    run->residues = bwi_reserve(run->residues, &run->residue_capacity, run->residue_count + 1,
-                                sizeof *run->residues);
-    run->residues[run->residue_count++] = mpz_get_ui(residue);
+    BWI_APPEND(run->residues, run->residue_count, run->residue_capacity) = mpz_get_ui(residue);
     return BW_OK;
 }
 
@@ -204,8 +201,7 @@ static bool take_residue(bw_answer *answer, const bwi_form *form, const mpz_t re
 static bw_status ask_alone(stream *run, bool is_settled)
 {
     const bwi_form *form = &run->asked->form;
-    BWI_SCOPED(bwi_evaluation_clear) bwi_evaluation evaluation;
-    BWI_TRY(bwi_evaluation_init(&evaluation, run->asked, form, &run->query, run->context));
+    BWI_TRY_LOCAL(bwi_evaluation, evaluation, run->asked, form, &run->query, run->context);
     if (is_settled || mpz_sgn(form->modulus) != 0) {
         evaluation.used = run->used;
         BWI_TRY(is_settled ? BW_OK : bwi_settle_trailing(&run->answer, &evaluation));
@@ -275,9 +271,7 @@ bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter, const
     BWI_TRY(check_stride(counter, stride, context));
     if (terms == 0)
         return BW_OK;
-    BWI_SCOPED(bwi_query_clear) bw_query last;
-    bwi_query_init(&last);
-    bwi_query_set(&last, first);
+    BWI_SCOPED(bwi_query_clear) bw_query last = bwi_query_copy(first);
     if (!bwi_query_advance(&last, stride, terms - 1))
         return BWI_FAIL(context, BW_LIMIT, "the range ends past the limit of 2^62");
     BWI_SCOPED(stream_clear)

@@ -46,7 +46,7 @@ static void choose_shift(fmpz_t shift, const arb_t ball, uint64_t wanted)
 }
 
 /* Whole numbers between which floor(value / 10^shift) lies. False if the ball is too wide. */
-static bool bound_quotient(fmpz_t low, fmpz_t high, const arb_t ball, const fmpz_t shift,
+static bool bound_quotient(mpz_t low, mpz_t high, const arb_t ball, const fmpz_t shift,
                            slong precision)
 {
     const slong working = precision + (slong)fmpz_bits(shift) + GUARD_BITS;
@@ -57,43 +57,39 @@ static bool bound_quotient(fmpz_t low, fmpz_t high, const arb_t ball, const fmpz
     if (!arb_is_finite(scaled) || mag_cmp_2exp_si(arb_radref(scaled), GUARD_BITS) >= 0)
         return false;
     BWI_TEMPORARY(arf, bound);
+    BWI_TEMPORARY(fmpz, whole);
     arb_get_lbound_arf(bound, scaled, working);
     /* With no shift, the value is itself a whole number. */
-    arf_get_fmpz(low, bound, fmpz_is_zero(shift) ? ARF_RND_CEIL : ARF_RND_FLOOR);
+    arf_get_fmpz(whole, bound, fmpz_is_zero(shift) ? ARF_RND_CEIL : ARF_RND_FLOOR);
+    fmpz_get_mpz(low, whole);
     arb_get_ubound_arf(bound, scaled, working);
-    arf_get_fmpz(high, bound, ARF_RND_FLOOR);
-    return fmpz_sgn(low) > 0;
-}
-
-static void digits_of_fmpz(mpz_t digit_count, mpz_t leading, const fmpz_t value, uint64_t wanted)
-{
-    fmpz_get_mpz(leading, value);
-    bwi_digits_of_mpz(digit_count, leading, leading, wanted);
+    arf_get_fmpz(whole, bound, ARF_RND_FLOOR);
+    fmpz_get_mpz(high, whole);
+    return mpz_sgn(low) > 0;
 }
 
 /* The digit count never falls as a number grows, nor do the leading digits at one count. So what
  * both bounds agree on holds for everything between them. */
-bool bwi_digits_of_ball(mpz_t digit_count, mpz_t leading, const arb_t ball, uint64_t wanted,
-                        slong precision)
+void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision)
 {
+    digits->is_certain = arb_contains_zero(ball) && mag_cmp_2exp_si(arb_radref(ball), -1) < 0;
+    mpz_set_ui(digits->length, 1);
+    mpz_set_ui(digits->leading, 0);
     if (!arb_is_finite(ball) || !arb_is_positive(ball))
-        return false;
+        return;
     BWI_TEMPORARY(fmpz, shift);
-    BWI_TEMPORARY(fmpz, low);
-    BWI_TEMPORARY(fmpz, high);
-    choose_shift(shift, ball, wanted);
-    if (!bound_quotient(low, high, ball, shift, precision))
-        return false;
-    BWI_TEMPORARY(mpz, high_count);
-    BWI_TEMPORARY(mpz, high_leading);
-    digits_of_fmpz(digit_count, leading, low, wanted);
-    digits_of_fmpz(high_count, high_leading, high, wanted);
-    if (mpz_cmp(digit_count, high_count) != 0 || mpz_cmp(leading, high_leading) != 0 ||
-        (!fmpz_is_zero(shift) && mpz_cmp_ui(digit_count, wanted) < 0))
-        return false;
-    fmpz_get_mpz(digit_count, shift);
-    mpz_add(digit_count, digit_count, high_count);
-    return true;
+    BWI_TEMPORARY(mpz, high);
+    BWI_TEMPORARY(mpz, length);
+    choose_shift(shift, ball, digits->wanted);
+    if (!bound_quotient(digits->leading, high, ball, shift, precision))
+        return;
+    bwi_digits_of_mpz(digits->length, digits->leading, digits->leading, digits->wanted);
+    bwi_digits_of_mpz(length, high, high, digits->wanted);
+    digits->is_certain = mpz_cmp(digits->length, length) == 0 &&
+                         mpz_cmp(digits->leading, high) == 0 &&
+                         (fmpz_is_zero(shift) || mpz_cmp_ui(length, digits->wanted) >= 0);
+    fmpz_get_mpz(digits->length, shift);
+    mpz_add(digits->length, digits->length, length);
 }
 
 void bwi_digits_init(bwi_digits *digits, uint64_t wanted)
@@ -105,18 +101,6 @@ void bwi_digits_init(bwi_digits *digits, uint64_t wanted)
 void bwi_digits_clear(bwi_digits *digits)
 {
     mpz_clears(digits->length, digits->leading, NULL);
-}
-
-void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision)
-{
-    if (arb_contains_zero(ball) && mag_cmp_2exp_si(arb_radref(ball), -1) < 0) {
-        mpz_set_ui(digits->length, 1);
-        mpz_set_ui(digits->leading, 0);
-        digits->is_certain = true;
-    } else {
-        digits->is_certain =
-            bwi_digits_of_ball(digits->length, digits->leading, ball, digits->wanted, precision);
-    }
 }
 
 /* Past the most bits that a number can have, no method has a price that is allowed. */

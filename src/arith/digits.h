@@ -29,13 +29,7 @@ slong bwi_first_precision(uint64_t wanted, double bits);
 /* For a ball that holds a natural number: makes the digits certain, unless it leaves doubt. */
 void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision);
 
-/* For a ball that holds a positive integer: sets how many digits that has, and its first `wanted`
- * (at least 1; all of it if it is shorter). False if the ball leaves doubt: both are then spoilt.
- */
-bool bwi_digits_of_ball(mpz_t digit_count, mpz_t leading, const arb_t ball, uint64_t wanted,
-                        slong precision);
-
-/* The same for a value in hand, which may be 0. */
+/* Sets how many digits a value in hand has, and its first `wanted` (all, if it is shorter). */
 void bwi_digits_of_mpz(mpz_t digit_count, mpz_t leading, const mpz_t value, uint64_t wanted);
 
 /* Of a value that is not negative; 1 for 0. */

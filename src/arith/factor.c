@@ -26,10 +26,16 @@ typedef struct {
     bw_context *context;
 } factoring;
 
-void bwi_factors_init(bwi_factors *factors)
+bw_status bwi_factors_init(bwi_factors *factors, mpz_srcptr n, bwi_factor_effort effort,
+                           bw_context *context)
 {
     fmpz_factor_init(factors->primes);
     fmpz_init_set_ui(factors->cofactor, 1);
+    if (n == NULL)
+        return BW_OK;
+    BWI_TEMPORARY(fmpz, number);
+    fmpz_set_mpz(number, n);
+    return bwi_factors_multiply(factors, number, effort, context);
 }
 
 void bwi_factors_clear(bwi_factors *factors)
@@ -172,12 +178,12 @@ bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_
     return BW_OK;
 }
 
-bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort)
+bwi_cost bwi_factors_cost(size_t bits, bwi_factor_effort effort)
 {
-    const double limbs = (double)fmpz_size(n);
+    const double limbs = ceil((double)bits / FLINT_BITS);
     if (limbs <= 1)
         return (bwi_cost){WORD_FACTOR_SECONDS, 0};
-    const double tested = fmpz_bits(n) <= prime_bits(effort) ? limbs : 0;
+    const double tested = bits <= prime_bits(effort) ? limbs : 0;
     const double quick = TRIAL_LIMB_SECONDS * (limbs + 10) + PRIME_TEST_SECONDS * pow(tested, 2.6);
     return (bwi_cost){quick + (effort == BWI_FACTOR_THOROUGH ? CURVE_SECONDS : 0), 128 * limbs};
 }

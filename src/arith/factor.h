@@ -21,17 +21,18 @@ typedef enum {
     BWI_FACTOR_THOROUGH
 } bwi_factor_effort;
 
-/* The factors of 1. */
-void bwi_factors_init(bwi_factors *factors);
+/* The factors of n >= 1, or of 1 for NULL. A word is always fully split. Only the curves can be
+ * cancelled, so BWI_FACTOR_QUICK cannot fail, and needs no context. Clear them in any case. */
+bw_status bwi_factors_init(bwi_factors *factors, mpz_srcptr n, bwi_factor_effort effort,
+                           bw_context *context);
 void bwi_factors_clear(bwi_factors *factors);
 
-/* Multiplies the number held by n >= 1. A word is always fully split. Only the curves can be
- * cancelled, so BWI_FACTOR_QUICK cannot fail, and needs no context. */
+/* Multiplies the number held by n >= 1, likewise. */
 bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_effort effort,
                                bw_context *context);
 /* The same for a power of what is known to be a prime that does not divide the cofactor. */
 void bwi_factors_multiply_prime(bwi_factors *factors, const fmpz_t prime, ulong exponent);
-bwi_cost bwi_factors_cost(const fmpz_t n, bwi_factor_effort effort);
+bwi_cost bwi_factors_cost(size_t bits, bwi_factor_effort effort);
 
 /* What "prime" means above. A proof below 2^64. Past that it is the Baillie-PSW test, which no
  * known composite passes. False for numbers of more than BWI_PRIME_MAX_BITS bits. */

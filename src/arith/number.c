@@ -30,13 +30,6 @@ void bwi_number_clear(bwi_number *number)
     bwi_free(number->limbs);
 }
 
-void bwi_number_swap(bwi_number *a, bwi_number *b)
-{
-    const bwi_number held = *a;
-    *a = *b;
-    *b = held;
-}
-
 /* Drops any decimal limbs, so that the number can be set through what this returns. */
 static mpz_ptr as_binary(bwi_number *number)
 {
@@ -151,15 +144,6 @@ typedef struct {
     char text[1000][4];
 } triples;
 
-static void list_triples(triples *table)
-{
-    for (int i = 0; i < 1000; i++) {
-        const char text[] = {(char)('0' + i / 100), (char)('0' + i / 10 % 10), (char)('0' + i % 10),
-                             0};
-        memcpy(table->text[i], text, sizeof text);
-    }
-}
-
 /* Writes one byte past the nine. */
 static void format_nine(char *text, uint32_t value, const triples *table)
 {
@@ -198,7 +182,11 @@ static bw_status write_decimal(const bwi_number *number, bw_sink_fn sink, void *
     if (number->length == 0)
         return bwi_write_text("0", 1, sink, data, context);
     triples table;
-    list_triples(&table);
+    for (int i = 0; i < 1000; i++) {
+        const char text[] = {(char)('0' + i / 100), (char)('0' + i / 10 % 10), (char)('0' + i % 10),
+                             0};
+        memcpy(table.text[i], text, sizeof text);
+    }
     const size_t piece = FLINT_MIN(number->length, PIECE_LIMBS);
     BWI_FREED char *text = bwi_new(piece * BWI_LIMB_DIGITS + 1, 1);
     for (size_t left = number->length; left > 0;) {
@@ -225,8 +213,7 @@ bw_status bwi_number_write(const bwi_number *number, bw_sink_fn sink, void *data
         return bwi_write_text(text, strlen(mpz_get_str(text, 10, number->binary)), sink, data,
                               context);
     }
-    BWI_SCOPED(bwi_number_clear) bwi_number decimal;
-    bwi_number_init(&decimal);
+    BWI_LOCAL(bwi_number, decimal);
     BWI_TRY(bwi_number_set_decimal(&decimal, number->binary, context));
     return write_decimal(&decimal, sink, data, context);
 }
@@ -261,8 +248,7 @@ static size_t words_of(const bwi_number *number)
 
 static bwi_balanced balanced_from(const bwi_number *number, bwi_job *job)
 {
-    BWI_SCOPED(bwi_number_clear) bwi_number converted;
-    bwi_number_init(&converted);
+    BWI_LOCAL(bwi_number, converted);
     const bwi_number *decimal = in_decimal(&converted, number, job);
     return bwi_balanced_from_limbs(decimal->limbs, decimal->length);
 }
@@ -343,8 +329,7 @@ static bw_status add_signed(bwi_number *a, const bwi_number *b, int64_t sign, bw
         (sign > 0 ? mpz_add : mpz_sub)(a->binary, a->binary, b->binary);
         natural = mpz_sgn(a->binary) >= 0;
     } else if (!is_zero(b)) {
-        BWI_SCOPED(bwi_number_clear) bwi_number converted;
-        bwi_number_init(&converted);
+        BWI_LOCAL(bwi_number, converted);
         natural =
             add_limbs(a, in_decimal(&converted, a, &job), in_decimal(&converted, b, &job), sign);
         (void)bwi_job_continues(&job, 0);
@@ -356,7 +341,7 @@ static bw_status add_signed(bwi_number *a, const bwi_number *b, int64_t sign, bw
 bw_status bwi_number_absorb(bwi_number *sum, bwi_number *addend, bw_context *context)
 {
     if (is_zero(sum))
-        bwi_number_swap(sum, addend);
+        BWI_SWAP(bwi_number, *sum, *addend);
     return add_signed(sum, addend, 1, context);
 }
 

@@ -14,7 +14,6 @@ typedef struct {
 /* Zero, in binary. Allocates nothing. */
 void bwi_number_init(bwi_number *number);
 void bwi_number_clear(bwi_number *number);
-void bwi_number_swap(bwi_number *a, bwi_number *b);
 
 /* From balanced decimal digits. Says whether their number is negative. */
 bool bwi_balanced_get_magnitude(bwi_number *magnitude, bwi_balanced number);

@@ -1,25 +1,18 @@
 /* What the library says about itself. */
-#include "boardwalk.h"
+#include "base/context.h"
+#include "base/memory.h"
 
 #include <flint/flint.h>
 
 const char *bw_status_text(bw_status status)
 {
-    switch (status) {
-    case BW_OK:
-        return "success";
-    case BW_INVALID:
-        return "invalid question";
-    case BW_LIMIT:
-        return "past a limit";
-    case BW_CANCELLED:
-        return "cancelled";
-    case BW_MISMATCH:
-        return "two routes to the answer disagree";
-    case BW_SYSTEM:
-        return "cannot read or write";
-    }
-    return "unknown status";
+    static const char *const TEXTS[] = {[BW_OK] = "success",
+                                        [BW_INVALID] = "invalid question",
+                                        [BW_LIMIT] = "past a limit",
+                                        [BW_CANCELLED] = "cancelled",
+                                        [BW_MISMATCH] = "two routes to the answer disagree",
+                                        [BW_SYSTEM] = "cannot read or write"};
+    return (size_t)status < BWI_LENGTH(TEXTS) ? TEXTS[status] : "unknown status";
 }
 
 const char *bw_note_text(bw_note note)

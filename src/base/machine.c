@@ -1,30 +1,10 @@
 #include "base/machine.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "boardwalk.h"
-
-static pthread_once_t probed = PTHREAD_ONCE_INIT;
-static bool avx2_usable;
-
-static void probe(void)
-{
-#if BWI_HAVE_AVX2
-    const char *setting = getenv("BOARDWALK_SIMD");
-    avx2_usable = (setting == NULL || strcmp(setting, "off") != 0) &&
-                  __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                  __builtin_cpu_supports("bmi2");
-#endif
-}
-
-bool bwi_use_avx2(void)
-{
-    (void)pthread_once(&probed, probe);
-    return avx2_usable;
-}
 
 /* Both were measured on an AMD Zen 3. */
 #define SCALAR_RATES                                                                               \
@@ -32,8 +12,8 @@ bool bwi_use_avx2(void)
     .integer_call = 1.5e-8, .ball_call = 1.2e-7, .cache_miss = 4e-8, .fresh_byte = 2.5e-10,        \
     .thread_start = 5e-5
 
-static const bwi_rates AVX2_RATES = {SCALAR_RATES, .vector_sum = 7.5e-11, .narrow_product = 1e-10,
-                                     .transform_level = 6e-10};
+static const bwi_rates AVX2_RATES = {SCALAR_RATES, .has_avx2 = true, .vector_sum = 7.5e-11,
+                                     .narrow_product = 1e-10, .transform_level = 6e-10};
 
 /* The transform has no portable twin: GMP takes its place. */
 static const bwi_rates PORTABLE_RATES = {SCALAR_RATES, .vector_sum = 1.2e-10,
@@ -43,12 +23,16 @@ const bwi_rates *_Atomic bwi_rates_in_use;
 
 const bwi_rates *bwi_choose_rates(void)
 {
-    const bwi_rates *rates = bwi_use_avx2() ? &AVX2_RATES : &PORTABLE_RATES;
-    bwi_rates_in_use = rates;
-    return rates;
+    bool has_avx2 = false;
+#if BWI_HAVE_AVX2
+    const char *setting = getenv("BOARDWALK_SIMD");
+    has_avx2 = (setting == NULL || strcmp(setting, "off") != 0) && __builtin_cpu_supports("avx2") &&
+               __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+#endif
+    return bwi_rates_in_use = has_avx2 ? &AVX2_RATES : &PORTABLE_RATES;
 }
 
 const char *bw_kernel_name(void)
 {
-    return bwi_use_avx2() ? "avx2" : "portable";
+    return BWI_USE_AVX2 ? "avx2" : "portable";
 }

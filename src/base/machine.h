@@ -18,9 +18,6 @@
 /* For a kernel that is compiled anew for each constant argument or instruction set. */
 #define BWI_INLINE static inline __attribute__((always_inline))
 
-/* Whether BWI_AVX2 functions may be called. */
-bool bwi_use_avx2(void);
-
 /* Seconds on one core. Every predicted time is a count of these, so a new processor family needs
  * one new table. */
 typedef struct {
@@ -36,6 +33,7 @@ typedef struct {
     double cache_miss;
     double fresh_byte; /* of memory that is touched for the first time */
     double thread_start;
+    bool has_avx2;
 } bwi_rates;
 
 /* A plan reads many rates, so the table in use is kept where that takes no call. */
@@ -49,5 +47,8 @@ static inline const bwi_rates *bwi_machine_rates(void)
 }
 
 #define BWI_RATE(name) (bwi_machine_rates()->name)
+
+/* Whether BWI_AVX2 functions may be called. */
+#define BWI_USE_AVX2 (bwi_machine_rates()->has_avx2)
 
 #endif

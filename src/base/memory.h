@@ -9,6 +9,16 @@
 
 #define BWI_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
+#define BWI_SWAP(type, a, b)                                                                       \
+    do {                                                                                           \
+        type swapped = (a);                                                                        \
+        (a) = (b);                                                                                 \
+        (b) = swapped;                                                                             \
+    } while (0)
+
+/* -1, 0 or 1, as qsort wants. */
+#define BWI_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* Zeroed. */
 void *bwi_new(size_t count, size_t size) __attribute__((returns_nonnull));
 void *bwi_duplicate(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
@@ -17,6 +27,13 @@ void *bwi_resize(void *items, size_t count, size_t size) __attribute__((returns_
 void *bwi_reserve(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 void bwi_free(void *items);
+
+/* The new last item of a growing array, to be assigned to. */
+#define BWI_APPEND(items, count, capacity)                                                         \
+    (*((count) == (capacity)                                                                       \
+           ? (items) = bwi_reserve(items, &(capacity), (count) + 1, sizeof *(items))               \
+           : NULL,                                                                                 \
+       &(items)[(count)++]))
 
 /* Before the declaration of a local pointer: it is given to bwi_free when its block ends. */
 #define BWI_FREED BWI_SCOPED(bwi_free_variable)

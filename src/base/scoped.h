@@ -16,6 +16,15 @@
     type##_init(__VA_ARGS__)
 #define BWI_FIRST_ARGUMENT(first, ...) first
 
+/* The same for a type of ours, whose functions take its address; and for one whose init can fail.
+ */
+#define BWI_LOCAL(type, ...)                                                                       \
+    BWI_SCOPED(type##_clear) type BWI_FIRST_ARGUMENT(__VA_ARGS__, 0);                              \
+    type##_init(&__VA_ARGS__)
+#define BWI_TRY_LOCAL(type, ...)                                                                   \
+    BWI_SCOPED(type##_clear) type BWI_FIRST_ARGUMENT(__VA_ARGS__, 0);                              \
+    BWI_TRY(type##_init(&__VA_ARGS__))
+
 /* Lets a type of GMP or FLINT be a temporary. Each is an array of one, so its own clear function
  * does not take the variable's address. */
 #define BWI_ALLOW_TEMPORARY(type)                                                                  \

@@ -137,15 +137,11 @@ static uint64_t address_space_available(void)
     return left_of(limit.rlim_cur, KILOBYTE * read_figure("/proc/self", "status", "VmSize:", 0, 0));
 }
 
-static uint64_t ram_available(void)
-{
-    const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    return KILOBYTE * read_figure("/proc", "meminfo", "MemAvailable:", 0, installed / KILOBYTE);
-}
-
 uint64_t bwi_system_memory_available(void)
 {
-    return least(least(address_space_available(), ram_available()),
+    const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t ram = read_figure("/proc", "meminfo", "MemAvailable:", 0, installed / KILOBYTE);
+    return least(least(address_space_available(), KILOBYTE * ram),
                  bwi_cgroup_memory_available(OWN_MEMBERSHIP, CGROUP_ROOT));
 }
 

@@ -5,13 +5,13 @@
 
 #include "base/scoped.h"
 
-void bwi_index_init(bwi_term_index *k)
+void bwi_term_index_init(bwi_term_index *k)
 {
     mpz_inits(k->value, k->base, k->exponent, NULL);
     k->is_power = false;
 }
 
-void bwi_index_clear(bwi_term_index *k)
+void bwi_term_index_clear(bwi_term_index *k)
 {
     mpz_clears(k->value, k->base, k->exponent, NULL);
 }

@@ -11,8 +11,8 @@ typedef struct {
     bool is_power;
 } bwi_term_index;
 
-void bwi_index_init(bwi_term_index *k);
-void bwi_index_clear(bwi_term_index *k);
+void bwi_term_index_init(bwi_term_index *k);
+void bwi_term_index_clear(bwi_term_index *k);
 void bwi_index_set(bwi_term_index *k, const bwi_term_index *source);
 
 /* For a k whose bits, by bwi_index_bits, the caller has room for. */

@@ -4,7 +4,7 @@
 #ifndef BW_BOARD_GEOMETRY_H
 #define BW_BOARD_GEOMETRY_H
 
-#include "base/platform.h"
+#include "base/context.h"
 #include "boardwalk.h"
 
 typedef struct {
@@ -49,7 +49,7 @@ static inline bool bwi_vector_equal(bwi_vector a, bwi_vector b)
 /* By x, then y. */
 static inline int bwi_vector_compare(bwi_vector a, bwi_vector b)
 {
-    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.y > b.y) - (a.y < b.y);
+    return a.x != b.x ? BWI_COMPARE(a.x, b.x) : BWI_COMPARE(a.y, b.y);
 }
 
 /* How many times the shortest vector in its direction it is. */

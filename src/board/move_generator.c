@@ -143,10 +143,7 @@ static bool follow(bwi_move_generator *generator, size_t index, bwi_vector at, s
             continue;
         if (generator->count == most)
             return false;
-        if (generator->count == generator->capacity)
-            generator->landings = bwi_reserve(generator->landings, &generator->capacity,
-                                              generator->count + 1, sizeof at);
-        generator->landings[generator->count++] = at;
+        BWI_APPEND(generator->landings, generator->count, generator->capacity) = at;
         if (ray->longest == 1 || has_left_window(generator, at))
             break;
     }

@@ -110,9 +110,8 @@ static const piece PIECES[] = {
 
 static void add_move(bw_question *question, int64_t dx, int64_t dy, bwi_move_kind kind)
 {
-    question->moves = bwi_reserve(question->moves, &question->move_capacity,
-                                  question->move_count + 1, sizeof(bwi_move));
-    question->moves[question->move_count++] = (bwi_move){dx, dy, kind};
+    BWI_APPEND(question->moves, question->move_count, question->move_capacity) =
+        (bwi_move){dx, dy, kind};
 }
 
 /* INT64_MIN has no negative, and is refused later as too long either way. */
@@ -228,7 +227,7 @@ static int compare_moves(const void *a, const void *b)
     const bwi_move *first = a;
     const bwi_move *second = b;
     const int order = bwi_vector_compare(bwi_move_vector(*first), bwi_move_vector(*second));
-    return order != 0 ? order : (first->kind > second->kind) - (first->kind < second->kind);
+    return order != 0 ? order : BWI_COMPARE(first->kind, second->kind);
 }
 
 /* Sorted, a plain step comes just before the lame step that it makes needless. */
@@ -338,23 +337,18 @@ static const double WRITTEN_OUT_BITS = 0x1p20;
 
 static const int64_t FARTHEST_HORSE = BWI_MAX_COORDINATE + 4;
 
-void bwi_query_init(bw_query *query)
+bw_query bwi_query_copy(const bw_query *source)
 {
-    *query = (bw_query){.has_end = false};
-    bwi_index_init(&query->length);
+    bw_query query = source != NULL ? *source : (bw_query){.has_end = false};
+    bwi_term_index_init(&query.length);
+    if (source != NULL)
+        bwi_index_set(&query.length, &source->length);
+    return query;
 }
 
 void bwi_query_clear(bw_query *query)
 {
-    bwi_index_clear(&query->length);
-}
-
-void bwi_query_set(bw_query *query, const bw_query *source)
-{
-    bwi_index_set(&query->length, &source->length);
-    const bwi_term_index length = query->length;
-    *query = *source;
-    query->length = length;
+    bwi_term_index_clear(&query->length);
 }
 
 static bool advance_coordinate(int64_t *coordinate, int64_t stride, uint64_t times)
@@ -373,9 +367,8 @@ bool bwi_query_advance(bw_query *query, const bw_query *stride, uint64_t times)
 
 bw_query *bw_query_new(void)
 {
-    bw_query *query = bwi_new(1, sizeof *query);
-    bwi_query_init(query);
-    return query;
+    const bw_query query = bwi_query_copy(NULL);
+    return bwi_duplicate(&query, 1, sizeof query);
 }
 
 void bw_query_free(bw_query *query)

@@ -57,9 +57,9 @@ struct bw_query {
     int64_t horse_x, horse_y; /* within 2^62 + 4 of 0: a horse further off attacks nothing */
 };
 
-void bwi_query_init(bw_query *query);
+/* NULL gives length 0, no end and no horse. */
+bw_query bwi_query_copy(const bw_query *source);
 void bwi_query_clear(bw_query *query);
-void bwi_query_set(bw_query *query, const bw_query *source);
 
 /* Adds `times` strides. False if a coordinate would overflow. */
 bool bwi_query_advance(bw_query *query, const bw_query *stride, uint64_t times);

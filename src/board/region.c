@@ -7,9 +7,7 @@
 
 void bwi_region_add(bwi_region *region, bw_rectangle squares)
 {
-    region->rectangles =
-        bwi_reserve(region->rectangles, &region->capacity, region->count + 1, sizeof squares);
-    region->rectangles[region->count++] = squares;
+    BWI_APPEND(region->rectangles, region->count, region->capacity) = squares;
 }
 
 bwi_region bwi_region_copy(const bwi_region *region)
@@ -117,9 +115,7 @@ typedef struct {
 
 static int compare_rows(const void *a, const void *b)
 {
-    const int64_t first = *(const int64_t *)a;
-    const int64_t second = *(const int64_t *)b;
-    return (first > second) - (first < second);
+    return BWI_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
 }
 
 static int compare_corners(const void *a, const void *b)

@@ -58,10 +58,7 @@ static void rehash(bwi_vertex_index *index)
 
 uint32_t bwi_vertex_index_append(bwi_vertex_index *index, uint32_t *slot, bwi_vertex vertex)
 {
-    if (index->count == index->capacity)
-        index->vertices =
-            bwi_reserve(index->vertices, &index->capacity, index->count + 1, sizeof vertex);
-    index->vertices[index->count++] = vertex;
+    BWI_APPEND(index->vertices, index->count, index->capacity) = vertex;
     if (slot != NULL)
         *slot = index->count;
     if (index->width == 0 && index->count > index->mask / 2)

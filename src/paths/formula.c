@@ -26,11 +26,8 @@ static bool orient_to_diagonal(bwi_basis *basis, bwi_vector third)
     if (basis->is_flat || descent(basis->u) == 0 || descent(basis->v) == 0 ||
         (descent(basis->u) > 0) == (descent(basis->v) > 0))
         return true;
-    if (descent(basis->u) < 0) {
-        const bwi_vector u = basis->u;
-        basis->u = basis->v;
-        basis->v = u;
-    }
+    if (descent(basis->u) < 0)
+        BWI_SWAP(bwi_vector, basis->u, basis->v);
     if (descent(basis->u) != -descent(basis->v) || descent(third) != 0 ||
         descent(basis->u) > BWI_MAX_COORDINATE)
         return false;

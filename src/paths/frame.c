@@ -154,8 +154,7 @@ static bool add_link(bwi_links *made, const bwi_frame *frame, bwi_move move, bwi
                            .move = vector,
                            .multiple = (int64_t)multiple,
                            .others = others};
-    made->links = bwi_reserve(made->links, &made->capacity, made->count + 1, sizeof link);
-    made->links[made->count++] = link;
+    BWI_APPEND(made->links, made->count, made->capacity) = link;
     made->depth = link.rows > made->depth ? link.rows : made->depth;
     if (others != BWI_NO_LINK)
         made->guard_squares += (double)(multiple * bwi_vector_gcd(vector));

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "arith/cells.h"
 #include "base/job.h"
 #include "base/random.h"
 #include "board/reach_bounds.h"
-#include "paths/cells.h"
 #include "paths/size.h"
 #include "paths/tuning.h"
 
@@ -148,9 +148,7 @@ static int compare_offers(const void *a, const void *b)
 {
     const offer *first = a;
     const offer *second = b;
-    if (first->dx != second->dx)
-        return first->dx < second->dx ? -1 : 1;
-    return (first->dy > second->dy) - (first->dy < second->dy);
+    return 2 * BWI_COMPARE(first->dx, second->dx) + BWI_COMPARE(first->dy, second->dy);
 }
 
 static void list_offers(search *s, bwi_vector square)
@@ -167,8 +165,7 @@ static void list_offers(search *s, bwi_vector square)
                 add_count(s, s->total);
             if (!stays || bwi_instance_blocks(instance, made.landing))
                 break;
-            s->offers = bwi_reserve(s->offers, &s->offer_capacity, s->offer_count + 1, sizeof made);
-            s->offers[s->offer_count++] = made;
+            BWI_APPEND(s->offers, s->offer_count, s->offer_capacity) = made;
         }
     }
     if (instance->question->has_slides && s->offer_count > 1)

@@ -531,7 +531,7 @@ bw_status bwi_formula_count(void *count, bwi_formula *formula, const bwi_formula
     bwi_cell_array many = is_few ? (bwi_cell_array){0} : bwi_cell_zeros(cells, nodes);
     void *coefficients = is_few ? bwi_zero(few, nodes * sizeof *few) : many.items;
     for (size_t i = 0; i < formula->start_count; i++)
-        bwi_cell_set_bit(cells, bwi_cell_at(cells, coefficients, i), true);
+        bwi_cell_set_word(cells, bwi_cell_at(cells, coefficients, i), true);
     solver s = {formula, plan, factorials, bwi_job_of(context, "formula"), coefficients, 0};
     if (plan->subtract == subtract_plain)
         prefetch_cluster(formula, &factorials->words);

@@ -4,7 +4,7 @@
 
 #include "arith/binomial/prime_power.h"
 #include "arith/binomial/sum.h"
-#include "paths/cells.h"
+#include "arith/cells.h"
 #include "paths/formula.h"
 
 struct bwi_formula_solver;

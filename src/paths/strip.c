@@ -295,8 +295,7 @@ static void list_events(event_list *list)
 
 static int compare_events(const void *a, const void *b)
 {
-    const bwi_i128 difference = ((const event *)a)->tick - ((const event *)b)->tick;
-    return (difference > 0) - (difference < 0);
+    return BWI_COMPARE(((const event *)a)->tick, ((const event *)b)->tick);
 }
 
 /* Keeps only what the graph tells apart, so that more stretches share a matrix. */
@@ -331,8 +330,7 @@ static bw_status make_stretches(bwi_strip *strip, const event_list *list, bw_con
 {
     const bwi_board_instance *instance = strip->layout.instance;
     BWI_FREED uint8_t *flags = bwi_new(strip->rows, 1);
-    BWI_SCOPED(bwi_vertex_index_clear) bwi_vertex_index index;
-    bwi_vertex_index_init(&index, NULL, 1);
+    BWI_LOCAL(bwi_vertex_index, index, NULL, 1);
     bwi_job job = bwi_job_of(context, "finding the strip's stretches");
     size_t capacity = 0;
     size_t next = 0;
@@ -369,8 +367,7 @@ static void group_moves(bwi_strip *strip)
     strip->steps = bwi_new(question->move_count, sizeof *strip->steps);
     for (size_t i = 0; i < question->move_count; i++)
         if (find_line(&line, layout, i)) {
-            strip->lines = bwi_reserve(strip->lines, &capacity, strip->line_count + 1, sizeof line);
-            strip->lines[strip->line_count++] = line;
+            BWI_APPEND(strip->lines, strip->line_count, capacity) = line;
         } else if (!question->has_slides || first_slide_along(layout, i) == question->move_count) {
             strip->steps[strip->step_count++] = move_at(layout, i);
         }

@@ -38,9 +38,7 @@ static void edge_list_clear(edge_list *edges)
 
 static void emit(edge_list *out, vertex v)
 {
-    if (out->count == out->capacity)
-        out->successors = bwi_reserve(out->successors, &out->capacity, out->count + 1, sizeof v);
-    out->successors[out->count++] = v;
+    BWI_APPEND(out->successors, out->count, out->capacity) = v;
 }
 
 /* Emits `v` on the row that lies `dy` further. Off the rows a path is lost, unless it has left. */
@@ -313,8 +311,7 @@ bw_status bwi_strip_piecewise(bwi_piecewise *piecewise, const bwi_strip *strip, 
     bwi_job job = bwi_job_of(context, "building the matrices");
     BWI_FREED size_t *edge_counts = bwi_new(matrices, sizeof *edge_counts);
     BWI_SCOPED(edge_list_clear) edge_list edges = {.strip = strip};
-    BWI_SCOPED(bwi_vertex_index_clear) bwi_vertex_index index;
-    bwi_vertex_index_init(&index, NULL, layout->states);
+    BWI_LOCAL(bwi_vertex_index, index, NULL, layout->states);
     (void)bwi_vertex_index_number(&index, first_vertex(layout));
     for (uint32_t state = 0; state < index.count; state++) {
         for (size_t m = 0; m < matrices; m++) {

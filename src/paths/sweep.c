@@ -21,9 +21,7 @@ typedef struct {
 
 static int compare_first_rows(const void *a, const void *b)
 {
-    const int64_t first = ((const scanned *)a)->first_row;
-    const int64_t second = ((const scanned *)b)->first_row;
-    return (first > second) - (first < second);
+    return BWI_COMPARE(((const scanned *)a)->first_row, ((const scanned *)b)->first_row);
 }
 
 /* As the rectangles of a tidy region are sorted. */
@@ -172,7 +170,7 @@ BWI_INLINE void fill_square(bwi_cells cells, const sweeper *s, size_t position)
     void *total = mark & MARK_BLOCKED ? NULL : sum_links(cells, s, position, sum);
     const bool starts = mark == MARK_START || (mark & MARK_START && s->sweep->instance->free_start);
     if (total == NULL)
-        bwi_cell_set_bit(cells, count, starts);
+        bwi_cell_set_word(cells, count, starts);
     else if (starts)
         bwi_cell_add(cells, count, total, bwi_cell_at(cells, s->scratch.items, 1));
     else if (total == sum && cells.kind == BWI_INTEGER_CELLS)
@@ -265,7 +263,7 @@ static sweeper sweeper_of(const bwi_sweep *sweep, bw_context *context)
                  .scratch = bwi_cell_zeros(sweep->cells, 2),
                  .blocked = scanner_of(&sweep->frame, &sweep->instance->blocked),
                  .starts = scanner_of(&sweep->frame, &sweep->instance->starts)};
-    bwi_cell_set_bit(sweep->cells, bwi_cell_at(sweep->cells, s.scratch.items, 1), true);
+    bwi_cell_set_word(sweep->cells, bwi_cell_at(sweep->cells, s.scratch.items, 1), true);
     (void)bwi_links_init(&s.links, &sweep->frame);
     s.feeds = bwi_new(s.links.count, sizeof *s.feeds);
     s.row = s.ring = bwi_new((size_t)s.links.depth + 1, sizeof *s.ring);
@@ -324,11 +322,8 @@ static bw_status connect_row(sweeper *s)
     swept_row *row = s->row;
     swept_row *oldest = row_before(s, s->links.depth);
     const bool overwrites = can_overwrite(s, oldest);
-    if (overwrites) {
-        const bwi_cell_array spare = row->cells;
-        row->cells = oldest->cells;
-        oldest->cells = spare;
-    }
+    if (overwrites)
+        BWI_SWAP(bwi_cell_array, row->cells, oldest->cells);
     BWI_TRY(make_room(s));
     for (size_t i = 0; i < s->links.count; i++) {
         const bwi_link *link = &s->links.links[i];
@@ -487,7 +482,7 @@ bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, b
                 mpz_set_ui(count, 0);
             else
                 bwi_cell_get_mpz(sweep->cells, count, cell);
-            bwi_cell_set_bit(sweep->cells, cell, false);
+            bwi_cell_set_word(sweep->cells, cell, false);
             BWI_TRY(take(data, x, y, blocked, count));
         }
     }

@@ -3,7 +3,7 @@
 #ifndef BW_PATHS_SWEEP_H
 #define BW_PATHS_SWEEP_H
 
-#include "paths/cells.h"
+#include "arith/cells.h"
 #include "paths/frame.h"
 
 /* The caller sets the first three, and a plan the others. */

@@ -4,15 +4,12 @@
 
 #include "base/machine.h"
 
-/* The sweep: its set-up, a row, a rectangle, a link where there are slides, and one sum. */
+/* The sweep: its set-up, a row, a rectangle, and a link where there are slides. */
 #define BWI_SWEEP_SECONDS (1000 * BWI_RATE(operation))
 #define BWI_SWEEP_ROW_SECONDS (150 * BWI_RATE(operation))
 #define BWI_SWEEP_RECTANGLE_SECONDS (40 * BWI_RATE(operation))
 #define BWI_SWEEP_SORT_SECONDS (150 * BWI_RATE(operation))
 #define BWI_SWEEP_LINK_SECONDS (4 * BWI_RATE(operation))
-#define BWI_ADD_WORD_SECONDS (2.5 * BWI_RATE(operation))
-#define BWI_ADD_INTEGER_SECONDS (0.8 * BWI_RATE(integer_call))
-#define BWI_ADD_LIMB_SECONDS (1.2 * BWI_RATE(limb_sum))
 
 /* The frontier: one square, and one move from it. */
 #define BWI_FRONTIER_SQUARE_SECONDS (5 * BWI_RATE(cache_miss))

@@ -28,8 +28,7 @@ static bw_status count_part(part *made, const table *walks)
 {
     bwi_prepared_query *query = walks->query;
     bwi_linear_sequence sequence = {.model.system = made->ends.system};
-    BWI_SCOPED(bwi_index_clear) bwi_term_index settled;
-    bwi_index_init(&settled);
+    BWI_LOCAL(bwi_term_index, settled);
     mpz_set_ui(settled.value, made->ends.settled);
     query->made.linear = (bwi_linear_term){
         .sequence = &sequence,
@@ -48,8 +47,7 @@ static bw_status add_part(table *walks, const bwi_board_instance *instance)
         bwi_walk_options(instance->question, walks->query->horizon, goal->modulus, goal->algorithm);
     options.horizon = walks->query->horizon;
     options.effort = goal->is_dry_run ? BWI_TRIAL_SEARCH : BWI_FULL_SEARCH;
-    walks->parts = bwi_reserve(walks->parts, &walks->capacity, walks->count + 1, sizeof(part));
-    part *made = &walks->parts[walks->count++];
+    part *made = &BWI_APPEND(walks->parts, walks->count, walks->capacity);
     made->vector = NULL;
     BWI_TRY(bwi_all_ends_build(&made->ends, instance, options, walks->job.context));
     return made->ends.count == 0 ? BW_OK : count_part(made, walks);

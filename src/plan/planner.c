@@ -290,8 +290,7 @@ static bw_status blame(const bwi_plan *best)
         if (bwi_methods()[row]->blame == NULL ||
             !bwi_method_serves(bwi_methods()[row], best->query, best->goal))
             continue;
-        BWI_SCOPED(bwi_plan_clear) bwi_plan plan;
-        BWI_TRY(bwi_plan_init(&plan, row, best->query, best->goal, INFINITY));
+        BWI_TRY_LOCAL(bwi_plan, plan, row, best->query, best->goal, INFINITY);
         if (plan.obstacle == NULL && plan.method->blame != NULL)
             BWI_TRY(plan.method->blame(&plan));
     }
@@ -349,16 +348,14 @@ bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result)
 
 bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_destination result)
 {
-    BWI_SCOPED(bwi_choice_clear) bwi_choice choice;
-    bwi_choice_init(&choice, BWI_OUT_OF_REACH);
+    BWI_LOCAL(bwi_choice, choice, BWI_OUT_OF_REACH);
     BWI_TRY(bwi_choose(&choice, query, goal));
     return goal->is_dry_run ? bwi_choice_admit(&choice) : bwi_choice_run(&choice, result);
 }
 
 bw_status bwi_reach_count(mpz_t value, bwi_prepared_query *query, const bwi_goal *goal)
 {
-    BWI_SCOPED(bwi_number_clear) bwi_number count;
-    bwi_number_init(&count);
+    BWI_LOCAL(bwi_number, count);
     BWI_TRY(bwi_reach_goal(query, goal, (bwi_destination){.count = &count}));
     return bwi_number_get_mpz(value, &count, query->context);
 }

@@ -34,8 +34,7 @@ typedef struct {
 /* A look ahead raises no note. Close the term even after a failure. */
 static bw_status look_at(range_term *term, const range *r, uint64_t position)
 {
-    bwi_query_init(&term->query);
-    bwi_query_set(&term->query, r->first);
+    term->query = bwi_query_copy(r->first);
     (void)bwi_query_advance(&term->query, r->goal.stride, position);
     const uint32_t notes = r->context->notes;
     const bw_status status =
@@ -56,8 +55,7 @@ static bw_status count_next(mpz_t value, const range *r)
     bwi_goal goal = r->goal;
     goal.kind = BWI_COUNT;
     *goal.used = 0;
-    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query query;
-    BWI_TRY(bwi_prepared_query_init(&query, r->question, r->first, r->context));
+    BWI_TRY_LOCAL(bwi_prepared_query, query, r->question, r->first, r->context);
     return bwi_reach_count(value, &query, &goal);
 }
 
@@ -89,8 +87,7 @@ static bw_status price_like(bwi_cost *cost, const range *r, uint64_t position, u
         BWI_SCOPED(close_term) range_term typical;
         BWI_TRY(look_at(&typical, r, (position + judged - back) % judged));
         typical.prepared.horizon = horizon;
-        BWI_SCOPED(bwi_choice_clear) bwi_choice choice;
-        bwi_choice_init(&choice, BWI_OUT_OF_REACH);
+        BWI_LOCAL(bwi_choice, choice, BWI_OUT_OF_REACH);
         BWI_TRY(bwi_choose(&choice, &typical.prepared, &goal));
         const bwi_plan *plan = &choice.best;
         *cost = plan->cost;
@@ -128,8 +125,7 @@ static bw_status count_together(bool *is_together, const range *r, uint64_t term
     BWI_TRY(look_at(&last, r, terms - 1));
     bwi_cost each = BWI_OUT_OF_REACH;
     BWI_TRY(price_each(&each, r, goal.judged_terms, last.prepared.horizon));
-    BWI_SCOPED(bwi_choice_clear) bwi_choice choice;
-    bwi_choice_init(&choice, each);
+    BWI_LOCAL(bwi_choice, choice, each);
     BWI_TRY(bwi_choose(&choice, &last.prepared, &goal));
     *is_together = bwi_choice_is_allowed(&choice);
     if (!*is_together)
@@ -163,8 +159,7 @@ static double board_seconds(const range *r, uint64_t position)
 /* The first term has the smallest board, so it alone can be invalid. */
 static bw_status stage_length(uint64_t *terms, const range *r)
 {
-    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query first;
-    BWI_TRY(bwi_prepared_query_init(&first, r->question, r->first, r->context));
+    BWI_TRY_LOCAL(bwi_prepared_query, first, r->question, r->first, r->context);
     BWI_TRY(bwi_query_instance(&first));
     if (bwi_query_is_walk(&first) && !bwi_instance_is_empty(&first.instance) &&
         !bwi_board_is_small(first.instance.question) &&
@@ -181,9 +176,7 @@ static bw_status stage_length(uint64_t *terms, const range *r)
 bw_status bwi_count_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,
                                 const bwi_goal *goal, bw_context *context)
 {
-    BWI_SCOPED(bwi_query_clear) bw_query first;
-    bwi_query_init(&first);
-    bwi_query_set(&first, goal->first);
+    BWI_SCOPED(bwi_query_clear) bw_query first = bwi_query_copy(goal->first);
     const range r = {{.take_term = take, .data = data}, question, *goal, &first, context};
     for (uint64_t left = goal->terms, terms = 0; left > 0; left -= terms) {
         terms = left;

@@ -7,12 +7,9 @@
 /* The graph is built as the recurrence would build it for the digits of a term. */
 bw_status bwi_whole_system(bwi_system *system, const bw_question *question, bw_context *context)
 {
-    BWI_SCOPED(bwi_prepared_question_clear) bwi_prepared_question prepared;
-    BWI_TRY(bwi_prepared_question_init(&prepared, BW_WALKS, question, context));
-    BWI_SCOPED(bwi_query_clear) bw_query no_end;
-    bwi_query_init(&no_end);
-    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query query;
-    BWI_TRY(bwi_prepared_query_init(&query, &prepared, &no_end, context));
+    BWI_TRY_LOCAL(bwi_prepared_question, prepared, BW_WALKS, question, context);
+    BWI_SCOPED(bwi_query_clear) bw_query no_end = bwi_query_copy(NULL);
+    BWI_TRY_LOCAL(bwi_prepared_query, query, &prepared, &no_end, context);
     query.horizon = BWI_UNLIMITED;
     query.is_range = true;
     BWI_TRY(bwi_query_instance(&query));

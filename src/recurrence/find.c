@@ -255,8 +255,8 @@ bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, bwi_table_plan pl
     const bwi_system *system = plan.layout.system;
     const bwi_progression indexes = plan.indexes;
     if (indexes.count == 0) {
-        bwi_recurrence_clear(sequence);
-        bwi_recurrence_init(sequence);
+        bwi_linear_recurrence_clear(sequence);
+        bwi_linear_recurrence_init(sequence);
         return BW_OK;
     }
     BWI_TRY(bwi_admit(context, plan.cost, "finding the recurrence"));

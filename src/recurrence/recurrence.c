@@ -4,14 +4,14 @@
 
 #include "recurrence/tuning.h"
 
-void bwi_recurrence_init(bwi_linear_recurrence *sequence)
+void bwi_linear_recurrence_init(bwi_linear_recurrence *sequence)
 {
     *sequence = (bwi_linear_recurrence){.cycle = 1};
     fmpz_poly_init(sequence->polynomial);
     fmpz_poly_one(sequence->polynomial);
 }
 
-void bwi_recurrence_clear(bwi_linear_recurrence *sequence)
+void bwi_linear_recurrence_clear(bwi_linear_recurrence *sequence)
 {
     if (sequence->terms != NULL)
         _fmpz_vec_clear(sequence->terms, bwi_recurrence_length(sequence));
@@ -38,7 +38,7 @@ void bwi_recurrence_set_shortest(bwi_linear_recurrence *sequence, const fmpz_pol
         result.preperiod--;
     result.terms = bwi_new((size_t)bwi_recurrence_length(&result), sizeof(fmpz));
     _fmpz_vec_set(result.terms, terms, bwi_recurrence_length(&result));
-    bwi_recurrence_clear(sequence);
+    bwi_linear_recurrence_clear(sequence);
     *sequence = result;
 }
 

@@ -20,8 +20,8 @@ typedef struct {
 } bwi_linear_recurrence;
 
 /* The zero sequence. */
-void bwi_recurrence_init(bwi_linear_recurrence *sequence);
-void bwi_recurrence_clear(bwi_linear_recurrence *sequence);
+void bwi_linear_recurrence_init(bwi_linear_recurrence *sequence);
+void bwi_linear_recurrence_clear(bwi_linear_recurrence *sequence);
 
 static inline slong bwi_recurrence_order(const bwi_linear_recurrence *sequence)
 {

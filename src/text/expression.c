@@ -346,8 +346,7 @@ bw_status bwi_parse_expression(bwi_value *value, bwi_span text, bwi_power_rule p
 
 bw_status bwi_parse_integer(mpz_t number, bwi_span text, bw_context *context)
 {
-    BWI_SCOPED(bwi_value_clear) bwi_value value;
-    bwi_value_init(&value);
+    BWI_LOCAL(bwi_value, value);
     BWI_TRY(bwi_parse_expression(&value, text, BWI_POWERS_WRITTEN, context));
     bwi_value_get_mpz(number, &value, 0);
     return BW_OK;

@@ -151,8 +151,7 @@ int64_t bwi_coordinate(const bwi_value *value, int64_t origin)
 
 bw_status bwi_parse_coordinate(int64_t *coordinate, bwi_span text, bw_context *context)
 {
-    BWI_SCOPED(bwi_value_clear) bwi_value value;
-    bwi_value_init(&value);
+    BWI_LOCAL(bwi_value, value);
     BWI_TRY(bwi_parse_expression(&value, text, BWI_POWERS_KEPT_IF_LARGE, context));
     *coordinate = bwi_coordinate(&value, 0);
     return BW_OK;

@@ -14,9 +14,8 @@ static const bwi_method *rows[BWI_LENGTH(SOUND) + 1];
  * conversion follows. */
 static void set_radix(bwi_number *count)
 {
-    bwi_number made;
-    bwi_number_init(&made);
-    bwi_number_swap(&made, count);
+    bwi_number made = *count;
+    bwi_number_init(count);
     if (made.limbs == NULL)
         mpz_set(count->binary, made.binary);
     else

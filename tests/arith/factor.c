@@ -33,7 +33,7 @@ START_TEST(products_are_split_into_their_primes)
         fmpz_mul(n, n, prime);
     }
     bwi_factors factors;
-    bwi_factors_init(&factors);
+    assert_ok(bwi_factors_init(&factors, NULL, BWI_FACTOR_QUICK, NULL));
     for (ulong times = 1; times <= 2; times++) {
         assert_ok(bwi_factors_multiply(&factors, n, BWI_FACTOR_THOROUGH, test_context));
         ck_assert(fmpz_is_one(factors.cofactor));
@@ -60,7 +60,7 @@ START_TEST(a_cofactor_is_kept_until_one_of_its_primes_turns_up)
     fmpz_set_mpz(n, hard);
     fmpz_mul_ui(n, n, 12);
     bwi_factors factors;
-    bwi_factors_init(&factors);
+    assert_ok(bwi_factors_init(&factors, NULL, BWI_FACTOR_QUICK, NULL));
     assert_ok(bwi_factors_multiply(&factors, n, BWI_FACTOR_QUICK, NULL));
     fmpz_set_mpz(n, hard);
     ck_assert(fmpz_equal(factors.cofactor, n));

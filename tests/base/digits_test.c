@@ -46,8 +46,10 @@ START_TEST(digits_are_right_or_withheld)
         arf_set_mpz(arb_midref(ball), value);
         arb_div_ui(ball, ball, 3, precision);
         arb_mul_ui(ball, ball, 3, precision);
-        if (bwi_digits_of_ball(count, leading, ball, wanted, precision)) {
-            compare_with_text(count, leading, value, wanted);
+        BWI_LOCAL(bwi_digits, digits, wanted);
+        bwi_digits_read(&digits, ball, precision);
+        if (digits.is_certain) {
+            compare_with_text(digits.length, digits.leading, value, wanted);
             certain++;
         }
     }
@@ -60,18 +62,16 @@ END_TEST
 /* From PARI/GP: 2^(10^18) has floor(10^18 log10(2)) + 1 digits. */
 START_TEST(digits_of_a_huge_power)
 {
-    mpz_t count;
-    mpz_t leading;
-    mpz_inits(count, leading, NULL);
+    BWI_LOCAL(bwi_digits, digits, 10);
     arb_t ball;
     arb_init(ball);
     arb_one(ball);
     arb_mul_2exp_si(ball, ball, 1000000000000000000);
-    ck_assert(bwi_digits_of_ball(count, leading, ball, 10, 64));
-    assert_mpz_is(count, "301029995663981196");
-    assert_mpz_is(leading, "1635832735");
+    bwi_digits_read(&digits, ball, 64);
+    ck_assert(digits.is_certain);
+    assert_mpz_is(digits.length, "301029995663981196");
+    assert_mpz_is(digits.leading, "1635832735");
     arb_clear(ball);
-    mpz_clears(count, leading, NULL);
 }
 END_TEST
 

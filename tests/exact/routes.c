@@ -34,7 +34,7 @@ START_TEST(parts_add_up_to_the_sequence)
     ck_assert(_fmpz_vec_is_zero(periodic, count));
     bwi_split_clear(&split);
     _fmpz_vec_clear(rest, sequence.preperiod + count);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
 }
 END_TEST
 
@@ -67,7 +67,7 @@ START_TEST(the_split_finds_the_structure)
     ck_assert_uint_eq(split.count, SPLITS[_i].parts);
     ck_assert_int_eq(orders, SPLITS[_i].orders);
     bwi_split_clear(&split);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
     fmpz_poly_clear(polynomial);
 }
 END_TEST
@@ -138,7 +138,7 @@ START_TEST(both_routes_give_the_term)
         bwi_number_clear(&magnitude);
     }
     mpz_clears(index, binary, decimal, NULL);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
     fmpz_poly_clear(polynomial);
 }
 END_TEST

@@ -31,7 +31,7 @@ void sequence_of(bwi_linear_recurrence *sequence, const fmpz_poly_t polynomial, 
 {
     const slong stored = preperiod + fmpz_poly_degree(polynomial);
     const uint64_t bits = random_word() % 4 == 0 ? 200 : 4;
-    bwi_recurrence_init(sequence);
+    bwi_linear_recurrence_init(sequence);
     fmpz_poly_set(sequence->polynomial, polynomial);
     sequence->preperiod = preperiod;
     if (stored > 0)

@@ -40,15 +40,15 @@ START_TEST(terms_match_stepping)
     fmpz *wanted = stepped_terms(&sequence, first + count);
     fmpz *window = _fmpz_vec_init(count);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     mpz_set_si(k.value, first);
     assert_term(&sequence, &k, wanted + first);
     assert_ok(bwi_exact_terms(window, &sequence, &k, count, test_context));
     ck_assert(_fmpz_vec_equal(window, wanted + first, count));
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     _fmpz_vec_clear(window, count);
     _fmpz_vec_clear(wanted, first + count);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
 }
 END_TEST
 
@@ -76,11 +76,11 @@ START_TEST(far_terms_match_their_residues)
     bwi_linear_recurrence sequence;
     random_sequence(&sequence, 6);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     mpz_set_si(k.value, _i % 2 == 0 ? random_between(2000, 30000) : 16384 + random_between(-2, 2));
     check_far_terms(&sequence, &k, k.value);
-    bwi_index_clear(&k);
-    bwi_recurrence_clear(&sequence);
+    bwi_term_index_clear(&k);
+    bwi_linear_recurrence_clear(&sequence);
 }
 END_TEST
 
@@ -99,11 +99,11 @@ START_TEST(roots_of_unity_reach_any_index)
     bwi_linear_recurrence sequence;
     sequence_of(&sequence, polynomial, random_between(0, 3));
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     random_mpz(k.value, (uint64_t)random_between(20, 200));
     check_far_terms(&sequence, &k, k.value);
-    bwi_index_clear(&k);
-    bwi_recurrence_clear(&sequence);
+    bwi_term_index_clear(&k);
+    bwi_linear_recurrence_clear(&sequence);
     fmpz_poly_clear(polynomial);
     fmpz_poly_clear(factor);
 }
@@ -142,7 +142,7 @@ START_TEST(indexes_too_large_to_write_out)
     for (slong i = 0; i < fmpz_poly_degree(polynomial); i++)
         fmpz_set_si(sequence.terms + i, TOWERS[_i].terms[i]);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     k.is_power = true;
     mpz_set_ui(k.base, 10);
     ck_assert_int_eq(mpz_set_str(k.exponent, TOWERS[_i].exponent, 10), 0);
@@ -163,8 +163,8 @@ START_TEST(indexes_too_large_to_write_out)
     assert_number_is(&term, wanted);
     fmpz_clear(wanted);
     bwi_number_clear(&term);
-    bwi_index_clear(&k);
-    bwi_recurrence_clear(&sequence);
+    bwi_term_index_clear(&k);
+    bwi_linear_recurrence_clear(&sequence);
     fmpz_poly_clear(polynomial);
 }
 END_TEST
@@ -186,7 +186,7 @@ START_TEST(a_term_past_the_limits_is_refused)
     bwi_linear_recurrence sequence;
     growing_sequence(&sequence);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     bwi_number term;
     bwi_number_init(&term);
     fmpz_t first;
@@ -199,8 +199,8 @@ START_TEST(a_term_past_the_limits_is_refused)
         !bwi_affordable(test_context, bwi_exact_term_estimate(5, 1.8, bwi_index_estimate(&k), 2)));
     fmpz_clear(first);
     bwi_number_clear(&term);
-    bwi_index_clear(&k);
-    bwi_recurrence_clear(&sequence);
+    bwi_term_index_clear(&k);
+    bwi_linear_recurrence_clear(&sequence);
 }
 END_TEST
 
@@ -226,7 +226,7 @@ START_TEST(a_term_can_be_cancelled_at_any_time)
     bwi_linear_recurrence sequence;
     growing_sequence(&sequence);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     mpz_set_ui(k.value, 100001);
     bw_status status = BW_CANCELLED;
     for (int calls = 0; status == BW_CANCELLED; calls += 1 + calls / 4) {
@@ -243,8 +243,8 @@ START_TEST(a_term_can_be_cancelled_at_any_time)
         }
         bwi_number_clear(&term);
     }
-    bwi_index_clear(&k);
-    bwi_recurrence_clear(&sequence);
+    bwi_term_index_clear(&k);
+    bwi_linear_recurrence_clear(&sequence);
 }
 END_TEST
 

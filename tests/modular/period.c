@@ -59,7 +59,7 @@ START_TEST(periods_agree_with_stepping)
         } else {
             ck_assert(mpz_cmp_ui(period, MOST_STEPS) > 0);
         }
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
     }
     mpz_clears(modulus, period, NULL);
 }
@@ -77,7 +77,7 @@ START_TEST(fibonacci_modulo_a_power_of_ten)
     ck_assert(find_period(period, &preperiod, &sequence, modulus));
     assert_mpz_is(period, "15000000000000000000000000000000000000000");
     ck_assert_uint_eq(preperiod, 0);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
     mpz_clears(modulus, period, NULL);
 }
 END_TEST
@@ -100,7 +100,7 @@ START_TEST(a_period_past_factoring_is_a_true_multiple)
         flint_term(term, &sequence, period, modulus);
         ck_assert(mpz_cmp_si(term, terms[i]) == 0);
     }
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
     mpz_clears(modulus, period, term, NULL);
 }
 END_TEST

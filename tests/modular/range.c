@@ -43,9 +43,9 @@ START_TEST(ranges_agree_with_single_terms)
                       BW_CANCELLED);
         ck_assert_uint_eq(range.taken, range.terms);
         bwi_residues_free(residues);
-        bwi_index_clear(&first);
+        bwi_term_index_clear(&first);
         mpz_clears(range.modulus, range.k, range.step, range.wanted, NULL);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
     }
 }
 END_TEST
@@ -55,7 +55,7 @@ START_TEST(subsequences_agree_with_single_terms)
     mpz_t modulus, every, k, got, wanted;
     mpz_inits(modulus, every, k, got, wanted, NULL);
     bwi_term_index n;
-    bwi_index_init(&n);
+    bwi_term_index_init(&n);
     for (int round = 0; round < test_rounds(60); round++) {
         bwi_linear_recurrence sequence;
         random_sequence(&sequence);
@@ -72,9 +72,9 @@ START_TEST(subsequences_agree_with_single_terms)
         flint_term(wanted, &sequence, k, modulus);
         assert_mpz_eq(got, wanted);
         bwi_residues_free(part);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
     }
-    bwi_index_clear(&n);
+    bwi_term_index_clear(&n);
     mpz_clears(modulus, every, k, got, wanted, NULL);
 }
 END_TEST

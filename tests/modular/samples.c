@@ -17,7 +17,7 @@ void sequence_from_rule(bwi_linear_recurrence *sequence, const slong *rule, cons
         fmpz_poly_set_coeff_si(polynomial, i, -rule[i]);
         fmpz_set_si(first + i, terms[i]);
     }
-    bwi_recurrence_init(sequence);
+    bwi_linear_recurrence_init(sequence);
     bwi_recurrence_set(sequence, polynomial, 0, first);
     _fmpz_vec_clear(first, order);
     fmpz_poly_clear(polynomial);
@@ -46,7 +46,7 @@ void random_sequence(bwi_linear_recurrence *sequence)
     fmpz *terms = _fmpz_vec_init(count + 1);
     for (slong i = 0; i < count; i++)
         fmpz_set_si(terms + i, random_between(0, 2) ? random_between(-9, 9) : 0);
-    bwi_recurrence_init(sequence);
+    bwi_linear_recurrence_init(sequence);
     bwi_recurrence_set(sequence, polynomial, from, terms);
     _fmpz_vec_clear(terms, count + 1);
     fmpz_poly_clear(factor);
@@ -91,7 +91,7 @@ void flint_term(mpz_t term, const bwi_linear_recurrence *sequence, const mpz_t k
 /* Far smaller than a real one, so that it can be written out, but past every pre-period here. */
 void random_power(bwi_term_index *k, mpz_t written)
 {
-    bwi_index_init(k);
+    bwi_term_index_init(k);
     k->is_power = true;
     mpz_set_si(k->base, random_between(2, 12));
     mpz_set_si(k->exponent, random_between(30, 60));

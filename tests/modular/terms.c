@@ -28,7 +28,7 @@ START_TEST(near_terms_are_the_exact_ones_reduced)
     mpz_t modulus, wanted;
     mpz_inits(modulus, wanted, NULL);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     fmpz *exact = _fmpz_vec_init(COUNT);
     for (int round = 0; round < test_rounds(60); round++) {
         bwi_linear_recurrence sequence;
@@ -43,10 +43,10 @@ START_TEST(near_terms_are_the_exact_ones_reduced)
             assert_term(residues, &k, wanted);
         }
         bwi_residues_free(residues);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
     }
     _fmpz_vec_clear(exact, COUNT);
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     mpz_clears(modulus, wanted, NULL);
 }
 END_TEST
@@ -70,9 +70,9 @@ START_TEST(far_terms_and_powers_agree_with_flint)
         random_mpz(k.value, 300);
         flint_term(wanted, &sequence, k.value, modulus);
         assert_term(residues, &k, wanted);
-        bwi_index_clear(&k);
+        bwi_term_index_clear(&k);
         bwi_residues_free(residues);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
     }
     mpz_clears(modulus, written, wanted, NULL);
 }
@@ -83,7 +83,7 @@ START_TEST(systems_agree_with_dense_powers)
     mpz_t modulus, wanted;
     mpz_inits(modulus, wanted, NULL);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     for (int round = 0; round < test_rounds(200); round++) {
         bwi_system system = round % 3 ? random_system(7) : random_symmetric_system(12);
         awkward_modulus(modulus);
@@ -102,7 +102,7 @@ START_TEST(systems_agree_with_dense_powers)
         bwi_residues_free(residues);
         bwi_system_clear(&system);
     }
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     mpz_clears(modulus, wanted, NULL);
 }
 END_TEST
@@ -120,13 +120,13 @@ START_TEST(a_late_first_term_is_not_missed)
     assert_ok(
         bwi_residues_find(&residues, bwi_residues_find_plan(&system, modulus), NULL, test_context));
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     for (ulong n = 0; n < 3 * STATES; n++) {
         mpz_set_ui(k.value, n);
         mpz_set_ui(wanted, n == STATES - 1);
         assert_term(residues, &k, wanted);
     }
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     bwi_residues_free(residues);
     bwi_system_clear(&system);
     mpz_clears(modulus, wanted, NULL);
@@ -146,14 +146,14 @@ START_TEST(indexes_of_a_million_digits_and_beyond)
     mpz_mod(wanted, wanted, modulus);
     bwi_residues *residues = reduced_sequence(&sequence, modulus);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     k.is_power = _i == 1;
     mpz_set_ui(k.base, 10);
     mpz_ui_pow_ui(k.is_power ? k.exponent : k.value, 10, k.is_power ? 18 : 1000000);
     assert_term(residues, &k, wanted);
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     bwi_residues_free(residues);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
     mpz_clears(modulus, wanted, NULL);
 }
 END_TEST
@@ -177,9 +177,9 @@ START_TEST(only_a_power_needs_the_primes_of_the_modulus)
     mpz_fib_ui(wanted, 100000);
     mpz_mod(wanted, wanted, modulus);
     assert_term(residues, &k, wanted);
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     bwi_residues_free(residues);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
     mpz_clears(modulus, written, wanted, NULL);
 }
 END_TEST
@@ -228,19 +228,19 @@ START_TEST(threads_share_tables_within_the_budget)
         sequence_from_rule(&sequence, RULE, TERMS[i], 2);
         assert_ok(bwi_residues_from_recurrence(&job.sequences[i], &sequence, job.modulus, &pool,
                                                test_context));
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
     }
     for (size_t i = 0; i < BATCH_THREADS; i++)
         job.contexts[i] = bw_context_copy(test_context);
     for (size_t i = 0; i < BATCH; i++) {
-        bwi_index_init(&job.k[i]);
+        bwi_term_index_init(&job.k[i]);
         random_mpz(job.k[i].value, 60 + i / 4);
     }
     bwi_parallel_for(BATCH_THREADS, BATCH, answer_query, &job);
     for (size_t i = 0; i < BATCH; i++) {
         if (!job.right[i])
             ck_abort_msg("query %zu", i);
-        bwi_index_clear(&job.k[i]);
+        bwi_term_index_clear(&job.k[i]);
     }
     enum { SMALLEST_TABLE_BYTES = 120 * 2 * sizeof(ulong) };
     const double bytes = pool.bytes;
@@ -278,14 +278,14 @@ START_TEST(long_work_is_refused_or_can_be_cancelled)
     sequence_from_rule(&sequence, FIBONACCI_RULE, FIBONACCI_TERMS, 2);
     residues = reduced_sequence(&sequence, modulus);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     mpz_ui_pow_ui(k.value, 3, 50000);
     assert_status(bwi_residues_term(residue, residues, &k, test_context), BW_CANCELLED);
     bw_context_set_max_seconds(test_context, 1e-4);
     assert_status(bwi_residues_term(residue, residues, &k, test_context), BW_LIMIT);
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     bwi_residues_free(residues);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
     bwi_system_clear(&system);
     mpz_clears(modulus, residue, NULL);
 }

@@ -55,7 +55,7 @@ START_TEST(sequences_agree_with_exact_terms)
     mpz_t prime, got, term;
     mpz_inits(prime, got, term, NULL);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     fmpz *exact = _fmpz_vec_init(COUNT);
     for (int round = 0; round < test_rounds(200); round++) {
         bwi_linear_recurrence sequence;
@@ -67,10 +67,10 @@ START_TEST(sequences_agree_with_exact_terms)
         assert_ok(find_valuation(got, &sequence, &k, prime));
         fmpz_get_mpz(term, exact + n);
         assert_valuation(got, term, prime);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
     }
     _fmpz_vec_clear(exact, COUNT);
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     mpz_clears(prime, got, term, NULL);
 }
 END_TEST
@@ -80,25 +80,25 @@ START_TEST(systems_agree_with_exact_terms)
     mpz_t prime, got, term;
     mpz_inits(prime, got, term, NULL);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     for (int round = 0; round < test_rounds(100); round++) {
         bwi_system system =
             round % 8 ? random_system(4) : full_system(3, (uint32_t)random_between(1, 12));
         random_prime(prime);
         random_mpz(k.value, 9);
         bwi_linear_recurrence sequence;
-        bwi_recurrence_init(&sequence);
+        bwi_linear_recurrence_init(&sequence);
         assert_ok(
             bwi_recurrence_find(&sequence, bwi_recurrence_find_plan(&system, 2), test_context));
         assert_ok(find_valuation(got, &sequence, &k, prime));
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
         fmpz *vector = _fmpz_vec_init(system.states + 1);
         dense_power(vector, term, &system, k.value, NULL);
         assert_valuation(got, term, prime);
         _fmpz_vec_clear(vector, system.states + 1);
         bwi_system_clear(&system);
     }
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     mpz_clears(prime, got, term, NULL);
 }
 END_TEST
@@ -138,7 +138,7 @@ START_TEST(far_terms_with_closed_forms)
     mpz_init_set_ui(prime, FAR_TERMS[_i].prime);
     mpz_init(got);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     mpz_set_str(k.value, FAR_TERMS[_i].k, 10);
     const bw_status status = find_valuation(got, &sequence, &k, prime);
     assert_status(status, FAR_TERMS[_i].valuation == NULL ? BW_LIMIT : BW_OK);
@@ -146,9 +146,9 @@ START_TEST(far_terms_with_closed_forms)
         assert_mpz_is(got, FAR_TERMS[_i].valuation);
     else
         ck_assert_ptr_nonnull(strstr(bw_context_message(test_context), "not proved to be 0"));
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     mpz_clears(prime, got, NULL);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
 }
 END_TEST
 

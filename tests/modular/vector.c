@@ -27,7 +27,7 @@ START_TEST(vectors_agree_with_dense_powers)
         ck_assert_msg(_fmpz_vec_equal(got, wanted, system.states), "round %d", round);
         _fmpz_vec_clear(got, system.states + 1);
         _fmpz_vec_clear(wanted, system.states + 1);
-        bwi_index_clear(&k);
+        bwi_term_index_clear(&k);
         bwi_system_clear(&system);
     }
     mpz_clears(modulus, written, term, NULL);

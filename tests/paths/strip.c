@@ -141,7 +141,7 @@ static bool check_system(const opened *made, const puzzle *asked)
     bwi_term_index k;
     mpz_t got, step;
     mpz_inits(got, step, NULL);
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     assert_ok(bwi_strip_system(&system, &k, made->strip, test_context));
     assert_ok(bwi_reference_term(got, &system, bwi_index_word(&k), NULL, test_context));
     check_count(got, asked, "one system");
@@ -159,7 +159,7 @@ static bool check_system(const opened *made, const puzzle *asked)
         assert_ok(bwi_reference_term(got, &system, bwi_index_word(&k), NULL, test_context));
         check_count(got, &nearer, "an earlier term");
     }
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     bwi_system_clear(&system);
     mpz_clears(got, step, NULL);
     return has_step;
@@ -282,11 +282,11 @@ static bwi_system system_of(const puzzle *asked)
     opened made;
     bwi_system system;
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     open_puzzle(&made, asked);
     ck_assert(made.strip->is_one_system);
     assert_ok(bwi_strip_system(&system, &k, made.strip, test_context));
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
     close_strip(&made);
     return system;
 }

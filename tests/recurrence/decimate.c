@@ -11,7 +11,7 @@ START_TEST(subsequences_match_the_stepped_terms)
         const slong every = random_between(1, round % 4 == 0 ? 18 : 6);
         const slong first = random_between(0, round % 3 == 0 ? 150 : 4);
         bwi_linear_recurrence sequence;
-        bwi_recurrence_init(&sequence);
+        bwi_linear_recurrence_init(&sequence);
         assert_ok(
             bwi_recurrence_find(&sequence, bwi_recurrence_find_plan(&system, 2), test_context));
         assert_ok(bwi_recurrence_decimate(&sequence, &sequence, (uint64_t)every, (uint64_t)first,
@@ -22,7 +22,7 @@ START_TEST(subsequences_match_the_stepped_terms)
             fmpz_set(terms + i, terms + first + every * i);
         assert_shortest(&sequence, terms, count);
         _fmpz_vec_clear(terms, first + every * count);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
         bwi_system_clear(&system);
     }
 }
@@ -44,7 +44,7 @@ START_TEST(polynomial_growth_allows_any_stride)
     }
     assert_shortest(&squares, terms, COUNT);
     _fmpz_vec_clear(terms, COUNT);
-    bwi_recurrence_clear(&squares);
+    bwi_linear_recurrence_clear(&squares);
 }
 END_TEST
 
@@ -57,7 +57,7 @@ START_TEST(a_far_subsequence_is_refused)
     assert_status(bwi_recurrence_decimate(&fibonacci, &fibonacci, far + 1, 0, test_context),
                   BW_LIMIT);
     assert_status(bwi_recurrence_decimate(&fibonacci, &fibonacci, 1, far, test_context), BW_LIMIT);
-    bwi_recurrence_clear(&fibonacci);
+    bwi_linear_recurrence_clear(&fibonacci);
 }
 END_TEST
 

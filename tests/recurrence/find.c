@@ -15,14 +15,14 @@ START_TEST(random_systems_give_their_shortest_recurrence)
         bwi_system system;
         random_system(&system, round % 16 == 0 ? 14 : 5);
         bwi_linear_recurrence sequence;
-        bwi_recurrence_init(&sequence);
+        bwi_linear_recurrence_init(&sequence);
         assert_ok(
             bwi_recurrence_find(&sequence, bwi_recurrence_find_plan(&system, 2), test_context));
         const slong count = 3 * (slong)system.states + 4;
         fmpz *terms = stepped_terms(&system, count);
         assert_shortest(&sequence, terms, count);
         _fmpz_vec_clear(terms, count);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
         bwi_system_clear(&system);
     }
 }
@@ -129,7 +129,7 @@ START_TEST(the_proof_sees_an_error_that_many_primes_divide)
     ck_assert(!holds);
     fmpz_clear(error);
     _fmpz_vec_clear(terms, count);
-    bwi_recurrence_clear(&fibonacci);
+    bwi_linear_recurrence_clear(&fibonacci);
 }
 END_TEST
 
@@ -146,13 +146,13 @@ START_TEST(a_long_recurrence_is_found_again)
     fmpz_mul_2exp(polynomial->coeffs, polynomial->coeffs, 300);
     fmpz_one(terms + ORDER - 1);
     bwi_linear_recurrence sequence;
-    bwi_recurrence_init(&sequence);
+    bwi_linear_recurrence_init(&sequence);
     bwi_recurrence_set(&sequence, polynomial, 0, terms);
     bwi_recurrence_expand(terms, &sequence, COUNT);
     bw_context_set_threads(test_context, 3);
     assert_ok(bwi_shortest_annihilator(polynomial, terms, ORDER, 1000, test_context));
     ck_assert(fmpz_poly_equal(polynomial, sequence.polynomial));
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
     _fmpz_vec_clear(terms, COUNT);
     fmpz_poly_clear(polynomial);
 }
@@ -178,7 +178,7 @@ START_TEST(bits_per_term_are_near_the_largest_root)
     sequence_from_text(&sequence, RATES[_i].polynomial, RATES[_i].terms);
     const double bits = bwi_recurrence_bits_per_term(&sequence);
     ck_assert_double_le(fabs(bits - RATES[_i].bits), 0.05 * RATES[_i].bits);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
 }
 END_TEST
 

@@ -39,14 +39,14 @@ static void check_leading(const bwi_linear_recurrence *sequence, const fmpz *ter
 {
     const uint64_t wanted = (uint64_t)random_between(1, random_between(0, 3) == 0 ? 400 : 25);
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     mpz_set_si(k.value, n);
     bwi_digits found;
     bwi_digits_init(&found, wanted);
     assert_ok(certify(&found, sequence, &k));
     assert_digits_of(&found, terms + n, wanted);
     bwi_digits_clear(&found);
-    bwi_index_clear(&k);
+    bwi_term_index_clear(&k);
 }
 
 START_TEST(digits_match_the_stepped_terms)
@@ -57,7 +57,7 @@ START_TEST(digits_match_the_stepped_terms)
         bwi_system system;
         random_system(&system, 5);
         bwi_linear_recurrence sequence;
-        bwi_recurrence_init(&sequence);
+        bwi_linear_recurrence_init(&sequence);
         assert_ok(
             bwi_recurrence_find(&sequence, bwi_recurrence_find_plan(&system, 2), test_context));
         fmpz *terms = stepped_terms(&system, COUNT);
@@ -65,7 +65,7 @@ START_TEST(digits_match_the_stepped_terms)
         check_leading(&sequence, terms, random_between(0, COUNT - 1));
         check_leading(&sequence, terms, COUNT - 1);
         _fmpz_vec_clear(terms, COUNT);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
         bwi_system_clear(&system);
     }
 }
@@ -93,7 +93,7 @@ static void random_sequence(bwi_linear_recurrence *sequence, slong extra_root)
     fmpz *terms = _fmpz_vec_init(product->length);
     for (slong i = 0; i < product->length; i++)
         fmpz_set_si(terms + i, random_between(-9, 9));
-    bwi_recurrence_init(sequence);
+    bwi_linear_recurrence_init(sequence);
     bwi_recurrence_set(sequence, product, 0, terms);
     assert_ok(bwi_recurrence_decimate(sequence, sequence, 1, (uint64_t)sequence->preperiod,
                                       test_context));
@@ -137,7 +137,7 @@ START_TEST(both_routes_enclose_the_term)
             ++*(estimate.is_by_root ? &by_root : &by_halving);
         }
         _fmpz_vec_clear(terms, n + 1);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
     }
     ck_assert(by_root > 0 && by_halving > 0);
 }
@@ -155,7 +155,7 @@ START_TEST(a_high_order_is_spread_over_threads)
         fmpz_set_si(terms + i, random_between(1, 9));
     }
     bwi_linear_recurrence sequence;
-    bwi_recurrence_init(&sequence);
+    bwi_linear_recurrence_init(&sequence);
     bwi_recurrence_set(&sequence, polynomial, 0, terms);
     bwi_recurrence_expand(terms, &sequence, n + 1);
     bw_context_set_threads(test_context, 3);
@@ -163,7 +163,7 @@ START_TEST(a_high_order_is_spread_over_threads)
     bwi_estimate estimate = {.logarithm = logarithm};
     assert_ok(bwi_estimate_term(&estimate, &sequence, &n, 100, false, test_context));
     assert_estimate_holds(&estimate, terms + n, 100);
-    bwi_recurrence_clear(&sequence);
+    bwi_linear_recurrence_clear(&sequence);
     _fmpz_vec_clear(terms, n + 1);
     fmpz_poly_clear(polynomial);
 }
@@ -210,7 +210,7 @@ START_TEST(the_pole_at_ten_is_split_off_exactly)
             assert_digits_of(&found, terms + n, 30);
         bwi_digits_clear(&found);
         _fmpz_vec_clear(terms, n + 1);
-        bwi_recurrence_clear(&sequence);
+        bwi_linear_recurrence_clear(&sequence);
     }
 }
 END_TEST
@@ -246,7 +246,7 @@ START_TEST(far_terms_have_known_digits)
     sequence_from_text(&sequence, FAR[_i].polynomial, FAR[_i].terms);
     sequence.cycle = FAR[_i].cycle;
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     mpz_ui_pow_ui(k.value, 10, FAR[_i].exponent);
     mpz_add_ui(k.value, k.value, FAR[_i].addend);
     bwi_digits found;
@@ -255,8 +255,8 @@ START_TEST(far_terms_have_known_digits)
     assert_mpz_is(found.length, FAR[_i].count);
     assert_mpz_is(found.leading, FAR[_i].leading);
     bwi_digits_clear(&found);
-    bwi_index_clear(&k);
-    bwi_recurrence_clear(&sequence);
+    bwi_term_index_clear(&k);
+    bwi_linear_recurrence_clear(&sequence);
 }
 END_TEST
 
@@ -266,7 +266,7 @@ START_TEST(an_index_too_large_to_write_needs_a_bounded_class)
     sequence_from_text(&sequence, "4 0 -5 0 1", "70 2 70 8");
     sequence.cycle = 2;
     bwi_term_index k;
-    bwi_index_init(&k);
+    bwi_term_index_init(&k);
     k.is_power = true;
     mpz_set_ui(k.base, 10);
     mpz_ui_pow_ui(k.exponent, 10, 18);
@@ -277,8 +277,8 @@ START_TEST(an_index_too_large_to_write_needs_a_bounded_class)
     mpz_set_ui(k.value, 1);
     assert_status(certify(&found, &sequence, &k), BW_LIMIT);
     bwi_digits_clear(&found);
-    bwi_index_clear(&k);
-    bwi_recurrence_clear(&sequence);
+    bwi_term_index_clear(&k);
+    bwi_linear_recurrence_clear(&sequence);
 }
 END_TEST
 

@@ -80,7 +80,7 @@ void sequence_from_text(bwi_linear_recurrence *sequence, const char *polynomial,
     read_list(annihilator, polynomial);
     read_list(initial, terms);
     fmpz_poly_set_coeff_ui(initial, annihilator->length, 1);
-    bwi_recurrence_init(sequence);
+    bwi_linear_recurrence_init(sequence);
     bwi_recurrence_set(sequence, annihilator, 0, initial->coeffs);
     fmpz_poly_clear(annihilator);
     fmpz_poly_clear(initial);

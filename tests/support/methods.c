@@ -142,8 +142,7 @@ void assert_every_method_ran(const method_tally *tally, const char *excused)
 
 void sum_by_factors(mpz_t value, const bwi_binomial_sum *sum, mpz_srcptr modulus)
 {
-    BWI_SCOPED(bwi_number_clear) bwi_number number;
-    bwi_number_init(&number);
+    BWI_LOCAL(bwi_number, number);
     const bwi_factoring_plan plan = bwi_factoring_plan_of(sum, modulus, test_context->threads);
     assert_ok(bwi_binomial_sum_by_factors(&number, &plan, test_context));
     assert_ok(bwi_number_get_mpz(value, &number, test_context));

@@ -334,8 +334,7 @@ static bw_status try_query(bool *is_ample, target *targets, uint32_t kinds, judg
                            judge_query query)
 {
     BWI_TRY(bwi_solver_set(&space->solver, judge_row_of(space, query)));
-    BWI_SCOPED(judge_trial_clear) judge_trial trial;
-    judge_trial_init(&trial, &space->solver);
+    BWI_LOCAL(judge_trial, trial, &space->solver);
     bool knows_truth = false;
     for (target *aim = targets; aim->mistake != NULL; aim++) {
         if (aim->state == SEEN || !is_among(aim->mistake, kinds) ||

@@ -144,8 +144,7 @@ static judge_diagnosis find_causes(judge_tally *tally, const bwi_row *row, const
     mpz_srcptr claimed = is_integer(token) ? value : NULL;
     if (claimed != NULL)
         (void)mpz_set_str(value, token->text, 10);
-    BWI_SCOPED(judge_trial_clear) judge_trial trial;
-    judge_trial_init(&trial, tally->solver);
+    BWI_LOCAL(judge_trial, trial, tally->solver);
     judge_find_truth(&trial, expected);
     found.pairs[JUDGE_NO_MISTAKE] = ways_to_print(token->text, claimed, &trial.truth);
     for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++) {

@@ -13,8 +13,7 @@ static const double BYTES_PER_QUERY = 256;
 
 void judge_queries_add(judge_queries *list, judge_query query)
 {
-    list->items = bwi_reserve(list->items, &list->capacity, list->count + 1, sizeof query);
-    list->items[list->count++] = query;
+    BWI_APPEND(list->items, list->count, list->capacity) = query;
 }
 
 bool judge_queries_hold(const judge_queries *list, judge_query query)

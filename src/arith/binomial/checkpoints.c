@@ -153,24 +153,25 @@ static void build(bwi_p_free_factorials *made, bwi_job *job)
                                      factorials[i - 1], &q->word);
 }
 
-static uint64_t factorial(const checkpoints *made, const bwi_word_modulus *modulus, uint64_t n)
+static void get(mpz_t product, const bwi_p_free_factorials *made, uint64_t n)
 {
+    const checkpoints *points = made->built;
+    const bwi_word_modulus *modulus = &made->q->word;
     const uint64_t p = modulus->mod.n;
-    if (n > p / 2) { /* n! (p - 1 - n)! = (-1)^(n + 1) */
-        const uint64_t inverse = nmod_inv(factorial(made, modulus, p - 1 - n), modulus->mod);
-        return n % 2 == 1 ? inverse : p - inverse;
+    if (n > p / 2) {
+        /* n! (p - 1 - n)! = (-1)^(n + 1) */
+        get(product, made, p - 1 - n);
+        const uint64_t inverse = nmod_inv(mpz_get_ui(product), modulus->mod);
+        mpz_set_ui(product, n % 2 == 1 ? inverse : p - inverse);
+        return;
     }
-    const uint64_t nearest = FLINT_MIN((n + made->spacing / 2) / made->spacing, made->count - 1);
-    const uint64_t known = nearest * made->spacing;
+    const uint64_t nearest =
+        FLINT_MIN((n + points->spacing / 2) / points->spacing, points->count - 1);
+    const uint64_t known = nearest * points->spacing;
     const uint64_t gap = known <= n
                              ? bwi_word_range_product(known, n, modulus)
                              : nmod_inv(bwi_word_range_product(n, known, modulus), modulus->mod);
-    return bwi_word_mul(made->factorials[nearest], gap, modulus);
-}
-
-static void get(mpz_t product, const bwi_p_free_factorials *made, uint64_t n)
-{
-    mpz_set_ui(product, factorial(made->built, &made->q->word, n));
+    mpz_set_ui(product, bwi_word_mul(points->factorials[nearest], gap, modulus));
 }
 
 const bwi_factorial_method BWI_CHECKPOINTS = {price, build, get};

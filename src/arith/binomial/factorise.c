@@ -78,11 +78,6 @@ static void fold(share *own, const mpz_t modulus)
     bwi_words_clear(&own->full);
 }
 
-static uint64_t same_quotient_until(uint64_t n, uint64_t p)
-{
-    return n < p ? UINT64_MAX : n / (n / p);
-}
-
 /* Past its root, the exponent of p in n! is n / p, which seldom changes. */
 static uint64_t same_exponents_until(const factoring *work, uint64_t p)
 {
@@ -94,7 +89,8 @@ static uint64_t same_exponents_until(const factoring *work, uint64_t p)
         for (const bwi_factorial_ratio *q = term->ratios; q < term->ratios + term->count; q++) {
             const uint64_t arguments[] = {q->top, q->low, q->high};
             for (size_t i = 0; i < BWI_LENGTH(arguments); i++)
-                until = FLINT_MIN(until, same_quotient_until(arguments[i], p));
+                if (arguments[i] >= p)
+                    until = FLINT_MIN(until, arguments[i] / (arguments[i] / p));
         }
     return until;
 }
@@ -196,7 +192,6 @@ static bwi_cost cost_with_bound(const bwi_binomial_sum *sum, uint64_t bound, uin
 /* The best bound is one of the sum's own arguments. The seconds are those of one thread. */
 static bwi_cost choose_bound(uint64_t *bound, const bwi_binomial_sum *sum, uint32_t threads)
 {
-    *bound = 0;
     bwi_cost best = cost_with_bound(sum, 0, threads);
     for (const bwi_binomial_term *term = sum->terms; term < sum->terms + sum->count; term++)
         for (size_t i = 0; i < 2 * term->count; i++) {
@@ -211,7 +206,8 @@ static bwi_cost choose_bound(uint64_t *bound, const bwi_binomial_sum *sum, uint3
     return best;
 }
 
-static void list_tasks(factoring *work)
+/* Given the sum, any modulus and the bound. `work` must be cleared even if this is cancelled. */
+static bw_status factorise(factoring *work, uint32_t workers, bw_context *context)
 {
     work->sieve_span = bwi_sieve_span(work->bound);
     work->window_span = window_span(work->bound);
@@ -224,12 +220,6 @@ static void list_tasks(factoring *work)
             work->windows[work->window_count++] = (window){t, q.high, q.top, work->tasks};
             work->tasks += (q.top - q.high + work->window_span - 1) / work->window_span;
         }
-}
-
-/* Given the sum, any modulus and the bound. `work` must be cleared even if this is cancelled. */
-static bw_status factorise(factoring *work, uint32_t workers, bw_context *context)
-{
-    list_tasks(work);
     work->largest = bwi_binomial_sum_need(work->sum).largest;
     work->parts = work->sum->count + 1;
     work->share_count = work->parts * workers;
@@ -275,8 +265,7 @@ static bw_status mul_part(bwi_number *value, const factoring *work, size_t part)
             bwi_words_clear(&own->full);
         }
     }
-    BWI_SCOPED(bwi_number_clear) bwi_number product;
-    bwi_number_init(&product);
+    BWI_LOCAL(bwi_number, product);
     BWI_TRY(bwi_number_product(&product, all->words, all->count, work->job.context));
     bwi_words_clear(all);
     return bwi_number_mul(value, value, &product, work->job.context);
@@ -284,11 +273,9 @@ static bw_status mul_part(bwi_number *value, const factoring *work, size_t part)
 
 static bw_status add_terms(bwi_number *total, const factoring *work, bw_context *context)
 {
-    BWI_SCOPED(bwi_number_clear) bwi_number negative;
-    bwi_number_init(&negative);
+    BWI_LOCAL(bwi_number, negative);
     for (size_t t = 0; t < work->sum->count; t++) {
-        BWI_SCOPED(bwi_number_clear) bwi_number term;
-        bwi_number_init(&term);
+        BWI_LOCAL(bwi_number, term);
         get_multiplier(term.binary, work, t);
         bwi_number *side = mpz_sgn(term.binary) > 0 ? total : &negative;
         mpz_abs(term.binary, term.binary);
@@ -328,26 +315,21 @@ bw_status bwi_binomial_sum_by_factors(bwi_number *value, const bwi_factoring_pla
     return BW_OK;
 }
 
-static bwi_cost trees_cost(const bwi_binomial_sum *sum, uint32_t threads)
+/* Of multiplying the factors up: by a tree for each term, or folded into residues. */
+static bwi_cost multiplying_cost(const bwi_binomial_sum *sum, mpz_srcptr modulus, uint32_t threads)
 {
-    bwi_cost cost = {0, 0};
-    double packed_bytes = 0;
-    for (size_t t = 0; t < sum->count; t++) {
-        const double bits = bwi_binomial_term_bits(&sum->terms[t]);
-        cost = bwi_cost_then(cost, bwi_tree_cost(bits, threads));
-        packed_bytes += bits / 4; /* a word is at least half full */
+    bwi_cost trees = {0, 0};
+    double bits = 0;
+    for (const bwi_binomial_term *term = sum->terms; term < sum->terms + sum->count; term++) {
+        bits += bwi_binomial_term_bits(term);
+        if (modulus == NULL)
+            trees = bwi_cost_then(trees, bwi_tree_cost(bwi_binomial_term_bits(term), threads));
     }
-    return (bwi_cost){cost.seconds, cost.bytes + packed_bytes};
-}
-
-static bwi_cost folds_cost(const bwi_binomial_sum *sum, const mpz_t modulus, uint32_t threads)
-{
+    if (modulus == NULL) /* a packed word is at least half full */
+        return (bwi_cost){trees.seconds, trees.bytes + bits / 4};
     const double limbs = (double)mpz_size(modulus);
-    double words = 0;
-    for (size_t t = 0; t < sum->count; t++)
-        words += bwi_binomial_term_bits(&sum->terms[t]) / GMP_NUMB_BITS;
-    return (bwi_cost){words * (BWI_RATE(integer_call) + limbs * BWI_RATE(modular_product)) /
-                          threads,
+    const double each = BWI_RATE(integer_call) + limbs * BWI_RATE(modular_product);
+    return (bwi_cost){bits / GMP_NUMB_BITS * each / threads,
                       (double)(sum->count + 4) * threads * 2 * limbs * sizeof(mp_limb_t)};
 }
 
@@ -358,7 +340,6 @@ bwi_factoring_plan bwi_factoring_plan_of(const bwi_binomial_sum *sum, mpz_srcptr
     bwi_cost sieving = choose_bound(&bound, sum, threads);
     const uint32_t workers = bwi_useful_workers(threads, sieving.seconds);
     sieving.seconds /= threads;
-    const bwi_cost rest =
-        modulus == NULL ? trees_cost(sum, threads) : folds_cost(sum, modulus, threads);
+    const bwi_cost rest = multiplying_cost(sum, modulus, threads);
     return (bwi_factoring_plan){sum, modulus, bound, workers, bwi_cost_sum(sieving, rest)};
 }

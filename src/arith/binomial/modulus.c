@@ -41,11 +41,7 @@ static void init_part(bwi_modulus_part *part, const fmpz_t prime, uint64_t expon
 bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_effort effort,
                           bw_context *context)
 {
-    BWI_TEMPORARY(fmpz, number);
-    fmpz_set_mpz(number, value);
-    BWI_SCOPED(bwi_factors_clear) bwi_factors factors;
-    bwi_factors_init(&factors);
-    BWI_TRY(bwi_factors_multiply(&factors, number, effort, context));
+    BWI_TRY_LOCAL(bwi_factors, factors, value, effort, context);
     const size_t count = (size_t)factors.primes->num;
     bwi_modulus *made = *modulus = bwi_new(1, sizeof *made + count * sizeof *made->parts);
     mpz_init_set(made->value, value);

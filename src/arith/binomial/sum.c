@@ -13,8 +13,7 @@ void bwi_binomial_sum_clear(bwi_binomial_sum *sum)
 /* Returns the copy's coefficient, which is 0. */
 static mpz_ptr append(bwi_binomial_sum *sum, const bwi_binomial_term *term)
 {
-    sum->terms = bwi_reserve(sum->terms, &sum->capacity, sum->count + 1, sizeof *term);
-    bwi_binomial_term *added = &sum->terms[sum->count++];
+    bwi_binomial_term *added = &BWI_APPEND(sum->terms, sum->count, sum->capacity);
     *added = *term;
     mpz_init(added->coefficient);
     return added->coefficient;

@@ -181,15 +181,6 @@ static void multiply_as_integers(ulong *product, size_t first, size_t count, bwi
     }
 }
 
-static void multiply_by_flint(ulong *product, size_t first, size_t count, bwi_ring_poly longer,
-                              bwi_ring_poly shorter, const bwi_ring *ring)
-{
-    BWI_FREED ulong *whole = bwi_ring_vector(longer.length + shorter.length - 1, ring);
-    _nmod_poly_mul(whole, longer.at, (slong)longer.length, shorter.at, (slong)shorter.length,
-                   ring->word);
-    bwi_ring_copy(product, whole + first, count, ring);
-}
-
 void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring_poly a,
                             bwi_ring_poly b, const bwi_ring *ring)
 {
@@ -199,12 +190,15 @@ void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring
         return;
     }
 #endif
-    if (ring->word.n == 0)
+    if (ring->word.n == 0) {
         multiply_as_integers(product, first, count, a, b, ring);
-    else if (a.length >= b.length)
-        multiply_by_flint(product, first, count, a, b, ring);
-    else
-        multiply_by_flint(product, first, count, b, a, ring);
+        return;
+    }
+    if (a.length < b.length)
+        BWI_SWAP(bwi_ring_poly, a, b);
+    BWI_FREED ulong *whole = bwi_ring_vector(a.length + b.length - 1, ring);
+    _nmod_poly_mul(whole, a.at, (slong)a.length, b.at, (slong)b.length, ring->word);
+    bwi_ring_copy(product, whole + first, count, ring);
 }
 
 double bwi_ring_integer_product_seconds(const mpz_t modulus, double length)

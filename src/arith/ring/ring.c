@@ -144,7 +144,7 @@ static size_t width_of(const mpz_t modulus)
 
 static bool is_narrow(const mpz_t modulus)
 {
-    return mpz_cmp_ui(modulus, BWI_NARROW_MAX) <= 0 && bwi_use_avx2();
+    return mpz_cmp_ui(modulus, BWI_NARROW_MAX) <= 0 && BWI_USE_AVX2;
 }
 
 void bwi_ring_init(bwi_ring *ring, const mpz_t modulus)

@@ -41,9 +41,8 @@ static void add_digit(bwi_combination *combination, bwi_addend addend)
         bwi_combination_assign(combination, combination->variables);
         add_digit(combination, (bwi_addend){combination->variables, 0, 1});
     }
-    combination->addends = bwi_reserve(combination->addends, &combination->addend_capacity,
-                                       combination->addend_count + 1, sizeof addend);
-    combination->addends[combination->addend_count++] = addend;
+    BWI_APPEND(combination->addends, combination->addend_count, combination->addend_capacity) =
+        addend;
     combination->weight += abs(addend.digit);
     combination->last_place = FLINT_MAX(combination->last_place, addend.place);
 }
@@ -57,9 +56,7 @@ void bwi_combination_add(bwi_combination *combination, bwi_balanced multiplier, 
 
 void bwi_combination_assign(bwi_combination *combination, uint32_t target)
 {
-    combination->steps = bwi_reserve(combination->steps, &combination->step_capacity,
-                                     combination->step_count + 1, sizeof *combination->steps);
-    combination->steps[combination->step_count++] =
+    BWI_APPEND(combination->steps, combination->step_count, combination->step_capacity) =
         (bwi_assignment){target, combination->addend_count};
     combination->weight = 0;
 }

@@ -17,7 +17,7 @@ enum { LEAST_BLOCK_DEPTH = 4, CARRY_LIMBS = 8, ROW_ALIGNMENT = 32 };
 
 bool bwi_transform_usable(void)
 {
-    return bwi_use_avx2() && fegetround() == FE_TONEAREST;
+    return BWI_USE_AVX2 && fegetround() == FE_TONEAREST;
 }
 
 /* Blocks are short while a partly empty one would matter, and then about a column's length. */

@@ -5,6 +5,8 @@
 #include "base/platform.h"
 #include "linear/tuning.h"
 
+#include <string.h>
+
 /* ---- Sums of products of words ---- */
 
 /* The sum is under length * m^2, so the word above its low 128 bits is under m. */
@@ -56,18 +58,17 @@ BWI_AVX2 static uint64_t dot_small_words(const uint64_t *a, const uint64_t *b, s
 
 bwi_arithmetic bwi_arithmetic_modulo(mpz_srcptr modulus)
 {
-    bwi_arithmetic in = {.kind = BWI_INTEGER_ENTRIES,
-                         .modulus = modulus,
+    bwi_arithmetic in = {{.kind = BWI_INTEGER_CELLS, .modulus = modulus},
                          .most_bits =
                              modulus == NULL ? INFINITY : (double)mpz_sizeinbase(modulus, 2)};
     if (modulus == NULL || !mpz_fits_ulong_p(modulus))
         return in;
-    in.kind = BWI_WORD_ENTRIES;
+    in.cells = (bwi_cells){.kind = BWI_WORD_CELLS, .word_modulus = mpz_get_ui(modulus)};
     nmod_init(&in.word, mpz_get_ui(modulus));
     in.dot = dot_words;
     in.term_seconds = BWI_WORD_TERM_SECONDS;
 #if BWI_HAVE_AVX2
-    if (in.word.n <= UINT32_MAX && bwi_use_avx2()) {
+    if (in.word.n <= UINT32_MAX && BWI_USE_AVX2) {
         in.dot = dot_small_words;
         in.term_seconds = BWI_SMALL_TERM_SECONDS;
     }
@@ -79,56 +80,30 @@ bwi_arithmetic bwi_arithmetic_modulo(mpz_srcptr modulus)
 
 bwi_dense bwi_dense_new(size_t rows, size_t columns, const bwi_arithmetic *in)
 {
-    bwi_dense matrix = {.rows = rows, .columns = columns, .in = in};
-    if (in->kind == BWI_WORD_ENTRIES) {
-        matrix.words = bwi_new(rows * columns, sizeof *matrix.words);
-    } else if (in->kind == BWI_BALL_ENTRIES) {
-        matrix.balls = _arb_vec_init((slong)(rows * columns));
-    } else {
-        matrix.integers = bwi_new(rows * columns, sizeof *matrix.integers);
-        for (size_t i = 0; i < rows * columns; i++)
-            mpz_init(matrix.integers + i);
-    }
-    return matrix;
+    return (bwi_dense){rows, columns, in, bwi_cell_zeros(in->cells, rows * columns)};
 }
 
 void bwi_dense_clear(bwi_dense *matrix)
 {
-    if (matrix->balls != NULL)
-        _arb_vec_clear(matrix->balls, (slong)(matrix->rows * matrix->columns));
-    for (size_t i = 0; matrix->integers != NULL && i < matrix->rows * matrix->columns; i++)
-        mpz_clear(matrix->integers + i);
-    bwi_free(matrix->integers);
-    bwi_free(matrix->words);
+    bwi_cell_array_clear(&matrix->entries);
 }
 
 static void reduce(mpz_t integer, const bwi_arithmetic *in)
 {
-    if (in->modulus != NULL)
-        mpz_mod(integer, integer, in->modulus);
+    if (in->cells.modulus != NULL)
+        mpz_mod(integer, integer, in->cells.modulus);
 }
 
 void bwi_dense_set_weights(bwi_dense *vector, const uint32_t *weights, size_t count)
 {
-    const bwi_arithmetic *in = vector->in;
-    for (size_t i = 0; i < count; i++) {
-        if (in->kind == BWI_WORD_ENTRIES)
-            vector->words[i] = weights[i] < in->word.n ? weights[i] : weights[i] % in->word.n;
-        else if (in->kind == BWI_BALL_ENTRIES)
-            arb_set_ui(vector->balls + i, weights[i]);
-        else
-            mpz_set_ui(vector->integers + i, weights[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        bwi_cell_set_word(vector->in->cells, bwi_dense_at(vector, i), weights[i]);
 }
 
-static inline void copy_entry(bwi_dense *to, size_t index, const bwi_dense *from, size_t source)
+BWI_INLINE void copy_entry(bwi_dense *to, size_t index, const bwi_dense *from, size_t source)
 {
-    if (to->words != NULL)
-        to->words[index] = from->words[source];
-    else if (to->balls != NULL)
-        arb_set(to->balls + index, from->balls + source);
-    else
-        mpz_set(to->integers + index, from->integers + source);
+    bwi_cell_set(to->in->cells, bwi_dense_at(to, index),
+                 bwi_cell_at(to->in->cells, from->entries.items, source));
 }
 
 void bwi_dense_set_row(bwi_dense *matrix, size_t row, const bwi_dense *vector)
@@ -137,26 +112,17 @@ void bwi_dense_set_row(bwi_dense *matrix, size_t row, const bwi_dense *vector)
         copy_entry(matrix, row * matrix->columns + i, vector, i);
 }
 
-void bwi_dense_get(mpz_t value, const bwi_dense *vector, size_t index)
-{
-    if (vector->in->kind == BWI_WORD_ENTRIES)
-        mpz_set_ui(value, vector->words[index]);
-    else
-        mpz_set(value, vector->integers + index);
-}
-
 /* Balls that are equal but not exact may stand for different numbers. */
 bool bwi_dense_equal(const bwi_dense *a, const bwi_dense *b)
 {
-    bool is_equal = true;
-    for (size_t i = 0; i < a->rows * a->columns && is_equal; i++)
-        if (a->in->kind == BWI_WORD_ENTRIES)
-            is_equal = a->words[i] == b->words[i];
-        else if (a->in->kind == BWI_BALL_ENTRIES)
-            is_equal = arb_eq(a->balls + i, b->balls + i);
-        else
-            is_equal = mpz_cmp(a->integers + i, b->integers + i) == 0;
-    return is_equal;
+    const bwi_cell_kind kind = a->in->cells.kind;
+    if (kind == BWI_WORD_CELLS)
+        return memcmp(a->entries.items, b->entries.items, a->entries.count * sizeof(uint64_t)) == 0;
+    for (size_t i = 0; i < a->entries.count; i++)
+        if (kind == BWI_BALL_CELLS ? !arb_eq(bwi_dense_at(a, i), bwi_dense_at(b, i))
+                                   : mpz_cmp(bwi_dense_at(a, i), bwi_dense_at(b, i)) != 0)
+            return false;
+    return true;
 }
 
 void bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix)
@@ -177,24 +143,24 @@ void bwi_dense_step(bwi_dense *next, const bwi_dense *now, const bwi_system *sys
     for (size_t i = 0, size = bwi_class_size(system, to); i < size; i++) {
         const uint32_t *source = system->sources + row_first[i];
         const uint32_t *end = system->sources + row_first[i + 1];
-        if (in->kind == BWI_WORD_ENTRIES) {
+        if (in->cells.kind == BWI_WORD_CELLS) {
             bwi_u128 sum = 0;
             for (; source < end; source++)
-                sum += now->words[*source - offset];
-            NMOD_RED2(next->words[i], (ulong)(sum >> 64), (ulong)sum, in->word);
-        } else if (in->kind == BWI_BALL_ENTRIES) {
-            arb_zero(next->balls + i);
-            for (; source < end; source++)
-                arb_add(next->balls + i, next->balls + i, now->balls + (*source - offset),
-                        (slong)in->most_bits);
-        } else {
-            mpz_set_ui(next->integers + i, 0);
-            for (; source < end; source++)
-                if (mpz_sgn(now->integers + (*source - offset)) != 0)
-                    mpz_add(next->integers + i, next->integers + i,
-                            now->integers + (*source - offset));
-            reduce(next->integers + i, in);
+                sum += ((const uint64_t *)now->entries.items)[*source - offset];
+            NMOD_RED2(((uint64_t *)next->entries.items)[i], (ulong)(sum >> 64), (ulong)sum,
+                      in->word);
+            continue;
         }
+        void *sum = bwi_dense_at(next, i);
+        bwi_cell_set_word(in->cells, sum, 0);
+        for (; source < end; source++) {
+            const void *addend = bwi_dense_at(now, *source - offset);
+            if (in->cells.kind == BWI_BALL_CELLS)
+                arb_add(sum, sum, addend, in->cells.precision);
+            else if (mpz_size(addend) != 0)
+                mpz_add(sum, sum, addend);
+        }
+        reduce(sum, in);
     }
 }
 
@@ -216,15 +182,16 @@ typedef struct {
 static void make_long_entry(const multiplication *m, size_t index, size_t a_first, size_t b_first)
 {
     const bwi_arithmetic *in = m->product->in;
-    if (in->kind == BWI_BALL_ENTRIES) {
-        arb_dot(m->product->balls + index, NULL, 0, m->a->balls + a_first, 1, m->b->balls + b_first,
-                1, (slong)m->a->columns, (slong)in->most_bits);
+    void *sum = bwi_dense_at(m->product, index);
+    const void *a = bwi_dense_at(m->a, a_first);
+    const void *b = bwi_dense_at(m->b, b_first);
+    if (in->cells.kind == BWI_BALL_CELLS) {
+        arb_dot(sum, NULL, 0, a, 1, b, 1, (slong)m->a->columns, in->cells.precision);
         return;
     }
-    mpz_ptr sum = m->product->integers + index;
     mpz_set_ui(sum, 0);
     for (size_t e = 0; e < m->a->columns; e++)
-        mpz_addmul(sum, m->a->integers + a_first + e, m->b->integers + b_first + e);
+        mpz_addmul(sum, (mpz_srcptr)a + e, (mpz_srcptr)b + e);
     reduce(sum, in);
 }
 
@@ -235,9 +202,9 @@ static void make_entries(const multiplication *m, size_t top, size_t left, size_
     const size_t right = FLINT_MIN(left + side, m->b->rows);
     for (size_t i = top; i < top + side && i < m->a->rows; i++)
         for (size_t j = m->symmetric && i > left ? i : left; j < right; j++) {
-            if (in->kind == BWI_WORD_ENTRIES)
-                m->product->words[i * n + j] =
-                    in->dot(m->a->words + i * n, m->b->words + j * n, n, &in->word);
+            if (in->cells.kind == BWI_WORD_CELLS)
+                *(uint64_t *)bwi_dense_at(m->product, i * n + j) =
+                    in->dot(bwi_dense_at(m->a, i * n), bwi_dense_at(m->b, j * n), n, &in->word);
             else
                 make_long_entry(m, i * n + j, i * n, j * n);
             if (m->symmetric)
@@ -257,11 +224,11 @@ static void make_tile(void *data, size_t tile, uint32_t worker)
 
 static double largest_bits(const bwi_dense *matrix)
 {
-    if (matrix->in->kind != BWI_INTEGER_ENTRIES)
+    if (matrix->in->cells.kind != BWI_INTEGER_CELLS)
         return matrix->in->most_bits;
     size_t limbs = 0;
-    for (size_t i = 0; i < matrix->rows * matrix->columns; i++)
-        limbs = FLINT_MAX(limbs, mpz_size(matrix->integers + i));
+    for (size_t i = 0; i < matrix->entries.count; i++)
+        limbs = FLINT_MAX(limbs, mpz_size(bwi_dense_at(matrix, i)));
     return 64 * (double)limbs;
 }
 
@@ -299,7 +266,7 @@ void bwi_dense_multiply(bwi_dense *product, const bwi_dense *a, const bwi_dense 
 double bwi_dense_entry_seconds(const bwi_arithmetic *in, double length, double bits,
                                double other_bits)
 {
-    if (in->kind == BWI_WORD_ENTRIES)
+    if (in->cells.kind == BWI_WORD_CELLS)
         return BWI_DOT_SECONDS + length * in->term_seconds;
     /* A remainder costs about two products. */
     return (length + (isinf(in->most_bits) ? 1 : 3)) *
@@ -309,17 +276,17 @@ double bwi_dense_entry_seconds(const bwi_arithmetic *in, double length, double b
 double bwi_dense_step_seconds(const bwi_arithmetic *in, const bwi_system *system, double bits)
 {
     const double sums = (double)(bwi_system_edges(system) + system->states) / system->period;
-    if (in->kind == BWI_WORD_ENTRIES)
+    if (in->cells.kind == BWI_WORD_CELLS)
         return sums * 3 * BWI_RATE(operation);
-    return sums * ((in->kind == BWI_BALL_ENTRIES ? 3 : 1) * BWI_RATE(integer_call) +
+    return sums * ((in->cells.kind == BWI_BALL_CELLS ? 3 : 1) * BWI_RATE(integer_call) +
                    fmin(bits, in->most_bits) / FLINT_BITS * BWI_RATE(limb_sum));
 }
 
 double bwi_dense_entry_bytes(const bwi_arithmetic *in, double bits)
 {
-    if (in->kind == BWI_WORD_ENTRIES)
+    if (in->cells.kind == BWI_WORD_CELLS)
         return sizeof(uint64_t);
     /* A residue keeps the room of the product that it was. */
-    return (double)(in->kind == BWI_BALL_ENTRIES ? sizeof(arb_t) : sizeof(mpz_t)) +
-           BWI_HEAP_BLOCK_BYTES + fmin(bits, (in->modulus == NULL ? 1 : 2) * in->most_bits) / 8;
+    return (double)bwi_cell_size(in->cells) + BWI_HEAP_BLOCK_BYTES +
+           fmin(bits, (in->cells.modulus == NULL ? 1 : 2) * in->most_bits) / 8;
 }

@@ -2,14 +2,13 @@
 #ifndef BW_LINEAR_MATRIX_DENSE_H
 #define BW_LINEAR_MATRIX_DENSE_H
 
-#include "base/ball.h"
+#include "arith/cells.h"
 #include "base/job.h"
 #include "linear/system.h"
 
 typedef struct {
-    enum { BWI_WORD_ENTRIES, BWI_INTEGER_ENTRIES, BWI_BALL_ENTRIES } kind;
-    mpz_srcptr modulus; /* or NULL */
-    double most_bits;   /* of the modulus, or the working precision, or INFINITY */
+    bwi_cells cells;
+    double most_bits; /* of the modulus, or the working precision, or INFINITY */
 
     /* For words: a sum of products, and the price of each. */
     nmod_t word;
@@ -20,32 +19,26 @@ typedef struct {
 /* The modulus, which is NULL for exact numbers, outlives it. */
 bwi_arithmetic bwi_arithmetic_modulo(mpz_srcptr modulus);
 
-/* Entries stand row by row, in the array of their kind. */
+/* Entries stand row by row. */
 typedef struct {
     size_t rows, columns;
     const bwi_arithmetic *in;
-    uint64_t *words;
-    mpz_ptr integers;
-    arb_ptr balls;
+    bwi_cell_array entries;
 } bwi_dense;
 
 /* All zeros. The arithmetic outlives the matrix. Zeroed memory may be cleared. */
 bwi_dense bwi_dense_new(size_t rows, size_t columns, const bwi_arithmetic *in);
 void bwi_dense_clear(bwi_dense *matrix);
 
-static inline void bwi_dense_swap(bwi_dense *a, bwi_dense *b)
+BWI_INLINE void *bwi_dense_at(const bwi_dense *matrix, size_t index)
 {
-    const bwi_dense held = *a;
-    *a = *b;
-    *b = held;
+    return bwi_cell_at(matrix->in->cells, matrix->entries.items, index);
 }
 
 /* Sets the first entries of a vector, reduced. */
 void bwi_dense_set_weights(bwi_dense *vector, const uint32_t *weights, size_t count);
 /* From the first entries of a vector. */
 void bwi_dense_set_row(bwi_dense *matrix, size_t row, const bwi_dense *vector);
-/* For entries that are not balls. */
-void bwi_dense_get(mpz_t value, const bwi_dense *vector, size_t index);
 
 /* For square matrices of one size. */
 bool bwi_dense_equal(const bwi_dense *a, const bwi_dense *b);

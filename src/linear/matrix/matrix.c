@@ -70,7 +70,7 @@ static void measure(powers *p, double k, double k_bits)
     p->looks_symmetric = looks_symmetric(p->system);
     p->bits = p->in->most_bits;
     p->is_slow = true;
-    if (p->in->kind == BWI_INTEGER_ENTRIES) {
+    if (p->in->cells.kind == BWI_INTEGER_CELLS) {
         const double slow_bits = bwi_system_slow_bits(p->system, k_bits);
         p->bits = fmin(bwi_system_bits(p->system, k), slow_bits);
         p->is_slow = isfinite(slow_bits);
@@ -205,8 +205,9 @@ static bwi_arithmetic piecewise_arithmetic(const bwi_piecewise *piecewise, mpz_s
     double steps = 2;
     for (size_t s = 0; s < piecewise->stretch_count; s++)
         steps += (double)piecewise->stretches[s].steps;
-    return (bwi_arithmetic){.kind = BWI_BALL_ENTRIES,
-                            .most_bits = (double)precision + ceil(log2(steps)) + 34};
+    precision += (slong)ceil(log2(steps)) + 34;
+    return (bwi_arithmetic){{.kind = BWI_BALL_CELLS, .precision = precision},
+                            .most_bits = (double)precision};
 }
 
 static void plan_stretches(bwi_matrix_plan *plan, size_t matrix, bwi_matrix_use use)
@@ -238,7 +239,7 @@ bwi_matrix_plan *bwi_matrix_plan_piecewise(bwi_cost *cost, const bwi_piecewise *
     plan->in = piecewise_arithmetic(piecewise, modulus, precision);
     plan->piecewise = piecewise;
     plan->size = plan->largest_class = piecewise->states;
-    const bool grows = plan->in.kind == BWI_INTEGER_ENTRIES;
+    const bool grows = plan->in.cells.kind == BWI_INTEGER_CELLS;
     plan->bits = grows ? bwi_piecewise_bits(piecewise) : plan->in.most_bits;
     BWI_FREED bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
     bwi_cost all = {0, 0};
@@ -279,7 +280,7 @@ static void step(evaluation *run, bwi_dense *vector, bwi_dense *spare, const bwi
     const double seconds = bwi_dense_step_seconds(vector->in, system, bits);
     for (; steps > 0 && goes_on(run); steps--, from = bwi_class_after(system, from)) {
         bwi_dense_step(spare, vector, system, from);
-        bwi_dense_swap(vector, spare);
+        BWI_SWAP(bwi_dense, *vector, *spare);
         bwi_dense_work_advance(&run->work, seconds);
     }
 }
@@ -346,7 +347,7 @@ static void apply(evaluation *run, bwi_dense *vector, const bwi_dense *matrix, u
 {
     for (; times > 0 && goes_on(run); times--) {
         bwi_dense_multiply(&run->spare, vector, matrix, false, &run->work);
-        bwi_dense_swap(vector, &run->spare);
+        BWI_SWAP(bwi_dense, *vector, run->spare);
     }
 }
 
@@ -440,7 +441,7 @@ bw_status bwi_matrix_term(mpz_t term, bwi_matrix_plan *plan, bw_context *context
 {
     BWI_SCOPED(bwi_dense_clear) bwi_dense vector = {0};
     BWI_TRY(evaluate(&vector, plan, context));
-    bwi_dense_get(term, &vector, 0);
+    bwi_cell_get_mpz(plan->in.cells, term, vector.entries.items);
     return BW_OK;
 }
 
@@ -448,7 +449,7 @@ bw_status bwi_matrix_ball(arb_t ball, bwi_matrix_plan *plan, bw_context *context
 {
     BWI_SCOPED(bwi_dense_clear) bwi_dense vector = {0};
     BWI_TRY(evaluate(&vector, plan, context));
-    arb_swap(ball, vector.balls);
+    arb_swap(ball, vector.entries.items);
     return BW_OK;
 }
 
@@ -460,7 +461,7 @@ bw_status bwi_matrix_vector(fmpz *entries, bwi_matrix_plan *plan, bw_context *co
     _fmpz_vec_zero(entries, p->system->states);
     BWI_TEMPORARY(mpz, value);
     for (size_t i = 0; i < plan->size; i++) {
-        bwi_dense_get(value, &vector, i);
+        bwi_cell_get_mpz(plan->in.cells, value, bwi_dense_at(&vector, i));
         fmpz_set_mpz(entries + p->system->class_first[p->class_index] + i, value);
     }
     return BW_OK;

@@ -41,7 +41,7 @@ bwi_stepper bwi_stepper_new(const bwi_layout *layout)
             sort_group(runs + i, FLINT_MIN(count - i, BWI_RUN_GROUP_SIZE));
         run_first[c + 1] = count;
     }
-    return (bwi_stepper){layout, runs, run_first, bwi_use_avx2()};
+    return (bwi_stepper){layout, runs, run_first};
 }
 
 void bwi_stepper_clear(bwi_stepper *stepper)
@@ -182,7 +182,7 @@ void bwi_stepper_apply(uint64_t *next, const uint64_t *now, const bwi_stepper *s
                        uint32_t from, bwi_window window)
 {
 #if BWI_HAVE_AVX2
-    if (stepper->avx2) {
+    if (BWI_USE_AVX2) {
         apply_avx2(next, now, stepper, from, window);
         return;
     }
@@ -222,7 +222,7 @@ void bwi_stepper_carry(uint64_t *words, uint64_t *carries, size_t count, const b
     const size_t width = stepper->layout->width;
     const uint32_t radix = stepper->layout->radix;
 #if BWI_HAVE_AVX2
-    if (stepper->avx2) {
+    if (BWI_USE_AVX2) {
         carry_avx2(words, carries, count, width, radix);
         return;
     }

@@ -12,7 +12,6 @@ typedef struct {
     const bwi_layout *layout;
     bwi_row_run *runs;
     uint32_t *run_first; /* of each class, and one more */
-    bool avx2;
 } bwi_stepper;
 
 /* For a layout whose cost is finite. It outlives the stepper. */

@@ -59,9 +59,8 @@ static limb_block block_new(const bwi_layout *layout)
 
 static void add_block(state_vector *vector)
 {
-    vector->blocks = bwi_reserve(vector->blocks, &vector->block_capacity, vector->block_count + 1,
-                                 sizeof *vector->blocks);
-    vector->blocks[vector->block_count++] = block_new(vector->layout);
+    BWI_APPEND(vector->blocks, vector->block_count, vector->block_capacity) =
+        block_new(vector->layout);
 }
 
 static void keep_blocks(state_vector *vector, size_t count)
@@ -290,9 +289,7 @@ static void step_block(limb_block *block, workspace *space, const round_plan *ro
     for (uint32_t s = 0; s < round->steps; s++) {
         refill(&next, spread(now.filled, vector->layout, round->windows[s]), vector->layout->width);
         bwi_stepper_apply(next.words, now.words, &vector->stepper, round->from[s], next.filled);
-        const limb_block made = next;
-        next = now;
-        now = made;
+        BWI_SWAP(limb_block, now, next);
     }
     *block = now;
     space->spare = next;

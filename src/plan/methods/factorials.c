@@ -47,13 +47,6 @@ static bw_status split_thoroughly(const bwi_plan *plan)
     return split(plan, plan->goal->modulus, BWI_FACTOR_THOROUGH);
 }
 
-static bwi_cost splitting_cost(const mpz_t value, bwi_factor_effort effort)
-{
-    BWI_TEMPORARY(fmpz, number);
-    fmpz_set_mpz(number, value);
-    return bwi_factors_cost(number, effort);
-}
-
 static part_plan plan_integers(const bwi_plan *plan, bwi_modulus_part *part,
                                bwi_factorial_kind kind)
 {
@@ -141,7 +134,8 @@ static bw_status plan_factorials(bwi_plan *plan)
     made.modulus = bwi_memo_find(plan->memo, is_of, value);
     if (made.modulus == NULL) {
         if (mpz_size(value) > 1 &&
-            bwi_plan_defers(plan, splitting_cost(value, BWI_FACTOR_QUICK).seconds))
+            bwi_plan_defers(plan,
+                            bwi_factors_cost(mpz_sizeinbase(value, 2), BWI_FACTOR_QUICK).seconds))
             return BW_OK;
         BWI_TRY(split(plan, value, BWI_FACTOR_QUICK));
         made.modulus = bwi_memo_find(plan->memo, is_of, value);
@@ -151,7 +145,7 @@ static bw_status plan_factorials(bwi_plan *plan)
     *whole = made;
     if (mpz_cmp_ui(made.modulus->unsplit, 1) != 0) {
         plan->is_provisional = made.modulus->effort == BWI_FACTOR_QUICK;
-        plan->setup = splitting_cost(value, BWI_FACTOR_THOROUGH);
+        plan->setup = bwi_factors_cost(mpz_sizeinbase(value, 2), BWI_FACTOR_THOROUGH);
         return BW_OK;
     }
     plan->rent = &made.modulus->rent;

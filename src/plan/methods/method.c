@@ -151,7 +151,7 @@ bool bwi_range_indexes_init(bwi_range_indexes *indexes, bwi_plan *plan)
     const bwi_prepared_query *last = plan->query;
     const bw_query *stride = plan->goal->stride;
     plan->streams = true;
-    bwi_index_init(&indexes->first);
+    bwi_term_index_init(&indexes->first);
     mpz_init_set(indexes->step, stride->length.value);
     if (!last->made.linear.is_strip) {
         bwi_index_set(&indexes->first, &plan->goal->first->length);
@@ -167,6 +167,6 @@ bool bwi_range_indexes_init(bwi_range_indexes *indexes, bwi_plan *plan)
 
 void bwi_range_indexes_clear(bwi_range_indexes *indexes)
 {
-    bwi_index_clear(&indexes->first);
+    bwi_term_index_clear(&indexes->first);
     mpz_clear(indexes->step);
 }

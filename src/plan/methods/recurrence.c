@@ -166,8 +166,7 @@ static bw_status exact_vector(fmpz *vector, const bwi_linear_term *term, bw_cont
     system.end = end;
     const uint32_t first = system.class_first[live_class(term)];
     const uint32_t count = bwi_class_size(&system, live_class(term));
-    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence recurrence;
-    bwi_recurrence_init(&recurrence);
+    BWI_LOCAL(bwi_linear_recurrence, recurrence);
     for (uint32_t i = first; i < first + count; i++) {
         end[i] = 1;
         BWI_TRY(bwi_recurrence_find(&recurrence,

@@ -70,7 +70,7 @@ bwi_table_plan bwi_sequence_solve_plan(const bwi_linear_sequence *sequence, mpz_
 
 static void free_recurrence(void *recurrence)
 {
-    bwi_recurrence_clear(recurrence);
+    bwi_linear_recurrence_clear(recurrence);
     bwi_free(recurrence);
 }
 
@@ -90,7 +90,7 @@ static bw_status find_recurrence(bwi_linear_sequence *sequence, const bwi_table_
                                  bw_context *context)
 {
     bwi_linear_recurrence *found = bwi_new(1, sizeof *found);
-    bwi_recurrence_init(found);
+    bwi_linear_recurrence_init(found);
     const bw_status status = bwi_recurrence_find(found, *plan, context);
     if (status != BW_OK) {
         free_recurrence(found);

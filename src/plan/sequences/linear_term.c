@@ -37,7 +37,7 @@ bwi_walk_system_options bwi_walk_options(const bw_question *question, uint64_t h
 static bwi_term_index *own_index(bwi_prepared_query *query)
 {
     if (!query->made.has_index)
-        bwi_index_init(&query->index);
+        bwi_term_index_init(&query->index);
     query->made.has_index = true;
     query->made.linear.k = &query->index;
     return &query->index;

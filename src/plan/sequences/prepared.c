@@ -91,7 +91,7 @@ void bwi_prepared_query_clear(bwi_prepared_query *prepared)
     if (made->linear.sequence != NULL)
         bwi_cache_release(&made->linear.sequence->cached);
     if (made->has_index)
-        bwi_index_clear(&prepared->index);
+        bwi_term_index_clear(&prepared->index);
     if (made->opened_strip != NULL)
         bwi_strip_free(made->opened_strip);
     if (made->piecewise.is_tried)
@@ -134,8 +134,7 @@ static const char *turn_walk_into_paths(bwi_prepared_query *query)
 {
     if (reduction_obstacle(query) != NULL)
         return "these walks cannot be turned into paths";
-    BWI_SCOPED(bwi_query_clear) bw_query ends;
-    bwi_query_init(&ends);
+    BWI_SCOPED(bwi_query_clear) bw_query ends = bwi_query_copy(NULL);
     bw_question **paths = &query->made.paths_question;
     const char *obstacle =
         bwi_walk_as_paths(paths, &ends, &query->instance, &query->query->length, query->context);

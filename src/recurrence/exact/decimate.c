@@ -99,8 +99,7 @@ static bw_status take_by_power_sums(bwi_linear_recurrence *tail, const fmpz_poly
 
 static bw_status drop_terms(bwi_linear_recurrence *tail, uint64_t count, bw_context *context)
 {
-    BWI_SCOPED(bwi_index_clear) bwi_term_index first;
-    bwi_index_init(&first);
+    BWI_LOCAL(bwi_term_index, first);
     mpz_set_ui(first.value, count);
     return bwi_exact_terms(tail->terms, tail, &first, bwi_recurrence_order(tail), context);
 }
@@ -174,8 +173,7 @@ bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
     const uint64_t preperiod = (uint64_t)sequence->preperiod;
     const uint64_t skip =
         first >= preperiod ? first - preperiod : (every - (preperiod - first) % every) % every;
-    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence tail;
-    bwi_recurrence_init(&tail);
+    BWI_LOCAL(bwi_linear_recurrence, tail);
     if (bwi_recurrence_order(sequence) > 0) {
         const uint64_t stride = sparse_stride(sequence, every);
         take_sparse(&tail, sequence, stride, skip % stride);

@@ -108,7 +108,7 @@ static void add_part(bwi_split *split, const fmpz_poly_t base, slong stride, slo
     bwi_part *part = &split->parts[split->count++];
     *part = (bwi_part){.root_order = base_root_order * stride, .repeats = repeats};
     fmpz_poly_struct *polynomial = part->sequence.polynomial;
-    bwi_recurrence_init(&part->sequence);
+    bwi_linear_recurrence_init(&part->sequence);
     fmpz_poly_pow(polynomial, base, (ulong)repeats);
     fmpz_poly_inflate(polynomial, polynomial, (ulong)stride);
     part->sequence.terms = _fmpz_vec_init(fmpz_poly_degree(polynomial));
@@ -221,7 +221,7 @@ void bwi_split_init(bwi_split *split, const bwi_linear_recurrence *sequence, dou
 void bwi_split_clear(bwi_split *split)
 {
     for (size_t i = 0; i < split->count; i++)
-        bwi_recurrence_clear(&split->parts[i].sequence);
+        bwi_linear_recurrence_clear(&split->parts[i].sequence);
     bwi_free(split->parts);
     fmpz_clear(split->denominator);
 }

@@ -92,7 +92,7 @@ static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_ter
 {
     term_plan plan = {.sequence = sequence, .k = k};
     bwi_term_index *n = &plan.n;
-    bwi_index_init(n);
+    bwi_term_index_init(n);
     bwi_index_set(n, k);
     mpz_sub_ui(n->value, n->value, (ulong)sequence->preperiod);
     const bool ends = bwi_recurrence_order(sequence) == 0;
@@ -126,7 +126,7 @@ static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_ter
 
 static void plan_clear(term_plan *plan)
 {
-    bwi_index_clear(&plan->n);
+    bwi_term_index_clear(&plan->n);
     bwi_split_clear(&plan->split);
 }
 
@@ -152,8 +152,7 @@ static bool class_term(bwi_number *term, const bwi_part *part, const bwi_term_in
     const bwi_linear_recurrence *own = &part->sequence;
     const uint64_t stride = (uint64_t)bwi_stride_of(own->polynomial);
     const uint64_t index = bwi_index_word(n);
-    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence class;
-    bwi_recurrence_init(&class);
+    BWI_LOCAL(bwi_linear_recurrence, class);
     fmpz_poly_deflate(class.polynomial, own->polynomial, stride);
     class.terms = _fmpz_vec_init(bwi_recurrence_order(&class));
     for (slong i = 0; i < bwi_recurrence_order(&class); i++)
@@ -184,11 +183,9 @@ static bool part_term(bwi_number *magnitude, const bwi_part *part, const term_pl
 static bw_status sum_parts(bwi_number *term, const term_plan *plan, bw_context *context)
 {
     bwi_job job = bwi_job_of(context, PHASE);
-    BWI_SCOPED(bwi_number_clear) bwi_number negatives;
-    bwi_number_init(&negatives);
+    BWI_LOCAL(bwi_number, negatives);
     for (size_t i = 0; i < plan->split.count; i++) {
-        BWI_SCOPED(bwi_number_clear) bwi_number value;
-        bwi_number_init(&value);
+        BWI_LOCAL(bwi_number, value);
         const bool negative = part_term(&value, &plan->split.parts[i], plan, &job);
         BWI_TRY(job.status);
         BWI_TRY(bwi_number_absorb(negative ? &negatives : term, &value, context));

@@ -257,8 +257,7 @@ static bw_status study_classes(bwi_asymptotics *growth, const bwi_linear_recurre
     int64_t ways = part->cycle == 1 ? 1 : 2;
     while ((int64_t)part->cycle % ways != 0)
         ways++;
-    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence smaller;
-    bwi_recurrence_init(&smaller);
+    BWI_LOCAL(bwi_linear_recurrence, smaller);
     for (int64_t skip = part->preperiod; skip < part->preperiod + ways; skip++) {
         BWI_TRY(bwi_recurrence_decimate(&smaller, part, (uint64_t)ways, (uint64_t)skip, context));
         BWI_TRY(study_classes(growth, &smaller, first + stride * skip, stride * ways, context));

@@ -65,8 +65,7 @@ typedef enum { SEPARATED, OUT_OF_PRECISION, OUT_OF_STEPS } outcome;
 static bw_status separate(bwi_dominant *dominant, outcome *result, slong most_steps,
                           bw_context *context)
 {
-    BWI_SCOPED(bwi_graeffe_clear) bwi_graeffe series;
-    bwi_graeffe_init(&series, dominant->simple, NULL, dominant->guard);
+    BWI_LOCAL(bwi_graeffe, series, dominant->simple, NULL, dominant->guard);
     BWI_TEMPORARY(mag, radius);
     slong step = 0;
     for (; !one_root_stands_out(radius, &series); step++) {

@@ -159,8 +159,7 @@ static bw_status halve(arb_t term, const far_term *far, slong precision, bw_cont
                                      (double)steps, context->threads);
     cost = (bwi_cost){3 * cost.seconds, 2 * cost.bytes};
     BWI_TRY(bwi_admit(context, cost, WORK));
-    BWI_SCOPED(bwi_graeffe_clear) bwi_graeffe series;
-    bwi_graeffe_init(&series, far->sequence->polynomial, far->numerator, precision);
+    BWI_LOCAL(bwi_graeffe, series, far->sequence->polynomial, far->numerator, precision);
     for (slong step = 0; step < steps; step++)
         BWI_TRY(bwi_graeffe_step(&series, fmpz_tstbit(far->n, (ulong)step),
                                  (double)step / (double)steps, context));

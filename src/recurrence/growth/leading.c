@@ -76,8 +76,7 @@ static slong split_pole(fmpz_t scale, fmpz_t multiple, bwi_linear_recurrence *re
     BWI_TEMPORARY(fmpz, root);
     fmpz_set_ui(root, 10);
     fmpz_pow_ui(root, root, zeros);
-    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence pole;
-    bwi_recurrence_init(&pole);
+    BWI_LOCAL(bwi_linear_recurrence, pole);
     fmpz_poly_product_roots_fmpz_vec(pole.polynomial, root, 1);
     BWI_TEMPORARY(fmpz_poly, cofactor);
     fmpz_poly_set(cofactor, sequence->polynomial);
@@ -120,8 +119,7 @@ static bw_status estimate_rest(bwi_estimate *estimate, const bwi_linear_recurren
 static bw_status judge_rest(bwi_estimate *estimate, bwi_linear_recurrence *rest, const fmpz_t index,
                             bw_context *context)
 {
-    BWI_SCOPED(bwi_index_clear) bwi_term_index n;
-    bwi_index_init(&n);
+    BWI_LOCAL(bwi_term_index, n);
     fmpz_get_mpz(n.value, index);
     BWI_TRY(take_class(rest, &n, 2, context)); /* turns a negative root positive */
     if (bwi_recurrence_order(rest) > EAGER_MERGE_ORDER) {
@@ -168,8 +166,7 @@ bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequ
     BWI_TEMPORARY(fmpz, scale);
     BWI_TEMPORARY(fmpz, multiple);
     BWI_TEMPORARY(fmpz, exponent);
-    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence rest;
-    bwi_recurrence_init(&rest);
+    BWI_LOCAL(bwi_linear_recurrence, rest);
     const slong multiplicity = split_pole(scale, multiple, &rest, sequence, zeros, n);
 
     /* Enough zeros move from the power of the root into X for X / D to have the digits wanted. */
@@ -237,8 +234,7 @@ static void read_logarithm(bwi_digits *digits, const arb_t logarithm, slong accu
     arb_exp(ball, ball, accuracy + 2 * GUARD_BITS);
     if (!fmpz_is_zero(dropped))
         arb_add_error_2exp_si(ball, 0);
-    digits->is_certain = bwi_digits_of_ball(digits->length, digits->leading, ball, digits->wanted,
-                                            accuracy + GUARD_BITS);
+    bwi_digits_read(digits, ball, accuracy + GUARD_BITS);
     if (digits->is_certain)
         lengthen(digits, dropped);
 }
@@ -298,8 +294,7 @@ static bw_status read_part(bwi_digits *digits, const bwi_linear_recurrence *part
     if (k->is_power)
         BWI_TRY(bwi_admit(context, bwi_recurrence_digits_cost(order, k, 1, context->threads),
                           "finding the digits at so large a length"));
-    BWI_SCOPED(bwi_index_clear) bwi_term_index n;
-    bwi_index_init(&n);
+    BWI_LOCAL(bwi_term_index, n);
     bwi_index_write_out(n.value, k);
     mpz_sub_ui(n.value, n.value, first);
     mpz_divexact_ui(n.value, n.value, stride);
@@ -318,8 +313,7 @@ bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_linear_recurrence 
     const uint64_t stride = recurrence->cycle;
     const uint64_t residue = bwi_index_residue_word(k, stride);
     const uint64_t first = preperiod + (residue + stride - preperiod % stride) % stride;
-    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence part;
-    bwi_recurrence_init(&part);
+    BWI_LOCAL(bwi_linear_recurrence, part);
     BWI_TRY(bwi_recurrence_decimate(&part, recurrence, stride, first, context));
     return read_part(digits, &part, k, stride, first, precision, context);
 }

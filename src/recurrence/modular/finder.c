@@ -52,8 +52,7 @@ static double element_seconds(const mpz_t modulus)
 /* Its coefficients are still 0. */
 static relation *add_relation(relation_list *list, size_t degree, ulong lead, const bwi_ring *ring)
 {
-    list->at = bwi_reserve(list->at, &list->capacity, list->count + 1, sizeof(relation));
-    relation *added = &list->at[list->count++];
+    relation *added = &BWI_APPEND(list->at, list->count, list->capacity);
     *added = (relation){
         .coefficients = bwi_ring_vector(degree + 1, ring), .degree = degree, .lead = lead};
     mpz_init(added->unit);
@@ -71,21 +70,6 @@ static void list_clear(relation_list *list)
     for (size_t i = 0; i < list->count; i++)
         relation_clear(&list->at[i]);
     bwi_free(list->at);
-}
-
-/* The base q >= 2 is treated as a prime, whether or not it is known to be one. */
-static void reeds_sloane_init(reeds_sloane *search, const fmpz_t base, ulong exponent,
-                              bool is_prime)
-{
-    *search = (reeds_sloane){.exponent = exponent, .is_prime = is_prime};
-    mpz_inits(search->base, search->factor, NULL);
-    fmpz_get_mpz(search->base, base);
-    mpz_pow_ui(search->factor, search->base, exponent);
-    bwi_ring_init(&search->ring, search->factor);
-    search->element = bwi_ring_vector(1, &search->ring);
-    search->element_seconds = element_seconds(search->factor);
-    bwi_ring_set_word(add_relation(&search->rows, 0, 0, &search->ring)->coefficients, 1,
-                      &search->ring);
 }
 
 static void reeds_sloane_clear(reeds_sloane *search)
@@ -227,20 +211,20 @@ static bool reeds_sloane_read(mpz_t divisor, reeds_sloane *search, const mpz_t t
 
 /* ---- Modulo any M ---- */
 
-bwi_factors bwi_finder_factors(const mpz_t modulus)
-{
-    BWI_TEMPORARY(fmpz, n);
-    fmpz_set_mpz(n, modulus);
-    bwi_factors factors;
-    bwi_factors_init(&factors);
-    (void)bwi_factors_multiply(&factors, n, BWI_FACTOR_QUICK, NULL);
-    return factors;
-}
-
+/* The base q >= 2 is treated as a prime, whether or not it is known to be one. */
 static void add_part(bwi_finder *finder, const fmpz_t base, ulong exponent, bool is_prime)
 {
     finder->parts = bwi_resize(finder->parts, ++finder->part_count, sizeof *finder->parts);
-    reeds_sloane_init(&finder->parts[finder->part_count - 1], base, exponent, is_prime);
+    reeds_sloane *search = &finder->parts[finder->part_count - 1];
+    *search = (reeds_sloane){.exponent = exponent, .is_prime = is_prime};
+    mpz_inits(search->base, search->factor, NULL);
+    fmpz_get_mpz(search->base, base);
+    mpz_pow_ui(search->factor, search->base, exponent);
+    bwi_ring_init(&search->ring, search->factor);
+    search->element = bwi_ring_vector(1, &search->ring);
+    search->element_seconds = element_seconds(search->factor);
+    bwi_ring_set_word(add_relation(&search->rows, 0, 0, &search->ring)->coefficients, 1,
+                      &search->ring);
 }
 
 bwi_finder bwi_finder_of(const bwi_ring *ring, const bwi_factors *factors)
@@ -336,7 +320,7 @@ ulong *bwi_finder_polynomial(const bwi_finder *finder)
 bw_status bwi_find_rule(bwi_quotient *rule, const ulong *terms, size_t count, const bwi_ring *ring,
                         bw_context *context)
 {
-    BWI_SCOPED(bwi_factors_clear) bwi_factors factors = bwi_finder_factors(ring->modulus);
+    BWI_LOCAL(bwi_factors, factors, ring->modulus, BWI_FACTOR_QUICK, NULL);
     BWI_SCOPED(bwi_finder_clear) bwi_finder finder = bwi_finder_of(ring, &factors);
     BWI_TRY(bwi_finder_read(&finder, terms, count, context));
     BWI_FREED ulong *f = bwi_finder_polynomial(&finder);
@@ -348,6 +332,8 @@ bw_status bwi_find_rule(bwi_quotient *rule, const ulong *terms, size_t count, co
  * need more of them. */
 static void add_part_cost(bwi_cost *cost, const fmpz_t base, ulong exponent, double order)
 {
+    if (fmpz_is_one(base))
+        return;
     BWI_TEMPORARY(mpz, modulus);
     fmpz_get_mpz(modulus, base);
     mpz_pow_ui(modulus, modulus, exponent);
@@ -360,27 +346,22 @@ static void add_part_cost(bwi_cost *cost, const fmpz_t base, ulong exponent, dou
 }
 
 /* Factoring a word takes longer than many a whole term, and only its small primes matter here. */
-static bwi_factors small_factors(ulong modulus)
-{
-    enum { SMALL_PRIMES = 16 };
-    bwi_factors factors;
-    bwi_factors_init(&factors);
-    for (ulong i = 0, prime = 2; i < SMALL_PRIMES; i++, prime = n_nextprime(prime, 1))
-        if (modulus % prime == 0)
-            _fmpz_factor_append_ui(factors.primes, prime, (ulong)n_remove(&modulus, prime));
-    fmpz_set_ui(factors.cofactor, modulus);
-    return factors;
-}
-
 bwi_cost bwi_finder_cost(const mpz_t modulus, double order)
 {
-    BWI_SCOPED(bwi_factors_clear)
-    bwi_factors factors = mpz_fits_ulong_p(modulus) ? small_factors(mpz_get_ui(modulus))
-                                                    : bwi_finder_factors(modulus);
+    enum { SMALL_PRIMES = 16 };
     bwi_cost cost = {0, 0};
-    for (slong i = 0; i < factors.primes->num; i++)
-        add_part_cost(&cost, factors.primes->p + i, factors.primes->exp[i], order);
-    if (!fmpz_is_one(factors.cofactor))
+    if (!mpz_fits_ulong_p(modulus)) {
+        BWI_LOCAL(bwi_factors, factors, modulus, BWI_FACTOR_QUICK, NULL);
+        for (slong i = 0; i < factors.primes->num; i++)
+            add_part_cost(&cost, factors.primes->p + i, factors.primes->exp[i], order);
         add_part_cost(&cost, factors.cofactor, 1, order);
+        return cost;
+    }
+    BWI_TEMPORARY(fmpz, rest);
+    fmpz_set_mpz(rest, modulus);
+    for (fmpz i = 0, prime = 2; i < SMALL_PRIMES; i++, prime = (fmpz)n_nextprime((ulong)prime, 1))
+        if (fmpz_divisible(rest, &prime))
+            add_part_cost(&cost, &prime, (ulong)fmpz_remove(rest, rest, &prime), order);
+    add_part_cost(&cost, rest, 1, order);
     return cost;
 }

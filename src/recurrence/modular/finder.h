@@ -17,10 +17,7 @@ typedef struct {
     size_t part_count;
 } bwi_finder;
 
-/* Splits M as far as is quick, which is all that a finder needs. */
-bwi_factors bwi_finder_factors(const mpz_t modulus);
-
-/* The ring outlives it. */
+/* The ring outlives it. It needs M split only as far as is quick. */
 bwi_finder bwi_finder_of(const bwi_ring *ring, const bwi_factors *factors);
 void bwi_finder_clear(bwi_finder *finder);
 

@@ -63,12 +63,10 @@ static bw_status step(walker *walk, bwi_u128 steps)
     const bwi_system *system = walk->system;
     for (uint32_t from = 0; steps > 0; steps--) {
         const uint32_t to = bwi_class_after(system, from);
-        ulong *next = walk->spare;
-        bwi_ring_row_sums(next, bwi_class_size(system, to),
+        bwi_ring_row_sums(walk->spare, bwi_class_size(system, to),
                           system->row_first + system->class_first[to], system->sources, walk->now,
                           system->class_first[from], &walk->ring);
-        walk->spare = walk->now;
-        walk->now = next;
+        BWI_SWAP(ulong *, walk->now, walk->spare);
         from = to;
         walk->job.fraction = FLINT_MIN(1, walk->job.fraction + walk->step_fraction);
         BWI_TRY(bwi_job_advance(&walk->job, walk->step_seconds, walk->job.fraction));
@@ -127,7 +125,7 @@ static bw_status project(bwi_finder *finder, walker *walk)
 static bw_status find_annihilator(bwi_quotient *quotient, walker *walk)
 {
     const bwi_ring *ring = &walk->ring;
-    BWI_SCOPED(bwi_factors_clear) bwi_factors factors = bwi_finder_factors(ring->modulus);
+    BWI_LOCAL(bwi_factors, factors, ring->modulus, BWI_FACTOR_QUICK, NULL);
     BWI_FREED ulong *f = bwi_ring_vector(1, ring);
     size_t length = 1;
     bwi_ring_set_word(f, 1, ring);

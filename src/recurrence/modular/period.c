@@ -151,8 +151,7 @@ static bw_status include_class(known_period *period, const bwi_residues *residue
     BWI_TEMPORARY(mpz, modulus);
     fmpz_get_mpz(modulus, prime);
     mpz_pow_ui(modulus, modulus, exponent);
-    BWI_SCOPED(bwi_ring_clear) bwi_ring ring;
-    bwi_ring_init(&ring, modulus);
+    BWI_LOCAL(bwi_ring, ring, modulus);
     const bwi_residue_class *class = &residues->classes[c];
     const size_t count = 2 * class->quotient.order;
     BWI_FREED ulong *terms = bwi_ring_vector(count + 1, &ring);
@@ -166,8 +165,7 @@ static bw_status include_class(known_period *period, const bwi_residues *residue
     if (quotient.order == 0)
         return BW_OK;
 
-    BWI_SCOPED(bwi_factors_clear) bwi_factors factors;
-    bwi_factors_init(&factors);
+    BWI_LOCAL(bwi_factors, factors, NULL, BWI_FACTOR_QUICK, NULL);
     BWI_TRY(factor_multiple(&factors, &quotient, prime, exponent, context));
     const order_search search = {&quotient,           terms,  factors.primes,
                                  factors.primes->num, period, context};

@@ -221,10 +221,7 @@ double bwi_cycle_factors_seconds(const fmpz_t prime, double order)
 bw_status bwi_split_modulus(bwi_factors *factors, const mpz_t modulus, const char *work,
                             bw_context *context)
 {
-    bwi_factors_init(factors);
-    BWI_TEMPORARY(fmpz, n);
-    fmpz_set_mpz(n, modulus);
-    BWI_TRY(bwi_factors_multiply(factors, n, BWI_FACTOR_THOROUGH, context));
+    BWI_TRY(bwi_factors_init(factors, modulus, BWI_FACTOR_THOROUGH, context));
     if (fmpz_is_one(factors->cofactor))
         return BW_OK;
     return BWI_FAIL(context, BW_LIMIT,
@@ -291,14 +288,15 @@ static void set_exponent(mpz_t exponent, const cycle *known, const bwi_term_inde
  * to the length. */
 static bwi_cost cycle_cost(const mpz_t modulus, double order, const bwi_term_index *k)
 {
-    BWI_SCOPED(bwi_factors_clear) bwi_factors factors = bwi_finder_factors(modulus);
+    BWI_LOCAL(bwi_factors, factors, modulus, BWI_FACTOR_QUICK, NULL);
     double seconds = 0;
     double bits = (double)mpz_sizeinbase(modulus, 2);
     const slong primes = factors.primes->num;
     for (slong i = 0; i < primes + !fmpz_is_one(factors.cofactor); i++) {
         const fmpz *base = i < primes ? factors.primes->p + i : factors.cofactor;
         const bwi_factor_effort effort = i < primes ? BWI_FACTOR_QUICK : BWI_FACTOR_THOROUGH;
-        seconds += bwi_cycle_factors_seconds(base, order) + bwi_factors_cost(base, effort).seconds;
+        seconds += bwi_cycle_factors_seconds(base, order) +
+                   bwi_factors_cost(fmpz_bits(base), effort).seconds;
         bits += order * (double)fmpz_bits(base);
     }
     if (k->is_power)

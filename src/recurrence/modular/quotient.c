@@ -89,11 +89,9 @@ static void set_product(bwi_remainder *remainder, bwi_ring_poly a, bwi_ring_poly
 {
     const bwi_ring *ring = remainder->quotient->ring;
     const size_t length = a.length + b.length - 1;
-    ulong *product = remainder->spare;
-    bwi_ring_zero(product, shift, ring);
-    ring->kernel->multiply(product + shift * ring->width, 0, length, a, b, ring);
-    remainder->spare = remainder->at;
-    remainder->at = product;
+    bwi_ring_zero(remainder->spare, shift, ring);
+    ring->kernel->multiply(remainder->spare + shift * ring->width, 0, length, a, b, ring);
+    BWI_SWAP(ulong *, remainder->at, remainder->spare);
     remainder->length = length + shift;
 }
 

@@ -35,7 +35,7 @@ static void range_clear(range *whole)
         bwi_free(old->history);
     }
     bwi_free(whole->lanes);
-    bwi_index_clear(&whole->stride);
+    bwi_term_index_clear(&whole->stride);
 }
 
 static bool is_unit_stride(const bwi_term_index *stride)
@@ -127,7 +127,7 @@ static bw_status advance_lane(lane *current, const range *whole)
 static uint64_t divide_into_lanes(bwi_term_index *stride, const mpz_t step, uint64_t period)
 {
     const uint64_t common = mpz_gcd_ui(NULL, step, period);
-    bwi_index_init(stride);
+    bwi_term_index_init(stride);
     mpz_divexact_ui(stride->value, step, common);
     return period / common;
 }
@@ -140,8 +140,7 @@ bw_status bwi_residues_range(bwi_term_fn take, void *data, bwi_residues *residue
     BWI_SCOPED(range_clear) range whole = {.residues = residues, .context = context};
     whole.lane_count = divide_into_lanes(&whole.stride, step, residues->period);
     whole.lanes = bwi_new(whole.lane_count, sizeof(lane));
-    BWI_SCOPED(bwi_index_clear) bwi_term_index k;
-    bwi_index_init(&k);
+    BWI_LOCAL(bwi_term_index, k);
     bwi_index_set(&k, first);
     bwi_job job = bwi_job_of(context, "stepping the recurrence");
     for (uint64_t i = 0; i < terms; i++) {
@@ -164,7 +163,7 @@ bw_status bwi_residues_range(bwi_term_fn take, void *data, bwi_residues *residue
 bwi_cost bwi_residues_range_cost(uint64_t order, uint32_t period, const mpz_t modulus,
                                  const bwi_term_index *first, const mpz_t step, uint64_t terms)
 {
-    BWI_SCOPED(bwi_index_clear) bwi_term_index stride;
+    BWI_SCOPED(bwi_term_index_clear) bwi_term_index stride;
     const double lanes = fmin((double)divide_into_lanes(&stride, step, period), (double)terms);
     const size_t own_order = (order + period - 1) / period;
     const double size = (double)own_order;

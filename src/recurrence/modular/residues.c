@@ -194,7 +194,7 @@ static bw_status find_classes(bwi_residues *residues, const bwi_table_plan *plan
     const bwi_ring *ring = &residues->ring;
     BWI_SCOPED(search_clear) search s = {.system = system, .ring = ring, .context = context};
     s.classes = bwi_new(system->period, sizeof *s.classes);
-    BWI_SCOPED(bwi_factors_clear) bwi_factors factors = bwi_finder_factors(ring->modulus);
+    BWI_LOCAL(bwi_factors, factors, ring->modulus, BWI_FACTOR_QUICK, NULL);
     const uint32_t any_bound = bwi_class_order_bound(system);
     for (uint32_t c = 0; c < system->period; c++) {
         const size_t bound = class_bound(system, c, any_bound);

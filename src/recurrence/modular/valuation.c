@@ -158,8 +158,7 @@ bw_status bwi_recurrence_valuation(bwi_valuation *valuation,
                                    const bwi_linear_recurrence *recurrence, const bwi_term_index *k,
                                    const mpz_t power, bw_context *context)
 {
-    BWI_SCOPED(bwi_recurrence_clear) bwi_linear_recurrence part;
-    bwi_recurrence_init(&part);
+    BWI_LOCAL(bwi_linear_recurrence, part);
     BWI_TEMPORARY(fmpz, prime);
     fmpz_set_mpz(prime, valuation->prime);
     search s = {.part = &part, .k = k, .stride = 1, .prime = prime, .context = context};

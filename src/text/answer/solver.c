@@ -130,8 +130,7 @@ static bw_status solve_many(bwi_solver *solver, bwi_result result, bwi_result_fn
 static bw_status solve_shortest(bwi_solver *solver, bwi_result result, bwi_result_fn take,
                                 void *data)
 {
-    BWI_SCOPED(bwi_value_clear) bwi_value moves;
-    bwi_value_init(&moves);
+    BWI_LOCAL(bwi_value, moves);
     BWI_TRY(bw_count_shortest(moves.number, solver->answer, solver->counter, solver->query,
                               solver->context));
     bwi_value_set_mpz(&moves, moves.number);

@@ -60,10 +60,7 @@ static void add_token(bwi_tokens *tokens, bwi_span text)
         tokens->is_cut_short = true;
         return;
     }
-    if (tokens->count == tokens->capacity)
-        tokens->items =
-            bwi_reserve(tokens->items, &tokens->capacity, tokens->count + 1, sizeof(bwi_token));
-    bwi_token *token = &tokens->items[tokens->count++];
+    bwi_token *token = &BWI_APPEND(tokens->items, tokens->count, tokens->capacity);
     *token = (bwi_token){.text = text};
     if (tokens->count > 1 && token[-1].text.end + 1 == text.start)
         token->joint = text.start[-1];

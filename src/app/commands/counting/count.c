@@ -127,10 +127,7 @@ typedef struct {
 
 static void enqueue(row_queue *queue, const bwi_row *row, size_t field_count)
 {
-    if (queue->count == queue->capacity)
-        queue->entries =
-            bwi_reserve(queue->entries, &queue->capacity, queue->count + 1, sizeof(queued_row));
-    queued_row *entry = &queue->entries[queue->count++];
+    queued_row *entry = &BWI_APPEND(queue->entries, queue->count, queue->capacity);
     *entry = (queued_row){.line = row->line, .state = WAITING};
     queue->bytes += sizeof *entry;
     bool all_words = true;

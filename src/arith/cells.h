@@ -1,12 +1,12 @@
-/* What a square of the table holds. Counting needs only sums and differences. */
-#ifndef BW_PATHS_CELLS_H
-#define BW_PATHS_CELLS_H
+/* What a square of a table or an entry of a matrix holds: a word, an integer or a ball. */
+#ifndef BW_ARITH_CELLS_H
+#define BW_ARITH_CELLS_H
 
 #include "base/ball.h"
 #include "base/cost.h"
 
 typedef enum {
-    BWI_WORD_CELLS,    /* uint64_t, modulo a word below 2^63 so that a sum fits */
+    BWI_WORD_CELLS,    /* uint64_t, modulo a word; for a sum or a difference, one below 2^63 */
     BWI_INTEGER_CELLS, /* mpz_t, exact or modulo anything */
     BWI_BALL_CELLS     /* arb_t */
 } bwi_cell_kind;
@@ -62,14 +62,15 @@ BWI_INLINE void bwi_cell_set(bwi_cells cells, void *cell, const void *value)
         arb_set(cell, value);
 }
 
-BWI_INLINE void bwi_cell_set_bit(bwi_cells cells, void *cell, bool one)
+/* An integer is not reduced. */
+BWI_INLINE void bwi_cell_set_word(bwi_cells cells, void *cell, uint64_t word)
 {
     if (cells.kind == BWI_WORD_CELLS)
-        *(uint64_t *)cell = one && cells.word_modulus > 1;
+        *(uint64_t *)cell = word < cells.word_modulus ? word : word % cells.word_modulus;
     else if (cells.kind == BWI_INTEGER_CELLS)
-        mpz_set_ui(cell, one);
+        mpz_set_ui(cell, word);
     else
-        arb_set_ui(cell, one);
+        arb_set_ui(cell, word);
 }
 
 BWI_INLINE void bwi_cell_add(bwi_cells cells, void *sum, const void *a, const void *b)

@@ -1,7 +1,9 @@
-#include "paths/cells.h"
+#include "arith/cells.h"
 
 #include "base/memory.h"
-#include "paths/tuning.h"
+#define ADD_WORD_SECONDS (2.5 * BWI_RATE(operation))
+#define ADD_INTEGER_SECONDS (0.8 * BWI_RATE(integer_call))
+#define ADD_LIMB_SECONDS (1.2 * BWI_RATE(limb_sum))
 
 enum { WORD_MODULUS_BITS = 63 };
 
@@ -53,10 +55,9 @@ static double limbs_held(bwi_cells cells, double bits)
 double bwi_cell_seconds(bwi_cells cells, double bits)
 {
     if (cells.kind == BWI_WORD_CELLS)
-        return BWI_ADD_WORD_SECONDS;
-    const double call =
-        cells.kind == BWI_BALL_CELLS ? BWI_RATE(ball_call) : BWI_ADD_INTEGER_SECONDS;
-    return (call + limbs_held(cells, bits / 2) * BWI_ADD_LIMB_SECONDS) *
+        return ADD_WORD_SECONDS;
+    const double call = cells.kind == BWI_BALL_CELLS ? BWI_RATE(ball_call) : ADD_INTEGER_SECONDS;
+    return (call + limbs_held(cells, bits / 2) * ADD_LIMB_SECONDS) *
            (cells.modulus != NULL ? 2 : 1);
 }
 
