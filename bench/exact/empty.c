@@ -1,6 +1,6 @@
 /* The start-up time of boardwalk's libraries. It names a function of Arb and one of GMP, or the
  * linker might leave them out. */
-#include "base/ball.h"
+#include "base/algebra.h"
 
 int main(void)
 {

@@ -4,9 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "arith/product.h"
+#include "arith/number.h"
 #include "arith/transform/transform.h"
-#include "arith/tree.h"
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/random.h"

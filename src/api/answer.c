@@ -1,10 +1,4 @@
-#include "api/answer.h"
-
-#include <string.h>
-
-#include "arith/digits.h"
-#include "base/context.h"
-#include "base/memory.h"
+#include "api/counter.h"
 
 enum { ZEROS_AT_ONCE = 256, INFINITE_VALUE = -1, UNCONVERTED_VALUE = -2 };
 

@@ -1,7 +1,5 @@
 /* The calls that answer one query, or say how they would. */
-#include "api/cross_check.h"
-#include "api/hints.h"
-#include "board/graph/search.h"
+#include "api/evaluation.h"
 
 static bw_status answer_query(bw_answer *answer, bw_counter *counter, const bw_query *query,
                               bw_context *context)

@@ -1,7 +1,5 @@
 #include "api/counter.h"
 
-#include "base/context.h"
-#include "base/memory.h"
 #include "base/random.h"
 
 enum {

@@ -28,4 +28,33 @@ uint64_t bwi_counter_prime(const bw_counter *counter);
 /* BW_INVALID for a query that does not fit the counter's family. */
 bw_status bwi_counter_accept(const bw_counter *counter, const bw_query *query, bw_context *context);
 
+/* ---- An answer in any form: a number, or the infinite valuation of 0 ---- */
+
+struct bw_answer {
+    bwi_number number;
+    bool is_infinite;
+    uint64_t width; /* zeros are written in front, up to this many digits */
+};
+
+bw_answer bwi_answer_zero(void);
+void bwi_answer_clear(bw_answer *answer);
+void bwi_answer_reset(bw_answer *answer);
+
+/* bw_answer_get_mpz for a caller that can report a failed conversion. */
+bw_status bwi_answer_get_mpz(mpz_t value, const bw_answer *answer, bw_context *context);
+
+/* ---- What would work in place of a refused call, as the planner finds it ---- */
+
+typedef struct {
+    bw_counter *counter;
+    const bw_query *query;
+    bool is_table;
+    /* Of a range that was refused at `query`: so many terms come after that. */
+    const bw_query *stride;
+    uint64_t later_terms;
+} bwi_call;
+
+/* Gives the call's status back. If that is BW_LIMIT, it sets the context's hints. */
+bw_status bwi_with_hints(bw_status status, bwi_call call, bw_context *context);
+
 #endif

@@ -1,7 +1,7 @@
 /* The second route gives residues only. So a count is confirmed modulo a random prime, a residue by
  * its own modulus, a valuation v modulo P^(v + 1), and digits by way of the confirmed exact count.
  */
-#include "api/cross_check.h"
+#include "api/evaluation.h"
 
 /* Past this, a valuation is confirmed by way of the exact count. */
 static const double MOST_POWER_BITS = 1 << 16;

@@ -1,8 +1,5 @@
 #include "api/evaluation.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 /* An exact count this quick is taken without planning another way. */
 static const double TRIVIAL_SECONDS = 2e-4;
 

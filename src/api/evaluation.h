@@ -2,7 +2,6 @@
 #ifndef BW_API_EVALUATION_H
 #define BW_API_EVALUATION_H
 
-#include "api/answer.h"
 #include "api/counter.h"
 #include "plan/planner.h"
 
@@ -77,5 +76,14 @@ bool bwi_needs_self_check(const bwi_number *count);
 /* BW_MISMATCH unless it has this residue, which came by the modular route. */
 bw_status bwi_check_residue(const bwi_number *count, uint64_t prime, uint64_t residue,
                             bw_context *context);
+
+/* ---- The cross-check: any answer again, by a method of another group ---- */
+
+/* For a planned evaluation: takes the second route first where it can, so that a check that is out
+ * of reach is refused before the work. A dry run only admits it. */
+bw_status bwi_cross_check_start(bwi_evaluation *evaluation);
+
+/* BW_MISMATCH unless a second route agrees with an answer that came from the groups it has used. */
+bw_status bwi_cross_check(const bw_answer *answer, bwi_evaluation *evaluation);
 
 #endif

@@ -1,9 +1,5 @@
 /* Each hint is one change to the call, which is then planned again in a dry run. */
-#include "api/hints.h"
-
-#include "api/cross_check.h"
-#include "plan/drivers.h"
-#include "plan/sequences/linear_term.h"
+#include "api/evaluation.h"
 
 static const mp_limb_t HINTED_MODULUS = 1000000007;
 

@@ -1,12 +1,7 @@
 /* The study of a sequence: its handles, and what each gives in the form that users ask for. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "plan/drivers.h"
-#include "recurrence/exact/decimate.h"
-#include "recurrence/growth/asymptotics.h"
-#include "recurrence/modular/residues.h"
+#include "plan/planner.h"
+#include "recurrence/exact/term.h"
+#include "recurrence/growth/growth.h"
 
 /* ---- A question's system, and which of its terms are studied ---- */
 

@@ -1,9 +1,6 @@
 /* Ranges and tables: a driver streams counts or residues, and each becomes an answer. One that its
  * value does not settle, or that is cross-checked, is asked for alone. */
-#include "api/cross_check.h"
-#include "api/hints.h"
-#include "plan/drivers.h"
-#include "plan/sequences/linear_term.h"
+#include "api/evaluation.h"
 
 /* Up to here, a step on exact counts costs less than one answer by a form's own way. A count may be
  * 0 between long ones, so the query's own size must be modest as well. */

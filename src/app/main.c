@@ -12,7 +12,7 @@
 #include "app/commands/help.h"
 #include "app/io/clock.h"
 #include "app/io/signals.h"
-#include "base/amount.h"
+#include "base/cost.h"
 
 #include <flint/flint.h>
 

@@ -1,6 +1,4 @@
 #include "arith/cells.h"
-
-#include "base/memory.h"
 #define ADD_WORD_SECONDS (2.5 * BWI_RATE(operation))
 #define ADD_INTEGER_SECONDS (0.8 * BWI_RATE(integer_call))
 #define ADD_LIMB_SECONDS (1.2 * BWI_RATE(limb_sum))

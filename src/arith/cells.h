@@ -2,8 +2,7 @@
 #ifndef BW_ARITH_CELLS_H
 #define BW_ARITH_CELLS_H
 
-#include "base/ball.h"
-#include "base/cost.h"
+#include "base/algebra.h"
 
 typedef enum {
     BWI_WORD_CELLS,    /* uint64_t, modulo a word; for a sum or a difference, one below 2^63 */

@@ -1,7 +1,5 @@
 #include "arith/factor.h"
 
-#include "base/context.h"
-
 enum {
     TRIAL_BOUND = 1 << 15,
     QUICK_PRIME_BITS = 1024,

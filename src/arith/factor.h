@@ -3,9 +3,6 @@
 #define BW_ARITH_FACTOR_H
 
 #include "base/algebra.h"
-#include "base/cost.h"
-
-#include <flint/fmpz_factor.h>
 
 /* The number is `cofactor` times the primes->num powers primes->p[i] ^ primes->exp[i]. The primes
  * are distinct and rise. The cofactor is prime to them, and is 1 if the number was fully split. */

@@ -1,13 +1,7 @@
 #include "arith/number.h"
 
-#include <string.h>
-
-#include "arith/product.h"
-#include "arith/transform/combine.h"
 #include "arith/transform/transform.h"
-#include "arith/tree.h"
 #include "base/algebra.h"
-#include "base/platform.h"
 
 enum { SHORT_TEXT_SIZE = 4096, PIECE_LIMBS = 1 << 13, RESIDUE_RUN = 32 };
 

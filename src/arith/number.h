@@ -3,7 +3,6 @@
 #define BW_ARITH_NUMBER_H
 
 #include "arith/transform/balanced.h"
-#include "base/cost.h"
 
 typedef struct {
     mpz_t binary;    /* the value while `limbs` is NULL, so a fresh number can be set through it */
@@ -60,5 +59,40 @@ bw_status bwi_number_sub(bwi_number *number, const bwi_number *less, bw_context 
 /* Divides in place by a positive divisor of the number. The cost is the product of their lengths,
  * so the divisor should be short. */
 void bwi_number_divexact(bwi_number *number, const mpz_t divisor);
+
+/* ---- Large products on all cores: by our transform where it runs and wins, else by GMP ---- */
+
+/* As mpz_mul: any signs, and the arguments may be the same. Small ones cost no more. */
+void bwi_mul(mpz_t product, const mpz_t a, const mpz_t b, uint32_t threads);
+
+/* The same, in work that can be cancelled. A product that GMP has begun runs to its end. */
+void bwi_job_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *job);
+
+/* Whether our transform takes a product whose shorter operand has so many bits. */
+bool bwi_transform_wins(double bits);
+/* By the transform whether it wins or not, where bwi_transform_usable. */
+void bwi_mul_by_transform(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *job);
+
+/* For a product of `bits` bits, with its operands: by bwi_mul or by bwi_number_mul. */
+bwi_cost bwi_mul_cost(double bits, uint32_t threads);
+
+/* ---- Long numbers built from words by a tree: products, and conversions, unchecked ---- */
+
+/* Whether a number of so many words is best made by bwi_decimal_tree. */
+bool bwi_decimal_tree_wins(double words);
+
+/* The product of `count` >= 1 words, or if `converting`, the number whose binary limbs they are.
+ * Only where bwi_transform_usable. */
+bwi_limbs bwi_decimal_tree(const uint64_t *words, size_t count, bool converting, bwi_job *job);
+
+/* The same in binary: the product, or if `converting`, the number whose decimal limbs they are. */
+void bwi_binary_tree(mpz_t value, const uint64_t *words, size_t count, bool converting,
+                     bwi_job *job);
+
+/* `value` is not negative. The limbs are new. */
+bwi_limbs bwi_radix_to_decimal(const mpz_t value, bwi_job *job);
+
+/* Of whichever tree wins, for a result of `bits` bits, without the words' own memory. */
+bwi_cost bwi_tree_cost(double bits, uint32_t threads);
 
 #endif

@@ -1,5 +1,4 @@
-#include "arith/product.h"
-
+#include "arith/number.h"
 #include "arith/transform/transform.h"
 #include "base/algebra.h"
 

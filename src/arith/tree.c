@@ -1,12 +1,7 @@
 /* Each tree halves a list of words again and again. A product multiplies the halves' values. A
  * conversion takes the low half plus the high half times a power of the old radix, and has one such
  * power for each level. */
-#include "arith/tree.h"
-
-#include <string.h>
-
-#include "arith/product.h"
-#include "arith/transform/butterfly.h"
+#include "arith/number.h"
 #include "arith/transform/transform.h"
 #include "base/algebra.h"
 

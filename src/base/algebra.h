@@ -1,8 +1,8 @@
-/* FLINT's integers, fractions and polynomials, each of which can be a BWI_TEMPORARY. */
+/* FLINT's integers, fractions, polynomials and balls, each of which can be a BWI_TEMPORARY. */
 #ifndef BW_BASE_ALGEBRA_H
 #define BW_BASE_ALGEBRA_H
 
-#include "base/memory.h"
+#include "base/job.h"
 
 #include <flint/fmpq.h>
 #include <flint/fmpz.h>
@@ -13,6 +13,8 @@
 #include <flint/nmod.h>
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
+
+/* ---- Exact numbers ---- */
 
 /* A vector of integers, all 0 at first, that knows its length and so can be cleared. */
 typedef struct {
@@ -38,5 +40,28 @@ BWI_ALLOW_TEMPORARY(fmpz_factor)
 BWI_ALLOW_TEMPORARY(fmpz_poly)
 BWI_ALLOW_TEMPORARY(fmpz_poly_factor)
 BWI_ALLOW_TEMPORARY(nmod_poly)
+
+/* ---- Balls. Arb's headers moved into FLINT in release 3 ---- */
+
+#if __FLINT_RELEASE >= 30000
+#include <flint/arb.h>
+#include <flint/arb_fmpz_poly.h>
+#include <flint/arb_poly.h>
+#else
+#include <arb.h>
+#include <arb_fmpz_poly.h>
+#include <arb_poly.h>
+#endif
+
+BWI_ALLOW_TEMPORARY(mag)
+BWI_ALLOW_TEMPORARY(arf)
+BWI_ALLOW_TEMPORARY(arb)
+BWI_ALLOW_TEMPORARY(arb_poly)
+
+static inline void bwi_ball_set_mpz(arb_t ball, const mpz_t value)
+{
+    arf_set_mpz(arb_midref(ball), value);
+    mag_zero(arb_radref(ball));
+}
 
 #endif

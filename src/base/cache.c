@@ -1,10 +1,5 @@
 #include "base/cache.h"
 
-#include <math.h>
-
-#include "base/context.h"
-#include "base/memory.h"
-
 enum { SLOTS = 1 << BWI_CACHE_SLOT_BITS };
 static const double MOST_BYTES = 0x1p27, SHARE_OF_LIMIT = 0.125;
 

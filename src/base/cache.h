@@ -3,10 +3,9 @@
 #ifndef BW_BASE_CACHE_H
 #define BW_BASE_CACHE_H
 
-#include <pthread.h>
-#include <stdatomic.h>
+#include "base/context.h"
 
-#include "boardwalk.h"
+#include <pthread.h>
 
 typedef bool (*bwi_match_fn)(const void *item, const void *key);
 typedef void (*bwi_free_fn)(void *item);

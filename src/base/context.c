@@ -1,9 +1,5 @@
 #include "base/context.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-#include "base/memory.h"
 #include "base/system.h"
 
 static const double SECONDS_IN_A_DAY = 86400;

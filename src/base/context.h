@@ -3,8 +3,6 @@
 #define BW_BASE_CONTEXT_H
 
 #include "base/memory.h"
-#include "base/platform.h"
-#include "boardwalk.h"
 
 enum { BWI_MESSAGE_SIZE = 512, BWI_MAX_THREADS = 256 };
 

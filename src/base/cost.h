@@ -2,10 +2,7 @@
 #ifndef BW_BASE_COST_H
 #define BW_BASE_COST_H
 
-#include <math.h>
-
 #include "base/machine.h"
-#include "boardwalk.h"
 
 /* `bytes` is at least the real peak and at most twice it. Infinite seconds: cannot be done. */
 typedef struct {
@@ -56,5 +53,14 @@ double bwi_gmp_seconds(double a_bits, double b_bits);
 
 /* What the allocator takes besides a small block, such as the limbs of an integer. */
 #define BWI_HEAP_BLOCK_BYTES 32.0
+
+/* ---- Sizes and times in the unit that suits them, for messages: "3.2 GB", "14 minutes" ---- */
+
+typedef struct {
+    char text[48];
+} bwi_amount;
+
+bwi_amount bwi_bytes_text(double bytes);
+bwi_amount bwi_seconds_text(double seconds);
 
 #endif

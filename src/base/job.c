@@ -1,11 +1,8 @@
 #include "base/job.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 #include <flint/flint.h>
-
-#include "base/machine.h"
 
 /* A worker is started only for work that takes this many times as long as starting it. */
 enum { WORK_PER_START = 4 };

@@ -2,7 +2,7 @@
 #ifndef BW_BASE_JOB_H
 #define BW_BASE_JOB_H
 
-#include "base/context.h"
+#include "base/cost.h"
 
 /* Predicted work between two reports of progress. */
 #define BWI_REPORT_SECONDS 0.01

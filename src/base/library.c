@@ -1,6 +1,5 @@
 /* What the library says about itself. */
 #include "base/context.h"
-#include "base/memory.h"
 
 #include <flint/flint.h>
 

@@ -1,11 +1,5 @@
 #include "base/machine.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "boardwalk.h"
-
 /* Both were measured on an AMD Zen 3. */
 #define SCALAR_RATES                                                                               \
     .operation = 1e-9, .word_product = 7e-10, .modular_product = 2e-9, .limb_sum = 5e-10,          \

@@ -2,10 +2,7 @@
 #ifndef BW_BASE_MACHINE_H
 #define BW_BASE_MACHINE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#include "base/platform.h"
+#include "base/context.h"
 
 /* Vector code stands inside #if BWI_HAVE_AVX2, and each of its functions is marked BWI_AVX2. */
 #if defined(__x86_64__) && defined(__GNUC__)

@@ -1,6 +1,19 @@
-/* What the arithmetic needs of the compiler. Without it, counts would be wrong with no sign. */
+/* The parts of standard C that are used throughout, and what the arithmetic needs of the compiler.
+ * Without that, counts would be wrong with no sign. */
 #ifndef BW_BASE_PLATFORM_H
 #define BW_BASE_PLATFORM_H
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* GMP's calls on one word take a long, and are given 64-bit values. */
 #if __SIZEOF_LONG__ < 8

@@ -3,9 +3,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include <gmp.h>
-
 #include <flint/ulong_extras.h>
+#include <gmp.h>
 
 uint64_t bwi_random_next(uint64_t *state)
 {

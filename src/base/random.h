@@ -2,7 +2,7 @@
 #ifndef BW_BASE_RANDOM_H
 #define BW_BASE_RANDOM_H
 
-#include <stdint.h>
+#include "base/platform.h"
 
 /* SplitMix64. Any value of *state is a seed. */
 uint64_t bwi_random_next(uint64_t *state);

@@ -2,7 +2,7 @@
 #ifndef BW_BASE_SYSTEM_H
 #define BW_BASE_SYSTEM_H
 
-#include <stdint.h>
+#include "base/platform.h"
 
 /* The least of what is left of the address-space limit, of the cgroup's limit and of RAM. */
 uint64_t bwi_system_memory_available(void);

@@ -1,10 +1,5 @@
 #include "base/term_index.h"
 
-#include <float.h>
-#include <math.h>
-
-#include "base/scoped.h"
-
 void bwi_term_index_init(bwi_term_index *k)
 {
     mpz_inits(k->value, k->base, k->exponent, NULL);

@@ -2,7 +2,7 @@
 #ifndef BW_BASE_TERM_INDEX_H
 #define BW_BASE_TERM_INDEX_H
 
-#include "boardwalk.h"
+#include "base/context.h"
 
 /* k is `value`, plus base^exponent if `is_power`. Then base >= 2, `value` has either sign, and k
  * is past 2^(2^20): beyond any pre-period. */

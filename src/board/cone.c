@@ -1,6 +1,4 @@
-#include "board/cone.h"
-
-#include "base/context.h"
+#include "board/geometry.h"
 
 static const bwi_vector SIMPLE_FUNCTIONS[] = {{0, 1}, {1, 0},  {0, -1}, {-1, 0},
                                               {1, 1}, {1, -1}, {-1, 1}, {-1, -1}};

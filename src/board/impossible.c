@@ -1,10 +1,8 @@
 /* A walk of k moves from s to e makes (e - s, k) a sum of vectors (move, 1). So it lies in their
  * lattice, which covers every colouring argument at once. Wrapping, sliding and having several
  * starts or ends each add generators; a larger lattice only proves less. */
-#include "board/impossible.h"
-
 #include "base/algebra.h"
-#include "board/reach_bounds.h"
+#include "board/moves.h"
 
 enum { RANK = 3, LENGTH = 2 };
 

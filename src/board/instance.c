@@ -1,9 +1,5 @@
 #include "board/instance.h"
 
-#include <math.h>
-
-#include "base/context.h"
-
 /* Blocked rectangles may leave little of a huge board. With at most this many, a walk's room is
  * worked out. */
 enum { MOST_BLOCKS_FOR_ROOM = 256 };

@@ -1,10 +1,6 @@
-#include "board/move_generator.h"
-
-#include <stdlib.h>
+#include "board/moves.h"
 
 #include <flint/ulong_extras.h>
-
-#include "base/memory.h"
 
 /* One move of the question, with the multiples of it that a slide adds. */
 struct bwi_ray {

@@ -1,12 +1,6 @@
 /* A question is built without being judged, and then prepared. */
 #include "board/question.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/context.h"
-
 const int8_t BWI_HORSE_OFFSETS[BWI_HORSE_SQUARES][2] = {
     {-2, -1}, {-2, 1}, {-1, -2}, {-1, 2}, {0, 0}, {1, -2}, {1, 2}, {2, -1}, {2, 1}};
 

@@ -3,7 +3,6 @@
 #define BW_BOARD_QUESTION_H
 
 #include "base/term_index.h"
-#include "board/cone.h"
 #include "board/region.h"
 
 typedef enum { BWI_BOARD_UNSET, BWI_BOARD_FINITE, BWI_BOARD_UNBOUNDED } bwi_board_kind;

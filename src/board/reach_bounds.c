@@ -1,7 +1,7 @@
 /* A direction's parts are coprime and at most 2^62, and a coordinate is at most 2^63, so a
  * projection is below 2^126. The most that a move gains is at most 2^62 along an axis, 2^42 across
  * a side of the hull and 0 across one of the cone, so 2^64 such gains fit as well. */
-#include "board/reach_bounds.h"
+#include "board/moves.h"
 
 #include <flint/ulong_extras.h>
 

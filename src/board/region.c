@@ -1,8 +1,5 @@
 #include "board/region.h"
 
-#include <stdlib.h>
-
-#include "base/context.h"
 #include "base/cost.h"
 
 void bwi_region_add(bwi_region *region, bw_rectangle squares)

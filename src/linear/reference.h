@@ -3,7 +3,6 @@
 #ifndef BW_LINEAR_REFERENCE_H
 #define BW_LINEAR_REFERENCE_H
 
-#include "base/cost.h"
 #include "linear/system.h"
 
 bw_status bwi_reference_term(mpz_t term, const bwi_system *system, uint64_t k, mpz_srcptr modulus,

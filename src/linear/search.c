@@ -1,6 +1,4 @@
 /* The one search of a graph source, and the trimming of what it finds. */
-#include <string.h>
-
 #include "linear/graph_source.h"
 #include "linear/tuning.h"
 

@@ -1,5 +1,4 @@
 /* Fewer states and fewer steps for the same sequence: merging, and the period. */
-#include "base/algebra.h"
 #include "linear/system.h"
 #include "linear/tuning.h"
 

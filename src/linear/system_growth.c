@@ -1,5 +1,4 @@
 /* How a system's numbers grow: by stepping, and from its strong components. */
-#include "base/algebra.h"
 #include "linear/system.h"
 #include "linear/tuning.h"
 

@@ -2,7 +2,6 @@
 #ifndef BW_LINEAR_TUNING_H
 #define BW_LINEAR_TUNING_H
 
-#include "base/cost.h"
 #include "base/job.h"
 
 /* A state and an edge of a graph, for searching and shrinking together. */

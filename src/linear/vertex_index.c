@@ -1,5 +1,4 @@
-#include "linear/vertex_index.h"
-
+#include "linear/graph_source.h"
 #include "linear/tuning.h"
 
 enum { FIRST_SLOTS = 256 };

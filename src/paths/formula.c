@@ -1,7 +1,5 @@
 #include "paths/formula.h"
 
-#include <stdlib.h>
-
 /* ---- The basis ---- */
 
 /* The first term of a run is sought among this many. */

@@ -1,11 +1,8 @@
 #include "paths/frontier.h"
 
-#include <stdlib.h>
-
 #include "arith/cells.h"
-#include "base/job.h"
 #include "base/random.h"
-#include "board/reach_bounds.h"
+#include "board/moves.h"
 #include "paths/size.h"
 #include "paths/tuning.h"
 

@@ -1,8 +1,4 @@
-#include "paths/inclusion_exclusion.h"
-
-#include "arith/binomial/integer.h"
-#include "arith/product.h"
-#include "base/job.h"
+#include "paths/formula.h"
 #include "paths/size.h"
 
 enum { SHORTEST_BLOCK = 4, LONGEST_BLOCK = 256, GATHERED_PAIRS = 64 };

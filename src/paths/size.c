@@ -4,8 +4,6 @@
  * the best g among the mixtures of the cone's two edges. */
 #include "paths/size.h"
 
-#include <math.h>
-
 enum { SCALE_HALVINGS = 20, MIXTURE_NARROWINGS = 24 };
 
 /* Ratios and scales lie between exp(-this) and exp(this). */

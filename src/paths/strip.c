@@ -1,11 +1,7 @@
 /* Lays a strip out, and finds its stretches. */
 #include "paths/strip.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/job.h"
-#include "linear/vertex_index.h"
+#include "linear/graph_source.h"
 
 /* The first also bounds p and q, so that ticks fit 128 bits. */
 enum { MOST_STATES = 1 << 20, MOST_EDGES = 1 << 26, MOST_LINES = 1 << 10 };

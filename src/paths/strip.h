@@ -9,7 +9,7 @@
 #define BW_PATHS_STRIP_H
 
 #include "board/instance.h"
-#include "linear/piecewise.h"
+#include "linear/system.h"
 
 enum { BWI_MAX_LINE_SLIDES = 16 };
 

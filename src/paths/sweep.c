@@ -1,9 +1,5 @@
 #include "paths/sweep.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/job.h"
 #include "paths/tuning.h"
 
 /* ---- The squares of a region, row after row: a rectangle costs only in the rows it meets ---- */

@@ -1,10 +1,86 @@
-/* The table: each square's count is the sum over the squares it is reached from. Only as many rows
- * are kept as a move spans. */
+/* Rows and columns in which every move goes to a later row, or rightward in its own; and in each
+ * row, the columns that a path from a start to an end can visit. */
 #ifndef BW_PATHS_SWEEP_H
 #define BW_PATHS_SWEEP_H
 
 #include "arith/cells.h"
-#include "paths/frame.h"
+#include "board/instance.h"
+
+/* Row r, column c is the square origin + r down + c across. */
+typedef struct {
+    const bwi_board_instance *instance;
+    bw_rectangle box; /* holds every path */
+    bwi_vector origin, down, across;
+    bwi_vector row_of, column_of; /* of a square less the origin */
+    int64_t first_row, last_row;
+    int64_t period;         /* if rows wrap, their length; else 0 */
+    double squares, widest; /* estimates */
+} bwi_frame;
+
+/* `row_of` is one of the cone's rising functions. False if the frame would be too large or too
+ * skewed to sweep. */
+bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_vector row_of);
+
+bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row);
+
+/* Where a rectangle, which may be open, meets the given columns of a row. */
+bwi_interval bwi_frame_crossing(const bwi_frame *frame, bw_rectangle squares, int64_t row,
+                                bwi_interval columns);
+/* The same for the squares above the diagonal. */
+bwi_interval bwi_frame_above_diagonal(const bwi_frame *frame, int64_t row, bwi_interval columns);
+
+/* A row or column, given frame->row_of or frame->column_of. */
+static inline bwi_i128 bwi_frame_coordinate(const bwi_frame *frame, bwi_vector f, bwi_vector square)
+{
+    return bwi_dot(f, square) - bwi_dot(f, frame->origin);
+}
+
+/* For a square whose coordinates fit 64 bits. */
+static inline bwi_vector bwi_frame_square(const bwi_frame *frame, int64_t row, int64_t column)
+{
+    const bwi_vector at = {row, column};
+    return (bwi_vector){
+        (int64_t)(frame->origin.x + bwi_dot(at, (bwi_vector){frame->down.x, frame->across.x})),
+        (int64_t)(frame->origin.y + bwi_dot(at, (bwi_vector){frame->down.y, frame->across.y}))};
+}
+
+/* The moves of an instance as a signed sum over earlier squares of a frame.
+ *
+ * A slide adds a running total along its line, which a blocked square resets. Moves along one line
+ * can offer a displacement twice, so what any set of them has in common is added or taken away, by
+ * inclusion and exclusion. That is again a slide or a step, by their least common multiple, and is
+ * legal where each slide of the set finds its way clear. */
+typedef struct bwi_link {
+    int64_t rows, columns; /* from the square it leaves; below the period if rows wrap */
+    size_t layer;          /* 0 for a step, which reads the counts; else a slide's running totals */
+    bool subtracts;
+    /* The set of moves: the last, how many of it the link spans, and the link of the others. */
+    bwi_vector move;
+    int64_t multiple;
+    size_t others; /* BWI_NO_LINK for a lone move */
+} bwi_link;
+
+#define BWI_NO_LINK SIZE_MAX
+
+typedef struct {
+    bwi_link *links;
+    size_t count, capacity;
+    size_t layers;
+    int64_t depth;        /* the most rows that a link spans */
+    double guard_squares; /* that all links together look at, for one square */
+} bwi_links;
+
+/* False if there would be too many. Clear them in any case. */
+bool bwi_links_init(bwi_links *links, const bwi_frame *frame);
+void bwi_links_clear(bwi_links *links);
+
+/* Whether each slide of a link's set passes only free squares on its way to `landing`. */
+bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link,
+                       const bwi_board_instance *instance, bwi_vector landing);
+
+/* ---- The sweep ----
+ * The table: each square's count is the sum over the squares it is reached from. Only as many rows
+ * are kept as a move spans. */
 
 /* The caller sets the first three, and a plan the others. */
 typedef struct {

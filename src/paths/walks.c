@@ -1,6 +1,6 @@
 #include "paths/walks.h"
 
-#include "board/reach_bounds.h"
+#include "board/moves.h"
 
 /* With k at most 2^62, every product below then fits 128 bits. */
 enum { LONGEST_MOVE = 1 << 29 };

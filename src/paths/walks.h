@@ -3,7 +3,7 @@
 #ifndef BW_PATHS_WALKS_H
 #define BW_PATHS_WALKS_H
 
-#include "arith/binomial/sum.h"
+#include "arith/binomial/binomial.h"
 #include "board/instance.h"
 
 /* By the moves and rules alone: whether either function below can ever apply. */

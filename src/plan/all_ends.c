@@ -1,10 +1,5 @@
 /* The driver of tables: the count for every end square. */
-#include "plan/drivers.h"
-
-#include "base/job.h"
-#include "board/graph/walk_system.h"
 #include "plan/planner.h"
-#include "plan/sequences/linear_term.h"
 
 static const double MOST_CELLS = 0x1p24;
 

@@ -3,8 +3,6 @@
  * bound up. Set-up for later queries comes last, when its rivals are known. */
 #include "plan/planner.h"
 
-#include <stdio.h>
-
 /* To avoid a refusal, a method of which nothing else is known may take this long to set up. */
 static const double LONGEST_GAMBLE_SECONDS = 2;
 

@@ -1,14 +1,10 @@
 /* The driver of ranges. Where the board grows with the terms, a range is served in stages, so that
  * the first terms do not wait for the last. Each stage is one plan for all its terms, or else a
  * count for each. */
-#include "plan/drivers.h"
-
 #include "base/random.h"
-#include "board/impossible.h"
 #include "paths/size.h"
 #include "paths/sweep.h"
 #include "plan/planner.h"
-#include "plan/sequences/linear_term.h"
 
 /* A stage's board is this much larger than the one before, or as large as a reader will wait for.
  */

@@ -1,8 +1,6 @@
 /* What the study of a sequence needs from walks. */
-#include "plan/drivers.h"
-
-#include "board/impossible.h"
 #include "plan/methods/rows.h"
+#include "plan/planner.h"
 
 /* The graph is built as the recurrence would build it for the digits of a term. */
 bw_status bwi_whole_system(bwi_system *system, const bw_question *question, bw_context *context)

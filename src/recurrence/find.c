@@ -1,11 +1,5 @@
 /* From a system to its recurrence, with a proof. */
 #include "recurrence/recurrence.h"
-
-#include <stdatomic.h>
-#include <stdlib.h>
-
-#include "base/job.h"
-#include "linear/table/table.h"
 #include "recurrence/tuning.h"
 
 /* ---- The exact check of a recurrence ---- */

@@ -1,7 +1,5 @@
 #include "recurrence/recurrence.h"
 
-#include <stdlib.h>
-
 #include "recurrence/tuning.h"
 
 void bwi_linear_recurrence_init(bwi_linear_recurrence *sequence)

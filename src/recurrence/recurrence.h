@@ -2,11 +2,7 @@
 #ifndef BW_RECURRENCE_RECURRENCE_H
 #define BW_RECURRENCE_RECURRENCE_H
 
-#include "base/algebra.h"
-#include "base/context.h"
-#include "base/cost.h"
-#include "base/term_index.h"
-#include "linear/table/layout.h"
+#include "linear/table/table.h"
 
 /* With P = `polynomial`, of degree d: the sum of P_i a(n + i) is 0 for every n >= `preperiod`. P is
  * monic and P(0) is not 0; d, and then the pre-period, are least. P = 1 if the sequence ends. */

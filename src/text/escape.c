@@ -1,10 +1,5 @@
 #include "text/escape.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "base/memory.h"
-
 enum { SHOWN_CHARACTERS = 48, SPELLING_SIZE = 16 };
 
 static bool is_hidden(uint32_t code)

@@ -5,9 +5,6 @@
  */
 #include "text/expression.h"
 
-#include <math.h>
-#include <stdio.h>
-
 #include "text/message.h"
 
 /* ---- Literals: 1_000, 2.5e9, 1.00E+01, 0xff ---- */

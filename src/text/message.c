@@ -1,9 +1,6 @@
 #include "text/message.h"
 
 #include <flint/flint.h>
-#include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 enum { LONGEST_NAME = 32 };
 

@@ -1,8 +1,5 @@
 #include "text/row.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "board/geometry.h"
 #include "text/expression.h"
 

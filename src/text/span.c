@@ -1,8 +1,5 @@
 #include "text/span.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 bool bwi_span_ends_with(bwi_span span, const char *word)
 {
     const size_t length = strlen(word);

@@ -3,10 +3,7 @@
 #ifndef BW_TEXT_SPAN_H
 #define BW_TEXT_SPAN_H
 
-#include <string.h>
-
 #include "base/memory.h"
-#include "boardwalk.h"
 
 typedef struct {
     const char *start, *end;

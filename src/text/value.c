@@ -1,9 +1,5 @@
 #include "text/value.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "base/scoped.h"
 #include "text/span.h"
 
 void bwi_value_init(bwi_value *value)

@@ -1,7 +1,7 @@
 /* Fast paths that give the same answers as the slow ones, and so need a test that they run. */
 #include <string.h>
 
-#include "api/answer.h"
+#include "api/counter.h"
 #include "arith/transform/transform.h"
 #include "tests/support/support.h"
 

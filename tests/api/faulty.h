@@ -3,7 +3,6 @@
 #define BW_TESTS_API_FAULTY_H
 
 #include "arith/number.h"
-#include "arith/tree.h"
 
 bool has_fault(const char *name);
 

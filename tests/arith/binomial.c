@@ -1,8 +1,6 @@
 /* Binomials by every method, against GMP's. */
-#include "arith/binomial/integer.h"
-#include "arith/binomial/prime_power.h"
-#include "arith/binomial/sieve.h"
-#include "arith/binomial/sum.h"
+#include "arith/binomial/binomial.h"
+#include "arith/binomial/factorials.h"
 #include "base/job.h"
 #include "tests/support/methods.h"
 

@@ -1,5 +1,5 @@
 /* Products of GMP's integers. */
-#include "arith/product.h"
+#include "arith/number.h"
 
 #include <fenv.h>
 

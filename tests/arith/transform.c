@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "arith/transform/balanced.h"
-#include "arith/transform/combine.h"
 #include "arith/transform/field.h"
 #include "arith/transform/thresholds.h"
 #include "arith/transform/transform.h"

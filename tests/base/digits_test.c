@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "arith/digits.h"
+#include "arith/certify.h"
 #include "tests/support/support.h"
 
 /* Often at or next to a round number, where a ball can straddle a change of digits. */

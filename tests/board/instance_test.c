@@ -1,7 +1,7 @@
 #include "board/instance.h"
 
 #include "base/memory.h"
-#include "board/impossible.h"
+#include "board/moves.h"
 #include "tests/support/support.h"
 
 /* Paths to 5,5, with 2..3 by 2..3 blocked. */

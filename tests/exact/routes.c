@@ -9,7 +9,6 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "recurrence/exact/route.h"
-#include "recurrence/exact/split.h"
 #include "recurrence/tuning.h"
 #include "tests/exact/sequences.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "linear/matrix/matrix.h"
-#include "recurrence/modular/krylov.h"
+#include "recurrence/modular/residues.h"
 #include "tests/linear/systems.h"
 
 static bwi_system random_matrix(uint32_t states)

@@ -1,4 +1,4 @@
-#include "recurrence/modular/finder.h"
+#include "recurrence/modular/quotient.h"
 
 #include "base/memory.h"
 #include "tests/modular/samples.h"

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/job.h"
-#include "recurrence/modular/powers.h"
+#include "recurrence/modular/quotient.h"
 #include "tests/linear/systems.h"
 #include "tests/modular/samples.h"
 

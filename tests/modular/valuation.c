@@ -1,4 +1,4 @@
-#include "recurrence/modular/valuation.h"
+#include "recurrence/modular/residues.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "recurrence/modular/krylov.h"
+#include "recurrence/modular/residues.h"
 
 #include "tests/linear/systems.h"
 #include "tests/modular/samples.h"

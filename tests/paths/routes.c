@@ -1,7 +1,7 @@
 #include "tests/paths/routes.h"
 
 #include "api/counter.h"
-#include "board/impossible.h"
+#include "board/moves.h"
 #include "paths/sweep.h"
 
 void check_value(const char *route, bw_status status, const mpz_t got, const mpz_t wanted,

@@ -5,7 +5,7 @@
 #include "linear/matrix/matrix.h"
 #include "linear/reference.h"
 #include "paths/strip.h"
-#include "recurrence/modular/krylov.h"
+#include "recurrence/modular/residues.h"
 
 #include <flint/fmpz.h>
 #include <flint/nmod_mat.h>

@@ -5,8 +5,7 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
-#include "recurrence/growth/estimate.h"
-#include "recurrence/growth/leading.h"
+#include "recurrence/growth/growth.h"
 
 typedef struct {
     const bwi_linear_recurrence *sequence;

@@ -4,7 +4,7 @@
 
 #include "tests/support/support.h"
 
-#include "recurrence/exact/decimate.h"
+#include "recurrence/exact/term.h"
 
 /* Sparse enough to be often reducible, nilpotent or zero, and with up to four classes. */
 void random_system(bwi_system *system, uint32_t most_per_class);

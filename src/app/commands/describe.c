@@ -1,11 +1,8 @@
 /* describe man|bash|zsh: prints the man page or a completion script, made from the table of
  * options. Run by the build. */
-#include <ctype.h>
-#include <stdarg.h>
-#include <stdlib.h>
-
 #include "app/commands/help.h"
-#include "base/memory.h"
+
+#include <ctype.h>
 
 /* ---- Templates ---- */
 

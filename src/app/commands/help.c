@@ -1,7 +1,5 @@
 #include "app/commands/help.h"
 
-#include "base/scoped.h"
-
 /* ---- The words ---- */
 
 const char CLI_SUMMARY[] = "count walks and paths on a board, exactly";

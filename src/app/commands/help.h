@@ -2,8 +2,6 @@
 #ifndef BW_APP_COMMANDS_HELP_H
 #define BW_APP_COMMANDS_HELP_H
 
-#include <stdio.h>
-
 #include "text/options.h"
 
 typedef struct {

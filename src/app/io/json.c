@@ -1,7 +1,5 @@
 #include "app/io/json.h"
 
-#include <inttypes.h>
-
 #include "text/escape.h"
 
 void cli_json_key(bwi_string *json, const char *key)

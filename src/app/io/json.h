@@ -3,8 +3,6 @@
 #ifndef BW_APP_IO_JSON_H
 #define BW_APP_IO_JSON_H
 
-#include <stdio.h>
-
 #include "text/span.h"
 
 /* Writes only what precedes a value, which the caller then adds. */

@@ -1,16 +1,14 @@
 #include "app/io/output.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "app/io/report.h"
 #include "app/io/signals.h"
 #include "text/input/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 /* ---- A file is written unseen, and then takes its name in one step. Where the system has
  * O_TMPFILE it has no name until then, so that even SIGKILL leaves nothing behind. Elsewhere it has

@@ -6,11 +6,10 @@
 #ifndef BW_APP_IO_OUTPUT_H
 #define BW_APP_IO_OUTPUT_H
 
-#include <limits.h>
-#include <stdio.h>
-#include <sys/types.h>
-
 #include "text/escape.h"
+
+#include <limits.h>
+#include <sys/types.h>
 
 /* It must not move while it is open. Only the first two are for its users. */
 typedef struct {

@@ -1,19 +1,16 @@
 #include "app/io/process.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "app/io/clock.h"
 #include "app/io/signals.h"
 #include "text/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { OUTPUT, ERRORS, STREAMS };
 enum { READ_SIZE = 1 << 16, KEPT_ERRORS = 1 << 10 };

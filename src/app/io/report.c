@@ -1,19 +1,13 @@
 #include "app/io/report.h"
 
-#include <errno.h>
-#include <math.h>
-#include <poll.h>
-#include <stdarg.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include "app/io/clock.h"
 #include "app/io/signals.h"
 #include "text/message.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 /* ---- Descriptors ---- */
 

@@ -1,10 +1,9 @@
 #include "app/io/signals.h"
 
-#include <signal.h>
-#include <stdatomic.h>
-#include <unistd.h>
-
 #include "base/memory.h"
+
+#include <signal.h>
+#include <unistd.h>
 
 enum { MAX_CLEANUPS = 8, SIGNAL_EXIT_BASE = 128 };
 

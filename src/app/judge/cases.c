@@ -1,14 +1,13 @@
 /* `cases`: writes test data in a judge's layout. */
-#include <dirent.h>
-#include <errno.h>
-#include <flint/flint.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-
 #include "app/commands/command.h"
 #include "app/io/process.h"
 #include "app/judge/generate.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+#include <flint/flint.h>
 
 /* ---- Which queries lead the tests ---- */
 

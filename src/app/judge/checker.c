@@ -1,10 +1,9 @@
 /* `checker` and `validator`: one grading, in testlib's words and in ICPC's. */
-#include <errno.h>
-#include <inttypes.h>
-#include <unistd.h>
-
 #include "app/commands/command.h"
 #include "app/judge/grade.h"
+
+#include <errno.h>
+#include <unistd.h>
 
 /* Numbered as testlib's exit codes. */
 typedef enum { ACCEPTED, WRONG_ANSWER, BAD_FORMAT, FAILED } verdict;

@@ -1,9 +1,9 @@
 #include "app/judge/generate.h"
 
-#include <flint/flint.h>
-
 #include "app/judge/mistakes.h"
 #include "base/random.h"
+
+#include <flint/flint.h>
 
 /* ---- Small, large and extreme queries ---- */
 

@@ -1,7 +1,5 @@
 #include "app/judge/grade.h"
 
-#include <inttypes.h>
-
 #include "app/io/clock.h"
 #include "app/io/json.h"
 #include "text/input/reader.h"

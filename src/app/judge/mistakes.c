@@ -1,9 +1,5 @@
 #include "app/judge/mistakes.h"
 
-#include <float.h>
-#include <math.h>
-#include <stdlib.h>
-
 #include "board/question.h"
 
 /* ---- Counts ---- */

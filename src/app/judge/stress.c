@@ -1,6 +1,4 @@
 /* `stress`: runs a solution on many inputs, and shrinks the first that it fails. */
-#include <inttypes.h>
-
 #include "app/commands/command.h"
 #include "app/io/clock.h"
 #include "app/io/json.h"

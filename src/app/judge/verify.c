@@ -1,12 +1,10 @@
 /* `verify`: one claim, a file of answers, or a tree of test data. */
-#include <dirent.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-
 #include "app/commands/command.h"
 #include "app/io/json.h"
 #include "app/judge/grade.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
 
 /* "-" is standard input. If `answers` is NULL, every one is missing. */
 static bw_status verify_files(judge_tally *tally, const char *input, const char *answers)

@@ -3,7 +3,7 @@
  * matter; and G_(k + 1)(t) is the product of G_k(p t + d) over the digits d. The integers up to n
  * fall into as many blocks of each length p^k as n's digit k says. G_0(t) = t + 1 stands for any
  * one integer. What is built is the coefficients of each G_k in turn, each as long as p^e. */
-#include "arith/binomial/prime_power.h"
+#include "arith/binomial/factorials.h"
 
 /* The work is in proportion to the prime. Each factor has an overhead, counted in products, and
  * each coefficient has one in bytes. */

@@ -4,7 +4,7 @@
  * so s doubles at the price of extending the samples fourfold. At the final spacing they give the
  * factorial of each of its multiples, and any other is a short product away from one of those.
  * Wilson's theorem gives the factorials past p / 2 from those before. */
-#include "arith/binomial/prime_power.h"
+#include "arith/binomial/factorials.h"
 
 enum { SHORTEST_PIECE = 1 << 12, SAMPLE_BYTES = 280 };
 

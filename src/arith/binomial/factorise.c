@@ -5,9 +5,7 @@
  * is at least every `low`, so a larger prime can only divide top! / high!. Where top is past the
  * bound, the integers of that window are stripped of the small primes, and what is left of each is
  * a factor. So a binomial of 10^18 and 10^6 needs no prime past 10^6. */
-#include "arith/binomial/sieve.h"
-#include "arith/binomial/sum.h"
-#include "arith/tree.h"
+#include "arith/binomial/binomial.h"
 
 enum { MAX_WINDOWS = BWI_MAX_TERMS * BWI_MAX_RATIOS, WINDOW_PIECES = 32, SHORTEST_FOLD = 8 };
 

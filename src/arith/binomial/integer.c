@@ -1,7 +1,4 @@
-#include "arith/binomial/integer.h"
-
-#include "base/algebra.h"
-#include "base/cost.h"
+#include "arith/binomial/binomial.h"
 
 enum { FACTORS_ONE_BY_ONE = 16 };
 

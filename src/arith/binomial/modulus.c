@@ -1,6 +1,4 @@
-#include "arith/binomial/modulus.h"
-
-#include "arith/binomial/integer.h"
+#include "arith/binomial/binomial.h"
 
 static const bwi_factorial_method *const METHODS[BWI_FACTORIAL_KINDS] = {
     &BWI_WORD_TABLE, &BWI_WIDE_TABLE, &BWI_CHECKPOINTS, &BWI_BLOCK_POLYNOMIALS};

@@ -1,9 +1,4 @@
-#include "arith/binomial/sieve.h"
-
-#include <string.h>
-
-#include "base/algebra.h"
-#include "base/memory.h"
+#include "arith/binomial/binomial.h"
 
 /* At a byte for each odd number, this fills a first-level cache. */
 enum { SHORTEST_SPAN = 1 << 16 };

@@ -1,6 +1,4 @@
-#include "arith/binomial/sum.h"
-
-#include "arith/binomial/integer.h"
+#include "arith/binomial/binomial.h"
 
 void bwi_binomial_sum_clear(bwi_binomial_sum *sum)
 {

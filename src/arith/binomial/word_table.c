@@ -1,6 +1,6 @@
 /* The table is filled in blocks. Their products come first, so that each block can then start from
  * its own first product and last inverse, on any thread. */
-#include "arith/binomial/prime_power.h"
+#include "arith/binomial/factorials.h"
 
 enum { BLOCK_LENGTH = 1 << 16 };
 

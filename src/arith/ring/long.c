@@ -1,10 +1,8 @@
 /* Products of long polynomials: of one-word elements by our transform, modulo one to three primes,
  * and else as integers. */
-#include "arith/product.h"
+#include "arith/number.h"
 #include "arith/ring/ring.h"
-#include "arith/transform/butterfly.h"
 #include "arith/transform/transform.h"
-#include "base/platform.h"
 
 enum {
     BLOCK_DEPTH = 6,

@@ -1,7 +1,6 @@
 /* M up to 2^31, four elements to an AVX2 vector. The portable twin is in ring.c. */
 #include "arith/ring/ring.h"
 #include "arith/transform/field.h"
-#include "base/platform.h"
 
 #if BWI_HAVE_AVX2
 

@@ -1,7 +1,5 @@
 #include "arith/ring/ring.h"
 
-#include "base/platform.h"
-
 /* In a product of polynomials, reductions cost as much as this many more coefficients. */
 enum { SCHOOLBOOK_EDGE = 24 };
 #define PRODUCT_CALL_SECONDS (70 * BWI_RATE(operation))

@@ -3,11 +3,7 @@
 #ifndef BW_ARITH_RING_RING_H
 #define BW_ARITH_RING_RING_H
 
-#include <string.h>
-
 #include "base/algebra.h"
-#include "base/context.h"
-#include "base/cost.h"
 
 #include <flint/nmod_vec.h>
 

@@ -2,7 +2,6 @@
 
 #include "arith/transform/field.h"
 #include "base/algebra.h"
-#include "base/memory.h"
 
 enum { BINARY_LIMB_BITS = 60, WORD_BITS = 64 };
 

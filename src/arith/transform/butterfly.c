@@ -1,9 +1,6 @@
 /* Two levels are done at once, on four vectors. Their products wait on one another, so each loop
  * starts one four while it finishes the four before. */
-#include "arith/transform/butterfly.h"
-
-#include <string.h>
-
+#include "arith/transform/field.h"
 #include "arith/transform/thresholds.h"
 
 #if BWI_HAVE_AVX2

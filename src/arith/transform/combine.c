@@ -2,15 +2,10 @@
  * A chunk's results are longer than it is; their tails are added to the next chunk's.
  * Variables are held modulo radix^width. That does no harm where values on the way are larger,
  * since an output, even with the tail before it, is below 2 radix^(width - 1). */
-#include "arith/transform/combine.h"
-
-#include <stdlib.h>
-#include <string.h>
-
+#include "arith/transform/balanced.h"
 #include "arith/transform/field.h"
 #include "arith/transform/thresholds.h"
 #include "base/algebra.h"
-#include "base/buffer.h"
 
 /* An addend takes a product for each digit of a limb, and carrying it takes as long as so many. */
 enum { ASSIGNMENT_PRODUCTS = 35, TILE_DIGITS = 32 };

@@ -1,9 +1,8 @@
 #include "arith/transform/field.h"
 
-#include <pthread.h>
-#include <stdint.h>
-
 #include "base/algebra.h"
+
+#include <pthread.h>
 
 #if BWI_HAVE_AVX2
 

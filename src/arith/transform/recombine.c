@@ -1,12 +1,8 @@
 /* From residues to digits. Garner's form of the Chinese remainder theorem gives a coefficient as
  * v0 + p0 v1 + p0 p1 v2, with each v reduced. That is at most half the primes' product and a hair,
  * so it is the true value: see BWI_MAX_SUMMED_PRODUCTS. */
-#include <string.h>
-
-#include "arith/transform/butterfly.h"
 #include "arith/transform/transform.h"
 #include "base/algebra.h"
-#include "base/platform.h"
 
 #if BWI_HAVE_AVX2
 

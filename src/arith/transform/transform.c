@@ -1,10 +1,8 @@
 #include "arith/transform/transform.h"
 
-#include <fenv.h>
-#include <string.h>
-
-#include "arith/transform/butterfly.h"
 #include "base/algebra.h"
+
+#include <fenv.h>
 
 enum { LEAST_BLOCK_DEPTH = 4, CARRY_LIMBS = 8, ROW_ALIGNMENT = 32 };
 

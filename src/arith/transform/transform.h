@@ -11,9 +11,6 @@
 #include "arith/transform/balanced.h"
 #include "arith/transform/field.h"
 #include "arith/transform/thresholds.h"
-#include "base/buffer.h"
-#include "base/cost.h"
-#include "base/job.h"
 
 /* The most products of two limbs that may be summed into one coefficient. A limb is at most
  * (2^29 + 1)(2^30 + 1), so the sum is at most 0.932 * 2^149, and the product of the primes, which

@@ -1,7 +1,4 @@
-#include "board/graph/estimate.h"
-
-#include "board/graph/symmetry.h"
-#include "board/reach_bounds.h"
+#include "board/graph/graph.h"
 
 static const bwi_interval ALLOWED = {-BWI_MAX_COORDINATE, BWI_MAX_COORDINATE};
 

@@ -1,8 +1,6 @@
 /* Closed walks from several starts. They are a trace, which one vector cannot carry, so each start
  * gets a copy of the squares on its loops. */
-#include "board/graph/search.h"
-#include "board/graph/symmetry.h"
-#include "board/reach_bounds.h"
+#include "board/graph/graph.h"
 
 typedef struct {
     bwi_graph *graph;

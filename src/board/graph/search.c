@@ -1,7 +1,4 @@
-#include "board/graph/search.h"
-
-#include "board/impossible.h"
-#include "board/reach_bounds.h"
+#include "board/graph/graph.h"
 
 /* A board as a graph source. A vertex is a square, and the search sets out from the seeds: the
  * starts, or the ends if it runs backward. */

@@ -1,4 +1,4 @@
-#include "board/graph/symmetry.h"
+#include "board/graph/graph.h"
 
 /* A turn mirrors the axes that it names, and then may swap them. */
 enum { MIRROR_X = 1, MIRROR_Y = 2, SWAP = 4, TURNS = 8 };

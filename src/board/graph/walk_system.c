@@ -1,6 +1,4 @@
-#include "board/graph/walk_system.h"
-
-#include "board/graph/search.h"
+#include "board/graph/graph.h"
 
 static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *instance,
                              bwi_walk_system_options options, bw_context *context)

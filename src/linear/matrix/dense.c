@@ -1,11 +1,7 @@
 /* FLINT's products cannot be cancelled and do not halve a symmetric one; and the kernels are not
  * those of arith/ring, since this method checks the recurrences that use them. */
-#include "linear/matrix/dense.h"
-
-#include "base/platform.h"
+#include "linear/matrix/matrix.h"
 #include "linear/tuning.h"
-
-#include <string.h>
 
 /* ---- Sums of products of words ---- */
 

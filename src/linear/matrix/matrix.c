@@ -5,9 +5,6 @@
  * and those of one matrix share its squares. */
 #include "linear/matrix/matrix.h"
 
-#include <float.h>
-
-#include "linear/matrix/dense.h"
 #include "linear/tuning.h"
 
 /* ---- The plan ---- */

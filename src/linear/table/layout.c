@@ -1,9 +1,7 @@
-#include "linear/table/layout.h"
+#include "linear/table/table.h"
+#include "linear/tuning.h"
 
 #include <flint/flint.h>
-
-#include "base/platform.h"
-#include "linear/tuning.h"
 
 /* ---- The system's shape ---- */
 

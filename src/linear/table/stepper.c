@@ -1,9 +1,4 @@
-#include "linear/table/stepper.h"
-
-#include <string.h>
-
-#include "base/algebra.h"
-#include "base/platform.h"
+#include "linear/table/table.h"
 #include "linear/tuning.h"
 
 enum { LENGTH_KINDS = 4, COUNT_KINDS = 16 };

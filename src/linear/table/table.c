@@ -2,10 +2,6 @@
  * it is in the cache, and only the carries join it to the others. */
 #include "linear/table/table.h"
 
-#include <string.h>
-
-#include "base/platform.h"
-#include "linear/table/stepper.h"
 #include "linear/tuning.h"
 
 static const char PHASE[] = "stepping the table";

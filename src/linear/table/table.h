@@ -1,13 +1,113 @@
-/* The table: a system's vector, stepped k times.
+/* How a table holds its numbers, how many steps it may take before a word could overflow, and what
+ * it will cost. Finding that takes a few dozen passes over the system at most.
  *
- * Here and in reference.h and matrix.h, `modulus` is at least 1, or NULL for exact values. The
- * caller admits the cost. Outputs may hold anything after a failure. */
+ * A number is the sum of limb j times 2^(radix j), where a limb is any word. A limb block holds
+ * `width` consecutive limbs of every number in a class, so a step works on each block by itself. */
 #ifndef BW_LINEAR_TABLE_TABLE_H
 #define BW_LINEAR_TABLE_TABLE_H
 
-#include "base/algebra.h"
-#include "base/term_index.h"
-#include "linear/table/layout.h"
+#include "linear/system.h"
+
+enum { BWI_MAX_HEADROOM = 64, BWI_LINE_BYTES = 64 };
+
+/* The positions from `low` up to `high` within a class. An empty one is 0, 0. */
+typedef struct {
+    uint32_t low, high;
+} bwi_window;
+
+/* A run is a stretch of rows in which each has the sources of the one before, plus one. A board
+ * numbered row by row is nearly all runs, and a step on a run is a sum of contiguous arrays. */
+typedef struct {
+    uint32_t low, high;           /* positions */
+    uint32_t first_source, count; /* of its first row */
+} bwi_row_run;
+
+/* The longest that begins at a position of a class. */
+bwi_row_run bwi_row_run_at(const bwi_system *system, uint32_t class_index, uint32_t low);
+
+typedef struct {
+    const bwi_system *system;
+    bwi_window start;       /* the least that holds the start weights */
+    size_t runs, run_edges; /* the second counts the first row of each run */
+    uint32_t largest_class;
+    /* A step adds at least and at most this to a position. */
+    int64_t least_shift, most_shift;
+
+    mpz_srcptr modulus; /* or NULL */
+    /* Not 0 if the modulus fits in a word. Then there is one block, of width 1 or 2, and it is
+     * reduced where the others are carried. Otherwise the width is a multiple of 4. */
+    uint64_t word_modulus;
+    uint32_t radix; /* 32 to 62 */
+    size_t width;
+    uint32_t headroom;  /* steps between carries */
+    size_t most_blocks; /* past which the numbers are reduced */
+
+    /* What is expected, which only guides speed. The bits are as if nothing were reduced. */
+    double steps, bits, blocks;
+    double position_seconds; /* of a step on one block, with its share of the carries */
+} bwi_layout;
+
+/* For a system that has states. It and the modulus outlive the layout. */
+bwi_layout bwi_layout_of(const bwi_system *system, double steps, mpz_srcptr modulus);
+
+/* The memory of a vector that has this many blocks and threads. */
+double bwi_layout_bytes(const bwi_layout *layout, double blocks, double threads);
+
+/* The indexes first + i * stride for 0 <= i < count. The stride may be 0; the last index may pass
+ * 2^64. */
+typedef struct {
+    uint64_t first, stride, count;
+} bwi_progression;
+
+typedef struct {
+    bwi_layout layout;       /* only the system and the modulus, if there is nothing to step */
+    bwi_progression indexes; /* just k, unless it is for a stream */
+    bwi_cost cost;
+} bwi_table_plan;
+
+/* For a(k) if `is_term`, and else for A^k start. */
+bwi_table_plan bwi_table_plan_of(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
+                                 bool is_term, uint32_t threads);
+
+/* For a stream of terms; and the cost of its first so many. */
+bwi_table_plan bwi_stream_plan_of(const bwi_system *system, bwi_progression indexes,
+                                  mpz_srcptr modulus, uint32_t threads);
+bwi_cost bwi_stream_cost(const bwi_table_plan *plan, uint64_t terms, uint32_t threads);
+
+/* ---- Kernels ----
+ * The table's kernels, on the words of one limb block: a step, and what gives the words their
+ * headroom back. */
+
+/* Runs stand in order of class, and within it in run groups of BWI_RUN_GROUP_SIZE neighbours. A
+ * group is sorted by the shape of its runs, so that the processor can foresee the branches of a
+ * step. */
+typedef struct {
+    const bwi_layout *layout;
+    bwi_row_run *runs;
+    uint32_t *run_first; /* of each class, and one more */
+} bwi_stepper;
+
+/* For a layout whose cost is finite. It outlives the stepper. */
+bwi_stepper bwi_stepper_new(const bwi_layout *layout);
+void bwi_stepper_clear(bwi_stepper *stepper);
+
+/* Writes a window of the class after `from`, with no carry and no reduction. */
+void bwi_stepper_apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
+                       uint32_t from, bwi_window window);
+
+/* For `count` numbers: each limb keeps its low bits and gains the high bits of the limb below, so
+ * nothing ripples. carries[i] goes into number i, and is replaced by what comes out. */
+void bwi_stepper_carry(uint64_t *words, uint64_t *carries, size_t count,
+                       const bwi_stepper *stepper);
+
+/* Reduces `count` numbers modulo the layout's word. Those of width 2 are left in 32-bit halves. */
+void bwi_stepper_reduce(uint64_t *words, size_t count, const bwi_layout *layout);
+
+/* ---- Stepping ----
+ * The table: a system's vector, stepped k times.
+ *
+ * Here and in reference.h and matrix.h, `modulus` is at least 1, or NULL for exact values. The
+ * caller admits the cost. Outputs may hold anything after a failure. */
 
 /* a(k). It leaves out the states that are too far from the start or the end at each step. */
 bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *context);

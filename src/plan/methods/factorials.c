@@ -1,7 +1,5 @@
 /* Binomials modulo each prime power of the modulus, from factorials without their factors p, joined
  * by the Chinese remainder theorem. With a table of factorials at hand, nothing is faster. */
-#include <stdio.h>
-
 #include "plan/methods/rows.h"
 
 /* A count is below this prime if two steps are taken at most this many times: C(67, 33) is. */

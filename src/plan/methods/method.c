@@ -1,8 +1,6 @@
 /* How methods take up a query's offers, without making one that could not pay. */
 #include "plan/methods/method.h"
 
-#include "plan/sequences/linear_term.h"
-
 /* For a graph that has not been built: how far it shrinks as a rule and at best, and the time of an
  * operation on a word. */
 static const double TYPICAL_SHRINKING = 4, BEST_SHRINKING = 32;

@@ -2,9 +2,6 @@
 #ifndef BW_PLAN_METHODS_METHOD_H
 #define BW_PLAN_METHODS_METHOD_H
 
-#include "arith/digits.h"
-#include "arith/number.h"
-#include "arith/valuation.h"
 #include "plan/sequences/prepared.h"
 
 /* What may be spent on looking for a way before work is refused, and on making a plan precise. */

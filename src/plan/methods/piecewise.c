@@ -2,7 +2,6 @@
  * columns. Shared squares win on narrow strips, and recurrences on wide ones. */
 #include "linear/matrix/matrix.h"
 #include "plan/methods/rows.h"
-#include "recurrence/modular/krylov.h"
 
 /* Sets *stretches only if they are at hand. Otherwise the plan is complete. Either method takes the
  * cube of the states at least. */

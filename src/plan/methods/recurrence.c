@@ -2,9 +2,7 @@
  * states, and sooner in a batch. */
 #include "plan/methods/rows.h"
 #include "recurrence/exact/term.h"
-#include "recurrence/growth/leading.h"
-#include "recurrence/modular/krylov.h"
-#include "recurrence/modular/valuation.h"
+#include "recurrence/growth/growth.h"
 
 /* Each part is set only if the goal needs it. A batch's residues need none, and so have no data. */
 typedef struct {

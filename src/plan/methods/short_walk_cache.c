@@ -1,7 +1,5 @@
 /* For a batch of short walks to many ends: the count for every square and every length below a
  * power of two. It is made once the queries have paid for it, and each is then a look-up. */
-#include "base/job.h"
-#include "board/graph/walk_system.h"
 #include "plan/methods/rows.h"
 
 enum { LONGEST_WALK = 1 << 19, INTEGER_OVERHEAD_WORDS = 6 };

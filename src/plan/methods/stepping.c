@@ -3,7 +3,6 @@
  * matrix only on a handful of states. */
 #include "linear/matrix/matrix.h"
 #include "linear/reference.h"
-#include "linear/table/table.h"
 #include "plan/methods/rows.h"
 
 /* No method is priced in less than this. No table is faster than this for each move and step, nor

@@ -1,7 +1,5 @@
 /* Counts that are 0 by convention, by colour, by distance or by a wall, at any size. */
-#include "board/impossible.h"
 #include "plan/methods/rows.h"
-#include "plan/sequences/linear_term.h"
 
 /* Before work longer than this, it is worth looking whether any path gets through. */
 static const double SEARCH_SECONDS = 1e-3;

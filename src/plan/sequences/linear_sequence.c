@@ -1,7 +1,5 @@
 #include "plan/sequences/linear_sequence.h"
 
-#include "base/context.h"
-
 /* From this index on, the bits of terms that grow exponentially are in proportion to it. */
 static const double STEADY_GROWTH_STEPS = 1024;
 

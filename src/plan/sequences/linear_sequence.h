@@ -3,8 +3,7 @@
 #ifndef BW_PLAN_SEQUENCES_LINEAR_SEQUENCE_H
 #define BW_PLAN_SEQUENCES_LINEAR_SEQUENCE_H
 
-#include "base/cache.h"
-#include "board/graph/walk_system.h"
+#include "board/graph/graph.h"
 #include "recurrence/modular/residues.h"
 
 /* The sequences of one question, and the powers of x that their recurrences have in common. */

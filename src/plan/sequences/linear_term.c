@@ -1,9 +1,4 @@
-#include "plan/sequences/linear_term.h"
-
-#include <string.h>
-
-#include "board/graph/estimate.h"
-#include "board/reach_bounds.h"
+#include "plan/sequences/prepared.h"
 
 /* A table of fewer steps times words costs less than merging its states would. */
 static const double MERGE_FROM_WORD_STEPS = 1500;

@@ -1,6 +1,5 @@
 #include "plan/sequences/prepared.h"
 
-#include "board/graph/estimate.h"
 #include "paths/size.h"
 #include "paths/walks.h"
 

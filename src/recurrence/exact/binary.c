@@ -1,6 +1,5 @@
 /* The route in binary, on GMP's numbers and on all threads. */
 #include "recurrence/exact/route.h"
-
 #include "recurrence/tuning.h"
 
 /* ---- Products of long numbers, and of polynomials with long coefficients ---- */

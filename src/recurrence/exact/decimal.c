@@ -1,12 +1,8 @@
 /* The term in a decimal radix. The power starts in binary; from there on each level squares it on
  * the transform and reduces it in one pass. All of it lives in one block of memory, cut into rows:
  * coefficient i of the power is always row i. */
-#include "recurrence/exact/route.h"
-
-#include <string.h>
-
-#include "arith/transform/combine.h"
 #include "arith/transform/transform.h"
+#include "recurrence/exact/route.h"
 #include "recurrence/tuning.h"
 
 #if BWI_HAVE_AVX2

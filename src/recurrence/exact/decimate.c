@@ -1,8 +1,6 @@
 /* Every q-th term obeys the polynomial whose roots are the q-th powers of the roots. The stride is
  * taken in stages, each by the cheapest way to that polynomial, and spare factors are dropped as
  * they appear. Stages work on the tail: the part past the pre-period. */
-#include "recurrence/exact/decimate.h"
-
 #include "recurrence/exact/route.h"
 #include "recurrence/exact/term.h"
 #include "recurrence/tuning.h"

@@ -1,5 +1,4 @@
-#include "recurrence/exact/split.h"
-
+#include "recurrence/exact/route.h"
 #include "recurrence/tuning.h"
 
 /* ---- The share of one factor ---- */

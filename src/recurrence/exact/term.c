@@ -1,7 +1,6 @@
 #include "recurrence/exact/term.h"
 
 #include "recurrence/exact/route.h"
-#include "recurrence/exact/split.h"
 #include "recurrence/tuning.h"
 
 /* ---- How a sequence is split for terms at one index, and what they will cost ---- */

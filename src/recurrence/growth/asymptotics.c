@@ -1,12 +1,6 @@
-#include "recurrence/growth/asymptotics.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "arith/digits.h"
-#include "recurrence/exact/decimate.h"
 #include "recurrence/exact/route.h"
+#include "recurrence/exact/term.h"
+#include "recurrence/growth/growth.h"
 #include "recurrence/tuning.h"
 
 /* ---- Decimals ---- */

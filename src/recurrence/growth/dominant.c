@@ -1,8 +1,6 @@
 /* Graeffe's steps widen the gap below the largest root until Pellet's test sees it. Newton's method
  * then narrows the root. No other root is ever located. */
-#include "recurrence/growth/dominant.h"
-
-#include "recurrence/growth/graeffe.h"
+#include "recurrence/growth/growth.h"
 
 enum {
     FIRST_ACCURACY = 64,

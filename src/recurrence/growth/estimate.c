@@ -1,9 +1,7 @@
 /* Two routes. Far out, the pole at the dominant root gives the term, and a contour integral bounds
  * the rest. Elsewhere (a moderate index, roots that are close or of equal modulus), the index is
  * halved down to 0 in balls, as Bostan and Mori do over a ring. */
-#include "recurrence/growth/estimate.h"
-
-#include "recurrence/growth/graeffe.h"
+#include "recurrence/growth/growth.h"
 #include "recurrence/tuning.h"
 
 enum {

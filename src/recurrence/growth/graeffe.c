@@ -1,6 +1,4 @@
-#include "recurrence/growth/graeffe.h"
-
-#include "base/job.h"
+#include "recurrence/growth/growth.h"
 #include "recurrence/tuning.h"
 
 /* The series' vectors of balls are cut from one block. */

@@ -1,10 +1,7 @@
 /* The residue class of k is taken exactly first, which leaves zero or one dominant root. */
-#include "recurrence/growth/leading.h"
-
-#include "recurrence/exact/decimate.h"
-#include "recurrence/exact/split.h"
+#include "recurrence/exact/route.h"
 #include "recurrence/exact/term.h"
-#include "recurrence/growth/estimate.h"
+#include "recurrence/growth/growth.h"
 #include "recurrence/tuning.h"
 
 static void read_term(bwi_digits *digits, const fmpz_t term)

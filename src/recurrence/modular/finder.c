@@ -1,6 +1,4 @@
-#include "recurrence/modular/finder.h"
-
-#include "base/job.h"
+#include "recurrence/modular/quotient.h"
 #include "recurrence/tuning.h"
 
 /* ---- Modulo q^e, by Reeds and Sloane: for e = 1, Berlekamp-Massey ---- */

@@ -1,15 +1,10 @@
 /* If a monic f has f(B) v = 0, then B^j v is r(B) v for r = x^j modulo f: a combination of the
  * Krylov vectors v, B v, B^2 v, ..., which take sparse steps only. */
-#include "recurrence/modular/krylov.h"
+#include "base/random.h"
+#include "recurrence/modular/residues.h"
 
 #include <flint/fmpz_mat.h>
 #include <flint/nmod_mat.h>
-
-#include "base/job.h"
-#include "base/random.h"
-#include "recurrence/modular/finder.h"
-#include "recurrence/modular/powers.h"
-#include "recurrence/recurrence.h"
 
 /* ---- Steps, and polynomials in B = A^period. ---- */
 

@@ -1,5 +1,4 @@
 /* The least period of a sequence, from those of its classes modulo each prime power. */
-#include "recurrence/modular/finder.h"
 #include "recurrence/modular/residues.h"
 #include "recurrence/tuning.h"
 

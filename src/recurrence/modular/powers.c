@@ -1,15 +1,11 @@
-#include "recurrence/modular/powers.h"
+#include "base/random.h"
+#include "recurrence/modular/quotient.h"
+#include "recurrence/tuning.h"
 
 #include <flint/fmpz_mod.h>
 #include <flint/fmpz_mod_poly.h>
 #include <flint/fmpz_mod_poly_factor.h>
 #include <flint/nmod_poly_factor.h>
-
-#include "base/job.h"
-#include "base/platform.h"
-#include "base/random.h"
-#include "recurrence/modular/finder.h"
-#include "recurrence/tuning.h"
 
 static const char WORK[] = "a term of the recurrence modulo M";
 

@@ -1,6 +1,5 @@
 #include "recurrence/modular/quotient.h"
 
-#include "base/job.h"
 #include "recurrence/tuning.h"
 
 bwi_quotient bwi_quotient_of(const ulong *f, size_t order, const bwi_ring *ring)

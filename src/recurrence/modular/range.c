@@ -1,8 +1,6 @@
 /* Ranges. The indexes of a range visit the classes in turn, so it is made of lanes that each stay
  * in one class. A lane starts with one product a term, and soon has terms enough for a recurrence
  * of its own. */
-#include "base/job.h"
-#include "recurrence/modular/finder.h"
 #include "recurrence/modular/residues.h"
 #include "recurrence/tuning.h"
 

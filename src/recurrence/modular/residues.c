@@ -1,8 +1,5 @@
 #include "recurrence/modular/residues.h"
 
-#include "linear/table/table.h"
-#include "recurrence/modular/finder.h"
-
 bwi_residues *bwi_residues_new(const mpz_t modulus, uint64_t period, bwi_power_pool *pool)
 {
     bwi_residues *residues = bwi_new(1, sizeof(*residues));

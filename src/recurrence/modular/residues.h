@@ -2,7 +2,8 @@
 #ifndef BW_RECURRENCE_MODULAR_RESIDUES_H
 #define BW_RECURRENCE_MODULAR_RESIDUES_H
 
-#include "recurrence/modular/powers.h"
+#include "arith/certify.h"
+#include "recurrence/modular/quotient.h"
 #include "recurrence/recurrence.h"
 
 /* The terms b(j) = a(period j + c). Their recurrence holds from j = 0: a pre-period is a power of x
@@ -81,5 +82,27 @@ bw_status bwi_residues_list(ulong *list, bwi_residues *residues, const mpz_t fir
  * BW_LIMIT if M itself cannot be split. A failure sets nothing. */
 bw_status bwi_residues_period(mpz_t period, uint64_t *preperiod, bool *exact,
                               bwi_residues *residues, bw_context *context);
+
+/* ---- Powers of sparse matrices applied to whole vectors, with no product of matrices ---- */
+
+/* A^k start, into an initialised vector with an entry for each state. The ends play no part. If k
+ * is a power, BW_LIMIT unless bounded factoring splits M. */
+bw_status bwi_residues_vector(fmpz *vector, const bwi_system *system, const bwi_term_index *k,
+                              const mpz_t modulus, bw_context *context);
+bwi_cost bwi_residues_vector_cost(const bwi_system *system, const bwi_term_index *k,
+                                  const mpz_t modulus);
+
+/* A piecewise system's value, for any modulus. It does not admit its cost. */
+bw_status bwi_piecewise_residue(mpz_t residue, const bwi_piecewise *piecewise, const mpz_t modulus,
+                                bw_context *context);
+bwi_cost bwi_piecewise_residue_cost(const bwi_piecewise *piecewise, const mpz_t modulus);
+
+/* ---- The exponent of a prime in a(k), without a(k) ---- */
+
+/* One try for bwi_find_valuation. Beyond what a residue modulo `power` shows, it settles exponents
+ * that grow in proportion to k, and classes of k on which a(k) is 0. It admits its own cost. */
+bw_status bwi_recurrence_valuation(bwi_valuation *valuation,
+                                   const bwi_linear_recurrence *recurrence, const bwi_term_index *k,
+                                   const mpz_t power, bw_context *context);
 
 #endif

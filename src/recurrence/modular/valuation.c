@@ -1,9 +1,7 @@
 /* If a(k) is not 0 modulo p^e, its valuation is that of its residue. Two things keep it 0 for every
  * e within reach: roots that cancel on the class of k, and roots that are all multiples of p. The
  * first is met by passing to that class, and the second by dividing a(j) by p^(slope j). */
-#include "recurrence/modular/valuation.h"
-
-#include "recurrence/exact/decimate.h"
+#include "recurrence/exact/term.h"
 #include "recurrence/modular/residues.h"
 #include "recurrence/tuning.h"
 

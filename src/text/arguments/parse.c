@@ -1,6 +1,4 @@
 /* A command line, sorted into a command, options and operands, and checked as a whole. */
-#include <stdio.h>
-
 #include "text/arguments/stages.h"
 #include "text/input/tokens.h"
 

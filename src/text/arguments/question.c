@@ -1,12 +1,12 @@
 /* The options that state the question. What they give it counts from 0 and has x first. */
-#include <flint/flint.h>
-
 #include "base/cost.h"
 #include "text/arguments/stages.h"
 #include "text/expression.h"
 #include "text/input/map.h"
 #include "text/input/reader.h"
 #include "text/input/tokens.h"
+
+#include <flint/flint.h>
 
 /* ---- Pairs: squares, rectangles and steps ---- */
 

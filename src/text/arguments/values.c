@@ -1,7 +1,4 @@
 /* The values of the settings, and the query among the operands. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "text/arguments/stages.h"
 #include "text/expression.h"
 #include "text/input/label.h"

@@ -1,6 +1,4 @@
 /* From numbers to queries: one a line, perhaps after a count, or a single one spread over lines. */
-#include <inttypes.h>
-
 #include "text/expression.h"
 #include "text/input/state.h"
 

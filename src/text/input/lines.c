@@ -1,8 +1,8 @@
 #include "text/input/lines.h"
 
-#include <wchar.h>
-
 #include "text/bounds.h"
+
+#include <wchar.h>
 
 enum { NOTED_TITLES = 3 };
 

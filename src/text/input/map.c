@@ -1,8 +1,6 @@
 /* A map is lines of cells, or an array of rows laid out over lines in any way. */
 #include "text/input/map.h"
 
-#include <inttypes.h>
-
 #include "text/expression.h"
 #include "text/input/label.h"
 #include "text/input/lines.h"

@@ -3,9 +3,9 @@
 #ifndef BW_TEXT_INPUT_SOURCE_H
 #define BW_TEXT_INPUT_SOURCE_H
 
-#include <iconv.h>
-
 #include "text/message.h"
+
+#include <iconv.h>
 
 /* How every file of one run is read. All zeros is the default. */
 typedef struct {

@@ -2,18 +2,14 @@
  *
  * A batch's rows are queued until the queue is full or the input would block. Then all are answered
  * and printed before any more is read, so memory stays constant and nobody waits for an answer. */
-#include <ctype.h>
-#include <inttypes.h>
-#include <math.h>
-#include <stdatomic.h>
-#include <unistd.h>
-
 #include "app/commands/counting/printer.h"
 #include "app/commands/picture/picture.h"
 #include "app/io/clock.h"
 #include "base/job.h"
-#include "base/machine.h"
 #include "text/input/reader.h"
+
+#include <ctype.h>
+#include <unistd.h>
 
 /* ---- One row, on the main thread, in whichever way the request asks ---- */
 

@@ -1,10 +1,6 @@
 /* --explain: the question as read, and what answering it would take. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "app/commands/counting/printer.h"
 #include "app/io/json.h"
-#include "base/amount.h"
 #include "base/cost.h"
 #include "board/question.h"
 

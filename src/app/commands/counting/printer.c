@@ -1,8 +1,6 @@
 #include "app/commands/counting/printer.h"
 
-#include <inttypes.h>
-
-#include "api/answer.h"
+#include "api/counter.h"
 #include "app/io/clock.h"
 #include "app/io/json.h"
 

@@ -1,6 +1,6 @@
 /* Gathering a table's cells, and marking its horses. */
 #include "app/commands/picture/picture.h"
-#include "base/amount.h"
+#include "base/cost.h"
 #include "board/question.h"
 
 const picture_mark_look PICTURE_MARK_LOOKS[PICTURE_MARKS] = {

@@ -1,7 +1,4 @@
 /* A table as a heat map. On a large board a tile stands for a block of squares. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "app/commands/picture/picture.h"
 #include "app/commands/picture/svg.h"
 

@@ -1,7 +1,4 @@
 /* A range as a plot. In a long range, a column of the plot stands for a stretch of terms. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "app/commands/picture/picture.h"
 #include "app/commands/picture/svg.h"
 

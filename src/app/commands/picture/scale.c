@@ -1,10 +1,5 @@
 #include "app/commands/picture/scale.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-
 /* ---- Figures and labels ---- */
 
 static const double FULL_HEAD = 1e14; /* the least head of 15 digits */

@@ -1,10 +1,7 @@
 /* A table as aligned text. One that is wider than the terminal is cut into panels of columns. */
-#include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "app/commands/picture/picture.h"
+
+#include <unistd.h>
 
 enum { GAP = 2 }; /* spaces before each column */
 

@@ -1,11 +1,31 @@
-/* Sums of products of binomials, held unevaluated. Neighbouring binomials differ by small ratios,
- * so terms that differ only by such neighbours merge into one, and few large factorials remain. */
-#ifndef BW_ARITH_BINOMIAL_SUM_H
-#define BW_ARITH_BINOMIAL_SUM_H
+/* Binomials, and sums of them. */
+#ifndef BW_ARITH_BINOMIAL_BINOMIAL_H
+#define BW_ARITH_BINOMIAL_BINOMIAL_H
 
-#include "arith/binomial/modulus.h"
+#include "arith/binomial/factorials.h"
 #include "arith/number.h"
-#include "base/ball.h"
+
+/* ---- Binomials and products of consecutive integers, written out ---- */
+
+/* GMP's own binomial is quadratic in k when n is more than BWI_GMP_SIEVE_RATIO times k. */
+enum { BWI_GMP_BINOMIAL_FACTORS = 1000, BWI_GMP_SIEVE_RATIO = 16 };
+
+/* Multiplies `product` by the integers above `low` up to `high`. */
+void bwi_mul_range(mpz_t product, uint64_t low, uint64_t high);
+
+/* (i + j)! / (i! j!), for i + j < 2^64. */
+void bwi_binomial(mpz_t value, uint64_t i, uint64_t j);
+
+/* Its binary logarithm to within a bit, and the time it takes. */
+double bwi_binomial_bits(double i, double j);
+double bwi_binomial_seconds(double i, double j);
+
+/* The exponent of a prime in n!. */
+uint64_t bwi_factorial_valuation(uint64_t n, uint64_t prime);
+
+/* ---- Sums ----
+ * Sums of products of binomials, held unevaluated. Neighbouring binomials differ by small ratios,
+ * so terms that differ only by such neighbours merge into one, and few large factorials remain. */
 
 /* A binomial of up to BWI_MAX_WRITTEN_FACTORS factors is written out. That must pass
  * BWI_MAX_DEFICIT, so that merged ratios keep top >= high. */
@@ -82,5 +102,27 @@ uint64_t bwi_binomial_sum_least_valuation(bool *ties, const bwi_binomial_sum *su
 bw_status bwi_binomial_sum_by_factorials(mpz_t residue, const bwi_binomial_sum *sum, uint64_t shift,
                                          const bwi_p_free_factorials *factorials,
                                          bw_context *context);
+
+/* ---- Primes ----
+ * The sieve of Eratosthenes, in segments. FLINT's n_primes_t takes 1.6 to 2 times as long. */
+
+/* All zeros is the empty list. */
+typedef struct {
+    uint64_t *words;
+    size_t count, capacity;
+} bwi_words;
+
+void bwi_words_append(bwi_words *list, const uint64_t *words, size_t count);
+/* Leaves it empty. */
+void bwi_words_clear(bwi_words *list);
+
+/* A length of segment that suits a sieve up to `limit`. */
+uint64_t bwi_sieve_span(uint64_t limit);
+
+/* Appends the primes above `low` up to `high`. `known` lists those up to the root of `high`. */
+void bwi_sieve_segment(bwi_words *primes, uint64_t low, uint64_t high, const bwi_words *known);
+
+/* The primes up to `limit`, in order. */
+bwi_words bwi_primes_up_to(uint64_t limit);
 
 #endif

@@ -1,14 +1,11 @@
 /* Factorials modulo q = p^e. Write U(n) for the product of the integers up to n that p does not
  * divide. Then n! is p^v times U(n) U(n / p) U(n / p^2) ..., and U(n + q) = U(q) U(n), where U(q)
  * is -1, or 1 if q is a power of 2 other than 4. So a method need only give U below q. */
-#ifndef BW_ARITH_BINOMIAL_PRIME_POWER_H
-#define BW_ARITH_BINOMIAL_PRIME_POWER_H
+#ifndef BW_ARITH_BINOMIAL_FACTORIALS_H
+#define BW_ARITH_BINOMIAL_FACTORIALS_H
 
-#include "base/algebra.h"
-#include "base/buffer.h"
-#include "base/cost.h"
-#include "base/job.h"
-#include "base/platform.h"
+#include "arith/factor.h"
+#include "base/cache.h"
 
 typedef struct {
     nmod_t mod;
@@ -149,5 +146,62 @@ extern const bwi_factorial_method BWI_WORD_TABLE;
 extern const bwi_factorial_method BWI_WIDE_TABLE;  /* the same for q of several words */
 extern const bwi_factorial_method BWI_CHECKPOINTS; /* a large word prime, in square-root time */
 extern const bwi_factorial_method BWI_BLOCK_POLYNOMIALS; /* a high power of a small prime */
+
+/* ---- Any modulus ----
+ * A modulus split into prime powers, with the factorials built so far for each. Any number of
+ * threads may use one at once. */
+
+typedef enum {
+    BWI_BY_WORD_TABLE,
+    BWI_BY_WIDE_TABLE,
+    BWI_BY_CHECKPOINTS,
+    BWI_BY_BLOCK_POLYNOMIALS,
+    BWI_FACTORIAL_KINDS
+} bwi_factorial_kind;
+
+typedef struct {
+    bwi_prime_power q;
+    mpz_t idempotent;                     /* 1 modulo this part and 0 modulo the others */
+    bwi_memo tables[BWI_FACTORIAL_KINDS]; /* of factorials; the newest reach furthest */
+} bwi_modulus_part;
+
+typedef struct {
+    mpz_t value;
+    bwi_factor_effort effort;
+    mpz_t unsplit; /* the factor that so much effort could not split, or 1 */
+    bwi_rent rent; /* the time that a larger table might have saved */
+    size_t part_count;
+    bwi_modulus_part parts[];
+} bwi_modulus;
+
+/* For a value of at least 1. Fails only if cancelled. */
+bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_effort effort,
+                          bw_context *context);
+void bwi_modulus_free(void *item);
+
+/* `count` factorials are wanted, of arguments up to `largest`. */
+typedef struct {
+    uint64_t largest;
+    double count;
+} bwi_factorial_need;
+
+/* Of what bwi_factorials_get would build, and of each factorial. */
+bwi_factorial_price bwi_factorials_price(bwi_modulus *modulus, bwi_modulus_part *part,
+                                         bwi_factorial_kind kind, bwi_factorial_need need,
+                                         uint32_t threads);
+/* The factorials live as long as the modulus. This admits no cost. */
+bw_status bwi_factorials_get(const bwi_p_free_factorials **factorials, bwi_modulus *modulus,
+                             bwi_modulus_part *part, bwi_factorial_kind kind,
+                             bwi_factorial_need need, bw_context *context);
+
+/* Multiplies `residue` by n! without its factors p. */
+void bwi_factorials_mul_factorial(mpz_t residue, const bwi_p_free_factorials *factorials,
+                                  uint64_t n);
+/* Sets `residue` to p^valuation times itself, over `divisor`, a unit that is overwritten. */
+void bwi_factorials_finish(mpz_t residue, mpz_t divisor, uint64_t valuation,
+                           const bwi_p_free_factorials *factorials);
+/* (i + j + k)! / (i! j! k!). */
+void bwi_factorials_multinomial(mpz_t residue, const bwi_p_free_factorials *factorials, uint64_t i,
+                                uint64_t j, uint64_t k);
 
 #endif

@@ -1,7 +1,6 @@
-#include "arith/digits.h"
+#include "arith/certify.h"
 
-#include "base/context.h"
-#include "base/cost.h"
+/* ---- Digits ---- */
 
 /* Terms can cancel to any depth, and a count that is next to a round number is certain at none. So
  * each try has more bits to spare than the one before, up to a limit. */
@@ -122,4 +121,51 @@ bw_status bwi_certify_digits(bwi_digits *digits, double bits, bwi_digits_try_fn 
                     "the digits cannot be certified: %d more bits leave them in doubt, so the "
                     "count is 0 or next to a round number",
                     MOST_SPARE_BITS);
+}
+
+/* ---- Valuations ---- */
+
+enum { MOST_POWER_BITS = 1 << 20 };
+
+void bwi_valuation_init(bwi_valuation *valuation, const mpz_t prime)
+{
+    *valuation = (bwi_valuation){.prime = prime};
+    mpz_init(valuation->exponent);
+}
+
+void bwi_valuation_clear(bwi_valuation *valuation)
+{
+    mpz_clear(valuation->exponent);
+}
+
+void bwi_valuation_read(bwi_valuation *valuation, const mpz_t residue)
+{
+    valuation->is_certain = mpz_sgn(residue) != 0;
+    if (valuation->is_certain)
+        mpz_set_ui(valuation->exponent, mpz_remove(valuation->exponent, residue, valuation->prime));
+}
+
+void bwi_prime_power_within(mpz_t power, const mpz_t prime, size_t bits)
+{
+    const size_t exponent = bits / mpz_sizeinbase(prime, 2);
+    mpz_pow_ui(power, prime, exponent > 0 ? exponent : 1);
+}
+
+bw_status bwi_find_valuation(bwi_valuation *valuation, size_t first_bits,
+                             bwi_valuation_try_fn attempt, void *data, bw_context *context)
+{
+    BWI_TEMPORARY(mpz, power);
+    bwi_prime_power_within(power, valuation->prime, first_bits);
+    BWI_TRY(attempt(data, valuation, power));
+    while (!valuation->is_certain) {
+        const size_t bits = mpz_sizeinbase(power, 2);
+        if (2 * bits > MOST_POWER_BITS)
+            return BWI_FAIL(context, BW_LIMIT,
+                            "the count is 0 modulo a power of %zu bits, and only the exact count "
+                            "can tell more",
+                            bits);
+        mpz_mul(power, power, power);
+        BWI_TRY(attempt(data, valuation, power));
+    }
+    return BW_OK;
 }

@@ -1,0 +1,94 @@
+/* The rules of movement, and how far the moves can reach. */
+#ifndef BW_BOARD_MOVES_H
+#define BW_BOARD_MOVES_H
+
+#include "board/instance.h"
+
+/* ---- The squares that are one move from a square ---- */
+
+/* How a search moves. A folded axis is one along which the question never changes within reach, so
+ * that a walker may as well not move along it. */
+typedef struct {
+    bool backward, fold_x, fold_y;
+} bwi_heading;
+
+typedef struct bwi_ray bwi_ray;
+
+typedef struct {
+    const bwi_board_instance *instance;
+    bw_rectangle window; /* the squares that matter; at first, the board */
+    bool onto_blocked;   /* backward to a free start */
+    bwi_ray *rays;
+    /* What the last call found: a square for each legal displacement, and the moves that leave. */
+    bwi_vector *landings;
+    size_t count, capacity;
+    uint32_t exits;
+} bwi_move_generator;
+
+void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_instance *instance,
+                             bwi_heading heading);
+void bwi_move_generator_clear(bwi_move_generator *generator);
+
+/* False if there are more than `most` landings. */
+bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, size_t most);
+
+/* ---- Reach ----
+ * Bounds on distance that ignore blocked squares. If no move gains more than g along a direction,
+ * then k moves gain at most k g. The sides of the moves' convex hull, and of their cone, give the
+ * best directions. */
+
+enum { BWI_MAX_REACH_SIDES = 32 };
+
+typedef struct {
+    bwi_half_plane sides[BWI_MAX_REACH_SIDES]; /* each holds every move */
+    size_t count;
+} bwi_reach_bounds;
+
+/* Leaves out the axes that wrap or are folded. */
+void bwi_reach_bounds_init(bwi_reach_bounds *bounds, const bw_question *question,
+                           bwi_heading heading);
+
+/* False only if no walk of `fewest` to `most` moves leads from one rectangle to the other. */
+bool bwi_reach_bounds_allow(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
+                            uint64_t fewest, uint64_t most);
+
+/* ---- Along one direction: a linear function with parts 0, 1 or -1 ---- */
+
+static const bwi_vector BWI_AXES[2] = {{1, 0}, {0, 1}};
+
+typedef struct {
+    bwi_vector f;
+    bwi_interval board; /* its values there */
+    bwi_interval gain;  /* by one move; a slide's is 2^62, which is right along an axis */
+    bwi_i128 down, up;  /* the most that a move takes or adds, or 0 */
+    uint64_t grain;     /* the greatest common divisor of the gains */
+    bool wraps;
+} bwi_axis;
+
+bwi_axis bwi_axis_of(const bw_question *question, bwi_vector f);
+
+/* The values within so many moves of a rectangle, as if the board had no edges. With no limit they
+ * pass any 64-bit bound. */
+bwi_interval bwi_axis_around(const bwi_axis *axis, bw_rectangle squares, uint64_t moves,
+                             bool backward);
+
+/* The same for the values on the way from a start to an end. */
+bwi_interval bwi_axis_between(const bwi_axis *axis, const bwi_board_instance *instance,
+                              uint64_t moves);
+
+/* The part of the board that such values touch. */
+bwi_interval bwi_axis_on_board(const bwi_axis *axis, bwi_interval reach);
+
+/* ---- Counts that are plainly 0 ----
+ * Counts that are 0 by colour, by distance or by walls, which needs no graph and so no limit on the
+ * board. */
+
+/* True only if the count for length k is 0; for a NULL k, which paths need, only if it is 0 for
+ * every length. */
+bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index *k);
+
+/* True only if no path gets from a start to the end. It takes little time at any size, and so
+ * misses some such instances. */
+bool bwi_paths_are_cut_off(const bwi_board_instance *instance);
+
+#endif

@@ -1,0 +1,131 @@
+/* How the terms of a recurrence grow, and their leading digits, by ball arithmetic. */
+#ifndef BW_RECURRENCE_GROWTH_GROWTH_H
+#define BW_RECURRENCE_GROWTH_GROWTH_H
+
+#include "arith/certify.h"
+#include "recurrence/recurrence.h"
+
+/* ---- Graeffe's root squaring, and the halving of an index that it allows ---- */
+
+/* The series U(x) / V(x), with V(0) = 1. U has `order` coefficients and V one more. */
+typedef struct {
+    slong order, precision;
+    bool has_numerator; /* false where only the roots matter */
+    arb_ptr denominator, numerator;
+    arb_ptr old_denominator, old_numerator, mirrored; /* during a step; the last is V(-x) */
+    bool odd;                                         /* likewise */
+    /* The roots are held divided by 2^scale, and so the term of index n by 2^(weight + n scale). */
+    fmpz scale, weight;
+} bwi_graeffe;
+
+/* V and U are the reversals of a monic polynomial and of its pole numerator, which may be NULL. */
+void bwi_graeffe_init(bwi_graeffe *series, const fmpz_poly_t polynomial,
+                      const fmpz_poly_struct *pole_numerator, slong precision);
+void bwi_graeffe_clear(bwi_graeffe *series);
+
+/* Multiplies U and V by V(-x), which squares the roots, and keeps the terms of even or odd index.
+ * `fraction` is for the progress report. */
+bw_status bwi_graeffe_step(bwi_graeffe *series, bool odd, double fraction, bw_context *context);
+
+/* For `steps` steps on V alone; U adds twice as much. */
+bwi_cost bwi_graeffe_cost(double order, double precision, double steps, uint32_t threads);
+
+/* The bits that the steps usually lose to cancellation. */
+slong bwi_graeffe_loss(slong order);
+
+/* ---- The root that outgrows all others, certified, and its share of the terms ---- */
+
+/* It starts as all zeros. */
+typedef struct {
+    fmpz_poly_t simple; /* each root of the polynomial, once */
+    arb_t root;         /* positive */
+    arb_t others;       /* below `root`, and above the modulus of every other root */
+    slong multiplicity;
+    slong guard; /* bits that outlast the cancellation in evaluating at the root */
+} bwi_dominant;
+
+void bwi_dominant_clear(bwi_dominant *dominant);
+
+/* For a monic polynomial of positive degree, not 0 at 0. *found is false unless one root is
+ * positive and, to the power 2^`most_steps`, well above all others. It admits its own cost. */
+bw_status bwi_dominant_find(bwi_dominant *dominant, bool *found, const fmpz_poly_t polynomial,
+                            slong most_steps, bw_context *context);
+bwi_cost bwi_dominant_find_cost(slong order, slong precision, uint32_t threads);
+
+/* Narrows a root that was found to `accuracy` bits. The caller admits the cost. */
+bw_status bwi_dominant_refine(bwi_dominant *dominant, slong accuracy, bw_context *context);
+bwi_cost bwi_dominant_refine_cost(slong order, double accuracy);
+
+/* The factor that has a root in the ball, or -1 while that is too wide to rule the others out. */
+slong bwi_vanishing_factor(const fmpz_poly_factor_t factors, const arb_t root, slong precision);
+
+/* ---- A far term as a certified sign and logarithm ---- */
+
+/* With a sign of 0, which means not known, the logarithm is only an upper bound. */
+typedef struct {
+    int sign;
+    arb_ptr logarithm; /* natural, of |a(n)|; the ball is the caller's */
+    bool is_by_root;   /* and not by halving n */
+} bwi_estimate;
+
+/* Aims at `accuracy` bits of a(n), for a positive order, no pre-period, and terms of either sign.
+ * The work is bounded, so the result may be wider, as it must be if the term is 0; a trial gives up
+ * after the first precision. It admits its own cost. */
+bw_status bwi_estimate_term(bwi_estimate *estimate, const bwi_linear_recurrence *sequence,
+                            const fmpz_t n, slong accuracy, bool is_trial, bw_context *context);
+bwi_cost bwi_estimate_cost(slong order, double index_bits, double accuracy, uint32_t threads);
+
+/* ---- The number of digits of a term, and its first digits, without the term ---- */
+
+/* One try for bwi_certify_digits, at any k >= 0, for a sequence with no negative term. A ball, a
+ * root that is a power of ten, or a cheap exact term may make the digits certain. It admits its own
+ * cost. */
+bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_linear_recurrence *recurrence,
+                                const bwi_term_index *k, slong precision, bw_context *context);
+
+/* For a polynomial of degree about `order`. */
+bwi_cost bwi_recurrence_digits_cost(slong order, const bwi_term_index *k, slong precision,
+                                    uint32_t threads);
+
+/* A step of that try, for a sequence with a positive order and no pre-period. The digits stay
+ * uncertain unless a root that is a power of ten decides them. */
+bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequence,
+                           const fmpz_t n, bw_context *context);
+
+/* ---- The leading term of a sequence with no negative term, on each residue class ---- */
+
+/* significand * 10^exponent. The significand is 0, or has exactly the digits asked for. */
+typedef struct {
+    mpz_t significand;
+    int64_t exponent;
+    bool is_exact;
+    char *text; /* for the classes below the modulus */
+} bwi_decimal;
+
+/* a(n) ~ coefficient * n^power * base^n. Both numbers are 0 on a class that ends. */
+typedef struct {
+    bwi_decimal coefficient, base;
+    slong power;
+    bwi_dominant dominant; /* base^cycle */
+} bwi_leading_term;
+
+typedef struct {
+    fmpz_poly_t polynomial;
+    bwi_leading_term *terms; /* for n = 0, 1, ... modulo the cycle */
+    uint64_t digits;
+    size_t cycle;
+    size_t studied; /* classes, for reporting progress */
+    size_t modulus; /* the least divisor of the cycle with which the digits repeat */
+    size_t fastest; /* a class whose base has the highest digits */
+} bwi_asymptotics;
+
+/* The first term is numbered `offset`. Clear the result whether or not this fails. */
+bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_linear_recurrence *sequence,
+                               int64_t offset, uint64_t digits, bw_context *context);
+void bwi_asymptotics_clear(bwi_asymptotics *growth);
+
+/* Of the largest base. */
+bw_status bwi_asymptotics_minimal_polynomial(fmpz_poly_t minimal, bwi_asymptotics *growth,
+                                             bw_context *context);
+
+#endif
