@@ -54,25 +54,14 @@ void bw_answer_get_mpz(mpz_t value, const bw_answer *answer)
         mpz_set_si(value, UNCONVERTED_VALUE);
 }
 
-static bw_status write_zeros_in_front(const bw_answer *answer, bw_sink_fn sink, void *data,
-                                      bw_context *context)
-{
-    char zeros[ZEROS_AT_ONCE];
-    memset(zeros, '0', sizeof zeros);
-    for (uint64_t left = answer->width - bwi_digit_count(answer->number.binary); left > 0;) {
-        const size_t piece = left < sizeof zeros ? left : sizeof zeros;
-        BWI_TRY(bwi_write_text(zeros, piece, sink, data, context));
-        left -= piece;
-    }
-    return BW_OK;
-}
-
 bw_status bw_answer_write(const bw_answer *answer, bw_sink_fn sink, void *data, bw_context *context)
 {
     static const char INFINITE[] = "inf";
     if (answer->is_infinite)
         return bwi_write_text(INFINITE, strlen(INFINITE), sink, data, context);
-    if (answer->width > 0)
-        BWI_TRY(write_zeros_in_front(answer, sink, data, context));
+    uint64_t left = answer->width == 0 ? 0 : answer->width - bwi_digit_count(answer->number.binary);
+    for (char zeros[ZEROS_AT_ONCE]; left > 0; left -= FLINT_MIN(left, sizeof zeros))
+        BWI_TRY(bwi_write_text(memset(zeros, '0', sizeof zeros), FLINT_MIN(left, sizeof zeros),
+                               sink, data, context));
     return bwi_number_write(&answer->number, sink, data, context);
 }

@@ -83,12 +83,6 @@ static bw_status confirm_count(const bwi_number *count, bwi_evaluation *evaluati
     return verdict(mpz_cmp_ui(evaluation->second.residue, residue) == 0, context);
 }
 
-static bool same_answers(const bw_answer *a, const bw_answer *b)
-{
-    return a->is_infinite == b->is_infinite &&
-           (a->is_infinite || mpz_cmp(a->number.binary, b->number.binary) == 0);
-}
-
 static bw_status confirm_by_exact_count(const bw_answer *answer, bwi_evaluation *evaluation)
 {
     bw_context *context = evaluation->query.context;
@@ -98,7 +92,10 @@ static bw_status confirm_by_exact_count(const bw_answer *answer, bwi_evaluation 
     BWI_TRY(bwi_evaluation_count(&exact, evaluation));
     BWI_TRY(confirm_count(&exact.number, evaluation));
     BWI_TRY(bwi_answer_of_count(&exact, evaluation->form, context));
-    return verdict(same_answers(answer, &exact), context);
+    return verdict(
+        answer->is_infinite == exact.is_infinite &&
+            (exact.is_infinite || mpz_cmp(answer->number.binary, exact.number.binary) == 0),
+        context);
 }
 
 static bw_status confirm_valuation(const bw_answer *answer, bwi_evaluation *evaluation)

@@ -22,20 +22,17 @@ bw_status bw_sequence_new(bw_sequence **sequence, const bw_question *question, c
         return BWI_FAIL(context, BW_INVALID, "--first must not be negative");
     if (offset < -LARGEST_OFFSET || offset > LARGEST_OFFSET)
         return BWI_FAIL(context, BW_LIMIT, "the --offset of a sequence must be within 10^9 of 0");
-    bw_sequence *made = bwi_new(1, sizeof *made);
+    bwi_system system;
+    BWI_TRY(bwi_whole_system(&system, question, context));
+    bw_sequence *made = *sequence = bwi_new(1, sizeof *made);
+    *made = (bw_sequence){.system = system, .offset = offset};
     mpz_init_set_ui(made->every, 1);
     mpz_init(made->first);
     if (every != NULL)
         mpz_set(made->every, every);
     if (first != NULL)
         mpz_set(made->first, first);
-    made->offset = offset;
-    const bw_status status = bwi_whole_system(&made->system, question, context);
-    if (status == BW_OK)
-        *sequence = made;
-    else
-        bw_sequence_free(made);
-    return status;
+    return BW_OK;
 }
 
 void bw_sequence_free(bw_sequence *sequence)
@@ -52,43 +49,18 @@ static bool is_whole(const bw_sequence *sequence)
     return mpz_cmp_ui(sequence->every, 1) == 0 && mpz_sgn(sequence->first) == 0;
 }
 
-static bw_status find_selected(bwi_linear_recurrence *found, const bw_sequence *sequence,
-                               bw_context *context)
-{
-    if (!mpz_fits_ulong_p(sequence->every) || !mpz_fits_ulong_p(sequence->first))
-        return BWI_FAIL(context, BW_LIMIT, "--every and --first must be below 2^64");
-    const bwi_table_plan plan = bwi_recurrence_find_plan(&sequence->system, context->threads);
-    BWI_TRY(bwi_recurrence_find(found, plan, context));
-    if (is_whole(sequence))
-        return BW_OK;
-    return bwi_recurrence_decimate(found, found, mpz_get_ui(sequence->every),
-                                   mpz_get_ui(sequence->first), context);
-}
-
-static bw_status reduce(bwi_residues **residues, const bw_sequence *sequence, const mpz_t modulus,
-                        bw_context *context)
-{
-    const bwi_table_plan plan = bwi_residues_find_plan(&sequence->system, modulus);
-    BWI_TRY(bwi_residues_find(residues, plan, NULL, context));
-    if (is_whole(sequence))
-        return BW_OK;
-    bwi_residues *whole = *residues;
-    const bw_status status =
-        bwi_residues_subsequence(residues, whole, sequence->every, sequence->first, context);
-    bwi_residues_free(whole);
-    return status;
-}
-
 bw_status bw_sequence_period(mpz_t period, uint64_t *preperiod, bool *exact,
                              const bw_sequence *sequence, const mpz_t modulus, bw_context *context)
 {
     if (mpz_sgn(modulus) <= 0)
         return BWI_FAIL(context, BW_INVALID, "the modulus must be at least 1");
-    bwi_residues *residues = NULL;
-    BWI_TRY(reduce(&residues, sequence, modulus, context));
-    const bw_status status = bwi_residues_period(period, preperiod, exact, residues, context);
-    bwi_residues_free(residues);
-    return status;
+    BWI_SCOPED(bwi_residues_clear) bwi_residues *whole = NULL;
+    BWI_SCOPED(bwi_residues_clear) bwi_residues *part = NULL;
+    BWI_TRY(bwi_residues_find(&whole, bwi_residues_find_plan(&sequence->system, modulus), NULL,
+                              context));
+    if (!is_whole(sequence))
+        BWI_TRY(bwi_residues_subsequence(&part, whole, sequence->every, sequence->first, context));
+    return bwi_residues_period(period, preperiod, exact, part != NULL ? part : whole, context);
 }
 
 /* ---- Lists of integers ---- */
@@ -151,9 +123,11 @@ static void make_lists(bw_recurrence *recurrence)
     recurrence->signature = integers_new(denominator->coeffs + 1, order);
 }
 
-static void describe_proof(char proof[PROOF_SIZE], const bw_sequence *sequence)
+/* The indexes are those of the terms that the recurrence was found from. */
+static void describe_proof(char proof[PROOF_SIZE], const bw_sequence *sequence,
+                           bwi_progression indexes)
 {
-    const uint64_t bound = bwi_recurrence_find_bound(&sequence->system);
+    const uint64_t bound = indexes.count / 2 * indexes.stride;
     if (bound == 0) {
         (void)snprintf(proof, PROOF_SIZE, "no walk leads from a start to an end");
         return;
@@ -170,17 +144,19 @@ static void describe_proof(char proof[PROOF_SIZE], const bw_sequence *sequence)
 bw_status bw_recurrence_new(bw_recurrence **recurrence, const bw_sequence *sequence,
                             bw_context *context)
 {
-    bw_recurrence *made = bwi_new(1, sizeof *made);
-    bwi_linear_recurrence_init(&made->sequence);
-    const bw_status status = find_selected(&made->sequence, sequence, context);
-    if (status != BW_OK) {
-        bw_recurrence_free(made);
-        return status;
-    }
-    made->offset = sequence->offset;
+    if (!mpz_fits_ulong_p(sequence->every) || !mpz_fits_ulong_p(sequence->first))
+        return BWI_FAIL(context, BW_LIMIT, "--every and --first must be below 2^64");
+    const bwi_table_plan plan = bwi_recurrence_find_plan(&sequence->system, context->threads);
+    BWI_LOCAL(bwi_linear_recurrence, found);
+    BWI_TRY(bwi_recurrence_find(&found, plan, context));
+    if (!is_whole(sequence))
+        BWI_TRY(bwi_recurrence_decimate(&found, &found, mpz_get_ui(sequence->every),
+                                        mpz_get_ui(sequence->first), context));
+    bw_recurrence *made = *recurrence = bwi_duplicate(
+        &(bw_recurrence){.sequence = found, .offset = sequence->offset}, 1, sizeof *made);
+    bwi_linear_recurrence_init(&found);
     make_lists(made);
-    describe_proof(made->proof, sequence);
-    *recurrence = made;
+    describe_proof(made->proof, sequence, plan.indexes);
     return BW_OK;
 }
 

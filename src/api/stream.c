@@ -57,7 +57,7 @@ static bw_status compare_exact_counts(bool *win, bwi_evaluation *largest, double
     const bw_form form = largest->form->kind;
     const double size =
         bwi_index_estimate(&query->length) +
-        (is_walk(largest->counter) ? 0 : (double)query->end_x + (double)query->end_y);
+        (is_walk(largest->counter) ? 0 : (double)query->end.x + (double)query->end.y);
     *win = size <= SHORT_QUERY_SIZE && exact.digits <= SHORT_COUNT_DIGITS;
     if (*win || exact.algorithm != BW_ALGORITHM_DP || exact.seconds < LEAST_TABLE_SECONDS ||
         (form == BW_FORM_VALUATION && is_walk(largest->counter)))
@@ -253,10 +253,10 @@ static bw_status check_stride(const bw_counter *counter, const bw_query *stride,
     if (stride->length.is_power)
         return BWI_FAIL(context, BW_LIMIT, "the step of a range is too large to write out");
     const int sign = mpz_sgn(stride->length.value);
-    const bool moves_end = stride->end_x != 0 || stride->end_y != 0;
+    const bool moves_end = stride->end.x != 0 || stride->end.y != 0;
     if (is_walk(counter) && (sign <= 0 || moves_end))
         return BWI_FAIL(context, BW_INVALID, "a range of walks steps by a length of at least 1");
-    if (!is_walk(counter) && (sign != 0 || stride->end_x < 0 || stride->end_y < 0))
+    if (!is_walk(counter) && (sign != 0 || stride->end.x < 0 || stride->end.y < 0))
         return BWI_FAIL(context, BW_INVALID, "a range of paths steps by an end, never backward");
     return BW_OK;
 }
@@ -314,8 +314,8 @@ static bw_status open_cell_counter(stream *run)
     /* The starts already hold the board. Its blocked squares are no starts, so none is freed. */
     if (bwi_question_has(question, BW_FROM_ANY))
         question->rules &= ~(uint32_t)(BW_FROM_ANY | BW_FREE_START);
-    const int64_t n = run->query.end_x;
-    const int64_t m = run->query.end_y;
+    const int64_t n = run->query.end.x;
+    const int64_t m = run->query.end.y;
     if (question->board_kind == BWI_BOARD_UNSET && n >= 0 && m >= 0)
         bw_question_set_board(question, n + (n < INT64_MAX), m + (m < INT64_MAX));
     const bwi_form *form = &run->counter->form;
@@ -331,7 +331,7 @@ bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const
     BWI_TRY(bwi_counter_accept(counter, query, context));
     const bw_question *question = counter->prepared.question;
     const double cells = is_walk(counter) ? bwi_rectangle_area(question->board)
-                                          : ((double)query->end_x + 1) * ((double)query->end_y + 1);
+                                          : ((double)query->end.x + 1) * ((double)query->end.y + 1);
     BWI_SCOPED(stream_clear)
     stream run = {.counter = counter,
                   .context = context,

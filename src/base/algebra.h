@@ -40,6 +40,7 @@ BWI_ALLOW_TEMPORARY(fmpz_factor)
 BWI_ALLOW_TEMPORARY(fmpz_poly)
 BWI_ALLOW_TEMPORARY(fmpz_poly_factor)
 BWI_ALLOW_TEMPORARY(nmod_poly)
+BWI_ALLOW_TEMPORARY(nmod_berlekamp_massey)
 
 /* ---- Balls. Arb's headers moved into FLINT in release 3 ---- */
 

@@ -6,6 +6,8 @@
 #include "base/platform.h"
 #include "boardwalk.h"
 
+#include <flint/flint.h>
+
 #define BWI_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 #define BWI_SWAP(type, a, b)                                                                       \

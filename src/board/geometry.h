@@ -195,9 +195,8 @@ static inline bwi_vector bwi_corner(bw_rectangle r)
 
 static inline bw_rectangle bwi_rectangle_intersect(bw_rectangle a, bw_rectangle b)
 {
-    return (bw_rectangle){
-        a.x_min > b.x_min ? a.x_min : b.x_min, a.x_max < b.x_max ? a.x_max : b.x_max,
-        a.y_min > b.y_min ? a.y_min : b.y_min, a.y_max < b.y_max ? a.y_max : b.y_max};
+    return (bw_rectangle){FLINT_MAX(a.x_min, b.x_min), FLINT_MIN(a.x_max, b.x_max),
+                          FLINT_MAX(a.y_min, b.y_min), FLINT_MIN(a.y_max, b.y_max)};
 }
 
 /* The least rectangle that holds both; either may be empty. */
@@ -205,9 +204,8 @@ static inline bw_rectangle bwi_hull(bw_rectangle a, bw_rectangle b)
 {
     if (bwi_rectangle_is_empty(a) || bwi_rectangle_is_empty(b))
         return bwi_rectangle_is_empty(a) ? b : a;
-    return (bw_rectangle){
-        a.x_min < b.x_min ? a.x_min : b.x_min, a.x_max > b.x_max ? a.x_max : b.x_max,
-        a.y_min < b.y_min ? a.y_min : b.y_min, a.y_max > b.y_max ? a.y_max : b.y_max};
+    return (bw_rectangle){FLINT_MIN(a.x_min, b.x_min), FLINT_MAX(a.x_max, b.x_max),
+                          FLINT_MIN(a.y_min, b.y_min), FLINT_MAX(a.y_max, b.y_max)};
 }
 
 /* Subtracts before rounding, so that a short side far from 0 stays exact. */

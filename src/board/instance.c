@@ -64,16 +64,9 @@ static bw_status set_free_part(bwi_region *pieces, const bwi_board_instance *ins
 bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
                              bw_context *context)
 {
-    if (question->family == BW_PATHS)
-        return BW_OK;
-    const bool query_has_end = query != NULL && query->has_end;
-    const bool question_has_end = question->has_ends || question->end_rule != BW_END_ANY;
-    if (query != NULL && query->has_horse)
-        return BWI_FAIL(context, BW_INVALID, "only a query for paths may add a horse");
-    if (query_has_end && question_has_end)
-        return BWI_FAIL(context, BW_INVALID,
-                        "the query gives an end, but the question has its own");
-    if (bwi_question_has(question, BW_FIRST_ARRIVAL) && !query_has_end && !question_has_end)
+    const bool has_end =
+        (query != NULL && query->has_end) || question->has_ends || question->end_rule != BW_END_ANY;
+    if (bwi_question_has(question, BW_FIRST_ARRIVAL) && !has_end)
         return BWI_FAIL(context, BW_INVALID, "--first-arrival needs ends (--to) other than any");
     return BW_OK;
 }
@@ -85,8 +78,8 @@ static bw_status set_walk_ends(bwi_board_instance *instance, const bw_query *que
     bwi_region given = question->end_rule == BW_END_START ? instance->starts : question->ends;
     bw_rectangle square;
     if (query != NULL && query->has_end) {
-        square = bwi_square(query->end_x, query->end_y);
-        const bool on_board = bwi_rectangle_contains(question->board, query->end_x, query->end_y);
+        square = bwi_square(query->end.x, query->end.y);
+        const bool on_board = bwi_rectangle_contains(question->board, query->end.x, query->end.y);
         given = (bwi_region){&square, on_board ? 1 : 0, 0};
     } else if (!question->has_ends && question->end_rule != BW_END_START) {
         bwi_region_add(&instance->ends, question->board);
@@ -136,14 +129,14 @@ static bw_status set_path_board(bwi_board_instance *instance, const bw_query *qu
         return BWI_FAIL(context, BW_INVALID,
                         "paths need N and M, unless a finite board (--board WxH) is given");
     }
-    if (query->end_x < 0 || query->end_y < 0)
+    if (query->end.x < 0 || query->end.y < 0)
         return BWI_FAIL(context, BW_INVALID, "N and M must not be negative");
     if (question->board_kind != BWI_BOARD_FINITE &&
-        (query->end_x > BWI_MAX_COORDINATE || query->end_y > BWI_MAX_COORDINATE))
+        (query->end.x > BWI_MAX_COORDINATE || query->end.y > BWI_MAX_COORDINATE))
         return BWI_FAIL(context, BW_LIMIT, "N or M is past the limit of 2^62");
-    instance->end_box = bwi_square(query->end_x, query->end_y);
+    instance->end_box = bwi_square(query->end.x, query->end.y);
     if (question->board_kind == BWI_BOARD_UNSET)
-        instance->room = instance->board = (bw_rectangle){0, query->end_x, 0, query->end_y};
+        instance->room = instance->board = (bw_rectangle){0, query->end.x, 0, query->end.y};
     return BW_OK;
 }
 
@@ -175,8 +168,8 @@ static bw_status add_horse(bwi_board_instance *instance, const bw_query *query, 
 {
     bwi_region horse = {.rectangles = instance->horse};
     for (size_t i = 0; i < BWI_HORSE_SQUARES; i++) {
-        const int64_t x = query->horse_x + BWI_HORSE_OFFSETS[i][1];
-        const int64_t y = query->horse_y + BWI_HORSE_OFFSETS[i][0];
+        const int64_t x = query->horse.x + BWI_HORSE_OFFSETS[i][1];
+        const int64_t y = query->horse.y + BWI_HORSE_OFFSETS[i][0];
         if (bwi_rectangle_contains(instance->board, x, y))
             horse.rectangles[horse.count++] = bwi_square(x, y);
     }

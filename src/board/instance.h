@@ -30,8 +30,7 @@ typedef struct {
 /* Takes one square of a table of every end. */
 typedef bw_status (*bwi_cell_fn)(void *data, int64_t x, int64_t y, bool blocked, const mpz_t count);
 
-/* Refuses a query that does not fit its question of walks, as bwi_instance_init would. `query` may
- * be NULL, here and below. */
+/* Refuses a first arrival with no end, as bwi_instance_init would. Any query may be NULL. */
 bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
                              bw_context *context);
 

@@ -355,8 +355,8 @@ static bool advance_coordinate(int64_t *coordinate, int64_t stride, uint64_t tim
 bool bwi_query_advance(bw_query *query, const bw_query *stride, uint64_t times)
 {
     mpz_addmul_ui(query->length.value, stride->length.value, times);
-    return advance_coordinate(&query->end_x, stride->end_x, times) &&
-           advance_coordinate(&query->end_y, stride->end_y, times);
+    return advance_coordinate(&query->end.x, stride->end.x, times) &&
+           advance_coordinate(&query->end.y, stride->end.y, times);
 }
 
 bw_query *bw_query_new(void)
@@ -413,8 +413,7 @@ void bw_query_set_length_power(bw_query *query, const mpz_t base, const mpz_t ex
 void bw_query_set_end(bw_query *query, int64_t x, int64_t y)
 {
     query->has_end = true;
-    query->end_x = x;
-    query->end_y = y;
+    query->end = (bwi_vector){x, y};
 }
 
 static int64_t within_reach(int64_t coordinate)
@@ -425,6 +424,5 @@ static int64_t within_reach(int64_t coordinate)
 void bw_query_set_horse(bw_query *query, int64_t x, int64_t y)
 {
     query->has_horse = true;
-    query->horse_x = within_reach(x);
-    query->horse_y = within_reach(y);
+    query->horse = (bwi_vector){within_reach(x), within_reach(y)};
 }

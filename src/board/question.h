@@ -52,8 +52,8 @@ extern const int8_t BWI_HORSE_OFFSETS[BWI_HORSE_SQUARES][2];
 struct bw_query {
     bwi_term_index length;
     bool has_end, has_horse;
-    int64_t end_x, end_y;
-    int64_t horse_x, horse_y; /* within 2^62 + 4 of 0: a horse further off attacks nothing */
+    bwi_vector end;   /* 0,0 if it has none */
+    bwi_vector horse; /* within 2^62 + 4 of 0: a horse further off attacks nothing */
 };
 
 /* NULL gives length 0, no end and no horse. */

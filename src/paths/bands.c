@@ -39,15 +39,6 @@ static bool has_inverses(const upright_board *board, uint64_t modulus)
     return true;
 }
 
-/* With n = q j + r, the inverse of j is -q / r. */
-static ulong *invert_all(size_t width, nmod_t mod)
-{
-    ulong *inverses = bwi_new(width, sizeof *inverses);
-    for (size_t j = 1; j < width; j++)
-        inverses[j] = j == 1 ? 1 : nmod_mul(mod.n - mod.n / j, inverses[mod.n % j], mod);
-    return inverses;
-}
-
 /* The series of `rows` free rows. Its differential equation gives j c_j = (rows + j - 1) c_(j - 1),
  * or with the diagonal step j c_j = 2 rows c_(j - 1) + (j - 2) c_(j - 2). */
 static void set_series(const crossing *row, uint64_t rows)
@@ -137,7 +128,11 @@ static bw_status count_modulo_word(ulong *count, const upright_board *board, nmo
     const size_t width = (size_t)board->squares.x_max + 1;
     BWI_FREED ulong *inflow = bwi_new(width + 1, sizeof *inflow);
     BWI_FREED ulong *series = bwi_new(width, sizeof *series);
-    BWI_FREED ulong *inverses = has_inverses(board, mod.n) ? invert_all(width, mod) : NULL;
+    BWI_FREED ulong *inverses =
+        has_inverses(board, mod.n) ? bwi_new(width, sizeof *inverses) : NULL;
+    /* With n = q j + r, the inverse of j is -q / r. */
+    for (size_t j = 1; inverses != NULL && j < width; j++)
+        inverses[j] = j == 1 ? 1 : nmod_mul(mod.n - mod.n / j, inverses[mod.n % j], mod);
     const crossing row = {board->has_diagonal, mod, width, inflow, series, inverses};
     inflow[0] = 1;
     bw_rectangle rest = board->squares;
@@ -160,27 +155,23 @@ static bw_status count_modulo_word(ulong *count, const upright_board *board, nmo
     return job->status;
 }
 
-static bool applies(const bwi_formula *formula)
-{
-    const bwi_board_instance *instance = formula->instance;
-    return formula->basis->is_unit && bwi_rectangle_is_square(instance->start_box) &&
-           !instance->below_diagonal &&
-           !bwi_instance_blocks(instance, bwi_corner(instance->start_box)) &&
-           !bwi_rectangle_is_empty(formula->box) &&
-           instance->blocked.count <= BWI_MOST_BAND_RECTANGLES;
-}
-
 void bwi_bands_free(void *bands)
 {
     bwi_region_clear(&((upright_board *)bands)->blocked);
     bwi_free(bands);
 }
 
-/* False if the blocked squares take over a second to tidy. */
+/* False if the method does not apply, or the blocked squares take over a second to tidy. */
 static bool board_init(upright_board *board, const bwi_formula *formula)
 {
-    const bwi_region *blocked = &formula->instance->blocked;
+    const bwi_board_instance *instance = formula->instance;
+    const bwi_region *blocked = &instance->blocked;
     const bw_rectangle box = formula->box;
+    if (!formula->basis->is_unit || !bwi_rectangle_is_square(instance->start_box) ||
+        instance->below_diagonal ||
+        bwi_instance_blocks(instance, bwi_corner(instance->start_box)) ||
+        bwi_rectangle_is_empty(box) || blocked->count > BWI_MOST_BAND_RECTANGLES)
+        return false;
     const bwi_vector way = {formula->end.x - box.x_min, formula->end.y - box.y_min};
     *board = (upright_board){.squares = {0, FLINT_MIN(way.x, way.y), 0, FLINT_MAX(way.x, way.y)},
                              .has_diagonal = bwi_basis_has_third(formula->basis)};
@@ -230,7 +221,7 @@ bwi_bands *bwi_bands_plan(bwi_cost *cost, const bwi_formula *formula, mpz_srcptr
                           double bits)
 {
     upright_board *board = bwi_new(1, sizeof *board);
-    if (!applies(formula) || !board_init(board, formula)) {
+    if (!board_init(board, formula)) {
         bwi_bands_free(board);
         return NULL;
     }

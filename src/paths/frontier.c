@@ -23,16 +23,6 @@ typedef struct {
     size_t count, capacity; /* of both; the capacity is a power of two */
 } square_queue;
 
-static void queue_clear(square_queue *queue)
-{
-    for (size_t i = 0; i < queue->count; i++) {
-        mpz_clear(queue->heap[i]->count);
-        bwi_free(queue->heap[i]);
-    }
-    bwi_free(queue->heap);
-    bwi_free(queue->buckets);
-}
-
 /* The pointer to a square's entry, or to the NULL that ends its bucket. */
 static queued_square **place_of(const square_queue *queue, bwi_vector square)
 {
@@ -169,20 +159,13 @@ static void list_offers(search *s, bwi_vector square)
         qsort(s->offers, s->offer_count, sizeof *s->offers, compare_offers);
 }
 
-/* The most that the cone's height gains from a start to an end. */
-static double climb_of(const bwi_board_instance *instance)
-{
-    return (double)bwi_instance_gain(instance, instance->cone->edges[0]) +
-           (double)bwi_instance_gain(instance, instance->cone->edges[1]);
-}
-
 static bw_status spread(search *s)
 {
     const bwi_board_instance *instance = s->instance;
     const bwi_vector *edges = instance->cone->edges;
     const double lowest = (double)(bwi_least_on(edges[0], instance->start_box) +
                                    bwi_least_on(edges[1], instance->start_box));
-    const double per_height = 1 / (fmax(0, climb_of(instance)) + 1);
+    const double per_height = 1 / (bwi_paths_gain(instance, 0) + bwi_paths_gain(instance, 1) + 1);
     const double move_seconds = 2 * BWI_FRONTIER_MOVE_SECONDS;
     while (s->queue.count > 0) {
         const double done = ((double)s->queue.heap[0]->height - lowest) * per_height;
@@ -212,7 +195,12 @@ bw_status bwi_frontier_count(mpz_t count, const bwi_board_instance *instance, mp
     const bool has_begun = bwi_instance_visit(instance, false, instance->start_box, arrive, &s);
     const bw_status status = has_begun ? spread(&s) : s.job.status;
     mpz_clear(s.count);
-    queue_clear(&s.queue);
+    for (size_t i = 0; i < s.queue.count; i++) {
+        mpz_clear(s.queue.heap[i]->count);
+        bwi_free(s.queue.heap[i]);
+    }
+    bwi_free(s.queue.heap);
+    bwi_free(s.queue.buckets);
     bwi_free(s.offers);
     return status;
 }
@@ -224,8 +212,7 @@ bw_status bwi_frontier_count(mpz_t count, const bwi_board_instance *instance, mp
 static double squares_in_reach(const bwi_board_instance *instance, double starts)
 {
     const bwi_vector *edges = instance->cone->edges;
-    const double gains[] = {fmax(0, (double)bwi_instance_gain(instance, edges[0])),
-                            fmax(0, (double)bwi_instance_gain(instance, edges[1]))};
+    const double gains[] = {bwi_paths_gain(instance, 0), bwi_paths_gain(instance, 1)};
     const double cell = fabs((double)bwi_cross(edges[0], edges[1]));
     const bw_rectangle box = bwi_instance_path_box(instance);
     double area = bwi_rectangle_area(box);
@@ -258,8 +245,8 @@ bwi_cost bwi_frontier_cost(const bwi_board_instance *instance, mpz_srcptr modulu
     }
     /* Squares wait within one move's rise of the lowest, unless a slide or a start put them there.
      * The widest such band of a convex set holds at most twice its share. */
-    const double share =
-        instance->question->has_slides ? 1 : fmin(1, 2 * rise / fmax(climb_of(instance), 1));
+    const double climb = fmax(1, bwi_paths_gain(instance, 0) + bwi_paths_gain(instance, 1));
+    const double share = instance->question->has_slides ? 1 : fmin(1, 2 * rise / climb);
     const bwi_cells cells = {.kind = BWI_INTEGER_CELLS, .modulus = modulus};
     const double move_seconds = BWI_FRONTIER_MOVE_SECONDS + bwi_cell_seconds(cells, bits);
     return (bwi_cost){starts * BWI_FRONTIER_MOVE_SECONDS +

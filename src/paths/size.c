@@ -12,7 +12,7 @@ static const double GOLDEN_SECTION = 0.6180339887498949;
 /* A bound that is this low is good enough. */
 static const double SHORT_BITS = 128;
 
-static double gain_of(const bwi_board_instance *instance, size_t edge)
+double bwi_paths_gain(const bwi_board_instance *instance, size_t edge)
 {
     return fmax(0, (double)bwi_instance_gain(instance, instance->cone->edges[edge]));
 }
@@ -28,7 +28,8 @@ double bwi_paths_longest(const bwi_board_instance *instance)
     double least = INFINITY;
     for (size_t i = 0; i < instance->question->move_count; i++)
         least = fmin(least, rise_of(instance, 0, i) + rise_of(instance, 1, i));
-    return floor((gain_of(instance, 0) + gain_of(instance, 1)) / least) + instance->leaves;
+    return floor((bwi_paths_gain(instance, 0) + bwi_paths_gain(instance, 1)) / least) +
+           instance->leaves;
 }
 
 /* One weight may be within 10^-18 of 1, so what it leaves is found directly. */
@@ -58,7 +59,8 @@ static double bound_for(const bwi_board_instance *instance, double log_ratio)
         const double scale = exp((low + high) / 2);
         *(weights_fit(instance, scale * first, scale * second) ? &high : &low) = (low + high) / 2;
     }
-    return exp(high) * (first * gain_of(instance, 0) + second * gain_of(instance, 1)) / M_LN2;
+    return exp(high) *
+           (first * bwi_paths_gain(instance, 0) + second * bwi_paths_gain(instance, 1)) / M_LN2;
 }
 
 static double best_bound(const bwi_board_instance *instance)

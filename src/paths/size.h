@@ -7,6 +7,9 @@
  * nothing is in the way. */
 double bwi_paths_bits(const bwi_board_instance *instance);
 
+/* The most that one of the cone's edges gains from a start to an end, or 0. */
+double bwi_paths_gain(const bwi_board_instance *instance, size_t edge);
+
 /* The most moves that a path can have. */
 double bwi_paths_longest(const bwi_board_instance *instance);
 

@@ -21,6 +21,7 @@ static bw_status start_plan(bwi_plan *plan, size_t row, bwi_prepared_query *quer
     plan->method = method;
     plan->query = query;
     plan->goal = goal;
+    plan->context = query->context;
     plan->memo = &query->shared->memos[row];
     plan->to_beat = to_beat;
     plan->cost = BWI_OUT_OF_REACH;
@@ -94,13 +95,12 @@ static bool beats(const bwi_plan *plan, const bwi_plan *best)
 {
     if (best->method == NULL && !isfinite(best->cost.seconds))
         return true;
-    const bw_context *context = plan->query->context;
     const bwi_cost cost = standing(plan);
     const bwi_cost least = standing(best);
     const int lead = shared_groups(best) - shared_groups(plan);
-    if (lead != 0 && bwi_affordable(context, cost) && bwi_affordable(context, least))
+    if (lead != 0 && bwi_affordable(plan->context, cost) && bwi_affordable(plan->context, least))
         return lead > 0;
-    return bwi_is_better(cost, least, context);
+    return bwi_is_better(cost, least, plan->context);
 }
 
 static double seconds_to_beat(const bwi_choice *choice, const bw_context *context)
@@ -113,13 +113,12 @@ static double seconds_to_beat(const bwi_choice *choice, const bw_context *contex
 
 static bool is_worth_setting_up(const bwi_plan *plan, const bwi_choice *choice)
 {
-    const bw_context *context = plan->query->context;
     const bool is_known = isfinite(plan->cost.seconds);
-    const double to_beat = seconds_to_beat(choice, context);
-    if (!bwi_affordable(context, plan->setup) ||
+    const double to_beat = seconds_to_beat(choice, plan->context);
+    if (!bwi_affordable(plan->context, plan->setup) ||
         (plan->goal->is_dry_run && is_known && plan->setup.seconds > BWI_PLAN_SECONDS))
         return false;
-    if (bwi_affordable(context, plan->cost) && beats(plan, &choice->best))
+    if (bwi_affordable(plan->context, plan->cost) && beats(plan, &choice->best))
         return true;
     if (isinf(to_beat))
         return plan->setup.seconds <= (is_known ? BWI_REFUSAL_SECONDS : LONGEST_GAMBLE_SECONDS);
@@ -217,6 +216,7 @@ bw_status bwi_choose(bwi_choice *choice, bwi_prepared_query *query, const bwi_go
                         query->shared->formula_obstacle);
     if (choice->best.method == NULL) {
         choice->best.query = query;
+        choice->best.context = query->context;
         choice->goal = *goal;
     }
     const double quick = BWI_QUICK_SECONDS;
@@ -250,7 +250,7 @@ bool bwi_choice_is_allowed(const bwi_choice *choice)
     const bwi_plan *plan = &choice->best;
     return plan->method != NULL && !plan->is_refused &&
            (plan->goal->is_dry_run || !plan->is_estimate) &&
-           bwi_affordable(plan->query->context, cost_to_admit(plan));
+           bwi_affordable(plan->context, cost_to_admit(plan));
 }
 
 bool bwi_choice_beats(const bwi_choice *choice, const bwi_choice *other)
@@ -301,7 +301,7 @@ bw_status bwi_choice_admit(const bwi_choice *choice)
     if (bwi_choice_is_allowed(choice))
         return BW_OK;
     const bwi_plan *plan = &choice->best;
-    bw_context *context = plan->query->context;
+    bw_context *context = plan->context;
     if (plan->method == NULL && plan->goal->algorithm != BW_ALGORITHM_AUTO)
         return BWI_FAIL(
             context, BW_INVALID, "--algorithm %s does not apply: %s", NAMES[plan->goal->algorithm],

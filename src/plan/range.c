@@ -141,7 +141,7 @@ static double board_seconds(const range *r, uint64_t position)
         return INFINITY;
     if (bwi_query_is_walk(query))
         return bwi_linear_term_is_affordable(query) ? query->made.linear.build_seconds : INFINITY;
-    bwi_instance_widen_ends(&query->instance, (bwi_vector){r->first->end_x, r->first->end_y});
+    bwi_instance_widen_ends(&query->instance, r->first->end);
     if (bwi_instance_is_empty(&query->instance))
         return 0;
     bwi_sweep sweep = {.instance = &query->instance,

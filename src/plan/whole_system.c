@@ -15,10 +15,10 @@ bw_status bwi_whole_system(bwi_system *system, const bw_question *question, bw_c
         bwi_region_clear(&query.instance.ends);
     bwi_plan plan = {.method = &BWI_RECURRENCE,
                      .query = &query,
+                     .context = context,
                      .goal = &(bwi_goal){.kind = BWI_DIGITS},
                      .to_beat = INFINITY};
-    const bwi_linear_term *term = NULL;
-    BWI_TRY(bwi_plan_linear_term(&term, &plan));
+    BWI_TRY(bwi_plan_linear_term(&plan));
     if (plan.is_estimate && !plan.is_refused)
         BWI_TRY(bwi_admit(context, plan.cost, "finding the recurrence"));
     if (plan.is_estimate)

@@ -70,13 +70,11 @@ static void find_image(void *data, size_t index, uint32_t worker)
     (void)worker;
     search *s = data;
     nmod_poly_struct *image = &s->images[index];
-    nmod_berlekamp_massey_t massey;
-    nmod_berlekamp_massey_init(massey, image->mod.n);
+    BWI_TEMPORARY(nmod_berlekamp_massey, massey, image->mod.n);
     for (slong i = 0; i < 2 * s->bound; i++)
         nmod_berlekamp_massey_add_point(massey, fmpz_fdiv_ui(s->terms + i, image->mod.n));
     nmod_berlekamp_massey_reduce(massey);
     nmod_poly_make_monic(image, nmod_berlekamp_massey_V_poly(massey));
-    nmod_berlekamp_massey_clear(massey);
 }
 
 /* An unlucky prime gives too low a degree, never too high a one. */
@@ -194,12 +192,6 @@ static bwi_progression choose_sampling(const bwi_system *system)
     if (live_count == 1)
         return (bwi_progression){live, system->period, 2 * bound};
     return (bwi_progression){0, 1, 2 * FLINT_MIN(bound * system->period, system->order_bound)};
-}
-
-uint64_t bwi_recurrence_find_bound(const bwi_system *system)
-{
-    const bwi_progression indexes = choose_sampling(system);
-    return indexes.count / 2 * indexes.stride;
 }
 
 bwi_table_plan bwi_recurrence_find_plan(const bwi_system *system, uint32_t threads)

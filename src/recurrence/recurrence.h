@@ -55,8 +55,6 @@ void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, con
 bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, bwi_table_plan plan,
                               bw_context *context);
 bwi_table_plan bwi_recurrence_find_plan(const bwi_system *system, uint32_t threads);
-/* The bound on the order that the proof rests on. It checks twice as many terms. */
-uint64_t bwi_recurrence_find_bound(const bwi_system *system);
 /* A bound on the degree of the minimal polynomial of A^period on any one class. The class's size is
  * another. */
 uint32_t bwi_class_order_bound(const bwi_system *system);

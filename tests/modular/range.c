@@ -67,7 +67,7 @@ START_TEST(subsequences_agree_with_single_terms)
         bwi_residues *part = NULL;
         assert_ok(bwi_residues_subsequence(&part, whole, every, k, test_context));
         bwi_residues_free(whole);
-        assert_ok(bwi_residues_term(got, part, &n, test_context));
+        assert_ok(bwi_residues_term(got, part, &n, 1, test_context));
         mpz_addmul(k, every, n.value);
         flint_term(wanted, &sequence, k, modulus);
         assert_mpz_eq(got, wanted);

@@ -14,7 +14,7 @@ static void assert_term(bwi_residues *residues, const bwi_term_index *k, const m
 {
     mpz_t got;
     mpz_init(got);
-    const bw_status status = bwi_residues_term(got, residues, k, test_context);
+    const bw_status status = bwi_residues_term(got, residues, k, 1, test_context);
     if (status != BW_OK || mpz_cmp(got, wanted) != 0) {
         assert_ok(status);
         assert_mpz_eq(got, wanted);
@@ -170,7 +170,7 @@ START_TEST(only_a_power_needs_the_primes_of_the_modulus)
     bwi_residues *residues = reduced_sequence(&sequence, modulus);
     bwi_term_index k;
     random_power(&k, written);
-    assert_status(bwi_residues_term(wanted, residues, &k, test_context), BW_LIMIT);
+    assert_status(bwi_residues_term(wanted, residues, &k, 1, test_context), BW_LIMIT);
     ck_assert_ptr_nonnull(strstr(bw_context_message(test_context), "primes of the modulus"));
     k.is_power = false;
     mpz_set_ui(k.value, 100000);
@@ -206,9 +206,9 @@ static void answer_query(void *data, size_t i, uint32_t worker)
     mpz_powm(fives, fives, job->k[i].value, job->modulus);
     (i % 2 ? mpz_sub : mpz_add)(threes, threes, fives);
     mpz_mod(threes, threes, job->modulus);
-    job->right[i] =
-        bwi_residues_term(got, job->sequences[i % 2], &job->k[i], job->contexts[worker]) == BW_OK &&
-        mpz_cmp(got, threes) == 0;
+    job->right[i] = bwi_residues_term(got, job->sequences[i % 2], &job->k[i], 1,
+                                      job->contexts[worker]) == BW_OK &&
+                    mpz_cmp(got, threes) == 0;
     mpz_clears(got, threes, fives, NULL);
 }
 
@@ -280,9 +280,9 @@ START_TEST(long_work_is_refused_or_can_be_cancelled)
     bwi_term_index k;
     bwi_term_index_init(&k);
     mpz_ui_pow_ui(k.value, 3, 50000);
-    assert_status(bwi_residues_term(residue, residues, &k, test_context), BW_CANCELLED);
+    assert_status(bwi_residues_term(residue, residues, &k, 1, test_context), BW_CANCELLED);
     bw_context_set_max_seconds(test_context, 1e-4);
-    assert_status(bwi_residues_term(residue, residues, &k, test_context), BW_LIMIT);
+    assert_status(bwi_residues_term(residue, residues, &k, 1, test_context), BW_LIMIT);
     bwi_term_index_clear(&k);
     bwi_residues_free(residues);
     bwi_linear_recurrence_clear(&sequence);

@@ -39,12 +39,12 @@ static void describe(bwi_string *text, const bwi_request *request)
     bwi_solver_init(&solver, request, NULL, test_context);
     assert_ok(bwi_solver_set(&solver, &request->row));
     for (int i = 0; i <= solver.is_range && solver.query->has_end; i++) {
-        append_bound(text, (i == 0 ? solver.query : solver.stride)->end_x, ",");
-        append_bound(text, (i == 0 ? solver.query : solver.stride)->end_y, " ");
+        append_bound(text, (i == 0 ? solver.query : solver.stride)->end.x, ",");
+        append_bound(text, (i == 0 ? solver.query : solver.stride)->end.y, " ");
     }
     if (solver.query->has_horse) {
-        append_bound(text, solver.query->horse_x, ",");
-        append_bound(text, solver.query->horse_y, " ");
+        append_bound(text, solver.query->horse.x, ",");
+        append_bound(text, solver.query->horse.y, " ");
     }
     if (request->family == BW_WALKS)
         append_bound(text, mpz_get_si(solver.query->length.value), " ");

@@ -268,9 +268,9 @@ static bool one_based(judge_trial *trial, uint32_t variant)
     (void)variant;
     const bwi_request *request = trial->request;
     bw_query moved = *trial->query;
-    bw_query_set_end(&moved, moved.end_x - 1, moved.end_y - 1);
+    bw_query_set_end(&moved, moved.end.x - 1, moved.end.y - 1);
     return request->problem == BWI_COMMAND_KNIGHT && request->fields.origin == 0 &&
-           is_modest(moved.end_x, moved.end_y) &&
+           is_modest(moved.end.x, moved.end.y) &&
            count_cheaply(&trial->mistaken, trial, request->question, &moved);
 }
 
@@ -332,8 +332,8 @@ static bool no_revisit(judge_trial *trial, uint32_t variant)
     if (trial->request->problem != BWI_COMMAND_KNIGHT || !is_plain(trial->request) || width == 0 ||
         height > MAX_SQUARES / width)
         return false;
-    const int64_t x = trial->query->end_x;
-    const int64_t y = trial->query->end_y;
+    const int64_t x = trial->query->end.x;
+    const int64_t y = trial->query->end.y;
     const uint64_t moves = bwi_index_word(&trial->query->length);
     if (x < 0 || x >= width || y < 0 || y >= height || moves == 0 || moves > MAX_MOVES)
         return false;
@@ -354,12 +354,12 @@ static bool find_horse(bwi_vector *horse, const judge_trial *trial)
     const bwi_request *request = trial->request;
     const bw_query *query = trial->query;
     if (request->problem == BWI_COMMAND_PAWN)
-        *horse = (bwi_vector){query->horse_x, query->horse_y};
+        *horse = (bwi_vector){query->horse.x, query->horse.y};
     else if (request->problem == BWI_COMMAND_PATHS && request->horse_count > 0 && is_plain(request))
         *horse = request->horses[0];
     else
         return false;
-    return is_modest(horse->x, horse->y) && is_modest(query->end_x, query->end_y);
+    return is_modest(horse->x, horse->y) && is_modest(query->end.x, query->end.y);
 }
 
 static bw_question *question_without_horse(const bwi_request *request)
@@ -391,17 +391,17 @@ static void mark(bw_question *question, const bw_query *query, bwi_vector horse,
     const bool is_horse = offset[0] == 0 && offset[1] == 0;
     const bool is_missed =
         variant == HORSE_IGNORED || (variant == HORSE_SQUARE && is_horse) ||
-        (variant == FAR_EDGE_UNMARKED && !is_horse && (x >= query->end_x || y >= query->end_y)) ||
-        (variant == END_IGNORED && x == query->end_x && y == query->end_y);
+        (variant == FAR_EDGE_UNMARKED && !is_horse && (x >= query->end.x || y >= query->end.y)) ||
+        (variant == END_IGNORED && x == query->end.x && y == query->end.y);
     if (!is_missed)
         bw_question_block(question, variant == HORSE_SWAPPED ? bwi_square(y, x) : bwi_square(x, y));
     if (variant != EDGE_NOT_CUT)
         return;
     /* An edge that is 1 again past a blocked square has one more start there. */
     bw_question_add_starts(question, bwi_square(0, 0));
-    if (y == 0 && x >= 0 && x < query->end_x)
+    if (y == 0 && x >= 0 && x < query->end.x)
         bw_question_add_starts(question, bwi_square(x + 1, 0));
-    if (x == 0 && y >= 0 && y < query->end_y)
+    if (x == 0 && y >= 0 && y < query->end.y)
         bw_question_add_starts(question, bwi_square(0, y + 1));
 }
 
@@ -433,8 +433,7 @@ static bool marker_printed(judge_trial *trial, uint32_t variant)
     (void)variant;
     bwi_vector horse;
     set_word(&trial->mistaken, -1);
-    return find_horse(&horse, trial) &&
-           judge_horse_blocks(horse, (bwi_vector){trial->query->end_x, trial->query->end_y});
+    return find_horse(&horse, trial) && judge_horse_blocks(horse, trial->query->end);
 }
 
 /* ---- The table ---- */

@@ -12,16 +12,14 @@ static bw_status plan_integers(bwi_plan *plan)
 {
     const bwi_formula *formula = bwi_plan_formula(plan);
     if (formula != NULL)
-        adopt(plan,
-              bwi_formula_in_integers(formula, plan->goal->modulus, plan->query->context->threads));
+        adopt(plan, bwi_formula_in_integers(formula, plan->goal->modulus, plan->context->threads));
     return BW_OK;
 }
 
 static bw_status run_integers(const bwi_plan *plan, bwi_destination result)
 {
-    bwi_prepared_query *query = plan->query;
-    return bwi_formula_count(result.count->binary, &query->formula, plan->data, NULL,
-                             query->context);
+    return bwi_formula_count(result.count->binary, &plan->query->formula, plan->data, NULL,
+                             plan->context);
 }
 
 const bwi_method BWI_INTEGER_BINOMIALS = {.name = "binomials",
@@ -43,7 +41,7 @@ static bw_status plan_prime_factors(bwi_plan *plan)
         return BW_OK;
     if (goal->kind == BWI_COUNT) {
         bwi_factoring_plan *factoring = bwi_plan_data(plan, sizeof *factoring);
-        *factoring = bwi_factoring_plan_of(sum, goal->modulus, plan->query->context->threads);
+        *factoring = bwi_factoring_plan_of(sum, goal->modulus, plan->context->threads);
         plan->cost = factoring->cost;
         return BW_OK;
     }
@@ -60,7 +58,7 @@ static bw_status plan_prime_factors(bwi_plan *plan)
 static bw_status run_prime_factors(const bwi_plan *plan, bwi_destination result)
 {
     if (plan->goal->kind == BWI_COUNT)
-        return bwi_binomial_sum_by_factors(result.count, plan->data, plan->query->context);
+        return bwi_binomial_sum_by_factors(result.count, plan->data, plan->context);
     mpz_set_ui(result.valuation->exponent, *(const uint64_t *)plan->data);
     result.valuation->is_certain = true;
     return BW_OK;
@@ -85,8 +83,7 @@ static bw_status plan_balls(bwi_plan *plan)
     if (plan->obstacle == NULL || bwi_offer_formula(plan->query, NULL) == NULL)
         return BW_OK;
     plan->obstacle = NULL;
-    adopt(plan,
-          bwi_formula_in_balls(&plan->query->formula, precision, plan->query->context->threads));
+    adopt(plan, bwi_formula_in_balls(&plan->query->formula, precision, plan->context->threads));
     return BW_OK;
 }
 

@@ -35,7 +35,7 @@ static bw_status split(const bwi_plan *plan, const mpz_t value, bwi_factor_effor
     bwi_modulus *known = bwi_memo_find(memo, is_of, value);
     if (known != NULL && known->effort >= effort)
         return BW_OK;
-    BWI_TRY(bwi_modulus_new(&known, value, effort, plan->query->context));
+    BWI_TRY(bwi_modulus_new(&known, value, effort, plan->context));
     bwi_memo_add(memo, known, bwi_modulus_free);
     return BW_OK;
 }
@@ -49,7 +49,7 @@ static part_plan plan_integers(const bwi_plan *plan, bwi_modulus_part *part,
                                bwi_factorial_kind kind)
 {
     const split_plan *whole = plan->data;
-    const uint32_t threads = plan->query->context->threads;
+    const uint32_t threads = plan->context->threads;
     const double forming = bwi_binomial_sum_seconds(plan->query);
     part_plan made = {.kind = kind, .sum = bwi_offer_binomial_sum(plan->query, NULL)};
     made.need =
@@ -73,7 +73,7 @@ static void plan_part(part_plan *best, const bwi_plan *plan, bwi_modulus_part *p
 {
     const split_plan *whole = plan->data;
     const bwi_formula *formula = whole->formula;
-    const bw_context *context = plan->query->context;
+    const bw_context *context = plan->context;
     best->cost = BWI_OUT_OF_REACH;
     if (formula != NULL && bwi_power_is_word(&part->q)) {
         best->kind = BWI_BY_WORD_TABLE;
@@ -160,16 +160,15 @@ static bw_status run_part(mpz_t residue, const bwi_plan *plan, size_t index)
     const split_plan *whole = plan->data;
     const part_plan *chosen = &whole->parts[index];
     bwi_modulus_part *part = &whole->modulus->parts[index];
-    bw_context *context = plan->query->context;
     const bwi_p_free_factorials *factorials = NULL;
-    BWI_TRY(
-        bwi_factorials_get(&factorials, whole->modulus, part, chosen->kind, chosen->need, context));
+    BWI_TRY(bwi_factorials_get(&factorials, whole->modulus, part, chosen->kind, chosen->need,
+                               plan->context));
     if (chosen->rent_seconds > 0)
         bwi_rent_pay(plan->rent, chosen->rent_seconds);
     if (chosen->sum != NULL)
         return bwi_binomial_sum_by_factorials(residue, chosen->sum, whole->shift, factorials,
-                                              context);
-    return bwi_formula_count(residue, whole->formula, &chosen->formula, factorials, context);
+                                              plan->context);
+    return bwi_formula_count(residue, whole->formula, &chosen->formula, factorials, plan->context);
 }
 
 static bw_status run_factorials(const bwi_plan *plan, bwi_destination result)
@@ -209,9 +208,8 @@ static bw_status blame_modulus(const bwi_plan *plan)
 {
     const split_plan *whole = plan->data;
     const bwi_formula *formula = whole->formula;
-    bw_context *context = plan->query->context;
     if (formula != NULL &&
-        !bwi_affordable(context,
+        !bwi_affordable(plan->context,
                         bwi_formula_cost(formula, formula->run_terms * BWI_RATE(cache_miss),
                                          sizeof(uint64_t), 1)))
         return BW_OK;
@@ -219,7 +217,7 @@ static bw_status blame_modulus(const bwi_plan *plan)
     if (mpz_cmp_ui(whole->modulus->unsplit, 1) != 0) {
         name_factor(name, whole->modulus->unsplit, 1);
         return BWI_FAIL(
-            context, BW_LIMIT,
+            plan->context, BW_LIMIT,
             "the modulus's factor %s could not be split, and is too large for binomials this long",
             name);
     }
@@ -231,7 +229,7 @@ static bw_status blame_modulus(const bwi_plan *plan)
             work, sizeof work,
             "the modulus's factor %s is too large for binomials this long: the count modulo it",
             name);
-        BWI_TRY(bwi_admit(context, whole->parts[i].cost, work));
+        BWI_TRY(bwi_admit(plan->context, whole->parts[i].cost, work));
     }
     return BW_OK;
 }

@@ -121,7 +121,7 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
     return BW_OK;
 }
 
-bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan)
+bw_status bwi_plan_linear_term(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
     const bwi_linear_term *offered = &query->made.linear;
@@ -140,7 +140,7 @@ bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan)
     else if (offered->sequence->model.system.states == 0)
         plan->obstacle = "the counts are all 0";
     else
-        *term = offered;
+        plan->term = offered;
     return BW_OK;
 }
 
@@ -153,8 +153,7 @@ bool bwi_range_indexes_init(bwi_range_indexes *indexes, bwi_plan *plan)
     mpz_init_set(indexes->step, stride->length.value);
     if (!last->made.linear.is_strip) {
         bwi_index_set(&indexes->first, &plan->goal->first->length);
-    } else if (bwi_strip_index_step(indexes->step, last->made.opened_strip,
-                                    (bwi_vector){stride->end_x, stride->end_y})) {
+    } else if (bwi_strip_index_step(indexes->step, last->made.opened_strip, stride->end)) {
         bwi_index_set(&indexes->first, last->made.linear.k);
         mpz_submul_ui(indexes->first.value, indexes->step, plan->goal->terms - 1);
     } else {

@@ -78,8 +78,9 @@ typedef struct {
     const bwi_method *method;
     bwi_prepared_query *query;
     const bwi_goal *goal;
-    bwi_memo *memo; /* the method's own, for this question */
-    double to_beat; /* in seconds */
+    bw_context *context; /* the query's */
+    bwi_memo *memo;      /* the method's own, for this question */
+    double to_beat;      /* in seconds */
 
     /* Set by the method. The cost starts out of reach. */
     const char *obstacle; /* why it does not apply, as a clause */
@@ -89,6 +90,7 @@ typedef struct {
     bool is_estimate; /* its sequence is not built, so it cannot be run */
     bool is_refused;  /* nor can that be built: query->refusal says why */
     bool streams;     /* the terms come as they are made, so only one need be affordable */
+    const bwi_linear_term *term;
     uint32_t sources; /* groups */
 
     /* The part of the cost that later queries would be spared, and what earlier ones have paid for
@@ -149,8 +151,8 @@ const bwi_board_instance *bwi_plan_paths(bwi_plan *plan);
 bwi_formula *bwi_plan_formula(bwi_plan *plan);
 const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan);
 
-/* Sets *term only if it has its sequence. Otherwise the plan is complete. */
-bw_status bwi_plan_linear_term(const bwi_linear_term **term, bwi_plan *plan);
+/* Sets plan->term only if that has its sequence. Otherwise the plan is complete. */
+bw_status bwi_plan_linear_term(bwi_plan *plan);
 
 /* For a range on that sequence: the index of its first term, and the step to the next. */
 typedef struct {

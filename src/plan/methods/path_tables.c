@@ -24,11 +24,6 @@ static bool ends_share_a_board(const bwi_plan *plan)
             (cone->span.x_min == 0 && cone->span.y_min == 0 && !cone->wraps_x && !cone->wraps_y));
 }
 
-static bwi_vector corner_of(const bw_query *query)
-{
-    return (bwi_vector){query->end_x, query->end_y};
-}
-
 /* As bwi_plan_paths. A range and a table are of the query's own paths. */
 static const bwi_board_instance *take_paths(bwi_plan *plan)
 {
@@ -48,7 +43,7 @@ static bwi_cost plan_range(sweep_plan *made, const bwi_goal *goal, const bw_cont
     bwi_sweep *sweep = &made->sweep;
     made->all_ends = *sweep->instance;
     sweep->instance = &made->all_ends;
-    bwi_instance_widen_ends(&made->all_ends, corner_of(goal->first));
+    bwi_instance_widen_ends(&made->all_ends, goal->first->end);
     if (bwi_instance_is_empty(&made->all_ends))
         return BWI_OUT_OF_REACH;
     sweep->bits = bwi_paths_bits(&made->all_ends);
@@ -63,7 +58,6 @@ static bwi_cost plan_range(sweep_plan *made, const bwi_goal *goal, const bw_cont
 static bw_status plan_sweep(bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
-    const bw_context *context = plan->query->context;
     const bwi_board_instance *paths = take_paths(plan);
     if (paths == NULL)
         return BW_OK;
@@ -73,13 +67,13 @@ static bw_status plan_sweep(bwi_plan *plan)
                        ? (bwi_cells){.kind = BWI_BALL_CELLS, .precision = goal->precision}
                        : bwi_cells_modulo(goal->modulus);
     if (goal->kind == BWI_PROGRESSION) {
-        plan->cost = plan_range(plan->data, goal, context);
+        plan->cost = plan_range(plan->data, goal, plan->context);
     } else if (goal->kind == BWI_ALL_ENDS) {
         sweep->bits = bwi_paths_bits(paths);
-        plan->cost = bwi_listing_plan(sweep, context);
+        plan->cost = bwi_listing_plan(sweep, plan->context);
     } else {
         sweep->bits = sweep->cells.kind == BWI_WORD_CELLS ? 0 : bwi_query_path_bits(plan->query);
-        bwi_sweep_plan(sweep, context);
+        bwi_sweep_plan(sweep, plan->context);
         plan->cost = sweep->cost;
     }
     return BW_OK;
@@ -88,16 +82,16 @@ static bw_status plan_sweep(bwi_plan *plan)
 static bw_status run_range(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_sweep *sweep = plan->data;
-    const bwi_vector first = corner_of(plan->goal->first);
-    const bwi_vector stride = corner_of(plan->goal->stride);
+    const bwi_vector first = plan->goal->first->end;
+    const bwi_vector stride = plan->goal->stride->end;
     BWI_SCOPED(bwi_cell_array_clear)
     bwi_cell_array counts = bwi_cell_zeros(sweep->cells, plan->goal->terms);
-    BWI_TRY(bwi_sweep_count(counts, sweep, first, stride, plan->query->context));
+    BWI_TRY(bwi_sweep_count(counts, sweep, first, stride, plan->context));
     BWI_TEMPORARY(mpz, count);
     for (int64_t i = 0; i < (int64_t)counts.count; i++) {
         const uint32_t note = bwi_instance_end_note(
             sweep->instance, (bwi_vector){first.x + i * stride.x, first.y + i * stride.y});
-        plan->query->context->notes |= note;
+        plan->context->notes |= note;
         if (note != 0)
             mpz_set_ui(count, 0);
         else
@@ -111,14 +105,13 @@ static bw_status run_range(const bwi_plan *plan, bwi_destination result)
 static bw_status run_sweep(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_sweep *sweep = plan->data;
-    bw_context *context = plan->query->context;
     if (plan->goal->kind == BWI_PROGRESSION)
         return run_range(plan, result);
     if (plan->goal->kind == BWI_ALL_ENDS)
-        return bwi_paths_list(result.take_cell, result.data, sweep, context);
+        return bwi_paths_list(result.take_cell, result.data, sweep, plan->context);
     BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array count = bwi_cell_zeros(sweep->cells, 1);
     BWI_TRY(bwi_sweep_count(count, sweep, bwi_corner(sweep->instance->end_box), (bwi_vector){0, 0},
-                            context));
+                            plan->context));
     if (plan->goal->kind == BWI_DIGITS)
         bwi_digits_read(result.digits, count.items, plan->goal->precision);
     else
@@ -143,8 +136,7 @@ static bw_status plan_frontier(bwi_plan *plan)
     /* Paths that were found to be cut off most likely die out at once, which only the frontier
      * sees. */
     if ((plan->goal->avoided & BWI_GROUP_ZERO) != 0 &&
-        plan->query->shared->formula_obstacle != NULL &&
-        bwi_affordable(plan->query->context, plan->cost))
+        plan->query->shared->formula_obstacle != NULL && bwi_affordable(plan->context, plan->cost))
         plan->cost.seconds = fmin(plan->cost.seconds, WORTH_PRICING_SECONDS);
     return BW_OK;
 }
@@ -152,7 +144,7 @@ static bw_status plan_frontier(bwi_plan *plan)
 static bw_status run_frontier(const bwi_plan *plan, bwi_destination result)
 {
     return bwi_frontier_count(result.count->binary, bwi_offer_paths(plan->query, NULL),
-                              plan->goal->modulus, plan->query->context);
+                              plan->goal->modulus, plan->context);
 }
 
 const bwi_method BWI_FRONTIER = {.name = "frontier",
@@ -179,7 +171,7 @@ static bw_status plan_bands(bwi_plan *plan)
 
 static bw_status run_bands(const bwi_plan *plan, bwi_destination result)
 {
-    return bwi_bands_count(result.count->binary, plan->data, plan->query->context);
+    return bwi_bands_count(result.count->binary, plan->data, plan->context);
 }
 
 const bwi_method BWI_BANDS = {.name = "bands",

@@ -40,9 +40,9 @@ static bw_status plan_squares(bwi_plan *plan)
 static bw_status run_squares(const bwi_plan *plan, bwi_destination result)
 {
     if (plan->goal->kind == BWI_COUNT)
-        return bwi_matrix_term(result.count->binary, plan->data, plan->query->context);
+        return bwi_matrix_term(result.count->binary, plan->data, plan->context);
     BWI_TEMPORARY(arb, ball);
-    BWI_TRY(bwi_matrix_ball(ball, plan->data, plan->query->context));
+    BWI_TRY(bwi_matrix_ball(ball, plan->data, plan->context));
     bwi_digits_read(result.digits, ball, plan->goal->precision);
     return BW_OK;
 }
@@ -71,7 +71,7 @@ static bw_status plan_recurrences(bwi_plan *plan)
 static bw_status run_recurrences(const bwi_plan *plan, bwi_destination result)
 {
     return bwi_piecewise_residue(result.count->binary, &plan->query->piecewise, plan->goal->modulus,
-                                 plan->query->context);
+                                 plan->context);
 }
 
 const bwi_method BWI_PIECEWISE_RECURRENCES = {.name = "strip-recurrences",

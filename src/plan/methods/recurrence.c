@@ -107,8 +107,8 @@ static bwi_cost solved_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_
         return bwi_recurrence_digits_cost((slong)order, term->k, goal->precision, threads);
     if (goal->modulus == NULL)
         return exact_term_cost(plan, term, threads);
-    return bwi_residues_term_cost(order, term->sequence->model.system.period, goal->modulus,
-                                  term->k);
+    return bwi_powers_cost(goal->modulus, ceil((double)order / term->sequence->model.system.period),
+                           term->k);
 }
 
 static bw_status plan_recurrence(bwi_plan *plan)
@@ -118,11 +118,11 @@ static bw_status plan_recurrence(bwi_plan *plan)
         plan->obstacle = "a residue may settle the valuation";
         return BW_OK;
     }
-    const bwi_linear_term *term = NULL;
-    BWI_TRY(bwi_plan_linear_term(&term, plan));
+    BWI_TRY(bwi_plan_linear_term(plan));
+    const bwi_linear_term *term = plan->term;
     if (term == NULL)
         return BW_OK;
-    const uint32_t threads = plan->query->context->threads;
+    const uint32_t threads = plan->context->threads;
     if (goal->kind == BWI_ALL_ENDS) {
         plan->cost = vector_cost(plan, term, threads);
         return BW_OK;
@@ -152,8 +152,7 @@ static bw_status solve(const bwi_plan *plan)
     const recurrence_plan *parts = plan->data;
     if (plan->rent == NULL)
         return BW_OK;
-    return bwi_sequence_solve(plan->query->made.linear.sequence, &parts->finding,
-                              plan->query->context);
+    return bwi_sequence_solve(plan->term->sequence, &parts->finding, plan->context);
 }
 
 /* Each state in turn is the one end. */
@@ -179,9 +178,9 @@ static bw_status exact_vector(fmpz *vector, const bwi_linear_term *term, bw_cont
 static bw_status run_recurrence(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_goal *goal = plan->goal;
-    const bwi_linear_term *term = &plan->query->made.linear;
+    const bwi_linear_term *term = plan->term;
     recurrence_plan *parts = plan->data;
-    bw_context *context = plan->query->context;
+    bw_context *context = plan->context;
     if (goal->kind == BWI_ALL_ENDS)
         return goal->modulus == NULL
                    ? exact_vector(result.vector, term, context)
@@ -192,7 +191,7 @@ static bw_status run_recurrence(const bwi_plan *plan, bwi_destination result)
         bwi_residues *residues = NULL;
         BWI_TRY(bwi_sequence_residues(&residues, term->sequence, goal->modulus, context));
         return goal->kind == BWI_COUNT
-                   ? bwi_residues_term(result.count->binary, residues, term->k, context)
+                   ? bwi_residues_term(result.count->binary, residues, term->k, 1, context)
                    : bwi_residues_range(result.take_term, result.data, residues,
                                         &parts->range.first, parts->range.step, goal->terms,
                                         context);

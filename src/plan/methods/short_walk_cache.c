@@ -63,8 +63,8 @@ static const char *obstacle_to(const bwi_plan *plan)
     if (question->family != BW_WALKS || bwi_index_word(&query->length) >= LONGEST_WALK)
         return "it is for short walks";
     if (!query->has_end || bwi_question_has(question, BW_FIRST_ARRIVAL) ||
-        !bwi_rectangle_contains(question->board, query->end_x, query->end_y) ||
-        bwi_question_is_blocked(question, query->end_x, query->end_y))
+        !bwi_rectangle_contains(question->board, query->end.x, query->end.y) ||
+        bwi_question_is_blocked(question, query->end.x, query->end.y))
         return "it is for walks to one free square that the query gives";
     const bool is_free = plan->goal->algorithm == BW_ALGORITHM_AUTO && !plan->query->is_cross_check;
     return is_free ? NULL : "an algorithm is asked for by name";
@@ -146,8 +146,7 @@ static bool is_due(table *walks, bwi_cost cost, const bwi_plan *plan)
     double held = cost.bytes;
     for (const bwi_memo_node *node = plan->memo->newest; node != NULL; node = node->older)
         held += ((const table *)node->item)->bytes;
-    const bw_context *context = plan->query->context;
-    if (held > bwi_cache_budget(context) || !bwi_affordable(context, cost))
+    if (held > bwi_cache_budget(plan->context) || !bwi_affordable(plan->context, cost))
         return false;
     if (bwi_rent_owed(&walks->rent, cost.seconds) > 0)
         walks->price = cost.seconds;
@@ -157,7 +156,7 @@ static bool is_due(table *walks, bwi_cost cost, const bwi_plan *plan)
 /* The price of the counts is known only once the graph has been paid for. */
 static bw_status build(table *walks, const bwi_plan *plan)
 {
-    bw_context *context = plan->query->context;
+    bw_context *context = plan->context;
     BWI_SCOPED(bwi_instance_clear) bwi_board_instance instance;
     BWI_TRY(bwi_instance_init(&instance, plan->query->shared->question, NULL, context));
     BWI_TRY(bwi_check_reach(instance.question, walks->height, context));
@@ -200,10 +199,9 @@ static bw_status look_up(const bwi_plan *plan, bwi_destination result)
     const table *walks = plan->data;
     const bw_query *query = plan->query->query;
     BWI_TEMPORARY(fmpz, sum);
-    bwi_all_ends_add_count(sum, &walks->ends,
-                           walks->counts +
-                               bwi_index_word(&query->length) * walks->ends.system.states,
-                           (bwi_vector){query->end_x, query->end_y});
+    bwi_all_ends_add_count(
+        sum, &walks->ends,
+        walks->counts + bwi_index_word(&query->length) * walks->ends.system.states, query->end);
     fmpz_get_mpz(result.count->binary, sum);
     return BW_OK;
 }

@@ -15,12 +15,12 @@ static const double LEAST_PRODUCTS = 40;
 
 static const bwi_system *system_of(const bwi_plan *plan)
 {
-    return &plan->query->made.linear.sequence->model.system;
+    return &plan->term->sequence->model.system;
 }
 
 static uint64_t steps_of(const bwi_plan *plan)
 {
-    return bwi_index_word(plan->query->made.linear.k);
+    return bwi_index_word(plan->term->k);
 }
 
 /* A stream admits its memory as it grows. Its own cost is that of two terms, so that a huge stride
@@ -28,7 +28,7 @@ static uint64_t steps_of(const bwi_plan *plan)
 static void plan_stream(bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
-    const uint32_t threads = plan->query->context->threads;
+    const uint32_t threads = plan->context->threads;
     BWI_SCOPED(bwi_range_indexes_clear) bwi_range_indexes range;
     if (!bwi_range_indexes_init(&range, plan) || bwi_index_word(&range.first) == BWI_UNLIMITED ||
         mpz_cmp_ui(range.step, BWI_UNLIMITED) >= 0)
@@ -43,11 +43,11 @@ static void plan_stream(bwi_plan *plan)
 
 static bw_status plan_table(bwi_plan *plan)
 {
-    const bwi_linear_term *term = NULL;
-    BWI_TRY(bwi_plan_linear_term(&term, plan));
-    if (term != NULL && plan->goal->kind == BWI_PROGRESSION)
+    BWI_TRY(bwi_plan_linear_term(plan));
+    if (plan->term != NULL && plan->goal->kind == BWI_PROGRESSION)
         plan_stream(plan);
-    if (term == NULL || plan->goal->kind == BWI_PROGRESSION || steps_of(plan) == BWI_UNLIMITED)
+    if (plan->term == NULL || plan->goal->kind == BWI_PROGRESSION ||
+        steps_of(plan) == BWI_UNLIMITED)
         return BW_OK;
     const bwi_system *system = system_of(plan);
     const double sums = (double)bwi_system_edges(system) / system->period * (double)steps_of(plan);
@@ -55,7 +55,7 @@ static bw_status plan_table(bwi_plan *plan)
         return BW_OK;
     bwi_table_plan *table = bwi_plan_data(plan, sizeof *table);
     *table = bwi_table_plan_of(system, steps_of(plan), plan->goal->modulus,
-                               plan->goal->kind == BWI_COUNT, plan->query->context->threads);
+                               plan->goal->kind == BWI_COUNT, plan->context->threads);
     plan->cost = table->cost;
     return BW_OK;
 }
@@ -63,7 +63,7 @@ static bw_status plan_table(bwi_plan *plan)
 static bw_status run_table(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_table_plan *table = plan->data;
-    bw_context *context = plan->query->context;
+    bw_context *context = plan->context;
     if (plan->goal->kind == BWI_COUNT)
         return bwi_table_term(result.count->binary, table, context);
     if (plan->goal->kind == BWI_ALL_ENDS)
@@ -89,9 +89,8 @@ const bwi_method BWI_TABLE = {.name = "table",
 
 static bw_status plan_reference(bwi_plan *plan)
 {
-    const bwi_linear_term *term = NULL;
-    BWI_TRY(bwi_plan_linear_term(&term, plan));
-    if (term != NULL && steps_of(plan) != BWI_UNLIMITED)
+    BWI_TRY(bwi_plan_linear_term(plan));
+    if (plan->term != NULL && steps_of(plan) != BWI_UNLIMITED)
         plan->cost = bwi_reference_cost(system_of(plan), steps_of(plan), plan->goal->modulus);
     return BW_OK;
 }
@@ -99,7 +98,7 @@ static bw_status plan_reference(bwi_plan *plan)
 static bw_status run_reference(const bwi_plan *plan, bwi_destination result)
 {
     return bwi_reference_term(result.count->binary, system_of(plan), steps_of(plan),
-                              plan->goal->modulus, plan->query->context);
+                              plan->goal->modulus, plan->context);
 }
 
 const bwi_method BWI_REFERENCE_TABLE = {.name = "plain-table",
@@ -114,20 +113,19 @@ const bwi_method BWI_REFERENCE_TABLE = {.name = "plain-table",
 
 static bw_status plan_matrix(bwi_plan *plan)
 {
-    const bwi_linear_term *term = NULL;
-    BWI_TRY(bwi_plan_linear_term(&term, plan));
-    if (term == NULL || term->k->is_power)
+    BWI_TRY(bwi_plan_linear_term(plan));
+    if (plan->term == NULL || plan->term->k->is_power)
         return BW_OK;
     const double side = bwi_class_size(system_of(plan), 0);
     const double products =
-        side * side * fmax(LEAST_PRODUCTS, side * (bwi_index_bits(term->k) - log2(side + 1)));
+        side * side * fmax(LEAST_PRODUCTS, side * (bwi_index_bits(plan->term->k) - log2(side + 1)));
     const bool is_word = plan->goal->modulus != NULL && mpz_size(plan->goal->modulus) == 1;
     const double each = is_word ? LEAST_PRODUCT_SECONDS : LEAST_LONG_PRODUCT_SECONDS;
     if (bwi_plan_defers(plan, LEAST_SECONDS + each * products))
         return BW_OK;
     plan->data =
-        bwi_matrix_plan_new(&plan->cost, system_of(plan), term->k->value, plan->goal->modulus,
-                            plan->goal->kind == BWI_COUNT, plan->query->context->threads);
+        bwi_matrix_plan_new(&plan->cost, system_of(plan), plan->term->k->value, plan->goal->modulus,
+                            plan->goal->kind == BWI_COUNT, plan->context->threads);
     plan->free_data = bwi_free;
     return BW_OK;
 }
@@ -135,8 +133,8 @@ static bw_status plan_matrix(bwi_plan *plan)
 static bw_status run_matrix(const bwi_plan *plan, bwi_destination result)
 {
     if (plan->goal->kind == BWI_ALL_ENDS)
-        return bwi_matrix_vector(result.vector, plan->data, plan->query->context);
-    return bwi_matrix_term(result.count->binary, plan->data, plan->query->context);
+        return bwi_matrix_vector(result.vector, plan->data, plan->context);
+    return bwi_matrix_term(result.count->binary, plan->data, plan->context);
 }
 
 static bwi_system_work guess_matrix(bwi_system_size size)

@@ -87,28 +87,19 @@ static double recurrence_bytes(const bwi_linear_recurrence *recurrence)
 static bw_status find_recurrence(bwi_linear_sequence *sequence, const bwi_table_plan *plan,
                                  bw_context *context)
 {
-    bwi_linear_recurrence *found = bwi_new(1, sizeof *found);
-    bwi_linear_recurrence_init(found);
-    const bw_status status = bwi_recurrence_find(found, *plan, context);
-    if (status != BW_OK) {
-        free_recurrence(found);
-        return status;
-    }
-    bwi_memo_add(&sequence->recurrence, found, free_recurrence);
+    BWI_LOCAL(bwi_linear_recurrence, found);
+    BWI_TRY(bwi_recurrence_find(&found, *plan, context));
+    bwi_cache_charge(&sequence->store->cache, &sequence->cached, recurrence_bytes(&found), context);
+    bwi_memo_add(&sequence->recurrence, bwi_duplicate(&found, 1, sizeof found), free_recurrence);
+    bwi_linear_recurrence_init(&found);
     sequence->bits_per_step = 0;
-    bwi_cache_charge(&sequence->store->cache, &sequence->cached, recurrence_bytes(found), context);
     return BW_OK;
-}
-
-static void free_residues(void *residues)
-{
-    bwi_residues_free(residues);
 }
 
 static void keep_residues(bwi_linear_sequence *sequence, bwi_residues *residues,
                           const bw_context *context)
 {
-    bwi_memo_add(&sequence->residues, residues, free_residues);
+    bwi_memo_add(&sequence->residues, residues, bwi_residues_free);
     bwi_cache_charge(&sequence->store->cache, &sequence->cached, bwi_residues_bytes(residues),
                      context);
 }

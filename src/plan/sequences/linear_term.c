@@ -49,11 +49,6 @@ static void adopt(bwi_prepared_query *query, bwi_linear_sequence *sequence)
                                           : bwi_walk_system_is_zero(&sequence->model, term->k);
 }
 
-static bwi_vector end_of(const bw_query *query)
-{
-    return query->has_end ? (bwi_vector){query->end_x, query->end_y} : (bwi_vector){0, 0};
-}
-
 /* The ends of a board of up to 64x64 never displace one another. */
 static uint64_t hash_of_end(bwi_vector end)
 {
@@ -65,9 +60,8 @@ static bool counts_walks_of(const void *item, const void *key)
 {
     const bwi_linear_sequence *sequence = item;
     const bwi_prepared_query *query = key;
-    const bwi_vector end = end_of(query->query);
     return !sequence->is_strip && sequence->has_end == query->query->has_end &&
-           sequence->end.x == end.x && sequence->end.y == end.y &&
+           bwi_vector_equal(sequence->end, query->query->end) &&
            query->horizon <= sequence->model.horizon;
 }
 
@@ -78,7 +72,7 @@ void bwi_linear_term_find(bwi_prepared_query *query)
         !bwi_query_is_walk(query))
         return;
     bwi_linear_sequence *found = bwi_cache_find(
-        &query->shared->sequences.cache, hash_of_end(end_of(query->query)), counts_walks_of, query);
+        &query->shared->sequences.cache, hash_of_end(query->query->end), counts_walks_of, query);
     if (found != NULL) {
         query->context->notes |= found->notes;
         adopt(query, found);
@@ -153,7 +147,7 @@ static bw_status build_graph(bwi_prepared_query *query, bwi_walk_system_options 
     BWI_TRY(bwi_walk_system_build(&model, &query->instance, options, query->context));
     bwi_linear_sequence *sequence = bwi_sequence_new(&query->shared->sequences, &model);
     sequence->has_end = query->query->has_end;
-    sequence->end = end_of(query->query);
+    sequence->end = query->query->end;
     sequence->notes = query->instance.notes;
     sequence->unbilled_seconds = query->made.linear.build_seconds;
     if (!query->is_cross_check)

@@ -91,8 +91,7 @@ void bwi_prepared_query_clear(bwi_prepared_query *prepared)
         bwi_cache_release(&made->linear.sequence->cached);
     if (made->has_index)
         bwi_term_index_clear(&prepared->index);
-    if (made->opened_strip != NULL)
-        bwi_strip_free(made->opened_strip);
+    bwi_strip_free(made->opened_strip);
     if (made->piecewise.is_tried)
         bwi_piecewise_clear(&prepared->piecewise);
     if (made->sum.is_tried)
@@ -192,8 +191,6 @@ static const char *find_binomial_sum(bwi_prepared_query *query)
             obstacle = bwi_walk_binomial_sum(&query->sum, &query->instance, &query->query->length);
         if (obstacle == NULL)
             return NULL;
-        bwi_binomial_sum_clear(&query->sum);
-        query->sum = (bwi_binomial_sum){0};
     }
     const bwi_formula *formula = bwi_offer_formula(query, obstacle == NULL ? &obstacle : NULL);
     if (formula == NULL)

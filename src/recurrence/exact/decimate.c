@@ -184,14 +184,11 @@ bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
 
 static slong order_of_class(const nmod_poly_t terms, slong order, slong first, slong every)
 {
-    nmod_berlekamp_massey_t massey;
-    nmod_berlekamp_massey_init(massey, terms->mod.n);
+    BWI_TEMPORARY(nmod_berlekamp_massey, massey, terms->mod.n);
     for (slong i = 0; i < 2 * order; i++)
         nmod_berlekamp_massey_add_point(massey, nmod_poly_get_coeff_ui(terms, first + every * i));
     nmod_berlekamp_massey_reduce(massey);
-    const slong found = nmod_poly_degree(nmod_berlekamp_massey_V_poly(massey));
-    nmod_berlekamp_massey_clear(massey);
-    return found;
+    return nmod_poly_degree(nmod_berlekamp_massey_V_poly(massey));
 }
 
 uint64_t bwi_recurrence_degeneracy(const bwi_linear_recurrence *sequence, const bwi_term_index *k,

@@ -200,38 +200,30 @@ bw_status bwi_residues_list(ulong *list, bwi_residues *residues, const mpz_t fir
 }
 
 /* Each lane becomes a class, of no higher order than the one it lies in. */
-static bw_status fill_classes(bwi_residues *part, bwi_residues *whole, const mpz_t every,
-                              const mpz_t first, bw_context *context)
-{
-    const size_t most = bwi_residues_largest_order(whole);
-    const bwi_cost cost = bwi_residues_range_cost(
-        most * whole->period, (uint32_t)whole->period, whole->ring.modulus,
-        &(bwi_term_index){.value = {*first}}, every, 2 * most * part->period);
-    BWI_TRY(bwi_admit(context, cost, "the subsequence modulo M"));
-    BWI_FREED ulong *terms = bwi_ring_vector(2 * most, &part->ring);
-    BWI_TEMPORARY(mpz, start);
-    BWI_TEMPORARY(mpz, step);
-    mpz_set(start, first);
-    mpz_mul_ui(step, every, part->period);
-    for (uint64_t c = 0; c < part->period; c++) {
-        BWI_TRY(bwi_residues_list(terms, whole, start, step, 2 * most, context));
-        bwi_quotient rule;
-        BWI_TRY(bwi_find_rule(&rule, terms, 2 * most, &part->ring, context));
-        part->classes[c] = bwi_residue_class_of(rule, terms);
-        mpz_add(start, start, every);
-    }
-    return BW_OK;
-}
-
 bw_status bwi_residues_subsequence(bwi_residues **part, bwi_residues *whole, const mpz_t every,
                                    const mpz_t first, bw_context *context)
 {
-    bwi_residues *made = bwi_residues_new(
-        whole->ring.modulus, whole->period / mpz_gcd_ui(NULL, every, whole->period), NULL);
-    const bw_status status = fill_classes(made, whole, every, first, context);
-    if (status == BW_OK)
-        *part = made;
-    else
-        bwi_residues_free(made);
-    return status;
+    const uint64_t period = whole->period / mpz_gcd_ui(NULL, every, whole->period);
+    const size_t most = bwi_residues_largest_order(whole);
+    const bwi_cost cost =
+        bwi_residues_range_cost(most * whole->period, (uint32_t)whole->period, whole->ring.modulus,
+                                &(bwi_term_index){.value = {*first}}, every, 2 * most * period);
+    BWI_TRY(bwi_admit(context, cost, "the subsequence modulo M"));
+    BWI_SCOPED(bwi_residues_clear)
+    bwi_residues *made = bwi_residues_new(whole->ring.modulus, period, NULL);
+    BWI_FREED ulong *terms = bwi_ring_vector(2 * most, &made->ring);
+    BWI_TEMPORARY(mpz, start);
+    BWI_TEMPORARY(mpz, step);
+    mpz_set(start, first);
+    mpz_mul_ui(step, every, period);
+    for (uint64_t c = 0; c < period; c++) {
+        BWI_TRY(bwi_residues_list(terms, whole, start, step, 2 * most, context));
+        bwi_quotient rule;
+        BWI_TRY(bwi_find_rule(&rule, terms, 2 * most, &made->ring, context));
+        made->classes[c] = bwi_residue_class_of(rule, terms);
+        mpz_add(start, start, every);
+    }
+    *part = made;
+    made = NULL;
+    return BW_OK;
 }

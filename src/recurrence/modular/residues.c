@@ -24,8 +24,9 @@ bwi_residue_class bwi_residue_class_of(bwi_quotient rule, const ulong *terms)
     return class;
 }
 
-void bwi_residues_free(bwi_residues *residues)
+void bwi_residues_free(void *item)
 {
+    bwi_residues *residues = item;
     if (residues == NULL)
         return;
     for (uint64_t c = 0; c < residues->period; c++) {
@@ -56,8 +57,8 @@ size_t bwi_residues_largest_order(const bwi_residues *residues)
     return order;
 }
 
-bw_status bwi_residues_term_over(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
-                                 uint64_t stride, bw_context *context)
+bw_status bwi_residues_term(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
+                            uint64_t stride, bw_context *context)
 {
     const bwi_residue_class *class =
         &residues->classes[bwi_index_residue_word(k, stride * residues->period) / stride];
@@ -71,12 +72,6 @@ bw_status bwi_residues_term_over(mpz_t residue, bwi_residues *residues, const bw
     bwi_remainder_apply(mpz_limbs_write(residue, width), &power, class->terms);
     mpz_limbs_finish(residue, width);
     return BW_OK;
-}
-
-bwi_cost bwi_residues_term_cost(uint64_t order, uint32_t period, const mpz_t modulus,
-                                const bwi_term_index *k)
-{
-    return bwi_powers_cost(modulus, ceil((double)order / period), k);
 }
 
 /* ---- From the recurrence over the integers. M is not factored ---- */
@@ -221,13 +216,12 @@ bw_status bwi_residues_find(bwi_residues **residues, bwi_table_plan plan, bwi_po
         return BW_OK;
     }
     BWI_TRY(bwi_admit(context, plan.cost, "finding the recurrence modulo M"));
+    BWI_SCOPED(bwi_residues_clear)
     bwi_residues *found = bwi_residues_new(plan.layout.modulus, plan.layout.system->period, pool);
-    const bw_status status = find_classes(found, &plan, context);
-    if (status == BW_OK)
-        *residues = found;
-    else
-        bwi_residues_free(found);
-    return status;
+    BWI_TRY(find_classes(found, &plan, context));
+    *residues = found;
+    found = NULL;
+    return BW_OK;
 }
 
 bwi_table_plan bwi_residues_find_plan(const bwi_system *system, const mpz_t modulus)

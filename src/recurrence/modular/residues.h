@@ -44,7 +44,12 @@ bw_status bwi_residues_subsequence(bwi_residues **part, bwi_residues *whole, con
                                    const mpz_t first, bw_context *context);
 
 /* Accepts NULL. */
-void bwi_residues_free(bwi_residues *residues);
+void bwi_residues_free(void *item);
+
+static inline void bwi_residues_clear(bwi_residues **scoped)
+{
+    bwi_residues_free(*scoped);
+}
 
 /* The memory it holds, apart from the pool's. */
 double bwi_residues_bytes(const bwi_residues *residues);
@@ -53,18 +58,8 @@ size_t bwi_residues_largest_order(const bwi_residues *residues);
 
 /* a(floor(k / stride)), from 0 to M - 1. If k is a power, BW_LIMIT unless bounded factoring splits
  * M. */
-bw_status bwi_residues_term_over(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
-                                 uint64_t stride, bw_context *context);
-
-static inline bw_status bwi_residues_term(mpz_t residue, bwi_residues *residues,
-                                          const bwi_term_index *k, bw_context *context)
-{
-    return bwi_residues_term_over(residue, residues, k, 1, context);
-}
-
-/* For a recurrence of at most this order in x^period: a system's order_bound and period will do. */
-bwi_cost bwi_residues_term_cost(uint64_t order, uint32_t period, const mpz_t modulus,
-                                const bwi_term_index *k);
+bw_status bwi_residues_term(mpz_t residue, bwi_residues *residues, const bwi_term_index *k,
+                            uint64_t stride, bw_context *context);
 
 /* Streams a(first), a(first + step), ...: `terms` of them, for step >= 0. */
 bw_status bwi_residues_range(bwi_term_fn take, void *data, bwi_residues *residues,

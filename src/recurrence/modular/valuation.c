@@ -125,21 +125,20 @@ static bw_status try_scaled(bwi_valuation *valuation, search *s, ulong slope, co
             s->context, BW_LIMIT,
             "the valuation grows in proportion to k, so it is too large to write out, as k is");
     const slong offset = divide_roots(s->part, s->prime, (slong)slope);
-    bwi_residues *residues = NULL;
+    BWI_SCOPED(bwi_residues_clear) bwi_residues *residues = NULL;
     BWI_TRY(bwi_residues_from_recurrence(&residues, s->part, power, NULL, s->context));
     BWI_TEMPORARY(mpz, value);
-    const bw_status status = bwi_residues_term_over(value, residues, s->k, s->stride, s->context);
+    BWI_TRY(bwi_residues_term(value, residues, s->k, s->stride, s->context));
     bwi_valuation_read(valuation, value);
     if (valuation->is_certain) {
         mpz_fdiv_q_ui(value, s->k->value, s->stride);
         mpz_addmul_ui(valuation->exponent, value, slope);
         mpz_set_si(value, offset);
         mpz_add(valuation->exponent, valuation->exponent, value);
-    } else if (status == BW_OK) {
+    } else {
         valuation->is_certain = valuation->is_infinite = is_below(s, power);
     }
-    bwi_residues_free(residues);
-    return status;
+    return BW_OK;
 }
 
 static uint64_t longest_modulus(const bwi_linear_recurrence *sequence)
