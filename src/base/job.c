@@ -2,8 +2,6 @@
 
 #include <pthread.h>
 
-#include <flint/flint.h>
-
 /* A worker is started only for work that takes this many times as long as starting it. */
 enum { WORK_PER_START = 4 };
 

@@ -1,8 +1,6 @@
 /* What the library says about itself. */
 #include "base/context.h"
 
-#include <flint/flint.h>
-
 const char *bw_status_text(bw_status status)
 {
     static const char *const TEXTS[] = {[BW_OK] = "success",

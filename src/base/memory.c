@@ -2,8 +2,6 @@
 
 #include <sys/mman.h>
 
-#include <flint/flint.h>
-
 /* At least 1, since FLINT takes NULL for failure; an overflow becomes a request that must fail. */
 static size_t byte_count(size_t count, size_t size)
 {

@@ -1,5 +1,4 @@
-#include "linear/reference.h"
-
+#include "linear/system.h"
 #include "linear/tuning.h"
 
 bwi_cost bwi_reference_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus)

@@ -155,4 +155,12 @@ bwi_matrix_use *bwi_piecewise_uses(const bwi_piecewise *piecewise);
 /* Estimates the bits in the largest number on the way, as if no state were ever 0. */
 double bwi_piecewise_bits(const bwi_piecewise *piecewise);
 
+/* ---- The plain table ----
+ * The plain table of mpz_t, in two rolling layers. It shares no shortcut with any other method, and
+ * does not use the system's classes. */
+
+bw_status bwi_reference_term(mpz_t term, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
+                             bw_context *context);
+bwi_cost bwi_reference_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus);
+
 #endif

@@ -1,5 +1,5 @@
 /* The board is counted modulo a word. Any other count is put together from enough word primes. */
-#include "paths/bands.h"
+#include "paths/formula.h"
 
 /* Each prime is past 2^PRIME_BITS. The bound on the count comes from doubles, so it gets room. */
 enum { PRIME_BITS = 62, SPARE_BITS = 64 };

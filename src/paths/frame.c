@@ -1,6 +1,6 @@
 /* Only functions with components up to 2^20 are used, so the axes' are no larger, and a function
  * gains at most 2^41 by a row or a column. With those within 2^60, all else fits 128 bits. */
-#include "paths/sweep.h"
+#include "paths/tables.h"
 
 enum { LARGEST_COMPONENT = 1 << 20, SAMPLED_ROWS = 8, MAX_SHARED_LINKS = 1 << 12 };
 

@@ -1,9 +1,6 @@
-#include "paths/frontier.h"
-
-#include "arith/cells.h"
 #include "base/random.h"
 #include "board/moves.h"
-#include "paths/size.h"
+#include "paths/tables.h"
 #include "paths/tuning.h"
 
 /* ---- The squares in hand, found by position and taken out from the lowest ---- */

@@ -1,5 +1,5 @@
 #include "paths/formula.h"
-#include "paths/size.h"
+#include "paths/tables.h"
 
 enum { SHORTEST_BLOCK = 4, LONGEST_BLOCK = 256, GATHERED_PAIRS = 64 };
 

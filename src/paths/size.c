@@ -2,7 +2,7 @@
  * most 1 they are the odds of a random path, which passes a square at most once. Every path to the
  * end has the odds exp(-g(end - start)), so there are at most exp(g(end - start)) of them. We seek
  * the best g among the mixtures of the cone's two edges. */
-#include "paths/size.h"
+#include "paths/tables.h"
 
 enum { SCALE_HALVINGS = 20, MIXTURE_NARROWINGS = 24 };
 

@@ -1,5 +1,4 @@
-#include "paths/sweep.h"
-
+#include "paths/tables.h"
 #include "paths/tuning.h"
 
 /* ---- The squares of a region, row after row: a rectangle costs only in the rows it meets ---- */

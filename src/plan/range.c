@@ -2,8 +2,7 @@
  * the first terms do not wait for the last. Each stage is one plan for all its terms, or else a
  * count for each. */
 #include "base/random.h"
-#include "paths/size.h"
-#include "paths/sweep.h"
+#include "paths/tables.h"
 #include "plan/planner.h"
 
 /* A stage's board is this much larger than the one before, or as large as a reader will wait for.

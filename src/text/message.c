@@ -1,7 +1,5 @@
 #include "text/message.h"
 
-#include <flint/flint.h>
-
 enum { LONGEST_NAME = 32 };
 
 bw_status bwi_blame(bw_status status, const char *subject, bw_context *context)

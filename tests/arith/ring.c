@@ -48,7 +48,7 @@ static void assert_coefficients(const ulong *got, const fmpz_poly_t wanted, size
         if ((slong)(first + i) < wanted->length)
             fmpz_get_mpz(value, wanted->coeffs + first + i);
         mpz_mod(value, value, ring->modulus);
-        if (mpz_cmp(value, bwi_ring_view(view, got + i * ring->width, ring)) != 0)
+        if (mpz_cmp(value, BWI_RING_VIEW(got + i * ring->width, ring)) != 0)
             assert_mpz_eq(view, value);
     }
     mpz_clear(value);

@@ -9,7 +9,6 @@
 
 #include "base/context.h"
 #include "linear/matrix/matrix.h"
-#include "linear/reference.h"
 #include "linear/system.h"
 #include "linear/table/table.h"
 #include "tests/linear/systems.h"

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "linear/matrix/matrix.h"
-#include "linear/reference.h"
+#include "linear/system.h"
 #include "linear/table/table.h"
 #include "tests/linear/systems.h"
 

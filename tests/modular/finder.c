@@ -66,7 +66,7 @@ END_TEST
 START_TEST(a_modulus_that_resists_factoring_is_split_by_the_terms)
 {
     enum { COUNT = 12 };
-    mpz_t p, modulus, term, sum, view;
+    mpz_t p, modulus, term, sum;
     mpz_inits(p, modulus, term, sum, NULL);
     mpz_ui_pow_ui(p, 3, 126);
     mpz_nextprime(p, p);
@@ -89,11 +89,11 @@ START_TEST(a_modulus_that_resists_factoring_is_split_by_the_terms)
     for (size_t n = order; n < COUNT; n++) {
         mpz_set_ui(sum, 0);
         for (size_t i = 0; i < order; i++) {
-            mpz_set(term, bwi_ring_view(view, found.rule + i * ring.width, &ring));
-            mpz_addmul(sum, term, bwi_ring_view(view, terms + (n - order + i) * ring.width, &ring));
+            mpz_set(term, BWI_RING_VIEW(found.rule + i * ring.width, &ring));
+            mpz_addmul(sum, term, BWI_RING_VIEW(terms + (n - order + i) * ring.width, &ring));
         }
         mpz_mod(sum, sum, modulus);
-        assert_mpz_eq(sum, bwi_ring_view(view, terms + n * ring.width, &ring));
+        assert_mpz_eq(sum, BWI_RING_VIEW(terms + n * ring.width, &ring));
     }
     bwi_quotient_clear(&found);
     bwi_free(terms);

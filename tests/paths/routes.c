@@ -2,7 +2,7 @@
 
 #include "api/counter.h"
 #include "board/moves.h"
-#include "paths/sweep.h"
+#include "paths/tables.h"
 
 void check_value(const char *route, bw_status status, const mpz_t got, const mpz_t wanted,
                  const puzzle *asked)

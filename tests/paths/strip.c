@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "linear/matrix/matrix.h"
-#include "linear/reference.h"
+#include "linear/system.h"
 #include "paths/strip.h"
 #include "recurrence/modular/residues.h"
 

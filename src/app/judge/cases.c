@@ -7,8 +7,6 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include <flint/flint.h>
-
 /* ---- Which queries lead the tests ---- */
 
 enum {

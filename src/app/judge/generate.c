@@ -3,8 +3,6 @@
 #include "app/judge/mistakes.h"
 #include "base/random.h"
 
-#include <flint/flint.h>
-
 /* ---- Small, large and extreme queries ---- */
 
 enum {

@@ -74,11 +74,8 @@ void bwi_ring_set_fmpz(ulong *element, const fmpz_t value, const bwi_ring *ring)
 /* The same for a value from 0 to M - 1. */
 void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring);
 
-/* The element as an integer that may only be read, and needs no clearing. */
-static inline mpz_srcptr bwi_ring_view(mpz_t view, const ulong *element, const bwi_ring *ring)
-{
-    return mpz_roinit_n(view, element, (mp_size_t)ring->width);
-}
+/* The element as an integer that may only be read, until the end of the block. */
+#define BWI_RING_VIEW(element, ring) mpz_roinit_n((mpz_t){{0}}, element, (mp_size_t)(ring)->width)
 
 /* a += b */
 void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring);

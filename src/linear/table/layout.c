@@ -1,8 +1,6 @@
 #include "linear/table/table.h"
 #include "linear/tuning.h"
 
-#include <flint/flint.h>
-
 /* ---- The system's shape ---- */
 
 static bool continues_run(const bwi_system *system, uint32_t state)

@@ -1,9 +1,6 @@
 /* Paths square by square, or band by band. The sweep wins on small or crowded boards, the frontier
  * where the moves are too long or too skewed for rows, and the bands among huge rectangles. */
-#include "paths/bands.h"
-#include "paths/frontier.h"
-#include "paths/size.h"
-#include "paths/sweep.h"
+#include "paths/tables.h"
 #include "plan/methods/rows.h"
 
 /* The frontier and the bands are not priced against a method that is quicker than this. */

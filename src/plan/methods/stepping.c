@@ -2,7 +2,6 @@
  * of the transfer matrix. The table wins while k is below a few times the number of states, and the
  * matrix only on a handful of states. */
 #include "linear/matrix/matrix.h"
-#include "linear/reference.h"
 #include "plan/methods/rows.h"
 
 /* No method is priced in less than this. No table is faster than this for each move and step, nor

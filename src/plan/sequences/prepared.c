@@ -1,6 +1,6 @@
 #include "plan/sequences/prepared.h"
 
-#include "paths/size.h"
+#include "paths/tables.h"
 #include "paths/walks.h"
 
 /* Turning a walk into binomials, or into paths. */

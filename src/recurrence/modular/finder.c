@@ -91,9 +91,7 @@ static bool test_row(mpz_t divisor, reeds_sloane *search, relation *row)
                       row->degree + 1, ring);
     if (bwi_ring_is_zero(search->element, 1, ring))
         return true;
-    mpz_t view;
-    row->valuation =
-        mpz_remove(row->unit, bwi_ring_view(view, search->element, ring), search->base);
+    row->valuation = mpz_remove(row->unit, BWI_RING_VIEW(search->element, ring), search->base);
     if (search->is_prime)
         return true;
     mpz_gcd(divisor, row->unit, search->base);
@@ -266,7 +264,6 @@ bw_status bwi_finder_read(bwi_finder *finder, const ulong *terms, size_t count, 
     const bwi_ring *ring = finder->ring;
     bwi_job job = bwi_job_of(context, "finding a recurrence");
     BWI_TEMPORARY(mpz, divisor);
-    mpz_t view;
     for (size_t i = 0; i < finder->part_count; i++)
         while (finder->parts[i].read < count) {
             reeds_sloane *part = &finder->parts[i];
@@ -276,7 +273,7 @@ bw_status bwi_finder_read(bwi_finder *finder, const ulong *terms, size_t count, 
             BWI_TRY(bwi_job_advance(&job, (double)part->rows.count * row_seconds,
                                     done / (double)finder->part_count));
             if (!reeds_sloane_read(divisor, part,
-                                   bwi_ring_view(view, terms + part->read * ring->width, ring)))
+                                   BWI_RING_VIEW(terms + part->read * ring->width, ring)))
                 split_part(finder, i, divisor);
         }
     return BW_OK;
@@ -298,7 +295,6 @@ ulong *bwi_finder_polynomial(const bwi_finder *finder)
     ulong *f = bwi_ring_vector(order + 1, ring);
     BWI_TEMPORARY(mpz, weight);
     BWI_TEMPORARY(mpz, sum);
-    mpz_t view;
     for (size_t i = 0; i < finder->part_count; i++) {
         const bwi_ring *own = &finder->parts[i].ring;
         const relation *shortest = &finder->parts[i].rows.at[0];
@@ -307,8 +303,8 @@ ulong *bwi_finder_polynomial(const bwi_finder *finder)
         mpz_mul(weight, weight, sum);
         ulong *entry = f + (order - shortest->degree) * ring->width;
         for (size_t j = 0; j <= shortest->degree; j++, entry += ring->width) {
-            mpz_mul(sum, weight, bwi_ring_view(view, shortest->coefficients + j * own->width, own));
-            mpz_add(sum, sum, bwi_ring_view(view, entry, ring));
+            mpz_mul(sum, weight, BWI_RING_VIEW(shortest->coefficients + j * own->width, own));
+            mpz_add(sum, sum, BWI_RING_VIEW(entry, ring));
             bwi_ring_set(entry, sum, ring);
         }
     }

@@ -315,7 +315,6 @@ bw_status bwi_piecewise_residue(mpz_t residue, const bwi_piecewise *piecewise, c
     BWI_TRY(take_stretches(&walk, piecewise));
     set_weights(walk.held, piecewise->end, &walk);
     walk.ring.kernel->dot(walk.spare, walk.now, walk.held, n, &walk.ring);
-    mpz_t view;
-    mpz_set(residue, bwi_ring_view(view, walk.spare, &walk.ring));
+    mpz_set(residue, BWI_RING_VIEW(walk.spare, &walk.ring));
     return BW_OK;
 }

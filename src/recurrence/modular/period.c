@@ -154,10 +154,9 @@ static bw_status include_class(known_period *period, const bwi_residues *residue
     const bwi_residue_class *class = &residues->classes[c];
     const size_t count = 2 * class->quotient.order;
     BWI_FREED ulong *terms = bwi_ring_vector(count + 1, &ring);
-    mpz_t view;
     for (size_t i = 0; i < count; i++)
         bwi_ring_set(terms + i * ring.width,
-                     bwi_ring_view(view, class->terms + i * residues->ring.width, &residues->ring),
+                     BWI_RING_VIEW(class->terms + i * residues->ring.width, &residues->ring),
                      &ring);
     BWI_SCOPED(bwi_quotient_clear) bwi_quotient quotient = {0};
     BWI_TRY(bwi_find_rule(&quotient, terms, count, &ring, context));

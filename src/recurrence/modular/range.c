@@ -150,8 +150,7 @@ bw_status bwi_residues_range(bwi_term_fn take, void *data, bwi_residues *residue
             BWI_TRY(advance_lane(current, &whole));
         }
         const ulong *newest = current->history + (current->length - 1) * ring->width;
-        mpz_t view;
-        BWI_TRY(take(data, bwi_ring_view(view, newest, ring)));
+        BWI_TRY(take(data, BWI_RING_VIEW(newest, ring)));
         BWI_TRY(bwi_job_advance(&job, BWI_RANGE_TERM_SECONDS + current->term_seconds,
                                 (double)i / (double)terms));
     }

@@ -6,8 +6,6 @@
 #include "text/input/reader.h"
 #include "text/input/tokens.h"
 
-#include <flint/flint.h>
-
 /* ---- Pairs: squares, rectangles and steps ---- */
 
 typedef enum { RECTANGLE, SQUARE, STEP } pair_kind;

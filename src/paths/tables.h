@@ -1,10 +1,25 @@
-/* Rows and columns in which every move goes to a later row, or rightward in its own; and in each
- * row, the columns that a path from a start to an end can visit. */
-#ifndef BW_PATHS_SWEEP_H
-#define BW_PATHS_SWEEP_H
+/* Paths square by square: by the sweep over a frame, or by the frontier. */
+#ifndef BW_PATHS_TABLES_H
+#define BW_PATHS_TABLES_H
 
 #include "arith/cells.h"
 #include "board/instance.h"
+
+/* ---- Bounds on a count ---- */
+
+/* At least the binary logarithm of the count at any of the ends, but for rounding. It is close if
+ * nothing is in the way. */
+double bwi_paths_bits(const bwi_board_instance *instance);
+
+/* The most that one of the cone's edges gains from a start to an end, or 0. */
+double bwi_paths_gain(const bwi_board_instance *instance, size_t edge);
+
+/* The most moves that a path can have. */
+double bwi_paths_longest(const bwi_board_instance *instance);
+
+/* ---- Frames ----
+ * Rows and columns in which every move goes to a later row, or rightward in its own; and in each
+ * row, the columns that a path from a start to an end can visit. */
 
 /* Row r, column c is the square origin + r down + c across. */
 typedef struct {
@@ -105,5 +120,16 @@ bw_status bwi_sweep_count(bwi_cell_array counts, const bwi_sweep *sweep, bwi_vec
  * plans the sweep, and gives the cost for the caller to admit. */
 bwi_cost bwi_listing_plan(bwi_sweep *sweep, const bw_context *context);
 bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, bw_context *context);
+
+/* ---- The frontier ----
+ * The plain table: take the lowest square that has been reached, and pass its count on by every
+ * legal move. It shares nothing with the sweep, and visits only squares that a path does, so it
+ * also serves moves that are too long or too skewed for rows. */
+
+/* `modulus` is NULL for the exact count, which has at most `bits` bits. The caller admits the
+ * cost. */
+bw_status bwi_frontier_count(mpz_t count, const bwi_board_instance *instance, mpz_srcptr modulus,
+                             bw_context *context);
+bwi_cost bwi_frontier_cost(const bwi_board_instance *instance, mpz_srcptr modulus, double bits);
 
 #endif
