@@ -56,13 +56,17 @@ double bwi_index_estimate(const bwi_term_index *k)
     return mpz_get_d(k->value);
 }
 
-double bwi_index_bits(const bwi_term_index *k)
+double bwi_power_bits(const mpz_t base, const mpz_t exponent)
 {
-    if (!k->is_power)
-        return (double)mpz_sizeinbase(k->value, 2);
-    if (mpz_sizeinbase(k->exponent, 2) >= DBL_MAX_EXP)
+    if (mpz_sizeinbase(exponent, 2) >= DBL_MAX_EXP)
         return INFINITY;
     long scale = 0;
-    const double mantissa = mpz_get_d_2exp(&scale, k->base);
-    return mpz_get_d(k->exponent) * (log2(mantissa) + (double)scale) + 1;
+    const double mantissa = fabs(mpz_get_d_2exp(&scale, base));
+    return mpz_get_d(exponent) * (log2(mantissa) + (double)scale);
+}
+
+double bwi_index_bits(const bwi_term_index *k)
+{
+    return k->is_power ? bwi_power_bits(k->base, k->exponent) + 1
+                       : (double)mpz_sizeinbase(k->value, 2);
 }

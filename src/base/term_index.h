@@ -25,6 +25,9 @@ uint64_t bwi_index_residue_word(const bwi_term_index *k, uint64_t modulus);
 /* For predicting costs: INFINITY past the range of a double. */
 double bwi_index_estimate(const bwi_term_index *k);
 
+/* log2 |base^exponent|, for |base| >= 2; INFINITY past the range of a double. */
+double bwi_power_bits(const mpz_t base, const mpz_t exponent);
+
 /* Estimates the bits in k itself. */
 double bwi_index_bits(const bwi_term_index *k);
 

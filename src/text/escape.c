@@ -1,4 +1,4 @@
-#include "text/escape.h"
+#include "text/message.h"
 
 enum { SHOWN_CHARACTERS = 48, SPELLING_SIZE = 16 };
 
@@ -89,9 +89,9 @@ static bwi_shown show_at_most(const char *text, size_t length, size_t most)
     return shown;
 }
 
-bwi_shown bwi_show(const char *text, size_t length)
+bwi_shown bwi_show(bwi_span text)
 {
-    return show_at_most(text, length, SHOWN_CHARACTERS);
+    return show_at_most(text.start, bwi_span_length(text), SHOWN_CHARACTERS);
 }
 
 bwi_shown bwi_show_name(const char *name)

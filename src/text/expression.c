@@ -3,9 +3,9 @@
  * signed  = [ "+" | "-" ] power
  * power   = ( literal | "(" sum ")" ) [ ("^" | "**") signed ]
  */
-#include "text/expression.h"
-
+#include "base/term_index.h"
 #include "text/message.h"
+#include "text/value.h"
 
 /* ---- Literals: 1_000, 2.5e9, 1.00E+01, 0xff ---- */
 
@@ -109,7 +109,7 @@ bw_status bwi_refuse_rounded(bwi_span text, bw_context *context)
             return BWI_FAIL(context, BW_INVALID,
                             "'%s' looks rounded by a spreadsheet; keep the cell as text with all "
                             "its digits, or write e for E+ if it is exact",
-                            bwi_show_span((bwi_span){start, text.start}).text);
+                            bwi_show((bwi_span){start, text.start}).text);
     }
     return BW_OK;
 }
@@ -157,7 +157,7 @@ static bw_status parse_signed(mpz_t number, parser *in);
 
 static bw_status refuse(const parser *in, const char *cause)
 {
-    return BWI_FAIL(in->context, BW_INVALID, "'%s' %s", bwi_show_span(in->whole).text, cause);
+    return BWI_FAIL_ON(in->context, BW_INVALID, in->whole, "%s", cause);
 }
 
 static bw_status refuse_rest(const parser *in)
@@ -168,8 +168,8 @@ static bw_status refuse_rest(const parser *in)
         return refuse(in, "is not a number: @FILE works only as a whole argument");
     if (in->rest.start == in->whole.start)
         return refuse(in, "is not a number");
-    return BWI_FAIL(in->context, BW_INVALID, "'%s' is not a number: unexpected '%s'",
-                    bwi_show_span(in->whole).text, bwi_show_character(in->rest).text);
+    return BWI_FAIL_ON(in->context, BW_INVALID, in->whole, "is not a number: unexpected '%s'",
+                       bwi_show_character(in->rest).text);
 }
 
 /* Admits a step whose result has `bits` bits, and which costs `share` of a product of that size. */
@@ -180,35 +180,23 @@ static bw_status afford(parser *in, double bits, double share)
         char size[32] = "over 1e300";
         if (isfinite(bits))
             snprintf(size, sizeof size, "about %.3g", bits * digits_per_bit);
-        return BWI_FAIL(in->context, BW_LIMIT,
-                        "'%s' is too large to write out: it needs %s digits, and the limit is %.0f "
-                        "million; with --mod, K may be a larger A^B, A^B+C or A^B-C",
-                        bwi_show_span(in->whole).text, size,
-                        BWI_MAX_NUMBER_BITS * digits_per_bit / 1e6);
+        return BWI_FAIL_ON(in->context, BW_LIMIT, in->whole,
+                           "is too large to write out: it needs %s digits, and the limit is %.0f "
+                           "million; with --mod, K may be a larger A^B, A^B+C or A^B-C",
+                           size, BWI_MAX_NUMBER_BITS * digits_per_bit / 1e6);
     }
     in->work += bits * share;
     if (in->work > BWI_MAX_EXPRESSION_BITS)
-        return BWI_FAIL(in->context, BW_LIMIT,
-                        "'%s' takes too long to work out: its steps pass the limit of %.0f million "
-                        "digits in all; write it with fewer large parts",
-                        bwi_show_span(in->whole).text,
-                        BWI_MAX_EXPRESSION_BITS * digits_per_bit / 1e6);
+        return BWI_FAIL_ON(in->context, BW_LIMIT, in->whole,
+                           "takes too long to work out: its steps pass the limit of %.0f million "
+                           "digits in all; write it with fewer large parts",
+                           BWI_MAX_EXPRESSION_BITS * digits_per_bit / 1e6);
     return BW_OK;
 }
 
 static double bits_of(const mpz_t number)
 {
     return (double)mpz_sizeinbase(number, 2);
-}
-
-/* log2 |base^exponent|, for |base| >= 2. */
-static double power_bits(const mpz_t base, const mpz_t exponent)
-{
-    if (bits_of(exponent) > 1000)
-        return INFINITY;
-    long scale = 0;
-    const double mantissa = fabs(mpz_get_d_2exp(&scale, base));
-    return mpz_get_d(exponent) * ((double)scale + log2(mantissa));
 }
 
 static bw_status raise_to(mpz_t base, const mpz_t exponent, parser *in)
@@ -222,7 +210,7 @@ static bw_status raise_to(mpz_t base, const mpz_t exponent, parser *in)
             mpz_set_ui(base, 1);
         return BW_OK;
     }
-    BWI_TRY(afford(in, power_bits(base, exponent), 1));
+    BWI_TRY(afford(in, bwi_power_bits(base, exponent), 1));
     mpz_pow_ui(base, base, mpz_get_ui(exponent));
     return BW_OK;
 }
@@ -245,7 +233,7 @@ static bool can_keep(const parser *in, const char *start, const mpz_t base, cons
 {
     return start == in->whole.start && mpz_cmp_ui(base, 2) >= 0 && mpz_sgn(exponent) > 0 &&
            (in->rest.start == in->rest.end || bwi_is_one_of(*in->rest.start, "+-")) &&
-           in->powers != BWI_POWERS_WRITTEN && power_bits(base, exponent) > in->powers;
+           in->powers != BWI_POWERS_WRITTEN && bwi_power_bits(base, exponent) > in->powers;
 }
 
 static bw_status parse_power(mpz_t number, parser *in)
@@ -275,9 +263,9 @@ static bw_status parse_power(mpz_t number, parser *in)
 static bw_status parse_signed(mpz_t number, parser *in)
 {
     if (in->depth > BWI_MAX_EXPRESSION_DEPTH)
-        return BWI_FAIL(in->context, BW_LIMIT,
-                        "'%s' nests brackets and powers past the limit of %d levels; use fewer",
-                        bwi_show_span(in->whole).text, BWI_MAX_EXPRESSION_DEPTH);
+        return BWI_FAIL_ON(in->context, BW_LIMIT, in->whole,
+                           "nests brackets and powers past the limit of %d levels; use fewer",
+                           BWI_MAX_EXPRESSION_DEPTH);
     const bool negative = !bwi_span_take(&in->rest, "+") && bwi_span_take(&in->rest, "-");
     in->depth++;
     BWI_TRY(parse_power(number, in));
@@ -329,7 +317,7 @@ bw_status bwi_parse_expression(bwi_value *value, bwi_span text, bwi_power_rule p
     if (in.rest.start != text.end)
         return refuse_rest(&in);
     /* A kept power must outweigh C by far, so that their sum is positive and huge too. */
-    if (in.has_kept && power_bits(value->base, value->exponent) > bits_of(value->number) + 4) {
+    if (in.has_kept && bwi_power_bits(value->base, value->exponent) > bits_of(value->number) + 4) {
         value->kind = BWI_VALUE_POWER;
         return BW_OK;
     }
@@ -356,7 +344,7 @@ bw_status bwi_parse_measure(mpz_t number, bwi_span text, uint64_t scale, bw_cont
     if (take_literal(&literal, &rest) && rest.start == rest.end && literal.tens < 0 &&
         bwi_span_length(text) <= LONGEST_DECIMAL) {
         /* The digits times a word are below 10^(2 LONGEST_DECIMAL), so from there on it is 0. */
-        literal.tens = literal.tens < -2 * LONGEST_DECIMAL ? -2 * LONGEST_DECIMAL : literal.tens;
+        literal.tens = FLINT_MAX(literal.tens, -2 * LONGEST_DECIMAL);
         get_scaled(number, &literal, scale);
         return BW_OK;
     }
@@ -374,7 +362,7 @@ bw_status bwi_parse_range(bwi_value *value, bwi_span text, bw_context *context)
     const bwi_span second = {others.start, bwi_span_find(others, "..")};
     if (first.start == first.end || second.start == second.end)
         return BWI_FAIL(context, BW_INVALID, "the range '%s' needs both ends: A..B or A..B..STEP",
-                        bwi_show_span(text).text);
+                        bwi_show(text).text);
     BWI_TEMPORARY(mpz, last);
     BWI_TRY(bwi_parse_integer(value->number, first, context));
     BWI_TRY(bwi_parse_integer(last, second, context));
@@ -383,10 +371,10 @@ bw_status bwi_parse_range(bwi_value *value, bwi_span text, bw_context *context)
         BWI_TRY(bwi_parse_integer(value->step, (bwi_span){second.end + 2, text.end}, context));
     if (mpz_cmp(value->number, last) > 0)
         return BWI_FAIL(context, BW_INVALID, "the range '%s' runs backward: A..B needs A <= B",
-                        bwi_show_span(text).text);
+                        bwi_show(text).text);
     if (mpz_sgn(value->step) <= 0)
         return BWI_FAIL(context, BW_INVALID, "the range '%s' needs a step of at least 1",
-                        bwi_show_span(text).text);
+                        bwi_show(text).text);
     mpz_sub(last, last, value->number);
     /* Sizes first: a long division is slow, and its quotient would be refused. */
     const bool may_fit = mpz_sizeinbase(last, 2) <= mpz_sizeinbase(value->step, 2) + 64;
@@ -398,7 +386,7 @@ bw_status bwi_parse_range(bwi_value *value, bwi_span text, bw_context *context)
         return BWI_FAIL(context, BW_LIMIT,
                         "the range '%s' has more terms than the limit of 2^63 - 1; shorten it, or "
                         "give a step: A..B..STEP",
-                        bwi_show_span(text).text);
+                        bwi_show(text).text);
     value->kind = BWI_VALUE_RANGE;
     value->terms = mpz_get_ui(last);
     return BW_OK;

@@ -1,9 +1,34 @@
-/* Messages that say where, what was probably meant, and what would work. */
+/* Users' text, made to stay text. Any bytes may come in; valid UTF-8 goes out. Control characters,
+ * invisible ones that reorder or hide text, and bytes that are not UTF-8 are spelled out. */
 #ifndef BW_TEXT_MESSAGE_H
 #define BW_TEXT_MESSAGE_H
 
 #include "base/context.h"
-#include "text/escape.h"
+#include "text/span.h"
+
+typedef enum {
+    BWI_FOR_TERMINAL, /* \n, \x1b, \u202e */
+    BWI_FOR_JSON,     /* a whole string, with its quotes */
+    BWI_FOR_XML       /* for content or a quoted attribute */
+} bwi_medium;
+
+/* Adds the text. If it has more than `most` characters (at least 8; SIZE_MAX for no limit), it is
+ * cut to its two ends with "..." between. */
+void bwi_escape(bwi_string *out, bwi_medium medium, const char *text, size_t length, size_t most);
+
+/* For messages: printf("'%s'", bwi_show(token).text). */
+typedef struct {
+    char text[168];
+} bwi_shown;
+
+/* For a terminal, cut to 48 characters. */
+bwi_shown bwi_show(bwi_span text);
+
+/* The same for a C string, cut only to fit: for a file's name. */
+bwi_shown bwi_show_name(const char *name);
+
+/* ---- Messages ----
+ * Messages that say where, what was probably meant, and what would work. */
 
 /* Takes remarks about input that was still read, such as a title that was skipped. `text` is one
  * line without its end, safe for a terminal. All zeros drops the notes. */
@@ -18,14 +43,9 @@ typedef struct {
     uint64_t line, column;
 } bwi_place;
 
-static inline bwi_shown bwi_show_span(bwi_span span)
-{
-    return bwi_show(span.start, bwi_span_length(span));
-}
-
 static inline bwi_shown bwi_show_word(const char *word)
 {
-    return bwi_show(word, strlen(word));
+    return bwi_show(bwi_span_of(word));
 }
 
 /* The first of a span that is not empty. */
@@ -33,7 +53,7 @@ static inline bwi_shown bwi_show_character(bwi_span span)
 {
     const char *start = span.start;
     bwi_span_take_character(&span);
-    return bwi_show_span((bwi_span){start, span.start});
+    return bwi_show((bwi_span){start, span.start});
 }
 
 static inline const char *bwi_plural(uint64_t count)
@@ -48,6 +68,11 @@ bw_status bwi_blame_place(bw_status status, bwi_place place, bw_context *context
 
 void bwi_extend_message(bw_context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* A message that starts with the text that it is about, in quotes. */
+#define BWI_FAIL_ON(context, status, span, ...)                                                    \
+    (bwi_set_message((context), __VA_ARGS__),                                                      \
+     BWI_FAIL(context, status, "'%s' %s", bwi_show(span).text, (context)->message))
 
 #define BWI_FAIL_AT(context, status, place, ...)                                                   \
     (bwi_set_message((context), __VA_ARGS__), bwi_blame_place((status), (place), (context)),       \

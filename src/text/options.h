@@ -4,20 +4,34 @@
 
 #include "text/span.h"
 
+// clang-format off
+#define BWI_COMMAND_ROWS(ROW) \
+    ROW(KNIGHT, "knight", COUNTING, "[X Y K]", \
+        "count walks of exactly K knight moves from 0,0 to X,Y") \
+    ROW(PAWN, "pawn", COUNTING, "[N M HX HY]", \
+        "count right/down paths to N,M that avoid a horse on HX,HY") \
+    ROW(WALK, "walk", COUNTING, "K|shortest", \
+        "count walks of K moves, for any piece, board, starts and ends") \
+    ROW(PATHS, "paths", COUNTING, "[N M]", \
+        "count paths to N,M, for any moves that cannot form a cycle") \
+    ROW(RECURRENCE, "recurrence", SEQUENCES, "", \
+        "prove the shortest recurrence of the counts of walks") \
+    ROW(GROWTH, "growth", SEQUENCES, "", "give their growth constant and leading term") \
+    ROW(PERIOD, "period", SEQUENCES, "--mod M", "give their period and pre-period modulo M") \
+    ROW(VERIFY, "verify", JUDGING, "PROBLEM [NUMBERS...]", \
+        "check answers, and say why a wrong one is wrong") \
+    ROW(STRESS, "stress", JUDGING, "PROBLEM -- COMMAND...", \
+        "run a solution, and report its smallest failing input") \
+    ROW(CASES, "cases", JUDGING, "PROBLEM --out DIR", "write test data") \
+    ROW(CHECKER, "checker", JUDGING, "PROBLEM INPUT OUTPUT [ANSWER [REPORT]]", \
+        "act as a testlib checker") \
+    ROW(VALIDATOR, "validator", JUDGING, "PROBLEM INPUT ANSWER FEEDBACK_DIR", \
+        "act as an ICPC output validator")
+// clang-format on
+
+#define BWI_COMMAND_NAME(id, ...) BWI_COMMAND_##id,
 typedef enum {
-    BWI_COMMAND_KNIGHT,
-    BWI_COMMAND_PAWN,
-    BWI_COMMAND_WALK,
-    BWI_COMMAND_PATHS,
-    BWI_COMMAND_RECURRENCE,
-    BWI_COMMAND_GROWTH,
-    BWI_COMMAND_PERIOD,
-    BWI_COMMAND_VERIFY,
-    BWI_COMMAND_STRESS,
-    BWI_COMMAND_CASES,
-    BWI_COMMAND_CHECKER,
-    BWI_COMMAND_VALIDATOR,
-    BWI_COMMAND_COUNT,
+    BWI_COMMAND_ROWS(BWI_COMMAND_NAME) BWI_COMMAND_COUNT,
     BWI_COMMAND_NONE = BWI_COMMAND_COUNT
 } bwi_command;
 
@@ -32,71 +46,134 @@ typedef struct {
 
 extern const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT];
 
-/* In the order of the manual, so each group is one run. */
+/* In the order of the manual, so each group is one run. A row has the option's name in C and as it
+ * is typed, the name and kind of any value, its group, the commands that take it, and its help. */
+// clang-format off
+#define BWI_OPTION_ROWS(ONCE, MANY, FLAG) \
+    ONCE(BOARD, "--board", "WxH", TEXT, QUESTION, ALL, \
+         "x in 0..W-1 and y in 0..H-1, or xiangqi (9x10), chess, plane, half-plane, quadrant") \
+    ONCE(MAP, "--map", "FILE", FILE, QUESTION, ALL, \
+         "a board drawn as text: . or 0 is free; #, *, x or 1 is blocked") \
+    ONCE(WRAP, "--wrap", "x|y|xy", CHOICE, QUESTION, ALL, \
+         "join opposite edges into a cylinder or a torus") \
+    MANY(PIECE, "--piece", "NAME", TEXT, QUESTION, ALL, \
+         "a named piece, a leaper A,B, or a union such as king+knight") \
+    MANY(MOVES, "--moves", "\"DX,DY ...\"", TEXT, QUESTION, ALL, \
+         "exactly these steps, not mirrored") \
+    MANY(SLIDES, "--slides", "\"DX,DY ...\"", TEXT, QUESTION, ALL, \
+         "any positive multiple of these steps, stopped by a blocked square") \
+    MANY(BLOCK, "--block", "SQUARES", TEXT, QUESTION, ALL, \
+         "squares that may not be landed on: X,Y or a1 or X1..X2,Y1..Y2") \
+    MANY(BLOCKS, "--blocks", "FILE", FILE, QUESTION, ALL, \
+         "blocked squares from a file, one X Y or one rectangle a line") \
+    MANY(HORSE, "--horse", "X,Y", TEXT, QUESTION, ALL, \
+         "block X,Y and the 8 squares a knight's leap from it") \
+    FLAG(BELOW_DIAGONAL, "--below-diagonal", QUESTION, ALL, \
+         "block every square with y > x") \
+    MANY(FROM, "--from", "SQUARES|any", TEXT, QUESTION, ALL, \
+         "where to start (default 0,0)") \
+    MANY(TO, "--to", "SQUARES|any|start|off", TEXT, QUESTION, ALL & ~KNIGHT, \
+         "where to end (default any); paths take only off") \
+    FLAG(AT_MOST, "--at-most", QUESTION, WITH_LENGTH, \
+         "sum the walks of 0 to K moves") \
+    FLAG(FIRST_ARRIVAL, "--first-arrival", QUESTION, WITH_LENGTH, \
+         "let no move but the last land on an end square") \
+    FLAG(FREE_START, "--free-start", QUESTION, ALL, \
+         "let a blocked start be left, though never landed on") \
+    FLAG(ONE_BASED, "--one-based", QUESTION, ALL, \
+         "count coordinates from 1") \
+    FLAG(ROW_COLUMN, "--row-column", QUESTION, ALL, \
+         "read every pair (squares, sizes, moves) as y,x") \
+    \
+    ONCE(INPUT, "--input", "FILE", FILE, INPUT, COUNTING | VERIFY, \
+         "read the queries from a file") \
+    ONCE(FIELDS, "--fields", "LIST", TEXT, INPUT, COUNTING | JUDGING, \
+         "the order of a query's numbers, such as k,x,y") \
+    FLAG(STRICT, "--strict", INPUT, ALL, \
+         "take no line of any input for a title, a count or a size") \
+    ONCE(ENCODING, "--encoding", "NAME", TEXT, INPUT, ALL, \
+         "the encoding of files with no byte-order mark (default UTF-8)") \
+    \
+    ONCE(MOD, "--mod", "M", NUMBER, ANSWER, COUNTING | PERIOD | JUDGING, \
+         "count modulo any M >= 1") \
+    FLAG(DIGITS, "--digits", ANSWER, COUNTING, \
+         "print how many decimal digits the count has") \
+    ONCE(LEADING, "--leading", "N", NUMBER, ANSWER, COUNTING, \
+         "print its first N digits") \
+    ONCE(TRAILING, "--trailing", "N", NUMBER, ANSWER, COUNTING, \
+         "print its last N digits") \
+    ONCE(VALUATION, "--valuation", "P", NUMBER, ANSWER, COUNTING, \
+         "print the exponent of the prime P in it") \
+    FLAG(TABLE, "--table", ANSWER, COUNTING, \
+         "print the count for every end square") \
+    ONCE(FORMAT, "--format", "F", CHOICE, ANSWER, COUNTING | SEQUENCES | VERIFY | STRESS, \
+         "how to write the result (default text)") \
+    ONCE(OFFSET, "--offset", "N", NUMBER, ANSWER, COUNTING | SEQUENCES, \
+         "the index of the first term, in a b-file or a formula") \
+    ONCE(OUTPUT, "--output", "FILE", FILE, ANSWER, COUNTING | SEQUENCES | VERIFY, \
+         "write to a file, which appears whole or not at all") \
+    \
+    ONCE(EVERY, "--every", "S", NUMBER, SEQUENCE, SEQUENCES, \
+         "study the counts at k = R, R + S, ... (default 1)") \
+    ONCE(FIRST, "--first", "R", NUMBER, SEQUENCE, SEQUENCES, \
+         "the first k studied (default 0)") \
+    ONCE(PRECISION, "--precision", "N", NUMBER, SEQUENCE, GROWTH, \
+         "certified significant digits (default 30)") \
+    \
+    ONCE(CLAIM, "--claim", "VALUE", TEXT, JUDGING, VERIFY, \
+         "the value to check, or @FILE") \
+    ONCE(ANSWERS, "--answers", "FILE", FILE, JUDGING, VERIFY, \
+         "the answers to check against --input") \
+    ONCE(DIR, "--dir", "DIR", FOLDER, JUDGING, VERIFY, \
+         "check a tree of .in files against their .out or .ans") \
+    ONCE(TESTS, "--tests", "N", NUMBER, JUDGING, STRESS | CASES, \
+         "how many tests to make") \
+    ONCE(SEED, "--seed", "S", NUMBER, JUDGING, STRESS | CASES, \
+         "the seed of the random tests") \
+    ONCE(TIMEOUT, "--timeout", "SEC", NUMBER, JUDGING, STRESS, \
+         "the seconds that one run may take") \
+    ONCE(MAX, "--max", "N", NUMBER, JUDGING, STRESS | CASES, \
+         "the largest K (default 12), or N, M and horse (default 20)") \
+    ONCE(QUERIES, "--queries", "T", NUMBER, JUDGING, STRESS | CASES, \
+         "make inputs of a count line and T queries") \
+    ONCE(OUT, "--out", "DIR", FOLDER, JUDGING, CASES, \
+         "where to write the test data") \
+    ONCE(LAYOUT, "--layout", "flat|icpc", CHOICE, JUDGING, CASES, \
+         "how to name the files (default flat)") \
+    ONCE(CHECKER, "--checker", "FILE", FILE, JUDGING, CASES, \
+         "also write a script that calls the checker with the same options") \
+    FLAG(OVERWRITE, "--overwrite", JUDGING, CASES, \
+         "replace files that exist") \
+    \
+    ONCE(ALGORITHM, "--algorithm", "NAME", CHOICE, RUNNING, COUNTING | JUDGING, \
+         "the method (default auto: the one predicted to be fastest)") \
+    FLAG(CROSS_CHECK, "--cross-check", RUNNING, COUNTING | JUDGING, \
+         "confirm each answer by an independent route") \
+    FLAG(EXPLAIN, "--explain", RUNNING, COUNTING, \
+         "show the question as read, the method and its predicted cost; count nothing") \
+    ONCE(THREADS, "--threads", "N", NUMBER, RUNNING, ALL, \
+         "use at most N threads (default: every core, within a CPU quota)") \
+    ONCE(MAX_MEMORY, "--max-memory", "SIZE", TEXT, RUNNING, ALL, \
+         "refuse work that needs more memory, such as 512M or 8G") \
+    FLAG(FORCE, "--force", RUNNING, ALL, \
+         "start work that is predicted to take over a day") \
+    FLAG(TIME, "--time", RUNNING, COUNTING | SEQUENCES | VERIFY | STRESS | CASES, \
+         "report the time taken on standard error") \
+    FLAG(PROGRESS, "--progress", RUNNING, COUNTING | SEQUENCES | VERIFY | STRESS | CASES, \
+         "show progress even if standard error is no terminal") \
+    FLAG(NO_PROGRESS, "--no-progress", RUNNING, ALL, \
+         "never show progress") \
+    FLAG(QUIET, "--quiet", RUNNING, ALL, \
+         "print no notes") \
+    FLAG(HELP, "--help", RUNNING, ALL, \
+         "show help and exit") \
+    FLAG(VERSION, "--version", RUNNING, ALL, \
+         "show the versions in use and exit")
+// clang-format on
+
+#define BWI_OPTION_NAME(id, ...) BWI_OPTION_##id,
 typedef enum {
-    BWI_OPTION_BOARD,
-    BWI_OPTION_MAP,
-    BWI_OPTION_WRAP,
-    BWI_OPTION_PIECE,
-    BWI_OPTION_MOVES,
-    BWI_OPTION_SLIDES,
-    BWI_OPTION_BLOCK,
-    BWI_OPTION_BLOCKS,
-    BWI_OPTION_HORSE,
-    BWI_OPTION_BELOW_DIAGONAL,
-    BWI_OPTION_FROM,
-    BWI_OPTION_TO,
-    BWI_OPTION_AT_MOST,
-    BWI_OPTION_FIRST_ARRIVAL,
-    BWI_OPTION_FREE_START,
-    BWI_OPTION_ONE_BASED,
-    BWI_OPTION_ROW_COLUMN,
-
-    BWI_OPTION_INPUT,
-    BWI_OPTION_FIELDS,
-    BWI_OPTION_STRICT,
-    BWI_OPTION_ENCODING,
-
-    BWI_OPTION_MOD,
-    BWI_OPTION_DIGITS,
-    BWI_OPTION_LEADING,
-    BWI_OPTION_TRAILING,
-    BWI_OPTION_VALUATION,
-    BWI_OPTION_TABLE,
-    BWI_OPTION_FORMAT,
-    BWI_OPTION_OFFSET,
-    BWI_OPTION_OUTPUT,
-
-    BWI_OPTION_EVERY,
-    BWI_OPTION_FIRST,
-    BWI_OPTION_PRECISION,
-
-    BWI_OPTION_CLAIM,
-    BWI_OPTION_ANSWERS,
-    BWI_OPTION_DIR,
-    BWI_OPTION_TESTS,
-    BWI_OPTION_SEED,
-    BWI_OPTION_TIMEOUT,
-    BWI_OPTION_MAX,
-    BWI_OPTION_QUERIES,
-    BWI_OPTION_OUT,
-    BWI_OPTION_LAYOUT,
-    BWI_OPTION_CHECKER,
-    BWI_OPTION_OVERWRITE,
-
-    BWI_OPTION_ALGORITHM,
-    BWI_OPTION_CROSS_CHECK,
-    BWI_OPTION_EXPLAIN,
-    BWI_OPTION_THREADS,
-    BWI_OPTION_MAX_MEMORY,
-    BWI_OPTION_FORCE,
-    BWI_OPTION_TIME,
-    BWI_OPTION_PROGRESS,
-    BWI_OPTION_NO_PROGRESS,
-    BWI_OPTION_QUIET,
-    BWI_OPTION_HELP,
-    BWI_OPTION_VERSION,
-    BWI_OPTION_COUNT
+    BWI_OPTION_ROWS(BWI_OPTION_NAME, BWI_OPTION_NAME, BWI_OPTION_NAME) BWI_OPTION_COUNT
 } bwi_option;
 
 typedef enum {

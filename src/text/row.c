@@ -1,7 +1,6 @@
 #include "text/row.h"
 
 #include "board/geometry.h"
-#include "text/expression.h"
 
 /* ---- Fields and their names ---- */
 
@@ -101,7 +100,7 @@ bool bwi_names_a_field(bwi_span name, const bwi_fields *fields)
 
 bw_status bwi_refuse_field_name(bwi_span name, const bwi_fields *fields, bw_context *context)
 {
-    bwi_set_message(context, "'%s' names no field", bwi_show_span(name).text);
+    bwi_set_message(context, "'%s' names no field", bwi_show(name).text);
     return bwi_suggest(context, name, fields->names, fields->count);
 }
 
@@ -166,7 +165,7 @@ bw_status bwi_parse_side(bwi_side *side, bwi_span text, bw_context *context)
         BWI_TRY(bwi_parse_coordinate(&side->most, (bwi_span){dots + 2, text.end}, context));
     if (side->least > side->most)
         return BWI_FAIL(context, BW_INVALID, "the range '%s' runs backward: A..B needs A <= B",
-                        bwi_show_span(text).text);
+                        bwi_show(text).text);
     return BW_OK;
 }
 

@@ -1,7 +1,5 @@
 #include "text/value.h"
 
-#include "text/span.h"
-
 void bwi_value_init(bwi_value *value)
 {
     mpz_inits(value->number, value->base, value->exponent, value->step, NULL);

@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "tests/text/reading.h"
-#include "text/escape.h"
+#include "text/message.h"
 
 static const struct {
     bwi_medium medium;
@@ -34,7 +34,7 @@ START_TEST(any_bytes_are_shown_as_printable_utf8)
         const size_t length = (size_t)random_between(1, sizeof bytes);
         for (size_t i = 0; i < length; i++)
             bytes[i] = (char)random_word();
-        const bwi_shown shown = bwi_show(bytes, length);
+        const bwi_shown shown = bwi_show((bwi_span){bytes, bytes + length});
         bwi_string wide = {0};
         append_encoded(&wide, bwi_span_of(shown.text), "UTF-32LE");
         for (size_t i = 0; i < wide.length; i += 4)

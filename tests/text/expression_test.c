@@ -1,7 +1,6 @@
 #include "base/memory.h"
 #include "tests/text/reading.h"
-#include "text/bounds.h"
-#include "text/expression.h"
+#include "text/value.h"
 
 static const char *const VALUES[][2] = {
     {"1_000_000", "1000000"},

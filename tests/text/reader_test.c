@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "tests/text/reading.h"
-#include "text/bounds.h"
+#include "text/value.h"
 
 #define NBSP "\xc2\xa0"
 #define ZWSP "\xe2\x80\x8b"

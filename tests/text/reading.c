@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "text/input/map.h"
+#include "text/input/reader.h"
 
 enum { LONGEST_LINE = 512 };
 
@@ -85,7 +85,7 @@ void read_all(reading *result, bwi_reader *reader, const bwi_fields *fields)
     const bwi_row *row = NULL;
     while ((result->status = bwi_reader_next(&row, reader, test_context)) == BW_OK && row != NULL)
         append_row(&result->rows, row, fields);
-    bwi_reader_free(reader);
+    bwi_reader_close(&reader);
 }
 
 void put_on_standard_input(bwi_span bytes)

@@ -307,7 +307,7 @@ START_TEST(a_query_comes_as_soon_as_its_line_ends)
     assert_ok(bwi_reader_next(&row, reader, test_context));
     ck_assert_uint_eq(bwi_span_length(in.rest), strlen("1 7 6\n"));
     ck_assert_uint_eq(row->line, _i == 2 ? 2 : 1);
-    bwi_reader_free(reader);
+    bwi_reader_close(&reader);
     close(in.ends[0]);
     close(in.ends[1]);
 }

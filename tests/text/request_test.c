@@ -218,7 +218,7 @@ START_TEST(settings_are_typed)
                          "--max-memory 1.5GiB --threads 3 --algorithm matrix -- ./a --help",
                          NULL));
     ck_assert(request.timeout == 0.25 && request.seed == UINT64_MAX);
-    assert_mpz_is(bwi_request_parameter(&request), "1000000007");
+    assert_mpz_is(request.parameter, "1000000007");
     ck_assert_uint_eq(test_context->max_memory, UINT64_C(3) << 29);
     ck_assert(test_context->threads == 3 && isinf(test_context->max_seconds));
     ck_assert_int_eq(test_context->algorithm, BW_ALGORITHM_MATRIX);

@@ -1,6 +1,6 @@
 #include "app/io/json.h"
 
-#include "text/escape.h"
+#include "text/message.h"
 
 void cli_json_key(bwi_string *json, const char *key)
 {

@@ -2,7 +2,7 @@
 
 #include "app/io/report.h"
 #include "app/io/signals.h"
-#include "text/input/source.h"
+#include "text/input/lines.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,7 +6,7 @@
 #ifndef BW_APP_IO_OUTPUT_H
 #define BW_APP_IO_OUTPUT_H
 
-#include "text/escape.h"
+#include "text/message.h"
 
 #include <limits.h>
 #include <sys/types.h>

@@ -1,7 +1,7 @@
 /* The terminal, what the program says on standard error, and its exit codes. Main thread only.
  *
  * Messages are one line, lower case, with no full stop or newline. Pass users' text through
- * bwi_show or bwi_show_name (text/escape.h). */
+ * bwi_show or bwi_show_name (text/message.h). */
 #ifndef BW_APP_IO_REPORT_H
 #define BW_APP_IO_REPORT_H
 

@@ -297,7 +297,7 @@ static bw_status grade_input(judge_tally *first, const char *input)
         bwi_reader_open(&reader, input, &request->fields, &request->input, first->solver->context));
     const bw_status status =
         grade_rows(first, reader, bwi_is_standard_stream(input) ? "standard input" : input);
-    bwi_reader_free(reader);
+    bwi_reader_close(&reader);
     return status;
 }
 

@@ -84,7 +84,7 @@ bw_status judge_grade(judge_tally *tally, const char *input);
 
 static inline bwi_shown judge_show(const bwi_string *text)
 {
-    return bwi_show(text->text, text->length);
+    return bwi_show(bwi_string_span(text));
 }
 
 /* Adds the explanations, such as "int32, or edge-not-cut with uint32". */

@@ -14,7 +14,7 @@ bw_status bwi_solver_open(bwi_solver *solver, const bwi_request *request, bw_con
     bwi_solver_init(solver, request, NULL, context);
     solver->owns_counter = true;
     return bw_counter_new(&solver->counter, request->family, request->question, request->form,
-                          bwi_request_parameter(request), context);
+                          request->parameter, context);
 }
 
 void bwi_solver_close(bwi_solver *solver)

@@ -1,5 +1,5 @@
 /* A command line, sorted into a command, options and operands, and checked as a whole. */
-#include "text/arguments/stages.h"
+#include "text/arguments/request.h"
 #include "text/input/tokens.h"
 
 enum { DEFAULT_PRECISION = 30 };
@@ -46,7 +46,7 @@ static bw_status refuse_option(bwi_span name, bwi_command command, bw_context *c
     const char *nearest = bwi_nearest(name, names, count);
     if (nearest == NULL && command != BWI_COMMAND_NONE)
         return refuse_option(name, BWI_COMMAND_NONE, context);
-    bwi_set_message(context, "unknown option '%s'", bwi_show_span(name).text);
+    bwi_set_message(context, "unknown option '%s'", bwi_show(name).text);
     if (nearest != NULL)
         return bwi_suggest(context, name, names, count);
     bwi_extend_message(context, "; --help lists the options");
@@ -349,10 +349,4 @@ void bwi_request_clear(bwi_request *request)
     bw_question_free(request->question);
     mpz_clears(request->parameter, request->offset, request->first, request->every, NULL);
     bwi_row_clear(&request->row);
-}
-
-mpz_srcptr bwi_request_parameter(const bwi_request *request)
-{
-    const bool has_none = request->form == BW_FORM_EXACT || request->form == BW_FORM_DIGITS;
-    return has_none ? NULL : request->parameter;
 }

@@ -1,8 +1,6 @@
 /* The options that state the question. What they give it counts from 0 and has x first. */
 #include "base/cost.h"
-#include "text/arguments/stages.h"
-#include "text/expression.h"
-#include "text/input/map.h"
+#include "text/arguments/request.h"
 #include "text/input/reader.h"
 #include "text/input/tokens.h"
 
@@ -54,8 +52,7 @@ static bool read_chess_names(bw_rectangle *squares, bwi_span text, pair_kind kin
     if (kind == STEP || !read_chess_name(&first, (bwi_span){text.start, dots}) ||
         !read_chess_name(&last, dots == text.end ? text : (bwi_span){dots + 2, text.end}))
         return false;
-    *squares = (bw_rectangle){FLINT_MIN(first.x, last.x), FLINT_MAX(first.x, last.x),
-                              FLINT_MIN(first.y, last.y), FLINT_MAX(first.y, last.y)};
+    *squares = bwi_hull(bwi_square(first.x, first.y), bwi_square(last.x, last.y));
     return true;
 }
 
@@ -66,8 +63,7 @@ static bw_status read_pair(bw_rectangle *pair, const bwi_request *request, pair_
     for (size_t i = 0; i < 2; i++) {
         const bwi_span text = tokens[i].text;
         if (kind != RECTANGLE && bwi_span_find(text, "..") != text.end)
-            return BWI_FAIL(context, BW_INVALID, "'%s' must be one number, not a range",
-                            bwi_show_span(text).text);
+            return BWI_FAIL_ON(context, BW_INVALID, text, "must be one number, not a range");
         BWI_TRY(bwi_parse_side(&sides[i ^ request->given[BWI_OPTION_ROW_COLUMN]], text, context));
     }
     *pair = bwi_rectangle_of(sides[0], sides[1], kind == STEP ? 0 : request->fields.origin);
@@ -114,8 +110,7 @@ static bw_status read_pairs(bwi_request *request, bwi_option option, bwi_span te
         add_pair(request, option, pair);
     }
     if (index == 0 || index < tokens.count)
-        return BWI_FAIL(context, BW_INVALID, "'%s' is not %s", bwi_show_span(text).text,
-                        forms[kind]);
+        return BWI_FAIL_ON(context, BW_INVALID, text, "is not %s", forms[kind]);
     return BW_OK;
 }
 
@@ -139,8 +134,7 @@ static bw_status read_size(bwi_request *request, bwi_span text, bw_context *cont
 {
     const char *times = find_times(text);
     if (times == text.end)
-        return BWI_FAIL(context, BW_INVALID, "'%s' is not a size WxH, such as 9x10",
-                        bwi_show_span(text).text);
+        return BWI_FAIL_ON(context, BW_INVALID, text, "is not a size WxH, such as 9x10");
     int64_t *const sides[] = {&request->width, &request->height};
     const bwi_span parts[] = {{text.start, times}, {times + 1, text.end}};
     for (size_t i = 0; i < 2; i++) {
@@ -167,7 +161,7 @@ static const struct {
 static bw_status refuse_name(const bwi_request *request, bwi_option option, const char *what,
                              bwi_span name, bw_context *context)
 {
-    bwi_set_message(context, "'%s' is %s", bwi_show_span(name).text, what);
+    bwi_set_message(context, "'%s' is %s", bwi_show(name).text, what);
     return bwi_suggest_choice(context, option, request->problem, name);
 }
 
@@ -437,17 +431,16 @@ static bw_status read_blocks(bwi_request *request, const char *path, bw_context 
     bwi_fields_init(&fields, BWI_COMMAND_NONE);
     if (request->given[BWI_OPTION_ROW_COLUMN])
         bwi_fields_put_rows_first(&fields);
-    bwi_reader *reader = NULL;
+    BWI_SCOPED(bwi_reader_close) bwi_reader *reader = NULL;
     BWI_TRY(bwi_reader_open(&reader, path, &fields, &request->input, context));
     block_list list = {.first_place = {bwi_is_standard_stream(path) ? NULL : path, 1, 1},
                        .largest = {INT64_MIN, INT64_MIN}};
     const bwi_row *row = NULL;
-    bw_status status = BW_OK;
-    while (status == BW_OK && (status = bwi_reader_next(&row, reader, context)) == BW_OK &&
-           row != NULL)
-        status = add_row(&list, request, reader, row, context);
-    bwi_reader_free(reader);
-    BWI_TRY(status);
+    BWI_TRY(bwi_reader_next(&row, reader, context));
+    while (row != NULL) {
+        BWI_TRY(add_row(&list, request, reader, row, context));
+        BWI_TRY(bwi_reader_next(&row, reader, context));
+    }
     if (list.count == 0)
         bwi_note_at(request->input.notes, list.first_place,
                     "the list is empty, so it blocks nothing");

@@ -3,7 +3,7 @@
 #define BW_TEXT_ARGUMENTS_REQUEST_H
 
 #include "board/geometry.h"
-#include "text/input/source.h"
+#include "text/input/lines.h"
 #include "text/row.h"
 
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
     bw_family family;
     bw_question *question; /* counting from 0, x before y */
     bw_form form;
-    mpz_t parameter; /* of the form, in its range; see bwi_request_parameter */
+    mpz_t parameter; /* of the form, in its range; 0 if it has none */
     bwi_fields fields;
     bool has_row; /* the arguments hold the query, or a map's far corner is it; else read input */
     bwi_row row;
@@ -67,7 +67,12 @@ bw_status bwi_request_parse(bwi_request *request, size_t count, const char *cons
                             bwi_notes notes, bw_context *context);
 void bwi_request_clear(bwi_request *request);
 
-/* As bw_counter_new wants it: NULL where the form has none. */
-mpz_srcptr bwi_request_parameter(const bwi_request *request);
+/* ---- The stages of bwi_request_parse that follow its check of the usage ---- */
+
+/* The values of all options, and the query among the operands. */
+bw_status bwi_read_values(bwi_request *request, bw_context *context);
+
+/* Of those, the options that state the question. */
+bw_status bwi_read_question(bwi_request *request, bw_context *context);
 
 #endif

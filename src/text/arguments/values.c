@@ -1,7 +1,5 @@
 /* The values of the settings, and the query among the operands. */
-#include "text/arguments/stages.h"
-#include "text/expression.h"
-#include "text/input/label.h"
+#include "text/arguments/request.h"
 #include "text/input/tokens.h"
 
 enum { MICROSECONDS = 1000000 };
@@ -55,7 +53,7 @@ static bw_status read_at_least(mpz_t number, bwi_span text, uint32_t least, bw_c
     BWI_TRY(bwi_parse_integer(number, text, context));
     if (mpz_cmp_ui(number, least) < 0)
         return BWI_FAIL(context, BW_INVALID, "'%s' is too small; the least is %" PRIu32,
-                        bwi_show_span(text).text, least);
+                        bwi_show(text).text, least);
     return BW_OK;
 }
 
@@ -66,16 +64,9 @@ static bw_status read_word(uint64_t *word, bwi_span text, uint32_t least, uint32
     BWI_TRY(read_at_least(number, text, least, context));
     if (mpz_sizeinbase(number, 2) > bits)
         return BWI_FAIL(context, BW_LIMIT, "'%s' is past the limit of 2^%" PRIu32 " - 1",
-                        bwi_show_span(text).text, bits);
+                        bwi_show(text).text, bits);
     *word = mpz_get_ui(number);
     return BW_OK;
-}
-
-static bw_status read_form(bwi_request *request, bw_form form, bwi_span text, bw_context *context)
-{
-    const uint32_t least = form == BW_FORM_VALUATION ? 2 : 1;
-    request->form = form;
-    return form == BW_FORM_DIGITS ? BW_OK : read_at_least(request->parameter, text, least, context);
 }
 
 static bw_status read_threads(bwi_span text, bw_context *context)
@@ -92,8 +83,7 @@ static bw_status read_measure(uint64_t *measure, bwi_span text, uint64_t scale, 
     BWI_TEMPORARY(mpz, number);
     BWI_TRY(bwi_parse_measure(number, text, scale, context));
     if (mpz_sgn(number) <= 0)
-        return BWI_FAIL(context, BW_INVALID, "'%s' is too small; it must be above 0",
-                        bwi_show_span(text).text);
+        return BWI_FAIL_ON(context, BW_INVALID, text, "is too small; it must be above 0");
     *measure = mpz_fits_slong_p(number) ? mpz_get_ui(number) : INT64_MAX;
     return BW_OK;
 }
@@ -126,7 +116,7 @@ static bw_status read_choice(bwi_request *request, bwi_option option, bw_context
 {
     const bwi_span name = bwi_span_of(request->text[option]);
     if (bwi_find_choice(option, request->command, name) == SIZE_MAX) {
-        bwi_set_message(context, "'%s' is not a choice for %s", bwi_show_span(name).text,
+        bwi_set_message(context, "'%s' is not a choice for %s", bwi_show(name).text,
                         BWI_COMMANDS[request->command].name);
         return bwi_suggest_choice(context, option, request->command, name);
     }
@@ -178,15 +168,11 @@ static bw_status read_setting(bwi_request *request, bwi_option option, bw_contex
     case BWI_OPTION_ENCODING:
         return bwi_check_encoding(value, context);
     case BWI_OPTION_MOD:
-        return read_form(request, BW_FORM_RESIDUE, text, context);
-    case BWI_OPTION_DIGITS:
-        return read_form(request, BW_FORM_DIGITS, text, context);
     case BWI_OPTION_LEADING:
-        return read_form(request, BW_FORM_LEADING, text, context);
     case BWI_OPTION_TRAILING:
-        return read_form(request, BW_FORM_TRAILING, text, context);
     case BWI_OPTION_VALUATION:
-        return read_form(request, BW_FORM_VALUATION, text, context);
+        return read_at_least(request->parameter, text, option == BWI_OPTION_VALUATION ? 2 : 1,
+                             context);
     case BWI_OPTION_FORMAT:
     case BWI_OPTION_LAYOUT:
     case BWI_OPTION_ALGORITHM:
@@ -228,6 +214,12 @@ static bw_status read_settings(bwi_request *request, bw_context *context)
         if (given[option])
             BWI_TRY(bwi_blame(read_setting(request, option, context), BWI_OPTIONS[option].name,
                               context));
+    request->form = given[BWI_OPTION_MOD]         ? BW_FORM_RESIDUE
+                    : given[BWI_OPTION_DIGITS]    ? BW_FORM_DIGITS
+                    : given[BWI_OPTION_LEADING]   ? BW_FORM_LEADING
+                    : given[BWI_OPTION_TRAILING]  ? BW_FORM_TRAILING
+                    : given[BWI_OPTION_VALUATION] ? BW_FORM_VALUATION
+                                                  : BW_FORM_EXACT;
     if (given[BWI_OPTION_OFFSET] && kind == BWI_COUNTING && request->format != BWI_FORMAT_BFILE)
         return BWI_FAIL(context, BW_INVALID, "--offset numbers a b-file; add --format bfile");
     fields->origin = given[BWI_OPTION_ONE_BASED];
@@ -278,7 +270,7 @@ static bw_status refuse_amount(const bwi_request *request, bw_context *context)
         if (bwi_span_starts_with(word, "–") || bwi_span_starts_with(word, "—")) {
             bwi_extend_message(context,
                                "; '%s' starts with a dash, where an option has two hyphens",
-                               bwi_show_span(word).text);
+                               bwi_show(word).text);
             break;
         }
     }

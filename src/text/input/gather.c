@@ -1,5 +1,4 @@
 /* From numbers to queries: one a line, perhaps after a count, or a single one spread over lines. */
-#include "text/expression.h"
 #include "text/input/state.h"
 
 static const char COMMA_ADVICE[] = "write numbers without commas, or put a space after each comma "
@@ -64,7 +63,7 @@ static bw_status refuse_amount(const bwi_reader *reader, bwi_comma_use commas)
 bw_status bwi_refuse_word(const bwi_reader *reader, const bwi_token *token)
 {
     return BWI_REFUSE(&reader->lines, token->text.start, "'%s' is not a number%s",
-                      bwi_show_span(token->text).text,
+                      bwi_show(token->text).text,
                       *token->text.start == '@' ? ": @FILE works only in arguments" : "");
 }
 
@@ -103,13 +102,13 @@ static bw_status take_count(bwi_reader *reader)
     if (bwi_is_strict(&reader->lines))
         return BWI_REFUSE_AT(&reader->lines, held->place,
                              "'%s' is no %s, and under --strict no line is a count",
-                             bwi_show_span(text).text, reader->noun);
+                             bwi_show(text).text, reader->noun);
     if (reader->sample.could_be_row)
         return bwi_refuse_commas(reader, held->place);
     if (bwi_parse_expression(count, text, BWI_POWERS_WRITTEN, reader->lines.context) != BW_OK ||
         count->kind != BWI_VALUE_WORD || count->word < 0)
         return BWI_REFUSE_AT(&reader->lines, held->place, "'%s' is neither a %s nor a count",
-                             bwi_show_span(text).text, reader->noun);
+                             bwi_show(text).text, reader->noun);
     reader->sample =
         (bwi_sample){.has_count = true, .count = (uint64_t)count->word, .count_place = held->place};
     return BW_OK;

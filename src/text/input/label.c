@@ -1,6 +1,4 @@
-#include "text/input/label.h"
-
-#include "text/input/lines.h"
+#include "text/input/tokens.h"
 
 #define ORNAMENTS BWI_SPACES "#*_=-/[]()<>"
 

@@ -1,6 +1,6 @@
 #include "text/input/lines.h"
 
-#include "text/bounds.h"
+#include "text/value.h"
 
 #include <wchar.h>
 
@@ -96,7 +96,7 @@ bw_status bwi_lines_blame(bw_status status, const bwi_lines *lines, const char *
 
 bwi_shown bwi_lines_show(const bwi_lines *lines)
 {
-    return bwi_show_span(bwi_span_trim(lines->written, " \t"));
+    return bwi_show(bwi_span_trim(lines->written, " \t"));
 }
 
 bw_status bwi_skip_title(bwi_lines *lines)
@@ -203,7 +203,7 @@ static bw_status refuse_what_is_no_text(const bwi_lines *lines)
         if ((code < ' ' && !bwi_is_one_of((char)code, "\t\v\f")) || code == 0x7f)
             return BWI_REFUSE_AT(
                 lines, place, "the control character '%s' does not belong in text%s",
-                bwi_show(at, 1).text,
+                bwi_show((bwi_span){at, at + 1}).text,
                 code == 0 ? "; UTF-16 with no byte-order mark needs --encoding UTF-16LE or UTF-16BE"
                           : "");
     }

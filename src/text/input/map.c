@@ -1,9 +1,6 @@
 /* A map is lines of cells, or an array of rows laid out over lines in any way. */
-#include "text/input/map.h"
-
-#include "text/expression.h"
-#include "text/input/label.h"
-#include "text/input/lines.h"
+#include "text/input/reader.h"
+#include "text/input/tokens.h"
 
 /* Cells come last. */
 typedef enum { OTHER, SPACE, DELIMITER, QUOTE, OPENING, CLOSING, FREE, BLOCKED } character_class;

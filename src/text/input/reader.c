@@ -1,7 +1,6 @@
 /* Finds the data among what was pasted with it: labels, code fences, outputs and explanations. */
 #include "text/input/reader.h"
 
-#include "text/input/label.h"
 #include "text/input/state.h"
 
 bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_fields *fields,
@@ -10,26 +9,24 @@ bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_field
     bwi_lines lines;
     BWI_TRY(bwi_lines_open(&lines, path, options, context));
     *reader = bwi_new(1, sizeof **reader);
-    (*reader)->lines = lines;
-    (*reader)->fields = *fields;
+    **reader =
+        (bwi_reader){.lines = lines, .fields = *fields, .allows_title = true, .first_word = -1};
     (*reader)->noun = bwi_reads_squares(*reader) ? "square" : "query";
-    (*reader)->allows_title = true;
-    (*reader)->first_word = -1;
     bwi_row_init(&(*reader)->row);
     return BW_OK;
 }
 
-void bwi_reader_free(bwi_reader *reader)
+void bwi_reader_close(bwi_reader **reader)
 {
-    if (reader == NULL)
+    if (*reader == NULL)
         return;
-    bwi_lines_close(&reader->lines);
-    bwi_tokens_clear(&reader->tokens);
-    bwi_string_clear(&reader->scratch);
+    bwi_lines_close(&(*reader)->lines);
+    bwi_tokens_clear(&(*reader)->tokens);
+    bwi_string_clear(&(*reader)->scratch);
     for (size_t i = 0; i < BWI_MAX_FIELDS; i++)
-        bwi_string_clear(&reader->held[i].text);
-    bwi_row_clear(&reader->row);
-    bwi_free(reader);
+        bwi_string_clear(&(*reader)->held[i].text);
+    bwi_row_clear(&(*reader)->row);
+    bwi_free(*reader);
 }
 
 void bwi_reader_on_wait(bwi_reader *reader, bwi_wait_fn wait, void *data)

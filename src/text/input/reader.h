@@ -4,7 +4,7 @@
 #ifndef BW_TEXT_INPUT_READER_H
 #define BW_TEXT_INPUT_READER_H
 
-#include "text/input/source.h"
+#include "text/input/lines.h"
 #include "text/row.h"
 
 typedef struct bwi_reader bwi_reader;
@@ -12,7 +12,8 @@ typedef struct bwi_reader bwi_reader;
 /* `path` must outlive the reader; NULL or "-" is standard input. BW_SYSTEM if it will not open. */
 bw_status bwi_reader_open(bwi_reader **reader, const char *path, const bwi_fields *fields,
                           const bwi_input_options *options, bw_context *context);
-void bwi_reader_free(bwi_reader *reader);
+/* Accepts NULL. It takes the address, so that a reader can be scoped. */
+void bwi_reader_close(bwi_reader **reader);
 
 void bwi_reader_on_wait(bwi_reader *reader, bwi_wait_fn wait, void *data);
 
@@ -27,5 +28,22 @@ bool bwi_reader_starts_bare(const bwi_reader *reader);
  * line of its own comes as soon as that line ends. Input with no query, or with a count line that
  * proves wrong, is BW_INVALID in place of the end. Do not call it again after a failure. */
 bw_status bwi_reader_next(const bwi_row **row, bwi_reader *reader, bw_context *context);
+
+/* ---- A board drawn as text ---- */
+
+/* One bit a cell, row after row from the bit `first`. */
+typedef struct {
+    int64_t width, height;
+    uint64_t *bits;
+    size_t first, length, capacity;
+} bwi_map;
+
+/* NULL or "-" is standard input. Clear the map whether or not this fails. */
+bw_status bwi_map_read(bwi_map *map, const char *path, const bwi_input_options *options,
+                       bw_context *context);
+void bwi_map_clear(bwi_map *map);
+
+/* The first cell of row y, from x on, that is blocked, or that is free; the width if none is. */
+int64_t bwi_map_find(const bwi_map *map, int64_t x, int64_t y, bool blocked);
 
 #endif

@@ -1,7 +1,5 @@
 /* What one line is: numbers in order, pairs such as x=7, a row under a header, a header, or a
  * title. */
-#include "text/bounds.h"
-#include "text/input/label.h"
 #include "text/input/state.h"
 
 /* ---- Headers, and the rows under one that has more columns than a query has fields ---- */
@@ -183,7 +181,7 @@ static bw_status take_cells(bwi_reader *reader, bwi_span text)
         if (reader->tokens.count != 1 || reader->tokens.open_brackets != 0)
             return BWI_REFUSE(&reader->lines, cell.start,
                               "the column of %s must hold one number, not '%s'",
-                              reader->fields.names[field], bwi_show_span(cell).text);
+                              reader->fields.names[field], bwi_show(cell).text);
         cells[field] = reader->tokens.items[0];
         numbers[field] = &cells[field];
     }
@@ -260,7 +258,7 @@ static bw_status take_pair(const bwi_token **numbers, const bwi_reader *reader, 
                                &reader->lines, name->text.start);
     if (index + 1 == reader->tokens.count || name[1].is_name)
         return BWI_REFUSE(&reader->lines, name->text.start, "'%s' has no value",
-                          bwi_show_span(name->text).text);
+                          bwi_show(name->text).text);
     if (field == fields->count)
         return BW_OK;
     if (numbers[field] != NULL)
@@ -294,7 +292,7 @@ static bw_status take_pairs(bwi_reader *reader)
             return bwi_refuse_word(reader, unnamed);
         if (position == fields->count)
             return BWI_REFUSE(&reader->lines, unnamed->text.start, "no field is left for '%s'",
-                              bwi_show_span(unnamed->text).text);
+                              bwi_show(unnamed->text).text);
         numbers[fields->order[position]] = unnamed;
     }
     for (size_t field = 0; field < fields->count; field++)
@@ -304,7 +302,7 @@ static bw_status take_pairs(bwi_reader *reader)
     if (unnamed != NULL && filled < fields->count)
         return BWI_REFUSE(&reader->lines, unnamed->text.start,
                           "'%s' needs a name, since the line is not a whole query",
-                          bwi_show_span(unnamed->text).text);
+                          bwi_show(unnamed->text).text);
     return filled == fields->count ? bwi_gather_query(reader, numbers)
                                    : bwi_gather_named(reader, numbers);
 }

@@ -1,4 +1,4 @@
-#include "text/input/source.h"
+#include "text/input/lines.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "text/input/tokens.h"
 
-#include "text/expression.h"
+#include "text/value.h"
 
 typedef enum { ORDINARY, SEPARATOR, ANGLE, OPENING, CLOSING, NAMING } character_class;
 
@@ -229,7 +229,7 @@ bw_status bwi_token_number(bwi_span *number, bwi_string *scratch, const bwi_toke
         return BWI_FAIL(context, BW_INVALID,
                         "the point in '%s' may mark decimals or thousands; write the number "
                         "without it",
-                        bwi_show_span(token->text).text);
+                        bwi_show(token->text).text);
     if (bwi_span_has(token->text, ',') && bwi_span_has(token->text, BWI_NO_BREAK_SPACE))
         return BWI_FAIL(context, BW_INVALID, "commas and spaces cannot both mark thousands");
     BWI_TRY(bwi_refuse_rounded(token->text, context));

@@ -1,6 +1,6 @@
 /* Any text is refused with a printable cause, or has a value that reads back as itself. */
-#include "text/expression.h"
 #include "tests/text/fuzz/fuzz.h"
+#include "text/value.h"
 
 enum { MOST_LIMBS_WRITTEN = 500 };
 

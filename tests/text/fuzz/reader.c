@@ -8,7 +8,6 @@
 
 #include "tests/text/fuzz/fuzz.h"
 #include "text/answer/solver.h"
-#include "text/input/map.h"
 
 static void take_note(void *data, const char *text)
 {
@@ -54,7 +53,7 @@ static bw_status read_rows(const bwi_input_options *options, bwi_command problem
         line = row->line;
     }
     require(status != BW_OK || line > 0 || problem == BWI_COMMAND_NONE);
-    bwi_reader_free(reader);
+    bwi_reader_close(&reader);
     bwi_solver_close(&solver);
     return status;
 }

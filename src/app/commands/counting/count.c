@@ -488,7 +488,7 @@ static bw_status answer_batch(cli_printer *printer)
         rows.status = BWI_FAIL(context, status, "%s", reading.message);
     close_pool(&rows.pool);
     bwi_free(rows.queue.entries);
-    bwi_reader_free(rows.reader);
+    bwi_reader_close(&rows.reader);
     return rows.status;
 }
 

@@ -140,10 +140,10 @@ static void describe_form(explanation *about)
         [BW_FORM_VALUATION] = {"the exponent of ", " in the count"}};
     const char *const *phrase = PHRASES[about->request->form];
     BWI_SCOPED(bwi_string_clear) bwi_string number = {0};
-    if (bwi_request_parameter(about->request) != NULL)
+    if (mpz_sgn(about->request->parameter) != 0)
         bwi_string_add_mpz(&number, about->request->parameter, 10);
-    bwi_string_printf(&about->items, "%s%s%s", phrase[0],
-                      bwi_show_span(bwi_string_span(&number)).text, phrase[1]);
+    bwi_string_printf(&about->items, "%s%s%s", phrase[0], bwi_show(bwi_string_span(&number)).text,
+                      phrase[1]);
     end_line(about, "answer", "");
 }
 

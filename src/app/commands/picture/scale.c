@@ -71,7 +71,7 @@ picture_label picture_caption(const bwi_request *request)
         [BW_FORM_TRAILING] = {"trailing digits of the count (up to ", ")"},
         [BW_FORM_VALUATION] = {"exponent of ", " in the count"},
     };
-    mpz_srcptr parameter = bwi_request_parameter(request);
+    mpz_srcptr parameter = request->parameter;
     return picture_label_of("%s%s%s", WORDS[request->form][0],
                             parameter == NULL ? "" : picture_number_label(parameter).text,
                             WORDS[request->form][1]);
