@@ -69,10 +69,15 @@ void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_inst
         .window = instance->board,
         .onto_blocked = heading.backward && instance->free_start,
         .rays = bwi_new(question->move_count, sizeof(bwi_ray)),
+        .has_only_steps = true,
+        .landings = bwi_new(question->move_count, sizeof(bwi_vector)),
+        .capacity = question->move_count,
     };
     bwi_ray *rays = generator->rays;
-    for (size_t i = 0; i < question->move_count; i++)
+    for (size_t i = 0; i < question->move_count; i++) {
         rays[i] = make_ray(bwi_instance_periods(instance), heading, question->moves[i]);
+        generator->has_only_steps &= question->moves[i].kind == BWI_STEP;
+    }
     /* Steps alone are all different already. */
     if (question->has_slides)
         qsort(rays, question->move_count, sizeof *rays, compare_directions);
@@ -146,11 +151,32 @@ static bool follow(bwi_move_generator *generator, size_t index, bwi_vector at, s
     return true;
 }
 
+/* As `follow`, but quicker, since no step has a leg, a rival or a multiple. */
+static void list_steps(bwi_move_generator *generator, bwi_vector from, size_t moves)
+{
+    const bwi_board_instance *instance = generator->instance;
+    bwi_vector *restrict landings = generator->landings;
+    size_t count = 0;
+    for (size_t i = 0; i < moves; i++) {
+        bwi_vector at;
+        if (!bwi_instance_step(&at, instance, from, generator->rays[i].step, 1))
+            generator->exits++;
+        else if (generator->onto_blocked || !bwi_instance_blocks(instance, at))
+            landings[count++] = at;
+    }
+    generator->count = count;
+}
+
 bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, size_t most)
 {
+    const size_t moves = generator->instance->question->move_count;
     generator->count = 0;
     generator->exits = 0;
-    for (size_t i = 0; i < generator->instance->question->move_count; i++)
+    if (generator->has_only_steps) {
+        list_steps(generator, from, moves);
+        return generator->count <= most;
+    }
+    for (size_t i = 0; i < moves; i++)
         if (!follow(generator, i, from, most))
             return false;
     return true;

@@ -19,6 +19,7 @@ typedef struct {
     bw_rectangle window; /* the squares that matter; at first, the board */
     bool onto_blocked;   /* backward to a free start */
     bwi_ray *rays;
+    bool has_only_steps; /* plain ones, which give a landing each at most */
     /* What the last call found: a square for each legal displacement, and the moves that leave. */
     bwi_vector *landings;
     size_t count, capacity;

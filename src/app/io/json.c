@@ -1,4 +1,4 @@
-#include "app/io/json.h"
+#include "app/io/output.h"
 
 #include "text/message.h"
 

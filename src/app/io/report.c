@@ -1,6 +1,5 @@
 #include "app/io/report.h"
 
-#include "app/io/clock.h"
 #include "app/io/signals.h"
 #include "text/message.h"
 

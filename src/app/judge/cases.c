@@ -246,8 +246,6 @@ static bw_status write_data(data_set *data)
 {
     const char *const *text = data->request->text;
     BWI_TRY(judge_space_open(&data->space, data->request, data->context));
-    if (text[BWI_OPTION_OUT][0] == '\0')
-        return BWI_FAIL(data->context, BW_INVALID, "--out needs the name of a folder");
     BWI_TRY(choose(data, data->context));
     BWI_TRY(refuse_to_overwrite(data, text[BWI_OPTION_CHECKER]));
     for (size_t file = 0; file < 2 * data->leads.count; file++)

@@ -1,7 +1,7 @@
 #include "app/judge/grade.h"
 
-#include "app/io/clock.h"
-#include "app/io/json.h"
+#include "app/io/output.h"
+#include "app/io/report.h"
 #include "text/input/reader.h"
 
 /* ---- Reading answers ---- */
@@ -273,18 +273,6 @@ static bw_status grade_row(judge_tally *first, const bwi_row *row)
     return BW_OK;
 }
 
-static bw_status grade_rows(judge_tally *first, bwi_reader *reader, const char *name)
-{
-    bw_context *context = first->solver->context;
-    for (;;) {
-        const bwi_row *row = NULL;
-        BWI_TRY(bwi_reader_next(&row, reader, context));
-        if (row == NULL)
-            return BW_OK;
-        BWI_TRY(bwi_blame_place(grade_row(first, row), (bwi_place){name, row->line, 0}, context));
-    }
-}
-
 static bw_status grade_input(judge_tally *first, const char *input)
 {
     const bwi_request *request = first->solver->request;
@@ -292,13 +280,16 @@ static bw_status grade_input(judge_tally *first, const char *input)
         BWI_TRY(open_answers(&tally->answers, tally->solver));
     if (input == NULL)
         return grade_row(first, &request->row);
-    bwi_reader *reader = NULL;
-    BWI_TRY(
-        bwi_reader_open(&reader, input, &request->fields, &request->input, first->solver->context));
-    const bw_status status =
-        grade_rows(first, reader, bwi_is_standard_stream(input) ? "standard input" : input);
-    bwi_reader_close(&reader);
-    return status;
+    bw_context *context = first->solver->context;
+    const char *name = bwi_is_standard_stream(input) ? "standard input" : input;
+    BWI_SCOPED(bwi_reader_close) bwi_reader *reader = NULL;
+    BWI_TRY(bwi_reader_open(&reader, input, &request->fields, &request->input, context));
+    for (const bwi_row *row = NULL;;) {
+        BWI_TRY(bwi_reader_next(&row, reader, context));
+        if (row == NULL)
+            return BW_OK;
+        BWI_TRY(bwi_blame_place(grade_row(first, row), (bwi_place){name, row->line, 0}, context));
+    }
 }
 
 bw_status judge_grade(judge_tally *tally, const char *input)

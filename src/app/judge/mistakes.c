@@ -354,7 +354,7 @@ static bool find_horse(bwi_vector *horse, const judge_trial *trial)
     const bwi_request *request = trial->request;
     const bw_query *query = trial->query;
     if (request->problem == BWI_COMMAND_PAWN)
-        *horse = (bwi_vector){query->horse.x, query->horse.y};
+        *horse = query->horse;
     else if (request->problem == BWI_COMMAND_PATHS && request->horse_count > 0 && is_plain(request))
         *horse = request->horses[0];
     else

@@ -1,6 +1,6 @@
 /* `verify`: one claim, a file of answers, or a tree of test data. */
 #include "app/commands/command.h"
-#include "app/io/json.h"
+#include "app/io/output.h"
 #include "app/judge/grade.h"
 
 #include <dirent.h>
@@ -211,9 +211,6 @@ static bw_status verify(judge_tally *tally, const cli_run *run)
                         bwi_show_name(text[BWI_OPTION_DIR]).text);
     }
     const char *input = text[BWI_OPTION_INPUT] != NULL ? text[BWI_OPTION_INPUT] : "-";
-    if (bwi_is_standard_stream(input) && bwi_is_standard_stream(text[BWI_OPTION_ANSWERS]))
-        return BWI_FAIL(run->context, BW_INVALID,
-                        "--input and --answers cannot both be standard input");
     return verify_files(tally, input, text[BWI_OPTION_ANSWERS]);
 }
 

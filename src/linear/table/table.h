@@ -106,8 +106,8 @@ void bwi_stepper_reduce(uint64_t *words, size_t count, const bwi_layout *layout)
 /* ---- Stepping ----
  * The table: a system's vector, stepped k times.
  *
- * Here and in reference.h and matrix.h, `modulus` is at least 1, or NULL for exact values. The
- * caller admits the cost. Outputs may hold anything after a failure. */
+ * Here, as for the plain table and the matrix, `modulus` is at least 1, or NULL for exact values.
+ * The caller admits the cost. Outputs may hold anything after a failure. */
 
 /* a(k). It leaves out the states that are too far from the start or the end at each step. */
 bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *context);

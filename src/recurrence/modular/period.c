@@ -23,8 +23,8 @@ typedef struct {
     bw_context *context;
 } order_search;
 
-/* The multiple of powers.h. Cyclotomic values get the full effort until one resists it: after
- * that the period will hardly be exact anyway. */
+/* The multiple that bwi_cycle_factors gives. Cyclotomic values get the full effort until one
+ * resists it: after that the period will hardly be exact anyway. */
 static bw_status factor_multiple(bwi_factors *factors, const bwi_quotient *quotient,
                                  const fmpz_t prime, ulong exponent, bw_context *context)
 {

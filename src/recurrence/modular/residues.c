@@ -143,7 +143,7 @@ static size_t class_bound(const bwi_system *system, uint32_t c, uint32_t bound)
     return bwi_class_has_ends(system, c) ? FLINT_MIN(bwi_class_size(system, c), bound) : 0;
 }
 
-/* Lets the finders read, and works out how many terms their proofs now need: see finder.h. */
+/* Lets the finders read, and works out how many terms their proofs now need: see quotient.h. */
 static bw_status read_terms(search *s)
 {
     size_t needed = 0;

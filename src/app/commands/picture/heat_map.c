@@ -1,6 +1,5 @@
 /* A table as a heat map. On a large board a tile stands for a block of squares. */
 #include "app/commands/picture/picture.h"
-#include "app/commands/picture/svg.h"
 
 enum {
     MOST_TILES = 160, /* along a side */

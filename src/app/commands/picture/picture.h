@@ -1,11 +1,102 @@
-/* Pictures of the solver's row, on the run's output. Each is gathered first and drawn whole, so a
- * failure draws nothing. */
+/* What the pictures of a table and of a range share. */
 #ifndef BW_APP_COMMANDS_PICTURE_PICTURE_H
 #define BW_APP_COMMANDS_PICTURE_PICTURE_H
 
 #include "app/commands/command.h"
-#include "app/commands/picture/scale.h"
 #include "text/answer/solver.h"
+#include "text/arguments/request.h"
+
+#include <stdio.h>
+
+/* ---- A figure is as much of a natural number as a picture can show ---- */
+
+/* The number is `head` followed by `dropped` more digits. The head has at most 15 digits, so it is
+ * exact; it is INFINITY for the valuation of zero. All zeros is 0. */
+typedef struct {
+    double head;
+    uint64_t dropped;
+} picture_figure;
+
+typedef struct {
+    char text[128];
+} picture_label;
+
+picture_label picture_label_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* A bw_sink_fn that appends digits to a figure. */
+bool picture_figure_append(void *figure, const char *text, size_t length);
+
+/* All of a figure of up to `most` digits, or else "~1.23e45", cut to `kept`. Neither is over 15. */
+picture_label picture_figure_label(picture_figure figure, int most, int kept);
+
+/* All of up to 24 digits, and otherwise their two ends. */
+picture_label picture_ends_label(const char *digits, size_t length);
+picture_label picture_number_label(const mpz_t value);
+
+/* What the numbers are: "count modulo 7". Only exact counts go on a logarithmic scale. */
+picture_label picture_caption(const bwi_request *request);
+
+/* ---- A scale places figures between 0 and 1, and has ticks at round numbers ---- */
+
+/* Starts as zeros, with its kind set, and grows to hold figures. */
+typedef struct {
+    bool is_logarithmic;
+    bool has_figures;
+    bool has_zero; /* it was given a zero count that it has no room for */
+    picture_figure low, high;
+} picture_scale;
+
+typedef struct {
+    double place;
+    picture_label label;
+} picture_tick;
+
+enum { PICTURE_MOST_TICKS = 16 };
+
+/* No scale has room for an infinite figure, nor a logarithmic one for 0. */
+bool picture_scale_takes(const picture_scale *scale, picture_figure figure);
+void picture_scale_include(picture_scale *scale, picture_figure figure);
+
+/* For a figure within the scale; a half if the scale is a single point. */
+double picture_scale_place(const picture_scale *scale, picture_figure figure);
+
+/* Gives how many it wrote: with at most `gaps` < PICTURE_MOST_TICKS gaps between them. */
+size_t picture_scale_ticks(picture_tick *ticks, const picture_scale *scale, int gaps);
+
+/* The least of 1, 2, 5, 10, 20, ... that is at least `least`. */
+double picture_round_step(double least);
+
+/* ---- SVG ----
+ * What the heat map and the plot share. Lengths are pixels, and y grows downwards. */
+
+/* The margin, a line of text, the width of a digit, and the length of a tick. */
+enum { SVG_MARGIN = 20, SVG_LINE = 20, SVG_DIGIT = 8, SVG_TICK = 5 };
+/* Where the space under the title starts. */
+enum { SVG_TOP = 48 };
+
+#define SVG_INK "#222222"
+#define SVG_FRAME "#777777"
+
+typedef enum { SVG_LEFT, SVG_CENTRE, SVG_RIGHT } svg_anchor;
+
+typedef struct {
+    double x, y, width, height;
+} svg_box;
+
+/* Escapes the title's words, the only text that is not our own. The caller ends with "</svg>". */
+void svg_open(FILE *out, double width, double height, const char *const *words);
+
+/* Text whose middle is at height y; and text that reads upwards, centred on x, y. */
+void svg_text(FILE *out, double x, double y, svg_anchor anchor, const char *text);
+void svg_upright_text(FILE *out, double x, double y, const char *text);
+
+void svg_line(FILE *out, double x, double y, double dx, double dy, const char *colour);
+/* With a frame. The fill may be "none". */
+void svg_rectangle(FILE *out, svg_box box, const char *fill);
+
+/* ---- The pictures ----
+ * Pictures of the solver's row, on the run's output. Each is gathered first and drawn whole, so a
+ * failure draws nothing. */
 
 /* Its range, along that field. Memory is bounded, however many terms there are. */
 bw_status picture_plot(const cli_run *run, bwi_solver *solver, size_t field);

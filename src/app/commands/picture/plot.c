@@ -1,6 +1,5 @@
 /* A range as a plot. In a long range, a column of the plot stands for a stretch of terms. */
 #include "app/commands/picture/picture.h"
-#include "app/commands/picture/svg.h"
 
 enum {
     PLOT_WIDTH = 640,

@@ -1,4 +1,4 @@
-#include "app/commands/picture/scale.h"
+#include "app/commands/picture/picture.h"
 
 /* ---- Figures and labels ---- */
 
@@ -73,7 +73,7 @@ picture_label picture_caption(const bwi_request *request)
     };
     mpz_srcptr parameter = request->parameter;
     return picture_label_of("%s%s%s", WORDS[request->form][0],
-                            parameter == NULL ? "" : picture_number_label(parameter).text,
+                            mpz_sgn(parameter) == 0 ? "" : picture_number_label(parameter).text,
                             WORDS[request->form][1]);
 }
 

@@ -1,4 +1,4 @@
-#include "app/commands/picture/svg.h"
+#include "app/commands/picture/picture.h"
 
 #include "text/message.h"
 
