@@ -199,16 +199,10 @@ void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring
     bwi_ring_copy(product, whole + first, count, ring);
 }
 
-double bwi_ring_integer_product_seconds(const mpz_t modulus, double length)
+double bwi_ring_transform_seconds(const mpz_t modulus, double length)
 {
-    const double bits = length * (2 * (double)mpz_sizeinbase(modulus, 2) + FLINT_BITS / 2.0);
-    return bwi_gmp_seconds(bits, bits) + length * bwi_ring_scale_seconds(modulus);
-}
-
-double bwi_ring_long_seconds(const mpz_t modulus, double length)
-{
-    if (bwi_ring_element_bytes(modulus) > sizeof(ulong) || !transform_applies(2 * length))
-        return bwi_ring_integer_product_seconds(modulus, length);
+    if (!transform_applies(2 * length))
+        return INFINITY;
     const double points = 2 * length + BLOCK / 2.0;
     return points *
            (JOIN_SECONDS + primes_needed(modulus, (size_t)length) * log2(points) * LEVEL_SECONDS);

@@ -177,12 +177,6 @@ void bwi_ring_set_fmpz(ulong *element, const fmpz_t value, const bwi_ring *ring)
     bwi_ring_set(element, integer, ring);
 }
 
-void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring)
-{
-    for (size_t i = 0; i < ring->width; i++)
-        element[i] = mpz_getlimbn(value, (mp_size_t)i);
-}
-
 void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring)
 {
     bwi_ring_zero(element, 1, ring);
@@ -245,12 +239,21 @@ double bwi_ring_scale_seconds(const mpz_t modulus)
     return BWI_SCALE_OVER_DOT * bwi_ring_dot_seconds(modulus);
 }
 
+double bwi_ring_integer_product_seconds(const mpz_t modulus, double length)
+{
+    const double bits = length * (2 * (double)mpz_sizeinbase(modulus, 2) + FLINT_BITS / 2.0);
+    return bwi_gmp_seconds(bits, bits) + length * bwi_ring_scale_seconds(modulus);
+}
+
 double bwi_ring_product_seconds(const mpz_t modulus, double length)
 {
     const bool narrow = is_narrow(modulus);
-    if (width_of(modulus) > 1 ||
-        length > (narrow ? BWI_NARROW_SCHOOLBOOK_MAX : BWI_WORD_SCHOOLBOOK_MAX))
-        return bwi_ring_long_seconds(modulus, length);
+    if (width_of(modulus) > 1)
+        return bwi_ring_integer_product_seconds(modulus, length);
+    if (length > (narrow ? BWI_NARROW_SCHOOLBOOK_MAX : BWI_WORD_SCHOOLBOOK_MAX)) {
+        const double seconds = bwi_ring_transform_seconds(modulus, length);
+        return isfinite(seconds) ? seconds : bwi_ring_integer_product_seconds(modulus, length);
+    }
     const double each = narrow ? BWI_RATE(narrow_product) : bwi_ring_dot_seconds(modulus);
     return PRODUCT_CALL_SECONDS + each * length * (length + SCHOOLBOOK_EDGE);
 }

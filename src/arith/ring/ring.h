@@ -71,8 +71,13 @@ static inline bool bwi_ring_is_zero(const ulong *elements, size_t count, const b
 void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring);
 void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring);
 void bwi_ring_set_fmpz(ulong *element, const fmpz_t value, const bwi_ring *ring);
+
 /* The same for a value from 0 to M - 1. */
-void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring);
+static inline void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring)
+{
+    for (size_t i = 0; i < ring->width; i++)
+        element[i] = mpz_getlimbn(value, (mp_size_t)i);
+}
 
 /* The element as an integer that may only be read, until the end of the block. */
 #define BWI_RING_VIEW(element, ring) mpz_roinit_n((mpz_t){{0}}, element, (mp_size_t)(ring)->width)
@@ -109,6 +114,7 @@ extern const bwi_ring_kernel BWI_RING_NARROW;
 /* A kernel's `multiply` for long polynomials, and any M. */
 void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring_poly a,
                             bwi_ring_poly b, const bwi_ring *ring);
-double bwi_ring_long_seconds(const mpz_t modulus, double length);
+/* Its time for elements of one word, or INFINITY if the transform cannot take them. */
+double bwi_ring_transform_seconds(const mpz_t modulus, double length);
 
 #endif
