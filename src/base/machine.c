@@ -23,7 +23,9 @@ const bwi_rates *bwi_choose_rates(void)
     has_avx2 = (setting == NULL || strcmp(setting, "off") != 0) && __builtin_cpu_supports("avx2") &&
                __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
 #endif
-    return bwi_rates_in_use = has_avx2 ? &AVX2_RATES : &PORTABLE_RATES;
+    const bwi_rates *rates = has_avx2 ? &AVX2_RATES : &PORTABLE_RATES;
+    bwi_rates_in_use = rates;
+    return rates;
 }
 
 const char *bw_kernel_name(void)
