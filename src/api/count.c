@@ -142,7 +142,7 @@ bw_status bw_explain_methods(bw_candidate_fn take, void *data, bw_counter *count
     bwi_goal goals[3];
     size_t count = evaluation.has_own ? bwi_evaluation_own_goals(goals, &evaluation) : 0;
     if (evaluation.has_exact)
-        goals[count++] = bwi_evaluation_goal(&evaluation, BWI_COUNT, NULL);
+        bwi_evaluation_goal(&goals[count++], &evaluation, BWI_COUNT, NULL);
     for (size_t i = 0; i < count; i++)
         BWI_TRY(list_methods(take, data, &evaluation, &goals[i]));
     return BW_OK;

@@ -64,7 +64,8 @@ bw_status bwi_evaluation_plan_exact(bwi_evaluation *evaluation)
         return BW_OK;
     if (evaluation->has_exact)
         bwi_choice_clear(&evaluation->exact);
-    bwi_goal goal = bwi_evaluation_goal(evaluation, BWI_COUNT, NULL);
+    bwi_goal goal;
+    bwi_evaluation_goal(&goal, evaluation, BWI_COUNT, NULL);
     goal.is_dry_run |= evaluation->form->kind != BW_FORM_EXACT;
     bwi_choice_init(&evaluation->exact, BWI_OUT_OF_REACH);
     evaluation->has_exact = true;
@@ -112,17 +113,17 @@ size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation)
 {
     const bwi_form *form = evaluation->form;
     if (form->kind == BW_FORM_DIGITS || form->kind == BW_FORM_LEADING) {
-        goals[0] = bwi_evaluation_goal(evaluation, BWI_DIGITS, NULL);
+        bwi_evaluation_goal(&goals[0], evaluation, BWI_DIGITS, NULL);
         goals[0].precision = bwi_first_precision(form->wanted_digits, most_bits(evaluation));
         return 1;
     }
     if (form->kind != BW_FORM_VALUATION) {
-        goals[0] = bwi_evaluation_goal(evaluation, BWI_COUNT, form->modulus);
+        bwi_evaluation_goal(&goals[0], evaluation, BWI_COUNT, form->modulus);
         return mpz_sgn(form->modulus) != 0;
     }
     bwi_prime_power_within(evaluation->first_power, form->parameter, first_power_bits(evaluation));
-    goals[0] = bwi_evaluation_goal(evaluation, BWI_VALUATION, evaluation->first_power);
-    goals[1] = bwi_evaluation_goal(evaluation, BWI_COUNT, evaluation->first_power);
+    bwi_evaluation_goal(&goals[0], evaluation, BWI_VALUATION, evaluation->first_power);
+    bwi_evaluation_goal(&goals[1], evaluation, BWI_COUNT, evaluation->first_power);
     return 2;
 }
 
@@ -270,7 +271,8 @@ static bw_status run_own(bwi_evaluation *evaluation, bwi_destination result)
 static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
 {
     bwi_evaluation *evaluation = data;
-    bwi_goal goal = bwi_evaluation_goal(evaluation, BWI_DIGITS, NULL);
+    bwi_goal goal;
+    bwi_evaluation_goal(&goal, evaluation, BWI_DIGITS, NULL);
     goal.precision = precision;
 
     if (!evaluation->has_own)
@@ -291,7 +293,8 @@ static bw_status find_digits(mpz_t value, bwi_evaluation *evaluation)
 /* No residue can tell that a count is 0, but a ball can. */
 static bw_status look_for_zero(bwi_valuation *valuation, bwi_evaluation *evaluation)
 {
-    bwi_goal goal = bwi_evaluation_goal(evaluation, BWI_DIGITS, NULL);
+    bwi_goal goal;
+    bwi_evaluation_goal(&goal, evaluation, BWI_DIGITS, NULL);
     goal.precision = bwi_first_precision(1, INFINITY);
     goal.is_dry_run = true;
     BWI_LOCAL(bwi_digits, digits, 1);
@@ -308,8 +311,9 @@ static bw_status look_for_zero(bwi_valuation *valuation, bwi_evaluation *evaluat
 
 static bw_status plan_retry(bwi_evaluation *evaluation, const mpz_t power)
 {
-    bwi_goal goals[] = {bwi_evaluation_goal(evaluation, BWI_VALUATION, power),
-                        bwi_evaluation_goal(evaluation, BWI_COUNT, power)};
+    bwi_goal goals[2];
+    bwi_evaluation_goal(&goals[0], evaluation, BWI_VALUATION, power);
+    bwi_evaluation_goal(&goals[1], evaluation, BWI_COUNT, power);
     goals[0].is_retry = true;
     BWI_TRY(plan_own(evaluation, goals, BWI_LENGTH(goals)));
     const size_t bits = mpz_sizeinbase(power, 2);

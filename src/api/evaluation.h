@@ -46,15 +46,16 @@ static inline bwi_choice *bwi_evaluation_choice(bwi_evaluation *evaluation)
 
 /* The goals of the form's own first try, and how many they are. */
 size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation);
-static inline bwi_goal bwi_evaluation_goal(bwi_evaluation *evaluation, bwi_goal_kind kind,
-                                           mpz_srcptr modulus)
+/* In place, since a batch would stall on copying what was just written. */
+static inline void bwi_evaluation_goal(bwi_goal *goal, bwi_evaluation *evaluation,
+                                       bwi_goal_kind kind, mpz_srcptr modulus)
 {
-    return (bwi_goal){.kind = kind,
-                      .algorithm = evaluation->algorithm,
-                      .modulus = modulus,
-                      .prime = evaluation->form->parameter,
-                      .is_dry_run = evaluation->is_dry_run,
-                      .used = &evaluation->used};
+    *goal = (bwi_goal){.kind = kind,
+                       .algorithm = evaluation->algorithm,
+                       .modulus = modulus,
+                       .prime = evaluation->form->parameter,
+                       .is_dry_run = evaluation->is_dry_run,
+                       .used = &evaluation->used};
 }
 
 /* Each of these fills a fresh answer. The first runs the plan. */

@@ -96,7 +96,9 @@ static inline bool left_along(int64_t *left, const bwi_formula *formula, size_t 
                               bwi_vector square, int64_t most)
 {
     const bwi_basis *basis = formula->basis;
-    bwi_i128 amount = formula->at_end[axis] - bwi_dot(basis->axes[axis], square);
+    const int64_t coordinate = axis == 0 ? square.x : square.y;
+    bwi_i128 amount =
+        formula->at_end[axis] - (basis->is_unit ? coordinate : bwi_dot(basis->axes[axis], square));
     if (basis->unit != 1) {
         if (amount % basis->unit != 0)
             return false;
@@ -144,17 +146,21 @@ static bool place_start(void *data, bwi_vector square)
     return true;
 }
 
+/* `pairs` counts each node with all that come before it, or with so many if that is not 0. */
+static inline void count_nodes(bwi_formula *formula, double count, double sources)
+{
+    formula->pairs += count * (sources > 0 ? sources : formula->node_bound + (count - 1) / 2);
+    formula->node_bound += count;
+}
+
 /* The squares `landings`, each approached by `step`, or directly if that is 0,0. Until there is
- * room to place them they are counted, and `pairs` counts each with all that come before it. */
+ * room to place them they are counted. */
 BWI_INLINE void visit_piece(bwi_formula *formula, bw_rectangle landings, bwi_vector step,
                             size_t sources)
 {
     const bool is_direct = step.x == 0 && step.y == 0;
     if (formula->nodes == NULL) {
-        const double count = bwi_rectangle_is_square(landings) ? 1 : bwi_rectangle_area(landings);
-        formula->pairs +=
-            count * (is_direct ? formula->node_bound + (count - 1) / 2 : (double)sources);
-        formula->node_bound += count;
+        count_nodes(formula, bwi_rectangle_area(landings), (double)sources);
         return;
     }
     for (int64_t y = landings.y_min; y <= landings.y_max; y++)
@@ -193,10 +199,13 @@ static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, s
 static void visit_blocked(bwi_formula *formula)
 {
     const bwi_board_instance *instance = formula->instance;
+    size_t squares = 0;
     for (size_t i = 0; i < instance->blocked.count; i++) {
         bw_rectangle r = instance->blocked.rectangles[i];
         if (bwi_rectangle_is_square(r)) {
-            if (bwi_rectangle_contains(formula->box, r.x_min, r.y_min))
+            const bool is_inside = bwi_rectangle_contains(formula->box, r.x_min, r.y_min);
+            squares += is_inside;
+            if (is_inside && formula->nodes != NULL)
                 visit_piece(formula, r, (bwi_vector){0, 0}, 0);
             continue;
         }
@@ -213,6 +222,8 @@ static void visit_blocked(bwi_formula *formula)
         for (size_t m = 0; m < instance->question->move_count; m++)
             visit_edges(formula, r, bwi_move_vector(instance->question->moves[m]), sources);
     }
+    if (formula->nodes == NULL)
+        count_nodes(formula, (double)squares, 0);
 }
 
 static int compare_nodes(const void *a, const void *b)

@@ -187,7 +187,7 @@ static void subtract_plain(solver *s, size_t target, size_t first, size_t end, u
     uint64_t *coefficients = s->coefficients;
     const bwi_node *nodes = s->formula->nodes;
     const bwi_vector approach = nodes[target].approach;
-    uint64_t coefficient = coefficients[target];
+    bwi_u128 sum = 0;
     while (first < end) {
         struct {
             uint64_t i, j, coefficient;
@@ -206,12 +206,15 @@ static void subtract_plain(solver *s, size_t target, size_t first, size_t end, u
         for (size_t k = 0; k < count; k++) {
             const uint64_t paths =
                 bwi_word_table_quotient(&table, pairs[k].i + pairs[k].j, pairs[k].i, pairs[k].j);
-            coefficient =
-                nmod_sub(coefficient, bwi_word_mul(paths, pairs[k].coefficient, &table.modulus),
-                         table.modulus.mod);
+            sum += table.modulus.reciprocal != 0
+                       ? paths * pairs[k].coefficient
+                       : nmod_mul(paths, pairs[k].coefficient, table.modulus.mod);
         }
     }
-    coefficients[target] = coefficient;
+    /* Each of the fewer than 2^32 terms is below 2^32 q, so the high word is below q. */
+    ulong residue = 0;
+    NMOD_RED2(residue, (ulong)(sum >> FLINT_BITS), (ulong)sum, table.modulus.mod);
+    coefficients[target] = nmod_sub(coefficients[target], residue, table.modulus.mod);
 }
 
 static uint64_t sum_run_in_words(solver *s, trinomial_run run, uint32_t worker)

@@ -71,7 +71,7 @@ static void set_knight_limits(judge_space *space, const bwi_request *request, in
 /* A start past N,M is an error, so N and M begin where the board holds the starts. */
 static void raise_to_starts(judge_space *space, size_t field)
 {
-    const bwi_solver *solver = &space->solver;
+    bwi_solver *solver = &space->solver;
     int64_t corner[] = {space->most[BWI_PATHS_N], space->most[BWI_PATHS_M]};
     for (int64_t high = space->most[field]; space->least[field] < high;) {
         corner[field] = space->least[field] + (high - space->least[field]) / 2;

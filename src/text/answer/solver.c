@@ -4,9 +4,9 @@ void bwi_solver_init(bwi_solver *solver, const bwi_request *request, bw_counter 
                      bw_context *context)
 {
     *solver = (bwi_solver){.request = request, .context = context, .counter = counter};
-    solver->query = bw_query_new();
-    solver->stride = bw_query_new();
-    solver->answer = bw_answer_new();
+    *solver->query = bwi_query_copy(NULL);
+    *solver->stride = bwi_query_copy(NULL);
+    *solver->answer = bwi_answer_zero();
 }
 
 bw_status bwi_solver_open(bwi_solver *solver, const bwi_request *request, bw_context *context)
@@ -21,9 +21,9 @@ void bwi_solver_close(bwi_solver *solver)
 {
     if (solver->owns_counter)
         bw_counter_free(solver->counter);
-    bw_query_free(solver->query);
-    bw_query_free(solver->stride);
-    bw_answer_free(solver->answer);
+    bwi_query_clear(solver->query);
+    bwi_query_clear(solver->stride);
+    bwi_answer_clear(solver->answer);
 }
 
 static void set_length(bwi_solver *solver, const bwi_value *k)

@@ -2,20 +2,22 @@
 #ifndef BW_TEXT_ANSWER_SOLVER_H
 #define BW_TEXT_ANSWER_SOLVER_H
 
+#include "api/counter.h"
 #include "text/arguments/request.h"
 
-/* For one thread. */
+/* For one thread. What each row writes is held in place: on the heap, it could share a cache line
+ * with what other threads read. */
 typedef struct {
     const bwi_request *request;
     bw_context *context;
     bw_counter *counter;
     bool owns_counter;
     const bwi_row *row;
-    bw_query *query;
-    bool is_range;    /* then the next two are for bw_count_range, and `query` is the first */
-    bw_query *stride; /* else stale */
-    uint64_t terms;   /* else 1 */
-    bw_answer *answer;
+    bw_query query[1];
+    bool is_range;      /* then the next two are for bw_count_range, and `query` is the first */
+    bw_query stride[1]; /* else stale */
+    uint64_t terms;     /* else 1 */
+    bw_answer answer[1];
 } bwi_solver;
 
 /* Borrows the counter, such as that of another thread's solver, which must outlive it. */

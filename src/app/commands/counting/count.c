@@ -186,6 +186,7 @@ enum { QUICK_CLAIM = 32, SMALL_FIELD = 1000, CACHE_LINE = 64 };
 enum { PLANNED_ROWS_EACH = 64 };
 
 typedef struct {
+    bw_context context;
     bwi_solver solver;
     cli_page page;
     bwi_row scratch;
@@ -225,7 +226,9 @@ static void open_pool(worker_pool *pool, const cli_printer *printer)
     pool->workers = bwi_new(pool->size, sizeof *pool->workers);
     const uint64_t share = bw_context_memory_allowed(run->context) / pool->size;
     for (uint32_t i = 0; i < pool->size; i++) {
-        bw_context *context = bw_context_copy(run->context);
+        bw_context *context = &pool->workers[i].context;
+        *context = *run->context;
+        context->notes = 0;
         bw_context_set_threads(context, 1);
         bw_context_set_max_memory(context, share > 0 ? share : 1);
         bw_context_set_progress(context, NULL, NULL);
@@ -237,7 +240,6 @@ static void open_pool(worker_pool *pool, const cli_printer *printer)
 static void close_pool(worker_pool *pool)
 {
     for (uint32_t i = 0; i < pool->size; i++) {
-        bw_context_free(pool->workers[i].solver.context);
         bwi_solver_close(&pool->workers[i].solver);
         bwi_string_clear(&pool->workers[i].page.text);
     }
@@ -294,6 +296,8 @@ static bool is_heavy_but_serial(worker_pool *pool, const queued_row *entry, bw_c
 static bool answer_entry(worker_pool *pool, uint32_t index, queued_row *entry)
 {
     worker *own = &pool->workers[index];
+    /* A count's look-ups in its tables push the queue out of the cache. */
+    __builtin_prefetch(entry + 1);
     if (!assign(own, entry) || !(pool->is_vetted || is_light(pool, &own->solver, entry)))
         return false;
     const size_t start = own->page.whole;
