@@ -146,10 +146,10 @@ static bool place_start(void *data, bwi_vector square)
     return true;
 }
 
-/* `pairs` counts each node with all that come before it, or with so many if that is not 0. */
-static inline void count_nodes(bwi_formula *formula, double count, double sources)
+/* `pairs` counts a direct node with all that come before it, and any other with its sources. */
+static inline void count_nodes(bwi_formula *formula, double count, bool is_direct, size_t sources)
 {
-    formula->pairs += count * (sources > 0 ? sources : formula->node_bound + (count - 1) / 2);
+    formula->pairs += count * (is_direct ? formula->node_bound + (count - 1) / 2 : (double)sources);
     formula->node_bound += count;
 }
 
@@ -160,7 +160,7 @@ BWI_INLINE void visit_piece(bwi_formula *formula, bw_rectangle landings, bwi_vec
 {
     const bool is_direct = step.x == 0 && step.y == 0;
     if (formula->nodes == NULL) {
-        count_nodes(formula, bwi_rectangle_area(landings), (double)sources);
+        count_nodes(formula, bwi_rectangle_area(landings), is_direct, sources);
         return;
     }
     for (int64_t y = landings.y_min; y <= landings.y_max; y++)
@@ -223,7 +223,7 @@ static void visit_blocked(bwi_formula *formula)
             visit_edges(formula, r, bwi_move_vector(instance->question->moves[m]), sources);
     }
     if (formula->nodes == NULL)
-        count_nodes(formula, (double)squares, 0);
+        count_nodes(formula, (double)squares, true, 0);
 }
 
 static int compare_nodes(const void *a, const void *b)
