@@ -10,7 +10,7 @@
 
 #include "app/commands/command.h"
 #include "app/commands/help.h"
-#include "app/io/report.h"
+#include "app/io/clock.h"
 #include "app/io/signals.h"
 #include "base/cost.h"
 

@@ -1,6 +1,6 @@
 /* The commands that study the sequence of a question's counts, and their formats. */
 #include "app/commands/command.h"
-#include "app/io/output.h"
+#include "app/io/json.h"
 
 /* What a command has found so far. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "app/io/output.h"
+#include "app/io/json.h"
 
 #include "text/message.h"
 

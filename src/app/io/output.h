@@ -7,7 +7,6 @@
 #define BW_APP_IO_OUTPUT_H
 
 #include "text/message.h"
-#include "text/span.h"
 
 #include <limits.h>
 #include <sys/types.h>
@@ -39,31 +38,5 @@ int cli_output_save(const char *path, mode_t mode, const char *text);
 
 /* Flushes, then writes the text in one piece. False if any write has failed. */
 bool cli_output_write(cli_output *output, const char *text, size_t length);
-
-/* ---- JSON ----
- * JSON objects, one a line, written at the end of a string. The first member of a line opens its
- * object. In every call, `key` is NULL inside an array. */
-
-/* Writes only what precedes a value, which the caller then adds. */
-void cli_json_key(bwi_string *json, const char *key);
-
-/* `text` is JSON already: "null", or the "[" or "{" that cli_json_close will end. */
-void cli_json_raw(bwi_string *json, const char *key, const char *text);
-
-static inline void cli_json_close(bwi_string *json, char bracket)
-{
-    bwi_string_add_bytes(json, &bracket, 1);
-}
-
-/* Any bytes, escaped. The second is for users' text, cut to `most` characters as by bwi_escape. */
-void cli_json_string(bwi_string *json, const char *key, const char *text);
-void cli_json_excerpt(bwi_string *json, const char *key, const bwi_string *text, size_t most);
-/* As a string, since it may pass 2^53. */
-void cli_json_integer(bwi_string *json, const char *key, const mpz_t value);
-/* As a number: only for what cannot pass 2^53. */
-void cli_json_number(bwi_string *json, const char *key, int64_t value);
-
-/* Ends the object and its line, writes them, and clears the string. */
-void cli_json_print(FILE *stream, bwi_string *json);
 
 #endif

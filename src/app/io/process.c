@@ -1,6 +1,6 @@
 #include "app/io/process.h"
 
-#include "app/io/report.h"
+#include "app/io/clock.h"
 #include "app/io/signals.h"
 #include "text/message.h"
 

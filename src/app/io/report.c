@@ -1,5 +1,6 @@
 #include "app/io/report.h"
 
+#include "app/io/clock.h"
 #include "app/io/signals.h"
 #include "text/message.h"
 

@@ -7,8 +7,6 @@
 
 #include "boardwalk.h"
 
-#include <time.h>
-
 /* Writes everything, waiting if the descriptor does not block. Returns 0 or an errno value. Safe in
  * a signal handler. */
 int cli_write_all(int descriptor, const char *text, size_t length);
@@ -59,29 +57,5 @@ void cli_progress_wipe(void);
 
 /* Clears the line and counts its second anew: the user has just seen a result, or is typing. */
 void cli_progress_rest(void);
-
-/* ---- Seconds since some fixed moment ---- */
-
-static inline double cli_read_clock(clockid_t clock)
-{
-    struct timespec now = {0};
-    (void)clock_gettime(clock, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static inline double cli_now(void)
-{
-    return cli_read_clock(CLOCK_MONOTONIC);
-}
-
-/* Up to a few milliseconds behind, but cheap enough to ask for every line. */
-static inline double cli_roughly_now(void)
-{
-#ifdef CLOCK_MONOTONIC_COARSE
-    return cli_read_clock(CLOCK_MONOTONIC_COARSE);
-#else
-    return cli_now();
-#endif
-}
 
 #endif

@@ -1,7 +1,7 @@
 #include "app/judge/grade.h"
 
-#include "app/io/output.h"
-#include "app/io/report.h"
+#include "app/io/clock.h"
+#include "app/io/json.h"
 #include "text/input/reader.h"
 
 /* ---- Reading answers ---- */

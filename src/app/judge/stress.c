@@ -1,8 +1,8 @@
 /* `stress`: runs a solution on many inputs, and shrinks the first that it fails. */
 #include "app/commands/command.h"
-#include "app/io/output.h"
+#include "app/io/clock.h"
+#include "app/io/json.h"
 #include "app/io/process.h"
-#include "app/io/report.h"
 #include "app/judge/generate.h"
 #include "app/judge/grade.h"
 

@@ -1,6 +1,6 @@
 /* `verify`: one claim, a file of answers, or a tree of test data. */
 #include "app/commands/command.h"
-#include "app/io/output.h"
+#include "app/io/json.h"
 #include "app/judge/grade.h"
 
 #include <dirent.h>

@@ -52,8 +52,7 @@ static bw_status read_at_least(mpz_t number, bwi_span text, uint32_t least, bw_c
 {
     BWI_TRY(bwi_parse_integer(number, text, context));
     if (mpz_cmp_ui(number, least) < 0)
-        return BWI_FAIL(context, BW_INVALID, "'%s' is too small; the least is %" PRIu32,
-                        bwi_show(text).text, least);
+        return BWI_FAIL_ON(context, BW_INVALID, text, "is too small; the least is %" PRIu32, least);
     return BW_OK;
 }
 
@@ -63,8 +62,7 @@ static bw_status read_word(uint64_t *word, bwi_span text, uint32_t least, uint32
     BWI_TEMPORARY(mpz, number);
     BWI_TRY(read_at_least(number, text, least, context));
     if (mpz_sizeinbase(number, 2) > bits)
-        return BWI_FAIL(context, BW_LIMIT, "'%s' is past the limit of 2^%" PRIu32 " - 1",
-                        bwi_show(text).text, bits);
+        return BWI_FAIL_ON(context, BW_LIMIT, text, "is past the limit of 2^%" PRIu32 " - 1", bits);
     *word = mpz_get_ui(number);
     return BW_OK;
 }

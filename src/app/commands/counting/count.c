@@ -4,7 +4,7 @@
  * and printed before any more is read, so memory stays constant and nobody waits for an answer. */
 #include "app/commands/counting/printer.h"
 #include "app/commands/picture/picture.h"
-#include "app/io/report.h"
+#include "app/io/clock.h"
 #include "base/job.h"
 #include "text/input/reader.h"
 

@@ -1,6 +1,6 @@
 /* --explain: the question as read, and what answering it would take. */
 #include "app/commands/counting/printer.h"
-#include "app/io/output.h"
+#include "app/io/json.h"
 #include "base/cost.h"
 #include "board/question.h"
 

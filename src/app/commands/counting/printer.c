@@ -1,8 +1,8 @@
 #include "app/commands/counting/printer.h"
 
 #include "api/counter.h"
-#include "app/io/output.h"
-#include "app/io/report.h"
+#include "app/io/clock.h"
+#include "app/io/json.h"
 
 /* A longer answer is shortened for a terminal, to ends that fit 80 columns. */
 enum { TERMINAL_DIGITS = 10000, END_DIGITS = 28 };

@@ -1,0 +1,29 @@
+/* Seconds since some fixed moment. */
+#ifndef BW_APP_IO_CLOCK_H
+#define BW_APP_IO_CLOCK_H
+
+#include <time.h>
+
+static inline double cli_read_clock(clockid_t clock)
+{
+    struct timespec now = {0};
+    (void)clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static inline double cli_now(void)
+{
+    return cli_read_clock(CLOCK_MONOTONIC);
+}
+
+/* Up to a few milliseconds behind, but cheap enough to ask for every line. */
+static inline double cli_roughly_now(void)
+{
+#ifdef CLOCK_MONOTONIC_COARSE
+    return cli_read_clock(CLOCK_MONOTONIC_COARSE);
+#else
+    return cli_now();
+#endif
+}
+
+#endif
