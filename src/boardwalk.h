@@ -1,4 +1,4 @@
-/* boardwalk: exact counts of walks and paths on a board.
+/* boardwalk: exact counts of walks and paths on a board or a graph, and terms of recurrences.
  *
  * Build a bw_question, make a bw_counter from it, and ask the counter one bw_query after another.
  * bw_knight and bw_pawn do all of that in one call.
@@ -11,6 +11,7 @@
  * - Any number of threads may call at once. They may share a counter and anything passed as const;
  *   each needs its own context, and its own copy of whatever it changes.
  * - Coordinates count from 0. Every _free function accepts NULL.
+ * - A fraction is in lowest terms, as GMP wants it. A NULL weight is 1.
  */
 #ifndef BOARDWALK_H
 #define BOARDWALK_H
@@ -129,6 +130,34 @@ BW_API uint32_t bw_context_hints(const bw_context *context);
 BW_API uint32_t bw_context_take_notes(bw_context *context);
 BW_API const char *bw_note_text(bw_note note);
 
+/* ---- Graph: vertices that count from 0, and directed edges with weights ---- */
+
+typedef struct bw_graph bw_graph;
+
+/* How bw_graph_read takes a file, as bits. Each is the option of that name. */
+typedef enum {
+    BW_READ_MATRIX = 1, /* and not an edge list */
+    BW_READ_DIRECTED = 2,
+    BW_READ_UNDIRECTED = 4,
+    BW_READ_UNWEIGHTED = 8,
+    BW_READ_ONE_BASED = 16,
+    BW_READ_STRICT = 32
+} bw_read_option;
+
+/* With so many vertices and no edge. */
+BW_API bw_graph *bw_graph_new(uint32_t vertices);
+/* From a file, as --graph or --matrix reads it. BW_SYSTEM if that cannot be read. */
+BW_API bw_status bw_graph_read(bw_graph **graph, const char *path, uint32_t options,
+                               bw_context *context);
+BW_API void bw_graph_free(bw_graph *graph);
+/* Adds any vertices that it takes. Parallel edges add up. */
+BW_API void bw_graph_add_edge(bw_graph *graph, uint32_t from, uint32_t to, const mpq_t weight);
+BW_API uint64_t bw_graph_vertices(const bw_graph *graph);
+/* For a graph that was read: a vertex's name, which lives as long as the graph; else NULL. */
+BW_API const char *bw_graph_name(const bw_graph *graph, uint32_t vertex);
+/* The vertex of that name, or -1. */
+BW_API int64_t bw_graph_find(const bw_graph *graph, const char *name);
+
 /* ---- Question: board, piece, blocked squares, starts and ends ---- */
 
 typedef struct bw_question bw_question;
@@ -153,7 +182,11 @@ typedef enum {
     BW_FROM_ANY = 8,       /* every free square is a start */
     BW_AT_MOST = 16,       /* walks of 0 to k moves, summed */
     BW_FIRST_ARRIVAL = 32, /* no move but the last lands on an end */
-    BW_FREE_START = 64     /* a blocked start may be left, though never landed on */
+    BW_FREE_START = 64,    /* a blocked start may be left, though never landed on */
+    /* Chances in place of counts. Starts are equally likely, and moves in proportion to their
+     * weights: */
+    BW_RANDOM_ALL = 128,  /* all moves, of which one that is not legal ends the walk */
+    BW_RANDOM_LEGAL = 256 /* those that are legal where the piece stands */
 } bw_rule;
 
 /* Until told otherwise, walks are a knight's from 0,0 to anywhere on the 9x10 board, and paths go
@@ -172,6 +205,12 @@ BW_API void bw_question_add_rules(bw_question *question, uint32_t rules);
 /* Moves add up to a union, in which a displacement offered twice counts once. */
 BW_API void bw_question_add_step(bw_question *question, int64_t dx, int64_t dy);
 BW_API void bw_question_add_slide(bw_question *question, int64_t dx, int64_t dy);
+/* A step, or a slide, for every displacement in a rectangle. A walk counts as the product of its
+ * moves' weights. One displacement may not be offered with two weights. */
+BW_API void bw_question_add_steps(bw_question *question, bw_rectangle displacements,
+                                  const mpq_t weight);
+BW_API void bw_question_add_slides(bw_question *question, bw_rectangle displacements,
+                                   const mpq_t weight);
 /* The step a,b in all its mirror images. */
 BW_API void bw_question_add_leaper(bw_question *question, int64_t a, int64_t b);
 /* BW_INVALID for a name that bw_piece_name does not list. */
@@ -185,6 +224,24 @@ BW_API void bw_question_add_horse(bw_question *question, int64_t x, int64_t y);
 BW_API void bw_question_add_starts(bw_question *question, bw_rectangle squares);
 BW_API void bw_question_add_ends(bw_question *question, bw_rectangle squares);
 BW_API void bw_question_set_end_rule(bw_question *question, bw_end_rule rule);
+
+/* Takes the place of the board and the moves. Vertex v is then the square v,0: in the starts, which
+ * must be given, in the ends, among blocked squares, in a query and in a table. Paths go to the
+ * ends, as walks do. The question shares the graph, which may be freed but no longer changed. */
+BW_API void bw_question_set_graph(bw_question *question, bw_graph *graph);
+
+/* These take the place of all else: the number of walks of k moves is then term k of a sequence.
+ * The first has a(n) = signature[0] a(n-1) + ... + signature[order-1] a(n-order), after `count`
+ * initial terms, which are at least `order`. The others take the texts of --equation, with any
+ * --initial list (or NULL), and of --gf. An equation's first term has the index *offset, which its
+ * own clauses may change; that term is still the one for length 0. */
+BW_API void bw_question_set_recurrence(bw_question *question, const mpq_srcptr *signature,
+                                       size_t order, const mpq_srcptr *initial, size_t count);
+BW_API bw_status bw_question_set_equation(bw_question *question, int64_t *offset,
+                                          const char *equation, const char *initial,
+                                          bw_context *context);
+BW_API bw_status bw_question_set_generating_function(bw_question *question, const char *function,
+                                                     bw_context *context);
 
 /* ---- Query: what changes from one line of a batch to the next ---- */
 
@@ -218,11 +275,15 @@ BW_API void bw_answer_free(bw_answer *answer);
 /* True only for the valuation of a zero count, whose text is "inf" and whose value is -1. */
 BW_API bool bw_answer_is_infinite(const bw_answer *answer);
 /* The conversion is checked, and done again by another route if it was wrong. If that is wrong too,
- * which takes faulty hardware, the value is -2. */
+ * which takes faulty hardware, the value is -2. It is for counts with no weights: of a fraction it
+ * gives the numerator, and of a decimal its digits without the point. */
 BW_API void bw_answer_get_mpz(mpz_t value, const bw_answer *answer);
-/* Writes the decimal digits in order, with no newline: for a large answer far faster than printing
- * the mpz_t. Trailing digits keep their leading zeros. BW_SYSTEM if the sink fails, and
- * BW_MISMATCH if the digits fail their check. */
+/* The value of any answer. BW_INVALID if it is infinite, and BW_MISMATCH if the conversion fails
+ * its check. */
+BW_API bw_status bw_answer_get_mpq(mpq_t value, const bw_answer *answer, bw_context *context);
+/* Writes it in decimal, as in -12, 1/16 or 0.06250, with no newline: for a large answer far faster
+ * than printing the mpz_t. Trailing digits keep their leading zeros. BW_SYSTEM if the sink fails,
+ * and BW_MISMATCH if the digits fail their check. */
 BW_API bw_status bw_answer_write(const bw_answer *answer, bw_sink_fn sink, void *data,
                                  bw_context *context);
 
@@ -233,12 +294,13 @@ typedef struct bw_counter bw_counter;
 typedef enum { BW_WALKS = 0, BW_PATHS = 1 } bw_family;
 
 typedef enum {
-    BW_FORM_EXACT = 0,    /* no parameter */
-    BW_FORM_RESIDUE = 1,  /* the count modulo the parameter, which is at least 1 */
-    BW_FORM_DIGITS = 2,   /* no parameter; how many decimal digits the count has */
-    BW_FORM_LEADING = 3,  /* its first digits, as many as the parameter */
-    BW_FORM_TRAILING = 4, /* its last digits, as many as the parameter */
-    BW_FORM_VALUATION = 5 /* the exponent in it of the parameter, a prime */
+    BW_FORM_EXACT = 0,     /* no parameter */
+    BW_FORM_RESIDUE = 1,   /* the count modulo the parameter, which is at least 1 */
+    BW_FORM_DIGITS = 2,    /* no parameter; how many decimal digits the count has */
+    BW_FORM_LEADING = 3,   /* its first digits, as many as the parameter */
+    BW_FORM_TRAILING = 4,  /* its last digits, as many as the parameter */
+    BW_FORM_VALUATION = 5, /* the exponent in it of the parameter, a prime */
+    BW_FORM_DECIMAL = 6    /* it, rounded to as many places as the parameter, with ties to even */
 } bw_form;
 
 typedef struct {
@@ -268,7 +330,9 @@ typedef bool (*bw_term_fn)(void *data, uint64_t position, const bw_answer *answe
 /* The same for one square of a table. */
 typedef bool (*bw_cell_fn)(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer);
 
-/* Copies the question and the parameter, which is NULL where the form has none. */
+/* Copies the question and the parameter, which is NULL where the form has none. Where weights or
+ * terms are fractions, the three forms of digits are BW_INVALID, and so is a modulus that shares a
+ * factor with a denominator. Leading and trailing digits keep a count's sign. */
 BW_API bw_status bw_counter_new(bw_counter **counter, bw_family family, const bw_question *question,
                                 bw_form form, const mpz_t parameter, bw_context *context);
 BW_API void bw_counter_free(bw_counter *counter);
@@ -330,6 +394,8 @@ BW_API void bw_integers_free(bw_integers *list);
 BW_API size_t bw_integers_length(const bw_integers *list);
 /* For an index below the length. It lives as long as the list. */
 BW_API mpz_srcptr bw_integers_at(const bw_integers *list, size_t index);
+/* What that item is to be divided by: 1, unless the question's weights or terms are fractions. */
+BW_API mpz_srcptr bw_integers_denominator(const bw_integers *list, size_t index);
 
 /* ---- Recurrence: the shortest that a sequence obeys, proved ---- */
 

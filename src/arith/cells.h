@@ -86,6 +86,21 @@ BWI_INLINE void bwi_cell_add(bwi_cells cells, void *sum, const void *a, const vo
     }
 }
 
+/* Adds a b. An exact integer may be negative, and a word's modulus is any word. */
+BWI_INLINE void bwi_cell_addmul(bwi_cells cells, void *sum, const void *a, const void *b)
+{
+    if (cells.kind == BWI_WORD_CELLS) {
+        const bwi_u128 product = (bwi_u128) * (const uint64_t *)a * *(const uint64_t *)b;
+        *(uint64_t *)sum = (uint64_t)((product + *(uint64_t *)sum) % cells.word_modulus);
+    } else if (cells.kind == BWI_INTEGER_CELLS) {
+        mpz_addmul(sum, a, b);
+        if (cells.modulus != NULL)
+            mpz_mod(sum, sum, cells.modulus);
+    } else {
+        arb_addmul(sum, a, b, cells.precision);
+    }
+}
+
 BWI_INLINE void bwi_cell_sub(bwi_cells cells, void *difference, const void *a, const void *b)
 {
     if (cells.kind == BWI_WORD_CELLS) {

@@ -13,7 +13,7 @@ uint64_t bwi_digit_count(const mpz_t value)
         return 1;
     BWI_TEMPORARY(mpz, least);
     mpz_ui_pow_ui(least, RADIX, at_most - 1);
-    return mpz_cmp(value, least) < 0 ? at_most - 1 : at_most;
+    return mpz_cmpabs(value, least) < 0 ? at_most - 1 : at_most;
 }
 
 void bwi_digits_of_mpz(mpz_t digit_count, mpz_t leading, const mpz_t value, uint64_t wanted)
@@ -69,7 +69,7 @@ static bool bound_quotient(mpz_t low, mpz_t high, const arb_t ball, const fmpz_t
 
 /* The digit count never falls as a number grows, nor do the leading digits at one count. So what
  * both bounds agree on holds for everything between them. */
-void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision)
+static void read_magnitude(bwi_digits *digits, const arb_t ball, slong precision)
 {
     digits->is_certain = arb_contains_zero(ball) && mag_cmp_2exp_si(arb_radref(ball), -1) < 0;
     mpz_set_ui(digits->length, 1);
@@ -89,6 +89,63 @@ void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision)
                          (fmpz_is_zero(shift) || mpz_cmp_ui(length, digits->wanted) >= 0);
     fmpz_get_mpz(digits->length, shift);
     mpz_add(digits->length, digits->length, length);
+}
+
+/* The nearest integer is certain if the ball holds no half, or holds nothing else. */
+static void read_rounding(bwi_digits *digits, arb_t ball, slong precision)
+{
+    BWI_TEMPORARY(arb, power);
+    BWI_TEMPORARY(fmpz, nearest);
+    BWI_TEMPORARY(mag, size);
+    arb_get_mag_lower(size, ball);
+    digits->whole_bits = fmax(digits->whole_bits, mag_get_d_log2_approx(size));
+    arb_ui_pow_ui(power, RADIX, digits->wanted, precision + GUARD_BITS);
+    arb_mul(ball, ball, power, precision + GUARD_BITS);
+    digits->is_certain = arb_is_finite(ball) && mag_cmp_2exp_si(arb_radref(ball), -1) < 0 &&
+                         arf_cmpabs_2exp_si(arb_midref(ball), precision + GUARD_BITS) < 0;
+    if (!digits->is_certain)
+        return;
+    if (arf_cmpabs_2exp_si(arb_midref(ball), -2) > 0)
+        arf_get_fmpz(nearest, arb_midref(ball), ARF_RND_NEAR);
+    fmpz_get_mpz(digits->leading, nearest);
+    arb_sub_fmpz(ball, ball, nearest, precision + GUARD_BITS);
+    arb_abs(ball, ball);
+    arb_set_d(power, 0.5);
+    digits->is_certain = arb_is_exact(ball) || arb_lt(ball, power);
+}
+
+void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision)
+{
+    BWI_TEMPORARY(arb, count);
+    arb_set(count, ball);
+    if (digits->scale != NULL)
+        bwi_scale_ball(count, digits->scale, precision);
+    const bool is_negative = arb_is_negative(count);
+    if (is_negative)
+        arb_neg(count, count);
+    if (digits->is_rounding)
+        read_rounding(digits, count, precision);
+    else
+        read_magnitude(digits, count, precision);
+    if (is_negative)
+        mpz_neg(digits->leading, digits->leading);
+}
+
+void bwi_digits_read_exact(bwi_digits *digits, const mpz_t numerator, const mpz_t denominator)
+{
+    digits->is_certain = true;
+    if (!digits->is_rounding) {
+        bwi_digits_of_mpz(digits->length, digits->leading, numerator, digits->wanted);
+        return;
+    }
+    BWI_TEMPORARY(mpz, rest);
+    mpz_ui_pow_ui(rest, RADIX, digits->wanted);
+    mpz_mul(rest, rest, numerator);
+    mpz_fdiv_qr(digits->leading, rest, rest, denominator);
+    mpz_mul_2exp(rest, rest, 1);
+    const int side = mpz_cmp(rest, denominator);
+    mpz_add_ui(digits->leading, digits->leading,
+               side > 0 || (side == 0 && mpz_odd_p(digits->leading)));
 }
 
 void bwi_digits_init(bwi_digits *digits, uint64_t wanted)
@@ -113,7 +170,8 @@ bw_status bwi_certify_digits(bwi_digits *digits, double bits, bwi_digits_try_fn 
 {
     const slong needed = bwi_first_precision(digits->wanted, bits) - GUARD_BITS;
     for (slong spare = GUARD_BITS; spare <= MOST_SPARE_BITS; spare *= SPARE_GROWTH) {
-        BWI_TRY(attempt(data, digits, needed + spare));
+        const slong whole = (slong)fmin(digits->whole_bits, 2 * BWI_MAX_BITS);
+        BWI_TRY(attempt(data, digits, whole + needed + spare));
         if (digits->is_certain)
             return BW_OK;
     }

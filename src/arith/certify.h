@@ -2,15 +2,21 @@
 #ifndef BW_ARITH_CERTIFY_H
 #define BW_ARITH_CERTIFY_H
 
-#include "base/algebra.h"
+#include "arith/weights.h"
 
 /* ---- Decimal digits read off a ball, only when they are certain ---- */
 
-/* What is known of a count's decimal digits. Zero has 1 digit, and its leading digits are 0. */
+/* What is known of a count's decimal digits. Zero has 1 digit, and its leading digits are 0. They
+ * have the count's sign. If `is_rounding`, the count may be a fraction, `wanted` are places after
+ * the point, and `leading` is the nearest integer to the count times 10^wanted, with ties to even.
+ */
 typedef struct {
-    uint64_t wanted;       /* leading digits; at least 1 */
-    bool is_certain;       /* if not, the next two mean nothing */
-    mpz_t length, leading; /* the second is all of the count if that is shorter than wanted */
+    uint64_t wanted; /* else leading digits; at least 1 */
+    bool is_rounding;
+    const bwi_scale *scale; /* if set, a ball is multiplied by it before it is read */
+    double whole_bits;      /* when rounding: those before the point, as far as a try has shown */
+    bool is_certain;        /* if not, the next two mean nothing */
+    mpz_t length, leading;  /* the second is all of the count if that is shorter than wanted */
 } bwi_digits;
 
 void bwi_digits_init(bwi_digits *digits, uint64_t wanted);
@@ -27,13 +33,15 @@ bw_status bwi_certify_digits(bwi_digits *digits, double bits, bwi_digits_try_fn 
 /* The precision of its first try. */
 slong bwi_first_precision(uint64_t wanted, double bits);
 
-/* For a ball that holds a natural number: makes the digits certain, unless it leaves doubt. */
+/* For a ball that holds the count: makes the digits certain, unless it leaves doubt. */
 void bwi_digits_read(bwi_digits *digits, const arb_t ball, slong precision);
 
+/* The same for a count that is in hand, whose denominator is positive, and 1 unless rounding. */
+void bwi_digits_read_exact(bwi_digits *digits, const mpz_t numerator, const mpz_t denominator);
 /* Sets how many digits a value in hand has, and its first `wanted` (all, if it is shorter). */
 void bwi_digits_of_mpz(mpz_t digit_count, mpz_t leading, const mpz_t value, uint64_t wanted);
 
-/* Of a value that is not negative; 1 for 0. */
+/* Without a sign; 1 for 0. */
 uint64_t bwi_digit_count(const mpz_t value);
 
 /* ---- The exponent of a prime p in a count, from its residues modulo rising powers of p ---- */

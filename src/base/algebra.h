@@ -5,6 +5,7 @@
 #include "base/job.h"
 
 #include <flint/fmpq.h>
+#include <flint/fmpq_vec.h>
 #include <flint/fmpz.h>
 #include <flint/fmpz_factor.h>
 #include <flint/fmpz_poly.h>
@@ -36,6 +37,7 @@ static inline void bwi_fmpz_vec_clear(bwi_fmpz_vec_t vector)
 BWI_ALLOW_TEMPORARY(bwi_fmpz_vec)
 BWI_ALLOW_TEMPORARY(fmpz)
 BWI_ALLOW_TEMPORARY(fmpq)
+BWI_ALLOW_TEMPORARY(mpq)
 BWI_ALLOW_TEMPORARY(fmpz_factor)
 BWI_ALLOW_TEMPORARY(fmpz_poly)
 BWI_ALLOW_TEMPORARY(fmpz_poly_factor)

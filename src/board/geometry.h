@@ -33,6 +33,7 @@ typedef enum {
 typedef struct {
     int64_t dx, dy;
     bwi_move_kind kind;
+    uint32_t weight; /* its number among the question's weights */
 } bwi_move;
 
 static inline bwi_vector bwi_move_vector(bwi_move move)

@@ -106,8 +106,8 @@ static bool colour_allows(const bwi_board_instance *instance, const bwi_term_ind
 
 bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index *k)
 {
-    if (bwi_instance_is_empty(instance))
-        return true;
+    if (bwi_instance_is_empty(instance) || !bwi_question_is_board(instance->question))
+        return bwi_instance_is_empty(instance);
     const bw_rectangle from = instance->closed ? bwi_square(0, 0) : instance->start_box;
     const bw_rectangle to = instance->closed ? bwi_square(0, 0) : instance->end_box;
     const uint64_t moves = k == NULL ? BWI_UNLIMITED : bwi_index_word(k);

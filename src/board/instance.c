@@ -297,7 +297,7 @@ bw_rectangle bwi_instance_path_box(const bwi_board_instance *instance)
 static void set_rules(bwi_board_instance *instance, const bw_question *question, bool leaves)
 {
     instance->question = question;
-    instance->cone = question->family == BW_PATHS ? &question->cone : NULL;
+    instance->cone = bwi_question_has_cone(question) ? &question->cone : NULL;
     instance->board = instance->room = question->board;
     instance->blocked = bwi_region_borrow(&question->blocked);
     instance->starts = instance->ends = (bwi_region){0};
@@ -314,8 +314,8 @@ bw_status bwi_instance_init(bwi_board_instance *instance, const bw_question *que
                             const bw_query *query, bw_context *context)
 {
     set_rules(instance, question, question->end_rule == BW_END_OFF);
-    return question->family == BW_WALKS ? init_walks(instance, query, context)
-                                        : init_paths(instance, query, context);
+    return instance->cone == NULL ? init_walks(instance, query, context)
+                                  : init_paths(instance, query, context);
 }
 
 bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_question *question,
@@ -331,6 +331,39 @@ bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_questio
                                          bwi_rectangle_intersect(listed, quadrant));
     set_path_ends(instance, listed);
     return BW_OK;
+}
+
+/* Of a piece of a free part, whose rows all have a free square. */
+static void add_free_area(fmpz_t area, bw_rectangle r, bool below_diagonal)
+{
+    BWI_TEMPORARY(fmpz, width);
+    BWI_TEMPORARY(fmpz, height);
+    fmpz_set_ui(width, (uint64_t)r.x_max - (uint64_t)r.x_min);
+    fmpz_set_ui(height, (uint64_t)r.y_max - (uint64_t)r.y_min);
+    fmpz_add_ui(width, width, 1);
+    fmpz_add_ui(height, height, 1);
+    fmpz_addmul(area, width, height);
+    if (below_diagonal && r.y_max > r.x_min) {
+        fmpz_set_ui(height, (uint64_t)r.y_max - (uint64_t)r.x_min);
+        fmpz_addmul(height, height, height);
+        fmpz_fdiv_q_2exp(height, height, 1);
+        fmpz_sub(area, area, height);
+    }
+}
+
+void bwi_instance_start_chance(fmpq_t chance, const bwi_board_instance *instance)
+{
+    fmpq_one(chance);
+    if (!bwi_question_is_random(instance->question) || instance->starts.count == 0)
+        return;
+    BWI_SCOPED(bwi_region_clear) bwi_region free_part = {0};
+    for (size_t i = 0; i < instance->starts.count && !instance->free_start; i++)
+        (void)find_free_part(&free_part, instance, instance->starts.rectangles[i]);
+    const bwi_region *starts = instance->free_start ? &instance->starts : &free_part;
+    fmpz_zero(fmpq_denref(chance));
+    for (size_t i = 0; i < starts->count; i++)
+        add_free_area(fmpq_denref(chance), starts->rectangles[i],
+                      instance->below_diagonal && !instance->free_start);
 }
 
 void bwi_instance_widen_ends(bwi_board_instance *instance, bwi_vector first_end)

@@ -42,6 +42,8 @@ bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_questio
                                   const bw_query *query, bw_context *context);
 void bwi_instance_clear(bwi_board_instance *instance);
 
+/* What the weights leave out of a count: under chance, 1 over the number of starts, and else 1. */
+void bwi_instance_start_chance(fmpq_t chance, const bwi_board_instance *instance);
 /* Whether the count is 0 by convention. */
 static inline bool bwi_instance_is_empty(const bwi_board_instance *instance)
 {
@@ -72,6 +74,22 @@ static inline bool bwi_instance_blocks(const bwi_board_instance *instance, bwi_v
             (instance->blocked.count > 0 &&
              bwi_region_contains(&instance->blocked, square.x, square.y))) &&
            bwi_rectangle_contains(instance->board, square.x, square.y);
+}
+
+/* Whether a walk that lands here goes no further. */
+static inline bool bwi_instance_stops(const bwi_board_instance *instance, bwi_vector square)
+{
+    return instance->first_arrival && bwi_region_contains(&instance->ends, square.x, square.y);
+}
+
+/* Whether a walk of so many moves may end here; or if `is_table`, whether it is listed. */
+static inline bool bwi_instance_ends_at(const bwi_board_instance *instance, bwi_vector square,
+                                        uint32_t moves, bool is_table)
+{
+    if (moves == 0 && bwi_instance_blocks(instance, square))
+        return instance->ends_anywhere && !is_table;
+    return is_table ||
+           (!instance->leaves && bwi_region_contains(&instance->ends, square.x, square.y));
 }
 
 /* The square at a sum that may wrap or pass 64 bits. */

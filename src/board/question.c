@@ -14,6 +14,12 @@ bw_question *bw_question_copy(const bw_question *question)
     bw_question *copy = bwi_duplicate(question, 1, sizeof *copy);
     copy->moves = bwi_duplicate(question->moves, question->move_count, sizeof(bwi_move));
     copy->move_capacity = question->move_count;
+    copy->ranges = bwi_duplicate(question->ranges, question->range_count, sizeof(bwi_step_range));
+    copy->range_capacity = question->range_count;
+    copy->weights = question->graph == NULL ? bwi_weights_copy(question->weights) : NULL;
+    copy->graph = bwi_graph_hold(question->graph);
+    copy->adjacency = (bwi_system){0};
+    copy->given = bwi_given_copy(question->given);
     copy->blocked = bwi_region_copy(&question->blocked);
     copy->starts = bwi_region_copy(&question->starts);
     copy->ends = bwi_region_copy(&question->ends);
@@ -25,6 +31,11 @@ void bw_question_free(bw_question *question)
     if (question == NULL)
         return;
     bwi_free(question->moves);
+    bwi_free(question->ranges);
+    bwi_weights_release(question->weights);
+    bw_graph_free(question->graph);
+    bwi_system_clear(&question->adjacency);
+    bwi_given_free(question->given);
     bwi_region_clear(&question->blocked);
     bwi_region_clear(&question->starts);
     bwi_region_clear(&question->ends);
@@ -105,7 +116,7 @@ static const piece PIECES[] = {
 static void add_move(bw_question *question, int64_t dx, int64_t dy, bwi_move_kind kind)
 {
     BWI_APPEND(question->moves, question->move_count, question->move_capacity) =
-        (bwi_move){dx, dy, kind};
+        (bwi_move){dx, dy, kind, BWI_WEIGHT_ONE};
 }
 
 /* INT64_MIN has no negative, and is refused later as too long either way. */
@@ -161,7 +172,8 @@ const char *bw_piece_name(size_t index)
 enum { XIANGQI_WIDTH = 9, XIANGQI_HEIGHT = 10 };
 
 static const uint32_t KNOWN_RULES = BW_WRAP_X | BW_WRAP_Y | BW_BELOW_DIAGONAL | BW_FROM_ANY |
-                                    BW_AT_MOST | BW_FIRST_ARRIVAL | BW_FREE_START;
+                                    BW_AT_MOST | BW_FIRST_ARRIVAL | BW_FREE_START | BW_RANDOM_ALL |
+                                    BW_RANDOM_LEGAL;
 
 static bw_status check_rules(const bw_question *question, bw_context *context)
 {
@@ -171,9 +183,11 @@ static bw_status check_rules(const bw_question *question, bw_context *context)
         return BWI_FAIL(context, BW_INVALID, "--to start and --to off do not mix with squares");
     if (bwi_question_has(question, BW_FROM_ANY) && question->starts.count > 0)
         return BWI_FAIL(context, BW_INVALID, "--from any does not mix with squares");
+    if (bwi_question_has(question, BW_RANDOM_ALL) && bwi_question_has(question, BW_RANDOM_LEGAL))
+        return BWI_FAIL(context, BW_INVALID, "--random is either all or legal");
     if (question->family == BW_WALKS)
         return BW_OK;
-    if (question->has_ends || question->end_rule == BW_END_START)
+    if (question->graph == NULL && (question->has_ends || question->end_rule == BW_END_START))
         return BWI_FAIL(context, BW_INVALID, "paths end at N,M: their only other end is --to off");
     if (bwi_question_has(question, BW_AT_MOST) || bwi_question_has(question, BW_FIRST_ARRIVAL))
         return BWI_FAIL(context, BW_INVALID,
@@ -288,6 +302,8 @@ bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_conte
 {
     question->family = family;
     BWI_TRY(check_rules(question, context));
+    if (!bwi_question_is_board(question))
+        return bwi_question_prepare_boardless(question, context);
     BWI_TRY(prepare_board(question, context));
     BWI_TRY(prepare_moves(question, context));
     BWI_TRY(prepare_starts(question, context));

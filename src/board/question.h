@@ -4,12 +4,20 @@
 
 #include "base/term_index.h"
 #include "board/region.h"
+#include "linear/edge_list.h"
+#include "recurrence/given.h"
 
 typedef enum { BWI_BOARD_UNSET, BWI_BOARD_FINITE, BWI_BOARD_UNBOUNDED } bwi_board_kind;
 
+/* A step for every displacement of a rectangle. */
+typedef struct {
+    bw_rectangle steps;
+    uint32_t weight;
+} bwi_step_range;
+
 struct bw_question {
     /* Prepared, only paths have an unset board: their queries give it, and `board` is the
-     * quadrant. */
+     * quadrant. It is unset too where a graph or a given sequence stands for it. */
     bwi_board_kind board_kind;
     bw_rectangle board;
     /* Prepared: never empty, and no two alike. A slide may still reach the same displacement as a
@@ -18,6 +26,22 @@ struct bw_question {
     size_t move_count;
     size_t move_capacity;
     bool has_slides; /* once prepared */
+    /* Prepared: none if no range was given. Otherwise they are disjoint and hold every plain step,
+     * and if they are long, `moves` has only their outline: enough to give the steps' hull, cone
+     * and lattice, but not to count by. */
+    bwi_step_range *ranges;
+    size_t range_count, range_capacity;
+    bool has_long_ranges;
+    /* Prepared: NULL if every move weighs 1, and no weight is 0. Under BW_RANDOM_ALL they are the
+     * chances themselves. Under BW_RANDOM_LEGAL they are never NULL, and on a board are still to be
+     * divided, at each square, by the sum of those that are legal there. */
+    bwi_weights *weights;
+
+    /* What may stand in the place of a board and its moves. Prepared, a graph's board is one row of
+     * squares, and `adjacency` lists each one's successors, with `weights`. */
+    bw_graph *graph;
+    bwi_system adjacency;
+    bwi_given_recurrence *given;
     /* Prepared: tidy and clipped to the board. Starts are never empty, and BW_FROM_ANY has become
      * the whole board. Both starts and ends may hold blocked squares. */
     bwi_region blocked, starts, ends;
@@ -33,10 +57,29 @@ static inline bool bwi_question_has(const bw_question *question, bw_rule rule)
     return (question->rules & (uint32_t)rule) != 0;
 }
 
+/* If not, the question has no moves, and no geometry tells anything of its count. */
+static inline bool bwi_question_is_board(const bw_question *question)
+{
+    return question->graph == NULL && question->given == NULL;
+}
+
+/* Paths on a board. Those on a graph have the conventions of walks. */
+static inline bool bwi_question_has_cone(const bw_question *question)
+{
+    return question->family == BW_PATHS && question->graph == NULL;
+}
+
+static inline bool bwi_question_is_random(const bw_question *question)
+{
+    return (question->rules & (BW_RANDOM_ALL | BW_RANDOM_LEGAL)) != 0;
+}
+
 /* Fills in the defaults, and refuses whatever is wrong whichever the query. Left to each query:
  * first arrival with no end, a start off a board that a query gives, and reach. */
 bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_context *context);
 
+/* Its part for a graph or a given sequence, once the rules are checked. */
+bw_status bwi_question_prepare_boardless(bw_question *question, bw_context *context);
 /* These are for a prepared question. A square off the board is never blocked. */
 bool bwi_question_is_blocked(const bw_question *question, int64_t x, int64_t y);
 bool bwi_question_has_move(const bw_question *question, bwi_move move);

@@ -81,12 +81,19 @@ typedef struct {
      * through an array and not by hashing. */
     const bwi_vertex_box *box;
     double expected_states; /* also measures progress */
+    /* Those that its edges' numbers refer to, or NULL. The source may add to them as it goes, and
+     * the system holds them afterwards. */
+    bwi_weights *weights;
 } bwi_graph_source;
 
 /* Adds a start, or an edge from the vertex in hand; repeats add up. An edge takes the time and
  * memory of `weight` edges. False once a limit is passed. */
 bool bwi_search_add(bwi_search *search, bwi_vertex vertex, uint32_t weight);
 
+/* The same for one edge of a source that has weights. A weight of 0 adds nothing. */
+bool bwi_search_add_weighted(bwi_search *search, bwi_vertex vertex, uint32_t weight_number);
+/* Such an edge to an end that is no vertex of the source's, and has no successors. */
+bool bwi_search_add_exit(bwi_search *search, uint32_t weight_number);
 /* Adds a start that no edge leads to: a walk that comes back to its vertex is in another state. */
 bool bwi_search_add_apart(bwi_search *search, bwi_vertex vertex, uint32_t weight);
 

@@ -116,6 +116,11 @@ bool bwi_search_add(bwi_search *search, bwi_vertex vertex, uint32_t weight)
     return true;
 }
 
+bool bwi_search_add_weighted(bwi_search *search, bwi_vertex vertex, uint32_t weight_number)
+{
+    return weight_number == BWI_WEIGHT_ONE ? bwi_search_add(search, vertex, 1) : overflow(search);
+}
+
 bool bwi_search_add_apart(bwi_search *search, bwi_vertex vertex, uint32_t weight)
 {
     return weight == 0 ||

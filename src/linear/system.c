@@ -27,6 +27,10 @@ void bwi_system_clear(bwi_system *system)
     bwi_free(system->start);
     bwi_free(system->end);
     bwi_free(system->class_first);
+    bwi_weights_release(system->weights);
+    bwi_free(system->edge_weights);
+    if (system->start_values != NULL)
+        _fmpq_vec_clear(system->start_values, system->states);
     *system = (bwi_system){0};
 }
 

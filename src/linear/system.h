@@ -3,19 +3,27 @@
 #ifndef BW_LINEAR_SYSTEM_H
 #define BW_LINEAR_SYSTEM_H
 
-#include "base/algebra.h"
+#include "arith/weights.h"
 #include "base/term_index.h"
 
 typedef struct {
     uint32_t states; /* 0 gives the zero sequence */
 
     /* One step: next[i] is the sum of now[sources[e]] for row_first[i] <= e < row_first[i + 1].
-     * A weight is a source that repeats, so a step needs only additions. */
+     * A source may repeat. Without weights, a step needs only additions. */
     size_t *row_first;
     uint32_t *sources;
 
-    uint32_t *start; /* a weight for each state */
+    uint32_t *start; /* a multiplicity for each state */
     uint32_t *end;
+
+    /* Both NULL, or now[sources[e]] is multiplied by the weight whose number is edge_weights[e],
+     * which is not 0. Terms can then cancel, so an edge no longer shows that a count is not 0. */
+    bwi_weights *weights;
+    uint32_t *edge_weights;
+    /* NULL, or in a system with weights that is not changed any more, what stands for `start`. That
+     * is then 0 just where these are. */
+    fmpq *start_values;
 
     /* Class c holds the states from class_first[c] up to class_first[c + 1]. The start lies in
      * class 0, and a step leads from class c to class (c + 1) % period, so only one class is ever
@@ -92,6 +100,19 @@ double bwi_system_bits(const bwi_system *system, double k);
 /* If no entry grows faster than a polynomial, a bound on those bits for every k < 2^k_bits.
  * Otherwise INFINITY. */
 double bwi_system_slow_bits(const bwi_system *system, double k_bits);
+
+/* ---- Weights ----
+ * Residues and balls are those of the true a(k), and a modulus must be invertible. Exact methods
+ * multiply the weights by their common denominator D, and the start by its own, C. So they give the
+ * integer C D^k a(k), and estimates of bits are of that. */
+
+/* Sets C and D. */
+void bwi_system_denominators(fmpz_t first, fmpz_t step, const bwi_system *system);
+bool bwi_system_is_invertible(const bwi_system *system, const mpz_t modulus);
+/* The start, as bwi_cells_of_fractions gives it. */
+bwi_cell_array bwi_system_start_cells(const bwi_system *system, bwi_cells cells);
+/* The last change to a system: multiplies a(k) by a fraction that is not 0. */
+void bwi_system_weigh_start(bwi_system *system, const fmpq_t factor);
 
 /* ---- Changes ---- */
 

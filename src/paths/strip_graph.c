@@ -92,8 +92,9 @@ static bool lands(const bwi_strip *strip, vertex v)
     if (distance > line->longest_step)
         return false;
     const bwi_vector unit = bwi_strip_oriented(&strip->layout, line->unit);
-    return bwi_question_has_move(strip->layout.instance->question,
-                                 (bwi_move){distance * unit.x, distance * unit.y, BWI_STEP});
+    return bwi_question_has_move(
+        strip->layout.instance->question,
+        (bwi_move){distance * unit.x, distance * unit.y, BWI_STEP, BWI_WEIGHT_ONE});
 }
 
 /* A blocked square stops the slides that touch it, and no step. */

@@ -90,8 +90,10 @@ static bool reflects(const bwi_axis *line, const bw_question *question)
 {
     for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
         const bwi_vector image = {line->f.x != 0 ? -m->dx : m->dx, line->f.y != 0 ? -m->dy : m->dy};
-        if (!bwi_question_has_move(question, (bwi_move){image.x, image.y, BWI_STEP}) &&
-            !bwi_question_has_move(question, (bwi_move){image.x, image.y, BWI_LAME_STEP}))
+        if (!bwi_question_has_move(question,
+                                   (bwi_move){image.x, image.y, BWI_STEP, BWI_WEIGHT_ONE}) &&
+            !bwi_question_has_move(question,
+                                   (bwi_move){image.x, image.y, BWI_LAME_STEP, BWI_WEIGHT_ONE}))
             return false;
     }
     return line->up == line->grain;

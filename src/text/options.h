@@ -80,6 +80,26 @@ extern const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT];
          "let no move but the last land on an end square") \
     FLAG(FREE_START, "--free-start", QUESTION, ALL, \
          "let a blocked start be left, though never landed on") \
+    ONCE(RANDOM, "--random", "all|legal", CHOICE, QUESTION, ALL, \
+         "give the chance, if each move is drawn from all moves, or from the legal ones") \
+    ONCE(GRAPH, "--graph", "FILE", FILE, QUESTION, ALL, \
+         "a graph in place of a board: one edge a line, FROM TO [WEIGHT]") \
+    ONCE(MATRIX, "--matrix", "FILE", FILE, QUESTION, ALL, \
+         "a square matrix in place of a board: row i, column j weighs the move from i to j") \
+    FLAG(DIRECTED, "--directed", QUESTION, ALL, \
+         "each edge of the graph goes one way") \
+    FLAG(UNDIRECTED, "--undirected", QUESTION, ALL, \
+         "each edge goes both ways, and a loop counts once") \
+    FLAG(UNWEIGHTED, "--unweighted", QUESTION, ALL, \
+         "each edge, or each entry that is not 0, counts 1") \
+    ONCE(SIGNATURE, "--signature", "LIST", TEXT, QUESTION, ALL, \
+         "c1,...,cd of a(n) = c1*a(n-1) + ... + cd*a(n-d), or @FILE") \
+    ONCE(EQUATION, "--equation", "TEXT", TEXT, QUESTION, ALL, \
+         "a linear recurrence, such as \"a(n) = 2*a(n-1) + 1\"") \
+    ONCE(GF, "--gf", "TEXT", TEXT, QUESTION, ALL, \
+         "a rational generating function in x") \
+    ONCE(INITIAL, "--initial", "LIST", TEXT, QUESTION, ALL, \
+         "the first terms, or @FILE") \
     FLAG(ONE_BASED, "--one-based", QUESTION, ALL, \
          "count coordinates from 1") \
     FLAG(ROW_COLUMN, "--row-column", QUESTION, ALL, \
@@ -104,6 +124,8 @@ extern const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT];
          "print its last N digits") \
     ONCE(VALUATION, "--valuation", "P", NUMBER, ANSWER, COUNTING, \
          "print the exponent of the prime P in it") \
+    ONCE(DECIMAL, "--decimal", "N", NUMBER, ANSWER, COUNTING, \
+         "print it rounded to N places, with ties to even") \
     FLAG(TABLE, "--table", ANSWER, COUNTING, \
          "print the count for every end square") \
     ONCE(FORMAT, "--format", "F", CHOICE, ANSWER, COUNTING | SEQUENCES | VERIFY | STRESS, \

@@ -151,6 +151,8 @@ static bwi_graph_estimate estimate_loops(const bwi_board_instance *instance, uin
 bwi_graph_estimate bwi_graph_estimate_of(const bwi_board_instance *instance, uint64_t horizon,
                                          bwi_aim aim)
 {
+    if (!bwi_question_is_board(instance->question))
+        return bwi_boardless_estimate(instance, horizon, aim);
     if (instance->closed && aim != BWI_SEEK_ANYWHERE)
         return estimate_loops(instance, horizon, aim);
     const bwi_graph_estimate forward = bwi_graph_estimate_from(instance, horizon, aim, false);

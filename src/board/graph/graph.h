@@ -60,6 +60,14 @@ bw_status bwi_graph_refuse(bw_context *context, double squares, double edges);
 /* BW_LIMIT if so many moves could pass 2^62 on an unbounded board. */
 bw_status bwi_check_reach(const bw_question *question, uint64_t moves, bw_context *context);
 
+/* ---- A question that has no board ---- */
+
+/* As bwi_graph_estimate_of; and for a graph, as bwi_board_search. */
+bwi_graph_estimate bwi_boardless_estimate(const bwi_board_instance *instance, uint64_t horizon,
+                                          bwi_aim aim);
+bw_status bwi_adjacency_search(bwi_graph *graph, const bwi_board_instance *instance,
+                               uint64_t horizon, bwi_aim aim, bw_context *context);
+
 /* ---- Symmetry ----
  * Maps of the board that keep the moves, the blocked squares and the starts. Closed walks from
  * squares that they exchange are equally many. */

@@ -63,7 +63,8 @@ static bool is_unobstructed(const collector *c, bw_rectangle start)
 {
     const bw_question *question = c->instance->question;
     const bwi_graph_estimate *estimate = c->estimate;
-    if (estimate->aim == BWI_SEEK_PLAINLY || bwi_question_has(question, BW_BELOW_DIAGONAL))
+    if (estimate->aim == BWI_SEEK_PLAINLY || !bwi_question_is_board(question) ||
+        bwi_question_has(question, BW_BELOW_DIAGONAL))
         return false;
     bwi_interval reaches[2];
     for (int is_y = 0; is_y < 2; is_y++) {

@@ -11,18 +11,14 @@ typedef struct {
     bwi_search *search;   /* while the seeds are added */
 } board_source;
 
-static bool stops_walk(const bwi_board_instance *instance, bwi_vector square)
-{
-    return instance->first_arrival && bwi_region_contains(&instance->ends, square.x, square.y);
-}
-
 /* Under first arrival, coming back to an end is not the same as starting there. */
 static bool add_seed(void *data, bwi_vector square)
 {
     const board_source *board = data;
     const bwi_vertex vertex = {square.x, square.y};
-    return stops_walk(board->instance, square) ? bwi_search_add_apart(board->search, vertex, 1)
-                                               : bwi_search_add(board->search, vertex, 1);
+    return bwi_instance_stops(board->instance, square)
+               ? bwi_search_add_apart(board->search, vertex, 1)
+               : bwi_search_add(board->search, vertex, 1);
 }
 
 static bool add_seeds(void *data, bwi_search *search)
@@ -38,7 +34,7 @@ static bool add_moves(void *data, bwi_search *search, bwi_vertex vertex, uint32_
     board_source *board = data;
     bwi_move_generator *moves = &board->moves;
     const bwi_vector square = {vertex.first, vertex.second};
-    if (depth > 0 && (stops_walk(board->instance, square) ||
+    if (depth > 0 && (bwi_instance_stops(board->instance, square) ||
                       (moves->onto_blocked && bwi_instance_blocks(board->instance, square))))
         return true;
     if (!bwi_move_generator_list(moves, square, bwi_search_edges_left(search)))
@@ -55,14 +51,10 @@ static uint32_t is_goal(void *data, bwi_vertex vertex, uint32_t depth)
 {
     const board_source *board = data;
     const bwi_board_instance *instance = board->instance;
-    const bool seeks_anywhere = board->estimate->aim == BWI_SEEK_ANYWHERE;
     const bwi_vector square = {vertex.first, vertex.second};
     if (board->estimate->heading.backward)
         return bwi_region_contains(&instance->starts, square.x, square.y);
-    if (depth == 0 && bwi_instance_blocks(instance, square))
-        return instance->ends_anywhere && !seeks_anywhere;
-    return seeks_anywhere ||
-           (!instance->leaves && bwi_region_contains(&instance->ends, square.x, square.y));
+    return bwi_instance_ends_at(instance, square, depth, board->estimate->aim == BWI_SEEK_ANYWHERE);
 }
 
 static bool is_in_bounds(const board_source *board, int64_t x, int64_t y, uint64_t moves)
@@ -197,6 +189,8 @@ bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance,
                            bwi_aim aim, bwi_effort effort, bw_context *context)
 {
     *graph = (bwi_graph){0};
+    if (instance->question->graph != NULL)
+        return bwi_adjacency_search(graph, instance, horizon, aim, context);
     const bwi_graph_estimate estimate = bwi_graph_estimate_of(instance, horizon, aim);
     const bool seems_endless = estimate.is_clipped && horizon == BWI_UNLIMITED;
     const bool goes_ahead = effort == BWI_FULL_SEARCH && !seems_endless &&
@@ -224,6 +218,8 @@ enum { GROWTH = 4 }; /* of the moves to spare, from one search to the next */
 
 uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
 {
+    if (!bwi_question_is_board(instance->question))
+        return 0;
     bwi_reach_bounds bounds;
     bwi_reach_bounds_init(&bounds, instance->question, (bwi_heading){0});
     uint64_t low = 0;
@@ -240,7 +236,7 @@ uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
 /* A search of the whole board stops at the nearest end, and settles the matter. */
 static bool whole_board_is_near(const bwi_board_instance *instance, uint64_t horizon)
 {
-    if (instance->question->board_kind != BWI_BOARD_FINITE)
+    if (instance->question->board_kind == BWI_BOARD_UNBOUNDED)
         return false;
     return bwi_graph_estimate_of(instance, BWI_UNLIMITED, BWI_SEEK_NEAREST).squares <=
            GROWTH * bwi_graph_estimate_of(instance, horizon, BWI_SEEK_NEAREST).squares +

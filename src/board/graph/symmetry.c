@@ -16,7 +16,8 @@ static bool keeps_moves(const bw_question *question, uint32_t turn)
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_move move = question->moves[i];
         const bwi_vector offset = turned(turn, (bwi_vector){0, 0}, move.dx, move.dy);
-        if (!bwi_question_has_move(question, (bwi_move){offset.x, offset.y, move.kind}))
+        if (!bwi_question_has_move(question,
+                                   (bwi_move){offset.x, offset.y, move.kind, move.weight}))
             return false;
     }
     return true;
@@ -73,7 +74,7 @@ bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance, bool is_plain)
     const bwi_vector corner = {question->board.x_max, question->board.y_max};
     bwi_symmetry symmetry = {
         .turns = 1, .corner = corner, .order = 1, .window = instance->start_box};
-    if (is_plain || question->board_kind != BWI_BOARD_FINITE ||
+    if (is_plain || !bwi_question_is_board(question) || question->board_kind != BWI_BOARD_FINITE ||
         bwi_question_has(question, BW_BELOW_DIAGONAL))
         return symmetry;
     const bool can_swap = corner.x == corner.y && bwi_question_has(question, BW_WRAP_X) ==

@@ -38,6 +38,13 @@ static bw_status shrink(bwi_walk_system *walks, bool merges, bw_context *context
     return BW_OK;
 }
 
+static void weigh_starts(bwi_system *system, const bwi_board_instance *instance)
+{
+    BWI_TEMPORARY(fmpq, chance);
+    bwi_instance_start_chance(chance, instance);
+    bwi_system_weigh_start(system, chance);
+}
+
 bw_status bwi_walk_system_build(bwi_walk_system *walks, const bwi_board_instance *instance,
                                 bwi_walk_system_options options, bw_context *context)
 {
@@ -45,6 +52,10 @@ bw_status bwi_walk_system_build(bwi_walk_system *walks, const bwi_board_instance
                                .settled = BWI_UNLIMITED,
                                .is_summed = bwi_question_has(instance->question, BW_AT_MOST)};
     bwi_system *system = &walks->system;
+    if (instance->question->given != NULL) {
+        *system = bwi_given_system(instance->question->given);
+        return BW_OK;
+    }
     if (options.horizon != BWI_UNLIMITED)
         BWI_TRY(bwi_check_reach(instance->question, options.horizon, context));
     BWI_TRY(find_system(walks, instance, options, context));
@@ -52,6 +63,7 @@ bw_status bwi_walk_system_build(bwi_walk_system *walks, const bwi_board_instance
         BWI_TRY(shrink(walks, options.merges, context));
     if (system->states > 0 && (instance->leaves || walks->is_summed))
         bwi_system_add_tail(system, instance->leaves, walks->is_summed);
+    weigh_starts(system, instance);
     return BW_OK;
 }
 
@@ -104,6 +116,7 @@ bw_status bwi_all_ends_build(bwi_all_ends_system *all, const bwi_board_instance 
     BWI_TRY(bwi_system_shrink_forward(&all->system, all->states, &graph.system, options.merges,
                                       context));
     keep_free_squares(all, &graph);
+    weigh_starts(&all->system, instance);
     return BW_OK;
 }
 

@@ -47,9 +47,13 @@ typedef struct {
     bool is_dry_run;  /* planning does no long work, so a large graph is only estimated */
     uint32_t avoided; /* groups */
     uint32_t *used;   /* if set, it gains the groups of the plan that is run */
+    /* For exact counts. A method gives integers, and before it gives one, multiplies this so that
+     * the count is their product. It is 1 when a run begins, and advances after each term. */
+    bwi_scale *scale;
 } bwi_goal;
 
-/* Where a goal's answer goes. A number is fresh, and stays binary if there is a modulus. */
+/* Where a goal's answer goes. A number is fresh, and stays binary if there is a modulus. An exact
+ * one may be negative if it is binary. */
 typedef struct {
     bwi_number *count;
     bwi_digits *digits;
@@ -92,6 +96,9 @@ typedef struct {
     bool streams;     /* the terms come as they are made, so only one need be affordable */
     const bwi_linear_term *term;
     uint32_t sources; /* groups */
+    /* For one count, by a method that leaves out a weight which all the walks share. The planner
+     * multiplies by it, whatever the goal. */
+    const bwi_scale *common_weight;
 
     /* The part of the cost that later queries would be spared, and what earlier ones have paid for
      * want of it. If it is provisional, the plan will be better once `set_up` has done that part.

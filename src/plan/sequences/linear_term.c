@@ -93,7 +93,9 @@ static void estimate_graph(bwi_prepared_query *query)
     term->edges = graph.edges;
     term->starts = graph.seeds;
     term->steps = bwi_index_estimate(term->k);
-    if (graph.squares > LARGE_GRAPH_STATES) {
+    if (graph.squares > LARGE_GRAPH_STATES && !bwi_question_is_board(walks->question)) {
+        term->may_stop_short = true;
+    } else if (graph.squares > LARGE_GRAPH_STATES) {
         bwi_reach_bounds bounds;
         bwi_reach_bounds_init(&bounds, walks->question, graph.heading);
         term->may_stop_short = !bwi_reach_bounds_allow(&bounds, graph.window, graph.window,

@@ -6,6 +6,7 @@
 /* Turning a walk into binomials, or into paths. */
 #define WALK_REDUCTION_SECONDS (6000 * BWI_RATE(operation))
 
+static const char NO_BOARD[] = "it is for a board";
 static const char TOO_MANY_COLUMNS[] = "the strip has too many different columns";
 
 bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family family,
@@ -15,6 +16,10 @@ bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family 
     bwi_cache_init(&prepared->sequences.pool);
     bwi_cache_init(&prepared->sequences.cache);
     BWI_TRY(bwi_question_prepare(prepared->question, family, context));
+    if (!bwi_question_is_board(prepared->question)) {
+        prepared->formula_obstacle = NO_BOARD;
+        return BW_OK;
+    }
     if (family == BW_PATHS)
         bwi_basis_init(&prepared->basis, prepared->question);
     prepared->formula_obstacle = family == BW_PATHS
@@ -148,7 +153,9 @@ const bwi_board_instance *bwi_offer_paths(bwi_prepared_query *query, const char 
     const bool is_walk = bwi_query_is_walk(query);
     const bwi_board_instance *paths = is_walk ? &query->paths_instance : &query->instance;
     if (is_new(offer)) {
-        offer->obstacle = is_walk ? turn_walk_into_paths(query) : NULL;
+        offer->obstacle = !bwi_question_is_board(query->shared->question) ? NO_BOARD
+                          : is_walk ? turn_walk_into_paths(query)
+                                    : NULL;
         if (offer->obstacle == NULL && bwi_instance_is_empty(paths))
             offer->obstacle = "the count is 0 by convention";
     }

@@ -449,22 +449,40 @@ static bw_status read_blocks(bwi_request *request, const char *path, bw_context 
 
 /* ---- The whole question ---- */
 
+static bw_status read_chance(bwi_request *request, bw_context *context)
+{
+    const bwi_span text = bwi_span_of(request->text[BWI_OPTION_RANDOM]);
+    const size_t index = bwi_find_choice(BWI_OPTION_RANDOM, BWI_COMMAND_NONE, text);
+    if (index == SIZE_MAX)
+        return refuse_name(request, BWI_OPTION_RANDOM, "no way to draw moves", text, context);
+    bw_question_add_rules(request->question, index == 0 ? BW_RANDOM_ALL : BW_RANDOM_LEGAL);
+    return BW_OK;
+}
+
 bw_status bwi_read_question(bwi_request *request, bw_context *context)
 {
     static const bw_rule rules[BWI_OPTION_COUNT] = {[BWI_OPTION_BELOW_DIAGONAL] = BW_BELOW_DIAGONAL,
                                                     [BWI_OPTION_AT_MOST] = BW_AT_MOST,
                                                     [BWI_OPTION_FIRST_ARRIVAL] = BW_FIRST_ARRIVAL,
                                                     [BWI_OPTION_FREE_START] = BW_FREE_START};
-    if (request->family == BW_WALKS && !request->given[BWI_OPTION_BOARD]) {
+    const bool *given = request->given;
+    for (size_t i = 0; i < request->argument_count; i++)
+        bw_question_add_rules(request->question, rules[request->arguments[i].option]);
+    if (given[BWI_OPTION_RANDOM])
+        BWI_TRY(bwi_blame(read_chance(request, context), "--random", context));
+    if (given[BWI_OPTION_GRAPH] || given[BWI_OPTION_MATRIX])
+        return bwi_read_graph_question(request, context);
+    if (given[BWI_OPTION_SIGNATURE] || given[BWI_OPTION_EQUATION] || given[BWI_OPTION_GF])
+        return bwi_read_given_question(request, context);
+    if (request->family == BW_WALKS && !given[BWI_OPTION_BOARD]) {
         request->width = NAMED_BOARDS[0].width;
         request->height = NAMED_BOARDS[0].height;
     }
     for (size_t i = 0; i < request->argument_count; i++) {
         const bwi_argument argument = request->arguments[i];
         const bwi_option_info *info = &BWI_OPTIONS[argument.option];
-        bw_question_add_rules(request->question, rules[argument.option]);
         if (info->group == BWI_GROUP_QUESTION && argument.value != NULL &&
-            info->kind != BWI_TAKES_FILE)
+            info->kind != BWI_TAKES_FILE && argument.option != BWI_OPTION_RANDOM)
             BWI_TRY(bwi_blame(read_part(request, argument, context), info->name, context));
     }
     if (request->given[BWI_OPTION_MAP])

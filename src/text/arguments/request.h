@@ -74,5 +74,10 @@ bw_status bwi_read_values(bwi_request *request, bw_context *context);
 
 /* Of those, the options that state the question. */
 bw_status bwi_read_question(bwi_request *request, bw_context *context);
+/* Its part for --graph or --matrix, with --from, --to and --block. */
+bw_status bwi_read_graph_question(bwi_request *request, bw_context *context);
+/* Its part for --signature, --equation or --gf, with --initial. It takes request->offset as read,
+ * and an equation's clauses may change that. */
+bw_status bwi_read_given_question(bwi_request *request, bw_context *context);
 
 #endif

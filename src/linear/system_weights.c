@@ -1,0 +1,48 @@
+/* The fractions of a weighted system. */
+#include "linear/system.h"
+
+void bwi_system_denominators(fmpz_t first, fmpz_t step, const bwi_system *system)
+{
+    fmpz_one(first);
+    fmpz_one(step);
+    if (system->start_values != NULL)
+        bwi_common_denominator(first, system->start_values, system->states);
+    if (system->weights != NULL)
+        bwi_common_denominator(step, system->weights->values, system->weights->count);
+}
+
+bool bwi_system_is_invertible(const bwi_system *system, const mpz_t modulus)
+{
+    const bwi_weights *weights = system->weights;
+    return (weights == NULL || !weights->has_fraction ||
+            bwi_are_invertible(weights->values, weights->count, modulus)) &&
+           (system->start_values == NULL ||
+            bwi_are_invertible(system->start_values, system->states, modulus));
+}
+
+bwi_cell_array bwi_system_start_cells(const bwi_system *system, bwi_cells cells)
+{
+    if (system->start_values != NULL)
+        return bwi_cells_of_fractions(cells, system->start_values, system->states);
+    const bwi_cell_array start = bwi_cell_zeros(cells, system->states);
+    for (uint32_t i = 0; i < system->states; i++) {
+        void *cell = bwi_cell_at(cells, start.items, i);
+        bwi_cell_set_word(cells, cell, system->start[i]);
+        if (cells.kind == BWI_INTEGER_CELLS && cells.modulus != NULL)
+            mpz_mod(cell, cell, cells.modulus);
+    }
+    return start;
+}
+
+void bwi_system_weigh_start(bwi_system *system, const fmpq_t factor)
+{
+    if (system->states == 0 || fmpq_is_one(factor))
+        return;
+    if (system->weights == NULL) {
+        system->weights = bwi_weights_new();
+        system->edge_weights = bwi_new(bwi_system_edges(system), sizeof(uint32_t));
+    }
+    system->start_values = _fmpq_vec_init(system->states);
+    for (uint32_t i = 0; i < system->states; i++)
+        fmpq_mul_ui(system->start_values + i, factor, system->start[i]);
+}

@@ -1,0 +1,7 @@
+#include "text/arguments/request.h"
+
+bw_status bwi_read_graph_question(bwi_request *request, bw_context *context)
+{
+    (void)request;
+    return BWI_FAIL(context, BW_INVALID, "this kind of question cannot be read yet");
+}
