@@ -14,10 +14,13 @@ const char *const BWI_GROUP_TITLES[BWI_GROUP_COUNT] = {"The question", "Input", 
 #define ALONE(id, ...) id = 1 << BWI_COMMAND_##id,
 enum {
     BWI_COMMAND_ROWS(ALONE) ALL = (1 << BWI_COMMAND_COUNT) - 1,
-    COUNTING = KNIGHT | PAWN | WALK | PATHS,
+    COUNTING = KNIGHT | PAWN | WALK | PATHS | TERM,
     SEQUENCES = RECURRENCE | GROWTH | PERIOD,
     JUDGING = ALL & ~(COUNTING | SEQUENCES),
-    WITH_LENGTH = ALL & ~(PAWN | PATHS)
+    ROUTES = ALL & ~TERM,
+    WITH_LENGTH = ROUTES & ~(PAWN | PATHS),
+    GRAPHS = WALK | PATHS | SEQUENCES | VERIFY,
+    GIVEN = TERM | SEQUENCES | VERIFY
 };
 
 #define ONCE(id, name, value, kind, group, commands, help)                                         \
@@ -60,7 +63,7 @@ const char *bwi_command_problem(bwi_command command, size_t index)
 {
     if (command == BWI_COMMAND_NONE || BWI_COMMANDS[command].kind != BWI_JUDGING)
         return NULL;
-    const size_t last = command == BWI_COMMAND_VERIFY ? BWI_COMMAND_PATHS : BWI_COMMAND_PAWN;
+    const size_t last = command == BWI_COMMAND_VERIFY ? BWI_COMMAND_TERM : BWI_COMMAND_PAWN;
     return index <= last ? BWI_COMMANDS[index].name : NULL;
 }
 

@@ -11,9 +11,11 @@
     ROW(PAWN, "pawn", COUNTING, "[N M HX HY]", \
         "count right/down paths to N,M that avoid a horse on HX,HY") \
     ROW(WALK, "walk", COUNTING, "K|shortest", \
-        "count walks of K moves, for any piece, board, starts and ends") \
+        "count walks of K moves, on any board or graph") \
     ROW(PATHS, "paths", COUNTING, "[N M]", \
-        "count paths to N,M, for any moves that cannot form a cycle") \
+        "count paths of any length, where moves cannot form a cycle") \
+    ROW(TERM, "term", COUNTING, "[K]", \
+        "give term K of a linear recurrence or a rational generating function") \
     ROW(RECURRENCE, "recurrence", SEQUENCES, "", \
         "prove the shortest recurrence of the counts of walks") \
     ROW(GROWTH, "growth", SEQUENCES, "", "give their growth constant and leading term") \
@@ -50,59 +52,59 @@ extern const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT];
  * is typed, the name and kind of any value, its group, the commands that take it, and its help. */
 // clang-format off
 #define BWI_OPTION_ROWS(ONCE, MANY, FLAG) \
-    ONCE(BOARD, "--board", "WxH", TEXT, QUESTION, ALL, \
+    ONCE(BOARD, "--board", "WxH", TEXT, QUESTION, ROUTES, \
          "x in 0..W-1 and y in 0..H-1, or xiangqi (9x10), chess, plane, half-plane, quadrant") \
-    ONCE(MAP, "--map", "FILE", FILE, QUESTION, ALL, \
+    ONCE(MAP, "--map", "FILE", FILE, QUESTION, ROUTES, \
          "a board drawn as text: . or 0 is free; #, *, x or 1 is blocked") \
-    ONCE(WRAP, "--wrap", "x|y|xy", CHOICE, QUESTION, ALL, \
+    ONCE(WRAP, "--wrap", "x|y|xy", CHOICE, QUESTION, ROUTES, \
          "join opposite edges into a cylinder or a torus") \
-    MANY(PIECE, "--piece", "NAME", TEXT, QUESTION, ALL, \
+    MANY(PIECE, "--piece", "NAME", TEXT, QUESTION, ROUTES, \
          "a named piece, a leaper A,B, or a union such as king+knight") \
-    MANY(MOVES, "--moves", "\"DX,DY ...\"", TEXT, QUESTION, ALL, \
-         "exactly these steps, not mirrored") \
-    MANY(SLIDES, "--slides", "\"DX,DY ...\"", TEXT, QUESTION, ALL, \
+    MANY(MOVES, "--moves", "\"DX,DY ...\"", TEXT, QUESTION, ROUTES, \
+         "exactly these steps, not mirrored; 1..6,0 is a range, and 1,1:2 has the weight 2") \
+    MANY(SLIDES, "--slides", "\"DX,DY ...\"", TEXT, QUESTION, ROUTES, \
          "any positive multiple of these steps, stopped by a blocked square") \
-    MANY(BLOCK, "--block", "SQUARES", TEXT, QUESTION, ALL, \
-         "squares that may not be landed on: X,Y or a1 or X1..X2,Y1..Y2") \
-    MANY(BLOCKS, "--blocks", "FILE", FILE, QUESTION, ALL, \
+    MANY(BLOCK, "--block", "SQUARES", TEXT, QUESTION, ROUTES, \
+         "squares that may not be landed on: X,Y or a1 or X1..X2,Y1..Y2; or vertices") \
+    MANY(BLOCKS, "--blocks", "FILE", FILE, QUESTION, ROUTES, \
          "blocked squares from a file, one X Y or one rectangle a line") \
-    MANY(HORSE, "--horse", "X,Y", TEXT, QUESTION, ALL, \
+    MANY(HORSE, "--horse", "X,Y", TEXT, QUESTION, ROUTES, \
          "block X,Y and the 8 squares a knight's leap from it") \
-    FLAG(BELOW_DIAGONAL, "--below-diagonal", QUESTION, ALL, \
+    FLAG(BELOW_DIAGONAL, "--below-diagonal", QUESTION, ROUTES, \
          "block every square with y > x") \
-    MANY(FROM, "--from", "SQUARES|any", TEXT, QUESTION, ALL, \
-         "where to start (default 0,0)") \
-    MANY(TO, "--to", "SQUARES|any|start|off", TEXT, QUESTION, ALL & ~KNIGHT, \
-         "where to end (default any); paths take only off") \
+    MANY(FROM, "--from", "SQUARES|any", TEXT, QUESTION, ROUTES, \
+         "where to start (default 0,0; a graph has no default)") \
+    MANY(TO, "--to", "SQUARES|any|start|off", TEXT, QUESTION, ROUTES & ~KNIGHT, \
+         "where to end (default any, or N,M for paths)") \
     FLAG(AT_MOST, "--at-most", QUESTION, WITH_LENGTH, \
          "sum the walks of 0 to K moves") \
     FLAG(FIRST_ARRIVAL, "--first-arrival", QUESTION, WITH_LENGTH, \
          "let no move but the last land on an end square") \
-    FLAG(FREE_START, "--free-start", QUESTION, ALL, \
+    FLAG(FREE_START, "--free-start", QUESTION, ROUTES, \
          "let a blocked start be left, though never landed on") \
-    ONCE(RANDOM, "--random", "all|legal", CHOICE, QUESTION, ALL, \
+    ONCE(RANDOM, "--random", "all|legal", CHOICE, QUESTION, ROUTES, \
          "give the chance, if each move is drawn from all moves, or from the legal ones") \
-    ONCE(GRAPH, "--graph", "FILE", FILE, QUESTION, ALL, \
+    ONCE(GRAPH, "--graph", "FILE", FILE, QUESTION, GRAPHS, \
          "a graph in place of a board: one edge a line, FROM TO [WEIGHT]") \
-    ONCE(MATRIX, "--matrix", "FILE", FILE, QUESTION, ALL, \
+    ONCE(MATRIX, "--matrix", "FILE", FILE, QUESTION, GRAPHS, \
          "a square matrix in place of a board: row i, column j weighs the move from i to j") \
-    FLAG(DIRECTED, "--directed", QUESTION, ALL, \
+    FLAG(DIRECTED, "--directed", QUESTION, GRAPHS, \
          "each edge of the graph goes one way") \
-    FLAG(UNDIRECTED, "--undirected", QUESTION, ALL, \
+    FLAG(UNDIRECTED, "--undirected", QUESTION, GRAPHS, \
          "each edge goes both ways, and a loop counts once") \
-    FLAG(UNWEIGHTED, "--unweighted", QUESTION, ALL, \
+    FLAG(UNWEIGHTED, "--unweighted", QUESTION, GRAPHS, \
          "each edge, or each entry that is not 0, counts 1") \
-    ONCE(SIGNATURE, "--signature", "LIST", TEXT, QUESTION, ALL, \
+    ONCE(SIGNATURE, "--signature", "LIST", TEXT, QUESTION, GIVEN, \
          "c1,...,cd of a(n) = c1*a(n-1) + ... + cd*a(n-d), or @FILE") \
-    ONCE(EQUATION, "--equation", "TEXT", TEXT, QUESTION, ALL, \
+    ONCE(EQUATION, "--equation", "TEXT", TEXT, QUESTION, GIVEN, \
          "a linear recurrence, such as \"a(n) = 2*a(n-1) + 1\"") \
-    ONCE(GF, "--gf", "TEXT", TEXT, QUESTION, ALL, \
+    ONCE(GF, "--gf", "TEXT", TEXT, QUESTION, GIVEN, \
          "a rational generating function in x") \
-    ONCE(INITIAL, "--initial", "LIST", TEXT, QUESTION, ALL, \
+    ONCE(INITIAL, "--initial", "LIST", TEXT, QUESTION, GIVEN, \
          "the first terms, or @FILE") \
-    FLAG(ONE_BASED, "--one-based", QUESTION, ALL, \
-         "count coordinates from 1") \
-    FLAG(ROW_COLUMN, "--row-column", QUESTION, ALL, \
+    FLAG(ONE_BASED, "--one-based", QUESTION, ROUTES, \
+         "count coordinates, or the rows of a matrix, from 1") \
+    FLAG(ROW_COLUMN, "--row-column", QUESTION, ROUTES, \
          "read every pair (squares, sizes, moves) as y,x") \
     \
     ONCE(INPUT, "--input", "FILE", FILE, INPUT, COUNTING | VERIFY, \
@@ -126,12 +128,12 @@ extern const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT];
          "print the exponent of the prime P in it") \
     ONCE(DECIMAL, "--decimal", "N", NUMBER, ANSWER, COUNTING, \
          "print it rounded to N places, with ties to even") \
-    FLAG(TABLE, "--table", ANSWER, COUNTING, \
-         "print the count for every end square") \
+    FLAG(TABLE, "--table", ANSWER, COUNTING & ~TERM, \
+         "print the count for every end") \
     ONCE(FORMAT, "--format", "F", CHOICE, ANSWER, COUNTING | SEQUENCES | VERIFY | STRESS, \
          "how to write the result (default text)") \
-    ONCE(OFFSET, "--offset", "N", NUMBER, ANSWER, COUNTING | SEQUENCES, \
-         "the index of the first term, in a b-file or a formula") \
+    ONCE(OFFSET, "--offset", "N", NUMBER, ANSWER, COUNTING | SEQUENCES | VERIFY, \
+         "the index of the first term: of a given sequence, a b-file or a formula") \
     ONCE(OUTPUT, "--output", "FILE", FILE, ANSWER, COUNTING | SEQUENCES | VERIFY, \
          "write to a file, which appears whole or not at all") \
     \

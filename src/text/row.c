@@ -11,11 +11,9 @@ void bwi_fields_init(bwi_fields *fields, bwi_command problem)
     static const struct {
         bwi_role first;
         size_t count;
-    } runs[] = {[BWI_COMMAND_KNIGHT] = {BWI_ROLE_X, 3},
-                [BWI_COMMAND_PAWN] = {BWI_ROLE_N, 4},
-                [BWI_COMMAND_WALK] = {BWI_ROLE_K, 1},
-                [BWI_COMMAND_PATHS] = {BWI_ROLE_N, 2},
-                [BWI_COMMAND_NONE] = {BWI_ROLE_X, 2}};
+    } runs[] = {[BWI_COMMAND_KNIGHT] = {BWI_ROLE_X, 3}, [BWI_COMMAND_PAWN] = {BWI_ROLE_N, 4},
+                [BWI_COMMAND_WALK] = {BWI_ROLE_K, 1},   [BWI_COMMAND_PATHS] = {BWI_ROLE_N, 2},
+                [BWI_COMMAND_TERM] = {BWI_ROLE_K, 1},   [BWI_COMMAND_NONE] = {BWI_ROLE_X, 2}};
     *fields = (bwi_fields){.problem = problem, .count = runs[problem].count, .allows_ranges = true};
     for (size_t i = 0; i < fields->count; i++) {
         fields->roles[i] = (bwi_role)(runs[problem].first + i);
@@ -82,6 +80,8 @@ bwi_role bwi_role_named(bwi_span name)
 
 size_t bwi_field_of_role(const bwi_fields *fields, bwi_role role, uint32_t roles)
 {
+    if (fields->problem == BWI_COMMAND_TERM && role == BWI_ROLE_N)
+        return BWI_WALK_K;
     if (fields->roles[0] == BWI_ROLE_N && (role == BWI_ROLE_X || role == BWI_ROLE_Y)) {
         const bool is_horse = fields->problem == BWI_COMMAND_PAWN &&
                               (roles & (1U << BWI_ROLE_HORSE_X | 1U << BWI_ROLE_HORSE_Y)) == 0;
@@ -185,11 +185,19 @@ static bool is_size(bwi_role role)
     return role == BWI_ROLE_K || role == BWI_ROLE_N || role == BWI_ROLE_M;
 }
 
+/* A power is past any word. */
+static bool is_below(const bwi_value *value, int64_t least)
+{
+    if (value->kind == BWI_VALUE_WORD)
+        return value->word < least;
+    return value->kind != BWI_VALUE_POWER && mpz_cmp_si(value->number, least) < 0;
+}
+
 static bw_status check_field(const bwi_value *value, size_t field, const bwi_fields *fields,
                              bw_context *context)
 {
     if (value->kind == BWI_VALUE_WORD && value->word >= fields->origin &&
-        value->word <= BWI_MAX_COORDINATE)
+        value->word >= fields->least_k && value->word <= BWI_MAX_COORDINATE)
         return BW_OK;
     const bwi_role role = fields->roles[field];
     const char *name = fields->names[field];
@@ -198,8 +206,13 @@ static bw_status check_field(const bwi_value *value, size_t field, const bwi_fie
                         is_size(role) ? " here" : "");
     if (!is_size(role))
         return BW_OK;
-    if (bwi_coordinate(value, 0) < 0)
-        return BWI_FAIL(context, BW_INVALID, "%s must not be negative", name);
+    if (is_below(value, fields->least_k))
+        return fields->problem != BWI_COMMAND_TERM
+                   ? BWI_FAIL(context, BW_INVALID, "%s must not be negative", name)
+                   : BWI_FAIL(context, BW_INVALID,
+                              "k must be at least the offset, %" PRId64
+                              ", which is the index of the first term",
+                              fields->least_k);
     if (role == BWI_ROLE_K)
         return BW_OK;
     if (bwi_coordinate(value, fields->origin) < 0)

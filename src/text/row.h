@@ -27,13 +27,14 @@ typedef enum {
 
 /* What a row of some problem holds, and how it is written. */
 typedef struct {
-    bwi_command problem; /* knight, pawn, walk or paths; none for a list of squares */
-    size_t count;
+    bwi_command problem;               /* a counting command; none for a list of squares */
+    size_t count;                      /* 0 for paths whose ends are the question's */
     const char *names[BWI_MAX_FIELDS]; /* of the fields, as JSON and CSV spell them */
     bwi_role roles[BWI_MAX_FIELDS];
     size_t order[BWI_MAX_FIELDS]; /* the field of each number given: --fields and --row-column */
     bool is_ordered;              /* by --fields */
     int64_t origin;               /* 1 under --one-based, else 0 */
+    int64_t least_k;              /* the index of a given sequence's first term, else 0 */
     bool allows_ranges;           /* not under a judging command */
     bool keeps_powers;            /* a residue is asked, so a huge K need not be written out */
 } bwi_fields;

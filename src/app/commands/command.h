@@ -23,7 +23,7 @@ typedef struct {
 /* Reports its own errors (io/report.h), and returns the exit code. */
 typedef int (*cli_command_fn)(const cli_run *run);
 
-/* knight, pawn, walk and paths. */
+/* knight, pawn, walk, paths and term. */
 int cli_count(const cli_run *run);
 /* recurrence, growth and period. */
 int cli_study(const cli_run *run);

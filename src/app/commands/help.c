@@ -2,7 +2,7 @@
 
 /* ---- The words ---- */
 
-const char CLI_SUMMARY[] = "count walks and paths on a board, exactly";
+const char CLI_SUMMARY[] = "count walks and paths on a board or a graph, exactly";
 
 const char CLI_ABOUT_NUMBERS[] =
     "A number is an exact integer expression: 1e18, 10^9+7, 2^64-1, 1_000_000, 0xff, or @FILE to "
@@ -59,6 +59,14 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
          "By default paths go by unit steps right or down, inside 0..N by 0..M. Any moves will do "
          "that cannot form a cycle. With --map the end defaults to the far corner; otherwise, with "
          "no numbers, it reads queries from standard input."},
+    [BWI_COMMAND_TERM] =
+        {{{"boardwalk term 10 --signature 1,1 --initial 0,1", "55\n"},
+          {"boardwalk term 1..3 --equation 'a(n) = 2*a(n-1) + 1' --initial 0", "1\n3\n7\n"},
+          {"boardwalk term 1e18 --gf '1/(1-x-x^2)' --mod 1e9+7", "680057396\n"}},
+         "The sequence comes from --signature or --equation, with --initial, or from --gf. Its "
+         "coefficients and terms may be negative, or fractions. The first initial term is a(0), "
+         "unless --offset gives it another index. With no K it reads one a line from standard "
+         "input."},
     [BWI_COMMAND_RECURRENCE] =
         {{{"boardwalk recurrence --board 3x3 --piece king",
            "order: 3\nrecurrence: a(n) = 2*a(n-1) + 12*a(n-2) + 8*a(n-3) for n >= 3\n...\n"},

@@ -48,9 +48,10 @@ static bw_status refuse_standard_input(const char *const *words, bw_context *con
 static bw_status check_request(const bwi_request *request, bw_status parsed, bw_context *context)
 {
     if (request->command != BWI_COMMAND_NONE && BWI_COMMANDS[request->command].kind != BWI_COUNTING)
-        return BWI_FAIL(context, BW_INVALID,
-                        "bw_evaluate answers knight, pawn, walk and paths; %s needs the program",
-                        BWI_COMMANDS[request->command].name);
+        return BWI_FAIL(
+            context, BW_INVALID,
+            "bw_evaluate answers knight, pawn, walk, paths and term; %s needs the program",
+            BWI_COMMANDS[request->command].name);
     for (size_t i = 0; i < BWI_LENGTH(PROGRAM_OPTIONS); i++)
         if (request->given[PROGRAM_OPTIONS[i]])
             return BWI_FAIL(context, BW_INVALID, "%s needs the program; bw_evaluate gives numbers",

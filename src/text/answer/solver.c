@@ -26,17 +26,22 @@ void bwi_solver_close(bwi_solver *solver)
     bwi_answer_clear(solver->answer);
 }
 
+/* The library counts a given sequence's terms from 0. */
 static void set_length(bwi_solver *solver, const bwi_value *k)
 {
     if (k->kind == BWI_VALUE_WORD) {
-        const mp_limb_t limb = (mp_limb_t)k->word;
+        const mp_limb_t limb = (mp_limb_t)k->word - (mp_limb_t)solver->request->fields.least_k;
         mpz_t view;
         bw_query_set_length(solver->query, mpz_roinit_n(view, &limb, 1));
-    } else if (k->kind == BWI_VALUE_POWER) {
-        bw_query_set_length_power(solver->query, k->base, k->exponent, k->number);
-    } else {
-        bw_query_set_length(solver->query, k->number);
+        return;
     }
+    BWI_TEMPORARY(mpz, number);
+    mpz_set_si(number, solver->request->fields.least_k);
+    mpz_sub(number, k->number, number);
+    if (k->kind == BWI_VALUE_POWER)
+        bw_query_set_length_power(solver->query, k->base, k->exponent, number);
+    else
+        bw_query_set_length(solver->query, number);
     if (k->kind == BWI_VALUE_RANGE)
         bw_query_set_length(solver->stride, k->step);
 }
@@ -60,13 +65,13 @@ bw_status bwi_solver_set(bwi_solver *solver, const bwi_row *row)
             solver->is_range = true;
             solver->terms = values[i].terms;
         }
-    if (fields->problem != BWI_COMMAND_WALK)
+    if (fields->count > 1)
         bw_query_set_end(solver->query, bwi_coordinate(&values[0], fields->origin),
                          bwi_coordinate(&values[1], fields->origin));
     if (fields->problem == BWI_COMMAND_PAWN)
         bw_query_set_horse(solver->query, bwi_coordinate(&values[BWI_PAWN_HORSE_X], fields->origin),
                            bwi_coordinate(&values[BWI_PAWN_HORSE_Y], fields->origin));
-    if (fields->roles[fields->count - 1] == BWI_ROLE_K)
+    if (solver->request->family == BW_WALKS)
         set_length(solver, &values[fields->count - 1]);
     else if (solver->is_range)
         bw_query_set_end(solver->stride, stride_of(&values[BWI_PATHS_N]),

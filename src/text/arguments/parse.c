@@ -142,16 +142,35 @@ static bw_status scan_arguments(bwi_request *request, size_t count, const char *
 /* At most one of each row may be given. */
 static const struct {
     size_t count;
-    bwi_option options[5];
+    bwi_option options[6];
 } RIVALS[] = {
-    {5,
+    {6,
      {BWI_OPTION_MOD, BWI_OPTION_DIGITS, BWI_OPTION_LEADING, BWI_OPTION_TRAILING,
-      BWI_OPTION_VALUATION}},
+      BWI_OPTION_VALUATION, BWI_OPTION_DECIMAL}},
     {2, {BWI_OPTION_BOARD, BWI_OPTION_MAP}},
+    {5,
+     {BWI_OPTION_GRAPH, BWI_OPTION_MATRIX, BWI_OPTION_SIGNATURE, BWI_OPTION_EQUATION,
+      BWI_OPTION_GF}},
+    {2, {BWI_OPTION_DIRECTED, BWI_OPTION_UNDIRECTED}},
+    {2, {BWI_OPTION_GF, BWI_OPTION_INITIAL}},
     {2, {BWI_OPTION_PROGRESS, BWI_OPTION_NO_PROGRESS}},
     {3, {BWI_OPTION_CLAIM, BWI_OPTION_ANSWERS, BWI_OPTION_DIR}},
     {3, {BWI_OPTION_CLAIM, BWI_OPTION_INPUT, BWI_OPTION_DIR}},
 };
+
+/* Each of these means nothing without one of two others, which may be the same. */
+static const struct {
+    bwi_option option, needed[2];
+} DEPENDENTS[] = {{BWI_OPTION_DIRECTED, {BWI_OPTION_GRAPH, BWI_OPTION_GRAPH}},
+                  {BWI_OPTION_UNDIRECTED, {BWI_OPTION_GRAPH, BWI_OPTION_GRAPH}},
+                  {BWI_OPTION_UNWEIGHTED, {BWI_OPTION_GRAPH, BWI_OPTION_MATRIX}},
+                  {BWI_OPTION_INITIAL, {BWI_OPTION_SIGNATURE, BWI_OPTION_EQUATION}}};
+
+static const bool NEEDS_BOARD[BWI_OPTION_COUNT] = {
+    [BWI_OPTION_BOARD] = true,     [BWI_OPTION_MAP] = true,   [BWI_OPTION_WRAP] = true,
+    [BWI_OPTION_PIECE] = true,     [BWI_OPTION_MOVES] = true, [BWI_OPTION_SLIDES] = true,
+    [BWI_OPTION_BLOCKS] = true,    [BWI_OPTION_HORSE] = true, [BWI_OPTION_BELOW_DIAGONAL] = true,
+    [BWI_OPTION_ROW_COLUMN] = true};
 
 static bw_status refuse_usage(const bwi_request *request, const char *fault, bw_context *context)
 {
@@ -187,16 +206,56 @@ static bw_status take_problem(bwi_request *request, bw_context *context)
 static bw_status check_applies(const bwi_request *request, bwi_option option, bw_context *context)
 {
     const bool is_question = BWI_OPTIONS[option].group == BWI_GROUP_QUESTION;
-    const bwi_command taker = is_question ? request->problem : request->command;
+    const bool is_judging = BWI_COMMANDS[request->command].kind == BWI_JUDGING;
+    const bwi_command taker = is_question && is_judging ? request->problem : request->command;
     if (bwi_command_takes(taker, option))
         return BW_OK;
     bwi_set_message(context, "%s does not apply to %s", BWI_OPTIONS[option].name,
                     BWI_COMMANDS[taker].name);
-    if (option == BWI_OPTION_TO)
+    if (!is_question)
+        return BW_INVALID;
+    if (bwi_command_takes(BWI_COMMAND_TERM, option))
+        bwi_extend_message(context, "; use term K");
+    else if (taker == BWI_COMMAND_TERM)
+        bwi_extend_message(context, ", whose sequence is given; use walk K");
+    else if (option == BWI_OPTION_TO)
         bwi_extend_message(context, ", which ends at X,Y; use walk K --to SQUARES");
-    else if (is_question)
+    else if (bwi_command_takes(BWI_COMMAND_KNIGHT, option))
         bwi_extend_message(context, ": paths have any length");
+    else
+        bwi_extend_message(context, ", which is on a board; use walk K or paths");
     return BW_INVALID;
+}
+
+/* A question is about a board, a graph or a given sequence. */
+static bw_status check_subject(const bwi_request *request, bw_context *context)
+{
+    const bool *given = request->given;
+    const bool has_sequence = bwi_request_has_sequence(request);
+    if (request->problem == BWI_COMMAND_TERM && !has_sequence)
+        return BWI_FAIL(context, BW_INVALID,
+                        "term needs --signature, --equation or --gf, as in: term 10 --signature "
+                        "1,1 --initial 0,1");
+    for (size_t i = 0; i < request->argument_count; i++) {
+        const bwi_option option = request->arguments[i].option;
+        const bwi_option_info *info = &BWI_OPTIONS[option];
+        if (has_sequence
+                ? info->group == BWI_GROUP_QUESTION && !bwi_command_takes(BWI_COMMAND_TERM, option)
+                : bwi_request_has_graph(request) && NEEDS_BOARD[option])
+            return BWI_FAIL(context, BW_INVALID, "%s does not apply to %s", info->name,
+                            has_sequence
+                                ? "a given sequence"
+                                : "a graph, which takes the place of the board and its moves");
+    }
+    for (size_t i = 0; i < BWI_LENGTH(DEPENDENTS); i++) {
+        const bwi_option first = DEPENDENTS[i].needed[0], second = DEPENDENTS[i].needed[1];
+        if (given[DEPENDENTS[i].option] && !given[first] && !given[second])
+            return BWI_FAIL(context, BW_INVALID, "%s applies only with %s%s%s",
+                            BWI_OPTIONS[DEPENDENTS[i].option].name, BWI_OPTIONS[first].name,
+                            first == second ? "" : " or ",
+                            first == second ? "" : BWI_OPTIONS[second].name);
+    }
+    return BW_OK;
 }
 
 static bw_status check_rivals(const bwi_request *request, bw_context *context)
@@ -269,8 +328,8 @@ static bw_status check_standard_input(const bwi_request *request, bw_context *co
             ? request->word_count == 0 &&
                   !(request->command == BWI_COMMAND_PATHS && given[BWI_OPTION_MAP])
             : given[BWI_OPTION_ANSWERS];
-    size_t readers =
-        request->command == BWI_COMMAND_VALIDATOR || (needs_queries && !given[BWI_OPTION_INPUT]);
+    size_t readers = request->command == BWI_COMMAND_VALIDATOR ||
+                     (needs_queries && !given[BWI_OPTION_INPUT] && !bwi_has_own_ends(request));
     for (size_t i = 0; i < request->argument_count; i++)
         readers += reads_standard_input(request->arguments[i]);
     if (readers > 1)
@@ -293,6 +352,7 @@ static bw_status check_usage(bwi_request *request, bw_context *context)
     for (size_t i = 0; i < request->argument_count; i++)
         BWI_TRY(check_applies(request, request->arguments[i].option, context));
     BWI_TRY(check_rivals(request, context));
+    BWI_TRY(check_subject(request, context));
     BWI_TRY(check_standard_input(request, context));
     return check_operands(request, context);
 }

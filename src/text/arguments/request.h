@@ -36,7 +36,7 @@ typedef struct {
     bw_form form;
     mpz_t parameter; /* of the form, in its range; 0 if it has none */
     bwi_fields fields;
-    bool has_row; /* the arguments hold the query, or a map's far corner is it; else read input */
+    bool has_row; /* the arguments hold the query, or it needs no numbers; else read input */
     bwi_row row;
     bool shortest; /* K was `shortest`, and is 0 in the row */
 
@@ -67,7 +67,21 @@ bw_status bwi_request_parse(bwi_request *request, size_t count, const char *cons
                             bwi_notes notes, bw_context *context);
 void bwi_request_clear(bwi_request *request);
 
+static inline bool bwi_request_has_graph(const bwi_request *request)
+{
+    return request->given[BWI_OPTION_GRAPH] || request->given[BWI_OPTION_MATRIX];
+}
+
+static inline bool bwi_request_has_sequence(const bwi_request *request)
+{
+    return request->given[BWI_OPTION_SIGNATURE] || request->given[BWI_OPTION_EQUATION] ||
+           request->given[BWI_OPTION_GF];
+}
+
 /* ---- The stages of bwi_request_parse that follow its check of the usage ---- */
+
+/* Whether these are paths whose ends the question gives, in place of N and M. */
+bool bwi_has_own_ends(const bwi_request *request);
 
 /* The values of all options, and the query among the operands. */
 bw_status bwi_read_values(bwi_request *request, bw_context *context);

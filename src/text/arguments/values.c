@@ -171,6 +171,8 @@ static bw_status read_setting(bwi_request *request, bwi_option option, bw_contex
     case BWI_OPTION_VALUATION:
         return read_at_least(request->parameter, text, option == BWI_OPTION_VALUATION ? 2 : 1,
                              context);
+    case BWI_OPTION_DECIMAL:
+        return read_at_least(request->parameter, text, 0, context);
     case BWI_OPTION_FORMAT:
     case BWI_OPTION_LAYOUT:
     case BWI_OPTION_ALGORITHM:
@@ -217,9 +219,13 @@ static bw_status read_settings(bwi_request *request, bw_context *context)
                     : given[BWI_OPTION_LEADING]   ? BW_FORM_LEADING
                     : given[BWI_OPTION_TRAILING]  ? BW_FORM_TRAILING
                     : given[BWI_OPTION_VALUATION] ? BW_FORM_VALUATION
+                    : given[BWI_OPTION_DECIMAL]   ? BW_FORM_DECIMAL
                                                   : BW_FORM_EXACT;
-    if (given[BWI_OPTION_OFFSET] && kind == BWI_COUNTING && request->format != BWI_FORMAT_BFILE)
-        return BWI_FAIL(context, BW_INVALID, "--offset numbers a b-file; add --format bfile");
+    if (given[BWI_OPTION_OFFSET] && kind != BWI_SEQUENCES && request->problem != BWI_COMMAND_TERM &&
+        request->format != BWI_FORMAT_BFILE)
+        return BWI_FAIL(context, BW_INVALID, "%s",
+                        kind == BWI_COUNTING ? "--offset numbers a b-file; add --format bfile"
+                                             : "--offset applies only to verify term");
     fields->origin = given[BWI_OPTION_ONE_BASED];
     fields->allows_ranges = kind != BWI_JUDGING;
     fields->keeps_powers = request->form == BW_FORM_RESIDUE || request->form == BW_FORM_TRAILING;
@@ -238,8 +244,9 @@ static bw_status read_operand(bwi_request *request, size_t position, bw_context 
 {
     const char *const shortest = "shortest", *word = request->words[position];
     const size_t field = request->fields.order[position];
-    const bool may_be_shortest =
-        request->fields.roles[field] == BWI_ROLE_K && request->command != BWI_COMMAND_VERIFY;
+    const bool may_be_shortest = request->fields.roles[field] == BWI_ROLE_K &&
+                                 request->command != BWI_COMMAND_VERIFY &&
+                                 request->command != BWI_COMMAND_TERM;
     if (may_be_shortest && strcmp(word, shortest) == 0) {
         const bwi_option rival =
             request->given[BWI_OPTION_TABLE] ? BWI_OPTION_TABLE : BWI_OPTION_AT_MOST;
@@ -299,11 +306,58 @@ static bool defaults_to_far_corner(const bwi_request *request)
            (given[BWI_OPTION_MAP] || given[BWI_OPTION_TO] || given[BWI_OPTION_CLAIM]);
 }
 
+bool bwi_has_own_ends(const bwi_request *request)
+{
+    if (request->family != BW_PATHS || !request->given[BWI_OPTION_TO] ||
+        bwi_request_has_graph(request))
+        return request->family == BW_PATHS && bwi_request_has_graph(request);
+    BWI_SCOPED(bwi_string_clear) bwi_string folded = {0};
+    const bwi_span ends = bwi_fold(&folded, bwi_span_of(request->text[BWI_OPTION_TO]));
+    return !bwi_span_is(bwi_span_trim(ends, BWI_SPACES "\r\n"), "off");
+}
+
+/* Such paths have one query, of no numbers. */
+static bw_status take_own_ends(bwi_request *request, bw_context *context)
+{
+    static const bwi_option of_queries[] = {BWI_OPTION_INPUT, BWI_OPTION_FIELDS, BWI_OPTION_ANSWERS,
+                                            BWI_OPTION_DIR};
+    const char *subject = bwi_request_has_graph(request) ? "on a graph" : "with --to SQUARES";
+    if (request->problem == BWI_COMMAND_PAWN)
+        return BWI_FAIL(
+            context, BW_INVALID,
+            "--to: a pawn ends at N,M, and its only other end is 'off'; use paths --to SQUARES");
+    if (request->word_count > 0)
+        return BWI_FAIL(context, BW_INVALID, "paths %s take no N and M: they end where --to says",
+                        subject);
+    for (size_t i = 0; i < BWI_LENGTH(of_queries); i++)
+        if (request->given[of_queries[i]])
+            return BWI_FAIL(context, BW_INVALID, "paths %s read no queries, so %s does not apply",
+                            subject, BWI_OPTIONS[of_queries[i]].name);
+    request->fields.count = 0;
+    request->has_row = true;
+    return BW_OK;
+}
+
+/* The question comes first, since an equation may say where K starts. */
+static bw_status read_term(bwi_request *request, bw_context *context)
+{
+    BWI_TRY(bwi_read_question(request, context));
+    if (!mpz_fits_slong_p(request->offset))
+        return BWI_FAIL(context, BW_LIMIT, "--offset is past the limit of 2^63 - 1");
+    request->fields.least_k = mpz_get_si(request->offset);
+    return read_operands(request, context);
+}
+
 bw_status bwi_read_values(bwi_request *request, bw_context *context)
 {
     BWI_TRY(read_settings(request, context));
-    BWI_TRY(read_operands(request, context));
-    BWI_TRY(bwi_read_question(request, context));
+    if (request->problem == BWI_COMMAND_TERM) {
+        BWI_TRY(read_term(request, context));
+    } else {
+        BWI_TRY(bwi_has_own_ends(request) ? take_own_ends(request, context)
+                                          : read_operands(request, context));
+        BWI_TRY(bwi_read_question(request, context));
+    }
     if (!request->has_row && defaults_to_far_corner(request)) {
         const int64_t origin = request->fields.origin;
         bwi_value_set_word(&request->row.values[BWI_PATHS_N], request->width - 1 + origin);

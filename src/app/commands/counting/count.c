@@ -24,10 +24,12 @@ static size_t running_field(const bwi_solver *solver)
     return only_m_runs ? BWI_PATHS_M : BWI_PATHS_N;
 }
 
-/* Without --offset, a b-file's index is K or N itself. */
+/* A b-file's index is K or N itself, unless --offset numbers the lines. Under `term` it numbers
+ * only those of a range with a step. */
 static bool is_indexed_by_query(const bwi_request *request)
 {
-    return request->format == BWI_FORMAT_BFILE && !request->given[BWI_OPTION_OFFSET];
+    return request->format == BWI_FORMAT_BFILE &&
+           (!request->given[BWI_OPTION_OFFSET] || request->problem == BWI_COMMAND_TERM);
 }
 
 /* Sets the printer's index, or returns why that cannot be. */
@@ -35,16 +37,23 @@ static const char *index_by_query(cli_printer *printer)
 {
     const bwi_value *values = printer->solver.row->values;
     const bwi_value *running = &values[running_field(&printer->solver)];
+    const bool is_term = printer->fields.problem == BWI_COMMAND_TERM;
+    if (printer->fields.count == 0)
+        return "these paths have no N to be the index of a b-file; give one with --offset";
     if (running->kind == BWI_VALUE_POWER)
-        return "K is too large to be an index of a b-file; give the first with --offset";
+        return is_term ? "K is too large to be an index of a b-file"
+                       : "K is too large to be an index of a b-file; give the first with --offset";
     for (size_t i = 0; i < printer->fields.count; i++)
         if (values[i].kind == BWI_VALUE_RANGE && mpz_cmp_ui(values[i].step, 1) > 0)
-            return "a b-file's indexes are consecutive, so a range with a step needs --offset";
+            return is_term ? NULL
+                           : "a b-file's indexes are consecutive, so a range with a step needs "
+                             "--offset";
     BWI_TEMPORARY(mpz, index);
     bwi_value_get_mpz(index, running, 0);
     if (printer->lines > 0 && mpz_cmp(index, printer->next_index) != 0)
-        return "a b-file's indexes are consecutive, and these queries are not; "
-               "--offset numbers them in order";
+        return is_term ? "a b-file's indexes are consecutive, and these queries are not"
+                       : "a b-file's indexes are consecutive, and these queries are not; "
+                         "--offset numbers them in order";
     mpz_swap(printer->next_index, index);
     return NULL;
 }
@@ -215,7 +224,7 @@ static double most_digits_of(const bwi_request *request)
     if (request->form == BW_FORM_LEADING || request->form == BW_FORM_TRAILING)
         return mpz_get_d(request->parameter);
     /* The other forms have about as many as the query has. */
-    return request->form == BW_FORM_EXACT ? INFINITY : 0;
+    return request->form == BW_FORM_EXACT || request->form == BW_FORM_DECIMAL ? INFINITY : 0;
 }
 
 static void open_pool(worker_pool *pool, const cli_printer *printer)
@@ -505,7 +514,7 @@ static const char *misfit(const bwi_request *request)
     const bool of_count = request->form == BW_FORM_EXACT || request->form == BW_FORM_RESIDUE;
     if (request->format == BWI_FORMAT_HEX && !of_count)
         return "--format hex spells a count or a residue, so it does not go with --digits, "
-               "--leading, --trailing or --valuation";
+               "--leading, --trailing, --valuation or --decimal";
     if (table && (request->format == BWI_FORMAT_HEX || request->format == BWI_FORMAT_BFILE))
         return "the formats of --table are text, json, csv and svg";
     if (request->shortest && table)

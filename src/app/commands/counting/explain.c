@@ -137,10 +137,11 @@ static void describe_form(explanation *about)
         [BW_FORM_DIGITS] = {"how many digits the count has", ""},
         [BW_FORM_LEADING] = {"the count's first ", " digits"},
         [BW_FORM_TRAILING] = {"the count's last ", " digits"},
-        [BW_FORM_VALUATION] = {"the exponent of ", " in the count"}};
+        [BW_FORM_VALUATION] = {"the exponent of ", " in the count"},
+        [BW_FORM_DECIMAL] = {"the count rounded to ", " places"}};
     const char *const *phrase = PHRASES[about->request->form];
     BWI_SCOPED(bwi_string_clear) bwi_string number = {0};
-    if (mpz_sgn(about->request->parameter) != 0)
+    if (phrase[1][0] != '\0' || about->request->form == BW_FORM_RESIDUE)
         bwi_string_add_mpz(&number, about->request->parameter, 10);
     bwi_string_printf(&about->items, "%s%s%s", phrase[0], bwi_show(bwi_string_span(&number)).text,
                       phrase[1]);

@@ -19,7 +19,8 @@ static const double FLUSH_SECONDS = 0.02;
 static const char *const ANSWER_NAMES[] = {
     [BW_FORM_EXACT] = "count",       [BW_FORM_RESIDUE] = "count",
     [BW_FORM_DIGITS] = "digits",     [BW_FORM_LEADING] = "leading",
-    [BW_FORM_TRAILING] = "trailing", [BW_FORM_VALUATION] = "valuation"};
+    [BW_FORM_TRAILING] = "trailing", [BW_FORM_VALUATION] = "valuation",
+    [BW_FORM_DECIMAL] = "decimal"};
 
 /* ---- The answer's digits ---- */
 
