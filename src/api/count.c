@@ -54,7 +54,8 @@ static bw_status find_fewest(uint64_t *moves, bw_counter *counter, bw_query *tri
     BWI_TRY(bwi_query_instance(&prepared));
     const bwi_board_instance *walks = &prepared.instance;
     const uint64_t least = bwi_instance_is_empty(walks) ? 0 : bwi_fewest_possible(walks);
-    bool is_known = least > LONGEST_SEARCHED_WALK && least < (uint64_t)BWI_MAX_COORDINATE;
+    bool is_known = bwi_question_is_plain(walks->question) && least > LONGEST_SEARCHED_WALK &&
+                    least < (uint64_t)BWI_MAX_COORDINATE;
     bool exists = false;
     for (uint64_t k = least; k < least + LENGTHS_TRIED && is_known && !exists; k++) {
         *moves = k;
@@ -67,7 +68,7 @@ static bw_status find_fewest(uint64_t *moves, bw_counter *counter, bw_query *tri
 bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
                             const bw_query *query, bw_context *context)
 {
-    if (counter->prepared.question->family != BW_WALKS)
+    if (counter->prepared.question->family != BW_WALKS || counter->prepared.question->given != NULL)
         return BWI_FAIL(context, BW_INVALID, "only walks have a fewest number of moves");
     BWI_SCOPED(bwi_query_clear) bw_query fewest = *query;
     bwi_term_index_init(&fewest.length);
@@ -78,7 +79,7 @@ bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
         BWI_TRY(bw_count(answer, counter, &fewest, context));
     } else {
         bwi_answer_reset(answer);
-        BWI_TRY(bwi_answer_of_count(answer, &counter->form, context));
+        BWI_TRY(bwi_answer_of_count(answer, &(bwi_scale){0}, &counter->form, context));
     }
     mpz_set(moves, fewest.length.value);
     return BW_OK;

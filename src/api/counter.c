@@ -6,7 +6,8 @@ enum {
     CHECK_PRIME_BITS = 61,
     PRIME_TEST_ROUNDS = 25, /* Baillie-PSW, and one round more */
     MAX_PRIME_BITS = 1 << 13,
-    MAX_TRAILING_BY_RESIDUE = 10000000
+    MAX_TRAILING_BY_RESIDUE = 10000000,
+    MAX_PLACES = 100000000
 };
 
 static bw_status check_prime(const mpz_t prime, bw_context *context)
@@ -21,7 +22,7 @@ static bw_status check_prime(const mpz_t prime, bw_context *context)
 
 static bw_status check_form(bw_form form, const mpz_t parameter, bw_context *context)
 {
-    if ((uint32_t)form > BW_FORM_VALUATION)
+    if ((uint32_t)form > BW_FORM_DECIMAL)
         return BWI_FAIL(context, BW_INVALID, "there is no such form of answer");
     if (form == BW_FORM_EXACT || form == BW_FORM_DIGITS)
         return BW_OK;
@@ -29,6 +30,12 @@ static bw_status check_form(bw_form form, const mpz_t parameter, bw_context *con
         return BWI_FAIL(context, BW_INVALID, "this form of answer needs a parameter");
     if (form == BW_FORM_VALUATION)
         return check_prime(parameter, context);
+    if (form == BW_FORM_DECIMAL && mpz_cmp_ui(parameter, MAX_PLACES) > 0)
+        return BWI_FAIL(context, BW_LIMIT, "--decimal takes up to %d places", MAX_PLACES);
+    if (form == BW_FORM_DECIMAL)
+        return mpz_sgn(parameter) >= 0
+                   ? BW_OK
+                   : BWI_FAIL(context, BW_INVALID, "the number of places must not be negative");
     if (mpz_sgn(parameter) <= 0)
         return BWI_FAIL(context, BW_INVALID, "%s must be at least 1",
                         form == BW_FORM_RESIDUE ? "the modulus" : "the number of digits");
@@ -45,7 +52,7 @@ void bwi_form_init(bwi_form *form, bw_form kind, mpz_srcptr parameter)
     if (kind == BW_FORM_RESIDUE)
         mpz_set(form->modulus, parameter);
     /* No count that can be held has 2^62 digits, so asking for more is the same. */
-    if (kind == BW_FORM_LEADING || kind == BW_FORM_TRAILING)
+    if (kind == BW_FORM_LEADING || kind == BW_FORM_TRAILING || kind == BW_FORM_DECIMAL)
         form->wanted_digits =
             mpz_sizeinbase(parameter, 2) > 62 ? UINT64_C(1) << 62 : mpz_get_ui(parameter);
     if (kind == BW_FORM_TRAILING && form->wanted_digits <= MAX_TRAILING_BY_RESIDUE)
@@ -57,6 +64,39 @@ void bwi_form_clear(bwi_form *form)
     mpz_clears(form->parameter, form->modulus, NULL);
 }
 
+/* What the question's own fractions say of its counts. Chance brings more denominators, which only
+ * the methods meet. */
+static bw_status judge_weights(bw_counter *counter, bw_context *context)
+{
+    const bw_question *question = counter->prepared.question;
+    const bwi_given_recurrence *given = question->given;
+    const bool has_raw_weights =
+        question->graph == NULL && bwi_question_has(question, BW_RANDOM_LEGAL);
+    const bwi_weights *weights = has_raw_weights ? NULL : question->weights;
+    const fmpq *values = given != NULL     ? given->signature
+                         : weights != NULL ? weights->values
+                                           : NULL;
+    const size_t count = given != NULL     ? given->order + given->count
+                         : weights != NULL ? weights->count
+                                           : 0;
+    counter->may_be_fraction = bwi_question_is_random(question);
+    for (size_t i = 0; i < count; i++) {
+        counter->may_be_negative |= fmpq_sgn(values + i) < 0;
+        counter->may_be_fraction |= !fmpz_is_one(&values[i].den);
+    }
+    const bwi_form *form = &counter->form;
+    if (form->kind == BW_FORM_VALUATION)
+        counter->has_residues =
+            !bwi_question_is_random(question) && bwi_are_invertible(values, count, form->parameter);
+    if (form->kind == BW_FORM_RESIDUE && !bwi_are_invertible(values, count, form->modulus))
+        return bwi_fail_to_invert(context);
+    if (counter->may_be_fraction && form->kind >= BW_FORM_DIGITS && form->kind <= BW_FORM_TRAILING)
+        return BWI_FAIL(context, BW_INVALID,
+                        "--digits, --leading and --trailing are for integers, and these counts are "
+                        "fractions: --decimal rounds them");
+    return BW_OK;
+}
+
 bw_status bw_counter_new(bw_counter **counter, bw_family family, const bw_question *question,
                          bw_form form, const mpz_t parameter, bw_context *context)
 {
@@ -66,7 +106,9 @@ bw_status bw_counter_new(bw_counter **counter, bw_family family, const bw_questi
     bw_counter *made = bwi_new(1, sizeof *made);
     bwi_form_init(&made->form, form, parameter);
     made->random_seed = bwi_random_seed();
-    const bw_status status = bwi_prepared_question_init(&made->prepared, family, question, context);
+    bw_status status = bwi_prepared_question_init(&made->prepared, family, question, context);
+    if (status == BW_OK)
+        status = judge_weights(made, context);
     if (status == BW_OK)
         *counter = made;
     else

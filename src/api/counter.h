@@ -7,7 +7,7 @@
 typedef struct {
     bw_form kind;
     mpz_t parameter;
-    uint64_t wanted_digits; /* of the leading or trailing form; else 1 */
+    uint64_t wanted_digits; /* of the leading or trailing form, or a decimal's places; else 1 */
     mpz_t modulus;          /* of the residue form, or 10^wanted_digits; 0 if that is too large */
 } bwi_form;
 
@@ -19,7 +19,9 @@ void bwi_form_clear(bwi_form *form);
 struct bw_counter {
     bwi_prepared_question prepared;
     bwi_form form;
-    uint64_t random_seed; /* of the checks' prime */
+    uint64_t random_seed;                  /* of the checks' prime */
+    bool may_be_negative, may_be_fraction; /* of its counts */
+    bool has_residues; /* they are sure to, modulo the powers of a valuation's prime */
 };
 
 /* The prime of the checks: random, of 61 bits. */
@@ -31,9 +33,11 @@ bw_status bwi_counter_accept(const bw_counter *counter, const bw_query *query, b
 /* ---- An answer in any form: a number, or the infinite valuation of 0 ---- */
 
 struct bw_answer {
-    bwi_number number;
-    bool is_infinite;
-    uint64_t width; /* zeros are written in front, up to this many digits */
+    bwi_number number; /* the magnitude */
+    mpz_t denominator; /* 0, unless it is a fraction */
+    bool is_negative, is_infinite;
+    uint64_t width;  /* zeros are written in front, up to this many digits */
+    uint64_t places; /* so many of them stand after a point */
 };
 
 bw_answer bwi_answer_zero(void);
@@ -42,6 +46,18 @@ void bwi_answer_reset(bw_answer *answer);
 
 /* bw_answer_get_mpz for a caller that can report a failed conversion. */
 bw_status bwi_answer_get_mpz(mpz_t value, const bw_answer *answer, bw_context *context);
+/* Moves the sign of a number that was set in binary to its place. */
+static inline void bwi_answer_take_sign(bw_answer *answer)
+{
+    if (mpz_sgn(answer->number.binary) < 0) {
+        mpz_neg(answer->number.binary, answer->number.binary);
+        answer->is_negative = true;
+    }
+}
+/* Multiplies an integer by a scale, which it leaves 1. It admits its own cost. */
+bw_status bwi_answer_write_out(bw_answer *answer, bwi_scale *scale, bw_context *context);
+/* Of the answer times a scale, modulo a prime below 2^62 that divides no denominator. */
+uint64_t bwi_answer_residue(const bw_answer *answer, const bwi_scale *scale, uint64_t prime);
 
 /* ---- What would work in place of a refused call, as the planner finds it ---- */
 

@@ -75,11 +75,12 @@ static bw_status verdict(bool agrees, bw_context *context)
                     "faulty hardware, so no answer is given");
 }
 
-static bw_status confirm_count(const bwi_number *count, bwi_evaluation *evaluation)
+static bw_status confirm_count(const bw_answer *count, bwi_evaluation *evaluation)
 {
     bw_context *context = evaluation->query.context;
     BWI_TRY(find_prime_residue(evaluation, evaluation->used));
-    const uint64_t residue = bwi_number_residue(count, mpz_get_ui(evaluation->second.modulus));
+    const uint64_t residue =
+        bwi_answer_residue(count, &evaluation->scale, mpz_get_ui(evaluation->second.modulus));
     return verdict(mpz_cmp_ui(evaluation->second.residue, residue) == 0, context);
 }
 
@@ -90,10 +91,10 @@ static bw_status confirm_by_exact_count(const bw_answer *answer, bwi_evaluation 
     BWI_SCOPED(bwi_answer_clear) bw_answer exact = bwi_answer_zero();
     evaluation->used = 0;
     BWI_TRY(bwi_evaluation_count(&exact, evaluation));
-    BWI_TRY(confirm_count(&exact.number, evaluation));
-    BWI_TRY(bwi_answer_of_count(&exact, evaluation->form, context));
+    BWI_TRY(confirm_count(&exact, evaluation));
+    BWI_TRY(bwi_answer_of_count(&exact, &evaluation->scale, evaluation->form, context));
     return verdict(
-        answer->is_infinite == exact.is_infinite &&
+        answer->is_infinite == exact.is_infinite && answer->is_negative == exact.is_negative &&
             (exact.is_infinite || mpz_cmp(answer->number.binary, exact.number.binary) == 0),
         context);
 }
@@ -108,7 +109,8 @@ static bw_status confirm_valuation(const bw_answer *answer, bwi_evaluation *eval
         BWI_TRY(find_prime_residue(evaluation, evaluation->used));
         return verdict(mpz_sgn(residue) == 0, context);
     }
-    if (mpz_cmp_d(claimed, MOST_POWER_BITS / (double)mpz_sizeinbase(prime, 2)) > 0)
+    if (!evaluation->counter->has_residues || answer->is_negative ||
+        mpz_cmp_d(claimed, MOST_POWER_BITS / (double)mpz_sizeinbase(prime, 2)) > 0)
         return confirm_by_exact_count(answer, evaluation);
     BWI_TEMPORARY(mpz, power);
     mpz_pow_ui(power, prime, mpz_get_ui(claimed) + 1);
@@ -122,12 +124,15 @@ bw_status bwi_cross_check(const bw_answer *answer, bwi_evaluation *evaluation)
 {
     const bwi_form *form = evaluation->form;
     if (form->kind == BW_FORM_EXACT)
-        return confirm_count(&answer->number, evaluation);
+        return confirm_count(answer, evaluation);
     if (form->kind == BW_FORM_VALUATION)
         return confirm_valuation(answer, evaluation);
     if (mpz_sgn(form->modulus) == 0)
         return confirm_by_exact_count(answer, evaluation);
     BWI_TRY(find_residue(evaluation, form->modulus, evaluation->used));
-    return verdict(mpz_cmp(evaluation->second.residue, answer->number.binary) == 0,
-                   evaluation->query.context);
+    BWI_TEMPORARY(mpz, residue);
+    BWI_TRY(bwi_answer_get_mpz(residue, answer, evaluation->query.context));
+    if (answer->is_negative)
+        mpz_mod(residue, residue, form->modulus);
+    return verdict(mpz_cmp(evaluation->second.residue, residue) == 0, evaluation->query.context);
 }

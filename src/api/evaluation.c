@@ -8,7 +8,6 @@ enum {
     SHORT_MODULUS_WORDS = 64,
     /* Any prime but 2 and 5 would do. This one is small enough for every method. */
     LENGTH_PROBE_PRIME = 99991,
-    SELF_CHECK_BITS = 1 << 15,
     /* A table works as fast modulo a word as modulo anything less, but binomials do not. */
     FIRST_POWER_BITS = 62,
     FIRST_BINOMIAL_POWER_BITS = 16,
@@ -30,6 +29,7 @@ bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, c
     evaluation->algorithm = context->algorithm;
     evaluation->is_dry_run = evaluation->has_exact = evaluation->has_own = false;
     evaluation->used = 0;
+    evaluation->scale.count = 0;
     evaluation->first_seconds = -1;
     mpz_init(evaluation->first_power);
     mpz_init(evaluation->second.modulus);
@@ -49,6 +49,7 @@ void bwi_evaluation_clear(bwi_evaluation *evaluation)
     drop_own(evaluation);
     if (evaluation->has_exact)
         bwi_choice_clear(&evaluation->exact);
+    bwi_scale_clear(&evaluation->scale);
     mpz_clear(evaluation->first_power);
     mpz_clear(evaluation->second.modulus);
     mpz_clear(evaluation->second.residue);
@@ -100,10 +101,12 @@ static size_t first_power_bits(const bwi_evaluation *evaluation)
                                                                   : FIRST_POWER_BITS;
 }
 
-/* No move of a walk has 2^32 choices. */
+/* No move of a plain walk has 2^32 choices. */
 static double most_bits(bwi_evaluation *evaluation)
 {
     bwi_prepared_query *query = &evaluation->query;
+    if (!bwi_question_is_plain(query->shared->question))
+        return INFINITY;
     if (bwi_query_is_walk(query))
         return 32 * (bwi_index_estimate(&query->query->length) + 1);
     return bwi_offer_paths(query, NULL) == NULL ? 0 : bwi_query_path_bits(query);
@@ -112,7 +115,8 @@ static double most_bits(bwi_evaluation *evaluation)
 size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation)
 {
     const bwi_form *form = evaluation->form;
-    if (form->kind == BW_FORM_DIGITS || form->kind == BW_FORM_LEADING) {
+    if (form->kind == BW_FORM_DIGITS || form->kind == BW_FORM_LEADING ||
+        (form->kind == BW_FORM_DECIMAL && evaluation->counter->may_be_fraction)) {
         bwi_evaluation_goal(&goals[0], evaluation, BWI_DIGITS, NULL);
         goals[0].precision = bwi_first_precision(form->wanted_digits, most_bits(evaluation));
         return 1;
@@ -124,7 +128,8 @@ size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation)
     bwi_prime_power_within(evaluation->first_power, form->parameter, first_power_bits(evaluation));
     bwi_evaluation_goal(&goals[0], evaluation, BWI_VALUATION, evaluation->first_power);
     bwi_evaluation_goal(&goals[1], evaluation, BWI_COUNT, evaluation->first_power);
-    return 2;
+    goals[0].is_retry = !evaluation->counter->has_residues;
+    return evaluation->counter->has_residues ? 2 : 1;
 }
 
 /* The exact count is planned again if the form's own way has built the graph that it only guessed.
@@ -150,28 +155,7 @@ bw_status bwi_evaluation_plan(bwi_evaluation *evaluation)
     return BW_OK;
 }
 
-/* ---- The exact count, and the forms that it gives ---- */
-
-bool bwi_needs_self_check(const bwi_number *count)
-{
-    return count->limbs != NULL || mpz_size(count->binary) >= SELF_CHECK_BITS / GMP_NUMB_BITS;
-}
-
-/* A wrong count passes only if the prime divides its error. An error below 2^b has at most b / 60
- * prime factors of 61 bits, out of more than 2^54 such primes: for a billion digits, a chance below
- * 2^-28 even for the worst error, and about 2^-60 for one that chance made. */
-bw_status bwi_check_residue(const bwi_number *count, uint64_t prime, uint64_t residue,
-                            bw_context *context)
-{
-    const uint64_t found = bwi_number_residue(count, prime);
-    if (found == residue)
-        return BW_OK;
-    return BWI_FAIL(context, BW_MISMATCH,
-                    "self-check failed: modulo %" PRIu64 " the count's digits give %" PRIu64
-                    " but the modular route gives %" PRIu64
-                    "; this is a bug or faulty hardware, so no answer is given",
-                    prime, found, residue);
-}
+/* ---- The exact count ---- */
 
 /* Work that only serves another answer is free to choose its method. */
 static bw_status residue_by_any_method(uint64_t *residue, bwi_evaluation *evaluation,
@@ -191,53 +175,22 @@ bw_status bwi_evaluation_count(bw_answer *answer, bwi_evaluation *evaluation)
     if (!evaluation->has_exact)
         BWI_TRY(bwi_evaluation_plan_exact(evaluation));
     BWI_TRY(bwi_choice_run(&evaluation->exact, (bwi_destination){.count = &answer->number}));
-    if (!bwi_needs_self_check(&answer->number))
+    BWI_TRY(bwi_settle_count(answer, &evaluation->scale, evaluation->form, context));
+    if (!bwi_needs_self_check(answer))
         return BW_OK;
     const uint64_t prime = bwi_counter_prime(evaluation->counter);
     uint64_t residue = 0;
     const bw_status status = residue_by_any_method(&residue, evaluation, prime);
     if (status != BW_OK)
         return BWI_FAIL(context, status, "the count cannot be checked: %s", context->message);
-    return bwi_check_residue(&answer->number, prime, residue, context);
-}
-
-static void keep_form(bw_answer *answer, const bwi_form *form, mpz_t count)
-{
-    mpz_ptr value = answer->number.binary;
-    if (form->kind == BW_FORM_RESIDUE) {
-        mpz_mod(value, count, form->modulus);
-    } else if (form->kind == BW_FORM_DIGITS) {
-        mpz_set_ui(value, bwi_digit_count(count));
-    } else if (form->kind == BW_FORM_LEADING) {
-        bwi_digits_of_mpz(count, value, count, form->wanted_digits);
-    } else if (form->kind == BW_FORM_VALUATION) {
-        answer->is_infinite = mpz_sgn(count) == 0;
-        if (!answer->is_infinite)
-            mpz_set_ui(value, mpz_remove(value, count, form->parameter));
-    } else if (bwi_digit_count(count) <= form->wanted_digits) {
-        mpz_set(value, count);
-    } else {
-        mpz_ui_pow_ui(value, 10, form->wanted_digits);
-        mpz_mod(value, count, value);
-        answer->width = form->wanted_digits;
-    }
-}
-
-bw_status bwi_answer_of_count(bw_answer *answer, const bwi_form *form, bw_context *context)
-{
-    if (form->kind == BW_FORM_EXACT)
-        return BW_OK;
-    BWI_TEMPORARY(mpz, count);
-    BWI_TRY(bwi_number_get_mpz(count, &answer->number, context));
-    bwi_answer_reset(answer);
-    keep_form(answer, form, count);
-    return BW_OK;
+    return bwi_check_residue(answer, &evaluation->scale, prime, residue, context);
 }
 
 static bw_status by_exact_count(bw_answer *answer, bwi_evaluation *evaluation)
 {
     BWI_TRY(bwi_evaluation_count(answer, evaluation));
-    return bwi_answer_of_count(answer, evaluation->form, evaluation->query.context);
+    return bwi_answer_of_count(answer, &evaluation->scale, evaluation->form,
+                               evaluation->query.context);
 }
 
 /* For the status of a form's own way. If that is past a limit and this is too, the first cause
@@ -280,17 +233,17 @@ static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
     return run_own(evaluation, (bwi_destination){.digits = digits});
 }
 
-static bw_status find_digits(mpz_t value, bwi_evaluation *evaluation)
+static bw_status find_digits(bw_answer *answer, bwi_evaluation *evaluation)
 {
-    const bool is_leading = evaluation->form->kind == BW_FORM_LEADING;
-    BWI_LOCAL(bwi_digits, digits, is_leading ? evaluation->form->wanted_digits : 1);
+    BWI_LOCAL(bwi_digits, digits, evaluation->form->wanted_digits);
+    digits.is_rounding = evaluation->form->kind == BW_FORM_DECIMAL;
     BWI_TRY(bwi_certify_digits(&digits, most_bits(evaluation), try_digits, evaluation,
                                evaluation->query.context));
-    mpz_swap(value, is_leading ? digits.leading : digits.length);
+    bwi_answer_of_digits(answer, &digits, evaluation->form);
     return BW_OK;
 }
 
-/* No residue can tell that a count is 0, but a ball can. */
+/* No residue can tell that an integer is 0, but a ball can. */
 static bw_status look_for_zero(bwi_valuation *valuation, bwi_evaluation *evaluation)
 {
     bwi_goal goal;
@@ -315,7 +268,7 @@ static bw_status plan_retry(bwi_evaluation *evaluation, const mpz_t power)
     bwi_evaluation_goal(&goals[0], evaluation, BWI_VALUATION, power);
     bwi_evaluation_goal(&goals[1], evaluation, BWI_COUNT, power);
     goals[0].is_retry = true;
-    BWI_TRY(plan_own(evaluation, goals, BWI_LENGTH(goals)));
+    BWI_TRY(plan_own(evaluation, goals, evaluation->counter->has_residues ? 2 : 1));
     const size_t bits = mpz_sizeinbase(power, 2);
     const bool sees_further = evaluation->own.goal.kind == BWI_VALUATION;
     const double patience = bits > EARLY_POWER_BITS ? LATE_TRY_SECONDS
@@ -342,7 +295,10 @@ static bw_status try_valuation(void *data, bwi_valuation *valuation, const mpz_t
     BWI_TRY(run_own(evaluation, (bwi_destination){.count = &residue, .valuation = valuation}));
     if (is_residue)
         bwi_valuation_read(valuation, residue.binary);
-    return is_first && !valuation->is_certain ? look_for_zero(valuation, evaluation) : BW_OK;
+    const bool may_be_zero = is_first && !valuation->is_certain;
+    return may_be_zero && !evaluation->counter->may_be_fraction
+               ? look_for_zero(valuation, evaluation)
+               : BW_OK;
 }
 
 static bw_status find_valuation(bw_answer *answer, bwi_evaluation *evaluation)
@@ -352,26 +308,33 @@ static bw_status find_valuation(bw_answer *answer, bwi_evaluation *evaluation)
                                evaluation->query.context));
     answer->is_infinite = valuation.is_infinite;
     mpz_swap(answer->number.binary, valuation.exponent);
+    bwi_answer_take_sign(answer);
     return BW_OK;
 }
 
-bool bwi_starts_with_zero(const bwi_form *form, const mpz_t trailing)
+static bool starts_with_zero(const bwi_form *form, const mpz_t trailing)
 {
     return mpz_sgn(trailing) == 0 || bwi_digit_count(trailing) < form->wanted_digits;
 }
 
-/* Whether the count has more digits than the form wants, by any method. */
-static bw_status has_more_digits(bool *has_more, const bwi_evaluation *asked)
+bool bwi_trailing_is_settled(const bw_counter *counter, const mpz_t residue)
 {
+    return !counter->may_be_negative && !starts_with_zero(&counter->form, residue);
+}
+
+/* The count's number of digits, or its first digit, by any method. */
+static bw_status ask_for_digits(mpz_t value, bw_form kind, const bwi_evaluation *asked)
+{
+    static const mp_limb_t ONE = 1;
     const bwi_prepared_query *query = &asked->query;
-    BWI_LOCAL(bwi_form, form, BW_FORM_DIGITS, NULL);
+    mpz_t one;
+    BWI_LOCAL(bwi_form, form, kind, mpz_roinit_n(one, &ONE, 1));
     BWI_TRY_LOCAL(bwi_evaluation, evaluation, asked->counter, &form, query->query, query->context);
     evaluation.algorithm = BW_ALGORITHM_AUTO;
     BWI_TRY(bwi_evaluation_plan(&evaluation));
-    BWI_SCOPED(bwi_answer_clear) bw_answer length = bwi_answer_zero();
-    BWI_TRY(bwi_evaluation_run(&length, &evaluation));
-    *has_more = mpz_cmp_ui(length.number.binary, asked->form->wanted_digits) > 0;
-    return BW_OK;
+    BWI_SCOPED(bwi_answer_clear) bw_answer answer = bwi_answer_zero();
+    BWI_TRY(bwi_evaluation_run(&answer, &evaluation));
+    return bwi_answer_get_mpz(value, &answer, query->context);
 }
 
 /* Zeros in front of trailing digits stand if the count is longer than they are. A count that
@@ -379,14 +342,27 @@ static bw_status has_more_digits(bool *has_more, const bwi_evaluation *asked)
 bw_status bwi_settle_trailing(bw_answer *answer, bwi_evaluation *evaluation)
 {
     const bwi_form *form = evaluation->form;
+    mpz_ptr trailing = answer->number.binary;
+    BWI_TEMPORARY(mpz, found);
+    if (evaluation->counter->may_be_negative)
+        BWI_TRY(ask_for_digits(found, BW_FORM_LEADING, evaluation));
+    answer->is_negative = mpz_sgn(found) < 0;
+    if (answer->is_negative && mpz_sgn(trailing) != 0)
+        mpz_sub(trailing, form->modulus, trailing);
+    if (!starts_with_zero(form, trailing))
+        return BW_OK;
     uint64_t residue = 0;
-    bw_status status = residue_by_any_method(&residue, evaluation, LENGTH_PROBE_PRIME);
-    bool is_longer =
-        status == BW_OK && residue != mpz_fdiv_ui(answer->number.binary, LENGTH_PROBE_PRIME);
-    if (!is_longer && (status == BW_OK || status == BW_LIMIT))
-        status = has_more_digits(&is_longer, evaluation);
-    answer->width = is_longer ? form->wanted_digits : 0;
-    return status;
+    const bw_status status = residue_by_any_method(&residue, evaluation, LENGTH_PROBE_PRIME);
+    answer->width = form->wanted_digits;
+    if (status != BW_OK && status != BW_LIMIT)
+        return status;
+    if (status == BW_OK &&
+        residue != bwi_answer_residue(answer, &(bwi_scale){0}, LENGTH_PROBE_PRIME))
+        return BW_OK;
+    BWI_TRY(ask_for_digits(found, BW_FORM_DIGITS, evaluation));
+    if (mpz_cmp_ui(found, form->wanted_digits) <= 0)
+        answer->width = 0;
+    return BW_OK;
 }
 
 bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation)
@@ -399,9 +375,9 @@ bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation)
     const bw_status status = kind == BW_FORM_VALUATION ? find_valuation(answer, evaluation)
                              : kind == BW_FORM_TRAILING
                                  ? run_own(evaluation, (bwi_destination){.count = &answer->number})
-                                 : find_digits(answer->number.binary, evaluation);
+                                 : find_digits(answer, evaluation);
     if (status == BW_OK && kind == BW_FORM_TRAILING &&
-        bwi_starts_with_zero(evaluation->form, answer->number.binary))
+        !bwi_trailing_is_settled(evaluation->counter, answer->number.binary))
         return bwi_settle_trailing(answer, evaluation);
     return fall_back_on_exact(answer, evaluation, status);
 }

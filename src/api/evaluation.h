@@ -18,7 +18,8 @@ typedef struct {
     bwi_prepared_query query;
     bw_algorithm algorithm; /* at first, the context's */
     bool is_dry_run;
-    uint32_t used; /* the groups of the methods that the answer came from */
+    uint32_t used;   /* the groups of the methods that the answer came from */
+    bwi_scale scale; /* of the exact count */
 
     /* Once it is planned. The form's own way may take several tries, and `own` is for the next. */
     bwi_choice exact, own;
@@ -55,28 +56,42 @@ static inline void bwi_evaluation_goal(bwi_goal *goal, bwi_evaluation *evaluatio
                        .modulus = modulus,
                        .prime = evaluation->form->parameter,
                        .is_dry_run = evaluation->is_dry_run,
-                       .used = &evaluation->used};
+                       .is_rounding = evaluation->form->kind == BW_FORM_DECIMAL,
+                       .used = &evaluation->used,
+                       .scale = &evaluation->scale};
 }
 
 /* Each of these fills a fresh answer. The first runs the plan. */
 bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation);
 
-/* The exact count, which is checked modulo a prime if it is large. */
+/* The exact count, which is checked modulo a prime if it is large. Unless that is the form, it is
+ * still to be multiplied by evaluation->scale. */
 bw_status bwi_evaluation_count(bw_answer *answer, bwi_evaluation *evaluation);
 
-/* For trailing digits that may start with 0: settles how many zeros stand in front of them. */
+/* For the residue that gives trailing digits: settles their sign, and the zeros in front. */
 bw_status bwi_settle_trailing(bw_answer *answer, bwi_evaluation *evaluation);
-bool bwi_starts_with_zero(const bwi_form *form, const mpz_t trailing);
+bool bwi_trailing_is_settled(const bw_counter *counter, const mpz_t residue);
 
-/* Turns an answer that holds the exact count into a form. */
-bw_status bwi_answer_of_count(bw_answer *answer, const bwi_form *form, bw_context *context);
+/* ---- An exact count in hand: an answer that a method has filled, times a scale ---- */
 
-/* Whether an exact count is large enough for its self-check: about 10,000 digits. */
-bool bwi_needs_self_check(const bwi_number *count);
-
+/* Takes its sign, and writes the scale out if the form is the exact count. */
+static inline bw_status bwi_settle_count(bw_answer *count, bwi_scale *scale, const bwi_form *form,
+                                         bw_context *context)
+{
+    bwi_answer_take_sign(count);
+    const bool is_written = scale->count == 0 || form->kind != BW_FORM_EXACT;
+    return is_written ? BW_OK : bwi_answer_write_out(count, scale, context);
+}
+/* Whether it is large enough for its self-check: about 10,000 digits. */
+bool bwi_needs_self_check(const bw_answer *count);
 /* BW_MISMATCH unless it has this residue, which came by the modular route. */
-bw_status bwi_check_residue(const bwi_number *count, uint64_t prime, uint64_t residue,
-                            bw_context *context);
+bw_status bwi_check_residue(const bw_answer *count, const bwi_scale *scale, uint64_t prime,
+                            uint64_t residue, bw_context *context);
+/* Turns it into a form. It may spoil the scale. */
+bw_status bwi_answer_of_count(bw_answer *answer, bwi_scale *scale, const bwi_form *form,
+                              bw_context *context);
+/* Fills a fresh answer of a form of digits, or a decimal, from what is certain. */
+void bwi_answer_of_digits(bw_answer *answer, bwi_digits *digits, const bwi_form *form);
 
 /* ---- The cross-check: any answer again, by a method of another group ---- */
 

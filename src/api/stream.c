@@ -22,6 +22,7 @@ typedef struct {
     bwi_goal goal;
     mpz_t modulus; /* of what is streamed; 0 for exact counts */
     uint32_t used;
+    bwi_scale scale; /* of the next exact count */
 
     /* The next count: its position, and how to ask for it alone. */
     uint64_t position;
@@ -93,7 +94,7 @@ static bw_status choose_modulus(stream *run, const bw_query *largest, double ans
         status = compare_exact_counts(&is_exact, &evaluation, answers);
     if (is_exact || mpz_sgn(form->modulus) == 0)
         mpz_set_ui(run->modulus, !is_exact);
-    if (status == BW_OK && !is_exact && form->kind == BW_FORM_VALUATION &&
+    if (status == BW_OK && !is_exact && run->counter->has_residues &&
         !may_need_binomials(&evaluation.query))
         bwi_prime_power_within(run->modulus, form->parameter, WORD_MODULUS_BITS);
     return status == BW_CANCELLED ? status : BW_OK;
@@ -112,6 +113,7 @@ static bw_status stream_init(stream *run, const bw_query *largest, double answer
     run->goal.algorithm = run->context->algorithm;
     run->goal.modulus = mpz_sgn(run->modulus) == 0 ? NULL : run->modulus;
     run->goal.used = &run->used;
+    run->goal.scale = &run->scale;
     return BW_OK;
 }
 
@@ -120,6 +122,7 @@ static void stream_clear(stream *run)
     if (run->asked != run->counter)
         bw_counter_free(run->asked);
     mpz_clear(run->modulus);
+    bwi_scale_clear(&run->scale);
     bwi_query_clear(&run->query);
     bwi_answer_clear(&run->answer);
     bwi_free(run->residues);
@@ -169,21 +172,28 @@ static bw_status fetch_residues(stream *run)
 
 static bw_status take_count(stream *run, const mpz_t count)
 {
-    bwi_number *number = &run->answer.number;
-    mpz_set(number->binary, count);
-    if (bwi_needs_self_check(number)) {
+    const bwi_form *form = &run->counter->form;
+    bw_answer *answer = &run->answer;
+    mpz_set(answer->number.binary, count);
+    BWI_SCOPED(bwi_scale_clear) bwi_scale scale;
+    scale.count = 0;
+    bwi_scale_join(&scale, &run->scale);
+    bwi_scale_advance(&run->scale);
+    BWI_TRY(bwi_settle_count(answer, &scale, form, run->context));
+    if (bwi_needs_self_check(answer)) {
         if (run->position >= run->first_residue + run->residue_count)
             BWI_TRY(fetch_residues(run));
-        BWI_TRY(bwi_check_residue(number, run->prime,
+        BWI_TRY(bwi_check_residue(answer, &scale, run->prime,
                                   run->residues[run->position - run->first_residue], run->context));
     }
-    return bwi_answer_of_count(&run->answer, &run->counter->form, run->context);
+    return bwi_answer_of_count(answer, &scale, form, run->context);
 }
 
 /* Whether the answer is read off the count modulo the form's modulus, a power of its prime, or 1.
  */
-static bool take_residue(bw_answer *answer, const bwi_form *form, const mpz_t residue)
+static bool take_residue(bw_answer *answer, const bw_counter *counter, const mpz_t residue)
 {
+    const bwi_form *form = &counter->form;
     mpz_ptr value = answer->number.binary;
     if (form->kind == BW_FORM_VALUATION && mpz_sgn(residue) != 0) {
         mpz_set_ui(value, mpz_remove(value, residue, form->parameter));
@@ -192,7 +202,7 @@ static bool take_residue(bw_answer *answer, const bwi_form *form, const mpz_t re
     if (mpz_sgn(form->modulus) == 0)
         return false;
     mpz_set(value, residue);
-    return form->kind == BW_FORM_RESIDUE || !bwi_starts_with_zero(form, residue);
+    return form->kind == BW_FORM_RESIDUE || bwi_trailing_is_settled(counter, residue);
 }
 
 static bw_status ask_alone(stream *run, bool is_settled)
@@ -216,7 +226,7 @@ static bw_status take_value(stream *run, const mpz_t value)
     if (run->goal.modulus == NULL)
         BWI_TRY(take_count(run, value));
     const bool is_settled =
-        run->goal.modulus == NULL || take_residue(&run->answer, &run->counter->form, value);
+        run->goal.modulus == NULL || take_residue(&run->answer, run->counter, value);
     if (!is_settled || run->context->cross_check)
         BWI_TRY(ask_alone(run, is_settled));
     run->position++;
@@ -330,6 +340,8 @@ bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const
 {
     BWI_TRY(bwi_counter_accept(counter, query, context));
     const bw_question *question = counter->prepared.question;
+    if (question->given != NULL)
+        return BWI_FAIL(context, BW_INVALID, "a given sequence has no ends to list");
     const double cells = is_walk(counter) ? bwi_rectangle_area(question->board)
                                           : ((double)query->end.x + 1) * ((double)query->end.y + 1);
     BWI_SCOPED(stream_clear)

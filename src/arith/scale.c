@@ -82,6 +82,15 @@ double bwi_scale_bits(const bwi_scale *scale)
     return bits;
 }
 
+bw_status bwi_scale_admit(const bwi_scale *scale, bw_context *context)
+{
+    const double bits = bwi_scale_bits(scale);
+    if (bits > BWI_MAX_BITS)
+        return BWI_FAIL(context, BW_LIMIT, "the exact count has a power of about %.4g digits",
+                        bits * log10(2));
+    return bwi_admit(context, bwi_conversion_cost(bits, context->threads), "the exact count");
+}
+
 /* A power as (above / below)^exponent, with no negative number but `above`. */
 typedef struct {
     mpz_t above, below, exponent;

@@ -34,6 +34,12 @@ uint32_t bwi_weights_number_mpq(bwi_weights **weights, mpq_srcptr value);
 void bwi_common_denominator(fmpz_t denominator, const fmpq *values, size_t count);
 /* Whether no denominator shares a factor with the modulus. */
 bool bwi_are_invertible(const fmpq *values, size_t count, const mpz_t modulus);
+/* BW_INVALID, saying that one does. */
+static inline bw_status bwi_fail_to_invert(bw_context *context)
+{
+    return BWI_FAIL(context, BW_INVALID,
+                    "a denominator shares a factor with the modulus, so it has no inverse");
+}
 /* As balls; as residues, if they are invertible; or as exact integers, which are the fractions
  * times their least common denominator. */
 bwi_cell_array bwi_cells_of_fractions(bwi_cells cells, const fmpq *values, size_t count);
@@ -64,12 +70,15 @@ void bwi_scale_join(bwi_scale *scale, const bwi_scale *other);
 void bwi_scale_advance(bwi_scale *scale);
 /* Of its numerator and its denominator together, written out. */
 double bwi_scale_bits(const bwi_scale *scale);
+/* BW_LIMIT unless it can be written out. */
+bw_status bwi_scale_admit(const bwi_scale *scale, bw_context *context);
 /* Each of these changes a value into that of the value times the scale. The first is false if the
  * scale has no residue. */
 bool bwi_scale_residue(mpz_t residue, const bwi_scale *scale, const mpz_t modulus);
 void bwi_scale_ball(arb_t ball, const bwi_scale *scale, slong precision);
 void bwi_scale_valuation(mpz_t exponent, const bwi_scale *scale, const mpz_t prime);
-/* The same for an integer, which becomes a fraction in lowest terms. The caller admits the bits. */
+/* The same for an integer, which becomes a fraction in lowest terms. The caller admits the scale.
+ */
 void bwi_scale_integer(mpz_t numerator, mpz_t denominator, const bwi_scale *scale,
                        uint32_t threads);
 

@@ -74,6 +74,13 @@ static inline bool bwi_question_is_random(const bw_question *question)
     return (question->rules & (BW_RANDOM_ALL | BW_RANDOM_LEGAL)) != 0;
 }
 
+/* Whether a prepared question counts walks, each as 1, by moves that are listed one by one. */
+static inline bool bwi_question_is_plain(const bw_question *question)
+{
+    return question->weights == NULL && question->given == NULL && !question->has_long_ranges &&
+           !bwi_question_is_random(question);
+}
+
 /* Fills in the defaults, and refuses whatever is wrong whichever the query. Left to each query:
  * first arrival with no end, a start off a board that a query gives, and reach. */
 bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_context *context);

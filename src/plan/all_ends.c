@@ -6,6 +6,7 @@ static const double MOST_CELLS = 0x1p24;
 typedef struct {
     bwi_all_ends_system ends;
     fmpz *vector;
+    bwi_scale scale; /* of an exact vector */
 } part;
 
 /* The counts of walks are the sum of its parts'. There is one part, but for first returns: each
@@ -29,8 +30,10 @@ static bw_status count_part(part *made, const table *walks)
         .sequence = &sequence,
         .k = query->horizon > made->ends.settled ? &settled : &query->query->length};
     made->vector = _fmpz_vec_init(made->ends.system.states);
+    bwi_goal goal = *walks->goal;
+    goal.scale = &made->scale;
     const bw_status status =
-        bwi_reach_goal(query, walks->goal, (bwi_destination){.vector = made->vector});
+        bwi_reach_goal(query, &goal, (bwi_destination){.vector = made->vector});
     query->made.linear = (bwi_linear_term){.k = &query->query->length};
     return status;
 }
@@ -43,8 +46,13 @@ static bw_status add_part(table *walks, const bwi_board_instance *instance)
     options.horizon = walks->query->horizon;
     options.effort = goal->is_dry_run ? BWI_TRIAL_SEARCH : BWI_FULL_SEARCH;
     part *made = &BWI_APPEND(walks->parts, walks->count, walks->capacity);
-    made->vector = NULL;
+    *made = (part){.vector = NULL};
     BWI_TRY(bwi_all_ends_build(&made->ends, instance, options, walks->job.context));
+    if (instance != &walks->query->instance) {
+        BWI_TEMPORARY(fmpq, chance);
+        bwi_instance_start_chance(chance, &walks->query->instance);
+        bwi_system_weigh_start(&made->ends.system, chance);
+    }
     return made->ends.count == 0 ? BW_OK : count_part(made, walks);
 }
 
@@ -68,6 +76,33 @@ static bw_status add_parts(table *walks)
         return bwi_graph_refuse(walks->job.context, graph.squares, graph.edges);
     bwi_instance_visit(instance, false, instance->start_box, add_returns, walks);
     return walks->job.status;
+}
+
+/* Gives exact vectors one scale, so that they can be added. */
+static void share_scale(const table *walks)
+{
+    if (walks->count == 1) {
+        bwi_scale_join(walks->goal->scale, &walks->parts->scale);
+        return;
+    }
+    BWI_TEMPORARY(mpq, written);
+    BWI_TEMPORARY(fmpz, common);
+    fmpq *factors = _fmpq_vec_init((slong)walks->count);
+    for (size_t i = 0; i < walks->count; i++) {
+        mpq_set_ui(written, 1, 1);
+        bwi_scale_integer(mpq_numref(written), mpq_denref(written), &walks->parts[i].scale, 1);
+        fmpq_set_mpq(factors + i, written);
+    }
+    fmpz_one(common);
+    bwi_common_denominator(common, factors, walks->count);
+    for (size_t i = 0; i < walks->count; i++) {
+        const part *p = &walks->parts[i];
+        fmpq_mul_fmpz(factors + i, factors + i, common);
+        if (p->vector != NULL)
+            _fmpz_vec_scalar_mul_fmpz(p->vector, p->vector, p->ends.system.states, &factors[i].num);
+    }
+    _fmpq_vec_clear(factors, (slong)walks->count);
+    bwi_scale_divide(walks->goal->scale, common, NULL, NULL);
 }
 
 static bw_rectangle listed_squares(const table *walks)
@@ -106,6 +141,10 @@ static bw_status give_cells(bwi_destination result, table *walks)
                         "the table needs %.3g cells, and the limit is %.0f", cells, MOST_CELLS);
     if (walks->goal->is_dry_run)
         return BW_OK;
+    for (size_t i = 0; i < walks->count && walks->count > 1; i++)
+        BWI_TRY(bwi_scale_admit(&walks->parts[i].scale, walks->job.context));
+    if (walks->goal->modulus == NULL && walks->count > 0)
+        share_scale(walks);
     BWI_TEMPORARY(mpz, count);
     walks->job.phase = "listing squares";
     double given = 0;
@@ -124,6 +163,7 @@ static void clear_table(table *walks)
         if (p->vector != NULL)
             _fmpz_vec_clear(p->vector, p->ends.system.states);
         bwi_all_ends_clear(&p->ends);
+        bwi_scale_clear(&p->scale);
     }
     bwi_free(walks->parts);
 }

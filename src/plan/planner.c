@@ -328,6 +328,24 @@ static void pay_rent(const bwi_choice *choice)
             bwi_rent_pay(choice->rents[i], seconds);
 }
 
+static bw_status run_with_common_weight(const bwi_plan *plan, bwi_destination result)
+{
+    const bwi_goal *goal = plan->goal;
+    if (goal->kind == BWI_DIGITS)
+        result.digits->scale = plan->common_weight;
+    const bw_status status = plan->method->run(plan, result);
+    if (goal->kind == BWI_DIGITS)
+        result.digits->scale = NULL;
+    else if (goal->kind == BWI_VALUATION && result.valuation->is_certain)
+        bwi_scale_valuation(result.valuation->exponent, plan->common_weight, goal->prime);
+    else if (goal->modulus == NULL)
+        bwi_scale_join(goal->scale, plan->common_weight);
+    else if (goal->kind == BWI_COUNT && status == BW_OK &&
+             !bwi_scale_residue(result.count->binary, plan->common_weight, goal->modulus))
+        return bwi_fail_to_invert(plan->context);
+    return status;
+}
+
 bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result)
 {
     const bwi_plan *plan = &choice->best;
@@ -341,6 +359,10 @@ bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result)
         *plan->goal->used |= bwi_plan_groups(plan);
     if (choice->rent_count > 0 && !bwi_plan_is_zero(plan))
         pay_rent(choice);
+    if (plan->goal->scale != NULL && plan->goal->scale->count > 0)
+        bwi_scale_clear(plan->goal->scale);
+    if (plan->common_weight != NULL && !bwi_plan_is_zero(plan))
+        return run_with_common_weight(plan, result);
     return plan->method->run(plan, result);
 }
 

@@ -133,6 +133,10 @@ bw_status bwi_plan_linear_term(bwi_plan *plan)
     plan->obstacle = offered->estimate.obstacle;
     if (offered->sequence == NULL)
         return plan->obstacle == NULL ? build_if_worthwhile(plan) : BW_OK;
+    if (plan->goal->modulus != NULL && plan->goal->kind != BWI_VALUATION &&
+        offered->sequence->model.system.weights != NULL &&
+        !bwi_system_is_invertible(&offered->sequence->model.system, plan->goal->modulus))
+        return bwi_fail_to_invert(plan->context);
     if (offered->is_strip)
         plan->sources |= BWI_GROUP_STRIP | (bwi_query_is_walk(query) ? BWI_GROUP_WALK_AS_PATHS : 0);
     if ((plan->goal->kind & (BWI_PROGRESSION | BWI_ALL_ENDS)) == 0 && offered->is_zero)
@@ -166,4 +170,24 @@ void bwi_range_indexes_clear(bwi_range_indexes *indexes)
 {
     bwi_term_index_clear(&indexes->first);
     mpz_clear(indexes->step);
+}
+
+void bwi_plan_scale_term(const bwi_plan *plan)
+{
+    const bwi_goal *goal = plan->goal;
+    const bwi_system *system = &plan->term->sequence->model.system;
+    if (system->weights == NULL || goal->modulus != NULL || goal->kind == BWI_DIGITS)
+        return;
+    BWI_TEMPORARY(fmpz, first);
+    BWI_TEMPORARY(fmpz, step);
+    bwi_system_denominators(first, step, system);
+    bwi_scale_divide(goal->scale, first, NULL, NULL);
+    if (goal->kind != BWI_PROGRESSION) {
+        bwi_scale_divide(goal->scale, step, plan->term->k->value, NULL);
+        return;
+    }
+    bwi_plan copy = *plan;
+    BWI_SCOPED(bwi_range_indexes_clear) bwi_range_indexes range;
+    (void)bwi_range_indexes_init(&range, &copy);
+    bwi_scale_divide(goal->scale, step, range.first.value, range.step);
 }

@@ -26,6 +26,7 @@ typedef enum {
     BWI_GROUP_FRONTIER = 32,
     BWI_GROUP_BANDS = 64,
     BWI_GROUP_BINOMIALS = 128,
+    BWI_GROUP_TOPOLOGICAL = 1 << 16,
     /* These are no methods: two that a question was turned into for one, and a plain 0. */
     BWI_GROUP_STRIP = 256,
     BWI_GROUP_WALK_AS_PATHS = 512, /* or as binomials */
@@ -37,8 +38,9 @@ typedef struct {
     bw_algorithm algorithm;
     mpz_srcptr modulus; /* NULL for exact counts; for a valuation, a power of `prime` */
     mpz_srcptr prime;
-    bool is_retry; /* a residue has left the valuation in doubt */
+    bool is_retry; /* a residue has left the valuation in doubt, or there may be none */
     slong precision;
+    bool is_rounding; /* as in bwi_digits */
 
     /* A range is priced by its first `judged_terms`, since its reader may stop early. */
     const bw_query *first, *stride;
@@ -160,6 +162,9 @@ const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan);
 
 /* Sets plan->term only if that has its sequence. Otherwise the plan is complete. */
 bw_status bwi_plan_linear_term(bwi_plan *plan);
+/* For a run on that system, before it gives exact integers C D^k a(k): sets the goal's scale. It
+ * does nothing for other goals. */
+void bwi_plan_scale_term(const bwi_plan *plan);
 
 /* For a range on that sequence: the index of its first term, and the step to the next. */
 typedef struct {

@@ -62,7 +62,7 @@ static const char *obstacle_to(const bwi_plan *plan)
     const bw_query *query = plan->query->query;
     if (question->family != BW_WALKS || bwi_index_word(&query->length) >= LONGEST_WALK)
         return "it is for short walks";
-    if (question->weights != NULL || bwi_question_is_random(question))
+    if (!bwi_question_is_plain(question))
         return "it is for moves without weights";
     if (!query->has_end || bwi_question_has(question, BW_FIRST_ARRIVAL) ||
         !bwi_rectangle_contains(question->board, query->end.x, query->end.y) ||

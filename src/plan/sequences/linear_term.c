@@ -21,7 +21,8 @@ bwi_walk_system_options bwi_walk_options(const bw_question *question, uint64_t h
     if (bwi_board_is_small(question))
         return (bwi_walk_system_options){.horizon = BWI_UNLIMITED, .merges = true};
     const double moves = (double)horizon;
-    const double exact_words = 1 + moves * log2((double)question->move_count) / (2 * FLINT_BITS);
+    const double exact_words =
+        1 + moves * log2(fmax(2, (double)question->move_count)) / (2 * FLINT_BITS);
     const double words =
         modulus == NULL ? exact_words : fmin(exact_words, (double)mpz_size(modulus));
     return (bwi_walk_system_options){.horizon = horizon,
