@@ -31,6 +31,10 @@ static const bwi_board_instance *take_paths(bwi_plan *plan)
         plan->obstacle = "it lists only paths";
     else if (plan->goal->kind == BWI_PROGRESSION && (is_walk || !ends_share_a_board(plan)))
         plan->obstacle = "the counts are not on one board";
+    else if (plan->query->instance.question->weights != NULL ||
+             bwi_question_is_random(plan->query->instance.question) ||
+             plan->query->instance.question->has_long_ranges)
+        plan->obstacle = "the moves have weights or long ranges";
     return plan->obstacle == NULL ? &plan->query->instance : NULL;
 }
 

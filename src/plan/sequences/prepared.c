@@ -9,6 +9,18 @@
 static const char NO_BOARD[] = "it is for a board";
 static const char TOO_MANY_COLUMNS[] = "the strip has too many different columns";
 
+/* Why no method on paths can serve the question, or NULL. */
+static const char *paths_obstacle(const bw_question *question)
+{
+    if (!bwi_question_is_board(question))
+        return NO_BOARD;
+    if (question->weights != NULL || bwi_question_is_random(question))
+        return "the moves have weights";
+    if (question->has_long_ranges)
+        return "the moves have long ranges";
+    return question->family == BW_PATHS && question->has_ends ? "the ends are a set" : NULL;
+}
+
 bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family family,
                                      const bw_question *question, bw_context *context)
 {
@@ -16,10 +28,9 @@ bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family 
     bwi_cache_init(&prepared->sequences.pool);
     bwi_cache_init(&prepared->sequences.cache);
     BWI_TRY(bwi_question_prepare(prepared->question, family, context));
-    if (!bwi_question_is_board(prepared->question)) {
-        prepared->formula_obstacle = NO_BOARD;
+    prepared->formula_obstacle = paths_obstacle(prepared->question);
+    if (prepared->formula_obstacle != NULL)
         return BW_OK;
-    }
     if (family == BW_PATHS)
         bwi_basis_init(&prepared->basis, prepared->question);
     prepared->formula_obstacle = family == BW_PATHS
@@ -153,9 +164,9 @@ const bwi_board_instance *bwi_offer_paths(bwi_prepared_query *query, const char 
     const bool is_walk = bwi_query_is_walk(query);
     const bwi_board_instance *paths = is_walk ? &query->paths_instance : &query->instance;
     if (is_new(offer)) {
-        offer->obstacle = !bwi_question_is_board(query->shared->question) ? NO_BOARD
-                          : is_walk ? turn_walk_into_paths(query)
-                                    : NULL;
+        offer->obstacle = paths_obstacle(query->shared->question);
+        if (offer->obstacle == NULL && is_walk)
+            offer->obstacle = turn_walk_into_paths(query);
         if (offer->obstacle == NULL && bwi_instance_is_empty(paths))
             offer->obstacle = "the count is 0 by convention";
     }
