@@ -21,6 +21,7 @@ void bw_graph_free(bw_graph *graph)
     bwi_free(graph->edges);
     bwi_free(graph->edge_weights);
     bwi_weights_release(graph->weights);
+    bwi_names_clear(&graph->names);
     bwi_free(graph);
 }
 
@@ -42,4 +43,19 @@ void bwi_graph_add_edge(bw_graph *graph, uint32_t from, uint32_t to, uint32_t we
 void bw_graph_add_edge(bw_graph *graph, uint32_t from, uint32_t to, const mpq_t weight)
 {
     bwi_graph_add_edge(graph, from, to, bwi_weights_number_mpq(&graph->weights, weight));
+}
+
+uint64_t bw_graph_vertices(const bw_graph *graph)
+{
+    return graph->vertices;
+}
+
+const char *bw_graph_name(const bw_graph *graph, uint32_t vertex)
+{
+    return vertex < graph->names.count ? bwi_name(&graph->names, vertex) : NULL;
+}
+
+int64_t bw_graph_find(const bw_graph *graph, const char *name)
+{
+    return bwi_names_find(&graph->names, name, strlen(name));
 }

@@ -3,6 +3,7 @@
 #define BW_LINEAR_EDGE_LIST_H
 
 #include "arith/weights.h"
+#include "linear/names.h"
 
 /* docs/limits.md states them. */
 enum { BWI_MAX_VERTICES = 50000000, BWI_MAX_LISTED_EDGES = 500000000 };
@@ -18,6 +19,7 @@ struct bw_graph {
     size_t edge_count, edge_capacity;
     bwi_weights *weights;   /* NULL, as the next is, while every edge weighs 1 */
     uint32_t *edge_weights; /* numbers in those */
+    bwi_names names;        /* of a graph that was read; else empty */
     _Atomic uint32_t holders;
 };
 

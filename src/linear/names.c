@@ -1,0 +1,119 @@
+#include "linear/names.h"
+
+#include "base/random.h"
+
+enum { FIRST_SLOTS = 64 };
+
+/* Marks a key that is only a hash. No UTF-8 holds this byte. */
+static const uint64_t HASHED = UINT64_C(0xff) << 56;
+
+static uint64_t mix(uint64_t word, uint64_t seed)
+{
+    const bwi_u128 product = (bwi_u128)(word ^ seed) * UINT64_C(0x9e3779b97f4a7c15);
+    return ((uint64_t)product ^ (uint64_t)(product >> 64)) * UINT64_C(0xbf58476d1ce4e5b9);
+}
+
+static uint64_t key_of(const bwi_names *names, const char *name, size_t length)
+{
+    uint64_t key = 0;
+    if (length <= sizeof key) {
+        while (length > 0)
+            key = key << 8 | (unsigned char)name[--length];
+        return key;
+    }
+    key = length;
+    for (size_t i = 0; i < length; i += sizeof key) {
+        uint64_t word = 0;
+        memcpy(&word, name + FLINT_MIN(i, length - sizeof word), sizeof word);
+        key = mix(mix(key, names->seed) + word, names->seed);
+    }
+    return key >> 8 | HASHED;
+}
+
+/* Places rise with the hash, so a table is copied to a larger one in order. */
+static bwi_name_slot *first_slot(const bwi_names *names, uint64_t key)
+{
+    return (bwi_name_slot *)names->table.start +
+           (size_t)((bwi_u128)mix(key, names->seed) * names->slots >> 64);
+}
+
+static bool is_named(const bwi_names *names, uint32_t number, const char *name, size_t length)
+{
+    const char *known = bwi_name(names, number);
+    return strncmp(known, name, length) == 0 && known[length] == '\0';
+}
+
+/* Where the name is, or belongs. A NULL name is not there. */
+static inline bwi_name_slot *slot_of(const bwi_names *names, uint64_t key, const char *name,
+                                     size_t length)
+{
+    bwi_name_slot *slots = names->table.start, *slot = first_slot(names, key);
+    while (slot->key != 0 && (name == NULL || slot->key != key ||
+                              (key >= HASHED && !is_named(names, slot->number, name, length))))
+        slot = slot + 1 == slots + names->slots ? slots : slot + 1;
+    return slot;
+}
+
+static void grow(bwi_names *names)
+{
+    BWI_SCOPED(bwi_buffer_clear) bwi_buffer old = names->table;
+    const bwi_name_slot *slots = old.start;
+    const size_t count = names->slots;
+    if (count == 0)
+        names->seed = bwi_random_seed();
+    names->slots = FLINT_MAX(2 * count, FIRST_SLOTS);
+    names->table = (bwi_buffer){0};
+    const size_t size = names->slots * sizeof *slots;
+    memset(bwi_buffer_reserve(&names->table, size), 0, size);
+    for (size_t i = 0; i < count; i++)
+        if (slots[i].key != 0)
+            *slot_of(names, slots[i].key, NULL, 0) = slots[i];
+}
+
+void bwi_names_clear(bwi_names *names)
+{
+    bwi_free(names->text);
+    bwi_free(names->starts);
+    bwi_buffer_clear(&names->table);
+    *names = (bwi_names){0};
+}
+
+uint64_t bwi_names_expect(bwi_names *names, const char *name, size_t length)
+{
+    if (names->slots == 0)
+        grow(names);
+    const uint64_t key = key_of(names, name, length);
+    __builtin_prefetch(first_slot(names, key));
+    return key;
+}
+
+uint32_t bwi_names_number(bwi_names *names, uint64_t key, const char *name, size_t length)
+{
+    bwi_name_slot *slot = slot_of(names, key, name, length);
+    if (slot->key != 0)
+        return slot->number;
+    const uint32_t number = (uint32_t)names->count;
+    *slot = (bwi_name_slot){key, number};
+    BWI_APPEND(names->starts, names->count, names->capacity) = names->length;
+    if (names->length + length >= names->room)
+        names->text = bwi_reserve(names->text, &names->room, names->length + length + 1, 1);
+    memcpy(names->text + names->length, name, length);
+    names->length += length;
+    names->text[names->length++] = '\0';
+    if (2 * names->count > names->slots)
+        grow(names);
+    return number;
+}
+
+int64_t bwi_names_find(const bwi_names *names, const char *name, size_t length)
+{
+    if (names->count == 0 || length == 0)
+        return -1;
+    const bwi_name_slot *slot = slot_of(names, key_of(names, name, length), name, length);
+    return slot->key == 0 ? -1 : (int64_t)slot->number;
+}
+
+double bwi_names_bytes(const bwi_names *names)
+{
+    return (double)(names->length + names->count * sizeof *names->starts + names->table.size);
+}
