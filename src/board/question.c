@@ -94,79 +94,6 @@ void bw_question_set_end_rule(bw_question *question, bw_end_rule rule)
     question->end_rule = rule;
 }
 
-/* ---- Moves, and the pieces that have names ---- */
-
-enum { MAX_PATTERNS = 2 };
-
-typedef struct {
-    const char *name;
-    bwi_move_kind kind;
-    int8_t patterns[MAX_PATTERNS][2]; /* each in all its mirror images; 0,0 is none */
-} piece;
-
-static const piece PIECES[] = {
-    {"knight", BWI_STEP, {{1, 2}}},         {"king", BWI_STEP, {{0, 1}, {1, 1}}},
-    {"queen", BWI_SLIDE, {{0, 1}, {1, 1}}}, {"rook", BWI_SLIDE, {{0, 1}}},
-    {"bishop", BWI_SLIDE, {{1, 1}}},        {"wazir", BWI_STEP, {{0, 1}}},
-    {"ferz", BWI_STEP, {{1, 1}}},           {"camel", BWI_STEP, {{1, 3}}},
-    {"zebra", BWI_STEP, {{2, 3}}},          {"giraffe", BWI_STEP, {{1, 4}}},
-    {"horse", BWI_LAME_STEP, {{1, 2}}},     {"elephant", BWI_LAME_STEP, {{2, 2}}},
-};
-
-static void add_move(bw_question *question, int64_t dx, int64_t dy, bwi_move_kind kind)
-{
-    BWI_APPEND(question->moves, question->move_count, question->move_capacity) =
-        (bwi_move){dx, dy, kind, BWI_WEIGHT_ONE};
-}
-
-/* INT64_MIN has no negative, and is refused later as too long either way. */
-static int64_t mirrored(int64_t length, bool flip)
-{
-    return flip && length != INT64_MIN ? -length : length;
-}
-
-static void add_mirror_images(bw_question *question, int64_t a, int64_t b, bwi_move_kind kind)
-{
-    for (uint32_t flips = 0; flips < 4; flips++) {
-        const int64_t along = mirrored(a, (flips & 1) != 0);
-        const int64_t across = mirrored(b, (flips & 2) != 0);
-        add_move(question, along, across, kind);
-        add_move(question, across, along, kind);
-    }
-}
-
-void bw_question_add_step(bw_question *question, int64_t dx, int64_t dy)
-{
-    add_move(question, dx, dy, BWI_STEP);
-}
-
-void bw_question_add_slide(bw_question *question, int64_t dx, int64_t dy)
-{
-    add_move(question, dx, dy, BWI_SLIDE);
-}
-
-void bw_question_add_leaper(bw_question *question, int64_t a, int64_t b)
-{
-    add_mirror_images(question, a, b, BWI_STEP);
-}
-
-bw_status bw_question_add_piece(bw_question *question, const char *name)
-{
-    for (const piece *known = PIECES; known < PIECES + BWI_LENGTH(PIECES); known++) {
-        if (strcmp(name, known->name) != 0)
-            continue;
-        for (size_t i = 0; i < MAX_PATTERNS && known->patterns[i][1] != 0; i++)
-            add_mirror_images(question, known->patterns[i][0], known->patterns[i][1], known->kind);
-        return BW_OK;
-    }
-    return BW_INVALID;
-}
-
-const char *bw_piece_name(size_t index)
-{
-    return index < BWI_LENGTH(PIECES) ? PIECES[index].name : NULL;
-}
-
 /* ---- Defaults, and everything that makes a question wrong whichever the query ---- */
 
 enum { XIANGQI_WIDTH = 9, XIANGQI_HEIGHT = 10 };
@@ -185,10 +112,13 @@ static bw_status check_rules(const bw_question *question, bw_context *context)
         return BWI_FAIL(context, BW_INVALID, "--from any does not mix with squares");
     if (bwi_question_has(question, BW_RANDOM_ALL) && bwi_question_has(question, BW_RANDOM_LEGAL))
         return BWI_FAIL(context, BW_INVALID, "--random is either all or legal");
+    if (bwi_question_has(question, BW_RANDOM_LEGAL) && question->end_rule == BW_END_OFF)
+        return BWI_FAIL(context, BW_INVALID,
+                        "no legal move leaves the board, so --to off needs --random all");
     if (question->family == BW_WALKS)
         return BW_OK;
-    if (question->graph == NULL && (question->has_ends || question->end_rule == BW_END_START))
-        return BWI_FAIL(context, BW_INVALID, "paths end at N,M: their only other end is --to off");
+    if (question->graph == NULL && question->end_rule == BW_END_START)
+        return BWI_FAIL(context, BW_INVALID, "paths never come back: --to start is for walks");
     if (bwi_question_has(question, BW_AT_MOST) || bwi_question_has(question, BW_FIRST_ARRIVAL))
         return BWI_FAIL(context, BW_INVALID,
                         "--at-most and --first-arrival are for walks: paths have any length");
@@ -199,6 +129,8 @@ static bw_status prepare_board(bw_question *question, bw_context *context)
 {
     if (question->board_kind == BWI_BOARD_UNSET && question->family == BW_WALKS)
         bw_question_set_board(question, XIANGQI_WIDTH, XIANGQI_HEIGHT);
+    if (question->board_kind == BWI_BOARD_UNSET && question->has_ends)
+        bw_question_set_unbounded(question, BW_QUADRANT);
     if (question->board_kind == BWI_BOARD_UNSET)
         question->board = (bw_rectangle){0, INT64_MAX, 0, INT64_MAX};
     const bw_rectangle board = question->board;
@@ -210,59 +142,6 @@ static bw_status prepare_board(bw_question *question, bw_context *context)
     if (question->board_kind == BWI_BOARD_UNBOUNDED &&
         (bwi_question_has(question, BW_WRAP_X) || bwi_question_has(question, BW_WRAP_Y)))
         return BWI_FAIL(context, BW_INVALID, "an unbounded board cannot wrap");
-    return BW_OK;
-}
-
-static bw_status check_move(const bw_question *question, bwi_move move, bw_context *context)
-{
-    if (!bwi_is_in_reach(bwi_move_vector(move)))
-        return BWI_FAIL(context, BW_LIMIT, "a move is longer than the limit of 2^62");
-    if (move.kind != BWI_SLIDE)
-        return BW_OK;
-    if (move.dx == 0 && move.dy == 0)
-        return BWI_FAIL(context, BW_INVALID,
-                        "0,0 cannot slide: standing still is a step (--moves 0,0)");
-    if (question->board_kind == BWI_BOARD_UNBOUNDED)
-        return BWI_FAIL(context, BW_INVALID, "slides need a finite board (--board WxH)");
-    if (question->end_rule == BW_END_OFF)
-        return BWI_FAIL(context, BW_INVALID,
-                        "--to off has no finite answer with slides, which leave in endless ways");
-    return BW_OK;
-}
-
-static int compare_moves(const void *a, const void *b)
-{
-    const bwi_move *first = a;
-    const bwi_move *second = b;
-    const int order = bwi_vector_compare(bwi_move_vector(*first), bwi_move_vector(*second));
-    return order != 0 ? order : BWI_COMPARE(first->kind, second->kind);
-}
-
-/* Sorted, a plain step comes just before the lame step that it makes needless. */
-static bool adds_nothing(bwi_move move, bwi_move before)
-{
-    return move.dx == before.dx && move.dy == before.dy &&
-           (move.kind == before.kind || move.kind == BWI_LAME_STEP);
-}
-
-static bw_status prepare_moves(bw_question *question, bw_context *context)
-{
-    if (question->move_count == 0 && question->family == BW_WALKS)
-        bw_question_add_leaper(question, 1, 2);
-    if (question->move_count == 0) {
-        bw_question_add_step(question, 1, 0);
-        bw_question_add_step(question, 0, 1);
-    }
-    bwi_move *moves = question->moves;
-    qsort(moves, question->move_count, sizeof *moves, compare_moves);
-    size_t kept = 0;
-    for (size_t i = 0; i < question->move_count; i++) {
-        BWI_TRY(check_move(question, moves[i], context));
-        question->has_slides |= moves[i].kind == BWI_SLIDE;
-        if (kept == 0 || !adds_nothing(moves[i], moves[kept - 1]))
-            moves[kept++] = moves[i];
-    }
-    question->move_count = kept;
     return BW_OK;
 }
 
@@ -305,7 +184,7 @@ bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_conte
     if (!bwi_question_is_board(question))
         return bwi_question_prepare_boardless(question, context);
     BWI_TRY(prepare_board(question, context));
-    BWI_TRY(prepare_moves(question, context));
+    BWI_TRY(bwi_question_prepare_moves(question, context));
     BWI_TRY(prepare_starts(question, context));
     BWI_TRY(bwi_region_tidy(&question->blocked, question->board, context));
     BWI_TRY(bwi_region_tidy(&question->ends, question->board, context));
@@ -320,24 +199,6 @@ bool bwi_question_is_blocked(const bw_question *question, int64_t x, int64_t y)
     if (y > x && bwi_question_has(question, BW_BELOW_DIAGONAL))
         return bwi_rectangle_contains(question->board, x, y);
     return bwi_region_contains(&question->blocked, x, y);
-}
-
-bool bwi_question_has_move(const bw_question *question, bwi_move move)
-{
-    return bsearch(&move, question->moves, question->move_count, sizeof move, compare_moves);
-}
-
-bool bwi_moves_are_collinear(const bw_question *question, bwi_vector point)
-{
-    bwi_vector line = {0, 0};
-    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
-        const bwi_vector offset = {m->dx - point.x, m->dy - point.y};
-        if (bwi_cross(line, offset) != 0)
-            return false;
-        if (offset.x != 0 || offset.y != 0)
-            line = offset;
-    }
-    return true;
 }
 
 /* ---- Queries ---- */

@@ -9,6 +9,8 @@
 
 typedef enum { BWI_BOARD_UNSET, BWI_BOARD_FINITE, BWI_BOARD_UNBOUNDED } bwi_board_kind;
 
+enum { BWI_MAX_SLIDES_IN_RANGE = 4096 };
+
 /* A step for every displacement of a rectangle. */
 typedef struct {
     bw_rectangle steps;
@@ -25,10 +27,11 @@ struct bw_question {
     bwi_move *moves;
     size_t move_count;
     size_t move_capacity;
-    bool has_slides; /* once prepared */
+    bool has_slides;          /* once prepared */
+    bool has_too_many_slides; /* a range of them was left out, and it will be refused */
     /* Prepared: none if no range was given. Otherwise they are disjoint and hold every plain step,
      * and if they are long, `moves` has only their outline: enough to give the steps' hull, cone
-     * and lattice, but not to count by. */
+     * and lattice, but not to count by. If every weight was 0, they are long and there are none. */
     bwi_step_range *ranges;
     size_t range_count, range_capacity;
     bool has_long_ranges;
@@ -87,9 +90,29 @@ bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_conte
 
 /* Its part for a graph or a given sequence, once the rules are checked. */
 bw_status bwi_question_prepare_boardless(bw_question *question, bw_context *context);
+/* Its part for the moves, once the board is prepared. */
+bw_status bwi_question_prepare_moves(bw_question *question, bw_context *context);
+/* Finds a displacement that has been added twice, or twice with different weights. A slide stands
+ * for its first multiple. */
+bool bwi_question_find_repeat(bwi_vector *step, const bw_question *question, bool of_two_weights);
+
 /* These are for a prepared question. A square off the board is never blocked. */
 bool bwi_question_is_blocked(const bw_question *question, int64_t x, int64_t y);
-bool bwi_question_has_move(const bw_question *question, bwi_move move);
+/* The one among `moves` with that displacement and kind, whatever its weight; or NULL. */
+const bwi_move *bwi_question_find_move(const bw_question *question, bwi_move move);
+static inline bool bwi_question_has_move(const bw_question *question, bwi_move move)
+{
+    return bwi_question_find_move(question, move) != NULL;
+}
+/* How many steps the ranges hold, and whether that is one. */
+double bwi_question_range_steps(const bw_question *question);
+bool bwi_question_ranges_hold(const bw_question *question, bwi_vector step);
+/* The area of a rectangle that is not empty, exactly. */
+static inline void bwi_rectangle_size(fmpz_t size, bw_rectangle r)
+{
+    fmpz_set_ui(size, (uint64_t)r.x_max - (uint64_t)r.x_min + 1);
+    fmpz_mul_ui(size, size, (uint64_t)r.y_max - (uint64_t)r.y_min + 1);
+}
 /* Whether the moves lie on one line through a point, from which each differs by at most 2^62. */
 bool bwi_moves_are_collinear(const bw_question *question, bwi_vector point);
 

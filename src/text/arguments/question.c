@@ -4,116 +4,6 @@
 #include "text/input/reader.h"
 #include "text/input/tokens.h"
 
-/* ---- Pairs: squares, rectangles and steps ---- */
-
-typedef enum { RECTANGLE, SQUARE, STEP } pair_kind;
-
-/* What each option's pairs are, and what takes them. */
-static const struct {
-    pair_kind kind;
-    void (*add_rectangle)(bw_question *question, bw_rectangle squares);
-    void (*add_point)(bw_question *question, int64_t x, int64_t y);
-} PAIRS[] = {[BWI_OPTION_PIECE] = {STEP, NULL, bw_question_add_leaper},
-             [BWI_OPTION_MOVES] = {STEP, NULL, bw_question_add_step},
-             [BWI_OPTION_SLIDES] = {STEP, NULL, bw_question_add_slide},
-             [BWI_OPTION_HORSE] = {SQUARE, NULL, bw_question_add_horse},
-             [BWI_OPTION_BLOCK] = {RECTANGLE, bw_question_block, NULL},
-             [BWI_OPTION_FROM] = {RECTANGLE, bw_question_add_starts, NULL},
-             [BWI_OPTION_TO] = {RECTANGLE, bw_question_add_ends, NULL}};
-
-/* A square or a step is in x_min and y_min. */
-static void add_pair(bwi_request *request, bwi_option option, bw_rectangle pair)
-{
-    if (PAIRS[option].kind == RECTANGLE)
-        PAIRS[option].add_rectangle(request->question, pair);
-    else
-        PAIRS[option].add_point(request->question, pair.x_min, pair.y_min);
-    if (option == BWI_OPTION_HORSE) {
-        request->horses = bwi_resize(request->horses, request->horse_count + 1, sizeof(bwi_vector));
-        request->horses[request->horse_count++] = (bwi_vector){pair.x_min, pair.y_min};
-    }
-}
-
-static bool read_chess_name(bwi_vector *square, bwi_span text)
-{
-    int64_t rank = 0;
-    if (text.start == text.end || !bwi_is_letter(*text.start) ||
-        !bwi_parse_word(&rank, (bwi_span){text.start + 1, text.end}) || rank < 1)
-        return false;
-    *square = (bwi_vector){bwi_lower(*text.start) - 'a', rank - 1};
-    return true;
-}
-
-/* A chess name means the same square whatever --one-based and --row-column say. */
-static bool read_chess_names(bw_rectangle *squares, bwi_span text, pair_kind kind)
-{
-    const char *dots = kind == RECTANGLE ? bwi_span_find(text, "..") : text.end;
-    bwi_vector first, last;
-    if (kind == STEP || !read_chess_name(&first, (bwi_span){text.start, dots}) ||
-        !read_chess_name(&last, dots == text.end ? text : (bwi_span){dots + 2, text.end}))
-        return false;
-    *squares = bwi_hull(bwi_square(first.x, first.y), bwi_square(last.x, last.y));
-    return true;
-}
-
-static bw_status read_pair(bw_rectangle *pair, const bwi_request *request, pair_kind kind,
-                           const bwi_token tokens[2], bw_context *context)
-{
-    bwi_side sides[2];
-    for (size_t i = 0; i < 2; i++) {
-        const bwi_span text = tokens[i].text;
-        if (kind != RECTANGLE && bwi_span_find(text, "..") != text.end)
-            return BWI_FAIL_ON(context, BW_INVALID, text, "must be one number, not a range");
-        BWI_TRY(bwi_parse_side(&sides[i ^ request->given[BWI_OPTION_ROW_COLUMN]], text, context));
-    }
-    *pair = bwi_rectangle_of(sides[0], sides[1], kind == STEP ? 0 : request->fields.origin);
-    return BW_OK;
-}
-
-/* Two tokens with one comma between them, and no third tied on by another. */
-static bool starts_pair(const bwi_tokens *tokens, size_t index)
-{
-    const bwi_token *first = &tokens->items[index];
-    if (index + 1 == tokens->count || first[0].is_name || first[1].is_name)
-        return false;
-    const bwi_span gap = {first[0].text.end, first[1].text.start};
-    return bwi_span_is(bwi_span_trim(gap, BWI_SPACES), ",") &&
-           (index + 2 == tokens->count || first[2].joint != ',');
-}
-
-/* One or more, which spaces or semicolons part. */
-static bw_status read_pairs(bwi_request *request, bwi_option option, bwi_span text,
-                            bw_context *context)
-{
-    static const char *const forms[] = {
-        [RECTANGLE] = "X,Y, a chess name such as a1, or a rectangle X1..X2,Y1..Y2",
-        [SQUARE] = "X,Y or a chess name such as a1",
-        [STEP] = "steps DX,DY with spaces between them"};
-    const pair_kind kind = PAIRS[option].kind;
-    BWI_SCOPED(bwi_tokens_clear) bwi_tokens tokens = {0};
-    bwi_tokens_split(&tokens, text);
-    if (tokens.is_cut_short)
-        return BWI_FAIL(context, BW_LIMIT,
-                        "one value is limited to %d numbers; repeat the option for more",
-                        BWI_MAX_LINE_TOKENS);
-    size_t index = 0;
-    while (tokens.open_brackets == 0 && index < tokens.count) {
-        bw_rectangle pair;
-        if (read_chess_names(&pair, tokens.items[index].text, kind)) {
-            index++;
-        } else if (starts_pair(&tokens, index)) {
-            BWI_TRY(read_pair(&pair, request, kind, &tokens.items[index], context));
-            index += 2;
-        } else {
-            break;
-        }
-        add_pair(request, option, pair);
-    }
-    if (index == 0 || index < tokens.count)
-        return BWI_FAIL_ON(context, BW_INVALID, text, "is not %s", forms[kind]);
-    return BW_OK;
-}
-
 /* ---- Boards, pieces, starts and ends ---- */
 
 /* The x that is no part of 0x, or else a lone *: the × of 9×10 is folded to that. */
@@ -222,7 +112,7 @@ static bw_status read_pieces(bwi_request *request, bwi_span text, bw_context *co
         if (index != SIZE_MAX)
             BWI_TRY(bw_question_add_piece(request->question, bw_piece_name(index)));
         else if (bwi_starts_like_number(piece))
-            BWI_TRY(read_pairs(request, BWI_OPTION_PIECE, piece, context));
+            BWI_TRY(bwi_read_pairs(request, BWI_OPTION_PIECE, piece, context));
         else
             return refuse_name(request, BWI_OPTION_PIECE, "neither a leaper A,B nor a piece's name",
                                piece, context);
@@ -250,13 +140,13 @@ static bw_status read_starts_or_ends(bwi_request *request, bwi_option option, bw
 {
     const size_t index = bwi_find_choice(option, BWI_COMMAND_NONE, text);
     const bool is_ends = option == BWI_OPTION_TO;
-    if (is_ends && request->family == BW_PATHS && index != BW_END_OFF)
-        return BWI_FAIL(context, BW_INVALID, "paths end at N,M; their only other end is 'off'");
+    if (is_ends && request->family == BW_PATHS && index != BW_END_OFF && index != SIZE_MAX)
+        return BWI_FAIL(context, BW_INVALID, "paths end at N,M, on squares, or 'off'");
     if (index == SIZE_MAX && bwi_span_length(text) > 1 && bwi_is_letter(text.start[0]) &&
         bwi_is_letter(text.start[1]))
         return refuse_name(request, option, "neither a square nor a known word", text, context);
     if (index == SIZE_MAX)
-        return read_pairs(request, option, text, context);
+        return bwi_read_pairs(request, option, text, context);
     if (is_ends)
         bw_question_set_end_rule(request->question, (bw_end_rule)index);
     else
@@ -284,7 +174,7 @@ static bw_status read_part(bwi_request *request, bwi_argument argument, bw_conte
     case BWI_OPTION_TO:
         return read_starts_or_ends(request, argument.option, text, context);
     default:
-        return read_pairs(request, argument.option, text, context);
+        return bwi_read_pairs(request, argument.option, text, context);
     }
 }
 
@@ -459,6 +349,19 @@ static bw_status read_chance(bwi_request *request, bw_context *context)
     return BW_OK;
 }
 
+/* Those of --moves, which alone may not repeat a step; or the others that take no file. */
+static bw_status read_parts(bwi_request *request, bool of_moves, bw_context *context)
+{
+    for (size_t i = 0; i < request->argument_count; i++) {
+        const bwi_argument argument = request->arguments[i];
+        const bwi_option_info *info = &BWI_OPTIONS[argument.option];
+        if (info->group == BWI_GROUP_QUESTION && argument.value != NULL &&
+            info->kind != BWI_TAKES_FILE && argument.option != BWI_OPTION_RANDOM && (argument.option == BWI_OPTION_MOVES) == of_moves)
+            BWI_TRY(bwi_blame(read_part(request, argument, context), info->name, context));
+    }
+    return BW_OK;
+}
+
 bw_status bwi_read_question(bwi_request *request, bw_context *context)
 {
     static const bw_rule rules[BWI_OPTION_COUNT] = {[BWI_OPTION_BELOW_DIAGONAL] = BW_BELOW_DIAGONAL,
@@ -478,13 +381,9 @@ bw_status bwi_read_question(bwi_request *request, bw_context *context)
         request->width = NAMED_BOARDS[0].width;
         request->height = NAMED_BOARDS[0].height;
     }
-    for (size_t i = 0; i < request->argument_count; i++) {
-        const bwi_argument argument = request->arguments[i];
-        const bwi_option_info *info = &BWI_OPTIONS[argument.option];
-        if (info->group == BWI_GROUP_QUESTION && argument.value != NULL &&
-            info->kind != BWI_TAKES_FILE && argument.option != BWI_OPTION_RANDOM)
-            BWI_TRY(bwi_blame(read_part(request, argument, context), info->name, context));
-    }
+    BWI_TRY(read_parts(request, true, context));
+    BWI_TRY(bwi_blame(bwi_refuse_repeated_step(request, context), "--moves", context));
+    BWI_TRY(read_parts(request, false, context));
     if (request->given[BWI_OPTION_MAP])
         BWI_TRY(read_map(request, request->text[BWI_OPTION_MAP], context));
     for (size_t i = 0; i < request->argument_count; i++)

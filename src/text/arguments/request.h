@@ -88,6 +88,11 @@ bw_status bwi_read_values(bwi_request *request, bw_context *context);
 
 /* Of those, the options that state the question. */
 bw_status bwi_read_question(bwi_request *request, bw_context *context);
+/* Its part for one value of such an option that holds pairs, parted by spaces or semicolons. */
+bw_status bwi_read_pairs(bwi_request *request, bwi_option option, bwi_span text,
+                         bw_context *context);
+/* BW_INVALID if the question has been given a step twice so far. */
+bw_status bwi_refuse_repeated_step(const bwi_request *request, bw_context *context);
 /* Its part for --graph or --matrix, with --from, --to and --block. */
 bw_status bwi_read_graph_question(bwi_request *request, bw_context *context);
 /* Its part for --signature, --equation or --gf, with --initial. It takes request->offset as read,
