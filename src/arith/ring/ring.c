@@ -1,5 +1,7 @@
 #include "arith/ring/ring.h"
 
+#include "arith/weights.h"
+
 /* In a product of polynomials, reductions cost as much as this many more coefficients. */
 enum { SCHOOLBOOK_EDGE = 24 };
 #define PRODUCT_CALL_SECONDS (70 * BWI_RATE(operation))
@@ -181,6 +183,37 @@ void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring)
 {
     bwi_ring_zero(element, 1, ring);
     *element = ring->word.n != 0 ? value % ring->word.n : value;
+}
+
+ulong *bwi_ring_fractions(const fmpq *values, size_t count, const bwi_ring *ring)
+{
+    const bwi_cells cells = bwi_cells_modulo(ring->modulus);
+    BWI_SCOPED(bwi_cell_array_clear)
+    bwi_cell_array residues = bwi_cells_of_fractions(cells, values, count);
+    if (cells.kind == BWI_WORD_CELLS)
+        return bwi_duplicate(residues.items, count, sizeof(ulong));
+    ulong *elements = bwi_ring_vector(count, ring);
+    for (size_t i = 0; i < count; i++)
+        bwi_ring_set_reduced(elements + i * ring->width, (mpz_srcptr)residues.items + i, ring);
+    return elements;
+}
+
+ulong *bwi_ring_negated(const ulong *elements, size_t count, const bwi_ring *ring)
+{
+    ulong *negated = bwi_ring_vector(count, ring);
+    BWI_FREED ulong *minus_one = bwi_ring_vector(1, ring);
+    bwi_ring_set_fmpz(minus_one, &(fmpz){-1}, ring);
+    ring->kernel->add_scaled(negated, elements, minus_one, count, ring);
+    return negated;
+}
+
+ulong *bwi_ring_reversed(const ulong *elements, size_t count, const bwi_ring *ring)
+{
+    ulong *reversed = bwi_ring_vector(count, ring);
+    for (size_t i = 0; i < count; i++)
+        bwi_ring_copy(reversed + i * ring->width, elements + (count - 1 - i) * ring->width, 1,
+                      ring);
+    return reversed;
 }
 
 void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring)

@@ -72,7 +72,10 @@ void bwi_ring_set(ulong *element, const mpz_t value, const bwi_ring *ring);
 void bwi_ring_set_word(ulong *element, ulong value, const bwi_ring *ring);
 void bwi_ring_set_fmpz(ulong *element, const fmpz_t value, const bwi_ring *ring);
 
-/* The same for a value from 0 to M - 1. */
+/* A new vector of fractions that are invertible, to be released with bwi_free. */
+ulong *bwi_ring_fractions(const fmpq *values, size_t count, const bwi_ring *ring);
+
+/* bwi_ring_set for a value from 0 to M - 1. */
 static inline void bwi_ring_set_reduced(ulong *element, const mpz_t value, const bwi_ring *ring)
 {
     for (size_t i = 0; i < ring->width; i++)
@@ -84,6 +87,10 @@ static inline void bwi_ring_set_reduced(ulong *element, const mpz_t value, const
 
 /* a += b */
 void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring);
+
+/* A new vector: the negatives of the elements, or the elements from the last to the first. */
+ulong *bwi_ring_negated(const ulong *elements, size_t count, const bwi_ring *ring);
+ulong *bwi_ring_reversed(const ulong *elements, size_t count, const bwi_ring *ring);
 
 /* A sparse product: sums[i] is the sum of vector[sources[e] - offset] for e from row_first[i] up to
  * row_first[i + 1]. */

@@ -129,14 +129,37 @@ void bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix)
             copy_entry(transposed, i * n + j, matrix, j * n + i);
 }
 
+/* Row `state` of a weighted system times a vector, whose first entry is state `offset`. B is made
+ * from unit vectors, so most entries are often 0. */
+static void weighted_sum(void *sum, const bwi_dense *now, const bwi_system *system, void *weights,
+                         size_t state, uint32_t offset)
+{
+    const bwi_cells cells = now->in->cells;
+    bwi_cell_set_word(cells, sum, 0);
+    for (size_t e = system->row_first[state]; e < system->row_first[state + 1]; e++) {
+        const void *entry = bwi_cell_at(cells, now->entries.items, system->sources[e] - offset);
+        if (cells.kind == BWI_WORD_CELLS   ? *(const uint64_t *)entry != 0
+            : cells.kind == BWI_BALL_CELLS ? !arb_is_zero(entry)
+                                           : mpz_size(entry) != 0)
+            bwi_cell_addmul(cells, sum, entry,
+                            bwi_cell_at(cells, weights, system->edge_weights[e]));
+    }
+}
+
 /* A row has fewer than 2^64 sources, so the high word of a sum of words is below the modulus. */
-void bwi_dense_step(bwi_dense *next, const bwi_dense *now, const bwi_system *system, uint32_t from)
+void bwi_dense_step(bwi_dense *next, const bwi_dense *now, const bwi_system *system, void *weights,
+                    uint32_t from)
 {
     const bwi_arithmetic *in = now->in;
     const uint32_t to = bwi_class_after(system, from);
     const uint32_t offset = system->class_first[from];
     const size_t *row_first = system->row_first + system->class_first[to];
     for (size_t i = 0, size = bwi_class_size(system, to); i < size; i++) {
+        if (system->weights != NULL) {
+            weighted_sum(bwi_dense_at(next, i), now, system, weights, system->class_first[to] + i,
+                         offset);
+            continue;
+        }
         const uint32_t *source = system->sources + row_first[i];
         const uint32_t *end = system->sources + row_first[i + 1];
         if (in->cells.kind == BWI_WORD_CELLS) {
@@ -274,6 +297,8 @@ double bwi_dense_step_seconds(const bwi_arithmetic *in, const bwi_system *system
     const double sums = (double)(bwi_system_edges(system) + system->states) / system->period;
     if (in->cells.kind == BWI_WORD_CELLS)
         return sums * 3 * BWI_RATE(operation);
+    if (system->weights != NULL)
+        return bwi_dense_entry_seconds(in, sums, bits, isinf(in->most_bits) ? FLINT_BITS : bits);
     return sums * ((in->cells.kind == BWI_BALL_CELLS ? 3 : 1) * BWI_RATE(integer_call) +
                    fmin(bits, in->most_bits) / FLINT_BITS * BWI_RATE(limb_sum));
 }

@@ -24,6 +24,7 @@ typedef struct {
     double other_bits;         /* that the vector has from all other powers, on average */
     bool is_slow;              /* so that smaller powers are nearly as large */
     bool looks_symmetric, both_ends;
+    bool needs_every_square;
     size_t last_stretch;
 
     /* They are made of the squares B, B^2, ..., B^(2^(levels - 1)). */
@@ -55,7 +56,8 @@ static bool looks_symmetric(const bwi_system *system)
     for (uint64_t i = 0; i < system->states; i++) {
         for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++) {
             const uint64_t j = system->sources[e];
-            sum += (i - j) * (i * j + 1) * (i ^ j) * (i + j);
+            const uint64_t weight = system->weights == NULL ? 0 : system->edge_weights[e];
+            sum += (i - j) * (i * j + 1) * (i ^ j) * (i + j) * (2 * weight + 1);
         }
     }
     return sum == 0;
@@ -64,10 +66,15 @@ static bool looks_symmetric(const bwi_system *system)
 /* Sets the facts that follow from the system, for powers of up to k < 2^k_bits steps. */
 static void measure(powers *p, double k, double k_bits)
 {
-    p->looks_symmetric = looks_symmetric(p->system);
+    const bwi_weights *weights = p->system->weights;
+    const bool has_balls = weights != NULL && p->in->cells.kind == BWI_BALL_CELLS;
+    p->looks_symmetric = !(has_balls && weights->has_fraction) && looks_symmetric(p->system);
+    /* Where terms cancel, each product of balls loses bits, so they must be few. */
+    p->needs_every_square = has_balls && weights->has_negative;
     p->bits = p->in->most_bits;
     p->is_slow = true;
-    if (p->in->cells.kind == BWI_INTEGER_CELLS) {
+    /* The residue of a weight may be as long as the modulus. */
+    if (p->in->cells.kind == BWI_INTEGER_CELLS && (weights == NULL || isinf(p->bits))) {
         const double slow_bits = bwi_system_slow_bits(p->system, k_bits);
         p->bits = fmin(bwi_system_bits(p->system, k), slow_bits);
         p->is_slow = isfinite(slow_bits);
@@ -119,7 +126,9 @@ static double square_bytes(const powers *p, double fraction)
 static bwi_cost building_cost(const powers *p)
 {
     const bwi_system *system = p->system;
-    const double bits = system->period * log2(2 + (double)bwi_system_longest_row(system));
+    const double bits = system->weights != NULL
+                            ? bits_at(p, exp2(-p->log_longest))
+                            : system->period * log2(2 + (double)bwi_system_longest_row(system));
     return (bwi_cost){(size_of(p) + 1) * system->period *
                           bwi_dense_step_seconds(p->in, system, bits / 2),
                       2 * bwi_system_largest_class(system) * bwi_dense_entry_bytes(p->in, bits)};
@@ -141,7 +150,7 @@ static void plan_squares(powers *p)
         const double bytes = (keeps_all ? 1 : 2) * square_bytes(p, fraction) +
                              square_bytes(p, p->looks_symmetric ? DBL_MIN : fraction);
         const bwi_cost cost = bwi_cost_sum(below, (bwi_cost){finish_seconds(p, fraction), bytes});
-        if (cost.seconds < p->cost.seconds) {
+        if (cost.seconds < p->cost.seconds || p->needs_every_square) {
             p->levels = level + 1;
             p->cost = cost;
         }
@@ -161,11 +170,11 @@ static bwi_cost with_vectors(bwi_cost cost, const bwi_matrix_plan *plan, double 
     return (bwi_cost){fits ? cost.seconds : INFINITY, BWI_MEMORY_MARGIN * (cost.bytes + bytes)};
 }
 
-bwi_matrix_plan *bwi_matrix_plan_new(bwi_cost *cost, const bwi_system *system, const mpz_t k,
-                                     mpz_srcptr modulus, bool is_term, uint32_t threads)
+static bwi_matrix_plan *plan_power(bwi_cost *cost, const bwi_system *system, const mpz_t k,
+                                   bwi_arithmetic in, bool is_term, uint32_t threads)
 {
     bwi_matrix_plan *plan = bwi_new(1, sizeof *plan + sizeof(powers));
-    plan->in = bwi_arithmetic_modulo(modulus);
+    plan->in = in;
     plan->k = k;
     long k_bits = 0;
     const double mantissa = mpz_get_d_2exp(&k_bits, k);
@@ -187,13 +196,40 @@ bwi_matrix_plan *bwi_matrix_plan_new(bwi_cost *cost, const bwi_system *system, c
     plan->bits = p->bits;
     plan->seconds = p->cost.seconds;
     *cost = with_vectors(p->cost, plan, bits_at(p, is_term ? 0.6 : 1));
+    if (system->weights != NULL)
+        cost->bytes += (double)(system->weights->count + system->states) *
+                       bwi_dense_entry_bytes(&in, bits_at(p, exp2(-p->log_longest)));
     cost->seconds /= fmin(bwi_useful_workers(threads, level_seconds(p, 1.0 / 16)), plan->size);
     return plan;
 }
 
-/* Nothing is negative, so a sum's relative error is at most its terms' greatest, and a product's
+bwi_matrix_plan *bwi_matrix_plan_new(bwi_cost *cost, const bwi_system *system, const mpz_t k,
+                                     mpz_srcptr modulus, bool is_term, uint32_t threads)
+{
+    return plan_power(cost, system, k, bwi_arithmetic_modulo(modulus), is_term, threads);
+}
+
+/* If nothing is negative, a sum's relative error is at most its terms' greatest, and a product's
  * about the sum of its factors'. An entry takes under 2^32 roundings. So by induction a power of s
  * steps is off by under s 2^32 units in the last place, however it was grouped. */
+static bwi_arithmetic ball_arithmetic(slong precision, double step_bits)
+{
+    precision += (slong)ceil(step_bits) + 34;
+    return (bwi_arithmetic){{.kind = BWI_BALL_CELLS, .precision = precision},
+                            .most_bits = (double)precision};
+}
+
+/* A sum of n terms with random signs is about sqrt(n) times smaller than that of their sizes, and
+ * each squaring loses that much more. This is only a guess: the ball shows what was really lost. */
+bwi_matrix_plan *bwi_matrix_plan_ball(bwi_cost *cost, const bwi_system *system, const mpz_t k,
+                                      slong precision, uint32_t threads)
+{
+    const bool cancels = system->weights != NULL && system->weights->has_negative;
+    const double lost = cancels ? 2 + log2(system->states + 1.0) / 2 : 1;
+    const bwi_arithmetic in = ball_arithmetic(precision, lost * (double)mpz_sizeinbase(k, 2));
+    return plan_power(cost, system, k, in, true, threads);
+}
+
 static bwi_arithmetic piecewise_arithmetic(const bwi_piecewise *piecewise, mpz_srcptr modulus,
                                            slong precision)
 {
@@ -202,9 +238,7 @@ static bwi_arithmetic piecewise_arithmetic(const bwi_piecewise *piecewise, mpz_s
     double steps = 2;
     for (size_t s = 0; s < piecewise->stretch_count; s++)
         steps += (double)piecewise->stretches[s].steps;
-    precision += (slong)ceil(log2(steps)) + 34;
-    return (bwi_arithmetic){{.kind = BWI_BALL_CELLS, .precision = precision},
-                            .most_bits = (double)precision};
+    return ball_arithmetic(precision, log2(steps));
 }
 
 static void plan_stretches(bwi_matrix_plan *plan, size_t matrix, bwi_matrix_use use)
@@ -262,6 +296,7 @@ bwi_matrix_plan *bwi_matrix_plan_piecewise(bwi_cost *cost, const bwi_piecewise *
 typedef struct {
     bwi_dense vector, ends, spare;
     bwi_dense wide[2]; /* with room for any class */
+    bwi_cell_array weights;
     bwi_dense_work work;
 } evaluation;
 
@@ -276,17 +311,16 @@ static void step(evaluation *run, bwi_dense *vector, bwi_dense *spare, const bwi
 {
     const double seconds = bwi_dense_step_seconds(vector->in, system, bits);
     for (; steps > 0 && goes_on(run); steps--, from = bwi_class_after(system, from)) {
-        bwi_dense_step(spare, vector, system, from);
+        bwi_dense_step(spare, vector, system, run->weights.items, from);
         BWI_SWAP(bwi_dense, *vector, *spare);
         bwi_dense_work_advance(&run->work, seconds);
     }
 }
 
-/* Sets a row to what the weights of a class become in so many steps. */
+/* Sets a row to what the first wide vector, on a class, becomes in so many steps. */
 static void step_into_row(evaluation *run, bwi_dense *matrix, size_t row, const bwi_system *system,
-                          uint32_t from, const uint32_t *weights, uint32_t steps)
+                          uint32_t from, uint32_t steps)
 {
-    bwi_dense_set_weights(&run->wide[0], weights, bwi_class_size(system, from));
     step(run, &run->wide[0], &run->wide[1], system, from, steps, FLINT_BITS);
     bwi_dense_set_row(matrix, row, &run->wide[0]);
 }
@@ -302,7 +336,8 @@ static void build(evaluation *run, powers *p)
     BWI_FREED uint32_t *unit = bwi_new(size, sizeof *unit);
     for (size_t column = 0; column < size && goes_on(run); column++) {
         unit[column] = 1;
-        step_into_row(run, columns, column, p->system, p->class_index, unit, p->system->period);
+        bwi_dense_set_weights(&run->wide[0], unit, size);
+        step_into_row(run, columns, column, p->system, p->class_index, p->system->period);
         unit[column] = 0;
     }
     bwi_dense_transpose(&p->held[0], columns);
@@ -372,7 +407,14 @@ static void apply_one_matrix(evaluation *run, powers *p, const mpz_t k)
     const bwi_system *system = p->system;
     bwi_dense_set_weights(&run->ends, system->end + system->class_first[p->class_index],
                           run->ends.columns);
-    step_into_row(run, &run->vector, 0, system, 0, system->start, p->class_index);
+    const bwi_cells cells = p->in->cells;
+    if (system->weights != NULL)
+        run->weights =
+            bwi_cells_of_fractions(cells, system->weights->values, system->weights->count);
+    BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array start = bwi_system_start_cells(system, cells);
+    for (uint32_t i = 0; i < bwi_class_size(system, 0); i++)
+        bwi_cell_set(cells, bwi_dense_at(&run->wide[0], i), bwi_cell_at(cells, start.items, i));
+    step_into_row(run, &run->vector, 0, system, 0, p->class_index);
     BWI_TEMPORARY(mpz, q);
     mpz_fdiv_q_ui(q, k, system->period);
     apply_power(run, p, q);
@@ -426,6 +468,7 @@ static bw_status evaluate(bwi_dense *vector, bwi_matrix_plan *plan, bw_context *
         apply_one_matrix(&run, plan->matrices, plan->k);
     if (plan->piecewise != NULL || plan->matrices[0].both_ends)
         apply(&run, &run.vector, &run.ends, 1);
+    bwi_cell_array_clear(&run.weights);
     bwi_dense_clear(&run.ends);
     bwi_dense_clear(&run.spare);
     bwi_dense_clear(&run.wide[0]);

@@ -1,4 +1,4 @@
-/* Dense matrices of natural numbers: exact, reduced, or as balls. A vector is one row. */
+/* Dense matrices of integers, residues or balls. A vector is one row. */
 #ifndef BW_LINEAR_MATRIX_MATRIX_H
 #define BW_LINEAR_MATRIX_MATRIX_H
 
@@ -43,8 +43,10 @@ void bwi_dense_set_row(bwi_dense *matrix, size_t row, const bwi_dense *vector);
 bool bwi_dense_equal(const bwi_dense *a, const bwi_dense *b);
 void bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix);
 
-/* A sparse step, from a vector that holds the states of class `from` at its beginning. */
-void bwi_dense_step(bwi_dense *next, const bwi_dense *now, const bwi_system *system, uint32_t from);
+/* A sparse step, from a vector that holds the states of class `from` at its beginning. `weights`
+ * are the system's as cells, if it has any. */
+void bwi_dense_step(bwi_dense *next, const bwi_dense *now, const bwi_system *system, void *weights,
+                    uint32_t from);
 
 /* A job whose fraction is the share that it has done of its predicted work. */
 typedef struct {
@@ -76,11 +78,16 @@ typedef struct bwi_matrix_plan bwi_matrix_plan;
 bwi_matrix_plan *bwi_matrix_plan_new(bwi_cost *cost, const bwi_system *system, const mpz_t k,
                                      mpz_srcptr modulus, bool is_term, uint32_t threads);
 
+/* For a(k) as a ball. */
+bwi_matrix_plan *bwi_matrix_plan_ball(bwi_cost *cost, const bwi_system *system, const mpz_t k,
+                                      slong precision, uint32_t threads);
+
 /* For the value of a piecewise system: a term if `precision` is 0, and else a ball. */
 bwi_matrix_plan *bwi_matrix_plan_piecewise(bwi_cost *cost, const bwi_piecewise *piecewise,
                                            mpz_srcptr modulus, slong precision);
 
-/* As in table.h. A ball has the plan's precision as its relative accuracy, and is exact if 0. */
+/* As in table.h. Unless terms cancel, a ball has the plan's precision as its relative accuracy,
+ * and is exact if 0. */
 bw_status bwi_matrix_term(mpz_t term, bwi_matrix_plan *plan, bw_context *context);
 bw_status bwi_matrix_vector(fmpz *entries, bwi_matrix_plan *plan, bw_context *context);
 bw_status bwi_matrix_ball(arb_t ball, bwi_matrix_plan *plan, bw_context *context);

@@ -112,25 +112,42 @@ const bwi_method BWI_REFERENCE_TABLE = {.name = "plain-table",
 
 static bw_status plan_matrix(bwi_plan *plan)
 {
+    const bwi_goal *goal = plan->goal;
+    const bw_question *question = plan->query->shared->question;
+    if (goal->kind == BWI_DIGITS && question->weights == NULL && bwi_question_is_board(question)) {
+        plan->obstacle = "the moves have no weights";
+        return BW_OK;
+    }
     BWI_TRY(bwi_plan_linear_term(plan));
     if (plan->term == NULL || plan->term->k->is_power)
         return BW_OK;
     const double side = bwi_class_size(system_of(plan), 0);
     const double products =
         side * side * fmax(LEAST_PRODUCTS, side * (bwi_index_bits(plan->term->k) - log2(side + 1)));
-    const bool is_word = plan->goal->modulus != NULL && mpz_size(plan->goal->modulus) == 1;
+    const bool is_word = goal->modulus != NULL && mpz_size(goal->modulus) == 1;
     const double each = is_word ? LEAST_PRODUCT_SECONDS : LEAST_LONG_PRODUCT_SECONDS;
     if (bwi_plan_defers(plan, LEAST_SECONDS + each * products))
         return BW_OK;
+    mpz_srcptr k = plan->term->k->value;
+    const uint32_t threads = plan->context->threads;
     plan->data =
-        bwi_matrix_plan_new(&plan->cost, system_of(plan), plan->term->k->value, plan->goal->modulus,
-                            plan->goal->kind == BWI_COUNT, plan->context->threads);
+        goal->kind == BWI_DIGITS
+            ? bwi_matrix_plan_ball(&plan->cost, system_of(plan), k, goal->precision, threads)
+            : bwi_matrix_plan_new(&plan->cost, system_of(plan), k, goal->modulus,
+                                  goal->kind == BWI_COUNT, threads);
     plan->free_data = bwi_free;
     return BW_OK;
 }
 
 static bw_status run_matrix(const bwi_plan *plan, bwi_destination result)
 {
+    if (plan->goal->kind == BWI_DIGITS) {
+        BWI_TEMPORARY(arb, ball);
+        BWI_TRY(bwi_matrix_ball(ball, plan->data, plan->context));
+        bwi_digits_read(result.digits, ball, plan->goal->precision);
+        return BW_OK;
+    }
+    bwi_plan_scale_term(plan);
     if (plan->goal->kind == BWI_ALL_ENDS)
         return bwi_matrix_vector(result.vector, plan->data, plan->context);
     return bwi_matrix_term(result.count->binary, plan->data, plan->context);
@@ -145,7 +162,7 @@ static bwi_system_work guess_matrix(bwi_system_size size)
 const bwi_method BWI_MATRIX_POWER = {.name = "matrix",
                                      .phrase = "a power of the transition matrix",
                                      .algorithm = BW_ALGORITHM_MATRIX,
-                                     .goals = BWI_COUNT | BWI_ALL_ENDS,
+                                     .goals = BWI_COUNT | BWI_DIGITS | BWI_ALL_ENDS,
                                      .group = BWI_GROUP_MATRIX,
                                      .plan = plan_matrix,
                                      .run = run_matrix,

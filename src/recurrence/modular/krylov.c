@@ -14,6 +14,7 @@ typedef struct {
     bwi_ring ring;
     size_t size; /* of class 0 */
     ulong *now, *spare, *held;
+    ulong *edge_weights, *row; /* for a weighted system: those of its edges, and room for a row */
     uint64_t random;
     double step_seconds, step_fraction;
     bwi_job job;
@@ -34,6 +35,8 @@ static void walker_clear(walker *walk)
     bwi_free(walk->now);
     bwi_free(walk->spare);
     bwi_free(walk->held);
+    bwi_free(walk->edge_weights);
+    bwi_free(walk->row);
     bwi_ring_clear(&walk->ring);
 }
 
@@ -43,10 +46,51 @@ static void set_weights(ulong *vector, const uint32_t *weights, const walker *wa
         bwi_ring_set_word(vector + i * walk->ring.width, weights[i], &walk->ring);
 }
 
+static void set_start(walker *walk)
+{
+    const bwi_system *system = walk->system;
+    if (system->start_values == NULL) {
+        set_weights(walk->now, system->start, walk);
+        return;
+    }
+    BWI_FREED ulong *start = bwi_ring_fractions(system->start_values, walk->size, &walk->ring);
+    bwi_ring_copy(walk->now, start, walk->size, &walk->ring);
+}
+
+static void weigh_edges(walker *walk)
+{
+    const bwi_system *system = walk->system;
+    const bwi_ring *ring = &walk->ring;
+    BWI_FREED ulong *values =
+        bwi_ring_fractions(system->weights->values, system->weights->count, ring);
+    walk->edge_weights = bwi_ring_vector(bwi_system_edges(system), ring);
+    for (size_t e = 0; e < bwi_system_edges(system); e++)
+        bwi_ring_copy(walk->edge_weights + e * ring->width,
+                      values + system->edge_weights[e] * ring->width, 1, ring);
+    walk->row = bwi_ring_vector(bwi_system_longest_row(system), ring);
+}
+
+/* As bwi_ring_row_sums, with weights. */
+static void weighted_sums(walker *walk, size_t count, const size_t *row_first, uint32_t offset)
+{
+    const bwi_ring *ring = &walk->ring;
+    const size_t width = ring->width;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *sources = walk->system->sources + row_first[i];
+        const size_t length = row_first[i + 1] - row_first[i];
+        for (size_t limb = 0; limb < width; limb++)
+            for (size_t e = 0; e < length; e++)
+                walk->row[e * width + limb] = walk->now[(sources[e] - offset) * width + limb];
+        ring->kernel->dot(walk->spare + i * width, walk->edge_weights + row_first[i] * width,
+                          walk->row, length, ring);
+    }
+}
+
 static double step_seconds(const bwi_system *system, const mpz_t modulus)
 {
-    const double adding = (double)bwi_system_edges(system) * BWI_RATE(limb_sum) *
-                          bwi_ring_element_bytes(modulus) / sizeof(ulong);
+    const double adding = (double)bwi_system_edges(system) *
+                          (BWI_RATE(limb_sum) * bwi_ring_element_bytes(modulus) / sizeof(ulong) +
+                           (system->weights == NULL ? 0 : bwi_ring_dot_seconds(modulus)));
     const double reducing =
         system->states * (3 * BWI_RATE(operation) + bwi_ring_scale_seconds(modulus));
     return (adding + reducing) / system->period;
@@ -58,9 +102,12 @@ static bw_status step(walker *walk, bwi_u128 steps)
     const bwi_system *system = walk->system;
     for (uint32_t from = 0; steps > 0; steps--) {
         const uint32_t to = bwi_class_after(system, from);
-        bwi_ring_row_sums(walk->spare, bwi_class_size(system, to),
-                          system->row_first + system->class_first[to], system->sources, walk->now,
-                          system->class_first[from], &walk->ring);
+        const size_t *row_first = system->row_first + system->class_first[to];
+        if (system->weights != NULL)
+            weighted_sums(walk, bwi_class_size(system, to), row_first, system->class_first[from]);
+        else
+            bwi_ring_row_sums(walk->spare, bwi_class_size(system, to), row_first, system->sources,
+                              walk->now, system->class_first[from], &walk->ring);
         BWI_SWAP(ulong *, walk->now, walk->spare);
         from = to;
         walk->job.fraction = FLINT_MIN(1, walk->job.fraction + walk->step_fraction);
@@ -124,7 +171,7 @@ static bw_status find_annihilator(bwi_quotient *quotient, walker *walk)
     BWI_FREED ulong *f = bwi_ring_vector(1, ring);
     size_t length = 1;
     bwi_ring_set_word(f, 1, ring);
-    set_weights(walk->now, walk->system->start, walk);
+    set_start(walk);
     while (!bwi_ring_is_zero(walk->now, walk->size, ring)) {
         BWI_SCOPED(bwi_finder_clear) bwi_finder finder = bwi_finder_of(ring, &factors);
         BWI_TRY(project(&finder, walk));
@@ -159,6 +206,8 @@ bw_status bwi_residues_vector(fmpz *vector, const bwi_system *system, const bwi_
     walker walk =
         walker_of(bwi_system_largest_class(system), bwi_class_size(system, 0), modulus, context);
     walk.system = system;
+    if (system->weights != NULL)
+        weigh_edges(&walk);
     walk.step_seconds = step_seconds(system, modulus);
     walk.step_fraction = 1 / expected_steps(system);
     BWI_SCOPED(bwi_quotient_clear) bwi_quotient quotient = {0};
@@ -171,7 +220,7 @@ bw_status bwi_residues_vector(fmpz *vector, const bwi_system *system, const bwi_
     BWI_SCOPED(bwi_remainder_clear) bwi_remainder power = bwi_remainder_x(&quotient);
     BWI_TRY(bwi_powers_of_x(&power, &pool, k, system->period, context));
     const uint32_t last_class = (uint32_t)bwi_index_residue_word(k, system->period);
-    set_weights(walk.now, system->start, &walk);
+    set_start(&walk);
     BWI_TRY(apply(&walk, bwi_remainder_reduce(&power)));
     BWI_TRY(step(&walk, last_class));
     for (size_t i = 0; i < bwi_class_size(system, last_class); i++)
@@ -188,8 +237,10 @@ bwi_cost bwi_residues_vector_cost(const bwi_system *system, const bwi_term_index
     const double order = (double)order_bound(system);
     const bwi_cost finding = bwi_finder_cost(modulus, order);
     const bwi_cost power = bwi_powers_cost(modulus, order, k);
-    const double vectors =
-        8 * (double)bwi_system_largest_class(system) * bwi_ring_element_bytes(modulus);
+    const size_t weights =
+        system->weights == NULL ? 0 : bwi_system_edges(system) + 2 * system->weights->count;
+    const double vectors = (8.0 * bwi_system_largest_class(system) + (double)weights) *
+                           bwi_ring_element_bytes(modulus);
     return (bwi_cost){expected_steps(system) * step_seconds(system, modulus) + finding.seconds +
                           power.seconds,
                       vectors + fmax(finding.bytes, power.bytes)};

@@ -2,23 +2,40 @@
 
 #include "recurrence/tuning.h"
 
-bwi_quotient bwi_quotient_of(const ulong *f, size_t order, const bwi_ring *ring)
+/* Up to so many terms are made one at a time, and more by products of series. */
+enum { MOST_STEPPED_TERMS = 512 };
+
+/* The reciprocal's coefficients from the top are the terms that follow 0, ..., 0, 1: those of the
+ * series 1 / (1 - x s), where s is the rule reversed. Newton's step doubles how many are known: if
+ * r has n of them, the next n are those of r times the coefficients of s r from x^(n - 1) on. */
+static ulong *reciprocal_of(const ulong *rule, size_t order, const bwi_ring *ring)
 {
     const size_t width = ring->width;
-    ulong *rule = bwi_ring_vector(order, ring);
-    BWI_FREED ulong *minus_one = bwi_ring_vector(1, ring);
-    bwi_ring_set_fmpz(minus_one, &(fmpz){-1}, ring);
-    ring->kernel->add_scaled(rule, f, minus_one, order, ring);
-
-    /* From the top, its coefficients are the terms that follow 0, ..., 0, 1. */
-    ulong *reciprocal = bwi_ring_vector(order, ring);
-    BWI_FREED ulong *response = bwi_ring_vector(order + 1, ring);
-    bwi_ring_set_word(response, 1, ring);
-    for (size_t t = 1; t <= order; t++) {
-        bwi_ring_copy(reciprocal + (order - t) * width, response + (t - 1) * width, 1, ring);
-        ring->kernel->dot(response + t * width, rule + (order - t) * width, response, t, ring);
+    BWI_FREED ulong *series = bwi_ring_vector(order + 1, ring);
+    bwi_ring_set_word(series, 1, ring);
+    size_t levels = 0;
+    while (order >> levels > MOST_STEPPED_TERMS)
+        levels++;
+    size_t known = 1;
+    for (; known << levels < order; known++)
+        ring->kernel->dot(series + known * width, rule + (order - known) * width, series, known,
+                          ring);
+    BWI_FREED ulong *s = levels == 0 ? NULL : bwi_ring_reversed(rule, order, ring);
+    for (; known < order; known *= 2) {
+        const size_t more = FLINT_MIN(known, order - known);
+        BWI_FREED ulong *error = bwi_ring_vector(more, ring);
+        ring->kernel->multiply(error, known - 1, more, (bwi_ring_poly){s, known + more - 1},
+                               (bwi_ring_poly){series, known}, ring);
+        ring->kernel->multiply(series + known * width, 0, more, (bwi_ring_poly){error, more},
+                               (bwi_ring_poly){series, more}, ring);
     }
-    return (bwi_quotient){ring, order, rule, reciprocal};
+    return bwi_ring_reversed(series, order, ring);
+}
+
+bwi_quotient bwi_quotient_of(const ulong *f, size_t order, const bwi_ring *ring)
+{
+    ulong *rule = bwi_ring_negated(f, order, ring);
+    return (bwi_quotient){ring, order, rule, reciprocal_of(rule, order, ring)};
 }
 
 void bwi_quotient_clear(bwi_quotient *quotient)
@@ -27,12 +44,33 @@ void bwi_quotient_clear(bwi_quotient *quotient)
     bwi_free(quotient->reciprocal);
 }
 
+/* What the old terms add to each new one is a product, and the new ones are that times the series
+ * above. */
 void bwi_extend_terms(ulong *terms, size_t count, const bwi_quotient *quotient)
 {
     const bwi_ring *ring = quotient->ring;
     const size_t order = quotient->order;
-    for (size_t i = 0; i < count; i++, terms += ring->width)
-        ring->kernel->dot(terms, quotient->rule, terms - order * ring->width, order, ring);
+    if (count <= MOST_STEPPED_TERMS) {
+        for (size_t i = 0; i < count; i++, terms += ring->width)
+            ring->kernel->dot(terms, quotient->rule, terms - order * ring->width, order, ring);
+        return;
+    }
+    BWI_FREED ulong *s = bwi_ring_reversed(quotient->rule, order, ring);
+    BWI_FREED ulong *series = bwi_ring_reversed(quotient->reciprocal, order, ring);
+    BWI_FREED ulong *added = bwi_ring_vector(count, ring);
+    ring->kernel->multiply(added, order - 1, count, (bwi_ring_poly){s, order},
+                           (bwi_ring_poly){terms - order * ring->width, order}, ring);
+    ring->kernel->multiply(terms, 0, count, (bwi_ring_poly){added, count},
+                           (bwi_ring_poly){series, count}, ring);
+}
+
+bwi_cost bwi_quotient_setup_cost(const mpz_t modulus, double order)
+{
+    enum { PRODUCTS = 5 };
+    if (order <= MOST_STEPPED_TERMS)
+        return (bwi_cost){1.5 * order * order * bwi_ring_dot_seconds(modulus), 0};
+    return bwi_cost_then(bwi_quotient_power_cost(modulus, order, 0),
+                         (bwi_cost){PRODUCTS * bwi_ring_product_seconds(modulus, order), 0});
 }
 
 bwi_remainder bwi_remainder_x(const bwi_quotient *quotient)

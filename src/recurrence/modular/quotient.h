@@ -19,8 +19,10 @@ typedef struct {
 bwi_quotient bwi_quotient_of(const ulong *f, size_t order, const bwi_ring *ring);
 void bwi_quotient_clear(bwi_quotient *quotient);
 
-/* Given the d terms before `terms`, writes the next `count`. */
+/* Given the d terms before `terms`, writes the next `count`, which are at most d, or 1. */
 void bwi_extend_terms(ulong *terms, size_t count, const bwi_quotient *quotient);
+/* For bwi_quotient_of and d such terms; the bytes are their scratch. */
+bwi_cost bwi_quotient_setup_cost(const mpz_t modulus, double order);
 
 /* A polynomial of 1 to 2 d coefficients. A product is reduced only when it is next multiplied, so
  * the last one never is: its dot product with 2 d terms is already the term it stands for. */

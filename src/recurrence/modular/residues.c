@@ -76,6 +76,16 @@ bw_status bwi_residues_term(mpz_t residue, bwi_residues *residues, const bwi_ter
 
 /* ---- From the recurrence over the integers. M is not factored ---- */
 
+static const char REDUCING[] = "the recurrence modulo M";
+
+/* Of setting up so many classes, whose orders add up to `total`. */
+static bwi_cost classes_cost(const mpz_t modulus, double total, double classes)
+{
+    const bwi_cost each = bwi_quotient_setup_cost(modulus, total / classes);
+    return (bwi_cost){classes * each.seconds,
+                      7 * total * bwi_ring_element_bytes(modulus) + each.bytes};
+}
+
 /* The class's pre-period is the number of its indexes below the sequence's, so its first `order`
  * terms are all among those that the sequence holds. */
 static void reduce_class(bwi_residues *residues, const bwi_linear_recurrence *sequence, uint64_t c)
@@ -100,12 +110,81 @@ bw_status bwi_residues_from_recurrence(bwi_residues **residues,
 {
     const uint64_t period = (uint64_t)bwi_stride_of(sequence->polynomial);
     const double total = (double)(bwi_recurrence_length(sequence));
-    const bwi_cost cost = {1.5 * total * total / (double)period * bwi_ring_dot_seconds(modulus),
-                           7 * total * bwi_ring_element_bytes(modulus)};
-    BWI_TRY(bwi_admit(context, cost, "the recurrence modulo M"));
+    BWI_TRY(bwi_admit(context, classes_cost(modulus, total, (double)period), REDUCING));
     *residues = bwi_residues_new(modulus, period, pool);
     for (uint64_t c = 0; c < period; c++)
         reduce_class(*residues, sequence, c);
+    return BW_OK;
+}
+
+/* Multiplies the elements by first, first ratio, first ratio^2, ..., in the order of `direction`.
+ */
+static void multiply_by_powers(ulong *elements, size_t count, int direction, const mpz_t first,
+                               const mpz_t ratio, const bwi_ring *ring)
+{
+    BWI_TEMPORARY(mpz, factor);
+    BWI_TEMPORARY(mpz, product);
+    mpz_set(factor, first);
+    for (size_t i = 0; i < count; i++) {
+        ulong *element = elements + (direction > 0 ? i : count - 1 - i) * ring->width;
+        mpz_mul(product, factor, BWI_RING_VIEW(element, ring));
+        bwi_ring_set(element, product, ring);
+        mpz_mul(factor, factor, ratio);
+        mpz_mod(factor, factor, ring->modulus);
+    }
+}
+
+/* Term j of a class gains u^j, for u = step^-period. So f(x) becomes u^d f(x / u). */
+void bwi_residues_divide(bwi_residues *residues, const fmpz_t first, const fmpz_t step)
+{
+    const bwi_ring *ring = &residues->ring;
+    if (fmpz_is_one(first) && fmpz_is_one(step))
+        return;
+    BWI_TEMPORARY(mpz, factor);
+    BWI_TEMPORARY(mpz, inverse);
+    BWI_TEMPORARY(mpz, u);
+    mpz_t one;
+    fmpz_get_mpz(factor, first);
+    fmpz_get_mpz(inverse, step);
+    mpz_invert(factor, factor, ring->modulus);
+    mpz_invert(inverse, inverse, ring->modulus);
+    mpz_powm_ui(u, inverse, residues->period, ring->modulus);
+    for (uint64_t c = 0; c < residues->period; c++) {
+        const bwi_residue_class *class = &residues->classes[c];
+        const size_t order = class->quotient.order;
+        multiply_by_powers(class->terms, 2 * order, 1, factor, u, ring);
+        multiply_by_powers(class->quotient.rule, order, -1, u, u, ring);
+        multiply_by_powers(class->quotient.reciprocal, order, -1, mpz_roinit_n(one, &(ulong){1}, 1),
+                           u, ring);
+        mpz_mul(factor, factor, inverse);
+        mpz_mod(factor, factor, ring->modulus);
+    }
+}
+
+/* ---- From a given recurrence. Each initial term beyond the order is a factor x of f ---- */
+
+bwi_cost bwi_residues_given_cost(const bwi_given_recurrence *given, const mpz_t modulus)
+{
+    const double bits = (double)mpz_sizeinbase(modulus, 2);
+    bwi_cost cost = classes_cost(modulus, (double)given->count, 1);
+    cost.seconds += (double)(given->count + given->order) * bwi_gmp_seconds(bits, bits);
+    return cost;
+}
+
+bw_status bwi_residues_from_given(bwi_residues **residues, const bwi_given_recurrence *given,
+                                  const mpz_t modulus, bwi_power_pool *pool, bw_context *context)
+{
+    BWI_TRY(bwi_admit(context, bwi_residues_given_cost(given, modulus), REDUCING));
+    *residues = bwi_residues_new(modulus, 1, pool);
+    const bwi_ring *ring = &(*residues)->ring;
+    BWI_FREED ulong *signature = bwi_ring_fractions(given->signature, given->order, ring);
+    BWI_FREED ulong *terms = bwi_ring_fractions(given->initial, given->count, ring);
+    BWI_FREED ulong *rule = bwi_ring_vector(given->count, ring);
+    for (size_t i = 0; i < given->order; i++)
+        bwi_ring_copy(rule + (given->count - 1 - i) * ring->width, signature + i * ring->width, 1,
+                      ring);
+    BWI_FREED ulong *f = bwi_ring_negated(rule, given->count, ring);
+    (*residues)->classes[0] = bwi_residue_class_of(bwi_quotient_of(f, given->count, ring), terms);
     return BW_OK;
 }
 
@@ -241,9 +320,9 @@ bwi_table_plan bwi_residues_find_plan(const bwi_system *system, const mpz_t modu
         return plan;
     const bwi_cost finding = bwi_finder_cost(modulus, (double)largest);
     const double classes = total / (double)largest;
-    const double elements = 7 * total + (double)indexes.count / 2;
-    plan.cost.seconds +=
-        classes * finding.seconds + 1.5 * total * (double)largest * bwi_ring_dot_seconds(modulus);
-    plan.cost.bytes += classes * finding.bytes + elements * bwi_ring_element_bytes(modulus);
+    plan.cost = bwi_cost_sum(plan.cost, classes_cost(modulus, total, classes));
+    plan.cost.seconds += classes * finding.seconds;
+    plan.cost.bytes +=
+        classes * finding.bytes + (double)indexes.count / 2 * bwi_ring_element_bytes(modulus);
     return plan;
 }

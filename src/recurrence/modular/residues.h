@@ -3,6 +3,7 @@
 #define BW_RECURRENCE_MODULAR_RESIDUES_H
 
 #include "arith/certify.h"
+#include "recurrence/given.h"
 #include "recurrence/modular/quotient.h"
 #include "recurrence/recurrence.h"
 
@@ -32,6 +33,15 @@ bwi_residue_class bwi_residue_class_of(bwi_quotient rule, const ulong *terms);
 bw_status bwi_residues_from_recurrence(bwi_residues **residues,
                                        const bwi_linear_recurrence *sequence, const mpz_t modulus,
                                        bwi_power_pool *pool, bw_context *context);
+
+/* Divides term n by first step^n, which must be invertible, before the residues are shared. */
+void bwi_residues_divide(bwi_residues *residues, const fmpz_t first, const fmpz_t step);
+
+/* Reduces a given recurrence, whose fractions must be invertible, in a few products. Its order is
+ * the number of initial terms, or 0. It admits the cost. */
+bw_status bwi_residues_from_given(bwi_residues **residues, const bwi_given_recurrence *given,
+                                  const mpz_t modulus, bwi_power_pool *pool, bw_context *context);
+bwi_cost bwi_residues_given_cost(const bwi_given_recurrence *given, const mpz_t modulus);
 
 /* Steps a system modulo M, and finds a recurrence from enough terms to prove it. For a modulus of
  * one word this is always cheaper than bwi_recurrence_find, which takes a like plan. */
