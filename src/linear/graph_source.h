@@ -92,7 +92,8 @@ bool bwi_search_add(bwi_search *search, bwi_vertex vertex, uint32_t weight);
 
 /* The same for one edge of a source that has weights. A weight of 0 adds nothing. */
 bool bwi_search_add_weighted(bwi_search *search, bwi_vertex vertex, uint32_t weight_number);
-/* Such an edge to an end that is no vertex of the source's, and has no successors. */
+/* Such an edge to an end that is no vertex of the source's, and has no successors. All exits share
+ * one state, which is listed under the vertex that first led to it. */
 bool bwi_search_add_exit(bwi_search *search, uint32_t weight_number);
 /* Adds a start that no edge leads to: a walk that comes back to its vertex is in another state. */
 bool bwi_search_add_apart(bwi_search *search, bwi_vertex vertex, uint32_t weight);

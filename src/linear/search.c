@@ -9,6 +9,7 @@ struct bwi_search {
     const bwi_graph_source *source;
     bwi_vertex_index index;
     uint32_t state; /* in hand */
+    uint32_t exit;  /* its state, or BWI_NO_STATE */
     uint32_t depth; /* of the vertices being added: 0 for starts */
     size_t state_capacity, most_states;
     size_t edges, edge_capacity, most_edges; /* in rising order; the capacity is 0 among starts */
@@ -38,9 +39,8 @@ static bool add_weight(bwi_search *search, uint32_t *sum, uint64_t *total, uint3
 }
 
 /* The new state is the last of the index. */
-static bool add_state(bwi_search *search, uint32_t *slot, bwi_vertex vertex)
+static bool append_state(bwi_search *search, uint32_t *slot, bwi_vertex vertex, uint32_t end_weight)
 {
-    const bwi_graph_source *source = search->source;
     bwi_system *system = &search->graph->system;
     if (search->index.count == search->most_states)
         return overflow(search);
@@ -54,8 +54,14 @@ static bool add_state(bwi_search *search, uint32_t *slot, bwi_vertex vertex)
     }
     search->graph->depths[state] = search->depth;
     system->start[state] = system->end[state] = 0;
-    return add_weight(search, &system->start[state], &search->end_total,
-                      source->end_weight(source->data, vertex, search->depth));
+    return add_weight(search, &system->start[state], &search->end_total, end_weight);
+}
+
+static bool add_state(bwi_search *search, uint32_t *slot, bwi_vertex vertex)
+{
+    const bwi_graph_source *source = search->source;
+    return append_state(search, slot, vertex,
+                        source->end_weight(source->data, vertex, search->depth));
 }
 
 static bool can_finish(const bwi_graph_source *source, bwi_vertex vertex, uint64_t steps)
@@ -82,6 +88,13 @@ static bool link_state(bwi_search *search, uint32_t state, uint32_t weight)
                                       search->edges + weight, sizeof(uint32_t));
         if (search->edge_capacity > search->most_edges)
             search->edge_capacity = search->most_edges;
+        /* An edge weighs 1 until it is given another weight. */
+        if (system->weights != NULL) {
+            system->edge_weights =
+                bwi_resize(system->edge_weights, search->edge_capacity, sizeof(uint32_t));
+            bwi_zero(system->edge_weights + search->edges,
+                     (search->edge_capacity - search->edges) * sizeof(uint32_t));
+        }
     }
     while (weight-- > 0)
         system->sources[search->edges++] = state;
@@ -116,9 +129,38 @@ bool bwi_search_add(bwi_search *search, bwi_vertex vertex, uint32_t weight)
     return true;
 }
 
+static bool is_zero(const bwi_search *search, uint32_t weight_number)
+{
+    return weight_number != BWI_WEIGHT_ONE &&
+           fmpq_is_zero(search->source->weights->values + weight_number);
+}
+
+/* The edge may have been pruned. */
+static bool weigh_edge(bwi_search *search, size_t edge, uint32_t weight_number)
+{
+    if (edge < search->edges && weight_number != BWI_WEIGHT_ONE)
+        search->graph->system.edge_weights[edge] = weight_number;
+    return true;
+}
+
 bool bwi_search_add_weighted(bwi_search *search, bwi_vertex vertex, uint32_t weight_number)
 {
-    return weight_number == BWI_WEIGHT_ONE ? bwi_search_add(search, vertex, 1) : overflow(search);
+    const size_t edge = search->edges;
+    return is_zero(search, weight_number) ||
+           (bwi_search_add(search, vertex, 1) && weigh_edge(search, edge, weight_number));
+}
+
+bool bwi_search_add_exit(bwi_search *search, uint32_t weight_number)
+{
+    const size_t edge = search->edges;
+    if (is_zero(search, weight_number))
+        return true;
+    if (search->exit == BWI_NO_STATE) {
+        if (!append_state(search, NULL, search->index.vertices[search->state], 1))
+            return false;
+        search->exit = search->index.count - 1;
+    }
+    return link_state(search, search->exit, 1) && weigh_edge(search, edge, weight_number);
 }
 
 bool bwi_search_add_apart(bwi_search *search, bwi_vertex vertex, uint32_t weight)
@@ -152,8 +194,8 @@ static bw_status explore(bwi_search *search, bool stops_at_end, bwi_job *job)
         const uint32_t depth = graph->depths[state];
         search->state = state;
         search->depth = depth + 1;
-        if (is_done || depth == graph->horizon)
-            graph->is_cut = true;
+        if (state == search->exit || is_done || depth == graph->horizon)
+            graph->is_cut |= state != search->exit;
         else if (!source->successors(source->data, search, search->index.vertices[state], depth) ||
                  search->is_full)
             return BW_LIMIT;
@@ -172,11 +214,19 @@ bw_status bwi_graph_search(bwi_graph *graph, const bwi_graph_source *source,
     *graph = (bwi_graph){.system = bwi_system_new(0, 0), .horizon = limits.horizon};
     bwi_search search = {.graph = graph,
                          .source = source,
+                         .exit = BWI_NO_STATE,
                          .most_states = (size_t)fmin(limits.states, BWI_MAX_EDGES),
                          .most_edges = (size_t)fmin(limits.edges, BWI_MAX_EDGES)};
     bwi_vertex_index_init(&search.index, source->box,
                           fmin((double)search.most_states, source->expected_states));
+    bwi_system *system = &graph->system;
+    bwi_system_hold_weights(system, source->weights, 0);
     const bw_status status = explore(&search, limits.stops_at_end, job);
+    if (system->weights != NULL && system->weights->count == 1) {
+        bwi_weights_release(system->weights);
+        bwi_free(system->edge_weights);
+        bwi_system_hold_weights(system, NULL, 0);
+    }
     graph->vertices = search.index.vertices;
     search.index.vertices = NULL;
     bwi_vertex_index_clear(&search.index);

@@ -4,8 +4,8 @@
 
 /* ---- The coarsest equitable partition ----
  *
- * States of one block start with equal values, and read equally many states from each block. So
- * they hold equal values after every step.
+ * States of one block start with equal values, and read equally many states from each block by
+ * each weight. So they hold equal values after every step.
  *
  * Hopcroft's refinement, with counts. Each block in turn splits the others by how many of its
  * states they read. The largest part of a split keeps its number and needs no new turn, since its
@@ -24,6 +24,10 @@ typedef struct {
     uint32_t touched_count;
     uint32_t *waiting; /* the blocks whose turn is to come; the newest, and smallest, go first */
     uint32_t waiting_count;
+    /* With weights, a turn's edges are sorted by them. */
+    uint32_t *cursors, *numbers; /* one for each weight; and those that the turn has met */
+    uint32_t *readers;
+    size_t reader_capacity;
 } refinement;
 
 static void add_tallies(refinement *r, const uint32_t *states, size_t count, uint32_t amount)
@@ -117,8 +121,50 @@ static void split_by_tallies(refinement *r)
     r->touched_count = 0;
 }
 
+/* Each of these gives the number of edges that it followed. */
+static size_t take_turn(refinement *r, block turn, const bwi_system *reverse)
+{
+    size_t edges = 0;
+    for (uint32_t place = turn.first; place < turn.end; place++) {
+        const size_t *row = &reverse->row_first[r->members[place]];
+        add_tallies(r, reverse->sources + row[0], row[1] - row[0], 1);
+        edges += row[1] - row[0];
+    }
+    split_by_tallies(r);
+    return edges;
+}
+
+/* A counting sort that visits only the weights it meets, and then one split for each. */
+static size_t take_weighted_turn(refinement *r, block turn, const bwi_system *reverse)
+{
+    const size_t *rows = reverse->row_first;
+    uint32_t met = 0;
+    uint32_t edges = 0;
+    for (uint32_t place = turn.first; place < turn.end; place++)
+        for (size_t e = rows[r->members[place]]; e < rows[r->members[place] + 1]; e++)
+            if (r->cursors[reverse->edge_weights[e]]++ == 0)
+                r->numbers[met++] = reverse->edge_weights[e];
+    for (uint32_t i = 0; i < met; i++)
+        edges = r->cursors[r->numbers[i]] += edges;
+    r->readers = bwi_reserve(r->readers, &r->reader_capacity, (size_t)edges + 1, sizeof(uint32_t));
+    for (uint32_t place = turn.first; place < turn.end; place++)
+        for (size_t e = rows[r->members[place]]; e < rows[r->members[place] + 1]; e++)
+            r->readers[--r->cursors[reverse->edge_weights[e]]] = reverse->sources[e];
+    for (uint32_t end = edges; met > 0 && r->block_count < reverse->states;) {
+        uint32_t *first = &r->cursors[r->numbers[--met]];
+        add_tallies(r, r->readers + *first, end - *first, 1);
+        split_by_tallies(r);
+        end = *first;
+        *first = 0;
+    }
+    return edges;
+}
+
 static void refinement_clear(refinement *r)
 {
+    bwi_free(r->cursors);
+    bwi_free(r->numbers);
+    bwi_free(r->readers);
     bwi_free(r->members);
     bwi_free(r->place);
     bwi_free(r->tally);
@@ -141,6 +187,10 @@ static bw_status partition(uint32_t *block_of, uint32_t *count, const bwi_system
                     .blocks = bwi_new(states, sizeof(block)),
                     .waiting = bwi_new(states, sizeof(uint32_t)),
                     .touched = bwi_new((size_t)states + 1, sizeof(uint32_t))};
+    if (reverse->weights != NULL) {
+        r.cursors = bwi_new(reverse->weights->count, sizeof(uint32_t));
+        r.numbers = bwi_new(reverse->weights->count, sizeof(uint32_t));
+    }
     for (uint32_t state = 0; state < states; state++) {
         put(&r, state, state);
         if (reverse->end[state] != 0)
@@ -151,14 +201,9 @@ static bw_status partition(uint32_t *block_of, uint32_t *count, const bwi_system
     bwi_job job = bwi_job_of(context, "merging states");
     const double edge_seconds = BWI_GRAPH_EDGE_SECONDS;
     while (r.waiting_count > 0 && r.block_count < states) {
-        size_t work = 0;
         const block turn = r.blocks[r.waiting[--r.waiting_count]];
-        for (uint32_t place = turn.first; place < turn.end; place++) {
-            const size_t *row = &reverse->row_first[r.members[place]];
-            add_tallies(&r, reverse->sources + row[0], row[1] - row[0], 1);
-            work += row[1] - row[0];
-        }
-        split_by_tallies(&r);
+        const size_t work = reverse->weights == NULL ? take_turn(&r, turn, reverse)
+                                                     : take_weighted_turn(&r, turn, reverse);
         BWI_TRY(bwi_job_advance(&job, edge_seconds * (double)work, (double)r.block_count / states));
     }
     uint32_t *numbers = bwi_zero(r.tally, states * sizeof *r.tally); /* each plus 1 */
@@ -249,8 +294,8 @@ static bwi_system sort_into_classes(candidate *c)
     return sorted;
 }
 
-/* Merging one way sums the weights on the other side, which can hide a symmetry there. So both
- * ways are tried on the whole graph, and if both merge something, then one after the other. */
+/* Merging one way sums the starts or ends on the other side, which can hide a symmetry there. So
+ * both ways are tried on the whole graph, and if both merge something, then one after the other. */
 bw_status bwi_system_shrink(bwi_system *system, bool merges, bw_context *context)
 {
     BWI_SCOPED(bwi_system_clear) bwi_system whole = *system;

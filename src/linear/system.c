@@ -20,6 +20,21 @@ bwi_system bwi_system_new(uint32_t states, size_t edges)
     return system_with_period(states, edges, 1);
 }
 
+void bwi_system_hold_weights(bwi_system *system, bwi_weights *weights, size_t edges)
+{
+    system->weights = bwi_weights_hold(weights);
+    system->edge_weights = weights == NULL ? NULL : bwi_new(edges, sizeof(uint32_t));
+}
+
+/* Between systems that have the same weights. */
+static inline void copy_edge(bwi_system *to, size_t place, uint32_t source, const bwi_system *from,
+                             size_t edge)
+{
+    to->sources[place] = source;
+    if (to->edge_weights != NULL)
+        to->edge_weights[place] = from->edge_weights[edge];
+}
+
 void bwi_system_clear(bwi_system *system)
 {
     bwi_free(system->row_first);
@@ -34,10 +49,37 @@ void bwi_system_clear(bwi_system *system)
     *system = (bwi_system){0};
 }
 
+typedef struct {
+    const fmpq *at;
+    size_t count;
+} fractions;
+
+static fractions weights_of(const bwi_system *system)
+{
+    const bwi_weights *weights = system->weights;
+    return weights == NULL ? (fractions){NULL, 0} : (fractions){weights->values, weights->count};
+}
+
+static fractions starts_of(const bwi_system *system)
+{
+    return (fractions){system->start_values, system->start_values == NULL ? 0 : system->states};
+}
+
+static double fractions_bytes(fractions list)
+{
+    double bytes = 2.0 * sizeof(fmpq) * (double)list.count;
+    for (size_t i = 0; i < list.count; i++)
+        if (COEFF_IS_MPZ(list.at[i].num) || COEFF_IS_MPZ(list.at[i].den))
+            bytes += (double)fmpq_height_bits(list.at + i) / 4 + 2 * BWI_HEAP_BLOCK_BYTES;
+    return bytes;
+}
+
 double bwi_system_bytes(const bwi_system *system)
 {
+    const size_t edge_words = bwi_system_edges(system) * (system->weights == NULL ? 1 : 2);
     return (double)(system->states * (sizeof(size_t) + 2 * sizeof(uint32_t)) +
-                    (bwi_system_edges(system) + system->period) * sizeof(uint32_t));
+                    (edge_words + system->period) * sizeof(uint32_t)) +
+           fractions_bytes(weights_of(system)) + fractions_bytes(starts_of(system));
 }
 
 size_t bwi_system_longest_row(const bwi_system *system)
@@ -73,6 +115,14 @@ static bool same_words(const uint32_t *a, const uint32_t *b, size_t count)
     return count == 0 || memcmp(a, b, count * sizeof *a) == 0;
 }
 
+static bool same_fractions(fractions a, fractions b)
+{
+    bool is_same = a.count == b.count;
+    for (size_t i = 0; i < a.count && is_same && a.at != b.at; i++)
+        is_same = fmpq_equal(a.at + i, b.at + i);
+    return is_same;
+}
+
 bool bwi_system_equal(const bwi_system *a, const bwi_system *b)
 {
     if (a->states != b->states || a->states == 0)
@@ -81,7 +131,11 @@ bool bwi_system_equal(const bwi_system *a, const bwi_system *b)
            same_words(a->class_first, b->class_first, a->period) &&
            same_words(a->start, b->start, a->states) && same_words(a->end, b->end, a->states) &&
            memcmp(a->row_first, b->row_first, ((size_t)a->states + 1) * sizeof(size_t)) == 0 &&
-           same_words(a->sources, b->sources, bwi_system_edges(a));
+           same_words(a->sources, b->sources, bwi_system_edges(a)) &&
+           same_fractions(weights_of(a), weights_of(b)) &&
+           same_fractions(starts_of(a), starts_of(b)) &&
+           (a->weights == NULL ||
+            same_words(a->edge_weights, b->edge_weights, bwi_system_edges(a)));
 }
 
 static uint64_t hash_words(uint64_t hash, const uint32_t *words, size_t count)
@@ -91,10 +145,24 @@ static uint64_t hash_words(uint64_t hash, const uint32_t *words, size_t count)
     return hash ^ hash >> 32;
 }
 
+static uint64_t hash_fractions(uint64_t hash, fractions list)
+{
+    for (size_t i = 0; i < list.count; i++) {
+        const uint32_t parts[] = {(uint32_t)fmpz_fdiv_ui(&list.at[i].num, UINT32_MAX),
+                                  (uint32_t)fmpz_fdiv_ui(&list.at[i].den, UINT32_MAX)};
+        hash = hash_words(hash, parts, BWI_LENGTH(parts));
+    }
+    return hash;
+}
+
 uint64_t bwi_system_hash(const bwi_system *system)
 {
     uint64_t hash = hash_words(system->states, system->start, system->states);
     hash = hash_words(hash, system->end, system->states);
+    if (system->weights != NULL && system->states > 0) {
+        hash = hash_fractions(hash_fractions(hash, weights_of(system)), starts_of(system));
+        hash = hash_words(hash, system->edge_weights, bwi_system_edges(system));
+    }
     return hash_words(hash, system->sources, bwi_system_edges(system));
 }
 
@@ -103,6 +171,7 @@ bwi_system bwi_system_reverse(const bwi_system *system, uint64_t k)
     const size_t states = system->states;
     const size_t edges = bwi_system_edges(system);
     bwi_system reversed = system_with_period(system->states, edges, system->period);
+    bwi_system_hold_weights(&reversed, system->weights, edges);
     reversed.order_bound = system->order_bound;
     BWI_FREED uint32_t *renamed = bwi_new(states, sizeof *renamed);
     uint32_t old = (uint32_t)(k % system->period);
@@ -123,7 +192,7 @@ bwi_system bwi_system_reverse(const bwi_system *system, uint64_t k)
         cursor[i + 1] += cursor[i];
     for (size_t i = 0; i < states; i++)
         for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
-            reversed.sources[cursor[renamed[system->sources[e]]]++] = renamed[i];
+            copy_edge(&reversed, cursor[renamed[system->sources[e]]]++, renamed[i], system, e);
     return reversed;
 }
 
@@ -137,11 +206,12 @@ bwi_system bwi_system_project(const bwi_system *system, const uint32_t *image, u
     for (uint32_t j = 0; j < states; j++)
         edges += system->row_first[origin[j] + 1] - system->row_first[origin[j]];
     bwi_system result = bwi_system_new(states, edges);
+    bwi_system_hold_weights(&result, system->weights, edges);
     edges = 0;
     for (uint32_t j = 0; j < states; j++) {
         for (size_t e = system->row_first[origin[j]]; e < system->row_first[origin[j] + 1]; e++)
             if (image[system->sources[e]] != BWI_NO_STATE)
-                result.sources[edges++] = image[system->sources[e]];
+                copy_edge(&result, edges++, image[system->sources[e]], system, e);
         result.row_first[j + 1] = edges;
         result.start[j] = system->start[origin[j]];
     }
@@ -198,13 +268,14 @@ void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed)
     const size_t most_edges =
         bwi_system_edges(system) + period + total_weight(system->end, system->states);
     bwi_system result = system_with_period(system->states + period, most_edges, period);
+    bwi_system_hold_weights(&result, system->weights, most_edges);
     result.order_bound = system->order_bound + period;
     size_t edges = 0;
     for (uint32_t c = 0; c < period; c++) {
         const uint32_t before = bwi_class_before(system, c);
         for (uint32_t i = first[c]; i < first[c + 1]; i++) {
             for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
-                result.sources[edges++] = system->sources[e] + before;
+                copy_edge(&result, edges++, system->sources[e] + before, system, e);
             result.row_first[i + c + 1] = edges;
             result.start[i + c] = system->start[i];
             result.end[i + c] = delayed ? 0 : system->end[i];

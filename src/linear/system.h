@@ -71,8 +71,13 @@ bool bwi_class_has_ends(const bwi_system *system, uint32_t class_index);
 
 double bwi_system_bytes(const bwi_system *system);
 
-/* The largest row sum: a step multiplies the largest entry of a vector by at most this. */
+/* The most edges in a row. Without weights, a step multiplies the largest entry of a vector by at
+ * most this. */
 size_t bwi_system_longest_row(const bwi_system *system);
+
+/* At least log2(1 + R), for the largest sum R of absolute values in a row of D A (see Weights). No
+ * eigenvalue of D A is larger than R. */
+double bwi_system_row_bits(const bwi_system *system);
 
 /* Whether they are the same state for state. Equal systems have equal hashes. */
 bool bwi_system_equal(const bwi_system *a, const bwi_system *b);
@@ -85,12 +90,12 @@ uint32_t *bwi_system_distances(const bwi_system *system);
 uint32_t bwi_system_longest_path(const bwi_system *system);
 
 /* The least common multiple h of the periods of the strongly connected components, less any that
- * would take it past 32 bits. Every component of A^h is primitive, so by Perron and Frobenius its
- * positive eigenvalue is larger in modulus than all its others. */
+ * would take it past 32 bits. Every component of A^h is primitive, so if no weight is negative, by
+ * Perron and Frobenius its positive eigenvalue is larger in modulus than all its others. */
 uint64_t bwi_system_cycle(const bwi_system *system);
 
 /* Sets factors[0] to factors[steps]: t steps multiply the largest entry of a vector by at most
- * factors[t], the largest entry of A^t times a vector of ones, or 1. */
+ * factors[t], the largest entry of A^t times a vector of ones, or 1. It ignores weights. */
 void bwi_system_growth(double *factors, const bwi_system *system, int steps);
 
 /* Estimates the bits in the largest entry of A^k start, to within some per cent for large k. It is
@@ -108,16 +113,23 @@ double bwi_system_slow_bits(const bwi_system *system, double k_bits);
 
 /* Sets C and D. */
 void bwi_system_denominators(fmpz_t first, fmpz_t step, const bwi_system *system);
+/* At least log2 C or log2 D, and equal but for rounding unless they are long. It is quick even
+ * then.
+ */
+double bwi_denominator_bits(const fmpq *values, size_t count);
 bool bwi_system_is_invertible(const bwi_system *system, const mpz_t modulus);
 /* The start, as bwi_cells_of_fractions gives it. */
 bwi_cell_array bwi_system_start_cells(const bwi_system *system, bwi_cells cells);
+/* Unless they are NULL, holds the weights, and gives so many edges the weight 1. */
+void bwi_system_hold_weights(bwi_system *system, bwi_weights *weights, size_t edges);
 /* The last change to a system: multiplies a(k) by a fraction that is not 0. */
 void bwi_system_weigh_start(bwi_system *system, const fmpq_t factor);
 
 /* ---- Changes ---- */
 
 /* The transpose, which has the same a(k) for every k in the class of this one. Its class c is
- * the system's class (k - c) % period, with the states in the same order. */
+ * the system's class (k - c) % period, with the states in the same order. It leaves out
+ * `start_values`. */
 bwi_system bwi_system_reverse(const bwi_system *system, uint64_t k);
 
 /* For a period of 1. The moves reversed, and the start and end exchanged: the same sequence. */

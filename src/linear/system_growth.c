@@ -2,46 +2,134 @@
 #include "linear/system.h"
 #include "linear/tuning.h"
 
+/* A weight counts as at least 2^-this of the largest, so that doubles can hold them all. */
+static const double WEIGHT_RANGE_BITS = 900;
+
+/* More than rounding can have taken from a sum of logarithms, as a share of them. */
+static const double ROUNDING = 0x1p-24;
+
+/* For each fraction, at least log2 of its absolute value times their common denominator, or 0. That
+ * is an integer, so anything under 1 shows it to be 1 or 0. The caller frees. */
+static double *scaled_bits(const fmpq *values, size_t count)
+{
+    double *bits = bwi_new(count, sizeof *bits);
+    const double common = bwi_denominator_bits(values, count);
+    BWI_TEMPORARY(fmpz, size);
+    for (size_t i = 0; i < count; i++) {
+        fmpz_abs(size, &values[i].num);
+        if (!fmpz_is_zero(size))
+            bits[i] = (common + fmpz_dlog(size) / M_LN2) * (1 + ROUNDING) -
+                      (common > 0 ? fmpz_dlog(&values[i].den) / M_LN2 : 0);
+    }
+    return bits;
+}
+
+/* NULL if there are no weights. */
+static double *weight_bits_of(const bwi_system *system)
+{
+    const bwi_weights *weights = system->weights;
+    return weights == NULL ? NULL : scaled_bits(weights->values, weights->count);
+}
+
+static double most_bits(const double *weight_bits, const bwi_system *system, size_t first,
+                        size_t end)
+{
+    double most = 0;
+    for (size_t e = first; e < end && weight_bits != NULL; e++)
+        most = FLINT_MAX(most, weight_bits[system->edge_weights[e]]);
+    return most;
+}
+
+double bwi_system_row_bits(const bwi_system *system)
+{
+    BWI_FREED double *weight_bits = weight_bits_of(system);
+    return log2(1 + (double)bwi_system_longest_row(system)) +
+           most_bits(weight_bits, system, 0, bwi_system_edges(system));
+}
+
 static double start_bits(const bwi_system *system)
 {
     uint32_t weight = 1;
     for (uint32_t i = 0; i < system->states; i++)
         weight = system->start[i] > weight ? system->start[i] : weight;
-    return log2(weight) + 1;
+    if (system->start_values == NULL)
+        return log2(weight) + 1;
+    BWI_FREED double *bits = scaled_bits(system->start_values, system->states);
+    double most = 0;
+    for (uint32_t i = 0; i < system->states; i++)
+        most = FLINT_MAX(most, bits[i]);
+    return most + 1;
+}
+
+/* A step in doubles, times `scale`, with `sizes` for the weights or NULL. Gives the largest entry.
+ */
+BWI_INLINE double probe(double *next, const double *now, const bwi_system *system,
+                        const double *sizes, double scale)
+{
+    double largest = 0;
+    for (size_t i = 0; i < system->states; i++) {
+        double sum = 0;
+        for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
+            sum += now[system->sources[e]] *
+                   (sizes == NULL ? 1 : scale * sizes[system->edge_weights[e]]);
+        next[i] = sum;
+        largest = sum > largest ? sum : largest;
+    }
+    return largest;
+}
+
+static double *layers_of_ones(size_t states)
+{
+    double *layers = bwi_new(2 * states, sizeof *layers);
+    for (size_t i = 0; i < states; i++)
+        layers[i] = 1;
+    return layers;
 }
 
 void bwi_system_growth(double *factors, const bwi_system *system, int steps)
 {
     const size_t states = system->states;
-    BWI_FREED double *layers = bwi_new(2 * states, sizeof *layers);
-    for (size_t i = 0; i < states; i++)
-        layers[i] = 1;
+    BWI_FREED double *layers = layers_of_ones(states);
     factors[0] = 1;
-    for (int t = 0; t < steps; t++) {
-        const double *now = layers + (t % 2 == 0 ? 0 : states);
-        double *next = layers + (t % 2 == 0 ? states : 0);
-        double largest = 1;
-        for (size_t i = 0; i < states; i++) {
-            double sum = 0;
-            for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
-                sum += now[system->sources[e]];
-            next[i] = sum;
-            largest = sum > largest ? sum : largest;
-        }
-        factors[t + 1] = largest;
+    for (size_t t = 0; t < (size_t)steps; t++)
+        factors[t + 1] =
+            fmax(1, probe(layers + (t + 1) % 2 * states, layers + t % 2 * states, system, NULL, 1));
+}
+
+/* The logarithms of such factors, for the absolute values of D A. */
+static void weighted_growth(double *bits, const bwi_system *system, const double *weight_bits,
+                            int steps)
+{
+    const size_t states = system->states;
+    const double top = most_bits(weight_bits, system, 0, bwi_system_edges(system));
+    BWI_FREED double *sizes = bwi_new(system->weights->count, sizeof *sizes);
+    for (size_t w = 0; w < system->weights->count; w++)
+        sizes[w] = exp2(fmax(fmin(weight_bits[w] - top, 0), -WEIGHT_RANGE_BITS));
+    BWI_FREED double *layers = layers_of_ones(states);
+    double largest = 1;
+    bits[0] = 0;
+    for (size_t t = 0; t < (size_t)steps; t++) {
+        largest = probe(layers + (t + 1) % 2 * states, layers + t % 2 * states, system, sizes,
+                        isnormal(largest) ? 1 / largest : 0);
+        bits[t + 1] = bits[t] + (largest > 0 ? top + log2(largest) : 0);
     }
 }
 
 /* The growth's logarithm is followed for some steps, and extended along the slope of their second
  * half. */
-static double extrapolated_bits(const bwi_system *system, double k)
+static double extrapolated_bits(const bwi_system *system, const double *weight_bits, double k)
 {
     const int probes = bwi_system_edges(system) < BWI_MANY_EDGES ? BWI_MANY_PROBES : BWI_FEW_PROBES;
     const int t = (int)fmin(probes, ceil(k));
-    double factors[BWI_MANY_PROBES + 1];
-    bwi_system_growth(factors, system, t);
-    const double slope = t < probes ? 0 : 2 * log2(factors[t] / factors[t / 2]) / t;
-    return start_bits(system) + log2(factors[t]) + (slope > 0 ? slope * fmax(0, k - t) : 0);
+    double growth[BWI_MANY_PROBES + 1];
+    if (weight_bits != NULL)
+        weighted_growth(growth, system, weight_bits, t);
+    else
+        bwi_system_growth(growth, system, t);
+    const double bits = weight_bits != NULL ? growth[t] : log2(growth[t]);
+    const double gain =
+        weight_bits != NULL ? bits - growth[t / 2] : log2(growth[t] / growth[t / 2]);
+    return fmax(0, bits) + (t == probes && gain > 0 ? 2 * gain / t * fmax(0, k - t) : 0);
 }
 
 /* ---- Strong components, by Tarjan's search along the edges in reverse ----
@@ -49,7 +137,8 @@ static double extrapolated_bits(const bwi_system *system, double k)
  * Growth is exponential exactly if some component is more than one cycle, that is, if a state has
  * two edges within its own. Otherwise count the walks of up to k steps that end at a state: at most
  * one more than its row's length times those of its largest source, and k + 1 times as many for
- * having a cycle to go round. */
+ * having a cycle to go round. With weights, the edges of a cycle must also be 1 or -1 in D A, and a
+ * row multiplies the count by its largest. */
 
 typedef struct {
     size_t next_edge;
@@ -64,6 +153,7 @@ typedef struct {
 
 typedef struct {
     const bwi_system *system;
+    const double *weight_bits;
     double k_bits;
     visit *visits;
     uint32_t *open;
@@ -92,7 +182,8 @@ static void take_inner_edge(tarjan *s, visit *here, uint32_t lowest, uint32_t pe
     here->lowest = FLINT_MIN(here->lowest, lowest);
     if (here->period != 1)
         here->period = (uint32_t)n_gcd(here->period, period);
-    if (here->has_inner_edge)
+    if (here->has_inner_edge ||
+        most_bits(s->weight_bits, s->system, here->next_edge - 1, here->next_edge) >= 1)
         s->bits = INFINITY;
     here->has_inner_edge = true;
     s->height = BWI_NO_STATE;
@@ -125,7 +216,9 @@ static uint32_t finish(tarjan *s, uint32_t state)
 {
     visit *here = &s->visits[state];
     visit *parent = &s->visits[here->parent];
-    here->bits += log2(1 + (double)(here->next_edge - s->system->row_first[state]));
+    const size_t first = s->system->row_first[state];
+    here->bits += log2(1 + (double)(here->next_edge - first)) +
+                  most_bits(s->weight_bits, s->system, first, here->next_edge);
     if (here->lowest == here->number)
         close_component(s, here);
     else
@@ -156,9 +249,11 @@ static uint32_t follow_edge(tarjan *s, uint32_t state)
 }
 
 /* Only the cycle needs the search to go on once growth is known to be exponential. */
-static tarjan search_components(const bwi_system *system, double k_bits, bool wants_cycle)
+static tarjan search_components(const bwi_system *system, const double *weight_bits, double k_bits,
+                                bool wants_cycle)
 {
     tarjan s = {.system = system,
+                .weight_bits = weight_bits,
                 .k_bits = k_bits,
                 .visits = bwi_new(system->states, sizeof(visit)),
                 .open = bwi_new(system->states, sizeof(uint32_t)),
@@ -181,17 +276,18 @@ static tarjan search_components(const bwi_system *system, double k_bits, bool wa
 
 uint32_t bwi_system_longest_path(const bwi_system *system)
 {
-    return search_components(system, INFINITY, false).height;
+    return search_components(system, NULL, INFINITY, false).height;
 }
 
 uint64_t bwi_system_cycle(const bwi_system *system)
 {
-    return search_components(system, 0, true).cycle;
+    return search_components(system, NULL, 0, true).cycle;
 }
 
 double bwi_system_slow_bits(const bwi_system *system, double k_bits)
 {
-    return start_bits(system) + search_components(system, k_bits, false).bits;
+    BWI_FREED double *weight_bits = weight_bits_of(system);
+    return start_bits(system) + search_components(system, weight_bits, k_bits, false).bits;
 }
 
 /* The probes miss growth along cycles that are longer than they are. But if it is exponential, some
@@ -199,8 +295,10 @@ double bwi_system_slow_bits(const bwi_system *system, double k_bits)
  */
 double bwi_system_bits(const bwi_system *system, double k)
 {
-    const double slow = bwi_system_slow_bits(system, log2(k + 1));
-    const double bits = extrapolated_bits(system, k);
+    BWI_FREED double *weight_bits = weight_bits_of(system);
+    const double start = start_bits(system);
+    const double slow = start + search_components(system, weight_bits, log2(k + 1), false).bits;
+    const double bits = start + extrapolated_bits(system, weight_bits, k);
     return isfinite(slow) || system->states == 0 ? fmin(bits, slow)
                                                  : fmax(bits, k / system->states);
 }

@@ -1,5 +1,6 @@
 /* The fractions of a weighted system. */
 #include "linear/system.h"
+#include "linear/tuning.h"
 
 void bwi_system_denominators(fmpz_t first, fmpz_t step, const bwi_system *system)
 {
@@ -9,6 +10,32 @@ void bwi_system_denominators(fmpz_t first, fmpz_t step, const bwi_system *system
         bwi_common_denominator(first, system->start_values, system->states);
     if (system->weights != NULL)
         bwi_common_denominator(step, system->weights->values, system->weights->count);
+}
+
+/* Once the multiple is long it stays as it is, and each denominator counts for what it would add.
+ */
+double bwi_denominator_bits(const fmpq *values, size_t count)
+{
+    bwi_weights *seen = NULL;
+    BWI_TEMPORARY(fmpz, multiple);
+    BWI_TEMPORARY(fmpz, factor);
+    fmpz_one(multiple);
+    double logarithm = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (fmpz_is_one(&values[i].den))
+            continue;
+        seen = seen != NULL ? seen : bwi_weights_new();
+        const size_t known = seen->count;
+        if (bwi_weights_number(seen, &(fmpq){values[i].den, 1}) < known)
+            continue;
+        fmpz_gcd(factor, multiple, &values[i].den);
+        fmpz_divexact(factor, &values[i].den, factor);
+        logarithm += fmpz_dlog(factor);
+        if (fmpz_bits(multiple) < BWI_LONG_DENOMINATOR_BITS)
+            fmpz_mul(multiple, multiple, factor);
+    }
+    bwi_weights_release(seen);
+    return logarithm / M_LN2;
 }
 
 bool bwi_system_is_invertible(const bwi_system *system, const mpz_t modulus)

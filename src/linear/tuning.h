@@ -22,6 +22,8 @@
 
 /* Estimating growth: a few steps for a system with many edges, and more for a small one. */
 enum { BWI_FEW_PROBES = 4, BWI_MANY_PROBES = 24, BWI_MANY_EDGES = 50000 };
+/* The length of a common denominator is only bounded past this. */
+enum { BWI_LONG_DENOMINATOR_BITS = 1 << 14 };
 
 /* The table. A step costs this much for a limb block, a run, and an edge of a run's first row. */
 #define BWI_LIMB_BLOCK_SECONDS (20 * BWI_RATE(operation))
