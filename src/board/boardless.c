@@ -28,13 +28,7 @@ static bw_status prepare_given(bw_question *question, bw_context *context)
         question->end_rule != BW_END_ANY)
         return BWI_FAIL(context, BW_INVALID,
                         "a given sequence is the whole question, and is asked as walks are");
-    if (given->count < given->order)
-        return BWI_FAIL(context, BW_INVALID,
-                        "a recurrence of order %zu needs as many initial terms, and has %zu",
-                        given->order, given->count);
-    if (given->count > BWI_MAX_ORDER)
-        return BWI_FAIL(context, BW_LIMIT, "a recurrence is limited to %d initial terms",
-                        BWI_MAX_ORDER);
+    BWI_TRY(bwi_check_order(given->order, given->count, context));
     question->board = bwi_square(0, 0);
     bwi_region_add(&question->starts, question->board);
     return BW_OK;

@@ -27,6 +27,19 @@ void bwi_given_free(bwi_given_recurrence *given)
     bwi_free(given);
 }
 
+bw_status bwi_check_order(size_t order, size_t count, bw_context *context)
+{
+    if (FLINT_MAX(order, count) > BWI_MAX_ORDER)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "a recurrence is limited to %d initial terms, and to that order",
+                        BWI_MAX_ORDER);
+    if (count < order)
+        return BWI_FAIL(context, BW_INVALID,
+                        "a recurrence of order %zu needs as many initial terms, and has %zu", order,
+                        count);
+    return BW_OK;
+}
+
 bwi_system bwi_given_system(const bwi_given_recurrence *given)
 {
     const uint32_t states = (uint32_t)given->count;

@@ -86,6 +86,14 @@ static bool take_literal(numeral *literal, bwi_span *text)
     return true;
 }
 
+const char *bwi_literal_end(bwi_span text)
+{
+    numeral literal;
+    bwi_span rest = text;
+    bwi_span_take(&rest, ".");
+    return take_literal(&literal, &rest) ? rest.start : text.start;
+}
+
 /* A spreadsheet shows a long number as 1.23457E+18, and saves what it shows. People write 1.2E+18
  * too, but not so many digits. */
 static bool is_rounded(const numeral *literal, bwi_span written)

@@ -91,6 +91,9 @@ bw_status bwi_parse_printed_fraction(fmpq_t value, bwi_span text, bool is_strict
 /* An integer, or a decimal such as 0.5, times `scale` and rounded down. */
 bw_status bwi_parse_measure(mpz_t number, bwi_span text, uint64_t scale, bw_context *context);
 
+/* The end of the literal that the text starts with, such as 1_000, 2.5e9 or .5; else its start. */
+const char *bwi_literal_end(bwi_span text);
+
 /* BW_INVALID if a number in text from a file has the form that a spreadsheet rounds to. */
 bw_status bwi_refuse_rounded(bwi_span text, bw_context *context);
 

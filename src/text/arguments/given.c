@@ -1,30 +1,105 @@
-/* The options that give a sequence. */
+/* The options that give a sequence, and the library's functions that take the same texts. */
 #include "board/question.h"
 #include "text/arguments/request.h"
-#include "text/terms/list.h"
+#include "text/terms/grammar.h"
 
-static bw_status read_list(bwi_fractions *list, const bwi_request *request, bwi_option option,
-                           bw_context *context)
+static bw_status check_offset(bool fits, int64_t offset, bw_context *context)
 {
-    if (!request->given[option])
-        return BW_OK;
-    return bwi_blame(bwi_read_list(list, request->text[option], &request->input, context),
-                     BWI_OPTIONS[option].name, context);
+    if (!fits || offset < -BWI_MAX_INDEX || offset > BWI_MAX_INDEX)
+        return BWI_FAIL(context, BW_LIMIT, "the --offset of a formula must be within 10^18 of 0");
+    return BW_OK;
+}
+
+bw_status bw_question_set_equation(bw_question *question, int64_t *offset, const char *equation,
+                                   const char *initial, bw_context *context)
+{
+    BWI_LOCAL(bwi_fractions, terms);
+    BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
+    BWI_TRY(check_offset(true, *offset, context));
+    if (initial != NULL)
+        BWI_TRY(bwi_read_list(&terms, initial, &(bwi_input_options){0}, context));
+    return bwi_parse_equation(&question->given, offset, bwi_fold_line(&text, bwi_span_of(equation)),
+                              &terms, context);
+}
+
+bw_status bw_question_set_generating_function(bw_question *question, const char *function,
+                                              bw_context *context)
+{
+    BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
+    return bwi_parse_generating_function(&question->given, 0,
+                                         bwi_fold_line(&text, bwi_span_of(function)), context);
+}
+
+static bw_status read_signature(bwi_request *request, bwi_fractions *initial, bw_context *context)
+{
+    BWI_LOCAL(bwi_fractions, signature);
+    BWI_TRY(
+        bwi_read_list(&signature, request->text[BWI_OPTION_SIGNATURE], &request->input, context));
+    BWI_TRY(bwi_check_order(signature.count, initial->count, context));
+    bwi_given_recurrence *given = bwi_given_new(signature.count, initial->count);
+    for (size_t i = 0; i < given->order; i++)
+        fmpq_swap(given->signature + i, signature.items + i);
+    for (size_t i = 0; i < given->count; i++)
+        fmpq_swap(given->initial + i, initial->items + i);
+    request->question->given = given;
+    return BW_OK;
+}
+
+/* A formula too long for an argument comes in a file, as one line or several. */
+static bw_status read_lines(bwi_string *text, const char *argument, const bwi_request *request,
+                            bw_context *context)
+{
+    BWI_SCOPED(bwi_lines_close) bwi_lines lines;
+    BWI_TRY(bwi_open_argument(&lines, argument, &request->input, context));
+    while (!lines.has_ended) {
+        BWI_TRY(bwi_lines_next(&lines));
+        if (!bwi_span_starts_with(bwi_span_trim(lines.text, BWI_SPACES), "#"))
+            bwi_string_append(text, lines.text);
+        bwi_string_add(text, " ");
+        if (text->length > BWI_MAX_LINE_BYTES)
+            return BWI_FAIL(context, BW_LIMIT, "a formula is limited to %d MiB",
+                            BWI_MAX_LINE_BYTES >> 20);
+    }
+    return BW_OK;
+}
+
+static bw_status read_formula(bwi_request *request, bwi_option option, bwi_fractions *initial,
+                              bw_context *context)
+{
+    const char *argument = request->text[option];
+    bwi_given_recurrence **given = &request->question->given;
+    int64_t offset = mpz_get_si(request->offset);
+    BWI_TRY(check_offset(mpz_fits_slong_p(request->offset), offset, context));
+    BWI_SCOPED(bwi_string_clear) bwi_string lines = {0};
+    BWI_SCOPED(bwi_string_clear) bwi_string folded = {0};
+    if (*argument == '@')
+        BWI_TRY(read_lines(&lines, argument, request, context));
+    const bwi_span text =
+        bwi_fold_line(&folded, *argument == '@' ? bwi_string_span(&lines) : bwi_span_of(argument));
+    if (option == BWI_OPTION_GF)
+        return bwi_parse_generating_function(given, offset, text, context);
+    BWI_TRY(bwi_parse_equation(given, &offset, text, initial, context));
+    if (request->given[BWI_OPTION_OFFSET] && mpz_cmp_si(request->offset, offset) != 0)
+        return BWI_FAIL(context, BW_INVALID,
+                        "its initial terms start at the index %" PRId64
+                        ", and --offset gives another; leave that out",
+                        offset);
+    mpz_set_si(request->offset, offset);
+    return BW_OK;
 }
 
 bw_status bwi_read_given_question(bwi_request *request, bw_context *context)
 {
-    BWI_LOCAL(bwi_fractions, signature);
+    const bwi_option option = request->given[BWI_OPTION_SIGNATURE] ? BWI_OPTION_SIGNATURE
+                              : request->given[BWI_OPTION_GF]      ? BWI_OPTION_GF
+                                                                   : BWI_OPTION_EQUATION;
     BWI_LOCAL(bwi_fractions, initial);
-    if (!request->given[BWI_OPTION_SIGNATURE])
-        return BWI_FAIL(context, BW_INVALID, "this kind of question cannot be read yet");
-    BWI_TRY(read_list(&signature, request, BWI_OPTION_SIGNATURE, context));
-    BWI_TRY(read_list(&initial, request, BWI_OPTION_INITIAL, context));
-    bwi_given_recurrence *given = bwi_given_new(signature.count, initial.count);
-    for (size_t i = 0; i < given->order; i++)
-        fmpq_swap(given->signature + i, signature.items + i);
-    for (size_t i = 0; i < given->count; i++)
-        fmpq_swap(given->initial + i, initial.items + i);
-    request->question->given = given;
-    return BW_OK;
+    if (request->given[BWI_OPTION_INITIAL])
+        BWI_TRY(bwi_blame(
+            bwi_read_list(&initial, request->text[BWI_OPTION_INITIAL], &request->input, context),
+            "--initial", context));
+    return bwi_blame(option == BWI_OPTION_SIGNATURE
+                         ? read_signature(request, &initial, context)
+                         : read_formula(request, option, &initial, context),
+                     BWI_OPTIONS[option].name, context);
 }

@@ -177,6 +177,16 @@ static bw_status read_file(scanner *in, const char *argument)
     return bwi_lines_blame(check_end(in), &lines, NULL);
 }
 
+bwi_span bwi_fold_line(bwi_string *folded, bwi_span text)
+{
+    bwi_fold(folded, text);
+    for (char *at = folded->text; (at = strpbrk(at, "\r\n" BWI_SPACES)) != NULL; at++)
+        if (*at < BWI_ZERO_WIDTH_SPACE || at == folded->text || !bwi_is_digit(at[-1]) ||
+            !bwi_is_digit(at[1]))
+            *at = ' ';
+    return bwi_string_span(folded);
+}
+
 bw_status bwi_read_list(bwi_fractions *list, const char *argument, const bwi_input_options *options,
                         bw_context *context)
 {
@@ -184,9 +194,6 @@ bw_status bwi_read_list(bwi_fractions *list, const char *argument, const bwi_inp
     if (*argument == '@')
         return read_file(&in, argument);
     BWI_SCOPED(bwi_string_clear) bwi_string folded = {0};
-    bwi_fold(&folded, bwi_span_of(argument));
-    for (char *at = folded.text; (at = strpbrk(at, "\r\n")) != NULL;)
-        *at = ' ';
-    BWI_TRY(scan(&in, bwi_string_span(&folded)));
+    BWI_TRY(scan(&in, bwi_fold_line(&folded, bwi_span_of(argument))));
     return check_end(&in);
 }

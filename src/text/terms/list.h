@@ -23,6 +23,10 @@ fmpq *bwi_fractions_append(bwi_fractions *list);
 bw_status bwi_read_list(bwi_fractions *list, const char *argument, const bwi_input_options *options,
                         bw_context *context);
 
+/* As bwi_fold, with a plain space for every kind of space or line end, but for one between digits
+ * that may mark thousands. */
+bwi_span bwi_fold_line(bwi_string *folded, bwi_span text);
+
 /* Opens the file that @FILE names. The lines are fit to close even if this fails. */
 bw_status bwi_open_argument(bwi_lines *lines, const char *argument,
                             const bwi_input_options *options, bw_context *context);
