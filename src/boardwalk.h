@@ -441,7 +441,7 @@ BW_API size_t bw_factors_multiplicity(const bw_factors *factors, size_t index);
 typedef struct bw_growth bw_growth;
 
 /* A number cut, not rounded, to the significant digits asked for, all of them certified: "6.4717",
- * "14.000", "0.015625", "1.2635e81", or "0". The text lives as long as its bw_growth. */
+ * "14.000", "-0.015625", "1.2635e81", or "0". The text lives as long as its bw_growth. */
 typedef struct {
     const char *text;
     bool is_exact; /* nothing was cut off */
@@ -452,15 +452,15 @@ BW_API bw_status bw_growth_new(bw_growth **growth, const bw_recurrence *recurren
                                bw_context *context);
 BW_API void bw_growth_free(bw_growth *growth);
 
-/* The upper limit of the n-th root of a(n): 0 for a sequence that ends. */
+/* The upper limit of the n-th root of |a(n)|: 0 for a sequence that ends. */
 BW_API bw_decimal bw_growth_constant(const bw_growth *growth);
-/* Makes that constant's monic minimal polynomial, at the cost of bw_factors_new. */
+/* Makes that constant's primitive minimal polynomial, at about the cost of bw_factors_new. */
 BW_API bw_status bw_growth_minimal_polynomial(bw_integers **polynomial, bw_growth *growth,
                                               bw_context *context);
 
 /* For large n of one residue, from 0 to the modulus less 1, a(n) is asymptotic to
  * coefficient * n^power * base^n, or is 0 if the base is. The modulus is the least that the digits
- * given call for. */
+ * given call for. It is 0 if there is no such form, since complex roots keep the terms turning. */
 BW_API size_t bw_growth_modulus(const bw_growth *growth);
 BW_API bw_decimal bw_growth_coefficient(const bw_growth *growth, size_t residue);
 BW_API size_t bw_growth_power(const bw_growth *growth, size_t residue);

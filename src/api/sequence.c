@@ -293,8 +293,9 @@ bw_status bw_growth_new(bw_growth **growth, const bw_recurrence *recurrence, uin
     if (digits == 0)
         return BWI_FAIL(context, BW_INVALID, "--precision must be at least 1");
     bw_growth *made = bwi_new(1, sizeof *made);
-    const bw_status status = bwi_asymptotics_init(&made->asymptotics, &recurrence->sequence,
-                                                  recurrence->offset, digits, context);
+    const bw_status status = bwi_asymptotics_init(
+        &made->asymptotics, &(bwi_rational_recurrence){recurrence->sequence, {1}, {1}, false},
+        recurrence->offset, digits, context);
     if (status == BW_OK)
         *growth = made;
     else

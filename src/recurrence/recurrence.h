@@ -1,8 +1,9 @@
-/* An integer sequence, given by its shortest linear recurrence. */
+/* A sequence of integers or fractions, given by its shortest linear recurrence. */
 #ifndef BW_RECURRENCE_RECURRENCE_H
 #define BW_RECURRENCE_RECURRENCE_H
 
 #include "linear/table/table.h"
+#include "recurrence/given.h"
 
 /* With P = `polynomial`, of degree d: the sum of P_i a(n + i) is 0 for every n >= `preperiod`. P is
  * monic and P(0) is not 0; d, and then the pre-period, are least. P = 1 if the sequence ends. */
@@ -50,8 +51,8 @@ void bwi_reduced_fraction(nmod_poly_t numerator, nmod_poly_t denominator,
 /* N such that N(z) / P(z) is the sum of terms[n] / z^(n + 1), for the terms that P governs. */
 void bwi_pole_numerator(fmpz_poly_t numerator, const fmpz_poly_t polynomial, const fmpz *terms);
 
-/* Finds and proves the recurrence of a system. The plan is that of the stream of terms which it is
- * found from, with the cost of all the work. It admits that. */
+/* Finds and proves the recurrence of the integers C D^k a(k) of a system. The plan is that of the
+ * stream of terms which it is found from, with the cost of all the work. It admits that. */
 bw_status bwi_recurrence_find(bwi_linear_recurrence *sequence, bwi_table_plan plan,
                               bw_context *context);
 bwi_table_plan bwi_recurrence_find_plan(const bwi_system *system, uint32_t threads);
@@ -90,5 +91,40 @@ slong bwi_remove_factor(fmpz_poly_t polynomial, const fmpz_poly_t factor);
  * admits its own cost. */
 bw_status bwi_polynomial_factors(fmpz_poly_factor_t factors, const fmpz_poly_t polynomial,
                                  uint64_t cycle, bw_context *context);
+
+/* ---- Sequences of fractions ---- */
+
+/* Term n is that of `integers` over first * step^n, so its roots are theirs over `step`. Both
+ * numbers are positive, and as small as bounded factoring can make them: 1 if all terms are whole.
+ */
+typedef struct {
+    bwi_linear_recurrence integers;
+    fmpz_t first, step;
+    /* It comes from negative numbers. Then its largest roots may be negative or complex, and the
+     * cycle may not keep them apart. */
+    bool has_signs;
+} bwi_rational_recurrence;
+
+/* The zero sequence. */
+void bwi_rational_recurrence_init(bwi_rational_recurrence *sequence);
+void bwi_rational_recurrence_clear(bwi_rational_recurrence *sequence);
+
+/* As bwi_recurrence_find, for the true a(k). */
+bw_status bwi_rational_find(bwi_rational_recurrence *sequence, bwi_table_plan plan,
+                            bw_context *context);
+/* The shortest recurrence of a given sequence. It admits its own cost. */
+bw_status bwi_rational_from_given(bwi_rational_recurrence *sequence,
+                                  const bwi_given_recurrence *given, bw_context *context);
+bwi_cost bwi_rational_given_cost(const bwi_given_recurrence *given);
+/* The sequence a(first + every n), for every >= 1. The two may be the same. */
+bw_status bwi_rational_decimate(bwi_rational_recurrence *part,
+                                const bwi_rational_recurrence *sequence, uint64_t every,
+                                uint64_t first, bw_context *context);
+
+/* The bits in step^n; n may be INFINITY. */
+static inline double bwi_rational_step_bits(const bwi_rational_recurrence *sequence, double n)
+{
+    return fmpz_is_one(sequence->step) ? 0 : n * fmpz_dlog(sequence->step) / M_LN2;
+}
 
 #endif

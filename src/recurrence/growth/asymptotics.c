@@ -285,9 +285,10 @@ static void summarise(bwi_asymptotics *growth)
     }
 }
 
-bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_linear_recurrence *sequence,
+bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_rational_recurrence *rational,
                                int64_t offset, uint64_t digits, bw_context *context)
 {
+    const bwi_linear_recurrence *sequence = &rational->integers;
     *growth = (bwi_asymptotics){.digits = digits};
     fmpz_poly_init(growth->polynomial);
     fmpz_poly_set(growth->polynomial, sequence->polynomial);

@@ -115,12 +115,14 @@ typedef struct {
     uint64_t digits;
     size_t cycle;
     size_t studied; /* classes, for reporting progress */
-    size_t modulus; /* the least divisor of the cycle with which the digits repeat */
-    size_t fastest; /* a class whose base has the highest digits */
+    /* The least divisor of the cycle with which the digits repeat. It is 0 if complex roots leave
+     * some class without a leading term; then only the fastest base is set. */
+    size_t modulus;
+    size_t fastest; /* a class whose base is the growth constant */
 } bwi_asymptotics;
 
 /* The first term is numbered `offset`. Clear the result whether or not this fails. */
-bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_linear_recurrence *sequence,
+bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_rational_recurrence *sequence,
                                int64_t offset, uint64_t digits, bw_context *context);
 void bwi_asymptotics_clear(bwi_asymptotics *growth);
 
