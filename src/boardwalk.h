@@ -93,7 +93,8 @@ typedef enum {
     BW_HINT_NO_CROSS_CHECK = 8, /* turn the cross-check off */
     BW_HINT_ONE_END = 16,       /* ask for the query's count, not for a table */
     BW_HINT_MORE_MEMORY = 32,   /* lift the context's limit: the system has enough */
-    BW_HINT_MORE_TIME = 64      /* lift the context's limit: a month is enough */
+    BW_HINT_MORE_TIME = 64,     /* lift the context's limit: a month is enough */
+    BW_HINT_DECIMAL = 128       /* ask for a fraction rounded to 12 places */
 } bw_hint;
 
 /* Called often, on the thread that made the call, with the fraction (0 to 1) of the named phase

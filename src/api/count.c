@@ -46,13 +46,18 @@ static bool is_known_by_formula(bool *exists, bw_counter *counter, const bw_quer
 }
 
 /* For a query of length 0, which it changes. */
-static bw_status find_fewest(uint64_t *moves, bw_counter *counter, bw_query *trial,
-                             bw_context *context)
+static bw_status find_fewest(uint64_t *moves, bwi_acyclic *searched, bw_counter *counter,
+                             bw_query *trial, bw_context *context)
 {
     BWI_TRY(bwi_counter_accept(counter, trial, context));
     BWI_TRY_LOCAL(bwi_prepared_query, prepared, &counter->prepared, trial, context);
     BWI_TRY(bwi_query_instance(&prepared));
     const bwi_board_instance *walks = &prepared.instance;
+    if (walks->question->graph != NULL) {
+        *moves = bwi_adjacency_shortest(searched, walks);
+        trial->shortest = searched;
+        return BW_OK;
+    }
     const uint64_t least = bwi_instance_is_empty(walks) ? 0 : bwi_fewest_possible(walks);
     bool is_known = bwi_question_is_plain(walks->question) && least > LONGEST_SEARCHED_WALK &&
                     least < (uint64_t)BWI_MAX_COORDINATE;
@@ -68,12 +73,14 @@ static bw_status find_fewest(uint64_t *moves, bw_counter *counter, bw_query *tri
 bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
                             const bw_query *query, bw_context *context)
 {
-    if (counter->prepared.question->family != BW_WALKS || counter->prepared.question->given != NULL)
+    const bw_question *question = counter->prepared.question;
+    if (question->family != BW_WALKS || question->is_any_length || question->given != NULL)
         return BWI_FAIL(context, BW_INVALID, "only walks have a fewest number of moves");
     BWI_SCOPED(bwi_query_clear) bw_query fewest = *query;
     bwi_term_index_init(&fewest.length);
     uint64_t length = BWI_UNLIMITED;
-    BWI_TRY(find_fewest(&length, counter, &fewest, context));
+    BWI_SCOPED(bwi_acyclic_clear) bwi_acyclic searched = {0};
+    BWI_TRY(find_fewest(&length, &searched, counter, &fewest, context));
     mpz_set_ui(fewest.length.value, length == BWI_UNLIMITED ? 0 : length);
     if (length != BWI_UNLIMITED) {
         BWI_TRY(bw_count(answer, counter, &fewest, context));

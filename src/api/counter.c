@@ -139,7 +139,7 @@ bw_status bwi_counter_accept(const bw_counter *counter, const bw_query *query, b
     const int sign = query->length.is_power ? 1 : mpz_sgn(query->length.value);
     if ((uint32_t)context->algorithm > BW_ALGORITHM_FORMULA)
         return BWI_FAIL(context, BW_INVALID, "there is no such algorithm");
-    if (question->family == BW_PATHS && sign != 0)
+    if ((question->family == BW_PATHS || question->is_any_length) && sign != 0)
         return BWI_FAIL(context, BW_INVALID, "paths have any length, so their query takes none");
     if (question->family == BW_PATHS)
         return BW_OK;

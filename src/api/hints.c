@@ -1,7 +1,7 @@
 /* Each hint is one change to the call, which is then planned again in a dry run. */
 #include "api/evaluation.h"
 
-static const mp_limb_t HINTED_MODULUS = 1000000007;
+static const mp_limb_t HINTED_MODULUS = 1000000007, HINTED_PLACES = 12;
 
 /* How many of a range's last terms are tried for one that is not plainly 0. */
 enum { TRIED_TERMS = 32 };
@@ -64,11 +64,15 @@ static bool table_is_allowed(bwi_call call, const bwi_form *form, bw_context *co
 /* With no change, whether the call itself seemed to be. */
 static bool is_allowed_with(uint32_t change, bwi_call call, bw_context settings)
 {
-    mpz_t modulus;
-    BWI_LOCAL(bwi_form, other, change == BW_HINT_DIGITS ? BW_FORM_DIGITS : BW_FORM_RESIDUE,
-              mpz_roinit_n(modulus, &HINTED_MODULUS, 1));
+    mpz_t parameter;
+    const bw_form kind = change == BW_HINT_DIGITS    ? BW_FORM_DIGITS
+                         : change == BW_HINT_DECIMAL ? BW_FORM_DECIMAL
+                                                     : BW_FORM_RESIDUE;
+    BWI_LOCAL(
+        bwi_form, other, kind,
+        mpz_roinit_n(parameter, kind == BW_FORM_DECIMAL ? &HINTED_PLACES : &HINTED_MODULUS, 1));
     const bwi_form *form =
-        change == BW_HINT_DIGITS || change == BW_HINT_RESIDUE ? &other : &call.counter->form;
+        kind != BW_FORM_RESIDUE || change == BW_HINT_RESIDUE ? &other : &call.counter->form;
     settings.algorithm = change == BW_HINT_ANY_ALGORITHM ? BW_ALGORITHM_AUTO : settings.algorithm;
     settings.cross_check &= change != BW_HINT_NO_CROSS_CHECK;
     settings.max_memory = change == BW_HINT_MORE_MEMORY ? 0 : settings.max_memory;
@@ -90,6 +94,7 @@ bw_status bwi_with_hints(bw_status status, bwi_call call, bw_context *context)
     const bool is_hinted_residue =
         form->kind == BW_FORM_RESIDUE && mpz_cmp_ui(form->modulus, HINTED_MODULUS) == 0;
     const bool is_of_digits = form->kind == BW_FORM_DIGITS || form->kind == BW_FORM_LEADING;
+    const bool is_fraction = call.counter->may_be_fraction;
     const bwi_call refused = {
         .counter = call.counter, .query = call.query, .is_table = call.is_table};
     const bool was_foreseen = !is_allowed_with(0, refused, *context);
@@ -98,7 +103,10 @@ bw_status bwi_with_hints(bw_status status, bwi_call call, bw_context *context)
         bool is_a_change;
     } changes[] = {
         {BW_HINT_RESIDUE, !is_hinted_residue},
-        {BW_HINT_DIGITS, !is_of_digits || (was_foreseen && form->wanted_digits > 1)},
+        {BW_HINT_DIGITS,
+         !is_fraction && (!is_of_digits || (was_foreseen && form->wanted_digits > 1))},
+        {BW_HINT_DECIMAL, is_fraction && (form->kind != BW_FORM_DECIMAL ||
+                                          (was_foreseen && form->wanted_digits > HINTED_PLACES))},
         {BW_HINT_ONE_END, call.is_table},
         {BW_HINT_ANY_ALGORITHM, was_foreseen && context->algorithm != BW_ALGORITHM_AUTO},
         {BW_HINT_NO_CROSS_CHECK, was_foreseen && context->cross_check},

@@ -260,6 +260,8 @@ static bw_status stream_terms(stream *run)
 static bw_status check_stride(const bw_counter *counter, const bw_query *stride,
                               bw_context *context)
 {
+    if (counter->prepared.question->is_any_length)
+        return BWI_FAIL(context, BW_INVALID, "the paths on a graph have no range");
     if (stride->length.is_power)
         return BWI_FAIL(context, BW_LIMIT, "the step of a range is too large to write out");
     const int sign = mpz_sgn(stride->length.value);

@@ -99,18 +99,16 @@ static bool make_chances(merged_row *row, const bw_question *question)
     for (size_t i = 0; i < row->count; i++) {
         if (fmpq_sgn(row->sums + i) < 0)
             return false;
-        const bool is_blocked = bwi_region_contains(&question->blocked, row->targets[i], 0);
-        if (!is_blocked || bwi_question_has(question, BW_RANDOM_ALL))
+        if (bwi_question_has(question, BW_RANDOM_ALL) ||
+            !bwi_region_contains(&question->blocked, row->targets[i], 0))
             fmpq_add(total, total, row->sums + i);
-        if (is_blocked)
-            fmpq_zero(row->sums + i);
     }
     for (size_t i = 0; i < row->count && !fmpq_is_zero(total); i++)
         fmpq_div(row->sums + i, row->sums + i, total);
     return true;
 }
 
-/* Adds up parallel edges and drops those that come to 0, so that an edge that is left is a move. */
+/* Adds up parallel edges, and drops those that come to 0 or are blocked. What is left is a move. */
 static bw_status settle_weights(bwi_system *rows, const bw_question *question, bw_context *context)
 {
     const size_t room = FLINT_MIN(bwi_system_longest_row(rows), rows->states) + 1;
@@ -127,7 +125,8 @@ static bw_status settle_weights(bwi_system *rows, const bw_question *question, b
         if (bwi_question_is_random(question) && !make_chances(&row, question))
             return BWI_FAIL(context, BW_INVALID, "--random needs weights that are not negative");
         for (size_t i = 0; i < row.count; i++)
-            if (!fmpq_is_zero(row.sums + i)) {
+            if (!fmpq_is_zero(row.sums + i) &&
+                !bwi_region_contains(&question->blocked, row.targets[i], 0)) {
                 settled.edge_weights[edges] = bwi_weights_number(settled.weights, row.sums + i);
                 settled.sources[edges++] = row.targets[i];
             }
@@ -175,9 +174,15 @@ static bw_status prepare_graph(bw_question *question, bw_context *context)
     BWI_TRY(bwi_region_tidy(&question->blocked, row, context));
     BWI_TRY(bwi_region_tidy(&question->ends, row, context));
     question->adjacency = rows_of(question->graph);
-    if (question->adjacency.weights != NULL || bwi_question_is_random(question))
+    if (question->adjacency.weights != NULL || bwi_question_is_random(question) ||
+        question->blocked.count > 0)
         BWI_TRY(settle_weights(&question->adjacency, question, context));
     question->weights = bwi_weights_hold(question->adjacency.weights);
+    if (question->family == BW_PATHS) {
+        question->family = BW_WALKS;
+        question->rules |= BW_AT_MOST;
+        question->is_any_length = true;
+    }
     return BW_OK;
 }
 

@@ -297,7 +297,7 @@ bw_rectangle bwi_instance_path_box(const bwi_board_instance *instance)
 static void set_rules(bwi_board_instance *instance, const bw_question *question, bool leaves)
 {
     instance->question = question;
-    instance->cone = bwi_question_has_cone(question) ? &question->cone : NULL;
+    instance->cone = question->family == BW_PATHS ? &question->cone : NULL;
     instance->board = instance->room = question->board;
     instance->blocked = bwi_region_borrow(&question->blocked);
     instance->starts = instance->ends = (bwi_region){0};

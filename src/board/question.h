@@ -4,6 +4,7 @@
 
 #include "base/term_index.h"
 #include "board/region.h"
+#include "linear/acyclic.h"
 #include "linear/edge_list.h"
 #include "recurrence/given.h"
 
@@ -41,9 +42,11 @@ struct bw_question {
     bwi_weights *weights;
 
     /* What may stand in the place of a board and its moves. Prepared, a graph's board is one row of
-     * squares, and `adjacency` lists each one's successors, with `weights`. */
+     * squares, and `adjacency` lists each one's free successors, with `weights`. Its paths have
+     * become the walks of at most as many moves as it has vertices. */
     bw_graph *graph;
     bwi_system adjacency;
+    bool is_any_length;
     bwi_given_recurrence *given;
     /* Prepared: tidy and clipped to the board. Starts are never empty, and BW_FROM_ANY has become
      * the whole board. Both starts and ends may hold blocked squares. */
@@ -64,12 +67,6 @@ static inline bool bwi_question_has(const bw_question *question, bw_rule rule)
 static inline bool bwi_question_is_board(const bw_question *question)
 {
     return question->graph == NULL && question->given == NULL;
-}
-
-/* Paths on a board. Those on a graph have the conventions of walks. */
-static inline bool bwi_question_has_cone(const bw_question *question)
-{
-    return question->family == BW_PATHS && question->graph == NULL;
 }
 
 static inline bool bwi_question_is_random(const bw_question *question)
@@ -125,8 +122,9 @@ extern const int8_t BWI_HORSE_OFFSETS[BWI_HORSE_SQUARES][2];
 struct bw_query {
     bwi_term_index length;
     bool has_end, has_horse;
-    bwi_vector end;   /* 0,0 if it has none */
-    bwi_vector horse; /* within 2^62 + 4 of 0: a horse further off attacks nothing */
+    bwi_vector end;              /* 0,0 if it has none */
+    bwi_vector horse;            /* within 2^62 + 4 of 0: a horse further off attacks nothing */
+    const bwi_acyclic *shortest; /* on a graph, the search that has shown no walk to be shorter */
 };
 
 /* NULL gives length 0, no end and no horse. */

@@ -174,7 +174,7 @@ bw_status bwi_count_all_ends(bwi_cell_fn take, void *data, bwi_prepared_question
     const bwi_destination result = {.take_cell = take, .data = data};
     BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query prepared;
     BWI_TRY(bwi_prepared_table_init(&prepared, question, query, context));
-    if (!bwi_query_is_walk(&prepared))
+    if (!bwi_query_is_walk(&prepared) || question->question->is_any_length)
         return bwi_reach_goal(&prepared, goal, result);
     BWI_SCOPED(clear_table)
     table walks = {

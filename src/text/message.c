@@ -123,7 +123,8 @@ static const struct {
               {BW_HINT_MORE_MEMORY, "without --max-memory"},
               {BW_HINT_MORE_TIME, "with --force"},
               {BW_HINT_RESIDUE, "as --mod 1e9+7"},
-              {BW_HINT_DIGITS, "as --digits"}};
+              {BW_HINT_DIGITS, "as --digits"},
+              {BW_HINT_DECIMAL, "as --decimal 12"}};
 
 void bwi_word_hints(bw_context *context)
 {

@@ -33,10 +33,9 @@ static bool add_successors(void *data, bwi_search *search, bwi_vertex vertex, ui
     for (size_t e = rows->row_first[vertex.first];
          e < rows->row_first[vertex.first + 1] && has_room; e++) {
         const bwi_vertex next = {rows->sources[e], 0};
-        if (!bwi_instance_blocks(instance, (bwi_vector){next.first, 0}))
-            has_room = rows->weights == NULL
-                           ? bwi_search_add(search, next, 1)
-                           : bwi_search_add_weighted(search, next, rows->edge_weights[e]);
+        has_room = rows->weights == NULL
+                       ? bwi_search_add(search, next, 1)
+                       : bwi_search_add_weighted(search, next, rows->edge_weights[e]);
     }
     return has_room;
 }
@@ -91,8 +90,52 @@ bw_status bwi_adjacency_search(bwi_graph *graph, const bwi_board_instance *insta
                                      .box = &box,
                                      .expected_states = likely_vertices(rows, whole.seeds, horizon),
                                      .weights = rows->weights};
-    const bwi_search_limits limits = {horizon, BWI_MAX_EDGES, BWI_MAX_EDGES,
-                                      aim == BWI_SEEK_NEAREST};
+    const bwi_search_limits limits = {horizon, BWI_MAX_EDGES, BWI_MAX_EDGES, false};
     bwi_job job = bwi_job_of(context, "finding vertices");
     return bwi_graph_search(graph, &source, limits, &job);
+}
+
+/* ---- Orders in which one pass counts ---- */
+
+/* No edge leads to a blocked vertex, so one that is in reach is a start. */
+bool bwi_adjacency_is_end(const void *instance, uint32_t vertex)
+{
+    return bwi_instance_ends_at(instance, (bwi_vector){vertex, 0}, 0, false);
+}
+
+static bool list_start(void *data, bwi_vector square)
+{
+    bwi_acyclic *walks = data;
+    walks->starts[walks->start_count++] = (uint32_t)square.x;
+    return true;
+}
+
+static bwi_acyclic from_starts(const bwi_board_instance *instance)
+{
+    const size_t starts = (size_t)bwi_region_area(&instance->starts, instance->board);
+    bwi_acyclic walks = {&instance->question->adjacency, bwi_new(starts, sizeof(uint32_t)),
+                         .count = 0};
+    (void)bwi_instance_visit(instance, false, instance->board, list_start, &walks);
+    return walks;
+}
+
+uint64_t bwi_adjacency_shortest(bwi_acyclic *walks, const bwi_board_instance *instance)
+{
+    *walks = from_starts(instance);
+    const uint32_t moves = bwi_acyclic_search(walks, bwi_adjacency_is_end, instance);
+    return moves == BWI_NO_STATE ? BWI_UNLIMITED : moves;
+}
+
+bw_status bwi_adjacency_paths(bwi_acyclic *paths, const bw_question *question, bw_context *context)
+{
+    BWI_SCOPED(bwi_instance_clear) bwi_board_instance instance;
+    BWI_TRY(bwi_instance_init(&instance, question, NULL, context));
+    *paths = from_starts(&instance);
+    const uint32_t vertex = bwi_acyclic_sort(paths);
+    if (vertex == BWI_NO_STATE)
+        return BW_OK;
+    return BWI_FAIL(
+        context, BW_INVALID,
+        "a cycle is in reach of the start, so the paths never end; it passes vertex %" PRIu32,
+        vertex);
 }

@@ -68,6 +68,13 @@ bwi_graph_estimate bwi_boardless_estimate(const bwi_board_instance *instance, ui
 bw_status bwi_adjacency_search(bwi_graph *graph, const bwi_board_instance *instance,
                                uint64_t horizon, bwi_aim aim, bw_context *context);
 
+/* Orders a graph for its shortest walks, and gives their moves, or BWI_UNLIMITED. */
+uint64_t bwi_adjacency_shortest(bwi_acyclic *walks, const bwi_board_instance *instance);
+/* Orders it for its paths. BW_INVALID if a cycle is in reach. */
+bw_status bwi_adjacency_paths(bwi_acyclic *paths, const bw_question *question, bw_context *context);
+/* A bwi_is_end_fn for those, on their instance. */
+bool bwi_adjacency_is_end(const void *instance, uint32_t vertex);
+
 /* ---- Symmetry ----
  * Maps of the board that keep the moves, the blocked squares and the starts. Closed walks from
  * squares that they exchange are equally many. */

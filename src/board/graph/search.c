@@ -218,8 +218,6 @@ enum { GROWTH = 4 }; /* of the moves to spare, from one search to the next */
 
 uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
 {
-    if (!bwi_question_is_board(instance->question))
-        return 0;
     bwi_reach_bounds bounds;
     bwi_reach_bounds_init(&bounds, instance->question, (bwi_heading){0});
     uint64_t low = 0;
@@ -236,7 +234,7 @@ uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
 /* A search of the whole board stops at the nearest end, and settles the matter. */
 static bool whole_board_is_near(const bwi_board_instance *instance, uint64_t horizon)
 {
-    if (instance->question->board_kind == BWI_BOARD_UNBOUNDED)
+    if (instance->question->board_kind != BWI_BOARD_FINITE)
         return false;
     return bwi_graph_estimate_of(instance, BWI_UNLIMITED, BWI_SEEK_NEAREST).squares <=
            GROWTH * bwi_graph_estimate_of(instance, horizon, BWI_SEEK_NEAREST).squares +

@@ -15,6 +15,7 @@
     ROW(BWI_SWEEP)                                                                                 \
     ROW(BWI_FRONTIER)                                                                              \
     ROW(BWI_BANDS)                                                                                 \
+    ROW(BWI_TOPOLOGICAL)                                                                           \
     ROW(BWI_RECURRENCE)                                                                            \
     ROW(BWI_TABLE)                                                                                 \
     ROW(BWI_REFERENCE_TABLE)                                                                       \

@@ -25,9 +25,14 @@ bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family 
                                      const bw_question *question, bw_context *context)
 {
     *prepared = (bwi_prepared_question){.question = bw_question_copy(question)};
+    bwi_term_index_init(&prepared->any_length);
     bwi_cache_init(&prepared->sequences.pool);
     bwi_cache_init(&prepared->sequences.cache);
     BWI_TRY(bwi_question_prepare(prepared->question, family, context));
+    if (prepared->question->is_any_length) {
+        mpz_set_ui(prepared->any_length.value, prepared->question->adjacency.states);
+        BWI_TRY(bwi_adjacency_paths(&prepared->paths, prepared->question, context));
+    }
     prepared->formula_obstacle = paths_obstacle(prepared->question);
     if (prepared->formula_obstacle != NULL)
         return BW_OK;
@@ -45,6 +50,8 @@ void bwi_prepared_question_clear(bwi_prepared_question *prepared)
         bwi_memo_clear(&prepared->memos[i]);
     bwi_cache_clear(&prepared->sequences.cache);
     bwi_cache_clear(&prepared->sequences.pool);
+    bwi_acyclic_clear(&prepared->paths);
+    bwi_term_index_clear(&prepared->any_length);
     bw_question_free(prepared->question);
 }
 
@@ -66,6 +73,11 @@ static bool stands(const bwi_offer *offer, const char **obstacle)
 static bw_status accept(bwi_prepared_query *prepared, bwi_prepared_question *shared,
                         const bw_query *query, bw_context *context)
 {
+    if (shared->question->is_any_length) {
+        prepared->lengthened = *query;
+        prepared->lengthened.length = shared->any_length;
+        query = &prepared->lengthened;
+    }
     prepared->shared = shared;
     prepared->query = query;
     prepared->context = context;
@@ -297,6 +309,8 @@ double bwi_query_bits(bwi_prepared_query *query)
         return bwi_binomial_sum_bits(&query->sum);
     if ((query->made.paths.is_tried || !bwi_query_is_walk(query)) && bwi_offer_paths(query, NULL))
         return bwi_query_path_bits(query);
+    if (query->shared->question->is_any_length || query->query->shortest != NULL)
+        return query->made.path_bits;
     const double choices =
         term->states > 0 ? term->edges / term->states : (double)query->shared->question->move_count;
     return bwi_index_estimate(term->k) * log2(fmax(2, choices)) + log2(fmax(2, term->starts));

@@ -19,6 +19,8 @@ typedef struct {
     bw_question *question;
     const char *formula_obstacle; /* why no query's count is a sum of binomials, or NULL */
     bwi_basis basis;              /* of paths */
+    bwi_acyclic paths;            /* on a graph, with a length that none of them passes */
+    bwi_term_index any_length;
     bwi_sequence_store sequences;
     bwi_memo memos[BWI_MAX_METHODS]; /* whatever each method keeps for later queries */
 } bwi_prepared_question;
@@ -78,6 +80,7 @@ typedef struct {
     bwi_strip_layout layout;
     bwi_piecewise piecewise;
     bwi_term_index index;
+    bw_query lengthened;            /* for paths on a graph; it borrows its length */
     char refusal[BWI_MESSAGE_SIZE]; /* of the last search that failed */
 } bwi_prepared_query;
 
