@@ -132,7 +132,7 @@ static bool is_enclosed(const bwi_board_instance *instance, bwi_vector seed, int
 {
     bwi_vector flooded[FLOODED_SQUARES] = {seed};
     size_t count = 1;
-    if (bwi_rectangle_contains(goal, seed.x, seed.y))
+    if (bwi_rectangle_contains(goal, seed.x, seed.y) || instance->question->has_long_ranges)
         return false;
     for (size_t next = 0; next < count; next++)
         for (size_t m = 0; m < instance->question->move_count; m++) {
@@ -152,8 +152,7 @@ static bool is_enclosed(const bwi_board_instance *instance, bwi_vector seed, int
     return true;
 }
 
-/* One rectangle that spans the way, and that is too thick to be stepped over. */
-static bool has_wall(const bwi_board_instance *instance, bw_rectangle box)
+bw_rectangle bwi_paths_within_walls(const bwi_board_instance *instance, bw_rectangle box)
 {
     const bw_rectangle span = instance->cone->span;
     for (size_t i = 0; i < instance->blocked.count; i++) {
@@ -162,12 +161,13 @@ static bool has_wall(const bwi_board_instance *instance, bw_rectangle box)
             continue;
         if (r.y_min == box.y_min && r.y_max == box.y_max && r.x_min > instance->start_box.x_max &&
             (bwi_i128)r.x_max - r.x_min + 1 >= span.x_max)
-            return true;
-        if (r.x_min == box.x_min && r.x_max == box.x_max && r.y_min > instance->start_box.y_max &&
-            (bwi_i128)r.y_max - r.y_min + 1 >= span.y_max)
-            return true;
+            box.x_max = r.x_min - 1;
+        else if (r.x_min == box.x_min && r.x_max == box.x_max &&
+                 r.y_min > instance->start_box.y_max &&
+                 (bwi_i128)r.y_max - r.y_min + 1 >= span.y_max)
+            box.y_max = r.y_min - 1;
     }
-    return false;
+    return box;
 }
 
 /* For moves among 1,0 0,1 and 1,1: follows the reached columns down the bands of blocked squares.
@@ -203,8 +203,8 @@ static bool is_fenced_off(const bwi_board_instance *instance, bw_rectangle box)
 
 bool bwi_paths_are_cut_off(const bwi_board_instance *instance)
 {
-    if (instance->leaves)
-        return false;
+    if (instance->leaves || instance->sums_ends)
+        return instance->sums_ends && bwi_is_impossible(instance, NULL);
     const bwi_cone *cone = instance->cone;
     const bwi_vector start = bwi_corner(instance->start_box);
     const bwi_vector end = bwi_corner(instance->end_box);
@@ -215,7 +215,7 @@ bool bwi_paths_are_cut_off(const bwi_board_instance *instance)
     if (cone->wraps_x || cone->wraps_y || cone->span.x_min < 0 || cone->span.y_min < 0)
         return false;
     const bw_rectangle box = {start.x, end.x, start.y, end.y};
-    return has_wall(instance, box) ||
+    return !bwi_rectangle_contains(bwi_paths_within_walls(instance, box), end.x, end.y) ||
            (has_one_start && cone->span.x_max <= 1 && cone->span.y_max <= 1 &&
             !bwi_instance_blocks(instance, start) && is_fenced_off(instance, box));
 }

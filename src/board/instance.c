@@ -71,6 +71,17 @@ bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
     return BW_OK;
 }
 
+static bw_status set_free_ends(bwi_board_instance *instance, const bwi_region *given,
+                               bw_context *context)
+{
+    BWI_TRY(set_free_part(&instance->ends, instance, given, context));
+    if (given->count == 0 && instance->question->end_rule != BW_END_START)
+        instance->notes |= BW_NOTE_END_OFF_BOARD;
+    else if (given->count > 0 && instance->ends.count == 0)
+        instance->notes |= BW_NOTE_END_BLOCKED;
+    return BW_OK;
+}
+
 static bw_status set_walk_ends(bwi_board_instance *instance, const bw_query *query,
                                bw_context *context)
 {
@@ -86,12 +97,7 @@ static bw_status set_walk_ends(bwi_board_instance *instance, const bw_query *que
         instance->ends_anywhere = !instance->leaves;
         return BW_OK;
     }
-    BWI_TRY(set_free_part(&instance->ends, instance, &given, context));
-    if (given.count == 0 && question->end_rule != BW_END_START)
-        instance->notes |= BW_NOTE_END_OFF_BOARD;
-    else if (given.count > 0 && instance->ends.count == 0)
-        instance->notes |= BW_NOTE_END_BLOCKED;
-    return BW_OK;
+    return set_free_ends(instance, &given, context);
 }
 
 static bw_status init_walks(bwi_board_instance *instance, const bw_query *query,
@@ -121,6 +127,8 @@ static bw_status set_path_board(bwi_board_instance *instance, const bw_query *qu
                                 bw_context *context)
 {
     const bw_question *question = instance->question;
+    if (instance->sums_ends)
+        return query == NULL || !query->has_end ? BW_OK : BWI_FAIL(context, BW_INVALID, "paths end at N,M or at squares (--to), not at both");
     if (query == NULL || !query->has_end) {
         instance->end_box = bwi_square(question->board.x_max, question->board.y_max);
         if (question->board_kind == BWI_BOARD_FINITE ||
@@ -260,7 +268,10 @@ static bw_status bound_leaving(bwi_board_instance *instance, bw_context *context
 static bw_status init_paths(bwi_board_instance *instance, const bw_query *query,
                             bw_context *context)
 {
+    instance->sums_ends = instance->question->has_ends;
     BWI_TRY(begin_paths(instance, query, context));
+    if (instance->sums_ends)
+        return set_free_ends(instance, &instance->question->ends, context);
     set_path_ends(instance, instance->leaves ? instance->board : instance->end_box);
     if (instance->leaves) {
         const bool is_unbounded = instance->question->board_kind == BWI_BOARD_UNBOUNDED;
@@ -301,7 +312,7 @@ static void set_rules(bwi_board_instance *instance, const bw_question *question,
     instance->board = instance->room = question->board;
     instance->blocked = bwi_region_borrow(&question->blocked);
     instance->starts = instance->ends = (bwi_region){0};
-    instance->closed = instance->ends_anywhere = false;
+    instance->closed = instance->ends_anywhere = instance->sums_ends = false;
     instance->leaves = leaves;
     instance->first_arrival = bwi_question_has(question, BW_FIRST_ARRIVAL) && !leaves;
     instance->free_start =
@@ -369,7 +380,8 @@ void bwi_instance_start_chance(fmpq_t chance, const bwi_board_instance *instance
 void bwi_instance_widen_ends(bwi_board_instance *instance, bwi_vector first_end)
 {
     const bw_rectangle all = bwi_hull(instance->end_box, bwi_square(first_end.x, first_end.y));
-    set_path_ends(instance, bwi_rectangle_intersect(all, instance->board));
+    if (!instance->question->has_ends)
+        set_path_ends(instance, bwi_rectangle_intersect(all, instance->board));
 }
 
 uint32_t bwi_instance_end_note(const bwi_board_instance *instance, bwi_vector end)

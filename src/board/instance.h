@@ -12,13 +12,14 @@ typedef struct {
     bwi_region blocked;   /* tidy, with the query's horse; it may reach past the board */
     /* Tidy and on the board, and empty if the count is 0 by convention. Walks have huge blocked
      * parts cut out, but single squares must always be tested. `ends` is the board if walks end
-     * anywhere or off it. For paths it is one rectangle: the end, a table's squares, or if `leaves`
-     * all that are left from. */
+     * anywhere or off it. For paths it is a set if `sums_ends`, and else one rectangle: the end, a
+     * table's squares, or if `leaves` all that are left from. */
     bwi_region starts, ends;
     bw_rectangle start_box, end_box; /* their hulls, which paths keep if a region is emptied */
     bw_rectangle room;               /* holds the starts and the free squares */
     bool closed;                     /* there are several starts, and each walk ends at its own */
     bool leaves;                     /* the last move leaves the board */
+    bool sums_ends;                  /* paths to a set of ends, which may hold blocked squares */
     bool first_arrival;              /* an end stops the walk */
     bool free_start;                 /* blocked squares among `starts` count */
     bool ends_anywhere;              /* then the empty walk ends on a blocked start too */
@@ -37,7 +38,10 @@ bw_status bwi_instance_check(const bw_question *question, const bw_query *query,
 /* Clear the instance even after a failure. A pawn's query allocates nothing. */
 bw_status bwi_instance_init(bwi_board_instance *instance, const bw_question *question,
                             const bw_query *query, bw_context *context);
-/* The same for a table of paths: `end_box` is the rectangle that it lists, and may be empty. */
+/* If that sets `sums_ends`, this must follow. BW_INVALID if the paths may be infinitely many. */
+bw_status bwi_paths_bound_ends(bwi_board_instance *instance, bw_context *context);
+/* As bwi_instance_init, for a table of paths: `end_box` is the rectangle that it lists, and may be
+ * empty. */
 bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_question *question,
                                   const bw_query *query, bw_context *context);
 void bwi_instance_clear(bwi_board_instance *instance);
@@ -57,6 +61,10 @@ void bwi_instance_widen_ends(bwi_board_instance *instance, bwi_vector first_end)
 /* Holds the ends and every path: one that never turns back along an axis stays between its start
  * and its end. */
 bw_rectangle bwi_instance_path_box(const bwi_board_instance *instance);
+
+/* Cuts a rectangle down toward the squares that the moves' cone lets a path reach from a start;
+ * and if `to_ends`, leave for an end. */
+bw_rectangle bwi_paths_clip(const bwi_board_instance *instance, bw_rectangle r, bool to_ends);
 
 /* The hull of the starts and the free squares in a part of the board. */
 bw_rectangle bwi_instance_room(const bwi_board_instance *instance, bw_rectangle box);

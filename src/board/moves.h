@@ -88,6 +88,10 @@ bwi_interval bwi_axis_on_board(const bwi_axis *axis, bwi_interval reach);
  * every length. */
 bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index *k);
 
+/* For a box that holds every path: the part of it before any one rectangle that spans it, and that
+ * is too thick to be stepped over. */
+bw_rectangle bwi_paths_within_walls(const bwi_board_instance *instance, bw_rectangle box);
+
 /* True only if no path gets from a start to the end. It takes little time at any size, and so
  * misses some such instances. */
 bool bwi_paths_are_cut_off(const bwi_board_instance *instance);

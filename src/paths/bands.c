@@ -8,6 +8,7 @@ enum { PRIME_BITS = 62, SPARE_BITS = 64 };
 typedef struct bwi_bands {
     bwi_region blocked;
     bw_rectangle squares;
+    bw_rectangle ends; /* a set of them, on a board with nothing blocked; or none */
     bool has_diagonal;
     mpz_srcptr modulus;
     double passes; /* one for each word */
@@ -121,6 +122,19 @@ static ulong count_at_end(const crossing *row, const bwi_band *band)
     return count;
 }
 
+/* Row y has the series s^(y + 1), for s = 1 / (1 - z). Rows a to b add up to (s^(b + 1) - s^a) / z.
+ */
+static ulong count_at_ends(const crossing *row, bw_rectangle ends)
+{
+    ulong count = 0;
+    for (int is_near = 0; is_near <= (ends.y_min > 0); is_near++) {
+        set_series(row, (uint64_t)(is_near ? ends.y_min : ends.y_max + 1));
+        for (int64_t x = ends.x_min; x <= ends.x_max; x++)
+            count = (is_near ? nmod_sub : nmod_add)(count, row->series[x + 1], row->mod);
+    }
+    return count;
+}
+
 /* For a modulus of at least 2. */
 static bw_status count_modulo_word(ulong *count, const upright_board *board, nmod_t mod,
                                    bwi_job *job)
@@ -134,6 +148,10 @@ static bw_status count_modulo_word(ulong *count, const upright_board *board, nmo
     for (size_t j = 1; inverses != NULL && j < width; j++)
         inverses[j] = j == 1 ? 1 : nmod_mul(mod.n - mod.n / j, inverses[mod.n % j], mod);
     const crossing row = {board->has_diagonal, mod, width, inflow, series, inverses};
+    if (!bwi_rectangle_is_empty(board->ends)) {
+        *count = bwi_job_continues(job, 0) ? count_at_ends(&row, board->ends) : 0;
+        return job->status;
+    }
     inflow[0] = 1;
     bw_rectangle rest = board->squares;
     bwi_band band;
@@ -161,6 +179,19 @@ void bwi_bands_free(void *bands)
     bwi_free(bands);
 }
 
+/* The part of a rectangle in the formula's box, as it lies on the upright board. */
+static bw_rectangle upright(const bwi_formula *formula, bw_rectangle r)
+{
+    const bw_rectangle box = formula->box;
+    r = bwi_rectangle_intersect(r, box);
+    if (bwi_rectangle_is_empty(r))
+        return BWI_NO_SQUARES;
+    r = (bw_rectangle){r.x_min - box.x_min, r.x_max - box.x_min, r.y_min - box.y_min,
+                       r.y_max - box.y_min};
+    const bool is_turned = formula->end.x - box.x_min > formula->end.y - box.y_min;
+    return is_turned ? (bw_rectangle){r.y_min, r.y_max, r.x_min, r.x_max} : r;
+}
+
 /* False if the method does not apply, or the blocked squares take over a second to tidy. */
 static bool board_init(upright_board *board, const bwi_formula *formula)
 {
@@ -174,16 +205,15 @@ static bool board_init(upright_board *board, const bwi_formula *formula)
         return false;
     const bwi_vector way = {formula->end.x - box.x_min, formula->end.y - box.y_min};
     *board = (upright_board){.squares = {0, FLINT_MIN(way.x, way.y), 0, FLINT_MAX(way.x, way.y)},
+                             .ends = BWI_NO_SQUARES,
                              .has_diagonal = bwi_basis_has_third(formula->basis)};
-    for (size_t i = 0; i < blocked->count; i++) {
-        bw_rectangle r = bwi_rectangle_intersect(blocked->rectangles[i], box);
-        if (bwi_rectangle_is_empty(r))
-            continue;
-        r = (bw_rectangle){r.x_min - box.x_min, r.x_max - box.x_min, r.y_min - box.y_min,
-                           r.y_max - box.y_min};
-        bwi_region_add(&board->blocked,
-                       way.x <= way.y ? r : (bw_rectangle){r.y_min, r.y_max, r.x_min, r.x_max});
+    if (instance->sums_ends) {
+        board->ends = upright(formula, instance->ends.rectangles[0]);
+        return instance->ends.count == 1 && !bwi_rectangle_is_empty(board->ends) &&
+               bwi_region_area(blocked, box) == 0;
     }
+    for (size_t i = 0; i < blocked->count; i++)
+        bwi_region_add(&board->blocked, upright(formula, blocked->rectangles[i]));
     bw_context context = {.threads = 1, .max_seconds = 1};
     return bwi_region_tidy(&board->blocked, board->squares, &context) == BW_OK;
 }

@@ -295,8 +295,8 @@ static double mean_run_terms(const bwi_formula *formula)
 
 /* A path that leaves by the steps 1,0 0,1 and 1,1 goes on in just one way along the edge of a board
  * that is one larger, to its far corner. */
-void bwi_formula_init(bwi_formula *formula, const bwi_board_instance *instance,
-                      const bwi_basis *basis)
+const char *bwi_formula_init(bwi_formula *formula, const bwi_board_instance *instance,
+                             const bwi_basis *basis)
 {
     formula->instance = instance;
     formula->basis = basis;
@@ -304,10 +304,13 @@ void bwi_formula_init(bwi_formula *formula, const bwi_board_instance *instance,
     formula->start_count = formula->node_count = 0;
     formula->end = (bwi_vector){instance->end_box.x_max + instance->leaves,
                                 instance->end_box.y_max + instance->leaves};
-    formula->is_in_range =
-        set_extent(&formula->extent.x, formula, 0) && set_extent(&formula->extent.y, formula, 1);
-    if (!formula->is_in_range)
-        return;
+    if (instance->sums_ends && (basis->is_flat || bwi_basis_has_third(basis)))
+        return "a set of ends needs just two steps, which are not parallel";
+    if (instance->sums_ends && basis->unit != 1 && !bwi_rectangle_is_square(instance->start_box))
+        return "with these steps, a set of ends needs a single start";
+    if ((instance->sums_ends && !bwi_place_past_ends(formula)) ||
+        !set_extent(&formula->extent.x, formula, 0) || !set_extent(&formula->extent.y, formula, 1))
+        return "a step is taken over 2^62 times";
     if (basis->is_flat)
         formula->extent.y = 0;
     formula->box = find_box(formula);
@@ -319,10 +322,13 @@ void bwi_formula_init(bwi_formula *formula, const bwi_board_instance *instance,
     /* Of two scattered squares, one leads to the other half of the time. */
     const double blocked = formula->node_bound - starts;
     formula->pairs = (formula->pairs + starts * blocked) / 2 + formula->node_bound;
+    if (instance->sums_ends)
+        formula->pairs += formula->node_bound * (bwi_end_terms(formula) - 1);
     formula->node_bound++;
     formula->run_terms = mean_run_terms(formula);
     if (formula->node_bound <= BWI_CLOSED_FORM_NODES)
         bwi_formula_place(formula);
+    return NULL;
 }
 
 void bwi_formula_clear(bwi_formula *formula)

@@ -52,7 +52,6 @@ typedef struct {
     bwi_i128 at_end[2]; /* the basis's axes there */
     bw_rectangle box;   /* holds every path */
     /* Known before the nodes are placed. */
-    bool is_in_range;  /* if not, nothing else is known */
     bwi_vector extent; /* no node has more left to go */
     double node_bound; /* at least their number */
     double pairs;      /* about how many lead one to the other */
@@ -63,9 +62,10 @@ typedef struct {
     bwi_node few_nodes[BWI_CLOSED_FORM_NODES];
 } bwi_formula;
 
-/* For a basis with no obstacle. Places the nodes only if they are few. */
-void bwi_formula_init(bwi_formula *formula, const bwi_board_instance *instance,
-                      const bwi_basis *basis);
+/* For a basis with no obstacle. Places the nodes only if they are few. Gives NULL, or why the
+ * formula cannot apply, and then needs no clearing. */
+const char *bwi_formula_init(bwi_formula *formula, const bwi_board_instance *instance,
+                             const bwi_basis *basis);
 void bwi_formula_clear(bwi_formula *formula);
 
 /* Places the nodes, if that is still to do. */
@@ -83,6 +83,25 @@ static inline double bwi_formula_mean_share(const bwi_formula *formula)
 {
     return 0.25 + 0.75 / (formula->pairs > 1 ? formula->pairs : 1);
 }
+
+/* ---- A set of ends ----
+ * For two independent steps. The last node stands for all the ends, and the paths to them from
+ * another node are a signed sum of binomials. */
+
+/* All zeros stands before the first term. */
+typedef struct {
+    bwi_vector steps; /* how many of u and of v */
+    int sign;
+    size_t rectangle;
+    uint64_t index; /* of the next term, among that rectangle's */
+} bwi_end_term;
+
+/* Sets the formula's end. False if that is out of reach. */
+bool bwi_place_past_ends(bwi_formula *formula);
+/* About how many terms a node has. */
+double bwi_end_terms(const bwi_formula *formula);
+/* For the node that has so much left to go. False after its last term. */
+bool bwi_next_end_term(bwi_end_term *term, const bwi_formula *formula, bwi_vector left);
 
 /* ---- The formula in each arithmetic ---- */
 

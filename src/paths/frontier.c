@@ -167,7 +167,8 @@ static bw_status spread(search *s)
     while (s->queue.count > 0) {
         const double done = ((double)s->queue.heap[0]->height - lowest) * per_height;
         const bwi_vector square = queue_pop(&s->queue, s->count);
-        if (!instance->leaves && bwi_rectangle_contains(instance->end_box, square.x, square.y))
+        if (!instance->leaves && bwi_region_contains(&instance->ends, square.x, square.y) &&
+            !bwi_instance_blocks(instance, square))
             add_count(s, s->total);
         list_offers(s, square);
         for (size_t i = 0; i < s->offer_count; i++)

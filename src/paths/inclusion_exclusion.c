@@ -4,7 +4,7 @@
 enum { SHORTEST_BLOCK = 4, LONGEST_BLOCK = 256, GATHERED_PAIRS = 64 };
 
 /* A long run, on any worker, asks whether to go on after so many terms. */
-enum { WORD_TERMS = 1 << 18, BALL_TERMS = 1 << 12, INTEGER_TERMS = 1 << 10 };
+enum { WORD_TERMS = 1 << 18, BALL_TERMS = 1 << 12, INTEGER_TERMS = 1 << 10, END_TERMS = 1 << 6 };
 
 /* ---- Runs ---- */
 
@@ -15,6 +15,12 @@ typedef struct {
     uint64_t i, j, k, terms;
     int sign;
 } trinomial_run;
+
+/* Where a pair of nodes has got to among its runs. */
+typedef struct {
+    trinomial_run run;
+    bwi_end_term end;
+} run_cursor;
 
 /* The same run from a later term on. */
 static inline trinomial_run run_from(const bwi_basis *basis, trinomial_run run, uint64_t term)
@@ -69,22 +75,27 @@ static double ratio_factors(const bwi_basis *basis)
 }
 
 /* All the paths from a node to the approach of a later one are none, a run, or below the diagonal a
- * run less the run of their reflections. Moves on to the next, from a run that is all zeros.
+ * run less the run of their reflections. Moves on to the next, from a cursor that is all zeros.
  *
  * A path that touches the first blocked diagonal is one with all its later steps u and v exchanged.
  * If that diagonal is h steps v away, that makes h more of u and h fewer of v. */
-static inline bool next_run(trinomial_run *run, const bwi_formula *formula, size_t source,
+static inline bool next_run(run_cursor *at, const bwi_formula *formula, size_t source,
                             size_t target)
 {
     const bwi_basis *basis = formula->basis;
     const bwi_vector from = formula->nodes[source].square;
+    trinomial_run *run = &at->run;
+    if (formula->instance->sums_ends && target == formula->node_count - 1)
+        return bwi_next_end_term(&at->end, formula, from) &&
+               first_run(run, basis, at->end.steps.x, at->end.steps.y, at->end.sign);
     const int64_t a = from.x - formula->nodes[target].approach.x;
     const int64_t b = from.y - formula->nodes[target].approach.y;
     if (run->sign == 0)
         return a >= 0 && b >= 0 && first_run(run, basis, a, b, 1);
     if (run->sign < 0 || basis->diagonal_step == 0)
         return false;
-    const bwi_i128 room_at_end = (formula->end.x - formula->end.y) / basis->diagonal_step;
+    const bwi_i128 room_at_end =
+        bwi_floor_div((bwi_i128)formula->end.x - formula->end.y, basis->diagonal_step);
     const bwi_i128 shift = (room_at_end + 1) * basis->scale - from.x + from.y;
     return shift <= b && first_run(run, basis, a + (int64_t)shift, b - (int64_t)shift, -1);
 }
@@ -93,7 +104,8 @@ static inline bool next_run(trinomial_run *run, const bwi_formula *formula, size
 
 bool bwi_formula_binomial_sum(bwi_binomial_sum *form, const bwi_formula *formula)
 {
-    if (formula->node_bound > BWI_CLOSED_FORM_NODES || bwi_basis_has_third(formula->basis))
+    if (formula->node_bound > BWI_CLOSED_FORM_NODES || bwi_basis_has_third(formula->basis) ||
+        formula->pairs > BWI_CLOSED_FORM_NODES * BWI_CLOSED_FORM_NODES)
         return false;
     bwi_binomial_sum coefficients[BWI_CLOSED_FORM_NODES] = {0};
     const size_t end = formula->node_count - 1;
@@ -103,9 +115,10 @@ bool bwi_formula_binomial_sum(bwi_binomial_sum *form, const bwi_formula *formula
     for (size_t target = formula->start_count; target <= end && !overflowed; target++) {
         bwi_binomial_sum *sum = target == end ? form : &coefficients[target];
         for (size_t source = 0; source < formula->nodes[target].sources; source++)
-            for (trinomial_run run = {0}; next_run(&run, formula, source, target);)
+            for (run_cursor at = {0}; next_run(&at, formula, source, target);)
                 bwi_binomial_sum_add_multiple(sum, &coefficients[source],
-                                              target == end ? run.sign : -run.sign, run.i, run.j);
+                                              target == end ? at.run.sign : -at.run.sign, at.run.i,
+                                              at.run.j);
         overflowed = sum->overflowed;
     }
     for (size_t i = 0; i < end; i++)
@@ -124,6 +137,13 @@ typedef struct bwi_formula_solver {
     void *coefficients;
     size_t block; /* the first node of the one in hand */
 } solver;
+
+/* The same as next_run, but a long sum over ends can be cancelled. */
+static inline bool goes_on(run_cursor *at, solver *s, size_t source, size_t target, uint32_t worker)
+{
+    return next_run(at, s->formula, source, target) &&
+           (at->end.index % END_TERMS != 1 || bwi_job_continues(&s->job, worker));
+}
 
 static void subtract_sources(solver *s, size_t target, size_t first, size_t end, uint32_t worker)
 {
@@ -239,9 +259,9 @@ static void subtract_words(solver *s, size_t target, size_t first, size_t end, u
     uint64_t *coefficients = s->coefficients;
     uint64_t coefficient = coefficients[target];
     for (size_t source = first; source < end; source++)
-        for (trinomial_run run = {0};
-             coefficients[source] != 0 && next_run(&run, s->formula, source, target);) {
-            const uint64_t paths = sum_run_in_words(s, run, worker);
+        for (run_cursor at = {0};
+             coefficients[source] != 0 && goes_on(&at, s, source, target, worker);) {
+            const uint64_t paths = sum_run_in_words(s, at.run, worker);
             coefficient = nmod_sub(coefficient, bwi_word_mul(paths, coefficients[source], modulus),
                                    modulus->mod);
         }
@@ -251,7 +271,7 @@ static void subtract_words(solver *s, size_t target, size_t first, size_t end, u
 static bool is_plain(const bwi_formula *formula, const bwi_prime_power *q)
 {
     return !bwi_basis_has_third(formula->basis) && formula->basis->diagonal_step == 0 &&
-           bwi_formula_steps(formula) < q->prime_word;
+           !formula->instance->sums_ends && bwi_formula_steps(formula) < q->prime_word;
 }
 
 static double word_pair_seconds(const bwi_formula *formula, const bwi_prime_power *q)
@@ -367,14 +387,15 @@ static void subtract_integers(solver *s, size_t target, size_t first, size_t end
     mpz_srcptr modulus = s->plan->cells.modulus;
     BWI_TEMPORARY(mpz, paths);
     for (size_t source = first; source < end; source++)
-        for (trinomial_run run = {0};
-             mpz_sgn(coefficients[source]) != 0 && next_run(&run, s->formula, source, target);) {
-            (s->factorials != NULL ? sum_run_by_factorials : sum_run_exactly)(paths, s, run,
+        for (run_cursor at = {0};
+             mpz_sgn(coefficients[source]) != 0 && goes_on(&at, s, source, target, worker);) {
+            (s->factorials != NULL ? sum_run_by_factorials : sum_run_exactly)(paths, s, at.run,
                                                                               worker);
             if (modulus != NULL)
                 mpz_mod(paths, paths, modulus);
             bwi_mul(paths, paths, coefficients[source], product_threads(s));
-            (run.sign > 0 ? mpz_sub : mpz_add)(coefficients[target], coefficients[target], paths);
+            (at.run.sign > 0 ? mpz_sub : mpz_add)(coefficients[target], coefficients[target],
+                                                  paths);
         }
     /* It keeps its sign, or a short negative coefficient would grow as long as the modulus. */
     if (modulus != NULL)
@@ -483,8 +504,8 @@ static void subtract_balls(solver *s, size_t target, size_t first, size_t end, u
 {
     arb_ptr coefficients = s->coefficients;
     for (size_t source = first; source < end; source++)
-        for (trinomial_run run = {0}; next_run(&run, s->formula, source, target);)
-            subtract_ball_run(coefficients + target, s, coefficients + source, run, worker);
+        for (run_cursor at = {0}; goes_on(&at, s, source, target, worker);)
+            subtract_ball_run(coefficients + target, s, coefficients + source, at.run, worker);
 }
 
 bwi_formula_plan bwi_formula_in_balls(const bwi_formula *formula, slong precision, uint32_t threads)

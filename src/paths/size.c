@@ -86,7 +86,9 @@ double bwi_paths_bits(const bwi_board_instance *instance)
     const double choices =
         (double)instance->question->move_count * (instance->question->has_slides ? 2 : 1);
     const double rough = bwi_paths_longest(instance) * log2(choices);
-    const double exits = instance->leaves ? choices * bwi_rectangle_area(instance->end_box) : 1;
+    const double exits = instance->leaves      ? choices * bwi_rectangle_area(instance->end_box)
+                         : instance->sums_ends ? bwi_rectangle_area(instance->end_box)
+                                               : 1;
     return log2(bwi_rectangle_area(instance->start_box) * exits) +
            (rough <= SHORT_BITS ? rough : fmin(rough, best_bound(instance)));
 }

@@ -140,8 +140,10 @@ static void count_states(bwi_strip_layout *layout)
             lines++;
         }
     const double sources = layout->has_source ? fabs((double)layout->clock.x) : 0;
-    layout->states = layout->rows * in_row + sources + layout->instance->leaves;
-    layout->edges = layout->states + layout->rows * landings * (double)moves;
+    layout->states =
+        layout->rows * in_row + sources + (layout->instance->leaves || layout->instance->sums_ends);
+    layout->edges =
+        layout->states + layout->rows * landings * (double)(moves + layout->instance->sums_ends);
     if (lines > MOST_LINES || layout->states > MOST_STATES || layout->edges > MOST_EDGES)
         layout->states = INFINITY;
 }
@@ -168,10 +170,11 @@ static bwi_strip_layout layout_along(const bwi_board_instance *instance, bw_rect
         return layout;
     layout.has_source = !bwi_rectangle_is_square(instance->start_box) || !has_starts ||
                         bwi_instance_blocks(instance, bwi_corner(instance->start_box));
-    /* A path that leaves is counted one tick after its last move would land. */
+    /* A path that leaves is counted one tick after its last move would land, and one to a set of
+     * ends one tick after it lands. */
     const bwi_i128 last_tick =
         bwi_greatest_on(layout.clock, bwi_rectangle_intersect(layout.ends, layout.box)) +
-        (instance->leaves ? (bwi_i128)layout.longest_rise + 1 : 0);
+        (instance->leaves ? (bwi_i128)layout.longest_rise + 1 : instance->sums_ends);
     layout.first_tick = has_starts ? bwi_least_on(layout.clock, layout.starts) : last_tick;
     layout.ticks = bwi_wide_max(0, last_tick - layout.first_tick);
     layout.has_source |= last_tick < layout.first_tick;
@@ -203,7 +206,8 @@ static double count_events(const bwi_strip_layout *layout)
                       meets_end(layout, layout->span.x_max, layout->span.x_min) +
                       instance->below_diagonal;
     return 2 * (rows_of(layout, &instance->blocked) + edges * layout->rows +
-                (layout->has_source ? rows_of(layout, &instance->starts) : 0));
+                (layout->has_source ? rows_of(layout, &instance->starts) : 0) +
+                (instance->sums_ends ? rows_of(layout, &instance->ends) : 0));
 }
 
 bwi_strip_layout bwi_strip_layout_of(const bwi_board_instance *instance)
@@ -262,8 +266,9 @@ static void add_rectangle(event_list *list, bw_rectangle r, uint8_t flag)
 {
     const bw_rectangle box = list->layout->box;
     r = bwi_rectangle_intersect(r, box);
-    const bwi_i128 low = flag != BWI_START && r.x_min == box.x_min ? -ENDLESS : r.x_min;
-    const bwi_i128 high = flag != BWI_START && r.x_max == box.x_max ? ENDLESS : r.x_max;
+    const bool goes_on = flag != BWI_START && flag != BWI_END;
+    const bwi_i128 low = goes_on && r.x_min == box.x_min ? -ENDLESS : r.x_min;
+    const bwi_i128 high = goes_on && r.x_max == box.x_max ? ENDLESS : r.x_max;
     for (int64_t y = r.y_min; y <= r.y_max && r.x_min <= r.x_max; y++)
         add_interval(list, y, low, high, flag);
 }
@@ -276,6 +281,8 @@ static void list_events(event_list *list)
         add_rectangle(list, oriented(layout, instance->blocked.rectangles[i]), BWI_BLOCKED);
     for (size_t i = 0; i < instance->starts.count && layout->has_source; i++)
         add_rectangle(list, oriented(layout, instance->starts.rectangles[i]), BWI_START);
+    for (size_t i = 0; i < instance->ends.count && instance->sums_ends; i++)
+        add_rectangle(list, oriented(layout, instance->ends.rectangles[i]), BWI_END);
     for (int64_t y = layout->box.y_min; y <= layout->box.y_max; y++) {
         if (meets_end(layout, layout->span.x_min, layout->span.x_max))
             add_interval(list, y, -ENDLESS, (bwi_i128)layout->board.x_min - 1, BWI_OFF_BOARD);
@@ -299,7 +306,7 @@ static uint8_t simplified(uint8_t flags, const bwi_board_instance *instance)
 {
     if ((flags & BWI_OFF_BOARD) != 0 && instance->leaves)
         return BWI_OFF_BOARD;
-    if ((flags & ~BWI_START) == 0)
+    if ((flags & ~(BWI_START | BWI_END)) == 0)
         return flags;
     return BWI_BLOCKED | (instance->free_start ? flags & BWI_START : 0);
 }

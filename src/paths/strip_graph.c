@@ -55,9 +55,13 @@ static void emit_across(edge_list *out, vertex v, int64_t dy)
         emit(out, (vertex){.kind = SINK});
 }
 
+/* For a path that stands on the row. If that is one of a set of ends, it is counted, and goes on.
+ */
 static void emit_moves(edge_list *out, uint32_t row)
 {
     const bwi_strip *strip = out->strip;
+    if ((out->flags[row] & BWI_END) != 0)
+        emit(out, (vertex){.kind = SINK});
     for (size_t i = 0; i < strip->step_count; i++) {
         const uint32_t rise = (uint32_t)bwi_dot(strip->layout.clock, strip->steps[i]);
         emit_across(out, (vertex){.row = row, .ticks = rise - 1}, strip->steps[i].y);
@@ -161,7 +165,7 @@ static bool is_end(const bwi_strip *strip, vertex v)
 {
     const bwi_strip_layout *layout = &strip->layout;
     const bwi_board_instance *instance = layout->instance;
-    if (instance->leaves)
+    if (instance->leaves || instance->sums_ends)
         return v.kind == SINK;
     if (v.kind == SOURCE)
         return bwi_region_contains(&instance->starts, instance->end_box.x_min,
@@ -266,9 +270,9 @@ bool bwi_strip_index_step(mpz_t step, const bwi_strip *strip, bwi_vector stride)
 {
     const bwi_strip_layout *layout = &strip->layout;
     stride = bwi_strip_oriented(layout, stride);
-    if (layout->has_source || layout->instance->leaves || strip->stretch_count > 1 ||
-        layout->span.x_min < 0 || layout->clock.x < 0 || stride.x < 0 || stride.y != 0 ||
-        strip->patterns[layout->ends.y_min - layout->box.y_min] != 0)
+    if (layout->has_source || layout->instance->leaves || layout->instance->question->has_ends ||
+        strip->stretch_count > 1 || layout->span.x_min < 0 || layout->clock.x < 0 || stride.x < 0 ||
+        stride.y != 0 || strip->patterns[layout->ends.y_min - layout->box.y_min] != 0)
         return false;
     bwi_vector nearest = bwi_corner(layout->ends);
     if (stride.x > 0)

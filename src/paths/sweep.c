@@ -71,7 +71,7 @@ static void scanner_mark(region_scanner *scanner, const bwi_frame *frame, uint8_
 
 /* ---- The arithmetic of one row ---- */
 
-enum { MARK_BLOCKED = 1, MARK_START = 2 };
+enum { MARK_BLOCKED = 1, MARK_START = 2, MARK_END = 4 };
 
 /* A link as it is read in one row: position j takes position j + shift of an earlier row. */
 typedef struct {
@@ -96,7 +96,7 @@ typedef struct {
     uint8_t *marks; /* one for each position */
     size_t mark_capacity;
     bwi_cell_array scratch; /* a sum, then 1 */
-    region_scanner blocked, starts;
+    region_scanner blocked, starts, ends;
     swept_row *ring; /* the last depth + 1 rows */
     swept_row *row;  /* the latest */
 } sweeper;
@@ -257,7 +257,8 @@ static sweeper sweeper_of(const bwi_sweep *sweep, bw_context *context)
                  .job = bwi_job_of(context, "table"),
                  .scratch = bwi_cell_zeros(sweep->cells, 2),
                  .blocked = scanner_of(&sweep->frame, &sweep->instance->blocked),
-                 .starts = scanner_of(&sweep->frame, &sweep->instance->starts)};
+                 .starts = scanner_of(&sweep->frame, &sweep->instance->starts),
+                 .ends = scanner_of(&sweep->frame, &sweep->instance->ends)};
     bwi_cell_set_word(sweep->cells, bwi_cell_at(sweep->cells, s.scratch.items, 1), true);
     (void)bwi_links_init(&s.links, &sweep->frame);
     s.feeds = bwi_new(s.links.count, sizeof *s.feeds);
@@ -273,6 +274,7 @@ static void sweeper_clear(sweeper *s)
     bwi_cell_array_clear(&s->scratch);
     bwi_free(s->blocked.rectangles);
     bwi_free(s->starts.rectangles);
+    bwi_free(s->ends.rectangles);
     bwi_free(s->marks);
     bwi_free(s->feeds);
     bwi_free(s->ring);
@@ -354,7 +356,8 @@ static bw_status sweep_row(sweeper *s)
     return fill_row(s);
 }
 
-/* ---- What is read off the rows: the ways out, ends along a line, or every end ---- */
+/* ---- What is read off the rows: the ways out, a set of ends, ends along a line, or every end ----
+ */
 
 /* The columns of the latest row that lie in a rectangle. */
 static bwi_interval columns_in(const sweeper *s, bw_rectangle squares)
@@ -389,6 +392,16 @@ static void add_exits(void *total, const sweeper *s)
     }
 }
 
+static void add_ends(void *total, sweeper *s)
+{
+    const swept_row *row = s->row;
+    scanner_mark(&s->ends, &s->sweep->frame, s->marks, MARK_END, row->index,
+                 (bwi_interval){row->first_column, row->first_column + (bwi_i128)row->width - 1});
+    for (size_t position = 0; position < row->width; position++)
+        if ((s->marks[position] & (MARK_END | MARK_BLOCKED)) == MARK_END)
+            bwi_cell_add(s->sweep->cells, total, total, count_at(s->sweep->cells, s, position));
+}
+
 /* Sweeps as far as the end's row. The count is left alone if no path can visit the end. */
 static bw_status read_end(void *count, sweeper *s, bwi_vector end)
 {
@@ -407,12 +420,16 @@ bw_status bwi_sweep_count(bwi_cell_array counts, const bwi_sweep *sweep, bwi_vec
                           bwi_vector stride, bw_context *context)
 {
     BWI_SCOPED(sweeper_clear) sweeper s = sweeper_of(sweep, context);
-    while (sweep->instance->leaves && s.row->index < sweep->frame.last_row) {
+    const bool is_total = sweep->instance->leaves || sweep->instance->sums_ends;
+    while (is_total && s.row->index < sweep->frame.last_row) {
         BWI_TRY(sweep_row(&s));
-        add_exits(counts.items, &s);
+        if (sweep->instance->leaves)
+            add_exits(counts.items, &s);
+        else
+            add_ends(counts.items, &s);
     }
     const bool meets_last_first = bwi_dot(sweep->frame.row_of, stride) < 0;
-    for (size_t i = 0; !sweep->instance->leaves && i < counts.count; i++) {
+    for (size_t i = 0; !is_total && i < counts.count; i++) {
         const size_t term = meets_last_first ? counts.count - 1 - i : i;
         const bwi_vector end = {first.x + (int64_t)term * stride.x,
                                 first.y + (int64_t)term * stride.y};
@@ -489,7 +506,8 @@ bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, b
 /* An estimate: a rectangle is looked at in every row that it meets, but few meet many. */
 static bwi_cost scanning_cost(const bwi_frame *frame)
 {
-    const double count = (double)(frame->instance->blocked.count + frame->instance->starts.count);
+    const double count = (double)(frame->instance->blocked.count + frame->instance->starts.count +
+                                  frame->instance->ends.count - 1);
     const bool comes_sorted = is_by_rising_y(frame->row_of);
     return (bwi_cost){
         count * (BWI_SWEEP_RECTANGLE_SECONDS + (comes_sorted ? 0 : BWI_SWEEP_SORT_SECONDS)),

@@ -112,7 +112,7 @@ void bwi_sweep_plan(bwi_sweep *sweep, const bw_context *context);
 void bwi_sweep_plan_rows(bwi_sweep *sweep, bwi_vector row_of);
 
 /* Fills an array of zeros with the counts at the free ends first + t stride, within the instance's
- * `end_box`. With `leaves`, its one entry counts the paths that leave the board. */
+ * `end_box`. With `leaves` or `sums_ends`, its one entry counts all the paths. */
 bw_status bwi_sweep_count(bwi_cell_array counts, const bwi_sweep *sweep, bwi_vector first,
                           bwi_vector stride, bw_context *context);
 

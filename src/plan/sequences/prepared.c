@@ -16,9 +16,7 @@ static const char *paths_obstacle(const bw_question *question)
         return NO_BOARD;
     if (question->weights != NULL || bwi_question_is_random(question))
         return "the moves have weights";
-    if (question->has_long_ranges)
-        return "the moves have long ranges";
-    return question->family == BW_PATHS && question->has_ends ? "the ends are a set" : NULL;
+    return question->has_long_ranges ? "the moves have long ranges" : NULL;
 }
 
 bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family family,
@@ -138,8 +136,10 @@ bw_status bwi_query_instance(bwi_prepared_query *query)
 {
     if (!is_new(&query->made.instance))
         return BW_OK;
-    const bw_status status =
+    bw_status status =
         bwi_instance_init(&query->instance, query->shared->question, query->query, query->context);
+    if (status == BW_OK && query->instance.sums_ends)
+        status = bwi_paths_bound_ends(&query->instance, query->context);
     query->context->notes |= query->instance.notes;
     if (status != BW_OK) {
         bwi_instance_clear(&query->instance);
@@ -200,8 +200,7 @@ static const char *find_formula(bwi_prepared_query *query)
     }
     if (basis->obstacle != NULL)
         return basis->obstacle;
-    bwi_formula_init(&query->formula, paths, basis);
-    return query->formula.is_in_range ? NULL : "a step is taken over 2^62 times";
+    return bwi_formula_init(&query->formula, paths, basis);
 }
 
 bwi_formula *bwi_offer_formula(bwi_prepared_query *query, const char **obstacle)
