@@ -77,6 +77,27 @@ void bwi_escape(bwi_string *out, bwi_medium medium, const char *text, size_t len
     bwi_string_add(out, quote);
 }
 
+static bool is_formula(bwi_span text)
+{
+    text.start = bwi_span_skip(text, " ");
+    if (text.start == text.end || !bwi_is_one_of(*text.start, "=+-@\t\r"))
+        return false;
+    const bwi_span rest = {text.start + 1, text.end};
+    return *text.start != '-' || rest.start == rest.end || !bwi_span_has_only(rest, "0123456789.");
+}
+
+void bwi_escape_cell(bwi_string *out, bwi_span text)
+{
+    /* In some locales a spreadsheet parts cells at a semicolon or a tab. */
+    bool needs_quotes = is_formula(text);
+    for (const char *at = text.start; at < text.end; at++)
+        needs_quotes |= bwi_is_one_of(*at, ",;\" \t\r\n");
+    bwi_string_add(out, is_formula(text) ? "\"'" : needs_quotes ? "\"" : "");
+    for (const char *at = text.start; at < text.end; at++)
+        bwi_string_add_bytes(out, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
+    bwi_string_add(out, needs_quotes ? "\"" : "");
+}
+
 /* No character takes over 10 bytes, so 16 of them always fit. */
 static bwi_shown show_at_most(const char *text, size_t length, size_t most)
 {

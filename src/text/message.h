@@ -16,6 +16,10 @@ typedef enum {
  * cut to its two ends with "..." between. */
 void bwi_escape(bwi_string *out, bwi_medium medium, const char *text, size_t length, size_t most);
 
+/* Adds it as one cell of CSV (RFC 4180), byte for byte. An apostrophe goes in front of what a
+ * spreadsheet would take for a formula. */
+void bwi_escape_cell(bwi_string *out, bwi_span text);
+
 /* For messages: printf("'%s'", bwi_show(token).text). */
 typedef struct {
     char text[168];

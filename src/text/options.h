@@ -126,7 +126,7 @@ extern const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT];
          "print its last N digits") \
     ONCE(VALUATION, "--valuation", "P", NUMBER, ANSWER, COUNTING, \
          "print the exponent of the prime P in it") \
-    ONCE(DECIMAL, "--decimal", "N", NUMBER, ANSWER, COUNTING, \
+    ONCE(DECIMAL, "--decimal", "N", NUMBER, ANSWER, COUNTING | VERIFY, \
          "print it rounded to N places, with ties to even") \
     FLAG(TABLE, "--table", ANSWER, COUNTING & ~TERM, \
          "print the count for every end") \

@@ -24,9 +24,9 @@ static void add_finding(bwi_string *text, const judge_finding *finding)
                       judge_show(&finding->query).text);
     if (finding->fault == JUDGE_MISSING)
         bwi_string_add(text, " is missing");
-    else if (finding->fault == JUDGE_NOT_AN_INTEGER)
-        bwi_string_printf(text, " is '%s', not a plain integer",
-                          judge_show(&finding->claimed).text);
+    else if (finding->fault == JUDGE_MALFORMED)
+        bwi_string_printf(text, " is '%s', not %s", judge_show(&finding->claimed).text,
+                          finding->due_form);
     else
         bwi_string_printf(text, " should be %s, not %s", judge_show(&finding->expected).text,
                           judge_show(&finding->claimed).text);

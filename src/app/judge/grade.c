@@ -55,6 +55,41 @@ static bool is_integer(const bwi_string *token)
            (token->text[sign] != '0' || token->length == 1);
 }
 
+/* -?D, -?D/D or -?D.D, for runs of digits D. */
+static bool is_fraction(const bwi_string *token)
+{
+    bwi_span rest = bwi_string_span(token);
+    (void)bwi_span_take(&rest, "-");
+    const char *mark = bwi_span_skip_digits(rest);
+    if (mark == rest.start || mark == rest.end)
+        return is_integer(token);
+    rest.start = mark + 1;
+    return (*mark == '/' || *mark == '.') && rest.start < rest.end &&
+           bwi_span_skip_digits(rest) == rest.end;
+}
+
+static bool takes_fractions(const judge_tally *tally)
+{
+    const bw_form form = tally->solver->request->form;
+    return form == BW_FORM_DECIMAL ||
+           (form == BW_FORM_EXACT && tally->solver->counter->may_be_fraction);
+}
+
+/* For a claim that is well formed. A fraction has many spellings, and each is right. */
+static bool is_right(const judge_tally *tally, const char *expected)
+{
+    if (strcmp(tally->claimed.text, expected) == 0)
+        return true;
+    if (!takes_fractions(tally) || tally->claimed_length > tally->claimed.length)
+        return false;
+    bw_context context = {.threads = 1};
+    BWI_TEMPORARY(fmpq, claimed);
+    BWI_TEMPORARY(fmpq, truth);
+    return bwi_parse_fraction(claimed, bwi_string_span(&tally->claimed), &context) == BW_OK &&
+           bwi_parse_fraction(truth, bwi_span_of(expected), &context) == BW_OK &&
+           fmpq_equal(claimed, truth);
+}
+
 /* Reads the next token, and gives its fault unless it is the right answer. It keeps well over
  * `expected_length` characters, but not without bound. */
 static judge_fault read_claim(judge_tally *tally, size_t expected_length)
@@ -86,7 +121,9 @@ static judge_fault read_claim(judge_tally *tally, size_t expected_length)
     tally->claimed_length = token->length + dropped;
     if (token->length == 0)
         return JUDGE_MISSING;
-    return ends_in_digits && is_integer(token) ? JUDGE_WRONG_VALUE : JUDGE_NOT_AN_INTEGER;
+    return ends_in_digits && (takes_fractions(tally) ? is_fraction : is_integer)(token)
+               ? JUDGE_WRONG_VALUE
+               : JUDGE_MALFORMED;
 }
 
 /* ---- Diagnosis ---- */
@@ -111,8 +148,7 @@ static uint32_t ways_to_print(const char *token, mpz_srcptr claimed, const judge
     BWI_TEMPORARY(mpz, printed);
     const bool needs_none =
         claimed != NULL && judge_print_rightly(printed, count) && mpz_cmp(printed, claimed) == 0;
-    /* A negative count is a marker, which no sum has touched. */
-    if (mpz_sgn(count->value) < 0)
+    if (count->is_marker)
         return needs_none ? UINT32_MAX : 0;
     uint32_t ways = needs_none ? bit(JUDGE_NO_MISTAKE) : 0;
     for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++) {
@@ -135,8 +171,9 @@ static judge_diagnosis find_causes(judge_tally *tally, const bwi_row *row, const
 {
     judge_diagnosis found = {.answers = 1};
     const bwi_string *token = &tally->claimed;
-    if (token->length > JUDGE_MAX_DIAGNOSED_DIGITS || strlen(token->text) != token->length ||
-        bwi_solver_set(tally->solver, row) != BW_OK)
+    /* The models are of solutions that count in integers. */
+    if (takes_fractions(tally) || token->length > JUDGE_MAX_DIAGNOSED_DIGITS ||
+        strlen(token->text) != token->length || bwi_solver_set(tally->solver, row) != BW_OK)
         return found;
     BWI_TEMPORARY(mpz, value);
     mpz_srcptr claimed = is_integer(token) ? value : NULL;
@@ -212,6 +249,8 @@ static judge_finding *record(judge_tally *tally, judge_fault fault, const bwi_ro
         return NULL;
     judge_finding *finding = &tally->findings[tally->finding_count++];
     *finding = (judge_finding){.fault = fault, .position = tally->position};
+    finding->due_form =
+        takes_fractions(tally) ? "an integer, a fraction P/Q or a decimal" : "a plain integer";
     bwi_string_add(&finding->file, tally->file != NULL ? tally->file : "");
     bwi_string_add_bytes(&finding->claimed, tally->claimed.text, tally->claimed.length);
     finding->claimed_length = tally->claimed_length;
@@ -246,7 +285,7 @@ void judge_grade_answer(judge_tally *tally, const bwi_row *row, const char *expe
     const judge_fault fault = read_claim(tally, strlen(expected));
     tally->queries++;
     tally->position++;
-    if (fault == JUDGE_WRONG_VALUE && strcmp(tally->claimed.text, expected) == 0)
+    if (fault == JUDGE_WRONG_VALUE && is_right(tally, expected))
         return;
     judge_finding *finding = record(tally, fault, row, expected);
     if (fault != JUDGE_MISSING)
@@ -331,8 +370,10 @@ static void write_value(bwi_string *out, const char *label, const bwi_string *va
                         uint64_t length)
 {
     bwi_string_printf(out, "  %-9s %s", label, judge_show(value).text);
+    const uint64_t marks =
+        (uint64_t)(value->text[0] == '-') + (is_fraction(value) && !is_integer(value));
     if (length > SHOWN_WHOLE)
-        bwi_string_printf(out, " (%" PRIu64 " digits)", length - (value->text[0] == '-' ? 1 : 0));
+        bwi_string_printf(out, " (%" PRIu64 " digits)", length - marks);
     bwi_string_add(out, "\n");
 }
 
@@ -357,9 +398,9 @@ void judge_write_finding(bwi_string *out, const judge_finding *finding)
         bwi_string_add(out, "  claimed   nothing: the answer is missing\n");
         return;
     }
-    if (finding->fault == JUDGE_NOT_AN_INTEGER) {
-        bwi_string_printf(out, "  claimed   '%s', which is malformed: not a plain integer\n",
-                          judge_show(&finding->claimed).text);
+    if (finding->fault == JUDGE_MALFORMED) {
+        bwi_string_printf(out, "  claimed   '%s', which is malformed: not %s\n",
+                          judge_show(&finding->claimed).text, finding->due_form);
     } else {
         write_value(out, "claimed", &finding->claimed, finding->claimed_length);
         if (finding->expected.length > SHOWN_WHOLE || finding->claimed.length > SHOWN_WHOLE)
@@ -382,7 +423,7 @@ static void json_value(bwi_string *json, const char *key, const bwi_string *valu
 {
     if (value->length == 0)
         cli_json_raw(json, key, "null");
-    else if (strspn(value->text, "-0123456789") == value->length)
+    else if (strspn(value->text, "-0123456789") == value->length || is_fraction(value))
         cli_json_string(json, key, value->text);
     else
         cli_json_excerpt(json, key, value, JSON_EXCERPT);

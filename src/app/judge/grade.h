@@ -5,7 +5,8 @@
 #include "app/judge/mistakes.h"
 
 /* Answers are read strictly: integers 0|-?[1-9][0-9]* between ASCII white space, after an optional
- * byte-order mark. They are in a file, or else in `unread`. All zeros is empty. */
+ * byte-order mark. Where an answer may be no integer, so may they: P/Q, or a decimal. They are in a
+ * file, or else in `unread`. All zeros is empty. */
 typedef struct {
     const char *path; /* "-" is standard input */
     bool is_saved;    /* by a person, so in any declared encoding, and it may end in Ctrl-Z */
@@ -34,7 +35,7 @@ uint32_t judge_causes(const judge_diagnosis *diagnosis);
 
 typedef enum {
     JUDGE_WRONG_VALUE,
-    JUDGE_NOT_AN_INTEGER,
+    JUDGE_MALFORMED,
     JUDGE_MISSING,
     JUDGE_EXTRA,
     JUDGE_FAULT_KINDS
@@ -45,6 +46,7 @@ typedef struct {
     uint64_t position; /* of the answer in its file, from 1 */
     bwi_string file, query, expected, claimed;
     uint64_t claimed_length; /* before it was cut */
+    const char *due_form;    /* that a malformed answer lacks */
     judge_diagnosis diagnosis;
 } judge_finding;
 

@@ -15,7 +15,9 @@ static const bw_context FRUGAL = {.threads = 1, .max_memory = 128 << 20, .max_se
 void judge_trial_init(judge_trial *trial, const bwi_solver *solver)
 {
     const bwi_request *request = solver->request;
-    *trial = (judge_trial){.request = request, .query = solver->query};
+    *trial = (judge_trial){.request = request,
+                           .query = solver->query,
+                           .has_fractions = solver->counter->may_be_fraction};
     mpz_inits(trial->wide_modulus, trial->truth.value, trial->mistaken.value, NULL);
     mpz_setbit(trial->wide_modulus, WIDEST_TYPE_BITS);
     for (size_t i = 0; i < BWI_LENGTH(USUAL_MODULI); i++)
@@ -40,7 +42,7 @@ static bool count_cheaply(judge_count *count, const judge_trial *trial, const bw
     bw_context context = FRUGAL;
     bw_answer *answer = bw_answer_new();
     bool counted = false;
-    for (size_t i = 0; i < tries && !counted; i++) {
+    for (size_t i = trial->has_fractions ? 2 : 0; i < tries && !counted; i++) {
         const bw_form form = moduli[i] == NULL ? BW_FORM_EXACT : BW_FORM_RESIDUE;
         bw_counter *counter = NULL;
         counted = bw_counter_new(&counter, trial->request->family, question, form, moduli[i],
@@ -50,6 +52,7 @@ static bool count_cheaply(judge_count *count, const judge_trial *trial, const bw
         bw_counter_free(counter);
     }
     bw_answer_get_mpz(count->value, answer);
+    count->is_marker = false;
     bw_answer_free(answer);
     return counted;
 }
@@ -60,13 +63,14 @@ static void reduce_digits(judge_count *count, const char *digits, const mpz_t mo
     static const uint64_t FULL_WORD = UINT64_C(1000000000000000000);
     count->modulus = modulus;
     mpz_set_ui(count->value, 0);
-    while (*digits != '\0') {
+    const bool is_negative = *digits == '-';
+    for (digits += is_negative; *digits != '\0';) {
         uint64_t word = 0;
         uint64_t scale = 1;
         for (; *digits != '\0' && scale < FULL_WORD; scale *= 10)
             word = 10 * word + (uint64_t)(*digits++ - '0');
         mpz_mul_ui(count->value, count->value, scale);
-        mpz_add_ui(count->value, count->value, word);
+        (is_negative ? mpz_sub_ui : mpz_add_ui)(count->value, count->value, word);
         mpz_mod(count->value, count->value, modulus);
     }
 }
@@ -101,11 +105,18 @@ static bool get_residue(mpz_t residue, const judge_count *count, const mpz_t mod
     return true;
 }
 
-/* C's %, which leaves a negative value negative. */
+/* Printing the count itself under --mod is `not-reduced`, and no other mistake. */
+static bool is_unchanged(const mpz_t printed, const judge_count *count)
+{
+    return is_exact(count) && mpz_cmp(printed, count->value) == 0;
+}
+
+/* The count itself is reduced rightly; all else by C's %, which leaves a negative value so. */
 static void apply_asked_modulus(mpz_t printed, const judge_count *count)
 {
     if (count->asked != NULL)
-        mpz_tdiv_r(printed, printed, count->asked);
+        (is_unchanged(printed, count) && !count->is_marker ? mpz_mod : mpz_tdiv_r)(printed, printed,
+                                                                                   count->asked);
 }
 
 bool judge_print_rightly(mpz_t printed, const judge_count *count)
@@ -115,12 +126,6 @@ bool judge_print_rightly(mpz_t printed, const judge_count *count)
     mpz_set(printed, count->value);
     apply_asked_modulus(printed, count);
     return true;
-}
-
-/* Printing the count itself under --mod is `not-reduced`, and no other mistake. */
-static bool is_unchanged(const mpz_t printed, const judge_count *count)
-{
-    return is_exact(count) && mpz_cmp(printed, count->value) == 0;
 }
 
 /* The first variant of each type. Under --mod it is reduced only at the end, and the next never.
@@ -206,9 +211,9 @@ static bool resembles_double(const char *token, const judge_count *count)
         return false;
     const double value = mpz_get_d(right);
     const bool is_printed_so = strpbrk(token, ".eE") != NULL;
-    const bool is_summed_so = value > 0x1p53;
-    const double error =
-        (is_printed_so ? printing_error(token) : 0) + (is_summed_so ? DOUBLE_SUM_ERROR * value : 0);
+    const bool is_summed_so = fabs(value) > 0x1p53;
+    const double error = (is_printed_so ? printing_error(token) : 0) +
+                         (is_summed_so ? DOUBLE_SUM_ERROR * fabs(value) : 0);
     return (is_printed_so || is_summed_so) && fabs(claimed - value) <= error;
 }
 
@@ -218,6 +223,7 @@ static void set_word(judge_count *count, int64_t value)
 {
     mpz_set_si(count->value, value);
     count->modulus = NULL;
+    count->is_marker = value < 0;
 }
 
 /* Counts a changed question in place of the true one, and frees it. */
@@ -255,7 +261,8 @@ static bool wrong_board(judge_trial *trial, uint32_t variant)
     const bwi_request *request = trial->request;
     const int64_t width = variant == SIDES_SWAPPED ? request->height : variant;
     const int64_t height = variant == SIDES_SWAPPED ? request->width : variant;
-    if (request->family != BW_WALKS || request->width == 0 || request->given[BWI_OPTION_MAP] ||
+    if (request->family != BW_WALKS || !bwi_question_is_board(request->question) ||
+        request->width == 0 || request->given[BWI_OPTION_MAP] ||
         (width == request->width && height == request->height))
         return false;
     bw_question *question = bw_question_copy(request->question);
@@ -278,7 +285,8 @@ static bool zero_moves(judge_trial *trial, uint32_t variant)
 {
     (void)variant;
     set_word(&trial->mistaken, 0);
-    return trial->request->family == BW_WALKS && bwi_index_word(&trial->query->length) == 0;
+    return trial->request->family == BW_WALKS && trial->request->problem != BWI_COMMAND_TERM &&
+           bwi_index_word(&trial->query->length) == 0;
 }
 
 /* The knight's walks that repeat no square, by a search of bounded size. Squares are bits. */

@@ -16,12 +16,14 @@ typedef struct {
     mpz_t value;
     mpz_srcptr modulus;
     mpz_srcptr asked; /* the modulus of the right answer, or NULL */
+    bool is_marker;   /* printed in place of a count, so no sum has touched it */
 } judge_count;
 
 /* The models at work on one query. */
 typedef struct {
     const bwi_request *request;
     const bw_query *query;
+    bool has_fractions; /* then only a residue by the asked modulus is known */
     mpz_t wide_modulus; /* a residue by it tells what every wrap and wrong reduction prints */
     judge_count truth, mistaken;
 } judge_trial;
@@ -30,7 +32,7 @@ typedef struct {
 void judge_trial_init(judge_trial *trial, const bwi_solver *solver);
 void judge_trial_clear(judge_trial *trial);
 
-/* Sets as much of `truth` as is cheap to know, given the digits of the right answer. */
+/* Sets as much of `truth` as is cheap to know, given the right answer, which is an integer. */
 void judge_find_truth(judge_trial *trial, const char *expected);
 
 /* A mistake of logic sets `mistaken`. False where it does not apply, or would be costly. */

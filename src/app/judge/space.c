@@ -104,6 +104,13 @@ bw_status judge_space_open(judge_space *space, const bwi_request *request, bw_co
     space->random = space->seed = request->given[BWI_OPTION_SEED] ? request->seed : DEFAULT_SEED;
     bwi_row_init(&space->row);
     BWI_TRY(bwi_solver_open(&space->solver, request, context));
+    /* Tests are aimed at counts that grow, and at the types that they overflow. */
+    const bw_question *question = space->solver.counter->prepared.question;
+    if (question->weights != NULL || bwi_question_is_random(question))
+        return BWI_FAIL(
+            context, BW_INVALID,
+            "%s makes tests of plain counts, with no weights and no --random; verify takes both",
+            BWI_COMMANDS[request->command].name);
     const int64_t usual_max = space->is_knight ? KNIGHT_MAX : PAWN_MAX;
     const int64_t max = request->given[BWI_OPTION_MAX] ? (int64_t)request->max : usual_max;
     if (max > LARGEST_MAX)

@@ -94,7 +94,7 @@ static const char *const FAULT_NAMES[JUDGE_FAULT_KINDS] = {"wrong", "malformed",
 
 static uint64_t bad_values(const judge_tally *tally)
 {
-    return tally->faults[JUDGE_WRONG_VALUE] + tally->faults[JUDGE_NOT_AN_INTEGER];
+    return tally->faults[JUDGE_WRONG_VALUE] + tally->faults[JUDGE_MALFORMED];
 }
 
 static void write_counts(bwi_string *out, const judge_tally *tally)

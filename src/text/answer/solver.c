@@ -86,6 +86,7 @@ typedef struct {
     bwi_result result;
     bwi_value x, y;
     int64_t origin;
+    const bw_graph *graph;
     bw_status status;   /* of `take` */
     bw_context context; /* for `take`, whose message the cancelled count would overwrite */
 } stream;
@@ -104,6 +105,8 @@ static bool take_square(void *data, int64_t x, int64_t y, bool blocked, const bw
     stream *results = data;
     bwi_value_set_word(&results->x, x + results->origin);
     bwi_value_set_word(&results->y, y + results->origin);
+    if (results->graph != NULL)
+        results->result.vertex = bw_graph_name(results->graph, (uint32_t)x);
     results->result.blocked = blocked;
     return take_term(results, 0, answer);
 }
@@ -112,11 +115,18 @@ static bw_status solve_many(bwi_solver *solver, bwi_result result, bwi_result_fn
 {
     const bwi_request *request = solver->request;
     bw_context *context = solver->context;
-    stream results = {take, data, result, .origin = request->fields.origin, .context = *context};
+    stream results = {take,
+                      data,
+                      result,
+                      .origin = request->fields.origin,
+                      .graph = request->question->graph,
+                      .context = *context};
     bw_status status = BW_OK;
     if (solver->is_range) {
         status = bw_count_range(take_term, &results, solver->counter, solver->query, solver->stride,
                                 solver->terms, context);
+    } else if (results.graph != NULL) {
+        status = bw_count_table(take_square, &results, solver->counter, solver->query, context);
     } else {
         if (request->family == BW_WALKS)
             results.result.values[BWI_KNIGHT_K] = result.values[request->fields.count - 1];

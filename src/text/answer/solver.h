@@ -32,14 +32,15 @@ void bwi_solver_close(bwi_solver *solver);
  * never for a row that comes from a request or a reader. */
 bw_status bwi_solver_set(bwi_solver *solver, const bwi_row *row);
 
-/* A row's only answer, a term of its range, or a square of its table. */
+/* A row's only answer, a term of its range, or an end in its table. */
 typedef struct {
     /* The query that it answers. For `shortest`, K is the fewest moves. A square reads as the query
      * that ends on it, which for any walk has the knight's fields. */
     const bwi_value *values[BWI_MAX_FIELDS];
     uint64_t position; /* in those that are ranges */
     const bw_answer *answer;
-    bool blocked; /* of a square */
+    const char *vertex; /* the name of an end in a graph's table, whose query is the row's */
+    bool blocked;       /* of an end */
 } bwi_result;
 
 typedef bw_status (*bwi_result_fn)(void *data, const bwi_result *result, bw_context *context);

@@ -78,6 +78,19 @@ static inline bool bwi_request_has_sequence(const bwi_request *request)
            request->given[BWI_OPTION_GF];
 }
 
+/* What an answer is of, in words. */
+static inline const char *bwi_request_noun(const bwi_request *request)
+{
+    return bwi_request_has_sequence(request)   ? "term"
+           : request->given[BWI_OPTION_RANDOM] ? "chance"
+                                               : "count";
+}
+
+/* Adds a phrase about the form of answer, with that noun for each @ and the parameter for each #.
+ */
+void bwi_word_form(bwi_string *text, const char *phrase, const bwi_request *request,
+                   const char *parameter);
+
 /* ---- The stages of bwi_request_parse that follow its check of the usage ---- */
 
 /* Whether these are paths whose ends the question gives, in place of N and M. */

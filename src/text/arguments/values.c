@@ -238,6 +238,16 @@ static bw_status read_settings(bwi_request *request, bw_context *context)
     return BW_OK;
 }
 
+void bwi_word_form(bwi_string *text, const char *phrase, const bwi_request *request,
+                   const char *parameter)
+{
+    for (; *phrase != '\0'; phrase++)
+        if (*phrase == '@' || *phrase == '#')
+            bwi_string_add(text, *phrase == '@' ? bwi_request_noun(request) : parameter);
+        else
+            bwi_string_add_bytes(text, phrase, 1);
+}
+
 /* ---- Operands ---- */
 
 static bw_status read_operand(bwi_request *request, size_t position, bw_context *context)

@@ -81,7 +81,10 @@ static bw_status draw_row(cli_printer *printer)
         return picture_plot(run, &printer->solver, running_field(&printer->solver));
     BWI_SCOPED(picture_grid_clear) picture_grid grid = {.run = run};
     BWI_TRY(picture_grid_gather(&grid, &printer->solver));
-    (printer->format == BWI_FORMAT_SVG ? picture_heat_map : picture_table)(&grid);
+    if (bwi_request_has_graph(run->request))
+        picture_vertices(&grid);
+    else
+        (printer->format == BWI_FORMAT_SVG ? picture_heat_map : picture_table)(&grid);
     return BW_OK;
 }
 
@@ -97,9 +100,12 @@ static bw_status answer_row(cli_printer *printer, const bwi_row *row)
         objection = index_by_query(printer);
     if (objection != NULL)
         return BWI_FAIL(solver->context, BW_INVALID, "%s", objection);
-    if (request->format == BWI_FORMAT_SVG ||
-        (request->format == BWI_FORMAT_TEXT && request->given[BWI_OPTION_TABLE]))
+    const bool is_text_table =
+        request->format == BWI_FORMAT_TEXT && request->given[BWI_OPTION_TABLE];
+    if (request->format == BWI_FORMAT_SVG || (is_text_table && !bwi_request_has_graph(request)))
         return draw_row(printer);
+    if (is_text_table && printer->lines > 0)
+        bwi_string_add(&printer->page.text, "\n");
     return bwi_solve(solver, cli_print_line, printer);
 }
 

@@ -83,30 +83,80 @@ static void describe_board(explanation *about)
                           request->width - 1 + origin, origin, request->height - 1 + origin);
     else if (request->given[BWI_OPTION_BOARD])
         add_uses(about, BWI_OPTION_BOARD, "the ");
+    else if (request->fields.count == 0)
+        bwi_string_add(&about->items, "the quadrant");
     else
         bwi_string_add(&about->items,
                        origin == 0 ? "x in 0..n, y in 0..m" : "x in 1..n, y in 1..m");
     add_uses(about, BWI_OPTION_WRAP, "wrapped in ");
     end_line(about, "board", "");
+
+    add_uses(about, BWI_OPTION_PIECE, "");
+    add_uses(about, BWI_OPTION_MOVES, "steps ");
+    add_uses(about, BWI_OPTION_SLIDES, "slides ");
+    end_line(about, "moves", request->family == BW_WALKS ? "knight" : "steps 1,0 0,1");
+}
+
+static void describe_graph(explanation *about)
+{
+    const bw_graph *graph = about->request->question->graph;
+    bwi_string_printf(&about->items, "%" PRIu64 " %s, %zu one-way edge%s", graph->vertices,
+                      graph->vertices == 1 ? "vertex" : "vertices", graph->edge_count,
+                      bwi_plural(graph->edge_count));
+    add_uses(about, BWI_OPTION_GRAPH, "as listed in ");
+    add_uses(about, BWI_OPTION_MATRIX, "as the matrix in ");
+    add_uses(about, BWI_OPTION_UNDIRECTED, "each listed edge goes both ways");
+    add_uses(about, BWI_OPTION_UNWEIGHTED, "each counts 1");
+    end_line(about, "graph", "");
+}
+
+static void add_fractions(explanation *about, const fmpq *values, size_t count)
+{
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+        BWI_FREED char *value = fmpq_get_str(NULL, 10, values + i);
+        bwi_string_printf(&about->items, "%s%s", i > 0 ? ", " : "", bwi_show_word(value).text);
+    }
+    if (count > MOST_LISTED)
+        bwi_string_printf(&about->items, ", and %zu more", count - MOST_LISTED);
+}
+
+/* An equation or a generating function has become a signature. */
+static void describe_sequence(explanation *about)
+{
+    const bwi_given_recurrence *given = about->request->question->given;
+    bwi_string_printf(&about->items, "a recurrence of order %zu%s", given->order,
+                      given->order > 0 ? ", with the signature " : "");
+    add_fractions(about, given->signature, given->order);
+    end_line(about, "given", "");
+    add_fractions(about, given->initial, given->count);
+    bwi_string_printf(&about->items, "%sthe first term is a(%" PRId64 ")",
+                      given->count > 0 ? "; " : "", about->request->fields.least_k);
+    end_line(about, "initial", "");
 }
 
 static const char *default_end(const bwi_request *request)
 {
     if (request->given[BWI_OPTION_TABLE])
-        return "each square in turn";
-    if (request->problem == BWI_COMMAND_WALK)
+        return bwi_request_has_graph(request) ? "each vertex in turn" : "each square in turn";
+    if (request->problem == BWI_COMMAND_WALK || request->fields.count == 0)
         return "any";
     return request->family == BW_WALKS ? "x,y" : "n,m";
 }
 
-static void describe_routes(explanation *about)
+static const char *weighing_of(const bw_question *question)
+{
+    if (bwi_question_has(question, BW_RANDOM_ALL))
+        return "moves are drawn from all, by weight, and one that is not legal ends the walk";
+    if (bwi_question_has(question, BW_RANDOM_LEGAL))
+        return "moves are drawn from the legal ones, by weight, and with none the walk ends";
+    return question->weights != NULL ? "a route counts as the product of its moves' weights" : "";
+}
+
+/* The question is the prepared one. */
+static void describe_routes(explanation *about, const bw_question *question)
 {
     const bwi_request *request = about->request;
-    add_uses(about, BWI_OPTION_PIECE, "");
-    add_uses(about, BWI_OPTION_MOVES, "steps ");
-    add_uses(about, BWI_OPTION_SLIDES, "slides ");
-    end_line(about, "moves", request->family == BW_WALKS ? "knight" : "steps 1,0 0,1");
-
+    (question->graph != NULL ? describe_graph : describe_board)(about);
     if (request->problem == BWI_COMMAND_PAWN)
         bwi_string_add(&about->items, "the query's horse and its attacks");
     add_uses(about, BWI_OPTION_MAP, "as drawn in ");
@@ -122,6 +172,7 @@ static void describe_routes(explanation *about)
     add_uses(about, BWI_OPTION_TO, "");
     end_line(about, "to", default_end(request));
 
+    bwi_string_add(&about->items, weighing_of(question));
     add_uses(about, BWI_OPTION_AT_MOST, "at most k moves");
     add_uses(about, BWI_OPTION_FIRST_ARRIVAL, "only the last move lands on an end");
     add_uses(about, BWI_OPTION_FREE_START, "a blocked start may be left");
@@ -131,20 +182,17 @@ static void describe_routes(explanation *about)
 
 static void describe_form(explanation *about)
 {
-    static const char *const PHRASES[][2] = {
-        [BW_FORM_EXACT] = {"the exact count", ""},
-        [BW_FORM_RESIDUE] = {"the count modulo ", ""},
-        [BW_FORM_DIGITS] = {"how many digits the count has", ""},
-        [BW_FORM_LEADING] = {"the count's first ", " digits"},
-        [BW_FORM_TRAILING] = {"the count's last ", " digits"},
-        [BW_FORM_VALUATION] = {"the exponent of ", " in the count"},
-        [BW_FORM_DECIMAL] = {"the count rounded to ", " places"}};
-    const char *const *phrase = PHRASES[about->request->form];
+    static const char *const PHRASES[] = {[BW_FORM_EXACT] = "the exact @",
+                                          [BW_FORM_RESIDUE] = "the @ modulo #",
+                                          [BW_FORM_DIGITS] = "how many digits the @ has",
+                                          [BW_FORM_LEADING] = "the @'s first # digits",
+                                          [BW_FORM_TRAILING] = "the @'s last # digits",
+                                          [BW_FORM_VALUATION] = "the exponent of # in the @",
+                                          [BW_FORM_DECIMAL] = "the @ rounded to # places"};
+    const bwi_request *request = about->request;
     BWI_SCOPED(bwi_string_clear) bwi_string number = {0};
-    if (phrase[1][0] != '\0' || about->request->form == BW_FORM_RESIDUE)
-        bwi_string_add_mpz(&number, about->request->parameter, 10);
-    bwi_string_printf(&about->items, "%s%s%s", phrase[0], bwi_show(bwi_string_span(&number)).text,
-                      phrase[1]);
+    bwi_string_add_mpz(&number, request->parameter, 10);
+    bwi_word_form(&about->items, PHRASES[request->form], request, bwi_show_word(number.text).text);
     end_line(about, "answer", "");
 }
 
@@ -152,11 +200,12 @@ static void describe_form(explanation *about)
 
 static const char *const ALGORITHM_NAMES[] = BWI_ALGORITHM_NAMES;
 
-static void add_plan(bwi_string *text, const bw_plan *plan, const bw_context *context)
+static void add_plan(bwi_string *text, const bw_plan *plan, const char *noun,
+                     const bw_context *context)
 {
     const uint32_t threads = bw_context_threads(context);
-    bwi_string_printf(text, "method:  %s (%s)\nsize:    the count has ",
-                      ALGORITHM_NAMES[plan->algorithm], plan->method);
+    bwi_string_printf(text, "method:  %s (%s)\nsize:    the %s has ",
+                      ALGORITHM_NAMES[plan->algorithm], plan->method, noun);
     if (!isfinite(plan->digits))
         bwi_string_add(text, "over 1e300 digits\n");
     else if (plan->digits < 1.5)
@@ -249,7 +298,7 @@ static bw_status describe_plan(explanation *about, bwi_solver *solver)
             cli_json_string(text, "scope", scope);
         cli_json_raw(text, "considered", "[");
     } else {
-        add_plan(text, &plan, solver->context);
+        add_plan(text, &plan, bwi_request_noun(about->request), solver->context);
         if (scope != NULL)
             bwi_string_printf(text, "scope:   the last four lines are for %s\n", scope);
         bwi_string_add(text, "considered:\n");
@@ -266,8 +315,10 @@ bw_status cli_explain(cli_printer *printer)
     if (printer->lines++ > 0 && !about.is_json)
         bwi_string_add(&page->text, "\n");
     describe_query(&about, solver->row);
-    describe_board(&about);
-    describe_routes(&about);
+    if (bwi_request_has_sequence(solver->request))
+        describe_sequence(&about);
+    else
+        describe_routes(&about, solver->counter->prepared.question);
     describe_form(&about);
     bwi_string_clear(&about.items);
     BWI_TRY(describe_plan(&about, solver));

@@ -9,7 +9,7 @@ enum { TERMINAL_DIGITS = 10000, END_DIGITS = 28 };
 enum { BFILE_DIGITS = 1000 };
 
 /* A page's remarks. */
-enum { SHORTENED = 1, LONG_FOR_BFILE = 2 };
+enum { SHORTENED = 1, LONG_FOR_BFILE = 2, FRACTION_IN_BFILE = 4 };
 
 /* Text is written in blocks of about this many bytes. */
 enum { BLOCK_SIZE = 1 << 16 };
@@ -45,9 +45,8 @@ static bool take_all(void *data, const char *text, size_t length)
            cli_output_write(page->spill, text, length);
 }
 
-static bool take_ends(void *data, const char *text, size_t length)
+static void keep_ends(digit_run *digits, const char *text, size_t length)
 {
-    digit_run *digits = data;
     if (digits->count < TERMINAL_DIGITS) {
         const size_t room = TERMINAL_DIGITS - digits->count;
         bwi_string_add_bytes(&digits->page->text, text, length < room ? length : room);
@@ -56,16 +55,49 @@ static bool take_ends(void *data, const char *text, size_t length)
     const size_t fresh = length < END_DIGITS ? length : END_DIGITS;
     memmove(digits->last, digits->last + fresh, END_DIGITS - fresh);
     memcpy(digits->last + END_DIGITS - fresh, text + length - fresh, fresh);
+}
+
+static void end_run(digit_run *digits)
+{
+    cli_page *page = digits->page;
+    if (digits->count > TERMINAL_DIGITS) {
+        page->text.length -= TERMINAL_DIGITS - END_DIGITS;
+        bwi_string_printf(&page->text, "...%.*s (%" PRIu64 " digits)", END_DIGITS, digits->last,
+                          digits->count);
+        page->remarks |= SHORTENED;
+    }
+    digits->count = 0;
+}
+
+/* Each run of digits is shortened apart, so a sign, a point or a fraction's bar always shows. */
+static bool take_ends(void *data, const char *text, size_t length)
+{
+    digit_run *digits = data;
+    for (const char *mark = "-./"; *mark != '\0'; mark++) {
+        const char *at = memchr(text, *mark, length);
+        if (at == NULL)
+            continue;
+        keep_ends(digits, text, (size_t)(at - text));
+        end_run(digits);
+        bwi_string_add_bytes(&digits->page->text, at, 1);
+        length -= (size_t)(at + 1 - text);
+        text = at + 1;
+    }
+    keep_ends(digits, text, length);
     return true;
 }
 
 static bw_status write_value(const bw_answer *answer, int radix, bw_sink_fn sink, void *data,
                              bw_context *context)
 {
-    BWI_TEMPORARY(mpz, value);
-    BWI_TRY(bwi_answer_get_mpz(value, answer, context));
+    BWI_TEMPORARY(mpz, numerator);
+    BWI_TRY(bwi_answer_get_mpz(numerator, answer, context));
     BWI_SCOPED(bwi_string_clear) bwi_string spelled = {0};
-    bwi_string_add_mpz(&spelled, value, radix);
+    bwi_string_add_mpz(&spelled, numerator, radix);
+    if (mpz_sgn(answer->denominator) != 0) {
+        bwi_string_add(&spelled, "/");
+        bwi_string_add_mpz(&spelled, answer->denominator, radix);
+    }
     return bwi_write_text(spelled.text, spelled.length, sink, data, context);
 }
 
@@ -81,14 +113,12 @@ static bw_status add_answer(cli_page *page, const bw_answer *answer, bw_context 
     const bw_sink_fn sink = shortens ? take_ends : take_all;
     BWI_TRY(printer->radix != 0 ? write_value(answer, printer->radix, sink, &digits, context)
                                 : bw_answer_write(answer, sink, &digits, context));
-    if (shortens && digits.count > TERMINAL_DIGITS) {
-        page->text.length -= TERMINAL_DIGITS - END_DIGITS;
-        bwi_string_printf(&page->text, "...%.*s (%" PRIu64 " digits)", END_DIGITS, digits.last,
-                          digits.count);
-        page->remarks |= SHORTENED;
-    }
-    if (bfile && digits.count > BFILE_DIGITS)
+    if (bfile && digits.count > (uint64_t)BFILE_DIGITS + (answer->is_negative && !shortens))
         page->remarks |= LONG_FOR_BFILE;
+    if (bfile && (answer->places > 0 || mpz_sgn(answer->denominator) != 0))
+        page->remarks |= FRACTION_IN_BFILE;
+    if (shortens)
+        end_run(&digits);
     return BW_OK;
 }
 
@@ -100,10 +130,28 @@ static void add_value(bwi_string *text, const bwi_result *result, size_t field, 
     bwi_string_add_bytes(text, &after, 1);
 }
 
+static void add_vertex(bwi_string *text, const cli_printer *printer, const char *name)
+{
+    if (printer->format == BWI_FORMAT_JSON) {
+        cli_json_string(text, "vertex", name);
+        return;
+    }
+    BWI_SCOPED(bwi_string_clear) bwi_string shown = {0};
+    const bool is_csv = printer->format == BWI_FORMAT_CSV;
+    if (is_csv && !printer->run->output->is_terminal)
+        bwi_string_add(&shown, name);
+    else
+        bwi_escape(&shown, BWI_FOR_TERMINAL, name, strlen(name), SIZE_MAX);
+    (is_csv ? bwi_escape_cell : bwi_string_append)(text, bwi_string_span(&shown));
+    bwi_string_add(text, is_csv ? "," : " ");
+}
+
 /* Numbers need no escaping, so JSON's strings are opened here and written in place. */
 static void add_opening(bwi_string *text, const cli_printer *printer, const bwi_result *result)
 {
     const bwi_fields *fields = &printer->fields;
+    if (result->vertex != NULL)
+        add_vertex(text, printer, result->vertex);
     if (printer->format == BWI_FORMAT_JSON) {
         for (size_t i = 0; i < fields->count; i++) {
             cli_json_raw(text, fields->names[i], "\"");
@@ -153,8 +201,9 @@ bw_status cli_printer_open(cli_printer *printer, const cli_run *run)
                              .format = request->format,
                              .fields = request->fields,
                              .page = {.printer = printer, .spill = run->output}};
-    if (request->given[BWI_OPTION_TABLE] && request->family == BW_WALKS)
-        bwi_fields_init(&printer->fields, BWI_COMMAND_KNIGHT);
+    if (request->given[BWI_OPTION_TABLE] && !bwi_request_has_graph(request))
+        bwi_fields_init(&printer->fields,
+                        request->family == BW_WALKS ? BWI_COMMAND_KNIGHT : request->problem);
     if (request->format == BWI_FORMAT_HEX)
         printer->radix = 16;
     /* Trailing digits may start with zeros, and a b-file's terms may not. */
@@ -177,7 +226,10 @@ static void begin_line(cli_printer *printer)
 {
     bwi_string *text = &printer->page.text;
     if (printer->lines++ == 0 && printer->format == BWI_FORMAT_CSV) {
-        const bw_form form = printer->run->request->form;
+        const bwi_request *request = printer->run->request;
+        const bw_form form = request->form;
+        if (request->given[BWI_OPTION_TABLE] && bwi_request_has_graph(request))
+            bwi_string_add(text, "vertex,");
         for (size_t i = 0; i < printer->fields.count; i++)
             bwi_string_printf(text, "%s,", printer->fields.names[i]);
         bwi_string_printf(text, "%s%s\n", ANSWER_NAMES[form],
@@ -226,6 +278,8 @@ bw_status cli_printer_flush(cli_printer *printer)
     if (page->remarks & LONG_FOR_BFILE)
         cli_note("some terms have over %d digits, which OEIS advises against in a b-file",
                  BFILE_DIGITS);
+    if (page->remarks & FRACTION_IN_BFILE)
+        cli_note("some terms are not integers, which OEIS does not take in a b-file");
     printer->notes = page->remarks = 0;
     return BW_OK;
 }

@@ -16,16 +16,32 @@ enum { WHOLE_DIGITS = 12, KEPT_DIGITS = 3 };
 /* Memory is asked about each time the grid has grown by this much. */
 enum { CHECKED_BYTES = 1 << 20 };
 
-static bool keeps_text(const picture_grid *grid)
+static bool is_drawn(const picture_grid *grid)
 {
-    return grid->run->request->format != BWI_FORMAT_SVG;
+    return grid->run->request->format == BWI_FORMAT_SVG;
+}
+
+bwi_span picture_cell_text(const picture_grid *grid, size_t index)
+{
+    const char *text = bwi_string_span(&grid->text).start;
+    return (bwi_span){text + (index == 0 ? 0 : grid->cells[index - 1].text_end),
+                      text + grid->cells[index].text_end};
+}
+
+picture_label picture_cell_label(const picture_grid *grid, size_t index, int most, int kept)
+{
+    const bwi_span text = picture_cell_text(grid, index);
+    const int length = (int)bwi_span_length(text);
+    return length > 0 && length <= most
+               ? picture_label_of("%.*s", length, text.start)
+               : picture_figure_label(grid->cells[index].figure, most, kept);
 }
 
 static bool take_digits(void *data, const char *text, size_t length)
 {
     picture_grid *grid = data;
-    (void)picture_figure_append(&grid->cells[grid->count].figure, text, length);
-    return !keeps_text(grid) || bwi_string_sink(&grid->text, text, length);
+    const size_t kept = is_drawn(grid) && length > WHOLE_DIGITS ? WHOLE_DIGITS + 1 : length;
+    return picture_read(&grid->reading, text, length) && bwi_string_sink(&grid->text, text, kept);
 }
 
 /* A count is known by its size, and any other answer by its two ends. */
@@ -36,7 +52,7 @@ static void shorten(picture_grid *grid, size_t text_start)
         grid->run->request->form == BW_FORM_EXACT
             ? picture_figure_label(grid->cells[grid->count].figure, WHOLE_DIGITS, KEPT_DIGITS)
             : picture_ends_label(grid->text.text + text_start, length);
-    if (strlen(label.text) >= length)
+    if (strlen(label.text) >= length || length <= WHOLE_DIGITS)
         return;
     grid->text.length = text_start;
     bwi_string_add(&grid->text, label.text);
@@ -61,8 +77,8 @@ static bw_status check_room(picture_grid *grid, bw_context *context)
 static bw_status take_cell(void *data, const bwi_result *square, bw_context *context)
 {
     picture_grid *grid = data;
-    const int64_t y = square->values[BWI_KNIGHT_Y]->word;
-    if (grid->count == 0) {
+    const int64_t y = square->vertex != NULL ? 0 : square->values[BWI_KNIGHT_Y]->word;
+    if (grid->count == 0 && square->vertex == NULL) {
         grid->first_x = square->values[BWI_KNIGHT_X]->word;
         grid->first_y = y;
     }
@@ -71,8 +87,13 @@ static bw_status take_cell(void *data, const bwi_result *square, bw_context *con
     grid->cells[grid->count] =
         (picture_cell){.mark = square->blocked ? PICTURE_BLOCKED : PICTURE_FREE};
     const size_t text_start = grid->text.length;
+    grid->reading = (picture_reading){0};
     BWI_TRY(bw_answer_write(square->answer, take_digits, grid, context));
-    if (keeps_text(grid) && grid->run->output->is_terminal)
+    grid->cells[grid->count].figure = picture_figure_of(&grid->reading);
+    const bool is_integer = !grid->reading.has_bar && !grid->reading.has_point;
+    if (is_drawn(grid) && (is_integer || grid->text.length - text_start > WHOLE_DIGITS))
+        grid->text.length = text_start;
+    if (!is_drawn(grid) && grid->run->output->is_terminal)
         shorten(grid, text_start);
     grid->cells[grid->count++].text_end = grid->text.length;
     return check_room(grid, context);

@@ -147,14 +147,16 @@ static void draw_tiles(const heat_map *map)
 }
 
 /* A mark's letter, or a figure with as many digits as fit; empty if there is no room. */
-static picture_label tile_label(const picture_cell *cell, double size)
+static picture_label tile_label(const picture_grid *grid, size_t index, double size)
 {
+    const picture_cell *cell = &grid->cells[index];
     if (cell->mark != PICTURE_FREE)
         return (picture_label){{PICTURE_MARK_LOOKS[cell->mark].symbol[0]}};
-    picture_label label = picture_figure_label(cell->figure, LABEL_DIGITS, 2);
-    if (strlen(label.text) > LABEL_DIGITS)
-        label = picture_figure_label(cell->figure, LABEL_DIGITS, 1);
-    return size < LABELLED_TILE || strlen(label.text) > LABEL_DIGITS ? (picture_label){""} : label;
+    picture_label label = picture_cell_label(grid, index, LABEL_DIGITS, 2);
+    const size_t room = LABEL_DIGITS + (cell->figure.head < 0 || cell->figure.exponent < 0);
+    if (strlen(label.text) > room)
+        label = picture_cell_label(grid, index, LABEL_DIGITS, 1);
+    return size < LABELLED_TILE || strlen(label.text) > room ? (picture_label){""} : label;
 }
 
 static void draw_labels(const heat_map *map, bool on_dark)
@@ -170,7 +172,7 @@ static void draw_labels(const heat_map *map, bool on_dark)
             const bool is_dark = paint < SHADES
                                      ? paint >= FIRST_DARK_SHADE
                                      : cell->mark == PICTURE_BLOCKED || cell->mark == PICTURE_HORSE;
-            const picture_label label = tile_label(cell, size);
+            const picture_label label = tile_label(map->grid, row * map->x.tiles + column, size);
             if (is_dark == on_dark && label.text[0] != '\0')
                 svg_text(map->out, map->x.start + ((double)column + 0.5) * map->x.tile_size,
                          map->y.start + ((double)row + 0.5) * map->y.tile_size, SVG_CENTRE,

@@ -8,13 +8,14 @@
 
 #include <stdio.h>
 
-/* ---- A figure is as much of a natural number as a picture can show ---- */
+/* ---- A figure is as much of a number as a picture can show ---- */
 
-/* The number is `head` followed by `dropped` more digits. The head has at most 15 digits, so it is
- * exact; it is INFINITY for the valuation of zero. All zeros is 0. */
+/* The number is about head * 10^exponent. The head is an integer of at most 15 digits, so it is
+ * exact; it is INFINITY for the valuation of zero. Only what is written as a fraction or a decimal
+ * has an exponent below 0. All zeros is 0. */
 typedef struct {
     double head;
-    uint64_t dropped;
+    int64_t exponent;
 } picture_figure;
 
 typedef struct {
@@ -23,10 +24,18 @@ typedef struct {
 
 picture_label picture_label_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* A bw_sink_fn that appends digits to a figure. */
-bool picture_figure_append(void *figure, const char *text, size_t length);
+/* Takes a number's text piece by piece. It starts as zeros. */
+typedef struct {
+    picture_figure parts[2]; /* the numerator, and any denominator */
+    bool is_negative, has_point, has_bar;
+} picture_reading;
 
-/* All of a figure of up to `most` digits, or else "~1.23e45", cut to `kept`. Neither is over 15. */
+/* A bw_sink_fn whose data is a reading. */
+bool picture_read(void *reading, const char *text, size_t length);
+picture_figure picture_figure_of(const picture_reading *reading);
+
+/* All of an integer of up to `most` digits, or else "~1.23e45", cut to `kept`. Neither is over 12.
+ */
 picture_label picture_figure_label(picture_figure figure, int most, int kept);
 
 /* All of up to 24 digits, and otherwise their two ends. */
@@ -44,7 +53,14 @@ typedef struct {
     bool has_figures;
     bool has_zero; /* it was given a zero count that it has no room for */
     picture_figure low, high;
+    picture_figure least, most; /* of the magnitudes that are not 0 */
 } picture_scale;
+
+/* Then it has 0 among its figures, with a logarithmic scale on either side. */
+static inline bool picture_scale_is_mirrored(const picture_scale *scale)
+{
+    return scale->is_logarithmic && scale->low.head < 0;
+}
 
 typedef struct {
     double place;
@@ -53,7 +69,7 @@ typedef struct {
 
 enum { PICTURE_MOST_TICKS = 16 };
 
-/* No scale has room for an infinite figure, nor a logarithmic one for 0. */
+/* No scale has room for an infinite figure, nor a logarithmic one for 0 until it is mirrored. */
 bool picture_scale_takes(const picture_scale *scale, picture_figure figure);
 void picture_scale_include(picture_scale *scale, picture_figure figure);
 
@@ -76,6 +92,8 @@ enum { SVG_TOP = 48 };
 
 #define SVG_INK "#222222"
 #define SVG_FRAME "#777777"
+#define SVG_GRID "#e4e4e4"
+#define SVG_CURVE "#286eac"
 
 typedef enum { SVG_LEFT, SVG_CENTRE, SVG_RIGHT } svg_anchor;
 
@@ -83,8 +101,11 @@ typedef struct {
     double x, y, width, height;
 } svg_box;
 
-/* Escapes the title's words, the only text that is not our own. The caller ends with "</svg>". */
+/* Escapes the title's words, which are not our own. The caller ends with "</svg>". */
 void svg_open(FILE *out, double width, double height, const char *const *words);
+
+/* Users' text, cut to `most` characters. */
+void svg_write_escaped(FILE *out, bwi_span text, size_t most);
 
 /* Text whose middle is at height y; and text that reads upwards, centred on x, y. */
 void svg_text(FILE *out, double x, double y, svg_anchor anchor, const char *text);
@@ -126,8 +147,9 @@ typedef struct {
     picture_cell *cells; /* row by row */
     size_t count, capacity, columns, rows;
     int64_t first_x, first_y; /* as the user counts */
-    bwi_string text;          /* none for a heat map, and shortened for a terminal */
-    size_t checked_bytes;     /* its size when memory was last asked about */
+    bwi_string text; /* shortened for a terminal; in SVG, only of what is short and no integer */
+    picture_reading reading; /* of the cell in hand */
+    size_t checked_bytes;    /* its size when memory was last asked about */
     bool has_mark[PICTURE_MARKS];
     bool is_shortened; /* some text is */
 } picture_grid;
@@ -136,8 +158,13 @@ typedef struct {
 bw_status picture_grid_gather(picture_grid *grid, bwi_solver *solver);
 void picture_grid_clear(picture_grid *grid);
 
-/* As text, or in SVG. */
+bwi_span picture_cell_text(const picture_grid *grid, size_t index);
+/* For SVG: the text if there is one of up to `most` characters, or else the figure's label. */
+picture_label picture_cell_label(const picture_grid *grid, size_t index, int most, int kept);
+
+/* A board's as text, or in SVG; and a graph's in SVG. */
 void picture_table(const picture_grid *grid);
 void picture_heat_map(const picture_grid *grid);
+void picture_vertices(const picture_grid *grid);
 
 #endif

@@ -14,9 +14,6 @@ enum {
 /* A plot shows nothing until its last term, so unlike a stream it cannot be left early. */
 enum { MOST_TERMS = 100000000 };
 
-static const char CURVE_COLOUR[] = "#286eac";
-static const char GRID_COLOUR[] = "#e4e4e4";
-
 typedef struct {
     const bwi_request *request;
     picture_label axis_name;
@@ -29,9 +26,9 @@ static void include_index(range_plot *plot, const mpz_t index)
 {
     BWI_SCOPED(bwi_string_clear) bwi_string digits = {0};
     bwi_string_add_mpz(&digits, index, 10);
-    picture_figure figure = {0, 0};
-    (void)picture_figure_append(&figure, digits.text, digits.length);
-    picture_scale_include(&plot->indexes, figure);
+    picture_reading reading = {0};
+    (void)picture_read(&reading, digits.text, digits.length);
+    picture_scale_include(&plot->indexes, picture_figure_of(&reading));
 }
 
 static void lay_out_indexes(range_plot *plot, const char *axis, const bwi_value *range)
@@ -40,9 +37,10 @@ static void lay_out_indexes(range_plot *plot, const char *axis, const bwi_value 
     BWI_TEMPORARY(mpz, index);
     mpz_mul_ui(span, range->step, plot->terms - 1);
     mpz_tdiv_q_ui(index, range->number, OFFSET_RATIO);
-    if (mpz_cmp_ui(index, OFFSET_RATIO) > 0 && mpz_cmp(index, span) > 0) {
-        plot->axis_name =
-            picture_label_of("%s - %s", axis, picture_number_label(range->number).text);
+    if (mpz_cmpabs_ui(index, OFFSET_RATIO) > 0 && mpz_cmpabs(index, span) > 0) {
+        mpz_abs(index, range->number);
+        plot->axis_name = picture_label_of("%s %c %s", axis, mpz_sgn(range->number) > 0 ? '-' : '+',
+                                           picture_number_label(index).text);
         mpz_set_ui(index, 0);
     } else {
         plot->axis_name = picture_label_of("%s", axis);
@@ -57,8 +55,9 @@ static bw_status take_term(void *data, const bwi_result *term, bw_context *conte
 {
     range_plot *plot = data;
     cli_progress_of_whole("terms of the range", (double)term->position / (double)plot->terms);
-    picture_figure figure = {0, 0};
-    BWI_TRY(bw_answer_write(term->answer, picture_figure_append, &figure, context));
+    picture_reading reading = {0};
+    BWI_TRY(bw_answer_write(term->answer, picture_read, &reading, context));
+    const picture_figure figure = picture_figure_of(&reading);
     picture_scale *column = &plot->columns[term->position / plot->terms_per_column];
     column->is_logarithmic = plot->answers.is_logarithmic;
     picture_scale_include(column, figure);
@@ -95,8 +94,9 @@ static void draw_answers(FILE *out, const range_plot *plot, svg_box frame, doubl
 {
     (void)fprintf(
         out, "<g fill=\"none\" stroke=\"%s\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n",
-        CURVE_COLOUR);
-    if (plot->request->form == BW_FORM_EXACT || plot->request->form == BW_FORM_DIGITS) {
+        SVG_CURVE);
+    const bw_form form = plot->request->form;
+    if (form == BW_FORM_EXACT || form == BW_FORM_DIGITS || form == BW_FORM_DECIMAL) {
         (void)fputs("<polyline stroke-opacity=\"0.5\" points=\"", out);
         for (size_t i = 0; i < MOST_COLUMNS; i++)
             if (plot->columns[i].has_figures)
@@ -135,7 +135,7 @@ static void draw_indexes(FILE *out, const range_plot *plot, svg_box frame, doubl
     while (gaps > 1 && (double)count * (widest_label(ticks, count) + SVG_DIGIT) > frame.width);
     for (size_t i = 0; i < count; i++) {
         const double x = x_at(frame, ticks[i].place);
-        svg_line(out, x, frame.y, 0, frame.height, GRID_COLOUR);
+        svg_line(out, x, frame.y, 0, frame.height, SVG_GRID);
         svg_line(out, x, bottom, 0, SVG_TICK, SVG_FRAME);
         svg_text(out, x, bottom + SVG_TICK + 2 * SVG_TICK, SVG_CENTRE, ticks[i].label.text);
     }
@@ -160,23 +160,25 @@ static void draw(FILE *out, const range_plot *plot, const char *const *title)
         SVG_MARGIN + SVG_LINE + SVG_TICK + fmax(3 * SVG_DIGIT, widest_label(ticks, count));
     /* Zero counts get a strip of their own: under a scale of counts, and over one of exponents. */
     const bool strip_on_top = plot->request->form == BW_FORM_VALUATION;
-    const double strip_room = plot->answers.has_zero ? SVG_LINE + SVG_TICK : 0;
+    const bool has_strip = plot->answers.has_zero && !picture_scale_is_mirrored(&plot->answers);
+    const double strip_room = has_strip ? SVG_LINE + SVG_TICK : 0;
     const svg_box frame = {left, SVG_TOP + (strip_on_top ? strip_room : 0), PLOT_WIDTH,
                            PLOT_HEIGHT};
     const double bottom = SVG_TOP + PLOT_HEIGHT + strip_room;
     const svg_box strip = {left, strip_on_top ? SVG_TOP : bottom - SVG_LINE, PLOT_WIDTH, SVG_LINE};
-    const double zero_y = strip.y + strip.height / 2;
+    const double zero_y =
+        has_strip ? strip.y + strip.height / 2 : answer_y(plot, frame, (picture_figure){0, 0});
 
     svg_open(out, left + PLOT_WIDTH + 2 * SVG_MARGIN, bottom + 4 * SVG_LINE, title);
     for (size_t i = 0; i < count; i++) {
         const double y = y_at(frame, ticks[i].place);
-        svg_line(out, left, y, PLOT_WIDTH, 0, GRID_COLOUR);
+        svg_line(out, left, y, PLOT_WIDTH, 0, SVG_GRID);
         svg_line(out, left, y, -SVG_TICK, 0, SVG_FRAME);
         svg_text(out, left - 2 * SVG_TICK, y, SVG_RIGHT, ticks[i].label.text);
     }
     draw_indexes(out, plot, frame, bottom);
     svg_rectangle(out, frame, "none");
-    if (plot->answers.has_zero) {
+    if (has_strip) {
         svg_rectangle(out, strip, "none");
         svg_text(out, left - 2 * SVG_TICK, zero_y, SVG_RIGHT, strip_on_top ? "inf" : "0");
     }

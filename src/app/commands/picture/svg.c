@@ -8,10 +8,10 @@ static const double TITLE_LETTER = 8.5;
 
 enum { LONGEST_NAME = 1000 };
 
-static void write_escaped(FILE *out, const bwi_string *text, size_t most)
+void svg_write_escaped(FILE *out, bwi_span text, size_t most)
 {
     BWI_SCOPED(bwi_string_clear) bwi_string escaped = {0};
-    bwi_escape(&escaped, BWI_FOR_XML, text->text, text->length, most);
+    bwi_escape(&escaped, BWI_FOR_XML, text.start, bwi_span_length(text), most);
     (void)fputs(escaped.text, out);
 }
 
@@ -25,12 +25,13 @@ void svg_open(FILE *out, double width, double height, const char *const *words)
                   "viewBox=\"0 0 %.0f %.0f\" font-family=\"sans-serif\" font-size=\"12\" "
                   "fill=\"" SVG_INK "\">\n<title>",
                   width, height, width, height);
-    write_escaped(out, &title, LONGEST_NAME);
+    svg_write_escaped(out, bwi_string_span(&title), LONGEST_NAME);
     (void)fprintf(out,
                   "</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n"
                   "<text x=\"%d\" y=\"%d\" font-family=\"monospace\" font-size=\"14\">",
                   SVG_MARGIN, SVG_TOP - SVG_LINE);
-    write_escaped(out, &title, (size_t)((width - 2 * SVG_MARGIN) / TITLE_LETTER));
+    svg_write_escaped(out, bwi_string_span(&title),
+                      (size_t)((width - 2 * SVG_MARGIN) / TITLE_LETTER));
     (void)fputs("</text>\n", out);
 }
 

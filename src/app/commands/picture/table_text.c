@@ -34,10 +34,10 @@ static entry entry_at(const picture_grid *grid, size_t index)
     const picture_cell *cell = &grid->cells[index];
     if (cell->mark != PICTURE_FREE)
         return entry_of_mark(cell->mark);
-    const size_t start = index == 0 ? 0 : cell[-1].text_end;
+    const bwi_span text = picture_cell_text(grid, index);
     const bool is_zero = grid->run->request->form == BW_FORM_VALUATION ? isinf(cell->figure.head)
                                                                        : cell->figure.head == 0;
-    return (entry){grid->text.text + start, cell->text_end - start, is_zero ? ZERO_COLOUR : NULL};
+    return (entry){text.start, bwi_span_length(text), is_zero ? ZERO_COLOUR : NULL};
 }
 
 static picture_label coordinate(int64_t first, size_t offset)
