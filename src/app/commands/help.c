@@ -47,17 +47,20 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
     [BWI_COMMAND_WALK] =
         {{{"boardwalk walk 3 --board chess --piece king", "105\n"},
           {"boardwalk walk 2..6..2 --board plane --piece wazir --to start", "4\n36\n400\n"},
-          {"boardwalk walk shortest --board chess --from a1 --to h8", "6 108\n"}},
-         "By default a knight walks from 0,0 to anywhere on the 9x10 board. With shortest for K, "
+          {"boardwalk walk shortest --board chess --from a1 --to h8", "6 108\n"},
+          {"boardwalk walk 2 --board 3x3 --random all", "1/16\n"},
+          {"printf 'a b\\nb c\\n' > g; boardwalk walk 4 --graph g --undirected --from b", "4\n"}},
+         "By default a knight walks from 0,0 to anywhere on the 9x10 board. On a --graph or a --matrix, --from, --to and --block take vertices. With shortest for K, "
          "it prints the fewest moves and the number of such walks, or 0 0 if there is none. With "
          "no K it reads one a line from standard input."},
     [BWI_COMMAND_PATHS] =
         {{{"boardwalk paths 10 10", "184756\n"},
           {"boardwalk paths 3..5 3..5 --below-diagonal", "5\n14\n42\n"},
           {"boardwalk paths 3 3 --moves '1,0 0,1 1,1'", "63\n"},
+          {"boardwalk paths --to 1..2,1..2", "14\n"},
           {"printf '...\\n.#.\\n...\\n' > maze; boardwalk paths --map maze", "2\n"}},
          "By default paths go by unit steps right or down, inside 0..N by 0..M. Any moves will do "
-         "that cannot form a cycle. With --map the end defaults to the far corner; otherwise, with "
+         "that cannot form a cycle. With --to SQUARES, --graph or --matrix it takes no N and M. With --map the end defaults to the far corner; otherwise, with "
          "no numbers, it reads queries from standard input."},
     [BWI_COMMAND_TERM] =
         {{{"boardwalk term 10 --signature 1,1 --initial 0,1", "55\n"},
@@ -71,16 +74,16 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
         {{{"boardwalk recurrence --board 3x3 --piece king",
            "order: 3\nrecurrence: a(n) = 2*a(n-1) + 12*a(n-2) + 8*a(n-3) for n >= 3\n...\n"},
           {"boardwalk recurrence --to 7,7 --every 2 --format gp > knight.gp", ""}},
-         "The sequence is a(k), the count that walk k prints for the same options. The recurrence "
+         "The sequence is a(k), the number that walk k or term k prints for the same options. The recurrence "
          "is proved, not guessed, and comes with its initial terms and the generating function in "
          "lowest terms."},
     [BWI_COMMAND_GROWTH] =
         {{{"boardwalk growth --to 7,7 --precision 9", "growth: 6.47172638\n...\n"}},
-         "The sequence is a(k), the count that walk k prints for the same options. The digits are "
+         "The sequence is a(k), the number that walk k or term k prints for the same options. The digits are "
          "certified, and cut, not rounded. The constant is 0 for a sequence that ends."},
     [BWI_COMMAND_PERIOD] =
         {{{"boardwalk period --board chess --mod 9", "period: 2184\npre-period: 1\n"}},
-         "The sequence is a(k), the count that walk k prints for the same options. Where bounded "
+         "The sequence is a(k), the number that walk k or term k prints for the same options. Where bounded "
          "factoring finds only a multiple of the period, it says so."},
     [BWI_COMMAND_VERIFY] =
         {{{"boardwalk verify knight 7 7 10 --claim 515813", "ok\n"},
