@@ -362,6 +362,21 @@ static void add_free_area(fmpz_t area, bw_rectangle r, bool below_diagonal)
     }
 }
 
+void bwi_instance_add_free_part(bwi_region *pieces, const bwi_board_instance *instance,
+                                bw_rectangle squares)
+{
+    (void)find_free_part(pieces, instance, squares);
+}
+
+void bwi_instance_free_area(fmpz_t area, const bwi_board_instance *instance, bw_rectangle squares)
+{
+    BWI_SCOPED(bwi_region_clear) bwi_region pieces = {0};
+    (void)find_free_part(&pieces, instance, squares);
+    fmpz_zero(area);
+    for (size_t i = 0; i < pieces.count; i++)
+        add_free_area(area, pieces.rectangles[i], instance->below_diagonal);
+}
+
 void bwi_instance_start_chance(fmpq_t chance, const bwi_board_instance *instance)
 {
     fmpq_one(chance);

@@ -2,11 +2,45 @@
 
 #include <flint/ulong_extras.h>
 
+/* ---- Ranges ---- */
+
+static uint64_t length_of(bwi_interval steps)
+{
+    return steps.low > steps.high ? 0 : (uint64_t)(steps.high - steps.low + 1);
+}
+
+/* Each whole turn lands on every square once. The rest, moved to start within the first turn, are
+ * below two periods, and so differ by 0, 1 or 2 periods from a step between two squares. */
+bwi_unwrapped bwi_unwrap(bwi_interval steps, int64_t period)
+{
+    if (period == 0)
+        return (bwi_unwrapped){1, {{steps, 1}}};
+    const bwi_interval across = {1 - period, period - 1};
+    const uint64_t turns = length_of(steps) / (uint64_t)period;
+    const uint64_t rest = length_of(steps) % (uint64_t)period;
+    bwi_unwrapped side = {turns > 0, {{across, turns}}};
+    for (bwi_i128 low = bwi_floor_mod(steps.low, period); low + rest > across.low && rest > 0;
+         low -= period) {
+        side.runs[side.count].steps = bwi_overlap(across, (bwi_interval){low, low + rest - 1});
+        side.runs[side.count++].times = 1;
+    }
+    return side;
+}
+
+static bwi_unwrapped side_of(bwi_interval steps, int64_t period, bool is_folded, bool backward)
+{
+    if (is_folded)
+        return (bwi_unwrapped){1, {{{0, 0}, length_of(steps)}}};
+    return bwi_unwrap(backward ? (bwi_interval){-steps.high, -steps.low} : steps, period);
+}
+
+/* ---- Rays ---- */
+
 /* One move of the question, with the multiples of it that a slide adds. */
 struct bwi_ray {
+    bwi_move move;
     bwi_vector step, leg; /* as the search applies them */
-    bool is_lame;
-    uint64_t longest; /* the most multiples */
+    uint64_t longest;     /* the most multiples */
     /* The true displacement is `unit` times `direction`, whose parts are coprime. Rays of one
      * direction can offer the same displacement. They stand together, from `first_rival`. */
     bwi_vector direction;
@@ -47,7 +81,7 @@ static bwi_ray make_ray(bwi_vector periods, bwi_heading heading, bwi_move move)
     bwi_ray ray = {
         .step = folded(heading, sign * move.dx, sign * move.dy),
         .leg = folded(heading, move.dx / 2 - back_x, move.dy / 2 - back_y),
-        .is_lame = move.kind == BWI_LAME_STEP,
+        .move = move,
         .direction = bwi_primitive(bwi_move_vector(move)),
         .unit = (uint64_t)bwi_vector_gcd(bwi_move_vector(move)),
     };
@@ -60,6 +94,24 @@ static int compare_directions(const void *a, const void *b)
     return bwi_vector_compare(((const bwi_ray *)a)->direction, ((const bwi_ray *)b)->direction);
 }
 
+static void init_weighed(bwi_move_generator *generator, bwi_heading heading)
+{
+    const bw_question *question = generator->instance->question;
+    const bwi_vector periods = bwi_instance_periods(generator->instance);
+    generator->weights =
+        question->weights == NULL ? bwi_weights_new() : bwi_weights_copy(question->weights);
+    generator->exit_weights =
+        bwi_new(question->move_count + question->range_count, sizeof(uint32_t));
+    fmpq_init(generator->legal);
+    generator->sides = bwi_new(question->range_count, sizeof *generator->sides);
+    for (size_t i = 0; i < question->range_count; i++)
+        for (int is_y = 0; is_y < 2; is_y++)
+            generator->sides[i][is_y] =
+                side_of(bwi_range_on(BWI_AXES[is_y], question->ranges[i].steps),
+                        is_y ? periods.y : periods.x, is_y ? heading.fold_y : heading.fold_x,
+                        heading.backward);
+}
+
 void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_instance *instance,
                              bwi_heading heading)
 {
@@ -69,19 +121,22 @@ void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_inst
         .window = instance->board,
         .onto_blocked = heading.backward && instance->free_start,
         .rays = bwi_new(question->move_count, sizeof(bwi_ray)),
-        .has_only_steps = true,
+        .has_only_steps = !bwi_moves_are_weighed(question),
         .landings = bwi_new(question->move_count, sizeof(bwi_vector)),
         .capacity = question->move_count,
     };
     bwi_ray *rays = generator->rays;
-    for (size_t i = 0; i < question->move_count; i++) {
-        rays[i] = make_ray(bwi_instance_periods(instance), heading, question->moves[i]);
-        generator->has_only_steps &= question->moves[i].kind == BWI_STEP;
+    if (bwi_moves_are_weighed(question))
+        init_weighed(generator, heading);
+    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
+        if (m->kind != BWI_STEP || !bwi_moves_have_ranges(question))
+            rays[generator->ray_count++] = make_ray(bwi_instance_periods(instance), heading, *m);
+        generator->has_only_steps &= m->kind == BWI_STEP;
     }
     /* Steps alone are all different already. */
     if (question->has_slides)
-        qsort(rays, question->move_count, sizeof *rays, compare_directions);
-    for (size_t i = 0; i < question->move_count; i++) {
+        qsort(rays, generator->ray_count, sizeof *rays, compare_directions);
+    for (size_t i = 0; i < generator->ray_count; i++) {
         const bool has_rival =
             question->has_slides && i > 0 && compare_directions(&rays[i - 1], &rays[i]) == 0;
         rays[i].first_rival = has_rival ? rays[i - 1].first_rival : i;
@@ -92,6 +147,28 @@ void bwi_move_generator_clear(bwi_move_generator *generator)
 {
     bwi_free(generator->rays);
     bwi_free(generator->landings);
+    if (generator->weights == NULL)
+        return;
+    bwi_free(generator->sides);
+    bwi_weights_release(generator->weights);
+    bwi_free(generator->landing_weights);
+    bwi_free(generator->exit_weights);
+    fmpq_clear(generator->legal);
+}
+
+static void add_landing(bwi_move_generator *generator, bwi_vector at, uint32_t weight)
+{
+    size_t count = generator->count;
+    if (generator->weights != NULL)
+        BWI_APPEND(generator->landing_weights, count, generator->weight_capacity) = weight;
+    BWI_APPEND(generator->landings, generator->count, generator->capacity) = at;
+}
+
+static void add_exit(bwi_move_generator *generator, uint32_t weight)
+{
+    if (generator->weights != NULL)
+        generator->exit_weights[generator->exits] = weight;
+    generator->exits++;
 }
 
 /* Whether an earlier ray has given this displacement. Comparing multiples of the two units through
@@ -110,12 +187,22 @@ static bool is_offered(const bwi_ray *rays, size_t index, uint64_t multiple)
     return false;
 }
 
+static bool is_in_a_range(const bw_question *question, const bwi_ray *ray)
+{
+    bwi_vector step;
+    return question->range_count > 0 &&
+           !__builtin_mul_overflow(ray->move.dx, ray->reached, &step.x) &&
+           !__builtin_mul_overflow(ray->move.dy, ray->reached, &step.y) &&
+           bwi_question_ranges_hold(question, step);
+}
+
 /* A slide cannot come back along an axis that does not wrap. Its first landing outside stands for
- * the others, since it could slide on to them. */
+ * the others, since it could slide on to them. But chances depend on them all. */
 static bool has_left_window(const bwi_move_generator *generator, bwi_vector at)
 {
     const bw_rectangle window = generator->window;
-    if (bwi_rectangle_contains(window, at.x, at.y))
+    if (bwi_rectangle_contains(window, at.x, at.y) ||
+        bwi_question_has(generator->instance->question, BW_RANDOM_LEGAL))
         return false;
     const bwi_vector periods = bwi_instance_periods(generator->instance);
     return (periods.x == 0 && (at.x < window.x_min || at.x > window.x_max)) ||
@@ -128,23 +215,25 @@ static bool follow(bwi_move_generator *generator, size_t index, bwi_vector at, s
     ray->reached = 0;
     const bwi_board_instance *instance = generator->instance;
     bwi_vector leg;
-    if (ray->is_lame && bwi_instance_step(&leg, instance, at, ray->leg, 1) &&
+    if (ray->move.kind == BWI_LAME_STEP && bwi_instance_step(&leg, instance, at, ray->leg, 1) &&
         bwi_instance_blocks(instance, leg))
         return true;
     for (bool blocked = false; !blocked && ray->reached < ray->longest;) {
         if (!bwi_instance_step(&at, instance, at, ray->step, 1)) {
-            generator->exits++;
+            add_exit(generator, ray->move.weight);
             break;
         }
         blocked = bwi_instance_blocks(instance, at);
         if (blocked && !generator->onto_blocked)
             break;
-        ray->reached++;
+        if (ray->reached++ == most)
+            return false;
         if (ray->first_rival < index && is_offered(generator->rays, index, ray->reached))
             continue;
         if (generator->count == most)
             return false;
-        BWI_APPEND(generator->landings, generator->count, generator->capacity) = at;
+        if (!is_in_a_range(instance->question, ray))
+            add_landing(generator, at, ray->move.weight);
         if (ray->longest == 1 || has_left_window(generator, at))
             break;
     }
@@ -167,9 +256,88 @@ static void list_steps(bwi_move_generator *generator, bwi_vector from, size_t mo
     generator->count = count;
 }
 
+/* ---- The landings of a range, as rectangles ---- */
+
+static bool add_squares(bwi_move_generator *generator, bw_rectangle squares, uint32_t weight,
+                        size_t most)
+{
+    const bwi_board_instance *instance = generator->instance;
+    const bool below_diagonal = instance->below_diagonal && !generator->onto_blocked;
+    BWI_SCOPED(bwi_region_clear) bwi_region pieces = {0};
+    if (generator->onto_blocked)
+        bwi_region_add(&pieces, squares);
+    else
+        bwi_instance_add_free_part(&pieces, instance, squares);
+    for (size_t i = 0; i < pieces.count; i++) {
+        const bw_rectangle r = pieces.rectangles[i];
+        if (bwi_rectangle_area(r) > 2 * (double)most) /* the diagonal blocks at most half */
+            return false;
+        for (int64_t y = r.y_min; y <= r.y_max; y++)
+            for (int64_t x = below_diagonal && y > r.x_min ? y : r.x_min; x <= r.x_max; x++) {
+                if (generator->count == most)
+                    return false;
+                add_landing(generator, (bwi_vector){x, y}, weight);
+            }
+    }
+    return true;
+}
+
+static bwi_interval landings_along(bwi_interval steps, int64_t from, int64_t low, int64_t high)
+{
+    return bwi_overlap((bwi_interval){from + steps.low, from + steps.high},
+                       (bwi_interval){low, high});
+}
+
+/* Takes the steps of a range that land on the board from those that are `left`. */
+static bool add_runs(bwi_move_generator *generator, fmpz_t left, size_t index, size_t across,
+                     size_t upward, bwi_vector from, size_t most)
+{
+    const bwi_board_instance *instance = generator->instance;
+    const bwi_unwrapped *sides = generator->sides[index];
+    const bw_rectangle board = instance->board;
+    const bw_rectangle squares = bwi_rectangle_with_sides(
+        landings_along(sides[0].runs[across].steps, from.x, board.x_min, board.x_max),
+        landings_along(sides[1].runs[upward].steps, from.y, board.y_min, board.y_max));
+    if (bwi_rectangle_is_empty(squares))
+        return true;
+    BWI_TEMPORARY(fmpz, times);
+    BWI_TEMPORARY(fmpq, weight);
+    BWI_TEMPORARY(fmpq, area);
+    fmpz_set_ui(times, sides[0].runs[across].times);
+    fmpz_mul_ui(times, times, sides[1].runs[upward].times);
+    fmpq_mul_fmpz(weight, generator->weights->values + instance->question->ranges[index].weight,
+                  times);
+    bwi_rectangle_size(fmpq_numref(area), squares);
+    fmpz_submul(left, times, fmpq_numref(area));
+    if (bwi_question_has(instance->question, BW_RANDOM_LEGAL)) {
+        bwi_instance_free_area(fmpq_numref(area), instance, squares);
+        fmpq_addmul(generator->legal, area, weight);
+    }
+    const bw_rectangle listed = bwi_rectangle_intersect(squares, generator->window);
+    generator->has_left_out |= memcmp(&listed, &squares, sizeof squares) != 0;
+    return bwi_rectangle_is_empty(listed) ||
+           add_squares(generator, listed, bwi_weights_number(generator->weights, weight), most);
+}
+
+static bool add_range(bwi_move_generator *generator, size_t index, bwi_vector from, size_t most)
+{
+    const bwi_step_range range = generator->instance->question->ranges[index];
+    BWI_TEMPORARY(fmpq, left);
+    bwi_rectangle_size(fmpq_numref(left), range.steps);
+    for (size_t i = 0; i < generator->sides[index][0].count; i++)
+        for (size_t j = 0; j < generator->sides[index][1].count; j++)
+            if (!add_runs(generator, fmpq_numref(left), index, i, j, from, most))
+                return false;
+    if (generator->instance->leaves && !fmpq_is_zero(left)) {
+        fmpq_mul(left, left, generator->weights->values + range.weight);
+        add_exit(generator, bwi_weights_number(generator->weights, left));
+    }
+    return true;
+}
+
 bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, size_t most)
 {
-    const size_t moves = generator->instance->question->move_count;
+    const size_t moves = generator->ray_count;
     generator->count = 0;
     generator->exits = 0;
     if (generator->has_only_steps) {
@@ -178,6 +346,16 @@ bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, siz
     }
     for (size_t i = 0; i < moves; i++)
         if (!follow(generator, i, from, most))
+            return false;
+    const bw_question *question = generator->instance->question;
+    if (bwi_question_has(question, BW_RANDOM_LEGAL)) {
+        fmpq_set_si(generator->legal, 0, 1);
+        for (size_t i = 0; i < generator->count; i++)
+            fmpq_add(generator->legal, generator->legal,
+                     generator->weights->values + generator->landing_weights[i]);
+    }
+    for (size_t i = 0; i < question->range_count; i++)
+        if (!add_range(generator, i, from, most))
             return false;
     return true;
 }

@@ -4,7 +4,35 @@
 
 #include "board/instance.h"
 
+/* ---- Ranges of steps ---- */
+
+/* If so, they stand for the plain steps among the question's `moves`. */
+static inline bool bwi_moves_have_ranges(const bw_question *question)
+{
+    return question->range_count > 0 || question->has_long_ranges;
+}
+
+/* One side of a range, as steps that do not wrap. From any square of the board, those that stay on
+ * it land where the range's own do, as many times. */
+typedef struct {
+    size_t count;
+    struct {
+        bwi_interval steps;
+        uint64_t times;
+    } runs[4];
+} bwi_unwrapped;
+
+/* `period` is 0 for an axis that does not wrap. */
+bwi_unwrapped bwi_unwrap(bwi_interval steps, int64_t period);
+
 /* ---- The squares that are one move from a square ---- */
+
+/* Whether a search gives its edges weights. Many steps of a range may be one edge. Leaving the
+ * board is then an edge too, since an end has no weight. */
+static inline bool bwi_moves_are_weighed(const bw_question *question)
+{
+    return question->weights != NULL || bwi_moves_have_ranges(question);
+}
 
 /* How a search moves. A folded axis is one along which the question never changes within reach, so
  * that a walker may as well not move along it. */
@@ -19,11 +47,20 @@ typedef struct {
     bw_rectangle window; /* the squares that matter; at first, the board */
     bool onto_blocked;   /* backward to a free start */
     bwi_ray *rays;
-    bool has_only_steps; /* plain ones, which give a landing each at most */
+    size_t ray_count;
+    bwi_unwrapped (*sides)[2]; /* of each range, as the search applies it */
+    bool has_only_steps;       /* plain ones with no weight, which give a landing each at most */
+    bool has_left_out;         /* some call has passed over a landing outside the window */
     /* What the last call found: a square for each legal displacement, and the moves that leave. */
     bwi_vector *landings;
     size_t count, capacity;
     uint32_t exits;
+    /* If the moves are weighed, the weights of both. Under BW_RANDOM_LEGAL they are still to be
+     * divided by `legal`, which counts the moves past the window too. */
+    bwi_weights *weights;
+    uint32_t *landing_weights, *exit_weights;
+    size_t weight_capacity;
+    fmpq_t legal;
 } bwi_move_generator;
 
 void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_instance *instance,

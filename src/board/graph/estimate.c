@@ -1,5 +1,7 @@
 #include "board/graph/graph.h"
 
+enum { MOST_MOVES_TO_LOOK_AHEAD = 32 };
+
 static const bwi_interval ALLOWED = {-BWI_MAX_COORDINATE, BWI_MAX_COORDINATE};
 
 static double length_of(bwi_interval range)
@@ -44,7 +46,16 @@ static double stops_along(const bwi_axis *line, double length, uint64_t moves)
     return fmin(unbounded, line->wraps ? length : ceil(length / grain));
 }
 
-/* The most moves from one square. */
+/* Of one side of a range. Its whole turns round a board are one landing on each square. */
+static double landings_along(const bwi_axis *line, bw_rectangle steps, double length,
+                             bool is_folded)
+{
+    return is_folded
+               ? 1
+               : fmin(length_of(bwi_range_on(line->f, steps)), line->wraps ? 2 * length : length);
+}
+
+/* The most moves from one square, but for those of ranges. */
 static double degree_of(const bw_question *question, double width, double height)
 {
     const bool wraps_x = bwi_question_has(question, BW_WRAP_X);
@@ -52,6 +63,8 @@ static double degree_of(const bw_question *question, double width, double height
     double degree = 0;
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_move move = question->moves[i];
+        if (move.kind == BWI_STEP && bwi_moves_have_ranges(question))
+            continue;
         const double across = wraps_x || move.dx == 0 ? INFINITY : width / fabs((double)move.dx);
         const double upward = wraps_y || move.dy == 0 ? INFINITY : height / fabs((double)move.dy);
         const double to_edge = fmin(across, upward) / 2; /* on average */
@@ -79,7 +92,7 @@ static void count_squares(bwi_graph_estimate *estimate, const bwi_board_instance
     const bool on_a_line =
         !lines[0].wraps && !lines[1].wraps && bwi_moves_are_collinear(question, (bwi_vector){0, 0});
     double from_one = on_a_line ? fmax(stops[0], stops[1]) : stops[0] * stops[1];
-    if (!question->has_slides) {
+    if (!question->has_slides && !question->has_long_ranges) {
         double multisets = 1; /* of at most `horizon` moves */
         for (size_t i = 1; i <= question->move_count && multisets < from_one; i++)
             multisets *= ((double)estimate->horizon + (double)i) / (double)i;
@@ -92,7 +105,18 @@ static void count_squares(bwi_graph_estimate *estimate, const bwi_board_instance
         estimate->squares += estimate->seeds;
     const double expanded =
         estimate->horizon > 1 ? estimate->squares : estimate->seeds * (double)estimate->horizon;
-    estimate->edges = expanded * degree_of(question, lengths[0], lengths[1]);
+    /* The chance of a slide depends on its whole length. */
+    const bw_rectangle room = instance->room;
+    double degree = bwi_question_has(question, BW_RANDOM_LEGAL)
+                        ? degree_of(question, length_of(bwi_range_on(lines[0].f, room)),
+                                    length_of(bwi_range_on(lines[1].f, room)))
+                        : degree_of(question, lengths[0], lengths[1]);
+    for (size_t i = 0; i < question->range_count; i++) {
+        const bw_rectangle steps = question->ranges[i].steps;
+        degree += instance->leaves + landings_along(&lines[0], steps, lengths[0], folds[0]) *
+                                         landings_along(&lines[1], steps, lengths[1], folds[1]);
+    }
+    estimate->edges = expanded * degree;
     estimate->squares = fmin(estimate->squares, estimate->seeds + 2 * estimate->edges);
 }
 
@@ -125,10 +149,15 @@ bwi_graph_estimate bwi_graph_estimate_from(const bwi_board_instance *instance, u
     return estimate;
 }
 
-/* A backward search sets out from free squares, so it would miss a blocked start's empty walk. */
+/* A backward search sets out from free squares, so it would miss a blocked start's empty walk.
+ * Under BW_RANDOM_LEGAL it lists the moves of each landing too, so they must be few. */
 bool bwi_graph_estimate_can_reverse(const bwi_board_instance *instance, bwi_aim aim)
 {
+    const bw_question *question = instance->question;
+    const bool has_many_moves = question->has_slides || question->has_long_ranges ||
+                                question->move_count > MOST_MOVES_TO_LOOK_AHEAD;
     return !instance->leaves && aim != BWI_SEEK_ANYWHERE &&
+           !(has_many_moves && bwi_question_has(question, BW_RANDOM_LEGAL)) &&
            !(instance->free_start && instance->ends_anywhere);
 }
 

@@ -99,11 +99,17 @@ double bwi_symmetry_weight(const bwi_symmetry *symmetry, bwi_vector square);
 /* ---- The graph of an instance, searched from its starts or its ends ---- */
 
 /* For an instance that is neither empty nor closed. A vertex is a square's x and y, and an end that
- * a first arrival starts from has two states. The system counts the walks, but for the last move of
- * one that leaves. The horizon has passed bwi_check_reach, or is BWI_UNLIMITED: then the graph is
- * proved whole, or refused. Clear the graph even after a failure. */
+ * a first arrival starts from has two states. The system counts the walks, but see
+ * bwi_search_stops_short. The horizon has passed bwi_check_reach, or is BWI_UNLIMITED: then the
+ * graph is proved whole, or refused. Clear the graph even after a failure. */
 bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance, uint64_t horizon,
                            bwi_aim aim, bwi_effort effort, bw_context *context);
+
+/* Whether that system leaves out the last move, which takes a walk off the board. */
+static inline bool bwi_search_stops_short(const bwi_board_instance *instance)
+{
+    return instance->leaves && !bwi_moves_are_weighed(instance->question);
+}
 
 /* Like that and then bwi_graph_trim, for a closed instance. It sets no vertices. */
 bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, uint64_t horizon,

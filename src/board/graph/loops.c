@@ -11,10 +11,27 @@ typedef struct {
     double searched;   /* states, and one for each start */
     double seconds;    /* predicted, of the work so far */
     uint32_t open_end; /* the end of the copy that unobstructed starts share, or BWI_NO_STATE */
-    size_t state_capacity, edge_capacity;
+    size_t state_capacity, edge_capacity, weight_capacity;
     bwi_job job;
     bw_status status;
 } collector;
+
+/* Each copy numbers its weights in its own way. */
+static void append_weights(collector *c, const bwi_system *part, size_t edges)
+{
+    bwi_system *all = &c->graph->system;
+    if (all->weights == NULL) {
+        all->weights = bwi_weights_new();
+        all->edge_weights = bwi_new(c->weight_capacity = edges, sizeof(uint32_t));
+    }
+    all->edge_weights = bwi_reserve(all->edge_weights, &c->weight_capacity,
+                                    edges + bwi_system_edges(part), sizeof(uint32_t));
+    for (size_t e = 0; e < bwi_system_edges(part); e++)
+        all->edge_weights[edges + e] =
+            part->weights == NULL
+                ? BWI_WEIGHT_ONE
+                : bwi_weights_number(all->weights, part->weights->values + part->edge_weights[e]);
+}
 
 static void append(collector *c, const bwi_system *part, uint32_t weight)
 {
@@ -31,6 +48,8 @@ static void append(collector *c, const bwi_system *part, uint32_t weight)
         bwi_reserve(all->sources, &c->edge_capacity, edges + new_edges, sizeof(uint32_t));
     for (size_t e = 0; e < new_edges; e++)
         all->sources[edges + e] = all->states + part->sources[e];
+    if (all->weights != NULL || part->weights != NULL)
+        append_weights(c, part, edges);
     for (uint32_t i = 0; i < part->states; i++) {
         all->row_first[all->states + i + 1] = edges + part->row_first[i + 1];
         all->start[all->states + i] = part->start[i];

@@ -9,6 +9,10 @@ typedef struct {
     bwi_reach_bounds bounds;
     uint64_t ample_moves; /* with more, the bounds prune nothing in the window */
     bwi_search *search;   /* while the seeds are added */
+    /* For weighed moves. Listing them is work even if they are pruned, so that has a limit. */
+    size_t listings_left;
+    bwi_weights *chances;     /* under BW_RANDOM_LEGAL, the edges' weights */
+    bwi_move_generator ahead; /* which a backward search then needs at each landing */
 } board_source;
 
 /* Under first arrival, coming back to an end is not the same as starting there. */
@@ -29,6 +33,47 @@ static bool add_seeds(void *data, bwi_search *search)
                               board->estimate->window, add_seed, board);
 }
 
+static bool list_moves(board_source *board, bwi_move_generator *moves, bwi_vector square)
+{
+    if (!bwi_move_generator_list(moves, square, board->listings_left))
+        return false;
+    board->listings_left -= moves->count;
+    return true;
+}
+
+static uint32_t chance_of(const board_source *board, uint32_t weight, const fmpq_t legal)
+{
+    BWI_TEMPORARY(fmpq, chance);
+    fmpq_div(chance, board->moves.weights->values + weight, legal);
+    return bwi_weights_number(board->chances, chance);
+}
+
+static bool add_weighed_moves(board_source *board, bwi_search *search, bwi_vector square)
+{
+    const bwi_move_generator *moves = &board->moves;
+    if (!list_moves(board, &board->moves, square))
+        return false;
+    const bool looks_ahead = board->ahead.instance != NULL;
+    uint32_t weight = BWI_WEIGHT_ONE;
+    for (size_t i = 0; i < moves->count; i++) {
+        const bwi_vector at = moves->landings[i];
+        const uint32_t *own = moves->landing_weights + i;
+        if (looks_ahead && !bwi_move_generator_list(&board->ahead, at, SIZE_MAX))
+            return false;
+        if (board->chances == NULL)
+            weight = *own;
+        else if (looks_ahead || i == 0 || *own != own[-1])
+            weight = chance_of(board, *own, looks_ahead ? board->ahead.legal : moves->legal);
+        if (!bwi_search_add_weighted(search, (bwi_vertex){at.x, at.y}, weight))
+            return false;
+    }
+    const bool leaves = board->instance->leaves && board->estimate->aim != BWI_SEEK_ANYWHERE;
+    for (uint32_t i = 0; leaves && i < moves->exits; i++)
+        if (!bwi_search_add_exit(search, moves->exit_weights[i]))
+            return false;
+    return true;
+}
+
 static bool add_moves(void *data, bwi_search *search, bwi_vertex vertex, uint32_t depth)
 {
     board_source *board = data;
@@ -37,6 +82,8 @@ static bool add_moves(void *data, bwi_search *search, bwi_vertex vertex, uint32_
     if (depth > 0 && (bwi_instance_stops(board->instance, square) ||
                       (moves->onto_blocked && bwi_instance_blocks(board->instance, square))))
         return true;
+    if (moves->weights != NULL)
+        return add_weighed_moves(board, search, square);
     if (!bwi_move_generator_list(moves, square, bwi_search_edges_left(search)))
         return false;
     for (size_t i = 0; i < moves->count; i++)
@@ -136,6 +183,28 @@ static bw_status check_window(bwi_graph *graph, const bwi_board_instance *instan
     return graph->is_cut ? BW_LIMIT : BW_OK;
 }
 
+static void init_moves(board_source *board)
+{
+    bwi_heading heading = board->estimate->heading;
+    bwi_move_generator_init(&board->moves, board->instance, heading);
+    board->moves.window = board->estimate->window;
+    if (!bwi_question_has(board->instance->question, BW_RANDOM_LEGAL))
+        return;
+    board->chances = bwi_weights_new();
+    if (!heading.backward)
+        return;
+    heading.backward = false;
+    bwi_move_generator_init(&board->ahead, board->instance, heading);
+    board->ahead.window = BWI_NO_SQUARES;
+}
+
+static void clear_moves(board_source *board)
+{
+    bwi_move_generator_clear(&board->moves);
+    bwi_move_generator_clear(&board->ahead);
+    bwi_weights_release(board->chances);
+}
+
 /* BW_LIMIT, with no message, once it outgrows its allowance or the clip. */
 static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
                          const bwi_graph_estimate *estimate, double squares, double edges,
@@ -146,9 +215,10 @@ static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
         return BW_LIMIT;
     const bw_rectangle window = estimate->window;
     const bool prunes = estimate->aim == BWI_SEEK_WALKS || estimate->aim == BWI_SEEK_NEAREST;
-    board_source board = {.instance = instance, .estimate = estimate};
-    bwi_move_generator_init(&board.moves, instance, estimate->heading);
-    board.moves.window = window;
+    BWI_SCOPED(clear_moves)
+    board_source board = {
+        .instance = instance, .estimate = estimate, .listings_left = (size_t)edges};
+    init_moves(&board);
     if (prunes)
         bwi_reach_bounds_init(&board.bounds, instance->question, estimate->heading);
     board.ample_moves = ample_moves(&board);
@@ -159,12 +229,14 @@ static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
                                      .end_weight = is_goal,
                                      .can_finish = prunes ? can_finish : NULL,
                                      .box = &box,
-                                     .expected_states = estimate->squares};
+                                     .expected_states = estimate->squares,
+                                     .weights = board.chances != NULL ? board.chances
+                                                                      : board.moves.weights};
     const bwi_search_limits limits = {estimate->horizon, squares, edges,
                                       estimate->aim == BWI_SEEK_NEAREST};
     bwi_job job = bwi_job_of(context, "finding squares");
     const bw_status status = bwi_graph_search(graph, &source, limits, &job);
-    bwi_move_generator_clear(&board.moves);
+    graph->is_cut |= board.moves.has_left_out;
     return status == BW_OK ? check_window(graph, instance, estimate) : status;
 }
 
@@ -263,7 +335,7 @@ bw_status bwi_fewest_moves(uint64_t *moves, const bwi_board_instance *instance, 
                                  context));
         for (uint32_t i = 0; i < graph.system.states && *moves == BWI_UNLIMITED; i++)
             if (graph.system.start[i] != 0)
-                *moves = (uint64_t)graph.depths[i] + instance->leaves;
+                *moves = (uint64_t)graph.depths[i] + bwi_search_stops_short(instance);
         is_cut = graph.is_cut;
     }
     return BW_OK;

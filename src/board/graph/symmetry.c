@@ -11,13 +11,37 @@ static bwi_vector turned(uint32_t turn, bwi_vector corner, int64_t x, int64_t y)
     return turn & SWAP ? (bwi_vector){mirrored.y, mirrored.x} : mirrored;
 }
 
+static bw_rectangle turned_rectangle(uint32_t turn, bwi_vector corner, bw_rectangle r)
+{
+    const bwi_vector a = turned(turn, corner, r.x_min, r.y_min);
+    const bwi_vector b = turned(turn, corner, r.x_max, r.y_max);
+    return bwi_hull(bwi_square(a.x, a.y), bwi_square(b.x, b.y));
+}
+
+static bool has_range(const bw_question *question, bw_rectangle steps, uint32_t weight)
+{
+    for (const bwi_step_range *r = question->ranges; r < question->ranges + question->range_count;
+         r++)
+        if (r->weight == weight && memcmp(&r->steps, &steps, sizeof steps) == 0)
+            return true;
+    return false;
+}
+
 static bool keeps_moves(const bw_question *question, uint32_t turn)
 {
     for (size_t i = 0; i < question->move_count; i++) {
         const bwi_move move = question->moves[i];
         const bwi_vector offset = turned(turn, (bwi_vector){0, 0}, move.dx, move.dy);
-        if (!bwi_question_has_move(question,
-                                   (bwi_move){offset.x, offset.y, move.kind, move.weight}))
+        const bwi_move *image = bwi_question_find_move(
+            question, (bwi_move){offset.x, offset.y, move.kind, move.weight});
+        if ((image == NULL || image->weight != move.weight) &&
+            !(question->has_long_ranges && move.kind == BWI_STEP))
+            return false;
+    }
+    for (size_t i = 0; i < question->range_count && question->has_long_ranges; i++) {
+        const bwi_step_range range = question->ranges[i];
+        if (!has_range(question, turned_rectangle(turn, (bwi_vector){0, 0}, range.steps),
+                       range.weight))
             return false;
     }
     return true;
@@ -39,13 +63,9 @@ static bool covers(const bwi_region *region, bw_rectangle r)
 
 static bool keeps_region(const bwi_region *region, uint32_t turn, bwi_vector corner)
 {
-    for (size_t i = 0; i < region->count; i++) {
-        const bw_rectangle r = region->rectangles[i];
-        const bwi_vector a = turned(turn, corner, r.x_min, r.y_min);
-        const bwi_vector b = turned(turn, corner, r.x_max, r.y_max);
-        if (!covers(region, bwi_hull(bwi_square(a.x, a.y), bwi_square(b.x, b.y))))
+    for (size_t i = 0; i < region->count; i++)
+        if (!covers(region, turned_rectangle(turn, corner, region->rectangles[i])))
             return false;
-    }
     return true;
 }
 

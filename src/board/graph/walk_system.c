@@ -61,8 +61,8 @@ bw_status bwi_walk_system_build(bwi_walk_system *walks, const bwi_board_instance
     BWI_TRY(find_system(walks, instance, options, context));
     if (system->states > 0 && !options.is_plain)
         BWI_TRY(shrink(walks, options.merges, context));
-    if (system->states > 0 && (instance->leaves || walks->is_summed))
-        bwi_system_add_tail(system, instance->leaves, walks->is_summed);
+    if (system->states > 0 && (bwi_search_stops_short(instance) || walks->is_summed))
+        bwi_system_add_tail(system, bwi_search_stops_short(instance), walks->is_summed);
     weigh_starts(system, instance);
     return BW_OK;
 }
