@@ -146,8 +146,32 @@ START_TEST(long_products_at_the_transforms_edges)
 }
 END_TEST
 
+/* Moduli with their own transform: one just below 2^31, one whose roots run out, and a composite.
+ */
+static const ulong FOURIER_MODULI[] = {998244353, 2147352577, 12289, 12289 * 65537};
+
+START_TEST(products_modulo_primes_with_roots_of_unity)
+{
+    mpz_t modulus;
+    mpz_init_set_ui(modulus, FOURIER_MODULI[_i]);
+    bwi_ring ring;
+    bwi_ring_init(&ring, modulus);
+    random_restart(_i);
+    for (int round = 0; round < test_rounds(20); round++) {
+        const int64_t edge = 256 << round % 5;
+        check_product(&ring, (size_t)(edge + random_between(-1, 1)),
+                      (size_t)(one_in(2) ? edge + random_between(0, 2) : random_between(1, 5000)),
+                      round % 4 == 0);
+    }
+    bwi_ring_clear(&ring);
+    mpz_clear(modulus);
+}
+END_TEST
+
 TEST_SUITE(ring)
 {
+    tcase_add_loop_test(tests, products_modulo_primes_with_roots_of_unity, 0,
+                        BWI_LENGTH(FOURIER_MODULI));
     tcase_add_loop_test(tests, long_products_at_the_transforms_edges, 0,
                         BWI_LENGTH(TRANSFORM_EDGES));
     tcase_add_test(tests, kernels_agree_with_integer_polynomials);

@@ -1,7 +1,7 @@
-/* Products of long polynomials: of one-word elements by our transform, modulo one to three primes,
- * and else as integers. */
+/* Products of long polynomials: of one-word elements by a transform, modulo M itself or one to
+ * three primes, and else as integers. */
 #include "arith/number.h"
-#include "arith/ring/ring.h"
+#include "arith/ring/fourier.h"
 #include "arith/transform/transform.h"
 
 enum {
@@ -182,13 +182,15 @@ static void multiply_as_integers(ulong *product, size_t first, size_t count, bwi
 void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring_poly a,
                             bwi_ring_poly b, const bwi_ring *ring)
 {
+    if (bwi_fourier_multiply(product, first, count, a, b, ring))
+        return;
 #if BWI_HAVE_AVX2
     if (ring->width == 1 && transform_applies((double)(a.length + b.length))) {
         multiply_by_transform(product, first, count, a, b, ring);
         return;
     }
 #endif
-    if (ring->word.n == 0) {
+    if (ring->word.n == 0 || bwi_transform_usable()) {
         multiply_as_integers(product, first, count, a, b, ring);
         return;
     }

@@ -1,5 +1,5 @@
 /* M up to 2^31, four elements to an AVX2 vector. The portable twin is in ring.c. */
-#include "arith/ring/ring.h"
+#include "arith/ring/fourier.h"
 #include "arith/transform/field.h"
 
 #if BWI_HAVE_AVX2
@@ -149,6 +149,9 @@ static void multiply(ulong *product, size_t first, size_t count, bwi_ring_poly a
         bwi_ring_multiply_long(product, first, count, a, b, ring);
         return;
     }
+    if (FLINT_MIN(a.length, b.length) >= BWI_FOURIER_MIN_LENGTH &&
+        bwi_fourier_multiply(product, first, count, a, b, ring))
+        return;
     ulong stack[STACK_WORDS];
     const size_t words = a.length + b.length + 2 * PADDING;
     ulong *room = words <= STACK_WORDS ? stack : bwi_new(words, sizeof(ulong));

@@ -365,10 +365,15 @@ static shared_powers *find_shared(bwi_power_pool *pool, const bwi_quotient *quot
 }
 
 /* An exponent of so many bits pays towards the next table. The one caller that finds it paid for
- * builds it, while the others go on with what there is. */
+ * builds it, while the others go on with what there is. A table must beat halving, which would take
+ * `rival` seconds. */
 static bw_status improve_table(shared_powers *shared, bwi_power_pool *pool,
-                               const bwi_quotient *quotient, size_t bits, bw_context *context)
+                               const bwi_quotient *quotient, const mpz_t exponent, double rival,
+                               bw_context *context)
 {
+    const size_t bits = mpz_sizeinbase(exponent, 2);
+    if (bits > MOST_EXPONENT_BITS || mpz_cmp_ui(exponent, 2 * shared->order) < 0)
+        return BW_OK;
     window_table *table = bwi_memo_find(&shared->tables, NULL, NULL);
     const uint32_t bits_per_product = covers(table, bits) ? table->digit_bits : 1;
     const size_t longest = FLINT_MAX(table->longest, bits);
@@ -377,14 +382,17 @@ static bw_status improve_table(shared_powers *shared, bwi_power_pool *pool,
     uint32_t width = covers(table, bits)
                          ? FLINT_MIN(table->digit_bits + DIGIT_BITS_STEP, MOST_DIGIT_BITS)
                          : FLINT_MAX(table->digit_bits, FIRST_DIGIT_BITS);
+    const double products = (double)bits * shared->product_seconds; /* with digits of one bit */
+    while (width < MOST_DIGIT_BITS && products / width > rival / 2)
+        width++;
     while (width > bits_per_product && (double)entry_count(longest, width) * entry_bytes > room)
         width--;
-    if (width <= bits_per_product)
+    const double spared = FLINT_MIN(products / bits_per_product, rival) - products / width;
+    if (spared <= 0)
         return BW_OK;
     const double entries = (double)entry_count(longest, width);
     if (bwi_rent_owed(&table->rent, entries * shared->product_seconds / BATCH_OUTLOOK) > 0) {
-        const double spared = (double)bits / bits_per_product - (double)bits / width;
-        bwi_rent_pay(&table->rent, spared * shared->product_seconds);
+        bwi_rent_pay(&table->rent, spared);
         return BW_OK;
     }
     if (atomic_exchange(&table->has_successor, true))
@@ -405,14 +413,12 @@ static bw_status improve_table(shared_powers *shared, bwi_power_pool *pool,
     return BW_OK;
 }
 
-static bw_status raise_x(bwi_remainder *power, shared_powers *shared, bwi_power_pool *pool,
-                         const mpz_t exponent, bw_context *context)
+static bw_status raise_x(bwi_remainder *power, shared_powers *shared, const mpz_t exponent,
+                         bw_context *context)
 {
     const size_t bits = mpz_sizeinbase(exponent, 2);
     if (mpz_cmp_ui(exponent, 2 * shared->order) < 0)
         return bwi_remainder_power_of_x(power, exponent, context);
-    if (bits <= MOST_EXPONENT_BITS)
-        BWI_TRY(improve_table(shared, pool, power->quotient, bits, context));
     const window_table *table = bwi_memo_find(&shared->tables, NULL, NULL);
     if (covers(table, bits)) {
         power_by_table(power, table, exponent);
@@ -471,5 +477,50 @@ bw_status bwi_powers_of_x(bwi_remainder *power, bwi_power_pool *pool, const bwi_
     BWI_TRY(seek_cycle(shared, power->quotient, k, context));
     BWI_TEMPORARY(mpz, exponent);
     set_exponent(exponent, bwi_memo_find(&shared->cycles, NULL, NULL), k, stride);
-    return raise_x(power, shared, pool, exponent, context);
+    BWI_TRY(improve_table(shared, pool, power->quotient, exponent, INFINITY, context));
+    return raise_x(power, shared, exponent, context);
+}
+
+/* ---- One term: by a power of x, or by halving ---- */
+
+/* Out of reach unless it beats squaring. */
+static bwi_cost halving_cost(const mpz_t modulus, double order, const mpz_t exponent)
+{
+    enum { LEAST_ORDER = 64 };
+    if (order < LEAST_ORDER)
+        return BWI_OUT_OF_REACH;
+    const double bits = (double)mpz_sizeinbase(exponent, 2);
+    const bwi_cost cost = bwi_halving_cost(modulus, order, bits);
+    return cost.seconds < bwi_quotient_power_cost(modulus, order, bits).seconds ? cost
+                                                                                : BWI_OUT_OF_REACH;
+}
+
+bwi_cost bwi_powers_term_cost(const mpz_t modulus, double order, const bwi_term_index *k)
+{
+    bwi_cost cost;
+    if (plan_route(&cost, modulus, order, k))
+        return cost;
+    const bwi_cost halving = halving_cost(modulus, order, k->value);
+    return isfinite(halving.seconds) ? halving : cost;
+}
+
+bw_status bwi_powers_term(ulong *term, const bwi_quotient *quotient, const ulong *terms,
+                          bwi_power_pool *pool, const bwi_term_index *k, uint64_t stride,
+                          bw_context *context)
+{
+    BWI_SCOPED(release) shared_powers *shared = find_shared(pool, quotient, context);
+    BWI_TRY(seek_cycle(shared, quotient, k, context));
+    BWI_TEMPORARY(mpz, exponent);
+    set_exponent(exponent, bwi_memo_find(&shared->cycles, NULL, NULL), k, stride);
+    const bwi_cost halving = halving_cost(shared->modulus, (double)shared->order, exponent);
+    BWI_TRY(improve_table(shared, pool, quotient, exponent, halving.seconds, context));
+    if (isfinite(halving.seconds) &&
+        !covers(bwi_memo_find(&shared->tables, NULL, NULL), mpz_sizeinbase(exponent, 2))) {
+        BWI_TRY(bwi_admit(context, halving, WORK));
+        return bwi_term_by_halving(term, quotient, terms, exponent, context);
+    }
+    BWI_SCOPED(bwi_remainder_clear) bwi_remainder power = bwi_remainder_x(quotient);
+    BWI_TRY(raise_x(&power, shared, exponent, context));
+    bwi_remainder_apply(term, &power, terms);
+    return BW_OK;
 }

@@ -57,6 +57,11 @@ double bwi_quotient_product_seconds(const mpz_t modulus, double order);
 /* For x to an exponent of this many bits. */
 bwi_cost bwi_quotient_power_cost(const mpz_t modulus, double order, double bits);
 
+/* Term k of the sequence that has these d first terms, with no power of x. For M > 1 and d >= 1. */
+bw_status bwi_term_by_halving(ulong *term, const bwi_quotient *quotient, const ulong *terms,
+                              const mpz_t k, bw_context *context);
+bwi_cost bwi_halving_cost(const mpz_t modulus, double order, double bits);
+
 /* ---- Finding f ----
  * The shortest recurrence of a list of terms, modulo any M, factored or not.
  *
@@ -101,6 +106,12 @@ typedef bwi_cache bwi_power_pool;
 bw_status bwi_powers_of_x(bwi_remainder *power, bwi_power_pool *pool, const bwi_term_index *k,
                           uint64_t stride, bw_context *context);
 bwi_cost bwi_powers_cost(const mpz_t modulus, double order, const bwi_term_index *k);
+
+/* The same for the term that this power stands for, given the first 2 d. That may be cheaper. */
+bw_status bwi_powers_term(ulong *term, const bwi_quotient *quotient, const ulong *terms,
+                          bwi_power_pool *pool, const bwi_term_index *k, uint64_t stride,
+                          bw_context *context);
+bwi_cost bwi_powers_term_cost(const mpz_t modulus, double order, const bwi_term_index *k);
 
 /* Write f = x^s g modulo a prime p, with g(0) not 0. If the irreducible factors of g have degrees
  * d_i and multiplicities at most p^t, then x^(N p^t) = 1 modulo p and g, for any common multiple N

@@ -1,6 +1,7 @@
 /* Ranges. The indexes of a range visit the classes in turn, so it is made of lanes that each stay
  * in one class. A lane starts with one product a term, and soon has terms enough for a recurrence
- * of its own. */
+ * of its own. If the order is long and the stride short, one product gives a run of terms instead.
+ */
 #include "recurrence/modular/residues.h"
 #include "recurrence/tuning.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     bwi_quotient own_rule;
     ulong *history; /* the newest terms: at most 2 d + 1 */
     size_t length;
+    size_t
+        span; /* if not 0, the history is a run of so many consecutive terms, from the power's on */
     double term_seconds;
 } lane;
 
@@ -61,6 +64,60 @@ static size_t terms_for_rule(const mpz_t modulus, size_t order, const bwi_term_i
                                                                                     : SIZE_MAX;
 }
 
+/* Of a lane's terms, made one by one. */
+static bwi_cost lane_cost(const mpz_t modulus, size_t order, const bwi_term_index *stride,
+                          double terms)
+{
+    const double size = (double)order;
+    const double stepped = fmin(terms, (double)terms_for_rule(modulus, order, stride, terms));
+    const bwi_cost cost = {bwi_powers_cost(modulus, size, stride).seconds +
+                               stepped * stepping_seconds(modulus, size, stride) +
+                               (terms - stepped) * size * bwi_ring_dot_seconds(modulus),
+                           0};
+    if (stepped < terms && !is_unit_stride(stride))
+        return bwi_cost_then(cost, bwi_finder_cost(modulus, size));
+    return cost;
+}
+
+/* Of the same in runs, which span a whole number of strides. Sets the span, which is 0 if they
+ * would be slower. */
+static bwi_cost plan_lane(size_t *span, const mpz_t modulus, size_t order,
+                          const bwi_term_index *stride, double terms)
+{
+    const bwi_cost singly = lane_cost(modulus, order, stride, terms);
+    const uint64_t gap = bwi_index_word(stride);
+    *span = 0;
+    if (order <= BWI_WORD_SCHOOLBOOK_MAX || gap == 0 || gap > order)
+        return singly;
+    const size_t each = order / gap;
+    const double seconds = ceil(terms / (double)each) * (BWI_PRODUCTS_PER_MULMOD + 1.5) *
+                           bwi_ring_product_seconds(modulus, (double)order);
+    if (seconds >= singly.seconds)
+        return singly;
+    *span = each * gap;
+    return (bwi_cost){seconds, 0};
+}
+
+/* Term j of the run is the dot product of the power with the first terms from j on. */
+static void make_run(lane *current, const bwi_ring *ring)
+{
+    const bwi_ring_poly power = bwi_remainder_reduce(&current->power);
+    BWI_FREED ulong *reversed = bwi_ring_reversed(power.at, power.length, ring);
+    ring->kernel->multiply(
+        current->history, power.length - 1, current->span, (bwi_ring_poly){reversed, power.length},
+        (bwi_ring_poly){current->class->terms, power.length - 1 + current->span}, ring);
+    current->length = 1;
+}
+
+static void advance_run(lane *current, const range *whole)
+{
+    current->length += bwi_index_word(&whole->stride);
+    if (current->length <= current->span)
+        return;
+    bwi_remainder_multiply(&current->power, bwi_remainder_reduce(&current->step));
+    make_run(current, &whole->residues->ring);
+}
+
 /* For a lane of so many terms, from index k. */
 static bw_status start_lane(lane *current, const range *whole, const bwi_term_index *k,
                             uint64_t terms)
@@ -83,7 +140,15 @@ static bw_status start_lane(lane *current, const range *whole, const bwi_term_in
     bwi_remainder_apply(current->history, &current->power, current->class->terms);
     if (terms == 1)
         return BW_OK;
-    return bwi_powers_of_x(&current->step, residues->pool, &whole->stride, 1, whole->context);
+    const bwi_cost cost =
+        plan_lane(&current->span, ring->modulus, quotient->order, &whole->stride, (double)terms);
+    if (current->span == 0)
+        return bwi_powers_of_x(&current->step, residues->pool, &whole->stride, 1, whole->context);
+    current->term_seconds = cost.seconds / (double)terms;
+    make_run(current, ring);
+    mpz_t span;
+    return bwi_remainder_power_of_x(&current->step, mpz_roinit_n(span, &(ulong){current->span}, 1),
+                                    whole->context);
 }
 
 static bw_status adopt_rule(lane *current, const range *whole)
@@ -146,6 +211,8 @@ bw_status bwi_residues_range(bwi_term_fn take, void *data, bwi_residues *residue
         if (i < whole.lane_count) {
             BWI_TRY(start_lane(current, &whole, &k, (terms - 1 - i) / whole.lane_count + 1));
             mpz_add(k.value, k.value, step);
+        } else if (current->span > 0) {
+            advance_run(current, &whole);
         } else {
             BWI_TRY(advance_lane(current, &whole));
         }
@@ -165,14 +232,9 @@ bwi_cost bwi_residues_range_cost(uint64_t order, uint32_t period, const mpz_t mo
     const size_t own_order = (order + period - 1) / period;
     const double size = (double)own_order;
     const double each = (double)terms / fmax(lanes, 1);
-    const double stepped = fmin(each, (double)terms_for_rule(modulus, own_order, &stride, each));
-    bwi_cost cost = bwi_powers_cost(modulus, size, first);
-    cost.seconds += bwi_powers_cost(modulus, size, &stride).seconds +
-                    stepped * stepping_seconds(modulus, size, &stride) +
-                    (each - stepped) * size * bwi_ring_dot_seconds(modulus) +
-                    each * BWI_RANGE_TERM_SECONDS;
-    if (stepped < each && !is_unit_stride(&stride))
-        cost = bwi_cost_then(cost, bwi_finder_cost(modulus, size));
+    bwi_cost cost = bwi_cost_then(bwi_powers_cost(modulus, size, first),
+                                  plan_lane(&(size_t){0}, modulus, own_order, &stride, each));
+    cost.seconds += each * BWI_RANGE_TERM_SECONDS;
     return (bwi_cost){lanes * cost.seconds,
                       cost.bytes + lanes * 11 * size * bwi_ring_element_bytes(modulus)};
 }

@@ -66,12 +66,12 @@ bw_status bwi_residues_term(mpz_t residue, bwi_residues *residues, const bwi_ter
         mpz_set_ui(residue, 0);
         return BW_OK;
     }
-    BWI_SCOPED(bwi_remainder_clear) bwi_remainder power = bwi_remainder_x(&class->quotient);
-    BWI_TRY(bwi_powers_of_x(&power, residues->pool, k, stride * residues->period, context));
     const mp_size_t width = (mp_size_t)residues->ring.width;
-    bwi_remainder_apply(mpz_limbs_write(residue, width), &power, class->terms);
-    mpz_limbs_finish(residue, width);
-    return BW_OK;
+    const bw_status status =
+        bwi_powers_term(mpz_limbs_write(residue, width), &class->quotient, class->terms,
+                        residues->pool, k, stride * residues->period, context);
+    mpz_limbs_finish(residue, status == BW_OK ? width : 0);
+    return status;
 }
 
 /* ---- From the recurrence over the integers. M is not factored ---- */
