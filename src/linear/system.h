@@ -146,6 +146,10 @@ bwi_system bwi_system_project(const bwi_system *system, const uint32_t *image, u
  * state to each class, and keeps the period. */
 void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed);
 
+/* Sets `repeated`, which is empty, to a system without weights whose a(k) is C D^k times this
+ * one's. False if that needs negative or long integers, or many times the edges. */
+bool bwi_system_repeat_edges(bwi_system *repeated, const bwi_system *system);
+
 /* Replaces a system of period 1 by the one that is cheapest to step, in either direction. Each
  * state must lie on a path from a start to an end. Fails only if cancelled. */
 bw_status bwi_system_shrink(bwi_system *system, bool merges, bw_context *context);

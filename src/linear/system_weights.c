@@ -61,6 +61,60 @@ bwi_cell_array bwi_system_start_cells(const bwi_system *system, bwi_cells cells)
     return start;
 }
 
+/* Takes over the exact cells. NULL unless each is a natural number of 32 bits. */
+static uint32_t *multiplicities_of(bwi_cell_array cells)
+{
+    uint32_t *words = bwi_new(cells.count, sizeof *words);
+    bool fits = true;
+    for (size_t i = 0; i < cells.count; i++) {
+        fits &= mpz_fits_uint_p((mpz_srcptr)cells.items + i) != 0;
+        words[i] = (uint32_t)mpz_get_ui((mpz_srcptr)cells.items + i);
+    }
+    bwi_cell_array_clear(&cells);
+    if (!fits)
+        bwi_free(words);
+    return fits ? words : NULL;
+}
+
+bool bwi_system_repeat_edges(bwi_system *repeated, const bwi_system *system)
+{
+    const bwi_weights *weights = system->weights;
+    const bwi_cells exact = bwi_cells_modulo(NULL);
+    if (weights->has_negative || weights->count > BWI_MOST_REPEATED_WEIGHTS ||
+        bwi_denominator_bits(weights->values, weights->count) > FLINT_BITS ||
+        (system->start_values != NULL &&
+         bwi_denominator_bits(system->start_values, system->states) > FLINT_BITS))
+        return false;
+    BWI_FREED uint32_t *times =
+        multiplicities_of(bwi_cells_of_fractions(exact, weights->values, weights->count));
+    size_t edges = 0;
+    for (size_t e = 0; e < bwi_system_edges(system) && times != NULL; e++)
+        edges += times[system->edge_weights[e]];
+    if (times == NULL || edges > FLINT_MIN(BWI_MOST_REPEATS * bwi_system_edges(system), INT32_MAX))
+        return false;
+    BWI_FREED uint32_t *start = system->start_values == NULL
+                                    ? NULL
+                                    : multiplicities_of(bwi_system_start_cells(system, exact));
+    if (system->start_values != NULL && start == NULL)
+        return false;
+    const size_t states = system->states;
+    *repeated = (bwi_system){
+        .states = system->states,
+        .row_first = bwi_new(states + 1, sizeof(size_t)),
+        .sources = bwi_new(edges, sizeof(uint32_t)),
+        .start = bwi_duplicate(start != NULL ? start : system->start, states, sizeof(uint32_t)),
+        .end = bwi_duplicate(system->end, states, sizeof(uint32_t)),
+        .period = system->period,
+        .class_first =
+            bwi_duplicate(system->class_first, (size_t)system->period + 1, sizeof(uint32_t)),
+        .order_bound = system->order_bound};
+    for (size_t i = 0, place = 0; i < states; repeated->row_first[++i] = place)
+        for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
+            for (uint32_t left = times[system->edge_weights[e]]; left > 0; left--)
+                repeated->sources[place++] = system->sources[e];
+    return true;
+}
+
 void bwi_system_weigh_start(bwi_system *system, const fmpq_t factor)
 {
     if (system->states == 0 || fmpq_is_one(factor))

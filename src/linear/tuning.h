@@ -53,6 +53,25 @@ enum {
     BWI_FULL_BLOCK_WORDS = 1024
 };
 
+/* The table with weights. An edge and a row of words or doubles, and an edge of balls. */
+#define BWI_WEIGHTED_EDGE_SECONDS (1.2 * BWI_RATE(operation))
+#define BWI_WEIGHTED_ROW_SECONDS (2 * BWI_RATE(modular_product))
+#define BWI_BALL_EDGE_SECONDS (0.15 * BWI_RATE(ball_call))
+
+enum {
+    /* A row of words is dense with this many edges, if it spans at most so many states for each. */
+    BWI_DENSE_ROW_EDGES = 32,
+    BWI_DENSE_ROW_SPAN = 3,
+    /* Edges are repeated in place of their weights only if there are so few weights, and then at
+     * most so many times on average. */
+    BWI_MOST_REPEATED_WEIGHTS = 256,
+    BWI_MOST_REPEATS = 10,
+    /* Doubles take fractions of at most this many bits, and should have so many bits to spare. */
+    BWI_FLOAT_FRACTION_BITS = 300,
+    BWI_FLOAT_SPARE_BITS = 3,
+    BWI_TASKS_PER_WORKER = 4
+};
+
 /* A call to GMP that does not multiply, and what an mpz_t takes besides its limbs. */
 #define BWI_MPZ_CALL_SECONDS (0.7 * BWI_RATE(integer_call))
 #define BWI_MPZ_BYTES (sizeof(mpz_t) + BWI_HEAP_BLOCK_BYTES)

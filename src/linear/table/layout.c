@@ -1,5 +1,8 @@
+#include "arith/ring/ring.h"
 #include "linear/table/table.h"
 #include "linear/tuning.h"
+
+#include <float.h>
 
 /* ---- The system's shape ---- */
 
@@ -147,18 +150,126 @@ static void choose_blocks(bwi_layout *layout, double run_length)
         layout->most_blocks = (size_t)ceil(most_bits / (double)(layout->radix * width));
 }
 
-bwi_layout bwi_layout_of(const bwi_system *system, double steps, mpz_srcptr modulus)
+static bwi_layout shape_of(const bwi_system *system, double steps, mpz_srcptr modulus)
 {
-    const bool is_word = modulus != NULL && mpz_fits_ulong_p(modulus);
     bwi_layout layout = {.system = system,
                          .start = start_window(system),
                          .largest_class = bwi_system_largest_class(system),
                          .modulus = modulus,
                          .radix = 32,
                          .most_blocks = SIZE_MAX,
-                         .steps = steps,
-                         .bits = is_word ? 64 : bwi_system_bits(system, steps)};
+                         .steps = steps};
     measure_runs(&layout);
+    return layout;
+}
+
+/* ---- Cells ---- */
+
+/* Exact numbers grow with the time, as the window often does: their mean share of the last bits. */
+static const double MEAN_SHARE = 0.6;
+
+/* Gives the layout the width and the speed of cells that reach its bits. */
+static void size_cells(bwi_layout *layout)
+{
+    const bwi_cells cells = layout->cells;
+    const double edges = (double)bwi_system_edges(layout->system);
+    const double states = layout->system->states;
+    const double bits = fmin(layout->bits, 2 * BWI_MAX_BITS);
+    double edge = BWI_WEIGHTED_EDGE_SECONDS;
+    double row = BWI_WEIGHTED_ROW_SECONDS;
+    double bytes = sizeof(uint64_t);
+    if (layout->has_floats) {
+        bytes = 2 * sizeof(double);
+    } else if (cells.kind == BWI_BALL_CELLS) {
+        edge = BWI_BALL_EDGE_SECONDS + bwi_gmp_seconds(bits, bits);
+        row = BWI_RATE(ball_call);
+        bytes = bwi_cell_bytes(cells, bits);
+    } else if (cells.kind == BWI_INTEGER_CELLS) {
+        const bool is_exact = cells.modulus == NULL;
+        edge = bwi_gmp_seconds(is_exact ? MEAN_SHARE * bits : bits, layout->weight_bits);
+        row = is_exact ? BWI_MPZ_CALL_SECONDS : 3 * edge;
+        bytes = BWI_MPZ_BYTES + (is_exact ? 1 : 2) * bits / 8;
+    } else {
+        row += layout->dense_words / states * bwi_ring_dot_seconds(layout->modulus);
+    }
+    layout->width = (size_t)ceil(bytes / sizeof(uint64_t));
+    layout->position_seconds = row + (edges - layout->dense_edges) / states * edge;
+}
+
+static bwi_layout with_cells(bwi_layout layout, bwi_cells cells)
+{
+    const bwi_system *system = layout.system;
+    layout.has_cells = true;
+    layout.cells = cells;
+    layout.word_modulus = cells.word_modulus;
+    layout.radix = FLINT_BITS;
+    layout.blocks = layout.headroom = 1;
+    if (cells.kind == BWI_BALL_CELLS) {
+        layout.weight_bits = layout.bits = (double)cells.precision;
+    } else if (layout.modulus != NULL) {
+        layout.weight_bits = layout.bits = (double)mpz_sizeinbase(layout.modulus, 2);
+    } else {
+        layout.bits = bwi_system_bits(system, layout.steps);
+        layout.weight_bits =
+            fmax(bwi_system_row_bits(system),
+                 bwi_denominator_bits(system->weights->values, system->weights->count));
+    }
+    for (uint32_t i = 0; i < system->states && cells.kind == BWI_WORD_CELLS; i++) {
+        const bwi_window span = bwi_dense_span(system, i);
+        layout.dense_words += span.high - span.low;
+        layout.dense_edges +=
+            span.high == 0 ? 0 : (double)(system->row_first[i + 1] - system->row_first[i]);
+    }
+    size_cells(&layout);
+    return layout;
+}
+
+/* Of one vector's weights: by number, and for words and doubles by edge. */
+static bwi_cost weights_cost(const bwi_layout *layout)
+{
+    if (!layout->has_cells) {
+        const double edges = (double)layout->repeated_edges;
+        return (bwi_cost){edges * BWI_PREPARE_SECONDS,
+                          edges == 0 ? 0 : 4 * edges + 16.0 * layout->system->states};
+    }
+    const bwi_system *system = layout->system;
+    const double bits = layout->weight_bits;
+    const double count = (double)system->weights->count;
+    const double each = (system->weights->has_fraction ? 8 : 2) * bwi_gmp_seconds(bits, FLINT_BITS);
+    const bool is_by_edge = layout->has_floats || layout->word_modulus != 0;
+    const double words =
+        is_by_edge ? (double)bwi_system_edges(system) + layout->dense_words + 2.0 * system->states
+                   : 0;
+    /* The start is made for all states, as short as a weight. */
+    const double cells = count + system->states;
+    return (bwi_cost){cells * each, 8 * words + count * bwi_cell_bytes(layout->cells, bits) +
+                                        system->states * bwi_cell_bytes(layout->cells, 0)};
+}
+
+/* ---- Layouts ---- */
+
+bwi_layout bwi_layout_mirror(const bwi_layout *layout, const bwi_system *reversed)
+{
+    if (!layout->has_cells)
+        return bwi_layout_of(reversed, layout->steps, layout->modulus);
+    const bwi_layout shape = shape_of(reversed, layout->steps, layout->modulus);
+    bwi_layout mirror = *layout;
+    mirror.system = reversed;
+    mirror.start = shape.start;
+    mirror.least_shift = shape.least_shift;
+    mirror.most_shift = shape.most_shift;
+    return mirror;
+}
+
+bwi_layout bwi_layout_of(const bwi_system *system, double steps, mpz_srcptr modulus)
+{
+    const bool is_word = modulus != NULL && mpz_fits_ulong_p(modulus);
+    bwi_layout layout = shape_of(system, steps, modulus);
+    if (system->weights != NULL)
+        return with_cells(layout, is_word ? (bwi_cells){.kind = BWI_WORD_CELLS,
+                                                        .word_modulus = mpz_get_ui(modulus)}
+                                          : bwi_cells_modulo(modulus));
+    layout.bits = is_word ? 64 : bwi_system_bits(system, steps);
     const double row_length = (double)bwi_system_edges(system) / system->states;
     const double run_length = system->states / (double)layout.runs;
     const double limb_seconds = (row_length + 2) * BWI_RATE(vector_sum);
@@ -236,8 +347,10 @@ static double stepping_seconds(const bwi_layout *layout, uint32_t threads, doubl
         const double step =
             blocks * (BWI_LIMB_BLOCK_SECONDS + spread(layout, part * layout->steps) * per_position);
         const double round = step * fmin(round_steps, layout->headroom);
-        const double groups = fmin(blocks, bwi_useful_workers(threads, round));
-        seconds += step * ceil(blocks / groups) / blocks * layout->steps / SAMPLES;
+        const uint32_t workers = bwi_useful_workers(threads, round);
+        const double share = layout->has_cells ? 1 / bwi_speedup(workers)
+                                               : ceil(blocks / fmin(blocks, workers)) / blocks;
+        seconds += step * share * layout->steps / SAMPLES;
     }
     return seconds;
 }
@@ -257,9 +370,11 @@ static bwi_cost with_vectors(const bwi_layout *layout, double vectors, double th
     const double blocks = layout->blocks + (layout->blocks >= (double)layout->most_blocks);
     const double stepper_bytes = 4.0 * system->states + 8.0 * system->period +
                                  2.0 * sizeof(bwi_row_run) * (double)layout->runs;
+    const bwi_cost weights = weights_cost(layout);
     const double bytes = bwi_layout_bytes(layout, blocks, threads_each) + stepper_bytes +
-                         32 * limbs_of(layout) + SMALL_BYTES;
-    const double seconds = rest.seconds + vectors * (edges + system->states) * BWI_PREPARE_SECONDS;
+                         32 * limbs_of(layout) + SMALL_BYTES + weights.bytes;
+    const double seconds =
+        rest.seconds + vectors * ((edges + system->states) * BWI_PREPARE_SECONDS + weights.seconds);
     const bool fits = edges <= MOST_EDGES && vectors * 64 * limbs_of(layout) < BWI_MAX_BITS;
     return (bwi_cost){fits ? seconds : INFINITY,
                       BWI_MEMORY_MARGIN * (rest.bytes + vectors * bytes)};
@@ -274,7 +389,8 @@ static bwi_cost term_cost(const bwi_layout *layout, uint32_t threads)
                                (2 * read_seconds(layout) + bwi_gmp_seconds(bits, bits));
     const bool shared = bwi_useful_workers(threads, seconds / 4) > 1;
     const double reversed_bytes =
-        4 * (double)bwi_system_edges(layout->system) + 20.0 * layout->system->states;
+        (layout->has_cells ? 8 : 4) * (double)bwi_system_edges(layout->system) +
+        20.0 * layout->system->states;
     return with_vectors(layout, 2, threads_each,
                         (bwi_cost){shared ? seconds / 2 : seconds, reversed_bytes});
 }
@@ -291,14 +407,60 @@ static bwi_cost vector_cost(const bwi_layout *layout, uint64_t k, uint32_t threa
     return with_vectors(layout, 1, threads, rest);
 }
 
+/* Small weights are often quicker as repeated edges, since those need only additions. */
+static bwi_layout best_layout(const bwi_system *system, double steps, mpz_srcptr modulus)
+{
+    const bwi_layout layout = bwi_layout_of(system, steps, modulus);
+    if (system->weights == NULL)
+        return layout;
+    BWI_SCOPED(bwi_system_clear) bwi_system repeated = {0};
+    if (!bwi_system_repeat_edges(&repeated, system))
+        return layout;
+    bwi_layout sums = bwi_layout_of(&repeated, steps, modulus);
+    sums.system = system;
+    sums.repeated_edges = bwi_system_edges(&repeated);
+    const double seconds = stepping_seconds(&sums, 1, INFINITY) + weights_cost(&sums).seconds;
+    return sums.repeated_edges > 0 && seconds < stepping_seconds(&layout, 1, INFINITY) ? sums
+                                                                                       : layout;
+}
+
 bwi_table_plan bwi_table_plan_of(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                                  bool is_term, uint32_t threads)
 {
     bwi_table_plan plan = {.layout = {.system = system, .modulus = modulus}, .indexes = {k, 0, 1}};
     if (system->states == 0)
         return plan;
-    plan.layout = bwi_layout_of(system, (double)(is_term ? k - k / 2 : k), modulus);
+    plan.layout = best_layout(system, (double)(is_term ? k - k / 2 : k), modulus);
     plan.cost = is_term ? term_cost(&plan.layout, threads) : vector_cost(&plan.layout, k, threads);
+    return plan;
+}
+
+static bool fit_doubles(const fmpq *values, size_t count)
+{
+    bool fits = true;
+    for (size_t i = 0; i < count && values != NULL; i++)
+        fits &= fmpq_height_bits(values + i) <= BWI_FLOAT_FRACTION_BITS;
+    return fits;
+}
+
+/* Unless terms cancel, the rounding errors of a walk's rows add up. */
+bwi_table_plan bwi_ball_plan_of(const bwi_system *system, uint64_t k, slong precision,
+                                slong needed_bits, uint32_t threads)
+{
+    bwi_table_plan plan = {.layout = {.system = system}, .indexes = {k, 0, 1}};
+    if (system->states == 0)
+        return plan;
+    const double row_length = (double)bwi_system_edges(system) / system->states;
+    const slong lost_bits = (slong)ceil(log2(((double)k + 1) * (row_length + 2)));
+    bwi_layout layout = shape_of(system, (double)(k - k / 2), NULL);
+    layout.has_floats = needed_bits + lost_bits + BWI_FLOAT_SPARE_BITS < DBL_MANT_DIG &&
+                        fit_doubles(system->weights->values, system->weights->count) &&
+                        fit_doubles(system->start_values, system->states);
+    plan.layout =
+        with_cells(layout, (bwi_cells){.kind = BWI_BALL_CELLS,
+                                       .precision = FLINT_MAX(precision + lost_bits, FLINT_BITS)});
+    plan.cost = term_cost(&plan.layout, threads);
+    plan.cost.seconds += plan.layout.largest_class * BWI_RATE(ball_call);
     return plan;
 }
 
@@ -312,7 +474,7 @@ bwi_table_plan bwi_stream_plan_of(const bwi_system *system, bwi_progression inde
 {
     bwi_table_plan plan = {.layout = {.system = system, .modulus = modulus}, .indexes = indexes};
     if (system->states > 0 && indexes.count > 0)
-        plan.layout = bwi_layout_of(system, last_of(indexes, indexes.count), modulus);
+        plan.layout = best_layout(system, last_of(indexes, indexes.count), modulus);
     plan.cost = bwi_stream_cost(&plan, indexes.count, threads);
     return plan;
 }
@@ -320,7 +482,10 @@ bwi_table_plan bwi_stream_plan_of(const bwi_system *system, bwi_progression inde
 /* The same limbs and blocks, for fewer steps. */
 static bwi_layout shortened(bwi_layout layout, double steps)
 {
-    if (layout.word_modulus == 0 && steps < layout.steps) {
+    if (layout.has_cells && layout.modulus == NULL && steps < layout.steps) {
+        layout.bits = bwi_system_bits(layout.system, steps);
+        size_cells(&layout);
+    } else if (!layout.has_cells && layout.word_modulus == 0 && steps < layout.steps) {
         layout.bits = bwi_system_bits(layout.system, steps);
         layout.blocks =
             fmin(layout.blocks, ceil(layout.bits / layout.radix / (double)layout.width));

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     _Alignas(BWI_LINE_BYTES) const bwi_layout *layout;
     bwi_stepper stepper;
+    bwi_cell_vector *cells; /* if the layout has them; then there are no blocks */
     uint32_t threads;
     uint32_t class_index;
     bwi_window window;    /* holds that of every block */
@@ -79,11 +80,15 @@ static state_vector vector_new(const bwi_layout *layout, uint64_t until, uint32_
 {
     const bwi_window start = layout->start;
     state_vector vector = {.layout = layout,
-                           .stepper = bwi_stepper_new(layout),
                            .threads = threads,
                            .window = start,
                            .until = until,
                            .headroom = layout->headroom};
+    if (layout->has_cells) {
+        vector.cells = bwi_cell_vector_new(layout);
+        return vector;
+    }
+    vector.stepper = bwi_stepper_new(layout);
     add_block(&vector);
     vector.blocks[0].filled = start;
     uint64_t *words = vector.blocks[0].words;
@@ -96,6 +101,8 @@ static state_vector vector_new(const bwi_layout *layout, uint64_t until, uint32_
 
 static void vector_clear(state_vector *vector)
 {
+    if (vector->cells != NULL)
+        bwi_cell_vector_free(vector->cells);
     keep_blocks(vector, 0);
     for (size_t i = 0; i < vector->workspace_count; i++) {
         bwi_free(vector->workspaces[i].spare.memory);
@@ -104,6 +111,58 @@ static void vector_clear(state_vector *vector)
     bwi_free(vector->blocks);
     bwi_free(vector->workspaces);
     bwi_stepper_clear(&vector->stepper);
+}
+
+/* ---- Repeated edges in place of weights ---- */
+
+/* What is stepped. Repeated edges give C D^k a(k), and a residue must be that of a(k). */
+typedef struct {
+    bwi_layout layout;
+    bwi_system repeated;
+    bool divides;
+    mpz_t factor, ratio; /* if so, the inverses of C D^k and of D^stride */
+} stepped_system;
+
+static void stepped_system_init(stepped_system *stepped, const bwi_table_plan *plan)
+{
+    const bwi_layout *layout = &plan->layout;
+    *stepped = (stepped_system){.layout = *layout};
+    if (layout->repeated_edges == 0)
+        return;
+    (void)bwi_system_repeat_edges(&stepped->repeated, layout->system);
+    stepped->layout.system = &stepped->repeated;
+    stepped->divides = layout->modulus != NULL;
+    if (!stepped->divides)
+        return;
+    BWI_TEMPORARY(fmpz, first);
+    BWI_TEMPORARY(fmpz, step);
+    BWI_TEMPORARY(mpz, power);
+    bwi_system_denominators(first, step, layout->system);
+    mpz_inits(stepped->factor, stepped->ratio, NULL);
+    fmpz_get_mpz(stepped->factor, first);
+    fmpz_get_mpz(stepped->ratio, step);
+    (void)mpz_invert(stepped->factor, stepped->factor, layout->modulus);
+    (void)mpz_invert(stepped->ratio, stepped->ratio, layout->modulus);
+    mpz_powm_ui(power, stepped->ratio, plan->indexes.first, layout->modulus);
+    mpz_mul(stepped->factor, stepped->factor, power);
+    mpz_powm_ui(stepped->ratio, stepped->ratio, plan->indexes.stride, layout->modulus);
+}
+
+static void stepped_system_clear(stepped_system *stepped)
+{
+    if (stepped->layout.repeated_edges != 0)
+        bwi_system_clear(&stepped->repeated);
+    if (stepped->divides)
+        mpz_clears(stepped->factor, stepped->ratio, NULL);
+}
+
+/* Makes a value that is read off the table the one to be given. */
+static void finish(mpz_t value, const stepped_system *stepped)
+{
+    if (stepped->divides)
+        mpz_mul(value, value, stepped->factor);
+    if (stepped->layout.modulus != NULL)
+        mpz_mod(value, value, stepped->layout.modulus);
 }
 
 /* ---- Between these limbs and GMP's ---- */
@@ -126,6 +185,10 @@ static inline bwi_u128 put_digit(mp_limb_t *limbs, size_t bit, bwi_u128 sum, uin
 static inline void weighted_sum(mpz_t value, const state_vector *vector, const uint32_t *positions,
                                 size_t count, const uint32_t *weights)
 {
+    if (vector->cells != NULL) {
+        bwi_cell_vector_sum(value, vector->cells, positions, count, weights);
+        return;
+    }
     const size_t width = vector->layout->width;
     const uint32_t radix =
         vector->layout->radix % 64; /* tells the compiler that shifts are short */
@@ -154,12 +217,6 @@ static void get_number(mpz_t value, const state_vector *vector, uint32_t positio
     weighted_sum(value, vector, &position, 1, NULL);
 }
 
-static void reduce(mpz_t value, const bwi_layout *layout)
-{
-    if (layout->modulus != NULL)
-        mpz_mod(value, value, layout->modulus);
-}
-
 static void set_number(state_vector *vector, uint32_t position, const mpz_t value, size_t blocks)
 {
     const size_t width = vector->layout->width;
@@ -185,7 +242,7 @@ static void reduce_numbers(state_vector *vector)
     BWI_TEMPORARY(mpz, value);
     for (uint32_t position = vector->window.low; position < vector->window.high; position++) {
         get_number(value, vector, position);
-        reduce(value, vector->layout);
+        mpz_mod(value, value, vector->layout->modulus);
         set_number(vector, position, value, blocks);
     }
     for (size_t block = 0; block < blocks; block++)
@@ -377,6 +434,24 @@ static double take_round(state_vector *vector)
     return seconds;
 }
 
+/* The same for one step on cells. Exact ones are priced by the size that they have reached. */
+static double step_cells(state_vector *vector)
+{
+    const bwi_layout *layout = vector->layout;
+    const uint32_t from = vector->class_index;
+    move_window(vector);
+    const double rows = vector->window.high - vector->window.low;
+    double row_seconds = layout->position_seconds;
+    if (layout->cells.kind == BWI_INTEGER_CELLS && layout->modulus == NULL)
+        row_seconds =
+            (double)bwi_system_edges(layout->system) / layout->system->states *
+            bwi_gmp_seconds(bwi_cell_vector_bits(vector->cells) / (rows + 1), layout->weight_bits);
+    const double seconds = BWI_LIMB_BLOCK_SECONDS + rows * row_seconds;
+    bwi_cell_vector_step(vector->cells, from, vector->window,
+                         bwi_useful_workers(vector->threads, seconds));
+    return seconds;
+}
+
 /* Steps one of the vectors towards its time, for as long as can go unreported. */
 static void step_slice(void *vectors, size_t index, uint32_t worker)
 {
@@ -384,7 +459,7 @@ static void step_slice(void *vectors, size_t index, uint32_t worker)
     state_vector *vector = ((state_vector **)vectors)[index];
     vector->slice_seconds = 0;
     while (vector->time < vector->until && vector->slice_seconds < BWI_SLICE_SECONDS)
-        vector->slice_seconds += take_round(vector);
+        vector->slice_seconds += vector->cells != NULL ? step_cells(vector) : take_round(vector);
 }
 
 /* Follows a slice of work. Growth is admitted as often as progress is reported. */
@@ -394,11 +469,15 @@ static bw_status report(state_vector *vector, double seconds, bwi_job *job)
     const bwi_layout *layout = vector->layout;
     const double time = (double)vector->time;
     const double done = time < layout->steps ? time / layout->steps : 1;
-    BWI_TRY(bwi_job_advance(job, seconds, layout->modulus == NULL ? done * done : done));
+    BWI_TRY(bwi_job_advance(job, seconds,
+                            layout->modulus == NULL && layout->cells.precision == 0 ? done * done
+                                                                                    : done));
     if (vector->admitted_bytes == 0 || job->unreported_seconds > 0)
         return BW_OK;
-    const double bytes =
-        bwi_layout_bytes(layout, (double)vector->block_count, (double)vector->workspace_count);
+    const double bytes = vector->cells != NULL
+                             ? 2 * bwi_cell_vector_bits(vector->cells) / CHAR_BIT
+                             : bwi_layout_bytes(layout, (double)vector->block_count,
+                                                (double)vector->workspace_count);
     if (bytes <= vector->admitted_bytes)
         return BW_OK;
     vector->admitted_bytes = GROWTH_MARGIN * bytes;
@@ -446,7 +525,7 @@ static bw_status meet(mpz_t term, const state_vector *forward, const state_vecto
     const bwi_window both =
         window_cut(forward->window, backward->window.low, backward->window.high);
     const uint32_t count = both.high - both.low;
-    const double limbs = (double)(forward->block_count * forward->layout->width);
+    const double limbs = (double)(FLINT_MAX(forward->block_count, 1) * forward->layout->width);
     const double bits = limbs * forward->layout->radix;
     const double seconds =
         count * (bwi_gmp_seconds(bits, bits) + 2 * limbs * BWI_READ_LIMB_SECONDS);
@@ -464,21 +543,38 @@ static bw_status meet(mpz_t term, const state_vector *forward, const state_vecto
         mpz_add(term, term, sums[i]);
         mpz_clear(sums[i]);
     }
-    reduce(term, forward->layout);
     return dot.job.status;
 }
 
-/* a(k) is the dot product of A^(k - h) start and the transpose's h-th power on the end. With h half
- * of k, numbers reach only half their size, and each end can have a thread. */
-bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *context)
+static bw_status meet_in_balls(arb_t ball, const state_vector *forward,
+                               const state_vector *backward, bwi_job *job)
 {
-    const bwi_layout *layout = &plan->layout;
-    const uint64_t k = plan->indexes.first;
-    mpz_set_ui(term, 0);
+    const bwi_window both =
+        window_cut(forward->window, backward->window.low, backward->window.high);
+    const slong precision = forward->layout->cells.precision;
+    const double seconds =
+        BWI_RATE(ball_call) + bwi_gmp_seconds((double)precision, (double)precision);
+    BWI_TEMPORARY(arb, left);
+    BWI_TEMPORARY(arb, right);
+    for (uint32_t i = both.low; i < both.high; i++) {
+        bwi_cell_vector_ball(left, forward->cells, i);
+        bwi_cell_vector_ball(right, backward->cells, i);
+        arb_addmul(ball, left, right, precision);
+        BWI_TRY(bwi_job_advance(job, seconds, 1));
+    }
+    return BW_OK;
+}
+
+/* a(k) is the dot product of A^(k - h) start and the transpose's h-th power on the end. With h half
+ * of k, numbers reach only half their size, and each end can have a thread. It is added to
+ * whichever of `term` and `ball` is not NULL. */
+static bw_status add_term(mpz_ptr term, arb_ptr ball, const bwi_layout *layout, uint64_t k,
+                          bw_context *context)
+{
     if (layout->system->states == 0)
         return BW_OK;
     BWI_SCOPED(bwi_system_clear) bwi_system reversed = bwi_system_reverse(layout->system, k);
-    const bwi_layout mirror = bwi_layout_of(&reversed, layout->steps, layout->modulus);
+    const bwi_layout mirror = bwi_layout_mirror(layout, &reversed);
     const double block_seconds =
         BWI_LIMB_BLOCK_SECONDS + layout->largest_class * layout->position_seconds;
     const double seconds = layout->steps * layout->blocks * block_seconds / 2;
@@ -495,7 +591,23 @@ bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *con
         BWI_TRY(report(backward.time < forward.time ? &backward : &forward,
                        forward.slice_seconds + backward.slice_seconds, &job));
     }
-    return meet(term, &forward, &backward, context);
+    return ball != NULL ? meet_in_balls(ball, &forward, &backward, &job)
+                        : meet(term, &forward, &backward, context);
+}
+
+bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *context)
+{
+    BWI_LOCAL(stepped_system, stepped, plan);
+    mpz_set_ui(term, 0);
+    BWI_TRY(add_term(term, NULL, &stepped.layout, plan->indexes.first, context));
+    finish(term, &stepped);
+    return BW_OK;
+}
+
+bw_status bwi_table_ball(arb_t ball, const bwi_table_plan *plan, bw_context *context)
+{
+    arb_zero(ball);
+    return add_term(NULL, ball, &plan->layout, plan->indexes.first, context);
 }
 
 /* ---- Forwards only ---- */
@@ -505,15 +617,16 @@ bw_status bwi_table_vector(fmpz *entries, const bwi_table_plan *plan, bw_context
     const bwi_system *system = plan->layout.system;
     if (system->states == 0)
         return BW_OK;
+    BWI_LOCAL(stepped_system, stepped, plan);
     BWI_SCOPED(vector_clear)
-    state_vector vector = vector_new(&plan->layout, plan->indexes.first, context->threads);
+    state_vector vector = vector_new(&stepped.layout, plan->indexes.first, context->threads);
     bwi_job job = bwi_job_of(context, PHASE);
     BWI_TRY(advance(&vector, &job));
     _fmpz_vec_zero(entries, system->states);
     BWI_TEMPORARY(mpz, value);
     for (uint32_t i = vector.window.low; i < vector.window.high; i++) {
         get_number(value, &vector, i);
-        reduce(value, vector.layout);
+        finish(value, &stepped);
         fmpz_set_mpz(entries + system->class_first[vector.class_index] + i, value);
     }
     return BW_OK;
@@ -533,8 +646,7 @@ static void list_ends(uint32_t *ends, uint32_t *first, const bwi_system *system)
 bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_table_plan *plan,
                            bw_context *context)
 {
-    const bwi_layout *layout = &plan->layout;
-    const bwi_system *system = layout->system;
+    const bwi_system *system = plan->layout.system;
     const bwi_progression indexes = plan->indexes;
     BWI_TEMPORARY(mpz, term);
     if (system->states == 0 || indexes.count == 0) {
@@ -542,8 +654,9 @@ bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_table_plan *p
             BWI_TRY(take(data, term));
         return BW_OK;
     }
+    BWI_LOCAL(stepped_system, stepped, plan);
     BWI_SCOPED(vector_clear)
-    state_vector vector = vector_new(layout, indexes.first, context->threads);
+    state_vector vector = vector_new(&stepped.layout, indexes.first, context->threads);
     vector.admitted_bytes = plan->cost.bytes;
     BWI_FREED uint32_t *ends = bwi_new(system->states, sizeof *ends);
     BWI_FREED uint32_t *first = bwi_new((size_t)system->period + 1, sizeof *first);
@@ -554,7 +667,11 @@ bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_table_plan *p
         const uint32_t c = vector.class_index;
         weighted_sum(term, &vector, ends + first[c], first[c + 1] - first[c],
                      system->end + system->class_first[c]);
-        reduce(term, layout);
+        finish(term, &stepped);
+        if (stepped.divides) {
+            mpz_mul(stepped.factor, stepped.factor, stepped.ratio);
+            mpz_mod(stepped.factor, stepped.factor, plan->layout.modulus);
+        }
         BWI_TRY(take(data, term));
         /* A time past 2^64 never comes, but must not wrap round to one that has. */
         vector.until += FLINT_MIN(indexes.stride, UINT64_MAX - vector.until);

@@ -2,7 +2,8 @@
  * it will cost. Finding that takes a few dozen passes over the system at most.
  *
  * A number is the sum of limb j times 2^(radix j), where a limb is any word. A limb block holds
- * `width` consecutive limbs of every number in a class, so a step works on each block by itself. */
+ * `width` consecutive limbs of every number in a class, so a step works on each block by itself.
+ * A system with weights has cells instead, unless its edges can be repeated in their place. */
 #ifndef BW_LINEAR_TABLE_TABLE_H
 #define BW_LINEAR_TABLE_TABLE_H
 
@@ -42,6 +43,13 @@ typedef struct {
     uint32_t headroom;  /* steps between carries */
     size_t most_blocks; /* past which the numbers are reduced */
 
+    /* With cells there is one block, whose width is the words that a cell takes. */
+    bool has_cells, has_floats; /* the second: balls are held in doubles */
+    bwi_cells cells;
+    double dense_edges, dense_words; /* in the dense rows, and their spans */
+    double weight_bits;
+    size_t repeated_edges; /* if not 0, the layout is that of bwi_system_repeat_edges */
+
     /* What is expected, which only guides speed. The bits are as if nothing were reduced. */
     double steps, bits, blocks;
     double position_seconds; /* of a step on one block, with its share of the carries */
@@ -49,6 +57,9 @@ typedef struct {
 
 /* For a system that has states. It and the modulus outlive the layout. */
 bwi_layout bwi_layout_of(const bwi_system *system, double steps, mpz_srcptr modulus);
+
+/* The same for the reverse of a layout's system, with the same kind of cells. */
+bwi_layout bwi_layout_mirror(const bwi_layout *layout, const bwi_system *reversed);
 
 /* The memory of a vector that has this many blocks and threads. */
 double bwi_layout_bytes(const bwi_layout *layout, double blocks, double threads);
@@ -68,6 +79,11 @@ typedef struct {
 /* For a(k) if `is_term`, and else for A^k start. */
 bwi_table_plan bwi_table_plan_of(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                                  bool is_term, uint32_t threads);
+
+/* For a ball around a(k), on a system with weights. Doubles are tried if they are likely to give
+ * `needed_bits`; otherwise it has the precision. */
+bwi_table_plan bwi_ball_plan_of(const bwi_system *system, uint64_t k, slong precision,
+                                slong needed_bits, uint32_t threads);
 
 /* For a stream of terms; and the cost of its first so many. */
 bwi_table_plan bwi_stream_plan_of(const bwi_system *system, bwi_progression indexes,
@@ -103,6 +119,29 @@ void bwi_stepper_carry(uint64_t *words, uint64_t *carries, size_t count,
 /* Reduces `count` numbers modulo the layout's word. Those of width 2 are left in 32-bit halves. */
 void bwi_stepper_reduce(uint64_t *words, size_t count, const bwi_layout *layout);
 
+/* ---- Kernels with weights ---- */
+
+/* The live class of a vector of cells. */
+typedef struct bwi_cell_vector bwi_cell_vector;
+
+/* The start of a layout that has cells. */
+bwi_cell_vector *bwi_cell_vector_new(const bwi_layout *layout);
+void bwi_cell_vector_free(bwi_cell_vector *vector);
+
+/* Moves on to a window of the class after `from`. All else becomes 0. */
+void bwi_cell_vector_step(bwi_cell_vector *vector, uint32_t from, bwi_window window,
+                          uint32_t workers);
+
+/* The sum of some words or integers, each so many `times`, which are by position or NULL. */
+void bwi_cell_vector_sum(mpz_t sum, const bwi_cell_vector *vector, const uint32_t *positions,
+                         size_t count, const uint32_t *times);
+void bwi_cell_vector_ball(arb_t ball, const bwi_cell_vector *vector, uint32_t position);
+/* Of all its integers together. The layer before has about as many. */
+double bwi_cell_vector_bits(const bwi_cell_vector *vector);
+
+/* The states that a row spans, if it is dense. */
+bwi_window bwi_dense_span(const bwi_system *system, uint32_t state);
+
 /* ---- Stepping ----
  * The table: a system's vector, stepped k times.
  *
@@ -111,6 +150,7 @@ void bwi_stepper_reduce(uint64_t *words, size_t count, const bwi_layout *layout)
 
 /* a(k). It leaves out the states that are too far from the start or the end at each step. */
 bw_status bwi_table_term(mpz_t term, const bwi_table_plan *plan, bw_context *context);
+bw_status bwi_table_ball(arb_t ball, const bwi_table_plan *plan, bw_context *context);
 
 /* A^k start, into an initialised entry for each state. The ends play no part. */
 bw_status bwi_table_vector(fmpz *entries, const bwi_table_plan *plan, bw_context *context);

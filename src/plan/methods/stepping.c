@@ -22,6 +22,16 @@ static uint64_t steps_of(const bwi_plan *plan)
     return bwi_index_word(plan->term->k);
 }
 
+/* On a board without weights, the recurrence gives balls, and no system is built to learn that. */
+static bool has_no_ball(bwi_plan *plan)
+{
+    const bw_question *question = plan->query->shared->question;
+    if (plan->goal->kind == BWI_DIGITS && question->weights == NULL &&
+        bwi_question_is_board(question) && !bwi_question_is_random(question))
+        plan->obstacle = "the moves have no weights";
+    return plan->obstacle != NULL;
+}
+
 /* A stream admits its memory as it grows. Its own cost is that of two terms, so that a huge stride
  * is refused at once. */
 static void plan_stream(bwi_plan *plan)
@@ -40,8 +50,19 @@ static void plan_stream(bwi_plan *plan)
     table->cost = bwi_stream_cost(table, FLINT_MIN(goal->terms, 2), threads);
 }
 
+/* A rounding of a few places is first tried in doubles, without the driver's guard bits. */
+static bwi_table_plan plan_ball(const bwi_plan *plan)
+{
+    const slong precision = plan->goal->precision;
+    const slong guard_bits = plan->goal->is_rounding ? bwi_first_precision(0, 0) : 0;
+    return bwi_ball_plan_of(system_of(plan), steps_of(plan), precision, precision - guard_bits,
+                            plan->context->threads);
+}
+
 static bw_status plan_table(bwi_plan *plan)
 {
+    if (has_no_ball(plan))
+        return BW_OK;
     BWI_TRY(bwi_plan_linear_term(plan));
     if (plan->term != NULL && plan->goal->kind == BWI_PROGRESSION)
         plan_stream(plan);
@@ -49,12 +70,18 @@ static bw_status plan_table(bwi_plan *plan)
         steps_of(plan) == BWI_UNLIMITED)
         return BW_OK;
     const bwi_system *system = system_of(plan);
+    if (plan->goal->kind == BWI_DIGITS && system->weights == NULL) {
+        plan->obstacle = "the moves have no weights";
+        return BW_OK;
+    }
     const double sums = (double)bwi_system_edges(system) / system->period * (double)steps_of(plan);
     if (bwi_plan_defers(plan, LEAST_SECONDS + LEAST_EDGE_SECONDS * sums))
         return BW_OK;
     bwi_table_plan *table = bwi_plan_data(plan, sizeof *table);
-    *table = bwi_table_plan_of(system, steps_of(plan), plan->goal->modulus,
-                               plan->goal->kind == BWI_COUNT, plan->context->threads);
+    *table = plan->goal->kind == BWI_DIGITS
+                 ? plan_ball(plan)
+                 : bwi_table_plan_of(system, steps_of(plan), plan->goal->modulus,
+                                     plan->goal->kind == BWI_COUNT, plan->context->threads);
     plan->cost = table->cost;
     return BW_OK;
 }
@@ -63,6 +90,13 @@ static bw_status run_table(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_table_plan *table = plan->data;
     bw_context *context = plan->context;
+    if (plan->goal->kind == BWI_DIGITS) {
+        BWI_TEMPORARY(arb, ball);
+        BWI_TRY(bwi_table_ball(ball, table, context));
+        bwi_digits_read(result.digits, ball, plan->goal->precision);
+        return BW_OK;
+    }
+    bwi_plan_scale_term(plan);
     if (plan->goal->kind == BWI_COUNT)
         return bwi_table_term(result.count->binary, table, context);
     if (plan->goal->kind == BWI_ALL_ENDS)
@@ -80,7 +114,7 @@ static bwi_system_work guess_table(bwi_system_size size)
 const bwi_method BWI_TABLE = {.name = "table",
                               .phrase = "a table stepped once for each move",
                               .algorithm = BW_ALGORITHM_DP,
-                              .goals = BWI_COUNT | BWI_PROGRESSION | BWI_ALL_ENDS,
+                              .goals = BWI_COUNT | BWI_DIGITS | BWI_PROGRESSION | BWI_ALL_ENDS,
                               .group = BWI_GROUP_TABLE,
                               .plan = plan_table,
                               .run = run_table,
@@ -96,6 +130,7 @@ static bw_status plan_reference(bwi_plan *plan)
 
 static bw_status run_reference(const bwi_plan *plan, bwi_destination result)
 {
+    bwi_plan_scale_term(plan);
     return bwi_reference_term(result.count->binary, system_of(plan), steps_of(plan),
                               plan->goal->modulus, plan->context);
 }
@@ -113,11 +148,8 @@ const bwi_method BWI_REFERENCE_TABLE = {.name = "plain-table",
 static bw_status plan_matrix(bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
-    const bw_question *question = plan->query->shared->question;
-    if (goal->kind == BWI_DIGITS && question->weights == NULL && bwi_question_is_board(question)) {
-        plan->obstacle = "the moves have no weights";
+    if (has_no_ball(plan))
         return BW_OK;
-    }
     BWI_TRY(bwi_plan_linear_term(plan));
     if (plan->term == NULL || plan->term->k->is_power)
         return BW_OK;
