@@ -27,23 +27,49 @@ typedef struct {
     const char *times;
     const char *power_open, *power_close;       /* round an exponent */
     const char *negative_open, *negative_close; /* round a negative one */
+    const char *fraction;                       /* a format for GMP, of P and Q */
     const char *line_break;                     /* between the terms of a long sum, or NULL */
 } sum_notation;
 
 /* As every algebra system reads it: 1 - 3*x^2. */
-static const sum_notation PLAIN = {"*", "^", "", "^(", ")", NULL};
+static const sum_notation PLAIN = {"*", "^", "", "^(", ")", "%Zd/%Zd", NULL};
 
 /* What a sum's i-th coefficient multiplies: x^(shift + i), in either order, or a(n-shift-i). */
 typedef enum { RISING_POWERS, FALLING_POWERS, EARLIER_TERMS } sum_kind;
 
-/* A number with more than `longest_decimal` digits is written in hexadecimal. */
-static void write_list(FILE *out, const bw_integers *list, const char *separator,
-                       size_t longest_decimal)
+static bool is_whole(const bw_integers *list, size_t index)
+{
+    return mpz_cmp_ui(bw_integers_denominator(list, index), 1) == 0;
+}
+
+/* With the sign, or without. */
+static void write_item(FILE *out, const bw_integers *list, size_t index, bool is_signed,
+                       const sum_notation *notation)
+{
+    mpz_srcptr value = bw_integers_at(list, index);
+    mpz_t size;
+    mpz_roinit_n(size, mpz_limbs_read(value), (mp_size_t)mpz_size(value));
+    (void)fputs(is_signed && mpz_sgn(value) < 0 ? "-" : "", out);
+    (void)gmp_fprintf(out, is_whole(list, index) ? "%Zd" : notation->fraction, size,
+                      bw_integers_denominator(list, index));
+}
+
+static void write_list(FILE *out, const bw_integers *list, const char *separator)
 {
     for (size_t i = 0; i < bw_integers_length(list); i++) {
-        mpz_srcptr value = bw_integers_at(list, i);
-        const bool is_long = mpz_sizeinbase(value, 10) > longest_decimal;
-        (void)gmp_fprintf(out, is_long ? "%s%#Zx" : "%s%Zd", i == 0 ? "" : separator, value);
+        (void)fputs(i == 0 ? "" : separator, out);
+        write_item(out, list, i, true, &PLAIN);
+    }
+}
+
+/* Replaces what the string holds. */
+static void set_item_text(bwi_string *text, const bw_integers *list, size_t index)
+{
+    bwi_string_reset(text);
+    bwi_string_add_mpz(text, bw_integers_at(list, index), 10);
+    if (!is_whole(list, index)) {
+        bwi_string_add(text, "/");
+        bwi_string_add_mpz(text, bw_integers_denominator(list, index), 10);
     }
 }
 
@@ -58,13 +84,14 @@ static void write_exponent(FILE *out, int64_t exponent, const sum_notation *nota
 }
 
 /* Without its sign. */
-static void write_term(FILE *out, const mpz_t coefficient, sum_kind kind, int64_t index,
-                       const sum_notation *notation)
+static void write_term(FILE *out, const bw_integers *coefficients, size_t i, sum_kind kind,
+                       int64_t index, const sum_notation *notation)
 {
-    mpz_t size;
-    mpz_roinit_n(size, mpz_limbs_read(coefficient), (mp_size_t)mpz_size(coefficient));
-    if (index == 0 || mpz_cmp_ui(size, 1) != 0)
-        (void)gmp_fprintf(out, "%Zd%s", size, index == 0 ? "" : notation->times);
+    if (index == 0 || mpz_cmpabs_ui(bw_integers_at(coefficients, i), 1) != 0 ||
+        !is_whole(coefficients, i)) {
+        write_item(out, coefficients, i, false, notation);
+        (void)fputs(index == 0 ? "" : notation->times, out);
+    }
     if (kind == EARLIER_TERMS) {
         (void)fprintf(out, "a(n-%" PRId64 ")", index);
     } else if (index != 0) {
@@ -91,7 +118,7 @@ static void write_sum(FILE *out, const bw_integers *coefficients, sum_kind kind,
         else if (mpz_sgn(coefficient) < 0)
             (void)fputc('-', out);
         line_width = breaks ? width : line_width + width;
-        write_term(out, coefficient, kind, shift + (int64_t)i, notation);
+        write_term(out, coefficients, i, kind, shift + (int64_t)i, notation);
     }
     if (line_width == 0)
         (void)fputc('0', out);
@@ -115,8 +142,9 @@ static void write_generating_function(FILE *out, const study *found)
 {
     const bool is_fraction = bw_integers_length(found->denominator) > 1;
     bool has_brackets = false;
-    for (size_t i = 0; is_fraction && i + 1 < bw_integers_length(found->numerator); i++)
-        has_brackets |= mpz_sgn(bw_integers_at(found->numerator, i)) != 0;
+    for (size_t i = 0, count = bw_integers_length(found->numerator); is_fraction && i < count; i++)
+        has_brackets |= i + 1 < count ? mpz_sgn(bw_integers_at(found->numerator, i)) != 0
+                                      : !is_whole(found->numerator, i);
     (void)fputs(has_brackets ? "(" : "", out);
     write_sum(out, found->numerator, RISING_POWERS, found->offset, &PLAIN);
     if (is_fraction) {
@@ -132,8 +160,11 @@ static void add_list(bwi_string *json, const char *key, int64_t zeros, const bw_
     cli_json_raw(json, key, "[");
     for (int64_t i = 0; i < zeros; i++)
         cli_json_string(json, NULL, "0");
-    for (size_t i = 0; i < bw_integers_length(list); i++)
-        cli_json_integer(json, NULL, bw_integers_at(list, i));
+    BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
+    for (size_t i = 0; i < bw_integers_length(list); i++) {
+        set_item_text(&text, list, i);
+        cli_json_string(json, NULL, text.text);
+    }
     cli_json_close(json, ']');
 }
 
@@ -150,7 +181,7 @@ static void write_text(FILE *out, const study *found)
     (void)fprintf(out, " for n >= %" PRId64, found->valid_from);
     if (bw_integers_length(found->initial) > 0)
         (void)fprintf(out, "\ninitial terms, from a(%" PRId64 "): ", found->offset);
-    write_list(out, found->initial, ", ", SIZE_MAX);
+    write_list(out, found->initial, ", ");
     (void)fputs("\ngenerating function: ", out);
     write_generating_function(out, found);
     (void)fputs("\nfactored denominator: ", out);
@@ -197,13 +228,13 @@ static void write_gp(FILE *out, const study *found)
                   "\\\\ a(n) = sum(j = 1, #signature, signature[j] * a(n - j)) for n >= %" PRId64
                   ".\n\\\\ Proof: %s.\na(n) =\n{\n  my(offset = %" PRId64 ");\n  my(signature = [",
                   found->valid_from, found->proof, found->offset);
-    write_list(out, found->signature, ", ", SIZE_MAX);
+    write_list(out, found->signature, ", ");
     (void)fputs("]);\n  my(initial = [", out);
-    write_list(out, found->initial, ", ", SIZE_MAX);
+    write_list(out, found->initial, ", ");
     (void)fprintf(out, "]);\n%s", GP_BODY);
 }
 
-/* ---- Python code that defines a(n), with no imports ---- */
+/* ---- Python code that defines a(n), and imports only for fractions ---- */
 
 /* Python refuses decimal literals past 4300 digits, but not hexadecimal ones. */
 enum { LONGEST_DECIMAL = 4000 };
@@ -228,15 +259,43 @@ static const char PYTHON_BODY[] = "def a(n):\n"
                                   "        power = square\n"
                                   "    return sum(u * v for u, v in zip(power, INITIAL[start:]))\n";
 
+static bool has_fraction(const bw_integers *list)
+{
+    size_t whole = 0;
+    while (whole < bw_integers_length(list) && is_whole(list, whole))
+        whole++;
+    return whole < bw_integers_length(list);
+}
+
+static void write_literal(FILE *out, const char *before, const mpz_t value, const char *after)
+{
+    const bool is_long = mpz_sizeinbase(value, 10) > LONGEST_DECIMAL;
+    (void)gmp_fprintf(out, is_long ? "%s%#Zx%s" : "%s%Zd%s", before, value, after);
+}
+
+static void write_python_list(FILE *out, const bw_integers *list)
+{
+    for (size_t i = 0; i < bw_integers_length(list); i++) {
+        (void)fputs(i == 0 ? "" : ", ", out);
+        write_literal(out, is_whole(list, i) ? "" : "Fraction(", bw_integers_at(list, i), "");
+        if (!is_whole(list, i))
+            write_literal(out, ", ", bw_integers_denominator(list, i), ")");
+    }
+}
+
 static void write_python(FILE *out, const study *found)
 {
     (void)fprintf(out,
                   "# a(n) = sum(c * a(n - j) for j, c in enumerate(SIGNATURE, 1)) for n >= %" PRId64
-                  ".\n# Proof: %s.\nOFFSET = %" PRId64 "\nSIGNATURE = [",
-                  found->valid_from, found->proof, found->offset);
-    write_list(out, found->signature, ", ", LONGEST_DECIMAL);
+                  ".\n# Proof: %s.\n%sOFFSET = %" PRId64 "\nSIGNATURE = [",
+                  found->valid_from, found->proof,
+                  has_fraction(found->signature) || has_fraction(found->initial)
+                      ? "from fractions import Fraction\n\n"
+                      : "",
+                  found->offset);
+    write_python_list(out, found->signature);
     (void)fputs("]\nINITIAL = [", out);
-    write_list(out, found->initial, ", ", LONGEST_DECIMAL);
+    write_python_list(out, found->initial);
     (void)fprintf(out, "]\n\n\n%s", PYTHON_BODY);
 }
 
@@ -245,7 +304,8 @@ static void write_python(FILE *out, const study *found)
 
 enum { TERMS_A_LINE = 4 };
 
-static const sum_notation LATEX = {"", "^{", "}", "^{", "}", " \\\\\n  &\\quad{}"};
+static const sum_notation LATEX = {
+    "", "^{", "}", "^{", "}", "\\frac{%Zd}{%Zd}", " \\\\\n  &\\quad{}"};
 
 static void write_latex(FILE *out, const study *found)
 {
@@ -253,9 +313,10 @@ static void write_latex(FILE *out, const study *found)
     const size_t count = bw_integers_length(found->initial);
     for (size_t i = 0; i < count; i++) {
         const bool ends_line = i + 1 == count || (i + 1) % TERMS_A_LINE == 0;
-        (void)gmp_fprintf(out, "a(%" PRId64 ") %s= %Zd,%s", found->offset + (int64_t)i,
-                          i % TERMS_A_LINE == 0 ? "&" : "", bw_integers_at(found->initial, i),
-                          ends_line ? " \\\\\n" : "\\quad ");
+        (void)fprintf(out, "a(%" PRId64 ") %s= ", found->offset + (int64_t)i,
+                      i % TERMS_A_LINE == 0 ? "&" : "");
+        write_item(out, found->initial, i, true, &LATEX);
+        (void)fputs(ends_line ? ", \\\\\n" : ",\\quad ", out);
     }
     (void)fputs("a(n) &= ", out);
     write_sum(out, found->signature, EARLIER_TERMS, 1, &LATEX);
@@ -280,14 +341,15 @@ static const char DATA_TAGS[] = "STU";
 static void write_data(FILE *out, const bw_integers *terms)
 {
     size_t next = 0;
+    BWI_SCOPED(bwi_string_clear) bwi_string term = {0};
     for (const char *tag = DATA_TAGS; *tag != '\0'; tag++) {
         (void)fprintf(out, "%%%c ", *tag);
         for (size_t width = 0;; next++) {
-            mpz_srcptr term = bw_integers_at(terms, next);
-            const size_t more = (size_t)gmp_snprintf(NULL, 0, "%Zd,", term);
+            set_item_text(&term, terms, next);
+            const size_t more = term.length + 1;
             if (width > 0 && width + more > DATA_LINE_WIDTH)
                 break;
-            (void)gmp_fprintf(out, "%s%Zd", width == 0 ? "" : ",", term);
+            (void)fprintf(out, "%s%s", width == 0 ? "" : ",", term.text);
             width += more;
         }
         (void)fputs(tag[1] == '\0' ? "\n" : ",\n", out);
@@ -300,7 +362,7 @@ static size_t first_large_position(const bw_integers *terms, const bw_integers *
     if (bw_integers_length(initial) > bw_integers_length(terms))
         terms = initial;
     for (size_t i = 0; i < bw_integers_length(terms); i++)
-        if (mpz_cmpabs_ui(bw_integers_at(terms, i), 1) > 0)
+        if (mpz_cmpabs(bw_integers_at(terms, i), bw_integers_denominator(terms, i)) > 0)
             return i + 1;
     return 1;
 }
@@ -313,7 +375,7 @@ static void write_oeis(FILE *out, const study *found)
                       "%%H <a href=\"/index/Rec#order_%02zu\">Index entries for linear recurrences "
                       "with constant coefficients</a>, signature (",
                       bw_integers_length(found->signature));
-        write_list(out, found->signature, ",", SIZE_MAX);
+        write_list(out, found->signature, ",");
         (void)fputs(").\n", out);
     }
     (void)fputs("%F G.f.: ", out);
@@ -413,6 +475,8 @@ static void write_growth(FILE *out, const bw_growth *growth, const bw_integers *
         write_sum(out, minimal, FALLING_POWERS, 0, &PLAIN);
         (void)fputc('\n', out);
     }
+    if (bw_growth_modulus(growth) == 0)
+        (void)fputs("no leading term: a(n) oscillates with its complex roots\n", out);
     for (size_t residue = 0; residue < bw_growth_modulus(growth); residue++)
         write_asymptotics(out, growth, residue);
 }
@@ -507,7 +571,15 @@ static bw_status run_study(study *found)
         return BWI_FAIL(found->context, found->offset < 0 ? BW_INVALID : BW_LIMIT,
                         "JSON lists the numerator from its constant term, so --offset must be "
                         "from 0 to 10^6");
-    BWI_TRY(bw_sequence_new(&found->sequence, request->question, request->every, request->first,
+    /* Of a given sequence, --first is an index, as the K of term is. */
+    BWI_TEMPORARY(mpz, first);
+    mpz_set(first, request->first);
+    if (bwi_request_has_sequence(request) && request->given[BWI_OPTION_FIRST])
+        mpz_sub(first, first, request->offset);
+    if (mpz_sgn(first) < 0)
+        return BWI_FAIL(found->context, BW_INVALID,
+                        "--first is below the index of the first term, %" PRId64, found->offset);
+    BWI_TRY(bw_sequence_new(&found->sequence, request->question, request->every, first,
                             found->offset, found->context));
     if (request->command == BWI_COMMAND_PERIOD)
         return study_period(found);
