@@ -7,6 +7,8 @@ static void skip_labels(bwi_parser *in)
 {
     static const char *const labels[] = {
         "%f", "recurrence:", "generating function:", "g.f.:", "o.g.f.:", "g.f.", "a(x) =", "a(x)="};
+    if (bwi_take_mark(in, "order: "))
+        in->rest.start = bwi_span_skip_digits(in->rest);
     for (size_t i = 0; i < BWI_LENGTH(labels); i++)
         if (!in->is_equation || strchr(labels[i], '=') == NULL)
             bwi_take_mark(in, labels[i]);
@@ -101,10 +103,26 @@ static bw_status take_value(equation *read, bwi_parser *in, const char *start)
     return BW_OK;
 }
 
+/* The rest of what the command `recurrence` prints. After the initial terms it adds nothing. */
+static bw_status take_printed_terms(equation *read, bwi_parser *in)
+{
+    int64_t index = 0;
+    if (!bwi_take_integer(&index, in) || !bwi_take_mark(in, "):") || read->index_count > 0)
+        return bwi_refuse_rest(in);
+    const bwi_span list = {in->rest.start, bwi_span_find(in->rest, "generating function:")};
+    BWI_TRY(bwi_parse_list(&read->values, list, in->context));
+    while (read->index_count < read->values.count)
+        BWI_APPEND(read->indexes, read->index_count, read->capacity) = index++;
+    in->rest.start = in->rest.end;
+    return BW_OK;
+}
+
 static bw_status take_clause(equation *read, bwi_parser *in)
 {
     const bwi_parser before = *in;
     int64_t index = 0;
+    if (bwi_take_mark(in, "initial terms, from a("))
+        return take_printed_terms(read, in);
     while (bwi_take_initial_index(&index, in))
         BWI_APPEND(read->indexes, read->index_count, read->capacity) = index;
     if (read->values.count < read->index_count)
@@ -134,7 +152,7 @@ static bw_status take_clauses(equation *read, bwi_parser *in)
             read->least = FLINT_MAX(read->least, least);
             take_separators(in);
         }
-        if (in->rest.start == in->rest.end)
+        if (in->rest.start == in->rest.end || bwi_take_mark(in, "generating function: 0 "))
             break;
         BWI_TRY(is_parted ? take_clause(read, in) : bwi_refuse_rest(in));
     }

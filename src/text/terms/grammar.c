@@ -225,7 +225,7 @@ bool bwi_take_clause_word(bwi_parser *in)
     return false;
 }
 
-static bool take_integer(int64_t *integer, bwi_parser *in)
+bool bwi_take_integer(int64_t *integer, bwi_parser *in)
 {
     const bool is_negative = bwi_take_mark(in, "-");
     const bwi_span digits = {in->rest.start, bwi_span_skip_digits(in->rest)};
@@ -255,8 +255,7 @@ bool bwi_take_condition(int64_t *least, bwi_parser *in)
     const bool may_equal = bwi_take_mark(&ahead, ">=") || bwi_take_mark(&ahead, "≥");
     if (!may_equal && !bwi_take_mark(&ahead, ">"))
         return false;
-    peek(&ahead);
-    if (!take_integer(least, &ahead) || (closing != NULL && !bwi_take_mark(&ahead, closing)))
+    if (!bwi_take_integer(least, &ahead) || (closing != NULL && !bwi_take_mark(&ahead, closing)))
         return false;
     *least += !may_equal;
     *in = ahead;
@@ -273,7 +272,7 @@ bool bwi_take_initial_index(int64_t *index, bwi_parser *in)
     ahead.rest.start++;
     const bool is_subscript = bwi_take_mark(&ahead, "_");
     const char *closing = take_opening(&ahead);
-    if (!take_integer(index, &ahead) ||
+    if (!bwi_take_integer(index, &ahead) ||
         !(closing == NULL ? is_subscript : bwi_take_mark(&ahead, closing)) ||
         !(bwi_take_mark(&ahead, "==") || bwi_take_mark(&ahead, "=") || bwi_take_mark(&ahead, ":=")))
         return false;

@@ -57,6 +57,8 @@ bw_status bwi_take_formula(bwi_linear_sum *formula, bwi_parser *in);
 /* Subtracts another such from it. */
 bw_status bwi_take_other_side(bwi_linear_sum *formula, bwi_parser *in);
 bool bwi_take_mark(bwi_parser *in, const char *mark);
+/* Of up to 18 digits. */
+bool bwi_take_integer(int64_t *integer, bwi_parser *in);
 /* "a(3) =". If that is not there, it gives false and takes nothing. */
 bool bwi_take_initial_index(int64_t *index, bwi_parser *in);
 /* "n > 2" or "(n >= 3)", likewise. */

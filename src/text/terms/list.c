@@ -187,13 +187,18 @@ bwi_span bwi_fold_line(bwi_string *folded, bwi_span text)
     return bwi_string_span(folded);
 }
 
+bw_status bwi_parse_list(bwi_fractions *list, bwi_span text, bw_context *context)
+{
+    scanner in = {.list = list, .context = context};
+    BWI_TRY(scan(&in, text));
+    return check_end(&in);
+}
+
 bw_status bwi_read_list(bwi_fractions *list, const char *argument, const bwi_input_options *options,
                         bw_context *context)
 {
-    scanner in = {.list = list, .context = context, .file = *argument == '@' ? options : NULL};
     if (*argument == '@')
-        return read_file(&in, argument);
+        return read_file(&(scanner){.list = list, .context = context, .file = options}, argument);
     BWI_SCOPED(bwi_string_clear) bwi_string folded = {0};
-    BWI_TRY(scan(&in, bwi_fold_line(&folded, bwi_span_of(argument))));
-    return check_end(&in);
+    return bwi_parse_list(list, bwi_fold_line(&folded, bwi_span_of(argument)), context);
 }

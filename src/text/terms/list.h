@@ -19,7 +19,9 @@ void bwi_fractions_clear(bwi_fractions *list);
 /* The new last item, which is 0. */
 fmpq *bwi_fractions_append(bwi_fractions *list);
 
-/* Fills an empty list from text such as "1, -2, 3/4, ...", or from @FILE. */
+/* Fills an empty list from a folded line such as "1, -2, 3/4, ...". */
+bw_status bwi_parse_list(bwi_fractions *list, bwi_span text, bw_context *context);
+/* The same from an argument, which may be @FILE. */
 bw_status bwi_read_list(bwi_fractions *list, const char *argument, const bwi_input_options *options,
                         bw_context *context);
 
