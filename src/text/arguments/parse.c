@@ -167,9 +167,10 @@ static const struct {
                   {BWI_OPTION_INITIAL, {BWI_OPTION_SIGNATURE, BWI_OPTION_EQUATION}}};
 
 static const bool NEEDS_BOARD[BWI_OPTION_COUNT] = {
-    [BWI_OPTION_BOARD] = true,     [BWI_OPTION_MAP] = true,   [BWI_OPTION_WRAP] = true,
-    [BWI_OPTION_PIECE] = true,     [BWI_OPTION_MOVES] = true, [BWI_OPTION_SLIDES] = true,
-    [BWI_OPTION_BLOCKS] = true,    [BWI_OPTION_HORSE] = true, [BWI_OPTION_BELOW_DIAGONAL] = true,
+    [BWI_OPTION_BOARD] = true,     [BWI_OPTION_MAP] = true,
+    [BWI_OPTION_WRAP] = true,      [BWI_OPTION_PIECE] = true,
+    [BWI_OPTION_MOVES] = true,     [BWI_OPTION_SLIDES] = true,
+    [BWI_OPTION_HORSE] = true,     [BWI_OPTION_BELOW_DIAGONAL] = true,
     [BWI_OPTION_ROW_COLUMN] = true};
 
 static bw_status refuse_usage(const bwi_request *request, const char *fault, bw_context *context)

@@ -122,19 +122,6 @@ static bw_status read_pieces(bwi_request *request, bwi_span text, bw_context *co
     }
 }
 
-/* `any`, `start` and `off` each stand alone. */
-static bw_status check_alone(const bwi_request *request, bwi_option option, const char *name,
-                             bw_context *context)
-{
-    for (size_t i = 0; i < request->argument_count; i++) {
-        const bwi_argument *other = &request->arguments[i];
-        if (other->option == option && !bwi_span_is(bwi_span_of(other->value), name))
-            return BWI_FAIL(context, BW_INVALID, "'%s' does not mix with '%s'", name,
-                            bwi_show_word(other->value).text);
-    }
-    return BW_OK;
-}
-
 static bw_status read_starts_or_ends(bwi_request *request, bwi_option option, bwi_span text,
                                      bw_context *context)
 {
@@ -151,8 +138,8 @@ static bw_status read_starts_or_ends(bwi_request *request, bwi_option option, bw
         bw_question_set_end_rule(request->question, (bw_end_rule)index);
     else
         bw_question_add_rules(request->question, BW_FROM_ANY);
-    return check_alone(request, option, bwi_option_choice(option, BWI_COMMAND_NONE, index),
-                       context);
+    return bwi_check_alone(request, option, bwi_option_choice(option, BWI_COMMAND_NONE, index),
+                           context);
 }
 
 static bw_status read_part(bwi_request *request, bwi_argument argument, bw_context *context)
@@ -356,7 +343,8 @@ static bw_status read_parts(bwi_request *request, bool of_moves, bw_context *con
         const bwi_argument argument = request->arguments[i];
         const bwi_option_info *info = &BWI_OPTIONS[argument.option];
         if (info->group == BWI_GROUP_QUESTION && argument.value != NULL &&
-            info->kind != BWI_TAKES_FILE && argument.option != BWI_OPTION_RANDOM && (argument.option == BWI_OPTION_MOVES) == of_moves)
+            info->kind != BWI_TAKES_FILE && argument.option != BWI_OPTION_RANDOM &&
+            (argument.option == BWI_OPTION_MOVES) == of_moves)
             BWI_TRY(bwi_blame(read_part(request, argument, context), info->name, context));
     }
     return BW_OK;

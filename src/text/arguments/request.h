@@ -91,6 +91,19 @@ static inline const char *bwi_request_noun(const bwi_request *request)
 void bwi_word_form(bwi_string *text, const char *phrase, const bwi_request *request,
                    const char *parameter);
 
+/* `any`, `start` and `off` each stand alone. */
+static inline bw_status bwi_check_alone(const bwi_request *request, bwi_option option,
+                                        const char *name, bw_context *context)
+{
+    for (size_t i = 0; i < request->argument_count; i++) {
+        const bwi_argument *other = &request->arguments[i];
+        if (other->option == option && !bwi_span_is(bwi_span_of(other->value), name))
+            return BWI_FAIL(context, BW_INVALID, "'%s' does not mix with '%s'", name,
+                            bwi_show_word(other->value).text);
+    }
+    return BW_OK;
+}
+
 /* ---- The stages of bwi_request_parse that follow its check of the usage ---- */
 
 /* Whether these are paths whose ends the question gives, in place of N and M. */

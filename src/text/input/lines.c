@@ -33,8 +33,7 @@ static const struct {
     {'\x7f', L"\x1e\x1f"},
 };
 
-/* 0 for a character that stays. */
-static char fold_character(uint32_t code)
+char bwi_fold_character(uint32_t code)
 {
     if (code <= '\n' || (code >= ' ' && code <= '~'))
         return 0;
@@ -53,7 +52,7 @@ bwi_span bwi_fold(bwi_string *folded, bwi_span text)
     char *out = bwi_string_room(folded, bwi_span_length(text));
     while (text.start < text.end) {
         const char *at = text.start;
-        const char ascii = fold_character(bwi_span_take_character(&text));
+        const char ascii = bwi_fold_character(bwi_span_take_character(&text));
         if (ascii != 0)
             *out++ = ascii;
         while (ascii == 0 && at < text.start)
@@ -220,7 +219,7 @@ static bw_status clean_line(bwi_lines *lines)
         lines->written.end = end;
         lines->follows_ctrl_z = true;
     }
-    lines->text = bwi_fold(&lines->folded, lines->written);
+    lines->text = lines->has_names ? lines->written : bwi_fold(&lines->folded, lines->written);
     return refuse_what_is_no_text(lines);
 }
 

@@ -74,6 +74,8 @@ double bwi_source_fraction(const bwi_source *source, size_t unused);
 /* Gives full-width and typographic characters as the ASCII that they stand for, one for one.
  * Replaces what the string holds. Bytes that are not UTF-8 stay. */
 bwi_span bwi_fold(bwi_string *folded, bwi_span text);
+/* 0 for a character that stays. */
+char bwi_fold_character(uint32_t code);
 
 typedef struct {
     bwi_source source;
@@ -83,6 +85,7 @@ typedef struct {
     uint64_t number;
     uint64_t titles; /* how many lines were skipped as such */
     bool has_output, has_ended;
+    bool has_names; /* set by the caller: `text` is then not folded */
 
     bwi_string bytes;
     size_t used; /* of `bytes` */

@@ -46,4 +46,13 @@ void bwi_map_clear(bwi_map *map);
 /* The first cell of row y, from x on, that is blocked, or that is free; the width if none is. */
 int64_t bwi_map_find(const bwi_map *map, int64_t x, int64_t y, bool blocked);
 
+/* ---- A graph, from a list of edges or a matrix ---- */
+
+/* Beside those of bw_read_option: edges are directed if neither an option nor the file says. */
+enum { BWI_READ_DIRECTED_BY_DEFAULT = 1 << 16 };
+
+/* As bw_graph_read. Whether it is strict is for `input` to say. */
+bw_status bwi_graph_read(bw_graph **graph, const char *path, uint32_t options,
+                         const bwi_input_options *input, bw_context *context);
+
 #endif

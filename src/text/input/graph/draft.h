@@ -1,0 +1,67 @@
+/* A graph while its file is read, and what the formats share. */
+#ifndef BW_TEXT_INPUT_GRAPH_DRAFT_H
+#define BW_TEXT_INPUT_GRAPH_DRAFT_H
+
+#include "linear/edge_list.h"
+#include "text/input/reader.h"
+#include "text/input/words.h"
+
+typedef struct {
+    bwi_lines lines;
+    bwi_words words; /* of the current line */
+    uint32_t options;
+    uint32_t declared; /* BW_READ_DIRECTED or BW_READ_UNDIRECTED, if the first line says; else 0 */
+    bw_graph *graph;
+    uint64_t directed, undirected; /* the edges that were listed, of each kind */
+
+    fmpq_t weight; /* the last that was read */
+    bwi_string folded;
+    bwi_job job;
+    size_t unchecked; /* work since memory was last admitted, in words */
+    double long_weight_bytes;
+} bwi_draft;
+
+/* Each format starts on its first line, and reads to the end. */
+bw_status bwi_read_edges(bwi_draft *draft);
+bw_status bwi_read_matrix(bwi_draft *draft);
+bw_status bwi_read_matrix_market(bwi_draft *draft);
+
+static inline bool bwi_draft_has(const bwi_draft *draft, uint32_t option)
+{
+    return (draft->options & option) != 0;
+}
+
+/* Passes blank lines and comments, from the current line on, and starts the words of the next. */
+bw_status bwi_draft_find_line(bwi_draft *draft);
+/* The same from the line after it. */
+bw_status bwi_draft_next_line(bwi_draft *draft);
+
+bw_status bwi_draft_word(bwi_word *word, bwi_draft *draft);
+/* The next that is not empty, or an empty one if the rest of the line is. */
+bw_status bwi_draft_extra_word(bwi_word *word, bwi_draft *draft);
+
+/* The number of draft->weight, which under --unweighted is that of 1. */
+bw_status bwi_draft_number_weight(uint32_t *number, bwi_draft *draft);
+/* These read it first, from a field at that place. In a matrix, an entry of 0 is no edge. */
+bw_status bwi_draft_weight(uint32_t *number, bwi_draft *draft, bwi_span text, const char *at);
+bw_status bwi_draft_entry(uint32_t *number, bwi_draft *draft, bwi_span text, const char *at);
+#define BWI_NO_EDGE UINT32_MAX
+
+/* BW_INVALID if an option contradicts the direction that the current line declares. */
+bw_status bwi_draft_declare(const bwi_draft *draft, uint32_t direction);
+
+void bwi_draft_add(bwi_draft *draft, bwi_edge edge, uint32_t weight, bool is_undirected);
+
+/* Now and then it checks the limits, admits the memory held, and reports progress. */
+bw_status bwi_draft_advance(bwi_draft *draft, size_t words);
+/* The first two now, for a graph with so many more vertices and edges. */
+bw_status bwi_draft_admit(const bwi_draft *draft, double vertices, double edges);
+
+/* Names the vertices of a matrix by their numbers. */
+bw_status bwi_draft_number_vertices(bwi_draft *draft, uint64_t count, uint64_t first);
+
+/* BW_INVALID, for a fault of the whole file, or of a line that has gone by. */
+#define BWI_REFUSE_LINE(draft, line, ...)                                                          \
+    BWI_REFUSE_AT(&(draft)->lines, ((bwi_place){(draft)->lines.source.name, line, 0}), __VA_ARGS__)
+
+#endif

@@ -1,0 +1,144 @@
+/* Tells a graph's format by its first line, and checks and describes what was read. */
+#include "text/input/graph/draft.h"
+
+static void close_draft(bwi_draft *draft)
+{
+    bwi_lines_close(&draft->lines);
+    bwi_words_clear(&draft->words);
+    bwi_string_clear(&draft->folded);
+    fmpq_clear(draft->weight);
+    bw_graph_free(draft->graph);
+}
+
+/* Whether a line is a comment, of that mark, that starts with that word. */
+static bool announces(bwi_span line, const char *mark, const char *word)
+{
+    line = bwi_trim_blanks(line);
+    if (!bwi_span_take(&line, mark))
+        return false;
+    line.start = bwi_span_skip(line, "% \t");
+    return bwi_span_take(&line, word) &&
+           (line.start == line.end || bwi_is_one_of(*line.start, " \t,;:."));
+}
+
+static bw_status read_format(bwi_draft *draft)
+{
+    bwi_lines *lines = &draft->lines;
+    do
+        BWI_TRY(bwi_lines_next(lines));
+    while (!lines->has_ended && bwi_span_has_only(bwi_trim_blanks(lines->text), ",;"));
+    if (announces(lines->text, "%", "matrixmarket"))
+        return bwi_read_matrix_market(draft);
+    if (bwi_draft_has(draft, BW_READ_MATRIX))
+        return bwi_read_matrix(draft);
+    if (announces(lines->text, "%", "bip"))
+        return BWI_REFUSE(lines, NULL,
+                          "the graph is bipartite (%% bip), and numbers each side from 1; give the "
+                          "two sides different names, and remove this line");
+    if (announces(lines->text, "%", "sym") || announces(lines->text, "#", "undirected"))
+        draft->declared = BW_READ_UNDIRECTED;
+    if (announces(lines->text, "%", "asym") || announces(lines->text, "#", "directed"))
+        draft->declared = BW_READ_DIRECTED;
+    if (draft->declared != 0)
+        BWI_TRY(bwi_draft_declare(draft, draft->declared));
+    return bwi_read_edges(draft);
+}
+
+/* ---- An undirected graph whose every edge is listed both ways ----
+ * Each edge that is no loop stands in the graph as it was listed, and then turned round. */
+
+static size_t next_listed(const bw_graph *graph, size_t index)
+{
+    return index + 1 + (graph->edges[index].from != graph->edges[index].to);
+}
+
+/* This clears nearly every file, with no sorting. */
+static bool first_is_listed_both_ways(const bw_graph *graph)
+{
+    const bwi_edge *first = NULL;
+    for (size_t i = 0; i < graph->edge_count; i = next_listed(graph, i)) {
+        const bwi_edge *edge = &graph->edges[i];
+        if (first != NULL && edge->from == first->to && edge->to == first->from)
+            return true;
+        if (first == NULL && edge->from != edge->to)
+            first = edge;
+    }
+    return false;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return BWI_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static bw_status check_listed_once(const bwi_draft *draft)
+{
+    const bw_graph *graph = draft->graph;
+    if (draft->directed > 0 || bwi_is_strict(&draft->lines) || !first_is_listed_both_ways(graph))
+        return BW_OK;
+    BWI_TRY(bwi_draft_admit(draft, 0, 0));
+    /* The lesser end, the greater, and a last bit for the way round. */
+    BWI_FREED uint64_t *keys = bwi_new(draft->undirected, sizeof *keys);
+    size_t count = 0;
+    for (size_t i = 0; i < graph->edge_count; i = next_listed(graph, i)) {
+        const uint64_t from = graph->edges[i].from, to = graph->edges[i].to;
+        if (from != to)
+            keys[count++] = FLINT_MIN(from, to) << 32 | FLINT_MAX(from, to) << 1 | (from > to);
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t first = 0, last = 0; first < count; first = ++last) {
+        while (last + 1 < count && keys[last + 1] >> 1 == keys[first] >> 1)
+            last++;
+        if (keys[first] == keys[last])
+            return BW_OK;
+    }
+    return BWI_REFUSE_LINE(draft, draft->lines.number,
+                           "every edge is already listed both ways, so as undirected edges each "
+                           "would count twice; read them as --directed, or give --strict to count "
+                           "them twice");
+}
+
+/* ---- The whole ---- */
+
+static void describe(const bwi_draft *draft)
+{
+    const bwi_source *source = &draft->lines.source;
+    const uint64_t vertices = draft->graph->vertices, edges = draft->directed + draft->undirected;
+    const char *direction = draft->undirected == 0 ? "directed"
+                            : draft->directed == 0 ? "undirected"
+                                                   : "directed or undirected";
+    char text[BWI_MESSAGE_SIZE];
+    snprintf(text, sizeof text, "%s: %" PRIu64 " %s and %" PRIu64 " edge%s, %s and %s",
+             bwi_show_name(source->name == NULL ? "the graph" : source->name).text, vertices,
+             vertices == 1 ? "vertex" : "vertices", edges, bwi_plural(edges), direction,
+             draft->graph->weights == NULL ? "unweighted" : "weighted");
+    if (source->options.notes.take != NULL)
+        source->options.notes.take(source->options.notes.data, text);
+}
+
+bw_status bwi_graph_read(bw_graph **graph, const char *path, uint32_t options,
+                         const bwi_input_options *input, bw_context *context)
+{
+    BWI_SCOPED(close_draft)
+    bwi_draft draft = {.options = options,
+                       .graph = bw_graph_new(0),
+                       .job = bwi_job_of(context, "reading the graph")};
+    fmpq_init(draft.weight);
+    BWI_TRY(bwi_lines_open(&draft.lines, path, input, context));
+    draft.lines.has_names = true;
+    BWI_TRY(read_format(&draft));
+    BWI_TRY(bwi_draft_admit(&draft, 0, 0));
+    BWI_TRY(check_listed_once(&draft));
+    draft.graph->vertices = draft.graph->names.count;
+    describe(&draft);
+    *graph = bwi_graph_hold(draft.graph);
+    return BW_OK;
+}
+
+bw_status bw_graph_read(bw_graph **graph, const char *path, uint32_t options, bw_context *context)
+{
+    const bwi_input_options input = {.is_strict = (options & BW_READ_STRICT) != 0};
+    if ((options & BW_READ_DIRECTED) != 0 && (options & BW_READ_UNDIRECTED) != 0)
+        return BWI_FAIL(context, BW_INVALID, "edges cannot be both directed and undirected");
+    return bwi_graph_read(graph, path, options, &input, context);
+}
