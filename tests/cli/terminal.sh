@@ -16,6 +16,12 @@ like '10,001 digits' "$shown" '^10{27}\.\.\.0{28} \(10001 digits\).boardwalk: no
 same 'through a pipe' "$(on_terminal "$tens 10000 | wc -c" </dev/null)" 10002
 same 'into a file' "$(on_terminal "$tens 10000 --output file; wc -c <file" </dev/null)" 10002
 
+# A sign is no digit, and both parts of a fraction show.
+shown=$(on_terminal 'boardwalk term 9999 --signature 10 --initial -1' </dev/null)
+same '10,000 digits and a sign' "$shown" "-1$(printf '%09999d' 0)"
+shown=$(on_terminal 'boardwalk term 10000 --signature 1/10 --initial -3 --quiet' </dev/null)
+like 'a long fraction' "$shown" '^-3/10{27}\.\.\.0{28} \(10001 digits\)$'
+
 whole=$(boardwalk knight 7 7 1e5)
 short="${whole:0:28}...${whole: -28} (${#whole} digits)"
 shown=$(on_terminal "printf '7 7 1e5\n7 7 10\n7 7 1e5\n' | boardwalk knight --quiet" </dev/null)

@@ -50,9 +50,10 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
           {"boardwalk walk shortest --board chess --from a1 --to h8", "6 108\n"},
           {"boardwalk walk 2 --board 3x3 --random all", "1/16\n"},
           {"printf 'a b\\nb c\\n' > g; boardwalk walk 4 --graph g --undirected --from b", "4\n"}},
-         "By default a knight walks from 0,0 to anywhere on the 9x10 board. On a --graph or a --matrix, --from, --to and --block take vertices. With shortest for K, "
-         "it prints the fewest moves and the number of such walks, or 0 0 if there is none. With "
-         "no K it reads one a line from standard input."},
+         "By default a knight walks from 0,0 to anywhere on the 9x10 board. On a --graph or a "
+         "--matrix, --from, --to and --block take vertices. With shortest for K, it prints the "
+         "fewest moves and the number of such walks, or 0 0 if there is none. With no K it reads "
+         "one a line from standard input."},
     [BWI_COMMAND_PATHS] =
         {{{"boardwalk paths 10 10", "184756\n"},
           {"boardwalk paths 3..5 3..5 --below-diagonal", "5\n14\n42\n"},
@@ -60,31 +61,32 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
           {"boardwalk paths --to 1..2,1..2", "14\n"},
           {"printf '...\\n.#.\\n...\\n' > maze; boardwalk paths --map maze", "2\n"}},
          "By default paths go by unit steps right or down, inside 0..N by 0..M. Any moves will do "
-         "that cannot form a cycle. With --to SQUARES, --graph or --matrix it takes no N and M. With --map the end defaults to the far corner; otherwise, with "
-         "no numbers, it reads queries from standard input."},
-    [BWI_COMMAND_TERM] =
-        {{{"boardwalk term 10 --signature 1,1 --initial 0,1", "55\n"},
-          {"boardwalk term 1..3 --equation 'a(n) = 2*a(n-1) + 1' --initial 0", "1\n3\n7\n"},
-          {"boardwalk term 1e18 --gf '1/(1-x-x^2)' --mod 1e9+7", "680057396\n"}},
-         "The sequence comes from --signature or --equation, with --initial, or from --gf. Its "
-         "coefficients and terms may be negative, or fractions. The first initial term is a(0), "
-         "unless --offset gives it another index. With no K it reads one a line from standard "
-         "input."},
+         "that cannot form a cycle. With --to SQUARES, --graph or --matrix it takes no N and M. "
+         "With --map the end defaults to the far corner; otherwise, with no numbers, it reads "
+         "queries from standard input."},
+    [BWI_COMMAND_TERM] = {{{"boardwalk term 10 --signature 1,1 --initial 0,1", "55\n"},
+                           {"boardwalk term 1..3 --equation 'a(n) = 2*a(n-1) + 1' --initial 0",
+                            "1\n3\n7\n"},
+                           {"boardwalk term 1e18 --gf '1/(1-x-x^2)' --mod 1e9+7", "680057396\n"}},
+                          "The sequence comes from --signature or --equation, with --initial, or "
+                          "from --gf. Its coefficients and terms may be negative, or fractions. "
+                          "The first initial term is a(0), unless --offset gives it another index. "
+                          "With no K it reads one a line from standard input."},
     [BWI_COMMAND_RECURRENCE] =
         {{{"boardwalk recurrence --board 3x3 --piece king",
            "order: 3\nrecurrence: a(n) = 2*a(n-1) + 12*a(n-2) + 8*a(n-3) for n >= 3\n...\n"},
           {"boardwalk recurrence --to 7,7 --every 2 --format gp > knight.gp", ""}},
-         "The sequence is a(k), the number that walk k or term k prints for the same options. The recurrence "
-         "is proved, not guessed, and comes with its initial terms and the generating function in "
-         "lowest terms."},
+         "The sequence is a(k), the number that walk k or term k prints for the same options. The "
+         "recurrence is proved, not guessed, and comes with its initial terms and the generating "
+         "function in lowest terms."},
     [BWI_COMMAND_GROWTH] =
         {{{"boardwalk growth --to 7,7 --precision 9", "growth: 6.47172638\n...\n"}},
-         "The sequence is a(k), the number that walk k or term k prints for the same options. The digits are "
-         "certified, and cut, not rounded. The constant is 0 for a sequence that ends."},
+         "The sequence is a(k), the number that walk k or term k prints for the same options. The "
+         "digits are certified, and cut, not rounded. The constant is 0 for a sequence that ends."},
     [BWI_COMMAND_PERIOD] =
         {{{"boardwalk period --board chess --mod 9", "period: 2184\npre-period: 1\n"}},
-         "The sequence is a(k), the number that walk k or term k prints for the same options. Where bounded "
-         "factoring finds only a multiple of the period, it says so."},
+         "The sequence is a(k), the number that walk k or term k prints for the same options. "
+         "Where bounded factoring finds only a multiple of the period, it says so."},
     [BWI_COMMAND_VERIFY] =
         {{{"boardwalk verify knight 7 7 10 --claim 515813", "ok\n"},
           {"boardwalk verify pawn 6 6 3 3 --claim 924",

@@ -153,7 +153,9 @@ static picture_label tile_label(const picture_grid *grid, size_t index, double s
     if (cell->mark != PICTURE_FREE)
         return (picture_label){{PICTURE_MARK_LOOKS[cell->mark].symbol[0]}};
     picture_label label = picture_cell_label(grid, index, LABEL_DIGITS, 2);
-    const size_t room = LABEL_DIGITS + (cell->figure.head < 0 || cell->figure.exponent < 0);
+    /* A minus sign is narrow. */
+    const size_t room =
+        cell->figure.head < 0 || cell->figure.exponent < 0 ? LABEL_DIGITS + 1 : LABEL_DIGITS;
     if (strlen(label.text) > room)
         label = picture_cell_label(grid, index, LABEL_DIGITS, 1);
     return size < LABELLED_TILE || strlen(label.text) > room ? (picture_label){""} : label;
