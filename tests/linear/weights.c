@@ -2,6 +2,8 @@
 #include "tests/support/support.h"
 
 #include "linear/graph_source.h"
+#include "linear/matrix/matrix.h"
+#include "recurrence/modular/residues.h"
 #include "tests/linear/systems.h"
 
 enum { BATCHES = 4, TERMS = 4 };
@@ -143,6 +145,53 @@ START_TEST(tables_agree_with_fractions)
         _fmpq_vec_clear(entries, system.states + 1);
     }
     ck_assert_int_gt(repeated, 0);
+}
+END_TEST
+
+static void check_vector(const fmpz *got, const fmpq *entries, const bwi_system *system, uint64_t k,
+                         mpz_srcptr modulus)
+{
+    BWI_TEMPORARY(mpz, entry);
+    for (uint32_t i = 0; i < system->states; i++) {
+        fmpz_get_mpz(entry, got + i);
+        check_value(entry, entries + i, system, k, modulus);
+    }
+}
+
+START_TEST(matrix_powers_and_krylov_vectors_agree_with_fractions)
+{
+    BWI_TEMPORARY(mpz, room);
+    BWI_TEMPORARY(mpz, got);
+    BWI_TEMPORARY(fmpq, term);
+    BWI_TEMPORARY(arb, ball);
+    BWI_LOCAL(bwi_term_index, index);
+    for (int round = 0; round < test_rounds(200); round++) {
+        BWI_SCOPED(bwi_system_clear) bwi_system system = weighted_system(round);
+        mpz_srcptr modulus = invertible_modulus(room, &system);
+        const uint64_t k = (uint64_t)random_between(0, system.states < 12 ? 50 : 5);
+        mpz_set_ui(index.value, k);
+        fmpq *entries = fraction_steps(term, &system, k);
+        bwi_cost cost;
+        BWI_FREED bwi_matrix_plan *one =
+            bwi_matrix_plan_new(&cost, &system, index.value, modulus, true, 1);
+        assert_ok(bwi_matrix_term(got, one, test_context));
+        check_value(got, term, &system, k, modulus);
+        BWI_FREED bwi_matrix_plan *rounded =
+            bwi_matrix_plan_ball(&cost, &system, index.value, 64, 1);
+        assert_ok(bwi_matrix_ball(ball, rounded, test_context));
+        ck_assert(arb_contains_fmpq(ball, term));
+        if (!system.weights->has_negative && system.start_values == NULL)
+            ck_assert_int_ge(arb_rel_accuracy_bits(ball), 64);
+        BWI_TEMPORARY(bwi_fmpz_vec, vector, system.states + 1);
+        BWI_FREED bwi_matrix_plan *all =
+            bwi_matrix_plan_new(&cost, &system, index.value, modulus, false, 1);
+        assert_ok(bwi_matrix_vector(vector->at, all, test_context));
+        check_vector(vector->at, entries, &system, k, modulus);
+        if (modulus != NULL)
+            assert_ok(bwi_residues_vector(vector->at, &system, &index, modulus, test_context));
+        check_vector(vector->at, entries, &system, k, modulus);
+        _fmpq_vec_clear(entries, system.states + 1);
+    }
 }
 END_TEST
 
@@ -390,6 +439,7 @@ END_TEST
 TEST_SUITE(weights)
 {
     tcase_add_loop_test(tests, tables_agree_with_fractions, 0, BATCHES);
+    tcase_add_test(tests, matrix_powers_and_krylov_vectors_agree_with_fractions);
     tcase_add_test(tests, streams_agree_with_fractions);
     tcase_add_loop_test(tests, word_sums_hold_at_their_bounds, 0, 5);
     tcase_add_loop_test(tests, balls_hold_the_term, 0, BATCHES);

@@ -486,7 +486,7 @@ bw_status bwi_powers_of_x(bwi_remainder *power, bwi_power_pool *pool, const bwi_
 /* Out of reach unless it beats squaring. */
 static bwi_cost halving_cost(const mpz_t modulus, double order, const mpz_t exponent)
 {
-    enum { LEAST_ORDER = 64 };
+    enum { LEAST_ORDER = 128 };
     if (order < LEAST_ORDER)
         return BWI_OUT_OF_REACH;
     const double bits = (double)mpz_sizeinbase(exponent, 2);
