@@ -5,10 +5,12 @@ export PATH=${BUILD:?set BUILD to the build folder}:$PATH
 
 # compare_with RUN: calls `RUN OFFSET COUNT OPTIONS...`, which prints COUNT terms from a(OFFSET).
 compare_with() {
-    local run=$1 offset every first count question got wanted
+    local run=$1 offset every first count question command got wanted
     while read -r offset every first count question; do
         read -ra question <<<"$question"
-        wanted=$(boardwalk walk "$first..$((first + every * (count - 1)))..$every" \
+        command=(walk)
+        [[ ${question[0]} == --signature ]] && command=(term --offset "$offset")
+        wanted=$(boardwalk "${command[@]}" "$first..$((first + every * (count - 1)))..$every" \
             "${question[@]}" --algorithm dp --quiet)
         got=$("$run" "$offset" "$count" "${question[@]}" --every "$every" --first "$first" \
             --offset "$offset" --quiet </dev/null)
@@ -25,5 +27,12 @@ compare_with() {
 3 1 0 5 --board 3x3 --to 1,1
 0 1 0 10 --board chess --piece rook
 0 9001 0 3 --board 2x2 --piece king
+0 1 0 20 --board 3x3 --piece king --random legal --to 1,1
+-1 2 1 15 --board 4x1 --moves 1,0:-2/3 --moves -1,0:5 --to 1,0
+0 1 0 20 --signature 1,-2 --initial 0,-1
+3 1 3 20 --signature 1/2,0,-3/4 --initial 7,-1/3,0,2,0.5
+2 3 4 12 --signature 0,1/6 --initial 9,1,-1
+1 1 1 8 --signature 0 --initial -1/2,0,3
+0 9001 0 3 --signature -1/3 --initial 1
 QUESTIONS
 }

@@ -9,7 +9,8 @@ run_code() {
     {
         boardwalk recurrence --format python "${@:3}"
         echo 'from decimal import Decimal'
-        echo "for n in range($1, $1 + $2): print(Decimal(a(n)))"
+        echo "for v in map(a, range($1, $1 + $2)):"
+        echo '    print(*map(Decimal, v.as_integer_ratio()[:1 + (v.denominator > 1)]), sep="/")'
     } | python3 -
 }
 

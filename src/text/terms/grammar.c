@@ -392,6 +392,11 @@ static bw_status take_signed(bwi_linear_sum *formula, bwi_parser *in)
     if (bwi_take_mark(in, "^") || bwi_take_mark(in, "**")) {
         BWI_LOCAL(bwi_linear_sum, exponent);
         BWI_TRY(take_signed(&exponent, in));
+        if (is_constant(&formula->free_term) && peek(in) == in->variable &&
+            bwi_is_digit(in->rest.start[-1])) {
+            in->rest.start++;
+            return refuse(in, start, "has two readings; write * after a fixed exponent");
+        }
         BWI_TRY(raise_to(formula, &exponent, in, start));
     }
     if (is_negative)
