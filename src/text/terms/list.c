@@ -4,6 +4,7 @@
 
 #include "base/cost.h"
 #include "recurrence/given.h"
+#include "text/input/tokens.h"
 
 void bwi_fractions_clear(bwi_fractions *list)
 {
@@ -30,6 +31,7 @@ typedef struct {
     const bwi_input_options *file; /* NULL for an argument */
     bwi_span rest;
     char closing; /* the bracket that is due, or 0 */
+    char separator; /* the comma or semicolon that was met, or 0 */
     bool is_closed, has_dots, follows_number;
     double bytes, admitted_bytes;
 } scanner;
@@ -60,6 +62,9 @@ static bw_status add_number(scanner *in, bwi_span text)
     if (bwi_span_length(text) > 2 && bwi_is_one_of(*text.start, "\"'") &&
         text.end[-1] == *text.start)
         text = (bwi_span){text.start + 1, text.end - 1};
+    if (bwi_span_starts_with(text, "(") && bwi_span_has_only(text, "(0123456789.)"))
+        return BWI_FAIL_ON(in->context, BW_INVALID, text,
+                           "is negative in accounts; write it with its sign, and no brackets");
     BWI_TRY(in->file == NULL
                 ? bwi_parse_fraction(value, text, in->context)
                 : bwi_parse_printed_fraction(value, text, in->file->is_strict, in->context));
@@ -91,6 +96,7 @@ static bool take_mark(scanner *in)
         in->is_closed = true;
     } else if (bwi_is_one_of(mark, ",;") && in->follows_number) {
         in->follows_number = false;
+        in->separator = mark;
     } else if (in->list->count == 0 && in->closing == 0 && bwi_is_one_of(mark, OPENING) &&
                !starts_expression(in->rest)) {
         in->closing = CLOSING[strchr(OPENING, mark) - OPENING];
@@ -106,8 +112,10 @@ static bw_status scan(scanner *in, bwi_span text)
 {
     for (in->rest = text; (in->rest.start = bwi_span_skip(in->rest, BWI_SPACES)) < text.end;) {
         const bwi_span word = next_word(in->rest);
-        if (in->file != NULL && *in->rest.start == '#')
-            break;
+        if (in->separator != 0 && *word.start == (in->separator == ',' ? ';' : ',') &&
+            !in->is_closed)
+            return BWI_FAIL(in->context, BW_INVALID,
+                            "both commas and semicolons part the numbers; a decimal takes a point");
         if (take_mark(in))
             continue;
         if (in->is_closed || in->has_dots)
@@ -162,7 +170,7 @@ static bw_status read_file(scanner *in, const char *argument)
     BWI_TRY(bwi_lines_next(&lines));
     while (!lines.has_ended) {
         const size_t first = in->list->count;
-        const bwi_span text = bwi_span_trim(lines.text, BWI_SPACES);
+        const bwi_span text = bwi_span_trim(bwi_without_comment(lines.text), BWI_SPACES);
         const bw_status status = bwi_span_starts_with(text, "%") ? BW_OK : scan(in, text);
         BWI_TRY(bwi_lines_blame(status, &lines, in->rest.start));
         if (first == 0)
