@@ -169,16 +169,25 @@ bw_status bwi_certify_digits(bwi_digits *digits, double bits, bwi_digits_try_fn 
                              bw_context *context)
 {
     const slong needed = bwi_first_precision(digits->wanted, bits) - GUARD_BITS;
-    for (slong spare = GUARD_BITS; spare <= MOST_SPARE_BITS; spare *= SPARE_GROWTH) {
-        const slong whole = (slong)fmin(digits->whole_bits, 2 * BWI_MAX_BITS);
-        BWI_TRY(attempt(data, digits, whole + needed + spare));
+    for (slong spare = GUARD_BITS; spare <= MOST_SPARE_BITS;) {
+        const double whole = digits->whole_bits;
+        BWI_TRY(attempt(data, digits, (slong)whole + needed + spare));
         if (digits->is_certain)
             return BW_OK;
+        if (digits->whole_bits > BWI_MAX_BITS)
+            return BWI_FAIL(context, BW_LIMIT,
+                            "the count has over %.2g digits before the point, too many to write",
+                            fmin(digits->whole_bits, DBL_MAX) * log10(2));
+        /* A try that has only shown how long the count is has not failed for want of spare bits. */
+        if (digits->whole_bits < whole + (double)spare / 2)
+            spare *= SPARE_GROWTH;
     }
     return BWI_FAIL(context, BW_LIMIT,
                     "the digits cannot be certified: %d more bits leave them in doubt, so the "
-                    "count is 0 or next to a round number",
-                    MOST_SPARE_BITS);
+                    "count is %s",
+                    MOST_SPARE_BITS,
+                    digits->is_rounding ? "at or next to a tie between two roundings"
+                                        : "0 or next to a round number");
 }
 
 /* ---- Valuations ---- */

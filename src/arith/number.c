@@ -293,7 +293,7 @@ bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_num
     return job.status;
 }
 
-/* a + sign b, of decimal numbers. False if that is negative. */
+/* |a + sign b|, of decimal numbers. False if the sum is negative. */
 static bool add_limbs(bwi_number *sum, const bwi_number *a, const bwi_number *b, int64_t sign)
 {
     const int64_t radix = BWI_LIMB_RADIX;
@@ -306,6 +306,12 @@ static bool add_limbs(bwi_number *sum, const bwi_number *a, const bwi_number *b,
         carry = (limb >= radix) - (limb < 0);
         limbs[i] = (uint64_t)(limb - carry * radix);
     }
+    /* A borrow has left the complement of the magnitude. */
+    for (size_t i = 0, borrow = 0; carry != 0 && i < length; i++) {
+        borrow += limbs[i];
+        limbs[i] = borrow == 0 ? 0 : BWI_LIMB_RADIX - borrow;
+        borrow = borrow != 0;
+    }
     take_decimal(sum, (bwi_limbs){limbs, length});
     return carry == 0;
 }
@@ -315,33 +321,42 @@ static bool is_zero(const bwi_number *number)
     return number->length == 0 && mpz_sgn(number->binary) == 0;
 }
 
-static bw_status add_signed(bwi_number *a, const bwi_number *b, int64_t sign, bw_context *context)
+static bw_status add_signed(bwi_number *a, bool *is_negative, const bwi_number *b, int64_t sign,
+                            bw_context *context)
 {
     bwi_job job = bwi_job_of(context, "adding");
-    bool natural = true;
+    *is_negative = false;
     if (a->limbs == NULL && b->limbs == NULL) {
         (sign > 0 ? mpz_add : mpz_sub)(a->binary, a->binary, b->binary);
-        natural = mpz_sgn(a->binary) >= 0;
+        *is_negative = mpz_sgn(a->binary) < 0;
+        mpz_abs(a->binary, a->binary);
     } else if (!is_zero(b)) {
         BWI_LOCAL(bwi_number, converted);
-        natural =
-            add_limbs(a, in_decimal(&converted, a, &job), in_decimal(&converted, b, &job), sign);
+        *is_negative =
+            !add_limbs(a, in_decimal(&converted, a, &job), in_decimal(&converted, b, &job), sign);
         (void)bwi_job_continues(&job, 0);
     }
-    BWI_TRY(job.status);
-    return natural ? BW_OK : BWI_FAIL(context, BW_INVALID, "a count cannot be negative");
+    return job.status;
 }
 
 bw_status bwi_number_absorb(bwi_number *sum, bwi_number *addend, bw_context *context)
 {
     if (is_zero(sum))
         BWI_SWAP(bwi_number, *sum, *addend);
-    return add_signed(sum, addend, 1, context);
+    return add_signed(sum, &(bool){false}, addend, 1, context);
+}
+
+bw_status bwi_number_distance(bwi_number *number, bool *is_below, const bwi_number *other,
+                              bw_context *context)
+{
+    return add_signed(number, is_below, other, -1, context);
 }
 
 bw_status bwi_number_sub(bwi_number *number, const bwi_number *less, bw_context *context)
 {
-    return add_signed(number, less, -1, context);
+    bool is_below = false;
+    BWI_TRY(bwi_number_distance(number, &is_below, less, context));
+    return is_below ? BWI_FAIL(context, BW_INVALID, "a count cannot be negative") : BW_OK;
 }
 
 /* Long division from the top: the remainder stays below the divisor, so each quotient is a limb. */

@@ -53,6 +53,9 @@ bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_num
                          bw_context *context);
 /* Adds to a sum, and spoils the addend. */
 bw_status bwi_number_absorb(bwi_number *sum, bwi_number *addend, bw_context *context);
+/* In place: the magnitude of the difference. */
+bw_status bwi_number_distance(bwi_number *number, bool *is_below, const bwi_number *other,
+                              bw_context *context);
 /* In place. BW_INVALID if the result would be negative. */
 bw_status bwi_number_sub(bwi_number *number, const bwi_number *less, bw_context *context);
 

@@ -231,7 +231,7 @@ static void spread_out(bwi_linear_recurrence *sequence, fmpz_poly_t annihilator,
 /* No eigenvalue is larger than the longest row, R, so no coefficient is past (1 + R^p)^order. */
 static double most_coefficient_bits(const bwi_system *system, bwi_progression indexes)
 {
-    const double row_bits = log2((double)bwi_system_longest_row(system) + 1);
+    const double row_bits = bwi_system_row_bits(system);
     return (double)indexes.count / 2 * (1 + (double)indexes.stride * row_bits);
 }
 

@@ -255,15 +255,12 @@ slong bwi_remove_factor(fmpz_poly_t polynomial, const fmpz_poly_t factor)
     return repeats;
 }
 
-/* n is below this many times Euler's phi of n, for all n below 2^32. */
-enum { TOTIENT_RATIO = 7 };
-
 /* A piece that goes round a ring gives the cyclotomic polynomials of the ring's length. They split
  * so far modulo every prime that they are the worst case for FLINT, but here they can be named. */
 static void remove_cyclotomic(fmpz_poly_factor_t factors, fmpz_poly_t rest, uint64_t cycle)
 {
     BWI_TEMPORARY(fmpz_poly, cyclotomic);
-    for (ulong n = 1; n <= cycle && n <= TOTIENT_RATIO * (ulong)fmpz_poly_degree(rest); n++) {
+    for (ulong n = 1; n <= cycle && n <= BWI_TOTIENT_RATIO * (ulong)fmpz_poly_degree(rest); n++) {
         if (cycle % n != 0)
             continue;
         fmpz_poly_cyclotomic(cyclotomic, n);

@@ -18,6 +18,9 @@ enum {
     BWI_SERIES_ORDER = 192
 };
 
+/* n is below this many times Euler's phi of n, for all n below 2^32. */
+enum { BWI_TOTIENT_RATIO = 7 };
+
 /* Up to this many bits in all the terms, the proof is one product over the integers. */
 #define BWI_DIRECT_PROOF_BITS 8.0e6
 
@@ -93,6 +96,12 @@ enum {
 
 /* First guesses at the bits that Graeffe's steps lose; the precision doubles if they lose more. */
 enum { BWI_LEAST_LOSS_BITS = 64, BWI_LOSS_BITS_PER_ROOT = 2 };
+
+enum {
+    BWI_SIGN_ACCURACY = 8,
+    /* What holds from the index 2^this on is tried before a longer index is written out. */
+    BWI_FAR_INDEX_BITS = 4096
+};
 
 /* Those steps make as many products in all as this many dense steps would. Each step also looks at
  * every pair that it skips, and sets up every ball. */

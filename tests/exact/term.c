@@ -9,11 +9,13 @@
 #include "recurrence/exact/term.h"
 #include "tests/exact/sequences.h"
 
+static bool was_negative;
+
 static bw_status exact_term(bwi_number *term, bwi_cost *cost, const bwi_linear_recurrence *sequence,
                             const bwi_term_index *k)
 {
     bwi_term_plan *plan = bwi_term_plan_new(cost, sequence, k, test_context->threads);
-    const bw_status status = bwi_exact_term(term, plan, test_context);
+    const bw_status status = bwi_exact_term(term, &was_negative, plan, test_context);
     bwi_term_plan_free(plan);
     return status;
 }
@@ -23,10 +25,11 @@ static void assert_term(const bwi_linear_recurrence *sequence, const bwi_term_in
 {
     bwi_number term;
     bwi_number_init(&term);
-    assert_status(exact_term(&term, &(bwi_cost){0}, sequence, k),
-                  fmpz_sgn(wanted) < 0 ? BW_INVALID : BW_OK);
-    if (fmpz_sgn(wanted) >= 0)
-        assert_number_is(&term, wanted);
+    assert_ok(exact_term(&term, &(bwi_cost){0}, sequence, k));
+    ck_assert(was_negative == (fmpz_sgn(wanted) < 0));
+    BWI_TEMPORARY(fmpz, magnitude);
+    fmpz_abs(magnitude, wanted);
+    assert_number_is(&term, magnitude);
     bwi_number_clear(&term);
 }
 
@@ -54,7 +57,7 @@ END_TEST
 
 static const ulong PRIME = (UWORD(1) << 61) - 1;
 
-/* Checks the window, and the term alone if the window shows that it is not negative. */
+/* Checks the window, and the term alone against that. */
 static void check_far_terms(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                             const mpz_t value)
 {

@@ -25,7 +25,9 @@ static bw_status try_power(void *data, bwi_valuation *valuation, const mpz_t pow
     const far_term *term = data;
     if (mpz_sizeinbase(power, 2) > 1 << 15)
         return BWI_FAIL(test_context, BW_LIMIT, "not proved to be 0");
-    return bwi_recurrence_valuation(valuation, term->sequence, term->k, power, test_context);
+    return bwi_recurrence_valuation(valuation,
+                                    &(bwi_rational_recurrence){*term->sequence, {1}, {1}, true},
+                                    term->k, power, test_context);
 }
 
 /* -1 for a term that is proved to be 0. */

@@ -15,7 +15,9 @@ typedef struct {
 static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
 {
     const far_term *term = data;
-    return bwi_recurrence_digits(digits, term->sequence, term->k, precision, test_context);
+    return bwi_recurrence_digits(digits,
+                                 &(bwi_rational_recurrence){*term->sequence, {1}, {1}, false},
+                                 term->k, precision, test_context);
 }
 
 static bw_status certify(bwi_digits *found, const bwi_linear_recurrence *sequence,
@@ -27,9 +29,10 @@ static bw_status certify(bwi_digits *found, const bwi_linear_recurrence *sequenc
 static void assert_digits_of(bwi_digits *found, const fmpz_t term, uint64_t wanted)
 {
     char *text = fmpz_get_str(NULL, 10, term);
-    const size_t length = strlen(text);
+    const size_t sign = fmpz_sgn(term) < 0;
+    const size_t length = strlen(text) - sign;
     ck_assert_uint_eq(mpz_get_ui(found->length), length);
-    text[FLINT_MIN(length, wanted)] = '\0';
+    text[sign + FLINT_MIN(length, wanted)] = '\0';
     assert_mpz_is(found->leading, text);
     flint_free(text);
 }
@@ -203,8 +206,7 @@ START_TEST(the_pole_at_ten_is_split_off_exactly)
         bwi_digits found;
         bwi_digits_init(&found, 30);
         assert_ok(bwi_round_digits(&found, &sequence, &n, test_context));
-        ck_assert(found.is_certain ==
-                  (fmpz_sizeinbase(terms + n, 10) > 700 && fmpz_sgn(terms + n) > 0));
+        ck_assert(found.is_certain == (fmpz_sizeinbase(terms + n, 10) > 700));
         if (found.is_certain)
             assert_digits_of(&found, terms + n, 30);
         bwi_digits_clear(&found);

@@ -1,5 +1,5 @@
-/* The proved recurrence of a sparse system. It wins once k is past a few times the number of
- * states, and sooner in a batch. */
+/* The proved recurrence of a sparse system, or one that is given. It wins once k is past a few
+ * times the number of states, and sooner in a batch. */
 #include "plan/methods/rows.h"
 #include "recurrence/exact/term.h"
 #include "recurrence/growth/growth.h"
@@ -30,9 +30,12 @@ static recurrence_plan *parts_of(bwi_plan *plan)
 }
 
 /* Finding one takes two steps for each state, and pricing that some passes of its own. */
-static double least_setup_seconds(const bwi_system *system, mpz_srcptr modulus)
+static double least_setup_seconds(const bwi_linear_sequence *sequence, mpz_srcptr modulus)
 {
     enum { SETUP_OPERATIONS = 22000, PRICING_OPERATIONS = 300 };
+    const bwi_system *system = &sequence->model.system;
+    if (sequence->given != NULL)
+        return system->states * BWI_RATE(integer_call);
     const bool is_word = modulus != NULL && mpz_size(modulus) == 1;
     const double sums = 4.0 * system->order_bound / system->period;
     return SETUP_OPERATIONS * BWI_RATE(operation) +
@@ -45,13 +48,18 @@ static double least_setup_seconds(const bwi_system *system, mpz_srcptr modulus)
  * growth is affordable, and its cost hardly depends on k. */
 static bwi_cost exact_term_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t threads)
 {
-    const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
+    const bwi_rational_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
+    const bwi_system *system = &term->sequence->model.system;
+    /* No denominator can be raised to a k that is a power. */
+    if (term->k->is_power &&
+        (recurrence != NULL ? !fmpz_is_one(recurrence->step)
+                            : system->weights != NULL && system->weights->has_fraction))
+        return BWI_OUT_OF_REACH;
     if (recurrence != NULL) {
         bwi_cost cost;
-        parts_of(plan)->term = bwi_term_plan_new(&cost, recurrence, term->k, threads);
+        parts_of(plan)->term = bwi_term_plan_new(&cost, &recurrence->integers, term->k, threads);
         return cost;
     }
-    const bwi_system *system = &term->sequence->model.system;
     const double rounds = fmin(bwi_index_estimate(term->k) / system->period + 1, BWI_MAX_BITS);
     return bwi_exact_term_estimate(ceil((double)system->order_bound / system->period),
                                    bwi_sequence_bits(term->sequence, term->k) / rounds, rounds,
@@ -66,18 +74,19 @@ static bwi_cost range_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t
     parts_of(plan)->has_range = true;
     const bool is_one_sequence = bwi_range_indexes_init(indexes, plan);
     if (is_one_sequence && goal->modulus != NULL)
-        return bwi_residues_range_cost(bwi_sequence_order(term->sequence),
+        return bwi_residues_range_cost(bwi_sequence_order(term->sequence, goal->modulus),
                                        term->sequence->model.system.period, goal->modulus,
                                        &indexes->first, indexes->step, goal->judged_terms);
-    const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
+    const bwi_rational_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
     const bool can_step = is_one_sequence && mpz_fits_ulong_p(indexes->step);
     plan->is_provisional &= can_step;
-    if (!can_step || recurrence == NULL)
+    if (!can_step || recurrence == NULL || (term->k->is_power && !fmpz_is_one(recurrence->step)))
         return BWI_OUT_OF_REACH;
     const double steps = mpz_get_d(indexes->step) * (double)(goal->judged_terms - 1);
     const double halfway = bwi_index_estimate(&indexes->first) + steps / 2;
-    const double bits = bwi_recurrence_term_bits(recurrence, halfway, bwi_index_bits(term->k));
-    return bwi_recurrence_step_cost(recurrence, &indexes->first, steps, bits, threads);
+    const double bits =
+        bwi_recurrence_term_bits(&recurrence->integers, halfway, bwi_index_bits(term->k));
+    return bwi_recurrence_step_cost(&recurrence->integers, &indexes->first, steps, bits, threads);
 }
 
 static uint32_t live_class(const bwi_linear_term *term)
@@ -97,14 +106,21 @@ static bwi_cost vector_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_
                       one.bytes + count * bwi_sequence_bits(term->sequence, term->k) / 8};
 }
 
+/* A valuation takes the exact recurrence. */
+static mpz_srcptr residue_modulus(const bwi_goal *goal)
+{
+    return goal->kind == BWI_VALUATION ? NULL : goal->modulus;
+}
+
 static bwi_cost solved_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_t threads)
 {
     const bwi_goal *goal = plan->goal;
-    const uint64_t order = bwi_sequence_order(term->sequence);
+    const uint64_t order = bwi_sequence_order(term->sequence, residue_modulus(goal));
     if (goal->kind == BWI_PROGRESSION)
         return range_cost(plan, term, threads);
     if (goal->kind == BWI_DIGITS)
-        return bwi_recurrence_digits_cost((slong)order, term->k, goal->precision, threads);
+        return bwi_recurrence_digits_cost((slong)order, term->k, goal->precision, goal->is_rounding,
+                                          threads);
     if (goal->modulus == NULL)
         return exact_term_cost(plan, term, threads);
     return bwi_powers_cost(goal->modulus, ceil((double)order / term->sequence->model.system.period),
@@ -128,10 +144,10 @@ static bw_status plan_recurrence(bwi_plan *plan)
         return BW_OK;
     }
     bwi_linear_sequence *sequence = term->sequence;
-    mpz_srcptr modulus = goal->kind == BWI_VALUATION ? NULL : goal->modulus;
+    mpz_srcptr modulus = residue_modulus(goal);
     if (!bwi_sequence_is_solved(sequence, modulus)) {
         plan->rent = &sequence->rent;
-        const double least = fmax(least_setup_seconds(&sequence->model.system, modulus),
+        const double least = fmax(least_setup_seconds(sequence, modulus),
                                   modulus == NULL ? sequence->solve_seconds : 0);
         if (bwi_plan_defers(plan, bwi_rent_owed(plan->rent, least)))
             return BW_OK;
@@ -175,19 +191,53 @@ static bw_status exact_vector(fmpz *vector, const bwi_linear_term *term, bw_cont
     return BW_OK;
 }
 
+/* The step is 1 if the index is a power. */
+static void scale_terms(bwi_scale *scale, const bwi_rational_recurrence *recurrence,
+                        const bwi_term_index *first, mpz_srcptr stride)
+{
+    if (!fmpz_is_one(recurrence->first))
+        bwi_scale_divide(scale, recurrence->first, NULL, NULL);
+    if (!fmpz_is_one(recurrence->step))
+        bwi_scale_divide(scale, recurrence->step, first->value, stride);
+}
+
+static bw_status run_exact(const bwi_plan *plan, bwi_destination result)
+{
+    const bwi_goal *goal = plan->goal;
+    const bwi_rational_recurrence *recurrence = bwi_sequence_recurrence(plan->term->sequence);
+    const bwi_linear_recurrence *integers = &recurrence->integers;
+    recurrence_plan *parts = plan->data;
+    bw_context *context = plan->context;
+    if (goal->kind == BWI_PROGRESSION) {
+        scale_terms(goal->scale, recurrence, &parts->range.first, parts->range.step);
+        return bwi_recurrence_step(result.take_term, result.data, integers, &parts->range.first,
+                                   mpz_get_ui(parts->range.step), goal->terms, context);
+    }
+    if (parts->term == NULL)
+        parts->term = bwi_term_plan_new(&(bwi_cost){0}, integers, plan->term->k, context->threads);
+    scale_terms(goal->scale, recurrence, plan->term->k, NULL);
+    bool is_negative = false;
+    BWI_TRY(bwi_exact_term(result.count, &is_negative, parts->term, context));
+    if (is_negative)
+        bwi_scale_negate(goal->scale);
+    return BW_OK;
+}
+
 static bw_status run_recurrence(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_goal *goal = plan->goal;
     const bwi_linear_term *term = plan->term;
-    recurrence_plan *parts = plan->data;
+    const recurrence_plan *parts = plan->data;
     bw_context *context = plan->context;
-    if (goal->kind == BWI_ALL_ENDS)
+    if (goal->kind == BWI_ALL_ENDS) {
+        bwi_plan_scale_term(plan);
         return goal->modulus == NULL
                    ? exact_vector(result.vector, term, context)
                    : bwi_residues_vector(result.vector, &term->sequence->model.system, term->k,
                                          goal->modulus, context);
+    }
     BWI_TRY(solve(plan));
-    if (goal->modulus != NULL && goal->kind != BWI_VALUATION) {
+    if (residue_modulus(goal) != NULL) {
         bwi_residues *residues = NULL;
         BWI_TRY(bwi_sequence_residues(&residues, term->sequence, goal->modulus, context));
         return goal->kind == BWI_COUNT
@@ -196,19 +246,13 @@ static bw_status run_recurrence(const bwi_plan *plan, bwi_destination result)
                                         &parts->range.first, parts->range.step, goal->terms,
                                         context);
     }
-
-    const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
-    if (goal->kind == BWI_PROGRESSION)
-        return bwi_recurrence_step(result.take_term, result.data, recurrence, &parts->range.first,
-                                   mpz_get_ui(parts->range.step), goal->terms, context);
+    const bwi_rational_recurrence *recurrence = bwi_sequence_recurrence(term->sequence);
     if (goal->kind == BWI_DIGITS)
         return bwi_recurrence_digits(result.digits, recurrence, term->k, goal->precision, context);
     if (goal->kind == BWI_VALUATION)
         return bwi_recurrence_valuation(result.valuation, recurrence, term->k, goal->modulus,
                                         context);
-    if (parts->term == NULL)
-        parts->term = bwi_term_plan_new(&(bwi_cost){0}, recurrence, term->k, context->threads);
-    return bwi_exact_term(result.count, parts->term, context);
+    return run_exact(plan, result);
 }
 
 /* Finding it takes two terms for each state. */

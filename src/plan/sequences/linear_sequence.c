@@ -33,10 +33,17 @@ void bwi_sequence_keep(bwi_linear_sequence *sequence, uint64_t hash, const bw_co
                      (double)sizeof *sequence + bwi_system_bytes(&sequence->model.system), context);
 }
 
-uint64_t bwi_sequence_order(const bwi_linear_sequence *sequence)
+/* The residues of a given sequence come straight from it, so they can check its exact terms. */
+static const bwi_rational_recurrence *recurrence_for(const bwi_linear_sequence *sequence,
+                                                     mpz_srcptr modulus)
 {
-    const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(sequence);
-    return recurrence != NULL ? (uint64_t)bwi_recurrence_order(recurrence)
+    return modulus != NULL && sequence->given != NULL ? NULL : bwi_sequence_recurrence(sequence);
+}
+
+uint64_t bwi_sequence_order(const bwi_linear_sequence *sequence, mpz_srcptr modulus)
+{
+    const bwi_rational_recurrence *recurrence = recurrence_for(sequence, modulus);
+    return recurrence != NULL ? (uint64_t)bwi_recurrence_order(&recurrence->integers)
                               : sequence->model.system.order_bound;
 }
 
@@ -47,7 +54,7 @@ static bool has_modulus(const void *item, const void *modulus)
 
 bool bwi_sequence_is_solved(const bwi_linear_sequence *sequence, mpz_srcptr modulus)
 {
-    return bwi_sequence_recurrence(sequence) != NULL ||
+    return recurrence_for(sequence, modulus) != NULL ||
            (modulus != NULL && bwi_memo_find(&sequence->residues, has_modulus, modulus) != NULL);
 }
 
@@ -57,6 +64,11 @@ bwi_table_plan bwi_sequence_solve_plan(const bwi_linear_sequence *sequence, mpz_
                                        uint32_t threads)
 {
     const bwi_system *system = &sequence->model.system;
+    if (sequence->given != NULL)
+        return (bwi_table_plan){.layout.modulus = modulus,
+                                .cost = modulus != NULL
+                                            ? bwi_residues_given_cost(sequence->given, modulus)
+                                            : bwi_rational_given_cost(sequence->given)};
     if (modulus != NULL && mpz_size(modulus) == 1)
         return bwi_residues_find_plan(system, modulus);
     const bwi_table_plan exact = bwi_recurrence_find_plan(system, threads);
@@ -68,7 +80,7 @@ bwi_table_plan bwi_sequence_solve_plan(const bwi_linear_sequence *sequence, mpz_
 
 static void free_recurrence(void *recurrence)
 {
-    bwi_linear_recurrence_clear(recurrence);
+    bwi_rational_recurrence_clear(recurrence);
     bwi_free(recurrence);
 }
 
@@ -87,11 +99,13 @@ static double recurrence_bytes(const bwi_linear_recurrence *recurrence)
 static bw_status find_recurrence(bwi_linear_sequence *sequence, const bwi_table_plan *plan,
                                  bw_context *context)
 {
-    BWI_LOCAL(bwi_linear_recurrence, found);
-    BWI_TRY(bwi_recurrence_find(&found, *plan, context));
-    bwi_cache_charge(&sequence->store->cache, &sequence->cached, recurrence_bytes(&found), context);
+    BWI_LOCAL(bwi_rational_recurrence, found);
+    BWI_TRY(sequence->given != NULL ? bwi_rational_from_given(&found, sequence->given, context)
+                                    : bwi_rational_find(&found, *plan, context));
+    bwi_cache_charge(&sequence->store->cache, &sequence->cached, recurrence_bytes(&found.integers),
+                     context);
     bwi_memo_add(&sequence->recurrence, bwi_duplicate(&found, 1, sizeof found), free_recurrence);
-    bwi_linear_recurrence_init(&found);
+    bwi_rational_recurrence_init(&found);
     sequence->bits_per_step = 0;
     return BW_OK;
 }
@@ -113,7 +127,10 @@ bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, const bwi_table_plan
     if (plan->layout.modulus == NULL)
         return find_recurrence(sequence, plan, context);
     bwi_residues *residues = NULL;
-    BWI_TRY(bwi_residues_find(&residues, *plan, &sequence->store->pool, context));
+    bwi_power_pool *pool = &sequence->store->pool;
+    BWI_TRY(sequence->given != NULL ? bwi_residues_from_given(&residues, sequence->given,
+                                                              plan->layout.modulus, pool, context)
+                                    : bwi_residues_find(&residues, *plan, pool, context));
     keep_residues(sequence, residues, context);
     return BW_OK;
 }
@@ -124,8 +141,10 @@ bw_status bwi_sequence_residues(bwi_residues **residues, bwi_linear_sequence *se
     *residues = bwi_memo_find(&sequence->residues, has_modulus, modulus);
     if (*residues != NULL)
         return BW_OK;
-    BWI_TRY(bwi_residues_from_recurrence(residues, bwi_sequence_recurrence(sequence), modulus,
+    const bwi_rational_recurrence *recurrence = bwi_sequence_recurrence(sequence);
+    BWI_TRY(bwi_residues_from_recurrence(residues, &recurrence->integers, modulus,
                                          &sequence->store->pool, context));
+    bwi_residues_divide(*residues, recurrence->first, recurrence->step);
     keep_residues(sequence, *residues, context);
     return BW_OK;
 }
@@ -134,14 +153,16 @@ bw_status bwi_sequence_residues(bwi_residues **residues, bwi_linear_sequence *se
 double bwi_sequence_bits(bwi_linear_sequence *sequence, const bwi_term_index *k)
 {
     const bwi_system *system = &sequence->model.system;
-    const bwi_linear_recurrence *recurrence = bwi_sequence_recurrence(sequence);
+    const bwi_rational_recurrence *recurrence = bwi_sequence_recurrence(sequence);
     const double steps = bwi_index_estimate(k);
     const bool is_far = steps >= STEADY_GROWTH_STEPS && isfinite(steps);
     if (is_far && sequence->bits_per_step > 0)
         return steps * sequence->bits_per_step;
-    double bits = recurrence != NULL
-                      ? bwi_recurrence_term_bits(recurrence, steps, bwi_index_bits(k))
-                      : bwi_system_bits(system, steps);
+    double bits =
+        recurrence != NULL
+            ? fmax(bwi_recurrence_term_bits(&recurrence->integers, steps, bwi_index_bits(k)),
+                   bwi_rational_step_bits(recurrence, steps))
+            : bwi_system_bits(system, steps);
     if (recurrence == NULL && !isfinite(bits))
         bits = bwi_system_slow_bits(system, bwi_index_bits(k));
     if (is_far && isinf(bwi_system_slow_bits(system, FLINT_BITS)))

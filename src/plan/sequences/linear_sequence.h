@@ -16,6 +16,7 @@ typedef struct {
     bwi_cached cached;
     bwi_sequence_store *store;
     bwi_walk_system model;
+    const bwi_given_recurrence *given; /* the question's, if the system is its companion */
 
     /* Walks are found by their end, and strips by their system. */
     bool is_strip, has_end;
@@ -35,20 +36,21 @@ bwi_linear_sequence *bwi_sequence_new(bwi_sequence_store *store, bwi_walk_system
 /* Lets later queries find it. */
 void bwi_sequence_keep(bwi_linear_sequence *sequence, uint64_t hash, const bw_context *context);
 
-/* The recurrence over the integers if it has been found, else NULL. */
-static inline const bwi_linear_recurrence *
+/* The exact recurrence if it has been found, else NULL. */
+static inline const bwi_rational_recurrence *
 bwi_sequence_recurrence(const bwi_linear_sequence *sequence)
 {
     return bwi_memo_find(&sequence->recurrence, NULL, NULL);
 }
 
-/* Its order, or a bound on that. */
-uint64_t bwi_sequence_order(const bwi_linear_sequence *sequence);
+/* Its order or a bound on that, or if there is a modulus, that of the residues. */
+uint64_t bwi_sequence_order(const bwi_linear_sequence *sequence, mpz_srcptr modulus);
 
 /* Whether the recurrence is at hand, or if there is a modulus, at least that of the residues. */
 bool bwi_sequence_is_solved(const bwi_linear_sequence *sequence, mpz_srcptr modulus);
 
-/* If it is not: the cheaper way to find it. That has no modulus if it goes by the integers. */
+/* If it is not: the cheaper way to find it. That has no modulus if it goes by the integers. A
+ * given sequence needs no table, so then it is only a cost and a modulus. */
 bwi_table_plan bwi_sequence_solve_plan(const bwi_linear_sequence *sequence, mpz_srcptr modulus,
                                        uint32_t threads);
 bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, const bwi_table_plan *plan,
@@ -58,7 +60,7 @@ bw_status bwi_sequence_solve(bwi_linear_sequence *sequence, const bwi_table_plan
 bw_status bwi_sequence_residues(bwi_residues **residues, bwi_linear_sequence *sequence,
                                 const mpz_t modulus, bw_context *context);
 
-/* Estimates the bits in a(k). */
+/* Estimates the bits in a(k), or in the longer part of that fraction. */
 double bwi_sequence_bits(bwi_linear_sequence *sequence, const bwi_term_index *k);
 
 #endif

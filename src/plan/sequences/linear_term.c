@@ -149,6 +149,7 @@ static bw_status build_graph(bwi_prepared_query *query, bwi_walk_system_options 
     BWI_SCOPED(bwi_walk_system_clear) bwi_walk_system model;
     BWI_TRY(bwi_walk_system_build(&model, &query->instance, options, query->context));
     bwi_linear_sequence *sequence = bwi_sequence_new(&query->shared->sequences, &model);
+    sequence->given = query->shared->question->given;
     sequence->has_end = query->query->has_end;
     sequence->end = query->query->end;
     sequence->notes = query->instance.notes;

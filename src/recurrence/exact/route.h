@@ -89,6 +89,11 @@ void bwi_split_clear(bwi_split *split);
 bool bwi_partial_fraction(bwi_linear_recurrence *part, fmpz_t denominator,
                           const bwi_linear_recurrence *whole, double spare_bits);
 
+/* For a whole root r of a sequence with no pre-period: D a(n) = X r^(n - m + 1) + rest(n), in whole
+ * numbers. Sets D and X, leaves the rest in the sequence's place, and gives the multiplicity m. */
+slong bwi_split_pole(fmpz_t scale, fmpz_t multiple, bwi_linear_recurrence *sequence,
+                     const fmpz_t root, const fmpz_t n);
+
 /* For a part with a root order, at any index: adds its terms n to n + count - 1 to `sums`. */
 void bwi_periodic_add_terms(fmpz *sums, const bwi_part *part, const bwi_term_index *n, slong count);
 bwi_cost bwi_periodic_cost(const bwi_part *part, const bwi_term_index *n, slong count);

@@ -97,6 +97,47 @@ bool bwi_partial_fraction(bwi_linear_recurrence *part, fmpz_t denominator,
     return true;
 }
 
+/* Terms whose one root is r, m times over, are the sum of binomial(n, j) r^(n - j) d_j. There d_j
+ * is the first term after j passes of b(i + 1) - r b(i). Sets that sum over r^(n - m + 1), and
+ * spoils the m terms. */
+static void sum_differences(fmpz_t sum, fmpz *terms, slong m, const fmpz_t root, const fmpz_t n)
+{
+    BWI_TEMPORARY(fmpz, binomial);
+    BWI_TEMPORARY(fmpz, factor);
+    fmpz_one(binomial);
+    fmpz_zero(sum);
+    for (slong j = 0; j < m; j++) {
+        fmpz_mul(sum, sum, root);
+        fmpz_addmul(sum, binomial, terms + j);
+        for (slong i = m - 1; i > j; i--)
+            fmpz_submul(terms + i, terms + i - 1, root);
+        fmpz_sub_si(factor, n, j);
+        fmpz_mul(binomial, binomial, factor);
+        fmpz_divexact_si(binomial, binomial, j + 1);
+    }
+}
+
+slong bwi_split_pole(fmpz_t scale, fmpz_t multiple, bwi_linear_recurrence *sequence,
+                     const fmpz_t root, const fmpz_t n)
+{
+    BWI_LOCAL(bwi_linear_recurrence, pole);
+    fmpz_poly_product_roots_fmpz_vec(pole.polynomial, root, 1);
+    BWI_TEMPORARY(fmpz_poly, cofactor);
+    fmpz_poly_set(cofactor, sequence->polynomial);
+    const slong multiplicity = bwi_remove_factor(cofactor, pole.polynomial);
+    fmpz_poly_pow(pole.polynomial, pole.polynomial, (ulong)multiplicity);
+    pole.terms = _fmpz_vec_init(multiplicity);
+    (void)bwi_partial_fraction(&pole, scale, sequence, INFINITY);
+
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, fmpz_poly_degree(cofactor));
+    bwi_recurrence_expand(terms->at, &pole, terms->length);
+    _fmpz_vec_neg(terms->at, terms->at, terms->length);
+    _fmpz_vec_scalar_addmul_fmpz(terms->at, sequence->terms, terms->length, scale);
+    bwi_recurrence_set_shortest(sequence, cofactor, 0, terms->at);
+    sum_differences(multiple, pole.terms, multiplicity, root, n);
+    return multiplicity;
+}
+
 /* ---- The parts ---- */
 
 /* Adds the part whose polynomial is base(x^stride)^repeats, as yet without terms. */

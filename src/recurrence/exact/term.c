@@ -179,7 +179,8 @@ static bool part_term(bwi_number *magnitude, const bwi_part *part, const term_pl
     return negative;
 }
 
-static bw_status sum_parts(bwi_number *term, const term_plan *plan, bw_context *context)
+static bw_status sum_parts(bwi_number *term, bool *is_negative, const term_plan *plan,
+                           bw_context *context)
 {
     bwi_job job = bwi_job_of(context, PHASE);
     BWI_LOCAL(bwi_number, negatives);
@@ -189,7 +190,7 @@ static bw_status sum_parts(bwi_number *term, const term_plan *plan, bw_context *
         BWI_TRY(job.status);
         BWI_TRY(bwi_number_absorb(negative ? &negatives : term, &value, context));
     }
-    return bwi_number_sub(term, &negatives, context);
+    return bwi_number_distance(term, is_negative, &negatives, context);
 }
 
 bwi_term_plan *bwi_term_plan_new(bwi_cost *cost, const bwi_linear_recurrence *sequence,
@@ -209,20 +210,21 @@ void bwi_term_plan_free(bwi_term_plan *plan)
     bwi_free(plan);
 }
 
-bw_status bwi_exact_term(bwi_number *term, bwi_term_plan *plan, bw_context *context)
+bw_status bwi_exact_term(bwi_number *term, bool *is_negative, bwi_term_plan *plan,
+                         bw_context *context)
 {
     if (is_held(plan->sequence, plan->k)) {
         fmpz_get_mpz(term->binary, plan->sequence->terms + bwi_index_word(plan->k));
-        return mpz_sgn(term->binary) >= 0
-                   ? BW_OK
-                   : BWI_FAIL(context, BW_INVALID, "a count cannot be negative");
+        *is_negative = mpz_sgn(term->binary) < 0;
+        mpz_abs(term->binary, term->binary);
+        return BW_OK;
     }
     if (plan->may_split_further) {
         plan_clear(plan);
         *plan = plan_terms(plan->sequence, plan->k, 0, context->threads, BWI_SPLIT_GAIN);
     }
     BWI_TRY(bwi_admit(context, plan->cost, "the exact count"));
-    BWI_TRY(sum_parts(term, plan, context));
+    BWI_TRY(sum_parts(term, is_negative, plan, context));
     BWI_TEMPORARY(mpz, denominator);
     fmpz_get_mpz(denominator, plan->split.denominator);
     bwi_number_divexact(term, denominator);

@@ -14,8 +14,9 @@ bwi_term_plan *bwi_term_plan_new(bwi_cost *cost, const bwi_linear_recurrence *se
 /* Accepts NULL. */
 void bwi_term_plan_free(bwi_term_plan *plan);
 
-/* Sets a fresh number to a(k); BW_INVALID if that is negative. It admits its own cost. */
-bw_status bwi_exact_term(bwi_number *term, bwi_term_plan *plan, bw_context *context);
+/* Sets a fresh number to |a(k)|. It admits its own cost. */
+bw_status bwi_exact_term(bwi_number *term, bool *is_negative, bwi_term_plan *plan,
+                         bw_context *context);
 
 /* That cost from two figures, in no time, for a recurrence that has not been found yet. It takes
  * the polynomial for one that does not split: pass the order and the bits of a(period * n), and k /
@@ -51,5 +52,28 @@ bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
  * 2^63. The order is positive. */
 uint64_t bwi_recurrence_degeneracy(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                                    uint64_t stride, uint64_t most);
+
+/* A term, as the one of index floor(k / stride) in a part that has no pre-period. */
+typedef struct {
+    bwi_rational_recurrence part;
+    bwi_term_index k;
+    uint64_t stride;
+} bwi_term_class;
+
+/* For a k past the pre-period: its class modulo `every`. Clear the result in any case. */
+bw_status bwi_term_class_init(bwi_term_class *term, const bwi_rational_recurrence *sequence,
+                              const bwi_term_index *k, uint64_t every, bw_context *context);
+void bwi_term_class_clear(bwi_term_class *term);
+/* Multiplies the stride by `every`. With 2, it turns negative roots positive. */
+bw_status bwi_term_class_narrow(bwi_term_class *term, uint64_t every, bw_context *context);
+/* Narrows it for as long as bwi_recurrence_degeneracy sees that this shortens the recurrence. */
+bw_status bwi_term_class_merge(bwi_term_class *term, bw_context *context);
+/* The index in the part, for a k that the caller has room for. */
+void bwi_term_class_index(fmpz_t n, const bwi_term_class *term);
+
+static inline slong bwi_term_class_order(const bwi_term_class *term)
+{
+    return bwi_recurrence_order(&term->part.integers);
+}
 
 #endif

@@ -7,7 +7,8 @@ enum {
     /* With fewer bits left in the sum of the roots, the steps start again with more. */
     SPENT_ACCURACY = 6,
     MOST_DOUBLINGS = 8,
-    /* Roots that so many steps, and this many more for each root, leave together count as equal. */
+    /* Roots count as equal if they stay together for so many steps, this many more for each root,
+     * and one for each bit of the largest coefficient. */
     LEAST_STEPS = 64,
     STEPS_PER_ROOT = 8,
     /* Far from the root, a Newton step may gain only one part in the degree. */
@@ -153,7 +154,8 @@ bwi_cost bwi_dominant_find_cost(slong order, slong precision, uint32_t threads)
 static bw_status isolate(bwi_dominant *dominant, bool *found, slong most_steps, bw_context *context)
 {
     const slong order = fmpz_poly_degree(dominant->simple);
-    const slong steps = FLINT_MIN(most_steps, LEAST_STEPS + STEPS_PER_ROOT * order);
+    const slong steps =
+        FLINT_MIN(most_steps, LEAST_STEPS + STEPS_PER_ROOT * order + bwi_height(dominant->simple));
     outcome result = OUT_OF_PRECISION;
     for (int doubling = 0; result == OUT_OF_PRECISION && doubling <= MOST_DOUBLINGS; doubling++) {
         dominant->guard = bwi_graeffe_loss(order) << doubling;

@@ -20,6 +20,7 @@ typedef struct {
     const fmpz *n;
     const fmpz_poly_struct *numerator;
     bwi_dominant *dominant;
+    bool is_onward; /* only a sign is wanted, for this and all later terms */
 } far_term;
 
 static void set_from_ball(bwi_estimate *estimate, arb_t ball, slong accuracy)
@@ -47,7 +48,8 @@ static void taylor_series(arb_poly_t series, const fmpz_poly_t f, const arb_t x,
 }
 
 /* The residue of z^n N(z) / P(z) at the root r, over r^n. With multiplicity m, and g the series
- * t^m N(r + t) / P(r + t), it is the sum of binomial(n, j) g[m - 1 - j] / r^j. */
+ * t^m N(r + t) / P(r + t), it is the sum of binomial(n, j) g[m - 1 - j] / r^j. If the highest j
+ * outweighs all the others, it does so for every larger n. */
 static void scaled_residue(arb_t sum, const far_term *far, slong precision)
 {
     const slong m = far->dominant->multiplicity;
@@ -68,7 +70,10 @@ static void scaled_residue(arb_t sum, const far_term *far, slong precision)
         arb_div(factor, factor, root, precision);
         arb_mul(sum, sum, factor, precision);
         arb_poly_get_coeff_arb(factor, series, m - j);
-        arb_add(sum, sum, factor, precision);
+        if (far->is_onward)
+            arb_add_error(sum, factor);
+        else
+            arb_add(sum, sum, factor, precision);
     }
 }
 
@@ -186,7 +191,7 @@ bw_status bwi_estimate_term(bwi_estimate *estimate, const bwi_linear_recurrence 
     BWI_TEMPORARY(fmpz_poly, numerator);
     bwi_pole_numerator(numerator, sequence->polynomial, sequence->terms);
     BWI_SCOPED(bwi_dominant_clear) bwi_dominant dominant = {0};
-    const far_term far = {sequence, n, numerator, &dominant};
+    const far_term far = {sequence, n, numerator, &dominant, false};
     /* The bound on the rest starts some bits a root above the term, and falls by a bit or so with
      * each 2^steps terms: a gap that needs more steps than this is of no use. */
     const slong order_bits = (slong)FLINT_BIT_COUNT((ulong)bwi_recurrence_order(sequence));
@@ -198,6 +203,62 @@ bw_status bwi_estimate_term(bwi_estimate *estimate, const bwi_linear_recurrence 
     if (estimate->is_by_root)
         BWI_TRY(by_dominant_root(estimate, &far, accuracy, context));
     return estimate->is_by_root ? BW_OK : by_halving(estimate, &far, accuracy, is_trial, context);
+}
+
+bw_status bwi_estimate_class(bwi_estimate *estimate, const bwi_term_class *term, slong accuracy,
+                             bool is_trial, bw_context *context)
+{
+    const double bits = bwi_index_bits(&term->k) + (double)(accuracy + 2 * GUARD_BITS);
+    if (term->k.is_power)
+        BWI_TRY(bwi_admit(context, root_cost(1, bits), "finding the digits at so large a length"));
+    BWI_TEMPORARY(fmpz, n);
+    BWI_TEMPORARY(arb, logarithm);
+    bwi_term_class_index(n, term);
+    BWI_TRY(bwi_estimate_term(estimate, &term->part.integers, n, accuracy, is_trial, context));
+    const slong precision = (slong)bits + GUARD_BITS;
+    arb_log_fmpz(logarithm, term->part.step, precision);
+    arb_submul_fmpz(estimate->logarithm, logarithm, n, precision);
+    arb_log_fmpz(logarithm, term->part.first, precision);
+    arb_sub(estimate->logarithm, estimate->logarithm, logarithm, precision);
+    return BW_OK;
+}
+
+/* The step is put in as one more root. If it is the dominant one, the whole term is the rest. */
+bw_status bwi_enclose_onward(arb_t ball, const bwi_rational_recurrence *sequence, const fmpz_t n,
+                             bw_context *context)
+{
+    const bwi_linear_recurrence *integers = &sequence->integers;
+    BWI_TEMPORARY(fmpz_poly, polynomial);
+    fmpz_poly_product_roots_fmpz_vec(polynomial, sequence->step, 1);
+    fmpz_poly_mul(polynomial, polynomial, integers->polynomial);
+    BWI_SCOPED(bwi_dominant_clear) bwi_dominant dominant = {0};
+    bool found = false;
+    BWI_TRY(bwi_dominant_find(&dominant, &found, polynomial, (slong)fmpz_bits(n), context));
+    arb_set_fmpz(dominant.root, sequence->step);
+    arb_zero_pm_inf(ball);
+    if (!found || dominant.multiplicity > 1 || !arb_gt(dominant.root, dominant.others))
+        return BW_OK;
+    bwi_pole_numerator(polynomial, integers->polynomial, integers->terms);
+    arb_zero(ball);
+    add_scaled_rest(ball, &(far_term){integers, n, polynomial, &dominant, true});
+    arb_div_fmpz(ball, ball, sequence->first, GUARD_BITS);
+    return BW_OK;
+}
+
+bw_status bwi_sign_onward(int *sign, const bwi_linear_recurrence *sequence, const fmpz_t n,
+                          bw_context *context)
+{
+    BWI_SCOPED(bwi_dominant_clear) bwi_dominant dominant = {0};
+    BWI_TEMPORARY(fmpz_poly, numerator);
+    BWI_TEMPORARY(arb, term);
+    bool found = false;
+    BWI_TRY(bwi_dominant_find(&dominant, &found, sequence->polynomial, WORD_MAX, context));
+    bwi_pole_numerator(numerator, sequence->polynomial, sequence->terms);
+    if (found)
+        BWI_TRY(scaled_term(term, &(far_term){sequence, n, numerator, &dominant, true},
+                            BWI_SIGN_ACCURACY, context));
+    *sign = arb_is_positive(term) - arb_is_negative(term);
+    return BW_OK;
 }
 
 bwi_cost bwi_estimate_cost(slong order, double index_bits, double accuracy, uint32_t threads)

@@ -3,7 +3,7 @@
 #define BW_RECURRENCE_GROWTH_GROWTH_H
 
 #include "arith/certify.h"
-#include "recurrence/recurrence.h"
+#include "recurrence/exact/term.h"
 
 /* ---- Graeffe's root squaring, and the halving of an index that it allows ---- */
 
@@ -74,20 +74,35 @@ typedef struct {
 bw_status bwi_estimate_term(bwi_estimate *estimate, const bwi_linear_recurrence *sequence,
                             const fmpz_t n, slong accuracy, bool is_trial, bw_context *context);
 bwi_cost bwi_estimate_cost(slong order, double index_bits, double accuracy, uint32_t threads);
+/* The same for the term of a class, whose logarithm is that of the fraction. */
+bw_status bwi_estimate_class(bwi_estimate *estimate, const bwi_term_class *term, slong accuracy,
+                             bool is_trial, bw_context *context);
 
-/* ---- The number of digits of a term, and its first digits, without the term ---- */
+/* These two hold for every term from the index n on, and need the same of a sequence. The ball is
+ * round 0, and infinite unless the terms are shown to decay. The sign is 0 unless a positive
+ * dominant root shows it. */
+bw_status bwi_enclose_onward(arb_t ball, const bwi_rational_recurrence *sequence, const fmpz_t n,
+                             bw_context *context);
+bw_status bwi_sign_onward(int *sign, const bwi_linear_recurrence *sequence, const fmpz_t n,
+                          bw_context *context);
 
-/* One try for bwi_certify_digits, at any k >= 0, for a sequence with no negative term. A ball, a
- * root that is a power of ten, or a cheap exact term may make the digits certain. It admits its own
- * cost. */
-bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_linear_recurrence *recurrence,
+/* ---- The number of digits of a term, its first digits, or its rounding, without the term ---- */
+
+/* One try for bwi_certify_digits, at any k >= 0. The terms are whole, unless it is rounding. A
+ * ball, a round share that is split off, or a cheap exact term may make the digits certain. It
+ * admits its own cost. */
+bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_rational_recurrence *sequence,
                                 const bwi_term_index *k, slong precision, bw_context *context);
 
 /* For a polynomial of degree about `order`. */
 bwi_cost bwi_recurrence_digits_cost(slong order, const bwi_term_index *k, slong precision,
-                                    uint32_t threads);
+                                    bool is_rounding, uint32_t threads);
 
-/* A step of that try, for a sequence with a positive order and no pre-period. The digits stay
+/* A step of that try when it is rounding, for a positive order. It spoils the class. */
+bw_status bwi_round_places(bwi_digits *digits, bwi_term_class *term, slong precision,
+                           bw_context *context);
+
+/* A step of it otherwise, for a sequence with a positive order and no pre-period. The digits stay
  * uncertain unless a root that is a power of ten decides them. */
 bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequence,
                            const fmpz_t n, bw_context *context);

@@ -1,4 +1,5 @@
-/* The residue class of k is taken exactly first, which leaves zero or one dominant root. */
+/* The residue class of k is taken exactly first. That leaves zero or one dominant root, or with
+ * signs, perhaps complex ones that cannot cancel on the whole class. */
 #include "recurrence/exact/route.h"
 #include "recurrence/exact/term.h"
 #include "recurrence/growth/growth.h"
@@ -11,6 +12,23 @@ static void read_term(bwi_digits *digits, const fmpz_t term)
     digits->is_certain = true;
 }
 
+/* From the integer of term n. */
+static void read_fraction(bwi_digits *digits, const fmpz_t integer,
+                          const bwi_rational_recurrence *sequence, uint64_t n)
+{
+    if (!digits->is_rounding || fmpz_is_zero(integer)) {
+        read_term(digits, integer);
+        return;
+    }
+    BWI_TEMPORARY(fmpz, below);
+    BWI_TEMPORARY(mpq, term);
+    fmpz_pow_ui(below, sequence->step, n);
+    fmpz_mul(below, below, sequence->first);
+    fmpz_get_mpz(mpq_numref(term), integer);
+    fmpz_get_mpz(mpq_denref(term), below);
+    bwi_digits_read_exact(digits, mpq_numref(term), mpq_denref(term));
+}
+
 /* For digits that were read with so many dropped from the end. */
 static void lengthen(bwi_digits *digits, const fmpz_t dropped)
 {
@@ -21,13 +39,8 @@ static void lengthen(bwi_digits *digits, const fmpz_t dropped)
 
 /* ---- Terms such as 10^n - 9^n, which lie too near a round number for any ball ---- */
 
-enum {
-    SIGN_ACCURACY = 8,
-    /* Roots of the rest that differ by a root of unity are merged up to this order. */
-    LONGEST_STRIDE = 120,
-    /* Past this order merging is dear, and waits until a trial without it has failed. */
-    EAGER_MERGE_ORDER = 32
-};
+/* Past this order merging is dear, and waits until a trial without it has failed. */
+enum { EAGER_MERGE_ORDER = 32 };
 
 /* The largest j >= 1 for which 10^j is a root, or 0. A whole root divides the constant term. */
 static ulong largest_round_root(const fmpz_poly_t polynomial)
@@ -45,97 +58,27 @@ static ulong largest_round_root(const fmpz_poly_t polynomial)
     return found;
 }
 
-/* Terms whose one root is r, m times over, are the sum of binomial(n, j) r^(n - j) d_j. There d_j
- * is the first term after j passes of b(i + 1) - r b(i). Sets that sum over r^(n - m + 1), and
- * spoils the m terms. */
-static void sum_differences(fmpz_t sum, fmpz *terms, slong m, const fmpz_t root, const fmpz_t n)
-{
-    BWI_TEMPORARY(fmpz, binomial);
-    BWI_TEMPORARY(fmpz, factor);
-    fmpz_one(binomial);
-    fmpz_zero(sum);
-    for (slong j = 0; j < m; j++) {
-        fmpz_mul(sum, sum, root);
-        fmpz_addmul(sum, binomial, terms + j);
-        for (slong i = m - 1; i > j; i--)
-            fmpz_submul(terms + i, terms + i - 1, root);
-        fmpz_sub_si(factor, n, j);
-        fmpz_mul(binomial, binomial, factor);
-        fmpz_divexact_si(binomial, binomial, j + 1);
-    }
-}
-
-/* Splits off the pole at the root r = 10^zeros: D a(n) = X r^(n - m + 1) + rest(n), in whole
- * numbers. Sets D, X and the rest, and gives the multiplicity m. */
-static slong split_pole(fmpz_t scale, fmpz_t multiple, bwi_linear_recurrence *rest,
-                        const bwi_linear_recurrence *sequence, ulong zeros, const fmpz_t n)
-{
-    BWI_TEMPORARY(fmpz, root);
-    fmpz_set_ui(root, 10);
-    fmpz_pow_ui(root, root, zeros);
-    BWI_LOCAL(bwi_linear_recurrence, pole);
-    fmpz_poly_product_roots_fmpz_vec(pole.polynomial, root, 1);
-    BWI_TEMPORARY(fmpz_poly, cofactor);
-    fmpz_poly_set(cofactor, sequence->polynomial);
-    const slong multiplicity = bwi_remove_factor(cofactor, pole.polynomial);
-    fmpz_poly_pow(pole.polynomial, pole.polynomial, (ulong)multiplicity);
-    pole.terms = _fmpz_vec_init(multiplicity);
-    (void)bwi_partial_fraction(&pole, scale, sequence, INFINITY);
-
-    BWI_TEMPORARY(bwi_fmpz_vec, terms, fmpz_poly_degree(cofactor));
-    bwi_recurrence_expand(terms->at, &pole, terms->length);
-    _fmpz_vec_neg(terms->at, terms->at, terms->length);
-    _fmpz_vec_scalar_addmul_fmpz(terms->at, sequence->terms, terms->length, scale);
-    bwi_recurrence_set(rest, cofactor, 0, terms->at);
-    sum_differences(multiple, pole.terms, multiplicity, root, n);
-    return multiplicity;
-}
-
-/* Narrows the rest to the class of n, and makes n its index there. */
-static bw_status take_class(bwi_linear_recurrence *rest, bwi_term_index *n, uint64_t stride,
+/* A rest that is 0 is given the sign of the pole. */
+static bw_status judge_rest(bwi_estimate *estimate, bwi_term_class *rest, int pole_sign,
                             bw_context *context)
 {
-    const uint64_t first = mpz_fdiv_q_ui(n->value, n->value, stride);
-    return bwi_recurrence_decimate(rest, rest, stride, first, context);
-}
-
-/* A rest that is 0 counts as positive. */
-static bw_status estimate_rest(bwi_estimate *estimate, const bwi_linear_recurrence *rest,
-                               const bwi_term_index *n, bool is_trial, bw_context *context)
-{
-    if (bwi_recurrence_order(rest) == 0) {
-        estimate->sign = 1;
-        arb_neg_inf(estimate->logarithm);
-        return BW_OK;
-    }
-    BWI_TEMPORARY(fmpz, index);
-    fmpz_set_mpz(index, n->value);
-    return bwi_estimate_term(estimate, rest, index, SIGN_ACCURACY, is_trial, context);
-}
-
-static bw_status judge_rest(bwi_estimate *estimate, bwi_linear_recurrence *rest, const fmpz_t index,
-                            bw_context *context)
-{
-    BWI_LOCAL(bwi_term_index, n);
-    fmpz_get_mpz(n.value, index);
-    BWI_TRY(take_class(rest, &n, 2, context)); /* turns a negative root positive */
-    if (bwi_recurrence_order(rest) > EAGER_MERGE_ORDER) {
-        BWI_TRY(estimate_rest(estimate, rest, &n, true, context));
+    BWI_TRY(bwi_term_class_narrow(rest, 2, context));
+    if (bwi_term_class_order(rest) > EAGER_MERGE_ORDER) {
+        BWI_TRY(bwi_estimate_class(estimate, rest, BWI_SIGN_ACCURACY, true, context));
         if (estimate->sign != 0)
             return BW_OK;
     }
     /* Roots that differ by a root of unity can cancel on the class of n, which no ball can show. */
-    for (slong before = WORD_MAX;
-         0 < bwi_recurrence_order(rest) && bwi_recurrence_order(rest) < before;) {
-        before = bwi_recurrence_order(rest);
-        const uint64_t stride = bwi_recurrence_degeneracy(rest, &n, 1, LONGEST_STRIDE);
-        BWI_TRY(take_class(rest, &n, stride, context));
-    }
-    return estimate_rest(estimate, rest, &n, false, context);
+    BWI_TRY(bwi_term_class_merge(rest, context));
+    if (bwi_term_class_order(rest) > 0)
+        return bwi_estimate_class(estimate, rest, BWI_SIGN_ACCURACY, false, context);
+    estimate->sign = pole_sign;
+    arb_neg_inf(estimate->logarithm);
+    return BW_OK;
 }
 
-/* For a(n) = (X + e) 10^E / D, where X / D has the digits wanted and e 10^E is the rest. If |e| < 1
- * the floor of (X + e) / D is that of X / D, unless D divides X and e is negative. */
+/* For a(n) = (X + e) 10^E / D, where X / D has the digits wanted and e 10^E is the rest. If |e| <
+ * 1, (X + e) / D is cut to what X / D is, unless D divides X and e has the other sign. */
 static void read_quotient(bwi_digits *digits, const fmpz_t multiple, const fmpz_t scale,
                           const fmpz_t exponent, const bwi_estimate *rest)
 {
@@ -147,8 +90,9 @@ static void read_quotient(bwi_digits *digits, const fmpz_t multiple, const fmpz_
     if (!arb_lt(rest->logarithm, limit) || (is_round && rest->sign == 0))
         return;
     BWI_TEMPORARY(fmpz, quotient);
-    fmpz_fdiv_q(quotient, multiple, scale);
-    fmpz_sub_ui(quotient, quotient, is_round && rest->sign < 0);
+    fmpz_tdiv_q(quotient, multiple, scale);
+    if (is_round && rest->sign != fmpz_sgn(multiple))
+        fmpz_add_si(quotient, quotient, rest->sign);
     read_term(digits, quotient);
     lengthen(digits, exponent);
 }
@@ -163,22 +107,25 @@ bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequ
     BWI_TEMPORARY(fmpz, scale);
     BWI_TEMPORARY(fmpz, multiple);
     BWI_TEMPORARY(fmpz, exponent);
-    BWI_LOCAL(bwi_linear_recurrence, rest);
-    const slong multiplicity = split_pole(scale, multiple, &rest, sequence, zeros, n);
+    BWI_TEMPORARY(fmpz, power);
+    BWI_LOCAL(bwi_term_index, index);
+    fmpz_get_mpz(index.value, n);
+    const bwi_rational_recurrence whole = {*sequence, {1}, {1}, true};
+    BWI_TRY_LOCAL(bwi_term_class, rest, &whole, &index, 1, context);
+    fmpz_pow_ui(power, &(fmpz){10}, zeros);
+    const slong multiplicity = bwi_split_pole(scale, multiple, &rest.part.integers, power, n);
 
     /* Enough zeros move from the power of the root into X for X / D to have the digits wanted. */
     const ulong moved = digits->wanted + fmpz_sizeinbase(scale, 10) + 1;
     fmpz_sub_si(exponent, n, multiplicity - 1);
     fmpz_mul_ui(exponent, exponent, zeros);
     fmpz_sub_ui(exponent, exponent, moved);
-    if (fmpz_sgn(exponent) < 0 || fmpz_sgn(multiple) <= 0)
+    if (fmpz_sgn(exponent) < 0 || fmpz_is_zero(multiple))
         return BW_OK;
     BWI_TEMPORARY(arb, logarithm);
     bwi_estimate estimate = {.logarithm = logarithm};
-    BWI_TRY(judge_rest(&estimate, &rest, n, context));
-    BWI_TEMPORARY(fmpz, power);
-    fmpz_set_ui(power, 10);
-    fmpz_pow_ui(power, power, moved);
+    BWI_TRY(judge_rest(&estimate, &rest, fmpz_sgn(multiple), context));
+    fmpz_pow_ui(power, &(fmpz){10}, moved);
     fmpz_mul(multiple, multiple, power);
     read_quotient(digits, multiple, scale, exponent, &estimate);
     return BW_OK;
@@ -193,19 +140,28 @@ static const double LAST_RESORT_SECONDS = 60;
 
 /* Does nothing if the term would take over `seconds`. Pricing it may factor the polynomial, so one
  * product of its size has to be within that first. */
-static bw_status by_exact_term(bwi_digits *digits, const bwi_linear_recurrence *sequence,
-                               const bwi_term_index *n, double seconds, bw_context *context)
+static bw_status by_exact_term(bwi_digits *digits, const bwi_term_class *term, double seconds,
+                               bw_context *context)
 {
-    const double bits =
-        bwi_recurrence_term_bits(sequence, bwi_index_estimate(n), bwi_index_bits(n));
-    if (bwi_recurrence_bits_per_term(sequence) > 0 && !(bwi_gmp_seconds(bits, bits) <= seconds))
+    const bwi_linear_recurrence *sequence = &term->part.integers;
+    if (term->k.is_power && digits->is_rounding)
         return BW_OK;
-    const bwi_cost cost = bwi_exact_terms_cost(sequence, n, 1, context->threads);
+    BWI_LOCAL(bwi_term_index, n);
+    BWI_TEMPORARY(fmpz, integer);
+    bwi_term_class_index(integer, term);
+    fmpz_get_mpz(n.value, integer);
+    const double index = bwi_index_estimate(&n);
+    const double below = bwi_rational_step_bits(&term->part, index);
+    const double bits = bwi_recurrence_term_bits(sequence, index, bwi_index_bits(&n)) + below;
+    if ((below > 0 || bwi_recurrence_bits_per_term(sequence) > 0) &&
+        !(bwi_gmp_seconds(bits, bits) <= seconds))
+        return BW_OK;
+    bwi_cost cost = bwi_exact_terms_cost(sequence, &n, 1, context->threads);
+    cost.bytes += BWI_PRODUCT_SPACE * below / 4;
     if (cost.seconds > seconds || !bwi_affordable(context, cost))
         return BW_OK;
-    BWI_TEMPORARY(fmpz, term);
-    BWI_TRY(bwi_exact_terms(term, sequence, n, 1, context));
-    read_term(digits, term);
+    BWI_TRY(bwi_exact_terms(integer, sequence, &n, 1, context));
+    read_fraction(digits, integer, &term->part, bwi_index_word(&n));
     return BW_OK;
 }
 
@@ -236,81 +192,79 @@ static void read_logarithm(bwi_digits *digits, const arb_t logarithm, slong accu
         lengthen(digits, dropped);
 }
 
-static bw_status by_ball(bwi_digits *digits, const bwi_linear_recurrence *sequence,
-                         const mpz_t index, slong precision, bw_context *context)
+static bw_status by_ball(bwi_digits *digits, const bwi_term_class *term, slong precision,
+                         bw_context *context)
 {
+    if (digits->is_rounding) {
+        BWI_TRY_LOCAL(bwi_term_class, spare, &term->part, &term->k, 1, context);
+        spare.stride = term->stride;
+        return bwi_round_places(digits, &spare, precision, context);
+    }
     BWI_TEMPORARY(fmpz, n);
     BWI_TEMPORARY(arb, logarithm);
-    fmpz_set_mpz(n, index);
+    bwi_term_class_index(n, term);
     bwi_estimate estimate = {.logarithm = logarithm};
-    BWI_TRY(bwi_estimate_term(&estimate, sequence, n, precision, false, context));
-    if (estimate.sign > 0)
+    BWI_TRY(bwi_estimate_term(&estimate, &term->part.integers, n, precision, false, context));
+    if (estimate.sign != 0)
         read_logarithm(digits, logarithm, precision);
-    return digits->is_certain ? BW_OK : bwi_round_digits(digits, sequence, n, context);
+    mpz_mul_si(digits->leading, digits->leading, estimate.sign);
+    return digits->is_certain ? BW_OK : bwi_round_digits(digits, &term->part.integers, n, context);
 }
 
+/* The index is not written out to round a term that settles. */
 bwi_cost bwi_recurrence_digits_cost(slong order, const bwi_term_index *k, slong precision,
-                                    uint32_t threads)
+                                    bool is_rounding, uint32_t threads)
 {
     const double accuracy = (double)precision;
-    bwi_cost cost = bwi_estimate_cost(order, bwi_index_bits(k), accuracy, threads);
+    const double index_bits = fmin(bwi_index_bits(k), is_rounding ? BWI_FAR_INDEX_BITS : INFINITY);
+    bwi_cost cost = bwi_estimate_cost(order, index_bits, accuracy, threads);
     cost.seconds += 2 * BWI_LOGARITHM_PRODUCTS * bwi_gmp_seconds(accuracy, accuracy);
     return cost;
 }
 
-static bw_status read_class(bwi_digits *digits, const bwi_linear_recurrence *sequence,
-                            const bwi_term_index *n, slong precision, bw_context *context)
+static bw_status read_class(bwi_digits *digits, const bwi_term_class *term, slong precision,
+                            bw_context *context)
 {
-    const slong order = bwi_recurrence_order(sequence);
-    if (bwi_index_word(n) < (uint64_t)order) {
-        read_term(digits, sequence->terms + bwi_index_word(n));
+    const bwi_rational_recurrence *part = &term->part;
+    const slong order = bwi_term_class_order(term);
+    if (order == 0 || (order == 1 && fmpz_equal_si(part->integers.polynomial->coeffs, -1) &&
+                       fmpz_is_one(part->step))) {
+        read_fraction(digits, order == 0 ? &(fmpz){0} : part->integers.terms, part, 0);
         return BW_OK;
     }
-    const bwi_cost ball = bwi_recurrence_digits_cost(order, n, precision, context->threads);
-    BWI_TRY(by_exact_term(digits, sequence, n, ball.seconds, context));
+    const uint64_t n = bwi_index_word(&term->k) / term->stride;
+    if (bwi_index_word(&term->k) != BWI_UNLIMITED && n < (uint64_t)order) {
+        read_fraction(digits, part->integers.terms + n, part, n);
+        return BW_OK;
+    }
+    const bwi_cost ball = bwi_recurrence_digits_cost(order, &term->k, precision,
+                                                     digits->is_rounding, context->threads);
+    if (term->k.is_power)
+        BWI_TRY(bwi_admit(context, ball, "finding the digits at so large a length"));
+    BWI_TRY(by_exact_term(digits, term, ball.seconds, context));
     if (digits->is_certain)
         return BW_OK;
     BWI_TRY(bwi_admit(context, ball, "finding the leading digits"));
-    BWI_TRY(by_ball(digits, sequence, n->value, precision, context));
+    BWI_TRY(by_ball(digits, term, precision, context));
     if (digits->is_certain ||
         precision < bwi_first_precision(digits->wanted, INFINITY) + LAST_RESORT_SPARE_BITS)
         return BW_OK;
-    return by_exact_term(digits, sequence, n, LAST_RESORT_SECONDS, context);
+    return by_exact_term(digits, term, LAST_RESORT_SECONDS, context);
 }
 
-/* `part` holds the terms at first, first + stride, ..., one of which is k. */
-static bw_status read_part(bwi_digits *digits, const bwi_linear_recurrence *part,
-                           const bwi_term_index *k, uint64_t stride, uint64_t first,
-                           slong precision, bw_context *context)
-{
-    const slong order = bwi_recurrence_order(part);
-    if (order == 0 || (order == 1 && fmpz_equal_si(part->polynomial->coeffs, -1))) {
-        read_term(digits, order == 0 ? &(fmpz){0} : part->terms);
-        return BW_OK;
-    }
-    if (k->is_power)
-        BWI_TRY(bwi_admit(context, bwi_recurrence_digits_cost(order, k, 1, context->threads),
-                          "finding the digits at so large a length"));
-    BWI_LOCAL(bwi_term_index, n);
-    bwi_index_write_out(n.value, k);
-    mpz_sub_ui(n.value, n.value, first);
-    mpz_divexact_ui(n.value, n.value, stride);
-    return read_class(digits, part, &n, precision, context);
-}
-
-bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_linear_recurrence *recurrence,
+bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_rational_recurrence *sequence,
                                 const bwi_term_index *k, slong precision, bw_context *context)
 {
+    const bwi_linear_recurrence *integers = &sequence->integers;
     digits->is_certain = false;
-    const uint64_t preperiod = (uint64_t)recurrence->preperiod;
-    if (bwi_index_word(k) < (uint64_t)bwi_recurrence_length(recurrence)) {
-        read_term(digits, recurrence->terms + bwi_index_word(k));
+    if (bwi_index_word(k) < (uint64_t)bwi_recurrence_length(integers)) {
+        read_fraction(digits, integers->terms + bwi_index_word(k), sequence, bwi_index_word(k));
         return BW_OK;
     }
-    const uint64_t stride = recurrence->cycle;
-    const uint64_t residue = bwi_index_residue_word(k, stride);
-    const uint64_t first = preperiod + (residue + stride - preperiod % stride) % stride;
-    BWI_LOCAL(bwi_linear_recurrence, part);
-    BWI_TRY(bwi_recurrence_decimate(&part, recurrence, stride, first, context));
-    return read_part(digits, &part, k, stride, first, precision, context);
+    BWI_TRY_LOCAL(bwi_term_class, term, sequence, k, integers->cycle, context);
+    if (sequence->has_signs) {
+        BWI_TRY(bwi_term_class_merge(&term, context));
+        BWI_TRY(bwi_term_class_narrow(&term, 2, context));
+    }
+    return read_class(digits, &term, precision, context);
 }

@@ -107,7 +107,7 @@ bwi_cost bwi_piecewise_residue_cost(const bwi_piecewise *piecewise, const mpz_t 
 /* One try for bwi_find_valuation. Beyond what a residue modulo `power` shows, it settles exponents
  * that grow in proportion to k, and classes of k on which a(k) is 0. It admits its own cost. */
 bw_status bwi_recurrence_valuation(bwi_valuation *valuation,
-                                   const bwi_linear_recurrence *recurrence, const bwi_term_index *k,
+                                   const bwi_rational_recurrence *sequence, const bwi_term_index *k,
                                    const mpz_t power, bw_context *context);
 
 #endif
