@@ -169,6 +169,9 @@ static bw_status prepare_starts(bw_question *question, bw_context *context)
     if (starts->count == 0)
         bwi_region_add(starts, bwi_question_has(question, BW_FROM_ANY) ? question->board
                                                                        : bwi_square(0, 0));
+    /* Its blocked squares are no starts, so none is freed. */
+    if (bwi_question_has(question, BW_FROM_ANY))
+        question->rules &= ~(uint32_t)(BW_FROM_ANY | BW_FREE_START);
     for (size_t i = 0; i < starts->count; i++)
         BWI_TRY(check_starts(question, starts->rectangles[i], context));
     BWI_TRY(bwi_region_tidy(starts, question->board, context));

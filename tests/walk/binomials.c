@@ -186,7 +186,7 @@ START_TEST(every_method_serves_such_walks)
     }
     mpz_clear(modulus);
     assert_every_method_ran(
-        &tally, " short-walks factorials/count factorials/valuation strip-recurrences/count ");
+        &tally, " short-walks topological running-sums factorials/count factorials/valuation strip-recurrences/count ");
 }
 END_TEST
 

@@ -2,7 +2,7 @@
 
 #include "tests/walk/puzzle.h"
 
-enum { MOST_LANDINGS = 1024 };
+enum { MOST_LANDINGS = 8192, COMPARED_MULTIPLES = 100 };
 
 typedef struct {
     int64_t x, y;
@@ -11,6 +11,8 @@ typedef struct {
 typedef struct {
     int count;
     square displacements[MOST_LANDINGS];
+    const move *moves[MOST_LANDINGS];
+    const move *in_hand;
 } options;
 
 static bool holds(const squares *set, square s)
@@ -54,15 +56,25 @@ static square after(const puzzle *p, square from, int64_t dx, int64_t dy)
     return to;
 }
 
+static void get_weight(mpq_t weight, const move *m)
+{
+    mpq_set_si(weight, m->denominator == 0 ? 1 : m->numerator,
+               m->denominator == 0 ? 1 : (unsigned long)m->denominator);
+    mpq_canonicalize(weight);
+}
+
+/* One move never offers a displacement twice. */
 static void offer(options *legal, const puzzle *p, square from, int64_t dx, int64_t dy)
 {
-    for (int i = 0; i < legal->count; i++)
+    for (int i = 0; i < legal->count && legal->moves[i] != legal->in_hand; i++)
         if (same(legal->displacements[i], (square){dx, dy}))
             return;
     if (legal->count == MOST_LANDINGS)
         abort();
-    if (!is_blocked(p, after(p, from, dx, dy)))
-        legal->displacements[legal->count++] = (square){dx, dy};
+    if (is_blocked(p, after(p, from, dx, dy)))
+        return;
+    legal->moves[legal->count] = legal->in_hand;
+    legal->displacements[legal->count++] = (square){dx, dy};
 }
 
 static void offer_lame(options *legal, const puzzle *p, square from, move_kind kind)
@@ -84,8 +96,10 @@ static void list_options(options *legal, const puzzle *p, square from)
     legal->count = 0;
     for (int i = 0; i < p->move_count; i++) {
         const move m = p->moves[i];
-        if (m.kind == STEP)
-            offer(legal, p, from, m.dx, m.dy);
+        legal->in_hand = &p->moves[i];
+        for (int64_t x = 0; x <= m.more_x && m.kind == STEP; x++)
+            for (int64_t y = 0; y <= m.more_y; y++)
+                offer(legal, p, from, m.dx + x, m.dy + y);
         if (m.kind == HORSE || m.kind == ELEPHANT)
             offer_lame(legal, p, from, m.kind);
         for (int64_t n = 1; m.kind == SLIDE; n++) {
@@ -95,6 +109,71 @@ static void list_options(options *legal, const puzzle *p, square from)
             offer(legal, p, from, n * m.dx, n * m.dy);
         }
     }
+}
+
+static bool offers(const move *m, int64_t dx, int64_t dy)
+{
+    for (int64_t n = 1; m->kind == SLIDE && n <= COMPARED_MULTIPLES; n++)
+        if (dx == n * m->dx && dy == n * m->dy)
+            return true;
+    if (m->kind == HORSE || m->kind == ELEPHANT)
+        return dx * dx + dy * dy == (m->kind == HORSE ? 5 : 8);
+    return m->kind == STEP && m->dx <= dx && dx <= m->dx + m->more_x && m->dy <= dy &&
+           dy <= m->dy + m->more_y;
+}
+
+static bool share_a_displacement(const move *a, const move *b)
+{
+    for (int64_t n = 1; a->kind == SLIDE && n <= COMPARED_MULTIPLES; n++)
+        if (offers(b, n * a->dx, n * a->dy))
+            return true;
+    for (int64_t x = 0; x <= a->more_x && a->kind == STEP; x++)
+        for (int64_t y = 0; y <= a->more_y; y++)
+            if (offers(b, a->dx + x, a->dy + y))
+                return true;
+    return false;
+}
+
+bool oracle_weights_agree(const puzzle *p)
+{
+    mpq_t first;
+    mpq_t second;
+    mpq_inits(first, second, NULL);
+    bool agree = true;
+    for (const move *a = p->moves; a < p->moves + p->move_count; a++)
+        for (const move *b = p->moves; b < p->moves + p->move_count; b++) {
+            get_weight(first, a);
+            get_weight(second, b);
+            agree = agree && (mpq_equal(first, second) || !share_a_displacement(a, b));
+        }
+    mpq_clears(first, second, NULL);
+    return agree;
+}
+
+/* What the weights of a square's moves are divided by. */
+static void find_divisor(mpq_t total, const options *legal, const puzzle *p, square from)
+{
+    static options all;
+    const options *drawn = legal;
+    if (p->rules & BW_RANDOM_ALL) {
+        puzzle open = *p;
+        open.blocked.count = 0;
+        open.rules &= ~(uint32_t)BW_BELOW_DIAGONAL;
+        list_options(&all, &open, from);
+        drawn = &all;
+    }
+    mpq_t weight;
+    mpq_init(weight);
+    mpq_set_ui(total, 0, 1);
+    for (int i = 0; i < drawn->count && p->rules & (BW_RANDOM_ALL | BW_RANDOM_LEGAL); i++) {
+        const square d = drawn->displacements[i];
+        get_weight(weight, drawn->moves[i]);
+        if (drawn == &all || on_board(p, after(p, from, d.x, d.y)))
+            mpq_add(total, total, weight);
+    }
+    if (mpq_sgn(total) == 0)
+        mpq_set_ui(total, 1, 1);
+    mpq_clear(weight);
 }
 
 static bool is_end(const puzzle *p, square start, square s)
@@ -163,7 +242,7 @@ uint64_t oracle_enumerate(const puzzle *p, int k)
 /* The walks so far that stand on one square. They are kept apart by their start if it matters. */
 typedef struct {
     square start, at;
-    mpz_t count;
+    mpq_t count;
 } crowd;
 
 typedef struct {
@@ -174,6 +253,7 @@ typedef struct {
 typedef struct {
     square start, at;
     size_t from;
+    const move *by;
 } arrival;
 
 static int compare_arrivals(const void *a, const void *b)
@@ -200,7 +280,7 @@ static void *resized(void *items, size_t count, size_t size)
 static void free_layer(layer old)
 {
     for (size_t i = 0; i < old.count; i++)
-        mpz_clear(old.crowds[i].count);
+        mpq_clear(old.crowds[i].count);
     free(old.crowds);
 }
 
@@ -214,8 +294,11 @@ static layer first_layer(const puzzle *p)
         crowd *added = &first.crowds[first.count++];
         added->start = p->end_rule == BW_END_START ? start : (square){0, 0};
         added->at = start;
-        mpz_init_set_ui(added->count, 1);
+        mpq_init(added->count);
     }
+    for (size_t i = 0; i < first.count; i++)
+        mpq_set_ui(first.crowds[i].count, 1,
+                   p->rules & (BW_RANDOM_ALL | BW_RANDOM_LEGAL) ? first.count : 1);
     return first;
 }
 
@@ -224,15 +307,19 @@ static layer next_layer(const puzzle *p, layer now, int moves)
     arrival *arrivals = resized(NULL, 0, sizeof(arrival));
     size_t count = 0;
     options legal;
+    mpq_t factor;
+    mpq_init(factor);
     for (size_t i = 0; i < now.count; i++) {
-        const crowd *c = &now.crowds[i];
+        crowd *c = &now.crowds[i];
         if (must_stop(p, c->start, c->at, moves))
             continue;
         list_options(&legal, p, c->at);
+        find_divisor(factor, &legal, p, c->at);
+        mpq_div(c->count, c->count, factor);
         arrivals = resized(arrivals, count + (size_t)legal.count, sizeof(arrival));
         for (int j = 0; j < legal.count; j++)
             arrivals[count++] = (arrival){
-                c->start, after(p, c->at, legal.displacements[j].x, legal.displacements[j].y), i};
+                c->start, after(p, c->at, legal.displacements[j].x, legal.displacements[j].y), i, legal.moves[j]};
     }
     qsort(arrivals, count, sizeof *arrivals, compare_arrivals);
     layer next = {resized(NULL, count, sizeof(crowd)), 0};
@@ -240,30 +327,46 @@ static layer next_layer(const puzzle *p, layer now, int moves)
         if (i == 0 || compare_arrivals(&arrivals[i - 1], &arrivals[i]) != 0) {
             next.crowds[next.count].start = arrivals[i].start;
             next.crowds[next.count].at = arrivals[i].at;
-            mpz_init(next.crowds[next.count++].count);
+            mpq_init(next.crowds[next.count++].count);
         }
-        mpz_ptr sum = next.crowds[next.count - 1].count;
-        mpz_add(sum, sum, now.crowds[arrivals[i].from].count);
+        mpq_ptr sum = next.crowds[next.count - 1].count;
+        get_weight(factor, arrivals[i].by);
+        mpq_mul(factor, factor, now.crowds[arrivals[i].from].count);
+        mpq_add(sum, sum, factor);
     }
+    mpq_clear(factor);
     free(arrivals);
     free_layer(now);
     return next;
 }
 
-void oracle_counts(mpz_t *counts, const puzzle *p, int last)
+void oracle_fractions(mpq_t *counts, const puzzle *p, int last)
 {
     layer now = first_layer(p);
     for (int k = 0; k <= last; k++) {
-        mpz_set_ui(counts[k], 0);
+        mpq_set_ui(counts[k], 0, 1);
         if (k > 0)
             now = next_layer(p, now, k - 1);
         if (k > 0 && p->rules & BW_AT_MOST)
-            mpz_set(counts[k], counts[k - 1]);
+            mpq_set(counts[k], counts[k - 1]);
         for (size_t i = 0; i < now.count; i++)
             if (is_end(p, now.crowds[i].start, now.crowds[i].at))
-                mpz_add(counts[k], counts[k], now.crowds[i].count);
+                mpq_add(counts[k], counts[k], now.crowds[i].count);
     }
     free_layer(now);
+}
+
+void oracle_counts(mpz_t *counts, const puzzle *p, int last)
+{
+    mpq_t *fractions = resized(NULL, (size_t)last + 1, sizeof *fractions);
+    for (int k = 0; k <= last; k++)
+        mpq_init(fractions[k]);
+    oracle_fractions(fractions, p, last);
+    for (int k = 0; k <= last; k++) {
+        mpz_set_q(counts[k], fractions[k]);
+        mpq_clear(fractions[k]);
+    }
+    free(fractions);
 }
 
 void oracle_table(oracle_cell_fn take, void *data, const puzzle *p, int k)

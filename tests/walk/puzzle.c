@@ -7,7 +7,7 @@ static const int64_t HUGE_SIDE = INT64_C(1000000000000000000);
 void add_move(puzzle *p, move_kind kind, int64_t dx, int64_t dy)
 {
     if (kind != SLIDE || dx != 0 || dy != 0)
-        p->moves[p->move_count++] = (move){kind, dx, dy};
+        p->moves[p->move_count++] = (move){.kind = kind, .dx = dx, .dy = dy};
 }
 
 void add_leaper(puzzle *p, move_kind kind, int64_t a, int64_t b)
@@ -72,6 +72,25 @@ static bool is_small(const puzzle *p)
     return p->width > 0 && p->width <= 7 && p->height <= 7;
 }
 
+void add_range(puzzle *p, bw_rectangle steps)
+{
+    p->moves[p->move_count++] = (move){.kind = STEP,
+                                       .dx = steps.x_min,
+                                       .dy = steps.y_min,
+                                       .more_x = steps.x_max - steps.x_min,
+                                       .more_y = steps.y_max - steps.y_min};
+}
+
+bw_rectangle random_range(int64_t longest)
+{
+    const int64_t width = random_between(0, longest);
+    const int64_t height = one_in(2) ? 0 : random_between(0, 2);
+    const int64_t x = random_between(-width - 1, 1);
+    const int64_t y = height == 0 && one_in(2) ? 0 : random_between(-height - 1, 1);
+    return one_in(3) ? (bw_rectangle){y, y + height, x, x + width}
+                     : (bw_rectangle){x, x + width, y, y + height};
+}
+
 static void random_moves(puzzle *p)
 {
     for (int64_t parts = random_between(1, 3); parts > 0; parts--) {
@@ -83,6 +102,8 @@ static void random_moves(puzzle *p)
             add_leaper(p, SLIDE, a, b);
         else if (may_slide && one_in(4))
             add_move(p, SLIDE, a, is_small(p) || !(p->rules & BW_WRAP_X || a == 0) ? b : 0);
+        else if (one_in(5))
+            add_range(p, random_range(is_small(p) ? 9 : 3));
         else if (one_in(5))
             add_move(p, one_in(3) ? ELEPHANT : HORSE, 0, 0);
         else if (one_in(3))
@@ -145,15 +166,21 @@ puzzle random_puzzle(int *last)
 
 static void add_moves(bw_question *question, const puzzle *p)
 {
+    mpq_t weight;
+    mpq_init(weight);
     for (int i = 0; i < p->move_count; i++) {
         const move m = p->moves[i];
+        const bw_rectangle steps = {m.dx, m.dx + m.more_x, m.dy, m.dy + m.more_y};
+        mpq_set_si(weight, m.numerator, m.denominator == 0 ? 1 : (unsigned long)m.denominator);
+        mpq_canonicalize(weight);
         if (m.kind == STEP)
-            bw_question_add_step(question, m.dx, m.dy);
+            bw_question_add_steps(question, steps, m.denominator == 0 ? NULL : weight);
         else if (m.kind == SLIDE)
-            bw_question_add_slide(question, m.dx, m.dy);
+            bw_question_add_slides(question, steps, m.denominator == 0 ? NULL : weight);
         else
             assert_ok(bw_question_add_piece(question, m.kind == HORSE ? "horse" : "elephant"));
     }
+    mpq_clear(weight);
 }
 
 bw_question *puzzle_question(const puzzle *p)

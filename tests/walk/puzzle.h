@@ -18,6 +18,8 @@ typedef enum { STEP, SLIDE, HORSE, ELEPHANT } move_kind;
 typedef struct {
     move_kind kind;
     int64_t dx, dy;
+    int64_t more_x, more_y;         /* make a step a range */
+    long numerator, denominator; /* of its weight; both 0 for 1 */
 } move;
 
 typedef struct {
@@ -41,14 +43,23 @@ uint64_t oracle_enumerate(const puzzle *p, int k);
 /* Sets counts[0] to counts[last], which are initialised. */
 void oracle_counts(mpz_t *counts, const puzzle *p, int last);
 
+/* The same with weights or chance. */
+void oracle_fractions(mpq_t *counts, const puzzle *p, int last);
+
+/* Whether no displacement is offered with two weights. */
+bool oracle_weights_agree(const puzzle *p);
+
 /* For a table: calls `take` with squares and counts, whose sums for each square are its cell. */
-typedef void (*oracle_cell_fn)(void *data, int64_t x, int64_t y, const mpz_t count);
+typedef void (*oracle_cell_fn)(void *data, int64_t x, int64_t y, const mpq_t count);
 void oracle_table(oracle_cell_fn take, void *data, const puzzle *p, int k);
 
 /* ---- puzzle.c ---- */
 
 void add_move(puzzle *p, move_kind kind, int64_t dx, int64_t dy);
 void add_leaper(puzzle *p, move_kind kind, int64_t a, int64_t b);
+void add_range(puzzle *p, bw_rectangle steps);
+/* One side has up to so many steps more than one, and the other is short. */
+bw_rectangle random_range(int64_t longest);
 void add_squares(squares *set, bw_rectangle r);
 bw_rectangle one_square(int64_t x, int64_t y);
 

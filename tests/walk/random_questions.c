@@ -116,7 +116,7 @@ START_TEST(every_method_matches_the_oracle)
     }
     mpz_clear(modulus);
     assert_every_method_ran(&tally, " short-walks factorials binomials prime-factors balls sweep "
-                                    "frontier bands strip-matrices strip-recurrences ");
+                                    "frontier bands topological strip-matrices strip-recurrences ");
 }
 END_TEST
 
@@ -185,11 +185,11 @@ typedef struct {
     uint64_t cells;
 } table_check;
 
-static void add_cell(void *data, int64_t x, int64_t y, const mpz_t count)
+static void add_cell(void *data, int64_t x, int64_t y, const mpq_t count)
 {
     const table_check *check = data;
     const uint64_t mixed = (uint64_t)x * UINT64_C(0x9e3779b97f4a7c15) + (uint64_t)y;
-    mpz_addmul_ui(check->sum, count, (mixed ^ mixed >> 29) * UINT64_C(0xbf58476d1ce4e5b9) | 1);
+    mpz_addmul_ui(check->sum, mpq_numref(count), (mixed ^ mixed >> 29) * UINT64_C(0xbf58476d1ce4e5b9) | 1);
 }
 
 static bool take_cell(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer)
@@ -197,11 +197,11 @@ static bool take_cell(void *data, int64_t x, int64_t y, bool blocked, const bw_a
     table_check *check = data;
     if (blocked != oracle_is_blocked(check->p, x, y))
         ck_abort_msg("a square is wrongly marked");
-    mpz_t count;
-    mpz_init(count);
-    bw_answer_get_mpz(count, answer);
+    mpq_t count;
+    mpq_init(count);
+    bw_answer_get_mpz(mpq_numref(count), answer);
     add_cell(check, x, y, count);
-    mpz_clear(count);
+    mpq_clear(count);
     check->cells++;
     return true;
 }

@@ -9,10 +9,14 @@
     {                                                                                              \
         LOW, HIGH, y, y                                                                            \
     }
+#define BY(x, y)                                                                                   \
+    {                                                                                              \
+        STEP, .dx = (x), .dy = (y)                                                                 \
+    }
 #define ORIGIN .starts = {1, {{0, 0, 0, 0}}}
-#define WAZIR .move_count = 4, .moves = {{STEP, 1, 0}, {STEP, -1, 0}, {STEP, 0, 1}, {STEP, 0, -1}}
-#define RIGHT_OR_UP .move_count = 2, .moves = {{STEP, 1, 0}, {STEP, 0, 1}}
-#define ONLY(dx, dy) .move_count = 1, .moves = {{STEP, dx, dy}}
+#define WAZIR .move_count = 4, .moves = {BY(1, 0), BY(-1, 0), BY(0, 1), BY(0, -1)}
+#define RIGHT_OR_UP .move_count = 2, .moves = {BY(1, 0), BY(0, 1)}
+#define ONLY(dx, dy) .move_count = 1, .moves = {BY(dx, dy)}
 
 enum { LAST = 14 };
 
@@ -52,12 +56,12 @@ static const puzzle FINITE[] = {
     {ORIGIN, WAZIR, .blocked = {4, {ROW(-1), ROW(2), {-1, -1, 0, 1}, {3, 3, 0, 1}}}},
     {.starts = {1, {{0, 2, 0, 1}}}, WAZIR, .end_rule = BW_END_START,
      .blocked = {4, {ROW(-1), ROW(2), {-1, -1, 0, 1}, {3, 3, 0, 1}}}},
-    {.starts = {2, {{0, 1, 0, 0}, {7, 7, 2, 2}}}, .move_count = 1, .moves = {{HORSE, 0, 0}},
+    {.starts = {2, {{0, 1, 0, 0}, {7, 7, 2, 2}}}, .move_count = 1, .moves = {{.kind = HORSE}},
      .blocked = {2, {ROW(-1), ROW(4)}}},
     {ORIGIN, RIGHT_OR_UP, .unbounded = BW_QUADRANT},
     {ORIGIN, RIGHT_OR_UP, .ends = {1, {{4, 4, 5, 5}}}, .blocked = {1, {{2, 2, 2, 2}}}},
     {ORIGIN, RIGHT_OR_UP, .ends = {1, {{0, HIGH, 3, 3}}}},
-    {ORIGIN, .move_count = 2, .moves = {{STEP, 2, -1}, {STEP, -1, 2}}, .ends = {1, {{4, 4, 4, 4}}}},
+    {ORIGIN, .move_count = 2, .moves = {BY(2, -1), BY(-1, 2)}, .ends = {1, {{4, 4, 4, 4}}}},
 };
 
 static const puzzle REFUSED[] = {

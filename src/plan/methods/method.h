@@ -27,6 +27,7 @@ typedef enum {
     BWI_GROUP_BANDS = 64,
     BWI_GROUP_BINOMIALS = 128,
     BWI_GROUP_TOPOLOGICAL = 1 << 16,
+    BWI_GROUP_RUNNING_SUMS = 1 << 18,
     /* These are no methods: two that a question was turned into for one, and a plain 0. */
     BWI_GROUP_STRIP = 256,
     BWI_GROUP_WALK_AS_PATHS = 512, /* or as binomials */

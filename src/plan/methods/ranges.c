@@ -1,0 +1,91 @@
+/* Walks by ranges of steps, with no graph. It wins once a range has more than a few steps, unless
+ * the walks are so long that a recurrence pays. */
+#include "board/running_sums.h"
+#include "plan/methods/rows.h"
+
+static bwi_cells cells_of(const bwi_goal *goal)
+{
+    return goal->kind == BWI_DIGITS
+               ? (bwi_cells){.kind = BWI_BALL_CELLS, .precision = goal->precision}
+               : bwi_cells_modulo(goal->modulus);
+}
+
+static bw_status plan_sums(bwi_plan *plan)
+{
+    bwi_prepared_query *query = plan->query;
+    const bwi_goal *goal = plan->goal;
+    const uint64_t k = bwi_index_word(&query->query->length);
+    if (query->shared->question->range_count == 0 || !bwi_query_is_walk(query)) {
+        plan->obstacle = "it is for walks by ranges of steps";
+        return BW_OK;
+    }
+    if (k == BWI_UNLIMITED || bwi_plan_defers(plan, 2 * BWI_QUICK_SECONDS))
+        return BW_OK;
+    BWI_TRY(bwi_query_instance(query));
+    plan->data =
+        bwi_running_sums_new(&plan->obstacle, &query->instance, k, cells_of(goal), goal->modulus);
+    if (plan->data != NULL) {
+        plan->free_data = bwi_running_sums_free;
+        plan->cost = bwi_running_sums_cost(plan->data);
+    }
+    return BW_OK;
+}
+
+/* Of a cell that is no ball. An exact count leaves the scale to the goal. */
+static bw_status read_count(mpz_t value, const bwi_plan *plan, const void *cell,
+                            const bwi_scale *scale)
+{
+    mpz_srcptr modulus = plan->goal->modulus;
+    bwi_cell_get_mpz(cells_of(plan->goal), value, cell);
+    return modulus == NULL || bwi_scale_residue(value, scale, modulus)
+               ? BW_OK
+               : bwi_fail_to_invert(plan->context);
+}
+
+static bw_status give_terms(const bwi_plan *plan, bwi_destination result, bwi_scale *scale)
+{
+    const bwi_goal *goal = plan->goal;
+    const uint64_t stride = mpz_get_ui(goal->stride->length.value);
+    BWI_TEMPORARY(mpz, value);
+    for (uint64_t i = 0, k = bwi_index_word(&goal->first->length); i < goal->terms; i++) {
+        void *cell = NULL;
+        BWI_TRY(bwi_running_sums_count(&cell, plan->data, k + i * stride));
+        BWI_TRY(read_count(value, plan, cell, scale));
+        BWI_TRY(result.take_term(result.data, value));
+        bwi_scale_advance(scale);
+    }
+    return BW_OK;
+}
+
+static bw_status run_sums(const bwi_plan *plan, bwi_destination result)
+{
+    const bwi_goal *goal = plan->goal;
+    const bool is_range = goal->kind == BWI_PROGRESSION;
+    const bwi_term_index *k = &(is_range ? goal->first : plan->query->query)->length;
+    BWI_TEMPORARY(fmpz, denominator);
+    BWI_TEMPORARY(fmpq, chance);
+    BWI_TRY(bwi_running_sums_start(denominator, plan->data, plan->context));
+    bwi_instance_start_chance(chance, &plan->query->instance);
+    BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
+    bwi_scale_multiply(&scale, chance, NULL, NULL);
+    bwi_scale_divide(&scale, denominator, k->value, is_range ? goal->stride->length.value : NULL);
+    if (goal->modulus == NULL && goal->kind != BWI_DIGITS)
+        bwi_scale_join(goal->scale, &scale);
+    if (is_range)
+        return give_terms(plan, result, &scale);
+    void *cell = NULL;
+    BWI_TRY(bwi_running_sums_count(&cell, plan->data, bwi_index_word(k)));
+    if (goal->kind == BWI_COUNT)
+        return read_count(result.count->binary, plan, cell, &scale);
+    bwi_scale_ball(cell, &scale, goal->precision);
+    bwi_digits_read(result.digits, cell, goal->precision);
+    return BW_OK;
+}
+
+const bwi_method BWI_RUNNING_SUMS = {.name = "running-sums",
+                                     .phrase = "running sums over the squares in reach",
+                                     .algorithm = BW_ALGORITHM_DP,
+                                     .goals = BWI_COUNT | BWI_DIGITS | BWI_PROGRESSION,
+                                     .group = BWI_GROUP_RUNNING_SUMS,
+                                     .plan = plan_sums,
+                                     .run = run_sums};
