@@ -135,7 +135,10 @@ static void weighted_sum(void *sum, const bwi_dense *now, const bwi_system *syst
                          size_t state, uint32_t offset)
 {
     const bwi_cells cells = now->in->cells;
-    bwi_cell_set_word(cells, sum, 0);
+    if (cells.kind == BWI_WORD_CELLS)
+        *(uint64_t *)sum = 0;
+    else
+        bwi_cell_set_word(cells, sum, 0);
     for (size_t e = system->row_first[state]; e < system->row_first[state + 1]; e++) {
         const void *entry = bwi_cell_at(cells, now->entries.items, system->sources[e] - offset);
         if (cells.kind == BWI_WORD_CELLS   ? *(const uint64_t *)entry != 0

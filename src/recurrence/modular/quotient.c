@@ -1,5 +1,6 @@
 #include "recurrence/modular/quotient.h"
 
+#include "arith/ring/fourier.h"
 #include "recurrence/tuning.h"
 
 /* Up to so many terms are made one at a time, and more by products of series. */
@@ -191,6 +192,10 @@ bwi_cost bwi_quotient_power_cost(const mpz_t modulus, double order, double bits)
     /* A packed product has 2 d slots, each twice as long as M. */
     if (4 * order * (double)mpz_sizeinbase(modulus, 2) > BWI_MAX_BITS)
         return BWI_OUT_OF_REACH;
+    /* A transform modulo M holds half words, for one prime. */
+    const bool is_lean =
+        order >= BWI_FOURIER_MIN_LENGTH && bwi_fourier_size(modulus, 2 * order + 2) > 0;
     return (bwi_cost){squarings * bwi_quotient_product_seconds(modulus, order),
-                      BWI_POWER_VECTORS * order * bwi_ring_element_bytes(modulus)};
+                      (is_lean ? 0.5 : 1) * BWI_POWER_VECTORS * order *
+                          bwi_ring_element_bytes(modulus)};
 }
