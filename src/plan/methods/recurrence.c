@@ -123,8 +123,8 @@ static bwi_cost solved_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_
                                           threads);
     if (goal->modulus == NULL)
         return exact_term_cost(plan, term, threads);
-    return bwi_powers_cost(goal->modulus, ceil((double)order / term->sequence->model.system.period),
-                           term->k);
+    return bwi_powers_term_cost(goal->modulus,
+                                ceil((double)order / term->sequence->model.system.period), term->k);
 }
 
 static bw_status plan_recurrence(bwi_plan *plan)
