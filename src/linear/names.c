@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 
+#include <endian.h>
+
 enum { FIRST_SLOTS = 64 };
 
 /* Marks a key that is only a hash. No UTF-8 holds this byte. */
@@ -16,7 +18,13 @@ static uint64_t mix(uint64_t word, uint64_t seed)
 static uint64_t key_of(const bwi_names *names, const char *name, size_t length)
 {
     uint64_t key = 0;
-    if (length <= sizeof key) {
+    if (length >= sizeof(uint32_t) && length <= sizeof key) {
+        uint32_t first = 0, last = 0; /* they may overlap, and then agree */
+        memcpy(&first, name, sizeof first);
+        memcpy(&last, name + length - sizeof last, sizeof last);
+        return le32toh(first) | (uint64_t)le32toh(last) << 8 * (length - sizeof last);
+    }
+    if (length < sizeof key) {
         while (length > 0)
             key = key << 8 | (unsigned char)name[--length];
         return key;

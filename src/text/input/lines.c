@@ -129,6 +129,7 @@ static bw_status read_more(bool *has_more, bwi_lines *lines)
     size_t length = 0;
     BWI_TRY(bwi_source_read(&length, room, &lines->source, lines->context));
     bytes->length += length;
+    room[length] = '\0';
     *has_more = length > 0;
     return BW_OK;
 }

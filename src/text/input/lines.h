@@ -101,6 +101,24 @@ void bwi_lines_close(bwi_lines *lines);
 /* Moves to the next line, or sets `has_ended`. */
 bw_status bwi_lines_next(bwi_lines *lines);
 
+/* For a quick path: what has been read beyond the current line, and a zero byte after that. */
+static inline const char *bwi_lines_ahead(const bwi_lines *lines)
+{
+    if (lines->bytes.text == NULL || lines->follows_ctrl_z)
+        return "";
+    const char *next = lines->bytes.text + lines->used;
+    return !lines->follows_return ? next : *next == '\n' ? next + 1 : "";
+}
+
+/* Moves to the first line of that, which is printable ASCII and ends in LF or CR LF. */
+static inline void bwi_lines_take(bwi_lines *lines, bwi_span line)
+{
+    lines->text = lines->written = line;
+    lines->used = (size_t)(line.end - lines->bytes.text) + 1 + (*line.end == '\r');
+    lines->follows_return = false;
+    lines->number++;
+}
+
 /* Where a character of the current line stands; NULL is its start. */
 bwi_place bwi_lines_place(const bwi_lines *lines, const char *at);
 

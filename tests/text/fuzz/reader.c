@@ -3,26 +3,8 @@
  * whether they are read under --strict. */
 #include "text/input/reader.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #include "tests/text/fuzz/fuzz.h"
 #include "text/answer/solver.h"
-
-static void take_note(void *data, const char *text)
-{
-    (void)data;
-    require_printable(text);
-}
-
-static void put_on_standard_input(const uint8_t *bytes, size_t length)
-{
-    static FILE *file;
-    file = file == NULL ? tmpfile() : file;
-    require(file != NULL && dup2(fileno(file), STDIN_FILENO) >= 0);
-    require(pwrite(STDIN_FILENO, bytes, length, 0) == (ssize_t)length);
-    require(ftruncate(STDIN_FILENO, (off_t)length) == 0 && lseek(STDIN_FILENO, 0, SEEK_SET) == 0);
-}
 
 static bw_status read_map(const bwi_input_options *options, bw_context *context)
 {

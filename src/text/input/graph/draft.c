@@ -1,6 +1,6 @@
 #include "text/input/graph/draft.h"
 
-enum { CHECKED_WORDS = 1 << 17, BYTES_PER_NAME = 64, SHORT_WEIGHT_BITS = 60 };
+enum { BYTES_PER_NAME = 64 };
 
 /* A line of nothing but separators is a spreadsheet's empty row. */
 static bool is_passed_over(bwi_span line)
@@ -85,7 +85,7 @@ bw_status bwi_draft_number_weight(uint32_t *number, bwi_draft *draft)
         *weights = bwi_weights_new();
     const size_t known = (*weights)->count;
     *number = bwi_weights_number(*weights, draft->weight);
-    if (*number < known || fmpq_height_bits(draft->weight) <= SHORT_WEIGHT_BITS)
+    if (*number < known || !(COEFF_IS_MPZ(draft->weight->num) || COEFF_IS_MPZ(draft->weight->den)))
         return BW_OK;
     const size_t limbs = (size_t)(fmpz_size(&draft->weight->num) + fmpz_size(&draft->weight->den));
     draft->long_weight_bytes += (double)(limbs * sizeof(mp_limb_t)) + 2 * BWI_HEAP_BLOCK_BYTES;
@@ -141,11 +141,8 @@ bw_status bwi_draft_admit(const bwi_draft *draft, double vertices, double edges)
     return bwi_admit(lines->context, (bwi_cost){0, bytes}, "reading the graph");
 }
 
-bw_status bwi_draft_advance(bwi_draft *draft, size_t words)
+bw_status bwi_draft_report(bwi_draft *draft)
 {
-    draft->unchecked += words;
-    if (draft->unchecked < CHECKED_WORDS)
-        return BW_OK;
     draft->unchecked = 0;
     BWI_TRY(bwi_draft_admit(draft, 0, 0));
     return bwi_job_advance(&draft->job, BWI_REPORT_SECONDS,

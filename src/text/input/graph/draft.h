@@ -52,10 +52,16 @@ bw_status bwi_draft_declare(const bwi_draft *draft, uint32_t direction);
 
 void bwi_draft_add(bwi_draft *draft, bwi_edge edge, uint32_t weight, bool is_undirected);
 
-/* Now and then it checks the limits, admits the memory held, and reports progress. */
-bw_status bwi_draft_advance(bwi_draft *draft, size_t words);
-/* The first two now, for a graph with so many more vertices and edges. */
+/* Checks the limits and admits the memory, for a graph with so many more vertices and edges. */
 bw_status bwi_draft_admit(const bwi_draft *draft, double vertices, double edges);
+/* Does so for the graph as it is, and reports progress. */
+bw_status bwi_draft_report(bwi_draft *draft);
+
+static inline bw_status bwi_draft_advance(bwi_draft *draft, size_t words)
+{
+    draft->unchecked += words;
+    return draft->unchecked < 1 << 17 ? BW_OK : bwi_draft_report(draft);
+}
 
 /* Names the vertices of a matrix by their numbers. */
 bw_status bwi_draft_number_vertices(bwi_draft *draft, uint64_t count, uint64_t first);

@@ -48,6 +48,21 @@ static void flush(edge_reader *in)
     in->queued = in->names.length = 0;
 }
 
+static inline void enqueue(edge_reader *in, const bwi_span *ends, uint32_t weight,
+                           bool is_undirected)
+{
+    queued_edge *edge = &in->queue[in->queued++];
+    edge->weight = weight;
+    edge->is_undirected = is_undirected;
+    for (size_t i = 0; i < 2; i++) {
+        edge->lengths[i] = bwi_span_length(ends[i]);
+        edge->keys[i] = bwi_names_expect(&in->draft->graph->names, ends[i].start, edge->lengths[i]);
+        bwi_string_append(&in->names, ends[i]);
+    }
+    if (in->queued == QUEUE_LENGTH)
+        flush(in);
+}
+
 /* `direction` is the line's own, or 0. */
 static bw_status add_edge(edge_reader *in, const bwi_word *ends, uint32_t weight,
                           uint32_t direction)
@@ -66,17 +81,8 @@ static bw_status add_edge(edge_reader *in, const bwi_word *ends, uint32_t weight
         return BWI_REFUSE(&draft->lines, NULL,
                           "the file does not say whether edges go one way or both; give "
                           "--directed or --undirected");
-    queued_edge *edge = &in->queue[in->queued++];
-    edge->weight = weight;
-    edge->is_undirected = (direction & BW_READ_UNDIRECTED) != 0;
-    for (size_t i = 0; i < 2; i++) {
-        const bwi_span name = ends[i].text;
-        edge->lengths[i] = bwi_span_length(name);
-        edge->keys[i] = bwi_names_expect(&draft->graph->names, name.start, edge->lengths[i]);
-        bwi_string_append(&in->names, name);
-    }
-    if (in->queued == QUEUE_LENGTH)
-        flush(in);
+    enqueue(in, (bwi_span[]){ends[FROM].text, ends[TO].text}, weight,
+            (direction & BW_READ_UNDIRECTED) != 0);
     return BW_OK;
 }
 
@@ -112,6 +118,53 @@ static bw_status read_weight(uint32_t *weight, bwi_draft *draft, const bwi_word 
             BWI_TRY(bwi_draft_weight(weight, draft, bwi_span_trim(item, " '\""), word->at));
     }
     return BW_OK;
+}
+
+/* ---- The quick path ---- */
+
+/* Letters, digits and - . / _ */
+static inline const char *skip_simple(const char *at)
+{
+    static const uint64_t SIMPLE[4] = {UINT64_C(0x03ffe00000000000), UINT64_C(0x07fffffe87fffffe)};
+    while (bwi_is_digit(*at) ||
+           (SIMPLE[(unsigned char)*at / 64] >> (unsigned char)*at % 64 & 1) != 0)
+        at++;
+    return at;
+}
+
+/* Moves to the next line that needs the general rules. On the way it reads those that are two
+ * simple names and perhaps a number, with one separator between, as most lines are. */
+static bw_status read_simple_lines(edge_reader *in)
+{
+    bwi_draft *draft = in->draft;
+    const int64_t *columns = in->columns;
+    const bool may_weigh = in->width == 0 || columns[WEIGHT] == WEIGHT;
+    const uint32_t separator = draft->words.separator;
+    const bool is_undirected = ((draft->declared | draft->options) & BW_READ_UNDIRECTED) != 0;
+    if (in->width > 0 && (columns[FROM] != FROM || columns[TO] != TO ||
+                          columns[TYPE] != NO_COLUMN || separator == 0))
+        return bwi_draft_next_line(draft);
+    for (;;) {
+        const char *start = bwi_lines_ahead(&draft->lines), *gap = skip_simple(start);
+        if (gap == start || (in->width > 0 ? (unsigned char)*gap != separator
+                                           : *gap != ' ' && *gap != '\t' && *gap != ','))
+            break;
+        const bwi_span ends[] = {{start, gap}, {gap + 1, skip_simple(gap + 1)}};
+        bwi_span third = {ends[TO].end, ends[TO].end};
+        if (*third.start == *gap && may_weigh)
+            third = (bwi_span){third.start + 1, skip_simple(third.start + 1)};
+        /* A TO such as -- may be an arrow. */
+        if (ends[TO].start == ends[TO].end || ends[TO].end[-1] == '-' ||
+            third.end[*third.end == '\r'] != '\n')
+            break;
+        bwi_lines_take(&draft->lines, (bwi_span){start, third.end});
+        uint32_t weight = BWI_WEIGHT_ONE;
+        if (third.start < third.end && !bwi_draft_has(draft, BW_READ_UNWEIGHTED))
+            BWI_TRY(bwi_draft_weight(&weight, draft, third, third.start));
+        enqueue(in, ends, weight, is_undirected);
+        BWI_TRY(bwi_draft_advance(draft, 1 + (size_t)(third.end - start) / sizeof(uint64_t)));
+    }
+    return bwi_draft_next_line(draft);
 }
 
 /* ---- Lines with no header ---- */
@@ -204,21 +257,23 @@ static bw_status check_first_line(bwi_draft *draft, bwi_span text, uint64_t line
     bool has_only_counts = draft->declared == 0, counts_lines = false;
     bwi_word word;
     bwi_words_start(&draft->words, text);
-    for (; bwi_words_next(&word, &draft->words) && !is_empty(&word) && !is_comment(&word); count++) {
+    for (; bwi_words_next(&word, &draft->words) && !is_empty(&word) && !is_comment(&word);
+         count++) {
         int64_t number = 0;
         has_only_counts = has_only_counts && bwi_parse_word(&number, word.text) && number >= 0;
         counts_lines = counts_lines || (count > 0 && (uint64_t)number == later);
         size = count == 0 ? number : size;
         words += count < 2 && !is_number(word.text);
     }
-    const bool may_be_size =
-        has_only_counts && counts_lines && later_vertices_are(draft->graph, first, &size);
+    const bool may_be_size = has_only_counts && counts_lines && (size > 0 || later > 0) &&
+                             later_vertices_are(draft->graph, first, &size);
     if (may_be_size || (words == 2 && later > 0 && later_vertices_are(draft->graph, first, NULL)))
         return BWI_REFUSE_LINE(draft, line,
                                "'%s' could be %s or an edge; %s, or give --strict to take it as an "
                                "edge",
                                bwi_show(text).text, may_be_size ? "a size line" : "a header",
-                               may_be_size ? "remove it" : "remove it, name its columns source and target");
+                               may_be_size ? "remove it"
+                                           : "remove it, name its columns source and target");
     return BW_OK;
 }
 
@@ -234,7 +289,7 @@ static bw_status read_plain_lines(edge_reader *in)
     BWI_TRY(bwi_draft_next_line(draft));
     while (!draft->lines.has_ended) {
         BWI_TRY(read_plain_line(in));
-        BWI_TRY(bwi_draft_next_line(draft));
+        BWI_TRY(read_simple_lines(in));
     }
     flush(in);
     return bwi_is_strict(&draft->lines)
@@ -307,7 +362,8 @@ static bw_status read_record(edge_reader *in)
     }
     BWI_TRY(bwi_draft_extra_word(&word, draft));
     if (is_short || !is_empty(&word))
-        return BWI_REFUSE(&draft->lines, word.at, "the line has %s fields than the header's %" PRId64,
+        return BWI_REFUSE(&draft->lines, word.at,
+                          "the line has %s fields than the header's %" PRId64,
                           is_short ? "fewer" : "more", in->width);
     uint32_t weight = BWI_WEIGHT_ONE, direction = 0;
     BWI_TRY(read_weight(&weight, draft, &fields[WEIGHT]));
@@ -329,7 +385,7 @@ bw_status bwi_read_edges(bwi_draft *draft)
         return read_plain_lines(&in);
     while (!draft->lines.has_ended) {
         BWI_TRY(read_record(&in));
-        BWI_TRY(bwi_draft_next_line(draft));
+        BWI_TRY(read_simple_lines(&in));
     }
     flush(&in);
     return BW_OK;

@@ -60,7 +60,7 @@ static bw_status end_row(matrix_reader *in, const char *at)
 static bw_status read_entry(matrix_reader *in, bwi_span text)
 {
     const bwi_lines *lines = &in->draft->lines;
-    if (bwi_span_is(text, "..."))
+    if (bwi_span_starts_with(text, "..."))
         return BWI_REFUSE(lines, text.start,
                           "'...' stands for entries that were left out; save the whole matrix, as "
                           "NumPy's savetxt does");
@@ -127,9 +127,13 @@ static bw_status read_line(matrix_reader *in)
 {
     for (bwi_span rest = in->draft->lines.text; rest.start < rest.end;) {
         const char c = *rest.start;
-        if (c == ' ' || (!bwi_is_digit(c) && bwi_is_one_of(c, BWI_SPACES "\"|"))) {
+        const bwi_span digits = {rest.start, bwi_is_digit(c) ? bwi_span_skip_digits(rest) : rest.end};
+        if (digits.end < rest.end && (*digits.end == ' ' || *digits.end == ',')) {
+            rest.start = digits.end; /* the common token, sooner */
+            BWI_TRY(read_entry(in, digits));
+        } else if (c == ' ' || bwi_is_one_of(c, BWI_SPACES "\"|")) {
             rest.start++;
-        } else if (bwi_is_digit(c) || !bwi_is_one_of(c, "[]{}),;")) {
+        } else if (!bwi_is_one_of(c, "[]{}),;")) {
             BWI_TRY(read_token(in, &rest));
         } else if (c == ';' && in->depth > 0) {
             BWI_TRY(end_row(in, rest.start++));
