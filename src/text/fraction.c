@@ -132,7 +132,7 @@ bw_status bwi_parse_fraction(fmpq_t value, bwi_span text, bw_context *context)
     }
     if (read_decimal(&number, text))
         return get_decimal(value, &number, context);
-    if (!bwi_span_has(text, '/'))
+    if (!bwi_span_has(text, '/') || !bwi_is_one_of(*text.start, "0123456789(+-"))
         return parse_whole(fmpq_numref(value), text, context);
     if (*text.start == '(' && text.end[-1] == ')' && find_operator(text, "/") == text.end)
         text = (bwi_span){text.start + 1, text.end - 1};

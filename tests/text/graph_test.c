@@ -47,7 +47,7 @@ static const sample READABLE[] = {
     {D, ",Weight,TO,note,From\n0,,b,\"x,\"\"y\"\"\",a\n1,0.5,c,,b\n", LIST},
     {D, "source target weight\na b\nb c .5\n", LIST},
     {D, "source\tid\ttarget\tweight\na\t\tb\t1\nb\t\tc\t5e-1\n", LIST},
-    {D, "sep=;\nfrom;to;type;weight\na;b;road;1\nb;c;rail;0.5\n", LIST},
+    {D, "from;to;type;weight\na;b;road;1\nb;c;rail;0.5\n", LIST},
     {0, "% asym posweighted\na b 1\nb c 0.5\n", LIST},
     {0, "# Directed graph: g.txt\n# From\tTo\na\tb\nb\tc\t0.5\n", LIST},
     {0, "# Undirected graph\na a 3\na b\n", "a>a:3 a>b b>a"},
@@ -56,7 +56,8 @@ static const sample READABLE[] = {
     {D | ONES, "a b 0 17\nb c 0.333333333333333333 it's\nc a red\n", "a>b b>c c>a"},
     /* Names are text. */
     {D, "1 01\n１ 1.0\n1,000\n", "1>01 １>1.0 1>000"},
-    {D, "(0, 0) (0, ')')\nO'Neil \"a b\"\n't می\u200cرود", "(0, 0)>(0, ')') O'Neil>a b 't>می\u200cرود"},
+    {D, "(0, 0) (0, ')')\nO'Neil \"a b\"\n't می\u200cرود",
+     "(0, 0)>(0, ')') O'Neil>a b 't>می\u200cرود"},
     {D, "source,target\nOld Mill, 你好，世界 \n:-),\" x\"\n", "Old Mill>你好，世界 :-)> x"},
     /* The two readings, and their near misses. */
     {D | STRICT, "2 1\n1 2\n", "2>1 1>2"},
@@ -86,7 +87,7 @@ static const sample READABLE[] = {
     {0, MARKET "array integer general\n2 2\n1\n2\n3\n0\n", "1>1 2>1:2 1>2:3"},
     {M, MARKET "array real symmetric\n%\n2 2\n1\n2\n3\n", "1>1 2>1:2 1>2:2 2>2:3"},
     {M, MARKET "array real skew-symmetric\n3 3\n0\n1\n2\n", "3>1 1>3:-1 3>2:2 2>3:-2"},
-    {U, "%MatrixMarket matrix Coordinate Pattern Symmetric\n9 9 1\n4 2\n", "4>2 2>4"},
+    {U, "%MatrixMarket\u00a0matrix Coordinate Pattern Symmetric\n9 9 1\n4 2\n", "4>2 2>4"},
     {ONES, MARKET "coordinate real general\n2 2 2\n1 2 0\n2 1 7.5\n", "2>1"},
 };
 
@@ -129,6 +130,8 @@ static const sample REFUSED[] = {
     {D, "from,to,type\na,b,Mixed\n", "Directed or Undirected"},
 
     {M, "", "no matrix"},
+    {M, "1,(2)\n3,4\n", "negative"},
+    {M, "n/a", "'n/a' is not a number"},
     {M, "1 2\n3\n", "line 2, column 1: the matrix is ragged"},
     {M, "1 2 3\n4 5 6\n", "2 rows of 3"},
     {M, "1,,2\n3,4\n", "line 1, column 3: a cell is empty"},
@@ -185,7 +188,8 @@ START_TEST(a_random_list_gives_its_own_edges)
     for (int i = 0; i < 6000; i++) {
         char names[2][40];
         for (size_t end = 0; end < 2; end++)
-            snprintf(names[end], sizeof names[end], "%s%d", PICK(stems), (int)random_between(0, 1200));
+            snprintf(names[end], sizeof names[end], "%s%d", PICK(stems),
+                     (int)random_between(0, 1200));
         const char *quote = one_in(9) ? "\"" : "";
         const int weight = one_in(2) ? 1 : (int)random_between(-50, 50);
         bwi_string_printf(&file, "%s%s%s%s%s", names[0], separator, quote, names[1], quote);

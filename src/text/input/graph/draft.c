@@ -68,11 +68,16 @@ static bw_status parse_weight(bwi_draft *draft, bwi_span text)
     bool is_ascii = true;
     for (const char *at = text.start; at < text.end; at++)
         is_ascii &= (*at & 0x80) == 0;
+    text = without_type(is_ascii ? text : bwi_fold(&draft->folded, text));
+    if (bwi_span_starts_with(text, "(") && bwi_span_has_only(text, "0123456789.()") &&
+        !bwi_is_strict(&draft->lines))
+        return BWI_FAIL_ON(draft->lines.context, BW_INVALID, text,
+                           "may be a spreadsheet's negative number; write it without brackets");
     /* Rounding does not change whether an entry is 0. */
-    return bwi_parse_printed_fraction(
-        draft->weight, without_type(is_ascii ? text : bwi_fold(&draft->folded, text)),
-        bwi_is_strict(&draft->lines) || bwi_draft_has(draft, BW_READ_UNWEIGHTED),
-        draft->lines.context);
+    return bwi_parse_printed_fraction(draft->weight, text,
+                                      bwi_is_strict(&draft->lines) ||
+                                          bwi_draft_has(draft, BW_READ_UNWEIGHTED),
+                                      draft->lines.context);
 }
 
 bw_status bwi_draft_number_weight(uint32_t *number, bwi_draft *draft)

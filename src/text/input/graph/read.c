@@ -17,8 +17,7 @@ static bool announces(bwi_span line, const char *mark, const char *word)
     if (!bwi_span_take(&line, mark))
         return false;
     line.start = bwi_span_skip(line, "% \t");
-    return bwi_span_take(&line, word) &&
-           (line.start == line.end || bwi_is_one_of(*line.start, " \t,;:."));
+    return bwi_span_take(&line, word) && (line.start == line.end || !bwi_is_letter(*line.start));
 }
 
 static bw_status read_format(bwi_draft *draft)
