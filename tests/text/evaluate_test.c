@@ -14,6 +14,8 @@ static const struct {
     {"paths 0..4 0..4 --moves \"1,0 0,1\" --moves='1,1'", BW_OK, "1\n3\n13\n63\n321"},
     {"walk shortest --board chess --to h8", BW_OK, "6 108"},
     {"knight 7 7 11 --valuation 2", BW_OK, "inf"},
+    {"term -1..2 --signature -1/2 --initial 2 --offset -1", BW_OK, "2\n-1\n1/2\n-1/4"},
+    {"paths --to 1..2,1..2 --decimal 1", BW_OK, "14.0"},
     {"paths 1 1 --blocks /dev/null --strict --encoding GBK", BW_OK, "2"},
     {"paths --map /dev/zero", BW_INVALID, "--encoding"},
     {"knight 7 7 1e18", BW_LIMIT, "--mod"},

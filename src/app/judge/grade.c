@@ -382,8 +382,11 @@ static void write_first_difference(bwi_string *out, const char *expected, const 
     size_t same = 0;
     while (expected[same] != '\0' && expected[same] == claimed[same])
         same++;
-    bwi_string_printf(out, "  differs   from digit %zu: '%.*s' expected, '%.*s' claimed\n",
-                      same + 1, DIGITS_AROUND, expected + same, DIGITS_AROUND, claimed + same);
+    size_t digit = 1;
+    for (size_t i = 0; i < same; i++)
+        digit += bwi_is_digit(expected[i]);
+    bwi_string_printf(out, "  differs   from digit %zu: '%.*s' expected, '%.*s' claimed\n", digit,
+                      DIGITS_AROUND, expected + same, DIGITS_AROUND, claimed + same);
 }
 
 void judge_write_finding(bwi_string *out, const judge_finding *finding)

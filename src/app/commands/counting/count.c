@@ -523,6 +523,9 @@ static const char *misfit(const bwi_request *request)
                "--leading, --trailing, --valuation or --decimal";
     if (table && (request->format == BWI_FORMAT_HEX || request->format == BWI_FORMAT_BFILE))
         return "the formats of --table are text, json, csv and svg";
+    if (table && request->fields.count == 0 && request->width == 0 &&
+        !bwi_request_has_graph(request))
+        return "--table shows every end: give N and M in place of --to, or a finite board";
     if (request->shortest && table)
         return "--table needs a number of moves, not 'shortest'";
     if (request->shortest && request->format != BWI_FORMAT_TEXT &&
