@@ -256,15 +256,22 @@ slong bwi_remove_factor(fmpz_poly_t polynomial, const fmpz_poly_t factor)
 }
 
 /* A piece that goes round a ring gives the cyclotomic polynomials of the ring's length. They split
- * so far modulo every prime that they are the worst case for FLINT, but here they can be named. */
-static void remove_cyclotomic(fmpz_poly_factor_t factors, fmpz_poly_t rest, uint64_t cycle)
+ * so far modulo every prime that they are the worst case for FLINT, but here they can be named. The
+ * values at one point rule out most of them without a division of polynomials. */
+void bwi_remove_cyclotomic(fmpz_poly_factor_t factors, fmpz_poly_t rest, uint64_t cycle)
 {
+    const fmpz point = 251;
     BWI_TEMPORARY(fmpz_poly, cyclotomic);
-    for (ulong n = 1; n <= cycle && n <= BWI_TOTIENT_RATIO * (ulong)fmpz_poly_degree(rest); n++) {
-        if (cycle % n != 0)
+    BWI_TEMPORARY(fmpz, whole);
+    BWI_TEMPORARY(fmpz, value);
+    fmpz_poly_evaluate_fmpz(whole, rest, &point);
+    for (ulong n = 1; n <= BWI_TOTIENT_RATIO * (ulong)fmpz_poly_degree(rest); n++) {
+        if (cycle % n != 0 || n_euler_phi(n) >= (ulong)rest->length)
             continue;
         fmpz_poly_cyclotomic(cyclotomic, n);
-        const slong multiplicity = bwi_remove_factor(rest, cyclotomic);
+        fmpz_poly_evaluate_fmpz(value, cyclotomic, &point);
+        const slong multiplicity =
+            fmpz_divisible(whole, value) ? bwi_remove_factor(rest, cyclotomic) : 0;
         if (multiplicity > 0)
             fmpz_poly_factor_insert(factors, cyclotomic, multiplicity);
     }
@@ -275,7 +282,7 @@ bw_status bwi_polynomial_factors(fmpz_poly_factor_t factors, const fmpz_poly_t p
 {
     BWI_TEMPORARY(fmpz_poly, rest);
     fmpz_poly_set(rest, polynomial);
-    remove_cyclotomic(factors, rest, cycle);
+    bwi_remove_cyclotomic(factors, rest, cycle);
     const double degree = (double)fmpz_poly_degree(rest);
     const double height = (double)bwi_height(rest) + degree;
     const bwi_cost cost = {BWI_FACTOR_SECONDS * degree * degree * height,

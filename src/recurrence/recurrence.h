@@ -87,8 +87,10 @@ slong bwi_stride_of(const fmpz_poly_t polynomial);
 /* Divides by the factor as often as that is exact, and says how often. */
 slong bwi_remove_factor(fmpz_poly_t polynomial, const fmpz_poly_t factor);
 
-/* Adds the monic factors of a sequence's polynomial, whose cycle is given, to an empty list. It
- * admits its own cost. */
+/* Moves the cyclotomic factors whose order divides `cycle`, which may be 0, to a list. */
+void bwi_remove_cyclotomic(fmpz_poly_factor_t factors, fmpz_poly_t rest, uint64_t cycle);
+/* Adds the monic factors of a sequence's polynomial, whose cycle is given or 0, to an empty list.
+ * It admits its own cost. */
 bw_status bwi_polynomial_factors(fmpz_poly_factor_t factors, const fmpz_poly_t polynomial,
                                  uint64_t cycle, bw_context *context);
 

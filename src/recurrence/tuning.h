@@ -112,6 +112,9 @@ enum {
 /* A logarithm or exponential takes as long as this many products. */
 #define BWI_LOGARITHM_PRODUCTS 120.0
 
+/* Locating d complex roots takes this many products for each pair, in each of about d rounds. */
+#define BWI_ROOT_PAIR_PRODUCTS 8.0
+
 /* The least that a residue class takes to study. */
 #define BWI_CLASS_SECONDS (170 * BWI_RATE(ball_call))
 

@@ -23,13 +23,14 @@ static char *decimal_text(const bwi_decimal *decimal)
 {
     const size_t size = mpz_sizeinbase(decimal->significand, 10) + SPARE_CHARACTERS;
     char *text = bwi_new(size, 1);
-    mpz_get_str(text, 10, decimal->significand);
+    char *whole = mpz_get_str(text, 10, decimal->significand);
+    text += mpz_sgn(decimal->significand) < 0;
     const int64_t digits = (int64_t)strlen(text);
     const int64_t whole_digits = digits + decimal->exponent;
     if (whole_digits > digits || whole_digits <= -MOST_LEADING_ZEROS) {
         insert(text, 1, digits > 1, ".");
         const size_t length = strlen(text);
-        (void)snprintf(text + length, size - length, "e%" PRId64, whole_digits - 1);
+        (void)snprintf(text + length, size - length - 1, "e%" PRId64, whole_digits - 1);
     } else if (whole_digits <= 0) {
         for (int64_t i = whole_digits; i < 0; i++)
             insert(text, 0, 1, "0");
@@ -37,10 +38,11 @@ static char *decimal_text(const bwi_decimal *decimal)
     } else if (whole_digits < digits) {
         insert(text, (size_t)whole_digits, 1, ".");
     }
-    return text;
+    return whole;
 }
 
-/* For two with the same number of digits. One that was cut is above one that was not. */
+/* For two with the same number of digits. One that was cut is above one that was not. Of negative
+ * ones it only tells whether they are equal. */
 static int decimal_compare(const bwi_decimal *a, const bwi_decimal *b)
 {
     if (mpz_sgn(a->significand) != 0 && mpz_sgn(b->significand) != 0 && a->exponent != b->exponent)
@@ -53,10 +55,12 @@ static int decimal_compare(const bwi_decimal *a, const bwi_decimal *b)
 
 enum { SPARE_DIGITS = 10, GUARD_BITS = 64, MOST_DOUBLINGS = 12 };
 
-/* The positive number above(s) r^power / below(s), for a dominant root s = r^stride. */
+/* The number above(s) (r / step)^power / below(s), for a dominant root s = r^stride. It is not 0.
+ */
 typedef struct {
     bwi_dominant *dominant;
     uint64_t stride;
+    const fmpz *step;
     const fmpz_poly_struct *above, *below;
     int64_t power;
 } root_ratio;
@@ -90,7 +94,8 @@ static void evaluate(arb_t value, root_ratio ratio, const arb_t base, slong prec
     arb_fmpz_poly_evaluate_arb(value, ratio.above, ratio.dominant->root, precision);
     arb_fmpz_poly_evaluate_arb(below, ratio.below, ratio.dominant->root, precision);
     arb_div(value, value, below, precision);
-    multiply_by_power(value, base, ratio.power, precision);
+    arb_div_fmpz(below, base, ratio.step, precision);
+    multiply_by_power(value, below, ratio.power, precision);
 }
 
 /* Cuts the top of a narrow positive ball. True if all of the ball is above the result. */
@@ -115,19 +120,21 @@ static bool cut_top(bwi_decimal *decimal, arb_t ball, uint64_t digits, slong pre
     return arb_gt(ball, cut);
 }
 
-/* f(x^stride) x^power 10^exponent, modulo `defining`. A negative power or exponent is left out: it
- * belongs to the other side of the equation. */
-static void side_of_equation(fmpz_poly_t side, const fmpz_poly_t f, uint64_t stride, int64_t power,
+/* f(x^stride) (x / step)^power 10^exponent, modulo `defining`. What it would divide by is left out:
+ * that belongs to the other side of the equation. */
+static void side_of_equation(fmpz_poly_t side, const fmpz_poly_t f, root_ratio ratio, int64_t power,
                              int64_t exponent, const fmpz_poly_t defining, bwi_job *job)
 {
     BWI_TEMPORARY(fmpz_poly, raised);
     bwi_power_of_x(raised, defining, (uint64_t)FLINT_MAX(0, power), 0.5, job);
-    fmpz_poly_inflate(side, f, stride);
+    fmpz_poly_inflate(side, f, ratio.stride);
     fmpz_poly_mul(side, side, raised);
     fmpz_poly_rem(side, side, defining);
     BWI_TEMPORARY(fmpz, scale);
     fmpz_set_ui(scale, 10);
     fmpz_pow_ui(scale, scale, (ulong)FLINT_MAX(0, exponent));
+    fmpz_poly_scalar_mul_fmpz(side, side, scale);
+    fmpz_pow_ui(scale, ratio.step, (ulong)FLINT_MAX(0, -power));
     fmpz_poly_scalar_mul_fmpz(side, side, scale);
 }
 
@@ -137,7 +144,8 @@ static bw_status prove_equal(bwi_decimal *decimal, root_ratio ratio, const arb_t
                              slong precision, bw_context *context)
 {
     const double degree = (double)fmpz_poly_degree(ratio.dominant->simple) * (double)ratio.stride;
-    const double base_bits = (double)arf_abs_bound_lt_2exp_si(arb_midref(base));
+    const double base_bits =
+        fmax((double)arf_abs_bound_lt_2exp_si(arb_midref(base)), (double)fmpz_bits(ratio.step));
     const double bits = degree * (fabs((double)ratio.power) * base_bits + (double)precision +
                                   BWI_BITS_PER_DIGIT * fabs((double)decimal->exponent));
     const bwi_cost cost = {bits > BWI_MAX_BITS ? INFINITY : 8 * bwi_gmp_seconds(bits, bits),
@@ -149,10 +157,8 @@ static bw_status prove_equal(bwi_decimal *decimal, root_ratio ratio, const arb_t
     BWI_TEMPORARY(arb, value);
     fmpz_poly_inflate(defining, ratio.dominant->simple, ratio.stride);
     bwi_job job = bwi_job_of(context, "powering");
-    side_of_equation(left, ratio.above, ratio.stride, ratio.power, -decimal->exponent, defining,
-                     &job);
-    side_of_equation(right, ratio.below, ratio.stride, -ratio.power, decimal->exponent, defining,
-                     &job);
+    side_of_equation(left, ratio.above, ratio, ratio.power, -decimal->exponent, defining, &job);
+    side_of_equation(right, ratio.below, ratio, -ratio.power, decimal->exponent, defining, &job);
     BWI_TRY(job.status);
     BWI_TEMPORARY(fmpz, significand);
     fmpz_set_mpz(significand, decimal->significand);
@@ -184,9 +190,13 @@ static bw_status decimal_cut(bwi_decimal *decimal, root_ratio ratio, uint64_t di
         BWI_TRY(dominant_base(base, ratio.dominant, ratio.stride, precision, context));
         evaluate(value, ratio, base, precision);
         const slong needed = (slong)(BWI_BITS_PER_DIGIT * (double)(digits + SPARE_DIGITS));
-        if (!arb_is_positive(value) || arb_rel_accuracy_bits(value) < needed)
+        if (arb_contains_zero(value) || arb_rel_accuracy_bits(value) < needed)
             continue;
-        if (cut_top(decimal, value, digits, precision))
+        const int sign = arf_sgn(arb_midref(value));
+        arb_abs(value, value);
+        const bool is_settled = cut_top(decimal, value, digits, precision);
+        mpz_mul_si(decimal->significand, decimal->significand, sign);
+        if (is_settled)
             return BW_OK;
         BWI_TRY(prove_equal(decimal, ratio, base, precision, context));
         if (decimal->is_exact)
@@ -203,14 +213,17 @@ static const double BYTES_PER_DIGIT = 3.5;
 
 /* Let b(j) = a(first + h j) have the dominant root s = r^h, of multiplicity m. The pole of N / P
  * there gives b(j) ~ m N(s) / P^(m)(s) j^(m - 1) s^(j - m + 1). In terms of n = first + h j, the
- * coefficient is m N(s) / (h^(m - 1) P^(m)(s)) times r^-(first + h (m - 1)). */
+ * coefficient is m N(s) / (h^(m - 1) P^(m)(s)) times r^-(first + h (m - 1)). For fractions, that
+ * is b(j) over F step^(n - offset). */
 static bw_status cut_constants(bwi_leading_term *term, const bwi_linear_recurrence *part,
-                               uint64_t stride, int64_t first, uint64_t digits, bw_context *context)
+                               const bwi_asymptotics *growth, int64_t first, bw_context *context)
 {
+    const uint64_t stride = growth->cycle;
+    const uint64_t digits = growth->digits;
     BWI_TEMPORARY(fmpz_poly, above);
     BWI_TEMPORARY(fmpz_poly, below);
     fmpz_poly_one(above);
-    root_ratio ratio = {&term->dominant, stride, above, above, 1};
+    root_ratio ratio = {&term->dominant, stride, growth->step, above, above, 1};
     BWI_TRY(decimal_cut(&term->base, ratio, digits, context));
     term->power = term->dominant.multiplicity - 1;
     bwi_pole_numerator(above, part->polynomial, part->terms);
@@ -222,7 +235,29 @@ static bw_status cut_constants(bwi_leading_term *term, const bwi_linear_recurren
     }
     ratio.below = below;
     ratio.power = -(first + (int64_t)stride * term->power);
+    BWI_TEMPORARY(fmpz, scale);
+    fmpz_pow_ui(scale, growth->step, (ulong)(-ratio.power - growth->offset));
+    fmpz_mul(scale, scale, growth->first);
+    fmpz_poly_scalar_mul_fmpz(below, below, scale);
     return decimal_cut(&term->coefficient, ratio, digits, context);
+}
+
+/* Leaves out the roots of unity that cannot lead: by Kronecker all of them, if there is any other
+ * root, and else those that are repeated less often than another. */
+static void keep_contenders(fmpz_poly_t contenders, const fmpz_poly_t polynomial)
+{
+    BWI_TEMPORARY(fmpz_poly_factor, units);
+    fmpz_poly_set(contenders, polynomial);
+    bwi_remove_cyclotomic(units, contenders, 0);
+    if (contenders->length > 1)
+        return;
+    slong most = 0;
+    for (slong i = 0; i < units->num; i++)
+        most = FLINT_MAX(most, units->exp[i]);
+    for (slong i = 0; i < units->num; i++)
+        if (units->exp[i] == most)
+            fmpz_poly_mul(contenders, contenders, units->p + i);
+    fmpz_poly_pow(contenders, contenders, (ulong)most);
 }
 
 static bw_status study_class(bwi_asymptotics *growth, const bwi_linear_recurrence *part,
@@ -232,11 +267,18 @@ static bw_status study_class(bwi_asymptotics *growth, const bwi_linear_recurrenc
     BWI_TRY(bwi_progress(context, "studying the residue classes",
                          (double)growth->studied++ / (double)cycle));
     bool found = false;
-    BWI_TRY(bwi_dominant_find(&term->dominant, &found, part->polynomial, WORD_MAX, context));
+    BWI_TEMPORARY(fmpz_poly, contenders);
+    keep_contenders(contenders, part->polynomial);
+    BWI_TRY(bwi_dominant_find(&term->dominant, &found, contenders, WORD_MAX, context));
+    if (!found && growth->has_signs) {
+        BWI_TRY(bwi_keep_leading_real_root(contenders, context));
+        if (contenders->length > 1)
+            BWI_TRY(bwi_dominant_find(&term->dominant, &found, contenders, WORD_MAX, context));
+    }
     if (!found)
         return BWI_FAIL(context, BW_LIMIT,
                         "the growth cannot be certified: the largest roots are too close");
-    return cut_constants(term, part, (uint64_t)cycle, first, growth->digits, context);
+    return cut_constants(term, part, growth, first, context);
 }
 
 /* `part` holds the terms at first, first + stride, ... Splitting it by one prime at a time lets
@@ -258,6 +300,82 @@ static bw_status study_classes(bwi_asymptotics *growth, const bwi_linear_recurre
     }
     return BW_OK;
 }
+
+/* ---- With signs: which classes to take, and the constant if no classes will do ---- */
+
+enum { TRIAL_STEPS = 128, MOST_CLASSES = 1 << 20 };
+
+/* Makes *cycle a multiple of the strides at which the classes within `part` have a dominant root,
+ * or 0 if one never will. That is so if a complex pair leads whose ratio is no root of unity. As
+ * one, its order n would have phi(n) at most the degree (Isaacs), and would shorten every class
+ * modulo n: so the search for that is complete. A negative root needs only one squaring after it.
+ */
+static bw_status find_cycle(uint64_t *cycle, const bwi_linear_recurrence *part, uint64_t stride,
+                            bool is_squared, bw_context *context)
+{
+    const slong order = bwi_recurrence_order(part);
+    *cycle *= stride / n_gcd(*cycle, stride);
+    if (*cycle > MOST_CLASSES)
+        return BWI_FAIL(context, BW_LIMIT, "the growth needs more than %d residue classes",
+                        MOST_CLASSES);
+    if (order == 0)
+        return BW_OK;
+    BWI_TEMPORARY(fmpz_poly, contenders);
+    keep_contenders(contenders, part->polynomial);
+    BWI_SCOPED(bwi_dominant_clear) bwi_dominant dominant = {0};
+    bool found = false;
+    BWI_TRY(bwi_dominant_find(&dominant, &found, contenders, TRIAL_STEPS, context));
+    if (found)
+        return BW_OK;
+    if (is_squared) {
+        BWI_TRY(bwi_keep_leading_real_root(contenders, context));
+        *cycle *= contenders->length > 1;
+        return BW_OK;
+    }
+    const double most = BWI_TOTIENT_RATIO * (double)order;
+    const bwi_cost cost = {most * BWI_MASSEY_SECONDS * pow(2 * (double)order, 1.5),
+                           64 * most * (double)order};
+    BWI_TRY(bwi_admit(context, cost, "looking for roots that cancel"));
+    BWI_LOCAL(bwi_term_index, zero);
+    const uint64_t merging = bwi_recurrence_degeneracy(part, &zero, 1, (uint64_t)most);
+    const uint64_t ways = FLINT_MAX(merging, 2);
+    BWI_LOCAL(bwi_linear_recurrence, smaller);
+    for (uint64_t skip = 0; skip < ways && *cycle != 0; skip++) {
+        BWI_TRY(bwi_recurrence_decimate(&smaller, part, ways, (uint64_t)part->preperiod + skip,
+                                        context));
+        BWI_TRY(find_cycle(cycle, &smaller, stride * ways, merging == 1, context));
+    }
+    return BW_OK;
+}
+
+/* A modulus that is a whole number is a dominant root of its own polynomial. Any other is
+ * irrational, so more precision settles its digits. */
+static bw_status cut_constant_alone(bwi_asymptotics *growth, bw_context *context)
+{
+    bwi_leading_term *term = growth->terms;
+    BWI_TEMPORARY(arb, modulus);
+    const double needed = BWI_BITS_PER_DIGIT * ((double)growth->digits + SPARE_DIGITS);
+    for (double spare = GUARD_BITS; !arb_is_exact(modulus) || arb_is_zero(modulus); spare *= 4) {
+        BWI_TRY(bwi_largest_modulus(modulus, growth->polynomial, needed + spare, context));
+        BWI_TEMPORARY(arb, value);
+        arb_div_fmpz(value, modulus, growth->step, (slong)(needed + spare));
+        term->base.is_exact = false;
+        if (!arb_is_exact(modulus) &&
+            cut_top(&term->base, value, growth->digits, (slong)(needed + spare)))
+            return BW_OK;
+    }
+    BWI_TEMPORARY(fmpz, whole);
+    BWI_TEMPORARY(fmpz_poly, one);
+    arf_get_fmpz(whole, arb_midref(modulus), ARF_RND_NEAR);
+    fmpz_poly_product_roots_fmpz_vec(growth->polynomial, whole, 1);
+    BWI_TRY(
+        bwi_dominant_find(&term->dominant, &(bool){false}, growth->polynomial, WORD_MAX, context));
+    fmpz_poly_one(one);
+    return decimal_cut(&term->base, (root_ratio){&term->dominant, 1, growth->step, one, one, 1},
+                       growth->digits, context);
+}
+
+/* ---- All classes together ---- */
 
 static bool repeats_with(const bwi_asymptotics *growth, size_t modulus)
 {
@@ -285,26 +403,35 @@ static void summarise(bwi_asymptotics *growth)
     }
 }
 
-bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_rational_recurrence *rational,
+bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_rational_recurrence *sequence,
                                int64_t offset, uint64_t digits, bw_context *context)
 {
-    const bwi_linear_recurrence *sequence = &rational->integers;
-    *growth = (bwi_asymptotics){.digits = digits};
+    *growth =
+        (bwi_asymptotics){.has_signs = sequence->has_signs, .offset = offset, .digits = digits};
     fmpz_poly_init(growth->polynomial);
-    fmpz_poly_set(growth->polynomial, sequence->polynomial);
-    const double cycle = (double)sequence->cycle;
+    fmpz_poly_set(growth->polynomial, sequence->integers.polynomial);
+    fmpz_init_set(growth->first, sequence->first);
+    fmpz_init_set(growth->step, sequence->step);
+    bwi_linear_recurrence view = sequence->integers;
+    if (sequence->has_signs) {
+        view.cycle = 1;
+        BWI_TRY(find_cycle(&view.cycle, &sequence->integers, 1, false, context));
+    }
+    const double cycle = fmax(1, (double)view.cycle);
     const bwi_cost cost = {cycle * BWI_CLASS_SECONDS, cycle * ((double)sizeof(bwi_leading_term) +
                                                                BYTES_PER_DIGIT * (double)digits)};
     BWI_TRY(bwi_admit(context, cost, "finding the growth"));
-    growth->cycle = sequence->cycle;
+    growth->cycle = (size_t)cycle;
     growth->terms = bwi_new(growth->cycle, sizeof *growth->terms);
     for (size_t i = 0; i < growth->cycle; i++) {
         bwi_leading_term *term = &growth->terms[i];
         mpz_inits(term->coefficient.significand, term->base.significand, NULL);
         term->coefficient.is_exact = term->base.is_exact = true;
     }
-    BWI_TRY(study_classes(growth, sequence, offset, 1, context));
+    BWI_TRY(view.cycle == 0 ? cut_constant_alone(growth, context)
+                            : study_classes(growth, &view, offset, 1, context));
     summarise(growth);
+    growth->modulus *= view.cycle != 0;
     return BW_OK;
 }
 
@@ -319,20 +446,47 @@ void bwi_asymptotics_clear(bwi_asymptotics *growth)
     }
     bwi_free(growth->terms);
     fmpz_poly_clear(growth->polynomial);
+    fmpz_clear(growth->first);
+    fmpz_clear(growth->step);
 }
 
+static bool may_be_largest(const bwi_asymptotics *growth, const bwi_leading_term *term)
+{
+    return decimal_compare(&term->base, &growth->terms[growth->fastest].base) == 0;
+}
+
+/* Times the step, here and below. */
 static bw_status largest_base(arb_t largest, bwi_asymptotics *growth, slong accuracy,
                               bw_context *context)
 {
+    if (growth->modulus == 0)
+        return bwi_largest_modulus(largest, growth->polynomial, (double)accuracy, context);
     BWI_TEMPORARY(arb, base);
     arb_zero(largest);
     for (size_t i = 0; i < growth->cycle; i++) {
         bwi_leading_term *term = &growth->terms[i];
-        if (decimal_compare(&term->base, &growth->terms[growth->fastest].base) == 0) {
+        if (may_be_largest(growth, term)) {
             BWI_TRY(dominant_base(base, &term->dominant, growth->cycle, accuracy, context));
             arb_max(largest, largest, base, accuracy);
         }
     }
+    return BW_OK;
+}
+
+/* Only without signs need the largest base be a root of the sequence's own polynomial. */
+static bw_status annihilate_base(fmpz_poly_t annihilator, const bwi_asymptotics *growth,
+                                 bw_context *context)
+{
+    if (growth->modulus == 0)
+        return bwi_modulus_annihilator(annihilator, growth->polynomial, context);
+    fmpz_poly_set(annihilator, growth->polynomial);
+    if (!growth->has_signs)
+        return BW_OK;
+    fmpz_poly_one(annihilator);
+    for (size_t i = 0; i < growth->cycle; i++)
+        if (may_be_largest(growth, &growth->terms[i]))
+            fmpz_poly_lcm(annihilator, annihilator, growth->terms[i].dominant.simple);
+    fmpz_poly_inflate(annihilator, annihilator, growth->cycle);
     return BW_OK;
 }
 
@@ -345,15 +499,21 @@ bw_status bwi_asymptotics_minimal_polynomial(fmpz_poly_t minimal, bwi_asymptotic
         fmpz_poly_set_coeff_ui(minimal, 1, 1);
         return BW_OK;
     }
+    BWI_TEMPORARY(fmpz_poly, annihilator);
     BWI_TEMPORARY(fmpz_poly_factor, factors);
-    BWI_TRY(bwi_polynomial_factors(factors, growth->polynomial, growth->cycle, context));
+    BWI_TRY(annihilate_base(annihilator, growth, context));
+    BWI_TRY(bwi_polynomial_factors(factors, annihilator, growth->cycle, context));
     /* The base is a root of exactly one factor, so narrowing it rules out the others in the end. */
     BWI_TEMPORARY(arb, base);
     slong found = -1;
-    for (slong accuracy = fastest->dominant.guard; found < 0; accuracy *= 2) {
+    for (slong accuracy = FLINT_MAX(fastest->dominant.guard, GUARD_BITS); found < 0;
+         accuracy *= 2) {
         BWI_TRY(largest_base(base, growth, accuracy, context));
         found = bwi_vanishing_factor(factors, base, accuracy);
     }
-    fmpz_poly_set(minimal, factors->p + found);
+    BWI_TEMPORARY(fmpz_poly, scaling);
+    fmpz_poly_set_coeff_fmpz(scaling, 1, growth->step);
+    fmpz_poly_compose(minimal, factors->p + found, scaling);
+    fmpz_poly_primitive_part(minimal, minimal);
     return BW_OK;
 }

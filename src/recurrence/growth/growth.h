@@ -59,6 +59,20 @@ bwi_cost bwi_dominant_refine_cost(slong order, double accuracy);
 /* The factor that has a root in the ball, or -1 while that is too wide to rule the others out. */
 slong bwi_vanishing_factor(const fmpz_poly_factor_t factors, const arb_t root, slong precision);
 
+/* ---- Largest roots that may be complex, of such a polynomial. Each admits its own cost ---- */
+
+/* Their modulus, to about `accuracy` bits. It is exact if it is a whole number, and otherwise
+ * irrational. */
+bw_status bwi_largest_modulus(arb_t modulus, const fmpz_poly_t polynomial, double accuracy,
+                              bw_context *context);
+/* A monic polynomial of which that is a root. */
+bw_status bwi_modulus_annihilator(fmpz_poly_t annihilator, const fmpz_poly_t polynomial,
+                                  bw_context *context);
+/* For one with no negative root. If a real root is the largest, and repeated more often than any as
+ * large, leaves only the roots that are repeated as often. Otherwise a complex pair leads, and it
+ * leaves 1. */
+bw_status bwi_keep_leading_real_root(fmpz_poly_t polynomial, bw_context *context);
+
 /* ---- A far term as a certified sign and logarithm ---- */
 
 /* With a sign of 0, which means not known, the logarithm is only an upper bound. */
@@ -107,7 +121,7 @@ bw_status bwi_round_places(bwi_digits *digits, bwi_term_class *term, slong preci
 bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequence,
                            const fmpz_t n, bw_context *context);
 
-/* ---- The leading term of a sequence with no negative term, on each residue class ---- */
+/* ---- The leading term of a sequence, on each residue class ---- */
 
 /* significand * 10^exponent. The significand is 0, or has exactly the digits asked for. */
 typedef struct {
@@ -121,11 +135,14 @@ typedef struct {
 typedef struct {
     bwi_decimal coefficient, base;
     slong power;
-    bwi_dominant dominant; /* base^cycle */
+    bwi_dominant dominant; /* (base step)^cycle */
 } bwi_leading_term;
 
 typedef struct {
     fmpz_poly_t polynomial;
+    fmpz_t first, step;
+    bool has_signs;
+    int64_t offset;
     bwi_leading_term *terms; /* for n = 0, 1, ... modulo the cycle */
     uint64_t digits;
     size_t cycle;
@@ -141,7 +158,7 @@ bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_rational_recur
                                int64_t offset, uint64_t digits, bw_context *context);
 void bwi_asymptotics_clear(bwi_asymptotics *growth);
 
-/* Of the largest base. */
+/* Of the largest base: primitive, with a positive leading coefficient. */
 bw_status bwi_asymptotics_minimal_polynomial(fmpz_poly_t minimal, bwi_asymptotics *growth,
                                              bw_context *context);
 
