@@ -221,15 +221,25 @@ static bw_status run_own(bwi_evaluation *evaluation, bwi_destination result)
     return status;
 }
 
+/* With weights, any method may have made the ball that left doubt. But only the recurrence can
+ * settle a round number, a tie or an exact 0, so it is asked first: at once if it is quick. */
 static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
 {
+    enum { PATIENT_SPARE_BITS = 1024 };
     bwi_evaluation *evaluation = data;
-    bwi_goal goal;
-    bwi_evaluation_goal(&goal, evaluation, BWI_DIGITS, NULL);
-    goal.precision = precision;
-
+    bwi_goal goals[2];
+    bwi_evaluation_goal(&goals[1], evaluation, BWI_DIGITS, NULL);
+    goals[1].precision = precision;
+    goals[0] = goals[1];
+    const bool prefers = goals->algorithm == BW_ALGORITHM_AUTO &&
+                         !bwi_question_is_plain(evaluation->query.shared->question);
+    if (prefers) {
+        goals->algorithm = BW_ALGORITHM_RECURRENCE;
+        goals->is_retry = (double)(precision - bwi_first_precision(digits->wanted, INFINITY)) >
+                          digits->whole_bits + PATIENT_SPARE_BITS;
+    }
     if (!evaluation->has_own)
-        BWI_TRY(plan_own(evaluation, &goal, 1));
+        BWI_TRY(plan_own(evaluation, goals, prefers ? 2 : 1));
     return run_own(evaluation, (bwi_destination){.digits = digits});
 }
 
