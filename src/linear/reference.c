@@ -22,10 +22,7 @@ bwi_cost bwi_reference_cost(const bwi_system *system, uint64_t k, mpz_srcptr mod
     const bwi_cost sums = {((double)k + 1) * step, system->states * state_bytes};
     if (weights == NULL)
         return sums;
-    const double weight_bits = modulus != NULL
-                                   ? bits
-                                   : fmax(bwi_system_row_bits(system),
-                                          bwi_denominator_bits(weights->values, weights->count));
+    const double weight_bits = modulus != NULL ? bits : bwi_system_weight_bits(system);
     const double count = (double)weights->count;
     const double products = (double)k * live * bwi_gmp_seconds(64 * mean_limbs, weight_bits);
     return bwi_cost_sum(sums, (bwi_cost){products + count * bwi_gmp_seconds(weight_bits, 64),

@@ -222,11 +222,8 @@ bw_status bwi_graph_search(bwi_graph *graph, const bwi_graph_source *source,
     bwi_system *system = &graph->system;
     bwi_system_hold_weights(system, source->weights, 0);
     const bw_status status = explore(&search, limits.stops_at_end, job);
-    if (system->weights != NULL && system->weights->count == 1) {
-        bwi_weights_release(system->weights);
-        bwi_free(system->edge_weights);
-        bwi_system_hold_weights(system, NULL, 0);
-    }
+    if (system->weights != NULL && system->weights->count == 1)
+        bwi_system_drop_weights(system);
     graph->vertices = search.index.vertices;
     search.index.vertices = NULL;
     bwi_vertex_index_clear(&search.index);

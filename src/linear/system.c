@@ -22,8 +22,23 @@ bwi_system bwi_system_new(uint32_t states, size_t edges)
 
 void bwi_system_hold_weights(bwi_system *system, bwi_weights *weights, size_t edges)
 {
+    if (weights == NULL)
+        return;
     system->weights = bwi_weights_hold(weights);
-    system->edge_weights = weights == NULL ? NULL : bwi_new(edges, sizeof(uint32_t));
+    system->edge_weights = bwi_new(edges, sizeof(uint32_t));
+    system->measured = bwi_new(1, sizeof *system->measured);
+}
+
+void bwi_system_drop_weights(bwi_system *system)
+{
+    bwi_weights_release(system->weights);
+    bwi_free(system->edge_weights);
+    if (system->measured != NULL)
+        bwi_free(*system->measured);
+    bwi_free((void *)system->measured);
+    system->weights = NULL;
+    system->edge_weights = NULL;
+    system->measured = NULL;
 }
 
 /* Between systems that have the same weights. */
@@ -42,8 +57,7 @@ void bwi_system_clear(bwi_system *system)
     bwi_free(system->start);
     bwi_free(system->end);
     bwi_free(system->class_first);
-    bwi_weights_release(system->weights);
-    bwi_free(system->edge_weights);
+    bwi_system_drop_weights(system);
     if (system->start_values != NULL)
         _fmpq_vec_clear(system->start_values, system->states);
     *system = (bwi_system){0};

@@ -24,6 +24,8 @@ typedef struct {
     /* NULL, or in a system with weights that is not changed any more, what stands for `start`. That
      * is then 0 just where these are. */
     fmpq *start_values;
+    /* NULL, or where estimates keep what they have measured of the weighted matrix. */
+    struct bwi_weight_sizes *_Atomic *measured;
 
     /* Class c holds the states from class_first[c] up to class_first[c + 1]. The start lies in
      * class 0, and a step leads from class c to class (c + 1) % period, so only one class is ever
@@ -117,11 +119,14 @@ void bwi_system_denominators(fmpz_t first, fmpz_t step, const bwi_system *system
  * then.
  */
 double bwi_denominator_bits(const fmpq *values, size_t count);
+/* At least the bits of any weight times D. */
+double bwi_system_weight_bits(const bwi_system *system);
 bool bwi_system_is_invertible(const bwi_system *system, const mpz_t modulus);
 /* The start, as bwi_cells_of_fractions gives it. */
 bwi_cell_array bwi_system_start_cells(const bwi_system *system, bwi_cells cells);
 /* Unless they are NULL, holds the weights, and gives so many edges the weight 1. */
 void bwi_system_hold_weights(bwi_system *system, bwi_weights *weights, size_t edges);
+void bwi_system_drop_weights(bwi_system *system);
 /* The last change to a system: multiplies a(k) by a fraction that is not 0. */
 void bwi_system_weigh_start(bwi_system *system, const fmpq_t factor);
 

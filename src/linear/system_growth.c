@@ -2,76 +2,19 @@
 #include "linear/system.h"
 #include "linear/tuning.h"
 
-/* A weight counts as at least 2^-this of the largest, so that doubles can hold them all. */
-static const double WEIGHT_RANGE_BITS = 900;
+#include <stdatomic.h>
 
-/* More than rounding can have taken from a sum of logarithms, as a share of them. */
-static const double ROUNDING = 0x1p-24;
-
-/* For each fraction, at least log2 of its absolute value times their common denominator, or 0. That
- * is an integer, so anything under 1 shows it to be 1 or 0. The caller frees. */
-static double *scaled_bits(const fmpq *values, size_t count)
+/* A step in doubles, times `scale`. `sizes` are by edge, or NULL. Gives the largest entry. */
+BWI_INLINE double probe(double *layers, size_t time, const bwi_system *system, const double *sizes,
+                        double scale)
 {
-    double *bits = bwi_new(count, sizeof *bits);
-    const double common = bwi_denominator_bits(values, count);
-    BWI_TEMPORARY(fmpz, size);
-    for (size_t i = 0; i < count; i++) {
-        fmpz_abs(size, &values[i].num);
-        if (!fmpz_is_zero(size))
-            bits[i] = (common + fmpz_dlog(size) / M_LN2) * (1 + ROUNDING) -
-                      (common > 0 ? fmpz_dlog(&values[i].den) / M_LN2 : 0);
-    }
-    return bits;
-}
-
-/* NULL if there are no weights. */
-static double *weight_bits_of(const bwi_system *system)
-{
-    const bwi_weights *weights = system->weights;
-    return weights == NULL ? NULL : scaled_bits(weights->values, weights->count);
-}
-
-static double most_bits(const double *weight_bits, const bwi_system *system, size_t first,
-                        size_t end)
-{
-    double most = 0;
-    for (size_t e = first; e < end && weight_bits != NULL; e++)
-        most = FLINT_MAX(most, weight_bits[system->edge_weights[e]]);
-    return most;
-}
-
-double bwi_system_row_bits(const bwi_system *system)
-{
-    BWI_FREED double *weight_bits = weight_bits_of(system);
-    return log2(1 + (double)bwi_system_longest_row(system)) +
-           most_bits(weight_bits, system, 0, bwi_system_edges(system));
-}
-
-static double start_bits(const bwi_system *system)
-{
-    uint32_t weight = 1;
-    for (uint32_t i = 0; i < system->states; i++)
-        weight = system->start[i] > weight ? system->start[i] : weight;
-    if (system->start_values == NULL)
-        return log2(weight) + 1;
-    BWI_FREED double *bits = scaled_bits(system->start_values, system->states);
-    double most = 0;
-    for (uint32_t i = 0; i < system->states; i++)
-        most = FLINT_MAX(most, bits[i]);
-    return most + 1;
-}
-
-/* A step in doubles, times `scale`, with `sizes` for the weights or NULL. Gives the largest entry.
- */
-BWI_INLINE double probe(double *next, const double *now, const bwi_system *system,
-                        const double *sizes, double scale)
-{
+    const double *now = layers + time % 2 * system->states;
+    double *next = layers + (time + 1) % 2 * system->states;
     double largest = 0;
     for (size_t i = 0; i < system->states; i++) {
         double sum = 0;
         for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
-            sum += now[system->sources[e]] *
-                   (sizes == NULL ? 1 : scale * sizes[system->edge_weights[e]]);
+            sum += now[system->sources[e]] * (sizes == NULL ? 1 : scale * sizes[e]);
         next[i] = sum;
         largest = sum > largest ? sum : largest;
     }
@@ -88,48 +31,130 @@ static double *layers_of_ones(size_t states)
 
 void bwi_system_growth(double *factors, const bwi_system *system, int steps)
 {
-    const size_t states = system->states;
-    BWI_FREED double *layers = layers_of_ones(states);
+    BWI_FREED double *layers = layers_of_ones(system->states);
     factors[0] = 1;
     for (size_t t = 0; t < (size_t)steps; t++)
-        factors[t + 1] =
-            fmax(1, probe(layers + (t + 1) % 2 * states, layers + t % 2 * states, system, NULL, 1));
+        factors[t + 1] = fmax(1, probe(layers, t, system, NULL, 1));
 }
 
-/* The logarithms of such factors, for the absolute values of D A. */
-static void weighted_growth(double *bits, const bwi_system *system, const double *weight_bits,
-                            int steps)
+static int probes_of(const bwi_system *system)
 {
-    const size_t states = system->states;
-    const double top = most_bits(weight_bits, system, 0, bwi_system_edges(system));
-    BWI_FREED double *sizes = bwi_new(system->weights->count, sizeof *sizes);
-    for (size_t w = 0; w < system->weights->count; w++)
-        sizes[w] = exp2(fmax(fmin(weight_bits[w] - top, 0), -WEIGHT_RANGE_BITS));
-    BWI_FREED double *layers = layers_of_ones(states);
-    double largest = 1;
-    bits[0] = 0;
-    for (size_t t = 0; t < (size_t)steps; t++) {
-        largest = probe(layers + (t + 1) % 2 * states, layers + t % 2 * states, system, sizes,
-                        isnormal(largest) ? 1 / largest : 0);
-        bits[t + 1] = bits[t] + (largest > 0 ? top + log2(largest) : 0);
+    return bwi_system_edges(system) < BWI_MANY_EDGES ? BWI_MANY_PROBES : BWI_FEW_PROBES;
+}
+
+/* ---- Weights: the absolute values of D A, in logarithms ---- */
+
+/* A weight counts as at least 2^-this of the largest, so that doubles can hold them all. */
+static const double WEIGHT_RANGE_BITS = 900;
+
+/* More than rounding can have taken from a sum of logarithms, as a share of them. */
+static const double ROUNDING = 0x1p-24;
+
+typedef struct bwi_weight_sizes {
+    double longest, longest_used;
+    double growth[BWI_MANY_PROBES + 1]; /* of the factors of bwi_system_growth */
+    double bits[];                      /* by number */
+} weight_sizes;
+
+/* For each fraction, at least log2 of its absolute value times their common denominator, or 0. That
+ * is an integer, so anything under 1 shows it to be 1 or 0. Gives the most; `bits` may be NULL. */
+static double scaled_bits(double *bits, const fmpq *values, size_t count)
+{
+    const double common = bwi_denominator_bits(values, count);
+    double most = 0;
+    BWI_TEMPORARY(fmpz, size);
+    for (size_t i = 0; i < count; i++) {
+        fmpz_abs(size, &values[i].num);
+        const double whole = fmpz_is_zero(size) ? 0 : common + fmpz_dlog(size) / M_LN2;
+        const double scaled =
+            whole * (1 + ROUNDING) - (common > 0 ? fmpz_dlog(&values[i].den) / M_LN2 : 0);
+        most = FLINT_MAX(most, scaled);
+        if (bits != NULL)
+            bits[i] = scaled;
     }
+    return most;
+}
+
+static double most_bits(const weight_sizes *sizes, const bwi_system *system, size_t first,
+                        size_t end)
+{
+    double most = 0;
+    for (size_t e = first; e < end && sizes != NULL; e++)
+        most = FLINT_MAX(most, sizes->bits[system->edge_weights[e]]);
+    return most;
+}
+
+static weight_sizes *measure(const bwi_system *system)
+{
+    const size_t edges = bwi_system_edges(system);
+    weight_sizes *sizes = bwi_new(1, sizeof *sizes + system->weights->count * sizeof(double));
+    sizes->longest = scaled_bits(sizes->bits, system->weights->values, system->weights->count);
+    const double top = sizes->longest_used = most_bits(sizes, system, 0, edges);
+    BWI_FREED double *shares = bwi_new(edges, sizeof *shares);
+    for (size_t e = 0; e < edges; e++)
+        shares[e] = exp2(fmax(sizes->bits[system->edge_weights[e]] - top, -WEIGHT_RANGE_BITS));
+    BWI_FREED double *layers = layers_of_ones(system->states);
+    double largest = 1;
+    for (size_t t = 0; t < (size_t)probes_of(system); t++) {
+        largest = probe(layers, t, system, shares, isnormal(largest) ? 1 / largest : 0);
+        sizes->growth[t + 1] = sizes->growth[t] + (largest > 0 ? top + log2(largest) : 0);
+    }
+    return sizes;
+}
+
+/* NULL without weights. Every method's price needs them, so the system keeps them if it can. If
+ * not, or if another thread was quicker, the caller frees *own. */
+static const weight_sizes *sizes_of(weight_sizes **own, const bwi_system *system)
+{
+    weight_sizes *known = system->measured == NULL ? NULL : *system->measured;
+    if (known != NULL || system->weights == NULL)
+        return known;
+    weight_sizes *sizes = measure(system);
+    if (system->measured == NULL ||
+        !atomic_compare_exchange_strong(system->measured, &known, sizes))
+        *own = sizes;
+    return sizes;
+}
+
+double bwi_system_weight_bits(const bwi_system *system)
+{
+    BWI_FREED weight_sizes *own = NULL;
+    const weight_sizes *sizes = sizes_of(&own, system);
+    return 1 + (sizes == NULL ? 0 : sizes->longest);
+}
+
+double bwi_system_row_bits(const bwi_system *system)
+{
+    BWI_FREED weight_sizes *own = NULL;
+    const weight_sizes *sizes = sizes_of(&own, system);
+    return log2(1 + (double)bwi_system_longest_row(system)) +
+           (sizes == NULL ? 0 : sizes->longest_used);
+}
+
+/* ---- Extrapolation ---- */
+
+static double start_bits(const bwi_system *system)
+{
+    if (system->start_values != NULL)
+        return scaled_bits(NULL, system->start_values, system->states) + 1;
+    uint32_t weight = 1;
+    for (uint32_t i = 0; i < system->states; i++)
+        weight = system->start[i] > weight ? system->start[i] : weight;
+    return log2(weight) + 1;
 }
 
 /* The growth's logarithm is followed for some steps, and extended along the slope of their second
  * half. */
-static double extrapolated_bits(const bwi_system *system, const double *weight_bits, double k)
+static double extrapolated_bits(const bwi_system *system, const weight_sizes *sizes, double k)
 {
-    const int probes = bwi_system_edges(system) < BWI_MANY_EDGES ? BWI_MANY_PROBES : BWI_FEW_PROBES;
-    const int t = (int)fmin(probes, ceil(k));
-    double growth[BWI_MANY_PROBES + 1];
-    if (weight_bits != NULL)
-        weighted_growth(growth, system, weight_bits, t);
-    else
-        bwi_system_growth(growth, system, t);
-    const double bits = weight_bits != NULL ? growth[t] : log2(growth[t]);
+    const int t = (int)fmin(probes_of(system), ceil(k));
+    double factors[BWI_MANY_PROBES + 1];
+    if (sizes == NULL)
+        bwi_system_growth(factors, system, t);
+    const double bits = sizes != NULL ? sizes->growth[t] : log2(factors[t]);
     const double gain =
-        weight_bits != NULL ? bits - growth[t / 2] : log2(growth[t] / growth[t / 2]);
-    return fmax(0, bits) + (t == probes && gain > 0 ? 2 * gain / t * fmax(0, k - t) : 0);
+        sizes != NULL ? bits - sizes->growth[t / 2] : log2(factors[t] / factors[t / 2]);
+    return fmax(0, bits) + (t == probes_of(system) && gain > 0 ? 2 * gain / t * fmax(0, k - t) : 0);
 }
 
 /* ---- Strong components, by Tarjan's search along the edges in reverse ----
@@ -153,7 +178,7 @@ typedef struct {
 
 typedef struct {
     const bwi_system *system;
-    const double *weight_bits;
+    const weight_sizes *sizes;
     double k_bits;
     visit *visits;
     uint32_t *open;
@@ -161,6 +186,7 @@ typedef struct {
 
     /* The results. */
     double bits;
+    double inner_bits; /* of the largest weight that was found on a cycle */
     uint32_t height;
     uint64_t cycle;
 } tarjan;
@@ -182,8 +208,9 @@ static void take_inner_edge(tarjan *s, visit *here, uint32_t lowest, uint32_t pe
     here->lowest = FLINT_MIN(here->lowest, lowest);
     if (here->period != 1)
         here->period = (uint32_t)n_gcd(here->period, period);
-    if (here->has_inner_edge ||
-        most_bits(s->weight_bits, s->system, here->next_edge - 1, here->next_edge) >= 1)
+    const double weight_bits = most_bits(s->sizes, s->system, here->next_edge - 1, here->next_edge);
+    s->inner_bits = FLINT_MAX(s->inner_bits, weight_bits);
+    if (here->has_inner_edge || s->inner_bits >= 1)
         s->bits = INFINITY;
     here->has_inner_edge = true;
     s->height = BWI_NO_STATE;
@@ -218,7 +245,7 @@ static uint32_t finish(tarjan *s, uint32_t state)
     visit *parent = &s->visits[here->parent];
     const size_t first = s->system->row_first[state];
     here->bits += log2(1 + (double)(here->next_edge - first)) +
-                  most_bits(s->weight_bits, s->system, first, here->next_edge);
+                  most_bits(s->sizes, s->system, first, here->next_edge);
     if (here->lowest == here->number)
         close_component(s, here);
     else
@@ -249,11 +276,11 @@ static uint32_t follow_edge(tarjan *s, uint32_t state)
 }
 
 /* Only the cycle needs the search to go on once growth is known to be exponential. */
-static tarjan search_components(const bwi_system *system, const double *weight_bits, double k_bits,
+static tarjan search_components(const bwi_system *system, const weight_sizes *sizes, double k_bits,
                                 bool wants_cycle)
 {
     tarjan s = {.system = system,
-                .weight_bits = weight_bits,
+                .sizes = sizes,
                 .k_bits = k_bits,
                 .visits = bwi_new(system->states, sizeof(visit)),
                 .open = bwi_new(system->states, sizeof(uint32_t)),
@@ -286,19 +313,23 @@ uint64_t bwi_system_cycle(const bwi_system *system)
 
 double bwi_system_slow_bits(const bwi_system *system, double k_bits)
 {
-    BWI_FREED double *weight_bits = weight_bits_of(system);
-    return start_bits(system) + search_components(system, weight_bits, k_bits, false).bits;
+    BWI_FREED weight_sizes *own = NULL;
+    const weight_sizes *sizes = sizes_of(&own, system);
+    return start_bits(system) + search_components(system, sizes, k_bits, false).bits;
 }
 
 /* The probes miss growth along cycles that are longer than they are. But if it is exponential, some
- * state has two ways back to itself of at most `states` steps, so it doubles at least that often.
- */
+ * state has two ways back to itself of at most `states` steps, so it doubles at least that often,
+ * or one such way has a larger weight. */
 double bwi_system_bits(const bwi_system *system, double k)
 {
-    BWI_FREED double *weight_bits = weight_bits_of(system);
+    BWI_FREED weight_sizes *own = NULL;
+    const weight_sizes *sizes = sizes_of(&own, system);
     const double start = start_bits(system);
-    const double slow = start + search_components(system, weight_bits, log2(k + 1), false).bits;
-    const double bits = start + extrapolated_bits(system, weight_bits, k);
-    return isfinite(slow) || system->states == 0 ? fmin(bits, slow)
-                                                 : fmax(bits, k / system->states);
+    const tarjan found = search_components(system, sizes, log2(k + 1), false);
+    const double slow = start + found.bits;
+    const double bits = start + extrapolated_bits(system, sizes, k);
+    return isfinite(slow) || system->states == 0
+               ? fmin(bits, slow)
+               : fmax(bits, fmax(1, found.inner_bits) * k / system->states);
 }

@@ -54,9 +54,9 @@ enum {
 };
 
 /* The table with weights. An edge and a row of words or doubles, and an edge of balls. */
-#define BWI_WEIGHTED_EDGE_SECONDS (1.2 * BWI_RATE(operation))
+#define BWI_WEIGHTED_EDGE_SECONDS (1.5 * BWI_RATE(operation))
 #define BWI_WEIGHTED_ROW_SECONDS (2 * BWI_RATE(modular_product))
-#define BWI_BALL_EDGE_SECONDS (0.15 * BWI_RATE(ball_call))
+#define BWI_BALL_EDGE_SECONDS (0.35 * BWI_RATE(ball_call))
 
 enum {
     /* A row of words is dense with this many edges, if it spans at most so many states for each. */

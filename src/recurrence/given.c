@@ -46,8 +46,8 @@ bwi_system bwi_given_system(const bwi_given_recurrence *given)
     bwi_system system = bwi_system_new(states, given->count + given->order);
     if (states == 0)
         return system;
-    system.weights = bwi_weights_new();
-    system.edge_weights = bwi_new(given->count + given->order, sizeof(uint32_t));
+    bwi_system_hold_weights(&system, bwi_weights_new(), given->count + given->order);
+    bwi_weights_release(system.weights);
     system.start_values = _fmpq_vec_init(states);
     for (uint32_t i = 0; i < states; i++) {
         fmpq_set(system.start_values + i, given->initial + i);

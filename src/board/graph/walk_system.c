@@ -11,8 +11,12 @@ static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *i
     BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
     BWI_TRY((instance->closed ? bwi_graph_loops : bwi_board_search)(
         &graph, instance, options.horizon, aim, options.effort, context));
-    walks->build_bytes =
-        bwi_graph_cost(graph.system.states, (double)bwi_system_edges(&graph.system)).bytes;
+    /* An edge with a weight takes the room of two, which the search did not know. */
+    const size_t edges = bwi_system_edges(&graph.system) * (graph.system.weights == NULL ? 1 : 2);
+    walks->build_bytes = bwi_graph_cost(graph.system.states, (double)edges).bytes;
+    if (graph.system.weights != NULL)
+        BWI_TRY(
+            bwi_admit(context, (bwi_cost){0, walks->build_bytes}, "the graph with its weights"));
     if (!instance->closed)
         bwi_graph_trim(&graph);
     /* An unmerged system is no good for longer walks either. */

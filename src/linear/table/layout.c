@@ -210,9 +210,7 @@ static bwi_layout with_cells(bwi_layout layout, bwi_cells cells)
         layout.weight_bits = layout.bits = (double)mpz_sizeinbase(layout.modulus, 2);
     } else {
         layout.bits = bwi_system_bits(system, layout.steps);
-        layout.weight_bits =
-            fmax(bwi_system_row_bits(system),
-                 bwi_denominator_bits(system->weights->values, system->weights->count));
+        layout.weight_bits = bwi_system_weight_bits(system);
     }
     for (uint32_t i = 0; i < system->states && cells.kind == BWI_WORD_CELLS; i++) {
         const bwi_window span = bwi_dense_span(system, i);

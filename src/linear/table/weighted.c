@@ -21,7 +21,7 @@ struct bwi_cell_vector {
     bwi_cells cells;
     bwi_cell_array now, next; /* by position; a float_ball takes two words */
     bwi_window now_filled, next_filled;
-    bwi_cell_array weights; /* by number */
+    bwi_cell_array weights; /* by number, unless there are factors */
     void *factors;          /* by edge: words or doubles */
     dense_row *dense;       /* by state, for words */
     bwi_ring ring;
@@ -104,6 +104,10 @@ bwi_cell_vector *bwi_cell_vector_new(const bwi_layout *layout)
         lay_out_floats(vector, &start);
     if (cells.kind == BWI_WORD_CELLS)
         lay_out_words(vector);
+    if (vector->factors != NULL) {
+        bwi_cell_array_clear(&vector->weights);
+        vector->weights = (bwi_cell_array){0};
+    }
     return vector;
 }
 
