@@ -156,7 +156,7 @@ bool bwi_question_find_repeat(bwi_vector *step, const bw_question *question, boo
     return false;
 }
 
-static bool slides_into(bwi_move slide, bw_rectangle r)
+bool bwi_slides_into(bwi_move slide, bw_rectangle r)
 {
     bwi_interval times = {1, BWI_MAX_COORDINATE};
     times = bwi_multiples_in((bwi_interval){r.x_min, r.x_max}, 0, slide.dx, times);
@@ -169,12 +169,13 @@ static bool meets_other_weight(const bw_question *question, bwi_move slide)
 {
     for (size_t i = 0; i < question->range_count; i++)
         if (question->ranges[i].weight != slide.weight &&
-            slides_into(slide, question->ranges[i].steps))
+            bwi_slides_into(slide, question->ranges[i].steps))
             return true;
     for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++)
-        if (m->weight != slide.weight && bwi_cross(bwi_move_vector(*m), bwi_move_vector(slide)) == 0 &&
+        if (m->weight != slide.weight &&
+            bwi_cross(bwi_move_vector(*m), bwi_move_vector(slide)) == 0 &&
             (m->kind == BWI_SLIDE ? bwi_dot(bwi_move_vector(*m), bwi_move_vector(slide)) > 0
-                                  : slides_into(slide, bwi_square(m->dx, m->dy))))
+                                  : bwi_slides_into(slide, bwi_square(m->dx, m->dy))))
             return true;
     return false;
 }
@@ -270,7 +271,8 @@ static void write_out_ranges(bw_question *question)
                                         bwi_square(r.x_min, r.y_max),
                                         bwi_square(r.x_max, r.y_max)};
         for (size_t j = 0; j < (question->has_long_ranges ? BWI_LENGTH(outline) : 1); j++)
-            add_each(question, question->has_long_ranges ? bwi_rectangle_intersect(outline[j], r) : r,
+            add_each(question,
+                     question->has_long_ranges ? bwi_rectangle_intersect(outline[j], r) : r,
                      BWI_STEP, question->ranges[i].weight);
     }
 }

@@ -101,6 +101,8 @@ static inline bool bwi_question_has_move(const bw_question *question, bwi_move m
 {
     return bwi_question_find_move(question, move) != NULL;
 }
+/* Whether a multiple of the slide lies in a rectangle. */
+bool bwi_slides_into(bwi_move slide, bw_rectangle r);
 /* How many steps the ranges hold, and whether that is one. */
 double bwi_question_range_steps(const bw_question *question);
 bool bwi_question_ranges_hold(const bw_question *question, bwi_vector step);

@@ -55,7 +55,7 @@ static const char *find_obstacle(bwi_basis *basis, const bw_question *question)
     const bwi_cone *cone = &question->cone;
     if (question->has_slides || cone->wraps_x || cone->wraps_y)
         return question->has_slides ? "some moves slide" : "the board wraps";
-    if (question->move_count > (basis->is_flat ? 2U : 3U))
+    if (question->has_long_ranges || question->move_count > (basis->is_flat ? 2U : 3U))
         return "there are too many different steps";
     if (edges_cut_paths(question, cone->span))
         return "steps go backward, so the board's edges cut paths";

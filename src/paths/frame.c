@@ -65,6 +65,8 @@ bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row)
     const bwi_cone *cone = instance->cone;
     bwi_interval columns =
         bwi_frame_crossing(frame, frame->box, row, (bwi_interval){-UNBOUNDED, UNBOUNDED});
+    if (frame->is_summed)
+        return columns;
     for (const bwi_vector *f = cone->rising; f < cone->rising + cone->rising_count; f++)
         if (f->x != 0 && f->y != 0 && is_gentle(*f)) {
             const bwi_interval range = {bwi_least_on(*f, instance->start_box),
@@ -97,16 +99,32 @@ static bool measure(bwi_frame *frame)
     return true;
 }
 
-bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_vector row_of)
+/* A range must be a rectangle of rows and columns. Running sums keep no single count, which a step
+ * that a slide offers too would have to take back. */
+static bool can_sum(const bwi_frame *frame)
+{
+    const bw_question *question = frame->instance->question;
+    for (size_t i = 0; i < question->move_count && question->has_slides; i++)
+        for (size_t j = 0; j < question->range_count && question->moves[i].kind == BWI_SLIDE; j++)
+            if (bwi_slides_into(question->moves[i], question->ranges[j].steps))
+                return false;
+    return frame->period == 0 && (frame->row_of.x == 0 || frame->row_of.y == 0);
+}
+
+bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_vector row_of,
+                    bool is_summed)
 {
     const bwi_vector periods = bwi_instance_periods(instance);
     *frame = (bwi_frame){.instance = instance,
                          .box = bwi_instance_path_box(instance),
                          .origin = bwi_corner(instance->start_box),
                          .row_of = row_of,
-                         .period = periods.x != 0 ? periods.x : periods.y};
-    if (!is_gentle(row_of))
+                         .period = periods.x != 0 ? periods.x : periods.y,
+                         .is_summed = is_summed};
+    if (!is_gentle(row_of) || (is_summed ? !can_sum(frame) : instance->question->has_long_ranges))
         return false;
+    if (is_summed)
+        frame->box = bwi_paths_clip(instance, frame->box, true);
     set_axes(frame, instance->cone);
     const bwi_i128 at_origin = bwi_dot(row_of, frame->origin);
     const bwi_i128 first = bwi_least_on(row_of, instance->start_box) - at_origin;
@@ -115,6 +133,11 @@ bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_ve
         return false;
     frame->first_row = (int64_t)first;
     frame->last_row = (int64_t)bwi_wide_max(last, first);
+    if (is_summed && !bwi_rectangle_is_empty(frame->box)) {
+        const bwi_interval rows = bwi_range_on(row_of, frame->box);
+        frame->first_row = (int64_t)(rows.low - at_origin);
+        frame->last_row = (int64_t)(rows.high - at_origin);
+    }
     return measure(frame);
 }
 
@@ -147,6 +170,7 @@ static bool add_link(bwi_links *made, const bwi_frame *frame, bwi_move move, bwi
                            .columns = (int64_t)columns,
                            .layer = move.kind == BWI_SLIDE ? made->layers++ : 0,
                            .subtracts = others != BWI_NO_LINK && !made->links[others].subtracts,
+                           .weight = move.weight,
                            .move = vector,
                            .multiple = (int64_t)multiple,
                            .others = others};
@@ -183,12 +207,34 @@ static bool add_larger_sets(bwi_links *made, const bwi_frame *frame, size_t next
     return true;
 }
 
+/* The near corner comes first, and has a square to read whenever another has. */
+static void add_corners(bwi_links *made, const bwi_frame *frame, bwi_step_range range)
+{
+    const bwi_interval rows = bwi_range_on(frame->row_of, range.steps);
+    const bwi_interval columns = bwi_range_on(frame->column_of, range.steps);
+    for (unsigned corner = 0; corner < 4; corner++) {
+        const bwi_link link = {.rows = (int64_t)(corner & 2 ? rows.high + 1 : rows.low),
+                               .columns = (int64_t)(corner & 1 ? columns.high + 1 : columns.low),
+                               .subtracts = corner == 1 || corner == 2,
+                               .weight = range.weight,
+                               .others = BWI_NO_LINK};
+        if (link.rows > frame->last_row - frame->first_row || (double)link.columns > frame->widest)
+            continue;
+        BWI_APPEND(made->links, made->count, made->capacity) = link;
+        made->depth = FLINT_MAX(made->depth, link.rows);
+    }
+}
+
 bool bwi_links_init(bwi_links *links, const bwi_frame *frame)
 {
-    *links = (bwi_links){.layers = 1};
+    *links =
+        (bwi_links){.layers = 1, .depth = frame->is_summed && frame->last_row > frame->first_row};
+    for (size_t i = 0; i < frame->instance->question->range_count && frame->is_summed; i++)
+        add_corners(links, frame, frame->instance->question->ranges[i]);
     for (size_t i = 0; i < frame->instance->question->move_count; i++) {
         const bwi_move move = frame->instance->question->moves[i];
-        if (add_link(links, frame, move, 1, BWI_NO_LINK) && move.kind == BWI_SLIDE &&
+        if ((move.kind == BWI_SLIDE || !frame->is_summed) &&
+            add_link(links, frame, move, 1, BWI_NO_LINK) && move.kind == BWI_SLIDE &&
             !add_larger_sets(links, frame, i + 1))
             return false;
     }

@@ -1,3 +1,4 @@
+#include "arith/number.h"
 #include "base/random.h"
 #include "board/moves.h"
 #include "paths/tables.h"
@@ -10,7 +11,7 @@ enum { FIRST_CAPACITY = 64 };
 typedef struct queued_square {
     bwi_i128 height;
     bwi_vector square;
-    mpz_t count;
+    mpq_t count;
     struct queued_square *next_in_bucket;
 } queued_square;
 
@@ -44,7 +45,7 @@ static void grow(square_queue *queue)
 }
 
 /* The count of a square, which enters with 0 if it is new. */
-static mpz_ptr queue_find(square_queue *queue, bwi_vector square, bwi_i128 height)
+static mpq_ptr queue_find(square_queue *queue, bwi_vector square, bwi_i128 height)
 {
     if (queue->count == queue->capacity)
         grow(queue);
@@ -54,7 +55,7 @@ static mpz_ptr queue_find(square_queue *queue, bwi_vector square, bwi_i128 heigh
     queued_square *entry = bwi_new(1, sizeof *entry);
     entry->height = height;
     entry->square = square;
-    mpz_init(entry->count);
+    mpq_init(entry->count);
     *place = entry;
     size_t hole = queue->count++;
     for (; hole > 0 && queue->heap[(hole - 1) / 2]->height > height; hole = (hole - 1) / 2)
@@ -64,7 +65,7 @@ static mpz_ptr queue_find(square_queue *queue, bwi_vector square, bwi_i128 heigh
 }
 
 /* For a queue that is not empty. */
-static bwi_vector queue_pop(square_queue *queue, mpz_t count)
+static bwi_vector queue_pop(square_queue *queue, mpq_t count)
 {
     queued_square **heap = queue->heap;
     queued_square *lowest = heap[0];
@@ -79,8 +80,8 @@ static bwi_vector queue_pop(square_queue *queue, mpz_t count)
     heap[hole] = last;
     *place_of(queue, lowest->square) = lowest->next_in_bucket;
     const bwi_vector square = lowest->square;
-    mpz_swap(count, lowest->count);
-    mpz_clear(lowest->count);
+    mpq_swap(count, lowest->count);
+    mpq_clear(lowest->count);
     bwi_free(lowest);
     return square;
 }
@@ -91,27 +92,60 @@ static bwi_vector queue_pop(square_queue *queue, mpz_t count)
 typedef struct {
     bwi_i128 dx, dy;
     bwi_vector landing;
+    uint32_t weight;
 } offer;
 
 typedef struct {
     const bwi_board_instance *instance;
     mpz_srcptr modulus;
     bwi_job job;
-    mpz_ptr total;
-    mpz_t count; /* of the square in hand */
+    bw_rectangle window; /* of the landings that matter */
+    mpq_t total;
+    mpq_t count, share; /* of the square in hand, and what one of its moves passes on */
     square_queue queue;
     offer *offers;
     size_t offer_count, offer_capacity;
 } search;
 
-static void add_count(const search *s, mpz_t sum)
+static void add_share(const search *s, mpq_t sum)
 {
-    mpz_add(sum, sum, s->count);
-    if (s->modulus != NULL && mpz_cmp(sum, s->modulus) >= 0)
-        mpz_sub(sum, sum, s->modulus);
+    if (mpz_cmp_ui(mpq_denref(sum), 1) != 0 || mpz_cmp_ui(mpq_denref(s->share), 1) != 0)
+        mpq_add(sum, sum, s->share);
+    else
+        mpz_add(mpq_numref(sum), mpq_numref(sum), mpq_numref(s->share));
+    if (s->modulus != NULL && mpz_cmp(mpq_numref(sum), s->modulus) >= 0)
+        mpz_sub(mpq_numref(sum), mpq_numref(sum), s->modulus);
 }
 
-/* Passes the count in hand on to a square. False if the job has failed. */
+static const fmpq *weight_of(const search *s, uint32_t number)
+{
+    static const fmpq ONE = {1, 1};
+    return number == BWI_WEIGHT_ONE ? &ONE : s->instance->question->weights->values + number;
+}
+
+/* Sets the share to the count times a weight. */
+static void weigh(search *s, const fmpq_t weight)
+{
+    if (fmpq_is_one(weight)) {
+        mpq_set(s->share, s->count);
+        return;
+    }
+    fmpq_get_mpq(s->share, weight);
+    if (s->modulus == NULL) {
+        mpq_mul(s->share, s->share, s->count);
+        return;
+    }
+    mpz_ptr above = mpq_numref(s->share);
+    mpz_ptr below = mpq_denref(s->share);
+    if (mpz_cmp_ui(s->modulus, 1) != 0 && mpz_invert(below, below, s->modulus) == 0)
+        s->job.status = bwi_fail_to_invert(s->job.context);
+    mpz_mul(above, above, below);
+    mpz_mul(above, above, mpq_numref(s->count));
+    mpz_mod(above, above, s->modulus);
+    mpz_set_ui(below, 1);
+}
+
+/* Passes the share on to a square. False if the job has failed. */
 static bool arrive(void *data, bwi_vector square)
 {
     search *s = data;
@@ -124,7 +158,7 @@ static bool arrive(void *data, bwi_vector square)
                                  "the paths reach past the limit of 2^62 in a coordinate");
         return false;
     }
-    add_count(s, queue_find(&s->queue, square, bwi_cone_height(cone, square)));
+    add_share(s, queue_find(&s->queue, square, bwi_cone_height(cone, square)));
     return true;
 }
 
@@ -135,25 +169,103 @@ static int compare_offers(const void *a, const void *b)
     return 2 * BWI_COMPARE(first->dx, second->dx) + BWI_COMPARE(first->dy, second->dy);
 }
 
-static void list_offers(search *s, bwi_vector square)
+static void add_to_total(search *s, const fmpq_t weight)
+{
+    weigh(s, weight);
+    add_share(s, s->total);
+}
+
+/* The steps of a range that land between two bounds, on an axis that does not wrap. */
+static bwi_interval steps_between(int64_t least, int64_t most, int64_t from, int64_t low,
+                                  int64_t high, bool wraps)
+{
+    const bwi_interval all = {least, most};
+    return wraps ? all
+                 : bwi_overlap(all, (bwi_interval){(bwi_i128)low - from, (bwi_i128)high - from});
+}
+
+static bw_rectangle steps_into(const search *s, bw_rectangle r, bwi_vector from, bw_rectangle to)
+{
+    const bwi_cone *cone = s->instance->cone;
+    return bwi_rectangle_with_sides(
+        steps_between(r.x_min, r.x_max, from.x, to.x_min, to.x_max, cone->wraps_x),
+        steps_between(r.y_min, r.y_max, from.y, to.y_min, to.y_max, cone->wraps_y));
+}
+
+static void list_move(search *s, bwi_vector square, bwi_move move)
 {
     const bwi_board_instance *instance = s->instance;
-    s->offer_count = 0;
-    for (size_t i = 0; i < instance->question->move_count; i++) {
-        const bwi_move move = instance->question->moves[i];
-        for (int64_t times = 1; times == 1 || move.kind == BWI_SLIDE; times++) {
-            offer made = {.dx = (bwi_i128)move.dx * times, .dy = (bwi_i128)move.dy * times};
-            const bool stays =
-                bwi_instance_step(&made.landing, instance, square, bwi_move_vector(move), times);
-            if (!stays && instance->leaves)
-                add_count(s, s->total);
-            if (!stays || bwi_instance_blocks(instance, made.landing))
-                break;
-            BWI_APPEND(s->offers, s->offer_count, s->offer_capacity) = made;
-        }
+    for (int64_t times = 1; times == 1 || move.kind == BWI_SLIDE; times++) {
+        offer made = {.dx = (bwi_i128)move.dx * times,
+                      .dy = (bwi_i128)move.dy * times,
+                      .weight = move.weight};
+        const bool stays =
+            bwi_instance_step(&made.landing, instance, square, bwi_move_vector(move), times);
+        if (!stays && instance->leaves)
+            add_to_total(s, weight_of(s, move.weight));
+        if (!stays || bwi_instance_blocks(instance, made.landing))
+            break;
+        BWI_APPEND(s->offers, s->offer_count, s->offer_capacity) = made;
     }
-    if (instance->question->has_slides && s->offer_count > 1)
-        qsort(s->offers, s->offer_count, sizeof *s->offers, compare_offers);
+}
+
+static void list_range(search *s, bwi_vector square, bwi_step_range range)
+{
+    const bw_rectangle r = steps_into(s, range.steps, square, s->window);
+    for (int64_t dx = r.x_min; dx <= r.x_max; dx++)
+        for (int64_t dy = r.y_min; dy <= r.y_max; dy++)
+            list_move(s, square, (bwi_move){dx, dy, BWI_STEP, range.weight});
+    if (!s->instance->leaves)
+        return;
+    const bw_rectangle staying = steps_into(s, range.steps, square, s->instance->board);
+    BWI_TEMPORARY(fmpq, leaving);
+    BWI_TEMPORARY(fmpz, others);
+    bwi_rectangle_size(fmpq_numref(leaving), range.steps);
+    if (!bwi_rectangle_is_empty(staying))
+        bwi_rectangle_size(others, staying);
+    fmpq_sub_fmpz(leaving, leaving, others);
+    fmpq_mul(leaving, leaving, weight_of(s, range.weight));
+    add_to_total(s, leaving);
+}
+
+/* Each displacement once. */
+static void list_offers(search *s, bwi_vector square)
+{
+    const bw_question *question = s->instance->question;
+    s->offer_count = 0;
+    for (size_t i = 0; i < question->move_count; i++)
+        if (question->moves[i].kind == BWI_SLIDE || !question->has_long_ranges)
+            list_move(s, square, question->moves[i]);
+    for (size_t i = 0; i < question->range_count && question->has_long_ranges; i++)
+        list_range(s, square, question->ranges[i]);
+    if (!question->has_slides || s->offer_count < 2)
+        return;
+    qsort(s->offers, s->offer_count, sizeof *s->offers, compare_offers);
+    size_t kept = 1;
+    for (size_t i = 1; i < s->offer_count; i++)
+        if (compare_offers(&s->offers[kept - 1], &s->offers[i]) != 0)
+            s->offers[kept++] = s->offers[i];
+    s->offer_count = kept;
+}
+
+static bw_status take_offers(search *s)
+{
+    const bool is_legal_only = bwi_question_has(s->instance->question, BW_RANDOM_LEGAL);
+    BWI_TEMPORARY(fmpq, legal);
+    BWI_TEMPORARY(fmpq, chance);
+    for (size_t i = 0; i < s->offer_count && is_legal_only; i++)
+        fmpq_add(legal, legal, weight_of(s, s->offers[i].weight));
+    for (size_t i = 0; i < s->offer_count; i++) {
+        if (i == 0 || s->offers[i].weight != s->offers[i - 1].weight) {
+            const fmpq *weight = weight_of(s, s->offers[i].weight);
+            if (is_legal_only)
+                fmpq_div(chance, weight, legal);
+            weigh(s, is_legal_only ? chance : weight);
+        }
+        if (!arrive(s, s->offers[i].landing))
+            break;
+    }
+    return s->job.status;
 }
 
 static bw_status spread(search *s)
@@ -169,32 +281,40 @@ static bw_status spread(search *s)
         const bwi_vector square = queue_pop(&s->queue, s->count);
         if (!instance->leaves && bwi_region_contains(&instance->ends, square.x, square.y) &&
             !bwi_instance_blocks(instance, square))
-            add_count(s, s->total);
+            add_to_total(s, weight_of(s, BWI_WEIGHT_ONE));
         list_offers(s, square);
-        for (size_t i = 0; i < s->offer_count; i++)
-            if ((i == 0 || compare_offers(&s->offers[i - 1], &s->offers[i]) != 0) &&
-                !arrive(s, s->offers[i].landing))
-                return s->job.status;
+        BWI_TRY(take_offers(s));
         BWI_TRY(bwi_job_advance(&s->job, (double)(s->offer_count + 1) * move_seconds,
                                 FLINT_MIN(done, 1)));
     }
     return BW_OK;
 }
 
-bw_status bwi_frontier_count(mpz_t count, const bwi_board_instance *instance, mpz_srcptr modulus,
-                             bw_context *context)
+bw_status bwi_frontier_count(mpz_t count, bwi_scale *scale, const bwi_board_instance *instance,
+                             mpz_srcptr modulus, bw_context *context)
 {
     search s = {.instance = instance,
                 .modulus = modulus,
                 .job = bwi_job_of(context, "table"),
-                .total = count};
-    mpz_set_ui(count, 0);
-    mpz_init_set_ui(s.count, 1);
-    const bool has_begun = bwi_instance_visit(instance, false, instance->start_box, arrive, &s);
+                .window = instance->board};
+    if (instance->question->has_long_ranges &&
+        !bwi_question_has(instance->question, BW_RANDOM_LEGAL))
+        s.window = bwi_paths_clip(instance, bwi_instance_path_box(instance), true);
+    mpq_inits(s.total, s.count, s.share, NULL);
+    mpq_set_ui(s.count, 1, 1);
+    BWI_TEMPORARY(fmpq, factor);
+    bwi_instance_start_chance(factor, instance);
+    weigh(&s, factor);
+    const bool has_begun = s.job.status == BW_OK &&
+                           bwi_instance_visit(instance, false, instance->start_box, arrive, &s);
     const bw_status status = has_begun ? spread(&s) : s.job.status;
-    mpz_clear(s.count);
+    mpz_swap(count, mpq_numref(s.total));
+    fmpz_one(fmpq_numref(factor));
+    fmpz_set_mpz(fmpq_denref(factor), mpq_denref(s.total));
+    bwi_scale_multiply(scale, factor, NULL, NULL);
+    mpq_clears(s.total, s.count, s.share, NULL);
     for (size_t i = 0; i < s.queue.count; i++) {
-        mpz_clear(s.queue.heap[i]->count);
+        mpq_clear(s.queue.heap[i]->count);
         bwi_free(s.queue.heap[i]);
     }
     bwi_free(s.queue.heap);
@@ -217,7 +337,7 @@ static double squares_in_reach(const bwi_board_instance *instance, double starts
     if (cell > 0)
         area = fmin(area, (gains[0] + 1) * (gains[1] + 1) / cell + gains[0] + gains[1] + 1);
     const double longest = bwi_paths_longest(instance);
-    double tallies = starts;
+    double tallies = instance->question->has_long_ranges ? INFINITY : starts;
     for (size_t i = 0; i < instance->question->move_count; i++)
         tallies *= (longest + (double)i + 1) / ((double)i + 1);
     const double grain_x = (double)bwi_axis_of(instance->question, BWI_AXES[0]).grain;
@@ -233,22 +353,27 @@ bwi_cost bwi_frontier_cost(const bwi_board_instance *instance, mpz_srcptr modulu
     const bwi_cone *cone = instance->cone;
     const double starts = bwi_region_area(&instance->starts, instance->board);
     const double squares = squares_in_reach(instance, starts);
-    const double longest = bwi_paths_longest(instance) + 1;
-    double moves = 0;
+    const double moves = bwi_paths_choices(instance);
     double rise = 0;
-    for (size_t i = 0; i < instance->question->move_count; i++) {
-        const bwi_move move = instance->question->moves[i];
-        moves += move.kind == BWI_SLIDE ? longest : 1;
-        rise = fmax(rise, (double)bwi_cone_height(cone, bwi_move_vector(move)));
-    }
+    for (size_t i = 0; i < instance->question->move_count; i++)
+        rise = fmax(rise,
+                    (double)bwi_cone_height(cone, bwi_move_vector(instance->question->moves[i])));
     /* Squares wait within one move's rise of the lowest, unless a slide or a start put them there.
      * The widest such band of a convex set holds at most twice its share. */
     const double climb = fmax(1, bwi_paths_gain(instance, 0) + bwi_paths_gain(instance, 1));
     const double share = instance->question->has_slides ? 1 : fmin(1, 2 * rise / climb);
     const bwi_cells cells = {.kind = BWI_INTEGER_CELLS, .modulus = modulus};
-    const double move_seconds = BWI_FRONTIER_MOVE_SECONDS + bwi_cell_seconds(cells, bits);
+    double move_seconds = BWI_FRONTIER_MOVE_SECONDS + bwi_cell_seconds(cells, bits);
+    const bwi_weights *weights = instance->question->weights;
+    if (weights != NULL)
+        move_seconds += BWI_FRONTIER_WEIGHT_SECONDS;
+    /* A sum of fractions takes a greatest common divisor. */
+    if (modulus == NULL && weights != NULL &&
+        (weights->has_fraction || bwi_question_is_random(instance->question)))
+        move_seconds += log2(bits + 2) * bwi_mul_cost(bits, 1).seconds;
     return (bwi_cost){starts * BWI_FRONTIER_MOVE_SECONDS +
                           squares * (BWI_FRONTIER_SQUARE_SECONDS + moves * move_seconds),
-                      (squares * share + starts) *
-                          (BWI_FRONTIER_SQUARE_BYTES + bwi_cell_bytes(cells, bits))};
+                      2 * moves * sizeof(offer) +
+                          (squares * share + starts) *
+                              (BWI_FRONTIER_SQUARE_BYTES + bwi_cell_bytes(cells, bits))};
 }

@@ -1,10 +1,12 @@
 /* Take a linear function g, and give each move m the weight exp(-g(m)). If the weights add up to at
  * most 1 they are the odds of a random path, which passes a square at most once. Every path to the
  * end has the odds exp(-g(end - start)), so there are at most exp(g(end - start)) of them. We seek
- * the best g among the mixtures of the cone's two edges. */
+ * the best g among the mixtures of the cone's two edges. A move's own weight multiplies its odds,
+ * without its sign. */
 #include "paths/tables.h"
+#include "paths/tuning.h"
 
-enum { SCALE_HALVINGS = 20, MIXTURE_NARROWINGS = 24 };
+enum { SCALE_HALVINGS = 20, MIXTURE_NARROWINGS = 24, MOST_LISTED_STEPS = 16 };
 
 /* Ratios and scales lie between exp(-this) and exp(this). */
 static const double LOG_RANGE = 100;
@@ -23,25 +25,116 @@ static double rise_of(const bwi_board_instance *instance, size_t edge, size_t mo
                            bwi_move_vector(instance->question->moves[move]));
 }
 
+/* Every move raises the sum of the two edges, and so at least one of them. */
 double bwi_paths_longest(const bwi_board_instance *instance)
 {
     double least = INFINITY;
-    for (size_t i = 0; i < instance->question->move_count; i++)
-        least = fmin(least, rise_of(instance, 0, i) + rise_of(instance, 1, i));
-    return floor((bwi_paths_gain(instance, 0) + bwi_paths_gain(instance, 1)) / least) +
+    double least_on[] = {INFINITY, INFINITY};
+    for (size_t i = 0; i < instance->question->move_count; i++) {
+        const double rises[] = {rise_of(instance, 0, i), rise_of(instance, 1, i)};
+        const size_t edge = rises[1] > rises[0];
+        least = fmin(least, rises[0] + rises[1]);
+        least_on[edge] =
+            fmin(least_on[edge], instance->question->has_long_ranges ? 1 : rises[edge]);
+    }
+    const double gains[] = {bwi_paths_gain(instance, 0), bwi_paths_gain(instance, 1)};
+    return floor(fmin((gains[0] + gains[1]) / least,
+                      gains[0] / least_on[0] + gains[1] / least_on[1])) +
            instance->leaves;
+}
+
+static bool is_legal_only(const bwi_board_instance *instance)
+{
+    return bwi_question_has(instance->question, BW_RANDOM_LEGAL);
+}
+
+/* On a wrapped axis, and among those that are legal, all the steps of a range may matter. */
+double bwi_paths_choices(const bwi_board_instance *instance)
+{
+    const bw_question *question = instance->question;
+    if (!question->has_slides && !question->has_long_ranges)
+        return (double)question->move_count;
+    const bw_rectangle box = is_legal_only(instance)
+                                 ? instance->board
+                                 : bwi_paths_clip(instance, bwi_instance_path_box(instance), true);
+    const double width = (double)((bwi_i128)box.x_max - box.x_min + 1);
+    const double height = (double)((bwi_i128)box.y_max - box.y_min + 1);
+    const double slide =
+        is_legal_only(instance) ? fmax(width, height) : bwi_paths_longest(instance) + 1;
+    double choices = 0;
+    for (size_t i = 0; i < question->move_count; i++)
+        choices += question->moves[i].kind == BWI_SLIDE ? slide : 1;
+    for (size_t i = 0; i < question->range_count && question->has_long_ranges; i++) {
+        const bw_rectangle r = question->ranges[i].steps;
+        choices += fmin(instance->cone->wraps_x ? INFINITY : width,
+                        (double)(r.x_max - (bwi_i128)r.x_min + 1)) *
+                   fmin(instance->cone->wraps_y ? INFINITY : height,
+                        (double)(r.y_max - (bwi_i128)r.y_min + 1));
+    }
+    return choices;
+}
+
+double bwi_legal_seconds(const bwi_board_instance *instance)
+{
+    const bw_question *question = instance->question;
+    const double moves = question->has_slides ? bwi_paths_choices(instance)
+                         : question->range_count > 0
+                             ? (double)(question->range_count * (4 + instance->blocked.count))
+                             : (double)question->move_count;
+    return BWI_LEGAL_SQUARE_SECONDS + moves * BWI_FRONTIER_MOVE_SECONDS;
+}
+
+/* Of a weight without its sign. */
+static double log_weight(const bw_question *question, uint32_t number)
+{
+    if (number == BWI_WEIGHT_ONE)
+        return 0;
+    const fmpq *weight = question->weights->values + number;
+    BWI_TEMPORARY(fmpz, size);
+    fmpz_abs(size, &weight->num);
+    return fmpz_dlog(size) - fmpz_dlog(&weight->den);
+}
+
+/* The sum of exp(-g t) for t from low to high, over its largest term. */
+static double geometric_sum(double g, int64_t low, int64_t high)
+{
+    const double terms = (double)((uint64_t)high - (uint64_t)low) + 1;
+    return g == 0 ? terms : expm1(-fabs(g) * terms) / expm1(-fabs(g));
+}
+
+static double range_odds(const bwi_board_instance *instance, double first, double second)
+{
+    const bwi_vector *edges = instance->cone->edges;
+    const double x = first * (double)edges[0].x + second * (double)edges[1].x;
+    const double y = first * (double)edges[0].y + second * (double)edges[1].y;
+    double odds = 0;
+    for (size_t i = 0; i < instance->question->range_count; i++) {
+        const bw_rectangle r = instance->question->ranges[i].steps;
+        const double least =
+            x * (double)(x > 0 ? r.x_min : r.x_max) + y * (double)(y > 0 ? r.y_min : r.y_max);
+        odds += exp(log_weight(instance->question, instance->question->ranges[i].weight) - least) *
+                geometric_sum(x, r.x_min, r.x_max) * geometric_sum(y, r.y_min, r.y_max);
+    }
+    return odds;
 }
 
 /* One weight may be within 10^-18 of 1, so what it leaves is found directly. */
 static bool weights_fit(const bwi_board_instance *instance, double first, double second)
 {
+    const bw_question *question = instance->question;
+    const bool by_ranges = question->has_long_ranges ||
+                           (question->range_count > 0 && question->move_count > MOST_LISTED_STEPS);
     double room = 1;
-    double others = 0;
-    for (size_t i = 0; i < instance->question->move_count; i++) {
-        const double g = first * rise_of(instance, 0, i) + second * rise_of(instance, 1, i);
-        if (instance->question->moves[i].kind == BWI_SLIDE)
-            others += 1 / expm1(g);
-        else if (g < M_LN2 && room == 1)
+    double others = by_ranges ? range_odds(instance, first, second) : 0;
+    for (size_t i = 0; i < question->move_count; i++) {
+        const bwi_move move = question->moves[i];
+        if (move.kind != BWI_SLIDE && by_ranges)
+            continue;
+        const double rise = first * rise_of(instance, 0, i) + second * rise_of(instance, 1, i);
+        const double g = rise - log_weight(question, move.weight);
+        if (move.kind == BWI_SLIDE)
+            others += exp(-g) / -expm1(-rise);
+        else if (g < M_LN2 && room == 1 && g > 0)
             room = -expm1(-g);
         else
             others += exp(-g);
@@ -80,15 +173,37 @@ static double best_bound(const bwi_board_instance *instance)
     return fmin(bounds[0], bounds[1]);
 }
 
+/* Of the largest weight, or 1. */
+static double weight_bits(const bw_question *question)
+{
+    double most = 0;
+    for (uint32_t i = 0; question->weights != NULL && i < question->weights->count; i++)
+        most = fmax(most, log_weight(question, i));
+    return most / M_LN2;
+}
+
+/* Under BW_RANDOM_LEGAL this is a guess. Few totals occur often, unless the moves are long. */
 double bwi_paths_bits(const bwi_board_instance *instance)
 {
+    const bw_question *question = instance->question;
+    const bwi_weights *weights = question->weights;
+    const double longest = bwi_paths_longest(instance);
+    const double scale =
+        weights == NULL ? 0 : bwi_denominator_bits(weights->values, weights->count);
     /* With slides, each move also chooses whether it goes on from the one before. */
-    const double choices =
-        (double)instance->question->move_count * (instance->question->has_slides ? 2 : 1);
-    const double rough = bwi_paths_longest(instance) * log2(choices);
-    const double exits = instance->leaves      ? choices * bwi_rectangle_area(instance->end_box)
-                         : instance->sums_ends ? bwi_rectangle_area(instance->end_box)
-                                               : 1;
-    return log2(bwi_rectangle_area(instance->start_box) * exits) +
+    const double choices = (double)question->move_count * (question->has_slides ? 2 : 1) +
+                           (question->has_long_ranges ? bwi_question_range_steps(question) : 0);
+    const double move_bits = log2(choices) + weight_bits(question);
+    const double starts = log2(bwi_rectangle_area(instance->start_box));
+    if (is_legal_only(instance)) {
+        const double often = question->has_slides || question->has_long_ranges ? longest : 2;
+        return starts +
+               (move_bits + scale + question->has_slides * log2(longest + 1)) *
+                   fmin(often * longest, bwi_rectangle_area(bwi_instance_path_box(instance)));
+    }
+    const double ends =
+        instance->leaves || instance->sums_ends ? log2(bwi_rectangle_area(instance->end_box)) : 0;
+    const double rough = longest * move_bits;
+    return starts + ends + (instance->leaves ? move_bits : 0) + (longest + 1) * scale +
            (rough <= SHORT_BITS ? rough : fmin(rough, best_bound(instance)));
 }

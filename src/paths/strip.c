@@ -96,6 +96,17 @@ static size_t first_slide_along(const bwi_strip_layout *layout, size_t i)
     return j;
 }
 
+/* Whether move i is a slide, or a step that one offers too. */
+static bool is_on_line(const bwi_strip_layout *layout, size_t i)
+{
+    const bw_question *question = layout->instance->question;
+    const bw_rectangle step = bwi_square(question->moves[i].dx, question->moves[i].dy);
+    for (size_t j = 0; j < question->move_count && question->has_slides; j++)
+        if (is_slide(layout, j) && bwi_slides_into(question->moves[j], step))
+            return true;
+    return false;
+}
+
 /* False unless move i is the first slide on its line. Too many slides are given a period that is
  * past the limit. No move that fits is more than MOST_STATES units, since none rises by more. */
 static bool find_line(bwi_slide_line *line, const bwi_strip_layout *layout, size_t i)
@@ -103,10 +114,13 @@ static bool find_line(bwi_slide_line *line, const bwi_strip_layout *layout, size
     if (!is_slide(layout, i) || first_slide_along(layout, i) != i)
         return false;
     const bwi_vector first = move_at(layout, i);
-    *line = (bwi_slide_line){.unit = bwi_primitive(first), .period = 1};
+    *line = (bwi_slide_line){.unit = bwi_primitive(first),
+                             .weight = layout->instance->question->moves[i].weight,
+                             .period = 1};
     for (size_t j = 0; j < layout->instance->question->move_count; j++) {
         const bwi_vector move = move_at(layout, j);
-        if (bwi_cross(first, move) != 0 || !fits(layout, move) || line->period > MOST_STATES)
+        if (bwi_cross(first, move) != 0 || !fits(layout, move) || line->period > MOST_STATES ||
+            !is_on_line(layout, j))
             continue;
         const int64_t times = bwi_vector_gcd(move);
         if (!is_slide(layout, j)) {
@@ -119,6 +133,12 @@ static bool find_line(bwi_slide_line *line, const bwi_strip_layout *layout, size
         }
     }
     return true;
+}
+
+static double steps_of(const bw_question *question)
+{
+    return question->has_long_ranges ? bwi_question_range_steps(question)
+                                     : (double)question->move_count;
 }
 
 /* Bounds the vertices of one stage, and their edges. A row has one for each tick of the longest
@@ -143,7 +163,8 @@ static void count_states(bwi_strip_layout *layout)
     layout->states =
         layout->rows * in_row + sources + (layout->instance->leaves || layout->instance->sums_ends);
     layout->edges =
-        layout->states + layout->rows * landings * (double)(moves + layout->instance->sums_ends);
+        layout->states + layout->rows * landings *
+                             (steps_of(layout->instance->question) + layout->instance->sums_ends);
     if (lines > MOST_LINES || layout->states > MOST_STATES || layout->edges > MOST_EDGES)
         layout->states = INFINITY;
 }
@@ -164,6 +185,10 @@ static bwi_strip_layout layout_along(const bwi_board_instance *instance, bw_rect
         drop_blocked_rows(&layout, oriented(&layout, room));
     layout.rows = (double)((bwi_i128)layout.box.y_max - layout.box.y_min + 1);
     if (layout.rows > MOST_STATES)
+        return layout;
+    /* The outline of a long range gives its clock only if all of it counts. */
+    if (instance->question->has_long_ranges && !(fits(&layout, bwi_corner(layout.span)) &&
+                                                 fits(&layout, (bwi_vector){0, layout.span.y_max})))
         return layout;
     choose_clock(&layout);
     if (layout.longest_rise > MOST_STATES)
@@ -214,6 +239,10 @@ bwi_strip_layout bwi_strip_layout_of(const bwi_board_instance *instance)
 {
     if (bwi_instance_is_empty(instance))
         return (bwi_strip_layout){.obstacle = "there is no start, or no end"};
+    if (bwi_question_has(instance->question, BW_RANDOM_LEGAL))
+        return (bwi_strip_layout){.obstacle = "the chances depend on the square"};
+    if (instance->question->has_long_ranges && instance->question->has_slides)
+        return (bwi_strip_layout){.obstacle = "there are both slides and long ranges"};
     const bw_rectangle box = bwi_instance_path_box(instance);
     const bw_rectangle room = bwi_instance_room(instance, box);
     const bwi_strip_layout along_x = layout_along(instance, box, room, false);
@@ -361,19 +390,30 @@ static bw_status make_stretches(bwi_strip *strip, const event_list *list, bw_con
     return BW_OK;
 }
 
+static void add_steps(bwi_strip *strip, bw_rectangle steps, uint32_t weight)
+{
+    const bw_rectangle r = oriented(&strip->layout, steps);
+    for (int64_t dx = r.x_min; dx <= r.x_max; dx++)
+        for (int64_t dy = r.y_min; dy <= r.y_max; dy++)
+            strip->steps[strip->step_count++] = (bwi_move){dx, dy, BWI_STEP, weight};
+}
+
 static void group_moves(bwi_strip *strip)
 {
     const bwi_strip_layout *layout = &strip->layout;
     const bw_question *question = layout->instance->question;
     size_t capacity = 0;
     bwi_slide_line line;
-    strip->steps = bwi_new(question->move_count, sizeof *strip->steps);
-    for (size_t i = 0; i < question->move_count; i++)
-        if (find_line(&line, layout, i)) {
+    strip->steps = bwi_new((size_t)steps_of(question), sizeof *strip->steps);
+    for (size_t i = 0; i < question->range_count && question->has_long_ranges; i++)
+        add_steps(strip, question->ranges[i].steps, question->ranges[i].weight);
+    for (size_t i = 0; i < question->move_count && !question->has_long_ranges; i++) {
+        const bwi_move move = question->moves[i];
+        if (find_line(&line, layout, i))
             BWI_APPEND(strip->lines, strip->line_count, capacity) = line;
-        } else if (!question->has_slides || first_slide_along(layout, i) == question->move_count) {
-            strip->steps[strip->step_count++] = move_at(layout, i);
-        }
+        else if (!is_on_line(layout, i))
+            add_steps(strip, bwi_square(move.dx, move.dy), move.weight);
+    }
 }
 
 bw_status bwi_strip_open(bwi_strip **strip, const bwi_strip_layout *layout, bw_context *context)
@@ -381,6 +421,7 @@ bw_status bwi_strip_open(bwi_strip **strip, const bwi_strip_layout *layout, bw_c
     const double stretches = fmin(layout->events, (double)layout->ticks) + 1;
     const double bytes =
         2 * layout->events * sizeof(event) +
+        steps_of(layout->instance->question) * sizeof(bwi_move) +
         stretches * (sizeof(bwi_stretch) + 4 * sizeof(bwi_vertex) + 2 * layout->rows);
     BWI_TRY(bwi_admit(context, (bwi_cost){layout->open_seconds, bytes}, "the strip"));
     bwi_strip *made = *strip = bwi_new(1, sizeof *made);

@@ -37,13 +37,15 @@ static inline bwi_vector bwi_strip_oriented(const bwi_strip_layout *layout, bwi_
     return layout->is_transposed ? (bwi_vector){v.y, v.x} : v;
 }
 
-/* The moves in the direction of a slide, as multiples of the shortest vector in it. Past the
- * longest step, what they offer depends only on the distance modulo the period. */
+/* The slides in one direction and the steps that they offer too, as multiples of the shortest
+ * vector in it. Past the longest step, what they offer depends only on the distance modulo the
+ * period. */
 typedef struct {
     bwi_vector unit;
     int64_t slides[BWI_MAX_LINE_SLIDES];
     uint32_t slide_count;
     int64_t longest_step; /* or 0 */
+    uint32_t weight;      /* of them all, since they share displacements */
     int64_t period;       /* the least common multiple of the slides */
 } bwi_slide_line;
 
@@ -53,7 +55,7 @@ enum { BWI_BLOCKED = 1, BWI_START = 2, BWI_OFF_BOARD = 4, BWI_ABOVE_DIAGONAL = 8
 typedef struct {
     bwi_strip_layout layout;
     size_t rows;
-    bwi_vector *steps; /* the moves that lie on no line */
+    bwi_move *steps; /* those that no slide offers */
     bwi_slide_line *lines;
     size_t step_count, line_count;
     uint8_t *patterns; /* for each matrix, the flags of all rows */

@@ -23,11 +23,16 @@ typedef union {
     bwi_vertex packed;
 } vertex;
 
+typedef struct {
+    vertex to; /* its stage is not set */
+    uint32_t weight;
+} edge;
+
 /* The edges from one vertex in one tick. */
 typedef struct {
     const bwi_strip *strip;
     const uint8_t *flags;
-    vertex *successors; /* their stages are not set */
+    edge *successors;
     size_t count, capacity;
 } edge_list;
 
@@ -36,13 +41,18 @@ static void edge_list_clear(edge_list *edges)
     bwi_free(edges->successors);
 }
 
+static void emit_weighted(edge_list *out, vertex v, uint32_t weight)
+{
+    BWI_APPEND(out->successors, out->count, out->capacity) = (edge){v, weight};
+}
+
 static void emit(edge_list *out, vertex v)
 {
-    BWI_APPEND(out->successors, out->count, out->capacity) = v;
+    emit_weighted(out, v, BWI_WEIGHT_ONE);
 }
 
 /* Emits `v` on the row that lies `dy` further. Off the rows a path is lost, unless it has left. */
-static void emit_across(edge_list *out, vertex v, int64_t dy)
+static void emit_across(edge_list *out, vertex v, int64_t dy, uint32_t weight)
 {
     const bwi_strip_layout *layout = &out->strip->layout;
     bwi_i128 y = (bwi_i128)layout->box.y_min + v.row + dy;
@@ -50,9 +60,9 @@ static void emit_across(edge_list *out, vertex v, int64_t dy)
         y = bwi_floor_mod(y, (int64_t)out->strip->rows);
     v.row = (uint32_t)(y - layout->box.y_min);
     if (layout->box.y_min <= y && y <= layout->box.y_max)
-        emit(out, v);
+        emit_weighted(out, v, weight);
     else if (layout->instance->leaves && (y < layout->board.y_min || y > layout->board.y_max))
-        emit(out, (vertex){.kind = SINK});
+        emit_weighted(out, (vertex){.kind = SINK}, weight);
 }
 
 /* For a path that stands on the row. If that is one of a set of ends, it is counted, and goes on.
@@ -63,13 +73,14 @@ static void emit_moves(edge_list *out, uint32_t row)
     if ((out->flags[row] & BWI_END) != 0)
         emit(out, (vertex){.kind = SINK});
     for (size_t i = 0; i < strip->step_count; i++) {
-        const uint32_t rise = (uint32_t)bwi_dot(strip->layout.clock, strip->steps[i]);
-        emit_across(out, (vertex){.row = row, .ticks = rise - 1}, strip->steps[i].y);
+        const bwi_move step = strip->steps[i];
+        const uint32_t rise = (uint32_t)bwi_dot(strip->layout.clock, bwi_move_vector(step));
+        emit_across(out, (vertex){.row = row, .ticks = rise - 1}, step.dy, step.weight);
     }
     for (uint32_t i = 0; i < strip->line_count; i++) {
         const uint16_t alive = (uint16_t)((1 << strip->lines[i].slide_count) - 1);
         emit_across(out, (vertex){{1, alive, (uint16_t)(FIRST_LINE + i), row, 0}},
-                    strip->lines[i].unit.y);
+                    strip->lines[i].unit.y, strip->lines[i].weight);
     }
 }
 
@@ -93,7 +104,8 @@ static bool lands(const bwi_strip *strip, vertex v)
     const int64_t distance = v.ticks / rise;
     if (v.ticks % rise != 0 || slides_at(line, v.alive, distance) != 0)
         return v.ticks % rise == 0;
-    if (distance > line->longest_step)
+    if (distance > line->longest_step ||
+        slides_at(line, (UINT32_C(1) << line->slide_count) - 1, distance) == 0)
         return false;
     const bwi_vector unit = bwi_strip_oriented(&strip->layout, line->unit);
     return bwi_question_has_move(
@@ -115,7 +127,7 @@ static void emit_along_line(edge_list *out, vertex v)
     if (distance == line->longest_step + line->period)
         v.ticks = (uint32_t)(line->longest_step * rise);
     v.ticks++;
-    emit_across(out, v, is_on_square ? line->unit.y : 0);
+    emit_across(out, v, is_on_square ? line->unit.y : 0, BWI_WEIGHT_ONE);
 }
 
 /* The source is always 1, and makes the first move from each start. A row has a square only at the
@@ -195,8 +207,9 @@ static bool add_tick(bwi_search *search, edge_list *edges, size_t matrix, bwi_ve
 {
     list_successors(edges, matrix, from);
     for (size_t i = 0; i < edges->count; i++) {
-        edges->successors[i].stage = stage;
-        if (!bwi_search_add(search, edges->successors[i].packed, 1))
+        edges->successors[i].to.stage = stage;
+        if (!bwi_search_add_weighted(search, edges->successors[i].to.packed,
+                                     edges->successors[i].weight))
             return false;
     }
     return true;
@@ -250,7 +263,8 @@ bw_status bwi_strip_system(bwi_system *system, bwi_term_index *k, const bwi_stri
                                      .starts = unrolled_starts,
                                      .successors = unrolled_successors,
                                      .end_weight = unrolled_end_weight,
-                                     .expected_states = limits.states};
+                                     .expected_states = limits.states,
+                                     .weights = strip->layout.instance->question->weights};
     bwi_job job = bwi_job_of(context, "building the graph");
     BWI_SCOPED(bwi_graph_clear) bwi_graph graph;
     BWI_TRY(bwi_graph_search(&graph, &source, limits, &job));
@@ -288,13 +302,18 @@ static bwi_system make_matrix(bwi_vertex_index *index, edge_list *edges, size_t 
                               size_t edge_count)
 {
     BWI_SCOPED(bwi_system_clear) bwi_system successors = bwi_system_new(index->count, edge_count);
-    size_t edge = 0;
+    bwi_system_hold_weights(&successors, edges->strip->layout.instance->question->weights,
+                            edge_count);
+    size_t place = 0;
     for (uint32_t state = 0; state < successors.states; state++) {
         list_successors(edges, matrix, index->vertices[state]);
-        for (size_t i = 0; i < edges->count; i++)
-            successors.sources[edge++] =
-                bwi_vertex_index_number(index, edges->successors[i].packed);
-        successors.row_first[state + 1] = edge;
+        for (size_t i = 0; i < edges->count; i++, place++) {
+            successors.sources[place] =
+                bwi_vertex_index_number(index, edges->successors[i].to.packed);
+            if (successors.weights != NULL)
+                successors.edge_weights[place] = edges->successors[i].weight;
+        }
+        successors.row_first[state + 1] = place;
     }
     return bwi_system_transpose(&successors);
 }
@@ -307,7 +326,7 @@ bw_status bwi_strip_piecewise(bwi_piecewise *piecewise, const bwi_strip *strip, 
     const double seconds = (double)matrices * (2 * layout->edges + 10) * EDGE_SECONDS;
     const double matrix_bytes = sizeof(bwi_system) + 5 * BWI_HEAP_BLOCK_BYTES +
                                 layout->states * 2 * sizeof(size_t) +
-                                layout->edges * sizeof(uint32_t);
+                                layout->edges * 2 * sizeof(uint32_t);
     const double bytes = (double)(matrices + 1) * matrix_bytes +
                          layout->states * 4 * sizeof(bwi_vertex) +
                          (double)(strip->stretch_count * sizeof(bwi_stretch));
@@ -323,7 +342,7 @@ bw_status bwi_strip_piecewise(bwi_piecewise *piecewise, const bwi_strip *strip, 
             list_successors(&edges, m, index.vertices[state]);
             edge_counts[m] += edges.count;
             for (size_t i = 0; i < edges.count; i++)
-                (void)bwi_vertex_index_number(&index, edges.successors[i].packed);
+                (void)bwi_vertex_index_number(&index, edges.successors[i].to.packed);
         }
         BWI_TRY(bwi_job_advance(&job, seconds / 2 / layout->states, state / layout->states / 2));
     }

@@ -78,7 +78,8 @@ typedef struct {
     void *cells;
     int64_t shift;
     size_t width;
-    bool is_plain; /* it adds, and is always legal */
+    bool is_plain;  /* it adds, and is always legal */
+    bool is_summed; /* it reads running sums, which stay as they are past the last column */
 } feed;
 
 /* It may be empty. A blocked start that is free to leave counts 1 in it. */
@@ -95,15 +96,35 @@ typedef struct {
     feed *feeds;    /* one for each link */
     uint8_t *marks; /* one for each position */
     size_t mark_capacity;
-    bwi_cell_array scratch; /* a sum, then 1 */
+    bwi_cell_array scratch; /* a sum, then 1, then the sum of the latest row's shares so far */
+    /* With weights or running sums, rows hold shares, and only the latest has its counts. */
+    bwi_weighing *weighing;
+    bwi_cell_array counts;
     region_scanner blocked, starts, ends;
     swept_row *ring; /* the last depth + 1 rows */
     swept_row *row;  /* the latest */
 } sweeper;
 
-BWI_INLINE void *count_at(bwi_cells cells, const sweeper *s, size_t position)
+static swept_row *row_before(const sweeper *s, int64_t rows)
+{
+    return s->row - s->ring >= rows ? s->row - rows : s->row + (s->links.depth + 1 - rows);
+}
+
+BWI_INLINE void *cell_at(bwi_cells cells, const sweeper *s, size_t position)
 {
     return bwi_cell_at(cells, s->row->cells.items, position * s->links.layers);
+}
+
+static void *count_at(bwi_cells cells, const sweeper *s, size_t position)
+{
+    return s->weighing != NULL ? bwi_cell_at(cells, s->counts.items, position)
+                               : cell_at(cells, s, position);
+}
+
+static bwi_vector square_at(const sweeper *s, size_t position)
+{
+    return bwi_frame_square(&s->sweep->frame, s->row->index,
+                            s->row->first_column + (int64_t)position);
 }
 
 BWI_INLINE void *source_of(bwi_cells cells, const sweeper *s, size_t link, size_t position)
@@ -112,23 +133,24 @@ BWI_INLINE void *source_of(bwi_cells cells, const sweeper *s, size_t link, size_
     int64_t source = (int64_t)position + from->shift;
     if (source < 0)
         source += s->sweep->frame.period;
-    if ((uint64_t)source >= from->width)
-        return NULL;
-    if (!from->is_plain) {
-        const bwi_vector landing = bwi_frame_square(&s->sweep->frame, s->row->index,
-                                                    s->row->first_column + (int64_t)position);
-        if (!bwi_link_is_clear(&s->links, &s->links.links[link], s->sweep->instance, landing))
+    if ((uint64_t)source >= from->width) {
+        if (!from->is_summed || source < 0)
             return NULL;
+        source = (int64_t)from->width - 1;
     }
+    if (!from->is_plain && !bwi_link_is_clear(&s->links, &s->links.links[link], s->sweep->instance,
+                                              square_at(s, position)))
+        return NULL;
     return bwi_cell_at(cells, from->cells, (size_t)source * s->links.layers);
 }
 
-/* A cell that holds the sum of the links: `sum`, or the only source. NULL if there is none. A link
+/* A cell that holds the sum of some links: `sum`, or the only source. NULL if there is none. A link
  * that subtracts has a source only if an earlier one that adds has. */
-BWI_INLINE void *sum_links(bwi_cells cells, const sweeper *s, size_t position, void *sum)
+BWI_INLINE void *sum_links(bwi_cells cells, const sweeper *s, size_t position, void *sum,
+                           size_t first, size_t end)
 {
     void *total = NULL;
-    for (size_t link = 0; link < s->links.count; link++) {
+    for (size_t link = first; link < end; link++) {
         void *source = source_of(cells, s, link, position);
         if (source == NULL)
             continue;
@@ -157,13 +179,19 @@ BWI_INLINE void carry_slides(bwi_cells cells, const sweeper *s, size_t position,
     }
 }
 
+BWI_INLINE bool is_start(const sweeper *s, uint8_t mark)
+{
+    return mark == MARK_START || (mark & MARK_START && s->sweep->instance->free_start);
+}
+
 BWI_INLINE void fill_square(bwi_cells cells, const sweeper *s, size_t position)
 {
     const uint8_t mark = s->marks[position];
     void *sum = s->scratch.items;
-    void *count = count_at(cells, s, position);
-    void *total = mark & MARK_BLOCKED ? NULL : sum_links(cells, s, position, sum);
-    const bool starts = mark == MARK_START || (mark & MARK_START && s->sweep->instance->free_start);
+    void *count = cell_at(cells, s, position);
+    void *total =
+        mark & MARK_BLOCKED ? NULL : sum_links(cells, s, position, sum, 0, s->links.count);
+    const bool starts = is_start(s, mark);
     if (total == NULL)
         bwi_cell_set_word(cells, count, starts);
     else if (starts)
@@ -174,6 +202,68 @@ BWI_INLINE void fill_square(bwi_cells cells, const sweeper *s, size_t position)
         bwi_cell_set(cells, count, total);
     if (s->links.layers > 1)
         carry_slides(cells, s, position, count);
+}
+
+/* Neighbouring links of one weight share a product. */
+BWI_INLINE void add_weighted_links(bwi_cells cells, const sweeper *s, size_t position, void *count)
+{
+    const bwi_link *links = s->links.links;
+    for (size_t first = 0, end = 0; first < s->links.count; first = end) {
+        const uint32_t weight = links[first].weight;
+        while (end < s->links.count && links[end].weight == weight)
+            end++;
+        const void *total = sum_links(cells, s, position, s->scratch.items, first, end);
+        if (total != NULL && s->weighing->is_unit[weight])
+            bwi_cell_add(cells, count, count, total);
+        else if (total != NULL)
+            bwi_cell_addmul(cells, count, total,
+                            bwi_cell_at(cells, s->weighing->weights.items, weight));
+    }
+}
+
+BWI_INLINE void set_share(bwi_cells cells, const bwi_weighing *weighing, void *share,
+                          const void *count)
+{
+    if (fmpz_is_one(weighing->divisor)) {
+        bwi_cell_set(cells, share, count);
+    } else if (cells.kind == BWI_INTEGER_CELLS && cells.modulus == NULL) {
+        mpz_divexact(share, count, weighing->factor.items);
+    } else {
+        bwi_cell_set_word(cells, share, 0);
+        bwi_cell_addmul(cells, share, count, weighing->factor.items);
+    }
+}
+
+BWI_INLINE void fill_weighted_squares(bwi_cells cells, const sweeper *s, size_t first, size_t end)
+{
+    const bool is_legal_only = bwi_question_has(s->sweep->instance->question, BW_RANDOM_LEGAL);
+    const swept_row *above = s->links.depth > 0 ? row_before(s, 1) : NULL;
+    void *along_row = bwi_cell_at(cells, s->scratch.items, 2);
+    if (first == 0)
+        bwi_cell_set_word(cells, along_row, 0);
+    for (size_t position = first; position < end; position++) {
+        const uint8_t mark = s->marks[position];
+        void *count = bwi_cell_at(cells, s->counts.items, position);
+        void *share = cell_at(cells, s, position);
+        bwi_cell_set_word(cells, count, 0);
+        if (!(mark & MARK_BLOCKED))
+            add_weighted_links(cells, s, position, count);
+        if (is_start(s, mark))
+            bwi_cell_add(cells, count, count, s->weighing->start.items);
+        if (is_legal_only && (!(mark & MARK_BLOCKED) || is_start(s, mark)))
+            bwi_weighing_move_to(s->weighing, square_at(s, position));
+        set_share(cells, s->weighing, share, count);
+        if (s->links.layers > 1)
+            carry_slides(cells, s, position, share);
+        if (!s->sweep->frame.is_summed)
+            continue;
+        bwi_cell_add(cells, along_row, along_row, share);
+        if (above != NULL && above->width > 0)
+            bwi_cell_add(cells, share, along_row,
+                         bwi_cell_at(cells, above->cells.items, position * s->links.layers));
+        else
+            bwi_cell_set(cells, share, along_row);
+    }
 }
 
 BWI_INLINE void *fed_cell(bwi_cells cells, feed from, size_t position)
@@ -226,45 +316,61 @@ BWI_INLINE void fill_squares(bwi_cells cells, const sweeper *s, size_t first, si
     }
 }
 
+/* Words have loops that are compiled for that kind alone. */
+static void fill_piece(const sweeper *s, size_t first, size_t end)
+{
+    const bwi_cells cells = s->sweep->cells;
+    const bwi_cells words = {.kind = BWI_WORD_CELLS, .word_modulus = cells.word_modulus};
+    if (s->weighing != NULL && cells.kind == BWI_WORD_CELLS)
+        fill_weighted_squares(words, s, first, end);
+    else if (s->weighing != NULL)
+        fill_weighted_squares(cells, s, first, end);
+    else if (cells.kind == BWI_WORD_CELLS)
+        fill_squares(words, s, first, end);
+    else
+        fill_squares(cells, s, first, end);
+}
+
 static bw_status fill_row(sweeper *s)
 {
     const bwi_frame *frame = &s->sweep->frame;
-    const bwi_cells cells = s->sweep->cells;
     const size_t width = s->row->width;
     const double rows = (double)(frame->last_row - frame->first_row + 1);
     const double square_seconds = s->sweep->cost.seconds / (frame->squares + rows);
     const size_t piece = (size_t)(BWI_REPORT_SECONDS / square_seconds) + 1;
     for (size_t first = 0; first <= width; first += piece) {
         const size_t end = FLINT_MIN(width, first + piece);
-        if (cells.kind == BWI_WORD_CELLS) /* this is compiled for that kind alone */
-            fill_squares((bwi_cells){.kind = BWI_WORD_CELLS, .word_modulus = cells.word_modulus}, s,
-                         first, end);
-        else
-            fill_squares(cells, s, first, end);
+        fill_piece(s, first, end);
         const double done =
             (double)(s->row->index - frame->first_row) + (double)end / (double)(width + 1);
         BWI_TRY(bwi_job_advance(&s->job, (double)(end - first + 1) * square_seconds, done / rows));
     }
-    return BW_OK;
+    return s->weighing != NULL && s->weighing->lacks_inverse ? bwi_fail_to_invert(s->job.context)
+                                                             : BW_OK;
 }
 
 /* ---- Row after row ---- */
 
-/* It stands before the first row. */
-static sweeper sweeper_of(const bwi_sweep *sweep, bw_context *context)
+static bool is_weighed(const bwi_frame *frame)
 {
-    sweeper s = {.sweep = sweep,
-                 .job = bwi_job_of(context, "table"),
-                 .scratch = bwi_cell_zeros(sweep->cells, 2),
-                 .blocked = scanner_of(&sweep->frame, &sweep->instance->blocked),
-                 .starts = scanner_of(&sweep->frame, &sweep->instance->starts),
-                 .ends = scanner_of(&sweep->frame, &sweep->instance->ends)};
-    bwi_cell_set_word(sweep->cells, bwi_cell_at(sweep->cells, s.scratch.items, 1), true);
-    (void)bwi_links_init(&s.links, &sweep->frame);
-    s.feeds = bwi_new(s.links.count, sizeof *s.feeds);
-    s.row = s.ring = bwi_new((size_t)s.links.depth + 1, sizeof *s.ring);
-    s.row->index = sweep->frame.first_row - 1;
-    return s;
+    return frame->is_summed || !bwi_question_is_plain(frame->instance->question);
+}
+
+/* It stands before the first row. Clear it even after a failure. */
+static bw_status sweeper_init(sweeper *s, const bwi_sweep *sweep, bw_context *context)
+{
+    *s = (sweeper){.sweep = sweep,
+                   .job = bwi_job_of(context, "table"),
+                   .scratch = bwi_cell_zeros(sweep->cells, 3),
+                   .blocked = scanner_of(&sweep->frame, &sweep->instance->blocked),
+                   .starts = scanner_of(&sweep->frame, &sweep->instance->starts),
+                   .ends = scanner_of(&sweep->frame, &sweep->instance->ends)};
+    bwi_cell_set_word(sweep->cells, bwi_cell_at(sweep->cells, s->scratch.items, 1), true);
+    (void)bwi_links_init(&s->links, &sweep->frame);
+    s->feeds = bwi_new(s->links.count, sizeof *s->feeds);
+    s->row = s->ring = bwi_new((size_t)s->links.depth + 1, sizeof *s->ring);
+    s->row->index = sweep->frame.first_row - 1;
+    return is_weighed(&sweep->frame) ? bwi_weighing_open(&s->weighing, sweep, context) : BW_OK;
 }
 
 static void sweeper_clear(sweeper *s)
@@ -272,6 +378,8 @@ static void sweeper_clear(sweeper *s)
     for (int64_t i = 0; i <= s->links.depth; i++)
         bwi_cell_array_clear(&s->ring[i].cells);
     bwi_cell_array_clear(&s->scratch);
+    bwi_cell_array_clear(&s->counts);
+    bwi_weighing_free(s->weighing);
     bwi_free(s->blocked.rectangles);
     bwi_free(s->starts.rectangles);
     bwi_free(s->ends.rectangles);
@@ -281,15 +389,10 @@ static void sweeper_clear(sweeper *s)
     bwi_links_clear(&s->links);
 }
 
-static swept_row *row_before(const sweeper *s, int64_t rows)
-{
-    return s->row - s->ring >= rows ? s->row - rows : s->row + (s->links.depth + 1 - rows);
-}
-
 /* The oldest row can be overwritten as it is read, if no position reads one before itself. */
 static bool can_overwrite(const sweeper *s, const swept_row *oldest)
 {
-    bool can = s->links.depth > 0 && s->sweep->frame.period == 0 &&
+    bool can = s->links.depth > 0 && s->sweep->frame.period == 0 && !s->sweep->frame.is_summed &&
                oldest->cells.count >= s->row->width * s->links.layers;
     for (size_t i = 0; can && i < s->links.count; i++)
         if (s->links.links[i].rows == s->links.depth)
@@ -297,7 +400,7 @@ static bool can_overwrite(const sweeper *s, const swept_row *oldest)
     return can;
 }
 
-static bw_status make_room(const sweeper *s)
+static bw_status make_room(sweeper *s)
 {
     const bwi_sweep *sweep = s->sweep;
     const size_t width = s->row->width;
@@ -307,9 +410,14 @@ static bw_status make_room(const sweeper *s)
     const double bytes = (double)width * (double)layers * bwi_cell_bytes(sweep->cells, sweep->bits);
     if ((double)width > 2 * sweep->frame.widest) /* the plan's samples missed this row */
         BWI_TRY(bwi_admit(s->job.context, (bwi_cost){0, bytes}, "a row of the table"));
+    const size_t room =
+        FLINT_MAX(width + (sweep->frame.is_summed ? 0 : width / 8), (size_t)sweep->frame.widest);
     bwi_cell_array_clear(&s->row->cells);
-    s->row->cells = bwi_cell_zeros(
-        sweep->cells, FLINT_MAX(width + width / 8, (size_t)sweep->frame.widest) * layers);
+    s->row->cells = bwi_cell_zeros(sweep->cells, room * layers);
+    if (s->weighing != NULL && s->counts.count < room) {
+        bwi_cell_array_clear(&s->counts);
+        s->counts = bwi_cell_zeros(sweep->cells, room);
+    }
     return BW_OK;
 }
 
@@ -329,7 +437,8 @@ static bw_status connect_row(sweeper *s)
         s->feeds[i] =
             (feed){from->width == 0 ? NULL : bwi_cell_at(s->sweep->cells, cells, link->layer),
                    row->first_column - link->columns - from->first_column, from->width,
-                   link->others == BWI_NO_LINK};
+                   link->others == BWI_NO_LINK,
+                   s->sweep->frame.is_summed && link->layer == 0 && from->width > 0};
     }
     return BW_OK;
 }
@@ -383,12 +492,18 @@ static void add_exits(void *total, const sweeper *s)
             position += (size_t)(inner.high - column);
             continue;
         }
-        const bwi_vector square = bwi_frame_square(&s->sweep->frame, s->row->index, column);
+        const bwi_vector square = square_at(s, position);
+        const void *count = count_at(s->sweep->cells, s, position);
+        if (s->weighing != NULL) {
+            set_share(s->sweep->cells, s->weighing, s->scratch.items, count);
+            bwi_weighing_add_exits(total, s->weighing, s->scratch.items, square);
+            continue;
+        }
         bwi_vector landing;
         for (size_t i = 0; i < instance->question->move_count; i++)
             if (!bwi_instance_step(&landing, instance, square,
                                    bwi_move_vector(instance->question->moves[i]), 1))
-                bwi_cell_add(s->sweep->cells, total, total, count_at(s->sweep->cells, s, position));
+                bwi_cell_add(s->sweep->cells, total, total, count);
     }
 }
 
@@ -419,7 +534,7 @@ static bw_status read_end(void *count, sweeper *s, bwi_vector end)
 bw_status bwi_sweep_count(bwi_cell_array counts, const bwi_sweep *sweep, bwi_vector first,
                           bwi_vector stride, bw_context *context)
 {
-    BWI_SCOPED(sweeper_clear) sweeper s = sweeper_of(sweep, context);
+    BWI_TRY_LOCAL(sweeper, s, sweep, context);
     const bool is_total = sweep->instance->leaves || sweep->instance->sums_ends;
     while (is_total && s.row->index < sweep->frame.last_row) {
         BWI_TRY(sweep_row(&s));
@@ -480,7 +595,7 @@ bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, b
     bw_rectangle held = first_held(sweep->instance);
     BWI_SCOPED(bwi_cell_array_clear)
     bwi_cell_array counts = bwi_cell_zeros(sweep->cells, (size_t)bwi_rectangle_area(held));
-    BWI_SCOPED(sweeper_clear) sweeper s = sweeper_of(sweep, context);
+    BWI_TRY_LOCAL(sweeper, s, sweep, context);
     BWI_TEMPORARY(mpz, count);
     for (int64_t y = listed.y_min; y <= listed.y_max; y++) {
         if (y > held.y_max)
@@ -517,23 +632,42 @@ static bwi_cost scanning_cost(const bwi_frame *frame)
 /* A row takes the oldest's place if it starts no further left and reads it only straight up. */
 static double rows_held(const bwi_links *links, const bwi_frame *frame)
 {
-    bool overwrites = links->depth > 0 && frame->period == 0 && frame->instance->starts.count <= 1;
+    bool overwrites = links->depth > 0 && frame->period == 0 && !frame->is_summed &&
+                      frame->instance->starts.count <= 1;
     for (const bwi_link *link = links->links; link < links->links + links->count; link++)
         overwrites &= link->rows == links->depth ? link->columns == 0 : link->columns >= 0;
-    return (double)links->depth + (overwrites ? 0 : 1);
+    return (double)links->depth + (overwrites ? 0 : 1) + is_weighed(frame);
 }
 
-void bwi_sweep_plan_rows(bwi_sweep *sweep, bwi_vector row_of)
+/* What weights add to a square, and running sums. */
+static double weighing_seconds(const bwi_sweep *sweep, const bwi_links *links)
+{
+    const bw_question *question = sweep->instance->question;
+    double products = question->weights != NULL;
+    for (size_t i = 0; i < links->count; i++)
+        products +=
+            links->links[i].weight != (i == 0 ? BWI_WEIGHT_ONE : links->links[i - 1].weight);
+    const bool lists_moves = bwi_question_has(question, BW_RANDOM_LEGAL) ||
+                             (sweep->instance->leaves && sweep->frame.is_summed);
+    return (3 + products * BWI_SWEEP_PRODUCT_SUMS) *
+               bwi_cell_seconds(sweep->cells, 2 * sweep->bits) +
+           (double)links->count * BWI_SWEEP_LINK_SECONDS +
+           (lists_moves ? bwi_legal_seconds(sweep->instance) : 0);
+}
+
+void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed)
 {
     const bwi_frame *frame = &sweep->frame;
     BWI_SCOPED(bwi_links_clear) bwi_links links = {0};
     sweep->cost = BWI_OUT_OF_REACH;
-    if (!bwi_frame_init(&sweep->frame, sweep->instance, row_of) || !bwi_links_init(&links, frame))
+    if (!bwi_frame_init(&sweep->frame, sweep->instance, row_of, is_summed) ||
+        !bwi_links_init(&links, frame))
         return;
     const double reads = (double)(links.count + links.layers);
     const double square = fmax(1, reads - 2) * bwi_cell_seconds(sweep->cells, sweep->bits) +
                           (links.layers > 1 ? reads * BWI_SWEEP_LINK_SECONDS : 0) +
-                          links.guard_squares * BWI_SWEEP_RECTANGLE_SECONDS;
+                          links.guard_squares * BWI_SWEEP_RECTANGLE_SECONDS +
+                          (is_weighed(frame) ? weighing_seconds(sweep, &links) : 0);
     const double rows = (double)(frame->last_row - frame->first_row) + 1;
     const double row_bytes =
         frame->widest * (double)links.layers * bwi_cell_bytes(sweep->cells, sweep->bits);
@@ -545,19 +679,33 @@ void bwi_sweep_plan_rows(bwi_sweep *sweep, bwi_vector row_of)
                          frame->widest;
 }
 
+static void plan_rows(bwi_sweep *sweep, bwi_vector row_of, const bw_context *context)
+{
+    const bw_question *question = sweep->instance->question;
+    bwi_sweep_plan_frame(sweep, row_of, question->has_long_ranges);
+    if (question->has_long_ranges || question->range_count == 0 ||
+        (sweep->cells.kind == BWI_BALL_CELLS &&
+         question->move_count <= BWI_SUMMED_BALL_STEPS * question->range_count))
+        return;
+    bwi_sweep summed = *sweep;
+    bwi_sweep_plan_frame(&summed, row_of, true);
+    if (bwi_is_better(summed.cost, sweep->cost, context))
+        *sweep = summed;
+}
+
 /* Rows along an axis are tried in both senses. Slanted rows only lengthen the sweep, so they are
  * for moves that allow no other. */
 void bwi_sweep_plan(bwi_sweep *sweep, const bw_context *context)
 {
     const bwi_cone *cone = sweep->instance->cone;
-    bwi_sweep_plan_rows(sweep, cone->rising[0]);
+    plan_rows(sweep, cone->rising[0], context);
     for (size_t i = 1; i < cone->rising_count && sweep->cost.seconds > BWI_QUICK_SECONDS; i++) {
         const bwi_vector row_of = cone->rising[i];
         const bool has_straight_rows = sweep->frame.row_of.x == 0 || sweep->frame.row_of.y == 0;
         if (row_of.x != 0 && row_of.y != 0 && isfinite(sweep->cost.seconds) && has_straight_rows)
             break;
         bwi_sweep other = *sweep;
-        bwi_sweep_plan_rows(&other, row_of);
+        plan_rows(&other, row_of, context);
         if (bwi_is_better(other.cost, sweep->cost, context))
             *sweep = other;
     }
@@ -569,7 +717,7 @@ bwi_cost bwi_listing_plan(bwi_sweep *sweep, const bw_context *context)
     if (bwi_rectangle_is_empty(instance->end_box))
         return (bwi_cost){0, 0};
     if (is_by_rising_y(instance->cone->rising[0]))
-        bwi_sweep_plan_rows(sweep, instance->cone->rising[0]);
+        plan_rows(sweep, instance->cone->rising[0], context);
     else
         bwi_sweep_plan(sweep, context);
     const double held = bwi_rectangle_area(first_held(instance));

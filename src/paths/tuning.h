@@ -10,10 +10,16 @@
 #define BWI_SWEEP_RECTANGLE_SECONDS (40 * BWI_RATE(operation))
 #define BWI_SWEEP_SORT_SECONDS (150 * BWI_RATE(operation))
 #define BWI_SWEEP_LINK_SECONDS (4 * BWI_RATE(operation))
+/* With weights: a product, in sums; and the call that lists a square's legal moves. */
+#define BWI_SWEEP_PRODUCT_SUMS 4.0
+#define BWI_LEGAL_SQUARE_SECONDS (100 * BWI_RATE(operation))
+/* Balls widen with each difference of running sums, so they take ranges of more steps than this. */
+#define BWI_SUMMED_BALL_STEPS 64
 
 /* The frontier: one square, and one move from it. */
 #define BWI_FRONTIER_SQUARE_SECONDS (5 * BWI_RATE(cache_miss))
 #define BWI_FRONTIER_MOVE_SECONDS (40 * BWI_RATE(operation))
+#define BWI_FRONTIER_WEIGHT_SECONDS (20 * BWI_RATE(integer_call))
 #define BWI_FRONTIER_SQUARE_BYTES 160.0
 
 /* The formula: placing a node; one binomial from a table that is in cache or is not, and what each

@@ -66,6 +66,8 @@ const char *bwi_binomial_moves_obstacle(const bw_question *question)
         if (bwi_magnitude(m->dx) > LONGEST_MOVE || bwi_magnitude(m->dy) > LONGEST_MOVE)
             return "a move is too long";
     }
+    if (question->has_long_ranges)
+        return "the moves have long ranges";
     if (question->end_rule == BW_END_OFF)
         return "the walks end off the board";
     bwi_vector grade;
@@ -186,28 +188,41 @@ typedef struct {
     bwi_binomial_sum *sum;
 } summation;
 
-/* Adds the walks on the plane that move by x, y. That is k c + i u + j v for at most one i and j.
- * Of the k moves, i hold u. Then j hold v: any of the k, or with three moves, of the others. */
-static void add_free_walks(summation *job, bwi_i128 x, bwi_i128 y, int sign)
+/* A walk that moves by x, y moves by k c + i u + j v for at most one i and j. Of the k moves, i
+ * hold u. Then j hold v: any of the k, or with three moves, of the others. Sets how many do, and
+ * how many could but do not. False if there is no such walk. */
+static bool count_moves(uint64_t held[2], uint64_t left[2], const bw_question *question, int64_t k,
+                        bwi_i128 x, bwi_i128 y)
 {
-    const bw_question *question = job->instance->question;
     const size_t moves = question->move_count;
     const bwi_vector u = moves > 1 ? from_first(question, 1) : (bwi_vector){1, 0};
     const bwi_vector v = moves > 2 ? from_first(question, 2) : (bwi_vector){-u.y, u.x};
-    x -= (bwi_i128)job->k * question->moves[0].dx;
-    y -= (bwi_i128)job->k * question->moves[0].dy;
+    x -= (bwi_i128)k * question->moves[0].dx;
+    y -= (bwi_i128)k * question->moves[0].dy;
     const bwi_i128 i = (x * v.y - y * v.x) / bwi_cross(u, v);
     const bwi_i128 j = (y * u.x - x * u.y) / bwi_cross(u, v);
-    const bwi_i128 most_i = moves > 1 ? job->k : 0;
-    const bwi_i128 most_j = moves == 4 ? job->k : moves == 3 ? job->k - i : 0;
-    if (i < 0 || i > most_i || j < 0 || j > most_j || i * u.x + j * v.x != x ||
-        i * u.y + j * v.y != y)
+    const bwi_i128 most_i = moves > 1 ? k : 0;
+    const bwi_i128 most_j = moves == 4 ? k : moves == 3 ? k - i : 0;
+    held[0] = (uint64_t)i;
+    held[1] = (uint64_t)j;
+    left[0] = (uint64_t)(most_i - i);
+    left[1] = (uint64_t)(most_j - j);
+    return 0 <= i && i <= most_i && 0 <= j && j <= most_j && i * u.x + j * v.x == x &&
+           i * u.y + j * v.y == y;
+}
+
+/* Adds the walks on the plane that move by x, y. */
+static void add_free_walks(summation *job, bwi_i128 x, bwi_i128 y, int sign)
+{
+    uint64_t held[2];
+    uint64_t left[2];
+    if (!count_moves(held, left, job->instance->question, job->k, x, y))
         return;
     BWI_SCOPED(bwi_binomial_sum_clear) bwi_binomial_sum one = {0};
     BWI_SCOPED(bwi_binomial_sum_clear) bwi_binomial_sum first = {0};
     bwi_binomial_sum_set_one(&one);
-    bwi_binomial_sum_add_multiple(&first, &one, 1, (uint64_t)i, (uint64_t)(most_i - i));
-    bwi_binomial_sum_add_multiple(job->sum, &first, sign, (uint64_t)j, (uint64_t)(most_j - j));
+    bwi_binomial_sum_add_multiple(&first, &one, 1, held[0], left[0]);
+    bwi_binomial_sum_add_multiple(job->sum, &first, sign, held[1], left[1]);
 }
 
 static bool add_end(void *data, bwi_vector end)
@@ -283,7 +298,108 @@ const char *bwi_walk_binomial_sum(bwi_binomial_sum *sum, const bwi_board_instanc
     return TOO_MANY;
 }
 
+/* ---- A weight that all share ---- */
+
+static bool moves_weigh_alike(const bw_question *question)
+{
+    for (size_t i = 1; i < question->move_count; i++)
+        if (question->moves[i].weight != question->moves[0].weight)
+            return false;
+    return true;
+}
+
+/* Whether a move's weight is the same at every square. */
+static bool has_fixed_weights(const bwi_board_instance *instance)
+{
+    const bw_question *question = instance->question;
+    if (!bwi_question_has(question, BW_RANDOM_LEGAL))
+        return true;
+    const bw_rectangle board = instance->board;
+    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++)
+        if ((m->dx < 0 && board.x_min != INT64_MIN) || (m->dx > 0 && board.x_max != INT64_MAX) ||
+            (m->dy < 0 && board.y_min != INT64_MIN) || (m->dy > 0 && board.y_max != INT64_MAX))
+            return false;
+    return instance->blocked.count == 0 && !instance->below_diagonal;
+}
+
+/* For a start's chance, and each of the first few moves made so many times. */
+static bool set_weight(bwi_scale *weight, const bwi_board_instance *instance,
+                       const uint64_t times[3])
+{
+    const bw_question *question = instance->question;
+    BWI_TEMPORARY(fmpq, factor);
+    BWI_TEMPORARY(fmpq, total);
+    for (size_t i = 0; i < question->move_count && bwi_question_has(question, BW_RANDOM_LEGAL); i++)
+        fmpq_add(total, total, question->weights->values + question->moves[i].weight);
+    for (size_t i = 0; i < FLINT_MIN(question->move_count, 3) && question->weights != NULL; i++) {
+        const mp_limb_t word = times[i];
+        mpz_t exponent;
+        fmpq_set(factor, question->weights->values + question->moves[i].weight);
+        if (!fmpq_is_zero(total))
+            fmpq_div(factor, factor, total);
+        bwi_scale_multiply(weight, factor, mpz_roinit_n(exponent, &word, 1), NULL);
+    }
+    bwi_instance_start_chance(factor, instance);
+    bwi_scale_multiply(weight, factor, NULL, NULL);
+    return true;
+}
+
+/* With a triangle of moves or fewer, a walk's displacement tells how often it made each. Where
+ * there is no walk, any weight will do. */
+bool bwi_walks_weigh_alike(bwi_scale *weight, const bwi_board_instance *instance,
+                           const bwi_term_index *k)
+{
+    const bw_question *question = instance->question;
+    const uint64_t length = bwi_index_word(k);
+    if (!has_fixed_weights(instance) || !counts_one_length(question) ||
+        length > (uint64_t)BWI_MAX_COORDINATE)
+        return false;
+    if (moves_weigh_alike(question))
+        return set_weight(weight, instance, (uint64_t[3]){length});
+    const bw_rectangle from = instance->closed ? bwi_square(0, 0) : instance->start_box;
+    const bw_rectangle to = instance->closed ? bwi_square(0, 0) : instance->end_box;
+    if (question->move_count > 3 || !give_binomials(question) || !bwi_rectangle_is_square(from) ||
+        !bwi_rectangle_is_square(to) || (question->rules & (BW_WRAP_X | BW_WRAP_Y)) != 0)
+        return false;
+    uint64_t held[2];
+    uint64_t left[2];
+    return !count_moves(held, left, question, (int64_t)length, (bwi_i128)to.x_min - from.x_min,
+                        (bwi_i128)to.y_min - from.y_min) ||
+           set_weight(weight, instance, (uint64_t[3]){left[0] - held[1], held[0], held[1]});
+}
+
+/* The formula's extent tells how often a path takes each of two steps; or how many steps it takes
+ * in all, if the third lies on their line. */
+bool bwi_paths_weigh_alike(bwi_scale *weight, const bwi_formula *formula)
+{
+    const bwi_board_instance *instance = formula->instance;
+    const bwi_basis *basis = formula->basis;
+    if (!has_fixed_weights(instance) || instance->leaves || instance->sums_ends ||
+        !bwi_rectangle_is_square(instance->start_box))
+        return false;
+    if (bwi_basis_has_third(basis))
+        return basis->third.x + basis->third.y == basis->scale &&
+               moves_weigh_alike(instance->question) &&
+               set_weight(weight, instance,
+                          (uint64_t[3]){bwi_formula_steps(formula) / (uint64_t)basis->scale});
+    uint64_t times[3] = {0};
+    const size_t u = !bwi_vector_equal(basis->u, bwi_move_vector(instance->question->moves[0]));
+    times[u] = (uint64_t)formula->extent.x;
+    times[1 - u] = (uint64_t)formula->extent.y;
+    return set_weight(weight, instance, times);
+}
+
 /* ---- Walks as paths ---- */
+
+/* A step with the weight of one of the walks' moves. */
+static void add_step(bw_question *paths, int64_t dx, int64_t dy, const bw_question *walks,
+                     size_t move)
+{
+    BWI_TEMPORARY(mpq, weight);
+    if (walks->weights != NULL)
+        fmpq_get_mpq(weight, walks->weights->values + walks->moves[move].weight);
+    bw_question_add_steps(paths, bwi_square(dx, dy), walks->weights != NULL ? weight : NULL);
+}
 
 static bool set_end(bw_query *query, bwi_i128 x, bwi_i128 y)
 {
@@ -303,7 +419,8 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
     const bw_question *question = instance->question;
     bw_rectangle window;
     axis axes[2];
-    if (!can_lift(question) || !bwi_rectangle_is_square(instance->start_box) ||
+    if (!can_lift(question) || bwi_question_has(question, BW_RANDOM_LEGAL) ||
+        !bwi_rectangle_is_square(instance->start_box) ||
         find_window(&window, axes, instance, k) != NULL || axes[0].wraps || axes[1].wraps)
         return NULL;
     const int walls = axes[0].low_wall + axes[0].high_wall + axes[1].low_wall + axes[1].high_wall;
@@ -322,6 +439,7 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
     if (walls > 1 || n < 0 || n > (bwi_i128)k * b || n * g.x != x || n * g.y != y)
         return NULL;
     bwi_i128 clear = 0;
+    size_t first = 0;
     if (walls == 1) {
         /* The moves differ along the wall's axis only, and the last goes toward a high wall. */
         const axis *along = &axes[g.x != 0 ? 0 : 1];
@@ -329,13 +447,14 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
         clear = (along->low_wall ? from - along->line.board.low : along->line.board.high - from) /
                 along->line.grain;
         n = along->low_wall ? 2 * (bwi_i128)k - n : n;
+        first = along->low_wall ? 2 : 0;
     }
     if (!set_end(query, 2 * clear + (bwi_i128)k * b - n, n))
         return NULL;
     bw_question *paths = bw_question_new();
-    bw_question_add_step(paths, b, 0);
-    bw_question_add_step(paths, b - a, a);
-    bw_question_add_step(paths, 0, b);
+    add_step(paths, b, 0, question, first);
+    add_step(paths, b - a, a, question, 1);
+    add_step(paths, 0, b, question, 2 - first);
     bw_question_add_starts(paths, bwi_square((int64_t)(2 * clear), 0));
     bw_question_add_rules(paths, walls == 1 ? BW_BELOW_DIAGONAL : 0);
     return paths;
@@ -379,10 +498,11 @@ static bw_question *same_board(bw_query *query, const bwi_board_instance *instan
     bw_question *paths = bw_question_new();
     paths->board_kind = question->board_kind;
     paths->board = question->board;
-    paths->rules = question->rules & (BW_WRAP_X | BW_WRAP_Y | BW_BELOW_DIAGONAL);
+    paths->rules = question->rules &
+                   (BW_WRAP_X | BW_WRAP_Y | BW_BELOW_DIAGONAL | BW_RANDOM_ALL | BW_RANDOM_LEGAL);
     bw_question_add_rules(paths, instance->free_start ? BW_FREE_START : 0);
     for (size_t i = 0; i < question->move_count; i++)
-        bw_question_add_step(paths, question->moves[i].dx, question->moves[i].dy);
+        add_step(paths, question->moves[i].dx, question->moves[i].dy, question, i);
     const bwi_vector by = {(int64_t)shift, (int64_t)shift_y};
     add_shifted(&paths->blocked, &instance->blocked, by);
     add_shifted(&paths->starts, &instance->starts, by);

@@ -61,7 +61,7 @@ static void check_frames(trial *run, mpz_srcptr modulus)
     for (size_t i = 0; i < paths->cone->rising_count; i++) {
         bwi_sweep sweep = {
             .instance = paths, .cells = cells, .bits = bwi_query_path_bits(&run->query)};
-        bwi_sweep_plan_rows(&sweep, paths->cone->rising[i]);
+        bwi_sweep_plan_frame(&sweep, paths->cone->rising[i], false);
         if (sweep.cost.seconds > LONGEST_ROUTE_SECONDS)
             continue;
         BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array cell = bwi_cell_zeros(cells, 1);

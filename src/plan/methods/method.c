@@ -55,7 +55,10 @@ const bwi_board_instance *bwi_plan_paths(bwi_plan *plan)
 
 bwi_formula *bwi_plan_formula(bwi_plan *plan)
 {
-    return defers_reduction(plan) ? NULL : bwi_offer_formula(plan->query, &plan->obstacle);
+    bwi_formula *formula =
+        defers_reduction(plan) ? NULL : bwi_offer_formula(plan->query, &plan->obstacle);
+    plan->common_weight = plan->query->made.common_weight;
+    return formula;
 }
 
 const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan)
@@ -63,6 +66,7 @@ const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan)
     if (defers_reduction(plan) || bwi_plan_defers(plan, bwi_binomial_sum_seconds(plan->query)))
         return NULL;
     const bwi_binomial_sum *sum = bwi_offer_binomial_sum(plan->query, &plan->obstacle);
+    plan->common_weight = plan->query->made.common_weight;
     if (sum == NULL || sum->count > 0)
         return sum;
     bwi_plan_zero(plan);

@@ -11,14 +11,20 @@ typedef struct {
     bwi_board_instance all_ends; /* of a range; it borrows from the query's */
 } sweep_plan;
 
-/* The default board grows with the end, which changes no earlier count if no move goes back. */
+/* The default board grows with the end, which changes no earlier count if no move goes back, and no
+ * chance depends on it. */
 static bool ends_share_a_board(const bwi_plan *plan)
 {
     const bw_question *question = plan->query->shared->question;
     const bwi_cone *cone = &question->cone;
+    const bool chance_varies =
+        bwi_question_has(question, BW_RANDOM_LEGAL) ||
+        (bwi_question_is_random(question) &&
+         (question->starts.count > 1 || !bwi_rectangle_is_square(question->starts.rectangles[0])));
     return question->end_rule != BW_END_OFF && plan->goal->first->has_end &&
            (question->board_kind != BWI_BOARD_UNSET ||
-            (cone->span.x_min == 0 && cone->span.y_min == 0 && !cone->wraps_x && !cone->wraps_y));
+            (!chance_varies && cone->span.x_min == 0 && cone->span.y_min == 0 && !cone->wraps_x &&
+             !cone->wraps_y));
 }
 
 /* As bwi_plan_paths. A range and a table are of the query's own paths. */
@@ -31,10 +37,6 @@ static const bwi_board_instance *take_paths(bwi_plan *plan)
         plan->obstacle = "it lists only paths";
     else if (plan->goal->kind == BWI_PROGRESSION && (is_walk || !ends_share_a_board(plan)))
         plan->obstacle = "the counts are not on one board";
-    else if (plan->query->instance.question->weights != NULL ||
-             bwi_question_is_random(plan->query->instance.question) ||
-             plan->query->instance.question->has_long_ranges)
-        plan->obstacle = "the moves have weights or long ranges";
     return plan->obstacle == NULL ? &plan->query->instance : NULL;
 }
 
@@ -64,6 +66,7 @@ static bw_status plan_sweep(bwi_plan *plan)
         return BW_OK;
     bwi_sweep *sweep = bwi_plan_data(plan, sizeof(sweep_plan));
     sweep->instance = paths;
+    sweep->scale = goal->scale;
     sweep->cells = goal->kind == BWI_DIGITS
                        ? (bwi_cells){.kind = BWI_BALL_CELLS, .precision = goal->precision}
                        : bwi_cells_modulo(goal->modulus);
@@ -144,8 +147,9 @@ static bw_status plan_frontier(bwi_plan *plan)
 
 static bw_status run_frontier(const bwi_plan *plan, bwi_destination result)
 {
-    return bwi_frontier_count(result.count->binary, bwi_offer_paths(plan->query, NULL),
-                              plan->goal->modulus, plan->context);
+    return bwi_frontier_count(result.count->binary, plan->goal->scale,
+                              bwi_offer_paths(plan->query, NULL), plan->goal->modulus,
+                              plan->context);
 }
 
 const bwi_method BWI_FRONTIER = {.name = "frontier",
@@ -162,7 +166,7 @@ static bw_status plan_bands(bwi_plan *plan)
     if (formula == NULL || bwi_plan_defers(plan, WORTH_PRICING_SECONDS))
         return BW_OK;
     plan->data =
-        bwi_bands_plan(&plan->cost, formula, plan->goal->modulus, bwi_query_path_bits(plan->query));
+        bwi_bands_plan(&plan->cost, formula, plan->goal->modulus, bwi_formula_bits(formula));
     if (plan->data != NULL)
         plan->free_data = bwi_bands_free;
     else

@@ -12,6 +12,11 @@ static bw_status take_stretches(const bwi_piecewise **stretches, bwi_plan *plan)
         bwi_plan_paths(plan) == NULL ? NULL : bwi_offer_strip_layout(query, &plan->obstacle);
     if (strip == NULL)
         return BW_OK;
+    if (strip->instance->question->weights != NULL ||
+        bwi_question_is_random(strip->instance->question)) {
+        plan->obstacle = "the moves have weights";
+        return BW_OK;
+    }
     plan->sources |= BWI_GROUP_STRIP;
     const bwi_cost least = {bwi_strip_least_seconds(strip) +
                                 pow(strip->states, 3) * BWI_RATE(narrow_product),

@@ -190,6 +190,9 @@ static bw_status build_strip(bwi_prepared_query *query)
     BWI_TRY(bwi_strip_system(&model.system, own_index(query), strip, query->context));
     if (model.system.states > 0 && !query->is_cross_check)
         BWI_TRY(bwi_system_shrink(&model.system, true, query->context));
+    BWI_TEMPORARY(fmpq, chance);
+    bwi_instance_start_chance(chance, strip->layout.instance);
+    bwi_system_weigh_start(&model.system, chance);
     bwi_sequence_store *store = &query->shared->sequences;
     const uint64_t hash = bwi_system_hash(&model.system);
     bwi_linear_sequence *sequence =

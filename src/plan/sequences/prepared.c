@@ -9,16 +9,6 @@
 static const char NO_BOARD[] = "it is for a board";
 static const char TOO_MANY_COLUMNS[] = "the strip has too many different columns";
 
-/* Why no method on paths can serve the question, or NULL. */
-static const char *paths_obstacle(const bw_question *question)
-{
-    if (!bwi_question_is_board(question))
-        return NO_BOARD;
-    if (question->weights != NULL || bwi_question_is_random(question))
-        return "the moves have weights";
-    return question->has_long_ranges ? "the moves have long ranges" : NULL;
-}
-
 bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family family,
                                      const bw_question *question, bw_context *context)
 {
@@ -31,9 +21,10 @@ bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family 
         mpz_set_ui(prepared->any_length.value, prepared->question->adjacency.states);
         BWI_TRY(bwi_adjacency_paths(&prepared->paths, prepared->question, context));
     }
-    prepared->formula_obstacle = paths_obstacle(prepared->question);
-    if (prepared->formula_obstacle != NULL)
+    if (!bwi_question_is_board(prepared->question)) {
+        prepared->formula_obstacle = NO_BOARD;
         return BW_OK;
+    }
     if (family == BW_PATHS)
         bwi_basis_init(&prepared->basis, prepared->question);
     prepared->formula_obstacle = family == BW_PATHS
@@ -120,6 +111,8 @@ void bwi_prepared_query_clear(bwi_prepared_query *prepared)
     bwi_strip_free(made->opened_strip);
     if (made->piecewise.is_tried)
         bwi_piecewise_clear(&prepared->piecewise);
+    if (made->common_weight != NULL)
+        bwi_scale_clear(&prepared->common_weight);
     if (made->sum.is_tried)
         bwi_binomial_sum_clear(&prepared->sum);
     if (stands(&made->formula, NULL))
@@ -176,13 +169,29 @@ const bwi_board_instance *bwi_offer_paths(bwi_prepared_query *query, const char 
     const bool is_walk = bwi_query_is_walk(query);
     const bwi_board_instance *paths = is_walk ? &query->paths_instance : &query->instance;
     if (is_new(offer)) {
-        offer->obstacle = paths_obstacle(query->shared->question);
+        offer->obstacle = bwi_question_is_board(query->shared->question) ? NULL : NO_BOARD;
         if (offer->obstacle == NULL && is_walk)
             offer->obstacle = turn_walk_into_paths(query);
         if (offer->obstacle == NULL && bwi_instance_is_empty(paths))
             offer->obstacle = "the count is 0 by convention";
     }
     return stands(offer, obstacle) ? paths : NULL;
+}
+
+/* Binomials count without weights, so all that they count must have the same. `formula` is NULL for
+ * the query's own walks. */
+static const char *find_common_weight(bwi_prepared_query *query, const bwi_formula *formula)
+{
+    if (query->made.common_weight != NULL || bwi_question_is_plain(query->shared->question))
+        return NULL;
+    bwi_scale *weight = &query->common_weight;
+    weight->count = 0;
+    if (!(bwi_query_is_walk(query) &&
+          bwi_walks_weigh_alike(weight, &query->instance, &query->query->length)) &&
+        !(formula != NULL && bwi_paths_weigh_alike(weight, formula)))
+        return "the weights differ from one way to another";
+    query->made.common_weight = weight;
+    return NULL;
 }
 
 static const char *find_formula(bwi_prepared_query *query)
@@ -200,7 +209,10 @@ static const char *find_formula(bwi_prepared_query *query)
     }
     if (basis->obstacle != NULL)
         return basis->obstacle;
-    return bwi_formula_init(&query->formula, paths, basis);
+    obstacle = bwi_formula_init(&query->formula, paths, basis);
+    if (obstacle == NULL && (obstacle = find_common_weight(query, &query->formula)) != NULL)
+        bwi_formula_clear(&query->formula);
+    return obstacle;
 }
 
 bwi_formula *bwi_offer_formula(bwi_prepared_query *query, const char **obstacle)
@@ -216,6 +228,8 @@ static const char *find_binomial_sum(bwi_prepared_query *query)
     const char *obstacle = NULL;
     if (bwi_query_is_walk(query)) {
         obstacle = reduction_obstacle(query);
+        if (obstacle == NULL)
+            obstacle = find_common_weight(query, NULL);
         if (obstacle == NULL)
             obstacle = bwi_walk_binomial_sum(&query->sum, &query->instance, &query->query->length);
         if (obstacle == NULL)
@@ -290,7 +304,8 @@ bw_status bwi_offer_piecewise(const bwi_piecewise **piecewise, bwi_prepared_quer
 double bwi_query_path_bits(bwi_prepared_query *query)
 {
     if (query->made.path_bits == 0) {
-        const bwi_formula *formula = bwi_offer_formula(query, NULL);
+        const bwi_formula *formula =
+            bwi_question_is_plain(query->shared->question) ? bwi_offer_formula(query, NULL) : NULL;
         query->made.path_bits = formula != NULL ? bwi_formula_bits(formula)
                                                 : bwi_paths_bits(bwi_offer_paths(query, NULL));
     }
@@ -305,7 +320,8 @@ double bwi_query_bits(bwi_prepared_query *query)
     if (stands(&query->made.piecewise, NULL))
         return fmin(bwi_piecewise_bits(&query->piecewise), bwi_query_path_bits(query));
     if (stands(&query->made.sum, NULL))
-        return bwi_binomial_sum_bits(&query->sum);
+        return bwi_binomial_sum_bits(&query->sum) +
+               (query->made.common_weight != NULL ? bwi_scale_bits(query->made.common_weight) : 0);
     if ((query->made.paths.is_tried || !bwi_query_is_walk(query)) && bwi_offer_paths(query, NULL))
         return bwi_query_path_bits(query);
     if (query->shared->question->is_any_length || query->query->shortest != NULL)

@@ -68,7 +68,8 @@ typedef struct {
         bwi_linear_term linear;
         bool has_index;
         bwi_strip *opened_strip;
-        bw_question *paths_question; /* that a walk has been turned into */
+        bw_question *paths_question;    /* that a walk has been turned into */
+        const bwi_scale *common_weight; /* that the formula and the sum leave out, or NULL */
         double path_bits;
     } made;
 
@@ -77,6 +78,7 @@ typedef struct {
     bwi_basis paths_basis;
     bwi_formula formula;
     bwi_binomial_sum sum;
+    bwi_scale common_weight;
     bwi_strip_layout layout;
     bwi_piecewise piecewise;
     bwi_term_index index;
