@@ -177,7 +177,7 @@ typedef struct {
 typedef struct {
     uint32_t states;
     uint32_t *start, *end;
-    bwi_system *matrices; /* of period 1, on those states; their own weights do not count */
+    bwi_system *matrices; /* of period 1, on those states; with one set of weights, or none */
     size_t matrix_count;
     bwi_stretch *stretches; /* the first is applied to the start */
     size_t stretch_count;

@@ -439,6 +439,9 @@ static void apply_stretches(evaluation *run, bwi_matrix_plan *plan)
     const bwi_piecewise *piecewise = plan->piecewise;
     bwi_dense_set_weights(&run->ends, piecewise->end, plan->size);
     bwi_dense_set_weights(&run->vector, piecewise->start, plan->size);
+    const bwi_weights *weights = piecewise->matrices[0].weights;
+    if (weights != NULL)
+        run->weights = bwi_cells_of_fractions(plan->in.cells, weights->values, weights->count);
     for (size_t s = 0; s < piecewise->stretch_count; s++) {
         powers *p = &plan->matrices[piecewise->stretches[s].matrix];
         if (goes_on(run))

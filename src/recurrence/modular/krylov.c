@@ -63,6 +63,8 @@ static void weigh_edges(walker *walk)
     const bwi_ring *ring = &walk->ring;
     BWI_FREED ulong *values =
         bwi_ring_fractions(system->weights->values, system->weights->count, ring);
+    bwi_free(walk->edge_weights);
+    bwi_free(walk->row);
     walk->edge_weights = bwi_ring_vector(bwi_system_edges(system), ring);
     for (size_t e = 0; e < bwi_system_edges(system); e++)
         bwi_ring_copy(walk->edge_weights + e * ring->width,
@@ -261,10 +263,18 @@ static bwi_quotient characteristic_quotient(const bwi_system *matrix, const bwi_
     const slong n = matrix->states;
     fmpz_mat_t integers;
     fmpz_mat_init(integers, n, n);
+    const bwi_weights *weights = matrix->weights;
+    BWI_FREED ulong *residues =
+        weights == NULL ? NULL : bwi_ring_fractions(weights->values, weights->count, ring);
+    BWI_TEMPORARY(fmpz, weight);
+    fmpz_one(weight);
     for (slong i = 0; i < n; i++)
         for (size_t e = matrix->row_first[i]; e < matrix->row_first[i + 1]; e++) {
             fmpz *entry = fmpz_mat_entry(integers, i, matrix->sources[e]);
-            fmpz_add_ui(entry, entry, 1);
+            if (residues != NULL)
+                fmpz_set_ui_array(weight, residues + matrix->edge_weights[e] * ring->width,
+                                  (slong)ring->width);
+            fmpz_add(entry, entry, weight);
         }
     BWI_TEMPORARY(fmpz_poly, f);
     if (is_word_prime(ring->modulus)) {
@@ -345,6 +355,8 @@ static bw_status take_stretches(walker *walk, const bwi_piecewise *piecewise)
     for (size_t s = 0; s < piecewise->stretch_count && status == BW_OK; s++) {
         const bwi_stretch stretch = piecewise->stretches[s];
         walk->system = &piecewise->matrices[stretch.matrix];
+        if (walk->system->weights != NULL)
+            weigh_edges(walk);
         walk->step_seconds = step_seconds(walk->system, walk->ring.modulus);
         walk->job.fraction = (double)s / (double)piecewise->stretch_count;
         status = take_stretch(walk, &quotients[stretch.matrix], stretch.steps);
