@@ -165,20 +165,37 @@ static void add_rectangles(const char *option, const bw_rectangle *rectangles, s
                  r->y_min, r->y_max);
 }
 
+static bw_rectangle steps_of(const puzzle *asked, size_t i)
+{
+    const plain_move move = asked->moves[i];
+    return (bw_rectangle){move.dx, move.dx + asked->shapes[i].wider, move.dy,
+                          move.dy + asked->shapes[i].taller};
+}
+
 const char *puzzle_text(const puzzle *asked)
 {
     static const char *const BOARDS[] = {"", "", " --board quadrant", " --board half-plane",
                                          " --board plane"};
     static const char *const RULES[] = {
-        " --wrap x", " --wrap y", " --below-diagonal", " --from any", "", "", " --free-start"};
+        " --wrap x", " --wrap y",     " --below-diagonal", " --from any",    "",
+        "",          " --free-start", " --random all",     " --random legal"};
     text[0] = '\0';
-    add_text("paths %" PRId64 " %" PRId64 "%s%s", asked->n, asked->m, BOARDS[asked->board],
-             asked->leaves ? " --to off" : "");
+    if (asked->length > 0)
+        add_text("walk %" PRIu64 "%s", asked->length, asked->end_count == 0 ? " --to" : "");
+    else
+        add_text("paths");
+    if (asked->end_count == 0)
+        add_text(" %" PRId64 "%c%" PRId64, asked->n, asked->length > 0 ? ',' : ' ', asked->m);
+    add_text("%s%s", BOARDS[asked->board], asked->leaves ? " --to off" : "");
     if (asked->board == FINITE_BOARD)
         add_text(" --board %" PRId64 "x%" PRId64, asked->width, asked->height);
-    for (const plain_move *move = asked->moves; move < asked->moves + asked->move_count; move++)
-        add_text(" --%s %" PRId64 ",%" PRId64, move->slides ? "slides" : "moves", move->dx,
-                 move->dy);
+    for (size_t i = 0; i < asked->move_count; i++) {
+        const bw_rectangle steps = steps_of(asked, i);
+        add_rectangles(asked->moves[i].slides ? "--slides" : "--moves", &steps, 1);
+        if (asked->shapes[i].denominator != 0)
+            add_text(":%ld/%lu", asked->shapes[i].numerator, asked->shapes[i].denominator);
+    }
+    add_rectangles("--to", asked->ends, asked->end_count);
     add_rectangles("--block", asked->blocks, asked->block_count);
     add_rectangles("--from", asked->starts, asked->start_count);
     if (asked->has_horse)
@@ -197,8 +214,16 @@ bw_question *puzzle_question(const puzzle *asked)
         bw_question_set_unbounded(question, asked->board == PLANE      ? BW_PLANE
                                             : asked->board == QUADRANT ? BW_QUADRANT
                                                                        : BW_HALF_PLANE);
-    for (const plain_move *move = asked->moves; move < asked->moves + asked->move_count; move++)
-        (move->slides ? bw_question_add_slide : bw_question_add_step)(question, move->dx, move->dy);
+    mpq_t weight;
+    mpq_init(weight);
+    for (size_t i = 0; i < asked->move_count; i++) {
+        puzzle_move_weight(weight, asked, i);
+        (asked->moves[i].slides ? bw_question_add_slides
+                                : bw_question_add_steps)(question, steps_of(asked, i), weight);
+    }
+    mpq_clear(weight);
+    for (size_t i = 0; i < asked->end_count; i++)
+        bw_question_add_ends(question, asked->ends[i]);
     for (size_t i = 0; i < asked->block_count; i++)
         bw_question_block(question, asked->blocks[i]);
     for (size_t i = 0; i < asked->start_count; i++)
@@ -213,8 +238,8 @@ bw_status puzzle_counter(bw_counter **counter, const puzzle *asked, bw_form form
                          const mpz_t parameter)
 {
     bw_question *question = puzzle_question(asked);
-    const bw_status status =
-        bw_counter_new(counter, BW_PATHS, question, form, parameter, test_context);
+    const bw_status status = bw_counter_new(counter, asked->length > 0 ? BW_WALKS : BW_PATHS,
+                                            question, form, parameter, test_context);
     bw_question_free(question);
     return status;
 }
@@ -222,7 +247,12 @@ bw_status puzzle_counter(bw_counter **counter, const puzzle *asked, bw_form form
 bw_query *puzzle_query(const puzzle *asked)
 {
     bw_query *query = bw_query_new();
-    bw_query_set_end(query, asked->n, asked->m);
+    if (asked->end_count == 0)
+        bw_query_set_end(query, asked->n, asked->m);
+    mpz_t length;
+    mpz_init_set_ui(length, asked->length);
+    bw_query_set_length(query, length);
+    mpz_clear(length);
     if (asked->has_horse)
         bw_query_set_horse(query, asked->horse_x, asked->horse_y);
     return query;

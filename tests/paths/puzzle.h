@@ -14,11 +14,19 @@ typedef struct {
     bool slides;
 } plain_move;
 
+/* All zeros is one step of weight 1. */
+typedef struct {
+    int64_t wider, taller; /* what a range adds to dx and dy */
+    long numerator;
+    unsigned long denominator;
+} move_shape;
+
 typedef struct {
     board_kind board;
     int64_t width, height; /* of a finite board */
     int64_t n, m;
     plain_move moves[MOST_MOVES];
+    move_shape shapes[MOST_MOVES];
     size_t move_count;
     bw_rectangle blocks[MOST_RECTANGLES], starts[MOST_RECTANGLES]; /* no starts: 0,0, or any */
     size_t block_count, start_count;
@@ -26,6 +34,9 @@ typedef struct {
     int64_t horse_x, horse_y;
     uint32_t rules;
     bool leaves;
+    bw_rectangle ends[MOST_RECTANGLES]; /* if there are any, n and m are no end */
+    size_t end_count;
+    uint64_t length; /* if not 0, the puzzle is about walks of so many steps, on a given board */
 } puzzle;
 
 /* Whether no direction with small components has every move advance. */
@@ -33,6 +44,9 @@ bool puzzle_has_cycle(const puzzle *asked);
 bool puzzle_blocks(const puzzle *asked, int64_t x, int64_t y);
 /* For a puzzle with no cycle, whose paths stay within 150 squares of 0,0. */
 void puzzle_count(mpz_t count, const puzzle *asked);
+/* The same with weights and chances. Ends past 100 are left out. */
+void puzzle_weigh(mpq_t count, const puzzle *asked);
+void puzzle_move_weight(mpq_t weight, const puzzle *asked, size_t move);
 
 /* Any options together. It is valid unless its moves form a cycle. */
 puzzle random_puzzle(void);
