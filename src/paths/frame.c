@@ -2,7 +2,12 @@
  * gains at most 2^41 by a row or a column. With those within 2^60, all else fits 128 bits. */
 #include "paths/tables.h"
 
-enum { LARGEST_COMPONENT = 1 << 20, SAMPLED_ROWS = 8, MAX_SHARED_LINKS = 1 << 12 };
+enum {
+    LARGEST_COMPONENT = 1 << 20,
+    SAMPLED_ROWS = 8,
+    MAX_SHARED_LINKS = 1 << 12,
+    MAX_WRITTEN_LINKS = 1 << 18
+};
 
 static const int64_t LARGEST_INDEX = INT64_C(1) << 56;
 static const bwi_i128 UNBOUNDED = (bwi_i128)1 << 126;
@@ -99,16 +104,27 @@ static bool measure(bwi_frame *frame)
     return true;
 }
 
-/* A range must be a rectangle of rows and columns. Running sums keep no single count, which a step
- * that a slide offers too would have to take back. */
-static bool can_sum(const bwi_frame *frame)
+/* A step that a slide offers too must be taken back, which needs both its link and single counts.
+ */
+static bool slides_meet_ranges(const bw_question *question)
 {
-    const bw_question *question = frame->instance->question;
     for (size_t i = 0; i < question->move_count && question->has_slides; i++)
         for (size_t j = 0; j < question->range_count && question->moves[i].kind == BWI_SLIDE; j++)
             if (bwi_slides_into(question->moves[i], question->ranges[j].steps))
-                return false;
-    return frame->period == 0 && (frame->row_of.x == 0 || frame->row_of.y == 0);
+                return true;
+    return false;
+}
+
+/* For running sums, a range must be a rectangle of rows and columns. */
+static bool suits_moves(const bwi_frame *frame)
+{
+    const bw_question *question = frame->instance->question;
+    if ((frame->is_summed || question->has_long_ranges) && slides_meet_ranges(question))
+        return false;
+    const bool can_sum = frame->period == 0 && (frame->row_of.x == 0 || frame->row_of.y == 0);
+    if (frame->is_summed || !question->has_long_ranges)
+        return can_sum || !frame->is_summed;
+    return !can_sum && bwi_question_range_steps(question) <= MAX_WRITTEN_LINKS;
 }
 
 bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_vector row_of,
@@ -121,7 +137,7 @@ bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_ve
                          .row_of = row_of,
                          .period = periods.x != 0 ? periods.x : periods.y,
                          .is_summed = is_summed};
-    if (!is_gentle(row_of) || (is_summed ? !can_sum(frame) : instance->question->has_long_ranges))
+    if (!is_gentle(row_of) || !suits_moves(frame))
         return false;
     if (is_summed)
         frame->box = bwi_paths_clip(instance, frame->box, true);
@@ -225,19 +241,28 @@ static void add_corners(bwi_links *made, const bwi_frame *frame, bwi_step_range 
     }
 }
 
+static void add_each_step(bwi_links *made, const bwi_frame *frame, bwi_step_range range)
+{
+    for (int64_t dx = range.steps.x_min; dx <= range.steps.x_max; dx++)
+        for (int64_t dy = range.steps.y_min; dy <= range.steps.y_max; dy++)
+            (void)add_link(made, frame, (bwi_move){dx, dy, BWI_STEP, range.weight}, 1, BWI_NO_LINK);
+}
+
 bool bwi_links_init(bwi_links *links, const bwi_frame *frame)
 {
     *links =
         (bwi_links){.layers = 1, .depth = frame->is_summed && frame->last_row > frame->first_row};
-    for (size_t i = 0; i < frame->instance->question->range_count && frame->is_summed; i++)
-        add_corners(links, frame, frame->instance->question->ranges[i]);
-    for (size_t i = 0; i < frame->instance->question->move_count; i++) {
-        const bwi_move move = frame->instance->question->moves[i];
-        if ((move.kind == BWI_SLIDE || !frame->is_summed) &&
+    const bw_question *question = frame->instance->question;
+    const bool by_ranges = frame->is_summed || question->has_long_ranges;
+    for (size_t i = 0; i < question->move_count; i++) {
+        const bwi_move move = question->moves[i];
+        if ((move.kind == BWI_SLIDE || !by_ranges) &&
             add_link(links, frame, move, 1, BWI_NO_LINK) && move.kind == BWI_SLIDE &&
             !add_larger_sets(links, frame, i + 1))
             return false;
     }
+    for (size_t i = 0; i < question->range_count && by_ranges; i++)
+        (frame->is_summed ? add_corners : add_each_step)(links, frame, question->ranges[i]);
     return true;
 }
 

@@ -682,10 +682,10 @@ void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed)
 static void plan_rows(bwi_sweep *sweep, bwi_vector row_of, const bw_context *context)
 {
     const bw_question *question = sweep->instance->question;
-    bwi_sweep_plan_frame(sweep, row_of, question->has_long_ranges);
-    if (question->has_long_ranges || question->range_count == 0 ||
-        (sweep->cells.kind == BWI_BALL_CELLS &&
-         question->move_count <= BWI_SUMMED_BALL_STEPS * question->range_count))
+    bwi_sweep_plan_frame(sweep, row_of, false);
+    const bool is_short = sweep->cells.kind == BWI_BALL_CELLS &&
+                          question->move_count <= BWI_SUMMED_BALL_STEPS * question->range_count;
+    if (!question->has_long_ranges && (question->range_count == 0 || is_short))
         return;
     bwi_sweep summed = *sweep;
     bwi_sweep_plan_frame(&summed, row_of, true);

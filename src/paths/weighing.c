@@ -122,8 +122,7 @@ bw_status bwi_weighing_open(bwi_weighing **opened, const bwi_sweep *sweep, bw_co
     }
     weighing->weights = bwi_cells_of_fractions(sweep->cells, whole, count);
     _fmpq_vec_clear(whole, (slong)count);
-    if (!is_legal_only(weighing))
-        set_divisor(weighing, weighing->denominator);
+    set_divisor(weighing, is_legal_only(weighing) ? &(fmpz){1} : weighing->denominator);
     BWI_TEMPORARY(fmpq, chance);
     bwi_instance_start_chance(chance, sweep->instance);
     if (is_exact(sweep->cells))

@@ -7,11 +7,18 @@ enum { ROUNDS_IN_A_TEST = 150, TERMS = 4, PLACES = 6, LONG_RANGE = 4200 };
 
 /* ---- Puzzles ---- */
 
+static bool has_slides(const puzzle *asked)
+{
+    bool slides = false;
+    for (size_t i = 0; i < asked->move_count; i++)
+        slides |= asked->moves[i].slides;
+    return slides;
+}
+
 static void add_weights(puzzle *made)
 {
     const bool is_random = one_in(2);
     const bool are_alike = one_in(3);
-    bool slides = false;
     for (size_t i = 0; i < made->move_count; i++) {
         move_shape *shape = &made->shapes[i];
         shape->numerator = random_between(is_random ? 0 : -3, 4);
@@ -24,10 +31,10 @@ static void add_weights(puzzle *made)
                   made->moves[i].dx == made->moves[j].dx) &&
                  made->moves[i].dx * made->moves[j].dy == made->moves[i].dy * made->moves[j].dx))
                 *shape = made->shapes[j];
-        slides |= made->moves[i].slides;
     }
     if (is_random)
-        made->rules |= !made->leaves && (slides || one_in(2)) ? BW_RANDOM_LEGAL : BW_RANDOM_ALL;
+        made->rules |=
+            !made->leaves && (has_slides(made) || one_in(2)) ? BW_RANDOM_LEGAL : BW_RANDOM_ALL;
 }
 
 static void add_ranges(puzzle *made)
@@ -240,7 +247,10 @@ static void check_puzzle(method_tally *tally, puzzle asked)
     bw_counter *counter = NULL;
     bw_query *query = puzzle_query(&asked);
     bw_answer *answer = bw_answer_new();
-    bw_context_set_cross_check(test_context, true);
+    /* Only the frontier takes a long range that a slide runs into. */
+    bw_context_set_cross_check(test_context,
+                               asked.shapes[0].wider + asked.shapes[0].taller < LONG_RANGE / 8 ||
+                                   !has_slides(&asked));
     bw_status status = puzzle_counter(&counter, &asked, BW_FORM_EXACT, NULL);
     if (status == BW_OK)
         status = bw_count(answer, counter, query, test_context);
