@@ -54,6 +54,7 @@ static const sample READABLE[] = {
     {0, "Source,Target,Type\na,b,Directed\nb,c,Undirected\n", "a>b b>c c>b"},
     {U, "a b\nb a\nb c\n", "a>b b>a b>a a>b b>c c>b"},
     {D | ONES, "a b 0 17\nb c 0.333333333333333333 it's\nc a red\n", "a>b b>c c>a"},
+    {D, "source target 5\nsource a 2\n", "source>target:5 source>a:2"},
     /* Names are text. */
     {D, "1 01\n１ 1.0\n1,000\n", "1>01 １>1.0 1>000"},
     {D, "(0, 0) (0, ')')\nO'Neil \"a b\"\n't می\u200cرود",

@@ -94,16 +94,16 @@ static bw_status read_blocks(bwi_request *request, const char *path, bw_context 
 
 static bw_status read_graph(bwi_request *request, bw_context *context)
 {
-    static const uint32_t bits[BWI_OPTION_COUNT] = {
-        [BWI_OPTION_MATRIX] = BW_READ_MATRIX,
-        [BWI_OPTION_DIRECTED] = BW_READ_DIRECTED,
-        [BWI_OPTION_UNDIRECTED] = BW_READ_UNDIRECTED,
-        [BWI_OPTION_UNWEIGHTED] = BW_READ_UNWEIGHTED,
-        [BWI_OPTION_ONE_BASED] = BW_READ_ONE_BASED};
+    static const uint32_t bits[BWI_OPTION_COUNT] = {[BWI_OPTION_MATRIX] = BW_READ_MATRIX,
+                                                    [BWI_OPTION_DIRECTED] = BW_READ_DIRECTED,
+                                                    [BWI_OPTION_UNDIRECTED] = BW_READ_UNDIRECTED,
+                                                    [BWI_OPTION_UNWEIGHTED] = BW_READ_UNWEIGHTED,
+                                                    [BWI_OPTION_ONE_BASED] = BW_READ_ONE_BASED};
     uint32_t options = request->family == BW_PATHS ? BWI_READ_DIRECTED_BY_DEFAULT : 0;
     for (size_t i = 0; i < request->argument_count; i++)
         options |= bits[request->arguments[i].option];
-    const bwi_option file = request->given[BWI_OPTION_MATRIX] ? BWI_OPTION_MATRIX : BWI_OPTION_GRAPH;
+    const bwi_option file =
+        request->given[BWI_OPTION_MATRIX] ? BWI_OPTION_MATRIX : BWI_OPTION_GRAPH;
     bw_graph *graph = NULL;
     BWI_TRY(bwi_graph_read(&graph, request->text[file], options, &request->input, context));
     bw_question_set_graph(request->question, graph);
@@ -120,7 +120,8 @@ bw_status bwi_read_graph_question(bwi_request *request, bw_context *context)
         const bwi_argument argument = request->arguments[i];
         const bwi_option option = argument.option;
         if (option == BWI_OPTION_FROM || option == BWI_OPTION_TO || option == BWI_OPTION_BLOCK)
-            BWI_TRY(bwi_blame(read_set(request, argument, context), BWI_OPTIONS[option].name, context));
+            BWI_TRY(
+                bwi_blame(read_set(request, argument, context), BWI_OPTIONS[option].name, context));
         else if (option == BWI_OPTION_BLOCKS)
             BWI_TRY(read_blocks(request, argument.value, context));
     }

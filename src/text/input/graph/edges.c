@@ -310,12 +310,16 @@ static bw_status try_header(edge_reader *in, uint32_t separator)
         columns[i] = NO_COLUMN;
     words->separator = separator;
     bwi_words_start(words, in->draft->lines.text);
-    for (bwi_word word; bwi_words_remain(words) && bwi_words_next(&word, words); width++)
+    for (bwi_word word; bwi_words_remain(words) && bwi_words_next(&word, words); width++) {
+        /* An edge of a flow network, with its weight. */
+        if (separator == 0 && (is_number(word.text) || bwi_span_starts_with(word.text, "{")))
+            return BW_OK;
         for (size_t i = 0; i < COLUMN_KINDS; i++)
             if (bwi_span_is(word.text, names[i])) {
                 repeated = columns[i] == NO_COLUMN ? repeated : names[i];
                 columns[i] = width;
             }
+    }
     if (columns[SOURCE] != NO_COLUMN && columns[TARGET] != NO_COLUMN) {
         columns[FROM] = columns[SOURCE];
         columns[TO] = columns[TARGET];

@@ -1,5 +1,5 @@
-/* Matrix Market: a banner, the sizes, and one entry a line. A coordinate file gives each entry's row
- * and column. An array goes down each column. With a symmetry, half the matrix is left out. */
+/* Matrix Market: a banner, the sizes, and one entry a line. A coordinate file gives each entry's
+ * row and column. An array goes down each column. With a symmetry, half the matrix is left out. */
 #include "text/input/graph/draft.h"
 
 typedef enum { GENERAL, SYMMETRIC, SKEW } symmetry;
@@ -75,7 +75,8 @@ static bw_status read_sizes(banner *file, bwi_draft *draft)
         BWI_TRY(read_count(&file->entries, draft, "the number of entries"));
     if (columns != file->order || columns == 0)
         return BWI_REFUSE(&draft->lines, NULL,
-                          "the matrix is %" PRId64 " by %" PRId64 ", and must be square and not empty",
+                          "the matrix is %" PRId64 " by %" PRId64
+                          ", and must be square and not empty",
                           file->order, columns);
     BWI_TRY(bwi_draft_admit(draft, (double)columns, (double)file->entries));
     if (file->is_array)
@@ -142,11 +143,13 @@ bw_status bwi_read_matrix_market(bwi_draft *draft)
     }
     if (!draft->lines.has_ended)
         return BWI_REFUSE(&draft->lines, NULL,
-                          "there are more entries than the %" PRId64 " that line %" PRIu64 " calls for",
+                          "there are more entries than the %" PRId64 " that line %" PRIu64
+                          " calls for",
                           file.entries, size_line);
     if (count < file.entries)
         return BWI_REFUSE_LINE(draft, size_line,
-                               "this calls for %" PRId64 " entries, and the file ends after %" PRId64,
+                               "this calls for %" PRId64
+                               " entries, and the file ends after %" PRId64,
                                file.entries, count);
     return bwi_draft_number_vertices(draft, (uint64_t)file.order, 1);
 }

@@ -10,7 +10,7 @@ typedef struct {
     char closers[MAX_DEPTH];      /* of the brackets that are open */
     uint32_t depth, entry_depth;
     bool is_in_call, has_begun, has_closed;
-    bool needs_entry; /* a comma here would leave a cell empty */
+    bool needs_entry;       /* a comma here would leave a cell empty */
     const char *empty_cell; /* on this line; harmless if no entry follows */
 } matrix_reader;
 
@@ -127,7 +127,8 @@ static bw_status read_line(matrix_reader *in)
 {
     for (bwi_span rest = in->draft->lines.text; rest.start < rest.end;) {
         const char c = *rest.start;
-        const bwi_span digits = {rest.start, bwi_is_digit(c) ? bwi_span_skip_digits(rest) : rest.end};
+        const bwi_span digits = {rest.start,
+                                 bwi_is_digit(c) ? bwi_span_skip_digits(rest) : rest.end};
         if (digits.end < rest.end && (*digits.end == ' ' || *digits.end == ',')) {
             rest.start = digits.end; /* the common token, sooner */
             BWI_TRY(read_entry(in, digits));
@@ -148,9 +149,9 @@ static bw_status read_line(matrix_reader *in)
     /* An inner row may be wrapped. */
     if (in->depth < MAX_DEPTH)
         return end_row(in, NULL);
-    return in->empty_cell == NULL
-               ? BW_OK
-               : BWI_REFUSE(&in->draft->lines, in->empty_cell, "a cell is empty; write 0 for no edge");
+    return in->empty_cell == NULL ? BW_OK
+                                  : BWI_REFUSE(&in->draft->lines, in->empty_cell,
+                                               "a cell is empty; write 0 for no edge");
 }
 
 /* Reads a line that was kept, as if it were the current one. */

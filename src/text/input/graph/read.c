@@ -93,8 +93,8 @@ static bw_status check_listed_once(const bwi_draft *draft)
     }
     return BWI_REFUSE_LINE(draft, draft->lines.number,
                            "every edge is already listed both ways, so as undirected edges each "
-                           "would count twice; read them as --directed, or give --strict to count "
-                           "them twice");
+                           "would count twice; list each once, read them as --directed, or give "
+                           "--strict to count them twice");
 }
 
 /* ---- The whole ---- */
