@@ -6,7 +6,12 @@
 #include "base/job.h"
 
 /* Columns are summed so many at a time. A cost is the mean of so many moves. */
-enum { LANES = 256, SAMPLED_MOVES = 16, SIDE_SUMS = 3, MOST_RUNS = BWI_LENGTH(((bwi_unwrapped *)0)->runs) };
+enum {
+    LANES = 256,
+    SAMPLED_MOVES = 16,
+    SIDE_SUMS = 3,
+    MOST_RUNS = BWI_LENGTH(((bwi_unwrapped *)0)->runs)
+};
 #define MOVE_SECONDS (150 * BWI_RATE(operation))
 #define WEIGHING_SECONDS (600 * BWI_RATE(operation))
 static const double WEIGHT_BYTES = 64;
@@ -16,6 +21,7 @@ typedef struct {
     bw_question question; /* a line has its own, with these three */
     bwi_step_range range;
     bw_rectangle start, end;
+    bool is_dice; /* it is counted by a formula, and holds no squares */
 
     bwi_cells cells;
     mpz_srcptr modulus;
@@ -39,6 +45,7 @@ enum { TOTAL, SUM, ACROSS, UPWARD, DENOMINATOR, REGISTERS };
 struct bwi_running_sums {
     grid grids[2];
     size_t count;
+    bwi_cost cost;
     uint64_t moves;
     bwi_cell_array registers;
     bwi_job job;
@@ -55,7 +62,8 @@ static bwi_axis axis_of(const grid *g, int is_y)
                       .gain = gain,
                       .down = bwi_wide_max(0, -gain.low),
                       .up = bwi_wide_max(0, gain.high),
-                      .wraps = bwi_question_has(g->instance.question, is_y ? BW_WRAP_Y : BW_WRAP_X)};
+                      .wraps =
+                          bwi_question_has(g->instance.question, is_y ? BW_WRAP_Y : BW_WRAP_X)};
 }
 
 /* Those that so many moves reach, and from which the rest may reach an end. */
@@ -65,10 +73,11 @@ static bw_rectangle live_after(const grid *g, uint64_t moves)
     for (int is_y = 0; is_y < 2; is_y++) {
         const bwi_axis axis = axis_of(g, is_y);
         const bwi_interval starts = bwi_range_on(axis.f, g->instance.start_box);
-        bwi_interval side = {starts.low + axis.gain.low * moves, starts.high + axis.gain.high * moves};
+        bwi_interval side = {starts.low + axis.gain.low * moves,
+                             starts.high + axis.gain.high * moves};
         if (!axis.wraps)
-            side = bwi_overlap(side,
-                               bwi_axis_around(&axis, g->instance.end_box, g->horizon - moves, true));
+            side = bwi_overlap(
+                side, bwi_axis_around(&axis, g->instance.end_box, g->horizon - moves, true));
         sides[is_y] = bwi_overlap(bwi_axis_on_board(&axis, side), bwi_range_on(axis.f, g->window));
     }
     return bwi_rectangle_with_sides(sides[0], sides[1]);
@@ -129,40 +138,16 @@ static const char *find_obstacle(const bwi_board_instance *instance)
     return instance->closed ? "each start has its own end" : NULL;
 }
 
-bwi_running_sums *bwi_running_sums_new(const char **obstacle, const bwi_board_instance *instance,
-                                       uint64_t horizon, bwi_cells cells, mpz_srcptr modulus)
-{
-    *obstacle = find_obstacle(instance);
-    if (*obstacle != NULL)
-        return NULL;
-    const bool is_product = instance->question->range_count == 1 && instance->blocked.count == 0 &&
-                            !instance->below_diagonal && !instance->first_arrival &&
-                            !instance->leaves && instance->starts.count == 1 &&
-                            instance->ends.count == 1;
-    bwi_running_sums *sums = bwi_new(1, sizeof *sums);
-    sums->count = is_product ? 2 : 1;
-    for (size_t i = 0; i < sums->count; i++) {
-        grid *g = &sums->grids[i];
-        *g = (grid){.instance = *instance, .cells = cells, .modulus = modulus, .horizon = horizon, .job = &sums->job};
-        if (is_product)
-            keep_line(g, i == 1);
-        if (!find_window(g))
-            *obstacle = "the walks can reach past 2^62";
-    }
-    if (*obstacle == NULL)
-        return sums;
-    bwi_free(sums);
-    return NULL;
-}
-
 static size_t factor_count(const grid *g)
 {
     return g->instance.question->range_count * 2 * MOST_RUNS;
 }
 
-void bwi_running_sums_free(void *data)
+void bwi_running_sums_free(bwi_running_sums **variable)
 {
-    bwi_running_sums *sums = data;
+    bwi_running_sums *sums = *variable;
+    if (sums == NULL)
+        return;
     for (grid *g = sums->grids; g < sums->grids + sums->count; g++) {
         bwi_cell_array *arrays[] = {&g->now,  &g->next,         &g->rows,
                                     &g->sums, &g->factor_cells, &g->square_cells};
@@ -237,17 +222,116 @@ static bwi_cost grid_cost(const grid *g)
             live_after(g, (uint64_t)((bwi_u128)g->horizon * (2 * i + 1) / (2 * SAMPLED_MOVES))));
     const double calls = (double)(question->range_count + g->instance.blocked.count / 16);
     const double arrays = g->span.y_min == 0 && g->span.y_max == 0 ? 2 : 3;
-    const double bytes = held * (arrays * bwi_cell_bytes(g->cells, bits) +
-                                 (weighs_squares ? WEIGHT_BYTES + bwi_cell_bytes(g->cells, move_bits) : 0));
-    return (bwi_cost){(moves + LANES / 16) * calls * MOVE_SECONDS + moves * live / SAMPLED_MOVES * sums * sum +
+    const double bytes =
+        held * (arrays * bwi_cell_bytes(g->cells, bits) +
+                (weighs_squares ? WEIGHT_BYTES + bwi_cell_bytes(g->cells, move_bits) : 0));
+    return (bwi_cost){(moves + LANES / 16) * calls * MOVE_SECONDS +
+                          moves * live / SAMPLED_MOVES * sums * sum +
                           held * (sums * sum + (weighs_squares ? calls * WEIGHING_SECONDS : 0)),
                       bytes};
 }
 
+/* ---- Sums of dice: the walks on a line whose edges are out of their way ----
+ * With L steps from a, S starts from s and E ends up to e, those of k moves are the coefficient of
+ * x^(e - s - k a) in (1 - x^L)^k (1 - x^S) (1 - x^E) / (1 - x)^(k + 2). */
+
+static bwi_cost dice_cost(const grid *g, uint64_t terms)
+{
+    const bwi_axis axis = axis_of(g, 0);
+    const bwi_interval way = bwi_axis_between(&axis, &g->instance, g->horizon);
+    if (draws_legal(g) || !bwi_interval_covers(axis.board, way) ||
+        bwi_rectangle_is_empty(g->window))
+        return BWI_OUT_OF_REACH;
+    const double k = (double)g->horizon + 2;
+    const double counts = bwi_question_has(&g->question, BW_AT_MOST) ? k : (double)terms;
+    const double binomials =
+        4 * fmin(k, 1 + bwi_rectangle_area(g->window) / bwi_rectangle_area(g->span));
+    const double bits = k * (bits_per_move(g) + 3);
+    const double each = MOVE_SECONDS + k * BWI_RATE(integer_call) + bwi_gmp_seconds(bits, bits);
+    return (bwi_cost){k * MOVE_SECONDS + counts * binomials * each, bits};
+}
+
+static bw_status count_dice(fmpz_t count, const grid *g, uint64_t k)
+{
+    const bw_rectangle ends = bwi_rectangle_intersect(g->end, g->window);
+    const bwi_i128 starts = (bwi_i128)g->start.x_max - g->start.x_min + 1;
+    const bwi_i128 steps = (bwi_i128)g->span.x_max - g->span.x_min + 1;
+    const bwi_i128 lasts[] = {ends.x_max, ends.x_min - 1};
+    BWI_TEMPORARY(mpz, binomial);
+    BWI_TEMPORARY(fmpz, top);
+    BWI_TEMPORARY(fmpz, choices);
+    fmpz_zero(count);
+    for (int corner = 0; corner < 4 && !bwi_rectangle_is_empty(ends); corner++) {
+        bwi_i128 power =
+            lasts[corner % 2] - g->start.x_min - corner / 2 * starts - (bwi_i128)k * g->span.x_min;
+        fmpz_set_si(choices, corner == 1 || corner == 2 ? -1 : 1);
+        for (uint64_t j = 0; j <= k && power >= 0; j++, power -= steps) {
+            fmpz_set_uiui(top, (ulong)(power >> FLINT_BITS), (ulong)power);
+            fmpz_get_mpz(binomial, top);
+            mpz_add_ui(binomial, binomial, k + 1);
+            mpz_bin_ui(binomial, binomial, k + 1);
+            fmpz_set_mpz(top, binomial);
+            fmpz_addmul(count, choices, top);
+            fmpz_mul_si(choices, choices, -(slong)(k - j));
+            fmpz_divexact_ui(choices, choices, j + 1);
+            BWI_TRY(bwi_job_advance(g->job, (double)k * BWI_RATE(integer_call), g->job->fraction));
+        }
+    }
+    fmpz_pow_ui(top, fmpq_numref(weight_of(g, 0)), k);
+    fmpz_mul(count, count, top);
+    return BW_OK;
+}
+
+static bw_status read_dice(const grid *g, uint64_t k, void *cell)
+{
+    BWI_TEMPORARY(fmpq, count);
+    BWI_TRY(count_dice(fmpq_numref(count), g, k));
+    BWI_SCOPED(bwi_cell_array_clear)
+    bwi_cell_array made = bwi_cells_of_fractions(g->cells, count, 1);
+    bwi_cell_set(g->cells, cell, made.items);
+    return BW_OK;
+}
+
+/* ---- The plan ---- */
+
+bwi_running_sums *bwi_running_sums_new(const char **obstacle, const bwi_board_instance *instance,
+                                       uint64_t horizon, uint64_t terms, bwi_cells cells,
+                                       mpz_srcptr modulus)
+{
+    *obstacle = find_obstacle(instance);
+    if (*obstacle != NULL)
+        return NULL;
+    const bool is_product = instance->question->range_count == 1 && instance->blocked.count == 0 &&
+                            !instance->below_diagonal && !instance->first_arrival &&
+                            !instance->leaves && instance->starts.count == 1 &&
+                            instance->ends.count == 1;
+    bwi_running_sums *sums = bwi_new(1, sizeof *sums);
+    sums->count = is_product ? 2 : 1;
+    for (size_t i = 0; i < sums->count; i++) {
+        grid *g = &sums->grids[i];
+        *g = (grid){.instance = *instance,
+                    .cells = cells,
+                    .modulus = modulus,
+                    .horizon = horizon,
+                    .job = &sums->job};
+        if (is_product)
+            keep_line(g, i == 1);
+        if (!find_window(g))
+            *obstacle = "the walks can reach past 2^62";
+        const bwi_cost stepped = grid_cost(g);
+        const bwi_cost direct = is_product ? dice_cost(g, terms) : BWI_OUT_OF_REACH;
+        g->is_dice = direct.seconds < stepped.seconds;
+        sums->cost = bwi_cost_sum(sums->cost, g->is_dice ? direct : stepped);
+    }
+    if (*obstacle == NULL)
+        return sums;
+    bwi_free(sums);
+    return NULL;
+}
+
 bwi_cost bwi_running_sums_cost(const bwi_running_sums *sums)
 {
-    const bwi_cost first = grid_cost(&sums->grids[0]);
-    return sums->count == 1 ? first : bwi_cost_sum(first, grid_cost(&sums->grids[1]));
+    return sums->cost;
 }
 
 /* ---- One move ---- */
@@ -287,8 +371,8 @@ static bwi_unwrapped side_of(const grid *g, size_t range, int is_y)
 }
 
 /* Keeps to the steps that lead from one rectangle to the other, and the places that they reach. */
-static bool plan_pass(bwi_sliding_sum *p, const grid *g, bw_rectangle to, bw_rectangle from, bwi_interval steps,
-                      int is_y)
+static bool plan_pass(bwi_sliding_sum *p, const grid *g, bw_rectangle to, bw_rectangle from,
+                      bwi_interval steps, int is_y)
 {
     const bwi_i128 origin = is_y ? g->window.y_min : g->window.x_min;
     const bwi_interval in = bwi_range_on(BWI_AXES[is_y], from);
@@ -296,12 +380,12 @@ static bool plan_pass(bwi_sliding_sum *p, const grid *g, bw_rectangle to, bw_rec
     steps = bwi_overlap(steps, (bwi_interval){out.low - in.high, out.high - in.low});
     out = bwi_overlap(out, (bwi_interval){in.low + steps.low, in.high + steps.high});
     *p = (bwi_sliding_sum){.out_low = (int64_t)(out.low - origin),
-                .out_high = (int64_t)(out.high - origin),
-                .in_low = (int64_t)(in.low - origin),
-                .in_high = (int64_t)(in.high - origin),
-                .least = (int64_t)steps.low,
-                .most = (int64_t)steps.high,
-                .stride = is_y ? width_of(g) : 1};
+                           .out_high = (int64_t)(out.high - origin),
+                           .in_low = (int64_t)(in.low - origin),
+                           .in_high = (int64_t)(in.high - origin),
+                           .least = (int64_t)steps.low,
+                           .most = (int64_t)steps.high,
+                           .stride = is_y ? width_of(g) : 1};
     return steps.low <= steps.high;
 }
 
@@ -341,7 +425,8 @@ static bw_status add_range(const grid *g, bw_rectangle to, size_t range)
 {
     bw_rectangle between = {to.x_min, to.x_max, g->live.y_min, g->live.y_max};
     if (keeps_rows(g, range))
-        return add_side(g, g->next, bwi_rectangle_intersect(between, to), g->now, g->live, range, 0);
+        return add_side(g, g->next, bwi_rectangle_intersect(between, to), g->now, g->live, range,
+                        0);
     clear_squares(g, g->rows, between);
     BWI_TRY(add_side(g, g->rows, between, g->now, g->live, range, 0));
     return add_side(g, g->next, to, g->rows, between, range, 1);
@@ -355,9 +440,9 @@ static void weigh_squares(const grid *g, void *sum)
             void *count = cell_of(g, g->now, x, y);
             if (sum == NULL)
                 bwi_cells_zero(g->cells, g->sums.items, 1);
-            bwi_cell_addmul(g->cells, sum == NULL ? g->sums.items : sum, count,
-                            bwi_cell_at(g->cells, g->square_cells.items,
-                                        g->square_weights[index_of(g, x, y)]));
+            bwi_cell_addmul(
+                g->cells, sum == NULL ? g->sums.items : sum, count,
+                bwi_cell_at(g->cells, g->square_cells.items, g->square_weights[index_of(g, x, y)]));
             if (sum == NULL)
                 bwi_cell_set(g->cells, count, g->sums.items);
         }
@@ -377,6 +462,8 @@ static void sum_ends(const grid *g, void *sum)
 static bw_status make_move(grid *g, uint64_t number, void *ended)
 {
     const bwi_board_instance *instance = &g->instance;
+    if (g->is_dice)
+        return ended == NULL ? BW_OK : read_dice(g, number, ended);
     if (number > 1 && instance->first_arrival)
         clear_region(g, &instance->ends);
     if (draws_legal(g))
@@ -469,15 +556,22 @@ static bool add_start(void *data, bwi_vector square)
 
 static bw_status start_grid(grid *g, fmpz_t denominator)
 {
+    find_denominator(denominator, g);
+    if (g->is_dice) {
+        const bw_rectangle both = bwi_rectangle_intersect(g->start, g->end);
+        g->empty_walks =
+            bwi_rectangle_is_empty(both) ? 0 : (uint64_t)both.x_max - (uint64_t)both.x_min + 1;
+        return BW_OK;
+    }
     const size_t squares = (size_t)bwi_rectangle_area(g->window);
     g->now = bwi_cell_zeros(g->cells, squares);
     g->next = bwi_cell_zeros(g->cells, squares);
     g->rows = bwi_cell_zeros(g->cells, g->span.y_min == 0 && g->span.y_max == 0 ? 0 : squares);
     g->sums = bwi_cell_zeros(g->cells, LANES);
-    g->square_seconds = SIDE_SUMS * bwi_cell_seconds(g->cells, (double)g->horizon * bits_per_move(g));
+    g->square_seconds =
+        SIDE_SUMS * bwi_cell_seconds(g->cells, (double)g->horizon * bits_per_move(g));
     g->live = live_after(g, 0);
     (void)bwi_instance_visit(&g->instance, false, g->live, add_start, g);
-    find_denominator(denominator, g);
     set_factors(g, denominator);
     return draws_legal(g) || g->instance.leaves ? set_square_weights(g, denominator) : BW_OK;
 }
@@ -513,7 +607,8 @@ bw_status bwi_running_sums_count(void **count, bwi_running_sums *sums, uint64_t 
     while (sums->moves < k) {
         const bool is_read = ++sums->moves == k || is_summed;
         bwi_cells_zero(cells, r[SUM], DENOMINATOR - SUM);
-        BWI_TRY(make_move(&sums->grids[0], sums->moves, !is_read ? NULL : r[sums->count == 1 ? SUM : ACROSS]));
+        BWI_TRY(make_move(&sums->grids[0], sums->moves,
+                          !is_read ? NULL : r[sums->count == 1 ? SUM : ACROSS]));
         if (sums->count == 2)
             BWI_TRY(make_move(&sums->grids[1], sums->moves, is_read ? r[UPWARD] : NULL));
         bwi_cell_addmul(cells, r[SUM], r[ACROSS], r[UPWARD]);

@@ -44,7 +44,7 @@ static const struct {
     {8, BW_FROM_ANY, BW_END_ANY, "knight", 1, BW_WALKS, BW_INVALID, "does not mix"},
     {8, 1 << 20, BW_END_ANY, "knight", 0, BW_WALKS, BW_INVALID, "does not exist"},
     {DEFAULT_BOARD, BW_AT_MOST, BW_END_ANY, "wazir", 0, BW_PATHS, BW_INVALID, "any length"},
-    {DEFAULT_BOARD, 0, BW_END_START, "wazir", 0, BW_PATHS, BW_INVALID, "--to off"},
+    {DEFAULT_BOARD, 0, BW_END_START, "wazir", 0, BW_PATHS, BW_INVALID, "--to start"},
 };
 
 START_TEST(a_senseless_question_is_refused_with_its_cause)

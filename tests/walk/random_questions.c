@@ -115,8 +115,10 @@ START_TEST(every_method_matches_the_oracle)
         check_puzzle_methods(&tally, &p, last, modulus, "a random walk");
     }
     mpz_clear(modulus);
-    assert_every_method_ran(&tally, " short-walks factorials binomials prime-factors balls sweep "
-                                    "frontier bands topological strip-matrices strip-recurrences ");
+    assert_every_method_ran(
+        &tally,
+        " short-walks factorials binomials prime-factors balls sweep "
+        "frontier bands topological strip-matrices strip-recurrences table/digits matrix/digits ");
 }
 END_TEST
 
@@ -189,7 +191,8 @@ static void add_cell(void *data, int64_t x, int64_t y, const mpq_t count)
 {
     const table_check *check = data;
     const uint64_t mixed = (uint64_t)x * UINT64_C(0x9e3779b97f4a7c15) + (uint64_t)y;
-    mpz_addmul_ui(check->sum, mpq_numref(count), (mixed ^ mixed >> 29) * UINT64_C(0xbf58476d1ce4e5b9) | 1);
+    mpz_addmul_ui(check->sum, mpq_numref(count),
+                  (mixed ^ mixed >> 29) * UINT64_C(0xbf58476d1ce4e5b9) | 1);
 }
 
 static bool take_cell(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer)

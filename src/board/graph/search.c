@@ -1,4 +1,5 @@
 #include "board/graph/graph.h"
+#include "board/running_sums.h"
 
 /* A board as a graph source. A vertex is a square, and the search sets out from the seeds: the
  * starts, or the ends if it runs backward. */
@@ -287,6 +288,7 @@ bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance,
  * since the fewer they allow, the fewer squares they meet. */
 
 enum { GROWTH = 4 }; /* of the moves to spare, from one search to the next */
+enum { MOST_COUNTED_SPARE = 256 };
 
 uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
 {
@@ -313,6 +315,40 @@ static bool whole_board_is_near(const bwi_board_instance *instance, uint64_t hor
                BWI_SMALL_BOARD_SQUARES;
 }
 
+/* Ranges give a graph many edges, so the first few lengths may be counted sooner than searched.
+ * With no weights nothing cancels, and a ball is 0 only if there is no walk. */
+static bw_status count_near_lengths(uint64_t *moves, const bwi_board_instance *instance,
+                                    uint64_t least, uint64_t spare, bw_context *context)
+{
+    bw_question question = *instance->question;
+    question.weights = NULL;
+    question.rules &= ~(uint32_t)(BW_RANDOM_ALL | BW_RANDOM_LEGAL | BW_AT_MOST);
+    bwi_board_instance walks = *instance;
+    walks.question = &question;
+    const char *obstacle = NULL;
+    const bwi_cells balls = {.kind = BWI_BALL_CELLS, .precision = FLINT_BITS};
+    BWI_SCOPED(bwi_running_sums_free)
+    bwi_running_sums *sums =
+        bwi_running_sums_new(&obstacle, &walks, least + spare, spare + 1, balls, NULL);
+    if (sums == NULL)
+        return BW_OK;
+    const bwi_graph_estimate graph =
+        bwi_graph_estimate_of(instance, least + spare, BWI_SEEK_NEAREST);
+    const bwi_cost cost = bwi_running_sums_cost(sums);
+    if (!bwi_affordable(context, cost) ||
+        cost.seconds > bwi_graph_cost(graph.squares, graph.edges).seconds)
+        return BW_OK;
+    BWI_TEMPORARY(fmpz, denominator);
+    BWI_TRY(bwi_running_sums_start(denominator, sums, context));
+    for (uint64_t k = least; k <= least + spare && k < *moves; k++) {
+        void *count = NULL;
+        BWI_TRY(bwi_running_sums_count(&count, sums, k));
+        if (!arb_is_zero(count))
+            *moves = k;
+    }
+    return BW_OK;
+}
+
 bw_status bwi_fewest_moves(uint64_t *moves, const bwi_board_instance *instance, bw_context *context)
 {
     *moves = BWI_UNLIMITED;
@@ -323,6 +359,10 @@ bw_status bwi_fewest_moves(uint64_t *moves, const bwi_board_instance *instance, 
         return BW_OK;
     }
     const uint64_t least = bwi_fewest_possible(instance);
+    const bool may_count = instance->question->range_count > 0 && least < BWI_MAX_COORDINATE;
+    for (uint64_t spare = 1; may_count && spare <= MOST_COUNTED_SPARE && *moves == BWI_UNLIMITED;
+         spare *= GROWTH)
+        BWI_TRY(count_near_lengths(moves, instance, least, spare, context));
     bool is_cut = true;
     for (bwi_u128 spare = 1; is_cut && *moves == BWI_UNLIMITED; spare *= GROWTH) {
         uint64_t horizon =

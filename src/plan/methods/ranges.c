@@ -10,10 +10,18 @@ static bwi_cells cells_of(const bwi_goal *goal)
                : bwi_cells_modulo(goal->modulus);
 }
 
+/* They are used up by a run, and a plan may be run twice. */
+static bwi_running_sums *new_sums(const char **obstacle, const bwi_plan *plan)
+{
+    const bwi_goal *goal = plan->goal;
+    return bwi_running_sums_new(
+        obstacle, &plan->query->instance, bwi_index_word(&plan->query->query->length),
+        goal->kind == BWI_PROGRESSION ? goal->terms : 1, cells_of(goal), goal->modulus);
+}
+
 static bw_status plan_sums(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
-    const bwi_goal *goal = plan->goal;
     const uint64_t k = bwi_index_word(&query->query->length);
     if (query->shared->question->range_count == 0 || !bwi_query_is_walk(query)) {
         plan->obstacle = "it is for walks by ranges of steps";
@@ -22,12 +30,9 @@ static bw_status plan_sums(bwi_plan *plan)
     if (k == BWI_UNLIMITED || bwi_plan_defers(plan, 2 * BWI_QUICK_SECONDS))
         return BW_OK;
     BWI_TRY(bwi_query_instance(query));
-    plan->data =
-        bwi_running_sums_new(&plan->obstacle, &query->instance, k, cells_of(goal), goal->modulus);
-    if (plan->data != NULL) {
-        plan->free_data = bwi_running_sums_free;
-        plan->cost = bwi_running_sums_cost(plan->data);
-    }
+    BWI_SCOPED(bwi_running_sums_free) bwi_running_sums *sums = new_sums(&plan->obstacle, plan);
+    if (sums != NULL)
+        plan->cost = bwi_running_sums_cost(sums);
     return BW_OK;
 }
 
@@ -42,14 +47,15 @@ static bw_status read_count(mpz_t value, const bwi_plan *plan, const void *cell,
                : bwi_fail_to_invert(plan->context);
 }
 
-static bw_status give_terms(const bwi_plan *plan, bwi_destination result, bwi_scale *scale)
+static bw_status give_terms(const bwi_plan *plan, bwi_destination result, bwi_running_sums *sums,
+                            bwi_scale *scale)
 {
     const bwi_goal *goal = plan->goal;
     const uint64_t stride = mpz_get_ui(goal->stride->length.value);
     BWI_TEMPORARY(mpz, value);
     for (uint64_t i = 0, k = bwi_index_word(&goal->first->length); i < goal->terms; i++) {
         void *cell = NULL;
-        BWI_TRY(bwi_running_sums_count(&cell, plan->data, k + i * stride));
+        BWI_TRY(bwi_running_sums_count(&cell, sums, k + i * stride));
         BWI_TRY(read_count(value, plan, cell, scale));
         BWI_TRY(result.take_term(result.data, value));
         bwi_scale_advance(scale);
@@ -62,9 +68,11 @@ static bw_status run_sums(const bwi_plan *plan, bwi_destination result)
     const bwi_goal *goal = plan->goal;
     const bool is_range = goal->kind == BWI_PROGRESSION;
     const bwi_term_index *k = &(is_range ? goal->first : plan->query->query)->length;
+    const char *obstacle = NULL;
+    BWI_SCOPED(bwi_running_sums_free) bwi_running_sums *sums = new_sums(&obstacle, plan);
     BWI_TEMPORARY(fmpz, denominator);
     BWI_TEMPORARY(fmpq, chance);
-    BWI_TRY(bwi_running_sums_start(denominator, plan->data, plan->context));
+    BWI_TRY(bwi_running_sums_start(denominator, sums, plan->context));
     bwi_instance_start_chance(chance, &plan->query->instance);
     BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
     bwi_scale_multiply(&scale, chance, NULL, NULL);
@@ -72,9 +80,9 @@ static bw_status run_sums(const bwi_plan *plan, bwi_destination result)
     if (goal->modulus == NULL && goal->kind != BWI_DIGITS)
         bwi_scale_join(goal->scale, &scale);
     if (is_range)
-        return give_terms(plan, result, &scale);
+        return give_terms(plan, result, sums, &scale);
     void *cell = NULL;
-    BWI_TRY(bwi_running_sums_count(&cell, plan->data, bwi_index_word(k)));
+    BWI_TRY(bwi_running_sums_count(&cell, sums, bwi_index_word(k)));
     if (goal->kind == BWI_COUNT)
         return read_count(result.count->binary, plan, cell, &scale);
     bwi_scale_ball(cell, &scale, goal->precision);
