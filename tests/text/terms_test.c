@@ -5,9 +5,15 @@
 
 enum { TERMS = 24, MOST_ORDER = 4, MOST_DEGREE = 3, FACTORS = 3 };
 
-#define ANY_OF(...)                                                                                \
-    ((const char *[]){__VA_ARGS__}[random_between(                                                 \
-        0, (int64_t)BWI_LENGTH(((const char *[]){__VA_ARGS__})) - 1)])
+static const char *any_of(const char *const *choices)
+{
+    int64_t count = 0;
+    while (choices[count] != NULL)
+        count++;
+    return choices[random_between(0, count - 1)];
+}
+
+#define ANY_OF(...) any_of((const char *[]){__VA_ARGS__, NULL})
 
 static void random_fraction(fmpq_t value)
 {

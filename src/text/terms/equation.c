@@ -14,13 +14,22 @@ static void skip_labels(bwi_parser *in)
             bwi_take_mark(in, labels[i]);
 }
 
-/* Takes the marks and words that part clauses, and the author's name that may end the line, as in
- * ". - _Name_, Jan 01 2020". False if there are none. */
+/* An author signs the end of a line: ". - Name, Jan 01 2020", or the same with _Name_. */
+static bool is_signed_off(bwi_parser in)
+{
+    if (!bwi_take_mark(&in, ". - ") || bwi_span_length(in.rest) < 2)
+        return false;
+    const char first = in.rest.start[0], second = in.rest.start[1];
+    return first == '_' || (first != bwi_lower(first) && (bwi_is_letter(second) || second == '.'));
+}
+
+/* Takes the marks and words that part clauses. False if there are none. */
 static bool take_separators(bwi_parser *in)
 {
     bool has_taken = false;
     for (;; has_taken = true) {
-        if (bwi_take_mark(in, ". - _"))
+        in->rest.start = bwi_span_skip(in->rest, " ");
+        if (is_signed_off(*in))
             in->rest.start = in->rest.end;
         else if (in->rest.start < in->rest.end && bwi_is_one_of(*in->rest.start, ",;:.") &&
                  bwi_literal_end(in->rest) == in->rest.start)

@@ -40,8 +40,10 @@ bool bwi_function_constant(fmpq_t value, const bwi_function *function)
 static double norm_bits(const fmpz_poly_t polynomial)
 {
     BWI_TEMPORARY(fmpz, sum);
-    for (const fmpz *c = polynomial->coeffs; c < polynomial->coeffs + polynomial->length; c++)
-        (fmpz_sgn(c) < 0 ? fmpz_sub : fmpz_add)(sum, sum, c);
+    for (slong i = 0; i < polynomial->length; i++) {
+        const fmpz *coefficient = polynomial->coeffs + i;
+        (fmpz_sgn(coefficient) < 0 ? fmpz_sub : fmpz_add)(sum, sum, coefficient);
+    }
     return fmpz_is_zero(sum) ? 0 : fmpz_dlog(sum) / log(2);
 }
 
@@ -308,7 +310,7 @@ static bool get_shift(int64_t *shift, const bwi_linear_sum *index)
     const bwi_function *function = &index->free_term;
     const fmpz_poly_struct *top = function->rest->num;
     if (index->count > 0 || function->power < 0 || function->power + top->length != 2 ||
-        !fmpz_is_one(fmpz_poly_lead(top)) || !fmpz_poly_is_one(function->rest->den) ||
+        !fmpz_is_one(top->coeffs + top->length - 1) || !fmpz_poly_is_one(function->rest->den) ||
         fmpz_bits(top->coeffs) >= 60)
         return false;
     *shift = function->power == 1 ? 0 : fmpz_get_si(top->coeffs);

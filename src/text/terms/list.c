@@ -30,7 +30,7 @@ typedef struct {
     bw_context *context;
     const bwi_input_options *file; /* NULL for an argument */
     bwi_span rest;
-    char closing; /* the bracket that is due, or 0 */
+    char closing;   /* the bracket that is due, or 0 */
     char separator; /* the comma or semicolon that was met, or 0 */
     bool is_closed, has_dots, follows_number;
     double bytes, admitted_bytes;
@@ -68,7 +68,7 @@ static bw_status add_number(scanner *in, bwi_span text)
     BWI_TRY(in->file == NULL
                 ? bwi_parse_fraction(value, text, in->context)
                 : bwi_parse_printed_fraction(value, text, in->file->is_strict, in->context));
-    in->bytes += (double)(sizeof *value + fmpq_height_bits(value) / 4);
+    in->bytes += sizeof *value + (double)fmpq_height_bits(value) / 4;
     if (in->bytes < in->admitted_bytes + ADMITTED_AT_ONCE)
         return BW_OK;
     in->admitted_bytes = in->bytes;
@@ -80,7 +80,8 @@ static bw_status add_number(scanner *in, bwi_span text)
 static bool starts_expression(bwi_span text)
 {
     const char *end = next_word((bwi_span){text.start + 1, text.end}).end;
-    return *text.start == '(' && text.end - end > 1 && *end == ')' && bwi_is_one_of(end[1], "+-*/^");
+    return *text.start == '(' && text.end - end > 1 && *end == ')' &&
+           bwi_is_one_of(end[1], "+-*/^");
 }
 
 /* False if what stands next is no mark, or has no place there. */
