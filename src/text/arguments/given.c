@@ -37,9 +37,9 @@ static bw_status read_signature(bwi_request *request, bwi_fractions *initial, bw
         bwi_read_list(&signature, request->text[BWI_OPTION_SIGNATURE], &request->input, context));
     BWI_TRY(bwi_check_order(signature.count, initial->count, context));
     bwi_given_recurrence *given = bwi_given_new(signature.count, initial->count);
-    for (size_t i = 0; i < given->order; i++)
+    for (size_t i = 0; i < signature.count; i++)
         fmpq_swap(given->signature + i, signature.items + i);
-    for (size_t i = 0; i < given->count; i++)
+    for (size_t i = 0; i < initial->count; i++)
         fmpq_swap(given->initial + i, initial->items + i);
     request->question->given = given;
     return BW_OK;
