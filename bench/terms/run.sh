@@ -53,6 +53,6 @@ long_order "$prime" ''
 
 residues 3 500 500 "$prime" >"$work/matrix"
 measure 5 /dev/null "$work/ours" \
-    boardwalk walk 1e18 --matrix "$work/matrix" --from 0 --to 1 --mod 1e9+7
+    boardwalk walk 1e18 --matrix "$work/matrix" --from 0 --to 1 --mod 1e9+7 --quiet
 against_peer 'an entry of (500x500)^1e18, mod 1e9+7 / nmod_mat_pow' 'at most 0.05' "$work/matrix" \
     power "$huge" "$prime" 500

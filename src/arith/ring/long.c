@@ -209,3 +209,10 @@ double bwi_ring_transform_seconds(const mpz_t modulus, double length)
     return points *
            (JOIN_SECONDS + primes_needed(modulus, (size_t)length) * log2(points) * LEVEL_SECONDS);
 }
+
+double bwi_ring_fourier_seconds(const mpz_t modulus, double length)
+{
+    const size_t size =
+        length < BWI_FOURIER_MIN_LENGTH ? 0 : bwi_fourier_size(modulus, 2 * length - 1);
+    return size == 0 ? INFINITY : 3 * bwi_fourier_seconds(size);
+}

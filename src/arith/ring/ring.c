@@ -1,6 +1,5 @@
 #include "arith/ring/ring.h"
 
-#include "arith/ring/fourier.h"
 #include "arith/weights.h"
 
 /* In a product of polynomials, reductions cost as much as this many more coefficients. */
@@ -284,10 +283,9 @@ double bwi_ring_product_seconds(const mpz_t modulus, double length)
     const bool narrow = is_narrow(modulus);
     if (width_of(modulus) > 1)
         return bwi_ring_integer_product_seconds(modulus, length);
-    const size_t size =
-        length < BWI_FOURIER_MIN_LENGTH ? 0 : bwi_fourier_size(modulus, 2 * length - 1);
-    if (size > 0)
-        return 3 * bwi_fourier_seconds(size);
+    const double own = bwi_ring_fourier_seconds(modulus, length);
+    if (isfinite(own))
+        return own;
     if (length > (narrow ? BWI_NARROW_SCHOOLBOOK_MAX : BWI_WORD_SCHOOLBOOK_MAX)) {
         const double seconds = bwi_ring_transform_seconds(modulus, length);
         return isfinite(seconds) ? seconds : bwi_ring_integer_product_seconds(modulus, length);

@@ -123,5 +123,7 @@ void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring
                             bwi_ring_poly b, const bwi_ring *ring);
 /* Its time for elements of one word, or INFINITY if the transform cannot take them. */
 double bwi_ring_transform_seconds(const mpz_t modulus, double length);
+/* The same for the transform modulo M itself. */
+double bwi_ring_fourier_seconds(const mpz_t modulus, double length);
 
 #endif

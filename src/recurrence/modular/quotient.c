@@ -1,6 +1,5 @@
 #include "recurrence/modular/quotient.h"
 
-#include "arith/ring/fourier.h"
 #include "recurrence/tuning.h"
 
 /* Up to so many terms are made one at a time, and more by products of series. */
@@ -193,8 +192,7 @@ bwi_cost bwi_quotient_power_cost(const mpz_t modulus, double order, double bits)
     if (4 * order * (double)mpz_sizeinbase(modulus, 2) > BWI_MAX_BITS)
         return BWI_OUT_OF_REACH;
     /* A transform modulo M holds half words, for one prime. */
-    const bool is_lean =
-        order >= BWI_FOURIER_MIN_LENGTH && bwi_fourier_size(modulus, 2 * order + 2) > 0;
+    const bool is_lean = isfinite(bwi_ring_fourier_seconds(modulus, order + 1));
     return (bwi_cost){squarings * bwi_quotient_product_seconds(modulus, order),
                       (is_lean ? 0.5 : 1) * BWI_POWER_VECTORS * order *
                           bwi_ring_element_bytes(modulus)};

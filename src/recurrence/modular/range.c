@@ -1,7 +1,6 @@
 /* Ranges. The indexes of a range visit the classes in turn, so it is made of lanes that each stay
  * in one class. A lane starts with one product a term, and soon has terms enough for a recurrence
- * of its own. If the order is long and the stride short, one product gives a run of terms instead.
- */
+ * of its own. If the order is long and the stride short, one product gives a run of terms. */
 #include "recurrence/modular/residues.h"
 #include "recurrence/tuning.h"
 
@@ -14,8 +13,7 @@ typedef struct {
     bwi_quotient own_rule;
     ulong *history; /* the newest terms: at most 2 d + 1 */
     size_t length;
-    size_t
-        span; /* if not 0, the history is a run of so many consecutive terms, from the power's on */
+    size_t span; /* if not 0, the history is so many consecutive terms, from the power's on */
     double term_seconds;
 } lane;
 
