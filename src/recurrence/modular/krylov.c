@@ -299,7 +299,9 @@ static bwi_quotient characteristic_quotient(const bwi_system *matrix, const bwi_
 static bwi_cost polynomial_cost(const bwi_system *matrix, bwi_matrix_use use, const mpz_t modulus)
 {
     const double n = matrix->states;
-    const double primes = is_word_prime(modulus) ? 1 : 1 + n * (log2(n + 1) + 2) / (2 * FLINT_BITS);
+    const double entry_bits = matrix->weights == NULL ? 1 : (double)mpz_sizeinbase(modulus, 2);
+    const double primes =
+        is_word_prime(modulus) ? 1 : 1 + n * (log2(n + 1) / 2 + entry_bits) / FLINT_BITS;
     const bwi_cost power = bwi_quotient_power_cost(modulus, n, log2(use.longest + 1));
     return (bwi_cost){primes * n * n * n * BWI_RATE(modular_product) +
                           use.count * (power.seconds + n * step_seconds(matrix, modulus)),
