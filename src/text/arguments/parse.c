@@ -371,9 +371,11 @@ static const char *file_written(const bwi_request *request)
 /* The library knows nothing of commands and formats. */
 static uint32_t barred_hints(const bwi_request *request)
 {
-    const bool takes_digits =
-        bwi_command_takes(request->command, BWI_OPTION_DIGITS) && request->format != BWI_FORMAT_HEX;
-    return (takes_digits ? 0 : BW_HINT_DIGITS) |
+    const bool is_hex = request->format == BWI_FORMAT_HEX;
+    return (is_hex || !bwi_command_takes(request->command, BWI_OPTION_DIGITS) ? BW_HINT_DIGITS
+                                                                              : 0) |
+           (is_hex || !bwi_command_takes(request->command, BWI_OPTION_DECIMAL) ? BW_HINT_DECIMAL
+                                                                               : 0) |
            (request->format == BWI_FORMAT_SVG ? BW_HINT_ONE_END : 0);
 }
 
