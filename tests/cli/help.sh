@@ -4,7 +4,7 @@
 . "$SOURCE/tests/cli/common.sh"
 
 mapfile -t commands < <(boardwalk --help | sed -nE '/^Commands/,/^$/s/^  ([a-z]+) .*/\1/p')
-same 'the commands' "${#commands[@]}" 12
+same 'the commands' "${#commands[@]}" 13
 {
     boardwalk --help
     for command in "${commands[@]}"; do boardwalk "$command" --help; done

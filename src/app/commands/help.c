@@ -49,7 +49,7 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
           {"boardwalk walk 2..6..2 --board plane --piece wazir --to start", "4\n36\n400\n"},
           {"boardwalk walk shortest --board chess --from a1 --to h8", "6 108\n"},
           {"boardwalk walk 2 --board 3x3 --random all", "1/16\n"},
-          {"printf 'a b\\nb c\\n' > g; boardwalk walk 4 --graph g --undirected --from b", "4\n"}},
+          {"echo a b 3 | boardwalk walk 2 --graph - --undirected --from a --quiet", "9\n"}},
          "By default a knight walks from 0,0 to anywhere on the 9x10 board. On a --graph or a "
          "--matrix, --from, --to and --block take vertices. With shortest for K, it prints the "
          "fewest moves and the number of such walks, or 0 0 if there is none. With no K it reads "
