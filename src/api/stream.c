@@ -328,7 +328,7 @@ static bw_status open_cell_counter(stream *run)
         question->rules &= ~(uint32_t)(BW_FROM_ANY | BW_FREE_START);
     const int64_t n = run->query.end.x;
     const int64_t m = run->query.end.y;
-    if (question->board_kind == BWI_BOARD_UNSET && n >= 0 && m >= 0)
+    if (!is_walk(run->counter) && question->board_kind == BWI_BOARD_UNSET && n >= 0 && m >= 0)
         bw_question_set_board(question, n + (n < INT64_MAX), m + (m < INT64_MAX));
     const bwi_form *form = &run->counter->form;
     const bw_status status = bw_counter_new(&run->asked, whole->family, question, form->kind,

@@ -94,6 +94,7 @@ void bwi_set_message(bw_context *context, const char *format, ...)
     va_end(arguments);
     (void)snprintf(context->message, sizeof context->message, "%s", message);
     context->hints = 0;
+    context->cycle_vertex = NULL;
 }
 
 bw_status bwi_progress(bw_context *context, const char *phase, double fraction)

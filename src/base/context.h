@@ -21,8 +21,9 @@ struct bw_context {
     bw_progress_fn progress;
     void *progress_data;
     uint32_t notes;
-    uint32_t hints;        /* they go with the message */
-    uint32_t barred_hints; /* that the command line in hand could not follow */
+    uint32_t hints;           /* they go with the message */
+    uint32_t barred_hints;    /* that the command line in hand could not follow */
+    const char *cycle_vertex; /* the name of one that the message is about, not yet escaped */
     char message[BWI_MESSAGE_SIZE];
 };
 

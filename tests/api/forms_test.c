@@ -1,62 +1,11 @@
 /* Every form of answer, alone, in a range and in a table, against closed forms worked out by GMP.
  * A rook on a board of one row of w squares makes (w - 1)^k walks. */
-#include <string.h>
+#include "tests/api/forms.h"
 
-#include "base/memory.h"
-#include "tests/support/support.h"
-
-typedef struct {
-    char *text;
-    size_t length;
-} text;
-
-static bool append(void *data, const char *piece, size_t length)
-{
-    text *whole = data;
-    whole->text = bwi_resize(whole->text, whole->length + length + 1, 1);
-    memcpy(whole->text + whole->length, piece, length);
-    whole->length += length;
-    whole->text[whole->length] = '\0';
-    return true;
-}
-
-typedef struct {
-    bw_form form;
-    uint64_t parameter;
-} form;
-
-static const form FORMS[] = {{BW_FORM_EXACT, 0},     {BW_FORM_RESIDUE, 1},  {BW_FORM_RESIDUE, 1000},
-                             {BW_FORM_DIGITS, 0},    {BW_FORM_LEADING, 1},  {BW_FORM_LEADING, 25},
-                             {BW_FORM_TRAILING, 1},  {BW_FORM_TRAILING, 4}, {BW_FORM_TRAILING, 30},
-                             {BW_FORM_VALUATION, 2}, {BW_FORM_VALUATION, 7}};
-
-/* By way of the decimal text, which the library does not use. Spoils the count. */
-static void assert_form(const bw_answer *answer, form wanted, mpz_t count)
-{
-    mpz_t prime;
-    mpz_init_set_ui(prime, wanted.parameter);
-    const bool is_infinite = wanted.form == BW_FORM_VALUATION && mpz_sgn(count) == 0;
-    if (wanted.form == BW_FORM_RESIDUE)
-        mpz_mod_ui(count, count, wanted.parameter);
-    if (wanted.form == BW_FORM_VALUATION && !is_infinite)
-        mpz_set_ui(count, mpz_remove(count, count, prime));
-    char *digits = bwi_new(mpz_sizeinbase(count, 10) + 32, 1);
-    const size_t length = strlen(mpz_get_str(digits, 10, count));
-    const size_t dropped = length > wanted.parameter ? length - wanted.parameter : 0;
-    if (wanted.form == BW_FORM_DIGITS)
-        gmp_sprintf(digits, "%zu", length);
-    if (wanted.form == BW_FORM_LEADING)
-        digits[length - dropped] = '\0';
-    const char *expected = is_infinite ? "inf" : digits;
-    text got = {0};
-    assert_ok(bw_answer_write(answer, append, &got, test_context));
-    if (got.text == NULL ||
-        strcmp(got.text, expected + (wanted.form == BW_FORM_TRAILING ? dropped : 0)) != 0)
-        ck_abort_msg("form %d: got %.40s, wanted %.40s", wanted.form, got.text, expected);
-    bwi_free(got.text);
-    bwi_free(digits);
-    mpz_clear(prime);
-}
+static const form FORMS[] = {
+    {BW_FORM_EXACT, 0},     {BW_FORM_RESIDUE, 1},   {BW_FORM_RESIDUE, 1000}, {BW_FORM_DIGITS, 0},
+    {BW_FORM_LEADING, 1},   {BW_FORM_LEADING, 25},  {BW_FORM_TRAILING, 1},   {BW_FORM_TRAILING, 4},
+    {BW_FORM_TRAILING, 30}, {BW_FORM_VALUATION, 2}, {BW_FORM_VALUATION, 7},  {BW_FORM_DECIMAL, 2}};
 
 typedef struct {
     form form;
@@ -93,7 +42,7 @@ static bool take_term(void *data, uint64_t position, const bw_answer *answer)
     rook *walker = data;
     ck_assert_uint_eq(position, walker->answers++);
     mpz_ui_pow_ui(walker->scratch, walker->choices, walker->first_length + position);
-    assert_form(answer, walker->form, walker->scratch);
+    assert_integer_form(answer, walker->form, walker->scratch);
     return true;
 }
 
@@ -109,7 +58,7 @@ static bool take_cell(void *data, int64_t x, int64_t y, bool blocked, const bw_a
     mpz_divexact_ui(walker->scratch, walker->scratch, walker->choices + 1);
     if (x == 0)
         mpz_add(walker->scratch, walker->scratch, sign);
-    assert_form(answer, walker->form, walker->scratch);
+    assert_integer_form(answer, walker->form, walker->scratch);
     mpz_clear(sign);
     return true;
 }

@@ -134,8 +134,7 @@ bw_status bwi_adjacency_paths(bwi_acyclic *paths, const bw_question *question, b
     const uint32_t vertex = bwi_acyclic_sort(paths);
     if (vertex == BWI_NO_STATE)
         return BW_OK;
-    return BWI_FAIL(
-        context, BW_INVALID,
-        "a cycle is in reach of the start, so the paths never end; it passes vertex %" PRIu32,
-        vertex);
+    bwi_set_message(context, "a cycle is in reach of the start, so the paths never end");
+    context->cycle_vertex = bw_graph_name(question->graph, vertex);
+    return BW_INVALID;
 }

@@ -13,8 +13,11 @@ bw_status bwi_solver_open(bwi_solver *solver, const bwi_request *request, bw_con
 {
     bwi_solver_init(solver, request, NULL, context);
     solver->owns_counter = true;
-    return bw_counter_new(&solver->counter, request->family, request->question, request->form,
-                          request->parameter, context);
+    const bw_status status = bw_counter_new(&solver->counter, request->family, request->question,
+                                            request->form, request->parameter, context);
+    if (status != BW_OK && context->cycle_vertex != NULL)
+        bwi_extend_message(context, "; it passes '%s'", bwi_show_word(context->cycle_vertex).text);
+    return status;
 }
 
 void bwi_solver_close(bwi_solver *solver)
