@@ -1,12 +1,28 @@
-/* The second route gives residues only. So a count is confirmed modulo a random prime, a residue by
- * its own modulus, a valuation v modulo P^(v + 1), and digits by way of the confirmed exact count.
- */
+/* A count is confirmed modulo a random prime, a residue by its own modulus, and a valuation v modulo
+ * P^(v + 1). Digits go by way of the confirmed exact count, or with weights, by a second ball. */
 #include "api/evaluation.h"
 
 /* Past this, a valuation is confirmed by way of the exact count. */
 static const double MOST_POWER_BITS = 1 << 16;
 
 /* A dry run only admits it. */
+static bw_status take_second_route(bwi_destination result, const bwi_goal *goal,
+                                   const bwi_evaluation *evaluation)
+{
+    const bwi_prepared_query *first = &evaluation->query;
+    bw_context *context = first->context;
+    const uint32_t notes = context->notes;
+    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query second;
+    bw_status status = bwi_prepared_query_init(&second, first->shared, first->query, context);
+    second.is_cross_check = true;
+    if (status == BW_OK)
+        status = bwi_reach_goal(&second, goal, result);
+    context->notes = notes;
+    return status == BW_LIMIT ? BWI_FAIL(context, status, "--cross-check has no second route: %s",
+                                         context->message)
+                              : status;
+}
+
 static bw_status find_residue(bwi_evaluation *evaluation, const mpz_t modulus, uint32_t avoided)
 {
     bwi_second_route *route = &evaluation->second;
@@ -14,22 +30,29 @@ static bw_status find_residue(bwi_evaluation *evaluation, const mpz_t modulus, u
         return BW_OK;
     mpz_set(route->modulus, modulus);
     route->avoided = avoided;
-    const bwi_prepared_query *first = &evaluation->query;
     const bwi_goal goal = {.kind = BWI_COUNT,
                            .modulus = route->modulus,
                            .avoided = avoided,
                            .is_dry_run = evaluation->is_dry_run};
-    bw_context *context = first->context;
-    const uint32_t notes = context->notes;
-    BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query second;
-    bw_status status = bwi_prepared_query_init(&second, first->shared, first->query, context);
-    second.is_cross_check = true;
-    if (status == BW_OK)
-        status = bwi_reach_count(route->residue, &second, &goal);
-    context->notes = notes;
-    return status == BW_LIMIT ? BWI_FAIL(context, status, "--cross-check has no second route: %s",
-                                         context->message)
-                              : status;
+    BWI_LOCAL(bwi_number, residue);
+    BWI_TRY(take_second_route((bwi_destination){.count = &residue}, &goal, evaluation));
+    mpz_swap(route->residue, residue.binary);
+    return BW_OK;
+}
+
+static bwi_goal second_ball(const bwi_evaluation *evaluation, slong precision, uint32_t avoided)
+{
+    return (bwi_goal){.kind = BWI_DIGITS,
+                      .precision = precision,
+                      .is_rounding = evaluation->form->kind == BW_FORM_DECIMAL,
+                      .avoided = avoided};
+}
+
+static bw_status try_second_ball(void *data, bwi_digits *digits, slong precision)
+{
+    const bwi_evaluation *evaluation = data;
+    const bwi_goal goal = second_ball(evaluation, precision, evaluation->used);
+    return take_second_route((bwi_destination){.digits = digits}, &goal, evaluation);
 }
 
 static bw_status find_prime_residue(bwi_evaluation *evaluation, uint32_t avoided)
@@ -49,6 +72,14 @@ static bw_status admit_exact_count(bwi_evaluation *evaluation)
                     context->message);
 }
 
+static bool needs_second_ball(bwi_evaluation *evaluation)
+{
+    return bwi_form_is_of_a_ball(evaluation->form) &&
+           !bwi_question_is_plain(evaluation->query.shared->question) &&
+           (admit_exact_count(evaluation) != BW_OK ||
+            evaluation->exact.best.cost.seconds > BWI_REFUSAL_SECONDS);
+}
+
 /* A valuation's modulus is known only afterwards. It may need the exact count, so a dry run takes
  * it that it does. */
 bw_status bwi_cross_check_start(bwi_evaluation *evaluation)
@@ -62,6 +93,13 @@ bw_status bwi_cross_check_start(bwi_evaluation *evaluation)
         return BW_OK;
     if (mpz_sgn(form->modulus) != 0)
         return find_residue(evaluation, form->modulus, bwi_plan_groups(&choice->best));
+    if (!evaluation->by_exact_count && needs_second_ball(evaluation)) {
+        bwi_goal goal = second_ball(evaluation, choice->goal.precision, bwi_plan_groups(&choice->best));
+        goal.is_dry_run = true;
+        evaluation->second.is_ball = take_second_route((bwi_destination){0}, &goal, evaluation) == BW_OK;
+    }
+    if (evaluation->second.is_ball)
+        return BW_OK;
     BWI_TRY(admit_exact_count(evaluation));
     return find_prime_residue(evaluation, bwi_plan_groups(&evaluation->exact.best));
 }
@@ -84,19 +122,26 @@ static bw_status confirm_count(const bw_answer *count, bwi_evaluation *evaluatio
     return verdict(mpz_cmp_ui(evaluation->second.residue, residue) == 0, context);
 }
 
-static bw_status confirm_by_exact_count(const bw_answer *answer, bwi_evaluation *evaluation)
+static bw_status recount(bw_answer *again, bwi_evaluation *evaluation)
 {
-    bw_context *context = evaluation->query.context;
     BWI_TRY(admit_exact_count(evaluation));
-    BWI_SCOPED(bwi_answer_clear) bw_answer exact = bwi_answer_zero();
     evaluation->used = 0;
-    BWI_TRY(bwi_evaluation_count(&exact, evaluation));
-    BWI_TRY(confirm_count(&exact, evaluation));
-    BWI_TRY(bwi_answer_of_count(&exact, &evaluation->scale, evaluation->form, context));
-    return verdict(
-        answer->is_infinite == exact.is_infinite && answer->is_negative == exact.is_negative &&
-            (exact.is_infinite || mpz_cmp(answer->number.binary, exact.number.binary) == 0),
-        context);
+    BWI_TRY(bwi_evaluation_count(again, evaluation));
+    BWI_TRY(confirm_count(again, evaluation));
+    return bwi_answer_of_count(again, &evaluation->scale, evaluation->form, evaluation->query.context);
+}
+
+/* For a form that is one short number. A ball cannot certify a tie. */
+static bw_status confirm_number(const bw_answer *answer, bwi_evaluation *evaluation)
+{
+    BWI_SCOPED(bwi_answer_clear) bw_answer again = bwi_answer_zero();
+    bw_status status = BW_LIMIT;
+    if (evaluation->second.is_ball)
+        status = bwi_find_digits(&again, try_second_ball, evaluation);
+    BWI_TRY(status == BW_LIMIT ? recount(&again, evaluation) : status);
+    return verdict(answer->is_infinite == again.is_infinite && answer->is_negative == again.is_negative &&
+            (again.is_infinite || mpz_cmp(answer->number.binary, again.number.binary) == 0),
+        evaluation->query.context);
 }
 
 static bw_status confirm_valuation(const bw_answer *answer, bwi_evaluation *evaluation)
@@ -111,7 +156,7 @@ static bw_status confirm_valuation(const bw_answer *answer, bwi_evaluation *eval
     }
     if (!evaluation->counter->has_residues || answer->is_negative ||
         mpz_cmp_d(claimed, MOST_POWER_BITS / (double)mpz_sizeinbase(prime, 2)) > 0)
-        return confirm_by_exact_count(answer, evaluation);
+        return confirm_number(answer, evaluation);
     BWI_TEMPORARY(mpz, power);
     mpz_pow_ui(power, prime, mpz_get_ui(claimed) + 1);
     BWI_TRY(find_residue(evaluation, power, evaluation->used));
@@ -128,7 +173,7 @@ bw_status bwi_cross_check(const bw_answer *answer, bwi_evaluation *evaluation)
     if (form->kind == BW_FORM_VALUATION)
         return confirm_valuation(answer, evaluation);
     if (mpz_sgn(form->modulus) == 0)
-        return confirm_by_exact_count(answer, evaluation);
+        return confirm_number(answer, evaluation);
     BWI_TRY(find_residue(evaluation, form->modulus, evaluation->used));
     BWI_TEMPORARY(mpz, residue);
     BWI_TRY(bwi_answer_get_mpz(residue, answer, evaluation->query.context));

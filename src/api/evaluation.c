@@ -29,6 +29,7 @@ bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, c
     evaluation->algorithm = context->algorithm;
     evaluation->is_dry_run = evaluation->has_exact = evaluation->has_own = false;
     evaluation->used = 0;
+    evaluation->second.is_ball = false;
     evaluation->scale.count = 0;
     evaluation->first_seconds = -1;
     mpz_init(evaluation->first_power);
@@ -243,11 +244,11 @@ static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
     return run_own(evaluation, (bwi_destination){.digits = digits});
 }
 
-static bw_status find_digits(bw_answer *answer, bwi_evaluation *evaluation)
+bw_status bwi_find_digits(bw_answer *answer, bwi_digits_try_fn attempt, bwi_evaluation *evaluation)
 {
     BWI_LOCAL(bwi_digits, digits, evaluation->form->wanted_digits);
     digits.is_rounding = evaluation->form->kind == BW_FORM_DECIMAL;
-    BWI_TRY(bwi_certify_digits(&digits, most_bits(evaluation), try_digits, evaluation,
+    BWI_TRY(bwi_certify_digits(&digits, most_bits(evaluation), attempt, evaluation,
                                evaluation->query.context));
     bwi_answer_of_digits(answer, &digits, evaluation->form);
     return BW_OK;
@@ -385,7 +386,7 @@ bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation)
     const bw_status status = kind == BW_FORM_VALUATION ? find_valuation(answer, evaluation)
                              : kind == BW_FORM_TRAILING
                                  ? run_own(evaluation, (bwi_destination){.count = &answer->number})
-                                 : find_digits(answer, evaluation);
+                                 : bwi_find_digits(answer, try_digits, evaluation);
     if (status == BW_OK && kind == BW_FORM_TRAILING &&
         !bwi_trailing_is_settled(evaluation->counter, answer->number.binary))
         return bwi_settle_trailing(answer, evaluation);

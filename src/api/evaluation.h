@@ -9,6 +9,7 @@
 typedef struct {
     mpz_t modulus, residue;
     uint32_t avoided;
+    bool is_ball; /* it is to give the digits itself */
 } bwi_second_route;
 
 /* It is never moved. */
@@ -68,6 +69,8 @@ bw_status bwi_evaluation_run(bw_answer *answer, bwi_evaluation *evaluation);
  * still to be multiplied by evaluation->scale. */
 bw_status bwi_evaluation_count(bw_answer *answer, bwi_evaluation *evaluation);
 
+/* For a form that a ball gives, by tries that are passed the evaluation. */
+bw_status bwi_find_digits(bw_answer *answer, bwi_digits_try_fn attempt, bwi_evaluation *evaluation);
 /* For the residue that gives trailing digits: settles their sign, and the zeros in front. */
 bw_status bwi_settle_trailing(bw_answer *answer, bwi_evaluation *evaluation);
 bool bwi_trailing_is_settled(const bw_counter *counter, const mpz_t residue);

@@ -214,6 +214,7 @@ static bw_status ask_alone(stream *run, bool is_settled)
         BWI_TRY(is_settled ? BW_OK : bwi_settle_trailing(&run->answer, &evaluation));
     } else {
         BWI_TRY(bwi_evaluation_plan(&evaluation));
+        BWI_TRY(run->context->cross_check ? bwi_cross_check_start(&evaluation) : BW_OK);
         BWI_TRY(bwi_evaluation_run(&run->answer, &evaluation));
     }
     return run->context->cross_check ? bwi_cross_check(&run->answer, &evaluation) : BW_OK;

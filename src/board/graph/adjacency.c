@@ -47,6 +47,12 @@ static uint32_t is_end(void *data, bwi_vertex vertex, uint32_t depth)
                                 graph->seeks_anywhere);
 }
 
+/* The last move must land on an end. That spares a short search most of its vertices. */
+static bool can_finish(void *data, bwi_vertex vertex, uint64_t moves)
+{
+    return moves > 0 || is_end(data, vertex, 1);
+}
+
 /* Of one search. The mean degree stands for all, which is no bound, so only the whole graph's size
  * may decide a refusal. */
 static double likely_vertices(const bwi_system *rows, double starts, uint64_t horizon)
@@ -87,6 +93,7 @@ bw_status bwi_adjacency_search(bwi_graph *graph, const bwi_board_instance *insta
                                      .starts = add_starts,
                                      .successors = add_successors,
                                      .end_weight = is_end,
+                                     .can_finish = can_finish,
                                      .box = &box,
                                      .expected_states = likely_vertices(rows, whole.seeds, horizon),
                                      .weights = rows->weights};
