@@ -161,7 +161,7 @@ static bwi_cost given_cost(const bwi_given_recurrence *given, const fmpz_t step)
     const double bits = count * fmpz_dlog(step) / M_LN2 + (double)fmpz_bits(first);
     const double product = bwi_gmp_seconds(bits, FLINT_BITS);
     return (bwi_cost){(order + count) * 8 * product + (count - order) * order * product +
-                          BWI_MASSEY_SECONDS * order * pow(log2(order + 2), 2) / 3,
+                          BWI_MASSEY_SECONDS * order * pow(log2(order + 2), 2),
                       scaling_cost(order + count, bits).bytes};
 }
 

@@ -119,6 +119,7 @@ void bwi_recurrence_set(bwi_linear_recurrence *sequence, const fmpz_poly_t annih
 
 /* Power sums are followed up to this size, which leaves an error of log2(d) parts in it. */
 enum { POWER_SUM_BITS = 256, POWER_SUMS_PER_ROOT = 8, LEAST_POWER_SUMS = 256 };
+static const double MOST_POWER_SUM_PRODUCTS = 1e7;
 
 static bool series_wins(const bwi_linear_recurrence *sequence, double count)
 {
@@ -162,7 +163,8 @@ bwi_cost bwi_recurrence_expand_cost(const bwi_linear_recurrence *sequence, doubl
     if (series_wins(sequence, count))
         return (bwi_cost){4 * bwi_gmp_seconds(2 * count * bits, 2 * count * bits),
                           4 * BWI_PRODUCT_SPACE * count * bits / 8};
-    const double products = count * (order / (double)bwi_stride_of(sequence->polynomial) + 1);
+    const double made = fmax(0, count - (double)bwi_recurrence_length(sequence));
+    const double products = count + made * order / (double)bwi_stride_of(sequence->polynomial);
     return (bwi_cost){products * bwi_gmp_seconds(height / 2, bits / 2), count * (bits / 8 + 32)};
 }
 
@@ -189,27 +191,43 @@ static double bound_from_coefficients(const fmpz_poly_t polynomial)
     return bound;
 }
 
+/* As a product of cyclotomic polynomials is, up to signs. */
+static bool is_palindrome(const fmpz_poly_t polynomial)
+{
+    for (slong i = 0, j = polynomial->length - 1; i < j; i++, j--)
+        if (fmpz_cmpabs(polynomial->coeffs + i, polynomial->coeffs + j) != 0)
+            return false;
+    return true;
+}
+
 /* The n-th root of the n-th power sum, by Newton's identities. Roots of unity never give a sum
- * above d, and any other roots soon do. */
+ * above d, and any other roots soon do. Where that takes too long to see, they grow slowly. */
 static double estimate_from_power_sums(const fmpz_poly_t polynomial)
 {
     const slong order = fmpz_poly_degree(polynomial);
     const slong most = POWER_SUMS_PER_ROOT * order + LEAST_POWER_SUMS;
     const fmpz *top = polynomial->coeffs + order;
     BWI_TEMPORARY(bwi_fmpz_vec, sums, most + 1);
+    BWI_FREED slong *lags = bwi_new((size_t)order, sizeof *lags);
     double largest = log2((double)order) + 0.5;
     double estimate = 0;
-    for (slong n = 1; n <= most && largest < POWER_SUM_BITS; n++) {
-        if (n <= order)
-            fmpz_mul_si(sums->at + n, top - n, -n);
-        for (slong i = FLINT_MIN(n - 1, order); i >= 1; i--)
-            fmpz_submul(sums->at + n, top - i, sums->at + n - i);
+    double products = 0;
+    slong n = 1;
+    for (slong count = 0;
+         n <= most && largest < POWER_SUM_BITS && products < MOST_POWER_SUM_PRODUCTS; n++) {
+        for (slong i = 0; i < count; i++)
+            fmpz_submul(sums->at + n, top - lags[i], sums->at + n - lags[i]);
+        products += (double)count;
+        if (n <= order && !fmpz_is_zero(top - n)) {
+            fmpz_submul_ui(sums->at + n, top - n, (ulong)n);
+            lags[count++] = n;
+        }
         if (!fmpz_is_zero(sums->at + n) && log2_abs(sums->at + n) > largest) {
             largest = log2_abs(sums->at + n);
             estimate = largest / (double)n;
         }
     }
-    return estimate;
+    return estimate > 0 || is_palindrome(polynomial) ? estimate : largest / (double)n;
 }
 
 double bwi_recurrence_bits_per_term(const bwi_linear_recurrence *sequence)

@@ -45,6 +45,7 @@ enum {
 
     /* Factoring cannot be cancelled, and past this degree it takes about half a second. */
     BWI_MAX_FACTORED_DEGREE = 500,
+    BWI_MAX_CYCLOTOMIC_DEGREE = 8000,
 
     /* Products of polynomials are left to FLINT below this many bits in all. */
     BWI_PACKED_PRODUCT_BITS = 1 << 18,
@@ -113,7 +114,7 @@ enum {
 #define BWI_LOGARITHM_PRODUCTS 120.0
 
 /* Locating d complex roots takes this many products for each pair, in each of about d rounds. */
-#define BWI_ROOT_PAIR_PRODUCTS 8.0
+#define BWI_ROOT_PAIR_PRODUCTS 16.0
 
 /* The least that a residue class takes to study. */
 #define BWI_CLASS_SECONDS (170 * BWI_RATE(ball_call))

@@ -60,6 +60,10 @@ static bwi_cost exact_term_cost(bwi_plan *plan, const bwi_linear_term *term, uin
         parts_of(plan)->term = bwi_term_plan_new(&cost, &recurrence->integers, term->k, threads);
         return cost;
     }
+    const bwi_given_recurrence *given = term->sequence->given;
+    const double beyond = bwi_index_estimate(term->k) - system->states;
+    if (given != NULL && beyond < (double)given->order)
+        return (bwi_cost){fmax(0, beyond) * (double)given->order * BWI_RATE(integer_call), 0};
     const double rounds = fmin(bwi_index_estimate(term->k) / system->period + 1, BWI_MAX_BITS);
     return bwi_exact_term_estimate(ceil((double)system->order_bound / system->period),
                                    bwi_sequence_bits(term->sequence, term->k) / rounds, rounds,

@@ -19,9 +19,12 @@ static const double MAX_INDEX = 0x1p62;
 
 static const char PHASE[] = "raising the recurrence to a power";
 
-static bool is_held(const bwi_linear_recurrence *sequence, const bwi_term_index *k)
+/* Any power would need the terms up to there, too. */
+static bool is_near(const bwi_linear_recurrence *sequence, const bwi_term_index *k)
 {
-    return bwi_index_word(k) < (uint64_t)bwi_recurrence_length(sequence);
+    return bwi_index_word(k) <
+           (uint64_t)(bwi_recurrence_length(sequence) +
+                      bwi_recurrence_order(sequence) / bwi_stride_of(sequence->polynomial));
 }
 
 static bool class_is_zero(const bwi_linear_recurrence *sequence, const bwi_term_index *n)
@@ -75,17 +78,17 @@ static bwi_cost powering_cost(const bwi_linear_recurrence *sequence, const bwi_t
     return cost;
 }
 
-/* Roots of unity are factored at any degree: nothing else reaches an astronomical index. A term
+/* Roots of unity are factored at a high degree: nothing else reaches an astronomical index. A term
  * that could never be held is not worth factoring for. */
 static slong most_factored_degree(bwi_term_size size)
 {
     if (!size.is_exponential)
-        return WORD_MAX;
+        return BWI_MAX_CYCLOTOMIC_DEGREE;
     return size.bits > BWI_MAX_BITS ? 0 : BWI_MAX_FACTORED_DEGREE;
 }
 
-/* For `count` consecutive terms, or for one term on its own if that is 0. k is past the stored
- * terms. It splits where the work is `gain` times that of splitting. */
+/* For `count` consecutive terms, or for one term on its own if that is 0. k is not
+ * near. It splits where the work is `gain` times that of splitting. */
 static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                             slong count, uint32_t threads, double gain)
 {
@@ -196,16 +199,16 @@ static bw_status sum_parts(bwi_number *term, bool *is_negative, const term_plan 
 bwi_term_plan *bwi_term_plan_new(bwi_cost *cost, const bwi_linear_recurrence *sequence,
                                  const bwi_term_index *k, uint32_t threads)
 {
-    const term_plan plan = is_held(sequence, k)
+    const term_plan plan = is_near(sequence, k)
                                ? (term_plan){.sequence = sequence, .k = k}
                                : plan_terms(sequence, k, 0, threads, BWI_SPLIT_PRICING_GAIN);
-    *cost = plan.cost;
+    *cost = is_near(sequence, k) ? bwi_exact_terms_cost(sequence, k, 1, threads) : plan.cost;
     return bwi_duplicate(&plan, 1, sizeof plan);
 }
 
 void bwi_term_plan_free(bwi_term_plan *plan)
 {
-    if (plan != NULL && !is_held(plan->sequence, plan->k))
+    if (plan != NULL && !is_near(plan->sequence, plan->k))
         plan_clear(plan);
     bwi_free(plan);
 }
@@ -213,8 +216,10 @@ void bwi_term_plan_free(bwi_term_plan *plan)
 bw_status bwi_exact_term(bwi_number *term, bool *is_negative, bwi_term_plan *plan,
                          bw_context *context)
 {
-    if (is_held(plan->sequence, plan->k)) {
-        fmpz_get_mpz(term->binary, plan->sequence->terms + bwi_index_word(plan->k));
+    if (is_near(plan->sequence, plan->k)) {
+        BWI_TEMPORARY(fmpz, value);
+        BWI_TRY(bwi_exact_terms(value, plan->sequence, plan->k, 1, context));
+        fmpz_get_mpz(term->binary, value);
         *is_negative = mpz_sgn(term->binary) < 0;
         mpz_abs(term->binary, term->binary);
         return BW_OK;
@@ -278,7 +283,7 @@ static bw_status sum_windows(fmpz *terms, slong count, const term_plan *plan, bw
 bwi_cost bwi_exact_terms_cost(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
                               slong count, uint32_t threads)
 {
-    if (!is_held(sequence, k)) {
+    if (!is_near(sequence, k)) {
         BWI_SCOPED(plan_clear)
         term_plan plan = plan_terms(sequence, k, count, threads, BWI_SPLIT_PRICING_GAIN);
         return plan.cost;
@@ -295,9 +300,13 @@ bw_status bwi_exact_terms(fmpz *terms, const bwi_linear_recurrence *sequence,
     static const char WORK[] = "reaching the first term";
     if (count == 0)
         return BW_OK;
-    if (is_held(sequence, k)) {
+    if (is_near(sequence, k)) {
         BWI_TRY(bwi_admit(context, bwi_exact_terms_cost(sequence, k, count, 1), WORK));
         const slong first = mpz_get_si(k->value);
+        if (count == 1 && first < bwi_recurrence_length(sequence)) {
+            fmpz_set(terms, sequence->terms + first);
+            return BW_OK;
+        }
         BWI_TEMPORARY(bwi_fmpz_vec, all, first + count);
         bwi_recurrence_expand(all->at, sequence, first + count);
         _fmpz_vec_swap(terms, all->at + first, count);

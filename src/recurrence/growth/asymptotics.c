@@ -244,13 +244,18 @@ static bw_status cut_constants(bwi_leading_term *term, const bwi_linear_recurren
 
 /* Leaves out the roots of unity that cannot lead: by Kronecker all of them, if there is any other
  * root, and else those that are repeated less often than another. */
-static void keep_contenders(fmpz_poly_t contenders, const fmpz_poly_t polynomial)
+static bw_status keep_contenders(fmpz_poly_t contenders, const fmpz_poly_t polynomial,
+                                 bw_context *context)
 {
+    const slong order = fmpz_poly_degree(polynomial);
+    BWI_TRY(bwi_admit(context,
+                      bwi_dominant_find_cost(order, bwi_graeffe_loss(order), context->threads),
+                      "isolating the largest root"));
     BWI_TEMPORARY(fmpz_poly_factor, units);
     fmpz_poly_set(contenders, polynomial);
     bwi_remove_cyclotomic(units, contenders, 0);
     if (contenders->length > 1)
-        return;
+        return BW_OK;
     slong most = 0;
     for (slong i = 0; i < units->num; i++)
         most = FLINT_MAX(most, units->exp[i]);
@@ -258,6 +263,7 @@ static void keep_contenders(fmpz_poly_t contenders, const fmpz_poly_t polynomial
         if (units->exp[i] == most)
             fmpz_poly_mul(contenders, contenders, units->p + i);
     fmpz_poly_pow(contenders, contenders, (ulong)most);
+    return BW_OK;
 }
 
 static bw_status study_class(bwi_asymptotics *growth, const bwi_linear_recurrence *part,
@@ -268,7 +274,7 @@ static bw_status study_class(bwi_asymptotics *growth, const bwi_linear_recurrenc
                          (double)growth->studied++ / (double)cycle));
     bool found = false;
     BWI_TEMPORARY(fmpz_poly, contenders);
-    keep_contenders(contenders, part->polynomial);
+    BWI_TRY(keep_contenders(contenders, part->polynomial, context));
     BWI_TRY(bwi_dominant_find(&term->dominant, &found, contenders, WORD_MAX, context));
     if (!found && growth->has_signs) {
         BWI_TRY(bwi_keep_leading_real_root(contenders, context));
@@ -321,7 +327,7 @@ static bw_status find_cycle(uint64_t *cycle, const bwi_linear_recurrence *part, 
     if (order == 0)
         return BW_OK;
     BWI_TEMPORARY(fmpz_poly, contenders);
-    keep_contenders(contenders, part->polynomial);
+    BWI_TRY(keep_contenders(contenders, part->polynomial, context));
     BWI_SCOPED(bwi_dominant_clear) bwi_dominant dominant = {0};
     bool found = false;
     BWI_TRY(bwi_dominant_find(&dominant, &found, contenders, TRIAL_STEPS, context));

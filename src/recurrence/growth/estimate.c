@@ -1,6 +1,7 @@
-/* Two routes. Far out, the pole at the dominant root gives the term, and a contour integral bounds
- * the rest. Elsewhere (a moderate index, roots that are close or of equal modulus), the index is
- * halved down to 0 in balls, as Bostan and Mori do over a ring. */
+/* Three routes. Far out, the pole at the dominant root gives the term, and a contour integral
+ * bounds the rest. Elsewhere (a moderate index, roots that are close or of equal modulus), the
+ * index is halved down to 0 in balls, as Bostan and Mori do over a ring; or if it is too long for
+ * that, all the poles are summed. */
 #include "recurrence/growth/growth.h"
 #include "recurrence/tuning.h"
 
@@ -37,43 +38,43 @@ static void set_from_ball(bwi_estimate *estimate, arb_t ball, slong accuracy)
 }
 
 /* The first `count` coefficients of f(x + t), by repeated division. */
-static void taylor_series(arb_poly_t series, const fmpz_poly_t f, const arb_t x, slong count,
+static void taylor_series(acb_poly_t series, const fmpz_poly_t f, const acb_t x, slong count,
                           slong precision)
 {
-    arb_poly_set_fmpz_poly(series, f, precision);
+    acb_poly_set_fmpz_poly(series, f, precision);
     for (slong j = 0; j < count; j++)
         for (slong i = series->length - 2; i >= j; i--)
-            arb_addmul(series->coeffs + i, series->coeffs + i + 1, x, precision);
-    arb_poly_truncate(series, count);
+            acb_addmul(series->coeffs + i, series->coeffs + i + 1, x, precision);
+    acb_poly_truncate(series, count);
 }
 
 /* The residue of z^n N(z) / P(z) at the root r, over r^n. With multiplicity m, and g the series
  * t^m N(r + t) / P(r + t), it is the sum of binomial(n, j) g[m - 1 - j] / r^j. If the highest j
  * outweighs all the others, it does so for every larger n. */
-static void scaled_residue(arb_t sum, const far_term *far, slong precision)
+static void scaled_residue(acb_t sum, const far_term *far, const acb_t pole, slong m,
+                           slong precision)
 {
-    const slong m = far->dominant->multiplicity;
-    BWI_TEMPORARY(arb, root);
-    BWI_TEMPORARY(arb, factor);
-    BWI_TEMPORARY(arb_poly, series);
-    BWI_TEMPORARY(arb_poly, below);
-    arb_set_round(root, far->dominant->root, precision);
+    BWI_TEMPORARY(acb, root);
+    BWI_TEMPORARY(acb, factor);
+    BWI_TEMPORARY(acb_poly, series);
+    BWI_TEMPORARY(acb_poly, below);
+    acb_set_round(root, pole, precision);
     taylor_series(series, far->numerator, root, m, precision);
     taylor_series(below, far->sequence->polynomial, root, 2 * m, precision);
-    arb_poly_shift_right(below, below, m);
-    arb_poly_div_series(series, series, below, m, precision);
-    arb_poly_get_coeff_arb(sum, series, 0);
+    acb_poly_shift_right(below, below, m);
+    acb_poly_div_series(series, series, below, m, precision);
+    acb_poly_get_coeff_acb(sum, series, 0);
     for (slong j = m - 1; j >= 1; j--) {
-        arb_set_round_fmpz(factor, far->n, precision);
-        arb_sub_si(factor, factor, j - 1, precision);
-        arb_div_si(factor, factor, j, precision);
-        arb_div(factor, factor, root, precision);
-        arb_mul(sum, sum, factor, precision);
-        arb_poly_get_coeff_arb(factor, series, m - j);
+        acb_set_round_fmpz(factor, far->n, precision);
+        acb_sub_ui(factor, factor, (ulong)j - 1, precision);
+        acb_div_si(factor, factor, j, precision);
+        acb_div(factor, factor, root, precision);
+        acb_mul(sum, sum, factor, precision);
+        acb_poly_get_coeff_acb(factor, series, m - j);
         if (far->is_onward)
-            arb_add_error(sum, factor);
+            arb_add_error(acb_realref(sum), acb_realref(factor));
         else
-            arb_add(sum, sum, factor, precision);
+            acb_add(sum, sum, factor, precision);
     }
 }
 
@@ -121,6 +122,7 @@ static bw_status scaled_term(arb_t term, const far_term *far, slong accuracy, bw
     bwi_dominant *dominant = far->dominant;
     const slong order = bwi_recurrence_order(far->sequence);
     const slong guard = FLINT_MAX(dominant->guard, bwi_graeffe_loss(order));
+    BWI_TEMPORARY(acb, residue);
     for (int doubling = 0; doubling <= MOST_DOUBLINGS; doubling++) {
         const slong precision = accuracy + (guard << doubling);
         bwi_cost cost = bwi_dominant_refine_cost(order, (double)precision);
@@ -129,7 +131,9 @@ static bw_status scaled_term(arb_t term, const far_term *far, slong accuracy, bw
         cost.bytes += (double)(order + 4 * dominant->multiplicity) * (double)precision / 8;
         BWI_TRY(bwi_admit(context, cost, WORK));
         BWI_TRY(bwi_dominant_refine(dominant, precision, context));
-        scaled_residue(term, far, precision);
+        acb_set_arb(residue, dominant->root);
+        scaled_residue(residue, far, residue, dominant->multiplicity, precision);
+        arb_swap(term, acb_realref(residue));
         if (arb_rel_accuracy_bits(term) >= accuracy + 2)
             break;
     }
@@ -155,13 +159,78 @@ static bw_status by_dominant_root(bwi_estimate *estimate, const far_term *far, s
     return BW_OK;
 }
 
+/* Adds the residue at a root, over e^(n scale). The angle is taken in half turns, which Arb reduces
+ * however many they are. */
+static void add_pole(arb_t term, const far_term *far, const acb_t root, slong multiplicity,
+                     const arb_t scale, slong precision)
+{
+    const slong long_precision = precision + (slong)fmpz_bits(far->n) + GUARD_BITS;
+    BWI_TEMPORARY(acb, residue);
+    BWI_TEMPORARY(acb, power);
+    BWI_TEMPORARY(arb, pi);
+    scaled_residue(residue, far, root, multiplicity, precision);
+    acb_log(power, root, long_precision);
+    acb_sub_arb(power, power, scale, long_precision);
+    acb_mul_fmpz(power, power, far->n, long_precision);
+    arb_const_pi(pi, long_precision);
+    acb_div_arb(power, power, pi, long_precision);
+    acb_div_onei(power, power);
+    acb_exp_pi_i(power, power, long_precision);
+    acb_mul(residue, residue, power, precision);
+    arb_add(term, term, acb_realref(residue), precision);
+}
+
+static bwi_cost all_poles_cost(const far_term *far, double precision)
+{
+    const double bits = precision + (double)fmpz_bits(far->n);
+    const double order = (double)bwi_recurrence_order(far->sequence);
+    bwi_cost cost = bwi_all_roots_cost(far->sequence->polynomial, bits);
+    cost.seconds += 3 * order * BWI_LOGARITHM_PRODUCTS * bwi_gmp_seconds(bits, bits);
+    return cost;
+}
+
+static bw_status by_all_poles(bwi_estimate *estimate, const far_term *far, slong accuracy,
+                              slong precision, bw_context *context)
+{
+    BWI_TRY(bwi_admit(context, all_poles_cost(far, (double)precision), WORK));
+    const slong long_precision = precision + (slong)fmpz_bits(far->n) + GUARD_BITS;
+    BWI_TEMPORARY(arb, scale);
+    BWI_TEMPORARY(arb, term);
+    BWI_TEMPORARY(fmpz_poly_factor, parts);
+    fmpz_poly_factor_squarefree(parts, far->sequence->polynomial);
+    const slong order = bwi_recurrence_order(far->sequence);
+    BWI_FREED slong *multiplicities = bwi_new((size_t)order, sizeof *multiplicities);
+    acb_ptr roots = _acb_vec_init(order);
+    slong count = 0;
+    for (slong i = 0; i < parts->num; i++) {
+        arb_fmpz_poly_complex_roots(roots + count, parts->p + i, 0, long_precision);
+        for (slong j = 0; j < fmpz_poly_degree(parts->p + i); j++) {
+            acb_abs(term, roots + count, long_precision);
+            arb_max(scale, scale, term, long_precision);
+            multiplicities[count++] = parts->exp[i];
+        }
+    }
+    arb_log(scale, scale, long_precision);
+    arb_zero(term);
+    for (slong i = 0; i < count; i++)
+        add_pole(term, far, roots + i, multiplicities[i], scale, precision);
+    _acb_vec_clear(roots, order);
+    set_from_ball(estimate, term, accuracy);
+    arb_addmul_fmpz(estimate->logarithm, scale, far->n, long_precision);
+    return BW_OK;
+}
+
+static bwi_cost halving_cost(const far_term *far, slong precision, uint32_t threads)
+{
+    const bwi_cost cost = bwi_graeffe_cost((double)bwi_recurrence_order(far->sequence),
+                                           (double)precision, (double)fmpz_bits(far->n), threads);
+    return (bwi_cost){3 * cost.seconds, 2 * cost.bytes};
+}
+
 static bw_status halve(arb_t term, const far_term *far, slong precision, bw_context *context)
 {
     const slong steps = (slong)fmpz_bits(far->n);
-    bwi_cost cost = bwi_graeffe_cost((double)bwi_recurrence_order(far->sequence), (double)precision,
-                                     (double)steps, context->threads);
-    cost = (bwi_cost){3 * cost.seconds, 2 * cost.bytes};
-    BWI_TRY(bwi_admit(context, cost, WORK));
+    BWI_TRY(bwi_admit(context, halving_cost(far, precision, context->threads), WORK));
     BWI_LOCAL(bwi_graeffe, series, far->sequence->polynomial, far->numerator, precision);
     for (slong step = 0; step < steps; step++)
         BWI_TRY(bwi_graeffe_step(&series, fmpz_tstbit(far->n, (ulong)step),
@@ -170,11 +239,15 @@ static bw_status halve(arb_t term, const far_term *far, slong precision, bw_cont
     return BW_OK;
 }
 
-static bw_status by_halving(bwi_estimate *estimate, const far_term *far, slong accuracy,
-                            bool is_trial, bw_context *context)
+static bw_status by_any_roots(bwi_estimate *estimate, const far_term *far, slong accuracy,
+                              bool is_trial, bw_context *context)
 {
     const slong loss = bwi_graeffe_loss(bwi_recurrence_order(far->sequence)) +
                        BITS_LOST_PER_HALVING * (slong)fmpz_bits(far->n);
+    const slong summing = accuracy + 4 * bwi_graeffe_loss(bwi_recurrence_order(far->sequence));
+    if (all_poles_cost(far, (double)summing).seconds <
+        halving_cost(far, accuracy + loss, context->threads).seconds)
+        return by_all_poles(estimate, far, accuracy, summing, context);
     BWI_TEMPORARY(arb, term);
     for (int doubling = 0; doubling <= (is_trial ? 0 : MOST_DOUBLINGS); doubling++) {
         BWI_TRY(halve(term, far, accuracy + (loss << doubling), context));
@@ -202,7 +275,7 @@ bw_status bwi_estimate_term(bwi_estimate *estimate, const bwi_linear_recurrence 
                                   context));
     if (estimate->is_by_root)
         BWI_TRY(by_dominant_root(estimate, &far, accuracy, context));
-    return estimate->is_by_root ? BW_OK : by_halving(estimate, &far, accuracy, is_trial, context);
+    return estimate->is_by_root ? BW_OK : by_any_roots(estimate, &far, accuracy, is_trial, context);
 }
 
 bw_status bwi_estimate_class(bwi_estimate *estimate, const bwi_term_class *term, slong accuracy,

@@ -5,6 +5,16 @@
 #include "arith/certify.h"
 #include "recurrence/exact/term.h"
 
+#if __FLINT_RELEASE >= 30000
+#include <flint/acb.h>
+#include <flint/acb_poly.h>
+#else
+#include <acb_poly.h>
+#endif
+
+BWI_ALLOW_TEMPORARY(acb)
+BWI_ALLOW_TEMPORARY(acb_poly)
+
 /* ---- Graeffe's root squaring, and the halving of an index that it allows ---- */
 
 /* The series U(x) / V(x), with V(0) = 1. U has `order` coefficients and V one more. */
@@ -61,6 +71,8 @@ slong bwi_vanishing_factor(const fmpz_poly_factor_t factors, const arb_t root, s
 
 /* ---- Largest roots that may be complex, of such a polynomial. Each admits its own cost ---- */
 
+/* Of Arb's search for all the roots, which cannot be cancelled. */
+bwi_cost bwi_all_roots_cost(const fmpz_poly_t polynomial, double accuracy);
 /* Their modulus, to about `accuracy` bits. It is exact if it is a whole number, and otherwise
  * irrational. */
 bw_status bwi_largest_modulus(arb_t modulus, const fmpz_poly_t polynomial, double accuracy,

@@ -2,10 +2,6 @@
 #include "recurrence/growth/growth.h"
 #include "recurrence/tuning.h"
 
-#if __FLINT_RELEASE >= 30000
-#include <flint/acb.h>
-#endif
-
 enum { FIRST_ACCURACY = 64 };
 
 /* The largest moduli of a square-free polynomial's real roots and of its others, or 0. */
@@ -32,18 +28,23 @@ static void survey_clear(survey *roots)
     arb_clear(roots->largest);
 }
 
+bwi_cost bwi_all_roots_cost(const fmpz_poly_t polynomial, double accuracy)
+{
+    const double d = (double)fmpz_poly_degree(polynomial);
+    const double rough = FIRST_ACCURACY + 2 * d + (double)bwi_height(polynomial);
+    const double products =
+        d * bwi_gmp_seconds(rough, rough) + 4 * bwi_gmp_seconds(accuracy, accuracy);
+    return (bwi_cost){accuracy > BWI_MAX_BITS / 4 ? INFINITY
+                                                  : d * d * BWI_ROOT_PAIR_PRODUCTS * products,
+                      4 * d * (accuracy + rough)};
+}
+
 static bw_status measure(moduli *found, const fmpz_poly_t polynomial, double accuracy,
                          bw_context *context)
 {
     const slong degree = fmpz_poly_degree(polynomial);
-    const double d = (double)degree;
-    const double rough = FIRST_ACCURACY + 2 * d + (double)bwi_height(polynomial);
-    const double seconds =
-        d * d * BWI_ROOT_PAIR_PRODUCTS *
-        (d * bwi_gmp_seconds(rough, rough) + 4 * bwi_gmp_seconds(accuracy, accuracy));
-    const bwi_cost cost = {accuracy > BWI_MAX_BITS ? INFINITY : seconds,
-                           4 * d * (accuracy + rough)};
-    BWI_TRY(bwi_admit(context, cost, "locating the complex roots"));
+    BWI_TRY(
+        bwi_admit(context, bwi_all_roots_cost(polynomial, accuracy), "locating the complex roots"));
     BWI_TRY(bwi_progress(context, "locating the complex roots", 0));
     acb_ptr roots = _acb_vec_init(degree);
     arb_fmpz_poly_complex_roots(roots, polynomial, 0, (slong)accuracy);
