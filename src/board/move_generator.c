@@ -1,5 +1,7 @@
 #include "board/moves.h"
 
+#include "base/machine.h"
+
 #include <flint/ulong_extras.h>
 
 /* ---- Ranges ---- */
@@ -159,16 +161,8 @@ void bwi_move_generator_clear(bwi_move_generator *generator)
 static void add_landing(bwi_move_generator *generator, bwi_vector at, uint32_t weight)
 {
     size_t count = generator->count;
-    if (generator->weights != NULL)
-        BWI_APPEND(generator->landing_weights, count, generator->weight_capacity) = weight;
+    BWI_APPEND(generator->landing_weights, count, generator->weight_capacity) = weight;
     BWI_APPEND(generator->landings, generator->count, generator->capacity) = at;
-}
-
-static void add_exit(bwi_move_generator *generator, uint32_t weight)
-{
-    if (generator->weights != NULL)
-        generator->exit_weights[generator->exits] = weight;
-    generator->exits++;
 }
 
 /* Whether an earlier ray has given this displacement. Comparing multiples of the two units through
@@ -198,7 +192,7 @@ static bool is_in_a_range(const bw_question *question, const bwi_ray *ray)
 
 /* A slide cannot come back along an axis that does not wrap. Its first landing outside stands for
  * the others, since it could slide on to them. But chances depend on them all. */
-static bool has_left_window(const bwi_move_generator *generator, bwi_vector at)
+BWI_INLINE bool has_left_window(const bwi_move_generator *generator, bwi_vector at)
 {
     const bw_rectangle window = generator->window;
     if (bwi_rectangle_contains(window, at.x, at.y) ||
@@ -209,7 +203,9 @@ static bool has_left_window(const bwi_move_generator *generator, bwi_vector at)
            (periods.y == 0 && (at.y < window.y_min || at.y > window.y_max));
 }
 
-static bool follow(bwi_move_generator *generator, size_t index, bwi_vector at, size_t most)
+/* It is compiled twice, so that plain moves pay nothing for weights. */
+BWI_INLINE bool follow(bwi_move_generator *generator, size_t index, bwi_vector at, size_t most,
+                       bool is_weighed)
 {
     bwi_ray *ray = &generator->rays[index];
     ray->reached = 0;
@@ -220,19 +216,23 @@ static bool follow(bwi_move_generator *generator, size_t index, bwi_vector at, s
         return true;
     for (bool blocked = false; !blocked && ray->reached < ray->longest;) {
         if (!bwi_instance_step(&at, instance, at, ray->step, 1)) {
-            add_exit(generator, ray->move.weight);
+            if (is_weighed)
+                generator->exit_weights[generator->exits] = ray->move.weight;
+            generator->exits++;
             break;
         }
         blocked = bwi_instance_blocks(instance, at);
         if (blocked && !generator->onto_blocked)
             break;
-        if (ray->reached++ == most)
+        if (ray->reached++ == most && is_weighed) /* ranges may hold all its multiples */
             return false;
         if (ray->first_rival < index && is_offered(generator->rays, index, ray->reached))
             continue;
         if (generator->count == most)
             return false;
-        if (!is_in_a_range(instance->question, ray))
+        if (!is_weighed)
+            BWI_APPEND(generator->landings, generator->count, generator->capacity) = at;
+        else if (!is_in_a_range(instance->question, ray))
             add_landing(generator, at, ray->move.weight);
         if (ray->longest == 1 || has_left_window(generator, at))
             break;
@@ -330,8 +330,27 @@ static bool add_range(bwi_move_generator *generator, size_t index, bwi_vector fr
                 return false;
     if (generator->instance->leaves && !fmpq_is_zero(left)) {
         fmpq_mul(left, left, generator->weights->values + range.weight);
-        add_exit(generator, bwi_weights_number(generator->weights, left));
+        generator->exit_weights[generator->exits++] = bwi_weights_number(generator->weights, left);
     }
+    return true;
+}
+
+__attribute__((noinline)) static bool list_weighed(bwi_move_generator *generator, bwi_vector from,
+                                                   size_t most)
+{
+    for (size_t i = 0; i < generator->ray_count; i++)
+        if (!follow(generator, i, from, most, true))
+            return false;
+    const bw_question *question = generator->instance->question;
+    if (bwi_question_has(question, BW_RANDOM_LEGAL)) {
+        fmpq_set_si(generator->legal, 0, 1);
+        for (size_t i = 0; i < generator->count; i++)
+            fmpq_add(generator->legal, generator->legal,
+                     generator->weights->values + generator->landing_weights[i]);
+    }
+    for (size_t i = 0; i < question->range_count; i++)
+        if (!add_range(generator, i, from, most))
+            return false;
     return true;
 }
 
@@ -344,18 +363,10 @@ bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, siz
         list_steps(generator, from, moves);
         return generator->count <= most;
     }
+    if (generator->weights != NULL)
+        return list_weighed(generator, from, most);
     for (size_t i = 0; i < moves; i++)
-        if (!follow(generator, i, from, most))
-            return false;
-    const bw_question *question = generator->instance->question;
-    if (bwi_question_has(question, BW_RANDOM_LEGAL)) {
-        fmpq_set_si(generator->legal, 0, 1);
-        for (size_t i = 0; i < generator->count; i++)
-            fmpq_add(generator->legal, generator->legal,
-                     generator->weights->values + generator->landing_weights[i]);
-    }
-    for (size_t i = 0; i < question->range_count; i++)
-        if (!add_range(generator, i, from, most))
+        if (!follow(generator, i, from, most, false))
             return false;
     return true;
 }
