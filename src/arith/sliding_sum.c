@@ -3,17 +3,24 @@
 BWI_INLINE void zero_each(bwi_cells cells, void *sums, size_t lanes)
 {
     for (size_t i = 0; i < lanes; i++)
-        bwi_cell_set_word(cells, bwi_cell_at(cells, sums, i), 0);
+        if (cells.kind == BWI_WORD_CELLS)
+            ((uint64_t *)sums)[i] = 0;
+        else if (cells.kind == BWI_INTEGER_CELLS)
+            mpz_set_ui((mpz_ptr)sums + i, 0);
+        else
+            arb_zero((arb_ptr)sums + i);
 }
 
-BWI_INLINE void take_in(bwi_cells cells, const bwi_sliding_sum *p, void *sums, size_t lanes, int64_t from)
+BWI_INLINE void take_in(bwi_cells cells, const bwi_sliding_sum *p, void *sums, size_t lanes,
+                        int64_t from)
 {
     for (size_t i = 0; i < lanes && p->in_low <= from && from <= p->in_high; i++)
         bwi_cell_add(cells, bwi_cell_at(cells, sums, i), bwi_cell_at(cells, sums, i),
                      bwi_cell_at(cells, p->in, (size_t)from * p->stride + i));
 }
 
-BWI_INLINE void give_out(bwi_cells cells, const bwi_sliding_sum *p, void *sums, size_t lanes, int64_t to)
+BWI_INLINE void give_out(bwi_cells cells, const bwi_sliding_sum *p, void *sums, size_t lanes,
+                         int64_t to)
 {
     for (size_t i = 0; i < lanes; i++) {
         void *out = bwi_cell_at(cells, p->out, (size_t)to * p->stride + i);
@@ -30,10 +37,12 @@ BWI_INLINE void slide(bwi_cells cells, bwi_sliding_sum p, void *sums, size_t lan
 {
     for (int64_t i = p.out_low; i <= p.out_high && p.least == p.most; i++)
         give_out(cells, &p, bwi_cell_at(cells, p.in, (size_t)(i - p.most) * p.stride), lanes, i);
-    for (int64_t first = p.out_low, last = 0; first <= p.out_high && p.least < p.most; first = last + 1) {
+    for (int64_t first = p.out_low, last = 0; first <= p.out_high && p.least < p.most;
+         first = last + 1) {
         last = FLINT_MIN(first + p.most - p.least, p.out_high);
         zero_each(cells, sums, lanes);
-        for (int64_t j = FLINT_MIN(first - p.least, p.in_high); j > last - p.most && j >= p.in_low; j--)
+        for (int64_t j = FLINT_MIN(first - p.least, p.in_high); j > last - p.most && j >= p.in_low;
+             j--)
             take_in(cells, &p, sums, lanes, j);
         for (int64_t i = last; i >= first; i--) {
             take_in(cells, &p, sums, lanes, i - p.most);

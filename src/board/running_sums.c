@@ -14,7 +14,9 @@ enum {
 };
 #define MOVE_SECONDS (150 * BWI_RATE(operation))
 #define WEIGHING_SECONDS (600 * BWI_RATE(operation))
-static const double WEIGHT_BYTES = 64;
+/* The start takes as long as so many moves on a few squares, and a blocked rectangle as that share
+ * of a range. */
+static const double SETUP_MOVES = 16, BLOCK_SHARE = 0.06, WEIGHT_BYTES = 64;
 
 typedef struct {
     bwi_board_instance instance;
@@ -220,12 +222,13 @@ static bwi_cost grid_cost(const grid *g)
     for (uint64_t i = 0; i < SAMPLED_MOVES; i++)
         live += bwi_rectangle_area(
             live_after(g, (uint64_t)((bwi_u128)g->horizon * (2 * i + 1) / (2 * SAMPLED_MOVES))));
-    const double calls = (double)(question->range_count + g->instance.blocked.count / 16);
+    const double calls =
+        (double)question->range_count + BLOCK_SHARE * (double)g->instance.blocked.count;
     const double arrays = g->span.y_min == 0 && g->span.y_max == 0 ? 2 : 3;
     const double bytes =
         held * (arrays * bwi_cell_bytes(g->cells, bits) +
                 (weighs_squares ? WEIGHT_BYTES + bwi_cell_bytes(g->cells, move_bits) : 0));
-    return (bwi_cost){(moves + LANES / 16) * calls * MOVE_SECONDS +
+    return (bwi_cost){(moves + SETUP_MOVES) * calls * MOVE_SECONDS +
                           moves * live / SAMPLED_MOVES * sums * sum +
                           held * (sums * sum + (weighs_squares ? calls * WEIGHING_SECONDS : 0)),
                       bytes};

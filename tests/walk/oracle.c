@@ -319,7 +319,8 @@ static layer next_layer(const puzzle *p, layer now, int moves)
         arrivals = resized(arrivals, count + (size_t)legal.count, sizeof(arrival));
         for (int j = 0; j < legal.count; j++)
             arrivals[count++] = (arrival){
-                c->start, after(p, c->at, legal.displacements[j].x, legal.displacements[j].y), i, legal.moves[j]};
+                c->start, after(p, c->at, legal.displacements[j].x, legal.displacements[j].y), i,
+                legal.moves[j]};
     }
     qsort(arrivals, count, sizeof *arrivals, compare_arrivals);
     layer next = {resized(NULL, count, sizeof(crowd)), 0};

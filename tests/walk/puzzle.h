@@ -18,7 +18,7 @@ typedef enum { STEP, SLIDE, HORSE, ELEPHANT } move_kind;
 typedef struct {
     move_kind kind;
     int64_t dx, dy;
-    int64_t more_x, more_y;         /* make a step a range */
+    int64_t more_x, more_y;      /* make a step a range */
     long numerator, denominator; /* of its weight; both 0 for 1 */
 } move;
 

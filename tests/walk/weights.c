@@ -362,7 +362,8 @@ static void check_running_sums(trial *t)
         bw_counter *counter = counter_for(t, FORMS[i]);
         bw_query *first = puzzle_query(&t->p, (uint64_t)t->first);
         bw_query *stride = puzzle_query(NULL, (uint64_t)t->stride);
-        bw_query *last = puzzle_query(&t->p, (uint64_t)t->first + (count - 1) * (uint64_t)t->stride);
+        bw_query *last =
+            puzzle_query(&t->p, (uint64_t)t->first + (count - 1) * (uint64_t)t->stride);
         scaled_terms terms = {.trial = t};
         const bwi_goal goal = {.kind = BWI_PROGRESSION,
                                .modulus = t->form == BW_FORM_RESIDUE ? t->parameter : NULL,
@@ -370,7 +371,8 @@ static void check_running_sums(trial *t)
                                .stride = stride,
                                .terms = count,
                                .scale = &terms.scale};
-        if (run_sums(counter, last, goal, (bwi_destination){.take_term = take_scaled, .data = &terms})) {
+        if (run_sums(counter, last, goal,
+                     (bwi_destination){.take_term = take_scaled, .data = &terms})) {
             ck_assert_int_eq(t->taken, (int)count);
             t->summed++;
         }
@@ -404,7 +406,8 @@ static void check_prepared_copy(trial *t)
         ck_assert_mem_eq(&once->ranges[i].steps, &twice->ranges[i].steps, sizeof(bw_rectangle));
         ck_assert_uint_eq(once->ranges[i].weight, twice->ranges[i].weight);
     }
-    for (size_t i = 0; once->weights != NULL && twice->weights != NULL && i < once->weights->count; i++)
+    for (size_t i = 0; once->weights != NULL && twice->weights != NULL && i < once->weights->count;
+         i++)
         ck_assert(fmpq_equal(once->weights->values + i, twice->weights->values + i));
     bw_question_free(once);
     bw_question_free(twice);

@@ -16,7 +16,7 @@
     ROW(BWI_FRONTIER)                                                                              \
     ROW(BWI_BANDS)                                                                                 \
     ROW(BWI_TOPOLOGICAL)                                                                           \
-    ROW(BWI_RUNNING_SUMS) \
+    ROW(BWI_RUNNING_SUMS)                                                                          \
     ROW(BWI_RECURRENCE)                                                                            \
     ROW(BWI_TABLE)                                                                                 \
     ROW(BWI_REFERENCE_TABLE)                                                                       \

@@ -66,7 +66,8 @@ static bw_status read_pair(bw_rectangle *pair, const bwi_request *request, pair_
         if (kind != RECTANGLE && kind != MOVES && dots != text.end)
             return BWI_FAIL_ON(context, BW_INVALID, text, "must be one number, not a range");
         if (kind == MOVES && (dots == text.start || dots + 2 == text.end))
-            return BWI_FAIL_ON(context, BW_INVALID, text, "is open: a range of moves needs both ends");
+            return BWI_FAIL_ON(context, BW_INVALID, text,
+                               "is open: a range of moves needs both ends");
         BWI_TRY(bwi_parse_side(&sides[i ^ request->given[BWI_OPTION_ROW_COLUMN]], text, context));
     }
     *pair = bwi_rectangle_of(sides[0], sides[1], kind >= LEAPER ? 0 : request->fields.origin);
@@ -89,7 +90,8 @@ static size_t pair_length(const bwi_tokens *tokens, size_t index, pair_kind kind
         return 0;
     const size_t length =
         kind == MOVES && left > 2 && is_followed_by(first + 1, ":", BWI_SPACES ")]") ? 3 : 2;
-    return !first[length - 1].is_name && (left == length || first[length].joint != ',') ? length : 0;
+    return !first[length - 1].is_name && (left == length || first[length].joint != ',') ? length
+                                                                                        : 0;
 }
 
 static bw_status read_weight(mpq_t weight, bwi_span text, bw_context *context)
@@ -101,13 +103,13 @@ static bw_status read_weight(mpq_t weight, bwi_span text, bw_context *context)
 }
 
 bw_status bwi_read_pairs(bwi_request *request, bwi_option option, bwi_span text,
-                            bw_context *context)
+                         bw_context *context)
 {
     static const char *const forms[] = {
         [RECTANGLE] = "X,Y, a chess name such as a1, or a rectangle X1..X2,Y1..Y2",
         [SQUARE] = "X,Y or a chess name such as a1",
         [LEAPER] = "steps DX,DY with spaces between them",
-[MOVES] = "steps DX,DY or DX,DY:WEIGHT with spaces between them"};
+        [MOVES] = "steps DX,DY or DX,DY:WEIGHT with spaces between them"};
     const pair_kind kind = PAIRS[option].kind;
     BWI_SCOPED(bwi_tokens_clear) bwi_tokens tokens = {0};
     bwi_tokens_split(&tokens, text);
@@ -144,7 +146,8 @@ bw_status bwi_refuse_repeated_step(const bwi_request *request, bw_context *conte
     if (request->given[BWI_OPTION_ROW_COLUMN])
         step = (bwi_vector){step.y, step.x};
     return BWI_FAIL(context, BW_INVALID,
-                    "the step %" PRId64 ",%" PRId64 " is written twice; write it once, or as %" PRId64
-                    ",%" PRId64 ":2 to count it twice",
+                    "the step %" PRId64 ",%" PRId64
+                    " is written twice; write it once, or as %" PRId64 ",%" PRId64
+                    ":2 to count it twice",
                     step.x, step.y, step.x, step.y);
 }
