@@ -275,7 +275,7 @@ END_TEST
 START_TEST(the_sieve_finds_each_prime)
 {
     static const uint64_t LIMITS[] = {0, 1, 2, 3, 4, 9, 65536, 65537, 140000};
-    bwi_words primes = bwi_primes_up_to(LIMITS[_i]);
+    bwi_word_list primes = bwi_primes_up_to(LIMITS[_i]);
     mpz_t prime;
     mpz_init(prime);
     for (size_t i = 0; i < primes.count; i++) {

@@ -110,19 +110,20 @@ bw_status bwi_binomial_sum_by_factorials(mpz_t residue, const bwi_binomial_sum *
 typedef struct {
     uint64_t *words;
     size_t count, capacity;
-} bwi_words;
+} bwi_word_list;
 
-void bwi_words_append(bwi_words *list, const uint64_t *words, size_t count);
+void bwi_word_list_append(bwi_word_list *list, const uint64_t *words, size_t count);
 /* Leaves it empty. */
-void bwi_words_clear(bwi_words *list);
+void bwi_word_list_clear(bwi_word_list *list);
 
 /* A length of segment that suits a sieve up to `limit`. */
 uint64_t bwi_sieve_span(uint64_t limit);
 
 /* Appends the primes above `low` up to `high`. `known` lists those up to the root of `high`. */
-void bwi_sieve_segment(bwi_words *primes, uint64_t low, uint64_t high, const bwi_words *known);
+void bwi_sieve_segment(bwi_word_list *primes, uint64_t low, uint64_t high,
+                       const bwi_word_list *known);
 
 /* The primes up to `limit`, in order. */
-bwi_words bwi_primes_up_to(uint64_t limit);
+bwi_word_list bwi_primes_up_to(uint64_t limit);
 
 #endif

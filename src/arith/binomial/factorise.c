@@ -16,7 +16,7 @@ enum { MAX_WINDOWS = BWI_MAX_TERMS * BWI_MAX_RATIOS, WINDOW_PIECES = 32, SHORTES
 /* What one worker has found of one part. Factors are multiplied together until a word is full, and
  * with a modulus the full words go into the residue after each task. */
 typedef struct {
-    bwi_words full;
+    bwi_word_list full;
     uint64_t filling;
     mpz_t residue;
     mpz_t divisor; /* the primes of negative exponent, which the coefficient makes good */
@@ -35,7 +35,7 @@ typedef struct {
     size_t parts, share_count;
     share *shares; /* for each worker, one of each part */
     uint64_t bound, largest, sieve_span, window_span;
-    bwi_words primes; /* up to the bound if there are windows, else up to its root */
+    bwi_word_list primes; /* up to the bound if there are windows, else up to its root */
     window windows[MAX_WINDOWS];
     size_t window_count, sieve_tasks, tasks;
     bwi_job job;
@@ -43,7 +43,7 @@ typedef struct {
 
 static void pack(share *own, const uint64_t *factors, size_t count)
 {
-    bwi_words *full = &own->full;
+    bwi_word_list *full = &own->full;
     full->words = bwi_reserve(full->words, &full->capacity, full->count + count, sizeof *factors);
     uint64_t *next = full->words + full->count;
     uint64_t filling = own->filling;
@@ -73,7 +73,7 @@ static void fold(share *own, const mpz_t modulus)
         mpz_tdiv_r(product, product, modulus);
     }
     mpz_set(own->residue, product);
-    bwi_words_clear(&own->full);
+    bwi_word_list_clear(&own->full);
 }
 
 /* Past its root, the exponent of p in n! is n / p, which seldom changes. */
@@ -119,7 +119,7 @@ static void place_primes(share *own, const bwi_binomial_sum *sum, const uint64_t
 
 static void sieve_segment(share *own, const factoring *work, uint64_t low)
 {
-    BWI_SCOPED(bwi_words_clear) bwi_words primes = {0};
+    BWI_SCOPED(bwi_word_list_clear) bwi_word_list primes = {0};
     bwi_sieve_segment(&primes, low, FLINT_MIN(low + work->sieve_span, work->bound), &work->primes);
     for (size_t first = 0, last = 0; first < primes.count; first = last) {
         const uint64_t until = same_exponents_until(work, primes.words[first]);
@@ -230,14 +230,14 @@ static bw_status factorise(factoring *work, uint32_t workers, bw_context *contex
     work->primes = bwi_primes_up_to(work->window_count > 0 ? work->bound : n_sqrt(work->bound));
     work->job = bwi_job_of(context, "prime factors");
     bwi_job_run(&work->job, workers, work->tasks, run_task, work);
-    bwi_words_clear(&work->primes);
+    bwi_word_list_clear(&work->primes);
     return work->job.status;
 }
 
 static void factoring_clear(factoring *work)
 {
     for (share *own = work->shares; own < work->shares + work->share_count; own++) {
-        bwi_words_clear(&own->full);
+        bwi_word_list_clear(&own->full);
         mpz_clears(own->residue, own->divisor, NULL);
     }
     bwi_free(work->shares);
@@ -254,18 +254,18 @@ static void get_multiplier(mpz_t multiplier, const factoring *work, size_t term)
 /* Multiplies `value` by a product tree of a part's factors, and frees them. */
 static bw_status mul_part(bwi_number *value, const factoring *work, size_t part)
 {
-    bwi_words *all = &work->shares[part].full;
+    bwi_word_list *all = &work->shares[part].full;
     for (size_t i = part; i < work->share_count; i += work->parts) {
         share *own = &work->shares[i];
-        bwi_words_append(all, &own->filling, 1);
+        bwi_word_list_append(all, &own->filling, 1);
         if (i > part) {
-            bwi_words_append(all, own->full.words, own->full.count);
-            bwi_words_clear(&own->full);
+            bwi_word_list_append(all, own->full.words, own->full.count);
+            bwi_word_list_clear(&own->full);
         }
     }
     BWI_LOCAL(bwi_number, product);
     BWI_TRY(bwi_number_product(&product, all->words, all->count, work->job.context));
-    bwi_words_clear(all);
+    bwi_word_list_clear(all);
     return bwi_number_mul(value, value, &product, work->job.context);
 }
 

@@ -3,7 +3,7 @@
 /* At a byte for each odd number, this fills a first-level cache. */
 enum { SHORTEST_SPAN = 1 << 16 };
 
-void bwi_words_append(bwi_words *list, const uint64_t *words, size_t count)
+void bwi_word_list_append(bwi_word_list *list, const uint64_t *words, size_t count)
 {
     if (count == 0)
         return;
@@ -12,10 +12,10 @@ void bwi_words_append(bwi_words *list, const uint64_t *words, size_t count)
     list->count += count;
 }
 
-void bwi_words_clear(bwi_words *list)
+void bwi_word_list_clear(bwi_word_list *list)
 {
     bwi_free(list->words);
-    *list = (bwi_words){0};
+    *list = (bwi_word_list){0};
 }
 
 /* Each segment costs a division for every known prime, so it must outnumber them. */
@@ -24,11 +24,12 @@ uint64_t bwi_sieve_span(uint64_t limit)
     return FLINT_MAX(SHORTEST_SPAN, 2 * n_sqrt(limit));
 }
 
-void bwi_sieve_segment(bwi_words *primes, uint64_t low, uint64_t high, const bwi_words *known)
+void bwi_sieve_segment(bwi_word_list *primes, uint64_t low, uint64_t high,
+                       const bwi_word_list *known)
 {
     static const uint64_t TWO = 2;
     if (low < TWO && high >= TWO)
-        bwi_words_append(primes, &TWO, 1);
+        bwi_word_list_append(primes, &TWO, 1);
     const uint64_t first = FLINT_MAX(low + 1, 3) | 1;
     if (first > high)
         return;
@@ -52,12 +53,12 @@ void bwi_sieve_segment(bwi_words *primes, uint64_t low, uint64_t high, const bwi
     bwi_free(struck);
 }
 
-bwi_words bwi_primes_up_to(uint64_t limit)
+bwi_word_list bwi_primes_up_to(uint64_t limit)
 {
-    bwi_words primes = {0};
+    bwi_word_list primes = {0};
     if (limit < 2)
         return primes;
-    BWI_SCOPED(bwi_words_clear) bwi_words known = bwi_primes_up_to(n_sqrt(limit));
+    BWI_SCOPED(bwi_word_list_clear) bwi_word_list known = bwi_primes_up_to(n_sqrt(limit));
     const uint64_t span = bwi_sieve_span(limit);
     for (uint64_t low = 0; low < limit; low += span)
         bwi_sieve_segment(&primes, low, FLINT_MIN(low + span, limit), &known);

@@ -84,8 +84,7 @@ bw_status bwi_adjacency_search(bwi_graph *graph, const bwi_board_instance *insta
                                uint64_t horizon, bwi_aim aim, bw_context *context)
 {
     const bwi_graph_estimate whole = bwi_boardless_estimate(instance, horizon, aim);
-    if (!bwi_graph_affordable(context, whole.squares, whole.edges))
-        return bwi_graph_refuse(context, whole.squares, whole.edges);
+    BWI_TRY(bwi_admit(context, bwi_graph_cost(whole.squares, whole.edges), "searching the graph"));
     const bwi_system *rows = &instance->question->adjacency;
     const bwi_vertex_box box = {{0, 0}, {instance->board.x_max, 0}};
     graph_source data = {.instance = instance, .seeks_anywhere = aim == BWI_SEEK_ANYWHERE};
