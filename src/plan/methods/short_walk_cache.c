@@ -170,7 +170,9 @@ static bw_status build(table *walks, const bwi_plan *plan)
         return BW_OK;
     const bwi_walk_system_options options = {.horizon = walks->height - 1, .merges = true};
     bw_status status = bwi_all_ends_build(&walks->ends, &instance, options, context);
-    const bwi_cost cost = status == BW_OK ? filling_cost(walks) : BWI_OUT_OF_REACH;
+    /* A range that goes round a wrapped board gives even plain moves weights. */
+    const bool only_adds = status == BW_OK && walks->ends.system.weights == NULL;
+    const bwi_cost cost = only_adds ? filling_cost(walks) : BWI_OUT_OF_REACH;
     if (is_due(walks, cost, plan)) {
         fmpz *counts = _fmpz_vec_init(entries_of(walks));
         status = fill(counts, walks, context);
