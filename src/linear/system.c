@@ -35,7 +35,7 @@ void bwi_system_drop_weights(bwi_system *system)
     bwi_free(system->edge_weights);
     if (system->measured != NULL)
         bwi_free(*system->measured);
-    bwi_free((void *)system->measured);
+    bwi_free_variable(&system->measured);
     system->weights = NULL;
     system->edge_weights = NULL;
     system->measured = NULL;
@@ -328,15 +328,4 @@ bwi_matrix_use *bwi_piecewise_uses(const bwi_piecewise *piecewise)
         *use = (bwi_matrix_use){use->count + 1, use->steps + steps, fmax(use->longest, steps), s};
     }
     return uses;
-}
-
-double bwi_piecewise_bits(const bwi_piecewise *piecewise)
-{
-    BWI_FREED bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
-    double bits = 1;
-    for (size_t m = 0; m < piecewise->matrix_count; m++)
-        if (uses[m].count > 0)
-            bits += uses[m].count *
-                    bwi_system_bits(&piecewise->matrices[m], uses[m].steps / uses[m].count);
-    return bits;
 }

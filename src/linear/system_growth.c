@@ -333,3 +333,14 @@ double bwi_system_bits(const bwi_system *system, double k)
                ? fmin(bits, slow)
                : fmax(bits, fmax(1, found.inner_bits) * k / system->states);
 }
+
+double bwi_piecewise_bits(const bwi_piecewise *piecewise)
+{
+    BWI_FREED bwi_matrix_use *uses = bwi_piecewise_uses(piecewise);
+    double bits = 1;
+    for (size_t m = 0; m < piecewise->matrix_count; m++)
+        if (uses[m].count > 0)
+            bits += uses[m].count *
+                    bwi_system_bits(&piecewise->matrices[m], uses[m].steps / uses[m].count);
+    return bits;
+}

@@ -69,7 +69,8 @@ enum {
     /* Doubles take fractions of at most this many bits, and should have so many bits to spare. */
     BWI_FLOAT_FRACTION_BITS = 300,
     BWI_FLOAT_SPARE_BITS = 3,
-    BWI_TASKS_PER_WORKER = 4
+    /* The rows of a step are cut into this many parts for each thread. */
+    BWI_ROW_TASKS_PER_WORKER = 4
 };
 
 /* A call to GMP that does not multiply, and what an mpz_t takes besides its limbs. */

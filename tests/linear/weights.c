@@ -266,7 +266,9 @@ START_TEST(balls_hold_the_term)
         fraction_term(term, &system, k);
         ck_assert(!arb_is_finite(ball) || arb_contains_fmpq(ball, term));
         floats += plan.layout.has_floats;
-        if (!system.weights->has_negative && system.start_values == NULL && !fmpq_is_zero(term))
+        const bool may_overflow = plan.layout.has_floats && bwi_system_weight_bits(&system) > 8;
+        if (!may_overflow && !system.weights->has_negative && system.start_values == NULL &&
+            !fmpq_is_zero(term))
             ck_assert_int_ge(arb_rel_accuracy_bits(ball),
                              plan.layout.has_floats ? 30 : precision - 12);
     }

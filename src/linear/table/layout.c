@@ -450,7 +450,7 @@ bwi_table_plan bwi_ball_plan_of(const bwi_system *system, uint64_t k, slong prec
         return plan;
     const double row_length = (double)bwi_system_edges(system) / system->states;
     const slong lost_bits = (slong)ceil(log2(((double)k + 1) * (row_length + 2)));
-    bwi_layout layout = shape_of(system, (double)(k - k / 2), NULL);
+    bwi_layout layout = shape_of(system, ceil((double)k / 2), NULL);
     layout.has_floats = needed_bits + lost_bits + BWI_FLOAT_SPARE_BITS < DBL_MANT_DIG &&
                         fit_doubles(system->weights->values, system->weights->count) &&
                         fit_doubles(system->start_values, system->states);

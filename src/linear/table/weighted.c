@@ -242,12 +242,13 @@ static void step_part(void *data, size_t task, uint32_t worker)
 
 static void zero_next(bwi_cell_vector *vector, size_t low, size_t high)
 {
-    const bwi_cells cells = vector->cells;
     for (size_t i = low; i < high; i++)
         if (vector->layout->has_floats)
             ((float_ball *)vector->next.items)[i] = (float_ball){0, 0};
+        else if (vector->cells.kind == BWI_WORD_CELLS)
+            ((uint64_t *)vector->next.items)[i] = 0;
         else
-            bwi_cell_set_word(cells, bwi_cell_at(cells, vector->next.items, i), 0);
+            bwi_cell_set_word(vector->cells, bwi_cell_at(vector->cells, vector->next.items, i), 0);
 }
 
 void bwi_cell_vector_step(bwi_cell_vector *vector, uint32_t from, bwi_window window,
@@ -260,7 +261,7 @@ void bwi_cell_vector_step(bwi_cell_vector *vector, uint32_t from, bwi_window win
     vector->next_filled = window;
     vector->first_source = system->class_first[from];
     vector->first_row = system->class_first[bwi_class_after(system, from)];
-    vector->tasks = workers == 1 ? 1 : BWI_TASKS_PER_WORKER * workers;
+    vector->tasks = workers == 1 ? 1 : BWI_ROW_TASKS_PER_WORKER * workers;
     if (workers == 1)
         step_part(vector, 0, 0);
     else
