@@ -268,7 +268,7 @@ static void subtract_words(solver *s, size_t target, size_t first, size_t end, u
     coefficients[target] = coefficient;
 }
 
-static bool is_plain(const bwi_formula *formula, const bwi_prime_power *q)
+static inline bool is_plain(const bwi_formula *formula, const bwi_prime_power *q)
 {
     return !bwi_basis_has_third(formula->basis) && formula->basis->diagonal_step == 0 &&
            !formula->instance->sums_ends && bwi_formula_steps(formula) < q->prime_word;

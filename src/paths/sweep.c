@@ -363,8 +363,9 @@ static bw_status sweeper_init(sweeper *s, const bwi_sweep *sweep, bw_context *co
                    .job = bwi_job_of(context, "table"),
                    .scratch = bwi_cell_zeros(sweep->cells, 3),
                    .blocked = scanner_of(&sweep->frame, &sweep->instance->blocked),
-                   .starts = scanner_of(&sweep->frame, &sweep->instance->starts),
-                   .ends = scanner_of(&sweep->frame, &sweep->instance->ends)};
+                   .starts = scanner_of(&sweep->frame, &sweep->instance->starts)};
+    if (sweep->instance->sums_ends)
+        s->ends = scanner_of(&sweep->frame, &sweep->instance->ends);
     bwi_cell_set_word(sweep->cells, bwi_cell_at(sweep->cells, s->scratch.items, 1), true);
     (void)bwi_links_init(&s->links, &sweep->frame);
     s->feeds = bwi_new(s->links.count, sizeof *s->feeds);
@@ -655,6 +656,18 @@ static double weighing_seconds(const bwi_sweep *sweep, const bwi_links *links)
            (lists_moves ? bwi_legal_seconds(sweep->instance) : 0);
 }
 
+/* The radii of running sums add up in a difference, so balls widen each time that a path may cross
+ * the shortest range. This is a guess: the ball shows what was really lost. */
+static slong lost_bits(const bwi_frame *frame)
+{
+    const bw_question *question = frame->instance->question;
+    double shortest = INFINITY;
+    for (size_t i = 0; i < question->range_count; i++)
+        shortest = fmin(shortest, bwi_rectangle_area(question->ranges[i].steps));
+    const double way = (double)(frame->last_row - frame->first_row) + frame->widest;
+    return (slong)(BWI_SUMMED_LOST_BITS * way / shortest);
+}
+
 void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed)
 {
     const bwi_frame *frame = &sweep->frame;
@@ -663,6 +676,8 @@ void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed)
     if (!bwi_frame_init(&sweep->frame, sweep->instance, row_of, is_summed) ||
         !bwi_links_init(&links, frame))
         return;
+    if (is_summed && sweep->cells.kind == BWI_BALL_CELLS)
+        sweep->cells.precision += lost_bits(frame);
     const double reads = (double)(links.count + links.layers);
     const double square = fmax(1, reads - 2) * bwi_cell_seconds(sweep->cells, sweep->bits) +
                           (links.layers > 1 ? reads * BWI_SWEEP_LINK_SECONDS : 0) +
@@ -670,7 +685,7 @@ void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed)
                           (is_weighed(frame) ? weighing_seconds(sweep, &links) : 0);
     const double rows = (double)(frame->last_row - frame->first_row) + 1;
     const double row_bytes =
-        frame->widest * (double)links.layers * bwi_cell_bytes(sweep->cells, sweep->bits);
+        fmax(1, frame->widest) * (double)links.layers * bwi_cell_bytes(sweep->cells, sweep->bits);
     sweep->cost = scanning_cost(frame);
     sweep->cost.seconds +=
         BWI_SWEEP_SECONDS + rows * BWI_SWEEP_ROW_SECONDS + frame->squares * square;
@@ -681,13 +696,10 @@ void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed)
 
 static void plan_rows(bwi_sweep *sweep, bwi_vector row_of, const bw_context *context)
 {
-    const bw_question *question = sweep->instance->question;
-    bwi_sweep_plan_frame(sweep, row_of, false);
-    const bool is_short = sweep->cells.kind == BWI_BALL_CELLS &&
-                          question->move_count <= BWI_SUMMED_BALL_STEPS * question->range_count;
-    if (!question->has_long_ranges && (question->range_count == 0 || is_short))
-        return;
     bwi_sweep summed = *sweep;
+    bwi_sweep_plan_frame(sweep, row_of, false);
+    if (!bwi_moves_have_ranges(sweep->instance->question))
+        return;
     bwi_sweep_plan_frame(&summed, row_of, true);
     if (bwi_is_better(summed.cost, sweep->cost, context))
         *sweep = summed;
@@ -698,6 +710,7 @@ static void plan_rows(bwi_sweep *sweep, bwi_vector row_of, const bw_context *con
 void bwi_sweep_plan(bwi_sweep *sweep, const bw_context *context)
 {
     const bwi_cone *cone = sweep->instance->cone;
+    const bwi_cells cells = sweep->cells;
     plan_rows(sweep, cone->rising[0], context);
     for (size_t i = 1; i < cone->rising_count && sweep->cost.seconds > BWI_QUICK_SECONDS; i++) {
         const bwi_vector row_of = cone->rising[i];
@@ -705,6 +718,7 @@ void bwi_sweep_plan(bwi_sweep *sweep, const bw_context *context)
         if (row_of.x != 0 && row_of.y != 0 && isfinite(sweep->cost.seconds) && has_straight_rows)
             break;
         bwi_sweep other = *sweep;
+        other.cells = cells;
         plan_rows(&other, row_of, context);
         if (bwi_is_better(other.cost, sweep->cost, context))
             *sweep = other;

@@ -108,7 +108,7 @@ bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link,
  * The table: each square's count is the sum over the squares it is reached from. Only as many rows
  * are kept as a move spans. */
 
-/* The caller sets the first four, and a plan the others. */
+/* The caller sets the first four, and a plan the others. It may raise the precision. */
 typedef struct {
     const bwi_board_instance *instance;
     bwi_cells cells;

@@ -13,8 +13,7 @@
 /* With weights: a product, in sums; and the call that lists a square's legal moves. */
 #define BWI_SWEEP_PRODUCT_SUMS 4.0
 #define BWI_LEGAL_SQUARE_SECONDS (100 * BWI_RATE(operation))
-/* Balls widen with each difference of running sums, so they take ranges of more steps than this. */
-#define BWI_SUMMED_BALL_STEPS 64
+#define BWI_SUMMED_LOST_BITS 3.0 /* by a ball, across one range */
 
 /* The frontier: one square, and one move from it. */
 #define BWI_FRONTIER_SQUARE_SECONDS (5 * BWI_RATE(cache_miss))

@@ -55,7 +55,7 @@ static bw_status multiply_totals(fmpz_t product, bwi_weighing *weighing, const b
     size_t capacity = 0;
     BWI_TEMPORARY(fmpq, total);
     bwi_job job = bwi_job_of(context, "finding the chances");
-    for (int64_t row = frame->first_row; row <= frame->last_row; row++) {
+    for (int64_t row = frame->first_row; row <= frame->last_row && job.status == BW_OK; row++) {
         const bwi_interval columns = bwi_frame_columns(frame, row);
         for (bwi_i128 column = columns.low; column <= columns.high && job.status == BW_OK;
              column++) {

@@ -180,7 +180,7 @@ const bwi_board_instance *bwi_offer_paths(bwi_prepared_query *query, const char 
 
 /* Binomials count without weights, so all that they count must have the same. `formula` is NULL for
  * the query's own walks. */
-static const char *find_common_weight(bwi_prepared_query *query, const bwi_formula *formula)
+BWI_INLINE const char *find_common_weight(bwi_prepared_query *query, const bwi_formula *formula)
 {
     if (query->made.common_weight != NULL || bwi_question_is_plain(query->shared->question))
         return NULL;
