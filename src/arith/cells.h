@@ -65,7 +65,8 @@ BWI_INLINE void bwi_cell_set(bwi_cells cells, void *cell, const void *value)
 BWI_INLINE void bwi_cell_set_word(bwi_cells cells, void *cell, uint64_t word)
 {
     if (cells.kind == BWI_WORD_CELLS)
-        *(uint64_t *)cell = word < cells.word_modulus ? word : word % cells.word_modulus;
+        *(uint64_t *)cell =
+            word == 0 || word < cells.word_modulus ? word : word % cells.word_modulus;
     else if (cells.kind == BWI_INTEGER_CELLS)
         mpz_set_ui(cell, word);
     else

@@ -128,7 +128,10 @@ static bw_status set_path_board(bwi_board_instance *instance, const bw_query *qu
 {
     const bw_question *question = instance->question;
     if (instance->sums_ends)
-        return query == NULL || !query->has_end ? BW_OK : BWI_FAIL(context, BW_INVALID, "paths end at N,M or at squares (--to), not at both");
+        return query == NULL || !query->has_end
+                   ? BW_OK
+                   : BWI_FAIL(context, BW_INVALID,
+                              "paths end at N,M or at squares (--to), not at both");
     if (query == NULL || !query->has_end) {
         instance->end_box = bwi_square(question->board.x_max, question->board.y_max);
         if (question->board_kind == BWI_BOARD_FINITE ||

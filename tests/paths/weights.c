@@ -298,6 +298,7 @@ START_TEST(weights_ranges_and_ends_match_brute_force)
     }
     assert_ran(&tally, TABLES);
     ck_assert_int_gt(runs_of(&tally, "sweep", AS_DIGITS), 0);
+    ck_assert_int_gt(runs_of(&tally, "table", AS_DIGITS), 0);
 }
 END_TEST
 
