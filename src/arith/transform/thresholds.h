@@ -37,4 +37,8 @@ enum {
     BWI_TASK_ADDENDS = 1 << 15
 };
 
+/* Up to this many coefficients, weighing a square's points costs less than taking them back, and
+ * they fit the memory of a dot product of as many pairs. */
+enum { BWI_MAX_SUMMED_SQUARE = 2 * BWI_DOT_PAIRS + 1 };
+
 #endif

@@ -247,7 +247,8 @@ typedef struct block_pass {
     const bwi_points *inputs;
     size_t input_count; /* 0 if an earlier pass has taken them forward */
     const bwi_points *outputs;
-    size_t output_count; /* 0 if a later pass will take them backward */
+    size_t output_count;           /* 0 if a later pass will take them backward */
+    const bwi_weighted_sums *sums; /* of a square, if those are the outputs */
 } block_pass;
 
 static size_t blocks_per_task(const block_pass *pass)
@@ -383,7 +384,7 @@ bwi_balanced bwi_balanced_dot(bwi_transform *transform, const bwi_balanced *left
             factors[i] = i < taken ? left[done + i] : right[done + i - taken];
         pass_over_columns(transform, inputs, factors, factor_count);
         pass_over_blocks(&sum, (block_pass){transform, add_pairs, taken, inputs, factor_count,
-                                            points, done + taken == count});
+                                            points, done + taken == count, NULL});
     }
     return sum;
 }
@@ -406,6 +407,72 @@ static size_t lowest_factor(size_t j, size_t length)
     return j < length ? 0 : j - length + 1;
 }
 
+/* One tile of coefficient j, up to 2p. */
+BWI_VECTOR void square_tile(__m256d totals[TILE_VECTORS], const block_pass *pass, size_t j,
+                            int prime, size_t at, bwi_field field)
+{
+    const bwi_points *points = pass->inputs;
+    const size_t low = lowest_factor(j, pass->terms);
+    const double *middle = points[j / 2].rows[prime] + at;
+#pragma GCC unroll 4
+    for (int v = 0; v < TILE_VECTORS; v++)
+        totals[v] = _mm256_setzero_pd();
+    add_products(totals, points + low, points + j - low, -1, (j + 1) / 2 - low, prime, at, field);
+#pragma GCC unroll 4
+    for (int v = 0; v < TILE_VECTORS; v++) {
+        totals[v] += totals[v];
+        if (j % 2 == 0) {
+            const __m256d x = _mm256_load_pd(middle + 4 * v);
+            totals[v] = bwi_reduce(totals[v] + bwi_times(x, x, field), field);
+        }
+    }
+}
+
+/* A weight is below 2^31, and so reduced. One up to 3 leaves a total below 8p as it is. The sums
+ * take the place of the polynomial's points. */
+BWI_AVX2 static void weigh_square_points(const block_pass *pass, int prime, size_t offset)
+{
+    const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
+    const bwi_weighted_sums *sums = pass->sums;
+    __m256d square[2 * BWI_MAX_SUMMED_SQUARE][TILE_VECTORS];
+    for (size_t at = offset, end = offset + pass->transform->block; at < end; at += TILE_POINTS) {
+        for (size_t j = 0; j + 1 < 2 * pass->terms; j++)
+            square_tile(square[j], pass, j, prime, at, field);
+        for (size_t i = 0; i < sums->count; i++) {
+            __m256d totals[TILE_VECTORS] = {{0}, {0}, {0}, {0}};
+            for (size_t j = 0; j + 1 < 2 * pass->terms; j++) {
+                const double weight = sums->weights[i * sums->pitch + j];
+                const __m256d times = _mm256_set1_pd(weight);
+#pragma GCC unroll 4
+                for (int v = 0; v < TILE_VECTORS; v++) {
+                    const __m256d x = square[j][v];
+                    totals[v] +=
+                        fabs(weight) <= 3 ? _mm256_mul_pd(x, times) : bwi_times(x, times, field);
+                    totals[v] = bwi_reduce(totals[v], field);
+                }
+            }
+#pragma GCC unroll 4
+            for (int v = 0; v < TILE_VECTORS; v++)
+                _mm256_store_pd(pass->outputs[i].rows[prime] + at + 4 * v, totals[v]);
+        }
+    }
+}
+
+void bwi_balanced_square_sums(bwi_transform *transform, bwi_balanced *results,
+                              const bwi_weighted_sums *sums, const bwi_balanced *polynomial,
+                              size_t count, double *memory)
+{
+    const size_t limbs = 2 * bwi_balanced_longest(polynomial, count);
+    bwi_points points[BWI_MAX_SUMMED_SQUARE];
+    for (size_t row = 0; row < count * BWI_PRIME_COUNT; row++)
+        points[row / BWI_PRIME_COUNT].rows[row % BWI_PRIME_COUNT] =
+            memory + row * bwi_row_size(limbs);
+    prepare(transform, limbs, count);
+    pass_over_columns(transform, points, polynomial, count);
+    pass_over_blocks(results, (block_pass){transform, weigh_square_points, count, points, count,
+                                           points, sums->count, sums});
+}
+
 /* The points of the square are one array, which starts with those of the polynomial. */
 BWI_AVX2 static void square_points(const block_pass *pass, int prime, size_t offset)
 {
@@ -417,23 +484,14 @@ BWI_AVX2 static void square_points(const block_pass *pass, int prime, size_t off
         for (size_t i = lowest_factor(first, length); pass->input_count == 0 && i < length; i++)
             prefetch_tile(points[i].rows[prime] + at);
         for (size_t j = first + pass->output_count; j-- > first;) {
-            const size_t low = lowest_factor(j, length);
-            __m256d totals[TILE_VECTORS] = {{0}, {0}, {0}, {0}};
-            add_products(totals, points + low, points + j - low, -1, (j + 1) / 2 - low, prime, at,
-                         field);
-            const double *middle = points[j / 2].rows[prime] + at;
             double *result = points[j].rows[prime] + at;
             if (j >= length)
                 prefetch_tile(result);
+            __m256d totals[TILE_VECTORS];
+            square_tile(totals, pass, j, prime, at, field);
 #pragma GCC unroll 4
-            for (int v = 0; v < TILE_VECTORS; v++) {
-                __m256d total = totals[v] + totals[v];
-                if (j % 2 == 0) {
-                    const __m256d x = _mm256_load_pd(middle + 4 * v);
-                    total = bwi_reduce(total + bwi_times(x, x, field), field);
-                }
-                _mm256_store_pd(result + 4 * v, total);
-            }
+            for (int v = 0; v < TILE_VECTORS; v++)
+                _mm256_store_pd(result + 4 * v, totals[v]);
         }
     }
 }
@@ -464,7 +522,7 @@ void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
     prepare(transform, 2 * bwi_balanced_longest(polynomial, count), count);
     pass_over_columns(transform, points, polynomial, count);
 
-    block_pass pass = {transform, square_points, count, points, count, points, total};
+    block_pass pass = {transform, square_points, count, points, count, points, total, NULL};
     if (free.count / BWI_PRIME_COUNT >= total - count) {
         take_rows(points + count, total - count, &free);
         pass_over_blocks(square, pass);
@@ -480,7 +538,7 @@ void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
                 free.rows[free.count++] = pass.outputs[j].rows[prime];
     }
     pass_over_blocks(square,
-                     (block_pass){transform, square_points, count, points, 0, points, count});
+                     (block_pass){transform, square_points, count, points, 0, points, count, NULL});
 }
 
 #endif

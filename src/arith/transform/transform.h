@@ -86,6 +86,20 @@ void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
                          const bwi_balanced *polynomial, size_t count, bwi_rows memory);
 size_t bwi_square_rows(size_t count);
 
+/* For a count up to BWI_MAX_SUMMED_SQUARE: up to as many sums of those coefficients, which spares
+ * taking the coefficients back. Sum i has coefficient j times the whole number weights[i * pitch +
+ * j]. The products that it holds, each counted as often as its weight's magnitude, are within
+ * BWI_MAX_SUMMED_PRODUCTS. The sums lie in `memory`, which takes 3 count rows, and is apart from
+ * the polynomial. */
+typedef struct {
+    const double *weights;
+    size_t count, pitch;
+} bwi_weighted_sums;
+
+void bwi_balanced_square_sums(bwi_transform *transform, bwi_balanced *results,
+                              const bwi_weighted_sums *sums, const bwi_balanced *polynomial,
+                              size_t count, double *memory);
+
 /* The rows of one number, each aligned to 32 bytes and bwi_row_size long. */
 typedef struct {
     double *rows[BWI_PRIME_COUNT];

@@ -9,10 +9,15 @@
 
 /* A little less than log2 of the radix. */
 enum { DIGIT_BITS = 29 };
+enum { LISTED_TERMS = 2 * BWI_MAX_SUMMED_SQUARE };
 
+/* If the order is low, it also lists sequences. Its result i is the sum of each coefficient j of
+ * the power's square times term j of sequence i, or if the exponent is odd, times term j + 1. */
 typedef struct {
     bwi_combination steps;
     size_t growth;
+    double terms[BWI_MAX_SUMMED_SQUARE * LISTED_TERMS];
+    size_t count;
 } linear_map;
 
 typedef struct {
@@ -71,13 +76,31 @@ static slong remainder_height(const fmpz_poly_t modulus)
     return height;
 }
 
+/* The sequence with these first terms. One that is too long for a weight is infinite. */
+static void list_sequence(linear_map *map, const fmpz_poly_t polynomial, fmpz *first)
+{
+    const bwi_linear_recurrence sequence = {{*polynomial}, 0, first, 1};
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, 2 * fmpz_poly_degree(polynomial));
+    bwi_recurrence_expand(terms->at, &sequence, terms->length);
+    for (slong j = 0; j < terms->length; j++)
+        map->terms[map->count * LISTED_TERMS + (size_t)j] =
+            fmpz_bits(terms->at + j) < 32 ? fmpz_get_d(terms->at + j) : INFINITY;
+    map->count++;
+}
+
 /* Long division of 2d coefficients, from the top: the upper d become the quotient's. */
 static void reduction_init(linear_map *map, const fmpz_poly_t modulus)
 {
     const uint32_t order = (uint32_t)fmpz_poly_degree(modulus);
     BWI_SCOPED(multipliers_clear)
     multipliers negated = multipliers_from(modulus->coeffs, order, -1);
-    *map = (linear_map){{.variables = 2 * order}, growth_of(remainder_height(modulus), order)};
+    *map = (linear_map){.steps.variables = 2 * order,
+                        .growth = growth_of(remainder_height(modulus), order)};
+    for (uint32_t i = 0; i < order && order <= BWI_MAX_SUMMED_SQUARE; i++) {
+        fmpz unit[BWI_MAX_SUMMED_SQUARE] = {0};
+        unit[i] = 1;
+        list_sequence(map, modulus, unit);
+    }
     for (uint32_t i = 2 * order - 1; i-- > 0;) {
         bwi_combination_add(&map->steps, (bwi_balanced){(int32_t[]){1}, 1}, i);
         for (uint32_t j = FLINT_MAX(i + 1, order); j <= i + order && j < 2 * order; j++)
@@ -96,8 +119,10 @@ static void form_init(linear_map *map, const bwi_linear_recurrence *sequence, sl
     const fmpz *b = terms->at + first;
     BWI_SCOPED(multipliers_clear) multipliers once = multipliers_from(b, 2 * order - 1, 1);
     BWI_SCOPED(multipliers_clear) multipliers twice = multipliers_from(b, 2 * order - 1, 2);
-    *map = (linear_map){{.variables = order},
-                        growth_of(_fmpz_vec_max_bits(terms->at, 2 * order), order)};
+    *map = (linear_map){.steps.variables = order,
+                        .growth = growth_of(_fmpz_vec_max_bits(terms->at, 2 * order), order)};
+    if (order <= BWI_MAX_SUMMED_SQUARE)
+        list_sequence(map, sequence->polynomial, terms->at);
     for (uint32_t i = order; i-- > 0;) {
         for (uint32_t j = 0; j <= i; j++)
             bwi_combination_add(&map->steps, (j == i ? once : twice).at[i + j], j);
@@ -125,6 +150,15 @@ static size_t memory_size(size_t order, size_t limbs)
                      2 * order * row_size + bwi_dot_size(2 * limbs, order));
 }
 
+static void move_to_rows(decimal_power *state)
+{
+    for (size_t i = 0; i < state->order; i++) {
+        bwi_balanced *coefficient = &state->power[i];
+        coefficient->digits = memcpy(row(state, i), coefficient->digits,
+                                     coefficient->length * sizeof *coefficient->digits);
+    }
+}
+
 /* Moves the power to memory that will do for so many more levels, and for the form after them. */
 static void make_room(decimal_power *state, int levels)
 {
@@ -136,11 +170,7 @@ static void make_room(decimal_power *state, int levels)
     state->memory = (bwi_buffer){0};
     state->row_size = bwi_row_size(limbs);
     bwi_buffer_reserve(&state->memory, memory_size(state->order, limbs) * sizeof(double));
-    for (size_t i = 0; i < state->order; i++) {
-        bwi_balanced *coefficient = &state->power[i];
-        coefficient->digits = memcpy(row(state, i), coefficient->digits,
-                                     coefficient->length * sizeof *coefficient->digits);
-    }
+    move_to_rows(state);
     bwi_buffer_clear(&old);
 }
 
@@ -173,9 +203,34 @@ static bwi_rows rows_for_square(const decimal_power *state)
     return (bwi_rows){row(state, 0), needed, state->row_size};
 }
 
+/* Applies a map to the square's points, if the transform has room for its weights. That takes fewer
+ * numbers back, or for the form, forward. The results lie after the power. */
+static bool map_points(bwi_balanced *results, decimal_power *state, const linear_map *map, bool odd)
+{
+    const size_t order = state->order;
+    const double limbs = (double)bwi_balanced_longest(state->power, order);
+    for (size_t i = 0; i < map->count; i++) {
+        double weight = 0;
+        for (size_t j = 0; j < 2 * order - 1; j++)
+            weight += fabs(map->terms[i * LISTED_TERMS + j + odd]) *
+                      (double)FLINT_MIN(j + 1, 2 * order - 1 - j);
+        if (!(weight * (limbs + 1) <= BWI_MAX_SUMMED_PRODUCTS))
+            return false;
+    }
+    const bwi_weighted_sums sums = {map->terms + odd, map->count, LISTED_TERMS};
+    if (map->count > 0)
+        bwi_balanced_square_sums(&state->transform, results, &sums, state->power, order,
+                                 row(state, order));
+    return map->count > 0;
+}
+
 /* Squares the power, and multiplies it by x if `odd`. */
 static void square_power(decimal_power *state, bool odd)
 {
+    if (map_points(state->power, state, &state->reduction, odd)) {
+        move_to_rows(state);
+        return;
+    }
     BWI_FREED bwi_balanced *square = bwi_new(2 * state->order, sizeof *square);
     bwi_balanced_square(&state->transform, square + odd, state->power, state->order,
                         rows_for_square(state));
@@ -183,8 +238,11 @@ static void square_power(decimal_power *state, bool odd)
                 state->reduction.growth, state->transform.job);
 }
 
-static bwi_balanced apply_form(decimal_power *state)
+static bwi_balanced apply_form(decimal_power *state, bool odd)
 {
+    bwi_balanced sum;
+    if (map_points(&sum, state, &state->form, odd))
+        return sum;
     BWI_FREED bwi_balanced *factors = bwi_new(state->order, sizeof *factors);
     for (size_t i = 0; i < state->order; i++)
         factors[i].digits = (int32_t *)row(state, state->order + i);
@@ -210,7 +268,7 @@ bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequen
         square_power(&state, n >> level & 1);
         job->fraction += ldexp(share * BWI_POWER_SHARE, -level);
     }
-    const bool negative = bwi_balanced_get_magnitude(magnitude, apply_form(&state));
+    const bool negative = bwi_balanced_get_magnitude(magnitude, apply_form(&state, n % 2));
     job->fraction += share * (1 - BWI_POWER_SHARE);
 
     bwi_combination_clear(&state.reduction.steps);
@@ -241,6 +299,16 @@ static double with_tails(double limbs, double growth_bits)
     return limbs * (1 + tail / (BWI_COMBINED_DIGITS + BWI_CHUNK_PER_TAIL * tail)) + tail / 2 + 8;
 }
 
+/* Whether map_points is sure to take the form: each of d more terms is at most d times the largest
+ * coefficient times the largest term so far. */
+static bool form_is_light(bwi_term_size size, double limbs)
+{
+    const double d = size.order;
+    const double weight = d * d * exp2(size.term_bits + d * (size.height + log2(d)));
+    return d <= BWI_MAX_SUMMED_SQUARE &&
+           weight * limbs / 2 * BWI_SIZE_MARGIN <= BWI_MAX_SUMMED_PRODUCTS;
+}
+
 bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads)
 {
     const double d = size.order;
@@ -255,22 +323,23 @@ bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads)
     const double form_addends = d * (d + 1) / 2 * digits_in(size.term_bits);
     const double growth = size.height + size.bits / size.index * d;
     const uint32_t workers = bwi_transform_workers(threads, limbs * fmin(2 * d, 2 * BWI_DOT_PAIRS));
+    const bool is_light = form_is_light(size, limbs);
     double seconds =
-        (bwi_transform_seconds((bwi_transform_work){limbs, 2 * d, 1, d}) +
+        (bwi_transform_seconds((bwi_transform_work){limbs, is_light ? d : 2 * d, 1, d}) +
          bwi_combination_seconds(with_tails(limbs / 2, 2 * size.term_bits), d, form_addends)) /
         bwi_speedup(workers);
     int level = 1;
     for (; ldexp(size.bits, -level) > BWI_DECIMAL_START_BITS; level++) {
         const double length = ldexp(size.bits, -level) / BWI_LIMB_BITS + digits_in(size.height);
-        seconds +=
-            (bwi_transform_seconds((bwi_transform_work){length, d, 2 * d - 1, d * (d + 1) / 2}) +
-             bwi_combination_seconds(with_tails(length, growth), 2 * d, reduction_addends)) /
-            bwi_speedup(bwi_transform_workers(threads, length * d));
+        seconds += (bwi_transform_seconds((bwi_transform_work){length, d, is_light ? d : 2 * d - 1,
+                                                               d * (d + 1) / 2}) +
+                    bwi_combination_seconds(with_tails(length, growth), 2 * d, reduction_addends)) /
+                   bwi_speedup(bwi_transform_workers(threads, length * d));
     }
     const bwi_cost binary = bwi_power_of_x_cost(bwi_term_size_halved(size, level), threads);
 
-    const double rows =
-        fmax((double)bwi_square_rows((size_t)d), 2 * d + 6 * bwi_dot_places((size_t)d));
+    const double rows = fmax((double)bwi_square_rows((size_t)d),
+                             is_light ? 7 * d : 2 * d + 6 * bwi_dot_places((size_t)d));
     const double width =
         fmin(2 * limbs, BWI_COMBINED_DIGITS + (BWI_CHUNK_PER_TAIL + 3) * digits_in(growth));
     const double bytes = bwi_transform_bytes(limbs / 2 * BWI_SIZE_MARGIN, rows + 2, threads) +
