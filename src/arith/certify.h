@@ -26,7 +26,8 @@ void bwi_digits_clear(bwi_digits *digits);
 typedef bw_status (*bwi_digits_try_fn)(void *data, bwi_digits *digits, slong precision);
 
 /* The driver of leading digits: tries at a rising precision until they are certain. BW_LIMIT if
- * they never are. The count has at most about `bits` bits, which may be INFINITY. */
+ * they never are, or if a rounding is far too long to write. The count has at most about `bits`
+ * bits, which may be INFINITY. */
 bw_status bwi_certify_digits(bwi_digits *digits, double bits, bwi_digits_try_fn attempt, void *data,
                              bw_context *context);
 
