@@ -250,7 +250,9 @@ bw_status bwi_find_digits(bw_answer *answer, bwi_digits_try_fn attempt, bwi_eval
     digits.is_rounding = evaluation->form->kind == BW_FORM_DECIMAL;
     BWI_TRY(bwi_certify_digits(&digits, most_bits(evaluation), attempt, evaluation,
                                evaluation->query.context));
-    bwi_answer_of_digits(answer, &digits, evaluation->form);
+    const bwi_form *form = evaluation->form;
+    bwi_answer_of_digits(answer, form->kind == BW_FORM_DIGITS ? digits.length : digits.leading,
+                         form);
     return BW_OK;
 }
 

@@ -93,8 +93,8 @@ bw_status bwi_check_residue(const bw_answer *count, const bwi_scale *scale, uint
 /* Turns it into a form. It may spoil the scale. */
 bw_status bwi_answer_of_count(bw_answer *answer, bwi_scale *scale, const bwi_form *form,
                               bw_context *context);
-/* Fills a fresh answer of a form of digits, or a decimal, from what is certain. */
-void bwi_answer_of_digits(bw_answer *answer, bwi_digits *digits, const bwi_form *form);
+/* Fills a fresh answer with the part of bwi_digits that its form wants. */
+void bwi_answer_of_digits(bw_answer *answer, const mpz_t digits, const bwi_form *form);
 
 /* ---- The cross-check: any answer again, by a method of another group ---- */
 

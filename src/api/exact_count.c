@@ -28,10 +28,9 @@ bw_status bwi_check_residue(const bw_answer *count, const bwi_scale *scale, uint
                     prime, found, residue);
 }
 
-void bwi_answer_of_digits(bw_answer *answer, bwi_digits *digits, const bwi_form *form)
+void bwi_answer_of_digits(bw_answer *answer, const mpz_t digits, const bwi_form *form)
 {
-    mpz_swap(answer->number.binary,
-             form->kind == BW_FORM_DIGITS ? digits->length : digits->leading);
+    mpz_set(answer->number.binary, digits);
     bwi_answer_take_sign(answer);
     if (form->kind == BW_FORM_DECIMAL) {
         answer->places = form->wanted_digits;
@@ -64,7 +63,8 @@ static bw_status keep_digits(bw_answer *answer, bwi_scale *scale, const bwi_form
         bwi_digits_read_exact(&digits, count, answer->denominator);
     }
     bwi_answer_reset(answer);
-    bwi_answer_of_digits(answer, &digits, form);
+    bwi_answer_of_digits(answer, form->kind == BW_FORM_DIGITS ? digits.length : digits.leading,
+                         form);
     return BW_OK;
 }
 

@@ -14,7 +14,7 @@ static const double LEAST_TABLE_SECONDS = 1e-4;
 
 /* A range's residues for the self-check come in runs: each as long as the range so far, within
  * these. */
-enum { SHORTEST_RUN = 256, LONGEST_RUN = 1 << 16, WORD_MODULUS_BITS = 62 };
+enum { SHORTEST_RUN = 256, LONGEST_RUN = 1 << 16, WORD_MODULUS_BITS = 62, SHORT_ROUNDED_WALK = 16 };
 
 typedef struct {
     bw_counter *counter;
@@ -224,10 +224,13 @@ static bw_status ask_alone(stream *run, bool is_settled)
 static bw_status take_value(stream *run, const mpz_t value)
 {
     bwi_answer_reset(&run->answer);
-    if (run->goal.modulus == NULL)
+    bool is_settled = value != NULL;
+    if (run->goal.modulus != NULL)
+        is_settled = take_residue(&run->answer, run->counter, value);
+    else if (run->goal.kind != BWI_ALL_DECIMALS)
         BWI_TRY(take_count(run, value));
-    const bool is_settled =
-        run->goal.modulus == NULL || take_residue(&run->answer, run->counter, value);
+    else if (is_settled)
+        bwi_answer_of_digits(&run->answer, value, &run->counter->form);
     if (!is_settled || run->context->cross_check)
         BWI_TRY(ask_alone(run, is_settled));
     run->position++;
@@ -338,6 +341,35 @@ static bw_status open_cell_counter(stream *run)
     return status;
 }
 
+/* Whether one vector of balls is worth a try. Short exact counts are cheap, and settle ties too. */
+static bool rounds_together(const stream *run)
+{
+    const bw_question *question = run->counter->prepared.question;
+    return run->counter->form.kind == BW_FORM_DECIMAL && run->counter->may_be_fraction &&
+           is_walk(run->counter) && !question->is_any_length && !run->context->cross_check &&
+           !bwi_question_has(question, BW_FIRST_ARRIVAL) &&
+           bwi_index_word(&run->query.length) > SHORT_ROUNDED_WALK;
+}
+
+static bw_status stream_cells(stream *run, const bw_query *query)
+{
+    bwi_prepared_question *question = &run->counter->prepared;
+    if (rounds_together(run)) {
+        const bwi_goal counts = run->goal;
+        run->goal.kind = BWI_ALL_DECIMALS;
+        run->goal.modulus = NULL;
+        run->goal.is_rounding = true;
+        run->goal.places = run->counter->form.wanted_digits;
+        run->goal.precision = bwi_first_precision(run->goal.places, INFINITY);
+        const bw_status status =
+            bwi_count_all_ends(take_cell, run, question, query, &run->goal, run->context);
+        if (run->position > 0 || (status != BW_LIMIT && status != BW_INVALID))
+            return status;
+        run->goal = counts;
+    }
+    return bwi_count_all_ends(take_cell, run, question, query, &run->goal, run->context);
+}
+
 bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const bw_query *query,
                          bw_context *context)
 {
@@ -355,10 +387,10 @@ bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const
                   .data = data};
     bw_status status = stream_init(&run, query, cells);
     const bool is_settled = run.goal.modulus == NULL || counter->form.kind == BW_FORM_RESIDUE;
-    if (status == BW_OK && (context->cross_check || !is_settled))
+    if (status == BW_OK && (context->cross_check || !is_settled || rounds_together(&run)))
         status = open_cell_counter(&run);
     if (status == BW_OK)
-        status = bwi_count_all_ends(take_cell, &run, &counter->prepared, query, &run.goal, context);
+        status = stream_cells(&run, query);
     return bwi_with_hints(status, (bwi_call){.counter = counter, .query = query, .is_table = true},
                           context);
 }

@@ -19,6 +19,29 @@ typedef struct {
     bwi_job job;
 } table;
 
+/* A state gets twice its rounded count, or 1 if that is in doubt. No square has two states, since
+ * first arrivals are never rounded here. */
+static bw_status round_part(part *made, bwi_prepared_query *query, const bwi_goal *goal)
+{
+    const bwi_cells cells = bwi_goal_cells(goal);
+    const size_t states = made->ends.system.states;
+    BWI_TRY(bwi_admit(query->context,
+                      (bwi_cost){0, (double)states * bwi_cell_bytes(cells, INFINITY)},
+                      "the table"));
+    BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array balls = bwi_cell_zeros(cells, states);
+    BWI_TRY(bwi_reach_goal(query, goal, (bwi_destination){.balls = balls.items}));
+    BWI_LOCAL(bwi_digits, digits, goal->places);
+    digits.is_rounding = true;
+    for (size_t i = 0; i < states; i++) {
+        bwi_digits_read(&digits, (arb_ptr)balls.items + i, goal->precision);
+        fmpz_set_mpz(made->vector + i, digits.leading);
+        fmpz_mul_2exp(made->vector + i, made->vector + i, 1);
+        if (!digits.is_certain)
+            fmpz_one(made->vector + i);
+    }
+    return BW_OK;
+}
+
 /* The query borrows the part's system as its sequence. */
 static bw_status count_part(part *made, const table *walks)
 {
@@ -33,7 +56,9 @@ static bw_status count_part(part *made, const table *walks)
     bwi_goal goal = *walks->goal;
     goal.scale = &made->scale;
     const bw_status status =
-        bwi_reach_goal(query, &goal, (bwi_destination){.vector = made->vector});
+        goal.kind == BWI_ALL_DECIMALS
+            ? round_part(made, query, &goal)
+            : bwi_reach_goal(query, &goal, (bwi_destination){.vector = made->vector});
     query->made.linear = (bwi_linear_term){.k = &query->query->length};
     return status;
 }
@@ -129,7 +154,10 @@ static bw_status give_cell(bwi_destination result, const table *walks, bwi_vecto
         mpz_mod(count, count, walks->goal->modulus);
     const bool blocked =
         bwi_question_is_blocked(walks->query->shared->question, square.x, square.y);
-    return result.take_cell(result.data, square.x, square.y, blocked, count);
+    const bool is_rounded = walks->goal->kind == BWI_ALL_DECIMALS;
+    mpz_tdiv_q_2exp(count, count, is_rounded);
+    return result.take_cell(result.data, square.x, square.y, blocked,
+                            is_rounded && fmpz_is_odd(sum) ? NULL : count);
 }
 
 static bw_status give_cells(bwi_destination result, table *walks)

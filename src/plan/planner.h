@@ -65,7 +65,8 @@ bw_plan bwi_plan_summary(const bwi_plan *plan);
 bw_status bwi_count_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,
                                 const bwi_goal *goal, bw_context *context);
 
-/* For a goal of BWI_ALL_ENDS. A dry run takes no cell, and succeeds if the table is allowed. */
+/* For a goal of BWI_ALL_ENDS. A dry run takes no cell, and succeeds if the table is allowed. Under
+ * BWI_ALL_DECIMALS a cell is rounded as bwi_digits has it, and is NULL if that is in doubt. */
 bw_status bwi_count_all_ends(bwi_cell_fn take, void *data, bwi_prepared_question *question,
                              const bw_query *query, const bwi_goal *goal, bw_context *context);
 

@@ -177,7 +177,7 @@ START_TEST(matrix_powers_and_krylov_vectors_agree_with_fractions)
         assert_ok(bwi_matrix_term(got, one, test_context));
         check_value(got, term, &system, k, modulus);
         BWI_FREED bwi_matrix_plan *rounded =
-            bwi_matrix_plan_ball(&cost, &system, index.value, 64, 1);
+            bwi_matrix_plan_ball(&cost, &system, index.value, 64, true, 1);
         assert_ok(bwi_matrix_ball(ball, rounded, test_context));
         ck_assert(arb_contains_fmpq(ball, term));
         if (!system.weights->has_negative && system.start_values == NULL)
@@ -261,7 +261,7 @@ START_TEST(balls_hold_the_term)
         const uint64_t k = (uint64_t)random_between(0, system.states < 12 ? 50 : 7);
         const slong precision = random_between(64, 300);
         const bwi_table_plan plan =
-            bwi_ball_plan_of(&system, k, precision, random_between(0, 1) ? 1 : precision, 1);
+            bwi_ball_plan_of(&system, k, precision, random_between(0, 1) ? 1 : precision, true, 1);
         assert_ok(bwi_table_ball(ball, &plan, test_context));
         fraction_term(term, &system, k);
         ck_assert(!arb_is_finite(ball) || arb_contains_fmpq(ball, term));
@@ -289,7 +289,7 @@ START_TEST(doubles_know_when_they_are_out_of_range)
         ((e % 20 < 10) == _i ? fmpq_mul_2exp : fmpq_div_2exp)(value, value, SHIFT);
         system.edge_weights[e] = bwi_weights_number(system.weights, value);
     }
-    const bwi_table_plan plan = bwi_ball_plan_of(&system, K, 64, 1, 1);
+    const bwi_table_plan plan = bwi_ball_plan_of(&system, K, 64, 1, true, 1);
     ck_assert(plan.layout.has_floats);
     BWI_TEMPORARY(arb, ball);
     assert_ok(bwi_table_ball(ball, &plan, test_context));

@@ -222,12 +222,12 @@ static bwi_arithmetic ball_arithmetic(slong precision, double step_bits)
 /* A sum of n terms with random signs is about sqrt(n) times smaller than that of their sizes, and
  * each squaring loses that much more. This is only a guess: the ball shows what was really lost. */
 bwi_matrix_plan *bwi_matrix_plan_ball(bwi_cost *cost, const bwi_system *system, const mpz_t k,
-                                      slong precision, uint32_t threads)
+                                      slong precision, bool is_term, uint32_t threads)
 {
     const bool cancels = system->weights != NULL && system->weights->has_negative;
     const double lost = cancels ? 2 + log2(system->states + 1.0) / 2 : 1;
     const bwi_arithmetic in = ball_arithmetic(precision, lost * (double)mpz_sizeinbase(k, 2));
-    return plan_power(cost, system, k, in, true, threads);
+    return plan_power(cost, system, k, in, is_term, threads);
 }
 
 static bwi_arithmetic piecewise_arithmetic(const bwi_piecewise *piecewise, mpz_srcptr modulus,
@@ -493,6 +493,15 @@ bw_status bwi_matrix_ball(arb_t ball, bwi_matrix_plan *plan, bw_context *context
     BWI_SCOPED(bwi_dense_clear) bwi_dense vector = {0};
     BWI_TRY(evaluate(&vector, plan, context));
     arb_swap(ball, vector.entries.items);
+    return BW_OK;
+}
+
+bw_status bwi_matrix_balls(arb_ptr balls, bwi_matrix_plan *plan, bw_context *context)
+{
+    BWI_SCOPED(bwi_dense_clear) bwi_dense vector = {0};
+    BWI_TRY(evaluate(&vector, plan, context));
+    const powers *p = plan->matrices;
+    _arb_vec_set(balls + p->system->class_first[p->class_index], vector.entries.items, plan->size);
     return BW_OK;
 }
 

@@ -78,9 +78,9 @@ typedef struct bwi_matrix_plan bwi_matrix_plan;
 bwi_matrix_plan *bwi_matrix_plan_new(bwi_cost *cost, const bwi_system *system, const mpz_t k,
                                      mpz_srcptr modulus, bool is_term, uint32_t threads);
 
-/* For a(k) as a ball. */
+/* The same in balls. */
 bwi_matrix_plan *bwi_matrix_plan_ball(bwi_cost *cost, const bwi_system *system, const mpz_t k,
-                                      slong precision, uint32_t threads);
+                                      slong precision, bool is_term, uint32_t threads);
 
 /* For the value of a piecewise system: a term if `precision` is 0, and else a ball. */
 bwi_matrix_plan *bwi_matrix_plan_piecewise(bwi_cost *cost, const bwi_piecewise *piecewise,
@@ -90,6 +90,7 @@ bwi_matrix_plan *bwi_matrix_plan_piecewise(bwi_cost *cost, const bwi_piecewise *
  * and is exact if 0. */
 bw_status bwi_matrix_term(mpz_t term, bwi_matrix_plan *plan, bw_context *context);
 bw_status bwi_matrix_vector(fmpz *entries, bwi_matrix_plan *plan, bw_context *context);
+bw_status bwi_matrix_balls(arb_ptr balls, bwi_matrix_plan *plan, bw_context *context);
 bw_status bwi_matrix_ball(arb_t ball, bwi_matrix_plan *plan, bw_context *context);
 
 #endif

@@ -443,21 +443,21 @@ static bool fit_doubles(const fmpq *values, size_t count)
 
 /* Unless terms cancel, the rounding errors of a walk's rows add up. */
 bwi_table_plan bwi_ball_plan_of(const bwi_system *system, uint64_t k, slong precision,
-                                slong needed_bits, uint32_t threads)
+                                slong needed_bits, bool is_term, uint32_t threads)
 {
     bwi_table_plan plan = {.layout = {.system = system}, .indexes = {k, 0, 1}};
     if (system->states == 0)
         return plan;
     const double row_length = (double)bwi_system_edges(system) / system->states;
     const slong lost_bits = (slong)ceil(log2(((double)k + 1) * (row_length + 2)));
-    bwi_layout layout = shape_of(system, ceil((double)k / 2), NULL);
+    bwi_layout layout = shape_of(system, ceil((double)k / (is_term ? 2 : 1)), NULL);
     layout.has_floats = needed_bits + lost_bits + BWI_FLOAT_SPARE_BITS < DBL_MANT_DIG &&
                         fit_doubles(system->weights->values, system->weights->count) &&
                         fit_doubles(system->start_values, system->states);
     plan.layout =
         with_cells(layout, (bwi_cells){.kind = BWI_BALL_CELLS,
                                        .precision = FLINT_MAX(precision + lost_bits, FLINT_BITS)});
-    plan.cost = term_cost(&plan.layout, threads);
+    plan.cost = is_term ? term_cost(&plan.layout, threads) : vector_cost(&plan.layout, k, threads);
     plan.cost.seconds += plan.layout.largest_class * BWI_RATE(ball_call);
     return plan;
 }

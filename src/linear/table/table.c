@@ -632,6 +632,18 @@ bw_status bwi_table_vector(fmpz *entries, const bwi_table_plan *plan, bw_context
     return BW_OK;
 }
 
+bw_status bwi_table_balls(arb_ptr balls, const bwi_table_plan *plan, bw_context *context)
+{
+    BWI_SCOPED(vector_clear)
+    state_vector vector = vector_new(&plan->layout, plan->indexes.first, context->threads);
+    bwi_job job = bwi_job_of(context, PHASE);
+    BWI_TRY(advance(&vector, &job));
+    balls += plan->layout.system->class_first[vector.class_index];
+    for (uint32_t i = vector.window.low; i < vector.window.high; i++)
+        bwi_cell_vector_ball(balls + i, vector.cells, i);
+    return BW_OK;
+}
+
 /* Lists the positions with an end weight: those of class c from first[c] up to the next. */
 static void list_ends(uint32_t *ends, uint32_t *first, const bwi_system *system)
 {

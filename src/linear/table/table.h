@@ -80,10 +80,10 @@ typedef struct {
 bwi_table_plan bwi_table_plan_of(const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                                  bool is_term, uint32_t threads);
 
-/* For a ball around a(k), on a system with weights. Doubles are tried if they are likely to give
- * `needed_bits`; otherwise it has the precision. */
+/* For balls around a(k) or A^k start, on a system with weights. Doubles are tried if they are
+ * likely to give `needed_bits`; otherwise it has the precision. */
 bwi_table_plan bwi_ball_plan_of(const bwi_system *system, uint64_t k, slong precision,
-                                slong needed_bits, uint32_t threads);
+                                slong needed_bits, bool is_term, uint32_t threads);
 
 /* For a stream of terms; and the cost of its first so many. */
 bwi_table_plan bwi_stream_plan_of(const bwi_system *system, bwi_progression indexes,
@@ -155,6 +155,8 @@ bw_status bwi_table_ball(arb_t ball, const bwi_table_plan *plan, bw_context *con
 /* A^k start, into an initialised entry for each state. The ends play no part. */
 bw_status bwi_table_vector(fmpz *entries, const bwi_table_plan *plan, bw_context *context);
 
+/* The same as balls, into zeros. */
+bw_status bwi_table_balls(arb_ptr balls, const bwi_table_plan *plan, bw_context *context);
 /* The terms in order. The reader may stop early, so the plan's cost may be that of the first few:
  * the stream admits its memory as it grows past that. */
 bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_table_plan *plan,

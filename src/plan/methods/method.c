@@ -143,7 +143,7 @@ bw_status bwi_plan_linear_term(bwi_plan *plan)
         return bwi_fail_to_invert(plan->context);
     if (offered->is_strip)
         plan->sources |= BWI_GROUP_STRIP | (bwi_query_is_walk(query) ? BWI_GROUP_WALK_AS_PATHS : 0);
-    if ((plan->goal->kind & (BWI_PROGRESSION | BWI_ALL_ENDS)) == 0 && offered->is_zero)
+    if ((plan->goal->kind & (BWI_COUNT | BWI_DIGITS | BWI_VALUATION)) != 0 && offered->is_zero)
         bwi_plan_zero(plan);
     else if (offered->sequence->model.system.states == 0)
         plan->obstacle = "the counts are all 0";

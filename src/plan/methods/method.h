@@ -13,7 +13,8 @@ typedef enum {
     BWI_DIGITS = 2,      /* one try at its leading digits */
     BWI_VALUATION = 4,   /* one try at its valuation that sees further than a residue does */
     BWI_PROGRESSION = 8, /* the counts of a range, of which the query is the last */
-    BWI_ALL_ENDS = 16
+    BWI_ALL_ENDS = 16,
+    BWI_ALL_DECIMALS = 32 /* one try at rounding the walks to all ends */
 } bwi_goal_kind;
 
 /* Methods of one group share code that could be wrong, so none of them can check another. */
@@ -42,6 +43,7 @@ typedef struct {
     bool is_retry; /* a residue has left the valuation in doubt, or there may be none */
     slong precision;
     bool is_rounding; /* as in bwi_digits */
+    uint64_t places;  /* of all decimals */
 
     /* A range is priced by its first `judged_terms`, since its reader may stop early. */
     const bw_query *first, *stride;
@@ -64,8 +66,21 @@ typedef struct {
     bwi_term_fn take_term;
     bwi_cell_fn take_cell; /* all ends of paths */
     fmpz *vector;          /* all ends of walks: zeros, one for each state */
+    arb_ptr balls;         /* the same for their decimals */
     void *data;
 } bwi_destination;
+
+static inline bool bwi_goal_has_balls(const bwi_goal *goal)
+{
+    return (goal->kind & (BWI_DIGITS | BWI_ALL_DECIMALS)) != 0;
+}
+
+static inline bwi_cells bwi_goal_cells(const bwi_goal *goal)
+{
+    return bwi_goal_has_balls(goal)
+               ? (bwi_cells){.kind = BWI_BALL_CELLS, .precision = goal->precision}
+               : bwi_cells_modulo(goal->modulus);
+}
 
 /* A sparse system that has not been built: its terms start at `first_words` and end at `words`. */
 typedef struct {

@@ -3,20 +3,13 @@
 #include "board/running_sums.h"
 #include "plan/methods/rows.h"
 
-static bwi_cells cells_of(const bwi_goal *goal)
-{
-    return goal->kind == BWI_DIGITS
-               ? (bwi_cells){.kind = BWI_BALL_CELLS, .precision = goal->precision}
-               : bwi_cells_modulo(goal->modulus);
-}
-
 /* They are used up by a run, and a plan may be run twice. */
 static bwi_running_sums *new_sums(const char **obstacle, const bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
     return bwi_running_sums_new(
         obstacle, &plan->query->instance, bwi_index_word(&plan->query->query->length),
-        goal->kind == BWI_PROGRESSION ? goal->terms : 1, cells_of(goal), goal->modulus);
+        goal->kind == BWI_PROGRESSION ? goal->terms : 1, bwi_goal_cells(goal), goal->modulus);
 }
 
 static bw_status plan_sums(bwi_plan *plan)
@@ -41,7 +34,7 @@ static bw_status read_count(mpz_t value, const bwi_plan *plan, const void *cell,
                             const bwi_scale *scale)
 {
     mpz_srcptr modulus = plan->goal->modulus;
-    bwi_cell_get_mpz(cells_of(plan->goal), value, cell);
+    bwi_cell_get_mpz(bwi_goal_cells(plan->goal), value, cell);
     return modulus == NULL || bwi_scale_residue(value, scale, modulus)
                ? BW_OK
                : bwi_fail_to_invert(plan->context);

@@ -26,7 +26,7 @@ static uint64_t steps_of(const bwi_plan *plan)
 static bool has_no_ball(bwi_plan *plan)
 {
     const bw_question *question = plan->query->shared->question;
-    if (plan->goal->kind == BWI_DIGITS && question->weights == NULL &&
+    if (bwi_goal_has_balls(plan->goal) && question->weights == NULL &&
         bwi_question_is_board(question) && !bwi_question_is_random(question))
         plan->obstacle = "the moves have no weights";
     return plan->obstacle != NULL;
@@ -56,7 +56,7 @@ static bwi_table_plan plan_ball(const bwi_plan *plan)
     const slong precision = plan->goal->precision;
     const slong guard_bits = plan->goal->is_rounding ? bwi_first_precision(0, 0) : 0;
     return bwi_ball_plan_of(system_of(plan), steps_of(plan), precision, precision - guard_bits,
-                            plan->context->threads);
+                            plan->goal->kind == BWI_DIGITS, plan->context->threads);
 }
 
 static bw_status plan_table(bwi_plan *plan)
@@ -70,7 +70,7 @@ static bw_status plan_table(bwi_plan *plan)
         steps_of(plan) == BWI_UNLIMITED)
         return BW_OK;
     const bwi_system *system = system_of(plan);
-    if (plan->goal->kind == BWI_DIGITS && system->weights == NULL) {
+    if (bwi_goal_has_balls(plan->goal) && system->weights == NULL) {
         plan->obstacle = "the moves have no weights";
         return BW_OK;
     }
@@ -78,7 +78,7 @@ static bw_status plan_table(bwi_plan *plan)
     if (bwi_plan_defers(plan, LEAST_SECONDS + LEAST_EDGE_SECONDS * sums))
         return BW_OK;
     bwi_table_plan *table = bwi_plan_data(plan, sizeof *table);
-    *table = plan->goal->kind == BWI_DIGITS
+    *table = bwi_goal_has_balls(plan->goal)
                  ? plan_ball(plan)
                  : bwi_table_plan_of(system, steps_of(plan), plan->goal->modulus,
                                      plan->goal->kind == BWI_COUNT, plan->context->threads);
@@ -96,6 +96,8 @@ static bw_status run_table(const bwi_plan *plan, bwi_destination result)
         bwi_digits_read(result.digits, ball, plan->goal->precision);
         return BW_OK;
     }
+    if (plan->goal->kind == BWI_ALL_DECIMALS)
+        return bwi_table_balls(result.balls, table, context);
     bwi_plan_scale_term(plan);
     if (plan->goal->kind == BWI_COUNT)
         return bwi_table_term(result.count->binary, table, context);
@@ -114,7 +116,8 @@ static bwi_system_work guess_table(bwi_system_size size)
 const bwi_method BWI_TABLE = {.name = "table",
                               .phrase = "a table stepped once for each move",
                               .algorithm = BW_ALGORITHM_DP,
-                              .goals = BWI_COUNT | BWI_DIGITS | BWI_PROGRESSION | BWI_ALL_ENDS,
+                              .goals = BWI_COUNT | BWI_DIGITS | BWI_PROGRESSION | BWI_ALL_ENDS |
+                                       BWI_ALL_DECIMALS,
                               .group = BWI_GROUP_TABLE,
                               .plan = plan_table,
                               .run = run_table,
@@ -162,11 +165,11 @@ static bw_status plan_matrix(bwi_plan *plan)
         return BW_OK;
     mpz_srcptr k = plan->term->k->value;
     const uint32_t threads = plan->context->threads;
-    plan->data =
-        goal->kind == BWI_DIGITS
-            ? bwi_matrix_plan_ball(&plan->cost, system_of(plan), k, goal->precision, threads)
-            : bwi_matrix_plan_new(&plan->cost, system_of(plan), k, goal->modulus,
-                                  goal->kind == BWI_COUNT, threads);
+    plan->data = bwi_goal_has_balls(goal)
+                     ? bwi_matrix_plan_ball(&plan->cost, system_of(plan), k, goal->precision,
+                                            goal->kind == BWI_DIGITS, threads)
+                     : bwi_matrix_plan_new(&plan->cost, system_of(plan), k, goal->modulus,
+                                           goal->kind == BWI_COUNT, threads);
     plan->free_data = bwi_free;
     return BW_OK;
 }
@@ -179,6 +182,8 @@ static bw_status run_matrix(const bwi_plan *plan, bwi_destination result)
         bwi_digits_read(result.digits, ball, plan->goal->precision);
         return BW_OK;
     }
+    if (plan->goal->kind == BWI_ALL_DECIMALS)
+        return bwi_matrix_balls(result.balls, plan->data, plan->context);
     bwi_plan_scale_term(plan);
     if (plan->goal->kind == BWI_ALL_ENDS)
         return bwi_matrix_vector(result.vector, plan->data, plan->context);
@@ -194,7 +199,8 @@ static bwi_system_work guess_matrix(bwi_system_size size)
 const bwi_method BWI_MATRIX_POWER = {.name = "matrix",
                                      .phrase = "a power of the transition matrix",
                                      .algorithm = BW_ALGORITHM_MATRIX,
-                                     .goals = BWI_COUNT | BWI_DIGITS | BWI_ALL_ENDS,
+                                     .goals =
+                                         BWI_COUNT | BWI_DIGITS | BWI_ALL_ENDS | BWI_ALL_DECIMALS,
                                      .group = BWI_GROUP_MATRIX,
                                      .plan = plan_matrix,
                                      .run = run_matrix,

@@ -6,13 +6,6 @@ static const bwi_acyclic *walks_of(const bwi_prepared_query *query)
     return query->shared->question->is_any_length ? &query->shared->paths : query->query->shortest;
 }
 
-static bwi_cells cells_of(const bwi_goal *goal)
-{
-    return goal->kind == BWI_DIGITS
-               ? (bwi_cells){.kind = BWI_BALL_CELLS, .precision = goal->precision}
-               : bwi_cells_modulo(goal->modulus);
-}
-
 static bw_status plan_pass(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
@@ -26,7 +19,7 @@ static bw_status plan_pass(bwi_plan *plan)
     if (query->instance.closed && !is_table)
         plan->obstacle = "each start has its own end";
     else
-        plan->cost = bwi_acyclic_cost(&bits, walks_of(query), cells_of(plan->goal), is_table);
+        plan->cost = bwi_acyclic_cost(&bits, walks_of(query), bwi_goal_cells(plan->goal), is_table);
     query->made.path_bits = fmax(query->made.path_bits, bits);
     return BW_OK;
 }
@@ -53,7 +46,7 @@ static bw_status run_pass(const bwi_plan *plan, bwi_destination result)
     if (goal->modulus != NULL && !bwi_are_invertible(chance, 1, goal->modulus))
         return bwi_fail_to_invert(plan->context);
     BWI_SCOPED(bwi_acyclic_counts_clear) bwi_acyclic_counts counts;
-    BWI_TRY(bwi_acyclic_count(&counts, walks_of(plan->query), cells_of(goal), chance,
+    BWI_TRY(bwi_acyclic_count(&counts, walks_of(plan->query), bwi_goal_cells(goal), chance,
                               goal->kind == BWI_ALL_ENDS ? NULL : bwi_adjacency_is_end, instance,
                               plan->context));
     const size_t vertices = counts.length - 1;
