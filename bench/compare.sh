@@ -9,7 +9,7 @@ export OLD_BUILD BUILD LARGE=0
 shift 2
 here=$(dirname "$0")
 
-# The topic `memory` times nothing.
+# The topic `memory` times nothing. Name the topics if the old program lacks some commands.
 if (($# == 0)); then
     for script in "$here"/*/run.sh; do
         topic=$(basename "$(dirname "$script")")
