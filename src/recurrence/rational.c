@@ -1,6 +1,6 @@
 /* Recurrences over the fractions, scaled to integers by the least powers that can be found. */
 #include "arith/factor.h"
-#include "recurrence/exact/term.h"
+#include "recurrence/recurrence.h"
 #include "recurrence/tuning.h"
 
 static const char WORK[] = "clearing the recurrence's denominators";
@@ -191,11 +191,9 @@ bw_status bwi_rational_from_given(bwi_rational_recurrence *sequence,
     return BW_OK;
 }
 
-bw_status bwi_rational_decimate(bwi_rational_recurrence *part,
-                                const bwi_rational_recurrence *sequence, uint64_t every,
-                                uint64_t first, bw_context *context)
+bw_status bwi_rational_rescale(bwi_rational_recurrence *part, const bwi_rational_recurrence *sequence,
+                               uint64_t every, uint64_t first, bw_context *context)
 {
-    BWI_TRY(bwi_recurrence_decimate(&part->integers, &sequence->integers, every, first, context));
     const double count = (double)bwi_recurrence_length(&part->integers);
     const double bits = bwi_rational_step_bits(sequence, (double)first + (double)every * count);
     if (count == 0)
@@ -209,4 +207,13 @@ bw_status bwi_rational_decimate(bwi_rational_recurrence *part,
     part->has_signs = sequence->has_signs;
     reduce(part);
     return BW_OK;
+}
+
+void bwi_rational_scale(bwi_scale *scale, const bwi_rational_recurrence *sequence, const mpz_t n,
+                        mpz_srcptr stride)
+{
+    if (!fmpz_is_one(sequence->first))
+        bwi_scale_divide(scale, sequence->first, NULL, NULL);
+    if (!fmpz_is_one(sequence->step))
+        bwi_scale_divide(scale, sequence->step, n, stride);
 }

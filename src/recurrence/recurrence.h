@@ -118,10 +118,13 @@ bw_status bwi_rational_find(bwi_rational_recurrence *sequence, bwi_table_plan pl
 bw_status bwi_rational_from_given(bwi_rational_recurrence *sequence,
                                   const bwi_given_recurrence *given, bw_context *context);
 bwi_cost bwi_rational_given_cost(const bwi_given_recurrence *given);
-/* The sequence a(first + every n), for every >= 1. The two may be the same. */
-bw_status bwi_rational_decimate(bwi_rational_recurrence *part,
-                                const bwi_rational_recurrence *sequence, uint64_t every,
-                                uint64_t first, bw_context *context);
+/* For a part that has just been given the integers at first + every n of a sequence, which may be
+ * itself: sets the rest of it. */
+bw_status bwi_rational_rescale(bwi_rational_recurrence *part, const bwi_rational_recurrence *sequence,
+                               uint64_t every, uint64_t first, bw_context *context);
+/* Divides a scale by the denominator of term n, which gains `stride`, or NULL, with each term. */
+void bwi_rational_scale(bwi_scale *scale, const bwi_rational_recurrence *sequence, const mpz_t n,
+                        mpz_srcptr stride);
 
 /* The bits in step^n; n may be INFINITY. */
 static inline double bwi_rational_step_bits(const bwi_rational_recurrence *sequence, double n)

@@ -144,6 +144,8 @@ static bw_status try_rounding(void *data, bwi_digits *digits, slong precision)
 {
     const far_term *term = data;
     BWI_TRY_LOCAL(bwi_term_class, whole, term->sequence, &term->k, 1, test_context);
+    assert_ok(bwi_term_class_merge(&whole, test_context));
+    assert_ok(bwi_term_class_narrow(&whole, 2, test_context));
     return bwi_term_class_order(&whole) == 0
                ? try_digits(data, digits, precision)
                : bwi_round_places(digits, &whole, precision, test_context);

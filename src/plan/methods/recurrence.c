@@ -196,15 +196,6 @@ static bw_status exact_vector(fmpz *vector, const bwi_linear_term *term, bw_cont
 }
 
 /* The step is 1 if the index is a power. */
-static void scale_terms(bwi_scale *scale, const bwi_rational_recurrence *recurrence,
-                        const bwi_term_index *first, mpz_srcptr stride)
-{
-    if (!fmpz_is_one(recurrence->first))
-        bwi_scale_divide(scale, recurrence->first, NULL, NULL);
-    if (!fmpz_is_one(recurrence->step))
-        bwi_scale_divide(scale, recurrence->step, first->value, stride);
-}
-
 static bw_status run_exact(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_goal *goal = plan->goal;
@@ -213,13 +204,13 @@ static bw_status run_exact(const bwi_plan *plan, bwi_destination result)
     recurrence_plan *parts = plan->data;
     bw_context *context = plan->context;
     if (goal->kind == BWI_PROGRESSION) {
-        scale_terms(goal->scale, recurrence, &parts->range.first, parts->range.step);
+        bwi_rational_scale(goal->scale, recurrence, parts->range.first.value, parts->range.step);
         return bwi_recurrence_step(result.take_term, result.data, integers, &parts->range.first,
                                    mpz_get_ui(parts->range.step), goal->terms, context);
     }
     if (parts->term == NULL)
         parts->term = bwi_term_plan_new(&(bwi_cost){0}, integers, plan->term->k, context->threads);
-    scale_terms(goal->scale, recurrence, plan->term->k, NULL);
+    bwi_rational_scale(goal->scale, recurrence, plan->term->k->value, NULL);
     bool is_negative = false;
     BWI_TRY(bwi_exact_term(result.count, &is_negative, parts->term, context));
     if (is_negative)

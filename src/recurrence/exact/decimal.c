@@ -76,12 +76,11 @@ static slong remainder_height(const fmpz_poly_t modulus)
     return height;
 }
 
-/* The sequence with these first terms. One that is too long for a weight is infinite. */
-static void list_sequence(linear_map *map, const fmpz_poly_t polynomial, fmpz *first)
+/* A term that is too long for a weight is listed as infinite. */
+static void list_sequence(linear_map *map, const bwi_linear_recurrence *sequence)
 {
-    const bwi_linear_recurrence sequence = {{*polynomial}, 0, first, 1};
-    BWI_TEMPORARY(bwi_fmpz_vec, terms, 2 * fmpz_poly_degree(polynomial));
-    bwi_recurrence_expand(terms->at, &sequence, terms->length);
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, 2 * bwi_recurrence_order(sequence));
+    bwi_recurrence_expand(terms->at, sequence, terms->length);
     for (slong j = 0; j < terms->length; j++)
         map->terms[map->count * LISTED_TERMS + (size_t)j] =
             fmpz_bits(terms->at + j) < 32 ? fmpz_get_d(terms->at + j) : INFINITY;
@@ -99,7 +98,7 @@ static void reduction_init(linear_map *map, const fmpz_poly_t modulus)
     for (uint32_t i = 0; i < order && order <= BWI_MAX_SUMMED_SQUARE; i++) {
         fmpz unit[BWI_MAX_SUMMED_SQUARE] = {0};
         unit[i] = 1;
-        list_sequence(map, modulus, unit);
+        list_sequence(map, &(bwi_linear_recurrence){{*modulus}, 0, unit, 1});
     }
     for (uint32_t i = 2 * order - 1; i-- > 0;) {
         bwi_combination_add(&map->steps, (bwi_balanced){(int32_t[]){1}, 1}, i);
@@ -122,7 +121,7 @@ static void form_init(linear_map *map, const bwi_linear_recurrence *sequence, sl
     *map = (linear_map){.steps.variables = order,
                         .growth = growth_of(_fmpz_vec_max_bits(terms->at, 2 * order), order)};
     if (order <= BWI_MAX_SUMMED_SQUARE)
-        list_sequence(map, sequence->polynomial, terms->at);
+        list_sequence(map, sequence);
     for (uint32_t i = order; i-- > 0;) {
         for (uint32_t j = 0; j <= i; j++)
             bwi_combination_add(&map->steps, (j == i ? once : twice).at[i + j], j);

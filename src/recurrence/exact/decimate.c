@@ -182,6 +182,14 @@ bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
     return BW_OK;
 }
 
+bw_status bwi_rational_decimate(bwi_rational_recurrence *part,
+                                const bwi_rational_recurrence *sequence, uint64_t every,
+                                uint64_t first, bw_context *context)
+{
+    BWI_TRY(bwi_recurrence_decimate(&part->integers, &sequence->integers, every, first, context));
+    return bwi_rational_rescale(part, sequence, every, first, context);
+}
+
 static slong order_of_class(const nmod_poly_t terms, slong order, slong first, slong every)
 {
     BWI_TEMPORARY(nmod_berlekamp_massey, massey, terms->mod.n);

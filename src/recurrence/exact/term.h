@@ -45,6 +45,9 @@ bwi_cost bwi_recurrence_step_cost(const bwi_linear_recurrence *sequence,
 bw_status bwi_recurrence_decimate(bwi_linear_recurrence *part,
                                   const bwi_linear_recurrence *sequence, uint64_t every,
                                   uint64_t first, bw_context *context);
+bw_status bwi_rational_decimate(bwi_rational_recurrence *part,
+                                const bwi_rational_recurrence *sequence, uint64_t every,
+                                uint64_t first, bw_context *context);
 
 /* Roots whose ratio is a root of unity can cancel on a whole class of indexes. This looks for an m
  * such that the class of floor(k / stride) modulo m has a shorter recurrence, and gives 1 if it
