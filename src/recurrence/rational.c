@@ -191,8 +191,9 @@ bw_status bwi_rational_from_given(bwi_rational_recurrence *sequence,
     return BW_OK;
 }
 
-bw_status bwi_rational_rescale(bwi_rational_recurrence *part, const bwi_rational_recurrence *sequence,
-                               uint64_t every, uint64_t first, bw_context *context)
+bw_status bwi_rational_rescale(bwi_rational_recurrence *part,
+                               const bwi_rational_recurrence *sequence, uint64_t every,
+                               uint64_t first, bw_context *context)
 {
     const double count = (double)bwi_recurrence_length(&part->integers);
     const double bits = bwi_rational_step_bits(sequence, (double)first + (double)every * count);

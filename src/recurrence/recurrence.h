@@ -120,8 +120,9 @@ bw_status bwi_rational_from_given(bwi_rational_recurrence *sequence,
 bwi_cost bwi_rational_given_cost(const bwi_given_recurrence *given);
 /* For a part that has just been given the integers at first + every n of a sequence, which may be
  * itself: sets the rest of it. */
-bw_status bwi_rational_rescale(bwi_rational_recurrence *part, const bwi_rational_recurrence *sequence,
-                               uint64_t every, uint64_t first, bw_context *context);
+bw_status bwi_rational_rescale(bwi_rational_recurrence *part,
+                               const bwi_rational_recurrence *sequence, uint64_t every,
+                               uint64_t first, bw_context *context);
 /* Divides a scale by the denominator of term n, which gains `stride`, or NULL, with each term. */
 void bwi_rational_scale(bwi_scale *scale, const bwi_rational_recurrence *sequence, const mpz_t n,
                         mpz_srcptr stride);

@@ -91,7 +91,7 @@ bw_status bwi_keep_leading_real_root(fmpz_poly_t polynomial, bw_context *context
 typedef struct {
     int sign;
     arb_ptr logarithm; /* natural, of |a(n)|; the ball is the caller's */
-    bool is_by_root;   /* and not by halving n */
+    bool is_by_root;   /* a dominant one, and not by halving n or summing all poles */
 } bwi_estimate;
 
 /* Aims at `accuracy` bits of a(n), for a positive order, no pre-period, and terms of either sign.
