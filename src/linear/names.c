@@ -2,7 +2,11 @@
 
 #include "base/random.h"
 
-#include <endian.h>
+/* A name of up to 8 bytes is its own key, so that finding it touches nothing but the slot. */
+typedef struct __attribute__((packed)) {
+    uint64_t key; /* 0 in an empty slot */
+    uint32_t number;
+} name_slot;
 
 enum { FIRST_SLOTS = 64 };
 
@@ -18,13 +22,7 @@ static uint64_t mix(uint64_t word, uint64_t seed)
 static uint64_t key_of(const bwi_names *names, const char *name, size_t length)
 {
     uint64_t key = 0;
-    if (length >= sizeof(uint32_t) && length <= sizeof key) {
-        uint32_t first = 0, last = 0; /* they may overlap, and then agree */
-        memcpy(&first, name, sizeof first);
-        memcpy(&last, name + length - sizeof last, sizeof last);
-        return le32toh(first) | (uint64_t)le32toh(last) << 8 * (length - sizeof last);
-    }
-    if (length < sizeof key) {
+    if (length <= sizeof key) {
         while (length > 0)
             key = key << 8 | (unsigned char)name[--length];
         return key;
@@ -39,25 +37,26 @@ static uint64_t key_of(const bwi_names *names, const char *name, size_t length)
 }
 
 /* Places rise with the hash, so a table is copied to a larger one in order. */
-static bwi_name_slot *first_slot(const bwi_names *names, uint64_t key)
+static name_slot *first_slot(const bwi_names *names, uint64_t key)
 {
-    return (bwi_name_slot *)names->table.start +
+    return (name_slot *)names->table.start +
            (size_t)((bwi_u128)mix(key, names->seed) * names->slots >> 64);
 }
 
-static bool is_named(const bwi_names *names, uint32_t number, const char *name, size_t length)
+static bool holds(const bwi_names *names, const name_slot *slot, bwi_keyed_name name)
 {
-    const char *known = bwi_name(names, number);
-    return strncmp(known, name, length) == 0 && known[length] == '\0';
+    if (slot->key != name.key || name.key < HASHED)
+        return slot->key == name.key;
+    const char *known = bwi_name(names, slot->number);
+    return name.length > 0 && strncmp(known, name.text, name.length) == 0 &&
+           known[name.length] == '\0';
 }
 
-/* Where the name is, or belongs. A NULL name is not there. */
-static inline bwi_name_slot *slot_of(const bwi_names *names, uint64_t key, const char *name,
-                                     size_t length)
+/* Where the name is, or belongs. */
+static inline name_slot *slot_of(const bwi_names *names, bwi_keyed_name name)
 {
-    bwi_name_slot *slots = names->table.start, *slot = first_slot(names, key);
-    while (slot->key != 0 && (name == NULL || slot->key != key ||
-                              (key >= HASHED && !is_named(names, slot->number, name, length))))
+    name_slot *slots = names->table.start, *slot = first_slot(names, name.key);
+    while (slot->key != 0 && !holds(names, slot, name))
         slot = slot + 1 == slots + names->slots ? slots : slot + 1;
     return slot;
 }
@@ -65,7 +64,7 @@ static inline bwi_name_slot *slot_of(const bwi_names *names, uint64_t key, const
 static void grow(bwi_names *names)
 {
     BWI_SCOPED(bwi_buffer_clear) bwi_buffer old = names->table;
-    const bwi_name_slot *slots = old.start;
+    const name_slot *slots = old.start;
     const size_t count = names->slots;
     if (count == 0)
         names->seed = bwi_random_seed();
@@ -75,7 +74,7 @@ static void grow(bwi_names *names)
     memset(bwi_buffer_reserve(&names->table, size), 0, size);
     for (size_t i = 0; i < count; i++)
         if (slots[i].key != 0)
-            *slot_of(names, slots[i].key, NULL, 0) = slots[i];
+            *slot_of(names, (bwi_keyed_name){.key = slots[i].key}) = slots[i];
 }
 
 void bwi_names_clear(bwi_names *names)
@@ -86,38 +85,38 @@ void bwi_names_clear(bwi_names *names)
     *names = (bwi_names){0};
 }
 
-uint64_t bwi_names_expect(bwi_names *names, const char *name, size_t length)
+bwi_keyed_name bwi_names_expect(bwi_names *names, const char *text, size_t length)
 {
     if (names->slots == 0)
         grow(names);
-    const uint64_t key = key_of(names, name, length);
-    __builtin_prefetch(first_slot(names, key));
-    return key;
+    const bwi_keyed_name name = {text, length, key_of(names, text, length)};
+    __builtin_prefetch(first_slot(names, name.key));
+    return name;
 }
 
-uint32_t bwi_names_number(bwi_names *names, uint64_t key, const char *name, size_t length)
+uint32_t bwi_names_number(bwi_names *names, bwi_keyed_name name)
 {
-    bwi_name_slot *slot = slot_of(names, key, name, length);
+    name_slot *slot = slot_of(names, name);
     if (slot->key != 0)
         return slot->number;
     const uint32_t number = (uint32_t)names->count;
-    *slot = (bwi_name_slot){key, number};
+    *slot = (name_slot){name.key, number};
     BWI_APPEND(names->starts, names->count, names->capacity) = names->length;
-    if (names->length + length >= names->room)
-        names->text = bwi_reserve(names->text, &names->room, names->length + length + 1, 1);
-    memcpy(names->text + names->length, name, length);
-    names->length += length;
+    names->text = bwi_reserve(names->text, &names->room, names->length + name.length + 1, 1);
+    memcpy(names->text + names->length, name.text, name.length);
+    names->length += name.length;
     names->text[names->length++] = '\0';
     if (2 * names->count > names->slots)
         grow(names);
     return number;
 }
 
-int64_t bwi_names_find(const bwi_names *names, const char *name, size_t length)
+int64_t bwi_names_find(const bwi_names *names, const char *text, size_t length)
 {
     if (names->count == 0 || length == 0)
         return -1;
-    const bwi_name_slot *slot = slot_of(names, key_of(names, name, length), name, length);
+    const name_slot *slot =
+        slot_of(names, (bwi_keyed_name){text, length, key_of(names, text, length)});
     return slot->key == 0 ? -1 : (int64_t)slot->number;
 }
 

@@ -4,12 +4,6 @@
 
 #include "base/memory.h"
 
-/* A name of up to 8 bytes is its own key, so that finding it touches nothing but the slot. */
-typedef struct __attribute__((packed)) {
-    uint64_t key; /* 0 in an empty slot */
-    uint32_t number;
-} bwi_name_slot;
-
 /* All zeros is empty. */
 typedef struct {
     char *text; /* every name, terminated */
@@ -28,12 +22,19 @@ static inline const char *bwi_name(const bwi_names *names, size_t number)
     return names->text + names->starts[number];
 }
 
-/* A name is not empty and holds no zero byte. This starts to fetch its slot, and gives its key. */
-uint64_t bwi_names_expect(bwi_names *names, const char *name, size_t length);
-/* The number of a name with that key, which is the next if it is new. */
-uint32_t bwi_names_number(bwi_names *names, uint64_t key, const char *name, size_t length);
+/* A name, which is not empty and holds no zero byte, with its key. */
+typedef struct {
+    const char *text;
+    size_t length;
+    uint64_t key;
+} bwi_keyed_name;
+
+/* Starts to fetch the name's slot. */
+bwi_keyed_name bwi_names_expect(bwi_names *names, const char *text, size_t length);
+/* Its number, which is the next if it is new. */
+uint32_t bwi_names_number(bwi_names *names, bwi_keyed_name name);
 /* Or -1. */
-int64_t bwi_names_find(const bwi_names *names, const char *name, size_t length);
+int64_t bwi_names_find(const bwi_names *names, const char *text, size_t length);
 /* The memory that they hold. */
 double bwi_names_bytes(const bwi_names *names);
 

@@ -4,6 +4,10 @@
 
 #include "linear/system.h"
 
+#include <flint/fmpq_poly.h>
+
+BWI_ALLOW_TEMPORARY(fmpq_poly)
+
 /* docs/limits.md states it. It bounds the initial terms too. */
 enum { BWI_MAX_ORDER = 10000000 };
 
@@ -19,28 +23,40 @@ bwi_given_recurrence *bwi_given_new(size_t order, size_t count);
 /* These two accept NULL. */
 bwi_given_recurrence *bwi_given_copy(const bwi_given_recurrence *given);
 void bwi_given_free(bwi_given_recurrence *given);
-/* For BWI_SCOPED. */
-static inline void bwi_given_release(bwi_given_recurrence **given)
-{
-    bwi_given_free(*given);
-}
 /* BW_LIMIT past BWI_MAX_ORDER, and BW_INVALID if there are too few initial terms. */
 bw_status bwi_check_order(size_t order, size_t count, bw_context *context);
 /* The companion system, whose vector holds `count` consecutive terms. */
 bwi_system bwi_given_system(const bwi_given_recurrence *given);
 
-/* ---- Other ways to give one. Each replaces *given, and only if it succeeds ---- */
+/* ---- A list that grows. All zeros is empty ---- */
 
-/* The coefficients of x^shift P / Q, from that of x^0 on. Q(0) is not 0, and *given may be NULL. */
+typedef struct {
+    fmpq *items;
+    size_t count, capacity, bytes;
+} bwi_fractions;
+
+void bwi_fractions_clear(bwi_fractions *list);
+/* BW_LIMIT past BWI_MAX_ORDER items, or past the memory. */
+bw_status bwi_fractions_add(bwi_fractions *list, const fmpq_t value, bw_context *context);
+
+/* ---- Other ways to give one. Each replaces *given, or NULL, and only if it succeeds ---- */
+
+/* The coefficients of x^shift P / Q, from that of x^0 on. Q(0) is not 0. */
 bw_status bwi_given_of_fraction(bwi_given_recurrence **given, const fmpz_poly_t numerator,
                                 const fmpz_poly_t denominator, int64_t shift, bw_context *context);
-/* Adds `factor` times p(n) to the right side, where n is `first` for the first term that is not an
- * initial one. */
-bw_status bwi_given_add_polynomial(bwi_given_recurrence **given, const fmpz_poly_t p,
-                                   const fmpq_t factor, int64_t first, bw_context *context);
-/* If the signature has a fraction, puts the shortest in its place. By Fatou's lemma, a prime is
- * then in its denominators only if it is in those of the terms. */
-bw_status bwi_given_cancel_fractions(bwi_given_recurrence **given, bw_context *context);
+
+/* c[0] a(i) + ... + c[order] a(i - order) + p(n) = 0, where c[0] is not 0. */
+typedef struct {
+    const fmpq *c;
+    size_t order;
+    const fmpq_poly_struct *p;
+    int64_t first_n; /* for the first a(i) that is no initial term */
+} bwi_linear_equation;
+
+/* There are at least `order` initial terms, and they are used up. A prime is in the signature's
+ * denominators only if it is in those of the terms. */
+bw_status bwi_given_of_equation(bwi_given_recurrence **given, bwi_linear_equation equation,
+                                bwi_fractions *terms, bw_context *context);
 
 /* Admits a product or a gcd that gives a polynomial of this size, beside bytes that are held. */
 bw_status bwi_admit_polynomial(double degree, double bits, double held_bytes, bw_context *context);

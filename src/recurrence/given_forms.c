@@ -1,10 +1,6 @@
 /* A generating function, or an equation with a polynomial added, as a homogeneous recurrence. */
 #include "recurrence/given.h"
 
-#include <flint/fmpq_poly.h>
-
-BWI_ALLOW_TEMPORARY(fmpq_poly)
-
 /* docs/limits.md states it. */
 static const double MOST_POLYNOMIAL_BITS = 0x1p33;
 
@@ -25,22 +21,39 @@ bw_status bwi_admit_polynomial(double degree, double bits, double held_bytes, bw
     return bwi_progress(context, "working out the formula", 0);
 }
 
-static bw_status replace(bwi_given_recurrence **given, bwi_given_recurrence *made)
+void bwi_fractions_clear(bwi_fractions *list)
 {
-    bwi_given_free(*given);
-    *given = made;
-    return BW_OK;
+    for (size_t i = 0; i < list->count; i++)
+        fmpq_clear(list->items + i);
+    bwi_free(list->items);
 }
 
-/* With the signature that a generating function's denominator gives, and initial terms of 0. */
-static bwi_given_recurrence *given_over(const fmpz_poly_t denominator, size_t count)
+bw_status bwi_fractions_add(bwi_fractions *list, const fmpq_t value, bw_context *context)
 {
-    bwi_given_recurrence *given = bwi_given_new((size_t)denominator->length - 1, count);
-    for (size_t i = 0; i < given->order; i++) {
-        fmpq_set_fmpz_frac(given->signature + i, denominator->coeffs + i + 1, denominator->coeffs);
-        fmpq_neg(given->signature + i, given->signature + i);
+    /* The list with its room to grow, the question's copy and the counter's. */
+    enum { COPIES = 4, ADMITTED_AT_ONCE = 1 << 20 };
+    BWI_TRY(bwi_check_order(0, list->count + 1, context));
+    fmpq *item = &BWI_APPEND(list->items, list->count, list->capacity);
+    fmpq_init(item);
+    fmpq_set(item, value);
+    const size_t admitted = list->bytes / ADMITTED_AT_ONCE;
+    list->bytes += sizeof *value + fmpq_height_bits(value) / 4;
+    if (list->bytes / ADMITTED_AT_ONCE == admitted)
+        return BW_OK;
+    BWI_TRY(bwi_admit(context, (bwi_cost){0, COPIES * (double)list->bytes}, "keeping the list"));
+    return bwi_progress(context, "reading the list", 0);
+}
+
+/* To the signature that a generating function's denominator gives, and initial terms of 0. */
+static void replace(bwi_given_recurrence **given, const fmpz_poly_t denominator, size_t count)
+{
+    bwi_given_free(*given);
+    *given = bwi_given_new((size_t)denominator->length - 1, count);
+    for (size_t i = 0; i < (*given)->order; i++) {
+        fmpq *coefficient = (*given)->signature + i;
+        fmpq_set_fmpz_frac(coefficient, denominator->coeffs + i + 1, denominator->coeffs);
+        fmpq_neg(coefficient, coefficient);
     }
-    return given;
 }
 
 static double bits_of(const fmpq_poly_t series)
@@ -81,66 +94,24 @@ bw_status bwi_given_of_fraction(bwi_given_recurrence **given, const fmpz_poly_t 
         fmpq_poly_mullow(series, series, inverse, length);
     }
     BWI_TRY(bwi_admit_polynomial(0, 0, (double)(order + count) * sizeof(fmpq), context));
-    bwi_given_recurrence *made = given_over(denominator, (size_t)count);
+    replace(given, denominator, (size_t)count);
     for (slong i = FLINT_MAX(shift, 0); i < count; i++)
-        fmpq_poly_get_coeff_fmpq(made->initial + i, series, i - shift);
-    return replace(given, made);
-}
-
-static double most_bits(const fmpq *values, size_t count)
-{
-    flint_bitcnt_t most = 0;
-    for (size_t i = 0; i < count; i++)
-        most = FLINT_MAX(most, fmpq_height_bits(values + i));
-    return (double)most;
-}
-
-/* A polynomial of degree e vanishes under e + 1 differences. Each takes one more initial term, and
- * multiplies the denominator, 1 - c1 x - c2 x^2 - ..., by 1 - x. */
-bw_status bwi_given_add_polynomial(bwi_given_recurrence **given, const fmpz_poly_t p,
-                                   const fmpq_t factor, int64_t first, bw_context *context)
-{
-    const bwi_given_recurrence *old = *given;
-    const size_t more = (size_t)p->length;
-    if (more == 0)
-        return BW_OK;
-    BWI_TRY(bwi_check_order(old->order + more, old->count + more, context));
-    const double bits = (double)more * (most_bits(old->signature, old->order) + FLINT_BITS) +
-                        most_bits(old->initial, old->count) + most_bits(factor, 1) +
-                        (double)labs(fmpz_poly_max_bits(p));
-    const double bytes = (double)(old->order + old->count) * (sizeof(fmpq) + (double)more / 8);
-    BWI_SCOPED(bwi_given_release) bwi_given_recurrence *made = NULL;
-    BWI_TRY(bwi_admit_polynomial((double)more, bits, bytes, context));
-    made = bwi_given_new(old->order + more, old->count + more);
-    for (size_t i = 0; i < old->count; i++)
-        fmpq_set(made->initial + i, old->initial + i);
-    for (size_t i = 0; i < old->order; i++)
-        fmpq_set(made->signature + i, old->signature + i);
-    BWI_TEMPORARY(fmpz, n);
-    for (size_t step = 0; step < more; step++) {
-        BWI_TRY(bwi_progress(context, "working out the formula", (double)step / (double)more));
-        fmpq *term = made->initial + old->count + step;
-        fmpz_set_si(n, first + (int64_t)step);
-        fmpz_poly_evaluate_fmpz(fmpq_numref(term), p, n);
-        fmpq_mul(term, term, factor);
-        for (size_t i = 0; i < old->order; i++)
-            fmpq_addmul(term, old->signature + i, term - 1 - i);
-        for (size_t i = old->order + step; i > 0; i--)
-            fmpq_sub(made->signature + i, made->signature + i, made->signature + i - 1);
-        fmpq_add_si(made->signature, made->signature, 1);
-    }
-    BWI_SWAP(bwi_given_recurrence *, *given, made);
+        fmpq_poly_get_coeff_fmpq((*given)->initial + i, series, i - shift);
     return BW_OK;
 }
 
-/* The fractions times their common denominator. */
-static bw_status clear_denominators(fmpz_poly_t polynomial, fmpz_t common, const fmpq *values,
-                                    size_t count, bw_context *context)
+/* The fractions times their common denominator. Its later products have `more_bits` more. */
+static bw_status clear_denominators(fmpz_poly_t polynomial, const fmpq *values, size_t count,
+                                    double more_bits, bw_context *context)
 {
+    BWI_TEMPORARY(fmpz, common);
     fmpz_one(common);
     bwi_common_denominator(common, values, count);
-    const double bits = (double)fmpz_bits(common) + most_bits(values, count);
-    BWI_TRY(bwi_admit_polynomial((double)count, 2 * bits, 0, context));
+    flint_bitcnt_t most = 0;
+    for (size_t i = 0; i < count; i++)
+        most = FLINT_MAX(most, fmpq_height_bits(values + i));
+    const double bits = (double)(fmpz_bits(common) + most) + more_bits;
+    BWI_TRY(bwi_admit_polynomial((double)count - 1, bits, 0, context));
     fmpz_poly_fit_length(polynomial, (slong)count);
     _fmpq_vec_get_fmpz_vec_fmpz(polynomial->coeffs, common, values, (slong)count);
     _fmpz_poly_set_length(polynomial, (slong)count);
@@ -148,27 +119,48 @@ static bw_status clear_denominators(fmpz_poly_t polynomial, fmpz_t common, const
     return BW_OK;
 }
 
-bw_status bwi_given_cancel_fractions(bwi_given_recurrence **given, bw_context *context)
+/* Appends the term that the equation gives at n. */
+static bw_status add_term(bwi_fractions *terms, bwi_linear_equation equation, int64_t n,
+                          bw_context *context)
 {
-    const bwi_given_recurrence *old = *given;
-    size_t whole = 0;
-    while (whole < old->order && fmpz_is_one(fmpq_denref(old->signature + whole)))
-        whole++;
-    if (whole == old->order)
-        return BW_OK;
-    BWI_TEMPORARY(fmpz, common);
-    BWI_TEMPORARY(fmpz_poly, top);
-    BWI_TEMPORARY(fmpz_poly, bottom);
-    BWI_TRY(clear_denominators(top, common, old->initial, old->count, context));
-    BWI_TRY(clear_denominators(bottom, common, old->signature, old->order, context));
-    fmpz_poly_shift_left(bottom, bottom, 1);
-    fmpz_neg(common, common);
-    fmpz_poly_set_coeff_fmpz(bottom, 0, common);
-    fmpz_poly_mullow(top, top, bottom, (slong)old->count);
-    fmpz_poly_gcd(top, top, bottom);
-    fmpz_poly_div(bottom, bottom, top);
-    bwi_given_recurrence *made = given_over(bottom, old->count);
-    for (size_t i = 0; i < old->count; i++)
-        fmpq_swap(made->initial + i, old->initial + i);
-    return replace(given, made);
+    BWI_TEMPORARY(fmpz, point);
+    BWI_TEMPORARY(fmpq, term);
+    fmpz_set_si(point, n);
+    fmpq_poly_evaluate_fmpz(term, equation.p, point);
+    for (size_t i = 1; i <= equation.order; i++)
+        fmpq_addmul(term, equation.c + i, terms->items + terms->count - i);
+    fmpq_div(term, term, equation.c);
+    fmpq_neg(term, term);
+    BWI_TRY(bwi_progress(context, "working out the formula", 0));
+    return bwi_fractions_add(terms, term, context);
+}
+
+/* A polynomial of degree e vanishes under e + 1 differences. Each takes one more initial term, and
+ * multiplies the generating function's denominator by 1 - x. Once that function is in lowest terms,
+ * Fatou's lemma gives what is promised of primes. */
+bw_status bwi_given_of_equation(bwi_given_recurrence **given, bwi_linear_equation equation,
+                                bwi_fractions *terms, bw_context *context)
+{
+    const slong differences = equation.p->length;
+    BWI_TEMPORARY(fmpz_poly, denominator);
+    BWI_TEMPORARY(fmpz_poly, other);
+    BWI_TRY(clear_denominators(denominator, equation.c, equation.order + 1, (double)differences,
+                               context));
+    fmpz_poly_primitive_part(denominator, denominator);
+    for (slong i = 0; i < differences; i++) {
+        BWI_TRY(add_term(terms, equation, equation.first_n + i, context));
+        fmpz_poly_shift_left(other, denominator, 1);
+        fmpz_poly_sub(denominator, denominator, other);
+    }
+    if (!fmpz_is_pm1(denominator->coeffs)) {
+        const double bits = (double)labs(fmpz_poly_max_bits(denominator));
+        BWI_TRY(clear_denominators(other, terms->items, terms->count, bits, context));
+        fmpz_poly_mullow(other, other, denominator, (slong)terms->count);
+        fmpz_poly_gcd(other, other, denominator);
+        fmpz_poly_div(denominator, denominator, other);
+    }
+    replace(given, denominator, terms->count);
+    for (size_t i = 0; i < terms->count; i++)
+        fmpq_swap((*given)->initial + i, terms->items + i);
+    return BW_OK;
 }

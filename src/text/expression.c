@@ -2,6 +2,7 @@
  * product = signed { "*" signed }
  * signed  = [ "+" | "-" ] power
  * power   = ( literal | "(" sum ")" ) [ ("^" | "**") signed ]
+ * A fraction is a sum, a decimal, or  product "/" signed.
  */
 #include "base/term_index.h"
 #include "text/message.h"
@@ -46,12 +47,13 @@ static int64_t count_digits(const char *start, const char *end)
 }
 
 /* Takes "e9", "E+01" or "e-3" if it is there. */
-static int64_t take_exponent(bwi_span *text)
+static int64_t take_exponent(bwi_span *text, bool is_loose)
 {
     const int64_t saturated = INT64_C(100000000000000000);
-    const char *at = text->start;
-    if (at == text->end || bwi_lower(*at++) != 'e')
+    bwi_span rest = *text;
+    if (!bwi_span_take(&rest, "e") && !(is_loose && bwi_span_take(&rest, "*^")))
         return 0;
+    const char *at = rest.start;
     const bool negative = at < text->end && *at == '-';
     at += at < text->end && bwi_is_one_of(*at, "+-");
     if (!is_digit_in(at, text->end, 10))
@@ -64,8 +66,9 @@ static int64_t take_exponent(bwi_span *text)
     return negative ? -exponent : exponent;
 }
 
-/* Takes the longest literal off the text. False if it starts with none. */
-static bool take_literal(numeral *literal, bwi_span *text)
+/* Takes the longest literal off the text. False if it starts with none. A loose one may be .5, 2.
+ * or Mathematica's 1.5*^-2. */
+static bool take_literal(numeral *literal, bwi_span *text, bool is_loose)
 {
     const char *start = text->start, *end = text->end;
     if (bwi_span_starts_with(*text, "0x") && is_digit_in(start + 2, end, 16)) {
@@ -74,13 +77,15 @@ static bool take_literal(numeral *literal, bwi_span *text)
         return true;
     }
     const char *point = skip_digits(start, end, 10);
-    if (point == start)
+    const bool has_point = point < end && *point == '.';
+    const bool has_fraction = has_point && is_digit_in(point + 1, end, 10);
+    if (point == start && !(has_fraction && is_loose))
         return false;
-    const bool has_fraction = point < end && *point == '.' && is_digit_in(point + 1, end, 10);
-    const bwi_span written = {start, has_fraction ? skip_digits(point + 1, end, 10) : point};
+    const bwi_span written = {start, has_fraction ? skip_digits(point + 1, end, 10)
+                                                  : point + (has_point && is_loose)};
     const bwi_span digits = bwi_span_trim(written, "0_.");
     text->start = written.end;
-    const int64_t tens = take_exponent(text) - count_digits(point, written.end) +
+    const int64_t tens = take_exponent(text, is_loose) - count_digits(point, written.end) +
                          count_digits(digits.end, written.end);
     *literal = (numeral){digits, 10, digits.start == digits.end ? 0 : tens};
     return true;
@@ -91,14 +96,14 @@ const char *bwi_literal_end(bwi_span text)
     numeral literal;
     bwi_span rest = text;
     bwi_span_take(&rest, ".");
-    return take_literal(&literal, &rest) ? rest.start : text.start;
+    return take_literal(&literal, &rest, false) ? rest.start : text.start;
 }
 
 /* A spreadsheet shows a long number as 1.23457E+18, and saves what it shows. People write 1.2E+18
  * too, but not so many digits. */
-static bool is_rounded(const numeral *literal, bwi_span written)
+static bool is_rounded(const numeral *literal, bwi_span written, const char *exponent_mark)
 {
-    const char *exponent = bwi_span_find(written, "E+");
+    const char *exponent = bwi_span_find(written, exponent_mark);
     return literal->base == 10 && exponent < written.end &&
            count_digits(literal->digits.start, literal->digits.end) >= ROUNDED_DIGITS &&
            literal->tens > count_digits(literal->digits.end, exponent);
@@ -111,9 +116,9 @@ bw_status bwi_refuse_rounded(bwi_span text, bw_context *context)
     while (text.start < text.end) {
         const char *start = text.start;
         numeral literal;
-        if (!take_literal(&literal, &text))
+        if (!take_literal(&literal, &text, false))
             text.start++;
-        else if (is_rounded(&literal, (bwi_span){start, text.start}))
+        else if (is_rounded(&literal, (bwi_span){start, text.start}, "E+"))
             return BWI_FAIL(context, BW_INVALID,
                             "'%s' looks rounded by a spreadsheet; keep the cell as text with all "
                             "its digits, or write e for E+ if it is exact",
@@ -226,7 +231,7 @@ static bw_status raise_to(mpz_t base, const mpz_t exponent, parser *in)
 static bw_status parse_literal(mpz_t number, parser *in)
 {
     numeral literal;
-    if (!take_literal(&literal, &in->rest))
+    if (!take_literal(&literal, &in->rest, false))
         return refuse_rest(in);
     if (literal.tens < 0)
         return refuse(in, "is not an integer");
@@ -349,7 +354,7 @@ bw_status bwi_parse_measure(mpz_t number, bwi_span text, uint64_t scale, bw_cont
 {
     numeral literal;
     bwi_span rest = text;
-    if (take_literal(&literal, &rest) && rest.start == rest.end && literal.tens < 0 &&
+    if (take_literal(&literal, &rest, false) && rest.start == rest.end && literal.tens < 0 &&
         bwi_span_length(text) <= LONGEST_DECIMAL) {
         /* The digits times a word are below 10^(2 LONGEST_DECIMAL), so from there on it is 0. */
         literal.tens = FLINT_MAX(literal.tens, -2 * LONGEST_DECIMAL);
@@ -359,6 +364,130 @@ bw_status bwi_parse_measure(mpz_t number, bwi_span text, uint64_t scale, bw_cont
     BWI_TRY(bwi_parse_integer(number, text, context));
     mpz_mul_ui(number, number, scale);
     return BW_OK;
+}
+
+/* ---- Fractions ---- */
+
+/* A decimal of more digits than this was printed from a double. */
+enum { SHORT_DIGITS = 12 };
+
+/* Whether the text is a sign, if any, and a literal that has a point or an exponent. */
+static bool read_decimal(numeral *literal, bwi_span text)
+{
+    const bool is_plain = !bwi_span_has_any(text, ".eE^");
+    (void)(bwi_span_take(&text, "+") || bwi_span_take(&text, "-"));
+    return !is_plain && take_literal(literal, &text, true) && text.start == text.end &&
+           literal->base == 10;
+}
+
+static bw_status get_decimal(fmpq_t value, numeral literal, bwi_span text, bw_context *context)
+{
+    const double digits = (double)bwi_span_length(literal.digits) + fabs((double)literal.tens);
+    BWI_TRY(afford(&(parser){.whole = text, .context = context}, digits * log2(10), 1));
+    BWI_TEMPORARY(mpq, number);
+    mpz_ui_pow_ui(mpq_denref(number), 10, (uint64_t)FLINT_MAX(-literal.tens, 0));
+    literal.tens = FLINT_MAX(literal.tens, 0);
+    get_scaled(mpq_numref(number), &literal, 1);
+    if (*text.start == '-')
+        mpq_neg(number, number);
+    mpq_canonicalize(number);
+    fmpq_set_mpq(value, number);
+    return BW_OK;
+}
+
+/* Replaces a long decimal by the short one that gives the same double, whose digits go in `room`.
+ * Two decimals that give one normal double differ by a part in 2^52, so the short one can only be
+ * the nearest. Neither text has a point, so the locale does not matter. */
+static bool shorten(numeral *literal, char *room, size_t size)
+{
+    BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
+    bwi_string_append_without(&text, literal->digits, "._");
+    int64_t leading = 0;
+    (void)bwi_parse_word(&leading, (bwi_span){text.text, text.text + SHORT_DIGITS + 1});
+    snprintf(room, size, "%" PRId64 "e%" PRId64, (leading + 5) / 10,
+             literal->tens + (int64_t)text.length - SHORT_DIGITS);
+    bwi_string_printf(&text, "e%" PRId64, literal->tens);
+    const double printed = strtod(text.text, NULL);
+    return isnormal(printed) && strtod(room, NULL) == printed &&
+           read_decimal(literal, bwi_span_of(room));
+}
+
+/* P/Q or (P/Q). It is no more than that, since 1/2*3 has two readings and 1/2/2020 is a date. */
+static bw_status parse_quotient(mpq_t number, parser *in)
+{
+    if (in->rest.end[-1] == ')' && bwi_span_find(in->rest, ")") == in->rest.end - 1 &&
+        bwi_span_take(&in->rest, "("))
+        in->rest.end--;
+    BWI_TRY(parse_product(mpq_numref(number), in));
+    const bool has_bar = bwi_span_take(&in->rest, "/");
+    if (has_bar)
+        BWI_TRY(parse_signed(mpq_denref(number), in));
+    if (!has_bar || in->rest.start != in->rest.end)
+        return refuse(in, "is not a fraction: write P/Q, with brackets around a sum or a product");
+    if (mpz_sgn(mpq_denref(number)) == 0)
+        return refuse(in, "divides by 0");
+    mpq_canonicalize(number);
+    return BW_OK;
+}
+
+bw_status bwi_parse_fraction(fmpq_t value, bwi_span text, bw_context *context)
+{
+    numeral literal;
+    if (read_decimal(&literal, text))
+        return get_decimal(value, literal, text, context);
+    BWI_TEMPORARY(mpq, number);
+    BWI_TRY(bwi_span_has(text, '/')
+                ? parse_quotient(number, &(parser){.whole = text, .rest = text, .context = context})
+                : bwi_parse_integer(mpq_numref(number), text, context));
+    fmpq_set_mpq(value, number);
+    return BW_OK;
+}
+
+/* What else an expression in a file may be, or NULL. */
+static const char *other_reading(bwi_span text)
+{
+    if (bwi_span_starts_with(text, "(") && bwi_span_has_only(text, "0123456789.()"))
+        return "a negative number, as accounts write it";
+    const char *dash = bwi_span_skip_digits(text);
+    const bool is_date = dash > text.start && dash < text.end &&
+                         bwi_span_has_only(text, "0123456789-") &&
+                         bwi_span_has((bwi_span){dash + 1, text.end}, '-');
+    return is_date ? "a date" : NULL;
+}
+
+bw_status bwi_parse_printed_fraction(fmpq_t value, bwi_span text, bool is_strict,
+                                     bw_context *context)
+{
+    int64_t word = 0;
+    if (bwi_parse_word(&word, text)) {
+        fmpz_set_si(fmpq_numref(value), word);
+        fmpz_one(fmpq_denref(value));
+        return BW_OK;
+    }
+    /* NumPy 2 writes a number in a list or a dict as np.float64(2.5). */
+    if ((bwi_span_starts_with(text, "np.float") || bwi_span_starts_with(text, "np.int") ||
+         bwi_span_starts_with(text, "np.uint")) &&
+        text.end[-1] == ')' && bwi_span_has(text, '('))
+        text = (bwi_span){bwi_span_find(text, "(") + 1, text.end - 1};
+    numeral literal;
+    char room[64];
+    const char *doubt = NULL;
+    const bool is_decimal = read_decimal(&literal, text);
+    if (!is_decimal)
+        doubt = other_reading(text);
+    else if (count_digits(literal.digits.start, literal.digits.end) > SHORT_DIGITS
+                 ? !shorten(&literal, room, sizeof room)
+                 : is_rounded(&literal, (bwi_span){text.start + 1, text.end}, "+"))
+        doubt = "rounded";
+    if (doubt != NULL && !is_strict)
+        return BWI_FAIL_ON(context, BW_INVALID, text,
+                           "may be %s; write it as an integer or a fraction such as 1/3, or give "
+                           "--strict to take it as written",
+                           doubt);
+    if (is_decimal)
+        return get_decimal(value, literal, text, context);
+    BWI_TRY(is_strict ? BW_OK : bwi_refuse_rounded(text, context));
+    return bwi_parse_fraction(value, text, context);
 }
 
 /* ---- Ranges ---- */

@@ -19,6 +19,11 @@ static inline size_t bwi_span_length(bwi_span span)
     return (size_t)(span.end - span.start);
 }
 
+static inline bool bwi_span_is_empty(bwi_span span)
+{
+    return span.start == span.end;
+}
+
 static inline bool bwi_span_has(bwi_span span, char c)
 {
     return memchr(span.start, c, bwi_span_length(span)) != NULL;

@@ -55,6 +55,8 @@ static const sample READABLE[] = {
     {U, "a b\nb a\nb c\n", "a>b b>a b>a a>b b>c c>b"},
     {D | ONES, "a b 0 17\nb c 0.333333333333333333 it's\nc a red\n", "a>b b>c c>a"},
     {D, "source target 5\nsource a 2\n", "source>target:5 source>a:2"},
+    {D, "a b {'Weight': 3}\nb c {'weight': 0.5, 'Weight': 3}", LIST},
+    {D | STRICT, "a b 2020-01-05\n", "a>b:2014"},
     /* Names are text. */
     {D, "1 01\n１ 1.0\n1,000\n", "1>01 １>1.0 1>000"},
     {D, "(0, 0) (0, ')')\nO'Neil \"a b\"\n't می\u200cرود",
@@ -121,6 +123,7 @@ static const sample REFUSED[] = {
     {D, "a b {2}\n", "not a dict"},
     {D, "a b {'weight': None}\n", "'None' is not a number"},
     {D, "a b 0.3333333333333333\n", "rounded"},
+    {D, "a b\nb c 2020-01-05\n", "line 2, column 5: '2020-01-05' may be a date"},
     {D, "3 2\n1 2\n# c\n2 3\n", "line 1: '3 2' could be a size line"},
     {U, "3 9 2\n1 2\n2 3\n", "size line"},
     {D, "u,v\n1,2\n", "line 1: 'u,v' could be a header"},
@@ -158,7 +161,7 @@ static const sample REFUSED[] = {
     {U, MARKET "coordinate real general\n", "--undirected"},
     {M, MARKET "coordinate real general\n2 3 0\n", "square"},
     {M, MARKET "coordinate real general\n2 2 2\n1 1 1\n", "line 2: this calls for 2 entries"},
-    {M, MARKET "array real general\n1 1\n1\n2\n", "line 4, column 1: there are more entries"},
+    {M, MARKET "array real general\n1 1\n1\n2\n", "and the file has more"},
     {M, MARKET "coordinate real general\n2 2 1\n0 1 1\n", "outside"},
     {M, MARKET "coordinate real general\n2 2 1\n1 1\n", "a number is missing"},
     {M, MARKET "coordinate pattern general\n2 2 1\n1 1 5\n", "more than the banner allows"},
@@ -213,8 +216,8 @@ START_TEST(each_name_has_one_vertex)
     for (size_t i = 0; i < 2 * strlen(letters); i++) {
         const size_t number = i % strlen(letters), length = number + 1;
         ck_assert_int_eq(bwi_names_find(&names, letters, length), i == number ? -1 : (int)number);
-        const uint64_t key = bwi_names_expect(&names, letters, length);
-        ck_assert_uint_eq(bwi_names_number(&names, key, letters, length), number);
+        const bwi_keyed_name name = bwi_names_expect(&names, letters, length);
+        ck_assert_uint_eq(bwi_names_number(&names, name), number);
         ck_assert_uint_eq(strlen(bwi_name(&names, number)), length);
     }
     bwi_names_clear(&names);

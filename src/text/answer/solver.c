@@ -32,14 +32,15 @@ void bwi_solver_close(bwi_solver *solver)
 /* The library counts a given sequence's terms from 0. */
 static void set_length(bwi_solver *solver, const bwi_value *k)
 {
+    const int64_t first = solver->request->fields.least_k - solver->request->hidden_terms;
     if (k->kind == BWI_VALUE_WORD) {
-        const mp_limb_t limb = (mp_limb_t)k->word - (mp_limb_t)solver->request->fields.least_k;
+        const mp_limb_t limb = (mp_limb_t)k->word - (mp_limb_t)first;
         mpz_t view;
         bw_query_set_length(solver->query, mpz_roinit_n(view, &limb, 1));
         return;
     }
     BWI_TEMPORARY(mpz, number);
-    mpz_set_si(number, solver->request->fields.least_k);
+    mpz_set_si(number, first);
     mpz_sub(number, k->number, number);
     if (k->kind == BWI_VALUE_POWER)
         bw_query_set_length_power(solver->query, k->base, k->exponent, number);

@@ -36,6 +36,7 @@ typedef struct {
     bw_form form;
     mpz_t parameter; /* of the form, in its range; 0 if it has none */
     bwi_fields fields;
+    int64_t hidden_terms; /* that the question's sequence has before a(offset) */
     bool has_row; /* the arguments hold the query, or it needs no numbers; else read input */
     bwi_row row;
     bool shortest; /* K was `shortest`, and is 0 in the row */

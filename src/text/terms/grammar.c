@@ -207,6 +207,11 @@ bool bwi_take_mark(bwi_parser *in, const char *mark)
     return bwi_span_take(&in->rest, mark);
 }
 
+static bool take_equals(bwi_parser *in)
+{
+    return bwi_take_mark(in, "==") || bwi_take_mark(in, "=") || bwi_take_mark(in, ":=");
+}
+
 static bwi_span letters_at(bwi_span text)
 {
     const char *end = text.start;
@@ -217,9 +222,9 @@ static bwi_span letters_at(bwi_span text)
 
 bool bwi_take_clause_word(bwi_parser *in)
 {
-    static const char *const words[] = {"for",      "all",       "if",        "when",
-                                        "with",     "where",     "and",       "then",
-                                        "starting", "otherwise", "thereafter"};
+    static const char *const words[] = {
+        "for",   "all",      "if",      "when",   "with",  "where",      "and",       "then",
+        "given", "starting", "initial", "values", "terms", "conditions", "otherwise", "thereafter"};
     peek(in);
     for (size_t i = 0; i < BWI_LENGTH(words); i++)
         if (bwi_span_is(letters_at(in->rest), words[i]))
@@ -250,14 +255,11 @@ static const char *take_opening(bwi_parser *in)
 bool bwi_take_condition(int64_t *least, bwi_parser *in)
 {
     bwi_parser ahead = *in;
-    const char *closing = take_opening(&ahead);
     if (peek(&ahead) != in->variable)
         return false;
     ahead.rest.start++;
     const bool may_equal = bwi_take_mark(&ahead, ">=") || bwi_take_mark(&ahead, "≥");
-    if (!may_equal && !bwi_take_mark(&ahead, ">"))
-        return false;
-    if (!bwi_take_integer(least, &ahead) || (closing != NULL && !bwi_take_mark(&ahead, closing)))
+    if ((!may_equal && !bwi_take_mark(&ahead, ">")) || !bwi_take_integer(least, &ahead))
         return false;
     *least += !may_equal;
     *in = ahead;
@@ -275,11 +277,18 @@ bool bwi_take_initial_index(int64_t *index, bwi_parser *in)
     const bool is_subscript = bwi_take_mark(&ahead, "_");
     const char *closing = take_opening(&ahead);
     if (!bwi_take_integer(index, &ahead) ||
-        !(closing == NULL ? is_subscript : bwi_take_mark(&ahead, closing)) ||
-        !(bwi_take_mark(&ahead, "==") || bwi_take_mark(&ahead, "=") || bwi_take_mark(&ahead, ":=")))
+        !(closing == NULL ? is_subscript : bwi_take_mark(&ahead, closing)) || !take_equals(&ahead))
         return false;
     *in = ahead;
     return true;
+}
+
+bool bwi_starts_clause(bwi_parser in)
+{
+    int64_t number = 0;
+    (void)bwi_take_mark(&in, "(");
+    return bwi_take_clause_word(&in) || bwi_take_condition(&number, &in) ||
+           bwi_take_initial_index(&number, &in);
 }
 
 bw_status bwi_refuse_rest(const bwi_parser *in)
@@ -299,9 +308,14 @@ static bw_status take_bracket(bwi_linear_sum *formula, bwi_parser *in)
     if (closing == NULL)
         return bwi_refuse_rest(in);
     BWI_TRY(bwi_take_formula(formula, in));
-    if (bwi_take_mark(in, closing))
-        return BW_OK;
-    return peek(in) == '\0' ? refuse(in, start, "lacks its closing bracket") : bwi_refuse_rest(in);
+    if (!bwi_take_mark(in, closing))
+        return peek(in) == '\0' ? refuse(in, start, "lacks its closing bracket")
+                                : bwi_refuse_rest(in);
+    /* Older formulas write floor(n/2) as [n/2], and its fractional part as {n/2}. */
+    if (in->is_equation && *closing != ')' &&
+        bwi_span_has_any((bwi_span){start, in->rest.start}, "/."))
+        return refuse(in, start, "may be a floor or a fractional part; if not, use round brackets");
+    return BW_OK;
 }
 
 /* The k of an index n + k. */
@@ -394,8 +408,7 @@ static bw_status take_signed(bwi_linear_sum *formula, bwi_parser *in)
     if (bwi_take_mark(in, "^") || bwi_take_mark(in, "**")) {
         BWI_LOCAL(bwi_linear_sum, exponent);
         BWI_TRY(take_signed(&exponent, in));
-        if (is_constant(&formula->free_term) && peek(in) == in->variable &&
-            bwi_is_digit(in->rest.start[-1])) {
+        if (peek(in) == in->variable && bwi_is_digit(in->rest.start[-1])) {
             in->rest.start++;
             return refuse(in, start, "has two readings; write * after a fixed exponent");
         }
@@ -407,16 +420,6 @@ static bw_status take_signed(bwi_linear_sum *formula, bwi_parser *in)
     return BW_OK;
 }
 
-/* Whether a factor follows whose "*" was left out. A number never does. */
-static bool has_bare_factor(bwi_parser *in)
-{
-    const char next = peek(in);
-    bwi_parser ahead = *in;
-    int64_t number = 0;
-    return (bwi_is_letter(next) || bwi_is_one_of(next, "([{")) && !bwi_take_clause_word(&ahead) &&
-           !bwi_take_condition(&number, &ahead);
-}
-
 static bw_status take_product(bwi_linear_sum *product, bwi_parser *in)
 {
     const char *start = in->rest.start;
@@ -424,7 +427,9 @@ static bw_status take_product(bwi_linear_sum *product, bwi_parser *in)
     for (bool follows_divisor = false;;) {
         const bool divides = bwi_take_mark(in, "/");
         const bool is_bare = !divides && !bwi_take_mark(in, "*") && !bwi_take_mark(in, "·");
-        if (is_bare && !has_bare_factor(in))
+        /* The "*" before a number is never left out. */
+        const bool has_factor = bwi_is_letter(peek(in)) || bwi_is_one_of(peek(in), "([{");
+        if (is_bare && (!has_factor || bwi_starts_clause(*in)))
             return BW_OK;
         /* 1/2 x and 1/n a(n-1) are plain. In x/(1-x)(1-2x), writers mean either. */
         const bool is_plain =
@@ -462,10 +467,16 @@ bw_status bwi_take_formula(bwi_linear_sum *formula, bwi_parser *in)
     return take_products(formula, in, FLINT_BITS);
 }
 
-bw_status bwi_take_other_side(bwi_linear_sum *formula, bwi_parser *in)
+bw_status bwi_take_equation(bwi_linear_sum *formula, bwi_parser *in)
 {
-    BWI_LOCAL(bwi_linear_sum, other);
-    BWI_TRY(bwi_take_formula(&other, in));
-    negate(&other);
-    return add(formula, &other, in);
+    const char *start = in->rest.start;
+    BWI_LOCAL(bwi_linear_sum, right);
+    BWI_TRY(bwi_take_formula(formula, in));
+    if (!take_equals(in))
+        return peek(in) != '\0' ? bwi_refuse_rest(in)
+                                : refuse(in, start, "is no equation: it lacks =");
+    BWI_TRY(bwi_take_formula(&right, in));
+    negate(&right);
+    BWI_TRY(add(formula, &right, in));
+    return formula->count > 0 ? BW_OK : refuse(in, start, "has no term such as a(n)");
 }

@@ -3,14 +3,12 @@
 #ifndef BW_TEXT_TERMS_GRAMMAR_H
 #define BW_TEXT_TERMS_GRAMMAR_H
 
-#include "recurrence/given.h"
-#include "text/terms/list.h"
+#include "text/terms/terms.h"
 
 #include <flint/fmpz_poly_q.h>
 
-/* docs/limits.md states them. A generating function's degree is limited as an order is. */
+/* docs/limits.md states it. A generating function's degree is limited as an order is. */
 enum { BWI_MAX_EQUATION_DEGREE = 1000 };
-#define BWI_MAX_INDEX INT64_C(1000000000000000000)
 
 /* variable^power times `rest`, which has neither a zero nor a pole at 0; or 0, with power 0. So
  * x^1000000 takes no room. */
@@ -54,29 +52,21 @@ typedef struct {
 
 /* As much as can be one formula, into one that is 0. */
 bw_status bwi_take_formula(bwi_linear_sum *formula, bwi_parser *in);
-/* Subtracts another such from it. */
-bw_status bwi_take_other_side(bwi_linear_sum *formula, bwi_parser *in);
+/* The same for the difference of two sides, which has a term. */
+bw_status bwi_take_equation(bwi_linear_sum *formula, bwi_parser *in);
 bool bwi_take_mark(bwi_parser *in, const char *mark);
 /* Of up to 18 digits. */
 bool bwi_take_integer(int64_t *integer, bwi_parser *in);
 /* "a(3) =". If that is not there, it gives false and takes nothing. */
 bool bwi_take_initial_index(int64_t *index, bwi_parser *in);
-/* "n > 2" or "(n >= 3)", likewise. */
+/* "n > 2" or "n >= 3", likewise. */
 bool bwi_take_condition(int64_t *least, bwi_parser *in);
 /* A word such as "for" or "with", likewise. */
 bool bwi_take_clause_word(bwi_parser *in);
+/* Whether one of those three stands next, perhaps in round brackets. */
+bool bwi_starts_clause(bwi_parser in);
 
 /* BW_INVALID, naming what stands next. */
 bw_status bwi_refuse_rest(const bwi_parser *in);
-
-/* ---- What formulas give. Each replaces *given, or NULL, only if it succeeds. Offsets are within
- * BWI_MAX_INDEX of 0 ---- */
-
-/* `initial` may be empty, and is used up. Clauses that give initial terms set *offset. */
-bw_status bwi_parse_equation(bwi_given_recurrence **given, int64_t *offset, bwi_span text,
-                             bwi_fractions *initial, bw_context *context);
-/* The sequence starts at the coefficient of x^offset. */
-bw_status bwi_parse_generating_function(bwi_given_recurrence **given, int64_t offset, bwi_span text,
-                                        bw_context *context);
 
 #endif

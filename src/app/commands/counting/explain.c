@@ -130,7 +130,8 @@ static void describe_sequence(explanation *about)
     end_line(about, "given", "");
     add_fractions(about, given->initial, given->count);
     bwi_string_printf(&about->items, "%sthe first term is a(%" PRId64 ")",
-                      given->count > 0 ? "; " : "", about->request->fields.least_k);
+                      given->count > 0 ? "; " : "",
+                      about->request->fields.least_k - about->request->hidden_terms);
     end_line(about, "initial", "");
 }
 

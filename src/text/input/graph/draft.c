@@ -1,12 +1,12 @@
 #include "text/input/graph/draft.h"
 
-enum { BYTES_PER_NAME = 64 };
+#include "base/random.h"
+
+enum { BYTES_PER_NAME = 64, WORDS_BETWEEN_CHECKS = 1 << 17 };
 
 /* A line of nothing but separators is a spreadsheet's empty row. */
 static bool is_passed_over(bwi_span line)
 {
-    if (line.start < line.end && *line.start >= '0' && *line.start <= 'z' && *line.start != ';')
-        return false;
     line = bwi_trim_blanks(line);
     return bwi_span_has_only(line, " \t,;|\"") || bwi_is_one_of(*line.start, "#%");
 }
@@ -41,43 +41,18 @@ bw_status bwi_draft_word(bwi_word *word, bwi_draft *draft)
 bw_status bwi_draft_extra_word(bwi_word *word, bwi_draft *draft)
 {
     *word = (bwi_word){0};
-    while (word->text.start == word->text.end && bwi_words_remain(&draft->words))
+    while (bwi_span_is_empty(word->text) && bwi_words_remain(&draft->words))
         BWI_TRY(bwi_draft_word(word, draft));
     return BW_OK;
 }
 
-/* NumPy 2 writes a number in a list or a dict as np.float64(2.5). */
-static bwi_span without_type(bwi_span text)
+static bw_status parse_weight(bwi_draft *draft, bwi_span text, const char *at)
 {
-    const bool has_type = bwi_span_starts_with(text, "np.float") ||
-                          bwi_span_starts_with(text, "np.int") ||
-                          bwi_span_starts_with(text, "np.uint");
-    if (!has_type || text.end[-1] != ')' || !bwi_span_has(text, '('))
-        return text;
-    return (bwi_span){bwi_span_find(text, "(") + 1, text.end - 1};
-}
-
-static bw_status parse_weight(bwi_draft *draft, bwi_span text)
-{
-    int64_t word = 0;
-    if (bwi_parse_word(&word, text)) {
-        fmpz_set_si(fmpq_numref(draft->weight), word);
-        fmpz_one(fmpq_denref(draft->weight));
-        return BW_OK;
-    }
-    bool is_ascii = true;
-    for (const char *at = text.start; at < text.end; at++)
-        is_ascii &= (*at & 0x80) == 0;
-    text = without_type(is_ascii ? text : bwi_fold(&draft->folded, text));
-    if (bwi_span_starts_with(text, "(") && bwi_span_has_only(text, "0123456789.()") &&
-        !bwi_is_strict(&draft->lines))
-        return BWI_FAIL_ON(draft->lines.context, BW_INVALID, text,
-                           "may be a spreadsheet's negative number; write it without brackets");
     /* Rounding does not change whether an entry is 0. */
-    return bwi_parse_printed_fraction(draft->weight, text,
-                                      bwi_is_strict(&draft->lines) ||
-                                          bwi_draft_has(draft, BW_READ_UNWEIGHTED),
-                                      draft->lines.context);
+    const bool is_strict = bwi_is_strict(&draft->lines) || bwi_draft_has(draft, BW_READ_UNWEIGHTED);
+    const bw_status status = bwi_parse_printed_fraction(
+        draft->weight, bwi_fold(&draft->folded, text), is_strict, draft->lines.context);
+    return bwi_lines_blame(status, &draft->lines, at);
 }
 
 bw_status bwi_draft_number_weight(uint32_t *number, bwi_draft *draft)
@@ -99,14 +74,14 @@ bw_status bwi_draft_number_weight(uint32_t *number, bwi_draft *draft)
 
 bw_status bwi_draft_weight(uint32_t *number, bwi_draft *draft, bwi_span text, const char *at)
 {
-    BWI_TRY(bwi_lines_blame(parse_weight(draft, text), &draft->lines, at));
+    BWI_TRY(parse_weight(draft, text, at));
     return bwi_draft_number_weight(number, draft);
 }
 
 bw_status bwi_draft_entry(uint32_t *number, bwi_draft *draft, bwi_span text, const char *at)
 {
     *number = BWI_NO_EDGE;
-    BWI_TRY(bwi_lines_blame(parse_weight(draft, text), &draft->lines, at));
+    BWI_TRY(parse_weight(draft, text, at));
     return fmpq_is_zero(draft->weight) ? BW_OK : bwi_draft_number_weight(number, draft);
 }
 
@@ -121,12 +96,21 @@ bw_status bwi_draft_declare(const bwi_draft *draft, uint32_t direction)
                       is_directed ? "undirected" : "directed");
 }
 
+uint32_t bwi_draft_vertex(bwi_draft *draft, bwi_span name)
+{
+    bwi_names *names = &draft->graph->names;
+    return bwi_names_number(names, bwi_names_expect(names, name.start, bwi_span_length(name)));
+}
+
 void bwi_draft_add(bwi_draft *draft, bwi_edge edge, uint32_t weight, bool is_undirected)
 {
     ++*(is_undirected ? &draft->undirected : &draft->directed);
     bwi_graph_add_edge(draft->graph, edge.from, edge.to, weight);
-    if (is_undirected && edge.from != edge.to)
-        bwi_graph_add_edge(draft->graph, edge.to, edge.from, weight);
+    if (!is_undirected || edge.from == edge.to)
+        return;
+    bwi_graph_add_edge(draft->graph, edge.to, edge.from, weight);
+    uint64_t pair = (uint64_t)FLINT_MIN(edge.from, edge.to) << 32 | FLINT_MAX(edge.from, edge.to);
+    draft->imbalance += (uint64_t)BWI_COMPARE(edge.from, edge.to) * bwi_random_next(&pair);
 }
 
 bw_status bwi_draft_admit(const bwi_draft *draft, double vertices, double edges)
@@ -146,22 +130,24 @@ bw_status bwi_draft_admit(const bwi_draft *draft, double vertices, double edges)
     return bwi_admit(lines->context, (bwi_cost){0, bytes}, "reading the graph");
 }
 
-bw_status bwi_draft_report(bwi_draft *draft)
+bw_status bwi_draft_advance(bwi_draft *draft, size_t words)
 {
+    draft->unchecked += words;
+    if (draft->unchecked < WORDS_BETWEEN_CHECKS)
+        return BW_OK;
     draft->unchecked = 0;
     BWI_TRY(bwi_draft_admit(draft, 0, 0));
-    return bwi_job_advance(&draft->job, BWI_REPORT_SECONDS,
-                           fmax(bwi_source_fraction(&draft->lines.source, 0), 0));
+    return bwi_progress(draft->lines.context, "reading the graph",
+                        fmax(bwi_source_fraction(&draft->lines.source, 0), 0));
 }
 
 bw_status bwi_draft_number_vertices(bwi_draft *draft, uint64_t count, uint64_t first)
 {
-    bwi_names *names = &draft->graph->names;
     BWI_TRY(bwi_draft_admit(draft, (double)count, 0));
     for (uint64_t vertex = 0; vertex < count; vertex++) {
         char name[24];
-        const size_t length = (size_t)snprintf(name, sizeof name, "%" PRIu64, first + vertex);
-        (void)bwi_names_number(names, bwi_names_expect(names, name, length), name, length);
+        snprintf(name, sizeof name, "%" PRIu64, first + vertex);
+        (void)bwi_draft_vertex(draft, bwi_span_of(name));
         BWI_TRY(bwi_draft_advance(draft, 1));
     }
     return BW_OK;

@@ -13,10 +13,12 @@ typedef struct {
     uint32_t declared; /* BW_READ_DIRECTED or BW_READ_UNDIRECTED, if the first line says; else 0 */
     bw_graph *graph;
     uint64_t directed, undirected; /* the edges that were listed, of each kind */
+    /* A hash of each undirected edge's two vertices is added or subtracted, by its way round. So it
+     * comes to 0 if all are listed both ways, and otherwise once in 2^64. */
+    uint64_t imbalance;
 
     fmpq_t weight; /* the last that was read */
     bwi_string folded;
-    bwi_job job;
     size_t unchecked; /* work since memory was last admitted, in words */
     double long_weight_bytes;
 } bwi_draft;
@@ -50,18 +52,14 @@ bw_status bwi_draft_entry(uint32_t *number, bwi_draft *draft, bwi_span text, con
 /* BW_INVALID if an option contradicts the direction that the current line declares. */
 bw_status bwi_draft_declare(const bwi_draft *draft, uint32_t direction);
 
+/* The number of a name, which is the next if it is new. */
+uint32_t bwi_draft_vertex(bwi_draft *draft, bwi_span name);
 void bwi_draft_add(bwi_draft *draft, bwi_edge edge, uint32_t weight, bool is_undirected);
 
 /* Checks the limits and admits the memory, for a graph with so many more vertices and edges. */
 bw_status bwi_draft_admit(const bwi_draft *draft, double vertices, double edges);
-/* Does so for the graph as it is, and reports progress. */
-bw_status bwi_draft_report(bwi_draft *draft);
-
-static inline bw_status bwi_draft_advance(bwi_draft *draft, size_t words)
-{
-    draft->unchecked += words;
-    return draft->unchecked < 1 << 17 ? BW_OK : bwi_draft_report(draft);
-}
+/* Every so often, does so for the graph as it is, and reports progress. */
+bw_status bwi_draft_advance(bwi_draft *draft, size_t words);
 
 /* Names the vertices of a matrix by their numbers. */
 bw_status bwi_draft_number_vertices(bwi_draft *draft, uint64_t count, uint64_t first);

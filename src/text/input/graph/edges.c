@@ -4,89 +4,20 @@
 
 typedef enum { FROM, TO, WEIGHT, TYPE, SOURCE, TARGET, COLUMN_KINDS } column_kind;
 
-/* Edges wait in a queue while the slots of their names are fetched from memory. */
-enum { QUEUE_LENGTH = 32, NO_COLUMN = -1 };
-
-typedef struct {
-    uint64_t keys[2];
-    size_t lengths[2];
-    uint32_t weight;
-    bool is_undirected;
-} queued_edge;
+enum { NO_COLUMN = -1 };
 
 typedef struct {
     bwi_draft *draft;
     int64_t columns[COLUMN_KINDS], width; /* the width is 0 if there is no header */
     bool has_directions, has_other_types; /* in the column `type` */
-    queued_edge queue[QUEUE_LENGTH];
-    size_t queued;
-    bwi_string names; /* of the queue, end to end */
 } edge_reader;
-
-static void clear_reader(edge_reader *in)
-{
-    bwi_string_clear(&in->names);
-}
 
 static bool is_empty(const bwi_word *word)
 {
-    return word->text.start == word->text.end;
+    return bwi_span_is_empty(word->text);
 }
 
-/* ---- The queue ---- */
-
-static void flush(edge_reader *in)
-{
-    bwi_names *names = &in->draft->graph->names;
-    const char *name = in->names.text;
-    for (const queued_edge *edge = in->queue; edge < in->queue + in->queued; edge++) {
-        uint32_t ends[2];
-        for (size_t i = 0; i < 2; name += edge->lengths[i++])
-            ends[i] = bwi_names_number(names, edge->keys[i], name, edge->lengths[i]);
-        bwi_draft_add(in->draft, (bwi_edge){ends[0], ends[1]}, edge->weight, edge->is_undirected);
-    }
-    in->queued = in->names.length = 0;
-}
-
-static inline void enqueue(edge_reader *in, const bwi_span *ends, uint32_t weight,
-                           bool is_undirected)
-{
-    queued_edge *edge = &in->queue[in->queued++];
-    edge->weight = weight;
-    edge->is_undirected = is_undirected;
-    for (size_t i = 0; i < 2; i++) {
-        edge->lengths[i] = bwi_span_length(ends[i]);
-        edge->keys[i] = bwi_names_expect(&in->draft->graph->names, ends[i].start, edge->lengths[i]);
-        bwi_string_append(&in->names, ends[i]);
-    }
-    if (in->queued == QUEUE_LENGTH)
-        flush(in);
-}
-
-/* `direction` is the line's own, or 0. */
-static bw_status add_edge(edge_reader *in, const bwi_word *ends, uint32_t weight,
-                          uint32_t direction)
-{
-    bwi_draft *draft = in->draft;
-    if (is_empty(&ends[FROM]) || is_empty(&ends[TO]))
-        return BWI_REFUSE(&draft->lines, ends[is_empty(&ends[FROM]) ? FROM : TO].at,
-                          "an edge needs two vertices, and '%s' lacks one%s",
-                          bwi_lines_show(&draft->lines).text,
-                          bwi_span_skip_digits(draft->lines.text) == draft->lines.text.end
-                              ? "; if it is a size line, remove it"
-                              : "");
-    if (direction == 0)
-        direction = draft->declared | draft->options;
-    if ((direction & (BW_READ_DIRECTED | BW_READ_UNDIRECTED | BWI_READ_DIRECTED_BY_DEFAULT)) == 0)
-        return BWI_REFUSE(&draft->lines, NULL,
-                          "the file does not say whether edges go one way or both; give "
-                          "--directed or --undirected");
-    enqueue(in, (bwi_span[]){ends[FROM].text, ends[TO].text}, weight,
-            (direction & BW_READ_UNDIRECTED) != 0);
-    return BW_OK;
-}
-
-/* ---- Weights ---- */
+/* ---- One edge ---- */
 
 /* Takes the text up to a character that stands outside all quotes and brackets, and that too. */
 static bwi_span take_until(bwi_span *text, char stop)
@@ -99,10 +30,9 @@ static bwi_span take_until(bwi_span *text, char stop)
     return bwi_trim_blanks(taken);
 }
 
-/* A number, or the `weight` of a Python dict; 1 if there is none. */
+/* A number, or the `weight` of a Python dict, if there is one. */
 static bw_status read_weight(uint32_t *weight, bwi_draft *draft, const bwi_word *word)
 {
-    *weight = BWI_WEIGHT_ONE;
     if (is_empty(word) || bwi_draft_has(draft, BW_READ_UNWEIGHTED))
         return BW_OK;
     if (*word->text.start != '{' || word->text.end[-1] != '}')
@@ -114,9 +44,33 @@ static bw_status read_weight(uint32_t *weight, bwi_draft *draft, const bwi_word 
         if (item.start == item.end)
             return BWI_REFUSE(&draft->lines, word->at, "'%s' is not a dict such as {'weight': 2}",
                               bwi_show(word->text).text);
-        if (bwi_span_is(key, "weight"))
+        if (bwi_span_is(key, "weight") && *key.start == 'w')
             BWI_TRY(bwi_draft_weight(weight, draft, bwi_span_trim(item, " '\""), word->at));
     }
+    return BW_OK;
+}
+
+/* `direction` is the line's own, or 0. */
+static bw_status add_edge(bwi_draft *draft, const bwi_word *fields, uint32_t direction)
+{
+    uint32_t weight = BWI_WEIGHT_ONE;
+    BWI_TRY(read_weight(&weight, draft, &fields[WEIGHT]));
+    if (is_empty(&fields[FROM]) || is_empty(&fields[TO]))
+        return BWI_REFUSE(&draft->lines, fields[is_empty(&fields[FROM]) ? FROM : TO].at,
+                          "an edge needs two vertices, and '%s' lacks one%s",
+                          bwi_lines_show(&draft->lines).text,
+                          bwi_span_skip_digits(draft->lines.text) == draft->lines.text.end
+                              ? "; if it is a size line, remove it"
+                              : "");
+    if (direction == 0)
+        direction = draft->declared | draft->options;
+    if ((direction & (BW_READ_DIRECTED | BW_READ_UNDIRECTED | BWI_READ_DIRECTED_BY_DEFAULT)) == 0)
+        return BWI_REFUSE(&draft->lines, NULL,
+                          "the file does not say whether edges go one way or both; give "
+                          "--directed or --undirected");
+    const uint32_t from = bwi_draft_vertex(draft, fields[FROM].text);
+    bwi_draft_add(draft, (bwi_edge){from, bwi_draft_vertex(draft, fields[TO].text)}, weight,
+                  (direction & BW_READ_UNDIRECTED) != 0);
     return BW_OK;
 }
 
@@ -132,37 +86,56 @@ static inline const char *skip_simple(const char *at)
     return at;
 }
 
-/* Moves to the next line that needs the general rules. On the way it reads those that are two
- * simple names and perhaps a number, with one separator between, as most lines are. */
-static bw_status read_simple_lines(edge_reader *in)
+/* Takes the next line if it has been read already, and is two simple names and perhaps a number,
+ * with one separator between, as most lines are. */
+static bool take_simple_line(bwi_span fields[3], const edge_reader *in)
 {
+    const char *start = bwi_lines_ahead(&in->draft->lines), *gap = skip_simple(start);
+    if (gap == start || (in->width > 0 ? (unsigned char)*gap != in->draft->words.separator
+                                       : *gap != ' ' && *gap != '\t' && *gap != ','))
+        return false;
+    const char *end = skip_simple(gap + 1);
+    const bool has_weight = *end == *gap && (in->width == 0 || in->columns[WEIGHT] == WEIGHT);
+    fields[FROM] = (bwi_span){start, gap};
+    fields[TO] = (bwi_span){gap + 1, end};
+    fields[WEIGHT] = (bwi_span){end + has_weight, has_weight ? skip_simple(end + 1) : end};
+    const bwi_span line = {start, fields[WEIGHT].end};
+    /* A TO such as -- may be an arrow. */
+    if (end == gap + 1 || end[-1] == '-' || line.end[*line.end == '\r'] != '\n')
+        return false;
+    bwi_lines_take(&in->draft->lines, line);
+    return true;
+}
+
+/* Reads such lines, and moves to the next that needs the general rules. They go in batches, so that
+ * the slots of many names are fetched from memory at once. */
+static bw_status read_simple_lines(const edge_reader *in)
+{
+    enum { BATCH = 32 };
     bwi_draft *draft = in->draft;
-    const int64_t *columns = in->columns;
-    const bool may_weigh = in->width == 0 || columns[WEIGHT] == WEIGHT;
-    const uint32_t separator = draft->words.separator;
+    bwi_names *names = &draft->graph->names;
     const bool is_undirected = ((draft->declared | draft->options) & BW_READ_UNDIRECTED) != 0;
-    if (in->width > 0 && (columns[FROM] != FROM || columns[TO] != TO ||
-                          columns[TYPE] != NO_COLUMN || separator == 0))
+    if (in->width > 0 && (in->columns[FROM] != FROM || in->columns[TO] != TO ||
+                          in->columns[TYPE] != NO_COLUMN || draft->words.separator == 0))
         return bwi_draft_next_line(draft);
-    for (;;) {
-        const char *start = bwi_lines_ahead(&draft->lines), *gap = skip_simple(start);
-        if (gap == start || (in->width > 0 ? (unsigned char)*gap != separator
-                                           : *gap != ' ' && *gap != '\t' && *gap != ','))
-            break;
-        const bwi_span ends[] = {{start, gap}, {gap + 1, skip_simple(gap + 1)}};
-        bwi_span third = {ends[TO].end, ends[TO].end};
-        if (*third.start == *gap && may_weigh)
-            third = (bwi_span){third.start + 1, skip_simple(third.start + 1)};
-        /* A TO such as -- may be an arrow. */
-        if (ends[TO].start == ends[TO].end || ends[TO].end[-1] == '-' ||
-            third.end[*third.end == '\r'] != '\n')
-            break;
-        bwi_lines_take(&draft->lines, (bwi_span){start, third.end});
-        uint32_t weight = BWI_WEIGHT_ONE;
-        if (third.start < third.end && !bwi_draft_has(draft, BW_READ_UNWEIGHTED))
-            BWI_TRY(bwi_draft_weight(&weight, draft, third, third.start));
-        enqueue(in, ends, weight, is_undirected);
-        BWI_TRY(bwi_draft_advance(draft, 1 + (size_t)(third.end - start) / sizeof(uint64_t)));
+    for (size_t count = BATCH; count == BATCH;) {
+        bwi_keyed_name ends[BATCH][2];
+        uint32_t weights[BATCH] = {BWI_WEIGHT_ONE};
+        bwi_span fields[3];
+        for (count = 0; count < BATCH && take_simple_line(fields, in); count++) {
+            for (size_t i = FROM; i <= TO; i++)
+                ends[count][i] =
+                    bwi_names_expect(names, fields[i].start, bwi_span_length(fields[i]));
+            if (!bwi_span_is_empty(fields[WEIGHT]) && !bwi_draft_has(draft, BW_READ_UNWEIGHTED))
+                BWI_TRY(
+                    bwi_draft_weight(&weights[count], draft, fields[WEIGHT], fields[WEIGHT].start));
+        }
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t from = bwi_names_number(names, ends[i][FROM]);
+            bwi_draft_add(draft, (bwi_edge){from, bwi_names_number(names, ends[i][TO])}, weights[i],
+                          is_undirected);
+        }
+        BWI_TRY(bwi_draft_advance(draft, count * (1 + bwi_span_length(draft->lines.text) / 8)));
     }
     return bwi_draft_next_line(draft);
 }
@@ -183,7 +156,8 @@ static bool is_blank(char gap)
 static bw_status check_three_words(const bwi_draft *draft, const bwi_word *words)
 {
     const bwi_span from = words[FROM].text, to = words[TO].text, third = words[WEIGHT].text;
-    if (is_empty(&words[FROM]) || is_empty(&words[TO]) || *third.start == '{')
+    if (is_empty(&words[FROM]) || is_empty(&words[TO]) || is_empty(&words[WEIGHT]) ||
+        *third.start == '{')
         return BW_OK;
     if ((!words[TO].is_quoted && (bwi_span_has_only(to, "-<>=:") || bwi_span_is(to, "→"))) ||
         (!words[FROM].is_quoted && from.end[-1] == ':'))
@@ -200,32 +174,23 @@ static bw_status check_three_words(const bwi_draft *draft, const bwi_word *words
     return BW_OK;
 }
 
-static bw_status read_plain_line(edge_reader *in)
+static bw_status read_plain_line(bwi_draft *draft)
 {
-    bwi_draft *draft = in->draft;
-    bwi_word words[3], extra;
-    uint32_t weight = BWI_WEIGHT_ONE;
-    BWI_TRY(bwi_draft_word(&words[FROM], draft));
-    BWI_TRY(bwi_draft_word(&words[TO], draft));
-    if (is_comment(&words[TO]))
-        words[TO].text.end = words[TO].text.start;
-    if (!bwi_words_remain(&draft->words) || is_empty(&words[TO]))
-        return add_edge(in, words, weight, 0);
-    BWI_TRY(bwi_draft_word(&words[WEIGHT], draft));
-    if (is_comment(&words[WEIGHT]))
-        return add_edge(in, words, weight, 0);
-    if (!is_empty(&words[WEIGHT]))
-        BWI_TRY(check_three_words(draft, words));
-    if (bwi_draft_has(draft, BW_READ_UNWEIGHTED))
-        return add_edge(in, words, weight, 0);
-    BWI_TRY(bwi_draft_extra_word(&extra, draft));
+    bwi_word words[3] = {0}, extra = {0};
+    for (size_t i = 0; i < BWI_LENGTH(words); i++) {
+        BWI_TRY(bwi_draft_word(&words[i], draft));
+        if (is_comment(&words[i]))
+            words[i].text = draft->words.rest = (bwi_span){words[i].at, words[i].at};
+    }
+    BWI_TRY(check_three_words(draft, words));
+    if (!bwi_draft_has(draft, BW_READ_UNWEIGHTED))
+        BWI_TRY(bwi_draft_extra_word(&extra, draft));
     if (!is_empty(&extra) && !is_comment(&extra))
         return BWI_REFUSE(&draft->lines, extra.at,
                           "'%s' has more fields than FROM TO WEIGHT; put a name with a space in "
                           "quotes, remove a size line, or give --unweighted to skip all after TO",
                           bwi_lines_show(&draft->lines).text);
-    BWI_TRY(read_weight(&weight, draft, &words[WEIGHT]));
-    return add_edge(in, words, weight, 0);
+    return add_edge(draft, words, 0);
 }
 
 /* ---- A first line that may be no edge ---- */
@@ -235,20 +200,28 @@ static bool is_number(bwi_span name)
     return bwi_starts_like_number(name) && bwi_span_has_only(name, "0123456789+-.eE");
 }
 
-/* Whether, in the edges from `first` on, every vertex is a number; or else none is above *most. */
-static bool later_vertices_are(const bw_graph *graph, size_t first, const int64_t *most)
+/* What is true of every vertex in the later lines. */
+typedef struct {
+    bool are_new, are_numbers, are_within_size;
+} later_vertices;
+
+/* Their edges start at `first`. */
+static later_vertices survey(const bw_graph *graph, size_t first, int64_t size)
 {
+    later_vertices all = {true, true, size >= 0};
     for (size_t i = 2 * first; i < 2 * graph->edge_count; i++) {
-        const bwi_edge edge = graph->edges[i / 2];
-        const bwi_span name = bwi_span_of(bwi_name(&graph->names, i % 2 ? edge.to : edge.from));
+        const uint32_t vertex = i % 2 ? graph->edges[i / 2].to : graph->edges[i / 2].from;
+        all.are_new &= vertex > graph->edges[0].to;
+        if (!all.are_numbers && !all.are_within_size)
+            continue;
+        const bwi_span name = bwi_span_of(bwi_name(&graph->names, vertex));
         int64_t number = 0;
-        if (most == NULL ? !is_number(name) : bwi_parse_word(&number, name) && number > *most)
-            return false;
+        all.are_numbers &= is_number(name);
+        all.are_within_size &= !bwi_parse_word(&number, name) || number <= size;
     }
-    return true;
+    return all;
 }
 
-/* The edges of the later lines start at `first`. */
 static bw_status check_first_line(bwi_draft *draft, bwi_span text, uint64_t line, size_t first)
 {
     const uint64_t later = draft->directed + draft->undirected - 1;
@@ -265,36 +238,38 @@ static bw_status check_first_line(bwi_draft *draft, bwi_span text, uint64_t line
         size = count == 0 ? number : size;
         words += count < 2 && !is_number(word.text);
     }
-    const bool may_be_size = has_only_counts && counts_lines && (size > 0 || later > 0) &&
-                             later_vertices_are(draft->graph, first, &size);
-    if (may_be_size || (words == 2 && later > 0 && later_vertices_are(draft->graph, first, NULL)))
+    const bool is_size = has_only_counts && counts_lines && (size > 0 || later > 0);
+    if (bwi_is_strict(&draft->lines) || !(is_size || (words == 2 && later > 0)))
+        return BW_OK;
+    const later_vertices all = survey(draft->graph, first, is_size ? size : -1);
+    if (is_size ? all.are_within_size : all.are_numbers)
         return BWI_REFUSE_LINE(draft, line,
-                               "'%s' could be %s or an edge; %s, or give --strict to take it as an "
-                               "edge",
-                               bwi_show(text).text, may_be_size ? "a size line" : "a header",
-                               may_be_size ? "remove it"
-                                           : "remove it, name its columns source and target");
+                               "'%s' could be %s or an edge; remove it%s, or give --strict to take "
+                               "it as an edge",
+                               bwi_show(text).text, is_size ? "a size line" : "a header",
+                               is_size ? "" : ", name its columns source and target");
+    if (!is_size && all.are_new)
+        bwi_note_at(draft->lines.source.options.notes,
+                    (bwi_place){draft->lines.source.name, line, 0},
+                    "'%s' is read as an edge, though it meets no other; a header must name source "
+                    "and target",
+                    bwi_show(text).text);
     return BW_OK;
 }
 
-static bw_status read_plain_lines(edge_reader *in)
+static bw_status read_plain_lines(const edge_reader *in)
 {
     bwi_draft *draft = in->draft;
     const uint64_t line = draft->lines.number;
     BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
     bwi_string_append(&text, draft->lines.text);
-    BWI_TRY(read_plain_line(in));
-    flush(in);
-    const size_t first = draft->graph->edge_count;
-    BWI_TRY(bwi_draft_next_line(draft));
+    size_t first = 0;
     while (!draft->lines.has_ended) {
-        BWI_TRY(read_plain_line(in));
+        BWI_TRY(read_plain_line(draft));
+        first = first == 0 ? draft->graph->edge_count : first;
         BWI_TRY(read_simple_lines(in));
     }
-    flush(in);
-    return bwi_is_strict(&draft->lines)
-               ? BW_OK
-               : check_first_line(draft, bwi_string_span(&text), line, first);
+    return check_first_line(draft, bwi_string_span(&text), line, first);
 }
 
 /* ---- CSV ---- */
@@ -351,34 +326,30 @@ static bw_status read_record(edge_reader *in)
 {
     bwi_draft *draft = in->draft;
     bwi_word fields[TYPE + 1] = {0}, word;
-    bool is_short = false;
-    for (int64_t column = 0; column < in->width; column++) {
-        is_short = !bwi_words_remain(&draft->words);
-        if (is_short) {
-            /* Blanks cannot show which field is empty. */
-            is_short = draft->words.separator == 0 && (column != 2 || in->width != 3);
-            break;
-        }
+    int64_t column = 0;
+    for (; column < in->width && bwi_words_remain(&draft->words); column++) {
         BWI_TRY(bwi_draft_word(&word, draft));
         for (size_t i = 0; i < BWI_LENGTH(fields); i++)
             if (in->columns[i] == column)
                 fields[i] = word;
     }
+    /* Blanks cannot show which field is empty. */
+    const bool is_short =
+        draft->words.separator == 0 && column < in->width && (column != 2 || in->width != 3);
     BWI_TRY(bwi_draft_extra_word(&word, draft));
     if (is_short || !is_empty(&word))
         return BWI_REFUSE(&draft->lines, word.at,
                           "the line has %s fields than the header's %" PRId64,
                           is_short ? "fewer" : "more", in->width);
-    uint32_t weight = BWI_WEIGHT_ONE, direction = 0;
-    BWI_TRY(read_weight(&weight, draft, &fields[WEIGHT]));
+    uint32_t direction = 0;
     BWI_TRY(read_type(&direction, in, &fields[TYPE]));
-    return add_edge(in, fields, weight, direction);
+    return add_edge(draft, fields, direction);
 }
 
 bw_status bwi_read_edges(bwi_draft *draft)
 {
     static const uint32_t separators[] = {',', ';', '\t', '|', L'，', 0};
-    BWI_SCOPED(clear_reader) edge_reader in = {.draft = draft};
+    edge_reader in = {.draft = draft};
     BWI_TRY(bwi_draft_find_line(draft));
     for (size_t i = 0; i < BWI_LENGTH(separators) && in.width == 0; i++)
         BWI_TRY(try_header(&in, separators[i]));
@@ -391,6 +362,5 @@ bw_status bwi_read_edges(bwi_draft *draft)
         BWI_TRY(read_record(&in));
         BWI_TRY(read_simple_lines(&in));
     }
-    flush(&in);
     return BW_OK;
 }

@@ -49,7 +49,7 @@ static bw_status read_count(int64_t *count, bwi_draft *draft, const char *what)
 {
     bwi_word word;
     BWI_TRY(bwi_draft_word(&word, draft));
-    if (word.text.start == word.text.end || bwi_span_skip_digits(word.text) != word.text.end)
+    if (bwi_span_is_empty(word.text) || bwi_span_skip_digits(word.text) != word.text.end)
         return BWI_REFUSE(&draft->lines, word.at, "%s belongs here, as a whole number", what);
     if (!bwi_parse_word(count, word.text))
         *count = INT64_MAX;
@@ -60,7 +60,7 @@ static bw_status finish_line(bwi_draft *draft)
 {
     bwi_word word;
     BWI_TRY(bwi_draft_extra_word(&word, draft));
-    if (word.text.start != word.text.end)
+    if (!bwi_span_is_empty(word.text))
         return BWI_REFUSE(&draft->lines, word.at, "'%s' is more than the banner allows on the line",
                           bwi_show(word.text).text);
     return bwi_draft_next_line(draft);
@@ -141,15 +141,9 @@ bw_status bwi_read_matrix_market(bwi_draft *draft)
             place.from = file.symmetry == GENERAL ? 0 : place.to + below;
         }
     }
-    if (!draft->lines.has_ended)
-        return BWI_REFUSE(&draft->lines, NULL,
-                          "there are more entries than the %" PRId64 " that line %" PRIu64
-                          " calls for",
-                          file.entries, size_line);
-    if (count < file.entries)
+    if (count < file.entries || !draft->lines.has_ended)
         return BWI_REFUSE_LINE(draft, size_line,
-                               "this calls for %" PRId64
-                               " entries, and the file ends after %" PRId64,
-                               file.entries, count);
+                               "this calls for %" PRId64 " entries, and the file has %s",
+                               file.entries, count < file.entries ? "fewer" : "more");
     return bwi_draft_number_vertices(draft, (uint64_t)file.order, 1);
 }

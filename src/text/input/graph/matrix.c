@@ -127,12 +127,7 @@ static bw_status read_line(matrix_reader *in)
 {
     for (bwi_span rest = in->draft->lines.text; rest.start < rest.end;) {
         const char c = *rest.start;
-        const bwi_span digits = {rest.start,
-                                 bwi_is_digit(c) ? bwi_span_skip_digits(rest) : rest.end};
-        if (digits.end < rest.end && (*digits.end == ' ' || *digits.end == ',')) {
-            rest.start = digits.end; /* the common token, sooner */
-            BWI_TRY(read_entry(in, digits));
-        } else if (c == ' ' || bwi_is_one_of(c, BWI_SPACES "\"|")) {
+        if (bwi_is_one_of(c, BWI_SPACES "\"|")) {
             rest.start++;
         } else if (!bwi_is_one_of(c, "[]{}),;")) {
             BWI_TRY(read_token(in, &rest));
@@ -193,7 +188,7 @@ static size_t count_words(bwi_words *words, bwi_span line)
     size_t count = 0, seen = 0;
     bwi_words_start(words, line);
     for (bwi_word word; bwi_words_remain(words) && bwi_words_next(&word, words); seen++)
-        count = word.text.start == word.text.end ? count : seen + 1;
+        count = bwi_span_is_empty(word.text) ? count : seen + 1;
     return count;
 }
 
@@ -226,21 +221,18 @@ static bool has_labels(bwi_draft *draft, bwi_span *first)
 
 static bw_status read_labels(bwi_draft *draft, bwi_span line, uint64_t number)
 {
-    bwi_names *names = &draft->graph->names;
     const size_t count = count_words(&draft->words, line);
     BWI_TRY(bwi_draft_admit(draft, (double)count, 0));
     bwi_words_start(&draft->words, line);
     for (size_t i = 0; i < count; i++) {
         bwi_word word;
         (void)bwi_words_next(&word, &draft->words);
-        const char *name = word.text.start;
-        const size_t length = bwi_span_length(word.text);
-        if (length == 0 ||
-            bwi_names_number(names, bwi_names_expect(names, name, length), name, length) != i)
+        const bool is_empty = bwi_span_is_empty(word.text);
+        if (is_empty || bwi_draft_vertex(draft, word.text) != i)
             return BWI_REFUSE_LINE(draft, number,
                                    "the first cell is empty, so this row names the vertices, but "
                                    "the name '%s' is %s",
-                                   bwi_show(word.text).text, length == 0 ? "empty" : "repeated");
+                                   bwi_show(word.text).text, is_empty ? "empty" : "repeated");
     }
     return BW_OK;
 }
@@ -259,14 +251,14 @@ static bw_status read_labelled_row(bwi_draft *draft, bool *has_row)
     has_row[row] = true;
     for (uint32_t column = 0; column < names->count; column++) {
         BWI_TRY(bwi_draft_word(&word, draft));
-        if (word.text.start == word.text.end)
+        if (bwi_span_is_empty(word.text))
             return BWI_REFUSE(&draft->lines, word.at,
                               "the entry for '%s' is missing; write 0 for no edge",
                               bwi_show_word(bwi_name(names, column)).text);
         BWI_TRY(add_entry(draft, (bwi_edge){(uint32_t)row, column}, word.text, word.at));
     }
     BWI_TRY(bwi_draft_extra_word(&word, draft));
-    if (word.text.start != word.text.end)
+    if (!bwi_span_is_empty(word.text))
         return BWI_REFUSE(&draft->lines, word.at,
                           "the matrix is ragged: the row has more entries than there are labels");
     return BW_OK;

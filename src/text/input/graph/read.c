@@ -43,62 +43,6 @@ static bw_status read_format(bwi_draft *draft)
     return bwi_read_edges(draft);
 }
 
-/* ---- An undirected graph whose every edge is listed both ways ----
- * Each edge that is no loop stands in the graph as it was listed, and then turned round. */
-
-static size_t next_listed(const bw_graph *graph, size_t index)
-{
-    return index + 1 + (graph->edges[index].from != graph->edges[index].to);
-}
-
-/* This clears nearly every file, with no sorting. */
-static bool first_is_listed_both_ways(const bw_graph *graph)
-{
-    const bwi_edge *first = NULL;
-    for (size_t i = 0; i < graph->edge_count; i = next_listed(graph, i)) {
-        const bwi_edge *edge = &graph->edges[i];
-        if (first != NULL && edge->from == first->to && edge->to == first->from)
-            return true;
-        if (first == NULL && edge->from != edge->to)
-            first = edge;
-    }
-    return false;
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    return BWI_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
-static bw_status check_listed_once(const bwi_draft *draft)
-{
-    const bw_graph *graph = draft->graph;
-    if (draft->directed > 0 || bwi_is_strict(&draft->lines) || !first_is_listed_both_ways(graph))
-        return BW_OK;
-    BWI_TRY(bwi_draft_admit(draft, 0, 0));
-    /* The lesser end, the greater, and a last bit for the way round. */
-    BWI_FREED uint64_t *keys = bwi_new(draft->undirected, sizeof *keys);
-    size_t count = 0;
-    for (size_t i = 0; i < graph->edge_count; i = next_listed(graph, i)) {
-        const uint64_t from = graph->edges[i].from, to = graph->edges[i].to;
-        if (from != to)
-            keys[count++] = FLINT_MIN(from, to) << 32 | FLINT_MAX(from, to) << 1 | (from > to);
-    }
-    qsort(keys, count, sizeof *keys, compare_keys);
-    for (size_t first = 0, last = 0; first < count; first = ++last) {
-        while (last + 1 < count && keys[last + 1] >> 1 == keys[first] >> 1)
-            last++;
-        if (keys[first] == keys[last])
-            return BW_OK;
-    }
-    return BWI_REFUSE_LINE(draft, draft->lines.number,
-                           "every edge is already listed both ways, so as undirected edges each "
-                           "would count twice; list each once, read them as --directed, or give "
-                           "--strict to count them twice");
-}
-
-/* ---- The whole ---- */
-
 static void describe(const bwi_draft *draft)
 {
     const bwi_source *source = &draft->lines.source;
@@ -119,15 +63,18 @@ bw_status bwi_graph_read(bw_graph **graph, const char *path, uint32_t options,
                          const bwi_input_options *input, bw_context *context)
 {
     BWI_SCOPED(close_draft)
-    bwi_draft draft = {.options = options,
-                       .graph = bw_graph_new(0),
-                       .job = bwi_job_of(context, "reading the graph")};
+    bwi_draft draft = {.options = options, .graph = bw_graph_new(0)};
     fmpq_init(draft.weight);
     BWI_TRY(bwi_lines_open(&draft.lines, path, input, context));
     draft.lines.has_names = true;
     BWI_TRY(read_format(&draft));
     BWI_TRY(bwi_draft_admit(&draft, 0, 0));
-    BWI_TRY(check_listed_once(&draft));
+    const bool has_only_loops = draft.graph->edge_count == draft.undirected;
+    if (draft.directed == 0 && !has_only_loops && draft.imbalance == 0 && !input->is_strict)
+        return BWI_REFUSE_LINE(&draft, draft.lines.number,
+                               "every edge is already listed both ways, so as undirected edges "
+                               "each would count twice; list each once, read them as --directed, "
+                               "or give --strict to count them twice");
     draft.graph->vertices = draft.graph->names.count;
     describe(&draft);
     *graph = bwi_graph_hold(draft.graph);
