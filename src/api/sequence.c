@@ -68,8 +68,7 @@ bw_status bw_sequence_period(mpz_t period, uint64_t *preperiod, bool *exact,
     const bwi_given_recurrence *given = sequence->given;
     if (given != NULL ? !bwi_are_invertible(given->signature, given->order + given->count, modulus)
                       : !bwi_system_is_invertible(&sequence->system, modulus))
-        return BWI_FAIL(context, BW_INVALID,
-                        "a denominator shares a factor with the modulus, so it has no inverse");
+        return bwi_fail_to_invert(context);
     BWI_SCOPED(bwi_residues_clear) bwi_residues *whole = NULL;
     BWI_SCOPED(bwi_residues_clear) bwi_residues *part = NULL;
     BWI_TRY(given != NULL

@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 
+#include <endian.h>
+
 /* A name of up to 8 bytes is its own key, so that finding it touches nothing but the slot. */
 typedef struct __attribute__((packed)) {
     uint64_t key; /* 0 in an empty slot */
@@ -22,7 +24,13 @@ static uint64_t mix(uint64_t word, uint64_t seed)
 static uint64_t key_of(const bwi_names *names, const char *name, size_t length)
 {
     uint64_t key = 0;
-    if (length <= sizeof key) {
+    if (length >= sizeof(uint32_t) && length <= sizeof key) {
+        uint32_t first = 0, last = 0; /* they may overlap, and then agree */
+        memcpy(&first, name, sizeof first);
+        memcpy(&last, name + length - sizeof last, sizeof last);
+        return le32toh(first) | (uint64_t)le32toh(last) << 8 * (length - sizeof last);
+    }
+    if (length < sizeof key) {
         while (length > 0)
             key = key << 8 | (unsigned char)name[--length];
         return key;

@@ -26,7 +26,9 @@ static character_class class_at(bwi_span line, const char *at)
     return is_at_edge && before != *at && after != *at ? SEPARATOR : ORDINARY;
 }
 
-bwi_span bwi_scan_token(bwi_span line, const char *start)
+/* The token at `start`. Leading brackets that do not close inside it are left out, and it stops at
+ * one that closes without having opened inside it: the rest belong to its expression. */
+static bwi_span scan_token(bwi_span line, const char *start)
 {
     const char *at = start;
     while (at < line.end && *at == '(')
@@ -71,7 +73,7 @@ void bwi_tokens_split(bwi_tokens *tokens, bwi_span line)
     for (const char *at = line.start; at < line.end && !tokens->is_cut_short;) {
         const character_class class = class_at(line, at);
         if (class == ORDINARY || class == OPENING) {
-            const bwi_span text = bwi_scan_token(line, at);
+            const bwi_span text = scan_token(line, at);
             if (text.start != at)
                 count_brackets(tokens, at, text.start - at);
             if (text.start != text.end)

@@ -31,10 +31,6 @@ typedef struct {
 void bwi_tokens_split(bwi_tokens *tokens, bwi_span line);
 void bwi_tokens_clear(bwi_tokens *tokens);
 
-/* The token at `start`. Leading brackets that do not close inside it are left out, and it stops at
- * one that closes without having opened inside it: the rest belong to its expression. */
-bwi_span bwi_scan_token(bwi_span line, const char *start);
-
 /* True of ranges too, even the open "..". */
 bool bwi_starts_like_number(bwi_span text);
 

@@ -1,18 +1,6 @@
 /* Square matrices: rows of numbers, with or without brackets, or a table with labels. */
+#include "text/input/cells.h"
 #include "text/input/graph/draft.h"
-#include "text/input/tokens.h"
-
-enum { MAX_DEPTH = 2 };
-
-typedef struct {
-    bwi_draft *draft;
-    uint32_t rows, column, width; /* the rows that have ended, and the width of the first */
-    char closers[MAX_DEPTH];      /* of the brackets that are open */
-    uint32_t depth, entry_depth;
-    bool is_in_call, has_begun, has_closed;
-    bool needs_entry;       /* a comma here would leave a cell empty */
-    const char *empty_cell; /* on this line; harmless if no entry follows */
-} matrix_reader;
 
 static bw_status refuse_shape(const bwi_draft *draft, uint64_t rows, uint64_t columns)
 {
@@ -32,149 +20,59 @@ static bw_status add_entry(bwi_draft *draft, bwi_edge place, bwi_span text, cons
 
 /* ---- Rows of numbers ---- */
 
-static bw_status refuse_character(const matrix_reader *in, const char *at)
-{
-    const bwi_lines *lines = &in->draft->lines;
-    return BWI_REFUSE(lines, at, "unexpected '%s' %s the matrix",
-                      bwi_show_character((bwi_span){at, lines->text.end}).text,
-                      in->has_closed ? "after" : "in");
-}
+typedef struct {
+    bwi_cell_scanner cells;
+    uint32_t rows, width; /* the rows that have begun, and the width of the first */
+    uint32_t columns;     /* of the last, so far */
+    uint64_t line;        /* of its last entry */
+} matrix_reader;
 
-static bw_status end_row(matrix_reader *in, const char *at)
+static bw_status check_row(const matrix_reader *in, const bwi_draft *draft)
 {
-    in->needs_entry = true;
-    in->empty_cell = NULL;
-    if (in->column == 0)
+    if (in->columns == in->width)
         return BW_OK;
-    if (in->rows++ == 0)
-        in->width = in->column;
-    if (in->column != in->width)
-        return BWI_REFUSE(&in->draft->lines, at,
-                          "the matrix is ragged: row %" PRIu32 " has %" PRIu32
-                          " entr%s, and the first has %" PRIu32,
-                          in->rows, in->column, in->column == 1 ? "y" : "ies", in->width);
-    in->column = 0;
-    return BW_OK;
+    return BWI_REFUSE_LINE(draft, in->line,
+                           "the matrix is ragged: row %" PRIu32 " has %" PRIu32
+                           " entr%s, and the first has %" PRIu32,
+                           in->rows, in->columns, in->columns == 1 ? "y" : "ies", in->width);
 }
 
-static bw_status read_entry(matrix_reader *in, bwi_span text)
+static bw_status read_line(matrix_reader *in, bwi_draft *draft)
 {
-    const bwi_lines *lines = &in->draft->lines;
-    if (bwi_span_starts_with(text, "..."))
-        return BWI_REFUSE(lines, text.start,
-                          "'...' stands for entries that were left out; save the whole matrix, as "
-                          "NumPy's savetxt does");
-    if (in->has_closed || (in->has_begun && in->depth != in->entry_depth))
-        return BWI_REFUSE(lines, text.start, "'%s' stands outside the rows of the matrix",
-                          bwi_show(text).text);
-    if (in->empty_cell != NULL)
-        return BWI_REFUSE(lines, in->empty_cell, "a cell is empty; write 0 for no edge");
-    in->has_begun = true;
-    in->entry_depth = in->depth;
-    in->needs_entry = false;
-    return add_entry(in->draft, (bwi_edge){in->rows, in->column++}, text, text.start);
-}
-
-/* Passes over NAME =, NAME( and a ring of Sage before the entries, and dtype=NAME after them. */
-static bw_status read_token(matrix_reader *in, bwi_span *rest)
-{
-    const bwi_span token = bwi_scan_token(in->draft->lines.text, rest->start);
-    if (token.start != rest->start || token.start == token.end)
-        return refuse_character(in, rest->start);
-    rest->start = token.end;
-    if (!bwi_is_letter(*token.start) || in->depth > 0)
-        return read_entry(in, token);
-    bwi_span after = {bwi_span_skip(*rest, BWI_SPACES), rest->end};
-    if (in->has_begun && in->is_in_call && bwi_span_is(token, "dtype") &&
-        bwi_span_take(&after, "=")) {
-        rest->start = bwi_scan_token(after, after.start).end;
-    } else if (in->has_begun || in->is_in_call) {
-        return bwi_span_is(token, "zz") || bwi_span_is(token, "qq") ? BW_OK : read_entry(in, token);
-    } else if (bwi_span_has(token, '(')) {
-        in->is_in_call = true;
-        rest->start = bwi_span_find(token, "(") + 1;
-    } else {
-        if (bwi_span_take(&after, "[")) /* Out[1]= */
-            after.start = bwi_span_skip(after, "0123456789] ");
-        if (!bwi_span_take(&after, "=") && !bwi_span_take(&after, ":="))
-            return read_entry(in, token);
-        *rest = after;
-    }
-    return BW_OK;
-}
-
-static bw_status read_bracket(matrix_reader *in, const char *at)
-{
-    const bool opens = *at == '[' || *at == '{';
-    if (opens && in->depth < MAX_DEPTH && in->column == 0 && !in->has_closed) {
-        in->closers[in->depth++] = *at == '[' ? ']' : '}';
-        return end_row(in, at);
-    }
-    if (*at == ')' && in->depth == 0 && in->is_in_call) {
-        in->is_in_call = false;
-        in->has_closed = true;
-        return end_row(in, at);
-    }
-    if (in->depth == 0 || *at != in->closers[in->depth - 1])
-        return refuse_character(in, at);
-    if (in->column == 0 && in->depth == MAX_DEPTH)
-        return BWI_REFUSE(&in->draft->lines, at, "a row of the matrix is empty");
-    in->has_closed = --in->depth == 0 && in->entry_depth == MAX_DEPTH;
-    return end_row(in, at);
-}
-
-static bw_status read_line(matrix_reader *in)
-{
-    for (bwi_span rest = in->draft->lines.text; rest.start < rest.end;) {
-        const char c = *rest.start;
-        if (bwi_is_one_of(c, BWI_SPACES "\"|")) {
-            rest.start++;
-        } else if (!bwi_is_one_of(c, "[]{}),;")) {
-            BWI_TRY(read_token(in, &rest));
-        } else if (c == ';' && in->depth > 0) {
-            BWI_TRY(end_row(in, rest.start++));
-        } else if (c == ',' || c == ';') {
-            in->empty_cell = in->needs_entry ? rest.start : NULL;
-            in->needs_entry = true;
-            rest.start++;
-        } else {
-            BWI_TRY(read_bracket(in, rest.start++));
+    in->cells.rest = draft->lines.text;
+    for (bwi_span cell;;) {
+        const bw_status status = bwi_next_cell(&cell, &in->cells);
+        if (status != BW_OK || bwi_span_is_empty(cell))
+            return bwi_lines_blame(status, &draft->lines, cell.start);
+        if (in->cells.column == 1) {
+            BWI_TRY(check_row(in, draft));
+            in->rows++;
         }
+        in->columns = in->cells.column;
+        in->width = in->rows == 1 ? in->columns : in->width;
+        in->line = draft->lines.number;
+        BWI_TRY(add_entry(draft, (bwi_edge){in->rows - 1, in->columns - 1}, cell, cell.start));
     }
-    /* An inner row may be wrapped. */
-    if (in->depth < MAX_DEPTH)
-        return end_row(in, NULL);
-    return in->empty_cell == NULL ? BW_OK
-                                  : BWI_REFUSE(&in->draft->lines, in->empty_cell,
-                                               "a cell is empty; write 0 for no edge");
 }
 
-/* Reads a line that was kept, as if it were the current one. */
-static bw_status read_kept_line(matrix_reader *in, bwi_span text, uint64_t number)
-{
-    bwi_lines *lines = &in->draft->lines;
-    BWI_SWAP(bwi_span, lines->text, text);
-    BWI_SWAP(uint64_t, lines->number, number);
-    lines->text = bwi_fold(&lines->folded, lines->text);
-    BWI_TRY(read_line(in));
-    lines->text = bwi_fold(&lines->folded, text);
-    lines->number = number;
-    return BW_OK;
-}
-
+/* The first line was kept, and the current one follows it. */
 static bw_status read_rows(bwi_draft *draft, bwi_span first, uint64_t first_number)
 {
-    matrix_reader in = {.draft = draft, .needs_entry = true};
-    draft->lines.has_names = false;
-    BWI_TRY(read_kept_line(&in, first, first_number));
-    while (!draft->lines.has_ended) {
-        BWI_TRY(read_line(&in));
+    bwi_lines *lines = &draft->lines;
+    matrix_reader in = {.cells = {.context = lines->context}};
+    const uint64_t number = lines->number;
+    lines->has_names = false;
+    lines->text = bwi_fold(&lines->folded, first);
+    lines->number = first_number;
+    BWI_TRY(read_line(&in, draft));
+    lines->text = bwi_fold(&lines->folded, lines->written);
+    lines->number = number;
+    while (!lines->has_ended) {
+        BWI_TRY(read_line(&in, draft));
         BWI_TRY(bwi_draft_next_line(draft));
     }
-    if (in.depth > 0 || in.is_in_call)
-        return BWI_REFUSE(&draft->lines, NULL, "the file ends before a bracket is closed");
-    if (in.rows == 0)
-        return BWI_REFUSE(&draft->lines, NULL, "the file holds no matrix");
+    BWI_TRY(bwi_lines_blame(bwi_finish_cells(&in.cells), lines, NULL));
+    BWI_TRY(check_row(&in, draft));
     if (in.rows != in.width)
         return refuse_shape(draft, in.rows, in.width);
     return bwi_draft_number_vertices(draft, in.rows, bwi_draft_has(draft, BW_READ_ONE_BASED));
