@@ -92,7 +92,7 @@ static bw_status judge_weights(bw_counter *counter, bw_context *context)
         return bwi_fail_to_invert(context);
     if (counter->may_be_fraction && form->kind >= BW_FORM_DIGITS && form->kind <= BW_FORM_TRAILING)
         return BWI_FAIL(context, BW_INVALID,
-                        "--digits, --leading and --trailing are for integers, and these counts are "
+                        "--digits, --leading and --trailing are for integers, and these values are "
                         "fractions: --decimal rounds them");
     return BW_OK;
 }

@@ -176,7 +176,7 @@ bw_status bwi_certify_digits(bwi_digits *digits, double bits, bwi_digits_try_fn 
             return BW_OK;
         if (digits->whole_bits > BWI_MAX_BITS)
             return BWI_FAIL(context, BW_LIMIT,
-                            "the count has over 10^%.0f digits before the point, too many to write",
+                            "the value has over 10^%.0f digits before the point, too many to write",
                             floor(log10(fmin(digits->whole_bits, DBL_MAX) * log10(2))));
         /* A try that has only shown how long the count is has not failed for want of spare bits. */
         if (digits->whole_bits < whole + (double)spare / 2)

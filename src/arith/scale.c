@@ -86,7 +86,7 @@ bw_status bwi_scale_admit(const bwi_scale *scale, bw_context *context)
 {
     const double bits = bwi_scale_bits(scale);
     if (bits > BWI_MAX_BITS)
-        return BWI_FAIL(context, BW_LIMIT, "the exact count has a power of about %.4g digits",
+        return BWI_FAIL(context, BW_LIMIT, "the exact value has a power of about %.4g digits",
                         bits * log10(2));
     return bwi_admit(context, bwi_conversion_cost(bits, context->threads), "the exact count");
 }

@@ -272,14 +272,17 @@ static void name_work(char *work, size_t size, const bwi_plan *plan)
                        : goal->kind == BWI_DIGITS   ? "certifying the digits"
                        : goal->modulus != NULL      ? "the residue"
                                                     : NULL;
+    const char *noun = plan->query->shared->question->given != NULL ? "term" : "count";
     const double digits = name == NULL ? digits_of(plan) : 0;
-    if (name != NULL || !isfinite(digits))
-        (void)snprintf(work, size, "%s", name != NULL ? name : "the count, of over 1e300 digits,");
+    if (name != NULL)
+        (void)snprintf(work, size, "%s", name);
+    else if (digits < 2 || !isfinite(digits))
+        (void)snprintf(work, size, digits < 2 ? "the %s" : "the %s, of over 1e300 digits,", noun);
     else
         (void)snprintf(work, size,
-                       digits < BWI_MOST_DIGITS_IN_FULL ? "the count, of about %.0f digits,"
-                                                        : "the count, of about %.4g digits,",
-                       digits);
+                       digits < BWI_MOST_DIGITS_IN_FULL ? "the %s, of about %.0f digits,"
+                                                        : "the %s, of about %.4g digits,",
+                       noun, digits);
 }
 
 static bw_status blame(const bwi_plan *best)

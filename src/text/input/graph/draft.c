@@ -78,11 +78,16 @@ bw_status bwi_draft_weight(uint32_t *number, bwi_draft *draft, bwi_span text, co
     return bwi_draft_number_weight(number, draft);
 }
 
-bw_status bwi_draft_entry(uint32_t *number, bwi_draft *draft, bwi_span text, const char *at)
+bw_status bwi_draft_entry(bwi_draft *draft, bwi_edge place, bwi_span text, const char *at,
+                          bool is_undirected)
 {
-    *number = BWI_NO_EDGE;
+    uint32_t weight = BWI_WEIGHT_ONE;
     BWI_TRY(parse_weight(draft, text, at));
-    return fmpq_is_zero(draft->weight) ? BW_OK : bwi_draft_number_weight(number, draft);
+    if (!fmpq_is_zero(draft->weight)) {
+        BWI_TRY(bwi_draft_number_weight(&weight, draft));
+        bwi_draft_add(draft, place, weight, is_undirected);
+    }
+    return bwi_draft_advance(draft, 1);
 }
 
 bw_status bwi_draft_declare(const bwi_draft *draft, uint32_t direction)

@@ -44,10 +44,11 @@ bw_status bwi_draft_extra_word(bwi_word *word, bwi_draft *draft);
 
 /* The number of draft->weight, which under --unweighted is that of 1. */
 bw_status bwi_draft_number_weight(uint32_t *number, bwi_draft *draft);
-/* These read it first, from a field at that place. In a matrix, an entry of 0 is no edge. */
+/* Reads it first, from a field at that place. */
 bw_status bwi_draft_weight(uint32_t *number, bwi_draft *draft, bwi_span text, const char *at);
-bw_status bwi_draft_entry(uint32_t *number, bwi_draft *draft, bwi_span text, const char *at);
-#define BWI_NO_EDGE UINT32_MAX
+/* Reads an entry of a matrix likewise, and adds its edge unless it is 0. */
+bw_status bwi_draft_entry(bwi_draft *draft, bwi_edge place, bwi_span text, const char *at,
+                          bool is_undirected);
 
 /* BW_INVALID if an option contradicts the direction that the current line declares. */
 bw_status bwi_draft_declare(const bwi_draft *draft, uint32_t direction);

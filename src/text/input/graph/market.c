@@ -102,19 +102,15 @@ static bw_status read_place(bwi_edge *place, const banner *file, bwi_draft *draf
 
 static bw_status read_entry(bwi_edge place, const banner *file, bwi_draft *draft)
 {
-    uint32_t weight = BWI_WEIGHT_ONE;
-    if (!file->is_pattern) {
-        bwi_word word;
+    bwi_word word = {.text = bwi_span_of("1")};
+    if (!file->is_pattern)
         BWI_TRY(bwi_draft_word(&word, draft));
-        BWI_TRY(bwi_draft_entry(&weight, draft, word.text, word.at));
-        if (weight == BWI_NO_EDGE)
-            return BW_OK;
-    }
-    bwi_draft_add(draft, place, weight, file->symmetry == SYMMETRIC);
-    if (file->symmetry != SKEW)
+    BWI_TRY(bwi_draft_entry(draft, place, word.text, word.at, file->symmetry == SYMMETRIC));
+    if (file->symmetry != SKEW || fmpq_is_zero(draft->weight))
         return BW_OK;
     if (place.from == place.to)
         return BWI_REFUSE(&draft->lines, NULL, "a skew-symmetric matrix has 0 on its diagonal");
+    uint32_t weight = BWI_WEIGHT_ONE;
     fmpq_neg(draft->weight, draft->weight);
     BWI_TRY(bwi_draft_number_weight(&weight, draft));
     bwi_draft_add(draft, (bwi_edge){place.to, place.from}, weight, false);

@@ -9,15 +9,6 @@ static bw_status refuse_shape(const bwi_draft *draft, uint64_t rows, uint64_t co
                       bwi_plural(rows), columns);
 }
 
-static bw_status add_entry(bwi_draft *draft, bwi_edge place, bwi_span text, const char *at)
-{
-    uint32_t weight = BWI_NO_EDGE;
-    BWI_TRY(bwi_draft_entry(&weight, draft, text, at));
-    if (weight != BWI_NO_EDGE)
-        bwi_draft_add(draft, place, weight, false);
-    return bwi_draft_advance(draft, 1);
-}
-
 /* ---- Rows of numbers ---- */
 
 typedef struct {
@@ -51,7 +42,8 @@ static bw_status read_line(matrix_reader *in, bwi_draft *draft)
         in->columns = in->cells.column;
         in->width = in->rows == 1 ? in->columns : in->width;
         in->line = draft->lines.number;
-        BWI_TRY(add_entry(draft, (bwi_edge){in->rows - 1, in->columns - 1}, cell, cell.start));
+        BWI_TRY(bwi_draft_entry(draft, (bwi_edge){in->rows - 1, in->columns - 1}, cell, cell.start,
+                                false));
     }
 }
 
@@ -153,7 +145,8 @@ static bw_status read_labelled_row(bwi_draft *draft, bool *has_row)
             return BWI_REFUSE(&draft->lines, word.at,
                               "the entry for '%s' is missing; write 0 for no edge",
                               bwi_show_word(bwi_name(names, column)).text);
-        BWI_TRY(add_entry(draft, (bwi_edge){(uint32_t)row, column}, word.text, word.at));
+        BWI_TRY(
+            bwi_draft_entry(draft, (bwi_edge){(uint32_t)row, column}, word.text, word.at, false));
     }
     BWI_TRY(bwi_draft_extra_word(&word, draft));
     if (!bwi_span_is_empty(word.text))
