@@ -96,11 +96,13 @@ START_TEST(given_terms_agree_with_flint)
         assert_ok(bwi_residues_term(got, residues, &k, 1, test_context));
         assert_mpz_eq(got, wanted);
         const bwi_residue_class *class = residues->classes;
-        BWI_FREED ulong *term = bwi_ring_vector(1, &residues->ring);
-        if (class->quotient.order > 0)
+        const double order = (double)class->quotient.order;
+        if (order > 0 && isfinite(bwi_halving_cost(modulus, order, 1).seconds)) {
+            ulong term = 0;
             assert_ok(
-                bwi_term_by_halving(term, &class->quotient, class->terms, k.value, test_context));
-        assert_mpz_eq(BWI_RING_VIEW(term, &residues->ring), wanted);
+                bwi_term_by_halving(&term, &class->quotient, class->terms, k.value, test_context));
+            ck_assert_uint_eq(term, mpz_get_ui(wanted));
+        }
         bwi_given_free(given);
     }
 }

@@ -330,10 +330,10 @@ static void interpolate(ulong *coefficients, size_t first, size_t count, uint32_
         coefficients[i] = values[first + i];
 }
 
-void bwi_fourier_interpolate(ulong *coefficients, size_t first, size_t count, uint32_t *values,
+void bwi_fourier_interpolate(ulong *coefficients, size_t count, uint32_t *values,
                              const bwi_fourier *fourier)
 {
-    interpolate(coefficients, first, count, values, 1, fourier);
+    interpolate(coefficients, 0, count, values, 1, fourier);
 }
 
 /* The squares of the points are the first half of them, and those values give the other half. */

@@ -29,8 +29,8 @@ static inline void bwi_fourier_clear(bwi_fourier *fourier)
 }
 
 void bwi_fourier_evaluate(uint32_t *values, bwi_ring_poly poly, const bwi_fourier *fourier);
-/* Coefficients `first` to first + count - 1. It spoils the values. */
-void bwi_fourier_interpolate(ulong *coefficients, size_t first, size_t count, uint32_t *values,
+/* The first so many coefficients. It spoils the values. */
+void bwi_fourier_interpolate(ulong *coefficients, size_t count, uint32_t *values,
                              const bwi_fourier *fourier);
 
 /* For a and q of at most size / 2 coefficients, let a(x) q(-x) = even(x^2) + x odd(x^2). Gives the

@@ -57,7 +57,8 @@ double bwi_quotient_product_seconds(const mpz_t modulus, double order);
 /* For x to an exponent of this many bits. */
 bwi_cost bwi_quotient_power_cost(const mpz_t modulus, double order, double bits);
 
-/* Term k of the sequence that has these d first terms, with no power of x. For M > 1 and d >= 1. */
+/* Term k of the sequence that has these d >= 1 first terms, with no power of x. It applies only
+ * where its cost is finite. */
 bw_status bwi_term_by_halving(ulong *term, const bwi_quotient *quotient, const ulong *terms,
                               const mpz_t k, bw_context *context);
 bwi_cost bwi_halving_cost(const mpz_t modulus, double order, double bits);
