@@ -1,7 +1,7 @@
 #include "linear/system.h"
 
 /* The rows have one place to spare, for a counting sort. */
-static bwi_system system_with_period(uint32_t states, size_t edges, uint32_t period)
+bwi_system bwi_system_with_period(uint32_t states, size_t edges, uint32_t period)
 {
     const bwi_system system = {.states = states,
                                .row_first = bwi_new((size_t)states + 2, sizeof(size_t)),
@@ -17,7 +17,7 @@ static bwi_system system_with_period(uint32_t states, size_t edges, uint32_t per
 
 bwi_system bwi_system_new(uint32_t states, size_t edges)
 {
-    return system_with_period(states, edges, 1);
+    return bwi_system_with_period(states, edges, 1);
 }
 
 void bwi_system_hold_weights(bwi_system *system, bwi_weights *weights, size_t edges)
@@ -159,24 +159,10 @@ static uint64_t hash_words(uint64_t hash, const uint32_t *words, size_t count)
     return hash ^ hash >> 32;
 }
 
-static uint64_t hash_fractions(uint64_t hash, fractions list)
-{
-    for (size_t i = 0; i < list.count; i++) {
-        const uint32_t parts[] = {(uint32_t)fmpz_fdiv_ui(&list.at[i].num, UINT32_MAX),
-                                  (uint32_t)fmpz_fdiv_ui(&list.at[i].den, UINT32_MAX)};
-        hash = hash_words(hash, parts, BWI_LENGTH(parts));
-    }
-    return hash;
-}
-
 uint64_t bwi_system_hash(const bwi_system *system)
 {
     uint64_t hash = hash_words(system->states, system->start, system->states);
     hash = hash_words(hash, system->end, system->states);
-    if (system->weights != NULL && system->states > 0) {
-        hash = hash_fractions(hash_fractions(hash, weights_of(system)), starts_of(system));
-        hash = hash_words(hash, system->edge_weights, bwi_system_edges(system));
-    }
     return hash_words(hash, system->sources, bwi_system_edges(system));
 }
 
@@ -184,7 +170,7 @@ bwi_system bwi_system_reverse(const bwi_system *system, uint64_t k)
 {
     const size_t states = system->states;
     const size_t edges = bwi_system_edges(system);
-    bwi_system reversed = system_with_period(system->states, edges, system->period);
+    bwi_system reversed = bwi_system_with_period(system->states, edges, system->period);
     bwi_system_hold_weights(&reversed, system->weights, edges);
     reversed.order_bound = system->order_bound;
     BWI_FREED uint32_t *renamed = bwi_new(states, sizeof *renamed);
@@ -281,7 +267,7 @@ void bwi_system_add_tail(bwi_system *system, bool delayed, bool summed)
     const uint32_t *first = system->class_first;
     const size_t most_edges =
         bwi_system_edges(system) + period + total_weight(system->end, system->states);
-    bwi_system result = system_with_period(system->states + period, most_edges, period);
+    bwi_system result = bwi_system_with_period(system->states + period, most_edges, period);
     bwi_system_hold_weights(&result, system->weights, most_edges);
     result.order_bound = system->order_bound + period;
     size_t edges = 0;

@@ -41,6 +41,8 @@ typedef struct {
 
 /* Of period 1, with no moves yet, and all weights 0. */
 bwi_system bwi_system_new(uint32_t states, size_t edges);
+/* The same, with classes whose bounds are still to be set. */
+bwi_system bwi_system_with_period(uint32_t states, size_t edges, uint32_t period);
 void bwi_system_clear(bwi_system *system);
 
 /* ---- Facts ---- */
@@ -116,8 +118,7 @@ double bwi_system_slow_bits(const bwi_system *system, double k_bits);
 /* Sets C and D. */
 void bwi_system_denominators(fmpz_t first, fmpz_t step, const bwi_system *system);
 /* At least log2 C or log2 D, and equal but for rounding unless they are long. It is quick even
- * then.
- */
+ * then. */
 double bwi_denominator_bits(const fmpq *values, size_t count);
 /* At least the bits of any weight times D. */
 double bwi_system_weight_bits(const bwi_system *system);

@@ -12,8 +12,7 @@ void bwi_system_denominators(fmpz_t first, fmpz_t step, const bwi_system *system
         bwi_common_denominator(step, system->weights->values, system->weights->count);
 }
 
-/* Once the multiple is long it stays as it is, and each denominator counts for what it would add.
- */
+/* A long multiple stays as it is, and each denominator counts for what it would add. */
 double bwi_denominator_bits(const fmpq *values, size_t count)
 {
     bwi_weights *seen = NULL;
@@ -98,16 +97,11 @@ bool bwi_system_repeat_edges(bwi_system *repeated, const bwi_system *system)
     if (system->start_values != NULL && start == NULL)
         return false;
     const size_t states = system->states;
-    *repeated = (bwi_system){
-        .states = system->states,
-        .row_first = bwi_new(states + 1, sizeof(size_t)),
-        .sources = bwi_new(edges, sizeof(uint32_t)),
-        .start = bwi_duplicate(start != NULL ? start : system->start, states, sizeof(uint32_t)),
-        .end = bwi_duplicate(system->end, states, sizeof(uint32_t)),
-        .period = system->period,
-        .class_first =
-            bwi_duplicate(system->class_first, (size_t)system->period + 1, sizeof(uint32_t)),
-        .order_bound = system->order_bound};
+    *repeated = bwi_system_with_period(system->states, edges, system->period);
+    repeated->order_bound = system->order_bound;
+    memcpy(repeated->start, start != NULL ? start : system->start, states * sizeof(uint32_t));
+    memcpy(repeated->end, system->end, states * sizeof(uint32_t));
+    memcpy(repeated->class_first, system->class_first, system->period * sizeof(uint32_t));
     for (size_t i = 0, place = 0; i < states; repeated->row_first[++i] = place)
         for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++)
             for (uint32_t left = times[system->edge_weights[e]]; left > 0; left--)

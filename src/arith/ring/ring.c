@@ -231,23 +231,41 @@ void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
 }
 
 /* A row has fewer than 2^64 sources, so the high word of its sum is below M. */
+/* A row of n words has fewer than n M^2 / 2^128 < M carries, as their reduction needs. */
 void bwi_ring_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
-                       const ulong *vector, uint32_t offset, const bwi_ring *ring)
+                       const ulong *factors, const ulong *vector, uint32_t offset,
+                       const bwi_ring *ring)
 {
     if (ring->word.n == 0) {
+        const size_t width = ring->width;
         bwi_ring_zero(sums, count, ring);
         for (size_t i = 0; i < count; i++)
-            for (size_t e = row_first[i]; e < row_first[i + 1]; e++)
-                bwi_ring_add(sums + i * ring->width, vector + (sources[e] - offset) * ring->width,
-                             1, ring);
+            for (size_t e = row_first[i]; e < row_first[i + 1]; e++) {
+                const ulong *source = vector + (sources[e] - offset) * width;
+                if (factors == NULL)
+                    bwi_ring_add(sums + i * width, source, 1, ring);
+                else
+                    ring->kernel->add_scaled(sums + i * width, source, factors + e * width, 1,
+                                             ring);
+            }
         return;
     }
     const nmod_t word = ring->word;
     for (size_t i = 0; i < count; i++) {
         bwi_u128 sum = 0;
-        for (size_t e = row_first[i], end = row_first[i + 1]; e < end; e++)
-            sum += vector[sources[e] - offset];
-        NMOD_RED2(sums[i], (ulong)(sum >> FLINT_BITS), (ulong)sum, word);
+        ulong carries = 0;
+        const size_t end = row_first[i + 1];
+        if (factors == NULL)
+            for (size_t e = row_first[i]; e < end; e++)
+                sum += vector[sources[e] - offset];
+        else
+            for (size_t e = row_first[i]; e < end; e++)
+                carries += __builtin_add_overflow(
+                    sum, (bwi_u128)factors[e] * vector[sources[e] - offset], &sum);
+        ulong high = (ulong)(sum >> FLINT_BITS);
+        if (carries != 0 || high >= word.n)
+            NMOD_RED2(high, carries, high, word);
+        NMOD_RED2(sums[i], high, (ulong)sum, word);
     }
 }
 

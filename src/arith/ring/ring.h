@@ -93,9 +93,10 @@ ulong *bwi_ring_negated(const ulong *elements, size_t count, const bwi_ring *rin
 ulong *bwi_ring_reversed(const ulong *elements, size_t count, const bwi_ring *ring);
 
 /* A sparse product: sums[i] is the sum of vector[sources[e] - offset] for e from row_first[i] up to
- * row_first[i + 1]. */
+ * row_first[i + 1], each times factors[e] unless those are NULL. */
 void bwi_ring_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
-                       const ulong *vector, uint32_t offset, const bwi_ring *ring);
+                       const ulong *factors, const ulong *vector, uint32_t offset,
+                       const bwi_ring *ring);
 
 #define BWI_SCALE_OVER_DOT 2.2   /* the price of reducing each product */
 enum { BWI_POWER_VECTORS = 48 }; /* polynomials' worth of memory that a long product takes */

@@ -129,58 +129,44 @@ void bwi_dense_transpose(bwi_dense *transposed, const bwi_dense *matrix)
             copy_entry(transposed, i * n + j, matrix, j * n + i);
 }
 
-/* Row `state` of a weighted system times a vector, whose first entry is state `offset`. B is made
- * from unit vectors, so most entries are often 0. */
-static void weighted_sum(void *sum, const bwi_dense *now, const bwi_system *system, void *weights,
-                         size_t state, uint32_t offset)
+static bool is_zero(bwi_cells cells, const void *entry)
 {
-    const bwi_cells cells = now->in->cells;
-    if (cells.kind == BWI_WORD_CELLS)
-        *(uint64_t *)sum = 0;
-    else
-        bwi_cell_set_word(cells, sum, 0);
-    for (size_t e = system->row_first[state]; e < system->row_first[state + 1]; e++) {
-        const void *entry = bwi_cell_at(cells, now->entries.items, system->sources[e] - offset);
-        if (cells.kind == BWI_WORD_CELLS   ? *(const uint64_t *)entry != 0
-            : cells.kind == BWI_BALL_CELLS ? !arb_is_zero(entry)
-                                           : mpz_size(entry) != 0)
-            bwi_cell_addmul(cells, sum, entry,
-                            bwi_cell_at(cells, weights, system->edge_weights[e]));
-    }
+    return cells.kind == BWI_WORD_CELLS   ? *(const uint64_t *)entry == 0
+           : cells.kind == BWI_BALL_CELLS ? arb_is_zero(entry)
+                                          : mpz_size(entry) == 0;
 }
 
-/* A row has fewer than 2^64 sources, so the high word of a sum of words is below the modulus. */
+/* A row has fewer than 2^64 sources, so the high word of a sum of words is below the modulus. B is
+ * made from unit vectors, so most entries are often 0. */
 void bwi_dense_step(bwi_dense *next, const bwi_dense *now, const bwi_system *system, void *weights,
                     uint32_t from)
 {
     const bwi_arithmetic *in = now->in;
+    const bwi_cells cells = in->cells;
     const uint32_t to = bwi_class_after(system, from);
     const uint32_t offset = system->class_first[from];
     const size_t *row_first = system->row_first + system->class_first[to];
     for (size_t i = 0, size = bwi_class_size(system, to); i < size; i++) {
-        if (system->weights != NULL) {
-            weighted_sum(bwi_dense_at(next, i), now, system, weights, system->class_first[to] + i,
-                         offset);
-            continue;
-        }
-        const uint32_t *source = system->sources + row_first[i];
-        const uint32_t *end = system->sources + row_first[i + 1];
-        if (in->cells.kind == BWI_WORD_CELLS) {
-            bwi_u128 sum = 0;
-            for (; source < end; source++)
-                sum += ((const uint64_t *)now->entries.items)[*source - offset];
-            NMOD_RED2(((uint64_t *)next->entries.items)[i], (ulong)(sum >> 64), (ulong)sum,
-                      in->word);
-            continue;
-        }
         void *sum = bwi_dense_at(next, i);
-        bwi_cell_set_word(in->cells, sum, 0);
-        for (; source < end; source++) {
-            const void *addend = bwi_dense_at(now, *source - offset);
-            if (in->cells.kind == BWI_BALL_CELLS)
-                arb_add(sum, sum, addend, in->cells.precision);
-            else if (mpz_size(addend) != 0)
-                mpz_add(sum, sum, addend);
+        if (cells.kind == BWI_WORD_CELLS && system->weights == NULL) {
+            bwi_u128 words = 0;
+            for (size_t e = row_first[i]; e < row_first[i + 1]; e++)
+                words += ((const uint64_t *)now->entries.items)[system->sources[e] - offset];
+            NMOD_RED2(*(uint64_t *)sum, (ulong)(words >> 64), (ulong)words, in->word);
+            continue;
+        }
+        bwi_cell_set_word(cells, sum, 0);
+        for (size_t e = row_first[i]; e < row_first[i + 1]; e++) {
+            const void *entry = bwi_cell_at(cells, now->entries.items, system->sources[e] - offset);
+            if (is_zero(cells, entry))
+                continue;
+            if (system->weights != NULL)
+                bwi_cell_addmul(cells, sum, entry,
+                                bwi_cell_at(cells, weights, system->edge_weights[e]));
+            else if (cells.kind == BWI_BALL_CELLS)
+                arb_add(sum, sum, entry, cells.precision);
+            else
+                mpz_add(sum, sum, entry);
         }
         reduce(sum, in);
     }

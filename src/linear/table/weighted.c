@@ -128,32 +128,23 @@ void bwi_cell_vector_free(bwi_cell_vector *vector)
 
 /* ---- A step, on some positions of the next class ---- */
 
-/* A row of n edges has fewer than n M^2 / 2^128 < M carries, as the three-word reduction needs. */
 static void step_words(const bwi_cell_vector *vector, bwi_window part)
 {
-    const size_t *rows = vector->layout->system->row_first + vector->first_row;
-    const uint32_t *sources = vector->layout->system->sources;
-    const uint32_t base = vector->first_source;
+    const bwi_system *system = vector->layout->system;
+    const dense_row *dense = vector->dense + vector->first_row;
     const uint64_t *now = vector->now.items;
-    const uint64_t *factors = vector->factors;
     uint64_t *next = vector->next.items;
-    const nmod_t modulus = vector->ring.word;
     for (size_t i = part.low; i < part.high; i++) {
-        const dense_row *dense = &vector->dense[vector->first_row + i];
-        if (rows[i + 1] - rows[i] >= BWI_DENSE_ROW_EDGES && dense->factors != NULL) {
-            vector->ring.kernel->dot(next + i, dense->factors, now + (dense->span.low - base),
-                                     dense->span.high - dense->span.low, &vector->ring);
-            continue;
-        }
-        bwi_u128 sum = 0;
-        ulong carries = 0;
-        for (size_t e = rows[i]; e < rows[i + 1]; e++)
-            carries +=
-                __builtin_add_overflow(sum, (bwi_u128)factors[e] * now[sources[e] - base], &sum);
-        ulong high = (ulong)(sum >> FLINT_BITS);
-        if (carries != 0 || high >= modulus.n)
-            NMOD_RED2(high, carries, high, modulus);
-        NMOD_RED2(next[i], high, (ulong)sum, modulus);
+        const size_t first = i;
+        while (i < part.high && dense[i].factors == NULL)
+            i++;
+        bwi_ring_row_sums(next + first, i - first, system->row_first + vector->first_row + first,
+                          system->sources, vector->factors, now, vector->first_source,
+                          &vector->ring);
+        if (i < part.high)
+            vector->ring.kernel->dot(next + i, dense[i].factors,
+                                     now + (dense[i].span.low - vector->first_source),
+                                     dense[i].span.high - dense[i].span.low, &vector->ring);
     }
 }
 
@@ -245,8 +236,6 @@ static void zero_next(bwi_cell_vector *vector, size_t low, size_t high)
     for (size_t i = low; i < high; i++)
         if (vector->layout->has_floats)
             ((float_ball *)vector->next.items)[i] = (float_ball){0, 0};
-        else if (vector->cells.kind == BWI_WORD_CELLS)
-            ((uint64_t *)vector->next.items)[i] = 0;
         else
             bwi_cell_set_word(vector->cells, bwi_cell_at(vector->cells, vector->next.items, i), 0);
 }

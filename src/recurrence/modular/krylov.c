@@ -14,7 +14,7 @@ typedef struct {
     bwi_ring ring;
     size_t size; /* of class 0 */
     ulong *now, *spare, *held;
-    ulong *edge_weights, *row; /* for a weighted system: those of its edges, and room for a row */
+    ulong *edge_weights; /* NULL if the system has none */
     uint64_t random;
     double step_seconds, step_fraction;
     bwi_job job;
@@ -36,7 +36,6 @@ static void walker_clear(walker *walk)
     bwi_free(walk->spare);
     bwi_free(walk->held);
     bwi_free(walk->edge_weights);
-    bwi_free(walk->row);
     bwi_ring_clear(&walk->ring);
 }
 
@@ -64,28 +63,10 @@ static void weigh_edges(walker *walk)
     BWI_FREED ulong *values =
         bwi_ring_fractions(system->weights->values, system->weights->count, ring);
     bwi_free(walk->edge_weights);
-    bwi_free(walk->row);
     walk->edge_weights = bwi_ring_vector(bwi_system_edges(system), ring);
     for (size_t e = 0; e < bwi_system_edges(system); e++)
         bwi_ring_copy(walk->edge_weights + e * ring->width,
                       values + system->edge_weights[e] * ring->width, 1, ring);
-    walk->row = bwi_ring_vector(bwi_system_longest_row(system), ring);
-}
-
-/* As bwi_ring_row_sums, with weights. */
-static void weighted_sums(walker *walk, size_t count, const size_t *row_first, uint32_t offset)
-{
-    const bwi_ring *ring = &walk->ring;
-    const size_t width = ring->width;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t *sources = walk->system->sources + row_first[i];
-        const size_t length = row_first[i + 1] - row_first[i];
-        for (size_t limb = 0; limb < width; limb++)
-            for (size_t e = 0; e < length; e++)
-                walk->row[e * width + limb] = walk->now[(sources[e] - offset) * width + limb];
-        ring->kernel->dot(walk->spare + i * width, walk->edge_weights + row_first[i] * width,
-                          walk->row, length, ring);
-    }
 }
 
 static double step_seconds(const bwi_system *system, const mpz_t modulus)
@@ -105,11 +86,8 @@ static bw_status step(walker *walk, bwi_u128 steps)
     for (uint32_t from = 0; steps > 0; steps--) {
         const uint32_t to = bwi_class_after(system, from);
         const size_t *row_first = system->row_first + system->class_first[to];
-        if (system->weights != NULL)
-            weighted_sums(walk, bwi_class_size(system, to), row_first, system->class_first[from]);
-        else
-            bwi_ring_row_sums(walk->spare, bwi_class_size(system, to), row_first, system->sources,
-                              walk->now, system->class_first[from], &walk->ring);
+        bwi_ring_row_sums(walk->spare, bwi_class_size(system, to), row_first, system->sources,
+                          walk->edge_weights, walk->now, system->class_first[from], &walk->ring);
         BWI_SWAP(ulong *, walk->now, walk->spare);
         from = to;
         walk->job.fraction = FLINT_MIN(1, walk->job.fraction + walk->step_fraction);
