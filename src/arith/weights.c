@@ -1,14 +1,20 @@
 #include "arith/weights.h"
 
+#include "base/random.h"
+
+/* A larger table has a random hash, so that no input can crowd its weights into one place. */
+enum { MOST_UNSEEDED = 64 };
+
 /* The table has twice as many slots as there is room for weights. */
 static uint32_t *slot_of(const bwi_weights *weights, const fmpq_t value)
 {
-    static const ulong PRIME = UINT64_MAX - 58, MIXER = UINT64_C(0x9e3779b97f4a7c15);
+    const ulong divisor = ~(weights->seed >> 1);
     const fmpz *parts[] = {fmpq_numref(value), fmpq_denref(value)};
-    ulong hash = 0;
-    for (size_t i = 0; i < BWI_LENGTH(parts); i++)
-        hash += COEFF_IS_MPZ(*parts[i]) ? fmpz_fdiv_ui(parts[i], PRIME) : (ulong)*parts[i],
-            hash *= MIXER;
+    uint64_t hash = weights->seed;
+    for (size_t i = 0; i < BWI_LENGTH(parts); i++) {
+        hash ^= COEFF_IS_MPZ(*parts[i]) ? fmpz_fdiv_ui(parts[i], divisor) : (ulong)*parts[i];
+        hash = bwi_random_next(&hash);
+    }
     const size_t slots = 2 * weights->capacity;
     size_t place = (size_t)((bwi_u128)hash * slots >> FLINT_BITS);
     while (weights->slots[place] != 0 &&
@@ -21,6 +27,8 @@ static void grow(bwi_weights *weights)
 {
     weights->values =
         bwi_reserve(weights->values, &weights->capacity, weights->count + 1, sizeof(fmpq));
+    if (weights->capacity > MOST_UNSEEDED)
+        weights->seed = bwi_random_seed();
     bwi_free(weights->slots);
     weights->slots = bwi_new(2 * weights->capacity, sizeof(uint32_t));
     for (uint32_t i = 0; i < weights->count; i++)

@@ -14,6 +14,7 @@ typedef struct {
     size_t count, capacity;
     bool has_negative, has_fraction;
     uint32_t *slots; /* a hash table, of 1 plus a number */
+    uint64_t seed;
     _Atomic uint32_t holders;
 } bwi_weights;
 
