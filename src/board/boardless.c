@@ -36,25 +36,57 @@ static bw_status prepare_given(bw_question *question, bw_context *context)
 
 /* ---- A graph's successors, in rows ---- */
 
-/* By a counting sort, as bwi_system_reverse does it. */
+/* One counting sort would miss the cache at every edge of a large graph. So the edges are first
+ * sorted into groups of so many vertices, and then within each. */
+enum { GROUP_VERTICES = 1 << 13 };
+
+/* `offsets` has, for each edge, its vertex's place in the group. */
+static void sort_group(bwi_system *rows, size_t group, const uint16_t *offsets, size_t first,
+                       size_t end)
+{
+    const size_t vertices = FLINT_MIN(rows->states - group * GROUP_VERTICES, GROUP_VERTICES);
+    size_t *cursor = rows->row_first + group * GROUP_VERTICES + 1;
+    cursor[0] = first;
+    for (size_t e = first; e < end; e++)
+        cursor[offsets[e] + 1]++;
+    for (size_t v = 0; v < vertices; v++)
+        cursor[v + 1] += cursor[v];
+    BWI_FREED uint32_t *targets =
+        bwi_duplicate(rows->sources + first, end - first, sizeof *targets);
+    BWI_FREED uint32_t *weights =
+        rows->weights == NULL
+            ? NULL
+            : bwi_duplicate(rows->edge_weights + first, end - first, sizeof *weights);
+    for (size_t e = first; e < end; e++) {
+        const size_t place = cursor[offsets[e]]++;
+        rows->sources[place] = targets[e - first];
+        if (weights != NULL)
+            rows->edge_weights[place] = weights[e - first];
+    }
+}
+
 static bwi_system rows_of(const bw_graph *graph)
 {
     bwi_system rows = bwi_system_new((uint32_t)graph->vertices, graph->edge_count);
-    if (graph->edge_weights != NULL) {
-        rows.weights = bwi_weights_hold(graph->weights);
-        rows.edge_weights = bwi_new(graph->edge_count, sizeof(uint32_t));
-    }
-    size_t *cursor = rows.row_first + 1;
+    if (graph->edge_weights != NULL)
+        bwi_system_hold_weights(&rows, graph->weights, graph->edge_count);
+    const size_t groups = (rows.states + GROUP_VERTICES - 1) / GROUP_VERTICES;
+    BWI_FREED size_t *first = bwi_new(groups + 2, sizeof *first);
+    BWI_FREED uint16_t *offsets = bwi_new(graph->edge_count, sizeof *offsets);
+    size_t *cursor = first + 1;
     for (size_t e = 0; e < graph->edge_count; e++)
-        cursor[(size_t)graph->edges[e].from + 1]++;
-    for (size_t v = 0; v < graph->vertices; v++)
-        cursor[v + 1] += cursor[v];
+        cursor[graph->edges[e].from / GROUP_VERTICES + 1]++;
+    for (size_t group = 0; group < groups; group++)
+        cursor[group + 1] += cursor[group];
     for (size_t e = 0; e < graph->edge_count; e++) {
-        const size_t place = cursor[graph->edges[e].from]++;
+        const size_t place = cursor[graph->edges[e].from / GROUP_VERTICES]++;
+        offsets[place] = graph->edges[e].from % GROUP_VERTICES;
         rows.sources[place] = graph->edges[e].to;
-        if (rows.edge_weights != NULL)
+        if (rows.weights != NULL)
             rows.edge_weights[place] = graph->edge_weights[e];
     }
+    for (size_t group = 0; group < groups; group++)
+        sort_group(&rows, group, offsets, first[group], first[group + 1]);
     return rows;
 }
 
@@ -132,12 +164,8 @@ static bw_status settle_weights(bwi_system *rows, const bw_question *question, b
             }
         settled.row_first[v + 1] = edges;
     }
-    if (settled.weights->count == 1) {
-        bwi_weights_release(settled.weights);
-        bwi_free(settled.edge_weights);
-        settled.weights = NULL;
-        settled.edge_weights = NULL;
-    }
+    if (settled.weights->count == 1)
+        bwi_system_drop_weights(&settled);
     BWI_SWAP(bwi_system, *rows, settled);
     return BW_OK;
 }

@@ -37,6 +37,22 @@ uint32_t bwi_acyclic_sort(bwi_acyclic *walks)
     return BWI_NO_STATE;
 }
 
+/* Gives the vertex at a place of the order, and fetches the rows of some that follow it. */
+BWI_INLINE uint32_t vertex_at(const bwi_acyclic *walks, size_t place)
+{
+    static const size_t AHEAD = 16;
+    const bwi_system *rows = walks->rows;
+    const uint32_t *order = walks->order + place;
+    if (place + 2 * AHEAD < walks->count) {
+        __builtin_prefetch(rows->row_first + order[2 * AHEAD]);
+        __builtin_prefetch(rows->sources + rows->row_first[order[AHEAD]]);
+        const size_t *row = rows->row_first + order[AHEAD / 4];
+        for (size_t e = row[0]; e < row[1] && walks->depths != NULL; e++)
+            __builtin_prefetch(walks->depths + rows->sources[e]);
+    }
+    return *order;
+}
+
 uint32_t bwi_acyclic_search(bwi_acyclic *walks, bwi_is_end_fn is_end, const void *data)
 {
     const bwi_system *rows = walks->rows;
@@ -50,10 +66,12 @@ uint32_t bwi_acyclic_search(bwi_acyclic *walks, bwi_is_end_fn is_end, const void
         for (size_t i = first; i < end; i++)
             if (is_end(data, order[i]))
                 return depths[order[i]];
-        for (size_t i = first; i < end; i++)
-            for (size_t e = rows->row_first[order[i]]; e < rows->row_first[order[i] + 1]; e++)
+        for (size_t i = first; i < end; i++) {
+            const uint32_t vertex = vertex_at(walks, i);
+            for (size_t e = rows->row_first[vertex]; e < rows->row_first[vertex + 1]; e++)
                 if (depths[rows->sources[e]] == BWI_NO_STATE)
-                    depths[order[walks->count++] = rows->sources[e]] = depths[order[i]] + 1;
+                    depths[order[walks->count++] = rows->sources[e]] = depths[vertex] + 1;
+        }
     }
     return BWI_NO_STATE;
 }
@@ -150,7 +168,7 @@ bw_status bwi_acyclic_count(bwi_acyclic_counts *counts, const bwi_acyclic *walks
     bwi_job job = bwi_job_of(context, "adding along the edges");
     const double call = BWI_RATE(integer_call), limb = BWI_RATE(limb_sum);
     for (size_t i = 0; i < walks->count; i++) {
-        const uint32_t vertex = walks->order[i];
+        const uint32_t vertex = vertex_at(walks, i);
         const size_t first = rows->row_first[vertex], end = row_end(walks, vertex);
         for (size_t e = first; e < end; e++)
             if (counts_edge(walks, vertex, rows->sources[e]))
@@ -198,7 +216,7 @@ bwi_cost bwi_acyclic_cost(double *bits, const bwi_acyclic *walks, bwi_cells cell
     BWI_FREED double *sizes = bwi_new(rows->states, sizeof *sizes);
     double held = 0, peak = 0;
     for (size_t i = 0; i < walks->count; i++) {
-        const uint32_t vertex = walks->order[i];
+        const uint32_t vertex = vertex_at(walks, i);
         const size_t first = rows->row_first[vertex], end = row_end(walks, vertex);
         size_t choices = 0;
         for (size_t e = first; e < end; e++)
@@ -207,8 +225,10 @@ bwi_cost bwi_acyclic_cost(double *bits, const bwi_acyclic *walks, bwi_cells cell
         for (size_t e = first; e < end; e++) {
             double *next = &sizes[rows->sources[e]];
             const double gain = size + weight_bits(rows, e) - *next;
-            if (gain > 0 && counts_edge(walks, vertex, rows->sources[e]))
-                *next += gain, held += gain;
+            if (gain > 0 && counts_edge(walks, vertex, rows->sources[e])) {
+                *next += gain;
+                held += gain;
+            }
         }
         cost.seconds +=
             (double)choices * (has_fractions(rows) ? FRACTION_PRODUCTS * bwi_gmp_seconds(size, size)

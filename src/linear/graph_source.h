@@ -133,4 +133,10 @@ void bwi_graph_trim(bwi_graph *graph);
 /* Of a graph's search and shrinking. */
 bwi_cost bwi_graph_cost(double states, double edges);
 
+/* Its memory, where it is known whether there are weights. Those double the room of an edge. */
+static inline double bwi_graph_bytes(double states, double edges, bool has_weights)
+{
+    return bwi_graph_cost(states, has_weights ? 2 * edges : edges).bytes;
+}
+
 #endif

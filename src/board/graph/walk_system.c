@@ -1,5 +1,14 @@
 #include "board/graph/graph.h"
 
+/* The search of a board is admitted before its weights are known. */
+static bw_status admit_graph(double *bytes, const bwi_system *found, bw_context *context)
+{
+    const bool has_weights = found->weights != NULL;
+    *bytes = bwi_graph_bytes(found->states, (double)bwi_system_edges(found), has_weights);
+    return has_weights ? bwi_admit(context, (bwi_cost){0, *bytes}, "the graph with its weights")
+                       : BW_OK;
+}
+
 static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *instance,
                              bwi_walk_system_options options, bw_context *context)
 {
@@ -11,12 +20,7 @@ static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *i
     BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
     BWI_TRY((instance->closed ? bwi_graph_loops : bwi_board_search)(
         &graph, instance, options.horizon, aim, options.effort, context));
-    /* An edge with a weight takes the room of two, which the search did not know. */
-    const size_t edges = bwi_system_edges(&graph.system) * (graph.system.weights == NULL ? 1 : 2);
-    walks->build_bytes = bwi_graph_cost(graph.system.states, (double)edges).bytes;
-    if (graph.system.weights != NULL)
-        BWI_TRY(
-            bwi_admit(context, (bwi_cost){0, walks->build_bytes}, "the graph with its weights"));
+    BWI_TRY(admit_graph(&walks->build_bytes, &graph.system, context));
     if (!instance->closed)
         bwi_graph_trim(&graph);
     /* An unmerged system is no good for longer walks either. */
@@ -109,6 +113,7 @@ bw_status bwi_all_ends_build(bwi_all_ends_system *all, const bwi_board_instance 
     BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
     BWI_TRY(bwi_board_search(&graph, instance, options.horizon, BWI_SEEK_ANYWHERE, options.effort,
                              context));
+    BWI_TRY(admit_graph(&(double){0}, &graph.system, context));
     bwi_graph_trim(&graph);
     if (graph.system.states == 0)
         return BW_OK;

@@ -87,9 +87,10 @@ static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
                                          ? size.steps * size.words_per_step
                                          : 0);
     const bwi_system_work work = plan->method->guess(size);
+    const bool has_weights = !bwi_question_is_plain(plan->query->shared->question);
     return (bwi_cost){
         term->build_seconds + ROUGH_WORD_SECONDS * work.operations,
-        fmax(bwi_graph_cost(term->states, term->edges).bytes, work.held * sizeof(ulong))};
+        fmax(bwi_graph_bytes(term->states, term->edges, has_weights), work.held * sizeof(ulong))};
 }
 
 /* Blocked squares can make a graph far smaller than predicted. So a large one gets a probe in a dry
