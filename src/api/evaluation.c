@@ -120,6 +120,7 @@ size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation)
         (form->kind == BW_FORM_DECIMAL && evaluation->counter->may_be_fraction)) {
         bwi_evaluation_goal(&goals[0], evaluation, BWI_DIGITS, NULL);
         goals[0].precision = bwi_first_precision(form->wanted_digits, most_bits(evaluation));
+        goals[0].may_gamble = goals[0].is_rounding;
         return 1;
     }
     if (form->kind != BW_FORM_VALUATION) {
@@ -228,6 +229,11 @@ static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
 {
     enum { PATIENT_SPARE_BITS = 1024 };
     bwi_evaluation *evaluation = data;
+    if (evaluation->has_own && evaluation->own.best.is_gamble) {
+        BWI_TRY(run_own(evaluation, (bwi_destination){.digits = digits}));
+        if (digits->is_certain)
+            return BW_OK;
+    }
     bwi_goal goals[2];
     bwi_evaluation_goal(&goals[1], evaluation, BWI_DIGITS, NULL);
     goals[1].precision = precision;

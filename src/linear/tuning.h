@@ -73,6 +73,10 @@ enum {
     BWI_ROW_TASKS_PER_WORKER = 4
 };
 
+/* A chain has at least so many steps to mix. It has more while they pass over no more edges than a
+ * few squarings of its matrix have products, nor than this. */
+enum { BWI_MIXING_STEPS = 1024, BWI_MIXING_SQUARINGS = 4, BWI_MIXING_EDGES = 100000000 };
+
 /* A call to GMP that does not multiply, and what an mpz_t takes besides its limbs. */
 #define BWI_MPZ_CALL_SECONDS (0.7 * BWI_RATE(integer_call))
 #define BWI_MPZ_BYTES (sizeof(mpz_t) + BWI_HEAP_BLOCK_BYTES)

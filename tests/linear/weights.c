@@ -276,6 +276,57 @@ START_TEST(balls_hold_the_term)
 }
 END_TEST
 
+/* Divides the weights by the sums of their rows. False if a row is empty. */
+static bool make_chain(bwi_system *system)
+{
+    BWI_TEMPORARY(fmpq, chance);
+    bwi_weights *weights = bwi_weights_new();
+    bwi_system_hold_weights(system, weights, bwi_system_edges(system));
+    bwi_weights_release(weights);
+    for (uint32_t i = 0; i < system->states; i++) {
+        const size_t first = system->row_first[i], length = system->row_first[i + 1] - first;
+        if (length == 0)
+            return false;
+        for (size_t e = 0; e < length; e++) {
+            fmpq_set_si(chance, 2 * (slong)(e + 1), length * (length + 1));
+            system->edge_weights[first + e] = bwi_weights_number(weights, chance);
+        }
+    }
+    return system->states > 0;
+}
+
+START_TEST(chains_that_mix_agree_with_matrix_powers)
+{
+    BWI_LOCAL(bwi_term_index, k);
+    BWI_TEMPORARY(arb, ball);
+    int certain[2] = {0}, doubtful = 0;
+    for (int round = 0; round < test_rounds(600); round++) {
+        BWI_SCOPED(bwi_system_clear) bwi_system chain = random_system(3);
+        if (!make_chain(&chain))
+            continue;
+        mpz_set_ui(k.value, (ulong)random_between(100000, 1L << 60));
+        BWI_SCOPED(bwi_system_clear)
+        bwi_system reversed = bwi_system_reverse(&chain, mpz_get_ui(k.value));
+        bwi_system *system = one_in(2) ? &chain : &reversed;
+        bwi_system_weigh_start(system, &(fmpq){1, random_between(1, 7)});
+        bwi_mixing_plan plan;
+        ck_assert(bwi_mixing_plan_init(&plan, system, &k));
+        BWI_LOCAL(bwi_digits, got, 9);
+        BWI_LOCAL(bwi_digits, wanted, 9);
+        got.is_rounding = wanted.is_rounding = true;
+        assert_ok(bwi_mixing_digits(&got, &plan, &k, 200, test_context));
+        BWI_FREED bwi_matrix_plan *power =
+            bwi_matrix_plan_ball(&(bwi_cost){0}, system, k.value, 200, true, 1);
+        assert_ok(bwi_matrix_ball(ball, power, test_context));
+        bwi_digits_read(&wanted, ball, 200);
+        if (got.is_certain && wanted.is_certain)
+            assert_mpz_eq(got.leading, wanted.leading);
+        ++*(got.is_certain ? &certain[plan.is_reversed] : &doubtful);
+    }
+    ck_assert(certain[0] > 0 && certain[1] > 0 && doubtful > 0);
+}
+END_TEST
+
 /* The walks are first too small for doubles and then too large, or the other way round. */
 START_TEST(doubles_know_when_they_are_out_of_range)
 {
@@ -445,6 +496,7 @@ TEST_SUITE(weights)
     tcase_add_test(tests, streams_agree_with_fractions);
     tcase_add_loop_test(tests, word_sums_hold_at_their_bounds, 0, 5);
     tcase_add_loop_test(tests, balls_hold_the_term, 0, BATCHES);
+    tcase_add_test(tests, chains_that_mix_agree_with_matrix_powers);
     tcase_add_loop_test(tests, doubles_know_when_they_are_out_of_range, 0, 2);
     tcase_add_test(tests, threads_give_signed_binomials);
     tcase_add_loop_test(tests, searching_and_shrinking_keep_the_terms, 0, BATCHES);

@@ -7,6 +7,7 @@
 #ifndef BW_LINEAR_TABLE_TABLE_H
 #define BW_LINEAR_TABLE_TABLE_H
 
+#include "arith/certify.h"
 #include "linear/system.h"
 
 enum { BWI_MAX_HEADROOM = 64, BWI_LINE_BYTES = 64 };
@@ -157,9 +158,28 @@ bw_status bwi_table_vector(fmpz *entries, const bwi_table_plan *plan, bw_context
 
 /* The same as balls, into zeros. */
 bw_status bwi_table_balls(arb_ptr balls, const bwi_table_plan *plan, bw_context *context);
+
 /* The terms in order. The reader may stop early, so the plan's cost may be that of the first few:
  * the stream admits its memory as it grows past that. */
 bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_table_plan *plan,
                            bw_context *context);
+
+/* ---- Chains that mix ----
+ * If no weight is negative and each row of A sums to 1, every entry of A^t v is a mean of entries
+ * of the vector before. So the least and the greatest entry at any time bound all later ones. The
+ * same holds for the columns, and the transpose. */
+
+typedef struct {
+    const bwi_system *system;
+    bool is_reversed;
+    uint64_t steps; /* the most to take */
+} bwi_mixing_plan;
+
+/* False unless the system is such a chain, and k is far past the steps that are worth a try. */
+bool bwi_mixing_plan_init(bwi_mixing_plan *plan, const bwi_system *system, const bwi_term_index *k);
+
+/* One try at the digits of a(k). They stay in doubt if the chain has not mixed in those steps. */
+bw_status bwi_mixing_digits(bwi_digits *digits, const bwi_mixing_plan *plan,
+                            const bwi_term_index *k, slong precision, bw_context *context);
 
 #endif

@@ -43,6 +43,7 @@ typedef struct {
     bool is_retry; /* a residue has left the valuation in doubt, or there may be none */
     slong precision;
     bool is_rounding; /* as in bwi_digits */
+    bool may_gamble;  /* on a rounding, by a try that no precision may help */
     uint64_t places;  /* of all decimals */
 
     /* A range is priced by its first `judged_terms`, since its reader may stop early. */
@@ -111,7 +112,8 @@ typedef struct {
     bool has_built;   /* it stopped once it had built a system, since that changes every bound */
     bool is_estimate; /* its sequence is not built, so it cannot be run */
     bool is_refused;  /* nor can that be built: query->refusal says why */
-    bool streams;     /* the terms come as they are made, so only one need be affordable */
+    bool is_gamble;
+    bool streams; /* the terms come as they are made, so only one need be affordable */
     const bwi_linear_term *term;
     uint32_t sources; /* groups */
     /* For one count, by a method that leaves out a weight which all the walks share. The planner

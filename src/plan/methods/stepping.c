@@ -2,6 +2,7 @@
  * of the transfer matrix. The table wins while k is below a few times the number of states, and the
  * matrix only on a handful of states. */
 #include "linear/matrix/matrix.h"
+#include "linear/tuning.h"
 #include "plan/methods/rows.h"
 
 /* No method is priced in less than this. No table is faster than this for each move and step, nor
@@ -59,6 +60,20 @@ static bwi_table_plan plan_ball(const bwi_plan *plan)
                             plan->goal->kind == BWI_DIGITS, plan->context->threads);
 }
 
+/* The try is priced as if it took all its steps. False if there is none. */
+static bool plan_mixing(bwi_plan *plan)
+{
+    const bwi_system *system = system_of(plan);
+    bwi_mixing_plan mixing;
+    if (!bwi_mixing_plan_init(&mixing, system, plan->term->k))
+        return false;
+    const slong precision = plan->goal->precision;
+    plan->is_gamble = true;
+    plan->cost = bwi_ball_plan_of(system, mixing.steps, precision, precision, true, 1).cost;
+    *(bwi_mixing_plan *)bwi_plan_data(plan, sizeof mixing) = mixing;
+    return true;
+}
+
 static bw_status plan_table(bwi_plan *plan)
 {
     if (has_no_ball(plan))
@@ -66,16 +81,20 @@ static bw_status plan_table(bwi_plan *plan)
     BWI_TRY(bwi_plan_linear_term(plan));
     if (plan->term != NULL && plan->goal->kind == BWI_PROGRESSION)
         plan_stream(plan);
-    if (plan->term == NULL || plan->goal->kind == BWI_PROGRESSION ||
-        steps_of(plan) == BWI_UNLIMITED)
+    if (plan->term == NULL || plan->goal->kind == BWI_PROGRESSION)
         return BW_OK;
     const bwi_system *system = system_of(plan);
     if (bwi_goal_has_balls(plan->goal) && system->weights == NULL) {
         plan->obstacle = "the moves have no weights";
         return BW_OK;
     }
-    const double sums = (double)bwi_system_edges(system) / system->period * (double)steps_of(plan);
-    if (bwi_plan_defers(plan, LEAST_SECONDS + LEAST_EDGE_SECONDS * sums))
+    const double step = LEAST_EDGE_SECONDS * (double)bwi_system_edges(system) / system->period;
+    const double steps = (double)steps_of(plan);
+    if (plan->goal->may_gamble &&
+        (bwi_plan_defers(plan, LEAST_SECONDS + step * fmin(steps, BWI_MIXING_STEPS)) ||
+         plan_mixing(plan)))
+        return BW_OK;
+    if (steps_of(plan) == BWI_UNLIMITED || bwi_plan_defers(plan, LEAST_SECONDS + step * steps))
         return BW_OK;
     bwi_table_plan *table = bwi_plan_data(plan, sizeof *table);
     *table = bwi_goal_has_balls(plan->goal)
@@ -90,6 +109,9 @@ static bw_status run_table(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_table_plan *table = plan->data;
     bw_context *context = plan->context;
+    if (plan->is_gamble)
+        return bwi_mixing_digits(result.digits, plan->data, plan->term->k, plan->goal->precision,
+                                 context);
     if (plan->goal->kind == BWI_DIGITS) {
         BWI_TEMPORARY(arb, ball);
         BWI_TRY(bwi_table_ball(ball, table, context));
