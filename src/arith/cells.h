@@ -20,6 +20,11 @@ typedef struct {
 /* `modulus` is NULL for exact counts. */
 bwi_cells bwi_cells_modulo(mpz_srcptr modulus);
 
+static inline bool bwi_cells_are_exact(bwi_cells cells)
+{
+    return cells.kind == BWI_INTEGER_CELLS && cells.modulus == NULL;
+}
+
 /* All zeros is the empty array. */
 typedef struct {
     bwi_cell_kind kind;

@@ -1,16 +1,5 @@
 #include "arith/sliding_sum.h"
 
-BWI_INLINE void zero_each(bwi_cells cells, void *sums, size_t lanes)
-{
-    for (size_t i = 0; i < lanes; i++)
-        if (cells.kind == BWI_WORD_CELLS)
-            ((uint64_t *)sums)[i] = 0;
-        else if (cells.kind == BWI_INTEGER_CELLS)
-            mpz_set_ui((mpz_ptr)sums + i, 0);
-        else
-            arb_zero((arb_ptr)sums + i);
-}
-
 BWI_INLINE void take_in(bwi_cells cells, const bwi_sliding_sum *p, void *sums, size_t lanes,
                         int64_t from)
 {
@@ -40,7 +29,7 @@ BWI_INLINE void slide(bwi_cells cells, bwi_sliding_sum p, void *sums, size_t lan
     for (int64_t first = p.out_low, last = 0; first <= p.out_high && p.least < p.most;
          first = last + 1) {
         last = FLINT_MIN(first + p.most - p.least, p.out_high);
-        zero_each(cells, sums, lanes);
+        bwi_cells_zero(cells, sums, lanes);
         for (int64_t j = FLINT_MIN(first - p.least, p.in_high); j > last - p.most && j >= p.in_low;
              j--)
             take_in(cells, &p, sums, lanes, j);
@@ -48,7 +37,7 @@ BWI_INLINE void slide(bwi_cells cells, bwi_sliding_sum p, void *sums, size_t lan
             take_in(cells, &p, sums, lanes, i - p.most);
             give_out(cells, &p, sums, lanes, i);
         }
-        zero_each(cells, sums, lanes);
+        bwi_cells_zero(cells, sums, lanes);
         for (int64_t i = first + 1; i <= last; i++) {
             take_in(cells, &p, sums, lanes, i - p.least);
             give_out(cells, &p, sums, lanes, i);
@@ -67,12 +56,4 @@ void bwi_slide(bwi_cells cells, bwi_sliding_sum sum, void *scratch)
         slide(words, sum, &word, 1);
     else
         slide(words, sum, scratch, sum.lanes);
-}
-
-void bwi_cells_zero(bwi_cells cells, void *first, size_t count)
-{
-    if (cells.kind == BWI_WORD_CELLS)
-        bwi_zero(first, count * sizeof(uint64_t));
-    else
-        zero_each(cells, first, count);
 }

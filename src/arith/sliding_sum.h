@@ -18,6 +18,10 @@ typedef struct {
  * balls stay tight. `scratch` has `lanes` cells. */
 void bwi_slide(bwi_cells cells, bwi_sliding_sum sum, void *scratch);
 
-void bwi_cells_zero(bwi_cells cells, void *first, size_t count);
+BWI_INLINE void bwi_cells_zero(bwi_cells cells, void *first, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        bwi_cell_set_word(cells, bwi_cell_at(cells, first, i), 0);
+}
 
 #endif

@@ -116,6 +116,14 @@ bool bwi_are_invertible(const fmpq *values, size_t count, const mpz_t modulus)
     return fmpz_is_one(common);
 }
 
+bool bwi_cells_can_hold(bwi_cells cells, const fmpq *values, size_t count)
+{
+    const mp_limb_t word = cells.word_modulus;
+    mpz_t view;
+    mpz_srcptr modulus = word != 0 ? mpz_roinit_n(view, &word, 1) : cells.modulus;
+    return modulus == NULL || bwi_are_invertible(values, count, modulus);
+}
+
 bwi_cell_array bwi_cells_of_fractions(bwi_cells cells, const fmpq *values, size_t count)
 {
     const bwi_cell_array array = bwi_cell_zeros(cells, count);

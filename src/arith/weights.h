@@ -35,6 +35,8 @@ uint32_t bwi_weights_number_mpq(bwi_weights **weights, mpq_srcptr value);
 void bwi_common_denominator(fmpz_t denominator, const fmpq *values, size_t count);
 /* Whether no denominator shares a factor with the modulus. */
 bool bwi_are_invertible(const fmpq *values, size_t count, const mpz_t modulus);
+/* The same for the modulus of some cells, if they have one. */
+bool bwi_cells_can_hold(bwi_cells cells, const fmpq *values, size_t count);
 /* BW_INVALID, saying that one does. */
 static inline bw_status bwi_fail_to_invert(bw_context *context)
 {

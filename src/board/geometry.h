@@ -140,6 +140,12 @@ static inline bwi_interval bwi_overlap(bwi_interval a, bwi_interval b)
     return (bwi_interval){bwi_wide_max(a.low, b.low), bwi_wide_min(a.high, b.high)};
 }
 
+/* For fewer than 2^64 integers. */
+static inline uint64_t bwi_interval_length(bwi_interval a)
+{
+    return a.low > a.high ? 0 : (uint64_t)(a.high - a.low + 1);
+}
+
 /* The i for which base + i step lies in a range, among those of `within`. */
 static inline bwi_interval bwi_multiples_in(bwi_interval range, bwi_i128 base, int64_t step,
                                             bwi_interval within)

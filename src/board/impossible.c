@@ -3,6 +3,7 @@
  * starts or ends each add generators; a larger lattice only proves less. */
 #include "base/algebra.h"
 #include "board/moves.h"
+#include "linear/graph_source.h"
 
 enum { RANK = 3, LENGTH = 2 };
 
@@ -125,29 +126,42 @@ bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index 
 
 enum { FLOODED_SQUARES = 256 };
 
-/* Whether the squares that `seed` leads to, or with a sense of -1 that lead to it, are few and miss
- * the goal. A slide reaches no square that its single steps do not. */
-static bool is_enclosed(const bwi_board_instance *instance, bwi_vector seed, int64_t sense,
-                        bw_rectangle goal)
+typedef struct {
+    bw_rectangle goal, *hull;
+    bwi_vertex_index *squares;
+    size_t most;
+} flood;
+
+static bool add_square(void *data, bwi_vector square)
 {
-    bwi_vector flooded[FLOODED_SQUARES] = {seed};
-    size_t count = 1;
-    if (bwi_rectangle_contains(goal, seed.x, seed.y) || instance->question->has_long_ranges)
+    const flood *f = data;
+    *f->hull = bwi_hull(*f->hull, bwi_square(square.x, square.y));
+    return bwi_is_in_reach(square) && !bwi_rectangle_contains(f->goal, square.x, square.y) &&
+           bwi_vertex_index_number(f->squares, (bwi_vertex){square.x, square.y}) < f->most;
+}
+
+/* A slide reaches no square that its single steps do not. A blocked start may be free to leave. */
+bool bwi_paths_flood(bw_rectangle *hull, const bwi_board_instance *instance, bool backward,
+                     bw_rectangle goal, size_t most)
+{
+    const bw_question *question = instance->question;
+    const bw_rectangle box = bwi_instance_path_box(instance);
+    BWI_LOCAL(bwi_vertex_index, squares, NULL, 1);
+    flood f = {goal, hull, &squares, most};
+    *hull = BWI_NO_SQUARES;
+    if (question->has_long_ranges ||
+        bwi_region_area(backward ? &instance->ends : &instance->starts, box) > (double)most ||
+        !bwi_instance_visit(instance, backward, box, add_square, &f))
         return false;
-    for (size_t next = 0; next < count; next++)
-        for (size_t m = 0; m < instance->question->move_count; m++) {
-            bwi_vector square;
-            if (!bwi_instance_step(&square, instance, flooded[next],
-                                   bwi_move_vector(instance->question->moves[m]), sense))
-                continue;
-            if (bwi_rectangle_contains(goal, square.x, square.y) || count == FLOODED_SQUARES ||
-                !bwi_is_in_reach(square))
+    for (size_t next = 0; next < squares.count; next++)
+        for (size_t i = 0; i < question->move_count; i++) {
+            bwi_vector at = {squares.vertices[next].first, squares.vertices[next].second};
+            if (bwi_instance_step(&at, instance, at, bwi_move_vector(question->moves[i]),
+                                  backward ? -1 : 1) &&
+                bwi_rectangle_contains(box, at.x, at.y) &&
+                (!bwi_instance_blocks(instance, at) || bwi_rectangle_contains(goal, at.x, at.y)) &&
+                !add_square(&f, at))
                 return false;
-            bool is_new = !bwi_instance_blocks(instance, square);
-            for (size_t i = 0; i < count && is_new; i++)
-                is_new = !bwi_vector_equal(flooded[i], square);
-            if (is_new)
-                flooded[count++] = square;
         }
     return true;
 }
@@ -209,8 +223,10 @@ bool bwi_paths_are_cut_off(const bwi_board_instance *instance)
     const bwi_vector start = bwi_corner(instance->start_box);
     const bwi_vector end = bwi_corner(instance->end_box);
     const bool has_one_start = bwi_rectangle_is_square(instance->start_box);
-    if (bwi_is_impossible(instance, NULL) || is_enclosed(instance, end, -1, instance->start_box) ||
-        (has_one_start && is_enclosed(instance, start, 1, instance->end_box)))
+    bw_rectangle hull;
+    if (bwi_is_impossible(instance, NULL) ||
+        bwi_paths_flood(&hull, instance, true, instance->start_box, FLOODED_SQUARES) ||
+        bwi_paths_flood(&hull, instance, false, instance->end_box, FLOODED_SQUARES))
         return true;
     if (cone->wraps_x || cone->wraps_y || cone->span.x_min < 0 || cone->span.y_min < 0)
         return false;

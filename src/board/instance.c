@@ -15,11 +15,10 @@ static bw_rectangle bounding_box(const bwi_region *region)
     return box;
 }
 
-/* Gives the hull of a rectangle's free squares, and adds them to `pieces` unless that is NULL.
- * Under the diagonal rule, each piece is cut down until all its rows and columns have a free
+/* Under the diagonal rule, each piece is cut down until all its rows and columns have a free
  * square. */
-static bw_rectangle find_free_part(bwi_region *pieces, const bwi_board_instance *instance,
-                                   bw_rectangle rest)
+bw_rectangle bwi_instance_free_part(bwi_region *pieces, const bwi_board_instance *instance,
+                                    bw_rectangle rest)
 {
     if (bwi_rectangle_is_square(rest)) {
         if (bwi_instance_blocks(instance, bwi_corner(rest)))
@@ -47,7 +46,7 @@ bw_rectangle bwi_instance_room(const bwi_board_instance *instance, bw_rectangle 
     if (!bwi_instance_blocks(instance, bwi_corner(box)) &&
         !bwi_instance_blocks(instance, (bwi_vector){box.x_max, box.y_max}))
         return box;
-    return bwi_hull(find_free_part(NULL, instance, box),
+    return bwi_hull(bwi_instance_free_part(NULL, instance, box),
                     bwi_rectangle_intersect(instance->start_box, box));
 }
 
@@ -57,7 +56,7 @@ static bw_status set_free_part(bwi_region *pieces, const bwi_board_instance *ins
                                const bwi_region *squares, bw_context *context)
 {
     for (size_t i = 0; i < squares->count; i++)
-        (void)find_free_part(pieces, instance, squares->rectangles[i]);
+        (void)bwi_instance_free_part(pieces, instance, squares->rectangles[i]);
     return bwi_region_tidy(pieces, instance->board, context);
 }
 
@@ -204,8 +203,8 @@ static bw_status begin_paths(bwi_board_instance *instance, const bw_query *query
         BWI_TRY(add_horse(instance, query, context));
     bool is_blocked = !instance->free_start;
     for (size_t i = 0; i < instance->starts.count && is_blocked; i++)
-        is_blocked =
-            bwi_rectangle_is_empty(find_free_part(NULL, instance, instance->starts.rectangles[i]));
+        is_blocked = bwi_rectangle_is_empty(
+            bwi_instance_free_part(NULL, instance, instance->starts.rectangles[i]));
     if (is_blocked) {
         bwi_region_clear(&instance->starts);
         instance->notes |= BW_NOTE_START_BLOCKED;
@@ -347,37 +346,21 @@ bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_questio
     return BW_OK;
 }
 
-/* Of a piece of a free part, whose rows all have a free square. */
-static void add_free_area(fmpz_t area, bw_rectangle r, bool below_diagonal)
-{
-    BWI_TEMPORARY(fmpz, width);
-    BWI_TEMPORARY(fmpz, height);
-    fmpz_set_ui(width, (uint64_t)r.x_max - (uint64_t)r.x_min);
-    fmpz_set_ui(height, (uint64_t)r.y_max - (uint64_t)r.y_min);
-    fmpz_add_ui(width, width, 1);
-    fmpz_add_ui(height, height, 1);
-    fmpz_addmul(area, width, height);
-    if (below_diagonal && r.y_max > r.x_min) {
-        fmpz_set_ui(height, (uint64_t)r.y_max - (uint64_t)r.x_min);
-        fmpz_addmul(height, height, height);
-        fmpz_fdiv_q_2exp(height, height, 1);
-        fmpz_sub(area, area, height);
-    }
-}
-
-void bwi_instance_add_free_part(bwi_region *pieces, const bwi_board_instance *instance,
+void bwi_instance_add_free_area(fmpz_t area, const bwi_board_instance *instance,
                                 bw_rectangle squares)
 {
-    (void)find_free_part(pieces, instance, squares);
-}
-
-void bwi_instance_free_area(fmpz_t area, const bwi_board_instance *instance, bw_rectangle squares)
-{
     BWI_SCOPED(bwi_region_clear) bwi_region pieces = {0};
-    (void)find_free_part(&pieces, instance, squares);
-    fmpz_zero(area);
-    for (size_t i = 0; i < pieces.count; i++)
-        add_free_area(area, pieces.rectangles[i], instance->below_diagonal);
+    (void)bwi_instance_free_part(&pieces, instance, squares);
+    BWI_TEMPORARY(fmpz, size);
+    for (size_t i = 0; i < pieces.count; i++) {
+        const bw_rectangle r = pieces.rectangles[i];
+        bwi_rectangle_size(size, r);
+        fmpz_add(area, area, size);
+        if (instance->below_diagonal && r.y_max > r.x_min) {
+            fmpz_bin_uiui(size, (uint64_t)r.y_max - (uint64_t)r.x_min + 1, 2);
+            fmpz_sub(area, area, size);
+        }
+    }
 }
 
 void bwi_instance_start_chance(fmpq_t chance, const bwi_board_instance *instance)
@@ -385,14 +368,11 @@ void bwi_instance_start_chance(fmpq_t chance, const bwi_board_instance *instance
     fmpq_one(chance);
     if (!bwi_question_is_random(instance->question) || instance->starts.count == 0)
         return;
-    BWI_SCOPED(bwi_region_clear) bwi_region free_part = {0};
-    for (size_t i = 0; i < instance->starts.count && !instance->free_start; i++)
-        (void)find_free_part(&free_part, instance, instance->starts.rectangles[i]);
-    const bwi_region *starts = instance->free_start ? &instance->starts : &free_part;
+    const bwi_board_instance all_free = {.board = instance->board};
     fmpz_zero(fmpq_denref(chance));
-    for (size_t i = 0; i < starts->count; i++)
-        add_free_area(fmpq_denref(chance), starts->rectangles[i],
-                      instance->below_diagonal && !instance->free_start);
+    for (size_t i = 0; i < instance->starts.count; i++)
+        bwi_instance_add_free_area(fmpq_denref(chance), instance->free_start ? &all_free : instance,
+                                   instance->starts.rectangles[i]);
 }
 
 void bwi_instance_widen_ends(bwi_board_instance *instance, bwi_vector first_end)

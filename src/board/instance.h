@@ -69,12 +69,13 @@ bw_rectangle bwi_paths_clip(const bwi_board_instance *instance, bw_rectangle r, 
 /* The hull of the starts and the free squares in a part of the board. */
 bw_rectangle bwi_instance_room(const bwi_board_instance *instance, bw_rectangle box);
 
-/* Adds pieces that hold the free squares of a rectangle on the board. The only others in them are
- * above the diagonal. */
-void bwi_instance_add_free_part(bwi_region *pieces, const bwi_board_instance *instance,
+/* Gives the hull of a rectangle's free squares. Unless `pieces` is NULL, it gains rectangles that
+ * hold them, whose only other squares are above the diagonal. */
+bw_rectangle bwi_instance_free_part(bwi_region *pieces, const bwi_board_instance *instance,
+                                    bw_rectangle rest);
+/* Adds their number. */
+void bwi_instance_add_free_area(fmpz_t area, const bwi_board_instance *instance,
                                 bw_rectangle squares);
-/* How many they are. */
-void bwi_instance_free_area(fmpz_t area, const bwi_board_instance *instance, bw_rectangle squares);
 
 /* The note for an end that is off the board or blocked, which counts 0; else 0. */
 uint32_t bwi_instance_end_note(const bwi_board_instance *instance, bwi_vector end);

@@ -6,11 +6,6 @@
 
 /* ---- Ranges ---- */
 
-static uint64_t length_of(bwi_interval steps)
-{
-    return steps.low > steps.high ? 0 : (uint64_t)(steps.high - steps.low + 1);
-}
-
 /* Each whole turn lands on every square once. The rest, moved to start within the first turn, are
  * below two periods, and so differ by 0, 1 or 2 periods from a step between two squares. */
 bwi_unwrapped bwi_unwrap(bwi_interval steps, int64_t period)
@@ -18,8 +13,8 @@ bwi_unwrapped bwi_unwrap(bwi_interval steps, int64_t period)
     if (period == 0)
         return (bwi_unwrapped){1, {{steps, 1}}};
     const bwi_interval across = {1 - period, period - 1};
-    const uint64_t turns = length_of(steps) / (uint64_t)period;
-    const uint64_t rest = length_of(steps) % (uint64_t)period;
+    const uint64_t turns = bwi_interval_length(steps) / (uint64_t)period;
+    const uint64_t rest = bwi_interval_length(steps) % (uint64_t)period;
     bwi_unwrapped side = {turns > 0, {{across, turns}}};
     for (bwi_i128 low = bwi_floor_mod(steps.low, period); low + rest > across.low && rest > 0;
          low -= period) {
@@ -32,7 +27,7 @@ bwi_unwrapped bwi_unwrap(bwi_interval steps, int64_t period)
 static bwi_unwrapped side_of(bwi_interval steps, int64_t period, bool is_folded, bool backward)
 {
     if (is_folded)
-        return (bwi_unwrapped){1, {{{0, 0}, length_of(steps)}}};
+        return (bwi_unwrapped){1, {{{0, 0}, bwi_interval_length(steps)}}};
     return bwi_unwrap(backward ? (bwi_interval){-steps.high, -steps.low} : steps, period);
 }
 
@@ -196,7 +191,7 @@ BWI_INLINE bool has_left_window(const bwi_move_generator *generator, bwi_vector 
 {
     const bw_rectangle window = generator->window;
     if (bwi_rectangle_contains(window, at.x, at.y) ||
-        bwi_question_has(generator->instance->question, BW_RANDOM_LEGAL))
+        bwi_question_draws_legal(generator->instance->question))
         return false;
     const bwi_vector periods = bwi_instance_periods(generator->instance);
     return (periods.x == 0 && (at.x < window.x_min || at.x > window.x_max)) ||
@@ -267,7 +262,7 @@ static bool add_squares(bwi_move_generator *generator, bw_rectangle squares, uin
     if (generator->onto_blocked)
         bwi_region_add(&pieces, squares);
     else
-        bwi_instance_add_free_part(&pieces, instance, squares);
+        (void)bwi_instance_free_part(&pieces, instance, squares);
     for (size_t i = 0; i < pieces.count; i++) {
         const bw_rectangle r = pieces.rectangles[i];
         if (bwi_rectangle_area(r) > 2 * (double)most) /* the diagonal blocks at most half */
@@ -309,8 +304,9 @@ static bool add_runs(bwi_move_generator *generator, fmpz_t left, size_t index, s
                   times);
     bwi_rectangle_size(fmpq_numref(area), squares);
     fmpz_submul(left, times, fmpq_numref(area));
-    if (bwi_question_has(instance->question, BW_RANDOM_LEGAL)) {
-        bwi_instance_free_area(fmpq_numref(area), instance, squares);
+    if (bwi_question_draws_legal(instance->question)) {
+        fmpq_zero(area);
+        bwi_instance_add_free_area(fmpq_numref(area), instance, squares);
         fmpq_addmul(generator->legal, area, weight);
     }
     const bw_rectangle listed = bwi_rectangle_intersect(squares, generator->window);
@@ -342,7 +338,7 @@ __attribute__((noinline)) static bool list_weighed(bwi_move_generator *generator
         if (!follow(generator, i, from, most, true))
             return false;
     const bw_question *question = generator->instance->question;
-    if (bwi_question_has(question, BW_RANDOM_LEGAL)) {
+    if (bwi_question_draws_legal(question)) {
         fmpq_set_si(generator->legal, 0, 1);
         for (size_t i = 0; i < generator->count; i++)
             fmpq_add(generator->legal, generator->legal,
@@ -369,4 +365,16 @@ bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, siz
         if (!follow(generator, i, from, most, false))
             return false;
     return true;
+}
+
+void bwi_move_generator_weigh(fmpq_t weight, bwi_move_generator *generator, bwi_vector from)
+{
+    (void)bwi_move_generator_list(generator, from, SIZE_MAX);
+    if (bwi_question_draws_legal(generator->instance->question)) {
+        fmpq_set(weight, generator->legal);
+        return;
+    }
+    fmpq_set_ui(weight, generator->weights == NULL ? generator->exits : 0, 1);
+    for (uint32_t i = 0; i < generator->exits && generator->weights != NULL; i++)
+        fmpq_add(weight, weight, generator->weights->values + generator->exit_weights[i]);
 }

@@ -221,7 +221,7 @@ enum { WRITTEN_OUT_STEPS = 4096, OUTLINE_STEPS = 7 };
 
 static bool is_zero(const bw_question *question, uint32_t weight)
 {
-    return weight != BWI_WEIGHT_ONE && fmpq_is_zero(question->weights->values + weight);
+    return fmpq_is_zero(bwi_question_weight(question, weight));
 }
 
 static int compare_weights(const void *a, const void *b)
@@ -259,11 +259,19 @@ static bw_status gather_ranges(bw_question *question, bw_context *context)
     return BW_OK;
 }
 
+static double range_steps(const bw_question *question)
+{
+    double steps = 0;
+    for (size_t i = 0; i < question->range_count; i++)
+        steps += bwi_rectangle_area(question->ranges[i].steps);
+    return steps;
+}
+
 /* A rectangle's corners give its hull, and the neighbours of one give its lattice. */
 static void write_out_ranges(bw_question *question)
 {
-    question->has_long_ranges = bwi_question_range_steps(question) >
-                                WRITTEN_OUT_STEPS + OUTLINE_STEPS * (double)question->range_count;
+    question->has_long_ranges =
+        range_steps(question) > WRITTEN_OUT_STEPS + OUTLINE_STEPS * (double)question->range_count;
     for (size_t i = 0; i < question->range_count; i++) {
         const bw_rectangle r = question->ranges[i].steps;
         const bw_rectangle outline[] = {{r.x_min, r.x_min + 1, r.y_min, r.y_min + 1},
@@ -277,12 +285,12 @@ static void write_out_ranges(bw_question *question)
     }
 }
 
-double bwi_question_range_steps(const bw_question *question)
+double bwi_question_choices(const bw_question *question)
 {
-    double steps = 0;
-    for (size_t i = 0; i < question->range_count; i++)
-        steps += bwi_rectangle_area(question->ranges[i].steps);
-    return steps;
+    double choices = range_steps(question);
+    for (size_t i = 0; i < question->move_count; i++)
+        choices += question->moves[i].kind != BWI_STEP || question->range_count == 0;
+    return choices;
 }
 
 bool bwi_question_ranges_hold(const bw_question *question, bwi_vector step)
@@ -350,7 +358,8 @@ static void renumber(uint32_t *weight, bwi_weights *used, const bwi_weights *giv
     *weight = bwi_weights_number(used, value);
 }
 
-/* Keeps the weights that are used, in the order of the moves, and makes chances of them. */
+/* Keeps the weights that are used, in the order of the moves, and makes chances of them; or for
+ * BW_RANDOM_LEGAL coprime integers, so that no factor which cancels can spoil a residue. */
 static void settle_weights(bw_question *question)
 {
     if (question->weights == NULL)
@@ -358,15 +367,17 @@ static void settle_weights(bw_question *question)
     BWI_TEMPORARY(fmpq, total);
     if (bwi_question_has(question, BW_RANDOM_ALL))
         sum_weights(total, question);
-    else
+    else if (!bwi_question_draws_legal(question))
         fmpq_one(total);
+    for (size_t i = 0; i < question->move_count && bwi_question_draws_legal(question); i++)
+        fmpq_gcd(total, total, bwi_question_weight(question, question->moves[i].weight));
     bwi_weights *used = bwi_weights_new();
     for (size_t i = 0; i < question->move_count; i++)
         renumber(&question->moves[i].weight, used, question->weights, total);
     for (size_t i = 0; i < question->range_count; i++)
         renumber(&question->ranges[i].weight, used, question->weights, total);
     bwi_weights_release(question->weights);
-    const bool is_needed = used->count > 1 || bwi_question_has(question, BW_RANDOM_LEGAL);
+    const bool is_needed = used->count > 1 || bwi_question_draws_legal(question);
     question->weights = is_needed ? bwi_weights_hold(used) : NULL;
     bwi_weights_release(used);
 }
@@ -398,6 +409,32 @@ bw_status bwi_question_prepare_moves(bw_question *question, bw_context *context)
     if (question->weights != NULL || bwi_question_is_random(question))
         settle_weights(question);
     return BW_OK;
+}
+
+double bwi_question_weight_bits(const bw_question *question, uint32_t number)
+{
+    if (number == BWI_WEIGHT_ONE)
+        return 0;
+    const fmpq *weight = bwi_question_weight(question, number);
+    BWI_TEMPORARY(fmpz, size);
+    fmpz_abs(size, &weight->num);
+    return (fmpz_dlog(size) - fmpz_dlog(&weight->den)) / M_LN2;
+}
+
+/* With slides, each move also chooses whether it goes on from the one before. */
+double bwi_question_move_bits(const bw_question *question)
+{
+    double most = 0;
+    for (uint32_t i = 0; question->weights != NULL && i < question->weights->count; i++)
+        most = fmax(most, bwi_question_weight_bits(question, i));
+    return most + log2(bwi_question_choices(question)) + question->has_slides;
+}
+
+void bwi_question_denominator(fmpz_t denominator, const bw_question *question)
+{
+    fmpz_one(denominator);
+    if (question->weights != NULL)
+        bwi_common_denominator(denominator, question->weights->values, question->weights->count);
 }
 
 const bwi_move *bwi_question_find_move(const bw_question *question, bwi_move move)

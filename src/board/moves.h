@@ -69,6 +69,9 @@ void bwi_move_generator_clear(bwi_move_generator *generator);
 
 /* False if there are more than `most` landings. */
 bool bwi_move_generator_list(bwi_move_generator *generator, bwi_vector from, size_t most);
+/* For a generator that goes forward with an empty window: the weight of a square's legal moves
+ * under BW_RANDOM_LEGAL, and else of those that leave the board. */
+void bwi_move_generator_weigh(fmpq_t weight, bwi_move_generator *generator, bwi_vector from);
 
 /* ---- Reach ----
  * Bounds on distance that ignore blocked squares. If no move gains more than g along a direction,
@@ -128,6 +131,11 @@ bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index 
 /* For a box that holds every path: the part of it before any one rectangle that spans it, and that
  * is too thick to be stepped over. */
 bw_rectangle bwi_paths_within_walls(const bwi_board_instance *instance, bw_rectangle box);
+
+/* Sets the hull of the squares that the starts of paths lead to, or that lead to their ends. False
+ * if those may be more than `most`, or meet the goal. */
+bool bwi_paths_flood(bw_rectangle *hull, const bwi_board_instance *instance, bool backward,
+                     bw_rectangle goal, size_t most);
 
 /* True only if no path gets from a start to the end. It takes little time at any size, and so
  * misses some such instances. */

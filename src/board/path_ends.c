@@ -1,7 +1,6 @@
 /* A set of ends may be unbounded, but its paths must be finitely many. So it is cut down to a box:
  * by the moves' cone, by walls, or by listing the squares that paths reach. */
 #include "board/moves.h"
-#include "linear/graph_source.h"
 
 enum { MOST_FLOODED_MOVES = 1 << 21 };
 
@@ -62,34 +61,6 @@ static bw_rectangle hull_in_reach(const bwi_board_instance *instance, const bwi_
     return hull;
 }
 
-static bool add_square(void *index, bwi_vector square)
-{
-    return bwi_vertex_index_number(index, (bwi_vertex){square.x, square.y}) < MOST_FLOODED_MOVES;
-}
-
-/* The hull of the squares that paths reach inside a box, or the box if they are too many. A slide
- * reaches no square that its single steps do not. */
-static bw_rectangle flood(const bwi_board_instance *instance, bw_rectangle box)
-{
-    const bw_question *question = instance->question;
-    BWI_LOCAL(bwi_vertex_index, index, NULL, 1);
-    if (question->has_long_ranges || !bwi_instance_visit(instance, false, box, add_square, &index))
-        return box;
-    bw_rectangle hull = BWI_NO_SQUARES;
-    for (size_t next = 0; next < index.count; next++) {
-        const bwi_vector from = {index.vertices[next].first, index.vertices[next].second};
-        if (next * question->move_count > MOST_FLOODED_MOVES || !bwi_is_in_reach(from))
-            return box;
-        hull = bwi_hull(hull, bwi_square(from.x, from.y));
-        bwi_vector to;
-        for (size_t i = 0; i < question->move_count; i++)
-            if (bwi_instance_step(&to, instance, from, bwi_move_vector(question->moves[i]), 1) &&
-                bwi_rectangle_contains(box, to.x, to.y) && !bwi_instance_blocks(instance, to))
-                (void)add_square(&index, to);
-    }
-    return hull;
-}
-
 bw_status bwi_paths_bound_ends(bwi_board_instance *instance, bw_context *context)
 {
     BWI_SCOPED(bwi_region_clear) bwi_region pieces = instance->ends;
@@ -100,8 +71,10 @@ bw_status bwi_paths_bound_ends(bwi_board_instance *instance, bw_context *context
         const bw_rectangle room = bwi_paths_within_walls(instance, bwi_instance_path_box(instance));
         *box = bwi_paths_clip(instance, bwi_rectangle_intersect(*box, room), false);
     }
-    if (is_open(*box))
-        *box = bwi_rectangle_intersect(*box, flood(instance, bwi_instance_path_box(instance)));
+    bw_rectangle reached;
+    if (is_open(*box) && bwi_paths_flood(&reached, instance, false, BWI_NO_SQUARES,
+                                         MOST_FLOODED_MOVES / instance->question->move_count))
+        *box = bwi_rectangle_intersect(*box, reached);
     if (is_open(*box))
         return BWI_FAIL(context, BW_INVALID,
                         "the ends (--to) go on without bound in a direction that these moves can "

@@ -110,9 +110,9 @@ static bw_status check_rules(const bw_question *question, bw_context *context)
         return BWI_FAIL(context, BW_INVALID, "--to start and --to off do not mix with squares");
     if (bwi_question_has(question, BW_FROM_ANY) && question->starts.count > 0)
         return BWI_FAIL(context, BW_INVALID, "--from any does not mix with squares");
-    if (bwi_question_has(question, BW_RANDOM_ALL) && bwi_question_has(question, BW_RANDOM_LEGAL))
+    if (bwi_question_has(question, BW_RANDOM_ALL) && bwi_question_draws_legal(question))
         return BWI_FAIL(context, BW_INVALID, "--random is either all or legal");
-    if (bwi_question_has(question, BW_RANDOM_LEGAL) && question->end_rule == BW_END_OFF)
+    if (bwi_question_draws_legal(question) && question->end_rule == BW_END_OFF)
         return BWI_FAIL(context, BW_INVALID,
                         "no legal move leaves the board, so --to off needs --random all");
     if (question->family == BW_WALKS)

@@ -37,8 +37,8 @@ struct bw_question {
     size_t range_count, range_capacity;
     bool has_long_ranges;
     /* Prepared: NULL if every move weighs 1, and no weight is 0. Under BW_RANDOM_ALL they are the
-     * chances themselves. Under BW_RANDOM_LEGAL they are never NULL, and on a board are still to be
-     * divided, at each square, by the sum of those that are legal there. */
+     * chances themselves. Under BW_RANDOM_LEGAL they are never NULL; on a board they are coprime
+     * integers, still to be divided, at each square, by the sum of those that are legal there. */
     bwi_weights *weights;
 
     /* What may stand in the place of a board and its moves. Prepared, a graph's board is one row of
@@ -74,6 +74,17 @@ static inline bool bwi_question_is_random(const bw_question *question)
     return (question->rules & (BW_RANDOM_ALL | BW_RANDOM_LEGAL)) != 0;
 }
 
+static inline bool bwi_question_draws_legal(const bw_question *question)
+{
+    return bwi_question_has(question, BW_RANDOM_LEGAL);
+}
+
+static inline const fmpq *bwi_question_weight(const bw_question *question, uint32_t number)
+{
+    static const fmpq ONE = {1, 1};
+    return question->weights == NULL ? &ONE : question->weights->values + number;
+}
+
 /* Whether a prepared question counts walks, each as 1, by moves that are listed one by one. */
 static inline bool bwi_question_is_plain(const bw_question *question)
 {
@@ -103,8 +114,14 @@ static inline bool bwi_question_has_move(const bw_question *question, bwi_move m
 }
 /* Whether a multiple of the slide lies in a rectangle. */
 bool bwi_slides_into(bwi_move slide, bw_rectangle r);
-/* How many steps the ranges hold, and whether that is one. */
-double bwi_question_range_steps(const bw_question *question);
+/* How many moves there are, with each step of a range. */
+double bwi_question_choices(const bw_question *question);
+/* The binary logarithm of a weight without its sign. */
+double bwi_question_weight_bits(const bw_question *question, uint32_t number);
+/* At least that of the sum of all such, with a slide taken twice. */
+double bwi_question_move_bits(const bw_question *question);
+/* Sets the least common denominator of the weights. */
+void bwi_question_denominator(fmpz_t denominator, const bw_question *question);
 bool bwi_question_ranges_hold(const bw_question *question, bwi_vector step);
 /* The area of a rectangle that is not empty, exactly. */
 static inline void bwi_rectangle_size(fmpz_t size, bw_rectangle r)

@@ -2,8 +2,11 @@
  * on an open board moves each coordinate on its own, so its walks are a product of two on lines. */
 #include "board/running_sums.h"
 
+#include "arith/number.h"
 #include "arith/sliding_sum.h"
-#include "base/job.h"
+#include "board/dice.h"
+
+#include <flint/ulong_extras.h>
 
 /* Columns are summed so many at a time. A cost is the mean of so many moves. */
 enum {
@@ -16,28 +19,26 @@ enum {
 #define WEIGHING_SECONDS (600 * BWI_RATE(operation))
 /* The start takes as long as so many moves on a few squares, and a blocked rectangle as that share
  * of a range. */
-static const double SETUP_MOVES = 16, BLOCK_SHARE = 0.06, WEIGHT_BYTES = 64;
+static const double SETUP_MOVES = 16, BLOCK_SHARE = 0.06, WEIGHT_BYTES = sizeof(fmpq);
 
 typedef struct {
     bwi_board_instance instance;
     bw_question question; /* a line has its own, with these three */
     bwi_step_range range;
     bw_rectangle start, end;
-    bool is_dice; /* it is counted by a formula, and holds no squares */
+    bwi_dice dice;
+    bool is_dice; /* it is counted as those, and holds no squares */
 
     bwi_cells cells;
-    mpz_srcptr modulus;
     uint64_t horizon, empty_walks;
-    bw_rectangle span;         /* of the steps */
+    bwi_axis axes[2];
     bw_rectangle window, live; /* the squares that are held, and those whose counts matter now */
     bwi_cell_array now, next, rows, sums;
     /* For each run of each side of each range: what it is multiplied by. */
     fmpq *factors;
     bwi_cell_array factor_cells;
-    /* For each square, a number in `square_cells`: 1 over the weight of its legal moves, or the
-     * weight of those that leave. */
-    uint32_t *square_weights;
-    bwi_cell_array square_cells;
+    /* For each square: 1 over the weight of its legal moves, or the weight of those that leave. */
+    bwi_cell_array square_weights;
     bwi_job *job;
     double square_seconds;
 } grid;
@@ -55,25 +56,12 @@ struct bwi_running_sums {
 
 /* ---- The squares that matter ---- */
 
-static bwi_axis axis_of(const grid *g, int is_y)
-{
-    const bwi_vector f = BWI_AXES[is_y];
-    const bwi_interval gain = bwi_range_on(f, g->span);
-    return (bwi_axis){.f = f,
-                      .board = bwi_range_on(f, g->instance.board),
-                      .gain = gain,
-                      .down = bwi_wide_max(0, -gain.low),
-                      .up = bwi_wide_max(0, gain.high),
-                      .wraps =
-                          bwi_question_has(g->instance.question, is_y ? BW_WRAP_Y : BW_WRAP_X)};
-}
-
 /* Those that so many moves reach, and from which the rest may reach an end. */
 static bw_rectangle live_after(const grid *g, uint64_t moves)
 {
     bwi_interval sides[2];
     for (int is_y = 0; is_y < 2; is_y++) {
-        const bwi_axis axis = axis_of(g, is_y);
+        const bwi_axis axis = g->axes[is_y];
         const bwi_interval starts = bwi_range_on(axis.f, g->instance.start_box);
         bwi_interval side = {starts.low + axis.gain.low * moves,
                              starts.high + axis.gain.high * moves};
@@ -88,13 +76,9 @@ static bw_rectangle live_after(const grid *g, uint64_t moves)
 /* False if it passes 2^62. */
 static bool find_window(grid *g)
 {
-    const bw_question *question = g->instance.question;
-    g->span = BWI_NO_SQUARES;
-    for (size_t i = 0; i < question->range_count; i++)
-        g->span = bwi_hull(g->span, question->ranges[i].steps);
     bwi_interval sides[2];
     for (int is_y = 0; is_y < 2; is_y++) {
-        const bwi_axis axis = axis_of(g, is_y);
+        const bwi_axis axis = g->axes[is_y];
         sides[is_y] =
             bwi_overlap(bwi_axis_on_board(&axis, bwi_axis_between(&axis, &g->instance, g->horizon)),
                         bwi_range_on(axis.f, g->instance.room));
@@ -113,14 +97,16 @@ static bw_rectangle as_row(bw_rectangle r, bool is_y)
 static void keep_line(grid *g, bool is_y)
 {
     bwi_board_instance *line = &g->instance;
-    const bool wraps = bwi_question_has(line->question, is_y ? BW_WRAP_Y : BW_WRAP_X);
+    g->axes[0] = g->axes[is_y];
+    g->axes[0].f = BWI_AXES[0];
+    g->axes[1] = (bwi_axis){.f = BWI_AXES[1]};
     g->question = *line->question;
     g->range = (bwi_step_range){as_row(g->question.ranges->steps, is_y),
                                 is_y ? BWI_WEIGHT_ONE : g->question.ranges->weight};
     g->question.ranges = &g->range;
     g->question.weights = is_y ? NULL : g->question.weights;
     g->question.rules &= ~(uint32_t)(BW_WRAP_X | BW_WRAP_Y);
-    g->question.rules |= wraps ? BW_WRAP_X : 0;
+    g->question.rules |= g->axes[0].wraps ? BW_WRAP_X : 0;
     line->question = &g->question;
     line->board = line->room = as_row(line->board, is_y);
     line->start_box = g->start = as_row(line->start_box, is_y);
@@ -152,12 +138,11 @@ void bwi_running_sums_free(bwi_running_sums **variable)
         return;
     for (grid *g = sums->grids; g < sums->grids + sums->count; g++) {
         bwi_cell_array *arrays[] = {&g->now,  &g->next,         &g->rows,
-                                    &g->sums, &g->factor_cells, &g->square_cells};
+                                    &g->sums, &g->factor_cells, &g->square_weights};
         for (size_t i = 0; i < BWI_LENGTH(arrays); i++)
             bwi_cell_array_clear(arrays[i]);
         if (g->factors != NULL)
             _fmpq_vec_clear(g->factors, (slong)factor_count(g));
-        bwi_free(g->square_weights);
     }
     bwi_cell_array_clear(&sums->registers);
     bwi_free(sums);
@@ -167,38 +152,27 @@ void bwi_running_sums_free(bwi_running_sums **variable)
 
 static bool draws_legal(const grid *g)
 {
-    return bwi_question_has(g->instance.question, BW_RANDOM_LEGAL);
+    return bwi_question_draws_legal(g->instance.question);
 }
 
 static const fmpq *weight_of(const grid *g, size_t range)
 {
-    static const fmpq ONE = {1, 1};
-    const bw_question *question = g->instance.question;
-    return question->weights == NULL ? &ONE
-                                     : question->weights->values + question->ranges[range].weight;
+    return bwi_question_weight(g->instance.question, g->instance.question->ranges[range].weight);
 }
 
-static void find_denominator(fmpz_t denominator, const grid *g)
+static bool has_rows(const grid *g)
 {
-    fmpz_one(denominator);
-    for (size_t i = 0; i < g->instance.question->range_count; i++)
-        bwi_common_denominator(denominator, weight_of(g, i), 1);
+    return g->axes[1].down + g->axes[1].up > 0;
 }
 
 /* What a move adds to the integers, at most. The weights of the legal moves are up to some T, and
  * lcm(1..T) < 2^(1.5 T). */
 static double bits_per_move(const grid *g)
 {
-    const bw_question *question = g->instance.question;
     BWI_TEMPORARY(fmpz, denominator);
-    BWI_TEMPORARY(fmpq, weight);
-    find_denominator(denominator, g);
-    double bits = 0;
-    for (size_t i = 0; i < question->range_count; i++) {
-        fmpq_mul_fmpz(weight, weight_of(g, i), denominator);
-        bits = fmax(bits, (double)fmpz_bits(fmpq_numref(weight)) - 1);
-    }
-    bits += log2(1 + bwi_question_range_steps(question));
+    bwi_question_denominator(denominator, g->instance.question);
+    const double bits =
+        bwi_question_move_bits(g->instance.question) + fmpz_dlog(denominator) / M_LN2;
     return draws_legal(g) ? fmin(1.5 * exp2(bits + 1), bits * bwi_rectangle_area(g->window)) : bits;
 }
 
@@ -211,8 +185,8 @@ static bwi_cost grid_cost(const grid *g)
     const double bits = moves * move_bits + log2(1 + held);
     const double sum = bwi_cell_seconds(g->cells, bits);
     const bool weighs_squares = draws_legal(g) || g->instance.leaves;
-    const bool is_exact = g->cells.kind == BWI_INTEGER_CELLS && g->cells.modulus == NULL;
-    double sums = weighs_squares ? 3 + (is_exact ? move_bits / FLINT_BITS : 0) : 0;
+    double sums =
+        weighs_squares ? 3 + (bwi_cells_are_exact(g->cells) ? move_bits / FLINT_BITS : 0) : 0;
     for (size_t i = 0; i < question->range_count; i++) {
         const bw_rectangle r = question->ranges[i].steps;
         sums += (r.x_min < r.x_max ? SIDE_SUMS : 1) + (r.y_min < r.y_max ? SIDE_SUMS : 0) +
@@ -224,7 +198,7 @@ static bwi_cost grid_cost(const grid *g)
             live_after(g, (uint64_t)((bwi_u128)g->horizon * (2 * i + 1) / (2 * SAMPLED_MOVES))));
     const double calls =
         (double)question->range_count + BLOCK_SHARE * (double)g->instance.blocked.count;
-    const double arrays = g->span.y_min == 0 && g->span.y_max == 0 ? 2 : 3;
+    const double arrays = has_rows(g) ? 3 : 2;
     const double bytes =
         held * (arrays * bwi_cell_bytes(g->cells, bits) +
                 (weighs_squares ? WEIGHT_BYTES + bwi_cell_bytes(g->cells, move_bits) : 0));
@@ -234,61 +208,33 @@ static bwi_cost grid_cost(const grid *g)
                       bytes};
 }
 
-/* ---- Sums of dice: the walks on a line whose edges are out of their way ----
- * With L steps from a, S starts from s and E ends up to e, those of k moves are the coefficient of
- * x^(e - s - k a) in (1 - x^L)^k (1 - x^S) (1 - x^E) / (1 - x)^(k + 2). */
-
-static bwi_cost dice_cost(const grid *g, uint64_t terms)
+/* A line whose edges are out of the way is a sum of dice. */
+static bwi_cost plan_dice(grid *g, uint64_t terms)
 {
-    const bwi_axis axis = axis_of(g, 0);
-    const bwi_interval way = bwi_axis_between(&axis, &g->instance, g->horizon);
-    if (draws_legal(g) || !bwi_interval_covers(axis.board, way) ||
-        bwi_rectangle_is_empty(g->window))
-        return BWI_OUT_OF_REACH;
-    const double k = (double)g->horizon + 2;
-    const double counts = bwi_question_has(&g->question, BW_AT_MOST) ? k : (double)terms;
-    const double binomials =
-        4 * fmin(k, 1 + bwi_rectangle_area(g->window) / bwi_rectangle_area(g->span));
-    const double bits = k * (bits_per_move(g) + 3);
-    const double each = MOVE_SECONDS + k * BWI_RATE(integer_call) + bwi_gmp_seconds(bits, bits);
-    return (bwi_cost){k * MOVE_SECONDS + counts * binomials * each, bits};
-}
-
-static bw_status count_dice(fmpz_t count, const grid *g, uint64_t k)
-{
+    const bwi_axis *axis = &g->axes[0];
     const bw_rectangle ends = bwi_rectangle_intersect(g->end, g->window);
-    const bwi_i128 starts = (bwi_i128)g->start.x_max - g->start.x_min + 1;
-    const bwi_i128 steps = (bwi_i128)g->span.x_max - g->span.x_min + 1;
-    const bwi_i128 lasts[] = {ends.x_max, ends.x_min - 1};
-    BWI_TEMPORARY(mpz, binomial);
-    BWI_TEMPORARY(fmpz, top);
-    BWI_TEMPORARY(fmpz, choices);
-    fmpz_zero(count);
-    for (int corner = 0; corner < 4 && !bwi_rectangle_is_empty(ends); corner++) {
-        bwi_i128 power =
-            lasts[corner % 2] - g->start.x_min - corner / 2 * starts - (bwi_i128)k * g->span.x_min;
-        fmpz_set_si(choices, corner == 1 || corner == 2 ? -1 : 1);
-        for (uint64_t j = 0; j <= k && power >= 0; j++, power -= steps) {
-            fmpz_set_uiui(top, (ulong)(power >> FLINT_BITS), (ulong)power);
-            fmpz_get_mpz(binomial, top);
-            mpz_add_ui(binomial, binomial, k + 1);
-            mpz_bin_ui(binomial, binomial, k + 1);
-            fmpz_set_mpz(top, binomial);
-            fmpz_addmul(count, choices, top);
-            fmpz_mul_si(choices, choices, -(slong)(k - j));
-            fmpz_divexact_ui(choices, choices, j + 1);
-            BWI_TRY(bwi_job_advance(g->job, (double)k * BWI_RATE(integer_call), g->job->fraction));
-        }
-    }
-    fmpz_pow_ui(top, fmpq_numref(weight_of(g, 0)), k);
-    fmpz_mul(count, count, top);
-    return BW_OK;
+    if (draws_legal(g) || bwi_rectangle_is_empty(ends) || g->horizon == 0 ||
+        g->horizon > BWI_MAX_COORDINATE ||
+        !bwi_interval_covers(axis->board, bwi_axis_between(axis, &g->instance, g->horizon)))
+        return BWI_OUT_OF_REACH;
+    const uint64_t modulus = g->cells.word_modulus;
+    g->dice = (bwi_dice){axis->gain, bwi_range_on(axis->f, g->start), bwi_range_on(axis->f, ends),
+                         n_is_prime(modulus) ? modulus : 0};
+    const double k = (double)g->horizon;
+    const double bits = k * (double)(fmpz_bits(fmpq_numref(weight_of(g, 0))) - 1);
+    const double counts = bwi_question_has(&g->question, BW_AT_MOST) ? k : (double)terms;
+    const bwi_cost each =
+        bwi_cost_sum(bwi_dice_cost(&g->dice, g->horizon), bwi_mul_cost(bits + 1, 1));
+    return (bwi_cost){k * MOVE_SECONDS + counts * each.seconds, each.bytes};
 }
 
 static bw_status read_dice(const grid *g, uint64_t k, void *cell)
 {
     BWI_TEMPORARY(fmpq, count);
-    BWI_TRY(count_dice(fmpq_numref(count), g, k));
+    BWI_TEMPORARY(fmpz, weight);
+    BWI_TRY(bwi_dice_count(fmpq_numref(count), &g->dice, k, g->job));
+    fmpz_pow_ui(weight, fmpq_numref(weight_of(g, 0)), k);
+    fmpq_mul_fmpz(count, count, weight);
     BWI_SCOPED(bwi_cell_array_clear)
     bwi_cell_array made = bwi_cells_of_fractions(g->cells, count, 1);
     bwi_cell_set(g->cells, cell, made.items);
@@ -298,8 +244,7 @@ static bw_status read_dice(const grid *g, uint64_t k, void *cell)
 /* ---- The plan ---- */
 
 bwi_running_sums *bwi_running_sums_new(const char **obstacle, const bwi_board_instance *instance,
-                                       uint64_t horizon, uint64_t terms, bwi_cells cells,
-                                       mpz_srcptr modulus)
+                                       uint64_t horizon, uint64_t terms, bwi_cells cells)
 {
     *obstacle = find_obstacle(instance);
     if (*obstacle != NULL)
@@ -314,15 +259,16 @@ bwi_running_sums *bwi_running_sums_new(const char **obstacle, const bwi_board_in
         grid *g = &sums->grids[i];
         *g = (grid){.instance = *instance,
                     .cells = cells,
-                    .modulus = modulus,
                     .horizon = horizon,
+                    .axes = {bwi_axis_of(instance->question, BWI_AXES[0]),
+                             bwi_axis_of(instance->question, BWI_AXES[1])},
                     .job = &sums->job};
         if (is_product)
             keep_line(g, i == 1);
         if (!find_window(g))
             *obstacle = "the walks can reach past 2^62";
         const bwi_cost stepped = grid_cost(g);
-        const bwi_cost direct = is_product ? dice_cost(g, terms) : BWI_OUT_OF_REACH;
+        const bwi_cost direct = is_product ? plan_dice(g, terms) : BWI_OUT_OF_REACH;
         g->is_dice = direct.seconds < stepped.seconds;
         sums->cost = bwi_cost_sum(sums->cost, g->is_dice ? direct : stepped);
     }
@@ -443,9 +389,8 @@ static void weigh_squares(const grid *g, void *sum)
             void *count = cell_of(g, g->now, x, y);
             if (sum == NULL)
                 bwi_cells_zero(g->cells, g->sums.items, 1);
-            bwi_cell_addmul(
-                g->cells, sum == NULL ? g->sums.items : sum, count,
-                bwi_cell_at(g->cells, g->square_cells.items, g->square_weights[index_of(g, x, y)]));
+            bwi_cell_addmul(g->cells, sum == NULL ? g->sums.items : sum, count,
+                            cell_of(g, g->square_weights, x, y));
             if (sum == NULL)
                 bwi_cell_set(g->cells, count, g->sums.items);
         }
@@ -507,45 +452,31 @@ static void set_factors(grid *g, const fmpz_t denominator)
     g->factor_cells = bwi_cells_of_fractions(g->cells, g->factors, factor_count(g));
 }
 
-static bw_status number_squares(bwi_weights *weights, grid *g, const fmpz_t denominator)
+/* Exact counts take the denominator of the chances. */
+static bw_status set_square_weights(grid *g, fmpz_t denominator)
 {
     BWI_LOCAL(bwi_move_generator, moves, &g->instance, (bwi_heading){0});
     moves.window = BWI_NO_SQUARES;
-    BWI_TEMPORARY(fmpq, weight);
-    for (int64_t y = g->window.y_min; y <= g->window.y_max; y++)
-        for (int64_t x = g->window.x_min; x <= g->window.x_max; x++) {
-            const bwi_vector square = {x, y};
-            if (bwi_instance_blocks(&g->instance, square) && !g->instance.free_start)
-                continue;
-            (void)bwi_move_generator_list(&moves, square, 0);
-            fmpq_set(weight, moves.legal);
-            for (uint32_t i = 0; i < moves.exits; i++)
-                fmpq_add(weight, weight, moves.weights->values + moves.exit_weights[i]);
-            fmpq_mul_fmpz(weight, weight, denominator);
-            if (draws_legal(g) && !fmpq_is_zero(weight))
-                fmpq_inv(weight, weight);
-            g->square_weights[index_of(g, x, y)] = bwi_weights_number(weights, weight);
-            BWI_TRY(bwi_job_advance(g->job, WEIGHING_SECONDS, 0));
-        }
-    return BW_OK;
-}
-
-/* Under BW_RANDOM_LEGAL the moves' denominator cancels, and exact counts get the chances' own. */
-static bw_status set_square_weights(grid *g, fmpz_t denominator)
-{
-    bwi_weights *weights = bwi_weights_new();
-    g->square_weights = bwi_new(g->now.count, sizeof(uint32_t));
-    bw_status status = number_squares(weights, g, denominator);
-    if (status == BW_OK && g->modulus != NULL &&
-        !bwi_are_invertible(weights->values, weights->count, g->modulus))
+    const size_t count = g->now.count;
+    fmpq *weights = _fmpq_vec_init((slong)count);
+    bw_status status = BW_OK;
+    for (size_t i = 0; i < count && status == BW_OK; i++) {
+        const bwi_vector square = {g->window.x_min + (int64_t)(i % width_of(g)),
+                                   g->window.y_min + (int64_t)(i / width_of(g))};
+        if (g->instance.free_start || !bwi_instance_blocks(&g->instance, square))
+            bwi_move_generator_weigh(weights + i, &moves, square);
+        fmpq_mul_fmpz(weights + i, weights + i, denominator);
+        if (draws_legal(g) && !fmpq_is_zero(weights + i))
+            fmpq_inv(weights + i, weights + i);
+        status = bwi_job_advance(g->job, WEIGHING_SECONDS, 0);
+    }
+    if (status == BW_OK && !bwi_cells_can_hold(g->cells, weights, count))
         status = bwi_fail_to_invert(g->job->context);
     if (status == BW_OK)
-        g->square_cells = bwi_cells_of_fractions(g->cells, weights->values, weights->count);
-    if (draws_legal(g))
-        fmpz_one(denominator);
-    if (status == BW_OK && g->cells.kind == BWI_INTEGER_CELLS && g->modulus == NULL)
-        bwi_common_denominator(denominator, weights->values, weights->count);
-    bwi_weights_release(weights);
+        g->square_weights = bwi_cells_of_fractions(g->cells, weights, count);
+    if (status == BW_OK && bwi_cells_are_exact(g->cells))
+        bwi_common_denominator(denominator, weights, count);
+    _fmpq_vec_clear(weights, (slong)count);
     return status;
 }
 
@@ -559,17 +490,15 @@ static bool add_start(void *data, bwi_vector square)
 
 static bw_status start_grid(grid *g, fmpz_t denominator)
 {
-    find_denominator(denominator, g);
+    bwi_question_denominator(denominator, g->instance.question);
     if (g->is_dice) {
-        const bw_rectangle both = bwi_rectangle_intersect(g->start, g->end);
-        g->empty_walks =
-            bwi_rectangle_is_empty(both) ? 0 : (uint64_t)both.x_max - (uint64_t)both.x_min + 1;
+        g->empty_walks = bwi_interval_length(bwi_overlap(g->dice.starts, g->dice.ends));
         return BW_OK;
     }
     const size_t squares = (size_t)bwi_rectangle_area(g->window);
     g->now = bwi_cell_zeros(g->cells, squares);
     g->next = bwi_cell_zeros(g->cells, squares);
-    g->rows = bwi_cell_zeros(g->cells, g->span.y_min == 0 && g->span.y_max == 0 ? 0 : squares);
+    g->rows = bwi_cell_zeros(g->cells, has_rows(g) ? squares : 0);
     g->sums = bwi_cell_zeros(g->cells, LANES);
     g->square_seconds =
         SIDE_SUMS * bwi_cell_seconds(g->cells, (double)g->horizon * bits_per_move(g));

@@ -11,8 +11,7 @@ typedef struct bwi_running_sums bwi_running_sums;
 /* For so many counts of walks of up to `horizon` moves. NULL, with the reason as a clause, if it
  * does not apply. It borrows the instance, and holds no squares until it is started. */
 bwi_running_sums *bwi_running_sums_new(const char **obstacle, const bwi_board_instance *instance,
-                                       uint64_t horizon, uint64_t terms, bwi_cells cells,
-                                       mpz_srcptr modulus);
+                                       uint64_t horizon, uint64_t terms, bwi_cells cells);
 /* Takes the address of the pointer, which may be NULL. */
 void bwi_running_sums_free(bwi_running_sums **variable);
 bwi_cost bwi_running_sums_cost(const bwi_running_sums *sums);

@@ -195,6 +195,18 @@ static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, s
     }
 }
 
+/* For a blocked square in the box. Unit steps need no change of coordinates, and pass anywhere. */
+static inline void place_square(bwi_formula *formula, bwi_vector square)
+{
+    bwi_vector left;
+    if (formula->basis->is_unit && !formula->instance->below_diagonal)
+        left = (bwi_vector){formula->end.x - square.x, formula->end.y - square.y};
+    else if (!locate(&left, formula, square))
+        return;
+    const size_t place = formula->node_count++;
+    formula->nodes[place] = (bwi_node){left, left, place};
+}
+
 /* Forward steps meet the rectangles of a tidy region in their order. */
 static void visit_blocked(bwi_formula *formula)
 {
@@ -206,7 +218,7 @@ static void visit_blocked(bwi_formula *formula)
             const bool is_inside = bwi_rectangle_contains(formula->box, r.x_min, r.y_min);
             squares += is_inside;
             if (is_inside && formula->nodes != NULL)
-                visit_piece(formula, r, (bwi_vector){0, 0}, 0);
+                place_square(formula, bwi_corner(r));
             continue;
         }
         r = bwi_rectangle_intersect(r, formula->box);

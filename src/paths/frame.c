@@ -124,7 +124,7 @@ static bool suits_moves(const bwi_frame *frame)
     const bool can_sum = frame->period == 0 && (frame->row_of.x == 0 || frame->row_of.y == 0);
     if (frame->is_summed || !question->has_long_ranges)
         return can_sum || !frame->is_summed;
-    return !can_sum && bwi_question_range_steps(question) <= MAX_WRITTEN_LINKS;
+    return !can_sum && bwi_question_choices(question) <= MAX_WRITTEN_LINKS;
 }
 
 bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_vector row_of,

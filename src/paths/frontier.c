@@ -119,8 +119,7 @@ static void add_share(const search *s, mpq_t sum)
 
 static const fmpq *weight_of(const search *s, uint32_t number)
 {
-    static const fmpq ONE = {1, 1};
-    return number == BWI_WEIGHT_ONE ? &ONE : s->instance->question->weights->values + number;
+    return bwi_question_weight(s->instance->question, number);
 }
 
 /* Sets the share to the count times a weight. */
@@ -250,7 +249,7 @@ static void list_offers(search *s, bwi_vector square)
 
 static bw_status take_offers(search *s)
 {
-    const bool is_legal_only = bwi_question_has(s->instance->question, BW_RANDOM_LEGAL);
+    const bool is_legal_only = bwi_question_draws_legal(s->instance->question);
     BWI_TEMPORARY(fmpq, legal);
     BWI_TEMPORARY(fmpq, chance);
     for (size_t i = 0; i < s->offer_count && is_legal_only; i++)
@@ -297,8 +296,7 @@ bw_status bwi_frontier_count(mpz_t count, bwi_scale *scale, const bwi_board_inst
                 .modulus = modulus,
                 .job = bwi_job_of(context, "table"),
                 .window = instance->board};
-    if (instance->question->has_long_ranges &&
-        !bwi_question_has(instance->question, BW_RANDOM_LEGAL))
+    if (instance->question->has_long_ranges && !bwi_question_draws_legal(instance->question))
         s.window = bwi_paths_clip(instance, bwi_instance_path_box(instance), true);
     mpq_inits(s.total, s.count, s.share, NULL);
     mpq_set_ui(s.count, 1, 1);

@@ -25,7 +25,8 @@ static double rise_of(const bwi_board_instance *instance, size_t edge, size_t mo
                            bwi_move_vector(instance->question->moves[move]));
 }
 
-/* Every move raises the sum of the two edges, and so at least one of them. */
+/* Every move raises the sum of the two edges, and so at least one of them. No square is met twice.
+ */
 double bwi_paths_longest(const bwi_board_instance *instance)
 {
     double least = INFINITY;
@@ -38,14 +39,10 @@ double bwi_paths_longest(const bwi_board_instance *instance)
             fmin(least_on[edge], instance->question->has_long_ranges ? 1 : rises[edge]);
     }
     const double gains[] = {bwi_paths_gain(instance, 0), bwi_paths_gain(instance, 1)};
-    return floor(fmin((gains[0] + gains[1]) / least,
-                      gains[0] / least_on[0] + gains[1] / least_on[1])) +
+    const double by_rises =
+        fmin((gains[0] + gains[1]) / least, gains[0] / least_on[0] + gains[1] / least_on[1]);
+    return floor(fmin(by_rises, bwi_rectangle_area(bwi_instance_path_box(instance)))) +
            instance->leaves;
-}
-
-static bool is_legal_only(const bwi_board_instance *instance)
-{
-    return bwi_question_has(instance->question, BW_RANDOM_LEGAL);
 }
 
 /* On a wrapped axis, and among those that are legal, all the steps of a range may matter. */
@@ -54,13 +51,13 @@ double bwi_paths_choices(const bwi_board_instance *instance)
     const bw_question *question = instance->question;
     if (!question->has_slides && !question->has_long_ranges)
         return (double)question->move_count;
-    const bw_rectangle box = is_legal_only(instance)
+    const bw_rectangle box = bwi_question_draws_legal(question)
                                  ? instance->board
                                  : bwi_paths_clip(instance, bwi_instance_path_box(instance), true);
     const double width = (double)((bwi_i128)box.x_max - box.x_min + 1);
     const double height = (double)((bwi_i128)box.y_max - box.y_min + 1);
     const double slide =
-        is_legal_only(instance) ? fmax(width, height) : bwi_paths_longest(instance) + 1;
+        bwi_question_draws_legal(question) ? fmax(width, height) : bwi_paths_longest(instance) + 1;
     double choices = 0;
     for (size_t i = 0; i < question->move_count; i++)
         choices += question->moves[i].kind == BWI_SLIDE ? slide : 1;
@@ -84,15 +81,9 @@ double bwi_legal_seconds(const bwi_board_instance *instance)
     return BWI_LEGAL_SQUARE_SECONDS + moves * BWI_FRONTIER_MOVE_SECONDS;
 }
 
-/* Of a weight without its sign. */
 static double log_weight(const bw_question *question, uint32_t number)
 {
-    if (number == BWI_WEIGHT_ONE)
-        return 0;
-    const fmpq *weight = question->weights->values + number;
-    BWI_TEMPORARY(fmpz, size);
-    fmpz_abs(size, &weight->num);
-    return fmpz_dlog(size) - fmpz_dlog(&weight->den);
+    return M_LN2 * bwi_question_weight_bits(question, number);
 }
 
 /* The sum of exp(-g t) for t from low to high, over its largest term. */
@@ -173,15 +164,6 @@ static double best_bound(const bwi_board_instance *instance)
     return fmin(bounds[0], bounds[1]);
 }
 
-/* Of the largest weight, or 1. */
-static double weight_bits(const bw_question *question)
-{
-    double most = 0;
-    for (uint32_t i = 0; question->weights != NULL && i < question->weights->count; i++)
-        most = fmax(most, log_weight(question, i));
-    return most / M_LN2;
-}
-
 /* Under BW_RANDOM_LEGAL this is a guess. Few totals occur often, unless the moves are long. */
 double bwi_paths_bits(const bwi_board_instance *instance)
 {
@@ -190,15 +172,12 @@ double bwi_paths_bits(const bwi_board_instance *instance)
     const double longest = bwi_paths_longest(instance);
     const double scale =
         weights == NULL ? 0 : bwi_denominator_bits(weights->values, weights->count);
-    /* With slides, each move also chooses whether it goes on from the one before. */
-    const double choices = (double)question->move_count * (question->has_slides ? 2 : 1) +
-                           (question->has_long_ranges ? bwi_question_range_steps(question) : 0);
-    const double move_bits = log2(choices) + weight_bits(question);
+    const double move_bits = bwi_question_move_bits(question);
     const double starts = log2(bwi_rectangle_area(instance->start_box));
-    if (is_legal_only(instance)) {
+    if (bwi_question_draws_legal(question)) {
         const double often = question->has_slides || question->has_long_ranges ? longest : 2;
         return starts +
-               (move_bits + scale + question->has_slides * log2(longest + 1)) *
+               (move_bits + question->has_slides * log2(longest + 1)) *
                    fmin(often * longest, bwi_rectangle_area(bwi_instance_path_box(instance)));
     }
     const double ends =

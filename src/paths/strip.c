@@ -135,12 +135,6 @@ static bool find_line(bwi_slide_line *line, const bwi_strip_layout *layout, size
     return true;
 }
 
-static double steps_of(const bw_question *question)
-{
-    return question->has_long_ranges ? bwi_question_range_steps(question)
-                                     : (double)question->move_count;
-}
-
 /* Bounds the vertices of one stage, and their edges. A row has one for each tick of the longest
  * move; and on each line, one for each tick up to the longest step and a period, and each set of
  * slides that may be alive. */
@@ -162,9 +156,9 @@ static void count_states(bwi_strip_layout *layout)
     const double sources = layout->has_source ? fabs((double)layout->clock.x) : 0;
     layout->states =
         layout->rows * in_row + sources + (layout->instance->leaves || layout->instance->sums_ends);
-    layout->edges =
-        layout->states + layout->rows * landings *
-                             (steps_of(layout->instance->question) + layout->instance->sums_ends);
+    layout->edges = layout->states + layout->rows * landings *
+                                         (bwi_question_choices(layout->instance->question) +
+                                          layout->instance->sums_ends);
     if (lines > MOST_LINES || layout->states > MOST_STATES || layout->edges > MOST_EDGES)
         layout->states = INFINITY;
 }
@@ -239,7 +233,7 @@ bwi_strip_layout bwi_strip_layout_of(const bwi_board_instance *instance)
 {
     if (bwi_instance_is_empty(instance))
         return (bwi_strip_layout){.obstacle = "there is no start, or no end"};
-    if (bwi_question_has(instance->question, BW_RANDOM_LEGAL))
+    if (bwi_question_draws_legal(instance->question))
         return (bwi_strip_layout){.obstacle = "the chances depend on the square"};
     if (instance->question->has_long_ranges && instance->question->has_slides)
         return (bwi_strip_layout){.obstacle = "there are both slides and long ranges"};
@@ -404,7 +398,7 @@ static void group_moves(bwi_strip *strip)
     const bw_question *question = layout->instance->question;
     size_t capacity = 0;
     bwi_slide_line line;
-    strip->steps = bwi_new((size_t)steps_of(question), sizeof *strip->steps);
+    strip->steps = bwi_new((size_t)bwi_question_choices(question), sizeof *strip->steps);
     for (size_t i = 0; i < question->range_count && question->has_long_ranges; i++)
         add_steps(strip, question->ranges[i].steps, question->ranges[i].weight);
     for (size_t i = 0; i < question->move_count && !question->has_long_ranges; i++) {
@@ -421,7 +415,7 @@ bw_status bwi_strip_open(bwi_strip **strip, const bwi_strip_layout *layout, bw_c
     const double stretches = fmin(layout->events, (double)layout->ticks) + 1;
     const double bytes =
         2 * layout->events * sizeof(event) +
-        steps_of(layout->instance->question) * sizeof(bwi_move) +
+        bwi_question_choices(layout->instance->question) * sizeof(bwi_move) +
         stretches * (sizeof(bwi_stretch) + 4 * sizeof(bwi_vertex) + 2 * layout->rows);
     BWI_TRY(bwi_admit(context, (bwi_cost){layout->open_seconds, bytes}, "the strip"));
     bwi_strip *made = *strip = bwi_new(1, sizeof *made);

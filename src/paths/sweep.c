@@ -213,7 +213,7 @@ BWI_INLINE void add_weighted_links(bwi_cells cells, const sweeper *s, size_t pos
         while (end < s->links.count && links[end].weight == weight)
             end++;
         const void *total = sum_links(cells, s, position, s->scratch.items, first, end);
-        if (total != NULL && s->weighing->is_unit[weight])
+        if (total != NULL && weight == BWI_WEIGHT_ONE && fmpz_is_one(s->weighing->denominator))
             bwi_cell_add(cells, count, count, total);
         else if (total != NULL)
             bwi_cell_addmul(cells, count, total,
@@ -226,7 +226,7 @@ BWI_INLINE void set_share(bwi_cells cells, const bwi_weighing *weighing, void *s
 {
     if (fmpz_is_one(weighing->divisor)) {
         bwi_cell_set(cells, share, count);
-    } else if (cells.kind == BWI_INTEGER_CELLS && cells.modulus == NULL) {
+    } else if (bwi_cells_are_exact(cells)) {
         mpz_divexact(share, count, weighing->factor.items);
     } else {
         bwi_cell_set_word(cells, share, 0);
@@ -236,7 +236,7 @@ BWI_INLINE void set_share(bwi_cells cells, const bwi_weighing *weighing, void *s
 
 BWI_INLINE void fill_weighted_squares(bwi_cells cells, const sweeper *s, size_t first, size_t end)
 {
-    const bool is_legal_only = bwi_question_has(s->sweep->instance->question, BW_RANDOM_LEGAL);
+    const bool is_legal_only = bwi_question_draws_legal(s->sweep->instance->question);
     const swept_row *above = s->links.depth > 0 ? row_before(s, 1) : NULL;
     void *along_row = bwi_cell_at(cells, s->scratch.items, 2);
     if (first == 0)
@@ -644,12 +644,13 @@ static double rows_held(const bwi_links *links, const bwi_frame *frame)
 static double weighing_seconds(const bwi_sweep *sweep, const bwi_links *links)
 {
     const bw_question *question = sweep->instance->question;
-    double products = question->weights != NULL;
+    double products = question->weights != NULL &&
+                      (bwi_cells_are_exact(sweep->cells) || bwi_question_draws_legal(question));
     for (size_t i = 0; i < links->count; i++)
         products +=
             links->links[i].weight != (i == 0 ? BWI_WEIGHT_ONE : links->links[i - 1].weight);
-    const bool lists_moves = bwi_question_has(question, BW_RANDOM_LEGAL) ||
-                             (sweep->instance->leaves && sweep->frame.is_summed);
+    const bool lists_moves =
+        bwi_question_draws_legal(question) || (sweep->instance->leaves && sweep->frame.is_summed);
     return (3 + products * BWI_SWEEP_PRODUCT_SUMS) *
                bwi_cell_seconds(sweep->cells, 2 * sweep->bits) +
            (double)links->count * BWI_SWEEP_LINK_SECONDS +

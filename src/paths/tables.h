@@ -134,15 +134,14 @@ bwi_cost bwi_listing_plan(bwi_sweep *sweep, const bw_context *context);
 bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, bw_context *context);
 
 /* ---- The sweep's weights ----
- * They are made whole by their common denominator. A square's share is its count over a divisor:
- * that denominator, or under BW_RANDOM_LEGAL the total of its legal moves. A move passes on the
- * share times its whole weight. An exact count starts from a multiple of every path's divisors, so
- * all squares have one scale, and no division on the way to an end leaves a remainder. */
+ * A move passes on a square's share times its weight. The share is the count over a divisor: under
+ * BW_RANDOM_LEGAL the total of the legal moves, and else, in exact cells, the denominator that has
+ * made the weights whole. An exact count starts from a multiple of every path's divisors, so all
+ * squares have one scale, and no division on the way to an end leaves a remainder. */
 
 typedef struct {
     bwi_cells cells;
-    bwi_cell_array weights; /* whole, by number */
-    bool *is_unit;          /* for each of those */
+    bwi_cell_array weights; /* by number */
     bwi_cell_array start;
     fmpz_t denominator, divisor;
     bwi_cell_array factor; /* 1 over the divisor; for exact cells, the divisor */

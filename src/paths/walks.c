@@ -312,7 +312,7 @@ static bool moves_weigh_alike(const bw_question *question)
 static bool has_fixed_weights(const bwi_board_instance *instance)
 {
     const bw_question *question = instance->question;
-    if (!bwi_question_has(question, BW_RANDOM_LEGAL))
+    if (!bwi_question_draws_legal(question))
         return true;
     const bw_rectangle board = instance->board;
     for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++)
@@ -329,7 +329,7 @@ static bool set_weight(bwi_scale *weight, const bwi_board_instance *instance,
     const bw_question *question = instance->question;
     BWI_TEMPORARY(fmpq, factor);
     BWI_TEMPORARY(fmpq, total);
-    for (size_t i = 0; i < question->move_count && bwi_question_has(question, BW_RANDOM_LEGAL); i++)
+    for (size_t i = 0; i < question->move_count && bwi_question_draws_legal(question); i++)
         fmpq_add(total, total, question->weights->values + question->moves[i].weight);
     for (size_t i = 0; i < FLINT_MIN(question->move_count, 3) && question->weights != NULL; i++) {
         const mp_limb_t word = times[i];
@@ -419,7 +419,7 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
     const bw_question *question = instance->question;
     bw_rectangle window;
     axis axes[2];
-    if (!can_lift(question) || bwi_question_has(question, BW_RANDOM_LEGAL) ||
+    if (!can_lift(question) || bwi_question_draws_legal(question) ||
         !bwi_rectangle_is_square(instance->start_box) ||
         find_window(&window, axes, instance, k) != NULL || axes[0].wraps || axes[1].wraps)
         return NULL;

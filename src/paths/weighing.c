@@ -1,26 +1,14 @@
 #include "paths/tables.h"
 
-static bool is_exact(bwi_cells cells)
-{
-    return cells.kind == BWI_INTEGER_CELLS && cells.modulus == NULL;
-}
-
-static bool is_legal_only(const bwi_weighing *weighing)
-{
-    return bwi_question_has(weighing->generator.instance->question, BW_RANDOM_LEGAL);
-}
-
-/* Replaces an array by one fraction, which is whole if the cells are exact. */
-static void set_constant(bwi_cell_array *cell, bwi_weighing *weighing, const fmpq_t value)
+/* Replaces an array by fractions, which exact cells make whole. */
+static void set_cells(bwi_cell_array *array, bwi_weighing *weighing, const fmpq *values,
+                      size_t count)
 {
     const bwi_cells cells = weighing->cells;
-    const mp_limb_t word = cells.word_modulus;
-    mpz_t view;
-    mpz_srcptr modulus = word != 0 ? mpz_roinit_n(view, &word, 1) : cells.modulus;
-    weighing->lacks_inverse |= modulus != NULL && !bwi_are_invertible(value, 1, modulus);
-    bwi_cell_array_clear(cell);
-    *cell = weighing->lacks_inverse ? bwi_cell_zeros(cells, 1)
-                                    : bwi_cells_of_fractions(cells, value, 1);
+    weighing->lacks_inverse |= !bwi_cells_can_hold(cells, values, count);
+    bwi_cell_array_clear(array);
+    *array = weighing->lacks_inverse ? bwi_cell_zeros(cells, count)
+                                     : bwi_cells_of_fractions(cells, values, count);
 }
 
 static void set_divisor(bwi_weighing *weighing, const fmpz_t divisor)
@@ -28,19 +16,17 @@ static void set_divisor(bwi_weighing *weighing, const fmpz_t divisor)
     if (fmpz_equal(divisor, weighing->divisor))
         return;
     fmpz_set(weighing->divisor, divisor);
-    set_constant(&weighing->factor, weighing,
-                 is_exact(weighing->cells) ? &(fmpq){*divisor, 1} : &(fmpq){1, *divisor});
+    set_cells(&weighing->factor, weighing,
+              bwi_cells_are_exact(weighing->cells) ? &(fmpq){*divisor, 1} : &(fmpq){1, *divisor},
+              1);
 }
 
-/* Of the whole weights of the legal moves; 1 if there is none, for then nothing is passed on. */
-static void find_total(fmpz_t total, bwi_weighing *weighing, bwi_vector square)
+/* Of the legal moves, which is whole; 1 if there is none, for then nothing is passed on. */
+static void find_total(fmpq_t total, bwi_weighing *weighing, bwi_vector square)
 {
-    const fmpq *legal = weighing->generator.legal;
-    (void)bwi_move_generator_list(&weighing->generator, square, SIZE_MAX);
-    fmpz_divexact(total, weighing->denominator, &legal->den);
-    fmpz_mul(total, total, &legal->num);
-    if (fmpz_is_zero(total))
-        fmpz_one(total);
+    bwi_move_generator_weigh(total, &weighing->generator, square);
+    if (fmpq_is_zero(total))
+        fmpq_one(total);
 }
 
 /* A path divides by each total at most once for each square that has it, and once for each move. */
@@ -59,7 +45,7 @@ static bw_status multiply_totals(fmpz_t product, bwi_weighing *weighing, const b
         const bwi_interval columns = bwi_frame_columns(frame, row);
         for (bwi_i128 column = columns.low; column <= columns.high && job.status == BW_OK;
              column++) {
-            find_total(&total->num, weighing, bwi_frame_square(frame, row, (int64_t)column));
+            find_total(total, weighing, bwi_frame_square(frame, row, (int64_t)column));
             const size_t number = bwi_weights_number(totals, total);
             while (known <= number)
                 BWI_APPEND(uses, known, capacity) = 0;
@@ -88,7 +74,7 @@ static bw_status set_exact_start(bwi_weighing *weighing, const bwi_sweep *sweep,
 {
     BWI_TEMPORARY(fmpz, start);
     fmpz_one(start);
-    if (is_legal_only(weighing)) {
+    if (bwi_question_draws_legal(sweep->instance->question)) {
         BWI_TRY(multiply_totals(start, weighing, sweep, context));
         bwi_scale_divide(sweep->scale, start, NULL, NULL);
     } else if (!fmpz_is_one(weighing->denominator)) {
@@ -98,7 +84,7 @@ static bw_status set_exact_start(bwi_weighing *weighing, const bwi_sweep *sweep,
         bwi_scale_divide(sweep->scale, weighing->denominator, moves, NULL);
     }
     bwi_scale_multiply(sweep->scale, chance, NULL, NULL);
-    set_constant(&weighing->start, weighing, &(fmpq){*start, 1});
+    set_cells(&weighing->start, weighing, &(fmpq){*start, 1}, 1);
     return BW_OK;
 }
 
@@ -108,26 +94,18 @@ bw_status bwi_weighing_open(bwi_weighing **opened, const bwi_sweep *sweep, bw_co
     weighing->cells = sweep->cells;
     bwi_move_generator_init(&weighing->generator, sweep->instance, (bwi_heading){0});
     weighing->generator.window = BWI_NO_SQUARES;
-    const bwi_weights *given = sweep->instance->question->weights;
-    const size_t count = given != NULL ? given->count : 1;
+    const bw_question *question = sweep->instance->question;
+    set_cells(&weighing->weights, weighing, bwi_question_weight(question, BWI_WEIGHT_ONE),
+              question->weights != NULL ? question->weights->count : 1);
     fmpz_one(weighing->denominator);
-    if (given != NULL)
-        bwi_common_denominator(weighing->denominator, given->values, count);
-    fmpq *whole = _fmpq_vec_init((slong)count);
-    weighing->is_unit = bwi_new(count, sizeof(bool));
-    for (size_t i = 0; i < count; i++) {
-        fmpq_mul_fmpz(whole + i, given != NULL ? given->values + i : &(fmpq){1, 1},
-                      weighing->denominator);
-        weighing->is_unit[i] = fmpq_is_one(whole + i);
-    }
-    weighing->weights = bwi_cells_of_fractions(sweep->cells, whole, count);
-    _fmpq_vec_clear(whole, (slong)count);
-    set_divisor(weighing, is_legal_only(weighing) ? &(fmpz){1} : weighing->denominator);
+    if (bwi_cells_are_exact(sweep->cells))
+        bwi_question_denominator(weighing->denominator, question);
+    set_divisor(weighing, weighing->denominator);
     BWI_TEMPORARY(fmpq, chance);
     bwi_instance_start_chance(chance, sweep->instance);
-    if (is_exact(sweep->cells))
+    if (bwi_cells_are_exact(sweep->cells))
         return set_exact_start(weighing, sweep, chance, context);
-    set_constant(&weighing->start, weighing, chance);
+    set_cells(&weighing->start, weighing, chance, 1);
     return weighing->lacks_inverse ? bwi_fail_to_invert(context) : BW_OK;
 }
 
@@ -141,29 +119,23 @@ void bwi_weighing_free(bwi_weighing *weighing)
     bwi_cell_array_clear(&weighing->factor);
     fmpz_clear(weighing->denominator);
     fmpz_clear(weighing->divisor);
-    bwi_free(weighing->is_unit);
     bwi_free(weighing);
 }
 
 void bwi_weighing_move_to(bwi_weighing *weighing, bwi_vector square)
 {
-    BWI_TEMPORARY(fmpz, total);
+    BWI_TEMPORARY(fmpq, total);
     find_total(total, weighing, square);
-    set_divisor(weighing, total);
+    set_divisor(weighing, &total->num);
 }
 
 void bwi_weighing_add_exits(void *total, bwi_weighing *weighing, const void *share,
                             bwi_vector square)
 {
-    bwi_move_generator *moves = &weighing->generator;
-    (void)bwi_move_generator_list(moves, square, SIZE_MAX);
     BWI_TEMPORARY(fmpq, leaving);
-    for (uint32_t i = 0; i < moves->exits; i++)
-        fmpq_add(leaving, leaving,
-                 moves->weights != NULL ? moves->weights->values + moves->exit_weights[i]
-                                        : &(fmpq){1, 1});
+    bwi_move_generator_weigh(leaving, &weighing->generator, square);
     fmpq_mul_fmpz(leaving, leaving, weighing->denominator);
     BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array weight = {0};
-    set_constant(&weight, weighing, leaving);
+    set_cells(&weight, weighing, leaving, 1);
     bwi_cell_addmul(weighing->cells, total, share, weight.items);
 }

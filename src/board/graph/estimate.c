@@ -107,7 +107,7 @@ static void count_squares(bwi_graph_estimate *estimate, const bwi_board_instance
         estimate->horizon > 1 ? estimate->squares : estimate->seeds * (double)estimate->horizon;
     /* The chance of a slide depends on its whole length. */
     const bw_rectangle room = instance->room;
-    double degree = bwi_question_has(question, BW_RANDOM_LEGAL)
+    double degree = bwi_question_draws_legal(question)
                         ? degree_of(question, length_of(bwi_range_on(lines[0].f, room)),
                                     length_of(bwi_range_on(lines[1].f, room)))
                         : degree_of(question, lengths[0], lengths[1]);
@@ -157,7 +157,7 @@ bool bwi_graph_estimate_can_reverse(const bwi_board_instance *instance, bwi_aim 
     const bool has_many_moves = question->has_slides || question->has_long_ranges ||
                                 question->move_count > MOST_MOVES_TO_LOOK_AHEAD;
     return !instance->leaves && aim != BWI_SEEK_ANYWHERE &&
-           !(has_many_moves && bwi_question_has(question, BW_RANDOM_LEGAL)) &&
+           !(has_many_moves && bwi_question_draws_legal(question)) &&
            !(instance->free_start && instance->ends_anywhere);
 }
 

@@ -189,7 +189,7 @@ static void init_moves(board_source *board)
     bwi_heading heading = board->estimate->heading;
     bwi_move_generator_init(&board->moves, board->instance, heading);
     board->moves.window = board->estimate->window;
-    if (!bwi_question_has(board->instance->question, BW_RANDOM_LEGAL))
+    if (!bwi_question_draws_legal(board->instance->question))
         return;
     board->chances = bwi_weights_new();
     if (!heading.backward)
@@ -329,7 +329,7 @@ static bw_status count_near_lengths(uint64_t *moves, const bwi_board_instance *i
     const bwi_cells balls = {.kind = BWI_BALL_CELLS, .precision = FLINT_BITS};
     BWI_SCOPED(bwi_running_sums_free)
     bwi_running_sums *sums =
-        bwi_running_sums_new(&obstacle, &walks, least + spare, spare + 1, balls, NULL);
+        bwi_running_sums_new(&obstacle, &walks, least + spare, spare + 1, balls);
     if (sums == NULL)
         return BW_OK;
     const bwi_graph_estimate graph =

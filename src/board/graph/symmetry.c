@@ -18,15 +18,7 @@ static bw_rectangle turned_rectangle(uint32_t turn, bwi_vector corner, bw_rectan
     return bwi_hull(bwi_square(a.x, a.y), bwi_square(b.x, b.y));
 }
 
-static bool has_range(const bw_question *question, bw_rectangle steps, uint32_t weight)
-{
-    for (const bwi_step_range *r = question->ranges; r < question->ranges + question->range_count;
-         r++)
-        if (r->weight == weight && memcmp(&r->steps, &steps, sizeof steps) == 0)
-            return true;
-    return false;
-}
-
+/* The outline of long ranges would prove nothing. */
 static bool keeps_moves(const bw_question *question, uint32_t turn)
 {
     for (size_t i = 0; i < question->move_count; i++) {
@@ -34,17 +26,10 @@ static bool keeps_moves(const bw_question *question, uint32_t turn)
         const bwi_vector offset = turned(turn, (bwi_vector){0, 0}, move.dx, move.dy);
         const bwi_move *image = bwi_question_find_move(
             question, (bwi_move){offset.x, offset.y, move.kind, move.weight});
-        if ((image == NULL || image->weight != move.weight) &&
-            !(question->has_long_ranges && move.kind == BWI_STEP))
+        if (image == NULL || image->weight != move.weight)
             return false;
     }
-    for (size_t i = 0; i < question->range_count && question->has_long_ranges; i++) {
-        const bwi_step_range range = question->ranges[i];
-        if (!has_range(question, turned_rectangle(turn, (bwi_vector){0, 0}, range.steps),
-                       range.weight))
-            return false;
-    }
-    return true;
+    return !question->has_long_ranges;
 }
 
 /* Whether a region covers every square of a rectangle. The rectangles of a tidy region are whole

@@ -18,7 +18,7 @@ static bool ends_share_a_board(const bwi_plan *plan)
     const bw_question *question = plan->query->shared->question;
     const bwi_cone *cone = &question->cone;
     const bool chance_varies =
-        bwi_question_has(question, BW_RANDOM_LEGAL) ||
+        bwi_question_draws_legal(question) ||
         (bwi_question_is_random(question) &&
          (question->starts.count > 1 || !bwi_rectangle_is_square(question->starts.rectangles[0])));
     return question->end_rule != BW_END_OFF && plan->goal->first->has_end &&
@@ -67,9 +67,7 @@ static bw_status plan_sweep(bwi_plan *plan)
     bwi_sweep *sweep = bwi_plan_data(plan, sizeof(sweep_plan));
     sweep->instance = paths;
     sweep->scale = goal->scale;
-    sweep->cells = goal->kind == BWI_DIGITS
-                       ? (bwi_cells){.kind = BWI_BALL_CELLS, .precision = goal->precision}
-                       : bwi_cells_modulo(goal->modulus);
+    sweep->cells = bwi_goal_cells(goal);
     if (goal->kind == BWI_PROGRESSION) {
         plan->cost = plan_range(plan->data, goal, plan->context);
     } else if (goal->kind == BWI_ALL_ENDS) {

@@ -9,7 +9,7 @@ static bwi_running_sums *new_sums(const char **obstacle, const bwi_plan *plan)
     const bwi_goal *goal = plan->goal;
     return bwi_running_sums_new(
         obstacle, &plan->query->instance, bwi_index_word(&plan->query->query->length),
-        goal->kind == BWI_PROGRESSION ? goal->terms : 1, bwi_goal_cells(goal), goal->modulus);
+        goal->kind == BWI_PROGRESSION ? goal->terms : 1, bwi_goal_cells(goal));
 }
 
 static bw_status plan_sums(bwi_plan *plan)
