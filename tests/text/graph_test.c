@@ -146,7 +146,7 @@ static const sample REFUSED[] = {
     {M, "Title\n1\n", "line 1, column 1: 'Title' is not a number"},
     {M, "[[1 ... 2]\n ...\n [3 ... 4]]", "left out"},
     {M, "[[1, 2], [3, 4]", "lacks its closing ']'"},
-    {M, "[[1, 2], [3, 4}]", "'}]' starts with a bracket"},
+    {M, "[[1, 2], [3, 4}]", "'}]' starts with a mark"},
     {M, "[[1, 2], 3, 4]", "outside the rows"},
     {M, "[[1, 2]] [[3, 4]]", "outside the rows"},
     {M, "[[1], []]", "out of place"},

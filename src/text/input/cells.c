@@ -92,7 +92,8 @@ static bool take_punctuation(bwi_cell_scanner *in)
         in->mark = c;
     } else if (in->is_list && take_dots(&in->rest)) {
         return in->has_dots = true;
-    } else if (!bwi_is_one_of(c, BWI_SPACES "|") && !(c == '.' && in->has_closed)) {
+    } else if (!bwi_is_one_of(c, in->is_list ? BWI_SPACES : BWI_SPACES "|") &&
+               !(c == '.' && in->has_closed)) {
         return take_bracket(in) || take_name(in);
     }
     in->rest.start++;
@@ -108,7 +109,7 @@ static const char *objection(const bwi_cell_scanner *in, bwi_span cell)
         return in->is_list ? "follows the end of the list"
                            : "stands outside the rows of the matrix";
     if (bwi_span_is_empty(cell))
-        return "starts with a bracket that is out of place";
+        return "starts with a mark that is out of place";
     if (in->marks > (in->column > 0))
         return "follows an empty cell; write 0 there";
     if (in->marks > 0 && in->earlier_mark != 0 && in->mark != in->earlier_mark)
