@@ -19,7 +19,7 @@ enum {
 #define WEIGHING_SECONDS (600 * BWI_RATE(operation))
 /* The start takes as long as so many moves on a few squares, and a blocked rectangle as that share
  * of a range. */
-static const double SETUP_MOVES = 16, BLOCK_SHARE = 0.06, WEIGHT_BYTES = sizeof(fmpq);
+static const double SETUP_MOVES = 16, BLOCK_SHARE = 0.06;
 
 typedef struct {
     bwi_board_instance instance;
@@ -201,7 +201,7 @@ static bwi_cost grid_cost(const grid *g)
     const double arrays = has_rows(g) ? 3 : 2;
     const double bytes =
         held * (arrays * bwi_cell_bytes(g->cells, bits) +
-                (weighs_squares ? WEIGHT_BYTES + bwi_cell_bytes(g->cells, move_bits) : 0));
+                (weighs_squares ? sizeof(fmpq) + bwi_cell_bytes(g->cells, move_bits) : 0));
     return (bwi_cost){(moves + SETUP_MOVES) * calls * MOVE_SECONDS +
                           moves * live / SAMPLED_MOVES * sums * sum +
                           held * (sums * sum + (weighs_squares ? calls * WEIGHING_SECONDS : 0)),

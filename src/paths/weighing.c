@@ -16,9 +16,9 @@ static void set_divisor(bwi_weighing *weighing, const fmpz_t divisor)
     if (fmpz_equal(divisor, weighing->divisor))
         return;
     fmpz_set(weighing->divisor, divisor);
-    set_cells(&weighing->factor, weighing,
-              bwi_cells_are_exact(weighing->cells) ? &(fmpq){*divisor, 1} : &(fmpq){1, *divisor},
-              1);
+    const fmpq factor =
+        bwi_cells_are_exact(weighing->cells) ? (fmpq){*divisor, 1} : (fmpq){1, *divisor};
+    set_cells(&weighing->factor, weighing, &factor, 1);
 }
 
 /* Of the legal moves, which is whole; 1 if there is none, for then nothing is passed on. */
