@@ -49,11 +49,14 @@ BWI_INLINE void slide(bwi_cells cells, bwi_sliding_sum p, void *sums, size_t lan
 void bwi_slide(bwi_cells cells, bwi_sliding_sum sum, void *scratch)
 {
     const bwi_cells words = {.kind = BWI_WORD_CELLS, .word_modulus = cells.word_modulus};
-    uint64_t word = 0;
+    union {
+        uint64_t word;
+        arb_struct ball; /* room for any kind, or gcc -O0 warns of branches that are never taken */
+    } cell = {0};
     if (cells.kind != BWI_WORD_CELLS)
         slide(cells, sum, scratch, sum.lanes);
     else if (sum.lanes == 1)
-        slide(words, sum, &word, 1);
+        slide(words, sum, &cell, 1);
     else
         slide(words, sum, scratch, sum.lanes);
 }

@@ -81,11 +81,6 @@ double bwi_legal_seconds(const bwi_board_instance *instance)
     return BWI_LEGAL_SQUARE_SECONDS + moves * BWI_FRONTIER_MOVE_SECONDS;
 }
 
-static double log_weight(const bw_question *question, uint32_t number)
-{
-    return M_LN2 * bwi_question_weight_bits(question, number);
-}
-
 /* The sum of exp(-g t) for t from low to high, over its largest term. */
 static double geometric_sum(double g, int64_t low, int64_t high)
 {
@@ -103,7 +98,9 @@ static double range_odds(const bwi_board_instance *instance, double first, doubl
         const bw_rectangle r = instance->question->ranges[i].steps;
         const double least =
             x * (double)(x > 0 ? r.x_min : r.x_max) + y * (double)(y > 0 ? r.y_min : r.y_max);
-        odds += exp(log_weight(instance->question, instance->question->ranges[i].weight) - least) *
+        odds += exp(M_LN2 * bwi_question_weight_bits(instance->question,
+                                                     instance->question->ranges[i].weight) -
+                    least) *
                 geometric_sum(x, r.x_min, r.x_max) * geometric_sum(y, r.y_min, r.y_max);
     }
     return odds;
@@ -122,7 +119,7 @@ static bool weights_fit(const bwi_board_instance *instance, double first, double
         if (move.kind != BWI_SLIDE && by_ranges)
             continue;
         const double rise = first * rise_of(instance, 0, i) + second * rise_of(instance, 1, i);
-        const double g = rise - log_weight(question, move.weight);
+        const double g = rise - M_LN2 * bwi_question_weight_bits(question, move.weight);
         if (move.kind == BWI_SLIDE)
             others += exp(-g) / -expm1(-rise);
         else if (g < M_LN2 && room == 1 && g > 0)

@@ -155,8 +155,9 @@ static void find_divisor(mpq_t total, const options *legal, const puzzle *p, squ
 {
     static options all;
     const options *drawn = legal;
+    puzzle open; /* `all` points to its moves */
     if (p->rules & BW_RANDOM_ALL) {
-        puzzle open = *p;
+        open = *p;
         open.blocked.count = 0;
         open.rules &= ~(uint32_t)BW_BELOW_DIAGONAL;
         list_options(&all, &open, from);
