@@ -195,6 +195,8 @@ static void make_long_entry(const multiplication *m, size_t index, size_t a_firs
     const void *b = bwi_dense_at(m->b, b_first);
     if (in->cells.kind == BWI_BALL_CELLS) {
         arb_dot(sum, NULL, 0, a, 1, b, 1, (slong)m->a->columns, in->cells.precision);
+        if (arb_contains_zero(sum)) /* its middle would cost time, and tell nothing */
+            arb_trim(sum, sum);
         return;
     }
     mpz_set_ui(sum, 0);
