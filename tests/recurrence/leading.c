@@ -205,7 +205,13 @@ START_TEST(the_pole_at_ten_is_split_off_exactly)
         bwi_recurrence_expand(terms, &sequence, n + 1);
         bwi_digits found;
         bwi_digits_init(&found, 30);
-        assert_ok(bwi_round_digits(&found, &sequence, &n, test_context));
+        BWI_LOCAL(bwi_term_index, k);
+        mpz_set_si(k.value, n);
+        const bwi_rational_recurrence whole = {sequence, {1}, {1}, true};
+        bwi_term_class term;
+        assert_ok(bwi_term_class_init(&term, &whole, &k, 1, test_context));
+        assert_ok(bwi_round_digits(&found, &term, test_context));
+        bwi_term_class_clear(&term);
         ck_assert(found.is_certain == (fmpz_sizeinbase(terms + n, 10) > 700));
         if (found.is_certain)
             assert_digits_of(&found, terms + n, 30);

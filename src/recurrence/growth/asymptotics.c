@@ -1,210 +1,7 @@
-#include "recurrence/exact/route.h"
+/* The leading term of a sequence on each residue class, and the growth constant. */
 #include "recurrence/exact/term.h"
 #include "recurrence/growth/growth.h"
 #include "recurrence/tuning.h"
-
-/* ---- Decimals ---- */
-
-enum {
-    /* A number below 10^-this is written with an exponent. */
-    MOST_LEADING_ZEROS = 6,
-    /* Room for a point, and for those zeros or an exponent. */
-    SPARE_CHARACTERS = 32
-};
-
-/* Moves the digits from `at` on right by `width`, and fills the gap with `filler`. */
-static void insert(char *text, size_t at, size_t width, const char *filler)
-{
-    memmove(text + at + width, text + at, strlen(text + at) + 1);
-    memcpy(text + at, filler, width);
-}
-
-static char *decimal_text(const bwi_decimal *decimal)
-{
-    const size_t size = mpz_sizeinbase(decimal->significand, 10) + SPARE_CHARACTERS;
-    char *text = bwi_new(size, 1);
-    char *whole = mpz_get_str(text, 10, decimal->significand);
-    text += mpz_sgn(decimal->significand) < 0;
-    const int64_t digits = (int64_t)strlen(text);
-    const int64_t whole_digits = digits + decimal->exponent;
-    if (whole_digits > digits || whole_digits <= -MOST_LEADING_ZEROS) {
-        insert(text, 1, digits > 1, ".");
-        const size_t length = strlen(text);
-        (void)snprintf(text + length, size - length - 1, "e%" PRId64, whole_digits - 1);
-    } else if (whole_digits <= 0) {
-        for (int64_t i = whole_digits; i < 0; i++)
-            insert(text, 0, 1, "0");
-        insert(text, 0, 2, "0.");
-    } else if (whole_digits < digits) {
-        insert(text, (size_t)whole_digits, 1, ".");
-    }
-    return whole;
-}
-
-/* For two with the same number of digits. One that was cut is above one that was not. Of negative
- * ones it only tells whether they are equal. */
-static int decimal_compare(const bwi_decimal *a, const bwi_decimal *b)
-{
-    if (mpz_sgn(a->significand) != 0 && mpz_sgn(b->significand) != 0 && a->exponent != b->exponent)
-        return a->exponent < b->exponent ? -1 : 1;
-    const int order = mpz_cmp(a->significand, b->significand);
-    return order != 0 ? order : b->is_exact - a->is_exact;
-}
-
-/* ---- Certified digits of numbers made from a dominant root, which may well be round ---- */
-
-enum { SPARE_DIGITS = 10, GUARD_BITS = 64, MOST_DOUBLINGS = 12 };
-
-/* The number above(s) (r / step)^power / below(s), for a dominant root s = r^stride. It is not 0.
- */
-typedef struct {
-    bwi_dominant *dominant;
-    uint64_t stride;
-    const fmpz *step;
-    const fmpz_poly_struct *above, *below;
-    int64_t power;
-} root_ratio;
-
-/* The positive `stride`-th root of a dominant root, to about `accuracy` bits. */
-static bw_status dominant_base(arb_t base, bwi_dominant *dominant, uint64_t stride, slong accuracy,
-                               bw_context *context)
-{
-    BWI_TRY(bwi_dominant_refine(dominant, accuracy, context));
-    arb_root_ui(base, dominant->root, stride, accuracy);
-    return BW_OK;
-}
-
-static void multiply_by_power(arb_t value, const arb_t base, int64_t exponent, slong precision)
-{
-    BWI_TEMPORARY(arb, power);
-    arb_pow_ui(power, base, (ulong)FLINT_ABS(exponent), precision);
-    (exponent < 0 ? arb_div : arb_mul)(value, value, power, precision);
-}
-
-static void scale_by_ten(arb_t value, int64_t exponent, slong precision)
-{
-    BWI_TEMPORARY(arb, ten);
-    arb_set_ui(ten, 10);
-    multiply_by_power(value, ten, exponent, precision);
-}
-
-static void evaluate(arb_t value, root_ratio ratio, const arb_t base, slong precision)
-{
-    BWI_TEMPORARY(arb, below);
-    arb_fmpz_poly_evaluate_arb(value, ratio.above, ratio.dominant->root, precision);
-    arb_fmpz_poly_evaluate_arb(below, ratio.below, ratio.dominant->root, precision);
-    arb_div(value, value, below, precision);
-    arb_div_fmpz(below, base, ratio.step, precision);
-    multiply_by_power(value, below, ratio.power, precision);
-}
-
-/* Cuts the top of a narrow positive ball. True if all of the ball is above the result. */
-static bool cut_top(bwi_decimal *decimal, arb_t ball, uint64_t digits, slong precision)
-{
-    const double magnitude =
-        (double)arf_abs_bound_lt_2exp_si(arb_midref(ball)) / BWI_BITS_PER_DIGIT;
-    const int64_t scale = (int64_t)digits + SPARE_DIGITS - (int64_t)magnitude;
-    scale_by_ten(ball, scale, precision);
-    BWI_TEMPORARY(fmpz, whole);
-    BWI_TEMPORARY(arb, cut);
-    BWI_TEMPORARY(mpz, count);
-    arb_get_ubound_arf(arb_midref(cut), ball, precision);
-    arf_get_fmpz(whole, arb_midref(cut), ARF_RND_FLOOR);
-    fmpz_get_mpz(decimal->significand, whole);
-    bwi_digits_of_mpz(count, decimal->significand, decimal->significand, digits);
-    const int64_t dropped = mpz_get_si(count) - (int64_t)digits;
-    decimal->exponent = dropped - scale;
-    fmpz_set_mpz(whole, decimal->significand);
-    arb_set_fmpz(cut, whole);
-    scale_by_ten(cut, dropped, precision);
-    return arb_gt(ball, cut);
-}
-
-/* f(x^stride) (x / step)^power 10^exponent, modulo `defining`. What it would divide by is left out:
- * that belongs to the other side of the equation. */
-static void side_of_equation(fmpz_poly_t side, const fmpz_poly_t f, root_ratio ratio, int64_t power,
-                             int64_t exponent, const fmpz_poly_t defining, bwi_job *job)
-{
-    BWI_TEMPORARY(fmpz_poly, raised);
-    bwi_power_of_x(raised, defining, (uint64_t)FLINT_MAX(0, power), 0.5, job);
-    fmpz_poly_inflate(side, f, ratio.stride);
-    fmpz_poly_mul(side, side, raised);
-    fmpz_poly_rem(side, side, defining);
-    BWI_TEMPORARY(fmpz, scale);
-    fmpz_set_ui(scale, 10);
-    fmpz_pow_ui(scale, scale, (ulong)FLINT_MAX(0, exponent));
-    fmpz_poly_scalar_mul_fmpz(side, side, scale);
-    fmpz_pow_ui(scale, ratio.step, (ulong)FLINT_MAX(0, -power));
-    fmpz_poly_scalar_mul_fmpz(side, side, scale);
-}
-
-/* The ratio is the decimal if r is a root of the difference D of the two sides. It is a root of
- * F(x) = S(x^stride), and so of D if it is not one of F / gcd(F, D). */
-static bw_status prove_equal(bwi_decimal *decimal, root_ratio ratio, const arb_t base,
-                             slong precision, bw_context *context)
-{
-    const double degree = (double)fmpz_poly_degree(ratio.dominant->simple) * (double)ratio.stride;
-    const double base_bits =
-        fmax((double)arf_abs_bound_lt_2exp_si(arb_midref(base)), (double)fmpz_bits(ratio.step));
-    const double bits = degree * (fabs((double)ratio.power) * base_bits + (double)precision +
-                                  BWI_BITS_PER_DIGIT * fabs((double)decimal->exponent));
-    const bwi_cost cost = {bits > BWI_MAX_BITS ? INFINITY : 8 * bwi_gmp_seconds(bits, bits),
-                           BWI_PRODUCT_SPACE * bits / 8};
-    BWI_TRY(bwi_admit(context, cost, "proving that a constant is round"));
-    BWI_TEMPORARY(fmpz_poly, defining);
-    BWI_TEMPORARY(fmpz_poly, left);
-    BWI_TEMPORARY(fmpz_poly, right);
-    BWI_TEMPORARY(arb, value);
-    fmpz_poly_inflate(defining, ratio.dominant->simple, ratio.stride);
-    bwi_job job = bwi_job_of(context, "powering");
-    side_of_equation(left, ratio.above, ratio, ratio.power, -decimal->exponent, defining, &job);
-    side_of_equation(right, ratio.below, ratio, -ratio.power, decimal->exponent, defining, &job);
-    BWI_TRY(job.status);
-    BWI_TEMPORARY(fmpz, significand);
-    fmpz_set_mpz(significand, decimal->significand);
-    fmpz_poly_scalar_submul_fmpz(left, right, significand);
-    fmpz_poly_gcd(left, left, defining);
-    fmpz_poly_div(right, defining, left);
-    arb_fmpz_poly_evaluate_arb(value, right, base, precision);
-    decimal->is_exact = !arb_contains_zero(value);
-    return BW_OK;
-}
-
-/* Cuts it to `digits` significant digits. A ball settles them unless it holds a round number. Then
- * polynomials decide whether the value is that number, and if it is not, more precision will tell
- * them apart. */
-static bw_status decimal_cut(bwi_decimal *decimal, root_ratio ratio, uint64_t digits,
-                             bw_context *context)
-{
-    const slong order = FLINT_MAX(ratio.below->length, ratio.dominant->simple->length);
-    const slong guard = ratio.dominant->guard + GUARD_BITS;
-    BWI_TEMPORARY(arb, base);
-    BWI_TEMPORARY(arb, value);
-    decimal->is_exact = false;
-    for (int doubling = 0; doubling <= MOST_DOUBLINGS; doubling++) {
-        const double bits = BWI_BITS_PER_DIGIT * (double)digits + (double)(guard << doubling);
-        bwi_cost cost = bwi_dominant_refine_cost(order, bits);
-        cost.seconds *= 2;
-        BWI_TRY(bwi_admit(context, cost, "finding the digits"));
-        const slong precision = (slong)bits;
-        BWI_TRY(dominant_base(base, ratio.dominant, ratio.stride, precision, context));
-        evaluate(value, ratio, base, precision);
-        const slong needed = (slong)(BWI_BITS_PER_DIGIT * (double)(digits + SPARE_DIGITS));
-        if (arb_contains_zero(value) || arb_rel_accuracy_bits(value) < needed)
-            continue;
-        const int sign = arf_sgn(arb_midref(value));
-        arb_abs(value, value);
-        const bool is_settled = cut_top(decimal, value, digits, precision);
-        mpz_mul_si(decimal->significand, decimal->significand, sign);
-        if (is_settled)
-            return BW_OK;
-        BWI_TRY(prove_equal(decimal, ratio, base, precision, context));
-        if (decimal->is_exact)
-            return BW_OK;
-    }
-    return BWI_FAIL(context, BW_LIMIT,
-                    "the digits cannot be certified: the value is too near a round number");
-}
 
 /* ---- The leading term on each residue class ---- */
 
@@ -223,8 +20,8 @@ static bw_status cut_constants(bwi_leading_term *term, const bwi_linear_recurren
     BWI_TEMPORARY(fmpz_poly, above);
     BWI_TEMPORARY(fmpz_poly, below);
     fmpz_poly_one(above);
-    root_ratio ratio = {&term->dominant, stride, growth->step, above, above, 1};
-    BWI_TRY(decimal_cut(&term->base, ratio, digits, context));
+    bwi_root_ratio ratio = {&term->dominant, stride, growth->step, above, above, 1};
+    BWI_TRY(bwi_cut_ratio(&term->base, ratio, digits, context));
     term->power = term->dominant.multiplicity - 1;
     bwi_pole_numerator(above, part->polynomial, part->terms);
     fmpz_poly_scalar_mul_si(above, above, term->power + 1);
@@ -239,7 +36,7 @@ static bw_status cut_constants(bwi_leading_term *term, const bwi_linear_recurren
     fmpz_pow_ui(scale, growth->step, (ulong)(-ratio.power - growth->offset));
     fmpz_mul(scale, scale, growth->first);
     fmpz_poly_scalar_mul_fmpz(below, below, scale);
-    return decimal_cut(&term->coefficient, ratio, digits, context);
+    return bwi_cut_ratio(&term->coefficient, ratio, digits, context);
 }
 
 /* Leaves out the roots of unity that cannot lead: by Kronecker all of them, if there is any other
@@ -307,7 +104,7 @@ static bw_status study_classes(bwi_asymptotics *growth, const bwi_linear_recurre
     return BW_OK;
 }
 
-/* ---- With signs: which classes to take, and the constant if no classes will do ---- */
+/* ---- With signs: which classes to take ---- */
 
 enum { TRIAL_STEPS = 128, MOST_CLASSES = 1 << 20 };
 
@@ -354,34 +151,17 @@ static bw_status find_cycle(uint64_t *cycle, const bwi_linear_recurrence *part, 
     return BW_OK;
 }
 
-/* A modulus that is a whole number is a dominant root of its own polynomial. Any other is
- * irrational, so more precision settles its digits. */
-static bw_status cut_constant_alone(bwi_asymptotics *growth, bw_context *context)
-{
-    bwi_leading_term *term = growth->terms;
-    BWI_TEMPORARY(arb, modulus);
-    const double needed = BWI_BITS_PER_DIGIT * ((double)growth->digits + SPARE_DIGITS);
-    for (double spare = GUARD_BITS; !arb_is_exact(modulus) || arb_is_zero(modulus); spare *= 4) {
-        BWI_TRY(bwi_largest_modulus(modulus, growth->polynomial, needed + spare, context));
-        BWI_TEMPORARY(arb, value);
-        arb_div_fmpz(value, modulus, growth->step, (slong)(needed + spare));
-        term->base.is_exact = false;
-        if (!arb_is_exact(modulus) &&
-            cut_top(&term->base, value, growth->digits, (slong)(needed + spare)))
-            return BW_OK;
-    }
-    BWI_TEMPORARY(fmpz, whole);
-    BWI_TEMPORARY(fmpz_poly, one);
-    arf_get_fmpz(whole, arb_midref(modulus), ARF_RND_NEAR);
-    fmpz_poly_product_roots_fmpz_vec(growth->polynomial, whole, 1);
-    BWI_TRY(
-        bwi_dominant_find(&term->dominant, &(bool){false}, growth->polynomial, WORD_MAX, context));
-    fmpz_poly_one(one);
-    return decimal_cut(&term->base, (root_ratio){&term->dominant, 1, growth->step, one, one, 1},
-                       growth->digits, context);
-}
-
 /* ---- All classes together ---- */
+
+/* For two with the same number of digits. One that was cut is above one that was not. Of negative
+ * ones it only tells whether they are equal. */
+static int decimal_compare(const bwi_decimal *a, const bwi_decimal *b)
+{
+    if (mpz_sgn(a->significand) != 0 && mpz_sgn(b->significand) != 0 && a->exponent != b->exponent)
+        return a->exponent < b->exponent ? -1 : 1;
+    const int order = mpz_cmp(a->significand, b->significand);
+    return order != 0 ? order : b->is_exact - a->is_exact;
+}
 
 static bool repeats_with(const bwi_asymptotics *growth, size_t modulus)
 {
@@ -402,8 +182,8 @@ static void summarise(bwi_asymptotics *growth)
         growth->modulus++;
     for (size_t i = 0; i < growth->modulus; i++) {
         bwi_leading_term *term = &growth->terms[i];
-        term->coefficient.text = decimal_text(&term->coefficient);
-        term->base.text = decimal_text(&term->base);
+        term->coefficient.text = bwi_decimal_text(&term->coefficient);
+        term->base.text = bwi_decimal_text(&term->base);
         if (decimal_compare(&term->base, &growth->terms[growth->fastest].base) > 0)
             growth->fastest = i;
     }
@@ -434,7 +214,8 @@ bw_status bwi_asymptotics_init(bwi_asymptotics *growth, const bwi_rational_recur
         mpz_inits(term->coefficient.significand, term->base.significand, NULL);
         term->coefficient.is_exact = term->base.is_exact = true;
     }
-    BWI_TRY(view.cycle == 0 ? cut_constant_alone(growth, context)
+    BWI_TRY(view.cycle == 0 ? bwi_cut_modulus(&growth->terms->base, growth->polynomial,
+                                              growth->step, digits, context)
                             : study_classes(growth, &view, offset, 1, context));
     summarise(growth);
     growth->modulus *= view.cycle != 0;
@@ -472,7 +253,7 @@ static bw_status largest_base(arb_t largest, bwi_asymptotics *growth, slong accu
     for (size_t i = 0; i < growth->cycle; i++) {
         bwi_leading_term *term = &growth->terms[i];
         if (may_be_largest(growth, term)) {
-            BWI_TRY(dominant_base(base, &term->dominant, growth->cycle, accuracy, context));
+            BWI_TRY(bwi_dominant_base(base, &term->dominant, growth->cycle, accuracy, context));
             arb_max(largest, largest, base, accuracy);
         }
     }
@@ -512,7 +293,7 @@ bw_status bwi_asymptotics_minimal_polynomial(fmpz_poly_t minimal, bwi_asymptotic
     /* The base is a root of exactly one factor, so narrowing it rules out the others in the end. */
     BWI_TEMPORARY(arb, base);
     slong found = -1;
-    for (slong accuracy = FLINT_MAX(fastest->dominant.guard, GUARD_BITS); found < 0;
+    for (slong accuracy = FLINT_MAX(fastest->dominant.guard, FLINT_BITS); found < 0;
          accuracy *= 2) {
         BWI_TRY(largest_base(base, growth, accuracy, context));
         found = bwi_vanishing_factor(factors, base, accuracy);

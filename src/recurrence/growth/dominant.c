@@ -136,6 +136,14 @@ bw_status bwi_dominant_refine(bwi_dominant *dominant, slong accuracy, bw_context
     return converged ? BW_OK : BWI_FAIL(context, BW_LIMIT, "the largest root cannot be narrowed");
 }
 
+bw_status bwi_dominant_base(arb_t base, bwi_dominant *dominant, uint64_t stride, slong accuracy,
+                            bw_context *context)
+{
+    BWI_TRY(bwi_dominant_refine(dominant, accuracy, context));
+    arb_root_ui(base, dominant->root, stride, accuracy);
+    return BW_OK;
+}
+
 bwi_cost bwi_dominant_refine_cost(slong order, double accuracy)
 {
     const double precision = accuracy + (double)bwi_graeffe_loss(order);

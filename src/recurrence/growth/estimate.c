@@ -194,27 +194,16 @@ static bw_status by_all_poles(bwi_estimate *estimate, const far_term *far, slong
 {
     BWI_TRY(bwi_admit(context, all_poles_cost(far, (double)precision), WORK));
     const slong long_precision = precision + (slong)fmpz_bits(far->n) + GUARD_BITS;
+    BWI_SCOPED(bwi_root_list_clear) bwi_root_list roots = {0};
+    fmpz_poly_factor_squarefree(roots.factors, far->sequence->polynomial);
+    BWI_TRY(bwi_locate_roots(&roots, (double)long_precision, context));
     BWI_TEMPORARY(arb, scale);
     BWI_TEMPORARY(arb, term);
-    BWI_TEMPORARY(fmpz_poly_factor, parts);
-    fmpz_poly_factor_squarefree(parts, far->sequence->polynomial);
-    const slong order = bwi_recurrence_order(far->sequence);
-    BWI_FREED slong *multiplicities = bwi_new((size_t)order, sizeof *multiplicities);
-    acb_ptr roots = _acb_vec_init(order);
-    slong count = 0;
-    for (slong i = 0; i < parts->num; i++) {
-        arb_fmpz_poly_complex_roots(roots + count, parts->p + i, 0, long_precision);
-        for (slong j = 0; j < fmpz_poly_degree(parts->p + i); j++) {
-            acb_abs(term, roots + count, long_precision);
-            arb_max(scale, scale, term, long_precision);
-            multiplicities[count++] = parts->exp[i];
-        }
+    arb_log(scale, roots.largest, long_precision);
+    for (slong i = 0; i < roots.count; i++) {
+        BWI_TRY(bwi_progress(context, WORK, (double)i / (double)roots.count));
+        add_pole(term, far, roots.values + i, bwi_root_multiplicity(&roots, i), scale, precision);
     }
-    arb_log(scale, scale, long_precision);
-    arb_zero(term);
-    for (slong i = 0; i < count; i++)
-        add_pole(term, far, roots + i, multiplicities[i], scale, precision);
-    _acb_vec_clear(roots, order);
     set_from_ball(estimate, term, accuracy);
     arb_addmul_fmpz(estimate->logarithm, scale, far->n, long_precision);
     return BW_OK;

@@ -65,15 +65,37 @@ bwi_cost bwi_dominant_find_cost(slong order, slong precision, uint32_t threads);
 /* Narrows a root that was found to `accuracy` bits. The caller admits the cost. */
 bw_status bwi_dominant_refine(bwi_dominant *dominant, slong accuracy, bw_context *context);
 bwi_cost bwi_dominant_refine_cost(slong order, double accuracy);
+/* The same, and gives its positive `stride`-th root. */
+bw_status bwi_dominant_base(arb_t base, bwi_dominant *dominant, uint64_t stride, slong accuracy,
+                            bw_context *context);
 
 /* The factor that has a root in the ball, or -1 while that is too wide to rule the others out. */
 slong bwi_vanishing_factor(const fmpz_poly_factor_t factors, const arb_t root, slong precision);
 
 /* ---- Largest roots that may be complex, of such a polynomial. Each admits its own cost ---- */
 
-/* Of Arb's search for all the roots, which cannot be cancelled. */
+/* It starts as all zeros, and is given its factors: square-free, and prime to each other. */
+typedef struct {
+    fmpz_poly_factor_t factors;
+    slong count;
+    acb_ptr values; /* factor by factor */
+    arb_ptr moduli;
+    slong *factor_of;
+    arb_t largest; /* modulus */
+} bwi_root_list;
+
+void bwi_root_list_clear(bwi_root_list *roots);
+
+static inline slong bwi_root_multiplicity(const bwi_root_list *roots, slong index)
+{
+    return roots->factors->exp[roots->factor_of[index]];
+}
+
+/* Sets the rest of the list, or narrows it. Arb's search in one factor cannot be cancelled. */
+bw_status bwi_locate_roots(bwi_root_list *roots, double accuracy, bw_context *context);
 bwi_cost bwi_all_roots_cost(const fmpz_poly_t polynomial, double accuracy);
-/* Their modulus, to about `accuracy` bits. It is exact if it is a whole number, and otherwise
+
+/* The largest modulus, to about `accuracy` bits. It is exact if it is a whole number, and otherwise
  * irrational. */
 bw_status bwi_largest_modulus(arb_t modulus, const fmpz_poly_t polynomial, double accuracy,
                               bw_context *context);
@@ -81,7 +103,7 @@ bw_status bwi_largest_modulus(arb_t modulus, const fmpz_poly_t polynomial, doubl
 bw_status bwi_modulus_annihilator(fmpz_poly_t annihilator, const fmpz_poly_t polynomial,
                                   bw_context *context);
 /* For one with no negative root. If a real root is the largest, and repeated more often than any as
- * large, leaves only the roots that are repeated as often. Otherwise a complex pair leads, and it
+ * large, leaves only the power of its irreducible factor. Otherwise a complex pair leads, and it
  * leaves 1. */
 bw_status bwi_keep_leading_real_root(fmpz_poly_t polynomial, bw_context *context);
 
@@ -124,16 +146,14 @@ bw_status bwi_recurrence_digits(bwi_digits *digits, const bwi_rational_recurrenc
 bwi_cost bwi_recurrence_digits_cost(slong order, const bwi_term_index *k, slong precision,
                                     bool is_rounding, uint32_t threads);
 
-/* A step of that try when it is rounding, for a positive order. It spoils the class. */
+/* Two steps of that try, which split the share of one whole root off a class of positive order, and
+ * so spoil it. The first is for rounding. The second is for leading digits, which stay uncertain
+ * unless a root that is a power of ten decides them. */
 bw_status bwi_round_places(bwi_digits *digits, bwi_term_class *term, slong precision,
                            bw_context *context);
+bw_status bwi_round_digits(bwi_digits *digits, bwi_term_class *term, bw_context *context);
 
-/* A step of it otherwise, for a sequence with a positive order and no pre-period. The digits stay
- * uncertain unless a root that is a power of ten decides them. */
-bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequence,
-                           const fmpz_t n, bw_context *context);
-
-/* ---- The leading term of a sequence, on each residue class ---- */
+/* ---- Certified digits of numbers made from a dominant root, which may well be round ---- */
 
 /* significand * 10^exponent. The significand is 0, or has exactly the digits asked for. */
 typedef struct {
@@ -142,6 +162,27 @@ typedef struct {
     bool is_exact;
     char *text; /* for the classes below the modulus */
 } bwi_decimal;
+
+/* The caller frees it. */
+char *bwi_decimal_text(const bwi_decimal *decimal);
+
+/* The number above(s) (r / step)^power / below(s), for a dominant root s = r^stride. Not 0. */
+typedef struct {
+    bwi_dominant *dominant;
+    uint64_t stride;
+    const fmpz *step;
+    const fmpz_poly_struct *above, *below;
+    int64_t power;
+} bwi_root_ratio;
+
+/* Each cuts a number to so many significant digits, and admits its own cost. The second takes the
+ * largest modulus of a root, over the step. */
+bw_status bwi_cut_ratio(bwi_decimal *decimal, bwi_root_ratio ratio, uint64_t digits,
+                        bw_context *context);
+bw_status bwi_cut_modulus(bwi_decimal *decimal, const fmpz_poly_t polynomial, const fmpz_t step,
+                          uint64_t digits, bw_context *context);
+
+/* ---- The leading term of a sequence, on each residue class ---- */
 
 /* a(n) ~ coefficient * n^power * base^n. Both numbers are 0 on a class that ends. */
 typedef struct {

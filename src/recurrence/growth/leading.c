@@ -1,28 +1,16 @@
 /* The residue class of k is taken exactly first. That leaves zero or one dominant root, or with
  * signs, perhaps complex ones that cannot cancel on the whole class. */
 #include "recurrence/exact/route.h"
-#include "recurrence/exact/term.h"
 #include "recurrence/growth/growth.h"
 #include "recurrence/tuning.h"
 
-static void read_term(bwi_digits *digits, const fmpz_t term)
-{
-    fmpz_get_mpz(digits->leading, term);
-    bwi_digits_of_mpz(digits->length, digits->leading, digits->leading, digits->wanted);
-    digits->is_certain = true;
-}
-
-/* From the integer of term n. */
+/* From the integer of term n. A power of the step may be too long to write if that is 0. */
 static void read_fraction(bwi_digits *digits, const fmpz_t integer,
                           const bwi_rational_recurrence *sequence, uint64_t n)
 {
-    if (!digits->is_rounding || fmpz_is_zero(integer)) {
-        read_term(digits, integer);
-        return;
-    }
     BWI_TEMPORARY(fmpz, below);
     BWI_TEMPORARY(mpq, term);
-    fmpz_pow_ui(below, sequence->step, n);
+    fmpz_pow_ui(below, sequence->step, fmpz_is_zero(integer) ? 0 : n);
     fmpz_mul(below, below, sequence->first);
     fmpz_get_mpz(mpq_numref(term), integer);
     fmpz_get_mpz(mpq_denref(term), below);
@@ -93,27 +81,26 @@ static void read_quotient(bwi_digits *digits, const fmpz_t multiple, const fmpz_
     fmpz_tdiv_q(quotient, multiple, scale);
     if (is_round && rest->sign != fmpz_sgn(multiple))
         fmpz_add_si(quotient, quotient, rest->sign);
-    read_term(digits, quotient);
+    fmpz_get_mpz(digits->leading, quotient);
+    bwi_digits_of_mpz(digits->length, digits->leading, digits->leading, digits->wanted);
+    digits->is_certain = true;
     lengthen(digits, exponent);
 }
 
 /* Once the pole is split off, only the sign of the rest, and that it is small, need certifying. */
-bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequence,
-                           const fmpz_t n, bw_context *context)
+bw_status bwi_round_digits(bwi_digits *digits, bwi_term_class *term, bw_context *context)
 {
-    const ulong zeros = largest_round_root(sequence->polynomial);
+    const ulong zeros = largest_round_root(term->part.integers.polynomial);
     if (zeros == 0)
         return BW_OK;
     BWI_TEMPORARY(fmpz, scale);
     BWI_TEMPORARY(fmpz, multiple);
     BWI_TEMPORARY(fmpz, exponent);
     BWI_TEMPORARY(fmpz, power);
-    BWI_LOCAL(bwi_term_index, index);
-    fmpz_get_mpz(index.value, n);
-    const bwi_rational_recurrence whole = {*sequence, {1}, {1}, true};
-    BWI_TRY_LOCAL(bwi_term_class, rest, &whole, &index, 1, context);
+    BWI_TEMPORARY(fmpz, n);
+    bwi_term_class_index(n, term);
     fmpz_pow_ui(power, &(fmpz){10}, zeros);
-    const slong multiplicity = bwi_split_pole(scale, multiple, &rest.part.integers, power, n);
+    const slong multiplicity = bwi_split_pole(scale, multiple, &term->part.integers, power, n);
 
     /* Enough zeros move from the power of the root into X for X / D to have the digits wanted. */
     const ulong moved = digits->wanted + fmpz_sizeinbase(scale, 10) + 1;
@@ -124,7 +111,7 @@ bw_status bwi_round_digits(bwi_digits *digits, const bwi_linear_recurrence *sequ
         return BW_OK;
     BWI_TEMPORARY(arb, logarithm);
     bwi_estimate estimate = {.logarithm = logarithm};
-    BWI_TRY(judge_rest(&estimate, &rest, fmpz_sgn(multiple), context));
+    BWI_TRY(judge_rest(&estimate, term, fmpz_sgn(multiple), context));
     fmpz_pow_ui(power, &(fmpz){10}, moved);
     fmpz_mul(multiple, multiple, power);
     read_quotient(digits, multiple, scale, exponent, &estimate);
@@ -195,20 +182,17 @@ static void read_logarithm(bwi_digits *digits, const arb_t logarithm, slong accu
 static bw_status by_ball(bwi_digits *digits, const bwi_term_class *term, slong precision,
                          bw_context *context)
 {
-    if (digits->is_rounding) {
-        BWI_TRY_LOCAL(bwi_term_class, spare, &term->part, &term->k, 1, context);
-        spare.stride = term->stride;
+    BWI_TRY_LOCAL(bwi_term_class, spare, &term->part, &term->k, 1, context);
+    spare.stride = term->stride;
+    if (digits->is_rounding)
         return bwi_round_places(digits, &spare, precision, context);
-    }
-    BWI_TEMPORARY(fmpz, n);
     BWI_TEMPORARY(arb, logarithm);
-    bwi_term_class_index(n, term);
     bwi_estimate estimate = {.logarithm = logarithm};
-    BWI_TRY(bwi_estimate_term(&estimate, &term->part.integers, n, precision, false, context));
+    BWI_TRY(bwi_estimate_class(&estimate, term, precision, false, context));
     if (estimate.sign != 0)
         read_logarithm(digits, logarithm, precision);
     mpz_mul_si(digits->leading, digits->leading, estimate.sign);
-    return digits->is_certain ? BW_OK : bwi_round_digits(digits, &term->part.integers, n, context);
+    return digits->is_certain ? BW_OK : bwi_round_digits(digits, &spare, context);
 }
 
 /* The index is not written out to round a term that settles. */

@@ -1,30 +1,15 @@
-/* The moduli of the largest roots, where those may be complex. Arb locates all the roots. */
+/* All the roots, which Arb locates, and the moduli of the largest, where those may be complex. */
 #include "recurrence/growth/growth.h"
 #include "recurrence/tuning.h"
 
 enum { FIRST_ACCURACY = 64 };
 
-/* The largest moduli of a square-free polynomial's real roots and of its others, or 0. */
-typedef struct {
-    arb_t real, nonreal;
-} moduli;
-
-/* Of each factor of a list, and the largest of them all. It starts as all zeros. */
-typedef struct {
-    fmpz_poly_factor_t factors;
-    moduli *of;
-    arb_t largest;
-    double degree; /* of the factors, each taken once */
-} survey;
-
-static void survey_clear(survey *roots)
+void bwi_root_list_clear(bwi_root_list *roots)
 {
-    for (slong i = 0; roots->of != NULL && i < roots->factors->num; i++) {
-        arb_clear(roots->of[i].real);
-        arb_clear(roots->of[i].nonreal);
-    }
-    bwi_free(roots->of);
     fmpz_poly_factor_clear(roots->factors);
+    _acb_vec_clear(roots->values, roots->count);
+    _arb_vec_clear(roots->moduli, roots->count);
+    bwi_free(roots->factor_of);
     arb_clear(roots->largest);
 }
 
@@ -39,106 +24,114 @@ bwi_cost bwi_all_roots_cost(const fmpz_poly_t polynomial, double accuracy)
                       4 * d * (accuracy + rough)};
 }
 
-static bw_status measure(moduli *found, const fmpz_poly_t polynomial, double accuracy,
-                         bw_context *context)
+bw_status bwi_locate_roots(bwi_root_list *roots, double accuracy, bw_context *context)
 {
-    const slong degree = fmpz_poly_degree(polynomial);
-    BWI_TRY(
-        bwi_admit(context, bwi_all_roots_cost(polynomial, accuracy), "locating the complex roots"));
-    BWI_TRY(bwi_progress(context, "locating the complex roots", 0));
-    acb_ptr roots = _acb_vec_init(degree);
-    arb_fmpz_poly_complex_roots(roots, polynomial, 0, (slong)accuracy);
-    BWI_TEMPORARY(arb, modulus);
-    arb_zero(found->real);
-    arb_zero(found->nonreal);
-    for (slong i = 0; i < degree; i++) {
-        arb_ptr largest = acb_is_real(roots + i) ? found->real : found->nonreal;
-        acb_abs(modulus, roots + i, (slong)accuracy);
-        arb_max(largest, largest, modulus, (slong)accuracy);
+    static const char WORK[] = "locating the complex roots";
+    const fmpz_poly_factor_struct *factors = roots->factors;
+    if (roots->count == 0) {
+        for (slong i = 0; i < factors->num; i++)
+            roots->count += fmpz_poly_degree(factors->p + i);
+        roots->values = _acb_vec_init(roots->count);
+        roots->moduli = _arb_vec_init(roots->count);
+        roots->factor_of = bwi_new((size_t)roots->count, sizeof *roots->factor_of);
     }
-    _acb_vec_clear(roots, degree);
-    return BW_OK;
-}
-
-static bw_status survey_roots(survey *roots, double accuracy, bw_context *context)
-{
-    if (roots->of == NULL)
-        roots->of = bwi_new((size_t)roots->factors->num, sizeof *roots->of);
     arb_zero(roots->largest);
-    roots->degree = 0;
-    for (slong i = 0; i < roots->factors->num; i++) {
-        BWI_TRY(measure(&roots->of[i], roots->factors->p + i, accuracy, context));
-        arb_max(roots->largest, roots->largest, roots->of[i].real, (slong)accuracy);
-        arb_max(roots->largest, roots->largest, roots->of[i].nonreal, (slong)accuracy);
-        roots->degree += (double)fmpz_poly_degree(roots->factors->p + i);
+    for (slong i = 0, j = 0; i < factors->num; i++) {
+        BWI_TRY(bwi_admit(context, bwi_all_roots_cost(factors->p + i, accuracy), WORK));
+        BWI_TRY(bwi_progress(context, WORK, (double)j / (double)roots->count));
+        arb_fmpz_poly_complex_roots(roots->values + j, factors->p + i, 0, (slong)accuracy);
+        for (const slong end = j + fmpz_poly_degree(factors->p + i); j < end; j++) {
+            roots->factor_of[j] = i;
+            acb_abs(roots->moduli + j, roots->values + j, (slong)accuracy);
+            arb_max(roots->largest, roots->largest, roots->moduli + j, (slong)accuracy);
+        }
     }
     return BW_OK;
 }
 
-/* Liouville. Let a and b be moduli of roots or whole numbers, at most R >= 1, and let a^2 - b^2
- * have degree at most `degree`. It is an algebraic integer with no conjugate above 2 R^2. If it is
- * not 0 its norm is at least 1, so |a - b| is at least (2 R^2)^-degree. */
-static bool are_equal(const arb_t a, const arb_t b, double degree, const survey *roots)
+/* A bound on the degree of a root's squared modulus: its square, or its product with another. */
+static double square_degree(const bwi_root_list *roots, slong i)
 {
+    const double d = (double)fmpz_poly_degree(roots->factors->p + roots->factor_of[i]);
+    return acb_is_real(roots->values + i) ? d : d * (d - 1) / 2;
+}
+
+/* Liouville. Let a be the modulus of root i, and b another modulus or a whole number, both at most
+ * R >= 1. If b^2 has a degree up to `degree`, a^2 - b^2 is an algebraic integer of degree at most
+ * n, the product of the two bounds, with no conjugate above 2 R^2. If it is not 0 its norm is at
+ * least 1, so |a - b| is at least (2 R^2)^-n. */
+static bool is_modulus_of(const bwi_root_list *roots, slong i, const arb_t b, double degree)
+{
+    degree *= square_degree(roots, i);
     const double bits = 3 + 2 * (double)arf_abs_bound_lt_2exp_si(arb_midref(roots->largest));
     BWI_TEMPORARY(arb, difference);
     BWI_TEMPORARY(mag, size);
-    arb_sub(difference, a, b, FIRST_ACCURACY);
+    arb_sub(difference, roots->moduli + i, b, FIRST_ACCURACY);
     arb_get_mag(size, difference);
     return mag_cmp_2exp_si(size, -(slong)fmin(degree * bits, 2 * BWI_MAX_BITS)) < 0;
+}
+
+static bool is_largest_modulus(const bwi_root_list *roots, const arb_t whole)
+{
+    for (slong i = 0; i < roots->count; i++)
+        if (!arb_lt(roots->moduli + i, roots->largest) && !is_modulus_of(roots, i, whole, 1))
+            return false;
+    return true;
 }
 
 bw_status bwi_largest_modulus(arb_t modulus, const fmpz_poly_t polynomial, double accuracy,
                               bw_context *context)
 {
-    BWI_SCOPED(survey_clear) survey roots = {0};
-    fmpz_poly_factor_squarefree(roots.factors, polynomial);
+    BWI_SCOPED(bwi_root_list_clear) bwi_root_list roots = {0};
+    BWI_TRY(bwi_polynomial_factors(roots.factors, polynomial, 0, context));
     BWI_TEMPORARY(fmpz, whole);
     for (;; accuracy *= 4) {
-        BWI_TRY(survey_roots(&roots, accuracy, context));
+        BWI_TRY(bwi_locate_roots(&roots, accuracy, context));
         arb_set(modulus, roots.largest);
         if (!arb_contains_int(modulus))
             return BW_OK;
         arf_get_fmpz(whole, arb_midref(modulus), ARF_RND_NEAR);
         arb_set_fmpz(modulus, whole);
-        if (are_equal(modulus, roots.largest, roots.degree * roots.degree, &roots))
+        if (is_largest_modulus(&roots, modulus))
             return BW_OK;
     }
 }
 
 typedef enum { LEADS, IN_DOUBT, FOLLOWS } standing;
 
-/* Of the largest real root of factor j. It follows if another is larger, or if a complex pair is as
- * large and repeated as often. */
-static standing judge_real_root(const survey *roots, slong j)
+/* A real root follows if another is larger, or is as large and repeated as often. */
+static standing judge_root(const bwi_root_list *roots, slong j)
 {
-    const arb_struct *real = roots->of[j].real;
-    standing worst = arb_lt(real, roots->largest) ? FOLLOWS : LEADS;
-    for (slong i = 0; i < roots->factors->num && worst < FOLLOWS; i++) {
-        const arb_struct *pair = roots->of[i].nonreal;
-        const bool is_equal = are_equal(pair, real, pow(roots->degree, 3), roots);
-        if (is_equal && roots->factors->exp[i] >= roots->factors->exp[j])
-            worst = FOLLOWS;
-        else if ((!is_equal && !arb_lt(pair, real)) || (i != j && !arb_lt(roots->of[i].real, real)))
-            worst = IN_DOUBT;
+    arb_srcptr own = roots->moduli + j;
+    if (!acb_is_real(roots->values + j) || arb_lt(own, roots->largest))
+        return FOLLOWS;
+    standing verdict = LEADS;
+    for (slong i = 0; i < roots->count; i++) {
+        if (i == j || arb_lt(roots->moduli + i, own))
+            continue;
+        if (!is_modulus_of(roots, i, own, square_degree(roots, j)))
+            verdict = IN_DOUBT;
+        else if (bwi_root_multiplicity(roots, i) >= bwi_root_multiplicity(roots, j))
+            return FOLLOWS;
     }
-    return worst;
+    return verdict;
 }
 
 bw_status bwi_keep_leading_real_root(fmpz_poly_t polynomial, bw_context *context)
 {
-    BWI_SCOPED(survey_clear) survey roots = {0};
-    fmpz_poly_factor_squarefree(roots.factors, polynomial);
+    BWI_SCOPED(bwi_root_list_clear) bwi_root_list roots = {0};
+    BWI_TRY(bwi_polynomial_factors(roots.factors, polynomial, 0, context));
     fmpz_poly_one(polynomial);
     standing best = IN_DOUBT;
     for (double accuracy = FIRST_ACCURACY; best == IN_DOUBT; accuracy *= 4) {
-        BWI_TRY(survey_roots(&roots, accuracy, context));
+        BWI_TRY(bwi_locate_roots(&roots, accuracy, context));
         best = FOLLOWS;
-        for (slong j = 0; j < roots.factors->num && best != LEADS; j++) {
-            const standing own = judge_real_root(&roots, j);
+        for (slong j = 0; j < roots.count && best != LEADS; j++) {
+            const standing own = judge_root(&roots, j);
             best = FLINT_MIN(best, own);
             if (own == LEADS)
-                fmpz_poly_pow(polynomial, roots.factors->p + j, (ulong)roots.factors->exp[j]);
+                fmpz_poly_pow(polynomial, roots.factors->p + roots.factor_of[j],
+                              (ulong)bwi_root_multiplicity(&roots, j));
         }
     }
     return BW_OK;
@@ -174,16 +167,16 @@ static bw_status multiply_pairs(fmpz_poly_t products, const fmpz_poly_t polynomi
 bw_status bwi_modulus_annihilator(fmpz_poly_t annihilator, const fmpz_poly_t polynomial,
                                   bw_context *context)
 {
-    BWI_SCOPED(survey_clear) survey roots = {0};
+    BWI_SCOPED(bwi_root_list_clear) bwi_root_list roots = {0};
     BWI_TRY(bwi_polynomial_factors(roots.factors, polynomial, 0, context));
-    BWI_TRY(survey_roots(&roots, FIRST_ACCURACY, context));
+    BWI_TRY(bwi_locate_roots(&roots, FIRST_ACCURACY, context));
     const double root_bits = (double)arf_abs_bound_lt_2exp_si(arb_midref(roots.largest));
     BWI_TEMPORARY(fmpz_poly, products);
     fmpz_poly_one(annihilator);
-    for (slong i = 0; i < roots.factors->num; i++)
-        if (!arb_lt(roots.of[i].real, roots.largest) ||
-            !arb_lt(roots.of[i].nonreal, roots.largest)) {
-            BWI_TRY(multiply_pairs(products, roots.factors->p + i, root_bits, context));
+    for (slong i = 0, taken = -1; i < roots.count; i++)
+        if (roots.factor_of[i] != taken && !arb_lt(roots.moduli + i, roots.largest)) {
+            taken = roots.factor_of[i];
+            BWI_TRY(multiply_pairs(products, roots.factors->p + taken, root_bits, context));
             fmpz_poly_lcm(annihilator, annihilator, products);
         }
     fmpz_poly_inflate(annihilator, annihilator, 2);
