@@ -230,9 +230,11 @@ static bw_status try_digits(void *data, bwi_digits *digits, slong precision)
     enum { PATIENT_SPARE_BITS = 1024 };
     bwi_evaluation *evaluation = data;
     if (evaluation->has_own && evaluation->own.best.is_gamble) {
+        const uint32_t used = evaluation->used;
         BWI_TRY(run_own(evaluation, (bwi_destination){.digits = digits}));
         if (digits->is_certain)
             return BW_OK;
+        evaluation->used = used;
     }
     bwi_goal goals[2];
     bwi_evaluation_goal(&goals[1], evaluation, BWI_DIGITS, NULL);

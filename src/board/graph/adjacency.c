@@ -86,7 +86,9 @@ bw_status bwi_adjacency_search(bwi_graph *graph, const bwi_board_instance *insta
     const bwi_graph_estimate whole = bwi_boardless_estimate(instance, horizon, aim);
     const bwi_system *rows = &instance->question->adjacency;
     bwi_cost cost = bwi_graph_cost(whole.squares, whole.edges);
-    cost.bytes = bwi_graph_bytes(whole.squares, whole.edges, rows->weights != NULL);
+    /* The rows stay in memory, as does the list of edges, which is about as large. */
+    cost.bytes = bwi_graph_bytes(whole.squares, whole.edges, rows->weights != NULL) +
+                 2 * bwi_system_bytes(rows);
     BWI_TRY(bwi_admit(context, cost, "searching the graph"));
     const bwi_vertex_box box = {{0, 0}, {instance->board.x_max, 0}};
     graph_source data = {.instance = instance, .seeks_anywhere = aim == BWI_SEEK_ANYWHERE};

@@ -45,6 +45,14 @@ static void total_weight(fmpq_t total, const bwi_mixing_plan *plan, uint32_t las
             fmpq_add_ui(total, total, (plan->is_reversed ? system->start : system->end)[i]);
 }
 
+/* Of a ball's radius, in units of the last place. */
+static double doubtful_bits(const arb_t ball, const bwi_digits *digits)
+{
+    const mag_struct *radius = arb_radref(ball);
+    return fmpz_get_d(MAG_EXPREF(radius)) + log2(ldexp((double)MAG_MAN(radius) + 1, -MAG_BITS)) +
+           (double)digits->wanted * log2(10);
+}
+
 bw_status bwi_mixing_digits(bwi_digits *digits, const bwi_mixing_plan *plan,
                             const bwi_term_index *k, slong precision, bw_context *context)
 {
@@ -64,6 +72,7 @@ bw_status bwi_mixing_digits(bwi_digits *digits, const bwi_mixing_plan *plan,
     bwi_cell_vector *vector = bwi_cell_vector_new(&layout);
     bwi_job job = bwi_job_of(context, "mixing the chain");
     digits->is_certain = false;
+    double doubt = 0;
     for (uint64_t t = 1; t <= plan->steps && !digits->is_certain && job.status == BW_OK; t++) {
         const uint32_t live = (uint32_t)(t % system->period);
         const uint32_t size = bwi_class_size(system, live);
@@ -80,6 +89,11 @@ bw_status bwi_mixing_digits(bwi_digits *digits, const bwi_mixing_plan *plan,
         }
         arb_mul(hull, hull, weight, precision);
         bwi_digits_read(digits, hull, precision);
+        /* Once it is under way, it gives up if the hull shrinks too slowly for the steps left. */
+        const double gain = doubt - doubtful_bits(hull, digits);
+        doubt -= gain;
+        if (t >= plan->steps / 8 && gain * (double)(plan->steps - t) < doubt * STEPS_PER_LOOK)
+            break;
     }
     bwi_cell_vector_free(vector);
     return job.status;

@@ -1,6 +1,8 @@
 /* How methods take up a query's offers, without making one that could not pay. */
 #include "plan/methods/method.h"
 
+#include "linear/tuning.h"
+
 /* For a graph that has not been built: how far it shrinks as a rule and at best, and the time of an
  * operation on a word. */
 static const double TYPICAL_SHRINKING = 4, BEST_SHRINKING = 32;
@@ -81,13 +83,16 @@ static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
     bwi_system_size size = {.states = term->states / (term->is_strip ? 1 : shrinking),
                             .steps = term->steps};
     size.edges = size.states * degree;
+    const bw_question *question = plan->query->shared->question;
+    if (plan->goal->may_gamble && plan->method->group == BWI_GROUP_TABLE && question->graph != NULL)
+        size.steps = fmin(size.steps, BWI_MIXING_STEPS);
     size.first_words = plan->goal->modulus != NULL ? (double)mpz_size(plan->goal->modulus) : 1;
     size.words_per_step = plan->goal->modulus != NULL ? 0 : log2(fmax(2, degree)) / FLINT_BITS;
     size.words = size.first_words + (size.words_per_step > 0 && plan->goal->kind != BWI_DIGITS
                                          ? size.steps * size.words_per_step
                                          : 0);
     const bwi_system_work work = plan->method->guess(size);
-    const bool has_weights = !bwi_question_is_plain(plan->query->shared->question);
+    const bool has_weights = !bwi_question_is_plain(question);
     return (bwi_cost){
         term->build_seconds + ROUGH_WORD_SECONDS * work.operations,
         fmax(bwi_graph_bytes(term->states, term->edges, has_weights), work.held * sizeof(ulong))};

@@ -112,8 +112,8 @@ typedef struct {
     bool has_built;   /* it stopped once it had built a system, since that changes every bound */
     bool is_estimate; /* its sequence is not built, so it cannot be run */
     bool is_refused;  /* nor can that be built: query->refusal says why */
-    bool is_gamble;
-    bool streams; /* the terms come as they are made, so only one need be affordable */
+    bool is_gamble;   /* the goal allows one, and this is it: if it fails, another plan is made */
+    bool streams;     /* the terms come as they are made, so only one need be affordable */
     const bwi_linear_term *term;
     uint32_t sources; /* groups */
     /* For one count, by a method that leaves out a weight which all the walks share. The planner
