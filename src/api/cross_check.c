@@ -1,5 +1,6 @@
-/* A count is confirmed modulo a random prime, a residue by its own modulus, and a valuation v modulo
- * P^(v + 1). Digits go by way of the confirmed exact count, or with weights, by a second ball. */
+/* A count is confirmed modulo a random prime, a residue by its own modulus, and a valuation v
+ * modulo P^(v + 1). Digits go by way of the confirmed exact count, or with weights, by a second
+ * ball. */
 #include "api/evaluation.h"
 
 /* Past this, a valuation is confirmed by way of the exact count. */
@@ -94,9 +95,11 @@ bw_status bwi_cross_check_start(bwi_evaluation *evaluation)
     if (mpz_sgn(form->modulus) != 0)
         return find_residue(evaluation, form->modulus, bwi_plan_groups(&choice->best));
     if (!evaluation->by_exact_count && needs_second_ball(evaluation)) {
-        bwi_goal goal = second_ball(evaluation, choice->goal.precision, bwi_plan_groups(&choice->best));
+        bwi_goal goal =
+            second_ball(evaluation, choice->goal.precision, bwi_plan_groups(&choice->best));
         goal.is_dry_run = true;
-        evaluation->second.is_ball = take_second_route((bwi_destination){0}, &goal, evaluation) == BW_OK;
+        evaluation->second.is_ball =
+            take_second_route((bwi_destination){0}, &goal, evaluation) == BW_OK;
     }
     if (evaluation->second.is_ball)
         return BW_OK;
@@ -128,7 +131,8 @@ static bw_status recount(bw_answer *again, bwi_evaluation *evaluation)
     evaluation->used = 0;
     BWI_TRY(bwi_evaluation_count(again, evaluation));
     BWI_TRY(confirm_count(again, evaluation));
-    return bwi_answer_of_count(again, &evaluation->scale, evaluation->form, evaluation->query.context);
+    return bwi_answer_of_count(again, &evaluation->scale, evaluation->form,
+                               evaluation->query.context);
 }
 
 /* For a form that is one short number. A ball cannot certify a tie. */
@@ -139,7 +143,8 @@ static bw_status confirm_number(const bw_answer *answer, bwi_evaluation *evaluat
     if (evaluation->second.is_ball)
         status = bwi_find_digits(&again, try_second_ball, evaluation);
     BWI_TRY(status == BW_LIMIT ? recount(&again, evaluation) : status);
-    return verdict(answer->is_infinite == again.is_infinite && answer->is_negative == again.is_negative &&
+    return verdict(
+        answer->is_infinite == again.is_infinite && answer->is_negative == again.is_negative &&
             (again.is_infinite || mpz_cmp(answer->number.binary, again.number.binary) == 0),
         evaluation->query.context);
 }

@@ -82,7 +82,7 @@ static bwi_system rows_of(const bw_graph *graph)
         const size_t place = cursor[graph->edges[e].from / GROUP_VERTICES]++;
         offsets[place] = graph->edges[e].from % GROUP_VERTICES;
         rows.sources[place] = graph->edges[e].to;
-        if (rows.weights != NULL)
+        if (graph->edge_weights != NULL)
             rows.edge_weights[place] = graph->edge_weights[e];
     }
     for (size_t group = 0; group < groups; group++)

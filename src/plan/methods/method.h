@@ -40,11 +40,11 @@ typedef struct {
     bw_algorithm algorithm;
     mpz_srcptr modulus; /* NULL for exact counts; for a valuation, a power of `prime` */
     mpz_srcptr prime;
-    bool is_retry; /* a residue has left the valuation in doubt, or there may be none */
     slong precision;
+    uint64_t places;  /* of all decimals */
+    bool is_retry;    /* a residue has left the valuation in doubt, or there may be none */
     bool is_rounding; /* as in bwi_digits */
     bool may_gamble;  /* on a rounding, by a try that no precision may help */
-    uint64_t places;  /* of all decimals */
 
     /* A range is priced by its first `judged_terms`, since its reader may stop early. */
     const bw_query *first, *stride;
