@@ -224,13 +224,15 @@ static bw_status ask_alone(stream *run, bool is_settled)
 static bw_status take_value(stream *run, const mpz_t value)
 {
     bwi_answer_reset(&run->answer);
-    bool is_settled = value != NULL;
-    if (run->goal.modulus != NULL)
-        is_settled = take_residue(&run->answer, run->counter, value);
-    else if (run->goal.kind != BWI_ALL_DECIMALS)
-        BWI_TRY(take_count(run, value));
-    else if (is_settled)
+    bool is_settled = true;
+    if (value == NULL) /* a rounding that is in doubt */
+        is_settled = false;
+    else if (run->goal.kind == BWI_ALL_DECIMALS)
         bwi_answer_of_digits(&run->answer, value, &run->counter->form);
+    else if (run->goal.modulus != NULL)
+        is_settled = take_residue(&run->answer, run->counter, value);
+    else
+        BWI_TRY(take_count(run, value));
     if (!is_settled || run->context->cross_check)
         BWI_TRY(ask_alone(run, is_settled));
     run->position++;

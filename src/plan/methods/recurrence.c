@@ -127,8 +127,14 @@ static bwi_cost solved_cost(bwi_plan *plan, const bwi_linear_term *term, uint32_
                                           threads);
     if (goal->modulus == NULL)
         return exact_term_cost(plan, term, threads);
-    return bwi_powers_term_cost(goal->modulus,
-                                ceil((double)order / term->sequence->model.system.period), term->k);
+    const bwi_system *system = &term->sequence->model.system;
+    const double each = ceil((double)order / system->period);
+    bwi_cost cost = bwi_powers_term_cost(goal->modulus, each, term->k);
+    /* A valuation among fractions first shortens their recurrence, whose integers are long. */
+    enum { SHORTENING_PRODUCTS = 16 };
+    if (goal->kind == BWI_VALUATION && system->weights != NULL && system->weights->has_fraction)
+        cost.seconds += SHORTENING_PRODUCTS * each * each * bwi_gmp_seconds(each, each);
+    return cost;
 }
 
 static bw_status plan_recurrence(bwi_plan *plan)
