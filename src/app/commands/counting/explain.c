@@ -201,12 +201,13 @@ static void describe_form(explanation *about)
 
 static const char *const ALGORITHM_NAMES[] = BWI_ALGORITHM_NAMES;
 
-static void add_plan(bwi_string *text, const bw_plan *plan, const char *noun,
+static void add_plan(bwi_string *text, const bw_plan *plan, const bwi_request *request,
                      const bw_context *context)
 {
     const uint32_t threads = bw_context_threads(context);
-    bwi_string_printf(text, "method:  %s (%s)\nsize:    the %s has ",
-                      ALGORITHM_NAMES[plan->algorithm], plan->method, noun);
+    bwi_string_printf(text, "method:  %s (%s)\nsize:    the %s%s has ",
+                      ALGORITHM_NAMES[plan->algorithm], plan->method,
+                      request->form == BW_FORM_DECIMAL ? "exact " : "", bwi_request_noun(request));
     if (!isfinite(plan->digits))
         bwi_string_add(text, "over 1e300 digits\n");
     else if (plan->digits < 1.5)
@@ -299,7 +300,7 @@ static bw_status describe_plan(explanation *about, bwi_solver *solver)
             cli_json_string(text, "scope", scope);
         cli_json_raw(text, "considered", "[");
     } else {
-        add_plan(text, &plan, bwi_request_noun(about->request), solver->context);
+        add_plan(text, &plan, about->request, solver->context);
         if (scope != NULL)
             bwi_string_printf(text, "scope:   the last four lines are for %s\n", scope);
         bwi_string_add(text, "considered:\n");
