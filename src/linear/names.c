@@ -12,6 +12,10 @@ typedef struct __attribute__((packed)) {
 
 enum { FIRST_SLOTS = 64 };
 
+/* Most large graphs number their vertices, and near numbers come together, which a hash would
+ * scatter. So such names index an array, of which only the pages in use take memory. */
+enum { NUMERAL_DIGITS = 7, NUMERALS = 10000000, PAGE_BYTES = 4096 };
+
 /* Marks a key that is only a hash. No UTF-8 holds this byte. */
 static const uint64_t HASHED = UINT64_C(0xff) << 56;
 
@@ -44,6 +48,20 @@ static uint64_t key_of(const bwi_names *names, const char *name, size_t length)
     return key >> 8 | HASHED;
 }
 
+/* 7 and 07 are different names, so only the first is a numeral. */
+static bwi_keyed_name keyed(const bwi_names *names, const char *text, size_t length)
+{
+    bool is_numeral = length <= NUMERAL_DIGITS && (length == 1 || *text != '0');
+    uint64_t value = 0;
+    for (size_t i = 0; i < length && is_numeral; i++) {
+        const uint32_t digit = (uint32_t)text[i] - '0';
+        is_numeral = digit < 10;
+        value = 10 * value + digit;
+    }
+    return (bwi_keyed_name){text, length, is_numeral ? value : key_of(names, text, length),
+                            is_numeral};
+}
+
 /* Places rise with the hash, so a table is copied to a larger one in order. */
 static name_slot *first_slot(const bwi_names *names, uint64_t key)
 {
@@ -74,8 +92,10 @@ static void grow(bwi_names *names)
     BWI_SCOPED(bwi_buffer_clear) bwi_buffer old = names->table;
     const name_slot *slots = old.start;
     const size_t count = names->slots;
-    if (count == 0)
+    if (count == 0) {
         names->seed = bwi_random_seed();
+        names->by_numeral = bwi_new(NUMERALS, sizeof *names->by_numeral);
+    }
     names->slots = FLINT_MAX(2 * count, FIRST_SLOTS);
     names->table = (bwi_buffer){0};
     const size_t size = names->slots * sizeof *slots;
@@ -89,6 +109,7 @@ void bwi_names_clear(bwi_names *names)
 {
     bwi_free(names->text);
     bwi_free(names->starts);
+    bwi_free(names->by_numeral);
     bwi_buffer_clear(&names->table);
     *names = (bwi_names){0};
 }
@@ -97,24 +118,37 @@ bwi_keyed_name bwi_names_expect(bwi_names *names, const char *text, size_t lengt
 {
     if (names->slots == 0)
         grow(names);
-    const bwi_keyed_name name = {text, length, key_of(names, text, length)};
-    __builtin_prefetch(first_slot(names, name.key));
+    const bwi_keyed_name name = keyed(names, text, length);
+    __builtin_prefetch(name.is_numeral ? (void *)(names->by_numeral + name.key)
+                                       : first_slot(names, name.key));
     return name;
 }
 
-uint32_t bwi_names_number(bwi_names *names, bwi_keyed_name name)
+static uint32_t append(bwi_names *names, bwi_keyed_name name)
 {
-    name_slot *slot = slot_of(names, name);
-    if (slot->key != 0)
-        return slot->number;
-    const uint32_t number = (uint32_t)names->count;
-    *slot = (name_slot){name.key, number};
     BWI_APPEND(names->starts, names->count, names->capacity) = names->length;
     names->text = bwi_reserve(names->text, &names->room, names->length + name.length + 1, 1);
     memcpy(names->text + names->length, name.text, name.length);
     names->length += name.length;
     names->text[names->length++] = '\0';
-    if (2 * names->count > names->slots)
+    return (uint32_t)names->count - 1;
+}
+
+uint32_t bwi_names_number(bwi_names *names, bwi_keyed_name name)
+{
+    if (name.is_numeral) {
+        if (names->by_numeral[name.key] == 0) {
+            names->by_numeral[name.key] = append(names, name) + 1;
+            names->greatest_numeral = FLINT_MAX(names->greatest_numeral, name.key);
+        }
+        return names->by_numeral[name.key] - 1;
+    }
+    name_slot *slot = slot_of(names, name);
+    if (slot->key != 0)
+        return slot->number;
+    const uint32_t number = append(names, name);
+    *slot = (name_slot){name.key, number};
+    if (2 * ++names->hashed_count > names->slots)
         grow(names);
     return number;
 }
@@ -123,12 +157,17 @@ int64_t bwi_names_find(const bwi_names *names, const char *text, size_t length)
 {
     if (names->count == 0 || length == 0)
         return -1;
-    const name_slot *slot =
-        slot_of(names, (bwi_keyed_name){text, length, key_of(names, text, length)});
+    const bwi_keyed_name name = keyed(names, text, length);
+    if (name.is_numeral)
+        return (int64_t)names->by_numeral[name.key] - 1;
+    const name_slot *slot = slot_of(names, name);
     return slot->key == 0 ? -1 : (int64_t)slot->number;
 }
 
 double bwi_names_bytes(const bwi_names *names)
 {
-    return (double)(names->length + names->count * sizeof *names->starts + names->table.size);
+    const size_t numerals = FLINT_MIN(names->greatest_numeral * sizeof *names->by_numeral,
+                                      (names->count - names->hashed_count) * PAGE_BYTES);
+    return (double)(names->length + names->count * sizeof *names->starts + names->table.size +
+                    numerals);
 }

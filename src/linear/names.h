@@ -10,8 +10,10 @@ typedef struct {
     size_t length, room;
     size_t *starts;
     size_t count, capacity;
-    bwi_buffer table;
-    size_t slots;
+    uint32_t *by_numeral; /* 1 more than the number of each name that is a short numeral, or 0 */
+    size_t greatest_numeral;
+    bwi_buffer table; /* the other names */
+    size_t slots, hashed_count;
     uint64_t seed; /* random, so that no file is slow on every run */
 } bwi_names;
 
@@ -27,6 +29,7 @@ typedef struct {
     const char *text;
     size_t length;
     uint64_t key;
+    bool is_numeral; /* and the key is its value */
 } bwi_keyed_name;
 
 /* Starts to fetch the name's slot. */

@@ -227,10 +227,29 @@ START_TEST(each_name_has_one_vertex)
 }
 END_TEST
 
+START_TEST(numerals_that_are_spelled_apart_are_apart)
+{
+    static const char *const spellings[] = {"7",       "07",       "0",  "00", "7.0", "-7",
+                                            "9999999", "10000000", "7/", "7:", "70",  "\xff"};
+    bwi_names names = {0};
+    for (size_t i = 0; i < 2 * BWI_LENGTH(spellings); i++) {
+        const size_t number = i % BWI_LENGTH(spellings);
+        const char *text = spellings[number];
+        ck_assert_int_eq(bwi_names_find(&names, text, strlen(text)),
+                         i == number ? -1 : (int)number);
+        ck_assert_uint_eq(bwi_names_number(&names, bwi_names_expect(&names, text, strlen(text))),
+                          number);
+        ck_assert_str_eq(bwi_name(&names, number), text);
+    }
+    bwi_names_clear(&names);
+}
+END_TEST
+
 TEST_SUITE(graph_file)
 {
     tcase_add_loop_test(tests, reads_rightly, 0, BWI_LENGTH(READABLE));
     tcase_add_loop_test(tests, refuses_with_place_and_cause, 0, BWI_LENGTH(REFUSED));
     tcase_add_loop_test(tests, a_random_list_gives_its_own_edges, 0, 8);
     tcase_add_test(tests, each_name_has_one_vertex);
+    tcase_add_test(tests, numerals_that_are_spelled_apart_are_apart);
 }
