@@ -230,7 +230,6 @@ void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
             mpn_sub_n(a, a, modulus, width);
 }
 
-/* A row has fewer than 2^64 sources, so the high word of its sum is below M. */
 /* A row of n words has fewer than n M^2 / 2^128 < M carries, as their reduction needs. */
 void bwi_ring_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
                        const ulong *factors, const ulong *vector, uint32_t offset,
