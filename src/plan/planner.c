@@ -334,13 +334,15 @@ static void pay_rent(const bwi_choice *choice)
 static bw_status run_with_common_weight(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_goal *goal = plan->goal;
-    if (result.digits != NULL)
-        result.digits->scale = plan->common_weight;
+    bwi_digits *digits = goal->kind == BWI_DIGITS ? result.digits : NULL;
+    bwi_valuation *valuation = goal->kind == BWI_VALUATION ? result.valuation : NULL;
+    if (digits != NULL)
+        digits->scale = plan->common_weight;
     const bw_status status = plan->method->run(plan, result);
-    if (result.digits != NULL)
-        result.digits->scale = NULL;
-    else if (result.valuation != NULL && result.valuation->is_certain)
-        bwi_scale_valuation(result.valuation->exponent, plan->common_weight, goal->prime);
+    if (digits != NULL)
+        digits->scale = NULL;
+    else if (valuation != NULL && valuation->is_certain)
+        bwi_scale_valuation(valuation->exponent, plan->common_weight, goal->prime);
     else if (goal->modulus == NULL)
         bwi_scale_join(goal->scale, plan->common_weight);
     else if (goal->kind == BWI_COUNT && status == BW_OK &&
