@@ -17,7 +17,8 @@ void bwi_form_clear(bwi_form *form);
 
 static inline bool bwi_form_is_of_a_ball(const bwi_form *form)
 {
-    return form->kind == BW_FORM_DIGITS || form->kind == BW_FORM_LEADING || form->kind == BW_FORM_DECIMAL;
+    return form->kind == BW_FORM_DIGITS || form->kind == BW_FORM_LEADING ||
+           form->kind == BW_FORM_DECIMAL;
 }
 
 /* Nothing in it changes once it is made, short of what the question keeps for later queries. */
