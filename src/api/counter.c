@@ -70,8 +70,7 @@ static bw_status judge_weights(bw_counter *counter, bw_context *context)
 {
     const bw_question *question = counter->prepared.question;
     const bwi_given_recurrence *given = question->given;
-    const bool has_raw_weights =
-        question->graph == NULL && bwi_question_has(question, BW_RANDOM_LEGAL);
+    const bool has_raw_weights = question->graph == NULL && bwi_question_draws_legal(question);
     const bwi_weights *weights = has_raw_weights ? NULL : question->weights;
     const fmpq *values = given != NULL     ? given->signature
                          : weights != NULL ? weights->values
@@ -80,10 +79,9 @@ static bw_status judge_weights(bw_counter *counter, bw_context *context)
                          : weights != NULL ? weights->count
                                            : 0;
     counter->may_be_fraction = bwi_question_is_random(question);
-    for (size_t i = 0; i < count; i++) {
-        counter->may_be_negative |= fmpq_sgn(values + i) < 0;
+    counter->may_be_negative = bwi_has_negative(values, count);
+    for (size_t i = 0; i < count; i++)
         counter->may_be_fraction |= !fmpz_is_one(&values[i].den);
-    }
     const bwi_form *form = &counter->form;
     if (form->kind == BW_FORM_VALUATION)
         counter->has_residues =

@@ -104,6 +104,14 @@ void bwi_common_denominator(fmpz_t denominator, const fmpq *values, size_t count
             fmpz_lcm(denominator, denominator, &values[i].den);
 }
 
+bool bwi_has_negative(const fmpq *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fmpq_sgn(values + i) < 0)
+            return true;
+    return false;
+}
+
 bool bwi_are_invertible(const fmpq *values, size_t count, const mpz_t modulus)
 {
     BWI_TEMPORARY(fmpz, m);
@@ -127,7 +135,7 @@ bool bwi_cells_can_hold(bwi_cells cells, const fmpq *values, size_t count)
 bwi_cell_array bwi_cells_of_fractions(bwi_cells cells, const fmpq *values, size_t count)
 {
     const bwi_cell_array array = bwi_cell_zeros(cells, count);
-    const bool is_exact = cells.kind == BWI_INTEGER_CELLS && cells.modulus == NULL;
+    const bool is_exact = bwi_cells_are_exact(cells);
     BWI_TEMPORARY(fmpz, value);
     BWI_TEMPORARY(fmpz, unit); /* the modulus, or the common denominator */
     fmpz_set_ui(unit, cells.kind == BWI_WORD_CELLS ? cells.word_modulus : 1);

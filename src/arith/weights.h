@@ -33,6 +33,8 @@ uint32_t bwi_weights_number_mpq(bwi_weights **weights, mpq_srcptr value);
 
 /* Makes `denominator`, which is positive, a multiple of theirs: the least such. */
 void bwi_common_denominator(fmpz_t denominator, const fmpq *values, size_t count);
+bool bwi_has_negative(const fmpq *values, size_t count);
+
 /* Whether no denominator shares a factor with the modulus. */
 bool bwi_are_invertible(const fmpq *values, size_t count, const mpz_t modulus);
 /* The same for the modulus of some cells, if they have one. */

@@ -146,6 +146,12 @@ static inline uint64_t bwi_interval_length(bwi_interval a)
     return a.low > a.high ? 0 : (uint64_t)(a.high - a.low + 1);
 }
 
+/* The same as an estimate, for any number of them. */
+static inline double bwi_interval_size(bwi_interval a)
+{
+    return a.low > a.high ? 0 : (double)(a.high - a.low) + 1;
+}
+
 /* The i for which base + i step lies in a range, among those of `within`. */
 static inline bwi_interval bwi_multiples_in(bwi_interval range, bwi_i128 base, int64_t step,
                                             bwi_interval within)

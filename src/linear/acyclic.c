@@ -96,16 +96,11 @@ static bool has_fractions(const bwi_system *rows)
     return rows->weights != NULL && rows->weights->has_fraction;
 }
 
-static bool is_exact(bwi_cells cells)
-{
-    return cells.kind == BWI_INTEGER_CELLS && cells.modulus == NULL;
-}
-
 static void set_starts(bwi_acyclic_counts *counts, const bwi_acyclic *walks, const fmpq_t start)
 {
     const bwi_weights *weights = walks->rows->weights;
     const bwi_cells cells = counts->cells;
-    if (is_exact(cells) && (has_fractions(walks->rows) || !fmpq_is_one(start))) {
+    if (bwi_cells_are_exact(cells) && (has_fractions(walks->rows) || !fmpq_is_one(start))) {
         counts->fractions = _fmpq_vec_init((slong)counts->length);
         for (size_t i = 0; i < walks->start_count; i++)
             fmpq_set(counts->fractions + walks->starts[i], start);
@@ -210,7 +205,7 @@ bwi_cost bwi_acyclic_cost(double *bits, const bwi_acyclic *walks, bwi_cells cell
     const double each = (rows->weights == NULL ? 1 : 4) * bwi_cell_seconds(cells, INFINITY);
     bwi_cost cost = {edges * BWI_RATE(cache_miss) / 4, rows->states * bwi_cell_bytes(cells, 0)};
     *bits = 0;
-    if (!is_exact(cells))
+    if (!bwi_cells_are_exact(cells))
         return (bwi_cost){cost.seconds + edges * each,
                           rows->states * bwi_cell_bytes(cells, INFINITY)};
     BWI_FREED double *sizes = bwi_new(rows->states, sizeof *sizes);

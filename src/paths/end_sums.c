@@ -24,11 +24,6 @@ static bwi_interval times_taken(const bwi_formula *formula, size_t axis, int64_t
                           left + bwi_floor_div(range.high - formula->at_end[axis], basis->unit)};
 }
 
-static double length_of(bwi_interval times)
-{
-    return fmax(0, (double)(times.high - times.low + 1));
-}
-
 double bwi_end_terms(const bwi_formula *formula)
 {
     const bwi_region *ends = &formula->instance->ends;
@@ -36,8 +31,8 @@ double bwi_end_terms(const bwi_formula *formula)
         return CORNERS * (double)ends->count;
     double lines = 0;
     for (const bw_rectangle *r = ends->rectangles; r < ends->rectangles + ends->count; r++)
-        lines += 1 + fmin(length_of(times_taken(formula, 0, formula->extent.x, *r)),
-                          length_of(times_taken(formula, 1, formula->extent.y, *r)));
+        lines += 1 + fmin(bwi_interval_size(times_taken(formula, 0, formula->extent.x, *r)),
+                          bwi_interval_size(times_taken(formula, 1, formula->extent.y, *r)));
     return lines * (formula->basis->diagonal_step != 0 ? 4 : 2);
 }
 
@@ -64,7 +59,7 @@ static bool set_line_term(bwi_end_term *term, const bwi_formula *formula, bwi_ve
     const bwi_vector from = {
         (int64_t)(formula->end.x - bwi_dot(left, (bwi_vector){basis->u.x, basis->v.x})),
         (int64_t)(formula->end.y - bwi_dot(left, (bwi_vector){basis->u.y, basis->v.y}))};
-    const size_t across = length_of(times[1]) < length_of(times[0]);
+    const size_t across = bwi_interval_size(times[1]) < bwi_interval_size(times[0]);
     const bwi_i128 line = times[across].low + index / 4;
     if (line > times[across].high)
         return false;

@@ -35,6 +35,7 @@ static bw_status multiply_totals(fmpz_t product, bwi_weighing *weighing, const b
 {
     const bwi_frame *frame = &sweep->frame;
     const double longest = bwi_paths_longest(frame->instance) + 1;
+    const double square_seconds = bwi_legal_seconds(frame->instance);
     bwi_weights *totals = bwi_weights_new();
     BWI_FREED double *uses = NULL;
     size_t known = 0;
@@ -50,7 +51,7 @@ static bw_status multiply_totals(fmpz_t product, bwi_weighing *weighing, const b
             while (known <= number)
                 BWI_APPEND(uses, known, capacity) = 0;
             uses[number] = fmin(uses[number] + 1, longest);
-            (void)bwi_job_advance(&job, bwi_legal_seconds(frame->instance), 0);
+            (void)bwi_job_advance(&job, square_seconds, 0);
         }
     }
     double bits = 0;

@@ -129,14 +129,6 @@ static void reduce(bwi_rational_recurrence *sequence)
     bwi_given_free(given);
 }
 
-static bool has_negative(const fmpq *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (fmpq_sgn(values + i) < 0)
-            return true;
-    return false;
-}
-
 bw_status bwi_rational_find(bwi_rational_recurrence *sequence, bwi_table_plan plan,
                             bw_context *context)
 {
@@ -145,7 +137,7 @@ bw_status bwi_rational_find(bwi_rational_recurrence *sequence, bwi_table_plan pl
     bwi_system_denominators(sequence->first, sequence->step, system);
     sequence->has_signs =
         (system->weights != NULL && system->weights->has_negative) ||
-        (system->start_values != NULL && has_negative(system->start_values, system->states));
+        (system->start_values != NULL && bwi_has_negative(system->start_values, system->states));
     reduce(sequence);
     return BW_OK;
 }
@@ -186,8 +178,8 @@ bw_status bwi_rational_from_given(bwi_rational_recurrence *sequence,
     for (size_t i = 0; i < given->order; i++)
         cycle = fmpq_is_zero(given->signature + i) ? cycle : n_gcd(cycle, i + 1);
     sequence->integers.cycle = FLINT_MAX(cycle, 1);
-    sequence->has_signs =
-        has_negative(given->signature, given->order) || has_negative(given->initial, given->count);
+    sequence->has_signs = bwi_has_negative(given->signature, given->order) ||
+                          bwi_has_negative(given->initial, given->count);
     return BW_OK;
 }
 

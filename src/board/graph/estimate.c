@@ -4,11 +4,6 @@ enum { MOST_MOVES_TO_LOOK_AHEAD = 32 };
 
 static const bwi_interval ALLOWED = {-BWI_MAX_COORDINATE, BWI_MAX_COORDINATE};
 
-static double length_of(bwi_interval range)
-{
-    return range.low > range.high ? 0 : (double)(range.high - range.low) + 1;
-}
-
 /* An open side is no edge. `window` is all that is in reach, even past 2^62, so with no horizon
  * only an open stripe covers it. */
 static bool can_fold(const bwi_board_instance *instance, const bwi_axis *line, bwi_interval reach,
@@ -50,9 +45,9 @@ static double stops_along(const bwi_axis *line, double length, uint64_t moves)
 static double landings_along(const bwi_axis *line, bw_rectangle steps, double length,
                              bool is_folded)
 {
-    return is_folded
-               ? 1
-               : fmin(length_of(bwi_range_on(line->f, steps)), line->wraps ? 2 * length : length);
+    return is_folded ? 1
+                     : fmin(bwi_interval_size(bwi_range_on(line->f, steps)),
+                            line->wraps ? 2 * length : length);
 }
 
 /* The most moves from one square, but for those of ranges. */
@@ -85,8 +80,8 @@ static void count_squares(bwi_graph_estimate *estimate, const bwi_board_instance
     double lengths[2];
     double stops[2];
     for (int i = 0; i < 2; i++) {
-        lengths[i] =
-            fmin(length_of(bwi_range_on(lines[i].f, estimate->window)), length_of(reaches[i]));
+        lengths[i] = fmin(bwi_interval_size(bwi_range_on(lines[i].f, estimate->window)),
+                          bwi_interval_size(reaches[i]));
         stops[i] = folds[i] ? 1 : stops_along(&lines[i], lengths[i], estimate->horizon);
     }
     const bool on_a_line =
@@ -108,8 +103,8 @@ static void count_squares(bwi_graph_estimate *estimate, const bwi_board_instance
     /* The chance of a slide depends on its whole length. */
     const bw_rectangle room = instance->room;
     double degree = bwi_question_draws_legal(question)
-                        ? degree_of(question, length_of(bwi_range_on(lines[0].f, room)),
-                                    length_of(bwi_range_on(lines[1].f, room)))
+                        ? degree_of(question, bwi_interval_size(bwi_range_on(lines[0].f, room)),
+                                    bwi_interval_size(bwi_range_on(lines[1].f, room)))
                         : degree_of(question, lengths[0], lengths[1]);
     for (size_t i = 0; i < question->range_count; i++) {
         const bw_rectangle steps = question->ranges[i].steps;

@@ -26,9 +26,8 @@ bool bwi_mixing_plan_init(bwi_mixing_plan *plan, const bwi_system *system, const
     if (system->weights == NULL || system->weights->has_negative ||
         bwi_index_estimate(k) < 4 * steps)
         return false;
-    for (uint32_t i = 0; i < system->states && system->start_values != NULL; i++)
-        if (fmpq_sgn(system->start_values + i) < 0)
-            return false;
+    if (system->start_values != NULL && bwi_has_negative(system->start_values, system->states))
+        return false;
     *plan = (bwi_mixing_plan){system, !sums_are_one(system, false), (uint64_t)steps};
     return !plan->is_reversed || sums_are_one(system, true);
 }

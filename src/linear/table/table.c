@@ -442,7 +442,7 @@ static double step_cells(state_vector *vector)
     move_window(vector);
     const double rows = vector->window.high - vector->window.low;
     double row_seconds = layout->position_seconds;
-    if (layout->cells.kind == BWI_INTEGER_CELLS && layout->modulus == NULL)
+    if (bwi_cells_are_exact(layout->cells))
         row_seconds =
             (double)bwi_system_edges(layout->system) / layout->system->states *
             bwi_gmp_seconds(bwi_cell_vector_bits(vector->cells) / (rows + 1), layout->weight_bits);

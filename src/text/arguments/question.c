@@ -361,9 +361,9 @@ bw_status bwi_read_question(bwi_request *request, bw_context *context)
         bw_question_add_rules(request->question, rules[request->arguments[i].option]);
     if (given[BWI_OPTION_RANDOM])
         BWI_TRY(bwi_blame(read_chance(request, context), "--random", context));
-    if (given[BWI_OPTION_GRAPH] || given[BWI_OPTION_MATRIX])
+    if (bwi_request_has_graph(request))
         return bwi_read_graph_question(request, context);
-    if (given[BWI_OPTION_SIGNATURE] || given[BWI_OPTION_EQUATION] || given[BWI_OPTION_GF])
+    if (bwi_request_has_sequence(request))
         return bwi_read_given_question(request, context);
     if (request->family == BW_WALKS && !given[BWI_OPTION_BOARD]) {
         request->width = NAMED_BOARDS[0].width;

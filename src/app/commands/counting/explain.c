@@ -148,7 +148,7 @@ static const char *weighing_of(const bw_question *question)
 {
     if (bwi_question_has(question, BW_RANDOM_ALL))
         return "moves are drawn from all, by weight, and one that is not legal ends the walk";
-    if (bwi_question_has(question, BW_RANDOM_LEGAL))
+    if (bwi_question_draws_legal(question))
         return "moves are drawn from the legal ones, by weight, and with none the walk ends";
     return question->weights != NULL ? "a route counts as the product of its moves' weights" : "";
 }
