@@ -39,6 +39,7 @@ include src/base/local.am
 include src/arith/local.am
 include src/linear/local.am
 include src/recurrence/local.am
+include src/lattice/local.am
 include src/board/local.am
 include src/paths/local.am
 include src/plan/local.am

@@ -244,6 +244,34 @@ BW_API bw_status bw_question_set_equation(bw_question *question, int64_t *offset
 BW_API bw_status bw_question_set_generating_function(bw_question *question, const char *function,
                                                      bw_context *context);
 
+/* ---- The same in one to six dimensions ---- */
+
+enum { BW_MAX_DIMENSION = 6, BW_SIDE_Z = -1 /* unbounded */, BW_SIDE_N = -2 /* 0 and up */ };
+
+/* Coordinates past a question's dimension are 0. A box is open as a rectangle is. */
+typedef struct {
+    int64_t at[BW_MAX_DIMENSION];
+} bw_point;
+
+typedef struct {
+    bw_point low, high;
+} bw_box;
+
+typedef enum { BW_STEPS = 0, BW_SLIDES = 1, BW_BLOCKED = 2, BW_STARTS = 3, BW_ENDS = 4 } bw_part;
+
+/* bw_question_new is this in two. In any other, walks need a board, and paths go by the unit steps.
+ * Pieces, leapers and rules keep their calls; those that take x and y leave the other axes 0. */
+BW_API bw_question *bw_question_new_in(uint32_t dimension);
+/* Each is a length, BW_SIDE_Z or BW_SIDE_N. */
+BW_API void bw_question_set_sides(bw_question *question, bw_point sides);
+/* Axes count from 0. */
+BW_API void bw_question_wrap(bw_question *question, uint32_t axis);
+/* Adds a box of displacements or squares. Only moves have a weight. */
+BW_API void bw_question_add_box(bw_question *question, bw_part part, bw_box box,
+                                const mpq_t weight);
+/* Blocks every square whose dot product with `normal` is above the bound. */
+BW_API void bw_question_keep_within(bw_question *question, bw_point normal, int64_t bound);
+
 /* ---- Query: what changes from one line of a batch to the next ---- */
 
 typedef struct bw_query bw_query;
@@ -260,6 +288,7 @@ BW_API void bw_query_set_length_power(bw_query *query, const mpz_t base, const m
 /* Walks: the one end, for a question that has no ends of its own. Paths: the corner n,m, which is
  * the end unless the rule is BW_END_OFF; a finite board's far corner if never set. */
 BW_API void bw_query_set_end(bw_query *query, int64_t x, int64_t y);
+BW_API void bw_query_set_end_point(bw_query *query, bw_point end);
 /* Paths: one horse more than the question has. */
 BW_API void bw_query_set_horse(bw_query *query, int64_t x, int64_t y);
 
@@ -330,6 +359,7 @@ typedef bool (*bw_term_fn)(void *data, uint64_t position, const bw_answer *answe
 
 /* The same for one square of a table. */
 typedef bool (*bw_cell_fn)(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer);
+typedef bool (*bw_point_fn)(void *data, bw_point square, bool blocked, const bw_answer *answer);
 
 /* Copies the question and the parameter, which is NULL where the form has none. Where weights or
  * terms are fractions, the three forms of digits are BW_INVALID, and so is a modulus that shares a
@@ -353,6 +383,10 @@ BW_API bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter
  * except where they stop a first arrival. */
 BW_API bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter,
                                 const bw_query *query, bw_context *context);
+/* The same in any dimension, with the first axis fastest. Past two, it lists only the squares
+ * whose count may be other than 0. */
+BW_API bw_status bw_count_points(bw_point_fn take, void *data, bw_counter *counter,
+                                 const bw_query *query, bw_context *context);
 
 /* Walks: the fewest moves from a start to an end, and how many walks have that many; 0 and 0 if
  * there is none. The query's length is ignored. */

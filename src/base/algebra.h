@@ -13,6 +13,7 @@
 #include <flint/fmpz_vec.h>
 #include <flint/nmod.h>
 #include <flint/nmod_poly.h>
+#include <flint/nmod_poly_factor.h>
 #include <flint/ulong_extras.h>
 
 /* ---- Exact numbers ---- */
@@ -42,6 +43,7 @@ BWI_ALLOW_TEMPORARY(fmpz_factor)
 BWI_ALLOW_TEMPORARY(fmpz_poly)
 BWI_ALLOW_TEMPORARY(fmpz_poly_factor)
 BWI_ALLOW_TEMPORARY(nmod_poly)
+BWI_ALLOW_TEMPORARY(nmod_poly_factor)
 BWI_ALLOW_TEMPORARY(nmod_berlekamp_massey)
 
 /* ---- Balls. Arb's headers moved into FLINT in release 3 ---- */

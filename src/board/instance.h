@@ -46,6 +46,9 @@ bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_questio
                                   const bw_query *query, bw_context *context);
 void bwi_instance_clear(bwi_board_instance *instance);
 
+/* Gives NULL, or a static clause that says why it is no lattice. Clear the result in any case. */
+const char *bwi_instance_as_lattice(bwi_lattice *lattice, const bwi_board_instance *instance);
+
 /* What the weights leave out of a count: under chance, 1 over the number of starts, and else 1. */
 void bwi_instance_start_chance(fmpq_t chance, const bwi_board_instance *instance);
 /* Whether the count is 0 by convention. */

@@ -4,6 +4,7 @@
 
 #include "base/term_index.h"
 #include "board/region.h"
+#include "lattice/lattice.h"
 #include "linear/acyclic.h"
 #include "linear/edge_list.h"
 #include "recurrence/given.h"
@@ -48,6 +49,7 @@ struct bw_question {
     bwi_system adjacency;
     bool is_any_length;
     bwi_given_recurrence *given;
+    uint32_t dimension; /* 0 stands for 2. In one dimension the board is the row y = 0 */
     /* Prepared: tidy and clipped to the board. Starts are never empty, and BW_FROM_ANY has become
      * the whole board. Both starts and ends may hold blocked squares. */
     bwi_region blocked, starts, ends;

@@ -75,6 +75,15 @@ const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan)
     return NULL;
 }
 
+/* Making the offer, and pricing any method on it, takes about so long. */
+#define LATTICE_SECONDS (5e4 * BWI_RATE(operation))
+
+const bwi_lattice *bwi_plan_lattice(bwi_plan *plan)
+{
+    return bwi_plan_defers(plan, LATTICE_SECONDS) ? NULL
+                                                  : bwi_offer_lattice(plan->query, &plan->obstacle);
+}
+
 /* Of building a system and running the plan's method on it, from its predicted size alone. */
 static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
 {

@@ -29,9 +29,16 @@ typedef enum {
     BWI_GROUP_BINOMIALS = 128,
     BWI_GROUP_TOPOLOGICAL = 1 << 16,
     BWI_GROUP_RUNNING_SUMS = 1 << 18,
+    BWI_GROUP_LATTICE_TABLE = 1 << 19,
+    BWI_GROUP_AXES = 1 << 20,
+    BWI_GROUP_SPLITTING = 1 << 21,
+    BWI_GROUP_GIANT_STEPS = 1 << 22,
+    BWI_GROUP_DIGIT_BY_DIGIT = 1 << 23,
     /* These are no methods: two that a question was turned into for one, and a plain 0. */
     BWI_GROUP_STRIP = 256,
     BWI_GROUP_WALK_AS_PATHS = 512, /* or as binomials */
+    BWI_GROUP_UNFOLDED = 2048,     /* its walls taken away */
+    BWI_GROUP_DERIVED = 4096,      /* and then into a system with polynomial coefficients */
     BWI_GROUP_ZERO = 1024
 } bwi_group;
 
@@ -177,6 +184,7 @@ bool bwi_plan_is_zero(const bwi_plan *plan);
 const bwi_board_instance *bwi_plan_paths(bwi_plan *plan);
 bwi_formula *bwi_plan_formula(bwi_plan *plan);
 const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan);
+const bwi_lattice *bwi_plan_lattice(bwi_plan *plan);
 
 /* Sets plan->term only if that has its sequence. Otherwise the plan is complete. */
 bw_status bwi_plan_linear_term(bwi_plan *plan);

@@ -111,6 +111,8 @@ void bwi_prepared_query_clear(bwi_prepared_query *prepared)
     bwi_strip_free(made->opened_strip);
     if (made->piecewise.is_tried)
         bwi_piecewise_clear(&prepared->piecewise);
+    if (made->lattice.is_tried)
+        bwi_lattice_clear(&prepared->lattice);
     if (made->common_weight != NULL)
         bwi_scale_clear(&prepared->common_weight);
     if (made->sum.is_tried)
@@ -299,6 +301,18 @@ bw_status bwi_offer_piecewise(const bwi_piecewise **piecewise, bwi_prepared_quer
     }
     *piecewise = stands(offer, obstacle) ? &query->piecewise : NULL;
     return status == BW_LIMIT ? BW_OK : status;
+}
+
+const bwi_lattice *bwi_offer_lattice(bwi_prepared_query *query, const char **obstacle)
+{
+    bwi_offer *offer = &query->made.lattice;
+    if (is_new(offer)) {
+        bwi_lattice_init(&query->lattice, 0);
+        offer->obstacle = bwi_query_instance(query) == BW_OK
+                              ? bwi_instance_as_lattice(&query->lattice, &query->instance)
+                              : "there are too many starts or ends";
+    }
+    return stands(offer, obstacle) ? &query->lattice : NULL;
 }
 
 double bwi_query_path_bits(bwi_prepared_query *query)

@@ -8,7 +8,7 @@
 #include "paths/strip.h"
 #include "plan/sequences/linear_sequence.h"
 
-enum { BWI_MAX_METHODS = 24 };
+enum { BWI_MAX_METHODS = 31 };
 
 /* Building a system, or finding its recurrence, may show a method to be far cheaper than it seemed.
  * It is done on that chance if this share of the best other method's time will do. */
@@ -64,7 +64,7 @@ typedef struct {
     uint64_t horizon;
 
     struct bwi_offers {
-        bwi_offer instance, paths, formula, sum, layout, strip, piecewise;
+        bwi_offer instance, paths, formula, sum, layout, strip, piecewise, lattice;
         bwi_linear_term linear;
         bool has_index;
         bwi_strip *opened_strip;
@@ -81,6 +81,7 @@ typedef struct {
     bwi_scale common_weight;
     bwi_strip_layout layout;
     bwi_piecewise piecewise;
+    bwi_lattice lattice;
     bwi_term_index index;
     bw_query lengthened;            /* for paths on a graph; it borrows its length */
     char refusal[BWI_MESSAGE_SIZE]; /* of the last search that failed */
@@ -129,6 +130,9 @@ bw_status bwi_offer_strip(const bwi_strip **strip, bwi_prepared_query *query,
 /* The same as a product of powers. */
 bw_status bwi_offer_piecewise(const bwi_piecewise **piecewise, bwi_prepared_query *query,
                               const char **obstacle);
+
+/* The query's own walks or paths, in any dimension. */
+const bwi_lattice *bwi_offer_lattice(bwi_prepared_query *query, const char **obstacle);
 
 /* At least about the bits in the count of the paths, which are offered. */
 double bwi_query_path_bits(bwi_prepared_query *query);

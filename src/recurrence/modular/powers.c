@@ -118,8 +118,6 @@ static void power_by_table(bwi_remainder *power, const window_table *table, cons
 /* ---- Cycles: a multiple of the period of the powers of x shortens any exponent. It needs the
  * primes of M, but not those of p^d - 1. ---- */
 
-BWI_ALLOW_TEMPORARY(nmod_poly_factor)
-
 /* Both list the degrees of g's irreducible factors modulo the prime, and give the largest
  * multiplicity. */
 static slong split_modulo_word(slong *degrees, const fmpz_poly_t g, const fmpz_t prime)

@@ -1,0 +1,68 @@
+/* An instance, for the methods that work in any dimension. */
+#include "board/instance.h"
+
+enum { MOST_BOXES = 4096, MOST_MOVES = 4096 };
+
+static bw_box box_of(bw_rectangle r)
+{
+    return (bw_box){{{r.x_min, r.y_min}}, {{r.x_max, r.y_max}}};
+}
+
+static void add_boxes(bwi_boxes *boxes, const bwi_region *region, bw_rectangle within)
+{
+    for (size_t i = 0; i < region->count; i++) {
+        const bw_rectangle part = bwi_rectangle_intersect(region->rectangles[i], within);
+        if (!bwi_rectangle_is_empty(part))
+            BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = box_of(part);
+    }
+}
+
+static const char *set_moves(bwi_lattice *lattice, const bw_question *question)
+{
+    if (question->has_long_ranges || question->move_count > MOST_MOVES)
+        return "there are too many moves";
+    if (question->has_slides && lattice->wraps != 0)
+        return "the slides wrap";
+    lattice->moves = bwi_new(question->move_count, sizeof *lattice->moves);
+    lattice->weights = bwi_weights_hold(question->weights);
+    for (size_t i = 0; i < question->move_count; i++) {
+        const bwi_move move = question->moves[i];
+        if (move.kind == BWI_LAME_STEP)
+            return "the piece is lame";
+        lattice->moves[lattice->move_count++] =
+            (bwi_lattice_move){{{move.dx, move.dy}}, move.kind == BWI_SLIDE, move.weight};
+    }
+    return bwi_lattice_drop_repeats(lattice) ? NULL : "the slides overlap";
+}
+
+const char *bwi_instance_as_lattice(bwi_lattice *lattice, const bwi_board_instance *instance)
+{
+    const bw_question *question = instance->question;
+    bwi_lattice_init(lattice, 2);
+    if (!bwi_question_is_board(question))
+        return "it is for a board";
+    if (instance->blocked.count + instance->starts.count + instance->ends.count > MOST_BOXES)
+        return "there are too many blocked squares, starts or ends";
+    lattice->wraps = question->rules & (BW_WRAP_X | BW_WRAP_Y);
+    lattice->is_paths = question->family == BW_PATHS;
+    lattice->at_most = bwi_question_has(question, BW_AT_MOST);
+    lattice->draws_legal = bwi_question_draws_legal(question);
+    lattice->first_arrival = instance->first_arrival;
+    lattice->closed = instance->closed;
+    lattice->leaves = instance->leaves;
+    lattice->free_start = instance->free_start;
+    lattice->ends_anywhere = instance->ends_anywhere;
+    /* Blocked squares all round the room are then sides of the board. */
+    const bw_rectangle board =
+        lattice->leaves || lattice->wraps != 0 ? instance->board : instance->room;
+    lattice->board = box_of(board);
+    add_boxes(&lattice->blocked, &instance->blocked, board);
+    add_boxes(&lattice->starts, &instance->starts, board);
+    add_boxes(&lattice->ends, &instance->ends, board);
+    bwi_instance_start_chance(&lattice->start_weight, instance);
+    if (instance->below_diagonal) {
+        lattice->walls = bwi_duplicate(&(bwi_wall){{{-1, 1}}, 0}, 1, sizeof(bwi_wall));
+        lattice->wall_count = 1;
+    }
+    return set_moves(lattice, question);
+}

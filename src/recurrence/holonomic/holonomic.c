@@ -1,0 +1,103 @@
+#include "recurrence/holonomic/holonomic.h"
+
+void bwi_rational_matrix_init(bwi_rational_matrix *matrix, slong rows, slong columns)
+{
+    fmpz_poly_mat_init(matrix->numerator, rows, columns);
+    fmpz_poly_init(matrix->denominator);
+    fmpz_poly_one(matrix->denominator);
+}
+
+void bwi_rational_matrix_clear(bwi_rational_matrix *matrix)
+{
+    fmpz_poly_mat_clear(matrix->numerator);
+    fmpz_poly_clear(matrix->denominator);
+}
+
+bwi_rational_matrix bwi_rational_matrix_from(const bwi_rational_matrix *matrix, uint64_t origin)
+{
+    bwi_rational_matrix moved;
+    bwi_rational_matrix_init(&moved, bwi_rows_of(matrix), bwi_columns_of(matrix));
+    BWI_TEMPORARY(fmpz, shift);
+    fmpz_set_ui(shift, origin);
+    for (slong i = 0; i < bwi_rows_of(matrix); i++)
+        for (slong j = 0; j < bwi_columns_of(matrix); j++)
+            fmpz_poly_taylor_shift(fmpz_poly_mat_entry(moved.numerator, i, j),
+                                   fmpz_poly_mat_entry(matrix->numerator, i, j), shift);
+    fmpz_poly_taylor_shift(moved.denominator, matrix->denominator, shift);
+    return moved;
+}
+
+/* A root that fits a word is its own residue modulo a larger prime, so nothing need be factored
+ * over the integers. A primitive polynomial is not 0 modulo that prime. */
+uint64_t bwi_next_root(const fmpz_poly_t polynomial, uint64_t from)
+{
+    static const ulong LAST_WORD_PRIME = UWORD_MAX - 58;
+    BWI_TEMPORARY(fmpz_poly, primitive);
+    BWI_TEMPORARY(nmod_poly, image, LAST_WORD_PRIME);
+    BWI_TEMPORARY(nmod_poly_factor, roots);
+    BWI_TEMPORARY(fmpz, value);
+    fmpz_poly_primitive_part(primitive, polynomial);
+    fmpz_poly_get_nmod_poly(image, primitive);
+    nmod_poly_roots(roots, image, 0);
+    uint64_t least = BWI_UNLIMITED;
+    for (slong i = 0; i < roots->num; i++) {
+        const ulong root = nmod_neg(nmod_poly_get_coeff_ui(roots->p + i, 0), image->mod);
+        fmpz_set_ui(value, root);
+        fmpz_poly_evaluate_fmpz(value, primitive, value);
+        if (fmpz_is_zero(value) && from <= root && root < least)
+            least = root;
+    }
+    return least;
+}
+
+void bwi_chain_clear(bwi_chain *chain)
+{
+    for (size_t i = 0; i < chain->count; i++)
+        bwi_rational_matrix_clear(&chain->legs[i].matrix);
+    bwi_free(chain->legs);
+    *chain = (bwi_chain){0};
+}
+
+size_t bwi_chain_add(bwi_chain *chain, bwi_rational_matrix matrix, uint64_t steps, size_t source)
+{
+    BWI_APPEND(chain->legs, chain->count, chain->capacity) = (bwi_leg){matrix, steps, source};
+    return chain->count - 1;
+}
+
+void bwi_holonomic_init(bwi_holonomic *sequence, size_t count, slong order)
+{
+    *sequence = (bwi_holonomic){
+        .initial = _fmpq_vec_init((slong)count + 1), .count = count, .length = BWI_UNLIMITED};
+    bwi_rational_matrix_init(&sequence->start, order, 1);
+    bwi_rational_matrix_init(&sequence->step, order, order);
+    bwi_rational_matrix_init(&sequence->reading, 1, order);
+}
+
+void bwi_holonomic_clear(bwi_holonomic *sequence)
+{
+    _fmpq_vec_clear(sequence->initial, (slong)sequence->count + 1);
+    bwi_rational_matrix_clear(&sequence->start);
+    bwi_rational_matrix_clear(&sequence->step);
+    bwi_rational_matrix_clear(&sequence->reading);
+}
+
+void bwi_holonomic_term(bwi_chain *chain, const bwi_holonomic *sequence, uint64_t index)
+{
+    chain->is_integral = sequence->is_integral;
+    chain->bits = sequence->bits_per_term * (double)index;
+    if (index < sequence->count) {
+        bwi_rational_matrix term;
+        bwi_rational_matrix_init(&term, 1, 1);
+        fmpz_poly_set_fmpz(fmpz_poly_mat_entry(term.numerator, 0, 0),
+                           fmpq_numref(sequence->initial + index));
+        fmpz_poly_set_fmpz(term.denominator, fmpq_denref(sequence->initial + index));
+        (void)bwi_chain_add(chain, term, 1, BWI_NO_SOURCE);
+        return;
+    }
+    const uint64_t t = index - sequence->count;
+    size_t leg =
+        bwi_chain_add(chain, bwi_rational_matrix_from(&sequence->start, 0), 1, BWI_NO_SOURCE);
+    if (t > 0)
+        leg = bwi_chain_add(chain, bwi_rational_matrix_from(&sequence->step, 0), t, leg);
+    (void)bwi_chain_add(chain, bwi_rational_matrix_from(&sequence->reading, t), 1, leg);
+}
