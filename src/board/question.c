@@ -23,6 +23,8 @@ bw_question *bw_question_copy(const bw_question *question)
     copy->blocked = bwi_region_copy(&question->blocked);
     copy->starts = bwi_region_copy(&question->starts);
     copy->ends = bwi_region_copy(&question->ends);
+    copy->walls = bwi_duplicate(question->walls, question->wall_count, sizeof(bwi_wall));
+    copy->wall_capacity = question->wall_count;
     return copy;
 }
 
@@ -32,6 +34,7 @@ void bw_question_free(bw_question *question)
         return;
     bwi_free(question->moves);
     bwi_free(question->ranges);
+    bwi_free(question->walls);
     bwi_weights_release(question->weights);
     bw_graph_free(question->graph);
     bwi_system_clear(&question->adjacency);

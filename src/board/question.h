@@ -11,7 +11,7 @@
 
 typedef enum { BWI_BOARD_UNSET, BWI_BOARD_FINITE, BWI_BOARD_UNBOUNDED } bwi_board_kind;
 
-enum { BWI_MAX_SLIDES_IN_RANGE = 4096 };
+enum { BWI_MAX_SLIDES_IN_RANGE = 4096, BWI_MAX_WALLS = 64 };
 
 /* A step for every displacement of a rectangle. */
 typedef struct {
@@ -53,6 +53,10 @@ struct bw_question {
     /* Prepared: tidy and clipped to the board. Starts are never empty, and BW_FROM_ANY has become
      * the whole board. Both starts and ends may hold blocked squares. */
     bwi_region blocked, starts, ends;
+    /* Prepared: no two have the same normal, and the diagonal rule is among them. On a board of one
+     * or two dimensions they are all slanted, since the others have joined `blocked`. */
+    bwi_wall *walls;
+    size_t wall_count, wall_capacity;
     bool has_ends; /* `ends` decides, though clipping may have emptied it; else `end_rule` does */
     bw_end_rule end_rule;
     uint32_t rules;
@@ -100,6 +104,9 @@ bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_conte
 
 /* Its part for a graph or a given sequence, once the rules are checked. */
 bw_status bwi_question_prepare_boardless(bw_question *question, bw_context *context);
+/* Its part for the walls, in any dimension. It leaves those along an axis among them, and makes an
+ * inequality that never holds into two such. */
+bw_status bwi_question_prepare_walls(bw_question *question, bw_context *context);
 /* Its part for the moves, once the board is prepared. */
 bw_status bwi_question_prepare_moves(bw_question *question, bw_context *context);
 /* Finds a displacement that has been added twice, or twice with different weights. A slide stands
