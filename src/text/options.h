@@ -137,6 +137,12 @@ extern const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT];
     ONCE(OUTPUT, "--output", "FILE", FILE, ANSWER, COUNTING | SEQUENCES | VERIFY, \
          "write to a file, which appears whole or not at all") \
     \
+    ONCE(ALONG, "--along", "X,Y", TEXT, SEQUENCE, RECURRENCE | GROWTH, \
+         "study the paths to nX,nY in place of walks, in the dimension of this point") \
+    ONCE(TERMS, "--terms", "FILE", FILE, SEQUENCE, RECURRENCE | GROWTH, \
+         "guess a recurrence for the terms in a b-file or a list") \
+    FLAG(GUESS, "--guess", SEQUENCE, RECURRENCE | GROWTH, \
+         "where no proof is known, fit a recurrence to the first counts, and mark it a guess") \
     ONCE(EVERY, "--every", "S", NUMBER, SEQUENCE, SEQUENCES, \
          "study the counts at k = R, R + S, ... (default 1)") \
     ONCE(FIRST, "--first", "R", NUMBER, SEQUENCE, SEQUENCES, \

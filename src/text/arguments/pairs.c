@@ -12,6 +12,7 @@ static const struct {
     void (*add_point)(bw_question *question, int64_t x, int64_t y);
     void (*add_moves)(bw_question *question, bw_rectangle displacements, const mpq_t weight);
 } PAIRS[] = {[BWI_OPTION_PIECE] = {LEAPER, .add_point = bw_question_add_leaper},
+             [BWI_OPTION_ALONG] = {LEAPER},
              [BWI_OPTION_MOVES] = {MOVES, .add_moves = bw_question_add_steps},
              [BWI_OPTION_SLIDES] = {MOVES, .add_moves = bw_question_add_slides},
              [BWI_OPTION_HORSE] = {SQUARE, .add_point = bw_question_add_horse},
@@ -22,7 +23,9 @@ static const struct {
 /* A square or a leaper is in x_min and y_min. */
 static void add_pair(bwi_request *request, bwi_option option, bw_rectangle pair, const mpq_t weight)
 {
-    if (PAIRS[option].kind == RECTANGLE)
+    if (option == BWI_OPTION_ALONG)
+        request->along = (bw_point){{pair.x_min, pair.y_min}};
+    else if (PAIRS[option].kind == RECTANGLE)
         PAIRS[option].add_rectangle(request->question, pair);
     else if (PAIRS[option].kind == MOVES)
         PAIRS[option].add_moves(request->question, pair, weight);

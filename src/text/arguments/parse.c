@@ -142,15 +142,16 @@ static bw_status scan_arguments(bwi_request *request, size_t count, const char *
 /* At most one of each row may be given. */
 static const struct {
     size_t count;
-    bwi_option options[6];
+    bwi_option options[7];
 } RIVALS[] = {
     {6,
      {BWI_OPTION_MOD, BWI_OPTION_DIGITS, BWI_OPTION_LEADING, BWI_OPTION_TRAILING,
       BWI_OPTION_VALUATION, BWI_OPTION_DECIMAL}},
     {2, {BWI_OPTION_BOARD, BWI_OPTION_MAP}},
-    {5,
-     {BWI_OPTION_GRAPH, BWI_OPTION_MATRIX, BWI_OPTION_SIGNATURE, BWI_OPTION_EQUATION,
-      BWI_OPTION_GF}},
+    {7,
+     {BWI_OPTION_GRAPH, BWI_OPTION_MATRIX, BWI_OPTION_SIGNATURE, BWI_OPTION_EQUATION, BWI_OPTION_GF,
+      BWI_OPTION_TERMS, BWI_OPTION_ALONG}},
+    {2, {BWI_OPTION_ALONG, BWI_OPTION_TO}},
     {2, {BWI_OPTION_DIRECTED, BWI_OPTION_UNDIRECTED}},
     {2, {BWI_OPTION_GF, BWI_OPTION_INITIAL}},
     {2, {BWI_OPTION_PROGRESS, BWI_OPTION_NO_PROGRESS}},
@@ -207,8 +208,10 @@ static bw_status take_problem(bwi_request *request, bw_context *context)
 static bw_status check_applies(const bwi_request *request, bwi_option option, bw_context *context)
 {
     const bool is_question = BWI_OPTIONS[option].group == BWI_GROUP_QUESTION;
-    const bool is_judging = BWI_COMMANDS[request->command].kind == BWI_JUDGING;
-    const bwi_command taker = is_question && is_judging ? request->problem : request->command;
+    const bool has_problem =
+        BWI_COMMANDS[request->command].kind == BWI_JUDGING ||
+        (request->given[BWI_OPTION_ALONG] && !bwi_command_takes(BWI_COMMAND_TERM, option));
+    const bwi_command taker = is_question && has_problem ? request->problem : request->command;
     if (bwi_command_takes(taker, option))
         return BW_OK;
     bwi_set_message(context, "%s does not apply to %s", BWI_OPTIONS[option].name,
@@ -240,6 +243,9 @@ static bw_status check_subject(const bwi_request *request, bw_context *context)
     for (size_t i = 0; i < request->argument_count; i++) {
         const bwi_option option = request->arguments[i].option;
         const bwi_option_info *info = &BWI_OPTIONS[option];
+        if (given[BWI_OPTION_TERMS] && info->group == BWI_GROUP_QUESTION)
+            return BWI_FAIL(context, BW_INVALID, "%s does not apply to a list of --terms",
+                            info->name);
         if (has_sequence
                 ? info->group == BWI_GROUP_QUESTION && !bwi_command_takes(BWI_COMMAND_TERM, option)
                 : bwi_request_has_graph(request) && NEEDS_BOARD[option])
@@ -344,7 +350,11 @@ static bw_status check_usage(bwi_request *request, bw_context *context)
     if (request->command == BWI_COMMAND_NONE)
         return BWI_FAIL(context, BW_INVALID, "a command is missing, as in: knight 7 7 10");
     const bwi_command_kind kind = BWI_COMMANDS[request->command].kind;
-    request->problem = kind == BWI_COUNTING ? request->command : BWI_COMMAND_WALK;
+    if (request->given[BWI_OPTION_ALONG])
+        BWI_TRY(check_applies(request, BWI_OPTION_ALONG, context));
+    request->problem = kind == BWI_COUNTING               ? request->command
+                       : request->given[BWI_OPTION_ALONG] ? BWI_COMMAND_PATHS
+                                                          : BWI_COMMAND_WALK;
     if (kind == BWI_JUDGING)
         BWI_TRY(take_problem(request, context));
     request->family = request->problem == BWI_COMMAND_PAWN || request->problem == BWI_COMMAND_PATHS

@@ -342,8 +342,9 @@ static bw_status read_parts(bwi_request *request, bool of_moves, bw_context *con
     for (size_t i = 0; i < request->argument_count; i++) {
         const bwi_argument argument = request->arguments[i];
         const bwi_option_info *info = &BWI_OPTIONS[argument.option];
-        if (info->group == BWI_GROUP_QUESTION && argument.value != NULL &&
-            info->kind != BWI_TAKES_FILE && argument.option != BWI_OPTION_RANDOM &&
+        if ((info->group == BWI_GROUP_QUESTION || argument.option == BWI_OPTION_ALONG) &&
+            argument.value != NULL && info->kind != BWI_TAKES_FILE &&
+            argument.option != BWI_OPTION_RANDOM &&
             (argument.option == BWI_OPTION_MOVES) == of_moves)
             BWI_TRY(bwi_blame(read_part(request, argument, context), info->name, context));
     }

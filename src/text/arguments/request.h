@@ -29,7 +29,8 @@ typedef struct {
     size_t program_count;
     bwi_input_options input; /* with no notes under --quiet */
 
-    /* The counting command in question: the command itself, PROBLEM, or walk for sequences. */
+    /* The counting command in question: the command itself, or PROBLEM. For sequences it is walk,
+     * or paths under --along. */
     bwi_command problem;
     bw_family family;
     bw_question *question; /* counting from 0, x before y */
@@ -50,6 +51,7 @@ typedef struct {
     bwi_format format;  /* one that the command has; text by default */
     mpz_t offset;       /* 0 by default; may be negative */
     mpz_t every, first; /* at least 1 and 0, which are the defaults */
+    bw_point along;     /* a displacement, so --one-based leaves it alone; not all 0 if given */
     uint64_t precision; /* at least 1; 30 by default */
 
     /* These have no default: see `given`. All fit an int64_t but the seed. */
