@@ -1,6 +1,7 @@
 #include "api/counter.h"
 
 #include "base/random.h"
+#include "board/space.h"
 
 enum {
     CHECK_PRIME_BITS = 61,
@@ -139,6 +140,10 @@ bw_status bwi_counter_accept(const bw_counter *counter, const bw_query *query, b
         return BWI_FAIL(context, BW_INVALID, "there is no such algorithm");
     if ((question->family == BW_PATHS || question->is_any_length) && sign != 0)
         return BWI_FAIL(context, BW_INVALID, "paths have any length, so their query takes none");
+    const bw_point end = bwi_query_end(query);
+    BWI_TRY(bwi_check_dimension(question, &end, context));
+    if (query->has_horse && bwi_question_dimension(question) != 2)
+        return BWI_FAIL(context, BW_INVALID, "%s", BWI_NO_HORSES);
     if (question->family == BW_PATHS)
         return BW_OK;
     if (sign < 0)

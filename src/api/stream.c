@@ -1,6 +1,7 @@
 /* Ranges and tables: a driver streams counts or residues, and each becomes an answer. One that its
  * value does not settle, or that is cross-checked, is asked for alone. */
 #include "api/evaluation.h"
+#include "board/space.h"
 
 /* Up to here, a step on exact counts costs less than one answer by a form's own way. A count may be
  * 0 between long ones, so the query's own size must be modest as well. */
@@ -31,7 +32,7 @@ typedef struct {
     bw_answer answer;
 
     bw_term_fn take_term;
-    bw_cell_fn take_cell;
+    bw_point_fn take_cell;
     void *data;
 
     /* Residues for the self-check, from a position on. They are fetched only once a count is large.
@@ -135,9 +136,9 @@ static bw_status keep_residue(void *data, const mpz_t residue)
     return BW_OK;
 }
 
-static bw_status keep_cell(void *data, int64_t x, int64_t y, bool blocked, const mpz_t residue)
+static bw_status keep_cell(void *data, bw_point square, bool blocked, const mpz_t residue)
 {
-    (void)x, (void)y, (void)blocked;
+    (void)square, (void)blocked;
     stream *run = data;
     return run->skipped++ < run->position ? BW_OK : keep_residue(run, residue);
 }
@@ -271,10 +272,12 @@ static bw_status check_stride(const bw_counter *counter, const bw_query *stride,
     if (stride->length.is_power)
         return BWI_FAIL(context, BW_LIMIT, "the step of a range is too large to write out");
     const int sign = mpz_sgn(stride->length.value);
-    const bool moves_end = stride->end.x != 0 || stride->end.y != 0;
+    const bw_point step = bwi_query_end(stride);
+    BWI_TRY(bwi_check_dimension(counter->prepared.question, &step, context));
+    const bool moves_end = bwi_point_compare(&step, &(bw_point){{0}}) != 0;
     if (is_walk(counter) && (sign <= 0 || moves_end))
         return BWI_FAIL(context, BW_INVALID, "a range of walks steps by a length of at least 1");
-    if (!is_walk(counter) && (sign != 0 || stride->end.x < 0 || stride->end.y < 0))
+    if (!is_walk(counter) && (sign != 0 || bwi_point_has_negative(&step)))
         return BWI_FAIL(context, BW_INVALID, "a range of paths steps by an end, never backward");
     return BW_OK;
 }
@@ -305,15 +308,15 @@ bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter, const
 
 /* ---- Tables ---- */
 
-static bw_status take_cell(void *data, int64_t x, int64_t y, bool blocked, const mpz_t value)
+static bw_status take_cell(void *data, bw_point square, bool blocked, const mpz_t value)
 {
     stream *run = data;
     /* What is said of one cell's end is no note on the table. */
     const uint32_t notes = run->context->notes;
-    bw_query_set_end(&run->query, x, y);
+    bw_query_set_end_point(&run->query, square);
     BWI_TRY(take_value(run, value));
     run->context->notes = notes;
-    return run->take_cell(run->data, x, y, blocked, &run->answer)
+    return run->take_cell(run->data, square, blocked, &run->answer)
                ? BW_OK
                : BWI_FAIL(run->context, BW_CANCELLED, "cancelled");
 }
@@ -372,8 +375,8 @@ static bw_status stream_cells(stream *run, const bw_query *query)
     return bwi_count_all_ends(take_cell, run, question, query, &run->goal, run->context);
 }
 
-bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const bw_query *query,
-                         bw_context *context)
+bw_status bw_count_points(bw_point_fn take, void *data, bw_counter *counter, const bw_query *query,
+                          bw_context *context)
 {
     BWI_TRY(bwi_counter_accept(counter, query, context));
     const bw_question *question = counter->prepared.question;
@@ -395,4 +398,23 @@ bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const
         status = stream_cells(&run, query);
     return bwi_with_hints(status, (bwi_call){.counter = counter, .query = query, .is_table = true},
                           context);
+}
+
+typedef struct {
+    bw_cell_fn take;
+    void *data;
+} cell_taker;
+
+static bool give_cell(void *data, bw_point square, bool blocked, const bw_answer *answer)
+{
+    const cell_taker *taker = data;
+    return taker->take(taker->data, square.at[0], square.at[1], blocked, answer);
+}
+
+bw_status bw_count_table(bw_cell_fn take, void *data, bw_counter *counter, const bw_query *query,
+                         bw_context *context)
+{
+    if (counter->prepared.question->space != NULL)
+        return BWI_FAIL(context, BW_INVALID, "past two dimensions, bw_count_points lists the ends");
+    return bw_count_points(give_cell, &(cell_taker){take, data}, counter, query, context);
 }

@@ -3,17 +3,12 @@
 
 enum { MOST_BOXES = 4096, MOST_MOVES = 4096 };
 
-static bw_box box_of(bw_rectangle r)
-{
-    return (bw_box){{{r.x_min, r.y_min}}, {{r.x_max, r.y_max}}};
-}
-
 static void add_boxes(bwi_boxes *boxes, const bwi_region *region, bw_rectangle within)
 {
     for (size_t i = 0; i < region->count; i++) {
         const bw_rectangle part = bwi_rectangle_intersect(region->rectangles[i], within);
         if (!bwi_rectangle_is_empty(part))
-            BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = box_of(part);
+            BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = bwi_box_of(part);
     }
 }
 
@@ -55,7 +50,7 @@ const char *bwi_instance_as_lattice(bwi_lattice *lattice, const bwi_board_instan
     /* Blocked squares all round the room are then sides of the board. */
     const bw_rectangle board =
         lattice->leaves || lattice->wraps != 0 ? instance->board : instance->room;
-    lattice->board = box_of(board);
+    lattice->board = bwi_box_of(board);
     add_boxes(&lattice->blocked, &instance->blocked, board);
     add_boxes(&lattice->starts, &instance->starts, board);
     add_boxes(&lattice->ends, &instance->ends, board);

@@ -200,6 +200,11 @@ static inline bool bwi_rectangle_is_square(bw_rectangle r)
     return r.x_min == r.x_max && r.y_min == r.y_max;
 }
 
+static inline bw_box bwi_box_of(bw_rectangle r)
+{
+    return (bw_box){{{r.x_min, r.y_min}}, {{r.x_max, r.y_max}}};
+}
+
 /* Its least x and y. */
 static inline bwi_vector bwi_corner(bw_rectangle r)
 {

@@ -321,6 +321,7 @@ static void set_rules(bwi_board_instance *instance, const bw_question *question,
         bwi_question_has(question, BW_FREE_START) && !bwi_question_has(question, BW_FROM_ANY);
     instance->below_diagonal = bwi_question_has(question, BW_BELOW_DIAGONAL);
     instance->notes = 0;
+    instance->space = NULL;
 }
 
 bw_status bwi_instance_init(bwi_board_instance *instance, const bw_question *question,

@@ -25,11 +25,15 @@ typedef struct {
     bool ends_anywhere;              /* then the empty walk ends on a blocked start too */
     bool below_diagonal;
     uint32_t notes; /* for the caller to raise */
+    /* Past two dimensions this is the instance, and NULL otherwise. The fields above then tell only
+     * of its rules, and whether it has starts and ends. */
+    bwi_lattice *space;
+    uint64_t longest; /* none of its paths has more moves */
     bw_rectangle horse[BWI_HORSE_SQUARES];
 } bwi_board_instance;
 
 /* Takes one square of a table of every end. */
-typedef bw_status (*bwi_cell_fn)(void *data, int64_t x, int64_t y, bool blocked, const mpz_t count);
+typedef bw_status (*bwi_cell_fn)(void *data, bw_point square, bool blocked, const mpz_t count);
 
 /* Refuses a first arrival with no end, as bwi_instance_init would. Any query may be NULL. */
 bw_status bwi_instance_check(const bw_question *question, const bw_query *query,

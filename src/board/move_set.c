@@ -1,5 +1,5 @@
 /* A question's moves: as pieces, steps, ranges and slides are added, and as they are prepared. */
-#include "board/question.h"
+#include "board/space.h"
 
 enum { MAX_PATTERNS = 2 };
 
@@ -39,6 +39,10 @@ static int64_t mirrored(int64_t length, bool flip)
 
 static void add_mirror_images(bw_question *question, int64_t a, int64_t b, bwi_move_kind kind)
 {
+    if (bwi_question_dimension(question) != 2) {
+        bwi_question_add_arrangements(question, a, b, kind);
+        return;
+    }
     for (uint32_t flips = 0; flips < 4; flips++) {
         const int64_t along = mirrored(a, (flips & 1) != 0);
         const int64_t across = mirrored(b, (flips & 2) != 0);
@@ -86,6 +90,11 @@ bw_status bw_question_add_piece(bw_question *question, const char *name)
     for (const piece *known = PIECES; known < PIECES + BWI_LENGTH(PIECES); known++) {
         if (strcmp(name, known->name) != 0)
             continue;
+        const bool goes_every_way = known->patterns[1][1] != 0; /* the king and the queen */
+        if (goes_every_way && bwi_question_dimension(question) != 2) {
+            bwi_question_add_neighbours(question, known->kind);
+            return BW_OK;
+        }
         for (size_t i = 0; i < MAX_PATTERNS && known->patterns[i][1] != 0; i++)
             add_mirror_images(question, known->patterns[i][0], known->patterns[i][1], known->kind);
         return BW_OK;
@@ -403,7 +412,7 @@ bw_status bwi_question_prepare_moves(bw_question *question, bw_context *context)
                         "slides are endlessly many moves, so --random all cannot draw one: "
                         "they need --random legal");
     if (question->move_count == 0) {
-        bw_question_add_step(question, 1, 1);
+        bw_question_add_step(question, 1, bwi_question_dimension(question) > 1);
         question->has_long_ranges = true;
     }
     if (question->weights != NULL || bwi_question_is_random(question))

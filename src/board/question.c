@@ -1,5 +1,5 @@
 /* A question is built without being judged, and then prepared. */
-#include "board/question.h"
+#include "board/space.h"
 
 const int8_t BWI_HORSE_OFFSETS[BWI_HORSE_SQUARES][2] = {
     {-2, -1}, {-2, 1}, {-1, -2}, {-1, 2}, {0, 0}, {1, -2}, {1, 2}, {2, -1}, {2, 1}};
@@ -20,6 +20,8 @@ bw_question *bw_question_copy(const bw_question *question)
     copy->graph = bwi_graph_hold(question->graph);
     copy->adjacency = (bwi_system){0};
     copy->given = bwi_given_copy(question->given);
+    copy->space = question->space == NULL ? NULL : bwi_lattice_duplicate(question->space);
+    copy->space_move_capacity = question->space == NULL ? 0 : question->space->move_count;
     copy->blocked = bwi_region_copy(&question->blocked);
     copy->starts = bwi_region_copy(&question->starts);
     copy->ends = bwi_region_copy(&question->ends);
@@ -39,6 +41,7 @@ void bw_question_free(bw_question *question)
     bw_graph_free(question->graph);
     bwi_system_clear(&question->adjacency);
     bwi_given_free(question->given);
+    bwi_lattice_free(question->space);
     bwi_region_clear(&question->blocked);
     bwi_region_clear(&question->starts);
     bwi_region_clear(&question->ends);
@@ -72,6 +75,8 @@ void bw_question_block(bw_question *question, bw_rectangle squares)
 
 void bw_question_add_horse(bw_question *question, int64_t x, int64_t y)
 {
+    if (bwi_question_dimension(question) != 2)
+        question->fault = BWI_NO_HORSES;
     for (size_t i = 0; i < BWI_HORSE_SQUARES; i++) {
         int64_t attacked_x = 0;
         int64_t attacked_y = 0;
@@ -187,6 +192,9 @@ bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_conte
 {
     question->family = family;
     BWI_TRY(check_rules(question, context));
+    BWI_TRY(bwi_question_prepare_dimension(question, context));
+    if (question->space != NULL)
+        return bwi_question_prepare_space(question, context);
     if (!bwi_question_is_board(question))
         return bwi_question_prepare_boardless(question, context);
     BWI_TRY(prepare_board(question, context));
@@ -238,6 +246,9 @@ static bool advance_coordinate(int64_t *coordinate, int64_t stride, uint64_t tim
 bool bwi_query_advance(bw_query *query, const bw_query *stride, uint64_t times)
 {
     mpz_addmul_ui(query->length.value, stride->length.value, times);
+    for (size_t i = 0; i < BWI_LENGTH(query->further); i++)
+        if (!advance_coordinate(&query->further[i], stride->further[i], times))
+            return false;
     return advance_coordinate(&query->end.x, stride->end.x, times) &&
            advance_coordinate(&query->end.y, stride->end.y, times);
 }
@@ -293,10 +304,16 @@ void bw_query_set_length_power(bw_query *query, const mpz_t base, const mpz_t ex
     }
 }
 
-void bw_query_set_end(bw_query *query, int64_t x, int64_t y)
+void bw_query_set_end_point(bw_query *query, bw_point end)
 {
     query->has_end = true;
-    query->end = (bwi_vector){x, y};
+    query->end = (bwi_vector){end.at[0], end.at[1]};
+    memcpy(query->further, end.at + 2, sizeof query->further);
+}
+
+void bw_query_set_end(bw_query *query, int64_t x, int64_t y)
+{
+    bw_query_set_end_point(query, (bw_point){{x, y}});
 }
 
 static int64_t within_reach(int64_t coordinate)

@@ -50,6 +50,14 @@ struct bw_question {
     bool is_any_length;
     bwi_given_recurrence *given;
     uint32_t dimension; /* 0 stands for 2. In one dimension the board is the row y = 0 */
+    /* Past two dimensions this holds the board, moves, walls and squares; else it is NULL. Once it
+     * is prepared, what is said here of `weights` and of the regions holds of it. */
+    bwi_lattice *space;
+    size_t space_move_capacity;
+    bool has_too_many_moves; /* for that: some were left out, and it will be refused */
+    bool has_repeats;        /* once prepared: two of its moves may make one displacement */
+    bw_point height;         /* of its paths, once prepared: every move raises it */
+    const char *fault;       /* why a call has made the question invalid, or NULL */
     /* Prepared: tidy and clipped to the board. Starts are never empty, and BW_FROM_ANY has become
      * the whole board. Both starts and ends may hold blocked squares. */
     bwi_region blocked, starts, ends;
@@ -72,7 +80,12 @@ static inline bool bwi_question_has(const bw_question *question, bw_rule rule)
 /* If not, the question has no moves, and no geometry tells anything of its count. */
 static inline bool bwi_question_is_board(const bw_question *question)
 {
-    return question->graph == NULL && question->given == NULL;
+    return question->graph == NULL && question->given == NULL && question->space == NULL;
+}
+
+static inline size_t bwi_question_dimension(const bw_question *question)
+{
+    return question->dimension == 0 ? 2 : question->dimension;
 }
 
 static inline bool bwi_question_is_random(const bw_question *question)
@@ -112,6 +125,8 @@ bw_status bwi_question_prepare_moves(bw_question *question, bw_context *context)
 /* Finds a displacement that has been added twice, or twice with different weights. A slide stands
  * for its first multiple. */
 bool bwi_question_find_repeat(bwi_vector *step, const bw_question *question, bool of_two_weights);
+/* The first of those, in any dimension. */
+bool bwi_question_repeats(bw_point *step, const bw_question *question);
 
 /* These are for a prepared question. A square off the board is never blocked. */
 bool bwi_question_is_blocked(const bw_question *question, int64_t x, int64_t y);
@@ -150,10 +165,17 @@ extern const int8_t BWI_HORSE_OFFSETS[BWI_HORSE_SQUARES][2];
 struct bw_query {
     bwi_term_index length;
     bool has_end, has_horse;
-    bwi_vector end;              /* 0,0 if it has none */
+    bwi_vector end;                        /* 0,0 if it has none */
+    int64_t further[BW_MAX_DIMENSION - 2]; /* the end's other coordinates */
     bwi_vector horse;            /* within 2^62 + 4 of 0: a horse further off attacks nothing */
     const bwi_acyclic *shortest; /* on a graph, the search that has shown no walk to be shorter */
 };
+
+static inline bw_point bwi_query_end(const bw_query *query)
+{
+    const int64_t *z = query->further;
+    return (bw_point){{query->end.x, query->end.y, z[0], z[1], z[2], z[3]}};
+}
 
 /* NULL gives length 0, no end and no horse. */
 bw_query bwi_query_copy(const bw_query *source);

@@ -53,6 +53,33 @@ void bwi_lattice_clear(bwi_lattice *lattice)
     fmpq_clear(&lattice->start_weight);
 }
 
+static bwi_boxes copy_boxes(bwi_boxes boxes)
+{
+    return (bwi_boxes){bwi_duplicate(boxes.at, boxes.count, sizeof *boxes.at), boxes.count,
+                       boxes.count};
+}
+
+bwi_lattice *bwi_lattice_duplicate(const bwi_lattice *lattice)
+{
+    bwi_lattice *copy = bwi_duplicate(lattice, 1, sizeof *copy);
+    copy->walls = bwi_duplicate(lattice->walls, lattice->wall_count, sizeof *copy->walls);
+    copy->moves = bwi_duplicate(lattice->moves, lattice->move_count, sizeof *copy->moves);
+    copy->weights = bwi_weights_hold(lattice->weights);
+    copy->blocked = copy_boxes(lattice->blocked);
+    copy->starts = copy_boxes(lattice->starts);
+    copy->ends = copy_boxes(lattice->ends);
+    fmpq_init(&copy->start_weight);
+    fmpq_set(&copy->start_weight, &lattice->start_weight);
+    return copy;
+}
+
+void bwi_lattice_free(bwi_lattice *lattice)
+{
+    if (lattice != NULL)
+        bwi_lattice_clear(lattice);
+    bwi_free(lattice);
+}
+
 bool bwi_lattice_is_free(const bwi_lattice *lattice, const bw_point *square)
 {
     for (size_t i = 0; i < lattice->wall_count; i++)

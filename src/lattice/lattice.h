@@ -32,6 +32,14 @@ static inline bwi_i128 bwi_point_dot(const bw_point *normal, const bw_point *poi
     return sum;
 }
 
+static inline bool bwi_point_has_negative(const bw_point *point)
+{
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+        if (point->at[axis] < 0)
+            return true;
+    return false;
+}
+
 static inline bool bwi_box_contains(const bw_box *box, const bw_point *point)
 {
     for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
@@ -108,6 +116,9 @@ typedef struct {
 /* With no move, start or end. */
 void bwi_lattice_init(bwi_lattice *lattice, size_t dimension);
 void bwi_lattice_clear(bwi_lattice *lattice);
+/* A copy on the heap, which shares the weights; and its release, which accepts NULL. */
+bwi_lattice *bwi_lattice_duplicate(const bwi_lattice *lattice);
+void bwi_lattice_free(bwi_lattice *lattice);
 
 static inline const fmpq *bwi_lattice_weight(const bwi_lattice *lattice, size_t move)
 {

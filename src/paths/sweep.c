@@ -611,7 +611,7 @@ bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, b
             else
                 bwi_cell_get_mpz(sweep->cells, count, cell);
             bwi_cell_set_word(sweep->cells, cell, false);
-            BWI_TRY(take(data, x, y, blocked, count));
+            BWI_TRY(take(data, (bw_point){{x, y}}, blocked, count));
         }
     }
     return BW_OK;

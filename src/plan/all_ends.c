@@ -156,7 +156,7 @@ static bw_status give_cell(bwi_destination result, const table *walks, bwi_vecto
         bwi_question_is_blocked(walks->query->shared->question, square.x, square.y);
     const bool is_rounded = walks->goal->kind == BWI_ALL_DECIMALS;
     mpz_tdiv_q_2exp(count, count, is_rounded);
-    return result.take_cell(result.data, square.x, square.y, blocked,
+    return result.take_cell(result.data, (bw_point){{square.x, square.y}}, blocked,
                             is_rounded && fmpz_is_odd(sum) ? NULL : count);
 }
 

@@ -57,14 +57,14 @@ static void spoil_shortcut(const bwi_goal *goal, bwi_destination result)
     }
 }
 
-static bw_status spoil_cell(void *data, int64_t x, int64_t y, bool blocked, const mpz_t count)
+static bw_status spoil_cell(void *data, bw_point square, bool blocked, const mpz_t count)
 {
     const bwi_destination *next = data;
     mpz_t spoilt;
     mpz_init(spoilt);
     mpz_mul_ui(spoilt, count, 2);
     const bw_status status = next->take_cell != NULL
-                                 ? next->take_cell(next->data, x, y, blocked, spoilt)
+                                 ? next->take_cell(next->data, square, blocked, spoilt)
                                  : next->take_term(next->data, spoilt);
     mpz_clear(spoilt);
     return status;

@@ -58,7 +58,7 @@ static bw_status run_pass(const bwi_plan *plan, bwi_destination result)
     for (int64_t v = 0; goal->kind == BWI_ALL_ENDS && v < (int64_t)vertices; v++) {
         const bool is_blocked = bwi_instance_blocks(instance, (bwi_vector){v, 0});
         read_count(count, &counts, is_blocked ? vertices : (size_t)v, goal); /* the sum is 0 */
-        BWI_TRY(result.take_cell(result.data, v, 0, is_blocked, count));
+        BWI_TRY(result.take_cell(result.data, (bw_point){{v}}, is_blocked, count));
     }
     return BW_OK;
 }

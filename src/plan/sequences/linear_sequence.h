@@ -20,7 +20,7 @@ typedef struct {
 
     /* Walks are found by their end, and strips by their system. */
     bool is_strip, has_end;
-    bwi_vector end;
+    bw_point end;
     uint32_t notes;
 
     bwi_memo recurrence, residues;

@@ -51,18 +51,23 @@ static void adopt(bwi_prepared_query *query, bwi_linear_sequence *sequence)
 }
 
 /* The ends of a board of up to 64x64 never displace one another. */
-static uint64_t hash_of_end(bwi_vector end)
+static uint64_t hash_of_end(const bw_query *query)
 {
     enum { SIDE = 1 << BWI_CACHE_SLOT_BITS / 2 };
-    return (uint64_t)end.y * SIDE + (uint64_t)end.x % SIDE;
+    enum { SCATTER = 2481 }; /* odd, and far from any simple fraction of the slots */
+    uint64_t hash = 0;
+    for (size_t i = 0; i < BWI_LENGTH(query->further); i++)
+        hash = (hash + (uint64_t)query->further[i]) * SCATTER;
+    return hash + (uint64_t)query->end.y * SIDE + (uint64_t)query->end.x % SIDE;
 }
 
 static bool counts_walks_of(const void *item, const void *key)
 {
     const bwi_linear_sequence *sequence = item;
     const bwi_prepared_query *query = key;
+    const bw_point end = bwi_query_end(query->query);
     return !sequence->is_strip && sequence->has_end == query->query->has_end &&
-           bwi_vector_equal(sequence->end, query->query->end) &&
+           bwi_point_compare(&sequence->end, &end) == 0 &&
            query->horizon <= sequence->model.horizon;
 }
 
@@ -72,8 +77,8 @@ void bwi_linear_term_find(bwi_prepared_query *query)
     if (term->sequence != NULL || term->estimate.is_tried || query->is_cross_check ||
         !bwi_query_is_walk(query))
         return;
-    bwi_linear_sequence *found = bwi_cache_find(
-        &query->shared->sequences.cache, hash_of_end(query->query->end), counts_walks_of, query);
+    bwi_linear_sequence *found = bwi_cache_find(&query->shared->sequences.cache,
+                                                hash_of_end(query->query), counts_walks_of, query);
     if (found != NULL) {
         query->context->notes |= found->notes;
         adopt(query, found);
@@ -151,11 +156,11 @@ static bw_status build_graph(bwi_prepared_query *query, bwi_walk_system_options 
     bwi_linear_sequence *sequence = bwi_sequence_new(&query->shared->sequences, &model);
     sequence->given = query->shared->question->given;
     sequence->has_end = query->query->has_end;
-    sequence->end = query->query->end;
+    sequence->end = bwi_query_end(query->query);
     sequence->notes = query->instance.notes;
     sequence->unbilled_seconds = query->made.linear.build_seconds;
     if (!query->is_cross_check)
-        bwi_sequence_keep(sequence, hash_of_end(sequence->end), query->context);
+        bwi_sequence_keep(sequence, hash_of_end(query->query), query->context);
     adopt(query, sequence);
     return BW_OK;
 }

@@ -1,0 +1,30 @@
+/* Questions in other dimensions than two. In one, the board is a row; in more, a lattice. */
+#ifndef BW_BOARD_SPACE_H
+#define BW_BOARD_SPACE_H
+
+#include "board/instance.h"
+
+enum { BWI_MAX_SPACE_MOVES = 1 << 16 };
+
+#define BWI_NO_HORSES "horses and lame pieces need a board of two dimensions"
+
+/* Every signed arrangement of a, b and zeros; and a move to every neighbour. */
+void bwi_question_add_arrangements(bw_question *question, int64_t a, int64_t b, bwi_move_kind kind);
+void bwi_question_add_neighbours(bw_question *question, bwi_move_kind kind);
+
+/* BW_INVALID unless its coordinates past the question's dimension are 0. */
+static inline bw_status bwi_check_dimension(const bw_question *question, const bw_point *end,
+                                            bw_context *context)
+{
+    for (size_t axis = bwi_question_dimension(question); axis < BW_MAX_DIMENSION; axis++)
+        if (end->at[axis] != 0)
+            return BWI_FAIL(context, BW_INVALID, "an end has more coordinates than the board");
+    return BW_OK;
+}
+
+/* Parts of bwi_question_prepare. The first fills in the defaults of the dimension, and refuses what
+ * has no meaning in it. The second is all the rest, for a lattice. */
+bw_status bwi_question_prepare_dimension(bw_question *question, bw_context *context);
+bw_status bwi_question_prepare_space(bw_question *question, bw_context *context);
+
+#endif
