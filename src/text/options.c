@@ -37,7 +37,7 @@ static const struct {
     const char *names[5];
 } CHOICES[] = {
     {BWI_OPTION_BOARD, ALL, {"xiangqi", "chess", "plane", "half-plane", "quadrant"}},
-    {BWI_OPTION_WRAP, ALL, {"x", "y", "xy"}},
+    {BWI_OPTION_WRAP, ALL, {"x", "y", "z", "xy", "xyz"}},
     {BWI_OPTION_RANDOM, ALL, {"all", "legal"}},
     {BWI_OPTION_FROM, ALL, {"any"}},
     {BWI_OPTION_TO, WITH_LENGTH, {"any", "start"}},

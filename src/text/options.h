@@ -12,7 +12,7 @@
         "count right/down paths to N,M that avoid a horse on HX,HY") \
     ROW(WALK, "walk", COUNTING, "K|shortest", \
         "count walks of K moves, on any board or graph") \
-    ROW(PATHS, "paths", COUNTING, "[N M]", \
+    ROW(PATHS, "paths", COUNTING, "[N M ...]", \
         "count paths of any length, where moves cannot form a cycle") \
     ROW(TERM, "term", COUNTING, "[K]", \
         "give term K of a linear recurrence or a rational generating function") \
@@ -53,11 +53,12 @@ extern const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT];
 // clang-format off
 #define BWI_OPTION_ROWS(ONCE, MANY, FLAG) \
     ONCE(BOARD, "--board", "WxH", TEXT, QUESTION, ROUTES, \
-         "x in 0..W-1 and y in 0..H-1, or xiangqi (9x10), chess, plane, half-plane, quadrant") \
+         "x in 0..W-1 and y in 0..H-1; 1 to 6 sides, each a length, Z or N, as in 4x4x4 or " \
+         "Z^3; or xiangqi (9x10), chess, plane, half-plane, quadrant") \
     ONCE(MAP, "--map", "FILE", FILE, QUESTION, ROUTES, \
          "a board drawn as text: . or 0 is free; #, *, x or 1 is blocked") \
-    ONCE(WRAP, "--wrap", "x|y|xy", CHOICE, QUESTION, ROUTES, \
-         "join opposite edges into a cylinder or a torus") \
+    ONCE(WRAP, "--wrap", "AXES", TEXT, QUESTION, ROUTES, \
+         "join opposite edges along these axes: x, xy, xyz or x1,x4") \
     MANY(PIECE, "--piece", "NAME", TEXT, QUESTION, ROUTES, \
          "a named piece, a leaper A,B, or a union such as king+knight") \
     MANY(MOVES, "--moves", "\"DX,DY ...\"", TEXT, QUESTION, ROUTES, \
@@ -72,6 +73,8 @@ extern const bwi_command_info BWI_COMMANDS[BWI_COMMAND_COUNT];
          "block X,Y and the 8 squares a knight's leap from it") \
     FLAG(BELOW_DIAGONAL, "--below-diagonal", QUESTION, ROUTES, \
          "block every square with y > x") \
+    MANY(WITHIN, "--within", "INEQUALITY", TEXT, QUESTION, ROUTES, \
+         "keep only the squares where it holds, such as \"3*y<=2*x\"; linear in x, y, z or x1 to x6") \
     MANY(FROM, "--from", "SQUARES|any", TEXT, QUESTION, ROUTES, \
          "where to start (default 0,0; a graph has no default)") \
     MANY(TO, "--to", "SQUARES|any|start|off", TEXT, QUESTION, ROUTES & ~KNIGHT, \

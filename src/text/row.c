@@ -4,28 +4,66 @@
 
 /* ---- Fields and their names ---- */
 
-void bwi_fields_init(bwi_fields *fields, bwi_command problem)
+const char *bwi_axis_name(size_t axis, size_t dimension)
 {
-    static const char *const names[] = {"x", "y", "k", "n", "m", "horse_x", "horse_y"};
-    /* Each problem's roles are one run of the list. */
-    static const struct {
-        bwi_role first;
-        size_t count;
-    } runs[] = {[BWI_COMMAND_KNIGHT] = {BWI_ROLE_X, 3}, [BWI_COMMAND_PAWN] = {BWI_ROLE_N, 4},
-                [BWI_COMMAND_WALK] = {BWI_ROLE_K, 1},   [BWI_COMMAND_PATHS] = {BWI_ROLE_N, 2},
-                [BWI_COMMAND_TERM] = {BWI_ROLE_K, 1},   [BWI_COMMAND_NONE] = {BWI_ROLE_X, 2}};
-    *fields = (bwi_fields){.problem = problem, .count = runs[problem].count, .allows_ranges = true};
-    for (size_t i = 0; i < fields->count; i++) {
-        fields->roles[i] = (bwi_role)(runs[problem].first + i);
-        fields->names[i] = names[fields->roles[i]];
-        fields->order[i] = i;
+    static const char *const letters[] = {"x", "y", "z"};
+    static const char *const numbered[] = {"x1", "x2", "x3", "x4", "x5", "x6"};
+    return (dimension <= BWI_LENGTH(letters) ? letters : numbered)[axis];
+}
+
+bool bwi_take_axis(size_t *axis, bwi_span *text)
+{
+    bwi_span rest = *text;
+    if (rest.start == rest.end || !bwi_is_one_of(bwi_lower(*rest.start), "xyz"))
+        return false;
+    *axis = (size_t)(bwi_lower(*rest.start++) - 'x');
+    const bool has_subscript = bwi_span_take(&rest, "_");
+    const bwi_span digits = {rest.start, bwi_span_skip_digits(rest)};
+    if (has_subscript || digits.start < digits.end) {
+        if (*axis != 0 || bwi_span_length(digits) != 1 || !bwi_is_one_of(*digits.start, "123456"))
+            return false;
+        *axis = (size_t)(*digits.start - '1');
     }
+    text->start = digits.end;
+    return true;
+}
+
+static void add_field(bwi_fields *fields, bwi_role role, const char *name)
+{
+    fields->roles[fields->count] = role;
+    fields->names[fields->count] = name;
+    fields->order[fields->count] = fields->count;
+    fields->count++;
+}
+
+static bool is_of_paths(const bwi_fields *fields)
+{
+    return fields->problem == BWI_COMMAND_PATHS || fields->problem == BWI_COMMAND_PAWN;
+}
+
+void bwi_fields_init(bwi_fields *fields, bwi_command problem, size_t dimension)
+{
+    *fields = (bwi_fields){.problem = problem, .dimension = dimension, .allows_ranges = true};
+    const bool has_square = problem != BWI_COMMAND_WALK && problem != BWI_COMMAND_TERM;
+    for (size_t axis = 0; has_square && axis < dimension; axis++) {
+        const bool is_side = is_of_paths(fields) && dimension <= 2;
+        add_field(fields, (bwi_role)(axis + (is_side && dimension == 2 ? BWI_ROLE_N : BWI_ROLE_X)),
+                  !is_side    ? bwi_axis_name(axis, dimension)
+                  : axis == 0 ? "n"
+                              : "m");
+    }
+    if (problem == BWI_COMMAND_PAWN) {
+        add_field(fields, BWI_ROLE_HORSE_X, "horse_x");
+        add_field(fields, BWI_ROLE_HORSE_Y, "horse_y");
+    }
+    if (problem == BWI_COMMAND_KNIGHT || !has_square)
+        add_field(fields, BWI_ROLE_K, "k");
 }
 
 /* Pairs are the fields 0, 1 and 2, 3. */
 void bwi_fields_put_rows_first(bwi_fields *fields)
 {
-    bool has_row[BWI_MAX_FIELDS / 2] = {false};
+    bool has_row[2] = {false};
     for (size_t i = 0; i < fields->count; i++) {
         const size_t pair = fields->order[i] / 2;
         if (fields->roles[fields->order[i]] == BWI_ROLE_K)
@@ -59,7 +97,16 @@ static const char *const SPELLINGS[BWI_ROLE_NONE][MOST_SPELLINGS] = {
     [BWI_ROLE_HORSE_Y] = {"horsey", "hy", "cy", "my", "马y"},
 };
 
-bwi_role bwi_role_named(bwi_span name)
+static bwi_role role_spelled(const char *bare)
+{
+    for (size_t role = 0; role < BWI_LENGTH(SPELLINGS); role++)
+        for (size_t i = 0; i < MOST_SPELLINGS && SPELLINGS[role][i] != NULL; i++)
+            if (bare[0] == SPELLINGS[role][i][0] && strcmp(bare, SPELLINGS[role][i]) == 0)
+                return (bwi_role)role;
+    return BWI_ROLE_NONE;
+}
+
+bwi_role bwi_role_named(bwi_span name, const bwi_fields *fields)
 {
     char bare[LONGEST_NAME + 1];
     size_t length = 0;
@@ -71,11 +118,14 @@ bwi_role bwi_role_named(bwi_span name)
         bare[length++] = bwi_lower(*at);
     }
     bare[length] = '\0';
-    for (size_t role = 0; role < BWI_LENGTH(SPELLINGS); role++)
-        for (size_t i = 0; i < MOST_SPELLINGS && SPELLINGS[role][i] != NULL; i++)
-            if (bare[0] == SPELLINGS[role][i][0] && strcmp(bare, SPELLINGS[role][i]) == 0)
-                return (bwi_role)role;
-    return BWI_ROLE_NONE;
+    const bwi_role role = role_spelled(bare);
+    if (fields->dimension == 2 || bwi_count_axes(fields) == 0)
+        return role;
+    bwi_span rest = {bare, bare + length};
+    size_t axis = 0;
+    if (bwi_take_axis(&axis, &rest) && rest.start == rest.end)
+        return (bwi_role)axis;
+    return role == BWI_ROLE_N ? BWI_ROLE_X : role == BWI_ROLE_M ? BWI_ROLE_Y : role;
 }
 
 size_t bwi_field_of_role(const bwi_fields *fields, bwi_role role, uint32_t roles)
@@ -95,7 +145,7 @@ size_t bwi_field_of_role(const bwi_fields *fields, bwi_role role, uint32_t roles
 
 bool bwi_names_a_field(bwi_span name, const bwi_fields *fields)
 {
-    return bwi_field_of_role(fields, bwi_role_named(name), 0) < fields->count;
+    return bwi_field_of_role(fields, bwi_role_named(name, fields), 0) < fields->count;
 }
 
 bw_status bwi_refuse_field_name(bwi_span name, const bwi_fields *fields, bw_context *context)
@@ -174,15 +224,10 @@ static int64_t from_origin(int64_t bound, int64_t origin)
     return bound == INT64_MIN || bound == INT64_MAX ? bound : bound - origin;
 }
 
-bw_rectangle bwi_rectangle_of(bwi_side x, bwi_side y, int64_t origin)
+void bwi_box_set_side(bw_box *box, size_t axis, bwi_side side, int64_t origin)
 {
-    return (bw_rectangle){from_origin(x.least, origin), from_origin(x.most, origin),
-                          from_origin(y.least, origin), from_origin(y.most, origin)};
-}
-
-static bool is_size(bwi_role role)
-{
-    return role == BWI_ROLE_K || role == BWI_ROLE_N || role == BWI_ROLE_M;
+    box->low.at[axis] = from_origin(side.least, origin);
+    box->high.at[axis] = from_origin(side.most, origin);
 }
 
 /* A power is past any word. */
@@ -201,10 +246,11 @@ static bw_status check_field(const bwi_value *value, size_t field, const bwi_fie
         return BW_OK;
     const bwi_role role = fields->roles[field];
     const char *name = fields->names[field];
-    if (value->kind == BWI_VALUE_RANGE && !(is_size(role) && fields->allows_ranges))
+    const bool is_size = role == BWI_ROLE_K || (is_of_paths(fields) && field < fields->dimension);
+    if (value->kind == BWI_VALUE_RANGE && !(is_size && fields->allows_ranges))
         return BWI_FAIL(context, BW_INVALID, "%s must be one number%s, not a range", name,
-                        is_size(role) ? " here" : "");
-    if (!is_size(role))
+                        is_size ? " here" : "");
+    if (!is_size)
         return BW_OK;
     if (is_below(value, fields->least_k))
         return fields->problem != BWI_COMMAND_TERM
@@ -249,13 +295,18 @@ bw_status bwi_row_parse_field(bwi_row *row, size_t field, bwi_span text, const b
 
 bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_context *context)
 {
-    const bwi_value *n = &row->values[BWI_PATHS_N], *m = &row->values[BWI_PATHS_M];
-    if (fields->count > 1 && n->kind == BWI_VALUE_RANGE && m->kind == BWI_VALUE_RANGE &&
-        n->terms != m->terms)
-        return BWI_FAIL(context, BW_INVALID,
-                        "two ranges advance together, but n has %" PRIu64
-                        " terms and m has %" PRIu64,
-                        n->terms, m->terms);
+    const bwi_value *values = row->values;
+    size_t first = SIZE_MAX;
+    for (size_t i = 0; i < fields->count; i++) {
+        if (values[i].kind != BWI_VALUE_RANGE)
+            continue;
+        first = FLINT_MIN(first, i);
+        if (values[i].terms != values[first].terms)
+            return BWI_FAIL(
+                context, BW_INVALID,
+                "two ranges advance together, but %s has %" PRIu64 " terms and %s has %" PRIu64,
+                fields->names[first], values[first].terms, fields->names[i], values[i].terms);
+    }
     return BW_OK;
 }
 

@@ -117,7 +117,7 @@ static void render(rendering *out)
     static const char *const inputs[] = {"样例输入：", "输入样例#1： 复制", "示例1",
                                          "Sample Input 2"};
     static const char *const outputs[] = {"样例输出：", "输出样例#1： 复制", "Sample Output 2"};
-    bwi_fields_init(&out->fields, PICK(problems));
+    bwi_fields_init(&out->fields, PICK(problems), 2);
     memcpy(out->order, out->fields.order, sizeof out->order);
     out->separator = PICK(separators);
     out->line_end = PICK(line_ends);

@@ -4,9 +4,12 @@
 
 #include "text/answer/solver.h"
 
+/* The pawn has the most. */
+enum { JUDGE_FIELDS = 4 };
+
 /* By field, with coordinates from 0. */
 typedef struct {
-    int64_t numbers[BWI_MAX_FIELDS];
+    int64_t numbers[JUDGE_FIELDS];
 } judge_query;
 
 /* All zeros is empty. */
@@ -23,8 +26,8 @@ typedef struct {
     bwi_solver solver;
     bool is_knight;
     size_t fields;
-    int64_t least[BWI_MAX_FIELDS], most[BWI_MAX_FIELDS];
-    int64_t home[BWI_MAX_FIELDS]; /* of the knight's end: a start, since far ends give 0 */
+    int64_t least[JUDGE_FIELDS], most[JUDGE_FIELDS];
+    int64_t home[JUDGE_FIELDS]; /* of the knight's end: a start, since far ends give 0 */
     uint64_t seed, random;
     bwi_row row;
     bwi_string answer; /* the latest */

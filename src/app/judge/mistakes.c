@@ -259,11 +259,12 @@ enum { SIDES_SWAPPED = 0 };
 static bool wrong_board(judge_trial *trial, uint32_t variant)
 {
     const bwi_request *request = trial->request;
-    const int64_t width = variant == SIDES_SWAPPED ? request->height : variant;
-    const int64_t height = variant == SIDES_SWAPPED ? request->width : variant;
-    if (request->family != BW_WALKS || !bwi_question_is_board(request->question) ||
-        request->width == 0 || request->given[BWI_OPTION_MAP] ||
-        (width == request->width && height == request->height))
+    const int64_t *sides = request->sides.at;
+    const int64_t width = variant == SIDES_SWAPPED ? sides[1] : variant;
+    const int64_t height = variant == SIDES_SWAPPED ? sides[0] : variant;
+    if (request->family != BW_WALKS || request->fields.dimension != 2 ||
+        !bwi_request_is_bounded(request) || request->given[BWI_OPTION_MAP] ||
+        (width == sides[0] && height == sides[1]))
         return false;
     bw_question *question = bw_question_copy(request->question);
     bw_question_set_board(question, width, height);
@@ -335,10 +336,10 @@ static int64_t count_from(search *state, int64_t square, bwi_u128 unused, uint64
 static bool no_revisit(judge_trial *trial, uint32_t variant)
 {
     (void)variant;
-    const int64_t width = trial->request->width;
-    const int64_t height = trial->request->height;
-    if (trial->request->problem != BWI_COMMAND_KNIGHT || !is_plain(trial->request) || width == 0 ||
-        height > MAX_SQUARES / width)
+    const int64_t width = trial->request->sides.at[0];
+    const int64_t height = trial->request->sides.at[1];
+    if (trial->request->problem != BWI_COMMAND_KNIGHT || !is_plain(trial->request) ||
+        !bwi_request_is_bounded(trial->request) || height > MAX_SQUARES / width)
         return false;
     const int64_t x = trial->query->end.x;
     const int64_t y = trial->query->end.y;
@@ -374,10 +375,9 @@ static bw_question *question_without_horse(const bwi_request *request)
 {
     if (request->problem == BWI_COMMAND_PAWN)
         return bw_question_copy(request->question);
-    /* With steps right and down from 0,0, an unbounded board changes no count. */
     bw_question *question = bw_question_new();
-    if (request->width > 0)
-        bw_question_set_board(question, request->width, request->height);
+    if (request->given[BWI_OPTION_BOARD])
+        bw_question_set_sides(question, request->sides);
     return question;
 }
 

@@ -62,7 +62,7 @@ static void set_knight_limits(judge_space *space, const bwi_request *request, in
 {
     if (request->given[BWI_OPTION_FROM])
         find_home(space, request);
-    const int64_t sides[] = {request->width, request->height};
+    const int64_t *sides = request->sides.at;
     for (size_t i = BWI_KNIGHT_X; i <= BWI_KNIGHT_Y; i++)
         space->most[i] = sides[i] > 0 ? sides[i] - 1 : space->home[i] + 2 * max;
     space->most[BWI_KNIGHT_K] = max;
@@ -86,8 +86,8 @@ static void raise_to_starts(judge_space *space, size_t field)
 
 static void set_pawn_limits(judge_space *space, const bwi_request *request, int64_t max)
 {
-    const int64_t sides[] = {request->width, request->height};
-    for (size_t i = 0; i < BWI_MAX_FIELDS; i++) {
+    const int64_t *sides = request->sides.at;
+    for (size_t i = 0; i < JUDGE_FIELDS; i++) {
         const int64_t side = sides[i % 2];
         const int64_t most = max - request->fields.origin;
         space->most[i] = side > 0 && side - 1 < most ? side - 1 : most;
@@ -148,7 +148,7 @@ bool judge_is_smaller(const judge_space *space, judge_query a, judge_query b)
     /* K before the end; the board before the horse. */
     const size_t major = space->is_knight ? BWI_KNIGHT_K : BWI_PATHS_N;
     for (size_t turn = 0; turn < 2; turn++) {
-        const size_t i = (major + 2 * turn) % BWI_MAX_FIELDS;
+        const size_t i = (major + 2 * turn) % JUDGE_FIELDS;
         const int64_t difference =
             (a.numbers[i] - b.numbers[i]) + (a.numbers[i + 1] - b.numbers[i + 1]);
         if (difference != 0)

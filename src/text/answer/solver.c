@@ -69,17 +69,21 @@ bw_status bwi_solver_set(bwi_solver *solver, const bwi_row *row)
             solver->is_range = true;
             solver->terms = values[i].terms;
         }
-    if (fields->count > 1)
-        bw_query_set_end(solver->query, bwi_coordinate(&values[0], fields->origin),
-                         bwi_coordinate(&values[1], fields->origin));
+    const size_t axes = bwi_count_axes(fields);
+    bw_point end = {0}, stride = {0};
+    for (size_t axis = 0; axis < axes; axis++) {
+        end.at[axis] = bwi_coordinate(&values[axis], fields->origin);
+        stride.at[axis] = stride_of(&values[axis]);
+    }
+    if (axes > 0)
+        bw_query_set_end_point(solver->query, end);
     if (fields->problem == BWI_COMMAND_PAWN)
         bw_query_set_horse(solver->query, bwi_coordinate(&values[BWI_PAWN_HORSE_X], fields->origin),
                            bwi_coordinate(&values[BWI_PAWN_HORSE_Y], fields->origin));
     if (solver->request->family == BW_WALKS)
         set_length(solver, &values[fields->count - 1]);
     else if (solver->is_range)
-        bw_query_set_end(solver->stride, stride_of(&values[BWI_PATHS_N]),
-                         stride_of(&values[BWI_PATHS_M]));
+        bw_query_set_end_point(solver->stride, stride);
     return BW_OK;
 }
 
@@ -88,7 +92,8 @@ typedef struct {
     bwi_result_fn take;
     void *data;
     bwi_result result;
-    bwi_value x, y;
+    bwi_value square[BW_MAX_DIMENSION];
+    size_t dimension;
     int64_t origin;
     const bw_graph *graph;
     bw_status status;   /* of `take` */
@@ -104,13 +109,13 @@ static bool take_term(void *data, uint64_t position, const bw_answer *answer)
     return results->status == BW_OK;
 }
 
-static bool take_square(void *data, int64_t x, int64_t y, bool blocked, const bw_answer *answer)
+static bool take_square(void *data, bw_point square, bool blocked, const bw_answer *answer)
 {
     stream *results = data;
-    bwi_value_set_word(&results->x, x + results->origin);
-    bwi_value_set_word(&results->y, y + results->origin);
+    for (size_t axis = 0; axis < results->dimension; axis++)
+        bwi_value_set_word(&results->square[axis], square.at[axis] + results->origin);
     if (results->graph != NULL)
-        results->result.vertex = bw_graph_name(results->graph, (uint32_t)x);
+        results->result.vertex = bw_graph_name(results->graph, (uint32_t)square.at[0]);
     results->result.blocked = blocked;
     return take_term(results, 0, answer);
 }
@@ -122,6 +127,7 @@ static bw_status solve_many(bwi_solver *solver, bwi_result result, bwi_result_fn
     stream results = {take,
                       data,
                       result,
+                      .dimension = request->fields.dimension,
                       .origin = request->fields.origin,
                       .graph = request->question->graph,
                       .context = *context};
@@ -129,15 +135,13 @@ static bw_status solve_many(bwi_solver *solver, bwi_result result, bwi_result_fn
     if (solver->is_range) {
         status = bw_count_range(take_term, &results, solver->counter, solver->query, solver->stride,
                                 solver->terms, context);
-    } else if (results.graph != NULL) {
-        status = bw_count_table(take_square, &results, solver->counter, solver->query, context);
     } else {
-        if (request->family == BW_WALKS)
-            results.result.values[BWI_KNIGHT_K] = result.values[request->fields.count - 1];
-        /* These are N and M of paths. Words hold no memory, so they need no clearing. */
-        results.result.values[BWI_KNIGHT_X] = &results.x;
-        results.result.values[BWI_KNIGHT_Y] = &results.y;
-        status = bw_count_table(take_square, &results, solver->counter, solver->query, context);
+        if (results.graph == NULL && request->family == BW_WALKS)
+            results.result.values[results.dimension] = result.values[request->fields.count - 1];
+        /* These are the numbers of paths. Words hold no memory, so they need no clearing. */
+        for (size_t axis = 0; results.graph == NULL && axis < results.dimension; axis++)
+            results.result.values[axis] = &results.square[axis];
+        status = bw_count_points(take_square, &results, solver->counter, solver->query, context);
     }
     if (results.status == BW_OK)
         return status;

@@ -35,7 +35,7 @@ bw_status bwi_solver_set(bwi_solver *solver, const bwi_row *row);
 /* A row's only answer, a term of its range, or an end in its table. */
 typedef struct {
     /* The query that it answers. For `shortest`, K is the fewest moves. A square reads as the query
-     * that ends on it, which for any walk has the knight's fields. */
+     * that ends on it, which for any walk has its coordinates and K. */
     const bwi_value *values[BWI_MAX_FIELDS];
     uint64_t position; /* in those that are ranges */
     const bw_answer *answer;

@@ -151,7 +151,6 @@ static const struct {
     {7,
      {BWI_OPTION_GRAPH, BWI_OPTION_MATRIX, BWI_OPTION_SIGNATURE, BWI_OPTION_EQUATION, BWI_OPTION_GF,
       BWI_OPTION_TERMS, BWI_OPTION_ALONG}},
-    {2, {BWI_OPTION_ALONG, BWI_OPTION_TO}},
     {2, {BWI_OPTION_DIRECTED, BWI_OPTION_UNDIRECTED}},
     {2, {BWI_OPTION_GF, BWI_OPTION_INITIAL}},
     {2, {BWI_OPTION_PROGRESS, BWI_OPTION_NO_PROGRESS}},
@@ -168,11 +167,11 @@ static const struct {
                   {BWI_OPTION_INITIAL, {BWI_OPTION_SIGNATURE, BWI_OPTION_EQUATION}}};
 
 static const bool NEEDS_BOARD[BWI_OPTION_COUNT] = {
-    [BWI_OPTION_BOARD] = true,     [BWI_OPTION_MAP] = true,
-    [BWI_OPTION_WRAP] = true,      [BWI_OPTION_PIECE] = true,
-    [BWI_OPTION_MOVES] = true,     [BWI_OPTION_SLIDES] = true,
-    [BWI_OPTION_HORSE] = true,     [BWI_OPTION_BELOW_DIAGONAL] = true,
-    [BWI_OPTION_ROW_COLUMN] = true};
+    [BWI_OPTION_BOARD] = true,      [BWI_OPTION_MAP] = true,
+    [BWI_OPTION_WRAP] = true,       [BWI_OPTION_PIECE] = true,
+    [BWI_OPTION_MOVES] = true,      [BWI_OPTION_SLIDES] = true,
+    [BWI_OPTION_HORSE] = true,      [BWI_OPTION_BELOW_DIAGONAL] = true,
+    [BWI_OPTION_ROW_COLUMN] = true, [BWI_OPTION_WITHIN] = true};
 
 static bw_status refuse_usage(const bwi_request *request, const char *fault, bw_context *context)
 {
@@ -392,10 +391,8 @@ static uint32_t barred_hints(const bwi_request *request)
 bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,
                             bwi_notes notes, bw_context *context)
 {
-    *request = (bwi_request){.command = BWI_COMMAND_NONE,
-                             .problem = BWI_COMMAND_NONE,
-                             .question = bw_question_new(),
-                             .precision = DEFAULT_PRECISION};
+    *request = (bwi_request){
+        .command = BWI_COMMAND_NONE, .problem = BWI_COMMAND_NONE, .precision = DEFAULT_PRECISION};
     mpz_inits(request->parameter, request->offset, request->first, NULL);
     mpz_init_set_ui(request->every, 1);
     bwi_row_init(&request->row);

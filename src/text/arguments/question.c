@@ -1,86 +1,23 @@
 /* The options that state the question. What they give it counts from 0 and has x first. */
 #include "base/cost.h"
+#include "lattice/lattice.h"
 #include "text/arguments/request.h"
 #include "text/input/reader.h"
 #include "text/input/tokens.h"
 
-/* ---- Boards, pieces, starts and ends ---- */
-
-/* The x that is no part of 0x, or else a lone *: the × of 9×10 is folded to that. */
-static const char *find_times(bwi_span text)
-{
-    for (const char *at = text.start; at < text.end; at++) {
-        const bool is_hex = at > text.start && at[-1] == '0' &&
-                            (at - 1 == text.start || bwi_is_one_of(at[-2], "(+-*^"));
-        if (bwi_lower(*at) == 'x' &&
-            !(is_hex && bwi_span_find((bwi_span){at + 1, text.end}, "x") != text.end))
-            return at;
-    }
-    const char *star = bwi_span_find(text, "*");
-    return star == text.end || bwi_span_has((bwi_span){star + 1, text.end}, '*') ? text.end : star;
-}
-
-static bw_status read_size(bwi_request *request, bwi_span text, bw_context *context)
-{
-    const char *times = find_times(text);
-    if (times == text.end)
-        return BWI_FAIL_ON(context, BW_INVALID, text, "is not a size WxH, such as 9x10");
-    int64_t *const sides[] = {&request->width, &request->height};
-    const bwi_span parts[] = {{text.start, times}, {times + 1, text.end}};
-    for (size_t i = 0; i < 2; i++) {
-        int64_t *side = sides[i ^ request->given[BWI_OPTION_ROW_COLUMN]];
-        BWI_TRY(bwi_parse_coordinate(side, bwi_span_trim(parts[i], BWI_SPACES), context));
-        if (*side < 1)
-            return BWI_FAIL(context, BW_INVALID, "a side must be at least 1");
-        if (*side > BWI_MAX_COORDINATE)
-            return BWI_FAIL(context, BW_LIMIT, "a side is past the limit of 2^62 (about 4.6e18)");
-    }
-    return BW_OK;
-}
-
-/* In the order of the choices of --board. */
-static const struct {
-    int64_t width, height;
-    bw_unbounded_board unbounded;
-} NAMED_BOARDS[] = {{.width = 9, .height = 10},
-                    {.width = 8, .height = 8},
-                    {.unbounded = BW_PLANE},
-                    {.unbounded = BW_HALF_PLANE},
-                    {.unbounded = BW_QUADRANT}};
-
-static bw_status refuse_name(const bwi_request *request, bwi_option option, const char *what,
-                             bwi_span name, bw_context *context)
-{
-    bwi_set_message(context, "'%s' is %s", bwi_show(name).text, what);
-    return bwi_suggest_choice(context, option, request->problem, name);
-}
-
-static bw_status read_board(bwi_request *request, bwi_span text, bw_context *context)
-{
-    const size_t index = bwi_find_choice(BWI_OPTION_BOARD, BWI_COMMAND_NONE, text);
-    if (index != SIZE_MAX) {
-        request->width = NAMED_BOARDS[index].width;
-        request->height = NAMED_BOARDS[index].height;
-    } else if (bwi_starts_like_number(text)) {
-        BWI_TRY(read_size(request, text, context));
-    } else {
-        return refuse_name(request, BWI_OPTION_BOARD, "neither a size WxH nor a board's name", text,
-                           context);
-    }
-    if (request->width > 0)
-        bw_question_set_board(request->question, request->width, request->height);
-    else
-        bw_question_set_unbounded(request->question, NAMED_BOARDS[index].unbounded);
-    return BW_OK;
-}
+/* ---- Wraps, pieces, starts and ends ---- */
 
 static bw_status read_wrap(bwi_request *request, bwi_span text, bw_context *context)
 {
-    static const uint32_t rules[] = {BW_WRAP_X, BW_WRAP_Y, BW_WRAP_X | BW_WRAP_Y};
-    const size_t index = bwi_find_choice(BWI_OPTION_WRAP, BWI_COMMAND_NONE, text);
-    if (index == SIZE_MAX)
-        return refuse_name(request, BWI_OPTION_WRAP, "no way to wrap", text, context);
-    bw_question_add_rules(request->question, rules[index]);
+    bwi_span rest = text;
+    uint32_t seen = 0;
+    for (size_t axis = 0; seen == 0 || rest.start < rest.end; seen |= 1U << axis) {
+        if (!bwi_take_axis(&axis, &rest) || (seen >> axis & 1) != 0)
+            return bwi_refuse_name(request, BWI_OPTION_WRAP, "no way to wrap", text, context);
+        BWI_TRY(bwi_check_axis(request, axis, context));
+        bw_question_wrap(request->question, (uint32_t)axis);
+        rest.start = bwi_span_skip(rest, BWI_SPACES ",");
+    }
     return BW_OK;
 }
 
@@ -112,10 +49,10 @@ static bw_status read_pieces(bwi_request *request, bwi_span text, bw_context *co
         if (index != SIZE_MAX)
             BWI_TRY(bw_question_add_piece(request->question, bw_piece_name(index)));
         else if (bwi_starts_like_number(piece))
-            BWI_TRY(bwi_read_pairs(request, BWI_OPTION_PIECE, piece, context));
+            BWI_TRY(bwi_read_points(request, BWI_OPTION_PIECE, piece, context));
         else
-            return refuse_name(request, BWI_OPTION_PIECE, "neither a leaper A,B nor a piece's name",
-                               piece, context);
+            return bwi_refuse_name(request, BWI_OPTION_PIECE,
+                                   "neither a leaper A,B nor a piece's name", piece, context);
         if (end >= text.end || *end != '+')
             return BW_OK;
         text.start = end + 1;
@@ -131,9 +68,9 @@ static bw_status read_starts_or_ends(bwi_request *request, bwi_option option, bw
         return BWI_FAIL(context, BW_INVALID, "paths end at N,M, on squares, or 'off'");
     if (index == SIZE_MAX && bwi_span_length(text) > 1 && bwi_is_letter(text.start[0]) &&
         bwi_is_letter(text.start[1]))
-        return refuse_name(request, option, "neither a square nor a known word", text, context);
+        return bwi_refuse_name(request, option, "neither a square nor a known word", text, context);
     if (index == SIZE_MAX)
-        return bwi_read_pairs(request, option, text, context);
+        return bwi_read_points(request, option, text, context);
     if (is_ends)
         bw_question_set_end_rule(request->question, (bw_end_rule)index);
     else
@@ -145,14 +82,13 @@ static bw_status read_starts_or_ends(bwi_request *request, bwi_option option, bw
 static bw_status read_part(bwi_request *request, bwi_argument argument, bw_context *context)
 {
     BWI_SCOPED(bwi_string_clear) bwi_string folded = {0};
-    bwi_fold(&folded, bwi_span_of(argument.value));
-    /* A list may come from $(cat FILE). */
-    for (char *end = folded.text; (end = strpbrk(end, "\r\n")) != NULL;)
-        *end = ' ';
-    const bwi_span text = bwi_span_trim(bwi_string_span(&folded), BWI_SPACES);
+    const bwi_span text = bwi_fold_value(&folded, argument.value);
     switch (argument.option) {
     case BWI_OPTION_BOARD:
-        return read_board(request, text, context);
+    case BWI_OPTION_RANDOM:
+        return BW_OK; /* they have been read */
+    case BWI_OPTION_WITHIN:
+        return bwi_read_within(request, argument.value, context);
     case BWI_OPTION_WRAP:
         return read_wrap(request, text, context);
     case BWI_OPTION_PIECE:
@@ -161,7 +97,7 @@ static bw_status read_part(bwi_request *request, bwi_argument argument, bw_conte
     case BWI_OPTION_TO:
         return read_starts_or_ends(request, argument.option, text, context);
     default:
-        return bwi_read_pairs(request, argument.option, text, context);
+        return bwi_read_points(request, argument.option, text, context);
     }
 }
 
@@ -172,9 +108,10 @@ enum { ADMITTED_AT_ONCE = 1 << 16 };
 /* The question's list with its room to grow, the counter's copy, and the tidied list. */
 enum { COPIES_OF_RECTANGLES = 4 };
 
-static bw_status admit_rectangles(uint64_t count, bw_context *context)
+static bw_status admit_rectangles(uint64_t count, const bwi_request *request, bw_context *context)
 {
-    const bwi_cost cost = {0, (double)count * sizeof(bw_rectangle) * COPIES_OF_RECTANGLES};
+    const size_t size = request->fields.dimension > 2 ? sizeof(bw_box) : sizeof(bw_rectangle);
+    const bwi_cost cost = {0, (double)(count * size) * COPIES_OF_RECTANGLES};
     return bwi_admit(context, cost, "keeping the blocked squares");
 }
 
@@ -211,9 +148,8 @@ static bw_status read_map(bwi_request *request, const char *path, bw_context *co
 {
     BWI_SCOPED(bwi_map_clear) bwi_map map;
     BWI_TRY(bwi_map_read(&map, path, &request->input, context));
-    BWI_TRY(admit_rectangles(visit_rectangles(NULL, &map), context));
-    request->width = map.width;
-    request->height = map.height;
+    BWI_TRY(admit_rectangles(visit_rectangles(NULL, &map), request, context));
+    request->sides = (bw_point){{map.width, map.height}};
     bw_question_set_board(request->question, map.width, map.height);
     visit_rectangles(request->question, &map);
     return BW_OK;
@@ -224,49 +160,56 @@ typedef struct {
     uint64_t count;
     bwi_place first_place;
     bool may_have_size_line;
-    bwi_vector first, largest; /* the largest are among the others */
+    bw_point first, largest; /* the largest are among the others */
 } block_list;
 
 static bool has_one_end(const bwi_request *request)
 {
-    const bwi_value *values = request->row.values;
-    return request->family == BW_PATHS && request->has_row &&
-           values[BWI_PATHS_N].kind != BWI_VALUE_RANGE &&
-           values[BWI_PATHS_M].kind != BWI_VALUE_RANGE;
+    for (size_t axis = 0; axis < request->fields.dimension; axis++)
+        if (request->row.values[axis].kind == BWI_VALUE_RANGE)
+            return false;
+    return request->family == BW_PATHS && request->has_row;
 }
 
 /* A judge may give the side of 0..N as N or as N + 1. Where each query brings its own board, any
  * side will do that holds the other squares. */
 static bool is_side(int64_t side, const bwi_request *request, const block_list *list)
 {
-    if (request->width > 0 && (side == request->width || side == request->height))
-        return true;
-    if (!has_one_end(request))
-        return request->family == BW_PATHS && request->width == 0 && list->count > 1 &&
-               side >= list->largest.x && side >= list->largest.y;
-    for (size_t field = BWI_PATHS_N; field <= BWI_PATHS_M; field++) {
-        const int64_t end = bwi_coordinate(&request->row.values[field], 0);
-        if (side == end || side == end + 1 - request->fields.origin)
+    const bool has_end = has_one_end(request);
+    bool holds_others = !has_end && request->family == BW_PATHS &&
+                        !bwi_request_is_bounded(request) && list->count > 1;
+    for (size_t axis = 0; axis < request->fields.dimension; axis++) {
+        const int64_t end = has_end ? bwi_coordinate(&request->row.values[axis], 0) : 0;
+        if ((side > 0 && side == request->sides.at[axis]) ||
+            (has_end && (side == end || side == end + 1 - request->fields.origin)))
             return true;
+        holds_others &= side >= list->largest.at[axis];
     }
-    return false;
+    return holds_others;
 }
 
-/* Judges' files often start with a side and the number of squares, or with both sides. */
+/* Judges' files often start with a side and the number of squares, or with all the sides. On a
+ * line, that number stands alone. */
 static bw_status check_first_line(const bwi_request *request, const block_list *list,
                                   bw_context *context)
 {
-    const bwi_vector first = list->first;
+    const size_t dimension = request->fields.dimension;
     const int64_t others = (int64_t)list->count - 1;
-    const bool x_is_side = is_side(first.x, request, list);
-    const bool y_is_side = is_side(first.y, request, list);
-    if ((x_is_side && first.y == others) || (y_is_side && first.x == others))
+    uint32_t sides = 0, counts = 0;
+    bool bounds_others = others > 1 && dimension > 1;
+    for (size_t axis = 0; axis < dimension; axis++) {
+        sides |= (uint32_t)is_side(list->first.at[axis], request, list) << axis;
+        counts |= (uint32_t)(list->first.at[axis] == others) << axis;
+        bounds_others &= list->first.at[axis] >= list->largest.at[axis];
+    }
+    const uint32_t either = sides | counts;
+    if (counts != 0 && (dimension == 1 ? others > 0 : sides != 0 && (either & (either - 1)) != 0))
         return BWI_FAIL_AT(context, BW_INVALID, list->first_place,
-                           "this may be a square, or a size line with the board's side and the "
-                           "number of squares; remove it, or give --strict if it is a square");
-    /* By chance, one list in others^2 starts with a square that bounds the rest. */
-    if ((x_is_side && y_is_side) ||
-        (others > 1 && first.x >= list->largest.x && first.y >= list->largest.y))
+                           "this may be a square, or a size line with %sthe number of squares; "
+                           "remove it, or give --strict if it is a square",
+                           dimension == 1 ? "" : "the board's side and ");
+    /* By chance, one list in others^dimension starts with a square that bounds the rest. */
+    if (sides + 1 == 1U << dimension || bounds_others)
         bwi_note_at(request->input.notes, list->first_place,
                     "this looks like a size line, but is taken as a blocked square; if it is "
                     "none, remove it");
@@ -281,37 +224,40 @@ static bwi_side side_of(const bwi_value *value)
 static bw_status add_row(block_list *list, bwi_request *request, const bwi_reader *reader,
                          const bwi_row *row, bw_context *context)
 {
-    const bwi_value *x = &row->values[0], *y = &row->values[1];
     if (list->count == BWI_MAX_LISTED_BLOCKS)
         return BWI_FAIL_AT(context, BW_LIMIT, ((bwi_place){list->first_place.name, row->line, 1}),
                            "the list passes the limit of %d lines; use --map, or rectangles",
                            BWI_MAX_LISTED_BLOCKS);
     if (list->count++ == 0) {
-        list->first = (bwi_vector){x->word, y->word};
         list->first_place.line = row->line;
-        list->may_have_size_line = !request->input.is_strict && bwi_reader_starts_bare(reader) &&
-                                   x->kind == BWI_VALUE_WORD && y->kind == BWI_VALUE_WORD;
-    } else {
-        list->largest.x = FLINT_MAX(list->largest.x, x->word);
-        list->largest.y = FLINT_MAX(list->largest.y, y->word);
+        list->may_have_size_line = !request->input.is_strict && bwi_reader_starts_bare(reader);
+    }
+    bw_box box = {0};
+    for (size_t axis = 0; axis < request->fields.dimension; axis++) {
+        const bwi_value *value = &row->values[axis];
+        bwi_box_set_side(&box, axis, side_of(value), request->fields.origin);
+        if (list->count == 1) {
+            list->first.at[axis] = value->word;
+            list->may_have_size_line &= value->kind == BWI_VALUE_WORD;
+        } else if (list->count == 2 || value->word > list->largest.at[axis]) {
+            list->largest.at[axis] = value->word;
+        }
     }
     if (list->count % ADMITTED_AT_ONCE == 0)
-        BWI_TRY(admit_rectangles(list->count + ADMITTED_AT_ONCE, context));
-    bw_question_block(request->question,
-                      bwi_rectangle_of(side_of(x), side_of(y), request->fields.origin));
+        BWI_TRY(admit_rectangles(list->count + ADMITTED_AT_ONCE, request, context));
+    bw_question_add_box(request->question, BW_BLOCKED, box, NULL);
     return BW_OK;
 }
 
 static bw_status read_blocks(bwi_request *request, const char *path, bw_context *context)
 {
     bwi_fields fields;
-    bwi_fields_init(&fields, BWI_COMMAND_NONE);
+    bwi_fields_init(&fields, BWI_COMMAND_NONE, request->fields.dimension);
     if (request->given[BWI_OPTION_ROW_COLUMN])
         bwi_fields_put_rows_first(&fields);
     BWI_SCOPED(bwi_reader_close) bwi_reader *reader = NULL;
     BWI_TRY(bwi_reader_open(&reader, path, &fields, &request->input, context));
-    block_list list = {.first_place = {bwi_is_standard_stream(path) ? NULL : path, 1, 1},
-                       .largest = {INT64_MIN, INT64_MIN}};
+    block_list list = {.first_place = {bwi_is_standard_stream(path) ? NULL : path, 1, 1}};
     const bwi_row *row = NULL;
     BWI_TRY(bwi_reader_next(&row, reader, context));
     while (row != NULL) {
@@ -331,7 +277,7 @@ static bw_status read_chance(bwi_request *request, bw_context *context)
     const bwi_span text = bwi_span_of(request->text[BWI_OPTION_RANDOM]);
     const size_t index = bwi_find_choice(BWI_OPTION_RANDOM, BWI_COMMAND_NONE, text);
     if (index == SIZE_MAX)
-        return refuse_name(request, BWI_OPTION_RANDOM, "no way to draw moves", text, context);
+        return bwi_refuse_name(request, BWI_OPTION_RANDOM, "no way to draw moves", text, context);
     bw_question_add_rules(request->question, index == 0 ? BW_RANDOM_ALL : BW_RANDOM_LEGAL);
     return BW_OK;
 }
@@ -344,7 +290,6 @@ static bw_status read_parts(bwi_request *request, bool of_moves, bw_context *con
         const bwi_option_info *info = &BWI_OPTIONS[argument.option];
         if ((info->group == BWI_GROUP_QUESTION || argument.option == BWI_OPTION_ALONG) &&
             argument.value != NULL && info->kind != BWI_TAKES_FILE &&
-            argument.option != BWI_OPTION_RANDOM &&
             (argument.option == BWI_OPTION_MOVES) == of_moves)
             BWI_TRY(bwi_blame(read_part(request, argument, context), info->name, context));
     }
@@ -366,13 +311,11 @@ bw_status bwi_read_question(bwi_request *request, bw_context *context)
         return bwi_read_graph_question(request, context);
     if (bwi_request_has_sequence(request))
         return bwi_read_given_question(request, context);
-    if (request->family == BW_WALKS && !given[BWI_OPTION_BOARD]) {
-        request->width = NAMED_BOARDS[0].width;
-        request->height = NAMED_BOARDS[0].height;
-    }
     BWI_TRY(read_parts(request, true, context));
     BWI_TRY(bwi_blame(bwi_refuse_repeated_step(request, context), "--moves", context));
     BWI_TRY(read_parts(request, false, context));
+    if (given[BWI_OPTION_ALONG] && bwi_point_compare(&request->along, &(bw_point){0}) == 0)
+        return BWI_FAIL(context, BW_INVALID, "--along needs a direction, and this is all zeros");
     if (request->given[BWI_OPTION_MAP])
         BWI_TRY(read_map(request, request->text[BWI_OPTION_MAP], context));
     for (size_t i = 0; i < request->argument_count; i++)

@@ -3,7 +3,7 @@
 #define BW_TEXT_ARGUMENTS_REQUEST_H
 
 #include "board/geometry.h"
-#include "text/input/lines.h"
+#include "text/input/tokens.h"
 #include "text/row.h"
 
 typedef struct {
@@ -42,10 +42,10 @@ typedef struct {
     bwi_row row;
     bool shortest; /* K was `shortest`, and is 0 in the row */
 
-    /* For pictures and judges. The sides are 0 for an unbounded board, and for paths that have no
-     * board of their own. Horses are those of --horse, counting from 0. */
-    int64_t width, height;
-    bwi_vector *horses;
+    /* As bw_question_set_sides takes them; 0 where there is no board, or each query brings one. */
+    bw_point sides;
+    const char *dimension_cause; /* what gave fields.dimension; NULL for the default */
+    bwi_vector *horses;          /* of --horse, counting from 0 */
     size_t horse_count;
 
     bwi_format format;  /* one that the command has; text by default */
@@ -81,6 +81,21 @@ static inline bool bwi_request_has_sequence(const bwi_request *request)
            request->given[BWI_OPTION_GF];
 }
 
+/* Whether the question has a finite board of its own. */
+static inline bool bwi_request_is_bounded(const bwi_request *request)
+{
+    for (size_t axis = 0; axis < request->fields.dimension; axis++)
+        if (request->sides.at[axis] <= 0)
+            return false;
+    return true;
+}
+
+/* BW_INVALID, unless the question has two dimensions, or has that axis. */
+bw_status bwi_require_plane(const bwi_request *request, const char *what, bw_context *context);
+bw_status bwi_check_axis(const bwi_request *request, size_t axis, bw_context *context);
+/* "the question has 3 dimensions, by --board". */
+bwi_shown bwi_show_dimension(const bwi_request *request);
+
 /* What an answer is of, in words. */
 static inline const char *bwi_request_noun(const bwi_request *request)
 {
@@ -107,6 +122,23 @@ static inline bw_status bwi_check_alone(const bwi_request *request, bwi_option o
     return BW_OK;
 }
 
+/* BW_INVALID: the name "is" what follows, and the option's nearest choice may have been meant. */
+static inline bw_status bwi_refuse_name(const bwi_request *request, bwi_option option,
+                                        const char *what, bwi_span name, bw_context *context)
+{
+    bwi_set_message(context, "'%s' is %s", bwi_show(name).text, what);
+    return bwi_suggest_choice(context, option, request->problem, name);
+}
+
+/* An option's value, folded and trimmed. It is on one line, since a list may be $(cat FILE). */
+static inline bwi_span bwi_fold_value(bwi_string *folded, const char *value)
+{
+    bwi_fold(folded, bwi_span_of(value));
+    for (char *end = folded->text; (end = strpbrk(end, "\r\n")) != NULL;)
+        *end = ' ';
+    return bwi_span_trim(bwi_string_span(folded), BWI_SPACES);
+}
+
 /* ---- The stages of bwi_request_parse that follow its check of the usage ---- */
 
 /* Whether these are paths whose ends the question gives, in place of N and M. */
@@ -115,11 +147,17 @@ bool bwi_has_own_ends(const bwi_request *request);
 /* The values of all options, and the query among the operands. */
 bw_status bwi_read_values(bwi_request *request, bw_context *context);
 
-/* Of those, the options that state the question. */
+/* Of those, --board and whatever else gives the dimension. Starts the fields and the question. */
+bw_status bwi_read_dimension(bwi_request *request, bw_context *context);
+/* How many coordinates the first point has, among tokens of which there is at least one. */
+size_t bwi_first_point_length(const bwi_tokens *tokens);
+
+/* The other options that state the question. */
 bw_status bwi_read_question(bwi_request *request, bw_context *context);
-/* Its part for one value of such an option that holds pairs, parted by spaces or semicolons. */
-bw_status bwi_read_pairs(bwi_request *request, bwi_option option, bwi_span text,
-                         bw_context *context);
+/* Its part for one value of such an option that holds points, parted by spaces or semicolons. */
+bw_status bwi_read_points(bwi_request *request, bwi_option option, bwi_span text,
+                          bw_context *context);
+bw_status bwi_read_within(bwi_request *request, const char *argument, bw_context *context);
 /* BW_INVALID if the question has been given a step twice so far. */
 bw_status bwi_refuse_repeated_step(const bwi_request *request, bw_context *context);
 /* Its part for --graph or --matrix, with --from, --to and --block. */

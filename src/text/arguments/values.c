@@ -135,10 +135,10 @@ static bw_status read_fields(bwi_fields *fields, const char *value, bw_context *
     bwi_tokens_split(&names, bwi_fold(&folded, bwi_span_of(value)));
     uint32_t roles = 0, seen = 0;
     for (size_t i = 0; i < names.count; i++)
-        roles |= 1U << bwi_role_named(names.items[i].text);
+        roles |= 1U << bwi_role_named(names.items[i].text, fields);
     for (size_t i = 0; i < names.count; i++) {
         const bwi_span name = names.items[i].text;
-        const size_t field = bwi_field_of_role(fields, bwi_role_named(name), roles);
+        const size_t field = bwi_field_of_role(fields, bwi_role_named(name, fields), roles);
         if (field == fields->count)
             return bwi_refuse_field_name(name, fields, context);
         if ((seen >> field & 1) != 0)
@@ -209,7 +209,6 @@ static bw_status read_settings(bwi_request *request, bw_context *context)
     const bwi_command_kind kind = BWI_COMMANDS[request->command].kind;
     const bool *given = request->given;
     bwi_fields *fields = &request->fields;
-    bwi_fields_init(fields, request->problem);
     for (bwi_option option = 0; option < BWI_OPTION_COUNT; option++)
         if (given[option])
             BWI_TRY(bwi_blame(read_setting(request, option, context), BWI_OPTIONS[option].name,
@@ -286,9 +285,11 @@ static bw_status refuse_amount(const bwi_request *request, bw_context *context)
             bwi_extend_message(context,
                                "; '%s' starts with a dash, where an option has two hyphens",
                                bwi_show(word).text);
-            break;
+            return BW_INVALID;
         }
     }
+    if (request->problem == BWI_COMMAND_PATHS && request->word_count > 0)
+        bwi_extend_message(context, "; %s", bwi_show_dimension(request).text);
     return BW_INVALID;
 }
 
@@ -312,7 +313,8 @@ static bool defaults_to_far_corner(const bwi_request *request)
 {
     const bool *given = request->given;
     return request->problem == BWI_COMMAND_PATHS && !given[BWI_OPTION_INPUT] &&
-           !given[BWI_OPTION_DIR] && !given[BWI_OPTION_ANSWERS] && request->width > 0 &&
+           !given[BWI_OPTION_DIR] && !given[BWI_OPTION_ANSWERS] &&
+           bwi_request_is_bounded(request) &&
            (given[BWI_OPTION_MAP] || given[BWI_OPTION_TO] || given[BWI_OPTION_CLAIM]);
 }
 
@@ -332,6 +334,9 @@ static bw_status take_own_ends(bwi_request *request, bw_context *context)
     static const bwi_option of_queries[] = {BWI_OPTION_INPUT, BWI_OPTION_FIELDS, BWI_OPTION_ANSWERS,
                                             BWI_OPTION_DIR};
     const char *subject = bwi_request_has_graph(request) ? "on a graph" : "with --to SQUARES";
+    if (request->given[BWI_OPTION_ALONG])
+        return BWI_FAIL(context, BW_INVALID,
+                        "--along and --to SQUARES both give the ends; give one");
     if (request->problem == BWI_COMMAND_PAWN)
         return BWI_FAIL(
             context, BW_INVALID,
@@ -360,6 +365,7 @@ static bw_status read_term(bwi_request *request, bw_context *context)
 
 bw_status bwi_read_values(bwi_request *request, bw_context *context)
 {
+    BWI_TRY(bwi_read_dimension(request, context));
     BWI_TRY(read_settings(request, context));
     if (request->problem == BWI_COMMAND_TERM) {
         BWI_TRY(read_term(request, context));
@@ -369,9 +375,9 @@ bw_status bwi_read_values(bwi_request *request, bw_context *context)
         BWI_TRY(bwi_read_question(request, context));
     }
     if (!request->has_row && defaults_to_far_corner(request)) {
-        const int64_t origin = request->fields.origin;
-        bwi_value_set_word(&request->row.values[BWI_PATHS_N], request->width - 1 + origin);
-        bwi_value_set_word(&request->row.values[BWI_PATHS_M], request->height - 1 + origin);
+        for (size_t axis = 0; axis < request->fields.dimension; axis++)
+            bwi_value_set_word(&request->row.values[axis],
+                               request->sides.at[axis] - 1 + request->fields.origin);
         request->has_row = true;
     }
     if (!request->has_row && request->given[BWI_OPTION_CLAIM])

@@ -243,6 +243,9 @@ static bw_status hold_line(bwi_reader *reader, bwi_comma_use commas, size_t apar
                            reader->held[0].place.line);
         return bwi_lines_blame(BW_INVALID, &reader->lines, NULL);
     }
+    /* Past the plane, short lines are more likely the points of another dimension. */
+    if (bwi_count_axes(&reader->fields) > 2 && tokens->count > 1)
+        return refuse_amount(reader, commas);
     if (sample->held + tokens->count > reader->fields.count)
         return refuse_held(reader, true);
     if (sample->held == 0)

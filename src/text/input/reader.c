@@ -202,9 +202,10 @@ static bw_status take_end(bwi_reader *reader)
 {
     BWI_TRY(bwi_end_sample(reader));
     if (reader->fields.count == 1 && reader->queries > 2 && !bwi_is_strict(&reader->lines) &&
-        reader->queries - 1 == (uint64_t)reader->first_word)
+        !bwi_reads_squares(reader) && reader->queries - 1 == (uint64_t)reader->first_word)
         BWI_NOTE(&reader->lines,
-                 "the first number was answered as a K, though it could be a count of the rest");
+                 "the first number was answered as a%s, though it could be a count of the rest",
+                 reader->fields.roles[0] == BWI_ROLE_K ? " K" : "n N");
     /* A list may be empty, but text that was all skipped is more likely a list misunderstood. */
     if (reader->queries > 0 ||
         (bwi_reads_squares(reader) && (reader->lines.titles == 0 || reader->header.columns > 0)))

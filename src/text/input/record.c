@@ -12,6 +12,7 @@ typedef struct {
     size_t count;
     uint32_t exact_roles, hinted_roles;
     char delimiter;
+    const bwi_fields *fields;
 } naming;
 
 /* Takes the next cell, quotes and all, and the delimiter after it. False after the last. */
@@ -27,15 +28,15 @@ static bool take_cell(bwi_span *cell, bwi_span *rest, char delimiter)
     return true;
 }
 
-static bwi_role hinted_role(bwi_span name)
+static bwi_role hinted_role(bwi_span name, const bwi_fields *fields)
 {
-    bwi_role role = bwi_role_named(name);
+    bwi_role role = bwi_role_named(name, fields);
     while (role == BWI_ROLE_NONE && name.start < name.end) {
         bwi_span word = {name.start, name.start};
         while (word.end < name.end && bwi_is_letter(*word.end))
             word.end++;
         if (word.end > word.start)
-            role = bwi_role_named(word);
+            role = bwi_role_named(word, fields);
         name.start = word.end < name.end ? word.end + 1 : name.end;
     }
     return role;
@@ -45,8 +46,8 @@ static void add_column(naming *names, bwi_span name)
 {
     if (names->count == MOST_COLUMNS)
         return;
-    const bwi_role exact = bwi_role_named(name);
-    const bwi_role hinted = names->delimiter != 0 ? hinted_role(name) : exact;
+    const bwi_role exact = bwi_role_named(name, names->fields);
+    const bwi_role hinted = names->delimiter != 0 ? hinted_role(name, names->fields) : exact;
     names->exact_roles |= 1U << exact;
     names->hinted_roles |= 1U << hinted;
     names->exact[names->count] = exact;
@@ -54,12 +55,12 @@ static void add_column(naming *names, bwi_span name)
 }
 
 /* Empty cells at the end are no columns. */
-static void name_cells(naming *names, bwi_span line)
+static void name_cells(naming *names, bwi_span line, const bwi_fields *fields)
 {
     const char *delimiter = "\t;|,";
     while (*delimiter != '\0' && !bwi_span_has(bwi_span_trim(line, BWI_SPACES), *delimiter))
         delimiter++;
-    *names = (naming){.delimiter = *delimiter};
+    *names = (naming){.delimiter = *delimiter, .fields = fields};
     size_t filled = 0;
     for (bwi_span cell; *delimiter != '\0' && take_cell(&cell, &line, *delimiter);) {
         add_column(names, cell);
@@ -131,13 +132,18 @@ static bw_status read_header(bwi_header *header, const bwi_reader *reader)
 {
     const bwi_tokens *tokens = &reader->tokens;
     const bwi_fields *fields = &reader->fields;
-    naming cells, words = {0};
-    name_cells(&cells, tokens->line);
+    naming cells, words = {.fields = fields};
+    name_cells(&cells, tokens->line, fields);
     for (size_t i = 0; i < tokens->count; i++)
         add_column(&words, tokens->items[i].text);
     *header = header_of(&cells, fields);
     if (header->columns == 0)
         *header = header_of(&words, fields);
+    const size_t axes = bwi_count_axes(fields);
+    if (header->columns > 0 && axes != 0 && axes != 2 &&
+        ((cells.exact_roles | words.exact_roles) & ((1U << BW_MAX_DIMENSION) - 1)) >> axes != 0)
+        return BWI_REFUSE(&reader->lines, NULL, "this header names more axes than a %s has: %s",
+                          reader->noun, bwi_show_fields(fields).text);
     if (header->columns > 0 ||
         !(contradicts_order(&cells, fields) || contradicts_order(&words, fields) ||
           has_joined_names(tokens, fields)))
@@ -252,7 +258,7 @@ static bw_status take_pair(const bwi_token **numbers, const bwi_reader *reader, 
 {
     const bwi_fields *fields = &reader->fields;
     const bwi_token *name = &reader->tokens.items[index];
-    const size_t field = bwi_field_of_role(fields, bwi_role_named(name->text), roles);
+    const size_t field = bwi_field_of_role(fields, bwi_role_named(name->text, fields), roles);
     if (field == fields->count && !is_ignored_name(name->text))
         return bwi_lines_blame(bwi_refuse_field_name(name->text, fields, reader->lines.context),
                                &reader->lines, name->text.start);
@@ -277,7 +283,7 @@ static bw_status take_pairs(bwi_reader *reader)
     const bwi_token *numbers[BWI_MAX_FIELDS] = {NULL}, *unnamed = NULL;
     uint32_t roles = 0;
     for (size_t i = 0; i < tokens->count; i++)
-        roles |= tokens->items[i].is_name ? 1U << bwi_role_named(tokens->items[i].text) : 0;
+        roles |= tokens->items[i].is_name ? 1U << bwi_role_named(tokens->items[i].text, fields) : 0;
     for (size_t i = 0; i < tokens->count; i++)
         if (tokens->items[i].is_name)
             BWI_TRY(take_pair(numbers, reader, i, roles));

@@ -2,9 +2,12 @@
  * product = signed { [ "*" | "/" ] signed }
  * signed  = [ "+" | "-" ] operand [ ("^" | "**") signed ]
  * operand = literal | variable | letter ( [ "_" ] bracket | "_" variable ) | bracket
+ *         | coordinate, in place of the variable and the letter, if there are axes
  * bracket = "(" sum ")" | "[" sum "]" | "{" sum "}"
  */
 #include "text/terms/grammar.h"
+
+#include "text/row.h"
 
 /* ---- Rational functions. The size of each step is admitted before it is taken ---- */
 
@@ -139,7 +142,10 @@ static bw_status refuse(const bwi_parser *in, const char *start, const char *cau
     return BWI_FAIL_ON(in->context, BW_INVALID, text, "%s", cause);
 }
 
-static const char NOT_LINEAR[] = "is not linear in the terms of the sequence";
+static const char *not_linear(const bwi_parser *in)
+{
+    return in->has_axes ? "is not linear" : "is not linear in the terms of the sequence";
+}
 
 static bw_status multiply(bwi_linear_sum *product, bwi_linear_sum *factor, bwi_parser *in,
                           const char *start)
@@ -147,7 +153,7 @@ static bw_status multiply(bwi_linear_sum *product, bwi_linear_sum *factor, bwi_p
     if (factor->count > 0)
         BWI_SWAP(bwi_linear_sum, *product, *factor);
     if (factor->count > 0)
-        return refuse(in, start, NOT_LINEAR);
+        return refuse(in, start, not_linear(in));
     for (size_t i = 0; i < product->count; i++) {
         bwi_function *coefficient = &product->terms[i].coefficient;
         BWI_TRY(multiply_function(coefficient, &factor->free_term, in));
@@ -160,7 +166,7 @@ static bw_status invert(bwi_linear_sum *formula, bwi_parser *in, const char *sta
 {
     bwi_function *function = &formula->free_term;
     if (formula->count > 0 || fmpz_poly_q_is_zero(function->rest))
-        return refuse(in, start, formula->count > 0 ? NOT_LINEAR : "divides by 0");
+        return refuse(in, start, formula->count > 0 ? not_linear(in) : "divides by 0");
     in->divides_by_variable |= !is_constant(function);
     fmpz_poly_q_inv(function->rest, function->rest);
     function->power = -function->power;
@@ -176,7 +182,7 @@ static bw_status raise_to(bwi_linear_sum *base, const bwi_linear_sum *exponent, 
         !fmpz_is_one(fmpq_denref(value)))
         return refuse(in, start, "is not understood: an exponent must be a fixed integer");
     if (base->count > 0)
-        return fmpq_is_one(value) ? BW_OK : refuse(in, start, NOT_LINEAR);
+        return fmpq_is_one(value) ? BW_OK : refuse(in, start, not_linear(in));
     if (fmpq_is_zero(value) && fmpz_poly_q_is_zero(function->rest))
         return refuse(in, start, "is not a number: 0^0 has no value");
     if (fmpq_sgn(value) < 0)
@@ -331,6 +337,14 @@ static bool get_shift(int64_t *shift, const bwi_linear_sum *index)
     return true;
 }
 
+static void add_term(bwi_linear_sum *formula, int64_t shift)
+{
+    bwi_shifted_term *term = &BWI_APPEND(formula->terms, formula->count, formula->capacity);
+    term->shift = shift;
+    bwi_function_init(&term->coefficient);
+    fmpz_poly_q_one(term->coefficient.rest);
+}
+
 /* The parser stands after the letter, which is at `start`. */
 static bw_status take_term(bwi_linear_sum *formula, bwi_parser *in, const char *start)
 {
@@ -351,10 +365,18 @@ static bw_status take_term(bwi_linear_sum *formula, bwi_parser *in, const char *
     if (in->name != 0 && in->name != *start)
         return refuse(in, start, "is not understood: an equation is about one sequence");
     in->name = *start;
-    bwi_shifted_term *term = &BWI_APPEND(formula->terms, formula->count, formula->capacity);
-    term->shift = shift;
-    bwi_function_init(&term->coefficient);
-    fmpz_poly_q_one(term->coefficient.rest);
+    add_term(formula, shift);
+    return BW_OK;
+}
+
+static bw_status take_coordinate(bwi_linear_sum *formula, bwi_parser *in)
+{
+    const bwi_span word = letters_at(in->rest);
+    const bwi_span name = {word.start, bwi_span_skip_digits((bwi_span){word.end, in->rest.end})};
+    size_t axis = 0;
+    if (!bwi_take_axis(&axis, &in->rest))
+        return BWI_FAIL_ON(in->context, BW_INVALID, name, "is not x, y, z or one of x1 to x6");
+    add_term(formula, (int64_t)axis);
     return BW_OK;
 }
 
@@ -383,7 +405,7 @@ static bw_status take_letter(bwi_linear_sum *formula, bwi_parser *in)
 static bw_status take_operand(bwi_linear_sum *formula, bwi_parser *in)
 {
     if (bwi_is_letter(peek(in)))
-        return take_letter(formula, in);
+        return (in->has_axes ? take_coordinate : take_letter)(formula, in);
     const bwi_span literal = {in->rest.start, bwi_literal_end(in->rest)};
     if (literal.start == literal.end)
         return take_bracket(formula, in);

@@ -36,13 +36,14 @@ typedef struct {
 void bwi_linear_sum_init(bwi_linear_sum *formula);
 void bwi_linear_sum_clear(bwi_linear_sum *formula);
 
-/* Set the first four fields, and leave the others 0. */
+/* Set the first four fields, and leave the others 0, unless there are axes. */
 typedef struct {
     bwi_span rest; /* folded, on one line */
     char variable;
     bool is_equation;
     bw_context *context;
-    char name; /* the sequence's letter, once it is met */
+    bool has_axes; /* the terms are then the coordinates, each with its axis for a shift */
+    char name;     /* the sequence's letter, once it is met */
     bool divides_by_variable;
     uint32_t depth;
     double kept_bits; /* in the coefficients of terms */

@@ -20,7 +20,7 @@ static bw_status read_rows(const bwi_input_options *options, bwi_command problem
                            bw_context *context)
 {
     bwi_request request = {0};
-    bwi_fields_init(&request.fields, problem);
+    bwi_fields_init(&request.fields, problem, 2);
     request.fields.keeps_powers = true;
     bwi_solver solver;
     bwi_solver_init(&solver, &request, NULL, context);

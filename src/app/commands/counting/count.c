@@ -13,15 +13,14 @@
 
 /* ---- One row, on the main thread, in whichever way the request asks ---- */
 
-/* The field that runs through a range, or else the one that could: K, or N. */
+/* The first field that runs through a range, or else the one that could: K, or N. */
 static size_t running_field(const bwi_solver *solver)
 {
-    const bwi_value *values = solver->row->values;
-    if (solver->request->family == BW_WALKS)
-        return solver->request->fields.count - 1;
-    const bool only_m_runs =
-        values[BWI_PATHS_N].kind != BWI_VALUE_RANGE && values[BWI_PATHS_M].kind == BWI_VALUE_RANGE;
-    return only_m_runs ? BWI_PATHS_M : BWI_PATHS_N;
+    const bwi_fields *fields = &solver->request->fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (solver->row->values[i].kind == BWI_VALUE_RANGE)
+            return i;
+    return solver->request->family == BW_WALKS ? fields->count - 1 : BWI_PATHS_N;
 }
 
 /* A b-file's index is K or N itself, unless --offset numbers the lines. Under `term` it numbers
@@ -102,7 +101,8 @@ static bw_status answer_row(cli_printer *printer, const bwi_row *row)
         return BWI_FAIL(solver->context, BW_INVALID, "%s", objection);
     const bool is_text_table =
         request->format == BWI_FORMAT_TEXT && request->given[BWI_OPTION_TABLE];
-    if (request->format == BWI_FORMAT_SVG || (is_text_table && !bwi_request_has_graph(request)))
+    if (request->format == BWI_FORMAT_SVG ||
+        (is_text_table && request->fields.dimension == 2 && !bwi_request_has_graph(request)))
         return draw_row(printer);
     if (is_text_table && printer->lines > 0)
         bwi_string_add(&printer->page.text, "\n");
@@ -120,11 +120,13 @@ typedef enum {
     MISMATCHED /* the cause stands in a worker's context */
 } entry_state;
 
-/* 64 bytes, a sixth of a bwi_row. */
+enum { QUEUED_WORDS = 4 };
+
+/* 64 bytes, a tenth of a bwi_row. */
 typedef struct {
-    int64_t words[BWI_MAX_FIELDS];
+    int64_t words[QUEUED_WORDS];
     uint64_t line;
-    bwi_row *wide;          /* in place of the words, if the row holds anything else */
+    bwi_row *wide;          /* in place of the words, if the row holds more, or anything else */
     uint32_t start, length; /* of its line on the page */
     uint16_t worker, notes;
     uint8_t remarks, state;
@@ -141,8 +143,8 @@ static void enqueue(row_queue *queue, const bwi_row *row, size_t field_count)
     queued_row *entry = &BWI_APPEND(queue->entries, queue->count, queue->capacity);
     *entry = (queued_row){.line = row->line, .state = WAITING};
     queue->bytes += sizeof *entry;
-    bool all_words = true;
-    for (size_t i = 0; i < field_count; i++) {
+    bool all_words = field_count <= QUEUED_WORDS;
+    for (size_t i = 0; all_words && i < field_count; i++) {
         entry->words[i] = row->values[i].word;
         all_words &= row->values[i].kind == BWI_VALUE_WORD;
     }
@@ -176,7 +178,7 @@ static const bwi_row *row_of(const queued_row *entry, bwi_row *scratch)
 {
     if (entry->wide != NULL)
         return entry->wide;
-    for (size_t i = 0; i < BWI_MAX_FIELDS; i++)
+    for (size_t i = 0; i < QUEUED_WORDS; i++)
         bwi_value_set_word(&scratch->values[i], entry->words[i]);
     return scratch;
 }
@@ -281,7 +283,7 @@ static double predicted_seconds(const worker_pool *pool, const bwi_solver *solve
 static bool might_be_long(const worker_pool *pool, const queued_row *entry)
 {
     bool is_small = entry->wide == NULL;
-    for (size_t i = 0; i < BWI_MAX_FIELDS; i++)
+    for (size_t i = 0; i < QUEUED_WORDS; i++)
         is_small &= entry->words[i] <= SMALL_FIELD;
     return !is_small && pool->most_digits > HEAVY_DIGITS;
 }
@@ -523,9 +525,11 @@ static const char *misfit(const bwi_request *request)
                "--leading, --trailing, --valuation or --decimal";
     if (table && (request->format == BWI_FORMAT_HEX || request->format == BWI_FORMAT_BFILE))
         return "the formats of --table are text, json, csv and svg";
-    if (table && request->fields.count == 0 && request->width == 0 &&
+    if (table && request->fields.count == 0 && !bwi_request_is_bounded(request) &&
         !bwi_request_has_graph(request))
         return "--table shows every end: give N and M in place of --to, or a finite board";
+    if (table && request->format == BWI_FORMAT_SVG && request->fields.dimension != 2)
+        return "--format svg draws a --table only in 2 dimensions; use text, json or csv";
     if (request->shortest && table)
         return "--table needs a number of moves, not 'shortest'";
     if (request->shortest && request->format != BWI_FORMAT_TEXT &&

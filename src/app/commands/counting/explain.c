@@ -73,28 +73,58 @@ static void describe_query(explanation *about, const bwi_row *row)
     }
 }
 
+/* A side that no option gives is the query's, or else is N. */
+static void add_axis(explanation *about, size_t axis)
+{
+    const bwi_fields *fields = &about->request->fields;
+    const int64_t side = about->request->sides.at[axis];
+    bwi_string_printf(&about->items, "%s%s in ", axis == 0 ? "" : ", ",
+                      bwi_axis_name(axis, fields->dimension));
+    if (side == BW_SIDE_Z) {
+        bwi_string_add(&about->items, "Z");
+        return;
+    }
+    bwi_string_printf(&about->items, "%" PRId64 "..", fields->origin);
+    if (side > 0)
+        bwi_string_printf(&about->items, "%" PRId64, side - 1 + fields->origin);
+    else if (side == 0 && fields->count > 0)
+        bwi_string_printf(&about->items, "%s%s", fields->dimension > 2 ? "the query's " : "",
+                          fields->names[axis]);
+}
+
+/* The point with `value` on one axis, and `others` on the rest. */
+static void add_point(explanation *about, size_t axis, int64_t value, int64_t others)
+{
+    for (size_t i = 0; i < about->request->fields.dimension; i++)
+        bwi_string_printf(&about->items, "%s%" PRId64, i == 0 ? "" : ",",
+                          i == axis ? value : others);
+}
+
 static void describe_board(explanation *about)
 {
     const bwi_request *request = about->request;
-    const int64_t origin = request->fields.origin;
-    if (request->width > 0)
-        bwi_string_printf(&about->items,
-                          "x in %" PRId64 "..%" PRId64 ", y in %" PRId64 "..%" PRId64, origin,
-                          request->width - 1 + origin, origin, request->height - 1 + origin);
-    else if (request->given[BWI_OPTION_BOARD])
+    const size_t dimension = request->fields.dimension;
+    const char *name = request->text[BWI_OPTION_BOARD];
+    if (name != NULL && !bwi_request_is_bounded(request) &&
+        bwi_find_choice(BWI_OPTION_BOARD, BWI_COMMAND_NONE, bwi_span_of(name)) != SIZE_MAX)
         add_uses(about, BWI_OPTION_BOARD, "the ");
-    else if (request->fields.count == 0)
+    else if (request->sides.at[0] == 0 && request->fields.count == 0 && dimension == 2)
         bwi_string_add(&about->items, "the quadrant");
     else
-        bwi_string_add(&about->items,
-                       origin == 0 ? "x in 0..n, y in 0..m" : "x in 1..n, y in 1..m");
+        for (size_t axis = 0; axis < dimension; axis++)
+            add_axis(about, axis);
     add_uses(about, BWI_OPTION_WRAP, "wrapped in ");
     end_line(about, "board", "");
 
     add_uses(about, BWI_OPTION_PIECE, "");
     add_uses(about, BWI_OPTION_MOVES, "steps ");
     add_uses(about, BWI_OPTION_SLIDES, "slides ");
-    end_line(about, "moves", request->family == BW_WALKS ? "knight" : "steps 1,0 0,1");
+    const bool has_unit_steps = about->items.length == 0 && request->family == BW_PATHS;
+    for (size_t axis = 0; has_unit_steps && axis < dimension; axis++) {
+        bwi_string_add(&about->items, axis == 0 ? "steps " : " ");
+        add_point(about, axis, 1, 0);
+    }
+    end_line(about, "moves", "knight");
 }
 
 static void describe_graph(explanation *about)
@@ -141,6 +171,8 @@ static const char *default_end(const bwi_request *request)
         return bwi_request_has_graph(request) ? "each vertex in turn" : "each square in turn";
     if (request->problem == BWI_COMMAND_WALK || request->fields.count == 0)
         return "any";
+    if (request->fields.dimension != 2)
+        return "the query's square";
     return request->family == BW_WALKS ? "x,y" : "n,m";
 }
 
@@ -165,10 +197,13 @@ static void describe_routes(explanation *about, const bw_question *question)
     add_uses(about, BWI_OPTION_BLOCKS, "as listed in ");
     add_uses(about, BWI_OPTION_HORSE, "a horse and its attacks at ");
     add_uses(about, BWI_OPTION_BELOW_DIAGONAL, "all with y > x");
+    add_uses(about, BWI_OPTION_WITHIN, "all but those with ");
     end_line(about, "blocked", "nothing");
 
     add_uses(about, BWI_OPTION_FROM, "");
-    end_line(about, "from", request->fields.origin == 0 ? "0,0" : "1,1");
+    if (about->items.length == 0)
+        add_point(about, 0, request->fields.origin, request->fields.origin);
+    end_line(about, "from", "");
 
     add_uses(about, BWI_OPTION_TO, "");
     end_line(about, "to", default_end(request));

@@ -163,6 +163,9 @@ static void add_opening(bwi_string *text, const cli_printer *printer, const bwi_
             add_value(text, result, i, ',');
     } else if (printer->run->request->shortest) {
         add_value(text, result, fields->count - 1, ' ');
+    } else if (printer->run->request->given[BWI_OPTION_TABLE] && result->vertex == NULL) {
+        for (size_t axis = 0; axis < fields->dimension; axis++)
+            add_value(text, result, axis, ' ');
     }
 }
 
@@ -203,7 +206,8 @@ bw_status cli_printer_open(cli_printer *printer, const cli_run *run)
                              .page = {.printer = printer, .spill = run->output}};
     if (request->given[BWI_OPTION_TABLE] && !bwi_request_has_graph(request))
         bwi_fields_init(&printer->fields,
-                        request->family == BW_WALKS ? BWI_COMMAND_KNIGHT : request->problem);
+                        request->family == BW_WALKS ? BWI_COMMAND_KNIGHT : request->problem,
+                        request->fields.dimension);
     if (request->format == BWI_FORMAT_HEX)
         printer->radix = 16;
     /* Trailing digits may start with zeros, and a b-file's terms may not. */
