@@ -29,7 +29,8 @@ void bwi_laurent_mul(bwi_laurent *product, const bwi_laurent *a, const bwi_laure
 /* A step's coordinates are within this of 0. */
 enum { BWI_LONGEST_FREE_STEP = 1 << 20 };
 
-/* In one dimension: `coefficient` times the sum of c(m) for all m >= from. */
+/* In one dimension: `coefficient` times the sum of c(m) for all m >= from. That is within
+ * 2^62 of 0, or it is INT64_MIN, and the sum is P(1)^k. */
 typedef struct {
     int64_t from;
     fmpz coefficient;
@@ -39,7 +40,9 @@ typedef struct {
  *
  *     factor / divisor^size * (the sum of e_m c(m) over the terms e_m x^m of `ends`, and the tails)
  *
- * where `size` is k for walks. For paths it is height . m for the query's end m, which is `end`. */
+ * where `size` is k for walks. For paths it is height . m for m = `end`. With no ends and no
+ * tails it is 0. A modulus may share a prime with the factor's denominator, though with none of the
+ * weights': that is no fault of the input. */
 typedef struct {
     size_t dimension; /* 0 to 6: an axis over which the ends are summed may be gone */
     bool is_paths;
@@ -51,7 +54,7 @@ typedef struct {
     bwi_tail *tails;  /* only for walks */
     size_t tail_count;
     bool at_most; /* walks: the counts for 0 to k moves are summed */
-    bw_point end; /* paths: if it moves, all of `ends` move with it */
+    bw_point end; /* paths: the highest of `ends`. They all move as the query's end does */
     fmpq factor;
     fmpz divisor;
 } bwi_free_count;
@@ -60,10 +63,11 @@ typedef struct {
 void bwi_free_count_init(bwi_free_count *count);
 void bwi_free_count_clear(bwi_free_count *count);
 
-/* Takes a lattice's walls away, by reflection, or since they are out of reach. Gives NULL, or a
- * static clause that says why it cannot. For walks the result holds for every length up to
- * `horizon`, which may be BWI_UNLIMITED. For paths with one end, it holds too for the `horizon`
- * further ends that lie a `stride` apart, on a board that grows with them if `board_grows`. */
+/* Sets a fresh count. Takes a lattice's walls away, by reflection, or since they are out of reach.
+ * Gives NULL, or a static clause that says why it cannot. For walks the result holds for every
+ * length up to `horizon`, which may be BWI_UNLIMITED. For paths with one end, it holds too for the
+ * `horizon` further ends that lie a `stride` apart, on a board that grows with them if
+ * `board_grows`. */
 typedef struct {
     uint64_t horizon;
     bw_point stride;

@@ -84,6 +84,17 @@ const bwi_lattice *bwi_plan_lattice(bwi_plan *plan)
                                                   : bwi_offer_lattice(plan->query, &plan->obstacle);
 }
 
+/* Images and sums over ends may make thousands of terms. */
+#define UNFOLDING_SECONDS (10 * LATTICE_SECONDS)
+
+const bwi_free_count *bwi_plan_free_count(bwi_plan *plan)
+{
+    plan->sources |= BWI_GROUP_UNFOLDED;
+    return bwi_plan_defers(plan, UNFOLDING_SECONDS)
+               ? NULL
+               : bwi_offer_free_count(plan->query, &plan->obstacle);
+}
+
 /* Of building a system and running the plan's method on it, from its predicted size alone. */
 static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
 {

@@ -113,6 +113,8 @@ void bwi_prepared_query_clear(bwi_prepared_query *prepared)
         bwi_piecewise_clear(&prepared->piecewise);
     if (made->lattice.is_tried)
         bwi_lattice_clear(&prepared->lattice);
+    if (made->free_count.is_tried)
+        bwi_free_count_clear(&prepared->free_count);
     if (made->common_weight != NULL)
         bwi_scale_clear(&prepared->common_weight);
     if (made->sum.is_tried)
@@ -313,6 +315,19 @@ const bwi_lattice *bwi_offer_lattice(bwi_prepared_query *query, const char **obs
                               : "there are too many starts or ends";
     }
     return stands(offer, obstacle) ? &query->lattice : NULL;
+}
+
+const bwi_free_count *bwi_offer_free_count(bwi_prepared_query *query, const char **obstacle)
+{
+    bwi_offer *offer = &query->made.free_count;
+    if (is_new(offer)) {
+        bwi_free_count_init(&query->free_count);
+        const bwi_lattice *lattice = bwi_offer_lattice(query, &offer->obstacle);
+        const bwi_extent extent = {.horizon = bwi_query_is_walk(query) ? query->horizon : 0};
+        if (lattice != NULL)
+            offer->obstacle = bwi_lattice_unfold(&query->free_count, lattice, extent);
+    }
+    return stands(offer, obstacle) ? &query->free_count : NULL;
 }
 
 double bwi_query_path_bits(bwi_prepared_query *query)

@@ -4,6 +4,7 @@
 #ifndef BW_PLAN_SEQUENCES_PREPARED_H
 #define BW_PLAN_SEQUENCES_PREPARED_H
 
+#include "lattice/free_count.h"
 #include "paths/formula.h"
 #include "paths/strip.h"
 #include "plan/sequences/linear_sequence.h"
@@ -64,7 +65,7 @@ typedef struct {
     uint64_t horizon;
 
     struct bwi_offers {
-        bwi_offer instance, paths, formula, sum, layout, strip, piecewise, lattice;
+        bwi_offer instance, paths, formula, sum, layout, strip, piecewise, lattice, free_count;
         bwi_linear_term linear;
         bool has_index;
         bwi_strip *opened_strip;
@@ -82,6 +83,7 @@ typedef struct {
     bwi_strip_layout layout;
     bwi_piecewise piecewise;
     bwi_lattice lattice;
+    bwi_free_count free_count;
     bwi_term_index index;
     bw_query lengthened;            /* for paths on a graph; it borrows its length */
     char refusal[BWI_MESSAGE_SIZE]; /* of the last search that failed */
@@ -133,6 +135,9 @@ bw_status bwi_offer_piecewise(const bwi_piecewise **piecewise, bwi_prepared_quer
 
 /* The query's own walks or paths, in any dimension. */
 const bwi_lattice *bwi_offer_lattice(bwi_prepared_query *query, const char **obstacle);
+
+/* The same with no walls, for this one count. */
+const bwi_free_count *bwi_offer_free_count(bwi_prepared_query *query, const char **obstacle);
 
 /* At least about the bits in the count of the paths, which are offered. */
 double bwi_query_path_bits(bwi_prepared_query *query);

@@ -1,0 +1,209 @@
+/* The method of images. A wall is a mirror if every step changes the level by 0 or one `unit`, and
+ * the steps down are the steps up, less one `shift`, with their weights in one `ratio`. Then
+ * c(m - t shift) = ratio^t c(m) for an m that is t units up. So a source t units before the first
+ * forbidden level cancels, all along that level, against one of -ratio^-t times its strength, at
+ * t shifts from it.
+ *
+ * Let a set of sources be closed under every mirror, with the start as its only one inside the
+ * walls. Their free walks obey the steps' recurrence, are 0 on each wall, and begin as the start's
+ * do. No step jumps a wall, so inside they are the count. An image from which no walk comes to an
+ * end in time may be left out, since the error that it leaves on a wall comes to none either. */
+#include "lattice/unfold/walled.h"
+
+static const char NO_MIRROR[] = "the steps are not symmetric about a wall within reach";
+static const char NO_CHAMBER[] = "the reflections in the walls do not fit together";
+
+typedef struct {
+    bwi_wall wall;
+    int64_t unit;
+    bw_point shift;
+    const fmpz *up, *down; /* the ratio is down / up */
+    bwi_i128 ends;         /* their highest level */
+} mirror;
+
+typedef struct {
+    bw_point at, start;
+    fmpq strength;
+} source;
+
+typedef struct {
+    source *at;
+    size_t count, capacity;
+} sources;
+
+static void sources_clear(sources *s)
+{
+    for (size_t i = 0; i < s->count; i++)
+        fmpq_clear(&s->at[i].strength);
+    bwi_free(s->at);
+}
+
+static const bwi_monomial *next_at_level(const bwi_monomial *step, const bwi_monomial *end,
+                                         const mirror *m, int64_t level)
+{
+    while (step < end && bwi_point_dot(&m->wall.normal, &step->power) != level)
+        step++;
+    return step;
+}
+
+/* A shift keeps the steps' order, so they pair off in it. */
+static bool steps_pair_off(mirror *m, const bwi_laurent *steps)
+{
+    BWI_TEMPORARY(fmpz, cross);
+    const bwi_monomial *end = steps->terms + steps->count;
+    const bwi_monomial *up = next_at_level(steps->terms, end, m, m->unit);
+    const bwi_monomial *down = next_at_level(steps->terms, end, m, -m->unit);
+    if (up == end || down == end)
+        return false;
+    m->shift = bwi_point_add(up->power, -1, down->power);
+    m->up = &up->coefficient;
+    m->down = &down->coefficient;
+    while (up < end && down < end) {
+        const bw_point shifted = bwi_point_add(down->power, 1, m->shift);
+        fmpz_mul(cross, &up->coefficient, m->down);
+        fmpz_submul(cross, &down->coefficient, m->up);
+        if (bwi_point_compare(&shifted, &up->power) != 0 || !fmpz_is_zero(cross))
+            return false;
+        up = next_at_level(up + 1, end, m, m->unit);
+        down = next_at_level(down + 1, end, m, -m->unit);
+    }
+    return up == down;
+}
+
+static bool find_mirror(mirror *m, const bwi_walled *w, bwi_wall wall)
+{
+    *m = (mirror){.wall = wall,
+                  .unit = (int64_t)bwi_walled_rise(w, wall.normal, 1),
+                  .ends = bwi_ends_level(w, wall.normal)};
+    for (size_t i = 0; i < w->slides.count; i++)
+        if (bwi_point_dot(&wall.normal, &w->slides.terms[i].power) != 0)
+            return false;
+    for (size_t i = 0; i < w->steps.count; i++) {
+        const bwi_i128 level = bwi_point_dot(&wall.normal, &w->steps.terms[i].power);
+        if (level != 0 && level != m->unit && level != -m->unit)
+            return false;
+    }
+    return m->unit > 0 && steps_pair_off(m, &w->steps);
+}
+
+/* To the first forbidden level that steps can come to. All images of a start agree on that level,
+ * since a shift is a difference of steps. */
+static bwi_i128 units_before(const mirror *m, const bw_point *square)
+{
+    const bwi_i128 room = m->wall.bound - bwi_point_dot(&m->wall.normal, square);
+    return room >= 0 ? room / m->unit + 1 : (room + 1) / m->unit;
+}
+
+static bool move_image(bw_point *square, const mirror *m, bwi_i128 units)
+{
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
+        square->at[axis] = bwi_level_as_side(square->at[axis] + units * m->shift.at[axis]);
+        if (bwi_side_is_open(square->at[axis]))
+            return false;
+    }
+    return true;
+}
+
+static bool weigh_image(fmpq_t strength, const fmpq_t original, const mirror *m, bwi_i128 units)
+{
+    fmpq_set_fmpz_frac(strength, m->up, m->down);
+    if (!fmpq_is_one(strength)) {
+        if (fabs((double)units) * (double)fmpq_height_bits(strength) +
+                (double)fmpq_height_bits(original) >
+            BWI_MOST_COEFFICIENT_BITS)
+            return false;
+        fmpq_pow_si(strength, strength, (slong)units);
+    }
+    fmpq_mul(strength, strength, original);
+    fmpq_neg(strength, strength);
+    return true;
+}
+
+typedef struct {
+    const bwi_walled *w;
+    const mirror *mirrors;
+    sources found;
+    size_t recent; /* where the last layer but one begins: no reflection leads further back */
+} orbit;
+
+static const char *add_image(orbit *o, size_t of, const mirror *in)
+{
+    bw_point at = o->found.at[of].at;
+    const bwi_i128 units = units_before(in, &at);
+    if (!move_image(&at, in, units))
+        return BWI_TOO_FAR;
+    const uint64_t moves = bwi_moves_from(o->w, &at);
+    bool is_inside = true;
+    for (const mirror *m = o->mirrors; m < o->mirrors + o->w->wall_count; m++) {
+        const bwi_i128 level = bwi_point_dot(&m->wall.normal, &at);
+        if (moves != BWI_UNLIMITED && level - m->ends > (bwi_i128)moves * m->unit)
+            return NULL;
+        is_inside &= level <= m->wall.bound;
+    }
+    BWI_TEMPORARY(fmpq, strength);
+    if (!weigh_image(strength, &o->found.at[of].strength, in, units))
+        return BWI_TOO_FAR;
+    for (size_t i = o->recent; i < o->found.count; i++)
+        if (bwi_point_compare(&o->found.at[i].at, &at) == 0)
+            return fmpq_equal(strength, &o->found.at[i].strength) ? NULL : NO_CHAMBER;
+    if (is_inside || o->found.count >= BWI_MOST_FREE_TERMS)
+        return is_inside ? NO_CHAMBER : BWI_TOO_MANY_TERMS;
+    source image = {at, o->found.at[of].start, {0, 1}};
+    fmpq_swap(&image.strength, strength);
+    BWI_APPEND(o->found.at, o->found.count, o->found.capacity) = image;
+    return NULL;
+}
+
+static const char *add_orbit(orbit *o, const bwi_monomial *start)
+{
+    source first = {start->power, start->power, {0, 1}};
+    fmpz_set(fmpq_numref(&first.strength), &start->coefficient);
+    size_t layer = o->recent = o->found.count, next = layer + 1;
+    BWI_APPEND(o->found.at, o->found.count, o->found.capacity) = first;
+    const char *obstacle = NULL;
+    for (size_t i = layer; i < o->found.count && obstacle == NULL; i++) {
+        if (i == next) {
+            o->recent = layer;
+            layer = next;
+            next = o->found.count;
+        }
+        for (size_t j = 0; j < o->w->wall_count && obstacle == NULL; j++)
+            obstacle = add_image(o, i, &o->mirrors[j]);
+    }
+    return obstacle;
+}
+
+static const char *as_integers(bwi_laurent *images, fmpq *factor, const sources *s, bool closed)
+{
+    BWI_TEMPORARY(fmpz, denominator);
+    BWI_TEMPORARY(fmpq, whole);
+    fmpz_one(denominator);
+    for (size_t i = 0; i < s->count; i++)
+        bwi_common_denominator(denominator, &s->at[i].strength, 1);
+    for (size_t i = 0; i < s->count; i++) {
+        bw_point at = s->at[i].at;
+        if (closed && !move_image(&at, &(mirror){.shift = s->at[i].start}, -1))
+            return BWI_TOO_FAR;
+        fmpq_mul_fmpz(whole, &s->at[i].strength, denominator);
+        bwi_laurent_add(images, at, fmpq_numref(whole));
+    }
+    bwi_laurent_tidy(images);
+    fmpq_div_fmpz(factor, factor, denominator);
+    return NULL;
+}
+
+const char *bwi_reflect_starts(bwi_laurent *images, fmpq *factor, const bwi_walled *w)
+{
+    BWI_FREED mirror *mirrors = bwi_new(w->wall_count, sizeof *mirrors);
+    for (size_t i = 0; i < w->wall_count; i++)
+        if (!find_mirror(&mirrors[i], w, w->walls[i]))
+            return NO_MIRROR;
+    orbit o = {.w = w, .mirrors = mirrors};
+    const char *obstacle = NULL;
+    for (size_t i = 0; i < w->starts.count && obstacle == NULL; i++)
+        obstacle = add_orbit(&o, &w->starts.terms[i]);
+    if (obstacle == NULL)
+        obstacle = as_integers(images, factor, &o.found, w->closed);
+    sources_clear(&o.found);
+    return obstacle;
+}
