@@ -55,9 +55,7 @@ const char *bwi_instance_as_lattice(bwi_lattice *lattice, const bwi_board_instan
     add_boxes(&lattice->starts, &instance->starts, board);
     add_boxes(&lattice->ends, &instance->ends, board);
     bwi_instance_start_chance(&lattice->start_weight, instance);
-    if (instance->below_diagonal) {
-        lattice->walls = bwi_duplicate(&(bwi_wall){{{-1, 1}}, 0}, 1, sizeof(bwi_wall));
-        lattice->wall_count = 1;
-    }
+    lattice->walls = bwi_duplicate(instance->walls.at, instance->walls.count, sizeof(bwi_wall));
+    lattice->wall_count = instance->walls.count;
     return set_moves(lattice, question);
 }

@@ -24,12 +24,12 @@ static bw_status prepare_given(bw_question *question, bw_context *context)
 {
     const bwi_given_recurrence *given = question->given;
     if (question->family != BW_WALKS || question->graph != NULL || question->rules != 0 ||
-        question->blocked.count + question->starts.count > 0 || question->has_ends ||
-        question->end_rule != BW_END_ANY)
+        question->blocked.count + question->starts.count + question->wall_count > 0 ||
+        question->has_ends || question->end_rule != BW_END_ANY)
         return BWI_FAIL(context, BW_INVALID,
                         "a given sequence is the whole question, and is asked as walks are");
     BWI_TRY(bwi_check_order(given->order, given->count, context));
-    question->board = bwi_square(0, 0);
+    question->room = question->board = bwi_square(0, 0);
     bwi_region_add(&question->starts, question->board);
     return BW_OK;
 }
@@ -177,6 +177,8 @@ static bw_status check_graph(const bw_question *question, bw_context *context)
         question->end_rule == BW_END_OFF)
         return BWI_FAIL(context, BW_INVALID,
                         "--wrap, --below-diagonal and --to off are for a board, not a graph");
+    if (question->wall_count > 0)
+        return BWI_FAIL(context, BW_INVALID, "--within is for a board, not a graph");
     if (graph->vertices == 0)
         return BWI_FAIL(context, BW_INVALID, "a graph needs at least one vertex");
     if (graph->vertices > BWI_MAX_VERTICES || graph->edge_count > BWI_MAX_LISTED_EDGES)
@@ -192,7 +194,7 @@ static bw_status prepare_graph(bw_question *question, bw_context *context)
 {
     BWI_TRY(check_graph(question, context));
     const bw_rectangle row = {0, (int64_t)question->graph->vertices - 1, 0, 0};
-    question->board = row;
+    question->room = question->board = row;
     if (question->starts.count == 0)
         bwi_region_add(&question->starts, row);
     for (size_t i = 0; i < question->starts.count; i++)

@@ -205,6 +205,19 @@ static inline bw_box bwi_box_of(bw_rectangle r)
     return (bw_box){{{r.x_min, r.y_min}}, {{r.x_max, r.y_max}}};
 }
 
+static inline bool bwi_rectangle_is_open(bw_rectangle r)
+{
+    return !bwi_rectangle_is_empty(r) && (r.x_min == INT64_MIN || r.x_max == INT64_MAX ||
+                                          r.y_min == INT64_MIN || r.y_max == INT64_MAX);
+}
+
+/* Whether all its squares are within 2^62 of 0. */
+static inline bool bwi_rectangle_is_in_reach(bw_rectangle r)
+{
+    return bwi_rectangle_is_empty(r) || (bwi_is_in_reach((bwi_vector){r.x_min, r.y_min}) &&
+                                         bwi_is_in_reach((bwi_vector){r.x_max, r.y_max}));
+}
+
 /* Its least x and y. */
 static inline bwi_vector bwi_corner(bw_rectangle r)
 {

@@ -15,8 +15,6 @@ static bw_rectangle bounding_box(const bwi_region *region)
     return box;
 }
 
-/* Under the diagonal rule, each piece is cut down until all its rows and columns have a free
- * square. */
 bw_rectangle bwi_instance_free_part(bwi_region *pieces, const bwi_board_instance *instance,
                                     bw_rectangle rest)
 {
@@ -30,10 +28,7 @@ bw_rectangle bwi_instance_free_part(bwi_region *pieces, const bwi_board_instance
     bw_rectangle hull = BWI_NO_SQUARES;
     for (bwi_band band; bwi_region_take_band(&band, &instance->blocked, &rest);)
         for (size_t i = 0; i <= band.count; i++) {
-            bw_rectangle r = bwi_band_gap(&band, i);
-            if (instance->below_diagonal)
-                r = bwi_rectangle_intersect(r,
-                                            (bw_rectangle){r.y_min, INT64_MAX, INT64_MIN, r.x_max});
+            const bw_rectangle r = bwi_walls_hull(instance->walls, bwi_band_gap(&band, i));
             if (pieces != NULL && !bwi_rectangle_is_empty(r))
                 bwi_region_add(pieces, r);
             hull = bwi_hull(hull, r);
@@ -114,7 +109,7 @@ static bw_status init_walks(bwi_board_instance *instance, const bw_query *query,
     instance->start_box = bounding_box(&instance->starts);
     instance->end_box = bounding_box(&instance->ends);
     if (instance->blocked.count > 0 && instance->blocked.count <= MOST_BLOCKS_FOR_ROOM)
-        instance->room = bwi_instance_room(instance, instance->board);
+        instance->room = bwi_instance_room(instance, instance->room);
     instance->closed =
         question->end_rule == BW_END_START && !bwi_rectangle_is_square(instance->start_box);
     return BW_OK;
@@ -145,8 +140,11 @@ static bw_status set_path_board(bwi_board_instance *instance, const bw_query *qu
         (query->end.x > BWI_MAX_COORDINATE || query->end.y > BWI_MAX_COORDINATE))
         return BWI_FAIL(context, BW_LIMIT, "N or M is past the limit of 2^62");
     instance->end_box = bwi_square(query->end.x, query->end.y);
-    if (question->board_kind == BWI_BOARD_UNSET)
-        instance->room = instance->board = (bw_rectangle){0, query->end.x, 0, query->end.y};
+    if (question->board_kind == BWI_BOARD_UNSET) {
+        instance->board = bwi_rectangle_intersect(question->board,
+                                                  (bw_rectangle){0, query->end.x, 0, query->end.y});
+        instance->room = bwi_rectangle_intersect(instance->room, instance->board);
+    }
     return BW_OK;
 }
 
@@ -223,48 +221,39 @@ static void set_path_ends(bwi_board_instance *instance, bw_rectangle ends)
     instance->ends = (bwi_region){&instance->end_box, bwi_rectangle_is_empty(ends) ? 0 : 1, 0};
 }
 
-static bw_status enclose(bwi_board_instance *instance, double reach, bw_context *context)
-{
-    const bw_rectangle starts = instance->start_box;
-    const double furthest =
-        fmax(fmax(-(double)starts.x_min, (double)starts.x_max), (double)starts.y_max);
-    if (furthest + 2 * reach >= (double)BWI_MAX_COORDINATE)
-        return BWI_FAIL(context, BW_LIMIT,
-                        "the paths reach past the limit of 2^62 in a coordinate");
-    const int64_t margin = (int64_t)(2 * reach); /* twice, against rounding */
-    instance->end_box = bwi_rectangle_intersect(
-        instance->board,
-        (bw_rectangle){starts.x_min - margin, starts.x_max + margin, 0, starts.y_max + margin});
-    return BW_OK;
-}
-
-/* On an unbounded board the paths are finitely many if the moves can keep up no course along it. A
- * function then bounds their length: every move raises it, and it is never positive on the board.
- */
+/* On an unbounded board the paths are finitely many if the moves can keep up no course along it.
+ * The box then holds them, and the squares level with their last moves. */
 static bw_status bound_leaving(bwi_board_instance *instance, bw_context *context)
 {
-    const bwi_cone *cone = &instance->question->cone;
+    const bwi_cone *cone = instance->cone;
     const bw_rectangle span = cone->span;
-    const bool has_left_edge = instance->board.x_min == 0;
-    if (!(has_left_edge && span.x_min < 0) && !(instance->board.y_min == 0 && span.y_min < 0)) {
+    const bw_rectangle board = instance->board;
+    const bool leaves_x = (span.x_min < 0 && board.x_min != INT64_MIN) ||
+                          (span.x_max > 0 && board.x_max != INT64_MAX);
+    const bool leaves_y = (span.y_min < 0 && board.y_min != INT64_MIN) ||
+                          (span.y_max > 0 && board.y_max != INT64_MAX);
+    if ((!leaves_x || cone->wraps_x) && (!leaves_y || cone->wraps_y)) {
         instance->ends.count = 0;
         return BW_OK;
     }
-    const double longest = fmax(fmax(-(double)span.x_min, (double)span.x_max), (double)span.y_max);
-    if (cone->first.y < 0 && cone->last.y < 0)
-        return enclose(instance, (double)instance->start_box.y_max * longest, context);
-    bwi_vector first = cone->first;
-    bwi_vector last = cone->last;
-    if (!has_left_edge || !bwi_widen_cone(&first, &last, (bwi_vector){-1, 0}) ||
-        !bwi_widen_cone(&first, &last, (bwi_vector){0, -1}))
+    /* A free start may lie behind a wall, and nothing else. */
+    const bw_rectangle r =
+        bwi_hull(instance->start_box, bwi_paths_in_reach(instance, instance->room));
+    if (bwi_rectangle_is_open(r))
         return BWI_FAIL(context, BW_INVALID,
                         "these moves can go on without end, so --to off has no finite count: it "
                         "needs a finite board (--board WxH)");
-    const double weight_x = (double)((bwi_i128)first.y - last.y);
-    const double weight_y = (double)((bwi_i128)last.x - first.x);
-    const double depth =
-        weight_x * (double)instance->start_box.x_max + weight_y * (double)instance->start_box.y_max;
-    return enclose(instance, depth / fmin(weight_x, weight_y), context);
+    const bwi_interval x = {(bwi_i128)r.x_min + span.x_min, (bwi_i128)r.x_max + span.x_max};
+    const bwi_interval y = {(bwi_i128)r.y_min + span.y_min, (bwi_i128)r.y_max + span.y_max};
+    instance->end_box =
+        bwi_rectangle_with_sides(bwi_overlap(cone->wraps_x ? (bwi_interval){0, INT64_MAX} : x,
+                                             (bwi_interval){board.x_min, board.x_max}),
+                                 bwi_overlap(cone->wraps_y ? (bwi_interval){0, INT64_MAX} : y,
+                                             (bwi_interval){board.y_min, board.y_max}));
+    if (!bwi_rectangle_is_in_reach(instance->end_box))
+        return BWI_FAIL(context, BW_LIMIT,
+                        "the paths reach past the limit of 2^62 in a coordinate");
+    return BW_OK;
 }
 
 static bw_status init_paths(bwi_board_instance *instance, const bw_query *query,
@@ -311,7 +300,9 @@ static void set_rules(bwi_board_instance *instance, const bw_question *question,
 {
     instance->question = question;
     instance->cone = question->family == BW_PATHS ? &question->cone : NULL;
-    instance->board = instance->room = question->board;
+    instance->board = question->board;
+    instance->room = question->room;
+    instance->walls = bwi_question_walls(question);
     instance->blocked = bwi_region_borrow(&question->blocked);
     instance->starts = instance->ends = (bwi_region){0};
     instance->closed = instance->ends_anywhere = instance->sums_ends = false;
@@ -319,7 +310,6 @@ static void set_rules(bwi_board_instance *instance, const bw_question *question,
     instance->first_arrival = bwi_question_has(question, BW_FIRST_ARRIVAL) && !leaves;
     instance->free_start =
         bwi_question_has(question, BW_FREE_START) && !bwi_question_has(question, BW_FROM_ANY);
-    instance->below_diagonal = bwi_question_has(question, BW_BELOW_DIAGONAL);
     instance->notes = 0;
     instance->space = NULL;
 }
@@ -354,13 +344,13 @@ void bwi_instance_add_free_area(fmpz_t area, const bwi_board_instance *instance,
     (void)bwi_instance_free_part(&pieces, instance, squares);
     BWI_TEMPORARY(fmpz, size);
     for (size_t i = 0; i < pieces.count; i++) {
-        const bw_rectangle r = pieces.rectangles[i];
-        bwi_rectangle_size(size, r);
-        fmpz_add(area, area, size);
-        if (instance->below_diagonal && r.y_max > r.x_min) {
-            fmpz_bin_uiui(size, (uint64_t)r.y_max - (uint64_t)r.x_min + 1, 2);
-            fmpz_sub(area, area, size);
+        if (instance->walls.count == 0) {
+            bwi_rectangle_size(size, pieces.rectangles[i]);
+        } else {
+            const bwi_u128 count = bwi_walls_count(instance->walls, pieces.rectangles[i]);
+            fmpz_set_uiui(size, (ulong)(count >> FLINT_BITS), (ulong)count);
         }
+        fmpz_add(area, area, size);
     }
 }
 
@@ -420,18 +410,34 @@ bwi_vector bwi_instance_wrap(const bwi_board_instance *instance, bwi_i128 x, bwi
     return (bwi_vector){landing_along(x, periods.x), landing_along(y, periods.y)};
 }
 
+static bwi_walls walls_of(const bwi_board_instance *instance, bool ends)
+{
+    return ends || !instance->free_start ? instance->walls : (bwi_walls){0};
+}
+
+double bwi_instance_area(const bwi_board_instance *instance, bool ends, bw_rectangle window)
+{
+    const bwi_region *region = ends ? &instance->ends : &instance->starts;
+    double area = 0;
+    for (size_t i = 0; i < region->count; i++)
+        area += bwi_walls_area(walls_of(instance, ends),
+                               bwi_rectangle_intersect(region->rectangles[i], window));
+    return area;
+}
+
 bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectangle window,
                         bwi_visit_fn visit, void *data)
 {
     const bwi_region *region = ends ? &instance->ends : &instance->starts;
     const bool free_only = ends || !instance->free_start;
-    const bool diagonal = free_only && instance->below_diagonal;
+    const bwi_walls walls = walls_of(instance, ends);
     for (size_t i = 0; i < region->count; i++) {
-        const bw_rectangle r = bwi_rectangle_intersect(region->rectangles[i], window);
+        bw_rectangle r = bwi_rectangle_intersect(region->rectangles[i], window);
+        const bool is_cut = walls.count > 0 && !bwi_rectangle_is_square(r);
+        r = is_cut ? bwi_walls_hull(walls, r) : r;
         for (int64_t y = r.y_min; y <= r.y_max && r.x_min <= r.x_max; y++) {
-            if (diagonal && y > r.x_max)
-                break;
-            for (int64_t x = diagonal && y > r.x_min ? y : r.x_min; x <= r.x_max; x++)
+            const bw_rectangle row = is_cut ? bwi_walls_row(walls, r, y) : r;
+            for (int64_t x = row.x_min; x <= row.x_max; x++)
                 if (!(free_only && bwi_instance_blocks(instance, (bwi_vector){x, y})) &&
                     !visit(data, (bwi_vector){x, y}))
                     return false;

@@ -10,6 +10,7 @@ typedef struct {
     const bwi_cone *cone; /* the question's; only paths have one */
     bw_rectangle board;   /* the question's, or for paths with none, from 0,0 to the query's end */
     bwi_region blocked;   /* tidy, with the query's horse; it may reach past the board */
+    bwi_walls walls;      /* the question's slanted ones */
     /* Tidy and on the board, and empty if the count is 0 by convention. Walks have huge blocked
      * parts cut out, but single squares must always be tested. `ends` is the board if walks end
      * anywhere or off it. For paths it is a set if `sums_ends`, and else one rectangle: the end, a
@@ -23,8 +24,7 @@ typedef struct {
     bool first_arrival;              /* an end stops the walk */
     bool free_start;                 /* blocked squares among `starts` count */
     bool ends_anywhere;              /* then the empty walk ends on a blocked start too */
-    bool below_diagonal;
-    uint32_t notes; /* for the caller to raise */
+    uint32_t notes;                  /* for the caller to raise */
     /* Past two dimensions this is the instance, and NULL otherwise. The fields above then tell only
      * of its rules, and whether it has starts and ends. */
     bwi_lattice *space;
@@ -72,12 +72,14 @@ bw_rectangle bwi_instance_path_box(const bwi_board_instance *instance);
 /* Cuts a rectangle down toward the squares that the moves' cone lets a path reach from a start;
  * and if `to_ends`, leave for an end. */
 bw_rectangle bwi_paths_clip(const bwi_board_instance *instance, bw_rectangle r, bool to_ends);
+/* The same with no regard to the ends, but within the walls. */
+bw_rectangle bwi_paths_in_reach(const bwi_board_instance *instance, bw_rectangle r);
 
 /* The hull of the starts and the free squares in a part of the board. */
 bw_rectangle bwi_instance_room(const bwi_board_instance *instance, bw_rectangle box);
 
 /* Gives the hull of a rectangle's free squares. Unless `pieces` is NULL, it gains rectangles that
- * hold them, whose only other squares are above the diagonal. */
+ * hold them, whose only other squares are behind a wall. */
 bw_rectangle bwi_instance_free_part(bwi_region *pieces, const bwi_board_instance *instance,
                                     bw_rectangle rest);
 /* Adds their number. */
@@ -93,7 +95,7 @@ bwi_board_instance bwi_instance_loop(const bwi_board_instance *instance, bw_rect
 /* A square off the board is never blocked. */
 static inline bool bwi_instance_blocks(const bwi_board_instance *instance, bwi_vector square)
 {
-    return ((instance->below_diagonal && square.y > square.x) ||
+    return (bwi_walls_block(instance->walls, square) ||
             (instance->blocked.count > 0 &&
              bwi_region_contains(&instance->blocked, square.x, square.y))) &&
            bwi_rectangle_contains(instance->board, square.x, square.y);
@@ -149,6 +151,9 @@ static inline bwi_i128 bwi_instance_gain(const bwi_board_instance *instance, bwi
 {
     return bwi_greatest_on(f, instance->end_box) - bwi_least_on(f, instance->start_box);
 }
+
+/* At least the number of starts, or of ends, inside `window`, and the work of visiting them. */
+double bwi_instance_area(const bwi_board_instance *instance, bool ends, bw_rectangle window);
 
 /* Calls `visit` for each start, or each end, inside `window`, until it returns false. False if it
  * did. */

@@ -257,7 +257,7 @@ static bool add_squares(bwi_move_generator *generator, bw_rectangle squares, uin
                         size_t most)
 {
     const bwi_board_instance *instance = generator->instance;
-    const bool below_diagonal = instance->below_diagonal && !generator->onto_blocked;
+    const bwi_walls walls = generator->onto_blocked ? (bwi_walls){0} : instance->walls;
     BWI_SCOPED(bwi_region_clear) bwi_region pieces = {0};
     if (generator->onto_blocked)
         bwi_region_add(&pieces, squares);
@@ -265,14 +265,16 @@ static bool add_squares(bwi_move_generator *generator, bw_rectangle squares, uin
         (void)bwi_instance_free_part(&pieces, instance, squares);
     for (size_t i = 0; i < pieces.count; i++) {
         const bw_rectangle r = pieces.rectangles[i];
-        if (bwi_rectangle_area(r) > 2 * (double)most) /* the diagonal blocks at most half */
+        if (bwi_walls_area(walls, r) > 2 * (double)most)
             return false;
-        for (int64_t y = r.y_min; y <= r.y_max; y++)
-            for (int64_t x = below_diagonal && y > r.x_min ? y : r.x_min; x <= r.x_max; x++) {
+        for (int64_t y = r.y_min; y <= r.y_max; y++) {
+            const bw_rectangle row = bwi_walls_row(walls, r, y);
+            for (int64_t x = row.x_min; x <= row.x_max; x++) {
                 if (generator->count == most)
                     return false;
                 add_landing(generator, (bwi_vector){x, y}, weight);
             }
+        }
     }
     return true;
 }

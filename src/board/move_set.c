@@ -109,6 +109,40 @@ const char *bw_piece_name(size_t index)
 
 /* ---- What makes moves wrong ---- */
 
+/* A slide ends at a side that it heads for, or when it has come round every axis that it runs
+ * along. */
+int64_t bwi_longest_slide(const bw_question *question, bwi_move slide)
+{
+    if (question->board_kind != BWI_BOARD_UNBOUNDED)
+        return BWI_MAX_COORDINATE;
+    const bw_rectangle room = question->room;
+    const bwi_i128 lengths[] = {(bwi_i128)room.x_max - room.x_min,
+                                (bwi_i128)room.y_max - room.y_min};
+    const int64_t steps[] = {slide.dx, slide.dy};
+    bwi_i128 longest = BWI_MAX_COORDINATE;
+    for (size_t axis = 0; axis < 2; axis++) {
+        const bool wraps = bwi_question_has(question, axis == 0 ? BW_WRAP_X : BW_WRAP_Y);
+        if (wraps && steps[1 - axis] == 0)
+            return axis == 0 ? question->board.x_max : question->board.y_max;
+        if (!wraps && steps[axis] != 0 && lengths[axis] < BWI_MAX_COORDINATE)
+            longest = bwi_wide_min(longest, lengths[axis] / bwi_magnitude(steps[axis]));
+    }
+    return (int64_t)longest;
+}
+
+static bw_status check_slide_ends(const bw_question *question, bwi_move slide, bw_context *context)
+{
+    const int64_t longest = bwi_longest_slide(question, slide);
+    if (longest == BWI_MAX_COORDINATE)
+        return BWI_FAIL(
+            context, BW_INVALID,
+            "slides need a finite board (--board WxH), or one that is finite along them");
+    if ((bwi_i128)longest * FLINT_MAX(bwi_magnitude(slide.dx), bwi_magnitude(slide.dy)) >
+        BWI_MAX_COORDINATE)
+        return BWI_FAIL(context, BW_LIMIT, "a slide is longer than the limit of 2^62");
+    return BW_OK;
+}
+
 static bw_status check_move(const bw_question *question, bwi_move move, bw_context *context)
 {
     if (!bwi_is_in_reach(bwi_move_vector(move)))
@@ -119,7 +153,7 @@ static bw_status check_move(const bw_question *question, bwi_move move, bw_conte
         return BWI_FAIL(context, BW_INVALID,
                         "0,0 cannot slide: standing still is a step (--moves 0,0)");
     if (question->board_kind == BWI_BOARD_UNBOUNDED)
-        return BWI_FAIL(context, BW_INVALID, "slides need a finite board (--board WxH)");
+        BWI_TRY(check_slide_ends(question, move, context));
     if (question->end_rule == BW_END_OFF)
         return BWI_FAIL(context, BW_INVALID,
                         "--to off has no finite answer with slides, which leave in endless ways");
@@ -399,7 +433,8 @@ bw_status bwi_question_prepare_moves(bw_question *question, bw_context *context)
         bw_question_add_leaper(question, 1, 2);
     if (question->move_count + question->range_count == 0) {
         bw_question_add_step(question, 1, 0);
-        bw_question_add_step(question, 0, 1);
+        if (question->dimension != 1)
+            bw_question_add_step(question, 0, 1);
     }
     BWI_TRY(check_moves(question, context));
     if (question->range_count > 0) {

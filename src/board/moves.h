@@ -93,14 +93,14 @@ void bwi_reach_bounds_init(bwi_reach_bounds *bounds, const bw_question *question
 bool bwi_reach_bounds_allow(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
                             uint64_t fewest, uint64_t most);
 
-/* ---- Along one direction: a linear function with parts 0, 1 or -1 ---- */
+/* ---- Along one direction: a linear function that no step changes by over 2^62 ---- */
 
 static const bwi_vector BWI_AXES[2] = {{1, 0}, {0, 1}};
 
 typedef struct {
     bwi_vector f;
     bwi_interval board; /* its values there */
-    bwi_interval gain;  /* by one move; a slide's is 2^62, which is right along an axis */
+    bwi_interval gain;  /* by one move; a slide's is at most 2^62, which is right along an axis */
     bwi_i128 down, up;  /* the most that a move takes or adds, or 0 */
     uint64_t grain;     /* the greatest common divisor of the gains */
     bool wraps;

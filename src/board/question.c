@@ -137,19 +137,22 @@ static bw_status prepare_board(bw_question *question, bw_context *context)
 {
     if (question->board_kind == BWI_BOARD_UNSET && question->family == BW_WALKS)
         bw_question_set_board(question, XIANGQI_WIDTH, XIANGQI_HEIGHT);
-    if (question->board_kind == BWI_BOARD_UNSET && question->has_ends)
-        bw_question_set_unbounded(question, BW_QUADRANT);
-    if (question->board_kind == BWI_BOARD_UNSET)
-        question->board = (bw_rectangle){0, INT64_MAX, 0, INT64_MAX};
+    if (question->board_kind == BWI_BOARD_UNSET) {
+        question->board = (bw_rectangle){0, INT64_MAX, 0, question->dimension == 1 ? 0 : INT64_MAX};
+        question->board_kind = question->has_ends ? BWI_BOARD_UNBOUNDED : BWI_BOARD_UNSET;
+    }
     const bw_rectangle board = question->board;
     if (bwi_rectangle_is_empty(board))
         return BWI_FAIL(context, BW_INVALID, "a board needs at least one square");
-    if (question->board_kind == BWI_BOARD_FINITE &&
-        (board.x_max >= BWI_MAX_COORDINATE || board.y_max >= BWI_MAX_COORDINATE))
-        return BWI_FAIL(context, BW_LIMIT, "a side of the board is past the limit of 2^62");
-    if (question->board_kind == BWI_BOARD_UNBOUNDED &&
-        (bwi_question_has(question, BW_WRAP_X) || bwi_question_has(question, BW_WRAP_Y)))
-        return BWI_FAIL(context, BW_INVALID, "an unbounded board cannot wrap");
+    const int64_t last[] = {board.x_max, board.y_max};
+    for (size_t axis = 0; axis < 2 && question->board_kind != BWI_BOARD_UNSET; axis++) {
+        if (last[axis] != INT64_MAX && last[axis] >= BWI_MAX_COORDINATE)
+            return BWI_FAIL(context, BW_LIMIT, "a side of the board is past the limit of 2^62");
+        if (last[axis] == INT64_MAX &&
+            bwi_question_has(question, axis == 0 ? BW_WRAP_X : BW_WRAP_Y))
+            return BWI_FAIL(context, BW_INVALID,
+                            "an unbounded board cannot wrap along an open side");
+    }
     return BW_OK;
 }
 
@@ -166,7 +169,7 @@ static bw_status check_starts(const bw_question *question, bw_rectangle given, b
         return BWI_FAIL(context, BW_INVALID,
                         "there are infinitely many starts: the board (--board WxH) or the starts "
                         "(--from) must be bounded");
-    if (!bwi_is_in_reach(bwi_corner(r)) || !bwi_is_in_reach((bwi_vector){r.x_max, r.y_max}))
+    if (!bwi_rectangle_is_in_reach(r))
         return BWI_FAIL(context, BW_LIMIT, "a start lies past the limit of 2^62");
     return BW_OK;
 }
@@ -174,9 +177,13 @@ static bw_status check_starts(const bw_question *question, bw_rectangle given, b
 static bw_status prepare_starts(bw_question *question, bw_context *context)
 {
     bwi_region *starts = &question->starts;
+    /* If the walls leave no square, the blocked 0,0 stands for them all. */
+    const bool is_any =
+        bwi_question_has(question, BW_FROM_ANY) && !bwi_rectangle_is_empty(question->room);
+    const bw_rectangle any =
+        question->board_kind == BWI_BOARD_UNSET ? question->board : question->room;
     if (starts->count == 0)
-        bwi_region_add(starts, bwi_question_has(question, BW_FROM_ANY) ? question->board
-                                                                       : bwi_square(0, 0));
+        bwi_region_add(starts, is_any ? any : bwi_square(0, 0));
     /* Its blocked squares are no starts, so none is freed. */
     if (bwi_question_has(question, BW_FROM_ANY))
         question->rules &= ~(uint32_t)(BW_FROM_ANY | BW_FREE_START);
@@ -185,6 +192,8 @@ static bw_status prepare_starts(bw_question *question, bw_context *context)
     BWI_TRY(bwi_region_tidy(starts, question->board, context));
     if (starts->count == 0)
         return BWI_FAIL(context, BW_INVALID, "every start is off the board");
+    for (size_t i = 0; i < starts->count; i++)
+        question->room = bwi_hull(question->room, starts->rectangles[i]);
     return BW_OK;
 }
 
@@ -198,8 +207,10 @@ bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_conte
     if (!bwi_question_is_board(question))
         return bwi_question_prepare_boardless(question, context);
     BWI_TRY(prepare_board(question, context));
-    BWI_TRY(bwi_question_prepare_moves(question, context));
+    BWI_TRY(bwi_question_prepare_walls(question, context));
+    bwi_question_place_walls(question);
     BWI_TRY(prepare_starts(question, context));
+    BWI_TRY(bwi_question_prepare_moves(question, context));
     BWI_TRY(bwi_region_tidy(&question->blocked, question->board, context));
     BWI_TRY(bwi_region_tidy(&question->ends, question->board, context));
     if (question->family == BW_WALKS)
@@ -210,7 +221,7 @@ bw_status bwi_question_prepare(bw_question *question, bw_family family, bw_conte
 
 bool bwi_question_is_blocked(const bw_question *question, int64_t x, int64_t y)
 {
-    if (y > x && bwi_question_has(question, BW_BELOW_DIAGONAL))
+    if (bwi_walls_block(bwi_question_walls(question), (bwi_vector){x, y}))
         return bwi_rectangle_contains(question->board, x, y);
     return bwi_region_contains(&question->blocked, x, y);
 }

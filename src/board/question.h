@@ -4,14 +4,14 @@
 
 #include "base/term_index.h"
 #include "board/region.h"
-#include "lattice/lattice.h"
+#include "board/walls.h"
 #include "linear/acyclic.h"
 #include "linear/edge_list.h"
 #include "recurrence/given.h"
 
 typedef enum { BWI_BOARD_UNSET, BWI_BOARD_FINITE, BWI_BOARD_UNBOUNDED } bwi_board_kind;
 
-enum { BWI_MAX_SLIDES_IN_RANGE = 4096, BWI_MAX_WALLS = 64 };
+enum { BWI_MAX_SLIDES_IN_RANGE = 4096 };
 
 /* A step for every displacement of a rectangle. */
 typedef struct {
@@ -62,9 +62,10 @@ struct bw_question {
      * the whole board. Both starts and ends may hold blocked squares. */
     bwi_region blocked, starts, ends;
     /* Prepared: no two have the same normal, and the diagonal rule is among them. On a board of one
-     * or two dimensions they are all slanted, since the others have joined `blocked`. */
+     * or two dimensions the slanted ones come first, and the others have joined `blocked`. */
     bwi_wall *walls;
-    size_t wall_count, wall_capacity;
+    size_t wall_count, wall_capacity, slanted_count;
+    bw_rectangle room; /* of such a board, prepared: holds the starts and all within the walls */
     bool has_ends; /* `ends` decides, though clipping may have emptied it; else `end_rule` does */
     bw_end_rule end_rule;
     uint32_t rules;
@@ -86,6 +87,11 @@ static inline bool bwi_question_is_board(const bw_question *question)
 static inline size_t bwi_question_dimension(const bw_question *question)
 {
     return question->dimension == 0 ? 2 : question->dimension;
+}
+
+static inline bwi_walls bwi_question_walls(const bw_question *question)
+{
+    return (bwi_walls){question->walls, question->slanted_count};
 }
 
 static inline bool bwi_question_is_random(const bw_question *question)
@@ -120,6 +126,8 @@ bw_status bwi_question_prepare_boardless(bw_question *question, bw_context *cont
 /* Its part for the walls, in any dimension. It leaves those along an axis among them, and makes an
  * inequality that never holds into two such. */
 bw_status bwi_question_prepare_walls(bw_question *question, bw_context *context);
+/* In one or two dimensions this follows, once the board is prepared. */
+void bwi_question_place_walls(bw_question *question);
 /* Its part for the moves, once the board is prepared. */
 bw_status bwi_question_prepare_moves(bw_question *question, bw_context *context);
 /* Finds a displacement that has been added twice, or twice with different weights. A slide stands
@@ -136,6 +144,8 @@ static inline bool bwi_question_has_move(const bw_question *question, bwi_move m
 {
     return bwi_question_find_move(question, move) != NULL;
 }
+/* The most multiples that a slide makes on an unbounded board; 2^62 on any other, or if endless. */
+int64_t bwi_longest_slide(const bw_question *question, bwi_move slide);
 /* Whether a multiple of the slide lies in a rectangle. */
 bool bwi_slides_into(bwi_move slide, bw_rectangle r);
 /* How many moves there are, with each step of a range. */

@@ -118,11 +118,12 @@ bwi_axis bwi_axis_of(const bw_question *question, bwi_vector f)
                               (f.y != 0 && bwi_question_has(question, BW_WRAP_Y))};
     for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
         const bwi_i128 step = bwi_dot(f, bwi_move_vector(*m));
-        const bool slides = m->kind == BWI_SLIDE;
-        axis.gain.low =
-            bwi_wide_min(axis.gain.low, slides && step < 0 ? -BWI_MAX_COORDINATE : step);
-        axis.gain.high =
-            bwi_wide_max(axis.gain.high, slides && step > 0 ? BWI_MAX_COORDINATE : step);
+        const bwi_i128 times =
+            m->kind == BWI_SLIDE ? FLINT_MAX(1, bwi_longest_slide(question, *m)) : 1;
+        const bwi_i128 furthest =
+            bwi_wide_max(-BWI_MAX_COORDINATE, bwi_wide_min(step * times, BWI_MAX_COORDINATE));
+        axis.gain.low = bwi_wide_min(axis.gain.low, bwi_wide_min(step, furthest));
+        axis.gain.high = bwi_wide_max(axis.gain.high, bwi_wide_max(step, furthest));
         if (axis.grain != 1)
             axis.grain = n_gcd(axis.grain, (ulong)bwi_wide_abs(step));
     }

@@ -84,8 +84,7 @@ static bool find_window(grid *g)
                         bwi_range_on(axis.f, g->instance.room));
     }
     g->window = bwi_rectangle_with_sides(sides[0], sides[1]);
-    return bwi_is_in_reach(bwi_corner(g->window)) &&
-           bwi_is_in_reach((bwi_vector){g->window.x_max, g->window.y_max});
+    return bwi_rectangle_is_in_reach(g->window);
 }
 
 static bw_rectangle as_row(bw_rectangle r, bool is_y)
@@ -250,7 +249,7 @@ bwi_running_sums *bwi_running_sums_new(const char **obstacle, const bwi_board_in
     if (*obstacle != NULL)
         return NULL;
     const bool is_product = instance->question->range_count == 1 && instance->blocked.count == 0 &&
-                            !instance->below_diagonal && !instance->first_arrival &&
+                            instance->walls.count == 0 && !instance->first_arrival &&
                             !instance->leaves && instance->starts.count == 1 &&
                             instance->ends.count == 1;
     bwi_running_sums *sums = bwi_new(1, sizeof *sums);
@@ -425,8 +424,12 @@ static bw_status make_move(grid *g, uint64_t number, void *ended)
     BWI_SWAP(bwi_cell_array, g->now, g->next);
     g->live = to;
     clear_region(g, &instance->blocked);
-    for (int64_t y = to.y_min; y <= to.y_max && instance->below_diagonal; y++)
-        clear_squares(g, g->now, (bw_rectangle){to.x_min, FLINT_MIN(to.x_max, y - 1), y, y});
+    for (int64_t y = to.y_min; y <= to.y_max && instance->walls.count > 0; y++) {
+        bw_rectangle behind[2];
+        bwi_walls_row_ends(behind, instance->walls, to, y);
+        clear_squares(g, g->now, behind[0]);
+        clear_squares(g, g->now, behind[1]);
+    }
     if (!instance->leaves && ended != NULL)
         sum_ends(g, ended);
     return BW_OK;

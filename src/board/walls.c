@@ -1,67 +1,153 @@
-/* The inequalities that a question keeps within. */
-#include "board/question.h"
+#include "board/walls.h"
 
-void bw_question_keep_within(bw_question *question, bw_point normal, int64_t bound)
+/* Keeps the t with slope t <= most. */
+static bwi_interval keep_below(bwi_interval t, bwi_i128 slope, bwi_i128 most)
 {
-    BWI_APPEND(question->walls, question->wall_count, question->wall_capacity) =
-        (bwi_wall){normal, bound};
+    if (slope == 0)
+        return most >= 0 ? t : (bwi_interval){1, 0};
+    const bwi_i128 bound = bwi_floor_div(most, bwi_wide_abs(slope));
+    return slope > 0 ? (bwi_interval){t.low, bwi_wide_min(t.high, bound)}
+                     : (bwi_interval){bwi_wide_max(t.low, -bound), t.high};
 }
 
-/* Divides by the normal's gcd. On integer points the bound may then be rounded down. */
-static bw_status reduce(bwi_wall *wall, size_t dimension, bw_context *context)
+bwi_interval bwi_walls_cut(bwi_walls walls, bwi_vector origin, bwi_vector down, bwi_i128 row,
+                           bwi_vector across, bwi_interval columns)
 {
-    bwi_i128 divisor = 0;
-    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
-        if (axis >= dimension && wall->normal.at[axis] != 0)
-            return BWI_FAIL(context, BW_INVALID,
-                            "--within or --below-diagonal names an axis that the board lacks");
-        divisor = bwi_wide_gcd(divisor, wall->normal.at[axis]);
-    }
-    if (divisor == 0)
-        return BW_OK;
-    for (size_t axis = 0; axis < dimension; axis++) {
-        wall->normal.at[axis] = (int64_t)(wall->normal.at[axis] / divisor);
-        if (bwi_magnitude(wall->normal.at[axis]) > BWI_MAX_WALL_SLOPE)
-            return BWI_FAIL(context, BW_LIMIT,
-                            "a coefficient of --within is past the limit of 2^30");
-    }
-    wall->bound = (int64_t)bwi_floor_div(wall->bound, divisor);
-    return BW_OK;
+    for (const bwi_wall *wall = walls.at; wall != walls.at + walls.count; wall++)
+        columns =
+            keep_below(columns, bwi_dot(bwi_wall_normal(wall), across),
+                       bwi_wall_slack(wall, origin) - bwi_dot(bwi_wall_normal(wall), down) * row);
+    return columns;
 }
 
-/* Parallel ones together, the tightest first. */
-static int compare_walls(const void *a, const void *b)
+bw_rectangle bwi_walls_row(bwi_walls walls, bw_rectangle r, int64_t y)
 {
-    const bwi_wall *first = a;
-    const bwi_wall *second = b;
-    const int order = bwi_point_compare(&first->normal, &second->normal);
-    return order != 0 ? order : BWI_COMPARE(first->bound, second->bound);
+    const bwi_interval x = bwi_walls_cut(walls, (bwi_vector){0, 0}, (bwi_vector){0, 1}, y,
+                                         (bwi_vector){1, 0}, (bwi_interval){r.x_min, r.x_max});
+    return bwi_rectangle_with_sides(x, (bwi_interval){y, y});
 }
 
-bw_status bwi_question_prepare_walls(bw_question *question, bw_context *context)
+void bwi_walls_row_ends(bw_rectangle behind[2], bwi_walls walls, bw_rectangle r, int64_t y)
 {
-    static const bw_point ZERO = {{0}};
-    if (bwi_question_has(question, BW_BELOW_DIAGONAL))
-        bw_question_keep_within(question, (bw_point){{-1, 1}}, 0);
-    if (question->wall_count == 0)
-        return BW_OK;
-    bwi_wall *walls = question->walls;
-    for (size_t i = 0; i < question->wall_count; i++)
-        BWI_TRY(reduce(walls + i, question->dimension == 0 ? 2 : question->dimension, context));
-    qsort(walls, question->wall_count, sizeof *walls, compare_walls);
-    size_t kept = 0;
-    bool is_never_true = false;
-    for (size_t i = 0; i < question->wall_count; i++)
-        if (bwi_point_compare(&walls[i].normal, &ZERO) == 0)
-            is_never_true |= walls[i].bound < 0;
-        else if (kept == 0 || bwi_point_compare(&walls[i].normal, &walls[kept - 1].normal) != 0)
-            walls[kept++] = walls[i];
-    question->wall_count = is_never_true ? 0 : kept;
-    if (is_never_true) {
-        bw_question_keep_within(question, (bw_point){{-1}}, 0);
-        bw_question_keep_within(question, (bw_point){{1}}, -1);
+    const bw_rectangle within = bwi_walls_row(walls, r, y);
+    const bwi_i128 past = (bwi_i128)r.x_max + 1;
+    const bool is_empty = bwi_rectangle_is_empty(within);
+    const bwi_interval row = {y, y};
+    behind[0] = bwi_rectangle_with_sides(
+        (bwi_interval){r.x_min, (is_empty ? past : within.x_min) - 1}, row);
+    behind[1] = bwi_rectangle_with_sides(
+        (bwi_interval){is_empty ? past : (bwi_i128)within.x_max + 1, r.x_max}, row);
+}
+
+/* ---- Counting, as a sum over rows ---- */
+
+/* The sum of floor((slope i + first) / divisor) for 0 <= i < n, modulo 2^128. Once slope and first
+ * are reduced, it counts the points under a line, which are then counted along the other axis. */
+static bwi_u128 floor_sum(bwi_u128 n, bwi_i128 slope, bwi_i128 first, int64_t divisor)
+{
+    const bwi_u128 whole = (bwi_u128)bwi_floor_div(slope, divisor) * (n * (n - 1) / 2) +
+                           (bwi_u128)bwi_floor_div(first, divisor) * n;
+    const int64_t rest = bwi_floor_mod(slope, divisor);
+    const bwi_i128 top = rest * (bwi_i128)n + bwi_floor_mod(first, divisor);
+    return top < divisor
+               ? whole
+               : whole + floor_sum((bwi_u128)(top / divisor), divisor, top % divisor, rest);
+}
+
+/* In row y, a side of the polygon keeps x, or on the left -x, at most (first + slope y) / divisor.
+ */
+typedef struct {
+    bwi_i128 first;
+    int64_t slope, divisor;
+} side;
+
+/* At that y, times both divisors: a's bound, plus `sign` times b's. */
+static bwi_i128 combine(side a, int sign, side b, int64_t y)
+{
+    return (a.first + (bwi_i128)a.slope * y) * b.divisor +
+           sign * (b.first + (bwi_i128)b.slope * y) * a.divisor;
+}
+
+static side tightest(bwi_walls walls, bw_rectangle r, int64_t sign, int64_t y)
+{
+    side best = {sign > 0 ? r.x_max : -(bwi_i128)r.x_min, 0, 1};
+    for (const bwi_wall *wall = walls.at; wall != walls.at + walls.count; wall++) {
+        const side own = {wall->bound, -wall->normal.at[1], sign * wall->normal.at[0]};
+        if (own.divisor > 0 && combine(own, -1, best, y) < 0)
+            best = own;
     }
-    if (question->wall_count > BWI_MAX_WALLS)
-        return BWI_FAIL(context, BW_LIMIT, "--within is limited to %d inequalities", BWI_MAX_WALLS);
-    return BW_OK;
+    return best;
+}
+
+/* A side that is tightest in the first and the last row is so in all between, and the width is then
+ * linear. Other runs of rows are halved. */
+static bwi_u128 count_rows(bwi_walls walls, bw_rectangle r)
+{
+    const side sides[] = {tightest(walls, r, -1, r.y_min), tightest(walls, r, 1, r.y_min)};
+    const bool is_open = combine(sides[0], 1, sides[1], r.y_min) >= 0;
+    if (combine(sides[0], -1, tightest(walls, r, -1, r.y_max), r.y_max) != 0 ||
+        combine(sides[1], -1, tightest(walls, r, 1, r.y_max), r.y_max) != 0 ||
+        is_open != (combine(sides[0], 1, sides[1], r.y_max) >= 0)) {
+        const int64_t middle = (int64_t)bwi_floor_div((bwi_i128)r.y_min + r.y_max, 2);
+        return count_rows(walls, (bw_rectangle){r.x_min, r.x_max, r.y_min, middle}) +
+               count_rows(walls, (bw_rectangle){r.x_min, r.x_max, middle + 1, r.y_max});
+    }
+    const bwi_u128 rows = (bwi_u128)((bwi_i128)r.y_max - r.y_min + 1);
+    bwi_u128 count = rows;
+    for (const side *s = sides; s < sides + BWI_LENGTH(sides); s++)
+        count += floor_sum(rows, s->slope, s->first + (bwi_i128)s->slope * r.y_min, s->divisor);
+    return is_open ? count : 0;
+}
+
+bwi_u128 bwi_walls_count(bwi_walls walls, bw_rectangle r)
+{
+    return bwi_rectangle_is_empty(r) ? 0 : count_rows(walls, r);
+}
+
+double bwi_walls_area(bwi_walls walls, bw_rectangle r)
+{
+    if (walls.count == 0 || bwi_rectangle_is_empty(r))
+        return bwi_rectangle_area(r);
+    r = bwi_walls_hull(walls, r);
+    return fmax((double)bwi_walls_count(walls, r),
+                bwi_interval_size((bwi_interval){r.y_min, r.y_max}));
+}
+
+/* ---- The hull ---- */
+
+/* Fourier and Motzkin's elimination: a value along one axis has a point of the polygon if it obeys
+ * each sum of two inequalities in which the other axis cancels. An open side is no inequality, and
+ * a bound that passes 64 bits is loosened. */
+static bwi_interval shadow(bwi_walls walls, bwi_interval own, bwi_interval other, size_t axis)
+{
+    bwi_interval kept = {-((bwi_i128)1 << 126), (bwi_i128)1 << 126};
+    for (const bwi_wall *a = walls.at; a != walls.at + walls.count; a++) {
+        const bwi_i128 across = a->normal.at[1 - axis];
+        const bwi_i128 best = across > 0 ? other.low : other.high;
+        if (across == 0 || (best != INT64_MIN && best != INT64_MAX))
+            kept = keep_below(kept, a->normal.at[axis], a->bound - across * best);
+        for (const bwi_wall *b = walls.at; b != walls.at + walls.count && across > 0; b++) {
+            const bwi_i128 back = -b->normal.at[1 - axis];
+            if (back > 0)
+                kept = keep_below(kept, back * a->normal.at[axis] + across * b->normal.at[axis],
+                                  back * a->bound + across * b->bound);
+        }
+    }
+    return kept.low > kept.high
+               ? kept
+               : bwi_overlap(own, (bwi_interval){bwi_wide_min(kept.low, INT64_MAX - 1),
+                                                 bwi_wide_max(kept.high, INT64_MIN + 1)});
+}
+
+bw_rectangle bwi_walls_hull(bwi_walls walls, bw_rectangle r)
+{
+    if (walls.count == 0 || bwi_rectangle_is_empty(r))
+        return r;
+    const bwi_interval x = {r.x_min, r.x_max};
+    const bwi_interval y = {r.y_min, r.y_max};
+    r = bwi_rectangle_with_sides(shadow(walls, x, y, 0), shadow(walls, y, x, 1));
+    /* One wall leaves a corner, but several may pass between the squares. */
+    return walls.count == 1 || bwi_rectangle_is_open(r) || bwi_walls_count(walls, r) > 0
+               ? r
+               : BWI_NO_SQUARES;
 }

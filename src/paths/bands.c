@@ -199,7 +199,7 @@ static bool board_init(upright_board *board, const bwi_formula *formula)
     const bwi_region *blocked = &instance->blocked;
     const bw_rectangle box = formula->box;
     if (!formula->basis->is_unit || !bwi_rectangle_is_square(instance->start_box) ||
-        instance->below_diagonal ||
+        instance->walls.count > 0 ||
         bwi_instance_blocks(instance, bwi_corner(instance->start_box)) ||
         bwi_rectangle_is_empty(box) || blocked->count > BWI_MOST_BAND_RECTANGLES)
         return false;

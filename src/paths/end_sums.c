@@ -10,7 +10,8 @@ static bool has_corners(const bwi_formula *formula)
 {
     const bwi_vector u = formula->basis->u;
     const bwi_vector v = formula->basis->v;
-    return ((u.y == 0 && v.x == 0) || (u.x == 0 && v.y == 0)) && !formula->instance->below_diagonal;
+    return ((u.y == 0 && v.x == 0) || (u.x == 0 && v.y == 0)) &&
+           formula->instance->walls.count == 0;
 }
 
 /* How often a step can be taken on the way to a rectangle, from a node. */
@@ -33,7 +34,7 @@ double bwi_end_terms(const bwi_formula *formula)
     for (const bw_rectangle *r = ends->rectangles; r < ends->rectangles + ends->count; r++)
         lines += 1 + fmin(bwi_interval_size(times_taken(formula, 0, formula->extent.x, *r)),
                           bwi_interval_size(times_taken(formula, 1, formula->extent.y, *r)));
-    return lines * (formula->basis->diagonal_step != 0 ? 4 : 2);
+    return lines * (bwi_basis_has_walls(formula->basis) ? 4 : 2);
 }
 
 /* The multiples of `along` that lead to an end, after so many of `across`. */
@@ -45,12 +46,10 @@ static bwi_interval ends_on_line(const bwi_formula *formula, bwi_vector from, bw
     bwi_interval held = {0, INT64_MAX};
     held = bwi_multiples_in((bwi_interval){ends.x_min, ends.x_max}, x, along.x, held);
     held = bwi_multiples_in((bwi_interval){ends.y_min, ends.y_max}, y, along.y, held);
-    if (!formula->instance->below_diagonal)
-        return held;
-    return bwi_multiples_in((bwi_interval){0, (bwi_i128)1 << 65}, x - y, along.x - along.y, held);
+    return bwi_walls_cut(formula->instance->walls, from, across, times, along, held);
 }
 
-/* Each line has four terms: its two ends, and their reflections in the diagonal. */
+/* Each line has four terms: its two ends, and their reflections in the wall. */
 static bool set_line_term(bwi_end_term *term, const bwi_formula *formula, bwi_vector left,
                           const bwi_interval times[2], uint64_t index)
 {
@@ -69,13 +68,14 @@ static bool set_line_term(bwi_end_term *term, const bwi_formula *formula, bwi_ve
     const bool is_near = (index & 1) != 0;
     const bool is_reflected = (index & 2) != 0;
     term->sign = 0;
-    if (held.low > held.high || (is_reflected && basis->diagonal_step == 0))
+    if (held.low > held.high || (is_reflected && !bwi_basis_has_walls(basis)))
         return true;
     bwi_i128 taken[2];
     taken[across] = line + 1;
     taken[1 - across] = is_near ? held.low - 1 : held.high;
+    const size_t wall = basis->walls[1] != NULL;
     const bwi_i128 shift =
-        is_reflected ? ((bwi_i128)from.x - from.y) / basis->diagonal_step + 1 : 0;
+        is_reflected ? (wall == 0 ? -1 : 1) * bwi_formula_mirror(formula, wall, left) : 0;
     if (taken[0] + shift < 0 || taken[1] - shift < 0)
         return true;
     term->steps = (bwi_vector){(int64_t)(taken[0] + shift), (int64_t)(taken[1] - shift)};
@@ -124,7 +124,10 @@ bool bwi_place_past_ends(bwi_formula *formula)
     const bwi_i128 x = start.x + taken[0] * basis->u.x + taken[1] * basis->v.x;
     const bwi_i128 y = start.y + taken[0] * basis->u.y + taken[1] * basis->v.y;
     formula->end = (bwi_vector){(int64_t)x, (int64_t)y};
-    return bwi_wide_max(bwi_wide_abs(x), bwi_wide_abs(y)) <= BWI_MAX_COORDINATE + 1 &&
-           bwi_wide_abs((bwi_i128)basis->u.x - basis->u.y) <= INT64_MAX &&
-           bwi_wide_abs((bwi_i128)basis->v.x - basis->v.y) <= INT64_MAX;
+    const bwi_walls walls = formula->instance->walls;
+    for (size_t i = 0; i < walls.count; i++)
+        if (bwi_wide_abs(bwi_dot(bwi_wall_normal(walls.at + i), basis->u)) > INT64_MAX ||
+            bwi_wide_abs(bwi_dot(bwi_wall_normal(walls.at + i), basis->v)) > INT64_MAX)
+            return false;
+    return bwi_wide_max(bwi_wide_abs(x), bwi_wide_abs(y)) <= BWI_MAX_COORDINATE + 1;
 }

@@ -1,9 +1,13 @@
 #include "paths/formula.h"
 
+#include <limits.h>
+
 /* ---- The basis ---- */
 
 /* The first term of a run is sought among this many. */
 enum { LARGEST_SCALE = 1 << 10 };
+
+static const char UNLIKE[] = "the steps do not cross a wall alike";
 
 /* Paths that never turn back along an axis stay between their start and their end. */
 static bool edges_cut_paths(const bw_question *question, bw_rectangle span)
@@ -12,25 +16,23 @@ static bool edges_cut_paths(const bw_question *question, bw_rectangle span)
            (span.y_min < 0 && span.y_max > 0 && question->board.y_min != INT64_MIN);
 }
 
-static bwi_i128 descent(bwi_vector step)
+/* The reflection principle needs u and v to cross a wall's lines alike, and a third step to keep to
+ * its own. With no third step and one such wall, the ballot theorem may serve instead. */
+static bool find_walls(bwi_basis *basis, bwi_walls walls, bwi_vector third)
 {
-    return (bwi_i128)step.x - step.y;
-}
-
-/* The reflection principle needs u and v to cross the diagonals alike, and a third step to keep to
- * its own. */
-static bool orient_to_diagonal(bwi_basis *basis, bwi_vector third)
-{
-    if (basis->is_flat || descent(basis->u) == 0 || descent(basis->v) == 0 ||
-        (descent(basis->u) > 0) == (descent(basis->v) > 0))
-        return true;
-    if (descent(basis->u) < 0)
-        BWI_SWAP(bwi_vector, basis->u, basis->v);
-    if (descent(basis->u) != -descent(basis->v) || descent(third) != 0 ||
-        descent(basis->u) > BWI_MAX_COORDINATE)
-        return false;
-    basis->diagonal_step = (int64_t)descent(basis->u);
-    return true;
+    size_t crossed = 0;
+    bool are_alike = true;
+    for (size_t i = 0; i < walls.count && !basis->is_flat; i++) {
+        const bwi_vector normal = bwi_wall_normal(walls.at + i);
+        const bwi_i128 by_u = bwi_dot(normal, basis->u);
+        const bwi_i128 by_v = bwi_dot(normal, basis->v);
+        if (by_u == 0 || by_v == 0 || (by_u > 0) == (by_v > 0))
+            continue;
+        basis->walls[by_v > 0] = walls.at + i;
+        are_alike &= by_u == -by_v && bwi_dot(normal, third) == 0;
+        crossed++;
+    }
+    return are_alike || (crossed == 1 && third.x == 0 && third.y == 0);
 }
 
 static bool set_scale(bwi_basis *basis, bwi_vector third)
@@ -68,12 +70,12 @@ static const char *find_obstacle(bwi_basis *basis, const bw_question *question)
     basis->is_unit = bwi_vector_equal(cone->first, (bwi_vector){1, 0}) &&
                      bwi_vector_equal(cone->last, (bwi_vector){0, 1}) && third.x == third.y &&
                      third.x <= 1;
-    const bool below_diagonal = bwi_question_has(question, BW_BELOW_DIAGONAL);
+    const bwi_walls walls = bwi_question_walls(question);
     if (question->end_rule == BW_END_OFF &&
-        (!basis->is_unit || below_diagonal || question->board_kind == BWI_BOARD_UNBOUNDED))
+        (!basis->is_unit || walls.count > 0 || question->board_kind == BWI_BOARD_UNBOUNDED))
         return "paths leave by steps other than 1,0 0,1 and 1,1, or not from a whole finite board";
-    if (below_diagonal && !orient_to_diagonal(basis, third))
-        return "the steps do not cross the diagonal alike";
+    if (!find_walls(basis, walls, third))
+        return UNLIKE;
     return set_scale(basis, third) ? NULL : "the third step is too unlike the other two";
 }
 
@@ -111,7 +113,7 @@ static inline bool left_along(int64_t *left, const bwi_formula *formula, size_t 
 /* False if no path from a start to the end can pass the square. */
 static inline bool locate(bwi_vector *left, const bwi_formula *formula, bwi_vector square)
 {
-    return !(formula->instance->below_diagonal && square.y > square.x) &&
+    return !bwi_walls_block(formula->instance->walls, square) &&
            left_along(&left->x, formula, 0, square, formula->extent.x) &&
            left_along(&left->y, formula, 1, square, formula->extent.y);
 }
@@ -199,7 +201,7 @@ static void visit_edges(bwi_formula *formula, bw_rectangle r, bwi_vector step, s
 static inline void place_square(bwi_formula *formula, bwi_vector square)
 {
     bwi_vector left;
-    if (formula->basis->is_unit && !formula->instance->below_diagonal)
+    if (formula->basis->is_unit && formula->instance->walls.count == 0)
         left = (bwi_vector){formula->end.x - square.x, formula->end.y - square.y};
     else if (!locate(&left, formula, square))
         return;
@@ -293,10 +295,59 @@ static bw_rectangle find_box(const bwi_formula *formula)
                        (int64_t)bwi_wide_min(starts.y_max + steps * span.y_max, INT64_MAX - 1)});
 }
 
+/* The ballot theorem. Let one step go m times as far toward a wall as the other goes away, and let
+ * the start be too near it for that other to fit between. The paths that cross the wall are then m
+ * times those with one step toward it fewer, and one away more. Read backward, this serves an end
+ * that is as near. */
+static bool set_ballot(bwi_formula *formula, const bwi_wall *wall, size_t side, bwi_vector square)
+{
+    const bwi_vector steps[] = {formula->basis->u, formula->basis->v};
+    const bwi_i128 longer = bwi_wide_abs(bwi_dot(bwi_wall_normal(wall), steps[side]));
+    const bwi_i128 shorter = bwi_wide_abs(bwi_dot(bwi_wall_normal(wall), steps[1 - side]));
+    if (longer % shorter != 0 || longer / shorter > INT_MAX ||
+        bwi_wall_slack(wall, square) >= shorter)
+        return false;
+    formula->multiplicity = (int)(longer / shorter);
+    formula->mirrors[side] += 1 - bwi_formula_mirror(formula, side, formula->extent);
+    return true;
+}
+
+/* Once the nodes are counted. Between two walls, the end has two images in each period. */
+static const char *set_mirrors(bwi_formula *formula)
+{
+    const bwi_basis *basis = formula->basis;
+    const bwi_board_instance *instance = formula->instance;
+    formula->mirrors[0] = formula->mirrors[1] = (bwi_i128)1 << 110;
+    formula->multiplicity = 1;
+    formula->runs = 2;
+    for (size_t side = 0; side < 2; side++) {
+        const bwi_wall *wall = basis->walls[side];
+        if (wall == NULL)
+            continue;
+        const bwi_i128 gain = bwi_dot(bwi_wall_normal(wall), basis->u);
+        if (gain != -bwi_dot(bwi_wall_normal(wall), basis->v)) {
+            const bool is_lone = formula->node_bound == 1 && !instance->sums_ends &&
+                                 bwi_rectangle_is_square(instance->start_box);
+            return is_lone && (set_ballot(formula, wall, side, bwi_corner(instance->start_box)) ||
+                               set_ballot(formula, wall, 1 - side, formula->end))
+                       ? NULL
+                       : UNLIKE;
+        }
+        formula->mirrors[side] =
+            (bwi_floor_div(bwi_wall_slack(wall, formula->end), bwi_wide_abs(gain)) + 1) *
+            basis->scale;
+    }
+    if (basis->walls[0] == NULL || basis->walls[1] == NULL)
+        return NULL;
+    formula->runs += 2 * (double)bwi_formula_steps(formula) * bwi_formula_mean_share(formula) /
+                     (double)(formula->mirrors[0] + formula->mirrors[1]);
+    return instance->sums_ends ? "a set of ends lies between two walls" : NULL;
+}
+
 static double mean_run_terms(const bwi_formula *formula)
 {
     const bwi_basis *basis = formula->basis;
-    const double runs = basis->diagonal_step != 0 ? 2 : 1;
+    const double runs = formula->runs;
     if (!bwi_basis_has_third(basis))
         return runs;
     const double longest =
@@ -336,6 +387,10 @@ const char *bwi_formula_init(bwi_formula *formula, const bwi_board_instance *ins
     formula->pairs = (formula->pairs + starts * blocked) / 2 + formula->node_bound;
     if (instance->sums_ends)
         formula->pairs += formula->node_bound * (bwi_end_terms(formula) - 1);
+    formula->runs = 1;
+    const char *obstacle = bwi_basis_has_walls(basis) ? set_mirrors(formula) : NULL;
+    if (obstacle != NULL)
+        return obstacle;
     formula->node_bound++;
     formula->run_terms = mean_run_terms(formula);
     if (formula->node_bound <= BWI_CLOSED_FORM_NODES)

@@ -26,8 +26,9 @@ typedef struct {
     bool is_flat;
     bool is_forward; /* no step lowers x or y */
     bool is_unit;    /* 1,0 and 0,1, perhaps with 1,1 */
-    /* If the diagonal can stop a path, what u adds to x - y and v takes from it; else 0. */
-    int64_t diagonal_step;
+    /* The wall that u goes toward and v away from, and the reverse; or NULL. No other wall can stop
+     * a path between two squares that are within it. */
+    const bwi_wall *walls[2];
 } bwi_basis;
 
 void bwi_basis_init(bwi_basis *basis, const bw_question *question);
@@ -35,6 +36,11 @@ void bwi_basis_init(bwi_basis *basis, const bw_question *question);
 static inline bool bwi_basis_has_third(const bwi_basis *basis)
 {
     return basis->third.x != 0 || basis->third.y != 0;
+}
+
+static inline bool bwi_basis_has_walls(const bwi_basis *basis)
+{
+    return basis->walls[0] != NULL || basis->walls[1] != NULL;
 }
 
 /* Squares are given by what is left to go to the end, in the basis's coordinates. */
@@ -55,7 +61,12 @@ typedef struct {
     bwi_vector extent; /* no node has more left to go */
     double node_bound; /* at least their number */
     double pairs;      /* about how many lead one to the other */
-    double run_terms;  /* about the mean length of a pair's runs together */
+    double runs;       /* about how many a pair has: one, and those of its reflections */
+    double run_terms;  /* about their mean length together */
+    /* If the basis has walls: how far the end is from the first line behind each, in its step; and
+     * how many paths that touch it each reflected one stands for. */
+    bwi_i128 mirrors[2];
+    int multiplicity;
     /* The starts come first. The last node is the end, so its coefficient is minus the answer. */
     bwi_node *nodes;
     size_t start_count, node_count;
@@ -70,6 +81,12 @@ void bwi_formula_clear(bwi_formula *formula);
 
 /* Places the nodes, if that is still to do. */
 void bwi_formula_place(bwi_formula *formula);
+
+/* The same distance for a node. It is past any path if there is no such wall. */
+static inline bwi_i128 bwi_formula_mirror(const bwi_formula *formula, size_t wall, bwi_vector left)
+{
+    return formula->mirrors[wall] + (wall == 0 ? 1 : -1) * ((bwi_i128)left.x - left.y);
+}
 
 /* No binomial has a larger top. */
 static inline uint64_t bwi_formula_steps(const bwi_formula *formula)

@@ -57,9 +57,10 @@ bwi_interval bwi_frame_crossing(const bwi_frame *frame, bw_rectangle squares, in
                columns);
 }
 
-bwi_interval bwi_frame_above_diagonal(const bwi_frame *frame, int64_t row, bwi_interval columns)
+bwi_interval bwi_frame_within_walls(const bwi_frame *frame, int64_t row, bwi_interval columns)
 {
-    return cut(frame, (bwi_vector){-1, 1}, (bwi_interval){1, UNBOUNDED}, row, columns);
+    return bwi_walls_cut(frame->instance->walls, frame->origin, frame->down, row, frame->across,
+                         columns);
 }
 
 /* A rising function stays between its values at the starts and at the ends. The box sees to those
@@ -78,8 +79,8 @@ bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row)
                                         bwi_greatest_on(*f, instance->end_box)};
             columns = cut(frame, *f, range, row, columns);
         }
-    if (instance->below_diagonal && !instance->free_start && frame->period == 0)
-        columns = cut(frame, (bwi_vector){1, -1}, (bwi_interval){0, UNBOUNDED}, row, columns);
+    if (instance->walls.count > 0 && !instance->free_start && frame->period == 0)
+        columns = bwi_frame_within_walls(frame, row, columns);
     return columns;
 }
 

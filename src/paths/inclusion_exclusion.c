@@ -9,8 +9,8 @@ enum { WORD_TERMS = 1 << 18, BALL_TERMS = 1 << 12, INTEGER_TERMS = 1 << 10, END_
 /* ---- Runs ---- */
 
 /* Paths of i steps u, j steps v and k third steps number (i + j + k)! / (i! j! k!). A run is the
- * sum of `terms` of those, times `sign`. From one to the next k gains the scale, while i and j lose
- * the third step's coordinates. */
+ * sum of `terms` of those, times `sign`, which only the ballot theorem makes other than 1 or -1.
+ * From one to the next k gains the scale, while i and j lose the third step's coordinates. */
 typedef struct {
     uint64_t i, j, k, terms;
     int sign;
@@ -20,6 +20,9 @@ typedef struct {
 typedef struct {
     trinomial_run run;
     bwi_end_term end;
+    int64_t shift;   /* of the latest image: more steps u, and as many fewer v */
+    uint32_t images; /* so far */
+    bool is_falling; /* the positive shifts are done */
 } run_cursor;
 
 /* The same run from a later term on. */
@@ -74,11 +77,29 @@ static double ratio_factors(const bwi_basis *basis)
     return 2 * (double)FLINT_MAX(basis->third.x + basis->third.y, basis->scale);
 }
 
-/* All the paths from a node to the approach of a later one are none, a run, or below the diagonal a
- * run less the run of their reflections. Moves on to the next, from a cursor that is all zeros.
- *
- * A path that touches the first blocked diagonal is one with all its later steps u and v exchanged.
- * If that diagonal is h steps v away, that makes h more of u and h fewer of v. */
+/* A path that touches the first line behind a wall is one with all its later steps u and v
+ * exchanged. If that line is h steps v away, that makes h more of u and h fewer of v. Between two
+ * walls, each further image is reflected in the other one, and has the other sign. */
+static bool next_image(run_cursor *at, const bwi_formula *formula, bwi_vector from, int64_t a,
+                       int64_t b)
+{
+    const bool is_odd = at->run.sign > 0;
+    const bwi_i128 gap = bwi_formula_mirror(formula, is_odd != at->is_falling, from);
+    const bwi_i128 shift = at->shift + (at->is_falling ? -gap : gap);
+    at->shift = (int64_t)shift;
+    at->images++;
+    if (-a <= shift && shift <= b &&
+        first_run(&at->run, formula->basis, (int64_t)(a + shift), (int64_t)(b - shift),
+                  is_odd ? -formula->multiplicity : 1))
+        return true;
+    if (at->is_falling)
+        return false;
+    *at = (run_cursor){.run.sign = 1, .is_falling = true};
+    return next_image(at, formula, from, a, b);
+}
+
+/* All the paths from a node to the approach of a later one are none, or a run and those of its
+ * reflections. Moves on to the next, from a cursor that is all zeros. */
 static inline bool next_run(run_cursor *at, const bwi_formula *formula, size_t source,
                             size_t target)
 {
@@ -92,12 +113,7 @@ static inline bool next_run(run_cursor *at, const bwi_formula *formula, size_t s
     const int64_t b = from.y - formula->nodes[target].approach.y;
     if (run->sign == 0)
         return a >= 0 && b >= 0 && first_run(run, basis, a, b, 1);
-    if (run->sign < 0 || basis->diagonal_step == 0)
-        return false;
-    const bwi_i128 room_at_end =
-        bwi_floor_div((bwi_i128)formula->end.x - formula->end.y, basis->diagonal_step);
-    const bwi_i128 shift = (room_at_end + 1) * basis->scale - from.x + from.y;
-    return shift <= b && first_run(run, basis, a + (int64_t)shift, b - (int64_t)shift, -1);
+    return bwi_basis_has_walls(basis) && next_image(at, formula, from, a, b);
 }
 
 /* ---- A closed form ---- */
@@ -105,6 +121,7 @@ static inline bool next_run(run_cursor *at, const bwi_formula *formula, size_t s
 bool bwi_formula_binomial_sum(bwi_binomial_sum *form, const bwi_formula *formula)
 {
     if (formula->node_bound > BWI_CLOSED_FORM_NODES || bwi_basis_has_third(formula->basis) ||
+        formula->runs > BWI_MAX_TERMS ||
         formula->pairs > BWI_CLOSED_FORM_NODES * BWI_CLOSED_FORM_NODES)
         return false;
     bwi_binomial_sum coefficients[BWI_CLOSED_FORM_NODES] = {0};
@@ -138,11 +155,12 @@ typedef struct bwi_formula_solver {
     size_t block; /* the first node of the one in hand */
 } solver;
 
-/* The same as next_run, but a long sum over ends can be cancelled. */
+/* The same as next_run, but a long sum over ends or images can be cancelled. */
 static inline bool goes_on(run_cursor *at, solver *s, size_t source, size_t target, uint32_t worker)
 {
     return next_run(at, s->formula, source, target) &&
-           (at->end.index % END_TERMS != 1 || bwi_job_continues(&s->job, worker));
+           ((at->end.index % END_TERMS != 1 && at->images % END_TERMS != END_TERMS - 1) ||
+            bwi_job_continues(&s->job, worker));
 }
 
 static void subtract_sources(solver *s, size_t target, size_t first, size_t end, uint32_t worker)
@@ -250,6 +268,8 @@ static uint64_t sum_run_in_words(solver *s, trinomial_run run, uint32_t worker)
         if (run.terms % WORD_TERMS == 0 && !bwi_job_continues(&s->job, worker))
             break;
     }
+    if (run.sign < -1)
+        sum = bwi_word_mul(sum, (uint64_t)-run.sign % q->word.mod.n, &q->word);
     return run.sign > 0 ? sum : nmod_neg(sum, q->word.mod);
 }
 
@@ -270,7 +290,7 @@ static void subtract_words(solver *s, size_t target, size_t first, size_t end, u
 
 static inline bool is_plain(const bwi_formula *formula, const bwi_prime_power *q)
 {
-    return !bwi_basis_has_third(formula->basis) && formula->basis->diagonal_step == 0 &&
+    return !bwi_basis_has_third(formula->basis) && !bwi_basis_has_walls(formula->basis) &&
            !formula->instance->sums_ends && bwi_formula_steps(formula) < q->prime_word;
 }
 
@@ -391,6 +411,8 @@ static void subtract_integers(solver *s, size_t target, size_t first, size_t end
              mpz_sgn(coefficients[source]) != 0 && goes_on(&at, s, source, target, worker);) {
             (s->factorials != NULL ? sum_run_by_factorials : sum_run_exactly)(paths, s, at.run,
                                                                               worker);
+            if (at.run.sign < -1)
+                mpz_mul_si(paths, paths, -at.run.sign);
             if (modulus != NULL)
                 mpz_mod(paths, paths, modulus);
             bwi_mul(paths, paths, coefficients[source], product_threads(s));
@@ -416,7 +438,7 @@ static double series_bits(const bwi_formula *formula)
 {
     if (!bwi_basis_has_third(formula->basis))
         return 0;
-    return formula->run_terms * ratio_factors(formula->basis) / 2 *
+    return formula->run_terms / formula->runs * ratio_factors(formula->basis) / 2 *
            log2((double)bwi_formula_steps(formula) + 2);
 }
 
@@ -427,12 +449,13 @@ static double exact_pair_seconds(const bwi_formula *formula)
     const double j = (double)formula->extent.y * share;
     const double bits = series_bits(formula);
     const double terms = formula->run_terms;
-    double seconds = bwi_binomial_seconds(i, j) * (formula->basis->diagonal_step != 0 ? 2 : 1);
+    double seconds = bwi_binomial_seconds(i, j) * formula->runs;
     if (formula->pairs > 1)
-        seconds += bwi_mul_cost(2 * bwi_binomial_bits(i, j), 1).seconds;
+        seconds += formula->runs * bwi_mul_cost(2 * bwi_binomial_bits(i, j), 1).seconds;
     if (bits > 0)
-        seconds += terms * BWI_SERIES_TERM_SECONDS +
-                   BWI_SERIES_PRODUCTS * log2(terms + 1) * bwi_mul_cost(bits, 1).seconds;
+        seconds += terms * BWI_SERIES_TERM_SECONDS + formula->runs * BWI_SERIES_PRODUCTS *
+                                                         log2(terms + 1) *
+                                                         bwi_mul_cost(bits, 1).seconds;
     return seconds;
 }
 
@@ -515,7 +538,7 @@ bwi_formula_plan bwi_formula_in_balls(const bwi_formula *formula, slong precisio
     const double ratio =
         BWI_BALL_RATIO_SECONDS * (1 + bits / BWI_BALL_BITS / 4) * ratio_factors(formula->basis) / 4;
     const double pair = bwi_basis_has_third(formula->basis)
-                            ? binomial.seconds + formula->run_terms * ratio
+                            ? binomial.seconds * formula->runs + formula->run_terms * ratio
                             : binomial.seconds * formula->run_terms;
     bwi_cost cost =
         bwi_formula_cost(formula, pair, sizeof(arb_t) + BWI_HEAP_BLOCK_BYTES + bits / 8, threads);

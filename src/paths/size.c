@@ -60,7 +60,9 @@ double bwi_paths_choices(const bwi_board_instance *instance)
         bwi_question_draws_legal(question) ? fmax(width, height) : bwi_paths_longest(instance) + 1;
     double choices = 0;
     for (size_t i = 0; i < question->move_count; i++)
-        choices += question->moves[i].kind == BWI_SLIDE ? slide : 1;
+        choices += question->moves[i].kind == BWI_SLIDE
+                       ? fmin(slide, (double)bwi_longest_slide(question, question->moves[i]))
+                       : 1;
     for (size_t i = 0; i < question->range_count && question->has_long_ranges; i++) {
         const bw_rectangle r = question->ranges[i].steps;
         choices += fmin(instance->cone->wraps_x ? INFINITY : width,

@@ -223,7 +223,7 @@ static double count_events(const bwi_strip_layout *layout)
     const bwi_board_instance *instance = layout->instance;
     const int edges = meets_end(layout, layout->span.x_min, layout->span.x_max) +
                       meets_end(layout, layout->span.x_max, layout->span.x_min) +
-                      instance->below_diagonal;
+                      (int)FLINT_MIN(instance->walls.count, 2);
     return 2 * (rows_of(layout, &instance->blocked) + edges * layout->rows +
                 (layout->has_source ? rows_of(layout, &instance->starts) : 0) +
                 (instance->sums_ends ? rows_of(layout, &instance->ends) : 0));
@@ -306,16 +306,21 @@ static void list_events(event_list *list)
         add_rectangle(list, oriented(layout, instance->starts.rectangles[i]), BWI_START);
     for (size_t i = 0; i < instance->ends.count && instance->sums_ends; i++)
         add_rectangle(list, oriented(layout, instance->ends.rectangles[i]), BWI_END);
+    bwi_wall walls[BWI_MAX_WALLS];
+    for (size_t i = 0; i < instance->walls.count; i++) {
+        const bwi_vector normal =
+            bwi_strip_oriented(layout, bwi_wall_normal(instance->walls.at + i));
+        walls[i] = (bwi_wall){{{normal.x, normal.y}}, instance->walls.at[i].bound};
+    }
     for (int64_t y = layout->box.y_min; y <= layout->box.y_max; y++) {
         if (meets_end(layout, layout->span.x_min, layout->span.x_max))
             add_interval(list, y, -ENDLESS, (bwi_i128)layout->board.x_min - 1, BWI_OFF_BOARD);
         if (meets_end(layout, layout->span.x_max, layout->span.x_min))
             add_interval(list, y, (bwi_i128)layout->board.x_max + 1, ENDLESS, BWI_OFF_BOARD);
-        if (instance->below_diagonal)
-            add_rectangle(list,
-                          layout->is_transposed ? (bw_rectangle){y + 1, INT64_MAX, y, y}
-                                                : (bw_rectangle){INT64_MIN, y - 1, y, y},
-                          BWI_ABOVE_DIAGONAL);
+        bw_rectangle behind[2];
+        bwi_walls_row_ends(behind, (bwi_walls){walls, instance->walls.count}, layout->box, y);
+        add_rectangle(list, behind[0], BWI_BEHIND_WALL);
+        add_rectangle(list, behind[1], BWI_BEHIND_WALL);
     }
 }
 

@@ -50,7 +50,7 @@ typedef struct {
 } bwi_slide_line;
 
 /* The squares with one flag form disjoint intervals in each row, so an event toggles it. */
-enum { BWI_BLOCKED = 1, BWI_START = 2, BWI_OFF_BOARD = 4, BWI_ABOVE_DIAGONAL = 8, BWI_END = 16 };
+enum { BWI_BLOCKED = 1, BWI_START = 2, BWI_OFF_BOARD = 4, BWI_BEHIND_WALL = 8, BWI_END = 16 };
 
 typedef struct {
     bwi_strip_layout layout;

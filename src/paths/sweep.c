@@ -460,9 +460,13 @@ static bw_status sweep_row(sweeper *s)
     memset(s->marks, 0, s->row->width);
     scanner_mark(&s->blocked, frame, s->marks, MARK_BLOCKED, index, columns);
     scanner_mark(&s->starts, frame, s->marks, MARK_START, index, columns);
-    if (frame->instance->below_diagonal)
-        mark_interval(s->marks, MARK_BLOCKED, bwi_frame_above_diagonal(frame, index, columns),
-                      columns);
+    if (frame->instance->walls.count > 0) {
+        const bwi_interval within = bwi_frame_within_walls(frame, index, columns);
+        mark_interval(s->marks, MARK_BLOCKED,
+                      bwi_overlap(columns, (bwi_interval){columns.low, within.low - 1}), columns);
+        mark_interval(s->marks, MARK_BLOCKED,
+                      bwi_overlap(columns, (bwi_interval){within.high + 1, columns.high}), columns);
+    }
     return fill_row(s);
 }
 
@@ -485,7 +489,9 @@ static void add_exits(void *total, const sweeper *s)
     const bw_rectangle span = instance->cone->span;
     const bw_rectangle middle = {
         (int64_t)bwi_wide_min((bwi_i128)ends.x_min - span.x_min, INT64_MAX),
-        ends.x_max - span.x_max, ends.y_min - span.y_min, ends.y_max - span.y_max};
+        ends.x_max - span.x_max,
+        (int64_t)bwi_wide_min((bwi_i128)ends.y_min - span.y_min, INT64_MAX),
+        ends.y_max - span.y_max};
     const bwi_interval inner = columns_in(s, middle);
     for (size_t position = 0; position < s->row->width; position++) {
         const int64_t column = s->row->first_column + (int64_t)position;

@@ -48,8 +48,8 @@ bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row);
 /* Where a rectangle, which may be open, meets the given columns of a row. */
 bwi_interval bwi_frame_crossing(const bwi_frame *frame, bw_rectangle squares, int64_t row,
                                 bwi_interval columns);
-/* The same for the squares above the diagonal. */
-bwi_interval bwi_frame_above_diagonal(const bwi_frame *frame, int64_t row, bwi_interval columns);
+/* The same for the squares within the walls. */
+bwi_interval bwi_frame_within_walls(const bwi_frame *frame, int64_t row, bwi_interval columns);
 
 /* A row or column, given frame->row_of or frame->column_of. */
 static inline bwi_i128 bwi_frame_coordinate(const bwi_frame *frame, bwi_vector f, bwi_vector square)

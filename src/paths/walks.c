@@ -120,10 +120,10 @@ static const char *set_axis(axis *along, const bwi_board_instance *instance, bwi
     return "the moves are not symmetric about a wall that they reach";
 }
 
-static bool reaches_diagonal(const bwi_board_instance *instance, uint64_t k)
+static bool reaches_wall(const bwi_board_instance *instance, const bwi_wall *wall, uint64_t k)
 {
-    const bwi_axis above = bwi_axis_of(instance->question, (bwi_vector){-1, 1});
-    return bwi_axis_between(&above, instance, k).high > 0;
+    const bwi_axis toward = bwi_axis_of(instance->question, bwi_wall_normal(wall));
+    return bwi_axis_between(&toward, instance, k).high > wall->bound;
 }
 
 /* Sets a window that holds every walk, with no blocked square in it, and the walls round it. A lame
@@ -140,9 +140,12 @@ static const char *find_window(bw_rectangle *window, axis axes[2],
     }
     *window = bwi_rectangle_with_sides(bwi_axis_on_board(&axes[0].line, axes[0].reach),
                                        bwi_axis_on_board(&axes[1].line, axes[1].reach));
-    if (instance->below_diagonal && window->y_max > window->x_min &&
-        (axes[0].wraps || axes[1].wraps || reaches_diagonal(instance, k)))
-        return "the diagonal is in reach";
+    for (size_t i = 0; i < instance->walls.count; i++) {
+        const bwi_wall *wall = instance->walls.at + i;
+        if (bwi_greatest_on(bwi_wall_normal(wall), *window) > wall->bound &&
+            (axes[0].wraps || axes[1].wraps || reaches_wall(instance, wall, k)))
+            return "a slanted wall is in reach";
+    }
     return bwi_region_area(&instance->blocked, *window) > 0 ? "a blocked square is in reach" : NULL;
 }
 
@@ -270,7 +273,7 @@ static bool add_start(void *data, bwi_vector start)
     if (job->instance->closed)
         return add_end(job, start);
     const bool is_on_line = job->instance->question->move_count == 2 &&
-                            !job->instance->below_diagonal && !job->axes[0].wraps &&
+                            job->instance->walls.count == 0 && !job->axes[0].wraps &&
                             !job->axes[1].wraps;
     return ++job->pairs <= MOST_PAIRS &&
            (is_on_line ? add_ends_on_line(job)
@@ -319,7 +322,7 @@ static bool has_fixed_weights(const bwi_board_instance *instance)
         if ((m->dx < 0 && board.x_min != INT64_MIN) || (m->dx > 0 && board.x_max != INT64_MAX) ||
             (m->dy < 0 && board.y_min != INT64_MIN) || (m->dy > 0 && board.y_max != INT64_MAX))
             return false;
-    return instance->blocked.count == 0 && !instance->below_diagonal;
+    return instance->blocked.count == 0 && instance->walls.count == 0;
 }
 
 /* For a start's chance, and each of the first few moves made so many times. */
@@ -413,7 +416,8 @@ static bool set_end(bw_query *query, bwi_i128 x, bwi_i128 y)
  * k c + n g. Take for them the steps (b, 0), (b - a, a) and (0, b): the paths to (k b - n, n) have
  * k steps, and are those walks. Moves that are symmetric about a wall have a = 1 and b = 2. If the
  * one toward the wall is (0, 2), then x - y is twice the grains gained from it, so a start that is
- * h grains clear of the wall becomes (2 h, 0), and the wall becomes the diagonal. */
+ * h grains clear of the wall becomes (2 h, 0), and the wall becomes the diagonal. A second wall is
+ * parallel to it. */
 static bw_question *lift(bw_query *query, const bwi_board_instance *instance, uint64_t k)
 {
     const bw_question *question = instance->question;
@@ -436,27 +440,32 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
     const bwi_i128 y =
         (bwi_i128)instance->end_box.y_min - start.y - (bwi_i128)k * question->moves[0].dy;
     bwi_i128 n = g.x != 0 ? x / g.x : y / g.y;
-    if (walls > 1 || n < 0 || n > (bwi_i128)k * b || n * g.x != x || n * g.y != y)
+    if (n < 0 || n > (bwi_i128)k * b || n * g.x != x || n * g.y != y)
         return NULL;
     bwi_i128 clear = 0;
+    bwi_i128 across = 0;
     size_t first = 0;
-    if (walls == 1) {
+    if (walls > 0) {
         /* The moves differ along the wall's axis only, and the last goes toward a high wall. */
         const axis *along = &axes[g.x != 0 ? 0 : 1];
         const int64_t from = g.x != 0 ? start.x : start.y;
         clear = (along->low_wall ? from - along->line.board.low : along->line.board.high - from) /
                 along->line.grain;
+        across = clear + (along->line.board.high - from) / along->line.grain;
         n = along->low_wall ? 2 * (bwi_i128)k - n : n;
         first = along->low_wall ? 2 : 0;
     }
-    if (!set_end(query, 2 * clear + (bwi_i128)k * b - n, n))
+    if ((walls == 2 && across >= BWI_MAX_COORDINATE) ||
+        !set_end(query, 2 * clear + (bwi_i128)k * b - n, n))
         return NULL;
     bw_question *paths = bw_question_new();
     add_step(paths, b, 0, question, first);
     add_step(paths, b - a, a, question, 1);
     add_step(paths, 0, b, question, 2 - first);
     bw_question_add_starts(paths, bwi_square((int64_t)(2 * clear), 0));
-    bw_question_add_rules(paths, walls == 1 ? BW_BELOW_DIAGONAL : 0);
+    bw_question_add_rules(paths, walls > 0 ? BW_BELOW_DIAGONAL : 0);
+    if (walls == 2)
+        bw_question_keep_within(paths, (bw_point){{1, -1}}, (int64_t)(2 * across));
     return paths;
 }
 
@@ -476,8 +485,7 @@ static void add_shifted(bwi_region *to, const bwi_region *from, bwi_vector shift
 
 /* If every move raises a function alike, a path's start and end give its number of moves, and it
  * meets its end only once. Paths end at no negative coordinate, so the board is moved along its
- * open sides, which keeps the diagonal on the plane. On the half-plane a free end below the
- * diagonal has x >= y >= 0 already. */
+ * open sides. */
 static bw_question *same_board(bw_query *query, const bwi_board_instance *instance, uint64_t k)
 {
     const bw_question *question = instance->question;
@@ -490,22 +498,28 @@ static bw_question *same_board(bw_query *query, const bwi_board_instance *instan
     const bool fits = bwi_question_has(question, BW_AT_MOST)
                           ? most <= wanted
                           : most == wanted && least == wanted && k != BWI_UNLIMITED;
-    const bwi_i128 shift = -bwi_wide_min(0, bwi_wide_min(end.x, end.y));
-    const bwi_i128 shift_y = instance->board.y_min == INT64_MIN ? shift : 0;
-    if (rise == 0 || !fits || shift > BWI_MAX_COORDINATE ||
-        !set_end(query, end.x + shift, end.y + shift_y))
+    if (rise == 0 || !fits || !bwi_is_in_reach(end))
         return NULL;
+    const bwi_vector by = {FLINT_MAX(0, -end.x), FLINT_MAX(0, -end.y)};
+    bw_query_set_end(query, end.x + by.x, end.y + by.y);
     bw_question *paths = bw_question_new();
     paths->board_kind = question->board_kind;
     paths->board = question->board;
-    paths->rules = question->rules &
-                   (BW_WRAP_X | BW_WRAP_Y | BW_BELOW_DIAGONAL | BW_RANDOM_ALL | BW_RANDOM_LEGAL);
+    paths->rules = question->rules & (BW_WRAP_X | BW_WRAP_Y | BW_RANDOM_ALL | BW_RANDOM_LEGAL);
     bw_question_add_rules(paths, instance->free_start ? BW_FREE_START : 0);
     for (size_t i = 0; i < question->move_count; i++)
         add_step(paths, question->moves[i].dx, question->moves[i].dy, question, i);
-    const bwi_vector by = {(int64_t)shift, (int64_t)shift_y};
     add_shifted(&paths->blocked, &instance->blocked, by);
     add_shifted(&paths->starts, &instance->starts, by);
+    for (size_t i = 0; i < instance->walls.count; i++) {
+        const bwi_wall *wall = instance->walls.at + i;
+        const bwi_i128 bound = wall->bound + bwi_dot(bwi_wall_normal(wall), by);
+        if (bwi_wide_abs(bound) > INT64_MAX) {
+            bw_question_free(paths);
+            return NULL;
+        }
+        bw_question_keep_within(paths, wall->normal, (int64_t)bound);
+    }
     return paths;
 }
 

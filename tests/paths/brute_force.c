@@ -50,10 +50,16 @@ static int64_t height_of(const puzzle *asked)
     return asked->board == DEFAULT_BOARD ? asked->m + 1 : asked->height;
 }
 
+static bool is_on_side(int64_t coordinate, int64_t side)
+{
+    return side == BW_SIDE_Z || (coordinate >= 0 && (side == BW_SIDE_N || coordinate < side));
+}
+
 static bool is_on_board(const puzzle *asked, int64_t x, int64_t y)
 {
-    if (asked->board == DEFAULT_BOARD || asked->board == FINITE_BOARD)
-        return x >= 0 && y >= 0 && x < width_of(asked) && y < height_of(asked);
+    if (asked->board == DEFAULT_BOARD || asked->board == FINITE_BOARD ||
+        asked->board == MIXED_BOARD)
+        return is_on_side(x, width_of(asked)) && is_on_side(y, height_of(asked));
     return asked->board == PLANE || (y >= 0 && (asked->board == HALF_PLANE || x >= 0));
 }
 
@@ -70,7 +76,7 @@ bool puzzle_blocks(const puzzle *asked, int64_t x, int64_t y)
     const int64_t across = llabs(x - asked->horse_x);
     const int64_t down = llabs(y - asked->horse_y);
     return (asked->has_horse && (across * down == 2 || across + down == 0)) ||
-           (asked->rules & BW_BELOW_DIAGONAL && y > x) ||
+           (asked->rules & BW_BELOW_DIAGONAL && y > x) || breaks_any(&asked->walls, x, y) ||
            is_among(asked->blocks, asked->block_count, x, y);
 }
 

@@ -79,6 +79,26 @@ static void clip_starts(puzzle *made)
     }
 }
 
+/* Opens one side of a finite board, and drops what would then have no end. */
+static void open_a_side(puzzle *made)
+{
+    const bool opens_x = one_in(2);
+    made->board = MIXED_BOARD;
+    *(opens_x ? &made->width : &made->height) = one_in(2) ? BW_SIDE_Z : BW_SIDE_N;
+    made->rules &= ~(uint32_t)(BW_FROM_ANY | (opens_x ? BW_WRAP_X : BW_WRAP_Y));
+    const bool wraps = made->rules & (BW_WRAP_X | BW_WRAP_Y);
+    for (plain_move *move = made->moves; move < made->moves + made->move_count; move++) {
+        const int64_t across = opens_x ? move->dy : move->dx;
+        move->slides &= across != 0 && !wraps;
+        made->leaves &= across > 0 && !wraps;
+    }
+}
+
+static bw_point first_start(const puzzle *made)
+{
+    return (bw_point){{made->starts[0].x_min, made->starts[0].y_min}};
+}
+
 puzzle random_puzzle(void)
 {
     puzzle made = {0};
@@ -99,7 +119,23 @@ puzzle random_puzzle(void)
         made.rules |= one_in(2) ? BW_WRAP_X : BW_WRAP_Y;
     if (is_finite && made.start_count == 0 && one_in(5))
         made.rules |= BW_FROM_ANY;
+    if (made.board == FINITE_BOARD && one_in(2))
+        open_a_side(&made);
+    if (one_in(3))
+        add_random_walls(&made.walls, first_start(&made), (bw_point){{made.n, made.m}});
     return made;
+}
+
+/* Parallel to the diagonal, on one side or both; and perhaps one that no step goes toward. */
+static void add_mirrors(puzzle *made)
+{
+    const bw_point end = {{made->n, made->m}};
+    const int64_t sides = random_between(1, 3);
+    for (int64_t side = 1; side <= 2; side++)
+        if (sides & side)
+            add_wall_by(&made->walls, 2 * side - 3, 3 - 2 * side, first_start(made), end);
+    if (one_in(4))
+        add_wall_by(&made->walls, -1, -1, first_start(made), end);
 }
 
 puzzle random_formula_puzzle(int64_t side)
@@ -129,8 +165,10 @@ puzzle random_formula_puzzle(int64_t side)
         made.board = PLANE;
     add_obstacles(&made, !STEPS[chosen].needs_plane);
     clip_starts(&made);
-    if (STEPS[chosen].reflects && one_in(3))
+    if (STEPS[chosen].reflects && one_in(5))
         made.rules |= BW_BELOW_DIAGONAL;
+    else if (STEPS[chosen].reflects && one_in(3))
+        add_mirrors(&made);
     else
         made.leaves = STEPS[chosen].leaves && made.board <= FINITE_BOARD && one_in(3);
     return made;
@@ -165,6 +203,14 @@ static void add_rectangles(const char *option, const bw_rectangle *rectangles, s
                  r->y_min, r->y_max);
 }
 
+static void add_side(const char *before, int64_t side)
+{
+    if (side > 0)
+        add_text("%s%" PRId64, before, side);
+    else
+        add_text("%s%c", before, side == BW_SIDE_Z ? 'Z' : 'N');
+}
+
 static bw_rectangle steps_of(const puzzle *asked, size_t i)
 {
     const plain_move move = asked->moves[i];
@@ -174,8 +220,8 @@ static bw_rectangle steps_of(const puzzle *asked, size_t i)
 
 const char *puzzle_text(const puzzle *asked)
 {
-    static const char *const BOARDS[] = {"", "", " --board quadrant", " --board half-plane",
-                                         " --board plane"};
+    static const char *const BOARDS[] = {
+        "", "", " --board quadrant", " --board half-plane", " --board plane", ""};
     static const char *const RULES[] = {
         " --wrap x", " --wrap y",     " --below-diagonal", " --from any",    "",
         "",          " --free-start", " --random all",     " --random legal"};
@@ -187,8 +233,12 @@ const char *puzzle_text(const puzzle *asked)
     if (asked->end_count == 0)
         add_text(" %" PRId64 "%c%" PRId64, asked->n, asked->length > 0 ? ',' : ' ', asked->m);
     add_text("%s%s", BOARDS[asked->board], asked->leaves ? " --to off" : "");
-    if (asked->board == FINITE_BOARD)
-        add_text(" --board %" PRId64 "x%" PRId64, asked->width, asked->height);
+    if (asked->board == FINITE_BOARD || asked->board == MIXED_BOARD) {
+        add_side(" --board ", asked->width);
+        add_side("x", asked->height);
+    }
+    for (const inequality *w = asked->walls.at; w < asked->walls.at + asked->walls.count; w++)
+        add_text(" --within '%" PRId64 "*x%+" PRId64 "*y<=%" PRId64 "'", w->a, w->b, w->c);
     for (size_t i = 0; i < asked->move_count; i++) {
         const bw_rectangle steps = steps_of(asked, i);
         add_rectangles(asked->moves[i].slides ? "--slides" : "--moves", &steps, 1);
@@ -210,6 +260,8 @@ bw_question *puzzle_question(const puzzle *asked)
     bw_question *question = bw_question_new();
     if (asked->board == FINITE_BOARD)
         bw_question_set_board(question, asked->width, asked->height);
+    else if (asked->board == MIXED_BOARD)
+        bw_question_set_sides(question, (bw_point){{asked->width, asked->height}});
     else if (asked->board != DEFAULT_BOARD)
         bw_question_set_unbounded(question, asked->board == PLANE      ? BW_PLANE
                                             : asked->board == QUADRANT ? BW_QUADRANT
@@ -229,6 +281,7 @@ bw_question *puzzle_question(const puzzle *asked)
     for (size_t i = 0; i < asked->start_count; i++)
         bw_question_add_starts(question, asked->starts[i]);
     bw_question_add_rules(question, asked->rules);
+    keep_within_all(question, &asked->walls);
     if (asked->leaves)
         bw_question_set_end_rule(question, BW_END_OFF);
     return question;

@@ -3,11 +3,11 @@
 #ifndef BW_TESTS_PATHS_PUZZLE_H
 #define BW_TESTS_PATHS_PUZZLE_H
 
-#include "tests/support/support.h"
+#include "tests/support/walls.h"
 
 enum { MOST_MOVES = 6, MOST_RECTANGLES = 8 };
 
-typedef enum { DEFAULT_BOARD, FINITE_BOARD, QUADRANT, HALF_PLANE, PLANE } board_kind;
+typedef enum { DEFAULT_BOARD, FINITE_BOARD, QUADRANT, HALF_PLANE, PLANE, MIXED_BOARD } board_kind;
 
 typedef struct {
     int64_t dx, dy;
@@ -23,13 +23,14 @@ typedef struct {
 
 typedef struct {
     board_kind board;
-    int64_t width, height; /* of a finite board */
+    int64_t width, height; /* of a finite board; of a mixed one, one is BW_SIDE_Z or BW_SIDE_N */
     int64_t n, m;
     plain_move moves[MOST_MOVES];
     move_shape shapes[MOST_MOVES];
     size_t move_count;
     bw_rectangle blocks[MOST_RECTANGLES], starts[MOST_RECTANGLES]; /* no starts: 0,0, or any */
     size_t block_count, start_count;
+    inequalities walls;
     bool has_horse;
     int64_t horse_x, horse_y;
     uint32_t rules;

@@ -70,6 +70,46 @@ START_TEST(the_formula_matches_brute_force)
 }
 END_TEST
 
+/* A wall that two steps cross alike, on one side or both; or one that they cross in a whole ratio,
+ * with the start or the end on it. */
+static puzzle slanted_puzzle(void)
+{
+    const int64_t m = random_between(2, 4);
+    const int64_t sign = one_in(2) ? 1 : -1;
+    const bool is_ballot = one_in(2);
+    puzzle made = {.moves = {{1, 0, false}, {0, is_ballot ? 1 : m, false}},
+                   .move_count = 2,
+                   .n = random_between(0, 7)};
+    made.m = m * random_between(0, 7);
+    const bw_point end = {{made.n, made.m}};
+    if (is_ballot) {
+        const inequality wall = {-sign * m, sign, sign > 0 ? made.m - m * made.n : 0};
+        made.walls = (inequalities){1, {wall}};
+    }
+    for (int64_t side = random_between(1, 2); side > 0 && !is_ballot; side--)
+        add_wall_by(&made.walls, side == 1 ? -sign * m : sign * m, side == 1 ? sign : -sign,
+                    (bw_point){{0}}, end);
+    if (one_in(2))
+        return made;
+    BWI_SWAP(int64_t, made.n, made.m);
+    for (size_t i = 0; i < 2; i++) {
+        BWI_SWAP(int64_t, made.moves[i].dx, made.moves[i].dy);
+        BWI_SWAP(int64_t, made.walls.at[i].a, made.walls.at[i].b);
+    }
+    return made;
+}
+
+START_TEST(the_formula_takes_slanted_walls)
+{
+    random_restart(_i);
+    method_tally tally = {0};
+    for (int round = 0; round < ROUNDS_IN_A_TEST; round++) {
+        const puzzle asked = slanted_puzzle();
+        check_puzzle(&tally, &asked, true);
+    }
+}
+END_TEST
+
 static int64_t stretched(int64_t coordinate, int64_t scale, int64_t shift)
 {
     return coordinate == INT64_MIN || coordinate == INT64_MAX ? coordinate
@@ -86,11 +126,14 @@ static void stretch_rectangles(bw_rectangle *rectangles, size_t count, int64_t s
 /* The same paths, with every distance multiplied, and on the plane moved far along the diagonal. */
 static void stretch(puzzle *asked, int64_t scale)
 {
-    const int64_t shift = asked->board == PLANE ? INT64_C(1) << 61 : 0;
+    const int64_t shift =
+        asked->board == PLANE ? INT64_C(1) << (asked->walls.count > 0 ? 59 : 61) : 0;
     asked->n = stretched(asked->n, scale, shift);
     asked->m = stretched(asked->m, scale, shift);
-    asked->width = stretched(asked->width - 1, scale, 1);
-    asked->height = stretched(asked->height - 1, scale, 1);
+    asked->width = asked->width < 0 ? asked->width : stretched(asked->width - 1, scale, 1);
+    asked->height = asked->height < 0 ? asked->height : stretched(asked->height - 1, scale, 1);
+    for (inequality *w = asked->walls.at; w < asked->walls.at + asked->walls.count; w++)
+        w->c = stretched(w->c, scale, (w->a + w->b) * shift);
     for (plain_move *move = asked->moves; move < asked->moves + asked->move_count; move++)
         *move = (plain_move){move->dx * scale, move->dy * scale, move->slides};
     stretch_rectangles(asked->blocks, asked->block_count, scale, shift);
@@ -216,6 +259,7 @@ TEST_SUITE(random)
 {
     tcase_add_loop_test(tests, any_question_matches_brute_force, 0, test_rounds(6));
     tcase_add_loop_test(tests, the_formula_matches_brute_force, 0, test_rounds(5));
+    tcase_add_loop_test(tests, the_formula_takes_slanted_walls, 0, test_rounds(1));
     tcase_add_loop_test(tests, huge_coordinates_change_no_count, 0, test_rounds(4));
     tcase_add_loop_test(tests, ranges_and_tables_match_brute_force, 0, test_rounds(6));
 }

@@ -65,8 +65,12 @@ static puzzle thin_puzzle(void)
         made.starts[made.start_count++] = (bw_rectangle){0, random_between(0, made.n), y, y};
     }
     made.rules |= (one_in(8) ? BW_BELOW_DIAGONAL : 0U) | (one_in(3) ? BW_FREE_START : 0U);
+    if (one_in(5))
+        add_random_walls(&made.walls, (bw_point){{0}}, (bw_point){{made.n, made.m}});
     if (one_in(2))
         return made;
+    for (size_t i = 0; i < made.walls.count; i++)
+        exchange(&made.walls.at[i].a, &made.walls.at[i].b);
     exchange(&made.n, &made.m);
     exchange(&made.width, &made.height);
     for (size_t i = 0; i < made.move_count; i++)
@@ -203,7 +207,7 @@ START_TEST(strips_agree_with_brute_force)
                                         asked.leaves,
                                         !bwi_rectangle_is_square(made.instance.start_box),
                                         cone->span.x_min < 0 && (cone->span.y_min < 0),
-                                        made.instance.below_diagonal,
+                                        made.instance.walls.count > 0,
                                         asked.board > FINITE_BOARD};
             for (int i = 0; i < FEATURES; i++)
                 seen[i] += has[i] && mpz_cmp_ui(got, 1) > 0;

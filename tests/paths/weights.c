@@ -96,6 +96,8 @@ static puzzle random_walk(void)
         made.n += move.dx;
         made.m += move.dy;
     }
+    if (one_in(4))
+        add_random_walls(&made.walls, (bw_point){{1, 2}}, (bw_point){{made.n, made.m}});
     made.block_count = one_in(4);
     made.blocks[0] = (bw_rectangle){2, 2, 2, 3};
     add_weights(&made);

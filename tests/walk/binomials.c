@@ -62,11 +62,17 @@ static puzzle binomial_puzzle(int k)
         p.end_rule = one_in(2) ? BW_END_START : BW_END_ANY;
     else
         add_squares(&p.ends, (bw_rectangle){x - one_in(6), x + one_in(6), y, y + one_in(6)});
+    if (one_in(6))
+        add_random_walls(&p.walls, (bw_point){{p.starts.items[0].x_min, p.starts.items[0].y_min}},
+                         (bw_point){{x, y}});
     if (one_in(4))
         add_squares(&p.blocked, one_square(random_between(-4, 9), random_between(-4, 9)));
     if (one_in(6))
         add_squares(&p.blocked,
                     (bw_rectangle){INT64_MIN, INT64_MAX, random_between(2, 7), INT64_MAX});
+    if (one_in(5) && p.walls.count == 0)
+        p.walls = (inequalities){
+            2, {{1, 0, x + random_between(0, 2)}, {-1, 0, random_between(0, 2) - x}}};
     if (one_in(6))
         add_squares(&p.blocked,
                     (bw_rectangle){INT64_MIN, random_between(-4, 1), INT64_MIN, INT64_MAX});
@@ -109,7 +115,14 @@ static bool by_binomials(mpz_t value, const prepared *walks, const mpz_t modulus
     return applies;
 }
 
-typedef enum { DECLINED, SAME_BOARD, LIFTED, LIFTED_WITH_WALL, CONSTRUCTIONS } construction;
+typedef enum {
+    DECLINED,
+    SAME_BOARD,
+    LIFTED,
+    LIFTED_WITH_WALL,
+    LIFTED_WITH_TWO,
+    CONSTRUCTIONS
+} construction;
 
 static construction by_paths(mpz_t value, const prepared *walks, const mpz_t modulus)
 {
@@ -117,9 +130,10 @@ static construction by_paths(mpz_t value, const prepared *walks, const mpz_t mod
     bw_query *query = bw_query_new();
     construction used = DECLINED;
     if (!bwi_walk_as_paths(&paths, query, &walks->instance, &walks->query->length, test_context)) {
-        used = paths->board_kind != BWI_BOARD_UNSET         ? SAME_BOARD
-               : bwi_question_has(paths, BW_BELOW_DIAGONAL) ? LIFTED_WITH_WALL
-                                                            : LIFTED;
+        used = paths->board_kind != BWI_BOARD_UNSET ? SAME_BOARD
+               : paths->wall_count == 2             ? LIFTED_WITH_TWO
+               : paths->wall_count == 1             ? LIFTED_WITH_WALL
+                                                    : LIFTED;
         bw_counter *counter = NULL;
         assert_ok(
             bw_counter_new(&counter, BW_PATHS, paths, BW_FORM_RESIDUE, modulus, test_context));

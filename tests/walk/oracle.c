@@ -29,16 +29,30 @@ static bool same(square a, square b)
     return a.x == b.x && a.y == b.y;
 }
 
-static bool on_board(const puzzle *p, square s)
+static square sides_of(const puzzle *p)
 {
     if (p->width > 0)
-        return 0 <= s.x && s.x < p->width && 0 <= s.y && s.y < p->height;
-    return p->unbounded == BW_PLANE || (s.y >= 0 && (p->unbounded == BW_HALF_PLANE || s.x >= 0));
+        return (square){p->width, p->height};
+    if (p->sides.at[0] != 0)
+        return (square){p->sides.at[0], p->sides.at[1]};
+    return (square){p->unbounded == BW_QUADRANT ? BW_SIDE_N : BW_SIDE_Z,
+                    p->unbounded == BW_PLANE ? BW_SIDE_Z : BW_SIDE_N};
+}
+
+static bool on_side(int64_t coordinate, int64_t side)
+{
+    return side == BW_SIDE_Z || (coordinate >= 0 && (side == BW_SIDE_N || coordinate < side));
+}
+
+static bool on_board(const puzzle *p, square s)
+{
+    return on_side(s.x, sides_of(p).x) && on_side(s.y, sides_of(p).y);
 }
 
 static bool is_blocked(const puzzle *p, square s)
 {
-    return on_board(p, s) && (holds(&p->blocked, s) || (p->rules & BW_BELOW_DIAGONAL && s.y > s.x));
+    return on_board(p, s) && (holds(&p->blocked, s) || breaks_any(&p->walls, s.x, s.y) ||
+                              (p->rules & BW_BELOW_DIAGONAL && s.y > s.x));
 }
 
 bool oracle_is_blocked(const puzzle *p, int64_t x, int64_t y)
@@ -48,11 +62,12 @@ bool oracle_is_blocked(const puzzle *p, int64_t x, int64_t y)
 
 static square after(const puzzle *p, square from, int64_t dx, int64_t dy)
 {
+    const square sides = sides_of(p);
     square to = {from.x + dx, from.y + dy};
     if (p->rules & BW_WRAP_X)
-        to.x = (to.x % p->width + p->width) % p->width;
+        to.x = (to.x % sides.x + sides.x) % sides.x;
     if (p->rules & BW_WRAP_Y)
-        to.y = (to.y % p->height + p->height) % p->height;
+        to.y = (to.y % sides.y + sides.y) % sides.y;
     return to;
 }
 
@@ -159,6 +174,7 @@ static void find_divisor(mpq_t total, const options *legal, const puzzle *p, squ
     if (p->rules & BW_RANDOM_ALL) {
         open = *p;
         open.blocked.count = 0;
+        open.walls.count = 0;
         open.rules &= ~(uint32_t)BW_BELOW_DIAGONAL;
         list_options(&all, &open, from);
         drawn = &all;

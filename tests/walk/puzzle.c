@@ -45,9 +45,30 @@ static int64_t random_place(int64_t side, int64_t length)
     return random_between(0, 2) * (side - length) / 2;
 }
 
+/* One side is open, and the other is open from 0, or short and perhaps a ring. */
+static void mix_sides(puzzle *p, scene s)
+{
+    const size_t open = one_in(2);
+    p->sides = (bw_point){{s.width, s.height}};
+    p->sides.at[open] = one_in(2) ? BW_SIDE_Z : BW_SIDE_N;
+    const bool wraps = one_in(3);
+    const int64_t along = wraps ? 0 : random_between(-1, 1);
+    if (!wraps && one_in(4)) {
+        p->sides.at[1 - open] = BW_SIDE_N;
+        return;
+    }
+    p->rules |= !wraps ? 0U : open == 0 ? BW_WRAP_Y : BW_WRAP_X;
+    for (int64_t way = -1; way <= 1 && p->end_rule != BW_END_OFF && one_in(2); way += 2)
+        add_move(p, SLIDE, open == 0 ? along : way, open == 0 ? way : along);
+}
+
 static scene random_board(puzzle *p)
 {
     scene s = {0, 0, random_between(1, 5), random_between(1, 5)};
+    if (one_in(7)) {
+        mix_sides(p, s);
+        return s;
+    }
     if (one_in(6)) {
         p->unbounded = (bw_unbounded_board)random_between(0, 2);
         s.x = p->unbounded == BW_QUADRANT ? 0 : -2;
@@ -157,6 +178,10 @@ puzzle random_puzzle(int *last)
     random_squares(&p, s);
     p.rules |= (one_in(12) ? BW_BELOW_DIAGONAL : 0U) | (one_in(4) ? BW_AT_MOST : 0U) |
                (one_in(4) ? BW_FREE_START : 0U);
+    if (one_in(4))
+        add_random_walls(&p.walls, (bw_point){{s.x + s.width / 2, s.y + s.height / 2}},
+                         (bw_point){{s.x + random_between(0, s.width - 1),
+                                     s.y + random_between(0, s.height - 1)}});
     if (one_in(4) && (p.ends.count > 0 || p.end_rule != BW_END_ANY))
         p.rules |= BW_FIRST_ARRIVAL;
     const bool is_light = is_small(&p) && p.end_rule != BW_END_START;
@@ -188,8 +213,11 @@ bw_question *puzzle_question(const puzzle *p)
     bw_question *question = bw_question_new();
     if (p->width > 0)
         bw_question_set_board(question, p->width, p->height);
+    else if (p->sides.at[0] != 0)
+        bw_question_set_sides(question, p->sides);
     else
         bw_question_set_unbounded(question, p->unbounded);
+    keep_within_all(question, &p->walls);
     bw_question_add_rules(question, p->rules);
     bw_question_set_end_rule(question, p->end_rule);
     add_moves(question, p);

@@ -4,6 +4,7 @@
 #define BW_TESTS_WALK_PUZZLE_H
 
 #include "tests/support/methods.h"
+#include "tests/support/walls.h"
 
 enum { MOST_RECTANGLES = 6, MOST_MOVES = 40 };
 
@@ -25,6 +26,8 @@ typedef struct {
 typedef struct {
     int64_t width, height; /* 0 if unbounded */
     bw_unbounded_board unbounded;
+    bw_point sides; /* of an unbounded board, in place of that, unless they are 0 */
+    inequalities walls;
     uint32_t rules;
     int move_count;
     move moves[MOST_MOVES];

@@ -58,6 +58,10 @@ static const puzzle FINITE[] = {
      .blocked = {4, {ROW(-1), ROW(2), {-1, -1, 0, 1}, {3, 3, 0, 1}}}},
     {.starts = {2, {{0, 1, 0, 0}, {7, 7, 2, 2}}}, .move_count = 1, .moves = {{.kind = HORSE}},
      .blocked = {2, {ROW(-1), ROW(4)}}},
+    {ORIGIN, WAZIR, .unbounded = BW_QUADRANT, .walls = {1, {{1, 2, 7}}}},
+    {ORIGIN, WAZIR, .walls = {3, {{1, 1, 3}, {-2, 1, 1}, {1, -3, 4}}}, .end_rule = BW_END_START},
+    {ORIGIN, WAZIR, .sides = {{BW_SIDE_Z, 3}}, .rules = BW_WRAP_Y, .blocked = {1, {ROW(2)}}},
+    {ORIGIN, .sides = {{4, BW_SIDE_Z}}, .move_count = 3, .moves = {BY(0, 1), BY(-1, -1), {SLIDE, .dx = 1}}},
     {ORIGIN, RIGHT_OR_UP, .unbounded = BW_QUADRANT},
     {ORIGIN, RIGHT_OR_UP, .ends = {1, {{4, 4, 5, 5}}}, .blocked = {1, {{2, 2, 2, 2}}}},
     {ORIGIN, RIGHT_OR_UP, .ends = {1, {{0, HIGH, 3, 3}}}},
@@ -69,6 +73,7 @@ static const puzzle REFUSED[] = {
     {ORIGIN, WAZIR, .end_rule = BW_END_START},
     {.starts = {1, {{0, 1, 0, 0}}}, WAZIR, .end_rule = BW_END_START},
     {ORIGIN, WAZIR, .rules = BW_BELOW_DIAGONAL},
+    {ORIGIN, WAZIR, .walls = {2, {{1, -1, 2}, {-1, 1, 2}}}},
     /* Stripes that stop, however far away. */
     {ORIGIN, WAZIR, .blocked = {2, {{-FAR, FAR, -1, -1}, ROW(1)}}},
     {ORIGIN, WAZIR, .blocked = {2, {{LOW, HIGH - 1, -1, -1}, ROW(1)}}},

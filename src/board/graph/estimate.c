@@ -12,8 +12,11 @@ static bool can_fold(const bwi_board_instance *instance, const bwi_axis *line, b
     const bw_question *question = instance->question;
     const bool meets_edge = (reach.low < line->board.low && line->board.low != INT64_MIN) ||
                             (reach.high > line->board.high && line->board.high != INT64_MAX);
-    return line->grain != 0 && (line->wraps || !meets_edge) &&
-           !bwi_question_has(question, BW_BELOW_DIAGONAL) && !question->has_slides &&
+    for (size_t i = 0; i < question->move_count && question->has_slides; i++)
+        if (question->moves[i].kind == BWI_SLIDE &&
+            bwi_dot(line->f, bwi_move_vector(question->moves[i])) != 0)
+            return false;
+    return line->grain != 0 && (line->wraps || !meets_edge) && instance->walls.count == 0 &&
            bwi_is_striped(&instance->ends, window, line->f.y != 0) &&
            bwi_is_striped(&question->blocked, window, line->f.y != 0);
 }
@@ -93,9 +96,13 @@ static void count_squares(bwi_graph_estimate *estimate, const bwi_board_instance
             multisets *= ((double)estimate->horizon + (double)i) / (double)i;
         from_one = fmin(from_one, ceil(multisets));
     }
-    estimate->seeds = bwi_region_area(
-        estimate->heading.backward ? &instance->ends : &instance->starts, estimate->window);
+    estimate->seeds = bwi_instance_area(instance, estimate->heading.backward, estimate->window);
     estimate->squares = fmin(lengths[0] * lengths[1], estimate->seeds * from_one);
+    if (instance->walls.count > 0)
+        estimate->squares = fmin(
+            estimate->squares,
+            (double)bwi_walls_count(instance->walls, estimate->window) +
+                (instance->free_start ? bwi_instance_area(instance, false, estimate->window) : 0));
     if (instance->first_arrival)
         estimate->squares += estimate->seeds;
     const double expanded =
@@ -166,7 +173,7 @@ static bwi_graph_estimate estimate_loops(const bwi_board_instance *instance, uin
     const bwi_board_instance loop = bwi_instance_loop(instance, &middle);
     bwi_graph_estimate estimate = bwi_graph_estimate_from(&loop, horizon, aim, false);
     const bwi_symmetry symmetry = bwi_symmetry_of(instance, aim == BWI_SEEK_PLAINLY);
-    estimate.seeds = ceil(bwi_region_area(&instance->starts, box) / symmetry.order);
+    estimate.seeds = ceil(bwi_instance_area(instance, false, box) / symmetry.order);
     estimate.squares *= estimate.seeds;
     estimate.edges *= estimate.seeds;
     return estimate;
@@ -220,7 +227,8 @@ bw_status bwi_check_reach(const bw_question *question, uint64_t moves, bw_contex
         for (size_t i = 0; i < question->starts.count; i++) {
             const bwi_interval reach =
                 bwi_axis_around(&line, question->starts.rectangles[i], moves, false);
-            if (!bwi_interval_covers(ALLOWED, bwi_overlap(line.board, reach)))
+            if (!bwi_interval_covers(ALLOWED,
+                                     bwi_overlap(bwi_range_on(line.f, question->room), reach)))
                 return BWI_FAIL(context, BW_LIMIT,
                                 "the walks can reach past 2^62, the limit of an unbounded board");
         }

@@ -83,7 +83,7 @@ static bool is_unobstructed(const collector *c, bw_rectangle start)
     const bw_question *question = c->instance->question;
     const bwi_graph_estimate *estimate = c->estimate;
     if (estimate->aim == BWI_SEEK_PLAINLY || !bwi_question_is_board(question) ||
-        bwi_question_has(question, BW_BELOW_DIAGONAL))
+        c->instance->walls.count > 0)
         return false;
     bwi_interval reaches[2];
     for (int is_y = 0; is_y < 2; is_y++) {
@@ -135,7 +135,7 @@ bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, 
 {
     *graph = (bwi_graph){.system = bwi_system_new(0, 0), .horizon = horizon};
     const bwi_graph_estimate estimate = bwi_graph_estimate_of(instance, horizon, aim);
-    const double starts = bwi_region_area(&instance->ends, instance->end_box);
+    const double starts = bwi_instance_area(instance, true, instance->end_box);
     if (starts > BWI_MAX_EDGES)
         return BWI_FAIL(context, BW_LIMIT,
                         "there are %.3g starts of closed walks, and the limit is %.0f", starts,
@@ -153,7 +153,7 @@ bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, 
     bwi_instance_visit(instance, true, c.symmetry.window, add_loop, &c);
     /* Each whole copy is a strong component of the board's graph, and different components share
      * no square. So the product of their characteristic polynomials annihilates every copy. */
-    const double area = bwi_rectangle_area(instance->question->board);
+    const double area = bwi_rectangle_area(instance->question->room);
     const bool repeats = !graph->is_cut && !instance->first_arrival && area < graph->system.states;
     graph->system.order_bound = repeats ? (uint32_t)area : graph->system.states;
     return c.status;

@@ -212,7 +212,7 @@ static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
                          bw_context *context)
 {
     bwi_graph_clear(graph);
-    if (estimate->seeds > 2 * squares) /* the diagonal blocks at most half of them */
+    if (estimate->seeds > 2 * squares) /* a few may be blocked */
         return BW_LIMIT;
     const bw_rectangle window = estimate->window;
     const bool prunes = estimate->aim == BWI_SEEK_WALKS || estimate->aim == BWI_SEEK_NEAREST;
@@ -308,7 +308,7 @@ uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
 /* A search of the whole board stops at the nearest end, and settles the matter. */
 static bool whole_board_is_near(const bwi_board_instance *instance, uint64_t horizon)
 {
-    if (instance->question->board_kind != BWI_BOARD_FINITE)
+    if (!bwi_rectangle_is_in_reach(instance->question->room))
         return false;
     return bwi_graph_estimate_of(instance, BWI_UNLIMITED, BWI_SEEK_NEAREST).squares <=
            GROWTH * bwi_graph_estimate_of(instance, horizon, BWI_SEEK_NEAREST).squares +

@@ -80,7 +80,7 @@ bwi_symmetry bwi_symmetry_of(const bwi_board_instance *instance, bool is_plain)
     bwi_symmetry symmetry = {
         .turns = 1, .corner = corner, .order = 1, .window = instance->start_box};
     if (is_plain || !bwi_question_is_board(question) || question->board_kind != BWI_BOARD_FINITE ||
-        bwi_question_has(question, BW_BELOW_DIAGONAL))
+        instance->walls.count > 0)
         return symmetry;
     const bool can_swap = corner.x == corner.y && bwi_question_has(question, BW_WRAP_X) ==
                                                       bwi_question_has(question, BW_WRAP_Y);
