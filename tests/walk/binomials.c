@@ -70,9 +70,12 @@ static puzzle binomial_puzzle(int k)
     if (one_in(6))
         add_squares(&p.blocked,
                     (bw_rectangle){INT64_MIN, INT64_MAX, random_between(2, 7), INT64_MAX});
-    if (one_in(5) && p.walls.count == 0)
-        p.walls = (inequalities){
-            2, {{1, 0, x + random_between(0, 2)}, {-1, 0, random_between(0, 2) - x}}};
+    if (p.move_count == 3 && p.walls.count == 0 && one_in(3)) {
+        const int64_t is_y = p.moves[0].dx == p.moves[1].dx;
+        const bw_point start = {{p.starts.items[0].x_min, p.starts.items[0].y_min}};
+        for (int64_t way = -1; way <= 1; way += 2)
+            add_wall_by(&p.walls, way * (1 - is_y), way * is_y, start, (bw_point){{x, y}});
+    }
     if (one_in(6))
         add_squares(&p.blocked,
                     (bw_rectangle){INT64_MIN, random_between(-4, 1), INT64_MIN, INT64_MAX});
