@@ -42,6 +42,24 @@ void bwi_factors_clear(bwi_factors *factors)
     fmpz_clear(factors->cofactor);
 }
 
+void bwi_factors_part(mpz_t part, const bwi_factors *factors, slong index)
+{
+    const bool is_prime = index < factors->primes->num;
+    fmpz_get_mpz(part, is_prime ? factors->primes->p + index : factors->cofactor);
+    mpz_pow_ui(part, part, is_prime ? factors->primes->exp[index] : 1);
+}
+
+void bwi_join_residue(mpz_t residue, const mpz_t modulus, const mpz_t value, const mpz_t part)
+{
+    BWI_TEMPORARY(mpz, rest);
+    BWI_TEMPORARY(mpz, share);
+    mpz_divexact(rest, modulus, part);
+    (void)mpz_invert(share, rest, part);
+    mpz_mul(share, share, value);
+    mpz_addmul(residue, share, rest);
+    mpz_mod(residue, residue, modulus);
+}
+
 bool bwi_is_prime(const fmpz_t n)
 {
     if (fmpz_cmp_ui(n, 2) < 0 || fmpz_bits(n) > BWI_PRIME_MAX_BITS)

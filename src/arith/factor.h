@@ -31,6 +31,17 @@ bw_status bwi_factors_multiply(bwi_factors *factors, const fmpz_t n, bwi_factor_
 void bwi_factors_multiply_prime(bwi_factors *factors, const fmpz_t prime, ulong exponent);
 bwi_cost bwi_factors_cost(size_t bits, bwi_factor_effort effort);
 
+/* The number's coprime parts: its prime powers, and then the cofactor unless that is 1. */
+static inline slong bwi_factors_parts(const bwi_factors *factors)
+{
+    return factors->primes->num + (fmpz_is_one(factors->cofactor) ? 0 : 1);
+}
+
+void bwi_factors_part(mpz_t part, const bwi_factors *factors, slong index);
+/* The Chinese remainder theorem: adds to a residue the one that is `value` modulo a part of the
+ * modulus, and 0 modulo the rest, which is prime to that part. */
+void bwi_join_residue(mpz_t residue, const mpz_t modulus, const mpz_t value, const mpz_t part);
+
 /* What "prime" means above. A proof below 2^64. Past that it is the Baillie-PSW test, which no
  * known composite passes. False for numbers of more than BWI_PRIME_MAX_BITS bits. */
 enum { BWI_PRIME_MAX_BITS = 16384 };

@@ -30,10 +30,9 @@ static void init_part(bwi_modulus_part *part, const fmpz_t prime, uint64_t expon
     const double bits = (double)mpz_sizeinbase(q->power, 2);
     q->product_seconds = REDUCED_PRODUCT * bwi_gmp_seconds(bits, bits);
     q->period_negates = q->prime_word != 2 || exponent == 2;
-    BWI_TEMPORARY(mpz, others);
-    mpz_divexact(others, whole, q->power);
-    mpz_invert(part->idempotent, others, q->power);
-    mpz_mul(part->idempotent, part->idempotent, others);
+    BWI_TEMPORARY(mpz, one);
+    mpz_set_ui(one, 1);
+    bwi_join_residue(part->idempotent, whole, one, q->power);
 }
 
 bw_status bwi_modulus_new(bwi_modulus **modulus, const mpz_t value, bwi_factor_effort effort,

@@ -14,6 +14,13 @@ static inline void bwi_ring_times(ulong *product, const ulong *a, const ulong *b
         ring->kernel->dot(product, a, b, 1, ring);
 }
 
+static inline double bwi_ring_times_seconds(const mpz_t modulus)
+{
+    return mpz_fits_ulong_p(modulus)
+               ? BWI_RATE(modular_product)
+               : 4 * BWI_RATE(integer_call) + 3 * bwi_ring_dot_seconds(modulus);
+}
+
 /* False, with the element as it was, if it is no unit. */
 static inline bool bwi_ring_invert(ulong *element, const bwi_ring *ring)
 {

@@ -26,38 +26,51 @@ void bwi_matrix_values_init(bwi_matrix_values *values, const bwi_rational_matrix
 void bwi_matrix_values_clear(bwi_matrix_values *values);
 void bwi_matrix_values_seek(bwi_matrix_values *values, uint64_t at, uint64_t stride);
 
-/* Multiplies a vector by the value, and moves on to the next point. */
+static inline void bwi_matrix_values_next(bwi_matrix_values *values)
+{
+    bwi_ring_add(values->differences, values->differences + values->entries * values->ring->width,
+                 values->entries * values->degree, values->ring);
+    values->at += values->stride;
+}
+
+/* Multiplies a vector by the value, and moves on. */
 static inline void bwi_matrix_values_apply(ulong *product, const ulong *vector,
                                            bwi_matrix_values *values)
 {
-    const bwi_ring *ring = values->ring;
     bwi_ring_row_sums(product, values->rows + 1, values->row_first, values->sources,
-                      values->differences, vector, 0, ring);
-    bwi_ring_add(values->differences, values->differences + values->entries * ring->width,
-                 values->entries * values->degree, ring);
-    values->at += values->stride;
+                      values->differences, vector, 0, values->ring);
+    bwi_matrix_values_next(values);
 }
 
 /* ---- Many steps ---- */
 
-/* All that a price depends on. */
+/* What is known of a ring before it is made. */
 typedef struct {
-    double order, entries, degree;
-    double bits;       /* of the ring's modulus */
-    mpz_srcptr sample; /* the modulus if it fits a word, else NULL */
-    uint64_t units;    /* the integers from 1 to this are taken to be units */
-} bwi_step_shape;
+    mpz_t value; /* its modulus, or 0 if that is too long to be worth writing out for a price */
+    double bits;
+    uint64_t units; /* the integers from 1 to this are units */
+} bwi_working_modulus;
 
-bwi_step_shape bwi_step_shape_of(const bwi_rational_matrix *matrix, double bits, mpz_srcptr sample,
-                                 uint64_t units);
+enum { BWI_PRICED_MODULUS_BITS = 1 << 18 };
+
 /* Of one product in the ring. */
-double bwi_step_product_seconds(const bwi_step_shape *shape);
-/* Of bwi_matrix_values, with so many points. */
-bwi_cost bwi_baby_steps_cost(const bwi_step_shape *shape, double points);
-bwi_cost bwi_steps_cost(const bwi_step_shape *shape, uint64_t steps, uint32_t threads);
+double bwi_working_product_seconds(const bwi_working_modulus *modulus);
 
-/* Multiplies a vector by the next so many values, at a stride of 1. It has room for the result. */
-bw_status bwi_take_steps(ulong *vector, bwi_matrix_values *values, uint64_t steps,
-                         const bwi_step_shape *shape, bwi_job *job);
+/* A way to take so many steps. */
+typedef struct {
+    uint64_t steps;
+    uint64_t period;  /* if not 0, the values repeat, and the product of so many is powered */
+    uint64_t spacing; /* of giant steps, or 0 if there are only baby steps */
+    uint64_t blocks;  /* the most giant steps that are made from one start */
+    double step_seconds, seek_seconds;
+    bwi_cost cost; /* without the first seek */
+} bwi_step_plan;
+
+bwi_step_plan bwi_plan_steps(const bwi_rational_matrix *matrix, uint64_t steps,
+                             const bwi_working_modulus *modulus, uint32_t threads);
+
+/* Multiplies a vector by the next values, at a stride of 1. It has room for the result. */
+void bwi_take_steps(ulong *vector, bwi_matrix_values *values, const bwi_step_plan *plan,
+                    bwi_job *job);
 
 #endif

@@ -12,7 +12,9 @@
 enum {
     FEW_POINTS = 32,       /* so many values are quicker to try than roots are to find */
     BLOCK_WORDS = 1 << 10, /* of terms that share an inverse */
-    GCD_PRODUCTS = 12
+    GCD_PRODUCTS = 12,
+    UNITS_PER_ROOT = 16,
+    MOST_HIDDEN_UNITS = 1 << 24
 };
 
 static const char PHASE[] = "stepping the recurrence";
@@ -65,58 +67,60 @@ static valuations valuations_of(const fmpz_poly_t f, uint64_t count, const fmpz_
 
 /* ---- The working modulus ---- */
 
-/* W, or its size alone while it is only priced. */
-typedef struct {
-    mpz_t value; /* 0 if it is not written out */
-    double bits;
-    uint64_t units; /* one less than its least prime, as far as that is known */
-} working_modulus;
-
-static void working_modulus_clear(working_modulus *w)
+static void working_modulus_clear(bwi_working_modulus *w)
 {
     mpz_clear(w->value);
 }
 
-/* For the legs, and for any one value of `reading`, which may be NULL. W is written out if it has
- * at most `written_bits`. */
-static void working_modulus_init(working_modulus *w, const mpz_t modulus, const bwi_chain *chain,
-                                 const bwi_leg *reading, double written_bits)
+/* The part of M that was not factored may hide a small prime. Giant steps gain little from more
+ * units than these, and a run tries them all. */
+static uint64_t hidden_units(const fmpz_t cofactor, const bwi_chain *chain, bool is_run)
 {
-    *w = (working_modulus){.bits = (double)mpz_sizeinbase(modulus, 2), .units = BWI_UNLIMITED};
-    mpz_init_set(w->value, modulus);
+    uint64_t units = 0;
+    for (size_t i = 0; i < chain->count; i++)
+        units = FLINT_MAX(units, UNITS_PER_ROOT * n_sqrt(chain->legs[i].steps));
+    units = FLINT_MIN(units, MOST_HIDDEN_UNITS);
+    for (uint64_t odd = 3; odd <= units && is_run; odd += 2)
+        if (fmpz_fdiv_ui(cofactor, odd) == 0)
+            return odd - 1;
+    return units;
+}
+
+/* For the legs, and for any one value of `reading`, which may be NULL. */
+static void working_modulus_init(bwi_working_modulus *w, const mpz_t modulus,
+                                 const bwi_chain *chain, const bwi_leg *reading, bool is_run)
+{
     BWI_SCOPED(bwi_factors_clear) bwi_factors factors;
     (void)bwi_factors_init(&factors, modulus, BWI_FACTOR_QUICK, NULL);
+    w->bits = (double)mpz_sizeinbase(modulus, 2);
+    w->units = fmpz_is_one(factors.cofactor) ? BWI_UNLIMITED
+                                             : hidden_units(factors.cofactor, chain, is_run);
+    mpz_init_set(w->value, modulus);
     BWI_TEMPORARY(mpz, power);
     for (slong i = 0; i < factors.primes->num; i++) {
         const fmpz *p = factors.primes->p + i;
-        double exponent = reading == NULL
-                              ? 0
-                              : valuations_of(reading->matrix.denominator, reading->steps, p).most;
+        double exponent = 0;
+        if (reading != NULL)
+            exponent = valuations_of(reading->matrix.denominator, reading->steps, p).most;
         for (const bwi_leg *leg = chain->legs; leg < chain->legs + chain->count; leg++)
             exponent += valuations_of(leg->matrix.denominator, leg->steps, p).total;
         if (fmpz_cmp_ui(p, w->units) <= 0)
             w->units = fmpz_get_ui(p) - 1;
         w->bits += exponent * fmpz_dlog(p) / log(2);
-        fmpz_get_mpz(power, p);
-        if (w->bits <= written_bits)
+        mpz_set_ui(power, 0);
+        if (is_run || w->bits <= BWI_PRICED_MODULUS_BITS) {
+            fmpz_get_mpz(power, p);
             mpz_pow_ui(power, power, (ulong)exponent);
+        }
         mpz_mul(w->value, w->value, power);
     }
-    if (w->bits > written_bits)
-        mpz_set_ui(w->value, 0);
-}
-
-static bwi_step_shape shape_of(const bwi_rational_matrix *matrix, const working_modulus *w)
-{
-    const bool is_word = mpz_sgn(w->value) > 0 && mpz_fits_ulong_p(w->value);
-    return bwi_step_shape_of(matrix, w->bits, is_word ? w->value : NULL, w->units);
 }
 
 typedef enum { DIVIDED, NO_RESIDUE, TOO_FEW_POWERS } division;
 
 /* N / D modulo M, from a ring's two elements. If W is too small, it is made larger. */
 static division divide(mpz_t residue, const ulong *fraction, const mpz_t modulus,
-                       working_modulus *w, const bwi_ring *ring)
+                       bwi_working_modulus *w, const bwi_ring *ring)
 {
     mpz_srcptr numerator = BWI_RING_VIEW(fraction, ring);
     mpz_srcptr denominator = BWI_RING_VIEW(fraction + ring->width, ring);
@@ -141,14 +145,14 @@ static division divide(mpz_t residue, const ulong *fraction, const mpz_t modulus
 
 /* ---- A chain ---- */
 
-static bwi_cost legs_cost(const bwi_chain *chain, const working_modulus *w, uint32_t threads)
+static bwi_cost legs_cost(const bwi_chain *chain, const bwi_working_modulus *w, uint32_t threads)
 {
     bwi_cost cost = {0, 0};
     double held = 0;
     for (const bwi_leg *leg = chain->legs; leg < chain->legs + chain->count; leg++) {
-        const bwi_step_shape shape = shape_of(&leg->matrix, w);
-        cost = bwi_cost_then(cost, bwi_steps_cost(&shape, leg->steps, threads));
-        held += (shape.order + 1) * (w->bits / 8 + 8);
+        const bwi_step_plan plan = bwi_plan_steps(&leg->matrix, leg->steps, w, threads);
+        cost = bwi_cost_then(cost, bwi_cost_sum(plan.cost, (bwi_cost){plan.seek_seconds, 0}));
+        held += (double)(bwi_rows_of(&leg->matrix) + 1) * (w->bits / 8 + sizeof(ulong));
     }
     return w->bits > BWI_MAX_BITS / 4 ? BWI_OUT_OF_REACH : bwi_cost_sum(cost, (bwi_cost){0, held});
 }
@@ -161,7 +165,7 @@ static void scale_by(ulong *vector, size_t count, const ulong *factor, const bwi
 }
 
 /* A new vector, whose denominator is that of this leg alone. */
-static ulong *follow_leg(const bwi_leg *leg, const ulong *source, const working_modulus *w,
+static ulong *follow_leg(const bwi_leg *leg, const ulong *source, const bwi_working_modulus *w,
                          const bwi_ring *ring, bwi_job *job)
 {
     const size_t columns = (size_t)bwi_columns_of(&leg->matrix);
@@ -172,16 +176,16 @@ static ulong *follow_leg(const bwi_leg *leg, const ulong *source, const working_
     else
         bwi_ring_copy(vector, source, columns, ring);
     bwi_ring_set_word(vector + columns * ring->width, 1, ring);
-    const bwi_step_shape shape = shape_of(&leg->matrix, w);
+    const bwi_step_plan plan = bwi_plan_steps(&leg->matrix, leg->steps, w, job->threads);
     BWI_LOCAL(bwi_matrix_values, values, &leg->matrix, leg->steps, ring);
     bwi_matrix_values_seek(&values, 0, 1);
-    (void)bwi_take_steps(vector, &values, leg->steps, &shape, job);
+    bwi_take_steps(vector, &values, &plan, job);
     return vector;
 }
 
 /* All vectors that are still needed, and the sum, stay over one denominator. So each leg's counts
  * once in D, however many others start from it. */
-static void follow_chain(ulong *fraction, const bwi_chain *chain, const working_modulus *w,
+static void follow_chain(ulong *fraction, const bwi_chain *chain, const bwi_working_modulus *w,
                          const bwi_ring *ring, bwi_job *job)
 {
     BWI_FREED ulong **vectors = bwi_new(chain->count, sizeof *vectors);
@@ -208,28 +212,73 @@ static void follow_chain(ulong *fraction, const bwi_chain *chain, const working_
         bwi_free(vectors[i]);
 }
 
+static bwi_cost part_cost(const bwi_chain *chain, const mpz_t modulus, uint32_t threads)
+{
+    BWI_SCOPED(working_modulus_clear) bwi_working_modulus w;
+    working_modulus_init(&w, modulus, chain, NULL, false);
+    return legs_cost(chain, &w, threads);
+}
+
+static bw_status part_residue(mpz_t residue, const bwi_chain *chain, const mpz_t modulus,
+                              bwi_job *job)
+{
+    BWI_SCOPED(working_modulus_clear) bwi_working_modulus w;
+    working_modulus_init(&w, modulus, chain, NULL, true);
+    for (;;) {
+        BWI_TRY(bwi_admit(job->context, legs_cost(chain, &w, job->threads), PHASE));
+        BWI_LOCAL(bwi_ring, ring, w.value);
+        BWI_FREED ulong *fraction = bwi_ring_vector(2, &ring);
+        follow_chain(fraction, chain, &w, &ring, job);
+        BWI_TRY(job->status);
+        const division result = divide(residue, fraction, modulus, &w, &ring);
+        if (result != TOO_FEW_POWERS)
+            return result == DIVIDED ? BW_OK : bwi_fail_to_invert(job->context);
+    }
+}
+
+/* Alone, a large prime of M allows giant steps, and a small one has a short period or a short W. So
+ * M may go part by part. Otherwise it is all left in the cofactor. Clear the parts in any case. */
+static bwi_cost split(bwi_factors *parts, const bwi_chain *chain, const mpz_t modulus,
+                      uint32_t threads)
+{
+    const bwi_cost whole = part_cost(chain, modulus, threads);
+    const bool is_quick = whole.seconds < BWI_REPORT_SECONDS / 10;
+    (void)bwi_factors_init(parts, is_quick ? NULL : modulus, BWI_FACTOR_QUICK, NULL);
+    const slong count = bwi_factors_parts(parts);
+    BWI_TEMPORARY(mpz, part);
+    bwi_cost cost = {count > 1 ? 0 : INFINITY, 0};
+    for (slong i = 0; i < count && cost.seconds < whole.seconds; i++) {
+        bwi_factors_part(part, parts, i);
+        cost = bwi_cost_then(cost, part_cost(chain, part, threads));
+    }
+    if (cost.seconds < whole.seconds)
+        return cost;
+    _fmpz_factor_set_length(parts->primes, 0);
+    fmpz_set_mpz(parts->cofactor, modulus);
+    return whole;
+}
+
 bwi_cost bwi_chain_residue_cost(const bwi_chain *chain, const mpz_t modulus, uint32_t threads)
 {
-    BWI_LOCAL(working_modulus, w, modulus, chain, NULL, 2 * FLINT_BITS);
-    return legs_cost(chain, &w, threads);
+    BWI_SCOPED(bwi_factors_clear) bwi_factors parts;
+    return split(&parts, chain, modulus, threads);
 }
 
 bw_status bwi_chain_residue(mpz_t residue, const bwi_chain *chain, const mpz_t modulus,
                             bw_context *context)
 {
-    BWI_TRY(bwi_admit(context, bwi_chain_residue_cost(chain, modulus, context->threads), PHASE));
+    BWI_SCOPED(bwi_factors_clear) bwi_factors parts;
+    BWI_TRY(bwi_admit(context, split(&parts, chain, modulus, context->threads), PHASE));
     bwi_job job = bwi_job_of(context, PHASE);
-    BWI_LOCAL(working_modulus, w, modulus, chain, NULL, INFINITY);
-    for (;;) {
-        BWI_LOCAL(bwi_ring, ring, w.value);
-        BWI_FREED ulong *fraction = bwi_ring_vector(2, &ring);
-        follow_chain(fraction, chain, &w, &ring, &job);
-        BWI_TRY(job.status);
-        const division result = divide(residue, fraction, modulus, &w, &ring);
-        if (result != TOO_FEW_POWERS)
-            return result == DIVIDED ? BW_OK : bwi_fail_to_invert(context);
-        BWI_TRY(bwi_admit(context, legs_cost(chain, &w, context->threads), PHASE));
+    BWI_TEMPORARY(mpz, part);
+    BWI_TEMPORARY(mpz, value);
+    mpz_set_ui(residue, 0);
+    for (slong i = 0; i < bwi_factors_parts(&parts); i++) {
+        bwi_factors_part(part, &parts, i);
+        BWI_TRY(part_residue(value, chain, part, &job));
+        bwi_join_residue(residue, modulus, value, part);
     }
+    return BW_OK;
 }
 
 /* ---- A range ---- */
@@ -256,29 +305,29 @@ static uint64_t last_of(bwi_index_range range)
     return range.first + (range.terms - 1) * range.stride;
 }
 
-static void stream_modulus_init(working_modulus *w, const stream *s, double written_bits)
+static void stream_modulus_init(bwi_working_modulus *w, const stream *s, bool is_run)
 {
     bwi_leg legs[] = {{s->sequence->start, 1, 0}, {s->sequence->step, last_of(s->left), 0}};
     const bwi_leg reading = {s->sequence->reading, last_of(s->left) + 1, 0};
     working_modulus_init(w, s->modulus, &(bwi_chain){.legs = legs, .count = BWI_LENGTH(legs)},
-                         &reading, written_bits);
+                         &reading, is_run);
 }
 
-static bwi_cost stream_cost(const stream *s, const working_modulus *w, uint32_t threads)
+static bwi_cost stream_cost(const stream *s, const bwi_working_modulus *w, uint32_t threads)
 {
-    const bwi_step_shape step = shape_of(&s->sequence->step, w);
-    const bwi_step_shape reading = shape_of(&s->sequence->reading, w);
+    const bwi_rational_matrix *step = &s->sequence->step;
+    const bwi_step_plan first = bwi_plan_steps(step, s->left.first, w, threads);
+    const bwi_step_plan gap = bwi_plan_steps(step, s->left.stride, w, threads);
+    const bwi_step_plan read = bwi_plan_steps(&s->sequence->reading, 1, w, threads);
     const double terms = (double)s->left.terms;
-    bwi_cost gaps = bwi_steps_cost(&step, s->left.stride, threads);
-    gaps.seconds = (terms - 1) * (gaps.seconds - bwi_baby_steps_cost(&step, 0).seconds);
     const bool is_raised = w->bits > (double)mpz_sizeinbase(s->modulus, 2);
-    const double each =
-        is_raised ? GCD_PRODUCTS *
-                        (BWI_RATE(integer_call) + log2(w->bits) * bwi_gmp_seconds(w->bits, w->bits))
-                  : 4 * bwi_step_product_seconds(&step);
-    bwi_cost cost = bwi_cost_then(bwi_steps_cost(&step, s->left.first, threads), gaps);
-    cost = bwi_cost_sum(cost, bwi_baby_steps_cost(&reading, terms));
-    cost = bwi_cost_sum(cost, (bwi_cost){terms * each, 3 * BLOCK_WORDS * sizeof(ulong)});
+    const double dividing = bwi_working_product_seconds(w) * (is_raised ? GCD_PRODUCTS : 4) +
+                            BWI_RATE(integer_call) * (is_raised ? GCD_PRODUCTS + w->bits / 2 : 1);
+    const bwi_cost cost = {first.seek_seconds + read.seek_seconds + first.cost.seconds +
+                               (terms - 1) * gap.cost.seconds +
+                               terms * (read.step_seconds + dividing),
+                           fmax(first.cost.bytes, gap.cost.bytes) + 2 * read.cost.bytes +
+                               3 * BLOCK_WORDS * sizeof(ulong)};
     return w->bits > BWI_MAX_BITS / 4 ? BWI_OUT_OF_REACH : cost;
 }
 
@@ -305,7 +354,7 @@ static bool invert_together(ulong *fractions, size_t count, const bwi_ring *ring
 }
 
 /* It stops early, with BW_OK, if W has to grow. */
-static bw_status give_block(stream *s, ulong *fractions, size_t count, working_modulus *w,
+static bw_status give_block(stream *s, ulong *fractions, size_t count, bwi_working_modulus *w,
                             const bwi_ring *ring, bw_context *context)
 {
     const bool is_plain =
@@ -322,15 +371,17 @@ static bw_status give_block(stream *s, ulong *fractions, size_t count, working_m
 }
 
 /* Until the range ends, or W grows. */
-static bw_status give_terms(stream *s, working_modulus *w, bwi_job *job)
+static bw_status give_terms(stream *s, bwi_working_modulus *w, bwi_job *job)
 {
     const bwi_holonomic *sequence = s->sequence;
     BWI_LOCAL(bwi_ring, ring, w->value);
-    const bwi_step_shape shape = shape_of(&sequence->step, w);
+    const bwi_step_plan first = bwi_plan_steps(&sequence->step, s->left.first, w, job->threads);
+    const bwi_step_plan gap = bwi_plan_steps(&sequence->step, s->left.stride, w, job->threads);
+    const bwi_step_plan *next = &first;
     const double terms = (double)s->left.terms;
-    const double seconds = stream_cost(s, w, job->threads).seconds / terms;
+    const double seconds = gap.cost.seconds + first.step_seconds;
     const size_t block =
-        seconds > BWI_REPORT_SECONDS / BLOCK_WORDS ? 1 : BLOCK_WORDS / ring.width + 1;
+        1 + (size_t)fmin(BWI_REPORT_SECONDS / seconds, (double)BLOCK_WORDS / (double)ring.width);
     BWI_FREED ulong *fractions = bwi_ring_vector(2 * block, &ring);
     BWI_FREED ulong *vector = follow_leg(&(bwi_leg){sequence->start, 1, 0}, NULL, w, &ring, job);
     BWI_LOCAL(bwi_matrix_values, step, &sequence->step, BWI_UNLIMITED, &ring);
@@ -339,8 +390,8 @@ static bw_status give_terms(stream *s, working_modulus *w, bwi_job *job)
     bwi_matrix_values_seek(&reading, s->left.first, s->left.stride);
     while (s->left.terms > 0 && mpz_cmp(w->value, ring.modulus) == 0) {
         const size_t count = FLINT_MIN(block, s->left.terms);
-        for (size_t i = 0; i < count; i++) {
-            BWI_TRY(bwi_take_steps(vector, &step, reading.at - step.at, &shape, job));
+        for (size_t i = 0; i < count && job->status == BW_OK; i++, next = &gap) {
+            bwi_take_steps(vector, &step, next, job);
             bwi_matrix_values_apply(fractions + 2 * i * ring.width, vector, &reading);
         }
         BWI_TRY(bwi_job_advance(job, (double)count * seconds, 1 - (double)s->left.terms / terms));
@@ -356,8 +407,8 @@ bwi_cost bwi_holonomic_residues_cost(const bwi_holonomic *sequence, bwi_index_ra
     const stream s = stream_of(sequence, range, modulus);
     if (s.left.terms == 0)
         return (bwi_cost){(double)range.terms * GCD_PRODUCTS * BWI_RATE(integer_call), 0};
-    BWI_SCOPED(working_modulus_clear) working_modulus w;
-    stream_modulus_init(&w, &s, 2 * FLINT_BITS);
+    BWI_SCOPED(working_modulus_clear) bwi_working_modulus w;
+    stream_modulus_init(&w, &s, false);
     return stream_cost(&s, &w, threads);
 }
 
@@ -381,8 +432,8 @@ bw_status bwi_holonomic_residues(bwi_term_fn take, void *data, const bwi_holonom
     if (s.left.terms == 0)
         return BW_OK;
     bwi_job job = bwi_job_of(context, PHASE);
-    BWI_SCOPED(working_modulus_clear) working_modulus w;
-    stream_modulus_init(&w, &s, INFINITY);
+    BWI_SCOPED(working_modulus_clear) bwi_working_modulus w;
+    stream_modulus_init(&w, &s, true);
     while (s.left.terms > 0) {
         BWI_TRY(bwi_admit(context, stream_cost(&s, &w, context->threads), PHASE));
         BWI_TRY(give_terms(&s, &w, &job));
