@@ -5,8 +5,6 @@
 #include "arith/binomial/factorials.h"
 #include "arith/ring/block_products.h"
 
-enum { SAMPLE_BYTES = 170 };
-
 /* One extrapolated sample, for each bit of the prime. */
 #define SAMPLE_BIT_SECONDS (4 * BWI_RATE(modular_product))
 /* Primes up to 2^43, about 8.8e12, are served in full. */
@@ -23,8 +21,8 @@ static uint64_t reach(const bwi_prime_power *q, bwi_demand demand)
     return FLINT_MIN(demand.limit, q->prime_word / 2);
 }
 
-/* In all, the doublings make about 3 s samples and the last extension reach / s. A batch prices
- * this often, so it is rougher than bwi_blocks_cost. */
+/* In all, the doublings make about 3 s samples and the last extension reach / s. The choice of
+ * s needs no finer price. */
 static double build_seconds(const bwi_prime_power *q, bwi_demand demand, uint64_t spacing)
 {
     return ((double)reach(q, demand) / (double)spacing + 3 * (double)spacing) * SAMPLE_BIT_SECONDS *
@@ -53,10 +51,9 @@ static bwi_factorial_price price(const bwi_prime_power *q, bwi_demand demand, ui
         return (bwi_factorial_price){.build = BWI_OUT_OF_REACH};
     const bwi_blocks blocks = best_blocks(q, demand);
     const double count = (double)blocks.count + 1;
-    const double at_once = fmin(count, 7.0 * (double)blocks.spacing * threads);
-    return (bwi_factorial_price){{build_seconds(q, demand, blocks.spacing) / fmin(threads, 2),
-                                  count * sizeof(ulong) + at_once * SAMPLE_BYTES},
-                                 BWI_LOOKUP_SECONDS + gap_seconds(blocks.spacing)};
+    const bwi_cost kept = {count * BWI_RATE(modular_product), count * sizeof(ulong)};
+    return (bwi_factorial_price){bwi_cost_sum(bwi_blocks_cost(blocks, q->prime, threads), kept),
+BWI_LOOKUP_SECONDS + gap_seconds(blocks.spacing)};
 }
 
 static void add_checkpoint(void *data, const ulong *block)

@@ -7,9 +7,11 @@
 enum {
     SHORTEST_PIECE = 1 << 10,
     MOST_PIECES = 4,     /* that are held at once */
-    WINDOW_PRODUCTS = 7, /* for each sample, whatever the order */
-    PRODUCT_VECTORS = 16 /* the memory of a product, in factors of its mean length */
+    WINDOW_PRODUCTS = 7 /* for each sample, whatever the order */
 };
+
+/* The samples of earlier spacings leave holes in the heap. */
+#define HEAP_SLACK 1.25
 
 void bwi_block_multiply(ulong *product, const ulong *left, const ulong *right, size_t order,
                         ulong *column, const bwi_ring *ring)
@@ -151,10 +153,11 @@ static bwi_cost divide_work(extension *work, uint64_t count, const mpz_t modulus
     const double tasks = (double)(work->pieces * work->groups);
     const double piece = (double)count / (double)work->pieces, at_once = fmin(*threads, tasks);
     const double each = piece_seconds(known, piece, elements / (double)work->groups, modulus);
-    const double held = (elements + 5) * known + elements * (double)count +
-                        at_once * (3 * (known + piece) + PRODUCT_VECTORS * (known + piece / 2));
+    const double held =
+        (elements + 5) * known + elements * (double)count + at_once * 3 * (known + piece);
     return (bwi_cost){tasks * each / bwi_speedup((uint32_t)at_once),
-                      held * bwi_ring_element_bytes(modulus)};
+                      HEAP_SLACK * held * bwi_ring_element_bytes(modulus) +
+                          at_once * bwi_ring_product_bytes(modulus, known + piece / 2)};
 }
 
 static void extend(extension *work, ulong *made, uint64_t first, size_t count)

@@ -4,7 +4,7 @@
 #ifndef BW_ARITH_RING_BLOCK_PRODUCTS_H
 #define BW_ARITH_RING_BLOCK_PRODUCTS_H
 
-#include "arith/ring/elements.h"
+#include "arith/ring/ring.h"
 
 /* Block x, for x below `count`, is F(s x + s - 1) ... F(s x + 1) F(s x), where s is the spacing. */
 typedef struct {

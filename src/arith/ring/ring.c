@@ -4,6 +4,8 @@
 
 /* In a product of polynomials, reductions cost as much as this many more coefficients. */
 enum { SCHOOLBOOK_EDGE = 24 };
+/* Four rows, each up to twice as long as the product. */
+enum { TRANSFORM_VECTORS = 16 };
 #define PRODUCT_CALL_SECONDS (70 * BWI_RATE(operation))
 #define NARROW_DOT_SECONDS (2 * BWI_RATE(narrow_product))
 #define BINARY_DOT_SECONDS (0.57 * BWI_RATE(word_product))
@@ -287,6 +289,21 @@ double bwi_ring_dot_seconds(const mpz_t modulus)
 double bwi_ring_scale_seconds(const mpz_t modulus)
 {
     return BWI_SCALE_OVER_DOT * bwi_ring_dot_seconds(modulus);
+}
+
+double bwi_ring_times_seconds(const mpz_t modulus)
+{
+    return mpz_fits_ulong_p(modulus)
+               ? BWI_RATE(modular_product)
+               : 4 * BWI_RATE(integer_call) + 3 * bwi_ring_dot_seconds(modulus);
+}
+
+double bwi_ring_product_bytes(const mpz_t modulus, double length)
+{
+    const bool is_packed =
+        width_of(modulus) > 1 || !isfinite(bwi_ring_transform_seconds(modulus, length));
+    return (is_packed ? BWI_POWER_VECTORS : TRANSFORM_VECTORS) * length *
+           bwi_ring_element_bytes(modulus);
 }
 
 double bwi_ring_integer_product_seconds(const mpz_t modulus, double length)

@@ -85,6 +85,26 @@ static inline void bwi_ring_set_reduced(ulong *element, const mpz_t value, const
 /* The element as an integer that may only be read, until the end of the block. */
 #define BWI_RING_VIEW(element, ring) mpz_roinit_n((mpz_t){{0}}, element, (mp_size_t)(ring)->width)
 
+/* The product may be an operand: a dot product is stored only once it is complete. */
+static inline void bwi_ring_times(ulong *product, const ulong *a, const ulong *b,
+                                  const bwi_ring *ring)
+{
+    if (ring->word.n != 0)
+        *product = nmod_mul(*a, *b, ring->word);
+    else
+        ring->kernel->dot(product, a, b, 1, ring);
+}
+
+/* False, with the element as it was, if it is no unit. */
+static inline bool bwi_ring_invert(ulong *element, const bwi_ring *ring)
+{
+    BWI_TEMPORARY(mpz, inverse);
+    if (mpz_invert(inverse, BWI_RING_VIEW(element, ring), ring->modulus) == 0)
+        return false;
+    bwi_ring_set(element, inverse, ring);
+    return true;
+}
+
 /* a += b */
 void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring);
 
@@ -105,8 +125,10 @@ double bwi_ring_element_bytes(const mpz_t modulus);
 /* For each element of a dot product, and of add_scaled. */
 double bwi_ring_dot_seconds(const mpz_t modulus);
 double bwi_ring_scale_seconds(const mpz_t modulus);
+double bwi_ring_times_seconds(const mpz_t modulus);
 /* For the whole product of two polynomials of this length. */
 double bwi_ring_product_seconds(const mpz_t modulus, double length);
+double bwi_ring_product_bytes(const mpz_t modulus, double length);
 /* The same if it is packed into integers, as FLINT does it. */
 double bwi_ring_integer_product_seconds(const mpz_t modulus, double length);
 

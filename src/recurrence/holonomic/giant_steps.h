@@ -3,7 +3,7 @@
 #ifndef BW_RECURRENCE_HOLONOMIC_GIANT_STEPS_H
 #define BW_RECURRENCE_HOLONOMIC_GIANT_STEPS_H
 
-#include "arith/ring/elements.h"
+#include "arith/ring/ring.h"
 #include "recurrence/holonomic/holonomic.h"
 
 /* ---- The values at points in arithmetic progression, by finite differences ---- */
