@@ -29,7 +29,8 @@ bwi_rational_matrix bwi_rational_matrix_from(const bwi_rational_matrix *matrix, 
 
 /* A root that fits a word is its own residue modulo a larger prime, so nothing need be factored
  * over the integers. A primitive polynomial is not 0 modulo that prime. */
-uint64_t bwi_next_root(const fmpz_poly_t polynomial, uint64_t from)
+static void bound_roots(uint64_t *least, uint64_t *after, const fmpz_poly_t polynomial,
+                        uint64_t from, uint64_t end)
 {
     static const ulong LAST_WORD_PRIME = UWORD_MAX - 58;
     BWI_TEMPORARY(fmpz_poly, primitive);
@@ -39,15 +40,31 @@ uint64_t bwi_next_root(const fmpz_poly_t polynomial, uint64_t from)
     fmpz_poly_primitive_part(primitive, polynomial);
     fmpz_poly_get_nmod_poly(image, primitive);
     nmod_poly_roots(roots, image, 0);
-    uint64_t least = BWI_UNLIMITED;
+    *least = BWI_UNLIMITED;
+    *after = 0;
     for (slong i = 0; i < roots->num; i++) {
         const ulong root = nmod_neg(nmod_poly_get_coeff_ui(roots->p + i, 0), image->mod);
         fmpz_set_ui(value, root);
         fmpz_poly_evaluate_fmpz(value, primitive, value);
-        if (fmpz_is_zero(value) && from <= root && root < least)
-            least = root;
+        if (fmpz_is_zero(value) && from <= root && root < end) {
+            *least = FLINT_MIN(*least, root);
+            *after = FLINT_MAX(*after, root + 1);
+        }
     }
+}
+
+uint64_t bwi_next_root(const fmpz_poly_t polynomial, uint64_t from)
+{
+    uint64_t least = 0;
+    bound_roots(&least, &(uint64_t){0}, polynomial, from, BWI_UNLIMITED);
     return least;
+}
+
+uint64_t bwi_after_roots(const fmpz_poly_t polynomial, uint64_t end)
+{
+    uint64_t after = 0;
+    bound_roots(&(uint64_t){0}, &after, polynomial, 0, end);
+    return after;
 }
 
 void bwi_chain_clear(bwi_chain *chain)

@@ -5,7 +5,10 @@
 #include "base/algebra.h"
 #include "base/term_index.h"
 
+#include <flint/fmpz_mat.h>
 #include <flint/fmpz_poly_mat.h>
+
+BWI_ALLOW_TEMPORARY(fmpz_mat)
 
 /* ---- A matrix of rational functions of t, over one denominator ---- */
 
@@ -32,6 +35,8 @@ static inline slong bwi_columns_of(const bwi_rational_matrix *matrix)
 
 /* The least integer root, from `from` on, of a polynomial that is not 0; or BWI_UNLIMITED. */
 uint64_t bwi_next_root(const fmpz_poly_t polynomial, uint64_t from);
+/* One more than the greatest such root below `end`, or 0 if none is from 0 on. */
+uint64_t bwi_after_roots(const fmpz_poly_t polynomial, uint64_t end);
 
 /* ---- A chain: one number, as products of such matrices ---- */
 
@@ -57,6 +62,9 @@ typedef struct {
 void bwi_chain_clear(bwi_chain *chain);
 /* Takes over the matrix, and gives the leg's number. */
 size_t bwi_chain_add(bwi_chain *chain, bwi_rational_matrix matrix, uint64_t steps, size_t source);
+/* The same for a square matrix, which goes by a smaller one if it sends a constant vector to 0. */
+size_t bwi_chain_add_reduced(bwi_chain *chain, bwi_rational_matrix matrix, uint64_t steps,
+                             size_t source);
 
 /* ---- A sequence ---- */
 
