@@ -411,10 +411,20 @@ typedef struct bw_sequence bw_sequence;
 BW_API bw_status bw_sequence_new(bw_sequence **sequence, const bw_question *question,
                                  const mpz_t every, const mpz_t first, int64_t offset,
                                  bw_context *context);
+/* The same on any board. Given a direction, it counts the paths to first + i * every times that, in
+ * place of walks. */
+BW_API bw_status bw_sequence_of_counts(bw_sequence **sequence, const bw_question *question,
+                                       const bw_point *direction, const mpz_t every,
+                                       const mpz_t first, int64_t offset, bw_context *context);
+/* a(offset + i) is terms[first + i * every]. No more is known, so a recurrence is a guess. */
+BW_API bw_status bw_sequence_of_terms(bw_sequence **sequence, const mpq_srcptr *terms, size_t count,
+                                      const mpz_t every, const mpz_t first, int64_t offset,
+                                      bw_context *context);
 BW_API void bw_sequence_free(bw_sequence *sequence);
 
 /* The least period of the terms modulo a number that is at least 1, and how many terms come before
- * it starts. Factoring is bounded: if *exact is false, `period` is only a proved multiple. */
+ * it starts. Factoring is bounded: if *exact is false, `period` is only a proved multiple.
+ * BW_LIMIT unless the sequence has a finite graph, or is given with constant coefficients. */
 BW_API bw_status bw_sequence_period(mpz_t period, uint64_t *preperiod, bool *exact,
                                     const bw_sequence *sequence, const mpz_t modulus,
                                     bw_context *context);
@@ -432,29 +442,51 @@ BW_API mpz_srcptr bw_integers_at(const bw_integers *list, size_t index);
 /* What that item is to be divided by: 1, unless the question's weights or terms are fractions. */
 BW_API mpz_srcptr bw_integers_denominator(const bw_integers *list, size_t index);
 
-/* ---- Recurrence: the shortest that a sequence obeys, proved ---- */
+/* ---- Recurrence: the shortest that a sequence obeys ---- */
 
 typedef struct bw_recurrence bw_recurrence;
 
-/* The result does not depend on the sequence living on. Lists that it lends live as long as it. */
+typedef enum { BW_CONSTANT = 0, BW_POLYNOMIAL = 1 } bw_recurrence_kind; /* of its coefficients */
+
+typedef struct {
+    bw_recurrence_kind kind;
+    size_t order, degree;
+    bool is_proved;
+    /* Of a guess: how many terms it was checked on, and how many were left over to confirm it. */
+    size_t known_terms, spare_terms;
+} bw_recurrence_facts;
+
+/* One with constant coefficients, proved; or else BW_LIMIT. The result does not depend on the
+ * sequence living on. Lists that it lends live as long as it. */
 BW_API bw_status bw_recurrence_new(bw_recurrence **recurrence, const bw_sequence *sequence,
                                    bw_context *context);
+/* One of either kind. With polynomial coefficients, the order is the least that can be found, and
+ * the degree is the least for that order. Where no proof is known it is BW_LIMIT, unless a guess is
+ * allowed and fits with terms to spare. */
+BW_API bw_status bw_recurrence_find(bw_recurrence **recurrence, const bw_sequence *sequence,
+                                    bool may_guess, bw_context *context);
 BW_API void bw_recurrence_free(bw_recurrence *recurrence);
 
-/* c1 to cd, with a(n) = c1 a(n-1) + ... + cd a(n-d). The order d is 0 if the sequence ends. */
+BW_API bw_recurrence_facts bw_recurrence_describe(const bw_recurrence *recurrence);
+/* The integer polynomial pj, for j up to the order d, in p0(n) a(n) + ... + pd(n) a(n-d) = 0. They
+ * have no common factor, and p0 has a positive leading coefficient. NULL for the constant kind. */
+BW_API const bw_integers *bw_recurrence_coefficient(const bw_recurrence *recurrence, size_t j);
+/* c1 to cd, with a(n) = c1 a(n-1) + ... + cd a(n-d). The order d is 0 if the sequence ends. NULL
+ * for the polynomial kind, as are the numerator and the denominator. */
 BW_API const bw_integers *bw_recurrence_signature(const bw_recurrence *recurrence);
-/* The least n, at least offset + d, from which that holds, and the terms before it. */
+/* The least n, at least offset + d, from which it holds and p0 has no root; and the terms before
+ * that. */
 BW_API int64_t bw_recurrence_valid_from(const bw_recurrence *recurrence);
 BW_API const bw_integers *bw_recurrence_initial(const bw_recurrence *recurrence);
 /* The sum of a(n) x^n is x^offset times this fraction, which is in lowest terms. The denominator
  * has degree d and constant term 1. */
 BW_API const bw_integers *bw_recurrence_numerator(const bw_recurrence *recurrence);
 BW_API const bw_integers *bw_recurrence_denominator(const bw_recurrence *recurrence);
-/* Why it is proved, in one line. */
+/* Why it is proved, or that it is a guess, in one line. */
 BW_API const char *bw_recurrence_proof(const bw_recurrence *recurrence);
 
 /* Makes a list of the first `count` terms. For very many, bw_count_range streams and can be
- * cancelled. */
+ * cancelled. A guess gives none past its known terms: that is BW_LIMIT. */
 BW_API bw_status bw_recurrence_terms(bw_integers **terms, const bw_recurrence *recurrence,
                                      size_t count, bw_context *context);
 
@@ -463,7 +495,8 @@ BW_API bw_status bw_recurrence_terms(bw_integers **terms, const bw_recurrence *r
 typedef struct bw_factors bw_factors;
 
 /* Each has constant term 1, and they come in order of degree. Cancelling takes effect only between
- * the calls to FLINT, which last minutes at an order in the thousands. */
+ * the calls to FLINT, which last minutes at an order in the thousands. BW_INVALID for the
+ * polynomial kind. */
 BW_API bw_status bw_factors_new(bw_factors **factors, const bw_recurrence *recurrence,
                                 bw_context *context);
 BW_API void bw_factors_free(bw_factors *factors);

@@ -17,6 +17,8 @@ bwi_span bwi_fold_line(bwi_string *folded, bwi_span text);
 /* These two fill an empty list from text such as "1, -2, 3/4, ...". */
 bw_status bwi_parse_list(bwi_fractions *list, bwi_span text, bool is_strict, bw_context *context);
 bw_status bwi_read_list(bwi_fractions *list, bwi_lines *lines);
+/* The same, or from a b-file, whose first index then replaces the offset. */
+bw_status bwi_read_terms(bwi_fractions *terms, mpz_t offset, bwi_lines *lines);
 
 /* These two replace *given, or NULL, only if they succeed. */
 

@@ -1,0 +1,178 @@
+/* The recurrence of a sequence that has no finite graph: proved from a system, or else guessed. */
+#include "api/study.h"
+#include "plan/planner.h"
+#include "recurrence/holonomic/fit/fit.h"
+
+/* The counts for a guess start as many as come promptly, and grow by half while the last of them is
+ * predicted to take no longer than a user will wait. */
+enum { FEWEST_COUNTS = 8, MOST_PROMPT_COUNTS = 200, MOST_COUNTS = 2500 };
+static const double PROMPT_SECONDS = 0.1, LONGEST_COUNT_SECONDS = 5;
+
+/* Where a guess will do, no step of a proof or of a range may be predicted to take longer. */
+static const double PATIENCE_SECONDS = 30;
+
+/* The queries of a sequence's terms. */
+typedef struct {
+    bw_query first, stride;
+} progression;
+
+static void progression_clear(progression *queries)
+{
+    bwi_query_clear(&queries->first);
+    bwi_query_clear(&queries->stride);
+}
+
+static bw_status progression_init(progression *queries, const bw_sequence *sequence,
+                                  bw_context *context)
+{
+    *queries = (progression){bwi_query_copy(NULL), bwi_query_copy(NULL)};
+    BWI_SCOPED(bwi_query_clear) bw_query unit = bwi_query_copy(NULL);
+    if (sequence->family == BW_WALKS) {
+        mpz_set_ui(unit.length.value, 1);
+    } else {
+        bw_query_set_end_point(&unit, sequence->direction);
+        queries->first.has_end = queries->stride.has_end = true;
+    }
+    if (!bwi_query_advance(&queries->first, &unit, mpz_get_ui(sequence->first)) ||
+        !bwi_query_advance(&queries->stride, &unit, mpz_get_ui(sequence->every)))
+        return BWI_FAIL(context, BW_LIMIT, "--every and --first take the end past 2^62");
+    return BW_OK;
+}
+
+/* ---- A proof ---- */
+
+static bw_status prove(bw_recurrence *found, const bw_sequence *sequence,
+                       const progression *queries, bw_context *context)
+{
+    (void)found, (void)sequence, (void)queries;
+    return BWI_FAIL(context, BW_LIMIT, "the walks or paths have no finite graph");
+}
+
+/* ---- A guess ---- */
+
+static bw_status guess(bw_recurrence *found, const bwi_fractions *terms, bw_context *context)
+{
+    bw_recurrence_facts *facts = &found->facts;
+    bwi_scalar_clear(&found->scalar);
+    bwi_scalar_init(&found->scalar);
+    *facts = (bw_recurrence_facts){.known_terms = terms->count};
+    BWI_TRY(bwi_guess_scalar(&found->scalar, &facts->spare_terms, terms, context));
+    (void)snprintf(found->proof, BWI_PROOF_SIZE,
+                   "none; this is a guess, and %zu of the %zu terms were left over to confirm it",
+                   facts->spare_terms, facts->known_terms);
+    return BW_OK;
+}
+
+typedef struct {
+    bwi_fractions terms;
+    bw_counter *counter;
+    const progression *queries;
+    bw_context *context;
+    bw_status status; /* of keeping the last term */
+    bool has_value;   /* other than 0 */
+} counts;
+
+static void counts_clear(counts *known)
+{
+    bwi_fractions_clear(&known->terms);
+    bw_counter_free(known->counter);
+}
+
+static bool keep_count(void *data, uint64_t position, const bw_answer *answer)
+{
+    (void)position;
+    counts *known = data;
+    BWI_TEMPORARY(mpq, value);
+    BWI_TEMPORARY(fmpq, term);
+    known->status = bw_answer_get_mpq(value, answer, known->context);
+    fmpq_set_mpq(term, value);
+    known->has_value |= !fmpq_is_zero(term);
+    if (known->status == BW_OK)
+        known->status = bwi_fractions_add(&known->terms, term, known->context);
+    return known->status == BW_OK;
+}
+
+/* Of the dearer of the last two of so many counts, since one may be plainly 0. */
+static double count_seconds(const counts *known, uint64_t count)
+{
+    double seconds = 0;
+    for (uint64_t position = count - 2; position < count; position++) {
+        BWI_SCOPED(bwi_query_clear) bw_query query = bwi_query_copy(&known->queries->first);
+        bw_plan plan;
+        if (!bwi_query_advance(&query, &known->queries->stride, position) ||
+            bw_explain(&plan, known->counter, &query, known->context) != BW_OK)
+            return INFINITY;
+        seconds = fmax(seconds, plan.seconds);
+    }
+    return seconds;
+}
+
+static bw_status count_up_to(counts *known, uint64_t count)
+{
+    const bw_query *stride = &known->queries->stride;
+    BWI_SCOPED(bwi_query_clear) bw_query next = bwi_query_copy(&known->queries->first);
+    (void)bwi_query_advance(&next, stride, known->terms.count);
+    const bw_status status = bw_count_range(keep_count, known, known->counter, &next, stride,
+                                            count - known->terms.count, known->context);
+    return known->status != BW_OK ? known->status : status;
+}
+
+/* Counts that are all 0 may only be short of a far end, so nothing is fitted to them. */
+static bw_status guess_from_counts(bw_recurrence *found, const bw_sequence *sequence,
+                                   const progression *queries, bw_context *context)
+{
+    BWI_SCOPED(counts_clear) counts known = {.queries = queries, .context = context};
+    BWI_TRY(bw_counter_new(&known.counter, sequence->family, sequence->question, BW_FORM_EXACT,
+                           NULL, context));
+    uint64_t count = FEWEST_COUNTS;
+    while (count < MOST_PROMPT_COUNTS && count_seconds(&known, count + count / 2) < PROMPT_SECONDS)
+        count += count / 2;
+    bw_status status = BW_OK;
+    do {
+        status = count_up_to(&known, count);
+        if (status != BW_OK && (status != BW_LIMIT || known.terms.count == 0))
+            return status;
+        found->facts.known_terms = known.terms.count;
+        BWI_TRY(known.has_value ? guess(found, &known.terms, context) : BW_OK);
+        count += count / 2;
+    } while (status == BW_OK && found->facts.spare_terms == 0 && count <= MOST_COUNTS &&
+             count_seconds(&known, count) < LONGEST_COUNT_SECONDS);
+    return BW_OK;
+}
+
+static bw_status prove_or_guess(bw_recurrence *found, const bw_sequence *sequence, bool may_guess,
+                                bw_context *context)
+{
+    BWI_TRY_LOCAL(progression, queries, sequence, context);
+    const bw_status status = prove(found, sequence, &queries, context);
+    if (status == BW_LIMIT && may_guess)
+        return guess_from_counts(found, sequence, &queries, context);
+    if (status != BW_LIMIT)
+        return status;
+    char cause[BWI_MESSAGE_SIZE];
+    memcpy(cause, context->message, sizeof cause);
+    return BWI_FAIL(context, BW_LIMIT,
+                    "no recurrence can be proved: %.400s; --guess fits one to the first counts",
+                    cause);
+}
+
+bw_status bwi_fit_sequence(bw_recurrence *found, const bw_sequence *sequence, bool may_guess,
+                           bw_context *context)
+{
+    if (sequence->question == NULL && !may_guess)
+        return BWI_FAIL(context, BW_LIMIT, "a list of terms proves no recurrence");
+    const double allowed = context->max_seconds;
+    if (may_guess && sequence->question != NULL && isfinite(allowed))
+        context->max_seconds = fmin(allowed, PATIENCE_SECONDS);
+    const bw_status status = sequence->question == NULL
+                                 ? guess(found, &sequence->terms, context)
+                                 : prove_or_guess(found, sequence, may_guess, context);
+    context->max_seconds = allowed;
+    const size_t known = found->facts.known_terms;
+    if (status != BW_OK || (found->facts.is_proved && known == 0) || found->facts.spare_terms > 0)
+        return status;
+    return BWI_FAIL(context, BW_LIMIT, "no recurrence fits the %zu %s with terms to spare", known,
+                    sequence->question != NULL ? "counts that come in good time"
+                    : known == 1               ? "term"
+                                               : "terms");
+}

@@ -1,0 +1,155 @@
+#include "recurrence/holonomic/fit/scalar.h"
+
+void bwi_scalar_init(bwi_scalar *recurrence)
+{
+    fmpz_poly_mat_init(recurrence->p, 1, 1);
+    fmpz_poly_mat_one(recurrence->p);
+    recurrence->initial = (bwi_fractions){0};
+}
+
+void bwi_scalar_clear(bwi_scalar *recurrence)
+{
+    fmpz_poly_mat_clear(recurrence->p);
+    bwi_fractions_clear(&recurrence->initial);
+}
+
+/* v(t) holds the r terms from a(count + t) on, where `count` is r less than the initial terms. */
+void bwi_scalar_system(bwi_holonomic *sequence, const bwi_scalar *recurrence)
+{
+    const slong order = bwi_scalar_order(recurrence);
+    const fmpq *initial = recurrence->initial.items;
+    const size_t count = recurrence->initial.count - (size_t)order;
+    bwi_holonomic_init(sequence, count, order);
+    for (size_t i = 0; i < count; i++)
+        fmpq_set(sequence->initial + i, initial + i);
+    BWI_TEMPORARY(bwi_fmpz_vec, start, order);
+    _fmpq_vec_get_fmpz_vec_fmpz(start->at, sequence->start.denominator->coeffs, initial + count,
+                                order);
+    BWI_TEMPORARY(fmpz, shift);
+    fmpz_set_ui(shift, recurrence->initial.count);
+    bwi_rational_matrix *step = &sequence->step;
+    fmpz_poly_taylor_shift(step->denominator, bwi_scalar_at(recurrence, 0), shift);
+    for (slong i = 0; i < order; i++) {
+        fmpz_poly_set_fmpz(fmpz_poly_mat_entry(sequence->start.numerator, i, 0), start->at + i);
+        fmpz_poly_struct *last = fmpz_poly_mat_entry(step->numerator, order - 1, i);
+        fmpz_poly_taylor_shift(last, bwi_scalar_at(recurrence, order - i), shift);
+        fmpz_poly_neg(last, last);
+        if (i > 0)
+            fmpz_poly_set(fmpz_poly_mat_entry(step->numerator, i - 1, i), step->denominator);
+    }
+    fmpz_poly_one(fmpz_poly_mat_entry(sequence->reading.numerator, 0, 0));
+}
+
+bwi_given_recurrence *bwi_scalar_constant(const bwi_scalar *recurrence)
+{
+    bwi_given_recurrence *given =
+        bwi_given_new((size_t)bwi_scalar_order(recurrence), recurrence->initial.count);
+    for (size_t j = 0; j < given->order; j++) {
+        fmpq *c = given->signature + j;
+        fmpz_poly_get_coeff_fmpz(fmpq_numref(c), bwi_scalar_at(recurrence, (slong)j + 1), 0);
+        fmpq_div_fmpz(c, c, bwi_scalar_at(recurrence, 0)->coeffs);
+        fmpq_neg(c, c);
+    }
+    for (size_t i = 0; i < given->count; i++)
+        fmpq_set(given->initial + i, recurrence->initial.items + i);
+    return given;
+}
+
+/* The a(n) that the terms before it call for, times p_0(n), which is set too. */
+static bw_status predict(fmpq_t sum, fmpz_t leading, const bwi_scalar *recurrence,
+                         const fmpq *terms, size_t n, bwi_job *job)
+{
+    BWI_TEMPORARY(fmpq, product);
+    const fmpz index = (slong)n;
+    fmpq_zero(sum);
+    for (slong j = bwi_scalar_order(recurrence); j >= 0; j--) {
+        fmpz_poly_evaluate_fmpz(leading, bwi_scalar_at(recurrence, j), &index);
+        if (j > 0) {
+            fmpq_mul_fmpz(product, terms + index - j, leading);
+            fmpq_sub(sum, sum, product);
+        }
+    }
+    const double each =
+        bwi_gmp_seconds((double)fmpq_height_bits(product), (double)fmpz_bits(leading)) +
+        8 * BWI_RATE(integer_call);
+    return bwi_job_advance(job, each * (double)bwi_scalar_order(recurrence), job->fraction);
+}
+
+static bw_status copy_terms(bwi_fractions *copy, const bwi_fractions *terms, size_t count,
+                            bw_context *context)
+{
+    while (copy->count < count)
+        BWI_TRY(bwi_fractions_add(copy, terms->items + copy->count, context));
+    return BW_OK;
+}
+
+bw_status bwi_scalar_terms(bwi_fractions *terms, const bwi_scalar *recurrence, size_t count,
+                           bw_context *context)
+{
+    BWI_TRY(bwi_check_order(0, count, context));
+    const bwi_fractions *initial = &recurrence->initial;
+    BWI_TRY(copy_terms(terms, initial, FLINT_MIN(count, initial->count), context));
+    BWI_TEMPORARY(fmpq, term);
+    BWI_TEMPORARY(fmpz, leading);
+    bwi_job job = bwi_job_of(context, "listing the terms");
+    while (terms->count < count) {
+        job.fraction = (double)terms->count / (double)count;
+        BWI_TRY(predict(term, leading, recurrence, terms->items, terms->count, &job));
+        fmpq_div_fmpz(term, term, leading);
+        BWI_TRY(bwi_fractions_add(terms, term, context));
+    }
+    return BW_OK;
+}
+
+bool bwi_scalar_set(bwi_scalar *recurrence, const fmpz_poly_mat_t rows)
+{
+    const fmpz_poly_struct *row = fmpz_poly_mat_entry(rows, 0, 0);
+    if (row->length == 0)
+        return false;
+    slong width = fmpz_poly_mat_ncols(rows);
+    while (row[width - 1].length == 0)
+        width--;
+    BWI_TEMPORARY(fmpz_poly, common);
+    for (slong j = 0; j < width; j++)
+        fmpz_poly_gcd(common, common, row + j);
+    if (fmpz_sgn(fmpz_poly_lead(row)) < 0)
+        fmpz_poly_neg(common, common);
+    fmpz_poly_mat_clear(recurrence->p);
+    fmpz_poly_mat_init(recurrence->p, 1, width);
+    for (slong j = 0; j < width; j++)
+        fmpz_poly_div(bwi_scalar_at(recurrence, j), row + j, common);
+    return true;
+}
+
+bw_status bwi_scalar_check(size_t *holds_from, const bwi_scalar *recurrence,
+                           const bwi_fractions *terms, bw_context *context)
+{
+    BWI_TEMPORARY(fmpq, wanted);
+    BWI_TEMPORARY(fmpq, found);
+    BWI_TEMPORARY(fmpz, leading);
+    bwi_job job = bwi_job_of(context, "checking the recurrence");
+    size_t from = terms->count;
+    for (; from > (size_t)bwi_scalar_order(recurrence); from--) {
+        job.fraction = 1 - (double)from / (double)terms->count;
+        BWI_TRY(predict(wanted, leading, recurrence, terms->items, from - 1, &job));
+        fmpq_mul_fmpz(found, terms->items + from - 1, leading);
+        if (!fmpq_equal(found, wanted))
+            break;
+    }
+    *holds_from = from;
+    return BW_OK;
+}
+
+uint64_t bwi_scalar_valid_from(const bwi_scalar *recurrence, size_t holds_from)
+{
+    uint64_t from = holds_from;
+    for (uint64_t root; (root = bwi_next_root(bwi_scalar_at(recurrence, 0), from)) != BWI_UNLIMITED;)
+        from = root + 1;
+    return from;
+}
+
+bw_status bwi_scalar_start(bwi_scalar *recurrence, const bwi_fractions *terms, size_t count,
+                           bw_context *context)
+{
+    return copy_terms(&recurrence->initial, terms, count, context);
+}
