@@ -106,7 +106,7 @@ static size_t first_power_bits(const bwi_evaluation *evaluation)
 static double most_bits(bwi_evaluation *evaluation)
 {
     bwi_prepared_query *query = &evaluation->query;
-    if (!bwi_question_is_plain(query->shared->question))
+    if (!bwi_question_is_plain(query->shared->question) || query->shared->question->space != NULL)
         return INFINITY;
     if (bwi_query_is_walk(query))
         return 32 * (bwi_index_estimate(&query->query->length) + 1);

@@ -57,9 +57,9 @@ static bw_status compare_exact_counts(bool *win, bwi_evaluation *largest, double
     const bw_plan exact = bwi_plan_summary(&largest->exact.best);
     const bw_query *query = largest->query.query;
     const bw_form form = largest->form->kind;
-    const double size =
-        bwi_index_estimate(&query->length) +
-        (is_walk(largest->counter) ? 0 : (double)query->end.x + (double)query->end.y);
+    double size = bwi_index_estimate(&query->length);
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION && !is_walk(largest->counter); axis++)
+        size += (double)bwi_query_end(query).at[axis];
     *win = size <= SHORT_QUERY_SIZE && exact.digits <= SHORT_COUNT_DIGITS;
     if (*win || exact.algorithm != BW_ALGORITHM_DP || exact.seconds < LEAST_TABLE_SECONDS ||
         (form == BW_FORM_VALUATION && is_walk(largest->counter)))
@@ -335,10 +335,15 @@ static bw_status open_cell_counter(stream *run)
     /* The starts already hold the board. Its blocked squares are no starts, so none is freed. */
     if (bwi_question_has(question, BW_FROM_ANY))
         question->rules &= ~(uint32_t)(BW_FROM_ANY | BW_FREE_START);
-    const int64_t n = run->query.end.x;
-    const int64_t m = run->query.end.y;
-    if (!is_walk(run->counter) && question->board_kind == BWI_BOARD_UNSET && n >= 0 && m >= 0)
-        bw_question_set_board(question, n + (n < INT64_MAX), m + (m < INT64_MAX));
+    if (question->space != NULL)
+        question->space->ends.count = 0;
+    bw_point sides = bwi_query_end(&run->query);
+    if (!is_walk(run->counter) && question->board_kind == BWI_BOARD_UNSET &&
+        !bwi_point_has_negative(&sides)) {
+        for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+            sides.at[axis] += sides.at[axis] < INT64_MAX;
+        bw_question_set_sides(question, sides);
+    }
     const bwi_form *form = &run->counter->form;
     const bw_status status = bw_counter_new(&run->asked, whole->family, question, form->kind,
                                             form->parameter, run->context);
@@ -382,8 +387,10 @@ bw_status bw_count_points(bw_point_fn take, void *data, bw_counter *counter, con
     const bw_question *question = counter->prepared.question;
     if (question->given != NULL)
         return BWI_FAIL(context, BW_INVALID, "a given sequence has no ends to list");
-    const double cells = is_walk(counter) ? bwi_rectangle_area(question->board)
-                                          : ((double)query->end.x + 1) * ((double)query->end.y + 1);
+    const bw_box listed = !is_walk(counter)         ? (bw_box){.high = bwi_query_end(query)}
+                          : question->space != NULL ? question->space->board
+                                                    : bwi_box_of(question->board);
+    const double cells = bwi_box_volume(&listed);
     BWI_SCOPED(stream_clear)
     stream run = {.counter = counter,
                   .context = context,

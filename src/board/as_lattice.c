@@ -3,6 +3,8 @@
 
 enum { MOST_BOXES = 4096, MOST_MOVES = 4096 };
 
+static const char TOO_MANY_BOXES[] = "there are too many blocked squares, starts or ends";
+
 static void add_boxes(bwi_boxes *boxes, const bwi_region *region, bw_rectangle within)
 {
     for (size_t i = 0; i < region->count; i++) {
@@ -30,14 +32,30 @@ static const char *set_moves(bwi_lattice *lattice, const bw_question *question)
     return bwi_lattice_drop_repeats(lattice) ? NULL : "the slides overlap";
 }
 
+static const char *copy_space(bwi_lattice *lattice, const bwi_board_instance *instance)
+{
+    const bwi_lattice *space = instance->space;
+    if (space->blocked.count + space->starts.count + space->ends.count > MOST_BOXES)
+        return TOO_MANY_BOXES;
+    if (space->move_count == 0 || space->move_count > MOST_MOVES)
+        return space->move_count == 0 ? "there is no move" : "there are too many moves";
+    if (instance->question->has_repeats)
+        return "the slides wrap or overlap";
+    BWI_FREED bwi_lattice *copy = bwi_lattice_duplicate(space);
+    *lattice = *copy;
+    return NULL;
+}
+
 const char *bwi_instance_as_lattice(bwi_lattice *lattice, const bwi_board_instance *instance)
 {
     const bw_question *question = instance->question;
     bwi_lattice_init(lattice, 2);
+    if (instance->space != NULL)
+        return copy_space(lattice, instance);
     if (!bwi_question_is_board(question))
         return "it is for a board";
     if (instance->blocked.count + instance->starts.count + instance->ends.count > MOST_BOXES)
-        return "there are too many blocked squares, starts or ends";
+        return TOO_MANY_BOXES;
     lattice->wraps = question->rules & (BW_WRAP_X | BW_WRAP_Y);
     lattice->is_paths = question->family == BW_PATHS;
     lattice->at_most = bwi_question_has(question, BW_AT_MOST);

@@ -3,28 +3,34 @@
  * starts or ends each add generators; a larger lattice only proves less. */
 #include "base/algebra.h"
 #include "board/moves.h"
-#include "linear/graph_source.h"
+#include "lattice/graph.h"
 
-enum { RANK = 3, LENGTH = 2 };
+enum { MOST_RANK = BW_MAX_DIMENSION + 1 };
 
 /* In echelon form: row i is 0 before column i, and all 0 if it is 0 there too. */
 typedef struct {
-    fmpz rows[RANK][RANK];
-    fmpz vector[RANK];
+    slong axes; /* the column after theirs is the length */
+    fmpz rows[MOST_RANK][MOST_RANK];
+    fmpz vector[MOST_RANK];
 } lattice;
 
 static void lattice_clear(lattice *sums)
 {
-    for (slong i = 0; i < RANK; i++)
-        _fmpz_vec_zero(sums->rows[i], RANK);
-    _fmpz_vec_zero(sums->vector, RANK);
+    for (slong i = 0; i <= sums->axes; i++)
+        _fmpz_vec_zero(sums->rows[i], sums->axes + 1);
+    _fmpz_vec_zero(sums->vector, sums->axes + 1);
 }
 
-static void load(lattice *sums, bwi_i128 dx, bwi_i128 dy, ulong moves)
+static const bw_point ZERO;
+
+static void load(lattice *sums, const bw_point *to, const bw_point *from, ulong moves)
 {
-    fmpz_set_signed_uiui(sums->vector, (ulong)((bwi_u128)dx >> FLINT_BITS), (ulong)dx);
-    fmpz_set_signed_uiui(sums->vector + 1, (ulong)((bwi_u128)dy >> FLINT_BITS), (ulong)dy);
-    fmpz_set_ui(sums->vector + LENGTH, moves);
+    for (slong axis = 0; axis < sums->axes; axis++) {
+        fmpz_set_si(sums->vector + axis, to->at[axis]);
+        if (from->at[axis] != 0)
+            fmpz_sub_si(sums->vector + axis, sums->vector + axis, from->at[axis]);
+    }
+    fmpz_set_ui(sums->vector + sums->axes, moves);
 }
 
 /* Leaves in the vector's column only the remainder by the row's entry. True if that is 0. */
@@ -33,55 +39,80 @@ static bool reduce(lattice *sums, slong column)
     if (!fmpz_is_zero(sums->vector + column) && !fmpz_is_zero(sums->rows[column] + column)) {
         BWI_TEMPORARY(fmpz, quotient);
         fmpz_fdiv_q(quotient, sums->vector + column, sums->rows[column] + column);
-        _fmpz_vec_scalar_submul_fmpz(sums->vector, sums->rows[column], RANK, quotient);
+        _fmpz_vec_scalar_submul_fmpz(sums->vector, sums->rows[column], sums->axes + 1, quotient);
     }
     return fmpz_is_zero(sums->vector + column);
 }
 
 /* Adds a generator by Euclid's algorithm, column by column. */
-static void add(lattice *sums, bwi_i128 dx, bwi_i128 dy, ulong moves)
+static void add(lattice *sums, const bw_point *to, const bw_point *from, ulong moves)
 {
-    load(sums, dx, dy, moves);
-    for (slong column = 0; column < RANK; column++)
+    load(sums, to, from, moves);
+    for (slong column = 0; column <= sums->axes; column++)
         while (!reduce(sums, column))
-            _fmpz_vec_swap(sums->vector, sums->rows[column], RANK);
+            _fmpz_vec_swap(sums->vector, sums->rows[column], sums->axes + 1);
 }
 
-static void add_differences(lattice *sums, const bwi_region *region)
+static void add_along(lattice *sums, slong axis, int64_t length)
 {
-    for (size_t i = 0; i < region->count; i++) {
-        const bw_rectangle r = region->rectangles[i];
-        add(sums, r.x_min < r.x_max, 0, 0);
-        add(sums, 0, r.y_min < r.y_max, 0);
-        add(sums, (bwi_i128)r.x_min - region->rectangles->x_min,
-            (bwi_i128)r.y_min - region->rectangles->y_min, 0);
+    bw_point step = ZERO;
+    step.at[axis] = length;
+    if (length != 0)
+        add(sums, &step, &ZERO, 0);
+}
+
+/* Adds the differences among the starts, or the ends, and gives one of them. */
+static bw_point add_differences(lattice *sums, const bwi_board_instance *instance, bool ends)
+{
+    const bwi_region *region = ends ? &instance->ends : &instance->starts;
+    const bwi_lattice *space = instance->space;
+    const bwi_boxes *boxes = space == NULL ? NULL : ends ? &space->ends : &space->starts;
+    bw_point first = ZERO;
+    for (size_t i = 0; i < (boxes != NULL ? boxes->count : region->count); i++) {
+        const bw_box box = boxes != NULL ? boxes->at[i] : bwi_box_of(region->rectangles[i]);
+        for (slong axis = 0; axis < sums->axes; axis++)
+            add_along(sums, axis, box.low.at[axis] < box.high.at[axis]);
+        if (i == 0)
+            first = box.low;
+        else
+            add(sums, &box.low, &first, 0);
     }
+    return first;
+}
+
+static void add_move(lattice *sums, const bw_point *by, bool slides)
+{
+    add(sums, by, &ZERO, 1);
+    if (slides)
+        add(sums, by, &ZERO, 0);
 }
 
 static void add_moves(lattice *sums, const bwi_board_instance *instance)
 {
     const bw_question *question = instance->question;
-    for (size_t i = 0; i < question->move_count; i++) {
-        const bwi_move move = question->moves[i];
-        add(sums, move.dx, move.dy, 1);
-        if (move.kind == BWI_SLIDE)
-            add(sums, move.dx, move.dy, 0);
-    }
-    add(sums, bwi_instance_periods(instance).x, 0, 0);
-    add(sums, 0, bwi_instance_periods(instance).y, 0);
+    const bwi_lattice *space = instance->space;
+    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++)
+        add_move(sums, &(bw_point){{m->dx, m->dy}}, m->kind == BWI_SLIDE);
+    for (size_t i = 0; space != NULL && i < space->move_count; i++)
+        add_move(sums, &space->moves[i].by, space->moves[i].slides);
+    const bw_box board = space != NULL ? space->board : bwi_box_of(instance->board);
+    const uint32_t wraps = space != NULL ? space->wraps : question->rules & (BW_WRAP_X | BW_WRAP_Y);
+    for (slong axis = 0; axis < sums->axes; axis++)
+        add_along(sums, axis, (wraps >> axis & 1) != 0 ? board.high.at[axis] + 1 : 0);
 }
 
 /* Whether the loaded vector, with k added to its length, lies in the lattice. */
 static bool holds(lattice *sums, const bwi_term_index *k)
 {
-    if (!reduce(sums, 0) || !reduce(sums, 1))
-        return false;
+    for (slong axis = 0; axis < sums->axes; axis++)
+        if (!reduce(sums, axis))
+            return false;
     if (k == NULL)
         return true;
     BWI_TEMPORARY(mpz, period);
     BWI_TEMPORARY(mpz, length);
-    fmpz_get_mpz(period, sums->rows[LENGTH] + LENGTH);
-    fmpz_get_mpz(length, sums->vector + LENGTH);
+    fmpz_get_mpz(period, sums->rows[sums->axes] + sums->axes);
+    fmpz_get_mpz(length, sums->vector + sums->axes);
     mpz_neg(length, length);
     if (mpz_sgn(period) == 0)
         return !k->is_power && mpz_cmp(length, k->value) == 0;
@@ -93,26 +124,30 @@ static bool holds(lattice *sums, const bwi_term_index *k)
 
 static bool colour_allows(const bwi_board_instance *instance, const bwi_term_index *k)
 {
-    BWI_SCOPED(lattice_clear) lattice sums = {0};
+    BWI_SCOPED(lattice_clear)
+    lattice sums = {.axes = instance->space != NULL ? (slong)instance->space->dimension : 2};
     add_moves(&sums, instance);
     if (!instance->closed) {
-        add_differences(&sums, &instance->starts);
-        add_differences(&sums, &instance->ends);
-        const bwi_vector start = bwi_corner(instance->starts.rectangles[0]);
-        const bwi_vector end = bwi_corner(instance->ends.rectangles[0]);
-        load(&sums, (bwi_i128)end.x - start.x, (bwi_i128)end.y - start.y, 0);
+        const bw_point start = add_differences(&sums, instance, false);
+        const bw_point end = add_differences(&sums, instance, true);
+        load(&sums, &end, &start, 0);
     }
     return holds(&sums, k);
 }
 
 bool bwi_is_impossible(const bwi_board_instance *instance, const bwi_term_index *k)
 {
+    const uint64_t moves = k == NULL ? BWI_UNLIMITED : bwi_index_word(k);
+    const bool is_exact = k != NULL && !bwi_question_has(instance->question, BW_AT_MOST);
+    if (instance->space != NULL && !bwi_instance_is_empty(instance)) {
+        const uint64_t fewest = bwi_lattice_fewest(instance->space);
+        return fewest > moves || fewest == BWI_UNLIMITED ||
+               (!instance->leaves && !colour_allows(instance, is_exact ? k : NULL));
+    }
     if (bwi_instance_is_empty(instance) || !bwi_question_is_board(instance->question))
         return bwi_instance_is_empty(instance);
     const bw_rectangle from = instance->closed ? bwi_square(0, 0) : instance->start_box;
     const bw_rectangle to = instance->closed ? bwi_square(0, 0) : instance->end_box;
-    const uint64_t moves = k == NULL ? BWI_UNLIMITED : bwi_index_word(k);
-    const bool is_exact = k != NULL && !bwi_question_has(instance->question, BW_AT_MOST);
     bwi_reach_bounds bounds;
     bwi_reach_bounds_init(&bounds, instance->question, (bwi_heading){0});
     if (instance->leaves)

@@ -1,4 +1,4 @@
-#include "board/instance.h"
+#include "board/space.h"
 
 /* Blocked rectangles may leave little of a huge board. With at most this many, a walk's room is
  * worked out. */
@@ -318,6 +318,10 @@ bw_status bwi_instance_init(bwi_board_instance *instance, const bw_question *que
                             const bw_query *query, bw_context *context)
 {
     set_rules(instance, question, question->end_rule == BW_END_OFF);
+    if (question->space != NULL) {
+        BWI_TRY(bwi_instance_check(question, query, context));
+        return bwi_space_instance(instance, query, false, context);
+    }
     return instance->cone == NULL ? init_walks(instance, query, context)
                                   : init_paths(instance, query, context);
 }
@@ -326,6 +330,8 @@ bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_questio
                                   const bw_query *query, bw_context *context)
 {
     set_rules(instance, question, false);
+    if (question->space != NULL)
+        return bwi_space_instance(instance, query, true, context);
     BWI_TRY(begin_paths(instance, query, context));
     const bw_rectangle quadrant = {0, INT64_MAX, 0, INT64_MAX};
     bw_rectangle listed = instance->board;
@@ -357,7 +363,10 @@ void bwi_instance_add_free_area(fmpz_t area, const bwi_board_instance *instance,
 void bwi_instance_start_chance(fmpq_t chance, const bwi_board_instance *instance)
 {
     fmpq_one(chance);
-    if (!bwi_question_is_random(instance->question) || instance->starts.count == 0)
+    if (instance->space != NULL)
+        fmpq_set(chance, &instance->space->start_weight);
+    if (!bwi_question_is_random(instance->question) || instance->starts.count == 0 ||
+        instance->space != NULL)
         return;
     const bwi_board_instance all_free = {.board = instance->board};
     fmpz_zero(fmpq_denref(chance));
@@ -385,6 +394,9 @@ void bwi_instance_clear(bwi_board_instance *instance)
     bwi_region_clear(&instance->blocked);
     bwi_region_clear(&instance->starts);
     bwi_region_clear(&instance->ends);
+    if (instance->space != NULL)
+        bwi_lattice_free(instance->space);
+    instance->space = NULL;
 }
 
 bwi_board_instance bwi_instance_loop(const bwi_board_instance *instance, bw_rectangle *square)

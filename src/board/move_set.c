@@ -330,7 +330,8 @@ static void write_out_ranges(bw_question *question)
 
 double bwi_question_choices(const bw_question *question)
 {
-    double choices = range_steps(question);
+    double choices = question->space != NULL ? fmax(1, (double)question->space->move_count)
+                                             : range_steps(question);
     for (size_t i = 0; i < question->move_count; i++)
         choices += question->moves[i].kind != BWI_STEP || question->range_count == 0;
     return choices;

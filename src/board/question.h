@@ -55,8 +55,7 @@ struct bw_question {
     bwi_lattice *space;
     size_t space_move_capacity;
     bool has_too_many_moves; /* for that: some were left out, and it will be refused */
-    bool has_repeats;        /* once prepared: two of its moves may make one displacement */
-    bw_point height;         /* of its paths, once prepared: every move raises it */
+    bool has_repeats;        /* once prepared: its slides wrap or overlap */
     const char *fault;       /* why a call has made the question invalid, or NULL */
     /* Prepared: tidy and clipped to the board. Starts are never empty, and BW_FROM_ANY has become
      * the whole board. Both starts and ends may hold blocked squares. */
@@ -92,6 +91,11 @@ static inline size_t bwi_question_dimension(const bw_question *question)
 static inline bwi_walls bwi_question_walls(const bw_question *question)
 {
     return (bwi_walls){question->walls, question->slanted_count};
+}
+
+static inline size_t bwi_question_listed_moves(const bw_question *question)
+{
+    return question->space != NULL ? question->space->move_count : question->move_count;
 }
 
 static inline bool bwi_question_is_random(const bw_question *question)

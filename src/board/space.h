@@ -3,11 +3,20 @@
 #define BW_BOARD_SPACE_H
 
 #include "board/instance.h"
+#include "lattice/bounds.h"
 
 enum { BWI_MAX_SPACE_MOVES = 1 << 16 };
 
-#define BWI_NO_HORSES "horses and lame pieces need a board of two dimensions"
+static inline bw_rectangle bwi_rectangle_of(bw_box box)
+{
+    return (bw_rectangle){box.low.at[0], box.high.at[0], box.low.at[1], box.high.at[1]};
+}
 
+#define BWI_NO_HORSES "horses and lame pieces need a board of two dimensions"
+#define BWI_TOO_MANY_COORDINATES "a square or a move has more coordinates than the board"
+
+/* A lattice lists its moves one by one. */
+void bwi_space_add_moves(bw_question *question, bw_box box, bool slides, uint32_t weight);
 /* Every signed arrangement of a, b and zeros; and a move to every neighbour. */
 void bwi_question_add_arrangements(bw_question *question, int64_t a, int64_t b, bwi_move_kind kind);
 void bwi_question_add_neighbours(bw_question *question, bwi_move_kind kind);
@@ -26,5 +35,12 @@ static inline bw_status bwi_check_dimension(const bw_question *question, const b
  * has no meaning in it. The second is all the rest, for a lattice. */
 bw_status bwi_question_prepare_dimension(bw_question *question, bw_context *context);
 bw_status bwi_question_prepare_space(bw_question *question, bw_context *context);
+/* The last part of that. */
+bw_status bwi_space_prepare_moves(bw_question *question, bw_context *context);
+
+/* The rest of bwi_instance_init, or of bwi_instance_init_table, once the rules are set. The ends of
+ * paths become bounded, and so does the board of paths that leave it. */
+bw_status bwi_space_instance(bwi_board_instance *instance, const bw_query *query, bool is_table,
+                             bw_context *context);
 
 #endif

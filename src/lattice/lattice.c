@@ -89,8 +89,7 @@ bool bwi_lattice_is_free(const bwi_lattice *lattice, const bw_point *square)
            !bwi_boxes_contain(&lattice->blocked, square);
 }
 
-/* Whether b is a positive multiple of a, by a fraction; and if so, whether by an integer. */
-static bool points_along(bool *is_multiple, const bw_point *a, const bw_point *b)
+bool bwi_points_along(bool *is_multiple, const bw_point *a, const bw_point *b)
 {
     size_t lead = 0;
     while (lead + 1 < BW_MAX_DIMENSION && a->at[lead] == 0)
@@ -113,7 +112,7 @@ bool bwi_lattice_drop_repeats(bwi_lattice *lattice)
     for (size_t slide = 0; slide < lattice->move_count; slide++)
         for (size_t i = 0; moves[slide].slides && i < lattice->move_count; i++) {
             bool is_multiple = false;
-            if (i == slide || !points_along(&is_multiple, &moves[slide].by, &moves[i].by) ||
+            if (i == slide || !bwi_points_along(&is_multiple, &moves[slide].by, &moves[i].by) ||
                 !is_multiple)
                 continue;
             if (may_jump && bwi_point_compare(&moves[slide].by, &moves[i].by) != 0)
@@ -124,7 +123,7 @@ bool bwi_lattice_drop_repeats(bwi_lattice *lattice)
         }
     for (size_t slide = 0; slide < lattice->move_count; slide++)
         for (size_t i = 0; moves[slide].slides && i < slide; i++)
-            if (moves[i].slides && points_along(&(bool){false}, &moves[slide].by, &moves[i].by))
+            if (moves[i].slides && bwi_points_along(&(bool){false}, &moves[slide].by, &moves[i].by))
                 return false;
     return true;
 }

@@ -40,6 +40,9 @@ static inline bool bwi_point_has_negative(const bw_point *point)
     return false;
 }
 
+/* Whether b is a positive multiple of a, by a fraction; and if so, whether by an integer. */
+bool bwi_points_along(bool *is_multiple, const bw_point *a, const bw_point *b);
+
 static inline bool bwi_box_contains(const bw_box *box, const bw_point *point)
 {
     for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)

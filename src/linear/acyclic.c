@@ -196,6 +196,13 @@ static float weight_bits(const bwi_system *rows, size_t edge)
     return (float)(fmpz_bits(&weight->num) + 2 * (fmpz_bits(&weight->den) - 1));
 }
 
+double bwi_acyclic_edge_seconds(bwi_cells cells, bool has_fractions, double bits)
+{
+    return has_fractions && bwi_cells_are_exact(cells)
+               ? FRACTION_PRODUCTS * bwi_gmp_seconds(bits, bits)
+               : bwi_cell_seconds(cells, bits);
+}
+
 /* A walk that draws each edge at random takes each way with a chance of 1 over the product of the
  * choices along it. So the ways are no more than the largest such product. */
 bwi_cost bwi_acyclic_cost(double *bits, const bwi_acyclic *walks, bwi_cells cells, bool keeps_all)
@@ -226,8 +233,7 @@ bwi_cost bwi_acyclic_cost(double *bits, const bwi_acyclic *walks, bwi_cells cell
             }
         }
         cost.seconds +=
-            (double)choices * (has_fractions(rows) ? FRACTION_PRODUCTS * bwi_gmp_seconds(size, size)
-                                                   : bwi_cell_seconds(cells, size));
+            (double)choices * bwi_acyclic_edge_seconds(cells, has_fractions(rows), size);
         *bits = fmax(*bits, sizes[vertex]);
         peak = fmax(peak, held);
         held -= keeps_all ? 0 : sizes[vertex];

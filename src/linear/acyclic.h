@@ -35,6 +35,8 @@ bw_status bwi_acyclic_count(bwi_acyclic_counts *counts, const bwi_acyclic *walks
                             const fmpq_t start, bwi_is_end_fn is_end, const void *data,
                             bw_context *context);
 void bwi_acyclic_counts_clear(bwi_acyclic_counts *counts);
+/* Of one edge, for counts of so many bits. */
+double bwi_acyclic_edge_seconds(bwi_cells cells, bool has_fractions, double bits);
 /* It sets an estimate of the bits in an exact count, if that is what the cells hold. */
 bwi_cost bwi_acyclic_cost(double *bits, const bwi_acyclic *walks, bwi_cells cells, bool keeps_all);
 

@@ -17,6 +17,7 @@ typedef struct {
     part *parts;
     size_t count, capacity;
     bwi_job job;
+    mpz_ptr cell; /* while they are listed */
 } table;
 
 /* A state gets twice its rounded count, or 1 if that is in doubt. No square has two states, since
@@ -93,7 +94,7 @@ static bool add_returns(void *data, bwi_vector square)
 static bw_status add_parts(table *walks)
 {
     const bwi_board_instance *instance = &walks->query->instance;
-    if (!instance->closed || !instance->first_arrival)
+    if (!instance->closed || !instance->first_arrival || instance->space != NULL)
         return add_part(walks, instance);
     const bwi_graph_estimate graph =
         bwi_graph_estimate_of(instance, walks->query->horizon, BWI_SEEK_PLAINLY);
@@ -143,26 +144,66 @@ static bw_rectangle listed_squares(const table *walks)
     return bwi_rectangle_is_empty(listed) ? bwi_square(start.x_min, start.y_min) : listed;
 }
 
-static bw_status give_cell(bwi_destination result, const table *walks, bwi_vector square,
-                           mpz_t count)
+static bw_status give_cell(bwi_destination result, table *walks, bw_point square, bool blocked,
+                           const fmpz_t sum, double fraction)
 {
-    BWI_TEMPORARY(fmpz, sum);
-    for (const part *p = walks->parts; p < walks->parts + walks->count; p++)
-        bwi_all_ends_add_count(sum, &p->ends, p->vector, square);
+    mpz_ptr count = walks->cell;
     fmpz_get_mpz(count, sum);
     if (walks->goal->modulus != NULL)
         mpz_mod(count, count, walks->goal->modulus);
-    const bool blocked =
-        bwi_question_is_blocked(walks->query->shared->question, square.x, square.y);
     const bool is_rounded = walks->goal->kind == BWI_ALL_DECIMALS;
     mpz_tdiv_q_2exp(count, count, is_rounded);
-    return result.take_cell(result.data, (bw_point){{square.x, square.y}}, blocked,
-                            is_rounded && fmpz_is_odd(sum) ? NULL : count);
+    BWI_TRY(result.take_cell(result.data, square, blocked,
+                             is_rounded && fmpz_is_odd(sum) ? NULL : count));
+    /* A cell may be answered and checked alone, which takes far longer than listing it. */
+    return bwi_job_advance(&walks->job, BWI_REPORT_SECONDS / 256, fraction);
+}
+
+static bw_status give_rectangle(bwi_destination result, table *walks, bw_rectangle listed)
+{
+    const bw_question *question = walks->query->shared->question;
+    const double cells = bwi_rectangle_area(listed);
+    BWI_TEMPORARY(fmpz, sum);
+    double given = 0;
+    for (int64_t y = listed.y_min; y <= listed.y_max; y++)
+        for (int64_t x = listed.x_min; x <= listed.x_max; x++) {
+            fmpz_zero(sum);
+            for (const part *p = walks->parts; p < walks->parts + walks->count; p++)
+                bwi_all_ends_add_count(sum, &p->ends, p->vector, (bwi_vector){x, y});
+            BWI_TRY(give_cell(result, walks, (bw_point){{x, y}},
+                              bwi_question_is_blocked(question, x, y), sum, ++given / cells));
+        }
+    return BW_OK;
+}
+
+/* A lattice has one part, in which the vertices of one square stand together. */
+static bw_status give_points(bwi_destination result, table *walks)
+{
+    const bwi_all_ends_system *ends = &walks->parts->ends;
+    if (ends->count == 0)
+        return BW_OK;
+    const bwi_lattice_search search =
+        bwi_space_survey(&walks->query->instance, walks->query->horizon, BWI_SEEK_ANYWHERE);
+    BWI_TEMPORARY(fmpz, sum);
+    bw_point square = {{0}};
+    for (uint32_t i = 0; i <= ends->count; i++) {
+        const bwi_vector vertex = ends->squares[FLINT_MIN(i, ends->count - 1)];
+        const bw_point next = bwi_lattice_square(&search, (bwi_vertex){vertex.x, vertex.y});
+        if (i == ends->count || (i > 0 && bwi_point_compare(&square, &next) != 0)) {
+            BWI_TRY(give_cell(result, walks, square, false, sum, (double)i / ends->count));
+            fmpz_zero(sum);
+        }
+        square = next;
+        if (i < ends->count)
+            fmpz_add(sum, sum, walks->parts->vector + ends->states[i]);
+    }
+    return BW_OK;
 }
 
 static bw_status give_cells(bwi_destination result, table *walks)
 {
-    const bw_rectangle listed = listed_squares(walks);
+    const bool is_space = walks->query->instance.space != NULL;
+    const bw_rectangle listed = is_space ? BWI_NO_SQUARES : listed_squares(walks);
     const double cells = bwi_rectangle_area(listed);
     if (cells > MOST_CELLS)
         return BWI_FAIL(walks->job.context, BW_LIMIT,
@@ -174,15 +215,12 @@ static bw_status give_cells(bwi_destination result, table *walks)
     if (walks->goal->modulus == NULL && walks->count > 0)
         share_scale(walks);
     BWI_TEMPORARY(mpz, count);
+    walks->cell = count;
     walks->job.phase = "listing squares";
-    double given = 0;
-    for (int64_t y = listed.y_min; y <= listed.y_max; y++)
-        for (int64_t x = listed.x_min; x <= listed.x_max; x++) {
-            BWI_TRY(give_cell(result, walks, (bwi_vector){x, y}, count));
-            /* A cell may be answered and checked alone, which takes far longer than listing it. */
-            BWI_TRY(bwi_job_advance(&walks->job, BWI_REPORT_SECONDS / 256, ++given / cells));
-        }
-    return BW_OK;
+    const bw_status status =
+        is_space ? give_points(result, walks) : give_rectangle(result, walks, listed);
+    walks->cell = NULL;
+    return status;
 }
 
 static void clear_table(table *walks)

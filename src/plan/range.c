@@ -138,7 +138,7 @@ static double board_seconds(const range *r, uint64_t position)
     bwi_prepared_query *query = &term.prepared;
     if (look_at(&term, r, position) != BW_OK || bwi_query_instance(query) != BW_OK)
         return INFINITY;
-    if (bwi_query_is_walk(query))
+    if (bwi_query_is_walk(query) || query->instance.space != NULL)
         return bwi_linear_term_is_affordable(query) ? query->made.linear.build_seconds : INFINITY;
     bwi_instance_widen_ends(&query->instance, r->first->end);
     if (bwi_instance_is_empty(&query->instance))

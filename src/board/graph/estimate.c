@@ -179,9 +179,25 @@ static bwi_graph_estimate estimate_loops(const bwi_board_instance *instance, uin
     return estimate;
 }
 
+bwi_lattice_search bwi_space_survey(const bwi_board_instance *instance, uint64_t horizon,
+                                    bwi_aim aim)
+{
+    bwi_lattice_search search = {.lattice = instance->space,
+                                 .horizon = horizon,
+                                 .is_plain = aim == BWI_SEEK_PLAINLY,
+                                 .is_anywhere = aim == BWI_SEEK_ANYWHERE};
+    bwi_lattice_survey(&search);
+    return search;
+}
+
 bwi_graph_estimate bwi_graph_estimate_of(const bwi_board_instance *instance, uint64_t horizon,
                                          bwi_aim aim)
 {
+    if (instance->space != NULL) {
+        const bwi_lattice_search search = bwi_space_survey(instance, horizon, aim);
+        return (bwi_graph_estimate){aim, horizon, .seeds = search.starts, .squares = search.states,
+                                    .edges = search.edges};
+    }
     if (!bwi_question_is_board(instance->question))
         return bwi_boardless_estimate(instance, horizon, aim);
     if (instance->closed && aim != BWI_SEEK_ANYWHERE)
@@ -222,6 +238,8 @@ bw_status bwi_graph_refuse(bw_context *context, double squares, double edges)
 
 bw_status bwi_check_reach(const bw_question *question, uint64_t moves, bw_context *context)
 {
+    if (question->space != NULL)
+        return BW_OK; /* each method bounds what it needs of a lattice */
     for (int is_y = 0; is_y < 2 && question->board_kind == BWI_BOARD_UNBOUNDED; is_y++) {
         const bwi_axis line = bwi_axis_of(question, BWI_AXES[is_y]);
         for (size_t i = 0; i < question->starts.count; i++) {

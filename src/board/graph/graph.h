@@ -3,7 +3,7 @@
 #define BW_BOARD_GRAPH_GRAPH_H
 
 #include "board/moves.h"
-#include "linear/graph_source.h"
+#include "lattice/graph.h"
 
 /* ---- What a search for squares will meet, predicted before it allocates anything ---- */
 
@@ -68,6 +68,11 @@ bwi_graph_estimate bwi_boardless_estimate(const bwi_board_instance *instance, ui
 bw_status bwi_adjacency_search(bwi_graph *graph, const bwi_board_instance *instance,
                                uint64_t horizon, bwi_aim aim, bw_context *context);
 
+/* Predicts a search in three to six dimensions. There the instance may be closed, and a vertex is
+ * what bwi_lattice_square reads. */
+bwi_lattice_search bwi_space_survey(const bwi_board_instance *instance, uint64_t horizon,
+                                    bwi_aim aim);
+
 /* Orders a graph for its shortest walks, and gives their moves, or BWI_UNLIMITED. */
 uint64_t bwi_adjacency_shortest(bwi_acyclic *walks, const bwi_board_instance *instance);
 /* Orders it for its paths. BW_INVALID if a cycle is in reach. */
@@ -108,7 +113,8 @@ bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance,
 /* Whether that system leaves out the last move, which takes a walk off the board. */
 static inline bool bwi_search_stops_short(const bwi_board_instance *instance)
 {
-    return instance->leaves && !bwi_moves_are_weighed(instance->question);
+    return instance->leaves && instance->space == NULL &&
+           !bwi_moves_are_weighed(instance->question);
 }
 
 /* Like that and then bwi_graph_trim, for a closed instance. It sets no vertices. */

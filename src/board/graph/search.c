@@ -241,14 +241,20 @@ static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
     return status == BW_OK ? check_window(graph, instance, estimate) : status;
 }
 
+static double affordable_trial(const bw_context *context, double squares)
+{
+    while (squares > 1 &&
+           !bwi_graph_affordable(context, squares, BWI_TRIAL_EDGES_PER_SQUARE * squares))
+        squares /= 2;
+    return squares;
+}
+
 /* Searches from each side in turn, within so many squares. */
 static bw_status try_both_sides(bwi_graph *graph, const bwi_board_instance *instance,
                                 const bwi_graph_estimate *estimate, double squares,
                                 bw_context *context)
 {
-    while (squares > 1 &&
-           !bwi_graph_affordable(context, squares, BWI_TRIAL_EDGES_PER_SQUARE * squares))
-        squares /= 2;
+    squares = affordable_trial(context, squares);
     const double edges = BWI_TRIAL_EDGES_PER_SQUARE * squares;
     const bw_status status = attempt(graph, instance, estimate, squares, edges, context);
     if (status != BW_LIMIT || !bwi_graph_estimate_can_reverse(instance, estimate->aim))
@@ -258,10 +264,38 @@ static bw_status try_both_sides(bwi_graph *graph, const bwi_board_instance *inst
     return attempt(graph, instance, &reverse, squares, edges, context);
 }
 
+static bw_status refuse_endless(bw_context *context)
+{
+    return BWI_FAIL(context, BW_LIMIT,
+                    "the walks on this unbounded board do not fold to a finite graph, or only to "
+                    "one that is too large or reaches 2^62");
+}
+
+static bw_status search_space(bwi_graph *graph, const bwi_board_instance *instance,
+                              uint64_t horizon, bwi_aim aim, bwi_effort effort, bw_context *context)
+{
+    const bwi_lattice_search search = bwi_space_survey(instance, horizon, aim);
+    bwi_search_limits limits = {horizon, BWI_MAX_SQUARES, BWI_MAX_EDGES, aim == BWI_SEEK_NEAREST};
+    if (effort != BWI_FULL_SEARCH || !bwi_graph_affordable(context, search.states, search.edges)) {
+        limits.states = affordable_trial(context, bwi_effort_squares(effort));
+        limits.edges = BWI_TRIAL_EDGES_PER_SQUARE * limits.states;
+    }
+    const bw_status status = bwi_lattice_graph(graph, &search, limits, context);
+    if (status != BW_LIMIT)
+        return status;
+    if (!bwi_box_is_near(&search.window))
+        return refuse_endless(context);
+    return isinf(search.states)
+               ? BWI_FAIL(context, BW_LIMIT, "the box in reach holds over 2^123 squares")
+               : bwi_graph_refuse(context, search.states, search.edges);
+}
+
 bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance, uint64_t horizon,
                            bwi_aim aim, bwi_effort effort, bw_context *context)
 {
     *graph = (bwi_graph){0};
+    if (instance->space != NULL)
+        return search_space(graph, instance, horizon, aim, effort, context);
     if (instance->question->graph != NULL)
         return bwi_adjacency_search(graph, instance, horizon, aim, context);
     const bwi_graph_estimate estimate = bwi_graph_estimate_of(instance, horizon, aim);
@@ -276,9 +310,7 @@ bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance,
     if (!goes_ahead)
         status = try_both_sides(graph, instance, &estimate, bwi_effort_squares(effort), context);
     if (status == BW_LIMIT && seems_endless)
-        return BWI_FAIL(context, BW_LIMIT,
-                        "the walks on this unbounded board do not fold to a finite graph, or only "
-                        "to one that is too large or reaches 2^62");
+        return refuse_endless(context);
     return status == BW_LIMIT ? bwi_graph_refuse(context, estimate.squares, estimate.edges)
                               : status;
 }
@@ -292,6 +324,8 @@ enum { MOST_COUNTED_SPARE = 256 };
 
 uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
 {
+    if (instance->space != NULL)
+        return bwi_lattice_fewest(instance->space);
     bwi_reach_bounds bounds;
     bwi_reach_bounds_init(&bounds, instance->question, (bwi_heading){0});
     uint64_t low = 0;

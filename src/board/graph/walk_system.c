@@ -18,11 +18,16 @@ static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *i
     }
     const bwi_aim aim = options.is_plain ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS;
     BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
-    BWI_TRY((instance->closed ? bwi_graph_loops : bwi_board_search)(
-        &graph, instance, options.horizon, aim, options.effort, context));
+    const bool has_loops = instance->closed && instance->space == NULL;
+    BWI_TRY((has_loops ? bwi_graph_loops : bwi_board_search)(&graph, instance, options.horizon, aim,
+                                                             options.effort, context));
     BWI_TRY(admit_graph(&walks->build_bytes, &graph.system, context));
-    if (!instance->closed)
+    if (!has_loops)
         bwi_graph_trim(&graph);
+    /* As in bwi_graph_loops, whole copies of one board need no higher order than it has. */
+    if (instance->closed && !has_loops && !graph.is_cut && !instance->first_arrival)
+        graph.system.order_bound =
+            (uint32_t)fmin(graph.system.order_bound, bwi_box_volume(&instance->space->board));
     /* An unmerged system is no good for longer walks either. */
     if (graph.is_cut || !options.merges)
         walks->horizon = options.horizon;
@@ -58,7 +63,8 @@ bw_status bwi_walk_system_build(bwi_walk_system *walks, const bwi_board_instance
 {
     *walks = (bwi_walk_system){.horizon = BWI_UNLIMITED,
                                .settled = BWI_UNLIMITED,
-                               .is_summed = bwi_question_has(instance->question, BW_AT_MOST)};
+                               .is_summed = bwi_question_has(instance->question, BW_AT_MOST) ||
+                                            instance->question->family == BW_PATHS};
     bwi_system *system = &walks->system;
     if (instance->question->given != NULL) {
         *system = bwi_given_system(instance->question->given);

@@ -159,6 +159,11 @@ bw_status bwi_plan_linear_term(bwi_plan *plan)
         plan->obstacle = "a table of paths has no one system";
         return BW_OK;
     }
+    if (plan->goal->kind == BWI_PROGRESSION && query->shared->question->space != NULL &&
+        !bwi_query_is_walk(query)) {
+        plan->obstacle = "each end has its own system";
+        return BW_OK;
+    }
     BWI_TRY(bwi_linear_term_estimate(query));
     plan->obstacle = offered->estimate.obstacle;
     if (offered->sequence == NULL)

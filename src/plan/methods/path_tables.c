@@ -31,7 +31,8 @@ static bool ends_share_a_board(const bwi_plan *plan)
 static const bwi_board_instance *take_paths(bwi_plan *plan)
 {
     const bool is_walk = bwi_query_is_walk(plan->query);
-    if (plan->goal->kind == BWI_COUNT || plan->goal->kind == BWI_DIGITS)
+    if (plan->goal->kind == BWI_COUNT || plan->goal->kind == BWI_DIGITS ||
+        plan->query->shared->question->space != NULL)
         return bwi_plan_paths(plan);
     if (plan->goal->kind == BWI_ALL_ENDS && is_walk)
         plan->obstacle = "it lists only paths";

@@ -62,6 +62,8 @@ static const char *obstacle_to(const bwi_plan *plan)
     const bw_query *query = plan->query->query;
     if (question->family != BW_WALKS || bwi_index_word(&query->length) >= LONGEST_WALK)
         return "it is for short walks";
+    if (question->space != NULL)
+        return "it is for one or two dimensions";
     if (!bwi_question_is_plain(question))
         return "it is for moves without weights";
     if (!query->has_end || bwi_question_has(question, BW_FIRST_ARRIVAL) ||

@@ -28,7 +28,8 @@ static bool has_no_ball(bwi_plan *plan)
 {
     const bw_question *question = plan->query->shared->question;
     if (bwi_goal_has_balls(plan->goal) && question->weights == NULL &&
-        bwi_question_is_board(question) && !bwi_question_is_random(question))
+        (bwi_question_is_board(question) || question->space != NULL) &&
+        !bwi_question_is_random(question))
         plan->obstacle = "the moves have no weights";
     return plan->obstacle != NULL;
 }

@@ -9,6 +9,8 @@ static bool has_no_path(bwi_plan *plan)
     bwi_prepared_query *query = plan->query;
     if (bwi_plan_defers(plan, plan->goal->kind == BWI_COUNT ? SEARCH_SECONDS : 0))
         return false;
+    if (query->instance.space != NULL)
+        return !bwi_query_is_walk(query) && bwi_is_impossible(&query->instance, NULL);
     const bwi_board_instance *paths = bwi_offer_paths(query, NULL);
     if (paths != NULL && bwi_paths_are_cut_off(paths))
         return true;

@@ -9,6 +9,12 @@ static const double LARGE_GRAPH_STATES = 1e4;
 /* Closed walks need a copy of the board for each start. */
 bool bwi_board_is_small(const bw_question *question)
 {
+    if (question->space != NULL) {
+        const bw_box starts = bwi_boxes_hull(&question->space->starts);
+        return (question->end_rule == BW_END_START ? bwi_box_volume(&starts) : 1) *
+                   bwi_box_volume(&question->space->board) <=
+               BWI_SMALL_BOARD_SQUARES;
+    }
     const double copies = question->end_rule == BW_END_START
                               ? bwi_region_area(&question->starts, question->board)
                               : 1;
@@ -22,7 +28,7 @@ bwi_walk_system_options bwi_walk_options(const bw_question *question, uint64_t h
         return (bwi_walk_system_options){.horizon = BWI_UNLIMITED, .merges = true};
     const double moves = (double)horizon;
     const double exact_words =
-        1 + moves * log2(fmax(2, (double)question->move_count)) / (2 * FLINT_BITS);
+        1 + moves * log2(fmax(2, (double)bwi_question_listed_moves(question))) / (2 * FLINT_BITS);
     const double words =
         modulus == NULL ? exact_words : fmin(exact_words, (double)mpz_size(modulus));
     return (bwi_walk_system_options){.horizon = horizon,
@@ -100,7 +106,7 @@ static void estimate_graph(bwi_prepared_query *query)
     term->starts = graph.seeds;
     term->steps = bwi_index_estimate(term->k);
     if (graph.squares > LARGE_GRAPH_STATES && !bwi_question_is_board(walks->question)) {
-        term->may_stop_short = true;
+        term->may_stop_short = walks->space == NULL || bwi_lattice_height(NULL, walks->space);
     } else if (graph.squares > LARGE_GRAPH_STATES) {
         bwi_reach_bounds bounds;
         bwi_reach_bounds_init(&bounds, walks->question, graph.heading);
@@ -119,7 +125,10 @@ bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
         return BW_OK;
     BWI_TRY(bwi_query_instance(query));
     term->estimate.is_tried = true;
-    const bool is_walk = bwi_query_is_walk(query);
+    /* Paths on a lattice are its walks of at most so many moves. */
+    if (query->instance.space != NULL && !bwi_query_is_walk(query))
+        mpz_set_ui(own_index(query)->value, query->horizon = query->instance.longest);
+    const bool is_walk = bwi_query_is_walk(query) || query->instance.space != NULL;
     if (is_walk)
         estimate_graph(query);
     const char *obstacle = NULL;
@@ -159,7 +168,7 @@ static bw_status build_graph(bwi_prepared_query *query, bwi_walk_system_options 
     sequence->end = bwi_query_end(query->query);
     sequence->notes = query->instance.notes;
     sequence->unbilled_seconds = query->made.linear.build_seconds;
-    if (!query->is_cross_check)
+    if (!query->is_cross_check && bwi_query_is_walk(query))
         bwi_sequence_keep(sequence, hash_of_end(query->query), query->context);
     adopt(query, sequence);
     return BW_OK;

@@ -6,8 +6,12 @@
 /* Turning a walk into binomials, or into paths. */
 #define WALK_REDUCTION_SECONDS (6000 * BWI_RATE(operation))
 
-static const char NO_BOARD[] = "it is for a board";
 static const char TOO_MANY_COLUMNS[] = "the strip has too many different columns";
+
+static const char *no_board(const bw_question *question)
+{
+    return question->space != NULL ? "it is for one or two dimensions" : "it is for a board";
+}
 
 bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family family,
                                      const bw_question *question, bw_context *context)
@@ -22,7 +26,7 @@ bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family 
         BWI_TRY(bwi_adjacency_paths(&prepared->paths, prepared->question, context));
     }
     if (!bwi_question_is_board(prepared->question)) {
-        prepared->formula_obstacle = NO_BOARD;
+        prepared->formula_obstacle = no_board(prepared->question);
         return BW_OK;
     }
     if (family == BW_PATHS)
@@ -173,7 +177,9 @@ const bwi_board_instance *bwi_offer_paths(bwi_prepared_query *query, const char 
     const bool is_walk = bwi_query_is_walk(query);
     const bwi_board_instance *paths = is_walk ? &query->paths_instance : &query->instance;
     if (is_new(offer)) {
-        offer->obstacle = bwi_question_is_board(query->shared->question) ? NULL : NO_BOARD;
+        offer->obstacle = bwi_question_is_board(query->shared->question)
+                              ? NULL
+                              : no_board(query->shared->question);
         if (offer->obstacle == NULL && is_walk)
             offer->obstacle = turn_walk_into_paths(query);
         if (offer->obstacle == NULL && bwi_instance_is_empty(paths))
@@ -341,6 +347,24 @@ double bwi_query_path_bits(bwi_prepared_query *query)
     return query->made.path_bits;
 }
 
+/* Each move chooses among all that are listed, and a slide of a walk chooses its length too. */
+static double space_bits(const bwi_prepared_query *query)
+{
+    const bw_question *question = query->shared->question;
+    const bwi_lattice *space = query->instance.space;
+    BWI_TEMPORARY(fmpz, denominator);
+    bwi_question_denominator(denominator, question);
+    const bw_box starts = bwi_boxes_hull(&space->starts);
+    double each = fmax(0, bwi_question_move_bits(question)) + fmpz_dlog(denominator) / M_LN2;
+    if (question->has_slides && !space->is_paths)
+        each += fmin(log2(bwi_box_volume(&space->board)) / (double)space->dimension, 62) - 2;
+    if (space->draws_legal)
+        each *= 2;
+    const double moves = space->is_paths ? (double)query->instance.longest
+                                         : bwi_index_estimate(&query->query->length);
+    return moves * fmax(1, each) + log2(fmax(2, bwi_box_volume(&starts)));
+}
+
 double bwi_query_bits(bwi_prepared_query *query)
 {
     const bwi_linear_term *term = &query->made.linear;
@@ -351,6 +375,8 @@ double bwi_query_bits(bwi_prepared_query *query)
     if (stands(&query->made.sum, NULL))
         return bwi_binomial_sum_bits(&query->sum) +
                (query->made.common_weight != NULL ? bwi_scale_bits(query->made.common_weight) : 0);
+    if (query->shared->question->space != NULL && bwi_query_instance(query) == BW_OK)
+        return space_bits(query);
     if ((query->made.paths.is_tried || !bwi_query_is_walk(query)) && bwi_offer_paths(query, NULL))
         return bwi_query_path_bits(query);
     if (query->shared->question->is_any_length || query->query->shortest != NULL)
