@@ -8,7 +8,6 @@
 #include <flint/nmod_vec.h>
 
 BWI_ALLOW_TEMPORARY(nmod_mat)
-BWI_ALLOW_TEMPORARY(fmpz_mat)
 BWI_ALLOW_TEMPORARY(fmpq_mat)
 
 static const char WORK[] = "fitting a recurrence";
