@@ -65,12 +65,43 @@ void bwi_form_clear(bwi_form *form)
     mpz_clears(form->parameter, form->modulus, NULL);
 }
 
+static bool is_for_integers(const bwi_form *form)
+{
+    return form->kind >= BW_FORM_DIGITS && form->kind <= BW_FORM_TRAILING;
+}
+
+bw_status bwi_form_accept_fractions(const bwi_form *form, bw_context *context)
+{
+    if (is_for_integers(form))
+        return BWI_FAIL(context, BW_INVALID,
+                        "--digits, --leading and --trailing are for integers, and these values are "
+                        "fractions: --decimal rounds them");
+    return BW_OK;
+}
+
+/* Unless an equation's terms are plainly integers, a residue tells nothing of their last digits or
+ * their valuation. */
+static bw_status judge_equation(bw_counter *counter, const bwi_equation *equation,
+                                bw_context *context)
+{
+    bwi_form *form = &counter->form;
+    counter->may_be_negative = true;
+    counter->may_be_fraction = !equation->terms.is_integral;
+    counter->has_residues = form->kind == BW_FORM_VALUATION && !counter->may_be_fraction;
+    form->doubts_integers = counter->may_be_fraction && is_for_integers(form);
+    if (form->doubts_integers)
+        mpz_set_ui(form->modulus, 0);
+    return equation->shows_fractions ? bwi_form_accept_fractions(form, context) : BW_OK;
+}
+
 /* What the question's own fractions say of its counts. Chance brings more denominators, which only
  * the methods meet. */
 static bw_status judge_weights(bw_counter *counter, bw_context *context)
 {
     const bw_question *question = counter->prepared.question;
     const bwi_given_recurrence *given = question->given;
+    if (given != NULL && given->equation != NULL)
+        return judge_equation(counter, given->equation, context);
     const bool has_raw_weights = question->graph == NULL && bwi_question_draws_legal(question);
     const bwi_weights *weights = has_raw_weights ? NULL : question->weights;
     const fmpq *values = given != NULL     ? given->signature
@@ -89,11 +120,7 @@ static bw_status judge_weights(bw_counter *counter, bw_context *context)
             !bwi_question_is_random(question) && bwi_are_invertible(values, count, form->parameter);
     if (form->kind == BW_FORM_RESIDUE && !bwi_are_invertible(values, count, form->modulus))
         return bwi_fail_to_invert(context);
-    if (counter->may_be_fraction && form->kind >= BW_FORM_DIGITS && form->kind <= BW_FORM_TRAILING)
-        return BWI_FAIL(context, BW_INVALID,
-                        "--digits, --leading and --trailing are for integers, and these values are "
-                        "fractions: --decimal rounds them");
-    return BW_OK;
+    return counter->may_be_fraction ? bwi_form_accept_fractions(form, context) : BW_OK;
 }
 
 bw_status bw_counter_new(bw_counter **counter, bw_family family, const bw_question *question,

@@ -9,11 +9,14 @@ typedef struct {
     mpz_t parameter;
     uint64_t wanted_digits; /* of the leading or trailing form, or a decimal's places; else 1 */
     mpz_t modulus;          /* of the residue form, or 10^wanted_digits; 0 if that is too large */
+    bool doubts_integers;   /* it is for integers, and an exact count may turn out to be none */
 } bwi_form;
 
 /* For a parameter that suits the form. */
 void bwi_form_init(bwi_form *form, bw_form kind, mpz_srcptr parameter);
 void bwi_form_clear(bwi_form *form);
+/* BW_INVALID if it is only for integers. */
+bw_status bwi_form_accept_fractions(const bwi_form *form, bw_context *context);
 
 static inline bool bwi_form_is_of_a_ball(const bwi_form *form)
 {

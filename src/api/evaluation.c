@@ -159,12 +159,15 @@ bw_status bwi_evaluation_plan(bwi_evaluation *evaluation)
 
 /* ---- The exact count ---- */
 
-/* Work that only serves another answer is free to choose its method. */
+/* Work that only serves another answer is free to choose its method. But binary splitting
+ * would only reduce the exact count that is to be checked. */
 static bw_status residue_by_any_method(uint64_t *residue, bwi_evaluation *evaluation,
                                        mp_limb_t word)
 {
     mpz_t modulus;
-    const bwi_goal goal = {.kind = BWI_COUNT, .modulus = mpz_roinit_n(modulus, &word, 1)};
+    const bwi_goal goal = {.kind = BWI_COUNT,
+                           .modulus = mpz_roinit_n(modulus, &word, 1),
+                           .avoided = BWI_GROUP_SPLITTING};
     BWI_TEMPORARY(mpz, count);
     BWI_TRY(bwi_reach_count(count, &evaluation->query, &goal));
     *residue = mpz_get_ui(count);

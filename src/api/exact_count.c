@@ -85,6 +85,11 @@ bw_status bwi_answer_of_count(bw_answer *answer, bwi_scale *scale, const bwi_for
 {
     if (form->kind == BW_FORM_EXACT)
         return BW_OK;
+    if (form->doubts_integers && scale->count > 0) {
+        BWI_TRY(bwi_answer_write_out(answer, scale, context));
+        BWI_TRY(mpz_sgn(answer->denominator) != 0 ? bwi_form_accept_fractions(form, context)
+                                                  : BW_OK);
+    }
     if (bwi_form_is_of_a_ball(form))
         return keep_digits(answer, scale, form, context);
     if (form->kind == BW_FORM_TRAILING && scale->count > 0)

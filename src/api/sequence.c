@@ -53,14 +53,14 @@ static bw_status take_question(bw_sequence *sequence, const bw_question *questio
     sequence->family = direction == NULL ? BW_WALKS : BW_PATHS;
     BWI_TRY_LOCAL(bwi_prepared_question, checked, sequence->family, question, context);
     sequence->question = bw_question_copy(question);
-    sequence->is_constant = question->given != NULL;
+    sequence->is_constant = question->given != NULL && question->given->equation == NULL;
     if (direction != NULL) {
         sequence->direction = *direction;
         if (question->graph != NULL || bwi_point_compare(direction, &(bw_point){{0}}) == 0)
             return BWI_FAIL(context, BW_INVALID,
                             "--along needs a board, and a direction other than 0");
     }
-    if (direction != NULL || sequence->is_constant)
+    if (direction != NULL || question->given != NULL)
         return BW_OK;
     const bw_status status = bwi_whole_system(&sequence->system, question, context);
     sequence->is_constant = status == BW_OK;
@@ -86,7 +86,10 @@ bw_status bw_sequence_new(bw_sequence **sequence, const bw_question *question, c
     BWI_TRY(bw_sequence_of_counts(&made, question, NULL, every, first, offset, context));
     if (!made->is_constant) {
         bw_sequence_free(made);
-        return BW_LIMIT;
+        return question->given == NULL
+                   ? BW_LIMIT
+                   : BWI_FAIL(context, BW_LIMIT,
+                              "this needs a recurrence with constant coefficients");
     }
     *sequence = made;
     return BW_OK;

@@ -61,7 +61,9 @@ static bw_status compare_exact_counts(bool *win, bwi_evaluation *largest, double
     for (size_t axis = 0; axis < BW_MAX_DIMENSION && !is_walk(largest->counter); axis++)
         size += (double)bwi_query_end(query).at[axis];
     *win = size <= SHORT_QUERY_SIZE && exact.digits <= SHORT_COUNT_DIGITS;
-    if (*win || exact.algorithm != BW_ALGORITHM_DP || exact.seconds < LEAST_TABLE_SECONDS ||
+    const bool passes_all = exact.algorithm == BW_ALGORITHM_DP ||
+                            largest->exact.best.method->group == BWI_GROUP_SPLITTING;
+    if (*win || !passes_all || exact.seconds < LEAST_TABLE_SECONDS ||
         (form == BW_FORM_VALUATION && is_walk(largest->counter)))
         return BW_OK;
     BWI_TRY(bwi_evaluation_plan(largest));
@@ -158,6 +160,7 @@ static bw_status fetch_residues(stream *run)
                            .first = &run->query,
                            .stride = run->goal.stride,
                            .terms = FLINT_MIN(length, run->goal.terms - run->position),
+                           .avoided = BWI_GROUP_SPLITTING,
                            .used = &used};
     bwi_prepared_question *question = &run->counter->prepared;
     bw_status status =

@@ -5,7 +5,7 @@ bwi_given_recurrence *bwi_given_new(size_t order, size_t count)
     fmpq *values = bwi_new(order + count, sizeof *values);
     for (size_t i = 0; i < order + count; i++)
         fmpq_init(values + i);
-    const bwi_given_recurrence given = {values, values + order, order, count};
+    const bwi_given_recurrence given = {values, values + order, order, count, NULL};
     return bwi_duplicate(&given, 1, sizeof given);
 }
 
@@ -14,6 +14,8 @@ bwi_given_recurrence *bwi_given_copy(const bwi_given_recurrence *given)
     bwi_given_recurrence *copy = given == NULL ? NULL : bwi_given_new(given->order, given->count);
     for (size_t i = 0; given != NULL && i < given->order + given->count; i++)
         fmpq_set(copy->signature + i, given->signature + i);
+    if (given != NULL)
+        copy->equation = bwi_equation_hold(given->equation);
     return copy;
 }
 
@@ -23,6 +25,7 @@ void bwi_given_free(bwi_given_recurrence *given)
         return;
     for (size_t i = 0; i < given->order + given->count; i++)
         fmpq_clear(given->signature + i);
+    bwi_equation_release(given->equation);
     bwi_free(given->signature);
     bwi_free(given);
 }

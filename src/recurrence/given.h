@@ -3,6 +3,7 @@
 #define BW_RECURRENCE_GIVEN_H
 
 #include "linear/system.h"
+#include "recurrence/holonomic/equation.h"
 
 #include <flint/fmpq_poly.h>
 
@@ -16,6 +17,8 @@ enum { BWI_MAX_ORDER = 10000000 };
 typedef struct {
     fmpq *signature, *initial;
     size_t order, count; /* count >= order, once a question has accepted it */
+    /* If the coefficients depend on n, this holds in place of the signature, whose order is 0. */
+    bwi_equation *equation;
 } bwi_given_recurrence;
 
 /* All its fractions are 0. */

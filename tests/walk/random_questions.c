@@ -117,7 +117,7 @@ START_TEST(every_method_matches_the_oracle)
     mpz_clear(modulus);
     assert_every_method_ran(
         &tally,
-        " short-walks factorials binomials prime-factors balls sweep "
+        " giant-steps splitting short-walks factorials binomials prime-factors balls sweep "
         "frontier bands topological strip-matrices strip-recurrences table/digits matrix/digits ");
 }
 END_TEST

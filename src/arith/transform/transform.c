@@ -247,8 +247,11 @@ typedef struct block_pass {
     const bwi_points *inputs;
     size_t input_count; /* 0 if an earlier pass has taken them forward */
     const bwi_points *outputs;
-    size_t output_count;           /* 0 if a later pass will take them backward */
-    const bwi_weighted_sums *sums; /* of a square, if those are the outputs */
+    size_t output_count; /* 0 if a later pass will take them backward */
+    union {
+        const bwi_weighted_sums *sums; /* of a square, if those are the outputs */
+        size_t columns;                /* of a product of matrices */
+    };
 } block_pass;
 
 static size_t blocks_per_task(const block_pass *pass)
@@ -383,8 +386,14 @@ bwi_balanced bwi_balanced_dot(bwi_transform *transform, const bwi_balanced *left
         for (size_t i = 0; i < factor_count; i++)
             factors[i] = i < taken ? left[done + i] : right[done + i - taken];
         pass_over_columns(transform, inputs, factors, factor_count);
-        pass_over_blocks(&sum, (block_pass){transform, add_pairs, taken, inputs, factor_count,
-                                            points, done + taken == count, NULL});
+        pass_over_blocks(&sum, (block_pass){transform,
+                                            add_pairs,
+                                            taken,
+                                            inputs,
+                                            factor_count,
+                                            points,
+                                            done + taken == count,
+                                            {NULL}});
     }
     return sum;
 }
@@ -395,6 +404,50 @@ bwi_balanced bwi_balanced_mul(bwi_transform *transform, bwi_balanced a, bwi_bala
     const bool square = a.digits == b.digits && a.length == b.length;
     bwi_buffer_reserve(&transform->product, (square ? size / 2 : size) * sizeof(double));
     return bwi_balanced_dot(transform, &a, square ? &a : &b, 1, transform->product.start);
+}
+
+/* The inputs are the two matrices, whose inner side is pass->terms. */
+BWI_AVX2 static void multiply_matrices(const block_pass *pass, int prime, size_t offset)
+{
+    const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
+    const size_t inner = pass->terms, columns = pass->columns;
+    const bwi_points *right = pass->inputs + pass->input_count - inner * columns;
+    for (size_t i = 0; i < pass->output_count; i++) {
+        const bwi_points *row = pass->inputs + i / columns * inner, *column = right + i % columns;
+        double *sum = pass->outputs[i].rows[prime];
+        for (size_t at = offset; at < offset + pass->transform->block; at += TILE_POINTS) {
+            __m256d totals[TILE_VECTORS] = {{0}, {0}, {0}, {0}};
+            add_products(totals, row, column, (ptrdiff_t)columns, inner, prime, at, field);
+#pragma GCC unroll 4
+            for (int v = 0; v < TILE_VECTORS; v++)
+                _mm256_store_pd(sum + at + 4 * v, totals[v]);
+        }
+    }
+}
+
+void bwi_balanced_matrix_mul(bwi_transform *transform, bwi_balanced *product,
+                             const bwi_balanced *factors, bwi_product_shape shape)
+{
+    const size_t left = (size_t)(shape.rows * shape.inner);
+    const size_t in = left + (size_t)(shape.inner * shape.columns);
+    const size_t out = (size_t)(shape.rows * shape.columns), rows = (in + out) * BWI_PRIME_COUNT;
+    const size_t limbs =
+        bwi_balanced_longest(factors, left) + bwi_balanced_longest(factors + left, in - left);
+    const size_t row_size = bwi_row_size(limbs);
+    double *memory = bwi_buffer_reserve(&transform->product, rows * row_size * sizeof(double));
+    BWI_FREED bwi_points *points = bwi_new(in + out, sizeof *points);
+    for (size_t row = 0; row < rows; row++)
+        points[row / BWI_PRIME_COUNT].rows[row % BWI_PRIME_COUNT] = memory + row * row_size;
+    prepare(transform, limbs, in);
+    pass_over_columns(transform, points, factors, in);
+    pass_over_blocks(product, (block_pass){transform,
+                                           multiply_matrices,
+                                           (size_t)shape.inner,
+                                           points,
+                                           in,
+                                           points + in,
+                                           out,
+                                           {.columns = (size_t)shape.columns}});
 }
 
 /* Coefficient j of a square needs only the polynomial's coefficients up to j. So the low half of
@@ -469,8 +522,10 @@ void bwi_balanced_square_sums(bwi_transform *transform, bwi_balanced *results,
             memory + row * bwi_row_size(limbs);
     prepare(transform, limbs, count);
     pass_over_columns(transform, points, polynomial, count);
-    pass_over_blocks(results, (block_pass){transform, weigh_square_points, count, points, count,
-                                           points, sums->count, sums});
+    pass_over_blocks(
+        results,
+        (block_pass){
+            transform, weigh_square_points, count, points, count, points, sums->count, {sums}});
 }
 
 /* The points of the square are one array, which starts with those of the polynomial. */
@@ -522,7 +577,7 @@ void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
     prepare(transform, 2 * bwi_balanced_longest(polynomial, count), count);
     pass_over_columns(transform, points, polynomial, count);
 
-    block_pass pass = {transform, square_points, count, points, count, points, total, NULL};
+    block_pass pass = {transform, square_points, count, points, count, points, total, {NULL}};
     if (free.count / BWI_PRIME_COUNT >= total - count) {
         take_rows(points + count, total - count, &free);
         pass_over_blocks(square, pass);
@@ -537,8 +592,8 @@ void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
             for (int prime = 1; prime < BWI_PRIME_COUNT; prime++)
                 free.rows[free.count++] = pass.outputs[j].rows[prime];
     }
-    pass_over_blocks(square,
-                     (block_pass){transform, square_points, count, points, 0, points, count, NULL});
+    pass_over_blocks(
+        square, (block_pass){transform, square_points, count, points, 0, points, count, {NULL}});
 }
 
 #endif

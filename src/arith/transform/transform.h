@@ -73,6 +73,15 @@ uint32_t bwi_dot_places(size_t count);
 /* One product, which lies in transform->product. */
 bwi_balanced bwi_balanced_mul(bwi_transform *transform, bwi_balanced a, bwi_balanced b);
 
+/* Of a matrix of rows x inner, times one of inner x columns. */
+typedef struct {
+    slong rows, inner, columns;
+} bwi_product_shape;
+
+/* `factors` has the two matrices in turn, by rows. The product lies in transform->product. */
+void bwi_balanced_matrix_mul(bwi_transform *transform, bwi_balanced *product,
+                             const bwi_balanced *factors, bwi_product_shape shape);
+
 typedef struct {
     double *start;
     size_t count;

@@ -18,6 +18,8 @@
     ROW(BWI_TOPOLOGICAL)                                                                           \
     ROW(BWI_RUNNING_SUMS)                                                                          \
     ROW(BWI_RECURRENCE)                                                                            \
+    ROW(BWI_GIANT_STEPS)                                                                           \
+    ROW(BWI_SPLITTING)                                                                             \
     ROW(BWI_TABLE)                                                                                 \
     ROW(BWI_REFERENCE_TABLE)                                                                       \
     ROW(BWI_MATRIX_POWER)                                                                          \

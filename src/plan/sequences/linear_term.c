@@ -125,6 +125,10 @@ bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
         return BW_OK;
     BWI_TRY(bwi_query_instance(query));
     term->estimate.is_tried = true;
+    if (bwi_query_equation(query) != NULL) {
+        term->estimate.obstacle = "the coefficients depend on n";
+        return BW_OK;
+    }
     /* Paths on a lattice are its walks of at most so many moves. */
     if (query->instance.space != NULL && !bwi_query_is_walk(query))
         mpz_set_ui(own_index(query)->value, query->horizon = query->instance.longest);

@@ -2,6 +2,7 @@
 
 #include "paths/tables.h"
 #include "paths/walks.h"
+#include "recurrence/holonomic/splitting.h"
 
 /* Turning a walk into binomials, or into paths. */
 #define WALK_REDUCTION_SECONDS (6000 * BWI_RATE(operation))
@@ -80,6 +81,8 @@ static bw_status accept(bwi_prepared_query *prepared, bwi_prepared_question *sha
     prepared->made.linear.k = &query->length;
     if (!bwi_query_is_walk(prepared))
         return BW_OK;
+    if (bwi_query_equation(prepared) != NULL)
+        BWI_TRY(bwi_equation_check(bwi_query_equation(prepared), prepared->horizon, context));
     BWI_TRY(bwi_instance_check(shared->question, query, context));
     return bwi_check_reach(shared->question, prepared->horizon, context);
 }
@@ -112,6 +115,8 @@ void bwi_prepared_query_clear(bwi_prepared_query *prepared)
         bwi_cache_release(&made->linear.sequence->cached);
     if (made->has_index)
         bwi_term_index_clear(&prepared->index);
+    if (made->has_chain)
+        bwi_chain_clear(&prepared->chain);
     bwi_strip_free(made->opened_strip);
     if (made->piecewise.is_tried)
         bwi_piecewise_clear(&prepared->piecewise);
@@ -370,6 +375,8 @@ double bwi_query_bits(bwi_prepared_query *query)
     const bwi_linear_term *term = &query->made.linear;
     if (term->sequence != NULL)
         return bwi_sequence_bits(term->sequence, term->k);
+    if (query->made.has_chain)
+        return bwi_chain_bits(&query->chain);
     if (stands(&query->made.piecewise, NULL))
         return fmin(bwi_piecewise_bits(&query->piecewise), bwi_query_path_bits(query));
     if (stands(&query->made.sum, NULL))

@@ -67,7 +67,7 @@ typedef struct {
     struct bwi_offers {
         bwi_offer instance, paths, formula, sum, layout, strip, piecewise, lattice, free_count;
         bwi_linear_term linear;
-        bool has_index;
+        bool has_index, has_chain;
         bwi_strip *opened_strip;
         bw_question *paths_question;    /* that a walk has been turned into */
         const bwi_scale *common_weight; /* that the formula and the sum leave out, or NULL */
@@ -84,6 +84,7 @@ typedef struct {
     bwi_piecewise piecewise;
     bwi_lattice lattice;
     bwi_free_count free_count;
+    bwi_chain chain;
     bwi_term_index index;
     bw_query lengthened;            /* for paths on a graph; it borrows its length */
     char refusal[BWI_MESSAGE_SIZE]; /* of the last search that failed */
@@ -100,6 +101,13 @@ void bwi_prepared_query_clear(bwi_prepared_query *prepared);
 static inline bool bwi_query_is_walk(const bwi_prepared_query *query)
 {
     return query->shared->question->family == BW_WALKS;
+}
+
+/* The user's equation with polynomial coefficients, or NULL. */
+static inline const bwi_equation *bwi_query_equation(const bwi_prepared_query *query)
+{
+    const bwi_given_recurrence *given = query->shared->question->given;
+    return given == NULL ? NULL : given->equation;
 }
 
 /* Sets query->instance, and raises its notes. */

@@ -81,6 +81,23 @@ size_t bwi_chain_add(bwi_chain *chain, bwi_rational_matrix matrix, uint64_t step
     return chain->count - 1;
 }
 
+double bwi_chain_steps(const bwi_chain *chain)
+{
+    double steps = 0;
+    for (size_t i = 0; i < chain->count; i++)
+        steps += (double)chain->legs[i].steps;
+    return steps;
+}
+
+size_t *bwi_chain_last_uses(const bwi_chain *chain)
+{
+    size_t *last = bwi_new(chain->count + 1, sizeof *last);
+    for (size_t i = 0; i < chain->count; i++)
+        if (chain->legs[i].source != BWI_NO_SOURCE)
+            last[chain->legs[i].source] = i;
+    return last;
+}
+
 void bwi_holonomic_init(bwi_holonomic *sequence, size_t count, slong order)
 {
     *sequence = (bwi_holonomic){
@@ -101,7 +118,10 @@ void bwi_holonomic_clear(bwi_holonomic *sequence)
 void bwi_holonomic_term(bwi_chain *chain, const bwi_holonomic *sequence, uint64_t index)
 {
     chain->is_integral = sequence->is_integral;
-    chain->bits = sequence->bits_per_term * (double)index;
+    const double n = (double)index;
+    if (sequence->bits_per_term > 0)
+        chain->bits = (double)labs(fmpz_poly_mat_max_bits(sequence->start.numerator)) +
+                      n * (sequence->bits_per_term + sequence->factorials * log2(n / M_E + 1));
     if (index < sequence->count) {
         bwi_rational_matrix term;
         bwi_rational_matrix_init(&term, 1, 1);
@@ -114,7 +134,8 @@ void bwi_holonomic_term(bwi_chain *chain, const bwi_holonomic *sequence, uint64_
     const uint64_t t = index - sequence->count;
     size_t leg =
         bwi_chain_add(chain, bwi_rational_matrix_from(&sequence->start, 0), 1, BWI_NO_SOURCE);
-    if (t > 0)
+    if (t > 0 && !(fmpz_poly_is_one(sequence->step.denominator) &&
+                   fmpz_poly_mat_is_one(sequence->step.numerator)))
         leg = bwi_chain_add(chain, bwi_rational_matrix_from(&sequence->step, 0), t, leg);
     (void)bwi_chain_add(chain, bwi_rational_matrix_from(&sequence->reading, t), 1, leg);
 }

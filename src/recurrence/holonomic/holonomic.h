@@ -65,6 +65,10 @@ size_t bwi_chain_add(bwi_chain *chain, bwi_rational_matrix matrix, uint64_t step
 /* The same for a square matrix, which goes by a smaller one if it sends a constant vector to 0. */
 size_t bwi_chain_add_reduced(bwi_chain *chain, bwi_rational_matrix matrix, uint64_t steps,
                              size_t source);
+/* Of all its legs. */
+double bwi_chain_steps(const bwi_chain *chain);
+/* A new array: for each leg, the last one that it is the source of, or 0. */
+size_t *bwi_chain_last_uses(const bwi_chain *chain);
 
 /* ---- A sequence ---- */
 
@@ -78,7 +82,8 @@ typedef struct {
      * other sequence it is BWI_UNLIMITED. */
     uint64_t length;
     bool is_integral;     /* as in a chain */
-    double bits_per_term; /* of v, if it grows no faster than a power; else 0 */
+    double bits_per_term; /* of v, or 0 if that is not known */
+    double factorials;    /* v has this power of n! besides */
 } bwi_holonomic;
 
 /* Zeros, with no end. */

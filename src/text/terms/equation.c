@@ -170,27 +170,98 @@ static bw_status order_terms(bwi_fractions *initial, equation *read, const bwi_p
 
 /* ---- Solving it for its highest index ---- */
 
-/* Sums the coefficients by how far back from the highest shift they stand. */
+static bw_status refuse_leading_zero(const bwi_parser *in)
+{
+    return BWI_FAIL(in->context, BW_INVALID, "the coefficient of its highest index is 0");
+}
+
+/* Sums constant coefficients by how far back from the highest shift they stand. */
 static bw_status gather(bwi_fractions *sums, const bwi_linear_sum *formula, int64_t highest,
                         const bwi_parser *in)
 {
     BWI_TEMPORARY(fmpq, value);
     BWI_TEMPORARY(fmpq, zero);
     for (size_t i = 0; i < formula->count; i++) {
-        if (!bwi_function_constant(value, &formula->terms[i].coefficient) ||
-            in->divides_by_variable)
-            return BWI_FAIL(in->context, BW_LIMIT,
-                            "coefficients and divisors that depend on %c are not supported; only "
-                            "an added polynomial may",
-                            in->variable);
+        (void)bwi_function_constant(value, &formula->terms[i].coefficient);
         const size_t back = (size_t)(highest - formula->terms[i].shift);
         while (sums->count <= back)
             BWI_TRY(bwi_fractions_add(sums, zero, in->context));
         fmpq_add(sums->items + back, sums->items + back, value);
     }
-    if (sums->count == 0 || fmpq_is_zero(sums->items))
-        return BWI_FAIL(in->context, BW_INVALID, "the coefficient of its highest index is 0");
+    return sums->count == 0 || fmpq_is_zero(sums->items) ? refuse_leading_zero(in) : BW_OK;
+}
+
+static bool depends_on_variable(const bwi_linear_sum *formula, const bwi_parser *in)
+{
+    BWI_TEMPORARY(fmpq, value);
+    bool depends = in->divisors->length > 1;
+    for (size_t i = 0; i < formula->count; i++)
+        depends |= !bwi_function_constant(value, &formula->terms[i].coefficient);
+    return depends;
+}
+
+/* Each term's coefficient, and then the free term. */
+static const bwi_function *function_of(const bwi_linear_sum *formula, size_t i)
+{
+    return i < formula->count ? &formula->terms[i].coefficient : &formula->free_term;
+}
+
+/* The same sums as polynomials in the highest index, once all is multiplied by the divisors. The
+ * leading one is then made 0 wherever one of those is, even if it has cancelled. */
+static bw_status gather_polynomials(bwi_equation *sums, const bwi_linear_sum *formula,
+                                    int64_t highest, const bwi_parser *in)
+{
+    BWI_TEMPORARY(fmpz_poly, top);
+    BWI_TEMPORARY(fmpz_poly, bottom);
+    for (size_t i = 0; i <= formula->count; i++) {
+        bwi_function_get(top, bottom, function_of(formula, i));
+        BWI_TRY(bwi_add_divisor(in, bottom));
+    }
+    for (size_t i = 0; i <= formula->count; i++) {
+        fmpz_poly_struct *sum =
+            sums->c + (i < formula->count ? highest - formula->terms[i].shift : sums->order + 1);
+        bwi_function_get(top, bottom, function_of(formula, i));
+        fmpz_poly_div(bottom, in->divisors, bottom);
+        fmpz_poly_mul(top, top, bottom);
+        fmpz_poly_add(sum, sum, top);
+    }
+    if (fmpz_poly_is_zero(sums->c))
+        return refuse_leading_zero(in);
+    fmpz_poly_gcd(bottom, sums->c, in->divisors);
+    fmpz_poly_div(top, in->divisors, bottom);
+    fmpz_poly_primitive_part(top, top);
+    BWI_TEMPORARY(fmpz, shift);
+    fmpz_set_si(shift, -highest);
+    for (slong i = 0; i < sums->order + 2; i++) {
+        fmpz_poly_mul(sums->c + i, sums->c + i, top);
+        fmpz_poly_taylor_shift(sums->c + i, sums->c + i, shift);
+        BWI_TRY(bwi_admit_polynomial((double)(sums->order + 2) * (double)sums->c[i].length,
+                                     (double)labs(fmpz_poly_max_bits(sums->c + i)), 0,
+                                     in->context));
+    }
     return BW_OK;
+}
+
+/* `shifts` are the lowest and the highest. */
+static bw_status solve_polynomial(bwi_given_recurrence **given, const bwi_linear_sum *formula,
+                                  const int64_t shifts[2], bwi_fractions *initial, int64_t offset,
+                                  const bwi_parser *in)
+{
+    if (shifts[1] - shifts[0] > BWI_MAX_EQUATION_ORDER)
+        return BWI_FAIL(in->context, BW_LIMIT,
+                        "with coefficients that depend on %c, the order is limited to %d",
+                        in->variable, BWI_MAX_EQUATION_ORDER);
+    bwi_given_recurrence *made = bwi_given_new(0, initial->count);
+    for (size_t i = 0; i < initial->count; i++)
+        fmpq_swap(made->initial + i, initial->items + i);
+    made->equation = bwi_equation_new(shifts[1] - shifts[0], offset);
+    bw_status status = gather_polynomials(made->equation, formula, shifts[1], in);
+    if (status == BW_OK)
+        status = bwi_equation_solve(made->equation, made->initial, made->count, in->context);
+    if (status == BW_OK)
+        BWI_SWAP(bwi_given_recurrence *, *given, made);
+    bwi_given_free(made);
+    return status;
 }
 
 static bw_status solve(bwi_given_recurrence **given, const equation *read, bwi_fractions *initial,
@@ -210,6 +281,8 @@ static bw_status solve(bwi_given_recurrence **given, const equation *read, bwi_f
             "it holds for %c >= %" PRId64 ", so the initial terms must reach %c(%" PRId64
             "), and they stop before %c(%" PRId64 "); give more, or their --offset",
             in->variable, read->least, in->name, read->least + highest - 1, in->name, next);
+    if (depends_on_variable(formula, in))
+        return solve_polynomial(given, formula, (int64_t[]){lowest, highest}, initial, offset, in);
     BWI_SCOPED(bwi_fractions_clear) bwi_fractions sums = {0};
     BWI_TRY(gather(&sums, formula, highest, in));
     BWI_TEMPORARY(fmpq_poly, added);
@@ -225,8 +298,13 @@ bw_status bwi_parse_equation(bwi_given_recurrence **given, int64_t *offset, bwi_
 {
     /* From here on, what the command `recurrence` prints adds nothing. */
     text.end = bwi_span_find(text, "generating function:");
-    bwi_parser in = {
-        .rest = text, .variable = find_variable(text), .is_equation = true, .context = context};
+    BWI_TEMPORARY(fmpz_poly, divisors);
+    fmpz_poly_one(divisors);
+    bwi_parser in = {.rest = text,
+                     .variable = find_variable(text),
+                     .is_equation = true,
+                     .context = context,
+                     .divisors = divisors};
     BWI_SCOPED(equation_clear) equation read = {.least = INT64_MIN};
     bwi_linear_sum_init(&read.formula);
     skip_labels(&in);

@@ -39,6 +39,12 @@ bool bwi_function_constant(fmpq_t value, const bwi_function *function)
     return is_constant(function);
 }
 
+void bwi_function_get(fmpz_poly_t numerator, fmpz_poly_t denominator, const bwi_function *function)
+{
+    fmpz_poly_shift_left(numerator, function->rest->num, FLINT_MAX(0, function->power));
+    fmpz_poly_shift_left(denominator, function->rest->den, FLINT_MAX(0, -function->power));
+}
+
 /* log2 of the sum of the coefficients' sizes. For a product, it is at most the factors' sum. */
 static double norm_bits(const fmpz_poly_t polynomial)
 {
@@ -65,6 +71,12 @@ static bw_status afford(const bwi_parser *in, double degree, double power, doubl
                         bits > BWI_MAX_NUMBER_BITS ? "a number is past the limit of 2^26 bits"
                                                    : "an exponent is past the limit of 10^18");
     return bwi_admit_polynomial(degree, bits, in->kept_bits / 8, in->context);
+}
+
+bw_status bwi_add_divisor(const bwi_parser *in, const fmpz_poly_t divisor)
+{
+    fmpz_poly_lcm(in->divisors, in->divisors, divisor);
+    return afford(in, (double)in->divisors->length - 1, 0, norm_bits(in->divisors));
 }
 
 /* It uses up `other`. */
@@ -167,7 +179,12 @@ static bw_status invert(bwi_linear_sum *formula, bwi_parser *in, const char *sta
     bwi_function *function = &formula->free_term;
     if (formula->count > 0 || fmpz_poly_q_is_zero(function->rest))
         return refuse(in, start, formula->count > 0 ? not_linear(in) : "divides by 0");
-    in->divides_by_variable |= !is_constant(function);
+    if (in->divisors != NULL && !is_constant(function)) {
+        BWI_TEMPORARY(fmpz_poly, top);
+        BWI_TEMPORARY(fmpz_poly, bottom);
+        bwi_function_get(top, bottom, function);
+        BWI_TRY(bwi_add_divisor(in, top));
+    }
     fmpz_poly_q_inv(function->rest, function->rest);
     function->power = -function->power;
     return BW_OK;

@@ -19,6 +19,8 @@ typedef struct {
 
 /* False if it depends on the variable. */
 bool bwi_function_constant(fmpq_t value, const bwi_function *function);
+/* With the power multiplied in, which is within an equation's degree. */
+void bwi_function_get(fmpz_poly_t numerator, fmpz_poly_t denominator, const bwi_function *function);
 
 /* coefficient * a(n + shift) */
 typedef struct {
@@ -36,15 +38,16 @@ typedef struct {
 void bwi_linear_sum_init(bwi_linear_sum *formula);
 void bwi_linear_sum_clear(bwi_linear_sum *formula);
 
-/* Set the first four fields, and leave the others 0, unless there are axes. */
+/* Set the first four fields, and the next two where they apply. Leave the others 0. */
 typedef struct {
     bwi_span rest; /* folded, on one line */
     char variable;
     bool is_equation;
     bw_context *context;
     bool has_axes; /* the terms are then the coordinates, each with its axis for a shift */
-    char name;     /* the sequence's letter, once it is met */
-    bool divides_by_variable;
+    /* Of an equation, and at first 1: a polynomial that is 0 where any of its divisors is. */
+    fmpz_poly_struct *divisors;
+    char name; /* the sequence's letter, once it is met */
     uint32_t depth;
     double kept_bits; /* in the coefficients of terms */
 } bwi_parser;
@@ -66,6 +69,9 @@ bool bwi_take_condition(int64_t *least, bwi_parser *in);
 bool bwi_take_clause_word(bwi_parser *in);
 /* Whether one of those three stands next, perhaps in round brackets. */
 bool bwi_starts_clause(bwi_parser in);
+
+/* Makes in->divisors a multiple of a polynomial that is not 0. BW_LIMIT past the degree. */
+bw_status bwi_add_divisor(const bwi_parser *in, const fmpz_poly_t divisor);
 
 /* BW_INVALID, naming what stands next. */
 bw_status bwi_refuse_rest(const bwi_parser *in);

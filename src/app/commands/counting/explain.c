@@ -150,12 +150,16 @@ static void add_fractions(explanation *about, const fmpq *values, size_t count)
         bwi_string_printf(&about->items, ", and %zu more", count - MOST_LISTED);
 }
 
-/* An equation or a generating function has become a signature. */
+/* A generating function, or an equation with constant coefficients, has become a signature. */
 static void describe_sequence(explanation *about)
 {
     const bwi_given_recurrence *given = about->request->question->given;
-    bwi_string_printf(&about->items, "a recurrence of order %zu%s", given->order,
-                      given->order > 0 ? ", with the signature " : "");
+    if (given->equation != NULL)
+        bwi_string_printf(&about->items, "a recurrence of order %ld, with polynomial coefficients",
+                          given->equation->order);
+    else
+        bwi_string_printf(&about->items, "a recurrence of order %zu%s", given->order,
+                          given->order > 0 ? ", with the signature " : "");
     add_fractions(about, given->signature, given->order);
     end_line(about, "given", "");
     add_fractions(about, given->initial, given->count);

@@ -1,0 +1,297 @@
+#include "recurrence/holonomic/product.h"
+
+enum {
+    /* A block is doubled while its values stay this short, and while it serves so many leaves for
+     * each of its coefficients. */
+    MOST_BLOCK_BITS = 2400,
+    LEAVES_PER_COEFFICIENT = 32,
+    MOST_DEPTH = 64
+};
+
+/* A task is no longer than this, so that a job can be cancelled. */
+static const double TASK_SECONDS = 0.1;
+
+void bwi_fraction_matrix_init(bwi_fraction_matrix *matrix, slong rows, slong columns)
+{
+    *matrix = (bwi_fraction_matrix){_fmpz_vec_init(rows * columns + 1), rows, columns};
+    fmpz_one(bwi_denominator_of(matrix));
+}
+
+void bwi_fraction_matrix_clear(bwi_fraction_matrix *matrix)
+{
+    if (matrix->at != NULL)
+        _fmpz_vec_clear(matrix->at, matrix->rows * matrix->columns + 1);
+    matrix->at = NULL;
+}
+
+/* The entries by rows, and then the denominator. */
+static fmpz_poly_struct *part_of(const bwi_rational_matrix *matrix, slong i)
+{
+    const slong columns = bwi_columns_of(matrix);
+    return i < bwi_rows_of(matrix) * columns
+               ? fmpz_poly_mat_entry(matrix->numerator, i / columns, i % columns)
+               : (fmpz_poly_struct *)matrix->denominator;
+}
+
+static slong parts_of(const bwi_rational_matrix *matrix)
+{
+    return bwi_rows_of(matrix) * bwi_columns_of(matrix) + 1;
+}
+
+/* ---- Costs ---- */
+
+static double value_bits(const fmpz_poly_t polynomial, double t_bits)
+{
+    double bits = 0;
+    for (slong i = 0; i < polynomial->length; i++)
+        if (!fmpz_is_zero(polynomial->coeffs + i))
+            bits = fmax(bits, (double)fmpz_bits(polynomial->coeffs + i) + (double)i * t_bits);
+    return bits;
+}
+
+static bwi_step_size measure(const bwi_rational_matrix *matrix, double end)
+{
+    const double t_bits = log2(fmax(1, end));
+    bwi_step_size size = {.rows = (double)bwi_rows_of(matrix),
+                          .columns = (double)bwi_columns_of(matrix),
+                          .entries = -1,
+                          .denominator_bits = value_bits(matrix->denominator, t_bits) - 1,
+                          .block = 1};
+    for (slong i = 0; i < parts_of(matrix); i++) {
+        const fmpz_poly_struct *part = part_of(matrix, i);
+        if (part->length == 0)
+            continue;
+        size.entries++;
+        size.degree = fmax(size.degree, (double)part->length - 1);
+        size.bits = fmax(size.bits, value_bits(part, t_bits));
+    }
+    return size;
+}
+
+static bool is_worth_doubling(const bwi_step_size *size, double end, double longest)
+{
+    const double block = 2 * size->block;
+    return block <= longest && block * size->bits <= MOST_BLOCK_BITS &&
+           LEAVES_PER_COEFFICIENT * (block * size->degree + 1) * block <= end;
+}
+
+bwi_step_size bwi_step_size_of(const bwi_rational_matrix *step, double end, double longest)
+{
+    bwi_step_size size = measure(step, end);
+    while (is_worth_doubling(&size, end, longest))
+        size.block *= 2;
+    return size;
+}
+
+/* A sparse matrix fills up as a companion matrix does. */
+double bwi_product_entries(const bwi_step_size *size, double steps)
+{
+    return fmin(size->rows * size->columns,
+                size->entries + (steps - 1) * fmax(0, size->entries - size->rows));
+}
+
+bwi_cost bwi_doubled_product_cost(const bwi_step_size *size, double steps, bwi_cost half)
+{
+    enum { COPIES = 4 }; /* the product, its halves, and the trees that are below them */
+    const double whole = fmax(1, 2 * steps), bits = steps * size->bits;
+    const double entries = bwi_product_entries(size, whole) + 1;
+    const double bytes = COPIES * entries * (whole * size->bits / 8 + BWI_HEAP_BLOCK_BYTES);
+    if (whole <= size->block)
+        return (bwi_cost){entries * (whole * size->degree + 1) *
+                                  bwi_gmp_seconds(whole * size->bits / 2, 0) +
+                              size->rows * size->columns * BWI_RATE(operation),
+                          bytes};
+    const slong order = (slong)size->rows;
+    const double filled = bwi_product_entries(size, steps), below = steps * size->denominator_bits;
+    const bwi_cost top = bwi_integer_matrix_mul_cost((bwi_product_shape){order, order, order},
+                                                     filled * filled / size->rows, bits, bits);
+    return (bwi_cost){2 * half.seconds + top.seconds +
+                          bwi_integer_matrix_mul_cost(BWI_SCALARS, 1, below, below).seconds,
+                      bytes + top.bytes};
+}
+
+/* ---- Blocks ---- */
+
+static void evaluate(bwi_fraction_matrix *value, const bwi_rational_matrix *matrix, uint64_t t)
+{
+    const fmpz point = (fmpz)t; /* below 2^62 */
+    fmpz *entry = value->at;
+    for (slong i = 0; i < value->rows; i++)
+        for (slong j = 0; j < value->columns; j++) {
+            const fmpz_poly_struct *part = fmpz_poly_mat_entry(matrix->numerator, i, j);
+            _fmpz_poly_evaluate_horner_fmpz(entry++, part->coeffs, part->length, &point);
+        }
+    _fmpz_poly_evaluate_horner_fmpz(entry, matrix->denominator->coeffs, matrix->denominator->length,
+                                    &point);
+}
+
+/* A factor of the denominator that no solution has a pole at cancels between neighbouring steps.
+ * It is not 0 at any step, so taking it out changes no value. */
+static void double_block(bwi_rational_matrix *block, uint64_t length)
+{
+    BWI_SCOPED(bwi_rational_matrix_clear)
+    bwi_rational_matrix later = bwi_rational_matrix_from(block, length);
+    fmpz_poly_mat_mul(block->numerator, later.numerator, block->numerator);
+    fmpz_poly_mul(block->denominator, later.denominator, block->denominator);
+    BWI_TEMPORARY(fmpz_poly, common);
+    for (slong i = parts_of(block) - 1; i >= 0 && !fmpz_poly_is_one(common); i--)
+        fmpz_poly_gcd(common, common, part_of(block, i));
+    for (slong i = 0; i < parts_of(block) && !fmpz_poly_is_one(common); i++)
+        fmpz_poly_div(part_of(block, i), part_of(block, i), common);
+}
+
+/* Every value of a polynomial of degree d is an integer combination of those at 0 to d. For a block
+ * of b steps, what they share is often a power of b!. */
+static void find_divisor(bwi_steps *steps, uint64_t degree)
+{
+    BWI_LOCAL(bwi_fraction_matrix, value, bwi_rows_of(steps->step), bwi_columns_of(steps->step));
+    fmpz_zero(steps->divisor);
+    for (uint64_t t = 0; t <= degree && !fmpz_is_one(steps->divisor); t++) {
+        evaluate(&value, &steps->block, t);
+        for (slong i = 0; i < parts_of(&steps->block); i++)
+            fmpz_gcd(steps->divisor, steps->divisor, value.at + i);
+    }
+}
+
+/* A worker's trees are short, so they need not be cancelled. */
+struct bwi_tree_room {
+    bwi_job job;
+    bwi_multiplier multiplier;
+    bwi_fraction_matrix halves[MOST_DEPTH][2];
+};
+
+void bwi_steps_init(bwi_steps *steps, const bwi_rational_matrix *step, uint64_t end,
+                    uint64_t longest, bwi_job *job)
+{
+    *steps = (bwi_steps){.step = step, .size = measure(step, (double)end), .job = job};
+    fmpz_init_set_ui(steps->divisor, 1);
+    bwi_step_size *size = &steps->size;
+    while (is_worth_doubling(size, (double)end, (double)longest) && bwi_job_continues(job, 0)) {
+        if (size->block == 1)
+            steps->block = bwi_rational_matrix_from(step, 0);
+        double_block(&steps->block, (uint64_t)size->block);
+        const bwi_step_size whole = measure(&steps->block, (double)end);
+        find_divisor(steps, (uint64_t)whole.degree);
+        const double saved = (double)fmpz_bits(steps->divisor) - 1;
+        size->block *= 2;
+        size->degree = whole.degree / size->block;
+        size->bits = fmax(1, whole.bits - saved) / size->block;
+        size->denominator_bits = fmax(0, whole.denominator_bits - saved) / size->block;
+    }
+    if (longest > 1)
+        steps->rooms = bwi_new(job->threads, sizeof *steps->rooms);
+    for (uint32_t i = 0; steps->rooms != NULL && i < job->threads; i++) {
+        steps->rooms[i].job.threads = 1;
+        bwi_multiplier_init(&steps->rooms[i].multiplier, &steps->rooms[i].job);
+    }
+}
+
+void bwi_steps_clear(bwi_steps *steps)
+{
+    for (uint32_t i = 0; steps->rooms != NULL && i < steps->job->threads; i++) {
+        bwi_tree_room *room = steps->rooms + i;
+        bwi_multiplier_clear(&room->multiplier);
+        for (size_t depth = 0; depth < MOST_DEPTH && room->halves[depth]->at != NULL; depth++) {
+            bwi_fraction_matrix_clear(&room->halves[depth][0]);
+            bwi_fraction_matrix_clear(&room->halves[depth][1]);
+        }
+    }
+    bwi_free(steps->rooms);
+    if (steps->size.block > 1)
+        bwi_rational_matrix_clear(&steps->block);
+    fmpz_clear(steps->divisor);
+}
+
+/* ---- Trees ---- */
+
+uint64_t bwi_steps_cut(const bwi_steps *steps, uint64_t count)
+{
+    const uint64_t block = (uint64_t)steps->size.block;
+    return count > block ? (count + block - 1) / block / 2 * block : count / 2;
+}
+
+static void join(bwi_fraction_matrix *product, const bwi_fraction_matrix halves[2],
+                 bwi_multiplier *multiplier)
+{
+    const slong order = product->rows;
+    bwi_integer_matrix_mul(product->at, halves[1].at, halves[0].at,
+                           (bwi_product_shape){order, order, order}, multiplier);
+    bwi_integer_matrix_mul(bwi_denominator_of(product), bwi_denominator_of(&halves[1]),
+                           bwi_denominator_of(&halves[0]), BWI_SCALARS, multiplier);
+}
+
+static void grow(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t from,
+                 uint64_t count, uint32_t worker, size_t depth)
+{
+    if (count == 1) {
+        evaluate(product, steps->step, from);
+    } else if (count == (uint64_t)steps->size.block) {
+        evaluate(product, &steps->block, from);
+        _fmpz_vec_scalar_divexact_fmpz(product->at, product->at, parts_of(steps->step),
+                                       steps->divisor);
+    } else {
+        bwi_fraction_matrix *halves = steps->rooms[worker].halves[depth];
+        for (size_t i = 0; i < 2 && halves[1].at == NULL; i++)
+            bwi_fraction_matrix_init(halves + i, product->rows, product->columns);
+        const uint64_t cut = bwi_steps_cut(steps, count);
+        grow(halves, steps, from, cut, worker, depth + 1);
+        grow(halves + 1, steps, from + cut, count - cut, worker, depth + 1);
+        join(product, halves, &steps->rooms[worker].multiplier);
+    }
+}
+
+void bwi_steps_subtree(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t from,
+                       uint64_t count, uint32_t worker)
+{
+    grow(product, steps, from, count, worker, 0);
+}
+
+/* The tree's nodes at one depth, each of which is a task. */
+typedef struct {
+    const bwi_steps *steps;
+    uint64_t from, count;
+    size_t width; /* a power of 2 */
+    bwi_fraction_matrix *nodes;
+} tree_level;
+
+static void grow_node(void *data, size_t index, uint32_t worker)
+{
+    const tree_level *level = data;
+    uint64_t from = level->from, count = level->count;
+    for (size_t bit = level->width / 2; bit > 0; bit /= 2) {
+        const uint64_t cut = bwi_steps_cut(level->steps, count);
+        from += (index & bit) != 0 ? cut : 0;
+        count = (index & bit) != 0 ? count - cut : cut;
+    }
+    bwi_steps_subtree(level->nodes + index, level->steps, from, count, worker);
+}
+
+void bwi_steps_product(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t from,
+                       uint64_t count, double seconds, bwi_multiplier *multiplier)
+{
+    const uint32_t workers = bwi_useful_workers(steps->job->threads, seconds);
+    size_t width = 1;
+    while ((width < workers || seconds > TASK_SECONDS * (double)width) &&
+           2 * (double)width * steps->size.block <= (double)count)
+        width *= 2;
+    if (width == 1) {
+        bwi_steps_subtree(product, steps, from, count, 0);
+        return;
+    }
+    BWI_FREED bwi_fraction_matrix *nodes = bwi_new(width, sizeof *nodes);
+    for (size_t i = 0; i < width; i++)
+        bwi_fraction_matrix_init(nodes + i, product->rows, product->columns);
+    bwi_job_run(steps->job, workers, width, grow_node,
+                &(tree_level){steps, from, count, width, nodes});
+    for (; width > 1; width /= 2)
+        for (size_t i = 0; i < width; i += 2) {
+            BWI_LOCAL(bwi_fraction_matrix, joined, product->rows, product->columns);
+            if (bwi_job_continues(steps->job, 0))
+                join(&joined, nodes + i, multiplier);
+            bwi_fraction_matrix_clear(nodes + i);
+            bwi_fraction_matrix_clear(nodes + i + 1);
+            BWI_SWAP(bwi_fraction_matrix, joined, nodes[i / 2]);
+        }
+    BWI_SWAP(bwi_fraction_matrix, *product, *nodes);
+    bwi_fraction_matrix_clear(nodes);
+}
