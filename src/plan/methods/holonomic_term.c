@@ -1,9 +1,9 @@
 #include "plan/methods/holonomic_term.h"
 
+#include "plan/methods/derived_term.h"
+
 /* The plan of a later term stays out of reach. */
 static const uint64_t FIRST_FAR_INDEX = UINT64_C(1) << 62;
-
-static const char NO_EQUATION[] = "no recurrence with polynomial coefficients is known";
 
 bw_status bwi_plan_chain(const bwi_chain **chain, bwi_plan *plan)
 {
@@ -11,9 +11,9 @@ bw_status bwi_plan_chain(const bwi_chain **chain, bwi_plan *plan)
     const bwi_equation *equation = bwi_query_equation(query);
     const uint64_t index = bwi_index_word(&query->query->length);
     *chain = NULL;
-    if (equation == NULL) {
-        plan->obstacle = NO_EQUATION;
-    } else if (index < FIRST_FAR_INDEX) {
+    if (equation == NULL)
+        return bwi_plan_derived_chain(chain, plan);
+    if (index < FIRST_FAR_INDEX) {
         if (!query->made.has_chain) {
             query->chain = (bwi_chain){0};
             bwi_holonomic_term(&query->chain, &equation->terms, index);
@@ -29,9 +29,9 @@ bw_status bwi_plan_holonomic(const bwi_holonomic **sequence, bwi_index_range *ra
     const bwi_goal *goal = plan->goal;
     const bwi_equation *equation = bwi_query_equation(plan->query);
     *sequence = NULL;
-    if (equation == NULL) {
-        plan->obstacle = NO_EQUATION;
-    } else if (bwi_index_word(&plan->query->query->length) < FIRST_FAR_INDEX) {
+    if (equation == NULL)
+        return bwi_plan_derived_range(sequence, range, plan);
+    if (bwi_index_word(&plan->query->query->length) < FIRST_FAR_INDEX) {
         *range = (bwi_index_range){bwi_index_word(&goal->first->length),
                                    bwi_index_word(&goal->stride->length), goal->terms};
         *sequence = &equation->terms;

@@ -117,6 +117,10 @@ void bwi_prepared_query_clear(bwi_prepared_query *prepared)
         bwi_term_index_clear(&prepared->index);
     if (made->has_chain)
         bwi_chain_clear(&prepared->chain);
+    if (made->has_sequence)
+        bwi_holonomic_clear(&prepared->sequence);
+    if (made->derivation.tried.order > 0)
+        bwi_scale_clear(&prepared->derived_weight);
     bwi_strip_free(made->opened_strip);
     if (made->piecewise.is_tried)
         bwi_piecewise_clear(&prepared->piecewise);

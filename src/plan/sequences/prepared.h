@@ -4,7 +4,7 @@
 #ifndef BW_PLAN_SEQUENCES_PREPARED_H
 #define BW_PLAN_SEQUENCES_PREPARED_H
 
-#include "lattice/free_count.h"
+#include "lattice/derive/derive.h"
 #include "paths/formula.h"
 #include "paths/strip.h"
 #include "plan/sequences/linear_sequence.h"
@@ -52,6 +52,13 @@ typedef struct {
     double tried_states;  /* a search has failed to finish within so many */
 } bwi_linear_term;
 
+/* The last try at a system with polynomial coefficients, and the time of all the tries. */
+typedef struct {
+    bwi_derivation_limits tried;
+    bool was_found; /* if it failed, then not for want of time to search */
+    double seconds;
+} bwi_derivation;
+
 /* It belongs to one thread, and is never moved. */
 typedef struct {
     bwi_prepared_question *shared;
@@ -67,7 +74,8 @@ typedef struct {
     struct bwi_offers {
         bwi_offer instance, paths, formula, sum, layout, strip, piecewise, lattice, free_count;
         bwi_linear_term linear;
-        bool has_index, has_chain;
+        bool has_index, has_chain, has_sequence;
+        bwi_derivation derivation;
         bwi_strip *opened_strip;
         bw_question *paths_question;    /* that a walk has been turned into */
         const bwi_scale *common_weight; /* that the formula and the sum leave out, or NULL */
@@ -85,6 +93,9 @@ typedef struct {
     bwi_lattice lattice;
     bwi_free_count free_count;
     bwi_chain chain;
+    bwi_holonomic sequence; /* of the range that this query ends */
+    bwi_index_range indexes;
+    bwi_scale derived_weight; /* that a lattice's chain or sequence leaves out */
     bwi_term_index index;
     bw_query lengthened;            /* for paths on a graph; it borrows its length */
     char refusal[BWI_MESSAGE_SIZE]; /* of the last search that failed */
