@@ -1,8 +1,8 @@
 #include "base/memory.h"
 #include "tests/text/reading.h"
 
-/* The counts are the two problems' samples, OEIS A001850 and A120399, and PARI/GP's. A failure's
- * text is part of its message. */
+/* The counts are the two problems' samples, OEIS A001850, A005789 and A120399, and PARI/GP's. A
+ * failure's text is part of its message. */
 static const struct {
     const char *command;
     bw_status status;
@@ -13,6 +13,9 @@ static const struct {
     {"knight 7 7 10^10^18 --mod=1e9+7", BW_OK, "359984428"},
     {"paths 0..4 0..4 --moves \"1,0 0,1\" --moves='1,1'", BW_OK, "1\n3\n13\n63\n321"},
     {"walk shortest --board chess --to h8", BW_OK, "6 108"},
+    {"paths 1..2 1..2 1..2 --within 'z <= y <= x'", BW_OK, "1\n5"},
+    {"walk 4 --board Z --moves '1 -1' --to 0", BW_OK, "6"},
+    {"paths --board N^3", BW_INVALID, "3 numbers (x y z)"},
     {"knight 7 7 11 --valuation 2", BW_OK, "inf"},
     {"term -1..2 --signature -1/2 --initial 2 --offset -1", BW_OK, "2\n-1\n1/2\n-1/4"},
     {"paths --to 1..2,1..2 --decimal 1", BW_OK, "14.0"},

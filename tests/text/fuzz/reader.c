@@ -1,6 +1,6 @@
 /* Any bytes are read, or refused with a line, a column and a printable cause. The first byte picks
- * what they are: the queries of one of the four problems, a list of squares, or a map; and
- * whether they are read under --strict. */
+ * what they are: the queries of one of the four problems, a list of squares, or a map; their
+ * dimension; and whether they are read under --strict. */
 #include "text/input/reader.h"
 
 #include "tests/text/fuzz/fuzz.h"
@@ -16,11 +16,11 @@ static bw_status read_map(const bwi_input_options *options, bw_context *context)
     return status;
 }
 
-static bw_status read_rows(const bwi_input_options *options, bwi_command problem,
+static bw_status read_rows(const bwi_input_options *options, bwi_command problem, size_t dimension,
                            bw_context *context)
 {
     bwi_request request = {0};
-    bwi_fields_init(&request.fields, problem, 2);
+    bwi_fields_init(&request.fields, problem, dimension);
     request.fields.keeps_powers = true;
     bwi_solver solver;
     bwi_solver_init(&solver, &request, NULL, context);
@@ -50,8 +50,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     put_on_standard_input(data + 1, size - 1);
     const bwi_input_options options = {.is_strict = data[0] >= 192, .notes = {take_note, NULL}};
     const size_t kind = data[0] % 6;
-    const bw_status status =
-        kind == 5 ? read_map(&options, &context) : read_rows(&options, problems[kind], &context);
+    /* Paths and squares have any dimension. */
+    const size_t dimension = kind >= 3 ? (size_t)data[0] / 6 % BW_MAX_DIMENSION + 1 : 2;
+    const bw_status status = kind == 5 ? read_map(&options, &context)
+                                       : read_rows(&options, problems[kind], dimension, &context);
     if (status != BW_OK) {
         require_sound_failure(status, &context);
         require(strncmp(context.message, "line ", 5) == 0 &&

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# run.sh expression|graph|reader|terms [SECONDS]: builds one libFuzzer target with clang and runs it, for ten
+# run.sh expression|graph|question|reader|terms [SECONDS]: builds one libFuzzer target with clang and runs it, for ten
 # minutes by default. The library must have been built in build/, or in BUILD. The corpus and any
 # finding stay in fuzz/ there.
 set -euo pipefail
-target=${1:?usage: run.sh expression|graph|reader|terms [SECONDS]}
+target=${1:?usage: run.sh expression|graph|question|reader|terms [SECONDS]}
 cd "$(dirname "$0")/../../.."
 build=${BUILD:-build}
 work=$build/fuzz
