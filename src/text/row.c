@@ -238,12 +238,16 @@ static bool is_below(const bwi_value *value, int64_t least)
     return value->kind != BWI_VALUE_POWER && mpz_cmp_si(value->number, least) < 0;
 }
 
+/* The common case, which any field may hold. */
+static bool is_plain(const bwi_value *value, const bwi_fields *fields)
+{
+    return value->kind == BWI_VALUE_WORD && value->word >= fields->origin &&
+           value->word >= fields->least_k && value->word <= BWI_MAX_COORDINATE;
+}
+
 static bw_status check_field(const bwi_value *value, size_t field, const bwi_fields *fields,
                              bw_context *context)
 {
-    if (value->kind == BWI_VALUE_WORD && value->word >= fields->origin &&
-        value->word >= fields->least_k && value->word <= BWI_MAX_COORDINATE)
-        return BW_OK;
     const bwi_role role = fields->roles[field];
     const char *name = fields->names[field];
     const bool is_size = role == BWI_ROLE_K || (is_of_paths(fields) && field < fields->dimension);
@@ -290,18 +294,16 @@ bw_status bwi_row_parse_field(bwi_row *row, size_t field, bwi_span text, const b
                                                              : BWI_POWERS_KEPT_IF_NEEDED;
         BWI_TRY(bwi_parse_expression(value, text, powers, context));
     }
-    return check_field(value, field, fields, context);
+    return is_plain(value, fields) ? BW_OK : check_field(value, field, fields, context);
 }
 
 bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_context *context)
 {
     const bwi_value *values = row->values;
-    size_t first = SIZE_MAX;
-    for (size_t i = 0; i < fields->count; i++) {
-        if (values[i].kind != BWI_VALUE_RANGE)
-            continue;
-        first = FLINT_MIN(first, i);
-        if (values[i].terms != values[first].terms)
+    for (size_t first = 0, i = 1; is_of_paths(fields) && i < bwi_count_axes(fields); i++) {
+        if (values[first].kind != BWI_VALUE_RANGE)
+            first = i;
+        else if (values[i].kind == BWI_VALUE_RANGE && values[i].terms != values[first].terms)
             return BWI_FAIL(
                 context, BW_INVALID,
                 "two ranges advance together, but %s has %" PRIu64 " terms and %s has %" PRIu64,
@@ -312,7 +314,12 @@ bw_status bwi_row_check_ranges(const bwi_row *row, const bwi_fields *fields, bw_
 
 bw_status bwi_row_check(const bwi_row *row, const bwi_fields *fields, bw_context *context)
 {
-    for (size_t i = 0; i < fields->count; i++)
+    bool has_range = false;
+    for (size_t i = 0; i < fields->count; i++) {
+        if (is_plain(&row->values[i], fields))
+            continue;
         BWI_TRY(check_field(&row->values[i], i, fields, context));
-    return bwi_row_check_ranges(row, fields, context);
+        has_range |= row->values[i].kind == BWI_VALUE_RANGE;
+    }
+    return has_range ? bwi_row_check_ranges(row, fields, context) : BW_OK;
 }

@@ -51,9 +51,13 @@ static void set_length(bwi_solver *solver, const bwi_value *k)
 }
 
 /* The last term has been checked, so the step fits wherever it is taken at all. */
-static int64_t stride_of(const bwi_value *value)
+static bw_point stride_of(const bwi_value *values, size_t axes)
 {
-    return value->kind == BWI_VALUE_RANGE && value->terms > 1 ? mpz_get_si(value->step) : 0;
+    bw_point stride = {0};
+    for (size_t axis = 0; axis < axes; axis++)
+        if (values[axis].kind == BWI_VALUE_RANGE && values[axis].terms > 1)
+            stride.at[axis] = mpz_get_si(values[axis].step);
+    return stride;
 }
 
 bw_status bwi_solver_set(bwi_solver *solver, const bwi_row *row)
@@ -70,11 +74,9 @@ bw_status bwi_solver_set(bwi_solver *solver, const bwi_row *row)
             solver->terms = values[i].terms;
         }
     const size_t axes = bwi_count_axes(fields);
-    bw_point end = {0}, stride = {0};
-    for (size_t axis = 0; axis < axes; axis++) {
+    bw_point end = {0};
+    for (size_t axis = 0; axis < axes; axis++)
         end.at[axis] = bwi_coordinate(&values[axis], fields->origin);
-        stride.at[axis] = stride_of(&values[axis]);
-    }
     if (axes > 0)
         bw_query_set_end_point(solver->query, end);
     if (fields->problem == BWI_COMMAND_PAWN)
@@ -83,7 +85,7 @@ bw_status bwi_solver_set(bwi_solver *solver, const bwi_row *row)
     if (solver->request->family == BW_WALKS)
         set_length(solver, &values[fields->count - 1]);
     else if (solver->is_range)
-        bw_query_set_end_point(solver->stride, stride);
+        bw_query_set_end_point(solver->stride, stride_of(values, axes));
     return BW_OK;
 }
 
@@ -164,7 +166,7 @@ static bw_status solve_shortest(bwi_solver *solver, bwi_result result, bwi_resul
 bw_status bwi_solve(bwi_solver *solver, bwi_result_fn take, void *data)
 {
     bwi_result result = {.answer = solver->answer};
-    for (size_t i = 0; i < BWI_MAX_FIELDS; i++)
+    for (size_t i = 0; i < solver->request->fields.count; i++)
         result.values[i] = &solver->row->values[i];
     if (solver->is_range || solver->request->given[BWI_OPTION_TABLE])
         return solve_many(solver, result, take, data);
