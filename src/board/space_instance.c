@@ -5,6 +5,8 @@
 /* The steps allowed for counting free squares: where a chance depends on it, and for a note. */
 enum { STEPS_FOR_CHANCE = 1 << 23, STEPS_FOR_NOTE = 1 << 10 };
 
+enum { FLOOD_DEPTH = 1 << 10, FLOODED_SQUARES = 1 << 17, FLOODED_MOVES = 1 << 21 };
+
 /* A table of paths on a larger board lists only the part up to the query's end. */
 static const double LARGEST_LISTED_BOARD = 1e7;
 
@@ -121,6 +123,25 @@ static bool heads_for_side(const bwi_lattice *space, bool is_either)
     return false;
 }
 
+/* Blocked squares may shut the paths in. None is then longer than the squares in reach are many. */
+static bw_status flood(uint64_t *longest, const bwi_lattice *space, bw_context *context)
+{
+    bwi_lattice_search search = {space, FLOOD_DEPTH, .is_anywhere = true};
+    bwi_lattice_survey(&search);
+    BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
+    const bwi_search_limits limits = {FLOOD_DEPTH, FLOODED_SQUARES, FLOODED_MOVES, false};
+    const bw_status status = bwi_lattice_graph(&graph, &search, limits, context);
+    *longest = graph.system.states;
+    if (status == BW_CANCELLED ||
+        (status == BW_OK && (*longest == 0 || graph.depths[*longest - 1] < FLOOD_DEPTH)))
+        return status;
+    return BWI_FAIL(context, BW_INVALID,
+                    space->leaves ? "these moves can go on without end, so --to off has no finite "
+                                    "count: it needs a finite board (--board)"
+                                  : "the ends (--to) go on without bound in a direction that these "
+                                    "moves can keep up, so the paths have no finite count");
+}
+
 /* The paths are finitely many if each box of ends has a bound on their length. The last move of a
  * path that leaves is made from the board, which stands for its ends. */
 static bw_status bound_paths(bwi_board_instance *instance, bw_context *context)
@@ -134,13 +155,10 @@ static bw_status bound_paths(bwi_board_instance *instance, bw_context *context)
     const bwi_boxes parts = is_bounded ? (bwi_boxes){&hull, 1, 0} : *ends;
     for (size_t i = 0; i < parts.count; i++) {
         uint64_t moves = 0;
-        if (!bwi_lattice_longest(&moves, space, parts.at + i))
-            return BWI_FAIL(context, BW_INVALID,
-                            space->leaves ? "these moves can go on without end, so --to off has no "
-                                            "finite count: it needs a finite board (--board)"
-                                          : "the ends (--to) go on without bound in a direction "
-                                            "that these moves can keep up, so the paths have no "
-                                            "finite count");
+        if (!bwi_lattice_longest(&moves, space, parts.at + i)) {
+            BWI_TRY(flood(&instance->longest, space, context));
+            break;
+        }
         instance->longest = FLINT_MAX(instance->longest, moves);
     }
     instance->longest += space->leaves && instance->longest != BWI_UNLIMITED;
@@ -160,6 +178,14 @@ static bw_status bound_paths(bwi_board_instance *instance, bw_context *context)
                : BWI_FAIL(context, BW_LIMIT, "the paths reach past the limit of 2^62");
 }
 
+/* From the starts to the corner, as far as that is not negative. */
+static bw_box listed_box(const bwi_lattice *space, bw_point corner)
+{
+    bw_box parts[] = {{corner, corner}, bwi_boxes_hull(&space->starts)};
+    const bw_box hull = bwi_boxes_hull(&(bwi_boxes){parts, 1 + (space->starts.count > 0), 0});
+    return bwi_box_intersect(hull, bwi_box_intersect(space->board, (bw_box){.high = hull.high}));
+}
+
 static bw_status init_paths(bwi_board_instance *instance, const bw_point *end, bool is_table,
                             bw_context *context)
 {
@@ -174,8 +200,9 @@ static bw_status init_paths(bwi_board_instance *instance, const bw_point *end, b
     BWI_TRY(settle_starts(instance, context));
     if (question->board_kind == BWI_BOARD_UNSET && !space->leaves && heads_for_side(space, false))
         instance->notes |= BW_NOTE_BOARD_CUTS_MOVES;
-    if (is_table && bwi_box_volume(&space->board) > LARGEST_LISTED_BOARD)
-        set_box(&space->ends, bwi_box_intersect(space->board, (bw_box){.high = corner}));
+    if (is_table && question->board_kind != BWI_BOARD_UNSET &&
+        bwi_box_volume(&space->board) > LARGEST_LISTED_BOARD)
+        set_box(&space->ends, listed_box(space, corner));
     else if (!has_ends)
         set_box(&space->ends, is_table || space->leaves ? space->board : (bw_box){corner, corner});
     if (!is_table && !space->leaves)

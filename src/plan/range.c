@@ -9,6 +9,9 @@
  */
 static const double STAGE_GROWTH = 8, PROMPT_SECONDS = 0.05;
 
+static const uint32_t BOARD_GROUPS = BWI_GROUP_TABLE | BWI_GROUP_MATRIX | BWI_GROUP_RECURRENCE |
+                                     BWI_GROUP_SWEEP | BWI_GROUP_BINOMIALS | BWI_GROUP_RUNNING_SUMS;
+
 /* A range is judged by this many terms at most. If so many of them are 0, all are taken to be. */
 enum { JUDGED_TERMS = 100000, SAMPLED_TERMS = 32 };
 
@@ -108,14 +111,20 @@ static bw_status price_each(bwi_cost *cost, const range *r, uint64_t judged, uin
     return BW_OK;
 }
 
-/* Leaves *is_together false, having taken no term, unless one plan for all of them is the better.
- */
-static bw_status count_together(bool *is_together, const range *r, uint64_t terms)
+static bwi_goal goal_of_stage(const range *r, uint64_t terms)
 {
     bwi_goal goal = r->goal;
     goal.first = r->first;
     goal.terms = terms;
     goal.judged_terms = FLINT_MIN(terms, JUDGED_TERMS);
+    return goal;
+}
+
+/* Leaves *is_together false, having taken no term, unless one plan for all of them is the better.
+ */
+static bw_status count_together(bool *is_together, const range *r, uint64_t terms)
+{
+    const bwi_goal goal = goal_of_stage(r, terms);
     BWI_SCOPED(close_term) range_term last;
     BWI_TRY(look_at(&last, r, terms - 1));
     bwi_cost each = BWI_OUT_OF_REACH;
@@ -151,6 +160,31 @@ static double board_seconds(const range *r, uint64_t position)
     return sweep.cost.seconds;
 }
 
+/* The same for a stage by the methods that need no such board. */
+static double lattice_seconds(const range *r, uint64_t terms)
+{
+    bwi_goal goal = goal_of_stage(r, terms);
+    goal.is_dry_run = true;
+    goal.avoided = BOARD_GROUPS;
+    BWI_SCOPED(close_term) range_term last;
+    const bw_status status = look_at(&last, r, terms - 1);
+    const uint32_t notes = r->context->notes;
+    BWI_LOCAL(bwi_choice, choice, BWI_OUT_OF_REACH);
+    const bool is_allowed = status == BW_OK &&
+                            bwi_choose(&choice, &last.prepared, &goal) == BW_OK &&
+                            bwi_choice_is_allowed(&choice);
+    r->context->notes = notes;
+    const bwi_plan *plan = &choice.best;
+    return !is_allowed     ? INFINITY
+           : plan->streams ? (plan->cost.seconds - plan->setup.seconds) / (double)goal.judged_terms
+                           : plan->cost.seconds - plan->setup.seconds;
+}
+
+static double allowed_after(double first_seconds)
+{
+    return fmax(PROMPT_SECONDS, STAGE_GROWTH * first_seconds);
+}
+
 /* The first term has the smallest board, so it alone can be invalid. */
 static bw_status stage_length(uint64_t *terms, const range *r)
 {
@@ -162,8 +196,14 @@ static bw_status stage_length(uint64_t *terms, const range *r)
         *terms = 1;
         return BW_OK;
     }
-    const double allowed = fmax(PROMPT_SECONDS, STAGE_GROWTH * board_seconds(r, 0));
-    while (*terms > 1 && board_seconds(r, *terms - 1) > allowed)
+    const double on_board = allowed_after(board_seconds(r, 0));
+    if (*terms == 1 || (isfinite(on_board) && board_seconds(r, *terms - 1) <= on_board))
+        return BW_OK;
+    const double on_lattice = allowed_after(lattice_seconds(r, 2));
+    if (isinf(on_board) && isinf(on_lattice))
+        return BW_OK;
+    while (*terms > 1 && !(isfinite(on_lattice) && lattice_seconds(r, *terms) <= on_lattice) &&
+           !(isfinite(on_board) && board_seconds(r, *terms - 1) <= on_board))
         *terms -= *terms / 2;
     return BW_OK;
 }

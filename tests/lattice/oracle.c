@@ -107,7 +107,7 @@ static void add_walks_from(fmpq *counts, const bwi_lattice *lattice, bw_point st
             const bool ends = is_end(lattice, &e->square, &start);
             if (ends)
                 fmpq_add(count, count, &e->ways);
-            if (!ends || !lattice->first_arrival)
+            if (!ends || !lattice->first_arrival || k == 0)
                 spread(&next, left, lattice, e);
         }
         merge(&next);
