@@ -21,6 +21,18 @@ static const double EARLY_TRY_SECONDS = 5, LATE_TRY_SECONDS = 0.5;
 /* What a method that sees further than a residue may take, once a residue has failed. */
 static const double FURTHER_SECONDS = 60;
 
+/* The digits of k give a residue without a square ever being named. */
+static bool has_residue_past_reach(bwi_evaluation *evaluation)
+{
+    if (!evaluation->query.made.is_past_reach || evaluation->form->kind != BW_FORM_RESIDUE)
+        return false;
+    bwi_goal goal;
+    bwi_evaluation_goal(&goal, evaluation, BWI_COUNT, evaluation->form->modulus);
+    BWI_LOCAL(bwi_choice, choice, BWI_OUT_OF_REACH);
+    return bwi_choose(&choice, &evaluation->query, &goal) == BW_OK &&
+           isfinite(choice.best.cost.seconds);
+}
+
 bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, const bwi_form *form,
                               const bw_query *query, bw_context *context)
 {
@@ -35,7 +47,9 @@ bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, c
     mpz_init(evaluation->first_power);
     mpz_init(evaluation->second.modulus);
     mpz_init(evaluation->second.residue);
-    return bwi_prepared_query_init(&evaluation->query, &counter->prepared, query, context);
+    const bw_status status =
+        bwi_prepared_query_init(&evaluation->query, &counter->prepared, query, context);
+    return status == BW_LIMIT && has_residue_past_reach(evaluation) ? BW_OK : status;
 }
 
 static void drop_own(bwi_evaluation *evaluation)

@@ -10,7 +10,8 @@ bool bwi_method_serves(const bwi_method *method, const bwi_prepared_query *query
                        const bwi_goal *goal)
 {
     return (method->goals & goal->kind) != 0 && (method->group & goal->avoided) == 0 &&
-           (query->is_cross_check || !method->only_checks);
+           (query->is_cross_check || !method->only_checks) &&
+           (!query->made.is_past_reach || method->group == BWI_GROUP_DIGIT_BY_DIGIT);
 }
 
 static bw_status start_plan(bwi_plan *plan, size_t row, bwi_prepared_query *query,

@@ -84,7 +84,9 @@ static bw_status accept(bwi_prepared_query *prepared, bwi_prepared_question *sha
     if (bwi_query_equation(prepared) != NULL)
         BWI_TRY(bwi_equation_check(bwi_query_equation(prepared), prepared->horizon, context));
     BWI_TRY(bwi_instance_check(shared->question, query, context));
-    return bwi_check_reach(shared->question, prepared->horizon, context);
+    const bw_status status = bwi_check_reach(shared->question, prepared->horizon, context);
+    prepared->made.is_past_reach = status != BW_OK;
+    return status;
 }
 
 /* A batch of walks seldom needs its instances, so they wait. */

@@ -75,6 +75,7 @@ typedef struct {
         bwi_offer instance, paths, formula, sum, layout, strip, piecewise, lattice, free_count;
         bwi_linear_term linear;
         bool has_index, has_chain, has_sequence;
+        bool is_past_reach; /* it was refused for that, but may still be taken digit by digit */
         bwi_derivation derivation;
         bwi_strip *opened_strip;
         bw_question *paths_question;    /* that a walk has been turned into */

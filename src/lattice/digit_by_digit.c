@@ -1,0 +1,608 @@
+/* The count is the constant term of A F^n. For walks F = P and n = k; for paths F = Q and n = -1;
+ * and A is the sum of e_m x^-m over the ends. Write n = p q + r, S = F(x^p) and D = F^p - S, which
+ * p divides. Modulo p^e, with J = e - 1, the binomial theorem gives
+ *
+ *     F^n = H S^(q - J),  where H = F^r times the sum of C(q, j) D^j S^(J - j) over j <= J.
+ *
+ * S has only powers of x^p, so only such terms of A H matter. With x for x^p they are the next A,
+ * and n becomes q - J. This is the step of Rowland and Zeilberger, but the degree of H grows like
+ * p e and not like p^e. Nothing in it needs n to be positive. */
+#include "lattice/digit_by_digit.h"
+
+#include "arith/ring/ring.h"
+
+enum { RECENT_CLUSTERS = 64, CHUNK_BITS = 4096 };
+
+/* Of F. Its terms then stay within 2^60 of 0. */
+#define LARGEST_POWER (UINT64_C(1) << 40)
+
+#define CALL_SECONDS (250 * BWI_RATE(operation))
+#define CELL_SECONDS (10 * BWI_RATE(operation))
+#define TERM_SECONDS (150 * BWI_RATE(operation))
+
+static const bw_box ORIGIN = {{{0}}, {{0}}};
+
+/* ---- The problem ---- */
+
+/* On a summed axis A F^n is also divided by 1 - 1/x, so that its constant term is the sum of the
+ * terms from 0 on. That is (1 + ... + x^(1 - p)) / (1 - x^-p), and the numerator joins H. */
+typedef struct {
+    bwi_laurent a, f;
+    uint32_t summed;
+    bool is_series; /* n = -1 */
+    double height;  /* then no term of A has a height below minus this */
+    uint64_t base;  /* p, or 0 if it is too large or unknown */
+    uint64_t spare; /* J */
+    mpz_t modulus;
+} problem;
+
+static void problem_clear(problem *x)
+{
+    bwi_laurent_clear(&x->a);
+    bwi_laurent_clear(&x->f);
+    mpz_clear(x->modulus);
+}
+
+const char *bwi_digit_by_digit_obstacle(const bwi_free_count *count, const bwi_term_index *k)
+{
+    const bool fits = count->dimension < BW_MAX_DIMENSION && bwi_index_word(k) <= INT64_MAX / 2;
+    return count->at_most && !fits ? "the walks of all lengths up to k are too many to sum" : NULL;
+}
+
+static void add_term(bwi_laurent *sum, bw_point power, const fmpz_t coefficient, slong sign)
+{
+    bwi_laurent_add(sum, power, coefficient);
+    fmpz *added = &sum->terms[sum->count - 1].coefficient;
+    fmpz_mul_si(added, added, sign);
+}
+
+/* The walks of up to k moves are a tail of 1 / (1 - P / t), on one more axis. */
+static void sum_over_lengths(problem *x, size_t axis, uint64_t k)
+{
+    for (bwi_monomial *term = x->f.terms; term < x->f.terms + x->f.count; term++) {
+        term->power.at[axis] = -1;
+        fmpz_neg(&term->coefficient, &term->coefficient);
+    }
+    bwi_laurent_add(&x->f, (bw_point){{0}}, &(fmpz){1});
+    for (size_t i = 0; i < x->a.count; i++)
+        x->a.terms[i].power.at[axis] = (int64_t)k;
+    x->summed |= 1U << axis;
+    x->is_series = true;
+    x->height = (double)k;
+}
+
+/* The tails that take in the whole line are a problem apart, `is_total`, in which x is 1. */
+static void problem_init(problem *x, const bwi_free_count *count, bool is_total,
+                         const bwi_term_index *k, const bwi_factors *modulus, slong part)
+{
+    *x = (problem){.summed = count->tail_count > 0 && !is_total ? 1 : 0,
+                   .is_series = count->is_paths};
+    mpz_init(x->modulus);
+    bwi_factors_part(x->modulus, modulus, part);
+    if (part < modulus->primes->num &&
+        fmpz_cmp_ui(modulus->primes->p + part, LARGEST_POWER / modulus->primes->exp[part]) < 0) {
+        x->base = fmpz_get_ui(modulus->primes->p + part);
+        x->spare = modulus->primes->exp[part] - 1;
+    }
+    const bwi_laurent *ends = &count->ends, *steps = &count->steps;
+    for (const bwi_monomial *end = ends->terms; end < ends->terms + ends->count && !is_total;
+         end++) {
+        const bw_point power = bwi_point_add((bw_point){{0}}, -1, end->power);
+        add_term(&x->a, power, &end->coefficient, 1);
+        if (x->summed != 0) /* one end is the difference of two tails */
+            add_term(&x->a, bwi_point_add(power, -1, (bw_point){{1}}), &end->coefficient, -1);
+        if (count->is_paths)
+            x->height = fmax(x->height, (double)bwi_point_dot(&count->height, &end->power));
+    }
+    for (const bwi_tail *tail = count->tails; tail < count->tails + count->tail_count; tail++)
+        if ((tail->from == INT64_MIN) == is_total)
+            add_term(&x->a, (bw_point){{is_total ? 0 : -tail->from}}, &tail->coefficient, 1);
+    BWI_TEMPORARY(fmpz, inverse);
+    fmpz_set_mpz(inverse, x->modulus);
+    (void)fmpz_invmod(inverse, count->is_paths ? &(fmpz){1} : &count->divisor, inverse);
+    for (size_t i = 0; i < steps->count; i++) {
+        bwi_laurent_add(&x->f, is_total ? ORIGIN.low : steps->terms[i].power, inverse);
+        fmpz_mul(&x->f.terms[i].coefficient, inverse, &steps->terms[i].coefficient);
+    }
+    if (count->at_most)
+        sum_over_lengths(x, count->dimension, bwi_index_word(k));
+}
+
+/* A walk goes on by digits while q is at least 1 and at least J. What is left is powered. */
+static uint64_t least_long_walk(const problem *x)
+{
+    return x->base == 0 ? LARGEST_POWER : x->base * FLINT_MAX(x->spare, 1);
+}
+
+/* ---- Boxes of powers ---- */
+
+static bw_box hull(bw_box box, const bw_point *point)
+{
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
+        box.low.at[axis] = FLINT_MIN(box.low.at[axis], point->at[axis]);
+        box.high.at[axis] = FLINT_MAX(box.high.at[axis], point->at[axis]);
+    }
+    return box;
+}
+
+static bw_box box_of(const bwi_laurent *f)
+{
+    bw_box box = {f->terms[0].power, f->terms[0].power};
+    for (size_t i = 1; i < f->count; i++)
+        box = hull(box, &f->terms[i].power);
+    return box;
+}
+
+/* The size of H, or of any power of F, for prices and choices alone. */
+typedef struct {
+    double width[BW_MAX_DIMENSION];
+} extent;
+
+static extent extent_of(const problem *x, double power, double summed_width)
+{
+    const bw_box box = box_of(&x->f);
+    extent made;
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+        made.width[axis] = power * (double)(box.high.at[axis] - box.low.at[axis]) +
+                           ((x->summed >> axis & 1) != 0 ? summed_width : 0);
+    return made;
+}
+
+static double product_cells(const bw_box *box, const extent *other)
+{
+    double cells = 1;
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+        cells *=
+            (double)((bwi_i128)box->high.at[axis] - box->low.at[axis]) + other->width[axis] + 1;
+    return cells;
+}
+
+/* Terms of A that lie far apart are multiplied apart. Sets the cluster of each if asked to. */
+static bwi_boxes clusters_of(size_t *cluster_of, const bwi_laurent *a, const extent *multiplier)
+{
+    bwi_boxes clusters = {0};
+    const double alone = product_cells(&ORIGIN, multiplier);
+    for (size_t i = 0; i < a->count; i++) {
+        const bw_point *power = &a->terms[i].power;
+        size_t chosen = clusters.count;
+        for (size_t c = clusters.count; c-- > 0 && c + RECENT_CLUSTERS >= clusters.count;) {
+            const bw_box wider = hull(clusters.at[c], power);
+            if (product_cells(&wider, multiplier) <=
+                product_cells(clusters.at + c, multiplier) + 2 * alone) {
+                clusters.at[chosen = c] = wider;
+                break;
+            }
+        }
+        if (chosen == clusters.count)
+            BWI_APPEND(clusters.at, clusters.count, clusters.capacity) = (bw_box){*power, *power};
+        if (cluster_of != NULL)
+            cluster_of[i] = chosen;
+    }
+    return clusters;
+}
+
+/* ---- Dense polynomials ---- */
+
+/* Its coefficients go in the order of bwi_box_next. All zeros is fit to clear. */
+typedef struct {
+    bw_box box;
+    size_t cells;
+    ulong *at;
+} dense;
+
+static void dense_clear(dense *f)
+{
+    bwi_free(f->at);
+}
+
+static dense dense_zero(bw_box box, const bwi_ring *ring)
+{
+    const size_t cells = (size_t)product_cells(&box, &(extent){{0}});
+    return (dense){box, cells, bwi_ring_vector(cells, ring)};
+}
+
+/* Of a power, in an array that is shaped like `box` and begins at `low`. */
+static size_t place_of(const bw_point *power, const bw_point *low, const bw_box *box)
+{
+    int64_t place = 0;
+    for (size_t axis = BW_MAX_DIMENSION; axis-- > 0;)
+        place = place * (box->high.at[axis] - box->low.at[axis] + 1) +
+                (power->at[axis] - low->at[axis]);
+    return (size_t)place;
+}
+
+static ulong *cell_of(const dense *f, const bw_point *power, const bwi_ring *ring)
+{
+    return f->at + place_of(power, &f->box.low, &f->box) * ring->width;
+}
+
+static void dense_add(dense *f, bw_point power, const fmpz_t coefficient, const bwi_ring *ring)
+{
+    BWI_FREED ulong *element = bwi_ring_vector(1, ring);
+    bwi_ring_set_fmpz(element, coefficient, ring);
+    bwi_ring_add(cell_of(f, &power, ring), element, 1, ring);
+}
+
+static dense dense_one(const bwi_ring *ring)
+{
+    dense one = dense_zero(ORIGIN, ring);
+    bwi_ring_set_word(one.at, 1, ring);
+    return one;
+}
+
+/* f(x^stretch) */
+static dense dense_of(const bwi_laurent *f, int64_t stretch, const bwi_ring *ring)
+{
+    const bw_box box = box_of(f);
+    dense made = dense_zero((bw_box){bwi_point_add(ORIGIN.low, stretch, box.low),
+                                     bwi_point_add(ORIGIN.low, stretch, box.high)},
+                            ring);
+    for (const bwi_monomial *term = f->terms; term < f->terms + f->count; term++)
+        dense_add(&made, bwi_point_add(ORIGIN.low, stretch, term->power), &term->coefficient, ring);
+    return made;
+}
+
+/* Kronecker substitution: f in one variable, with its rows as far apart as those of a larger box.
+ */
+static bwi_ring_poly flatten(const dense *f, const bw_box *box, const bwi_ring *ring)
+{
+    const size_t length = place_of(&f->box.high, &f->box.low, box) + 1;
+    const size_t row = (size_t)(f->box.high.at[0] - f->box.low.at[0] + 1);
+    ulong *flat = bwi_ring_vector(length, ring);
+    bw_box starts = f->box;
+    starts.high.at[0] = starts.low.at[0];
+    bw_point start = starts.low;
+    for (size_t done = 0; done < f->cells; done += row, (void)bwi_box_next(&start, &starts))
+        bwi_ring_copy(flat + place_of(&start, &starts.low, box) * ring->width,
+                      f->at + done * ring->width, row, ring);
+    return (bwi_ring_poly){flat, length};
+}
+
+/* The other may be f itself. */
+static void multiply(dense *f, const dense *other, const bwi_ring *ring)
+{
+    const dense product = dense_zero((bw_box){bwi_point_add(f->box.low, 1, other->box.low),
+                                              bwi_point_add(f->box.high, 1, other->box.high)},
+                                     ring);
+    const bwi_ring_poly left = flatten(f, &product.box, ring);
+    const bwi_ring_poly right = other == f ? left : flatten(other, &product.box, ring);
+    BWI_FREED const ulong *held = left.at, *other_held = other == f ? NULL : right.at;
+    dense_clear(f);
+    ring->kernel->multiply(product.at, 0, product.cells, left, right, ring);
+    *f = product;
+}
+
+/* ---- The steps ---- */
+
+typedef struct {
+    problem *x;
+    const bwi_ring *ring;
+    dense f;
+    dense *basis; /* the D^j S^(J - j), which all have one box; NULL until it is needed */
+    bwi_job *job;
+} stepper;
+
+static void stepper_clear(stepper *s)
+{
+    for (size_t j = 0; s->basis != NULL && j <= s->x->spare; j++)
+        dense_clear(s->basis + j);
+    bwi_free(s->basis);
+    dense_clear(&s->f);
+}
+
+/* Once the job is cancelled, f is left as it is. */
+static void multiply_in_job(dense *f, const dense *other, const stepper *s)
+{
+    const double seconds = CALL_SECONDS + (double)(f->cells + other->cells) * TERM_SECONDS;
+    if (s->job->status == BW_OK && bwi_job_advance(s->job, seconds, s->job->fraction) == BW_OK)
+        multiply(f, other, s->ring);
+}
+
+static dense power_of(const stepper *s, uint64_t exponent)
+{
+    dense power = dense_one(s->ring);
+    for (uint64_t bit = FLINT_BIT_COUNT(exponent); bit-- > 0;) {
+        multiply_in_job(&power, &power, s);
+        if ((exponent >> bit & 1) != 0)
+            multiply_in_job(&power, &s->f, s);
+    }
+    return power;
+}
+
+static void make_basis(stepper *s)
+{
+    const problem *x = s->x;
+    dense *basis = s->basis = bwi_new(x->spare + 1, sizeof *basis);
+    basis[x->spare] = dense_one(s->ring);
+    if (x->spare == 0)
+        return;
+    BWI_SCOPED(dense_clear) dense stretched = dense_of(&x->f, (int64_t)x->base, s->ring);
+    BWI_SCOPED(dense_clear) dense difference = power_of(s, x->base);
+    BWI_FREED ulong *negated = bwi_ring_negated(stretched.at, stretched.cells, s->ring);
+    if (s->job->status == BW_OK)
+        bwi_ring_add(difference.at, negated, difference.cells, s->ring);
+    for (size_t j = x->spare; j-- > 0;) {
+        basis[j] = basis[j + 1];
+        basis[j].at = bwi_duplicate(basis[j].at, basis[j].cells * s->ring->width, sizeof(ulong));
+        multiply_in_job(basis + j, &stretched, s);
+    }
+    BWI_SCOPED(dense_clear) dense power = dense_one(s->ring);
+    for (size_t j = 1; j <= x->spare; j++) {
+        multiply_in_job(&power, &difference, s);
+        multiply_in_job(basis + j, &power, s);
+    }
+}
+
+/* H. Since j! has fewer than e factors p, q is needed only modulo p^2e. */
+static dense multiplier_of(const stepper *s, const mpz_t q, uint64_t r)
+{
+    const bwi_ring *ring = s->ring;
+    dense sum = dense_zero(s->basis[0].box, ring);
+    BWI_FREED ulong *element = bwi_ring_vector(1, ring);
+    BWI_TEMPORARY(mpz, binomial);
+    BWI_TEMPORARY(mpz, top);
+    mpz_mul(top, ring->modulus, ring->modulus);
+    mpz_mod(top, q, top);
+    mpz_set_ui(binomial, 1);
+    for (size_t j = 0; j <= s->x->spare; j++, mpz_sub_ui(top, top, 1)) {
+        bwi_ring_set(element, binomial, ring);
+        ring->kernel->add_scaled(sum.at, s->basis[j].at, element, sum.cells, ring);
+        mpz_mul(binomial, binomial, top);
+        mpz_divexact_ui(binomial, binomial, j + 1);
+    }
+    BWI_SCOPED(dense_clear) dense power = power_of(s, r);
+    if (s->x->summed != 0) {
+        bw_box box = ORIGIN;
+        for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+            box.low.at[axis] = (s->x->summed >> axis & 1) != 0 ? 1 - (int64_t)s->x->base : 0;
+        BWI_SCOPED(dense_clear) dense ones = dense_zero(box, ring);
+        for (size_t i = 0; i < ones.cells; i++)
+            ones.at[i * ring->width] = 1;
+        multiply_in_job(&power, &ones, s);
+    }
+    multiply_in_job(&sum, &power, s);
+    return sum;
+}
+
+static int64_t floor_quotient(int64_t n, int64_t divisor)
+{
+    return n / divisor - (n % divisor < 0 ? 1 : 0);
+}
+
+/* Adds to a polynomial the terms of f at the multiples of the base, with their powers divided. */
+static void take_section(bwi_laurent *section, const dense *f, int64_t base, const bwi_ring *ring)
+{
+    bw_box box;
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
+        box.low.at[axis] = -floor_quotient(-f->box.low.at[axis], base);
+        box.high.at[axis] = floor_quotient(f->box.high.at[axis], base);
+    }
+    BWI_TEMPORARY(fmpz, coefficient);
+    bw_point power = box.low;
+    for (bool more = !bwi_box_is_empty(&box); more; more = bwi_box_next(&power, &box)) {
+        const bw_point whole = bwi_point_add(ORIGIN.low, base, power);
+        fmpz_set_ui_array(coefficient, cell_of(f, &whole, ring), (slong)ring->width);
+        if (!fmpz_is_zero(coefficient))
+            bwi_laurent_add(section, power, coefficient);
+    }
+}
+
+static void advance(stepper *s, const dense *multiplier)
+{
+    bwi_laurent *a = &s->x->a;
+    extent size;
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+        size.width[axis] = (double)(multiplier->box.high.at[axis] - multiplier->box.low.at[axis]);
+    BWI_FREED size_t *cluster_of = bwi_new(a->count + 1, sizeof *cluster_of);
+    const bwi_boxes clusters = clusters_of(cluster_of, a, &size);
+    BWI_FREED dense *parts = bwi_new(clusters.count + 1, sizeof *parts);
+    for (size_t c = 0; c < clusters.count; c++)
+        parts[c] = dense_zero(clusters.at[c], s->ring);
+    for (size_t i = 0; i < a->count; i++)
+        dense_add(parts + cluster_of[i], a->terms[i].power, &a->terms[i].coefficient, s->ring);
+    bwi_laurent_clear(a);
+    for (size_t c = 0; c < clusters.count; c++) {
+        multiply_in_job(parts + c, multiplier, s);
+        take_section(a, parts + c, (int64_t)s->x->base, s->ring);
+        dense_clear(parts + c);
+    }
+    if (clusters.count > 1)
+        bwi_laurent_tidy(a);
+    bwi_free(clusters.at);
+}
+
+/* ---- The digits of n ----
+ * n is low + high p^places, so that a step on a long n touches only a short number. */
+
+typedef struct {
+    mpz_t low, high;
+    uint64_t places;
+} exponent;
+
+static void exponent_clear(exponent *n)
+{
+    mpz_clears(n->low, n->high, NULL);
+}
+
+/* Afterwards `low` is n itself, or else n is long and `low` gives q modulo p^2e. */
+static void refill(exponent *n, const problem *x)
+{
+    const uint64_t needed = 2 * (x->spare + 1) + 1;
+    if (mpz_sgn(n->high) == 0 || n->places >= needed)
+        return;
+    const uint64_t more = needed + CHUNK_BITS / FLINT_BIT_COUNT(x->base);
+    BWI_TEMPORARY(mpz, power);
+    BWI_TEMPORARY(mpz, chunk);
+    mpz_ui_pow_ui(power, x->base, more);
+    mpz_fdiv_qr(n->high, chunk, n->high, power);
+    mpz_ui_pow_ui(power, x->base, n->places);
+    mpz_addmul(n->low, chunk, power);
+    n->places += more;
+}
+
+static bw_status take_digits(stepper *s, exponent *n, double digits)
+{
+    const problem *x = s->x;
+    for (uint64_t done = 0; x->a.count > 0; done++, n->places -= n->places > 0 ? 1 : 0) {
+        refill(n, x);
+        if (x->is_series ? (double)done >= digits
+                         : mpz_sgn(n->high) == 0 && mpz_cmp_ui(n->low, least_long_walk(x)) < 0)
+            break;
+        if (s->basis == NULL)
+            make_basis(s);
+        BWI_TRY(s->job->status);
+        s->job->fraction = fmin(1, (double)done / digits);
+        const uint64_t r = mpz_fdiv_q_ui(n->low, n->low, x->base);
+        BWI_SCOPED(dense_clear) dense multiplier = multiplier_of(s, n->low, r);
+        mpz_sub_ui(n->low, n->low, x->spare);
+        advance(s, &multiplier);
+    }
+    return s->job->status;
+}
+
+/* Adds the constant term of A times a polynomial, which it spoils. */
+static void add_constant(mpz_t residue, dense *f, const problem *x, const bwi_ring *ring)
+{
+    if (x->summed != 0) /* f is 1, or there is one axis */
+        for (size_t i = f->cells - 1; i > 0; i--)
+            bwi_ring_add(f->at + (i - 1) * ring->width, f->at + i * ring->width, 1, ring);
+    BWI_TEMPORARY(mpz, coefficient);
+    for (const bwi_monomial *term = x->a.terms; term < x->a.terms + x->a.count; term++) {
+        bw_point power = bwi_point_add(ORIGIN.low, -1, term->power);
+        for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+            if ((x->summed >> axis & 1) != 0)
+                power.at[axis] = FLINT_MAX(power.at[axis], f->box.low.at[axis]);
+        fmpz_get_mpz(coefficient, &term->coefficient);
+        if (bwi_box_contains(&f->box, &power))
+            mpz_addmul(residue, coefficient, BWI_RING_VIEW(cell_of(f, &power, ring), ring));
+    }
+}
+
+/* ---- The count ---- */
+
+static double digits_of(const problem *x, const bwi_term_index *k)
+{
+    if (!x->is_series && bwi_index_word(k) < least_long_walk(x))
+        return 0;
+    if (x->base == 0)
+        return INFINITY;
+    /* Each digit divides the heights in a series by p. Once none is negative, only A's own constant
+     * term counts. The margin covers the rounding. */
+    const double bits = x->is_series ? log2(1.001 * x->height + 1) : bwi_index_bits(k);
+    return floor(bits / log2((double)x->base)) + 1;
+}
+
+static bwi_cost product_cost(double cells, const problem *x)
+{
+    if (!(cells < BWI_MAX_BITS / (4 * 8 * bwi_ring_element_bytes(x->modulus))))
+        return BWI_OUT_OF_REACH;
+    return (bwi_cost){CALL_SECONDS + cells * CELL_SECONDS +
+                          bwi_ring_product_seconds(x->modulus, cells / 2 + 1),
+                      4 * cells * bwi_ring_element_bytes(x->modulus) +
+                          bwi_ring_product_bytes(x->modulus, cells / 2 + 1)};
+}
+
+/* Each squaring has at most half the cells of the next, and may be followed by a product. */
+static bwi_cost power_cost(double exponent, const problem *x)
+{
+    const extent size = extent_of(x, exponent, 0);
+    const bwi_cost last = product_cost(product_cells(&ORIGIN, &size), x);
+    return (bwi_cost){2 * (last.seconds + log2(exponent + 1) * CALL_SECONDS), last.bytes};
+}
+
+/* Of the products by H. Clusters stay apart until the digits have closed the gaps between them. A
+ * settles at the size of H over p - 1. */
+static bwi_cost sections_cost(const problem *x, double digits)
+{
+    const double p = (double)x->base, power = p * (double)x->spare + p - 1;
+    const extent multiplier = extent_of(x, power, p - 1);
+    const extent settled = extent_of(x, power / (p - 1), 1);
+    const extent product = extent_of(x, power * p / (p - 1), p);
+    const bwi_boxes clusters = clusters_of(NULL, &x->a, &multiplier);
+    const bw_box all = box_of(&x->a);
+    const double apart = fmin(digits, log(product_cells(&all, &(extent){{0}})) / log(p));
+    const double terms = product_cells(&ORIGIN, &settled);
+    const double held = (double)x->a.count + (double)clusters.count * terms;
+    bwi_cost cost = product_cost(product_cells(&ORIGIN, &product), x);
+    cost.seconds =
+        (cost.seconds + terms * TERM_SECONDS) * (digits + apart * (double)(clusters.count - 1));
+    for (size_t c = 0; c < clusters.count; c++)
+        cost = bwi_cost_then(cost, product_cost(product_cells(clusters.at + c, &multiplier), x));
+    bwi_free(clusters.at);
+    cost.bytes += held * (2 * sizeof(bwi_monomial) + 3 * bwi_ring_element_bytes(x->modulus));
+    return cost;
+}
+
+static bwi_cost digits_cost(const problem *x, double digits)
+{
+    const double p = (double)x->base, spare = (double)x->spare;
+    const extent basis = extent_of(x, p * spare, 0), whole = extent_of(x, p * spare + p - 1, p - 1);
+    const double cells = (spare + 1) * product_cells(&ORIGIN, &basis);
+    const double bits = (double)mpz_sizeinbase(x->modulus, 2);
+    bwi_cost each =
+        bwi_cost_then(power_cost(p - 1, x), product_cost(product_cells(&ORIGIN, &whole), x));
+    each.seconds = digits * (each.seconds + cells * bwi_ring_scale_seconds(x->modulus) +
+                             spare * bwi_gmp_seconds(spare * bits, 2 * bits));
+    bwi_cost setup = product_cost(cells / (spare + 1), x);
+    setup.seconds *= 2 * spare;
+    const bwi_cost held = {digits * digits * BWI_RATE(word_product) / CHUNK_BITS,
+                           cells * bwi_ring_element_bytes(x->modulus) + digits * log2(p)};
+    return bwi_cost_sum(bwi_cost_then(bwi_cost_then(setup, each), sections_cost(x, digits)), held);
+}
+
+static bwi_cost problem_cost(const problem *x, const bwi_term_index *k)
+{
+    const double digits = digits_of(x, k), terms = (double)x->a.count;
+    if (terms == 0)
+        return (bwi_cost){CALL_SECONDS, 0};
+    if (digits > BWI_MAX_BITS / FLINT_BITS)
+        return BWI_OUT_OF_REACH;
+    const bwi_cost cost = digits == 0 ? power_cost(bwi_index_estimate(k), x)
+                                      : bwi_cost_then(digits_cost(x, digits),
+                                                      power_cost((double)least_long_walk(x), x));
+    return bwi_cost_sum(cost, (bwi_cost){terms * TERM_SECONDS, 2 * terms * sizeof(bwi_monomial)});
+}
+
+static bw_status add_solution(mpz_t residue, problem *x, const bwi_term_index *k, bwi_job *job)
+{
+    BWI_LOCAL(bwi_ring, ring, x->modulus);
+    BWI_SCOPED(stepper_clear) stepper s = {x, &ring, dense_of(&x->f, 1, &ring), NULL, job};
+    BWI_SCOPED(exponent_clear) exponent n = {.places = 0};
+    mpz_inits(n.low, n.high, NULL);
+    const double digits = digits_of(x, k);
+    if (x->is_series)
+        mpz_set_si(n.low, -1);
+    else
+        bwi_index_write_out(digits > 0 ? n.high : n.low, k);
+    if (digits > 0)
+        BWI_TRY(take_digits(&s, &n, digits));
+    BWI_SCOPED(dense_clear)
+    dense last = power_of(&s, x->is_series || x->a.count == 0 ? 0 : mpz_get_ui(n.low));
+    add_constant(residue, &last, x, &ring);
+    mpz_mod(residue, residue, x->modulus);
+    return job->status;
+}
+
+bwi_cost bwi_digit_by_digit_cost(const bwi_free_count *count, const bwi_term_index *k,
+                                 const bwi_factors *modulus, slong part)
+{
+    bwi_cost cost = {0, 0};
+    for (int is_total = 0; is_total <= (count->tail_count > 0); is_total++) {
+        BWI_LOCAL(problem, x, count, is_total, k, modulus, part);
+        cost = bwi_cost_then(cost, problem_cost(&x, k));
+    }
+    return cost;
+}
+
+bw_status bwi_digit_by_digit(mpz_t residue, const bwi_free_count *count, const bwi_term_index *k,
+                             const bwi_factors *modulus, slong part, bw_context *context)
+{
+    bwi_job job = bwi_job_of(context, "taking digits");
+    mpz_set_ui(residue, 0);
+    for (int is_total = 0; is_total <= (count->tail_count > 0); is_total++) {
+        BWI_LOCAL(problem, x, count, is_total, k, modulus, part);
+        if (x.a.count > 0)
+            BWI_TRY(add_solution(residue, &x, k, &job));
+    }
+    return BW_OK;
+}
