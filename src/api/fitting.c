@@ -1,6 +1,6 @@
 /* The recurrence of a sequence that has no finite graph: proved from a system, or else guessed. */
 #include "api/study.h"
-#include "plan/planner.h"
+#include "plan/sequences/derived.h"
 #include "recurrence/holonomic/fit/fit.h"
 
 /* The counts for a guess start as many as come promptly, and grow by half while the last of them is
@@ -41,11 +41,34 @@ static bw_status progression_init(progression *queries, const bw_sequence *seque
 
 /* ---- A proof ---- */
 
+static bw_status prove_from(bw_recurrence *found, const bwi_holonomic *system, uint64_t every,
+                            uint64_t first, const char *source, bw_context *context)
+{
+    size_t searched = 0;
+    BWI_TRY(bwi_prove_scalar(&found->scalar, &searched, system, every, first, context));
+    (void)snprintf(
+        found->proof, BWI_PROOF_SIZE,
+        "%s a system of order %ld, from which this follows exactly; no lower order fits %zu terms", source,
+        (long)bwi_rows_of(&system->step), searched);
+    return BW_OK;
+}
+
 static bw_status prove(bw_recurrence *found, const bw_sequence *sequence,
                        const progression *queries, bw_context *context)
 {
-    (void)found, (void)sequence, (void)queries;
-    return BWI_FAIL(context, BW_LIMIT, "the walks or paths have no finite graph");
+    const bwi_given_recurrence *given = sequence->question->given;
+    if (given != NULL) {
+        BWI_TRY(bwi_equation_check(given->equation, BWI_UNLIMITED, context));
+        return prove_from(found, &given->equation->terms, mpz_get_ui(sequence->every),
+                          mpz_get_ui(sequence->first), "the equation is", context);
+    }
+    bwi_holonomic system;
+    BWI_TRY(bwi_whole_holonomic(&system, sequence->question, sequence->family, &queries->first,
+                                &queries->stride, context));
+    const bw_status status = prove_from(
+        found, &system, 1, 0, "the steps give", context);
+    bwi_holonomic_clear(&system);
+    return status;
 }
 
 /* ---- A guess ---- */

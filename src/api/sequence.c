@@ -56,7 +56,8 @@ static bw_status take_question(bw_sequence *sequence, const bw_question *questio
     sequence->is_constant = question->given != NULL && question->given->equation == NULL;
     if (direction != NULL) {
         sequence->direction = *direction;
-        if (question->graph != NULL || bwi_point_compare(direction, &(bw_point){{0}}) == 0)
+        if (question->graph != NULL || question->given != NULL ||
+            bwi_point_compare(direction, &(bw_point){{0}}) == 0)
             return BWI_FAIL(context, BW_INVALID,
                             "--along needs a board, and a direction other than 0");
     }

@@ -18,8 +18,8 @@ run_fraction() {
     } | gp -q -f
 }
 
-compare_with run_code
-compare_with run_fraction
+all_questions | compare_with run_code
+constant_questions | compare_with run_fraction
 
 # Vaclav Kotesovec's generating function for OEIS A025600.
 {

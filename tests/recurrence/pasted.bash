@@ -3,7 +3,8 @@
 set -euo pipefail
 export PATH=${BUILD:?set BUILD to the build folder}:$PATH
 
-# compare_with RUN: calls `RUN OFFSET COUNT OPTIONS...`, which prints COUNT terms from a(OFFSET).
+# compare_with RUN: calls `RUN OFFSET COUNT OPTIONS...`, which prints COUNT terms from a(OFFSET),
+# for each question on standard input.
 compare_with() {
     local run=$1 offset every first count question command got wanted
     while read -r offset every first count question; do
@@ -18,7 +19,12 @@ compare_with() {
             echo "$run differs from the table for ${question[*]}" >&2
             exit 1
         fi
-    done <<'QUESTIONS'
+    done
+}
+
+# A line has the offset, --every, --first, the number of terms and the question.
+constant_questions() {
+    cat <<'QUESTIONS'
 0 1 0 110 --to 7,7
 1 1 0 30 --board 3x4 --block 0,3 --block 2,3 --from any
 -2 3 1 30 --board chess --to off
@@ -35,4 +41,20 @@ compare_with() {
 1 1 1 8 --signature 0 --initial -1/2,0,3
 0 9001 0 3 --signature -1/3 --initial 1
 QUESTIONS
+}
+
+polynomial_questions() {
+    cat <<'QUESTIONS'
+0 2 0 15 --board plane --to start
+-3 1 0 30 --board plane --piece wazir --to 3,1
+2 3 1 15 --board N --moves 1 --moves 0:-2/3 --moves -1 --to 1
+0 1 0 25 --board plane --piece king --random all --to 1,0
+1 1 2 30 --board Z --moves 2 --moves -1 --to 7
+0 2 0 25 --board quadrant --moves 1,0 --moves 0,1 --moves -1,0 --moves 0,-1 --to 0,0
+QUESTIONS
+}
+
+all_questions() {
+    constant_questions
+    polynomial_questions
 }

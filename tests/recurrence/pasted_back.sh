@@ -44,7 +44,10 @@ run_oeis() {
 }
 
 for run in run_text run_equation run_function run_json run_oeis; do
-    compare_with "$run"
+    constant_questions | compare_with "$run"
+done
+for run in run_text run_equation; do
+    polynomial_questions | compare_with "$run"
 done
 
 # An entry's data lines are initial terms for its signature, and for its formula.

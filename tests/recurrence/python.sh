@@ -14,4 +14,4 @@ run_code() {
     } | python3 -
 }
 
-compare_with run_code
+all_questions | compare_with run_code

@@ -6,8 +6,11 @@
 static void skip_labels(bwi_parser *in)
 {
     static const char *const labels[] = {
-        "%f", "recurrence:", "generating function:", "g.f.:", "o.g.f.:", "g.f.", "a(x) =", "a(x)="};
+        "%f",   "conjecture:", "recurrence:", "generating function:", "g.f.:", "o.g.f.:",
+        "g.f.", "a(x) =",      "a(x)="};
     if (bwi_take_mark(in, "order: "))
+        in->rest.start = bwi_span_skip_digits(in->rest);
+    if (bwi_take_mark(in, "degree: "))
         in->rest.start = bwi_span_skip_digits(in->rest);
     for (size_t i = 0; i < BWI_LENGTH(labels); i++)
         if (!in->is_equation || strchr(labels[i], '=') == NULL)
@@ -298,6 +301,7 @@ bw_status bwi_parse_equation(bwi_given_recurrence **given, int64_t *offset, bwi_
 {
     /* From here on, what the command `recurrence` prints adds nothing. */
     text.end = bwi_span_find(text, "generating function:");
+    text.end = bwi_span_find(text, "proof:");
     BWI_TEMPORARY(fmpz_poly, divisors);
     fmpz_poly_one(divisors);
     bwi_parser in = {.rest = text,

@@ -37,9 +37,8 @@ static bw_status judge(bwi_scalar *recurrence, size_t *spare, const fmpz_poly_ma
 {
     if (!bwi_scalar_set(recurrence, row))
         return BW_OK;
-    size_t holds_from = 0;
-    BWI_TRY(bwi_scalar_check(&holds_from, recurrence, terms, context));
-    const uint64_t from = bwi_scalar_valid_from(recurrence, holds_from);
+    uint64_t from = 0;
+    BWI_TRY(bwi_scalar_check(&from, recurrence, terms, context));
     if (from >= terms->count)
         return BW_OK;
     slong irregular = 0;
@@ -49,7 +48,7 @@ static bw_status judge(bwi_scalar *recurrence, size_t *spare, const fmpz_poly_ma
     if (left_over < BWI_LEAST_SPARE_TERMS + irregular)
         return BW_OK;
     *spare = (size_t)left_over;
-    return bwi_scalar_start(recurrence, terms, from, context);
+    return bwi_copy_terms(&recurrence->initial, terms, from, context);
 }
 
 /* A recurrence of order r and degree 1 has 2r + 1 free coefficients, and starts at term r. */
@@ -75,12 +74,14 @@ static bw_status search_window(bwi_scalar *recurrence, size_t *spare, const bwi_
  * system, from the sequence that the guess defines. Its initial terms must be among those known. */
 static bw_status lower_order(bwi_scalar *recurrence, size_t known, bw_context *context)
 {
-    BWI_SCOPED(bwi_holonomic_clear) bwi_holonomic sequence;
-    bwi_scalar_system(&sequence, recurrence);
     BWI_LOCAL(bwi_scalar, least);
     const double allowed = context->max_seconds;
     context->max_seconds = fmin(allowed, LOWERING_SECONDS);
-    const bw_status status = bwi_prove_scalar(&least, &(size_t){0}, &sequence, 1, 0, context);
+    bwi_equation *equation = NULL;
+    bw_status status = bwi_scalar_equation(&equation, recurrence, context);
+    if (status == BW_OK)
+        status = bwi_prove_scalar(&least, &(size_t){0}, &equation->terms, 1, 0, context);
+    bwi_equation_release(equation);
     context->max_seconds = allowed;
     if (status == BW_OK && least.initial.count <= known)
         BWI_SWAP(bwi_scalar, *recurrence, least);

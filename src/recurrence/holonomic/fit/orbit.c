@@ -22,17 +22,18 @@ static bwi_cost steps_cost(const bwi_orbit *orbit, const bwi_holonomic *system, 
 {
     const double size = (double)orbit->numerators->length;
     const double length = (double)fmpz_poly_mat_max_length(system->step.numerator);
+    const double index_bits = log2((double)orbit->t + steps + 2);
     const double entry_bits = (double)labs(fmpz_poly_mat_max_bits(system->step.numerator)) +
-                              (length - 1) * log2((double)orbit->t + steps + 2) + log2(size + 1);
+                              (length - 1) * index_bits + log2(size + 1);
     const double bits = (double)labs(_fmpz_vec_max_bits(orbit->numerators->at, (slong)size)) +
                         (double)fmpz_bits(orbit->denominator);
-    const double growth = system->bits_per_term > 0 ? system->bits_per_term
-                          : orbit->t > 0            ? 2 * bits / (double)orbit->t
-                                                    : entry_bits;
+    const double known = system->bits_per_term + system->factorials * index_bits;
+    const double growth = system->bits_per_term > 0 ? known : entry_bits;
     const double mean = bits + steps * growth / 2;
     const double reducing = system->is_integral ? 0 : 8 * bwi_gmp_seconds(mean, mean);
-    return (bwi_cost){steps * (reducing + size * size * (length * 2 * BWI_RATE(integer_call) +
-                                                         bwi_gmp_seconds(mean, entry_bits))),
+    return (bwi_cost){steps * (reducing + size * size *
+                                              (length * 2 * BWI_RATE(integer_call) +
+                                               bwi_gmp_seconds(mean, entry_bits))),
                       (size + 2) * (mean / 8 + 2 * BWI_HEAP_BLOCK_BYTES)};
 }
 
@@ -99,6 +100,7 @@ bw_status bwi_orbit_init(bwi_orbit *orbit, const bwi_holonomic *sequence, uint64
     bwi_holonomic_init(&orbit->system, count, size);
     orbit->system.is_integral = sequence->is_integral;
     orbit->system.bits_per_term = sequence->bits_per_term * (double)every;
+    orbit->system.factorials = sequence->factorials * (double)every;
     bwi_fmpz_vec_init(orbit->numerators, size);
     apply(orbit->numerators->at, orbit->denominator, &sequence->start, &(fmpz){1}, 0);
     if (FLINT_MAX(first, every) > UINT32_MAX)
@@ -152,8 +154,8 @@ bw_status bwi_orbit_extend(bwi_orbit *orbit, uint64_t count, bw_context *context
     while (orbit->terms.count < count) {
         BWI_TRY(keep_term(orbit, context));
         advance(orbit, &orbit->system.step);
-        BWI_TRY(
-            bwi_job_advance(&job, cost.seconds / steps, (double)orbit->terms.count / (double)count));
+        BWI_TRY(bwi_job_advance(&job, cost.seconds / steps,
+                                (double)orbit->terms.count / (double)count));
     }
     return BW_OK;
 }

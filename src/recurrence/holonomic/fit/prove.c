@@ -106,10 +106,11 @@ static bw_status prove(bool *is_proved, const bwi_scalar *recurrence, const bwi_
     if (*is_proved)
         bwi_multiply_at(&next, &orbit->system.step, 0, 1);
     for (slong i = 0; i < relations.count && *is_proved; i++) {
-        BWI_TRY(bwi_progress(context, "proving the recurrence", (double)i / (double)relations.count));
-        *is_proved = is_multiple(fmpz_poly_mat_entry(next.numerator, i, 0),
-                                 fmpz_poly_mat_max_length(next.numerator), basis.numerator,
-                                 &relations);
+        BWI_TRY(
+            bwi_progress(context, "proving the recurrence", (double)i / (double)relations.count));
+        *is_proved =
+            is_multiple(fmpz_poly_mat_entry(next.numerator, i, 0),
+                        fmpz_poly_mat_max_length(next.numerator), basis.numerator, &relations);
     }
     return BW_OK;
 }
@@ -125,13 +126,13 @@ static bw_status find_least(bwi_relations *found, const bwi_orbit *orbit, slong 
     slong order = 0;
     do {
         order = FLINT_MIN(2 * order + 1, most);
-        BWI_TRY(bwi_find_relations(found, bwi_shifts_of(&orbit->terms, first, order), false,
-                                   context));
+        BWI_TRY(
+            bwi_find_relations(found, bwi_shifts_of(&orbit->terms, first, order), false, context));
     } while (found->count == 0 && order < most);
     while (found->count > 1) {
         order -= found->count - 1;
-        BWI_TRY(bwi_find_relations(found, bwi_shifts_of(&orbit->terms, first, order), false,
-                                   context));
+        BWI_TRY(
+            bwi_find_relations(found, bwi_shifts_of(&orbit->terms, first, order), false, context));
     }
     return BW_OK;
 }
@@ -162,12 +163,8 @@ bw_status bwi_prove_scalar(bwi_scalar *recurrence, size_t *searched, const bwi_h
         BWI_TRY(try_terms(&is_proved, recurrence, &orbit, context));
     }
     *searched = orbit.terms.count;
-    size_t holds_from = 0;
-    BWI_TRY(bwi_scalar_check(&holds_from, recurrence, &orbit.terms, context));
-    if (holds_from >
-        orbit.system.count + orbit.t / IRREGULAR_SHARE + (size_t)bwi_scalar_order(recurrence))
-        return BWI_FAIL(context, BW_MISMATCH, "the terms do not obey the recurrence that is proved");
-    const uint64_t valid_from = bwi_scalar_valid_from(recurrence, holds_from);
+    uint64_t valid_from = 0;
+    BWI_TRY(bwi_scalar_check(&valid_from, recurrence, &orbit.terms, context));
     BWI_TRY(bwi_orbit_extend(&orbit, valid_from, context));
-    return bwi_scalar_start(recurrence, &orbit.terms, valid_from, context);
+    return bwi_copy_terms(&recurrence->initial, &orbit.terms, valid_from, context);
 }

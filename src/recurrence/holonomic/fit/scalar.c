@@ -13,31 +13,14 @@ void bwi_scalar_clear(bwi_scalar *recurrence)
     bwi_fractions_clear(&recurrence->initial);
 }
 
-/* v(t) holds the r terms from a(count + t) on, where `count` is r less than the initial terms. */
-void bwi_scalar_system(bwi_holonomic *sequence, const bwi_scalar *recurrence)
+bw_status bwi_scalar_equation(bwi_equation **equation, const bwi_scalar *recurrence,
+                              bw_context *context)
 {
-    const slong order = bwi_scalar_order(recurrence);
-    const fmpq *initial = recurrence->initial.items;
-    const size_t count = recurrence->initial.count - (size_t)order;
-    bwi_holonomic_init(sequence, count, order);
-    for (size_t i = 0; i < count; i++)
-        fmpq_set(sequence->initial + i, initial + i);
-    BWI_TEMPORARY(bwi_fmpz_vec, start, order);
-    _fmpq_vec_get_fmpz_vec_fmpz(start->at, sequence->start.denominator->coeffs, initial + count,
-                                order);
-    BWI_TEMPORARY(fmpz, shift);
-    fmpz_set_ui(shift, recurrence->initial.count);
-    bwi_rational_matrix *step = &sequence->step;
-    fmpz_poly_taylor_shift(step->denominator, bwi_scalar_at(recurrence, 0), shift);
-    for (slong i = 0; i < order; i++) {
-        fmpz_poly_set_fmpz(fmpz_poly_mat_entry(sequence->start.numerator, i, 0), start->at + i);
-        fmpz_poly_struct *last = fmpz_poly_mat_entry(step->numerator, order - 1, i);
-        fmpz_poly_taylor_shift(last, bwi_scalar_at(recurrence, order - i), shift);
-        fmpz_poly_neg(last, last);
-        if (i > 0)
-            fmpz_poly_set(fmpz_poly_mat_entry(step->numerator, i - 1, i), step->denominator);
-    }
-    fmpz_poly_one(fmpz_poly_mat_entry(sequence->reading.numerator, 0, 0));
+    *equation = bwi_equation_new(bwi_scalar_order(recurrence), 0);
+    for (slong j = 0; j <= bwi_scalar_order(recurrence); j++)
+        fmpz_poly_set((*equation)->c + j, bwi_scalar_at(recurrence, j));
+    return bwi_equation_solve(*equation, recurrence->initial.items, recurrence->initial.count,
+                              context);
 }
 
 bwi_given_recurrence *bwi_scalar_constant(const bwi_scalar *recurrence)
@@ -75,10 +58,10 @@ static bw_status predict(fmpq_t sum, fmpz_t leading, const bwi_scalar *recurrenc
     return bwi_job_advance(job, each * (double)bwi_scalar_order(recurrence), job->fraction);
 }
 
-static bw_status copy_terms(bwi_fractions *copy, const bwi_fractions *terms, size_t count,
-                            bw_context *context)
+bw_status bwi_copy_terms(bwi_fractions *copy, const bwi_fractions *terms, size_t count,
+                         bw_context *context)
 {
-    while (copy->count < count)
+    while (copy->count < FLINT_MIN(count, terms->count))
         BWI_TRY(bwi_fractions_add(copy, terms->items + copy->count, context));
     return BW_OK;
 }
@@ -87,8 +70,7 @@ bw_status bwi_scalar_terms(bwi_fractions *terms, const bwi_scalar *recurrence, s
                            bw_context *context)
 {
     BWI_TRY(bwi_check_order(0, count, context));
-    const bwi_fractions *initial = &recurrence->initial;
-    BWI_TRY(copy_terms(terms, initial, FLINT_MIN(count, initial->count), context));
+    BWI_TRY(bwi_copy_terms(terms, &recurrence->initial, count, context));
     BWI_TEMPORARY(fmpq, term);
     BWI_TEMPORARY(fmpz, leading);
     bwi_job job = bwi_job_of(context, "listing the terms");
@@ -121,7 +103,7 @@ bool bwi_scalar_set(bwi_scalar *recurrence, const fmpz_poly_mat_t rows)
     return true;
 }
 
-bw_status bwi_scalar_check(size_t *holds_from, const bwi_scalar *recurrence,
+bw_status bwi_scalar_check(uint64_t *valid_from, const bwi_scalar *recurrence,
                            const bwi_fractions *terms, bw_context *context)
 {
     BWI_TEMPORARY(fmpq, wanted);
@@ -136,20 +118,7 @@ bw_status bwi_scalar_check(size_t *holds_from, const bwi_scalar *recurrence,
         if (!fmpq_equal(found, wanted))
             break;
     }
-    *holds_from = from;
+    const uint64_t after_roots = bwi_after_roots(bwi_scalar_at(recurrence, 0), BWI_UNLIMITED);
+    *valid_from = FLINT_MAX(from, after_roots);
     return BW_OK;
-}
-
-uint64_t bwi_scalar_valid_from(const bwi_scalar *recurrence, size_t holds_from)
-{
-    uint64_t from = holds_from;
-    for (uint64_t root; (root = bwi_next_root(bwi_scalar_at(recurrence, 0), from)) != BWI_UNLIMITED;)
-        from = root + 1;
-    return from;
-}
-
-bw_status bwi_scalar_start(bwi_scalar *recurrence, const bwi_fractions *terms, size_t count,
-                           bw_context *context)
-{
-    return copy_terms(&recurrence->initial, terms, count, context);
 }

@@ -3,7 +3,6 @@
 #define BW_RECURRENCE_HOLONOMIC_FIT_SCALAR_H
 
 #include "recurrence/given.h"
-#include "recurrence/holonomic/holonomic.h"
 
 BWI_ALLOW_TEMPORARY(fmpz_poly_mat)
 
@@ -34,8 +33,9 @@ static inline fmpz_poly_struct *bwi_scalar_at(const bwi_scalar *recurrence, slon
     return fmpz_poly_mat_entry(recurrence->p, 0, j);
 }
 
-/* Initialises a system for the same sequence, whose order is at least 1. */
-void bwi_scalar_system(bwi_holonomic *sequence, const bwi_scalar *recurrence);
+/* As if the user had given it, which makes its system. Release that even after a failure. */
+bw_status bwi_scalar_equation(bwi_equation **equation, const bwi_scalar *recurrence,
+                              bw_context *context);
 /* The same with constant coefficients, for the degree 0. The caller frees it. */
 bwi_given_recurrence *bwi_scalar_constant(const bwi_scalar *recurrence);
 /* Fills an empty list with the first terms. */
@@ -47,13 +47,12 @@ bw_status bwi_scalar_terms(bwi_fractions *terms, const bwi_scalar *recurrence, s
 /* Takes the p_j from the first row of a matrix, less any common factor and zeros at its end. False
  * if p_0 is 0. */
 bool bwi_scalar_set(bwi_scalar *recurrence, const fmpz_poly_mat_t rows);
-/* The least n, at least r, from which it holds to the end of these terms. */
-bw_status bwi_scalar_check(size_t *holds_from, const bwi_scalar *recurrence,
+/* The least n, at least r and past every root of p_0, from which it holds to the end of the terms.
+ */
+bw_status bwi_scalar_check(uint64_t *valid_from, const bwi_scalar *recurrence,
                            const bwi_fractions *terms, bw_context *context);
-/* How many initial terms it then needs, to be past every root of p_0. */
-uint64_t bwi_scalar_valid_from(const bwi_scalar *recurrence, size_t holds_from);
-/* Makes so many of the terms its initial ones. */
-bw_status bwi_scalar_start(bwi_scalar *recurrence, const bwi_fractions *terms, size_t count,
-                           bw_context *context);
+/* Fills an empty list with the first terms of another, up to so many. */
+bw_status bwi_copy_terms(bwi_fractions *copy, const bwi_fractions *terms, size_t count,
+                         bw_context *context);
 
 #endif
