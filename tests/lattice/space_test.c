@@ -315,15 +315,40 @@ static void check_routes(method_tally *tally, bw_counter *counter, const problem
     check_every_method(tally, counter, &query, count, modulus, label);
 }
 
-static void check_range(bw_counter *counter, const problem *p, const fmpq *expected, int round)
+/* The counts of a range of paths, whose default board grows with the end. */
+static void count_along(fmpq *expected, problem p, bw_point stride)
+{
+    for (size_t i = 0; i < LENGTHS; i++, p.end = bwi_point_add(p.end, 1, stride)) {
+        BWI_SCOPED(bwi_lattice_clear) bwi_lattice lattice;
+        make_lattice(&lattice, &p);
+        plain_lattice_counts(expected + i, &lattice, 1);
+    }
+}
+
+static void check_range(bw_counter *counter, const problem *p, fmpq *expected, int round)
 {
     BWI_SCOPED(bwi_query_clear) bw_query first = query_of(p, 0);
     BWI_SCOPED(bwi_query_clear) bw_query stride = bwi_query_copy(NULL);
-    mpz_set_ui(stride.length.value, 1);
-    BWI_SCOPED(answers_clear) answers got = {0};
-    assert_ok(bw_count_range(keep_term, &got, counter, &first, &stride, LENGTHS, test_context));
-    for (size_t k = 0; k < LENGTHS; k++)
-        ck_assert_msg(fmpq_equal(&got.at[k].value, expected + k), "round %d, term %zu", round, k);
+    mpz_set_ui(stride.length.value, p->family == BW_WALKS);
+    if (p->family == BW_PATHS) {
+        bw_query_set_end_point(&stride, random_point(FLINT_MIN(p->dimension, 3), 0, 1));
+        count_along(expected, *p, bwi_query_end(&stride));
+    }
+    for (bw_algorithm algorithm = BW_ALGORITHM_DP; algorithm <= BW_ALGORITHM_RECURRENCE;
+         algorithm++) {
+        bw_context_set_algorithm(test_context, algorithm);
+        bw_context_set_max_seconds(test_context, algorithm == BW_ALGORITHM_DP ? 10 : 0.01);
+        BWI_SCOPED(answers_clear) answers got = {0};
+        const bw_status status =
+            bw_count_range(keep_term, &got, counter, &first, &stride, LENGTHS, test_context);
+        ck_assert_msg(status == BW_OK || algorithm != BW_ALGORITHM_DP, "round %d: %s", round,
+                      bw_context_message(test_context));
+        for (size_t i = 0; i < got.count; i++)
+            ck_assert_msg(fmpq_equal(&got.at[i].value, expected + i),
+                          "round %d, algorithm %d, term %zu", round, algorithm, i);
+    }
+    bw_context_set_algorithm(test_context, BW_ALGORITHM_AUTO);
+    bw_context_set_max_seconds(test_context, 10);
 }
 
 /* True if the question and the query are valid. */
@@ -341,7 +366,7 @@ static bool check_problem(method_tally *tally, const problem *p, int round)
         fmpq *expected = _fmpq_vec_init(LENGTHS);
         plain_lattice_counts(expected, &lattice, LENGTHS);
         check_routes(tally, counter, p, k, expected + k, round);
-        if (p->family == BW_WALKS)
+        if (p->family == BW_WALKS || p->has_end)
             check_range(counter, p, expected, round);
         _fmpq_vec_clear(expected, LENGTHS);
     }
@@ -356,7 +381,7 @@ START_TEST(every_route_agrees_with_the_plain_table)
     int valid = 0;
     for (int round = 0; round < rounds; round++) {
         random_restart(round);
-        const problem p = random_problem(one_in(4) ? (uint32_t)random_between(4, 6) : 3, false);
+        const problem p = random_problem(one_in(2) ? (uint32_t)random_between(2, 6) : 3, false);
         valid += check_problem(&tally, &p, round);
     }
     ck_assert_int_gt(valid, rounds / 3);

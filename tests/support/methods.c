@@ -19,7 +19,16 @@ static bool check_count(bool *is_right, const bwi_plan *plan, const mpz_t count)
     assert_ok(plan->method->run(plan, (bwi_destination){.count = &number}));
     assert_ok(bwi_number_get_mpz(got, &number, test_context));
     mpz_srcptr modulus = plan->goal->modulus;
-    *is_right = modulus == NULL ? mpz_cmp(got, count) == 0
+    BWI_TEMPORARY(mpz, denominator);
+    mpz_set_ui(denominator, 1);
+    if (plan->common_weight != NULL)
+        bwi_scale_join(plan->goal->scale, plan->common_weight);
+    if (modulus == NULL)
+        bwi_scale_integer(got, denominator, plan->goal->scale, 1);
+    else
+        ck_assert(bwi_scale_residue(got, plan->goal->scale, modulus));
+    bwi_scale_clear(plan->goal->scale);
+    *is_right = modulus == NULL ? mpz_cmp(got, count) == 0 && mpz_cmp_ui(denominator, 1) == 0
                                 : mpz_sgn(got) >= 0 && mpz_cmp(got, modulus) < 0 &&
                                       mpz_congruent_p(got, count, modulus);
     mpz_clear(got);
@@ -32,6 +41,7 @@ static bool check_digits_of(bool *is_right, const bwi_plan *plan, const mpz_t co
 {
     bwi_digits digits;
     bwi_digits_init(&digits, wanted);
+    digits.scale = plan->common_weight;
     assert_ok(plan->method->run(plan, (bwi_destination){.digits = &digits}));
     char *text = mpz_get_str(bwi_new(mpz_sizeinbase(count, 10) + 2, 1), 10, count);
     const size_t length = strlen(text);
@@ -71,7 +81,9 @@ static void check_form(method_tally *tally, bwi_prepared_query *query, tallied_f
     mpz_init_set_ui(prime, PRIMES[random_between(0, BWI_LENGTH(PRIMES) - 1)]);
     mpz_init(power);
     bwi_prime_power_within(power, prime, 16);
+    BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
     const bwi_goal goal = {.kind = KINDS[form],
+                           .scale = &scale,
                            .modulus = form == AS_RESIDUE     ? modulus
                                       : form == AS_VALUATION ? power
                                                              : NULL,

@@ -15,6 +15,23 @@ bool bwi_query_site(bwi_site *site, const bw_query *query, bool is_paths)
     return bits >> LARGEST_SITE_BITS == 0;
 }
 
+/* The first term's board is the smallest, and its lattice leaves out whatever lies beyond it. */
+static bool later_boards_differ(const bw_question *question, const bw_query *first,
+                                const bwi_lattice *lattice)
+{
+    const bwi_lattice *space = question->space;
+    const bw_box board = {.high = bwi_query_end(first)};
+    bool differs =
+        lattice->wraps != 0 || first->has_horse || question->blocked.count > 0 ||
+        (space != NULL && (space->blocked.count > 0 || space->wall_count != lattice->wall_count));
+    for (size_t i = 0; i < (space != NULL ? space->starts.count : question->starts.count); i++) {
+        const bw_box box =
+            space != NULL ? space->starts.at[i] : bwi_box_of(question->starts.rectangles[i]);
+        differs |= !bwi_box_contains(&board, &box.high);
+    }
+    return differs;
+}
+
 const char *bwi_unfold_range(bwi_free_count *count, bwi_prepared_question *question,
                              const bw_query *first, const bw_query *stride, uint64_t later_terms,
                              bw_context *context)
@@ -29,14 +46,16 @@ const char *bwi_unfold_range(bwi_free_count *count, bwi_prepared_question *quest
     bwi_extent extent = {later_terms, bwi_query_end(stride),
                          question->question->board_kind == BWI_BOARD_UNSET};
     if (!lattice->is_paths) {
-        const bwi_u128 last =
-            (bwi_u128)later_terms * bwi_index_word(&stride->length) + bwi_index_word(&first->length);
+        const bwi_u128 last = (bwi_u128)later_terms * bwi_index_word(&stride->length) +
+                              bwi_index_word(&first->length);
         extent = (bwi_extent){.horizon = (uint64_t)FLINT_MIN(last, BWI_UNLIMITED)};
     } else if (lattice->ends.count != 1 || bwi_box_volume(lattice->ends.at) != 1 ||
                lattice->starts.count == 0 || lattice->leaves) {
         return "its first term has no one free end";
     } else if (bwi_point_compare(&extent.stride, &(bw_point){{0}}) == 0) {
         return "the end does not move";
+    } else if (extent.board_grows && later_boards_differ(question->question, first, lattice)) {
+        return "the board takes in more starts or blocked squares as it grows";
     }
     return bwi_lattice_unfold(count, lattice, extent);
 }
@@ -88,10 +107,11 @@ bw_status bwi_whole_holonomic(bwi_holonomic *sequence, const bw_question *questi
     BWI_TRY_LOCAL(bwi_prepared_question, prepared, family, question, context);
     BWI_LOCAL(bwi_free_count, count);
     bwi_site start, step;
-    const char *obstacle = bwi_query_site(&start, first, family == BW_PATHS) &&
-                                   bwi_query_site(&step, stride, family == BW_PATHS)
-                               ? bwi_unfold_range(&count, &prepared, first, stride, BWI_UNLIMITED, context)
-                               : "the terms lie too far apart";
+    const char *obstacle =
+        bwi_query_site(&start, first, family == BW_PATHS) &&
+                bwi_query_site(&step, stride, family == BW_PATHS)
+            ? bwi_unfold_range(&count, &prepared, first, stride, BWI_UNLIMITED, context)
+            : "the terms lie too far apart";
     if (obstacle != NULL)
         return BWI_FAIL(context, BW_LIMIT, "%s", obstacle);
     BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
@@ -111,7 +131,6 @@ bw_status bwi_whole_holonomic(bwi_holonomic *sequence, const bw_question *questi
     }
     multiply(&sequence->start, weight);
     multiply(&sequence->step, ratio);
-    sequence->is_integral =
-        fmpz_is_one(fmpq_denref(weight)) && fmpz_is_one(fmpq_denref(ratio));
+    sequence->is_integral = fmpz_is_one(fmpq_denref(weight)) && fmpz_is_one(fmpq_denref(ratio));
     return BW_OK;
 }
