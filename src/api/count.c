@@ -25,14 +25,14 @@ bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query
 }
 
 /* A shorter walk is left to the search. A longer one is sought among so many lengths. */
-enum { LONGEST_SEARCHED_WALK = 1000, LENGTHS_TRIED = 8 };
+enum { LONGEST_SEARCHED_WALK = 1000, LONGEST_SEARCHED_IN_SPACE = 20, LENGTHS_TRIED = 8 };
 
-/* Whether binomials tell at once if there is a walk of the query's length. */
+/* Whether binomials, or in space any method, tell at once if there is a walk of the query's length. */
 static bool is_known_by_formula(bool *exists, bw_counter *counter, const bw_query *query,
                                 bw_context *context)
 {
     const bwi_goal goal = {.kind = BWI_DIGITS,
-                           .algorithm = BW_ALGORITHM_FORMULA,
+                           .algorithm = counter->prepared.question->space != NULL ? BW_ALGORITHM_AUTO : BW_ALGORITHM_FORMULA,
                            .precision = bwi_first_precision(1, INFINITY)};
     BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query prepared;
     BWI_LOCAL(bwi_choice, choice, (bwi_cost){BWI_REFUSAL_SECONDS, 0});
@@ -59,7 +59,8 @@ static bw_status find_fewest(uint64_t *moves, bwi_acyclic *searched, bw_counter 
         return BW_OK;
     }
     const uint64_t least = bwi_instance_is_empty(walks) ? 0 : bwi_fewest_possible(walks);
-    bool is_known = bwi_question_is_plain(walks->question) && least > LONGEST_SEARCHED_WALK &&
+    const uint64_t searched_walk = walks->space != NULL ? LONGEST_SEARCHED_IN_SPACE : LONGEST_SEARCHED_WALK;
+    bool is_known = bwi_question_is_plain(walks->question) && least > searched_walk &&
                     least < (uint64_t)BWI_MAX_COORDINATE;
     bool exists = false;
     for (uint64_t k = least; k < least + LENGTHS_TRIED && is_known && !exists; k++) {
