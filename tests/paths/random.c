@@ -48,7 +48,7 @@ START_TEST(any_question_matches_brute_force)
         const puzzle asked = random_puzzle();
         check_puzzle(&tally, &asked, false);
     }
-    assert_every_method_ran(&tally, " giant-steps splitting short-walks table/digits matrix/digits "
+    assert_every_method_ran(&tally, " axes giant-steps splitting short-walks table/digits matrix/digits "
                                     "topological running-sums factorials "
                                     "binomials prime-factors balls bands strip-recurrences/count ");
 }
@@ -64,7 +64,7 @@ START_TEST(the_formula_matches_brute_force)
     }
     assert_every_method_ran(
         &tally,
-        " giant-steps splitting short-walks table/digits matrix/digits topological running-sums "
+        " axes giant-steps splitting short-walks table/digits matrix/digits topological running-sums "
         "factorials/valuation strip-recurrences/count ");
     for (bwi_factorial_kind kind = 0; kind < BWI_FACTORIAL_KINDS; kind++)
         ck_assert_int_gt(tally.factorial_kinds[kind], 0);

@@ -21,6 +21,7 @@
     ROW(BWI_GIANT_STEPS)                                                                           \
     ROW(BWI_SPLITTING)                                                                             \
     ROW(BWI_DIGIT_BY_DIGIT)                                                                        \
+    ROW(BWI_FACTORED_BOARD)                                                                        \
     ROW(BWI_TABLE)                                                                                 \
     ROW(BWI_REFERENCE_TABLE)                                                                       \
     ROW(BWI_MATRIX_POWER)                                                                          \
