@@ -113,7 +113,8 @@ static inline bool next_run(run_cursor *at, const bwi_formula *formula, size_t s
     const int64_t b = from.y - formula->nodes[target].approach.y;
     if (run->sign == 0)
         return a >= 0 && b >= 0 && first_run(run, basis, a, b, 1);
-    return bwi_basis_has_walls(basis) && next_image(at, formula, from, a, b);
+    const int walls = (basis->walls[0] != NULL) + (basis->walls[1] != NULL);
+    return walls > (run->sign < 0) && next_image(at, formula, from, a, b);
 }
 
 /* ---- A closed form ---- */
