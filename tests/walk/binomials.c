@@ -18,6 +18,7 @@ static void choose_moves(puzzle *p)
                  {3, {{1, 1}, {1, -1}, {-1, 0}}},
                  {3, {{1, 1}, {1, 0}, {1, -1}}},
                  {3, {{-2, 0}, {0, 0}, {2, 0}}},
+                 {3, {{0, -1}, {0, 0}, {0, 1}}},
                  {3, {{-1, -1}, {0, -1}, {1, -1}}}};
     const int64_t known = random_between(0, BWI_LENGTH(KNOWN) + 5);
     if (known < (int64_t)BWI_LENGTH(KNOWN)) {
@@ -70,7 +71,7 @@ static puzzle binomial_puzzle(int k)
     if (one_in(6))
         add_squares(&p.blocked,
                     (bw_rectangle){INT64_MIN, INT64_MAX, random_between(2, 7), INT64_MAX});
-    if (p.move_count == 3 && p.walls.count == 0 && one_in(3)) {
+    if (p.move_count == 3 && p.walls.count == 0 && one_in(2)) {
         const int64_t is_y = p.moves[0].dx == p.moves[1].dx;
         const bw_point start = {{p.starts.items[0].x_min, p.starts.items[0].y_min}};
         for (int64_t way = -1; way <= 1; way += 2)

@@ -29,6 +29,7 @@ static bw_status study(const puzzle *p)
     bw_question_free(question);
     if (status != BW_OK)
         return status;
+    bw_context_set_max_memory(test_context, 0); /* the graph is finite */
     bw_recurrence *recurrence = NULL;
     bw_integers *terms = NULL;
     assert_ok(bw_recurrence_new(&recurrence, sequence, test_context));
@@ -117,8 +118,6 @@ static void add_walls(puzzle *p, bool is_y)
 START_TEST(random_questions_are_right_or_refused)
 {
     random_restart(_i);
-    /* So that a search that cannot end is soon given up. */
-    bw_context_set_max_memory(test_context, 2 << 20);
     int answered = 0;
     while (answered < 8) {
         int last = 0;
@@ -129,6 +128,8 @@ START_TEST(random_questions_are_right_or_refused)
         for (int is_y = 0; is_y < 2; is_y++)
             if (random_between(0, 1) == 0)
                 add_walls(&p, is_y);
+        /* So that a search that cannot end is soon given up. */
+        bw_context_set_max_memory(test_context, 2 << 20);
         const bw_status status = study(&p);
         ck_assert(status == BW_OK || status == BW_LIMIT);
         answered += status == BW_OK;
