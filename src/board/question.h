@@ -23,6 +23,7 @@ struct bw_question {
     /* Prepared, only paths have an unset board: their queries give it, and `board` is the
      * quadrant. It is unset too where a graph or a given sequence stands for it. */
     bwi_board_kind board_kind;
+    uint32_t dimension; /* 0 stands for 2. In one dimension the board is the row y = 0 */
     bw_rectangle board;
     /* Prepared: never empty, and no two alike. A slide may still reach the same displacement as a
      * step or another slide, which counts once. */
@@ -34,9 +35,9 @@ struct bw_question {
     /* Prepared: none if no range was given. Otherwise they are disjoint and hold every plain step,
      * and if they are long, `moves` has only their outline: enough to give the steps' hull, cone
      * and lattice, but not to count by. If every weight was 0, they are long and there are none. */
+    bool has_long_ranges;
     bwi_step_range *ranges;
     size_t range_count, range_capacity;
-    bool has_long_ranges;
     /* Prepared: NULL if every move weighs 1, and no weight is 0. Under BW_RANDOM_ALL they are the
      * chances themselves. Under BW_RANDOM_LEGAL they are never NULL; on a board they are coprime
      * integers, still to be divided, at each square, by the sum of those that are legal there. */
@@ -49,7 +50,6 @@ struct bw_question {
     bwi_system adjacency;
     bool is_any_length;
     bwi_given_recurrence *given;
-    uint32_t dimension; /* 0 stands for 2. In one dimension the board is the row y = 0 */
     /* Past two dimensions this holds the board, moves, walls and squares; else it is NULL. Once it
      * is prepared, what is said here of `weights` and of the regions holds of it. */
     bwi_lattice *space;
