@@ -76,7 +76,8 @@ static bw_rectangle block_behind(bw_question *question, const bwi_wall *wall, bw
     const bwi_interval above = {(bwi_i128)wall->bound + 1, (bwi_i128)INT64_MAX * 2};
     const bwi_interval kept = bwi_multiples_in(below, 0, sign, all);
     const bwi_interval behind = bwi_multiples_in(above, 0, sign, all);
-    bw_question_block(question, bwi_rectangle_with_sides(is_y ? all : behind, is_y ? behind : all));
+    bwi_region_add(&question->blocked,
+                   bwi_rectangle_with_sides(is_y ? all : behind, is_y ? behind : all));
     return bwi_rectangle_intersect(r,
                                    bwi_rectangle_with_sides(is_y ? all : kept, is_y ? kept : all));
 }
