@@ -94,7 +94,8 @@ typedef enum {
     BW_HINT_ONE_END = 16,       /* ask for the query's count, not for a table */
     BW_HINT_MORE_MEMORY = 32,   /* lift the context's limit: the system has enough */
     BW_HINT_MORE_TIME = 64,     /* lift the context's limit: a month is enough */
-    BW_HINT_DECIMAL = 128       /* ask for a fraction rounded to 12 places */
+    BW_HINT_DECIMAL = 128,       /* ask for a fraction rounded to 12 places */
+    BW_HINT_FEWER_MOVES = 256 /* ask for no more than bw_context_hinted_moves */
 } bw_hint;
 
 /* Called often, on the thread that made the call, with the fraction (0 to 1) of the named phase
@@ -127,6 +128,7 @@ BW_API void bw_context_set_progress(bw_context *context, bw_progress_fn progress
 BW_API const char *bw_context_message(const bw_context *context);
 /* The bw_hint bits that go with that message. Each has been planned, not guessed. */
 BW_API uint32_t bw_context_hints(const bw_context *context);
+BW_API uint64_t bw_context_hinted_moves(const bw_context *context);
 /* The bw_note bits raised since they were last taken. */
 BW_API uint32_t bw_context_take_notes(bw_context *context);
 BW_API const char *bw_note_text(bw_note note);

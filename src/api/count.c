@@ -84,7 +84,9 @@ bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
     BWI_TRY(find_fewest(&length, &searched, counter, &fewest, context));
     mpz_set_ui(fewest.length.value, length == BWI_UNLIMITED ? 0 : length);
     if (length != BWI_UNLIMITED) {
-        BWI_TRY(bw_count(answer, counter, &fewest, context));
+        const bw_status status = bw_count(answer, counter, &fewest, context);
+        context->hints &= ~(uint32_t)BW_HINT_FEWER_MOVES;
+        BWI_TRY(status);
     } else {
         bwi_answer_reset(answer);
         BWI_TRY(bwi_answer_of_count(answer, &(bwi_scale){0}, &counter->form, context));

@@ -84,6 +84,32 @@ static bool is_allowed_with(uint32_t change, bwi_call call, bw_context settings)
            later_terms_are_allowed(call, form, &settings);
 }
 
+/* The longest of 100, 200, 500, 1000 and so on that is allowed, or 0. Each is tried a little
+ * shorter, so as to keep the colour of the square that the walks end on. */
+static uint64_t most_moves_allowed(bwi_call call, bw_context settings)
+{
+    static const uint64_t LEADS[] = {100, 200, 500};
+    enum { CANDIDATES = 48, COLOURS = 12, DECADE = 10 };
+    const uint64_t asked = bwi_index_word(&call.query->length);
+    const uint64_t colour = bwi_index_residue_word(&call.query->length, COLOURS);
+    BWI_SCOPED(bwi_query_clear) bw_query shorter = *call.query;
+    bwi_term_index_init(&shorter.length);
+    uint64_t most = 0;
+    for (size_t low = 0, high = CANDIDATES; low < high;) {
+        const size_t middle = (low + high) / 2;
+        const uint64_t moves = LEADS[middle % BWI_LENGTH(LEADS)] * n_pow(DECADE, middle / BWI_LENGTH(LEADS));
+        mpz_set_ui(shorter.length.value, moves - (moves - colour) % COLOURS);
+        const outlook found =
+            moves < asked ? outlook_of(call.counter, &call.counter->form, &shorter, &settings) : REFUSED;
+        if (found == REFUSED)
+            high = middle;
+        else
+            low = middle + 1;
+        most = found == ALLOWED ? moves : most;
+    }
+    return most;
+}
+
 /* If the plan was within the limits, the work failed for a cause that the planner cannot see, and
  * only another form is sure to avoid it. */
 bw_status bwi_with_hints(bw_status status, bwi_call call, bw_context *context)
@@ -116,5 +142,11 @@ bw_status bwi_with_hints(bw_status status, bwi_call call, bw_context *context)
     for (size_t i = 0; i < BWI_LENGTH(changes); i++)
         if (changes[i].is_a_change && is_allowed_with(changes[i].hint, call, *context))
             context->hints |= changes[i].hint;
+    const bw_question *question = call.counter->prepared.question;
+    if (context->hints == 0 && was_foreseen && !call.is_table && question->family == BW_WALKS &&
+        question->board_kind == BWI_BOARD_UNBOUNDED) {
+        context->hinted_moves = most_moves_allowed(call, *context);
+        context->hints = context->hinted_moves > 0 ? BW_HINT_FEWER_MOVES : 0;
+    }
     return status;
 }

@@ -72,6 +72,11 @@ const char *bw_context_message(const bw_context *context)
     return context->message;
 }
 
+uint64_t bw_context_hinted_moves(const bw_context *context)
+{
+    return (context->hints & BW_HINT_FEWER_MOVES) != 0 ? context->hinted_moves : 0;
+}
+
 uint32_t bw_context_hints(const bw_context *context)
 {
     return context->hints;

@@ -299,6 +299,17 @@ static bw_status blame(const bwi_plan *best)
     return BW_OK;
 }
 
+static bw_status refuse(const bwi_plan *plan)
+{
+    if (plan->is_refused)
+        return BWI_FAIL(plan->context, BW_LIMIT, "%s", plan->query->refusal);
+    BWI_TRY(blame(plan));
+    char work[BWI_MESSAGE_SIZE];
+    name_work(work, sizeof work, plan);
+    BWI_TRY(bwi_admit(plan->context, cost_to_admit(plan), work));
+    return BWI_FAIL(plan->context, BW_LIMIT, "%s is out of reach", work);
+}
+
 bw_status bwi_choice_admit(const bwi_choice *choice)
 {
     static const char *const NAMES[] = BWI_ALGORITHM_NAMES;
@@ -310,13 +321,13 @@ bw_status bwi_choice_admit(const bwi_choice *choice)
         return BWI_FAIL(
             context, BW_INVALID, "--algorithm %s does not apply: %s", NAMES[plan->goal->algorithm],
             choice->obstacle != NULL ? choice->obstacle : "it counts one end at a time");
-    if (plan->is_refused)
-        return BWI_FAIL(context, BW_LIMIT, "%s", plan->query->refusal);
-    BWI_TRY(blame(plan));
-    char work[BWI_MESSAGE_SIZE];
-    name_work(work, sizeof work, plan);
-    BWI_TRY(bwi_admit(context, cost_to_admit(plan), work));
-    return BWI_FAIL(context, BW_LIMIT, "%s is out of reach", work);
+    const bw_status status = refuse(plan);
+    const struct bwi_offers *made = &plan->query->made;
+    if (made->derivation.tried.order == 0 || made->has_chain || made->has_sequence)
+        return status;
+    char cause[BWI_MESSAGE_SIZE];
+    memcpy(cause, context->message, sizeof cause);
+    return BWI_FAIL(context, status, "the recurrence of these steps is too large; without it, %s", cause);
 }
 
 /* What the query has cost for want of the tables that the other methods would build. */

@@ -137,5 +137,7 @@ void bwi_word_hints(bw_context *context)
         bwi_extend_message(context, "%s %s", joint, ADVICE[i].words);
         joint = (left & (left - 1)) == 0 ? ", or" : ",";
     }
+    if ((left & BW_HINT_FEWER_MOVES) != 0)
+        bwi_extend_message(context, "; it would work for up to %" PRIu64 " moves", context->hinted_moves);
     context->hints = 0;
 }

@@ -44,13 +44,25 @@ static bool could_win(const bwi_plan *plan, bwi_cost least, size_t order)
     return cost.seconds < plan->to_beat && bwi_affordable(plan->context, cost);
 }
 
+/* Never 0. Two ends that shared it would only cost one of them a hint. */
+static uint64_t end_key(const bwi_plan *plan)
+{
+    return 2 * bwi_query_end_hash(plan->query->query) + 1;
+}
+
 /* False if nothing is to be tried, and the plan is complete. A range's reader may stop early, so
  * it is judged by its first term. */
 static bool set_limits(bwi_derivation_limits *limits, bwi_plan *plan, const bwi_free_count *count,
                        bwi_site site)
 {
     const bwi_cost least = least_cost(plan, count, site);
-    if (bwi_plan_defers(plan, least.seconds) || !could_win(plan, least, 1))
+    if (bwi_plan_defers(plan, least.seconds))
+        return false;
+    if (!bwi_affordable(plan->context, least)) {
+        plan->cost = least;
+        plan->is_estimate = true;
+    }
+    if (!could_win(plan, least, 1))
         return false;
     *limits = BWI_MOST_DERIVATION;
     while (!could_win(plan, least, limits->order))
@@ -60,10 +72,9 @@ static bool set_limits(bwi_derivation_limits *limits, bwi_plan *plan, const bwi_
     limits->proving_seconds =
         fmin(plan->goal->is_dry_run ? DRY_PROVING_SECONDS : limits->proving_seconds, share);
     bwi_derivation_limits *tried = &plan->query->made.derivation.tried;
-    const bool is_new =
-        limits->searching_seconds > 2 * tried->searching_seconds ||
-        (plan->query->made.derivation.was_found &&
-         (limits->proving_seconds > 2 * tried->proving_seconds || limits->order > tried->order));
+    const bool allows_more = limits->searching_seconds > 2 * tried->searching_seconds ||
+        (plan->query->made.derivation.was_found && (limits->proving_seconds > 2 * tried->proving_seconds || limits->order > tried->order));
+    const bool is_new = allows_more && !(plan->goal->is_dry_run && plan->query->shared->underivable_end == end_key(plan));
     plan->obstacle = is_new ? NULL : TOO_LARGE;
     plan->query->derived_weight.count = 0;
     if (is_new)
@@ -80,6 +91,9 @@ static bw_status settle(bw_status status, bwi_plan *plan, const bwi_derivation_l
                      made->tried.proving_seconds - left->proving_seconds;
     if (status == BW_LIMIT)
         plan->obstacle = TOO_LARGE;
+    const bool had_all = made->tried.order == BWI_MOST_DERIVATION.order || !made->was_found || left->proving_seconds < 0;
+    if (status == BW_LIMIT && had_all && isinf(plan->to_beat))
+        plan->query->shared->underivable_end = end_key(plan);
     return status == BW_LIMIT ? BW_OK : status;
 }
 

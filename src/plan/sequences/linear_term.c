@@ -57,7 +57,7 @@ static void adopt(bwi_prepared_query *query, bwi_linear_sequence *sequence)
 }
 
 /* The ends of a board of up to 64x64 never displace one another. */
-static uint64_t hash_of_end(const bw_query *query)
+uint64_t bwi_query_end_hash(const bw_query *query)
 {
     enum { SIDE = 1 << BWI_CACHE_SLOT_BITS / 2 };
     enum { SCATTER = 2481 }; /* odd, and far from any simple fraction of the slots */
@@ -84,7 +84,7 @@ void bwi_linear_term_find(bwi_prepared_query *query)
         !bwi_query_is_walk(query))
         return;
     bwi_linear_sequence *found = bwi_cache_find(&query->shared->sequences.cache,
-                                                hash_of_end(query->query), counts_walks_of, query);
+                                                bwi_query_end_hash(query->query), counts_walks_of, query);
     if (found != NULL) {
         query->context->notes |= found->notes;
         adopt(query, found);
@@ -173,7 +173,7 @@ static bw_status build_graph(bwi_prepared_query *query, bwi_walk_system_options 
     sequence->notes = query->instance.notes;
     sequence->unbilled_seconds = query->made.linear.build_seconds;
     if (!query->is_cross_check && bwi_query_is_walk(query))
-        bwi_sequence_keep(sequence, hash_of_end(query->query), query->context);
+        bwi_sequence_keep(sequence, bwi_query_end_hash(query->query), query->context);
     adopt(query, sequence);
     return BW_OK;
 }

@@ -24,6 +24,7 @@ typedef struct {
     bwi_term_index any_length;
     bwi_sequence_store sequences;
     bwi_memo memos[BWI_MAX_METHODS]; /* whatever each method keeps for later queries */
+    _Atomic uint64_t underivable_end; /* the last whose system was too large: no dry run tries it */
 } bwi_prepared_question;
 
 /* Copies the question. Clear the result even after a failure. */
@@ -168,6 +169,8 @@ double bwi_query_bits(bwi_prepared_query *query);
 /* ---- A linear term ----
  * A query's count as a term of a sparse system, in four steps of rising cost. Each fills in more
  * of query->made.linear, and does nothing once that has its sequence. */
+
+uint64_t bwi_query_end_hash(const bw_query *query);
 
 /* Looks in the cache. */
 void bwi_linear_term_find(bwi_prepared_query *query);

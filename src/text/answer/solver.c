@@ -149,6 +149,7 @@ static bw_status solve_many(bwi_solver *solver, bwi_result result, bwi_result_fn
         return status;
     bwi_set_message(context, "%s", results.context.message);
     context->hints = results.context.hints;
+    context->hinted_moves = results.context.hinted_moves;
     return results.status;
 }
 
