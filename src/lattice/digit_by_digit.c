@@ -489,7 +489,8 @@ static double digits_of(const problem *x, const bwi_term_index *k)
     /* Each digit divides the heights in a series by p. Once none is negative, only A's own constant
      * term counts. The margin covers the rounding. */
     const double bits = x->is_series ? log2(1.001 * x->height + 1) : bwi_index_bits(k);
-    return floor(bits / log2((double)x->base)) + 1;
+    const double digits = floor(bits / log2((double)x->base));
+ return x->is_series ? digits + 1 : fmax(1, digits);
 }
 
 static bwi_cost product_cost(double cells, const problem *x)
@@ -539,8 +540,9 @@ static bwi_cost digits_cost(const problem *x, double digits)
     const extent basis = extent_of(x, p * spare, 0), whole = extent_of(x, p * spare + p - 1, p - 1);
     const double cells = (spare + 1) * product_cells(&ORIGIN, &basis);
     const double bits = (double)mpz_sizeinbase(x->modulus, 2);
-    bwi_cost each =
-        bwi_cost_then(power_cost(p - 1, x), product_cost(product_cells(&ORIGIN, &whole), x));
+    bwi_cost each = power_cost(p - 1, x);
+    if (x->spare > 0 || x->summed != 0)
+        each = bwi_cost_then(each, product_cost(product_cells(&ORIGIN, &whole), x));
     each.seconds = digits * (each.seconds + cells * bwi_ring_scale_seconds(x->modulus) +
                              spare * bwi_gmp_seconds(spare * bits, 2 * bits));
     bwi_cost setup = product_cost(cells / (spare + 1), x);
@@ -557,9 +559,10 @@ static bwi_cost problem_cost(const problem *x, const bwi_term_index *k)
         return (bwi_cost){CALL_SECONDS, 0};
     if (digits > BWI_MAX_BITS / FLINT_BITS)
         return BWI_OUT_OF_REACH;
-    const bwi_cost cost = digits == 0 ? power_cost(bwi_index_estimate(k), x)
-                                      : bwi_cost_then(digits_cost(x, digits),
-                                                      power_cost((double)least_long_walk(x), x));
+    const double left = exp2(bwi_index_bits(k) - digits * log2((double)FLINT_MAX(x->base, 1)));
+    bwi_cost cost = power_cost(x->is_series ? 0 : fmin(left, (double)least_long_walk(x)), x);
+    if (digits > 0)
+        cost = bwi_cost_then(digits_cost(x, digits), cost);
     return bwi_cost_sum(cost, (bwi_cost){terms * TERM_SECONDS, 2 * terms * sizeof(bwi_monomial)});
 }
 

@@ -117,7 +117,8 @@ START_TEST(every_method_matches_the_oracle)
     mpz_clear(modulus);
     assert_every_method_ran(
         &tally,
-        " giant-steps splitting short-walks factorials binomials prime-factors balls sweep "
+        " digit-by-digit/count giant-steps splitting short-walks factorials binomials "
+        "prime-factors balls sweep "
         "frontier bands topological strip-matrices strip-recurrences table/digits matrix/digits ");
 }
 END_TEST
