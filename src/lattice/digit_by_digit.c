@@ -9,7 +9,7 @@
  * p e and not like p^e. Nothing in it needs n to be positive. */
 #include "lattice/digit_by_digit.h"
 
-#include "arith/ring/ring.h"
+#include "lattice/dense_laurent.h"
 
 enum { RECENT_CLUSTERS = 64, CHUNK_BITS = 4096 };
 
@@ -116,23 +116,6 @@ static uint64_t least_long_walk(const problem *x)
 
 /* ---- Boxes of powers ---- */
 
-static bw_box hull(bw_box box, const bw_point *point)
-{
-    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
-        box.low.at[axis] = FLINT_MIN(box.low.at[axis], point->at[axis]);
-        box.high.at[axis] = FLINT_MAX(box.high.at[axis], point->at[axis]);
-    }
-    return box;
-}
-
-static bw_box box_of(const bwi_laurent *f)
-{
-    bw_box box = {f->terms[0].power, f->terms[0].power};
-    for (size_t i = 1; i < f->count; i++)
-        box = hull(box, &f->terms[i].power);
-    return box;
-}
-
 /* The size of H, or of any power of F, for prices and choices alone. */
 typedef struct {
     double width[BW_MAX_DIMENSION];
@@ -140,7 +123,7 @@ typedef struct {
 
 static extent extent_of(const problem *x, double power, double summed_width)
 {
-    const bw_box box = box_of(&x->f);
+    const bw_box box = bwi_laurent_box(&x->f);
     extent made;
     for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
         made.width[axis] = power * (double)(box.high.at[axis] - box.low.at[axis]) +
@@ -166,7 +149,7 @@ static bwi_boxes clusters_of(size_t *cluster_of, const bwi_laurent *a, const ext
         const bw_point *power = &a->terms[i].power;
         size_t chosen = clusters.count;
         for (size_t c = clusters.count; c-- > 0 && c + RECENT_CLUSTERS >= clusters.count;) {
-            const bw_box wider = hull(clusters.at[c], power);
+            const bw_box wider = bwi_box_widened(clusters.at[c], power);
             if (product_cells(&wider, multiplier) <=
                 product_cells(clusters.at + c, multiplier) + 2 * alone) {
                 clusters.at[chosen = c] = wider;
@@ -181,126 +164,43 @@ static bwi_boxes clusters_of(size_t *cluster_of, const bwi_laurent *a, const ext
     return clusters;
 }
 
-/* ---- Dense polynomials ---- */
-
-/* Its coefficients go in the order of bwi_box_next. All zeros is fit to clear. */
-typedef struct {
-    bw_box box;
-    size_t cells;
-    ulong *at;
-} dense;
-
-static void dense_clear(dense *f)
-{
-    bwi_free(f->at);
-}
-
-static dense dense_zero(bw_box box, const bwi_ring *ring)
-{
-    const size_t cells = (size_t)product_cells(&box, &(extent){{0}});
-    return (dense){box, cells, bwi_ring_vector(cells, ring)};
-}
-
-/* Of a power, in an array that is shaped like `box` and begins at `low`. */
-static size_t place_of(const bw_point *power, const bw_point *low, const bw_box *box)
-{
-    int64_t place = 0;
-    for (size_t axis = BW_MAX_DIMENSION; axis-- > 0;)
-        place = place * (box->high.at[axis] - box->low.at[axis] + 1) +
-                (power->at[axis] - low->at[axis]);
-    return (size_t)place;
-}
-
-static ulong *cell_of(const dense *f, const bw_point *power, const bwi_ring *ring)
-{
-    return f->at + place_of(power, &f->box.low, &f->box) * ring->width;
-}
-
-static void dense_add(dense *f, bw_point power, const fmpz_t coefficient, const bwi_ring *ring)
-{
-    BWI_FREED ulong *element = bwi_ring_vector(1, ring);
-    bwi_ring_set_fmpz(element, coefficient, ring);
-    bwi_ring_add(cell_of(f, &power, ring), element, 1, ring);
-}
-
-static dense dense_one(const bwi_ring *ring)
-{
-    dense one = dense_zero(ORIGIN, ring);
-    bwi_ring_set_word(one.at, 1, ring);
-    return one;
-}
-
-/* f(x^stretch) */
-static dense dense_of(const bwi_laurent *f, int64_t stretch, const bwi_ring *ring)
-{
-    const bw_box box = box_of(f);
-    dense made = dense_zero((bw_box){bwi_point_add(ORIGIN.low, stretch, box.low),
-                                     bwi_point_add(ORIGIN.low, stretch, box.high)},
-                            ring);
-    for (const bwi_monomial *term = f->terms; term < f->terms + f->count; term++)
-        dense_add(&made, bwi_point_add(ORIGIN.low, stretch, term->power), &term->coefficient, ring);
-    return made;
-}
-
-/* Kronecker substitution: f in one variable, with its rows as far apart as those of a larger box.
- */
-static bwi_ring_poly flatten(const dense *f, const bw_box *box, const bwi_ring *ring)
-{
-    const size_t length = place_of(&f->box.high, &f->box.low, box) + 1;
-    const size_t row = (size_t)(f->box.high.at[0] - f->box.low.at[0] + 1);
-    ulong *flat = bwi_ring_vector(length, ring);
-    bw_box starts = f->box;
-    starts.high.at[0] = starts.low.at[0];
-    bw_point start = starts.low;
-    for (size_t done = 0; done < f->cells; done += row, (void)bwi_box_next(&start, &starts))
-        bwi_ring_copy(flat + place_of(&start, &starts.low, box) * ring->width,
-                      f->at + done * ring->width, row, ring);
-    return (bwi_ring_poly){flat, length};
-}
-
-/* The other may be f itself. */
-static void multiply(dense *f, const dense *other, const bwi_ring *ring)
-{
-    const dense product = dense_zero((bw_box){bwi_point_add(f->box.low, 1, other->box.low),
-                                              bwi_point_add(f->box.high, 1, other->box.high)},
-                                     ring);
-    const bwi_ring_poly left = flatten(f, &product.box, ring);
-    const bwi_ring_poly right = other == f ? left : flatten(other, &product.box, ring);
-    BWI_FREED const ulong *held = left.at, *other_held = other == f ? NULL : right.at;
-    dense_clear(f);
-    ring->kernel->multiply(product.at, 0, product.cells, left, right, ring);
-    *f = product;
-}
-
 /* ---- The steps ---- */
 
 typedef struct {
     problem *x;
     const bwi_ring *ring;
-    dense f;
-    dense *basis; /* the D^j S^(J - j), which all have one box; NULL until it is needed */
+    bwi_dense_laurent f;
+    bwi_dense_laurent
+        *basis; /* the D^j S^(J - j), which all have one box; NULL until it is needed */
     bwi_job *job;
 } stepper;
 
 static void stepper_clear(stepper *s)
 {
     for (size_t j = 0; s->basis != NULL && j <= s->x->spare; j++)
-        dense_clear(s->basis + j);
+        bwi_dense_laurent_clear(s->basis + j);
     bwi_free(s->basis);
-    dense_clear(&s->f);
+    bwi_dense_laurent_clear(&s->f);
 }
 
 /* Once the job is cancelled, f is left as it is. */
-static void multiply_in_job(dense *f, const dense *other, const stepper *s)
+static void multiply_in_job(bwi_dense_laurent *f, const bwi_dense_laurent *other, const stepper *s)
 {
     const double seconds = CALL_SECONDS + (double)(f->cells + other->cells) * TERM_SECONDS;
     if (s->job->status == BW_OK && bwi_job_advance(s->job, seconds, s->job->fraction) == BW_OK)
-        multiply(f, other, s->ring);
+        bwi_dense_laurent_multiply(f, other, s->ring);
 }
 
-static dense power_of(const stepper *s, uint64_t exponent)
+static bwi_dense_laurent dense_one(const bwi_ring *ring)
 {
-    dense power = dense_one(s->ring);
+    bwi_dense_laurent one = bwi_dense_laurent_zero(ORIGIN, ring);
+    bwi_ring_set_word(one.at, 1, ring);
+    return one;
+}
+
+static bwi_dense_laurent power_of(const stepper *s, uint64_t exponent)
+{
+    bwi_dense_laurent power = dense_one(s->ring);
     for (uint64_t bit = FLINT_BIT_COUNT(exponent); bit-- > 0;) {
         multiply_in_job(&power, &power, s);
         if ((exponent >> bit & 1) != 0)
@@ -312,12 +212,13 @@ static dense power_of(const stepper *s, uint64_t exponent)
 static void make_basis(stepper *s)
 {
     const problem *x = s->x;
-    dense *basis = s->basis = bwi_new(x->spare + 1, sizeof *basis);
+    bwi_dense_laurent *basis = s->basis = bwi_new(x->spare + 1, sizeof *basis);
     basis[x->spare] = dense_one(s->ring);
     if (x->spare == 0)
         return;
-    BWI_SCOPED(dense_clear) dense stretched = dense_of(&x->f, (int64_t)x->base, s->ring);
-    BWI_SCOPED(dense_clear) dense difference = power_of(s, x->base);
+    BWI_SCOPED(bwi_dense_laurent_clear)
+    bwi_dense_laurent stretched = bwi_dense_laurent_of(&x->f, (int64_t)x->base, s->ring);
+    BWI_SCOPED(bwi_dense_laurent_clear) bwi_dense_laurent difference = power_of(s, x->base);
     BWI_FREED ulong *negated = bwi_ring_negated(stretched.at, stretched.cells, s->ring);
     if (s->job->status == BW_OK)
         bwi_ring_add(difference.at, negated, difference.cells, s->ring);
@@ -326,7 +227,7 @@ static void make_basis(stepper *s)
         basis[j].at = bwi_duplicate(basis[j].at, basis[j].cells * s->ring->width, sizeof(ulong));
         multiply_in_job(basis + j, &stretched, s);
     }
-    BWI_SCOPED(dense_clear) dense power = dense_one(s->ring);
+    BWI_SCOPED(bwi_dense_laurent_clear) bwi_dense_laurent power = dense_one(s->ring);
     for (size_t j = 1; j <= x->spare; j++) {
         multiply_in_job(&power, &difference, s);
         multiply_in_job(basis + j, &power, s);
@@ -334,10 +235,10 @@ static void make_basis(stepper *s)
 }
 
 /* H. Since j! has fewer than e factors p, q is needed only modulo p^2e. */
-static dense multiplier_of(const stepper *s, const mpz_t q, uint64_t r)
+static bwi_dense_laurent multiplier_of(const stepper *s, const mpz_t q, uint64_t r)
 {
     const bwi_ring *ring = s->ring;
-    dense sum = dense_zero(s->basis[0].box, ring);
+    bwi_dense_laurent sum = bwi_dense_laurent_zero(s->basis[0].box, ring);
     BWI_FREED ulong *element = bwi_ring_vector(1, ring);
     BWI_TEMPORARY(mpz, binomial);
     BWI_TEMPORARY(mpz, top);
@@ -350,12 +251,13 @@ static dense multiplier_of(const stepper *s, const mpz_t q, uint64_t r)
         mpz_mul(binomial, binomial, top);
         mpz_divexact_ui(binomial, binomial, j + 1);
     }
-    BWI_SCOPED(dense_clear) dense power = power_of(s, r);
+    BWI_SCOPED(bwi_dense_laurent_clear) bwi_dense_laurent power = power_of(s, r);
     if (s->x->summed != 0) {
         bw_box box = ORIGIN;
         for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
             box.low.at[axis] = (s->x->summed >> axis & 1) != 0 ? 1 - (int64_t)s->x->base : 0;
-        BWI_SCOPED(dense_clear) dense ones = dense_zero(box, ring);
+        BWI_SCOPED(bwi_dense_laurent_clear)
+        bwi_dense_laurent ones = bwi_dense_laurent_zero(box, ring);
         for (size_t i = 0; i < ones.cells; i++)
             ones.at[i * ring->width] = 1;
         multiply_in_job(&power, &ones, s);
@@ -364,30 +266,7 @@ static dense multiplier_of(const stepper *s, const mpz_t q, uint64_t r)
     return sum;
 }
 
-static int64_t floor_quotient(int64_t n, int64_t divisor)
-{
-    return n / divisor - (n % divisor < 0 ? 1 : 0);
-}
-
-/* Adds to a polynomial the terms of f at the multiples of the base, with their powers divided. */
-static void take_section(bwi_laurent *section, const dense *f, int64_t base, const bwi_ring *ring)
-{
-    bw_box box;
-    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
-        box.low.at[axis] = -floor_quotient(-f->box.low.at[axis], base);
-        box.high.at[axis] = floor_quotient(f->box.high.at[axis], base);
-    }
-    BWI_TEMPORARY(fmpz, coefficient);
-    bw_point power = box.low;
-    for (bool more = !bwi_box_is_empty(&box); more; more = bwi_box_next(&power, &box)) {
-        const bw_point whole = bwi_point_add(ORIGIN.low, base, power);
-        fmpz_set_ui_array(coefficient, cell_of(f, &whole, ring), (slong)ring->width);
-        if (!fmpz_is_zero(coefficient))
-            bwi_laurent_add(section, power, coefficient);
-    }
-}
-
-static void advance(stepper *s, const dense *multiplier)
+static void advance(stepper *s, const bwi_dense_laurent *multiplier)
 {
     bwi_laurent *a = &s->x->a;
     extent size;
@@ -395,16 +274,17 @@ static void advance(stepper *s, const dense *multiplier)
         size.width[axis] = (double)(multiplier->box.high.at[axis] - multiplier->box.low.at[axis]);
     BWI_FREED size_t *cluster_of = bwi_new(a->count + 1, sizeof *cluster_of);
     const bwi_boxes clusters = clusters_of(cluster_of, a, &size);
-    BWI_FREED dense *parts = bwi_new(clusters.count + 1, sizeof *parts);
+    BWI_FREED bwi_dense_laurent *parts = bwi_new(clusters.count + 1, sizeof *parts);
     for (size_t c = 0; c < clusters.count; c++)
-        parts[c] = dense_zero(clusters.at[c], s->ring);
+        parts[c] = bwi_dense_laurent_zero(clusters.at[c], s->ring);
     for (size_t i = 0; i < a->count; i++)
-        dense_add(parts + cluster_of[i], a->terms[i].power, &a->terms[i].coefficient, s->ring);
+        bwi_dense_laurent_add(parts + cluster_of[i], a->terms[i].power, &a->terms[i].coefficient,
+                              s->ring);
     bwi_laurent_clear(a);
     for (size_t c = 0; c < clusters.count; c++) {
         multiply_in_job(parts + c, multiplier, s);
-        take_section(a, parts + c, (int64_t)s->x->base, s->ring);
-        dense_clear(parts + c);
+        bwi_dense_laurent_section(a, parts + c, (int64_t)s->x->base, s->ring);
+        bwi_dense_laurent_clear(parts + c);
     }
     if (clusters.count > 1)
         bwi_laurent_tidy(a);
@@ -453,7 +333,8 @@ static bw_status take_digits(stepper *s, exponent *n, double digits)
         BWI_TRY(s->job->status);
         s->job->fraction = fmin(1, (double)done / digits);
         const uint64_t r = mpz_fdiv_q_ui(n->low, n->low, x->base);
-        BWI_SCOPED(dense_clear) dense multiplier = multiplier_of(s, n->low, r);
+        BWI_SCOPED(bwi_dense_laurent_clear)
+        bwi_dense_laurent multiplier = multiplier_of(s, n->low, r);
         mpz_sub_ui(n->low, n->low, x->spare);
         advance(s, &multiplier);
     }
@@ -461,7 +342,8 @@ static bw_status take_digits(stepper *s, exponent *n, double digits)
 }
 
 /* Adds the constant term of A times a polynomial, which it spoils. */
-static void add_constant(mpz_t residue, dense *f, const problem *x, const bwi_ring *ring)
+static void add_constant(mpz_t residue, bwi_dense_laurent *f, const problem *x,
+                         const bwi_ring *ring)
 {
     if (x->summed != 0) /* f is 1, or there is one axis */
         for (size_t i = f->cells - 1; i > 0; i--)
@@ -474,11 +356,12 @@ static void add_constant(mpz_t residue, dense *f, const problem *x, const bwi_ri
                 power.at[axis] = FLINT_MAX(power.at[axis], f->box.low.at[axis]);
         fmpz_get_mpz(coefficient, &term->coefficient);
         if (bwi_box_contains(&f->box, &power))
-            mpz_addmul(residue, coefficient, BWI_RING_VIEW(cell_of(f, &power, ring), ring));
+            mpz_addmul(residue, coefficient,
+                       BWI_RING_VIEW(bwi_dense_laurent_at(f, &power, ring), ring));
     }
 }
 
-/* ---- The count ---- */
+/* ---- Prices ---- */
 
 static double digits_of(const problem *x, const bwi_term_index *k)
 {
@@ -490,12 +373,13 @@ static double digits_of(const problem *x, const bwi_term_index *k)
      * term counts. The margin covers the rounding. */
     const double bits = x->is_series ? log2(1.001 * x->height + 1) : bwi_index_bits(k);
     const double digits = floor(bits / log2((double)x->base));
- return x->is_series ? digits + 1 : fmax(1, digits);
+    return x->is_series ? digits + 1 : fmax(1, digits);
 }
 
+/* It may be packed into one integer. */
 static bwi_cost product_cost(double cells, const problem *x)
 {
-    if (!(cells < BWI_MAX_BITS / (4 * 8 * bwi_ring_element_bytes(x->modulus))))
+    if (cells * (2 * (double)mpz_sizeinbase(x->modulus, 2) + 2 * FLINT_BITS) > BWI_MAX_BITS)
         return BWI_OUT_OF_REACH;
     return (bwi_cost){CALL_SECONDS + cells * CELL_SECONDS +
                           bwi_ring_product_seconds(x->modulus, cells / 2 + 1),
@@ -504,11 +388,22 @@ static bwi_cost product_cost(double cells, const problem *x)
 }
 
 /* Each squaring has at most half the cells of the next, and may be followed by a product. */
-static bwi_cost power_cost(double exponent, const problem *x)
+static bwi_cost power_cost(double power, const problem *x)
 {
-    const extent size = extent_of(x, exponent, 0);
+    const extent size = extent_of(x, power, 0);
     const bwi_cost last = product_cost(product_cells(&ORIGIN, &size), x);
-    return (bwi_cost){2 * (last.seconds + log2(exponent + 1) * CALL_SECONDS), last.bytes};
+    return (bwi_cost){2 * (last.seconds + log2(power + 1) * CALL_SECONDS), last.bytes};
+}
+
+/* With few more cells than H has, the other factor is short, and goes term by term. */
+static bwi_cost section_cost(double cells, const extent *multiplier, const problem *x)
+{
+    const double shorter = cells - product_cells(&ORIGIN, multiplier) + 1;
+    if (shorter > BWI_WORD_SCHOOLBOOK_MAX || mpz_size(x->modulus) > 1)
+        return product_cost(cells, x);
+    return (bwi_cost){CALL_SECONDS +
+                          cells * (CELL_SECONDS + shorter * bwi_ring_dot_seconds(x->modulus)),
+                      5 * cells * sizeof(ulong)};
 }
 
 /* Of the products by H. Clusters stay apart until the digits have closed the gaps between them. A
@@ -520,15 +415,16 @@ static bwi_cost sections_cost(const problem *x, double digits)
     const extent settled = extent_of(x, power / (p - 1), 1);
     const extent product = extent_of(x, power * p / (p - 1), p);
     const bwi_boxes clusters = clusters_of(NULL, &x->a, &multiplier);
-    const bw_box all = box_of(&x->a);
+    const bw_box all = bwi_laurent_box(&x->a);
     const double apart = fmin(digits, log(product_cells(&all, &(extent){{0}})) / log(p));
     const double terms = product_cells(&ORIGIN, &settled);
     const double held = (double)x->a.count + (double)clusters.count * terms;
-    bwi_cost cost = product_cost(product_cells(&ORIGIN, &product), x);
+    bwi_cost cost = section_cost(product_cells(&ORIGIN, &product), &multiplier, x);
     cost.seconds =
         (cost.seconds + terms * TERM_SECONDS) * (digits + apart * (double)(clusters.count - 1));
     for (size_t c = 0; c < clusters.count; c++)
-        cost = bwi_cost_then(cost, product_cost(product_cells(clusters.at + c, &multiplier), x));
+        cost = bwi_cost_then(
+            cost, section_cost(product_cells(clusters.at + c, &multiplier), &multiplier, x));
     bwi_free(clusters.at);
     cost.bytes += held * (2 * sizeof(bwi_monomial) + 3 * bwi_ring_element_bytes(x->modulus));
     return cost;
@@ -559,17 +455,20 @@ static bwi_cost problem_cost(const problem *x, const bwi_term_index *k)
         return (bwi_cost){CALL_SECONDS, 0};
     if (digits > BWI_MAX_BITS / FLINT_BITS)
         return BWI_OUT_OF_REACH;
-    const double left = exp2(bwi_index_bits(k) - digits * log2((double)FLINT_MAX(x->base, 1)));
-    bwi_cost cost = power_cost(x->is_series ? 0 : fmin(left, (double)least_long_walk(x)), x);
-    if (digits > 0)
-        cost = bwi_cost_then(digits_cost(x, digits), cost);
+    const double left = exp2(bwi_index_bits(k) - digits * log2(fmax(1, (double)x->base)));
+    const double last = x->is_series ? 0 : fmin(left, (double)least_long_walk(x));
+    const bwi_cost cost = digits == 0 ? power_cost(bwi_index_estimate(k), x)
+                                      : bwi_cost_then(digits_cost(x, digits), power_cost(last, x));
     return bwi_cost_sum(cost, (bwi_cost){terms * TERM_SECONDS, 2 * terms * sizeof(bwi_monomial)});
 }
+
+/* ---- The count ---- */
 
 static bw_status add_solution(mpz_t residue, problem *x, const bwi_term_index *k, bwi_job *job)
 {
     BWI_LOCAL(bwi_ring, ring, x->modulus);
-    BWI_SCOPED(stepper_clear) stepper s = {x, &ring, dense_of(&x->f, 1, &ring), NULL, job};
+    BWI_SCOPED(stepper_clear)
+    stepper s = {x, &ring, bwi_dense_laurent_of(&x->f, 1, &ring), NULL, job};
     BWI_SCOPED(exponent_clear) exponent n = {.places = 0};
     mpz_inits(n.low, n.high, NULL);
     const double digits = digits_of(x, k);
@@ -579,8 +478,8 @@ static bw_status add_solution(mpz_t residue, problem *x, const bwi_term_index *k
         bwi_index_write_out(digits > 0 ? n.high : n.low, k);
     if (digits > 0)
         BWI_TRY(take_digits(&s, &n, digits));
-    BWI_SCOPED(dense_clear)
-    dense last = power_of(&s, x->is_series || x->a.count == 0 ? 0 : mpz_get_ui(n.low));
+    BWI_SCOPED(bwi_dense_laurent_clear)
+    bwi_dense_laurent last = power_of(&s, x->is_series || x->a.count == 0 ? 0 : mpz_get_ui(n.low));
     add_constant(residue, &last, x, &ring);
     mpz_mod(residue, residue, x->modulus);
     return job->status;

@@ -48,9 +48,11 @@ START_TEST(any_question_matches_brute_force)
         const puzzle asked = random_puzzle();
         check_puzzle(&tally, &asked, false);
     }
-    assert_every_method_ran(&tally, " axes giant-steps splitting short-walks table/digits matrix/digits "
-                                    "topological running-sums factorials "
-                                    "binomials prime-factors balls bands strip-recurrences/count ");
+    assert_every_method_ran(
+        &tally,
+        " digit-by-digit/count axes giant-steps splitting short-walks table/digits matrix/digits "
+        "topological running-sums factorials "
+        "binomials prime-factors balls bands strip-recurrences/count ");
 }
 END_TEST
 
@@ -62,10 +64,9 @@ START_TEST(the_formula_matches_brute_force)
         const puzzle asked = random_formula_puzzle(round % 4 == 0 ? 24 : 9);
         check_puzzle(&tally, &asked, true);
     }
-    assert_every_method_ran(
-        &tally,
-        " axes giant-steps splitting short-walks table/digits matrix/digits topological running-sums "
-        "factorials/valuation strip-recurrences/count ");
+    assert_every_method_ran(&tally, " digit-by-digit/count axes giant-steps splitting short-walks "
+                                    "table/digits matrix/digits topological running-sums "
+                                    "factorials/valuation strip-recurrences/count ");
     for (bwi_factorial_kind kind = 0; kind < BWI_FACTORIAL_KINDS; kind++)
         ck_assert_int_gt(tally.factorial_kinds[kind], 0);
 }

@@ -53,7 +53,7 @@ static bwi_factorial_price price(const bwi_prime_power *q, bwi_demand demand, ui
     const double count = (double)blocks.count + 1;
     const bwi_cost kept = {count * BWI_RATE(modular_product), count * sizeof(ulong)};
     return (bwi_factorial_price){bwi_cost_sum(bwi_blocks_cost(blocks, q->prime, threads), kept),
-BWI_LOOKUP_SECONDS + gap_seconds(blocks.spacing)};
+                                 BWI_LOOKUP_SECONDS + gap_seconds(blocks.spacing)};
 }
 
 static void add_checkpoint(void *data, const ulong *block)

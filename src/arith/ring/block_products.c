@@ -6,7 +6,7 @@
 
 enum {
     SHORTEST_PIECE = 1 << 10,
-    MOST_PIECES = 4,     /* that are held at once */
+    MOST_PIECES = 4,    /* that are held at once */
     WINDOW_PRODUCTS = 7 /* for each sample, whatever the order */
 };
 

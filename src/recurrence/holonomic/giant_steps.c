@@ -186,7 +186,8 @@ static void skip_periods(walker *w, const bwi_step_plan *plan, bwi_job *job)
 void bwi_take_steps(ulong *vector, bwi_matrix_values *values, const bwi_step_plan *plan,
                     bwi_job *job)
 {
-    walker w = {vector, values};
+    walker w = {.values = values};
+    w.vector = vector;
     if (plan->period > 0)
         skip_periods(&w, plan, job);
     walk(&w, plan->period > 0 ? plan->steps % plan->period : plan->steps, plan, job);
