@@ -1,10 +1,11 @@
 #include "recurrence/holonomic/product.h"
 
 enum {
-    /* A block is doubled while its values stay this short, and while it serves so many leaves for
-     * each of its coefficients. */
-    MOST_BLOCK_BITS = 2400,
+    /* A block is made only if it serves so many leaves for each of its coefficients. */
     LEAVES_PER_COEFFICIENT = 32,
+    /* Products of these lengths have their common factors taken out. */
+    LEAST_CANCELLED_BITS = 1000,
+    MOST_CANCELLED_BITS = 24000,
     MOST_DEPTH = 64
 };
 
@@ -24,8 +25,7 @@ void bwi_fraction_matrix_clear(bwi_fraction_matrix *matrix)
     matrix->at = NULL;
 }
 
-/* The entries by rows, and then the denominator. */
-static fmpz_poly_struct *part_of(const bwi_rational_matrix *matrix, slong i)
+fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i)
 {
     const slong columns = bwi_columns_of(matrix);
     return i < bwi_rows_of(matrix) * columns
@@ -58,7 +58,7 @@ static bwi_step_size measure(const bwi_rational_matrix *matrix, double end)
                           .denominator_bits = value_bits(matrix->denominator, t_bits) - 1,
                           .block = 1};
     for (slong i = 0; i < parts_of(matrix); i++) {
-        const fmpz_poly_struct *part = part_of(matrix, i);
+        const fmpz_poly_struct *part = bwi_part_of(matrix, i);
         if (part->length == 0)
             continue;
         size.entries++;
@@ -68,17 +68,17 @@ static bwi_step_size measure(const bwi_rational_matrix *matrix, double end)
     return size;
 }
 
-static bool is_worth_doubling(const bwi_step_size *size, double end, double longest)
+static bool is_worth_doubling(const bwi_step_size *size, bwi_block_limits limits)
 {
     const double block = 2 * size->block;
-    return block <= longest && block * size->bits <= MOST_BLOCK_BITS &&
-           LEAVES_PER_COEFFICIENT * (block * size->degree + 1) * block <= end;
+    return block <= limits.longest && block * size->bits <= limits.bits &&
+           LEAVES_PER_COEFFICIENT * (block * size->degree + 1) * block <= limits.end;
 }
 
-bwi_step_size bwi_step_size_of(const bwi_rational_matrix *step, double end, double longest)
+bwi_step_size bwi_step_size_of(const bwi_rational_matrix *step, bwi_block_limits limits)
 {
-    bwi_step_size size = measure(step, end);
-    while (is_worth_doubling(&size, end, longest))
+    bwi_step_size size = measure(step, limits.end);
+    while (is_worth_doubling(&size, limits))
         size.block *= 2;
     return size;
 }
@@ -135,50 +135,35 @@ static void double_block(bwi_rational_matrix *block, uint64_t length)
     fmpz_poly_mul(block->denominator, later.denominator, block->denominator);
     BWI_TEMPORARY(fmpz_poly, common);
     for (slong i = parts_of(block) - 1; i >= 0 && !fmpz_poly_is_one(common); i--)
-        fmpz_poly_gcd(common, common, part_of(block, i));
+        fmpz_poly_gcd(common, common, bwi_part_of(block, i));
     for (slong i = 0; i < parts_of(block) && !fmpz_poly_is_one(common); i++)
-        fmpz_poly_div(part_of(block, i), part_of(block, i), common);
-}
-
-/* Every value of a polynomial of degree d is an integer combination of those at 0 to d. For a block
- * of b steps, what they share is often a power of b!. */
-static void find_divisor(bwi_steps *steps, uint64_t degree)
-{
-    BWI_LOCAL(bwi_fraction_matrix, value, bwi_rows_of(steps->step), bwi_columns_of(steps->step));
-    fmpz_zero(steps->divisor);
-    for (uint64_t t = 0; t <= degree && !fmpz_is_one(steps->divisor); t++) {
-        evaluate(&value, &steps->block, t);
-        for (slong i = 0; i < parts_of(&steps->block); i++)
-            fmpz_gcd(steps->divisor, steps->divisor, value.at + i);
-    }
+        fmpz_poly_div(bwi_part_of(block, i), bwi_part_of(block, i), common);
 }
 
 /* A worker's trees are short, so they need not be cancelled. */
 struct bwi_tree_room {
     bwi_job job;
     bwi_multiplier multiplier;
-    bwi_fraction_matrix halves[MOST_DEPTH][2];
+    bwi_fraction_matrix halves[MOST_DEPTH][2], spare;
+    fmpz shared[MOST_DEPTH]; /* by all products of 2^i steps so far */
 };
 
-void bwi_steps_init(bwi_steps *steps, const bwi_rational_matrix *step, uint64_t end,
-                    uint64_t longest, bwi_job *job)
+void bwi_steps_init(bwi_steps *steps, const bwi_rational_matrix *step, bwi_block_limits limits,
+                    bwi_job *job)
 {
-    *steps = (bwi_steps){.step = step, .size = measure(step, (double)end), .job = job};
-    fmpz_init_set_ui(steps->divisor, 1);
+    *steps = (bwi_steps){.step = step, .size = measure(step, limits.end), .job = job};
     bwi_step_size *size = &steps->size;
-    while (is_worth_doubling(size, (double)end, (double)longest) && bwi_job_continues(job, 0)) {
+    while (is_worth_doubling(size, limits) && bwi_job_continues(job, 0)) {
         if (size->block == 1)
             steps->block = bwi_rational_matrix_from(step, 0);
         double_block(&steps->block, (uint64_t)size->block);
-        const bwi_step_size whole = measure(&steps->block, (double)end);
-        find_divisor(steps, (uint64_t)whole.degree);
-        const double saved = (double)fmpz_bits(steps->divisor) - 1;
+        const bwi_step_size whole = measure(&steps->block, limits.end);
         size->block *= 2;
         size->degree = whole.degree / size->block;
-        size->bits = fmax(1, whole.bits - saved) / size->block;
-        size->denominator_bits = fmax(0, whole.denominator_bits - saved) / size->block;
+        size->bits = whole.bits / size->block;
+        size->denominator_bits = whole.denominator_bits / size->block;
     }
-    if (longest > 1)
+    if (limits.longest > 1)
         steps->rooms = bwi_new(job->threads, sizeof *steps->rooms);
     for (uint32_t i = 0; steps->rooms != NULL && i < job->threads; i++) {
         steps->rooms[i].job.threads = 1;
@@ -191,6 +176,8 @@ void bwi_steps_clear(bwi_steps *steps)
     for (uint32_t i = 0; steps->rooms != NULL && i < steps->job->threads; i++) {
         bwi_tree_room *room = steps->rooms + i;
         bwi_multiplier_clear(&room->multiplier);
+        bwi_fraction_matrix_clear(&room->spare);
+        _fmpz_vec_zero(room->shared, MOST_DEPTH);
         for (size_t depth = 0; depth < MOST_DEPTH && room->halves[depth]->at != NULL; depth++) {
             bwi_fraction_matrix_clear(&room->halves[depth][0]);
             bwi_fraction_matrix_clear(&room->halves[depth][1]);
@@ -199,7 +186,6 @@ void bwi_steps_clear(bwi_steps *steps)
     bwi_free(steps->rooms);
     if (steps->size.block > 1)
         bwi_rational_matrix_clear(&steps->block);
-    fmpz_clear(steps->divisor);
 }
 
 /* ---- Trees ---- */
@@ -220,6 +206,25 @@ static void join(bwi_fraction_matrix *product, const bwi_fraction_matrix halves[
                            bwi_denominator_of(&halves[0]), BWI_SCALARS, multiplier);
 }
 
+/* The products of b steps often share a factor with their denominators, such as a power of b!. It
+ * is learnt from the first few of them, and then costs a division in place of a gcd. */
+static void cancel(bwi_fraction_matrix *product, bwi_tree_room *room, size_t level)
+{
+    fmpz *shared = room->shared + level;
+    const slong count = product->rows * product->columns + 1;
+    if (room->spare.at == NULL)
+        bwi_fraction_matrix_init(&room->spare, product->rows, product->columns);
+    while (!fmpz_is_one(shared)) {
+        if (!fmpz_is_zero(shared) && bwi_integer_matrix_divide(room->spare.at, product->at, count,
+                                                               shared, false, &room->multiplier)) {
+            _fmpz_vec_swap(product->at, room->spare.at, count);
+            return;
+        }
+        for (slong i = count - 1; i >= 0; i--)
+            fmpz_gcd(shared, shared, product->at + i);
+    }
+}
+
 static void grow(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t from,
                  uint64_t count, uint32_t worker, size_t depth)
 {
@@ -227,8 +232,6 @@ static void grow(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t 
         evaluate(product, steps->step, from);
     } else if (count == (uint64_t)steps->size.block) {
         evaluate(product, &steps->block, from);
-        _fmpz_vec_scalar_divexact_fmpz(product->at, product->at, parts_of(steps->step),
-                                       steps->divisor);
     } else {
         bwi_fraction_matrix *halves = steps->rooms[worker].halves[depth];
         for (size_t i = 0; i < 2 && halves[1].at == NULL; i++)
@@ -238,6 +241,10 @@ static void grow(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t 
         grow(halves + 1, steps, from + cut, count - cut, worker, depth + 1);
         join(product, halves, &steps->rooms[worker].multiplier);
     }
+    const double bits = (double)count * steps->size.bits;
+    if (count > 1 && (count & (count - 1)) == 0 && bits >= LEAST_CANCELLED_BITS &&
+        bits <= MOST_CANCELLED_BITS)
+        cancel(product, steps->rooms + worker, FLINT_BIT_COUNT(count));
 }
 
 void bwi_steps_subtree(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t from,

@@ -21,6 +21,9 @@ static inline fmpz *bwi_denominator_of(const bwi_fraction_matrix *matrix)
     return matrix->at + matrix->rows * matrix->columns;
 }
 
+/* The same order for polynomials. */
+fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i);
+
 /* ---- What a product's cost depends on ---- */
 
 typedef struct {
@@ -31,8 +34,16 @@ typedef struct {
     double block;                  /* the steps in a leaf of the tree */
 } bwi_step_size;
 
-/* For the steps before `end`, of which at most `longest` are multiplied together. */
-bwi_step_size bwi_step_size_of(const bwi_rational_matrix *step, double end, double longest);
+/* The steps are those before `end`, and at most `longest` are multiplied together. */
+typedef struct {
+    double end, longest;
+    double bits; /* of a block's values */
+} bwi_block_limits;
+
+/* Past this, evaluating a block in full takes longer than multiplying its halves. */
+enum { BWI_EXACT_BLOCK_BITS = 2400 };
+
+bwi_step_size bwi_step_size_of(const bwi_rational_matrix *step, bwi_block_limits limits);
 /* The entries that are not 0, in the product of so many steps. */
 double bwi_product_entries(const bwi_step_size *size, double steps);
 /* On one thread: of the product of twice so many, given that of so many, or of 0. */
@@ -47,15 +58,14 @@ typedef struct {
     const bwi_rational_matrix *step;
     bwi_step_size size;
     /* A leaf: the product of size.block steps from t on, with what its polynomials share taken out.
-     * Their values are all multiples of `divisor`. */
+     */
     bwi_rational_matrix block;
-    fmpz_t divisor;
     bwi_job *job;
     bwi_tree_room *rooms; /* one for each of the job's threads */
 } bwi_steps;
 
-void bwi_steps_init(bwi_steps *steps, const bwi_rational_matrix *step, uint64_t end,
-                    uint64_t longest, bwi_job *job);
+void bwi_steps_init(bwi_steps *steps, const bwi_rational_matrix *step, bwi_block_limits limits,
+                    bwi_job *job);
 void bwi_steps_clear(bwi_steps *steps);
 
 /* Sets a matrix of the step's shape to M(from + count - 1) ... M(from), for count >= 1. The first

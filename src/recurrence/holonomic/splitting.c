@@ -11,6 +11,8 @@ static const char WORK[] = "multiplying the steps";
 static const double CHUNK_BYTES = 1 << 28, CHUNK_VECTORS = 64;
 /* The chunks are planned again once the vector has grown by this factor. */
 static const double GROWTH = 1.125;
+/* A longer chunk falls out of the caches sooner, so it must promise to be this much quicker. */
+static const double LEAST_GAIN = 1.04;
 /* A gcd, in products of its length. */
 static const double GCD_PRODUCTS = 16;
 
@@ -21,6 +23,11 @@ typedef struct {
     double tree_seconds; /* on one thread */
     bwi_cost cost;
 } chunk_plan;
+
+static bwi_block_limits exact_blocks(uint64_t end, uint64_t longest)
+{
+    return (bwi_block_limits){(double)end, (double)longest, BWI_EXACT_BLOCK_BITS};
+}
 
 static bwi_cost applying_cost(const bwi_step_size *size, double steps, double bits,
                               bool is_integral)
@@ -54,7 +61,7 @@ static chunk_plan plan_chunk(const bwi_step_size *size, double bits, uint64_t lo
         cost.bytes += tree.bytes;
         if (bits + length * size->bits > BWI_MAX_BITS || (steps > 1 && cost.bytes > most_bytes))
             break;
-        if (cost.seconds / length < best.cost.seconds / (double)best.steps)
+        if (cost.seconds / length * LEAST_GAIN < best.cost.seconds / (double)best.steps)
             best = (chunk_plan){steps, tree.seconds, cost};
     }
     return best;
@@ -66,7 +73,7 @@ static bwi_cost run_cost(const bwi_rational_matrix *step, bwi_index_range run, c
 {
     const double count = (double)run.stride * (double)run.terms;
     const bwi_step_size size =
-        bwi_step_size_of(step, (double)run.first + count, (double)run.stride);
+        bwi_step_size_of(step, exact_blocks(run.first + run.stride * run.terms, run.stride));
     const chunk_plan middle =
         plan_chunk(&size, (bits[0] + bits[1]) / 2, run.stride, is_integral, threads);
     const chunk_plan last =
@@ -83,7 +90,7 @@ static double *new_sizes(const bwi_chain *chain)
     for (size_t i = 0; i < chain->count; i++) {
         const bwi_leg *leg = chain->legs + i;
         const double steps = (double)leg->steps;
-        const double each = bwi_step_size_of(&leg->matrix, steps, 1).bits;
+        const double each = bwi_step_size_of(&leg->matrix, exact_blocks(leg->steps, 1)).bits;
         const double before = leg->source == BWI_NO_SOURCE ? 0 : bits[2 * leg->source + 1];
         bits[2 * i] = before;
         bits[2 * i + 1] =
@@ -138,6 +145,7 @@ typedef struct {
     bool is_integral;
     bwi_multiplier multiplier;
     bwi_fraction_matrix chunk, moved;
+    uint64_t last_steps; /* that the chunk holds */
     chunk_plan plan;
     double planned_bits;
     double fraction_per_step; /* of the job */
@@ -148,10 +156,10 @@ static void runner_init(runner *run, const bwi_rational_matrix *step, uint64_t e
                         uint64_t longest, double bits, bool is_integral, bwi_job *job)
 {
     *run = (runner){.longest = longest, .is_integral = is_integral, .planned_bits = -1};
-    const bwi_step_size size = bwi_step_size_of(step, (double)end, (double)longest);
+    const bwi_step_size size = bwi_step_size_of(step, exact_blocks(end, longest));
     if (size.block > 1)
         longest = FLINT_MAX(2, plan_chunk(&size, bits, longest, is_integral, job->threads).steps);
-    bwi_steps_init(&run->steps, step, end, longest, job);
+    bwi_steps_init(&run->steps, step, exact_blocks(end, longest), job);
     bwi_multiplier_init(&run->multiplier, job);
     bwi_fraction_matrix_init(&run->chunk, bwi_rows_of(step), bwi_columns_of(step));
     bwi_fraction_matrix_init(&run->moved, bwi_rows_of(step), 1);
@@ -196,6 +204,17 @@ static bw_status apply(bwi_fraction_matrix *to, const bwi_fraction_matrix *from,
     return run->steps.job->status;
 }
 
+/* The last chunk shows how long the steps are, once their common factors have gone. */
+static void note_cancelling(runner *run)
+{
+    bwi_step_size *size = &run->steps.size;
+    const double steps = (double)run->last_steps;
+    if (steps <= size->block)
+        return;
+    size->bits = bwi_longest_bits(run->chunk.at, run->chunk.rows * run->chunk.columns + 1) / steps;
+    size->denominator_bits = (double)(fmpz_bits(bwi_denominator_of(&run->chunk)) - 1) / steps;
+}
+
 /* The vectors may be the same. There is at least one step. */
 static bw_status advance(bwi_fraction_matrix *to, const bwi_fraction_matrix *from, runner *run,
                          uint64_t first, uint64_t count)
@@ -204,6 +223,7 @@ static bw_status advance(bwi_fraction_matrix *to, const bwi_fraction_matrix *fro
     for (const uint64_t end = first + count; first < end; first += count, from = to) {
         const double bits = bits_of(from);
         if (bits > run->planned_bits) {
+            note_cancelling(run);
             run->plan =
                 plan_chunk(&run->steps.size, bits, run->longest, run->is_integral, job->threads);
             run->planned_bits = GROWTH * bits + FLINT_BITS;
@@ -211,7 +231,7 @@ static bw_status advance(bwi_fraction_matrix *to, const bwi_fraction_matrix *fro
                                    run->plan.cost.bytes};
             BWI_TRY(bwi_admit(job->context, room, WORK));
         }
-        count = FLINT_MIN(end - first, run->plan.steps);
+        count = run->last_steps = FLINT_MIN(end - first, run->plan.steps);
         const double share = (double)count / (double)run->plan.steps;
         bwi_steps_product(&run->chunk, &run->steps, first, count, share * run->plan.tree_seconds,
                           &run->multiplier);
