@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Counts on open boards, from the steps alone, beside programs that are given their recurrences.
+here=$(dirname "$0")
+# shellcheck source=bench/common.sh
+source "$here/../common.sh"
+
+motzkin=(--board half-plane --moves '0,1 0,0 0,-1' --to '0,0')
+
+# against_gp LABEL CALL ARGUMENT...
+against_gp() {
+    measure 5 /dev/null "$work/ours" boardwalk "${@:3}"
+    local ours=$seconds
+    echo "print($2)" >"$work/call"
+    measure 1 "$work/call" "$work/theirs" gp -q -f -s 1G "$here/splitting.gp"
+    same_answers "$work/ours" "$work/theirs"
+    report "$1 / PARI/GP" "$ours" "$seconds" 'at most 0.2'
+}
+
+# The recurrence is too long to write here. That the two counts agree confirms it.
+write_knight() {
+    boardwalk recurrence --board plane --to start --every 2 --guess --format json |
+        sed -E 's/.*"coefficients":(\[\[[^a-z]*\]\]).*/\1/' >"$work/knight"
+}
+
+heading 'Recurrences with polynomial coefficients, deriving included (seconds)'
+if command -v gp >/dev/null; then
+    write_knight
+    against_gp 'closed knight walks, k = 1e5' "fitted($(<"$work/knight"), [1, 8, 168], 50000)" \
+        walk 1e5 --board plane --to start
+    against_gp 'Motzkin number 1e6' 'motzkin(10^6)' walk 1e6 "${motzkin[@]}"
+    against_gp 'rook paths to 1e6,1e6' 'rook(10^6)' paths 1e6 1e6 --slides '1,0 0,1'
+fi
