@@ -48,8 +48,8 @@ static bw_status prove_from(bw_recurrence *found, const bwi_holonomic *system, u
     BWI_TRY(bwi_prove_scalar(&found->scalar, &searched, system, every, first, context));
     (void)snprintf(
         found->proof, BWI_PROOF_SIZE,
-        "%s a system of order %ld, from which this follows exactly; no lower order fits %zu terms", source,
-        (long)bwi_rows_of(&system->step), searched);
+        "%s a system of order %ld, from which this follows exactly; no lower order fits %zu terms",
+        source, (long)bwi_rows_of(&system->step), searched);
     return BW_OK;
 }
 
@@ -62,11 +62,15 @@ static bw_status prove(bw_recurrence *found, const bw_sequence *sequence,
         return prove_from(found, &given->equation->terms, mpz_get_ui(sequence->every),
                           mpz_get_ui(sequence->first), "the equation is", context);
     }
+    /* A system of walks is derived near the length 0, and stepped from there. */
+    BWI_SCOPED(bwi_query_clear) bw_query first = bwi_query_copy(&queries->first);
+    const uint64_t every = mpz_get_ui(sequence->every);
+    const uint64_t skipped = mpz_get_ui(first.length.value) / every;
+    mpz_sub_ui(first.length.value, first.length.value, skipped * every);
     bwi_holonomic system;
-    BWI_TRY(bwi_whole_holonomic(&system, sequence->question, sequence->family, &queries->first,
+    BWI_TRY(bwi_whole_holonomic(&system, sequence->question, sequence->family, &first,
                                 &queries->stride, context));
-    const bw_status status = prove_from(
-        found, &system, 1, 0, "the steps give", context);
+    const bw_status status = prove_from(found, &system, 1, skipped, "the steps give", context);
     bwi_holonomic_clear(&system);
     return status;
 }

@@ -27,8 +27,10 @@ bw_status bwi_parse_list(bwi_fractions *list, bwi_span text, bool is_strict, bw_
 /* How far the lines of a file look like those of a b-file, each of which is "n a(n)". */
 typedef struct {
     size_t lines;      /* that hold numbers */
-    bool follows_pair; /* the last of them has two, with no bracket or mark round them */
-    bool resembles;    /* so have the first two, or any two in a row whose first numbers rise by 1 */
+    bool follows_pair; /* the last of them has two, outside any bracket */
+    /* So have the first two, or any two in a row whose first numbers rise by 1; and no comma goes
+     * on to the next line. */
+    bool resembles;
     bwi_place first_place, fault_place;
     const char *fault; /* of the first line that a b-file could not have, or NULL */
 } b_file;
@@ -38,17 +40,18 @@ static void judge_line(b_file *file, const bwi_fractions *list, size_t first,
                        const bwi_cell_scanner *in, bwi_place place)
 {
     const fmpq *index = list->items + first;
-    const bool is_pair = list->count == first + 2 && in->deepest == 0 && in->marks == 0;
+    const bool is_pair = list->count == first + 2 && in->deepest == 0;
     BWI_TEMPORARY(fmpq, due);
     if (file->follows_pair)
         fmpq_add_si(due, index - 2, 1);
     const bool rises = file->follows_pair && fmpq_equal(index, due);
-    file->resembles |= is_pair && (rises || (file->follows_pair && file->lines == 1));
+    file->resembles |=
+        is_pair && in->marks == 0 && (rises || (file->follows_pair && file->lines == 1));
     if (file->lines == 0)
         file->first_place = place;
     if (file->fault == NULL) {
         file->fault_place = place;
-        file->fault = !is_pair                          ? "each line holds an index and a term"
+        file->fault = !is_pair                           ? "each line holds an index and a term"
                       : !fmpz_is_one(fmpq_denref(index)) ? "an index is a whole number"
                       : file->lines > 0 && !rises        ? "each index is 1 more than the last"
                                                          : NULL;
@@ -89,7 +92,7 @@ bw_status bwi_read_terms(bwi_fractions *terms, mpz_t offset, bwi_lines *lines)
 {
     b_file file = {0};
     BWI_TRY(read_numbers(terms, &file, lines));
-    if (!file.resembles)
+    if (!file.resembles && (file.fault != NULL || file.lines <= 2))
         return BW_OK;
     if (file.fault != NULL)
         return BWI_REFUSE_AT(lines, file.fault_place,
