@@ -45,23 +45,38 @@ static bw_status hand_over(bw_sequence **result, bw_sequence *sequence, bw_statu
     return status;
 }
 
+static bw_status take_direction(bw_sequence *sequence, bwi_prepared_question *prepared,
+                                bw_point direction, bw_context *context)
+{
+    const bw_question *question = sequence->question;
+    if (question->graph != NULL || question->given != NULL ||
+        bwi_point_compare(&direction, &(bw_point){{0}}) == 0)
+        return BWI_FAIL(context, BW_INVALID, "--along needs a board, and a direction other than 0");
+    sequence->direction = direction;
+    const bwi_vector flat = {direction.at[0], direction.at[1]};
+    if (question->space != NULL || FLINT_MIN(flat.x, flat.y) != 0 ||
+        bwi_point_compare(&direction, &(bw_point){{flat.x, flat.y}}) != 0)
+        return BW_OK;
+    const uint32_t notes = context->notes;
+    const bw_status status = bwi_whole_strip(&sequence->system, sequence->first, sequence->every,
+                                             prepared, flat, context);
+    context->notes = notes;
+    sequence->is_constant = status == BW_OK;
+    return status == BW_CANCELLED ? status : BW_OK;
+}
+
 /* On a finite board the walks have a recurrence with constant coefficients, however large, and the
  * first counts could only suggest a false one. */
 static bw_status take_question(bw_sequence *sequence, const bw_question *question,
                                const bw_point *direction, bw_context *context)
 {
     sequence->family = direction == NULL ? BW_WALKS : BW_PATHS;
-    BWI_TRY_LOCAL(bwi_prepared_question, checked, sequence->family, question, context);
+    BWI_TRY_LOCAL(bwi_prepared_question, prepared, sequence->family, question, context);
     sequence->question = bw_question_copy(question);
+    if (direction != NULL)
+        return take_direction(sequence, &prepared, *direction, context);
     sequence->is_constant = question->given != NULL && question->given->equation == NULL;
-    if (direction != NULL) {
-        sequence->direction = *direction;
-        if (question->graph != NULL || question->given != NULL ||
-            bwi_point_compare(direction, &(bw_point){{0}}) == 0)
-            return BWI_FAIL(context, BW_INVALID,
-                            "--along needs a board, and a direction other than 0");
-    }
-    if (direction != NULL || question->given != NULL)
+    if (question->given != NULL)
         return BW_OK;
     const bw_status status = bwi_whole_system(&sequence->system, question, context);
     sequence->is_constant = status == BW_OK;

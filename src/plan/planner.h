@@ -74,5 +74,10 @@ bw_status bwi_count_all_ends(bwi_cell_fn take, void *data, bwi_prepared_question
  * notes. BW_LIMIT if the graph is not finite, or is too large for its recurrence to be found. The
  * system is set only on success. */
 bw_status bwi_whole_system(bwi_system *system, const bw_question *question, bw_context *context);
+/* The same, into a system that is all zeros, for the paths on a uniform strip to first + i every
+ * times a direction, which runs up one axis. Those two become the indexes of their counts. */
+bw_status bwi_whole_strip(bwi_system *system, mpz_t first, mpz_t every,
+                          bwi_prepared_question *question, bwi_vector direction,
+                          bw_context *context);
 
 #endif
