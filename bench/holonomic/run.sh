@@ -30,3 +30,9 @@ if command -v gp >/dev/null; then
     against_gp 'Motzkin number 1e6' 'motzkin(10^6)' walk 1e6 "${motzkin[@]}"
     against_gp 'rook paths to 1e6,1e6' 'rook(10^6)' paths 1e6 1e6 --slides '1,0 0,1'
 fi
+
+measure 9 /dev/null "$work/ours" boardwalk walk 1e8 "${motzkin[@]}" --mod 1e9+7
+ours=$seconds
+measure 3 /dev/null "$work/theirs" "$BUILD/bench/holonomic/motzkin" 100000000
+same_answers "$work/ours" "$work/theirs"
+report 'Motzkin number 1e8 mod 1e9+7 / a loop in C' "$ours" "$seconds" 'at most 0.1'
