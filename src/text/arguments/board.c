@@ -137,7 +137,7 @@ static size_t infer_dimension(bwi_request *request)
     size_t shown = request->word_count > 1 ? request->word_count : 0;
     for (size_t i = 1; i < shown; i++)
         if (is_padded_group(bwi_span_of(request->words[i])))
-            return 2;
+            shown = 0;
     const char *cause = "the numbers of paths";
     for (size_t i = 0; shown == 0 && i < request->argument_count; i++) {
         shown = dimension_shown(request->arguments[i]);
@@ -147,7 +147,7 @@ static size_t infer_dimension(bwi_request *request)
         return 2;
     request->dimension_cause = cause;
     const bwi_notes notes = request->input.notes;
-    if (request->word_count == 4 && notes.take != NULL && !request->given[BWI_OPTION_MOVES] &&
+    if (shown == 4 && request->word_count == 4 && notes.take != NULL && !request->given[BWI_OPTION_MOVES] &&
         !request->given[BWI_OPTION_SLIDES])
         notes.take(notes.data, "these are paths in 4 dimensions; for N M HX HY, use pawn");
     return shown;

@@ -119,8 +119,7 @@ static bw_status read_weight(mpq_t weight, bwi_span text, bw_context *context)
     return BW_OK;
 }
 
-/* BW_INVALID. The point at fault has `found` coordinates, or something else is wrong and it is 0.
- */
+/* BW_INVALID. `found` is the number of coordinates, if that is the fault; else 0. */
 static bw_status refuse_points(const bwi_request *request, point_kind kind, bwi_span text,
                                size_t found, bw_context *context)
 {
