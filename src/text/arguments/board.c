@@ -147,8 +147,8 @@ static size_t infer_dimension(bwi_request *request)
         return 2;
     request->dimension_cause = cause;
     const bwi_notes notes = request->input.notes;
-    if (shown == 4 && request->word_count == 4 && notes.take != NULL && !request->given[BWI_OPTION_MOVES] &&
-        !request->given[BWI_OPTION_SLIDES])
+    if (shown == 4 && request->word_count == 4 && notes.take != NULL &&
+        !request->given[BWI_OPTION_MOVES] && !request->given[BWI_OPTION_SLIDES])
         notes.take(notes.data, "these are paths in 4 dimensions; for N M HX HY, use pawn");
     return shown;
 }
