@@ -27,20 +27,27 @@ bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query
 /* A shorter walk is left to the search. A longer one is sought among so many lengths. */
 enum { LONGEST_SEARCHED_WALK = 1000, LONGEST_SEARCHED_IN_SPACE = 20, LENGTHS_TRIED = 8 };
 
-/* Whether binomials, or in space any method, tell at once if there is a walk of the query's length. */
-static bool is_known_by_formula(bool *exists, bw_counter *counter, const bw_query *query,
-                                bw_context *context)
+/* Whether binomials tell at once if there is a walk of the query's length. Past two dimensions
+ * there are none, and the exact count must tell. */
+static bool is_known_at_once(bool *exists, bw_counter *counter, const bw_query *query,
+                             bw_context *context)
 {
-    const bwi_goal goal = {.kind = BWI_DIGITS,
-                           .algorithm = counter->prepared.question->space != NULL ? BW_ALGORITHM_AUTO : BW_ALGORITHM_FORMULA,
-                           .precision = bwi_first_precision(1, INFINITY)};
+    const bool is_exact = counter->prepared.question->space != NULL;
+    BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
+    const bwi_goal goal = {.kind = is_exact ? BWI_COUNT : BWI_DIGITS,
+                           .algorithm = is_exact ? BW_ALGORITHM_AUTO : BW_ALGORITHM_FORMULA,
+                           .precision = bwi_first_precision(1, INFINITY),
+                           .scale = &scale};
     BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query prepared;
     BWI_LOCAL(bwi_choice, choice, (bwi_cost){BWI_REFUSAL_SECONDS, 0});
     BWI_LOCAL(bwi_digits, digits, 1);
+    BWI_LOCAL(bwi_number, count);
     const bool is_known =
         bwi_prepared_query_init(&prepared, &counter->prepared, query, context) == BW_OK &&
         bwi_choose(&choice, &prepared, &goal) == BW_OK && bwi_choice_is_allowed(&choice) &&
-        bwi_choice_run(&choice, (bwi_destination){.digits = &digits}) == BW_OK && digits.is_certain;
+        bwi_choice_run(&choice, (bwi_destination){.count = &count, .digits = &digits}) == BW_OK &&
+        (is_exact ? bwi_number_get_mpz(digits.leading, &count, context) == BW_OK
+                  : digits.is_certain);
     *exists = mpz_sgn(digits.leading) != 0;
     return is_known;
 }
@@ -66,7 +73,7 @@ static bw_status find_fewest(uint64_t *moves, bwi_acyclic *searched, bw_counter 
     for (uint64_t k = least; k < least + LENGTHS_TRIED && is_known && !exists; k++) {
         *moves = k;
         mpz_set_ui(trial->length.value, k);
-        is_known = is_known_by_formula(&exists, counter, trial, context);
+        is_known = is_known_at_once(&exists, counter, trial, context);
     }
     return is_known && exists ? BW_OK : bwi_fewest_moves(moves, walks, context);
 }

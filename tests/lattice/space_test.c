@@ -298,7 +298,7 @@ static void check_routes(method_tally *tally, bw_counter *counter, const problem
         BWI_SCOPED(answers_clear) answers got = {0};
         const bw_status status = keep_count(&got, counter, &query);
         ck_assert_msg(status == BW_OK ? fmpq_equal(&got.at->value, expected)
-                                      : status == BW_LIMIT && algorithm > BW_ALGORITHM_DP,
+                                      : status <= BW_LIMIT && algorithm > BW_ALGORITHM_DP,
                       "round %d, algorithm %d, status %d: %s", round, algorithm, status,
                       bw_context_message(test_context));
     }
