@@ -281,6 +281,9 @@ static bool is_small(const problem *p)
     for (size_t i = 0; i < p->count; i++)
         has_ends |= p->parts[i].kind == BW_ENDS;
     const bw_box board = board_of(p, has_ends);
+    for (size_t axis = 0; axis < p->dimension && p->family == BW_PATHS; axis++)
+        if (p->end_rule == BW_END_OFF && board.high.at[axis] == PATH_ROOM)
+            return false; /* they would leave its room */
     const double most = (p->rules & BW_FROM_ANY) != 0 ? 100
                         : p->family == BW_PATHS       ? 2000
                                                       : INFINITY;
