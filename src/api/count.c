@@ -66,7 +66,8 @@ static bw_status find_fewest(uint64_t *moves, bwi_acyclic *searched, bw_counter 
         return BW_OK;
     }
     const uint64_t least = bwi_instance_is_empty(walks) ? 0 : bwi_fewest_possible(walks);
-    const uint64_t searched_walk = walks->space != NULL ? LONGEST_SEARCHED_IN_SPACE : LONGEST_SEARCHED_WALK;
+    const uint64_t searched_walk =
+        walks->space != NULL ? LONGEST_SEARCHED_IN_SPACE : LONGEST_SEARCHED_WALK;
     bool is_known = bwi_question_is_plain(walks->question) && least > searched_walk &&
                     least < (uint64_t)BWI_MAX_COORDINATE;
     bool exists = false;

@@ -168,7 +168,7 @@ bw_status bwi_counter_accept(const bw_counter *counter, const bw_query *query, b
     if ((question->family == BW_PATHS || question->is_any_length) && sign != 0)
         return BWI_FAIL(context, BW_INVALID, "paths have any length, so their query takes none");
     const bw_point end = bwi_query_end(query);
-    BWI_TRY(bwi_check_dimension(question, &end, context));
+    BWI_TRY(bwi_check_dimension(bwi_question_dimension(question), &end, context));
     if (query->has_horse && bwi_question_dimension(question) != 2)
         return BWI_FAIL(context, BW_INVALID, "%s", BWI_NO_HORSES);
     if (question->family == BW_PATHS)

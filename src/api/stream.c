@@ -276,7 +276,8 @@ static bw_status check_stride(const bw_counter *counter, const bw_query *stride,
         return BWI_FAIL(context, BW_LIMIT, "the step of a range is too large to write out");
     const int sign = mpz_sgn(stride->length.value);
     const bw_point step = bwi_query_end(stride);
-    BWI_TRY(bwi_check_dimension(counter->prepared.question, &step, context));
+    BWI_TRY(
+        bwi_check_dimension(bwi_question_dimension(counter->prepared.question), &step, context));
     const bool moves_end = bwi_point_compare(&step, &(bw_point){{0}}) != 0;
     if (is_walk(counter) && (sign <= 0 || moves_end))
         return BWI_FAIL(context, BW_INVALID, "a range of walks steps by a length of at least 1");

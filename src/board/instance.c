@@ -1,4 +1,4 @@
-#include "board/space.h"
+#include "board/instance.h"
 
 /* Blocked rectangles may leave little of a huge board. With at most this many, a walk's room is
  * worked out. */

@@ -50,6 +50,11 @@ bw_status bwi_instance_init_table(bwi_board_instance *instance, const bw_questio
                                   const bw_query *query, bw_context *context);
 void bwi_instance_clear(bwi_board_instance *instance);
 
+/* The rest of either past two dimensions, once the rules are set. The ends of
+ * paths become bounded, and so does the board of paths that leave it. */
+bw_status bwi_space_instance(bwi_board_instance *instance, const bw_query *query, bool is_table,
+                             bw_context *context);
+
 /* Gives NULL, or a static clause that says why it is no lattice. Clear the result in any case. */
 const char *bwi_instance_as_lattice(bwi_lattice *lattice, const bwi_board_instance *instance);
 

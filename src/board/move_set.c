@@ -1,4 +1,5 @@
 /* A question's moves: as pieces, steps, ranges and slides are added, and as they are prepared. */
+#include "board/question.h"
 #include "board/space.h"
 
 enum { MAX_PATTERNS = 2 };

@@ -1,4 +1,5 @@
 /* A question is built without being judged, and then prepared. */
+#include "board/question.h"
 #include "board/space.h"
 
 const int8_t BWI_HORSE_OFFSETS[BWI_HORSE_SQUARES][2] = {

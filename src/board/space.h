@@ -2,7 +2,7 @@
 #ifndef BW_BOARD_SPACE_H
 #define BW_BOARD_SPACE_H
 
-#include "board/instance.h"
+#include "board/geometry.h"
 #include "lattice/bounds.h"
 
 enum { BWI_MAX_SPACE_MOVES = 1 << 16 };
@@ -21,11 +21,11 @@ void bwi_space_add_moves(bw_question *question, bw_box box, bool slides, uint32_
 void bwi_question_add_arrangements(bw_question *question, int64_t a, int64_t b, bwi_move_kind kind);
 void bwi_question_add_neighbours(bw_question *question, bwi_move_kind kind);
 
-/* BW_INVALID unless its coordinates past the question's dimension are 0. */
-static inline bw_status bwi_check_dimension(const bw_question *question, const bw_point *end,
+/* BW_INVALID unless its coordinates past the dimension are 0. */
+static inline bw_status bwi_check_dimension(size_t dimension, const bw_point *end,
                                             bw_context *context)
 {
-    for (size_t axis = bwi_question_dimension(question); axis < BW_MAX_DIMENSION; axis++)
+    for (size_t axis = dimension; axis < BW_MAX_DIMENSION; axis++)
         if (end->at[axis] != 0)
             return BWI_FAIL(context, BW_INVALID, "an end has more coordinates than the board");
     return BW_OK;
@@ -37,10 +37,5 @@ bw_status bwi_question_prepare_dimension(bw_question *question, bw_context *cont
 bw_status bwi_question_prepare_space(bw_question *question, bw_context *context);
 /* The last part of that. */
 bw_status bwi_space_prepare_moves(bw_question *question, bw_context *context);
-
-/* The rest of bwi_instance_init, or of bwi_instance_init_table, once the rules are set. The ends of
- * paths become bounded, and so does the board of paths that leave it. */
-bw_status bwi_space_instance(bwi_board_instance *instance, const bw_query *query, bool is_table,
-                             bw_context *context);
 
 #endif

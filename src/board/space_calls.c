@@ -1,4 +1,5 @@
 /* The calls that build a question in any dimension. Up to two, they fill in the board. */
+#include "board/question.h"
 #include "board/space.h"
 
 bw_question *bw_question_new_in(uint32_t dimension)

@@ -1,5 +1,5 @@
 /* A query to a question in three to six dimensions, by the conventions of a board. */
-#include "board/space.h"
+#include "board/instance.h"
 #include "lattice/graph.h"
 
 /* The steps allowed for counting free squares: where a chance depends on it, and for a note. */

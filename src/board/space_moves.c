@@ -1,4 +1,5 @@
 /* The moves of a question in other dimensions than two: as they are added, and prepared. */
+#include "board/question.h"
 #include "board/space.h"
 #include "lattice/graph.h"
 

@@ -4,6 +4,29 @@
 
 #include "lattice/lattice.h"
 
+static inline bw_point bwi_axis_normal(size_t axis, int64_t sign)
+{
+    bw_point normal = {{0}};
+    normal.at[axis] = sign;
+    return normal;
+}
+
+static inline bw_point bwi_opposite(bw_point a)
+{
+    return bwi_point_add((bw_point){{0}}, -1, a);
+}
+
+/* A value that does not fit becomes an open side. */
+static inline int64_t bwi_level_as_side(bwi_i128 level)
+{
+    return (int64_t)FLINT_MAX(INT64_MIN, FLINT_MIN(INT64_MAX, level));
+}
+
+static inline bool bwi_side_is_open(int64_t side)
+{
+    return side == INT64_MIN || side == INT64_MAX;
+}
+
 /* ---- Sets of squares ---- */
 
 static inline bool bwi_box_is_square(const bw_box *box)

@@ -125,7 +125,7 @@ static bool add_volume(fmpz_t volume, bw_box box, const bwi_lattice *lattice, in
         const bwi_wall *wall = lattice->walls + i;
         if (bwi_box_least(&box, &wall->normal) > wall->bound)
             return true;
-        const bw_point back = bwi_point_add((bw_point){{0}}, -1, wall->normal);
+        const bw_point back = bwi_opposite(wall->normal);
         const bool cuts = -bwi_box_least(&box, &back) > wall->bound;
         for (size_t axis = 0; cuts && axis < BW_MAX_DIMENSION; axis++) {
             const bwi_i128 width =

@@ -27,13 +27,6 @@ static void set_wide(fmpq_t value, bwi_i128 integer)
                          (ulong)integer);
 }
 
-static bw_point unit(size_t axis, int64_t sign)
-{
-    bw_point point = {{0}};
-    point.at[axis] = sign;
-    return point;
-}
-
 /* Knows the box's sides and the walls, as far as they are 0 along the `ignored` axes. Each is
  * loosened to hold all of `origin`, and measured from there. So no cost is negative, and the method
  * can set out from multipliers of 0. */
@@ -44,11 +37,11 @@ static void program_init(program *p, const bwi_lattice *lattice, const bw_box *b
     *p = (program){bwi_new(sides + lattice->wall_count, sizeof *p->known), .demands = demands};
     for (size_t i = 0; i < sides + lattice->wall_count; i++) {
         const int64_t side = i >= sides ? 0 : i % 2 == 0 ? box->high.at[i / 2] : box->low.at[i / 2];
-        bool is_known = side != INT64_MIN && side != INT64_MAX;
+        bool is_known = !bwi_side_is_open(side);
         if (is_known)
             p->known[p->count] = i >= sides   ? lattice->walls[i - sides]
-                                 : i % 2 == 0 ? (bwi_wall){unit(i / 2, 1), side}
-                                              : (bwi_wall){unit(i / 2, -1), -side};
+                                 : i % 2 == 0 ? (bwi_wall){bwi_axis_normal(i / 2, 1), side}
+                                              : (bwi_wall){bwi_axis_normal(i / 2, -1), -side};
         for (size_t axis = 0; axis < lattice->dimension; axis++)
             is_known &= (ignored >> axis & 1) == 0 || p->known[p->count].normal.at[axis] == 0;
         p->count += is_known;
@@ -189,7 +182,10 @@ bw_box bwi_lattice_room(const bwi_lattice *lattice, bw_box box)
         const int64_t sign = side % 2 == 0 ? 1 : -1;
         BWI_LOCAL(program, p, lattice, &box, &(bw_box){origin, origin}, 0, sides);
         for (size_t i = 0; i < sides; i++)
-            demand(&p, i, unit(i / 2, i % 2 == 0 ? 1 : -1), i == side ? 1 : i / 2 == axis ? -1 : 0);
+            demand(&p, i, bwi_axis_normal(i / 2, i % 2 == 0 ? 1 : -1),
+                   i == side       ? 1
+                   : i / 2 == axis ? -1
+                                   : 0);
         if (!solve(&p) || bound_of(&p) == BWI_UNLIMITED)
             continue;
         const bwi_i128 last = origin.at[axis] + sign * (bwi_i128)bound_of(&p);

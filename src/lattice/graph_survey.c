@@ -9,19 +9,15 @@ static bool wraps(const bwi_lattice *lattice, size_t axis)
     return (lattice->wraps >> axis & 1) != 0;
 }
 
-static int64_t saturated(bwi_i128 value)
-{
-    return (int64_t)FLINT_MAX(INT64_MIN, FLINT_MIN(value, INT64_MAX));
-}
-
 int64_t bwi_slide_length(const bwi_lattice *lattice, const bw_box *box, const bw_point *by)
 {
     int64_t most = INT64_MAX;
     for (size_t axis = 0; axis < lattice->dimension; axis++)
         if (by->at[axis] != 0 && !wraps(lattice, axis) && box->low.at[axis] != INT64_MIN &&
             box->high.at[axis] != INT64_MAX)
-            most = FLINT_MIN(most, saturated(((bwi_i128)box->high.at[axis] - box->low.at[axis]) /
-                                             FLINT_ABS(by->at[axis])));
+            most = FLINT_MIN(most,
+                             bwi_level_as_side(((bwi_i128)box->high.at[axis] - box->low.at[axis]) /
+                                               FLINT_ABS(by->at[axis])));
     return most;
 }
 
@@ -43,7 +39,7 @@ static bwi_pace pace_in(const bwi_lattice *lattice, const bw_box *room)
         bwi_i128 across = 0;
         for (size_t axis = 0; axis < lattice->dimension; axis++) {
             const int64_t size =
-                wraps(lattice, axis) ? 0 : saturated(times * FLINT_ABS(m->by.at[axis]));
+                wraps(lattice, axis) ? 0 : bwi_level_as_side(times * FLINT_ABS(m->by.at[axis]));
             int64_t *most = m->by.at[axis] < 0 ? &pace.down.at[axis] : &pace.up.at[axis];
             *most = FLINT_MAX(*most, size);
             across += size;
@@ -56,7 +52,7 @@ static bwi_pace pace_in(const bwi_lattice *lattice, const bw_box *room)
 /* Where so many moves can take a coordinate. An open side stays open. */
 static int64_t carried(int64_t from, int64_t pace, uint64_t moves)
 {
-    return from == INT64_MIN || from == INT64_MAX ? from : saturated(from + (bwi_i128)pace * moves);
+    return bwi_side_is_open(from) ? from : bwi_level_as_side(from + (bwi_i128)pace * moves);
 }
 
 static bw_box around(const bwi_lattice *lattice, bw_box box, const bw_point *down,
@@ -144,7 +140,7 @@ static int64_t summit(int64_t start, int64_t end, int64_t up, int64_t down, uint
     if (((uint64_t)FLINT_MAX(up, down) | moves) >> 31 != 0 || end == INT64_MAX || up + down == 0)
         return INT64_MAX;
     const bwi_i128 sum = (bwi_i128)start * down + (bwi_i128)end * up + (bwi_i128)up * down * moves;
-    return saturated(sum / (up + down));
+    return bwi_level_as_side(sum / (up + down));
 }
 
 static void set_window(bwi_lattice_search *search, const bw_box *room, uint64_t moves,

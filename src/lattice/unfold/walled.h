@@ -3,6 +3,7 @@
 #ifndef BW_LATTICE_UNFOLD_WALLED_H
 #define BW_LATTICE_UNFOLD_WALLED_H
 
+#include "lattice/bounds.h"
 #include "lattice/free_count.h"
 
 enum { BWI_MOST_FREE_TERMS = 4096, BWI_MOST_COEFFICIENT_BITS = 1 << 16 };
@@ -33,29 +34,6 @@ typedef struct {
 
 /* A level from about here on is no bound at all. */
 #define BWI_NO_LEVEL ((bwi_i128)1 << 120)
-
-static inline bw_point bwi_axis_normal(size_t axis, int64_t sign)
-{
-    bw_point normal = {{0}};
-    normal.at[axis] = sign;
-    return normal;
-}
-
-static inline bw_point bwi_opposite(bw_point a)
-{
-    return bwi_point_add((bw_point){{0}}, -1, a);
-}
-
-/* A level that does not fit becomes an open side. */
-static inline int64_t bwi_level_as_side(bwi_i128 level)
-{
-    return (int64_t)FLINT_MAX(INT64_MIN, FLINT_MIN(INT64_MAX, level));
-}
-
-static inline bool bwi_side_is_open(int64_t side)
-{
-    return side == INT64_MIN || side == INT64_MAX;
-}
 
 bwi_i128 bwi_box_level(const bw_box *box, bw_point normal);
 bwi_i128 bwi_ends_level(const bwi_walled *w, bw_point normal);

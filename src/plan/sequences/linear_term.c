@@ -83,8 +83,8 @@ void bwi_linear_term_find(bwi_prepared_query *query)
     if (term->sequence != NULL || term->estimate.is_tried || query->is_cross_check ||
         !bwi_query_is_walk(query))
         return;
-    bwi_linear_sequence *found = bwi_cache_find(&query->shared->sequences.cache,
-                                                bwi_query_end_hash(query->query), counts_walks_of, query);
+    bwi_linear_sequence *found = bwi_cache_find(
+        &query->shared->sequences.cache, bwi_query_end_hash(query->query), counts_walks_of, query);
     if (found != NULL) {
         query->context->notes |= found->notes;
         adopt(query, found);

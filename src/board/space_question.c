@@ -1,4 +1,5 @@
 /* Preparing a question in other dimensions than two. */
+#include "board/question.h"
 #include "board/space.h"
 
 /* ---- What each dimension has by default, and what it cannot have ---- */
@@ -59,8 +60,7 @@ static void add_default_moves(bw_question *question)
     else if (question->family == BW_WALKS)
         bw_question_add_leaper(question, 1, 2);
     for (size_t axis = 0; axis < axes && question->family == BW_PATHS; axis++) {
-        bw_point unit = {{0}};
-        unit.at[axis] = 1;
+        const bw_point unit = bwi_axis_normal(axis, 1);
         if (question->space != NULL)
             bwi_space_add_moves(question, (bw_box){unit, unit}, false, BWI_WEIGHT_ONE);
         else
