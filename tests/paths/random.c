@@ -51,7 +51,7 @@ START_TEST(any_question_matches_brute_force)
     assert_every_method_ran(
         &tally,
         " digit-by-digit/count axes giant-steps splitting short-walks table/digits matrix/digits "
-        "topological running-sums factorials "
+        "topological running-sums lattice-table factorials "
         "binomials prime-factors balls bands strip-recurrences/count ");
 }
 END_TEST
@@ -66,7 +66,7 @@ START_TEST(the_formula_matches_brute_force)
     }
     assert_every_method_ran(&tally, " digit-by-digit/count axes giant-steps splitting short-walks "
                                     "table/digits matrix/digits topological running-sums "
-                                    "factorials/valuation strip-recurrences/count ");
+                                    "lattice-table factorials/valuation strip-recurrences/count ");
     for (bwi_factorial_kind kind = 0; kind < BWI_FACTORIAL_KINDS; kind++)
         ck_assert_int_gt(tally.factorial_kinds[kind], 0);
 }

@@ -17,6 +17,7 @@
     ROW(BWI_BANDS)                                                                                 \
     ROW(BWI_TOPOLOGICAL)                                                                           \
     ROW(BWI_RUNNING_SUMS)                                                                          \
+    ROW(BWI_LATTICE_TABLE)                                                                         \
     ROW(BWI_RECURRENCE)                                                                            \
     ROW(BWI_GIANT_STEPS)                                                                           \
     ROW(BWI_SPLITTING)                                                                             \
