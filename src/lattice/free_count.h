@@ -54,6 +54,7 @@ typedef struct {
     bwi_tail *tails;  /* only for walks */
     size_t tail_count;
     bool at_most; /* walks: the counts for 0 to k moves are summed */
+    bool lags;    /* walks: the last move is in `ends`, so k here is one less than the query's */
     bw_point end; /* paths: the highest of `ends`. They all move as the query's end does */
     fmpq factor;
     fmpz divisor;
@@ -72,6 +73,7 @@ typedef struct {
     uint64_t horizon;
     bw_point stride;
     bool board_grows;
+    bool may_lag; /* no length is 0, and the caller heeds `lags` */
 } bwi_extent;
 
 const char *bwi_lattice_unfold(bwi_free_count *count, const bwi_lattice *lattice,

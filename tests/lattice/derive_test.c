@@ -204,7 +204,7 @@ START_TEST(paths_along_a_line)
         random_paths(&lattice, 2, SIDE);
         bw_point end = random_point(2, 0, 5);
         const bw_point stride = {{random_between(1, 2), random_between(0, 2)}};
-        const bwi_extent extent = {BWI_UNLIMITED, stride, true};
+        const bwi_extent extent = {BWI_UNLIMITED, stride, true, false};
         lattice.ends.at[0] = (bw_box){end, end};
         bwi_index_range range = {0, 1, 0};
         BWI_LOCAL(bwi_free_count, count);

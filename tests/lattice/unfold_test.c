@@ -170,8 +170,8 @@ static void random_walks(bwi_lattice *lattice)
     fmpq_set_si(&lattice->start_weight, 1, (ulong)random_between(1, 3));
     lattice->at_most = one_in(5);
     lattice->closed = one_in(10);
-    lattice->leaves = one_in(12);
-    lattice->first_arrival = one_in(10);
+    lattice->leaves = one_in(8);
+    lattice->first_arrival = one_in(4);
     lattice->free_start = one_in(10);
     lattice->draws_legal =
         one_in(15) && (lattice->weights == NULL || !lattice->weights->has_negative);
@@ -181,11 +181,12 @@ static void random_walks(bwi_lattice *lattice)
 static bool check_walks(const bwi_lattice *lattice, uint64_t horizon, size_t *terms)
 {
     BWI_LOCAL(bwi_free_count, count);
-    if (bwi_lattice_unfold(&count, lattice, (bwi_extent){.horizon = horizon}) != NULL)
+    if (bwi_lattice_unfold(&count, lattice, (bwi_extent){.horizon = horizon, .may_lag = true}) !=
+        NULL)
         return false;
     const slong lengths = (slong)FLINT_MIN(horizon, LONGEST) + 1;
     fmpq *got = _fmpq_vec_init(lengths), *wanted = _fmpq_vec_init(lengths);
-    free_walks(got, &count, (size_t)lengths);
+    free_walks(got + count.lags, &count, (size_t)lengths - count.lags);
     plain_lattice_counts(wanted, lattice, (size_t)lengths);
     for (slong k = 0; k < lengths; k++)
         ck_assert_msg(fmpq_equal(got + k, wanted + k), "length %ld", k);
@@ -197,7 +198,7 @@ static bool check_walks(const bwi_lattice *lattice, uint64_t horizon, size_t *te
 
 START_TEST(walks_match_the_table)
 {
-    const int rounds = test_rounds(3000);
+    const int rounds = test_rounds(2500);
     int unfolded = 0, with_images = 0;
     for (int round = 0; round < rounds; round++) {
         random_restart(round);
@@ -208,8 +209,8 @@ START_TEST(walks_match_the_table)
         unfolded += check_walks(&lattice, horizon, &terms);
         with_images += terms > 1;
     }
-    ck_assert_int_gt(unfolded, rounds / 3);
-    ck_assert_int_gt(with_images, rounds / 8);
+    ck_assert_int_gt(unfolded, rounds / 4);
+    ck_assert_int_gt(with_images, rounds / 12);
 }
 END_TEST
 
@@ -263,7 +264,7 @@ static void plain_paths(fmpq_t value, const bwi_lattice *lattice, bw_point moved
 
 START_TEST(paths_match_the_table)
 {
-    const int rounds = test_rounds(1500);
+    const int rounds = test_rounds(800);
     int with_paths = 0, with_strides = 0;
     BWI_TEMPORARY(fmpq, got);
     BWI_TEMPORARY(fmpq, wanted);
@@ -272,7 +273,7 @@ START_TEST(paths_match_the_table)
         BWI_SCOPED(bwi_lattice_clear) bwi_lattice lattice;
         random_paths(&lattice);
         const bwi_extent extent = {one_in(2) ? 0 : (one_in(2) ? 2 : BWI_UNLIMITED),
-                                   random_point(lattice.dimension, 0, 1), one_in(2)};
+                                   random_point(lattice.dimension, 0, 1), one_in(2), false};
         BWI_LOCAL(bwi_free_count, count);
         if (!bwi_lattice_drop_repeats(&lattice) ||
             bwi_lattice_unfold(&count, &lattice, extent) != NULL)

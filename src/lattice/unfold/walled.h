@@ -11,6 +11,13 @@ enum { BWI_MOST_FREE_TERMS = 4096, BWI_MOST_COEFFICIENT_BITS = 1 << 16 };
 #define BWI_TOO_MANY_TERMS "the starts, their images and the ends make too many terms"
 #define BWI_TOO_FAR "the starts, ends and walls are too far apart"
 
+#define BWI_TRY_STAGE(call)                                                                        \
+    do {                                                                                           \
+        const char *const stage_obstacle = (call);                                                 \
+        if (stage_obstacle != NULL)                                                                \
+            return stage_obstacle;                                                                 \
+    } while (0)
+
 typedef struct {
     bw_box box;
     const fmpq *weight; /* of a last move, or NULL */
@@ -18,7 +25,8 @@ typedef struct {
 
 typedef struct {
     size_t dimension;
-    bool is_paths, closed;
+    bool is_paths, closed, lags;
+    bool keeps_axes;           /* an end is tied to its start, or may move */
     bwi_laurent steps, slides; /* their weights times the denominator */
     fmpz denominator;
     bw_point height; /* of paths */
@@ -47,8 +55,9 @@ bw_box bwi_walled_reach(const bwi_walled *w);
  * walks that come to an end are considered. */
 const char *bwi_drop_walls(bwi_walled *w, const bwi_boxes *blocked, bool ends_matter);
 
-/* ---- The later stages, in their order ---- */
+/* ---- The other stages, in their order. Walls are dropped after the first ---- */
 
+const char *bwi_read_lattice(bwi_walled *w, const bwi_lattice *lattice);
 /* Keeps only the coordinates that the walls and the ends depend on. */
 const char *bwi_project(bwi_walled *w);
 /* Cuts off what lies behind a wall. */

@@ -118,6 +118,7 @@ static bw_status derive_chain(bwi_plan *plan)
     if (count == NULL || !bwi_query_site(&site, query->query, count->is_paths) ||
         !set_limits(&limits, plan, count, (bwi_site){count->end, site.moves}))
         return BW_OK;
+    site.moves -= count->lags;
     query->chain = (bwi_chain){0};
     const bw_status status =
         bwi_derive_count(&query->chain, count, site.moves, &limits, plan->context);
@@ -154,6 +155,7 @@ static bw_status derive_range(bwi_plan *plan)
         !bwi_query_site(&stride, goal->stride, count.is_paths) ||
         !set_limits(&limits, plan, &count, (bwi_site){count.end, first.moves}))
         return BW_OK;
+    first.moves -= count.lags;
     query->indexes.terms = goal->terms;
     const bw_status status = bwi_derive_sequence(&query->sequence, &query->indexes, &count,
                                                  first.moves, stride, &limits, plan->context);

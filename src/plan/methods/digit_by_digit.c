@@ -140,9 +140,11 @@ static bw_status run_digits(const bwi_plan *plan, bwi_destination result)
     BWI_TEMPORARY(mpz, part);
     BWI_TEMPORARY(mpz, value);
     BWI_TEMPORARY(mpz, own);
+    BWI_LOCAL(bwi_term_index, k);
+    bwi_index_set(&k, &plan->query->query->length);
+    mpz_sub_ui(k.value, k.value, made->count->lags);
     for (slong i = 0; i < bwi_factors_parts(&made->parts); i++) {
-        BWI_TRY(bwi_digit_by_digit(value, made->count, &plan->query->query->length, &made->parts, i,
-                                   plan->context));
+        BWI_TRY(bwi_digit_by_digit(value, made->count, &k, &made->parts, i, plan->context));
         bwi_factors_part(part, &made->parts, i);
         bwi_join_residue(own, made->working, value, part);
     }

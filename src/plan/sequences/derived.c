@@ -44,11 +44,12 @@ const char *bwi_unfold_range(bwi_free_count *count, bwi_prepared_question *quest
     if (lattice == NULL)
         return obstacle;
     bwi_extent extent = {later_terms, bwi_query_end(stride),
-                         question->question->board_kind == BWI_BOARD_UNSET};
+                         question->question->board_kind == BWI_BOARD_UNSET, false};
     if (!lattice->is_paths) {
         const bwi_u128 last = (bwi_u128)later_terms * bwi_index_word(&stride->length) +
                               bwi_index_word(&first->length);
-        extent = (bwi_extent){.horizon = (uint64_t)FLINT_MIN(last, BWI_UNLIMITED)};
+        extent = (bwi_extent){.horizon = (uint64_t)FLINT_MIN(last, BWI_UNLIMITED),
+                              .may_lag = bwi_index_word(&first->length) > 0};
     } else if (lattice->ends.count != 1 || bwi_box_volume(lattice->ends.at) != 1 ||
                lattice->starts.count == 0 || lattice->leaves) {
         return "its first term has no one free end";
@@ -114,6 +115,7 @@ bw_status bwi_whole_holonomic(bwi_holonomic *sequence, const bw_question *questi
             : "the terms lie too far apart";
     if (obstacle != NULL)
         return BWI_FAIL(context, BW_LIMIT, "%s", obstacle);
+    start.moves -= count.lags;
     BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
     BWI_TEMPORARY(fmpq, weight);
     BWI_TEMPORARY(fmpq, ratio);

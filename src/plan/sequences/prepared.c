@@ -340,7 +340,8 @@ const bwi_free_count *bwi_offer_free_count(bwi_prepared_query *query, const char
     if (is_new(offer)) {
         bwi_free_count_init(&query->free_count);
         const bwi_lattice *lattice = bwi_offer_lattice(query, &offer->obstacle);
-        const bwi_extent extent = {.horizon = bwi_query_is_walk(query) ? query->horizon : 0};
+        const bwi_extent extent = {.horizon = bwi_query_is_walk(query) ? query->horizon : 0,
+                                   .may_lag = bwi_index_word(&query->query->length) > 0};
         if (lattice != NULL)
             offer->obstacle = bwi_lattice_unfold(&query->free_count, lattice, extent);
     }
