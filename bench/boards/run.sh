@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The table and the matrix power, beside plain programs. LARGE=1 adds lines that take minutes.
+# BOARDWALK_1_0 may name the program of release 1.0, which takes minutes on the king.
 here=$(dirname "$0")
 # shellcheck source=bench/common.sh
 source "$here/../common.sh"
@@ -36,4 +37,24 @@ ours=$seconds
 matrix FLINT "$BUILD/bench/boards/flint_matrix" 7 7 10000
 if command -v gp >/dev/null; then
     matrix PARI/GP gp -q -f -s 1G
+fi
+
+# king GOAL [OPTION...]
+king() {
+    local question=(walk 1e18 --board 1000x1000 --piece king --mod 998244353 "${@:2}") ours
+    measure 3 /dev/null "$work/ours" boardwalk "${question[@]}"
+    ours=$seconds
+    if [[ -n ${BOARDWALK_1_0:-} ]]; then
+        measure 1 /dev/null "$work/theirs" "$BOARDWALK_1_0" "${question[@]}"
+        same_answers "$work/ours" "$work/theirs"
+    else
+        seconds=nan
+    fi
+    report "king on 1000x1000, k = 1e18, mod 998244353 ${*:2}" "$ours" "$seconds" "$1"
+}
+
+heading 'A board that factors, against release 1.0 if BOARDWALK_1_0 is set (seconds)'
+king 'at most 0.02'
+if [[ ${LARGE:-0} == 1 ]]; then
+    king 'at most 0.02' --to 500,123
 fi

@@ -91,8 +91,13 @@ static void read_terms(ulong *terms, const images *im)
 static void extend(ulong *terms, bwi_series_work *work, const bwi_quotient *rule, size_t known,
                    size_t count)
 {
-    for (; known < count && work->job.status == BW_OK; known += rule->order)
+    if (known >= count)
+        return;
+    const double seconds = bwi_ring_product_seconds(work->ring->modulus, (double)rule->order);
+    for (; known < count && work->job.status == BW_OK; known += rule->order) {
         bwi_extend_terms(terms + known * work->width, FLINT_MIN(rule->order, count - known), rule);
+        (void)bwi_job_advance(&work->job, seconds, work->job.fraction);
+    }
 }
 
 /* ---- Walks ---- */

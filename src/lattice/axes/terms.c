@@ -92,8 +92,8 @@ static bwi_quotient board_rule(joiner *j)
 {
     const bwi_axes *axes = j->axes;
     const size_t order = (size_t)axes->order, count = order + 1;
-    BWI_FREED ulong *sums = NULL;
-    for (size_t a = 0; a < axes->lattice->dimension; a++)
+    BWI_FREED ulong *sums = kin_power_sums(j, 0, count);
+    for (size_t a = 1; a < axes->lattice->dimension; a++)
         if (axes->at[a].kin > 0) {
             BWI_FREED ulong *part = kin_power_sums(j, a, count);
             join(j, &sums, part, count);
@@ -185,8 +185,7 @@ bwi_cost bwi_axes_terms_cost(const bwi_axes *axes, double count, bool with_rule,
     const bwi_lattice *lattice = axes->lattice;
     const double pairs = (double)(lattice->starts.count * lattice->ends.count);
     const double product = bwi_ring_product_seconds(modulus, count);
-    const double pass =
-        count * bwi_ring_times_seconds(modulus) * PASSES;
+    const double pass = count * bwi_ring_times_seconds(modulus) * PASSES;
     double seconds = (1 + with_rule) * (product + pass);
     for (const bwi_axis_factor *axis = axes->at; axis < axes->at + lattice->dimension; axis++) {
         const double direct = fmin(count, axis->order), first = halves_seconds(modulus, direct);
@@ -195,5 +194,6 @@ bwi_cost bwi_axes_terms_cost(const bwi_axes *axes, double count, bool with_rule,
                    (direct < count ? 2 * first : 0);
     }
     return (bwi_cost){seconds + (with_rule ? halves_seconds(modulus, count / 2) : 0),
-                      HELD_VECTORS * count * bwi_ring_element_bytes(modulus) + bwi_ring_product_bytes(modulus, count)};
+                      HELD_VECTORS * count * bwi_ring_element_bytes(modulus) +
+                          bwi_ring_product_bytes(modulus, count)};
 }

@@ -61,7 +61,11 @@ static bwi_cost route_cost(const bwi_plan *plan, const bwi_axes *axes, route r)
 {
     BWI_TEMPORARY(mpz, modulus);
     BWI_TEMPORARY(fmpz, least);
-    if (r.count > MOST_TERMS || (!r.has_rule && plan->goal->kind == BWI_DIGITS) ||
+    /* Even its modulus takes a while to write out. */
+    const double lifting = r.count * r.count * axes->row_bits * BWI_RATE(operation);
+    if (r.count > MOST_TERMS ||
+        (r.is_lifted && lifting > fmin(plan->to_beat, plan->cost.seconds)) ||
+        (!r.has_rule && plan->goal->kind == BWI_DIGITS) ||
         (r.is_lifted ? !set_lifting_modulus(modulus, axes, r.count) : plan->goal->modulus == NULL))
         return BWI_OUT_OF_REACH;
     fmpz_set_ui(least, LIFTING_PRIME);
@@ -128,7 +132,7 @@ static bw_status plan_axes(bwi_plan *plan)
     plan->cost.seconds += LEAST_OPERATIONS * BWI_RATE(operation);
     plan->sources |= parts->route.has_rule ? BWI_GROUP_RECURRENCE : 0;
     if (!isfinite(plan->cost.seconds))
-        plan->obstacle = "the axes are too long for this k and modulus";
+        plan->obstacle = "it does not pay for these axes, this k and this form of answer";
     return BW_OK;
 }
 
