@@ -155,32 +155,6 @@ static size_t infer_dimension(bwi_request *request)
 
 /* ---- The whole ---- */
 
-bwi_shown bwi_show_dimension(const bwi_request *request)
-{
-    const size_t dimension = request->fields.dimension;
-    const char *cause = request->dimension_cause;
-    bwi_shown shown;
-    snprintf(shown.text, sizeof shown.text, "the question has %zu dimension%s, by %s", dimension,
-             bwi_plural(dimension), cause != NULL ? cause : "default (see --board)");
-    return shown;
-}
-
-bw_status bwi_require_plane(const bwi_request *request, const char *what, bw_context *context)
-{
-    if (request->fields.dimension == 2)
-        return BW_OK;
-    return BWI_FAIL(context, BW_INVALID, "%s is for 2 dimensions, and %s", what,
-                    bwi_show_dimension(request).text);
-}
-
-bw_status bwi_check_axis(const bwi_request *request, size_t axis, bw_context *context)
-{
-    if (axis < request->fields.dimension)
-        return BW_OK;
-    return BWI_FAIL(context, BW_INVALID, "there is no axis %s: %s", bwi_axis_name(axis, axis + 1),
-                    bwi_show_dimension(request).text);
-}
-
 static bw_status check_dimension(const bwi_request *request, bw_context *context)
 {
     static const bwi_option of_plane[] = {BWI_OPTION_ROW_COLUMN, BWI_OPTION_HORSE};

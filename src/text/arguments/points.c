@@ -3,6 +3,36 @@
 #include "text/arguments/request.h"
 #include "text/input/tokens.h"
 
+/* ---- What does not fit the dimension ---- */
+
+bwi_shown bwi_show_dimension(const bwi_request *request)
+{
+    const size_t dimension = request->fields.dimension;
+    const char *cause = request->dimension_cause;
+    bwi_shown shown;
+    snprintf(shown.text, sizeof shown.text, "the question has %zu dimension%s, by %s", dimension,
+             bwi_plural(dimension), cause != NULL ? cause : "default (see --board)");
+    return shown;
+}
+
+bw_status bwi_require_plane(const bwi_request *request, const char *what, bw_context *context)
+{
+    if (request->fields.dimension == 2)
+        return BW_OK;
+    return BWI_FAIL(context, BW_INVALID, "%s is for 2 dimensions, and %s", what,
+                    bwi_show_dimension(request).text);
+}
+
+bw_status bwi_check_axis(const bwi_request *request, size_t axis, bw_context *context)
+{
+    if (axis < request->fields.dimension)
+        return BW_OK;
+    return BWI_FAIL(context, BW_INVALID, "there is no axis %s: %s", bwi_axis_name(axis, axis + 1),
+                    bwi_show_dimension(request).text);
+}
+
+/* ---- Points ---- */
+
 typedef enum { BOX, SQUARE, LEAPER, DIRECTION, MOVES } point_kind;
 
 /* What each option's points are, and where boxes of them go. */
