@@ -36,7 +36,15 @@ static bw_status progression_init(progression *queries, const bw_sequence *seque
     if (!bwi_query_advance(&queries->first, &unit, mpz_get_ui(sequence->first)) ||
         !bwi_query_advance(&queries->stride, &unit, mpz_get_ui(sequence->every)))
         return BWI_FAIL(context, BW_LIMIT, "--every and --first take the end past 2^62");
-    return BW_OK;
+    if (sequence->family == BW_WALKS)
+        return BW_OK;
+    /* The first paths have the smallest board, so they alone can be invalid. */
+    const uint32_t notes = context->notes;
+    BWI_TRY_LOCAL(bwi_prepared_question, prepared, BW_PATHS, sequence->question, context);
+    BWI_TRY_LOCAL(bwi_prepared_query, query, &prepared, &queries->first, context);
+    const bw_status status = bwi_query_instance(&query);
+    context->notes = notes;
+    return status;
 }
 
 /* ---- A proof ---- */
@@ -119,11 +127,11 @@ static bool keep_count(void *data, uint64_t position, const bw_answer *answer)
     return known->status == BW_OK;
 }
 
-/* Of the dearer of the last two of so many counts, since one may be plainly 0. */
+/* Of the dearest of the last few of so many counts, since some may be plainly 0. */
 static double count_seconds(const counts *known, uint64_t count)
 {
     double seconds = 0;
-    for (uint64_t position = count - 2; position < count; position++) {
+    for (uint64_t position = count - FEWEST_COUNTS / 2; position < count; position++) {
         BWI_SCOPED(bwi_query_clear) bw_query query = bwi_query_copy(&known->queries->first);
         bw_plan plan;
         if (!bwi_query_advance(&query, &known->queries->stride, position) ||

@@ -84,7 +84,8 @@ static bw_question *question_of(const bwi_lattice *lattice)
 static void add_random_moves(bwi_lattice *lattice, int64_t low, int64_t high)
 {
     const bool has_weights = one_in(3);
-    for (int64_t left = random_between(1, 3) + !lattice->is_paths; left > 0 || lattice->move_count == 0; left--) {
+    for (int64_t left = random_between(1, 3) + !lattice->is_paths;
+         left > 0 || lattice->move_count == 0; left--) {
         const bw_point by = random_point(lattice->dimension, low, high);
         if (!lattice->is_paths || bwi_point_compare(&by, &(bw_point){{0}}) != 0)
             add_lattice_move(lattice, by, false, has_weights ? 2 * random_between(-1, 2) - 1 : 1,
@@ -125,7 +126,8 @@ START_TEST(walks_match_the_table)
     const bw_point end = random_point(lattice.dimension, -2, 2);
     lattice.ends.at[0] = (bw_box){end, end};
     bw_question *question = question_of(&lattice);
-    bw_question_set_sides(question, (bw_point){{BW_SIDE_Z, lattice.dimension == 1 ? 0 : BW_SIDE_Z}});
+    bw_question_set_sides(question,
+                          (bw_point){{BW_SIDE_Z, lattice.dimension == 1 ? 0 : BW_SIDE_Z}});
     bw_question_add_box(question, BW_ENDS, lattice.ends.at[0], NULL);
     fmpq *counts = _fmpq_vec_init(LENGTHS);
     plain_lattice_counts(counts, &lattice, LENGTHS);
@@ -174,9 +176,9 @@ static fmpz_poly_struct *entry_of(bwi_rational_matrix *matrix, slong row, slong 
     return fmpz_poly_mat_entry(matrix->numerator, row, column);
 }
 
-/* The first state is 1, and all the terms that are first fitted are too. Then t (t - 1) ... (t - 299)
- * is added to them: by the reading of that state, or of a second that is also 1; or by a step that
- * feeds the second, until when the relation that it is 0 holds. */
+/* The first state is 1, and all the terms that are first fitted are too. Then t (t - 1) ... (t -
+ * 299) is added to them: by the reading of that state, or of a second that is also 1; or by a step
+ * that feeds the second, until when the relation that it is 0 holds. */
 START_TEST(a_fit_that_fails_late_is_not_proved)
 {
     enum { ROOTS = 300 };
@@ -192,9 +194,9 @@ START_TEST(a_fit_that_fails_late_is_not_proved)
     }
     if (is_fed)
         fmpz_poly_one(entry_of(&sequence.reading, 0, 1));
-    fmpz_poly_product_roots_fmpz_vec(
-        is_fed ? entry_of(&sequence.step, 1, 0) : entry_of(&sequence.reading, 0, _i), roots->at,
-        ROOTS);
+    fmpz_poly_product_roots_fmpz_vec(is_fed ? entry_of(&sequence.step, 1, 0)
+                                            : entry_of(&sequence.reading, 0, _i),
+                                     roots->at, ROOTS);
     fmpz_poly_set_coeff_ui(entry_of(&sequence.reading, 0, 0), 0, 1);
     BWI_LOCAL(bwi_scalar, recurrence);
     assert_ok(bwi_prove_scalar(&recurrence, &(size_t){0}, &sequence, 1, 0, test_context));

@@ -8,7 +8,7 @@ enum { LINE_WIDTH = 56, VARIABLE_WIDTH = 7 };
 const cli_sum_notation CLI_PLAIN = {"*", "^", "", "^(", ")", "%Zd/%Zd", NULL};
 
 void cli_write_item(FILE *out, const bw_integers *list, size_t index, bool is_signed,
-                       const cli_sum_notation *notation)
+                    const cli_sum_notation *notation)
 {
     mpz_srcptr value = bw_integers_at(list, index);
     mpz_t size;
@@ -64,7 +64,7 @@ static void write_term(FILE *out, const bw_integers *coefficients, size_t i, cli
 }
 
 void cli_write_sum(FILE *out, const bw_integers *coefficients, cli_sum_kind kind, int64_t shift,
-                      const cli_sum_notation *notation)
+                   const cli_sum_notation *notation)
 {
     const size_t count = bw_integers_length(coefficients);
     size_t line_width = 0; /* until there is a term */

@@ -63,7 +63,8 @@ static void write_asymptotics(FILE *out, const bw_growth *growth, size_t residue
     (void)fputc('\n', out);
 }
 
-static void write_growth(FILE *out, const bw_growth *growth, const bw_integers *minimal, bw_recurrence_facts facts)
+static void write_growth(FILE *out, const bw_growth *growth, const bw_integers *minimal,
+                         bw_recurrence_facts facts)
 {
     const bw_decimal constant = bw_growth_constant(growth);
     write_decimal(out, "growth: ", constant, constant.is_exact ? " (exact)\n" : "\n");
@@ -81,7 +82,8 @@ static void write_growth(FILE *out, const bw_growth *growth, const bw_integers *
                       facts.spare_terms);
 }
 
-static void write_growth_json(FILE *out, const bw_growth *growth, const bw_integers *minimal, bw_recurrence_facts facts)
+static void write_growth_json(FILE *out, const bw_growth *growth, const bw_integers *minimal,
+                              bw_recurrence_facts facts)
 {
     bwi_string json = {0};
     cli_json_string(&json, "growth", bw_growth_constant(growth).text);

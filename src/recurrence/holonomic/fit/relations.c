@@ -45,8 +45,8 @@ static bw_status lift(fmpz_mat_t rows, image_fn take_image, const void *data, bw
     uint64_t seed = bwi_random_seed();
     for (slong primes = 1;; primes++) {
         const double held = (double)rows->r * (double)rows->c * (32 * (double)primes + 128);
-        BWI_TRY(bwi_admit(context, (bwi_cost){each.seconds * (double)primes, each.bytes + held},
-                          WORK));
+        BWI_TRY(
+            bwi_admit(context, (bwi_cost){each.seconds * (double)primes, each.bytes + held}, WORK));
         BWI_TEMPORARY(nmod_mat, image, rows->r, rows->c, bwi_random_prime(&seed, BWI_PRIME_BITS));
         BWI_TRY(take_image(image, data, context));
         if (primes == 1)

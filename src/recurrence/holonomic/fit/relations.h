@@ -7,7 +7,8 @@
 
 #include <flint/nmod_mat.h>
 
-/* So many terms must be left over to confirm a guess, and one more for each irregular first term. */
+/* So many terms must be left over to confirm a guess, and one more for each irregular first term.
+ */
 enum { BWI_LEAST_SPARE_TERMS = 3 };
 
 /* `width` sequences, of which number j has the value values[t stride + j gap] at t, for t from

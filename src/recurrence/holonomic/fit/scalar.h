@@ -47,8 +47,7 @@ bw_status bwi_scalar_terms(bwi_fractions *terms, const bwi_scalar *recurrence, s
 /* Takes the p_j from the first row of a matrix, less any common factor and zeros at its end. False
  * if p_0 is 0. */
 bool bwi_scalar_set(bwi_scalar *recurrence, const fmpz_poly_mat_t rows);
-/* The least n, at least r and past every root of p_0, from which it holds to the end of the terms.
- */
+/* The least n, at least r and past every root of p_0, from which it holds for these terms. */
 bw_status bwi_scalar_check(uint64_t *valid_from, const bwi_scalar *recurrence,
                            const bwi_fractions *terms, bw_context *context);
 /* Fills an empty list with the first terms of another, up to so many. */
