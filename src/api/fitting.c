@@ -3,12 +3,15 @@
 #include "plan/sequences/derived.h"
 #include "recurrence/holonomic/fit/fit.h"
 
+#include <time.h>
+
 /* The counts for a guess start as many as come promptly, and grow by half while the last of them is
  * predicted to take no longer than a user will wait. */
 enum { FEWEST_COUNTS = 8, MOST_PROMPT_COUNTS = 200, MOST_COUNTS = 2500 };
 static const double PROMPT_SECONDS = 0.1, LONGEST_COUNT_SECONDS = 5;
 
-/* Where a guess will do, no step of a proof or of a range may be predicted to take longer. */
+/* Where a guess will do, no step of a proof or of a range may be predicted to take longer. The
+ * counting stops by the clock too, since a range may take each of its terms alone. */
 static const double PATIENCE_SECONDS = 30;
 
 /* The queries of a sequence's terms. */
@@ -103,6 +106,7 @@ typedef struct {
     bw_counter *counter;
     const progression *queries;
     bw_context *context;
+    time_t began;
     bw_status status; /* of keeping the last term */
     bool has_value;   /* other than 0 */
 } counts;
@@ -124,6 +128,8 @@ static bool keep_count(void *data, uint64_t position, const bw_answer *answer)
     known->has_value |= !fmpq_is_zero(term);
     if (known->status == BW_OK)
         known->status = bwi_fractions_add(&known->terms, term, known->context);
+    if (known->status == BW_OK && difftime(time(NULL), known->began) > known->context->max_seconds)
+        known->status = BW_LIMIT;
     return known->status == BW_OK;
 }
 
@@ -156,7 +162,8 @@ static bw_status count_up_to(counts *known, uint64_t count)
 static bw_status guess_from_counts(bw_recurrence *found, const bw_sequence *sequence,
                                    const progression *queries, bw_context *context)
 {
-    BWI_SCOPED(counts_clear) counts known = {.queries = queries, .context = context};
+    BWI_SCOPED(counts_clear)
+    counts known = {.queries = queries, .context = context, .began = time(NULL)};
     BWI_TRY(bw_counter_new(&known.counter, sequence->family, sequence->question, BW_FORM_EXACT,
                            NULL, context));
     uint64_t count = FEWEST_COUNTS;
