@@ -359,6 +359,27 @@ double bwi_query_path_bits(bwi_prepared_query *query)
     return query->made.path_bits;
 }
 
+/* If no move goes back, few of a long path's can leave the line of its longest axis. The path is
+ * then mostly a choice of where those stand. Infinite if that tells nothing. */
+static double thin_path_bits(const bwi_lattice *space, double moves)
+{
+    const bw_point far = bwi_boxes_hull(&space->ends).high;
+    size_t line = 0;
+    double turns = 1, straight = 0;
+    for (size_t axis = 0; axis < space->dimension; axis++)
+        line = far.at[axis] > far.at[line] ? axis : line;
+    for (size_t axis = 0; axis < space->dimension; axis++)
+        turns += axis == line ? 0 : fabs((double)far.at[axis]);
+    for (const bwi_lattice_move *m = space->moves; m < space->moves + space->move_count; m++) {
+        if (bwi_point_has_negative(&m->by) || space->weights != NULL)
+            return INFINITY;
+        const bw_point along = bwi_axis_normal(line, m->by.at[line]);
+        straight += bwi_point_compare(&m->by, &along) == 0 ? 1 + m->slides : 0;
+    }
+    return moves * log2(fmax(1, straight)) +
+           turns * log2(M_E * (1 + moves / turns) * (double)(space->move_count + 1));
+}
+
 /* Each move chooses among all that are listed, and a slide of a walk chooses its length too. */
 static double space_bits(const bwi_prepared_query *query)
 {
@@ -374,7 +395,8 @@ static double space_bits(const bwi_prepared_query *query)
         each *= 2;
     const double moves = space->is_paths ? (double)query->instance.longest
                                          : bwi_index_estimate(&query->query->length);
-    return moves * fmax(1, each) + log2(fmax(2, bwi_box_volume(&starts)));
+    const double thin = space->is_paths ? thin_path_bits(space, moves) : INFINITY;
+    return fmin(thin, moves * fmax(1, each)) + log2(fmax(2, bwi_box_volume(&starts)));
 }
 
 double bwi_query_bits(bwi_prepared_query *query)
