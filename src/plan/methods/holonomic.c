@@ -66,9 +66,8 @@ static bw_status settle(mpz_t value, const fmpq_t fraction, bwi_scale *scale, co
     return BW_OK;
 }
 
-static bw_status give_fraction(void *data, const fmpq_t term, double bits)
+static bw_status give_fraction(void *data, const fmpq_t term)
 {
-    (void)bits;
     giver *to = data;
     BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
     bwi_scale_join(&scale, &to->weight);

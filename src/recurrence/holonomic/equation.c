@@ -92,14 +92,16 @@ static void set_system(bwi_equation *equation, const fmpq *initial, size_t count
 enum { SAMPLED_TERMS = 256, MOST_SAMPLED_BITS = 1 << 16 };
 
 typedef struct {
-    double bits[SAMPLED_TERMS + 1];
+    double bits[SAMPLED_TERMS + 1]; /* of the longest term so far */
     size_t count;
     bool has_fraction, is_long;
 } sample;
 
-static bw_status take_sample(void *data, const fmpq_t term, double bits)
+static bw_status take_sample(void *data, const fmpq_t term)
 {
     sample *seen = data;
+    const double bits =
+        fmax((double)fmpq_height_bits(term), seen->count > 0 ? seen->bits[seen->count - 1] : 0);
     seen->bits[seen->count++] = bits;
     seen->has_fraction |= !fmpz_is_one(fmpq_denref(term));
     seen->is_long = bits > seen->bits[0] + MOST_SAMPLED_BITS;

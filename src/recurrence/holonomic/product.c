@@ -117,9 +117,12 @@ static void evaluate(bwi_fraction_matrix *value, const bwi_rational_matrix *matr
     const fmpz point = (fmpz)t; /* below 2^62 */
     fmpz *entry = value->at;
     for (slong i = 0; i < value->rows; i++)
-        for (slong j = 0; j < value->columns; j++) {
+        for (slong j = 0; j < value->columns; j++, entry++) {
             const fmpz_poly_struct *part = fmpz_poly_mat_entry(matrix->numerator, i, j);
-            _fmpz_poly_evaluate_horner_fmpz(entry++, part->coeffs, part->length, &point);
+            if (part->length == 0)
+                fmpz_zero(entry);
+            else
+                _fmpz_poly_evaluate_horner_fmpz(entry, part->coeffs, part->length, &point);
         }
     _fmpz_poly_evaluate_horner_fmpz(entry, matrix->denominator->coeffs, matrix->denominator->length,
                                     &point);

@@ -16,6 +16,8 @@ static const double LEAST_GAIN = 1.04;
 /* A gcd, in products of its length. */
 static const double GCD_PRODUCTS = 16;
 
+enum { SHORT_DENOMINATOR_BITS = 1000 };
+
 /* ---- Costs ---- */
 
 typedef struct {
@@ -173,13 +175,9 @@ static void runner_clear(runner *run)
     bwi_steps_clear(&run->steps);
 }
 
-static double bits_of(const bwi_fraction_matrix *vector)
-{
-    return bwi_longest_bits(vector->at, vector->rows + 1);
-}
-
 /* Sets `to` to the chunk times `from`, which may be the same. Whatever part of the chunk's
- * denominator does not cancel joins the vector's. */
+ * denominator does not cancel joins the vector's. While that is short it may cancel too, so that a
+ * sum which telescopes stays short. */
 static bw_status apply(bwi_fraction_matrix *to, const bwi_fraction_matrix *from, runner *run)
 {
     const slong rows = to->rows;
@@ -193,6 +191,10 @@ static bw_status apply(bwi_fraction_matrix *to, const bwi_fraction_matrix *from,
     } else if (!bwi_integer_matrix_divide(to->at, moved, rows, divisor, run->is_integral,
                                           &run->multiplier)) {
         BWI_TRY(run->steps.job->status);
+        if (fmpz_bits(bwi_denominator_of(to)) <= SHORT_DENOMINATOR_BITS) {
+            fmpz_mul(divisor, divisor, bwi_denominator_of(to));
+            fmpz_one(bwi_denominator_of(to));
+        }
         BWI_TEMPORARY(fmpz, common);
         fmpz_set(common, divisor);
         for (slong i = 0; i < rows; i++)
@@ -221,7 +223,7 @@ static bw_status advance(bwi_fraction_matrix *to, const bwi_fraction_matrix *fro
 {
     bwi_job *job = run->steps.job;
     for (const uint64_t end = first + count; first < end; first += count, from = to) {
-        const double bits = bits_of(from);
+        const double bits = bwi_longest_bits(from->at, from->rows + 1);
         if (bits > run->planned_bits) {
             note_cancelling(run);
             run->plan =
@@ -344,14 +346,14 @@ bw_status bwi_holonomic_values(bwi_fraction_fn take, void *data, const bwi_holon
     for (uint64_t i = 0, t = 0; i < range.terms; i++) {
         const uint64_t index = range.first + i * range.stride;
         if (index < sequence->count) {
-            BWI_TRY(take(data, sequence->initial + index, 0));
+            BWI_TRY(take(data, sequence->initial + index));
             continue;
         }
         BWI_TRY(advance(&vector, &vector, &step, t, index - sequence->count - t));
         t = index - sequence->count;
         BWI_TRY(advance(&read, &vector, &reading, t, 1));
         fmpq_set_fmpz_frac(term, read.at, bwi_denominator_of(&read));
-        BWI_TRY(take(data, term, bits_of(&vector)));
+        BWI_TRY(take(data, term));
     }
     return BW_OK;
 }

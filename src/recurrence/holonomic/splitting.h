@@ -11,8 +11,8 @@ double bwi_chain_bits(const bwi_chain *chain);
 bwi_cost bwi_chain_value_cost(const bwi_chain *chain, uint32_t threads);
 bw_status bwi_chain_value(fmpq_t value, const bwi_chain *chain, bw_context *context);
 
-/* As a bwi_term_fn. `bits` is the length of the longest number that the system holds by then. */
-typedef bw_status (*bwi_fraction_fn)(void *data, const fmpq_t term, double bits);
+/* As a bwi_term_fn. */
+typedef bw_status (*bwi_fraction_fn)(void *data, const fmpq_t term);
 
 bwi_cost bwi_holonomic_values_cost(const bwi_holonomic *sequence, bwi_index_range range,
                                    uint32_t threads);
