@@ -70,42 +70,64 @@ static void negate_digits(bwi_balanced number)
         number.digits[i] = -number.digits[i];
 }
 
-static bwi_balanced new_digits(const fmpz_t value)
+/* The digits are those of a, of b and of the product, in turn. */
+typedef struct {
+    const fmpz *a, *b;
+    fmpz *product;
+    size_t a_count, factor_count;
+    bwi_balanced *numbers;
+} repacking;
+
+static void make_digits(void *data, size_t index, uint32_t worker)
 {
+    (void)worker;
+    const repacking *work = data;
+    const fmpz value = index < work->a_count ? work->a[index] : work->b[index - work->a_count];
     mpz_t view;
-    const mp_limb_t word = (mp_limb_t)FLINT_ABS(*value);
-    const bwi_balanced number = bwi_balanced_from_mpz(
-        COEFF_IS_MPZ(*value) ? COEFF_TO_PTR(*value) : mpz_roinit_n(view, &word, 1));
-    if (fmpz_sgn(value) < 0)
-        negate_digits(number);
-    return number;
+    const mp_limb_t word = (mp_limb_t)FLINT_ABS(value);
+    work->numbers[index] = bwi_balanced_from_mpz(
+        COEFF_IS_MPZ(value) ? COEFF_TO_PTR(value) : mpz_roinit_n(view, &word, 1));
+    if (fmpz_sgn(&value) < 0)
+        negate_digits(work->numbers[index]);
 }
 
-/* It spoils the digits. */
-static void take_digits(fmpz_t value, bwi_balanced number)
+static void take_digits(void *data, size_t index, uint32_t worker)
 {
+    (void)worker;
+    const repacking *work = data;
+    const bwi_balanced number = work->numbers[work->factor_count + index];
     const bool is_negative = number.length > 0 && number.digits[number.length - 1] < 0;
+    mpz_ptr value = COEFF_TO_PTR(work->product[index]);
     if (is_negative)
         negate_digits(number);
-    bwi_balanced_get_mpz(_fmpz_promote(value), number);
-    _fmpz_demote_val(value);
+    bwi_balanced_get_mpz(value, number);
     if (is_negative)
-        fmpz_neg(value, value);
+        mpz_neg(value, value);
 }
 
+/* A new thread would be slow to get its first long integer from FLINT, so this one gets them. */
 static void multiply_by_transform(fmpz *product, const fmpz *a, const fmpz *b,
                                   bwi_product_shape shape, bwi_transform *transform)
 {
-    const slong a_count = shape.rows * shape.inner, in = a_count + shape.inner * shape.columns;
-    const slong out = shape.rows * shape.columns;
-    BWI_FREED bwi_balanced *numbers = bwi_new((size_t)(in + out), sizeof *numbers);
-    for (slong i = 0; i < in; i++)
-        numbers[i] = new_digits(i < a_count ? a + i : b + i - a_count);
+    const size_t a_count = (size_t)(shape.rows * shape.inner);
+    const size_t in = a_count + (size_t)(shape.inner * shape.columns);
+    const size_t out = (size_t)(shape.rows * shape.columns);
+    BWI_FREED bwi_balanced *numbers = bwi_new(in + out, sizeof *numbers);
+    repacking work = {a, b, product, a_count, in, numbers};
+    const double limbs = (double)_fmpz_vec_max_limbs(a, (slong)a_count);
+    const uint32_t workers =
+        bwi_useful_workers(transform->job->threads, (double)in * limbs * REPACK_SECONDS);
+    bwi_parallel_for(workers, in, make_digits, &work);
     bwi_balanced_matrix_mul(transform, numbers + in, numbers, shape);
-    for (slong i = 0; i < in; i++)
+    for (size_t i = 0; i < in; i++)
         bwi_free(numbers[i].digits);
-    for (slong i = 0; i < out && transform->job->status == BW_OK; i++)
-        take_digits(product + i, numbers[in + i]);
+    if (transform->job->status != BW_OK)
+        return;
+    for (size_t i = 0; i < out; i++)
+        (void)_fmpz_promote(product + i);
+    bwi_parallel_for(workers, out, take_digits, &work);
+    for (size_t i = 0; i < out; i++)
+        _fmpz_demote_val(product + i);
 }
 #endif
 

@@ -25,12 +25,12 @@ void bwi_fraction_matrix_clear(bwi_fraction_matrix *matrix)
     matrix->at = NULL;
 }
 
-fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i)
+const fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i)
 {
     const slong columns = bwi_columns_of(matrix);
     return i < bwi_rows_of(matrix) * columns
                ? fmpz_poly_mat_entry(matrix->numerator, i / columns, i % columns)
-               : (fmpz_poly_struct *)matrix->denominator;
+               : matrix->denominator;
 }
 
 static slong parts_of(const bwi_rational_matrix *matrix)
@@ -139,8 +139,11 @@ static void double_block(bwi_rational_matrix *block, uint64_t length)
     BWI_TEMPORARY(fmpz_poly, common);
     for (slong i = parts_of(block) - 1; i >= 0 && !fmpz_poly_is_one(common); i--)
         fmpz_poly_gcd(common, common, bwi_part_of(block, i));
-    for (slong i = 0; i < parts_of(block) && !fmpz_poly_is_one(common); i++)
-        fmpz_poly_div(bwi_part_of(block, i), bwi_part_of(block, i), common);
+    const slong order = bwi_rows_of(block);
+    for (slong i = 0; i < order * order; i++)
+        fmpz_poly_div(fmpz_poly_mat_entry(block->numerator, i / order, i % order),
+                      bwi_part_of(block, i), common);
+    fmpz_poly_div(block->denominator, block->denominator, common);
 }
 
 /* A worker's trees are short, so they need not be cancelled. */

@@ -22,7 +22,7 @@ static inline fmpz *bwi_denominator_of(const bwi_fraction_matrix *matrix)
 }
 
 /* The same order for polynomials. */
-fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i);
+const fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i);
 
 /* ---- What a product's cost depends on ---- */
 

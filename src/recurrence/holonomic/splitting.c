@@ -57,8 +57,9 @@ static chunk_plan plan_chunk(const bwi_step_size *size, double bits, uint64_t lo
         const double length = (double)steps;
         tree = bwi_doubled_product_cost(size, floor(length / 2), tree);
         bwi_cost cost = applying_cost(size, length, bits, is_integral);
+        /* Only the longer products of a division are shared among threads. */
         const bool is_shared = length * size->bits > FLINT_BITS * BWI_TRANSFORM_WORDS;
-        cost.seconds = cost.seconds / bwi_speedup(is_shared ? threads : 1) +
+        cost.seconds = cost.seconds / sqrt(bwi_speedup(is_shared ? threads : 1)) +
                        tree.seconds / bwi_speedup(bwi_useful_workers(threads, tree.seconds));
         cost.bytes += tree.bytes;
         if (bits + length * size->bits > BWI_MAX_BITS || (steps > 1 && cost.bytes > most_bytes))
@@ -69,7 +70,7 @@ static chunk_plan plan_chunk(const bwi_step_size *size, double bits, uint64_t lo
     return best;
 }
 
-/* Of `count` steps before `end`, at most `longest` at a time, on a vector that grows evenly. */
+/* Of so many strides, on a vector that grows evenly from one length to another. */
 static bwi_cost run_cost(const bwi_rational_matrix *step, bwi_index_range run, const double bits[2],
                          bool is_integral, uint32_t threads)
 {
