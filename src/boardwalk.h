@@ -94,8 +94,8 @@ typedef enum {
     BW_HINT_ONE_END = 16,       /* ask for the query's count, not for a table */
     BW_HINT_MORE_MEMORY = 32,   /* lift the context's limit: the system has enough */
     BW_HINT_MORE_TIME = 64,     /* lift the context's limit: a month is enough */
-    BW_HINT_DECIMAL = 128,       /* ask for a fraction rounded to 12 places */
-    BW_HINT_FEWER_MOVES = 256 /* ask for no more than bw_context_hinted_moves */
+    BW_HINT_DECIMAL = 128,      /* ask for a fraction rounded to 12 places */
+    BW_HINT_FEWER_MOVES = 256   /* ask for no more than bw_context_hinted_moves */
 } bw_hint;
 
 /* Called often, on the thread that made the call, with the fraction (0 to 1) of the named phase
@@ -535,6 +535,23 @@ BW_API size_t bw_growth_modulus(const bw_growth *growth);
 BW_API bw_decimal bw_growth_coefficient(const bw_growth *growth, size_t residue);
 BW_API size_t bw_growth_power(const bw_growth *growth, size_t residue);
 BW_API bw_decimal bw_growth_base(const bw_growth *growth, size_t residue);
+
+/* With polynomial coefficients the form is coefficient * base^n * n^exponent, times
+ * n!^factorial_power * log(n)^log_power, and bw_growth_power is 0. bw_growth_new is BW_LIMIT if it
+ * finds none. The growth constant is then the base of the fastest class, whatever its n! does.
+ * Only these facts say which digits are certified. The coefficient and the exponent may have fewer
+ * than were asked for, and one that cannot be told from a round number is given as that. */
+typedef struct {
+    const char *exponent; /* "-3/2", or a decimal if it is irrational; NULL for the constant kind */
+    const char *factorial_power; /* "0", "1", "-1/2" */
+    size_t log_power;
+    bool is_certified; /* all but the coefficient; what is not certified is estimated */
+    bool is_coefficient_certified;
+} bw_growth_facts;
+
+BW_API bw_growth_facts bw_growth_describe(const bw_growth *growth, size_t residue);
+/* A residue whose base is the growth constant. */
+BW_API size_t bw_growth_fastest(const bw_growth *growth);
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,6 @@
 #include "api/study.h"
 #include "plan/planner.h"
 #include "recurrence/exact/term.h"
-#include "recurrence/growth/growth.h"
 
 /* ---- A sequence, and which of its terms are studied ---- */
 
@@ -214,6 +213,11 @@ static bw_integers *integers_new(const fmpz *items, slong length, const fmpz_t f
     return list;
 }
 
+bw_integers *bwi_integers_of(const fmpz_poly_t polynomial)
+{
+    return integers_new(polynomial->coeffs, polynomial->length, &ONE, &ONE);
+}
+
 void bw_integers_free(bw_integers *list)
 {
     for (size_t i = 0; list != NULL && i < list->length; i++)
@@ -267,7 +271,7 @@ static void make_polynomial_lists(bw_recurrence *recurrence)
     BWI_TEMPORARY(fmpz_poly, in_n);
     for (size_t j = 0; j <= facts->order; j++) {
         fmpz_poly_taylor_shift(in_n, bwi_scalar_at(scalar, (slong)j), &(fmpz){-recurrence->offset});
-        recurrence->coefficients[j] = integers_new(in_n->coeffs, in_n->length, &ONE, &ONE);
+        recurrence->coefficients[j] = bwi_integers_of(in_n);
     }
 }
 
@@ -519,70 +523,4 @@ const bw_integers *bw_factors_polynomial(const bw_factors *factors, size_t index
 size_t bw_factors_multiplicity(const bw_factors *factors, size_t index)
 {
     return factors->items[index].multiplicity;
-}
-
-/* ---- Growth ---- */
-
-struct bw_growth {
-    bwi_asymptotics asymptotics;
-};
-
-bw_status bw_growth_new(bw_growth **growth, const bw_recurrence *recurrence, uint64_t digits,
-                        bw_context *context)
-{
-    if (digits == 0)
-        return BWI_FAIL(context, BW_INVALID, "--precision must be at least 1");
-    if (recurrence->facts.kind != BW_CONSTANT)
-        return BWI_FAIL(context, BW_LIMIT, "growth needs a recurrence with constant coefficients");
-    bw_growth *made = bwi_new(1, sizeof *made);
-    const bw_status status = bwi_asymptotics_init(&made->asymptotics, &recurrence->sequence,
-                                                  recurrence->offset, digits, context);
-    if (status == BW_OK)
-        *growth = made;
-    else
-        bw_growth_free(made);
-    return status;
-}
-
-void bw_growth_free(bw_growth *growth)
-{
-    if (growth != NULL)
-        bwi_asymptotics_clear(&growth->asymptotics);
-    bwi_free(growth);
-}
-
-bw_decimal bw_growth_constant(const bw_growth *growth)
-{
-    return bw_growth_base(growth, growth->asymptotics.fastest);
-}
-
-bw_status bw_growth_minimal_polynomial(bw_integers **polynomial, bw_growth *growth,
-                                       bw_context *context)
-{
-    BWI_TEMPORARY(fmpz_poly, minimal);
-    BWI_TRY(bwi_asymptotics_minimal_polynomial(minimal, &growth->asymptotics, context));
-    *polynomial = integers_new(minimal->coeffs, minimal->length, &ONE, &ONE);
-    return BW_OK;
-}
-
-size_t bw_growth_modulus(const bw_growth *growth)
-{
-    return growth->asymptotics.modulus;
-}
-
-bw_decimal bw_growth_coefficient(const bw_growth *growth, size_t residue)
-{
-    const bwi_decimal *coefficient = &growth->asymptotics.terms[residue].coefficient;
-    return (bw_decimal){coefficient->text, coefficient->is_exact};
-}
-
-size_t bw_growth_power(const bw_growth *growth, size_t residue)
-{
-    return (size_t)growth->asymptotics.terms[residue].power;
-}
-
-bw_decimal bw_growth_base(const bw_growth *growth, size_t residue)
-{
-    const bwi_decimal *base = &growth->asymptotics.terms[residue].base;
-    return (bw_decimal){base->text, base->is_exact};
 }

@@ -31,6 +31,9 @@ struct bw_recurrence {
     char proof[BWI_PROOF_SIZE];
 };
 
+/* A new list of its coefficients. */
+bw_integers *bwi_integers_of(const fmpz_poly_t polynomial);
+
 /* As bw_sequence_of_terms. */
 bw_status bwi_sequence_of_list(bw_sequence **sequence, const bwi_fractions *terms,
                                const mpz_t every, const mpz_t first, int64_t offset,

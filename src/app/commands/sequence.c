@@ -1,7 +1,7 @@
 /* The commands that study a sequence. */
 #include "api/study.h"
 #include "app/commands/command.h"
-#include "app/commands/notation.h"
+#include "app/commands/growth.h"
 #include "app/commands/recurrence.h"
 #include "app/io/json.h"
 #include "text/terms/terms.h"
@@ -17,123 +17,15 @@ typedef struct {
     bw_growth *growth;
 } study;
 
-/* ---- growth ---- */
-
-/* On a large board, factoring takes many times as long as all the rest. */
-static const double FACTORING_SECONDS = 60;
-
-/* Of the digits before any exponent. An exact number loses the zeros that pad it. */
-static size_t shown_length(bw_decimal number)
-{
-    size_t kept = strcspn(number.text, "e");
-    if (!number.is_exact || strchr(number.text, '.') == NULL)
-        return kept;
-    while (number.text[kept - 1] == '0')
-        kept--;
-    return kept - (number.text[kept - 1] == '.');
-}
-
-static void write_decimal(FILE *out, const char *before, bw_decimal number, const char *after)
-{
-    (void)fputs(before, out);
-    (void)fwrite(number.text, 1, shown_length(number), out);
-    (void)fprintf(out, "%s%s", number.text + strcspn(number.text, "e"), after);
-}
-
-static void write_asymptotics(FILE *out, const bw_growth *growth, size_t residue)
-{
-    const bw_decimal base = bw_growth_base(growth, residue);
-    const size_t power = bw_growth_power(growth, residue);
-    const bool is_zero = strcmp(base.text, "0") == 0;
-    const bool is_one = base.is_exact && base.text[0] == '1' && shown_length(base) == 1 &&
-                        strchr(base.text, 'e') == NULL;
-    if (is_zero) {
-        (void)fputs("a(n) = 0 for large n", out);
-    } else {
-        write_decimal(out, "a(n) ~ ", bw_growth_coefficient(growth, residue),
-                      power > 0 ? " * n" : "");
-        if (power > 1)
-            (void)fprintf(out, "^%zu", power);
-        if (!is_one)
-            write_decimal(out, " * ", base, "^n");
-    }
-    if (bw_growth_modulus(growth) > 1)
-        (void)fprintf(out, "%s = %zu (mod %zu)", is_zero ? "" : " for n", residue,
-                      bw_growth_modulus(growth));
-    (void)fputc('\n', out);
-}
-
-static void write_growth(FILE *out, const bw_growth *growth, const bw_integers *minimal,
-                         bw_recurrence_facts facts)
-{
-    const bw_decimal constant = bw_growth_constant(growth);
-    write_decimal(out, "growth: ", constant, constant.is_exact ? " (exact)\n" : "\n");
-    if (minimal != NULL) {
-        (void)fputs("minimal polynomial: ", out);
-        cli_write_sum(out, minimal, CLI_FALLING_POWERS, 0, &CLI_PLAIN);
-        (void)fputc('\n', out);
-    }
-    if (bw_growth_modulus(growth) == 0)
-        (void)fputs("no leading term: a(n) oscillates with its complex roots\n", out);
-    for (size_t residue = 0; residue < bw_growth_modulus(growth); residue++)
-        write_asymptotics(out, growth, residue);
-    if (!facts.is_proved)
-        (void)fprintf(out, "all this rests on a guess, with %zu terms left over to confirm it\n",
-                      facts.spare_terms);
-}
-
-static void write_growth_json(FILE *out, const bw_growth *growth, const bw_integers *minimal,
-                              bw_recurrence_facts facts)
-{
-    bwi_string json = {0};
-    cli_json_string(&json, "growth", bw_growth_constant(growth).text);
-    cli_json_raw(&json, "exact", bw_growth_constant(growth).is_exact ? "true" : "false");
-    if (minimal != NULL)
-        cli_add_list(&json, "minimal_polynomial", 0, minimal);
-    cli_json_raw(&json, "terms", "[");
-    for (size_t residue = 0; residue < bw_growth_modulus(growth); residue++) {
-        cli_json_raw(&json, NULL, "{");
-        cli_json_number(&json, "residue", (int64_t)residue);
-        cli_json_number(&json, "modulus", (int64_t)bw_growth_modulus(growth));
-        cli_json_string(&json, "coefficient", bw_growth_coefficient(growth, residue).text);
-        cli_json_number(&json, "power", (int64_t)bw_growth_power(growth, residue));
-        cli_json_string(&json, "base", bw_growth_base(growth, residue).text);
-        cli_json_close(&json, '}');
-    }
-    cli_json_close(&json, ']');
-    if (!facts.is_proved)
-        cli_add_standing(&json, facts);
-    cli_json_print(out, &json);
-}
-
 static bw_status study_growth(study *found)
 {
-    const bwi_request *request = found->request;
-    bw_context *context = found->context;
     const bw_recurrence_facts facts = bw_recurrence_describe(found->recurrence);
-    BWI_TRY(bw_growth_new(&found->growth, found->recurrence, request->precision, context));
+    BWI_TRY(bw_growth_new(&found->growth, found->recurrence, found->request->precision,
+                          found->context));
     bw_recurrence_free(found->recurrence);
     found->recurrence = NULL;
-    if (!request->given[BWI_OPTION_FORCE])
-        bw_context_set_max_seconds(context, FACTORING_SECONDS);
-    bw_integers *minimal = NULL;
-    const bw_status status = bw_growth_minimal_polynomial(&minimal, found->growth, context);
-    /* The digits are worth having even if the polynomial is past a limit. */
-    if (status == BW_LIMIT) {
-        bwi_word_hints(context);
-        cli_note("the minimal polynomial is left out: %s", bw_context_message(context));
-    } else if (status != BW_OK) {
-        return status;
-    }
-    if (request->format == BWI_FORMAT_JSON)
-        write_growth_json(found->out, found->growth, minimal, facts);
-    else
-        write_growth(found->out, found->growth, minimal, facts);
-    bw_integers_free(minimal);
-    return BW_OK;
+    return cli_write_growth(found->out, found->growth, facts, found->request, found->context);
 }
-
-/* ---- period ---- */
 
 static bw_status study_period(const study *found)
 {

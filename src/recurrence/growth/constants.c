@@ -43,7 +43,7 @@ char *bwi_decimal_text(const bwi_decimal *decimal)
 
 /* ---- Digits ---- */
 
-enum { SPARE_DIGITS = 10, GUARD_BITS = 64, MOST_DOUBLINGS = 12 };
+enum { SPARE_DIGITS = 10, GUARD_BITS = 64, MOST_DOUBLINGS = 12, MOST_EXPONENT_BITS = 50 };
 
 static void multiply_by_power(arb_t value, const arb_t base, int64_t exponent, slong precision)
 {
@@ -89,6 +89,27 @@ static bool cut_top(bwi_decimal *decimal, arb_t ball, uint64_t digits, slong pre
     arb_set_fmpz(cut, whole);
     scale_by_ten(cut, dropped, precision);
     return arb_gt(ball, cut);
+}
+
+char *bwi_ball_text(const arb_t ball, uint64_t digits, bool *is_settled)
+{
+    const double known = (double)arb_rel_accuracy_bits(ball) / BWI_BITS_PER_DIGIT - SPARE_DIGITS;
+    if (arb_contains_zero(ball) || known < 1 ||
+        fmpz_bits(ARF_EXPREF(arb_midref(ball))) > MOST_EXPONENT_BITS)
+        return NULL;
+    const uint64_t kept = (uint64_t)fmin(known, (double)digits);
+    BWI_TEMPORARY(arb, size);
+    bwi_decimal decimal = {0};
+    mpz_init(decimal.significand);
+    arb_abs(size, ball);
+    const slong precision = (slong)(BWI_BITS_PER_DIGIT * (double)kept) + 2 * GUARD_BITS;
+    const bool is_above = cut_top(&decimal, size, kept, FLINT_MAX(precision, arb_bits(ball)));
+    if (is_settled != NULL)
+        *is_settled = is_above && kept == digits;
+    mpz_mul_si(decimal.significand, decimal.significand, arf_sgn(arb_midref(ball)));
+    char *text = bwi_decimal_text(&decimal);
+    mpz_clear(decimal.significand);
+    return text;
 }
 
 /* f(x^stride) (x / step)^power 10^exponent, modulo `defining`. What it would divide by is left out:

@@ -165,6 +165,9 @@ typedef struct {
 
 /* The caller frees it. */
 char *bwi_decimal_text(const bwi_decimal *decimal);
+/* The same for a ball, cut to so many digits, or to fewer if it is wide; NULL if it has none. If it
+ * holds a round number it gives that one, and *is_settled, which may be NULL, is false. */
+char *bwi_ball_text(const arb_t ball, uint64_t digits, bool *is_settled);
 
 /* The number above(s) (r / step)^power / below(s), for a dominant root s = r^stride. Not 0. */
 typedef struct {
