@@ -132,9 +132,9 @@ static slong accuracy_of(const acb_t ball)
 }
 
 /* Sets the leader to the fastest solution that is present, and says to how many bits that is sure:
- * the faster ones must have no share of the term, even `hidden` bits further down. */
+ * the faster ones must have no share of the latest term, even `hidden` bits further down. */
 static slong choose(bwi_leader *leader, bool *is_tied, const acb_mat_t coefficients,
-                    const acb_mat_t values, slong hidden)
+                    const acb_mat_t latest, const acb_mat_t values, slong hidden)
 {
     const bwi_basis *basis = &leader->basis;
     const bwi_solution *all = basis->solutions;
@@ -160,7 +160,7 @@ static slong choose(bwi_leader *leader, bool *is_tied, const acb_mat_t coefficie
             continue;
         }
         BWI_TEMPORARY(mag, size);
-        acb_mul(share, acb_mat_entry(coefficients, i, 0), acb_mat_entry(values, 0, i), FLINT_BITS);
+        acb_mul(share, acb_mat_entry(latest, i, 0), acb_mat_entry(values, 0, i), FLINT_BITS);
         acb_div(share, share, own, FLINT_BITS);
         acb_get_mag(size, share);
         sure = (slong)fmax(0, fmin((double)sure, -mag_get_d_log2_approx(size) - (double)hidden));
@@ -233,7 +233,7 @@ static bw_status estimate(bwi_leader *leader, const bwi_scalar *recurrence,
          basis->count > 0 && sure < accuracy && (n <= 2 * first || is_within_reach(recurrence, n));
          n *= 2) {
         BWI_TRY(connect(coefficients, earlier, values, basis, sequence, n, context));
-        sure = choose(leader, &is_tied, coefficients, values, hidden);
+        sure = choose(leader, &is_tied, coefficients, earlier, values, hidden);
     }
     if (sure < LEAST_ACCURACY)
         return refuse(basis->has_gaps
