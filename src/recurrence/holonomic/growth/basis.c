@@ -197,15 +197,14 @@ static void set_image(acb_mat_t images, slong j, const bwi_basis *basis,
 static slong count_resonances(const bwi_basis *basis, const bwi_solution *solution, slong k)
 {
     BWI_TEMPORARY(acb, lower);
-    acb_sub_si(lower, solution->exponent, k, basis->precision);
+    acb_sub_ui(lower, solution->exponent, (ulong)k, basis->precision);
     slong count = 0;
     for (const bwi_solution *s = basis->solutions; s < basis->solutions + basis->count; s++)
         count += s->root == solution->root && acb_overlaps(s->exponent, lower);
     return count;
 }
 
-/* Until it is solved for, row k of the series holds what the earlier rows leave for it to cancel.
- */
+/* Until its turn, row k of the series holds what the earlier rows leave for it to cancel. */
 static bw_status expand(bwi_solution *solution, const bwi_basis *basis, bwi_job *job)
 {
     const slong m = acb_mat_ncols(solution->series), precision = basis->precision;

@@ -28,8 +28,7 @@ static void multiply_by_gap(arb_t product, const arb_t g, const acb_t other, slo
     arb_mul(product, product, gap, precision);
 }
 
-/* It is so if the sum of |p[j] / p[0] - its limit| g^(d - j) is below (r - g) times all the gaps.
- */
+/* The sum of |p[j] / p[0] - its limit| g^(d - j) must be below (r - g) times all the gaps. */
 bool bwi_cone_is_kept(const bwi_basis *basis, slong root, ulong n)
 {
     const slong precision = basis->precision;

@@ -210,6 +210,8 @@ static void take_classes(bwi_forms *growth, size_t cycle)
 bw_status bwi_forms_find(bwi_forms *growth, const bwi_scalar *recurrence, int64_t offset,
                          uint64_t digits, bw_context *context)
 {
+    const bwi_cost cost = bwi_dominant_refine_cost(1, BWI_BITS_PER_DIGIT * (double)digits);
+    BWI_TRY(bwi_admit(context, cost, "finding the digits"));
     ulong ways = 1;
     take_classes(growth, 1);
     BWI_TRY(study_class(growth, &ways, recurrence, offset, digits, context));

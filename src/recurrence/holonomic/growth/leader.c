@@ -3,17 +3,16 @@
 #include "recurrence/holonomic/growth/leader.h"
 
 #include "recurrence/holonomic/growth/cone.h"
-#include "recurrence/holonomic/splitting.h"
 
 enum {
     LEAST_ACCURACY = 64,
     /* The first n is this many times the length of the series, whose terms then gain these bits. */
     INDEXES_PER_TERM = 64,
     BITS_PER_TERM = 6,
-    /* After the first two, n doubles within these: for itself, and times order^3 (degree + 1). */
-    FARTHEST_INDEX = 1 << 18,
-    MOST_WORK = 1 << 26,
+    MOST_WORK_BITS = 35,     /* in n^2 times the order, for every n but the first two */
+    MOST_LOSS = 64,          /* bits a step */
     MOST_HIDDEN_BITS = 1000, /* that the series are made longer for */
+    GUARD_BITS = 32,         /* for each root */
     LONGEST_TURN = 60,
     /* Up to this order times degree, classes are taken just for the sake of a proof. */
     SMALL_RECURRENCE = 60
@@ -25,8 +24,7 @@ void bwi_leader_clear(bwi_leader *leader)
     arb_clear(leader->coefficient);
 }
 
-/* The least power that makes positive all the roots of a modulus, of those that a small one does.
- */
+/* The least power that makes positive every root of a modulus that has a short turn. */
 static ulong count_ways(const bwi_basis *basis, const arb_t modulus)
 {
     ulong ways = 1;
@@ -63,7 +61,7 @@ static bw_status multiply_gammas(bwi_leader *leader, const bwi_scalar *recurrenc
         if (zeros.factors->num > 0)
             BWI_TRY(bwi_locate_roots(&zeros, (double)precision, context));
         for (slong i = 0; i < zeros.count; i++) {
-            acb_sub_si(factor, zeros.values + i, last + 1, precision);
+            acb_sub_ui(factor, zeros.values + i, (ulong)last + 1, precision);
             acb_neg(factor, factor);
             (j == 0 ? acb_gamma : acb_rgamma)(factor, factor, precision);
             acb_pow_si(factor, factor, bwi_root_multiplicity(&zeros, i), precision);
@@ -78,35 +76,64 @@ static bw_status multiply_gammas(bwi_leader *leader, const bwi_scalar *recurrenc
 
 /* ---- Far terms ---- */
 
-static bool is_within_reach(const bwi_scalar *recurrence, ulong n)
+static slong accuracy_of(const acb_t ball)
 {
-    const double work =
-        pow((double)bwi_scalar_order(recurrence), 3) * (double)(bwi_scalar_degree(recurrence) + 1);
-    return n <= FARTHEST_INDEX && (double)n * work <= MOST_WORK;
+    return acb_contains_zero(ball) ? 0 : acb_rel_accuracy_bits(ball);
 }
 
-/* Sets a column to b(n), b(n + 1), ... Without the fastest solution, the steps cancel many bits. */
-static bw_status enclose_terms(acb_mat_t terms, const bwi_basis *basis,
-                               const bwi_holonomic *sequence, ulong n, bw_context *context)
+static bool is_within_reach(const bwi_scalar *recurrence, ulong n)
 {
-    BWI_TEMPORARY(arb, scale);
-    slong precision = 2 * basis->precision;
-    for (slong i = 0; i < acb_mat_nrows(terms); i++) {
-        acb_zero(acb_mat_entry(terms, i, 0));
-        arb_ptr term = acb_realref(acb_mat_entry(terms, i, 0));
-        BWI_SCOPED(bwi_chain_clear) bwi_chain chain = {0};
-        bwi_holonomic_term(&chain, sequence, n + (ulong)i);
-        for (;; precision *= 4) {
-            BWI_TRY(bwi_admit(context, bwi_chain_ball_cost(&chain, precision, context->threads),
-                              "finding far terms"));
-            BWI_TRY(bwi_chain_ball(term, &chain, precision, context));
-            if (arb_rel_accuracy_bits(term) >= basis->precision ||
-                precision > LEAST_ACCURACY * (slong)n)
-                break;
+    return log2((double)n * (double)n * (double)bwi_scalar_order(recurrence)) <= MOST_WORK_BITS;
+}
+
+/* Leaves each of the last a(n) before `end` in a row, at n modulo its length. */
+static bw_status step_balls(acb_mat_t last, const bwi_scalar *recurrence, ulong end,
+                            slong precision, bw_context *context)
+{
+    const ulong width = (ulong)acb_mat_ncols(last);
+    const double each = (double)width * (4 * BWI_RATE(ball_call) +
+                                         bwi_gmp_seconds((double)precision, 2 * FLINT_BITS));
+    bwi_job job = bwi_job_of(context, "finding far terms");
+    BWI_TRY(bwi_admit(context, (bwi_cost){(double)end * each, (double)width * (double)precision},
+                      job.phase));
+    BWI_TEMPORARY(fmpz, c);
+    for (ulong n = 0; n < end; n++) {
+        acb_ptr term = acb_mat_entry(last, 0, n % width);
+        if (n < recurrence->initial.count) {
+            acb_set_fmpq(term, recurrence->initial.items + n, precision);
+            continue;
         }
+        acb_zero(term);
+        for (ulong j = 1; j < width; j++) {
+            fmpz_poly_evaluate_fmpz(c, bwi_scalar_at(recurrence, (slong)j), &(fmpz){(slong)n});
+            acb_submul_fmpz(term, acb_mat_entry(last, 0, (n - j) % width), c, precision);
+        }
+        fmpz_poly_evaluate_fmpz(c, bwi_scalar_at(recurrence, 0), &(fmpz){(slong)n});
+        acb_div_fmpz(term, term, c, precision);
+        BWI_TRY(bwi_job_advance(&job, each, (double)n / (double)end));
+    }
+    return BW_OK;
+}
+
+/* Sets a column to b(n), b(n + 1), ... Each step may lose a few bits. Yet for n in the thousands,
+ * longer balls cost far less than a tree of matrices, which would lose none. */
+static bw_status enclose_terms(acb_mat_t terms, const bwi_basis *basis,
+                               const bwi_scalar *recurrence, ulong n, bw_context *context)
+{
+    const slong count = acb_mat_nrows(terms), width = basis->order + 1;
+    BWI_TEMPORARY(acb_mat, last, 1, width);
+    BWI_TEMPORARY(arb, scale);
+    bool is_accurate = false;
+    for (slong spare = (slong)n / 16; !is_accurate && spare <= MOST_LOSS * (slong)n; spare *= 4) {
+        BWI_TRY(step_balls(last, recurrence, n + (ulong)count, basis->precision + spare, context));
+        for (slong i = 0; i < width; i++)
+            is_accurate = is_accurate || accuracy_of(acb_mat_entry(last, 0, i)) >= basis->precision;
+    }
+    for (slong i = 0; i < count; i++) {
         arb_fac_ui(scale, n + (ulong)i, basis->precision);
         arb_pow_fmpz(scale, scale, &basis->factorials, basis->precision);
-        arb_div(term, term, scale, basis->precision);
+        acb_div_arb(acb_mat_entry(terms, i, 0), acb_mat_entry(last, 0, ((slong)n + i) % width),
+                    scale, basis->precision);
     }
     return BW_OK;
 }
@@ -124,11 +151,6 @@ static int compare_solutions(const bwi_basis *basis, const bwi_solution *a, cons
     if (order == 0)
         order = compare_balls(acb_realref(a->exponent), acb_realref(b->exponent));
     return order != 0 ? order : BWI_COMPARE(a->logs, b->logs);
-}
-
-static slong accuracy_of(const acb_t ball)
-{
-    return acb_contains_zero(ball) ? 0 : acb_rel_accuracy_bits(ball);
 }
 
 /* Sets the leader to the fastest solution that is present, and says to how many bits that is sure:
@@ -169,12 +191,12 @@ static slong choose(bwi_leader *leader, bool *is_tied, const acb_mat_t coefficie
 }
 
 /* Solves at n. The coefficients are widened by their change from `earlier`, which is replaced. */
-static bw_status connect(acb_mat_t coefficients, acb_mat_t earlier, acb_mat_t values,
-                         const bwi_basis *basis, const bwi_holonomic *sequence, ulong n,
-                         bw_context *context)
+static bw_status solve_at(acb_mat_t coefficients, acb_mat_t earlier, acb_mat_t values,
+                          const bwi_basis *basis, const bwi_scalar *recurrence, ulong n,
+                          bw_context *context)
 {
     BWI_TEMPORARY(acb_mat, terms, basis->count, 1);
-    BWI_TRY(enclose_terms(terms, basis, sequence, n, context));
+    BWI_TRY(enclose_terms(terms, basis, recurrence, n, context));
     for (slong i = 0; i < basis->count; i++)
         for (slong j = 0; j < basis->count; j++)
             bwi_solution_value(acb_mat_entry(values, i, j), basis, basis->solutions + j,
@@ -197,30 +219,29 @@ static bw_status refuse(const char *cause, const bwi_basis *basis, const arb_t m
     const double h = (double)stride, s = (double)basis->factorials / h;
     BWI_TEMPORARY(arb, root);
     arb_root_ui(root, modulus, stride, FLINT_BITS);
-    char factorials[LEAST_ACCURACY] = "";
+    char factorials[64] = "";
     if (basis->factorials != 0)
         (void)snprintf(factorials, sizeof factorials, ", beside a factor n!^(%g)", s);
     return BWI_FAIL(context, BW_LIMIT, "%s %.12g%s", cause,
                     arf_get_d(arb_midref(root), ARF_RND_NEAR) / pow(h, s), factorials);
 }
 
-static bw_status prove(bwi_leader *leader, const bwi_scalar *recurrence,
-                       const bwi_holonomic *sequence, ulong first, bw_context *context)
+static bw_status prove(bwi_leader *leader, const bwi_scalar *recurrence, ulong first,
+                       bw_context *context)
 {
     const bwi_basis *basis = &leader->basis;
     BWI_TEMPORARY(acb_mat, terms, basis->order, 1);
     for (ulong n = first; !leader->is_proved && (n == first || is_within_reach(recurrence, n));
          n *= 2)
         if (bwi_cone_is_kept(basis, leader->solution->root, n)) {
-            BWI_TRY(enclose_terms(terms, basis, sequence, n, context));
+            BWI_TRY(enclose_terms(terms, basis, recurrence, n, context));
             leader->is_proved = bwi_cone_holds(basis, leader->solution->root, terms);
         }
     return BW_OK;
 }
 
-static bw_status estimate(bwi_leader *leader, const bwi_scalar *recurrence,
-                          const bwi_holonomic *sequence, ulong stride, slong accuracy, slong hidden,
-                          bw_context *context)
+static bw_status estimate(bwi_leader *leader, const bwi_scalar *recurrence, ulong stride,
+                          slong accuracy, slong hidden, bw_context *context)
 {
     const bwi_basis *basis = &leader->basis;
     BWI_TEMPORARY(acb_mat, coefficients, basis->count, 1);
@@ -232,7 +253,7 @@ static bw_status estimate(bwi_leader *leader, const bwi_scalar *recurrence,
     for (ulong n = first;
          basis->count > 0 && sure < accuracy && (n <= 2 * first || is_within_reach(recurrence, n));
          n *= 2) {
-        BWI_TRY(connect(coefficients, earlier, values, basis, sequence, n, context));
+        BWI_TRY(solve_at(coefficients, earlier, values, basis, recurrence, n, context));
         sure = choose(leader, &is_tied, coefficients, earlier, values, hidden);
     }
     if (sure < LEAST_ACCURACY)
@@ -244,7 +265,7 @@ static bw_status estimate(bwi_leader *leader, const bwi_scalar *recurrence,
                       basis, basis->roots.largest, stride, context);
     arb_srcptr modulus = basis->roots.moduli + leader->solution->root;
     if (!is_tied && arb_is_positive(acb_realref(basis->roots.values + leader->solution->root)))
-        return prove(leader, recurrence, sequence, first, context);
+        return prove(leader, recurrence, first, context);
     leader->ways = count_ways(basis, modulus);
     return leader->ways > 1 ? BW_OK
                             : refuse("a(n) oscillates, and so has no form C r^n n^e; at its peaks, "
@@ -285,7 +306,7 @@ bw_status bwi_leader_find(bwi_leader *leader, const bwi_scalar *recurrence, ulon
     const slong bits = accuracy + FLINT_MIN(hidden, MOST_HIDDEN_BITS);
     BWI_TRY(bwi_basis_find(basis, recurrence, fmpz_get_si(fmpq_numref(power)),
                            order == 1 ? 1 : bits / BITS_PER_TERM,
-                           2 * (accuracy + hidden) + LEAST_ACCURACY * (order + 1), context));
+                           2 * (accuracy + hidden) + GUARD_BITS * (order + 4), context));
     if (order == 1 || order * bwi_scalar_degree(recurrence) <= SMALL_RECURRENCE)
         leader->ways = count_ways(basis, basis->roots.largest);
     if (leader->ways > 1)
@@ -293,10 +314,5 @@ bw_status bwi_leader_find(bwi_leader *leader, const bwi_scalar *recurrence, ulon
     if (order == 1)
         return multiply_gammas(leader, recurrence, context);
     BWI_TRY(bwi_basis_expand(basis, context));
-    bwi_equation *equation = NULL;
-    bw_status status = bwi_scalar_equation(&equation, recurrence, context);
-    if (status == BW_OK)
-        status = estimate(leader, recurrence, &equation->terms, stride, accuracy, hidden, context);
-    bwi_equation_release(equation);
-    return status;
+    return estimate(leader, recurrence, stride, accuracy, hidden, context);
 }

@@ -7,8 +7,7 @@
 /* It starts as all zeros. */
 typedef struct {
     bwi_basis basis;
-    /* If this is above 1, so many residue classes must be studied apart, and nothing below is set.
-     */
+    /* If above 1, so many residue classes must be studied apart, and the rest means nothing. */
     ulong ways;
     const bwi_solution *solution; /* of a positive root; NULL if the sequence ends */
     arb_t coefficient;            /* its radius is an estimate, unless it is proved */
