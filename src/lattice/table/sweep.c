@@ -44,6 +44,7 @@ typedef struct {
     const bwi_table_frame *frame;
     const bwi_table_region *region;
     layer *layers; /* a ring of depth + 1 */
+    layer stale;   /* the last to leave it, if its slabs could not be given up one by one */
     reading *readings;
     worker *workers;
     int64_t t, lag;
@@ -314,6 +315,8 @@ static void make_stretch(void *data, size_t index, uint32_t number)
     while (spent < old->span.high && place_of(s, old, spent) - place_of(s, now, first) < s->lag)
         spent++;
     for (int64_t i = first; i < end && (!s->is_long || bwi_job_continues(&s->job, number)); i++) {
+        if (w->spare.words == NULL && i - now->span.low < s->stale.span.high - s->stale.span.low)
+            BWI_SWAP(slab, w->spare, s->stale.slabs[i - now->span.low]);
         make_slab(&now->slabs[i - now->span.low], w, s, i);
         for (; spent < old->span.high && place_of(s, now, i) - place_of(s, old, spent) >= s->lag;
              spent++) {
@@ -418,19 +421,19 @@ static void add_count(fmpz_t sum, const sweep *s, bw_point square)
 }
 
 /* A square of paths that belongs to another layer is not on this one's lattice. */
-static void add_targets(fmpz_t sum, const sweep *s)
+static void add_targets(fmpz_t sum, sweep *s)
 {
     const bwi_boxes *targets = &s->frame->targets;
     for (const bw_box *box = targets->at; box < targets->at + targets->count; box++) {
         bw_point square = box->low;
         do
             add_count(sum, s, square);
-        while (bwi_box_next(&square, box));
+        while (bwi_job_advance(&s->job, s->table->row_seconds, s->job.fraction) == BW_OK && bwi_box_next(&square, box));
     }
 }
 
 /* `total` is the sum over the layers so far, if the terms are such sums. */
-static void read_layer(fmpz *terms, fmpz_t total, const sweep *s)
+static void read_layer(fmpz *terms, fmpz_t total, sweep *s)
 {
     const bwi_table_frame *frame = s->frame;
     const bool is_sum = frame->sums_layers;
@@ -481,6 +484,7 @@ static void sweep_clear(sweep *s)
         slab_clear(&s->workers[i].spare);
         bwi_free(s->workers[i].addends);
     }
+    layer_clear(&s->stale);
     bwi_free(s->layers);
     bwi_free(s->readings);
     bwi_free(s->workers);
@@ -516,6 +520,9 @@ bw_status bwi_table_sweep(fmpz *terms, const bwi_lattice_table *table, bw_contex
         if (s.has_squares && s.t < frame->last_layer)
             make_layer(&s, &seconds);
         BWI_TRY(s.job.status);
+        layer_clear(&s.stale);
+        if (s.lag == INT64_MAX)
+            BWI_SWAP(layer, s.stale, *layer_at(&s, s.t + 1));
         layer_clear(layer_at(&s, s.t + 1));
         BWI_TRY(bwi_job_advance(&s.job, seconds, (double)s.t / (double)(frame->last_layer + 1)));
     }

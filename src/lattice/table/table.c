@@ -5,13 +5,13 @@
 enum { SAMPLED_LAYERS = 16 };
 static const int64_t SAMPLES[BW_MAX_DIMENSION + 1] = {0, 0, 8, 5, 4, 3, 3};
 
-/* The largest layer may lie between two samples, and a slab has room to spare. */
-static const double MEMORY_MARGIN = 1.35;
+/* The largest layer may lie between two samples, and slabs and the heap have room to spare. */
+static const double MEMORY_MARGIN = 1.9;
 enum { NODE_BYTES = 32, SLAB_BYTES = 256 };
 
-/* In operations: a row's own work, and that for each of its steps, folds, sides and boxes; looking
+/* In operations: a row's own work, and that for each of its steps, sides and boxes; folding a step, for each pair of axes; looking
  * up a target; and reducing a cell of one, two or more limbs. */
-enum { ROW = 30, STEP = 20, FOLD = 30, SIDE = 4, BOX = 4, TARGET = 60 };
+enum { ROW = 30, STEP = 20, FOLD = 5, SIDE = 4, BOX = 4, TARGET = 60 };
 static const double REDUCTION[] = {3, 12, 150};
 
 typedef struct {
@@ -59,7 +59,8 @@ static double row_seconds(const bwi_lattice_table *table)
     const size_t steps = frame->step_count + 2 * frame->slide_count;
     const size_t boxes = frame->blocked.count * (1 + frame->slide_count) +
                          frame->sources.count * (frame->is_paths + frame->first_arrival);
-    return (double)(ROW + steps * (region->folding.folds ? STEP + FOLD : STEP) + boxes * BOX +
+    const size_t fold = region->folding.folds ? FOLD * frame->dimension * frame->dimension : 0;
+    return (double)(ROW + steps * (STEP + fold) + boxes * BOX +
                     region->levels[region->level_count - 1].side_count * SIDE) *
            BWI_RATE(operation);
 }
