@@ -32,3 +32,16 @@ predict paths 1e8 0 --moves '1,0 2,0'
 predict paths 3e6 2 --moves '1,0 1,1 1,-1' --block 1e6..2e6,0 --quiet
 predict paths 1e18 1 --board 2e18x300 --moves '1,0 1,1 1,-1' --block 1e17..3e17,0 --mod 1e9+7
 predict walk 1e7 --board plane --piece wazir --to 0,0
+gessel=(--board quadrant --moves '1,0 -1,0 1,1 -1,-1')
+predict walk 1200 "${gessel[@]}"
+predict paths 300 301 302 --slides '1,0,0 0,1,0 0,0,1' --block 4,5,6 --algorithm dp
+
+heading "Gessel's walks of 2000 moves: the peak in MB, against 300"
+measure 1 /dev/null "$work/ours" boardwalk walk 2000 "${gessel[@]}"
+report 'to any end' "$megabytes" 300 1
+measure 1 /dev/null "$work/ours" boardwalk walk 2000 "${gessel[@]}" --to 0,0
+report 'to 0,0' "$megabytes" 300 1
+# Those that return have a product formula, which Kauers, Koutschan and Zeilberger proved.
+baseline boardwalk term 1000 --initial 1 \
+    --equation '(3*n+2)*(n+1)*a(n) = 4*(6*n-1)*(2*n-1)*a(n-1)' >"$work/theirs"
+same_answers "$work/ours" "$work/theirs"

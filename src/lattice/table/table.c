@@ -117,7 +117,7 @@ static void price(bwi_lattice_table *table, uint32_t threads)
         int64_t layer = last * i / FLINT_MAX(count, 1);
         bw_point origin;
         while (!bwi_layer_origin(&origin, region, layer))
-            layer--;
+            layer++;
         sample(&sizes[i], region, 0, origin, layer, 1);
     }
     for (size_t i = 0; i < region->level_count; i++)
