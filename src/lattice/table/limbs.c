@@ -125,9 +125,11 @@ BWI_INLINE void sum_and_carry(uint64_t *row, const bwi_addend *addends, size_t c
         for (; j + LANES <= length; j += LANES)
             *(quad *)(row + j) = ((*(const quad *)(sums + j) + bias) & mask) +
                                  ((*(const quad *)(sums + j - 1) + bias) >> radix) - excess;
+        /* NOLINTBEGIN(clang-analyzer-core.*): it does not see that quads have set the sums. */
         for (; j < length; j++)
             row[j] = ((sums[j] + bias) & mask) + (((sums - 1)[j] + bias) >> radix) - excess;
         sums[-1] = sums[length - 1];
+        /* NOLINTEND(clang-analyzer-core.*) */
     }
 }
 
@@ -195,7 +197,7 @@ void bwi_limbs_reduce(uint64_t *limbs, size_t count, const bwi_limb_format *form
     BWI_TEMPORARY(fmpz, modulus);
     fmpz_set_mpz(modulus, format->modulus);
     for (uint64_t *cell = limbs; cell < limbs + count * width; cell += width)
-        if (width == 1) {
+        if (width == 1 && word != 0) {
             *cell = (uint64_t)((int64_t)*cell % word);
         } else if (width == 2 && word != 0) {
             const int64_t rest =

@@ -176,7 +176,7 @@ struct bwi_lattice_table {
 /* Of so many rows and words of a layer, on one thread. */
 static inline double bwi_layer_seconds(const bwi_lattice_table *table, double rows, double words)
 {
-    enum { STORE = 6 }; /* sums that take as long as carrying and writing a word */
+    enum { STORE = 12 }; /* sums that take as long as carrying and writing a word */
     const size_t sums = table->frame.step_count + STORE + table->frame.slide_count * (2 + STORE);
     return rows * table->row_seconds + words * (double)sums * BWI_RATE(vector_sum);
 }

@@ -428,7 +428,8 @@ static void add_targets(fmpz_t sum, sweep *s)
         bw_point square = box->low;
         do
             add_count(sum, s, square);
-        while (bwi_job_advance(&s->job, s->table->row_seconds, s->job.fraction) == BW_OK && bwi_box_next(&square, box));
+        while (bwi_job_advance(&s->job, s->table->row_seconds, s->job.fraction) == BW_OK &&
+               bwi_box_next(&square, box));
     }
 }
 

@@ -7,11 +7,11 @@ static const int64_t SAMPLES[BW_MAX_DIMENSION + 1] = {0, 0, 8, 5, 4, 3, 3};
 
 /* The largest layer may lie between two samples, and slabs and the heap have room to spare. */
 static const double MEMORY_MARGIN = 1.9;
-enum { NODE_BYTES = 32, SLAB_BYTES = 256 };
+enum { LAYER_ROWS = 4, NODE_BYTES = 32, SLAB_BYTES = 256 };
 
-/* In operations: a row's own work, and that for each of its steps, sides and boxes; folding a step, for each pair of axes; looking
- * up a target; and reducing a cell of one, two or more limbs. */
-enum { ROW = 30, STEP = 20, FOLD = 5, SIDE = 4, BOX = 4, TARGET = 60 };
+/* In operations: a row's own work, and that for each of its steps, sides and boxes; folding a step,
+ * for each pair of axes; looking up a target; and reducing a cell of one, two or more limbs. */
+enum { ROW = 60, STEP = 30, FOLD = 5, SIDE = 4, BOX = 4, TARGET = 60 };
 static const double REDUCTION[] = {3, 12, 150};
 
 typedef struct {
@@ -72,7 +72,9 @@ static bwi_cost layer_cost(const bwi_lattice_table *table, layer_size size, int6
     const size_t needed = bwi_limb_width(format, layer + 1, false);
     const size_t width = FLINT_MIN(needed, format->widest);
     const double cells = size.cells * (double)(table->frame.slide_count + 1);
-    double seconds = bwi_layer_seconds(table, size.rows + 4, size.cells * (double)width);
+    /* A lone slab never gets memory that is still in the cache. A layer costs a few rows itself. */
+    const double words = size.cells * (double)width * (size.slabs > 1 ? 1 : 2);
+    double seconds = bwi_layer_seconds(table, size.rows + LAYER_ROWS, words);
     if (needed > width) {
         const double room = (double)(width * format->radix) - format->reduced_bits;
         seconds += cells * (double)table->frame.depth * format->growth /
