@@ -55,6 +55,15 @@ typedef struct {
     bw_point target_stride; /* a range of paths has two targets: its first and its last */
 } bwi_table_frame;
 
+/* It borrows from the frame. */
+static inline bwi_lattice bwi_table_walled_board(const bwi_table_frame *frame)
+{
+    return (bwi_lattice){.dimension = frame->dimension,
+                         .board = frame->board,
+                         .walls = frame->walls,
+                         .wall_count = frame->wall_count};
+}
+
 /* Gives NULL or an obstacle. The frame is zeros at first, and must be cleared in any case. */
 const char *bwi_table_frame_set(bwi_table_frame *frame, const bwi_table_request *request);
 void bwi_table_frame_clear(bwi_table_frame *frame);

@@ -283,13 +283,16 @@ const char *bwi_table_region_set(bwi_table_region *region, const bwi_table_frame
     if (!set_basis(region, frame, has_one_source ? &frame->sources : &frame->targets))
         return BWI_TABLE_TOO_WIDE;
     region->folding = bwi_folding_of(frame);
+    /* Walls bound only the later levels, so in a wedge most slabs of the board would be empty. */
+    const bwi_lattice walled = bwi_table_walled_board(frame);
+    const bw_box inside = bwi_lattice_room(&walled, frame->board);
+    const bw_box room = bwi_box_is_empty(&inside) ? frame->board : inside;
     for (size_t axis = 0; axis < frame->dimension; axis++) {
         const bwi_axis_fold *fold = &region->folding.axes[axis];
-        const int64_t low = frame->board.low.at[axis];
-        const int64_t high = frame->board.high.at[axis];
-        add_fixed_side(region, unit(axis, 1), high, 0);
-        add_fixed_side(region, unit(axis, -1),
-                       fold->is_mirrored ? bwi_floor_quotient(-low - high, 2) : -low, 0);
+        const int64_t middle =
+            bwi_floor_quotient(frame->board.low.at[axis] + frame->board.high.at[axis] + 1, 2);
+        add_fixed_side(region, unit(axis, 1), room.high.at[axis], 0);
+        add_fixed_side(region, unit(axis, -1), fold->is_mirrored ? -middle : -room.low.at[axis], 0);
         if (fold->twin != axis)
             add_fixed_side(region, bwi_point_add(unit(axis, 1), 1, unit(fold->twin, -1)), 0, 0);
         if (!frame->is_paths && !has_one_source)

@@ -405,8 +405,7 @@ static void refit(sweep *s, size_t width, double seconds)
 static void add_count(fmpz_t sum, const sweep *s, bw_point square)
 {
     const bwi_table_frame *frame = s->frame;
-    const bwi_lattice room = {
-        .board = frame->board, .walls = frame->walls, .wall_count = frame->wall_count};
+    const bwi_lattice room = bwi_table_walled_board(frame);
     row r = {.first = square, .count = 1};
     (void)bwi_fold_segment(&r.first, NULL, s->t, &s->region->folding, frame);
     const bw_point offset = bwi_point_add(r.first, -1, layer_at(s, s->t)->origin);
