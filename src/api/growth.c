@@ -9,7 +9,7 @@ struct bw_growth {
 };
 
 /* NULL for the constant kind. */
-static const bwi_form *form_of(const bw_growth *growth, size_t residue)
+static const bwi_growth_form *form_of(const bw_growth *growth, size_t residue)
 {
     return growth->facts.kind == BW_CONSTANT ? NULL : growth->polynomial.forms + residue;
 }
@@ -57,7 +57,7 @@ bw_decimal bw_growth_constant(const bw_growth *growth)
 bw_status bw_growth_minimal_polynomial(bw_integers **polynomial, bw_growth *growth,
                                        bw_context *context)
 {
-    const bwi_form *form = form_of(growth, bw_growth_fastest(growth));
+    const bwi_growth_form *form = form_of(growth, bw_growth_fastest(growth));
     BWI_TEMPORARY(fmpz_poly, minimal);
     if (form == NULL)
         BWI_TRY(bwi_asymptotics_minimal_polynomial(minimal, &growth->asymptotics, context));
@@ -73,7 +73,7 @@ size_t bw_growth_modulus(const bw_growth *growth)
 
 bw_decimal bw_growth_coefficient(const bw_growth *growth, size_t residue)
 {
-    const bwi_form *form = form_of(growth, residue);
+    const bwi_growth_form *form = form_of(growth, residue);
     if (form != NULL)
         return (bw_decimal){form->texts[BWI_FORM_C], arb_is_zero(form->base)};
     const bwi_decimal *coefficient = &growth->asymptotics.terms[residue].coefficient;
@@ -87,7 +87,7 @@ size_t bw_growth_power(const bw_growth *growth, size_t residue)
 
 bw_decimal bw_growth_base(const bw_growth *growth, size_t residue)
 {
-    const bwi_form *form = form_of(growth, residue);
+    const bwi_growth_form *form = form_of(growth, residue);
     if (form != NULL)
         return (bw_decimal){form->texts[BWI_FORM_R], form->is_base_exact};
     const bwi_decimal *base = &growth->asymptotics.terms[residue].base;
@@ -96,7 +96,7 @@ bw_decimal bw_growth_base(const bw_growth *growth, size_t residue)
 
 bw_growth_facts bw_growth_describe(const bw_growth *growth, size_t residue)
 {
-    const bwi_form *form = form_of(growth, residue);
+    const bwi_growth_form *form = form_of(growth, residue);
     const bool is_proved = growth->facts.is_proved;
     if (form == NULL)
         return (bw_growth_facts){NULL, "0", 0, is_proved, is_proved};

@@ -22,7 +22,7 @@ static void draw(bwi_scalar *recurrence)
     }
 }
 
-static double number_of(const bwi_form *form, int which)
+static double number_of(const bwi_growth_form *form, int which)
 {
     char *end = NULL;
     const double value = strtod(form->texts[which], &end);
@@ -30,7 +30,7 @@ static double number_of(const bwi_form *form, int which)
 }
 
 /* The logarithm of a term over its form. */
-static double error_of(const bwi_form *form, const fmpq_t term, double n)
+static double error_of(const bwi_growth_form *form, const fmpq_t term, double n)
 {
     return fmpz_dlog(fmpq_numref(term)) - fmpz_dlog(fmpq_denref(term)) -
            log(number_of(form, BWI_FORM_C)) - n * log(number_of(form, BWI_FORM_R)) -
@@ -48,7 +48,7 @@ START_TEST(the_terms_approach_their_form)
     assert_ok(bwi_forms_find(&growth, &recurrence, offset, 15, test_context));
     assert_ok(bwi_scalar_terms(&terms, &recurrence, TERMS, test_context));
     for (int64_t i = 0; i < 3; i++) {
-        const bwi_form *form = growth.forms + (size_t)(NEAR + i + offset) % growth.modulus;
+        const bwi_growth_form *form = growth.forms + (size_t)(NEAR + i + offset) % growth.modulus;
         const fmpq *near = terms.items + NEAR + i, *far = terms.items + FAR + i;
         ck_assert(form->is_proved && form->logs == 0);
         ck_assert(fmpq_is_zero(far) == arb_is_zero(form->base));

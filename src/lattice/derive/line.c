@@ -17,7 +17,7 @@ typedef struct {
     size_t row_count, row_capacity;
 } closure;
 
-static void closure_init(closure *made, const bwi_window *window, bool is_probe)
+static void closure_init(closure *made, const bwi_offset_window *window, bool is_probe)
 {
     *made = (closure){.places = bwi_new(window->column_count, sizeof *made->places)};
     bwi_echelon_init(&made->echelon, window->column_count + 1, is_probe, window->model);
@@ -33,7 +33,7 @@ static void closure_clear(closure *made)
     bwi_echelon_clear(&made->echelon);
 }
 
-static bw_status express(bool *fits, closure *made, const bwi_window *window,
+static bw_status express(bool *fits, closure *made, const bwi_offset_window *window,
                          const bwi_linear_form *form)
 {
     BWI_TEMPORARY(fmpz_poly, value);
@@ -45,7 +45,7 @@ static bw_status express(bool *fits, closure *made, const bwi_window *window,
     }
     for (size_t i = 0; i < form->terms.count; i++) {
         uint32_t column = 0;
-        *fits = bwi_window_column(&column, window, form->terms.terms[i].power);
+        *fits = bwi_offset_window_column(&column, window, form->terms.terms[i].power);
         if (!*fits)
             return BW_OK;
         fmpz_poly_set_fmpz(value, &form->terms.terms[i].coefficient);
@@ -69,12 +69,12 @@ static bw_status express(bool *fits, closure *made, const bwi_window *window,
 }
 
 /* Leaves *fits false if the window is too small. `is_needed` is NULL for all the relations. */
-static bw_status find_closure(bool *fits, closure *made, const bwi_window *window,
+static bw_status find_closure(bool *fits, closure *made, const bwi_offset_window *window,
                               const bwi_linear_forms *wanted, const bool *is_needed)
 {
     for (size_t i = 0; i < window->relation_count; i++)
         if (is_needed == NULL || is_needed[i])
-            BWI_TRY(bwi_window_relate(&made->echelon, window, i));
+            BWI_TRY(bwi_offset_window_relate(&made->echelon, window, i));
     *fits = true;
     for (size_t i = 0; i < wanted->count && *fits; i++)
         BWI_TRY(express(fits, made, window, &wanted->at[i]));
@@ -107,7 +107,7 @@ static void set_matrix(bwi_rational_matrix *matrix, const closure *made, size_t 
     }
 }
 
-static bw_status try_window(bool *fits, bwi_line_system *system, const bwi_window *window,
+static bw_status try_window(bool *fits, bwi_line_system *system, const bwi_offset_window *window,
                             const bwi_linear_forms *wanted)
 {
     BWI_LOCAL(closure, probe, window, true);
@@ -157,7 +157,7 @@ bw_status bwi_line_system_init(bwi_line_system *system, const bwi_linear_forms *
         bwi_model_symmetries(&line.symmetry_count, model, origin, stride);
     line.symmetries = maps;
     for (size_t i = 0; i < MOST_WIDENINGS + 2 * model->rank; i++) {
-        BWI_TRY_LOCAL(bwi_window, window, &line, radius + (double)i / 2, model);
+        BWI_TRY_LOCAL(bwi_offset_window, window, &line, radius + (double)i / 2, model);
         bool fits = false;
         BWI_TRY(try_window(&fits, system, &window, wanted));
         if (fits)

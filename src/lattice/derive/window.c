@@ -4,14 +4,14 @@ enum { MOST_OFFSETS = 200000, MOST_COLUMNS = 6000 };
 
 static const double LOOKUP_OPERATIONS = 60;
 
-static uint32_t *slot_of(const bwi_window *window, bw_point offset)
+static uint32_t *slot_of(const bwi_offset_window *window, bw_point offset)
 {
     const bwi_site site = {offset, 0};
     return bwi_site_is_near(site) ? bwi_vertex_index_slot(&window->index, bwi_site_vertex(site))
                                   : NULL;
 }
 
-bool bwi_window_column(uint32_t *column, const bwi_window *window, bw_point offset)
+bool bwi_offset_window_column(uint32_t *column, const bwi_offset_window *window, bw_point offset)
 {
     const uint32_t *slot = slot_of(window, offset);
     if (slot != NULL && *slot != 0)
@@ -19,7 +19,7 @@ bool bwi_window_column(uint32_t *column, const bwi_window *window, bw_point offs
     return slot != NULL && *slot != 0;
 }
 
-static void visit(bwi_window *window, bw_point offset, double radius)
+static void visit(bwi_offset_window *window, bw_point offset, double radius)
 {
     uint32_t *slot = slot_of(window, offset);
     if (slot == NULL || *slot != 0 || bwi_model_gauge(window->model, offset) > radius)
@@ -30,7 +30,7 @@ static void visit(bwi_window *window, bw_point offset, double radius)
 
 /* By differences of steps, which suit the polytope however it slants; and by unit vectors, for a
  * lattice that those do not span. To miss an offset would only leave fewer relations. */
-static bw_status flood(bwi_window *window, double radius)
+static bw_status flood(bwi_offset_window *window, double radius)
 {
     bwi_model *model = window->model;
     const bwi_monomial *steps = model->steps.terms;
@@ -67,7 +67,7 @@ static int by_gauge(const void *first, const void *second)
 }
 
 /* `orbit` has room for every offset. */
-static size_t fill_orbit(bwi_window *window, uint32_t *orbit, uint32_t leader)
+static size_t fill_orbit(bwi_offset_window *window, uint32_t *orbit, uint32_t leader)
 {
     const bwi_lattice_line *line = window->line;
     const uint32_t column = (uint32_t)window->column_count++;
@@ -87,7 +87,7 @@ static size_t fill_orbit(bwi_window *window, uint32_t *orbit, uint32_t leader)
     return count;
 }
 
-static bw_status number_columns(bwi_window *window)
+static bw_status number_columns(bwi_offset_window *window)
 {
     BWI_FREED ranked *order = bwi_new(window->count, sizeof *order);
     BWI_FREED uint32_t *orbit = bwi_new(window->count, sizeof *orbit);
@@ -113,14 +113,14 @@ static bw_status number_columns(bwi_window *window)
  *   paths, for axes a < b:      s_b m_a - s_a m_b    from the derivatives of 1/Q
  *   paths, unless m is 0:       1                    from Q times 1/Q; it has the axes 0 and 0 */
 
-static void list_at(bwi_window *window, bw_point centre)
+static void list_at(bwi_offset_window *window, bw_point centre)
 {
     const bwi_model *model = window->model;
     bwi_relation relation = {.centre = centre};
     for (size_t i = 0; i < model->steps.count; i++) {
         uint32_t column = 0;
-        if (!bwi_window_column(&column, window,
-                               bwi_point_add(centre, -1, model->steps.terms[i].power)))
+        if (!bwi_offset_window_column(&column, window,
+                                      bwi_point_add(centre, -1, model->steps.terms[i].power)))
             return;
         relation.last_column = FLINT_MAX(relation.last_column, column);
     }
@@ -146,7 +146,7 @@ static int by_last_column(const void *first, const void *second)
 }
 
 /* Each relation has an image that holds a leader, and its other images say the same. */
-static bw_status list_relations(bwi_window *window)
+static bw_status list_relations(bwi_offset_window *window)
 {
     const bwi_laurent *steps = &window->model->steps;
     BWI_SCOPED(bwi_laurent_clear) bwi_laurent centres = {0};
@@ -166,17 +166,17 @@ static bw_status list_relations(bwi_window *window)
     return BW_OK;
 }
 
-bw_status bwi_window_init(bwi_window *window, const bwi_lattice_line *line, double radius,
-                          bwi_model *model)
+bw_status bwi_offset_window_init(bwi_offset_window *window, const bwi_lattice_line *line,
+                                 double radius, bwi_model *model)
 {
-    *window = (bwi_window){.line = line, .model = model};
+    *window = (bwi_offset_window){.line = line, .model = model};
     bwi_vertex_index_init(&window->index, NULL, 0);
     BWI_TRY(flood(window, radius));
     BWI_TRY(number_columns(window));
     return list_relations(window);
 }
 
-void bwi_window_clear(bwi_window *window)
+void bwi_offset_window_clear(bwi_offset_window *window)
 {
     bwi_vertex_index_clear(&window->index);
     bwi_free(window->offsets);
@@ -204,7 +204,8 @@ static void doubt_origin(bwi_echelon *echelon, bw_point at_zero, bw_point stride
     fmpz_poly_lcm(echelon->doubt, echelon->doubt, common);
 }
 
-bw_status bwi_window_relate(bwi_echelon *echelon, const bwi_window *window, size_t relation)
+bw_status bwi_offset_window_relate(bwi_echelon *echelon, const bwi_offset_window *window,
+                                   size_t relation)
 {
     const bwi_model *model = window->model;
     const bwi_relation *listed = &window->relations[relation];
@@ -233,7 +234,8 @@ bw_status bwi_window_relate(bwi_echelon *echelon, const bwi_window *window, size
         fmpz_poly_scalar_addmul_fmpz(value, first, &(fmpz){step->power.at[a]});
         fmpz_poly_scalar_mul_fmpz(value, value, &step->coefficient);
         uint32_t column = 0;
-        (void)bwi_window_column(&column, window, bwi_point_add(listed->centre, -1, step->power));
+        (void)bwi_offset_window_column(&column, window,
+                                       bwi_point_add(listed->centre, -1, step->power));
         bwi_echelon_write(echelon, column, value);
     }
     BWI_TRY(bwi_model_spend(window->model, 4 * LOOKUP_OPERATIONS * (double)model->steps.count));

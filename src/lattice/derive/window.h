@@ -31,17 +31,18 @@ typedef struct {
     size_t count, capacity, column_count;
     bwi_relation *relations; /* by their last columns */
     size_t relation_count, relation_capacity;
-} bwi_window;
+} bwi_offset_window;
 
 /* Of the offsets up to a gauge. Clear it even after a failure. */
-bw_status bwi_window_init(bwi_window *window, const bwi_lattice_line *line, double radius,
-                          bwi_model *model);
-void bwi_window_clear(bwi_window *window);
+bw_status bwi_offset_window_init(bwi_offset_window *window, const bwi_lattice_line *line,
+                                 double radius, bwi_model *model);
+void bwi_offset_window_clear(bwi_offset_window *window);
 
 /* False if the offset is outside. */
-bool bwi_window_column(uint32_t *column, const bwi_window *window, bw_point offset);
+bool bwi_offset_window_column(uint32_t *column, const bwi_offset_window *window, bw_point offset);
 
 /* Adds a relation to the echelon. */
-bw_status bwi_window_relate(bwi_echelon *echelon, const bwi_window *window, size_t relation);
+bw_status bwi_offset_window_relate(bwi_echelon *echelon, const bwi_offset_window *window,
+                                   size_t relation);
 
 #endif

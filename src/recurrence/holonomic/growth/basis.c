@@ -14,7 +14,7 @@ void bwi_factorial_power(fmpq_t power, const bwi_scalar *recurrence)
     }
 }
 
-void bwi_basis_clear(bwi_basis *basis)
+void bwi_solution_basis_clear(bwi_solution_basis *basis)
 {
     for (slong i = 0; i < basis->count; i++) {
         acb_clear(basis->solutions[i].exponent);
@@ -30,7 +30,7 @@ void bwi_basis_clear(bwi_basis *basis)
 
 /* ---- Roots and exponents ---- */
 
-static void divide_by_factorials(bwi_basis *basis, const bwi_scalar *recurrence)
+static void divide_by_factorials(bwi_solution_basis *basis, const bwi_scalar *recurrence)
 {
     const slong s = basis->factorials;
     BWI_TEMPORARY(fmpz_poly, factor);
@@ -49,7 +49,7 @@ static void divide_by_factorials(bwi_basis *basis, const bwi_scalar *recurrence)
 }
 
 /* The polynomial in r that multiplies binomial(e, l) t^(i + l). */
-static void set_moment(fmpz_poly_t moment, const bwi_basis *basis, slong i, slong l)
+static void set_moment(fmpz_poly_t moment, const bwi_solution_basis *basis, slong i, slong l)
 {
     BWI_TEMPORARY(fmpz, c);
     fmpz_poly_zero(moment);
@@ -62,8 +62,8 @@ static void set_moment(fmpz_poly_t moment, const bwi_basis *basis, slong i, slon
 }
 
 /* False unless the roots of the factor are regular, and share one with rational coefficients. */
-static bool find_indicial(fmpz_poly_t indicial, const bwi_basis *basis, const fmpz_poly_t factor,
-                          slong m)
+static bool find_indicial(fmpz_poly_t indicial, const bwi_solution_basis *basis,
+                          const fmpz_poly_t factor, slong m)
 {
     BWI_TEMPORARY(fmpq_poly, modulus);
     BWI_TEMPORARY(fmpq_poly, first);
@@ -94,7 +94,7 @@ static bool find_indicial(fmpz_poly_t indicial, const bwi_basis *basis, const fm
     return true;
 }
 
-static bwi_solution *add_solution(bwi_basis *basis, slong root, slong logs)
+static bwi_solution *add_solution(bwi_solution_basis *basis, slong root, slong logs)
 {
     bwi_solution *solution = basis->solutions + basis->count++;
     *solution = (bwi_solution){.root = root, .logs = logs};
@@ -104,7 +104,7 @@ static bwi_solution *add_solution(bwi_basis *basis, slong root, slong logs)
     return solution;
 }
 
-static bw_status add_solutions(bwi_basis *basis, slong root, bw_context *context)
+static bw_status add_solutions(bwi_solution_basis *basis, slong root, bw_context *context)
 {
     const bwi_root_list *roots = &basis->roots;
     const slong m = bwi_root_multiplicity(roots, root), precision = basis->precision;
@@ -137,20 +137,21 @@ static bw_status add_solutions(bwi_basis *basis, slong root, bw_context *context
     return BW_OK;
 }
 
-bw_status bwi_basis_find(bwi_basis *basis, const bwi_scalar *recurrence, slong factorials,
-                         slong length, slong precision, bw_context *context)
+bw_status bwi_solution_basis_find(bwi_solution_basis *basis, const bwi_scalar *recurrence,
+                                  slong factorials, slong length, slong precision,
+                                  bw_context *context)
 {
     const slong order = bwi_scalar_order(recurrence);
     const double d = (double)order, terms = (double)length, bits = (double)precision;
     const double product = 4 * (BWI_RATE(ball_call) + bwi_gmp_seconds(bits, bits));
     const bwi_cost cost = {d * (d + 2) * terms * terms * product, d * (d + 2) * terms * bits};
     BWI_TRY(bwi_admit(context, cost, "finding the formal solutions"));
-    *basis = (bwi_basis){order,
-                         factorials,
-                         length,
-                         precision,
-                         .p = bwi_new((size_t)order + 1, sizeof *basis->p),
-                         .solutions = bwi_new((size_t)order, sizeof *basis->solutions)};
+    *basis = (bwi_solution_basis){order,
+                                  factorials,
+                                  length,
+                                  precision,
+                                  .p = bwi_new((size_t)order + 1, sizeof *basis->p),
+                                  .solutions = bwi_new((size_t)order, sizeof *basis->solutions)};
     divide_by_factorials(basis, recurrence);
     BWI_TEMPORARY(fmpz_poly, characteristic);
     set_moment(characteristic, basis, 0, 0);
@@ -168,7 +169,7 @@ bw_status bwi_basis_find(bwi_basis *basis, const bwi_scalar *recurrence, slong f
  * number here is m coefficients of a series in x. */
 
 /* Sets row j, which is zeros, to p[j](t) r^-j (1 - j t)^(e + x). */
-static void set_image(acb_mat_t images, slong j, const bwi_basis *basis,
+static void set_image(acb_mat_t images, slong j, const bwi_solution_basis *basis,
                       const bwi_solution *solution)
 {
     const slong m = acb_mat_ncols(solution->series), precision = basis->precision;
@@ -194,7 +195,8 @@ static void set_image(acb_mat_t images, slong j, const bwi_basis *basis,
 }
 
 /* How often e - k is an exponent of the same root. */
-static slong count_resonances(const bwi_basis *basis, const bwi_solution *solution, slong k)
+static slong count_resonances(const bwi_solution_basis *basis, const bwi_solution *solution,
+                              slong k)
 {
     BWI_TEMPORARY(acb, lower);
     acb_sub_ui(lower, solution->exponent, (ulong)k, basis->precision);
@@ -205,7 +207,7 @@ static slong count_resonances(const bwi_basis *basis, const bwi_solution *soluti
 }
 
 /* Until its turn, row k of the series holds what the earlier rows leave for it to cancel. */
-static bw_status expand(bwi_solution *solution, const bwi_basis *basis, bwi_job *job)
+static bw_status expand(bwi_solution *solution, const bwi_solution_basis *basis, bwi_job *job)
 {
     const slong m = acb_mat_ncols(solution->series), precision = basis->precision;
     BWI_TEMPORARY(acb_mat, images, basis->order + 1, (basis->length + m) * m);
@@ -240,7 +242,7 @@ static bw_status expand(bwi_solution *solution, const bwi_basis *basis, bwi_job 
     return job->status;
 }
 
-bw_status bwi_basis_expand(bwi_basis *basis, bw_context *context)
+bw_status bwi_solution_basis_expand(bwi_solution_basis *basis, bw_context *context)
 {
     bwi_job job = bwi_job_of(context, "finding the formal solutions");
     for (slong i = 0; i < basis->count; i++) {
@@ -250,7 +252,8 @@ bw_status bwi_basis_expand(bwi_basis *basis, bw_context *context)
     return BW_OK;
 }
 
-void bwi_solution_value(acb_t value, const bwi_basis *basis, const bwi_solution *solution, ulong n)
+void bwi_solution_value(acb_t value, const bwi_solution_basis *basis, const bwi_solution *solution,
+                        ulong n)
 {
     const slong m = acb_mat_ncols(solution->series), precision = basis->precision;
     BWI_TEMPORARY(acb, part);

@@ -33,18 +33,20 @@ typedef struct {
     bwi_solution *solutions;
     slong count;
     bool has_gaps; /* a repeated root gave none: its own may have factors such as exp(sqrt(n)) */
-} bwi_basis;
+} bwi_solution_basis;
 
 /* That s, for a positive order. */
 void bwi_factorial_power(fmpq_t power, const bwi_scalar *recurrence);
 
 /* For a whole s. The series will have `length` terms, and are not made yet. */
-bw_status bwi_basis_find(bwi_basis *basis, const bwi_scalar *recurrence, slong factorials,
-                         slong length, slong precision, bw_context *context);
-bw_status bwi_basis_expand(bwi_basis *basis, bw_context *context);
-void bwi_basis_clear(bwi_basis *basis);
+bw_status bwi_solution_basis_find(bwi_solution_basis *basis, const bwi_scalar *recurrence,
+                                  slong factorials, slong length, slong precision,
+                                  bw_context *context);
+bw_status bwi_solution_basis_expand(bwi_solution_basis *basis, bw_context *context);
+void bwi_solution_basis_clear(bwi_solution_basis *basis);
 
 /* Without its factor n!^s. */
-void bwi_solution_value(acb_t value, const bwi_basis *basis, const bwi_solution *solution, ulong n);
+void bwi_solution_value(acb_t value, const bwi_solution_basis *basis, const bwi_solution *solution,
+                        ulong n);
 
 #endif

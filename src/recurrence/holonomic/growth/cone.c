@@ -4,7 +4,7 @@
 #include "recurrence/holonomic/growth/cone.h"
 
 /* Lists the r_k in a row of zeros, and sets g. False if there is no such g. */
-static bool separate(acb_mat_t others, arb_t g, const bwi_basis *basis, slong root)
+static bool separate(acb_mat_t others, arb_t g, const bwi_solution_basis *basis, slong root)
 {
     const bwi_root_list *roots = &basis->roots;
     arb_zero(g);
@@ -29,7 +29,7 @@ static void multiply_by_gap(arb_t product, const arb_t g, const acb_t other, slo
 }
 
 /* The sum of |p[j] / p[0] - its limit| g^(d - j) must be below (r - g) times all the gaps. */
-bool bwi_cone_is_kept(const bwi_basis *basis, slong root, ulong n)
+bool bwi_cone_is_kept(const bwi_solution_basis *basis, slong root, ulong n)
 {
     const slong precision = basis->precision;
     BWI_TEMPORARY(acb_mat, others, 1, basis->order);
@@ -61,7 +61,7 @@ bool bwi_cone_is_kept(const bwi_basis *basis, slong root, ulong n)
     return arb_is_positive(value) && arb_lt(drift, value);
 }
 
-bool bwi_cone_holds(const bwi_basis *basis, slong root, acb_mat_t terms)
+bool bwi_cone_holds(const bwi_solution_basis *basis, slong root, acb_mat_t terms)
 {
     const slong precision = basis->precision;
     BWI_TEMPORARY(acb_mat, others, 1, basis->order);

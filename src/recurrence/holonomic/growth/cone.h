@@ -6,8 +6,8 @@
 #include "recurrence/holonomic/growth/basis.h"
 
 /* Whether the root is such a one, and every step from the index n on keeps to its cone. */
-bool bwi_cone_is_kept(const bwi_basis *basis, slong root, ulong n);
+bool bwi_cone_is_kept(const bwi_solution_basis *basis, slong root, ulong n);
 /* For such a root: whether the cone holds a column of `order` consecutive b(n), which it spoils. */
-bool bwi_cone_holds(const bwi_basis *basis, slong root, acb_mat_t terms);
+bool bwi_cone_holds(const bwi_solution_basis *basis, slong root, acb_mat_t terms);
 
 #endif

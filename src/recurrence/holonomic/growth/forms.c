@@ -34,8 +34,8 @@ static void multiply_by_power(arb_t product, const arb_t base, const arb_t expon
     arb_mul(product, product, power, precision);
 }
 
-static bw_status set_constants(bwi_form *form, const bwi_leader *leader, slong first, slong h,
-                               uint64_t digits, bw_context *context)
+static bw_status set_constants(bwi_growth_form *form, const bwi_leader *leader, slong first,
+                               slong h, uint64_t digits, bw_context *context)
 {
     const bwi_solution *solution = leader->solution;
     const slong precision = leader->basis.precision, whole = leader->basis.factorials;
@@ -72,9 +72,10 @@ static bw_status set_constants(bwi_form *form, const bwi_leader *leader, slong f
                : BWI_FAIL(context, BW_LIMIT, "the constants of the growth are out of reach");
 }
 
-static bw_status find_base(bwi_form *form, const bwi_leader *leader, ulong h, bw_context *context)
+static bw_status find_base(bwi_growth_form *form, const bwi_leader *leader, ulong h,
+                           bw_context *context)
 {
-    const bwi_basis *basis = &leader->basis;
+    const bwi_solution_basis *basis = &leader->basis;
     const slong root = leader->solution->root, precision = basis->precision;
     BWI_TEMPORARY(fmpq, scale);
     BWI_TEMPORARY(fmpq_poly, scaled);
@@ -97,7 +98,7 @@ static bw_status find_base(bwi_form *form, const bwi_leader *leader, ulong h, bw
 }
 
 /* An irrational one is not round, so more precision settles its digits. */
-static bw_status cut_base(bwi_form *form, uint64_t digits, bw_context *context)
+static bw_status cut_base(bwi_growth_form *form, uint64_t digits, bw_context *context)
 {
     char **text = form->texts + BWI_FORM_R;
     if (form->minimal->length == 2) {
@@ -146,7 +147,7 @@ static bw_status study_class(bwi_forms *growth, ulong *ways, const bwi_scalar *r
     *ways = leader.ways;
     if (*ways > 1)
         return BW_OK;
-    bwi_form *form = growth->forms + (first % h + h) % h;
+    bwi_growth_form *form = growth->forms + (first % h + h) % h;
     form->is_proved = leader.is_proved;
     form->is_coefficient_proved = leader.is_coefficient_proved;
     if (leader.solution == NULL) {
@@ -179,7 +180,7 @@ static bw_status study_classes(bwi_forms *growth, ulong *ways, const bwi_holonom
 static bool repeats_with(const bwi_forms *growth, size_t modulus)
 {
     bool is_same = growth->cycle % modulus == 0;
-    for (const bwi_form *a = growth->forms + modulus; a < growth->forms + growth->cycle; a++)
+    for (const bwi_growth_form *a = growth->forms + modulus; a < growth->forms + growth->cycle; a++)
         for (int k = 0; k < BWI_FORM_NUMBERS; k++)
             is_same = is_same && a->logs == (a - modulus)->logs &&
                       strcmp(a->texts[k], (a - modulus)->texts[k]) == 0;
@@ -192,7 +193,7 @@ static void summarise(bwi_forms *growth)
     while (!repeats_with(growth, growth->modulus))
         growth->modulus++;
     for (size_t i = 0; i < growth->cycle; i++) {
-        const bwi_form *form = growth->forms + i, *fastest = growth->forms + growth->fastest;
+        const bwi_growth_form *form = growth->forms + i, *fastest = growth->forms + growth->fastest;
         growth->forms[i % growth->modulus].is_proved &= form->is_proved;
         growth->forms[i % growth->modulus].is_coefficient_proved &= form->is_coefficient_proved;
         if (form->factorials == fastest->factorials ? arb_gt(form->base, fastest->base)
@@ -204,7 +205,7 @@ static void summarise(bwi_forms *growth)
 static void take_classes(bwi_forms *growth, size_t cycle)
 {
     bwi_forms_clear(growth);
-    *growth = (bwi_forms){.forms = bwi_new(cycle, sizeof(bwi_form)), .cycle = cycle};
+    *growth = (bwi_forms){.forms = bwi_new(cycle, sizeof(bwi_growth_form)), .cycle = cycle};
 }
 
 bw_status bwi_forms_find(bwi_forms *growth, const bwi_scalar *recurrence, int64_t offset,

@@ -15,11 +15,11 @@ typedef struct {
     double factorials;
     arb_t base;
     fmpz_poly_t minimal; /* of the base */
-} bwi_form;
+} bwi_growth_form;
 
 /* It starts as all zeros. */
 typedef struct {
-    bwi_form *forms;                /* for n = 0, 1, ... modulo the cycle */
+    bwi_growth_form *forms;         /* for n = 0, 1, ... modulo the cycle */
     size_t cycle, modulus, fastest; /* as in bwi_asymptotics */
 } bwi_forms;
 

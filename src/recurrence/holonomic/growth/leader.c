@@ -20,12 +20,12 @@ enum {
 
 void bwi_leader_clear(bwi_leader *leader)
 {
-    bwi_basis_clear(&leader->basis);
+    bwi_solution_basis_clear(&leader->basis);
     arb_clear(leader->coefficient);
 }
 
 /* The least power that makes positive every root of a modulus that has a short turn. */
-static ulong count_ways(const bwi_basis *basis, const arb_t modulus)
+static ulong count_ways(const bwi_solution_basis *basis, const arb_t modulus)
 {
     ulong ways = 1;
     BWI_TEMPORARY(acb, power);
@@ -117,7 +117,7 @@ static bw_status step_balls(acb_mat_t last, const bwi_scalar *recurrence, ulong 
 
 /* Sets a column to b(n), b(n + 1), ... Each step may lose a few bits. Yet for n in the thousands,
  * longer balls cost far less than a tree of matrices, which would lose none. */
-static bw_status enclose_terms(acb_mat_t terms, const bwi_basis *basis,
+static bw_status enclose_terms(acb_mat_t terms, const bwi_solution_basis *basis,
                                const bwi_scalar *recurrence, ulong n, bw_context *context)
 {
     const slong count = acb_mat_nrows(terms), width = basis->order + 1;
@@ -145,7 +145,8 @@ static int compare_balls(const arb_t a, const arb_t b)
     return arb_gt(a, b) - arb_lt(a, b);
 }
 
-static int compare_solutions(const bwi_basis *basis, const bwi_solution *a, const bwi_solution *b)
+static int compare_solutions(const bwi_solution_basis *basis, const bwi_solution *a,
+                             const bwi_solution *b)
 {
     int order = compare_balls(basis->roots.moduli + a->root, basis->roots.moduli + b->root);
     if (order == 0)
@@ -158,7 +159,7 @@ static int compare_solutions(const bwi_basis *basis, const bwi_solution *a, cons
 static slong choose(bwi_leader *leader, bool *is_tied, const acb_mat_t coefficients,
                     const acb_mat_t latest, const acb_mat_t values, slong hidden)
 {
-    const bwi_basis *basis = &leader->basis;
+    const bwi_solution_basis *basis = &leader->basis;
     const bwi_solution *all = basis->solutions;
     slong best = -1;
     for (slong i = 0; i < basis->count; i++)
@@ -192,7 +193,7 @@ static slong choose(bwi_leader *leader, bool *is_tied, const acb_mat_t coefficie
 
 /* Solves at n. The coefficients are widened by their change from `earlier`, which is replaced. */
 static bw_status solve_at(acb_mat_t coefficients, acb_mat_t earlier, acb_mat_t values,
-                          const bwi_basis *basis, const bwi_scalar *recurrence, ulong n,
+                          const bwi_solution_basis *basis, const bwi_scalar *recurrence, ulong n,
                           bw_context *context)
 {
     BWI_TEMPORARY(acb_mat, terms, basis->count, 1);
@@ -213,7 +214,7 @@ static bw_status solve_at(acb_mat_t coefficients, acb_mat_t earlier, acb_mat_t v
     return BW_OK;
 }
 
-static bw_status refuse(const char *cause, const bwi_basis *basis, const arb_t modulus,
+static bw_status refuse(const char *cause, const bwi_solution_basis *basis, const arb_t modulus,
                         ulong stride, bw_context *context)
 {
     const double h = (double)stride, s = (double)basis->factorials / h;
@@ -229,7 +230,7 @@ static bw_status refuse(const char *cause, const bwi_basis *basis, const arb_t m
 static bw_status prove(bwi_leader *leader, const bwi_scalar *recurrence, ulong first,
                        bw_context *context)
 {
-    const bwi_basis *basis = &leader->basis;
+    const bwi_solution_basis *basis = &leader->basis;
     BWI_TEMPORARY(acb_mat, terms, basis->order, 1);
     for (ulong n = first; !leader->is_proved && (n == first || is_within_reach(recurrence, n));
          n *= 2)
@@ -243,7 +244,7 @@ static bw_status prove(bwi_leader *leader, const bwi_scalar *recurrence, ulong f
 static bw_status estimate(bwi_leader *leader, const bwi_scalar *recurrence, ulong stride,
                           slong accuracy, slong hidden, bw_context *context)
 {
-    const bwi_basis *basis = &leader->basis;
+    const bwi_solution_basis *basis = &leader->basis;
     BWI_TEMPORARY(acb_mat, coefficients, basis->count, 1);
     BWI_TEMPORARY(acb_mat, earlier, basis->count, 1);
     BWI_TEMPORARY(acb_mat, values, basis->count, basis->count);
@@ -301,18 +302,18 @@ bw_status bwi_leader_find(bwi_leader *leader, const bwi_scalar *recurrence, ulon
     leader->ways = fmpz_get_ui(fmpq_denref(power));
     if (leader->ways > 1)
         return BW_OK;
-    bwi_basis *basis = &leader->basis;
+    bwi_solution_basis *basis = &leader->basis;
     const slong hidden = hidden_bits(recurrence);
     const slong bits = accuracy + FLINT_MIN(hidden, MOST_HIDDEN_BITS);
-    BWI_TRY(bwi_basis_find(basis, recurrence, fmpz_get_si(fmpq_numref(power)),
-                           order == 1 ? 1 : bits / BITS_PER_TERM,
-                           2 * (accuracy + hidden) + GUARD_BITS * (order + 4), context));
+    BWI_TRY(bwi_solution_basis_find(basis, recurrence, fmpz_get_si(fmpq_numref(power)),
+                                    order == 1 ? 1 : bits / BITS_PER_TERM,
+                                    2 * (accuracy + hidden) + GUARD_BITS * (order + 4), context));
     if (order == 1 || order * bwi_scalar_degree(recurrence) <= SMALL_RECURRENCE)
         leader->ways = count_ways(basis, basis->roots.largest);
     if (leader->ways > 1)
         return BW_OK;
     if (order == 1)
         return multiply_gammas(leader, recurrence, context);
-    BWI_TRY(bwi_basis_expand(basis, context));
+    BWI_TRY(bwi_solution_basis_expand(basis, context));
     return estimate(leader, recurrence, stride, accuracy, hidden, context);
 }

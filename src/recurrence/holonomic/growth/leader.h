@@ -6,7 +6,7 @@
 
 /* It starts as all zeros. */
 typedef struct {
-    bwi_basis basis;
+    bwi_solution_basis basis;
     /* If above 1, so many residue classes must be studied apart, and the rest means nothing. */
     ulong ways;
     const bwi_solution *solution; /* of a positive root; NULL if the sequence ends */
