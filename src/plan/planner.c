@@ -26,10 +26,15 @@ static bw_status start_plan(bwi_plan *plan, size_t row, bwi_prepared_query *quer
     plan->memo = &query->shared->memos[row];
     plan->to_beat = to_beat;
     plan->cost = BWI_OUT_OF_REACH;
-    if (goal->algorithm == BW_ALGORITHM_AUTO || method->algorithm == BW_ALGORITHM_AUTO ||
-        method->algorithm == goal->algorithm)
-        return method->plan(plan);
-    plan->obstacle = "another algorithm is asked for";
+    if (goal->algorithm != BW_ALGORITHM_AUTO && method->algorithm != BW_ALGORITHM_AUTO &&
+        method->algorithm != goal->algorithm) {
+        plan->obstacle = "another algorithm is asked for";
+        return BW_OK;
+    }
+    BWI_TRY(method->plan(plan));
+    /* That time is spent, but each later query of a range or a batch would spend it again. */
+    if ((plan->sources & BWI_GROUP_DERIVED) != 0)
+        plan->cost.seconds += query->made.derivation.seconds;
     return BW_OK;
 }
 
@@ -327,7 +332,8 @@ bw_status bwi_choice_admit(const bwi_choice *choice)
         return status;
     char cause[BWI_MESSAGE_SIZE];
     memcpy(cause, context->message, sizeof cause);
-    return BWI_FAIL(context, status, "the recurrence of these steps is too large; without it, %s", cause);
+    return BWI_FAIL(context, status, "the recurrence of these steps is too large; without it, %s",
+                    cause);
 }
 
 /* What the query has cost for want of the tables that the other methods would build. */
