@@ -74,11 +74,11 @@ typedef uint64_t quad __attribute__((vector_size(32), aligned(8), may_alias));
 enum { LANES = 4, BATCH = 4, PIECE = 256 };
 
 /* `quads` of them at a time, from word `first` of the addends. */
-BWI_INLINE void sum_quads(uint64_t *sums, const bwi_addend *addends, size_t count, size_t first,
+BWI_INLINE void sum_quads(uint64_t *sums, const bwi_row_addend *addends, size_t count, size_t first,
                           size_t quads)
 {
     quad total[BATCH] = {{0}};
-    for (const bwi_addend *a = addends; a < addends + count; a++) {
+    for (const bwi_row_addend *a = addends; a < addends + count; a++) {
         const quad *limbs = (const quad *)(a->limbs + first);
         if (a->weight == 1)
             _Pragma("GCC unroll 4") for (size_t i = 0; i < quads; i++) total[i] += limbs[i];
@@ -89,7 +89,7 @@ BWI_INLINE void sum_quads(uint64_t *sums, const bwi_addend *addends, size_t coun
     _Pragma("GCC unroll 4") for (size_t i = 0; i < quads; i++)((quad *)sums)[i] = total[i];
 }
 
-BWI_INLINE void sum_words(uint64_t *sums, const bwi_addend *addends, size_t count, size_t first,
+BWI_INLINE void sum_words(uint64_t *sums, const bwi_row_addend *addends, size_t count, size_t first,
                           size_t words)
 {
     size_t j = 0;
@@ -102,15 +102,15 @@ BWI_INLINE void sum_words(uint64_t *sums, const bwi_addend *addends, size_t coun
     }
     for (; j < words; j++) {
         uint64_t total = 0;
-        for (const bwi_addend *a = addends; a < addends + count; a++)
+        for (const bwi_row_addend *a = addends; a < addends + count; a++)
             total += a->limbs[first + j] * (uint64_t)a->weight;
         sums[j] = total;
     }
 }
 
 /* The bias makes a word positive, and its quotient the rounded one. */
-BWI_INLINE void sum_and_carry(uint64_t *row, const bwi_addend *addends, size_t count, size_t words,
-                              uint32_t radix)
+BWI_INLINE void sum_and_carry(uint64_t *row, const bwi_row_addend *addends, size_t count,
+                              size_t words, uint32_t radix)
 {
     const uint64_t mask = (UINT64_C(1) << radix) - 1;
     const uint64_t bias = (UINT64_C(1) << 63) + (mask + 1) / 2;
@@ -134,13 +134,13 @@ BWI_INLINE void sum_and_carry(uint64_t *row, const bwi_addend *addends, size_t c
 }
 
 /* Stretch by stretch, each with the addends that cover all of it. */
-BWI_INLINE void sum_row(uint64_t *row, int64_t count, bwi_addend *addends, size_t addend_count,
+BWI_INLINE void sum_row(uint64_t *row, int64_t count, bwi_row_addend *addends, size_t addend_count,
                         size_t width, uint32_t radix)
 {
-    bwi_addend *covering = addends + addend_count;
+    bwi_row_addend *covering = addends + addend_count;
     for (int64_t low = 0, high = count; low < count; low = high, high = count) {
         size_t found = 0;
-        for (const bwi_addend *a = addends; a < covering; a++)
+        for (const bwi_row_addend *a = addends; a < covering; a++)
             if (a->at.low > low) {
                 high = FLINT_MIN(high, a->at.low);
             } else if (a->at.high > low) {
@@ -157,14 +157,14 @@ BWI_INLINE void sum_row(uint64_t *row, int64_t count, bwi_addend *addends, size_
 }
 
 #if BWI_HAVE_AVX2
-BWI_AVX2 static void sum_row_avx2(uint64_t *row, int64_t count, bwi_addend *addends,
+BWI_AVX2 static void sum_row_avx2(uint64_t *row, int64_t count, bwi_row_addend *addends,
                                   size_t addend_count, size_t width, uint32_t radix)
 {
     sum_row(row, count, addends, addend_count, width, radix);
 }
 #endif
 
-void bwi_sum_addends(uint64_t *row, int64_t count, bwi_addend *addends, size_t addend_count,
+void bwi_sum_addends(uint64_t *row, int64_t count, bwi_row_addend *addends, size_t addend_count,
                      size_t width, uint32_t radix)
 {
 #if BWI_HAVE_AVX2

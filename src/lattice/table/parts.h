@@ -163,10 +163,10 @@ typedef struct {
     const uint64_t *limbs;
     int64_t weight;
     bwi_positions at;
-} bwi_addend;
+} bwi_row_addend;
 
 /* Sets a row of `count` cells. There is room for as many addends again after the given ones. */
-void bwi_sum_addends(uint64_t *row, int64_t count, bwi_addend *addends, size_t addend_count,
+void bwi_sum_addends(uint64_t *row, int64_t count, bwi_row_addend *addends, size_t addend_count,
                      size_t width, uint32_t radix);
 void bwi_limbs_get(fmpz_t value, const uint64_t *limbs, size_t width, uint32_t radix);
 /* For cells of the widest kind. */

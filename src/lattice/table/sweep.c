@@ -33,7 +33,7 @@ typedef struct {
 /* Apart from the next by more than a cache line. */
 typedef struct {
     slab spare;
-    bwi_addend *addends;
+    bwi_row_addend *addends;
     size_t count, capacity;
     double rows, words;
     char gap[64];
@@ -88,10 +88,10 @@ static void layer_clear(layer *old)
 /* ---- Reading cells ---- */
 
 /* Those that are held of a segment of a row, given its first one's positions and its own `at`. */
-static bwi_addend held_part(const sweep *s, const layer *from, size_t plane,
-                            const int64_t *positions, bwi_positions at)
+static bwi_row_addend held_part(const sweep *s, const layer *from, size_t plane,
+                                const int64_t *positions, bwi_positions at)
 {
-    const bwi_addend none = {.at = {at.low, at.low}};
+    const bwi_row_addend none = {.at = {at.low, at.low}};
     if (positions[0] < from->span.low || positions[0] >= from->span.high)
         return none;
     const slab *held = &from->slabs[positions[0] - from->span.low];
@@ -107,10 +107,10 @@ static bwi_addend held_part(const sweep *s, const layer *from, size_t plane,
     if (at.low >= at.high)
         return none;
     const size_t cell = plane * held->cells + n->first + (size_t)(at.low + shift - n->low);
-    return (bwi_addend){held->words + cell * s->width, 1, at};
+    return (bwi_row_addend){held->words + cell * s->width, 1, at};
 }
 
-static void push(worker *w, bwi_addend addend, int64_t weight)
+static void push(worker *w, bwi_row_addend addend, int64_t weight)
 {
     addend.weight = weight;
     if (addend.at.low < addend.at.high)
@@ -146,7 +146,7 @@ static void push_step(worker *w, const sweep *s, const row *r, const reading *re
     int64_t positions[BW_MAX_DIMENSION];
     for (size_t i = 0; i < BW_MAX_DIMENSION; i++)
         positions[i] = r->positions[i] + read->shift[i];
-    const bwi_addend held =
+    const bwi_row_addend held =
         held_part(s, read->from, read->plane, positions, (bwi_positions){0, r->count});
     push(w, held, weight);
     if (s->region->folding.folds && held.at.low > 0)
@@ -235,7 +235,7 @@ static void make_row(uint64_t *cells, size_t plane_words, worker *w, const sweep
     make_counts(cells, w, s, r, s->frame->first_arrival);
     for (const reading *read = s->readings; read < s->readings + s->frame->step_count; read++)
         if (read->plane > 0) {
-            push(w, (bwi_addend){cells, 1, {0, r->count}}, 1);
+            push(w, (bwi_row_addend){cells, 1, {0, r->count}}, 1);
             push_step(w, s, r, read, read->step->decay);
             sum_pushed(cells + read->plane * plane_words, w, s, r);
             erase(cells + read->plane * plane_words, s, r, &s->frame->blocked);
