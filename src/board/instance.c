@@ -422,19 +422,34 @@ bwi_vector bwi_instance_wrap(const bwi_board_instance *instance, bwi_i128 x, bwi
     return (bwi_vector){landing_along(x, periods.x), landing_along(y, periods.y)};
 }
 
-static bwi_walls walls_of(const bwi_board_instance *instance, bool ends)
-{
-    return ends || !instance->free_start ? instance->walls : (bwi_walls){0};
-}
-
 double bwi_instance_area(const bwi_board_instance *instance, bool ends, bw_rectangle window)
 {
     const bwi_region *region = ends ? &instance->ends : &instance->starts;
+    const bwi_walls walls = ends || !instance->free_start ? instance->walls : (bwi_walls){0};
     double area = 0;
     for (size_t i = 0; i < region->count; i++)
-        area += bwi_walls_area(walls_of(instance, ends),
-                               bwi_rectangle_intersect(region->rectangles[i], window));
+        area += bwi_walls_area(walls, bwi_rectangle_intersect(region->rectangles[i], window));
     return area;
+}
+
+static inline bool visit_square(const bwi_board_instance *instance, bool free_only,
+                                bwi_vector square, bwi_visit_fn visit, void *data)
+{
+    return (free_only && bwi_instance_blocks(instance, square)) || visit(data, square);
+}
+
+static bool visit_rows(const bwi_board_instance *instance, bool free_only, bw_rectangle r,
+                       bwi_visit_fn visit, void *data)
+{
+    const bwi_walls walls = free_only ? instance->walls : (bwi_walls){0};
+    r = bwi_walls_hull(walls, r);
+    for (int64_t y = r.y_min; y <= r.y_max && r.x_min <= r.x_max; y++) {
+        const bw_rectangle row = walls.count > 0 ? bwi_walls_row(walls, r, y) : r;
+        for (int64_t x = row.x_min; x <= row.x_max; x++)
+            if (!visit_square(instance, free_only, (bwi_vector){x, y}, visit, data))
+                return false;
+    }
+    return true;
 }
 
 bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectangle window,
@@ -442,18 +457,12 @@ bool bwi_instance_visit(const bwi_board_instance *instance, bool ends, bw_rectan
 {
     const bwi_region *region = ends ? &instance->ends : &instance->starts;
     const bool free_only = ends || !instance->free_start;
-    const bwi_walls walls = walls_of(instance, ends);
     for (size_t i = 0; i < region->count; i++) {
-        bw_rectangle r = bwi_rectangle_intersect(region->rectangles[i], window);
-        const bool is_cut = walls.count > 0 && !bwi_rectangle_is_square(r);
-        r = is_cut ? bwi_walls_hull(walls, r) : r;
-        for (int64_t y = r.y_min; y <= r.y_max && r.x_min <= r.x_max; y++) {
-            const bw_rectangle row = is_cut ? bwi_walls_row(walls, r, y) : r;
-            for (int64_t x = row.x_min; x <= row.x_max; x++)
-                if (!(free_only && bwi_instance_blocks(instance, (bwi_vector){x, y})) &&
-                    !visit(data, (bwi_vector){x, y}))
-                    return false;
-        }
+        const bw_rectangle r = bwi_rectangle_intersect(region->rectangles[i], window);
+        if (!(bwi_rectangle_is_square(r)
+                  ? visit_square(instance, free_only, bwi_corner(r), visit, data)
+                  : visit_rows(instance, free_only, r, visit, data)))
+            return false;
     }
     return true;
 }

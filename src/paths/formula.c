@@ -29,6 +29,7 @@ static bool find_walls(bwi_basis *basis, bwi_walls walls, bwi_vector third)
         if (by_u == 0 || by_v == 0 || (by_u > 0) == (by_v > 0))
             continue;
         basis->walls[by_v > 0] = walls.at + i;
+        basis->strides[by_v > 0] = by_u == -by_v ? bwi_wide_abs(by_u) : 0;
         are_alike &= by_u == -by_v && bwi_dot(normal, third) == 0;
         crossed++;
     }
@@ -324,8 +325,7 @@ static const char *set_mirrors(bwi_formula *formula)
         const bwi_wall *wall = basis->walls[side];
         if (wall == NULL)
             continue;
-        const bwi_i128 gain = bwi_dot(bwi_wall_normal(wall), basis->u);
-        if (gain != -bwi_dot(bwi_wall_normal(wall), basis->v)) {
+        if (basis->strides[side] == 0) {
             const bool is_lone = formula->node_bound == 1 && !instance->sums_ends &&
                                  bwi_rectangle_is_square(instance->start_box);
             return is_lone && (set_ballot(formula, wall, side, bwi_corner(instance->start_box)) ||
@@ -334,7 +334,7 @@ static const char *set_mirrors(bwi_formula *formula)
                        : UNLIKE;
         }
         formula->mirrors[side] =
-            (bwi_floor_div(bwi_wall_slack(wall, formula->end), bwi_wide_abs(gain)) + 1) *
+            (bwi_floor_div(bwi_wall_slack(wall, formula->end), basis->strides[side]) + 1) *
             basis->scale;
     }
     if (basis->walls[0] == NULL || basis->walls[1] == NULL)

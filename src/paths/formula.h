@@ -29,6 +29,7 @@ typedef struct {
     /* The wall that u goes toward and v away from, and the reverse; or NULL. No other wall can stop
      * a path between two squares that are within it. */
     const bwi_wall *walls[2];
+    bwi_i128 strides[2]; /* how far each step moves toward or from that wall; 0 if they differ */
 } bwi_basis;
 
 void bwi_basis_init(bwi_basis *basis, const bw_question *question);

@@ -117,9 +117,43 @@ START_TEST(every_method_matches_the_oracle)
     mpz_clear(modulus);
     assert_every_method_ran(
         &tally,
-        " digit-by-digit/count giant-steps splitting short-walks factorials binomials "
+        " axes/digits digit-by-digit/count giant-steps splitting short-walks factorials binomials "
         "prime-factors balls sweep "
         "frontier bands topological strip-matrices strip-recurrences table/digits matrix/digits ");
+}
+END_TEST
+
+/* Few of the puzzles above factor along their axes: these are kings, wazirs, ferzes and rooks. */
+static puzzle factoring_puzzle(void)
+{
+    puzzle p = {.width = random_between(1, 5), .height = random_between(1, 5)};
+    const int64_t piece = random_between(0, 3);
+    if (piece != 0)
+        add_leaper(&p, piece == 3 ? SLIDE : STEP, 0, 1);
+    if (piece <= 1)
+        add_leaper(&p, STEP, 1, 1);
+    p.rules =
+        (one_in(3) ? BW_AT_MOST : 0U) | (one_in(4) ? BW_WRAP_X : 0U) | (one_in(4) ? BW_WRAP_Y : 0U);
+    add_squares(&p.starts,
+                one_square(random_between(0, p.width - 1), random_between(0, p.height - 1)));
+    if (one_in(2))
+        add_squares(&p.ends, (bw_rectangle){0, random_between(0, p.width - 1), 0, 0});
+    return p;
+}
+
+START_TEST(boards_that_factor_match_the_oracle)
+{
+    random_restart(_i);
+    method_tally tally = {0};
+    BWI_TEMPORARY(mpz, modulus);
+    for (int i = 0; i < 3 * PUZZLES_PER_ROUND; i++) {
+        const puzzle p = factoring_puzzle();
+        mpz_set_str(modulus, MODULI[random_between(0, BWI_LENGTH(MODULI) - 1)], 10);
+        check_puzzle_methods(&tally, &p, (int)random_between(0, 40), modulus,
+                             "a board that factors");
+    }
+    for (tallied_form form = 0; form <= AS_DIGITS; form++)
+        ck_assert_int_gt(runs_of(&tally, "axes", form), 0);
 }
 END_TEST
 
@@ -285,6 +319,7 @@ END_TEST
 TEST_SUITE(random_questions)
 {
     tcase_add_loop_test(tests, every_method_matches_the_oracle, 0, test_rounds(2));
+    tcase_add_loop_test(tests, boards_that_factor_match_the_oracle, 0, test_rounds(2));
     tcase_add_loop_test(tests, terms_match_the_oracle, 0, test_rounds(16));
     tcase_add_loop_test(tests, short_walks_match_an_enumeration, 0, test_rounds(10));
     tcase_add_loop_test(tests, ranges_match_the_oracle, 0, test_rounds(12));

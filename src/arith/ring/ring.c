@@ -300,6 +300,8 @@ double bwi_ring_times_seconds(const mpz_t modulus)
 
 double bwi_ring_product_bytes(const mpz_t modulus, double length)
 {
+    if (isfinite(bwi_ring_fourier_seconds(modulus, length))) /* it holds half words */
+        return 0.5 * TRANSFORM_VECTORS * length * bwi_ring_element_bytes(modulus);
     const bool is_packed =
         width_of(modulus) > 1 || !isfinite(bwi_ring_transform_seconds(modulus, length));
     return (is_packed ? BWI_POWER_VECTORS : TRANSFORM_VECTORS) * length *

@@ -8,40 +8,38 @@ typedef struct {
     const bwi_axis_factor *axis;
     bool has_mirrors;
     int64_t count;
-    ulong *e, *strengths; /* the second is (down / up)^m, for |m| <= count */
+    ulong *e;
+    ulong *strengths[2]; /* (down / up)^m and (up / down)^m, for m up to count */
 } images;
+
+static ulong *ratio_powers(const images *im, const fmpz_t above, const fmpz_t below)
+{
+    BWI_TEMPORARY(fmpz, ratio);
+    fmpz_one(ratio);
+    if (im->has_mirrors && !fmpz_equal(above, below)) {
+        BWI_TEMPORARY(fmpz, modulus);
+        fmpz_set_mpz(modulus, im->work->ring->modulus);
+        (void)fmpz_invmod(ratio, below, modulus);
+        fmpz_mul(ratio, ratio, above);
+    }
+    return bwi_series_geometric(im->work, ratio, (size_t)im->count + 1);
+}
 
 static images images_of(bwi_series_work *work, const bwi_axis_factor *axis, size_t count)
 {
-    const bwi_ring *ring = work->ring;
     const fmpz *down = axis->weights + BWI_AXIS_DOWN, *up = axis->weights + BWI_AXIS_UP;
-    const bool has_mirrors = !axis->wraps && !fmpz_is_zero(down) && !fmpz_is_zero(up);
-    BWI_TEMPORARY(fmpz, ratio);
-    fmpz_one(ratio);
-    if (has_mirrors && !fmpz_equal(down, up)) {
-        BWI_TEMPORARY(fmpz, modulus);
-        fmpz_set_mpz(modulus, ring->modulus);
-        (void)fmpz_invmod(ratio, up, modulus);
-        fmpz_mul(ratio, ratio, down);
-    }
-    BWI_FREED ulong *powers = bwi_series_geometric(work, ratio, 2 * count + 1);
-    const images made = {work,
-                         axis,
-                         has_mirrors,
-                         (int64_t)count,
-                         bwi_ring_vector(2 * count, ring),
-                         bwi_ring_vector(2 * count + 1, ring)};
-    bwi_ring_copy(made.e, powers + count * work->width, 1, ring);
-    (void)bwi_ring_invert(made.e, ring);
-    ring->kernel->add_scaled(made.strengths, powers, made.e, 2 * count + 1, ring);
-    bwi_ring_zero(made.e, 1, ring);
+    images made = {work, axis, !axis->wraps && !fmpz_is_zero(down) && !fmpz_is_zero(up),
+                   (int64_t)count, .e = bwi_ring_vector(2 * count, work->ring)};
+    made.strengths[0] = ratio_powers(&made, down, up);
+    made.strengths[1] = ratio_powers(&made, up, down);
     return made;
 }
 
 static void images_clear(images *im)
 {
     bwi_free(im->e);
-    bwi_free(im->strengths);
+    bwi_free(im->strengths[0]);
+    bwi_free(im->strengths[1]);
 }
 
 static ulong *e_at(const images *im, int64_t m)
@@ -49,10 +47,17 @@ static ulong *e_at(const images *im, int64_t m)
     return im->e + (size_t)(m + im->count - 1) * im->work->width;
 }
 
+/* `times` is at most a few times the count, so it is a small fmpz. */
 static void add_strength(const images *im, int64_t m, slong times, int64_t exponent)
 {
-    bwi_series_add(im->work, e_at(im, m),
-                   im->strengths + (size_t)(exponent + im->count) * im->work->width, times, 1);
+    if (times == 0)
+        return;
+    const bwi_ring *ring = im->work->ring;
+    BWI_FREED ulong *scalar = bwi_ring_vector(1, ring);
+    bwi_ring_set_fmpz(scalar, &(fmpz){times}, ring);
+    ring->kernel->add_scaled(
+        e_at(im, m), im->strengths[exponent < 0] + (size_t)FLINT_ABS(exponent) * ring->width,
+        scalar, 1, ring);
 }
 
 /* The terms from h on are those of e times P^h, reversed, which is 2 h shorter. powers[i] is that
@@ -122,14 +127,14 @@ static void add_source(const images *im, int64_t m, slong sign, bwi_i128 square,
 
 /* A rook's matrix is w (J - 1), where J is all ones. */
 static void set_rook_terms(ulong *terms, const bwi_series_work *work, const bwi_axis_factor *axis,
-                           const int64_t starts[2], const int64_t ends[2], slong shared)
+                           const int64_t starts[2], const int64_t ends[2], ulong shared)
 {
     BWI_TEMPORARY(fmpz, term);
     fmpz_set_si(term, starts[1] - starts[0] + 1);
     fmpz_mul_si(term, term, ends[1] - ends[0] + 1);
-    fmpz_sub_si(term, term, shared);
+    fmpz_sub_ui(term, term, shared);
     fmpz_mul(term, term, axis->weights + BWI_AXIS_UP);
-    bwi_ring_set_word(terms, (ulong)shared, work->ring);
+    bwi_ring_set_word(terms, shared, work->ring);
     bwi_ring_set_fmpz(terms + work->width, term, work->ring);
 }
 
@@ -140,13 +145,13 @@ ulong *bwi_axis_walks(bwi_series_work *work, const bwi_axis_factor *axis, const 
     ulong *terms = bwi_ring_vector(count + 1, work->ring);
     const size_t direct = (size_t)fmin((double)count, axis->order);
     const bwi_i128 low = ends[0], high = ends[1];
-    const slong shared =
-        (slong)FLINT_MAX(0, FLINT_MIN(high, starts[1]) - FLINT_MAX(low, starts[0]) + 1);
+    const ulong shared = /* up to 2^63 + 1 */
+        (ulong)FLINT_MAX(0, FLINT_MIN(high, starts[1]) - FLINT_MAX(low, starts[0]) + 1);
     if (axis->slides) {
         set_rook_terms(terms, work, axis, starts, ends, shared);
     } else {
         BWI_SCOPED(images_clear) images im = images_of(work, axis, direct);
-        add_strength(&im, 0, shared, 0);
+        bwi_ring_set_word(e_at(&im, 0), shared, work->ring);
         for (int64_t m = 1; m < im.count; m++) {
             bwi_ring_copy(e_at(&im, m), e_at(&im, m - 1), 1, work->ring);
             add_source(&im, m, 1, low - m, starts);

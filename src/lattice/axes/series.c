@@ -56,18 +56,6 @@ ulong *bwi_series_geometric(const bwi_series_work *work, const fmpz_t ratio, siz
     return powers;
 }
 
-void bwi_series_add(const bwi_series_work *work, ulong *a, const ulong *b, slong scalar,
-                    size_t count)
-{
-    if (scalar == 0)
-        return;
-    BWI_FREED ulong *element = bwi_ring_vector(1, work->ring);
-    BWI_TEMPORARY(mpz, value);
-    mpz_set_si(value, scalar);
-    bwi_ring_set(element, value, work->ring);
-    work->ring->kernel->add_scaled(a, b, element, count, work->ring);
-}
-
 void bwi_series_divide(const bwi_series_work *work, ulong *a, size_t n, size_t count)
 {
     for (; count > 0; count--, a += work->width) {

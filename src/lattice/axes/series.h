@@ -26,9 +26,6 @@ ulong *bwi_series_product(bwi_series_work *work, size_t first, size_t count, bwi
 void bwi_series_termwise(const bwi_series_work *work, ulong *a, const ulong *b, size_t count);
 /* 1, ratio, ratio^2, ... */
 ulong *bwi_series_geometric(const bwi_series_work *work, const fmpz_t ratio, size_t count);
-/* a += scalar b */
-void bwi_series_add(const bwi_series_work *work, ulong *a, const ulong *b, slong scalar,
-                    size_t count);
 /* Multiplies by 1/n, for n >= 1. */
 void bwi_series_divide(const bwi_series_work *work, ulong *a, size_t n, size_t count);
 /* The recurrence of the roots whose powers 1 to `order` have these sums, from index 1 on. */

@@ -131,17 +131,13 @@ static double factorials_needed(double count)
 bool bwi_axes_allow(const bwi_axes *axes, double count, const fmpz_t least_prime,
                     const mpz_t modulus)
 {
-    BWI_TEMPORARY(mpz, shared);
     bool allows = fmpz_get_d(least_prime) >= factorials_needed(count);
-    for (const bwi_axis_factor *axis = axes->at; axis < axes->at + axes->lattice->dimension;
-         axis++) {
-        const fmpz *down = axis->weights + BWI_AXIS_DOWN, *up = axis->weights + BWI_AXIS_UP;
-        BWI_TEMPORARY(fmpz, both);
-        fmpz_mul(both, down, up);
-        fmpz_get_mpz(shared, both);
-        mpz_gcd(shared, shared, modulus);
-        allows &=
-            axis->wraps || fmpz_is_zero(both) || fmpz_equal(down, up) || mpz_cmp_ui(shared, 1) == 0;
+    for (size_t a = 0; a < axes->lattice->dimension; a++) {
+        const fmpz down = axes->at[a].weights[BWI_AXIS_DOWN], up = axes->at[a].weights[BWI_AXIS_UP];
+        const fmpq inverses[] = {{1, down}, {1, up}};
+        allows &= axes->at[a].wraps || fmpz_is_zero(&down) || fmpz_is_zero(&up) ||
+                  fmpz_equal(&down, &up) ||
+                  bwi_are_invertible(inverses, BWI_LENGTH(inverses), modulus);
     }
     return allows;
 }

@@ -5,8 +5,6 @@
 
 enum { MOST_CORNERS = 8 * BWI_MOST_FREE_TERMS, TERMS_WORTH_A_TAIL = 16 };
 
-static const int64_t FARTHEST_TERM = INT64_C(1) << 62;
-
 static bool is_within_walls(const bwi_walled *w, const bw_box *box)
 {
     for (size_t i = 0; i < w->wall_count; i++)
@@ -146,7 +144,7 @@ static bool sum_along(corners *c, size_t axis, size_t most)
 
 static bool is_near(int64_t coordinate)
 {
-    return coordinate >= -FARTHEST_TERM && coordinate <= FARTHEST_TERM;
+    return coordinate >= -(INT64_C(1) << 62) && coordinate <= INT64_C(1) << 62;
 }
 
 static const char *keep_as_tails(bwi_free_count *count, int64_t lowest)
@@ -171,9 +169,7 @@ const char *bwi_sum_ends(bwi_free_count *count, const bwi_walled *w, const bwi_l
         for (size_t axis = 0; axis < w->dimension; axis++)
             c.summed |= (uint32_t)(w->ends[i].box.low.at[axis] < w->ends[i].box.high.at[axis])
                         << axis;
-    const char *obstacle = add_corners(&c, w, images);
-    if (obstacle != NULL)
-        return obstacle;
+    BWI_TRY_STAGE(add_corners(&c, w, images));
     bwi_laurent_tidy(c.terms);
     if (w->dimension == 1 && !w->is_paths && c.summed != 0) {
         if (!sum_along(&c, 0, TERMS_WORTH_A_TAIL * c.terms->count))

@@ -27,15 +27,18 @@ typedef struct {
 } source;
 
 typedef struct {
-    source *at;
+    const bwi_walled *w;
+    const mirror *mirrors;
+    source *found;
     size_t count, capacity;
-} sources;
+    size_t recent; /* where the last layer but one begins: no reflection leads further back */
+} orbits;
 
-static void sources_clear(sources *s)
+static void orbits_clear(orbits *o)
 {
-    for (size_t i = 0; i < s->count; i++)
-        fmpq_clear(&s->at[i].strength);
-    bwi_free(s->at);
+    for (size_t i = 0; i < o->count; i++)
+        fmpq_clear(&o->found[i].strength);
+    bwi_free(o->found);
 }
 
 static const bwi_monomial *next_at_level(const bwi_monomial *step, const bwi_monomial *end,
@@ -119,16 +122,9 @@ static bool weigh_image(fmpq_t strength, const fmpq_t original, const mirror *m,
     return true;
 }
 
-typedef struct {
-    const bwi_walled *w;
-    const mirror *mirrors;
-    sources found;
-    size_t recent; /* where the last layer but one begins: no reflection leads further back */
-} orbit;
-
-static const char *add_image(orbit *o, size_t of, const mirror *in)
+static const char *add_image(orbits *o, size_t of, const mirror *in)
 {
-    bw_point at = o->found.at[of].at;
+    bw_point at = o->found[of].at;
     const bwi_i128 units = units_before(in, &at);
     if (!move_image(&at, in, units))
         return BWI_TOO_FAR;
@@ -141,50 +137,49 @@ static const char *add_image(orbit *o, size_t of, const mirror *in)
         is_inside &= level <= m->wall.bound;
     }
     BWI_TEMPORARY(fmpq, strength);
-    if (!weigh_image(strength, &o->found.at[of].strength, in, units))
+    if (!weigh_image(strength, &o->found[of].strength, in, units))
         return BWI_TOO_FAR;
-    for (size_t i = o->recent; i < o->found.count; i++)
-        if (bwi_point_compare(&o->found.at[i].at, &at) == 0)
-            return fmpq_equal(strength, &o->found.at[i].strength) ? NULL : NO_CHAMBER;
-    if (is_inside || o->found.count >= BWI_MOST_FREE_TERMS)
+    for (size_t i = o->recent; i < o->count; i++)
+        if (bwi_point_compare(&o->found[i].at, &at) == 0)
+            return fmpq_equal(strength, &o->found[i].strength) ? NULL : NO_CHAMBER;
+    if (is_inside || o->count >= BWI_MOST_FREE_TERMS)
         return is_inside ? NO_CHAMBER : BWI_TOO_MANY_TERMS;
-    source image = {at, o->found.at[of].start, {0, 1}};
+    source image = {at, o->found[of].start, {0, 1}};
     fmpq_swap(&image.strength, strength);
-    BWI_APPEND(o->found.at, o->found.count, o->found.capacity) = image;
+    BWI_APPEND(o->found, o->count, o->capacity) = image;
     return NULL;
 }
 
-static const char *add_orbit(orbit *o, const bwi_monomial *start)
+static const char *add_orbit(orbits *o, const bwi_monomial *start)
 {
     source first = {start->power, start->power, {0, 1}};
     fmpz_set(fmpq_numref(&first.strength), &start->coefficient);
-    size_t layer = o->recent = o->found.count, next = layer + 1;
-    BWI_APPEND(o->found.at, o->found.count, o->found.capacity) = first;
-    const char *obstacle = NULL;
-    for (size_t i = layer; i < o->found.count && obstacle == NULL; i++) {
+    size_t layer = o->recent = o->count, next = layer + 1;
+    BWI_APPEND(o->found, o->count, o->capacity) = first;
+    for (size_t i = layer; i < o->count; i++) {
         if (i == next) {
             o->recent = layer;
             layer = next;
-            next = o->found.count;
+            next = o->count;
         }
-        for (size_t j = 0; j < o->w->wall_count && obstacle == NULL; j++)
-            obstacle = add_image(o, i, &o->mirrors[j]);
+        for (size_t j = 0; j < o->w->wall_count; j++)
+            BWI_TRY_STAGE(add_image(o, i, &o->mirrors[j]));
     }
-    return obstacle;
+    return NULL;
 }
 
-static const char *as_integers(bwi_laurent *images, fmpq *factor, const sources *s, bool closed)
+static const char *as_integers(bwi_laurent *images, fmpq *factor, const orbits *o)
 {
     BWI_TEMPORARY(fmpz, denominator);
     BWI_TEMPORARY(fmpq, whole);
     fmpz_one(denominator);
-    for (size_t i = 0; i < s->count; i++)
-        bwi_common_denominator(denominator, &s->at[i].strength, 1);
-    for (size_t i = 0; i < s->count; i++) {
-        bw_point at = s->at[i].at;
-        if (closed && !move_image(&at, &(mirror){.shift = s->at[i].start}, -1))
+    for (size_t i = 0; i < o->count; i++)
+        bwi_common_denominator(denominator, &o->found[i].strength, 1);
+    for (size_t i = 0; i < o->count; i++) {
+        bw_point at = o->found[i].at;
+        if (o->w->closed && !move_image(&at, &(mirror){.shift = o->found[i].start}, -1))
             return BWI_TOO_FAR;
-        fmpq_mul_fmpz(whole, &s->at[i].strength, denominator);
+        fmpq_mul_fmpz(whole, &o->found[i].strength, denominator);
         bwi_laurent_add(images, at, fmpq_numref(whole));
     }
     bwi_laurent_tidy(images);
@@ -198,12 +193,8 @@ const char *bwi_reflect_starts(bwi_laurent *images, fmpq *factor, const bwi_wall
     for (size_t i = 0; i < w->wall_count; i++)
         if (!find_mirror(&mirrors[i], w, w->walls[i]))
             return NO_MIRROR;
-    orbit o = {.w = w, .mirrors = mirrors};
-    const char *obstacle = NULL;
-    for (size_t i = 0; i < w->starts.count && obstacle == NULL; i++)
-        obstacle = add_orbit(&o, &w->starts.terms[i]);
-    if (obstacle == NULL)
-        obstacle = as_integers(images, factor, &o.found, w->closed);
-    sources_clear(&o.found);
-    return obstacle;
+    BWI_SCOPED(orbits_clear) orbits o = {.w = w, .mirrors = mirrors};
+    for (size_t i = 0; i < w->starts.count; i++)
+        BWI_TRY_STAGE(add_orbit(&o, &w->starts.terms[i]));
+    return as_integers(images, factor, &o);
 }

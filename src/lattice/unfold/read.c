@@ -1,7 +1,7 @@
 /* A lattice as steps, starts, ends and walls, with its other rules turned into those or refused. */
 #include "lattice/unfold/walled.h"
 
-enum { MOST_WALLS = 64, MOST_HEIGHT_ROUNDS = 256 };
+enum { MOST_WALLS = 64 };
 
 static const char *read_moves(bwi_walled *w, const bwi_lattice *lattice)
 {
@@ -22,35 +22,11 @@ static const char *read_moves(bwi_walled *w, const bwi_lattice *lattice)
     return lattice->move_count == 0 ? "there are no moves" : NULL;
 }
 
-static const bw_point *move_that_does_not_rise(const bwi_lattice *lattice, const bw_point *height)
+/* It is no steeper than a wall, so that reach.c can take it for a normal. */
+static bool find_height(bw_point *height, const bwi_lattice *lattice)
 {
-    for (size_t i = 0; i < lattice->move_count; i++)
-        if (bwi_point_dot(height, &lattice->moves[i].by) < 1)
-            return &lattice->moves[i].by;
-    return NULL;
-}
-
-/* The first of -1, 0 and 1 with the fewest axes, if one serves; or else by the perceptron rule. */
-static const char *find_height(bwi_walled *w, const bwi_lattice *lattice)
-{
-    bw_box cube = {0};
-    for (size_t axis = 0; axis < w->dimension; axis++)
-        cube.low.at[axis] = -(cube.high.at[axis] = 1);
-    bw_point tried = cube.low;
-    bwi_i128 fewest = BWI_NO_LEVEL;
-    do
-        if (bwi_point_dot(&tried, &tried) < fewest && !move_that_does_not_rise(lattice, &tried)) {
-            fewest = bwi_point_dot(&tried, &tried);
-            w->height = tried;
-        }
-    while (bwi_box_next(&tried, &cube));
-    for (size_t round = 0; round < MOST_HEIGHT_ROUNDS; round++) {
-        const bw_point *move = move_that_does_not_rise(lattice, &w->height);
-        if (move == NULL)
-            return NULL;
-        w->height = bwi_point_add(w->height, 1, *move);
-    }
-    return "the steps have no clear direction";
+    return bwi_lattice_height(height, lattice) &&
+           bwi_point_dot(height, height) <= (bwi_i128)BWI_MAX_WALL_SLOPE * BWI_MAX_WALL_SLOPE;
 }
 
 static const char *read_starts(bwi_walled *w, const bwi_lattice *lattice)
@@ -207,7 +183,7 @@ static const char *read_stops(bwi_walled *w, const bwi_lattice *lattice)
 
 static bool has_one_end(const bwi_lattice *lattice)
 {
-    return lattice->ends.count == 1 && bwi_box_volume(lattice->ends.at) == 1;
+    return lattice->ends.count == 1 && bwi_box_is_square(lattice->ends.at);
 }
 
 static const char *read_ends(bwi_walled *w, const bwi_lattice *lattice)
@@ -231,8 +207,8 @@ static const char *read_ends(bwi_walled *w, const bwi_lattice *lattice)
 const char *bwi_read_lattice(bwi_walled *w, const bwi_lattice *lattice)
 {
     BWI_TRY_STAGE(read_moves(w, lattice));
-    if (w->is_paths)
-        BWI_TRY_STAGE(find_height(w, lattice));
+    if (w->is_paths && !find_height(&w->height, lattice))
+        return "the steps have no clear direction";
     BWI_TRY_STAGE(read_starts(w, lattice));
     const bool arrives_once = w->is_paths && has_one_end(lattice);
     w->keeps_axes = w->closed || arrives_once;
