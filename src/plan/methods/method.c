@@ -133,8 +133,13 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
     const bwi_cost at_best = term->is_strip || (is_large && !term->may_stop_short)
                                  ? estimated_cost(plan, BEST_SHRINKING)
                                  : (bwi_cost){term->build_seconds, 0};
+    /* On an open lattice, the table with no graph has the savings that shrinking might find. */
+    const bool is_outdone = is_large && plan->method->group == BWI_GROUP_TABLE &&
+                            query->shared->question->board_kind == BWI_BOARD_UNBOUNDED &&
+                            query->made.lattice.is_tried && query->made.lattice.obstacle == NULL;
+    const double least = (is_outdone ? estimated_cost(plan, TYPICAL_SHRINKING) : at_best).seconds;
     if (plan->obstacle != NULL ||
-        bwi_plan_defers(plan, fmax(at_best.seconds, term->build_seconds / BWI_GAMBLE_SHARE)))
+        bwi_plan_defers(plan, fmax(least, term->build_seconds / BWI_GAMBLE_SHARE)))
         return BW_OK;
     const bool is_hopeless = is_large && !bwi_affordable(query->context, at_best);
     const bwi_effort effort = is_large && plan->goal->is_dry_run ? BWI_PROBE_SEARCH
