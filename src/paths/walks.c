@@ -55,7 +55,8 @@ static bwi_i128 find_grading(bwi_vector *grade, const bw_question *question)
 
 static bool can_lift(const bw_question *question)
 {
-    return question->move_count == 3 && lie_on_a_line(question) && counts_one_length(question);
+    return (question->move_count == 2 || question->move_count == 3) && lie_on_a_line(question) &&
+           counts_one_length(question);
 }
 
 const char *bwi_binomial_moves_obstacle(const bw_question *question)
@@ -417,7 +418,8 @@ static bool set_end(bw_query *query, bwi_i128 x, bwi_i128 y)
  * k steps, and are those walks. Moves that are symmetric about a wall have a = 1 and b = 2. If the
  * one toward the wall is (0, 2), then x - y is twice the grains gained from it, so a start that is
  * h grains clear of the wall becomes (2 h, 0), and the wall becomes the diagonal. A second wall is
- * parallel to it. */
+ * parallel to it. Two moves have a = b = 1, and no middle step; binomials serve them better, but
+ * for the many images between two walls. */
 static bw_question *lift(bw_query *query, const bwi_board_instance *instance, uint64_t k)
 {
     const bw_question *question = instance->question;
@@ -428,7 +430,10 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
         find_window(&window, axes, instance, k) != NULL || axes[0].wraps || axes[1].wraps)
         return NULL;
     const int walls = axes[0].low_wall + axes[0].high_wall + axes[1].low_wall + axes[1].high_wall;
-    const bwi_vector last = from_first(question, 2);
+    const size_t top = question->move_count - 1;
+    if (top == 1 && walls < 2)
+        return NULL;
+    const bwi_vector last = from_first(question, top);
     const bwi_vector ratio =
         bwi_primitive((bwi_vector){bwi_vector_gcd(from_first(question, 1)), bwi_vector_gcd(last)});
     const int64_t a = ratio.x;
@@ -452,20 +457,21 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
         clear = (along->low_wall ? from - along->line.board.low : along->line.board.high - from) /
                 along->line.grain;
         across = clear + (along->line.board.high - from) / along->line.grain;
-        n = along->low_wall ? 2 * (bwi_i128)k - n : n;
-        first = along->low_wall ? 2 : 0;
+        n = along->low_wall ? b * (bwi_i128)k - n : n;
+        first = along->low_wall ? top : 0;
     }
     if ((walls == 2 && across >= BWI_MAX_COORDINATE) ||
-        !set_end(query, 2 * clear + (bwi_i128)k * b - n, n))
+        !set_end(query, b * clear + (bwi_i128)k * b - n, n))
         return NULL;
     bw_question *paths = bw_question_new();
     add_step(paths, b, 0, question, first);
-    add_step(paths, b - a, a, question, 1);
-    add_step(paths, 0, b, question, 2 - first);
-    bw_question_add_starts(paths, bwi_square((int64_t)(2 * clear), 0));
+    if (top == 2)
+        add_step(paths, b - a, a, question, 1);
+    add_step(paths, 0, b, question, top - first);
+    bw_question_add_starts(paths, bwi_square((int64_t)(b * clear), 0));
     bw_question_add_rules(paths, walls > 0 ? BW_BELOW_DIAGONAL : 0);
     if (walls == 2)
-        bw_question_keep_within(paths, (bw_point){{1, -1}}, (int64_t)(2 * across));
+        bw_question_keep_within(paths, (bw_point){{1, -1}}, (int64_t)(b * across));
     return paths;
 }
 
