@@ -1,12 +1,10 @@
 #include "lattice/dense_laurent.h"
 
+#include "lattice/bounds.h"
+
 bw_box bwi_box_widened(bw_box box, const bw_point *point)
 {
-    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
-        box.low.at[axis] = FLINT_MIN(box.low.at[axis], point->at[axis]);
-        box.high.at[axis] = FLINT_MAX(box.high.at[axis], point->at[axis]);
-    }
-    return box;
+    return bwi_boxes_hull(&(bwi_boxes){(bw_box[]){box, {*point, *point}}, 2, 2});
 }
 
 bw_box bwi_laurent_box(const bwi_laurent *f)
@@ -92,23 +90,20 @@ void bwi_dense_laurent_multiply(bwi_dense_laurent *f, const bwi_dense_laurent *o
     *f = product;
 }
 
-static int64_t floor_quotient(int64_t n, int64_t divisor)
-{
-    return n / divisor - (n % divisor < 0 ? 1 : 0);
-}
-
 void bwi_dense_laurent_section(bwi_laurent *section, const bwi_dense_laurent *f, int64_t base,
                                const bwi_ring *ring)
 {
-    bw_box box;
+    bw_box box = f->box;
     for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
-        box.low.at[axis] = -floor_quotient(-f->box.low.at[axis], base);
-        box.high.at[axis] = floor_quotient(f->box.high.at[axis], base);
+        box.low.at[axis] /= base;
+        box.high.at[axis] /= base;
     }
     BWI_TEMPORARY(fmpz, coefficient);
     bw_point power = box.low;
-    for (bool more = !bwi_box_is_empty(&box); more; more = bwi_box_next(&power, &box)) {
+    for (bool more = true; more; more = bwi_box_next(&power, &box)) {
         const bw_point whole = bwi_point_add((bw_point){{0}}, base, power);
+        if (!bwi_box_contains(&f->box, &whole)) /* the quotients were rounded toward 0 */
+            continue;
         fmpz_set_ui_array(coefficient, bwi_dense_laurent_at(f, &whole, ring), (slong)ring->width);
         if (!fmpz_is_zero(coefficient))
             bwi_laurent_add(section, power, coefficient);

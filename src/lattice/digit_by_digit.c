@@ -49,13 +49,6 @@ const char *bwi_digit_by_digit_obstacle(const bwi_free_count *count, const bwi_t
     return count->at_most && !fits ? "the walks of all lengths up to k are too many to sum" : NULL;
 }
 
-static void add_term(bwi_laurent *sum, bw_point power, const fmpz_t coefficient, slong sign)
-{
-    bwi_laurent_add(sum, power, coefficient);
-    fmpz *added = &sum->terms[sum->count - 1].coefficient;
-    fmpz_mul_si(added, added, sign);
-}
-
 /* The walks of up to k moves are a tail of 1 / (1 - P / t), on one more axis. */
 static void sum_over_lengths(problem *x, size_t axis, uint64_t k)
 {
@@ -85,24 +78,26 @@ static void problem_init(problem *x, const bwi_free_count *count, bool is_total,
         x->spare = modulus->primes->exp[part] - 1;
     }
     const bwi_laurent *ends = &count->ends, *steps = &count->steps;
+    BWI_TEMPORARY(fmpz, value);
     for (const bwi_monomial *end = ends->terms; end < ends->terms + ends->count && !is_total;
          end++) {
         const bw_point power = bwi_point_add((bw_point){{0}}, -1, end->power);
-        add_term(&x->a, power, &end->coefficient, 1);
+        bwi_laurent_add(&x->a, power, &end->coefficient);
+        fmpz_neg(value, &end->coefficient);
         if (x->summed != 0) /* one end is the difference of two tails */
-            add_term(&x->a, bwi_point_add(power, -1, (bw_point){{1}}), &end->coefficient, -1);
+            bwi_laurent_add(&x->a, bwi_point_add(power, -1, (bw_point){{1}}), value);
         if (count->is_paths)
             x->height = fmax(x->height, (double)bwi_point_dot(&count->height, &end->power));
     }
     for (const bwi_tail *tail = count->tails; tail < count->tails + count->tail_count; tail++)
         if ((tail->from == INT64_MIN) == is_total)
-            add_term(&x->a, (bw_point){{is_total ? 0 : -tail->from}}, &tail->coefficient, 1);
+            bwi_laurent_add(&x->a, (bw_point){{is_total ? 0 : -tail->from}}, &tail->coefficient);
     BWI_TEMPORARY(fmpz, inverse);
     fmpz_set_mpz(inverse, x->modulus);
     (void)fmpz_invmod(inverse, count->is_paths ? &(fmpz){1} : &count->divisor, inverse);
     for (size_t i = 0; i < steps->count; i++) {
-        bwi_laurent_add(&x->f, is_total ? ORIGIN.low : steps->terms[i].power, inverse);
-        fmpz_mul(&x->f.terms[i].coefficient, inverse, &steps->terms[i].coefficient);
+        fmpz_mul(value, inverse, &steps->terms[i].coefficient);
+        bwi_laurent_add(&x->f, is_total ? ORIGIN.low : steps->terms[i].power, value);
     }
     if (count->at_most)
         sum_over_lengths(x, count->dimension, bwi_index_word(k));
@@ -372,8 +367,18 @@ static double digits_of(const problem *x, const bwi_term_index *k)
     /* Each digit divides the heights in a series by p. Once none is negative, only A's own constant
      * term counts. The margin covers the rounding. */
     const double bits = x->is_series ? log2(1.001 * x->height + 1) : bwi_index_bits(k);
-    const double digits = floor(bits / log2((double)x->base));
-    return x->is_series ? digits + 1 : fmax(1, digits);
+    return floor(bits / log2((double)x->base)) + 1;
+}
+
+/* A bound on r. A prime that is large enough for it to matter is hardly ever squared. */
+static double largest_digit(const problem *x, const bwi_term_index *k)
+{
+    uint64_t n = bwi_index_word(k), largest = 0;
+    if (x->is_series || x->spare > 0 || n == BWI_UNLIMITED)
+        return (double)x->base - 1;
+    for (; n > 0; n /= x->base)
+        largest = FLINT_MAX(largest, n % x->base);
+    return (double)largest;
 }
 
 /* It may be packed into one integer. */
@@ -387,12 +392,12 @@ static bwi_cost product_cost(double cells, const problem *x)
                           bwi_ring_product_bytes(x->modulus, cells / 2 + 1)};
 }
 
-/* Each squaring has at most half the cells of the next, and may be followed by a product. */
+/* Each squaring has at most half the cells of the next, and takes two thirds of a product. */
 static bwi_cost power_cost(double power, const problem *x)
 {
     const extent size = extent_of(x, power, 0);
     const bwi_cost last = product_cost(product_cells(&ORIGIN, &size), x);
-    return (bwi_cost){2 * (last.seconds + log2(power + 1) * CALL_SECONDS), last.bytes};
+    return (bwi_cost){last.seconds * 4 / 3 + 2 * log2(power + 1) * CALL_SECONDS, last.bytes};
 }
 
 /* With few more cells than H has, the other factor is short, and goes term by term. */
@@ -408,9 +413,9 @@ static bwi_cost section_cost(double cells, const extent *multiplier, const probl
 
 /* Of the products by H. Clusters stay apart until the digits have closed the gaps between them. A
  * settles at the size of H over p - 1. */
-static bwi_cost sections_cost(const problem *x, double digits)
+static bwi_cost sections_cost(const problem *x, double digits, double r)
 {
-    const double p = (double)x->base, power = p * (double)x->spare + p - 1;
+    const double p = (double)x->base, power = p * (double)x->spare + r;
     const extent multiplier = extent_of(x, power, p - 1);
     const extent settled = extent_of(x, power / (p - 1), 1);
     const extent product = extent_of(x, power * p / (p - 1), p);
@@ -430,13 +435,13 @@ static bwi_cost sections_cost(const problem *x, double digits)
     return cost;
 }
 
-static bwi_cost digits_cost(const problem *x, double digits)
+static bwi_cost digits_cost(const problem *x, double digits, double r)
 {
     const double p = (double)x->base, spare = (double)x->spare;
-    const extent basis = extent_of(x, p * spare, 0), whole = extent_of(x, p * spare + p - 1, p - 1);
+    const extent basis = extent_of(x, p * spare, 0), whole = extent_of(x, p * spare + r, p - 1);
     const double cells = (spare + 1) * product_cells(&ORIGIN, &basis);
     const double bits = (double)mpz_sizeinbase(x->modulus, 2);
-    bwi_cost each = power_cost(p - 1, x);
+    bwi_cost each = power_cost(r, x);
     if (x->spare > 0 || x->summed != 0)
         each = bwi_cost_then(each, product_cost(product_cells(&ORIGIN, &whole), x));
     each.seconds = digits * (each.seconds + cells * bwi_ring_scale_seconds(x->modulus) +
@@ -445,7 +450,8 @@ static bwi_cost digits_cost(const problem *x, double digits)
     setup.seconds *= 2 * spare;
     const bwi_cost held = {digits * digits * BWI_RATE(word_product) / CHUNK_BITS,
                            cells * bwi_ring_element_bytes(x->modulus) + digits * log2(p)};
-    return bwi_cost_sum(bwi_cost_then(bwi_cost_then(setup, each), sections_cost(x, digits)), held);
+    return bwi_cost_sum(bwi_cost_then(bwi_cost_then(setup, each), sections_cost(x, digits, r)),
+                        held);
 }
 
 static bwi_cost problem_cost(const problem *x, const bwi_term_index *k)
@@ -455,10 +461,9 @@ static bwi_cost problem_cost(const problem *x, const bwi_term_index *k)
         return (bwi_cost){CALL_SECONDS, 0};
     if (digits > BWI_MAX_BITS / FLINT_BITS)
         return BWI_OUT_OF_REACH;
-    const double left = exp2(bwi_index_bits(k) - digits * log2(fmax(1, (double)x->base)));
-    const double last = x->is_series ? 0 : fmin(left, (double)least_long_walk(x));
+    /* The power that is left after the digits is no larger than an H. */
     const bwi_cost cost = digits == 0 ? power_cost(bwi_index_estimate(k), x)
-                                      : bwi_cost_then(digits_cost(x, digits), power_cost(last, x));
+                                      : digits_cost(x, digits, largest_digit(x, k));
     return bwi_cost_sum(cost, (bwi_cost){terms * TERM_SECONDS, 2 * terms * sizeof(bwi_monomial)});
 }
 

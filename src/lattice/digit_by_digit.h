@@ -10,7 +10,8 @@
 const char *bwi_digit_by_digit_obstacle(const bwi_free_count *count, const bwi_term_index *k);
 
 /* The count without its factor, and for paths without its divisor. It is modulo one of the parts of
- * a modulus, which is prime to the divisor. The caller admits the cost. */
+ * a modulus, which is prime to the divisor. The caller admits the cost, and takes 1 from k if
+ * the count lags. */
 bwi_cost bwi_digit_by_digit_cost(const bwi_free_count *count, const bwi_term_index *k,
                                  const bwi_factors *modulus, slong part);
 bw_status bwi_digit_by_digit(mpz_t residue, const bwi_free_count *count, const bwi_term_index *k,

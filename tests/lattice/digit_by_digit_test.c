@@ -193,10 +193,44 @@ START_TEST(central_binomials_see_every_digit)
 }
 END_TEST
 
+static bool stops_at(void *data, const char *phase, double fraction)
+{
+    (void)phase, (void)fraction;
+    int *reports_left = data;
+    return --*reports_left > 0;
+}
+
+/* While the basis is made, between digits, or within a power. */
+START_TEST(work_can_be_cancelled_anywhere)
+{
+    static const ulong POWERS[][2] = {{2, 40}, {5, 14}, {101, 1}};
+    random_restart(_i);
+    BWI_LOCAL(bwi_free_count, count);
+    count.dimension = 2;
+    const bw_box steps = {{{-2, -2}}, {{2, 2}}};
+    bw_point step = steps.low;
+    for (bool more = true; more; more = bwi_box_next(&step, &steps))
+        bwi_laurent_add(&count.steps, step, &(fmpz){1});
+    bwi_laurent_tidy(&count.steps);
+    bwi_laurent_add(&count.ends, (bw_point){{0}}, &(fmpz){1});
+    BWI_LOCAL(bwi_term_index, k);
+    BWI_TEMPORARY(mpz, value);
+    mpz_ui_pow_ui(k.value, POWERS[_i % 3][0], 1000);
+    mpz_sub_ui(k.value, k.value, 1);
+    mpz_ui_pow_ui(value, POWERS[_i % 3][0], POWERS[_i % 3][1]);
+    BWI_SCOPED(bwi_factors_clear) bwi_factors parts;
+    assert_ok(bwi_factors_init(&parts, value, BWI_FACTOR_QUICK, NULL));
+    int reports_left = (int)random_between(1, 30);
+    bw_context_set_progress(test_context, stops_at, &reports_left);
+    assert_status(bwi_digit_by_digit(value, &count, &k, &parts, 0, test_context), BW_CANCELLED);
+}
+END_TEST
+
 TEST_SUITE(digit_by_digit)
 {
     tcase_add_loop_test(tests, walks_match_the_table, 0, test_rounds(200));
     tcase_add_loop_test(tests, paths_match_the_table, 0, test_rounds(100));
     tcase_add_loop_test(tests, long_walks_match_binomials, 0, test_rounds(20));
     tcase_add_test(tests, central_binomials_see_every_digit);
+    tcase_add_loop_test(tests, work_can_be_cancelled_anywhere, 0, test_rounds(9));
 }

@@ -280,6 +280,44 @@ START_TEST(long_legs_pass_their_poles)
 }
 END_TEST
 
+static bool stops_at(void *data, const char *phase, double fraction)
+{
+    (void)phase, (void)fraction;
+    int *reports_left = data;
+    return --*reports_left > 0;
+}
+
+static bw_status ignore_term(void *data, const mpz_t term)
+{
+    (void)data, (void)term;
+    return BW_OK;
+}
+
+/* Factorials: by giant steps, and by a period of baby steps; alone and in a range. */
+START_TEST(work_can_be_cancelled_anywhere)
+{
+    static const char *const MODULI[] = {"2305843009213693951", "1125899906842597", "4294967296"};
+    random_restart(_i);
+    BWI_LOCAL(bwi_holonomic, sequence, 0, 1);
+    fmpz_poly_mat_one(sequence.start.numerator);
+    fmpz_poly_mat_one(sequence.reading.numerator);
+    fmpz_poly_set_str(fmpz_poly_mat_entry(sequence.step.numerator, 0, 0), "2  1 1");
+    const bwi_index_range range = {_i % 4 == 0 ? 0 : UINT64_C(1) << (_i % 3 == 2 ? 40 : 36), 1,
+                                   UINT64_C(1) << 30};
+    BWI_SCOPED(bwi_chain_clear) bwi_chain chain = {0};
+    bwi_holonomic_term(&chain, &sequence, range.first);
+    BWI_TEMPORARY(mpz, modulus);
+    BWI_TEMPORARY(mpz, got);
+    mpz_set_str(modulus, MODULI[_i % 3], 10);
+    int reports_left = (int)random_between(1, 12);
+    bw_context_set_progress(test_context, stops_at, &reports_left);
+    assert_status(_i % 2 == 0 ? bwi_holonomic_residues(ignore_term, NULL, &sequence, range, modulus,
+                                                       test_context)
+                              : bwi_chain_residue(got, &chain, modulus, test_context),
+                  BW_CANCELLED);
+}
+END_TEST
+
 TEST_SUITE(residues)
 {
     tcase_add_loop_test(tests, trees_of_legs_match_fractions, 0, test_rounds(150));
@@ -287,4 +325,5 @@ TEST_SUITE(residues)
     tcase_add_loop_test(tests, ranges_match_fractions, 0, test_rounds(150));
     tcase_add_loop_test(tests, giant_steps_and_periods_match_baby_steps, 0, test_rounds(48));
     tcase_add_loop_test(tests, long_legs_pass_their_poles, 0, 4);
+    tcase_add_loop_test(tests, work_can_be_cancelled_anywhere, 0, test_rounds(12));
 }

@@ -33,6 +33,31 @@ double bwi_block_multiply_seconds(double order, const mpz_t modulus)
            (order * order + 1) * bwi_ring_times_seconds(modulus);
 }
 
+bool bwi_running_products(ulong *products, ulong *factors, size_t count, const bwi_ring *ring)
+{
+    const size_t width = ring->width;
+    bwi_ring_set_word(products, 1, ring);
+    for (size_t i = 0; i < count; i++)
+        bwi_ring_times(products + (i + 1) * width, products + i * width, factors + i * width, ring);
+    bwi_ring_copy(factors + count * width, products + count * width, 1, ring);
+    if (!bwi_ring_invert(factors + count * width, ring))
+        return false;
+    for (size_t i = count; i-- > 0;)
+        bwi_ring_times(factors + i * width, factors + i * width, factors + (i + 1) * width, ring);
+    return true;
+}
+
+/* All the integers from 1 to the last are units, so they are below the modulus. */
+ulong *bwi_rising_products(uint64_t first, size_t count, const bwi_ring *ring)
+{
+    ulong *products = bwi_ring_vector(2 * count + 2, ring);
+    ulong *factors = products + (count + 1) * ring->width;
+    for (size_t i = 0; i < count; i++)
+        factors[i * ring->width] = first + i;
+    (void)bwi_running_products(products, factors, count, ring);
+    return products;
+}
+
 /* ---- Extending the samples ----
  * Lagrange's formula at the points 0 to D: f(x) is x! / (x - D - 1)! times the sum of
  * w_i f(i) / (x - i), where w_i = (-1)^(D - i) / (i! (D - i)!). For a piece of consecutive x, those
@@ -49,31 +74,11 @@ typedef struct {
     size_t count, pieces, groups;
 } extension;
 
-/* For i up to `count`, the product of the i integers from `first` on; then their inverses. */
-static ulong *rising_products(uint64_t first, size_t count, const bwi_ring *ring)
-{
-    const size_t width = ring->width;
-    ulong *products = bwi_ring_vector(2 * count + 2, ring);
-    ulong *inverses = products + (count + 1) * width;
-    products[0] = 1;
-    for (size_t i = 0; i < count; i++) {
-        inverses[i * width] = first + i; /* a unit of a ring with more of them, so it is reduced */
-        bwi_ring_times(products + (i + 1) * width, products + i * width, inverses + i * width,
-                       ring);
-    }
-    bwi_ring_copy(inverses + count * width, products + count * width, 1, ring);
-    (void)bwi_ring_invert(inverses + count * width, ring);
-    for (size_t i = count; i-- > 0;)
-        bwi_ring_times(inverses + i * width, inverses + i * width, inverses + (i + 1) * width,
-                       ring);
-    return products;
-}
-
 static void set_weights(extension *work)
 {
     const bwi_ring *ring = work->ring;
     const size_t width = ring->width, known = work->known;
-    BWI_FREED ulong *factorials = rising_products(1, known - 1, ring);
+    BWI_FREED ulong *factorials = bwi_rising_products(1, known - 1, ring);
     const ulong *inverses = factorials + known * width;
     BWI_FREED ulong *negated = bwi_ring_negated(inverses, known, ring);
     work->weights = bwi_resize(work->weights, known * width, sizeof(ulong));
@@ -91,7 +96,8 @@ static void extend_piece(void *data, size_t index, uint32_t worker)
     const size_t piece = index / work->groups, start = piece * work->count / work->pieces;
     const size_t count = (piece + 1) * work->count / work->pieces - start;
     const size_t length = count + known - 1;
-    BWI_FREED ulong *reciprocals = rising_products(work->first + start - known + 1, length, ring);
+    BWI_FREED ulong *reciprocals =
+        bwi_rising_products(work->first + start - known + 1, length, ring);
     ulong *factors = reciprocals + (length + 1) * width;
     for (size_t i = 0; i < length; i++) { /* each takes the place of what is no longer needed */
         if (i < count)

@@ -31,6 +31,12 @@ bwi_cost bwi_blocks_cost(bwi_blocks blocks, const mpz_t modulus, uint32_t thread
 void bwi_block_products(void (*take)(void *data, const ulong *block), void *data,
                         const ulong *values, bwi_blocks blocks, const bwi_ring *ring, bwi_job *job);
 
+/* Sets `count` + 1 products: of the first 0, 1, ... of so many factors. Those, with room for one
+ * more, become the products' inverses, by one inversion. False if some factor is no unit. */
+bool bwi_running_products(ulong *products, ulong *factors, size_t count, const bwi_ring *ring);
+/* A new vector of those products for the units from `first` on, and then of their inverses. */
+ulong *bwi_rising_products(uint64_t first, size_t count, const bwi_ring *ring);
+
 /* `column` has room for `order` elements. The product overlaps no operand. */
 void bwi_block_multiply(ulong *product, const ulong *left, const ulong *right, size_t order,
                         ulong *column, const bwi_ring *ring);

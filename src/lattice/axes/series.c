@@ -1,5 +1,7 @@
 #include "lattice/axes/series.h"
 
+#include "arith/ring/block_products.h"
+
 void bwi_series_work_init(bwi_series_work *work, size_t count, double seconds, const bwi_ring *ring,
                           bw_context *context)
 {
@@ -7,15 +9,9 @@ void bwi_series_work_init(bwi_series_work *work, size_t count, double seconds, c
     ulong *up = bwi_ring_vector(count, ring), *down = bwi_ring_vector(count, ring);
     *work =
         (bwi_series_work){ring, width, up, down, bwi_job_of(context, "joining the axes"), seconds};
-    bwi_ring_set_word(up, 1, ring);
-    for (size_t n = 1; n < count; n++) {
+    for (size_t n = 1; n < count; n++)
         bwi_ring_set_word(down + (n - 1) * width, n, ring);
-        bwi_ring_times(up + n * width, up + (n - 1) * width, down + (n - 1) * width, ring);
-    }
-    bwi_ring_copy(down + (count - 1) * width, up + (count - 1) * width, 1, ring);
-    (void)bwi_ring_invert(down + (count - 1) * width, ring);
-    for (ulong *at = down + (count - 1) * width; at > down; at -= width)
-        bwi_ring_times(at - width, at - width, at, ring);
+    (void)bwi_running_products(up, down, count - 1, ring);
 }
 
 void bwi_series_work_clear(bwi_series_work *work)

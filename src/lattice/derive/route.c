@@ -173,6 +173,11 @@ static bw_status lay(bool *is_clear, size_t *last, route *way, const bwi_linear_
 static bw_status try_leg(size_t *last, route *way, const bwi_linear_forms *wanted, bwi_site site,
                          candidate leg)
 {
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
+        const bwi_i128 from = site.at.at[axis] - (bwi_i128)leg.steps * leg.stride.at.at[axis];
+        if ((from < 0 ? -from : from) >> BWI_SITE_BITS != 0)
+            return bwi_model_too_large(way->model);
+    }
     const bwi_site origin = bwi_site_add(bwi_site_add(site, -1, leg.rest), -leg.steps, leg.stride);
     for (int64_t back = 0; back <= MOST_BACK_STEPS && back + SHORTEST_LEG <= leg.steps;
          back += 1 + back / 2) {

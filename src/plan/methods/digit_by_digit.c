@@ -4,11 +4,13 @@
 #include "lattice/digit_by_digit.h"
 #include "plan/methods/holonomic_term.h"
 #include "plan/methods/rows.h"
+#include "plan/sequences/derived.h"
 
 enum { LEAST_LARGE_PRIME = 1 << 10 };
 
 typedef struct {
     const bwi_free_count *count;
+    bwi_term_index k;   /* the count's own */
     mpz_t own, working; /* N, and N G */
     bwi_factors parts;  /* of N G */
     mpz_t rest;         /* M / N */
@@ -20,6 +22,7 @@ static void free_digits_plan(void *data)
 {
     digits_plan *made = data;
     mpz_clears(made->own, made->working, made->rest, NULL);
+    bwi_term_index_clear(&made->k);
     bwi_factors_clear(&made->parts);
     bwi_free(made);
 }
@@ -47,8 +50,7 @@ static bwi_cost plan_own(mpz_t slow, const bwi_plan *plan)
     bwi_cost cost = {BWI_QUICK_SECONDS, 0};
     mpz_set_ui(slow, 1);
     for (slong i = 0; i < bwi_factors_parts(&made->parts); i++) {
-        const bwi_cost each =
-            bwi_digit_by_digit_cost(made->count, &plan->query->query->length, &made->parts, i);
+        const bwi_cost each = bwi_digit_by_digit_cost(made->count, &made->k, &made->parts, i);
         cost = bwi_cost_then(cost, each);
         bwi_factors_part(part, &made->parts, i);
         if (each.seconds > BWI_PLAN_SECONDS &&
@@ -99,6 +101,9 @@ static bw_status plan_digits(bwi_plan *plan)
     digits_plan *made = bwi_plan_data(plan, sizeof *made);
     plan->free_data = free_digits_plan;
     made->count = count;
+    bwi_term_index_init(&made->k);
+    bwi_index_set(&made->k, k);
+    mpz_sub_ui(made->k.value, k->value, count->lags);
     mpz_inits(made->own, made->working, NULL);
     mpz_init_set_ui(made->rest, 1);
     (void)bwi_factors_init(&made->parts, NULL, BWI_FACTOR_QUICK, NULL);
@@ -116,17 +121,13 @@ static bool apply_scale(mpz_t residue, const bwi_free_count *count, const mpz_t 
     BWI_TEMPORARY(fmpq, value);
     fmpz_set_mpz(fmpq_numref(value), residue);
     fmpq_mul(value, value, &count->factor);
-    BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
-    if (!fmpq_is_zero(value))
-        bwi_scale_multiply(&scale, value, NULL, NULL);
-    BWI_TEMPORARY(mpz, size);
-    for (size_t axis = 0; axis < count->dimension && count->is_paths; axis++) {
-        mpz_set_si(residue, count->height.at[axis]);
-        mpz_mul_si(residue, residue, count->end.at[axis]);
-        mpz_add(size, size, residue);
-    }
-    bwi_scale_divide(&scale, &count->divisor, size, NULL);
     mpz_set_ui(residue, fmpq_is_zero(value) ? 0 : 1);
+    if (fmpq_is_zero(value))
+        return true;
+    bwi_free_count borrowed = *count;
+    borrowed.factor = *value;
+    BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
+    bwi_free_count_scale(&scale, &borrowed, 0, (bwi_site){0});
     return bwi_scale_residue(residue, &scale, modulus);
 }
 
@@ -140,16 +141,14 @@ static bw_status run_digits(const bwi_plan *plan, bwi_destination result)
     BWI_TEMPORARY(mpz, part);
     BWI_TEMPORARY(mpz, value);
     BWI_TEMPORARY(mpz, own);
-    BWI_LOCAL(bwi_term_index, k);
-    bwi_index_set(&k, &plan->query->query->length);
-    mpz_sub_ui(k.value, k.value, made->count->lags);
     for (slong i = 0; i < bwi_factors_parts(&made->parts); i++) {
-        BWI_TRY(bwi_digit_by_digit(value, made->count, &k, &made->parts, i, plan->context));
+        BWI_TRY(bwi_digit_by_digit(value, made->count, &made->k, &made->parts, i, plan->context));
         bwi_factors_part(part, &made->parts, i);
         bwi_join_residue(own, made->working, value, part);
     }
     if (!apply_scale(own, made->count, made->own))
         return bwi_fail_to_invert(plan->context);
+    mpz_set_ui(result.count->binary, 0);
     bwi_join_residue(result.count->binary, modulus, own, made->own);
     if (mpz_cmp_ui(made->rest, 1) == 0)
         return BW_OK;

@@ -6,6 +6,7 @@
 #include "recurrence/holonomic/residues.h"
 
 #include "arith/factor.h"
+#include "arith/ring/block_products.h"
 #include "arith/weights.h"
 #include "recurrence/holonomic/giant_steps.h"
 
@@ -189,10 +190,7 @@ static void follow_chain(ulong *fraction, const bwi_chain *chain, const bwi_work
                          const bwi_ring *ring, bwi_job *job)
 {
     BWI_FREED ulong **vectors = bwi_new(chain->count, sizeof *vectors);
-    BWI_FREED size_t *last_use = bwi_new(chain->count, sizeof *last_use);
-    for (size_t i = 0; i < chain->count; i++)
-        if (chain->legs[i].source != BWI_NO_SOURCE)
-            last_use[chain->legs[i].source] = i;
+    BWI_FREED size_t *last_use = bwi_chain_last_uses(chain);
     ulong *denominator = fraction + ring->width;
     bwi_ring_set_word(denominator, 1, ring);
     for (size_t i = 0; i < chain->count; i++) {
@@ -336,19 +334,16 @@ static bwi_cost stream_cost(const stream *s, const bwi_working_modulus *w, uint3
 static bool invert_together(ulong *fractions, size_t count, const bwi_ring *ring)
 {
     const size_t width = ring->width;
-    BWI_FREED ulong *products = bwi_ring_vector(count + 1, ring);
-    bwi_ring_set_word(products, 1, ring);
+    BWI_FREED ulong *products = bwi_ring_vector(2 * count + 2, ring);
+    ulong *inverses = products + (count + 1) * width;
     for (size_t i = 0; i < count; i++)
-        bwi_ring_times(products + (i + 1) * width, products + i * width,
-                       fractions + (2 * i + 1) * width, ring);
-    ulong *inverse = products + count * width;
-    if (!bwi_ring_invert(inverse, ring))
+        bwi_ring_copy(inverses + i * width, fractions + (2 * i + 1) * width, 1, ring);
+    if (!bwi_running_products(products, inverses, count, ring))
         return false;
-    for (size_t i = count; i-- > 0;) {
+    for (size_t i = 0; i < count; i++) {
         ulong *numerator = fractions + 2 * i * width;
-        bwi_ring_times(products + i * width, products + i * width, inverse, ring);
         bwi_ring_times(numerator, numerator, products + i * width, ring);
-        bwi_ring_times(inverse, inverse, numerator + width, ring);
+        bwi_ring_times(numerator, numerator, inverses + (i + 1) * width, ring);
     }
     return true;
 }
