@@ -370,7 +370,7 @@ static double digits_of(const problem *x, const bwi_term_index *k)
     return floor(bits / log2((double)x->base)) + 1;
 }
 
-/* A bound on r. A prime that is large enough for it to matter is hardly ever squared. */
+/* A bound on r. Only for J = 0 are those simply the digits of k. */
 static double largest_digit(const problem *x, const bwi_term_index *k)
 {
     uint64_t n = bwi_index_word(k), largest = 0;
