@@ -103,7 +103,7 @@ static bool is_midpoint(const bwi_laurent *steps, bw_point power)
 }
 
 /* For the hyperplane normal . x = bound, given in that order. */
-static bw_status add_if_facet(bwi_model *model, size_t *capacity, fmpz *plane)
+static bw_status add_if_facet(bwi_model *model, fmpz *plane)
 {
     const slong length = (slong)model->rank + 1;
     BWI_TEMPORARY(fmpz, content);
@@ -128,7 +128,7 @@ static bw_status add_if_facet(bwi_model *model, size_t *capacity, fmpz *plane)
                                                 bwi_point_dot(&facet.normal, &model->step_sum))};
     for (size_t axis = 0; axis < model->rank; axis++)
         added.inward[axis] = (double)(-count * facet.normal.at[axis]);
-    BWI_APPEND(model->facets, model->facet_count, *capacity) = added;
+    BWI_APPEND(model->facets, model->facet_count, model->facet_capacity) = added;
     return BW_OK;
 }
 
@@ -136,7 +136,6 @@ static bw_status find_facets(bwi_model *model)
 {
     const slong rank = (slong)model->rank;
     size_t chosen[BW_MAX_DIMENSION] = {0, 1, 2, 3, 4, 5};
-    size_t capacity = 0;
     BWI_TEMPORARY(fmpz_mat, points, rank, rank + 1);
     BWI_TEMPORARY(fmpz_mat, kernel, rank + 1, rank + 1);
     do {
@@ -147,7 +146,7 @@ static bw_status find_facets(bwi_model *model)
         }
         if (fmpz_mat_nullspace(kernel, points) == 1) {
             fmpz_mat_transpose(kernel, kernel);
-            BWI_TRY(add_if_facet(model, &capacity, fmpz_mat_entry(kernel, 0, 0)));
+            BWI_TRY(add_if_facet(model, fmpz_mat_entry(kernel, 0, 0)));
         }
     } while (bwi_next_choice(chosen, model->rank, model->corner_count));
     return BW_OK;

@@ -20,7 +20,7 @@ typedef struct {
     bw_point *corners; /* the powers of those, less some that are no vertex of their hull */
     size_t corner_count;
     bwi_facet *facets; /* of that hull, the Newton polytope */
-    size_t facet_count;
+    size_t facet_count, facet_capacity;
     bw_point step_sum; /* of the powers: their mean is the polytope's centre */
 
     bwi_derivation_limits *left;

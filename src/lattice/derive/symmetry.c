@@ -92,8 +92,9 @@ static bool is_symmetry(bwi_linear_map *map, const search *s)
     for (slong i = 0; i < s->steps + FIXED_SITES; i++) {
         bool is_found = false;
         for (slong j = 0; j < s->steps + FIXED_SITES && !is_found; j++)
-            is_found = weigh_alike(s, i, j) && _fmpz_vec_equal(fmpz_mat_entry(mapped, i, 0),
-                                                               fmpz_mat_entry(s->sites, j, 0), s->size);
+            is_found =
+                weigh_alike(s, i, j) && _fmpz_vec_equal(fmpz_mat_entry(mapped, i, 0),
+                                                        fmpz_mat_entry(s->sites, j, 0), s->size);
         if (!is_found)
             return false;
     }
