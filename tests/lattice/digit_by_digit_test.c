@@ -2,6 +2,7 @@
 #include "lattice/digit_by_digit.h"
 
 #include "tests/lattice/oracle.h"
+#include "tests/support/cancel.h"
 
 static void sum_parts(mpz_t residue, const bwi_free_count *count, const bwi_term_index *k,
                       const mpz_t modulus)
@@ -192,13 +193,6 @@ START_TEST(central_binomials_see_every_digit)
     ck_assert_uint_eq(mpz_scan1(got, 0), mpz_popcount(k.value));
 }
 END_TEST
-
-static bool stops_at(void *data, const char *phase, double fraction)
-{
-    (void)phase, (void)fraction;
-    int *reports_left = data;
-    return --*reports_left > 0;
-}
 
 /* While the basis is made, between digits, or within a power. */
 START_TEST(work_can_be_cancelled_anywhere)

@@ -2,6 +2,7 @@
 #include "recurrence/holonomic/residues.h"
 
 #include "recurrence/holonomic/giant_steps.h"
+#include "tests/support/cancel.h"
 #include "tests/support/support.h"
 
 enum { MAX_ORDER = 4, MAX_LEGS = 6, MAX_TERMS = 40 };
@@ -279,13 +280,6 @@ START_TEST(long_legs_pass_their_poles)
     assert_mpz_eq(got, wanted);
 }
 END_TEST
-
-static bool stops_at(void *data, const char *phase, double fraction)
-{
-    (void)phase, (void)fraction;
-    int *reports_left = data;
-    return --*reports_left > 0;
-}
 
 static bw_status ignore_term(void *data, const mpz_t term)
 {

@@ -2,6 +2,7 @@
  * against closed forms. */
 #include "recurrence/holonomic/splitting.h"
 
+#include "tests/support/cancel.h"
 #include "tests/support/support.h"
 
 enum { MAX_ORDER = 5, MAX_LEGS = 6 };
@@ -219,13 +220,6 @@ START_TEST(cut_blocks_stay_within_their_balls)
     ck_assert_int_ge(arb_rel_accuracy_bits(ball), precision);
 }
 END_TEST
-
-static bool stops_at(void *data, const char *phase, double fraction)
-{
-    (void)phase, (void)fraction;
-    int *reports_left = data;
-    return --*reports_left > 0;
-}
 
 START_TEST(work_can_be_cancelled_anywhere)
 {
