@@ -72,7 +72,7 @@ static bw_status spoil_cell(void *data, bw_point square, bool blocked, const mpz
 
 static bw_status spoil_term(void *data, const mpz_t count)
 {
-    return spoil_cell(data, 0, 0, false, count);
+    return spoil_cell(data, (bw_point){{0}}, false, count);
 }
 
 static bw_status run_with_fault(const bwi_plan *plan, bwi_destination result)
