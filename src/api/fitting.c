@@ -1,17 +1,16 @@
 /* The recurrence of a sequence that has no finite graph: proved from a system, or else guessed. */
+#include "api/counter.h"
 #include "api/study.h"
+#include "plan/planner.h"
 #include "plan/sequences/derived.h"
 #include "recurrence/holonomic/fit/fit.h"
 
-#include <time.h>
-
-/* The counts for a guess start as many as come promptly, and grow by half while the last of them is
+/* The counts for a guess start as many as come promptly, and grow by half while the new ones are
  * predicted to take no longer than a user will wait. */
 enum { FEWEST_COUNTS = 8, MOST_PROMPT_COUNTS = 200, MOST_COUNTS = 2500 };
-static const double PROMPT_SECONDS = 0.1, LONGEST_COUNT_SECONDS = 5;
+static const double PROMPT_SECONDS = 0.1, LONGEST_RANGE_SECONDS = 2;
 
-/* Where a guess will do, no step of a proof or of a range may be predicted to take longer. The
- * counting stops by the clock too, since a range may take each of its terms alone. */
+/* Where a guess will do, no step of a proof or of a range may be predicted to take longer. */
 static const double PATIENCE_SECONDS = 30;
 
 /* The queries of a sequence's terms. */
@@ -25,7 +24,7 @@ static void progression_clear(progression *queries)
     bwi_query_clear(&queries->stride);
 }
 
-static bw_status progression_init(progression *queries, const bw_sequence *sequence,
+static bw_status progression_init(progression *queries, const bw_sequence *sequence, uint64_t first,
                                   bw_context *context)
 {
     *queries = (progression){bwi_query_copy(NULL), bwi_query_copy(NULL)};
@@ -36,7 +35,7 @@ static bw_status progression_init(progression *queries, const bw_sequence *seque
         bw_query_set_end_point(&unit, sequence->direction);
         queries->first.has_end = queries->stride.has_end = true;
     }
-    if (!bwi_query_advance(&queries->first, &unit, mpz_get_ui(sequence->first)) ||
+    if (!bwi_query_advance(&queries->first, &unit, first) ||
         !bwi_query_advance(&queries->stride, &unit, mpz_get_ui(sequence->every)))
         return BWI_FAIL(context, BW_LIMIT, "--every and --first take the end past 2^62");
     if (sequence->family == BW_WALKS)
@@ -64,8 +63,19 @@ static bw_status prove_from(bw_recurrence *found, const bwi_holonomic *system, u
     return BW_OK;
 }
 
-static bw_status prove(bw_recurrence *found, const bw_sequence *sequence,
-                       const progression *queries, bw_context *context)
+static bw_status prove_from_steps(bw_recurrence *found, const bw_sequence *sequence, uint64_t first,
+                                  uint64_t skipped, bw_context *context)
+{
+    BWI_TRY_LOCAL(progression, queries, sequence, first, context);
+    bwi_holonomic system;
+    BWI_TRY(bwi_whole_holonomic(&system, sequence->question, sequence->family, &queries.first,
+                                &queries.stride, context));
+    const bw_status status = prove_from(found, &system, 1, skipped, "the steps give", context);
+    bwi_holonomic_clear(&system);
+    return status;
+}
+
+static bw_status prove(bw_recurrence *found, const bw_sequence *sequence, bw_context *context)
 {
     const bwi_given_recurrence *given = sequence->question->given;
     if (given != NULL) {
@@ -73,17 +83,18 @@ static bw_status prove(bw_recurrence *found, const bw_sequence *sequence,
         return prove_from(found, &given->equation->terms, mpz_get_ui(sequence->every),
                           mpz_get_ui(sequence->first), "the equation is", context);
     }
-    /* A system of walks is derived near the length 0, and stepped from there. */
-    BWI_SCOPED(bwi_query_clear) bw_query first = bwi_query_copy(&queries->first);
-    const uint64_t every = mpz_get_ui(sequence->every);
-    const uint64_t skipped = mpz_get_ui(first.length.value) / every;
-    mpz_sub_ui(first.length.value, first.length.value, skipped * every);
-    bwi_holonomic system;
-    BWI_TRY(bwi_whole_holonomic(&system, sequence->question, sequence->family, &first,
-                                &queries->stride, context));
-    const bw_status status = prove_from(found, &system, 1, skipped, "the steps give", context);
-    bwi_holonomic_clear(&system);
-    return status;
+    /* A system is found soonest near 0, and is stepped from there. But so near an end may be behind
+     * a wall, or its board may not hold the starts. */
+    const uint64_t every = mpz_get_ui(sequence->every), first = mpz_get_ui(sequence->first);
+    const uint32_t notes = context->notes;
+    const bw_status status =
+        prove_from_steps(found, sequence, first % every, first / every, context);
+    if (first < every || sequence->family == BW_WALKS)
+        return status;
+    context->notes = notes;
+    return status == BW_INVALID || status == BW_LIMIT
+               ? prove_from_steps(found, sequence, first, 0, context)
+               : status;
 }
 
 /* ---- A guess ---- */
@@ -106,10 +117,18 @@ typedef struct {
     bw_counter *counter;
     const progression *queries;
     bw_context *context;
-    time_t began;
     bw_status status; /* of keeping the last term */
     bool has_value;   /* other than 0 */
 } counts;
+
+/* Clear it even after a failure. */
+static bw_status counts_init(counts *known, const bw_sequence *sequence, const progression *queries,
+                             bw_context *context)
+{
+    *known = (counts){.queries = queries, .context = context};
+    return bw_counter_new(&known->counter, sequence->family, sequence->question, BW_FORM_EXACT,
+                          NULL, context);
+}
 
 static void counts_clear(counts *known)
 {
@@ -128,33 +147,40 @@ static bool keep_count(void *data, uint64_t position, const bw_answer *answer)
     known->has_value |= !fmpq_is_zero(term);
     if (known->status == BW_OK)
         known->status = bwi_fractions_add(&known->terms, term, known->context);
-    if (known->status == BW_OK && difftime(time(NULL), known->began) > known->context->max_seconds)
-        known->status = BW_LIMIT;
     return known->status == BW_OK;
 }
 
-/* Of the dearest of the last few of so many counts, since some may be plainly 0. */
-static double count_seconds(const counts *known, uint64_t count)
+static bw_query query_at(const counts *known, uint64_t position)
 {
-    double seconds = 0;
-    for (uint64_t position = count - FEWEST_COUNTS / 2; position < count; position++) {
-        BWI_SCOPED(bwi_query_clear) bw_query query = bwi_query_copy(&known->queries->first);
-        bw_plan plan;
-        if (!bwi_query_advance(&query, &known->queries->stride, position) ||
-            bw_explain(&plan, known->counter, &query, known->context) != BW_OK)
-            return INFINITY;
-        seconds = fmax(seconds, plan.seconds);
-    }
-    return seconds;
+    bw_query query = bwi_query_copy(&known->queries->first);
+    (void)bwi_query_advance(&query, &known->queries->stride, position);
+    return query;
+}
+
+/* The bytes are those that the list holds, if each count is as long as the last. */
+static bwi_cost cost_up_to(const counts *known, uint64_t count)
+{
+    BWI_SCOPED(bwi_query_clear) bw_query next = query_at(known, known->terms.count);
+    BWI_SCOPED(bwi_query_clear) bw_query last = query_at(known, count - 1);
+    const uint32_t notes = known->context->notes;
+    bw_plan plan;
+    const bool is_planned = bw_explain(&plan, known->counter, &last, known->context) == BW_OK;
+    known->context->notes = notes;
+    return (bwi_cost){bwi_progression_seconds(&known->counter->prepared, &next,
+                                              &known->queries->stride, count - known->terms.count,
+                                              known->context),
+                      is_planned ? (double)count * plan.digits : 0};
 }
 
 static bw_status count_up_to(counts *known, uint64_t count)
 {
     const bw_query *stride = &known->queries->stride;
-    BWI_SCOPED(bwi_query_clear) bw_query next = bwi_query_copy(&known->queries->first);
-    (void)bwi_query_advance(&next, stride, known->terms.count);
+    BWI_SCOPED(bwi_query_clear) bw_query next = query_at(known, known->terms.count);
     const bw_status status = bw_count_range(keep_count, known, known->counter, &next, stride,
                                             count - known->terms.count, known->context);
+    /* The range has replaced the cause by "cancelled". */
+    if (known->status == BW_LIMIT)
+        return BWI_FAIL(known->context, BW_LIMIT, "the counts are too large to keep");
     return known->status != BW_OK ? known->status : status;
 }
 
@@ -162,12 +188,10 @@ static bw_status count_up_to(counts *known, uint64_t count)
 static bw_status guess_from_counts(bw_recurrence *found, const bw_sequence *sequence,
                                    const progression *queries, bw_context *context)
 {
-    BWI_SCOPED(counts_clear)
-    counts known = {.queries = queries, .context = context, .began = time(NULL)};
-    BWI_TRY(bw_counter_new(&known.counter, sequence->family, sequence->question, BW_FORM_EXACT,
-                           NULL, context));
+    BWI_TRY_LOCAL(counts, known, sequence, queries, context);
     uint64_t count = FEWEST_COUNTS;
-    while (count < MOST_PROMPT_COUNTS && count_seconds(&known, count + count / 2) < PROMPT_SECONDS)
+    while (count < MOST_PROMPT_COUNTS &&
+           cost_up_to(&known, count + count / 2).seconds < PROMPT_SECONDS)
         count += count / 2;
     bw_status status = BW_OK;
     do {
@@ -178,15 +202,42 @@ static bw_status guess_from_counts(bw_recurrence *found, const bw_sequence *sequ
         BWI_TRY(known.has_value ? guess(found, &known.terms, context) : BW_OK);
         count += count / 2;
     } while (status == BW_OK && found->facts.spare_terms == 0 && count <= MOST_COUNTS &&
-             count_seconds(&known, count) < LONGEST_COUNT_SECONDS);
+             cost_up_to(&known, count).seconds < LONGEST_RANGE_SECONDS);
+    return BW_OK;
+}
+
+/* If all but so many counts are 0, those are the initial terms of a(n) = 0. The first counts could
+ * only suggest a false recurrence, so there is no guess. */
+static bw_status count_all(bw_recurrence *found, const bw_sequence *sequence,
+                           const progression *queries, uint64_t count, bw_context *context)
+{
+    if (count > BWI_MAX_ORDER)
+        return BWI_FAIL(context, BW_LIMIT,
+                        "the sequence ends, but only after %" PRIu64
+                        " terms, and a recurrence is limited to %d initial ones",
+                        count, BWI_MAX_ORDER);
+    BWI_TRY_LOCAL(counts, known, sequence, queries, context);
+    if (count > 0)
+        BWI_TRY(bwi_admit(context, cost_up_to(&known, count), "counting up to the sequence's end"));
+    BWI_TRY(count_up_to(&known, count));
+    BWI_SWAP(bwi_fractions, found->scalar.initial, known.terms);
+    (void)snprintf(found->proof, BWI_PROOF_SIZE,
+                   "the later ends are off the board or out of the moves' reach, and the earlier "
+                   "ones were counted");
     return BW_OK;
 }
 
 static bw_status prove_or_guess(bw_recurrence *found, const bw_sequence *sequence, bool may_guess,
                                 bw_context *context)
 {
-    BWI_TRY_LOCAL(progression, queries, sequence, context);
-    const bw_status status = prove(found, sequence, &queries, context);
+    BWI_TRY_LOCAL(progression, queries, sequence, mpz_get_ui(sequence->first), context);
+    const uint64_t length =
+        sequence->family == BW_PATHS
+            ? bwi_paths_before_zeros(sequence->question, &queries.first, &queries.stride, context)
+            : BWI_UNLIMITED;
+    if (length != BWI_UNLIMITED)
+        return count_all(found, sequence, &queries, length, context);
+    const bw_status status = prove(found, sequence, context);
     if (status == BW_LIMIT && may_guess)
         return guess_from_counts(found, sequence, &queries, context);
     if (status != BW_LIMIT)

@@ -64,6 +64,9 @@ bw_plan bwi_plan_summary(const bwi_plan *plan);
  * one is being taken, *goal->used holds the groups that gave it. */
 bw_status bwi_count_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,
                                 const bwi_goal *goal, bw_context *context);
+/* Predicted for so many exact counts, at least 1, together or each alone. */
+double bwi_progression_seconds(bwi_prepared_question *question, const bw_query *first,
+                               const bw_query *stride, uint64_t terms, bw_context *context);
 
 /* For a goal of BWI_ALL_ENDS. A dry run takes no cell, and succeeds if the table is allowed. Under
  * BWI_ALL_DECIMALS a cell is rounded as bwi_digits has it, and is NULL if that is in doubt. */

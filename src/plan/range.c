@@ -120,6 +120,14 @@ static bwi_goal goal_of_stage(const range *r, uint64_t terms)
     return goal;
 }
 
+/* One plan for all the terms competes with a count for each. */
+static bw_status choose_for_all(bwi_choice *choice, range_term *last, const range *r,
+                                const bwi_goal *goal)
+{
+    BWI_TRY(price_each(&choice->best.cost, r, goal->judged_terms, last->prepared.horizon));
+    return bwi_choose(choice, &last->prepared, goal);
+}
+
 /* Leaves *is_together false, having taken no term, unless one plan for all of them is the better.
  */
 static bw_status count_together(bool *is_together, const range *r, uint64_t terms)
@@ -127,10 +135,8 @@ static bw_status count_together(bool *is_together, const range *r, uint64_t term
     const bwi_goal goal = goal_of_stage(r, terms);
     BWI_SCOPED(close_term) range_term last;
     BWI_TRY(look_at(&last, r, terms - 1));
-    bwi_cost each = BWI_OUT_OF_REACH;
-    BWI_TRY(price_each(&each, r, goal.judged_terms, last.prepared.horizon));
-    BWI_LOCAL(bwi_choice, choice, each);
-    BWI_TRY(bwi_choose(&choice, &last.prepared, &goal));
+    BWI_LOCAL(bwi_choice, choice, BWI_OUT_OF_REACH);
+    BWI_TRY(choose_for_all(&choice, &last, r, &goal));
     *is_together = bwi_choice_is_allowed(&choice);
     if (!*is_together)
         return BW_OK;
@@ -206,6 +212,25 @@ static bw_status stage_length(uint64_t *terms, const range *r)
            !(isfinite(on_board) && board_seconds(r, *terms - 1) <= on_board))
         *terms -= *terms / 2;
     return BW_OK;
+}
+
+double bwi_progression_seconds(bwi_prepared_question *question, const bw_query *first,
+                               const bw_query *stride, uint64_t terms, bw_context *context)
+{
+    BWI_SCOPED(bwi_query_clear) bw_query start = bwi_query_copy(first);
+    BWI_SCOPED(bwi_query_clear) bw_query end = bwi_query_copy(first);
+    if (!bwi_query_advance(&end, stride, terms - 1))
+        return INFINITY;
+    const bwi_goal dry = {.kind = BWI_PROGRESSION, .stride = stride, .is_dry_run = true};
+    const range r = {.question = question, .goal = dry, .first = &start, .context = context};
+    const bwi_goal goal = goal_of_stage(&r, terms);
+    BWI_SCOPED(close_term) range_term last;
+    const bw_status status = look_at(&last, &r, terms - 1);
+    const uint32_t notes = context->notes;
+    BWI_LOCAL(bwi_choice, choice, BWI_OUT_OF_REACH);
+    const bool is_priced = status == BW_OK && choose_for_all(&choice, &last, &r, &goal) == BW_OK;
+    context->notes = notes;
+    return is_priced ? choice.best.cost.seconds : INFINITY;
 }
 
 bw_status bwi_count_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,

@@ -136,3 +136,69 @@ bw_status bwi_whole_holonomic(bwi_holonomic *sequence, const bw_question *questi
     sequence->is_integral = fmpz_is_one(fmpq_denref(weight)) && fmpz_is_one(fmpq_denref(ratio));
     return BW_OK;
 }
+
+/* ---- Paths whose counts end ---- */
+
+static uint64_t terms_on_board(const bw_question *question, bw_point first, bw_point stride)
+{
+    const bw_box board =
+        question->space != NULL ? question->space->board : bwi_box_of(question->board);
+    uint64_t terms = BWI_UNLIMITED;
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
+        const int64_t high = board.high.at[axis], at = first.at[axis], by = stride.at[axis];
+        if (by > 0 && high != INT64_MAX)
+            terms = FLINT_MIN(terms, at > high ? 0 : (uint64_t)((high - at) / by) + 1);
+    }
+    return terms;
+}
+
+static void set_dot(fmpz_t dot, const fmpz_mat_t normals, slong column, const bw_point *point)
+{
+    fmpz_zero(dot);
+    for (slong axis = 0; axis < BW_MAX_DIMENSION; axis++)
+        fmpz_addmul_si(dot, fmpz_mat_entry(normals, axis, column), point->at[axis]);
+}
+
+/* If u is normal to the steps and not to the stride, u . (end + n stride) is 0 for only one n. */
+static uint64_t terms_in_span(const bwi_free_count *count, bw_point stride)
+{
+    BWI_TEMPORARY(fmpz_mat, steps, (slong)count->steps.count, BW_MAX_DIMENSION);
+    for (slong i = 0; i < steps->r; i++)
+        for (slong axis = 0; axis < BW_MAX_DIMENSION; axis++)
+            fmpz_set_si(fmpz_mat_entry(steps, i, axis), count->steps.terms[i].power.at[axis]);
+    BWI_TEMPORARY(fmpz_mat, normals, BW_MAX_DIMENSION, BW_MAX_DIMENSION);
+    BWI_TEMPORARY(fmpz, rise);
+    slong u = fmpz_mat_nullspace(normals, steps);
+    while (u > 0 && fmpz_is_zero(rise))
+        set_dot(rise, normals, --u, &stride);
+    if (fmpz_is_zero(rise))
+        return BWI_UNLIMITED;
+    fmpz_neg(rise, rise);
+    BWI_TEMPORARY(fmpz, n);
+    uint64_t terms = 0;
+    for (size_t i = 0; i < count->ends.count; i++) {
+        set_dot(n, normals, u, &count->ends.terms[i].power);
+        fmpz_fdiv_q(n, n, rise);
+        if (fmpz_sgn(n) >= 0)
+            terms = fmpz_fits_si(n) ? FLINT_MAX(terms, fmpz_get_ui(n) + 1) : BWI_UNLIMITED;
+    }
+    return terms;
+}
+
+uint64_t bwi_paths_before_zeros(const bw_question *question, const bw_query *first,
+                                const bw_query *stride, bw_context *context)
+{
+    const bw_point by = bwi_query_end(stride);
+    BWI_SCOPED(bwi_prepared_question_clear) bwi_prepared_question prepared;
+    if (bwi_prepared_question_init(&prepared, BW_PATHS, question, context) != BW_OK ||
+        question->has_ends || question->end_rule != BW_END_ANY || bwi_point_has_negative(&by))
+        return BWI_UNLIMITED;
+    const uint64_t on_board = prepared.question->board_kind == BWI_BOARD_UNSET
+                                  ? BWI_UNLIMITED
+                                  : terms_on_board(prepared.question, bwi_query_end(first), by);
+    BWI_LOCAL(bwi_free_count, count);
+    return on_board == BWI_UNLIMITED && bwi_unfold_range(&count, &prepared, first, stride,
+                                                         BWI_UNLIMITED, context) == NULL
+               ? terms_in_span(&count, by)
+               : on_board;
+}

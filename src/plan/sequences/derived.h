@@ -27,4 +27,9 @@ bw_status bwi_whole_holonomic(bwi_holonomic *sequence, const bw_question *questi
                               bw_family family, const bw_query *first, const bw_query *stride,
                               bw_context *context);
 
+/* So many of those counts of paths come before the ends leave the board, or the span of the steps,
+ * for good. BWI_UNLIMITED if they are not known to. */
+uint64_t bwi_paths_before_zeros(const bw_question *question, const bw_query *first,
+                                const bw_query *stride, bw_context *context);
+
 #endif

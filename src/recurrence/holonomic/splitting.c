@@ -341,7 +341,7 @@ bw_status bwi_holonomic_values(bwi_fraction_fn take, void *data, const bwi_holon
               is_integral, &job);
     step.fraction_per_step = 1 / ((double)last + 1);
     BWI_LOCAL(bwi_fraction_matrix, vector, bwi_rows_of(&sequence->start), 1);
-    BWI_LOCAL(bwi_fraction_matrix, read, 1, 1);
+    BWI_LOCAL(bwi_fraction_matrix, read, bwi_rows_of(&sequence->reading), 1);
     BWI_TEMPORARY(fmpq, term);
     BWI_TRY(advance(&vector, unit_vector(), &start, 0, 1));
     for (uint64_t i = 0, t = 0; i < range.terms; i++) {
@@ -353,8 +353,10 @@ bw_status bwi_holonomic_values(bwi_fraction_fn take, void *data, const bwi_holon
         BWI_TRY(advance(&vector, &vector, &step, t, index - sequence->count - t));
         t = index - sequence->count;
         BWI_TRY(advance(&read, &vector, &reading, t, 1));
-        fmpq_set_fmpz_frac(term, read.at, bwi_denominator_of(&read));
-        BWI_TRY(take(data, term));
+        for (slong row = 0; row < read.rows; row++) {
+            fmpq_set_fmpz_frac(term, read.at + row, bwi_denominator_of(&read));
+            BWI_TRY(take(data, term));
+        }
     }
     return BW_OK;
 }

@@ -175,7 +175,7 @@ static void take_sample(basis *b, bool is_guess)
     nmod_poly_swap(pivot, raised);
 }
 
-bwi_cost bwi_relations_cost(bwi_samples samples)
+static bwi_cost relations_cost(bwi_samples samples)
 {
     const double count = (double)(samples.end - samples.first);
     const double cells = count * (double)samples.width;
@@ -190,7 +190,7 @@ bwi_cost bwi_relations_cost(bwi_samples samples)
 static bw_status take_samples(slong *enough, basis *b, bool is_guess, bw_context *context)
 {
     const slong count = b->misses->c;
-    const double seconds = bwi_relations_cost(b->samples).seconds / (double)count;
+    const double seconds = relations_cost(b->samples).seconds / (double)count;
     bwi_job job = bwi_job_of(context, WORK);
     for (slong most = 0; b->taken < count && (!is_guess || most < *enough);) {
         take_sample(b, is_guess);
@@ -216,7 +216,7 @@ static int compare_leads(const void *a, const void *b)
 bw_status bwi_find_relations(bwi_relations *relations, bwi_samples samples, bool is_guess,
                              bw_context *context)
 {
-    BWI_TRY(bwi_admit(context, bwi_relations_cost(samples), WORK));
+    BWI_TRY(bwi_admit(context, relations_cost(samples), WORK));
     BWI_LOCAL(basis, b, samples, fresh_prime());
     slong enough = 1;
     BWI_TRY(take_samples(&enough, &b, is_guess, context));
@@ -260,7 +260,7 @@ bw_status bwi_lift_relations(fmpz_poly_mat_t rows, const bwi_relations *relation
     bwi_relations decided = *relations;
     decided.samples.first = decided.samples.end - FLINT_MAX(decided.decisive, 1);
     BWI_TEMPORARY(fmpz_mat, flat, count, relations->leads[count - 1] + 1);
-    BWI_TRY(lift(flat, relations_image, &decided, bwi_relations_cost(decided.samples), context));
+    BWI_TRY(lift(flat, relations_image, &decided, relations_cost(decided.samples), context));
     for (slong i = 0; i < count; i++)
         for (slong at = relations->leads[i]; at >= 0; at--)
             fmpz_poly_set_coeff_fmpz(fmpz_poly_mat_entry(rows, i, at % width), at / width,

@@ -7,8 +7,7 @@
 
 #include <flint/nmod_mat.h>
 
-/* So many terms must be left over to confirm a guess, and one more for each irregular first term.
- */
+/* So many terms must be left over to confirm a guess, and one more for each irregular one. */
 enum { BWI_LEAST_SPARE_TERMS = 3 };
 
 /* `width` sequences, of which number j has the value values[t stride + j gap] at t, for t from
@@ -34,7 +33,6 @@ typedef struct {
 } bwi_relations;
 
 void bwi_relations_clear(bwi_relations *relations);
-bwi_cost bwi_relations_cost(bwi_samples samples);
 
 /* Replaces the relations by a basis, of least degrees, for those that the samples confirm. A guess
  * may fail at the first samples, and is confirmed only where it meets a value that is not 0. */
