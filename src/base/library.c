@@ -22,7 +22,8 @@ const char *bw_note_text(bw_note note)
     case BW_NOTE_END_OFF_BOARD:
         return "the end is off the board, so the count is 0";
     case BW_NOTE_BOARD_CUTS_MOVES:
-        return "paths stay inside 0..N by 0..M, which cuts some moves (--board gives more room)";
+        return "paths stay inside the box from 0 to their end, which cuts some moves (--board "
+               "gives more room)";
     }
     return "unknown note";
 }

@@ -2,21 +2,17 @@
 #include "board/question.h"
 #include "board/space.h"
 
-enum { MAX_PATTERNS = 2 };
-
 typedef struct {
     const char *name;
     bwi_move_kind kind;
-    int8_t patterns[MAX_PATTERNS][2]; /* each in all its mirror images; 0,0 is none */
+    int8_t a, b; /* as of a leaper; 0,0 goes to every neighbour */
 } piece;
 
 static const piece PIECES[] = {
-    {"knight", BWI_STEP, {{1, 2}}},         {"king", BWI_STEP, {{0, 1}, {1, 1}}},
-    {"queen", BWI_SLIDE, {{0, 1}, {1, 1}}}, {"rook", BWI_SLIDE, {{0, 1}}},
-    {"bishop", BWI_SLIDE, {{1, 1}}},        {"wazir", BWI_STEP, {{0, 1}}},
-    {"ferz", BWI_STEP, {{1, 1}}},           {"camel", BWI_STEP, {{1, 3}}},
-    {"zebra", BWI_STEP, {{2, 3}}},          {"giraffe", BWI_STEP, {{1, 4}}},
-    {"horse", BWI_LAME_STEP, {{1, 2}}},     {"elephant", BWI_LAME_STEP, {{2, 2}}},
+    {"knight", BWI_STEP, 1, 2},  {"king", BWI_STEP, 0, 0},       {"queen", BWI_SLIDE, 0, 0},
+    {"rook", BWI_SLIDE, 0, 1},   {"bishop", BWI_SLIDE, 1, 1},    {"wazir", BWI_STEP, 0, 1},
+    {"ferz", BWI_STEP, 1, 1},    {"camel", BWI_STEP, 1, 3},      {"zebra", BWI_STEP, 2, 3},
+    {"giraffe", BWI_STEP, 1, 4}, {"horse", BWI_LAME_STEP, 1, 2}, {"elephant", BWI_LAME_STEP, 2, 2},
 };
 
 static void add_each(bw_question *question, bw_rectangle r, bwi_move_kind kind, uint32_t weight)
@@ -27,9 +23,12 @@ static void add_each(bw_question *question, bw_rectangle r, bwi_move_kind kind, 
                 (bwi_move){(int64_t)x, (int64_t)y, kind, weight};
 }
 
-static void add_move(bw_question *question, int64_t dx, int64_t dy, bwi_move_kind kind)
+static void add_move(bw_question *question, bw_point by, bwi_move_kind kind)
 {
-    add_each(question, bwi_square(dx, dy), kind, BWI_WEIGHT_ONE);
+    if (question->space != NULL)
+        bwi_space_add_moves(question, (bw_box){by, by}, kind == BWI_SLIDE, BWI_WEIGHT_ONE);
+    else
+        add_each(question, bwi_square(by.at[0], by.at[1]), kind, BWI_WEIGHT_ONE);
 }
 
 /* INT64_MIN has no negative, and is refused later as too long either way. */
@@ -38,28 +37,48 @@ static int64_t mirrored(int64_t length, bool flip)
     return flip && length != INT64_MIN ? -length : length;
 }
 
-static void add_mirror_images(bw_question *question, int64_t a, int64_t b, bwi_move_kind kind)
+/* Every signed arrangement of a, b and zeros. */
+static void add_arrangements(bw_question *question, int64_t a, int64_t b, bwi_move_kind kind)
 {
-    if (bwi_question_dimension(question) != 2) {
-        bwi_question_add_arrangements(question, a, b, kind);
-        return;
+    const size_t axes = bwi_question_dimension(question);
+    if (axes != 2 && kind == BWI_LAME_STEP)
+        question->fault = BWI_NO_HORSES;
+    else if (axes == 1 && a != 0 && b != 0)
+        question->fault = "this piece moves along two axes at once, and the board has only one";
+    /* On a line, a part that is 0 is left on the second axis. */
+    const size_t places = FLINT_MAX(axes, 2);
+    for (size_t i = 0; i < places * places * 4 && question->fault == NULL; i++) {
+        const size_t first = i / 4 / places, second = i / 4 % places;
+        bw_point by = {{0}};
+        by.at[first] = mirrored(a, (i & 1) != 0);
+        by.at[second] = mirrored(b, (i & 2) != 0);
+        if (first != second && (axes > 1 || by.at[1] == 0))
+            add_move(question, by, kind);
     }
-    for (uint32_t flips = 0; flips < 4; flips++) {
-        const int64_t along = mirrored(a, (flips & 1) != 0);
-        const int64_t across = mirrored(b, (flips & 2) != 0);
-        add_move(question, along, across, kind);
-        add_move(question, across, along, kind);
+}
+
+static void add_neighbours(bw_question *question, bwi_move_kind kind)
+{
+    bw_box around = {{{0}}, {{0}}};
+    for (size_t axis = 0; axis < bwi_question_dimension(question); axis++) {
+        around.low.at[axis] = -1;
+        around.high.at[axis] = 1;
     }
+    bw_point by = around.low;
+    do
+        if (bwi_point_compare(&by, &(bw_point){{0}}) != 0)
+            add_move(question, by, kind);
+    while (bwi_box_next(&by, &around));
 }
 
 void bw_question_add_step(bw_question *question, int64_t dx, int64_t dy)
 {
-    add_move(question, dx, dy, BWI_STEP);
+    add_move(question, (bw_point){{dx, dy}}, BWI_STEP);
 }
 
 void bw_question_add_slide(bw_question *question, int64_t dx, int64_t dy)
 {
-    add_move(question, dx, dy, BWI_SLIDE);
+    add_move(question, (bw_point){{dx, dy}}, BWI_SLIDE);
 }
 
 void bw_question_add_steps(bw_question *question, bw_rectangle displacements, const mpq_t weight)
@@ -83,7 +102,7 @@ void bw_question_add_slides(bw_question *question, bw_rectangle displacements, c
 
 void bw_question_add_leaper(bw_question *question, int64_t a, int64_t b)
 {
-    add_mirror_images(question, a, b, BWI_STEP);
+    add_arrangements(question, a, b, BWI_STEP);
 }
 
 bw_status bw_question_add_piece(bw_question *question, const char *name)
@@ -91,13 +110,10 @@ bw_status bw_question_add_piece(bw_question *question, const char *name)
     for (const piece *known = PIECES; known < PIECES + BWI_LENGTH(PIECES); known++) {
         if (strcmp(name, known->name) != 0)
             continue;
-        const bool goes_every_way = known->patterns[1][1] != 0; /* the king and the queen */
-        if (goes_every_way && bwi_question_dimension(question) != 2) {
-            bwi_question_add_neighbours(question, known->kind);
-            return BW_OK;
-        }
-        for (size_t i = 0; i < MAX_PATTERNS && known->patterns[i][1] != 0; i++)
-            add_mirror_images(question, known->patterns[i][0], known->patterns[i][1], known->kind);
+        if (known->b == 0)
+            add_neighbours(question, known->kind);
+        else
+            add_arrangements(question, known->a, known->b, known->kind);
         return BW_OK;
     }
     return BW_INVALID;

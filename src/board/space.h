@@ -17,9 +17,6 @@ static inline bw_rectangle bwi_rectangle_of(bw_box box)
 
 /* A lattice lists its moves one by one. */
 void bwi_space_add_moves(bw_question *question, bw_box box, bool slides, uint32_t weight);
-/* Every signed arrangement of a, b and zeros; and a move to every neighbour. */
-void bwi_question_add_arrangements(bw_question *question, int64_t a, int64_t b, bwi_move_kind kind);
-void bwi_question_add_neighbours(bw_question *question, bwi_move_kind kind);
 
 /* BW_INVALID unless its coordinates past the dimension are 0. */
 static inline bw_status bwi_check_dimension(size_t dimension, const bw_point *end,

@@ -1,4 +1,4 @@
-/* The moves of a question in other dimensions than two: as they are added, and prepared. */
+/* The moves of a question in three to six dimensions: as they are added, and prepared. */
 #include "board/question.h"
 #include "board/space.h"
 #include "lattice/graph.h"
@@ -15,51 +15,6 @@ void bwi_space_add_moves(bw_question *question, bw_box box, bool slides, uint32_
         BWI_APPEND(space->moves, space->move_count, question->space_move_capacity) =
             (bwi_lattice_move){by, slides, weight};
     while (bwi_box_next(&by, &box));
-}
-
-/* ---- Pieces ---- */
-
-static void add_move(bw_question *question, bw_point by, bwi_move_kind kind)
-{
-    if (question->space != NULL)
-        bwi_space_add_moves(question, (bw_box){by, by}, kind == BWI_SLIDE, BWI_WEIGHT_ONE);
-    else
-        BWI_APPEND(question->moves, question->move_count, question->move_capacity) =
-            (bwi_move){by.at[0], 0, kind, BWI_WEIGHT_ONE};
-}
-
-/* INT64_MIN has no negative, and is refused later as too long either way. */
-void bwi_question_add_arrangements(bw_question *question, int64_t a, int64_t b, bwi_move_kind kind)
-{
-    const size_t axes = bwi_question_dimension(question);
-    if (kind == BWI_LAME_STEP)
-        question->fault = BWI_NO_HORSES;
-    else if (axes == 1 && a != 0 && b != 0)
-        question->fault = "this piece moves along two axes at once, and the board has only one";
-    /* On a line, a part that is 0 is left on the second axis. */
-    const size_t places = FLINT_MAX(axes, 2);
-    for (size_t i = 0; i < places * places * 4 && question->fault == NULL; i++) {
-        const size_t first = i / 4 / places, second = i / 4 % places;
-        bw_point by = {{0}};
-        by.at[first] = (i & 1) != 0 && a != INT64_MIN ? -a : a;
-        by.at[second] = (i & 2) != 0 && b != INT64_MIN ? -b : b;
-        if (first != second && (axes > 1 || by.at[1] == 0))
-            add_move(question, by, kind);
-    }
-}
-
-void bwi_question_add_neighbours(bw_question *question, bwi_move_kind kind)
-{
-    bw_box around = {{{0}}, {{0}}};
-    for (size_t axis = 0; axis < bwi_question_dimension(question); axis++) {
-        around.low.at[axis] = -1;
-        around.high.at[axis] = 1;
-    }
-    bw_point by = around.low;
-    do
-        if (bwi_point_compare(&by, &(bw_point){{0}}) != 0)
-            add_move(question, by, kind);
-    while (bwi_box_next(&by, &around));
 }
 
 /* ---- Preparing them ---- */

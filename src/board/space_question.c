@@ -59,13 +59,11 @@ static void add_default_moves(bw_question *question)
                           "another piece must be given";
     else if (question->family == BW_WALKS)
         bw_question_add_leaper(question, 1, 2);
-    for (size_t axis = 0; axis < axes && question->family == BW_PATHS; axis++) {
-        const bw_point unit = bwi_axis_normal(axis, 1);
-        if (question->space != NULL)
+    else if (question->space != NULL)
+        for (size_t axis = 0; axis < axes; axis++) {
+            const bw_point unit = bwi_axis_normal(axis, 1);
             bwi_space_add_moves(question, (bw_box){unit, unit}, false, BWI_WEIGHT_ONE);
-        else
-            bw_question_add_step(question, 1, 0);
-    }
+        }
 }
 
 static void fit_to_dimension(bw_question *question)

@@ -104,7 +104,8 @@ static bool fits_a_word(const bwi_formula *formula)
 static bool take_offer(split_plan *made, bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
-    const bool needs_sum = goal->kind == BWI_VALUATION || bwi_query_is_walk(plan->query);
+    const bool needs_sum = goal->kind == BWI_VALUATION || bwi_query_is_walk(plan->query) ||
+                           plan->query->shared->question->space != NULL;
     const bwi_binomial_sum *sum = needs_sum ? bwi_plan_binomial_sum(plan) : NULL;
     if (sum != NULL && goal->kind == BWI_VALUATION) {
         bool ties = false;

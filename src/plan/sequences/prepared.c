@@ -1,5 +1,6 @@
 #include "plan/sequences/prepared.h"
 
+#include "lattice/multinomials.h"
 #include "paths/tables.h"
 #include "paths/walks.h"
 #include "recurrence/holonomic/splitting.h"
@@ -27,7 +28,9 @@ bw_status bwi_prepared_question_init(bwi_prepared_question *prepared, bw_family 
         BWI_TRY(bwi_adjacency_paths(&prepared->paths, prepared->question, context));
     }
     if (!bwi_question_is_board(prepared->question)) {
-        prepared->formula_obstacle = no_board(prepared->question);
+        const bwi_lattice *space = prepared->question->space;
+        prepared->formula_obstacle =
+            space != NULL ? bwi_multinomial_obstacle(space) : no_board(prepared->question);
         return BW_OK;
     }
     if (family == BW_PATHS)
@@ -247,6 +250,11 @@ static const char *find_binomial_sum(bwi_prepared_query *query)
 {
     query->sum = (bwi_binomial_sum){0};
     const char *obstacle = NULL;
+    if (query->shared->question->space != NULL) {
+        obstacle = reduction_obstacle(query);
+        return obstacle != NULL ? obstacle
+                                : bwi_multinomial_sum(&query->sum, query->instance.space);
+    }
     if (bwi_query_is_walk(query)) {
         obstacle = reduction_obstacle(query);
         if (obstacle == NULL)
