@@ -3,7 +3,7 @@
 #include "lattice/graph.h"
 
 /* The steps allowed for counting free squares: where a chance depends on it, and for a note. */
-enum { STEPS_FOR_CHANCE = 1 << 23, STEPS_FOR_NOTE = 1 << 10 };
+enum { STEPS_FOR_CHANCE = 1 << 20, STEPS_FOR_NOTE = 1 << 10 };
 
 enum { FLOOD_DEPTH = 1 << 10, FLOODED_SQUARES = 1 << 17, FLOODED_MOVES = 1 << 21 };
 
