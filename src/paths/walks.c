@@ -460,8 +460,12 @@ static bw_question *lift(bw_query *query, const bwi_board_instance *instance, ui
         n = along->low_wall ? b * (bwi_i128)k - n : n;
         first = along->low_wall ? top : 0;
     }
-    if ((walls == 2 && across >= BWI_MAX_COORDINATE) ||
-        !set_end(query, b * clear + (bwi_i128)k * b - n, n))
+    /* Walks along a thin strip are better left on their own board, whose columns repeat. */
+    bwi_vector grade;
+    if (walls == 2 && (across >= BWI_MAX_COORDINATE ||
+                       (across * across < k && find_grading(&grade, question) != 0)))
+        return NULL;
+    if (!set_end(query, b * clear + (bwi_i128)k * b - n, n))
         return NULL;
     bw_question *paths = bw_question_new();
     add_step(paths, b, 0, question, first);
