@@ -3,7 +3,7 @@
 
 enum { SELF_CHECK_BITS = 1 << 15 };
 /* A scale of more bits is written out only if a ball cannot tell the digits. */
-static const double SHORT_SCALE_BITS = 1e5;
+static const double SHORT_SCALE_BITS = 2000;
 
 bool bwi_needs_self_check(const bw_answer *count)
 {

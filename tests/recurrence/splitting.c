@@ -2,6 +2,7 @@
  * against closed forms. */
 #include "recurrence/holonomic/splitting.h"
 
+#include "recurrence/holonomic/differences.h"
 #include "tests/support/cancel.h"
 #include "tests/support/support.h"
 
@@ -100,6 +101,37 @@ START_TEST(chains_match_plain_steps)
     ck_assert(fmpq_equal(got, wanted));
     assert_ok(bwi_chain_ball(ball, &chain, random_between(2, one_in(2) ? 70 : 3000), test_context));
     ck_assert(arb_contains_fmpq(ball, wanted));
+}
+END_TEST
+
+/* With roots among the points, so that the values change sign, and no spare bit in their bound. */
+START_TEST(differences_match_evaluation)
+{
+    enum { RUNS = 3, COUNT = 20 };
+    random_restart(_i);
+    const int64_t from = random_between(0, 1000), spacing = random_between(1, 64);
+    BWI_TEMPORARY(fmpz_poly, polynomial);
+    BWI_TEMPORARY(fmpz_poly, factor);
+    fmpz_poly_set_si(polynomial, random_between(-9, 9));
+    fmpz_poly_set_coeff_si(factor, 1, 1);
+    for (int64_t degree = random_between(0, 40); degree > 0; degree--) {
+        fmpz_poly_set_coeff_si(factor, 0, -random_between(0, from + RUNS * COUNT * spacing));
+        fmpz_poly_mul(polynomial, polynomial, factor);
+    }
+    BWI_TEMPORARY(bwi_fmpz_vec, wanted, RUNS * COUNT);
+    for (slong i = 0; i < RUNS * COUNT; i++)
+        fmpz_poly_evaluate_fmpz(wanted->at + i, polynomial, &(fmpz){from + i * spacing});
+    BWI_LOCAL(bwi_differences, table);
+    bwi_differences_at(factor, polynomial, (uint64_t)from, (uint64_t)spacing);
+    bwi_differences_start(&table, factor,
+                          (ulong)labs(_fmpz_vec_max_bits(wanted->at, RUNS * COUNT)));
+    BWI_TEMPORARY(fmpz, got);
+    for (slong i = 0; i < RUNS * COUNT; i++) {
+        if (i % COUNT == 0)
+            bwi_differences_run(&table, COUNT);
+        fmpz_set_mpz(got, table.values[i % COUNT]);
+        ck_assert(fmpz_equal(got, wanted->at + i));
+    }
 }
 END_TEST
 
@@ -243,6 +275,7 @@ END_TEST
 TEST_SUITE(splitting)
 {
     tcase_add_loop_test(tests, chains_match_plain_steps, 0, test_rounds(100));
+    tcase_add_loop_test(tests, differences_match_evaluation, 0, test_rounds(100));
     tcase_add_loop_test(tests, long_equations_match_closed_forms, 0, BWI_LENGTH(LONG_EQUATIONS));
     tcase_add_loop_test(tests, cut_blocks_stay_within_their_balls, 0, test_rounds(6));
     tcase_add_loop_test(tests, work_can_be_cancelled_anywhere, 0, test_rounds(6));

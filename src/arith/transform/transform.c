@@ -434,11 +434,14 @@ void bwi_balanced_matrix_mul(bwi_transform *transform, bwi_balanced *product,
     const size_t limbs =
         bwi_balanced_longest(factors, left) + bwi_balanced_longest(factors + left, in - left);
     const size_t row_size = bwi_row_size(limbs);
-    double *memory = bwi_buffer_reserve(&transform->product, rows * row_size * sizeof(double));
+    /* Products grow little by little, and a new buffer's pages must all be faulted in again. */
+    const size_t bytes = rows * row_size * sizeof(double);
+    double *memory = bwi_buffer_reserve(
+        &transform->product, bytes <= transform->product.size ? bytes : bytes + bytes / 4);
     BWI_FREED bwi_points *points = bwi_new(in + out, sizeof *points);
     for (size_t row = 0; row < rows; row++)
         points[row / BWI_PRIME_COUNT].rows[row % BWI_PRIME_COUNT] = memory + row * row_size;
-    prepare(transform, limbs, in);
+    prepare(transform, limbs, in + out);
     pass_over_columns(transform, points, factors, in);
     pass_over_blocks(product, (block_pass){transform,
                                            multiply_matrices,

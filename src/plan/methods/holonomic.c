@@ -66,9 +66,17 @@ static bw_status settle(mpz_t value, const fmpq_t fraction, bwi_scale *scale, co
     return BW_OK;
 }
 
-static bw_status give_fraction(void *data, const fmpq_t term)
+/* Only a residue needs lowest terms: whoever writes a scale out cancels it. */
+static bw_status give_fraction(void *data, const fmpz_t numerator, const fmpz_t denominator)
 {
     giver *to = data;
+    BWI_TEMPORARY(fmpq, term);
+    if (to->plan->goal->modulus != NULL) {
+        fmpq_set_fmpz_frac(term, numerator, denominator);
+    } else {
+        fmpz_mul_si(fmpq_numref(term), numerator, fmpz_sgn(denominator));
+        fmpz_abs(fmpq_denref(term), denominator);
+    }
     BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
     bwi_scale_join(&scale, &to->weight);
     bwi_scale_advance(&to->weight);

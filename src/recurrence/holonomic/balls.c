@@ -103,7 +103,7 @@ typedef struct {
  * terms that may be dropped. */
 static slong *new_root_bits(const bwi_steps *steps)
 {
-    const slong parts = bwi_rows_of(steps->step) * bwi_columns_of(steps->step) + 1;
+    const slong parts = bwi_parts_of(steps->step);
     slong *bits = bwi_new((size_t)parts, sizeof *bits);
     for (slong i = 0; i < parts && steps->size.block > 1; i++) {
         const fmpz_poly_struct *part = bwi_part_of(&steps->block, i);

@@ -97,9 +97,11 @@ typedef struct {
     bool has_fraction, is_long;
 } sample;
 
-static bw_status take_sample(void *data, const fmpq_t term)
+static bw_status take_sample(void *data, const fmpz_t numerator, const fmpz_t denominator)
 {
     sample *seen = data;
+    BWI_TEMPORARY(fmpq, term);
+    fmpq_set_fmpz_frac(term, numerator, denominator);
     const double bits =
         fmax((double)fmpq_height_bits(term), seen->count > 0 ? seen->bits[seen->count - 1] : 0);
     seen->bits[seen->count++] = bits;

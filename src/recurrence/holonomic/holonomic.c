@@ -13,17 +13,39 @@ void bwi_rational_matrix_clear(bwi_rational_matrix *matrix)
     fmpz_poly_clear(matrix->denominator);
 }
 
+const fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i)
+{
+    const slong columns = bwi_columns_of(matrix);
+    return i + 1 < bwi_parts_of(matrix)
+               ? fmpz_poly_mat_entry(matrix->numerator, i / columns, i % columns)
+               : matrix->denominator;
+}
+
+fmpz_poly_struct *bwi_part_to_set(bwi_rational_matrix *matrix, slong i)
+{
+    const slong columns = bwi_columns_of(matrix);
+    return i + 1 < bwi_parts_of(matrix)
+               ? fmpz_poly_mat_entry(matrix->numerator, i / columns, i % columns)
+               : matrix->denominator;
+}
+
+void bwi_rational_matrix_cancel(bwi_rational_matrix *matrix)
+{
+    BWI_TEMPORARY(fmpz_poly, common);
+    for (slong i = bwi_parts_of(matrix) - 1; i >= 0 && !fmpz_poly_is_one(common); i--)
+        fmpz_poly_gcd(common, common, bwi_part_of(matrix, i));
+    for (slong i = 0; i < bwi_parts_of(matrix); i++)
+        fmpz_poly_div(bwi_part_to_set(matrix, i), bwi_part_of(matrix, i), common);
+}
+
 bwi_rational_matrix bwi_rational_matrix_from(const bwi_rational_matrix *matrix, uint64_t origin)
 {
     bwi_rational_matrix moved;
     bwi_rational_matrix_init(&moved, bwi_rows_of(matrix), bwi_columns_of(matrix));
     BWI_TEMPORARY(fmpz, shift);
     fmpz_set_ui(shift, origin);
-    for (slong i = 0; i < bwi_rows_of(matrix); i++)
-        for (slong j = 0; j < bwi_columns_of(matrix); j++)
-            fmpz_poly_taylor_shift(fmpz_poly_mat_entry(moved.numerator, i, j),
-                                   fmpz_poly_mat_entry(matrix->numerator, i, j), shift);
-    fmpz_poly_taylor_shift(moved.denominator, matrix->denominator, shift);
+    for (slong i = 0; i < bwi_parts_of(matrix); i++)
+        fmpz_poly_taylor_shift(bwi_part_to_set(&moved, i), bwi_part_of(matrix, i), shift);
     return moved;
 }
 

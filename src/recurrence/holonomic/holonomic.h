@@ -33,6 +33,17 @@ static inline slong bwi_columns_of(const bwi_rational_matrix *matrix)
     return fmpz_poly_mat_ncols(matrix->numerator);
 }
 
+/* Its parts are the numerator's entries by rows, and then the denominator. */
+static inline slong bwi_parts_of(const bwi_rational_matrix *matrix)
+{
+    return bwi_rows_of(matrix) * bwi_columns_of(matrix) + 1;
+}
+
+const fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i);
+fmpz_poly_struct *bwi_part_to_set(bwi_rational_matrix *matrix, slong i);
+/* Divides them by their gcd. */
+void bwi_rational_matrix_cancel(bwi_rational_matrix *matrix);
+
 /* The least integer root, from `from` on, of a polynomial that is not 0; or BWI_UNLIMITED. */
 uint64_t bwi_next_root(const fmpz_poly_t polynomial, uint64_t from);
 /* One more than the greatest such root below `end`, or 0 if none is from 0 on. */

@@ -4,13 +4,15 @@ enum {
     /* A block is made only if it serves so many leaves for each of its coefficients. */
     LEAVES_PER_COEFFICIENT = 32,
     /* Products of these lengths have their common factors taken out. */
-    LEAST_CANCELLED_BITS = 1000,
-    MOST_CANCELLED_BITS = 24000,
+    LEAST_CANCELLED_BITS = 4000,
+    MOST_CANCELLED_BITS = 16000,
     MOST_DEPTH = 64
 };
 
 /* A task is no longer than this, so that a job can be cancelled. */
 static const double TASK_SECONDS = 0.1;
+/* Of the time of a tree. */
+static const double LEAVES_SHARE = 0.05;
 
 void bwi_fraction_matrix_init(bwi_fraction_matrix *matrix, slong rows, slong columns)
 {
@@ -23,19 +25,6 @@ void bwi_fraction_matrix_clear(bwi_fraction_matrix *matrix)
     if (matrix->at != NULL)
         _fmpz_vec_clear(matrix->at, matrix->rows * matrix->columns + 1);
     matrix->at = NULL;
-}
-
-const fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i)
-{
-    const slong columns = bwi_columns_of(matrix);
-    return i < bwi_rows_of(matrix) * columns
-               ? fmpz_poly_mat_entry(matrix->numerator, i / columns, i % columns)
-               : matrix->denominator;
-}
-
-static slong parts_of(const bwi_rational_matrix *matrix)
-{
-    return bwi_rows_of(matrix) * bwi_columns_of(matrix) + 1;
 }
 
 /* ---- Costs ---- */
@@ -57,7 +46,7 @@ static bwi_step_size measure(const bwi_rational_matrix *matrix, double end)
                           .entries = -1,
                           .denominator_bits = value_bits(matrix->denominator, t_bits) - 1,
                           .block = 1};
-    for (slong i = 0; i < parts_of(matrix); i++) {
+    for (slong i = 0; i < bwi_parts_of(matrix); i++) {
         const fmpz_poly_struct *part = bwi_part_of(matrix, i);
         if (part->length == 0)
             continue;
@@ -92,7 +81,7 @@ double bwi_product_entries(const bwi_step_size *size, double steps)
 
 bwi_cost bwi_doubled_product_cost(const bwi_step_size *size, double steps, bwi_cost half)
 {
-    enum { COPIES = 4 }; /* the product, its halves, and the trees that are below them */
+    enum { COPIES = 5 }; /* the product, its halves, the trees below them, and the leaves */
     const double whole = fmax(1, 2 * steps), bits = steps * size->bits;
     const double entries = bwi_product_entries(size, whole) + 1;
     const double bytes = COPIES * entries * (whole * size->bits / 8 + BWI_HEAP_BLOCK_BYTES);
@@ -136,14 +125,7 @@ static void double_block(bwi_rational_matrix *block, uint64_t length)
     bwi_rational_matrix later = bwi_rational_matrix_from(block, length);
     fmpz_poly_mat_mul(block->numerator, later.numerator, block->numerator);
     fmpz_poly_mul(block->denominator, later.denominator, block->denominator);
-    BWI_TEMPORARY(fmpz_poly, common);
-    for (slong i = parts_of(block) - 1; i >= 0 && !fmpz_poly_is_one(common); i--)
-        fmpz_poly_gcd(common, common, bwi_part_of(block, i));
-    const slong order = bwi_rows_of(block);
-    for (slong i = 0; i < order * order; i++)
-        fmpz_poly_div(fmpz_poly_mat_entry(block->numerator, i / order, i % order),
-                      bwi_part_of(block, i), common);
-    fmpz_poly_div(block->denominator, block->denominator, common);
+    bwi_rational_matrix_cancel(block);
 }
 
 /* A worker's trees are short, so they need not be cancelled. */
@@ -157,7 +139,8 @@ struct bwi_tree_room {
 void bwi_steps_init(bwi_steps *steps, const bwi_rational_matrix *step, bwi_block_limits limits,
                     bwi_job *job)
 {
-    *steps = (bwi_steps){.step = step, .size = measure(step, limits.end), .job = job};
+    *steps =
+        (bwi_steps){.step = step, .size = measure(step, limits.end), .end = limits.end, .job = job};
     bwi_step_size *size = &steps->size;
     while (is_worth_doubling(size, limits) && bwi_job_continues(job, 0)) {
         if (size->block == 1)
@@ -190,8 +173,73 @@ void bwi_steps_clear(bwi_steps *steps)
         }
     }
     bwi_free(steps->rooms);
+    for (slong i = 0; steps->leaves != NULL && i < bwi_parts_of(steps->step); i++)
+        bwi_differences_clear(steps->leaves + i);
+    bwi_free(steps->leaves);
     if (steps->size.block > 1)
         bwi_rational_matrix_clear(&steps->block);
+}
+
+/* ---- Many leaves in a row ---- */
+
+/* What divides all the differences divides every leaf: b! for a block of b steps, as a rule. */
+static void start_leaves(bwi_steps *steps, uint64_t from)
+{
+    const slong parts = bwi_parts_of(steps->step);
+    if (steps->leaves == NULL) {
+        steps->leaves = bwi_new((size_t)parts, sizeof *steps->leaves);
+        for (slong i = 0; i < parts; i++)
+            bwi_differences_init(steps->leaves + i);
+    }
+    BWI_LOCAL(bwi_rational_matrix, differences, bwi_rows_of(steps->step), bwi_rows_of(steps->step));
+    BWI_TEMPORARY(fmpz, common);
+    for (slong i = 0; i < parts; i++) {
+        fmpz_poly_struct *part = bwi_part_to_set(&differences, i);
+        bwi_differences_at(part, bwi_part_of(&steps->block, i), from, (uint64_t)steps->size.block);
+        for (slong j = 0; j < part->length; j++)
+            fmpz_gcd(common, common, part->coeffs + j);
+    }
+    for (slong i = 0; i < parts; i++) {
+        fmpz_poly_struct *part = bwi_part_to_set(&differences, i);
+        fmpz_poly_scalar_divexact_fmpz(part, part, common);
+        /* A value is at most its longest term times their number. One more bit is for rounding. */
+        const double bits = value_bits(bwi_part_of(&steps->block, i), log2(steps->end)) +
+                            log2((double)part->length + 1) + 1 - (double)(fmpz_bits(common) - 1);
+        bwi_differences_start(steps->leaves + i, part, (ulong)fmax(0, ceil(bits)));
+    }
+}
+
+static void run_leaves(void *data, size_t index, uint32_t worker)
+{
+    (void)worker;
+    const bwi_steps *steps = data;
+    bwi_differences_run(steps->leaves + index,
+                        (steps->leaves_end - steps->leaves_from) / (uint64_t)steps->size.block);
+}
+
+/* To start the tables takes as long as to evaluate a leaf for each degree. */
+static void make_leaves(bwi_steps *steps, uint64_t from, uint64_t count, double seconds)
+{
+    const uint64_t block = (uint64_t)steps->size.block, leaves = count / block;
+    const bool goes_on = steps->leaves != NULL && from == steps->leaves_end;
+    if (block == 1 || (!goes_on && (double)leaves <= steps->size.block * steps->size.degree + 1))
+        return;
+    if (!goes_on)
+        start_leaves(steps, from);
+    steps->leaves_from = from;
+    steps->leaves_end = from + leaves * block;
+    bwi_job_run(steps->job, bwi_useful_workers(steps->job->threads, seconds * LEAVES_SHARE),
+                (size_t)bwi_parts_of(steps->step), run_leaves, steps);
+}
+
+static void set_leaf(bwi_fraction_matrix *leaf, const bwi_steps *steps, uint64_t from)
+{
+    const uint64_t block = (uint64_t)steps->size.block, place = from - steps->leaves_from;
+    if (from < steps->leaves_from || from >= steps->leaves_end || place % block != 0)
+        evaluate(leaf, &steps->block, from);
+    else
+        for (slong i = 0; i < bwi_parts_of(steps->step); i++)
+            fmpz_set_mpz(leaf->at + i, steps->leaves[i].values[place / block]);
 }
 
 /* ---- Trees ---- */
@@ -237,7 +285,7 @@ static void grow(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t 
     if (count == 1) {
         evaluate(product, steps->step, from);
     } else if (count == (uint64_t)steps->size.block) {
-        evaluate(product, &steps->block, from);
+        set_leaf(product, steps, from);
     } else {
         bwi_fraction_matrix *halves = steps->rooms[worker].halves[depth];
         for (size_t i = 0; i < 2 && halves[1].at == NULL; i++)
@@ -279,9 +327,12 @@ static void grow_node(void *data, size_t index, uint32_t worker)
     bwi_steps_subtree(level->nodes + index, level->steps, from, count, worker);
 }
 
-void bwi_steps_product(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t from,
+void bwi_steps_product(bwi_fraction_matrix *product, bwi_steps *steps, uint64_t from,
                        uint64_t count, double seconds, bwi_multiplier *multiplier)
 {
+    make_leaves(steps, from, count, seconds);
+    if (steps->job->status != BW_OK)
+        return;
     const uint32_t workers = bwi_useful_workers(steps->job->threads, seconds);
     size_t width = 1;
     while ((width < workers || seconds > TASK_SECONDS * (double)width) &&

@@ -3,6 +3,7 @@
 #define BW_RECURRENCE_HOLONOMIC_PRODUCT_H
 
 #include "arith/integer_matrix.h"
+#include "recurrence/holonomic/differences.h"
 #include "recurrence/holonomic/holonomic.h"
 
 /* ---- Integers by rows, and after them their denominator, which has either sign ---- */
@@ -20,9 +21,6 @@ static inline fmpz *bwi_denominator_of(const bwi_fraction_matrix *matrix)
 {
     return matrix->at + matrix->rows * matrix->columns;
 }
-
-/* The same order for polynomials. */
-const fmpz_poly_struct *bwi_part_of(const bwi_rational_matrix *matrix, slong i);
 
 /* ---- What a product's cost depends on ---- */
 
@@ -57,9 +55,12 @@ typedef struct bwi_tree_room bwi_tree_room;
 typedef struct {
     const bwi_rational_matrix *step;
     bwi_step_size size;
-    /* A leaf: the product of size.block steps from t on, with what its polynomials share taken out.
-     */
+    /* A leaf: the product of size.block steps from t on, in lowest terms. */
     bwi_rational_matrix block;
+    double end; /* as in its limits */
+    /* For each part of the block, or NULL. They hold the leaves from one step up to another. */
+    bwi_differences *leaves;
+    uint64_t leaves_from, leaves_end;
     bwi_job *job;
     bwi_tree_room *rooms; /* one for each of the job's threads */
 } bwi_steps;
@@ -72,7 +73,7 @@ void bwi_steps_clear(bwi_steps *steps);
  * is for a task of the job, and must be short. The second takes all its threads. */
 void bwi_steps_subtree(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t from,
                        uint64_t count, uint32_t worker);
-void bwi_steps_product(bwi_fraction_matrix *product, const bwi_steps *steps, uint64_t from,
+void bwi_steps_product(bwi_fraction_matrix *product, bwi_steps *steps, uint64_t from,
                        uint64_t count, double seconds, bwi_multiplier *multiplier);
 
 /* Where a tree cuts count >= 2 steps: near the middle, and between blocks if it can. */

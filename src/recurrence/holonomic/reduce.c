@@ -38,20 +38,6 @@ static void factor(bwi_rational_matrix *left, bwi_rational_matrix *right,
     }
 }
 
-static void cancel(bwi_rational_matrix *matrix)
-{
-    BWI_TEMPORARY(fmpz_poly, common);
-    const slong order = bwi_rows_of(matrix);
-    fmpz_poly_set(common, matrix->denominator);
-    for (slong i = 0; i < order * order; i++)
-        fmpz_poly_gcd(common, common, fmpz_poly_mat_entry(matrix->numerator, i / order, i % order));
-    fmpz_poly_div(matrix->denominator, matrix->denominator, common);
-    for (slong i = 0; i < order * order; i++) {
-        fmpz_poly_struct *entry = fmpz_poly_mat_entry(matrix->numerator, i / order, i % order);
-        fmpz_poly_div(entry, entry, common);
-    }
-}
-
 size_t bwi_chain_add_reduced(bwi_chain *chain, bwi_rational_matrix matrix, uint64_t steps,
                              size_t source)
 {
@@ -69,7 +55,7 @@ size_t bwi_chain_add_reduced(bwi_chain *chain, bwi_rational_matrix matrix, uint6
     bwi_rational_matrix_clear(&matrix);
     fmpz_poly_mat_mul(smaller.numerator, right.numerator, left.numerator);
     fmpz_poly_set(smaller.denominator, left.denominator);
-    cancel(&smaller);
+    bwi_rational_matrix_cancel(&smaller);
     source = bwi_chain_add(chain, smaller, steps - 1, bwi_chain_add(chain, right, 1, source));
     return bwi_chain_add(chain, bwi_rational_matrix_from(&left, steps - 1), 1, source);
 }

@@ -342,21 +342,19 @@ bw_status bwi_holonomic_values(bwi_fraction_fn take, void *data, const bwi_holon
     step.fraction_per_step = 1 / ((double)last + 1);
     BWI_LOCAL(bwi_fraction_matrix, vector, bwi_rows_of(&sequence->start), 1);
     BWI_LOCAL(bwi_fraction_matrix, read, bwi_rows_of(&sequence->reading), 1);
-    BWI_TEMPORARY(fmpq, term);
     BWI_TRY(advance(&vector, unit_vector(), &start, 0, 1));
     for (uint64_t i = 0, t = 0; i < range.terms; i++) {
         const uint64_t index = range.first + i * range.stride;
         if (index < sequence->count) {
-            BWI_TRY(take(data, sequence->initial + index));
+            const fmpq *term = sequence->initial + index;
+            BWI_TRY(take(data, fmpq_numref(term), fmpq_denref(term)));
             continue;
         }
         BWI_TRY(advance(&vector, &vector, &step, t, index - sequence->count - t));
         t = index - sequence->count;
         BWI_TRY(advance(&read, &vector, &reading, t, 1));
-        for (slong row = 0; row < read.rows; row++) {
-            fmpq_set_fmpz_frac(term, read.at + row, bwi_denominator_of(&read));
-            BWI_TRY(take(data, term));
-        }
+        for (slong row = 0; row < read.rows; row++)
+            BWI_TRY(take(data, read.at + row, bwi_denominator_of(&read)));
     }
     return BW_OK;
 }

@@ -11,8 +11,9 @@ double bwi_chain_bits(const bwi_chain *chain);
 bwi_cost bwi_chain_value_cost(const bwi_chain *chain, uint32_t threads);
 bw_status bwi_chain_value(fmpq_t value, const bwi_chain *chain, bw_context *context);
 
-/* As a bwi_term_fn. A reading of several rows gives them in turn. */
-typedef bw_status (*bwi_fraction_fn)(void *data, const fmpq_t term);
+/* As a bwi_term_fn. A reading of several rows gives them in turn. A term need not be in lowest
+ * terms, since a gcd takes far longer than a step, and its denominator has either sign. */
+typedef bw_status (*bwi_fraction_fn)(void *data, const fmpz_t numerator, const fmpz_t denominator);
 
 bwi_cost bwi_holonomic_values_cost(const bwi_holonomic *sequence, bwi_index_range range,
                                    uint32_t threads);

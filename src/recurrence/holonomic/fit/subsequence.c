@@ -68,9 +68,11 @@ typedef struct {
     bw_context *context;
 } keeper;
 
-static bw_status keep(void *data, const fmpq_t value)
+static bw_status keep(void *data, const fmpz_t numerator, const fmpz_t denominator)
 {
     const keeper *into = data;
+    BWI_TEMPORARY(fmpq, value);
+    fmpq_set_fmpz_frac(value, numerator, denominator);
     return bwi_fractions_add(into->list, value, into->context);
 }
 
