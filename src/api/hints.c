@@ -97,10 +97,12 @@ static uint64_t most_moves_allowed(bwi_call call, bw_context settings)
     uint64_t most = 0;
     for (size_t low = 0, high = CANDIDATES; low < high;) {
         const size_t middle = (low + high) / 2;
-        const uint64_t moves = LEADS[middle % BWI_LENGTH(LEADS)] * n_pow(DECADE, middle / BWI_LENGTH(LEADS));
+        const uint64_t moves =
+            LEADS[middle % BWI_LENGTH(LEADS)] * n_pow(DECADE, middle / BWI_LENGTH(LEADS));
         mpz_set_ui(shorter.length.value, moves - (moves - colour) % COLOURS);
         const outlook found =
-            moves < asked ? outlook_of(call.counter, &call.counter->form, &shorter, &settings) : REFUSED;
+            moves < asked ? outlook_of(call.counter, &call.counter->form, &shorter, &settings)
+                          : REFUSED;
         if (found == REFUSED)
             high = middle;
         else

@@ -21,7 +21,7 @@ struct bw_context {
     bw_progress_fn progress;
     void *progress_data;
     uint32_t notes;
-    uint32_t hints;           /* they go with the message */
+    uint32_t hints; /* they go with the message */
     uint64_t hinted_moves;
     uint32_t barred_hints;    /* that the command line in hand could not follow */
     const char *cycle_vertex; /* the name of one that the message is about, not yet escaped */

@@ -138,6 +138,7 @@ void bwi_word_hints(bw_context *context)
         joint = (left & (left - 1)) == 0 ? ", or" : ",";
     }
     if ((left & BW_HINT_FEWER_MOVES) != 0)
-        bwi_extend_message(context, "; it would work for up to %" PRIu64 " moves", context->hinted_moves);
+        bwi_extend_message(context, "; it would work for up to %" PRIu64 " moves",
+                           context->hinted_moves);
     context->hints = 0;
 }

@@ -72,9 +72,12 @@ static bool set_limits(bwi_derivation_limits *limits, bwi_plan *plan, const bwi_
     limits->proving_seconds =
         fmin(plan->goal->is_dry_run ? DRY_PROVING_SECONDS : limits->proving_seconds, share);
     bwi_derivation_limits *tried = &plan->query->made.derivation.tried;
-    const bool allows_more = limits->searching_seconds > 2 * tried->searching_seconds ||
-        (plan->query->made.derivation.was_found && (limits->proving_seconds > 2 * tried->proving_seconds || limits->order > tried->order));
-    const bool is_new = allows_more && !(plan->goal->is_dry_run && plan->query->shared->underivable_end == end_key(plan));
+    const bool allows_more =
+        limits->searching_seconds > 2 * tried->searching_seconds ||
+        (plan->query->made.derivation.was_found &&
+         (limits->proving_seconds > 2 * tried->proving_seconds || limits->order > tried->order));
+    const bool is_new = allows_more && !(plan->goal->is_dry_run &&
+                                         plan->query->shared->underivable_end == end_key(plan));
     plan->obstacle = is_new ? NULL : TOO_LARGE;
     plan->query->derived_weight.count = 0;
     if (is_new)
@@ -91,7 +94,8 @@ static bw_status settle(bw_status status, bwi_plan *plan, const bwi_derivation_l
                      made->tried.proving_seconds - left->proving_seconds;
     if (status == BW_LIMIT)
         plan->obstacle = TOO_LARGE;
-    const bool had_all = made->tried.order == BWI_MOST_DERIVATION.order || !made->was_found || left->proving_seconds < 0;
+    const bool had_all = made->tried.order == BWI_MOST_DERIVATION.order || !made->was_found ||
+                         left->proving_seconds < 0;
     if (status == BW_LIMIT && had_all && isinf(plan->to_beat))
         plan->query->shared->underivable_end = end_key(plan);
     return status == BW_LIMIT ? BW_OK : status;

@@ -23,7 +23,7 @@ typedef struct {
     bwi_acyclic paths;            /* on a graph, with a length that none of them passes */
     bwi_term_index any_length;
     bwi_sequence_store sequences;
-    bwi_memo memos[BWI_MAX_METHODS]; /* whatever each method keeps for later queries */
+    bwi_memo memos[BWI_MAX_METHODS];  /* whatever each method keeps for later queries */
     _Atomic uint64_t underivable_end; /* the last whose system was too large: no dry run tries it */
 } bwi_prepared_question;
 
