@@ -9,25 +9,23 @@ int bwi_table_step_compare(const void *a, const void *b)
     return bwi_point_compare(&((const bwi_table_step *)a)->by, &((const bwi_table_step *)b)->by);
 }
 
-int64_t bwi_table_support(const bw_box *boxes, size_t count, const bw_point *normal)
-{
-    const bw_point opposite = bwi_point_add((bw_point){{0}}, -1, *normal);
-    int64_t most = -INT64_MAX;
-    for (size_t i = 0; i < count; i++)
-        most = FLINT_MAX(most, (int64_t)-bwi_box_least(&boxes[i], &opposite));
-    return most;
-}
-
 static int64_t least_on(const bwi_boxes *boxes, bw_point normal)
 {
-    normal = bwi_point_add((bw_point){{0}}, -1, normal);
-    return -bwi_table_support(boxes->at, boxes->count, &normal);
+    int64_t least = INT64_MAX;
+    for (size_t i = 0; i < boxes->count; i++)
+        least = FLINT_MIN(least, (int64_t)bwi_box_least(&boxes->at[i], &normal));
+    return least;
 }
 
-static bool is_within(const bw_point *point, int64_t limit)
+int64_t bwi_table_support(const bwi_boxes *boxes, bw_point normal)
+{
+    return -least_on(boxes, bwi_opposite(normal));
+}
+
+static bool is_within(bw_point point, int64_t limit)
 {
     for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
-        if (point->at[axis] < -limit || point->at[axis] > limit)
+        if (point.at[axis] < -limit || point.at[axis] > limit)
             return false;
     return true;
 }
@@ -83,7 +81,7 @@ static const char *set_steps(bwi_table_frame *frame, const bwi_table_request *re
         if (move->slides && !lattice->is_paths)
             return "the walks slide";
         const bwi_i128 depth = lattice->is_paths ? bwi_point_dot(&request->height, &move->by) : 1;
-        if (!is_within(&move->by, BWI_TABLE_STEP) || depth < 1 || depth > BWI_TABLE_STEP)
+        if (!is_within(move->by, BWI_TABLE_STEP) || depth < 1 || depth > BWI_TABLE_STEP)
             return BWI_TABLE_TOO_WIDE;
         const double power = pow((double)frame->denominator, (double)depth);
         total += power * (fabs(fmpq_get_d(bwi_lattice_weight(lattice, i))) + move->slides);
@@ -105,10 +103,10 @@ static void set_path_layers(bwi_table_frame *frame)
 {
     const bwi_boxes *targets = &frame->targets;
     frame->base = least_on(&frame->sources, frame->level);
-    frame->last_layer = bwi_table_support(targets->at, targets->count, &frame->level) - frame->base;
+    frame->last_layer = bwi_table_support(targets, frame->level) - frame->base;
     frame->term_layer = frame->last_layer;
     if (frame->terms > 1) {
-        frame->term_layer = bwi_table_support(targets->at, 1, &frame->level) - frame->base;
+        frame->term_layer = (int64_t)bwi_box_least(targets->at, &frame->level) - frame->base;
         frame->layer_stride = (int64_t)bwi_point_dot(&frame->level, &frame->target_stride);
     }
 }
@@ -116,9 +114,8 @@ static void set_path_layers(bwi_table_frame *frame)
 /* No walk from a target leaves the box `reach`, so what lies beyond it is cut off. */
 static void set_reach(bwi_table_frame *frame)
 {
+    frame->reach = bwi_boxes_hull(&frame->targets);
     for (size_t axis = 0; axis < frame->dimension; axis++) {
-        bw_point unit = {{0}};
-        unit.at[axis] = 1;
         int64_t back = 0;
         int64_t forth = 0;
         for (size_t i = 0; i < frame->step_count; i++) {
@@ -126,12 +123,10 @@ static void set_reach(bwi_table_frame *frame)
             forth = FLINT_MAX(forth, frame->steps[i].by.at[axis]);
         }
         const bool wraps = (frame->wraps >> axis & 1) != 0;
-        frame->reach.low.at[axis] =
-            wraps ? 0 : least_on(&frame->targets, unit) + back * frame->last_layer;
-        frame->reach.high.at[axis] =
-            wraps ? frame->board.high.at[axis]
-                  : bwi_table_support(frame->targets.at, frame->targets.count, &unit) +
-                        forth * frame->last_layer;
+        int64_t *low = &frame->reach.low.at[axis];
+        int64_t *high = &frame->reach.high.at[axis];
+        *low = wraps ? 0 : *low + back * frame->last_layer;
+        *high = wraps ? frame->board.high.at[axis] : *high + forth * frame->last_layer;
     }
     frame->board = bwi_box_intersect(frame->board, frame->reach);
 }
@@ -143,7 +138,7 @@ static void keep_walls(bwi_table_frame *frame, const bwi_lattice *lattice, const
         const bw_point *normal = &lattice->walls[i].normal;
         const bwi_i128 bound = lattice->walls[i].bound - bwi_point_dot(normal, origin);
         /* On the board, a product is within 2^55 of 0. */
-        if (bound < bwi_table_support(&frame->board, 1, normal))
+        if (bound < bwi_table_support(&(bwi_boxes){&frame->board, 1, 1}, *normal))
             frame->walls[frame->wall_count++] =
                 (bwi_wall){*normal, (int64_t)FLINT_MAX(bound, -(INT64_C(1) << 56))};
     }
@@ -185,21 +180,10 @@ static void merge_steps(bwi_table_frame *frame)
     frame->step_count = kept;
 }
 
-/* Whether they plainly are: nothing blocks a part of the box around them. */
-static bool starts_are_free(const bwi_lattice *lattice)
+static bool has_one_free_start(const bwi_lattice *lattice)
 {
     const bw_box hull = bwi_boxes_hull(&lattice->starts);
-    bool are_free = true;
-    for (size_t i = 0; i < lattice->blocked.count; i++) {
-        const bw_box common = bwi_box_intersect(hull, lattice->blocked.at[i]);
-        are_free &= bwi_box_is_empty(&common);
-    }
-    for (const bwi_wall *wall = lattice->walls; wall < lattice->walls + lattice->wall_count;
-         wall++) {
-        const bw_point inward = bwi_point_add((bw_point){{0}}, -1, wall->normal);
-        are_free &= -bwi_box_least(&hull, &inward) <= wall->bound;
-    }
-    return are_free;
+    return bwi_box_is_square(&hull) && bwi_lattice_is_free(lattice, &hull.low);
 }
 
 static const char *obstacle_to(const bwi_table_request *request)
@@ -207,7 +191,7 @@ static const char *obstacle_to(const bwi_table_request *request)
     const bwi_lattice *lattice = request->lattice;
     if (lattice->closed || lattice->draws_legal)
         return lattice->closed ? "each start has its own end" : "the chances depend on the square";
-    if (lattice->move_count == 0 || (lattice->free_start && !starts_are_free(lattice)))
+    if (lattice->move_count == 0 || (lattice->free_start && !has_one_free_start(lattice)))
         return lattice->move_count == 0 ? "there are no moves" : "a start may not be free";
     if (lattice->is_paths &&
         (lattice->wraps != 0 || lattice->leaves || (lattice->first_arrival && request->terms > 1)))
@@ -215,8 +199,8 @@ static const char *obstacle_to(const bwi_table_request *request)
     const double last =
         (double)request->length + (double)request->length_stride * (double)(request->terms - 1);
     return last > BWI_TABLE_SIDE || request->terms > BWI_TABLE_SIDE ||
-                   !is_within(&request->height, BWI_TABLE_STEP) ||
-                   !is_within(&request->end_stride, BWI_TABLE_SIDE)
+                   !is_within(request->height, BWI_TABLE_STEP) ||
+                   !is_within(request->end_stride, BWI_TABLE_SIDE)
                ? BWI_TABLE_TOO_WIDE
                : NULL;
 }
@@ -224,11 +208,9 @@ static const char *obstacle_to(const bwi_table_request *request)
 /* Sets the targets, as seen from the lowest corner of them all, which it gives. */
 static bw_point set_targets(bwi_table_frame *frame, const bwi_boxes *targets)
 {
-    bw_point origin = {{0}};
+    bw_point origin = bwi_boxes_hull(targets).low;
     for (size_t axis = 0; axis < frame->dimension; axis++)
-        for (size_t i = 0; i < targets->count && (frame->wraps >> axis & 1) == 0; i++)
-            if (i == 0 || targets->at[i].low.at[axis] < origin.at[axis])
-                origin.at[axis] = targets->at[i].low.at[axis];
+        origin.at[axis] *= (frame->wraps >> axis & 1) == 0;
     for (size_t i = 0; i < targets->count; i++)
         BWI_APPEND(frame->targets.at, frame->targets.count, frame->targets.capacity) =
             moved(targets->at[i], &origin);
@@ -238,16 +220,12 @@ static bw_point set_targets(bwi_table_frame *frame, const bwi_boxes *targets)
 /* The layers of the sources must be exact, so none of them may have been drawn near. */
 static bool fits(const bwi_table_frame *frame)
 {
-    for (size_t i = 0; i < frame->targets.count; i++)
-        if (!is_within(&frame->targets.at[i].high, BWI_TABLE_SIDE))
+    const bw_box sources = bwi_boxes_hull(&frame->sources);
+    for (size_t axis = 0; axis < frame->dimension; axis++)
+        if (frame->level.at[axis] != 0 &&
+            (sources.low.at[axis] == -FAR || sources.high.at[axis] == FAR))
             return false;
-    for (const bw_box *box = frame->sources.at; box < frame->sources.at + frame->sources.count;
-         box++)
-        for (size_t axis = 0; axis < frame->dimension; axis++)
-            if (frame->level.at[axis] != 0 &&
-                (box->low.at[axis] == -FAR || box->high.at[axis] == FAR))
-                return false;
-    return true;
+    return is_within(bwi_boxes_hull(&frame->targets).high, BWI_TABLE_SIDE);
 }
 
 /* Leaves no layer if nothing is in reach. */
@@ -273,8 +251,8 @@ static const char *set_squares(bwi_table_frame *frame, const bwi_lattice *lattic
         frame->last_layer = -1;
         return NULL;
     }
-    if (!is_within(&frame->board.low, BWI_TABLE_SIDE) ||
-        !is_within(&frame->board.high, BWI_TABLE_SIDE))
+    if (!is_within(frame->board.low, BWI_TABLE_SIDE) ||
+        !is_within(frame->board.high, BWI_TABLE_SIDE))
         return BWI_TABLE_TOO_WIDE;
     keep_boxes(&frame->blocked, &lattice->blocked, &origin, frame->board);
     keep_walls(frame, lattice, &origin);
@@ -283,8 +261,7 @@ static const char *set_squares(bwi_table_frame *frame, const bwi_lattice *lattic
             drop_idle_axis(frame, axis);
     merge_steps(frame);
     /* Sources in several layers would each need their own power of the denominator. */
-    const bool is_level =
-        bwi_table_support(frame->sources.at, frame->sources.count, &frame->level) == frame->base;
+    const bool is_level = bwi_table_support(&frame->sources, frame->level) == frame->base;
     return frame->denominator == 1 || is_level ? NULL : "the paths have fractions and many ends";
 }
 

@@ -27,21 +27,23 @@ static inline int64_t bwi_floor_quotient(int64_t a, int64_t divisor)
 
 typedef struct {
     bw_point by;
-    int64_t depth, weight; /* the second is the move's times denominator^depth */
-    int64_t decay;         /* of a slide: denominator^depth. Else 0 */
+    int64_t depth;
+    int64_t weight; /* the move's, times denominator^depth */
+    int64_t decay;  /* of a slide: denominator^depth. Else 0 */
 } bwi_table_step;
 
 typedef struct {
     size_t dimension;
-    bw_box reach,
-        board; /* the second lies in the first, and holds all that is blocked or a source */
+    bw_box reach;
+    bw_box board; /* it lies in the reach, and holds all that is blocked or a source */
     uint32_t wraps;
     bwi_wall *walls;
     size_t wall_count;
     bwi_boxes blocked, sources, targets;
     bwi_table_step *steps; /* sorted */
     size_t step_count, slide_count;
-    int64_t denominator, depth; /* the greatest */
+    int64_t denominator; /* common to the weights */
+    int64_t depth;       /* of the deepest step */
     fmpq start_weight;
     bool is_paths, first_arrival, leaves;
     bool sums_layers; /* a term takes in the targets of the layers before its own too */
@@ -69,8 +71,8 @@ const char *bwi_table_frame_set(bwi_table_frame *frame, const bwi_table_request 
 void bwi_table_frame_clear(bwi_table_frame *frame);
 int bwi_table_step_compare(const void *a, const void *b);
 double bwi_boxes_volume(const bwi_boxes *boxes);
-/* The greatest of normal . x on some boxes. */
-int64_t bwi_table_support(const bw_box *boxes, size_t count, const bw_point *normal);
+/* The greatest of normal . x on some boxes of a frame. */
+int64_t bwi_table_support(const bwi_boxes *boxes, bw_point normal);
 
 /* ---- Folding: squares whose counts are equal share a representative, which alone is held ---- */
 

@@ -8,13 +8,6 @@
 
 enum { LONGEST_PERIOD = 16 };
 
-static bw_point unit(size_t axis, int64_t length)
-{
-    bw_point point = {{0}};
-    point.at[axis] = length;
-    return point;
-}
-
 /* ---- The lattice ---- */
 
 /* A matrix's rows are differences of squares: of their layers, and then along the axes in order. */
@@ -58,7 +51,7 @@ static void generate_all(generators *g, const bwi_boxes *anchors)
         int64_t gap = (frame->wraps >> axis & 1) != 0 ? frame->board.high.at[axis] + 1 : 0;
         for (size_t i = 0; i < anchors->count; i++)
             gap = anchors->at[i].low.at[axis] < anchors->at[i].high.at[axis] ? 1 : gap;
-        generate(g, 0, unit(axis, gap));
+        generate(g, 0, bwi_axis_normal(axis, gap));
     }
     if (anchors == &frame->targets)
         generate(g, frame->sums_layers ? 1 : frame->layer_stride, frame->target_stride);
@@ -206,18 +199,15 @@ static void add_reach(bwi_table_region *region, const bwi_table_frame *frame, bw
                           : side.slope <= 0    ? frame->last_layer
                           : frame->sums_layers ? 0
                                                : frame->term_layer;
-    side.bound = bwi_table_support(outset->at, outset->count, &tilted) - side.slope * layer;
+    side.bound = bwi_table_support(outset, tilted) - side.slope * layer;
     add_side(region, side);
 }
 
 /* In the layers from this one on, no needed square is far enough along a flat axis to be moved. */
 static int64_t unmoved_from(const bwi_table_frame *frame, const bwi_axis_fold *fold, size_t axis)
 {
-    const bw_point along = unit(axis, 1);
     const int64_t far = frame->reach.high.at[axis];
-    const int64_t forth =
-        (far - bwi_table_support(frame->targets.at, frame->targets.count, &along)) /
-        frame->last_layer;
+    const int64_t forth = (far - bwi_boxes_hull(&frame->targets).high.at[axis]) / frame->last_layer;
     return forth + fold->back == 0
                ? INT64_MAX
                : bwi_floor_quotient(far - fold->flat - fold->period, forth + fold->back) + 1;
@@ -266,13 +256,13 @@ static void find_flat(bwi_table_region *region, const bwi_table_frame *frame, si
         return;
     int64_t positions[BW_MAX_DIMENSION];
     for (int64_t period = LONGEST_PERIOD; period > 0; period--)
-        if (bwi_square_positions(positions, region, unit(axis, period)))
+        if (bwi_square_positions(positions, region, bwi_axis_normal(axis, period)))
             fold->period = period;
     for (size_t i = 0; i < frame->step_count; i++)
         fold->back = FLINT_MAX(fold->back, -frame->steps[i].by.at[axis]);
     fold->flat = flat;
     if (fold->period != 0)
-        add_fixed_side(region, unit(axis, 1), flat + fold->period - 1, fold->back);
+        add_fixed_side(region, bwi_axis_normal(axis, 1), flat + fold->period - 1, fold->back);
     region->folding.folds |= fold->period != 0;
 }
 
@@ -291,10 +281,13 @@ const char *bwi_table_region_set(bwi_table_region *region, const bwi_table_frame
         const bwi_axis_fold *fold = &region->folding.axes[axis];
         const int64_t middle =
             bwi_floor_quotient(frame->board.low.at[axis] + frame->board.high.at[axis] + 1, 2);
-        add_fixed_side(region, unit(axis, 1), room.high.at[axis], 0);
-        add_fixed_side(region, unit(axis, -1), fold->is_mirrored ? -middle : -room.low.at[axis], 0);
+        add_fixed_side(region, bwi_axis_normal(axis, 1), room.high.at[axis], 0);
+        add_fixed_side(region, bwi_axis_normal(axis, -1),
+                       fold->is_mirrored ? -middle : -room.low.at[axis], 0);
         if (fold->twin != axis)
-            add_fixed_side(region, bwi_point_add(unit(axis, 1), 1, unit(fold->twin, -1)), 0, 0);
+            add_fixed_side(
+                region, bwi_point_add(bwi_axis_normal(axis, 1), 1, bwi_axis_normal(fold->twin, -1)),
+                0, 0);
         if (!frame->is_paths && !has_one_source)
             find_flat(region, frame, axis);
     }
