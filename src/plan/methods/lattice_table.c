@@ -38,30 +38,20 @@ static bwi_table_request request_of(const bwi_plan *plan, const bwi_lattice *lat
     return request;
 }
 
-/* A board's graph may serve a whole batch, but is built only for a query that it pays for. So this
- * row gives way to any method quicker than what the batch has spent here, up to so much; and on a
- * small board, from the first query on. */
-static const double MOST_CEDED_SECONDS = 0.02;
-
-static double ceded_seconds(const bwi_plan *plan)
-{
-    const bw_question *question = plan->query->shared->question;
-    const bwi_rent *spent = bwi_memo_find(plan->memo, NULL, NULL);
-    if (question->space != NULL)
-        return 0;
-    return bwi_board_is_small(question) ? MOST_CEDED_SECONDS
-           : spent == NULL              ? 0
-                                        : fmin(bwi_rent_paid(spent), MOST_CEDED_SECONDS);
-}
+/* A small board's graph serves every length, so any method that is this quick goes first. */
+static const double CEDED_SECONDS = 0.02;
 
 static bw_status plan_table(bwi_plan *plan)
 {
-    if (!bwi_query_is_walk(plan->query) && plan->query->shared->question->space == NULL) {
+    const bw_question *question = plan->query->shared->question;
+    if (!bwi_query_is_walk(plan->query) && question->space == NULL) {
         plan->obstacle = "it is for walks, and for paths in three or more dimensions";
         return BW_OK;
     }
-    const bwi_lattice *lattice =
-        bwi_plan_defers(plan, ceded_seconds(plan)) ? NULL : bwi_plan_lattice(plan);
+    if (question->space == NULL && bwi_board_is_small(question) &&
+        bwi_plan_defers(plan, CEDED_SECONDS))
+        return BW_OK;
+    const bwi_lattice *lattice = bwi_plan_lattice(plan);
     if (lattice == NULL || bwi_plan_defers(plan, bwi_lattice_table_plan_seconds(lattice)))
         return BW_OK;
     if (plan->goal->kind == BWI_PROGRESSION && lattice->is_paths &&
@@ -86,9 +76,8 @@ static bw_status take_count(void *count, const mpz_t value)
 
 static bw_status run_table(const bwi_plan *plan, bwi_destination result)
 {
-    if (bwi_memo_find(plan->memo, NULL, NULL) == NULL)
-        bwi_memo_add(plan->memo, bwi_new(1, sizeof(bwi_rent)), bwi_free);
-    bwi_rent_pay(bwi_memo_find(plan->memo, NULL, NULL), bwi_lattice_table_cost(plan->data).seconds);
+    if (bwi_query_is_walk(plan->query))
+        bwi_rent_pay(&plan->query->shared->graph_rent, plan->cost.seconds);
     if (plan->goal->kind == BWI_COUNT)
         return bwi_lattice_table_run(take_count, result.count->binary, plan->goal->scale,
                                      plan->data, plan->context);

@@ -138,9 +138,13 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
                             query->shared->question->board_kind == BWI_BOARD_UNBOUNDED &&
                             query->made.lattice.is_tried && query->made.lattice.obstacle == NULL;
     const double least = (is_outdone ? estimated_cost(plan, TYPICAL_SHRINKING) : at_best).seconds;
-    if (plan->obstacle != NULL ||
-        bwi_plan_defers(plan, fmax(least, term->build_seconds / BWI_GAMBLE_SHARE)))
+    /* A graph may serve a whole batch, so the earlier queries pay towards it. */
+    const double price = fmax(least, term->build_seconds / BWI_GAMBLE_SHARE);
+    const double paid = query->is_cross_check ? 0 : query->made.graph_credit;
+    if (plan->obstacle != NULL || bwi_plan_defers(plan, price - paid))
         return BW_OK;
+    if (paid > 0)
+        query->shared->graph_rent.nanoseconds = 0;
     const bool is_hopeless = is_large && !bwi_affordable(query->context, at_best);
     const bwi_effort effort = is_large && plan->goal->is_dry_run ? BWI_PROBE_SEARCH
                               : is_hopeless                      ? BWI_TRIAL_SEARCH

@@ -84,6 +84,7 @@ static bw_status accept(bwi_prepared_query *prepared, bwi_prepared_question *sha
     prepared->made.linear.k = &query->length;
     if (!bwi_query_is_walk(prepared))
         return BW_OK;
+    prepared->made.graph_credit = bwi_rent_paid(&shared->graph_rent);
     if (bwi_query_equation(prepared) != NULL)
         BWI_TRY(bwi_equation_check(bwi_query_equation(prepared), prepared->horizon, context));
     BWI_TRY(bwi_instance_check(shared->question, query, context));

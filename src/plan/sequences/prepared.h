@@ -23,6 +23,7 @@ typedef struct {
     bwi_acyclic paths;            /* on a graph, with a length that none of them passes */
     bwi_term_index any_length;
     bwi_sequence_store sequences;
+    bwi_rent graph_rent; /* what tables with no graph have cost since one was last built */
     bwi_memo memos[BWI_MAX_METHODS];  /* whatever each method keeps for later queries */
     _Atomic uint64_t underivable_end; /* the last whose system was too large: no dry run tries it */
 } bwi_prepared_question;
@@ -82,6 +83,7 @@ typedef struct {
         bw_question *paths_question;    /* that a walk has been turned into */
         const bwi_scale *common_weight; /* that the formula and the sum leave out, or NULL */
         double path_bits;
+        double graph_credit; /* the rent as this query began, so none of its own */
     } made;
 
     /* Each of these is set only once its offer has been tried. */
