@@ -118,6 +118,22 @@ static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
         fmax(bwi_graph_bytes(term->states, term->edges, has_weights), work.held * sizeof(ulong))};
 }
 
+/* Walks may be shut in a small room, which a search finds and a lattice's methods do not. */
+static bw_status probe_if_cheap(bwi_plan *plan)
+{
+    const bwi_linear_term *term = &plan->query->made.linear;
+    const double seconds =
+        term->build_seconds * bwi_effort_squares(BWI_PROBE_SEARCH) / term->states;
+    if (!plan->query->made.lattice.is_tried || !(seconds < BWI_GAMBLE_SHARE * plan->to_beat))
+        return BW_OK;
+    BWI_TRY(bwi_linear_term_build(plan->query, BWI_PROBE_SEARCH, plan->goal->modulus,
+                                  plan->goal->algorithm));
+    plan->has_built = term->sequence != NULL;
+    if (plan->has_built)
+        plan->least_seconds = 0;
+    return BW_OK;
+}
+
 /* Blocked squares can make a graph far smaller than predicted. So a large one gets a probe in a dry
  * run, and a trial even if the method would be past the limits on the best that it could be. */
 static bw_status build_if_worthwhile(bwi_plan *plan)
@@ -141,8 +157,10 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
     /* A graph may serve a whole batch, so the earlier queries pay towards it. */
     const double price = fmax(least, term->build_seconds / BWI_GAMBLE_SHARE);
     const double paid = query->is_cross_check ? 0 : query->made.graph_credit;
-    if (plan->obstacle != NULL || bwi_plan_defers(plan, price - paid))
+    if (plan->obstacle != NULL)
         return BW_OK;
+    if (bwi_plan_defers(plan, price - paid))
+        return probe_if_cheap(plan);
     if (paid > 0)
         query->shared->graph_rent.nanoseconds = 0;
     const bool is_hopeless = is_large && !bwi_affordable(query->context, at_best);
