@@ -7,8 +7,7 @@ const char CLI_SUMMARY[] = "count walks and paths on a board or a graph, exactly
 const char CLI_ABOUT_NUMBERS[] =
     "A number is an exact integer expression: 1e18, 10^9+7, 2^64-1, 1_000_000, 0xff, or @FILE to "
     "read one. K, and the numbers of paths, may be a range, A..B or A..B..STEP. With --mod, K may "
-    "be a "
-    "power too large to write out, such as 10^10^18+1.";
+    "be a power too large to write out, such as 10^10^18+1.";
 
 const char CLI_ABOUT_SQUARES[] =
     "SQUARES is X,Y, a chess name (a1 is 0,0), or a rectangle X1..X2,Y1..Y2, whose bounds may be "
@@ -63,9 +62,8 @@ const cli_topic CLI_TOPICS[BWI_COMMAND_COUNT + 1] = {
           {"printf '...\\n.#.\\n...\\n' > maze; boardwalk paths --map maze", "2\n"}},
          "By default paths go by unit steps right or down, inside 0..N by 0..M. Any moves will do "
          "that cannot form a cycle. Three to six numbers are a corner in that many dimensions, and "
-         "one "
-         "is a point of a line, given --board N or moves such as '1 2'. With --to SQUARES, --graph "
-         "or --matrix it takes no N and M. "
+         "one is a point of a line, given --board N or moves such as '1 2'. With --to SQUARES, "
+         "--graph or --matrix it takes no N and M. "
          "With --map the end defaults to the far corner; otherwise, with no numbers, it reads "
          "queries from standard input."},
     [BWI_COMMAND_TERM] = {{{"boardwalk term 10 --signature 1,1 --initial 0,1", "55\n"},
