@@ -140,6 +140,10 @@ bool bwi_square_positions(int64_t *positions, const bwi_table_region *region, bw
 /* Those that a level holds, counted from a square. `tight` gets the two sides that end them. */
 bwi_positions bwi_level_span(const bwi_table_level *level, const bw_point *from, int64_t layer,
                              size_t tight[2]);
+/* If a lower and an upper side of a level have crossed at a square, gives an earlier level a side
+ * that keeps the square out. False if they have not, or that side would be too steep. */
+bool bwi_region_cut_off(bwi_table_region *region, bwi_half_space lower, bwi_half_space upper,
+                        const bw_point *from, int64_t layer);
 
 /* ---- Cells ----
  * A cell is `width` signed words, limb j standing for 2^(radix j), and rows of them are added as

@@ -166,6 +166,27 @@ static void add_fixed_side(bwi_table_region *region, bw_point normal, int64_t bo
     add_side(region, (bwi_half_space){normal, bound, slope, .is_kept = true});
 }
 
+/* One step of Fourier and Motzkin's elimination. */
+bool bwi_region_cut_off(bwi_table_region *region, bwi_half_space lower, bwi_half_space upper,
+                        const bw_point *from, int64_t layer)
+{
+    const int64_t common = (int64_t)n_gcd((ulong)upper.pace, (ulong)-lower.pace);
+    const int64_t a = upper.pace / common, b = -lower.pace / common;
+    const bw_point normal =
+        bwi_point_add(bwi_point_add((bw_point){{0}}, a, lower.normal), b, upper.normal);
+    const bwi_i128 bound = (bwi_i128)a * lower.bound + (bwi_i128)b * upper.bound;
+    const bwi_i128 slope = (bwi_i128)a * lower.slope + (bwi_i128)b * upper.slope;
+    bool fits = FLINT_ABS(bound) >> 56 == 0 && FLINT_ABS(slope) >> 32 == 0;
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+        fits &= llabs(normal.at[axis]) <= BWI_TABLE_SLOPE;
+    if (!fits || dot(&normal, from) <= bound + slope * layer)
+        return false;
+    add_side(region,
+             (bwi_half_space){normal, (int64_t)bound, (int64_t)slope,
+                              FLINT_MAX(lower.first_layer, upper.first_layer), .is_kept = true});
+    return true;
+}
+
 /* Bounds normal . x on the squares that the steps reach from the targets, or if `sign` is -1, from
  * which they reach the sources. The step that gains most for its depth sets the slope. Unless as
  * many steps share that gain as the normal has axes, the half-space is no facet of their hull. */

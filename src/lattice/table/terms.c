@@ -18,8 +18,10 @@ typedef struct {
     double slabs, rows, cells;
 } layer_size;
 
-/* Each sample stands for `share` of its like. The sides that end a span are worth keeping. */
-static void sample(layer_size *size, bwi_table_region *region, size_t depth, bw_point from,
+/* Each sample stands for `share` of its like. The sides that end a span are worth keeping. A level
+ * knows nothing of the later ones' sides, so in a simplex every sample could miss. One that does
+ * cuts off its part of the region, and gives false: the layer must be sampled again. */
+static bool sample(layer_size *size, bwi_table_region *region, size_t depth, bw_point from,
                    int64_t layer, double share)
 {
     bwi_table_level *level = &region->levels[depth];
@@ -30,17 +32,23 @@ static void sample(layer_size *size, bwi_table_region *region, size_t depth, bw_
         if (tight[i] != SIZE_MAX)
             level->sides[tight[i]].is_kept = true;
     if (depth == 0)
-        size->slabs = (double)count;
+        *size = (layer_size){.slabs = (double)count};
+    else if (count == 0 && bwi_region_cut_off(region, level->sides[tight[0]],
+                                              level->sides[tight[1]], &from, layer))
+        return false;
     if (depth + 1 == region->level_count) {
         size->rows += count > 0 ? share : share / 4;
         size->cells += share * (double)count;
-        return;
+        return true;
     }
     const int64_t samples = FLINT_MIN(count, SAMPLES[region->level_count]);
     for (int64_t i = 0; i < samples; i++)
-        sample(size, region, depth + 1,
-               bwi_point_add(from, span.low + count * (2 * i + 1) / (2 * samples), level->stride),
-               layer, share * (double)count / (double)samples);
+        if (!sample(
+                size, region, depth + 1,
+                bwi_point_add(from, span.low + count * (2 * i + 1) / (2 * samples), level->stride),
+                layer, share * (double)count / (double)samples))
+            return false;
+    return true;
 }
 
 static void drop_idle_sides(bwi_table_level *level)
@@ -120,7 +128,8 @@ static void price(bwi_lattice_table *table, uint32_t threads)
         bw_point origin;
         while (!bwi_layer_origin(&origin, region, layer))
             layer++;
-        sample(&sizes[i], region, 0, origin, layer, 1);
+        while (!sample(&sizes[i], region, 0, origin, layer, 1))
+            continue;
     }
     for (size_t i = 0; i < region->level_count; i++)
         drop_idle_sides(&region->levels[i]);
