@@ -26,9 +26,9 @@ static const bw_point ZERO;
 static void load(lattice *sums, const bw_point *to, const bw_point *from, ulong moves)
 {
     for (slong axis = 0; axis < sums->axes; axis++) {
-        fmpz_set_si(sums->vector + axis, to->at[axis]);
-        if (from->at[axis] != 0)
-            fmpz_sub_si(sums->vector + axis, sums->vector + axis, from->at[axis]);
+        const bwi_u128 difference = (bwi_u128)((bwi_i128)to->at[axis] - from->at[axis]);
+        fmpz_set_signed_uiui(sums->vector + axis, (ulong)(difference >> FLINT_BITS),
+                             (ulong)difference);
     }
     fmpz_set_ui(sums->vector + sums->axes, moves);
 }
