@@ -4,8 +4,10 @@
 #include "lattice/multinomials.h"
 
 #include "lattice/bounds.h"
+#include "lattice/free_count.h"
 
 enum { MOST_NODES = 16 };
+static const char TOO_MANY_TERMS[] = "the sum has too many terms";
 
 const char *bwi_multinomial_obstacle(const bwi_lattice *lattice)
 {
@@ -41,17 +43,35 @@ static void add_paths(bwi_binomial_sum *sum, const bwi_binomial_sum *coefficient
     bwi_binomial_sum_add_multiple(sum, &product, sign, 0, 0);
 }
 
+/* Within walls, the count is a sum over the start's images. */
+static const char *add_images(bwi_binomial_sum *sum, const bwi_lattice *lattice)
+{
+    BWI_LOCAL(bwi_free_count, count);
+    const char *obstacle = bwi_lattice_unfold(&count, lattice, (bwi_extent){0});
+    if (obstacle != NULL)
+        return obstacle;
+    for (const bwi_monomial *end = count.ends.terms; end < count.ends.terms + count.ends.count;
+         end++) {
+        BWI_SCOPED(bwi_binomial_sum_clear) bwi_binomial_sum strength = {0};
+        bwi_binomial_sum_set_one(&strength);
+        fmpz_get_mpz(strength.terms->coefficient, &end->coefficient);
+        add_paths(sum, &strength, 1, (bw_box){.high = end->power});
+    }
+    return sum->overflowed ? TOO_MANY_TERMS : NULL;
+}
+
 const char *bwi_multinomial_sum(bwi_binomial_sum *sum, const bwi_lattice *lattice)
 {
     if (lattice->starts.count != 1 || lattice->ends.count != 1 || lattice->leaves ||
-        !bwi_box_is_square(lattice->starts.at) || !bwi_box_is_square(lattice->ends.at) ||
-        lattice->wall_count > 0)
-        return "past two dimensions, it is for one start and one end, with no wall";
+        !bwi_box_is_square(lattice->starts.at) || !bwi_box_is_square(lattice->ends.at))
+        return "past two dimensions, it is for one start and one end";
     /* It holds every path, and the board holds it. */
     const bw_box box = {lattice->starts.at->low, lattice->ends.at->low};
     const bw_point ones = {{1, 1, 1, 1, 1, 1}};
     if (bwi_point_dot(&ones, &box.high) - bwi_point_dot(&ones, &box.low) > INT64_MAX)
         return "the paths are too long";
+    if (lattice->wall_count > 0)
+        return add_images(sum, lattice);
     /* In sorted order, no path leads back to an earlier square. */
     bw_point nodes[MOST_NODES] = {box.low};
     size_t count = 1;
@@ -71,5 +91,5 @@ const char *bwi_multinomial_sum(bwi_binomial_sum *sum, const bwi_lattice *lattic
         add_paths(sum, coefficients + i, 1, (bw_box){nodes[i], box.high});
         bwi_binomial_sum_clear(coefficients + i);
     }
-    return sum->overflowed ? "the sum has too many terms" : NULL;
+    return sum->overflowed ? TOO_MANY_TERMS : NULL;
 }

@@ -214,6 +214,34 @@ START_TEST(walks_match_the_table)
 }
 END_TEST
 
+/* Only one step goes toward a slanted wall, or away from it. */
+START_TEST(lone_steps_match_the_table)
+{
+    const int rounds = test_rounds(400);
+    int unfolded = 0;
+    for (int round = 0; round < rounds; round++) {
+        random_restart(round);
+        BWI_SCOPED(bwi_lattice_clear) bwi_lattice lattice;
+        open_lattice(&lattice, 2);
+        const int64_t slope = random_between(0, 1),
+                      unit = random_between(1, 2) * (one_in(2) ? 1 : -1);
+        add_wall(&lattice, (bw_point){{1, -slope}}, random_between(0, 1));
+        for (int64_t level = 1; level >= -3; level--) {
+            const int64_t y = random_between(-1, 1);
+            if (level == 1 || level == -2 || one_in(2))
+                add_weighted(&lattice, (bw_point){{level * unit + slope * y, y}}, true);
+        }
+        lattice.starts.at->low.at[0] = lattice.starts.at->high.at[0] = -random_between(0, 1);
+        lattice.ends.at->low.at[0] = one_in(3) ? -5 : 0;
+        lattice.closed = one_in(6);
+        lattice.at_most = one_in(4);
+        size_t terms = 0;
+        unfolded += check_walks(&lattice, BWI_UNLIMITED, &terms);
+    }
+    ck_assert_int_gt(unfolded, rounds / 3);
+}
+END_TEST
+
 /* Each step goes up the first axis, or stays level with it and goes up another. */
 static void random_paths(bwi_lattice *lattice)
 {
@@ -358,6 +386,7 @@ END_TEST
 TEST_SUITE(unfold)
 {
     tcase_add_test(tests, walks_match_the_table);
+    tcase_add_test(tests, lone_steps_match_the_table);
     tcase_add_test(tests, paths_match_the_table);
     tcase_add_loop_test(tests, chambers_unfold, 0, BWI_LENGTH(CHAMBERS));
     tcase_add_loop_test(tests, far_sides_are_dropped, 0, 2);

@@ -97,10 +97,10 @@ static bwi_i128 units_before(const mirror *m, const bw_point *square)
     return room >= 0 ? room / m->unit + 1 : (room + 1) / m->unit;
 }
 
-static bool move_image(bw_point *square, const mirror *m, bwi_i128 units)
+static bool move_image(bw_point *square, bw_point shift, bwi_i128 units)
 {
     for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
-        square->at[axis] = bwi_level_as_side(square->at[axis] + units * m->shift.at[axis]);
+        square->at[axis] = bwi_level_as_side(square->at[axis] + units * shift.at[axis]);
         if (bwi_side_is_open(square->at[axis]))
             return false;
     }
@@ -126,7 +126,7 @@ static const char *add_image(orbits *o, size_t of, const mirror *in)
 {
     bw_point at = o->found[of].at;
     const bwi_i128 units = units_before(in, &at);
-    if (!move_image(&at, in, units))
+    if (!move_image(&at, in->shift, units))
         return BWI_TOO_FAR;
     const uint64_t moves = bwi_moves_from(o->w, &at);
     bool is_inside = true;
@@ -168,6 +168,61 @@ static const char *add_orbit(orbits *o, const bwi_monomial *start)
     return NULL;
 }
 
+/* ---- One wall that is no mirror ----
+ * Let d be the only step away from the wall, and every level a multiple of d's. Of the rotations of
+ * a walk of n steps that goes j times as far from the wall as d does, j in n never come back to the
+ * level they began at (the cycle lemma), and those begin with d. Differentiating P^n turns j / n
+ * into a sum over the steps s. So a start within d of the wall has the sources start + s - d, as
+ * strong as level(s) w(s) / level(d) w(d). Read backward, the same holds if d is the only step
+ * toward the wall, and the ends are within d of it. */
+
+static const bwi_monomial *find_lone_step(const bwi_walled *w, int sign)
+{
+    const bw_point *normal = &w->walls->normal;
+    const bwi_monomial *lone = NULL, *end = w->steps.terms + w->steps.count;
+    for (const bwi_monomial *step = w->steps.terms; step < end; step++)
+        if (sign * bwi_point_dot(normal, &step->power) > 0)
+            lone = step;
+    if (lone == NULL)
+        return NULL;
+    const bwi_i128 unit = sign * bwi_point_dot(normal, &lone->power);
+    for (const bwi_monomial *step = w->steps.terms; step < end; step++) {
+        const bwi_i128 level = sign * bwi_point_dot(normal, &step->power);
+        if (step != lone && (level > 0 || level % unit != 0))
+            return NULL;
+    }
+    const bwi_i128 depth = (sign > 0 ? bwi_ends_level : bwi_starts_level)(w, bwi_opposite(*normal));
+    return w->walls->bound + depth < unit ? lone : NULL;
+}
+
+static const char *add_rotations(orbits *o)
+{
+    const bwi_walled *w = o->w;
+    if (w->wall_count != 1 || w->slides.count > 0)
+        return NO_MIRROR;
+    const bwi_monomial *away = find_lone_step(w, -1),
+                       *lone = away != NULL ? away : find_lone_step(w, 1);
+    if (lone == NULL || w->starts.count * w->steps.count > BWI_MOST_FREE_TERMS)
+        return lone == NULL ? NO_MIRROR : BWI_TOO_MANY_TERMS;
+    const bwi_i128 unit = bwi_point_dot(&w->walls->normal, &lone->power);
+    for (const bwi_monomial *start = w->starts.terms; start < w->starts.terms + w->starts.count;
+         start++)
+        for (const bwi_monomial *step = w->steps.terms; step < w->steps.terms + w->steps.count;
+             step++) {
+            source image = {start->power, start->power, {0, 1}};
+            if (!move_image(&image.at, bwi_point_add(step->power, -1, lone->power), 1))
+                return BWI_TOO_FAR;
+            fmpq_set_fmpz_frac(&image.strength, &step->coefficient, &lone->coefficient);
+            fmpq_mul_si(&image.strength, &image.strength,
+                        (slong)(bwi_point_dot(&w->walls->normal, &step->power) / unit));
+            fmpq_mul_fmpz(&image.strength, &image.strength, &start->coefficient);
+            BWI_APPEND(o->found, o->count, o->capacity) = image;
+        }
+    return NULL;
+}
+
+/* ---- All the sources ---- */
+
 static const char *as_integers(bwi_laurent *images, fmpq *factor, const orbits *o)
 {
     BWI_TEMPORARY(fmpz, denominator);
@@ -177,7 +232,7 @@ static const char *as_integers(bwi_laurent *images, fmpq *factor, const orbits *
         bwi_common_denominator(denominator, &o->found[i].strength, 1);
     for (size_t i = 0; i < o->count; i++) {
         bw_point at = o->found[i].at;
-        if (o->w->closed && !move_image(&at, &(mirror){.shift = o->found[i].start}, -1))
+        if (o->w->closed && !move_image(&at, o->found[i].start, -1))
             return BWI_TOO_FAR;
         fmpq_mul_fmpz(whole, &o->found[i].strength, denominator);
         bwi_laurent_add(images, at, fmpq_numref(whole));
@@ -190,11 +245,13 @@ static const char *as_integers(bwi_laurent *images, fmpq *factor, const orbits *
 const char *bwi_reflect_starts(bwi_laurent *images, fmpq *factor, const bwi_walled *w)
 {
     BWI_FREED mirror *mirrors = bwi_new(w->wall_count, sizeof *mirrors);
-    for (size_t i = 0; i < w->wall_count; i++)
-        if (!find_mirror(&mirrors[i], w, w->walls[i]))
-            return NO_MIRROR;
+    bool are_mirrors = true;
+    for (size_t i = 0; i < w->wall_count && are_mirrors; i++)
+        are_mirrors = find_mirror(&mirrors[i], w, w->walls[i]);
     BWI_SCOPED(orbits_clear) orbits o = {.w = w, .mirrors = mirrors};
-    for (size_t i = 0; i < w->starts.count; i++)
+    if (!are_mirrors)
+        BWI_TRY_STAGE(add_rotations(&o));
+    for (size_t i = 0; i < w->starts.count && are_mirrors; i++)
         BWI_TRY_STAGE(add_orbit(&o, &w->starts.terms[i]));
     return as_integers(images, factor, &o);
 }

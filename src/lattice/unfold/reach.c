@@ -32,10 +32,15 @@ bwi_i128 bwi_box_level(const bw_box *box, bw_point normal)
     return bwi_point_dot(&normal, &corner);
 }
 
+bwi_i128 bwi_starts_level(const bwi_walled *w, bw_point normal)
+{
+    return top_level(&w->starts, normal, -BWI_NO_LEVEL);
+}
+
 bwi_i128 bwi_ends_level(const bwi_walled *w, bw_point normal)
 {
     if (w->closed)
-        return top_level(&w->starts, normal, -BWI_NO_LEVEL);
+        return bwi_starts_level(w, normal);
     bwi_i128 top = -BWI_NO_LEVEL;
     for (size_t i = 0; i < w->end_count; i++)
         top = FLINT_MAX(top, bwi_box_level(&w->ends[i].box, normal));
@@ -68,9 +73,8 @@ uint64_t bwi_moves_from(const bwi_walled *w, const bw_point *square)
  * the two has no j. */
 static bwi_i128 farthest(const bwi_walled *w, bw_point normal, bool ends_matter)
 {
-    const uint64_t k =
-        moves_from_height(w, -top_level(&w->starts, bwi_opposite(w->height), -BWI_NO_LEVEL));
-    const bwi_i128 start = top_level(&w->starts, normal, -BWI_NO_LEVEL);
+    const uint64_t k = moves_from_height(w, -bwi_starts_level(w, bwi_opposite(w->height)));
+    const bwi_i128 start = bwi_starts_level(w, normal);
     const bwi_i128 up = bwi_walled_rise(w, normal, 1), forth = start + repeated(up, k);
     if (!ends_matter)
         return forth;

@@ -44,6 +44,7 @@ typedef struct {
 #define BWI_NO_LEVEL ((bwi_i128)1 << 120)
 
 bwi_i128 bwi_box_level(const bw_box *box, bw_point normal);
+bwi_i128 bwi_starts_level(const bwi_walled *w, bw_point normal);
 bwi_i128 bwi_ends_level(const bwi_walled *w, bw_point normal);
 /* The most that so many moves can gain, which is at least 0. */
 bwi_i128 bwi_walled_rise(const bwi_walled *w, bw_point normal, uint64_t moves);

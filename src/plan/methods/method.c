@@ -68,6 +68,8 @@ const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan)
     if (defers_reduction(plan) || bwi_plan_defers(plan, bwi_binomial_sum_seconds(plan->query)))
         return NULL;
     const bwi_binomial_sum *sum = bwi_offer_binomial_sum(plan->query, &plan->obstacle);
+    const bwi_lattice *space = plan->query->shared->question->space;
+    plan->sources |= space != NULL && space->wall_count > 0 ? BWI_GROUP_UNFOLDED : 0;
     plan->common_weight = plan->query->made.common_weight;
     if (sum == NULL || sum->count > 0)
         return sum;
