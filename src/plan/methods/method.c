@@ -120,13 +120,18 @@ static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
         fmax(bwi_graph_bytes(term->states, term->edges, has_weights), work.held * sizeof(ulong))};
 }
 
+static bool has_lattice(const bwi_prepared_query *query)
+{
+    return query->made.lattice.is_tried && query->made.lattice.obstacle == NULL;
+}
+
 /* Walks may be shut in a small room, which a search finds and a lattice's methods do not. */
 static bw_status probe_if_cheap(bwi_plan *plan)
 {
     const bwi_linear_term *term = &plan->query->made.linear;
     const double seconds =
         term->build_seconds * bwi_effort_squares(BWI_PROBE_SEARCH) / term->states;
-    if (!plan->query->made.lattice.is_tried || !(seconds < BWI_GAMBLE_SHARE * plan->to_beat))
+    if (!has_lattice(plan->query) || !(seconds < BWI_GAMBLE_SHARE * plan->to_beat))
         return BW_OK;
     BWI_TRY(bwi_linear_term_build(plan->query, BWI_PROBE_SEARCH, plan->goal->modulus,
                                   plan->goal->algorithm));
@@ -154,7 +159,7 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
     /* On an open lattice, the table with no graph has the savings that shrinking might find. */
     const bool is_outdone = is_large && plan->method->group == BWI_GROUP_TABLE &&
                             query->shared->question->board_kind == BWI_BOARD_UNBOUNDED &&
-                            query->made.lattice.is_tried && query->made.lattice.obstacle == NULL;
+                            has_lattice(query);
     const double least = (is_outdone ? estimated_cost(plan, TYPICAL_SHRINKING) : at_best).seconds;
     /* A graph may serve a whole batch, so the earlier queries pay towards it. */
     const double price = fmax(least, term->build_seconds / BWI_GAMBLE_SHARE);
