@@ -21,7 +21,7 @@ predict knight 7 7 1e6 --piece queen --board chess
 BOARDWALK_SIMD=off predict knight 7 7 3e6
 predict knight 299 297 1000 --board 300x300
 predict knight 7 7 3e4 --algorithm matrix
-predict knight 2 1 601 --board plane --mod 1e9+7
+predict knight 2 1 2001 --board plane --mod 1e9+7 --algorithm dp
 predict walk 1e18 --board 40x39 --mod 1e9+7 --algorithm matrix
 predict knight 199 197 1e18 --board 200x200 --mod 1e9+7
 predict pawn 1e7 1e7 3e6 4e6

@@ -3,6 +3,7 @@
 #define BW_ARITH_WEIGHTS_H
 
 #include "arith/cells.h"
+#include "base/term_index.h"
 
 /* ---- The distinct weights of a graph or a piece. An edge or a move holds only a number. ---- */
 
@@ -86,5 +87,9 @@ void bwi_scale_valuation(mpz_t exponent, const bwi_scale *scale, const mpz_t pri
  */
 void bwi_scale_integer(mpz_t numerator, mpz_t denominator, const bwi_scale *scale,
                        uint32_t threads);
+/* Gives some of the integers, with the scale `own`, which has a residue and advances with them:
+ * their residues; or with no modulus themselves, once `own` is joined to the taker's `scale`. */
+bw_status bwi_scale_give(bwi_term_fn take, void *data, bwi_scale *scale, const fmpz *integers,
+                         bwi_index_range range, const bwi_scale *own, mpz_srcptr modulus);
 
 #endif

@@ -43,4 +43,9 @@ static inline uint64_t bwi_index_word(const bwi_term_index *k)
 /* Takes the next term of a stream. Any status but BW_OK stops the stream, and is returned. */
 typedef bw_status (*bwi_term_fn)(void *data, const mpz_t term);
 
+/* The indexes first + i stride, for i < terms. */
+typedef struct {
+    uint64_t first, stride, terms;
+} bwi_index_range;
+
 #endif

@@ -125,8 +125,23 @@ static uint64_t bound_of(const program *p)
     return fmpz_abs_fits_ui(whole) ? fmpz_get_ui(whole) : BWI_UNLIMITED;
 }
 
+/* The 728 moves of a king in six dimensions would take the method long to refute. */
+static bool moves_cancel(const bwi_lattice *lattice)
+{
+    bool cancel = lattice->move_count > 0;
+    for (size_t axis = 0; axis < lattice->dimension; axis++) {
+        bwi_i128 sum = 0;
+        for (size_t i = 0; i < lattice->move_count; i++)
+            sum += lattice->moves[i].by.at[axis];
+        cancel &= sum == 0;
+    }
+    return cancel;
+}
+
 static bool raise_every_move(const program *p, const bwi_lattice *lattice)
 {
+    if (moves_cancel(lattice))
+        return false;
     for (size_t i = 0; i < lattice->move_count; i++)
         demand(p, i, lattice->moves[i].by, 1);
     return solve(p);

@@ -188,7 +188,6 @@ bw_status bwi_lattice_table_run(bwi_term_fn take, void *data, bwi_scale *scale,
                                 const bwi_lattice_table *table, bw_context *context)
 {
     const bwi_table_frame *frame = &table->frame;
-    mpz_srcptr modulus = table->format.modulus;
     BWI_TEMPORARY(bwi_fmpz_vec, terms, frame->terms);
     BWI_SCOPED(bwi_scale_clear) bwi_scale own = {0};
     BWI_TEMPORARY(mpz, value);
@@ -200,15 +199,7 @@ bw_status bwi_lattice_table_run(bwi_term_fn take, void *data, bwi_scale *scale,
         bwi_scale_multiply(&own, &frame->start_weight, NULL, NULL);
         bwi_scale_divide(&own, &(fmpz){frame->denominator}, value, stride);
     }
-    if (modulus == NULL)
-        bwi_scale_join(scale, &own);
-    for (slong i = 0; i < terms->length; i++, bwi_scale_advance(&own)) {
-        fmpz_get_mpz(value, terms->at + i);
-        if (modulus != NULL) {
-            mpz_mod(value, value, modulus);
-            (void)bwi_scale_residue(value, &own, modulus);
-        }
-        BWI_TRY(take(data, value));
-    }
-    return BW_OK;
+    return bwi_scale_give(take, data, scale, terms->at,
+                          (bwi_index_range){0, 1, (uint64_t)frame->terms}, &own,
+                          table->format.modulus);
 }

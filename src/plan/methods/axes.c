@@ -65,7 +65,7 @@ static bwi_cost route_cost(const bwi_plan *plan, const bwi_axes *axes, route r)
     const double lifting = r.count * r.count * axes->row_bits * BWI_RATE(operation);
     if (r.count > MOST_TERMS ||
         (r.is_lifted && lifting > fmin(plan->to_beat, plan->cost.seconds)) ||
-        (!r.has_rule && plan->goal->kind == BWI_DIGITS) ||
+        plan->goal->kind == (r.has_rule ? BWI_PROGRESSION : BWI_DIGITS) ||
         (r.is_lifted ? !set_lifting_modulus(modulus, axes, r.count) : plan->goal->modulus == NULL))
         return BWI_OUT_OF_REACH;
     fmpz_set_ui(least, LIFTING_PRIME);
@@ -84,7 +84,8 @@ static bwi_cost route_cost(const bwi_plan *plan, const bwi_axes *axes, route r)
 }
 
 /* The divisor may have a prime that no weight has, so one with no inverse is for the other methods
- * to judge. Digits take the denominators with the recurrence. */
+ * to judge. Digits take the denominators with the recurrence, and a range gives each term its own.
+ */
 static const char *set_weight(bwi_plan *plan, axes_plan *parts)
 {
     const fmpq *start = &parts->axes.lattice->start_weight;
@@ -97,9 +98,13 @@ static const char *set_weight(bwi_plan *plan, axes_plan *parts)
          !(bwi_are_invertible(start, 1, modulus) && bwi_are_invertible(&step, 1, modulus))))
         return "the weights' denominators cannot be divided by";
     bwi_scale_multiply(&parts->weight, start, NULL, NULL);
-    if (!fmpq_is_one(&step))
+    const bwi_goal *goal = plan->goal;
+    if (goal->kind == BWI_PROGRESSION)
+        bwi_scale_multiply(&parts->weight, &step, goal->first->length.value,
+                           goal->stride->length.value);
+    else if (!fmpq_is_one(&step))
         bwi_scale_multiply(&parts->weight, &step, length_of(plan)->value, NULL);
-    plan->common_weight = plan->goal->kind == BWI_DIGITS ? NULL : &parts->weight;
+    plan->common_weight = goal->kind == BWI_COUNT ? &parts->weight : NULL;
     return NULL;
 }
 
@@ -136,7 +141,7 @@ static bw_status plan_axes(bwi_plan *plan)
     return BW_OK;
 }
 
-static bw_status run_modulo(const bwi_plan *plan, mpz_t residue)
+static bw_status far_residue(const bwi_plan *plan, mpz_t residue)
 {
     const axes_plan *parts = plan->data;
     const size_t count = (size_t)parts->route.count;
@@ -145,21 +150,24 @@ static bw_status run_modulo(const bwi_plan *plan, mpz_t residue)
         bwi_residues_new(plan->goal->modulus, 1, &plan->query->shared->sequences.pool);
     const bwi_ring *ring = &residues->ring;
     BWI_FREED ulong *terms = bwi_ring_vector(count, ring);
-    bwi_quotient *rule = parts->route.has_rule ? &residues->classes->quotient : NULL;
+    bwi_quotient *rule = &residues->classes->quotient;
     BWI_TRY(bwi_axes_terms(terms, rule, &parts->axes, count, ring, plan->context));
-    if (rule == NULL) {
-        mpz_set(residue, BWI_RING_VIEW(terms + (count - 1) * ring->width, ring));
-        return BW_OK;
-    }
     *residues->classes = bwi_residue_class_of(*rule, terms);
     return bwi_residues_term(residue, residues, length_of(plan), 1, plan->context);
 }
 
-static bw_status lift_terms(bwi_fmpz_vec_t terms, const bwi_axes *axes, bw_context *context)
+/* If they are not lifted, they are right modulo M. */
+static bw_status first_terms(bwi_fmpz_vec_t terms, const bwi_plan *plan)
 {
+    const axes_plan *parts = plan->data;
+    const bwi_axes *axes = &parts->axes;
+    bw_context *context = plan->context;
     BWI_TEMPORARY(mpz, modulus);
     BWI_TEMPORARY(fmpz, whole);
-    (void)set_lifting_modulus(modulus, axes, (double)terms->length);
+    if (parts->route.is_lifted)
+        (void)set_lifting_modulus(modulus, axes, (double)terms->length);
+    else
+        mpz_set(modulus, plan->goal->modulus);
     fmpz_set_mpz(whole, modulus);
     BWI_LOCAL(bwi_ring, ring, modulus);
     BWI_FREED ulong *residues = bwi_ring_vector((size_t)terms->length, &ring);
@@ -207,14 +215,21 @@ static bw_status run_axes(const bwi_plan *plan, bwi_destination result)
 {
     const axes_plan *parts = plan->data;
     const bwi_axes *axes = &parts->axes;
-    if (!parts->route.is_lifted)
-        return run_modulo(plan, result.count->binary);
+    const bwi_goal *goal = plan->goal;
+    if (parts->route.has_rule && !parts->route.is_lifted)
+        return far_residue(plan, result.count->binary);
     BWI_TEMPORARY(bwi_fmpz_vec, terms, (slong)parts->route.count);
-    BWI_TRY(lift_terms(terms, axes, plan->context));
+    BWI_TRY(first_terms(terms, plan));
+    if (goal->kind == BWI_PROGRESSION) {
+        const bwi_index_range range = {bwi_index_word(&goal->first->length),
+                                       bwi_index_word(&goal->stride->length), goal->terms};
+        return bwi_scale_give(result.take_term, result.data, goal->scale, terms->at, range,
+                              &parts->weight, goal->modulus);
+    }
     if (!parts->route.has_rule) {
         fmpz_get_mpz(result.count->binary, terms->at + terms->length - 1);
-        if (plan->goal->modulus != NULL)
-            mpz_mod(result.count->binary, result.count->binary, plan->goal->modulus);
+        if (goal->modulus != NULL)
+            mpz_mod(result.count->binary, result.count->binary, goal->modulus);
         return BW_OK;
     }
     BWI_TEMPORARY(fmpz_poly, annihilator);
@@ -228,7 +243,7 @@ static bw_status run_axes(const bwi_plan *plan, bwi_destination result)
 const bwi_method BWI_FACTORED_BOARD = {.name = "axes",
                                        .phrase = "the walks along each axis, joined",
                                        .algorithm = BW_ALGORITHM_RECURRENCE,
-                                       .goals = BWI_COUNT | BWI_DIGITS,
+                                       .goals = BWI_COUNT | BWI_DIGITS | BWI_PROGRESSION,
                                        .group = BWI_GROUP_AXES,
                                        .plan = plan_axes,
                                        .run = run_axes};

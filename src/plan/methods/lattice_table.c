@@ -38,9 +38,6 @@ static bwi_table_request request_of(const bwi_plan *plan, const bwi_lattice *lat
     return request;
 }
 
-/* A small board's graph serves every length, so any method that is this quick goes first. */
-static const double CEDED_SECONDS = 0.02;
-
 static bw_status plan_table(bwi_plan *plan)
 {
     const bw_question *question = plan->query->shared->question;
@@ -48,8 +45,7 @@ static bw_status plan_table(bwi_plan *plan)
         plan->obstacle = "it is for walks, and for paths in three or more dimensions";
         return BW_OK;
     }
-    if (question->space == NULL && bwi_board_is_small(question) &&
-        bwi_plan_defers(plan, CEDED_SECONDS))
+    if (question->space == NULL && bwi_plan_cedes_small_board(plan))
         return BW_OK;
     const bwi_lattice *lattice = bwi_plan_lattice(plan);
     if (lattice == NULL || bwi_plan_defers(plan, bwi_lattice_table_plan_seconds(lattice)))

@@ -86,13 +86,20 @@ const bwi_lattice *bwi_plan_lattice(bwi_plan *plan)
                                                   : bwi_offer_lattice(plan->query, &plan->obstacle);
 }
 
+bool bwi_plan_cedes_small_board(bwi_plan *plan)
+{
+    static const double CEDED_SECONDS = 0.02;
+    return bwi_board_is_small(plan->query->shared->question) &&
+           bwi_plan_defers(plan, CEDED_SECONDS);
+}
+
 /* Images and sums over ends may make thousands of terms. */
 #define UNFOLDING_SECONDS (10 * LATTICE_SECONDS)
 
 const bwi_free_count *bwi_plan_free_count(bwi_plan *plan)
 {
     plan->sources |= BWI_GROUP_UNFOLDED;
-    return bwi_plan_defers(plan, UNFOLDING_SECONDS)
+    return bwi_plan_cedes_small_board(plan) || bwi_plan_defers(plan, UNFOLDING_SECONDS)
                ? NULL
                : bwi_offer_free_count(plan->query, &plan->obstacle);
 }
@@ -101,7 +108,7 @@ const bwi_free_count *bwi_plan_free_count(bwi_plan *plan)
 static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
 {
     const bwi_linear_term *term = &plan->query->made.linear;
-    const double degree = term->edges / fmax(1, term->states);
+    const double degree = isinf(term->states) ? 1 : term->edges / fmax(1, term->states);
     bwi_system_size size = {.states = term->states / (term->is_strip ? 1 : shrinking),
                             .steps = term->steps};
     size.edges = size.states * degree;

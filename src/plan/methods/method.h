@@ -186,6 +186,8 @@ bwi_formula *bwi_plan_formula(bwi_plan *plan);
 const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan);
 const bwi_lattice *bwi_plan_lattice(bwi_plan *plan);
 const bwi_free_count *bwi_plan_free_count(bwi_plan *plan);
+/* A small board's graph serves every length, so this defers to any method that is quick on it. */
+bool bwi_plan_cedes_small_board(bwi_plan *plan);
 
 /* Sets plan->term only if that has its sequence. Otherwise the plan is complete. */
 bw_status bwi_plan_linear_term(bwi_plan *plan);
