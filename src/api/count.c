@@ -162,8 +162,10 @@ bw_status bw_explain_methods(bw_candidate_fn take, void *data, bw_counter *count
     size_t count = evaluation.has_own ? bwi_evaluation_own_goals(goals, &evaluation) : 0;
     if (evaluation.has_exact)
         bwi_evaluation_goal(&goals[count++], &evaluation, BWI_COUNT, NULL);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        goals[i].is_listing = true;
         BWI_TRY(list_methods(take, data, &evaluation, &goals[i]));
+    }
     return BW_OK;
 }
 

@@ -172,7 +172,7 @@ const char *bwi_axes_init(bwi_axes *axes, const bwi_lattice *lattice)
     if (lattice->is_paths || lattice->first_arrival || lattice->closed || lattice->leaves ||
         lattice->draws_legal)
         return "it is for walks between sets of squares, with no rule that joins the axes";
-    if (lattice->wall_count + lattice->blocked.count > 0)
+    if (lattice->wall_count + lattice->blocked.count > 0 || bwi_box_is_empty(&lattice->board))
         return "the free squares are no box";
     if (lattice->starts.count * lattice->ends.count > MOST_PAIRS_OF_BOXES)
         return "there are too many starts and ends";

@@ -104,6 +104,12 @@ const bwi_free_count *bwi_plan_free_count(bwi_plan *plan)
                : bwi_offer_free_count(plan->query, &plan->obstacle);
 }
 
+bool bwi_plan_spares_strip(const bwi_plan *plan, double least_seconds)
+{
+    return plan->goal->is_listing && !plan->query->made.strip.is_tried &&
+           least_seconds > BWI_REFUSAL_SECONDS;
+}
+
 /* Of building a system and running the plan's method on it, from its predicted size alone. */
 static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
 {
@@ -154,9 +160,16 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
     const bwi_linear_term *term = &query->made.linear;
-    if (term->is_strip &&
-        bwi_plan_defers(plan, fmax(term->least_seconds, estimated_cost(plan, 1).seconds)))
-        return BW_OK;
+    if (term->is_strip) {
+        bwi_cost least = estimated_cost(plan, 1);
+        least.seconds = fmax(least.seconds, term->least_seconds);
+        if (bwi_plan_defers(plan, least.seconds))
+            return BW_OK;
+        if (bwi_plan_spares_strip(plan, least.seconds)) {
+            plan->cost = least;
+            return BW_OK;
+        }
+    }
     BWI_TRY(bwi_linear_term_open(query));
     plan->obstacle = term->estimate.obstacle;
     const bool is_large = term->build_seconds > BWI_REFUSAL_SECONDS;

@@ -58,6 +58,7 @@ typedef struct {
     uint64_t terms, judged_terms;
 
     bool is_dry_run;  /* planning does no long work, so a large graph is only estimated */
+    bool is_listing;  /* the choice is made, and the other methods are only shown */
     uint32_t avoided; /* groups */
     uint32_t *used;   /* if set, it gains the groups of the plan that is run */
     /* For exact counts. A method gives integers, and before it gives one, multiplies this so that
@@ -186,6 +187,8 @@ bwi_formula *bwi_plan_formula(bwi_plan *plan);
 const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan);
 const bwi_lattice *bwi_plan_lattice(bwi_plan *plan);
 const bwi_free_count *bwi_plan_free_count(bwi_plan *plan);
+/* A strip that has lost, and whose method would take so long, is not opened just to be listed. */
+bool bwi_plan_spares_strip(const bwi_plan *plan, double least_seconds);
 /* A small board's graph serves every length, so this defers to any method that is quick on it. */
 bool bwi_plan_cedes_small_board(bwi_plan *plan);
 

@@ -18,7 +18,7 @@ static bw_status take_stretches(const bwi_piecewise **stretches, bwi_plan *plan)
                             strip->states * strip->states * sizeof(ulong)};
     if (bwi_plan_defers(plan, least.seconds))
         return BW_OK;
-    if (!bwi_affordable(query->context, least)) {
+    if (!bwi_affordable(query->context, least) || bwi_plan_spares_strip(plan, least.seconds)) {
         plan->cost = least;
         return BW_OK;
     }
