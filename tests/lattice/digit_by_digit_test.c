@@ -197,7 +197,7 @@ END_TEST
 /* While the basis is made, between digits, or within a power. */
 START_TEST(work_can_be_cancelled_anywhere)
 {
-    static const ulong POWERS[][2] = {{2, 40}, {5, 14}, {101, 1}};
+    static const ulong POWERS[][2] = {{2, 40}, {7, 12}, {101, 1}};
     random_restart(_i);
     BWI_LOCAL(bwi_free_count, count);
     count.dimension = 2;

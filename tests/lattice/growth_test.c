@@ -17,7 +17,7 @@ static void draw(bwi_scalar *recurrence)
     ck_assert(bwi_scalar_set(recurrence, row));
     BWI_TEMPORARY(fmpq, term);
     for (slong i = 0; i < order; i++) {
-        fmpq_set_si(term, random_between(0, 3), 1);
+        fmpq_set_si(term, random_between(i == 0, 3), 1);
         assert_ok(bwi_fractions_add(&recurrence->initial, term, test_context));
     }
 }

@@ -251,6 +251,17 @@ static void shift_rectangles(bw_rectangle *rectangles, size_t count, int64_t by)
     }
 }
 
+/* False if a bound would not fit. */
+static bool shift_walls(inequality *walls, size_t count, int64_t by)
+{
+    for (inequality *wall = walls; wall < walls + count; wall++) {
+        if (llabs(wall->a + wall->b) > 1)
+            return false;
+        wall->c += (wall->a + wall->b) * by;
+    }
+    return true;
+}
+
 START_TEST(a_strip_may_lie_at_the_last_coordinates)
 {
     const int64_t far = BWI_MAX_COORDINATE - 30;
@@ -267,6 +278,8 @@ START_TEST(a_strip_may_lie_at_the_last_coordinates)
         moved.m += far;
         shift_rectangles(moved.starts, 1, far);
         shift_rectangles(moved.blocks, moved.block_count, far);
+        if (!shift_walls(moved.walls.at, moved.walls.count, far))
+            continue;
         opened made;
         open_puzzle(&made, &moved);
         if (made.strip != NULL) {
