@@ -188,12 +188,12 @@ void bwi_scale_integer(mpz_t numerator, mpz_t denominator, const bwi_scale *scal
 }
 
 bw_status bwi_scale_give(bwi_term_fn take, void *data, bwi_scale *scale, const fmpz *integers,
-                         bwi_index_range range, const bwi_scale *own, mpz_srcptr modulus)
+                         bwi_progression range, const bwi_scale *own, mpz_srcptr modulus)
 {
     BWI_SCOPED(bwi_scale_clear) bwi_scale next = {0};
     BWI_TEMPORARY(mpz, value);
     bwi_scale_join(modulus == NULL ? scale : &next, own);
-    for (uint64_t i = 0; i < range.terms; i++, bwi_scale_advance(&next)) {
+    for (uint64_t i = 0; i < range.count; i++, bwi_scale_advance(&next)) {
         fmpz_get_mpz(value, integers + range.first + i * range.stride);
         if (modulus != NULL)
             (void)bwi_scale_residue(value, &next, modulus);

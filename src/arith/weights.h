@@ -90,6 +90,6 @@ void bwi_scale_integer(mpz_t numerator, mpz_t denominator, const bwi_scale *scal
 /* Gives some of the integers, with the scale `own`, which has a residue and advances with them:
  * their residues; or with no modulus themselves, once `own` is joined to the taker's `scale`. */
 bw_status bwi_scale_give(bwi_term_fn take, void *data, bwi_scale *scale, const fmpz *integers,
-                         bwi_index_range range, const bwi_scale *own, mpz_srcptr modulus);
+                         bwi_progression range, const bwi_scale *own, mpz_srcptr modulus);
 
 #endif

@@ -43,9 +43,16 @@ static inline uint64_t bwi_index_word(const bwi_term_index *k)
 /* Takes the next term of a stream. Any status but BW_OK stops the stream, and is returned. */
 typedef bw_status (*bwi_term_fn)(void *data, const mpz_t term);
 
-/* The indexes first + i stride, for i < terms. */
+/* The indexes first + i * stride for 0 <= i < count. The stride may be 0; the last index may pass
+ * 2^64. */
 typedef struct {
-    uint64_t first, stride, terms;
-} bwi_index_range;
+    uint64_t first, stride, count;
+} bwi_progression;
+
+/* Where there is one, and it fits. */
+static inline uint64_t bwi_last_index(bwi_progression indexes)
+{
+    return indexes.first + indexes.stride * (indexes.count - 1);
+}
 
 #endif

@@ -141,7 +141,7 @@ START_TEST(walks_of_every_length)
         lattice.at_most = one_in(4);
         set_ends(&lattice, random_point(dimension, -2, 2));
         const int64_t first = random_between(0, 7), stride = random_between(1, 4);
-        bwi_index_range range = {0, 1, 0};
+        bwi_progression range = {0, 1, 0};
         BWI_LOCAL(bwi_free_count, count);
         bwi_holonomic sequence;
         if (bwi_lattice_unfold(&count, &lattice, (bwi_extent){.horizon = BWI_UNLIMITED}) != NULL ||
@@ -206,7 +206,7 @@ START_TEST(paths_along_a_line)
         const bw_point stride = {{random_between(1, 2), random_between(0, 2)}};
         const bwi_extent extent = {BWI_UNLIMITED, stride, true, false};
         lattice.ends.at[0] = (bw_box){end, end};
-        bwi_index_range range = {0, 1, 0};
+        bwi_progression range = {0, 1, 0};
         BWI_LOCAL(bwi_free_count, count);
         bwi_holonomic sequence;
         if (!bwi_lattice_drop_repeats(&lattice) ||

@@ -187,7 +187,7 @@ START_TEST(ranges_match_fractions)
     randomise(&sequence.start, 0, !one_in(8));
     randomise(&sequence.step, random_between(0, 2), !one_in(8));
     randomise(&sequence.reading, random_between(0, 2), !one_in(8));
-    const bwi_index_range range = {(uint64_t)random_between(0, one_in(2) ? 4 : 300),
+    const bwi_progression range = {(uint64_t)random_between(0, one_in(2) ? 4 : 300),
                                    (uint64_t)random_between(1, one_in(2) ? 1 : 20),
                                    (uint64_t)random_between(1, MAX_TERMS)};
     BWI_TEMPORARY(mpz, modulus);
@@ -198,7 +198,7 @@ START_TEST(ranges_match_fractions)
     BWI_SCOPED(exact_clear) exact_vector v = {{0}, 0}, read = {{0}, 0};
     exact_step(&v, &ONE, &sequence.start, 0);
     BWI_TEMPORARY(fmpq, term);
-    for (uint64_t t = 0; l.known < range.terms; l.known++) {
+    for (uint64_t t = 0; l.known < range.count; l.known++) {
         const uint64_t index = range.first + l.known * range.stride;
         for (; t + sequence.count < index; t++)
             exact_step(&v, &v, &sequence.step, t);
@@ -209,7 +209,7 @@ START_TEST(ranges_match_fractions)
             break;
     }
     assert_status(bwi_holonomic_residues(compare_term, &l, &sequence, range, modulus, test_context),
-                  l.known == range.terms ? BW_OK : BW_INVALID);
+                  l.known == range.count ? BW_OK : BW_INVALID);
     ck_assert_uint_eq(l.taken, l.known);
     for (size_t i = 0; i < MAX_TERMS; i++)
         mpz_clear(l.wanted[i]);
@@ -296,7 +296,7 @@ START_TEST(work_can_be_cancelled_anywhere)
     fmpz_poly_mat_one(sequence.start.numerator);
     fmpz_poly_mat_one(sequence.reading.numerator);
     fmpz_poly_set_str(fmpz_poly_mat_entry(sequence.step.numerator, 0, 0), "2  1 1");
-    const bwi_index_range range = {_i % 4 == 0 ? 0 : UINT64_C(1) << (_i % 3 == 2 ? 40 : 36), 1,
+    const bwi_progression range = {_i % 4 == 0 ? 0 : UINT64_C(1) << (_i % 3 == 2 ? 40 : 36), 1,
                                    UINT64_C(1) << 30};
     BWI_SCOPED(bwi_chain_clear) bwi_chain chain = {0};
     bwi_holonomic_term(&chain, &sequence, range.first);

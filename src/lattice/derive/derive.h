@@ -26,7 +26,7 @@ bw_status bwi_derive_count(bwi_chain *chain, const bwi_free_count *count, int64_
 /* The counts of walks of moves + n stride.moves moves, or of paths whose ends have moved by n
  * stride.at, which is not 0. With a `range`, they are the terms first + n stride of a sequence that
  * is quicker to find. The sequence is initialised only on success. */
-bw_status bwi_derive_sequence(bwi_holonomic *sequence, bwi_index_range *range,
+bw_status bwi_derive_sequence(bwi_holonomic *sequence, bwi_progression *range,
                               const bwi_free_count *count, int64_t moves, bwi_site stride,
                               bwi_derivation_limits *limits, bw_context *context);
 

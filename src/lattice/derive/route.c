@@ -230,7 +230,7 @@ static bw_status derive_sum(bwi_chain *chain, const bwi_free_count *count, int64
                             bwi_derivation_limits *limits, bw_context *context)
 {
     bwi_holonomic sums;
-    bwi_index_range range = {.terms = 1};
+    bwi_progression range = {.count = 1};
     BWI_TRY(bwi_derive_sequence(&sums, &range, count, moves, (bwi_site){0}, limits, context));
     bwi_holonomic_term(chain, &sums, range.first);
     bwi_holonomic_clear(&sums);

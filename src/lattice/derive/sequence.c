@@ -172,7 +172,7 @@ static bw_status shorten(bwi_site *stride, uint64_t *parts, const bwi_free_count
     return BW_OK;
 }
 
-bw_status bwi_derive_sequence(bwi_holonomic *sequence, bwi_index_range *range,
+bw_status bwi_derive_sequence(bwi_holonomic *sequence, bwi_progression *range,
                               const bwi_free_count *count, int64_t moves, bwi_site stride,
                               bwi_derivation_limits *limits, bw_context *context)
 {

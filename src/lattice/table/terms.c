@@ -200,6 +200,6 @@ bw_status bwi_lattice_table_run(bwi_term_fn take, void *data, bwi_scale *scale,
         bwi_scale_divide(&own, &(fmpz){frame->denominator}, value, stride);
     }
     return bwi_scale_give(take, data, scale, terms->at,
-                          (bwi_index_range){0, 1, (uint64_t)frame->terms}, &own,
+                          (bwi_progression){0, 1, (uint64_t)frame->terms}, &own,
                           table->format.modulus);
 }

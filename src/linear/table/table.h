@@ -65,12 +65,6 @@ bwi_layout bwi_layout_mirror(const bwi_layout *layout, const bwi_system *reverse
 /* The memory of a vector that has this many blocks and threads. */
 double bwi_layout_bytes(const bwi_layout *layout, double blocks, double threads);
 
-/* The indexes first + i * stride for 0 <= i < count. The stride may be 0; the last index may pass
- * 2^64. */
-typedef struct {
-    uint64_t first, stride, count;
-} bwi_progression;
-
 typedef struct {
     bwi_layout layout;       /* only the system and the modulus, if there is nothing to step */
     bwi_progression indexes; /* just k, unless it is for a stream */

@@ -221,7 +221,7 @@ static bw_status run_axes(const bwi_plan *plan, bwi_destination result)
     BWI_TEMPORARY(bwi_fmpz_vec, terms, (slong)parts->route.count);
     BWI_TRY(first_terms(terms, plan));
     if (goal->kind == BWI_PROGRESSION) {
-        const bwi_index_range range = {bwi_index_word(&goal->first->length),
+        const bwi_progression range = {bwi_index_word(&goal->first->length),
                                        bwi_index_word(&goal->stride->length), goal->terms};
         return bwi_scale_give(result.take_term, result.data, goal->scale, terms->at, range,
                               &parts->weight, goal->modulus);

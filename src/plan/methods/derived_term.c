@@ -160,7 +160,7 @@ static bw_status derive_range(bwi_plan *plan)
         !set_limits(&limits, plan, &count, (bwi_site){count.end, first.moves}))
         return BW_OK;
     first.moves -= count.lags;
-    query->indexes.terms = goal->terms;
+    query->indexes.count = goal->terms;
     const bw_status status = bwi_derive_sequence(&query->sequence, &query->indexes, &count,
                                                  first.moves, stride, &limits, plan->context);
     query->made.has_sequence = status == BW_OK;
@@ -169,7 +169,7 @@ static bw_status derive_range(bwi_plan *plan)
     return settle(status, plan, &limits);
 }
 
-bw_status bwi_plan_derived_range(const bwi_holonomic **sequence, bwi_index_range *range,
+bw_status bwi_plan_derived_range(const bwi_holonomic **sequence, bwi_progression *range,
                                  bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;

@@ -5,7 +5,7 @@
 #include "plan/methods/method.h"
 
 bw_status bwi_plan_derived_chain(const bwi_chain **chain, bwi_plan *plan);
-bw_status bwi_plan_derived_range(const bwi_holonomic **sequence, bwi_index_range *range,
+bw_status bwi_plan_derived_range(const bwi_holonomic **sequence, bwi_progression *range,
                                  bwi_plan *plan);
 
 #endif

@@ -9,7 +9,7 @@
 typedef struct {
     const bwi_chain *chain;
     const bwi_holonomic *sequence;
-    bwi_index_range range;
+    bwi_progression range;
 } offer;
 
 /* Gives the plan its data, unless it is complete. */
@@ -24,9 +24,9 @@ static bw_status take_offer(bwi_plan *plan)
     return BW_OK;
 }
 
-static bwi_index_range first_terms(const offer *made, uint64_t terms)
+static bwi_progression first_terms(const offer *made, uint64_t terms)
 {
-    return (bwi_index_range){made->range.first, made->range.stride, terms};
+    return (bwi_progression){made->range.first, made->range.stride, terms};
 }
 
 /* ---- Giving terms ---- */

@@ -24,7 +24,7 @@ bw_status bwi_plan_chain(const bwi_chain **chain, bwi_plan *plan)
     return BW_OK;
 }
 
-bw_status bwi_plan_holonomic(const bwi_holonomic **sequence, bwi_index_range *range, bwi_plan *plan)
+bw_status bwi_plan_holonomic(const bwi_holonomic **sequence, bwi_progression *range, bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
     const bwi_equation *equation = bwi_query_equation(plan->query);
@@ -32,7 +32,7 @@ bw_status bwi_plan_holonomic(const bwi_holonomic **sequence, bwi_index_range *ra
     if (equation == NULL)
         return bwi_plan_derived_range(sequence, range, plan);
     if (bwi_index_word(&plan->query->query->length) < FIRST_FAR_INDEX) {
-        *range = (bwi_index_range){bwi_index_word(&goal->first->length),
+        *range = (bwi_progression){bwi_index_word(&goal->first->length),
                                    bwi_index_word(&goal->stride->length), goal->terms};
         *sequence = &equation->terms;
     }

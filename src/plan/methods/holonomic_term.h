@@ -11,7 +11,7 @@ bw_status bwi_plan_chain(const bwi_chain **chain, bwi_plan *plan);
 
 /* For a range. The common weight is that of its first term, with strides to the others. The
  * sequence must last as long as the query, and plan->data is left to the method. */
-bw_status bwi_plan_holonomic(const bwi_holonomic **sequence, bwi_index_range *range,
+bw_status bwi_plan_holonomic(const bwi_holonomic **sequence, bwi_progression *range,
                              bwi_plan *plan);
 
 #endif

@@ -98,7 +98,7 @@ typedef struct {
     bwi_free_count free_count;
     bwi_chain chain;
     bwi_holonomic sequence; /* of the range that this query ends */
-    bwi_index_range indexes;
+    bwi_progression indexes;
     bwi_scale derived_weight; /* that a lattice's chain or sequence leaves out */
     bwi_term_index index;
     bw_query lengthened;            /* for paths on a graph; it borrows its length */

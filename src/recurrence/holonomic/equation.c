@@ -143,9 +143,9 @@ bw_status bwi_equation_solve(bwi_equation *equation, const fmpq *initial, size_t
         seen.has_fraction |= !fmpz_is_one(fmpq_denref(initial + i));
     terms->is_integral = !seen.has_fraction && fmpz_poly_is_one(terms->step.denominator) &&
                          fmpz_poly_is_one(terms->reading.denominator);
-    const bwi_index_range range = {terms->count, 1,
+    const bwi_progression range = {terms->count, 1,
                                    FLINT_MIN(terms->length - terms->count, SAMPLED_TERMS + 1)};
-    if (range.terms > 0) {
+    if (range.count > 0) {
         const bw_status status = bwi_holonomic_values(take_sample, &seen, terms, range, context);
         BWI_TRY(seen.is_long ? BW_OK : status);
         estimate_growth(equation, &seen);

@@ -284,29 +284,24 @@ bw_status bwi_chain_residue(mpz_t residue, const bwi_chain *chain, const mpz_t m
 /* The terms that are not yet given, counted from the first that the system gives. */
 typedef struct {
     const bwi_holonomic *sequence;
-    bwi_index_range left;
+    bwi_progression left;
     mpz_srcptr modulus;
     bwi_term_fn take;
     void *data;
 } stream;
 
-static stream stream_of(const bwi_holonomic *sequence, bwi_index_range range, const mpz_t modulus)
+static stream stream_of(const bwi_holonomic *sequence, bwi_progression range, const mpz_t modulus)
 {
-    for (; range.terms > 0 && range.first < sequence->count; range.terms--)
+    for (; range.count > 0 && range.first < sequence->count; range.count--)
         range.first += range.stride;
-    range.first -= range.terms > 0 ? sequence->count : range.first;
+    range.first -= range.count > 0 ? sequence->count : range.first;
     return (stream){.sequence = sequence, .left = range, .modulus = modulus};
-}
-
-static uint64_t last_of(bwi_index_range range)
-{
-    return range.first + (range.terms - 1) * range.stride;
 }
 
 static void stream_modulus_init(bwi_working_modulus *w, const stream *s, bool is_run)
 {
-    bwi_leg legs[] = {{s->sequence->start, 1, 0}, {s->sequence->step, last_of(s->left), 0}};
-    const bwi_leg reading = {s->sequence->reading, last_of(s->left) + 1, 0};
+    bwi_leg legs[] = {{s->sequence->start, 1, 0}, {s->sequence->step, bwi_last_index(s->left), 0}};
+    const bwi_leg reading = {s->sequence->reading, bwi_last_index(s->left) + 1, 0};
     working_modulus_init(w, s->modulus, &(bwi_chain){.legs = legs, .count = BWI_LENGTH(legs)},
                          &reading, is_run);
 }
@@ -317,7 +312,7 @@ static bwi_cost stream_cost(const stream *s, const bwi_working_modulus *w, uint3
     const bwi_step_plan first = bwi_plan_steps(step, s->left.first, w, threads);
     const bwi_step_plan gap = bwi_plan_steps(step, s->left.stride, w, threads);
     const bwi_step_plan read = bwi_plan_steps(&s->sequence->reading, 1, w, threads);
-    const double terms = (double)s->left.terms;
+    const double terms = (double)s->left.count;
     const bool is_raised = w->bits > (double)mpz_sizeinbase(s->modulus, 2);
     const double dividing = bwi_working_product_seconds(w) * (is_raised ? GCD_PRODUCTS : 4) +
                             BWI_RATE(integer_call) * (is_raised ? GCD_PRODUCTS + w->bits / 2 : 1);
@@ -355,7 +350,7 @@ static bw_status give_block(stream *s, ulong *fractions, size_t count, bwi_worki
     const bool is_plain =
         mpz_cmp(w->value, s->modulus) == 0 && invert_together(fractions, count, ring);
     BWI_TEMPORARY(mpz, residue);
-    for (size_t i = 0; i < count; i++, s->left.terms--, s->left.first += s->left.stride) {
+    for (size_t i = 0; i < count; i++, s->left.count--, s->left.first += s->left.stride) {
         const ulong *fraction = fractions + 2 * i * ring->width;
         const division result = is_plain ? DIVIDED : divide(residue, fraction, s->modulus, w, ring);
         if (result != DIVIDED)
@@ -373,42 +368,42 @@ static bw_status give_terms(stream *s, bwi_working_modulus *w, bwi_job *job)
     const bwi_step_plan first = bwi_plan_steps(&sequence->step, s->left.first, w, job->threads);
     const bwi_step_plan gap = bwi_plan_steps(&sequence->step, s->left.stride, w, job->threads);
     const bwi_step_plan *next = &first;
-    const double terms = (double)s->left.terms;
+    const double terms = (double)s->left.count;
     const double seconds = gap.cost.seconds + first.step_seconds;
     const size_t block =
         1 + (size_t)fmin(BWI_REPORT_SECONDS / seconds, (double)BLOCK_WORDS / (double)ring.width);
     BWI_FREED ulong *fractions = bwi_ring_vector(2 * block, &ring);
     BWI_FREED ulong *vector = follow_leg(&(bwi_leg){sequence->start, 1, 0}, NULL, w, &ring, job);
     BWI_LOCAL(bwi_matrix_values, step, &sequence->step, BWI_UNLIMITED, &ring);
-    BWI_LOCAL(bwi_matrix_values, reading, &sequence->reading, s->left.terms, &ring);
+    BWI_LOCAL(bwi_matrix_values, reading, &sequence->reading, s->left.count, &ring);
     bwi_matrix_values_seek(&step, 0, 1);
     bwi_matrix_values_seek(&reading, s->left.first, s->left.stride);
-    while (s->left.terms > 0 && mpz_cmp(w->value, ring.modulus) == 0) {
-        const size_t count = FLINT_MIN(block, s->left.terms);
+    while (s->left.count > 0 && mpz_cmp(w->value, ring.modulus) == 0) {
+        const size_t count = FLINT_MIN(block, s->left.count);
         for (size_t i = 0; i < count && job->status == BW_OK; i++, next = &gap) {
             bwi_take_steps(vector, &step, next, job);
             bwi_matrix_values_apply(fractions + 2 * i * ring.width, vector, &reading);
         }
-        BWI_TRY(bwi_job_advance(job, (double)count * seconds, 1 - (double)s->left.terms / terms));
+        BWI_TRY(bwi_job_advance(job, (double)count * seconds, 1 - (double)s->left.count / terms));
         BWI_TRY(job->status);
         BWI_TRY(give_block(s, fractions, count, w, &ring, job->context));
     }
     return BW_OK;
 }
 
-bwi_cost bwi_holonomic_residues_cost(const bwi_holonomic *sequence, bwi_index_range range,
+bwi_cost bwi_holonomic_residues_cost(const bwi_holonomic *sequence, bwi_progression range,
                                      const mpz_t modulus, uint32_t threads)
 {
     const stream s = stream_of(sequence, range, modulus);
-    if (s.left.terms == 0)
-        return (bwi_cost){(double)range.terms * GCD_PRODUCTS * BWI_RATE(integer_call), 0};
+    if (s.left.count == 0)
+        return (bwi_cost){(double)range.count * GCD_PRODUCTS * BWI_RATE(integer_call), 0};
     BWI_SCOPED(working_modulus_clear) bwi_working_modulus w;
     stream_modulus_init(&w, &s, false);
     return stream_cost(&s, &w, threads);
 }
 
 bw_status bwi_holonomic_residues(bwi_term_fn take, void *data, const bwi_holonomic *sequence,
-                                 bwi_index_range range, const mpz_t modulus, bw_context *context)
+                                 bwi_progression range, const mpz_t modulus, bw_context *context)
 {
     BWI_TRY(bwi_admit(
         context, bwi_holonomic_residues_cost(sequence, range, modulus, context->threads), PHASE));
@@ -416,7 +411,7 @@ bw_status bwi_holonomic_residues(bwi_term_fn take, void *data, const bwi_holonom
     s.take = take;
     s.data = data;
     BWI_TEMPORARY(mpq, term);
-    for (uint64_t i = 0; i < range.terms - s.left.terms; i++) {
+    for (uint64_t i = 0; i < range.count - s.left.count; i++) {
         fmpq_get_mpq(term, sequence->initial + range.first + i * range.stride);
         if (mpz_invert(mpq_denref(term), mpq_denref(term), modulus) == 0)
             return bwi_fail_to_invert(context);
@@ -424,12 +419,12 @@ bw_status bwi_holonomic_residues(bwi_term_fn take, void *data, const bwi_holonom
         mpz_mod(mpq_numref(term), mpq_numref(term), modulus);
         BWI_TRY(take(data, mpq_numref(term)));
     }
-    if (s.left.terms == 0)
+    if (s.left.count == 0)
         return BW_OK;
     bwi_job job = bwi_job_of(context, PHASE);
     BWI_SCOPED(working_modulus_clear) bwi_working_modulus w;
     stream_modulus_init(&w, &s, true);
-    while (s.left.terms > 0) {
+    while (s.left.count > 0) {
         BWI_TRY(bwi_admit(context, stream_cost(&s, &w, context->threads), PHASE));
         BWI_TRY(give_terms(&s, &w, &job));
     }

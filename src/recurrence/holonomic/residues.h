@@ -12,9 +12,9 @@ bw_status bwi_chain_residue(mpz_t residue, const bwi_chain *chain, const mpz_t m
                             bw_context *context);
 
 /* Here a range's indexes are all before the sequence's end, and below 2^62. */
-bwi_cost bwi_holonomic_residues_cost(const bwi_holonomic *sequence, bwi_index_range range,
+bwi_cost bwi_holonomic_residues_cost(const bwi_holonomic *sequence, bwi_progression range,
                                      const mpz_t modulus, uint32_t threads);
 bw_status bwi_holonomic_residues(bwi_term_fn take, void *data, const bwi_holonomic *sequence,
-                                 bwi_index_range range, const mpz_t modulus, bw_context *context);
+                                 bwi_progression range, const mpz_t modulus, bw_context *context);
 
 #endif

@@ -71,12 +71,12 @@ static chunk_plan plan_chunk(const bwi_step_size *size, double bits, uint64_t lo
 }
 
 /* Of so many strides, on a vector that grows evenly from one length to another. */
-static bwi_cost run_cost(const bwi_rational_matrix *step, bwi_index_range run, const double bits[2],
+static bwi_cost run_cost(const bwi_rational_matrix *step, bwi_progression run, const double bits[2],
                          bool is_integral, uint32_t threads)
 {
-    const double count = (double)run.stride * (double)run.terms;
+    const double count = (double)run.stride * (double)run.count;
     const bwi_step_size size =
-        bwi_step_size_of(step, exact_blocks(run.first + run.stride * run.terms, run.stride));
+        bwi_step_size_of(step, exact_blocks(run.first + run.stride * run.count, run.stride));
     const chunk_plan middle =
         plan_chunk(&size, (bits[0] + bits[1]) / 2, run.stride, is_integral, threads);
     const chunk_plan last =
@@ -125,7 +125,7 @@ bwi_cost bwi_chain_value_cost(const bwi_chain *chain, uint32_t threads)
     double held = 0;
     for (size_t i = 0; i < chain->count; i++) {
         const bwi_leg *leg = chain->legs + i;
-        bwi_cost own = run_cost(&leg->matrix, (bwi_index_range){0, leg->steps, 1}, bits + 2 * i,
+        bwi_cost own = run_cost(&leg->matrix, (bwi_progression){0, leg->steps, 1}, bits + 2 * i,
                                 chain->is_integral, threads);
         own.bytes += held;
         if (last_uses[i] == 0)
@@ -301,11 +301,6 @@ bw_status bwi_chain_value(fmpq_t value, const bwi_chain *chain, bw_context *cont
 
 /* ---- A range ---- */
 
-static uint64_t last_of(bwi_index_range range)
-{
-    return range.first + range.stride * (range.terms - 1);
-}
-
 static double term_bits(const bwi_holonomic *sequence, uint64_t index)
 {
     BWI_SCOPED(bwi_chain_clear) bwi_chain chain = {0};
@@ -313,26 +308,26 @@ static double term_bits(const bwi_holonomic *sequence, uint64_t index)
     return bwi_chain_bits(&chain);
 }
 
-bwi_cost bwi_holonomic_values_cost(const bwi_holonomic *sequence, bwi_index_range range,
+bwi_cost bwi_holonomic_values_cost(const bwi_holonomic *sequence, bwi_progression range,
                                    uint32_t threads)
 {
     BWI_SCOPED(bwi_chain_clear) bwi_chain first = {0};
     bwi_holonomic_term(&first, sequence, range.first);
-    const double bits[] = {bwi_chain_bits(&first), term_bits(sequence, last_of(range))};
+    const double bits[] = {bwi_chain_bits(&first), term_bits(sequence, bwi_last_index(range))};
     const bool is_integral = sequence->is_integral;
-    const bwi_index_range strides = {range.first, FLINT_MAX(1, range.stride), range.terms - 1};
+    const bwi_progression strides = {range.first, FLINT_MAX(1, range.stride), range.count - 1};
     bwi_cost rest = run_cost(&sequence->step, strides, bits, is_integral, threads);
-    rest.seconds += run_cost(&sequence->reading, (bwi_index_range){range.first, 1, range.terms},
+    rest.seconds += run_cost(&sequence->reading, (bwi_progression){range.first, 1, range.count},
                              bits, is_integral, threads)
                         .seconds;
     return bwi_cost_then(bwi_chain_value_cost(&first, threads), rest);
 }
 
 bw_status bwi_holonomic_values(bwi_fraction_fn take, void *data, const bwi_holonomic *sequence,
-                               bwi_index_range range, bw_context *context)
+                               bwi_progression range, bw_context *context)
 {
     bwi_job job = bwi_job_of(context, WORK);
-    const uint64_t last = last_of(range);
+    const uint64_t last = bwi_last_index(range);
     const bool is_integral = sequence->is_integral;
     BWI_LOCAL(runner, start, &sequence->start, 1, 1, 0, is_integral, &job);
     BWI_LOCAL(runner, reading, &sequence->reading, last, 1, 0, is_integral, &job);
@@ -343,7 +338,7 @@ bw_status bwi_holonomic_values(bwi_fraction_fn take, void *data, const bwi_holon
     BWI_LOCAL(bwi_fraction_matrix, vector, bwi_rows_of(&sequence->start), 1);
     BWI_LOCAL(bwi_fraction_matrix, read, bwi_rows_of(&sequence->reading), 1);
     BWI_TRY(advance(&vector, unit_vector(), &start, 0, 1));
-    for (uint64_t i = 0, t = 0; i < range.terms; i++) {
+    for (uint64_t i = 0, t = 0; i < range.count; i++) {
         const uint64_t index = range.first + i * range.stride;
         if (index < sequence->count) {
             const fmpq *term = sequence->initial + index;

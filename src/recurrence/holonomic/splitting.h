@@ -15,10 +15,10 @@ bw_status bwi_chain_value(fmpq_t value, const bwi_chain *chain, bw_context *cont
  * terms, since a gcd takes far longer than a step, and its denominator has either sign. */
 typedef bw_status (*bwi_fraction_fn)(void *data, const fmpz_t numerator, const fmpz_t denominator);
 
-bwi_cost bwi_holonomic_values_cost(const bwi_holonomic *sequence, bwi_index_range range,
+bwi_cost bwi_holonomic_values_cost(const bwi_holonomic *sequence, bwi_progression range,
                                    uint32_t threads);
 bw_status bwi_holonomic_values(bwi_fraction_fn take, void *data, const bwi_holonomic *sequence,
-                               bwi_index_range range, bw_context *context);
+                               bwi_progression range, bw_context *context);
 
 /* The ball has about that many correct bits, unless the steps cancel what the start holds. */
 bwi_cost bwi_chain_ball_cost(const bwi_chain *chain, slong precision, uint32_t threads);

@@ -84,7 +84,7 @@ static bw_status add_values(bwi_fractions *list, const bwi_holonomic *system,
     if (end <= from)
         return BW_OK;
     BWI_TRY(bwi_check_order(0, end, context));
-    const bwi_index_range range = {part->first + part->every * from, part->every, end - from};
+    const bwi_progression range = {part->first + part->every * from, part->every, end - from};
     bwi_cost cost = bwi_holonomic_values_cost(system, range, context->threads);
     BWI_SCOPED(bwi_chain_clear) bwi_chain last = {0};
     bwi_holonomic_term(&last, part->whole, part->first + part->every * end);
