@@ -48,8 +48,7 @@ static bw_status take_direction(bw_sequence *sequence, bwi_prepared_question *pr
                                 bw_point direction, bw_context *context)
 {
     const bw_question *question = sequence->question;
-    if (question->graph != NULL || question->given != NULL ||
-        bwi_point_compare(&direction, &(bw_point){{0}}) == 0)
+    if (question->graph != NULL || question->given != NULL || bwi_point_is_zero(&direction))
         return BWI_FAIL(context, BW_INVALID, "--along needs a board, and a direction other than 0");
     sequence->direction = direction;
     const bwi_vector flat = {direction.at[0], direction.at[1]};

@@ -278,7 +278,7 @@ static bw_status check_stride(const bw_counter *counter, const bw_query *stride,
     const bw_point step = bwi_query_end(stride);
     BWI_TRY(
         bwi_check_dimension(bwi_question_dimension(counter->prepared.question), &step, context));
-    const bool moves_end = bwi_point_compare(&step, &(bw_point){{0}}) != 0;
+    const bool moves_end = !bwi_point_is_zero(&step);
     if (is_walk(counter) && (sign <= 0 || moves_end))
         return BWI_FAIL(context, BW_INVALID, "a range of walks steps by a length of at least 1");
     if (!is_walk(counter) && (sign != 0 || bwi_point_has_negative(&step)))

@@ -10,7 +10,7 @@ static void add_boxes(bwi_boxes *boxes, const bwi_region *region, bw_rectangle w
     for (size_t i = 0; i < region->count; i++) {
         const bw_rectangle part = bwi_rectangle_intersect(region->rectangles[i], within);
         if (!bwi_rectangle_is_empty(part))
-            BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = bwi_box_of(part);
+            bwi_boxes_add(boxes, bwi_box_of(part));
     }
 }
 

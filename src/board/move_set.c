@@ -66,7 +66,7 @@ static void add_neighbours(bw_question *question, bwi_move_kind kind)
     }
     bw_point by = around.low;
     do
-        if (bwi_point_compare(&by, &(bw_point){{0}}) != 0)
+        if (!bwi_point_is_zero(&by))
             add_move(question, by, kind);
     while (bwi_box_next(&by, &around));
 }

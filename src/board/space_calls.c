@@ -75,7 +75,7 @@ void bw_question_add_box(bw_question *question, bw_part part, bw_box box, const 
         bwi_boxes *boxes = part == BW_BLOCKED  ? &space->blocked
                            : part == BW_STARTS ? &space->starts
                                                : &space->ends;
-        BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = box;
+        bwi_boxes_add(boxes, box);
         question->has_ends |= part == BW_ENDS;
     }
 }

@@ -13,7 +13,7 @@ static const double LARGEST_LISTED_BOARD = 1e7;
 static void set_box(bwi_boxes *boxes, bw_box box)
 {
     boxes->count = 0;
-    BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = box;
+    bwi_boxes_add(boxes, box);
 }
 
 /* True only if they hold no free square. */
@@ -66,8 +66,7 @@ static bw_status init_walks(bwi_board_instance *instance, const bw_point *end, b
         set_box(&space->ends, (bw_box){*end, *end});
     } else if (instance->question->end_rule == BW_END_START) {
         for (size_t i = 0; i < space->starts.count; i++)
-            BWI_APPEND(space->ends.at, space->ends.count, space->ends.capacity) =
-                space->starts.at[i];
+            bwi_boxes_add(&space->ends, space->starts.at[i]);
         const bw_box hull = bwi_boxes_hull(&space->starts);
         space->closed = instance->closed = space->starts.count > 0 && !bwi_box_is_square(&hull);
     } else if (!instance->question->has_ends) {

@@ -4,15 +4,10 @@
 
 /* ---- What each dimension has by default, and what it cannot have ---- */
 
-static void add_box(bwi_boxes *boxes, bw_box box)
-{
-    BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = box;
-}
-
 static void lift_region(bwi_boxes *boxes, bwi_region *region)
 {
     for (size_t i = 0; i < region->count; i++)
-        add_box(boxes, bwi_box_of(region->rectangles[i]));
+        bwi_boxes_add(boxes, bwi_box_of(region->rectangles[i]));
     bwi_region_clear(region);
 }
 
@@ -178,12 +173,12 @@ static bw_status prepare_squares(bw_question *question, bw_context *context)
     if (bwi_question_has(question, BW_FROM_ANY)) {
         /* Its blocked squares are no starts, so none is freed. */
         question->rules &= ~(uint32_t)(BW_FROM_ANY | BW_FREE_START);
-        add_box(&space->starts, question->board_kind == BWI_BOARD_UNSET
-                                    ? space->board
-                                    : bwi_lattice_room(space, space->board));
+        bwi_boxes_add(&space->starts, question->board_kind == BWI_BOARD_UNSET
+                                          ? space->board
+                                          : bwi_lattice_room(space, space->board));
     }
     if (space->starts.count == 0)
-        add_box(&space->starts, (bw_box){{{0}}, {{0}}});
+        bwi_boxes_add(&space->starts, (bw_box){{{0}}, {{0}}});
     for (size_t i = 0; i < space->starts.count; i++)
         BWI_TRY(check_starts(question, space->starts.at + i, context));
     if (!bwi_boxes_tidy(&space->starts, space->board) ||

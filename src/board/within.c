@@ -40,7 +40,6 @@ static int compare_walls(const void *a, const void *b)
 
 bw_status bwi_question_prepare_walls(bw_question *question, bw_context *context)
 {
-    static const bw_point ZERO = {{0}};
     if (bwi_question_has(question, BW_BELOW_DIAGONAL))
         bw_question_keep_within(question, (bw_point){{-1, 1}}, 0);
     if (question->wall_count == 0)
@@ -52,7 +51,7 @@ bw_status bwi_question_prepare_walls(bw_question *question, bw_context *context)
     size_t kept = 0;
     bool is_never_true = false;
     for (size_t i = 0; i < question->wall_count; i++)
-        if (bwi_point_compare(&walls[i].normal, &ZERO) == 0)
+        if (bwi_point_is_zero(&walls[i].normal))
             is_never_true |= walls[i].bound < 0;
         else if (kept == 0 || bwi_point_compare(&walls[i].normal, &walls[kept - 1].normal) != 0)
             walls[kept++] = walls[i];

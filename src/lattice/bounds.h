@@ -11,11 +11,6 @@ static inline bw_point bwi_axis_normal(size_t axis, int64_t sign)
     return normal;
 }
 
-static inline bw_point bwi_opposite(bw_point a)
-{
-    return bwi_point_add((bw_point){{0}}, -1, a);
-}
-
 /* A value that does not fit becomes an open side. */
 static inline int64_t bwi_level_as_side(bwi_i128 level)
 {

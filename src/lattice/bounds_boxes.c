@@ -49,11 +49,11 @@ static void cut_out(bwi_boxes *boxes, size_t first, bw_box hole)
         boxes->at[i] = boxes->at[--boxes->count];
         for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++) {
             if (rest.low.at[axis] < both.low.at[axis]) {
-                BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = rest;
+                bwi_boxes_add(boxes, rest);
                 boxes->at[boxes->count - 1].high.at[axis] = both.low.at[axis] - 1;
             }
             if (rest.high.at[axis] > both.high.at[axis]) {
-                BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = rest;
+                bwi_boxes_add(boxes, rest);
                 boxes->at[boxes->count - 1].low.at[axis] = both.high.at[axis] + 1;
             }
             rest.low.at[axis] = both.low.at[axis];
@@ -72,7 +72,7 @@ bool bwi_boxes_tidy(bwi_boxes *boxes, bw_box within)
         const bw_box *box = boxes->at + i;
         const size_t first = tidy.count;
         if (!bwi_box_is_square(box) || i == 0 || compare_boxes(box - 1, box) != 0)
-            BWI_APPEND(tidy.at, tidy.count, tidy.capacity) = *box;
+            bwi_boxes_add(&tidy, *box);
         for (size_t j = 0; j < large && tidy.count > first; j++) {
             steps += (int64_t)(tidy.count - first);
             if (steps > MOST_TIDYING_STEPS)

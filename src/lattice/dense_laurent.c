@@ -47,13 +47,11 @@ void bwi_dense_laurent_add(bwi_dense_laurent *f, bw_point power, const fmpz_t co
 bwi_dense_laurent bwi_dense_laurent_of(const bwi_laurent *f, int64_t stretch, const bwi_ring *ring)
 {
     const bw_box box = bwi_laurent_box(f);
-    bwi_dense_laurent made =
-        bwi_dense_laurent_zero((bw_box){bwi_point_add((bw_point){{0}}, stretch, box.low),
-                                        bwi_point_add((bw_point){{0}}, stretch, box.high)},
-                               ring);
+    bwi_dense_laurent made = bwi_dense_laurent_zero(
+        (bw_box){bwi_point_scale(stretch, box.low), bwi_point_scale(stretch, box.high)}, ring);
     for (const bwi_monomial *term = f->terms; term < f->terms + f->count; term++)
-        bwi_dense_laurent_add(&made, bwi_point_add((bw_point){{0}}, stretch, term->power),
-                              &term->coefficient, ring);
+        bwi_dense_laurent_add(&made, bwi_point_scale(stretch, term->power), &term->coefficient,
+                              ring);
     return made;
 }
 
@@ -101,7 +99,7 @@ void bwi_dense_laurent_section(bwi_laurent *section, const bwi_dense_laurent *f,
     BWI_TEMPORARY(fmpz, coefficient);
     bw_point power = box.low;
     for (bool more = true; more; more = bwi_box_next(&power, &box)) {
-        const bw_point whole = bwi_point_add((bw_point){{0}}, base, power);
+        const bw_point whole = bwi_point_scale(base, power);
         if (!bwi_box_contains(&f->box, &whole)) /* the quotients were rounded toward 0 */
             continue;
         fmpz_set_ui_array(coefficient, bwi_dense_laurent_at(f, &whole, ring), (slong)ring->width);

@@ -81,7 +81,7 @@ static void problem_init(problem *x, const bwi_free_count *count, bool is_total,
     BWI_TEMPORARY(fmpz, value);
     for (const bwi_monomial *end = ends->terms; end < ends->terms + ends->count && !is_total;
          end++) {
-        const bw_point power = bwi_point_add((bw_point){{0}}, -1, end->power);
+        const bw_point power = bwi_opposite(end->power);
         bwi_laurent_add(&x->a, power, &end->coefficient);
         fmpz_neg(value, &end->coefficient);
         if (x->summed != 0) /* one end is the difference of two tails */
@@ -152,7 +152,7 @@ static bwi_boxes clusters_of(size_t *cluster_of, const bwi_laurent *a, const ext
             }
         }
         if (chosen == clusters.count)
-            BWI_APPEND(clusters.at, clusters.count, clusters.capacity) = (bw_box){*power, *power};
+            bwi_boxes_add(&clusters, (bw_box){*power, *power});
         if (cluster_of != NULL)
             cluster_of[i] = chosen;
     }
@@ -345,7 +345,7 @@ static void add_constant(mpz_t residue, bwi_dense_laurent *f, const problem *x,
             bwi_ring_add(f->at + (i - 1) * ring->width, f->at + i * ring->width, 1, ring);
     BWI_TEMPORARY(mpz, coefficient);
     for (const bwi_monomial *term = x->a.terms; term < x->a.terms + x->a.count; term++) {
-        bw_point power = bwi_point_add(ORIGIN.low, -1, term->power);
+        bw_point power = bwi_opposite(term->power);
         for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
             if ((x->summed >> axis & 1) != 0)
                 power.at[axis] = FLINT_MAX(power.at[axis], f->box.low.at[axis]);

@@ -62,10 +62,8 @@ bw_point bwi_lattice_square(const bwi_lattice_search *search, bwi_vertex vertex)
 /* For a square of the board. */
 static bool is_free(const bwi_lattice *lattice, const bw_point *square)
 {
-    for (size_t i = 0; i < lattice->wall_count; i++)
-        if (bwi_point_dot(&lattice->walls[i].normal, square) > lattice->walls[i].bound)
-            return false;
-    return !bwi_sorted_boxes_contain(&lattice->blocked, square);
+    return !bwi_lattice_is_behind_wall(lattice, square) &&
+           !bwi_sorted_boxes_contain(&lattice->blocked, square);
 }
 
 /* For a free square. */

@@ -37,6 +37,14 @@ bool bwi_boxes_contain(const bwi_boxes *boxes, const bw_point *point)
     return false;
 }
 
+double bwi_boxes_volume(const bwi_boxes *boxes)
+{
+    double volume = 0;
+    for (size_t i = 0; i < boxes->count; i++)
+        volume += bwi_box_volume(&boxes->at[i]);
+    return volume;
+}
+
 void bwi_lattice_init(bwi_lattice *lattice, size_t dimension)
 {
     *lattice = (bwi_lattice){.dimension = dimension, .start_weight = {1, 1}};
@@ -82,10 +90,8 @@ void bwi_lattice_free(bwi_lattice *lattice)
 
 bool bwi_lattice_is_free(const bwi_lattice *lattice, const bw_point *square)
 {
-    for (size_t i = 0; i < lattice->wall_count; i++)
-        if (bwi_point_dot(&lattice->walls[i].normal, square) > lattice->walls[i].bound)
-            return false;
-    return bwi_box_contains(&lattice->board, square) &&
+    return !bwi_lattice_is_behind_wall(lattice, square) &&
+           bwi_box_contains(&lattice->board, square) &&
            !bwi_boxes_contain(&lattice->blocked, square);
 }
 

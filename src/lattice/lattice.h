@@ -23,6 +23,16 @@ static inline bw_point bwi_point_add(bw_point a, int64_t times, bw_point b)
     return a;
 }
 
+static inline bw_point bwi_point_scale(int64_t times, bw_point a)
+{
+    return bwi_point_add((bw_point){{0}}, times, a);
+}
+
+static inline bw_point bwi_opposite(bw_point a)
+{
+    return bwi_point_scale(-1, a);
+}
+
 /* For a normal within 2^60 of 0. */
 static inline bwi_i128 bwi_point_dot(const bw_point *normal, const bw_point *point)
 {
@@ -30,6 +40,20 @@ static inline bwi_i128 bwi_point_dot(const bw_point *normal, const bw_point *poi
     for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
         sum += (bwi_i128)normal->at[axis] * point->at[axis];
     return sum;
+}
+
+static inline bool bwi_point_is_zero(const bw_point *point)
+{
+    return bwi_point_compare(point, &(bw_point){{0}}) == 0;
+}
+
+/* Whether every coordinate is within the limit of 0. */
+static inline bool bwi_point_is_within(bw_point point, int64_t limit)
+{
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+        if (point.at[axis] < -limit || point.at[axis] > limit)
+            return false;
+    return true;
 }
 
 static inline bool bwi_point_has_negative(const bw_point *point)
@@ -67,7 +91,13 @@ typedef struct {
     size_t count, capacity;
 } bwi_boxes;
 
+static inline void bwi_boxes_add(bwi_boxes *boxes, bw_box box)
+{
+    BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = box;
+}
+
 bool bwi_boxes_contain(const bwi_boxes *boxes, const bw_point *point);
+double bwi_boxes_volume(const bwi_boxes *boxes);
 
 /* ---- The lattice ---- */
 
@@ -127,6 +157,14 @@ static inline const fmpq *bwi_lattice_weight(const bwi_lattice *lattice, size_t 
 {
     static const fmpq ONE = {1, 1};
     return lattice->weights == NULL ? &ONE : lattice->weights->values + lattice->moves[move].weight;
+}
+
+static inline bool bwi_lattice_is_behind_wall(const bwi_lattice *lattice, const bw_point *square)
+{
+    for (size_t i = 0; i < lattice->wall_count; i++)
+        if (bwi_point_dot(&lattice->walls[i].normal, square) > lattice->walls[i].bound)
+            return true;
+    return false;
 }
 
 /* On the board, behind no wall, and not blocked. */

@@ -90,9 +90,8 @@ static const char *read_moves(bwi_axes *axes)
     bool slides = false;
     for (size_t i = 0; i < lattice->move_count; i++) {
         const bw_point *by = &lattice->moves[i].by;
-        for (size_t a = 0; a < lattice->dimension; a++)
-            if (by->at[a] < -1 || by->at[a] > 1)
-                return "a step is longer than one square";
+        if (!bwi_point_is_within(*by, 1))
+            return "a step is longer than one square";
         pivot = bwi_point_dot(by, by) > 1 ? by : pivot;
         slides |= lattice->moves[i].slides;
         bwi_common_denominator(&axes->divisor, bwi_lattice_weight(lattice, i), 1);
@@ -160,10 +159,7 @@ static void measure(bwi_axes *axes)
     if (lattice->at_most)
         fmpz_add(total, total, &axes->divisor);
     axes->row_bits = fmpz_is_zero(total) ? 0 : fmpz_dlog(total) / M_LN2;
-    double starts = 1;
-    for (size_t i = 0; i < lattice->starts.count; i++)
-        starts += bwi_box_volume(&lattice->starts.at[i]);
-    axes->start_bits = log2(starts);
+    axes->start_bits = log2(1 + bwi_boxes_volume(&lattice->starts));
 }
 
 const char *bwi_axes_init(bwi_axes *axes, const bwi_lattice *lattice)

@@ -60,8 +60,8 @@ bw_status bwi_linear_form_add(bwi_linear_form *sum, const bwi_linear_form *form,
         BWI_SCOPED(form_clear) bwi_linear_form earlier = {0};
         for (size_t i = 0; i < model->steps.count; i++) {
             const bwi_monomial *step = &model->steps.terms[i];
-            BWI_TRY(add_moved(&earlier, &moved, bwi_point_add((bw_point){{0}}, -1, step->power),
-                              &step->coefficient, model));
+            BWI_TRY(
+                add_moved(&earlier, &moved, bwi_opposite(step->power), &step->coefficient, model));
         }
         bwi_laurent_tidy(&earlier.terms);
         BWI_SWAP(bwi_linear_form, moved, earlier);
@@ -134,8 +134,7 @@ static bw_status find_entry(uint32_t *number, table *known, bwi_site site)
         return bwi_model_too_large(known->model);
     *number = bwi_vertex_index_number(&known->index, bwi_site_vertex(site));
     if (*number == known->count) {
-        const bool is_origin =
-            site.moves == 0 && bwi_point_compare(&site.at, &(bw_point){{0}}) == 0;
+        const bool is_origin = site.moves == 0 && bwi_point_is_zero(&site.at);
         BWI_APPEND(known->entries, known->count, known->capacity) = (entry){site, is_origin, 0};
         BWI_APPEND(known->waiting, known->waiting_count, known->waiting_capacity) = *number;
     }

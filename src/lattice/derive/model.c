@@ -116,7 +116,7 @@ static bw_status add_if_facet(bwi_model *model, fmpz *plane)
         facet.normal.at[axis] = fmpz_get_si(plane + axis);
     if (bwi_point_dot(&facet.normal, &model->step_sum) >
         (bwi_i128)facet.bound * (int64_t)model->steps.count)
-        facet = (bwi_wall){bwi_point_add((bw_point){{0}}, -1, facet.normal), -facet.bound};
+        facet = (bwi_wall){bwi_opposite(facet.normal), -facet.bound};
     for (size_t i = 0; i < model->corner_count; i++)
         if (bwi_point_dot(&facet.normal, &model->corners[i]) > facet.bound)
             return BW_OK;
@@ -224,7 +224,7 @@ bool bwi_model_is_close(const bwi_model *model, bwi_site offset)
     if (!bwi_site_is_near(offset))
         return false;
     const int64_t count = (int64_t)model->steps.count;
-    const bw_point drift = bwi_point_add((bw_point){{0}}, -offset.moves, model->step_sum);
+    const bw_point drift = bwi_point_scale(-offset.moves, model->step_sum);
     return bwi_model_gauge(model, bwi_point_add(drift, count, offset.at)) <=
            (RADII[model->rank] - (double)offset.moves) * (double)count;
 }

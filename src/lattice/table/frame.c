@@ -22,14 +22,6 @@ int64_t bwi_table_support(const bwi_boxes *boxes, bw_point normal)
     return -least_on(boxes, bwi_opposite(normal));
 }
 
-static bool is_within(bw_point point, int64_t limit)
-{
-    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
-        if (point.at[axis] < -limit || point.at[axis] > limit)
-            return false;
-    return true;
-}
-
 static int64_t near(bwi_i128 value)
 {
     return (int64_t)FLINT_MAX(-FAR, FLINT_MIN(FAR, value));
@@ -52,16 +44,8 @@ static void keep_boxes(bwi_boxes *kept, const bwi_boxes *boxes, const bw_point *
     for (size_t i = 0; i < boxes->count; i++) {
         const bw_box part = bwi_box_intersect(moved(boxes->at[i], origin), board);
         if (!bwi_box_is_empty(&part))
-            BWI_APPEND(kept->at, kept->count, kept->capacity) = part;
+            bwi_boxes_add(kept, part);
     }
-}
-
-double bwi_boxes_volume(const bwi_boxes *boxes)
-{
-    double volume = 0;
-    for (size_t i = 0; i < boxes->count; i++)
-        volume += bwi_box_volume(&boxes->at[i]);
-    return volume;
 }
 
 /* The weights become integers, and the moves go backwards if `sign` is -1. */
@@ -81,7 +65,7 @@ static const char *set_steps(bwi_table_frame *frame, const bwi_table_request *re
         if (move->slides && !lattice->is_paths)
             return "the walks slide";
         const bwi_i128 depth = lattice->is_paths ? bwi_point_dot(&request->height, &move->by) : 1;
-        if (!is_within(move->by, BWI_TABLE_STEP) || depth < 1 || depth > BWI_TABLE_STEP)
+        if (!bwi_point_is_within(move->by, BWI_TABLE_STEP) || depth < 1 || depth > BWI_TABLE_STEP)
             return BWI_TABLE_TOO_WIDE;
         const double power = pow((double)frame->denominator, (double)depth);
         total += power * (fabs(fmpq_get_d(bwi_lattice_weight(lattice, i))) + move->slides);
@@ -90,7 +74,7 @@ static const char *set_steps(bwi_table_frame *frame, const bwi_table_request *re
         const int64_t factor = (int64_t)n_pow((ulong)frame->denominator, (ulong)depth);
         fmpq_mul_si(weight, bwi_lattice_weight(lattice, i), factor);
         frame->steps[frame->step_count++] =
-            (bwi_table_step){bwi_point_add((bw_point){{0}}, sign, move->by), (int64_t)depth,
+            (bwi_table_step){bwi_point_scale(sign, move->by), (int64_t)depth,
                              fmpz_get_si(fmpq_numref(weight)), move->slides ? factor : 0};
         frame->slide_count += move->slides;
         frame->depth = FLINT_MAX(frame->depth, (int64_t)depth);
@@ -199,8 +183,8 @@ static const char *obstacle_to(const bwi_table_request *request)
     const double last =
         (double)request->length + (double)request->length_stride * (double)(request->terms - 1);
     return last > BWI_TABLE_SIDE || request->terms > BWI_TABLE_SIDE ||
-                   !is_within(request->height, BWI_TABLE_STEP) ||
-                   !is_within(request->end_stride, BWI_TABLE_SIDE)
+                   !bwi_point_is_within(request->height, BWI_TABLE_STEP) ||
+                   !bwi_point_is_within(request->end_stride, BWI_TABLE_SIDE)
                ? BWI_TABLE_TOO_WIDE
                : NULL;
 }
@@ -212,8 +196,7 @@ static bw_point set_targets(bwi_table_frame *frame, const bwi_boxes *targets)
     for (size_t axis = 0; axis < frame->dimension; axis++)
         origin.at[axis] *= (frame->wraps >> axis & 1) == 0;
     for (size_t i = 0; i < targets->count; i++)
-        BWI_APPEND(frame->targets.at, frame->targets.count, frame->targets.capacity) =
-            moved(targets->at[i], &origin);
+        bwi_boxes_add(&frame->targets, moved(targets->at[i], &origin));
     return origin;
 }
 
@@ -225,7 +208,7 @@ static bool fits(const bwi_table_frame *frame)
         if (frame->level.at[axis] != 0 &&
             (sources.low.at[axis] == -FAR || sources.high.at[axis] == FAR))
             return false;
-    return is_within(bwi_boxes_hull(&frame->targets).high, BWI_TABLE_SIDE);
+    return bwi_point_is_within(bwi_boxes_hull(&frame->targets).high, BWI_TABLE_SIDE);
 }
 
 /* Leaves no layer if nothing is in reach. */
@@ -251,8 +234,8 @@ static const char *set_squares(bwi_table_frame *frame, const bwi_lattice *lattic
         frame->last_layer = -1;
         return NULL;
     }
-    if (!is_within(frame->board.low, BWI_TABLE_SIDE) ||
-        !is_within(frame->board.high, BWI_TABLE_SIDE))
+    if (!bwi_point_is_within(frame->board.low, BWI_TABLE_SIDE) ||
+        !bwi_point_is_within(frame->board.high, BWI_TABLE_SIDE))
         return BWI_TABLE_TOO_WIDE;
     keep_boxes(&frame->blocked, &lattice->blocked, &origin, frame->board);
     keep_walls(frame, lattice, &origin);
@@ -286,7 +269,7 @@ const char *bwi_table_frame_set(bwi_table_frame *frame, const bwi_table_request 
         .sums_layers = lattice->is_paths ? !ends_move : lattice->at_most,
         .first_arrival = lattice->first_arrival && !lattice->leaves,
         .leaves = lattice->leaves,
-        .level = bwi_point_add((bw_point){{0}}, is_reversed ? 1 : -1, request->height),
+        .level = bwi_point_scale(is_reversed ? 1 : -1, request->height),
         .first_layer = lattice->leaves,
         .last_layer = (int64_t)(request->length + request->length_stride * (request->terms - 1)),
         .terms = (int64_t)request->terms,

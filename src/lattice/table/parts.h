@@ -70,7 +70,6 @@ static inline bwi_lattice bwi_table_walled_board(const bwi_table_frame *frame)
 const char *bwi_table_frame_set(bwi_table_frame *frame, const bwi_table_request *request);
 void bwi_table_frame_clear(bwi_table_frame *frame);
 int bwi_table_step_compare(const void *a, const void *b);
-double bwi_boxes_volume(const bwi_boxes *boxes);
 /* The greatest of normal . x on some boxes of a frame. */
 int64_t bwi_table_support(const bwi_boxes *boxes, bw_point normal);
 

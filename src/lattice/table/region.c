@@ -115,7 +115,7 @@ bool bwi_square_positions(int64_t *positions, const bwi_table_region *region, bw
         positions[i] = pivot == 0 ? 0 : bwi_floor_quotient(offset.at[level->axis], pivot);
         offset = bwi_point_add(offset, -positions[i], level->stride);
     }
-    return bwi_point_compare(&offset, &(bw_point){{0}}) == 0;
+    return bwi_point_is_zero(&offset);
 }
 
 /* ---- The half-spaces ---- */
@@ -172,13 +172,11 @@ bool bwi_region_cut_off(bwi_table_region *region, bwi_half_space lower, bwi_half
 {
     const int64_t common = (int64_t)n_gcd((ulong)upper.pace, (ulong)-lower.pace);
     const int64_t a = upper.pace / common, b = -lower.pace / common;
-    const bw_point normal =
-        bwi_point_add(bwi_point_add((bw_point){{0}}, a, lower.normal), b, upper.normal);
+    const bw_point normal = bwi_point_add(bwi_point_scale(a, lower.normal), b, upper.normal);
     const bwi_i128 bound = (bwi_i128)a * lower.bound + (bwi_i128)b * upper.bound;
     const bwi_i128 slope = (bwi_i128)a * lower.slope + (bwi_i128)b * upper.slope;
-    bool fits = FLINT_ABS(bound) >> 56 == 0 && FLINT_ABS(slope) >> 32 == 0;
-    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
-        fits &= llabs(normal.at[axis]) <= BWI_TABLE_SLOPE;
+    const bool fits = FLINT_ABS(bound) >> 56 == 0 && FLINT_ABS(slope) >> 32 == 0 &&
+                      bwi_point_is_within(normal, BWI_TABLE_SLOPE);
     if (!fits || dot(&normal, from) <= bound + slope * layer)
         return false;
     add_side(region,
@@ -210,7 +208,7 @@ static void add_reach(bwi_table_region *region, const bwi_table_frame *frame, bw
         axes += normal.at[axis] != 0;
     if (ties + frame->is_paths < axes)
         return;
-    bwi_half_space side = {bwi_point_add((bw_point){{0}}, depth, normal), .slope = -sign * gain,
+    bwi_half_space side = {bwi_point_scale(depth, normal), .slope = -sign * gain,
                            .first_layer = first_layer, .is_kept = axes == 1};
     /* The bound is the greatest of normal . x - slope t at the outset. */
     const bwi_boxes *outset = sign > 0 ? &frame->targets : &frame->sources;
@@ -313,9 +311,8 @@ const char *bwi_table_region_set(bwi_table_region *region, const bwi_table_frame
             find_flat(region, frame, axis);
     }
     for (const bwi_wall *wall = frame->walls; wall < frame->walls + frame->wall_count; wall++) {
-        for (size_t axis = 0; axis < frame->dimension; axis++)
-            if (llabs(wall->normal.at[axis]) > BWI_TABLE_SLOPE)
-                return "a wall is too steep";
+        if (!bwi_point_is_within(wall->normal, BWI_TABLE_SLOPE))
+            return "a wall is too steep";
         add_fixed_side(region, wall->normal, wall->bound, 0);
     }
     add_all_reach(region, frame);

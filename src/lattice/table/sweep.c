@@ -124,7 +124,7 @@ static void push_folded(worker *w, const sweep *s, const row *r, const reading *
     const bw_point *stride = &row_level(s)->stride;
     const bw_point square =
         bwi_point_add(bwi_point_add(r->first, 1, read->step->by), at.low, *stride);
-    const bw_point along = bwi_point_add((bw_point){{0}}, at.high - at.low - 1, *stride);
+    const bw_point along = bwi_point_scale(at.high - at.low - 1, *stride);
     bw_point image = square;
     int64_t positions[BW_MAX_DIMENSION];
     if (!bwi_fold_segment(&image, at.high - at.low > 1 ? &along : NULL, s->t - read->step->depth,

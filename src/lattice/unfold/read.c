@@ -10,9 +10,8 @@ static const char *read_moves(bwi_walled *w, const bwi_lattice *lattice)
         bwi_common_denominator(&w->denominator, bwi_lattice_weight(lattice, i), 1);
     for (size_t i = 0; i < lattice->move_count; i++) {
         const bwi_lattice_move *move = &lattice->moves[i];
-        for (size_t axis = 0; axis < w->dimension; axis++)
-            if (FLINT_ABS(move->by.at[axis]) > BWI_LONGEST_FREE_STEP)
-                return "a step is too long";
+        if (!bwi_point_is_within(move->by, BWI_LONGEST_FREE_STEP))
+            return "a step is too long";
         fmpq_mul_fmpz(whole, bwi_lattice_weight(lattice, i), &w->denominator);
         bwi_laurent_add(move->slides ? &w->slides : &w->steps, move->by, fmpq_numref(whole));
     }

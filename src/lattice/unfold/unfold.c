@@ -47,9 +47,8 @@ static const char *fold_slides(bwi_free_count *count, const bwi_walled *w)
     }
     bwi_laurent_tidy(&count->steps);
     for (size_t i = 0; i < count->steps.count; i++)
-        for (size_t axis = 0; axis < w->dimension; axis++)
-            if (FLINT_ABS(count->steps.terms[i].power.at[axis]) > BWI_LONGEST_FREE_STEP)
-                return "a step is too long";
+        if (!bwi_point_is_within(count->steps.terms[i].power, BWI_LONGEST_FREE_STEP))
+            return "a step is too long";
     return NULL;
 }
 

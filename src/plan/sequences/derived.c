@@ -53,7 +53,7 @@ const char *bwi_unfold_range(bwi_free_count *count, bwi_prepared_question *quest
     } else if (lattice->ends.count != 1 || bwi_box_volume(lattice->ends.at) != 1 ||
                lattice->starts.count == 0 || lattice->leaves) {
         return "its first term has no one free end";
-    } else if (bwi_point_compare(&extent.stride, &(bw_point){{0}}) == 0) {
+    } else if (bwi_point_is_zero(&extent.stride)) {
         return "the end does not move";
     } else if (extent.board_grows && later_boards_differ(question->question, first, lattice)) {
         return "the board takes in more starts or blocked squares as it grows";

@@ -314,7 +314,7 @@ bw_status bwi_read_question(bwi_request *request, bw_context *context)
     BWI_TRY(read_parts(request, true, context));
     BWI_TRY(bwi_blame(bwi_refuse_repeated_step(request, context), "--moves", context));
     BWI_TRY(read_parts(request, false, context));
-    if (given[BWI_OPTION_ALONG] && bwi_point_compare(&request->along, &(bw_point){0}) == 0)
+    if (given[BWI_OPTION_ALONG] && bwi_point_is_zero(&request->along))
         return BWI_FAIL(context, BW_INVALID, "--along needs a direction, and this is all zeros");
     if (request->given[BWI_OPTION_MAP])
         BWI_TRY(read_map(request, request->text[BWI_OPTION_MAP], context));
