@@ -63,6 +63,11 @@ BWI_ALLOW_TEMPORARY(arf)
 BWI_ALLOW_TEMPORARY(arb)
 BWI_ALLOW_TEMPORARY(arb_poly)
 
+static inline void bwi_fmpz_set_wide(fmpz_t value, bwi_i128 integer)
+{
+    fmpz_set_signed_uiui(value, (ulong)((bwi_u128)integer >> FLINT_BITS), (ulong)integer);
+}
+
 static inline void bwi_ball_set_mpz(arb_t ball, const mpz_t value)
 {
     arf_set_mpz(arb_midref(ball), value);

@@ -25,11 +25,8 @@ static const bw_point ZERO;
 
 static void load(lattice *sums, const bw_point *to, const bw_point *from, ulong moves)
 {
-    for (slong axis = 0; axis < sums->axes; axis++) {
-        const bwi_u128 difference = (bwi_u128)((bwi_i128)to->at[axis] - from->at[axis]);
-        fmpz_set_signed_uiui(sums->vector + axis, (ulong)(difference >> FLINT_BITS),
-                             (ulong)difference);
-    }
+    for (slong axis = 0; axis < sums->axes; axis++)
+        bwi_fmpz_set_wide(sums->vector + axis, (bwi_i128)to->at[axis] - from->at[axis]);
     fmpz_set_ui(sums->vector + sums->axes, moves);
 }
 

@@ -23,8 +23,7 @@ static fmpq *entry(const program *p, size_t row, size_t column)
 
 static void set_wide(fmpq_t value, bwi_i128 integer)
 {
-    fmpz_set_signed_uiui(fmpq_numref(value), (ulong)((bwi_u128)integer >> FLINT_BITS),
-                         (ulong)integer);
+    bwi_fmpz_set_wide(fmpq_numref(value), integer);
 }
 
 /* Knows the box's sides and the walls, as far as they are 0 along the `ignored` axes. Each is
