@@ -78,9 +78,10 @@ static bw_status run_table(const bwi_plan *plan, bwi_destination result)
         return bwi_lattice_table_run(take_count, result.count->binary, plan->goal->scale,
                                      plan->data, plan->context);
     const bwi_lattice *lattice = bwi_offer_lattice(plan->query, NULL);
-    const bwi_table_request request = request_of(plan, lattice);
-    for (int64_t i = 0; lattice->is_paths && i < (int64_t)request.terms; i++) {
-        const bw_point end = bwi_point_add(request.end, i, request.end_stride);
+    const bw_point first = bwi_query_end(plan->goal->first);
+    const bw_point stride = bwi_query_end(plan->goal->stride);
+    for (int64_t i = 0; lattice->is_paths && i < (int64_t)plan->goal->terms; i++) {
+        const bw_point end = bwi_point_add(first, i, stride);
         if (!bwi_lattice_is_free(lattice, &end))
             plan->context->notes |= bwi_box_contains(&lattice->board, &end) ? BW_NOTE_END_BLOCKED
                                                                             : BW_NOTE_END_OFF_BOARD;
