@@ -362,11 +362,12 @@ void bwi_instance_add_free_area(fmpz_t area, const bwi_board_instance *instance,
 
 void bwi_instance_start_chance(fmpq_t chance, const bwi_board_instance *instance)
 {
-    fmpq_one(chance);
-    if (instance->space != NULL)
+    if (instance->space != NULL) {
         fmpq_set(chance, &instance->space->start_weight);
-    if (!bwi_question_is_random(instance->question) || instance->starts.count == 0 ||
-        instance->space != NULL)
+        return;
+    }
+    fmpq_one(chance);
+    if (!bwi_question_is_random(instance->question) || instance->starts.count == 0)
         return;
     const bwi_board_instance all_free = {.board = instance->board};
     fmpz_zero(fmpq_denref(chance));

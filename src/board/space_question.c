@@ -72,8 +72,7 @@ static void fit_to_dimension(bw_question *question)
         question->fault = "only in two dimensions do walks have a board by default: it must be "
                           "given (--board)";
     (question->space != NULL ? lift : fit_to_row)(question);
-    const size_t moves = question->space != NULL ? question->space->move_count
-                                                 : question->move_count + question->range_count;
+    const size_t moves = bwi_question_listed_moves(question) + question->range_count;
     if (moves == 0 && !question->has_long_ranges && question->fault == NULL)
         add_default_moves(question);
 }

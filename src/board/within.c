@@ -46,7 +46,7 @@ bw_status bwi_question_prepare_walls(bw_question *question, bw_context *context)
         return BW_OK;
     bwi_wall *walls = question->walls;
     for (size_t i = 0; i < question->wall_count; i++)
-        BWI_TRY(reduce(walls + i, question->dimension == 0 ? 2 : question->dimension, context));
+        BWI_TRY(reduce(walls + i, bwi_question_dimension(question), context));
     qsort(walls, question->wall_count, sizeof *walls, compare_walls);
     size_t kept = 0;
     bool is_never_true = false;

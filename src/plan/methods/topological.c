@@ -135,8 +135,8 @@ static bw_status run_pass(const bwi_plan *plan, bwi_destination result)
     BWI_TEMPORARY(mpz, count);
     for (int64_t v = 0; plan->goal->kind == BWI_ALL_ENDS && v < (int64_t)vertices; v++) {
         const bool is_blocked = bwi_instance_blocks(instance, (bwi_vector){v, 0});
-        read_count(count, &counts, is_blocked ? vertices : (size_t)v,
-                   plan->goal); /* the sum is 0 */
+        /* The last count, the sum over the ends, is 0. */
+        read_count(count, &counts, is_blocked ? vertices : (size_t)v, plan->goal);
         BWI_TRY(result.take_cell(result.data, (bw_point){{v}}, is_blocked, count));
     }
     return BW_OK;
