@@ -2,42 +2,11 @@
 #include "recurrence/holonomic/residues.h"
 
 #include "recurrence/holonomic/giant_steps.h"
+#include "tests/recurrence/plain_steps.h"
 #include "tests/support/cancel.h"
 #include "tests/support/support.h"
 
-enum { MAX_ORDER = 4, MAX_LEGS = 6, MAX_TERMS = 40 };
-
-/* Integers over one denominator. */
-typedef struct {
-    fmpz at[MAX_ORDER], denominator;
-} exact_vector;
-
-static void exact_clear(exact_vector *v)
-{
-    for (size_t i = 0; i < MAX_ORDER; i++)
-        fmpz_clear(v->at + i);
-    fmpz_clear(&v->denominator);
-}
-
-/* The product may be the vector. */
-static void exact_step(exact_vector *product, const exact_vector *v,
-                       const bwi_rational_matrix *matrix, uint64_t step)
-{
-    exact_vector next = {{0}, 0};
-    BWI_TEMPORARY(fmpz, value);
-    const fmpz t = (fmpz)step;
-    for (slong i = 0; i < bwi_rows_of(matrix); i++)
-        for (slong j = 0; j < bwi_columns_of(matrix); j++) {
-            fmpz_poly_evaluate_fmpz(value, fmpz_poly_mat_entry(matrix->numerator, i, j), &t);
-            fmpz_addmul(next.at + i, value, v->at + j);
-        }
-    fmpz_poly_evaluate_fmpz(value, matrix->denominator, &t);
-    fmpz_mul(&next.denominator, value, &v->denominator);
-    exact_clear(product);
-    *product = next;
-}
-
-static const exact_vector ONE = {{1}, 1};
+enum { MAX_ORDER = 4, MAX_TERMS = 40 };
 
 static bool residue_of(mpz_t residue, const fmpq_t value, const mpz_t modulus)
 {
@@ -85,23 +54,8 @@ static void random_modulus(mpz_t modulus)
 
 static void assert_chain(const bwi_chain *chain, const mpz_t modulus)
 {
-    exact_vector vectors[MAX_LEGS + 1] = {{{0}, 0}};
     BWI_TEMPORARY(fmpq, sum);
-    BWI_TEMPORARY(fmpq, term);
-    for (size_t i = 0; i < chain->count; i++) {
-        const bwi_leg *leg = chain->legs + i;
-        const exact_vector *source = leg->source == BWI_NO_SOURCE ? &ONE : vectors + leg->source;
-        for (uint64_t t = 0; t < leg->steps; t++)
-            exact_step(vectors + i, t == 0 ? source : vectors + i, &leg->matrix, t);
-        bool is_source = false;
-        for (size_t j = i; j < chain->count; j++)
-            is_source |= chain->legs[j].source == i;
-        fmpq_set_fmpz_frac(term, vectors[i].at, &vectors[i].denominator);
-        if (!is_source)
-            fmpq_add(sum, sum, term);
-    }
-    for (size_t i = 0; i < chain->count; i++)
-        exact_clear(vectors + i);
+    plain_value(sum, chain);
     BWI_TEMPORARY(mpz, wanted);
     BWI_TEMPORARY(mpz, got);
     const bool exists = residue_of(wanted, sum, modulus);
@@ -195,14 +149,14 @@ START_TEST(ranges_match_fractions)
     listener l = {.known = 0};
     for (size_t i = 0; i < MAX_TERMS; i++)
         mpz_init(l.wanted[i]);
-    BWI_SCOPED(exact_clear) exact_vector v = {{0}, 0}, read = {{0}, 0};
-    exact_step(&v, &ONE, &sequence.start, 0);
+    BWI_SCOPED(plain_clear) plain_vector v = {{0}, 0}, read = {{0}, 0};
+    plain_step(&v, &PLAIN_ONE, &sequence.start, 0);
     BWI_TEMPORARY(fmpq, term);
     for (uint64_t t = 0; l.known < range.count; l.known++) {
         const uint64_t index = range.first + l.known * range.stride;
         for (; t + sequence.count < index; t++)
-            exact_step(&v, &v, &sequence.step, t);
-        exact_step(&read, &v, &sequence.reading, t);
+            plain_step(&v, &v, &sequence.step, (fmpz)t);
+        plain_step(&read, &v, &sequence.reading, (fmpz)t);
         fmpq_set_fmpz_frac(term, read.at, &read.denominator);
         if (!residue_of(l.wanted[l.known], index < sequence.count ? sequence.initial + index : term,
                         modulus))

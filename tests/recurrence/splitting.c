@@ -3,60 +3,11 @@
 #include "recurrence/holonomic/splitting.h"
 
 #include "recurrence/holonomic/differences.h"
+#include "tests/recurrence/plain_steps.h"
 #include "tests/support/cancel.h"
 #include "tests/support/support.h"
 
-enum { MAX_ORDER = 5, MAX_LEGS = 6 };
-
 /* ---- Chains ---- */
-
-typedef struct {
-    fmpz at[MAX_ORDER], denominator;
-} plain_vector;
-
-static void plain_clear(plain_vector *v)
-{
-    _fmpz_vec_zero(v->at, MAX_ORDER);
-    fmpz_zero(&v->denominator);
-}
-
-static void plain_step(plain_vector *to, const plain_vector *from,
-                       const bwi_rational_matrix *matrix, fmpz t)
-{
-    plain_vector next = {{0}, 0};
-    BWI_TEMPORARY(fmpz, value);
-    for (slong i = 0; i < bwi_rows_of(matrix); i++)
-        for (slong j = 0; j < bwi_columns_of(matrix); j++) {
-            fmpz_poly_evaluate_fmpz(value, fmpz_poly_mat_entry(matrix->numerator, i, j), &t);
-            fmpz_addmul(next.at + i, value, from->at + j);
-        }
-    fmpz_poly_evaluate_fmpz(value, matrix->denominator, &t);
-    fmpz_mul(&next.denominator, value, &from->denominator);
-    plain_clear(to);
-    *to = next;
-}
-
-static void plain_value(fmpq_t sum, const bwi_chain *chain)
-{
-    static const plain_vector ONE = {{1}, 1};
-    plain_vector vectors[MAX_LEGS] = {{{0}, 0}};
-    bool is_source[MAX_LEGS] = {false};
-    BWI_TEMPORARY(fmpq, term);
-    for (size_t i = 0; i < chain->count; i++) {
-        const bwi_leg *leg = chain->legs + i;
-        const plain_vector *source = leg->source == BWI_NO_SOURCE ? &ONE : vectors + leg->source;
-        for (fmpz t = 0; t < (fmpz)leg->steps; t++)
-            plain_step(vectors + i, t == 0 ? source : vectors + i, &leg->matrix, t);
-        if (leg->source != BWI_NO_SOURCE)
-            is_source[leg->source] = true;
-    }
-    for (size_t i = 0; i < chain->count; i++) {
-        fmpq_set_fmpz_frac(term, vectors[i].at, &vectors[i].denominator);
-        if (!is_source[i])
-            fmpq_add(sum, sum, term);
-        plain_clear(vectors + i);
-    }
-}
 
 /* The denominator has no root from 0 on. In an integral chain it divides every entry. */
 static size_t add_leg(bwi_chain *chain, slong rows, size_t source, int64_t steps)
@@ -83,7 +34,7 @@ START_TEST(chains_match_plain_steps)
     random_restart(_i);
     test_context->threads = (uint32_t)random_between(1, 5);
     BWI_SCOPED(bwi_chain_clear) bwi_chain chain = {.is_integral = one_in(3)};
-    const slong order = random_between(1, MAX_ORDER);
+    const slong order = random_between(1, PLAIN_ROWS);
     const size_t start = add_leg(&chain, order, BWI_NO_SOURCE, 1);
     size_t leg = add_leg(&chain, order, start, random_between(1, one_in(4) ? 3000 : 200));
     if (one_in(2))
