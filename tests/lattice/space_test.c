@@ -186,11 +186,6 @@ static bw_status keep_count(answers *list, bw_counter *counter, const bw_query *
 
 /* ---- Against the plain table ---- */
 
-static void add_box(bwi_boxes *boxes, bw_box box)
-{
-    BWI_APPEND(boxes->at, boxes->count, boxes->capacity) = box;
-}
-
 /* Where the paths are finitely many, those of these problems stay within so much of 0. */
 enum { PATH_ROOM = 60 };
 
@@ -212,14 +207,15 @@ static bw_box board_of(const problem *p, bool has_ends)
 static void set_starts(bwi_lattice *lattice, const problem *p, bwi_boxes *given)
 {
     if (given->count == 0)
-        add_box(given, (p->rules & BW_FROM_ANY) != 0 ? lattice->board : (bw_box){{{0}}, {{0}}});
+        bwi_boxes_add(given,
+                      (p->rules & BW_FROM_ANY) != 0 ? lattice->board : (bw_box){{{0}}, {{0}}});
     for (size_t i = 0; i < given->count; i++) {
         const bw_box box = bwi_box_intersect(given->at[i], lattice->board);
         bw_point at = box.low;
         for (bool goes_on = !bwi_box_is_empty(&box); goes_on; goes_on = bwi_box_next(&at, &box))
             if ((lattice->free_start || bwi_lattice_is_free(lattice, &at)) &&
                 !bwi_boxes_contain(&(bwi_boxes){given->at, i, 0}, &at))
-                add_box(&lattice->starts, (bw_box){at, at});
+                bwi_boxes_add(&lattice->starts, (bw_box){at, at});
     }
     if ((p->rules & (BW_RANDOM_ALL | BW_RANDOM_LEGAL)) != 0 && lattice->starts.count > 0)
         fmpq_set_si(&lattice->start_weight, 1, lattice->starts.count);
@@ -250,10 +246,10 @@ static void make_lattice(bwi_lattice *lattice, const problem *p)
     bwi_boxes starts = {0};
     for (const part *at = p->parts; at < p->parts + p->count; at++)
         if (at->kind >= BW_BLOCKED)
-            add_box(at->kind == BW_BLOCKED  ? &lattice->blocked
-                    : at->kind == BW_STARTS ? &starts
-                                            : &lattice->ends,
-                    at->box);
+            bwi_boxes_add(at->kind == BW_BLOCKED  ? &lattice->blocked
+                          : at->kind == BW_STARTS ? &starts
+                                                  : &lattice->ends,
+                          at->box);
     lattice->board = board_of(p, lattice->ends.count > 0);
     lattice->wraps = p->wraps;
     lattice->walls = bwi_new(MOST_WALLS + 1, sizeof(bwi_wall));
@@ -269,7 +265,7 @@ static void make_lattice(bwi_lattice *lattice, const problem *p)
     lattice->leaves = p->end_rule == BW_END_OFF;
     lattice->ends_anywhere = lattice->ends.count == 0 && !p->has_end && p->end_rule == BW_END_ANY;
     if (lattice->ends.count == 0)
-        add_box(&lattice->ends, p->has_end ? (bw_box){p->end, p->end} : lattice->board);
+        bwi_boxes_add(&lattice->ends, p->has_end ? (bw_box){p->end, p->end} : lattice->board);
     set_starts(lattice, p, &starts);
     set_moves(lattice, p);
 }
