@@ -11,7 +11,7 @@ against_gp() {
     measure 5 /dev/null "$work/ours" boardwalk "${@:3}"
     local ours=$seconds
     echo "print($2)" >"$work/call"
-    measure 1 "$work/call" "$work/theirs" gp -q -f -s 1G "$here/splitting.gp"
+    measure 5 "$work/call" "$work/theirs" gp -q -f -s 1G "$here/splitting.gp"
     same_answers "$work/ours" "$work/theirs"
     report "$1 / PARI/GP" "$ours" "$seconds" 'at most 0.2'
 }
@@ -33,6 +33,6 @@ fi
 
 measure 9 /dev/null "$work/ours" boardwalk walk 1e8 "${motzkin[@]}" --mod 1e9+7
 ours=$seconds
-measure 3 /dev/null "$work/theirs" "$BUILD/bench/holonomic/motzkin" 100000000
+measure 9 /dev/null "$work/theirs" "$BUILD/bench/holonomic/motzkin" 100000000
 same_answers "$work/ours" "$work/theirs"
 report 'Motzkin number 1e8 mod 1e9+7 / a loop in C' "$ours" "$seconds" 'at most 0.1'
