@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+# The stage `python` of .ci/run.
