@@ -26,6 +26,7 @@ BW_KEEP_SEARCH_PATHS
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 
 AC_CONFIG_FILES([Makefile boardwalk.pc:src/boardwalk.pc.in])
 AC_OUTPUT
