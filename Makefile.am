@@ -1,9 +1,13 @@
 ACLOCAL_AMFLAGS = -I m4
 
+# The compiler refuses a call beyond POSIX.1-2008, except in src/os, whose files ask for more.
+# macOS would hide parts of that standard too, such as mkdtemp.
+POSIX_ONLY = -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE
+
 # Our flags stay out of the user's CFLAGS. The transforms' error bounds count on no fused
 # operation that they did not ask for. A FLINT function whose header differs between releases would,
 # undeclared, have its result cut to an int.
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src -I$(top_srcdir)
+AM_CPPFLAGS = $(POSIX_ONLY) -I$(top_srcdir)/src -I$(top_srcdir)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -Wall -Wextra \
     -Werror=implicit-function-declaration $(REFUSE_INEXACT_FLAGS)
 AM_LDFLAGS = -pthread
@@ -35,6 +39,7 @@ bin_PROGRAMS = boardwalk
 boardwalk_SOURCES =
 boardwalk_LDADD = libcore.la
 
+include src/os/local.am
 include src/base/local.am
 include src/arith/local.am
 include src/linear/local.am

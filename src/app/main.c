@@ -1,18 +1,14 @@
 #include <fcntl.h>
-#include <poll.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "app/commands/command.h"
 #include "app/commands/help.h"
 #include "app/io/clock.h"
 #include "app/io/signals.h"
 #include "base/cost.h"
+#include "os/resources.h"
 
 #include <flint/flint.h>
 
@@ -62,33 +58,20 @@ __attribute__((noreturn)) static void on_flint_abort(void)
     give_up(CLI_SYSTEM, "FLINT stopped on an error; this is a bug in boardwalk");
 }
 
-/* glibc gives each thread's heap 64 MB of address space, which a limit on that cannot spare. */
-static void share_one_heap_if_confined(void)
-{
-#ifdef M_ARENA_MAX
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        (void)mallopt(M_ARENA_MAX, 1);
-#endif
-}
-
 /* A closed standard descriptor would go to the next file opened. Filled with one that is open the
  * wrong way round, it still fails when used. */
 static void guard_standard_descriptors(void)
 {
-    struct pollfd standard[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
-    if (poll(standard, BWI_LENGTH(standard), 0) <= 0)
-        return;
-    for (size_t i = 0; i < BWI_LENGTH(standard); i++)
-        if (standard[i].revents & POLLNVAL)
-            (void)open("/dev/null", standard[i].fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 static void prepare_process(void)
 {
     guard_standard_descriptors();
     cli_catch_signals();
-    share_one_heap_if_confined();
+    bwi_os_share_one_heap_if_confined();
     mp_set_memory_functions(allocate, reallocate_for_gmp, NULL);
     __flint_set_memory_functions(allocate, allocate_zeros, reallocate, free);
     flint_set_abort(on_flint_abort);
@@ -126,12 +109,10 @@ static int print_help_or_version(const cli_run *run)
 
 static void report_time(double start_time)
 {
-    struct rusage usage = {0};
-    (void)getrusage(RUSAGE_SELF, &usage);
     cli_progress_wipe();
     (void)fprintf(stderr, "boardwalk: time: %.3f s elapsed, %.3f s of CPU, %s of memory at most\n",
                   cli_now() - start_time, cli_read_clock(CLOCK_PROCESS_CPUTIME_ID),
-                  bwi_bytes_text(1024.0 * (double)usage.ru_maxrss).text);
+                  bwi_bytes_text((double)bwi_os_peak_memory()).text);
 }
 
 static int run_with_output(cli_command_fn command, const cli_run *run, const char *path)

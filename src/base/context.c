@@ -1,6 +1,6 @@
 #include "base/context.h"
 
-#include "base/system.h"
+#include "os/resources.h"
 
 static const double SECONDS_IN_A_DAY = 86400;
 
@@ -37,7 +37,7 @@ void bw_context_set_algorithm(bw_context *context, bw_algorithm algorithm)
 
 void bw_context_set_threads(bw_context *context, uint32_t threads)
 {
-    const uint64_t wanted = threads == 0 ? bwi_system_cores() : threads;
+    const uint64_t wanted = threads == 0 ? bwi_os_cores() : threads;
     context->threads = wanted < BWI_MAX_THREADS ? (uint32_t)wanted : BWI_MAX_THREADS;
 }
 

@@ -1,6 +1,6 @@
 #include "base/cost.h"
 
-#include "base/system.h"
+#include "os/resources.h"
 
 #include <time.h>
 
@@ -14,7 +14,7 @@ static const double SCHOOLBOOK_PRODUCTS = 1.15, TOOM_PRODUCTS = 5.3, FFT_PRODUCT
 
 uint64_t bw_context_memory_allowed(const bw_context *context)
 {
-    const uint64_t available = bwi_system_memory_available();
+    const uint64_t available = bwi_os_memory_available();
     const uint64_t asked = context->max_memory;
     return asked != 0 && asked < available ? asked : available;
 }
@@ -28,7 +28,7 @@ static bool is_available(double bytes)
     const time_t now = time(NULL);
     if (now != asked_at || bytes > SMALL_SHARE * available) {
         asked_at = now;
-        available = (double)bwi_system_memory_available();
+        available = (double)bwi_os_memory_available();
     }
     return bytes <= available;
 }

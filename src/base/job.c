@@ -1,6 +1,6 @@
 #include "base/job.h"
 
-#include <pthread.h>
+#include "os/thread.h"
 
 /* A worker is started only for work that takes this many times as long as starting it. */
 enum { WORK_PER_START = 4 };
@@ -48,7 +48,7 @@ void bwi_job_run(bwi_job *job, uint32_t workers, size_t count, bwi_task_fn task,
     pthread_t others[BWI_MAX_THREADS];
     size_t started = 0;
     while (started + 1 < workers && started + 1 < count && started + 1 < BWI_MAX_THREADS &&
-           pthread_create(&others[started], NULL, run_worker, &tasks) == 0)
+           bwi_thread_start(&others[started], run_worker, &tasks))
         started++;
     take_tasks(&tasks, 0);
     for (size_t i = 0; i < started; i++)

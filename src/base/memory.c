@@ -1,6 +1,6 @@
 #include "base/memory.h"
 
-#include <sys/mman.h>
+#include "os/resources.h"
 
 /* At least 1, since FLINT takes NULL for failure; an overflow becomes a request that must fail. */
 static size_t byte_count(size_t count, size_t size)
@@ -69,10 +69,8 @@ void *bwi_buffer_reserve(bwi_buffer *buffer, size_t size)
     char *allocation = bwi_resize(NULL, buffer->size + alignment, 1);
     buffer->allocation = allocation;
     buffer->start = allocation + (alignment - (uintptr_t)allocation % alignment);
-#ifdef MADV_HUGEPAGE
     if (alignment == HUGE_PAGE)
-        (void)madvise(buffer->start, buffer->size, MADV_HUGEPAGE);
-#endif
+        bwi_os_prefer_huge_pages(buffer->start, buffer->size);
     return buffer->start;
 }
 

@@ -2,8 +2,6 @@
 
 #include "base/random.h"
 
-#include <endian.h>
-
 /* A name of up to 8 bytes is its own key, so that finding it touches nothing but the slot. */
 typedef struct __attribute__((packed)) {
     uint64_t key; /* 0 in an empty slot */
@@ -26,15 +24,19 @@ static uint64_t mix(uint64_t word, uint64_t seed)
     return ((uint64_t)product ^ (uint64_t)(product >> 64)) * UINT64_C(0xbf58476d1ce4e5b9);
 }
 
+/* The first is the lowest. Compilers make this one load. */
+static uint32_t four_bytes(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 static uint64_t key_of(const bwi_names *names, const char *name, size_t length)
 {
     uint64_t key = 0;
-    if (length >= sizeof(uint32_t) && length <= sizeof key) {
-        uint32_t first = 0, last = 0; /* they may overlap, and then agree */
-        memcpy(&first, name, sizeof first);
-        memcpy(&last, name + length - sizeof last, sizeof last);
-        return le32toh(first) | (uint64_t)le32toh(last) << 8 * (length - sizeof last);
-    }
+    /* The two halves may overlap, and then agree. */
+    if (length >= 4 && length <= sizeof key)
+        return four_bytes(name) | (uint64_t)four_bytes(name + length - 4) << 8 * (length - 4);
     if (length < sizeof key) {
         while (length > 0)
             key = key << 8 | (unsigned char)name[--length];

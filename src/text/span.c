@@ -1,5 +1,7 @@
 #include "text/span.h"
 
+#include "os/text.h"
+
 bool bwi_span_ends_with(bwi_span span, const char *word)
 {
     const size_t length = strlen(word);
@@ -41,7 +43,7 @@ bool bwi_span_has_only(bwi_span span, const char *set)
 
 const char *bwi_span_find(bwi_span span, const char *word)
 {
-    const char *found = memmem(span.start, bwi_span_length(span), word, strlen(word));
+    const char *found = bwi_os_find(span.start, bwi_span_length(span), word, strlen(word));
     return found == NULL ? span.end : found;
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/cost.h"
 #include "base/memory.h"
-#include "base/system.h"
+#include "os/resources.h"
 #include "tests/support/support.h"
 
 static const struct {

@@ -2,7 +2,7 @@
 #ifndef BW_APP_IO_CLOCK_H
 #define BW_APP_IO_CLOCK_H
 
-#include <time.h>
+#include "os/clock.h"
 
 static inline double cli_read_clock(clockid_t clock)
 {
@@ -19,11 +19,7 @@ static inline double cli_now(void)
 /* Up to a few milliseconds behind, but cheap enough to ask for every line. */
 static inline double cli_roughly_now(void)
 {
-#ifdef CLOCK_MONOTONIC_COARSE
-    return cli_read_clock(CLOCK_MONOTONIC_COARSE);
-#else
-    return cli_now();
-#endif
+    return cli_read_clock(BWI_ROUGH_CLOCK);
 }
 
 #endif

@@ -10,13 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* ---- A file is written unseen, and then takes its name in one step. Where the system has
- * O_TMPFILE it has no name until then, so that even SIGKILL leaves nothing behind. Elsewhere it has
+/* ---- A file is written unseen, and then takes its name in one step. Where the system
+ * allows, it has no name until then, so that even SIGKILL leaves nothing behind. Elsewhere it has
  * a hidden one. These functions return 0 or an errno value. ---- */
 
-enum { MAX_LINKS = 40, MAX_HIDDEN_NAMES = 100, HANDLE_SIZE = 32, PERMISSION_BITS = 0777 };
-
-static const char *const DESCRIPTOR_FOLDERS[] = {"/dev/fd/", "/proc/self/fd/"};
+enum { MAX_LINKS = 40, MAX_HIDDEN_NAMES = 100, PERMISSION_BITS = 0777 };
 
 static char hidden_name[PATH_MAX];
 static atomic_bool has_hidden_name;
@@ -41,26 +39,11 @@ static int beside(char path[PATH_MAX], const char *neighbour, const char *name)
     return length < PATH_MAX ? 0 : ENAMETOOLONG;
 }
 
-/* N for /dev/fd/N, else -1. */
-static int descriptor_named(const char *path)
-{
-    for (size_t i = 0; i < BWI_LENGTH(DESCRIPTOR_FOLDERS); i++) {
-        const size_t length = strlen(DESCRIPTOR_FOLDERS[i]);
-        if (strncmp(path, DESCRIPTOR_FOLDERS[i], length) != 0)
-            continue;
-        char *end = NULL;
-        const long number = strtol(path + length, &end, 10);
-        if (end != path + length && *end == '\0' && number >= 0 && number <= INT_MAX)
-            return (int)number;
-    }
-    return -1;
-}
-
 /* Unlike realpath, it follows a link to a file that does not exist yet. */
 static int follow_links(char target[PATH_MAX], const char *path)
 {
     int error = beside(target, "", path);
-    for (int links = 0; error == 0 && descriptor_named(target) < 0; links++) {
+    for (int links = 0; error == 0 && bwi_os_descriptor_named(target) < 0; links++) {
         char content[PATH_MAX] = {0};
         if (readlink(target, content, sizeof content - 1) < 0)
             break;
@@ -70,35 +53,6 @@ static int follow_links(char target[PATH_MAX], const char *path)
             memcpy(target, next, sizeof next);
     }
     return error;
-}
-
-static void name_handle(char handle[HANDLE_SIZE], int descriptor)
-{
-    (void)snprintf(handle, HANDLE_SIZE, "/proc/self/fd/%d", descriptor);
-}
-
-static int link_nameless(const cli_output *file, const char *name)
-{
-    char handle[HANDLE_SIZE];
-    name_handle(handle, file->descriptor);
-    return error_if(linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0);
-}
-
-/* -1 if the system or the file system cannot make one, or could not name it later. */
-static int open_nameless(const char *target, mode_t mode)
-{
-    int descriptor = -1;
-#ifdef O_TMPFILE
-    char folder[PATH_MAX];
-    if (beside(folder, target, ".") == 0)
-        descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-#endif
-    char handle[HANDLE_SIZE];
-    name_handle(handle, descriptor);
-    if (descriptor < 0 || access(handle, F_OK) == 0)
-        return descriptor;
-    (void)close(descriptor);
-    return -1;
 }
 
 /* Gives the name to the file if it is open, and else to a new file. */
@@ -111,7 +65,7 @@ static int take_hidden_name(cli_output *file, mode_t mode)
         (void)snprintf(name, sizeof name, ".boardwalk-%ld-%d", (long)getpid(), attempt);
         error = beside(hidden_name, file->target, name);
         if (error == 0 && file->descriptor >= 0) {
-            error = link_nameless(file, hidden_name);
+            error = bwi_os_give_name(file->descriptor, hidden_name);
         } else if (error == 0) {
             file->descriptor = open(hidden_name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
             error = error_if(file->descriptor < 0);
@@ -123,7 +77,9 @@ static int take_hidden_name(cli_output *file, mode_t mode)
 
 static int open_unseen(cli_output *file, mode_t mode)
 {
-    file->descriptor = open_nameless(file->target, mode);
+    char folder[PATH_MAX];
+    if (beside(folder, file->target, ".") == 0)
+        file->descriptor = bwi_os_open_nameless(folder, mode);
     return file->descriptor >= 0 ? 0 : take_hidden_name(file, mode);
 }
 
@@ -154,7 +110,7 @@ static int open_file(cli_output *file, const char *path, mode_t mode)
     const int error = path[0] == '\0' ? ENOENT : follow_links(file->target, path);
     if (error != 0)
         return error;
-    const int named = descriptor_named(file->target);
+    const int named = bwi_os_descriptor_named(file->target);
     if (named >= 0)
         return use_in_place(file, fcntl(named, F_DUPFD_CLOEXEC, 0));
     struct stat old;
@@ -176,7 +132,7 @@ static int take_target_name(cli_output *file)
         return errno;
     if (!atomic_load(&has_hidden_name)) {
         /* A link cannot replace a file, but a rename can. */
-        int error = link_nameless(file, file->target);
+        int error = bwi_os_give_name(file->descriptor, file->target);
         if (error != EEXIST)
             return error;
         error = take_hidden_name(file, 0);
@@ -191,7 +147,7 @@ static int take_target_name(cli_output *file)
 
 /* ---- The stream ---- */
 
-static ssize_t write_through(void *data, const char *text, size_t length)
+static bool write_through(void *data, const char *text, size_t length)
 {
     cli_output *output = data;
     if (output->is_terminal)
@@ -201,7 +157,7 @@ static ssize_t write_through(void *data, const char *text, size_t length)
     /* SIGPIPE was ignored or blocked, or it would have done the same. */
     if (output->error == EPIPE)
         cli_end_by_signal(SIGPIPE);
-    return output->error == 0 ? (ssize_t)length : 0;
+    return output->error == 0;
 }
 
 /* Closes the descriptor, and reports any failure so far. */
@@ -227,7 +183,8 @@ int cli_output_open(cli_output *output, const char *path, mode_t mode)
         (cli_output){.name = bwi_show_name(standard ? "standard output" : path), .descriptor = -1};
     output->error = open_file(output, standard ? "/dev/fd/1" : path, mode);
     if (output->error == 0) {
-        output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_through});
+        output->writer = (bwi_os_writer){write_through, output};
+        output->stream = bwi_os_open_writer(&output->writer);
         output->error = output->stream == NULL ? ENOMEM : 0;
     }
     if (output->error != 0)

@@ -6,16 +6,17 @@
 #ifndef BW_APP_IO_OUTPUT_H
 #define BW_APP_IO_OUTPUT_H
 
+#include "os/files.h"
 #include "text/message.h"
 
 #include <limits.h>
-#include <sys/types.h>
 
 /* It must not move while it is open. Only the first two are for its users. */
 typedef struct {
     FILE *stream; /* buffered; it has no descriptor, and is not the caller's to close */
     bool is_terminal;
     bool in_place; /* a device, a FIFO or an open descriptor, which cannot be replaced */
+    bwi_os_writer writer;
     int descriptor;
     int error; /* the errno value of the first failure */
     bwi_shown name;

@@ -19,6 +19,8 @@ enum { READ_SIZE = 1 << 16, KEPT_ERRORS = 1 << 10 };
 static const double SHORTEST_SLEEP = 2e-5;
 static const double LONGEST_SLEEP = 1e-2;
 
+extern char **environ;
+
 static _Atomic pid_t running_group;
 
 typedef struct {
@@ -62,15 +64,21 @@ static void close_streams(child *run)
         (void)fclose(run->input);
 }
 
+static bool keep_from_children(int descriptor)
+{
+    return fcntl(descriptor, F_SETFD, FD_CLOEXEC) == 0;
+}
+
 static bool open_pipe(int ends[2])
 {
-    return pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
+    return pipe(ends) == 0 && keep_from_children(ends[0]) && keep_from_children(ends[1]) &&
+           fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
 static bool open_streams(child *run, const bwi_string *input)
 {
     run->input = tmpfile();
-    return run->input != NULL && fcntl(fileno(run->input), F_SETFD, FD_CLOEXEC) == 0 &&
+    return run->input != NULL && keep_from_children(fileno(run->input)) &&
            fwrite(bwi_string_span(input).start, 1, input->length, run->input) == input->length &&
            fflush(run->input) == 0 && lseek(fileno(run->input), 0, SEEK_SET) == 0 &&
            open_pipe(run->pipes[OUTPUT]) && open_pipe(run->pipes[ERRORS]);
@@ -130,10 +138,11 @@ static void wait_a_little(const child *run, double seconds_so_far)
 {
     struct pollfd pipes[STREAMS] = {{run->pipes[OUTPUT][0], POLLIN, 0},
                                     {run->pipes[ERRORS][0], POLLIN, 0}};
-    const bool can_wake = pipes[OUTPUT].fd >= 0 || pipes[ERRORS].fd >= 0;
-    const double seconds =
-        can_wake ? LONGEST_SLEEP : fmin(fmax(seconds_so_far / 8, SHORTEST_SLEEP), LONGEST_SLEEP);
-    (void)ppoll(pipes, STREAMS, &(struct timespec){0, (long)(1e9 * seconds)}, NULL);
+    const double seconds = fmin(fmax(seconds_so_far / 8, SHORTEST_SLEEP), LONGEST_SLEEP);
+    if (pipes[OUTPUT].fd >= 0 || pipes[ERRORS].fd >= 0)
+        (void)poll(pipes, STREAMS, (int)(1e3 * LONGEST_SLEEP));
+    else
+        (void)nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * seconds)}, NULL);
 }
 
 static cli_process_end read_until_end(cli_process_result *outcome, child *run,
@@ -154,6 +163,15 @@ static cli_process_end read_until_end(cli_process_result *outcome, child *run,
     }
 }
 
+/* Of all the children that have been waited for. */
+static double reaped_cpu_seconds(void)
+{
+    struct rusage usage = {0};
+    (void)getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
 static void wait_for(cli_process_result *outcome, child *run, const cli_process_limits *limits)
 {
     close_descriptor(&run->pipes[OUTPUT][1]);
@@ -161,11 +179,10 @@ static void wait_for(cli_process_result *outcome, child *run, const cli_process_
     outcome->end = read_until_end(outcome, run, limits);
     (void)end_running_group();
     int status = 0;
-    struct rusage usage = {0};
-    while (wait4(run->pid, &status, 0, &usage) < 0 && errno == EINTR)
+    const double before = reaped_cpu_seconds();
+    while (waitpid(run->pid, &status, 0) < 0 && errno == EINTR)
         continue;
-    outcome->cpu_seconds = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+    outcome->cpu_seconds = reaped_cpu_seconds() - before;
     if (outcome->end == CLI_EXITED && WIFSIGNALED(status))
         outcome->end = CLI_SIGNALLED;
     outcome->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);

@@ -2,11 +2,11 @@
 
 #include "app/io/clock.h"
 #include "app/io/signals.h"
+#include "os/files.h"
 #include "text/message.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 /* ---- Descriptors ---- */
@@ -26,12 +26,6 @@ int cli_write_all(int descriptor, const char *text, size_t length)
         }
     }
     return 0;
-}
-
-size_t cli_terminal_columns(int descriptor)
-{
-    struct winsize size;
-    return ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 ? SIZE_MAX : size.ws_col;
 }
 
 bool cli_terminal_has_escapes(void)
@@ -174,7 +168,7 @@ static void draw_if_due(double now)
         cli_on_abrupt_end(cli_progress_wipe);
         atomic_store(&drawn, true);
         /* A line that wrapped could not be wiped. */
-        const size_t columns = cli_terminal_columns(STDERR_FILENO);
+        const size_t columns = bwi_os_terminal_columns(STDERR_FILENO);
         const int room = columns < 2 || columns > LINE_SIZE ? LINE_SIZE : (int)columns - 1;
         (void)fprintf(stderr, "%s%.*s", WIPE, room, line);
     }

@@ -11,8 +11,6 @@
  * a signal handler. */
 int cli_write_all(int descriptor, const char *text, size_t length);
 
-/* SIZE_MAX if that is not known. */
-size_t cli_terminal_columns(int descriptor);
 bool cli_terminal_has_escapes(void);
 
 /* Results are plain ints, since checker and validator have codes of their own. */

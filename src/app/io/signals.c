@@ -48,13 +48,21 @@ static void let_the_write_fail(int signal_number)
     (void)signal_number;
 }
 
+/* With signal(), it is up to the system whether a handler outlasts its first call. */
+static void catch_signal(int signal_number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    (void)sigemptyset(&action.sa_mask);
+    (void)sigaction(signal_number, &action, NULL);
+}
+
 void cli_catch_signals(void)
 {
     for (size_t i = 0; i < BWI_LENGTH(FATAL_SIGNALS); i++) {
         /* One that is ignored, as under nohup, stays so. */
         struct sigaction old;
         if (sigaction(FATAL_SIGNALS[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-            (void)signal(FATAL_SIGNALS[i], cli_end_by_signal);
+            catch_signal(FATAL_SIGNALS[i], cli_end_by_signal);
     }
-    (void)signal(SIGXFSZ, let_the_write_fail);
+    catch_signal(SIGXFSZ, let_the_write_fail);
 }

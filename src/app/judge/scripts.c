@@ -1,6 +1,7 @@
 /* The scripts by which a judge calls this program, and copies of the files that they name. */
 #include "app/io/process.h"
 #include "app/judge/parts.h"
+#include "os/files.h"
 
 #include <sys/stat.h>
 
@@ -166,7 +167,7 @@ void judge_add_solution(bwi_string *text, const judge_material *material)
 
 void judge_add_lone_checker(bwi_string *text, const judge_material *material)
 {
-    char *self = realpath("/proc/self/exe", NULL);
+    char *self = bwi_os_program_path();
     add_search(
         text,
         "A testlib checker; or, when its third argument is a folder, an ICPC output validator.",

@@ -1,5 +1,7 @@
 #include "text/input/lines.h"
 
+#include "os/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -18,8 +20,7 @@ static const struct {
 
 bw_status bwi_fail_to_read(const char *path, bw_context *context)
 {
-    char room[128];
-    const char *cause = strerror_r(errno, room, sizeof room);
+    const char *cause = strerror(errno);
     return BWI_FAIL(context, BW_SYSTEM, "cannot read %s: %s",
                     bwi_show_name(path == NULL ? "the input" : path).text, cause);
 }
@@ -38,10 +39,9 @@ bw_status bwi_check_not_output(const char *input, const char *output, bw_context
                     bwi_show_name(output).text);
 }
 
-/* To iconv, an empty name means the locale's encoding. */
 static bw_status open_converter(iconv_t *converter, const char *encoding, bw_context *context)
 {
-    if (*encoding != '\0' && (intptr_t)(*converter = iconv_open("UTF-8", encoding)) != -1)
+    if (bwi_os_open_decoder(converter, encoding))
         return BW_OK;
     return BWI_FAIL(context, BW_INVALID, "this system has no encoding '%s'; iconv -l lists them",
                     bwi_show_word(encoding).text);
@@ -84,6 +84,12 @@ double bwi_source_fraction(const bwi_source *source, size_t unused)
     return fmin(used * (double)source->bytes_in / (double)file.st_size, 1);
 }
 
+/* Some systems cannot poll a terminal, and say POLLNVAL. */
+static bool may_block(struct pollfd watched)
+{
+    return poll(&watched, 1, 0) <= 0 || (watched.revents & POLLNVAL) != 0;
+}
+
 static bw_status read_raw(bwi_source *source, bw_context *context)
 {
     source->raw_end -= source->raw_start;
@@ -102,7 +108,7 @@ static bw_status read_raw(bwi_source *source, bw_context *context)
     struct pollfd watched = {.fd = source->descriptor, .events = POLLIN};
     /* A terminal can give more after its end of file, so the end is remembered. */
     while (!source->has_ended) {
-        if (source->wait != NULL && poll(&watched, 1, 0) <= 0 && !source->wait(source->wait_data))
+        if (source->wait != NULL && may_block(watched) && !source->wait(source->wait_data))
             return BWI_FAIL(context, BW_CANCELLED, "stopped while waiting for input");
         const ssize_t got =
             read(watched.fd, source->raw + source->raw_end, sizeof source->raw - source->raw_end);

@@ -12,7 +12,7 @@ mkdir -p "$work/$target-corpus"
 # Only src/text is instrumented. What it calls comes from the library as built.
 mapfile -t sources < <(find src/text -name '*.c')
 read -ra libraries < <(sed -n 's/^LIBS = //p' "$build/Makefile")
-clang -std=c11 -O1 -g -D_GNU_SOURCE -Isrc -I. -fsanitize=fuzzer,address,undefined \
+clang -std=c11 -O1 -g -D_XOPEN_SOURCE=700 -Isrc -I. -fsanitize=fuzzer,address,undefined \
     -fno-sanitize-recover=all "tests/text/fuzz/$target.c" "${sources[@]}" \
     "$build/.libs/libcore.a" "${libraries[@]}" -o "$work/$target"
 

@@ -1,5 +1,6 @@
 /* A table as aligned text. One that is wider than the terminal is cut into panels of columns. */
 #include "app/commands/picture/picture.h"
+#include "os/files.h"
 
 #include <unistd.h>
 
@@ -146,7 +147,7 @@ void picture_table(const picture_grid *grid)
         .widths = widths,
     };
     measure(&p);
-    const size_t most = is_terminal ? cli_terminal_columns(STDOUT_FILENO) : SIZE_MAX;
+    const size_t most = is_terminal ? bwi_os_terminal_columns(STDOUT_FILENO) : SIZE_MAX;
     for (size_t first = 0, end = 0; first < grid->columns; first = end) {
         size_t width = p.label_width + strlen(" |");
         while (end < grid->columns && (end == first || width + GAP + p.widths[end] <= most))

@@ -1,5 +1,6 @@
 /* Causes that lie in how a solution reads and writes, whatever it counts. */
 #include "app/judge/stress/stress.h"
+#include "os/text.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -27,7 +28,8 @@ static bool is_in_longer_number(bwi_span part, bwi_span text)
 static bool take_through(bwi_span *output, bwi_span word)
 {
     for (const char *at = output->start;
-         (at = memmem(at, (size_t)(output->end - at), word.start, bwi_span_length(word))) != NULL;
+         (at = bwi_os_find(at, (size_t)(output->end - at), word.start, bwi_span_length(word))) !=
+         NULL;
          at++) {
         const char *end = at + bwi_span_length(word);
         if (!is_in_longer_number((bwi_span){at, end}, *output)) {

@@ -73,7 +73,7 @@ bw_status judge_run_with_files(cli_process_result *outcome, const cli_process_li
 {
     (void)unlink(paths[OUTPUT]);
     (void)unlink(paths[INPUT]);
-    FILE *file = fopen(paths[INPUT], "wxe");
+    FILE *file = fopen(paths[INPUT], "wx");
     const bool is_written =
         file != NULL && fwrite(input->text, 1, input->length, file) == input->length;
     if (file == NULL || fclose(file) != 0 || !is_written)
@@ -90,7 +90,7 @@ bool judge_read_start(bwi_string *text, const char *path, size_t most)
 {
     enum { CHUNK = 1 << 14 };
     struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
     if (file == NULL)
         return false;
     char bytes[CHUNK];

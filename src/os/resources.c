@@ -1,8 +1,20 @@
-#include "base/system.h"
+#define _GNU_SOURCE 1
+#include "os/resources.h"
 
 #include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#if defined(__APPLE__)
+#include <sys/sysctl.h>
+#elif defined(__GLIBC__)
+#include <malloc.h>
+#endif
 
 enum { LINE_SIZE = 1024, PATH_SIZE = 3 * LINE_SIZE, KILOBYTE = 1024 };
 
@@ -132,12 +144,51 @@ static uint64_t address_space_available(void)
     return left_of(limit.rlim_cur, KILOBYTE * read_figure("/proc/self", "status", "VmSize:", 0, 0));
 }
 
-uint64_t bwi_system_memory_available(void)
+static uint64_t ram_available(void)
 {
     const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    const uint64_t ram = read_figure("/proc", "meminfo", "MemAvailable:", 0, installed / KILOBYTE);
-    return least(least(address_space_available(), KILOBYTE * ram),
+#ifdef __APPLE__
+    /* Few pages are ever free there. This is the share that the kernel could make free. */
+    uint32_t percent = 100;
+    (void)sysctlbyname("kern.memorystatus_level", &percent, &(size_t){sizeof percent}, NULL, 0);
+    return installed / 100 * percent;
+#else
+    return KILOBYTE * read_figure("/proc", "meminfo", "MemAvailable:", 0, installed / KILOBYTE);
+#endif
+}
+
+uint64_t bwi_os_memory_available(void)
+{
+    return least(least(address_space_available(), ram_available()),
                  bwi_cgroup_memory_available(OWN_MEMBERSHIP, CGROUP_ROOT));
+}
+
+uint64_t bwi_os_peak_memory(void)
+{
+    struct rusage usage = {0};
+    (void)getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return (uint64_t)usage.ru_maxrss;
+#else
+    return KILOBYTE * (uint64_t)usage.ru_maxrss;
+#endif
+}
+
+void bwi_os_prefer_huge_pages(void *start, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    (void)madvise(start, size, MADV_HUGEPAGE);
+#else
+    (void)start, (void)size;
+#endif
+}
+
+void bwi_os_share_one_heap_if_confined(void)
+{
+#ifdef M_ARENA_MAX
+    if (address_space_available() != UINT64_MAX)
+        (void)mallopt(M_ARENA_MAX, 1);
+#endif
 }
 
 static uint64_t cores_to_run_on(void)
@@ -152,7 +203,7 @@ static uint64_t cores_to_run_on(void)
 }
 
 /* The quota is read once, since that takes longer than a small count does. */
-uint64_t bwi_system_cores(void)
+uint64_t bwi_os_cores(void)
 {
     static _Atomic uint64_t quota;
     if (atomic_load(&quota) == 0)

@@ -1,0 +1,13 @@
+/* The monotonic clock that is cheapest to read. It may be a few milliseconds behind. */
+#ifndef BW_OS_CLOCK_H
+#define BW_OS_CLOCK_H
+
+#include <time.h>
+
+#ifdef CLOCK_MONOTONIC_COARSE
+#define BWI_ROUGH_CLOCK CLOCK_MONOTONIC_COARSE
+#else
+#define BWI_ROUGH_CLOCK CLOCK_MONOTONIC
+#endif
+
+#endif
