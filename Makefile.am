@@ -9,7 +9,7 @@ POSIX_ONLY = -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE
 # undeclared, have its result cut to an int.
 AM_CPPFLAGS = $(POSIX_ONLY) -I$(top_srcdir)/src -I$(top_srcdir)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -Wall -Wextra \
-    -Werror=implicit-function-declaration $(REFUSE_INEXACT_FLAGS)
+    -Werror=implicit-function-declaration $(ALIASING_FLAGS) $(REFUSE_INEXACT_FLAGS)
 AM_LDFLAGS = -pthread
 
 # src/base/platform.h says why these give wrong counts. It sees only those that set a macro.

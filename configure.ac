@@ -17,6 +17,7 @@ PKG_INSTALLDIR
 
 AC_CHECK_TYPE([unsigned __int128], [],
   [AC_MSG_ERROR([boardwalk needs a 64-bit machine, and a compiler with __int128])])
+BW_LET_WORDS_ALIAS
 AC_SEARCH_LIBS([log2], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are missing])])
 BW_FIND_ICONV

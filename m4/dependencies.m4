@@ -1,4 +1,4 @@
-dnl Each macro probes by linking, and adds what it finds to LIBS.
+dnl Each search probes by linking, and adds what it finds to LIBS.
 
 AC_DEFUN([BW_FIND_GMP], [
   AC_CHECK_HEADER([gmp.h], [], [AC_MSG_ERROR([gmp.h is missing: install GMP (libgmp-dev)])])
@@ -32,6 +32,16 @@ AC_DEFUN([BW_FIND_FLINT], [
 #endif
       ]], [[arb_t x; arb_init(x); arb_const_pi(x, 64); flint_cleanup();]])],
     [install FLINT 3 (libflint-dev), or FLINT 2.9 and Arb (libflint-dev, libflint-arb-dev)])
+])
+
+dnl Tables are written as uint64_t and read as GMP's words, which are unsigned long. On macOS those
+dnl are two types, and an optimiser may assume that a write of one leaves the other alone.
+AC_DEFUN([BW_LET_WORDS_ALIAS], [
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#include <stdint.h>
+extern uint64_t word;
+extern unsigned long word;
+    ]])], [], [AC_SUBST([ALIASING_FLAGS], [-fno-strict-aliasing])])
 ])
 
 dnl A program that uses boardwalk.pc must find the GMP and the FLINT that configure was pointed to,

@@ -108,7 +108,8 @@ uint64_t bwi_answer_residue(const bw_answer *answer, const bwi_scale *scale, uin
 {
     mpz_t modulus;
     BWI_TEMPORARY(mpz, residue);
-    mpz_roinit_n(modulus, &prime, 1);
+    const mp_limb_t limb = prime;
+    mpz_roinit_n(modulus, &limb, 1);
     if (mpz_invert(residue, answer->denominator, modulus) == 0)
         mpz_set_ui(residue, 1);
     mpz_mul_ui(residue, residue, bwi_number_residue(&answer->number, prime));

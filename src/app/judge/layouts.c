@@ -255,7 +255,7 @@ int judge_write_package(const judge_package *package, const cli_run *run)
 {
     BWI_SCOPED(writer_clear)
     writer out = {package, run->request, run->context,
-                  .material = {run->request->file, run->request}};
+                  .material = {.problem = run->request->file, .request = run->request}};
     const bw_status status = write_all(&out);
     if (status != BW_OK)
         return out.save_code != CLI_DONE ? out.save_code : cli_check(status, run->context);

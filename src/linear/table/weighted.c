@@ -132,8 +132,8 @@ static void step_words(const bwi_cell_vector *vector, bwi_window part)
 {
     const bwi_system *system = vector->layout->system;
     const dense_row *dense = vector->dense + vector->first_row;
-    const uint64_t *now = vector->now.items;
-    uint64_t *next = vector->next.items;
+    const ulong *now = vector->now.items;
+    ulong *next = vector->next.items;
     for (size_t i = part.low; i < part.high; i++) {
         const size_t first = i;
         while (i < part.high && dense[i].factors == NULL)

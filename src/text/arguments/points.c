@@ -39,14 +39,10 @@ typedef enum { BOX, SQUARE, LEAPER, DIRECTION, MOVES } point_kind;
 static const struct {
     point_kind kind;
     bw_part part;
-} POINTS[] = {[BWI_OPTION_PIECE] = {LEAPER},
-              [BWI_OPTION_MOVES] = {MOVES, BW_STEPS},
-              [BWI_OPTION_SLIDES] = {MOVES, BW_SLIDES},
-              [BWI_OPTION_HORSE] = {SQUARE},
-              [BWI_OPTION_BLOCK] = {BOX, BW_BLOCKED},
-              [BWI_OPTION_FROM] = {BOX, BW_STARTS},
-              [BWI_OPTION_TO] = {BOX, BW_ENDS},
-              [BWI_OPTION_ALONG] = {DIRECTION}};
+} POINTS[] = {[BWI_OPTION_PIECE] = {.kind = LEAPER},    [BWI_OPTION_MOVES] = {MOVES, BW_STEPS},
+              [BWI_OPTION_SLIDES] = {MOVES, BW_SLIDES}, [BWI_OPTION_HORSE] = {.kind = SQUARE},
+              [BWI_OPTION_BLOCK] = {BOX, BW_BLOCKED},   [BWI_OPTION_FROM] = {BOX, BW_STARTS},
+              [BWI_OPTION_TO] = {BOX, BW_ENDS},         [BWI_OPTION_ALONG] = {.kind = DIRECTION}};
 
 /* A single point is the box's low corner. */
 static void add_point(bwi_request *request, bwi_option option, bw_box box, const mpq_t weight)

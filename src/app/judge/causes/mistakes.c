@@ -3,23 +3,25 @@
 const judge_mistake JUDGE_MISTAKES[] = {
     [JUDGE_TABLE_TOO_SMALL] =
         {"table-too-small",
-         "It is right up to some size. Make each array as large as the limits need."},
+         .advice = "It is right up to some size. Make each array as large as the limits need."},
     [JUDGE_INPUT_OVERFLOW] =
-        {"input-overflow", "A number was read into too narrow a type. Read it into a wider one."},
+        {"input-overflow",
+         .advice = "A number was read into too narrow a type. Read it into a wider one."},
     [JUDGE_EXTRA_OUTPUT] =
         {"extra-output",
-         "Other text stands around the right answer. Print no prompt, and debug on stderr."},
+         .advice =
+             "Other text stands around the right answer. Print no prompt, and debug on stderr."},
     [JUDGE_NAMED_FILES] =
         {"named-files",
-         "It reads and writes named files. If the judge wants that, give --files NAME."},
+         .advice = "It reads and writes named files. If the judge wants that, give --files NAME."},
     [JUDGE_NO_EOF_TEST] = {"no-eof-test",
-                           "The answer is repeated without end. Stop when a read fails."},
-    [JUDGE_NOT_CLEARED] =
-        {"not-cleared",
-         "A case is wrong only after another. Clear the tables, and read each case to its end."},
+                           .advice = "The answer is repeated without end. Stop when a read fails."},
+    [JUDGE_NOT_CLEARED] = {"not-cleared", .advice = "A case is wrong only after another. Clear the "
+                                                    "tables, and read each case to its end."},
     [JUDGE_EXHAUSTIVE_SEARCH] =
         {"exhaustive-search",
-         "The time grows with the answer, so this is a search. Keep the counts in a table."},
+         .advice =
+             "The time grows with the answer, so this is a search. Keep the counts in a table."},
 
     {"int32", "The count overflowed a signed 32-bit integer. Use a wider type, or big integers.", 2,
      JUDGE_INT32, .arithmetic = judge_wrap, .overflows_word = true},
