@@ -63,7 +63,7 @@ static bool transform_wins(const fmpz *a, const fmpz *b, bwi_product_shape shape
            products * bwi_gmp_seconds(a_bits, b_bits);
 }
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 static void negate_digits(bwi_balanced number)
 {
     for (size_t i = 0; i < number.length; i++)
@@ -135,7 +135,7 @@ void bwi_integer_matrix_mul(fmpz *product, const fmpz *a, const fmpz *b, bwi_pro
                             bwi_multiplier *multiplier)
 {
     if (transform_wins(a, b, shape)) {
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
         multiply_by_transform(product, a, b, shape, &multiplier->transform);
         return;
 #endif

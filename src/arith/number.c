@@ -218,7 +218,7 @@ bw_status bwi_number_product(bwi_number *product, const uint64_t *factors, size_
                              bw_context *context)
 {
     bwi_job job = bwi_job_of(context, "multiplying factors");
-    if (BWI_HAVE_AVX2 && bwi_decimal_tree_wins((double)count))
+    if (BWI_HAVE_VECTORS && bwi_decimal_tree_wins((double)count))
         take_decimal(product, bwi_decimal_tree(factors, count, false, &job));
     else
         bwi_binary_tree(as_binary(product), factors, count, false, &job);
@@ -234,7 +234,7 @@ static const bwi_number *in_decimal(bwi_number *converted, const bwi_number *num
     return converted;
 }
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 static size_t words_of(const bwi_number *number)
 {
     return number->limbs != NULL ? number->length : mpz_size(number->binary);
@@ -279,7 +279,7 @@ bw_status bwi_number_mul(bwi_number *product, const bwi_number *a, const bwi_num
                          bw_context *context)
 {
     bwi_job job = bwi_job_of(context, "multiplying factors");
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
     if (bwi_decimal_tree_wins((double)(words_of(a) + words_of(b)))) {
         mul_in_decimal(product, a, b, &job);
         return job.status;

@@ -11,7 +11,7 @@ bool bwi_transform_wins(double bits)
     return bits >= 64.0 * BWI_TRANSFORM_WORDS && bwi_transform_usable();
 }
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 /* A product within BWI_MAX_BITS has 10^9 limbs at most, which is within the transform's limits. */
 void bwi_mul_by_transform(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *job)
 {
@@ -35,7 +35,7 @@ void bwi_job_mul(mpz_t product, const mpz_t a, const mpz_t b, bwi_job *job)
     if (!bwi_job_continues(job, 0))
         return;
     const size_t shorter = FLINT_MIN(mpz_size(a), mpz_size(b));
-    if (BWI_HAVE_AVX2 && bwi_transform_wins(64 * (double)shorter))
+    if (BWI_HAVE_VECTORS && bwi_transform_wins(64 * (double)shorter))
         bwi_mul_by_transform(product, a, b, job);
     else
         mpz_mul(product, a, b);

@@ -95,7 +95,7 @@ void bwi_binary_tree(mpz_t value, const uint64_t *words, size_t count, bool conv
 
 /* ---- In decimal: small subtrees go to a thread each, and above them a product takes all ---- */
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 enum { MAX_LEVELS = 64 };
 static const bwi_balanced ZERO = {NULL, 0};
@@ -289,7 +289,7 @@ static void convert_piece(void *data, size_t index, uint32_t worker)
 
 bwi_limbs bwi_radix_to_decimal(const mpz_t value, bwi_job *job)
 {
-    if (BWI_HAVE_AVX2 && bwi_decimal_tree_wins((double)mpz_size(value)))
+    if (BWI_HAVE_VECTORS && bwi_decimal_tree_wins((double)mpz_size(value)))
         return bwi_decimal_tree((const uint64_t *)mpz_limbs_read(value), mpz_size(value), true,
                                 job);
     const size_t length = mpz_sizeinbase(value, 10) / BWI_LIMB_DIGITS + 1;

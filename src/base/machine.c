@@ -1,34 +1,55 @@
 #include "base/machine.h"
 
-/* Both were measured on an AMD Zen 3. */
+/* Measured on an AMD Zen 3. On any other processor they are estimates. */
 #define SCALAR_RATES                                                                               \
     .operation = 1e-9, .word_product = 7e-10, .modular_product = 2e-9, .limb_sum = 5e-10,          \
     .integer_call = 1.5e-8, .ball_call = 1.2e-7, .cache_miss = 4e-8, .fresh_byte = 2.5e-10,        \
     .thread_start = 5e-5
 
-static const bwi_rates AVX2_RATES = {SCALAR_RATES, .has_avx2 = true, .vector_sum = 7.5e-11,
-                                     .narrow_product = 1e-10, .transform_level = 6e-10};
-
 /* The transform has no portable twin: GMP takes its place. */
-static const bwi_rates PORTABLE_RATES = {SCALAR_RATES, .vector_sum = 1.2e-10,
+static const bwi_rates PORTABLE_RATES = {SCALAR_RATES, .kernel = "portable", .vector_sum = 1.2e-10,
                                          .narrow_product = 7e-10, .transform_level = INFINITY};
+
+#if BWI_HAVE_AVX2
+static const bwi_rates AVX2_RATES = {
+    SCALAR_RATES,          .kernel = "avx2",        .has_vectors = true,
+    .vector_sum = 7.5e-11, .narrow_product = 1e-10, .transform_level = 6e-10};
+#elif BWI_HAVE_NEON
+/* Estimates: none was measured. A register is half as wide as AVX2's, and a core has two to four
+ * units for them where Zen 3 has two, so the transform is put at 1.5 times the time. A narrow
+ * product also needs a shuffle, and sums are the portable kernel's. A wrong rate costs only time.
+ */
+static const bwi_rates NEON_RATES = {
+    SCALAR_RATES,          .kernel = "neon",        .has_vectors = true,
+    .vector_sum = 1.2e-10, .narrow_product = 2e-10, .transform_level = 9e-10};
+#endif
 
 const bwi_rates *_Atomic bwi_rates_in_use;
 
+static const bwi_rates *fastest_rates(void)
+{
+#if BWI_HAVE_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("bmi2"))
+        return &AVX2_RATES;
+#endif
+#if BWI_HAVE_NEON
+    return &NEON_RATES;
+#else
+    return &PORTABLE_RATES;
+#endif
+}
+
 const bwi_rates *bwi_choose_rates(void)
 {
-    bool has_avx2 = false;
-#if BWI_HAVE_AVX2
     const char *setting = getenv("BOARDWALK_SIMD");
-    has_avx2 = (setting == NULL || strcmp(setting, "off") != 0) && __builtin_cpu_supports("avx2") &&
-               __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
-#endif
-    const bwi_rates *rates = has_avx2 ? &AVX2_RATES : &PORTABLE_RATES;
+    const bool is_off = setting != NULL && strcmp(setting, "off") == 0;
+    const bwi_rates *rates = is_off ? &PORTABLE_RATES : fastest_rates();
     bwi_rates_in_use = rates;
     return rates;
 }
 
 const char *bw_kernel_name(void)
 {
-    return BWI_USE_AVX2 ? "avx2" : "portable";
+    return bwi_machine_rates()->kernel;
 }

@@ -4,13 +4,23 @@
 
 #include "base/context.h"
 
-/* Vector code stands inside #if BWI_HAVE_AVX2, and each of its functions is marked BWI_AVX2. */
-#if defined(__x86_64__) && defined(__GNUC__)
+/* Vector code is written over base/vector.h. It stands inside #if BWI_HAVE_VECTORS, and each of its
+ * functions is marked BWI_VECTORIZED. */
+#if defined(__x86_64__)
 #define BWI_HAVE_AVX2 1
-#define BWI_AVX2 __attribute__((target("avx2,fma,bmi2")))
+#define BWI_VECTORIZED __attribute__((target("avx2,fma,bmi2")))
 #else
 #define BWI_HAVE_AVX2 0
+#define BWI_VECTORIZED
 #endif
+
+#if defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define BWI_HAVE_NEON 1
+#else
+#define BWI_HAVE_NEON 0
+#endif
+
+#define BWI_HAVE_VECTORS (BWI_HAVE_AVX2 || BWI_HAVE_NEON)
 
 /* For a kernel that is compiled anew for each constant argument or instruction set. */
 #define BWI_INLINE static inline __attribute__((always_inline))
@@ -30,7 +40,8 @@ typedef struct {
     double cache_miss;
     double fresh_byte; /* of memory that is touched for the first time */
     double thread_start;
-    bool has_avx2;
+    const char *kernel;
+    bool has_vectors;
 } bwi_rates;
 
 /* A plan reads many rates, so the table in use is kept where that takes no call. */
@@ -45,7 +56,7 @@ static inline const bwi_rates *bwi_machine_rates(void)
 
 #define BWI_RATE(name) (bwi_machine_rates()->name)
 
-/* Whether BWI_AVX2 functions may be called. */
-#define BWI_USE_AVX2 (bwi_machine_rates()->has_avx2)
+/* Whether BWI_VECTORIZED functions may be called. */
+#define BWI_USE_VECTORS (bwi_machine_rates()->has_vectors)
 
 #endif

@@ -13,7 +13,7 @@
 #include "tests/arith/operands.h"
 #include "tests/support/support.h"
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 static const int32_t RADIXES[] = {BWI_DECIMAL_RADIX, BWI_BINARY_RADIX};
 
@@ -36,9 +36,11 @@ START_TEST(primes_meet_what_the_proofs_assume)
 }
 END_TEST
 
-BWI_AVX2 static double times(double a, double w, double p)
+BWI_VECTORIZED static double times(double a, double w, double p)
 {
-    return bwi_times(_mm256_set1_pd(a), _mm256_set1_pd(w), bwi_field_of(p))[0];
+    double lanes[4];
+    bwi_vstore_unaligned(lanes, bwi_times(bwi_vsplat(a), bwi_vsplat(w), bwi_field_of(p)));
+    return lanes[0];
 }
 
 START_TEST(modular_products_stay_in_bounds)
@@ -278,10 +280,10 @@ TEST_SUITE(transform)
 {
     enum { EXIT_SKIPPED = 77 };
     if (!bwi_transform_usable()) {
-        (void)puts("The transform does not run without AVX2.");
+        (void)puts("The transform does not run without AVX2 or NEON.");
         exit(EXIT_SKIPPED);
     }
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
     tcase_add_test(tests, primes_meet_what_the_proofs_assume);
     tcase_add_loop_test(tests, modular_products_stay_in_bounds, 0, BWI_PRIME_COUNT);
     tcase_add_loop_test(tests, roots_form_a_tree, 0, 2 * BWI_PRIME_COUNT);

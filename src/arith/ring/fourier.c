@@ -2,6 +2,7 @@
  * and 2 j + 1 of the next, modulo x^h - w_j and x^h + w_j. So all levels share one list of roots,
  * and nothing is ever reordered. Every value lies below M. */
 #include "arith/ring/fourier.h"
+#include "base/vector.h"
 
 enum { FORWARD, BACKWARD };
 
@@ -12,7 +13,7 @@ enum {
 };
 
 #define BUTTERFLY_SECONDS                                                                          \
-    (BWI_USE_AVX2 ? 3.6 * BWI_RATE(narrow_product) : BWI_RATE(modular_product))
+    (BWI_USE_VECTORS ? 3.6 * BWI_RATE(narrow_product) : BWI_RATE(modular_product))
 #define VALUE_SECONDS (0.7 * BWI_RATE(operation))
 #define CALL_SECONDS (500 * BWI_RATE(operation))
 
@@ -65,105 +66,77 @@ static void plain_halves(uint32_t *half, const uint32_t *a, const uint32_t *q, b
 
 /* ---- The same, eight at a time ---- */
 
-#if BWI_HAVE_AVX2
-#include <immintrin.h>
+#if BWI_HAVE_VECTORS
 
-typedef uint32_t lanes __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-
-#define AT(words) (*(lanes *)(words))
-#define READ(words) (*(const lanes *)(words))
-#define ALL(word) ((lanes){0} + (word))
-#define VECTOR BWI_AVX2 BWI_INLINE
-
-VECTOR lanes lift_lanes(lanes value, lanes modulus)
+BWI_VECTOR bwi_integers lift_lanes(bwi_integers value, bwi_integers modulus)
 {
-    return (lanes)_mm256_min_epu32((__m256i)value, (__m256i)(value + modulus));
+    return bwi_vmin_u32(value, bwi_vadd32(value, modulus));
+}
+
+BWI_VECTOR bwi_integers add_lanes(bwi_integers a, bwi_integers b, bwi_integers modulus)
+{
+    return lift_lanes(bwi_vsub32(bwi_vadd32(a, b), modulus), modulus);
 }
 
 /* Of the even lanes, in 64 bits each. */
-VECTOR __m256i reduced_products(__m256i a, __m256i b, lanes modulus, lanes inverse)
+BWI_VECTOR bwi_integers reduced_products(bwi_integers a, bwi_integers b, bwi_integers modulus,
+                                         bwi_integers inverse)
 {
-    const __m256i product = _mm256_mul_epu32(a, b);
-    const __m256i factor = _mm256_mul_epu32(product, (__m256i)inverse);
-    return _mm256_sub_epi64(product, _mm256_mul_epu32(factor, (__m256i)modulus));
+    const bwi_integers product = bwi_vmul_u32(a, b);
+    return bwi_vsub64(product, bwi_vmul_u32(bwi_vmul_u32(product, inverse), modulus));
 }
 
-VECTOR __m256i odd_lanes(__m256i value)
+BWI_VECTOR bwi_integers times_lanes(bwi_integers a, bwi_integers b, bwi_integers modulus,
+                                    bwi_integers inverse)
 {
-    return _mm256_shuffle_epi32(value, 0xF5);
+    const bwi_integers even = reduced_products(a, b, modulus, inverse);
+    const bwi_integers odd =
+        reduced_products(bwi_vrepeat_odds32(a), bwi_vrepeat_odds32(b), modulus, inverse);
+    return lift_lanes(bwi_vodds32(even, odd), modulus);
 }
 
-VECTOR lanes times_lanes(lanes a, lanes b, lanes modulus, lanes inverse)
+BWI_VECTOR void butterflies(uint32_t *x, size_t gap, bwi_integers roots, int direction,
+                            bool is_short, bwi_integers m, bwi_integers inverse)
 {
-    const __m256i even = reduced_products((__m256i)a, (__m256i)b, modulus, inverse);
-    const __m256i odd =
-        reduced_products(odd_lanes((__m256i)a), odd_lanes((__m256i)b), modulus, inverse);
-    return lift_lanes((lanes)_mm256_blend_epi32(odd_lanes(even), odd, 0xAA), modulus);
-}
-
-/* a0 b0 a1 b1 ... a7 b7 */
-VECTOR void zip(lanes *a, lanes *b)
-{
-    const __m256i low = _mm256_unpacklo_epi32((__m256i)*a, (__m256i)*b);
-    const __m256i high = _mm256_unpackhi_epi32((__m256i)*a, (__m256i)*b);
-    *a = (lanes)_mm256_permute2x128_si256(low, high, 0x20);
-    *b = (lanes)_mm256_permute2x128_si256(low, high, 0x31);
-}
-
-VECTOR void unzip(lanes *a, lanes *b)
-{
-    const __m256 even = _mm256_shuffle_ps((__m256)*a, (__m256)*b, 0x88);
-    const __m256 odd = _mm256_shuffle_ps((__m256)*a, (__m256)*b, 0xDD);
-    *a = (lanes)_mm256_permute4x64_epi64((__m256i)even, 0xD8);
-    *b = (lanes)_mm256_permute4x64_epi64((__m256i)odd, 0xD8);
-}
-
-/* The first `count` words, again and again, for a power of 2. It reads a whole vector. */
-VECTOR lanes repeat(const uint32_t *words, uint32_t count)
-{
-    const lanes places = (lanes){0, 1, 2, 3, 4, 5, 6, 7} & (count - 1);
-    return (lanes)_mm256_permutevar8x32_epi32((__m256i)READ(words), (__m256i)places);
-}
-
-VECTOR void butterflies(uint32_t *x, size_t gap, lanes roots, int direction, bool is_short, lanes m,
-                        lanes inverse)
-{
-    lanes a = READ(x), b = READ(x + gap);
+    bwi_integers a = bwi_vload_integers(x), b = bwi_vload_integers(x + gap);
     if (direction == FORWARD && is_short)
-        zip(&a, &b);
+        bwi_vzip32(&a, &b);
     if (direction == FORWARD)
         b = times_lanes(b, roots, m, inverse);
-    lanes sum = lift_lanes(a + b - m, m);
-    lanes rest =
-        direction == FORWARD ? lift_lanes(a - b, m) : times_lanes(a - b + m, roots, m, inverse);
+    bwi_integers sum = add_lanes(a, b, m);
+    bwi_integers rest = direction == FORWARD
+                            ? lift_lanes(bwi_vsub32(a, b), m)
+                            : times_lanes(bwi_vadd32(bwi_vsub32(a, b), m), roots, m, inverse);
     if (direction == BACKWARD && is_short)
-        unzip(&sum, &rest);
-    AT(x) = sum;
-    AT(x + gap) = rest;
+        bwi_vunzip32(&sum, &rest);
+    bwi_vstore_integers(x, sum);
+    bwi_vstore_integers(x + gap, rest);
 }
 
 /* A zip rotates the four bits of a place among 16 values. So in each of the last three levels it
  * puts the halves of each node in different vectors, and the nodes in turn in their lanes. At the
  * end the even values stand before the odd ones. */
-VECTOR void level_of_lanes(uint32_t *x, size_t size, size_t half, const uint32_t *roots,
-                           int direction, const bwi_fourier *fourier)
+BWI_VECTOR void level_of_lanes(uint32_t *x, size_t size, size_t half, const uint32_t *roots,
+                               int direction, const bwi_fourier *fourier)
 {
-    const lanes m = ALL(fourier->modulus), inverse = ALL(fourier->inverse);
+    const bwi_integers m = bwi_vsplat32(fourier->modulus), inverse = bwi_vsplat32(fourier->inverse);
     const uint32_t *end = x + size;
     if (half < LANES) {
         const uint32_t nodes = LANES / (uint32_t)half;
         for (; x < end; x += 2 * LANES, roots += nodes)
-            butterflies(x, LANES, repeat(roots, nodes), direction, true, m, inverse);
+            butterflies(x, LANES, bwi_vrepeat32(bwi_vload_integers(roots), nodes), direction, true,
+                        m, inverse);
     }
     for (; x < end; x += 2 * half) {
-        const lanes root = ALL(*roots++);
+        const bwi_integers root = bwi_vsplat32(*roots++);
         for (size_t i = 0; i < half; i += LANES)
             butterflies(x + i, half, root, direction, false, m, inverse);
     }
 }
 
-BWI_AVX2 static void vector_level(uint32_t *x, size_t size, size_t half, const uint32_t *roots,
-                                  int direction, const bwi_fourier *fourier)
+BWI_VECTORIZED static void vector_level(uint32_t *x, size_t size, size_t half,
+                                        const uint32_t *roots, int direction,
+                                        const bwi_fourier *fourier)
 {
     if (direction == FORWARD)
         level_of_lanes(x, size, half, roots, FORWARD, fourier);
@@ -171,33 +144,39 @@ BWI_AVX2 static void vector_level(uint32_t *x, size_t size, size_t half, const u
         level_of_lanes(x, size, half, roots, BACKWARD, fourier);
 }
 
-BWI_AVX2 static void vector_halves(uint32_t *half, const uint32_t *a, const uint32_t *q,
-                                   bool is_odd, const bwi_fourier *fourier)
+BWI_VECTORIZED static void vector_halves(uint32_t *half, const uint32_t *a, const uint32_t *q,
+                                         bool is_odd, const bwi_fourier *fourier)
 {
-    const lanes m = ALL(fourier->modulus), inverse = ALL(fourier->inverse);
+    const bwi_integers m = bwi_vsplat32(fourier->modulus), inverse = bwi_vsplat32(fourier->inverse);
     const uint32_t *roots = fourier->roots[BACKWARD];
     for (size_t first = 0; first < fourier->size / 2; first += 2 * LANES) {
-        lanes made[2];
+        bwi_integers made[2];
         for (size_t j = 0, i = first; j < 2; j++, i += LANES) {
-            const lanes plus = times_lanes(READ(a + 2 * i), READ(q + 2 * i + LANES), m, inverse);
-            const lanes minus = times_lanes(READ(a + 2 * i + LANES), READ(q + 2 * i), m, inverse);
-            made[j] = is_odd ? times_lanes(plus - minus + m, READ(roots + i), m, inverse)
-                             : lift_lanes(plus + minus - m, m);
+            const bwi_integers plus = times_lanes(
+                bwi_vload_integers(a + 2 * i), bwi_vload_integers(q + 2 * i + LANES), m, inverse);
+            const bwi_integers minus = times_lanes(bwi_vload_integers(a + 2 * i + LANES),
+                                                   bwi_vload_integers(q + 2 * i), m, inverse);
+            made[j] = is_odd ? times_lanes(bwi_vadd32(bwi_vsub32(plus, minus), m),
+                                           bwi_vload_integers(roots + i), m, inverse)
+                             : add_lanes(plus, minus, m);
         }
-        unzip(&made[0], &made[1]);
-        AT(half + first) = made[0];
-        AT(half + first + LANES) = made[1];
+        bwi_vunzip32(&made[0], &made[1]);
+        bwi_vstore_integers(half + first, made[0]);
+        bwi_vstore_integers(half + first + LANES, made[1]);
     }
 }
 
 /* Says how many it made. */
-BWI_AVX2 static size_t vector_products(uint32_t *out, const uint32_t *a, const uint32_t *b,
-                                       size_t step, size_t count, const bwi_fourier *fourier)
+BWI_VECTORIZED static size_t vector_products(uint32_t *out, const uint32_t *a, const uint32_t *b,
+                                             size_t step, size_t count, const bwi_fourier *fourier)
 {
-    const lanes m = ALL(fourier->modulus), inverse = ALL(fourier->inverse), first = ALL(*b);
+    const bwi_integers m = bwi_vsplat32(fourier->modulus), inverse = bwi_vsplat32(fourier->inverse),
+                       first = bwi_vsplat32(*b);
     size_t i = 0;
     for (; i + LANES <= count; i += LANES)
-        AT(out + i) = times_lanes(READ(a + i), step == 0 ? first : READ(b + i), m, inverse);
+        bwi_vstore_integers(out + i,
+                            times_lanes(bwi_vload_integers(a + i),
+                                        step == 0 ? first : bwi_vload_integers(b + i), m, inverse));
     return i;
 }
 
@@ -213,7 +192,7 @@ BWI_AVX2 static size_t vector_products(uint32_t *out, const uint32_t *a, const u
 static void products(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t step, size_t count,
                      const bwi_fourier *fourier)
 {
-    size_t i = BWI_USE_AVX2 ? vector_products(out, a, b, step, count, fourier) : 0;
+    size_t i = BWI_USE_VECTORS ? vector_products(out, a, b, step, count, fourier) : 0;
     for (; i < count; i++)
         out[i] = times(a[i], b[i * step], fourier->modulus, fourier->inverse);
 }
@@ -237,7 +216,7 @@ static void level(uint32_t *x, size_t size, size_t node, size_t nodes, int direc
 {
     const uint32_t *roots = fourier->roots[direction] + node * nodes;
     const size_t half = size / nodes / 2;
-    if (BWI_USE_AVX2)
+    if (BWI_USE_VECTORS)
         vector_level(x, size, half, roots, direction, fourier);
     else if (direction == FORWARD)
         plain_level(x, size, half, roots, FORWARD, fourier);
@@ -341,7 +320,7 @@ void bwi_fourier_halve(uint32_t *half, const uint32_t *a, const uint32_t *q, boo
                        const bwi_fourier *fourier)
 {
     const size_t size = fourier->size / 2;
-    if (BWI_USE_AVX2)
+    if (BWI_USE_VECTORS)
         vector_halves(half, a, q, is_odd, fourier);
     else
         plain_halves(half, a, q, is_odd, fourier);

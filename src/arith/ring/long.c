@@ -29,39 +29,38 @@ static bool transform_applies(double product_length)
     return product_length < MOST_BLOCKS * BLOCK && bwi_transform_usable();
 }
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 /* Each word becomes at most p + 2^32. */
-BWI_VECTOR __m256d load_words(const ulong *words, bwi_field field)
+BWI_VECTOR bwi_doubles load_words(const ulong *words, bwi_field field)
 {
-    const __m256i value = _mm256_loadu_si256((const __m256i *)words);
-    const __m256d low =
-        bwi_small_words_to_doubles(_mm256_blend_epi32(value, _mm256_setzero_si256(), 0xAA));
-    const __m256d high = bwi_small_words_to_doubles(_mm256_srli_epi64(value, 32));
-    return bwi_times(high, _mm256_set1_pd(0x1p32), field) + low;
+    const bwi_integers value = bwi_vload_integers(words);
+    const bwi_doubles low = bwi_small_words_to_doubles(bwi_low_halves(value));
+    const bwi_doubles high = bwi_small_words_to_doubles(bwi_vshift_right64(value, 32));
+    return bwi_vadd(bwi_times(high, bwi_vsplat(0x1p32), field), low);
 }
 
 /* The levels above the blocks. */
-BWI_AVX2 static void forward_columns(double *row, bwi_ring_poly factor, size_t blocks,
-                                     const bwi_prime *prime)
+BWI_VECTORIZED static void forward_columns(double *row, bwi_ring_poly factor, size_t blocks,
+                                           const bwi_prime *prime)
 {
     const bwi_field field = bwi_field_of(prime->p);
     const size_t whole = factor.length / 4 * 4;
     const size_t filled = (factor.length + BLOCK - 1) / BLOCK;
     for (size_t i = 0; i < whole; i += 4)
-        _mm256_store_pd(row + i, load_words(factor.at + i, field));
+        bwi_vstore(row + i, load_words(factor.at + i, field));
     memset(row + whole, 0, (filled * BLOCK - whole) * sizeof(double));
     if (whole < factor.length) {
         ulong last[4] = {0};
         memcpy(last, factor.at + whole, (factor.length - whole) * sizeof(ulong));
-        _mm256_store_pd(row + whole, load_words(last, field));
+        bwi_vstore(row + whole, load_words(last, field));
     }
     bwi_truncated_forward(row, BLOCK, filled, blocks, prime, &(bwi_lookahead){0});
 }
 
 /* `other` is the same as `block` for a square. */
-BWI_AVX2 static void multiply_block(double *block, double *other, size_t node,
-                                    const bwi_prime *prime)
+BWI_VECTORIZED static void multiply_block(double *block, double *other, size_t node,
+                                          const bwi_prime *prime)
 {
     const bwi_field field = bwi_field_of(prime->p);
     _Alignas(32) double room[BLOCK];
@@ -71,8 +70,7 @@ BWI_AVX2 static void multiply_block(double *block, double *other, size_t node,
     if (other != block)
         bwi_block_forward(other, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
     for (size_t i = 0; i < BLOCK; i += 4)
-        _mm256_store_pd(block + i,
-                        bwi_times(_mm256_load_pd(block + i), _mm256_load_pd(other + i), field));
+        bwi_vstore(block + i, bwi_times(bwi_vload(block + i), bwi_vload(other + i), field));
     bwi_roots_under(&roots, prime, BWI_BACKWARD, node, BLOCK_DEPTH, room);
     bwi_block_backward(block, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
 }
@@ -80,18 +78,19 @@ BWI_AVX2 static void multiply_block(double *block, double *other, size_t node,
 /* Garner's form: turns the residues modulo prime i into reduced v_i, so that a coefficient is
  * v_0 + p_0 v_1 + p_0 p_1 v_2. The backward transform has multiplied them by `size`, a power of 2,
  * whose inverse is (1 - p) / size. No operand passes 2p. */
-BWI_AVX2 static void to_mixed_radix(double *rows, size_t size, int i, size_t first, size_t end)
+BWI_VECTORIZED static void to_mixed_radix(double *rows, size_t size, int i, size_t first,
+                                          size_t end)
 {
     const bwi_prime *prime = bwi_primes() + i;
     const bwi_field field = bwi_field_of(prime->p);
-    const __m256d inverse_size = _mm256_set1_pd((1 - prime->p) / (double)size);
+    const bwi_doubles inverse_size = bwi_vsplat((1 - prime->p) / (double)size);
     double *row = rows + (size_t)i * size;
     for (size_t t = first / 4 * 4; t < end; t += 4) {
-        __m256d value = bwi_times(_mm256_load_pd(row + t), inverse_size, field);
+        bwi_doubles value = bwi_times(bwi_vload(row + t), inverse_size, field);
         for (int j = 0; j < i; j++)
-            value = bwi_times(value - _mm256_load_pd(rows + (size_t)j * size + t),
-                              _mm256_set1_pd(prime->inverse_of[j]), field);
-        _mm256_store_pd(row + t, bwi_reduce(value, field));
+            value = bwi_times(bwi_vsub(value, bwi_vload(rows + (size_t)j * size + t)),
+                              bwi_vsplat(prime->inverse_of[j]), field);
+        bwi_vstore(row + t, bwi_reduce(value, field));
     }
 }
 
@@ -184,7 +183,7 @@ void bwi_ring_multiply_long(ulong *product, size_t first, size_t count, bwi_ring
 {
     if (bwi_fourier_multiply(product, first, count, a, b, ring))
         return;
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
     if (ring->width == 1 && transform_applies((double)(a.length + b.length))) {
         multiply_by_transform(product, first, count, a, b, ring);
         return;

@@ -146,14 +146,14 @@ static size_t width_of(const mpz_t modulus)
 
 static bool is_narrow(const mpz_t modulus)
 {
-    return mpz_cmp_ui(modulus, BWI_NARROW_MAX) <= 0 && BWI_USE_AVX2;
+    return mpz_cmp_ui(modulus, BWI_NARROW_MAX) <= 0 && BWI_USE_VECTORS;
 }
 
 void bwi_ring_init(bwi_ring *ring, const mpz_t modulus)
 {
     const size_t width = width_of(modulus);
     *ring = (bwi_ring){.width = width, .kernel = width > 1 ? &WIDE_KERNEL : &WORD_KERNEL};
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
     if (is_narrow(modulus))
         ring->kernel = &BWI_RING_NARROW;
 #endif

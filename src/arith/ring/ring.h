@@ -137,7 +137,7 @@ double bwi_ring_integer_product_seconds(const mpz_t modulus, double length);
 /* The longest factor that is multiplied term by term. */
 enum { BWI_NARROW_SCHOOLBOOK_MAX = 750, BWI_WORD_SCHOOLBOOK_MAX = 120 };
 
-/* With AVX2, for M up to BWI_NARROW_MAX. */
+/* With vectors, for M up to BWI_NARROW_MAX. */
 #define BWI_NARROW_MAX (UINT64_C(1) << 31)
 extern const bwi_ring_kernel BWI_RING_NARROW;
 

@@ -54,7 +54,7 @@ typedef struct {
 } bwi_sums;
 
 /* Writes 8 count digits, whose value is that of the sums modulo radix^(8 count), in either radix. A
- * carry goes three places at most, so whole vectors are done at once. Only with AVX2. */
+ * carry goes three places at most, so whole vectors are done at once. Only if BWI_USE_VECTORS. */
 void bwi_carry(int32_t *digits, const bwi_sums *sums, size_t count, int32_t radix);
 
 /* ---- Combinations ----

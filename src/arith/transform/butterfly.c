@@ -3,55 +3,54 @@
 #include "arith/transform/field.h"
 #include "arith/transform/thresholds.h"
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 typedef struct {
-    __m256d a, b, c, d;
+    bwi_doubles a, b, c, d;
 } four;
 
 /* In units of p, from values up to 3: a and c come to just over 1.5 at most, and b and d to 4. */
-BWI_VECTOR four split_node(four x, __m256d w, bwi_field field)
+BWI_VECTOR four split_node(four x, bwi_doubles w, bwi_field field)
 {
-    const __m256d a = bwi_reduce(x.a, field);
-    const __m256d c = bwi_times(x.c, w, field);
-    const __m256d d = bwi_times(x.d, w, field);
-    return (four){a + c, x.b + d, a - c, x.b - d};
+    const bwi_doubles a = bwi_reduce(x.a, field);
+    const bwi_doubles c = bwi_times(x.c, w, field);
+    const bwi_doubles d = bwi_times(x.d, w, field);
+    return (four){bwi_vadd(a, c), bwi_vadd(x.b, d), bwi_vsub(a, c), bwi_vsub(x.b, d)};
 }
 
 /* And then each to less than 3. */
-BWI_VECTOR four split_children(four x, __m256d left, __m256d right, bwi_field field)
+BWI_VECTOR four split_children(four x, bwi_doubles left, bwi_doubles right, bwi_field field)
 {
-    const __m256d b = bwi_times(x.b, left, field);
-    const __m256d d = bwi_times(x.d, right, field);
-    return (four){x.a + b, x.a - b, x.c + d, x.c - d};
+    const bwi_doubles b = bwi_times(x.b, left, field);
+    const bwi_doubles d = bwi_times(x.d, right, field);
+    return (four){bwi_vadd(x.a, b), bwi_vsub(x.a, b), bwi_vadd(x.c, d), bwi_vsub(x.c, d)};
 }
 
 /* From values up to 2: a and c come to 4 at most, and b and d to 1. */
-BWI_VECTOR four join_children(four x, __m256d left, __m256d right, bwi_field field)
+BWI_VECTOR four join_children(four x, bwi_doubles left, bwi_doubles right, bwi_field field)
 {
-    return (four){x.a + x.b, bwi_times(x.a - x.b, left, field), x.c + x.d,
-                  bwi_times(x.c - x.d, right, field)};
+    return (four){bwi_vadd(x.a, x.b), bwi_times(bwi_vsub(x.a, x.b), left, field),
+                  bwi_vadd(x.c, x.d), bwi_times(bwi_vsub(x.c, x.d), right, field)};
 }
 
 /* And then no factor passes 8, so nothing passes 2. */
-BWI_VECTOR four join_node(four x, __m256d w, bwi_field field)
+BWI_VECTOR four join_node(four x, bwi_doubles w, bwi_field field)
 {
-    return (four){bwi_reduce(x.a + x.c, field), x.b + x.d, bwi_times(x.a - x.c, w, field),
-                  bwi_times(x.b - x.d, w, field)};
+    return (four){bwi_reduce(bwi_vadd(x.a, x.c), field), bwi_vadd(x.b, x.d),
+                  bwi_times(bwi_vsub(x.a, x.c), w, field), bwi_times(bwi_vsub(x.b, x.d), w, field)};
 }
 
 BWI_VECTOR four load_four(const double *x, size_t gap)
 {
-    return (four){_mm256_load_pd(x), _mm256_load_pd(x + gap), _mm256_load_pd(x + 2 * gap),
-                  _mm256_load_pd(x + 3 * gap)};
+    return (four){bwi_vload(x), bwi_vload(x + gap), bwi_vload(x + 2 * gap), bwi_vload(x + 3 * gap)};
 }
 
 BWI_VECTOR void store_four(double *x, size_t gap, four values)
 {
-    _mm256_store_pd(x, values.a);
-    _mm256_store_pd(x + gap, values.b);
-    _mm256_store_pd(x + 2 * gap, values.c);
-    _mm256_store_pd(x + 3 * gap, values.d);
+    bwi_vstore(x, values.a);
+    bwi_vstore(x + gap, values.b);
+    bwi_vstore(x + 2 * gap, values.c);
+    bwi_vstore(x + 3 * gap, values.d);
 }
 
 BWI_VECTOR void look_ahead(bwi_lookahead *ahead)
@@ -66,13 +65,13 @@ BWI_VECTOR void look_ahead(bwi_lookahead *ahead)
 }
 
 typedef struct {
-    __m256d node, left, right;
+    bwi_doubles node, left, right;
 } family;
 
 BWI_VECTOR family family_of(const double *nodes, const double *children, size_t i)
 {
-    return (family){_mm256_set1_pd(nodes[i]), _mm256_set1_pd(children[2 * i]),
-                    _mm256_set1_pd(children[2 * i + 1])};
+    return (family){bwi_vsplat(nodes[i]), bwi_vsplat(children[2 * i]),
+                    bwi_vsplat(children[2 * i + 1])};
 }
 
 BWI_VECTOR four start_four(four x, family w, bwi_field field, bwi_direction direction)
@@ -145,32 +144,34 @@ BWI_VECTOR void two_levels(const span *nodes, const bwi_roots *roots, bwi_lookah
 
 /* One level, on the first `size` doubles of two halves: a node a + x^h b has the children
  * L = a + w b and R = a - w b. */
-BWI_AVX2 static void split(double *a, double *b, size_t size, double root, bwi_field field)
+BWI_VECTORIZED static void split(double *a, double *b, size_t size, double root, bwi_field field)
 {
-    const __m256d w = _mm256_set1_pd(root);
+    const bwi_doubles w = bwi_vsplat(root);
     for (size_t i = 0; i < size; i += 4) {
-        const __m256d low = bwi_reduce(_mm256_load_pd(a + i), field);
-        const __m256d high = bwi_times(_mm256_load_pd(b + i), w, field);
-        _mm256_store_pd(a + i, low + high);
-        _mm256_store_pd(b + i, low - high);
+        const bwi_doubles low = bwi_reduce(bwi_vload(a + i), field);
+        const bwi_doubles high = bwi_times(bwi_vload(b + i), w, field);
+        bwi_vstore(a + i, bwi_vadd(low, high));
+        bwi_vstore(b + i, bwi_vsub(low, high));
     }
 }
 
 /* From hL and hR to na and nb, where n = 2h. */
-BWI_AVX2 static void join(double *a, double *b, size_t size, double inverse_root, bwi_field field)
+BWI_VECTORIZED static void join(double *a, double *b, size_t size, double inverse_root,
+                                bwi_field field)
 {
-    const __m256d w = _mm256_set1_pd(inverse_root);
+    const bwi_doubles w = bwi_vsplat(inverse_root);
     for (size_t i = 0; i < size; i += 4) {
-        const __m256d left = _mm256_load_pd(a + i);
-        const __m256d right = _mm256_load_pd(b + i);
-        _mm256_store_pd(a + i, bwi_reduce(left + right, field));
-        _mm256_store_pd(b + i, bwi_times(left - right, w, field));
+        const bwi_doubles left = bwi_vload(a + i);
+        const bwi_doubles right = bwi_vload(b + i);
+        bwi_vstore(a + i, bwi_reduce(bwi_vadd(left, right), field));
+        bwi_vstore(b + i, bwi_times(bwi_vsub(left, right), w, field));
     }
 }
 
 /* Node by node until the nodes fit the cache, and then level by level. Forward, a node comes before
  * those under it; backward, after them. */
-BWI_AVX2 static void walk(const span *all, int depth, const bwi_roots *roots, bwi_lookahead *ahead)
+BWI_VECTORIZED static void walk(const span *all, int depth, const bwi_roots *roots,
+                                bwi_lookahead *ahead)
 {
     span part = *all;
     part.count = all->size * all->count > BWI_CACHED_POINTS ? 1 : all->count;
@@ -187,8 +188,8 @@ BWI_AVX2 static void walk(const span *all, int depth, const bwi_roots *roots, bw
 
 /* `depth` levels on `size` doubles, which leaves pieces of 4, 16 or 64. Each place in a piece is a
  * transform of its own. An odd depth takes its top level alone. */
-BWI_AVX2 static void levels(double *x, size_t size, int depth, const bwi_roots *roots,
-                            bwi_lookahead *ahead)
+BWI_VECTORIZED static void levels(double *x, size_t size, int depth, const bwi_roots *roots,
+                                  bwi_lookahead *ahead)
 {
     const int odd = depth % 2;
     if (odd && roots->direction == BWI_FORWARD)
@@ -208,26 +209,25 @@ typedef struct {
     bwi_field field;
 } leaves;
 
-BWI_VECTOR __m256d node_roots(const leaves *in, size_t i)
+BWI_VECTOR bwi_doubles node_roots(const leaves *in, size_t i)
 {
-    return _mm256_permute4x64_pd(_mm256_loadu_pd(in->nodes + i / 4), 0xD8);
+    return bwi_vswap_middle(bwi_vload_unaligned(in->nodes + i / 4));
 }
 
-BWI_VECTOR __m256d child_roots(const leaves *in, size_t i, int side)
+BWI_VECTOR bwi_doubles child_roots(const leaves *in, size_t i, int side)
 {
-    const __m256d low = _mm256_loadu_pd(in->children + i / 2);
-    const __m256d high = _mm256_loadu_pd(in->children + i / 2 + 4);
-    return side == 0 ? _mm256_unpacklo_pd(low, high) : _mm256_unpackhi_pd(low, high);
+    const bwi_doubles low = bwi_vload_unaligned(in->children + i / 2);
+    const bwi_doubles high = bwi_vload_unaligned(in->children + i / 2 + 4);
+    return side == 0 ? bwi_vevens(low, high) : bwi_vodds(low, high);
 }
 
 BWI_VECTOR four start_splitting(const leaves *in, size_t i)
 {
     const double *x = in->x + i;
-    const four halves = {_mm256_loadu2_m128d(x + 4, x), _mm256_loadu2_m128d(x + 12, x + 8),
-                         _mm256_loadu2_m128d(x + 6, x + 2), _mm256_loadu2_m128d(x + 14, x + 10)};
-    const four lanes = {
-        _mm256_unpacklo_pd(halves.a, halves.b), _mm256_unpackhi_pd(halves.a, halves.b),
-        _mm256_unpacklo_pd(halves.c, halves.d), _mm256_unpackhi_pd(halves.c, halves.d)};
+    const four halves = {bwi_vload_pairs(x, x + 4), bwi_vload_pairs(x + 8, x + 12),
+                         bwi_vload_pairs(x + 2, x + 6), bwi_vload_pairs(x + 10, x + 14)};
+    const four lanes = {bwi_vevens(halves.a, halves.b), bwi_vodds(halves.a, halves.b),
+                        bwi_vevens(halves.c, halves.d), bwi_vodds(halves.c, halves.d)};
     return split_node(lanes, node_roots(in, i), in->field);
 }
 
@@ -249,13 +249,14 @@ BWI_VECTOR void finish_joining(const leaves *in, size_t i, four started)
 {
     const four lanes = join_node(started, node_roots(in, i), in->field);
     double *x = in->x + i;
-    _mm256_storeu2_m128d(x + 4, x, _mm256_unpacklo_pd(lanes.a, lanes.b));
-    _mm256_storeu2_m128d(x + 12, x + 8, _mm256_unpackhi_pd(lanes.a, lanes.b));
-    _mm256_storeu2_m128d(x + 6, x + 2, _mm256_unpacklo_pd(lanes.c, lanes.d));
-    _mm256_storeu2_m128d(x + 14, x + 10, _mm256_unpackhi_pd(lanes.c, lanes.d));
+    bwi_vstore_pairs(x, x + 4, bwi_vevens(lanes.a, lanes.b));
+    bwi_vstore_pairs(x + 8, x + 12, bwi_vodds(lanes.a, lanes.b));
+    bwi_vstore_pairs(x + 2, x + 6, bwi_vevens(lanes.c, lanes.d));
+    bwi_vstore_pairs(x + 10, x + 14, bwi_vodds(lanes.c, lanes.d));
 }
 
-BWI_AVX2 void bwi_block_forward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead)
+BWI_VECTORIZED void bwi_block_forward(double *x, int depth, const bwi_roots *roots,
+                                      bwi_lookahead *ahead)
 {
     const leaves in = {x, roots->level[depth - 2], roots->level[depth - 1], roots->field};
     const size_t size = (size_t)1 << depth;
@@ -269,7 +270,8 @@ BWI_AVX2 void bwi_block_forward(double *x, int depth, const bwi_roots *roots, bw
     finish_splitting(&in, size - 16, started);
 }
 
-BWI_AVX2 void bwi_block_backward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead)
+BWI_VECTORIZED void bwi_block_backward(double *x, int depth, const bwi_roots *roots,
+                                       bwi_lookahead *ahead)
 {
     const leaves in = {x, roots->level[depth - 2], roots->level[depth - 1], roots->field};
     const size_t size = (size_t)1 << depth;
@@ -292,8 +294,8 @@ typedef struct {
     bwi_lookahead *ahead;
 } tree;
 
-BWI_AVX2 static void whole(double *x, size_t size, size_t node, const tree *in,
-                           bwi_direction direction)
+BWI_VECTORIZED static void whole(double *x, size_t size, size_t node, const tree *in,
+                                 bwi_direction direction)
 {
     const int depth = bwi_depth_of(size / in->width);
     bwi_roots roots;
@@ -302,18 +304,18 @@ BWI_AVX2 static void whole(double *x, size_t size, size_t node, const tree *in,
 }
 
 /* sum = a + w b, less than 2p. */
-BWI_AVX2 static void fold(double *sum, const double *a, const double *b, size_t size, double root,
-                          bwi_field field)
+BWI_VECTORIZED static void fold(double *sum, const double *a, const double *b, size_t size,
+                                double root, bwi_field field)
 {
-    const __m256d w = _mm256_set1_pd(root);
+    const bwi_doubles w = bwi_vsplat(root);
     for (size_t i = 0; i < size; i += 4)
-        _mm256_store_pd(sum + i, bwi_reduce(_mm256_load_pd(a + i), field) +
-                                     bwi_times(_mm256_load_pd(b + i), w, field));
+        bwi_vstore(sum + i, bwi_vadd(bwi_reduce(bwi_vload(a + i), field),
+                                     bwi_times(bwi_vload(b + i), w, field)));
 }
 
 /* The first `wanted` points of a node, whose coefficients are at `from`, which may be x. */
-BWI_AVX2 static void forward(double *x, const double *from, size_t size, size_t wanted, size_t node,
-                             const tree *in)
+BWI_VECTORIZED static void forward(double *x, const double *from, size_t size, size_t wanted,
+                                   size_t node, const tree *in)
 {
     const size_t half = size / 2;
     if (wanted <= half) {
@@ -333,8 +335,8 @@ BWI_AVX2 static void forward(double *x, const double *from, size_t size, size_t 
 }
 
 /* Every node that is large enough to hold the polynomial holds the polynomial itself. */
-BWI_AVX2 void bwi_truncated_forward(double *x, size_t width, size_t filled, size_t count,
-                                    const bwi_prime *prime, bwi_lookahead *ahead)
+BWI_VECTORIZED void bwi_truncated_forward(double *x, size_t width, size_t filled, size_t count,
+                                          const bwi_prime *prime, bwi_lookahead *ahead)
 {
     const tree in = {bwi_field_of(prime->p), prime, width, ahead};
     const size_t size = width << bwi_depth_of(filled);
@@ -346,31 +348,33 @@ BWI_AVX2 void bwi_truncated_forward(double *x, size_t width, size_t filled, size
 }
 
 /* From hL and nb to na and hR, where n = 2h: hR = hL - w nb, and na = hL + hR. */
-BWI_AVX2 static void cross(double *a, double *b, size_t size, double root, bwi_field field)
+BWI_VECTORIZED static void cross(double *a, double *b, size_t size, double root, bwi_field field)
 {
-    const __m256d w = _mm256_set1_pd(root);
+    const bwi_doubles w = bwi_vsplat(root);
     for (size_t i = 0; i < size; i += 4) {
-        const __m256d left = _mm256_load_pd(a + i);
-        const __m256d right = left - bwi_times(_mm256_load_pd(b + i), w, field);
-        _mm256_store_pd(a + i, bwi_reduce(left + right, field));
-        _mm256_store_pd(b + i, bwi_reduce(right, field));
+        const bwi_doubles left = bwi_vload(a + i);
+        const bwi_doubles right = bwi_vsub(left, bwi_times(bwi_vload(b + i), w, field));
+        bwi_vstore(a + i, bwi_reduce(bwi_vadd(left, right), field));
+        bwi_vstore(b + i, bwi_reduce(right, field));
     }
 }
 
 /* From na and nb to hL = (na + w nb) / 2. Modulo p, half is (1 - p) / 2. */
-BWI_AVX2 static void average(double *a, const double *b, size_t size, double root, bwi_field field)
+BWI_VECTORIZED static void average(double *a, const double *b, size_t size, double root,
+                                   bwi_field field)
 {
-    const __m256d w = _mm256_set1_pd(root);
-    const __m256d half = (1.0 - field.p) * 0.5;
+    const bwi_doubles w = bwi_vsplat(root);
+    const bwi_doubles half = bwi_vmul(bwi_vsub(bwi_vsplat(1), field.p), bwi_vsplat(0.5));
     for (size_t i = 0; i < size; i += 4) {
-        const __m256d sum = _mm256_load_pd(a + i) + bwi_times(_mm256_load_pd(b + i), w, field);
-        _mm256_store_pd(a + i, bwi_times(sum, half, field));
+        const bwi_doubles sum = bwi_vadd(bwi_vload(a + i), bwi_times(bwi_vload(b + i), w, field));
+        bwi_vstore(a + i, bwi_times(sum, half, field));
     }
 }
 
 /* The node holds `known` points, and after them its coefficients times its length n. Turns the
  * points into coefficients times n, and spoils the rest. */
-BWI_AVX2 static void backward(double *x, size_t size, size_t known, size_t node, const tree *in)
+BWI_VECTORIZED static void backward(double *x, size_t size, size_t known, size_t node,
+                                    const tree *in)
 {
     if (known == 0)
         return;
@@ -393,8 +397,8 @@ BWI_AVX2 static void backward(double *x, size_t size, size_t known, size_t node,
     join(x, x + half, extra, in->prime->listed[BWI_BACKWARD][node], in->field);
 }
 
-BWI_AVX2 void bwi_truncated_backward(double *x, size_t width, size_t count, const bwi_prime *prime,
-                                     bwi_lookahead *ahead)
+BWI_VECTORIZED void bwi_truncated_backward(double *x, size_t width, size_t count,
+                                           const bwi_prime *prime, bwi_lookahead *ahead)
 {
     const tree in = {bwi_field_of(prime->p), prime, width, ahead};
     const size_t size = width << bwi_depth_of(count);

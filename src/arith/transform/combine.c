@@ -56,7 +56,7 @@ void bwi_combination_assign(bwi_combination *combination, uint32_t target)
     combination->weight = 0;
 }
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 static size_t whole_tiles(size_t digits)
 {
@@ -79,31 +79,31 @@ typedef struct {
 } combining;
 
 /* Meanwhile fetches `upcoming`, which is as long. */
-BWI_AVX2 static void sum_addends(bwi_sums *sums, const int32_t *variables, size_t width,
-                                 const combining *work, size_t first, size_t end,
-                                 uintptr_t upcoming)
+BWI_VECTORIZED static void sum_addends(bwi_sums *sums, const int32_t *variables, size_t width,
+                                       const combining *work, size_t first, size_t end,
+                                       uintptr_t upcoming)
 {
     const bwi_addend *addends = work->combination->addends;
     const ptrdiff_t *offsets = work->offsets;
     for (size_t at = 0; at < width; at += TILE_DIGITS, sums += TILE_DIGITS / 8) {
-        __m256i even[TILE_DIGITS / 8] = {{0}, {0}, {0}, {0}};
-        __m256i odd[TILE_DIGITS / 8] = {{0}, {0}, {0}, {0}};
+        bwi_integers even[TILE_DIGITS / 8] = {0};
+        bwi_integers odd[TILE_DIGITS / 8] = {0};
         __builtin_prefetch((const int32_t *)upcoming + at, 0, 2);
         __builtin_prefetch((const int32_t *)upcoming + at + TILE_DIGITS / 2, 0, 2);
         for (size_t i = first; i < end; i++) {
             const int32_t *source = variables + at + offsets[i];
-            const __m256i multiplier = _mm256_set1_epi32(addends[i].digit);
+            const bwi_integers multiplier = bwi_vsplat32((uint32_t)addends[i].digit);
 #pragma GCC unroll 4
             for (int v = 0; v < TILE_DIGITS / 8; v++) {
-                const __m256i digits = _mm256_loadu_si256((const __m256i *)(source + 8 * v));
-                even[v] += _mm256_mul_epi32(digits, multiplier);
-                odd[v] += _mm256_mul_epi32(_mm256_shuffle_epi32(digits, 0xF5), multiplier);
+                const bwi_integers digits = bwi_vload_integers(source + 8 * v);
+                even[v] = bwi_vadd64(even[v], bwi_vmul_i32(digits, multiplier));
+                odd[v] = bwi_vadd64(odd[v], bwi_vmul_i32(bwi_vrepeat_odds32(digits), multiplier));
             }
         }
 #pragma GCC unroll 4
         for (int v = 0; v < TILE_DIGITS / 8; v++) {
-            _mm256_store_si256((__m256i *)sums[v].even, even[v]);
-            _mm256_store_si256((__m256i *)sums[v].odd, odd[v]);
+            bwi_vstore_integers(sums[v].even, even[v]);
+            bwi_vstore_integers(sums[v].odd, odd[v]);
         }
     }
 }

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 static const struct {
     uint64_t p, generator;
@@ -23,16 +23,17 @@ static double reduced(uint64_t value, uint64_t p)
 }
 
 /* Writes at least four, whatever the count. */
-BWI_AVX2 static void scale_roots(double *scaled, const double *roots, size_t count, double factor,
-                                 bwi_field field)
+BWI_VECTORIZED static void scale_roots(double *scaled, const double *roots, size_t count,
+                                       double factor, bwi_field field)
 {
-    const __m256d factors = _mm256_set1_pd(factor);
+    const bwi_doubles factors = bwi_vsplat(factor);
     for (size_t i = 0; i < count; i += 4)
-        _mm256_storeu_pd(scaled + i,
-                         bwi_reduce(bwi_times(_mm256_loadu_pd(roots + i), factors, field), field));
+        bwi_vstore_unaligned(
+            scaled + i,
+            bwi_reduce(bwi_times(bwi_vload_unaligned(roots + i), factors, field), field));
 }
 
-BWI_AVX2 static void list_roots(bwi_prime *prime, bwi_direction direction, uint64_t generator)
+BWI_VECTORIZED static void list_roots(bwi_prime *prime, bwi_direction direction, uint64_t generator)
 {
     const uint64_t p = (uint64_t)prime->p;
     uint64_t root = n_powmod2(generator, (slong)(p >> BWI_TWO_ADICITY), p);
@@ -65,8 +66,8 @@ const bwi_prime *bwi_primes(void)
     return primes;
 }
 
-BWI_AVX2 void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_direction direction,
-                              size_t node, int depth, double *room)
+BWI_VECTORIZED void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime,
+                                    bwi_direction direction, size_t node, int depth, double *room)
 {
     const bwi_field field = bwi_field_of(prime->p);
     roots->field = field;
@@ -76,16 +77,17 @@ BWI_AVX2 void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_dire
         roots->level[s] = prime->listed[direction] + (node << s);
     for (; s < depth; s += 4) {
         /* w(node 2^s), for four levels at once. */
-        __m256d first = _mm256_set1_pd(1);
+        bwi_doubles first = bwi_vsplat(1);
         for (size_t bits = node; bits != 0; bits &= bits - 1) {
             const double *factors = prime->of_bit[direction] + s + __builtin_ctzll(bits);
-            first = bwi_times(first, _mm256_loadu_pd(factors), field);
+            first = bwi_times(first, bwi_vload_unaligned(factors), field);
         }
-        first = bwi_reduce(first, field);
+        double firsts[4];
+        bwi_vstore_unaligned(firsts, bwi_reduce(first, field));
         for (int i = 0; i < 4 && s + i < depth; i++) {
             const size_t count = (size_t)1 << (s + i);
             scale_roots(room + count, prime->listed[direction], FLINT_MIN(count, BWI_LISTED_ROOTS),
-                        first[i], field);
+                        firsts[i], field);
             for (size_t done = BWI_LISTED_ROOTS; done < count; done *= 2)
                 scale_roots(room + count + done, room + count, done,
                             prime->of_bit[direction][__builtin_ctzll(done)], field);

@@ -2,7 +2,7 @@
 #ifndef BW_ARITH_TRANSFORM_FIELD_H
 #define BW_ARITH_TRANSFORM_FIELD_H
 
-#include "base/machine.h"
+#include "base/vector.h"
 
 /* A transform walks down a binary tree. Node j holds a polynomial modulo x^n - w(j)^2, and splits
  * it into node 2j, modulo x^(n/2) - w(j), and node 2j + 1, modulo x^(n/2) + w(j). Here w(j) is the
@@ -29,53 +29,67 @@ typedef struct {
 const bwi_prime *bwi_primes(void);
 
 /* Arithmetic modulo a prime p < 0.99996 * 2^50, on integers held in doubles, four at a time.
- * Every integer up to 8p is a double. Rounding is to nearest: see bwi_transform_usable. */
-#if BWI_HAVE_AVX2
-#include <immintrin.h>
-
-#define BWI_VECTOR BWI_INLINE BWI_AVX2
+ * Every integer up to 8p is a double.
+ *
+ * The bounds here and in the kernels hold for AVX2 and NEON alike, since they use only what
+ * base/vector.h promises: each operation rounds once, bwi_vfma and bwi_vfnma included, and
+ * bwi_vround errs by at most a half. Rounding is to nearest: see bwi_transform_usable. A zero may
+ * have either sign: bits are read only after BWI_ROUNDER or the like has been added. */
+#if BWI_HAVE_VECTORS
 
 /* Adding it rounds a number of magnitude up to 2^51 to an integer, which is then also the low bits
  * of the sum's encoding. */
 #define BWI_ROUNDER 0x1.8p52
 
 typedef struct {
-    __m256d p, inverse;
+    bwi_doubles p, inverse;
 } bwi_field;
 
 BWI_VECTOR bwi_field bwi_field_of(double p)
 {
-    return (bwi_field){_mm256_set1_pd(p), _mm256_set1_pd(1 / p)};
+    return (bwi_field){bwi_vsplat(p), bwi_vsplat(1 / p)};
+}
+
+/* What flipping these bits of its encoding adds to `bias`. */
+BWI_VECTOR bwi_doubles bwi_flip_bits(bwi_integers bits, double bias)
+{
+    const bwi_doubles biases = bwi_vsplat(bias);
+    return bwi_vsub(bwi_vas_doubles(bwi_vxor(bits, bwi_vas_integers(biases))), biases);
 }
 
 /* For lanes below 2^52. */
-BWI_VECTOR __m256d bwi_small_words_to_doubles(__m256i words)
+BWI_VECTOR bwi_doubles bwi_small_words_to_doubles(bwi_integers words)
 {
-    const __m256d shift = _mm256_set1_pd(0x1p52);
-    return _mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(words), shift), shift);
+    return bwi_flip_bits(words, 0x1p52);
+}
+
+BWI_VECTOR bwi_integers bwi_low_halves(bwi_integers words)
+{
+    return bwi_vand(words, bwi_vsplat64(UINT32_MAX));
 }
 
 /* x - qp, for an integer q near x / p. For |x| up to 8p the quotient errs by 2^-49 before it is
- * rounded to q, so the result is at most p/2 + 2, which we call reduced. */
-BWI_VECTOR __m256d bwi_reduce(__m256d x, bwi_field field)
+ * rounded to q, so the result is at most p/2 + 2, which we call reduced. It is exact, as qp is not
+ * rounded. */
+BWI_VECTOR bwi_doubles bwi_reduce(bwi_doubles x, bwi_field field)
 {
-    const __m256d quotient =
-        _mm256_round_pd(x * field.inverse, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-    return _mm256_fnmadd_pd(quotient, field.p, x);
+    const bwi_doubles quotient = bwi_vround(bwi_vmul(x, field.inverse));
+    return bwi_vfnma(quotient, field.p, x);
 }
 
 /* a w modulo p, for a reduced w: at most p if |a| <= 4p, and 1.5p if |a| <= 8p.
  *
- * The product is high + low exactly. For |a| <= 4p, |high| < 2^101, so |low| <= 2^47 < 0.1251p. The
- * quotient is below 2^51, so rounding it to a double costs 1/8. The inverse of each of our primes
- * errs by less than 0.99 parts in 2^53, which costs 0.2475 more. With the half that rounding to an
- * integer costs, that is 0.998p. For 8p, all but that half is doubled. Each result on the way is an
- * integer below 2^53, and so exact. */
-BWI_VECTOR __m256d bwi_times(__m256d a, __m256d w, bwi_field field)
+ * The product is high - low exactly, since the error of a rounded product is a double, and the
+ * fused operation finds it. For |a| <= 4p, |high| < 2^101, so |low| <= 2^47 < 0.1251p. The quotient
+ * is below 2^51, so rounding it to a double costs 1/8. The inverse of each of our primes errs by
+ * less than 0.99 parts in 2^53, which costs 0.2475 more. With the half that rounding to an integer
+ * costs, that is 0.998p. For 8p, all but that half is doubled. Each result on the way is an integer
+ * below 2^53, and so exact. */
+BWI_VECTOR bwi_doubles bwi_times(bwi_doubles a, bwi_doubles w, bwi_field field)
 {
-    const __m256d high = a * w;
-    const __m256d low = _mm256_fmsub_pd(a, w, high);
-    return bwi_reduce(high, field) + low;
+    const bwi_doubles high = bwi_vmul(a, w);
+    const bwi_doubles low = bwi_vfnma(a, w, high);
+    return bwi_vsub(bwi_reduce(high, field), low);
 }
 
 /* w at the nodes under one node: level[s][i] is for the i-th of those s steps down. */
@@ -109,7 +123,7 @@ typedef struct {
     size_t pitch, pieces;
 } bwi_lookahead;
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 /* All the levels on 2^depth >= 16 doubles. The points come out reduced, in their own order. */
 void bwi_block_forward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead);

@@ -4,7 +4,7 @@
 #include "arith/transform/transform.h"
 #include "base/algebra.h"
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 /* A coefficient is below radix^6, so what a chunk leaves to the next fits the tail. The tails of
  * tasks are added once all are done. */
@@ -13,13 +13,13 @@ enum { CHUNK_LIMBS = 256, TASK_LIMBS = 64 * CHUNK_LIMBS, TAIL_DIGITS = 8 };
 typedef struct {
     bwi_field fields[BWI_PRIME_COUNT];
     /* v_i is the sum of factors[i][j] v_j for j < i, and of factors[i][i] times residue i. */
-    __m256d factors[BWI_PRIME_COUNT][BWI_PRIME_COUNT];
-    __m256i p0[2], p0_p1[4]; /* in digits */
-    __m256d radix, inverse_radix;
+    bwi_doubles factors[BWI_PRIME_COUNT][BWI_PRIME_COUNT];
+    bwi_integers p0[2], p0_p1[4]; /* in digits */
+    bwi_doubles radix, inverse_radix;
 } constants;
 
 typedef struct {
-    __m256d v0[CHUNK_LIMBS / 4], v1[CHUNK_LIMBS / 4], v2[CHUNK_LIMBS / 4];
+    bwi_doubles v0[CHUNK_LIMBS / 4], v1[CHUNK_LIMBS / 4], v2[CHUNK_LIMBS / 4];
 } mixed_radix;
 
 typedef struct {
@@ -30,108 +30,113 @@ typedef struct {
     int32_t *tails;
 } recombining;
 
-BWI_VECTOR __m256d product_of(__m256d a, __m256d b, bwi_field field)
+BWI_VECTOR bwi_doubles product_of(bwi_doubles a, bwi_doubles b, bwi_field field)
 {
     return bwi_reduce(bwi_times(a, b, field), field);
 }
 
-BWI_AVX2 static void set_constants(constants *with, const bwi_transform *transform)
+BWI_VECTOR bwi_doubles add_product(bwi_doubles sum, bwi_doubles a, bwi_doubles b, bwi_field field)
+{
+    return bwi_vadd(sum, bwi_times(a, b, field));
+}
+
+BWI_VECTORIZED static void set_constants(constants *with, const bwi_transform *transform)
 {
     const bwi_prime *primes = bwi_primes();
     const int depth = transform->block_depth + bwi_depth_of(transform->blocks);
     for (int i = 0; i < BWI_PRIME_COUNT; i++) {
         const bwi_field field = with->fields[i] = bwi_field_of(primes[i].p);
-        __m256d factor = _mm256_set1_pd(1);
+        bwi_doubles factor = bwi_vsplat(1);
         for (int j = i - 1; j >= 0; j--) {
-            factor = product_of(factor, _mm256_set1_pd(primes[i].inverse_of[j]), field);
-            with->factors[i][j] = -factor;
+            factor = product_of(factor, bwi_vsplat(primes[i].inverse_of[j]), field);
+            with->factors[i][j] = bwi_vsub(bwi_vsplat(0), factor);
         }
         /* The backward transform multiplies by 2^depth, whose inverse is (1 - p) / 2^depth. */
         const double inverse = (1 - primes[i].p) / (double)((size_t)1 << depth);
-        with->factors[i][i] = product_of(factor, _mm256_set1_pd(inverse), field);
+        with->factors[i][i] = product_of(factor, bwi_vsplat(inverse), field);
     }
     const uint64_t radix = (uint64_t)transform->radix;
     const uint64_t p0 = (uint64_t)primes[0].p;
-    with->p0[0] = _mm256_set1_epi64x((int64_t)(p0 % radix));
-    with->p0[1] = _mm256_set1_epi64x((int64_t)(p0 / radix));
+    with->p0[0] = bwi_vsplat64(p0 % radix);
+    with->p0[1] = bwi_vsplat64(p0 / radix);
     bwi_u128 rest = (bwi_u128)p0 * (uint64_t)primes[1].p;
     for (int i = 0; i < 4; i++, rest /= radix)
-        with->p0_p1[i] = _mm256_set1_epi64x((int64_t)(rest % radix));
-    with->radix = _mm256_set1_pd((double)radix);
-    with->inverse_radix = _mm256_set1_pd(1 / (double)radix);
+        with->p0_p1[i] = bwi_vsplat64((uint64_t)(rest % radix));
+    with->radix = bwi_vsplat((double)radix);
+    with->inverse_radix = bwi_vsplat(1 / (double)radix);
 }
 
 /* From residues up to 2p, from `start` on in their rows, to v0, v1 and v2. No sum passes 3p. It is
  * three loops so that no product waits on another. */
-BWI_AVX2 static void garner(mixed_radix *v, const bwi_points *points, size_t start, size_t count,
-                            const constants *with)
+BWI_VECTORIZED static void garner(mixed_radix *v, const bwi_points *points, size_t start,
+                                  size_t count, const constants *with)
 {
     const bwi_field f[] = {with->fields[0], with->fields[1], with->fields[2]};
     const double *r0 = points->rows[0] + start;
     const double *r1 = points->rows[1] + start;
     const double *r2 = points->rows[2] + start;
     for (size_t i = 0; i < count / 4; i++) {
-        v->v0[i] = product_of(_mm256_load_pd(r0 + 4 * i), with->factors[0][0], f[0]);
+        v->v0[i] = product_of(bwi_vload(r0 + 4 * i), with->factors[0][0], f[0]);
         __builtin_prefetch(r1 + 4 * i, 0, 2);
     }
     for (size_t i = 0; i < count / 4; i++) {
-        v->v1[i] = bwi_reduce(bwi_times(_mm256_load_pd(r1 + 4 * i), with->factors[1][1], f[1]) +
-                                  bwi_times(v->v0[i], with->factors[1][0], f[1]),
-                              f[1]);
+        const bwi_doubles own = bwi_times(bwi_vload(r1 + 4 * i), with->factors[1][1], f[1]);
+        v->v1[i] = bwi_reduce(add_product(own, v->v0[i], with->factors[1][0], f[1]), f[1]);
         __builtin_prefetch(r2 + 4 * i, 0, 2);
     }
     for (size_t i = 0; i < count / 4; i++) {
-        v->v2[i] = bwi_reduce(bwi_times(_mm256_load_pd(r2 + 4 * i), with->factors[2][2], f[2]) +
-                                  bwi_times(v->v0[i], with->factors[2][0], f[2]) +
-                                  bwi_times(v->v1[i], with->factors[2][1], f[2]),
-                              f[2]);
+        bwi_doubles sum = bwi_times(bwi_vload(r2 + 4 * i), with->factors[2][2], f[2]);
+        sum = add_product(sum, v->v0[i], with->factors[2][0], f[2]);
+        v->v2[i] = bwi_reduce(add_product(sum, v->v1[i], with->factors[2][1], f[2]), f[2]);
         __builtin_prefetch(r0 + count + 4 * i, 0, 2);
     }
 }
 
 /* Two digits of a reduced value, in the low halves of the lanes: at most 2^29 + 1, and 2^20. */
-BWI_VECTOR void cut_in_two(__m256i digits[2], __m256d value, const constants *with)
+BWI_VECTOR void cut_in_two(bwi_integers digits[2], bwi_doubles value, const constants *with)
 {
-    const __m256d rounder = _mm256_set1_pd(BWI_ROUNDER);
-    const __m256d high = _mm256_fmadd_pd(value, with->inverse_radix, rounder);
-    digits[0] = _mm256_castpd_si256(_mm256_fnmadd_pd(high - rounder, with->radix, value) + rounder);
-    digits[1] = _mm256_castpd_si256(high);
+    const bwi_doubles rounder = bwi_vsplat(BWI_ROUNDER);
+    const bwi_doubles high = bwi_vfma(value, with->inverse_radix, rounder);
+    digits[0] =
+        bwi_vas_integers(bwi_vadd(bwi_vfnma(bwi_vsub(high, rounder), with->radix, value), rounder));
+    digits[1] = bwi_vas_integers(high);
 }
 
-/* Moves sums up a limb. *before is the last result of the rotation, and becomes this one. */
-BWI_VECTOR __m256i move_up(__m256i sums, __m256i *before)
+/* sum + a[0] b[1] + a[1] b[0] */
+BWI_VECTOR bwi_integers add_crosswise(bwi_integers sum, const bwi_integers *a,
+                                      const bwi_integers *b)
 {
-    const __m256i rotated = _mm256_permute4x64_epi64(sums, 0x93);
-    const __m256i moved = _mm256_blend_epi32(rotated, *before, 0x03);
-    *before = rotated;
-    return moved;
+    return bwi_vadd64(bwi_vadd64(sum, bwi_vmul_i32(a[0], b[1])), bwi_vmul_i32(a[1], b[0]));
 }
 
 /* Writes count / 4 + 1 sums. A place gets v0 and at most 6 products, each below 2^59 + 2^30. */
-BWI_AVX2 static void sum_places(bwi_sums *sums, const mixed_radix *v, size_t count,
-                                const constants *with)
+BWI_VECTORIZED static void sum_places(bwi_sums *sums, const mixed_radix *v, size_t count,
+                                      const constants *with)
 {
-    const __m256d rounder = _mm256_set1_pd(BWI_ROUNDER);
-    const __m256i *p = with->p0;
-    const __m256i *q = with->p0_p1;
-    __m256i before[3] = {{0}, {0}, {0}};
+    const bwi_doubles rounder = bwi_vsplat(BWI_ROUNDER);
+    const bwi_integers *p = with->p0;
+    const bwi_integers *q = with->p0_p1;
+    bwi_integers before[3] = {0};
     for (size_t i = 0; i < count / 4; i++, sums++) {
-        __m256i a[2];
-        __m256i b[2];
+        bwi_integers a[2];
+        bwi_integers b[2];
         cut_in_two(a, v->v1[i], with);
         cut_in_two(b, v->v2[i], with);
-        const __m256i v0 = _mm256_castpd_si256(v->v0[i] + rounder) - _mm256_castpd_si256(rounder);
-        const __m256i place0 = v0 + _mm256_mul_epi32(a[0], p[0]) + _mm256_mul_epi32(b[0], q[0]);
-        const __m256i place1 = _mm256_mul_epi32(a[0], p[1]) + _mm256_mul_epi32(a[1], p[0]) +
-                               _mm256_mul_epi32(b[0], q[1]) + _mm256_mul_epi32(b[1], q[0]);
-        const __m256i place2 = _mm256_mul_epi32(a[1], p[1]) + _mm256_mul_epi32(b[0], q[2]) +
-                               _mm256_mul_epi32(b[1], q[1]);
-        const __m256i place3 = _mm256_mul_epi32(b[0], q[3]) + _mm256_mul_epi32(b[1], q[2]);
-        const __m256i upper = place2 + move_up(_mm256_mul_epi32(b[1], q[3]), &before[0]);
-        _mm256_store_si256((__m256i *)sums->even, place0 + move_up(upper, &before[1]));
-        _mm256_store_si256((__m256i *)sums->odd, place1 + move_up(place3, &before[2]));
+        const bwi_integers zero = bwi_vsplat64(0);
+        const bwi_integers v0 =
+            bwi_vsub64(bwi_vas_integers(bwi_vadd(v->v0[i], rounder)), bwi_vas_integers(rounder));
+        const bwi_integers place0 =
+            bwi_vadd64(bwi_vadd64(v0, bwi_vmul_i32(a[0], p[0])), bwi_vmul_i32(b[0], q[0]));
+        const bwi_integers place1 = add_crosswise(add_crosswise(zero, a, p), b, q);
+        const bwi_integers place2 = add_crosswise(bwi_vmul_i32(a[1], p[1]), b, q + 1);
+        const bwi_integers place3 = add_crosswise(zero, b, q + 2);
+        const bwi_integers upper =
+            bwi_vadd64(place2, bwi_vslide64(bwi_vmul_i32(b[1], q[3]), &before[0]));
+        bwi_vstore_integers(sums->even, bwi_vadd64(place0, bwi_vslide64(upper, &before[1])));
+        bwi_vstore_integers(sums->odd, bwi_vadd64(place1, bwi_vslide64(place3, &before[2])));
     }
-    *sums = (bwi_sums){.even = {before[1][0], before[0][0]}, .odd = {before[2][0]}};
+    *sums = (bwi_sums){.even = {(int64_t)bwi_vfirst64(before[1]), (int64_t)bwi_vfirst64(before[0])},
+                       .odd = {(int64_t)bwi_vfirst64(before[2])}};
 }
 
 static size_t task_end(const recombining *work, size_t task)

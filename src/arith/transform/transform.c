@@ -15,7 +15,7 @@ enum { LEAST_BLOCK_DEPTH = 4, CARRY_LIMBS = 8, ROW_ALIGNMENT = 32 };
 
 bool bwi_transform_usable(void)
 {
-    return BWI_USE_AVX2 && fegetround() == FE_TONEAREST;
+    return BWI_USE_VECTORS && fegetround() == FE_TONEAREST;
 }
 
 /* Blocks are short while a partly empty one would matter, and then about a column's length. */
@@ -86,7 +86,7 @@ size_t bwi_square_rows(size_t count)
     return (1 + BWI_PRIME_COUNT) * count + spare;
 }
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 /* For products whose factors have `limbs` limbs between them, in passes over about `numbers`. */
 static void prepare(bwi_transform *transform, size_t limbs, size_t numbers)
@@ -131,22 +131,20 @@ BWI_VECTOR void load_limbs(double *x, const int32_t *digits, size_t count, int32
                            bwi_field field)
 {
     /* A digit plus 2^31, in the low bits of 2^52, is the double 2^52 + 2^31 + digit. */
-    const __m256d bias = _mm256_set1_pd(0x1p52 + 0x1p31);
-    const __m256d radixes = _mm256_set1_pd(radix);
+    const double bias = 0x1p52 + 0x1p31;
+    const bwi_doubles radixes = bwi_vsplat(radix);
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i += 4) {
-        const __m256i limbs = _mm256_loadu_si256((const __m256i *)(digits + 2 * i));
-        const __m256i lows = _mm256_blend_epi32(limbs, _mm256_setzero_si256(), 0xAA);
-        const __m256i highs = _mm256_srli_epi64(limbs, 32);
-        const __m256d low = _mm256_xor_pd(_mm256_castsi256_pd(lows), bias) - bias;
-        const __m256d high = _mm256_xor_pd(_mm256_castsi256_pd(highs), bias) - bias;
-        _mm256_store_pd(x + i, bwi_reduce(high * radixes, field) + low);
+        const bwi_integers limbs = bwi_vload_integers(digits + 2 * i);
+        const bwi_doubles low = bwi_flip_bits(bwi_low_halves(limbs), bias);
+        const bwi_doubles high = bwi_flip_bits(bwi_vshift_right64(limbs, 32), bias);
+        bwi_vstore(x + i, bwi_vadd(bwi_reduce(bwi_vmul(high, radixes), field), low));
     }
 }
 
 /* Says how many lines of the strip the number reaches. */
-BWI_AVX2 static size_t load_strip(double *x, bwi_balanced number, size_t column,
-                                  const bwi_transform *transform, const bwi_prime *prime)
+BWI_VECTORIZED static size_t load_strip(double *x, bwi_balanced number, size_t column,
+                                        const bwi_transform *transform, const bwi_prime *prime)
 {
     const bwi_field field = bwi_field_of(prime->p);
     const size_t width = transform->strip;
@@ -171,13 +169,13 @@ BWI_VECTOR void copy_strip(double *to, size_t to_pitch, const double *from, size
 #pragma GCC unroll 4
             for (size_t v = 0; v < 16; v += 4)
                 if (streamed)
-                    _mm256_stream_pd(to + i + v, _mm256_load_pd(from + i + v));
+                    bwi_vstream(to + i + v, bwi_vload(from + i + v));
                 else
-                    _mm256_store_pd(to + i + v, _mm256_load_pd(from + i + v));
+                    bwi_vstore(to + i + v, bwi_vload(from + i + v));
 }
 
-BWI_AVX2 static void strip_forward(double *row, bwi_balanced number, size_t column, double *x,
-                                   const bwi_prime *prime, const column_work *work)
+BWI_VECTORIZED static void strip_forward(double *row, bwi_balanced number, size_t column, double *x,
+                                         const bwi_prime *prime, const column_work *work)
 {
     const bwi_transform *transform = work->transform;
     const size_t width = transform->strip;
@@ -187,14 +185,14 @@ BWI_AVX2 static void strip_forward(double *row, bwi_balanced number, size_t colu
     bwi_truncated_forward(x, width, filled, transform->blocks, prime, &ahead);
     if (work->streamed) {
         copy_strip(row + column, transform->block, x, width, transform, true);
-        _mm_sfence();
+        bwi_vstream_fence();
     } else {
         copy_strip(row + column, transform->block, x, width, transform, false);
     }
 }
 
-BWI_AVX2 static void strip_backward(double *top, double *x, const bwi_prime *prime,
-                                    const bwi_transform *transform)
+BWI_VECTORIZED static void strip_backward(double *top, double *x, const bwi_prime *prime,
+                                          const bwi_transform *transform)
 {
     const size_t width = transform->strip;
     bwi_lookahead ahead = {(uintptr_t)(top + width), transform->block, transform->blocks};
@@ -320,34 +318,35 @@ BWI_VECTOR void prefetch_tile(const double *tile)
  * Eight products sum to less than 8 (p/2 + 2)^2 < 2^101 - 2^53, so `high` stays between 2^102 and
  * 2^103, where doubles are 2^50 apart. What it gains is thus exact, and the rest of a product is an
  * integer of at most 2^49, which goes to the total. That stays below 2p + p + 2^52 < 8p. */
-BWI_VECTOR void add_products(__m256d totals[TILE_VECTORS], const bwi_points *left,
+BWI_VECTOR void add_products(bwi_doubles totals[TILE_VECTORS], const bwi_points *left,
                              const bwi_points *right, ptrdiff_t step, size_t count, int prime,
                              size_t offset, bwi_field field)
 {
-    const __m256d base = _mm256_set1_pd(0x1.8p102);
+    const bwi_doubles base = bwi_vsplat(0x1.8p102);
     for (size_t i = 0; i < count;) {
-        __m256d high[TILE_VECTORS] = {base, base, base, base};
+        bwi_doubles high[TILE_VECTORS] = {base, base, base, base};
         const size_t end = count - i < PRODUCTS_AT_ONCE ? count : i + PRODUCTS_AT_ONCE;
         for (; i < end; i++) {
             const double *a = left[i].rows[prime] + offset;
             const double *b = right[(ptrdiff_t)i * step].rows[prime] + offset;
 #pragma GCC unroll 4
             for (int v = 0; v < TILE_VECTORS; v++) {
-                const __m256d x = _mm256_load_pd(a + 4 * v);
-                const __m256d y = _mm256_load_pd(b + 4 * v);
-                const __m256d next = _mm256_fmadd_pd(x, y, high[v]);
-                totals[v] += _mm256_fmadd_pd(x, y, high[v] - next);
+                const bwi_doubles x = bwi_vload(a + 4 * v);
+                const bwi_doubles y = bwi_vload(b + 4 * v);
+                const bwi_doubles next = bwi_vfma(x, y, high[v]);
+                totals[v] = bwi_vadd(totals[v], bwi_vfma(x, y, bwi_vsub(high[v], next)));
                 high[v] = next;
             }
         }
 #pragma GCC unroll 4
         for (int v = 0; v < TILE_VECTORS; v++)
-            totals[v] = bwi_reduce(totals[v] + bwi_reduce(high[v] - base, field), field);
+            totals[v] =
+                bwi_reduce(bwi_vadd(totals[v], bwi_reduce(bwi_vsub(high[v], base), field)), field);
     }
 }
 
 /* The right factors are the last inputs, which for a square are also the first. */
-BWI_AVX2 static void add_pairs(const block_pass *pass, int prime, size_t offset)
+BWI_VECTORIZED static void add_pairs(const block_pass *pass, int prime, size_t offset)
 {
     const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
     const size_t count = pass->terms;
@@ -356,14 +355,14 @@ BWI_AVX2 static void add_pairs(const block_pass *pass, int prime, size_t offset)
     const bool first = pass->outputs == left;
     double *sum = pass->outputs->rows[prime];
     for (size_t at = offset, end = offset + pass->transform->block; at < end; at += TILE_POINTS) {
-        __m256d totals[TILE_VECTORS];
+        bwi_doubles totals[TILE_VECTORS];
 #pragma GCC unroll 4
         for (int v = 0; v < TILE_VECTORS; v++)
-            totals[v] = first ? _mm256_setzero_pd() : _mm256_load_pd(sum + at + 4 * v);
+            totals[v] = first ? bwi_vsplat(0) : bwi_vload(sum + at + 4 * v);
         add_products(totals, left, right, 1, count, prime, at, field);
 #pragma GCC unroll 4
         for (int v = 0; v < TILE_VECTORS; v++)
-            _mm256_store_pd(sum + at + 4 * v, totals[v]);
+            bwi_vstore(sum + at + 4 * v, totals[v]);
     }
 }
 
@@ -407,7 +406,7 @@ bwi_balanced bwi_balanced_mul(bwi_transform *transform, bwi_balanced a, bwi_bala
 }
 
 /* The inputs are the two matrices, whose inner side is pass->terms. */
-BWI_AVX2 static void multiply_matrices(const block_pass *pass, int prime, size_t offset)
+BWI_VECTORIZED static void multiply_matrices(const block_pass *pass, int prime, size_t offset)
 {
     const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
     const size_t inner = pass->terms, columns = pass->columns;
@@ -416,11 +415,11 @@ BWI_AVX2 static void multiply_matrices(const block_pass *pass, int prime, size_t
         const bwi_points *row = pass->inputs + i / columns * inner, *column = right + i % columns;
         double *sum = pass->outputs[i].rows[prime];
         for (size_t at = offset; at < offset + pass->transform->block; at += TILE_POINTS) {
-            __m256d totals[TILE_VECTORS] = {{0}, {0}, {0}, {0}};
+            bwi_doubles totals[TILE_VECTORS] = {0};
             add_products(totals, row, column, (ptrdiff_t)columns, inner, prime, at, field);
 #pragma GCC unroll 4
             for (int v = 0; v < TILE_VECTORS; v++)
-                _mm256_store_pd(sum + at + 4 * v, totals[v]);
+                bwi_vstore(sum + at + 4 * v, totals[v]);
         }
     }
 }
@@ -464,7 +463,7 @@ static size_t lowest_factor(size_t j, size_t length)
 }
 
 /* One tile of coefficient j, up to 2p. */
-BWI_VECTOR void square_tile(__m256d totals[TILE_VECTORS], const block_pass *pass, size_t j,
+BWI_VECTOR void square_tile(bwi_doubles totals[TILE_VECTORS], const block_pass *pass, size_t j,
                             int prime, size_t at, bwi_field field)
 {
     const bwi_points *points = pass->inputs;
@@ -472,44 +471,44 @@ BWI_VECTOR void square_tile(__m256d totals[TILE_VECTORS], const block_pass *pass
     const double *middle = points[j / 2].rows[prime] + at;
 #pragma GCC unroll 4
     for (int v = 0; v < TILE_VECTORS; v++)
-        totals[v] = _mm256_setzero_pd();
+        totals[v] = bwi_vsplat(0);
     add_products(totals, points + low, points + j - low, -1, (j + 1) / 2 - low, prime, at, field);
 #pragma GCC unroll 4
     for (int v = 0; v < TILE_VECTORS; v++) {
-        totals[v] += totals[v];
+        totals[v] = bwi_vadd(totals[v], totals[v]);
         if (j % 2 == 0) {
-            const __m256d x = _mm256_load_pd(middle + 4 * v);
-            totals[v] = bwi_reduce(totals[v] + bwi_times(x, x, field), field);
+            const bwi_doubles x = bwi_vload(middle + 4 * v);
+            totals[v] = bwi_reduce(bwi_vadd(totals[v], bwi_times(x, x, field)), field);
         }
     }
 }
 
 /* A weight is below 2^31, and so reduced. One up to 3 leaves a total below 8p as it is. The sums
  * take the place of the polynomial's points. */
-BWI_AVX2 static void weigh_square_points(const block_pass *pass, int prime, size_t offset)
+BWI_VECTORIZED static void weigh_square_points(const block_pass *pass, int prime, size_t offset)
 {
     const bwi_field field = bwi_field_of(bwi_primes()[prime].p);
     const bwi_weighted_sums *sums = pass->sums;
-    __m256d square[2 * BWI_MAX_SUMMED_SQUARE][TILE_VECTORS];
+    bwi_doubles square[2 * BWI_MAX_SUMMED_SQUARE][TILE_VECTORS];
     for (size_t at = offset, end = offset + pass->transform->block; at < end; at += TILE_POINTS) {
         for (size_t j = 0; j + 1 < 2 * pass->terms; j++)
             square_tile(square[j], pass, j, prime, at, field);
         for (size_t i = 0; i < sums->count; i++) {
-            __m256d totals[TILE_VECTORS] = {{0}, {0}, {0}, {0}};
+            bwi_doubles totals[TILE_VECTORS] = {0};
             for (size_t j = 0; j + 1 < 2 * pass->terms; j++) {
                 const double weight = sums->weights[i * sums->pitch + j];
-                const __m256d times = _mm256_set1_pd(weight);
+                const bwi_doubles times = bwi_vsplat(weight);
 #pragma GCC unroll 4
                 for (int v = 0; v < TILE_VECTORS; v++) {
-                    const __m256d x = square[j][v];
-                    totals[v] +=
-                        fabs(weight) <= 3 ? _mm256_mul_pd(x, times) : bwi_times(x, times, field);
-                    totals[v] = bwi_reduce(totals[v], field);
+                    const bwi_doubles x = square[j][v];
+                    const bwi_doubles weighted =
+                        fabs(weight) <= 3 ? bwi_vmul(x, times) : bwi_times(x, times, field);
+                    totals[v] = bwi_reduce(bwi_vadd(totals[v], weighted), field);
                 }
             }
 #pragma GCC unroll 4
             for (int v = 0; v < TILE_VECTORS; v++)
-                _mm256_store_pd(pass->outputs[i].rows[prime] + at + 4 * v, totals[v]);
+                bwi_vstore(pass->outputs[i].rows[prime] + at + 4 * v, totals[v]);
         }
     }
 }
@@ -532,7 +531,7 @@ void bwi_balanced_square_sums(bwi_transform *transform, bwi_balanced *results,
 }
 
 /* The points of the square are one array, which starts with those of the polynomial. */
-BWI_AVX2 static void square_points(const block_pass *pass, int prime, size_t offset)
+BWI_VECTORIZED static void square_points(const block_pass *pass, int prime, size_t offset)
 {
     const bwi_points *points = pass->inputs;
     const size_t length = pass->terms;
@@ -545,11 +544,11 @@ BWI_AVX2 static void square_points(const block_pass *pass, int prime, size_t off
             double *result = points[j].rows[prime] + at;
             if (j >= length)
                 prefetch_tile(result);
-            __m256d totals[TILE_VECTORS];
+            bwi_doubles totals[TILE_VECTORS];
             square_tile(totals, pass, j, prime, at, field);
 #pragma GCC unroll 4
             for (int v = 0; v < TILE_VECTORS; v++)
-                _mm256_store_pd(result + 4 * v, totals[v]);
+                bwi_vstore(result + 4 * v, totals[v]);
         }
     }
 }

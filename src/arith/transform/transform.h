@@ -20,8 +20,8 @@
 /* The longest product, in limbs: the primes have roots of unity for twice as many. */
 #define BWI_MAX_TRANSFORM_LIMBS 0x1p31
 
-/* Whether it runs here: with AVX2, and with rounding to nearest, which a caller may have changed.
- * If not, nothing else in this header or in those built on it may be called. */
+/* Whether it runs here: with vectors, and with rounding to nearest, which a caller may have
+ * changed. If not, nothing else in this header or in those built on it may be called. */
 bool bwi_transform_usable(void);
 
 /* How many of `threads` are worth starting for a pass over so many limbs. */

@@ -5,6 +5,7 @@
  * at most 2^(r - 1) + 2^(63 - r), and with what a source adds, at most 2^r. A sum is then within
  * 2^62. If a cell of w limbs is within 2^(r w - 2), its top word is within 2^(r - 2) + 2^(63 - r),
  * which rounds to 0. So no carry leaves a cell, and a row is carried as if it were one number. */
+#include "base/vector.h"
 #include "lattice/table/parts.h"
 
 enum { WORD_BITS = 62, LEAST_LAYERS = 4, SPARE_BITS = 128, BISECTIONS = 40 };
@@ -67,26 +68,29 @@ bwi_limb_format bwi_limb_format_of(const bwi_table_frame *frame, mpz_srcptr modu
     return format;
 }
 
-/* ---- Sums. One source is compiled twice: for AVX2, and for any processor ---- */
+/* ---- Sums. One source is compiled twice: with vectors, and for any processor ---- */
 
-typedef uint64_t quad __attribute__((vector_size(32), aligned(8), may_alias));
+enum { LANES = sizeof(bwi_word_register) / sizeof(uint64_t), BATCH = 4, PIECE = 256 };
 
-enum { LANES = 4, BATCH = 4, PIECE = 256 };
-
-/* `quads` of them at a time, from word `first` of the addends. */
-BWI_INLINE void sum_quads(uint64_t *sums, const bwi_row_addend *addends, size_t count, size_t first,
-                          size_t quads)
+/* So many registers at a time, from word `first` of the addends. */
+BWI_INLINE void sum_registers(uint64_t *sums, const bwi_row_addend *addends, size_t count,
+                              size_t first, size_t registers)
 {
-    quad total[BATCH] = {{0}};
+    bwi_word_register total[BATCH] = {{0}};
     for (const bwi_row_addend *a = addends; a < addends + count; a++) {
-        const quad *limbs = (const quad *)(a->limbs + first);
+        const bwi_word_register *limbs = (const bwi_word_register *)(a->limbs + first);
         if (a->weight == 1)
-            _Pragma("GCC unroll 4") for (size_t i = 0; i < quads; i++) total[i] += limbs[i];
+#pragma GCC unroll 4
+            for (size_t i = 0; i < registers; i++)
+                total[i] += limbs[i];
         else
-            _Pragma("GCC unroll 4") for (size_t i = 0; i < quads; i++) total[i] +=
-                limbs[i] * (uint64_t)a->weight;
+#pragma GCC unroll 4
+            for (size_t i = 0; i < registers; i++)
+                total[i] += limbs[i] * (uint64_t)a->weight;
     }
-    _Pragma("GCC unroll 4") for (size_t i = 0; i < quads; i++)((quad *)sums)[i] = total[i];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < registers; i++)
+        ((bwi_word_register *)sums)[i] = total[i];
 }
 
 BWI_INLINE void sum_words(uint64_t *sums, const bwi_row_addend *addends, size_t count, size_t first,
@@ -94,11 +98,11 @@ BWI_INLINE void sum_words(uint64_t *sums, const bwi_row_addend *addends, size_t 
 {
     size_t j = 0;
     for (; j + BATCH * LANES <= words; j += BATCH * LANES)
-        sum_quads(sums + j, addends, count, first + j, BATCH);
+        sum_registers(sums + j, addends, count, first + j, BATCH);
     /* The last may overlap the one before. */
     for (; j < words && words >= LANES; j += LANES) {
         j = FLINT_MIN(j, words - LANES);
-        sum_quads(sums + j, addends, count, first + j, 1);
+        sum_registers(sums + j, addends, count, first + j, 1);
     }
     for (; j < words; j++) {
         uint64_t total = 0;
@@ -123,9 +127,10 @@ BWI_INLINE void sum_and_carry(uint64_t *row, const bwi_row_addend *addends, size
         sum_words(sums, addends, count, first, length);
         size_t j = 0;
         for (; j + LANES <= length; j += LANES)
-            *(quad *)(row + j) = ((*(const quad *)(sums + j) + bias) & mask) +
-                                 ((*(const quad *)(sums + j - 1) + bias) >> radix) - excess;
-        /* NOLINTBEGIN(clang-analyzer-core.*): it does not see that quads have set the sums. */
+            *(bwi_word_register *)(row + j) =
+                ((*(const bwi_word_register *)(sums + j) + bias) & mask) +
+                ((*(const bwi_word_register *)(sums + j - 1) + bias) >> radix) - excess;
+        /* NOLINTBEGIN(clang-analyzer-core.*): it does not see that registers have set the sums. */
         for (; j < length; j++)
             row[j] = ((sums[j] + bias) & mask) + (((sums - 1)[j] + bias) >> radix) - excess;
         sums[-1] = sums[length - 1];
@@ -156,9 +161,9 @@ BWI_INLINE void sum_row(uint64_t *row, int64_t count, bwi_row_addend *addends, s
     }
 }
 
-#if BWI_HAVE_AVX2
-BWI_AVX2 static void sum_row_avx2(uint64_t *row, int64_t count, bwi_row_addend *addends,
-                                  size_t addend_count, size_t width, uint32_t radix)
+#if BWI_HAVE_VECTORS
+BWI_VECTORIZED static void sum_row_vectorized(uint64_t *row, int64_t count, bwi_row_addend *addends,
+                                              size_t addend_count, size_t width, uint32_t radix)
 {
     sum_row(row, count, addends, addend_count, width, radix);
 }
@@ -167,9 +172,9 @@ BWI_AVX2 static void sum_row_avx2(uint64_t *row, int64_t count, bwi_row_addend *
 void bwi_sum_addends(uint64_t *row, int64_t count, bwi_row_addend *addends, size_t addend_count,
                      size_t width, uint32_t radix)
 {
-#if BWI_HAVE_AVX2
-    if (BWI_USE_AVX2) {
-        sum_row_avx2(row, count, addends, addend_count, width, radix);
+#if BWI_HAVE_VECTORS
+    if (BWI_USE_VECTORS) {
+        sum_row_vectorized(row, count, addends, addend_count, width, radix);
         return;
     }
 #endif

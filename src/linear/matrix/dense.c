@@ -1,5 +1,6 @@
 /* FLINT's products cannot be cancelled and do not halve a symmetric one; and the kernels are not
  * those of arith/ring, since this method checks the recurrences that use them. */
+#include "base/vector.h"
 #include "linear/matrix/matrix.h"
 #include "linear/tuning.h"
 
@@ -17,33 +18,25 @@ static uint64_t dot_words(const uint64_t *a, const uint64_t *b, size_t length, c
     return rest;
 }
 
-#if BWI_HAVE_AVX2
-#include <immintrin.h>
-
-BWI_AVX2 static uint64_t sum_of_lanes(__m256i lanes)
-{
-    const __m128i pair =
-        _mm_add_epi64(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
-    return (uint64_t)_mm_cvtsi128_si64(pair) + (uint64_t)_mm_extract_epi64(pair, 1);
-}
+#if BWI_HAVE_VECTORS
 
 /* For m < 2^32. The products' high halves are summed exactly, and the products modulo 2^64. Under
  * 2^32 low halves sum to under 2^64, so the difference gives their sum exactly too. The whole is
  * under 2^32 m^2 < 2^64 m. */
-BWI_AVX2 static uint64_t dot_small_words(const uint64_t *a, const uint64_t *b, size_t length,
-                                         const nmod_t *word)
+BWI_VECTORIZED static uint64_t dot_small_words(const uint64_t *a, const uint64_t *b, size_t length,
+                                               const nmod_t *word)
 {
-    __m256i wrapped = _mm256_setzero_si256();
-    __m256i highs = _mm256_setzero_si256();
+    bwi_integers wrapped = bwi_vsplat64(0);
+    bwi_integers highs = bwi_vsplat64(0);
     size_t i = 0;
     for (; i + 4 <= length; i += 4) {
-        const __m256i products = _mm256_mul_epu32(_mm256_loadu_si256((const __m256i *)(a + i)),
-                                                  _mm256_loadu_si256((const __m256i *)(b + i)));
-        wrapped = _mm256_add_epi64(wrapped, products);
-        highs = _mm256_add_epi64(highs, _mm256_srli_epi64(products, 32));
+        const bwi_integers products =
+            bwi_vmul_u32(bwi_vload_integers(a + i), bwi_vload_integers(b + i));
+        wrapped = bwi_vadd64(wrapped, products);
+        highs = bwi_vadd64(highs, bwi_vshift_right64(products, 32));
     }
-    const uint64_t high = sum_of_lanes(highs);
-    bwi_u128 sum = ((bwi_u128)high << 32) + (sum_of_lanes(wrapped) - (high << 32));
+    const uint64_t high = bwi_vsum64(highs);
+    bwi_u128 sum = ((bwi_u128)high << 32) + (bwi_vsum64(wrapped) - (high << 32));
     for (; i < length; i++)
         sum += a[i] * b[i];
     ulong rest;
@@ -63,8 +56,8 @@ bwi_arithmetic bwi_arithmetic_modulo(mpz_srcptr modulus)
     nmod_init(&in.word, mpz_get_ui(modulus));
     in.dot = dot_words;
     in.term_seconds = BWI_WORD_TERM_SECONDS;
-#if BWI_HAVE_AVX2
-    if (in.word.n <= UINT32_MAX && BWI_USE_AVX2) {
+#if BWI_HAVE_VECTORS
+    if (in.word.n <= UINT32_MAX && BWI_USE_VECTORS) {
         in.dot = dot_small_words;
         in.term_seconds = BWI_SMALL_TERM_SECONDS;
     }

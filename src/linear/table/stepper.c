@@ -1,3 +1,4 @@
+#include "base/vector.h"
 #include "linear/table/table.h"
 #include "linear/tuning.h"
 
@@ -45,11 +46,11 @@ void bwi_stepper_clear(bwi_stepper *stepper)
     bwi_free(stepper->run_first);
 }
 
-/* ---- A step. One source is compiled twice: for AVX2, and for any processor. ---- */
+/* ---- A step. One source is compiled twice: with vectors, and for any processor. ---- */
 
 typedef uint64_t pair __attribute__((vector_size(16), aligned(8), may_alias));
-typedef uint64_t quad __attribute__((vector_size(32), aligned(8), may_alias));
 
+enum { LANES = sizeof(bwi_word_register) / sizeof(uint64_t) };
 enum { BATCH = 8 }; /* arrays that one pass sums, each with its address in a register */
 
 /* Word j of a run is the sum of now[source * width + offset + j] over its first row's sources. The
@@ -58,7 +59,7 @@ typedef struct {
     uint64_t *next;
     const uint64_t *now;
     size_t words, width, offset;
-    bool avx2;
+    bool is_vectorized;
 } span;
 
 #define DEFINE_SUM(name, type)                                                                     \
@@ -76,7 +77,7 @@ typedef struct {
 
 DEFINE_SUM(sum_word, uint64_t)
 DEFINE_SUM(sum_pair, pair)
-DEFINE_SUM(sum_quad, quad)
+DEFINE_SUM(sum_register, bwi_word_register)
 
 /* Sets the span to the sum of 1 to BATCH sources, or adds that to it. */
 BWI_INLINE void sum_batch(span s, const uint32_t *sources, size_t count, bool adds)
@@ -86,8 +87,8 @@ BWI_INLINE void sum_batch(span s, const uint32_t *sources, size_t count, bool ad
     for (size_t i = 0; i < count; i++)
         arrays[i] = s.now + (sources[i] * s.width + s.offset);
     size_t j = 0;
-    for (; s.avx2 && j + 4 <= s.words; j += 4)
-        sum_quad(s.next, arrays, count, j, adds);
+    for (; s.is_vectorized && j + LANES <= s.words; j += LANES)
+        sum_register(s.next, arrays, count, j, adds);
     for (; j + 2 <= s.words; j += 2)
         sum_pair(s.next, arrays, count, j, adds);
     if (j < s.words)
@@ -132,7 +133,7 @@ static size_t group_from(const bwi_row_run *runs, size_t groups, uint32_t positi
 }
 
 BWI_INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
-                      uint32_t from, bwi_window window, bool avx2)
+                      uint32_t from, bwi_window window, bool is_vectorized)
 {
     const bwi_system *system = stepper->layout->system;
     const size_t width = stepper->layout->width;
@@ -152,7 +153,10 @@ BWI_INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *st
         const size_t high = run->high < window.high ? run->high : window.high;
         if (low >= high)
             continue;
-        span s = {.now = now, .words = (high - low) * width, .width = width, .avx2 = avx2};
+        span s = {.now = now,
+                  .words = (high - low) * width,
+                  .width = width,
+                  .is_vectorized = is_vectorized};
         s.next = next + low * width;
         s.offset = (low - run->low - base) * width;
         if (s.words == 1) {
@@ -165,9 +169,10 @@ BWI_INLINE void apply(uint64_t *next, const uint64_t *now, const bwi_stepper *st
     }
 }
 
-#if BWI_HAVE_AVX2
-BWI_AVX2 static void apply_avx2(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
-                                uint32_t from, bwi_window window)
+#if BWI_HAVE_VECTORS
+BWI_VECTORIZED static void apply_vectorized(uint64_t *next, const uint64_t *now,
+                                            const bwi_stepper *stepper, uint32_t from,
+                                            bwi_window window)
 {
     apply(next, now, stepper, from, window, true);
 }
@@ -176,9 +181,9 @@ BWI_AVX2 static void apply_avx2(uint64_t *next, const uint64_t *now, const bwi_s
 void bwi_stepper_apply(uint64_t *next, const uint64_t *now, const bwi_stepper *stepper,
                        uint32_t from, bwi_window window)
 {
-#if BWI_HAVE_AVX2
-    if (BWI_USE_AVX2) {
-        apply_avx2(next, now, stepper, from, window);
+#if BWI_HAVE_VECTORS
+    if (BWI_USE_VECTORS) {
+        apply_vectorized(next, now, stepper, from, window);
         return;
     }
 #endif
@@ -187,27 +192,19 @@ void bwi_stepper_apply(uint64_t *next, const uint64_t *now, const bwi_stepper *s
 
 /* ---- Normalizing ---- */
 
-#if BWI_HAVE_AVX2
-#include <immintrin.h>
-
-BWI_AVX2 static void carry_avx2(uint64_t *words, uint64_t *carries, size_t count, size_t width,
-                                uint32_t radix)
+#if BWI_HAVE_VECTORS
+BWI_VECTORIZED static void carry_vectorized(uint64_t *words, uint64_t *carries, size_t count,
+                                            size_t width, uint32_t radix)
 {
-    const __m256i mask = _mm256_set1_epi64x((INT64_C(1) << radix) - 1);
-    const __m256i shift = _mm256_set1_epi64x(radix);
-    __m256i *limbs = (__m256i *)words;
+    const bwi_integers mask = bwi_vsplat64((UINT64_C(1) << radix) - 1);
     for (size_t i = 0; i < count; i++) {
-        __m256i below = _mm256_set1_epi64x((int64_t)carries[i]);
-        for (size_t j = 0; j < width; j += 4, limbs++) {
-            const __m256i value = _mm256_loadu_si256(limbs);
-            /* Each lane's high bits move up one lane, and the top lane's come round to lane 0. */
-            const __m256i high =
-                _mm256_permute4x64_epi64(_mm256_srlv_epi64(value, shift), _MM_SHUFFLE(2, 1, 0, 3));
-            const __m256i gained = _mm256_blend_epi32(high, below, 0x03);
-            _mm256_storeu_si256(limbs, _mm256_add_epi64(_mm256_and_si256(value, mask), gained));
-            below = high;
+        bwi_integers below = bwi_vsplat64(carries[i]);
+        for (size_t j = 0; j < width; j += 4, words += 4) {
+            const bwi_integers value = bwi_vload_integers(words);
+            const bwi_integers gained = bwi_vslide64(bwi_vshift_right64(value, (int)radix), &below);
+            bwi_vstore_integers(words, bwi_vadd64(bwi_vand(value, mask), gained));
         }
-        carries[i] = (uint64_t)_mm_cvtsi128_si64(_mm256_castsi256_si128(below));
+        carries[i] = bwi_vfirst64(below);
     }
 }
 #endif
@@ -216,9 +213,9 @@ void bwi_stepper_carry(uint64_t *words, uint64_t *carries, size_t count, const b
 {
     const size_t width = stepper->layout->width;
     const uint32_t radix = stepper->layout->radix;
-#if BWI_HAVE_AVX2
-    if (BWI_USE_AVX2) {
-        carry_avx2(words, carries, count, width, radix);
+#if BWI_HAVE_VECTORS
+    if (BWI_USE_VECTORS) {
+        carry_vectorized(words, carries, count, width, radix);
         return;
     }
 #endif

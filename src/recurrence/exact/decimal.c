@@ -5,7 +5,7 @@
 #include "recurrence/exact/route.h"
 #include "recurrence/tuning.h"
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 /* A little less than log2 of the radix. */
 enum { DIGIT_BITS = 29 };

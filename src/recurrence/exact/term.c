@@ -159,7 +159,7 @@ static bool class_term(bwi_number *term, const bwi_part *part, const bwi_term_in
     class.terms = _fmpz_vec_init(bwi_recurrence_order(&class));
     for (slong i = 0; i < bwi_recurrence_order(&class); i++)
         fmpz_set(class.terms + i, own->terms + index % stride + stride * (uint64_t)i);
-    if (BWI_HAVE_AVX2 && decimal_wins(part->size, job->threads))
+    if (BWI_HAVE_VECTORS && decimal_wins(part->size, job->threads))
         return bwi_decimal_term(term, &class, index / stride, part->size.bits, part->share, job);
     bwi_binary_term(term->binary, &class, index / stride, part->share, job);
     return false;
