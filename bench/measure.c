@@ -56,6 +56,9 @@ int main(int argc, char **argv)
     }
     struct rusage usage;
     (void)getrusage(RUSAGE_CHILDREN, &usage);
+#ifdef __APPLE__
+    usage.ru_maxrss /= 1024; /* it is in bytes there, and elsewhere in kilobytes */
+#endif
     (void)printf("%.6f %.1f\n", best, (double)usage.ru_maxrss / 1024);
     return EXIT_SUCCESS;
 }

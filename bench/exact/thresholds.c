@@ -14,7 +14,7 @@
 
 #include <flint/fmpz_vec.h>
 
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
 
 static const double PATIENCE_SECONDS = 0.02;
 
@@ -131,7 +131,7 @@ static void time_terms(workload *work)
 
 int main(void)
 {
-#if BWI_HAVE_AVX2
+#if BWI_HAVE_VECTORS
     if (bwi_transform_usable()) {
         workload work = {.job = {.threads = 1}};
         mpz_inits(work.a, work.b, work.result, NULL);
