@@ -126,7 +126,7 @@ START_TEST(both_routes_give_the_term)
     ck_assert_uint_eq(mpz_fdiv_ui(binary, PRIME), term_modulo(&sequence, index, PRIME));
 
     /* The estimate of the size may be far out. */
-    if (BWI_HAVE_AVX2 && bwi_transform_usable() && TERMS[row].order < 100) {
+    if (BWI_HAVE_VECTORS && bwi_transform_usable() && TERMS[row].order < 100) {
         const double bits = ldexp((double)mpz_sizeinbase(binary, 2), (int)random_between(-3, 6));
         bwi_number magnitude;
         bwi_number_init(&magnitude);
