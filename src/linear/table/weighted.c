@@ -12,7 +12,7 @@ typedef struct {
 
 /* A row that fills much of its span is a dot product with so many factors, 0 in the gaps. */
 typedef struct {
-    uint64_t *factors;
+    ulong *factors;
     bwi_window span;
 } dense_row;
 
@@ -47,15 +47,15 @@ static void lay_out_words(bwi_cell_vector *vector)
     const bwi_system *system = vector->layout->system;
     const uint64_t *weights = vector->weights.items;
     bwi_ring_init(&vector->ring, vector->layout->modulus);
-    uint64_t *factors = vector->factors = bwi_new(bwi_system_edges(system), sizeof *factors);
+    ulong *factors = vector->factors = bwi_new(bwi_system_edges(system), sizeof *factors);
     vector->dense = bwi_new(system->states, sizeof(dense_row));
     for (uint32_t i = 0; i < system->states; i++) {
         const bwi_window span = bwi_dense_span(system, i);
-        uint64_t *row = span.high == 0 ? NULL : bwi_new(span.high - span.low, sizeof *row);
+        ulong *row = span.high == 0 ? NULL : bwi_new(span.high - span.low, sizeof *row);
         if (row != NULL)
             vector->dense[i] = (dense_row){row, span};
         for (size_t e = system->row_first[i]; e < system->row_first[i + 1]; e++) {
-            uint64_t *factor = row == NULL ? factors + e : row + (system->sources[e] - span.low);
+            ulong *factor = row == NULL ? factors + e : row + (system->sources[e] - span.low);
             *factor = nmod_add(*factor, weights[system->edge_weights[e]], vector->ring.word);
         }
     }
