@@ -12,4 +12,7 @@ const char *bwi_os_find(const char *text, size_t length, const char *word, size_
 /* A converter to UTF-8 that fails on a character it does not know. False if there is none. */
 bool bwi_os_open_decoder(iconv_t *decoder, const char *encoding);
 
+/* Whether it is known to read some broken files as text. This spoils its state. */
+bool bwi_os_is_unsound(iconv_t decoder);
+
 #endif

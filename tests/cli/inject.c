@@ -23,9 +23,12 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 #elif defined(FAIL_MEMORY)
 void *malloc(size_t size)
 {
-    void *block = NULL;
-    const int error = size >= FAIL_MEMORY ? injected(ENOMEM) : posix_memalign(&block, 16, size);
-    return error == 0 ? block : NULL;
+    /* Volatile, or the compiler would make this a call of malloc. */
+    void *volatile nothing = NULL;
+    if (size < FAIL_MEMORY)
+        return realloc(nothing, size);
+    (void)injected(ENOMEM);
+    return NULL;
 }
 #elif defined(FAIL_SYNC)
 int fsync(int descriptor)

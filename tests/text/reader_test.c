@@ -292,12 +292,13 @@ START_TEST(reads_a_declared_encoding)
 {
     static const char *const inputs[] = {"7 7 10", BOM "7 7 10\r\n\x1a", "７　７　１０\n",
                                          "上一题的样例数据\n样例输入：\n７、７、１０\n输出：\n5\n"};
+    const char *encoding = writable_encoding(ENCODINGS[_i]);
     reading_rules rules = rules_of("knight");
     for (size_t i = 0; i < BWI_LENGTH(inputs); i++) {
-        const bool is_marked = i == 1 && strstr(ENCODINGS[_i], "UTF") != NULL;
+        const bool is_marked = i == 1 && strstr(encoding, "UTF") != NULL;
         bwi_string encoded = {0};
-        append_encoded(&encoded, bwi_span_of(inputs[i]), ENCODINGS[_i]);
-        rules.options.encoding = is_marked ? NULL : ENCODINGS[_i];
+        append_encoded(&encoded, bwi_span_of(inputs[i]), encoding);
+        rules.options.encoding = is_marked ? NULL : encoding;
         reading result = read_queries(&rules, bwi_string_span(&encoded));
         assert_ok(result.status);
         ck_assert_str_eq(text_of(&result.rows), ONE);
@@ -311,7 +312,7 @@ START_TEST(guesses_no_encoding)
 {
     const reading_rules rules = rules_of("knight");
     bwi_string encoded = {0};
-    append_encoded(&encoded, bwi_span_of("7，7，10\n"), ENCODINGS[_i]);
+    append_encoded(&encoded, bwi_span_of("7，7，10\n"), writable_encoding(ENCODINGS[_i]));
     reading result = read_queries(&rules, bwi_string_span(&encoded));
     assert_status(result.status, BW_INVALID);
     assert_contains(bw_context_message(test_context), "--encoding");

@@ -20,6 +20,15 @@ void append_text(bwi_string *string, const char *text)
     bwi_string_append(string, bwi_span_of(text));
 }
 
+const char *writable_encoding(const char *wanted)
+{
+    iconv_t converter = iconv_open(wanted, "UTF-8");
+    if ((intptr_t)converter == -1)
+        return "UTF-16LE";
+    iconv_close(converter);
+    return wanted;
+}
+
 void append_encoded(bwi_string *string, bwi_span utf8, const char *encoding)
 {
     size_t left = bwi_span_length(utf8), room = 4 * left + 4;

@@ -42,6 +42,8 @@ void reading_clear(reading *result);
 
 const char *text_of(const bwi_string *string);
 void append_text(bwi_string *string, const char *text);
+/* Another, where the C library only reads that one, as musl does GB18030. */
+const char *writable_encoding(const char *wanted);
 void append_encoded(bwi_string *string, bwi_span utf8, const char *encoding);
 
 #define PICK(choices) ((choices)[random_between(0, (int64_t)BWI_LENGTH(choices) - 1)])

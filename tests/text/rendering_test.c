@@ -187,7 +187,7 @@ START_TEST(a_rendering_reads_back_or_is_refused)
     for (int round = 0; round < test_rounds(500); round++) {
         rendering out = {0};
         bwi_string bytes = {0};
-        const char *encoding = PICK(encodings);
+        const char *encoding = writable_encoding(PICK(encodings));
         render(&out);
         append_encoded(&bytes, bwi_string_span(&out.text), encoding);
         const bool is_marked = bwi_span_starts_with(bwi_string_span(&out.text), "\xef\xbb\xbf") &&

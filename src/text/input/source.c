@@ -51,7 +51,11 @@ bw_status bwi_check_encoding(const char *encoding, bw_context *context)
 {
     iconv_t converter = NULL;
     BWI_TRY(open_converter(&converter, encoding, context));
+    const bool is_unsound = bwi_os_is_unsound(converter);
     iconv_close(converter);
+    if (is_unsound)
+        return BWI_FAIL(context, BW_INVALID, "this system may misread '%s'; save the file as UTF-8",
+                        bwi_show_word(encoding).text);
     return BW_OK;
 }
 
