@@ -46,7 +46,7 @@ void bwi_note_at(bwi_notes notes, bwi_place place, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text + used, sizeof text - used, format, arguments);
     va_end(arguments);
-    notes.take(notes.data, text);
+    bwi_note(notes, text);
 }
 
 /* Damerau-Levenshtein, for texts of at most LONGEST_NAME. */
@@ -113,28 +113,27 @@ bw_status bwi_suggest(bw_context *context, bwi_span word, const char *const *nam
     return BW_INVALID;
 }
 
-/* The one place where the library's hints become advice. */
-static const struct {
-    bw_hint hint;
-    const char *words;
-} ADVICE[] = {{BW_HINT_ANY_ALGORITHM, "without --algorithm"},
-              {BW_HINT_NO_CROSS_CHECK, "without --cross-check"},
-              {BW_HINT_ONE_END, "without --table"},
-              {BW_HINT_MORE_MEMORY, "without --max-memory"},
-              {BW_HINT_MORE_TIME, "with --force"},
-              {BW_HINT_RESIDUE, "as --mod 1e9+7"},
-              {BW_HINT_DIGITS, "as --digits"},
-              {BW_HINT_DECIMAL, "as --decimal 12"}};
+const bwi_advice BWI_ADVICE[BWI_ADVICE_COUNT] = {
+    {BW_HINT_ANY_ALGORITHM, "without", "--algorithm", ""},
+    {BW_HINT_NO_CROSS_CHECK, "without", "--cross-check", ""},
+    {BW_HINT_ONE_END, "without", "--table", ""},
+    {BW_HINT_MORE_MEMORY, "without", "--max-memory", ""},
+    {BW_HINT_MORE_TIME, "with", "--force", ""},
+    {BW_HINT_RESIDUE, "as", "--mod", "1e9+7"},
+    {BW_HINT_DIGITS, "as", "--digits", ""},
+    {BW_HINT_DECIMAL, "as", "--decimal", "12"}};
 
 void bwi_word_hints(bw_context *context)
 {
     uint32_t left = context->hints & ~context->barred_hints;
     const char *joint = "; it would work";
-    for (size_t i = 0; i < BWI_LENGTH(ADVICE); i++) {
-        if ((left & ADVICE[i].hint) == 0)
+    for (size_t i = 0; i < BWI_ADVICE_COUNT; i++) {
+        const bwi_advice *advice = &BWI_ADVICE[i];
+        if ((left & advice->hint) == 0)
             continue;
-        left &= ~(uint32_t)ADVICE[i].hint;
-        bwi_extend_message(context, "%s %s", joint, ADVICE[i].words);
+        left &= ~(uint32_t)advice->hint;
+        bwi_extend_message(context, "%s %s %s%s%s", joint, advice->preposition, advice->option,
+                           *advice->value == '\0' ? "" : " ", advice->value);
         joint = (left & (left - 1)) == 0 ? ", or" : ",";
     }
     if ((left & BW_HINT_FEWER_MOVES) != 0)

@@ -39,7 +39,14 @@ bwi_shown bwi_show_name(const char *name);
 typedef struct {
     void (*take)(void *data, const char *text);
     void *data;
+    bool is_terse; /* it wants no summary of a file that was read without a doubt */
 } bwi_notes;
+
+static inline void bwi_note(bwi_notes notes, const char *text)
+{
+    if (notes.take != NULL)
+        notes.take(notes.data, text);
+}
 
 /* Lines and columns count from 1, and columns count characters. Column 0 is a whole line. */
 typedef struct {
@@ -91,6 +98,15 @@ const char *bwi_nearest(bwi_span word, const char *const *names, size_t count);
 
 /* BW_INVALID. Extends the message with the nearest name, or else with all of them. */
 bw_status bwi_suggest(bw_context *context, bwi_span word, const char *const *names, size_t count);
+
+/* The one place where the library's hints become advice: "it would work as --decimal 12". */
+typedef struct {
+    bw_hint hint;
+    const char *preposition, *option, *value; /* the value may be empty */
+} bwi_advice;
+
+enum { BWI_ADVICE_COUNT = 8 };
+extern const bwi_advice BWI_ADVICE[BWI_ADVICE_COUNT];
 
 /* Extends the context's message with what would work, and drops the hints. */
 void bwi_word_hints(bw_context *context);

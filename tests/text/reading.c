@@ -50,7 +50,7 @@ static void take_note(void *data, const char *text)
 
 bwi_notes notes_into(bwi_string *notes)
 {
-    return (bwi_notes){notes == NULL ? NULL : take_note, notes};
+    return (bwi_notes){.take = notes == NULL ? NULL : take_note, .data = notes};
 }
 
 bw_status parse_line(bwi_request *request, const char *line, bwi_string *notes)

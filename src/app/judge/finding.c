@@ -1,6 +1,6 @@
 #include "app/judge/finding.h"
 
-#include "app/io/json.h"
+#include "text/json.h"
 
 enum { SHOWN_WHOLE = 48, DIGITS_AROUND = 10, JSON_EXCERPT = 200 };
 
@@ -60,11 +60,11 @@ void judge_add_causes(bwi_string *text, const judge_finding *finding)
 static void json_value(bwi_string *json, const char *key, const bwi_string *value)
 {
     if (value->length == 0)
-        cli_json_raw(json, key, "null");
+        bwi_json_raw(json, key, "null");
     else if (bwi_span_has_only(bwi_string_span(value), "-0123456789./"))
-        cli_json_string(json, key, value->text);
+        bwi_json_string(json, key, value->text);
     else
-        cli_json_excerpt(json, key, value, JSON_EXCERPT);
+        bwi_json_excerpt(json, key, value, JSON_EXCERPT);
 }
 
 void judge_json_values(bwi_string *json, const bwi_string *expected, const bwi_string *claimed,
@@ -72,9 +72,9 @@ void judge_json_values(bwi_string *json, const bwi_string *expected, const bwi_s
 {
     json_value(json, "expected", expected);
     json_value(json, "claimed", claimed);
-    cli_json_raw(json, "causes", "[");
+    bwi_json_raw(json, "causes", "[");
     for (size_t i = 0; i < JUDGE_MISTAKE_COUNT; i++)
         if ((causes >> i) & 1)
-            cli_json_string(json, NULL, JUDGE_MISTAKES[i].name);
-    cli_json_close(json, ']');
+            bwi_json_string(json, NULL, JUDGE_MISTAKES[i].name);
+    bwi_json_close(json, ']');
 }

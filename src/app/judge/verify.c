@@ -1,7 +1,7 @@
 /* `verify`: one claim, a file of answers, or a tree of test data. */
 #include "app/commands/command.h"
-#include "app/io/json.h"
 #include "app/judge/finding.h"
+#include "text/json.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -178,25 +178,25 @@ static void write_verdict(bwi_string *out, const judge_tally *tally)
 
 static void write_json_findings(bwi_string *json, const judge_tally *tally)
 {
-    cli_json_number(json, "queries", (int64_t)tally->queries);
+    bwi_json_number(json, "queries", (int64_t)tally->queries);
     for (judge_fault fault = 0; fault < JUDGE_FAULT_KINDS; fault++)
-        cli_json_number(json, FAULT_NAMES[fault], (int64_t)tally->faults[fault]);
-    cli_json_raw(json, "findings", "[");
+        bwi_json_number(json, FAULT_NAMES[fault], (int64_t)tally->faults[fault]);
+    bwi_json_raw(json, "findings", "[");
     for (size_t i = 0; i < tally->finding_count; i++) {
         const judge_finding *finding = &tally->findings[i];
-        cli_json_raw(json, NULL, "{");
-        cli_json_string(json, "fault", FAULT_NAMES[finding->fault]);
-        cli_json_string(json, "file", finding->file.text);
-        cli_json_number(json, "answer", (int64_t)finding->position);
+        bwi_json_raw(json, NULL, "{");
+        bwi_json_string(json, "fault", FAULT_NAMES[finding->fault]);
+        bwi_json_string(json, "file", finding->file.text);
+        bwi_json_number(json, "answer", (int64_t)finding->position);
         if (finding->fault != JUDGE_EXTRA)
-            cli_json_string(json, "query", finding->query.text);
+            bwi_json_string(json, "query", finding->query.text);
         judge_json_values(json, &finding->expected, &finding->claimed,
                           judge_causes(&finding->explanations));
         if (finding->is_weak)
-            cli_json_raw(json, "weak_evidence", "true");
-        cli_json_close(json, '}');
+            bwi_json_raw(json, "weak_evidence", "true");
+        bwi_json_close(json, '}');
     }
-    cli_json_close(json, ']');
+    bwi_json_close(json, ']');
 }
 
 static void write_json(bwi_string *json, const judge_tally *tally)
@@ -204,11 +204,11 @@ static void write_json(bwi_string *json, const judge_tally *tally)
     static const bwi_string NOTHING = {0};
     const judge_finding *first = tally->finding_count > 0 ? &tally->findings[0] : NULL;
     const bwi_string *only = tally->queries == 1 ? &tally->asker->answer : &NOTHING;
-    cli_json_string(json, "verdict", first == NULL ? "ok" : "wrong");
+    bwi_json_string(json, "verdict", first == NULL ? "ok" : "wrong");
     judge_json_values(json, first == NULL || first->fault == JUDGE_EXTRA ? only : &first->expected,
                       first == NULL ? only : &first->claimed, common_causes(tally));
     if (is_weak(tally))
-        cli_json_raw(json, "weak_evidence", "true");
+        bwi_json_raw(json, "weak_evidence", "true");
     if (!tally->asker->request->given[BWI_OPTION_CLAIM])
         write_json_findings(json, tally);
     bwi_string_add(json, "}\n");

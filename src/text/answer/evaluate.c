@@ -60,10 +60,7 @@ static bw_status check_request(const bwi_request *request, bw_status parsed, bw_
     if (request->format != BWI_FORMAT_TEXT)
         return BWI_FAIL(context, BW_INVALID,
                         "--format needs the program; bw_evaluate gives numbers");
-    if (request->has_row)
-        return BW_OK;
-    return BWI_FAIL(context, BW_INVALID, "%s needs %s", BWI_COMMANDS[request->command].name,
-                    bwi_show_fields(&request->fields).text);
+    return bwi_require_row(request, context);
 }
 
 static bw_status admit_text(double bytes, bw_context *context)

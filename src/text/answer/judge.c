@@ -5,12 +5,8 @@ static bw_status open_request(bwi_request *request, bwi_command command, const c
                               const char *input, bw_context *context)
 {
     const char *const words[] = {BWI_COMMANDS[command].name, "--", problem, NULL};
-    const uint32_t barred_hints = context->barred_hints;
-    const bw_status status =
-        bwi_request_parse(request, BWI_LENGTH(words) - 1, words, (bwi_notes){0}, context);
-    context->barred_hints = barred_hints;
-    request->input.text = bwi_span_of(input);
-    return status;
+    return bwi_request_pose(request, BWI_LENGTH(words) - 1, words,
+                            (bwi_held){.text = bwi_span_of(input)}, (bwi_notes){0}, context);
 }
 
 bw_status bw_solve(char **output, const char *problem, const char *input, bw_context *context)

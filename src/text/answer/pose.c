@@ -306,11 +306,10 @@ static bw_status make_request(bwi_asker *asker)
     BWI_APPEND(asker->arguments, count, capacity) = NULL;
     asker->has_posed = true;
     BWI_TRY(bwi_request_pose(&asker->posed, count - 1, asker->arguments,
-                             (bwi_held){&held.map, held.graph}, context));
+                             (bwi_held){.map = &held.map, .graph = held.graph}, (bwi_notes){0},
+                             context));
     BWI_TRY(refuse_emptied_options(asker));
-    if (!asker->posed.has_row)
-        return BWI_FAIL(context, BW_INVALID, "%s needs %s", BWI_COMMANDS[asker->posed.problem].name,
-                        bwi_show_fields(&asker->posed.fields).text);
+    BWI_TRY(bwi_require_row(&asker->posed, context));
     asker->posed.fields.allows_ranges = false;
     bwi_solver_close(&asker->solver);
     return bwi_solver_open(&asker->solver, &asker->posed, context);

@@ -13,6 +13,11 @@ bw_status bwi_solver_open(bwi_solver *solver, const bwi_request *request, bw_con
 {
     bwi_solver_init(solver, request, NULL, context);
     solver->owns_counter = true;
+    if (request->given[BWI_OPTION_TABLE] && request->fields.count == 0 &&
+        !bwi_request_is_bounded(request) && !bwi_request_has_graph(request))
+        return BWI_FAIL(
+            context, BW_INVALID,
+            "--table shows every end: give N and M in place of --to, or a finite board");
     const bw_status status = bw_counter_new(&solver->counter, request->family, request->question,
                                             request->form, request->parameter, context);
     if (status != BW_OK && context->cycle_vertex != NULL)
@@ -169,7 +174,10 @@ bw_status bwi_solve(bwi_solver *solver, bwi_result_fn take, void *data)
     bwi_result result = {.answer = solver->answer};
     for (size_t i = 0; i < solver->request->fields.count; i++)
         result.values[i] = &solver->row->values[i];
-    if (solver->is_range || solver->request->given[BWI_OPTION_TABLE])
+    const bool is_table = solver->request->given[BWI_OPTION_TABLE];
+    if (solver->is_range && is_table)
+        return BWI_FAIL(solver->context, BW_INVALID, "--table shows one query, not a range");
+    if (solver->is_range || is_table)
         return solve_many(solver, result, take, data);
     if (solver->request->shortest)
         return solve_shortest(solver, result, take, data);

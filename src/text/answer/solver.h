@@ -48,6 +48,9 @@ typedef bw_status (*bwi_result_fn)(void *data, const bwi_result *result, bw_cont
 /* Gives the results of the row in order. If `take` fails, so does this, with its cause. */
 bw_status bwi_solve(bwi_solver *solver, bwi_result_fn take, void *data);
 
+/* Adds, as text or JSON, how the answer to the row would be found. It may move the query. */
+bw_status bwi_explain_row(bwi_string *text, bwi_solver *solver);
+
 /* Counts one query as the request would, but with another question or form. */
 bw_status bwi_count_variant(bw_answer *answer, const bwi_request *request,
                             const bw_question *question, const bw_query *query, bw_form form,

@@ -146,10 +146,9 @@ static size_t infer_dimension(bwi_request *request)
     if (shown == 0)
         return 2;
     request->dimension_cause = cause;
-    const bwi_notes notes = request->input.notes;
-    if (shown == 4 && request->word_count == 4 && notes.take != NULL &&
-        !request->given[BWI_OPTION_MOVES] && !request->given[BWI_OPTION_SLIDES])
-        notes.take(notes.data, "these are paths in 4 dimensions; for N M HX HY, use pawn");
+    if (shown == 4 && request->word_count == 4 && !request->given[BWI_OPTION_MOVES] &&
+        !request->given[BWI_OPTION_SLIDES])
+        bwi_note(request->input.notes, "these are paths in 4 dimensions; for N M HX HY, use pawn");
     return shown;
 }
 

@@ -389,7 +389,7 @@ static const char *file_written(const bwi_request *request)
 }
 
 /* The library knows nothing of commands and formats. */
-static uint32_t barred_hints(const bwi_request *request)
+uint32_t bwi_barred_hints(const bwi_request *request)
 {
     const bool is_hex = request->format == BWI_FORMAT_HEX;
     return (is_hex || !bwi_command_takes(request->command, BWI_OPTION_DIGITS) ? BW_HINT_DIGITS
@@ -416,6 +416,7 @@ static bw_status parse(bwi_request *request, size_t count, const char *const *ar
     request->input =
         (bwi_input_options){.encoding = request->text[BWI_OPTION_ENCODING],
                             .output = file_written(request),
+                            .text = held.text,
                             .is_strict = request->given[BWI_OPTION_STRICT],
                             .notes = request->given[BWI_OPTION_QUIET] ? (bwi_notes){0} : notes};
     BWI_TRY(check_usage(request, context));
@@ -426,14 +427,14 @@ bw_status bwi_request_parse(bwi_request *request, size_t count, const char *cons
                             bwi_notes notes, bw_context *context)
 {
     BWI_TRY(parse(request, count, arguments, notes, (bwi_held){0}, context));
-    context->barred_hints = barred_hints(request);
+    context->barred_hints = bwi_barred_hints(request);
     return BW_OK;
 }
 
 bw_status bwi_request_pose(bwi_request *request, size_t count, const char *const *arguments,
-                           bwi_held held, bw_context *context)
+                           bwi_held held, bwi_notes notes, bw_context *context)
 {
-    const bw_status status = parse(request, count, arguments, (bwi_notes){0}, held, context);
+    const bw_status status = parse(request, count, arguments, notes, held, context);
     request->held = (bwi_held){0};
     return status;
 }

@@ -15,10 +15,11 @@ typedef struct {
 
 typedef enum { BWI_LAYOUT_FLAT, BWI_LAYOUT_ICPC, BWI_LAYOUT_HYDRO } bwi_data_layout;
 
-/* What a judge's input holds, in place of the files of --map and of --graph or --matrix. */
+/* What the caller holds, in place of files. */
 typedef struct {
-    const bwi_map *map;
-    bw_graph *graph;
+    const bwi_map *map; /* for --map */
+    bw_graph *graph;    /* for --graph or --matrix */
+    bwi_span text;      /* for standard input, unless it starts at NULL */
 } bwi_held;
 
 /* Strings point into the arguments, which must outlive it. */
@@ -79,15 +80,26 @@ typedef struct {
  * the request whether or not this fails. */
 bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,
                             bwi_notes notes, bw_context *context);
-/* The same for the question of a problem file, which reads no file. */
+/* The same for a caller that holds the input. It bars no hint in the context. */
 bw_status bwi_request_pose(bwi_request *request, size_t count, const char *const *arguments,
-                           bwi_held held, bw_context *context);
+                           bwi_held held, bwi_notes notes, bw_context *context);
+/* The bw_hint bits that this command line could not follow. */
+uint32_t bwi_barred_hints(const bwi_request *request);
 void bwi_request_clear(bwi_request *request);
 
 /* Then each case of the input has a request of its own, and this one has no question. */
 static inline bool bwi_request_has_own_question(const bwi_request *request)
 {
     return request->file != NULL && !request->file->is_batch;
+}
+
+/* BW_INVALID if the queries are yet to be read, for a caller that reads none. */
+static inline bw_status bwi_require_row(const bwi_request *request, bw_context *context)
+{
+    if (request->has_row)
+        return BW_OK;
+    return BWI_FAIL(context, BW_INVALID, "%s needs %s", BWI_COMMANDS[request->problem].name,
+                    bwi_show_fields(&request->fields).text);
 }
 
 static inline bool bwi_request_has_graph(const bwi_request *request)

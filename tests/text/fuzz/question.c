@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bwi_context_init(&context);
     BWI_SCOPED(bwi_request_clear) bwi_request request;
     const bw_status status = bwi_request_parse(&request, BWI_LENGTH(words) - 1, words,
-                                               (bwi_notes){take_note, NULL}, &context);
+                                               (bwi_notes){.take = take_note}, &context);
     if (status != BW_OK)
         require_sound_failure(status, &context);
     else

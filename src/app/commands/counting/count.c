@@ -62,8 +62,6 @@ static const char *row_misfit(const cli_printer *printer)
 {
     const bool table = printer->run->request->given[BWI_OPTION_TABLE];
     const bool range = printer->solver.is_range;
-    if (table && range)
-        return "--table shows one query, not a range";
     if (printer->format != BWI_FORMAT_SVG)
         return NULL;
     if (!table && !range)
@@ -87,13 +85,23 @@ static bw_status draw_row(cli_printer *printer)
     return BW_OK;
 }
 
+static bw_status explain_row(cli_printer *printer)
+{
+    cli_page *page = &printer->page;
+    if (printer->lines++ > 0 && printer->format != BWI_FORMAT_JSON)
+        bwi_string_add(&page->text, "\n");
+    BWI_TRY(bwi_explain_row(&page->text, &printer->solver));
+    page->whole = page->text.length;
+    return BW_OK;
+}
+
 static bw_status answer_row(cli_printer *printer, const bwi_row *row)
 {
     const bwi_request *request = printer->run->request;
     bwi_solver *solver = &printer->solver;
     BWI_TRY(bwi_solver_set(solver, row));
     if (request->given[BWI_OPTION_EXPLAIN])
-        return cli_explain(printer);
+        return explain_row(printer);
     const char *objection = row_misfit(printer);
     if (objection == NULL && is_indexed_by_query(request))
         objection = index_by_query(printer);
@@ -525,13 +533,8 @@ static const char *misfit(const bwi_request *request)
                "--leading, --trailing, --valuation or --decimal";
     if (table && (request->format == BWI_FORMAT_HEX || request->format == BWI_FORMAT_BFILE))
         return "the formats of --table are text, json, csv and svg";
-    if (table && request->fields.count == 0 && !bwi_request_is_bounded(request) &&
-        !bwi_request_has_graph(request))
-        return "--table shows every end: give N and M in place of --to, or a finite board";
     if (table && request->format == BWI_FORMAT_SVG && request->fields.dimension != 2)
         return "--format svg draws a --table only in 2 dimensions; use text, json or csv";
-    if (request->shortest && table)
-        return "--table needs a number of moves, not 'shortest'";
     if (request->shortest && request->format != BWI_FORMAT_TEXT &&
         request->format != BWI_FORMAT_JSON && request->format != BWI_FORMAT_CSV)
         return "the formats of 'shortest' are text, json and csv";

@@ -2,7 +2,7 @@
 
 #include "api/counter.h"
 #include "app/io/clock.h"
-#include "app/io/json.h"
+#include "text/json.h"
 
 /* A longer answer is shortened for a terminal, to ends that fit 80 columns. */
 enum { TERMINAL_DIGITS = 10000, END_DIGITS = 28 };
@@ -133,7 +133,7 @@ static void add_value(bwi_string *text, const bwi_result *result, size_t field, 
 static void add_vertex(bwi_string *text, const cli_printer *printer, const char *name)
 {
     if (printer->format == BWI_FORMAT_JSON) {
-        cli_json_string(text, "vertex", name);
+        bwi_json_string(text, "vertex", name);
         return;
     }
     BWI_SCOPED(bwi_string_clear) bwi_string shown = {0};
@@ -154,10 +154,10 @@ static void add_opening(bwi_string *text, const cli_printer *printer, const bwi_
         add_vertex(text, printer, result->vertex);
     if (printer->format == BWI_FORMAT_JSON) {
         for (size_t i = 0; i < fields->count; i++) {
-            cli_json_raw(text, fields->names[i], "\"");
+            bwi_json_raw(text, fields->names[i], "\"");
             add_value(text, result, i, '"');
         }
-        cli_json_raw(text, ANSWER_NAMES[printer->run->request->form], "\"");
+        bwi_json_raw(text, ANSWER_NAMES[printer->run->request->form], "\"");
     } else if (printer->format == BWI_FORMAT_CSV) {
         for (size_t i = 0; i < fields->count; i++)
             add_value(text, result, i, ',');
@@ -189,7 +189,7 @@ static void spell_ending(bwi_string *ending, const bwi_request *request)
     const bool is_json = request->format == BWI_FORMAT_JSON;
     bwi_string_add(ending, is_json ? "\"" : "");
     if (request->form == BW_FORM_RESIDUE && is_json)
-        cli_json_integer(ending, "modulus", request->parameter);
+        bwi_json_integer(ending, "modulus", request->parameter);
     if (request->form == BW_FORM_RESIDUE && request->format == BWI_FORMAT_CSV) {
         bwi_string_add(ending, ",");
         bwi_string_add_mpz(ending, request->parameter, 10);

@@ -43,9 +43,6 @@ bw_status cli_add_line(void *data, const bwi_result *result, bw_context *context
 /* A bwi_result_fn whose data is a printer, which is flushed when lines are slow or fill a block. */
 bw_status cli_print_line(void *data, const bwi_result *result, bw_context *context);
 
-/* Prints, in place of the answer to the solver's row, how it would be found. */
-bw_status cli_explain(cli_printer *printer);
-
 /* Prints a line from another page. */
 bw_status cli_printer_copy_line(cli_printer *printer, const char *text, size_t length);
 

@@ -1,7 +1,7 @@
 /* What `stress` found, in words and in JSON. */
-#include "app/io/json.h"
 #include "app/judge/finding.h"
 #include "app/judge/stress/stress.h"
+#include "text/json.h"
 
 enum { LINES_SHOWN = 20, WIDTH_SHOWN = 200, ERRORS_SHOWN = 200 };
 
@@ -105,27 +105,27 @@ static void write_json_failure(bwi_string *json, const judge_stress_run *run)
 {
     const judge_attempt *failure = &run->failure;
     const judge_finding *finding = &failure->tally.findings[0];
-    cli_json_string(json, "failure", RESULT_NAMES[failure->result]);
-    cli_json_string(json, "input", failure->input.text);
+    bwi_json_string(json, "failure", RESULT_NAMES[failure->result]);
+    bwi_json_string(json, "input", failure->input.text);
     judge_json_values(json, &finding->expected, &finding->claimed, judge_causes_found(run));
     if (run->remark.length > 0)
-        cli_json_string(json, "seen", run->remark.text);
+        bwi_json_string(json, "seen", run->remark.text);
     BWI_SCOPED(bwi_string_clear) bwi_string replay = {0};
     judge_add_replay(&replay, &run->solution, &failure->input);
-    cli_json_string(json, "replay", replay.text);
+    bwi_json_string(json, "replay", replay.text);
 }
 
 void judge_write_stress_json(bwi_string *json, const judge_stress_run *run)
 {
     const bool is_warning = run->is_past_limits;
-    cli_json_string(json, "verdict",
+    bwi_json_string(json, "verdict",
                     run->failure.result == JUDGE_PASSED || is_warning ? "ok" : "wrong");
-    cli_json_number(json, "passed", (int64_t)run->passed);
+    bwi_json_number(json, "passed", (int64_t)run->passed);
     if (is_warning)
-        cli_json_raw(json, "warning", "{");
+        bwi_json_raw(json, "warning", "{");
     if (run->failure.result != JUDGE_PASSED)
         write_json_failure(json, run);
     if (is_warning)
-        cli_json_close(json, '}');
+        bwi_json_close(json, '}');
     bwi_string_add(json, "}\n");
 }

@@ -55,8 +55,8 @@ static void describe(const bwi_draft *draft)
              bwi_show_name(source->name == NULL ? "the graph" : source->name).text, vertices,
              vertices == 1 ? "vertex" : "vertices", edges, bwi_plural(edges), direction,
              draft->graph->weights == NULL ? "unweighted" : "weighted");
-    if (source->options.notes.take != NULL)
-        source->options.notes.take(source->options.notes.data, text);
+    if (!source->options.notes.is_terse)
+        bwi_note(source->options.notes, text);
 }
 
 bw_status bwi_graph_read(bw_graph **graph, const char *path, uint32_t options,

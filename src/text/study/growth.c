@@ -1,11 +1,7 @@
-#include "app/commands/growth.h"
-
-#include "app/commands/notation.h"
-#include "app/commands/recurrence.h"
-#include "app/io/json.h"
-
-/* On a large board, factoring takes many times as long as all the rest. */
-static const double FACTORING_SECONDS = 60;
+/* The growth of a sequence, as text or JSON. */
+#include "text/json.h"
+#include "text/study/notation.h"
+#include "text/study/study.h"
 
 /* Of the digits before any exponent. An exact number loses the zeros that pad it. */
 static size_t shown_length(bw_decimal number)
@@ -62,7 +58,7 @@ static void write_asymptotics(FILE *out, const bw_growth *growth, size_t residue
         write_factorial(out, " * ", form.factorial_power);
         if (form.log_power > 0) {
             (void)fputs(" * log(n)", out);
-            cli_write_exponent(out, (int64_t)form.log_power, &CLI_PLAIN);
+            bwi_write_exponent(out, (int64_t)form.log_power, &BWI_PLAIN);
         }
     } else {
         write_decimal(out, "a(n) ~ ", bw_growth_coefficient(growth, residue),
@@ -98,7 +94,7 @@ static void write_growth(FILE *out, const bw_growth *growth, const bw_integers *
         (void)fputs(constant.is_exact ? " (exact)\n" : "\n", out);
     if (minimal != NULL) {
         (void)fputs("minimal polynomial: ", out);
-        cli_write_sum(out, minimal, CLI_FALLING_POWERS, 0, &CLI_PLAIN);
+        bwi_write_sum(out, minimal, BWI_FALLING_POWERS, 0, &BWI_PLAIN);
         (void)fputc('\n', out);
     }
     if (bw_growth_modulus(growth) == 0)
@@ -112,67 +108,51 @@ static void write_growth(FILE *out, const bw_growth *growth, const bw_integers *
 
 static void add_form(bwi_string *json, bw_growth_facts form)
 {
-    cli_json_string(json, "exponent", form.exponent);
-    cli_json_string(json, "factorial_power", form.factorial_power);
-    cli_json_number(json, "log_power", (int64_t)form.log_power);
-    cli_json_raw(json, "status", "{");
-    cli_json_string(json, "coefficient", standing(form.is_coefficient_certified));
-    cli_json_string(json, "base", standing(form.is_certified));
-    cli_json_string(json, "exponent", standing(form.is_certified));
-    cli_json_close(json, '}');
+    bwi_json_string(json, "exponent", form.exponent);
+    bwi_json_string(json, "factorial_power", form.factorial_power);
+    bwi_json_number(json, "log_power", (int64_t)form.log_power);
+    bwi_json_raw(json, "status", "{");
+    bwi_json_string(json, "coefficient", standing(form.is_coefficient_certified));
+    bwi_json_string(json, "base", standing(form.is_certified));
+    bwi_json_string(json, "exponent", standing(form.is_certified));
+    bwi_json_close(json, '}');
 }
 
 static void write_growth_json(FILE *out, const bw_growth *growth, const bw_integers *minimal,
                               bw_recurrence_facts facts)
 {
     bwi_string json = {0};
-    cli_json_string(&json, "growth", bw_growth_constant(growth).text);
-    cli_json_raw(&json, "exact", bw_growth_constant(growth).is_exact ? "true" : "false");
+    bwi_json_string(&json, "growth", bw_growth_constant(growth).text);
+    bwi_json_raw(&json, "exact", bw_growth_constant(growth).is_exact ? "true" : "false");
     const bool is_constant = facts.kind == BW_CONSTANT;
     if (!is_constant) {
-        cli_json_string(&json, "factorial_power",
+        bwi_json_string(&json, "factorial_power",
                         bw_growth_describe(growth, bw_growth_fastest(growth)).factorial_power);
-        cli_json_string(&json, "status", standing(is_all_certified(growth)));
+        bwi_json_string(&json, "status", standing(is_all_certified(growth)));
     }
     if (minimal != NULL)
-        cli_add_list(&json, "minimal_polynomial", 0, minimal);
-    cli_json_raw(&json, "terms", "[");
+        bwi_add_list(&json, "minimal_polynomial", 0, minimal);
+    bwi_json_raw(&json, "terms", "[");
     for (size_t residue = 0; residue < bw_growth_modulus(growth); residue++) {
-        cli_json_raw(&json, NULL, "{");
-        cli_json_number(&json, "residue", (int64_t)residue);
-        cli_json_number(&json, "modulus", (int64_t)bw_growth_modulus(growth));
-        cli_json_string(&json, "coefficient", bw_growth_coefficient(growth, residue).text);
+        bwi_json_raw(&json, NULL, "{");
+        bwi_json_number(&json, "residue", (int64_t)residue);
+        bwi_json_number(&json, "modulus", (int64_t)bw_growth_modulus(growth));
+        bwi_json_string(&json, "coefficient", bw_growth_coefficient(growth, residue).text);
         if (is_constant)
-            cli_json_number(&json, "power", (int64_t)bw_growth_power(growth, residue));
-        cli_json_string(&json, "base", bw_growth_base(growth, residue).text);
+            bwi_json_number(&json, "power", (int64_t)bw_growth_power(growth, residue));
+        bwi_json_string(&json, "base", bw_growth_base(growth, residue).text);
         if (!is_constant)
             add_form(&json, bw_growth_describe(growth, residue));
-        cli_json_close(&json, '}');
+        bwi_json_close(&json, '}');
     }
-    cli_json_close(&json, ']');
+    bwi_json_close(&json, ']');
     if (!is_constant || !facts.is_proved)
-        cli_add_standing(&json, facts);
-    cli_json_print(out, &json);
+        bwi_add_standing(&json, facts);
+    bwi_json_print(out, &json);
 }
 
-bw_status cli_write_growth(FILE *out, bw_growth *growth, bw_recurrence_facts facts,
-                           const bwi_request *request, bw_context *context)
+void bwi_write_growth(FILE *out, const bwi_study *study, bwi_format format)
 {
-    if (!request->given[BWI_OPTION_FORCE])
-        bw_context_set_max_seconds(context, FACTORING_SECONDS);
-    bw_integers *minimal = NULL;
-    const bw_status status = bw_growth_minimal_polynomial(&minimal, growth, context);
-    /* The digits are worth having even if the polynomial is past a limit. */
-    if (status == BW_LIMIT) {
-        bwi_word_hints(context);
-        cli_note("the minimal polynomial is left out: %s", bw_context_message(context));
-    } else if (status != BW_OK) {
-        return status;
-    }
-    if (request->format == BWI_FORMAT_JSON)
-        write_growth_json(out, growth, minimal, facts);
-    else
-        write_growth(out, growth, minimal, facts);
-    bw_integers_free(minimal);
-    return BW_OK;
+    (format == BWI_FORMAT_JSON ? write_growth_json : write_growth)(
+        out, study->growth, study->minimal_polynomial, study->facts);
 }

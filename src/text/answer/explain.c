@@ -1,8 +1,8 @@
 /* --explain: the question as read, and what answering it would take. */
-#include "app/commands/counting/printer.h"
-#include "app/io/json.h"
 #include "base/cost.h"
 #include "board/question.h"
+#include "text/answer/solver.h"
+#include "text/json.h"
 
 typedef struct {
     const bwi_request *request;
@@ -34,7 +34,7 @@ static void end_line(explanation *about, const char *name, const char *by_defaul
 {
     const char *words = about->items.length > 0 ? about->items.text : by_default;
     if (about->is_json)
-        cli_json_string(about->text, name, words);
+        bwi_json_string(about->text, name, words);
     else if (words[0] != '\0')
         bwi_string_printf(about->text, "%s:%*s%s\n", name, (int)(sizeof "blocked" - strlen(name)),
                           "", words);
@@ -65,7 +65,7 @@ static void describe_query(explanation *about, const bwi_row *row)
         else
             spell_value(&value, &row->values[i]);
         if (about->is_json)
-            cli_json_string(about->text, fields->names[i], value.text);
+            bwi_json_string(about->text, fields->names[i], value.text);
         else
             bwi_string_printf(about->text, "%s%s = %s%s", i == 0 ? "query:   " : "",
                               fields->names[i], bwi_show_word(value.text).text,
@@ -285,7 +285,7 @@ static bool add_candidate(void *text, const bw_candidate *candidate)
 
 static void put_estimate(bwi_string *json, const char *key, double estimate)
 {
-    cli_json_key(json, key);
+    bwi_json_key(json, key);
     if (isfinite(estimate))
         bwi_string_printf(json, "%.10g", estimate);
     else
@@ -295,18 +295,18 @@ static void put_estimate(bwi_string *json, const char *key, double estimate)
 /* No key repeats one of the outer object, which a script may find by its name alone. */
 static bool put_candidate(void *json, const bw_candidate *candidate)
 {
-    cli_json_raw(json, NULL, "{");
-    cli_json_string(json, "name", candidate->name);
-    cli_json_string(json, "under_algorithm", ALGORITHM_NAMES[candidate->plan.algorithm]);
-    cli_json_raw(json, "chosen", candidate->is_chosen ? "true" : "false");
-    cli_json_raw(json, "by_exact_count", candidate->by_exact_count ? "true" : "false");
+    bwi_json_raw(json, NULL, "{");
+    bwi_json_string(json, "name", candidate->name);
+    bwi_json_string(json, "under_algorithm", ALGORITHM_NAMES[candidate->plan.algorithm]);
+    bwi_json_raw(json, "chosen", candidate->is_chosen ? "true" : "false");
+    bwi_json_raw(json, "by_exact_count", candidate->by_exact_count ? "true" : "false");
     if (candidate->obstacle != NULL) {
-        cli_json_string(json, "obstacle", candidate->obstacle);
+        bwi_json_string(json, "obstacle", candidate->obstacle);
     } else {
         put_estimate(json, "predicted_seconds", candidate->plan.seconds);
         put_estimate(json, "predicted_bytes", ceil(candidate->plan.bytes));
     }
-    cli_json_close(json, '}');
+    bwi_json_close(json, '}');
     return true;
 }
 
@@ -330,14 +330,14 @@ static bw_status describe_plan(explanation *about, bwi_solver *solver)
     bw_plan plan;
     BWI_TRY(bw_explain(&plan, solver->counter, solver->query, solver->context));
     if (about->is_json) {
-        cli_json_string(text, "algorithm", ALGORITHM_NAMES[plan.algorithm]);
-        cli_json_string(text, "method", plan.method);
+        bwi_json_string(text, "algorithm", ALGORITHM_NAMES[plan.algorithm]);
+        bwi_json_string(text, "method", plan.method);
         put_estimate(text, "digits", ceil(plan.digits));
         put_estimate(text, "seconds", plan.seconds);
         put_estimate(text, "bytes", ceil(plan.bytes));
         if (scope != NULL)
-            cli_json_string(text, "scope", scope);
-        cli_json_raw(text, "considered", "[");
+            bwi_json_string(text, "scope", scope);
+        bwi_json_raw(text, "considered", "[");
     } else {
         add_plan(text, &plan, about->request, solver->context);
         if (scope != NULL)
@@ -348,13 +348,9 @@ static bw_status describe_plan(explanation *about, bwi_solver *solver)
                               solver->query, solver->context);
 }
 
-bw_status cli_explain(cli_printer *printer)
+bw_status bwi_explain_row(bwi_string *text, bwi_solver *solver)
 {
-    bwi_solver *solver = &printer->solver;
-    cli_page *page = &printer->page;
-    explanation about = {solver->request, printer->format == BWI_FORMAT_JSON, &page->text, {0}};
-    if (printer->lines++ > 0 && !about.is_json)
-        bwi_string_add(&page->text, "\n");
+    explanation about = {solver->request, solver->request->format == BWI_FORMAT_JSON, text, {0}};
     describe_query(&about, solver->row);
     if (bwi_request_has_sequence(solver->request))
         describe_sequence(&about);
@@ -363,7 +359,6 @@ bw_status cli_explain(cli_printer *printer)
     describe_form(&about);
     bwi_string_clear(&about.items);
     BWI_TRY(describe_plan(&about, solver));
-    bwi_string_add(&page->text, about.is_json ? "]}\n" : "");
-    page->whole = page->text.length;
+    bwi_string_add(text, about.is_json ? "]}\n" : "");
     return BW_OK;
 }

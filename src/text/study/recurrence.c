@@ -1,8 +1,7 @@
-#include "app/commands/recurrence.h"
-
-#include "app/commands/notation.h"
-#include "app/io/json.h"
-#include "base/context.h"
+/* A recurrence of either kind, in every format. */
+#include "text/json.h"
+#include "text/study/notation.h"
+#include "text/study/study.h"
 
 /* The parts of a recurrence, and what its format needs besides. */
 typedef struct {
@@ -11,45 +10,45 @@ typedef struct {
     int64_t offset, valid_from;
     const bw_integers *signature, *initial, *numerator, *denominator;
     const char *proof;
-    bw_factors *factors;
-    bw_integers *terms;
-} study;
+    const bw_factors *factors;
+    const bw_integers *terms;
+} parts;
 
 /* ---- Formulas ---- */
 
-static void write_factors(FILE *out, const bw_factors *factors, const cli_sum_notation *notation)
+static void write_factors(FILE *out, const bw_factors *factors, const bwi_sum_notation *notation)
 {
     const char *separator = notation->line_break != NULL ? notation->line_break : notation->times;
     if (bw_factors_count(factors) == 0)
         (void)fputc('1', out);
     for (size_t i = 0; i < bw_factors_count(factors); i++) {
         (void)fprintf(out, "%s(", i == 0 ? "" : separator);
-        cli_write_sum(out, bw_factors_polynomial(factors, i), CLI_RISING_POWERS, 0, notation);
+        bwi_write_sum(out, bw_factors_polynomial(factors, i), BWI_RISING_POWERS, 0, notation);
         (void)fputc(')', out);
-        cli_write_exponent(out, (int64_t)bw_factors_multiplicity(factors, i), notation);
+        bwi_write_exponent(out, (int64_t)bw_factors_multiplicity(factors, i), notation);
     }
 }
 
 /* Plain, with no more brackets than it needs. */
-static void write_generating_function(FILE *out, const study *found)
+static void write_generating_function(FILE *out, const parts *found)
 {
     const bool is_fraction = bw_integers_length(found->denominator) > 1;
     bool has_brackets = false;
     for (size_t i = 0, count = bw_integers_length(found->numerator); is_fraction && i < count; i++)
         has_brackets |= i + 1 < count ? mpz_sgn(bw_integers_at(found->numerator, i)) != 0
-                                      : !cli_is_whole(found->numerator, i);
+                                      : !bwi_is_whole(found->numerator, i);
     (void)fputs(has_brackets ? "(" : "", out);
-    cli_write_sum(out, found->numerator, CLI_RISING_POWERS, found->offset, &CLI_PLAIN);
+    bwi_write_sum(out, found->numerator, BWI_RISING_POWERS, found->offset, &BWI_PLAIN);
     if (is_fraction) {
         (void)fputs(has_brackets ? ")/(" : "/(", out);
-        cli_write_sum(out, found->denominator, CLI_RISING_POWERS, 0, &CLI_PLAIN);
+        bwi_write_sum(out, found->denominator, BWI_RISING_POWERS, 0, &BWI_PLAIN);
         (void)fputc(')', out);
     }
 }
 
 /* p(n) a(n - back), with the sign of p's leading coefficient left out. */
 static void write_product(FILE *out, const bw_integers *p, size_t back,
-                          const cli_sum_notation *notation)
+                          const bwi_sum_notation *notation)
 {
     const size_t degree = bw_integers_length(p) - 1;
     bool is_sum = false;
@@ -58,19 +57,19 @@ static void write_product(FILE *out, const bw_integers *p, size_t back,
     if (degree > 0 || mpz_cmpabs_ui(bw_integers_at(p, 0), 1) != 0) {
         const bool is_negative = mpz_sgn(bw_integers_at(p, degree)) < 0;
         (void)fputs(is_sum ? "(" : "", out);
-        cli_write_sum(out, p, is_negative ? CLI_NEGATED_POWERS_OF_N : CLI_POWERS_OF_N, 0, notation);
+        bwi_write_sum(out, p, is_negative ? BWI_NEGATED_POWERS_OF_N : BWI_POWERS_OF_N, 0, notation);
         (void)fprintf(out, "%s%s", is_sum ? ")" : "", notation->times);
     }
     (void)fprintf(out, back == 0 ? "a(n)" : "a(n-%zu)", back);
 }
 
 /* Solved for a(n). Where lines break, a long left side would push all the others to the right. */
-static void write_equation(FILE *out, const study *found, const cli_sum_notation *notation)
+static void write_equation(FILE *out, const parts *found, const bwi_sum_notation *notation)
 {
     const bool breaks = notation->line_break != NULL;
     if (found->facts.kind == BW_CONSTANT) {
         (void)fputs(breaks ? "a(n) &= " : "a(n) = ", out);
-        cli_write_sum(out, found->signature, CLI_EARLIER_TERMS, 1, notation);
+        bwi_write_sum(out, found->signature, BWI_EARLIER_TERMS, 1, notation);
         return;
     }
     (void)fputs(breaks ? "&" : "", out);
@@ -88,7 +87,7 @@ static void write_equation(FILE *out, const study *found, const cli_sum_notation
 }
 
 /* For code: a list of lists, each with its constant term first. */
-static void write_coefficients(FILE *out, const study *found,
+static void write_coefficients(FILE *out, const parts *found,
                                void (*write_list)(FILE *, const bw_integers *, const char *))
 {
     for (size_t j = 0; j <= found->facts.order; j++) {
@@ -100,78 +99,76 @@ static void write_coefficients(FILE *out, const study *found,
 
 /* ---- A recurrence as text and JSON ---- */
 
-/* JSON lists a zero coefficient for each power of x below the offset, so that a(n) is that of x^n
- * in the fraction. */
-enum { LARGEST_JSON_OFFSET = 1000000 };
-
-static void write_text(FILE *out, const study *found)
+static void write_text(FILE *out, const parts *found)
 {
     (void)fprintf(out, "order: %zu\n", found->facts.order);
     if (found->facts.kind == BW_POLYNOMIAL)
         (void)fprintf(out, "degree: %zu\n", found->facts.degree);
     (void)fputs("recurrence: ", out);
-    write_equation(out, found, &CLI_PLAIN);
+    write_equation(out, found, &BWI_PLAIN);
     (void)fprintf(out, " for n >= %" PRId64, found->valid_from);
     if (bw_integers_length(found->initial) > 0)
         (void)fprintf(out, "\ninitial terms, from a(%" PRId64 "): ", found->offset);
-    cli_write_list(out, found->initial, ", ");
+    bwi_write_list(out, found->initial, ", ");
     if (found->facts.kind == BW_CONSTANT) {
         (void)fputs("\ngenerating function: ", out);
         write_generating_function(out, found);
+    }
+    if (found->factors != NULL) {
         (void)fputs("\nfactored denominator: ", out);
-        write_factors(out, found->factors, &CLI_PLAIN);
+        write_factors(out, found->factors, &BWI_PLAIN);
     }
     (void)fprintf(out, "\nproof: %s\n", found->proof);
 }
 
-void cli_add_standing(bwi_string *json, bw_recurrence_facts facts)
+void bwi_add_standing(bwi_string *json, bw_recurrence_facts facts)
 {
-    cli_json_string(json, "kind", facts.kind == BW_CONSTANT ? "constant" : "polynomial");
-    cli_json_raw(json, "proved", facts.is_proved ? "true" : "false");
+    bwi_json_string(json, "kind", facts.kind == BW_CONSTANT ? "constant" : "polynomial");
+    bwi_json_raw(json, "proved", facts.is_proved ? "true" : "false");
     if (!facts.is_proved) {
-        cli_json_number(json, "known_terms", (int64_t)facts.known_terms);
-        cli_json_number(json, "spare_terms", (int64_t)facts.spare_terms);
+        bwi_json_number(json, "known_terms", (int64_t)facts.known_terms);
+        bwi_json_number(json, "spare_terms", (int64_t)facts.spare_terms);
     }
 }
 
-static void add_generating_function(bwi_string *json, const study *found)
+static void add_generating_function(bwi_string *json, const parts *found)
 {
     const bool is_zero = bw_integers_length(found->numerator) == 0;
-    cli_add_list(json, "numerator", is_zero ? 1 : found->offset, found->numerator);
-    cli_add_list(json, "denominator", 0, found->denominator);
-    cli_json_raw(json, "factors", "[");
+    bwi_add_list(json, "numerator", is_zero ? 1 : found->offset, found->numerator);
+    bwi_add_list(json, "denominator", 0, found->denominator);
+    bwi_json_raw(json, "factors", "[");
     for (size_t i = 0; i < bw_factors_count(found->factors); i++) {
-        cli_json_raw(json, NULL, "{");
-        cli_add_list(json, "coefficients", 0, bw_factors_polynomial(found->factors, i));
-        cli_json_number(json, "multiplicity", (int64_t)bw_factors_multiplicity(found->factors, i));
-        cli_json_close(json, '}');
+        bwi_json_raw(json, NULL, "{");
+        bwi_add_list(json, "coefficients", 0, bw_factors_polynomial(found->factors, i));
+        bwi_json_number(json, "multiplicity", (int64_t)bw_factors_multiplicity(found->factors, i));
+        bwi_json_close(json, '}');
     }
-    cli_json_close(json, ']');
+    bwi_json_close(json, ']');
 }
 
-static void write_json(FILE *out, const study *found)
+static void write_json(FILE *out, const parts *found)
 {
     bwi_string json = {0};
-    cli_json_number(&json, "order", (int64_t)found->facts.order);
+    bwi_json_number(&json, "order", (int64_t)found->facts.order);
     if (found->facts.kind == BW_CONSTANT) {
-        cli_add_list(&json, "signature", 0, found->signature);
+        bwi_add_list(&json, "signature", 0, found->signature);
     } else {
-        cli_json_number(&json, "degree", (int64_t)found->facts.degree);
-        cli_json_raw(&json, "coefficients", "[");
+        bwi_json_number(&json, "degree", (int64_t)found->facts.degree);
+        bwi_json_raw(&json, "coefficients", "[");
         for (size_t j = 0; j <= found->facts.order; j++) {
             const bw_integers *p = bw_recurrence_coefficient(found->recurrence, j);
-            cli_add_list(&json, NULL, bw_integers_length(p) == 0, p);
+            bwi_add_list(&json, NULL, bw_integers_length(p) == 0, p);
         }
-        cli_json_close(&json, ']');
+        bwi_json_close(&json, ']');
     }
-    cli_json_number(&json, "offset", found->offset);
-    cli_json_number(&json, "valid_from", found->valid_from);
-    cli_add_list(&json, "initial", 0, found->initial);
+    bwi_json_number(&json, "offset", found->offset);
+    bwi_json_number(&json, "valid_from", found->valid_from);
+    bwi_add_list(&json, "initial", 0, found->initial);
     if (found->facts.kind == BW_CONSTANT)
         add_generating_function(&json, found);
-    cli_add_standing(&json, found->facts);
-    cli_json_string(&json, "proof", found->proof);
-    cli_json_print(out, &json);
+    bwi_add_standing(&json, found->facts);
+    bwi_json_string(&json, "proof", found->proof);
+    bwi_json_print(out, &json);
 }
 
 /* ---- PARI/GP code that defines a(n), and no other name ---- */
@@ -196,7 +193,7 @@ static const code GP[] = {
         "    last = concat(last[^1], -sum(j = 1, d, p[j + 1] * last[d + 1 - j]) / p[1]));\n"
         "  last[d];\n"}};
 
-static void write_gp(FILE *out, const study *found)
+static void write_gp(FILE *out, const parts *found)
 {
     const code *kind = &GP[found->facts.kind];
     (void)fprintf(out,
@@ -204,11 +201,11 @@ static void write_gp(FILE *out, const study *found)
                   "  my(offset = %" PRId64 ", i = n - offset);\n  my(%s = [",
                   kind->meaning, found->valid_from, found->proof, found->offset, kind->list);
     if (found->facts.kind == BW_CONSTANT)
-        cli_write_list(out, found->signature, ", ");
+        bwi_write_list(out, found->signature, ", ");
     else
-        write_coefficients(out, found, cli_write_list);
+        write_coefficients(out, found, bwi_write_list);
     (void)fputs("]);\n  my(initial = [", out);
-    cli_write_list(out, found->initial, ", ");
+    bwi_write_list(out, found->initial, ", ");
     (void)fprintf(out,
                   "]);\n"
                   "  if (i < 0, error(\"a(n) starts at n = \", offset));\n"
@@ -249,7 +246,7 @@ static const code PYTHON[] = {
 static bool has_fraction(const bw_integers *list)
 {
     size_t whole = 0;
-    while (whole < bw_integers_length(list) && cli_is_whole(list, whole))
+    while (whole < bw_integers_length(list) && bwi_is_whole(list, whole))
         whole++;
     return whole < bw_integers_length(list);
 }
@@ -264,13 +261,13 @@ static void write_python_list(FILE *out, const bw_integers *list, const char *se
 {
     for (size_t i = 0; i < bw_integers_length(list); i++) {
         (void)fputs(i == 0 ? "" : separator, out);
-        write_literal(out, cli_is_whole(list, i) ? "" : "Fraction(", bw_integers_at(list, i), "");
-        if (!cli_is_whole(list, i))
+        write_literal(out, bwi_is_whole(list, i) ? "" : "Fraction(", bw_integers_at(list, i), "");
+        if (!bwi_is_whole(list, i))
             write_literal(out, ", ", bw_integers_denominator(list, i), ")");
     }
 }
 
-static void write_python(FILE *out, const study *found)
+static void write_python(FILE *out, const parts *found)
 {
     const code *kind = &PYTHON[found->facts.kind];
     const bool is_constant = found->facts.kind == BW_CONSTANT;
@@ -302,10 +299,10 @@ static void write_python(FILE *out, const study *found)
 
 enum { TERMS_A_LINE = 4 };
 
-static const cli_sum_notation LATEX = {
+static const bwi_sum_notation LATEX = {
     "", "^{", "}", "^{", "}", "\\frac{%Zd}{%Zd}", " \\\\\n  &\\quad{}"};
 
-static void write_latex(FILE *out, const study *found)
+static void write_latex(FILE *out, const parts *found)
 {
     (void)fprintf(out, "%% Proof: %s.\n\\begin{align*}\n", found->proof);
     const size_t count = bw_integers_length(found->initial);
@@ -313,7 +310,7 @@ static void write_latex(FILE *out, const study *found)
         const bool ends_line = i + 1 == count || (i + 1) % TERMS_A_LINE == 0;
         (void)fprintf(out, "a(%" PRId64 ") %s= ", found->offset + (int64_t)i,
                       i % TERMS_A_LINE == 0 ? "&" : "");
-        cli_write_item(out, found->initial, i, true, &LATEX);
+        bwi_write_item(out, found->initial, i, true, &LATEX);
         (void)fputs(ends_line ? ", \\\\\n" : ",\\quad ", out);
     }
     write_equation(out, found, &LATEX);
@@ -323,9 +320,12 @@ static void write_latex(FILE *out, const study *found)
                       ", \\\\\n\\sum_{n \\ge %" PRId64
                       "} a(n) x^n &= \\frac{P(x)}{Q(x)}, \\\\\nP(x) &= ",
                       found->offset);
-        cli_write_sum(out, found->numerator, CLI_RISING_POWERS, found->offset, &LATEX);
+        bwi_write_sum(out, found->numerator, BWI_RISING_POWERS, found->offset, &LATEX);
         (void)fputs(", \\\\\nQ(x) &= ", out);
-        write_factors(out, found->factors, &LATEX);
+        if (found->factors != NULL)
+            write_factors(out, found->factors, &LATEX);
+        else
+            bwi_write_sum(out, found->denominator, BWI_RISING_POWERS, 0, &LATEX);
     }
     /* A comment would not show on the page. */
     if (!found->facts.is_proved)
@@ -336,8 +336,7 @@ static void write_latex(FILE *out, const study *found)
 
 /* ---- The lines of an entry, in the internal format of the OEIS ---- */
 
-/* There are more terms than the data lines can hold, unless a guess knows fewer. */
-enum { DATA_LINE_WIDTH = 70, OEIS_TERMS = 130 };
+enum { DATA_LINE_WIDTH = 70 };
 
 static const char DATA_TAGS[] = "STU";
 
@@ -350,7 +349,7 @@ static void write_data(FILE *out, const bw_integers *terms)
     for (const char *tag = DATA_TAGS; *tag != '\0' && next < count; tag++) {
         (void)fprintf(out, "%%%c ", *tag);
         for (size_t width = 0; next < count; next++) {
-            cli_set_item_text(&term, terms, next);
+            bwi_set_item_text(&term, terms, next);
             const size_t more = term.length + 1;
             if (width > 0 && width + more > DATA_LINE_WIDTH)
                 break;
@@ -372,7 +371,7 @@ static size_t first_large_position(const bw_integers *terms, const bw_integers *
     return 1;
 }
 
-static void write_oeis(FILE *out, const study *found)
+static void write_oeis(FILE *out, const parts *found)
 {
     write_data(out, found->terms);
     const char *formula = found->facts.is_proved ? "%F " : "%F Conjecture: ";
@@ -386,7 +385,7 @@ static void write_oeis(FILE *out, const study *found)
                       "%%H <a href=\"/index/Rec#order_%02zu\">Index entries for linear recurrences "
                       "with constant coefficients</a>, signature (",
                       bw_integers_length(found->signature));
-        cli_write_list(out, found->signature, ",");
+        bwi_write_list(out, found->signature, ",");
         (void)fputs(").\n", out);
     }
     if (found->facts.kind == BW_CONSTANT) {
@@ -395,42 +394,29 @@ static void write_oeis(FILE *out, const study *found)
         (void)fputs(".\n", out);
     }
     (void)fputs(formula, out);
-    write_equation(out, found, &CLI_PLAIN);
+    write_equation(out, found, &BWI_PLAIN);
     (void)fprintf(out, " for n >= %" PRId64 ".\n%%O %" PRId64 ",%zu\n", found->valid_from,
                   found->offset, first_large_position(found->terms, found->initial));
 }
 
 /* ---- Any format ---- */
 
-bw_status cli_write_recurrence(FILE *out, const bw_recurrence *recurrence, int64_t offset,
-                               bwi_format format, bw_context *context)
+void bwi_write_recurrence(FILE *out, const bwi_study *study, bwi_format format)
 {
-    static void (*const WRITERS[])(FILE *, const study *) = {
+    static void (*const WRITERS[])(FILE *, const parts *) = {
         [BWI_FORMAT_TEXT] = write_text,   [BWI_FORMAT_JSON] = write_json,
         [BWI_FORMAT_GP] = write_gp,       [BWI_FORMAT_PYTHON] = write_python,
         [BWI_FORMAT_LATEX] = write_latex, [BWI_FORMAT_OEIS] = write_oeis};
-    const bw_recurrence_facts facts = bw_recurrence_describe(recurrence);
-    study found = {.recurrence = recurrence,
-                   .facts = facts,
-                   .offset = offset,
-                   .valid_from = bw_recurrence_valid_from(recurrence),
-                   .signature = bw_recurrence_signature(recurrence),
-                   .initial = bw_recurrence_initial(recurrence),
-                   .numerator = bw_recurrence_numerator(recurrence),
-                   .denominator = bw_recurrence_denominator(recurrence),
-                   .proof = bw_recurrence_proof(recurrence)};
-    if (format == BWI_FORMAT_JSON && facts.kind == BW_CONSTANT &&
-        (offset < 0 || offset > LARGEST_JSON_OFFSET))
-        return BWI_FAIL(context, offset < 0 ? BW_INVALID : BW_LIMIT,
-                        "JSON lists the numerator from its constant term, so --offset must be "
-                        "from 0 to 10^6");
-    const size_t listed = facts.is_proved ? OEIS_TERMS : FLINT_MIN(OEIS_TERMS, facts.known_terms);
-    if (format == BWI_FORMAT_OEIS)
-        BWI_TRY(bw_recurrence_terms(&found.terms, recurrence, listed, context));
-    else if (format != BWI_FORMAT_GP && format != BWI_FORMAT_PYTHON && facts.kind == BW_CONSTANT)
-        BWI_TRY(bw_factors_new(&found.factors, recurrence, context));
-    WRITERS[format](out, &found);
-    bw_integers_free(found.terms);
-    bw_factors_free(found.factors);
-    return BW_OK;
+    const bw_recurrence *recurrence = study->recurrence;
+    WRITERS[format](out, &(parts){.recurrence = recurrence,
+                                  .facts = study->facts,
+                                  .offset = study->offset,
+                                  .valid_from = bw_recurrence_valid_from(recurrence),
+                                  .signature = bw_recurrence_signature(recurrence),
+                                  .initial = bw_recurrence_initial(recurrence),
+                                  .numerator = bw_recurrence_numerator(recurrence),
+                                  .denominator = bw_recurrence_denominator(recurrence),
+                                  .proof = bw_recurrence_proof(recurrence),
+                                  .factors = study->factors,
+                                  .terms = study->terms});
 }
