@@ -7,6 +7,7 @@
 #include "base/cost.h"
 #include "base/memory.h"
 #include "os/resources.h"
+#include "os/thread.h"
 #include "tests/support/support.h"
 
 static const struct {
@@ -74,8 +75,30 @@ START_TEST(the_tightest_cgroup_above_a_process_limits_it)
 }
 END_TEST
 
+/* From the top down, so that too small a stack meets its guard page. */
+static void *fill_stack(void *sum)
+{
+    volatile char bytes[6 << 20];
+    for (size_t i = sizeof bytes; i > 0; i -= 1024) {
+        bytes[i - 1] = 1;
+        *(int *)sum += bytes[i - 1];
+    }
+    return NULL;
+}
+
+START_TEST(a_thread_has_megabytes_of_stack)
+{
+    pthread_t thread;
+    int kilobytes = 0;
+    ck_assert(bwi_thread_start(&thread, fill_stack, &kilobytes));
+    ck_assert_int_eq(pthread_join(thread, NULL), 0);
+    ck_assert_int_eq(kilobytes, 6 << 10);
+}
+END_TEST
+
 TEST_SUITE(limits)
 {
+    tcase_add_test(tests, a_thread_has_megabytes_of_stack);
     tcase_add_loop_test(tests, a_refusal_says_what_was_needed_and_allowed, 0, BWI_LENGTH(REFUSALS));
     tcase_add_test(tests, the_tightest_cgroup_above_a_process_limits_it);
 }
