@@ -76,8 +76,11 @@ bw_status bwi_number_get_mpz(mpz_t value, const bwi_number *number, bw_context *
         mpz_set(value, number->binary);
         return BW_OK;
     }
-    bwi_binary_tree(value, number->limbs, number->length, true, &(bwi_job){.threads = 1});
-    return check_conversion(number, value, context);
+    bwi_job job = bwi_job_of(context, "converting to binary");
+    if (number->length <= BWI_SUBTREE_WORDS)
+        job.threads = 1;
+    bwi_binary_tree(value, number->limbs, number->length, true, &job);
+    return job.status == BW_OK ? check_conversion(number, value, context) : job.status;
 }
 
 static bool append_digits(void *data, const char *text, size_t length)

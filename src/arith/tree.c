@@ -42,6 +42,7 @@ typedef struct {
     mpz_t *pieces;
     size_t gap;       /* between the pieces that are joined next */
     mpz_srcptr power; /* the decimal radix, to the limbs in one of those */
+    uint32_t threads; /* for each join */
 } binary_tree;
 
 static void make_piece(void *data, size_t i, uint32_t worker)
@@ -61,7 +62,7 @@ static void join_pieces(void *data, size_t i, uint32_t worker)
     BWI_TEMPORARY(mpz, high);
     mpz_swap(high, tree->pieces[(2 * i + 1) * tree->gap]);
     if (tree->converting) {
-        bwi_mul(high, high, tree->power, 1);
+        bwi_mul(high, high, tree->power, tree->threads);
         mpz_add(low, low, high);
     } else {
         mpz_mul(low, low, high);
@@ -79,14 +80,16 @@ void bwi_binary_tree(mpz_t value, const uint64_t *words, size_t count, bool conv
         mpz_init(pieces[i]);
     BWI_TEMPORARY(mpz, power);
     const size_t leaf = (count + piece_count - 1) >> levels;
-    binary_tree tree = {words, count, leaf, converting, pieces, 1, power};
+    binary_tree tree = {words, count, leaf, converting, pieces, 1, power, 1};
     bwi_job_run(job, job->threads, piece_count, make_piece, &tree);
     for (int level = 0; level < levels; level++, tree.gap *= 2) {
         if (converting && level == 0)
             mpz_ui_pow_ui(power, BWI_LIMB_RADIX, leaf);
         else if (converting)
-            bwi_mul(power, power, power, 1);
-        bwi_job_run(job, job->threads, piece_count >> (level + 1), join_pieces, &tree);
+            bwi_job_mul(power, power, power, job);
+        const size_t joins = piece_count >> (level + 1);
+        tree.threads = (uint32_t)FLINT_MAX(job->threads / joins, 1);
+        bwi_job_run(job, job->threads, joins, join_pieces, &tree);
     }
     mpz_swap(value, pieces[0]);
     for (size_t i = 0; i < piece_count; i++)
