@@ -23,7 +23,8 @@ REFUSE_INEXACT_FLAGS = $(foreach flag,$(filter $(INEXACT_FLAGS),$(CC) $(CPPFLAGS
 include_HEADERS = src/boardwalk.h
 pkgconfig_DATA = boardwalk.pc
 EXTRA_DIST = NEWS README.md bootstrap
-CLEANFILES =
+EXTRA_PROGRAMS =
+CLEANFILES = $(EXTRA_PROGRAMS)
 
 # Compiled once, for both libraries, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -51,6 +52,7 @@ include src/plan/local.am
 include src/api/local.am
 include src/text/local.am
 include src/app/local.am
+include src/python/local.am
 include problems/local.am
 
 include tests/local.am

@@ -1,0 +1,12 @@
+/* The commands that Python calls, with their results as values. */
+#ifndef BW_PYTHON_COMMANDS_H
+#define BW_PYTHON_COMMANDS_H
+
+#include "python/channel.h"
+
+/* `words` holds, each ended by a zero byte, the `count` arguments of a command line and then the
+ * numbers of any further queries. The input stands for standard input. Both are copied. */
+BW_API engine_channel *engine_start(const char *words, size_t length, size_t count,
+                                    const char *input, size_t input_length);
+
+#endif
