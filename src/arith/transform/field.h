@@ -88,8 +88,9 @@ BWI_VECTOR bwi_doubles bwi_reduce(bwi_doubles x, bwi_field field)
 BWI_VECTOR bwi_doubles bwi_times(bwi_doubles a, bwi_doubles w, bwi_field field)
 {
     const bwi_doubles high = bwi_vmul(a, w);
+    const bwi_doubles reduced = bwi_reduce(high, field);
     const bwi_doubles low = bwi_vfnma(a, w, high);
-    return bwi_vsub(bwi_reduce(high, field), low);
+    return bwi_vsub(reduced, low);
 }
 
 /* w at the nodes under one node: level[s][i] is for the i-th of those s steps down. */
