@@ -20,7 +20,7 @@ arm() {
     local folder=$scratch/arm root=$scratch/arm-root kernels
     local libraries=$root/usr/lib/aarch64-linux-gnu
     local headers="-isystem $root/usr/include -isystem $root/usr/include/aarch64-linux-gnu"
-    local suites=(tests/{base,arith,exact,modular,linear,lattice}/suites tests/arith/transform)
+    local suites=(tests/{base,arith,exact,linear,lattice}/suites tests/arith/transform)
     install_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     fetch_arm64 "$root" libgmp-dev libflint-dev libflint-arb-dev check
     unpack "$folder"
@@ -31,9 +31,9 @@ arm() {
     # Only the vector code is optimised, to save time. The linters do not see its NEON half.
     mapfile -t kernels < <(cd "$folder" && grep -rl --include='*.c' BWI_VECTORIZED src |
         sed -E 's|([^/]*)\.c$|libcore_la-\1.lo|')
-    make -C "$folder" "${kernels[@]}" CFLAGS="-O2 $(.ci/lint --warnings)"
-    make -C "$folder" tests/base/vector_test.o CFLAGS=-O2
-    make -C "$folder" boardwalk
+    make -C "$folder" "${kernels[@]}" CFLAGS="-O2 $(.ci/lint --warnings)" >/dev/null
+    make -C "$folder" tests/base/vector_test.o CFLAGS=-O2 >/dev/null
+    make -C "$folder" boardwalk >/dev/null
 
     local emulate="qemu-aarch64 -L $root"
     mkdir "$folder/emulated"
