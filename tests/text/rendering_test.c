@@ -213,7 +213,7 @@ END_TEST
 
 static bool is_in_cell(char c)
 {
-    return c > 0 && !bwi_is_one_of(c, " \t\r\n,;|()[]=\"");
+    return (signed char)c > 0 && !bwi_is_one_of(c, " \t\r\n,;|()[]=\"");
 }
 
 /* Puts a letter that no number or map uses in place of one character, or of the whole cell around
