@@ -1,6 +1,7 @@
 """The commands by which setuptools drives the autotools build: see pyproject.toml."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -35,10 +36,16 @@ def _make(*targets: str) -> None:
     # Objects from other flags, or from another system, must not get into a wheel.
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
-    flags = f"CFLAGS={os.environ.get('CFLAGS', '-O2')}"
+    flags = {"CFLAGS": os.environ.get("CFLAGS", "-O2")}
+    # As in bootstrap: the compiler does not look in /opt/homebrew by itself.
+    if platform.system() == "Darwin" and (brew := shutil.which("brew")):
+        prefix = Path(brew).parents[1]
+        flags["CPPFLAGS"] = f"{os.environ.get('CPPFLAGS', '')} -isystem {prefix}/include"
+        flags["LDFLAGS"] = f"{os.environ.get('LDFLAGS', '')} -L{prefix}/lib"
+    settings = (f"{name}={value}" for name, value in flags.items())
     # By a relative path, since configure refuses one with a space in it.
     configure = os.path.relpath(ROOT / "configure", FOLDER)
-    _run(configure, "--quiet", "--disable-dependency-tracking", flags, folder=FOLDER)
+    _run(configure, "--quiet", "--disable-dependency-tracking", *settings, folder=FOLDER)
     _run("make", "--silent", f"--jobs={os.cpu_count() or 1}", *targets, folder=FOLDER)
 
 

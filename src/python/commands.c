@@ -9,6 +9,8 @@ static const double FACTORING_SECONDS = 2;
 typedef struct {
     engine_channel *channel;
     const bwi_request *request;
+    bw_context *context;
+    uint32_t noted; /* the bw_note bits that have been sent */
     bwi_string words, input;
     size_t count;
     const char *further; /* the numbers of the queries after the first */
@@ -24,9 +26,10 @@ static void put_note(void *channel, const char *text)
     engine_put_text(channel, ENGINE_NOTE, bwi_span_of(text));
 }
 
-static void put_conventions(const call *own, bw_context *context)
+static void put_conventions(call *own)
 {
-    for (uint32_t notes = bw_context_take_notes(context); notes != 0; notes &= notes - 1)
+    uint32_t notes = bw_context_take_notes(own->context) & ~own->noted;
+    for (own->noted |= notes; notes != 0; notes &= notes - 1)
         bwi_note(own->request->input.notes, bw_note_text((bw_note)(notes & -notes)));
 }
 
@@ -49,8 +52,9 @@ static bw_status put_answer(engine_channel *channel, const bw_answer *answer, bw
 
 static bw_status put_result(void *data, const bwi_result *result, bw_context *context)
 {
-    const call *own = data;
+    call *own = data;
     const bwi_request *request = own->request;
+    put_conventions(own);
     if (request->shortest) {
         BWI_TEMPORARY(mpz, moves);
         bwi_value_get_mpz(moves, result->values[request->fields.count - 1], 0);
@@ -208,7 +212,7 @@ static bw_status answer(call *own, bw_context *context)
     BWI_TRY(kind == BWI_COUNTING    ? count(own, context)
             : kind == BWI_SEQUENCES ? study_sequence(own, context)
                                     : solve(own, context));
-    put_conventions(own, context);
+    put_conventions(own);
     return BW_OK;
 }
 
@@ -223,6 +227,7 @@ static bw_status work(void *data, engine_channel *channel, bw_context *context)
 {
     call *own = data;
     own->channel = channel;
+    own->context = context;
     const bw_status status = answer(own, context);
     free_call(own);
     return status;

@@ -192,6 +192,8 @@ def test_notes_are_warnings_at_the_callers_line():
     with pytest.warns(Note, match=r"start is blocked.*\(free_start lets") as caught:
         assert pawn(6, 6, 0, 0) == 0
     assert caught[0].filename == __file__
+    with pytest.warns(Note, match="start is blocked"):
+        assert next(walk(range(10**6), block=(0, 0))) == 0
     assert pawn(6, 6, 0, 0, quiet=True) == 0
 
 

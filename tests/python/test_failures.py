@@ -32,6 +32,8 @@ from plain import FIBONACCI, fibonacci
         (lambda: walk("0..3", table=True), "not a range"),
         (lambda: walk(3, piece="--mod"), "^piece: '--mod' is neither"),
         (lambda: walk(3, piece="king\0--mod=2"), "null character"),
+        (lambda: walk(3, board=(0, 8, 8)), "at least 1"),
+        (lambda: walk(3, block=(slice(None, -1), 3)), "from the end"),
         (lambda: walk(3, moves=[]), "moves: it is empty"),
         (lambda: walk(3, from_=[]), "from_: it is empty"),
         (lambda: walk(3, to=[7, 7]), "has 1 coordinate"),
@@ -56,7 +58,7 @@ def test_invalid_input(call, cause):
         (lambda: walk(3, peice="king"), "did you mean 'piece'"),
         (lambda: walk(3, output="file"), "unexpected keyword"),
         (lambda: walk(None), "not a number"),
-        (lambda: walk((1, 2)), "not a number"),
+        (lambda: walk((1, 2)), "a list or range"),
         (lambda: walk(3, mod=True), "not a number"),
         (lambda: walk(3, digits=5), "neither True nor False"),
         (lambda: walk(3, at_most="no"), "neither True nor False"),
@@ -72,7 +74,7 @@ def test_misuse_is_also_a_type_error(call, cause):
 
 
 def test_a_missing_file(tmp_path):
-    with pytest.raises(OSError, match="missing"):
+    with pytest.raises(FileNotFoundError, match="missing"):
         paths(map=tmp_path / "missing")
 
 
@@ -104,7 +106,9 @@ def test_a_long_list_is_refused_at_once():
 
 
 def test_the_terms_before_a_failure_are_given():
-    found = []
+    found, terms = [], term(range(9), equation="(3-n)*a(n) = 2*a(n-1)", initial=[1])
     with pytest.raises(ValueError, match="3"):
-        found.extend(term(range(9), equation="(3-n)*a(n) = 2*a(n-1)", initial=[1]))
+        found.extend(terms)
     assert found == [1, 1, 2]
+    with pytest.raises(RuntimeError, match="lost"):
+        list(terms)

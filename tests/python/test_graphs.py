@@ -77,8 +77,19 @@ def test_neighbours_in_a_dict():
 def test_words_and_vertices():
     assert walk(4, graph=nx.cycle_graph(5), from_="any", to="start") == 5 * 6
     assert walk(4, graph=nx.grid_2d_graph(3, 3), from_=(0, 0), to=(2, 2)) == 6
-    assert walk(1, graph=[[0, 1], [1, 2]], directed=True, strict=True, from_="any") == 2
+    assert walk(1, graph=[(0, 1), (1, 2)], directed=True, from_="any") == 2
     assert paths(graph=[["a", "b"], ["b", "c"]], from_="a", to="c") == 1
+
+
+def test_forms_that_look_like_others():
+    assert walk(3, graph=nx.complete_graph(3).edges, undirected=True, from_="any") == 3 * 2**3
+    assert walk(1, graph={0: [1], 1: [2]}, directed=False, from_=1) == 2
+    assert walk(1, matrix=[["0", 1 / 3], [1, 1]], unweighted=True, from_=0) == 1
+    twice = scipy.sparse.coo_array((np.array([100, 100], np.int8), ([0, 0], [0, 0])))
+    assert walk(1, matrix=twice, from_=0) == 200
+    frame = HasArray([[0, 3], [0, 0]])
+    frame.index = frame.columns = [1, 0]
+    assert walk(1, matrix=frame, from_=1, table=True) == {1: 0, 0: 3}
 
 
 def test_a_file(tmp_path):
@@ -95,6 +106,17 @@ def test_a_file(tmp_path):
         ({"graph": [[0, 1], [1, 2]]}, "a matrix or a list of edges"),
         ({"graph": [[0, 1, 1], [1, 0, 1], [1, 1, 0]], "undirected": True}, "a matrix or a list"),
         ({"graph": [[1, 2], [0, 2, 3], [0, 1], [1, 0]], "directed": True}, "edges or neighbours"),
+        ({"graph": [[1, 2], [0, 2], [0, 1]], "directed": True}, "edges or neighbours"),
+        ({"graph": ((0, 1, 1), (0, 0, 1), (1, 0, 0)), "directed": True}, "a matrix or a list"),
+        ({"graph": {0: [(1, 2)], 1: [(0, 3)]}}, "one with a weight"),
+        ({"graph": nx.MultiGraph([(0, 1), (0, 1)]).adj}, "parallel edges"),
+        ({"graph": nx.path_graph(3).nodes}, "not a graph"),
+        ({"graph": nx.DiGraph([(0, 1)]), "directed": False}, "contradicts undirected"),
+        ({"graph": nx.path_graph(3), "block": np.array([False, True, False])}, "no vertex False"),
+        ({"graph": nx.path_graph(3), "to": {0: 2}}, "no weights"),
+        ({"matrix": [[None, 1], [1, 1]], "unweighted": True}, "None is not a number"),
+        ({"matrix": [[float("nan"), 1], [1, 1]], "unweighted": True}, "nan"),
+        ({"matrix": np.array([[2**24, 1], [1, 1]], np.float32)}, "may have been rounded"),
         ({"graph": [[1], [0]], "directed": True}, "is not an edge"),
         ({"graph": ["01", "12"], "directed": True}, "is not an edge"),
         ({"graph": [(0, 1), (1, 0)], "undirected": True}, "^every edge is already listed both"),

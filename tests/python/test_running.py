@@ -74,6 +74,13 @@ def test_many_threads():
         assert list(pool.map(nth, indexes)) == [fibonacci(n) for n in indexes]
 
 
+def test_threads_share_an_iterator():
+    shared = term(range(200_000), equation="a(n) = a(n-1) + 1", initial=[0])
+    with ThreadPoolExecutor(4) as pool:
+        parts = list(pool.map(list, [shared] * 4))
+    assert sorted(n for part in parts for n in part) == list(range(200_000))
+
+
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_forks():
     a = recurrence(**FIBONACCI)

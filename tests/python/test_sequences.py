@@ -22,6 +22,10 @@ def test_constant_coefficients():
     assert a[3:9:2] == [2, 5, 13]
     assert a(10**18, mod=97) == fibonacci(10**18, 97)
     assert a.terms(300) == list(islice(a, 300)) == [fibonacci(n) for n in range(300)]
+    with pytest.raises(TypeError, match="never end"):
+        assert 4 not in a
+    with pytest.raises(ValueError, match="no end"):
+        a[:-1]
     assert a == recurrence(**FIBONACCI) == pickle.loads(pickle.dumps(a))
     assert repr(a) == "<Recurrence of order 2: a(n) = a(n-1) + a(n-2) for n >= 2>"
 

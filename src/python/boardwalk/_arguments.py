@@ -84,7 +84,8 @@ class _Builder:
         if keyword in _LISTS:
             return [",".join(spelling.items(value))]
         if keyword in ("board", "along"):
-            return [spelling.point(value, "x" if keyword == "board" else ",")]
+            # Without the spaces, 0x8 would be hexadecimal.
+            return [spelling.point(value, " x " if keyword == "board" else ",")]
         if option.repeats:
             return self._points(value)
         raise UsageError(f"{spelling.show(value)} is not a string")
@@ -117,6 +118,8 @@ def build(command: str, operands: list[str], options: Mapping[str, Any]) -> Call
         if keyword not in KEYWORDS[command]:
             raise _refuse_keyword(command, keyword)
     given = {keyword: value for keyword, value in options.items() if value is not None}
+    if spelling.plain(given.get("directed")) is False and "graph" in given:
+        given.setdefault("undirected", True)
     builder = _Builder(command, given, bool(operands))
     # A graph comes before its vertices.
     for keyword in sorted(given, key=lambda keyword: keyword not in ("graph", "matrix")):

@@ -69,6 +69,8 @@ def _table(call: Call) -> dict[Any, Answer]:
 
 def _count(command: str, given: Sequence[Any], options: Mapping[str, Any]) -> Any:
     numbers = [spelling.plain(number) for number in given]
+    if any(spelling.is_collection(n) and not isinstance(n, range | list) for n in numbers):
+        raise UsageError("each number is an argument of its own; for many queries, a list or range")
     ranges = [number for number in numbers if isinstance(number, range | list)]
     # The library steps through a rising range of K, or of the ends of paths.
     steps = numbers[-1:] if command == "knight" else [] if command == "pawn" else numbers

@@ -7,6 +7,7 @@ import ctypes
 import math
 import numbers
 import os
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -146,10 +147,33 @@ def _batches(call: Call) -> Iterator[list[Any]]:
             _close(channel)
 
 
+class Stream(Iterator[Any]):
+    """Values that come in batches. A generator would seem complete after an exception."""
+
+    def __init__(self, batches: Iterator[list[Any]]) -> None:
+        self._batches = batches
+        self._values = iter(next(batches, []))
+        self._lock = threading.Lock()
+        self._is_broken = False
+
+    def __next__(self) -> Any:
+        for value in self._values:
+            return value
+        with self._lock:
+            while not self._is_broken:
+                for value in self._values:
+                    return value
+                self._is_broken = True
+                batch = next(self._batches, [])
+                self._values, self._is_broken = iter(batch), False
+                if not batch:
+                    raise StopIteration
+        raise RuntimeError("this iterator failed or was interrupted, so its other values are lost")
+
+
 def stream(call: Call) -> Iterator[Any]:
     """The values, as they are wanted. A failure before the first is raised at once."""
-    batches = _batches(call)
-    return chain(next(batches, ()), chain.from_iterable(batches))
+    return Stream(_batches(call))
 
 
 def run(call: Call) -> list[Any]:

@@ -1,6 +1,8 @@
 """Failures and notes, in Python's terms."""
 
+import errno
 import inspect
+import os
 import re
 import warnings
 from collections.abc import Mapping, Sequence
@@ -69,8 +71,13 @@ def failure(status: int, message: str, hints: int, max_moves: int) -> Exception:
     message = _with_keywords(message)
     if status == _LIMIT:
         return _limit(message, hints, max_moves)
-    kinds: dict[int, type[Exception]] = {_INVALID: ValueError, _MISMATCH: MismatchError}
-    return kinds.get(status, OSError)(message)
+    if status in (_INVALID, _MISMATCH):
+        return (ValueError if status == _INVALID else MismatchError)(message)
+    # The library gives errno only in words. With its number, Python picks the subclass.
+    for number in (errno.ENOENT, errno.EACCES, errno.EISDIR):
+        if message.lower().endswith(os.strerror(number).lower()):
+            return OSError(number, message)
+    return OSError(message)
 
 
 def note(message: str) -> None:

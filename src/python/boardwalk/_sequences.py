@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
 
 from . import _spelling as spelling
 from ._arguments import build, publish_keywords
 from ._counting import Answer, Many, One, term
-from ._engine import run
+from ._engine import Stream, run
 from ._errors import LimitError, note
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ Numbers: TypeAlias = tuple[int | Fraction, ...]
 # Past this, a browser takes long to typeset what nobody would read.
 _LONGEST_LATEX = 20_000
 _LONGEST_REPR = 200
+_TERMS_AT_ONCE = 256
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,24 +36,27 @@ class Recurrence:
 
     `a[n]` is a term, `a[i:j]` a list of them, and `a(n, mod=...)` takes the keywords of `term`.
     Polynomials have their constant term first.
+
+    valid_from: It holds from this n on, after the initial terms.
+    signature: c1 to cd, with a(n) = c1 a(n-1) + ... + cd a(n-d); None for polynomial
+        coefficients.
+    denominator: With a signature, the sum of a(n) x^n is x^offset * numerator / denominator.
+    coefficients: Otherwise, p0 to pd, with p0(n) a(n) + ... + pd(n) a(n-d) = 0.
+    factors: Of the denominator, with multiplicities. None if they would take long, unless
+        forced.
+    known_terms: Of a guess: how many terms it was checked on.
     """
 
     order: int
     offset: int
     valid_from: int
-    """It holds from this n on, after the initial terms."""
     initial: Numbers
     signature: Numbers | None
-    """c1 to cd, with a(n) = c1 a(n-1) + ... + cd a(n-d); None for polynomial coefficients."""
     numerator: Numbers | None
     denominator: Numbers | None
-    """With a signature, the sum of a(n) x^n is x^offset * numerator / denominator."""
     coefficients: tuple[Numbers, ...] | None
-    """Otherwise, p0 to pd, with p0(n) a(n) + ... + pd(n) a(n-d) = 0."""
     factors: tuple[tuple[Numbers, int], ...] | None = field(compare=False)
-    """Of the denominator, with multiplicities. None if they would take long, unless forced."""
     known_terms: int | None
-    """Of a guess: how many terms it was checked on."""
     proof: str = field(compare=False)
     text: str = field(compare=False)
     latex: str = field(compare=False)
@@ -103,21 +108,22 @@ class Recurrence:
             return self(n)
         if n.stop is None or (n.step is not None and n.step < 1):
             raise ValueError("a slice of a sequence needs an end, and a step of 1 or more")
+        if n.stop < min(self.offset, 0):
+            raise ValueError("a sequence has no end to count from")
         return list(self(range(self.offset if n.start is None else n.start, n.stop, n.step or 1)))
 
-    def terms(self, count: int) -> list[Answer]:
+    def terms(self, length: int) -> list[Answer]:
         """The first so many."""
-        return self[: self.offset + count]
+        return self[: self.offset + length]
 
     def __iter__(self) -> Iterator[Answer]:
         """From a(offset) on: without end, unless this is a guess."""
         if self.known_terms is not None:
-            yield from self.terms(self.known_terms)
-            return
-        done = 0
-        while True:
-            yield from self(range(self.offset + done, self.offset + 2 * done + 64))
-            done = 2 * done + 64
+            return iter(self.terms(self.known_terms))
+        return Stream(self[n : n + _TERMS_AT_ONCE] for n in count(self.offset, _TERMS_AT_ONCE))
+
+    def __contains__(self, value: object) -> bool:
+        raise TypeError("a search among all the terms might never end; search a slice")
 
     def __str__(self) -> str:
         return self.text
@@ -140,6 +146,8 @@ class LeadingTerm(NamedTuple):
     """For n = residue (mod modulus), a(n) is asymptotic to
 
     coefficient * base**n * n**exponent * factorial(n)**factorial_power * log(n)**log_power.
+
+    certified: Of all but the coefficient. What is not certified is an estimate.
     """
 
     residue: int
@@ -150,23 +158,25 @@ class LeadingTerm(NamedTuple):
     factorial_power: Fraction
     log_power: int
     certified: bool
-    """Of all but the coefficient. What is not certified is an estimate."""
     coefficient_certified: bool
 
 
 @dataclass(frozen=True)
 class Growth:
-    """How the terms behave as n grows. Decimals are cut, not rounded."""
+    """How the terms behave as n grows. Decimals are cut, not rounded.
+
+    growth: The largest base among the leading terms.
+    exact: Nothing was cut off it.
+    minimal_polynomial: Of the growth, constant term first. None, with a Note, if it is past a
+        limit.
+    terms: One for each residue class, or none if complex roots keep the terms turning.
+    """
 
     growth: Decimal
-    """The largest base among the leading terms."""
     exact: bool
-    """Nothing was cut off it."""
     certified: bool
     minimal_polynomial: Numbers | None = field(repr=False)
-    """Of the growth, constant term first. None, with a Note, if it is past a limit."""
     terms: tuple[LeadingTerm, ...]
-    """One for each residue class, or none if complex roots keep the terms turning."""
     text: str = field(compare=False, repr=False)
 
     def __float__(self) -> float:
@@ -177,12 +187,14 @@ class Growth:
 
 
 class Period(NamedTuple):
-    """The terms repeat with this period, after so many."""
+    """The terms repeat with this period, after so many.
+
+    exact: If not, the period is only a proved multiple of the least.
+    """
 
     period: int
     preperiod: int
     exact: bool
-    """If not, the period is only a proved multiple of the least."""
 
 
 def _take_list(values: Iterator[Any]) -> Any:
@@ -200,10 +212,12 @@ def recurrence(**options: Unpack[RecurrenceOptions]) -> Recurrence:
     values = iter(run(build("recurrence", [], options)))
     order, offset, valid_from = (next(values) for _ in range(3))
     initial, signature, numerator, denominator = (_take_list(values) for _ in range(4))
-    count = next(values)
-    coefficients = None if count < 0 else tuple(_take_list(values) for _ in range(count))
-    count = next(values)
-    factors = None if count < 0 else tuple((_take_list(values), next(values)) for _ in range(count))
+    length = next(values)
+    coefficients = None if length < 0 else tuple(_take_list(values) for _ in range(length))
+    length = next(values)
+    factors = (
+        None if length < 0 else tuple((_take_list(values), next(values)) for _ in range(length))
+    )
     known_terms, proof, text, latex = values
     return Recurrence(
         order,

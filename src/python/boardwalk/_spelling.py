@@ -19,6 +19,11 @@ def plain(value: Any) -> Any:
     """An array or a scalar of NumPy's, or the like, as Python's lists and numbers."""
     if not hasattr(value, "tolist") and hasattr(value, "__array__"):
         value = value.__array__()
+    dtype: Any = getattr(value, "dtype", None)
+    if getattr(dtype, "kind", "") == "f" and dtype.itemsize < 8:
+        exact = 2**11 if dtype.itemsize == 2 else 2**24
+        if not ((value % 1 == 0) & (abs(value) < exact)).all():
+            raise ValueError(f"a {dtype} that is no integer below {exact} may have been rounded")
     return value.tolist() if hasattr(value, "tolist") else value
 
 
@@ -99,6 +104,8 @@ def _coordinate(value: Any) -> str:
         return item(value) if isinstance(value, str) else integer(value)
     if value.step not in (None, 1):
         raise ValueError(f"{show(value)} has a step; list its squares")
+    if isinstance(value, slice) and min(value.start or 0, value.stop or 0) < 0:
+        raise ValueError(f"{show(value)} cannot count from the end; negative squares take a range")
     start = "" if value.start is None else integer(value.start)
     stop = "" if value.stop is None else integer(value.stop - 1)
     if start and stop and value.stop <= value.start:
