@@ -31,7 +31,7 @@ def plain_pawn(n: int, m: int, horse_x: int, horse_y: int) -> int:
 
 def compare(name: str, plain: Callable[..., int], *numbers: int) -> None:
     def microseconds(count: Callable[..., int]) -> float:
-        return min(timeit.repeat(lambda: count(*numbers), number=1000, repeat=5)) * 1000
+        return min(timeit.repeat(lambda: count(*numbers), number=200, repeat=5)) * 5000
 
     ours = getattr(boardwalk, name)
     if ours(*numbers) != plain(*numbers):
