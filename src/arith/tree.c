@@ -88,7 +88,7 @@ void bwi_binary_tree(mpz_t value, const uint64_t *words, size_t count, bool conv
         else if (converting)
             bwi_job_mul(power, power, power, job);
         const size_t joins = piece_count >> (level + 1);
-        tree.threads = (uint32_t)FLINT_MAX(job->threads / joins, 1);
+        tree.threads = job->threads > joins ? job->threads >> (levels - level - 1) : 1;
         bwi_job_run(job, job->threads, joins, join_pieces, &tree);
     }
     mpz_swap(value, pieces[0]);
