@@ -1,17 +1,31 @@
-/* measure RUNS INPUT OUTPUT COMMAND...: prints the best wall time in seconds and the highest peak
- * of resident memory in MB. Fails if any run does. */
+/* measure [--cpu LIMIT] RUNS INPUT OUTPUT COMMAND...: prints the best wall time in seconds and the
+ * highest peak of resident memory in MB. Fails if any run does. With --cpu the time is the
+ * processor's, and is "inf" for a run that was stopped after LIMIT seconds of it. */
 #include <fcntl.h>
 #include <math.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
+static double cpu_limit;
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
+}
+
 static double now(void)
 {
+    struct rusage usage;
+    if (cpu_limit > 0 && getrusage(RUSAGE_CHILDREN, &usage) == 0)
+        return seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     struct timespec time = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
@@ -26,6 +40,9 @@ static bool run_once(double *seconds, const char *input_path, const char *output
     const double start = now();
     const pid_t child = fork();
     if (child == 0) {
+        const struct itimerval limit = {
+            .it_value = {(time_t)cpu_limit, (suseconds_t)(1e6 * fmod(cpu_limit, 1))}};
+        (void)setitimer(ITIMER_PROF, &limit, NULL);
         if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0)
             (void)execvp(command[0], command);
         perror(command[0]);
@@ -36,13 +53,22 @@ static bool run_once(double *seconds, const char *input_path, const char *output
     *seconds = now() - start;
     (void)close(input);
     (void)close(output);
+    if (ended && WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) {
+        *seconds = INFINITY;
+        return true;
+    }
     return ended && WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 int main(int argc, char **argv)
 {
+    if (argc > 2 && strcmp(argv[1], "--cpu") == 0) {
+        cpu_limit = strtod(argv[2], NULL);
+        argc -= 2;
+        argv += 2;
+    }
     if (argc < 5) {
-        (void)fputs("usage: measure RUNS INPUT OUTPUT COMMAND...\n", stderr);
+        (void)fputs("usage: measure [--cpu LIMIT] RUNS INPUT OUTPUT COMMAND...\n", stderr);
         return EXIT_FAILURE;
     }
     double best = INFINITY;

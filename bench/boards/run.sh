@@ -10,7 +10,12 @@ table() {
     local question=(knight "$3" "$4" "$5" --board "$1x$2" "${@:8}") ours ours_megabytes
     measure 3 /dev/null "$work/ours" boardwalk "${question[@]}"
     ours=$seconds ours_megabytes=$megabytes
-    measure 1 /dev/null "$work/theirs" "$BUILD/bench/boards/plain_table" "${@:1:5}"
+    {
+        echo "side $1 0 side $2 0 from 0 0 0 0 to $3 $3 $4 $4"
+        printf 'step %s 1\n' {1,-1}' '{2,-2} {2,-2}' '{1,-1}
+        echo "walks $5"
+    } >"$work/question"
+    measure 1 "$work/question" "$work/theirs" "$BUILD/bench/boards/plain_table"
     same_answers "$work/ours" "$work/theirs"
     report "${question[*]}" "$ours" "$seconds" "$6"
     [[ -z $7 ]] || report '  its peak memory, MB' "$ours_megabytes" "$megabytes" "$7"
