@@ -12,11 +12,15 @@ Edge = tuple[Hashable, Hashable, Any]
 
 
 def _weight(data: Any) -> Any:
-    if not isinstance(data, Mapping):
-        return data
-    if any(isinstance(value, Mapping) for value in data.values()) and "weight" not in data:
+    return data.get("weight", 1) if isinstance(data, Mapping) else data
+
+
+def _adjacent_weight(data: Any) -> Any:
+    """Where a graph's neighbour has its attributes, a multigraph's has a dict for each edge."""
+    is_unweighted_dict = isinstance(data, Mapping) and "weight" not in data
+    if is_unweighted_dict and any(isinstance(value, Mapping) for value in data.values()):
         raise ValueError(f"{show(data)} may be parallel edges; give the multigraph itself")
-    return data.get("weight", 1)
+    return _weight(data)
 
 
 def _listed_edges(rows: list[Any]) -> Iterator[Edge]:
@@ -32,7 +36,7 @@ def _listed_edges(rows: list[Any]) -> Iterator[Edge]:
 def _adjacent_edges(neighbours: Mapping[Any, Any]) -> Iterator[Edge]:
     for start, ends in neighbours.items():
         if isinstance(ends, Mapping):
-            yield from ((start, end, _weight(data)) for end, data in ends.items())
+            yield from ((start, end, _adjacent_weight(data)) for end, data in ends.items())
         elif is_collection(ends):
             for end in ends:
                 is_pair = isinstance(end, tuple) and len(end) == 2 and end not in neighbours
