@@ -25,6 +25,7 @@ struct bw_context {
     uint64_t hinted_moves;
     uint32_t barred_hints;    /* that the command line in hand could not follow */
     const char *cycle_vertex; /* the name of one that the message is about, not yet escaped */
+    int error_number;         /* errno, after a BW_SYSTEM that a file caused */
     char message[BWI_MESSAGE_SIZE];
 };
 

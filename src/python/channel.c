@@ -9,6 +9,7 @@ struct engine_channel {
     engine_work_fn work;
     void *data;
     bw_context context;
+    int64_t cycle_vertex;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -76,8 +77,10 @@ static void run(void *data)
     engine_batch *batch = lock(channel);
     batch->is_last = true;
     batch->status = (int32_t)status;
+    batch->error_number = context->error_number;
     batch->hints = context->hints & ~context->barred_hints;
     batch->hinted_moves = bw_context_hinted_moves(context);
+    batch->cycle_vertex = channel->cycle_vertex;
     batch->message = context->message;
     leave(channel);
 }
@@ -140,6 +143,11 @@ void engine_put_text(engine_channel *channel, engine_kind kind, bwi_span text)
 {
     memcpy(add_mark(lock(channel), kind, bwi_span_length(text)), text.start, bwi_span_length(text));
     unlock(channel);
+}
+
+void engine_set_cycle_vertex(engine_channel *channel, int64_t vertex)
+{
+    channel->cycle_vertex = vertex;
 }
 
 bw_status engine_pause(engine_channel *channel, bw_context *context)

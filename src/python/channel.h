@@ -31,9 +31,10 @@ typedef struct {
 
     /* Set in the last batch, with the cause of any failure. */
     bool is_last;
-    int32_t status;
+    int32_t status, error_number;
     uint32_t hints;
     uint64_t hinted_moves;
+    int64_t cycle_vertex; /* from 1, in a graph that the input numbers; else 0 */
     const char *message;
 } engine_batch;
 
@@ -49,6 +50,9 @@ engine_channel *engine_open(engine_work_fn work, void *data);
 void engine_put_word(engine_channel *channel, int64_t word);
 void engine_put_fraction(engine_channel *channel, const mpz_t numerator, const mpz_t denominator);
 void engine_put_text(engine_channel *channel, engine_kind kind, bwi_span text);
+
+/* For the last batch. */
+void engine_set_cycle_vertex(engine_channel *channel, int64_t vertex);
 
 /* Between results: waits until more are wanted. BW_CANCELLED if none ever will be. */
 bw_status engine_pause(engine_channel *channel, bw_context *context);

@@ -12,6 +12,7 @@ typedef struct {
     bw_context *context;
     uint32_t noted; /* the bw_note bits that have been sent */
     bwi_string words, input;
+    bool is_graph;
     size_t count;
     const char *further; /* the numbers of the queries after the first */
 } call;
@@ -88,7 +89,10 @@ static bw_status count(call *own, bw_context *context)
     const bwi_fields *fields = &request->fields;
     BWI_TRY(bwi_require_row(request, context));
     BWI_SCOPED(bwi_solver_close) bwi_solver solver;
-    BWI_TRY(bwi_solver_open(&solver, request, context));
+    const bw_status opened = bwi_solver_open(&solver, request, context);
+    if (opened != BW_OK && context->cycle_vertex != NULL && own->is_graph)
+        engine_set_cycle_vertex(own->channel, strtoll(context->cycle_vertex, NULL, 10));
+    BWI_TRY(opened);
     if (request->given[BWI_OPTION_TABLE] && !request->given[BWI_OPTION_EXPLAIN])
         engine_put_word(own->channel,
                         bwi_request_has_graph(request) ? 1 : (int64_t)fields->dimension);
@@ -203,9 +207,10 @@ static bw_status answer(call *own, bw_context *context)
     for (size_t i = 0; i < own->count; i++, own->further = next_word(own->further))
         arguments[i] = own->further;
     BWI_SCOPED(bwi_request_clear) bwi_request request;
-    BWI_TRY(bwi_request_pose(&request, own->count, arguments,
-                             (bwi_held){.text = bwi_string_span(&own->input)},
-                             (bwi_notes){put_note, own->channel, .is_terse = true}, context));
+    BWI_TRY(bwi_request_pose(
+        &request, own->count, arguments,
+        (bwi_held){.text = bwi_string_span(&own->input), .is_unseen = own->is_graph},
+        (bwi_notes){put_note, own->channel, .is_terse = true}, context));
     context->barred_hints = bwi_barred_hints(&request);
     own->request = &request;
     const bwi_command_kind kind = BWI_COMMANDS[request.command].kind;
@@ -234,10 +239,11 @@ static bw_status work(void *data, engine_channel *channel, bw_context *context)
 }
 
 engine_channel *engine_start(const char *words, size_t length, size_t count, const char *input,
-                             size_t input_length)
+                             size_t input_length, bool is_graph)
 {
     call *own = bwi_new(1, sizeof *own);
     own->count = count;
+    own->is_graph = is_graph;
     bwi_string_add_bytes(&own->words, words, length);
     bwi_string_add_bytes(&own->input, input, input_length);
     engine_channel *channel = engine_open(work, own);

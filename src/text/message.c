@@ -14,8 +14,8 @@ bw_status bwi_blame(bw_status status, const char *subject, bw_context *context)
 
 bw_status bwi_blame_place(bw_status status, bwi_place place, bw_context *context)
 {
-    if (status == BW_OK)
-        return BW_OK;
+    if (status == BW_OK || place.line == 0)
+        return status;
     char where[64];
     const size_t used = (size_t)snprintf(where, sizeof where, "line %" PRIu64, place.line);
     if (place.column > 0)

@@ -48,7 +48,8 @@ static inline void bwi_note(bwi_notes notes, const char *text)
         notes.take(notes.data, text);
 }
 
-/* Lines and columns count from 1, and columns count characters. Column 0 is a whole line. */
+/* Lines and columns count from 1, and columns count characters. Column 0 is a whole line, and
+ * no failure is blamed on line 0. */
 typedef struct {
     const char *name; /* may be NULL */
     uint64_t line, column;

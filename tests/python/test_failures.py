@@ -78,6 +78,14 @@ def test_a_missing_file(tmp_path):
         paths(map=tmp_path / "missing")
 
 
+def test_any_errno_crosses(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(NotADirectoryError, match="cannot read"):
+        paths(map=tmp_path / "file" / "map")
+    with pytest.raises(IsADirectoryError, match="cannot read"):
+        paths(map=tmp_path)
+
+
 def test_a_limit_carries_advice_that_works():
     with pytest.raises(LimitError, match="with mod=1000000007, or with digits=True") as caught:
         term(10**18, **FIBONACCI)

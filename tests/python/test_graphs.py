@@ -66,6 +66,14 @@ def test_matrices_with_flags():
     assert walk(0, matrix=[[0]], from_=0) == 1
 
 
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiDiGraph])
+def test_an_attribute_may_be_a_dict(kind):
+    style = {"colour": "red", "weight": 9}
+    network = kind([(0, 1, {"style": style}), (1, 2, {"style": style, "weight": 5})])
+    for graph in (network, list(network.edges(data=True))):
+        assert paths(graph=graph, from_=0, to=2) == 5
+
+
 def test_neighbours_in_a_dict():
     town = {"home": ["park", "shop"], "park": {"shop": 2, "work": {"weight": 3}}, "shop": ["work"]}
     assert paths(graph=town, from_="home", to="work") == 1 + 2 + 3
@@ -149,3 +157,18 @@ def test_refusals(options, cause):
 def test_a_cycle_is_named_in_the_users_terms():
     with pytest.raises(ValueError, match=r"it passes \('b', 1\)$"):
         paths(graph=[("a", ("b", 1)), (("b", 1), ("b", 1)), (("b", 1), "c")], from_="a", to="c")
+
+
+def test_a_cycle_in_a_file_keeps_its_name(tmp_path):
+    (tmp_path / "edges").write_text("7 9\n9 9\n")
+    with pytest.raises(ValueError, match=r"it passes '9'$"):
+        paths(graph=tmp_path / "edges", from_="7")
+
+
+@pytest.mark.parametrize(
+    ("edges", "cause"),
+    [([(0, 1, "one")], "^'one' is not a number"), ([(0, 1), (1, 0)], "^every edge is already")],
+)
+def test_no_line_of_a_graph_in_memory_is_blamed(edges, cause):
+    with pytest.raises(ValueError, match=cause):
+        walk(1, graph=edges, undirected=True, from_=0)

@@ -167,11 +167,8 @@ static bw_status write_file(writer *out, const char *path, mode_t mode, const bw
 {
     BWI_SCOPED(bwi_string_clear) bwi_string folder = {0};
     for (const char *at = path; *at != '\0'; at++) {
-        if (*at == '/' && at > path && mkdir(folder.text, FOLDER_MODE) != 0 && errno != EEXIST) {
-            const char *cause = strerror(errno);
-            return BWI_FAIL(out->context, BW_SYSTEM, "cannot make %s: %s",
-                            bwi_show_name(folder.text).text, cause);
-        }
+        if (*at == '/' && at > path && mkdir(folder.text, FOLDER_MODE) != 0 && errno != EEXIST)
+            return bwi_fail_to("make", folder.text, out->context);
         bwi_string_add_bytes(&folder, at, 1);
     }
     out->save_code = cli_output_save(path, mode, bwi_string_span(text).start);

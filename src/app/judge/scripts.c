@@ -36,12 +36,7 @@ static bw_status add_file(bwi_string *text, const char *path, const bwi_request 
 {
     BWI_SCOPED(bwi_source_close) bwi_source source = {0};
     BWI_TRY(bwi_source_open(&source, path, &request->input, context));
-    char chunk[BWI_SOURCE_CHUNK];
-    for (size_t length = 1; length > 0;) {
-        BWI_TRY(bwi_source_read(&length, chunk, &source, context));
-        bwi_string_add_bytes(text, chunk, length);
-    }
-    return BW_OK;
+    return bwi_source_read_all(text, &source, context);
 }
 
 /* The names are our own: judges restrict them, and take some for tests or for source code. */

@@ -76,7 +76,7 @@ static bw_status verify_folder(judge_tally *tally, const char *folder)
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, is_visible, alphasort);
     if (count < 0)
-        return bwi_fail_to_read(folder, tally->asker->context);
+        return bwi_fail_to("read", folder, tally->asker->context);
     bw_status status = BW_OK;
     for (int i = 0; i < count; i++) {
         if (status == BW_OK)

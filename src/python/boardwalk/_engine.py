@@ -42,8 +42,10 @@ class _Batch(ctypes.Structure):
         ("bytes", _Array),
         ("is_last", ctypes.c_bool),
         ("status", ctypes.c_int32),
+        ("error_number", ctypes.c_int32),
         ("hints", ctypes.c_uint32),
         ("hinted_moves", ctypes.c_uint64),
+        ("cycle_vertex", ctypes.c_int64),
         ("message", ctypes.c_char_p),
     )
 
@@ -56,6 +58,7 @@ _start.argtypes = (
     ctypes.c_size_t,
     ctypes.c_char_p,
     ctypes.c_size_t,
+    ctypes.c_bool,
 )
 _start.restype = ctypes.c_void_p
 _take.argtypes = _close.argtypes = (ctypes.c_void_p,)
@@ -112,14 +115,12 @@ class Call:
             raise ValueError("only one map, graph, list of terms or input can be given in memory")
         self.input = text.encode("utf-8", "surrogateescape") if isinstance(text, str) else text
 
-    def reword(self, message: str) -> str:
-        """For a message about input that the user never saw as text."""
-        if self.vertices is None:
-            return message
-        cause, passes, vertex = message.partition("; it passes '")
-        if cause.startswith("line "):
-            cause = cause.partition(": ")[2]
-        return f"{cause}; it passes {self.vertices[int(vertex[:-1]) - 1]!r}" if passes else cause
+
+def _failure(call: Call, batch: _Batch) -> Exception:
+    message = batch.message.decode("utf-8", "replace")
+    if call.vertices is not None and batch.cycle_vertex:
+        message += f"; it passes {call.vertices[batch.cycle_vertex - 1]!r}"
+    return failure(batch.status, message, batch.error_number, batch.hints, batch.hinted_moves)
 
 
 def _batches(call: Call) -> Iterator[list[Any]]:
@@ -128,7 +129,8 @@ def _batches(call: Call) -> Iterator[list[Any]]:
         raise ValueError("an argument holds a null character")
     words = text.encode("utf-8", "surrogateescape")
     process = os.getpid()
-    channel = _start(words, len(words), len(call.words), call.input, len(call.input))
+    is_graph = call.vertices is not None
+    channel = _start(words, len(words), len(call.words), call.input, len(call.input), is_graph)
     if channel is None:
         raise OSError("cannot start a thread to count on")
     try:
@@ -137,8 +139,7 @@ def _batches(call: Call) -> Iterator[list[Any]]:
             if values := _decode(batch):
                 yield values
             if batch.status != 0:
-                message = call.reword(batch.message.decode("utf-8", "replace"))
-                raise failure(batch.status, message, batch.hints, batch.hinted_moves)
+                raise _failure(call, batch)
             if batch.is_last:
                 return
         raise RuntimeError("this iterator was begun before a fork, and counts in the other process")

@@ -1,8 +1,6 @@
 """Failures and notes, in Python's terms."""
 
-import errno
 import inspect
-import os
 import re
 import warnings
 from collections.abc import Mapping, Sequence
@@ -66,18 +64,15 @@ def _limit(message: str, hints: int, max_moves: int) -> LimitError:
     return LimitError(message, advice, max_moves or None)
 
 
-def failure(status: int, message: str, hints: int, max_moves: int) -> Exception:
+def failure(status: int, message: str, error_number: int, hints: int, max_moves: int) -> Exception:
     """The exception for a status of the library that is not BW_OK."""
     message = _with_keywords(message)
     if status == _LIMIT:
         return _limit(message, hints, max_moves)
     if status in (_INVALID, _MISMATCH):
         return (ValueError if status == _INVALID else MismatchError)(message)
-    # The library gives errno only in words. With its number, Python picks the subclass.
-    for number in (errno.ENOENT, errno.EACCES, errno.EISDIR):
-        if message.lower().endswith(os.strerror(number).lower()):
-            return OSError(number, message)
-    return OSError(message)
+    # With the number, Python picks the subclass.
+    return OSError(error_number, message) if error_number else OSError(message)
 
 
 def note(message: str) -> None:

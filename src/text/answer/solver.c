@@ -20,7 +20,7 @@ bw_status bwi_solver_open(bwi_solver *solver, const bwi_request *request, bw_con
             "--table shows every end: give N and M in place of --to, or a finite board");
     const bw_status status = bw_counter_new(&solver->counter, request->family, request->question,
                                             request->form, request->parameter, context);
-    if (status != BW_OK && context->cycle_vertex != NULL)
+    if (status != BW_OK && context->cycle_vertex != NULL && !request->input.is_unseen)
         bwi_extend_message(context, "; it passes '%s'", bwi_show_word(context->cycle_vertex).text);
     return status;
 }

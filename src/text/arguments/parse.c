@@ -417,6 +417,7 @@ static bw_status parse(bwi_request *request, size_t count, const char *const *ar
         (bwi_input_options){.encoding = request->text[BWI_OPTION_ENCODING],
                             .output = file_written(request),
                             .text = held.text,
+                            .is_unseen = held.is_unseen,
                             .is_strict = request->given[BWI_OPTION_STRICT],
                             .notes = request->given[BWI_OPTION_QUIET] ? (bwi_notes){0} : notes};
     BWI_TRY(check_usage(request, context));

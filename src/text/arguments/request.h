@@ -20,6 +20,7 @@ typedef struct {
     const bwi_map *map; /* for --map */
     bw_graph *graph;    /* for --graph or --matrix */
     bwi_span text;      /* for standard input, unless it starts at NULL */
+    bool is_unseen;     /* as in bwi_input_options */
 } bwi_held;
 
 /* Strings point into the arguments, which must outlive it. */

@@ -82,7 +82,7 @@ void bwi_lines_close(bwi_lines *lines)
 
 bwi_place bwi_lines_place(const bwi_lines *lines, const char *at)
 {
-    bwi_place place = {lines->source.name, lines->number > 0 ? lines->number : 1, 1};
+    bwi_place place = bwi_lines_place_at(lines, lines->number > 0 ? lines->number : 1, 1);
     if (at != NULL)
         place.column += bwi_span_characters((bwi_span){lines->text.start, at});
     return place;

@@ -12,6 +12,8 @@ typedef struct {
     const char *encoding; /* of a file with no byte-order mark; NULL is UTF-8 */
     const char *output;   /* the file that the run will replace, or NULL */
     bwi_span text;        /* stands for standard input, unless it starts at NULL */
+    bool
+        is_unseen; /* that text is a graph which a program wrote out: messages name no part of it */
     bool is_strict;
     bwi_notes notes;
 } bwi_input_options;
@@ -44,8 +46,8 @@ static inline bool bwi_is_standard_stream(const char *path)
     return path == NULL || strcmp(path, "-") == 0;
 }
 
-/* BW_SYSTEM, with the cause in errno's words. */
-bw_status bwi_fail_to_read(const char *path, bw_context *context);
+/* BW_SYSTEM: "cannot VERB PATH", and the cause that errno gives. NULL is standard input. */
+bw_status bwi_fail_to(const char *verb, const char *path, bw_context *context);
 
 /* BW_INVALID if writing `output` would replace `input`, by any path or link. */
 bw_status bwi_check_not_output(const char *input, const char *output, bw_context *context);
@@ -60,6 +62,9 @@ void bwi_source_close(bwi_source *source);
 
 /* Gives what has arrived, up to BWI_SOURCE_CHUNK bytes, and none only at the end. */
 bw_status bwi_source_read(size_t *length, char *text, bwi_source *source, bw_context *context);
+
+/* Adds all that is left, with its line ends and any byte-order mark as they are. */
+bw_status bwi_source_read_all(bwi_string *text, bwi_source *source, bw_context *context);
 
 /* How much of a regular file has been read, short of the last `unused` bytes given; else -1. */
 double bwi_source_fraction(const bwi_source *source, size_t unused);
@@ -121,6 +126,13 @@ static inline void bwi_lines_take(bwi_lines *lines, bwi_span line)
     lines->used = (size_t)(line.end - lines->bytes.text) + 1 + (*line.end == '\r');
     lines->follows_return = false;
     lines->number++;
+}
+
+static inline bwi_place bwi_lines_place_at(const bwi_lines *lines, uint64_t line, uint64_t column)
+{
+    const bwi_source *source = &lines->source;
+    return (bwi_place){source->name, source->name == NULL && source->options.is_unseen ? 0 : line,
+                       column};
 }
 
 /* Where a character of the current line stands; NULL is its start. */

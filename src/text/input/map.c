@@ -239,8 +239,7 @@ typedef struct {
 
 static bw_status refuse_line(const map_reader *reader, uint64_t line, const char *cause)
 {
-    return BWI_REFUSE_AT(reader->lines, ((bwi_place){reader->lines->source.name, line, 1}), "%s",
-                         cause);
+    return BWI_REFUSE_AT(reader->lines, bwi_lines_place_at(reader->lines, line, 1), "%s", cause);
 }
 
 /* "3 4", "3,4", "3x4", or "4" for the number of rows. */

@@ -1,5 +1,6 @@
 #include "text/input/lines.h"
 
+#include "base/cost.h"
 #include "os/text.h"
 
 #include <errno.h>
@@ -18,11 +19,12 @@ static const struct {
              {"UTF-16BE", "\xfe\xff", 2},
              {"UTF-8", "\xef\xbb\xbf", 3}};
 
-bw_status bwi_fail_to_read(const char *path, bw_context *context)
+bw_status bwi_fail_to(const char *verb, const char *path, bw_context *context)
 {
-    const char *cause = strerror(errno);
-    return BWI_FAIL(context, BW_SYSTEM, "cannot read %s: %s",
-                    bwi_show_name(path == NULL ? "the input" : path).text, cause);
+    context->error_number = errno;
+    return BWI_FAIL(context, BW_SYSTEM, "cannot %s %s: %s", verb,
+                    bwi_show_name(path == NULL ? "the input" : path).text,
+                    strerror(context->error_number));
 }
 
 bw_status bwi_check_not_output(const char *input, const char *output, bw_context *context)
@@ -66,7 +68,7 @@ bw_status bwi_source_open(bwi_source *source, const char *path, const bwi_input_
     const char *name = bwi_is_standard_stream(path) ? NULL : path;
     const int descriptor = name == NULL ? STDIN_FILENO : open(name, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return bwi_fail_to_read(name, context);
+        return bwi_fail_to("read", name, context);
     *source = (bwi_source){.name = name, .options = *options, .descriptor = descriptor};
     return BW_OK;
 }
@@ -124,7 +126,7 @@ static bw_status read_raw(bwi_source *source, bw_context *context)
         if (got < 0 && errno == EAGAIN)
             poll(&watched, 1, -1);
         else if (got < 0 && errno != EINTR)
-            return bwi_fail_to_read(source->name, context);
+            return bwi_fail_to("read", source->name, context);
     }
     return BW_OK;
 }
@@ -190,4 +192,16 @@ bw_status bwi_source_read(size_t *length, char *text, bwi_source *source, bw_con
             return BW_OK;
         BWI_TRY(read_raw(source, context));
     }
+}
+
+bw_status bwi_source_read_all(bwi_string *text, bwi_source *source, bw_context *context)
+{
+    for (size_t length = 1; length > 0; text->length += length) {
+        if (text->length + BWI_SOURCE_CHUNK >= text->capacity)
+            BWI_TRY(
+                bwi_admit(context, (bwi_cost){0, 2 * (double)text->capacity}, "keeping the input"));
+        BWI_TRY(bwi_source_read(&length, bwi_string_room(text, BWI_SOURCE_CHUNK), source, context));
+    }
+    text->text[text->length] = '\0';
+    return BW_OK;
 }

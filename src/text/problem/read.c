@@ -277,25 +277,13 @@ bw_status bwi_record_read(bwi_record *input, const bwi_problem *problem, bwi_spa
     return BW_OK;
 }
 
-/* With its line ends and any byte-order mark as they are. */
-static bw_status read_verbatim(bwi_string *text, bwi_source *source, bw_context *context)
-{
-    for (size_t length = 1; length > 0; text->length += length) {
-        if (text->length + BWI_SOURCE_CHUNK >= text->capacity)
-            BWI_TRY(
-                bwi_admit(context, (bwi_cost){0, 2 * (double)text->capacity}, "keeping the input"));
-        BWI_TRY(bwi_source_read(&length, bwi_string_room(text, BWI_SOURCE_CHUNK), source, context));
-    }
-    return BW_OK;
-}
-
 bw_status bwi_record_load(bwi_record *input, const bwi_problem *problem, const char *path,
                           bool is_strict, const bwi_input_options *options, bw_context *context)
 {
     BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
     BWI_SCOPED(bwi_lines_close) bwi_lines lines;
     BWI_TRY(bwi_lines_open(&lines, path, options, context));
-    BWI_TRY(is_strict ? read_verbatim(&text, &lines.source, context)
+    BWI_TRY(is_strict ? bwi_source_read_all(&text, &lines.source, context)
                       : bwi_lines_join(&text, &lines, SIZE_MAX));
     const bwi_reading how = {is_strict, {lines.source.name, 1, 0}, options->notes};
     return bwi_record_read(input, problem, bwi_string_span(&text), how, context);

@@ -245,7 +245,7 @@ bw_status judge_build(judge_solution *solution, const char *source, bw_context *
                         bwi_show_name(source).text);
     errno = EISDIR;
     if (!judge_read_start(&solution->text, source, LONGEST_SOURCE))
-        return bwi_fail_to_read(source, context);
+        return bwi_fail_to("read", source, context);
     BWI_TRY(make_folder(context));
     /* To a compiler, these two marks start an option and a file of options. */
     bwi_string_printf(&solution->source, "%s%s", bwi_is_one_of(*source, "-@") ? "./" : "", source);

@@ -33,12 +33,6 @@ void judge_restore_files(judge_solution *solution)
     restore();
 }
 
-static bw_status fail_with_errno(const char *verb, const char *path, bw_context *context)
-{
-    const char *cause = strerror(errno);
-    return BWI_FAIL(context, BW_SYSTEM, "cannot %s %s: %s", verb, bwi_show_name(path).text, cause);
-}
-
 bw_status judge_use_files(judge_solution *solution, const char *name, bw_context *context)
 {
     const bwi_span whole = bwi_span_of(name);
@@ -49,7 +43,7 @@ bw_status judge_use_files(judge_solution *solution, const char *name, bw_context
     snprintf(folder, sizeof folder, "%s.saved", name);
     cli_on_abrupt_end(restore);
     if (mkdir(folder, S_IRWXU) != 0)
-        return errno != EEXIST ? fail_with_errno("make", folder, context)
+        return errno != EEXIST ? bwi_fail_to("make", folder, context)
                                : BWI_FAIL(context, BW_INVALID,
                                           "%s exists: another run uses these files, or one was "
                                           "killed; move back what it holds, and remove it",
@@ -62,7 +56,7 @@ bw_status judge_use_files(judge_solution *solution, const char *name, bw_context
     solution->files = name;
     for (size_t i = 0; i < FILES; i++) {
         if (rename(paths[i], saved[i]) != 0 && errno != ENOENT)
-            return fail_with_errno("set aside", paths[i], context);
+            return bwi_fail_to("set aside", paths[i], context);
         atomic_store(&is_ours[i], true);
     }
     return BW_OK;
@@ -77,7 +71,7 @@ bw_status judge_run_with_files(cli_process_result *outcome, const cli_process_li
     const bool is_written =
         file != NULL && fwrite(input->text, 1, input->length, file) == input->length;
     if (file == NULL || fclose(file) != 0 || !is_written)
-        return fail_with_errno("write", paths[INPUT], context);
+        return bwi_fail_to("write", paths[INPUT], context);
     BWI_TRY(cli_process_run(outcome, limits, &(bwi_string){0}, context));
     bwi_string_reset(&outcome->output);
     (void)judge_read_start(&outcome->output, paths[OUTPUT], limits->most_output);

@@ -67,6 +67,6 @@ bw_status bwi_draft_number_vertices(bwi_draft *draft, uint64_t count, uint64_t f
 
 /* BW_INVALID, for a fault of the whole file, or of a line that has gone by. */
 #define BWI_REFUSE_LINE(draft, line, ...)                                                          \
-    BWI_REFUSE_AT(&(draft)->lines, ((bwi_place){(draft)->lines.source.name, line, 0}), __VA_ARGS__)
+    BWI_REFUSE_AT(&(draft)->lines, bwi_lines_place_at(&(draft)->lines, line, 0), __VA_ARGS__)
 
 #endif

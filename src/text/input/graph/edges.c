@@ -249,8 +249,7 @@ static bw_status check_first_line(bwi_draft *draft, bwi_span text, uint64_t line
                                bwi_show(text).text, is_size ? "a size line" : "a header",
                                is_size ? "" : ", name its columns source and target");
     if (!is_size && all.are_new)
-        bwi_note_at(draft->lines.source.options.notes,
-                    (bwi_place){draft->lines.source.name, line, 0},
+        bwi_note_at(draft->lines.source.options.notes, bwi_lines_place_at(&draft->lines, line, 0),
                     "'%s' is read as an edge, though it meets no other; a header must name source "
                     "and target",
                     bwi_show(text).text);
