@@ -443,6 +443,19 @@ bw_status bwi_parse_fraction(fmpq_t value, bwi_span text, bw_context *context)
     return BW_OK;
 }
 
+bw_status bwi_parse_mpq(mpq_t value, bwi_span text, bw_context *context)
+{
+    BWI_TEMPORARY(fmpq, fraction);
+    BWI_TRY(bwi_parse_fraction(fraction, text, context));
+    fmpq_get_mpq(value, fraction);
+    return BW_OK;
+}
+
+bool bwi_try_fraction(fmpq_t value, bwi_span text)
+{
+    return bwi_parse_fraction(value, text, &(bw_context){.threads = 1}) == BW_OK;
+}
+
 /* What else an expression in a file may be, or NULL. */
 static const char *other_reading(bwi_span text)
 {

@@ -42,7 +42,7 @@ void bwi_json_integer(bwi_string *json, const char *key, const mpz_t value)
 void bwi_json_number(bwi_string *json, const char *key, int64_t value)
 {
     bwi_json_key(json, key);
-    bwi_string_printf(json, "%" PRId64, value);
+    bwi_string_add_word(json, value);
 }
 
 void bwi_json_print(FILE *stream, bwi_string *json)

@@ -24,6 +24,11 @@ void bwi_json_integer(bwi_string *json, const char *key, const mpz_t value);
 /* As a number: only for what cannot pass 2^53. */
 void bwi_json_number(bwi_string *json, const char *key, int64_t value);
 
+static inline void bwi_json_bool(bwi_string *json, const char *key, bool value)
+{
+    bwi_json_raw(json, key, value ? "true" : "false");
+}
+
 /* Ends the object and its line, writes them, and clears the string. */
 void bwi_json_print(FILE *stream, bwi_string *json);
 

@@ -28,6 +28,22 @@ const char *bwi_span_skip_digits(bwi_span span)
     return span.start;
 }
 
+bwi_span bwi_span_until(bwi_span span, const char *set)
+{
+    const char *end = span.start;
+    while (end < span.end && !bwi_is_one_of(*end, set))
+        end++;
+    return (bwi_span){span.start, end};
+}
+
+bwi_span bwi_span_letters(bwi_span span)
+{
+    const char *end = span.start;
+    while (end < span.end && bwi_is_letter(*end))
+        end++;
+    return (bwi_span){span.start, end};
+}
+
 bwi_span bwi_span_trim(bwi_span span, const char *set)
 {
     span.start = bwi_span_skip(span, set);
@@ -57,10 +73,10 @@ bwi_span bwi_span_take_line(bwi_span *span)
 bwi_span bwi_span_take_word(bwi_span *span)
 {
     static const char spaces[] = " \t\n\v\f\r";
-    const char *start = span->start = bwi_span_skip(*span, spaces);
-    while (span->start < span->end && !bwi_is_one_of(*span->start, spaces))
-        span->start++;
-    return (bwi_span){start, span->start};
+    span->start = bwi_span_skip(*span, spaces);
+    const bwi_span word = bwi_span_until(*span, spaces);
+    span->start = word.end;
+    return word;
 }
 
 bool bwi_have_same_words(bwi_span a, bwi_span b)

@@ -86,6 +86,10 @@ bool bwi_span_is(bwi_span span, const char *word);
 /* The first character that is not in the set, or the end. */
 const char *bwi_span_skip(bwi_span span, const char *set);
 const char *bwi_span_skip_digits(bwi_span span);
+/* The start of the span: up to the first character of the set, and as far as it is letters. */
+bwi_span bwi_span_until(bwi_span span, const char *set);
+bwi_span bwi_span_letters(bwi_span span);
+
 bwi_span bwi_span_trim(bwi_span span, const char *set);
 bool bwi_span_has_only(bwi_span span, const char *set);
 

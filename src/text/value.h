@@ -83,6 +83,9 @@ bw_status bwi_parse_integer(mpz_t number, bwi_span text, bw_context *context);
 /* A weight, a term or a claim: an integer expression, a fraction of two such as 1/8, or a decimal
  * such as 0.125, 2., .5 or 1e-05. It is exactly what is written. */
 bw_status bwi_parse_fraction(fmpq_t value, bwi_span text, bw_context *context);
+/* The same as GMP holds it; and for a caller that needs no cause. */
+bw_status bwi_parse_mpq(mpq_t value, bwi_span text, bw_context *context);
+bool bwi_try_fraction(fmpq_t value, bwi_span text);
 /* The same for a number in a file or a list, which a program may have printed from a double. A long
  * decimal is the short one that gives the same double. Unless strict, what may be rounded, a date
  * or an account's negative number is BW_INVALID. */

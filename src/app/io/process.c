@@ -222,13 +222,20 @@ void cli_process_result_clear(cli_process_result *outcome)
     bwi_string_clear(&outcome->errors);
 }
 
+void cli_add_quoted_word(bwi_string *string, bwi_span word)
+{
+    bwi_string_add(string, " '");
+    for (const char *at = word.start; at < word.end; at++)
+        bwi_string_printf(string, *at == '\'' ? "'\\'%c" : "%c", *at);
+    bwi_string_add(string, "'");
+}
+
 void cli_add_shell_word(bwi_string *string, const char *word)
 {
     static const char PLAIN[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:@_";
-    const bool is_plain = word[0] != '\0' && word[strspn(word, PLAIN)] == '\0';
-    bwi_string_add(string, is_plain ? " " : " '");
-    for (const char *c = word; *c != '\0'; c++)
-        bwi_string_printf(string, *c == '\'' ? "'\\'%c" : "%c", *c);
-    bwi_string_add(string, is_plain ? "" : "'");
+    if (word[0] != '\0' && word[strspn(word, PLAIN)] == '\0')
+        bwi_string_printf(string, " %s", word);
+    else
+        cli_add_quoted_word(string, bwi_span_of(word));
 }

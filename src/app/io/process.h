@@ -29,7 +29,8 @@ void cli_process_result_clear(cli_process_result *outcome);
 /* Ends the one that is running, if any, and waits for that. Safe in a signal handler. */
 void cli_process_abort(void);
 
-/* Adds a space, then the word as a POSIX shell must be given it. */
+/* Adds a space, then the word as a POSIX shell must be given it. The second always quotes it. */
 void cli_add_shell_word(bwi_string *string, const char *word);
+void cli_add_quoted_word(bwi_string *string, bwi_span word);
 
 #endif

@@ -118,15 +118,14 @@ static bool is_well_formed(const bwi_asker *asker, bwi_span claim)
 static bw_status check_value(bool *is_right, const judge_tally *tally)
 {
     const bwi_asker *asker = tally->asker;
-    bw_context ignored = {.threads = 1};
     BWI_TEMPORARY(fmpq, claimed);
     BWI_TEMPORARY(fmpq, truth);
     *is_right = strcmp(tally->claimed.text, asker->answer.text) == 0;
     if (*is_right || !takes_fractions(asker) || tally->claimed_length > tally->claimed.length ||
-        bwi_parse_fraction(claimed, bwi_string_span(&tally->claimed), &ignored) != BW_OK)
+        !bwi_try_fraction(claimed, bwi_string_span(&tally->claimed)))
         return BW_OK;
-    *is_right = bwi_parse_fraction(truth, bwi_string_span(&asker->answer), &ignored) == BW_OK &&
-                fmpq_equal(claimed, truth);
+    *is_right =
+        bwi_try_fraction(truth, bwi_string_span(&asker->answer)) && fmpq_equal(claimed, truth);
     if (*is_right || !has_tolerance(asker))
         return BW_OK;
     /* The tolerance is about the true value, and not the rounded one. */

@@ -193,7 +193,7 @@ static void write_json_findings(bwi_string *json, const judge_tally *tally)
         judge_json_values(json, &finding->expected, &finding->claimed,
                           judge_causes(&finding->explanations));
         if (finding->is_weak)
-            bwi_json_raw(json, "weak_evidence", "true");
+            bwi_json_bool(json, "weak_evidence", true);
         bwi_json_close(json, '}');
     }
     bwi_json_close(json, ']');
@@ -208,7 +208,7 @@ static void write_json(bwi_string *json, const judge_tally *tally)
     judge_json_values(json, first == NULL || first->fault == JUDGE_EXTRA ? only : &first->expected,
                       first == NULL ? only : &first->claimed, common_causes(tally));
     if (is_weak(tally))
-        bwi_json_raw(json, "weak_evidence", "true");
+        bwi_json_bool(json, "weak_evidence", true);
     if (!tally->asker->request->given[BWI_OPTION_CLAIM])
         write_json_findings(json, tally);
     bwi_string_add(json, "}\n");

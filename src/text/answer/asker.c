@@ -35,10 +35,9 @@ bw_status bwi_asker_recount(fmpq_t value, const bwi_asker *asker, bw_form form,
 static bw_status is_truly(bool *is_so, const bwi_asker *asker, uint32_t number)
 {
     const bwi_request *request = asker->solver.request;
-    bw_context ignored = {.threads = 1};
     BWI_TEMPORARY(fmpq, value);
     *is_so = asker->answer.length < BWI_MAX_NUMBER_LENGTH &&
-             bwi_parse_fraction(value, bwi_string_span(&asker->answer), &ignored) == BW_OK &&
+             bwi_try_fraction(value, bwi_string_span(&asker->answer)) &&
              fmpq_equal_ui(value, number);
     if (!*is_so || request->form == BW_FORM_EXACT)
         return BW_OK;
@@ -215,17 +214,15 @@ bw_status bwi_ask_operands(bwi_asker *asker, bwi_case_fn take, void *data)
 /* Word by word, with the problem's tolerance for a number. */
 static bool agree(const bwi_problem *problem, bwi_span output, bwi_span answer)
 {
-    bw_context ignored = {.threads = 1};
     BWI_TEMPORARY(fmpq, found);
     BWI_TEMPORARY(fmpq, due);
     for (;;) {
         const bwi_span word = bwi_span_take_word(&output), other = bwi_span_take_word(&answer);
         if (bwi_span_is_empty(word) || bwi_span_is_empty(other))
             return bwi_spans_match(word, other);
-        if (!bwi_spans_match(word, other) && (fmpq_is_zero(problem->tolerance) ||
-                                              bwi_parse_fraction(found, word, &ignored) != BW_OK ||
-                                              bwi_parse_fraction(due, other, &ignored) != BW_OK ||
-                                              !bwi_is_within_tolerance(problem, due, found)))
+        if (!bwi_spans_match(word, other) &&
+            (fmpq_is_zero(problem->tolerance) || !bwi_try_fraction(found, word) ||
+             !bwi_try_fraction(due, other) || !bwi_is_within_tolerance(problem, due, found)))
             return false;
     }
 }

@@ -298,8 +298,8 @@ static bool put_candidate(void *json, const bw_candidate *candidate)
     bwi_json_raw(json, NULL, "{");
     bwi_json_string(json, "name", candidate->name);
     bwi_json_string(json, "under_algorithm", ALGORITHM_NAMES[candidate->plan.algorithm]);
-    bwi_json_raw(json, "chosen", candidate->is_chosen ? "true" : "false");
-    bwi_json_raw(json, "by_exact_count", candidate->by_exact_count ? "true" : "false");
+    bwi_json_bool(json, "chosen", candidate->is_chosen);
+    bwi_json_bool(json, "by_exact_count", candidate->by_exact_count);
     if (candidate->obstacle != NULL) {
         bwi_json_string(json, "obstacle", candidate->obstacle);
     } else {

@@ -190,10 +190,8 @@ static bw_status read_edge(held_data *held, bwi_span text, bwi_asker *asker)
         add_edge(held, ends, NULL, asker->problem);
         return BW_OK;
     }
-    BWI_TEMPORARY(fmpq, fraction);
     BWI_TEMPORARY(mpq, weight);
-    BWI_TRY(bwi_parse_fraction(fraction, (bwi_span){pair.end + 1, text.end}, asker->context));
-    fmpq_get_mpq(weight, fraction);
+    BWI_TRY(bwi_parse_mpq(weight, (bwi_span){pair.end + 1, text.end}, asker->context));
     add_edge(held, ends, weight, asker->problem);
     return BW_OK;
 }

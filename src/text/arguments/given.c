@@ -10,16 +10,6 @@ static bw_status check_offset(bool fits, int64_t offset, bw_context *context)
     return BW_OK;
 }
 
-/* Opens the file that @FILE names. The lines are fit to close even if this fails. */
-static bw_status open_argument(bwi_lines *lines, const char *argument,
-                               const bwi_input_options *options, bw_context *context)
-{
-    BWI_TRY(bwi_lines_open(lines, argument + 1, options, context));
-    if (bwi_is_standard_stream(argument + 1))
-        return BWI_FAIL(context, BW_INVALID, "@ needs a file's name, and '-' is none");
-    return BW_OK;
-}
-
 static bw_status read_list(bwi_fractions *list, const char *argument,
                            const bwi_input_options *options, bw_context *context)
 {
@@ -28,7 +18,7 @@ static bw_status read_list(bwi_fractions *list, const char *argument,
         return bwi_parse_list(list, bwi_fold_line(&folded, bwi_span_of(argument)),
                               options->is_strict, context);
     BWI_SCOPED(bwi_lines_close) bwi_lines lines;
-    BWI_TRY(open_argument(&lines, argument, options, context));
+    BWI_TRY(bwi_open_argument(&lines, argument, options, context));
     return bwi_read_list(list, &lines);
 }
 
@@ -71,7 +61,7 @@ static bw_status read_lines(bwi_string *text, const char *argument, const bwi_re
                             bw_context *context)
 {
     BWI_SCOPED(bwi_lines_close) bwi_lines lines;
-    BWI_TRY(open_argument(&lines, argument, &request->input, context));
+    BWI_TRY(bwi_open_argument(&lines, argument, &request->input, context));
     while (!lines.has_ended) {
         BWI_TRY(bwi_lines_next(&lines));
         if (!bwi_span_starts_with(bwi_span_trim(lines.text, BWI_SPACES), "#"))

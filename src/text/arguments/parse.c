@@ -399,13 +399,11 @@ uint32_t bwi_barred_hints(const bwi_request *request)
            (request->format == BWI_FORMAT_SVG ? BW_HINT_ONE_END : 0);
 }
 
-static bw_status parse(bwi_request *request, size_t count, const char *const *arguments,
-                       bwi_notes notes, bwi_held held, bw_context *context)
+bw_status bwi_request_pose(bwi_request *request, size_t count, const char *const *arguments,
+                           bwi_held held, bwi_notes notes, bw_context *context)
 {
-    *request = (bwi_request){.command = BWI_COMMAND_NONE,
-                             .problem = BWI_COMMAND_NONE,
-                             .held = held,
-                             .precision = DEFAULT_PRECISION};
+    *request = (bwi_request){
+        .command = BWI_COMMAND_NONE, .problem = BWI_COMMAND_NONE, .precision = DEFAULT_PRECISION};
     mpz_inits(request->parameter, request->offset, request->first, NULL);
     mpz_init_set_ui(request->every, 1);
     bwi_row_init(&request->row);
@@ -421,23 +419,18 @@ static bw_status parse(bwi_request *request, size_t count, const char *const *ar
                             .is_strict = request->given[BWI_OPTION_STRICT],
                             .notes = request->given[BWI_OPTION_QUIET] ? (bwi_notes){0} : notes};
     BWI_TRY(check_usage(request, context));
-    return bwi_read_values(request, context);
+    request->held = held;
+    const bw_status status = bwi_read_values(request, context);
+    request->held = (bwi_held){0};
+    return status;
 }
 
 bw_status bwi_request_parse(bwi_request *request, size_t count, const char *const *arguments,
                             bwi_notes notes, bw_context *context)
 {
-    BWI_TRY(parse(request, count, arguments, notes, (bwi_held){0}, context));
+    BWI_TRY(bwi_request_pose(request, count, arguments, (bwi_held){0}, notes, context));
     context->barred_hints = bwi_barred_hints(request);
     return BW_OK;
-}
-
-bw_status bwi_request_pose(bwi_request *request, size_t count, const char *const *arguments,
-                           bwi_held held, bwi_notes notes, bw_context *context)
-{
-    const bw_status status = parse(request, count, arguments, notes, held, context);
-    request->held = (bwi_held){0};
-    return status;
 }
 
 void bwi_request_clear(bwi_request *request)

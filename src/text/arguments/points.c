@@ -137,14 +137,6 @@ static size_t point_length(const bwi_token *first, size_t left, size_t count, po
                                                                                         : 0;
 }
 
-static bw_status read_weight(mpq_t weight, bwi_span text, bw_context *context)
-{
-    BWI_TEMPORARY(fmpq, value);
-    BWI_TRY(bwi_parse_fraction(value, text, context));
-    fmpq_get_mpq(weight, value);
-    return BW_OK;
-}
-
 /* BW_INVALID. `found` is the number of coordinates, if that is the fault; else 0. */
 static bw_status refuse_points(const bwi_request *request, point_kind kind, bwi_span text,
                                size_t found, bw_context *context)
@@ -202,7 +194,7 @@ bw_status bwi_read_points(bwi_request *request, bwi_option option, bwi_span text
             BWI_TRY(read_box(&box, request, kind, first, count, context));
         }
         if (length > wanted)
-            BWI_TRY(read_weight(weight, first[wanted].text, context));
+            BWI_TRY(bwi_parse_mpq(weight, first[wanted].text, context));
         add_point(request, option, box, length > wanted ? weight : NULL);
     }
     return BW_OK;

@@ -40,7 +40,7 @@ typedef struct {
     bwi_input_options input; /* with no notes under --quiet */
 
     bwi_problem *file; /* of PROBLEM, unless that is walk, paths or term */
-    bwi_held held;
+    bwi_held held;     /* only while the values are read */
 
     /* The counting command in question: the command itself, or PROBLEM's. For sequences it is walk,
      * or paths under --along. */
@@ -171,6 +171,10 @@ static inline bwi_span bwi_fold_value(bwi_string *folded, const char *value)
         *end = ' ';
     return bwi_span_trim(bwi_string_span(folded), BWI_SPACES);
 }
+
+/* Opens the file that @FILE names. The lines are fit to close even if this fails. */
+bw_status bwi_open_argument(bwi_lines *lines, const char *argument,
+                            const bwi_input_options *options, bw_context *context);
 
 /* ---- The stages of bwi_request_parse that follow its check of the usage ---- */
 

@@ -18,6 +18,15 @@ static void append_number(bwi_string *text, bwi_span given)
         bwi_string_append(text, given);
 }
 
+bw_status bwi_open_argument(bwi_lines *lines, const char *argument,
+                            const bwi_input_options *options, bw_context *context)
+{
+    *lines = (bwi_lines){0};
+    if (bwi_is_standard_stream(argument + 1))
+        return BWI_FAIL(context, BW_INVALID, "@ needs a file's name, and '-' is none");
+    return bwi_lines_open(lines, argument + 1, options, context);
+}
+
 /* Gives an empty text the expression that an argument stands for: folded, without thousands
  * separators, and read from the file if it is @FILE. */
 static bw_status expand(bwi_string *text, const char *argument, const bwi_request *request,
@@ -28,10 +37,8 @@ static bw_status expand(bwi_string *text, const char *argument, const bwi_reques
         append_number(text, bwi_fold(&folded, bwi_span_of(argument)));
         return BW_OK;
     }
-    if (strcmp(argument, "@-") == 0)
-        return BWI_FAIL(context, BW_INVALID, "@ needs a file's name, and '-' is none");
     BWI_SCOPED(bwi_lines_close) bwi_lines lines;
-    BWI_TRY(bwi_lines_open(&lines, argument + 1, &request->input, context));
+    BWI_TRY(bwi_open_argument(&lines, argument, &request->input, context));
     for (;;) {
         BWI_TRY(bwi_lines_next(&lines));
         if (lines.has_ended)
@@ -324,8 +331,7 @@ bool bwi_has_own_ends(const bwi_request *request)
         bwi_request_has_graph(request))
         return request->family == BW_PATHS && bwi_request_has_graph(request);
     BWI_SCOPED(bwi_string_clear) bwi_string folded = {0};
-    const bwi_span ends = bwi_fold(&folded, bwi_span_of(request->text[BWI_OPTION_TO]));
-    return !bwi_span_is(bwi_span_trim(ends, BWI_SPACES "\r\n"), "off");
+    return !bwi_span_is(bwi_fold_value(&folded, request->text[BWI_OPTION_TO]), "off");
 }
 
 /* Such paths have one query, of no numbers. */

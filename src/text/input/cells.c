@@ -68,8 +68,7 @@ static bool take_name(bwi_cell_scanner *in)
         else if (!bwi_span_take(&rest, "zz,") && !bwi_span_take(&rest, "qq,"))
             return false;
     } else {
-        while (rest.start < rest.end && !bwi_is_one_of(*rest.start, "([ \t:=,;"))
-            rest.start++;
+        rest.start = bwi_span_until(rest, "([ \t:=,;").end;
         rest.start = bwi_span_skip(rest, "[0123456789] \t:");
         if (in->has_begun || rest.start == rest.end || !bwi_is_one_of(*rest.start, "(="))
             return false;

@@ -150,9 +150,7 @@ static const char *end_of_group(bwi_reader *reader, bwi_span text)
     if (text.start == text.end || bwi_is_digit(*text.start) || reader->fields.count == 1 ||
         reader->header.columns > reader->fields.count)
         return text.end;
-    const char *end = text.start;
-    while (end < text.end && !bwi_is_one_of(*end, "])}#/"))
-        end++;
+    const char *end = bwi_span_until(text, "])}#/").end;
     if (end == text.end || bwi_is_one_of(*end++, "#/"))
         return text.end;
     const char *next = bwi_span_skip((bwi_span){end, text.end}, BWI_SPACES ",;");

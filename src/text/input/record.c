@@ -32,9 +32,7 @@ static bwi_role hinted_role(bwi_span name, const bwi_fields *fields)
 {
     bwi_role role = bwi_role_named(name, fields);
     while (role == BWI_ROLE_NONE && name.start < name.end) {
-        bwi_span word = {name.start, name.start};
-        while (word.end < name.end && bwi_is_letter(*word.end))
-            word.end++;
+        const bwi_span word = bwi_span_letters(name);
         if (word.end > word.start)
             role = bwi_role_named(word, fields);
         name.start = word.end < name.end ? word.end + 1 : name.end;

@@ -100,9 +100,8 @@ static bw_status read_heading(section_kind *kind, bwi_span line, section_kind cu
             return BW_OK;
     bwi_span word = name;
     (void)bwi_span_take(&word, "if ");
-    while (word.start < word.end && bwi_is_letter(*word.start))
-        word.start++;
-    if (word.start < word.end || name.start > line.start || bwi_span_is(name, "answer") ||
+    if (bwi_span_letters(word).end < word.end || name.start > line.start ||
+        bwi_span_is(name, "answer") ||
         (is_free_text && bwi_nearest(name, SECTION_NAMES, SECTION_KINDS) == NULL))
         return BW_OK;
     bwi_set_message(context, "there is no section '%s'", bwi_show(name).text);

@@ -174,12 +174,11 @@ static bw_status scan_letters(bwi_layout_part *part, bwi_scanner *in)
         return bwi_scan_refuse(in, "'free', 'blocked', 'start' or 'end', each once");
     if (bwi_scan_is_done(in))
         return bwi_scan_refuse(in, "a letter");
-    bwi_span letters = {in->rest.start, in->rest.start};
-    for (; letters.end < in->rest.end && !bwi_is_one_of(*letters.end, BWI_SPACES); letters.end++) {
-        bool is_taken = *letters.end < '!' || *letters.end > '~';
+    const bwi_span letters = bwi_span_until(in->rest, BWI_SPACES);
+    for (const char *at = letters.start; at < letters.end; at++) {
+        bool is_taken = *at < '!' || *at > '~';
         for (size_t i = 0; i < BWI_MAP_KINDS; i++)
-            is_taken |=
-                part->letters[i].start != NULL && bwi_span_has(part->letters[i], *letters.end);
+            is_taken |= part->letters[i].start != NULL && bwi_span_has(part->letters[i], *at);
         if (is_taken)
             return BWI_FAIL(in->context, BW_INVALID,
                             "each letter of a map must be ASCII, and have one meaning");

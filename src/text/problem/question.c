@@ -204,9 +204,7 @@ static bw_status scan_option(bwi_problem *problem, bwi_span name, bwi_scanner *i
 
 static bw_status scan_word(bwi_problem *problem, bwi_scanner *in)
 {
-    bwi_span name = {in->rest.start, in->rest.start};
-    while (name.end < in->rest.end && !bwi_is_one_of(*name.end, BWI_SPACES "="))
-        name.end++;
+    const bwi_span name = bwi_span_until(in->rest, BWI_SPACES "=");
     if (bwi_span_starts_with(name, "–") || bwi_span_starts_with(name, "—"))
         return BWI_FAIL_ON(in->context, BW_INVALID, name,
                            "starts with a dash, where an option has two hyphens");

@@ -172,7 +172,7 @@ static bw_status read_part(bwi_input_reader *in, bwi_record *record, size_t inde
 static bool is_at_end(bwi_input_reader *in)
 {
     bwi_input_pass_blanks(in);
-    const bwi_span line = bwi_input_next_word(in, "\n");
+    const bwi_span line = bwi_span_until(in->rest, "\n");
     if (!in->how.is_strict && !bwi_span_is_empty(line) && !bwi_is_digit(*line.start) &&
         bwi_read_label(line).kind == BWI_LABEL_OUTPUT) {
         bwi_note_at(in->how.notes, in->how.place, "skipped the pasted output");
@@ -247,7 +247,7 @@ static void pass_labels(bwi_input_reader *in)
 {
     for (bwi_input_pass_blanks(in); !in->how.is_strict && !bwi_span_is_empty(in->rest);
          bwi_input_pass_blanks(in)) {
-        const bwi_label label = bwi_read_label(bwi_input_next_word(in, "\n"));
+        const bwi_label label = bwi_read_label(bwi_span_until(in->rest, "\n"));
         if (label.kind == BWI_LABEL_NONE || label.kind > BWI_LABEL_INPUT || label.number != NULL)
             return;
         in->rest.start = label.rest.start;

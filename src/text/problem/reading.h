@@ -29,7 +29,6 @@ typedef struct {
 
 /* Unless the reading is strict. The end of the input belongs to its last line. */
 void bwi_input_pass_blanks(bwi_input_reader *in);
-bwi_span bwi_input_next_word(const bwi_input_reader *in, const char *stops);
 bw_status bwi_input_refuse(const bwi_input_reader *in, const char *wanted);
 /* Punctuation that only a strict reading insists on. */
 bw_status bwi_input_take_gap(bwi_input_reader *in, const char *gap);

@@ -10,17 +10,9 @@ void bwi_input_pass_blanks(bwi_input_reader *in)
     in->rest.start = next;
 }
 
-bwi_span bwi_input_next_word(const bwi_input_reader *in, const char *stops)
-{
-    bwi_span word = {in->rest.start, in->rest.start};
-    while (word.end < in->rest.end && !bwi_is_one_of(*word.end, stops))
-        word.end++;
-    return word;
-}
-
 bw_status bwi_input_refuse(const bwi_input_reader *in, const char *wanted)
 {
-    const bwi_span word = bwi_input_next_word(in, BWI_BLANKS "\r");
+    const bwi_span word = bwi_span_until(in->rest, BWI_BLANKS "\r");
     if (bwi_span_is_empty(in->rest))
         return BWI_FAIL(in->context, BW_INVALID, "the input ends where %s is due", wanted);
     if (!bwi_span_is_empty(word))
@@ -94,7 +86,7 @@ bw_status bwi_input_take_number(int64_t *number, bwi_input_reader *in, size_t va
     if (!is_named && in->is_within_line)
         BWI_TRY(bwi_input_take_gap(in, " "));
     bwi_input_pass_blanks(in);
-    const bwi_span word = bwi_input_next_word(in, is_named ? BWI_BLANKS "\r,]" : BWI_BLANKS "\r");
+    const bwi_span word = bwi_span_until(in->rest, is_named ? BWI_BLANKS "\r,]" : BWI_BLANKS "\r");
     if (!parse_number(number, word, in->how.is_strict)) {
         char wanted[sizeof(bwi_shown) + 48];
         snprintf(wanted, sizeof wanted, "%s, %s", bwi_show_variable(in->problem, variable).text,
@@ -117,7 +109,7 @@ bw_status bwi_input_take_label(bwi_input_reader *in, bwi_span label)
         BWI_TRY(bwi_input_take_gap(in, ", "));
     bwi_input_pass_blanks(in);
     in->is_within_line = true;
-    const bwi_span word = bwi_input_next_word(in, BWI_BLANKS "=");
+    const bwi_span word = bwi_span_until(in->rest, BWI_BLANKS "=");
     if (!in->how.is_strict && (bwi_span_is_empty(word) || !bwi_is_letter(*word.start)))
         return BW_OK;
     if (bwi_spans_match(word, label)) {

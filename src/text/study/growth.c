@@ -123,7 +123,7 @@ static void write_growth_json(FILE *out, const bw_growth *growth, const bw_integ
 {
     bwi_string json = {0};
     bwi_json_string(&json, "growth", bw_growth_constant(growth).text);
-    bwi_json_raw(&json, "exact", bw_growth_constant(growth).is_exact ? "true" : "false");
+    bwi_json_bool(&json, "exact", bw_growth_constant(growth).is_exact);
     const bool is_constant = facts.kind == BW_CONSTANT;
     if (!is_constant) {
         bwi_json_string(&json, "factorial_power",

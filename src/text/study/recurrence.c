@@ -124,7 +124,7 @@ static void write_text(FILE *out, const parts *found)
 void bwi_add_standing(bwi_string *json, bw_recurrence_facts facts)
 {
     bwi_json_string(json, "kind", facts.kind == BW_CONSTANT ? "constant" : "polynomial");
-    bwi_json_raw(json, "proved", facts.is_proved ? "true" : "false");
+    bwi_json_bool(json, "proved", facts.is_proved);
     if (!facts.is_proved) {
         bwi_json_number(json, "known_terms", (int64_t)facts.known_terms);
         bwi_json_number(json, "spare_terms", (int64_t)facts.spare_terms);

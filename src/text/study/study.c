@@ -134,7 +134,7 @@ static void write_period(FILE *out, const bwi_study *found, bwi_format format)
         bwi_string json = {0};
         bwi_json_integer(&json, "period", found->period);
         bwi_json_number(&json, "preperiod", (int64_t)found->preperiod);
-        bwi_json_raw(&json, "exact", found->is_least_period ? "true" : "false");
+        bwi_json_bool(&json, "exact", found->is_least_period);
         bwi_json_integer(&json, "modulus", found->request->parameter);
         bwi_json_print(out, &json);
         return;

@@ -235,14 +235,6 @@ static bool take_equals(bwi_parser *in)
     return bwi_take_mark(in, "==") || bwi_take_mark(in, "=") || bwi_take_mark(in, ":=");
 }
 
-static bwi_span letters_at(bwi_span text)
-{
-    const char *end = text.start;
-    while (end < text.end && bwi_is_letter(*end))
-        end++;
-    return (bwi_span){text.start, end};
-}
-
 bool bwi_take_clause_word(bwi_parser *in)
 {
     static const char *const words[] = {
@@ -250,7 +242,7 @@ bool bwi_take_clause_word(bwi_parser *in)
         "given", "starting", "initial", "values", "terms", "conditions", "otherwise", "thereafter"};
     peek(in);
     for (size_t i = 0; i < BWI_LENGTH(words); i++)
-        if (bwi_span_is(letters_at(in->rest), words[i]))
+        if (bwi_span_is(bwi_span_letters(in->rest), words[i]))
             return bwi_span_take(&in->rest, words[i]);
     return false;
 }
@@ -388,7 +380,7 @@ static bw_status take_term(bwi_linear_sum *formula, bwi_parser *in, const char *
 
 static bw_status take_coordinate(bwi_linear_sum *formula, bwi_parser *in)
 {
-    const bwi_span word = letters_at(in->rest);
+    const bwi_span word = bwi_span_letters(in->rest);
     const bwi_span name = {word.start, bwi_span_skip_digits((bwi_span){word.end, in->rest.end})};
     size_t axis = 0;
     if (!bwi_take_axis(&axis, &in->rest))
@@ -400,7 +392,7 @@ static bw_status take_coordinate(bwi_linear_sum *formula, bwi_parser *in)
 /* Letters run together only as in 2na(n-1). */
 static bw_status take_letter(bwi_linear_sum *formula, bwi_parser *in)
 {
-    const bwi_span word = letters_at(in->rest);
+    const bwi_span word = bwi_span_letters(in->rest);
     in->rest.start = word.end;
     const bool has_index = in->is_equation && bwi_is_one_of(peek(in), "([{_");
     if (*word.start == in->variable && bwi_span_length(word) <= (size_t)1 + has_index) {

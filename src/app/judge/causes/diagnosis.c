@@ -12,28 +12,13 @@ static bool is_logic_model(size_t number)
     return number == 0 || judge_logic_model(number).mistake != NULL;
 }
 
-bool judge_hypotheses_meet(const judge_hypotheses *a, const judge_hypotheses *b)
-{
-    uint32_t shared = 0;
-    for (size_t logic = 0; logic < JUDGE_MAX_LOGIC_MODELS; logic++)
-        shared |= a->bits[logic] & b->bits[logic];
-    return shared != 0;
-}
-
-bool judge_hypotheses_within(const judge_hypotheses *a, const judge_hypotheses *b)
-{
-    uint32_t outside = 0;
-    for (size_t logic = 0; logic < JUDGE_MAX_LOGIC_MODELS; logic++)
-        outside |= a->bits[logic] & ~b->bits[logic];
-    return outside == 0;
-}
-
 double judge_work_time(void)
 {
     return cli_read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
-bool judge_has_models(const bwi_solver *solver)
+/* The models are of solutions that count in integers. */
+static bool has_models(const bwi_solver *solver)
 {
     const bw_form form = solver->request->form;
     return form == BW_FORM_RESIDUE || (form == BW_FORM_EXACT && !solver->counter->may_be_fraction);
@@ -94,25 +79,44 @@ static void try_models(verdicts *found, const judge_hypotheses *wanted, judge_ev
     }
 }
 
-judge_hypotheses judge_find_exposed(const judge_hypotheses *wanted, const bwi_solver *solver,
-                                    const char *expected)
+/* A hypothesis that one case exposes is not tried on the next. */
+static bw_status strike_exposed(void *data, bwi_asker *asker)
 {
-    judge_hypotheses exposed = {0};
-    if (!judge_has_models(solver) || strlen(expected) > JUDGE_MAX_DIAGNOSED_DIGITS)
-        return exposed;
+    judge_hypotheses *left = data;
+    BWI_TRY(bwi_asker_answer(asker));
+    const char *expected = asker->answer.text;
+    if (!has_models(&asker->solver) || strlen(expected) > JUDGE_MAX_DIAGNOSED_DIGITS)
+        return BW_OK;
     verdicts found[JUDGE_MAX_LOGIC_MODELS] = {{0}};
-    try_models(found, wanted, (judge_evidence){solver, expected, expected}, false, INFINITY);
+    try_models(found, left, (judge_evidence){&asker->solver, expected, expected}, false, INFINITY);
     for (size_t i = 0; is_logic_model(i); i++)
-        exposed.bits[i] = wanted->bits[i] & ~(found[i].giving | found[i].unknown);
-    return exposed;
+        left->bits[i] &= found[i].giving | found[i].unknown;
+    return BW_OK;
 }
 
-double judge_count_bits(const bwi_solver *solver, const char *expected)
+bw_status judge_strike_exposed(judge_hypotheses *wanted, bwi_asker *asker, const bwi_record *input)
 {
-    if (!judge_has_models(solver))
-        return INFINITY;
-    BWI_LOCAL(judge_trial, trial, solver, expected);
-    return trial.truth.modulus == NULL ? (double)mpz_sizeinbase(trial.truth.value, 2) : INFINITY;
+    return bwi_ask_record(asker, input, strike_exposed, wanted);
+}
+
+static bw_status raise_bits(void *data, bwi_asker *asker)
+{
+    double *bits = data;
+    BWI_TRY(bwi_asker_answer(asker));
+    if (!has_models(&asker->solver)) {
+        *bits = INFINITY;
+        return BW_OK;
+    }
+    BWI_LOCAL(judge_trial, trial, &asker->solver, asker->answer.text);
+    *bits = trial.truth.modulus == NULL ? fmax(*bits, (double)mpz_sizeinbase(trial.truth.value, 2))
+                                        : INFINITY;
+    return BW_OK;
+}
+
+bw_status judge_find_bits(double *bits, bwi_asker *asker, const bwi_record *input)
+{
+    *bits = 0;
+    return bwi_ask_record(asker, input, raise_bits, bits);
 }
 
 /* ---- Weighing answers ---- */
@@ -122,7 +126,7 @@ void judge_weigh(judge_diagnosis *diagnosis, judge_evidence evidence, double dea
     const bool is_wrong = strcmp(evidence.claimed, evidence.expected) != 0;
     diagnosis->wrong_answers += is_wrong;
     diagnosis->zeros += is_wrong && strcmp(evidence.claimed, "0") == 0;
-    if (!judge_has_models(evidence.solver) || strlen(evidence.claimed) > JUDGE_MAX_DIAGNOSED_DIGITS)
+    if (!has_models(evidence.solver) || strlen(evidence.claimed) > JUDGE_MAX_DIAGNOSED_DIGITS)
         return;
     judge_hypotheses standing;
     for (size_t i = 0; i < JUDGE_MAX_LOGIC_MODELS; i++)

@@ -4,15 +4,17 @@
 #define BW_APP_JUDGE_CAUSES_DIAGNOSIS_H
 
 #include "app/judge/causes/mistakes.h"
+#include "text/answer/asker.h"
 
 /* Bit a of bits[l] stands for the model of logic l with the model of arithmetic a. */
 typedef struct {
     uint32_t bits[JUDGE_MAX_LOGIC_MODELS];
 } judge_hypotheses;
 
-bool judge_hypotheses_meet(const judge_hypotheses *a, const judge_hypotheses *b);
-/* Whether b holds all of a. */
-bool judge_hypotheses_within(const judge_hypotheses *a, const judge_hypotheses *b);
+static inline bool judge_same_hypotheses(const judge_hypotheses *a, const judge_hypotheses *b)
+{
+    return memcmp(a->bits, b->bits, sizeof a->bits) == 0;
+}
 
 /* All zeros has seen no answer: nothing is refuted, and nothing is borne out. */
 typedef struct {
@@ -58,14 +60,10 @@ void judge_add_explanations(bwi_string *text, const judge_hypotheses *explanatio
 /* Writes a line for each of the causes, on how to mend it. */
 void judge_write_advice(bwi_string *out, uint64_t causes);
 
-/* Of the wanted hypotheses, those that are sure to get the query wrong. */
-judge_hypotheses judge_find_exposed(const judge_hypotheses *wanted, const bwi_solver *solver,
-                                    const char *expected);
+/* Takes out the hypotheses that are sure to get some case of the input wrong. */
+bw_status judge_strike_exposed(judge_hypotheses *wanted, bwi_asker *asker, const bwi_record *input);
 
-/* Of the count before any modulus, or INFINITY if it is too costly to know. */
-double judge_count_bits(const bwi_solver *solver, const char *expected);
-
-/* The models are of solutions that count in integers. */
-bool judge_has_models(const bwi_solver *solver);
+/* Of the input's largest count before any modulus, or INFINITY if one is too costly to know. */
+bw_status judge_find_bits(double *bits, bwi_asker *asker, const bwi_record *input);
 
 #endif

@@ -106,14 +106,6 @@ bw_status judge_add_small(judge_inputs *list, judge_generator *generator)
     return BW_OK;
 }
 
-static bw_status find_bits(void *data, bwi_asker *asker)
-{
-    double *bits = data;
-    BWI_TRY(bwi_asker_answer(asker));
-    *bits = judge_count_bits(&asker->solver, asker->answer.text);
-    return BW_OK;
-}
-
 /* A random graph has few shortest routes, so its counts would never grow. */
 static bw_status add_layered(judge_inputs *list, judge_generator *generator, int64_t size)
 {
@@ -151,7 +143,7 @@ bw_status judge_add_growing(judge_inputs *list, judge_generator *generator)
         if (list->count == 0)
             continue;
         judge_input *latest = &list->items[list->count - 1];
-        BWI_TRY(bwi_ask_record(&generator->asker, &latest->record, find_bits, &bits));
+        BWI_TRY(judge_find_bits(&bits, &generator->asker, &latest->record));
         at_full_size += !allows_larger(generator, size);
     }
     return BW_OK;
@@ -250,23 +242,6 @@ bw_status judge_add_tried(judge_inputs *list, judge_generator *generator, bool w
 
 /* ---- Inputs that expose the known mistakes, found by running their models ---- */
 
-typedef struct {
-    judge_hypotheses wanted;
-    bool has_exposed;
-} mistake_search;
-
-static bw_status strike_exposed(void *data, bwi_asker *asker)
-{
-    mistake_search *search = data;
-    BWI_TRY(bwi_asker_answer(asker));
-    const judge_hypotheses exposed =
-        judge_find_exposed(&search->wanted, &asker->solver, asker->answer.text);
-    search->has_exposed |= judge_hypotheses_meet(&exposed, &search->wanted);
-    for (size_t i = 0; i < JUDGE_MAX_LOGIC_MODELS; i++)
-        search->wanted.bits[i] &= ~exposed.bits[i];
-    return BW_OK;
-}
-
 static judge_hypotheses single_mistakes(judge_aim aim)
 {
     judge_hypotheses wanted = {0};
@@ -282,21 +257,21 @@ bw_status judge_add_aimed(judge_inputs *list, judge_generator *generator,
                           const judge_inputs *candidates, judge_aim aim)
 {
     enum { LARGEST_MODELLED = 200 };
-    mistake_search search = {.wanted = single_mistakes(aim)};
+    judge_hypotheses wanted = single_mistakes(aim);
     bwi_asker *asker = &generator->asker;
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].size.keys[JUDGE_SIZES] <= LARGEST_MODELLED)
-            BWI_TRY(bwi_ask_record(asker, &list->items[i].record, strike_exposed, &search));
+            BWI_TRY(judge_strike_exposed(&wanted, asker, &list->items[i].record));
     const size_t count = candidates->count;
     for (size_t i = 0; i < 2 * count; i++) {
         const bool is_turn_of_zeros = i >= count;
         const judge_input *input = &candidates->items[is_turn_of_zeros ? i - count : i];
         if ((input->zeros > 0) != is_turn_of_zeros)
             continue;
-        search.has_exposed = false;
+        const judge_hypotheses before = wanted;
         BWI_TRY(bwi_progress(asker->context, "aiming", (double)i / (double)(2 * count)));
-        BWI_TRY(bwi_ask_record(asker, &input->record, strike_exposed, &search));
-        if (search.has_exposed)
+        BWI_TRY(judge_strike_exposed(&wanted, asker, &input->record));
+        if (!judge_same_hypotheses(&wanted, &before))
             (void)judge_inputs_add(list, input);
     }
     return BW_OK;

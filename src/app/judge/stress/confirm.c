@@ -14,7 +14,7 @@ enum {
 typedef struct {
     judge_stress_run *run;
     judge_diagnosis diagnosis;
-    judge_hypotheses standing, exposed;
+    judge_hypotheses standing;
     judge_inputs tried;
 } inquiry;
 
@@ -23,27 +23,16 @@ static void inquiry_clear(inquiry *state)
     judge_inputs_clear(&state->tried);
 }
 
-static bw_status find_exposed(void *data, bwi_asker *asker)
-{
-    inquiry *state = data;
-    BWI_TRY(bwi_asker_answer(asker));
-    const judge_hypotheses own =
-        judge_find_exposed(&state->standing, &asker->solver, asker->answer.text);
-    for (size_t i = 0; i < JUDGE_MAX_LOGIC_MODELS; i++)
-        state->exposed.bits[i] |= own.bits[i];
-    return BW_OK;
-}
-
 /* The solution fails it unless some hypothesis is false, and that is not yet known well enough. */
 static bw_status is_telling(bool *is_worth_a_run, inquiry *state, const judge_input *input)
 {
-    state->exposed = (judge_hypotheses){0};
-    BWI_TRY(bwi_ask_record(&state->run->generator.asker, &input->record, find_exposed, state));
+    judge_hypotheses unexposed = state->standing;
+    BWI_TRY(judge_strike_exposed(&unexposed, &state->run->generator.asker, &input->record));
     const uint64_t causes = judge_causes(&state->standing);
     const uint64_t enough = (causes & (causes - 1)) != 0 ? RIVALS_SUPPORT : AMPLE_SUPPORT;
-    *is_worth_a_run = judge_hypotheses_meet(&state->exposed, &state->standing) &&
+    *is_worth_a_run = !judge_same_hypotheses(&unexposed, &state->standing) &&
                       (state->diagnosis.wrong_answers < enough ||
-                       !judge_hypotheses_within(&state->standing, &state->exposed));
+                       !judge_same_hypotheses(&unexposed, &(judge_hypotheses){0}));
     return BW_OK;
 }
 

@@ -84,13 +84,8 @@ static void add_input(bwi_string *line, const bwi_string *input)
     /* Some shells' echo reads a backslash, which may be a letter of a map. */
     const bool is_one_line = bwi_span_find(rest, "\n") + 1 == rest.end && !bwi_span_has(rest, '\\');
     bwi_string_add(line, is_one_line ? "echo" : "printf '%s\\n'");
-    while (!bwi_span_is_empty(rest)) {
-        const bwi_span row = bwi_span_take_line(&rest);
-        bwi_string_add(line, " '");
-        for (const char *at = row.start; at < row.end; at++)
-            bwi_string_printf(line, *at == '\'' ? "'\\'%c" : "%c", *at);
-        bwi_string_add(line, "'");
-    }
+    while (!bwi_span_is_empty(rest))
+        cli_add_quoted_word(line, bwi_span_take_line(&rest));
 }
 
 static void add_file(bwi_string *line, const char *name, const char *suffix)

@@ -154,21 +154,6 @@ enum {
 /* No type is so wide, so a solution that gets such a count right reduces it as it goes. */
 static const double AMPLE_BITS = 130;
 
-static bw_status raise_bits(void *data, bwi_asker *asker)
-{
-    double *bits = data;
-    BWI_TRY(bwi_asker_answer(asker));
-    *bits = fmax(*bits, judge_count_bits(&asker->solver, asker->answer.text));
-    return BW_OK;
-}
-
-/* Of the largest count in the attempt, before any modulus. */
-static bw_status find_bits(double *bits, judge_stress_run *run, const judge_attempt *attempt)
-{
-    *bits = 0;
-    return bwi_ask_record(&run->generator.asker, &attempt->record, raise_bits, bits);
-}
-
 /* From the modulus on, factorials vanish and Lucas's theorem is needed: no table is at fault. */
 static bool is_near_modulus(const judge_stress_run *run, int64_t size)
 {
@@ -200,7 +185,7 @@ static bw_status count_run(tally_of_sizes *seen, judge_stress_run *run,
                            const judge_attempt *attempt)
 {
     double bits = 0;
-    BWI_TRY(find_bits(&bits, run, attempt));
+    BWI_TRY(judge_find_bits(&bits, &run->generator.asker, &attempt->record));
     seen->runs++;
     seen->failures += attempt->result != JUDGE_PASSED;
     if (attempt->result == JUDGE_PASSED)
@@ -343,8 +328,8 @@ bw_status judge_seek_passing_size(judge_stress_run *run)
     bwi_string_printf(&run->remark, "it is in time with --max %" PRId64, passing);
     /* Either count may be small by chance, where the search has many dead ends. */
     double bits = 0, failed_bits = 0;
-    BWI_TRY(find_bits(&bits, run, &run->latest));
-    BWI_TRY(find_bits(&failed_bits, run, &run->failure));
+    BWI_TRY(judge_find_bits(&bits, &run->generator.asker, &run->latest.record));
+    BWI_TRY(judge_find_bits(&failed_bits, &run->generator.asker, &run->failure.record));
     bits = fmax(bits, failed_bits);
     const bool has_grown = fmax(latest, seconds < INFINITY ? seconds : 0) >= 1.25 * least + NOISE;
     if (has_grown && passing < STEPPED_BY_ONE && bits >= LEAST_SEARCH_BITS &&
