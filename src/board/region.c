@@ -101,140 +101,185 @@ bw_rectangle bwi_band_gap(const bwi_band *band, size_t index)
 
 /* ---- Tidying ----
  * It sweeps the rows. The rectangles' top and bottom edges cut them into bands, and within a band
- * the set is a list of runs of columns. */
+ * the set is a list of runs of columns. A tree over the columns knows which are covered, so the
+ * work is logarithmic for each rectangle that goes in or comes out, however much they overlap. */
 
-#define PIECE_SECONDS (10 * BWI_RATE(operation))
+#define NODE_SECONDS (10 * BWI_RATE(operation))
+
+/* Where a rectangle begins along an axis, or the first place past it. */
+typedef struct {
+    int64_t at;
+    size_t index; /* twice the rectangle's, and 1 more past it */
+} side;
+
+/* Leaf i of the tree stands for the columns from one cut up to the next. */
+typedef struct {
+    size_t covers;  /* the rectangles that hold all its leaves, but not all its parent's */
+    size_t covered; /* leaves */
+    size_t runs;
+    bool holds_first, holds_last;
+} node;
 
 typedef struct {
-    const int64_t *firsts; /* each band's first row, rising */
-    size_t count;
-} bands;
+    side *rows; /* rising, and in each row those that begin come first */
+    size_t row_count;
+    int64_t *cuts; /* rising; the last leaf has all the columns from the last */
+    size_t cut_count;
+    size_t *leaves; /* for each side in x, the leaf that begins there */
+    node *tree;     /* node i has the children 2 i and 2 i + 1 */
+    size_t width;   /* a power of two, and the first leaf's node */
+} sweeper;
 
-static int compare_rows(const void *a, const void *b)
+static int compare_sides(const void *a, const void *b)
 {
-    return BWI_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+    const side *first = a;
+    const side *second = b;
+    return first->at != second->at ? BWI_COMPARE(first->at, second->at)
+                                   : BWI_COMPARE(first->index % 2, second->index % 2);
 }
 
-static int compare_corners(const void *a, const void *b)
+/* Gives their number. Nothing is past an open side. */
+static size_t sort_sides(side *sides, const bwi_region *region, bool in_x)
 {
-    const bw_rectangle *first = a;
-    const bw_rectangle *second = b;
-    const int order = compare_rows(&first->y_min, &second->y_min);
-    return order != 0 ? order : compare_rows(&first->x_min, &second->x_min);
-}
-
-/* `rows` has room for two edges of each rectangle. */
-static bands find_bands(int64_t *rows, const bwi_region *region)
-{
-    size_t edges = 0;
-    for (size_t i = 0; i < region->count; i++) {
-        rows[edges++] = region->rectangles[i].y_min;
-        if (region->rectangles[i].y_max < INT64_MAX)
-            rows[edges++] = region->rectangles[i].y_max + 1;
-    }
-    qsort(rows, edges, sizeof *rows, compare_rows);
-    size_t distinct = 0;
-    for (size_t i = 0; i < edges; i++)
-        if (distinct == 0 || rows[i] != rows[distinct - 1])
-            rows[distinct++] = rows[i];
-    return (bands){rows, distinct};
-}
-
-static const int64_t *band_from(bands all, int64_t row)
-{
-    return bsearch(&row, all.firsts, all.count, sizeof row, compare_rows);
-}
-
-/* Tall rectangles with staggered edges can be cut into quadratically many pieces. */
-static bwi_cost sweep_cost(const bwi_region *region, bands all)
-{
-    double pieces = 0;
+    size_t count = 0;
     for (size_t i = 0; i < region->count; i++) {
         const bw_rectangle r = region->rectangles[i];
-        const int64_t *end =
-            r.y_max < INT64_MAX ? band_from(all, r.y_max + 1) : all.firsts + all.count;
-        pieces += (double)(end - band_from(all, r.y_min));
+        const int64_t last = in_x ? r.x_max : r.y_max;
+        sides[count++] = (side){in_x ? r.x_min : r.y_min, 2 * i};
+        if (last < INT64_MAX)
+            sides[count++] = (side){last + 1, 2 * i + 1};
     }
-    return (bwi_cost){PIECE_SECONDS * pieces, 2 * pieces * sizeof(bw_rectangle)};
+    qsort(sides, count, sizeof *sides, compare_sides);
+    return count;
 }
 
-/* Replaces `open` by what is left of it at `row`, merged by x_min with those that begin there. */
-static void advance(bwi_region *open, const bwi_region *waiting, size_t *next, int64_t row)
+static void sweeper_init(sweeper *s, const bwi_region *region)
 {
-    bwi_region merged = {0};
-    size_t old = 0;
-    for (;;) {
-        while (old < open->count && open->rectangles[old].y_max < row)
-            old++;
-        const bool begins = *next < waiting->count && waiting->rectangles[*next].y_min == row;
-        if (begins &&
-            (old == open->count || waiting->rectangles[*next].x_min < open->rectangles[old].x_min))
-            bwi_region_add(&merged, waiting->rectangles[(*next)++]);
-        else if (old < open->count)
-            bwi_region_add(&merged, open->rectangles[old++]);
+    *s = (sweeper){.rows = bwi_new(2 * region->count, sizeof *s->rows),
+                   .cuts = bwi_new(2 * region->count, sizeof *s->cuts),
+                   .leaves = bwi_new(2 * region->count, sizeof *s->leaves),
+                   .width = 1};
+    const size_t count = sort_sides(s->rows, region, true);
+    for (const side *column = s->rows; column < s->rows + count; column++) {
+        if (s->cut_count == 0 || column->at != s->cuts[s->cut_count - 1])
+            s->cuts[s->cut_count++] = column->at;
+        s->leaves[column->index] = s->cut_count - 1;
+    }
+    for (size_t i = 0; i < region->count; i++)
+        if (region->rectangles[i].x_max == INT64_MAX)
+            s->leaves[2 * i + 1] = s->cut_count;
+    s->row_count = sort_sides(s->rows, region, false);
+    while (s->width <= s->cut_count)
+        s->width *= 2;
+    s->tree = bwi_new(2 * s->width, sizeof *s->tree);
+}
+
+static void sweeper_clear(sweeper *s)
+{
+    bwi_free(s->rows);
+    bwi_free(s->cuts);
+    bwi_free(s->leaves);
+    bwi_free(s->tree);
+}
+
+/* For a node of so many leaves. */
+static inline void refresh(node *tree, size_t i, size_t leaves)
+{
+    if (tree[i].covers > 0) {
+        tree[i] = (node){tree[i].covers, leaves, 1, true, true};
+    } else if (leaves == 1) {
+        tree[i] = (node){0};
+    } else {
+        const node left = tree[2 * i], right = tree[2 * i + 1];
+        tree[i] = (node){0, left.covered + right.covered,
+                         left.runs + right.runs - (left.holds_last && right.holds_first),
+                         left.holds_first, right.holds_last};
+    }
+}
+
+/* Puts a rectangle in or takes it out, and says whether that changes the covered columns. Every
+ * node that it covers is the child of one above its first leaf or its last. */
+static bool pass_side(const sweeper *s, side row)
+{
+    const size_t covered = s->tree[1].covered;
+    const size_t change = row.index % 2 == 0 ? 1 : SIZE_MAX;
+    size_t low = s->width + s->leaves[row.index / 2 * 2];
+    size_t end = s->width + s->leaves[row.index / 2 * 2 + 1];
+    for (size_t first = low, last = end - 1, leaves = 1; first > 0;
+         first /= 2, last /= 2, low /= 2, end /= 2, leaves *= 2) {
+        if (low < end && low % 2 == 1) {
+            s->tree[low].covers += change;
+            refresh(s->tree, low++, leaves);
+        }
+        if (low < end && end % 2 == 1) {
+            s->tree[--end].covers += change;
+            refresh(s->tree, end, leaves);
+        }
+        refresh(s->tree, first, leaves);
+        if (last != first)
+            refresh(s->tree, last, leaves);
+    }
+    return s->tree[1].covered != covered;
+}
+
+/* Adds the runs under a node to a band that begins in row y, and has no end yet. */
+static void add_runs(bwi_region *tidy, const sweeper *s, size_t i, size_t leaves, int64_t y)
+{
+    if (s->tree[i].covered == leaves) {
+        const size_t first = i * leaves - s->width;
+        const int64_t x_max =
+            first + leaves < s->cut_count ? s->cuts[first + leaves] - 1 : INT64_MAX;
+        bw_rectangle *run = tidy->count > 0 ? &tidy->rectangles[tidy->count - 1] : NULL;
+        if (run != NULL && run->y_min == y && run->x_max == s->cuts[first] - 1)
+            run->x_max = x_max;
         else
-            break;
-    }
-    bwi_region_clear(open);
-    *open = merged;
-}
-
-static void add_runs(bwi_region *tidy, const bwi_region *open, int64_t y_min, int64_t y_max)
-{
-    for (size_t i = 0; i < open->count;) {
-        bw_rectangle run = {open->rectangles[i].x_min, open->rectangles[i].x_max, y_min, y_max};
-        for (i++; i < open->count &&
-                  (run.x_max == INT64_MAX || open->rectangles[i].x_min <= run.x_max + 1);
-             i++)
-            if (open->rectangles[i].x_max > run.x_max)
-                run.x_max = open->rectangles[i].x_max;
-        bwi_region_add(tidy, run);
+            bwi_region_add(tidy, (bw_rectangle){s->cuts[first], x_max, y, INT64_MAX});
+    } else if (s->tree[i].covered > 0) {
+        add_runs(tidy, s, 2 * i, leaves / 2, y);
+        add_runs(tidy, s, 2 * i + 1, leaves / 2, y);
     }
 }
 
-/* If the last band, from `last`, has the runs of the one before it, makes the two one. */
-static bool join_bands(bwi_region *tidy, size_t before, size_t last)
+/* Gives the number of runs in all the bands, and adds them as long as there are at most `most`. A
+ * row only gains columns and then only loses some, so no change is undone by a later one. */
+static double sweep(bwi_region *tidy, const sweeper *s, double most)
 {
-    const size_t runs = tidy->count - last;
-    bw_rectangle *r = tidy->rectangles;
-    if (runs == 0 || last - before != runs)
-        return false;
-    for (size_t i = 0; i < runs; i++)
-        if (r[before + i].x_min != r[last + i].x_min || r[before + i].x_max != r[last + i].x_max)
-            return false;
-    for (size_t i = 0; i < runs; i++)
-        r[before + i].y_max = r[last + i].y_max;
-    tidy->count = last;
-    return true;
-}
-
-static bwi_region sweep(const bwi_region *sorted, bands all)
-{
-    bwi_region tidy = {0};
-    BWI_SCOPED(bwi_region_clear) bwi_region open = {0};
-    size_t next = 0;
-    size_t before = 0;
-    for (size_t band = 0; band < all.count; band++) {
-        const size_t last = tidy.count;
-        advance(&open, sorted, &next, all.firsts[band]);
-        add_runs(&tidy, &open, all.firsts[band],
-                 band + 1 < all.count ? all.firsts[band + 1] - 1 : INT64_MAX);
-        if (!join_bands(&tidy, before, last))
-            before = last;
+    double runs = 0;
+    size_t band = 0;
+    bool differs = false;
+    for (size_t i = 0; i < s->row_count; i++) {
+        const int64_t y = s->rows[i].at;
+        differs |= pass_side(s, s->rows[i]);
+        if (!differs || (i + 1 < s->row_count && s->rows[i + 1].at == y))
+            continue;
+        differs = false;
+        for (; band < tidy->count; band++)
+            tidy->rectangles[band].y_max = y - 1;
+        runs += (double)s->tree[1].runs;
+        if (runs <= most)
+            add_runs(tidy, s, 1, s->width, y);
     }
-    return tidy;
+    return runs;
 }
 
+/* Tall rectangles with staggered edges are cut into quadratically many pieces. If there are many,
+ * the first sweep only counts them. */
 bw_status bwi_region_tidy(bwi_region *region, bw_rectangle bounds, bw_context *context)
 {
     bwi_region_clip(region, bounds);
     if (region->count < 2)
         return BW_OK;
-    BWI_FREED int64_t *rows = bwi_new(2 * region->count, sizeof *rows);
-    const bands all = find_bands(rows, region);
-    BWI_TRY(bwi_admit(context, sweep_cost(region, all), "this set of squares"));
-    qsort(region->rectangles, region->count, sizeof(bw_rectangle), compare_corners);
-    BWI_SCOPED(bwi_region_clear) bwi_region sorted = *region;
-    *region = sweep(&sorted, all);
+    BWI_LOCAL(sweeper, s, region);
+    BWI_SCOPED(bwi_region_clear) bwi_region tidy = {0};
+    const double few = 2 * (double)region->count;
+    const double runs = sweep(&tidy, &s, few);
+    BWI_TRY(bwi_admit(context, (bwi_cost){NODE_SECONDS * runs, 2 * runs * sizeof(bw_rectangle)},
+                      "this set of squares"));
+    if (runs > few) {
+        tidy.count = 0;
+        memset(s.tree, 0, 2 * s.width * sizeof *s.tree);
+        (void)sweep(&tidy, &s, runs);
+    }
+    BWI_SWAP(bwi_region, *region, tidy);
     return BW_OK;
 }

@@ -102,8 +102,26 @@ START_TEST(staggered_strips_are_refused_before_they_are_cut)
 }
 END_TEST
 
+START_TEST(a_staircase_of_corners_has_a_rectangle_for_each_step)
+{
+    enum { STEPS = 5000 };
+    bwi_region region = {0};
+    for (int64_t i = 0; i < STEPS; i++)
+        bwi_region_add(&region, (bw_rectangle){INT64_MIN, i, i, INT64_MAX});
+    bw_context_set_max_memory(test_context, 10 << 20);
+    assert_ok(bwi_region_tidy(&region, (bw_rectangle){0, STEPS, 0, STEPS - 1}, test_context));
+    ck_assert_uint_eq(region.count, STEPS);
+    for (int64_t i = 0; i < STEPS; i++) {
+        const bw_rectangle r = region.rectangles[i];
+        ck_assert(r.x_min == 0 && r.x_max == i && r.y_min == i && r.y_max == i);
+    }
+    bwi_region_clear(&region);
+}
+END_TEST
+
 TEST_SUITE(region)
 {
+    tcase_add_test(tests, a_staircase_of_corners_has_a_rectangle_for_each_step);
     tcase_add_test(tests, a_tidy_region_holds_the_same_squares_once_each);
     tcase_add_test(tests, the_gaps_of_the_bands_are_the_other_squares);
     tcase_add_test(tests, a_rectangle_given_square_by_square_becomes_one);
