@@ -5,6 +5,8 @@
 enum {
     LARGEST_COMPONENT = 1 << 20,
     SAMPLED_ROWS = 8,
+    SAMPLED_FREE_ROWS = 61,
+    FEW_SQUARES = 1 << 18,
     MAX_SHARED_LINKS = 1 << 12,
     MAX_WRITTEN_LINKS = 1 << 18
 };
@@ -65,7 +67,7 @@ bwi_interval bwi_frame_within_walls(const bwi_frame *frame, int64_t row, bwi_int
 
 /* A rising function stays between its values at the starts and at the ends. The box sees to those
  * along the axes. */
-bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row)
+static bwi_interval columns_of(const bwi_frame *frame, int64_t row)
 {
     const bwi_board_instance *instance = frame->instance;
     const bwi_cone *cone = instance->cone;
@@ -84,6 +86,45 @@ bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row)
     return columns;
 }
 
+/* Running sums and a start that is free to leave need their blocked squares. */
+static bool drops_blocked_sides(const bwi_frame *frame)
+{
+    return frame->instance->blocked.count > 0 && frame->row_of.x == 0 && frame->period == 0 &&
+           !frame->is_summed && !frame->instance->free_start;
+}
+
+/* How many blocked squares a row has from a column on, toward later columns or earlier ones. */
+static bwi_i128 blocked_run(const bwi_frame *frame, int64_t row, bwi_i128 column, int64_t sense)
+{
+    const bwi_vector square = bwi_frame_square(frame, row, (int64_t)column);
+    const bw_rectangle *r = bwi_region_find(&frame->instance->blocked, square.x, square.y);
+    if (r == NULL)
+        return 0;
+    return 1 + (sense == frame->across.x ? (bwi_i128)r->x_max - square.x
+                                         : (bwi_i128)square.x - r->x_min);
+}
+
+bwi_interval bwi_frame_free_columns(const bwi_frame *frame, int64_t row)
+{
+    const bwi_interval columns = columns_of(frame, row);
+    if (!drops_blocked_sides(frame) || columns.low > columns.high)
+        return columns;
+    return (bwi_interval){columns.low + blocked_run(frame, row, columns.low, 1),
+                          columns.high - blocked_run(frame, row, columns.high, -1)};
+}
+
+/* Blocked sides have any shape, so this takes more samples. */
+static double free_squares(const bwi_frame *frame)
+{
+    const int64_t rows = frame->last_row - frame->first_row + 1;
+    double total = 0;
+    for (int64_t i = 0; i < SAMPLED_FREE_ROWS; i++) {
+        const bwi_i128 row = (bwi_i128)rows * (2 * i + 1) / (2 * SAMPLED_FREE_ROWS);
+        total += bwi_interval_size(bwi_frame_free_columns(frame, frame->first_row + (int64_t)row));
+    }
+    return total / SAMPLED_FREE_ROWS * (double)rows;
+}
+
 /* The squares form a convex polygon, so a few rows tell its size. They bound all its columns too:
  * the right side is concave, so between two samples it stays below the line through the two before
  * or after, which is within three times the largest sample. The left side likewise. */
@@ -94,7 +135,7 @@ static bool measure(bwi_frame *frame)
     double total = 0;
     for (int64_t i = 0; i <= steps; i++) {
         const bwi_interval columns =
-            bwi_frame_columns(frame, frame->first_row + (i == 0 ? 0 : span * i / steps));
+            columns_of(frame, frame->first_row + (i == 0 ? 0 : span * i / steps));
         if (columns.low < -LARGEST_INDEX || columns.high > LARGEST_INDEX)
             return false;
         const double width = fmax(0, (double)(columns.high - columns.low) + 1);
@@ -102,6 +143,8 @@ static bool measure(bwi_frame *frame)
         frame->widest = fmax(frame->widest, width);
     }
     frame->squares = total / (double)(steps + 1) * (double)(span + 1);
+    if (drops_blocked_sides(frame) && frame->squares > FEW_SQUARES)
+        frame->squares = fmax(free_squares(frame), (double)(span + 1));
     return true;
 }
 

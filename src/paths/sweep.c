@@ -1,3 +1,5 @@
+#include "base/job.h"
+#include "paths/feeds.h"
 #include "paths/tables.h"
 #include "paths/tuning.h"
 
@@ -42,13 +44,16 @@ static region_scanner scanner_of(const bwi_frame *frame, const bwi_region *regio
     return made;
 }
 
-/* marks[0] is for the first of the columns. */
+/* marks[0] is for the first of the columns. Blocked squares are marked before any others. */
 static void mark_interval(uint8_t *marks, uint8_t bit, bwi_interval part, bwi_interval columns)
 {
     if (part.low > part.high)
         return;
-    const size_t last = (size_t)(part.high - columns.low);
-    for (size_t i = (size_t)(part.low - columns.low); i <= last; i++)
+    const size_t length = (size_t)(part.high - part.low) + 1;
+    marks += (size_t)(part.low - columns.low);
+    if (bit == BWI_MARK_BLOCKED)
+        memset(marks, bit, length);
+    for (size_t i = 0; i < length && bit != BWI_MARK_BLOCKED; i++)
         marks[i] |= bit;
 }
 
@@ -71,17 +76,6 @@ static void scanner_mark(region_scanner *scanner, const bwi_frame *frame, uint8_
 
 /* ---- The arithmetic of one row ---- */
 
-enum { MARK_BLOCKED = 1, MARK_START = 2, MARK_END = 4 };
-
-/* A link as it is read in one row: position j takes position j + shift of an earlier row. */
-typedef struct {
-    void *cells;
-    int64_t shift;
-    size_t width;
-    bool is_plain;  /* it adds, and is always legal */
-    bool is_summed; /* it reads running sums, which stay as they are past the last column */
-} feed;
-
 /* It may be empty. A blocked start that is free to leave counts 1 in it. */
 typedef struct {
     int64_t index, first_column;
@@ -93,8 +87,8 @@ typedef struct {
     const bwi_sweep *sweep;
     bwi_job job;
     bwi_links links;
-    feed *feeds;    /* one for each link */
-    uint8_t *marks; /* one for each position */
+    bwi_feed *feeds; /* one for each link */
+    uint8_t *marks;  /* one for each position */
     size_t mark_capacity;
     bwi_cell_array scratch; /* a sum, then 1, then the sum of the latest row's shares so far */
     /* With weights or running sums, rows hold shares, and only the latest has its counts. */
@@ -103,6 +97,11 @@ typedef struct {
     region_scanner blocked, starts, ends;
     swept_row *ring; /* the last depth + 1 rows */
     swept_row *row;  /* the latest */
+    /* Threads sum the links from `near_links` on for a block of rows, before any of those is made.
+     */
+    size_t near_links;
+    swept_row *block;
+    void *begun; /* those sums for the latest row, or NULL */
 } sweeper;
 
 static swept_row *row_before(const sweeper *s, int64_t rows)
@@ -129,7 +128,7 @@ static bwi_vector square_at(const sweeper *s, size_t position)
 
 BWI_INLINE void *source_of(bwi_cells cells, const sweeper *s, size_t link, size_t position)
 {
-    const feed *from = &s->feeds[link];
+    const bwi_feed *from = &s->feeds[link];
     int64_t source = (int64_t)position + from->shift;
     if (source < 0)
         source += s->sweep->frame.period;
@@ -144,12 +143,12 @@ BWI_INLINE void *source_of(bwi_cells cells, const sweeper *s, size_t link, size_
     return bwi_cell_at(cells, from->cells, (size_t)source * s->links.layers);
 }
 
-/* A cell that holds the sum of some links: `sum`, or the only source. NULL if there is none. A link
- * that subtracts has a source only if an earlier one that adds has. */
+/* A cell that holds the sum of some links and of what is begun: `sum`, or the only source. NULL if
+ * there is none. A link that subtracts has a source only if an earlier one that adds has. */
 BWI_INLINE void *sum_links(bwi_cells cells, const sweeper *s, size_t position, void *sum,
                            size_t first, size_t end)
 {
-    void *total = NULL;
+    void *total = s->begun != NULL ? sum : NULL;
     for (size_t link = first; link < end; link++) {
         void *source = source_of(cells, s, link, position);
         if (source == NULL)
@@ -171,7 +170,7 @@ BWI_INLINE void carry_slides(bwi_cells cells, const sweeper *s, size_t position,
         if (layer == 0)
             continue;
         const void *passing =
-            s->marks[position] & MARK_BLOCKED ? NULL : source_of(cells, s, link, position);
+            s->marks[position] & BWI_MARK_BLOCKED ? NULL : source_of(cells, s, link, position);
         if (passing != NULL)
             bwi_cell_add(cells, bwi_cell_at(cells, count, layer), passing, count);
         else
@@ -181,16 +180,16 @@ BWI_INLINE void carry_slides(bwi_cells cells, const sweeper *s, size_t position,
 
 BWI_INLINE bool is_start(const sweeper *s, uint8_t mark)
 {
-    return mark == MARK_START || (mark & MARK_START && s->sweep->instance->free_start);
+    return mark == BWI_MARK_START || (mark & BWI_MARK_START && s->sweep->instance->free_start);
 }
 
 BWI_INLINE void fill_square(bwi_cells cells, const sweeper *s, size_t position)
 {
     const uint8_t mark = s->marks[position];
-    void *sum = s->scratch.items;
+    void *sum = s->begun != NULL ? bwi_cell_at(cells, s->begun, position) : s->scratch.items;
     void *count = cell_at(cells, s, position);
     void *total =
-        mark & MARK_BLOCKED ? NULL : sum_links(cells, s, position, sum, 0, s->links.count);
+        mark & BWI_MARK_BLOCKED ? NULL : sum_links(cells, s, position, sum, 0, s->near_links);
     const bool starts = is_start(s, mark);
     if (total == NULL)
         bwi_cell_set_word(cells, count, starts);
@@ -246,11 +245,11 @@ BWI_INLINE void fill_weighted_squares(bwi_cells cells, const sweeper *s, size_t 
         void *count = bwi_cell_at(cells, s->counts.items, position);
         void *share = cell_at(cells, s, position);
         bwi_cell_set_word(cells, count, 0);
-        if (!(mark & MARK_BLOCKED))
+        if (!(mark & BWI_MARK_BLOCKED))
             add_weighted_links(cells, s, position, count);
         if (is_start(s, mark))
             bwi_cell_add(cells, count, count, s->weighing->start.items);
-        if (is_legal_only && (!(mark & MARK_BLOCKED) || is_start(s, mark)))
+        if (is_legal_only && (!(mark & BWI_MARK_BLOCKED) || is_start(s, mark)))
             bwi_weighing_move_to(s->weighing, square_at(s, position));
         set_share(cells, s->weighing, share, count);
         if (s->links.layers > 1)
@@ -266,23 +265,22 @@ BWI_INLINE void fill_weighted_squares(bwi_cells cells, const sweeper *s, size_t 
     }
 }
 
-BWI_INLINE void *fed_cell(bwi_cells cells, feed from, size_t position)
+BWI_INLINE void *fed_cell(bwi_cells cells, bwi_feed from, size_t position)
 {
     return bwi_cell_at(cells, from.cells, position + (size_t)from.shift);
 }
 
 /* Most squares have no mark, and are reached by each of two or more plain steps. Fills those from
  * `position` on, and returns the first that has a mark, or `end`. */
-BWI_INLINE size_t fill_open_squares(bwi_cells cells, const sweeper *s, void *counts,
-                                    size_t position, size_t end)
+static size_t fill_open_squares(bwi_cells cells, const sweeper *s, void *counts, size_t position,
+                                size_t end)
 {
-    const feed *feeds = s->feeds;
+    const bwi_feed *feeds = s->feeds;
     const size_t last = s->links.count - 1;
-    const feed first_feed = feeds[0];
-    const feed last_feed = feeds[last];
+    const bwi_feed first_feed = feeds[0];
+    const bwi_feed last_feed = feeds[last];
     const uint8_t *marks = s->marks;
-    uint64_t word = 0;
-    void *sum = cells.kind == BWI_WORD_CELLS ? &word : s->scratch.items;
+    void *sum = s->scratch.items;
     for (; position < end && marks[position] == 0; position++) {
         void *count = bwi_cell_at(cells, counts, position);
         if (last == 1) {
@@ -302,8 +300,9 @@ BWI_INLINE size_t fill_open_squares(bwi_cells cells, const sweeper *s, void *cou
 BWI_INLINE void fill_squares(bwi_cells cells, const sweeper *s, size_t first, size_t end)
 {
     int64_t inner_first = 0;
-    int64_t inner_end = s->links.layers == 1 && s->links.count > 1 ? (int64_t)end : 0;
-    for (const feed *from = s->feeds; from < s->feeds + s->links.count; from++) {
+    int64_t inner_end =
+        s->links.layers == 1 && s->links.count > 1 && s->begun == NULL ? (int64_t)end : 0;
+    for (const bwi_feed *from = s->feeds; from < s->feeds + s->links.count; from++) {
         inner_first = FLINT_MAX(inner_first, -from->shift);
         inner_end = FLINT_MIN(inner_end, (int64_t)from->width - from->shift);
     }
@@ -316,6 +315,19 @@ BWI_INLINE void fill_squares(bwi_cells cells, const sweeper *s, size_t first, si
     }
 }
 
+static void fill_plain_words(const sweeper *s, size_t first, size_t end)
+{
+    bwi_word_row row = {.counts = s->row->cells.items,
+                        .begun = s->begun,
+                        .marks = s->marks,
+                        .free_start = s->sweep->instance->free_start,
+                        .modulus = s->sweep->cells.word_modulus,
+                        .feeds = {s->feeds, s->near_links, s->sweep->frame.period}};
+    while (row.own_feeds < s->near_links && s->links.links[row.own_feeds].rows == 0)
+        row.own_feeds++;
+    bwi_fill_word_row(&row, first, end);
+}
+
 /* Words have loops that are compiled for that kind alone. */
 static void fill_piece(const sweeper *s, size_t first, size_t end)
 {
@@ -325,6 +337,8 @@ static void fill_piece(const sweeper *s, size_t first, size_t end)
         fill_weighted_squares(words, s, first, end);
     else if (s->weighing != NULL)
         fill_weighted_squares(cells, s, first, end);
+    else if (cells.kind == BWI_WORD_CELLS && s->links.layers == 1)
+        fill_plain_words(s, first, end);
     else if (cells.kind == BWI_WORD_CELLS)
         fill_squares(words, s, first, end);
     else
@@ -356,6 +370,19 @@ static bool is_weighed(const bwi_frame *frame)
     return frame->is_summed || !bwi_question_is_plain(frame->instance->question);
 }
 
+static bool has_plain_steps(const bwi_frame *frame, const bwi_links *links)
+{
+    return !is_weighed(frame) && links->layers == 1;
+}
+
+static int compare_links(const void *a, const void *b)
+{
+    const bwi_link *first = a;
+    const bwi_link *second = b;
+    return bwi_vector_compare((bwi_vector){first->rows, first->columns},
+                              (bwi_vector){second->rows, second->columns});
+}
+
 /* It stands before the first row. Clear it even after a failure. */
 static bw_status sweeper_init(sweeper *s, const bwi_sweep *sweep, bw_context *context)
 {
@@ -366,8 +393,17 @@ static bw_status sweeper_init(sweeper *s, const bwi_sweep *sweep, bw_context *co
                    .starts = scanner_of(&sweep->frame, &sweep->instance->starts)};
     if (sweep->instance->sums_ends)
         s->ends = scanner_of(&sweep->frame, &sweep->instance->ends);
-    bwi_cell_set_word(sweep->cells, bwi_cell_at(sweep->cells, s->scratch.items, 1), true);
     (void)bwi_links_init(&s->links, &sweep->frame);
+    if (sweep->cells.kind != BWI_WORD_CELLS || sweep->cells.word_modulus != 0)
+        bwi_cell_set_word(sweep->cells, bwi_cell_at(sweep->cells, s->scratch.items, 1), true);
+    if (has_plain_steps(&sweep->frame, &s->links) && s->links.count > 1)
+        qsort(s->links.links, s->links.count, sizeof(bwi_link), compare_links);
+    s->near_links = s->links.count;
+    while (sweep->block_rows > 0 && s->near_links > 0 &&
+           s->links.links[s->near_links - 1].rows >= sweep->block_rows)
+        s->near_links--;
+    if (sweep->block_rows > 0)
+        s->block = bwi_new((size_t)sweep->block_rows, sizeof *s->block);
     s->feeds = bwi_new(s->links.count, sizeof *s->feeds);
     s->row = s->ring = bwi_new((size_t)s->links.depth + 1, sizeof *s->ring);
     s->row->index = sweep->frame.first_row - 1;
@@ -378,6 +414,9 @@ static void sweeper_clear(sweeper *s)
 {
     for (int64_t i = 0; i <= s->links.depth; i++)
         bwi_cell_array_clear(&s->ring[i].cells);
+    for (int64_t i = 0; i < s->sweep->block_rows; i++)
+        bwi_cell_array_clear(&s->block[i].cells);
+    bwi_free(s->block);
     bwi_cell_array_clear(&s->scratch);
     bwi_cell_array_clear(&s->counts);
     bwi_weighing_free(s->weighing);
@@ -401,20 +440,20 @@ static bool can_overwrite(const sweeper *s, const swept_row *oldest)
     return can;
 }
 
-static bw_status make_room(sweeper *s)
+static bw_status make_room(swept_row *row, sweeper *s)
 {
     const bwi_sweep *sweep = s->sweep;
-    const size_t width = s->row->width;
+    const size_t width = row->width;
     const size_t layers = s->links.layers;
-    if (s->row->cells.count >= width * layers)
+    if (row->cells.count >= width * layers)
         return BW_OK;
     const double bytes = (double)width * (double)layers * bwi_cell_bytes(sweep->cells, sweep->bits);
     if ((double)width > 2 * sweep->frame.widest) /* the plan's samples missed this row */
         BWI_TRY(bwi_admit(s->job.context, (bwi_cost){0, bytes}, "a row of the table"));
     const size_t room =
         FLINT_MAX(width + (sweep->frame.is_summed ? 0 : width / 8), (size_t)sweep->frame.widest);
-    bwi_cell_array_clear(&s->row->cells);
-    s->row->cells = bwi_cell_zeros(sweep->cells, room * layers);
+    bwi_cell_array_clear(&row->cells);
+    row->cells = bwi_cell_zeros(sweep->cells, room * layers);
     if (s->weighing != NULL && s->counts.count < room) {
         bwi_cell_array_clear(&s->counts);
         s->counts = bwi_cell_zeros(sweep->cells, room);
@@ -430,43 +469,94 @@ static bw_status connect_row(sweeper *s)
     const bool overwrites = can_overwrite(s, oldest);
     if (overwrites)
         BWI_SWAP(bwi_cell_array, row->cells, oldest->cells);
-    BWI_TRY(make_room(s));
-    for (size_t i = 0; i < s->links.count; i++) {
+    BWI_TRY(make_room(row, s));
+    for (size_t i = 0; i < s->near_links; i++) {
         const bwi_link *link = &s->links.links[i];
         const swept_row *from = row_before(s, link->rows);
         void *cells = overwrites && from == oldest ? row->cells.items : from->cells.items;
         s->feeds[i] =
-            (feed){from->width == 0 ? NULL : bwi_cell_at(s->sweep->cells, cells, link->layer),
-                   row->first_column - link->columns - from->first_column, from->width,
-                   link->others == BWI_NO_LINK,
-                   s->sweep->frame.is_summed && link->layer == 0 && from->width > 0};
+            (bwi_feed){from->width == 0 ? NULL : bwi_cell_at(s->sweep->cells, cells, link->layer),
+                       row->first_column - link->columns - from->first_column, from->width,
+                       link->others == BWI_NO_LINK,
+                       s->sweep->frame.is_summed && link->layer == 0 && from->width > 0};
     }
     return BW_OK;
+}
+
+/* It keeps its cells. */
+static void place_row(swept_row *row, const bwi_frame *frame, int64_t index)
+{
+    const bwi_interval columns = bwi_frame_free_columns(frame, index);
+    *row = (swept_row){index, columns.low <= columns.high ? (int64_t)columns.low : 0,
+                       (size_t)bwi_interval_length(columns), row->cells};
+}
+
+/* A task takes a stretch of columns down all the rows, since those read much the same squares. */
+static void begin_stretch(void *data, size_t stretch, uint32_t worker)
+{
+    (void)worker;
+    const sweeper *s = data;
+    const bwi_sweep *sweep = s->sweep;
+    const size_t count = s->links.count - s->near_links;
+    BWI_FREED bwi_feed *feeds = bwi_new(count, sizeof *feeds);
+    for (int64_t i = 0; i < sweep->block_rows; i++) {
+        const swept_row *row = &s->block[i];
+        for (size_t j = 0; j < count; j++) {
+            const bwi_link *link = &s->links.links[s->near_links + j];
+            const swept_row *from = row_before(s, link->rows - i - 1);
+            feeds[j] = (bwi_feed){.cells = from->cells.items,
+                                  .shift = row->first_column - link->columns - from->first_column,
+                                  .width = from->width};
+        }
+        bwi_sum_feeds(
+            sweep->cells, row->cells.items, (bwi_feeds){feeds, count, sweep->frame.period},
+            row->width * stretch / sweep->stretches, row->width * (stretch + 1) / sweep->stretches);
+    }
+}
+
+/* For the rows after the latest. */
+static bw_status begin_block(sweeper *s)
+{
+    const bwi_sweep *sweep = s->sweep;
+    for (int64_t i = 0; i < sweep->block_rows; i++) {
+        const int64_t index = s->row->index + 1 + i;
+        s->block[i].width = 0;
+        if (index <= sweep->frame.last_row)
+            place_row(&s->block[i], &sweep->frame, index);
+        BWI_TRY(make_room(&s->block[i], s));
+    }
+    bwi_job_run(&s->job, sweep->workers, sweep->stretches, begin_stretch, s);
+    return s->job.status;
 }
 
 static bw_status sweep_row(sweeper *s)
 {
     const bwi_frame *frame = &s->sweep->frame;
     const int64_t index = s->row->index + 1;
-    const bwi_interval columns = bwi_frame_columns(frame, index);
+    if (s->block != NULL) {
+        const int64_t in_block = (index - frame->first_row) % s->sweep->block_rows;
+        if (in_block == 0)
+            BWI_TRY(begin_block(s));
+        s->begun = s->block[in_block].cells.items;
+    }
     s->row = row_before(s, s->links.depth);
-    *s->row = (swept_row){.index = index, .cells = s->row->cells};
-    if (columns.low > columns.high)
+    place_row(s->row, frame, index);
+    if (s->row->width == 0)
         return fill_row(s);
-    s->row->first_column = (int64_t)columns.low;
-    s->row->width = (size_t)(columns.high - columns.low + 1);
+    const bwi_interval columns = {s->row->first_column,
+                                  s->row->first_column + (int64_t)s->row->width - 1};
     BWI_TRY(connect_row(s));
     s->marks = bwi_reserve(s->marks, &s->mark_capacity, s->row->width, 1);
     memset(s->marks, 0, s->row->width);
-    scanner_mark(&s->blocked, frame, s->marks, MARK_BLOCKED, index, columns);
-    scanner_mark(&s->starts, frame, s->marks, MARK_START, index, columns);
+    scanner_mark(&s->blocked, frame, s->marks, BWI_MARK_BLOCKED, index, columns);
     if (frame->instance->walls.count > 0) {
         const bwi_interval within = bwi_frame_within_walls(frame, index, columns);
-        mark_interval(s->marks, MARK_BLOCKED,
+        mark_interval(s->marks, BWI_MARK_BLOCKED,
                       bwi_overlap(columns, (bwi_interval){columns.low, within.low - 1}), columns);
-        mark_interval(s->marks, MARK_BLOCKED,
+        mark_interval(s->marks, BWI_MARK_BLOCKED,
                       bwi_overlap(columns, (bwi_interval){within.high + 1, columns.high}), columns);
     }
+    scanner_mark(&s->starts, frame, s->marks, BWI_MARK_START, index, columns);
     return fill_row(s);
 }
 
@@ -479,6 +569,15 @@ static bwi_interval columns_in(const sweeper *s, bw_rectangle squares)
     const swept_row *row = s->row;
     const bwi_interval all = {row->first_column, row->first_column + (bwi_i128)row->width - 1};
     return bwi_frame_crossing(&s->sweep->frame, squares, row->index, all);
+}
+
+static void add_count(bwi_cells cells, void *total, const void *count)
+{
+    uint64_t *word = total;
+    if (cells.kind == BWI_WORD_CELLS)
+        *word = bwi_add_residues(*word, *(const uint64_t *)count, cells.word_modulus);
+    else
+        bwi_cell_add(cells, total, total, count);
 }
 
 /* No move leaves from the inner part of the board, so that is passed over. */
@@ -510,18 +609,18 @@ static void add_exits(void *total, const sweeper *s)
         for (size_t i = 0; i < instance->question->move_count; i++)
             if (!bwi_instance_step(&landing, instance, square,
                                    bwi_move_vector(instance->question->moves[i]), 1))
-                bwi_cell_add(s->sweep->cells, total, total, count);
+                add_count(s->sweep->cells, total, count);
     }
 }
 
 static void add_ends(void *total, sweeper *s)
 {
     const swept_row *row = s->row;
-    scanner_mark(&s->ends, &s->sweep->frame, s->marks, MARK_END, row->index,
+    scanner_mark(&s->ends, &s->sweep->frame, s->marks, BWI_MARK_END, row->index,
                  (bwi_interval){row->first_column, row->first_column + (bwi_i128)row->width - 1});
     for (size_t position = 0; position < row->width; position++)
-        if ((s->marks[position] & (MARK_END | MARK_BLOCKED)) == MARK_END)
-            bwi_cell_add(s->sweep->cells, total, total, count_at(s->sweep->cells, s, position));
+        if ((s->marks[position] & (BWI_MARK_END | BWI_MARK_BLOCKED)) == BWI_MARK_END)
+            add_count(s->sweep->cells, total, count_at(s->sweep->cells, s, position));
 }
 
 /* Sweeps as far as the end's row. The count is left alone if no path can visit the end. */
@@ -625,15 +724,25 @@ bw_status bwi_paths_list(bwi_cell_fn take, void *data, const bwi_sweep *sweep, b
 
 /* ---- The plan ---- */
 
-/* An estimate: a rectangle is looked at in every row that it meets, but few meet many. */
+/* A rectangle is looked at in every row that it meets. That is counted for a sample of the blocked.
+ */
 static bwi_cost scanning_cost(const bwi_frame *frame)
 {
+    const bwi_region *blocked = &frame->instance->blocked;
+    const size_t stride = blocked->count / BWI_SAMPLED_RECTANGLES + 1;
+    double looks = 0;
+    for (size_t i = 0; i < blocked->count; i += stride) {
+        const bw_rectangle r = bwi_rectangle_intersect(blocked->rectangles[i], frame->box);
+        if (!bwi_rectangle_is_empty(r))
+            looks += (double)stride * fmin(bwi_interval_size(bwi_range_on(frame->row_of, r)) - 1,
+                                           (double)(frame->last_row - frame->first_row));
+    }
     const double count = (double)(frame->instance->blocked.count + frame->instance->starts.count +
                                   frame->instance->ends.count - 1);
     const bool comes_sorted = is_by_rising_y(frame->row_of);
-    return (bwi_cost){
-        count * (BWI_SWEEP_RECTANGLE_SECONDS + (comes_sorted ? 0 : BWI_SWEEP_SORT_SECONDS)),
-        count * sizeof(scanned) * (comes_sorted ? 1 : 2)};
+    return (bwi_cost){(count + looks) * BWI_SWEEP_RECTANGLE_SECONDS +
+                          (comes_sorted ? 0 : count * BWI_SWEEP_SORT_SECONDS),
+                      count * sizeof(scanned) * (comes_sorted ? 1 : 2)};
 }
 
 /* A row takes the oldest's place if it starts no further left and reads it only straight up. */
@@ -675,28 +784,101 @@ static slong lost_bits(const bwi_frame *frame)
     return (slong)(BWI_SUMMED_LOST_BITS * way / shortest);
 }
 
-void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed)
+/* For the mean square, of the plain steps that span at least so many rows. One that is long misses
+ * many squares, and finds its row out of the cache. */
+static double plain_seconds(const bwi_sweep *sweep, const bwi_links *links, int64_t least_rows)
+{
+    const bwi_frame *frame = &sweep->frame;
+    const double rows = (double)(frame->last_row - frame->first_row) + 1;
+    const double width = fmax(1, frame->widest);
+    const double sum = bwi_cell_seconds(sweep->cells, sweep->bits);
+    double seconds = 0;
+    for (const bwi_link *link = links->links; link < links->links + links->count; link++) {
+        if (link->rows < least_rows)
+            continue;
+        const double aside = frame->period != 0 ? 0 : fabs((double)link->columns);
+        const double share = (1 - (double)link->rows / rows) * fmax(0, 1 - aside / width);
+        if (sweep->cells.kind != BWI_WORD_CELLS)
+            seconds += share * sum;
+        else if (link->rows == 0 && link->columns < BWI_CHUNK_WORDS)
+            seconds += BWI_SWEEP_CHAINED_SECONDS;
+        else if ((double)link->rows * frame->squares / rows > BWI_SWEEP_CACHED_WORDS)
+            seconds += share * BWI_SWEEP_FAR_WORD_SECONDS;
+        else
+            seconds += share * BWI_SWEEP_NEAR_WORD_SECONDS;
+    }
+    return seconds;
+}
+
+/* Takes the block of rows in which threads save most, if they save any. Gives the time of a square.
+ */
+static double plan_plain_steps(bwi_sweep *sweep, const bwi_links *links, uint32_t threads)
+{
+    const bwi_frame *frame = &sweep->frame;
+    const bool has_words = sweep->cells.kind == BWI_WORD_CELLS;
+    const double width = frame->squares / ((double)(frame->last_row - frame->first_row) + 1);
+    const double sum =
+        has_words ? BWI_SWEEP_NEAR_WORD_SECONDS : bwi_cell_seconds(sweep->cells, sweep->bits);
+    const double alone = fmax(sum, plain_seconds(sweep, links, 0) + (has_words ? sum : -sum));
+    double least = alone;
+    for (int64_t rows = 1; rows <= FLINT_MIN(links->depth, BWI_TALLEST_BLOCK) &&
+                           frame->squares * alone > BWI_SWEEP_SHARED_SECONDS;
+         rows *= 2) {
+        const double far = plain_seconds(sweep, links, rows) + (has_words ? sum : -sum);
+        const double squares = (double)rows * width;
+        const uint32_t workers = bwi_useful_workers(threads, squares * far);
+        const double shared = alone + (has_words ? 2 * sum : 0) - far + far / bwi_speedup(workers) +
+                              workers * BWI_RATE(thread_start) / squares;
+        if (workers > 1 && shared < fmin(least, BWI_SWEEP_WORTH_SHARING * alone)) {
+            least = shared;
+            sweep->block_rows = rows;
+            sweep->workers = workers;
+            sweep->stretches = (size_t)fmax(BWI_STRETCHES_PER_THREAD * workers,
+                                            fmin(width, squares * far / BWI_REPORT_SECONDS));
+        }
+    }
+    return least;
+}
+
+/* Plain steps are only added, which words can do modulo anything up to 2^64. */
+static void widen_words(bwi_cells *cells)
+{
+    mpz_srcptr modulus = cells->modulus;
+    if (cells->kind == BWI_INTEGER_CELLS && modulus != NULL &&
+        mpz_sizeinbase(modulus, 2) <= FLINT_BITS + (mpz_scan1(modulus, 0) == FLINT_BITS))
+        *cells = (bwi_cells){.kind = BWI_WORD_CELLS, .word_modulus = mpz_getlimbn(modulus, 0)};
+}
+
+void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed, uint32_t threads)
 {
     const bwi_frame *frame = &sweep->frame;
     BWI_SCOPED(bwi_links_clear) bwi_links links = {0};
     sweep->cost = BWI_OUT_OF_REACH;
+    sweep->block_rows = 0;
     if (!bwi_frame_init(&sweep->frame, sweep->instance, row_of, is_summed) ||
         !bwi_links_init(&links, frame))
         return;
     if (is_summed && sweep->cells.kind == BWI_BALL_CELLS)
         sweep->cells.precision += lost_bits(frame);
+    const bool is_plain = has_plain_steps(frame, &links);
+    if (is_plain)
+        widen_words(&sweep->cells);
     const double reads = (double)(links.count + links.layers);
-    const double square = fmax(1, reads - 2) * bwi_cell_seconds(sweep->cells, sweep->bits) +
-                          (links.layers > 1 ? reads * BWI_SWEEP_LINK_SECONDS : 0) +
-                          links.guard_squares * BWI_SWEEP_RECTANGLE_SECONDS +
-                          (is_weighed(frame) ? weighing_seconds(sweep, &links) : 0);
+    const double square = is_plain
+                              ? plan_plain_steps(sweep, &links, threads)
+                              : fmax(1, reads - 2) * bwi_cell_seconds(sweep->cells, sweep->bits) +
+                                    (links.layers > 1 ? reads * BWI_SWEEP_LINK_SECONDS : 0) +
+                                    links.guard_squares * BWI_SWEEP_RECTANGLE_SECONDS +
+                                    (is_weighed(frame) ? weighing_seconds(sweep, &links) : 0);
     const double rows = (double)(frame->last_row - frame->first_row) + 1;
     const double row_bytes =
         fmax(1, frame->widest) * (double)links.layers * bwi_cell_bytes(sweep->cells, sweep->bits);
     sweep->cost = scanning_cost(frame);
-    sweep->cost.seconds +=
-        BWI_SWEEP_SECONDS + rows * BWI_SWEEP_ROW_SECONDS + frame->squares * square;
-    sweep->cost.bytes += rows_held(&links, frame) * row_bytes +
+    const double held = (rows_held(&links, frame) + (double)sweep->block_rows) * row_bytes;
+    sweep->cost.seconds += BWI_SWEEP_SECONDS +
+                           rows * (BWI_SWEEP_ROW_SECONDS + reads * BWI_SWEEP_LINK_SECONDS) +
+                           frame->squares * square + held * BWI_RATE(fresh_byte);
+    sweep->cost.bytes += held +
                          ((double)links.depth + 1) * (sizeof(swept_row) + BWI_HEAP_BLOCK_BYTES) +
                          frame->widest;
 }
@@ -704,16 +886,16 @@ void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed)
 static void plan_rows(bwi_sweep *sweep, bwi_vector row_of, const bw_context *context)
 {
     bwi_sweep summed = *sweep;
-    bwi_sweep_plan_frame(sweep, row_of, false);
+    bwi_sweep_plan_frame(sweep, row_of, false, context->threads);
     if (!bwi_moves_have_ranges(sweep->instance->question))
         return;
-    bwi_sweep_plan_frame(&summed, row_of, true);
+    bwi_sweep_plan_frame(&summed, row_of, true, context->threads);
     if (bwi_is_better(summed.cost, sweep->cost, context))
         *sweep = summed;
 }
 
-/* Rows along an axis are tried in both senses. Slanted rows only lengthen the sweep, so they are
- * for moves that allow no other. */
+/* Rows along an axis are tried in both senses. Slanted rows are more, but no step need go along
+ * them. So they are for moves that allow no other, and for long work. */
 void bwi_sweep_plan(bwi_sweep *sweep, const bw_context *context)
 {
     const bwi_cone *cone = sweep->instance->cone;
@@ -722,7 +904,8 @@ void bwi_sweep_plan(bwi_sweep *sweep, const bw_context *context)
     for (size_t i = 1; i < cone->rising_count && sweep->cost.seconds > BWI_QUICK_SECONDS; i++) {
         const bwi_vector row_of = cone->rising[i];
         const bool has_straight_rows = sweep->frame.row_of.x == 0 || sweep->frame.row_of.y == 0;
-        if (row_of.x != 0 && row_of.y != 0 && isfinite(sweep->cost.seconds) && has_straight_rows)
+        if (row_of.x != 0 && row_of.y != 0 && sweep->cost.seconds < BWI_SWEEP_SHARED_SECONDS &&
+            has_straight_rows)
             break;
         bwi_sweep other = *sweep;
         other.cells = cells;

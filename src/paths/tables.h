@@ -43,7 +43,8 @@ typedef struct {
 bool bwi_frame_init(bwi_frame *frame, const bwi_board_instance *instance, bwi_vector row_of,
                     bool is_summed);
 
-bwi_interval bwi_frame_columns(const bwi_frame *frame, int64_t row);
+/* In a row along x, a blocked rectangle at either side is left out. */
+bwi_interval bwi_frame_free_columns(const bwi_frame *frame, int64_t row);
 
 /* Where a rectangle, which may be open, meets the given columns of a row. */
 bwi_interval bwi_frame_crossing(const bwi_frame *frame, bw_rectangle squares, int64_t row,
@@ -108,20 +109,25 @@ bool bwi_link_is_clear(const bwi_links *links, const bwi_link *link,
  * The table: each square's count is the sum over the squares it is reached from. Only as many rows
  * are kept as a move spans. */
 
-/* The caller sets the first four, and a plan the others. It may raise the precision. */
+/* The caller sets the first four, and a plan the others. It may raise the precision, or take words
+ * for a modulus up to 2^64. */
 typedef struct {
     const bwi_board_instance *instance;
     bwi_cells cells;
     double bits;      /* of the largest count */
     bwi_scale *scale; /* as a goal's, for exact counts with weights */
     bwi_frame frame;
+    /* If not 0, the steps that span so many rows are summed ahead, in stretches of columns. */
+    int64_t block_rows;
+    size_t stretches;
+    uint32_t workers;
     bwi_cost cost; /* infinite seconds if there is no frame to sweep */
 } bwi_sweep;
 
 /* Chooses the cheapest frame that is affordable, else the cheapest. */
 void bwi_sweep_plan(bwi_sweep *sweep, const bw_context *context);
 /* The same with the frame given. */
-void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed);
+void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed, uint32_t threads);
 
 /* Fills an array of zeros with the counts at the free ends first + t stride, within the instance's
  * `end_box`. With `leaves` or `sums_ends`, its one entry counts all the paths. */

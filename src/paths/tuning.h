@@ -10,6 +10,18 @@
 #define BWI_SWEEP_RECTANGLE_SECONDS (40 * BWI_RATE(operation))
 #define BWI_SWEEP_SORT_SECONDS (150 * BWI_RATE(operation))
 #define BWI_SWEEP_LINK_SECONDS (4 * BWI_RATE(operation))
+enum { BWI_SAMPLED_RECTANGLES = 1000 };
+/* Plain steps in words: one that is short and along the row, and one from a row that is in the
+ * cache or is not. */
+#define BWI_SWEEP_CHAINED_SECONDS (0.8 * BWI_RATE(operation))
+#define BWI_SWEEP_NEAR_WORD_SECONDS (2 * BWI_RATE(vector_sum))
+#define BWI_SWEEP_FAR_WORD_SECONDS (0.6 * BWI_RATE(operation))
+#define BWI_SWEEP_CACHED_WORDS 1e5
+/* Threads and slanted rows are tried for a sweep that takes so long. Threads must bring it down to
+ * this part of its time. */
+#define BWI_SWEEP_SHARED_SECONDS (40 * BWI_RATE(thread_start))
+#define BWI_SWEEP_WORTH_SHARING 0.85
+enum { BWI_TALLEST_BLOCK = 64, BWI_STRETCHES_PER_THREAD = 4 };
 /* With weights: a product, in sums; and the call that lists a square's legal moves. */
 #define BWI_SWEEP_PRODUCT_SUMS 4.0
 #define BWI_LEGAL_SQUARE_SECONDS (100 * BWI_RATE(operation))
@@ -51,5 +63,14 @@
 #define BWI_BAND_SET_UP_SECONDS (5000 * BWI_RATE(modular_product)) /* with finding a prime */
 #define BWI_TALLEST_STEPPED_BAND 32
 #define BWI_MOST_BAND_RECTANGLES 4096
+
+/* Staircases: the set-up, a trap, a tick that is stepped and one of its sums, and roughly a place
+ * of a product. Up to so many ticks, a power of two, are stepped. */
+#define BWI_STAIRCASE_SECONDS (5000 * BWI_RATE(operation))
+#define BWI_TRAP_SECONDS (150 * BWI_RATE(operation))
+#define BWI_STAIRCASE_TICK_SECONDS (40 * BWI_RATE(operation))
+#define BWI_STAIRCASE_SUM_SECONDS (0.5 * BWI_RATE(operation))
+#define BWI_STAIRCASE_PLACE_SECONDS (10 * BWI_RATE(modular_product))
+#define BWI_STEPPED_TICKS 64
 
 #endif

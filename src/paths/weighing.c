@@ -43,7 +43,7 @@ static bw_status multiply_totals(fmpz_t product, bwi_weighing *weighing, const b
     BWI_TEMPORARY(fmpq, total);
     bwi_job job = bwi_job_of(context, "finding the chances");
     for (int64_t row = frame->first_row; row <= frame->last_row && job.status == BW_OK; row++) {
-        const bwi_interval columns = bwi_frame_columns(frame, row);
+        const bwi_interval columns = bwi_frame_free_columns(frame, row);
         for (bwi_i128 column = columns.low; column <= columns.high && job.status == BW_OK;
              column++) {
             find_total(total, weighing, bwi_frame_square(frame, row, (int64_t)column));

@@ -52,7 +52,7 @@ START_TEST(any_question_matches_brute_force)
         &tally,
         " digit-by-digit/count axes giant-steps splitting short-walks table/digits matrix/digits "
         "topological running-sums lattice-table factorials "
-        "binomials prime-factors balls bands strip-recurrences/count ");
+        "binomials prime-factors balls bands staircases/count strip-recurrences/count ");
 }
 END_TEST
 
@@ -64,9 +64,10 @@ START_TEST(the_formula_matches_brute_force)
         const puzzle asked = random_formula_puzzle(round % 4 == 0 ? 24 : 9);
         check_puzzle(&tally, &asked, true);
     }
-    assert_every_method_ran(&tally, " digit-by-digit/count axes giant-steps splitting short-walks "
-                                    "table/digits matrix/digits topological running-sums "
-                                    "lattice-table factorials/valuation strip-recurrences/count ");
+    assert_every_method_ran(
+        &tally, " digit-by-digit/count axes giant-steps splitting short-walks "
+                "table/digits matrix/digits topological running-sums "
+                "lattice-table staircases/count factorials/valuation strip-recurrences/count ");
     for (bwi_factorial_kind kind = 0; kind < BWI_FACTORIAL_KINDS; kind++)
         ck_assert_int_gt(tally.factorial_kinds[kind], 0);
 }

@@ -61,13 +61,13 @@ static void check_frames(trial *run, mpz_srcptr modulus)
     for (size_t i = 0; i < paths->cone->rising_count; i++) {
         bwi_sweep sweep = {
             .instance = paths, .cells = cells, .bits = bwi_query_path_bits(&run->query)};
-        bwi_sweep_plan_frame(&sweep, paths->cone->rising[i], false);
+        bwi_sweep_plan_frame(&sweep, paths->cone->rising[i], false, 1);
         if (sweep.cost.seconds > LONGEST_ROUTE_SECONDS)
             continue;
-        BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array cell = bwi_cell_zeros(cells, 1);
+        BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array cell = bwi_cell_zeros(sweep.cells, 1);
         const bw_status status = bwi_sweep_count(cell, &sweep, bwi_corner(paths->end_box),
                                                  (bwi_vector){0, 0}, test_context);
-        bwi_cell_get_mpz(cells, run->got, cell.items);
+        bwi_cell_get_mpz(sweep.cells, run->got, cell.items);
         check_value("the sweep", status, run->got, run->wanted, run->asked);
     }
 }

@@ -217,7 +217,7 @@ static void check_frames(trial *run, const bwi_board_instance *paths)
                            .scale = &scale};
         if (is_summed && paths->question->range_count == 0)
             continue;
-        bwi_sweep_plan_frame(&sweep, paths->cone->rising[i / 2], is_summed);
+        bwi_sweep_plan_frame(&sweep, paths->cone->rising[i / 2], is_summed, 1);
         if (sweep.cost.seconds > LONGEST_ROUTE_SECONDS)
             continue;
         BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array cell = bwi_cell_zeros(sweep.cells, 1);

@@ -205,7 +205,7 @@ START_TEST(every_method_serves_such_walks)
     mpz_clear(modulus);
     assert_every_method_ran(&tally,
                             " digit-by-digit/count axes/digits giant-steps splitting short-walks "
-                            "topological running-sums table/digits matrix/digits "
+                            "topological running-sums staircases/count table/digits matrix/digits "
                             "factorials/count factorials/valuation strip-recurrences/count ");
 }
 END_TEST

@@ -119,7 +119,8 @@ START_TEST(every_method_matches_the_oracle)
         &tally,
         " axes/digits digit-by-digit/count giant-steps splitting short-walks factorials binomials "
         "prime-factors balls sweep "
-        "frontier bands topological strip-matrices strip-recurrences table/digits matrix/digits ");
+        "frontier bands staircases topological strip-matrices strip-recurrences table/digits "
+        "matrix/digits ");
 }
 END_TEST
 

@@ -1,9 +1,11 @@
 /* Paths square by square, or band by band. The sweep wins on small or crowded boards, the frontier
- * where the moves are too long or too skewed for rows, and the bands among huge rectangles. */
+ * where the moves are too long or too skewed for rows, the bands among huge rectangles, and the
+ * staircases along long borders. */
+#include "paths/staircases.h"
 #include "paths/tables.h"
 #include "plan/methods/rows.h"
 
-/* The frontier and the bands are not priced against a method that is quicker than this. */
+/* All but the sweep are not priced against a method that is quicker than this. */
 static const double WORTH_PRICING_SECONDS = 1e-3;
 
 typedef struct {
@@ -185,3 +187,30 @@ const bwi_method BWI_BANDS = {.name = "bands",
                               .group = BWI_GROUP_BANDS,
                               .plan = plan_bands,
                               .run = run_bands};
+
+static bw_status plan_staircases(bwi_plan *plan)
+{
+    const bwi_board_instance *paths = bwi_plan_paths(plan);
+    if (paths == NULL || bwi_plan_defers(plan, WORTH_PRICING_SECONDS))
+        return BW_OK;
+    bwi_staircases *stairs = bwi_plan_data(plan, sizeof *stairs);
+    plan->obstacle =
+        plan->goal->modulus == NULL ? "it gives only residues" : bwi_staircases_init(stairs, paths);
+    if (plan->obstacle == NULL && !bwi_plan_defers(plan, bwi_staircases_least_seconds(stairs)))
+        plan->cost = bwi_staircases_cost(stairs, plan->goal->modulus);
+    return BW_OK;
+}
+
+static bw_status run_staircases(const bwi_plan *plan, bwi_destination result)
+{
+    return bwi_staircases_count(result.count->binary, plan->data, plan->goal->modulus,
+                                plan->context);
+}
+
+const bwi_method BWI_STAIRCASES = {.name = "staircases",
+                                   .phrase = "products of polynomials, halved along the borders",
+                                   .algorithm = BW_ALGORITHM_FORMULA,
+                                   .goals = BWI_COUNT,
+                                   .group = BWI_GROUP_STAIRCASES,
+                                   .plan = plan_staircases,
+                                   .run = run_staircases};

@@ -15,6 +15,7 @@
     ROW(BWI_SWEEP)                                                                                 \
     ROW(BWI_FRONTIER)                                                                              \
     ROW(BWI_BANDS)                                                                                 \
+    ROW(BWI_STAIRCASES)                                                                            \
     ROW(BWI_TOPOLOGICAL)                                                                           \
     ROW(BWI_RUNNING_SUMS)                                                                          \
     ROW(BWI_LATTICE_TABLE)                                                                         \
