@@ -72,12 +72,10 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     double best = INFINITY;
-    for (long runs = strtol(argv[1], NULL, 10); runs > 0; runs--) {
+    bool is_well = true;
+    for (long runs = strtol(argv[1], NULL, 10); runs > 0 && is_well; runs--) {
         double seconds = 0;
-        if (!run_once(&seconds, argv[2], argv[3], argv + 4)) {
-            (void)fprintf(stderr, "measure: %s failed\n", argv[4]);
-            return EXIT_FAILURE;
-        }
+        is_well = run_once(&seconds, argv[2], argv[3], argv + 4);
         best = fmin(best, seconds);
     }
     struct rusage usage;
@@ -86,5 +84,7 @@ int main(int argc, char **argv)
     usage.ru_maxrss /= 1024; /* it is in bytes there, and elsewhere in kilobytes */
 #endif
     (void)printf("%.6f %.1f\n", best, (double)usage.ru_maxrss / 1024);
-    return EXIT_SUCCESS;
+    if (!is_well)
+        (void)fprintf(stderr, "measure: %s failed\n", argv[4]);
+    return is_well ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -28,20 +28,22 @@ BEST, PLAIN, TIME, MEMORY = GOALS = (
     ("memory predicted within 2 times", 2.0),
 )
 SIZES = sorted({round(2 ** (rung / 4)) for rung in range(4, 160)})
+LONGEST_STRIDE = 12
 MOST_MEGABYTES = 1500
 # Less than this is lost in the program's own size, and in how the allocator rounds.
 SLACK_MEGABYTES = 4
 # In units of the target: when `auto` is stopped, and when a question is too quick to judge.
 LONGEST, SHORTEST = 15, 0.15
 # In units of the time of `auto`: when a rival is stopped, and the prediction that spares it a run.
-RIVAL_LIMIT, HOPELESS = 2, 20
+RIVAL_LIMIT, HOPELESS = 1.1, 10
 
 
 @dataclass
 class Run:
-    seconds: float = math.inf
+    seconds: float
     """Infinite if it was stopped, or failed."""
-    megabytes: float = 0
+    spent: float
+    megabytes: float
     answer: str = ""
     """A digest, if it ended."""
     error: str = ""
@@ -59,8 +61,9 @@ def part_of(count: str, words: list[str]) -> str:
     if words[-2] != "--valuation":
         return count
     value, prime, exponent = int(digits), int(words[-1]), 0
-    while value != 0 and value % prime == 0:
-        value, exponent = value // prime, exponent + 1
+    for stride in (256, 16, 1):
+        while value != 0 and value % prime**stride == 0:
+            value, exponent = value // prime**stride, exponent + stride
     return "inf" if value == 0 else str(exponent)
 
 
@@ -68,7 +71,7 @@ def predictions_of(plan: dict[str, Any]) -> dict[str, float]:
     """In seconds, for the methods that apply. One may be listed again, for the exact count."""
     predictions: dict[str, float] = {}
     for method in plan.get("considered", []):
-        if (seconds := method.get("predicted_seconds")) is not None:
+        if (seconds := method.get("predicted_seconds")) is not None and method["name"] != "zero":
             predictions[method["name"]] = min(seconds, predictions.get(method["name"], math.inf))
     return predictions
 
@@ -92,10 +95,10 @@ class Trial:
             text=True,
             check=False,
         )
-        if result.returncode != 0:
-            return Run(error=result.stderr.partition("\n")[0])
         seconds, megabytes = map(float, result.stdout.split())
-        return Run(seconds, megabytes)
+        if result.returncode != 0:
+            return Run(math.inf, seconds, megabytes, error=result.stderr.partition("\n")[0])
+        return Run(seconds, min(seconds, limit), megabytes)
 
     def ask(self, limit: float, method: str = "", *options: str) -> Run:
         program = self.build / ("bench/hunt/one_method" if method else "boardwalk")
@@ -147,32 +150,34 @@ class Hunt:
         self.work = work
         self.ratios: dict[tuple[str, float], list[tuple[float, str]]] = {goal: [] for goal in GOALS}
         self.differences = 0
-        sample = Trial(Question(["knight", "7", "7", "10"]), self.build, work, work)
-        self.at_rest = sample.run(1)
 
     def trial(self, seed: str, rung: int, file: Path) -> Trial:
         return Trial(draw_question(seed, SIZES[rung]), self.build, self.work, file)
 
+    def estimate(self, seed: str, rung: int, file: Path) -> float:
+        """By --explain, so that it can be replayed, unless that predicts only a part."""
+        try:
+            trial = self.trial(seed, rung, file)
+        except TooLarge:
+            return math.inf
+        plan = trial.explain(self.target)
+        seconds: float = plan.get("seconds") or math.inf
+        is_part = "scope" in plan and seconds <= self.target
+        return trial.ask(self.target).seconds if is_part else seconds
+
     def scale(self, seed: str, file: Path) -> int:
-        """The highest rung at which the question is expected to take no more than the target."""
-
-        def fits(rung: int) -> bool:
-            try:
-                trial = self.trial(seed, rung, file)
-            except TooLarge:
-                return False
-            if trial.question.is_range:
-                return trial.ask(self.target).seconds <= self.target
-            plan = trial.explain(self.target)
-            return (plan.get("seconds") or math.inf) <= self.target
-
-        low, stride = -1, 12
-        while low + stride < len(SIZES) and fits(low + stride):
-            low += stride
-        while stride > 1:
-            stride = (stride + 1) // 2
-            if low + stride < len(SIZES) and fits(low + stride):
-                low += stride
+        """A rung at which the question takes from half the target to all of it, if there is one."""
+        low, high, stride, last = -1, len(SIZES), LONGEST_STRIDE, 0.0
+        while high - low > 1 and last < self.target / 2:
+            rung = low + stride if low + stride < high else (low + high) // 2
+            seconds = self.estimate(seed, rung, file)
+            if seconds > self.target:
+                high = rung
+                continue
+            if seconds > last > 0:
+                reach = math.log(0.75 * self.target / seconds) / math.log(seconds / last)
+                stride = min(LONGEST_STRIDE, max(1, round(reach * (rung - low))))
+            low, last = rung, seconds
         return low
 
     def agree(self, seed: str, trial: Trial, runs: dict[str, Run]) -> bool:
@@ -187,41 +192,44 @@ class Hunt:
         """Whether all answers agree, at a size where even the slow methods can give one."""
         names = ["", *predictions_of(trial.explain(self.target))]
         names += ["plain"] * trial.question.has_plain
-        runs = {name or "auto": trial.run(self.target / 2, name) for name in names}
+        runs = {name or "auto": trial.run(self.target / 4, name) for name in names}
         return self.agree(seed, trial, runs)
 
     def judge(self, seed: str, trial: Trial) -> bool:
         """Whether there is a miss."""
         longest = LONGEST * self.target
         plan, auto = trial.explain(longest), trial.run(longest)
-        if not plan or max(auto.seconds, plan["seconds"]) < SHORTEST * self.target:
+        # A prediction leaves out starting up and reading the question, which is all that this does.
+        reading = trial.ask(longest, "zero", "--explain")
+        if not plan or max(auto.seconds - reading.spent, plan["seconds"]) < SHORTEST * self.target:
             return False
         line = f"[{seed}] {trial.line}"
         if auto.error:
             print(f"{line}\n    fails: {auto.error}", flush=True)
             return True
-        spent = min(auto.seconds, longest)
+        spent = auto.spent
         methods = plan.get("considered", [])
         chosen = next((method["name"] for method in methods if method["chosen"]), "auto")
         predictions = predictions_of(plan)
         rivals = {
             name: trial.run(RIVAL_LIMIT * spent, name)
             for name, seconds in predictions.items()
-            if seconds < HOPELESS * spent and (name != chosen or trial.question.is_range)
+            if seconds < HOPELESS * spent and (name != chosen or "scope" in plan)
         }
         if trial.question.has_plain:
             rivals["plain"] = trial.run(RIVAL_LIMIT * spent, "plain")
         # A moment of noise must not make a miss.
-        if math.isfinite(auto.seconds) and any(run.seconds < spent for run in rivals.values()):
+        quickest = min([TIME[1] * plan["seconds"], *(run.seconds for run in rivals.values())])
+        if math.isfinite(auto.seconds) and quickest < spent:
             spent = min(spent, trial.run(longest).seconds)
 
         best = min([spent, *(run.seconds for name, run in rivals.items() if name != "plain")])
         ratios = {BEST: spent / best}
         if "plain" in rivals:
             ratios[PLAIN] = spent / rivals["plain"].seconds
-        megabytes = max(0, auto.megabytes - self.at_rest.megabytes)
+        megabytes = max(0, auto.megabytes - reading.megabytes)
         if "scope" not in plan:
-            ratios[TIME] = spent / (plan["seconds"] + self.at_rest.seconds)
+            ratios[TIME] = spent / (plan["seconds"] + reading.spent)
             expected = plan["bytes"] / 2**20
             ratios[MEMORY] = (megabytes + SLACK_MEGABYTES) / (expected + SLACK_MEGABYTES)
         misses = []

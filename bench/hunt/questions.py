@@ -13,11 +13,11 @@ Point = tuple[int, ...]
 
 HUGE = 10**18
 MOST_PLAIN_SQUARES = 3 * 10**7
-MOST_FILE_ITEMS = 2 * 10**6
+MOST_FILE_ITEMS = 10**6
 WORD_MODULI = ["10**9+7", "998244353", "10**9+7", "2**61-1", "10**9", "2**32", "10007", "1000003"]
 OTHER_MODULI = ["2", "7", "8", "3**5", "720720", "2**64", "10**18", "2**127-1", "10**40", "7**200"]
 LEAPERS = {"wazir": [(1, 0)], "king": [(1, 0), (1, 1)], "knight": [(2, 1)], "ferz": [(1, 1)]}
-LEAPERS |= {"camel": [(3, 1)], "zebra": [(3, 2)], "king+knight": [(1, 0), (1, 1), (2, 1)]}
+LEAPERS |= {"camel": [(3, 1)], "zebra": [(3, 2)]}
 SLIDERS = {"rook": "wazir", "bishop": "ferz", "queen": "king"}
 
 
@@ -34,8 +34,6 @@ class Question:
     """The lines that bench/boards/plain_table reads."""
     has_plain: bool = True
     has_fractions: bool = False
-    is_range: bool = False
-    """--explain then predicts only the last term."""
 
     def add(self, words: str, *plain: object) -> None:
         self.words += words.split(" ", 1) if words else []
@@ -79,6 +77,8 @@ def draw_weights(question: Question, draw: random.Random, count: int) -> list[st
 
 
 def leaps(piece: str, axes: int) -> list[Point]:
+    if "+" in piece:
+        return [step for part in piece.split("+") for step in leaps(part, axes)]
     if piece == "king":
         return [step for step in itertools.product((-1, 0, 1), repeat=axes) if any(step)]
     return sorted(
@@ -126,7 +126,7 @@ def add_walk_moves(question: Question, draw: random.Random, axes: int, slides: b
         question.add("--piece horse")
         question.has_plain = False
         return leaps("knight", axes)
-    names = [*LEAPERS, "wazir", "king", "knight"] if axes < 4 else ["wazir"]
+    names = [*LEAPERS, "king+knight", "wazir", "king", "knight"] if axes < 4 else ["wazir"]
     piece = draw.choice(list(SLIDERS) if kind == "slider" else names)
     steps = leaps(SLIDERS.get(piece, piece), axes)
     question.add("--piece " + piece)
@@ -197,8 +197,7 @@ def add_length(question: Question, draw: random.Random, length: int, output: str
         question.add("", "shortest")
         return
     first = draw.choice([0, 0, max(0, length - 100)]) if output == "range" else length
-    question.is_range = output == "range"
-    question.words[:0] = ["walk", f"{first}..{length}" if question.is_range else str(length)]
+    question.words[:0] = ["walk", f"{first}..{length}" if output == "range" else str(length)]
     question.add("", "since", first, "walks", length)
     question.has_plain &= length < HUGE
 
@@ -341,7 +340,6 @@ def paths_on_board(draw: random.Random, size: int) -> Question:
     numbers = list(map(str, end))
     if output == "range":
         numbers[0] = f"0..{size}"
-        question.is_range = True
         question.plain[-1] = " ".join([f"all-ends to 0 {size}", *(f"{x} {x}" for x in end[1:])])
     add_form(question, draw, draw_form(draw))
     box.declare(False)
@@ -398,9 +396,9 @@ def count_on_graph(draw: random.Random, size: int) -> Question:
 def given_recurrence(draw: random.Random, size: int) -> Question:
     """The series of 1/Q, whose terms count paths on a line."""
     question, form = Question(), draw_form(draw)
-    question.is_range = draw.random() < 0.25
+    is_range = draw.random() < 0.25
     order, index = log_uniform(draw, 2, 1000), size
-    if not question.is_range and draw.random() < 0.5:
+    if not is_range and draw.random() < 0.5:
         order, index = size + 1, draw.choice([HUGE, 10**6] if form != "exact" else [10**4, 10**5])
     is_sparse, scatter = draw.random() < 0.5, random.Random(draw.random())
     weights = draw_weights(question, draw, 8)
@@ -409,18 +407,18 @@ def given_recurrence(draw: random.Random, size: int) -> Question:
     lags = {1, order, 1 + int(scatter.random() * order)} if is_sparse else range(1, order + 1)
     terms = {lag: scatter.choice(weights) for lag in sorted(lags)}
     question.file = "1/(1" + "".join(f"-({w})*x^{lag}" for lag, w in terms.items()) + ")\n"
-    question.words += ["term", f"0..{index}" if question.is_range else str(index), "--gf", "@FILE"]
+    question.words += ["term", f"0..{index}" if is_range else str(index), "--gf", "@FILE"]
     question.plain += [f"step {lag} {weight}" for lag, weight in terms.items()]
     add_form(question, draw, form)
     Box(question, [0], [index + 1]).declare(False)
-    question.add("", "from 0 0", "all-ends to 0" if question.is_range else f"to {index}", index)
+    question.add("", "from 0 0", "all-ends to 0" if is_range else f"to {index}", index)
     question.add("", "paths")
     return question
 
 
 def given_equation(draw: random.Random, size: int) -> Question:
     question = Question(has_plain=False, has_fractions=draw.random() < 0.3)
-    question.is_range = draw.random() < 0.2
+    is_range = draw.random() < 0.2
     order, degree = draw.choice([1, 2, 2, 3, 6, 15]), draw.choice([1, 1, 2, 4])
 
     def polynomial() -> str:
@@ -428,7 +426,7 @@ def given_equation(draw: random.Random, size: int) -> Question:
 
     left = f"(n+1)^{degree}*a(n)" if question.has_fractions else "a(n)"
     right = "+".join(f"{polynomial()}*a(n-{lag + 1})" for lag in range(order))
-    question.words += ["term", f"0..{size}" if question.is_range else str(size)]
+    question.words += ["term", f"0..{size}" if is_range else str(size)]
     question.words += ["--equation", f"{left}={right}", "--initial", commas([1] * order)]
     add_form(question, draw, draw_form(draw))
     return question
