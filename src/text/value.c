@@ -50,8 +50,13 @@ void bwi_value_get_mpz(mpz_t number, const bwi_value *value, uint64_t position)
 bool bwi_value_write(const bwi_value *value, uint64_t position, bw_sink_fn sink, void *data)
 {
     if (value->kind == BWI_VALUE_WORD) {
-        char digits[24];
-        return sink(data, digits, (size_t)snprintf(digits, sizeof digits, "%" PRId64, value->word));
+        /* A table has millions of these, and printf would take most of its time. */
+        char digits[24], *const end = digits + sizeof digits, *first = end;
+        for (int64_t rest = value->word; rest != 0 || first == end; rest /= 10)
+            *--first = (char)('0' + abs((int)(rest % 10)));
+        if (value->word < 0)
+            *--first = '-';
+        return sink(data, first, (size_t)(end - first));
     }
     BWI_SCOPED(bwi_string_clear) bwi_string text = {0};
     BWI_TEMPORARY(mpz, number);
