@@ -409,10 +409,15 @@ bw_plan bwi_plan_summary(const bwi_plan *plan)
     bw_plan summary = {is_named ? plan->goal->algorithm : plan->method->algorithm,
                        plan->method->phrase, digits_of(plan), plan->cost.seconds, plan->cost.bytes};
     const bwi_linear_term *term = &plan->query->made.linear;
-    if (term->sequence != NULL && plan->method->guess != NULL) {
+    if (term->sequence != NULL && (plan->method->guess != NULL || bwi_plan_is_zero(plan))) {
         const bwi_walk_system *model = &term->sequence->model;
-        summary.seconds += term->build_seconds;
-        summary.bytes = fmax(summary.bytes + bwi_system_bytes(&model->system), model->build_bytes);
+        summary.seconds += term->is_strip ? term->build_seconds
+                                          : fmin(term->build_seconds, model->build_cost.seconds);
+        /* Planning may have found it, and a run would have to. */
+        if (bwi_sequence_recurrence(term->sequence) != NULL)
+            summary.seconds += term->sequence->solve_seconds;
+        summary.bytes =
+            fmax(summary.bytes + bwi_system_bytes(&model->system), model->build_cost.bytes);
     }
     summary.seconds = fmax(summary.seconds, BWI_QUERY_SECONDS);
     return summary;

@@ -135,7 +135,7 @@ typedef struct {
     uint64_t horizon; /* a(k) is the count for every k up to this */
     uint64_t settled; /* a(k) is the same for every k from this on; or BWI_UNLIMITED */
     bool is_summed;
-    double build_bytes;
+    bwi_cost build_cost;
 } bwi_walk_system;
 
 typedef struct {

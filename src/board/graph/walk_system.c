@@ -1,12 +1,15 @@
 #include "board/graph/graph.h"
 
 /* The search of a board is admitted before its weights are known. */
-static bw_status admit_graph(double *bytes, const bwi_system *found, bw_context *context)
+static bw_status admit_graph(bwi_cost *cost, const bwi_system *found, bw_context *context)
 {
     const bool has_weights = found->weights != NULL;
-    *bytes = bwi_graph_bytes(found->states, (double)bwi_system_edges(found), has_weights);
-    return has_weights ? bwi_admit(context, (bwi_cost){0, *bytes}, "the graph with its weights")
-                       : BW_OK;
+    const double edges = (double)bwi_system_edges(found);
+    *cost = (bwi_cost){bwi_graph_cost(found->states, edges).seconds,
+                       bwi_graph_bytes(found->states, edges, has_weights)};
+    return has_weights
+               ? bwi_admit(context, (bwi_cost){0, cost->bytes}, "the graph with its weights")
+               : BW_OK;
 }
 
 static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *instance,
@@ -21,7 +24,7 @@ static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *i
     const bool has_loops = instance->closed && instance->space == NULL;
     BWI_TRY((has_loops ? bwi_graph_loops : bwi_board_search)(&graph, instance, options.horizon, aim,
                                                              options.effort, context));
-    BWI_TRY(admit_graph(&walks->build_bytes, &graph.system, context));
+    BWI_TRY(admit_graph(&walks->build_cost, &graph.system, context));
     if (!has_loops)
         bwi_graph_trim(&graph);
     /* As in bwi_graph_loops, whole copies of one board need no higher order than it has. */
@@ -119,7 +122,7 @@ bw_status bwi_all_ends_build(bwi_all_ends_system *all, const bwi_board_instance 
     BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
     BWI_TRY(bwi_board_search(&graph, instance, options.horizon, BWI_SEEK_ANYWHERE, options.effort,
                              context));
-    BWI_TRY(admit_graph(&(double){0}, &graph.system, context));
+    BWI_TRY(admit_graph(&(bwi_cost){0}, &graph.system, context));
     bwi_graph_trim(&graph);
     if (graph.system.states == 0)
         return BW_OK;
