@@ -233,22 +233,39 @@ void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
 }
 
 /* A row of n words has fewer than n M^2 / 2^128 < M carries, as their reduction needs. */
+/* A row's products are summed as they are, and reduced once. */
+static void wide_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
+                       const ulong *factors, const ulong *vector, uint32_t offset,
+                       const bwi_ring *ring)
+{
+    const size_t width = ring->width;
+    const mp_size_t size = (mp_size_t)width;
+    BWI_FREED ulong *total = bwi_resize(NULL, 4 * width + 1, sizeof *total);
+    ulong *product = total + 2 * width + 1;
+    for (size_t i = 0; i < count; i++, sums += width) {
+        bwi_ring_zero(sums, 1, ring);
+        mpn_zero(total, 2 * size + 1);
+        for (size_t e = row_first[i]; e < row_first[i + 1]; e++) {
+            const ulong *source = vector + (sources[e] - offset) * width;
+            if (factors == NULL) {
+                bwi_ring_add(sums, source, 1, ring);
+            } else {
+                mpn_mul_n(product, source, factors + e * width, size);
+                total[2 * width] += mpn_add_n(total, total, product, 2 * size);
+            }
+        }
+        mpz_t view;
+        if (factors != NULL)
+            bwi_ring_set(sums, mpz_roinit_n(view, total, 2 * size + 1), ring);
+    }
+}
+
 void bwi_ring_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
                        const ulong *factors, const ulong *vector, uint32_t offset,
                        const bwi_ring *ring)
 {
     if (ring->word.n == 0) {
-        const size_t width = ring->width;
-        bwi_ring_zero(sums, count, ring);
-        for (size_t i = 0; i < count; i++)
-            for (size_t e = row_first[i]; e < row_first[i + 1]; e++) {
-                const ulong *source = vector + (sources[e] - offset) * width;
-                if (factors == NULL)
-                    bwi_ring_add(sums + i * width, source, 1, ring);
-                else
-                    ring->kernel->add_scaled(sums + i * width, source, factors + e * width, 1,
-                                             ring);
-            }
+        wide_row_sums(sums, count, row_first, sources, factors, vector, offset, ring);
         return;
     }
     const nmod_t word = ring->word;
