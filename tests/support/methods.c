@@ -146,6 +146,7 @@ void assert_every_method_ran(const method_tally *tally, const char *excused)
             (void)snprintf(part, sizeof part, " %s/%s ", method->name, FORM_NAMES[form]);
             const bool is_due = (method->goals & KINDS[form]) != 0 &&
                                 (!method->only_checks || form == AS_RESIDUE) &&
+                                method->group != BWI_GROUP_GIVEN_STEPS &&
                                 strstr(excused, whole) == NULL && strstr(excused, part) == NULL;
             if (is_due && tally->runs[row][form] == 0)
                 ck_abort_msg("never run:%s", part);

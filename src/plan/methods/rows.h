@@ -17,6 +17,7 @@
     ROW(BWI_BANDS)                                                                                 \
     ROW(BWI_STAIRCASES)                                                                            \
     ROW(BWI_TOPOLOGICAL)                                                                           \
+    ROW(BWI_GIVEN_STEPS)                                                                           \
     ROW(BWI_RUNNING_SUMS)                                                                          \
     ROW(BWI_LATTICE_TABLE)                                                                         \
     ROW(BWI_RECURRENCE)                                                                            \

@@ -38,7 +38,7 @@ static bool take_separators(bwi_parser *in, size_t *open)
 bw_status bwi_parse_generating_function(bwi_given_recurrence **given, int64_t *offset,
                                         bool may_lower, bwi_span text, bw_context *context)
 {
-    enum { FEW_TERMS = 1000 };
+    enum { FEW_TERMS = 100 };
     bwi_parser in = {.rest = text, .variable = 'x', .context = context};
     BWI_LOCAL(bwi_linear_sum, formula);
     skip_labels(&in);
