@@ -173,8 +173,14 @@ static inline bwi_span bwi_fold_value(bwi_string *folded, const char *value)
 }
 
 /* Opens the file that @FILE names. The lines are fit to close even if this fails. */
-bw_status bwi_open_argument(bwi_lines *lines, const char *argument,
-                            const bwi_input_options *options, bw_context *context);
+static inline bw_status bwi_open_argument(bwi_lines *lines, const char *argument,
+                                          const bwi_input_options *options, bw_context *context)
+{
+    *lines = (bwi_lines){0};
+    if (bwi_is_standard_stream(argument + 1))
+        return BWI_FAIL(context, BW_INVALID, "@ needs a file's name, and '-' is none");
+    return bwi_lines_open(lines, argument + 1, options, context);
+}
 
 /* ---- The stages of bwi_request_parse that follow its check of the usage ---- */
 

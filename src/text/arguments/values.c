@@ -18,15 +18,6 @@ static void append_number(bwi_string *text, bwi_span given)
         bwi_string_append(text, given);
 }
 
-bw_status bwi_open_argument(bwi_lines *lines, const char *argument,
-                            const bwi_input_options *options, bw_context *context)
-{
-    *lines = (bwi_lines){0};
-    if (bwi_is_standard_stream(argument + 1))
-        return BWI_FAIL(context, BW_INVALID, "@ needs a file's name, and '-' is none");
-    return bwi_lines_open(lines, argument + 1, options, context);
-}
-
 /* Gives an empty text the expression that an argument stands for: folded, without thousands
  * separators, and read from the file if it is @FILE. */
 static bw_status expand(bwi_string *text, const char *argument, const bwi_request *request,
