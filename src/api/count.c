@@ -1,5 +1,6 @@
 /* The calls that answer one query, or say how they would. */
 #include "api/evaluation.h"
+#include "api/shortest.h"
 
 static bw_status answer_query(bw_answer *answer, bw_counter *counter, const bw_query *query,
                               bw_context *context)
@@ -53,18 +54,15 @@ static bool is_known_at_once(bool *exists, bw_counter *counter, const bw_query *
 }
 
 /* For a query of length 0, which it changes. */
-static bw_status find_fewest(uint64_t *moves, bwi_acyclic *searched, bw_counter *counter,
-                             bw_query *trial, bw_context *context)
+static bw_status find_fewest(bwi_shortest *found, bw_counter *counter, bw_query *trial,
+                             bw_context *context)
 {
     BWI_TRY(bwi_counter_accept(counter, trial, context));
     BWI_TRY_LOCAL(bwi_prepared_query, prepared, &counter->prepared, trial, context);
     BWI_TRY(bwi_query_instance(&prepared));
     const bwi_board_instance *walks = &prepared.instance;
-    if (walks->question->graph != NULL) {
-        *moves = bwi_adjacency_shortest(searched, walks);
-        trial->shortest = searched;
-        return BW_OK;
-    }
+    if (walks->question->graph != NULL)
+        return bwi_shortest_find(found, walks, context);
     const uint64_t least = bwi_instance_is_empty(walks) ? 0 : bwi_fewest_possible(walks);
     const uint64_t searched_walk =
         walks->space != NULL ? LONGEST_SEARCHED_IN_SPACE : LONGEST_SEARCHED_WALK;
@@ -72,34 +70,48 @@ static bw_status find_fewest(uint64_t *moves, bwi_acyclic *searched, bw_counter 
                     least < (uint64_t)BWI_MAX_COORDINATE;
     bool exists = false;
     for (uint64_t k = least; k < least + LENGTHS_TRIED && is_known && !exists; k++) {
-        *moves = k;
+        found->moves = k;
         mpz_set_ui(trial->length.value, k);
         is_known = is_known_at_once(&exists, counter, trial, context);
     }
-    return is_known && exists ? BW_OK : bwi_fewest_moves(moves, walks, context);
+    return is_known && exists ? BW_OK : bwi_shortest_find(found, walks, context);
+}
+
+bw_status bwi_shortest_query_init(bwi_shortest_query *fewest, bw_counter *counter,
+                                  const bw_query *query, bw_context *context)
+{
+    *fewest = (bwi_shortest_query){.query = *query};
+    bwi_term_index_init(&fewest->query.length);
+    const bw_question *question = counter->prepared.question;
+    if (question->family != BW_WALKS || question->is_any_length || question->given != NULL)
+        return BWI_FAIL(context, BW_INVALID, "only walks have a fewest number of moves");
+    bwi_shortest *found = &fewest->found;
+    BWI_TRY(find_fewest(found, counter, &fewest->query, context));
+    const bool arrives = found->moves != BWI_UNLIMITED;
+    mpz_set_ui(fewest->query.length.value, arrives ? found->moves : 0);
+    fewest->query.shortest = arrives && found->walks.rows != NULL ? &found->walks : NULL;
+    return BW_OK;
+}
+
+void bwi_shortest_query_clear(bwi_shortest_query *fewest)
+{
+    bwi_query_clear(&fewest->query);
+    bwi_shortest_clear(&fewest->found);
 }
 
 bw_status bw_count_shortest(mpz_t moves, bw_answer *answer, bw_counter *counter,
                             const bw_query *query, bw_context *context)
 {
-    const bw_question *question = counter->prepared.question;
-    if (question->family != BW_WALKS || question->is_any_length || question->given != NULL)
-        return BWI_FAIL(context, BW_INVALID, "only walks have a fewest number of moves");
-    BWI_SCOPED(bwi_query_clear) bw_query fewest = *query;
-    bwi_term_index_init(&fewest.length);
-    uint64_t length = BWI_UNLIMITED;
-    BWI_SCOPED(bwi_acyclic_clear) bwi_acyclic searched = {0};
-    BWI_TRY(find_fewest(&length, &searched, counter, &fewest, context));
-    mpz_set_ui(fewest.length.value, length == BWI_UNLIMITED ? 0 : length);
-    if (length != BWI_UNLIMITED) {
-        const bw_status status = bw_count(answer, counter, &fewest, context);
+    BWI_TRY_LOCAL(bwi_shortest_query, fewest, counter, query, context);
+    if (fewest.found.moves != BWI_UNLIMITED) {
+        const bw_status status = bw_count(answer, counter, &fewest.query, context);
         context->hints &= ~(uint32_t)BW_HINT_FEWER_MOVES;
         BWI_TRY(status);
     } else {
         bwi_answer_reset(answer);
         BWI_TRY(bwi_answer_of_count(answer, &(bwi_scale){0}, &counter->form, context));
     }
-    mpz_set(moves, fewest.length.value);
+    mpz_set(moves, fewest.query.length.value);
     return BW_OK;
 }
 
@@ -108,7 +120,7 @@ static bw_status plan_dry_run(bwi_evaluation *evaluation, bw_counter *counter,
                               const bw_query *query, bw_context *context)
 {
     BWI_TRY(bwi_evaluation_init(evaluation, counter, &counter->form, query, context));
-    evaluation->is_dry_run = true;
+    evaluation->is_dry_run = evaluation->query.is_explained = true;
     BWI_TRY(bwi_evaluation_plan(evaluation));
     const bwi_choice *choice = bwi_evaluation_choice(evaluation);
     return choice->best.method == NULL ? bwi_choice_admit(choice) : BW_OK;

@@ -78,6 +78,17 @@ BWI_INLINE void bwi_cell_set_word(bwi_cells cells, void *cell, uint64_t word)
         arb_set_ui(cell, word);
 }
 
+/* Gives back the memory of a cell that will not be read again. */
+BWI_INLINE void bwi_cell_release(bwi_cells cells, void *cell)
+{
+    if (cells.kind == BWI_INTEGER_CELLS) {
+        mpz_clear(cell);
+        mpz_init(cell);
+    } else if (cells.kind == BWI_BALL_CELLS) {
+        arb_zero(cell);
+    }
+}
+
 BWI_INLINE void bwi_cell_add(bwi_cells cells, void *sum, const void *a, const void *b)
 {
     if (cells.kind == BWI_WORD_CELLS) {

@@ -142,6 +142,7 @@ void bwi_move_generator_init(bwi_move_generator *generator, const bwi_board_inst
 
 void bwi_move_generator_clear(bwi_move_generator *generator)
 {
+    bwi_square_map_clear(&generator->map);
     bwi_free(generator->rays);
     bwi_free(generator->landings);
     if (generator->weights == NULL)
@@ -151,6 +152,15 @@ void bwi_move_generator_clear(bwi_move_generator *generator)
     bwi_free(generator->landing_weights);
     bwi_free(generator->exit_weights);
     fmpq_clear(generator->legal);
+}
+
+BWI_INLINE bool is_blocked(const bwi_move_generator *generator, bwi_vector at)
+{
+    const bwi_square_map *map = &generator->map;
+    return map->bits != NULL && bwi_rectangle_contains(map->window, at.x, at.y)
+               ? bwi_square_map_blocks(map, (size_t)(at.x - map->window.x_min),
+                                       (size_t)(at.y - map->window.y_min))
+               : bwi_instance_blocks(generator->instance, at);
 }
 
 static void add_landing(bwi_move_generator *generator, bwi_vector at, uint32_t weight)
@@ -207,7 +217,7 @@ BWI_INLINE bool follow(bwi_move_generator *generator, size_t index, bwi_vector a
     const bwi_board_instance *instance = generator->instance;
     bwi_vector leg;
     if (ray->move.kind == BWI_LAME_STEP && bwi_instance_step(&leg, instance, at, ray->leg, 1) &&
-        bwi_instance_blocks(instance, leg))
+        is_blocked(generator, leg))
         return true;
     for (bool blocked = false; !blocked && ray->reached < ray->longest;) {
         if (!bwi_instance_step(&at, instance, at, ray->step, 1)) {
@@ -216,7 +226,7 @@ BWI_INLINE bool follow(bwi_move_generator *generator, size_t index, bwi_vector a
             generator->exits++;
             break;
         }
-        blocked = bwi_instance_blocks(instance, at);
+        blocked = is_blocked(generator, at);
         if (blocked && !generator->onto_blocked)
             break;
         if (ray->reached++ == most && is_weighed) /* ranges may hold all its multiples */
@@ -245,7 +255,7 @@ static void list_steps(bwi_move_generator *generator, bwi_vector from, size_t mo
         bwi_vector at;
         if (!bwi_instance_step(&at, instance, from, generator->rays[i].step, 1))
             generator->exits++;
-        else if (generator->onto_blocked || !bwi_instance_blocks(instance, at))
+        else if (generator->onto_blocked || !is_blocked(generator, at))
             landings[count++] = at;
     }
     generator->count = count;

@@ -2,7 +2,7 @@
 #ifndef BW_BOARD_MOVES_H
 #define BW_BOARD_MOVES_H
 
-#include "board/instance.h"
+#include "board/square_map.h"
 
 /* ---- Ranges of steps ---- */
 
@@ -46,6 +46,7 @@ typedef struct {
     const bwi_board_instance *instance;
     bw_rectangle window; /* the squares that matter; at first, the board */
     bool onto_blocked;   /* backward to a free start */
+    bwi_square_map map;  /* if it has bits, it is asked first; it is cleared with the generator */
     bwi_ray *rays;
     size_t ray_count;
     bwi_unwrapped (*sides)[2]; /* of each range, as the search applies it */

@@ -182,7 +182,7 @@ struct bw_query {
     bwi_vector end;                        /* 0,0 if it has none */
     int64_t further[BW_MAX_DIMENSION - 2]; /* the end's other coordinates */
     bwi_vector horse;            /* within 2^62 + 4 of 0: a horse further off attacks nothing */
-    const bwi_acyclic *shortest; /* on a graph, the search that has shown no walk to be shorter */
+    const bwi_acyclic *shortest; /* NULL, or the search that has shown no walk to be shorter */
 };
 
 static inline bw_point bwi_query_end(const bw_query *query)

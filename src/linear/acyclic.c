@@ -76,6 +76,26 @@ uint32_t bwi_acyclic_search(bwi_acyclic *walks, bwi_is_end_fn is_end, const void
     return BWI_NO_STATE;
 }
 
+/* The vertices are in order of depth, and the edges lead to later ones. */
+bwi_acyclic bwi_acyclic_of_search(const bwi_system *rows, uint32_t *depths, uint32_t nearest)
+{
+    bwi_acyclic walks = {.rows = rows, .depths = depths};
+    for (uint32_t v = rows->states; v-- > 0;) {
+        bool arrives = depths[v] == nearest && rows->start[v] != 0;
+        for (size_t e = rows->row_first[v]; e < rows->row_first[v + 1]; e++)
+            arrives |= depths[rows->sources[e]] != BWI_NO_STATE;
+        depths[v] = arrives ? depths[v] : BWI_NO_STATE;
+        walks.count += arrives;
+        walks.start_count += depths[v] == 0;
+    }
+    walks.order = bwi_new(walks.count, sizeof *walks.order);
+    for (uint32_t v = 0, count = 0; v < rows->states; v++)
+        if (depths[v] != BWI_NO_STATE)
+            walks.order[count++] = v;
+    walks.starts = bwi_duplicate(walks.order, walks.start_count, sizeof *walks.order);
+    return walks;
+}
+
 /* ---- Counting ---- */
 
 static bool counts_edge(const bwi_acyclic *walks, uint32_t from, uint32_t to)
@@ -146,10 +166,8 @@ static size_t pass_on(const bwi_acyclic_counts *counts, size_t vertex, bool is_k
         return (size_t)counts->cells.precision / FLINT_BITS;
     mpz_ptr count = (mpz_ptr)counts->counts.items + vertex;
     const size_t words = mpz_size(count);
-    if (!is_kept) {
-        mpz_clear(count);
-        mpz_init(count);
-    }
+    if (!is_kept)
+        bwi_cell_release(counts->cells, count);
     return words;
 }
 

@@ -22,6 +22,11 @@ uint32_t bwi_acyclic_sort(bwi_acyclic *walks);
 /* Orders what is no deeper than the nearest end, and gives that depth, or BWI_NO_STATE. */
 uint32_t bwi_acyclic_search(bwi_acyclic *walks, bwi_is_end_fn is_end, const void *data);
 
+/* The same for the rows and depths of a search that stopped at the nearest end, which is so deep.
+ * Their `end` marks the starts, and their `start` the ends. It takes over the depths, and orders
+ * only the vertices that lead to an end. */
+bwi_acyclic bwi_acyclic_of_search(const bwi_system *rows, uint32_t *depths, uint32_t nearest);
+
 /* A count for each vertex, and after them the sum over the ends. */
 typedef struct {
     bwi_cells cells;

@@ -107,7 +107,7 @@ size_t bwi_search_edges_left(const bwi_search *search);
 typedef struct {
     uint64_t horizon;     /* the most steps that matter, or BWI_UNLIMITED */
     double states, edges; /* at most; the caller admits their bwi_graph_cost */
-    bool stops_at_end;    /* once the nearest is found */
+    bool stops_at_end;    /* at the depth of the nearest; and it keeps only edges that go deeper */
 } bwi_search_limits;
 
 /* A state's row lists its successors. So the system runs against the edges: its `end` holds the
@@ -118,7 +118,8 @@ typedef struct {
     bwi_vertex *vertices;
     uint32_t *depths; /* they never fall */
     uint64_t horizon;
-    bool is_cut; /* something was left out that a walk past the horizon might need */
+    size_t listed_edges; /* by the search, kept or not */
+    bool is_cut;         /* something was left out that a walk past the horizon might need */
 } bwi_graph;
 
 /* BW_LIMIT, with no message, if it outgrows its limits. Clear the graph even after a failure. */
@@ -132,6 +133,9 @@ void bwi_graph_trim(bwi_graph *graph);
 
 /* Of a graph's search and shrinking. */
 bwi_cost bwi_graph_cost(double states, double edges);
+
+/* Of a search that stops at the nearest end, and lists so many edges. */
+bwi_cost bwi_nearest_cost(double states, double edges);
 
 /* Its memory, where it is known whether there are weights. Those double the room of an edge. */
 static inline double bwi_graph_bytes(double states, double edges, bool has_weights)

@@ -11,6 +11,10 @@ struct bwi_search {
     uint32_t state; /* in hand */
     uint32_t exit;  /* its state, or BWI_NO_STATE */
     uint32_t depth; /* of the vertices being added: 0 for starts */
+    /* A search for the nearest end keeps only the edges that go deeper, to the states from this one
+     * on. The others are work all the same, and count towards the limit. */
+    uint32_t first_linked;
+    size_t unlinked;
     size_t state_capacity, most_states;
     size_t edges, edge_capacity, most_edges; /* in rising order; the capacity is 0 among starts */
     uint64_t start_total, end_total;
@@ -83,6 +87,10 @@ static bool link_state(bwi_search *search, uint32_t state, uint32_t weight)
         return add_weight(search, &system->end[state], &search->start_total, weight);
     if (weight > bwi_search_edges_left(search))
         return overflow(search);
+    if (state < search->first_linked) {
+        search->unlinked += weight;
+        return true;
+    }
     if (search->edges + weight > search->edge_capacity) {
         system->sources = bwi_reserve(system->sources, &search->edge_capacity,
                                       search->edges + weight, sizeof(uint32_t));
@@ -125,7 +133,10 @@ bool bwi_search_add(bwi_search *search, bwi_vertex vertex, uint32_t weight)
     if (weight != 1 || search->edges == search->edge_capacity || index->width == 0 ||
         !bwi_vertex_index_admits(index, vertex) || *bwi_vertex_index_slot(index, vertex) == 0)
         return add_vertex(search, vertex, weight);
-    search->graph->system.sources[search->edges++] = *bwi_vertex_index_slot(index, vertex) - 1;
+    const uint32_t state = *bwi_vertex_index_slot(index, vertex) - 1;
+    search->graph->system.sources[search->edges] = state;
+    search->edges += state >= search->first_linked;
+    search->unlinked += state < search->first_linked;
     return true;
 }
 
@@ -177,7 +188,7 @@ bool bwi_search_add_end(bwi_search *search, uint32_t weight)
 
 size_t bwi_search_edges_left(const bwi_search *search)
 {
-    return search->most_edges - search->edges;
+    return search->most_edges - FLINT_MIN(search->most_edges, search->edges + search->unlinked);
 }
 
 static bw_status explore(bwi_search *search, bool stops_at_end, bwi_job *job)
@@ -192,6 +203,11 @@ static bw_status explore(bwi_search *search, bool stops_at_end, bwi_job *job)
     bool is_done = false;
     for (uint32_t state = 0; state < search->index.count; state++) {
         const uint32_t depth = graph->depths[state];
+        if (stops_at_end && state == search->first_linked) {
+            search->first_linked = search->index.count;
+            is_done = search->end_total > 0;
+        }
+        const size_t unlinked = search->unlinked;
         search->state = state;
         search->depth = depth + 1;
         if (state == search->exit || is_done || depth == graph->horizon)
@@ -200,8 +216,8 @@ static bw_status explore(bwi_search *search, bool stops_at_end, bwi_job *job)
                  search->is_full)
             return BW_LIMIT;
         system->row_first[state + 1] = search->edges;
-        is_done |= stops_at_end && system->start[state] != 0;
-        const double work = (double)(search->edges - system->row_first[state] + 1);
+        const double work =
+            (double)(search->edges - system->row_first[state] + search->unlinked - unlinked + 1);
         BWI_TRY(bwi_job_advance(job, work * edge_seconds, state * share < 1 ? state * share : 1));
     }
     system->class_first[1] = system->order_bound = system->states = search->index.count;
@@ -224,6 +240,7 @@ bw_status bwi_graph_search(bwi_graph *graph, const bwi_graph_source *source,
     const bw_status status = explore(&search, limits.stops_at_end, job);
     if (system->weights != NULL && system->weights->count == 1)
         bwi_system_drop_weights(system);
+    graph->listed_edges = search.edges + search.unlinked;
     graph->vertices = search.index.vertices;
     search.index.vertices = NULL;
     bwi_vertex_index_clear(&search.index);
@@ -296,4 +313,10 @@ bwi_cost bwi_graph_cost(double states, double edges)
 {
     return (bwi_cost){BWI_GRAPH_STATE_SECONDS * states + BWI_GRAPH_EDGE_SECONDS * edges,
                       BWI_GRAPH_STATE_BYTES * states + BWI_GRAPH_EDGE_BYTES * edges};
+}
+
+bwi_cost bwi_nearest_cost(double states, double edges)
+{
+    return (bwi_cost){BWI_NEAREST_STATE_SECONDS * states + BWI_NEAREST_EDGE_SECONDS * edges,
+                      BWI_NEAREST_STATE_BYTES * states + BWI_NEAREST_EDGE_BYTES * edges};
 }

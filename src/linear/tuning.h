@@ -9,6 +9,11 @@
 #define BWI_GRAPH_EDGE_SECONDS (30 * BWI_RATE(operation))
 #define BWI_GRAPH_STATE_BYTES 110.0
 #define BWI_GRAPH_EDGE_BYTES 16.0
+/* The same for a search that stops at the nearest end. It keeps about half of the edges. */
+#define BWI_NEAREST_STATE_SECONDS (2 * BWI_RATE(cache_miss))
+#define BWI_NEAREST_EDGE_SECONDS (10 * BWI_RATE(operation))
+#define BWI_NEAREST_STATE_BYTES 50.0
+#define BWI_NEAREST_EDGE_BYTES 3.0
 /* Vertices are found through an array if their box has at most this many places for each. */
 #define BWI_DENSE_BOX_RATIO 8.0
 /* A second merge changes the direction of the system, so it must save more than a little. */
@@ -76,6 +81,9 @@ enum {
 /* A chain has at least so many steps to mix. It has more while they pass over no more edges than a
  * few squarings of its matrix have products, nor than this. */
 enum { BWI_MIXING_STEPS = 1024, BWI_MIXING_SQUARINGS = 4, BWI_MIXING_EDGES = 100000000 };
+
+/* A corridor is priced by so many stretches of its levels. */
+enum { BWI_CORRIDOR_STRETCHES = 64 };
 
 /* A call to GMP that does not multiply, and what an mpz_t takes besides its limbs. */
 #define BWI_MPZ_CALL_SECONDS (0.7 * BWI_RATE(integer_call))

@@ -234,6 +234,27 @@ static void clear_table(table *walks)
     bwi_free(walks->parts);
 }
 
+/* Running sums need no graph, and list the whole board. A graph may shrink to almost nothing, so it
+ * is built if that is little work beside them. */
+static bw_status choose_without_graph(bwi_choice *choice, bwi_prepared_query *query,
+                                      const bwi_goal *goal)
+{
+    static const double MOST_BUILDS = 100;
+    const bwi_board_instance *walks = &query->instance;
+    if (!bwi_question_is_board(walks->question) || bwi_instance_is_empty(walks) ||
+        bwi_rectangle_area(walks->board) > MOST_CELLS)
+        return BW_OK;
+    const bwi_graph_estimate graph =
+        bwi_graph_estimate_of(walks, query->horizon, BWI_SEEK_ANYWHERE);
+    const double build = bwi_graph_cost(graph.squares, graph.edges).seconds;
+    const double steps = (double)query->horizon * graph.edges * BWI_RATE(vector_sum);
+    if (bwi_graph_affordable(query->context, graph.squares, graph.edges))
+        choice->best.cost.seconds = fmin(MOST_BUILDS * build, build / BWI_GAMBLE_SHARE + steps);
+    bwi_goal sums = *goal;
+    sums.avoided |= ~(uint32_t)BWI_GROUP_RUNNING_SUMS;
+    return bwi_choose(choice, query, &sums);
+}
+
 bw_status bwi_count_all_ends(bwi_cell_fn take, void *data, bwi_prepared_question *question,
                              const bw_query *query, const bwi_goal *goal, bw_context *context)
 {
@@ -242,6 +263,10 @@ bw_status bwi_count_all_ends(bwi_cell_fn take, void *data, bwi_prepared_question
     BWI_TRY(bwi_prepared_table_init(&prepared, question, query, context));
     if (!bwi_query_is_walk(&prepared) || question->question->is_any_length)
         return bwi_reach_goal(&prepared, goal, result);
+    BWI_LOCAL(bwi_choice, choice, BWI_OUT_OF_REACH);
+    BWI_TRY(choose_without_graph(&choice, &prepared, goal));
+    if (bwi_choice_is_allowed(&choice))
+        return goal->is_dry_run ? BW_OK : bwi_choice_run(&choice, result);
     BWI_SCOPED(clear_table)
     table walks = {
         .query = &prepared, .goal = goal, .job = bwi_job_of(context, "counting squares")};

@@ -10,7 +10,8 @@
 static const double STAGE_GROWTH = 8, PROMPT_SECONDS = 0.05;
 
 static const uint32_t BOARD_GROUPS = BWI_GROUP_TABLE | BWI_GROUP_MATRIX | BWI_GROUP_RECURRENCE |
-                                     BWI_GROUP_SWEEP | BWI_GROUP_BINOMIALS | BWI_GROUP_RUNNING_SUMS;
+                                     BWI_GROUP_SWEEP | BWI_GROUP_BINOMIALS |
+                                     BWI_GROUP_RUNNING_SUMS | BWI_GROUP_CORRIDOR;
 
 /* A range is judged by this many terms at most. If so many of them are 0, all are taken to be. */
 enum { JUDGED_TERMS = 100000, SAMPLED_TERMS = 32 };

@@ -1,6 +1,10 @@
 #include "board/graph/graph.h"
+#include "board/slides.h"
 
 enum { MOST_MOVES_TO_LOOK_AHEAD = 32 };
+
+/* Slides are sampled if they may have more edges than this. */
+static const double SAMPLED_EDGES = 1e7;
 
 static const bwi_interval ALLOWED = {-BWI_MAX_COORDINATE, BWI_MAX_COORDINATE};
 
@@ -113,6 +117,9 @@ static void count_squares(bwi_graph_estimate *estimate, const bwi_board_instance
                         ? degree_of(question, bwi_interval_size(bwi_range_on(lines[0].f, room)),
                                     bwi_interval_size(bwi_range_on(lines[1].f, room)))
                         : degree_of(question, lengths[0], lengths[1]);
+    if (question->has_slides && expanded * degree > SAMPLED_EDGES)
+        degree = fmin(degree, (double)question->move_count +
+                                  bwi_sampled_landings(instance, estimate->window));
     for (size_t i = 0; i < question->range_count; i++) {
         const bw_rectangle steps = question->ranges[i].steps;
         degree += instance->leaves + landings_along(&lines[0], steps, lengths[0], folds[0]) *

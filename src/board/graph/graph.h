@@ -38,7 +38,7 @@ typedef struct {
     bw_rectangle window;   /* holds every square sought, and lies within 2^62 of 0 */
     bool is_clipped;       /* an unbounded board's squares past 2^62 may matter */
     double seeds;          /* the squares that the search begins with, at most */
-    double squares, edges; /* at most */
+    double squares, edges; /* at most, but that slides among blocked squares are sampled */
 } bwi_graph_estimate;
 
 /* For an instance that is not closed. */
@@ -124,9 +124,18 @@ bw_status bwi_graph_loops(bwi_graph *graph, const bwi_board_instance *instance, 
 /* A bound by distance alone, for an instance that is not empty. */
 uint64_t bwi_fewest_possible(const bwi_board_instance *instance);
 
-/* The fewest moves of any walk, or BWI_UNLIMITED if no end can be reached. */
-bw_status bwi_fewest_moves(uint64_t *moves, const bwi_board_instance *instance,
-                           bw_context *context);
+/* The fewest moves of any walk, and what the search for them has found. It is never moved. */
+typedef struct {
+    uint64_t moves;    /* BWI_UNLIMITED if no end can be reached */
+    bwi_acyclic walks; /* those of so many moves, if its rows are not NULL */
+    bwi_system rows;
+    bwi_cost cost; /* of the search */
+} bwi_shortest;
+
+/* For a result that is all zeros. Clear it even after a failure. */
+bw_status bwi_shortest_find(bwi_shortest *found, const bwi_board_instance *instance,
+                            bw_context *context);
+void bwi_shortest_clear(bwi_shortest *found);
 
 /* ---- The systems of an instance: for its own ends, and for all ends at once ---- */
 

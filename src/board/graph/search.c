@@ -1,5 +1,4 @@
 #include "board/graph/graph.h"
-#include "board/running_sums.h"
 
 /* A board as a graph source. A vertex is a square, and the search sets out from the seeds: the
  * starts, or the ends if it runs backward. */
@@ -206,6 +205,16 @@ static void clear_moves(board_source *board)
     bwi_weights_release(board->chances);
 }
 
+/* A search of so many squares looks each landing up among the blocked rectangles, or in a map. */
+static bool is_worth_mapping(const bwi_board_instance *instance, bw_rectangle window,
+                             double squares)
+{
+    enum { FEW_RECTANGLES = 8, MAPPED_PER_SQUARE = 8 };
+    const double rectangles = (double)instance->blocked.count;
+    return rectangles > FEW_RECTANGLES && !bwi_rectangle_is_empty(window) &&
+           rectangles + bwi_rectangle_area(window) <= MAPPED_PER_SQUARE * squares;
+}
+
 /* BW_LIMIT, with no message, once it outgrows its allowance or the clip. */
 static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
                          const bwi_graph_estimate *estimate, double squares, double edges,
@@ -220,6 +229,8 @@ static bw_status attempt(bwi_graph *graph, const bwi_board_instance *instance,
     board_source board = {
         .instance = instance, .estimate = estimate, .listings_left = (size_t)edges};
     init_moves(&board);
+    if (is_worth_mapping(instance, window, fmin(squares, estimate->squares)))
+        bwi_square_map_init(&board.moves.map, instance, window);
     if (prunes)
         bwi_reach_bounds_init(&board.bounds, instance->question, estimate->heading);
     board.ample_moves = ample_moves(&board);
@@ -247,6 +258,30 @@ static double affordable_trial(const bw_context *context, double squares)
            !bwi_graph_affordable(context, squares, BWI_TRIAL_EDGES_PER_SQUARE * squares))
         squares /= 2;
     return squares;
+}
+
+/* A search for the nearest end keeps few of its edges, and nothing is made of them. */
+static bool is_affordable(const bw_context *context, const bwi_graph_estimate *estimate,
+                          double edges)
+{
+    if (estimate->aim != BWI_SEEK_NEAREST)
+        return bwi_graph_affordable(context, estimate->squares, edges);
+    return estimate->squares <= BWI_MAX_SQUARES && edges <= BWI_MAX_EDGES &&
+           bwi_affordable(context, bwi_nearest_cost(estimate->squares, edges));
+}
+
+/* The edges of slides may be more than a sample has shown. */
+static bw_status attempt_in_full(bwi_graph *graph, const bwi_board_instance *instance,
+                                 bwi_graph_estimate *estimate, bw_context *context)
+{
+    double edges = BWI_MAX_EDGES;
+    while (instance->question->has_slides && edges > estimate->edges &&
+           !is_affordable(context, estimate, edges))
+        edges = fmax(edges / 2, estimate->edges);
+    const bw_status status = attempt(graph, instance, estimate, BWI_MAX_SQUARES, edges, context);
+    if (status == BW_LIMIT && instance->question->has_slides)
+        estimate->edges = 2 * edges;
+    return status;
 }
 
 /* Searches from each side in turn, within so many squares. */
@@ -298,119 +333,19 @@ bw_status bwi_board_search(bwi_graph *graph, const bwi_board_instance *instance,
         return search_space(graph, instance, horizon, aim, effort, context);
     if (instance->question->graph != NULL)
         return bwi_adjacency_search(graph, instance, horizon, aim, context);
-    const bwi_graph_estimate estimate = bwi_graph_estimate_of(instance, horizon, aim);
+    bwi_graph_estimate estimate = bwi_graph_estimate_of(instance, horizon, aim);
     const bool seems_endless = estimate.is_clipped && horizon == BWI_UNLIMITED;
     const bool goes_ahead = effort == BWI_FULL_SEARCH && !seems_endless &&
-                            bwi_graph_affordable(context, estimate.squares, estimate.edges);
+                            is_affordable(context, &estimate, estimate.edges);
     bw_status status = BW_LIMIT;
     if (goes_ahead && estimate.squares > BWI_PROBE_FROM_SQUARES)
         status = try_both_sides(graph, instance, &estimate, BWI_PROBE_SQUARES, context);
     if (status == BW_LIMIT && goes_ahead)
-        status = attempt(graph, instance, &estimate, BWI_MAX_SQUARES, BWI_MAX_EDGES, context);
+        status = attempt_in_full(graph, instance, &estimate, context);
     if (!goes_ahead)
         status = try_both_sides(graph, instance, &estimate, bwi_effort_squares(effort), context);
     if (status == BW_LIMIT && seems_endless)
         return refuse_endless(context);
     return status == BW_LIMIT ? bwi_graph_refuse(context, estimate.squares, estimate.edges)
                               : status;
-}
-
-/* ---- The fewest moves ----
- * The bounds on distance give a least number; searches then allow more and more moves to spare,
- * since the fewer they allow, the fewer squares they meet. */
-
-enum { GROWTH = 4 }; /* of the moves to spare, from one search to the next */
-enum { MOST_COUNTED_SPARE = 256 };
-
-uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
-{
-    if (instance->space != NULL)
-        return bwi_lattice_fewest(instance->space);
-    bwi_reach_bounds bounds;
-    bwi_reach_bounds_init(&bounds, instance->question, (bwi_heading){0});
-    uint64_t low = 0;
-    for (uint64_t high = BWI_UNLIMITED; low < high;) {
-        const uint64_t middle = low + (high - low) / 2;
-        if (bwi_reach_bounds_allow(&bounds, instance->start_box, instance->end_box, 0, middle))
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
-/* A search of the whole board stops at the nearest end, and settles the matter. */
-static bool whole_board_is_near(const bwi_board_instance *instance, uint64_t horizon)
-{
-    if (!bwi_rectangle_is_in_reach(instance->question->room))
-        return false;
-    return bwi_graph_estimate_of(instance, BWI_UNLIMITED, BWI_SEEK_NEAREST).squares <=
-           GROWTH * bwi_graph_estimate_of(instance, horizon, BWI_SEEK_NEAREST).squares +
-               BWI_SMALL_BOARD_SQUARES;
-}
-
-/* Ranges give a graph many edges, so the first few lengths may be counted sooner than searched.
- * With no weights nothing cancels, and a ball is 0 only if there is no walk. */
-static bw_status count_near_lengths(uint64_t *moves, const bwi_board_instance *instance,
-                                    uint64_t least, uint64_t spare, bw_context *context)
-{
-    bw_question question = *instance->question;
-    question.weights = NULL;
-    question.rules &= ~(uint32_t)(BW_RANDOM_ALL | BW_RANDOM_LEGAL | BW_AT_MOST);
-    bwi_board_instance walks = *instance;
-    walks.question = &question;
-    const char *obstacle = NULL;
-    const bwi_cells balls = {.kind = BWI_BALL_CELLS, .precision = FLINT_BITS};
-    BWI_SCOPED(bwi_running_sums_free)
-    bwi_running_sums *sums =
-        bwi_running_sums_new(&obstacle, &walks, least + spare, spare + 1, balls);
-    if (sums == NULL)
-        return BW_OK;
-    const bwi_graph_estimate graph =
-        bwi_graph_estimate_of(instance, least + spare, BWI_SEEK_NEAREST);
-    const bwi_cost cost = bwi_running_sums_cost(sums);
-    if (!bwi_affordable(context, cost) ||
-        cost.seconds > bwi_graph_cost(graph.squares, graph.edges).seconds)
-        return BW_OK;
-    BWI_TEMPORARY(fmpz, denominator);
-    BWI_TRY(bwi_running_sums_start(denominator, sums, context));
-    for (uint64_t k = least; k <= least + spare && k < *moves; k++) {
-        void *count = NULL;
-        BWI_TRY(bwi_running_sums_count(&count, sums, k));
-        if (!arb_is_zero(count))
-            *moves = k;
-    }
-    return BW_OK;
-}
-
-bw_status bwi_fewest_moves(uint64_t *moves, const bwi_board_instance *instance, bw_context *context)
-{
-    *moves = BWI_UNLIMITED;
-    if (bwi_is_impossible(instance, NULL))
-        return BW_OK;
-    if (instance->closed) {
-        *moves = 0;
-        return BW_OK;
-    }
-    const uint64_t least = bwi_fewest_possible(instance);
-    const bool may_count = instance->question->range_count > 0 && least < BWI_MAX_COORDINATE;
-    for (uint64_t spare = 1; may_count && spare <= MOST_COUNTED_SPARE && *moves == BWI_UNLIMITED;
-         spare *= GROWTH)
-        BWI_TRY(count_near_lengths(moves, instance, least, spare, context));
-    bool is_cut = true;
-    for (bwi_u128 spare = 1; is_cut && *moves == BWI_UNLIMITED; spare *= GROWTH) {
-        uint64_t horizon =
-            least + spare < BWI_UNLIMITED ? (uint64_t)(least + spare) : BWI_UNLIMITED;
-        if (whole_board_is_near(instance, horizon))
-            horizon = BWI_UNLIMITED;
-        BWI_TRY(bwi_check_reach(instance->question, horizon, context));
-        BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
-        BWI_TRY(bwi_board_search(&graph, instance, horizon, BWI_SEEK_NEAREST, BWI_FULL_SEARCH,
-                                 context));
-        for (uint32_t i = 0; i < graph.system.states && *moves == BWI_UNLIMITED; i++)
-            if (graph.system.start[i] != 0)
-                *moves = (uint64_t)graph.depths[i] + bwi_search_stops_short(instance);
-        is_cut = graph.is_cut;
-    }
-    return BW_OK;
 }

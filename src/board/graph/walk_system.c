@@ -12,19 +12,33 @@ static bw_status admit_graph(bwi_cost *cost, const bwi_system *found, bw_context
                : BW_OK;
 }
 
+/* Whether the walks are long and have so few moves to spare that each state is stepped in less time
+ * than merging it would take. No merged system has fewer states than the way is long. */
+static bool is_narrow(const bwi_graph *graph)
+{
+    enum { LONG_WAY = 1024, FEW_SPARE_MOVES = 64 };
+    uint32_t nearest = 0;
+    while (nearest < graph->system.states && graph->system.start[nearest] == 0)
+        nearest++;
+    return nearest < graph->system.states && graph->depths[nearest] >= LONG_WAY &&
+           graph->horizon - graph->depths[nearest] <= FEW_SPARE_MOVES;
+}
+
 static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *instance,
-                             bwi_walk_system_options options, bw_context *context)
+                             bwi_walk_system_options *options, bw_context *context)
 {
     if (bwi_instance_is_empty(instance)) {
         walks->system = bwi_system_new(0, 0);
         return BW_OK;
     }
-    const bwi_aim aim = options.is_plain ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS;
+    const bwi_aim aim = options->is_plain ? BWI_SEEK_PLAINLY : BWI_SEEK_WALKS;
     BWI_SCOPED(bwi_graph_clear) bwi_graph graph = {0};
     const bool has_loops = instance->closed && instance->space == NULL;
-    BWI_TRY((has_loops ? bwi_graph_loops : bwi_board_search)(&graph, instance, options.horizon, aim,
-                                                             options.effort, context));
+    BWI_TRY((has_loops ? bwi_graph_loops : bwi_board_search)(&graph, instance, options->horizon,
+                                                             aim, options->effort, context));
     BWI_TRY(admit_graph(&walks->build_cost, &graph.system, context));
+    if (!has_loops && is_narrow(&graph))
+        options->merges = false;
     if (!has_loops)
         bwi_graph_trim(&graph);
     /* As in bwi_graph_loops, whole copies of one board need no higher order than it has. */
@@ -32,8 +46,8 @@ static bw_status find_system(bwi_walk_system *walks, const bwi_board_instance *i
         graph.system.order_bound =
             (uint32_t)fmin(graph.system.order_bound, bwi_box_volume(&instance->space->board));
     /* An unmerged system is no good for longer walks either. */
-    if (graph.is_cut || !options.merges)
-        walks->horizon = options.horizon;
+    if (graph.is_cut || !options->merges)
+        walks->horizon = options->horizon;
     walks->system = graph.system;
     graph.system = (bwi_system){0};
     return BW_OK;
@@ -75,7 +89,7 @@ bw_status bwi_walk_system_build(bwi_walk_system *walks, const bwi_board_instance
     }
     if (options.horizon != BWI_UNLIMITED)
         BWI_TRY(bwi_check_reach(instance->question, options.horizon, context));
-    BWI_TRY(find_system(walks, instance, options, context));
+    BWI_TRY(find_system(walks, instance, &options, context));
     if (system->states > 0 && !options.is_plain)
         BWI_TRY(shrink(walks, options.merges, context));
     if (system->states > 0 && (bwi_search_stops_short(instance) || walks->is_summed))

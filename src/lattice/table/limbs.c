@@ -9,6 +9,7 @@
 #include "lattice/table/parts.h"
 
 enum { WORD_BITS = 62, LEAST_LAYERS = 4, SPARE_BITS = 128, BISECTIONS = 40 };
+enum { MEASURED_LAYERS = 8, SHORT_COUNT_BITS = 512, PENALTIES = 24 };
 
 /* If the layers before are within c g^t, those of layer t are within c g^t times this, besides what
  * a source adds. A running sum is a count, plus its decay times an earlier sum. */
@@ -40,6 +41,47 @@ size_t bwi_limb_width(const bwi_limb_format *format, int64_t layers, bool were_r
     return format->widest == 1 && bits <= WORD_BITS ? 1 : (size_t)((bits + 2) / format->radix) + 1;
 }
 
+size_t bwi_limb_likely_width(const bwi_limb_format *format, int64_t layer)
+{
+    const double bits = format->expected_bits + (double)layer * format->expected_growth;
+    const size_t proved = bwi_limb_width(format, layer + 1, false);
+    return format->modulus != NULL ? proved : FLINT_MIN(proved, (size_t)(bits / format->radix) + 2);
+}
+
+/* The lower limbs are at most 2^r each, so together they are below 2 units of the top one. */
+size_t bwi_limb_measure(bwi_limb_format *format, const bwi_table_frame *frame, size_t width,
+                        uint64_t top)
+{
+    format->reduced_bits = (double)((width - 1) * format->radix + FLINT_BIT_COUNT(top + 2)) +
+                           (double)(frame->depth - 1) * format->growth;
+    return FLINT_MAX(width, bwi_limb_width(format, MEASURED_LAYERS, true));
+}
+
+/* Along a normal, each step falls short of the greatest gain by some d, and the steps of a walk
+ * that arrives by at most `spare` in all. So for any p >= 0, the walks of t steps are at most 2^(p
+ * spare) times the t-th power of the sum of weight 2^(-p d). */
+static void expect_along(bwi_limb_format *format, const bwi_table_frame *frame, bw_point normal)
+{
+    const bwi_table_step *end = frame->steps + frame->step_count;
+    const double layers = (double)frame->last_layer;
+    double gain = 0;
+    for (const bwi_table_step *step = frame->steps; step < end; step++)
+        gain = fmax(gain, (double)bwi_point_dot(&normal, &step->by));
+    const double spare = layers * gain + (double)bwi_table_support(&frame->targets, normal) +
+                         (double)bwi_table_support(&frame->sources, bwi_opposite(normal));
+    for (int penalty = 1; penalty <= PENALTIES && spare < layers * gain / 2; penalty++) {
+        double sum = 0;
+        for (const bwi_table_step *step = frame->steps; step < end; step++)
+            sum += fabs((double)step->weight) *
+                   exp2(penalty * ((double)bwi_point_dot(&normal, &step->by) - gain));
+        const double bits = penalty * fmax(0, spare), growth = log2(fmax(1, sum));
+        if (bits + layers * growth < format->expected_bits + layers * format->expected_growth) {
+            format->expected_bits = bits;
+            format->expected_growth = growth;
+        }
+    }
+}
+
 bwi_limb_format bwi_limb_format_of(const bwi_table_frame *frame, mpz_srcptr modulus)
 {
     const double total = fmax(1, weight_at(frame, 1));
@@ -56,7 +98,12 @@ bwi_limb_format bwi_limb_format_of(const bwi_table_frame *frame, mpz_srcptr modu
                               SIZE_MAX,
                               log2(high) + 1e-9,
                               frame->leaves ? total : 1,
-                              0};
+                              .expected_growth = log2(high)};
+    const bool may_be_narrow = modulus == NULL && !frame->is_paths &&
+                               (double)frame->last_layer * format.growth > SHORT_COUNT_BITS;
+    for (size_t axis = 0; axis < frame->dimension && may_be_narrow; axis++)
+        for (int64_t sign = -1; sign <= 1 && (frame->wraps >> axis & 1) == 0; sign += 2)
+            expect_along(&format, frame, bwi_axis_normal(axis, sign));
     if (modulus != NULL) {
         /* The oldest layer is reduced no further than the newest. */
         format.reduced_bits =

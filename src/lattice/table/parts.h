@@ -146,14 +146,17 @@ bool bwi_region_cut_off(bwi_table_region *region, bwi_half_space lower, bwi_half
 
 /* ---- Cells ----
  * A cell is `width` signed words, limb j standing for 2^(radix j), and rows of them are added as
- * rows of words. Cells are widened as the counts grow, and at the widest they are reduced. */
+ * rows of words. Cells are widened as the counts grow, and at the widest they are reduced. Exact
+ * counts may grow far more slowly than their bound, so they are measured first. */
 
 typedef struct {
     mpz_srcptr modulus;
     uint32_t radix;
     size_t widest;
     double growth, gain; /* in a layer: log2 of the factor on the counts, and what is added */
-    double reduced_bits; /* as if the counts had grown to their residues */
+    double reduced_bits; /* as if the counts had grown to their residues, or to their measure */
+    double expected_bits,
+        expected_growth; /* in layer 0, and for each layer; they only guide costs */
 } bwi_limb_format;
 
 /* The weights of a frame add up to no more than this, in magnitude. */
@@ -162,6 +165,12 @@ enum { BWI_TABLE_WEIGHT = 1 << 26 };
 bwi_limb_format bwi_limb_format_of(const bwi_table_frame *frame, mpz_srcptr modulus);
 /* The width that holds the counts so many layers after the start, or after they were reduced. */
 size_t bwi_limb_width(const bwi_limb_format *format, int64_t layers, bool were_reduced);
+/* The width that the counts of a layer are likely to need, if they are never reduced. */
+size_t bwi_limb_likely_width(const bwi_limb_format *format, int64_t layer);
+/* Takes the counts to be as large as cells of this width with such a top limb, as if reduced to
+ * that. Gives a width that holds them for some layers more. */
+size_t bwi_limb_measure(bwi_limb_format *format, const bwi_table_frame *frame, size_t width,
+                        uint64_t top);
 
 /* `weight` times some cells, which are added to those of a row at some positions. */
 typedef struct {

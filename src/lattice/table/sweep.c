@@ -400,6 +400,17 @@ static void refit(sweep *s, size_t width, double seconds)
     s->width = width;
 }
 
+/* At least the magnitude of any cell's top limb. */
+static uint64_t largest_top(const sweep *s)
+{
+    uint64_t top = 0;
+    for (const layer *l = s->layers; l <= s->layers + s->frame->depth; l++)
+        for (int64_t i = 0; i < l->span.high - l->span.low; i++)
+            for (size_t cell = 1; cell <= l->slabs[i].cells * s->planes; cell++)
+                top |= (uint64_t)llabs((int64_t)l->slabs[i].words[cell * s->width - 1]);
+    return top;
+}
+
 /* ---- The targets, each as a row of one cell, before the layer is made ---- */
 
 static void add_count(fmpz_t sum, const sweep *s, bw_point square)
@@ -506,9 +517,14 @@ bw_status bwi_table_sweep(fmpz *terms, const bwi_lattice_table *table, bw_contex
                .job = bwi_job_of(context, "stepping the table")};
     BWI_TEMPORARY(fmpz, total);
     double seconds = 0;
-    int64_t reduced = -1; /* the last layer that was */
+    int64_t reduced = -1; /* the last layer that was, or was measured */
+    bwi_limb_format format = table->format;
     for (s.t = frame->first_layer; s.t <= frame->last_layer; s.t++) {
-        const size_t width = bwi_limb_width(&table->format, s.t - reduced, reduced >= 0);
+        size_t width = bwi_limb_width(&format, s.t - reduced, reduced >= 0);
+        if (s.width < width && format.modulus == NULL && s.t > frame->first_layer) {
+            width = bwi_limb_measure(&format, frame, s.width, largest_top(&s));
+            reduced = s.t - 1;
+        }
         if (s.width < FLINT_MIN(width, table->format.widest))
             refit(&s, FLINT_MIN(width, table->format.widest), seconds);
         if (s.width < width) {

@@ -77,7 +77,7 @@ static bwi_cost layer_cost(const bwi_lattice_table *table, layer_size size, int6
                            uint32_t threads)
 {
     const bwi_limb_format *format = &table->format;
-    const size_t needed = bwi_limb_width(format, layer + 1, false);
+    const size_t needed = bwi_limb_likely_width(format, layer);
     const size_t width = FLINT_MIN(needed, format->widest);
     const double cells = size.cells * (double)(table->frame.slide_count + 1);
     /* A lone slab never gets memory that is still in the cache. A layer costs a few rows itself. */
@@ -105,7 +105,7 @@ static bwi_cost layer_cost(const bwi_lattice_table *table, layer_size size, int6
 static bwi_cost terms_cost(const bwi_lattice_table *table)
 {
     const bwi_table_frame *frame = &table->frame;
-    const size_t needed = bwi_limb_width(&table->format, frame->last_layer + 1, false);
+    const size_t needed = bwi_limb_likely_width(&table->format, frame->last_layer);
     const double width = (double)FLINT_MIN(needed, table->format.widest);
     const double targets = bwi_boxes_volume(&frame->targets);
     const double readings = (double)(frame->sums_layers ? frame->last_layer + 1 : frame->terms);

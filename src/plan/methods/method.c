@@ -6,6 +6,7 @@
 /* For a graph that has not been built: how far it shrinks as a rule and at best, and the time of an
  * operation on a word. */
 static const double TYPICAL_SHRINKING = 4, BEST_SHRINKING = 32;
+static const double EXPLAINED_SEARCH_SECONDS = 3;
 #define ROUGH_WORD_SECONDS (0.3 * BWI_RATE(operation))
 
 static bw_status run_zero(const bwi_plan *plan, bwi_destination result)
@@ -116,7 +117,9 @@ static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
     const bwi_linear_term *term = &plan->query->made.linear;
     const double degree = isinf(term->states) ? 1 : term->edges / fmax(1, term->states);
     bwi_system_size size = {.states = term->states / (term->is_strip ? 1 : shrinking),
-                            .steps = term->steps};
+                            .steps = term->steps,
+                            .spare =
+                                shrinking == BEST_SHRINKING ? term->least_spare : term->most_spare};
     size.edges = size.states * degree;
     const bw_question *question = plan->query->shared->question;
     if (plan->goal->may_gamble && plan->method->group == BWI_GROUP_TABLE && question->graph != NULL)
@@ -191,9 +194,14 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
     if (paid > 0)
         query->shared->graph_rent.nanoseconds = 0;
     const bool is_hopeless = is_large && !bwi_affordable(query->context, at_best);
-    const bwi_effort effort = is_large && plan->goal->is_dry_run ? BWI_PROBE_SEARCH
-                              : is_hopeless                      ? BWI_TRIAL_SEARCH
-                                                                 : BWI_FULL_SEARCH;
+    /* Only a search shows how many moves are to spare, and all else depends on that. */
+    const bool is_measured = query->is_explained && !plan->goal->is_listing &&
+                             plan->method->group == BWI_GROUP_CORRIDOR &&
+                             term->least_spare < term->steps / 2 &&
+                             term->build_seconds <= EXPLAINED_SEARCH_SECONDS;
+    const bwi_effort effort = is_large && plan->goal->is_dry_run && !is_measured ? BWI_PROBE_SEARCH
+                              : is_hopeless                                      ? BWI_TRIAL_SEARCH
+                                                                                 : BWI_FULL_SEARCH;
     BWI_TRY(bwi_linear_term_build(query, effort, plan->goal->modulus, plan->goal->algorithm));
     plan->has_built = term->sequence != NULL;
     if (!plan->has_built) {

@@ -29,6 +29,7 @@ typedef enum {
     BWI_GROUP_BINOMIALS = 128,
     BWI_GROUP_TOPOLOGICAL = 1 << 16,
     BWI_GROUP_GIVEN_STEPS = 1 << 27,
+    BWI_GROUP_CORRIDOR = 1 << 17,
     BWI_GROUP_RUNNING_SUMS = 1 << 18,
     BWI_GROUP_LATTICE_TABLE = 1 << 19,
     BWI_GROUP_AXES = 1 << 20,
@@ -96,6 +97,7 @@ static inline bwi_cells bwi_goal_cells(const bwi_goal *goal)
 /* A sparse system that has not been built: its terms start at `first_words` and end at `words`. */
 typedef struct {
     double states, edges, steps;
+    double spare; /* the steps less the fewest that reach an end */
     double first_words, words_per_step, words;
 } bwi_system_size;
 

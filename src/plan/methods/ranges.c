@@ -1,5 +1,5 @@
-/* Walks by ranges of steps, with no graph. It wins once a range has more than a few steps, unless
- * the walks are so long that a recurrence pays. */
+/* Walks by slides and ranges of steps, with no graph. It wins once those have more than a few
+ * steps, unless the walks are so long that a recurrence pays. */
 #include "board/running_sums.h"
 #include "plan/methods/rows.h"
 
@@ -7,19 +7,26 @@
 static bwi_running_sums *new_sums(const char **obstacle, const bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
-    return bwi_running_sums_new(
-        obstacle, &plan->query->instance, bwi_index_word(&plan->query->query->length),
-        goal->kind == BWI_PROGRESSION ? goal->terms : 1, bwi_goal_cells(goal));
+    return bwi_running_sums_new(obstacle, &plan->query->instance,
+                                bwi_index_word(&plan->query->query->length),
+                                goal->kind == BWI_PROGRESSION ? goal->terms
+                                : goal->kind == BWI_ALL_ENDS  ? BWI_EVERY_SQUARE
+                                                              : 1,
+                                bwi_goal_cells(goal), plan->context->threads);
 }
 
 static bw_status plan_sums(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
     const uint64_t k = bwi_index_word(&query->query->length);
-    if (query->shared->question->range_count == 0 || !bwi_query_is_walk(query)) {
-        plan->obstacle = "it is for walks by ranges of steps";
+    const bw_question *question = query->shared->question;
+    if (!bwi_query_is_walk(query) || !bwi_question_is_board(question) ||
+        (question->range_count == 0 && !question->has_slides))
+        plan->obstacle = "it is for walks by slides or ranges of steps";
+    else if (plan->goal->kind == BWI_ALL_ENDS && query->made.linear.sequence != NULL)
+        plan->obstacle = "the table is read off a graph";
+    if (plan->obstacle != NULL)
         return BW_OK;
-    }
     if (k == BWI_UNLIMITED || bwi_plan_defers(plan, 2 * BWI_QUICK_SECONDS))
         return BW_OK;
     BWI_TRY(bwi_query_instance(query));
@@ -29,15 +36,21 @@ static bw_status plan_sums(bwi_plan *plan)
     return BW_OK;
 }
 
-/* Of a cell that is no ball. An exact count leaves the scale to the goal. */
-static bw_status read_count(mpz_t value, const bwi_plan *plan, const void *cell,
-                            const bwi_scale *scale)
+/* An exact count leaves the scale to the goal. */
+static bw_status scale_count(mpz_t value, const bwi_plan *plan, const bwi_scale *scale)
 {
     mpz_srcptr modulus = plan->goal->modulus;
-    bwi_cell_get_mpz(bwi_goal_cells(plan->goal), value, cell);
     return modulus == NULL || bwi_scale_residue(value, scale, modulus)
                ? BW_OK
                : bwi_fail_to_invert(plan->context);
+}
+
+/* Of a cell that is no ball. */
+static bw_status read_count(mpz_t value, const bwi_plan *plan, const void *cell,
+                            const bwi_scale *scale)
+{
+    bwi_cell_get_mpz(bwi_goal_cells(plan->goal), value, cell);
+    return scale_count(value, plan, scale);
 }
 
 static bw_status give_terms(const bwi_plan *plan, bwi_destination result, bwi_running_sums *sums,
@@ -53,6 +66,28 @@ static bw_status give_terms(const bwi_plan *plan, bwi_destination result, bwi_ru
         BWI_TRY(result.take_term(result.data, value));
         bwi_scale_advance(scale);
     }
+    return BW_OK;
+}
+
+static bw_status give_squares(const bwi_plan *plan, bwi_destination result,
+                              const bwi_running_sums *sums, const bwi_scale *scale)
+{
+    const bw_question *question = plan->query->shared->question;
+    const bw_rectangle board = question->board;
+    bwi_job job = bwi_job_of(plan->context, "listing squares");
+    BWI_TEMPORARY(mpz, value);
+    for (int64_t y = board.y_min; y <= board.y_max; y++)
+        for (int64_t x = board.x_min; x <= board.x_max; x++) {
+            const bool is_blocked = bwi_question_is_blocked(question, x, y);
+            mpz_set_ui(value, 0);
+            if (!is_blocked)
+                bwi_running_sums_read(value, sums, (bwi_vector){x, y});
+            BWI_TRY(scale_count(value, plan, scale));
+            BWI_TRY(result.take_cell(result.data, (bw_point){{x, y}}, is_blocked, value));
+            BWI_TRY(bwi_job_advance(&job, BWI_REPORT_SECONDS / 256,
+                                    (double)(y - board.y_min) /
+                                        (double)(board.y_max - board.y_min + 1)));
+        }
     return BW_OK;
 }
 
@@ -76,6 +111,8 @@ static bw_status run_sums(const bwi_plan *plan, bwi_destination result)
         return give_terms(plan, result, sums, &scale);
     void *cell = NULL;
     BWI_TRY(bwi_running_sums_count(&cell, sums, bwi_index_word(k)));
+    if (goal->kind == BWI_ALL_ENDS)
+        return give_squares(plan, result, sums, &scale);
     if (goal->kind == BWI_COUNT)
         return read_count(result.count->binary, plan, cell, &scale);
     bwi_scale_ball(cell, &scale, goal->precision);
@@ -86,7 +123,8 @@ static bw_status run_sums(const bwi_plan *plan, bwi_destination result)
 const bwi_method BWI_RUNNING_SUMS = {.name = "running-sums",
                                      .phrase = "running sums over the squares in reach",
                                      .algorithm = BW_ALGORITHM_DP,
-                                     .goals = BWI_COUNT | BWI_DIGITS | BWI_PROGRESSION,
+                                     .goals =
+                                         BWI_COUNT | BWI_DIGITS | BWI_PROGRESSION | BWI_ALL_ENDS,
                                      .group = BWI_GROUP_RUNNING_SUMS,
                                      .plan = plan_sums,
                                      .run = run_sums};

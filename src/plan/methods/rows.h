@@ -26,6 +26,7 @@
     ROW(BWI_DIGIT_BY_DIGIT)                                                                        \
     ROW(BWI_FACTORED_BOARD)                                                                        \
     ROW(BWI_TABLE)                                                                                 \
+    ROW(BWI_CORRIDOR)                                                                              \
     ROW(BWI_REFERENCE_TABLE)                                                                       \
     ROW(BWI_MATRIX_POWER)                                                                          \
     ROW(BWI_PIECEWISE_MATRICES)                                                                    \

@@ -1,4 +1,4 @@
-/* The paths on a graph or a lattice, or a graph's shortest walks, in one pass over the edges. */
+/* The paths on a graph or a lattice, or shortest walks, in one pass over the edges. */
 #include "plan/methods/rows.h"
 
 static const bwi_acyclic *walks_of(const bwi_prepared_query *query)
@@ -37,7 +37,7 @@ static bw_status plan_pass(bwi_plan *plan)
         return BW_OK;
     }
     if (walks_of(query) == NULL) {
-        plan->obstacle = "it is for the paths or the shortest walks on a graph";
+        plan->obstacle = "it is for the paths on a graph, or for shortest walks";
         return BW_OK;
     }
     BWI_TRY(bwi_query_instance(query));
@@ -126,11 +126,13 @@ static bw_status run_space(const bwi_plan *plan, bwi_destination result)
 static bw_status run_pass(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_board_instance *instance = &plan->query->instance;
-    if (instance->space != NULL)
+    const bwi_acyclic *walks = walks_of(plan->query);
+    if (walks == NULL)
         return run_space(plan, result);
     BWI_SCOPED(bwi_acyclic_counts_clear) bwi_acyclic_counts counts = {0};
-    BWI_TRY(
-        count_walks(&counts, plan, result, walks_of(plan->query), bwi_adjacency_is_end, instance));
+    if (instance->question->graph == NULL)
+        return count_walks(&counts, plan, result, walks, is_marked, walks->rows);
+    BWI_TRY(count_walks(&counts, plan, result, walks, bwi_adjacency_is_end, instance));
     const size_t vertices = counts.length - 1;
     BWI_TEMPORARY(mpz, count);
     for (int64_t v = 0; plan->goal->kind == BWI_ALL_ENDS && v < (int64_t)vertices; v++) {

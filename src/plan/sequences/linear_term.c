@@ -91,6 +91,22 @@ void bwi_linear_term_find(bwi_prepared_query *query)
     }
 }
 
+/* A way round a blocked rectangle is about as long as its outline at most. Nothing is known of the
+ * ways through a given graph, or round what is blocked in space. */
+static void estimate_spare(bwi_linear_term *term, const bwi_board_instance *walks)
+{
+    if (walks->space == NULL && !bwi_question_is_board(walks->question))
+        return;
+    term->most_spare = fmax(0, term->steps - (double)bwi_fewest_possible(walks));
+    double detours = walks->space != NULL && walks->space->blocked.count > 0 ? term->states : 0;
+    for (size_t i = 0; i < walks->blocked.count && detours < term->most_spare; i++) {
+        const bw_rectangle r = bwi_rectangle_intersect(walks->blocked.rectangles[i], walks->room);
+        detours += 2 * (bwi_interval_size(bwi_range_on(BWI_AXES[0], r)) +
+                        bwi_interval_size(bwi_range_on(BWI_AXES[1], r)));
+    }
+    term->least_spare = fmax(0, term->most_spare - fmin(detours, term->states));
+}
+
 static void estimate_graph(bwi_prepared_query *query)
 {
     bwi_linear_term *term = &query->made.linear;
@@ -104,7 +120,10 @@ static void estimate_graph(bwi_prepared_query *query)
     term->states = graph.squares;
     term->edges = graph.edges;
     term->starts = graph.seeds;
-    term->steps = bwi_index_estimate(term->k);
+    term->most_spare = term->steps = bwi_index_estimate(term->k);
+    term->least_spare = fmax(0, term->steps - term->states);
+    if (graph.squares > LARGE_GRAPH_STATES)
+        estimate_spare(term, walks);
     if (graph.squares > LARGE_GRAPH_STATES && !bwi_question_is_board(walks->question)) {
         term->may_stop_short = walks->space == NULL || bwi_lattice_height(NULL, walks->space);
     } else if (graph.squares > LARGE_GRAPH_STATES) {
@@ -145,7 +164,7 @@ bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
     if (term->is_strip) {
         term->states = strip->states;
         term->edges = strip->edges;
-        term->steps = (double)strip->ticks;
+        term->least_spare = term->most_spare = term->steps = (double)strip->ticks;
         term->may_stop_short = false;
         term->least_seconds = bwi_strip_least_seconds(strip);
     } else if (!is_walk) {

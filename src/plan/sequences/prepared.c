@@ -1,6 +1,7 @@
 #include "plan/sequences/prepared.h"
 
 #include "lattice/multinomials.h"
+#include "linear/corridor.h"
 #include "paths/tables.h"
 #include "paths/walks.h"
 #include "recurrence/holonomic/splitting.h"
@@ -78,7 +79,7 @@ static bw_status accept(bwi_prepared_query *prepared, bwi_prepared_question *sha
     prepared->shared = shared;
     prepared->query = query;
     prepared->context = context;
-    prepared->is_cross_check = prepared->is_range = false;
+    prepared->is_cross_check = prepared->is_range = prepared->is_explained = false;
     prepared->horizon = bwi_index_word(&query->length);
     bwi_zero(&prepared->made, sizeof prepared->made);
     prepared->made.linear.k = &query->length;
@@ -404,13 +405,26 @@ static double space_bits(const bwi_prepared_query *query)
         each *= 2;
     const double moves = space->is_paths ? (double)query->instance.longest
                                          : bwi_index_estimate(&query->query->length);
-    const double thin = space->is_paths ? thin_path_bits(space, moves) : INFINITY;
+    const bwi_linear_term *term = &query->made.linear;
+    const bool has_steps =
+        term->estimate.is_tried && bwi_question_is_plain(question) && !question->has_slides;
+    const double thin = space->is_paths ? thin_path_bits(space, moves)
+                        : has_steps ? bwi_corridor_guess_bits(moves, term->most_spare, exp2(each))
+                                    : INFINITY;
     return fmin(thin, moves * fmax(1, each)) + log2(fmax(2, bwi_box_volume(&starts)));
 }
 
 double bwi_query_bits(bwi_prepared_query *query)
 {
     const bwi_linear_term *term = &query->made.linear;
+    if (term->corridor_bits > 0)
+        return term->corridor_bits;
+    if (query->query->shortest != NULL) {
+        if (query->made.path_bits == 0)
+            (void)bwi_acyclic_cost(&query->made.path_bits, query->query->shortest,
+                                   bwi_cells_modulo(NULL), false);
+        return query->made.path_bits;
+    }
     if (term->sequence != NULL)
         return bwi_sequence_bits(term->sequence, term->k);
     if (query->made.has_chain)
@@ -424,9 +438,11 @@ double bwi_query_bits(bwi_prepared_query *query)
         return space_bits(query);
     if ((query->made.paths.is_tried || !bwi_query_is_walk(query)) && bwi_offer_paths(query, NULL))
         return bwi_query_path_bits(query);
-    if (query->shared->question->is_any_length || query->query->shortest != NULL)
+    if (query->shared->question->is_any_length)
         return query->made.path_bits;
     const double choices =
         term->states > 0 ? term->edges / term->states : (double)query->shared->question->move_count;
-    return bwi_index_estimate(term->k) * log2(fmax(2, choices)) + log2(fmax(2, term->starts));
+    const double steps = bwi_index_estimate(term->k);
+    const double spare = term->estimate.is_tried ? term->most_spare : steps;
+    return bwi_corridor_guess_bits(steps, spare, choices) + log2(fmax(2, term->starts));
 }

@@ -43,12 +43,14 @@ typedef struct {
     bwi_linear_sequence *sequence; /* NULL until it is built */
     const bwi_term_index *k;
     bool is_strip;
-    bool is_zero; /* the sequence shows that without counting */
+    bool is_zero;         /* the sequence shows that without counting */
+    double corridor_bits; /* of a count with few steps to spare, once that is seen; else 0 */
 
     /* What is known before that. */
     bwi_offer estimate;
     double states, edges, starts, steps;
-    double build_seconds; /* 0 if the sequence was in the cache */
+    double least_spare, most_spare; /* of those steps, past the fewest that reach an end */
+    double build_seconds;           /* 0 if the sequence was in the cache */
     bool may_stop_short; /* no walk may last as long as `steps`, so they tell nothing of the cost */
     double least_seconds; /* of any method on a strip */
     double tried_states;  /* a search has failed to finish within so many */
@@ -71,6 +73,7 @@ typedef struct {
      * graph is neither folded nor shrunk. A walk's graph holds up to the horizon, at first k; for a
      * range it must serve the shorter walks too. */
     bool is_cross_check, is_range;
+    bool is_explained; /* a dry run may take a few seconds to learn how far the ends are */
     uint64_t horizon;
 
     struct bwi_offers {

@@ -1,4 +1,5 @@
 /* --explain: the question as read, and what answering it would take. */
+#include "api/shortest.h"
 #include "base/cost.h"
 #include "board/question.h"
 #include "text/answer/solver.h"
@@ -315,12 +316,12 @@ static const char *scope_of(const bwi_request *request, const bwi_solver *solver
 {
     if (solver->is_range)
         return "the last term alone";
-    if (request->given[BWI_OPTION_TABLE])
-        return "one count, not the whole table";
-    return request->shortest ? "k = 0, since the fewest moves are not known yet" : NULL;
+    return request->given[BWI_OPTION_TABLE] ? "one count, not the whole table" : NULL;
 }
 
-static bw_status describe_plan(explanation *about, bwi_solver *solver)
+/* `search` is what it took to learn the query's length. */
+static bw_status describe_plan(explanation *about, bwi_solver *solver, const bw_query *query,
+                               bwi_cost search)
 {
     bwi_string *text = about->text;
     const char *scope = scope_of(about->request, solver);
@@ -328,7 +329,9 @@ static bw_status describe_plan(explanation *about, bwi_solver *solver)
     if (solver->is_range)
         (void)bwi_query_advance(solver->query, solver->stride, solver->terms - 1);
     bw_plan plan;
-    BWI_TRY(bw_explain(&plan, solver->counter, solver->query, solver->context));
+    BWI_TRY(bw_explain(&plan, solver->counter, query, solver->context));
+    plan.seconds += search.seconds;
+    plan.bytes += search.bytes;
     if (about->is_json) {
         bwi_json_string(text, "algorithm", ALGORITHM_NAMES[plan.algorithm]);
         bwi_json_string(text, "method", plan.method);
@@ -345,7 +348,13 @@ static bw_status describe_plan(explanation *about, bwi_solver *solver)
         bwi_string_add(text, "considered:\n");
     }
     return bw_explain_methods(about->is_json ? put_candidate : add_candidate, text, solver->counter,
-                              solver->query, solver->context);
+                              query, solver->context);
+}
+
+static bw_status describe_shortest(explanation *about, bwi_solver *solver)
+{
+    BWI_TRY_LOCAL(bwi_shortest_query, fewest, solver->counter, solver->query, solver->context);
+    return describe_plan(about, solver, &fewest.query, fewest.found.cost);
 }
 
 bw_status bwi_explain_row(bwi_string *text, bwi_solver *solver)
@@ -358,7 +367,9 @@ bw_status bwi_explain_row(bwi_string *text, bwi_solver *solver)
         describe_routes(&about, solver->counter->prepared.question);
     describe_form(&about);
     bwi_string_clear(&about.items);
-    BWI_TRY(describe_plan(&about, solver));
+    BWI_TRY(solver->request->shortest
+                ? describe_shortest(&about, solver)
+                : describe_plan(&about, solver, solver->query, (bwi_cost){0, 0}));
     bwi_string_add(text, about.is_json ? "]}\n" : "");
     return BW_OK;
 }
