@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Walks modulo M at huge k, beside a plain FLINT program.
+# Walks modulo M at huge k, beside a plain FLINT program; and the cost of each term of a batch.
 here=$(dirname "$0")
 # shellcheck source=bench/common.sh
 source "$here/../common.sh"
@@ -68,3 +68,34 @@ baseline modulo_prime "$prime" 9 10
 report 'knight 7 7 1e18 --mod 1e9+7' "$seconds" "$sample" 10
 measure 50 /dev/null "$work/ours" boardwalk knight 7 7 1e18 --leading 30
 report 'knight 7 7 1e18 --leading 30' "$seconds" "$sample" 10
+
+heading 'Batches and ranges (seconds)'
+awk 'BEGIN {
+    srand(1)
+    for (i = 0; i < 1000000; i++) { top = int(rand() * 1e7); n = int(rand() * top); print n, top - n }
+}' >"$work/in"
+measure 5 "$work/in" "$work/ours" boardwalk paths --mod 998244353
+ours=$seconds
+measure 3 "$work/in" "$work/theirs" "$BUILD/bench/modular/plain_binomials"
+same_answers "$work/ours" "$work/theirs"
+report '1,000,000 binomials, tops to 1e7 / a plain program' "$ours" "$seconds" 1
+
+# with_options LABEL GOAL OPTIONS COMMAND...: the options must not change the answers.
+with_options() {
+    local -a options
+    read -ra options <<<"$3"
+    measure 3 "$work/in" "$work/ours" "${@:4}" "${options[@]}"
+    ours=$seconds
+    measure 3 "$work/in" "$work/theirs" "${@:4}"
+    same_answers "$work/ours" "$work/theirs"
+    report "$1" "$ours" "$seconds" "$2"
+}
+
+awk 'BEGIN {
+    srand(1)
+    for (i = 0; i < 100000; i++) print int(rand() * 9), int(rand() * 10), int(rand() * 2000)
+}' >"$work/in"
+with_options '100,000 short walks, --max-memory 200M / no limit' 1.2 '--max-memory 200M' \
+    boardwalk knight
+with_options 'a range of 1,000 residues, --cross-check / none' '' --cross-check \
+    boardwalk walk 0..1000 --board 20x14 --piece king --mod 1e9+7

@@ -17,10 +17,23 @@ static bw_status answer_query(bw_answer *answer, bw_counter *counter, const bw_q
     return BW_OK;
 }
 
+/* It reuses the answer's memory. */
+static bool recalls(bw_answer *answer, const bw_counter *counter, const bw_query *query,
+                    const bw_context *context)
+{
+    const bwi_form *form = &counter->form;
+    if (form->kind != BW_FORM_RESIDUE || context->cross_check ||
+        context->algorithm != BW_ALGORITHM_AUTO || !bwi_answer_is_natural(answer))
+        return false;
+    return bwi_recall_residue(answer->number.binary, &counter->prepared, query, form->modulus);
+}
+
 bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query,
                    bw_context *context)
 {
     BWI_TRY(bwi_counter_accept(counter, query, context));
+    if (recalls(answer, counter, query, context))
+        return BW_OK;
     return bwi_with_hints(answer_query(answer, counter, query, context),
                           (bwi_call){.counter = counter, .query = query}, context);
 }
@@ -172,7 +185,7 @@ bw_status bw_explain_methods(bw_candidate_fn take, void *data, bw_counter *count
     BWI_TRY(plan_dry_run(&evaluation, counter, query, context));
     bwi_goal goals[3];
     size_t count = evaluation.has_own ? bwi_evaluation_own_goals(goals, &evaluation) : 0;
-    if (evaluation.has_exact)
+    if (evaluation.has_exact || evaluation.spares_exact)
         bwi_evaluation_goal(&goals[count++], &evaluation, BWI_COUNT, NULL);
     for (size_t i = 0; i < count; i++) {
         goals[i].is_listing = true;

@@ -53,6 +53,14 @@ bw_answer bwi_answer_zero(void);
 void bwi_answer_clear(bw_answer *answer);
 void bwi_answer_reset(bw_answer *answer);
 
+/* Whether it is no more than its number in binary. */
+static inline bool bwi_answer_is_natural(const bw_answer *answer)
+{
+    return answer->number.limbs == NULL && mpz_sgn(answer->denominator) == 0 &&
+           !answer->is_negative && !answer->is_infinite && answer->width == 0 &&
+           answer->places == 0;
+}
+
 /* bw_answer_get_mpz for a caller that can report a failed conversion. */
 bw_status bwi_answer_get_mpz(mpz_t value, const bw_answer *answer, bw_context *context);
 /* Moves the sign of a number that was set in binary to its place. */

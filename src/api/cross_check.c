@@ -107,7 +107,7 @@ bw_status bwi_cross_check_start(bwi_evaluation *evaluation)
     return find_prime_residue(evaluation, bwi_plan_groups(&evaluation->exact.best));
 }
 
-static bw_status verdict(bool agrees, bw_context *context)
+bw_status bwi_cross_check_verdict(bool agrees, bw_context *context)
 {
     if (agrees)
         return BW_OK;
@@ -122,7 +122,7 @@ static bw_status confirm_count(const bw_answer *count, bwi_evaluation *evaluatio
     BWI_TRY(find_prime_residue(evaluation, evaluation->used));
     const uint64_t residue =
         bwi_answer_residue(count, &evaluation->scale, mpz_get_ui(evaluation->second.modulus));
-    return verdict(mpz_cmp_ui(evaluation->second.residue, residue) == 0, context);
+    return bwi_cross_check_verdict(mpz_cmp_ui(evaluation->second.residue, residue) == 0, context);
 }
 
 static bw_status recount(bw_answer *again, bwi_evaluation *evaluation)
@@ -143,7 +143,7 @@ static bw_status confirm_number(const bw_answer *answer, bwi_evaluation *evaluat
     if (evaluation->second.is_ball)
         status = bwi_find_digits(&again, try_second_ball, evaluation);
     BWI_TRY(status == BW_LIMIT ? recount(&again, evaluation) : status);
-    return verdict(
+    return bwi_cross_check_verdict(
         answer->is_infinite == again.is_infinite && answer->is_negative == again.is_negative &&
             (again.is_infinite || mpz_cmp(answer->number.binary, again.number.binary) == 0),
         evaluation->query.context);
@@ -157,7 +157,7 @@ static bw_status confirm_valuation(const bw_answer *answer, bwi_evaluation *eval
     mpz_ptr residue = evaluation->second.residue;
     if (answer->is_infinite) {
         BWI_TRY(find_prime_residue(evaluation, evaluation->used));
-        return verdict(mpz_sgn(residue) == 0, context);
+        return bwi_cross_check_verdict(mpz_sgn(residue) == 0, context);
     }
     if (!evaluation->counter->has_residues || answer->is_negative ||
         mpz_cmp_d(claimed, MOST_POWER_BITS / (double)mpz_sizeinbase(prime, 2)) > 0)
@@ -165,9 +165,9 @@ static bw_status confirm_valuation(const bw_answer *answer, bwi_evaluation *eval
     BWI_TEMPORARY(mpz, power);
     mpz_pow_ui(power, prime, mpz_get_ui(claimed) + 1);
     BWI_TRY(find_residue(evaluation, power, evaluation->used));
-    return verdict(mpz_sgn(residue) != 0 &&
-                       mpz_remove(residue, residue, prime) == mpz_get_ui(claimed),
-                   context);
+    return bwi_cross_check_verdict(mpz_sgn(residue) != 0 &&
+                                       mpz_remove(residue, residue, prime) == mpz_get_ui(claimed),
+                                   context);
 }
 
 bw_status bwi_cross_check(const bw_answer *answer, bwi_evaluation *evaluation)
@@ -184,5 +184,6 @@ bw_status bwi_cross_check(const bw_answer *answer, bwi_evaluation *evaluation)
     BWI_TRY(bwi_answer_get_mpz(residue, answer, evaluation->query.context));
     if (answer->is_negative)
         mpz_mod(residue, residue, form->modulus);
-    return verdict(mpz_cmp(evaluation->second.residue, residue) == 0, evaluation->query.context);
+    return bwi_cross_check_verdict(mpz_cmp(evaluation->second.residue, residue) == 0,
+                                   evaluation->query.context);
 }

@@ -1,7 +1,9 @@
 #include "api/evaluation.h"
 
-/* An exact count this quick is taken without planning another way. */
-static const double TRIVIAL_SECONDS = 2e-4;
+/* An exact count this quick is taken without planning another way. So is a form's own way, if it
+ * also takes less than this for each bit of a long count. */
+static const double TRIVIAL_SECONDS = 2e-4, LONG_COUNT_BITS = 2000;
+#define LEAST_BIT_SECONDS (2 * BWI_RATE(operation))
 
 enum {
     /* Up to a modulus of this many words, a residue is found without pricing the exact count. */
@@ -40,6 +42,7 @@ bw_status bwi_evaluation_init(bwi_evaluation *evaluation, bw_counter *counter, c
     evaluation->form = form;
     evaluation->algorithm = context->algorithm;
     evaluation->is_dry_run = evaluation->has_exact = evaluation->has_own = false;
+    evaluation->spares_exact = false;
     evaluation->used = 0;
     evaluation->second.is_ball = false;
     evaluation->scale.count = 0;
@@ -97,17 +100,26 @@ static bwi_cost exact_as_rival(const bwi_evaluation *evaluation)
 }
 
 /* The first goal may see further than the second, so it is taken if it is reasonable at all. */
-static bw_status plan_own(bwi_evaluation *evaluation, const bwi_goal *goals, size_t count)
+static bw_status plan_against(bwi_evaluation *evaluation, bwi_cost rival, const bwi_goal *goals,
+                              size_t count)
 {
     drop_own(evaluation);
     bwi_choice *choice = &evaluation->own;
-    bwi_choice_init(choice, exact_as_rival(evaluation));
+    bwi_choice_init(choice, rival);
     evaluation->has_own = true;
     const double reasonable = goals->is_retry ? FURTHER_SECONDS : BWI_REFUSAL_SECONDS;
     for (size_t i = 0; i < count; i++)
         if (i == 0 || !bwi_choice_is_allowed(choice) || choice->best.cost.seconds > reasonable)
             BWI_TRY(bwi_choose(choice, &evaluation->query, &goals[i]));
     return BW_OK;
+}
+
+/* A try that follows a quick one may well lose to the exact count. */
+static bw_status plan_own(bwi_evaluation *evaluation, const bwi_goal *goals, size_t count)
+{
+    if (evaluation->spares_exact && !evaluation->has_exact)
+        BWI_TRY(bwi_evaluation_plan_exact(evaluation));
+    return plan_against(evaluation, exact_as_rival(evaluation), goals, count);
 }
 
 static size_t first_power_bits(const bwi_evaluation *evaluation)
@@ -134,7 +146,7 @@ size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation)
         (form->kind == BW_FORM_DECIMAL && evaluation->counter->may_be_fraction)) {
         bwi_evaluation_goal(&goals[0], evaluation, BWI_DIGITS, NULL);
         goals[0].precision = bwi_first_precision(form->wanted_digits, most_bits(evaluation));
-        goals[0].may_gamble = goals[0].is_rounding;
+        goals[0].may_gamble = true;
         return 1;
     }
     if (form->kind != BW_FORM_VALUATION) {
@@ -148,6 +160,26 @@ size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation)
     return evaluation->counter->has_residues ? 2 : 1;
 }
 
+/* Pricing a long count takes more time than many a first try does. */
+static bw_status plan_quick_try(bwi_evaluation *evaluation)
+{
+    bwi_linear_term_find(&evaluation->query);
+    const double bits = bwi_query_bits(&evaluation->query);
+    if (bits < LONG_COUNT_BITS)
+        return BW_OK;
+    bwi_goal goals[2];
+    const size_t count = bwi_evaluation_own_goals(goals, evaluation);
+    const bwi_cost rival = {fmin(TRIVIAL_SECONDS, bits * LEAST_BIT_SECONDS), 0};
+    BWI_TRY(plan_against(evaluation, rival, goals, count));
+    evaluation->spares_exact = bwi_choice_is_allowed(&evaluation->own);
+    if (evaluation->spares_exact)
+        return BW_OK;
+    BWI_TRY(bwi_evaluation_plan_exact(evaluation));
+    bwi_choice_adopt_rents(&evaluation->exact, &evaluation->own);
+    drop_own(evaluation);
+    return BW_OK;
+}
+
 /* The exact count is planned again if the form's own way has built the graph that it only guessed.
  */
 bw_status bwi_evaluation_plan(bwi_evaluation *evaluation)
@@ -155,8 +187,12 @@ bw_status bwi_evaluation_plan(bwi_evaluation *evaluation)
     const bwi_form *form = evaluation->form;
     const bool is_short_residue =
         form->kind == BW_FORM_RESIDUE && mpz_size(form->modulus) <= SHORT_MODULUS_WORDS;
-    evaluation->by_exact_count = !is_short_residue;
-    if (!is_short_residue)
+    if (!is_short_residue && form->kind != BW_FORM_EXACT && !evaluation->has_exact)
+        BWI_TRY(plan_quick_try(evaluation));
+    evaluation->by_exact_count = !is_short_residue && !evaluation->spares_exact;
+    if (evaluation->spares_exact)
+        return BW_OK;
+    if (!is_short_residue && !evaluation->has_exact)
         BWI_TRY(bwi_evaluation_plan_exact(evaluation));
     if (form->kind == BW_FORM_EXACT || exact_as_rival(evaluation).seconds <= TRIVIAL_SECONDS)
         return BW_OK;

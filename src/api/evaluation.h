@@ -25,6 +25,7 @@ typedef struct {
     /* Once it is planned. The form's own way may take several tries, and `own` is for the next. */
     bwi_choice exact, own;
     bool by_exact_count, has_exact, has_own;
+    bool spares_exact; /* the own way is so quick that the exact count was not priced */
     mpz_t first_power;
     double first_seconds;
     bwi_second_route second;
@@ -104,5 +105,7 @@ bw_status bwi_cross_check_start(bwi_evaluation *evaluation);
 
 /* BW_MISMATCH unless a second route agrees with an answer that came from the groups it has used. */
 bw_status bwi_cross_check(const bw_answer *answer, bwi_evaluation *evaluation);
+/* BW_MISMATCH unless it does. */
+bw_status bwi_cross_check_verdict(bool agrees, bw_context *context);
 
 #endif

@@ -1,5 +1,5 @@
 /* Ranges and tables: a driver streams counts or residues, and each becomes an answer. One that its
- * value does not settle, or that is cross-checked, is asked for alone. */
+ * value does not settle, or whose cross-check has no stream, is asked for alone. */
 #include "api/evaluation.h"
 #include "board/space.h"
 
@@ -13,9 +13,17 @@ static const double UNSETTLED_TRAILING = 0.1;
 /* A quicker plan may be for a count that is plainly 0, which says nothing of the others. */
 static const double LEAST_TABLE_SECONDS = 1e-4;
 
-/* A range's residues for the self-check come in runs: each as long as the range so far, within
- * these. */
+/* A range's residues for a check come in runs: each as long as the range so far, within these. The
+ * second is in words. */
 enum { SHORTEST_RUN = 256, LONGEST_RUN = 1 << 16, WORD_MODULUS_BITS = 62, SHORT_ROUNDED_WALK = 16 };
+
+/* The same counts by another route, from a position on. */
+typedef struct {
+    mpz_t modulus;
+    uint64_t first, skipped;
+    mp_limb_t *words; /* as many for each as the modulus has */
+    size_t word_count, word_capacity;
+} residue_run;
 
 typedef struct {
     bw_counter *counter;
@@ -35,11 +43,11 @@ typedef struct {
     bw_point_fn take_cell;
     void *data;
 
-    /* Residues for the self-check, from a position on. They are fetched only once a count is large.
-     */
-    uint64_t prime, first_residue, skipped;
-    uint64_t *residues;
-    size_t residue_count, residue_capacity;
+    /* The self-check's are fetched only once a count is large. The cross-check's avoid some groups,
+     * and where it has none before its end, each term is checked alone. */
+    residue_run own, second;
+    uint32_t avoided;
+    uint64_t second_end;
 } stream;
 
 static bool is_walk(const bw_counter *counter)
@@ -60,7 +68,11 @@ static bw_status compare_exact_counts(bool *win, bwi_evaluation *largest, double
     double size = bwi_index_estimate(&query->length);
     for (size_t axis = 0; axis < BW_MAX_DIMENSION && !is_walk(largest->counter); axis++)
         size += (double)bwi_query_end(query).at[axis];
-    *win = size <= SHORT_QUERY_SIZE && exact.digits <= SHORT_COUNT_DIGITS;
+    const bool check_needs_them = largest->query.context->cross_check &&
+                                  exact.algorithm != BW_ALGORITHM_FORMULA &&
+                                  bwi_form_is_of_a_ball(largest->form) &&
+                                  bwi_question_is_plain(largest->query.shared->question);
+    *win = check_needs_them || (size <= SHORT_QUERY_SIZE && exact.digits <= SHORT_COUNT_DIGITS);
     const bool passes_all = exact.algorithm == BW_ALGORITHM_DP ||
                             largest->exact.best.method->group == BWI_GROUP_SPLITTING;
     if (*win || !passes_all || exact.seconds < LEAST_TABLE_SECONDS ||
@@ -107,7 +119,7 @@ static bw_status choose_modulus(stream *run, const bw_query *largest, double ans
 static bw_status stream_init(stream *run, const bw_query *largest, double answers)
 {
     run->asked = run->counter;
-    mpz_init(run->modulus);
+    mpz_inits(run->modulus, run->own.modulus, run->second.modulus, NULL);
     run->query = bwi_query_copy(run->goal.first);
     run->answer = bwi_answer_zero();
     if (run->goal.kind == BWI_PROGRESSION || run->counter->form.kind == BW_FORM_RESIDUE ||
@@ -124,57 +136,118 @@ static void stream_clear(stream *run)
 {
     if (run->asked != run->counter)
         bw_counter_free(run->asked);
-    mpz_clear(run->modulus);
+    mpz_clears(run->modulus, run->own.modulus, run->second.modulus, NULL);
     bwi_scale_clear(&run->scale);
     bwi_query_clear(&run->query);
     bwi_answer_clear(&run->answer);
-    bwi_free(run->residues);
+    bwi_free(run->own.words);
+    bwi_free(run->second.words);
 }
 
 static bw_status keep_residue(void *data, const mpz_t residue)
 {
-    stream *run = data;
-    BWI_APPEND(run->residues, run->residue_count, run->residue_capacity) = mpz_get_ui(residue);
+    residue_run *kept = data;
+    for (size_t i = 0; i < mpz_size(kept->modulus); i++)
+        BWI_APPEND(kept->words, kept->word_count, kept->word_capacity) =
+            mpz_getlimbn(residue, (mp_size_t)i);
     return BW_OK;
 }
 
 static bw_status keep_cell(void *data, bw_point square, bool blocked, const mpz_t residue)
 {
     (void)square, (void)blocked;
-    stream *run = data;
-    return run->skipped++ < run->position ? BW_OK : keep_residue(run, residue);
+    residue_run *kept = data;
+    return kept->skipped++ < kept->first ? BW_OK : keep_residue(kept, residue);
 }
 
-/* Streams the same counts again modulo a prime, from this position on, by any method. */
+/* A view of the one at a position, or NULL. */
+static mpz_srcptr residue_at(mpz_t view, const residue_run *kept, uint64_t position)
+{
+    const size_t size = mpz_size(kept->modulus);
+    if (size == 0 || position - kept->first >= kept->word_count / size)
+        return NULL;
+    return mpz_roinit_n(view, kept->words + (position - kept->first) * size, (mp_size_t)size);
+}
+
+/* Empties the run, and gives the goal that fills it from this position on. With no modulus, it
+ * takes the checks' prime. */
+static bwi_goal begin_run(residue_run *kept, const stream *run, mpz_srcptr modulus, uint32_t *used)
+{
+    if (modulus != NULL)
+        mpz_set(kept->modulus, modulus);
+    else if (mpz_sgn(kept->modulus) == 0)
+        mpz_set_ui(kept->modulus, bwi_counter_prime(run->counter));
+    kept->first = run->position;
+    kept->word_count = kept->skipped = 0;
+    const uint64_t length = FLINT_MIN(FLINT_MAX(run->position, SHORTEST_RUN),
+                                      LONGEST_RUN / mpz_size(kept->modulus) + 1);
+    return (bwi_goal){.kind = run->goal.kind,
+                      .modulus = kept->modulus,
+                      .first = &run->query,
+                      .stride = run->goal.stride,
+                      .terms = FLINT_MIN(length, run->goal.terms - run->position),
+                      .used = used};
+}
+
+/* Streams the same counts again modulo a prime, by any method. */
 static bw_status fetch_residues(stream *run)
 {
-    run->prime = bwi_counter_prime(run->counter);
-    run->first_residue = run->position;
-    run->residue_count = run->skipped = 0;
-    mpz_t prime;
-    const mp_limb_t word = run->prime;
     uint32_t used = 0;
-    const uint64_t length = FLINT_MIN(FLINT_MAX(run->position, SHORTEST_RUN), LONGEST_RUN);
-    const bwi_goal goal = {.kind = run->goal.kind,
-                           .modulus = mpz_roinit_n(prime, &word, 1),
-                           .first = &run->query,
-                           .stride = run->goal.stride,
-                           .terms = FLINT_MIN(length, run->goal.terms - run->position),
-                           .avoided = BWI_GROUP_SPLITTING,
-                           .used = &used};
+    bwi_goal goal = begin_run(&run->own, run, NULL, &used);
+    goal.avoided = BWI_GROUP_SPLITTING;
     bwi_prepared_question *question = &run->counter->prepared;
     bw_status status =
         goal.kind == BWI_PROGRESSION
-            ? bwi_count_progression(keep_residue, run, question, &goal, run->context)
-            : bwi_count_all_ends(keep_cell, run, question, run->goal.first, &goal, run->context);
-    if (status == BW_OK && run->residue_count == 0)
+            ? bwi_count_progression(keep_residue, &run->own, question, &goal, run->context)
+            : bwi_count_all_ends(keep_cell, &run->own, question, run->goal.first, &goal,
+                                 run->context);
+    if (status == BW_OK && run->own.word_count == 0)
         status = BWI_FAIL(run->context, BW_MISMATCH, "the modular route ends too soon");
     return status == BW_OK ? status
                            : BWI_FAIL(run->context, status, "the count cannot be checked: %s",
                                       run->context->message);
 }
 
-static bw_status take_count(stream *run, const mpz_t count)
+/* The methods may change from term to term, so one run avoids all that it has met. Where it is
+ * refused, the terms alone will say why. */
+static bw_status fetch_second_route(stream *run)
+{
+    const bool has_ended = run->position >= run->second_end;
+    if (!has_ended && (run->used & ~run->avoided) == 0)
+        return BW_OK;
+    uint32_t used = 0;
+    bwi_goal goal = begin_run(&run->second, run, run->goal.modulus, &used);
+    goal.avoided = run->avoided = run->used | (has_ended ? 0 : run->avoided);
+    run->second_end = run->position + goal.terms;
+    if (goal.terms == 1 || goal.avoided == 0)
+        return BW_OK;
+    const uint32_t notes = run->context->notes;
+    const bw_status status = bwi_try_progression(
+        keep_residue, &run->second, &run->counter->prepared, &goal, INFINITY, run->context);
+    run->context->notes = notes;
+    return status == BW_LIMIT || status == BW_INVALID ? BW_OK : status;
+}
+
+/* For a residue that was streamed; or if that is NULL, for the answer times a scale. */
+static bw_status check_in_stream(bool *is_checked, stream *run, mpz_srcptr residue,
+                                 const bwi_scale *scale)
+{
+    if (!run->context->cross_check || run->goal.kind != BWI_PROGRESSION)
+        return BW_OK;
+    BWI_TRY(fetch_second_route(run));
+    mpz_t view;
+    mpz_srcptr second = residue_at(view, &run->second, run->position);
+    *is_checked = second != NULL;
+    if (second == NULL)
+        return BW_OK;
+    const uint64_t prime = mpz_get_ui(run->second.modulus);
+    return bwi_cross_check_verdict(
+        residue != NULL ? mpz_cmp(second, residue) == 0
+                        : mpz_cmp_ui(second, bwi_answer_residue(&run->answer, scale, prime)) == 0,
+        run->context);
+}
+
+static bw_status take_count(bool *is_checked, stream *run, const mpz_t count)
 {
     const bwi_form *form = &run->counter->form;
     bw_answer *answer = &run->answer;
@@ -185,11 +258,14 @@ static bw_status take_count(stream *run, const mpz_t count)
     bwi_scale_advance(&run->scale);
     BWI_TRY(bwi_settle_count(answer, &scale, form, run->context));
     if (bwi_needs_self_check(answer)) {
-        if (run->position >= run->first_residue + run->residue_count)
+        mpz_t view;
+        if (residue_at(view, &run->own, run->position) == NULL)
             BWI_TRY(fetch_residues(run));
-        BWI_TRY(bwi_check_residue(answer, &scale, run->prime,
-                                  run->residues[run->position - run->first_residue], run->context));
+        BWI_TRY(bwi_check_residue(answer, &scale, mpz_get_ui(run->own.modulus),
+                                  mpz_get_ui(residue_at(view, &run->own, run->position)),
+                                  run->context));
     }
+    BWI_TRY(check_in_stream(is_checked, run, NULL, &scale));
     return bwi_answer_of_count(answer, &scale, form, run->context);
 }
 
@@ -209,7 +285,7 @@ static bool take_residue(bw_answer *answer, const bw_counter *counter, const mpz
     return form->kind == BW_FORM_RESIDUE || bwi_trailing_is_settled(counter, residue);
 }
 
-static bw_status ask_alone(stream *run, bool is_settled)
+static bw_status ask_alone(stream *run, bool is_settled, bool is_checked)
 {
     const bwi_form *form = &run->asked->form;
     BWI_TRY_LOCAL(bwi_evaluation, evaluation, run->asked, form, &run->query, run->context);
@@ -221,7 +297,7 @@ static bw_status ask_alone(stream *run, bool is_settled)
         BWI_TRY(run->context->cross_check ? bwi_cross_check_start(&evaluation) : BW_OK);
         BWI_TRY(bwi_evaluation_run(&run->answer, &evaluation));
     }
-    return run->context->cross_check ? bwi_cross_check(&run->answer, &evaluation) : BW_OK;
+    return is_checked ? BW_OK : bwi_cross_check(&run->answer, &evaluation);
 }
 
 /* Makes run->answer out of the next value, with the checks that are due. */
@@ -229,18 +305,43 @@ static bw_status take_value(stream *run, const mpz_t value)
 {
     bwi_answer_reset(&run->answer);
     bool is_settled = true;
+    bool is_checked = !run->context->cross_check;
     if (value == NULL) /* a rounding that is in doubt */
         is_settled = false;
-    else if (run->goal.kind == BWI_ALL_DECIMALS)
+    else if (run->goal.is_rounding)
         bwi_answer_of_digits(&run->answer, value, &run->counter->form);
     else if (run->goal.modulus != NULL)
         is_settled = take_residue(&run->answer, run->counter, value);
     else
-        BWI_TRY(take_count(run, value));
-    if (!is_settled || run->context->cross_check)
-        BWI_TRY(ask_alone(run, is_settled));
+        BWI_TRY(take_count(&is_checked, run, value));
+    if (run->goal.modulus != NULL && (is_settled || mpz_sgn(run->counter->form.modulus) != 0))
+        BWI_TRY(check_in_stream(&is_checked, run, value, NULL));
+    if (!is_settled || !is_checked)
+        BWI_TRY(ask_alone(run, is_settled, is_checked));
     run->position++;
     return BW_OK;
+}
+
+/* Whether one vector of balls is worth a try. Short exact counts are cheap, and settle ties too. */
+static bool rounds_together(const stream *run, const bw_query *longest)
+{
+    return run->counter->form.kind == BW_FORM_DECIMAL && run->counter->may_be_fraction &&
+           is_walk(run->counter) && !run->counter->prepared.question->is_any_length &&
+           !run->context->cross_check && bwi_index_word(&longest->length) > SHORT_ROUNDED_WALK &&
+           (run->goal.kind == BWI_PROGRESSION ||
+            !bwi_question_has(run->counter->prepared.question, BW_FIRST_ARRIVAL));
+}
+
+/* Gives the goal that it replaces. */
+static bwi_goal aim_at_roundings(stream *run)
+{
+    const bwi_goal counts = run->goal;
+    run->goal.kind = counts.kind == BWI_PROGRESSION ? BWI_ROUNDED_RANGE : BWI_ALL_DECIMALS;
+    run->goal.modulus = NULL;
+    run->goal.is_rounding = true;
+    run->goal.places = run->counter->form.wanted_digits;
+    run->goal.precision = bwi_first_precision(run->goal.places, INFINITY);
+    return counts;
 }
 
 /* ---- Ranges ---- */
@@ -256,11 +357,24 @@ static bw_status take_term(void *data, const mpz_t value)
 }
 
 /* Every count is 0 modulo 1, and no method is needed to say so. */
-static bw_status stream_terms(stream *run)
+static bw_status stream_terms(stream *run, const bw_query *last)
 {
+    bwi_prepared_question *question = &run->counter->prepared;
+    const bwi_goal *goal = &run->goal;
+    if (rounds_together(run, last)) {
+        const double exact = goal->modulus != NULL
+                                 ? INFINITY
+                                 : bwi_progression_seconds(question, goal->first, goal->stride,
+                                                           goal->terms, run->context);
+        const bwi_goal counts = aim_at_roundings(run);
+        const bw_status status =
+            bwi_try_progression(take_term, run, question, goal, exact, run->context);
+        if (run->position > 0 || status == BW_CANCELLED || status == BW_MISMATCH)
+            return status;
+        run->goal = counts;
+    }
     if (run->counter->form.kind == BW_FORM_RESIDUE || mpz_cmp_ui(run->modulus, 1) != 0)
-        return bwi_count_progression(take_term, run, &run->counter->prepared, &run->goal,
-                                     run->context);
+        return bwi_count_progression(take_term, run, question, goal, run->context);
     const mpz_t zero = MPZ_ROINIT_N(NULL, 0);
     while (run->position < run->goal.terms)
         BWI_TRY(take_term(run, zero));
@@ -304,7 +418,7 @@ bw_status bw_count_range(bw_term_fn take, void *data, bw_counter *counter, const
         .take_term = take,
         .data = data};
     BWI_TRY(stream_init(&run, &last, (double)terms));
-    const bw_status status = stream_terms(&run);
+    const bw_status status = stream_terms(&run, &last);
     const bwi_call call = {counter, &run.query, false, stride,
                            terms - FLINT_MIN(terms, run.position + 1)};
     return bwi_with_hints(status, call, context);
@@ -355,26 +469,11 @@ static bw_status open_cell_counter(stream *run)
     return status;
 }
 
-/* Whether one vector of balls is worth a try. Short exact counts are cheap, and settle ties too. */
-static bool rounds_together(const stream *run)
-{
-    const bw_question *question = run->counter->prepared.question;
-    return run->counter->form.kind == BW_FORM_DECIMAL && run->counter->may_be_fraction &&
-           is_walk(run->counter) && !question->is_any_length && !run->context->cross_check &&
-           !bwi_question_has(question, BW_FIRST_ARRIVAL) &&
-           bwi_index_word(&run->query.length) > SHORT_ROUNDED_WALK;
-}
-
 static bw_status stream_cells(stream *run, const bw_query *query)
 {
     bwi_prepared_question *question = &run->counter->prepared;
-    if (rounds_together(run)) {
-        const bwi_goal counts = run->goal;
-        run->goal.kind = BWI_ALL_DECIMALS;
-        run->goal.modulus = NULL;
-        run->goal.is_rounding = true;
-        run->goal.places = run->counter->form.wanted_digits;
-        run->goal.precision = bwi_first_precision(run->goal.places, INFINITY);
+    if (rounds_together(run, query)) {
+        const bwi_goal counts = aim_at_roundings(run);
         const bw_status status =
             bwi_count_all_ends(take_cell, run, question, query, &run->goal, run->context);
         if (run->position > 0 || (status != BW_LIMIT && status != BW_INVALID))
@@ -403,7 +502,7 @@ bw_status bw_count_points(bw_point_fn take, void *data, bw_counter *counter, con
                   .data = data};
     bw_status status = stream_init(&run, query, cells);
     const bool is_settled = run.goal.modulus == NULL || counter->form.kind == BW_FORM_RESIDUE;
-    if (status == BW_OK && (context->cross_check || !is_settled || rounds_together(&run)))
+    if (status == BW_OK && (context->cross_check || !is_settled || rounds_together(&run, query)))
         status = open_cell_counter(&run);
     if (status == BW_OK)
         status = stream_cells(&run, query);

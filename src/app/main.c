@@ -111,7 +111,7 @@ static void report_time(double start_time)
 {
     cli_progress_wipe();
     (void)fprintf(stderr, "boardwalk: time: %.3f s elapsed, %.3f s of CPU, %s of memory at most\n",
-                  cli_now() - start_time, cli_read_clock(CLOCK_PROCESS_CPUTIME_ID),
+                  cli_now() - start_time, bwi_read_clock(CLOCK_PROCESS_CPUTIME_ID),
                   bwi_bytes_text((double)bwi_os_peak_memory()).text);
 }
 

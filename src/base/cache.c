@@ -1,7 +1,7 @@
 #include "base/cache.h"
 
 enum { SLOTS = 1 << BWI_CACHE_SLOT_BITS };
-static const double MOST_BYTES = 0x1p27, SHARE_OF_LIMIT = 0.125;
+static const double MOST_CACHE_BYTES = 0x1p27, CACHE_SHARE = 0.125, TABLE_SHARE = 0.75;
 
 void bwi_memo_add(bwi_memo *memo, void *item, bwi_free_fn free_item)
 {
@@ -124,9 +124,18 @@ void bwi_cache_release(bwi_cached *item)
         item->free_item(item);
 }
 
+static double whole_limit(const bw_context *context)
+{
+    return context->max_memory == 0 ? INFINITY
+                                    : (double)context->max_memory * (context->fellows + 1);
+}
+
 double bwi_cache_budget(const bw_context *context)
 {
-    return context->max_memory == 0
-               ? MOST_BYTES
-               : fmin(MOST_BYTES, SHARE_OF_LIMIT * (double)context->max_memory);
+    return fmin(MOST_CACHE_BYTES, CACHE_SHARE * whole_limit(context));
+}
+
+double bwi_table_budget(const bw_context *context)
+{
+    return fmin(BWI_MOST_TABLE_BYTES, TABLE_SHARE * whole_limit(context));
 }

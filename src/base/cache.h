@@ -3,7 +3,7 @@
 #ifndef BW_BASE_CACHE_H
 #define BW_BASE_CACHE_H
 
-#include "base/context.h"
+#include "base/cost.h"
 
 #include <pthread.h>
 
@@ -75,8 +75,17 @@ void bwi_cache_charge(bwi_cache *cache, bwi_cached *item, double bytes, const bw
 /* Accepts NULL. */
 void bwi_cache_release(bwi_cached *item);
 
-/* The most that one cache, or one table that is built for a batch, may hold. */
+/* The most that one cache may hold; and the tables that a batch has paid for, which gain more. */
 double bwi_cache_budget(const bw_context *context);
+double bwi_table_budget(const bw_context *context);
+
+#define BWI_MOST_TABLE_BYTES 0x1p29
+
+/* Of what all the workers of a batch will use: each bears an equal part of the memory. */
+static inline bwi_cost bwi_shared_cost(const bw_context *context, bwi_cost cost)
+{
+    return (bwi_cost){cost.seconds, cost.bytes / (context->fellows + 1)};
+}
 
 /* ---- Ski rental: a table is built once the queries have paid as much for want of it. A batch then
  * takes at most about twice as long as it need have, and a lone query builds nothing. ---- */

@@ -16,6 +16,7 @@ struct bw_context {
     bw_algorithm algorithm;
     uint32_t threads; /* at least 1 */
     uint64_t max_memory;
+    uint32_t fellows; /* the other workers of a batch, each of which has as much memory */
     double max_seconds;
     bool cross_check;
     bw_progress_fn progress;

@@ -1,12 +1,12 @@
 #include "base/cost.h"
 
+#include "os/clock.h"
 #include "os/resources.h"
-
-#include <time.h>
 
 /* Asking the system takes longer than work that is this small. */
 static const double ALWAYS_AVAILABLE_BYTES = 4 << 20;
-static const double SMALL_SHARE = 1.0 / 32;
+static const double SMALL_SHARE = 1.0 / 32, TRUSTED_SECONDS = 0.02;
+enum { EAGER_READINGS = 16 };
 
 /* Of the time on one thread, what more threads do not shorten. */
 static const double SERIAL_SHARE = 0.08;
@@ -19,14 +19,19 @@ uint64_t bw_context_memory_allowed(const bw_context *context)
     return asked != 0 && asked < available ? asked : available;
 }
 
-/* A small share of what was free this second is taken on trust, so that a batch does not ask the
- * system for every line. */
+/* Asking the system takes as long as many small counts, and each of those may price a method that
+ * needs gigabytes. So a small share of what was free this second is taken on trust. More is asked
+ * about afresh some times a second, and after those, once the last reading is a moment old. */
 static bool is_available(double bytes)
 {
-    static _Thread_local time_t asked_at;
-    static _Thread_local double available;
-    const time_t now = time(NULL);
-    if (now != asked_at || bytes > SMALL_SHARE * available) {
+    static _Thread_local double asked_at, available;
+    static _Thread_local uint32_t readings; /* in that second */
+    const double now = bwi_read_clock(BWI_ROUGH_CLOCK);
+    if (floor(now) != floor(asked_at))
+        readings = 0;
+    if (readings == 0 || (bytes > SMALL_SHARE * available &&
+                          (readings < EAGER_READINGS || now > asked_at + TRUSTED_SECONDS))) {
+        readings++;
         asked_at = now;
         available = (double)bwi_os_memory_available();
     }

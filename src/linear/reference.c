@@ -62,8 +62,20 @@ static size_t step(mpz_ptr next, mpz_srcptr now, const bwi_system *system, mpz_s
     return work;
 }
 
-bw_status bwi_reference_term(mpz_t term, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
-                             bw_context *context)
+static bw_status give_term(bwi_term_fn take, void *data, const bwi_system *system, mpz_srcptr layer,
+                           mpz_srcptr modulus)
+{
+    BWI_TEMPORARY(mpz, term);
+    for (size_t i = 0; i < system->states; i++)
+        mpz_addmul_ui(term, layer + i, system->end[i]);
+    if (modulus != NULL)
+        mpz_mod(term, term, modulus);
+    return take(data, term);
+}
+
+bw_status bwi_reference_terms(bwi_term_fn take, void *data, const bwi_system *system,
+                              const fmpz *start, bwi_progression indexes, mpz_srcptr modulus,
+                              bw_context *context)
 {
     const size_t states = system->states;
     const size_t weight_count = system->weights == NULL ? 0 : system->weights->count;
@@ -79,21 +91,38 @@ bw_status bwi_reference_term(mpz_t term, const bwi_system *system, uint64_t k, m
     for (size_t w = 0; w < weight_count; w++)
         set_fraction(weights + w, system->weights->values + w, step_multiple, modulus);
     for (size_t i = 0; i < states; i++)
-        if (system->start_values == NULL)
+        if (start != NULL)
+            fmpz_get_mpz(layers[0] + i, start + i);
+        else if (system->start_values == NULL)
             mpz_set_ui(layers[0] + i, system->start[i]);
         else
             set_fraction(layers[0] + i, system->start_values + i, start_multiple, modulus);
     bwi_job job = bwi_job_of(context, "stepping the plain table");
-    for (uint64_t t = 0; t < k && states > 0 && job.status == BW_OK; t++) {
-        const size_t limbs = step(layers[(t + 1) % 2], layers[t % 2], system, weights, modulus);
-        (void)bwi_job_advance(&job, (double)limbs * BWI_RATE(limb_sum), (double)t / (double)k);
+    const uint64_t last = indexes.first + (indexes.count - 1) * indexes.stride;
+    for (uint64_t t = 0, i = 0; i < indexes.count && job.status == BW_OK; i++) {
+        const uint64_t k = indexes.first + i * indexes.stride;
+        for (; t < k && states > 0 && job.status == BW_OK; t++) {
+            const size_t limbs = step(layers[(t + 1) % 2], layers[t % 2], system, weights, modulus);
+            (void)bwi_job_advance(&job, (double)limbs * BWI_RATE(limb_sum),
+                                  (double)t / (double)last);
+        }
+        if (job.status == BW_OK)
+            job.status = give_term(take, data, system, layers[k % 2], modulus);
     }
-    mpz_set_ui(term, 0);
-    for (size_t i = 0; i < states; i++)
-        mpz_addmul_ui(term, layers[k % 2] + i, system->end[i]);
     for (size_t i = 0; i < 2 * states + weight_count; i++)
         mpz_clear(numbers + i);
-    if (modulus != NULL)
-        mpz_mod(term, term, modulus);
     return job.status;
+}
+
+static bw_status keep_term(void *kept, const mpz_t term)
+{
+    mpz_set(kept, term);
+    return BW_OK;
+}
+
+bw_status bwi_reference_term(mpz_t term, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
+                             bw_context *context)
+{
+    return bwi_reference_terms(keep_term, term, system, NULL, (bwi_progression){k, 1, 1}, modulus,
+                               context);
 }

@@ -204,6 +204,10 @@ double bwi_piecewise_bits(const bwi_piecewise *piecewise);
 
 bw_status bwi_reference_term(mpz_t term, const bwi_system *system, uint64_t k, mpz_srcptr modulus,
                              bw_context *context);
+/* Terms in order. Unless `start` is NULL, it stands in place of the system's. */
+bw_status bwi_reference_terms(bwi_term_fn take, void *data, const bwi_system *system,
+                              const fmpz *start, bwi_progression indexes, mpz_srcptr modulus,
+                              bw_context *context);
 bwi_cost bwi_reference_cost(const bwi_system *system, uint64_t k, mpz_srcptr modulus);
 
 #endif

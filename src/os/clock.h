@@ -10,4 +10,11 @@
 #define BWI_ROUGH_CLOCK CLOCK_MONOTONIC
 #endif
 
+static inline double bwi_read_clock(clockid_t clock)
+{
+    struct timespec now = {0};
+    (void)clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 #endif

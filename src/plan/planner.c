@@ -140,6 +140,12 @@ static void note_rent(bwi_choice *choice, bwi_rent *rent)
         choice->rents[choice->rent_count++] = rent;
 }
 
+void bwi_choice_adopt_rents(bwi_choice *choice, const bwi_choice *other)
+{
+    for (size_t i = 0; i < other->rent_count; i++)
+        note_rent(choice, other->rents[i]);
+}
+
 typedef enum { IF_QUICK, IN_FULL, WITH_SETUP, HEARINGS } hearing;
 
 typedef struct {
@@ -369,6 +375,25 @@ static bw_status run_with_common_weight(const bwi_plan *plan, bwi_destination re
     return status;
 }
 
+static void note_recall(const bwi_plan *plan)
+{
+    bwi_prepared_question *question = plan->query->shared;
+    const uint32_t row = 1U << (plan->memo - question->memos);
+    if ((question->recalling_rows & row) == 0)
+        question->recalling_rows |= row;
+}
+
+bool bwi_recall_residue(mpz_t count, const bwi_prepared_question *question, const bw_query *query,
+                        mpz_srcptr modulus)
+{
+    for (uint32_t rows = question->recalling_rows; rows != 0; rows &= rows - 1) {
+        const int row = __builtin_ctz(rows);
+        if (bwi_methods()[row]->recall(count, &question->memos[row], question, query, modulus))
+            return true;
+    }
+    return false;
+}
+
 bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result)
 {
     const bwi_plan *plan = &choice->best;
@@ -380,6 +405,8 @@ bw_status bwi_choice_run(bwi_choice *choice, bwi_destination result)
     BWI_TRY(bwi_choice_admit(choice));
     if (plan->goal->used != NULL)
         *plan->goal->used |= bwi_plan_groups(plan);
+    if (plan->method->recall != NULL)
+        note_recall(plan);
     if (choice->rent_count > 0 && !bwi_plan_is_zero(plan))
         pay_rent(choice);
     if (plan->goal->scale != NULL && plan->goal->scale->count > 0)

@@ -27,6 +27,9 @@ bw_status bwi_choose(bwi_choice *choice, bwi_prepared_query *query, const bwi_go
 
 bool bwi_choice_is_allowed(const bwi_choice *choice);
 
+/* Lets it pay also towards the tables that would have served another, when it runs. */
+void bwi_choice_adopt_rents(bwi_choice *choice, const bwi_choice *other);
+
 /* Whether to take it in place of another: that has no method, or this one is allowed and better. */
 bool bwi_choice_beats(const bwi_choice *choice, const bwi_choice *other);
 
@@ -41,6 +44,11 @@ bw_status bwi_reach_goal(bwi_prepared_query *query, const bwi_goal *goal, bwi_de
 
 /* The same for a goal of BWI_COUNT whose answer is not to be printed. */
 bw_status bwi_reach_count(mpz_t value, bwi_prepared_query *query, const bwi_goal *goal);
+
+/* Planning takes far longer than a look-up. So a batch first asks the methods that it has used
+ * whether their tables hold the residue. */
+bool bwi_recall_residue(mpz_t count, const bwi_prepared_question *question, const bw_query *query,
+                        mpz_srcptr modulus);
 
 /* The groups whose faults could spoil a plan's answer. */
 uint32_t bwi_plan_groups(const bwi_plan *plan);
@@ -64,6 +72,10 @@ bw_plan bwi_plan_summary(const bwi_plan *plan);
  * one is being taken, *goal->used holds the groups that gave it. */
 bw_status bwi_count_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,
                                 const bwi_goal *goal, bw_context *context);
+/* The same, or for a BWI_ROUNDED_RANGE, but it takes no term unless one plan for all of them beats
+ * the rival and each alone. A goal that avoids some group is a cross-check. */
+bw_status bwi_try_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,
+                              const bwi_goal *goal, double rival_seconds, bw_context *context);
 /* Predicted for so many exact counts, at least 1, together or each alone. */
 double bwi_progression_seconds(bwi_prepared_question *question, const bw_query *first,
                                const bw_query *stride, uint64_t terms, bw_context *context);

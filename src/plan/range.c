@@ -22,6 +22,8 @@ typedef struct {
     bwi_goal goal;
     bw_query *first; /* of the terms that are left */
     bw_context *context;
+    bool is_cross_check;
+    double rival_seconds; /* of a way that the caller has already, or INFINITY */
 } range;
 
 /* The term at a position from the first that is left. */
@@ -39,6 +41,7 @@ static bw_status look_at(range_term *term, const range *r, uint64_t position)
     const bw_status status =
         bwi_prepared_query_init(&term->prepared, r->question, &term->query, r->context);
     term->prepared.is_range = true;
+    term->prepared.is_cross_check = r->is_cross_check;
     r->context->notes = notes;
     return status;
 }
@@ -77,7 +80,8 @@ static bw_status price_like(bwi_cost *cost, const range *r, uint64_t position, u
                             uint64_t horizon)
 {
     bwi_goal goal = r->goal;
-    goal.kind = BWI_COUNT;
+    goal.may_gamble = goal.kind == BWI_ROUNDED_RANGE;
+    goal.kind = goal.may_gamble ? BWI_DIGITS : BWI_COUNT;
     goal.is_dry_run = true;
     uint64_t scatter = 0;
     for (uint64_t i = 0; i < FLINT_MIN(judged, SAMPLED_TERMS); i++) {
@@ -126,6 +130,8 @@ static bw_status choose_for_all(bwi_choice *choice, range_term *last, const rang
                                 const bwi_goal *goal)
 {
     BWI_TRY(price_each(&choice->best.cost, r, goal->judged_terms, last->prepared.horizon));
+    if (r->rival_seconds < choice->best.cost.seconds)
+        choice->best.cost = (bwi_cost){r->rival_seconds, 0};
     return bwi_choose(choice, &last->prepared, goal);
 }
 
@@ -223,7 +229,11 @@ double bwi_progression_seconds(bwi_prepared_question *question, const bw_query *
     if (!bwi_query_advance(&end, stride, terms - 1))
         return INFINITY;
     const bwi_goal dry = {.kind = BWI_PROGRESSION, .stride = stride, .is_dry_run = true};
-    const range r = {.question = question, .goal = dry, .first = &start, .context = context};
+    const range r = {.question = question,
+                     .goal = dry,
+                     .first = &start,
+                     .context = context,
+                     .rival_seconds = INFINITY};
     const bwi_goal goal = goal_of_stage(&r, terms);
     BWI_SCOPED(close_term) range_term last;
     const bw_status status = look_at(&last, &r, terms - 1);
@@ -234,11 +244,30 @@ double bwi_progression_seconds(bwi_prepared_question *question, const bw_query *
     return is_priced ? choice.best.cost.seconds : INFINITY;
 }
 
+bw_status bwi_try_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,
+                              const bwi_goal *goal, double rival_seconds, bw_context *context)
+{
+    BWI_SCOPED(bwi_query_clear) bw_query first = bwi_query_copy(goal->first);
+    const bool is_cross_check = goal->avoided != 0;
+    const range r = {{.take_term = take, .data = data},
+                     question,
+                     *goal,
+                     &first,
+                     context,
+                     is_cross_check,
+                     rival_seconds};
+    if (!is_cross_check && board_seconds(&r, goal->terms - 1) > allowed_after(board_seconds(&r, 0)))
+        return BW_OK;
+    bool is_together = false;
+    return count_together(&is_together, &r, goal->terms);
+}
+
 bw_status bwi_count_progression(bwi_term_fn take, void *data, bwi_prepared_question *question,
                                 const bwi_goal *goal, bw_context *context)
 {
     BWI_SCOPED(bwi_query_clear) bw_query first = bwi_query_copy(goal->first);
-    const range r = {{.take_term = take, .data = data}, question, *goal, &first, context};
+    const range r = {
+        {.take_term = take, .data = data}, question, *goal, &first, context, false, INFINITY};
     for (uint64_t left = goal->terms, terms = 0; left > 0; left -= terms) {
         terms = left;
         BWI_TRY(stage_length(&terms, &r));

@@ -79,8 +79,11 @@ static bw_status run_with_fault(const bwi_plan *plan, bwi_destination result)
 {
     const bwi_method *sound = SOUND[plan->method - faulty];
     const bwi_goal *goal = plan->goal;
-    const bool is_exact = goal->modulus == NULL && goal->kind != BWI_DIGITS;
-    if (is_exact && has_fault("exact") && (result.take_term != NULL || result.take_cell != NULL))
+    const bool is_exact = goal->modulus == NULL && !bwi_goal_has_balls(goal);
+    const bool spoils_stream =
+        is_exact ? has_fault("exact")
+                 : has_fault("shortcuts") && goal->modulus != NULL && !plan->query->is_cross_check;
+    if (spoils_stream && (result.take_term != NULL || result.take_cell != NULL))
         return sound->run(
             plan,
             (bwi_destination){.take_term = spoil_term, .take_cell = spoil_cell, .data = &result});

@@ -78,7 +78,8 @@ static void check_factorials(trial *run, bwi_modulus *modulus, bwi_modulus_part 
     bwi_formula *formula = bwi_offer_formula(&run->query, NULL);
     const bwi_binomial_sum *sum = bwi_offer_binomial_sum(&run->query, NULL);
     const bwi_factorial_need need = bwi_formula_need(formula);
-    if (bwi_factorials_price(modulus, part, kind, need, 1).build.seconds > LONGEST_ROUTE_SECONDS)
+    if (bwi_factorials_price(modulus, part, kind, need, test_context).build.seconds >
+        LONGEST_ROUTE_SECONDS)
         return;
     const bwi_p_free_factorials *factorials = NULL;
     bw_status status = bwi_factorials_get(&factorials, modulus, part, kind, need, test_context);
@@ -87,7 +88,7 @@ static void check_factorials(trial *run, bwi_modulus *modulus, bwi_modulus_part 
         status = bwi_binomial_sum_by_factorials(run->got, sum, 0, factorials, test_context);
         check_value("the short sum by factorials", status, run->got, run->wanted, run->asked);
     }
-    if (need.count * bwi_factorials_price(modulus, part, kind, need, 1).call_seconds >
+    if (need.count * bwi_factorials_price(modulus, part, kind, need, test_context).call_seconds >
         LONGEST_ROUTE_SECONDS)
         return;
     bwi_formula_plan plan = bwi_formula_by_factorials(formula, &part->q, 1e-7 * need.count, 1);

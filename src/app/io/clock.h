@@ -4,22 +4,15 @@
 
 #include "os/clock.h"
 
-static inline double cli_read_clock(clockid_t clock)
-{
-    struct timespec now = {0};
-    (void)clock_gettime(clock, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static inline double cli_now(void)
 {
-    return cli_read_clock(CLOCK_MONOTONIC);
+    return bwi_read_clock(CLOCK_MONOTONIC);
 }
 
 /* Up to a few milliseconds behind, but cheap enough to ask for every line. */
 static inline double cli_roughly_now(void)
 {
-    return cli_read_clock(BWI_ROUGH_CLOCK);
+    return bwi_read_clock(BWI_ROUGH_CLOCK);
 }
 
 #endif

@@ -163,13 +163,15 @@ typedef struct {
     bwi_prime_power q;
     mpz_t idempotent;                     /* 1 modulo this part and 0 modulo the others */
     bwi_memo tables[BWI_FACTORIAL_KINDS]; /* of factorials; the newest reach furthest */
+    _Atomic uint64_t record;              /* about the largest argument so far */
 } bwi_modulus_part;
 
 typedef struct {
     mpz_t value;
     bwi_factor_effort effort;
     mpz_t unsplit; /* the factor that so much effort could not split, or 1 */
-    bwi_rent rent; /* the time that a larger table might have saved */
+    /* The time that a larger table might have saved, by the bits in the largest argument. */
+    bwi_rent rents[FLINT_BITS + 1];
     size_t part_count;
     bwi_modulus_part parts[];
 } bwi_modulus;
@@ -185,14 +187,22 @@ typedef struct {
     double count;
 } bwi_factorial_need;
 
+static inline bwi_rent *bwi_factorials_rent(bwi_modulus *modulus, bwi_factorial_need need)
+{
+    return &modulus->rents[FLINT_BIT_COUNT(need.largest)];
+}
+
 /* Of what bwi_factorials_get would build, and of each factorial. */
 bwi_factorial_price bwi_factorials_price(bwi_modulus *modulus, bwi_modulus_part *part,
                                          bwi_factorial_kind kind, bwi_factorial_need need,
-                                         uint32_t threads);
+                                         const bw_context *context);
 /* The factorials live as long as the modulus. This admits no cost. */
 bw_status bwi_factorials_get(const bwi_p_free_factorials **factorials, bwi_modulus *modulus,
                              bwi_modulus_part *part, bwi_factorial_kind kind,
                              bwi_factorial_need need, bw_context *context);
+
+/* (i + j)! / (i! j!), for i + j < 2^64. False unless tables of words are built that give it. */
+bool bwi_modulus_look_up(uint64_t *residue, bwi_modulus *modulus, uint64_t i, uint64_t j);
 
 /* Multiplies `residue` by n! without its factors p. */
 void bwi_factorials_mul_factorial(mpz_t residue, const bwi_p_free_factorials *factorials,

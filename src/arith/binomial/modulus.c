@@ -7,8 +7,8 @@ static const bwi_factorial_method *const METHODS[BWI_FACTORIAL_KINDS] = {
  * ends a ratio. */
 enum { REDUCED_PRODUCT = 3, INVERSION_SHARE = 2 };
 
-/* The most that is built only because many queries together have paid for it. */
-static const double EARNED_TABLE_BYTES = 0x1p29;
+/* A table that is within this ratio of an earlier argument goes that far, and a part further. */
+enum { RECORD_RATIO = 8, RECORD_PARTS = 32 };
 
 static uint64_t saturated_word(const mpz_t value)
 {
@@ -83,38 +83,60 @@ static const bwi_p_free_factorials *built_for(bwi_modulus_part *part, bwi_factor
     return held != NULL && held->demand.limit >= limit ? held : NULL;
 }
 
-/* A factorial takes one U for each of its argument's digits. A table at least doubles if that
- * takes at most `room` bytes, so that growing queries rebuild it seldom. */
+/* A factorial takes one U for each of its argument's digits. So that it is seldom rebuilt, a table
+ * goes further if the budget allows: past the earlier arguments, or if they keep rising, twice as
+ * far as the last table. */
 static bwi_demand demand_for(bwi_modulus_part *part, bwi_factorial_kind kind,
-                             bwi_factorial_need need, double room)
+                             bwi_factorial_need need, const bw_context *context)
 {
     const bwi_p_free_factorials *held = bwi_memo_find(&part->tables[kind], NULL, NULL);
     const uint64_t most = part->q.power_word - 1;
+    const uint64_t record = FLINT_MIN(part->record, most);
     const bwi_demand demand = {FLINT_MIN(need.largest, most),
                                need.count * (double)bwi_prime_digits(&part->q, need.largest)};
-    if (held == NULL || held->demand.limit < demand.limit / 2)
+    bwi_u128 further = 0;
+    if (demand.limit < record && demand.limit >= record / RECORD_RATIO)
+        further = (bwi_u128)record + record / RECORD_PARTS;
+    else if (held != NULL && held->demand.limit >= demand.limit / 2)
+        further = 2 * (bwi_u128)held->demand.limit + 1;
+    if (further <= demand.limit)
         return demand;
-    const uint64_t twice = held->demand.limit > UINT64_MAX / 4 ? most : 2 * held->demand.limit + 1;
-    const bwi_demand doubled = {FLINT_MIN(twice, most), demand.calls};
-    const bwi_cost cost = METHODS[kind]->price(&part->q, doubled, 1).build;
-    return isfinite(cost.seconds) && cost.bytes <= room ? doubled : demand;
+    const bwi_demand ample = {further < most ? (uint64_t)further : most, demand.calls};
+    const bwi_cost cost = METHODS[kind]->price(&part->q, ample, 1).build;
+    return isfinite(cost.seconds) && cost.bytes <= bwi_table_budget(context) ? ample : demand;
+}
+
+/* A table is paid for only by the queries that it would serve: those of so many sizes. */
+static size_t sizes_served(const bwi_modulus_part *part, bwi_demand demand)
+{
+    return 1 +
+           (demand.limit == part->q.power_word - 1 ? FLINT_BITS : FLINT_BIT_COUNT(demand.limit));
+}
+
+static bwi_factorial_price price_unbuilt(bwi_modulus *modulus, bwi_modulus_part *part,
+                                         bwi_factorial_kind kind, bwi_factorial_need need,
+                                         const bw_context *context)
+{
+    const bwi_demand demand = demand_for(part, kind, need, context);
+    bwi_factorial_price price = METHODS[kind]->price(&part->q, demand, context->threads);
+    if (!isfinite(price.build.seconds) || price.build.bytes > BWI_MOST_TABLE_BYTES)
+        return price;
+    double paid = 0;
+    for (size_t size = sizes_served(part, demand); size-- > 0;)
+        paid += bwi_rent_paid(&modulus->rents[size]);
+    price.build.seconds = fmax(0, price.build.seconds - paid / (double)modulus->part_count);
+    price.build = bwi_shared_cost(context, price.build);
+    return price;
 }
 
 bwi_factorial_price bwi_factorials_price(bwi_modulus *modulus, bwi_modulus_part *part,
                                          bwi_factorial_kind kind, bwi_factorial_need need,
-                                         uint32_t threads)
+                                         const bw_context *context)
 {
     const bwi_prime_power *q = &part->q;
     const bwi_p_free_factorials *held = built_for(part, kind, need);
-    bwi_factorial_price price = {{0, 0}, 0};
-    if (held != NULL)
-        price.call_seconds = held->call_seconds;
-    else
-        price = METHODS[kind]->price(q, demand_for(part, kind, need, EARNED_TABLE_BYTES), threads);
-    if (held == NULL && price.build.bytes <= EARNED_TABLE_BYTES) {
-        const double paid = bwi_rent_paid(&modulus->rent) / (double)modulus->part_count;
-        price.build.seconds = fmax(0, price.build.seconds - paid);
-    }
+    bwi_factorial_price price = held != NULL ? (bwi_factorial_price){{0, 0}, held->call_seconds}
+                                             : price_unbuilt(modulus, part, kind, need, context);
     const double digits = (double)bwi_prime_digits(q, need.largest);
     price.call_seconds =
         digits * (price.call_seconds + q->product_seconds) + INVERSION_SHARE * q->product_seconds;
@@ -124,9 +146,7 @@ bwi_factorial_price bwi_factorials_price(bwi_modulus *modulus, bwi_modulus_part 
 static bw_status grow(bwi_modulus_part *part, bwi_factorial_kind kind, bwi_factorial_need need,
                       bw_context *context)
 {
-    /* If another thread has built a table since this was priced, its double was not admitted. */
-    const double allowed = context->max_memory != 0 ? (double)context->max_memory : INFINITY;
-    const bwi_demand demand = demand_for(part, kind, need, fmin(allowed, EARNED_TABLE_BYTES));
+    const bwi_demand demand = demand_for(part, kind, need, context);
     bwi_p_free_factorials *made = bwi_new(1, sizeof *made);
     *made = (bwi_p_free_factorials){.method = METHODS[kind], .q = &part->q, .demand = demand};
     made->call_seconds = made->method->price(made->q, made->demand, 1).call_seconds;
@@ -147,10 +167,35 @@ bw_status bwi_factorials_get(const bwi_p_free_factorials **factorials, bwi_modul
         BWI_SCOPED(bwi_memo_unclaim) bwi_memo *const tables = bwi_memo_claim(&part->tables[kind]);
         if (built_for(part, kind, need) == NULL)
             BWI_TRY(grow(part, kind, need, context));
-        modulus->rent.nanoseconds = 0;
+        for (size_t size = sizes_served(part, built_for(part, kind, need)->demand); size-- > 0;)
+            modulus->rents[size].nanoseconds = 0;
     }
+    if (need.largest > part->record)
+        part->record = need.largest;
     *factorials = bwi_memo_find(&part->tables[kind], NULL, NULL);
     return BW_OK;
+}
+
+bool bwi_modulus_look_up(uint64_t *residue, bwi_modulus *modulus, uint64_t i, uint64_t j)
+{
+    if (mpz_size(modulus->value) != 1 || mpz_cmp_ui(modulus->unsplit, 1) != 0)
+        return false;
+    const uint64_t whole = mpz_get_ui(modulus->value);
+    *residue = 0;
+    for (bwi_modulus_part *part = modulus->parts; part < modulus->parts + modulus->part_count;
+         part++) {
+        const bwi_p_free_factorials *held =
+            built_for(part, BWI_BY_WORD_TABLE, (bwi_factorial_need){.largest = i + j});
+        if (held == NULL)
+            return false;
+        const uint64_t share = bwi_word_binomial(&held->words, &part->q, i, j);
+        /* All three are below a word, so the sum is below 2^128. */
+        *residue =
+            modulus->part_count == 1
+                ? share
+                : (uint64_t)((*residue + (bwi_u128)share * mpz_get_ui(part->idempotent)) % whole);
+    }
+    return true;
 }
 
 void bwi_factorials_mul_factorial(mpz_t residue, const bwi_p_free_factorials *factorials,

@@ -690,3 +690,28 @@ bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_table_plan *p
     }
     return BW_OK;
 }
+
+bw_status bwi_table_ball_stream(bwi_ball_fn take, void *data, const bwi_table_plan *plan,
+                                bw_context *context)
+{
+    const bwi_system *system = plan->layout.system;
+    BWI_SCOPED(vector_clear)
+    state_vector vector = vector_new(&plan->layout, plan->indexes.first, context->threads);
+    BWI_TEMPORARY(arb, term);
+    BWI_TEMPORARY(arb, entry);
+    bwi_job job = bwi_job_of(context, PHASE);
+    for (uint64_t i = 0; i < plan->indexes.count; i++) {
+        BWI_TRY(advance(&vector, &job));
+        const uint32_t *end = system->end + system->class_first[vector.class_index];
+        arb_zero(term);
+        for (uint32_t position = vector.window.low; position < vector.window.high; position++) {
+            if (end[position] == 0)
+                continue;
+            bwi_cell_vector_ball(entry, vector.cells, position);
+            arb_addmul_ui(term, entry, end[position], plan->layout.cells.precision);
+        }
+        BWI_TRY(take(data, term));
+        vector.until += FLINT_MIN(plan->indexes.stride, UINT64_MAX - vector.until);
+    }
+    return BW_OK;
+}

@@ -158,6 +158,11 @@ bw_status bwi_table_balls(arb_ptr balls, const bwi_table_plan *plan, bw_context 
 bw_status bwi_table_stream(bwi_term_fn take, void *data, const bwi_table_plan *plan,
                            bw_context *context);
 
+/* Balls around the terms, by a plan for balls that has been given their indexes. */
+typedef bw_status (*bwi_ball_fn)(void *data, const arb_t ball);
+bw_status bwi_table_ball_stream(bwi_ball_fn take, void *data, const bwi_table_plan *plan,
+                                bw_context *context);
+
 /* ---- Chains that mix ----
  * If no weight is negative and each row of A sums to 1, every entry of A^t v is a mean of entries
  * of the vector before. So the least and the greatest entry at any time bound all later ones. The

@@ -55,7 +55,7 @@ static part_plan plan_integers(const bwi_plan *plan, bwi_modulus_part *part,
     made.need =
         made.sum != NULL ? bwi_binomial_sum_need(made.sum) : bwi_formula_need(whole->formula);
     const bwi_factorial_price price =
-        bwi_factorials_price(whole->modulus, part, kind, made.need, threads);
+        bwi_factorials_price(whole->modulus, part, kind, made.need, plan->context);
     made.cost = price.build;
     if (!isfinite(made.cost.seconds))
         return made;
@@ -80,7 +80,7 @@ static void plan_part(part_plan *best, const bwi_plan *plan, bwi_modulus_part *p
         best->need.largest = bwi_formula_steps(formula);
         best->formula = bwi_formula_in_words(formula, &part->q, context->threads);
         const bwi_factorial_price table =
-            bwi_factorials_price(whole->modulus, part, best->kind, best->need, context->threads);
+            bwi_factorials_price(whole->modulus, part, best->kind, best->need, context);
         best->cost = bwi_cost_sum(best->formula.cost, table.build);
         if (best->cost.seconds <= bwi_formula_sum_seconds(formula) &&
             bwi_affordable(context, best->cost))
@@ -147,11 +147,11 @@ static bw_status plan_factorials(bwi_plan *plan)
         plan->setup = bwi_factors_cost(mpz_sizeinbase(value, 2), BWI_FACTOR_THOROUGH);
         return BW_OK;
     }
-    plan->rent = &made.modulus->rent;
     plan->cost.seconds = 0;
     for (size_t i = 0; i < count; i++) {
         plan_part(&whole->parts[i], plan, &made.modulus->parts[i]);
         plan->cost = bwi_cost_sum(plan->cost, whole->parts[i].cost);
+        plan->rent = bwi_factorials_rent(made.modulus, whole->parts[i].need);
     }
     return BW_OK;
 }
@@ -192,6 +192,35 @@ static bw_status run_factorials(const bwi_plan *plan, bwi_destination result)
         mpz_add_ui(result.valuation->exponent, result.valuation->exponent, whole->shift);
     }
     return BW_OK;
+}
+
+/* Whether every count is one binomial: steps right and down from 0,0, with nothing in the way. */
+static bool is_bare(const bwi_prepared_question *shared)
+{
+    const bw_question *question = shared->question;
+    return question->family == BW_PATHS && shared->formula_obstacle == NULL &&
+           bwi_question_is_board(question) && bwi_question_is_plain(question) &&
+           shared->basis.is_unit && question->move_count == 2 &&
+           question->board_kind == BWI_BOARD_UNSET && question->rules == 0 &&
+           question->blocked.count == 0 && question->wall_count == 0 && !question->has_ends &&
+           question->end_rule == BW_END_ANY && question->starts.count == 1 &&
+           question->starts.rectangles->x_max == 0 && question->starts.rectangles->y_max == 0;
+}
+
+static bool recall_binomial(mpz_t count, const bwi_memo *memo, const bwi_prepared_question *shared,
+                            const bw_query *query, mpz_srcptr modulus)
+{
+    const uint64_t i = (uint64_t)query->end.x;
+    const uint64_t j = (uint64_t)query->end.y;
+    if (!query->has_end || query->has_horse || FLINT_MAX(i, j) > BWI_MAX_COORDINATE ||
+        !is_bare(shared))
+        return false;
+    bwi_modulus *known = bwi_memo_find(memo, is_of, modulus);
+    uint64_t residue = 0;
+    if (known == NULL || !bwi_modulus_look_up(&residue, known, i, j))
+        return false;
+    mpz_set_ui(count, residue);
+    return true;
 }
 
 static void name_factor(char name[NAME_SIZE], const mpz_t base, uint64_t exponent)
@@ -244,4 +273,5 @@ const bwi_method BWI_FACTORIALS = {.name = "factorials",
                                    .plan = plan_factorials,
                                    .set_up = split_thoroughly,
                                    .run = run_factorials,
+                                   .recall = recall_binomial,
                                    .blame = blame_modulus};

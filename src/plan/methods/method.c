@@ -122,11 +122,12 @@ static bwi_cost estimated_cost(const bwi_plan *plan, double shrinking)
                                 shrinking == BEST_SHRINKING ? term->least_spare : term->most_spare};
     size.edges = size.states * degree;
     const bw_question *question = plan->query->shared->question;
-    if (plan->goal->may_gamble && plan->method->group == BWI_GROUP_TABLE && question->graph != NULL)
+    if (bwi_goal_may_mix(plan->goal) && plan->method->group == BWI_GROUP_TABLE &&
+        question->graph != NULL)
         size.steps = fmin(size.steps, BWI_MIXING_STEPS);
     size.first_words = plan->goal->modulus != NULL ? (double)mpz_size(plan->goal->modulus) : 1;
     size.words_per_step = plan->goal->modulus != NULL ? 0 : log2(fmax(2, degree)) / FLINT_BITS;
-    size.words = size.first_words + (size.words_per_step > 0 && plan->goal->kind != BWI_DIGITS
+    size.words = size.first_words + (size.words_per_step > 0 && !bwi_goal_has_balls(plan->goal)
                                          ? size.steps * size.words_per_step
                                          : 0);
     const bwi_system_work work = plan->method->guess(size);

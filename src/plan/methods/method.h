@@ -14,7 +14,8 @@ typedef enum {
     BWI_VALUATION = 4,   /* one try at its valuation that sees further than a residue does */
     BWI_PROGRESSION = 8, /* the counts of a range, of which the query is the last */
     BWI_ALL_ENDS = 16,
-    BWI_ALL_DECIMALS = 32 /* one try at rounding the walks to all ends */
+    BWI_ALL_DECIMALS = 32, /* one try at rounding the walks to all ends */
+    BWI_ROUNDED_RANGE = 64 /* the same for a range of walks; a term in doubt is NULL */
 } bwi_goal_kind;
 
 /* Methods of one group share code that could be wrong, so none of them can check another. */
@@ -51,10 +52,10 @@ typedef struct {
     mpz_srcptr modulus; /* NULL for exact counts; for a valuation, a power of `prime` */
     mpz_srcptr prime;
     slong precision;
-    uint64_t places;  /* of all decimals */
+    uint64_t places;  /* of all decimals, or a rounded range */
     bool is_retry;    /* a residue has left the valuation in doubt, or there may be none */
     bool is_rounding; /* as in bwi_digits */
-    bool may_gamble;  /* on a rounding, by a try that no precision may help */
+    bool may_gamble;  /* at the first try at digits, on a way that no precision may help */
 
     /* A range is priced by its first `judged_terms`, since its reader may stop early. */
     const bw_query *first, *stride;
@@ -84,7 +85,13 @@ typedef struct {
 
 static inline bool bwi_goal_has_balls(const bwi_goal *goal)
 {
-    return (goal->kind & (BWI_DIGITS | BWI_ALL_DECIMALS)) != 0;
+    return (goal->kind & (BWI_DIGITS | BWI_ALL_DECIMALS | BWI_ROUNDED_RANGE)) != 0;
+}
+
+/* Whether to try if a chain has mixed. */
+static inline bool bwi_goal_may_mix(const bwi_goal *goal)
+{
+    return goal->may_gamble && goal->is_rounding;
 }
 
 static inline bwi_cells bwi_goal_cells(const bwi_goal *goal)
@@ -155,6 +162,10 @@ struct bwi_method {
     bw_status (*set_up)(const bwi_plan *plan);
     /* The planner has admitted the cost. */
     bw_status (*run)(const bwi_plan *plan, bwi_destination result);
+    /* Optional. Gives a residue that is a look-up in what the memo holds, with no query prepared.
+     * It declines one that could raise a note or an error. */
+    bool (*recall)(mpz_t count, const bwi_memo *memo, const bwi_prepared_question *question,
+                   const bw_query *query, mpz_srcptr modulus);
     /* For a method on sparse systems: roughly its work, which says whether one is worth building.
      */
     bwi_system_work (*guess)(bwi_system_size size);

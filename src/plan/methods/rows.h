@@ -8,6 +8,7 @@
 #define BWI_METHOD_ROWS(ROW)                                                                       \
     ROW(BWI_SHORT_WALK_CACHE)                                                                      \
     ROW(BWI_PLAIN_ZERO)                                                                            \
+    ROW(BWI_DOMINANT_ROOT)                                                                         \
     ROW(BWI_FACTORIALS)                                                                            \
     ROW(BWI_INTEGER_BINOMIALS)                                                                     \
     ROW(BWI_PRIME_FACTORS)                                                                         \

@@ -56,10 +56,8 @@ static bool would_serve(const void *item, const void *key)
 }
 
 /* Ends that raise a note are left to the other methods. */
-static const char *obstacle_to(const bwi_plan *plan)
+static const char *obstacle_to(const bw_question *question, const bw_query *query)
 {
-    const bw_question *question = plan->query->shared->question;
-    const bw_query *query = plan->query->query;
     if (question->family != BW_WALKS || bwi_index_word(&query->length) >= LONGEST_WALK)
         return "it is for short walks";
     if (question->space != NULL)
@@ -70,8 +68,7 @@ static const char *obstacle_to(const bwi_plan *plan)
         !bwi_rectangle_contains(question->board, query->end.x, query->end.y) ||
         bwi_question_is_blocked(question, query->end.x, query->end.y))
         return "it is for walks to one free square that the query gives";
-    const bool is_free = plan->goal->algorithm == BW_ALGORITHM_AUTO && !plan->query->is_cross_check;
-    return is_free ? NULL : "an algorithm is asked for by name";
+    return NULL;
 }
 
 static table *open_account(bwi_memo *memo, request wanted)
@@ -90,7 +87,10 @@ static table *open_account(bwi_memo *memo, request wanted)
 
 static bw_status plan_look_up(bwi_plan *plan)
 {
-    plan->obstacle = obstacle_to(plan);
+    plan->obstacle = obstacle_to(plan->query->shared->question, plan->query->query);
+    if (plan->obstacle == NULL &&
+        (plan->goal->algorithm != BW_ALGORITHM_AUTO || plan->query->is_cross_check))
+        plan->obstacle = "an algorithm is asked for by name";
     if (plan->obstacle != NULL)
         return BW_OK;
     const uint64_t k = bwi_index_word(&plan->query->query->length);
@@ -150,7 +150,8 @@ static bool is_due(table *walks, bwi_cost cost, const bwi_plan *plan)
     double held = cost.bytes;
     for (const bwi_memo_node *node = plan->memo->newest; node != NULL; node = node->older)
         held += ((const table *)node->item)->bytes;
-    if (held > bwi_cache_budget(plan->context) || !bwi_affordable(plan->context, cost))
+    if (held > bwi_table_budget(plan->context) ||
+        !bwi_affordable(plan->context, bwi_shared_cost(plan->context, cost)))
         return false;
     if (bwi_rent_owed(&walks->rent, cost.seconds) > 0)
         walks->price = cost.seconds;
@@ -200,16 +201,31 @@ static bw_status set_up_table(const bwi_plan *plan)
     return status;
 }
 
-static bw_status look_up(const bwi_plan *plan, bwi_destination result)
+static void look_up(mpz_t count, const table *walks, const bw_query *query)
 {
-    const table *walks = plan->data;
-    const bw_query *query = plan->query->query;
     BWI_TEMPORARY(fmpz, sum);
     bwi_all_ends_add_count(
         sum, &walks->ends,
         walks->counts + bwi_index_word(&query->length) * walks->ends.system.states, query->end);
-    fmpz_get_mpz(result.count->binary, sum);
+    fmpz_get_mpz(count, sum);
+}
+
+static bw_status run_look_up(const bwi_plan *plan, bwi_destination result)
+{
+    look_up(result.count->binary, plan->data, plan->query->query);
     return BW_OK;
+}
+
+static bool recall_walks(mpz_t count, const bwi_memo *memo, const bwi_prepared_question *shared,
+                         const bw_query *query, mpz_srcptr modulus)
+{
+    if (obstacle_to(shared->question, query) != NULL)
+        return false;
+    const request wanted = {bwi_index_word(&query->length) + 1, modulus};
+    const table *walks = bwi_memo_find(memo, serves, &wanted);
+    if (walks != NULL)
+        look_up(count, walks, query);
+    return walks != NULL;
 }
 
 const bwi_method BWI_SHORT_WALK_CACHE = {.name = "short-walks",
@@ -219,4 +235,5 @@ const bwi_method BWI_SHORT_WALK_CACHE = {.name = "short-walks",
                                          .group = BWI_GROUP_TABLE,
                                          .plan = plan_look_up,
                                          .set_up = set_up_table,
-                                         .run = look_up};
+                                         .run = run_look_up,
+                                         .recall = recall_walks};

@@ -34,6 +34,15 @@ static bool has_no_ball(bwi_plan *plan)
     return plan->obstacle != NULL;
 }
 
+/* A rounding of a few places is first tried in doubles, without the driver's guard bits. */
+static bwi_table_plan plan_ball(const bwi_plan *plan, uint64_t steps)
+{
+    const slong precision = plan->goal->precision;
+    const slong guard_bits = plan->goal->is_rounding ? bwi_first_precision(0, 0) : 0;
+    return bwi_ball_plan_of(system_of(plan), steps, precision, precision - guard_bits,
+                            plan->goal->kind == BWI_DIGITS, plan->context->threads);
+}
+
 /* A stream admits its memory as it grows. Its own cost is that of two terms, so that a huge stride
  * is refused at once. */
 static void plan_stream(bwi_plan *plan)
@@ -47,18 +56,18 @@ static void plan_stream(bwi_plan *plan)
     const bwi_progression indexes = {bwi_index_word(&range.first), mpz_get_ui(range.step),
                                      goal->terms};
     bwi_table_plan *table = bwi_plan_data(plan, sizeof *table);
-    *table = bwi_stream_plan_of(system_of(plan), indexes, goal->modulus, threads);
-    plan->cost.seconds = bwi_stream_cost(table, goal->judged_terms, threads).seconds;
-    table->cost = bwi_stream_cost(table, FLINT_MIN(goal->terms, 2), threads);
-}
-
-/* A rounding of a few places is first tried in doubles, without the driver's guard bits. */
-static bwi_table_plan plan_ball(const bwi_plan *plan)
-{
-    const slong precision = plan->goal->precision;
-    const slong guard_bits = plan->goal->is_rounding ? bwi_first_precision(0, 0) : 0;
-    return bwi_ball_plan_of(system_of(plan), steps_of(plan), precision, precision - guard_bits,
-                            plan->goal->kind == BWI_DIGITS, plan->context->threads);
+    if (goal->kind == BWI_PROGRESSION) {
+        *table = bwi_stream_plan_of(system_of(plan), indexes, goal->modulus, threads);
+        plan->cost.seconds = bwi_stream_cost(table, goal->judged_terms, threads).seconds;
+        table->cost = bwi_stream_cost(table, FLINT_MIN(goal->terms, 2), threads);
+        return;
+    }
+    const bwi_u128 last = indexes.first + (bwi_u128)indexes.stride * (goal->judged_terms - 1);
+    if (last >= BWI_UNLIMITED)
+        return;
+    *table = plan_ball(plan, (uint64_t)last);
+    table->indexes = indexes;
+    plan->cost = table->cost;
 }
 
 /* The try is priced as if it took all its steps. False if there is none. */
@@ -80,18 +89,20 @@ static bw_status plan_table(bwi_plan *plan)
     if (has_no_ball(plan))
         return BW_OK;
     BWI_TRY(bwi_plan_linear_term(plan));
-    if (plan->term != NULL && plan->goal->kind == BWI_PROGRESSION)
-        plan_stream(plan);
-    if (plan->term == NULL || plan->goal->kind == BWI_PROGRESSION)
+    if (plan->term == NULL)
         return BW_OK;
     const bwi_system *system = system_of(plan);
     if (bwi_goal_has_balls(plan->goal) && system->weights == NULL) {
         plan->obstacle = "the moves have no weights";
         return BW_OK;
     }
+    if (plan->goal->kind == BWI_PROGRESSION || plan->goal->kind == BWI_ROUNDED_RANGE) {
+        plan_stream(plan);
+        return BW_OK;
+    }
     const double step = LEAST_EDGE_SECONDS * (double)bwi_system_edges(system) / system->period;
     const double steps = (double)steps_of(plan);
-    if (plan->goal->may_gamble &&
+    if (bwi_goal_may_mix(plan->goal) &&
         (bwi_plan_defers(plan, LEAST_SECONDS + step * fmin(steps, BWI_MIXING_STEPS)) ||
          plan_mixing(plan)))
         return BW_OK;
@@ -99,11 +110,25 @@ static bw_status plan_table(bwi_plan *plan)
         return BW_OK;
     bwi_table_plan *table = bwi_plan_data(plan, sizeof *table);
     *table = bwi_goal_has_balls(plan->goal)
-                 ? plan_ball(plan)
+                 ? plan_ball(plan, steps_of(plan))
                  : bwi_table_plan_of(system, steps_of(plan), plan->goal->modulus,
                                      plan->goal->kind == BWI_COUNT, plan->context->threads);
     plan->cost = table->cost;
     return BW_OK;
+}
+
+typedef struct {
+    const bwi_goal *goal;
+    bwi_destination result;
+} rounder;
+
+static bw_status round_term(void *data, const arb_t ball)
+{
+    const rounder *to = data;
+    BWI_LOCAL(bwi_digits, digits, to->goal->places);
+    digits.is_rounding = true;
+    bwi_digits_read(&digits, ball, to->goal->precision);
+    return to->result.take_term(to->result.data, digits.is_certain ? digits.leading : NULL);
 }
 
 static bw_status run_table(const bwi_plan *plan, bwi_destination result)
@@ -121,6 +146,8 @@ static bw_status run_table(const bwi_plan *plan, bwi_destination result)
     }
     if (plan->goal->kind == BWI_ALL_DECIMALS)
         return bwi_table_balls(result.balls, table, context);
+    if (plan->goal->kind == BWI_ROUNDED_RANGE)
+        return bwi_table_ball_stream(round_term, &(rounder){plan->goal, result}, table, context);
     bwi_plan_scale_term(plan);
     if (plan->goal->kind == BWI_COUNT)
         return bwi_table_term(result.count->binary, table, context);
@@ -140,22 +167,79 @@ const bwi_method BWI_TABLE = {.name = "table",
                               .phrase = "a table stepped once for each move",
                               .algorithm = BW_ALGORITHM_DP,
                               .goals = BWI_COUNT | BWI_DIGITS | BWI_PROGRESSION | BWI_ALL_ENDS |
-                                       BWI_ALL_DECIMALS,
+                                       BWI_ALL_DECIMALS | BWI_ROUNDED_RANGE,
                               .group = BWI_GROUP_TABLE,
                               .plan = plan_table,
                               .run = run_table,
                               .guess = guess_table};
 
+/* The plain table checks the residues of a range. A matrix may take it to the first of them. */
+typedef struct {
+    bwi_range_indexes range;
+    bwi_progression stepped;
+    bwi_matrix_plan *jump;
+} range_check;
+
+static void free_range_check(void *data)
+{
+    range_check *check = data;
+    bwi_range_indexes_clear(&check->range);
+    bwi_free(check->jump);
+    bwi_free(check);
+}
+
+static void plan_range_check(bwi_plan *plan, bool jumps)
+{
+    const bwi_goal *goal = plan->goal;
+    range_check *check = bwi_plan_data(plan, sizeof *check);
+    plan->free_data = free_range_check;
+    const bwi_range_indexes *range = &check->range;
+    if (!bwi_range_indexes_init(&check->range, plan) || range->first.is_power)
+        return;
+    plan->streams = false;
+    BWI_TEMPORARY(mpz, steps);
+    mpz_mul_ui(steps, range->step, goal->terms);
+    mpz_addmul_ui(steps, range->first.value, !jumps);
+    if (mpz_cmp_ui(steps, BWI_UNLIMITED) >= 0)
+        return;
+    check->stepped = (bwi_progression){jumps ? 0 : mpz_get_ui(range->first.value),
+                                       mpz_get_ui(range->step), goal->terms};
+    bwi_cost jump = {0, 0};
+    if (jumps)
+        check->jump = bwi_matrix_plan_new(&jump, system_of(plan), range->first.value, goal->modulus,
+                                          false, plan->context->threads);
+    plan->cost =
+        bwi_cost_sum(jump, bwi_reference_cost(system_of(plan), mpz_get_ui(steps), goal->modulus));
+}
+
+static bw_status run_range_check(const bwi_plan *plan, bwi_destination result)
+{
+    const range_check *check = plan->data;
+    const bwi_system *system = system_of(plan);
+    fmpz *start = check->jump != NULL ? _fmpz_vec_init(system->states) : NULL;
+    bw_status status = start != NULL ? bwi_matrix_vector(start, check->jump, plan->context) : BW_OK;
+    if (status == BW_OK)
+        status = bwi_reference_terms(result.take_term, result.data, system, start, check->stepped,
+                                     plan->goal->modulus, plan->context);
+    if (start != NULL)
+        _fmpz_vec_clear(start, system->states);
+    return status;
+}
+
 static bw_status plan_reference(bwi_plan *plan)
 {
     BWI_TRY(bwi_plan_linear_term(plan));
-    if (plan->term != NULL && steps_of(plan) != BWI_UNLIMITED)
+    if (plan->term != NULL && plan->goal->kind == BWI_PROGRESSION)
+        plan_range_check(plan, false);
+    else if (plan->term != NULL && steps_of(plan) != BWI_UNLIMITED)
         plan->cost = bwi_reference_cost(system_of(plan), steps_of(plan), plan->goal->modulus);
     return BW_OK;
 }
 
 static bw_status run_reference(const bwi_plan *plan, bwi_destination result)
 {
+    if (plan->goal->kind == BWI_PROGRESSION)
+        return run_range_check(plan, result);
     bwi_plan_scale_term(plan);
     return bwi_reference_term(result.count->binary, system_of(plan), steps_of(plan),
                               plan->goal->modulus, plan->context);
@@ -164,7 +248,7 @@ static bw_status run_reference(const bwi_plan *plan, bwi_destination result)
 const bwi_method BWI_REFERENCE_TABLE = {.name = "plain-table",
                                         .phrase = "a plain table of integers",
                                         .algorithm = BW_ALGORITHM_DP,
-                                        .goals = BWI_COUNT,
+                                        .goals = BWI_COUNT | BWI_PROGRESSION,
                                         .group = BWI_GROUP_REFERENCE,
                                         .only_checks = true,
                                         .plan = plan_reference,
@@ -174,10 +258,14 @@ const bwi_method BWI_REFERENCE_TABLE = {.name = "plain-table",
 static bw_status plan_matrix(bwi_plan *plan)
 {
     const bwi_goal *goal = plan->goal;
+    if (goal->kind == BWI_PROGRESSION && !plan->query->is_cross_check)
+        plan->obstacle = "it gives one term at a time";
     if (has_no_ball(plan))
         return BW_OK;
     BWI_TRY(bwi_plan_linear_term(plan));
-    if (plan->term == NULL || plan->term->k->is_power)
+    if (plan->term != NULL && goal->kind == BWI_PROGRESSION)
+        plan_range_check(plan, true);
+    if (plan->term == NULL || plan->term->k->is_power || goal->kind == BWI_PROGRESSION)
         return BW_OK;
     const double side = bwi_class_size(system_of(plan), 0);
     const double products =
@@ -199,6 +287,8 @@ static bw_status plan_matrix(bwi_plan *plan)
 
 static bw_status run_matrix(const bwi_plan *plan, bwi_destination result)
 {
+    if (plan->goal->kind == BWI_PROGRESSION)
+        return run_range_check(plan, result);
     if (plan->goal->kind == BWI_DIGITS) {
         BWI_TEMPORARY(arb, ball);
         BWI_TRY(bwi_matrix_ball(ball, plan->data, plan->context));
@@ -222,8 +312,8 @@ static bwi_system_work guess_matrix(bwi_system_size size)
 const bwi_method BWI_MATRIX_POWER = {.name = "matrix",
                                      .phrase = "a power of the transition matrix",
                                      .algorithm = BW_ALGORITHM_MATRIX,
-                                     .goals =
-                                         BWI_COUNT | BWI_DIGITS | BWI_ALL_ENDS | BWI_ALL_DECIMALS,
+                                     .goals = BWI_COUNT | BWI_DIGITS | BWI_PROGRESSION |
+                                              BWI_ALL_ENDS | BWI_ALL_DECIMALS,
                                      .group = BWI_GROUP_MATRIX,
                                      .plan = plan_matrix,
                                      .run = run_matrix,

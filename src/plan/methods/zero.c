@@ -1,13 +1,18 @@
 /* Counts that are 0 by convention, by colour, by distance or by a wall, at any size. */
 #include "plan/methods/rows.h"
 
-/* Before work longer than this, it is worth looking whether any path gets through. */
+/* Before work longer than this, it is worth looking whether any path gets through. So it is once a
+ * first try has left the digits or the valuation in doubt. */
 static const double SEARCH_SECONDS = 1e-3;
 
 static bool has_no_path(bwi_plan *plan)
 {
     bwi_prepared_query *query = plan->query;
-    if (bwi_plan_defers(plan, plan->goal->kind == BWI_COUNT ? SEARCH_SECONDS : 0))
+    const bwi_goal *goal = plan->goal;
+    const bool is_in_doubt = goal->kind == BWI_DIGITS
+                                 ? !goal->may_gamble
+                                 : goal->kind == BWI_VALUATION && goal->is_retry;
+    if (bwi_plan_defers(plan, is_in_doubt ? 0 : SEARCH_SECONDS))
         return false;
     if (query->instance.space != NULL)
         return !bwi_query_is_walk(query) && bwi_is_impossible(&query->instance, NULL);
@@ -15,7 +20,7 @@ static bool has_no_path(bwi_plan *plan)
     if (paths != NULL && bwi_paths_are_cut_off(paths))
         return true;
     /* That the terms of the sum cancel is a gamble. */
-    if (plan->goal->kind == BWI_COUNT &&
+    if (goal->kind == BWI_COUNT &&
         bwi_plan_defers(plan, bwi_binomial_sum_seconds(query) / BWI_GAMBLE_SHARE))
         return false;
     const bwi_binomial_sum *sum = bwi_offer_binomial_sum(query, NULL);

@@ -9,6 +9,7 @@ static const double STEADY_GROWTH_STEPS = 1024;
 static void free_sequence(void *item)
 {
     bwi_linear_sequence *sequence = item;
+    bwi_memo_clear(&sequence->laws);
     bwi_memo_clear(&sequence->residues);
     bwi_memo_clear(&sequence->recurrence);
     bwi_walk_system_clear(&sequence->model);

@@ -24,8 +24,11 @@ typedef struct {
     uint32_t notes;
 
     bwi_memo recurrence, residues;
-    bwi_rent rent;                   /* towards the recurrence */
-    _Atomic double solve_seconds;    /* its price over the integers; 0 until that is known */
+    bwi_rent rent;                /* towards the recurrence */
+    _Atomic double solve_seconds; /* its price over the integers; 0 until that is known */
+    bwi_memo laws;                /* of its far terms, with their own rent and price */
+    bwi_rent law_rent;
+    _Atomic double law_seconds;
     _Atomic double unbilled_seconds; /* of building the system, until a count answers for them */
     _Atomic double bits_per_step;    /* if the terms grow exponentially; 0 if that is not known */
 } bwi_linear_sequence;

@@ -155,9 +155,10 @@ bw_status bwi_linear_term_estimate(bwi_prepared_query *query)
     if (is_walk)
         estimate_graph(query);
     const char *obstacle = NULL;
-    const bool keeps_graph = query->is_cross_check
-                                 ? bwi_graph_affordable(query->context, term->states, term->edges)
-                                 : query->is_range || term->states <= LARGE_GRAPH_STATES;
+    const bool keeps_graph =
+        query->is_range ||
+        (query->is_cross_check ? bwi_graph_affordable(query->context, term->states, term->edges)
+                               : term->states <= LARGE_GRAPH_STATES);
     const bwi_strip_layout *strip =
         is_walk && keeps_graph ? NULL : bwi_offer_strip_layout(query, &obstacle);
     term->is_strip = strip != NULL && (!is_walk || strip->states * strip->states < term->states);

@@ -25,6 +25,7 @@ typedef struct {
     bwi_sequence_store sequences;
     bwi_rent graph_rent; /* what tables with no graph have cost since one was last built */
     bwi_memo memos[BWI_MAX_METHODS];  /* whatever each method keeps for later queries */
+    _Atomic uint32_t recalling_rows;  /* the set of those that have run, and can recall */
     _Atomic uint64_t underivable_end; /* the last whose system was too large: no dry run tries it */
 } bwi_prepared_question;
 

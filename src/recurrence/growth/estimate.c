@@ -8,6 +8,8 @@
 enum {
     GUARD_BITS = 32,
     MOST_DOUBLINGS = 5,
+    /* A law's decay has 30 bits, so a gap that takes more steps to see is of no use to it. */
+    MOST_LAW_STEPS = 26,
     /* Each halving doubles the relative error, and balls overstate that. */
     BITS_LOST_PER_HALVING = 2,
     /* The size of a coefficient in the product that makes the numerator, for a usual piece. */
@@ -80,13 +82,12 @@ static void scaled_residue(acb_t sum, const far_term *far, const acb_t pole, slo
 
 /* The other poles add up to the integral of z^n N(z) / P(z) round |z| = c, half way between them
  * and the root r. With h the half gap, every root is at least h from that circle, so the rest is at
- * most c^(n + 1) |N|(c) / h^d. This widens the term by that over r^n. */
-static void add_scaled_rest(arb_t term, const far_term *far)
+ * most c^(n + 1) |N|(c) / h^d. Over r^n, that is size * ratio^n. `size` starts as 0. */
+static void bound_rest(arb_t size, arb_t ratio, const far_term *far)
 {
     const bwi_dominant *dominant = far->dominant;
     const slong precision = dominant->guard + GUARD_BITS;
     BWI_TEMPORARY(arb, circle);
-    BWI_TEMPORARY(arb, size);
     BWI_TEMPORARY(arb, part);
     arb_add(circle, dominant->root, dominant->others, precision);
     arb_mul_2exp_si(circle, circle, -1);
@@ -99,8 +100,15 @@ static void add_scaled_rest(arb_t term, const far_term *far)
     arb_sub(part, dominant->root, circle, precision);
     arb_pow_ui(part, part, (ulong)bwi_recurrence_order(far->sequence), GUARD_BITS);
     arb_div(size, size, part, GUARD_BITS);
-    arb_div(part, circle, dominant->root, precision);
-    arb_log(part, part, precision);
+    arb_div(ratio, circle, dominant->root, precision);
+}
+
+static void add_scaled_rest(arb_t term, const far_term *far)
+{
+    BWI_TEMPORARY(arb, size);
+    BWI_TEMPORARY(arb, part);
+    bound_rest(size, part, far);
+    arb_log(part, part, far->dominant->guard + GUARD_BITS);
     arb_mul_fmpz(part, part, far->n, GUARD_BITS);
     arb_get_ubound_arf(arb_midref(part), part, GUARD_BITS);
     mag_zero(arb_radref(part));
@@ -117,7 +125,7 @@ static bwi_cost root_cost(slong order, double precision)
     return cost;
 }
 
-static bw_status scaled_term(arb_t term, const far_term *far, slong accuracy, bw_context *context)
+static bw_status scaled_share(arb_t term, const far_term *far, slong accuracy, bw_context *context)
 {
     bwi_dominant *dominant = far->dominant;
     const slong order = bwi_recurrence_order(far->sequence);
@@ -137,6 +145,12 @@ static bw_status scaled_term(arb_t term, const far_term *far, slong accuracy, bw
         if (arb_rel_accuracy_bits(term) >= accuracy + 2)
             break;
     }
+    return BW_OK;
+}
+
+static bw_status scaled_term(arb_t term, const far_term *far, slong accuracy, bw_context *context)
+{
+    BWI_TRY(scaled_share(term, far, accuracy, context));
     add_scaled_rest(term, far);
     return BW_OK;
 }
@@ -320,6 +334,45 @@ bw_status bwi_sign_onward(int *sign, const bwi_linear_recurrence *sequence, cons
         BWI_TRY(scaled_term(term, &(far_term){sequence, n, numerator, &dominant, true},
                             BWI_SIGN_ACCURACY, context));
     *sign = arb_is_positive(term) - arb_is_negative(term);
+    return BW_OK;
+}
+
+void bwi_term_law_clear(bwi_term_law *law)
+{
+    arb_clear(law->share);
+    arb_clear(law->base);
+    mag_clear(law->rest);
+    mag_clear(law->decay);
+}
+
+/* The share of a simple root does not depend on n. A power loses a bit for each one of n. */
+bw_status bwi_term_law_find(bwi_term_law *law, const bwi_rational_recurrence *sequence,
+                            slong accuracy, bw_context *context)
+{
+    const bwi_linear_recurrence *integers = &sequence->integers;
+    const slong order = bwi_recurrence_order(integers);
+    if (order == 0)
+        return BW_OK;
+    mag_inf(law->rest);
+    BWI_SCOPED(bwi_dominant_clear) bwi_dominant dominant = {0};
+    bool found = false;
+    BWI_TRY(bwi_dominant_find(&dominant, &found, integers->polynomial, MOST_LAW_STEPS, context));
+    if (!found || dominant.multiplicity > 1)
+        return BW_OK;
+    BWI_TEMPORARY(fmpz_poly, numerator);
+    bwi_pole_numerator(numerator, integers->polynomial, integers->terms);
+    const far_term far = {integers, NULL, numerator, &dominant, false};
+    const slong precision = accuracy + FLINT_BITS;
+    BWI_TRY(scaled_share(law->share, &far, precision, context));
+    BWI_TRY(bwi_dominant_refine(&dominant, precision, context));
+    BWI_TEMPORARY(arb, size);
+    BWI_TEMPORARY(arb, ratio);
+    bound_rest(size, ratio, &far);
+    arb_div_fmpz(size, size, sequence->first, GUARD_BITS);
+    arb_div_fmpz(law->share, law->share, sequence->first, precision);
+    arb_div_fmpz(law->base, dominant.root, sequence->step, precision);
+    arb_get_mag(law->rest, size);
+    arb_get_mag(law->decay, ratio);
     return BW_OK;
 }
 

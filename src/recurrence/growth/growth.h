@@ -134,6 +134,19 @@ bw_status bwi_enclose_onward(arb_t ball, const bwi_rational_recurrence *sequence
 bw_status bwi_sign_onward(int *sign, const bwi_linear_recurrence *sequence, const fmpz_t n,
                           bw_context *context);
 
+/* Term n of a class lies within rest * decay^n of `share`, times base^n. It starts as all zeros,
+ * which is the law of a class of zeros. */
+typedef struct {
+    arb_t share, base;
+    mag_t rest, decay;
+} bwi_term_law;
+
+void bwi_term_law_clear(bwi_term_law *law);
+/* For no pre-period, and n below 2^64. The rest is infinite unless one simple root dominates. It
+ * admits its own cost. */
+bw_status bwi_term_law_find(bwi_term_law *law, const bwi_rational_recurrence *sequence,
+                            slong accuracy, bw_context *context);
+
 /* ---- The number of digits of a term, its first digits, or its rounding, without the term ---- */
 
 /* One try for bwi_certify_digits, at any k >= 0. The terms are whole, unless it is rounding. A

@@ -256,6 +256,7 @@ static void open_pool(worker_pool *pool, const cli_printer *printer)
         context->notes = 0;
         bw_context_set_threads(context, 1);
         bw_context_set_max_memory(context, share > 0 ? share : 1);
+        context->fellows = pool->size - 1;
         bw_context_set_progress(context, NULL, NULL);
         bwi_solver_init(&pool->workers[i].solver, run->request, printer->solver.counter, context);
         pool->workers[i].page.printer = printer;

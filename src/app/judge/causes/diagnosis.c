@@ -14,7 +14,7 @@ static bool is_logic_model(size_t number)
 
 double judge_work_time(void)
 {
-    return cli_read_clock(CLOCK_THREAD_CPUTIME_ID);
+    return bwi_read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* The models are of solutions that count in integers. */
