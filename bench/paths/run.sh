@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Paths modulo a prime: a batch, many blocked squares, and the chooser against each method.
+# Paths modulo a prime: a batch, many blocked squares, large tables, and the chooser against each method.
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/../common.sh"
 baselines=$BUILD/bench/paths
@@ -40,6 +40,55 @@ report 'paths 1e7 1e7, 8,000 blocked squares / a plain program' "$ours" "$second
 squares 16000 10000000 >"$work/squares"
 measure 1 /dev/null "$work/ours" boardwalk paths 1e7 1e7 --blocks "$work/squares" --mod 1e9+7 --quiet
 report 'twice the blocked squares / the line above' "$seconds" "$ours" 4
+
+# corridor SIDE GAP: two random staircases about GAP from the diagonal, as rectangles and as rows.
+corridor() {
+    awk -v side="$1" -v gap="$2" -v blocks="$work/blocks" 'BEGIN {
+        srand(1)
+        for (y = 0; y <= side; y++) {
+            x = y - gap + int(rand() * 8); if (x > low) low = x
+            x = y + gap + int(rand() * 8); if (x > high) high = x < side ? x : side
+            if (low > 0) print ".." low - 1 "," y ".." >blocks
+            if (high < side) print high + 1 "..,.." y >blocks
+            print y, low + 0, high
+        }
+    }' >"$work/rows"
+}
+
+# against_table LABEL SIDE MODULUS [STEP...]: within the last corridor.
+against_table() {
+    local label=$1 side=$2 modulus=$3
+    shift 3
+    measure 3 /dev/null "$work/ours" boardwalk paths "$side" "$side" --blocks "$work/blocks" \
+        --moves "${*:-1,0 0,1}" --mod "$modulus" --quiet
+    local ours=$seconds
+    measure 1 "$work/rows" "$work/theirs" "$baselines/plain_table" "$side" "$side" "$modulus" "$@"
+    same_answers "$work/ours" "$work/theirs"
+    report "$label" "$ours" "$seconds" 1
+}
+
+heading 'Large tables against a plain one in C, in seconds'
+corridor 131000 40000
+against_table 'two staircases, side 131,000, mod 998244353' 131000 998244353
+against_table 'the same mod 10^6' 131000 1000000
+corridor 131000 2000
+against_table 'a narrow corridor, mod 10^9+7' 131000 1000000007
+corridor 20000 6000
+against_table 'two staircases, side 20,000, three steps' 20000 1000000007 1,0 0,1 1,1
+: >"$work/blocks"
+: >"$work/rows"
+# Project Euler 662: every step whose length is a Fibonacci number.
+read -ra steps < <(awk 'BEGIN {
+    for (before = length_now = 1; length_now < 15000; before = length_now - before) {
+        for (x = 0; x <= length_now && x <= 10000; x++) {
+            y = int(sqrt(length_now ^ 2 - x ^ 2) + 0.5)
+            if (x ^ 2 + y ^ 2 == length_now ^ 2 && y <= 10000) printf "%d,%d ", x, y
+        }
+        length_now += before
+    }
+    print ""
+}')
+against_table "side 10,000, ${#steps[@]} steps of Fibonacci lengths" 10000 1000000007 "${steps[@]}"
 
 # choose SIDE BLOCKED OPTION...: a method that takes over two seconds is given up.
 choose() {

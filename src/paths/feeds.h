@@ -1,9 +1,10 @@
-/* The sums of one row of the sweep, for plain steps. In word cells the modulus may be any word
- * here, or 0 for 2^64. */
+/* The sums of one row of the sweep, where every link is plain. Without weights, the modulus of
+ * words may be any word here, or 0 for 2^64. */
 #ifndef BW_PATHS_FEEDS_H
 #define BW_PATHS_FEEDS_H
 
 #include "arith/cells.h"
+#include "arith/ring/ring.h"
 
 /* A link as it is read in one row: position j takes position j + shift of an earlier row, or of
  * this one. If rows wrap, a negative position is one period later. */
@@ -11,14 +12,17 @@ typedef struct {
     void *cells;
     int64_t shift;
     size_t width;
-    bool is_plain;  /* it adds, and is always legal */
-    bool is_summed; /* it reads running sums, which stay as they are past the last column */
+    bool is_plain;    /* it adds, and is always legal */
+    bool is_summed;   /* it reads running sums, which stay as they are past the last column */
+    uint64_t factor;  /* of a word */
+    uint64_t *totals; /* of a slide in words: this row's running totals. Else NULL */
 } bwi_feed;
 
 typedef struct {
     const bwi_feed *at;
     size_t count;
-    int64_t period; /* or 0 */
+    int64_t period;       /* or 0 */
+    const bwi_ring *ring; /* NULL if every feed is a step with the factor 1, and not summed */
 } bwi_feeds;
 
 enum { BWI_MARK_BLOCKED = 1, BWI_MARK_START = 2, BWI_MARK_END = 4 };
@@ -27,13 +31,11 @@ enum { BWI_MARK_BLOCKED = 1, BWI_MARK_START = 2, BWI_MARK_END = 4 };
  * the row that is shorter than a chunk is added square by square. */
 enum { BWI_PIECE_WORDS = 512, BWI_CHUNK_WORDS = 32 };
 
-/* a + b, for residues. It is quickest from a to the sum. */
+/* a + b, for residues. A branch here could not be predicted. */
 static inline uint64_t bwi_add_residues(uint64_t a, uint64_t b, uint64_t modulus)
 {
     const uint64_t lacking = modulus - b;
-    const uint64_t whole = a + b;
-    const uint64_t reduced = a - lacking;
-    return __builtin_expect_with_probability(a < lacking, true, 0.5) ? whole : reduced;
+    return a - lacking + (modulus & -(uint64_t)(a < lacking));
 }
 
 /* Sets the positions from `first` up to `end` to the sums of feeds from other rows. */
@@ -41,17 +43,19 @@ void bwi_sum_feeds(bwi_cells cells, void *sums, bwi_feeds feeds, size_t first, s
 
 typedef struct {
     uint64_t *counts;
-    const uint64_t *begun; /* what other feeds have given to each position, or NULL */
+    bool is_begun; /* the counts hold what other feeds have given */
     const uint8_t *marks;
-    bool free_start;
-    uint64_t modulus;
+    bool free_start, has_slides;
+    uint64_t modulus, start; /* the second is what a start adds */
+    /* If the first is set it takes the counts, and the row takes their running sums. */
+    uint64_t *single_counts;
+    const uint64_t *above; /* the running sums of the row before, or NULL */
     bwi_feeds feeds;
-    size_t
-        own_feeds; /* so many of the first read this row, each further back than the one before */
+    size_t own_feeds; /* so many of the first read this row, from the nearest to the furthest */
 } bwi_word_row;
 
-/* Sets the counts from `first` up to `end`; the earlier ones are set. Another row may be in the
- * same memory, if no shift on it is negative. */
+/* Sets the counts from `first` up to `end`; the earlier ones are set. With no slides, another row
+ * may be in the same memory, if no shift on it is negative. */
 void bwi_fill_word_row(const bwi_word_row *row, size_t first, size_t end);
 
 #endif

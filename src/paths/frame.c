@@ -5,7 +5,6 @@
 enum {
     LARGEST_COMPONENT = 1 << 20,
     SAMPLED_ROWS = 8,
-    SAMPLED_FREE_ROWS = 61,
     FEW_SQUARES = 1 << 18,
     MAX_SHARED_LINKS = 1 << 12,
     MAX_WRITTEN_LINKS = 1 << 18
@@ -113,16 +112,24 @@ bwi_interval bwi_frame_free_columns(const bwi_frame *frame, int64_t row)
                           columns.high - blocked_run(frame, row, columns.high, -1)};
 }
 
-/* Blocked sides have any shape, so this takes more samples. */
-static double free_squares(const bwi_frame *frame)
+/* What the blocked sides leave of the box. */
+static void measure_free_part(bwi_frame *frame)
 {
-    const int64_t rows = frame->last_row - frame->first_row + 1;
-    double total = 0;
-    for (int64_t i = 0; i < SAMPLED_FREE_ROWS; i++) {
-        const bwi_i128 row = (bwi_i128)rows * (2 * i + 1) / (2 * SAMPLED_FREE_ROWS);
-        total += bwi_interval_size(bwi_frame_free_columns(frame, frame->first_row + (int64_t)row));
+    double squares = 0;
+    double widest = 0;
+    bw_rectangle rest = frame->box;
+    for (bwi_band band; bwi_region_take_band(&band, &frame->instance->blocked, &rest);) {
+        bwi_interval x = {band.squares.x_min, band.squares.x_max};
+        if (band.count > 0 && band.rectangles[0].x_min <= x.low)
+            x.low = bwi_wide_max(x.low, (bwi_i128)band.rectangles[0].x_max + 1);
+        if (band.count > 0 && band.rectangles[band.count - 1].x_max >= x.high)
+            x.high = bwi_wide_min(x.high, (bwi_i128)band.rectangles[band.count - 1].x_min - 1);
+        const double width = fmax(1, bwi_interval_size(x));
+        squares += width * bwi_interval_size(bwi_range_on((bwi_vector){0, 1}, band.squares));
+        widest = fmax(widest, width);
     }
-    return total / SAMPLED_FREE_ROWS * (double)rows;
+    frame->squares = fmin(frame->squares, squares);
+    frame->widest = fmin(frame->widest, widest);
 }
 
 /* The squares form a convex polygon, so a few rows tell its size. They bound all its columns too:
@@ -144,7 +151,7 @@ static bool measure(bwi_frame *frame)
     }
     frame->squares = total / (double)(steps + 1) * (double)(span + 1);
     if (drops_blocked_sides(frame) && frame->squares > FEW_SQUARES)
-        frame->squares = fmax(free_squares(frame), (double)(span + 1));
+        measure_free_part(frame);
     return true;
 }
 

@@ -95,7 +95,7 @@ static bw_status report(crossing *c, double seconds)
                            c->done_seconds / fmax(c->done_seconds, c->all_seconds));
 }
 
-/* Tick by tick. The first shift is 0. */
+/* Tick by tick. The step u leaves each count in its place. */
 static bw_status step_through(counts *row, int64_t tick, int64_t end, bwi_traps traps, crossing *c)
 {
     const size_t steps = c->stairs->instance->question->move_count;
@@ -246,15 +246,16 @@ double bwi_staircases_least_seconds(const bwi_staircases *stairs)
 }
 
 /* Cut the board into cells of s ticks by D s places. A product by P^s is made for about each cell
- * that a border runs through, and the least cells are stepped. */
+ * that a border runs through, and the least cells are stepped. Near the start and the end few
+ * places matter, so the longest factors have about half of them. */
 bwi_cost bwi_staircases_cost(const bwi_staircases *stairs, mpz_srcptr modulus)
 {
     const bwi_borders borders = bwi_staircases_borders(stairs);
     const double places = (double)stairs->place + 1;
     const double steps = (double)stairs->instance->question->move_count;
     double seconds = bwi_staircases_least_seconds(stairs) + borders.traps * BWI_TRAP_SECONDS;
-    for (int64_t ticks = BWI_STEPPED_TICKS; ticks == BWI_STEPPED_TICKS || ticks <= stairs->ticks;
-         ticks *= 2) {
+    for (int64_t ticks = BWI_STEPPED_TICKS;
+         ticks == BWI_STEPPED_TICKS || 2 * ticks <= stairs->ticks; ticks *= 2) {
         const double s = (double)ticks;
         const double width = fmin(places, s * (double)stairs->degree);
         const double cells =
@@ -266,6 +267,6 @@ bwi_cost bwi_staircases_cost(const bwi_staircases *stairs, mpz_srcptr modulus)
             seconds += cells * bwi_ring_product_seconds(modulus, width);
     }
     return (bwi_cost){seconds, borders.traps * 3 * sizeof(bwi_trap) +
-                                   places * 8 * bwi_ring_element_bytes(modulus) +
-                                   bwi_ring_product_bytes(modulus, places)};
+                                   places * 12 * bwi_ring_element_bytes(modulus) +
+                                   bwi_ring_product_bytes(modulus, 0.6 * places)};
 }

@@ -80,7 +80,7 @@ static void scanner_mark(region_scanner *scanner, const bwi_frame *frame, uint8_
 typedef struct {
     int64_t index, first_column;
     size_t width;
-    bwi_cell_array cells; /* for each column, its count and then its running totals */
+    bwi_cell_array cells; /* the counts, and then as many for each slide's running totals */
 } swept_row;
 
 typedef struct {
@@ -94,14 +94,14 @@ typedef struct {
     /* With weights or running sums, rows hold shares, and only the latest has its counts. */
     bwi_weighing *weighing;
     bwi_cell_array counts;
+    bwi_ring *words; /* if rows are made as arrays of words, and not by plain steps */
     region_scanner blocked, starts, ends;
     swept_row *ring; /* the last depth + 1 rows */
     swept_row *row;  /* the latest */
     /* Threads sum the links from `near_links` on for a block of rows, before any of those is made.
      */
     size_t near_links;
-    swept_row *block;
-    void *begun; /* those sums for the latest row, or NULL */
+    swept_row *block; /* NULL if there are no such links */
 } sweeper;
 
 static swept_row *row_before(const sweeper *s, int64_t rows)
@@ -111,13 +111,13 @@ static swept_row *row_before(const sweeper *s, int64_t rows)
 
 BWI_INLINE void *cell_at(bwi_cells cells, const sweeper *s, size_t position)
 {
-    return bwi_cell_at(cells, s->row->cells.items, position * s->links.layers);
+    return bwi_cell_at(cells, s->row->cells.items, position);
 }
 
 static void *count_at(bwi_cells cells, const sweeper *s, size_t position)
 {
-    return s->weighing != NULL ? bwi_cell_at(cells, s->counts.items, position)
-                               : cell_at(cells, s, position);
+    const bool are_apart = s->weighing != NULL && (s->words == NULL || s->sweep->frame.is_summed);
+    return are_apart ? bwi_cell_at(cells, s->counts.items, position) : cell_at(cells, s, position);
 }
 
 static bwi_vector square_at(const sweeper *s, size_t position)
@@ -140,15 +140,16 @@ BWI_INLINE void *source_of(bwi_cells cells, const sweeper *s, size_t link, size_
     if (!from->is_plain && !bwi_link_is_clear(&s->links, &s->links.links[link], s->sweep->instance,
                                               square_at(s, position)))
         return NULL;
-    return bwi_cell_at(cells, from->cells, (size_t)source * s->links.layers);
+    return bwi_cell_at(cells, from->cells, (size_t)source);
 }
 
-/* A cell that holds the sum of some links and of what is begun: `sum`, or the only source. NULL if
- * there is none. A link that subtracts has a source only if an earlier one that adds has. */
+/* A cell that holds the sum of some links, and of those that a block has put in `sum`: that, or the
+ * only source. NULL if there is none. A link that subtracts has a source only if an earlier one
+ * that adds has. */
 BWI_INLINE void *sum_links(bwi_cells cells, const sweeper *s, size_t position, void *sum,
                            size_t first, size_t end)
 {
-    void *total = s->begun != NULL ? sum : NULL;
+    void *total = s->block != NULL ? sum : NULL;
     for (size_t link = first; link < end; link++) {
         void *source = source_of(cells, s, link, position);
         if (source == NULL)
@@ -171,10 +172,11 @@ BWI_INLINE void carry_slides(bwi_cells cells, const sweeper *s, size_t position,
             continue;
         const void *passing =
             s->marks[position] & BWI_MARK_BLOCKED ? NULL : source_of(cells, s, link, position);
+        void *total = bwi_cell_at(cells, count, layer * s->row->width);
         if (passing != NULL)
-            bwi_cell_add(cells, bwi_cell_at(cells, count, layer), passing, count);
+            bwi_cell_add(cells, total, passing, count);
         else
-            bwi_cell_set(cells, bwi_cell_at(cells, count, layer), count);
+            bwi_cell_set(cells, total, count);
     }
 }
 
@@ -186,8 +188,8 @@ BWI_INLINE bool is_start(const sweeper *s, uint8_t mark)
 BWI_INLINE void fill_square(bwi_cells cells, const sweeper *s, size_t position)
 {
     const uint8_t mark = s->marks[position];
-    void *sum = s->begun != NULL ? bwi_cell_at(cells, s->begun, position) : s->scratch.items;
     void *count = cell_at(cells, s, position);
+    void *sum = s->block != NULL ? count : s->scratch.items;
     void *total =
         mark & BWI_MARK_BLOCKED ? NULL : sum_links(cells, s, position, sum, 0, s->near_links);
     const bool starts = is_start(s, mark);
@@ -258,8 +260,7 @@ BWI_INLINE void fill_weighted_squares(bwi_cells cells, const sweeper *s, size_t 
             continue;
         bwi_cell_add(cells, along_row, along_row, share);
         if (above != NULL && above->width > 0)
-            bwi_cell_add(cells, share, along_row,
-                         bwi_cell_at(cells, above->cells.items, position * s->links.layers));
+            bwi_cell_add(cells, share, along_row, bwi_cell_at(cells, above->cells.items, position));
         else
             bwi_cell_set(cells, share, along_row);
     }
@@ -297,11 +298,11 @@ static size_t fill_open_squares(bwi_cells cells, const sweeper *s, void *counts,
     return position;
 }
 
-BWI_INLINE void fill_squares(bwi_cells cells, const sweeper *s, size_t first, size_t end)
+static void fill_squares(bwi_cells cells, const sweeper *s, size_t first, size_t end)
 {
     int64_t inner_first = 0;
     int64_t inner_end =
-        s->links.layers == 1 && s->links.count > 1 && s->begun == NULL ? (int64_t)end : 0;
+        s->links.layers == 1 && s->links.count > 1 && s->block == NULL ? (int64_t)end : 0;
     for (const bwi_feed *from = s->feeds; from < s->feeds + s->links.count; from++) {
         inner_first = FLINT_MAX(inner_first, -from->shift);
         inner_end = FLINT_MIN(inner_end, (int64_t)from->width - from->shift);
@@ -315,14 +316,30 @@ BWI_INLINE void fill_squares(bwi_cells cells, const sweeper *s, size_t first, si
     }
 }
 
-static void fill_plain_words(const sweeper *s, size_t first, size_t end)
+/* With no squares to guard, every link is plain. */
+static bool adds_arrays(const bwi_sweep *sweep, const bwi_links *links)
+{
+    return sweep->cells.kind == BWI_WORD_CELLS && links->guard_squares == 0 &&
+           (links->layers == 1 || !sweep->frame.is_summed) &&
+           !bwi_question_draws_legal(sweep->instance->question);
+}
+
+static void fill_words(const sweeper *s, size_t first, size_t end)
 {
     bwi_word_row row = {.counts = s->row->cells.items,
-                        .begun = s->begun,
+                        .is_begun = s->block != NULL,
                         .marks = s->marks,
                         .free_start = s->sweep->instance->free_start,
+                        .has_slides = s->links.layers > 1,
                         .modulus = s->sweep->cells.word_modulus,
-                        .feeds = {s->feeds, s->near_links, s->sweep->frame.period}};
+                        .start = s->sweep->cells.word_modulus != 1,
+                        .feeds = {s->feeds, s->near_links, s->sweep->frame.period, s->words}};
+    if (s->weighing != NULL) {
+        const swept_row *above = s->links.depth > 0 ? row_before(s, 1) : NULL;
+        row.start = *(const uint64_t *)s->weighing->start.items;
+        row.single_counts = s->sweep->frame.is_summed ? s->counts.items : NULL;
+        row.above = above != NULL && above->width > 0 ? above->cells.items : NULL;
+    }
     while (row.own_feeds < s->near_links && s->links.links[row.own_feeds].rows == 0)
         row.own_feeds++;
     bwi_fill_word_row(&row, first, end);
@@ -333,14 +350,12 @@ static void fill_piece(const sweeper *s, size_t first, size_t end)
 {
     const bwi_cells cells = s->sweep->cells;
     const bwi_cells words = {.kind = BWI_WORD_CELLS, .word_modulus = cells.word_modulus};
-    if (s->weighing != NULL && cells.kind == BWI_WORD_CELLS)
+    if (adds_arrays(s->sweep, &s->links))
+        fill_words(s, first, end);
+    else if (s->weighing != NULL && cells.kind == BWI_WORD_CELLS)
         fill_weighted_squares(words, s, first, end);
     else if (s->weighing != NULL)
         fill_weighted_squares(cells, s, first, end);
-    else if (cells.kind == BWI_WORD_CELLS && s->links.layers == 1)
-        fill_plain_words(s, first, end);
-    else if (cells.kind == BWI_WORD_CELLS)
-        fill_squares(words, s, first, end);
     else
         fill_squares(cells, s, first, end);
 }
@@ -396,7 +411,8 @@ static bw_status sweeper_init(sweeper *s, const bwi_sweep *sweep, bw_context *co
     (void)bwi_links_init(&s->links, &sweep->frame);
     if (sweep->cells.kind != BWI_WORD_CELLS || sweep->cells.word_modulus != 0)
         bwi_cell_set_word(sweep->cells, bwi_cell_at(sweep->cells, s->scratch.items, 1), true);
-    if (has_plain_steps(&sweep->frame, &s->links) && s->links.count > 1)
+    if ((has_plain_steps(&sweep->frame, &s->links) || adds_arrays(sweep, &s->links)) &&
+        s->links.count > 1)
         qsort(s->links.links, s->links.count, sizeof(bwi_link), compare_links);
     s->near_links = s->links.count;
     while (sweep->block_rows > 0 && s->near_links > 0 &&
@@ -407,6 +423,11 @@ static bw_status sweeper_init(sweeper *s, const bwi_sweep *sweep, bw_context *co
     s->feeds = bwi_new(s->links.count, sizeof *s->feeds);
     s->row = s->ring = bwi_new((size_t)s->links.depth + 1, sizeof *s->ring);
     s->row->index = sweep->frame.first_row - 1;
+    if (!has_plain_steps(&sweep->frame, &s->links) && adds_arrays(sweep, &s->links)) {
+        BWI_TEMPORARY(mpz, modulus);
+        mpz_set_ui(modulus, sweep->cells.word_modulus);
+        bwi_ring_init(s->words = bwi_new(1, sizeof *s->words), modulus);
+    }
     return is_weighed(&sweep->frame) ? bwi_weighing_open(&s->weighing, sweep, context) : BW_OK;
 }
 
@@ -420,6 +441,9 @@ static void sweeper_clear(sweeper *s)
     bwi_cell_array_clear(&s->scratch);
     bwi_cell_array_clear(&s->counts);
     bwi_weighing_free(s->weighing);
+    if (s->words != NULL)
+        bwi_ring_clear(s->words);
+    bwi_free(s->words);
     bwi_free(s->blocked.rectangles);
     bwi_free(s->starts.rectangles);
     bwi_free(s->ends.rectangles);
@@ -432,14 +456,16 @@ static void sweeper_clear(sweeper *s)
 /* The oldest row can be overwritten as it is read, if no position reads one before itself. */
 static bool can_overwrite(const sweeper *s, const swept_row *oldest)
 {
-    bool can = s->links.depth > 0 && s->sweep->frame.period == 0 && !s->sweep->frame.is_summed &&
-               oldest->cells.count >= s->row->width * s->links.layers;
+    bool can = s->links.depth > 0 && s->links.layers == 1 && s->block == NULL &&
+               s->sweep->frame.period == 0 && !s->sweep->frame.is_summed &&
+               oldest->cells.count >= s->row->width;
     for (size_t i = 0; can && i < s->links.count; i++)
         if (s->links.links[i].rows == s->links.depth)
             can = s->row->first_column - s->links.links[i].columns >= oldest->first_column;
     return can;
 }
 
+/* One of a few rows gets room for the widest, and one of many for little more than its own. */
 static bw_status make_room(swept_row *row, sweeper *s)
 {
     const bwi_sweep *sweep = s->sweep;
@@ -450,15 +476,29 @@ static bw_status make_room(swept_row *row, sweeper *s)
     const double bytes = (double)width * (double)layers * bwi_cell_bytes(sweep->cells, sweep->bits);
     if ((double)width > 2 * sweep->frame.widest) /* the plan's samples missed this row */
         BWI_TRY(bwi_admit(s->job.context, (bwi_cost){0, bytes}, "a row of the table"));
-    const size_t room =
-        FLINT_MAX(width + (sweep->frame.is_summed ? 0 : width / 8), (size_t)sweep->frame.widest);
+    const size_t room = FLINT_MAX(
+        width + (sweep->frame.is_summed || (double)width == sweep->frame.widest ? 0 : width / 8),
+        s->links.depth > BWI_TALLEST_BLOCK ? 0 : (size_t)sweep->frame.widest);
     bwi_cell_array_clear(&row->cells);
-    row->cells = bwi_cell_zeros(sweep->cells, room * layers);
+    /* Words are left untouched, for the threads of a block to bring in. */
+    row->cells =
+        sweep->cells.kind == BWI_WORD_CELLS
+            ? (bwi_cell_array){BWI_WORD_CELLS, bwi_resize(NULL, room * layers, sizeof(uint64_t)),
+                               room * layers}
+            : bwi_cell_zeros(sweep->cells, room * layers);
     if (s->weighing != NULL && s->counts.count < room) {
         bwi_cell_array_clear(&s->counts);
         s->counts = bwi_cell_zeros(sweep->cells, room);
     }
     return BW_OK;
+}
+
+static uint64_t factor_of(const sweeper *s, const bwi_link *link)
+{
+    if (s->words == NULL || s->weighing == NULL)
+        return 1;
+    const uint64_t weight = ((const uint64_t *)s->weighing->weights.items)[link->weight];
+    return link->subtracts ? nmod_neg(weight, s->words->word) : weight;
 }
 
 /* Gives the row its cells, and each link the cells that it reads. */
@@ -474,11 +514,17 @@ static bw_status connect_row(sweeper *s)
         const bwi_link *link = &s->links.links[i];
         const swept_row *from = row_before(s, link->rows);
         void *cells = overwrites && from == oldest ? row->cells.items : from->cells.items;
-        s->feeds[i] =
-            (bwi_feed){from->width == 0 ? NULL : bwi_cell_at(s->sweep->cells, cells, link->layer),
-                       row->first_column - link->columns - from->first_column, from->width,
-                       link->others == BWI_NO_LINK,
-                       s->sweep->frame.is_summed && link->layer == 0 && from->width > 0};
+        s->feeds[i] = (bwi_feed){
+            from->width == 0 ? NULL
+                             : bwi_cell_at(s->sweep->cells, cells, link->layer * from->width),
+            row->first_column - link->columns - from->first_column,
+            from->width,
+            link->others == BWI_NO_LINK,
+            s->sweep->frame.is_summed && link->layer == 0 && from->width > 0,
+            factor_of(s, link),
+            link->layer > 0 && s->words != NULL
+                ? (uint64_t *)row->cells.items + link->layer * row->width
+                : NULL};
     }
     return BW_OK;
 }
@@ -506,11 +552,13 @@ static void begin_stretch(void *data, size_t stretch, uint32_t worker)
             const swept_row *from = row_before(s, link->rows - i - 1);
             feeds[j] = (bwi_feed){.cells = from->cells.items,
                                   .shift = row->first_column - link->columns - from->first_column,
-                                  .width = from->width};
+                                  .width = from->width,
+                                  .factor = factor_of(s, link)};
         }
-        bwi_sum_feeds(
-            sweep->cells, row->cells.items, (bwi_feeds){feeds, count, sweep->frame.period},
-            row->width * stretch / sweep->stretches, row->width * (stretch + 1) / sweep->stretches);
+        bwi_sum_feeds(sweep->cells, row->cells.items,
+                      (bwi_feeds){feeds, count, sweep->frame.period, s->words},
+                      row->width * stretch / sweep->stretches,
+                      row->width * (stretch + 1) / sweep->stretches);
     }
 }
 
@@ -533,14 +581,15 @@ static bw_status sweep_row(sweeper *s)
 {
     const bwi_frame *frame = &s->sweep->frame;
     const int64_t index = s->row->index + 1;
-    if (s->block != NULL) {
-        const int64_t in_block = (index - frame->first_row) % s->sweep->block_rows;
-        if (in_block == 0)
-            BWI_TRY(begin_block(s));
-        s->begun = s->block[in_block].cells.items;
-    }
+    const int64_t in_block =
+        s->block != NULL ? (index - frame->first_row) % s->sweep->block_rows : -1;
+    if (in_block == 0)
+        BWI_TRY(begin_block(s));
     s->row = row_before(s, s->links.depth);
-    place_row(s->row, frame, index);
+    if (s->block != NULL)
+        BWI_SWAP(swept_row, *s->row, s->block[in_block]);
+    else
+        place_row(s->row, frame, index);
     if (s->row->width == 0)
         return fill_row(s);
     const bwi_interval columns = {s->row->first_column,
@@ -748,8 +797,8 @@ static bwi_cost scanning_cost(const bwi_frame *frame)
 /* A row takes the oldest's place if it starts no further left and reads it only straight up. */
 static double rows_held(const bwi_links *links, const bwi_frame *frame)
 {
-    bool overwrites = links->depth > 0 && frame->period == 0 && !frame->is_summed &&
-                      frame->instance->starts.count <= 1;
+    bool overwrites = links->depth > 0 && links->layers == 1 && frame->period == 0 &&
+                      !frame->is_summed && frame->instance->starts.count <= 1;
     for (const bwi_link *link = links->links; link < links->links + links->count; link++)
         overwrites &= link->rows == links->depth ? link->columns == 0 : link->columns >= 0;
     return (double)links->depth + (overwrites ? 0 : 1) + is_weighed(frame);
@@ -798,9 +847,14 @@ static double plain_seconds(const bwi_sweep *sweep, const bwi_links *links, int6
             continue;
         const double aside = frame->period != 0 ? 0 : fabs((double)link->columns);
         const double share = (1 - (double)link->rows / rows) * fmax(0, 1 - aside / width);
+        const bool multiplies = link->subtracts || link->weight != BWI_WEIGHT_ONE;
+        const bool is_chained = link->rows == 0 && link->columns < BWI_CHUNK_WORDS;
+        if (multiplies || (is_chained && !has_plain_steps(frame, links)))
+            seconds +=
+                share * (is_chained ? 2 * BWI_RATE(modular_product) : BWI_SWEEP_SCALED_SECONDS);
         if (sweep->cells.kind != BWI_WORD_CELLS)
             seconds += share * sum;
-        else if (link->rows == 0 && link->columns < BWI_CHUNK_WORDS)
+        else if (is_chained)
             seconds += BWI_SWEEP_CHAINED_SECONDS;
         else if ((double)link->rows * frame->squares / rows > BWI_SWEEP_CACHED_WORDS)
             seconds += share * BWI_SWEEP_FAR_WORD_SECONDS;
@@ -819,10 +873,13 @@ static double plan_plain_steps(bwi_sweep *sweep, const bwi_links *links, uint32_
     const double width = frame->squares / ((double)(frame->last_row - frame->first_row) + 1);
     const double sum =
         has_words ? BWI_SWEEP_NEAR_WORD_SECONDS : bwi_cell_seconds(sweep->cells, sweep->bits);
-    const double alone = fmax(sum, plain_seconds(sweep, links, 0) + (has_words ? sum : -sum));
+    const double alone = fmax(sum, plain_seconds(sweep, links, 0) + (has_words ? sum : -sum)) +
+                         frame->is_summed * 3 * BWI_SWEEP_CHAINED_SECONDS +
+                         (double)(links->layers - 1) * 2 * sum;
     double least = alone;
-    for (int64_t rows = 1; rows <= FLINT_MIN(links->depth, BWI_TALLEST_BLOCK) &&
-                           frame->squares * alone > BWI_SWEEP_SHARED_SECONDS;
+    for (int64_t rows = 1;
+         rows <= FLINT_MIN(links->depth, BWI_TALLEST_BLOCK) && !frame->is_summed &&
+         links->layers == 1 && frame->squares * alone > BWI_SWEEP_SHARED_SECONDS;
          rows *= 2) {
         const double far = plain_seconds(sweep, links, rows) + (has_words ? sum : -sum);
         const double squares = (double)rows * width;
@@ -860,9 +917,9 @@ void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed, u
         return;
     if (is_summed && sweep->cells.kind == BWI_BALL_CELLS)
         sweep->cells.precision += lost_bits(frame);
-    const bool is_plain = has_plain_steps(frame, &links);
-    if (is_plain)
+    if (has_plain_steps(frame, &links))
         widen_words(&sweep->cells);
+    const bool is_plain = has_plain_steps(frame, &links) || adds_arrays(sweep, &links);
     const double reads = (double)(links.count + links.layers);
     const double square = is_plain
                               ? plan_plain_steps(sweep, &links, threads)
@@ -874,7 +931,12 @@ void bwi_sweep_plan_frame(bwi_sweep *sweep, bwi_vector row_of, bool is_summed, u
     const double row_bytes =
         fmax(1, frame->widest) * (double)links.layers * bwi_cell_bytes(sweep->cells, sweep->bits);
     sweep->cost = scanning_cost(frame);
-    const double held = (rows_held(&links, frame) + (double)sweep->block_rows) * row_bytes;
+    const double all_rows = links.depth > BWI_TALLEST_BLOCK
+                                ? 2 + 1.125 * frame->squares / fmax(1, frame->widest)
+                                : INFINITY;
+    const double held = (fmin(rows_held(&links, frame), all_rows) + (double)sweep->block_rows +
+                         (sweep->block_rows > 0)) *
+                        row_bytes;
     sweep->cost.seconds += BWI_SWEEP_SECONDS +
                            rows * (BWI_SWEEP_ROW_SECONDS + reads * BWI_SWEEP_LINK_SECONDS) +
                            frame->squares * square + held * BWI_RATE(fresh_byte);

@@ -13,10 +13,11 @@
 enum { BWI_SAMPLED_RECTANGLES = 1000 };
 /* Plain steps in words: one that is short and along the row, and one from a row that is in the
  * cache or is not. */
-#define BWI_SWEEP_CHAINED_SECONDS (0.8 * BWI_RATE(operation))
+#define BWI_SWEEP_CHAINED_SECONDS BWI_RATE(operation)
 #define BWI_SWEEP_NEAR_WORD_SECONDS (2 * BWI_RATE(vector_sum))
 #define BWI_SWEEP_FAR_WORD_SECONDS (0.6 * BWI_RATE(operation))
 #define BWI_SWEEP_CACHED_WORDS 1e5
+#define BWI_SWEEP_SCALED_SECONDS (0.7 * BWI_RATE(operation)) /* what a weight adds */
 /* Threads and slanted rows are tried for a sweep that takes so long. Threads must bring it down to
  * this part of its time. */
 #define BWI_SWEEP_SHARED_SECONDS (40 * BWI_RATE(thread_start))

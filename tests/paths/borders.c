@@ -5,13 +5,15 @@
 #include "paths/tables.h"
 #include "tests/paths/routes.h"
 
-enum { MOST_STEPS = 40 };
+enum { MOST_STEPS = 120 };
 
 /* Every step raises x, or goes straight up. */
 typedef struct {
     int64_t width, height;
     bwi_vector start, end, steps[MOST_STEPS];
     size_t step_count;
+    long weights[MOST_STEPS];
+    bool slides[MOST_STEPS];
     bool wraps_y;
     bool *is_blocked; /* column by column */
     bw_question *question;
@@ -33,13 +35,31 @@ static void grid_clear(grid *g)
     bw_question_free(g->question);
 }
 
-static void add_step(grid *g, int64_t dx, int64_t dy)
+/* Unless some move has one of the displacements, or might by sliding. */
+static void add_moves(grid *g, bw_rectangle r, long weight, bool slides)
 {
     for (size_t i = 0; i < g->step_count; i++)
-        if (g->steps[i].x == dx && g->steps[i].y == dy)
-            return;
-    g->steps[g->step_count++] = (bwi_vector){dx, dy};
-    bw_question_add_step(g->question, dx, dy);
+        for (int64_t dx = r.x_min; dx <= r.x_max; dx++)
+            for (int64_t dy = r.y_min; dy <= r.y_max; dy++)
+                if (slides || g->slides[i] ? bwi_cross(g->steps[i], (bwi_vector){dx, dy}) == 0
+                                           : bwi_vector_equal(g->steps[i], (bwi_vector){dx, dy}))
+                    return;
+    for (int64_t dx = r.x_min; dx <= r.x_max; dx++)
+        for (int64_t dy = r.y_min; dy <= r.y_max; dy++) {
+            g->weights[g->step_count] = weight;
+            g->slides[g->step_count] = slides;
+            g->steps[g->step_count++] = (bwi_vector){dx, dy};
+        }
+    mpq_t fraction;
+    mpq_init(fraction);
+    mpq_set_si(fraction, weight, 1);
+    (slides ? bw_question_add_slides : bw_question_add_steps)(g->question, r, fraction);
+    mpq_clear(fraction);
+}
+
+static void add_step(grid *g, int64_t dx, int64_t dy)
+{
+    add_moves(g, bwi_square(dx, dy), 1, false);
 }
 
 /* Unless it holds the start or the end. */
@@ -97,14 +117,16 @@ static void count_plainly(mpz_t count, const grid *g)
     fmpz *table = _fmpz_vec_init(g->width * g->height);
     fmpz_one(table + g->start.x * g->height + g->start.y);
     for (int64_t i = 0; i < g->width * g->height; i++)
-        for (size_t j = 0; j < g->step_count && !g->is_blocked[i]; j++) {
-            const int64_t x = i / g->height - g->steps[j].x;
-            int64_t y = i % g->height - g->steps[j].y;
-            if (g->wraps_y)
-                y = (y % g->height + g->height) % g->height;
-            if (x >= 0 && y >= 0 && y < g->height)
-                fmpz_add(table + i, table + i, table + x * g->height + y);
-        }
+        for (size_t j = 0; j < g->step_count && !g->is_blocked[i]; j++)
+            for (int64_t times = 1; times == 1 || g->slides[j]; times++) {
+                const int64_t x = i / g->height - times * g->steps[j].x;
+                int64_t y = i % g->height - times * g->steps[j].y;
+                if (g->wraps_y)
+                    y = (y % g->height + g->height) % g->height;
+                if (x < 0 || y < 0 || y >= g->height || g->is_blocked[x * g->height + y])
+                    break;
+                fmpz_addmul_si(table + i, table + x * g->height + y, g->weights[j]);
+            }
     fmpz_get_mpz(count, table + g->end.x * g->height + g->end.y);
     _fmpz_vec_clear(table, g->width * g->height);
 }
@@ -122,12 +144,18 @@ static void check_count(const mpz_t got, const mpz_t count, mpz_srcptr modulus)
 static void check_sweep(const bwi_board_instance *paths, const mpz_t count, mpz_srcptr modulus)
 {
     bwi_sweep sweep = {.instance = paths, .cells = bwi_cells_modulo(modulus), .bits = 1000};
+    BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
+    sweep.scale = &scale;
     const int64_t frame = random_between(0, (int64_t)paths->cone->rising_count - 1);
-    bwi_sweep_plan_frame(&sweep, paths->cone->rising[frame], false, 1);
+    bwi_sweep_plan_frame(&sweep, paths->cone->rising[frame],
+                         paths->question->range_count > 0 && one_in(2), 1);
     BWI_SCOPED(bwi_links_clear) bwi_links links = {0};
     if (sweep.cost.seconds > 0.1 || !bwi_links_init(&links, &sweep.frame))
         return;
-    sweep.block_rows = one_in(2) ? 0 : random_between(0, FLINT_MIN(links.depth, 20));
+    const bool can_share =
+        links.layers == 1 && !sweep.frame.is_summed &&
+        (bwi_question_is_plain(paths->question) || sweep.cells.kind == BWI_WORD_CELLS);
+    sweep.block_rows = !can_share || one_in(2) ? 0 : random_between(0, FLINT_MIN(links.depth, 20));
     sweep.workers = sweep.block_rows > 4 ? 3 : 1;
     sweep.stretches = (size_t)random_between(1, 5);
     BWI_SCOPED(bwi_cell_array_clear) bwi_cell_array cell = bwi_cell_zeros(sweep.cells, 1);
@@ -212,7 +240,7 @@ START_TEST(many_steps_along_long_rows)
     g.wraps_y = _i % 8 == 7;
     if (g.wraps_y)
         bw_question_add_rules(g.question, BW_WRAP_Y);
-    for (int64_t left = random_between(2, MOST_STEPS); left > 0; left--) {
+    for (int64_t left = random_between(2, 40); left > 0; left--) {
         const int64_t reach = one_in(2) ? 6 : one_in(2) ? 50 : along;
         const int64_t far = random_between(0, reach);
         const int64_t near = one_in(3) ? 0 : random_between(0, one_in(2) ? 2 : across);
@@ -228,8 +256,37 @@ START_TEST(many_steps_along_long_rows)
 }
 END_TEST
 
+START_TEST(weights_ranges_and_slides_along_long_rows)
+{
+    random_restart(_i);
+    const int64_t along = random_between(500, 700);
+    const int64_t across = random_between(2, 8);
+    BWI_LOCAL(grid, g, _i % 2 == 0 ? along : across, _i % 2 == 0 ? across : along);
+    for (int64_t left = random_between(1, 5); left > 0; left--) {
+        const int64_t far = random_between(one_in(4) ? -9 : 0, one_in(2)   ? 2
+                                                               : one_in(4) ? along
+                                                                           : 50);
+        const int64_t near = random_between(far <= 0, 1);
+        const bool slides = _i % 3 == 0 && !one_in(3);
+        const int64_t more = _i % 3 == 1 ? random_between(0, 9) : 0;
+        const bw_rectangle steps = {near, near + (more > 6), far, far + more};
+        if (_i % 2 == 1 || far >= 0)
+            add_moves(&g, _i % 2 == 1 ? steps : (bw_rectangle){far, far + more, near, steps.x_max},
+                      _i % 5 < 2 || one_in(3) ? 1
+                      : one_in(4)             ? -1
+                                              : random_between(2, 9),
+                      slides);
+    }
+    add_step(&g, 1, 0);
+    add_step(&g, 0, 1);
+    add_borders(&g);
+    (void)check_grid(&g);
+}
+END_TEST
+
 TEST_SUITE(borders)
 {
+    tcase_add_loop_test(tests, weights_ranges_and_slides_along_long_rows, 0, test_rounds(30));
     tcase_add_loop_test(tests, steps_on_one_line, 0, test_rounds(4));
     tcase_add_loop_test(tests, many_steps_along_long_rows, 0, test_rounds(24));
 }
