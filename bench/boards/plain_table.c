@@ -295,7 +295,7 @@ static void count_walks(long length)
                 continue;
             if (is_end && (is_shown || is_at_most))
                 add(total, now + square, 1);
-            if (k < length && !(is_end && is_first_arrival))
+            if (k < length && !(k > 0 && is_end && is_first_arrival))
                 spread(square, now + square, squares - now, -1);
             set(now + square, 0);
         }
