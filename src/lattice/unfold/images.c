@@ -8,6 +8,7 @@
  * walls. Their free walks obey the steps' recurrence, are 0 on each wall, and begin as the start's
  * do. No step jumps a wall, so inside they are the count. An image from which no walk comes to an
  * end in time may be left out, since the error that it leaves on a wall comes to none either. */
+#include "base/random.h"
 #include "lattice/unfold/walled.h"
 
 static const char NO_MIRROR[] = "the steps are not symmetric about a wall within reach";
@@ -24,7 +25,10 @@ typedef struct {
 typedef struct {
     bw_point at, start;
     fmpq strength;
+    size_t earlier; /* as in `latest`, for those before it */
 } source;
+
+enum { BUCKETS = 512 };
 
 typedef struct {
     const bwi_walled *w;
@@ -32,6 +36,7 @@ typedef struct {
     source *found;
     size_t count, capacity;
     size_t recent; /* where the last layer but one begins: no reflection leads further back */
+    uint32_t latest[BUCKETS]; /* for each hash, 1 + the place of its last source, or 0 */
 } orbits;
 
 static void orbits_clear(orbits *o)
@@ -39,6 +44,22 @@ static void orbits_clear(orbits *o)
     for (size_t i = 0; i < o->count; i++)
         fmpq_clear(&o->found[i].strength);
     bwi_free(o->found);
+}
+
+static size_t bucket_of(const bw_point *square)
+{
+    uint64_t hash = 0;
+    for (size_t axis = 0; axis < BW_MAX_DIMENSION; axis++)
+        hash = bwi_random_next(&(uint64_t){hash + (uint64_t)square->at[axis]});
+    return hash % BUCKETS;
+}
+
+static void add_source(orbits *o, source found)
+{
+    uint32_t *latest = &o->latest[bucket_of(&found.at)];
+    found.earlier = *latest;
+    BWI_APPEND(o->found, o->count, o->capacity) = found;
+    *latest = (uint32_t)o->count;
 }
 
 static const bwi_monomial *next_at_level(const bwi_monomial *step, const bwi_monomial *end,
@@ -139,23 +160,23 @@ static const char *add_image(orbits *o, size_t of, const mirror *in)
     BWI_TEMPORARY(fmpq, strength);
     if (!weigh_image(strength, &o->found[of].strength, in, units))
         return BWI_TOO_FAR;
-    for (size_t i = o->recent; i < o->count; i++)
-        if (bwi_point_compare(&o->found[i].at, &at) == 0)
-            return fmpq_equal(strength, &o->found[i].strength) ? NULL : NO_CHAMBER;
+    for (size_t i = o->latest[bucket_of(&at)]; i > o->recent; i = o->found[i - 1].earlier)
+        if (bwi_point_compare(&o->found[i - 1].at, &at) == 0)
+            return fmpq_equal(strength, &o->found[i - 1].strength) ? NULL : NO_CHAMBER;
     if (is_inside || o->count >= BWI_MOST_FREE_TERMS)
         return is_inside ? NO_CHAMBER : BWI_TOO_MANY_TERMS;
-    source image = {at, o->found[of].start, {0, 1}};
+    source image = {at, o->found[of].start, {0, 1}, 0};
     fmpq_swap(&image.strength, strength);
-    BWI_APPEND(o->found, o->count, o->capacity) = image;
+    add_source(o, image);
     return NULL;
 }
 
 static const char *add_orbit(orbits *o, const bwi_monomial *start)
 {
-    source first = {start->power, start->power, {0, 1}};
+    source first = {start->power, start->power, {0, 1}, 0};
     fmpz_set(fmpq_numref(&first.strength), &start->coefficient);
     size_t layer = o->recent = o->count, next = layer + 1;
-    BWI_APPEND(o->found, o->count, o->capacity) = first;
+    add_source(o, first);
     for (size_t i = layer; i < o->count; i++) {
         if (i == next) {
             o->recent = layer;
@@ -209,14 +230,14 @@ static const char *add_rotations(orbits *o)
          start++)
         for (const bwi_monomial *step = w->steps.terms; step < w->steps.terms + w->steps.count;
              step++) {
-            source image = {start->power, start->power, {0, 1}};
+            source image = {start->power, start->power, {0, 1}, 0};
             if (!move_image(&image.at, bwi_point_add(step->power, -1, lone->power), 1))
                 return BWI_TOO_FAR;
             fmpq_set_fmpz_frac(&image.strength, &step->coefficient, &lone->coefficient);
             fmpq_mul_si(&image.strength, &image.strength,
                         (slong)(bwi_point_dot(&w->walls->normal, &step->power) / unit));
             fmpq_mul_fmpz(&image.strength, &image.strength, &start->coefficient);
-            BWI_APPEND(o->found, o->count, o->capacity) = image;
+            add_source(o, image);
         }
     return NULL;
 }
