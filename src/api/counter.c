@@ -91,7 +91,7 @@ static bw_status judge_equation(bw_counter *counter, const bwi_equation *equatio
     form->doubts_integers = counter->may_be_fraction && is_for_integers(form);
     if (form->doubts_integers)
         mpz_set_ui(form->modulus, 0);
-    return equation->shows_fractions ? bwi_form_accept_fractions(form, context) : BW_OK;
+    return equation->terms.has_fractions ? bwi_form_accept_fractions(form, context) : BW_OK;
 }
 
 /* What the question's own fractions say of its counts. Chance brings more denominators, which only

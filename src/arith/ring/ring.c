@@ -232,16 +232,15 @@ void bwi_ring_add(ulong *a, const ulong *b, size_t count, const bwi_ring *ring)
             mpn_sub_n(a, a, modulus, width);
 }
 
-/* A row of n words has fewer than n M^2 / 2^128 < M carries, as their reduction needs. */
 /* A row's products are summed as they are, and reduced once. */
-static void wide_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
-                       const ulong *factors, const ulong *vector, uint32_t offset,
-                       const bwi_ring *ring)
+static void wide_row_sums(ulong *sums, size_t count, const size_t *row_first,
+                          const uint32_t *sources, const ulong *factors, const ulong *vector,
+                          uint32_t offset, const bwi_ring *ring)
 {
     const size_t width = ring->width;
     const mp_size_t size = (mp_size_t)width;
-    BWI_FREED ulong *total = bwi_resize(NULL, 4 * width + 1, sizeof *total);
-    ulong *product = total + 2 * width + 1;
+    BWI_FREED ulong *total = bwi_resize(NULL, 4 * width + 2, sizeof *total);
+    ulong *product = total + 2 * width + 1; /* and then the quotient */
     for (size_t i = 0; i < count; i++, sums += width) {
         bwi_ring_zero(sums, 1, ring);
         mpn_zero(total, 2 * size + 1);
@@ -254,12 +253,15 @@ static void wide_row_sums(ulong *sums, size_t count, const size_t *row_first, co
                 total[2 * width] += mpn_add_n(total, total, product, 2 * size);
             }
         }
-        mpz_t view;
-        if (factors != NULL)
-            bwi_ring_set(sums, mpz_roinit_n(view, total, 2 * size + 1), ring);
+        if (factors != NULL) {
+            mpn_tdiv_qr(product, total, 0, total, 2 * size + 1, mpz_limbs_read(ring->modulus),
+                        (mp_size_t)mpz_size(ring->modulus));
+            mpn_copyi(sums, total, size);
+        }
     }
 }
 
+/* A row of n words has fewer than n M^2 / 2^128 < M carries, as their reduction needs. */
 void bwi_ring_row_sums(ulong *sums, size_t count, const size_t *row_first, const uint32_t *sources,
                        const ulong *factors, const ulong *vector, uint32_t offset,
                        const bwi_ring *ring)

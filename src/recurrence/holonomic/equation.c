@@ -150,7 +150,7 @@ bw_status bwi_equation_solve(bwi_equation *equation, const fmpq *initial, size_t
         BWI_TRY(seen.is_long ? BW_OK : status);
         estimate_growth(equation, &seen);
     }
-    equation->shows_fractions = seen.has_fraction;
+    terms->has_fractions = seen.has_fraction;
     return BW_OK;
 }
 

@@ -12,9 +12,8 @@ enum { BWI_MAX_EQUATION_ORDER = 500 };
 typedef struct {
     fmpz_poly_struct *c;
     slong order;
-    int64_t offset;       /* the index of the first term */
-    bwi_holonomic terms;  /* from that one on, which is their a(0) */
-    bool shows_fractions; /* among its first few hundred terms */
+    int64_t offset;      /* the index of the first term */
+    bwi_holonomic terms; /* from that one on, which is their a(0) */
     _Atomic uint32_t holders;
 } bwi_equation;
 

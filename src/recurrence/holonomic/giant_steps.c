@@ -209,13 +209,16 @@ double bwi_working_product_seconds(const bwi_working_modulus *modulus)
 static bwi_step_plan plan_baby_steps(matrix_shape shape, uint64_t steps,
                                      const bwi_working_modulus *modulus)
 {
+    /* A long product is one part multiplying and two reducing, which a row does only once. */
+    enum { PARTS_OF_PRODUCT = 3 };
     const double entries = (double)shape.entries, rows = (double)shape.rows;
     const double length = (double)shape.degree + 1, words = modulus->bits / FLINT_BITS + 1;
     const double product = bwi_working_product_seconds(modulus);
     const double step =
         is_word(modulus)
             ? entries * length * BWI_RATE(operation) + (rows + 6) * product
-            : entries * (product + length * (BWI_RATE(integer_call) + words * BWI_RATE(limb_sum)));
+            : (entries + 2 * (rows + 1)) * product / PARTS_OF_PRODUCT +
+                  entries * length * (BWI_RATE(integer_call) / 3 + words * BWI_RATE(limb_sum));
     const double held = entries * fmin(length, (double)steps + 1);
     return (bwi_step_plan){
         steps, .step_seconds = step, .seek_seconds = held * (length + 4) * BWI_RATE(integer_call),

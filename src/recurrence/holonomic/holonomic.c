@@ -140,6 +140,7 @@ void bwi_holonomic_clear(bwi_holonomic *sequence)
 void bwi_holonomic_term(bwi_chain *chain, const bwi_holonomic *sequence, uint64_t index)
 {
     chain->is_integral = sequence->is_integral;
+    chain->has_fractions = sequence->has_fractions;
     const double n = (double)index;
     if (sequence->bits_per_term > 0)
         chain->bits = (double)labs(fmpz_poly_mat_max_bits(sequence->start.numerator)) +

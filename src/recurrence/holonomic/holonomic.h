@@ -66,8 +66,9 @@ typedef struct {
 typedef struct {
     bwi_leg *legs;
     size_t count, capacity;
-    bool is_integral; /* every vector on the way, after any step, is known to be of integers */
-    double bits;      /* an estimate for the longest entry of those, in lowest terms */
+    bool is_integral;   /* every vector on the way, after any step, is known to be of integers */
+    bool has_fractions; /* they are known not to be */
+    double bits;        /* an estimate for the longest entry of those, in lowest terms */
 } bwi_chain;
 
 void bwi_chain_clear(bwi_chain *chain);
@@ -93,6 +94,7 @@ typedef struct {
      * other sequence it is BWI_UNLIMITED. */
     uint64_t length;
     bool is_integral;     /* as in a chain */
+    bool has_fractions;   /* among its first few hundred terms, if it is a user's equation */
     double bits_per_term; /* of v, or 0 if that is not known */
     double factorials;    /* v has this power of n! besides */
 } bwi_holonomic;

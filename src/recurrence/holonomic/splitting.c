@@ -111,10 +111,14 @@ double bwi_chain_bits(const bwi_chain *chain)
     return most;
 }
 
-/* Only fractions need a gcd, but no one knows beforehand that there will be none. */
-static double reducing_seconds(double bits, bool is_integral)
+/* Only fractions need a gcd, but no one knows beforehand that there will be none. Those that stay
+ * take several: in the chunks, at the end, and when they are written out. */
+static double reducing_seconds(double bits, const bwi_chain *chain)
 {
-    return is_integral ? 0 : GCD_PRODUCTS * bwi_gmp_seconds(bits / 2, bits / 2);
+    enum { GCDS_OF_FRACTION = 3 };
+    if (chain->has_fractions)
+        return GCDS_OF_FRACTION * GCD_PRODUCTS * bwi_gmp_seconds(bits, bits);
+    return chain->is_integral ? 0 : GCD_PRODUCTS * bwi_gmp_seconds(bits / 2, bits / 2);
 }
 
 bwi_cost bwi_chain_value_cost(const bwi_chain *chain, uint32_t threads)
@@ -129,7 +133,7 @@ bwi_cost bwi_chain_value_cost(const bwi_chain *chain, uint32_t threads)
                                 chain->is_integral, threads);
         own.bytes += held;
         if (last_uses[i] == 0)
-            own.seconds += reducing_seconds(bits[2 * i + 1], chain->is_integral);
+            own.seconds += reducing_seconds(bits[2 * i + 1], chain);
         else
             held += (double)bwi_rows_of(&leg->matrix) * bits[2 * i + 1] / 8;
         if (leg->source != BWI_NO_SOURCE && last_uses[leg->source] == i)
