@@ -446,6 +446,14 @@ bw_plan bwi_plan_summary(const bwi_plan *plan)
         summary.bytes =
             fmax(summary.bytes + bwi_system_bytes(&model->system), model->build_cost.bytes);
     }
+    if (plan->common_weight != NULL && plan->goal->kind == BWI_COUNT &&
+        plan->goal->modulus == NULL && !bwi_plan_is_zero(plan)) {
+        /* The count is made binary to be multiplied by it, and then decimal again. */
+        const bwi_cost conversion =
+            bwi_conversion_cost(bwi_query_bits(plan->query), plan->context->threads);
+        summary.seconds += 2 * conversion.seconds;
+        summary.bytes = fmax(summary.bytes, conversion.bytes);
+    }
     summary.seconds = fmax(summary.seconds, BWI_QUERY_SECONDS);
     return summary;
 }

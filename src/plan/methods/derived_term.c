@@ -67,7 +67,9 @@ static bool set_limits(bwi_derivation_limits *limits, bwi_plan *plan, const bwi_
     *limits = BWI_MOST_DERIVATION;
     while (!could_win(plan, least, limits->order))
         limits->order--;
-    const double share = BWI_GAMBLE_SHARE * plan->to_beat;
+    const double rival = plan->goal->avoided == 0 ? plan->query->made.derivation.rival_seconds : 0;
+    const double share =
+        BWI_GAMBLE_SHARE * (rival > 0 ? fmin(rival, plan->to_beat) : plan->to_beat);
     limits->searching_seconds = fmin(limits->searching_seconds, share);
     limits->proving_seconds =
         fmin(plan->goal->is_dry_run ? DRY_PROVING_SECONDS : limits->proving_seconds, share);

@@ -169,6 +169,8 @@ static bw_status plan_recurrence(bwi_plan *plan)
         plan->is_provisional = goal->modulus == NULL && goal->kind != BWI_DIGITS;
     }
     plan->cost = bwi_cost_then(plan->setup, solved_cost(plan, term, threads));
+    if (plan->is_provisional && bwi_affordable(plan->context, plan->cost))
+        plan->query->made.derivation.rival_seconds = plan->cost.seconds;
     return BW_OK;
 }
 

@@ -62,6 +62,7 @@ typedef struct {
     bwi_derivation_limits tried;
     bool was_found; /* if it failed, then not for want of time to search */
     double seconds;
+    double rival_seconds; /* if not 0, the most that a rival takes which is not yet set up */
 } bwi_derivation;
 
 /* It belongs to one thread, and is never moved. */
