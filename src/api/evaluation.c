@@ -8,6 +8,8 @@ static const double TRIVIAL_SECONDS = 2e-4, LONG_COUNT_BITS = 2000;
 enum {
     /* Up to a modulus of this many words, a residue is found without pricing the exact count. */
     SHORT_MODULUS_WORDS = 64,
+    /* The size of a shorter walk's count is itself slow to estimate. */
+    LONG_WALK = 1024,
     /* Any prime but 2 and 5 would do. This one is small enough for every method. */
     LENGTH_PROBE_PRIME = 99991,
     /* A table works as fast modulo a word as modulo anything less, but binomials do not. */
@@ -163,6 +165,8 @@ size_t bwi_evaluation_own_goals(bwi_goal goals[2], bwi_evaluation *evaluation)
 /* Pricing a long count takes more time than many a first try does. */
 static bw_status plan_quick_try(bwi_evaluation *evaluation)
 {
+    if (bwi_query_is_walk(&evaluation->query) && evaluation->query.horizon < LONG_WALK)
+        return BW_OK;
     bwi_linear_term_find(&evaluation->query);
     const double bits = bwi_query_bits(&evaluation->query);
     if (bits < LONG_COUNT_BITS)

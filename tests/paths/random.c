@@ -49,10 +49,11 @@ START_TEST(any_question_matches_brute_force)
         check_puzzle(&tally, &asked, false);
     }
     assert_every_method_ran(
-        &tally, " digit-by-digit/count axes giant-steps splitting short-walks dominant-root "
-                "table/digits matrix/digits "
-                "topological running-sums lattice-table factorials "
-                "binomials prime-factors balls bands staircases/count strip-recurrences/count ");
+        &tally,
+        " digit-by-digit/count axes giant-steps splitting short-walks short-paths dominant-root "
+        "table/digits matrix/digits "
+        "topological running-sums lattice-table factorials "
+        "binomials prime-factors balls bands staircases/count strip-recurrences/count ");
 }
 END_TEST
 
@@ -65,9 +66,10 @@ START_TEST(the_formula_matches_brute_force)
         check_puzzle(&tally, &asked, true);
     }
     assert_every_method_ran(
-        &tally, " digit-by-digit/count axes giant-steps splitting short-walks dominant-root "
-                "table/digits matrix/digits topological running-sums "
-                "lattice-table staircases/count factorials/valuation strip-recurrences/count ");
+        &tally,
+        " digit-by-digit/count axes giant-steps splitting short-walks short-paths dominant-root "
+        "table/digits matrix/digits topological running-sums "
+        "lattice-table staircases/count factorials/valuation strip-recurrences/count ");
     for (bwi_factorial_kind kind = 0; kind < BWI_FACTORIAL_KINDS; kind++)
         ck_assert_int_gt(tally.factorial_kinds[kind], 0);
 }

@@ -203,10 +203,11 @@ START_TEST(every_method_serves_such_walks)
         check_puzzle_methods(&tally, &p, k, modulus, "a walk by binomial moves");
     }
     mpz_clear(modulus);
-    assert_every_method_ran(
-        &tally, " digit-by-digit/count axes/digits giant-steps splitting short-walks dominant-root "
-                "topological running-sums staircases/count table/digits matrix/digits "
-                "factorials/count factorials/valuation strip-recurrences/count ");
+    assert_every_method_ran(&tally,
+                            " digit-by-digit/count axes/digits giant-steps splitting short-walks "
+                            "short-paths dominant-root "
+                            "topological running-sums staircases/count table/digits matrix/digits "
+                            "factorials/count factorials/valuation strip-recurrences/count ");
 }
 END_TEST
 

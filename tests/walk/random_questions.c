@@ -117,7 +117,8 @@ START_TEST(every_method_matches_the_oracle)
     mpz_clear(modulus);
     assert_every_method_ran(
         &tally,
-        " axes/digits digit-by-digit/count giant-steps splitting short-walks dominant-root "
+        " axes/digits digit-by-digit/count giant-steps splitting short-walks short-paths "
+        "dominant-root "
         "factorials binomials "
         "prime-factors balls sweep "
         "frontier bands staircases topological strip-matrices strip-recurrences table/digits "

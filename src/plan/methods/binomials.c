@@ -8,10 +8,19 @@ static void adopt(bwi_plan *plan, bwi_formula_plan made)
     *(bwi_formula_plan *)bwi_plan_data(plan, sizeof made) = made;
 }
 
+/* With a third step, just to bound a long count's size takes as long as so many terms of a run. */
+static double least_seconds(const bwi_formula *formula)
+{
+    enum { SIZING_TERMS = 200, SHORT_STEPS = 128 };
+    return bwi_basis_has_third(formula->basis) && bwi_formula_steps(formula) > SHORT_STEPS
+               ? fmax(SIZING_TERMS, formula->run_terms) * BWI_SERIES_TERM_SECONDS
+               : 0;
+}
+
 static bw_status plan_integers(bwi_plan *plan)
 {
     const bwi_formula *formula = bwi_plan_formula(plan);
-    if (formula != NULL)
+    if (formula != NULL && !bwi_plan_defers(plan, least_seconds(formula)))
         adopt(plan, bwi_formula_in_integers(formula, plan->goal->modulus, plan->context->threads));
     return BW_OK;
 }

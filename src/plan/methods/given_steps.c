@@ -75,7 +75,7 @@ static bwi_cost integer_step_cost(const steps_plan *steps, const bwi_plan *plan,
 
 static bw_status plan_steps(bwi_plan *plan)
 {
-    enum { STEP_OPERATIONS = 12 };
+    enum { STEP_OPERATIONS = 12, SIZING_OPERATIONS = 30000 };
     const bwi_given_recurrence *given = plan->query->shared->question->given;
     const bwi_goal *goal = plan->goal;
     if (given == NULL || given->order == 0) {
@@ -99,7 +99,11 @@ static bw_status plan_steps(bwi_plan *plan)
     bwi_progression judged = steps->wanted;
     judged.count = goal->kind == BWI_PROGRESSION ? goal->judged_terms : 1;
     const double made = fmax(0, (double)bwi_last_index(judged) + 1 - (double)given->count);
-    if (bwi_plan_defers(plan, made * (double)steps->count * BWI_RATE(operation)))
+    /* An exact term's size comes from the roots of the recurrence, once that is at hand. */
+    const bool is_slow_to_size =
+        goal->modulus == NULL && bwi_sequence_is_solved(plan->term->sequence, NULL);
+    const double least = made * (double)steps->count + (is_slow_to_size ? SIZING_OPERATIONS : 0);
+    if (bwi_plan_defers(plan, least * BWI_RATE(operation)))
         return BW_OK;
     const bwi_cost each = goal->modulus != NULL ? residue_step_cost(steps, goal->modulus)
                                                 : integer_step_cost(steps, plan, made);

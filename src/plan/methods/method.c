@@ -56,6 +56,21 @@ const bwi_board_instance *bwi_plan_paths(bwi_plan *plan)
     return defers_reduction(plan) ? NULL : bwi_offer_paths(plan->query, &plan->obstacle);
 }
 
+/* The default board grows with the end, which changes no earlier count if no move goes back, and no
+ * chance depends on it. */
+bool bwi_path_ends_share_a_board(const bw_question *question)
+{
+    const bwi_cone *cone = &question->cone;
+    const bool chance_varies =
+        bwi_question_draws_legal(question) ||
+        (bwi_question_is_random(question) &&
+         (question->starts.count > 1 || !bwi_rectangle_is_square(question->starts.rectangles[0])));
+    return question->end_rule != BW_END_OFF &&
+           (question->board_kind != BWI_BOARD_UNSET ||
+            (!chance_varies && cone->span.x_min == 0 && cone->span.y_min == 0 && !cone->wraps_x &&
+             !cone->wraps_y));
+}
+
 bwi_formula *bwi_plan_formula(bwi_plan *plan)
 {
     bwi_formula *formula =

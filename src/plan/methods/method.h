@@ -202,6 +202,8 @@ bwi_formula *bwi_plan_formula(bwi_plan *plan);
 const bwi_binomial_sum *bwi_plan_binomial_sum(bwi_plan *plan);
 const bwi_lattice *bwi_plan_lattice(bwi_plan *plan);
 const bwi_free_count *bwi_plan_free_count(bwi_plan *plan);
+/* Whether one table of paths has the count of every query's end. */
+bool bwi_path_ends_share_a_board(const bw_question *question);
 /* A strip that has lost, and whose method would take so long, is not opened just to be listed. */
 bool bwi_plan_spares_strip(const bwi_plan *plan, double least_seconds);
 /* A small board's graph serves every length, so this defers to any method that is quick on it. */

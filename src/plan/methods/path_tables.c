@@ -13,22 +13,6 @@ typedef struct {
     bwi_board_instance all_ends; /* of a range; it borrows from the query's */
 } sweep_plan;
 
-/* The default board grows with the end, which changes no earlier count if no move goes back, and no
- * chance depends on it. */
-static bool ends_share_a_board(const bwi_plan *plan)
-{
-    const bw_question *question = plan->query->shared->question;
-    const bwi_cone *cone = &question->cone;
-    const bool chance_varies =
-        bwi_question_draws_legal(question) ||
-        (bwi_question_is_random(question) &&
-         (question->starts.count > 1 || !bwi_rectangle_is_square(question->starts.rectangles[0])));
-    return question->end_rule != BW_END_OFF && plan->goal->first->has_end &&
-           (question->board_kind != BWI_BOARD_UNSET ||
-            (!chance_varies && cone->span.x_min == 0 && cone->span.y_min == 0 && !cone->wraps_x &&
-             !cone->wraps_y));
-}
-
 /* As bwi_plan_paths. A range and a table are of the query's own paths. */
 static const bwi_board_instance *take_paths(bwi_plan *plan)
 {
@@ -38,7 +22,9 @@ static const bwi_board_instance *take_paths(bwi_plan *plan)
         return bwi_plan_paths(plan);
     if (plan->goal->kind == BWI_ALL_ENDS && is_walk)
         plan->obstacle = "it lists only paths";
-    else if (plan->goal->kind == BWI_PROGRESSION && (is_walk || !ends_share_a_board(plan)))
+    else if (plan->goal->kind == BWI_PROGRESSION &&
+             (is_walk || !plan->goal->first->has_end ||
+              !bwi_path_ends_share_a_board(plan->query->shared->question)))
         plan->obstacle = "the counts are not on one board";
     return plan->obstacle == NULL ? &plan->query->instance : NULL;
 }

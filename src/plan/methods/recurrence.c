@@ -4,6 +4,9 @@
 #include "recurrence/exact/term.h"
 #include "recurrence/growth/growth.h"
 
+/* What it takes to plan an exact term. */
+#define TERM_PRICING_SECONDS (5e4 * BWI_RATE(operation))
+
 /* Each part is set only if the goal needs it. A batch's residues need none, and so have no data. */
 typedef struct {
     bwi_table_plan finding; /* of the recurrence */
@@ -155,7 +158,11 @@ static bw_status plan_recurrence(bwi_plan *plan)
     }
     bwi_linear_sequence *sequence = term->sequence;
     mpz_srcptr modulus = residue_modulus(goal);
-    if (!bwi_sequence_is_solved(sequence, modulus)) {
+    if (bwi_sequence_is_solved(sequence, modulus)) {
+        if (goal->kind == BWI_COUNT && modulus == NULL &&
+            bwi_plan_defers(plan, TERM_PRICING_SECONDS))
+            return BW_OK;
+    } else {
         plan->rent = &sequence->rent;
         const double least = fmax(least_setup_seconds(sequence, modulus),
                                   modulus == NULL ? sequence->solve_seconds : 0);

@@ -10,6 +10,7 @@
     ROW(BWI_PLAIN_ZERO)                                                                            \
     ROW(BWI_DOMINANT_ROOT)                                                                         \
     ROW(BWI_FACTORIALS)                                                                            \
+    ROW(BWI_SHORT_PATH_CACHE)                                                                      \
     ROW(BWI_INTEGER_BINOMIALS)                                                                     \
     ROW(BWI_PRIME_FACTORS)                                                                         \
     ROW(BWI_BALL_BINOMIALS)                                                                        \
