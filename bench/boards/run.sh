@@ -44,6 +44,28 @@ if command -v gp >/dev/null; then
     matrix PARI/GP gp -q -f -s 1G
 fi
 
+# plain GOAL RULES ARGUMENT...: a walk, and the same question in the words of the plain table.
+plain() {
+    local ours
+    measure 3 /dev/null "$work/ours" boardwalk walk "${@:3}"
+    ours=$seconds
+    echo "$2" >"$work/question"
+    measure 1 "$work/question" "$work/theirs" "$BUILD/bench/boards/plain_table"
+    same_answers "$work/ours" "$work/theirs"
+    report "walk ${*:3}" "$ours" "$seconds" "$1"
+}
+
+heading 'Few moves to spare, and slides, against a plain table or search (seconds)'
+corner='from 0 0 0 0'
+knight=$(printf 'step %s 1 ' {1,-1}' '{2,-2} {2,-2}' '{1,-1})
+queen=$(printf 'slide %s 1 ' {1,-1}' '{1,0,-1} '0 '{1,-1})
+plain '' "side 100000 0 side 3 0 $corner to 99999 99999 0 0 $knight shortest" \
+    shortest --board 1e5x3 --to 99999,0
+plain 0.05 "side 4000 0 side 3 0 $corner to 3999 3999 0 0 $knight walks 2011" \
+    2011 --board 4000x3 --to 3999,0
+plain 0.05 "side 300 0 side 300 0 $corner to 7 7 7 7 $queen mod 1000000007 walks 20" \
+    20 --board 300x300 --piece queen --to 7,7 --mod 1e9+7
+
 # king GOAL [OPTION...]
 king() {
     local question=(walk 1e18 --board 1000x1000 --piece king --mod 998244353 "${@:2}") ours

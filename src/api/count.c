@@ -41,29 +41,52 @@ bw_status bw_count(bw_answer *answer, bw_counter *counter, const bw_query *query
 /* A shorter walk is left to the search. A longer one is sought among so many lengths. */
 enum { LONGEST_SEARCHED_WALK = 1000, LONGEST_SEARCHED_IN_SPACE = 20, LENGTHS_TRIED = 8 };
 
-/* Whether binomials tell at once if there is a walk of the query's length. Past two dimensions
- * there are none, and the exact count must tell. */
-static bool is_known_at_once(bool *exists, bw_counter *counter, const bw_query *query,
-                             bw_context *context)
+/* What may be spent on counting those lengths: a share of a search's time, up to so much. */
+static const double COUNTED_SHARE = 0.5, LONGEST_COUNTING_SECONDS = 30;
+
+typedef enum { UNKNOWN, NO_WALK, SOME_WALK } verdict;
+
+/* On the walks of the query's length, by a plan within *seconds, which lose its time. A residue of
+ * 0 tells nothing. */
+static verdict judge(double *seconds, bwi_goal goal, bw_counter *counter, const bw_query *query,
+                     bw_context *context)
 {
-    const bool is_exact = counter->prepared.question->space != NULL;
     BWI_SCOPED(bwi_scale_clear) bwi_scale scale = {0};
-    const bwi_goal goal = {.kind = is_exact ? BWI_COUNT : BWI_DIGITS,
-                           .algorithm = is_exact ? BW_ALGORITHM_AUTO : BW_ALGORITHM_FORMULA,
-                           .precision = bwi_first_precision(1, INFINITY),
-                           .scale = &scale};
+    goal.scale = &scale;
     BWI_SCOPED(bwi_prepared_query_clear) bwi_prepared_query prepared;
-    BWI_LOCAL(bwi_choice, choice, (bwi_cost){BWI_REFUSAL_SECONDS, 0});
+    BWI_LOCAL(bwi_choice, choice, (bwi_cost){*seconds, 0});
     BWI_LOCAL(bwi_digits, digits, 1);
     BWI_LOCAL(bwi_number, count);
-    const bool is_known =
-        bwi_prepared_query_init(&prepared, &counter->prepared, query, context) == BW_OK &&
-        bwi_choose(&choice, &prepared, &goal) == BW_OK && bwi_choice_is_allowed(&choice) &&
-        bwi_choice_run(&choice, (bwi_destination){.count = &count, .digits = &digits}) == BW_OK &&
-        (is_exact ? bwi_number_get_mpz(digits.leading, &count, context) == BW_OK
-                  : digits.is_certain);
-    *exists = mpz_sgn(digits.leading) != 0;
-    return is_known;
+    if (bwi_prepared_query_init(&prepared, &counter->prepared, query, context) != BW_OK ||
+        bwi_choose(&choice, &prepared, &goal) != BW_OK || !bwi_choice_is_allowed(&choice))
+        return UNKNOWN;
+    *seconds -= choice.best.cost.seconds;
+    if (bwi_choice_run(&choice, (bwi_destination){.count = &count, .digits = &digits}) != BW_OK ||
+        !(goal.kind == BWI_DIGITS ? digits.is_certain
+                                  : bwi_number_get_mpz(digits.leading, &count, context) == BW_OK))
+        return UNKNOWN;
+    if (mpz_sgn(digits.leading) != 0)
+        return SOME_WALK;
+    return goal.modulus == NULL || bwi_plan_is_zero(&choice.best) ? NO_WALK : UNKNOWN;
+}
+
+/* Binomials may tell at once. Otherwise a residue may show that there is a walk, but only the exact
+ * count that there is none. */
+static verdict judge_length(double *seconds, bw_counter *counter, const bw_query *query,
+                            bw_context *context)
+{
+    static const mp_limb_t PRIME = 1000000007;
+    mpz_t prime;
+    const bwi_goal ball = {.kind = BWI_DIGITS,
+                           .algorithm = BW_ALGORITHM_FORMULA,
+                           .precision = bwi_first_precision(1, INFINITY)};
+    const bwi_goal residue = {.kind = BWI_COUNT, .modulus = mpz_roinit_n(prime, &PRIME, 1)};
+    verdict found = judge(&(double){BWI_REFUSAL_SECONDS}, ball, counter, query, context);
+    if (found == UNKNOWN)
+        found = judge(seconds, residue, counter, query, context);
+    return found != UNKNOWN
+               ? found
+               : judge(seconds, (bwi_goal){.kind = BWI_COUNT}, counter, query, context);
 }
 
 /* For a query of length 0, which it changes. */
@@ -79,15 +102,22 @@ static bw_status find_fewest(bwi_shortest *found, bw_counter *counter, bw_query 
     const uint64_t least = bwi_instance_is_empty(walks) ? 0 : bwi_fewest_possible(walks);
     const uint64_t searched_walk =
         walks->space != NULL ? LONGEST_SEARCHED_IN_SPACE : LONGEST_SEARCHED_WALK;
-    bool is_known = bwi_question_is_plain(walks->question) && least > searched_walk &&
-                    least < (uint64_t)BWI_MAX_COORDINATE;
-    bool exists = false;
-    for (uint64_t k = least; k < least + LENGTHS_TRIED && is_known && !exists; k++) {
-        found->moves = k;
-        mpz_set_ui(trial->length.value, k);
-        is_known = is_known_at_once(&exists, counter, trial, context);
+    if (!bwi_question_is_plain(walks->question) || least <= searched_walk ||
+        least >= (uint64_t)BWI_MAX_COORDINATE)
+        return bwi_shortest_find(found, walks, context);
+    const bwi_graph_estimate graph = bwi_graph_estimate_of(walks, least + 1, BWI_SEEK_NEAREST);
+    const bwi_cost search = bwi_nearest_cost(graph.squares, graph.edges);
+    const double allowed = graph.squares <= BWI_MAX_SQUARES && bwi_affordable(context, search)
+                               ? fmin(LONGEST_COUNTING_SECONDS, COUNTED_SHARE * search.seconds)
+                               : LONGEST_COUNTING_SECONDS;
+    double left = allowed;
+    verdict last = NO_WALK;
+    for (uint64_t k = least; k < least + LENGTHS_TRIED && last == NO_WALK; k++) {
+        mpz_set_ui(trial->length.value, found->moves = k);
+        last = judge_length(&left, counter, trial, context);
     }
-    return is_known && exists ? BW_OK : bwi_shortest_find(found, walks, context);
+    found->cost.seconds = allowed - left;
+    return last == SOME_WALK ? BW_OK : bwi_shortest_find(found, walks, context);
 }
 
 bw_status bwi_shortest_query_init(bwi_shortest_query *fewest, bw_counter *counter,

@@ -20,6 +20,10 @@ void bwi_slide(bwi_cells cells, bwi_sliding_sum sum, void *scratch);
 
 BWI_INLINE void bwi_cells_zero(bwi_cells cells, void *first, size_t count)
 {
+    if (cells.kind == BWI_WORD_CELLS && count > 1) {
+        memset(first, 0, count * sizeof(uint64_t));
+        return;
+    }
     for (size_t i = 0; i < count; i++)
         bwi_cell_set_word(cells, bwi_cell_at(cells, first, i), 0);
 }

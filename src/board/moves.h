@@ -94,6 +94,11 @@ void bwi_reach_bounds_init(bwi_reach_bounds *bounds, const bw_question *question
 bool bwi_reach_bounds_allow(const bwi_reach_bounds *bounds, bw_rectangle from, bw_rectangle to,
                             uint64_t fewest, uint64_t most);
 
+/* For walks of k steps to one square, with 0 < k <= 2^62 and no move over 2^20 long: copies those
+ * of the question's moves that a walk can make and still arrive, in their order, and gives their
+ * number. */
+size_t bwi_usable_moves(bwi_move *usable, const bwi_board_instance *instance, uint64_t k);
+
 /* ---- Along one direction: a linear function that no step changes by over 2^62 ---- */
 
 static const bwi_vector BWI_AXES[2] = {{1, 0}, {0, 1}};

@@ -106,6 +106,27 @@ bool bwi_reach_bounds_allow(const bwi_reach_bounds *bounds, bw_rectangle from, b
     return true;
 }
 
+/* A move is of no use if the other k - 1 cannot make up for it along some direction. */
+size_t bwi_usable_moves(bwi_move *usable, const bwi_board_instance *instance, uint64_t k)
+{
+    const bw_question *question = instance->question;
+    bwi_reach_bounds bounds;
+    bwi_reach_bounds_init(&bounds, question, (bwi_heading){0});
+    size_t count = 0;
+    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++) {
+        bool arrives = true;
+        for (const bwi_half_plane *side = bounds.sides; side < bounds.sides + bounds.count;
+             side++) {
+            const bwi_i128 gap = bwi_least_on(side->normal, instance->end_box) -
+                                 bwi_greatest_on(side->normal, instance->start_box);
+            arrives &= gap <= side->bound * (k - 1) + bwi_dot(side->normal, bwi_move_vector(*m));
+        }
+        if (arrives)
+            usable[count++] = *m;
+    }
+    return count;
+}
+
 /* ---- Along one direction ----
  * With gains of at most 2^62 and fewer than 2^64 moves, all reaches fit in 128 bits. */
 

@@ -5,6 +5,7 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
+#include "linear/corridor.h"
 #include "linear/matrix/matrix.h"
 #include "linear/system.h"
 #include "linear/table/table.h"
@@ -286,10 +287,58 @@ START_TEST(streams_modulo_a_word)
 }
 END_TEST
 
+typedef struct {
+    const bwi_system *system;
+    bwi_cells cells;
+    mpz_srcptr modulus;
+    bwi_progression left;
+} corridor_check;
+
+static bw_status check_corridor_term(void *data, void *cell)
+{
+    corridor_check *check = data;
+    BWI_TEMPORARY(mpz, got);
+    BWI_TEMPORARY(mpz, wanted);
+    bwi_cell_get_mpz(check->cells, got, cell);
+    assert_ok(
+        bwi_reference_term(wanted, check->system, check->left.first, check->modulus, test_context));
+    assert_mpz_eq(got, wanted);
+    check->left.first += check->left.stride;
+    check->left.count--;
+    return BW_OK;
+}
+
+/* A band's end is far from its start, so few of its states can still arrive at any step. */
+START_TEST(corridors_agree_with_the_reference)
+{
+    static const int OFFSETS[][3] = {{-1, 1, 1}, {-1, 0, 1}, {-2, -1, 3}, {-1, -1, 2}};
+    random_restart(_i);
+    BWI_TEMPORARY(mpz, modulus);
+    for (int round = 0; round < test_rounds(60); round++) {
+        const uint32_t length = (uint32_t)random_between(1, 60);
+        bwi_system system = round % 2 == 0
+                                ? random_system(6)
+                                : band_system(length, OFFSETS[round / 2 % 4], 3, length - 1);
+        const bwi_progression indexes = {(uint64_t)random_between(0, round % 2 == 0 ? 8 : length),
+                                         (uint64_t)random_between(1, 3),
+                                         (uint64_t)random_between(1, 5)};
+        corridor_check check = {&system, .modulus = random_modulus(modulus), .left = indexes};
+        check.cells = bwi_cells_modulo(check.modulus);
+        bwi_corridor *corridor = bwi_corridor_new(
+            &system, indexes.first + indexes.stride * (indexes.count - 1), check.cells);
+        assert_ok(bwi_corridor_run(check_corridor_term, &check, corridor, indexes, test_context));
+        ck_assert_uint_eq(check.left.count, 0);
+        bwi_corridor_free(corridor);
+        bwi_system_clear(&system);
+    }
+}
+END_TEST
+
 TEST_SUITE(methods)
 {
     tcase_add_loop_test(tests, all_agree_with_a_dense_power, 0, BATCHES);
     tcase_add_loop_test(tests, larger_systems_agree_with_the_reference, 0, BATCHES);
+    tcase_add_loop_test(tests, corridors_agree_with_the_reference, 0, BATCHES);
     tcase_add_test(tests, the_matrix_takes_a_huge_index);
     tcase_add_loop_test(tests, carries_hold_at_their_bounds, 0, BWI_LENGTH(ROW_SUMS));
     tcase_add_test(tests, one_long_row_does_not_overflow);

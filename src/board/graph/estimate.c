@@ -79,6 +79,22 @@ static double degree_of(const bw_question *question, double width, double height
     return degree;
 }
 
+/* The steps that leave the board from any square, and so are no edges. */
+static double idle_steps(const bwi_board_instance *instance, const bwi_axis lines[2])
+{
+    const bw_question *question = instance->question;
+    double count = 0;
+    for (size_t i = 0; i < question->move_count && !bwi_moves_have_ranges(question); i++) {
+        bool is_idle = false;
+        for (const bwi_axis *line = lines; line < lines + 2; line++)
+            is_idle |= !line->wraps &&
+                       bwi_wide_abs(bwi_dot(line->f, bwi_move_vector(question->moves[i]))) >
+                           line->board.high - line->board.low;
+        count += is_idle && !instance->leaves && question->moves[i].kind != BWI_SLIDE;
+    }
+    return count;
+}
+
 static void count_squares(bwi_graph_estimate *estimate, const bwi_board_instance *instance,
                           const bwi_axis lines[2], const bwi_interval reaches[2])
 {
@@ -117,6 +133,7 @@ static void count_squares(bwi_graph_estimate *estimate, const bwi_board_instance
                         ? degree_of(question, bwi_interval_size(bwi_range_on(lines[0].f, room)),
                                     bwi_interval_size(bwi_range_on(lines[1].f, room)))
                         : degree_of(question, lengths[0], lengths[1]);
+    degree -= idle_steps(instance, lines);
     if (question->has_slides && expanded * degree > SAMPLED_EDGES)
         degree = fmin(degree, (double)question->move_count +
                                   bwi_sampled_landings(instance, estimate->window));

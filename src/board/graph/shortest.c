@@ -4,7 +4,7 @@
 #include "board/running_sums.h"
 
 enum { GROWTH = 4 }; /* of the moves to spare, from one search to the next */
-enum { MOST_SUMMED_SPARE = 1024 };
+enum { MOST_SUMMED_SPARE = 1024, SHORT_WAY = 64 };
 
 uint64_t bwi_fewest_possible(const bwi_board_instance *instance)
 {
@@ -110,8 +110,9 @@ bw_status bwi_shortest_find(bwi_shortest *found, const bwi_board_instance *insta
     for (bwi_u128 spare = 1; is_cut && found->moves == BWI_UNLIMITED; spare *= GROWTH) {
         const uint64_t horizon =
             least + spare < BWI_UNLIMITED ? (uint64_t)(least + spare) : BWI_UNLIMITED;
-        /* With nothing in the way the bound is close, and it prunes more than is predicted. */
-        const bool is_close = instance->blocked.count == 0 && spare <= GROWTH;
+        /* On a long way with nothing blocked, the bound is close, and it prunes more than is
+         * predicted. */
+        const bool is_close = instance->blocked.count == 0 && least > SHORT_WAY && spare <= GROWTH;
         const bool is_whole = !is_close && whole_board_is_near(instance, horizon);
         BWI_TRY(
             search_within(found, &is_cut, instance, is_whole ? BWI_UNLIMITED : horizon, context));

@@ -76,6 +76,7 @@ static void expect_along(bwi_limb_format *format, const bwi_table_frame *frame, 
                    exp2(penalty * ((double)bwi_point_dot(&normal, &step->by) - gain));
         const double bits = penalty * fmax(0, spare), growth = log2(fmax(1, sum));
         if (bits + layers * growth < format->expected_bits + layers * format->expected_growth) {
+            format->is_narrow = true;
             format->expected_bits = bits;
             format->expected_growth = growth;
         }
@@ -99,8 +100,8 @@ bwi_limb_format bwi_limb_format_of(const bwi_table_frame *frame, mpz_srcptr modu
                               log2(high) + 1e-9,
                               frame->leaves ? total : 1,
                               .expected_growth = log2(high)};
-    const bool may_be_narrow = modulus == NULL && !frame->is_paths &&
-                               (double)frame->last_layer * format.growth > SHORT_COUNT_BITS;
+    const bool may_be_narrow =
+        !frame->is_paths && (double)frame->last_layer * format.growth > SHORT_COUNT_BITS;
     for (size_t axis = 0; axis < frame->dimension && may_be_narrow; axis++)
         for (int64_t sign = -1; sign <= 1 && (frame->wraps >> axis & 1) == 0; sign += 2)
             expect_along(&format, frame, bwi_axis_normal(axis, sign));

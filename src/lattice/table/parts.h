@@ -157,6 +157,7 @@ typedef struct {
     double reduced_bits; /* as if the counts had grown to their residues, or to their measure */
     double expected_bits,
         expected_growth; /* in layer 0, and for each layer; they only guide costs */
+    bool is_narrow;      /* those are below the bound, since the walks have little to spare */
 } bwi_limb_format;
 
 /* The weights of a frame add up to no more than this, in magnitude. */

@@ -27,6 +27,9 @@ double bwi_lattice_table_plan_seconds(const bwi_lattice *lattice);
 bwi_lattice_table *bwi_lattice_table_new(const char **obstacle, const bwi_table_request *request);
 void bwi_lattice_table_free(void *table);
 bwi_cost bwi_lattice_table_cost(const bwi_lattice_table *table);
+/* About the bits of the exact count, if the walks have so little to spare that those are fewer than
+ * the moves suggest. Else 0. */
+double bwi_lattice_table_narrow_bits(const bwi_lattice_table *table);
 
 /* Gives the terms in order: residues, or else integers that `scale` turns into the counts. It
  * multiplies that first, and the taker advances it. The caller admits the cost. */

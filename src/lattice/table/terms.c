@@ -184,6 +184,14 @@ bwi_cost bwi_lattice_table_cost(const bwi_lattice_table *table)
     return table->cost;
 }
 
+double bwi_lattice_table_narrow_bits(const bwi_lattice_table *table)
+{
+    const bwi_limb_format *format = &table->format;
+    const double bits =
+        format->expected_bits + (double)table->frame.last_layer * format->expected_growth;
+    return format->is_narrow && table->frame.denominator == 1 ? bits + 1 : 0;
+}
+
 bw_status bwi_lattice_table_run(bwi_term_fn take, void *data, bwi_scale *scale,
                                 const bwi_lattice_table *table, bw_context *context)
 {

@@ -40,7 +40,7 @@ static bw_status plan_corridor(bwi_plan *plan)
     plan->free_data = bwi_corridor_free;
     plan->cost = corridor->cost;
     if (corridor->spare < k / 2)
-        plan->query->made.linear.corridor_bits = fmax(1, corridor->bits);
+        plan->query->made.narrow_bits = fmax(1, corridor->bits);
     return BW_OK;
 }
 

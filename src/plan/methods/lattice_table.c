@@ -60,6 +60,8 @@ static bw_status plan_table(bwi_plan *plan)
     if (plan->data != NULL) {
         plan->free_data = bwi_lattice_table_free;
         plan->cost = bwi_lattice_table_cost(plan->data);
+        if (plan->query->made.narrow_bits == 0)
+            plan->query->made.narrow_bits = bwi_lattice_table_narrow_bits(plan->data);
     }
     return BW_OK;
 }

@@ -27,7 +27,8 @@ static bw_status plan_sums(bwi_plan *plan)
         plan->obstacle = "the table is read off a graph";
     if (plan->obstacle != NULL)
         return BW_OK;
-    if (k == BWI_UNLIMITED || bwi_plan_defers(plan, 2 * BWI_QUICK_SECONDS))
+    if (k == BWI_UNLIMITED || (question->range_count == 0 && bwi_plan_cedes_small_board(plan)) ||
+        bwi_plan_defers(plan, 2 * BWI_QUICK_SECONDS))
         return BW_OK;
     BWI_TRY(bwi_query_instance(query));
     BWI_SCOPED(bwi_running_sums_free) bwi_running_sums *sums = new_sums(&plan->obstacle, plan);
@@ -98,6 +99,7 @@ static bw_status run_sums(const bwi_plan *plan, bwi_destination result)
     const bwi_term_index *k = &(is_range ? goal->first : plan->query->query)->length;
     const char *obstacle = NULL;
     BWI_SCOPED(bwi_running_sums_free) bwi_running_sums *sums = new_sums(&obstacle, plan);
+    bwi_rent_pay(&plan->query->shared->graph_rent, plan->cost.seconds);
     BWI_TEMPORARY(fmpz, denominator);
     BWI_TEMPORARY(fmpq, chance);
     BWI_TRY(bwi_running_sums_start(denominator, sums, plan->context));

@@ -91,14 +91,17 @@ void bwi_linear_term_find(bwi_prepared_query *query)
     }
 }
 
-/* A way round a blocked rectangle is about as long as its outline at most. Nothing is known of the
- * ways through a given graph, or round what is blocked in space. */
+/* A way round a blocked rectangle is about as long as its outline at most. The bound by distance
+ * knows nothing of a given graph, of an axis that wraps, or of what is blocked in space. */
 static void estimate_spare(bwi_linear_term *term, const bwi_board_instance *walks)
 {
     if (walks->space == NULL && !bwi_question_is_board(walks->question))
         return;
     term->most_spare = fmax(0, term->steps - (double)bwi_fewest_possible(walks));
     double detours = walks->space != NULL && walks->space->blocked.count > 0 ? term->states : 0;
+    if (walks->space != NULL ? walks->space->wraps != 0
+                             : (walks->question->rules & (BW_WRAP_X | BW_WRAP_Y)) != 0)
+        detours = term->states;
     for (size_t i = 0; i < walks->blocked.count && detours < term->most_spare; i++) {
         const bw_rectangle r = bwi_rectangle_intersect(walks->blocked.rectangles[i], walks->room);
         detours += 2 * (bwi_interval_size(bwi_range_on(BWI_AXES[0], r)) +

@@ -173,14 +173,49 @@ static const char *reduction_obstacle(bwi_prepared_query *query)
     return bwi_query_instance(query) == BW_OK ? NULL : "there are too many starts or ends";
 }
 
+/* Whether it is worth looking for moves that are of no use. Turning walks into paths copies all
+ * that is blocked, and gives the count of one length only. */
+static bool may_drop_moves(bwi_prepared_query *query)
+{
+    enum { SHORT_WALK = 256, MOST_BLOCKED = 4096, LONGEST_MOVE = 1 << 20 };
+    const bw_question *question = query->shared->question;
+    const uint64_t k = bwi_index_word(&query->query->length);
+    if (k <= SHORT_WALK || k > (uint64_t)BWI_MAX_COORDINATE || query->is_range ||
+        query->is_cross_check || bwi_board_is_small(question) || !bwi_question_is_plain(question) ||
+        question->has_slides || question->range_count > 0 || bwi_question_has(question, BW_AT_MOST))
+        return false;
+    for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++)
+        if (bwi_magnitude(m->dx) > LONGEST_MOVE || bwi_magnitude(m->dy) > LONGEST_MOVE)
+            return false;
+    const bwi_board_instance *walks = &query->instance;
+    return bwi_query_instance(query) == BW_OK && !bwi_instance_is_empty(walks) && !walks->leaves &&
+           bwi_rectangle_is_square(walks->end_box) && walks->blocked.count <= MOST_BLOCKED;
+}
+
+/* With no move to spare, those that are left all gain alike, as the steps of paths do. */
+static const char *keep_usable_moves(bwi_prepared_query *query, bw_query *ends)
+{
+    bw_question question = *query->shared->question;
+    BWI_FREED bwi_move *moves = question.moves = bwi_new(question.move_count, sizeof *moves);
+    question.move_count =
+        bwi_usable_moves(moves, &query->instance, bwi_index_word(&query->query->length));
+    bwi_board_instance walks = query->instance;
+    walks.question = &question;
+    return question.move_count == 0 ? "the counts are all 0"
+                                    : bwi_walk_as_paths(&query->made.paths_question, ends, &walks,
+                                                        &query->query->length, query->context);
+}
+
 static const char *turn_walk_into_paths(bwi_prepared_query *query)
 {
-    if (reduction_obstacle(query) != NULL)
-        return "these walks cannot be turned into paths";
     BWI_SCOPED(bwi_query_clear) bw_query ends = bwi_query_copy(NULL);
     bw_question **paths = &query->made.paths_question;
-    const char *obstacle =
-        bwi_walk_as_paths(paths, &ends, &query->instance, &query->query->length, query->context);
+    const char *obstacle = reduction_obstacle(query) != NULL
+                               ? "these walks cannot be turned into paths"
+                               : bwi_walk_as_paths(paths, &ends, &query->instance,
+                                                   &query->query->length, query->context);
+    if (obstacle != NULL && may_drop_moves(query) && keep_usable_moves(query, &ends) == NULL)
+        obstacle = NULL;
     if (obstacle == NULL &&
         bwi_instance_init(&query->paths_instance, *paths, &ends, query->context) != BW_OK)
         return "the walks go too far";
@@ -405,20 +440,15 @@ static double space_bits(const bwi_prepared_query *query)
         each *= 2;
     const double moves = space->is_paths ? (double)query->instance.longest
                                          : bwi_index_estimate(&query->query->length);
-    const bwi_linear_term *term = &query->made.linear;
-    const bool has_steps =
-        term->estimate.is_tried && bwi_question_is_plain(question) && !question->has_slides;
-    const double thin = space->is_paths ? thin_path_bits(space, moves)
-                        : has_steps ? bwi_corridor_guess_bits(moves, term->most_spare, exp2(each))
-                                    : INFINITY;
+    const double thin = space->is_paths ? thin_path_bits(space, moves) : INFINITY;
     return fmin(thin, moves * fmax(1, each)) + log2(fmax(2, bwi_box_volume(&starts)));
 }
 
 double bwi_query_bits(bwi_prepared_query *query)
 {
     const bwi_linear_term *term = &query->made.linear;
-    if (term->corridor_bits > 0)
-        return term->corridor_bits;
+    if (query->made.narrow_bits > 0)
+        return query->made.narrow_bits;
     if (query->query->shortest != NULL) {
         if (query->made.path_bits == 0)
             (void)bwi_acyclic_cost(&query->made.path_bits, query->query->shortest,

@@ -44,8 +44,7 @@ typedef struct {
     bwi_linear_sequence *sequence; /* NULL until it is built */
     const bwi_term_index *k;
     bool is_strip;
-    bool is_zero;         /* the sequence shows that without counting */
-    double corridor_bits; /* of a count with few steps to spare, once that is seen; else 0 */
+    bool is_zero; /* the sequence shows that without counting */
 
     /* What is known before that. */
     bwi_offer estimate;
@@ -88,6 +87,8 @@ typedef struct {
         bw_question *paths_question;    /* that a walk has been turned into */
         const bwi_scale *common_weight; /* that the formula and the sum leave out, or NULL */
         double path_bits;
+        double
+            narrow_bits; /* of a count with few moves to spare, once a plan has seen that; else 0 */
         double graph_credit; /* the rent as this query began, so none of its own */
     } made;
 
