@@ -1,5 +1,5 @@
 /* measure [--cpu LIMIT] RUNS INPUT OUTPUT COMMAND...: prints the best wall time in seconds and the
- * highest peak of resident memory in MB. Fails if any run does. With --cpu the time is the
+ * highest peak of resident memory in MB. Fails as any run does. With --cpu the time is the
  * processor's, and is "inf" for a run that was stopped after LIMIT seconds of it. */
 #include <fcntl.h>
 #include <math.h>
@@ -31,8 +31,9 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static bool run_once(double *seconds, const char *input_path, const char *output_path,
-                     char *const *command)
+/* Gives an exit code. */
+static int run_once(double *seconds, const char *input_path, const char *output_path,
+                    char *const *command)
 {
     /* Opened before the clock starts: truncating a large old answer takes time. */
     const int input = open(input_path, O_RDONLY | O_CLOEXEC);
@@ -55,9 +56,9 @@ static bool run_once(double *seconds, const char *input_path, const char *output
     (void)close(output);
     if (ended && WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) {
         *seconds = INFINITY;
-        return true;
+        return EXIT_SUCCESS;
     }
-    return ended && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    return ended && WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)
@@ -72,10 +73,10 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     double best = INFINITY;
-    bool is_well = true;
-    for (long runs = strtol(argv[1], NULL, 10); runs > 0 && is_well; runs--) {
+    int code = EXIT_SUCCESS;
+    for (long runs = strtol(argv[1], NULL, 10); runs > 0 && code == EXIT_SUCCESS; runs--) {
         double seconds = 0;
-        is_well = run_once(&seconds, argv[2], argv[3], argv + 4);
+        code = run_once(&seconds, argv[2], argv[3], argv + 4);
         best = fmin(best, seconds);
     }
     struct rusage usage;
@@ -84,7 +85,7 @@ int main(int argc, char **argv)
     usage.ru_maxrss /= 1024; /* it is in bytes there, and elsewhere in kilobytes */
 #endif
     (void)printf("%.6f %.1f\n", best, (double)usage.ru_maxrss / 1024);
-    if (!is_well)
+    if (code != EXIT_SUCCESS)
         (void)fprintf(stderr, "measure: %s failed\n", argv[4]);
-    return is_well ? EXIT_SUCCESS : EXIT_FAILURE;
+    return code;
 }

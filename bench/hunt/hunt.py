@@ -30,6 +30,7 @@ BEST, PLAIN, TIME, MEMORY = GOALS = (
 SIZES = sorted({round(2 ** (rung / 4)) for rung in range(4, 160)})
 LONGEST_STRIDE = 12
 MOST_MEGABYTES = 1500
+REFUSALS = (2, 3)
 # Less than this is lost in the program's own size, and in how the allocator rounds.
 SLACK_MEGABYTES = 4
 # In units of the target: when `auto` is stopped, and when a question is too quick to judge.
@@ -97,7 +98,10 @@ class Trial:
         )
         seconds, megabytes = map(float, result.stdout.split())
         if result.returncode != 0:
-            return Run(math.inf, seconds, megabytes, error=result.stderr.partition("\n")[0])
+            error = result.stderr.partition("\n")[0]
+            # A crash, or a check that fails, is an answer that differs from every other.
+            answer = "" if result.returncode in REFUSALS else "fault: " + error
+            return Run(math.inf, seconds, megabytes, answer, error)
         return Run(seconds, min(seconds, limit), megabytes)
 
     def ask(self, limit: float, method: str = "", *options: str) -> Run:
@@ -138,7 +142,7 @@ class Trial:
                 # Tables differ in their order, and in which empty squares they list.
                 empty = part_of("0", self.words)
                 counts = sorted(count for count in counts if count != empty)
-            run.answer = hashlib.sha256("\n".join(counts).encode()).hexdigest()
+            run.answer = hashlib.sha256("\n".join(counts).encode()).hexdigest()[:8]
         return run
 
 
@@ -181,8 +185,8 @@ class Hunt:
         return low
 
     def agree(self, seed: str, trial: Trial, runs: dict[str, Run]) -> bool:
-        answers = {name: run.answer[:8] for name, run in runs.items() if run.answer}
-        if len(set(answers.values())) <= 1:
+        answers = {name: run.answer for name, run in runs.items() if run.answer}
+        if len(set(answers.values())) <= 1 and "fault" not in str(answers):
             return True
         self.differences += 1
         print(f"[{seed}] {trial.line}\n    THE ANSWERS DIFFER: {answers}", flush=True)
@@ -205,7 +209,8 @@ class Hunt:
             return False
         line = f"[{seed}] {trial.line}"
         if auto.error:
-            print(f"{line}\n    fails: {auto.error}", flush=True)
+            print(f"{line}\n    is refused: {auto.error}", flush=True)
+            self.agree(seed, trial, {"auto": auto})
             return True
         spent = auto.spent
         methods = plan.get("considered", [])
