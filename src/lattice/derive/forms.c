@@ -51,7 +51,7 @@ static bw_status add_moved(bwi_linear_form *sum, const bwi_linear_form *form, bw
 }
 
 /* c(k + 1, m) is the sum of w_s c(k, m - s). */
-bw_status bwi_linear_form_add(bwi_linear_form *sum, const bwi_linear_form *form, bwi_site offset,
+static bw_status add_untidily(bwi_linear_form *sum, const bwi_linear_form *form, bwi_site offset,
                               bwi_model *model)
 {
     BWI_SCOPED(form_clear) bwi_linear_form moved = {0};
@@ -66,7 +66,13 @@ bw_status bwi_linear_form_add(bwi_linear_form *sum, const bwi_linear_form *form,
         bwi_laurent_tidy(&earlier.terms);
         BWI_SWAP(bwi_linear_form, moved, earlier);
     }
-    BWI_TRY(add_moved(sum, &moved, (bw_point){{0}}, &(fmpz){1}, model));
+    return add_moved(sum, &moved, (bw_point){{0}}, &(fmpz){1}, model);
+}
+
+bw_status bwi_linear_form_add(bwi_linear_form *sum, const bwi_linear_form *form, bwi_site offset,
+                              bwi_model *model)
+{
+    BWI_TRY(add_untidily(sum, form, offset, model));
     bwi_laurent_tidy(&sum->terms);
     return BW_OK;
 }
@@ -99,7 +105,7 @@ bw_status bwi_linear_form_add_end(bwi_linear_form *sum, const bwi_placed_end *en
     bwi_linear_form borrowed = {.terms = {&term, end->sum == BWI_OPEN_SUMS, 0}};
     if (end->sum != BWI_OPEN_SUMS)
         borrowed.sums[end->sum] = *end->coefficient;
-    return bwi_linear_form_add(sum, &borrowed, bwi_site_add(end->site, -1, site), model);
+    return add_untidily(sum, &borrowed, bwi_site_add(end->site, -1, site), model);
 }
 
 /* ---- A table of just the sites that are needed ---- */

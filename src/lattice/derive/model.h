@@ -134,7 +134,7 @@ static inline size_t bwi_end_count(const bwi_free_count *count)
 /* It is first moved by a site in the count's coordinates. */
 bw_status bwi_place_end(bwi_placed_end *end, const bwi_free_count *count, size_t index,
                         bwi_site moved, const bwi_model *model);
-/* To a form around a site of no more moves. */
+/* To a form around a site of no more moves. Tidy its terms after the last end. */
 bw_status bwi_linear_form_add_end(bwi_linear_form *sum, const bwi_placed_end *end, bwi_site site,
                                   bwi_model *model);
 

@@ -222,6 +222,7 @@ static bw_status reach_group(route *way, bwi_placed_end *ends, size_t count)
             BWI_TRY(bwi_linear_form_add_end(sum, end, site, way->model));
             end->coefficient = NULL;
         }
+    bwi_laurent_tidy(&sum->terms);
     return reach(&(size_t){0}, way, &wanted, site);
 }
 

@@ -19,6 +19,7 @@ static bw_status add_count(bwi_linear_form *form, const bwi_free_count *count, b
         if (end.coefficient != NULL)
             BWI_TRY(bwi_linear_form_add_end(form, &end, site, model));
     }
+    bwi_laurent_tidy(&form->terms);
     return BW_OK;
 }
 
