@@ -45,7 +45,7 @@ static steps_plan *new_steps(bwi_plan *plan, const bwi_given_recurrence *given)
     return steps;
 }
 
-/* These two give the time of a step, and the memory of all. */
+/* Each step's cost gives the time of one, and the memory of all. */
 static bwi_cost residue_step_cost(const steps_plan *steps, const mpz_t modulus)
 {
     const double held =
@@ -56,15 +56,35 @@ static bwi_cost residue_step_cost(const steps_plan *steps, const mpz_t modulus)
                       held * bwi_ring_element_bytes(modulus)};
 }
 
-static bwi_cost integer_step_cost(const steps_plan *steps, const bwi_plan *plan, double made)
+/* The terms gain at most r bits a step, where the sum of |c| 2^(-r lag) is 1. */
+static double bits_per_step(const steps_plan *steps)
 {
-    const bwi_term_index *k = &plan->query->query->length;
+    enum { HALVINGS = 32 };
+    BWI_FREED double *bits = bwi_new(steps->count + 1, sizeof *bits);
+    double low = 0, high = 0;
+    for (size_t i = 0; i < steps->count; i++) {
+        slong exponent = 0;
+        const double mantissa = fmpz_get_d_2exp(&exponent, fmpq_numref(coefficient_at(steps, i)));
+        bits[i] = log2(fabs(mantissa)) + (double)exponent;
+        high = fmax(high, bits[i] + 1);
+    }
+    for (int halving = 0; halving < HALVINGS; halving++) {
+        const double rate = (low + high) / 2;
+        double sum = 0;
+        for (size_t i = 0; i < steps->count && sum <= 1; i++)
+            sum += exp2(bits[i] - rate * (double)(steps->given->order - steps->places[i]));
+        *(sum > 1 ? &low : &high) = rate;
+    }
+    return high;
+}
+
+static bwi_cost integer_step_cost(const steps_plan *steps, double made)
+{
     const double count = (double)steps->given->count;
     double first_bits = 0;
     for (size_t n = 0; n < steps->given->count; n++)
         first_bits = fmax(first_bits, (double)fmpz_bits(fmpq_numref(steps->given->initial + n)));
-    const double gained =
-        bwi_sequence_bits(plan->term->sequence, k) * made / (bwi_index_estimate(k) + 1);
+    const double gained = made * bits_per_step(steps);
     bwi_cost cost = {0, count * (first_bits / 8 + sizeof(fmpz)) +
                             (fmin(count, made) + 2) * (gained / 8 + BWI_HEAP_BLOCK_BYTES)};
     for (size_t i = 0; i < steps->count; i++)
@@ -75,16 +95,14 @@ static bwi_cost integer_step_cost(const steps_plan *steps, const bwi_plan *plan,
 
 static bw_status plan_steps(bwi_plan *plan)
 {
-    enum { STEP_OPERATIONS = 12, SIZING_OPERATIONS = 30000 };
+    enum { STEP_OPERATIONS = 12 };
     const bwi_given_recurrence *given = plan->query->shared->question->given;
     const bwi_goal *goal = plan->goal;
     if (given == NULL || given->order == 0) {
         plan->obstacle = "it is for a given recurrence with constant coefficients";
         return BW_OK;
     }
-    const bwi_term_index *k = &plan->query->query->length;
-    BWI_TRY(bwi_plan_linear_term(plan));
-    if (plan->term == NULL || bwi_index_word(k) == BWI_UNLIMITED)
+    if (bwi_index_word(&plan->query->query->length) == BWI_UNLIMITED)
         return BW_OK;
     const double order = (double)given->order, call = BWI_RATE(integer_call);
     const double reading = BWI_QUICK_SECONDS / 4 + (order + (double)given->count) * call;
@@ -99,14 +117,11 @@ static bw_status plan_steps(bwi_plan *plan)
     bwi_progression judged = steps->wanted;
     judged.count = goal->kind == BWI_PROGRESSION ? goal->judged_terms : 1;
     const double made = fmax(0, (double)bwi_last_index(judged) + 1 - (double)given->count);
-    /* An exact term's size comes from the roots of the recurrence, once that is at hand. */
-    const bool is_slow_to_size =
-        goal->modulus == NULL && bwi_sequence_is_solved(plan->term->sequence, NULL);
-    const double least = made * (double)steps->count + (is_slow_to_size ? SIZING_OPERATIONS : 0);
-    if (bwi_plan_defers(plan, least * BWI_RATE(operation)))
+    const double least_each = goal->modulus != NULL ? BWI_RATE(operation) : call;
+    if (bwi_plan_defers(plan, reading + made * (double)steps->count * least_each))
         return BW_OK;
     const bwi_cost each = goal->modulus != NULL ? residue_step_cost(steps, goal->modulus)
-                                                : integer_step_cost(steps, plan, made);
+                                                : integer_step_cost(steps, made);
     steps->step_seconds = STEP_OPERATIONS * BWI_RATE(operation) + each.seconds;
     plan->cost = (bwi_cost){reading + made * steps->step_seconds, each.bytes};
     return BW_OK;
