@@ -104,7 +104,10 @@ bw_rectangle bwi_band_gap(const bwi_band *band, size_t index)
  * the set is a list of runs of columns. A tree over the columns knows which are covered, so the
  * work is logarithmic for each rectangle that goes in or comes out, however much they overlap. */
 
-#define NODE_SECONDS (10 * BWI_RATE(operation))
+#define RECTANGLE_SECONDS (300 * BWI_RATE(operation))
+#define RUN_SECONDS (30 * BWI_RATE(operation))
+
+enum { MOST_RECTANGLES = 1 << 29 }; /* so that there are at most 2^31 leaves */
 
 /* Where a rectangle begins along an axis, or the first place past it. */
 typedef struct {
@@ -114,9 +117,9 @@ typedef struct {
 
 /* Leaf i of the tree stands for the columns from one cut up to the next. */
 typedef struct {
-    size_t covers;  /* the rectangles that hold all its leaves, but not all its parent's */
-    size_t covered; /* leaves */
-    size_t runs;
+    uint32_t covers;  /* the rectangles that hold all its leaves, but not all its parent's */
+    uint32_t covered; /* leaves */
+    uint32_t runs;
     bool holds_first, holds_last;
 } node;
 
@@ -130,26 +133,46 @@ typedef struct {
     size_t width;   /* a power of two, and the first leaf's node */
 } sweeper;
 
-static int compare_sides(const void *a, const void *b)
+static size_t byte_of(side s, int64_t least, int shift)
 {
-    const side *first = a;
-    const side *second = b;
-    return first->at != second->at ? BWI_COMPARE(first->at, second->at)
-                                   : BWI_COMPARE(first->index % 2, second->index % 2);
+    return ((uint64_t)s.at - (uint64_t)least) >> shift & UINT8_MAX;
+}
+
+/* Byte by byte from the lowest, which keeps equals in their order. */
+static void sort_by_bytes(side *sides, size_t count)
+{
+    int64_t least = INT64_MAX;
+    int64_t most = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        least = FLINT_MIN(least, sides[i].at);
+        most = FLINT_MAX(most, sides[i].at);
+    }
+    BWI_FREED side *copy = bwi_resize(NULL, count, sizeof *copy);
+    for (int shift = 0; shift < 64 && ((uint64_t)most - (uint64_t)least) >> shift != 0;
+         shift += 8) {
+        uint32_t firsts[UINT8_MAX + 2] = {0};
+        memcpy(copy, sides, count * sizeof *copy);
+        for (size_t i = 0; i < count; i++)
+            firsts[byte_of(copy[i], least, shift) + 1]++;
+        for (size_t byte = 1; byte <= UINT8_MAX; byte++)
+            firsts[byte] += firsts[byte - 1];
+        for (size_t i = 0; i < count; i++)
+            sides[firsts[byte_of(copy[i], least, shift)]++] = copy[i];
+    }
 }
 
 /* Gives their number. Nothing is past an open side. */
 static size_t sort_sides(side *sides, const bwi_region *region, bool in_x)
 {
-    size_t count = 0;
+    size_t count = region->count;
     for (size_t i = 0; i < region->count; i++) {
         const bw_rectangle r = region->rectangles[i];
         const int64_t last = in_x ? r.x_max : r.y_max;
-        sides[count++] = (side){in_x ? r.x_min : r.y_min, 2 * i};
+        sides[i] = (side){in_x ? r.x_min : r.y_min, 2 * i};
         if (last < INT64_MAX)
             sides[count++] = (side){last + 1, 2 * i + 1};
     }
-    qsort(sides, count, sizeof *sides, compare_sides);
+    sort_by_bytes(sides, count);
     return count;
 }
 
@@ -183,7 +206,7 @@ static void sweeper_clear(sweeper *s)
 }
 
 /* For a node of so many leaves. */
-static inline void refresh(node *tree, size_t i, size_t leaves)
+static inline void refresh(node *tree, size_t i, uint32_t leaves)
 {
     if (tree[i].covers > 0) {
         tree[i] = (node){tree[i].covers, leaves, 1, true, true};
@@ -202,10 +225,11 @@ static inline void refresh(node *tree, size_t i, size_t leaves)
 static bool pass_side(const sweeper *s, side row)
 {
     const size_t covered = s->tree[1].covered;
-    const size_t change = row.index % 2 == 0 ? 1 : SIZE_MAX;
+    const uint32_t change = row.index % 2 == 0 ? 1 : UINT32_MAX;
     size_t low = s->width + s->leaves[row.index / 2 * 2];
     size_t end = s->width + s->leaves[row.index / 2 * 2 + 1];
-    for (size_t first = low, last = end - 1, leaves = 1; first > 0;
+    uint32_t leaves = 1;
+    for (size_t first = low, last = end - 1; first > 0;
          first /= 2, last /= 2, low /= 2, end /= 2, leaves *= 2) {
         if (low < end && low % 2 == 1) {
             s->tree[low].covers += change;
@@ -229,9 +253,10 @@ static void add_runs(bwi_region *tidy, const sweeper *s, size_t i, size_t leaves
         const size_t first = i * leaves - s->width;
         const int64_t x_max =
             first + leaves < s->cut_count ? s->cuts[first + leaves] - 1 : INT64_MAX;
-        bw_rectangle *run = tidy->count > 0 ? &tidy->rectangles[tidy->count - 1] : NULL;
-        if (run != NULL && run->y_min == y && run->x_max == s->cuts[first] - 1)
-            run->x_max = x_max;
+        const size_t last = tidy->count - 1;
+        if (tidy->count > 0 && tidy->rectangles[last].y_min == y &&
+            tidy->rectangles[last].x_max == s->cuts[first] - 1)
+            tidy->rectangles[last].x_max = x_max;
         else
             bwi_region_add(tidy, (bw_rectangle){s->cuts[first], x_max, y, INT64_MAX});
     } else if (s->tree[i].covered > 0) {
@@ -269,11 +294,15 @@ bw_status bwi_region_tidy(bwi_region *region, bw_rectangle bounds, bw_context *c
     bwi_region_clip(region, bounds);
     if (region->count < 2)
         return BW_OK;
+    const double count = (double)region->count;
+    const bwi_cost sorting = {count > MOST_RECTANGLES ? INFINITY : count * RECTANGLE_SECONDS,
+                              2 * count * (sizeof(side) + 2 * sizeof(int64_t) + 2 * sizeof(node))};
+    BWI_TRY(bwi_admit(context, sorting, "this set of squares"));
     BWI_LOCAL(sweeper, s, region);
     BWI_SCOPED(bwi_region_clear) bwi_region tidy = {0};
-    const double few = 2 * (double)region->count;
+    const double few = 2 * count;
     const double runs = sweep(&tidy, &s, few);
-    BWI_TRY(bwi_admit(context, (bwi_cost){NODE_SECONDS * runs, 2 * runs * sizeof(bw_rectangle)},
+    BWI_TRY(bwi_admit(context, (bwi_cost){RUN_SECONDS * runs, 2 * runs * sizeof(bw_rectangle)},
                       "this set of squares"));
     if (runs > few) {
         tidy.count = 0;

@@ -29,7 +29,7 @@ BWI_INLINE void sum_registers(const pass *p, size_t j, size_t registers, bool ro
 #pragma GCC unroll 4
     for (size_t r = 0; r < registers; r++)
         total[r] = ((const bwi_word_register *)(p->arrays[0] + j))[r];
-    for (size_t i = 1; i < p->count; i++)
+    for (size_t i = 1; i < p->count; i++) {
 #pragma GCC unroll 4
         for (size_t r = 0; r < registers; r++) {
             const bwi_word_register added = ((const bwi_word_register *)(p->arrays[i] + j))[r];
@@ -37,15 +37,15 @@ BWI_INLINE void sum_registers(const pass *p, size_t j, size_t registers, bool ro
                 total[r] -= modulus & (bwi_word_register)(total[r] >= modulus - added);
             total[r] += added;
         }
-    for (size_t times = p->count > 4   ? 4
-                        : p->count > 2 ? 2
-                                       : p->count / 2;
-         roomy && times > 0; times /= 2)
+    }
+    const size_t most = p->count > 4 ? 4 : (p->count + 1) / 2;
+    for (size_t times = roomy && p->count > 1 ? most : 0; times > 0; times /= 2) {
 #pragma GCC unroll 4
         for (size_t r = 0; r < registers; r++) {
             const bwi_word_register less = total[r] - times * modulus;
             total[r] = less + (times * modulus & -(less >> 63));
         }
+    }
 #pragma GCC unroll 4
     for (size_t r = 0; r < registers; r++)
         ((bwi_word_register *)(p->sums + j))[r] = total[r];
