@@ -60,7 +60,8 @@ BW_API const char *bw_status_text(bw_status status);
 BW_API const char *bw_version(void);
 BW_API const char *bw_gmp_version(void);
 BW_API const char *bw_flint_version(void);
-/* "avx2", "neon" or "portable". BOARDWALK_SIMD=off in the environment forces the last. */
+/* "avx512", "avx2", "neon" or "portable". BOARDWALK_SIMD=off in the environment forces the last,
+ * and BOARDWALK_SIMD=avx2 rules out the first. */
 BW_API const char *bw_kernel_name(void);
 /* Frees FLINT's caches for the calling thread. Call it before a thread that counted ends. */
 BW_API void bw_thread_cleanup(void);

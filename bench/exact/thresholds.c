@@ -66,8 +66,9 @@ static void term_in_binary(workload *work)
 
 static void term_in_decimal(workload *work)
 {
+    BWI_SCOPED(bwi_buffer_clear) bwi_buffer memory = {0};
     (void)bwi_decimal_term(&work->number, &work->sequence, (uint64_t)work->size.index,
-                           work->size.bits, 0, &work->job);
+                           work->size.bits, 0, &memory, &work->job);
 }
 
 static void time_numbers(workload *work)

@@ -17,8 +17,7 @@ void bwi_multiplier_init(bwi_multiplier *multiplier, bwi_job *job)
 
 void bwi_multiplier_clear(bwi_multiplier *multiplier)
 {
-    bwi_buffer_clear(&multiplier->transform.room);
-    bwi_buffer_clear(&multiplier->transform.product);
+    bwi_transform_clear(&multiplier->transform);
 }
 
 /* ---- Products ---- */

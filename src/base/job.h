@@ -17,6 +17,8 @@ typedef struct {
     double fraction;
     double unreported_seconds;
     _Atomic bw_status status;
+    bool keeps_workers; /* between runs, which suits many short ones; see bwi_job_dismiss */
+    struct bwi_crew *crew;
 } bwi_job;
 
 static inline bwi_job bwi_job_of(bw_context *context, const char *phase)
@@ -46,7 +48,10 @@ typedef void (*bwi_task_fn)(void *data, size_t index, uint32_t worker);
  * must not wait for one another, since a thread that fails to start is done without. */
 void bwi_job_run(bwi_job *job, uint32_t workers, size_t count, bwi_task_fn task, void *data);
 
-/* The same for work that reports nothing and cannot be cancelled. */
+/* Ends the threads of a job that keeps its workers. It may run again after that. */
+void bwi_job_dismiss(bwi_job *job);
+
+/* The same as bwi_job_run, for work that reports nothing and cannot be cancelled. */
 void bwi_parallel_for(uint32_t workers, size_t count, bwi_task_fn task, void *data);
 
 /* How many of `threads` are worth starting for work that would take one of them `seconds`. */

@@ -14,6 +14,15 @@ static const bwi_rates PORTABLE_RATES = {SCALAR_RATES, .kernel = "portable", .ve
 static const bwi_rates AVX2_RATES = {
     SCALAR_RATES,          .kernel = "avx2",        .has_vectors = true,
     .vector_sum = 7.5e-11, .narrow_product = 1e-10, .transform_level = 6e-10};
+
+/* Only the transform is wider. It takes two thirds of AVX2's time on an Intel Ice Lake. */
+static const bwi_rates AVX512_RATES = {SCALAR_RATES,
+                                       .kernel = "avx512",
+                                       .has_vectors = true,
+                                       .has_wide_vectors = true,
+                                       .vector_sum = 7.5e-11,
+                                       .narrow_product = 1e-10,
+                                       .transform_level = 5e-10};
 #elif BWI_HAVE_NEON
 /* Estimates: none was measured. A register is half as wide as AVX2's, and a core has two to four
  * units for them where Zen 3 has two, so the transform is put at 1.5 times the time. A narrow
@@ -26,12 +35,17 @@ static const bwi_rates NEON_RATES = {
 
 const bwi_rates *_Atomic bwi_rates_in_use;
 
-static const bwi_rates *fastest_rates(void)
+static const bwi_rates *fastest_rates(const char *setting)
 {
+    if (strcmp(setting, "off") == 0)
+        return &PORTABLE_RATES;
 #if BWI_HAVE_AVX2
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-        __builtin_cpu_supports("bmi2"))
-        return &AVX2_RATES;
+        __builtin_cpu_supports("bmi2")) {
+        const bool is_wide = __builtin_cpu_supports("avx512f") &&
+                             __builtin_cpu_supports("avx512dq") && strcmp(setting, "avx2") != 0;
+        return is_wide ? &AVX512_RATES : &AVX2_RATES;
+    }
 #endif
 #if BWI_HAVE_NEON
     return &NEON_RATES;
@@ -43,8 +57,7 @@ static const bwi_rates *fastest_rates(void)
 const bwi_rates *bwi_choose_rates(void)
 {
     const char *setting = getenv("BOARDWALK_SIMD");
-    const bool is_off = setting != NULL && strcmp(setting, "off") == 0;
-    const bwi_rates *rates = is_off ? &PORTABLE_RATES : fastest_rates();
+    const bwi_rates *rates = fastest_rates(setting != NULL ? setting : "");
     bwi_rates_in_use = rates;
     return rates;
 }

@@ -5,8 +5,11 @@
 #include "base/context.h"
 
 /* Vector code is written over base/vector.h. It stands inside #if BWI_HAVE_VECTORS, and each of its
- * functions is marked BWI_VECTORIZED. */
-#if defined(__x86_64__)
+ * functions is marked BWI_VECTORIZED. A file that first defines BWI_WIDE gets it for AVX-512. */
+#if defined(__x86_64__) && defined(BWI_WIDE)
+#define BWI_HAVE_AVX2 1
+#define BWI_VECTORIZED __attribute__((target("avx2,fma,bmi2,avx512f,avx512dq")))
+#elif defined(__x86_64__)
 #define BWI_HAVE_AVX2 1
 #define BWI_VECTORIZED __attribute__((target("avx2,fma,bmi2")))
 #else
@@ -41,7 +44,7 @@ typedef struct {
     double fresh_byte; /* of memory that is touched for the first time */
     double thread_start;
     const char *kernel;
-    bool has_vectors;
+    bool has_vectors, has_wide_vectors;
 } bwi_rates;
 
 /* A plan reads many rates, so the table in use is kept where that takes no call. */

@@ -42,6 +42,9 @@ enum { BWI_TOTIENT_RATIO = 7 };
 enum {
     /* Partial fractions are given up at this many bits more than the sequence's own size asks. */
     BWI_FRACTION_BITS = 1 << 14,
+    /* One of two mirror images is worth a part's place only if its share is nearly whole. */
+    BWI_HALF_FRACTION_BITS = 256,
+    BWI_HALF_DENOMINATOR_BITS = 16,
 
     /* Factoring cannot be cancelled, and past this degree it takes about half a second. */
     BWI_MAX_FACTORED_DEGREE = 500,
@@ -54,6 +57,10 @@ enum {
     BWI_DECIMAL_START_BITS = 1000,
     /* It sizes its memory this many levels ahead, when the power's length shows what is needed. */
     BWI_LEVELS_PER_MOVE = 5,
+    /* Its last square is done in halves from this order, where that square takes more memory than
+     * the form, and from so many limbs in all of the power: about 30 MB. */
+    BWI_LEAST_HALVED_ORDER = 8,
+    BWI_LEAST_HALVED_LIMBS = 1 << 19,
     /* Its work grows as the cube of the order, and has lost long before this. */
     BWI_MAX_DECIMAL_ORDER = 2000
 };

@@ -6,10 +6,11 @@
 
 #include "arith/transform/balanced.h"
 #include "arith/transform/field.h"
-#include "arith/transform/thresholds.h"
+#include "arith/transform/kernels/carry.h"
 #include "arith/transform/transform.h"
 #include "base/memory.h"
 #include "base/platform.h"
+#include "recurrence/exact/squaring.h"
 #include "tests/arith/operands.h"
 #include "tests/support/support.h"
 
@@ -36,10 +37,12 @@ START_TEST(primes_meet_what_the_proofs_assume)
 }
 END_TEST
 
-BWI_VECTORIZED static double times(double a, double w, double p)
+BWI_VECTORIZED static double times(double a, double w, double p, bool large)
 {
     double lanes[4];
-    bwi_vstore_unaligned(lanes, bwi_times(bwi_vsplat(a), bwi_vsplat(w), bwi_field_of(p)));
+    bwi_vstore_unaligned(lanes, large
+                                    ? bwi_times_large(bwi_vsplat(a), bwi_vsplat(w), bwi_field_of(p))
+                                    : bwi_times(bwi_vsplat(a), bwi_vsplat(w), bwi_field_of(p)));
     return lanes[0];
 }
 
@@ -50,7 +53,7 @@ START_TEST(modular_products_stay_in_bounds)
         const int64_t reach = round % 2 == 0 ? 4 : 8;
         const int64_t a = (reach * p - random_between(0, p / 64)) * (round % 4 < 2 ? 1 : -1);
         const int64_t w = p / 2 + 2 - random_between(0, p / 1024);
-        const int64_t result = (int64_t)times((double)a, (double)w, (double)p);
+        const int64_t result = (int64_t)times((double)a, (double)w, (double)p, reach == 8);
         if (((bwi_i128)a * w - result) % p != 0 || llabs(result) > (reach == 4 ? p : 3 * p / 2))
             ck_abort_msg("%lld times %lld", (long long)a, (long long)w);
     }
@@ -83,7 +86,7 @@ START_TEST(carries_take_any_sums)
 {
     enum { COUNT = 200 };
     const int32_t radix = RADIXES[_i];
-    bwi_sums sums[COUNT + 1] = {0};
+    place_sums sums[COUNT + 1] = {0};
     int32_t digits[8 * (COUNT + 1)];
     mpz_t wanted;
     mpz_t got;
@@ -101,7 +104,7 @@ START_TEST(carries_take_any_sums)
         mpz_set_si(got, sum);
         mpz_add(wanted, wanted, got);
     }
-    bwi_carry(digits, sums, COUNT + 1, radix);
+    carry(digits, sums, COUNT + 1, radix);
     value_of(got, bwi_balanced_of(digits, BWI_LENGTH(digits)), radix);
     assert_mpz_eq(got, wanted);
     mpz_clears(wanted, got, NULL);
@@ -209,7 +212,7 @@ START_TEST(squares_of_polynomials)
     bwi_buffer memory = {0};
     rows.start = bwi_buffer_reserve(&memory, rows.count * rows.size * sizeof(double));
     bwi_balanced *square = bwi_new(2 * count, sizeof *square);
-    bwi_balanced_square(&transform, square, polynomial.numbers, count, rows);
+    bwi_balanced_square(&transform, square, polynomial.numbers, count, (bwi_wrap){0}, rows);
     mpz_t wanted;
     mpz_init(wanted);
     for (size_t j = 0; j < 2 * count - 1; j++) {
@@ -223,6 +226,36 @@ START_TEST(squares_of_polynomials)
     bwi_buffer_clear(&memory);
     bwi_transform_clear(&transform);
     free_operands(polynomial);
+}
+END_TEST
+
+/* Factors from much shorter than the wrap to twice as long. */
+START_TEST(squares_wrap_round)
+{
+    random_restart(_i);
+    const bwi_wrap wrap = {(size_t)64 << _i / 2 % 10, _i % 2 != 0};
+    const size_t limbs =
+        _i % 3 == 0 ? 2 * wrap.limbs : (size_t)random_between(1, 2 * (int64_t)wrap.limbs);
+    const operands factor =
+        make_operands(1, 2 * limbs, (digit_pattern)(_i % DIGIT_PATTERNS), BWI_BINARY_RADIX);
+    bwi_transform transform = {.job = &(bwi_job){.threads = 2}, .radix = BWI_BINARY_RADIX};
+    bwi_rows rows = {NULL, bwi_square_rows(1), bwi_row_size(wrap.limbs)};
+    bwi_buffer memory = {0};
+    rows.start = bwi_buffer_reserve(&memory, rows.count * rows.size * sizeof(double));
+    bwi_balanced square;
+    bwi_balanced_square(&transform, &square, factor.numbers, 1, wrap, rows);
+    mpz_t error, modulus;
+    mpz_inits(error, modulus, NULL);
+    mpz_setbit(modulus, 60 * wrap.limbs);
+    (wrap.negates ? mpz_add_ui : mpz_sub_ui)(modulus, modulus, 1);
+    value_of(error, square, BWI_BINARY_RADIX);
+    mpz_submul(error, factor.values[0], factor.values[0]);
+    ck_assert(mpz_divisible_p(error, modulus));
+    ck_assert_uint_le(bwi_balanced_limbs(square), wrap.limbs + 3);
+    mpz_clears(error, modulus, NULL);
+    bwi_buffer_clear(&memory);
+    bwi_transform_clear(&transform);
+    free_operands(factor);
 }
 END_TEST
 
@@ -264,6 +297,60 @@ START_TEST(linear_combinations)
 }
 END_TEST
 
+/* Modulo x^count - 7x + 3, with lengths on both sides of each change in how the square is cut. */
+START_TEST(squares_in_halves)
+{
+    static const size_t LIMBS[] = {511, 512, 513, 600, 764, 765, 766, 767, 1024, 2049, 3060, 4096};
+    random_restart(_i);
+    const size_t count = (size_t)random_between(2, 12),
+                 limbs = LIMBS[(size_t)_i % BWI_LENGTH(LIMBS)];
+    const bool odd = one_in(2);
+    const operands factor =
+        make_operands(count, 2 * limbs - (_i % 5 == 4 ? 700 : 0),
+                      (digit_pattern)random_between(0, DIGIT_PATTERNS - 1), BWI_DECIMAL_RADIX);
+    const operands wanted = make_operands(2 * count, 0, DIGITS_RANDOM, BWI_DECIMAL_RADIX);
+    for (size_t i = 0; i < count * count; i++)
+        mpz_addmul(wanted.values[i / count + i % count + odd], factor.values[i / count],
+                   factor.values[i % count]);
+    bwi_combination reduction = {.variables = 2 * (uint32_t)count};
+    for (size_t top = 2 * count; top-- > count;) {
+        for (size_t i = 0; i < 2; i++) {
+            const size_t target = top - count + i;
+            int32_t multiplier = i == 0 ? -3 : 7;
+            mpz_t product;
+            mpz_init(product);
+            mpz_mul_si(product, wanted.values[top], multiplier);
+            mpz_add(wanted.values[target], wanted.values[target], product);
+            mpz_clear(product);
+            bwi_combination_add(&reduction, (bwi_balanced){(int32_t[]){1}, 1}, (uint32_t)target);
+            bwi_combination_add(&reduction, (bwi_balanced){&multiplier, 1}, (uint32_t)top);
+            bwi_combination_assign(&reduction, (uint32_t)target);
+        }
+    }
+    const bwi_halves halves = bwi_halves_for(count, limbs, 1);
+    bwi_decimal_power power = {count,
+                               bwi_duplicate(factor.numbers, count, sizeof(bwi_balanced)),
+                               {0},
+                               bwi_row_size(limbs),
+                               {.job = &(bwi_job){.threads = 2}, .radix = BWI_DECIMAL_RADIX},
+                               &reduction,
+                               1};
+    bwi_buffer_reserve(&power.memory, halves.size * sizeof(double));
+    for (size_t i = 0; i < count; i++)
+        power.power[i].digits = memcpy(bwi_power_row(&power, i), factor.numbers[i].digits,
+                                       factor.numbers[i].length * sizeof(int32_t));
+    bwi_square_in_halves(&power, odd, &halves);
+    for (size_t i = 0; i < count; i++)
+        assert_balanced_eq(power.power[i], wanted.values[i], BWI_DECIMAL_RADIX);
+    bwi_transform_clear(&power.transform);
+    bwi_buffer_clear(&power.memory);
+    bwi_free(power.power);
+    bwi_combination_clear(&reduction);
+    free_operands(wanted);
+    free_operands(factor);
+}
+END_TEST
+
 /* Memory is sized once, for the longest level. */
 START_TEST(rows_do_not_shrink)
 {
@@ -292,7 +379,9 @@ TEST_SUITE(transform)
     tcase_add_loop_test(tests, products_around_powers_of_two, 0, 16);
     tcase_add_loop_test(tests, sums_of_products, 0, test_rounds(8));
     tcase_add_loop_test(tests, squares_of_polynomials, 0, test_rounds(16));
+    tcase_add_loop_test(tests, squares_wrap_round, 0, 20);
     tcase_add_loop_test(tests, linear_combinations, 0, test_rounds(12));
+    tcase_add_loop_test(tests, squares_in_halves, 0, 12 + test_rounds(24));
     tcase_add_test(tests, rows_do_not_shrink);
 #else
     (void)tests;

@@ -6,10 +6,10 @@
 #if BWI_HAVE_VECTORS
 
 typedef union {
-    _Alignas(32) double f64[4];
-    uint64_t u64[4];
-    uint32_t u32[8];
-    int32_t i32[8];
+    _Alignas(64) double f64[BWI_LANES];
+    uint64_t u64[BWI_LANES];
+    uint32_t u32[2 * BWI_LANES];
+    int32_t i32[2 * BWI_LANES];
 } lanes;
 
 /* Lane i of the vector, as the member `view`, must be the plain expression. */
@@ -25,7 +25,7 @@ typedef union {
 
 static void check_lanes(const lanes *got, const lanes *wanted, const char *operation)
 {
-    for (size_t i = 0; i < 4; i++)
+    for (size_t i = 0; i < BWI_LANES; i++)
         if (got->u64[i] != wanted->u64[i])
             ck_abort_msg("%s: word %zu is %" PRIx64 ", not %" PRIx64, operation, i, got->u64[i],
                          wanted->u64[i]);
@@ -38,7 +38,7 @@ static lanes random_doubles(void)
         2.5,    0x1p51 + 0.5, 0x1p52 - 0.5, 0x1p52 + 1,           0x1.8p52, 0x1p53 - 1,
         0x1p63, 0x1.8p102};
     lanes x;
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < BWI_LANES; i++) {
         x.f64[i] = one_in(3) ? CORNERS[random_word() % BWI_LENGTH(CORNERS)]
                              : ldexp((double)(random_word() >> 11), (int)random_between(-60, 10));
         x.f64[i] *= one_in(2) ? 1 : -1;
@@ -50,7 +50,7 @@ static lanes random_integers(void)
 {
     static const int32_t CORNERS[] = {0, 1, -1, INT32_MAX, INT32_MIN, INT32_MIN + 1};
     lanes x;
-    for (size_t i = 0; i < 8; i++)
+    for (size_t i = 0; i < 2 * BWI_LANES; i++)
         x.i32[i] =
             one_in(2) ? CORNERS[random_word() % BWI_LENGTH(CORNERS)] : (int32_t)random_word();
     return x;
@@ -67,12 +67,19 @@ BWI_VECTORIZED static bool check_doubles(const double *a, const double *b, const
     CHECK_DOUBLES(bwi_vfma(x, y, z), fma(a[i], b[i], c[i]));
     CHECK_DOUBLES(bwi_vfnma(x, y, z), fma(-a[i], b[i], c[i]));
     CHECK_DOUBLES(bwi_vround(x), nearbyint(a[i]));
-    CHECK_DOUBLES(bwi_vevens(x, y), i % 2 == 0 ? a[i] : b[i - 1]);
-    CHECK_DOUBLES(bwi_vodds(x, y), i % 2 == 0 ? a[i + 1] : b[i]);
-    CHECK_DOUBLES(bwi_vswap_middle(x), a[i % 2 * 2 + i / 2]);
+#pragma GCC unroll 3
+    for (size_t run = 1; run < BWI_LANES; run *= 2) {
+        bwi_doubles low = x, high = y;
+        bwi_vexchange(&low, &high, run);
+        CHECK_DOUBLES(low, i / run % 2 == 0 ? a[i] : b[i - run]);
+        CHECK_DOUBLES(high, i / run % 2 == 0 ? a[i + run] : b[i]);
+        CHECK_DOUBLES(bwi_vload_runs(a, run), a[i / run]);
+    }
 
     /* A product that is read back from memory cannot have been fused. */
-    volatile double rounded[] = {a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]};
+    volatile double rounded[BWI_LANES];
+    for (size_t i = 0; i < BWI_LANES; i++)
+        rounded[i] = a[i] * b[i];
     CHECK_DOUBLES(bwi_vadd(bwi_vmul(x, y), z), rounded[i] + c[i]);
     return fma(a[0], b[0], c[0]) != rounded[0] + c[0];
 }
@@ -83,7 +90,7 @@ START_TEST(doubles_round_once)
     int fused = 0;
     for (int round = 0; round < 1000 + test_rounds(10000); round++) {
         lanes a = random_doubles(), b = random_doubles(), c = random_doubles();
-        for (size_t i = 0; i < 4 && round % 2 == 0; i++)
+        for (size_t i = 0; i < BWI_LANES && round % 2 == 0; i++)
             c.f64[i] = a.f64[i] * b.f64[i] * (one_in(2) ? 1 : -1);
         fused += check_doubles(a.f64, b.f64, c.f64);
     }
@@ -106,10 +113,9 @@ BWI_VECTORIZED static void check_words(const lanes *a, const lanes *b, int bits)
     CHECK(u64, bwi_vmul_u32(x, y), (uint64_t)a->u32[2 * i] * b->u32[2 * i]);
     CHECK(u64, bwi_vmul_i32(x, y), (uint64_t)((int64_t)a->i32[2 * i] * b->i32[2 * i]));
     CHECK(u64, bwi_vsplat64(bwi_vfirst64(x)), a->u64[0]);
-    CHECK(u64, bwi_vsplat64(bwi_vsum64(x)), a->u64[0] + a->u64[1] + a->u64[2] + a->u64[3]);
     bwi_integers carry = y;
     CHECK(u64, bwi_vslide64(x, &carry), i == 0 ? b->u64[0] : a->u64[i - 1]);
-    CHECK(u64, carry, a->u64[(i + 3) % 4]);
+    CHECK(u64, carry, a->u64[(i + BWI_LANES - 1) % BWI_LANES]);
 }
 
 BWI_VECTORIZED static void check_halves(const lanes *a, const lanes *b)
@@ -125,17 +131,21 @@ BWI_VECTORIZED static void check_halves(const lanes *a, const lanes *b)
     CHECK(u32, bwi_vrepeat_odds32(x), a->u32[i | 1]);
     CHECK(u32, bwi_vevens32(x, y), i % 2 == 0 ? a->u32[i] : b->u32[i - 1]);
     CHECK(u32, bwi_vodds32(x, y), i % 2 == 0 ? a->u32[i + 1] : b->u32[i]);
+    bwi_integers carry = y;
+    CHECK(u32, bwi_vslide32(x, &carry), i == 0 ? b->u32[2 * BWI_LANES - 1] : a->u32[i - 1]);
+    CHECK(u32, carry, a->u32[i]);
+#ifndef BWI_WIDE
+    CHECK(u64, bwi_vsplat64(bwi_vsum64(x)), a->u64[0] + a->u64[1] + a->u64[2] + a->u64[3]);
     for (uint32_t count = 2; count <= 8; count *= 2)
         CHECK(u32, bwi_vrepeat32(x, count), a->u32[i % count]);
-    bwi_integers carry = y, low = x, high = y;
-    CHECK(u32, bwi_vslide32(x, &carry), i == 0 ? b->u32[7] : a->u32[i - 1]);
-    CHECK(u32, carry, a->u32[i]);
+    bwi_integers low = x, high = y;
     bwi_vzip32(&low, &high);
     CHECK(u32, low, (i % 2 == 0 ? a : b)->u32[i / 2]);
     CHECK(u32, high, (i % 2 == 0 ? a : b)->u32[4 + i / 2]);
     bwi_vunzip32(&low, &high);
     CHECK(u32, low, a->u32[i]);
     CHECK(u32, high, b->u32[i]);
+#endif
 }
 
 START_TEST(integers_wrap_lane_by_lane)
@@ -151,25 +161,27 @@ END_TEST
 BWI_VECTORIZED static void move_doubles(double *to, const double *from)
 {
     bwi_vstore(to, bwi_vload_unaligned(from + 1));
-    bwi_vstream(to + 4, bwi_vload_pairs(from + 5, from + 1));
+    bwi_vstream(to + BWI_LANES, bwi_vload_unaligned(from + 1 + BWI_LANES));
     bwi_vstream_fence();
-    bwi_vstore_unaligned(to + 9, bwi_vload(from + 4));
-    bwi_vstore_pairs(to + 17, to + 14, bwi_vload(from));
+    bwi_vstore_unaligned(to + 2 * BWI_LANES + 1, bwi_vload(from + 2 * BWI_LANES));
 }
 
 START_TEST(lanes_keep_their_places_in_memory)
 {
-    _Alignas(32) const double from[] = {1, 2, 3, 4, 5, 6, 7, 8};
-    const double wanted[] = {2, 3, 4, 5, 6, 7, 2, 3, 0, 5, 6, 7, 8, 0, 3, 4, 0, 1, 2, 0};
-    _Alignas(32) double to[BWI_LENGTH(wanted)] = {0};
+    _Alignas(64) double from[4 * BWI_LANES], to[4 * BWI_LANES] = {0};
+    for (size_t i = 0; i < BWI_LENGTH(from); i++)
+        from[i] = (double)i;
     move_doubles(to, from);
-    ck_assert_mem_eq(to, wanted, sizeof wanted);
+    for (size_t i = 0; i < BWI_LENGTH(to); i++)
+        ck_assert_uint_eq((size_t)to[i], i < 2 * BWI_LANES                         ? i + 1
+                                         : i == 2 * BWI_LANES || i > 3 * BWI_LANES ? 0
+                                                                                   : i - 1);
 }
 END_TEST
 
 TEST_SUITE(vector)
 {
-    if (!BWI_USE_VECTORS)
+    if (!BWI_USE_VECTORS || (BWI_LANES == 8 && !BWI_RATE(has_wide_vectors)))
         return;
     tcase_add_test(tests, doubles_round_once);
     tcase_add_test(tests, integers_wrap_lane_by_lane);

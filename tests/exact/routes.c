@@ -71,6 +71,47 @@ START_TEST(the_split_finds_the_structure)
 }
 END_TEST
 
+/* Of F(x^g) F(-x^g), alone or times x^g - 3. */
+START_TEST(one_mirror_image_gives_the_term)
+{
+    random_restart(_i);
+    const ulong stride = 1 + (ulong)_i % 3, n = (ulong)random_between(40, 80);
+    const char *const factors[] = {"4  -1 -4 -1 1", "4  1 -4 1 1", "2  -3 1"};
+    fmpz_poly_t whole, factor;
+    fmpz_poly_init(whole);
+    fmpz_poly_init(factor);
+    fmpz_poly_one(whole);
+    for (size_t i = 0; i < (_i % 2 == 0 ? 3 : 2); i++) {
+        fmpz_poly_set_str(factor, factors[i]);
+        fmpz_poly_inflate(factor, factor, stride);
+        fmpz_poly_mul(whole, whole, factor);
+    }
+    bwi_linear_recurrence sequence;
+    sequence_of(&sequence, whole, 0);
+    bwi_term_index index;
+    bwi_term_index_init(&index);
+    mpz_set_ui(index.value, n);
+    bwi_split split;
+    bwi_split_init(&split, &sequence, INFINITY, WORD_MAX);
+    bwi_split_for_term(&split, &index);
+    fmpz *rest = stepped_terms(&sequence, (slong)n + 1);
+    fmpz_mul(rest + n, rest + n, split.denominator);
+    for (const bwi_part *part = split.parts; part < split.parts + split.count; part++) {
+        ck_assert_int_le(bwi_recurrence_order(&part->sequence), 3 * (slong)stride);
+        fmpz *terms = stepped_terms(&part->sequence, (slong)n + 1);
+        fmpz_sub(rest + n, rest + n, terms + n);
+        _fmpz_vec_clear(terms, (slong)n + 1);
+    }
+    ck_assert(fmpz_is_zero(rest + n));
+    _fmpz_vec_clear(rest, (slong)n + 1);
+    bwi_split_clear(&split);
+    bwi_term_index_clear(&index);
+    bwi_linear_recurrence_clear(&sequence);
+    fmpz_poly_clear(factor);
+    fmpz_poly_clear(whole);
+}
+END_TEST
+
 START_TEST(polynomial_products_match_flints)
 {
     random_restart(_i);
@@ -130,8 +171,10 @@ START_TEST(both_routes_give_the_term)
         const double bits = ldexp((double)mpz_sizeinbase(binary, 2), (int)random_between(-3, 6));
         bwi_number magnitude;
         bwi_number_init(&magnitude);
+        bwi_buffer memory = {0};
         const bool negative =
-            bwi_decimal_term(&magnitude, &sequence, TERMS[row].index, bits, 1, &job);
+            bwi_decimal_term(&magnitude, &sequence, TERMS[row].index, bits, 1, &memory, &job);
+        bwi_buffer_clear(&memory);
         assert_ok(bwi_number_get_mpz(decimal, &magnitude, test_context));
         mpz_mul_si(decimal, decimal, negative ? -1 : 1);
         assert_mpz_eq(decimal, binary);
@@ -147,6 +190,7 @@ TEST_SUITE(routes)
 {
     tcase_add_loop_test(tests, parts_add_up_to_the_sequence, 0, test_rounds(36));
     tcase_add_loop_test(tests, the_split_finds_the_structure, 0, BWI_LENGTH(SPLITS));
+    tcase_add_loop_test(tests, one_mirror_image_gives_the_term, 0, 18);
     tcase_add_loop_test(tests, polynomial_products_match_flints, 0, test_rounds(12));
     tcase_add_loop_test(tests, both_routes_give_the_term, 0, test_rounds(BWI_LENGTH(TERMS)));
 }

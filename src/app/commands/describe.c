@@ -132,6 +132,7 @@ static void write_manual(void)
     }
     emit(".SH ENVIRONMENT\n"
          ".TP\n.B BOARDWALK_SIMD\nIf it is\n.BR off ,\nonly the portable kernels are used.\n"
+         ".RB \"If it is \" avx2 ,\nAVX-512 is not used.\n"
          ".TP\n.B NO_COLOR\nIf it is set, tables have no colour on a terminal.\n"
          ".SH SEE ALSO\n"
          ".BR parallel (1),\nand the manual in the docs folder of the source.\n");

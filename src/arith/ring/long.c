@@ -2,11 +2,11 @@
  * three primes, and else as integers. */
 #include "arith/number.h"
 #include "arith/ring/fourier.h"
-#include "arith/transform/transform.h"
+#include "arith/transform/kernels.h"
 
 enum {
     BLOCK_DEPTH = 6,
-    BLOCK = 1 << BLOCK_DEPTH,
+    BLOCK = BWI_STRIP_WIDTH,
     MOST_BLOCKS = 2 * BWI_LISTED_ROOTS,
     PRIME_BITS = 50
 };
@@ -55,7 +55,7 @@ BWI_VECTORIZED static void forward_columns(double *row, bwi_ring_poly factor, si
         memcpy(last, factor.at + whole, (factor.length - whole) * sizeof(ulong));
         bwi_vstore(row + whole, load_words(last, field));
     }
-    bwi_truncated_forward(row, BLOCK, filled, blocks, prime, &(bwi_lookahead){0});
+    bwi_widest_kernels()->truncated_forward(row, filled, blocks, prime);
 }
 
 /* `other` is the same as `block` for a square. */
@@ -66,13 +66,13 @@ BWI_VECTORIZED static void multiply_block(double *block, double *other, size_t n
     _Alignas(32) double room[BLOCK];
     bwi_roots roots;
     bwi_roots_under(&roots, prime, BWI_FORWARD, node, BLOCK_DEPTH, room);
-    bwi_block_forward(block, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
+    bwi_widest_kernels()->transform_block(block, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
     if (other != block)
-        bwi_block_forward(other, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
+        bwi_widest_kernels()->transform_block(other, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
     for (size_t i = 0; i < BLOCK; i += 4)
         bwi_vstore(block + i, bwi_times(bwi_vload(block + i), bwi_vload(other + i), field));
     bwi_roots_under(&roots, prime, BWI_BACKWARD, node, BLOCK_DEPTH, room);
-    bwi_block_backward(block, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
+    bwi_widest_kernels()->transform_block(block, BLOCK_DEPTH, &roots, &(bwi_lookahead){0});
 }
 
 /* Garner's form: turns the residues modulo prime i into reduced v_i, so that a coefficient is
@@ -134,7 +134,7 @@ static void multiply_by_transform(ulong *product, size_t first, size_t count, bw
             forward_columns(other, b, blocks, prime);
         for (size_t node = 0; node < blocks; node++)
             multiply_block(row + node * BLOCK, other + node * BLOCK, node, prime);
-        bwi_truncated_backward(row, BLOCK, blocks, prime, &(bwi_lookahead){0});
+        bwi_widest_kernels()->truncated_backward(row, blocks, prime);
         to_mixed_radix(rows, size, i, first, first + count);
     }
     join(product, count, rows + first, size, primes, ring);

@@ -1,6 +1,5 @@
 #include "arith/transform/balanced.h"
 
-#include "arith/transform/field.h"
 #include "base/algebra.h"
 
 enum { BINARY_LIMB_BITS = 60, WORD_BITS = 64 };
@@ -131,59 +130,3 @@ bwi_limbs bwi_balanced_to_decimal(bwi_balanced number)
         limbs[i] = take_limb(number, i, sign, &borrow, BWI_DECIMAL_RADIX);
     return (bwi_limbs){limbs, length};
 }
-
-#if BWI_HAVE_VECTORS
-
-/* Three digits of each of four sums, in the low halves of the lanes. */
-typedef struct {
-    bwi_integers low, middle, top;
-} pieces;
-
-/* With B the radix: the sum's top 52 bits, as a double, are within 2^12 of it, and the inverse of B
- * errs by another 2^10. So the quotient, below 2^34, leaves |low| < B/2 + 2^13. It has |middle| at
- * most B/2 and |top| at most 10. Each fits 32 bits, so only the low 32 are computed. */
-BWI_VECTOR pieces cut(bwi_integers sums, bwi_integers radix, bwi_doubles inverse)
-{
-    const bwi_doubles rounder = bwi_vsplat(BWI_ROUNDER);
-    const bwi_doubles rough = bwi_flip_bits(bwi_vshift_right64(sums, 12), 0x1.8p64);
-    const bwi_doubles rounded = bwi_vfma(rough, inverse, rounder);
-    const bwi_integers quotient = bwi_vas_integers(rounded);
-    const bwi_integers top =
-        bwi_vas_integers(bwi_vfma(bwi_vsub(rounded, rounder), inverse, rounder));
-    return (pieces){bwi_vsub32(sums, bwi_vmul_u32(quotient, radix)),
-                    bwi_vsub32(quotient, bwi_vmul_u32(top, radix)), top};
-}
-
-/* -1 where a total is above half the radix, 1 where it is below minus that, and else 0. */
-BWI_VECTOR bwi_integers correction(bwi_integers totals, bwi_integers half)
-{
-    return bwi_vsign_i32(bwi_vgreater_i32(bwi_vabs_i32(totals), half), totals);
-}
-
-/* The three pieces of a place add up to less than B + 2^14 < 2^31. Taking B from that, or adding
- * it, leaves at most B/2; and the place below gives at most 1. */
-BWI_VECTORIZED void bwi_carry(int32_t *digits, const bwi_sums *sums, size_t count, int32_t radix)
-{
-    const bwi_integers radixes = bwi_vsplat32((uint32_t)radix);
-    const bwi_doubles inverse = bwi_vsplat(1.0 / radix);
-    bwi_integers before[2] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const pieces even = cut(bwi_vload_integers(sums[i].even), radixes, inverse);
-        const pieces odd = cut(bwi_vload_integers(sums[i].odd), radixes, inverse);
-        const bwi_integers upper =
-            bwi_vadd32(bwi_vevens32(even.middle, odd.middle),
-                       bwi_vslide32(bwi_vevens32(even.top, odd.top), &before[0]));
-        bwi_vstore_integers(digits + 8 * i, bwi_vadd32(bwi_vevens32(even.low, odd.low),
-                                                       bwi_vslide32(upper, &before[1])));
-    }
-    const bwi_integers half = bwi_vsplat32((uint32_t)radix / 2);
-    bwi_integers below = bwi_vsplat64(0);
-    for (size_t i = 0; i < count; i++) {
-        const bwi_integers total = bwi_vload_integers(digits + 8 * i);
-        const bwi_integers owed = correction(total, half);
-        const bwi_integers digit = bwi_vadd32(total, bwi_vsign_i32(radixes, owed));
-        bwi_vstore_integers(digits + 8 * i, bwi_vsub32(digit, bwi_vslide32(owed, &below)));
-    }
-}
-
-#endif

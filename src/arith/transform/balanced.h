@@ -47,16 +47,6 @@ void bwi_balanced_get_mpz(mpz_t value, bwi_balanced number);
 /* From the decimal radix, of the magnitude, in new limbs. */
 bwi_limbs bwi_balanced_to_decimal(bwi_balanced number);
 
-/* Sums of up to 64 bits, one for each of eight places. */
-typedef struct {
-    _Alignas(32) int64_t even[4];
-    int64_t odd[4];
-} bwi_sums;
-
-/* Writes 8 count digits, whose value is that of the sums modulo radix^(8 count), in either radix. A
- * carry goes three places at most, so whole vectors are done at once. Only if BWI_USE_VECTORS. */
-void bwi_carry(int32_t *digits, const bwi_sums *sums, size_t count, int32_t radix);
-
 /* ---- Combinations ----
  * Linear combinations of long decimal numbers with short multipliers, such as the reduction modulo
  * a polynomial, in one pass over memory. Only where bwi_transform_usable. */

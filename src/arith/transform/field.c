@@ -70,7 +70,8 @@ BWI_VECTORIZED void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime,
                                     bwi_direction direction, size_t node, int depth, double *room)
 {
     const bwi_field field = bwi_field_of(prime->p);
-    roots->field = field;
+    roots->p = prime->p;
+    roots->inverse = 1 / prime->p;
     roots->direction = direction;
     int s = 0;
     for (; s < depth && (node + 1) << s <= BWI_LISTED_ROOTS; s++)

@@ -28,10 +28,10 @@ typedef struct {
 /* The BWI_PRIME_COUNT primes. */
 const bwi_prime *bwi_primes(void);
 
-/* Arithmetic modulo a prime p < 0.99996 * 2^50, on integers held in doubles, four at a time.
+/* Arithmetic modulo a prime p < 0.99996 * 2^50, on integers held in doubles, a vector at a time.
  * Every integer up to 8p is a double.
  *
- * The bounds here and in the kernels hold for AVX2 and NEON alike, since they use only what
+ * The bounds here and in the kernels hold for every processor alike, since they use only what
  * base/vector.h promises: each operation rounds once, bwi_vfma and bwi_vfnma included, and
  * bwi_vround errs by at most a half. Rounding is to nearest: see bwi_transform_usable. A zero may
  * have either sign: bits are read only after BWI_ROUNDER or the like has been added. */
@@ -68,34 +68,42 @@ BWI_VECTOR bwi_integers bwi_low_halves(bwi_integers words)
     return bwi_vand(words, bwi_vsplat64(UINT32_MAX));
 }
 
-/* x - qp, for an integer q near x / p. For |x| up to 8p the quotient errs by 2^-49 before it is
- * rounded to q, so the result is at most p/2 + 2, which we call reduced. It is exact, as qp is not
- * rounded. */
+/* x - qp, for an integer q near x / p, where |x| <= 2.00001p^2 keeps q below 2^51. For |x| up to 8p
+ * the quotient errs by 2^-50 before it is rounded to q, so the result is at most p/2 + 2, which we
+ * call reduced. It is exact, as qp is not rounded. */
 BWI_VECTOR bwi_doubles bwi_reduce(bwi_doubles x, bwi_field field)
 {
-    const bwi_doubles quotient = bwi_vround(bwi_vmul(x, field.inverse));
-    return bwi_vfnma(quotient, field.p, x);
+    const bwi_doubles rounder = bwi_vsplat(BWI_ROUNDER);
+    return bwi_vfnma(bwi_vsub(bwi_vfma(x, field.inverse, rounder), rounder), field.p, x);
 }
 
-/* a w modulo p, for a reduced w: at most p if |a| <= 4p, and 1.5p if |a| <= 8p.
+/* a w modulo p, for a reduced w and |a| <= 4p. It is at most p.
  *
  * The product is high - low exactly, since the error of a rounded product is a double, and the
- * fused operation finds it. For |a| <= 4p, |high| < 2^101, so |low| <= 2^47 < 0.1251p. The quotient
- * is below 2^51, so rounding it to a double costs 1/8. The inverse of each of our primes errs by
- * less than 0.99 parts in 2^53, which costs 0.2475 more. With the half that rounding to an integer
- * costs, that is 0.998p. For 8p, all but that half is doubled. Each result on the way is an integer
- * below 2^53, and so exact. */
+ * fused operation finds it. As |high| < 2^101, |low| <= 2^47 < 0.1251p. The quotient is below 2^51,
+ * and the inverse of each of our primes errs by less than 0.99 parts in 2^53, which costs 0.2475p.
+ * With the half that rounding to an integer costs, that is 0.873p. Each result on the way is an
+ * integer below 2^53, and so exact. */
 BWI_VECTOR bwi_doubles bwi_times(bwi_doubles a, bwi_doubles w, bwi_field field)
 {
     const bwi_doubles high = bwi_vmul(a, w);
-    const bwi_doubles reduced = bwi_reduce(high, field);
-    const bwi_doubles low = bwi_vfnma(a, w, high);
-    return bwi_vsub(reduced, low);
+    return bwi_vsub(bwi_reduce(high, field), bwi_vfnma(a, w, high));
 }
+
+/* The same for |a| <= 8p, which takes longer on some processors. Both errors above are doubled, and
+ * rounding the quotient to a double costs 1/4 more, so it is at most 1.5p. */
+BWI_VECTOR bwi_doubles bwi_times_large(bwi_doubles a, bwi_doubles w, bwi_field field)
+{
+    const bwi_doubles high = bwi_vmul(a, w);
+    const bwi_doubles quotient = bwi_vround(bwi_vmul(high, field.inverse));
+    return bwi_vsub(bwi_vfnma(quotient, field.p, high), bwi_vfnma(a, w, high));
+}
+
+#endif
 
 /* w at the nodes under one node: level[s][i] is for the i-th of those s steps down. */
 typedef struct {
-    bwi_field field;
+    double p, inverse;
     bwi_direction direction;
     const double *level[BWI_TWO_ADICITY];
 } bwi_roots;
@@ -105,44 +113,10 @@ typedef struct {
 void bwi_roots_under(bwi_roots *roots, const bwi_prime *prime, bwi_direction direction, size_t node,
                      int depth, double *room);
 
-#endif
-
-/* ---- Butterflies ----
- * Transforms of one array, which is aligned to 32 bytes. Forward, values up to 3p stay so.
- * Backward, values up to 2p stay so, and come out multiplied by 2^depth. */
-
 /* The least d with count <= 2^d. */
 static inline int bwi_depth_of(size_t count)
 {
     return count <= 1 ? 0 : 64 - __builtin_clzll(count - 1);
 }
-
-/* The data of the next transform, which this one fetches a little at a time while it computes:
- * pieces of BWI_STRIP_WIDTH doubles, `pitch` doubles apart. All zero fetches nothing. */
-typedef struct {
-    uintptr_t next;
-    size_t pitch, pieces;
-} bwi_lookahead;
-
-#if BWI_HAVE_VECTORS
-
-/* All the levels on 2^depth >= 16 doubles. The points come out reduced, in their own order. */
-void bwi_block_forward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead);
-void bwi_block_backward(double *x, int depth, const bwi_roots *roots, bwi_lookahead *ahead);
-
-/* Truncated transforms (van der Hoeven): only as many points as the product has coefficients, so
- * that the cost has no steps at powers of two. An element is `width` doubles, 16 or 64, each
- * of a transform of its own. There must be room for the next power of two of elements, which is at
- * most 2 BWI_LISTED_ROOTS. */
-
-/* From `filled` coefficients to `count` points, with filled <= count. Values are up to 3p. */
-void bwi_truncated_forward(double *x, size_t width, size_t filled, size_t count,
-                           const bwi_prime *prime, bwi_lookahead *ahead);
-
-/* From `count` points to as many coefficients, times 2^bwi_depth_of(count). Values are up to 2p. */
-void bwi_truncated_backward(double *x, size_t width, size_t count, const bwi_prime *prime,
-                            bwi_lookahead *ahead);
-
-#endif
 
 #endif

@@ -25,9 +25,9 @@ enum {
     BWI_TASK_STRIPS = 16,
     BWI_TASKS_PER_WORKER = 24,
     /* From this many points on, a pass writes around the cache. */
-    BWI_STREAMED_POINTS = 1 << 21,
+    BWI_STREAMED_POINTS = 1 << 19,
     /* The least points in a task of the pass over blocks. */
-    BWI_TASK_POINTS = 1 << 15,
+    BWI_TASK_POINTS = 1 << 13,
     /* Pairs of a dot product that are transformed together. */
     BWI_DOT_PAIRS = 2,
     /* A chunk of a linear combination has this many digits, and some for each in its tail. */

@@ -46,9 +46,11 @@ typedef struct {
     int32_t radix;
 
     size_t limbs; /* of the product, less the last carries */
+    bool wraps;   /* if so, the points are only those under `node`, which is 0 or 1 */
+    size_t node;
+    size_t first_prime, primes; /* that a pass works on */
     int block_depth;
     size_t block, blocks;
-    size_t strip; /* columns that are transformed together */
     uint32_t workers;
     size_t room_size;
     bwi_buffer room, product;
@@ -67,8 +69,7 @@ size_t bwi_row_size(size_t limbs);
 bwi_balanced bwi_balanced_dot(bwi_transform *transform, const bwi_balanced *left,
                               const bwi_balanced *right, size_t count, double *memory);
 size_t bwi_dot_size(size_t limbs, size_t count);
-/* How many numbers it holds the points of. */
-uint32_t bwi_dot_places(size_t count);
+size_t bwi_dot_rows(size_t count);
 
 /* One product, which lies in transform->product. */
 bwi_balanced bwi_balanced_mul(bwi_transform *transform, bwi_balanced a, bwi_balanced b);
@@ -88,11 +89,20 @@ typedef struct {
     size_t size; /* of each, in doubles */
 } bwi_rows;
 
+/* Unless `limbs` is 0, a product wraps round: its limb i + limbs is added to limb i, or if it
+ * `negates`, is taken from it, before any carry. That is a power of 2, at least 64, and at least
+ * half the limbs of a factor. */
+typedef struct {
+    size_t limbs;
+    bool negates;
+} bwi_wrap;
+
 /* The 2 count - 1 coefficients of a polynomial's square. They lie in `memory`, which has at least
- * bwi_square_rows(count) rows, and gains by more. A row takes bwi_row_size of twice the most limbs.
- * The polynomial may lie in the first `count` rows. */
+ * bwi_square_rows(count) rows, and gains by more. A row takes bwi_row_size of twice the most limbs,
+ * or of those of the wrap. The polynomial may lie in any but the last 3 count rows. */
 void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
-                         const bwi_balanced *polynomial, size_t count, bwi_rows memory);
+                         const bwi_balanced *polynomial, size_t count, bwi_wrap wrap,
+                         bwi_rows memory);
 size_t bwi_square_rows(size_t count);
 
 /* For a count up to BWI_MAX_SUMMED_SQUARE: up to as many sums of those coefficients, which spares
@@ -108,14 +118,5 @@ typedef struct {
 void bwi_balanced_square_sums(bwi_transform *transform, bwi_balanced *results,
                               const bwi_weighted_sums *sums, const bwi_balanced *polynomial,
                               size_t count, double *memory);
-
-/* The rows of one number, each aligned to 32 bytes and bwi_row_size long. */
-typedef struct {
-    double *rows[BWI_PRIME_COUNT];
-} bwi_points;
-
-/* After the three passes: each number takes the place of its first row. */
-void bwi_recombine(const bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
-                   size_t count);
 
 #endif

@@ -1,9 +1,29 @@
 /* The term in a decimal radix. The power starts in binary; from there on each level squares it on
- * the transform and reduces it in one pass. All of it lives in one block of memory, cut into rows:
- * coefficient i of the power is always row i. */
-#include "arith/transform/transform.h"
+ * the transform and reduces it in one pass. All of it lives in one block of memory. */
 #include "recurrence/exact/route.h"
+#include "recurrence/exact/squaring.h"
 #include "recurrence/tuning.h"
+
+/* In doubles, for the last square and then for the form: the power, its other factors, and their
+ * products. Each of those has up to `limbs`. */
+static size_t memory_size(size_t order, size_t limbs, const bwi_halves *halves)
+{
+    const size_t row_size = bwi_row_size(limbs);
+    const size_t on_points = order <= BWI_MAX_SUMMED_SQUARE ? BWI_PRIME_COUNT * order : 0;
+    const size_t form = order * FLINT_MAX(row_size, halves->square_row_size) +
+                        FLINT_MAX(order * row_size + bwi_dot_size(2 * limbs, order),
+                                  on_points * bwi_row_size(2 * limbs));
+    return FLINT_MAX(form, halves->limbs > 0 ? halves->size : bwi_square_rows(order) * row_size);
+}
+
+/* For the last square, of a power of up to `limbs`. All zero if it is to be done whole. */
+static bwi_halves halves_for(size_t order, size_t limbs, size_t growth)
+{
+    if (order < BWI_LEAST_HALVED_ORDER || order * limbs < BWI_LEAST_HALVED_LIMBS ||
+        limbs < 64 * (growth + 4))
+        return (bwi_halves){0};
+    return bwi_halves_for(order, limbs, growth);
+}
 
 #if BWI_HAVE_VECTORS
 
@@ -21,12 +41,10 @@ typedef struct {
 } linear_map;
 
 typedef struct {
-    size_t order;
-    bwi_balanced *power;
+    bwi_decimal_power x;
     linear_map reduction, form;
-    bwi_transform transform;
-    bwi_buffer memory;
-    size_t row_size;
+    bwi_halves halves;
+    bwi_buffer *kept; /* for the last levels */
 } decimal_power;
 
 /* Short numbers that own their digits. */
@@ -129,47 +147,34 @@ static void form_init(linear_map *map, const bwi_linear_recurrence *sequence, sl
     }
 }
 
-static double *row(const decimal_power *state, size_t index)
+static void move_to_rows(bwi_decimal_power *x)
 {
-    return (double *)state->memory.start + index * state->row_size;
-}
-
-/* At most, after a level. A square's coefficients carry into one more limb. */
-static size_t next_limbs(const decimal_power *state, size_t limbs)
-{
-    return bwi_combination_limbs(2 * limbs + 1, state->reduction.growth);
-}
-
-/* In doubles, for a power that ends with so many limbs: for its last squaring, and then for it,
- * the form's other factors and their products. */
-static size_t memory_size(size_t order, size_t limbs)
-{
-    const size_t row_size = bwi_row_size(limbs);
-    return FLINT_MAX(bwi_square_rows(order) * row_size,
-                     2 * order * row_size + bwi_dot_size(2 * limbs, order));
-}
-
-static void move_to_rows(decimal_power *state)
-{
-    for (size_t i = 0; i < state->order; i++) {
-        bwi_balanced *coefficient = &state->power[i];
-        coefficient->digits = memcpy(row(state, i), coefficient->digits,
+    for (size_t i = 0; i < x->order; i++) {
+        bwi_balanced *coefficient = &x->power[i];
+        coefficient->digits = memcpy(bwi_power_row(x, i), coefficient->digits,
                                      coefficient->length * sizeof *coefficient->digits);
     }
 }
 
-/* Moves the power to memory that will do for so many more levels, and for the form after them. */
-static void make_room(decimal_power *state, int levels)
+/* Moves the power to memory that will do for the next few of the levels that are left, and for the
+ * form after them. */
+static void make_room(decimal_power *state, int levels, int left)
 {
-    size_t limbs = bwi_balanced_longest(state->power, state->order);
-    for (int i = 0; i < levels; i++)
-        limbs = next_limbs(state, limbs);
+    bwi_decimal_power *x = &state->x;
+    size_t limbs = bwi_balanced_longest(x->power, x->order);
+    x->row_size = bwi_row_size(limbs);
+    for (int i = 0; i < levels; i++) {
+        if (i == left - 1)
+            state->halves = halves_for(x->order, limbs, x->growth);
+        limbs = bwi_reduced_limbs(2 * limbs, x->growth);
+    }
     limbs = bwi_combination_limbs(limbs, state->form.growth);
-    bwi_buffer old = state->memory;
-    state->memory = (bwi_buffer){0};
-    state->row_size = bwi_row_size(limbs);
-    bwi_buffer_reserve(&state->memory, memory_size(state->order, limbs) * sizeof(double));
-    move_to_rows(state);
+    bwi_buffer old = x->memory;
+    x->memory = (bwi_buffer){0};
+    if (levels == left)
+        BWI_SWAP(bwi_buffer, x->memory, *state->kept);
+    bwi_buffer_reserve(&x->memory, memory_size(x->order, limbs, &state->halves) * sizeof(double));
+    move_to_rows(x);
     bwi_buffer_clear(&old);
 }
 
@@ -181,33 +186,22 @@ static int start_power(decimal_power *state, const fmpz_poly_t modulus, uint64_t
     while (ldexp(bits, -levels) > BWI_DECIMAL_START_BITS && exponent >> levels > 0)
         levels++;
     BWI_TEMPORARY(fmpz_poly, power);
-    bwi_power_of_x(power, modulus, exponent >> levels, 0, state->transform.job);
-    BWI_TEMPORARY(bwi_fmpz_vec, padded, (slong)state->order);
+    bwi_power_of_x(power, modulus, exponent >> levels, 0, state->x.transform.job);
+    BWI_TEMPORARY(bwi_fmpz_vec, padded, (slong)state->x.order);
     _fmpz_vec_swap(padded->at, power->coeffs, power->length);
     BWI_SCOPED(multipliers_clear)
     multipliers start = multipliers_from(padded->at, padded->length, 1);
-    memcpy(state->power, start.at, state->order * sizeof *start.at);
-    make_room(state, levels % BWI_LEVELS_PER_MOVE);
+    memcpy(state->x.power, start.at, state->x.order * sizeof *start.at);
+    make_room(state, levels % BWI_LEVELS_PER_MOVE, levels);
     return levels;
-}
-
-/* While the power is short, rows of just its length fit after it, and more of them. */
-static bwi_rows rows_for_square(const decimal_power *state)
-{
-    const size_t needed = bwi_square_rows(state->order);
-    const size_t size = bwi_row_size(2 * bwi_balanced_longest(state->power, state->order));
-    const size_t count = (needed - state->order) * state->row_size / size;
-    if (count >= needed)
-        return (bwi_rows){row(state, state->order), count, size};
-    return (bwi_rows){row(state, 0), needed, state->row_size};
 }
 
 /* Applies a map to the square's points, if the transform has room for its weights. That takes fewer
  * numbers back, or for the form, forward. The results lie after the power. */
 static bool map_points(bwi_balanced *results, decimal_power *state, const linear_map *map, bool odd)
 {
-    const size_t order = state->order;
-    const double limbs = (double)bwi_balanced_longest(state->power, order);
+    const size_t order = state->x.order;
+    const double limbs = (double)bwi_balanced_longest(state->x.power, order);
     for (size_t i = 0; i < map->count; i++) {
         double weight = 0;
         for (size_t j = 0; j < 2 * order - 1; j++)
@@ -218,53 +212,58 @@ static bool map_points(bwi_balanced *results, decimal_power *state, const linear
     }
     const bwi_weighted_sums sums = {map->terms + odd, map->count, LISTED_TERMS};
     if (map->count > 0)
-        bwi_balanced_square_sums(&state->transform, results, &sums, state->power, order,
-                                 row(state, order));
+        bwi_balanced_square_sums(&state->x.transform, results, &sums, state->x.power, order,
+                                 bwi_power_row(&state->x, order));
     return map->count > 0;
 }
 
 /* Squares the power, and multiplies it by x if `odd`. */
 static void square_power(decimal_power *state, bool odd)
 {
-    if (map_points(state->power, state, &state->reduction, odd)) {
-        move_to_rows(state);
-        return;
-    }
-    BWI_FREED bwi_balanced *square = bwi_new(2 * state->order, sizeof *square);
-    bwi_balanced_square(&state->transform, square + odd, state->power, state->order,
-                        rows_for_square(state));
-    bwi_combine(state->power, state->order, &state->reduction.steps, square,
-                state->reduction.growth, state->transform.job);
+    bwi_widen_rows(&state->x);
+    if (map_points(state->x.power, state, &state->reduction, odd))
+        move_to_rows(&state->x);
+    else
+        bwi_square_power(&state->x, odd);
 }
 
 static bwi_balanced apply_form(decimal_power *state, bool odd)
 {
+    bwi_decimal_power *x = &state->x;
     bwi_balanced sum;
     if (map_points(&sum, state, &state->form, odd))
         return sum;
-    BWI_FREED bwi_balanced *factors = bwi_new(state->order, sizeof *factors);
-    for (size_t i = 0; i < state->order; i++)
-        factors[i].digits = (int32_t *)row(state, state->order + i);
-    bwi_combine(factors, state->order, &state->form.steps, state->power, state->form.growth,
-                state->transform.job);
-    return bwi_balanced_dot(&state->transform, state->power, factors, state->order,
-                            row(state, 2 * state->order));
+    const size_t limbs = bwi_balanced_longest(x->power, x->order);
+    const size_t row_size = bwi_row_size(bwi_combination_limbs(limbs, state->form.growth));
+    double *rows = bwi_power_row(x, x->order);
+    BWI_FREED bwi_balanced *factors = bwi_new(x->order, sizeof *factors);
+    for (size_t i = 0; i < x->order; i++)
+        factors[i].digits = (int32_t *)(rows + i * row_size);
+    bwi_combine(factors, x->order, &state->form.steps, x->power, state->form.growth,
+                x->transform.job);
+    return bwi_balanced_dot(&x->transform, x->power, factors, x->order, rows + x->order * row_size);
 }
 
 bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequence, uint64_t n,
-                      double bits, double share, bwi_job *job)
+                      double bits, double share, bwi_buffer *memory, bwi_job *job)
 {
-    decimal_power state = {.order = (size_t)bwi_recurrence_order(sequence),
-                           .transform = {.job = job, .radix = BWI_DECIMAL_RADIX}};
-    state.power = bwi_new(state.order, sizeof *state.power);
+    decimal_power state = {.x = {.order = (size_t)bwi_recurrence_order(sequence),
+                                 .transform = {.job = job, .radix = BWI_DECIMAL_RADIX}},
+                           .kept = memory};
+    state.x.power = bwi_new(state.x.order, sizeof *state.x.power);
     reduction_init(&state.reduction, sequence->polynomial);
     form_init(&state.form, sequence, (slong)(n % 2));
+    state.x.reduction = &state.reduction.steps;
+    state.x.growth = state.reduction.growth;
 
     for (int level = start_power(&state, sequence->polynomial, n / 2, bits / 2);
          level > 0 && job->status == BW_OK; level--) {
         if (level % BWI_LEVELS_PER_MOVE == 0)
-            make_room(&state, BWI_LEVELS_PER_MOVE);
-        square_power(&state, n >> level & 1);
+            make_room(&state, BWI_LEVELS_PER_MOVE, level);
+        if (level == 1 && state.halves.limbs > 0)
+            bwi_square_in_halves(&state.x, n >> level & 1, &state.halves);
+        else
+            square_power(&state, n >> level & 1);
         job->fraction += ldexp(share * BWI_POWER_SHARE, -level);
     }
     const bool negative = bwi_balanced_get_magnitude(magnitude, apply_form(&state, n % 2));
@@ -272,9 +271,10 @@ bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequen
 
     bwi_combination_clear(&state.reduction.steps);
     bwi_combination_clear(&state.form.steps);
-    bwi_transform_clear(&state.transform);
-    bwi_buffer_clear(&state.memory);
-    bwi_free(state.power);
+    bwi_transform_clear(&state.x.transform);
+    bwi_buffer_clear(memory);
+    *memory = state.x.memory;
+    bwi_free(state.x.power);
     return negative;
 }
 
@@ -337,13 +337,14 @@ bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads)
     }
     const bwi_cost binary = bwi_power_of_x_cost(bwi_term_size_halved(size, level), threads);
 
-    const double rows = fmax((double)bwi_square_rows((size_t)d),
-                             is_light ? 7 * d : 2 * d + 6 * bwi_dot_places((size_t)d));
+    const size_t longest = (size_t)(limbs / 2 * BWI_SIZE_MARGIN);
+    const bwi_halves halves = halves_for((size_t)d, longest / 2, (size_t)digits_in(growth));
     const double width =
         fmin(2 * limbs, BWI_COMBINED_DIGITS + (BWI_CHUNK_PER_TAIL + 3) * digits_in(growth));
-    const double bytes = bwi_transform_bytes(limbs / 2 * BWI_SIZE_MARGIN, rows + 2, threads) +
-                         bwi_transform_bytes(limbs, 0, threads) + threads * 8 * (d + 2) * width +
-                         32 * (reduction_addends + form_addends) + binary.bytes;
+    const double bytes =
+        bwi_buffer_peak(sizeof(double) * (double)memory_size((size_t)d, longest, &halves)) +
+        bwi_transform_bytes(limbs, 1, threads) + threads * 8 * (d + 2) * width +
+        32 * (reduction_addends + form_addends) + binary.bytes;
     return (bwi_cost){seconds + binary.seconds + 3 * d * d * bwi_gmp_seconds(growth, size.height) +
                           bytes * BWI_RATE(fresh_byte),
                       bytes + fmin(HEAP_SHARE * bytes, HEAP_BYTES)};

@@ -50,9 +50,10 @@ void bwi_binary_term(mpz_t term, const bwi_linear_recurrence *sequence, uint64_t
 bwi_cost bwi_binary_term_cost(bwi_term_size size, uint32_t threads);
 
 /* In decimal, on our transform; only where its cost is finite. `bits` is an estimate, as in
- * bwi_term_size. Says whether the term is negative. */
+ * bwi_term_size. Says whether the term is negative. `memory` is kept for the next call, which then
+ * faults no pages in. */
 bool bwi_decimal_term(bwi_number *magnitude, const bwi_linear_recurrence *sequence, uint64_t n,
-                      double bits, double share, bwi_job *job);
+                      double bits, double share, bwi_buffer *memory, bwi_job *job);
 bwi_cost bwi_decimal_term_cost(bwi_term_size size, uint32_t threads);
 
 /* ---- A sequence as a sum of sequences of lower order: partial fractions ---- */
@@ -82,6 +83,10 @@ typedef struct {
 void bwi_split_init(bwi_split *split, const bwi_linear_recurrence *sequence, double seconds,
                     slong most_degree);
 void bwi_split_clear(bwi_split *split);
+
+/* A part whose polynomial is F(x^g) F(-x^g) becomes one of F(x^g) that has the same term n. Its
+ * order on a class is the same, and its coefficients are half as long. */
+void bwi_split_for_term(bwi_split *split, const bwi_term_index *n);
 
 /* `part` has a monic factor of the whole's polynomial, prime to its cofactor, and room for as many
  * terms as its degree. Sets them, and their denominator, to that factor's share of the terms from

@@ -172,14 +172,20 @@ static slong remove_units(bwi_split *split, fmpz_poly_t core, const fmpz_poly_t 
     return outer * inner;
 }
 
+/* The monic polynomial whose roots are the negatives of this one's. */
+static void mirror(fmpz_poly_t image, const fmpz_poly_t polynomial)
+{
+    fmpz_poly_set(image, polynomial);
+    for (slong j = fmpz_poly_degree(image) - 1; j >= 0; j -= 2)
+        fmpz_neg(image->coeffs + j, image->coeffs + j);
+}
+
 /* If a later factor is factor i at -x, as often repeated, moves it into factor i. Their product is
  * a polynomial in x^2, which costs as much as one of them. */
 static void join_mirror_image(fmpz_poly_factor_t factors, slong i)
 {
     BWI_TEMPORARY(fmpz_poly, image);
-    fmpz_poly_set(image, factors->p + i);
-    for (slong j = fmpz_poly_degree(image) - 1; j >= 0; j -= 2)
-        fmpz_neg(image->coeffs + j, image->coeffs + j);
+    mirror(image, factors->p + i);
     for (slong j = i + 1; j < factors->num; j++) {
         if (factors->exp[j] == factors->exp[i] && fmpz_poly_equal(factors->p + j, image)) {
             fmpz_poly_mul(factors->p + i, factors->p + i, image);
@@ -264,6 +270,66 @@ void bwi_split_clear(bwi_split *split)
         bwi_linear_recurrence_clear(&split->parts[i].sequence);
     bwi_free(split->parts);
     fmpz_clear(split->denominator);
+}
+
+/* ---- One of two mirror images ---- */
+
+/* Whether the even polynomial is F(x) F(-x), for a power F of an irreducible. */
+static bool find_half(fmpz_poly_t half, const fmpz_poly_t even)
+{
+    BWI_TEMPORARY(fmpz, constant);
+    fmpz_abs(constant, even->coeffs);
+    if (!fmpz_is_square(constant))
+        return false;
+    BWI_TEMPORARY(fmpz_poly_factor, factors);
+    fmpz_poly_factor(factors, even);
+    mirror(half, factors->p);
+    if (factors->num != 2 || !fmpz_poly_equal(half, factors->p + 1))
+        return false;
+    fmpz_poly_pow(half, half, (ulong)factors->exp[0]);
+    return true;
+}
+
+/* With 0 in place of its terms off the class of n, the sequence is the share of F plus a mirror
+ * image of that, and at n the two agree. Sets that share, times the denominator. */
+static bool share_of_half(bwi_linear_recurrence *half, fmpz_t denominator,
+                          const bwi_linear_recurrence *sequence, const bwi_term_index *n)
+{
+    const slong stride = bwi_stride_of(sequence->polynomial),
+                order = bwi_recurrence_order(sequence);
+    if (stride % 2 != 0)
+        return false;
+    BWI_TEMPORARY(fmpz_poly, even);
+    fmpz_poly_deflate(even, sequence->polynomial, (ulong)stride / 2);
+    if (!find_half(half->polynomial, even))
+        return false;
+    fmpz_poly_inflate(half->polynomial, half->polynomial, (ulong)stride / 2);
+    half->terms = _fmpz_vec_init(order / 2);
+    BWI_TEMPORARY(bwi_fmpz_vec, terms, order);
+    for (slong i = (slong)bwi_index_residue_word(n, (uint64_t)stride); i < order; i += stride)
+        fmpz_mul_ui(terms->at + i, sequence->terms + i, 2);
+    return bwi_partial_fraction(half, denominator,
+                                &(bwi_linear_recurrence){{*sequence->polynomial}, 0, terms->at, 1},
+                                BWI_HALF_FRACTION_BITS);
+}
+
+void bwi_split_for_term(bwi_split *split, const bwi_term_index *n)
+{
+    for (size_t i = 0; i < split->count && split->seconds > 0; i++) {
+        BWI_LOCAL(bwi_linear_recurrence, half);
+        BWI_TEMPORARY(fmpz, denominator);
+        bwi_part *part = &split->parts[i];
+        if (part->root_order != 0 || !share_of_half(&half, denominator, &part->sequence, n) ||
+            fmpz_bits(denominator) > BWI_HALF_DENOMINATOR_BITS)
+            continue;
+        for (size_t j = 0; j < split->count; j++) {
+            const bwi_linear_recurrence *other = &split->parts[j].sequence;
+            _fmpz_vec_scalar_mul_fmpz(other->terms, other->terms, bwi_recurrence_order(other),
+                                      denominator);
+        }
+        fmpz_mul(split->denominator, split->denominator, denominator);
+        BWI_SWAP(bwi_linear_recurrence, part->sequence, half);
+    }
 }
 
 /* ---- Parts whose roots are all roots of unity ---- */

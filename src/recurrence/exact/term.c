@@ -87,6 +87,13 @@ static slong most_factored_degree(bwi_term_size size)
     return size.bits > BWI_MAX_BITS ? 0 : BWI_MAX_FACTORED_DEGREE;
 }
 
+/* The first part's memory will then do for the others. */
+static int longest_first(const void *a, const void *b)
+{
+    const double left = ((const bwi_part *)a)->share, right = ((const bwi_part *)b)->share;
+    return (left < right) - (left > right);
+}
+
 /* For `count` consecutive terms, or for one term on its own if that is 0. k is not
  * near. It splits where the work is `gain` times that of splitting. */
 static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_term_index *k,
@@ -104,6 +111,8 @@ static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_ter
     if (whole.bytes > BWI_SPLIT_PRICING_BYTES)
         gain = BWI_SPLIT_GAIN;
     bwi_split_init(&plan.split, sequence, whole.seconds / gain, most_factored_degree(size));
+    if (count == 0 && whole.seconds > BWI_SPLIT_PRICING_GAIN * plan.split.seconds)
+        bwi_split_for_term(&plan.split, n);
     plan.may_split_further = gain > BWI_SPLIT_GAIN && plan.split.seconds == 0 &&
                              whole.seconds > BWI_SPLIT_GAIN * BWI_SPLIT_BASE_SECONDS;
     plan.cost = (bwi_cost){plan.split.seconds, 0};
@@ -114,13 +123,15 @@ static term_plan plan_terms(const bwi_linear_recurrence *sequence, const bwi_ter
         part->size = size;
         if (part->root_order != 0) {
             cost = bwi_periodic_cost(part, n, FLINT_MAX(count, 1));
-        } else if (plan.split.count > 1) {
+        } else if (!fmpz_poly_equal(own->polynomial, sequence->polynomial)) {
             part->size = bwi_term_size_of(own, n);
             cost = powering_cost(own, n, part->size, count, threads);
         }
         part->share = cost.seconds;
         plan.cost = bwi_cost_then(plan.cost, cost);
     }
+    if (plan.split.count > 1)
+        qsort(plan.split.parts, plan.split.count, sizeof *plan.split.parts, longest_first);
     for (size_t i = 0; i < plan.split.count && plan.cost.seconds > 0; i++)
         plan.split.parts[i].share /= plan.cost.seconds;
     return plan;
@@ -149,7 +160,7 @@ bwi_cost bwi_exact_term_estimate(double order, double bits_per_term, double k, u
 /* With a polynomial R(x^g), the terms n % g + g m have the polynomial R. True if the decimal route
  * has left the magnitude of a negative term. */
 static bool class_term(bwi_number *term, const bwi_part *part, const bwi_term_index *n,
-                       bwi_job *job)
+                       bwi_buffer *memory, bwi_job *job)
 {
     const bwi_linear_recurrence *own = &part->sequence;
     const uint64_t stride = (uint64_t)bwi_stride_of(own->polynomial);
@@ -160,14 +171,15 @@ static bool class_term(bwi_number *term, const bwi_part *part, const bwi_term_in
     for (slong i = 0; i < bwi_recurrence_order(&class); i++)
         fmpz_set(class.terms + i, own->terms + index % stride + stride * (uint64_t)i);
     if (BWI_HAVE_VECTORS && decimal_wins(part->size, job->threads))
-        return bwi_decimal_term(term, &class, index / stride, part->size.bits, part->share, job);
+        return bwi_decimal_term(term, &class, index / stride, part->size.bits, part->share, memory,
+                                job);
     bwi_binary_term(term->binary, &class, index / stride, part->share, job);
     return false;
 }
 
 /* Sets a fresh number to the magnitude of a part's term, and says whether the term is negative. */
 static bool part_term(bwi_number *magnitude, const bwi_part *part, const term_plan *plan,
-                      bwi_job *job)
+                      bwi_buffer *memory, bwi_job *job)
 {
     bool negative = false;
     if (part->root_order != 0) {
@@ -175,7 +187,7 @@ static bool part_term(bwi_number *magnitude, const bwi_part *part, const term_pl
         bwi_periodic_add_terms(value, part, &plan->n, 1);
         fmpz_get_mpz(magnitude->binary, value);
     } else if (!class_is_zero(&part->sequence, &plan->n)) {
-        negative = class_term(magnitude, part, &plan->n, job);
+        negative = class_term(magnitude, part, &plan->n, memory, job);
     }
     negative = negative || mpz_sgn(magnitude->binary) < 0;
     mpz_abs(magnitude->binary, magnitude->binary);
@@ -187,9 +199,12 @@ static bw_status sum_parts(bwi_number *term, bool *is_negative, const term_plan 
 {
     bwi_job job = bwi_job_of(context, PHASE);
     BWI_LOCAL(bwi_number, negatives);
+    BWI_SCOPED(bwi_buffer_clear) bwi_buffer memory = {0};
     for (size_t i = 0; i < plan->split.count; i++) {
         BWI_LOCAL(bwi_number, value);
-        const bool negative = part_term(&value, &plan->split.parts[i], plan, &job);
+        const bool negative = part_term(&value, &plan->split.parts[i], plan, &memory, &job);
+        if (i + 1 == plan->split.count)
+            bwi_buffer_clear(&memory);
         BWI_TRY(job.status);
         BWI_TRY(bwi_number_absorb(negative ? &negatives : term, &value, context));
     }

@@ -1,8 +1,11 @@
 /* From residues to digits. Garner's form of the Chinese remainder theorem gives a coefficient as
  * v0 + p0 v1 + p0 p1 v2, with each v reduced. That is at most half the primes' product and a hair,
  * so it is the true value: see BWI_MAX_SUMMED_PRODUCTS. */
-#include "arith/transform/transform.h"
-#include "base/algebra.h"
+#ifndef BW_ARITH_TRANSFORM_KERNELS_RECOMBINE_H
+#define BW_ARITH_TRANSFORM_KERNELS_RECOMBINE_H
+
+#include "arith/transform/kernels.h"
+#include "arith/transform/kernels/carry.h"
 
 #if BWI_HAVE_VECTORS
 
@@ -19,7 +22,8 @@ typedef struct {
 } constants;
 
 typedef struct {
-    bwi_doubles v0[CHUNK_LIMBS / 4], v1[CHUNK_LIMBS / 4], v2[CHUNK_LIMBS / 4];
+    bwi_doubles v0[CHUNK_LIMBS / BWI_LANES], v1[CHUNK_LIMBS / BWI_LANES],
+        v2[CHUNK_LIMBS / BWI_LANES];
 } mixed_radix;
 
 typedef struct {
@@ -75,20 +79,20 @@ BWI_VECTORIZED static void garner(mixed_radix *v, const bwi_points *points, size
     const double *r0 = points->rows[0] + start;
     const double *r1 = points->rows[1] + start;
     const double *r2 = points->rows[2] + start;
-    for (size_t i = 0; i < count / 4; i++) {
-        v->v0[i] = product_of(bwi_vload(r0 + 4 * i), with->factors[0][0], f[0]);
-        __builtin_prefetch(r1 + 4 * i, 0, 2);
+    for (size_t i = 0; i < count / BWI_LANES; i++) {
+        v->v0[i] = product_of(bwi_vload(r0 + BWI_LANES * i), with->factors[0][0], f[0]);
+        __builtin_prefetch(r1 + BWI_LANES * i, 0, 2);
     }
-    for (size_t i = 0; i < count / 4; i++) {
-        const bwi_doubles own = bwi_times(bwi_vload(r1 + 4 * i), with->factors[1][1], f[1]);
+    for (size_t i = 0; i < count / BWI_LANES; i++) {
+        const bwi_doubles own = bwi_times(bwi_vload(r1 + BWI_LANES * i), with->factors[1][1], f[1]);
         v->v1[i] = bwi_reduce(add_product(own, v->v0[i], with->factors[1][0], f[1]), f[1]);
-        __builtin_prefetch(r2 + 4 * i, 0, 2);
+        __builtin_prefetch(r2 + BWI_LANES * i, 0, 2);
     }
-    for (size_t i = 0; i < count / 4; i++) {
-        bwi_doubles sum = bwi_times(bwi_vload(r2 + 4 * i), with->factors[2][2], f[2]);
+    for (size_t i = 0; i < count / BWI_LANES; i++) {
+        bwi_doubles sum = bwi_times(bwi_vload(r2 + BWI_LANES * i), with->factors[2][2], f[2]);
         sum = add_product(sum, v->v0[i], with->factors[2][0], f[2]);
         v->v2[i] = bwi_reduce(add_product(sum, v->v1[i], with->factors[2][1], f[2]), f[2]);
-        __builtin_prefetch(r0 + count + 4 * i, 0, 2);
+        __builtin_prefetch(r0 + count + BWI_LANES * i, 0, 2);
     }
 }
 
@@ -109,15 +113,16 @@ BWI_VECTOR bwi_integers add_crosswise(bwi_integers sum, const bwi_integers *a,
     return bwi_vadd64(bwi_vadd64(sum, bwi_vmul_i32(a[0], b[1])), bwi_vmul_i32(a[1], b[0]));
 }
 
-/* Writes count / 4 + 1 sums. A place gets v0 and at most 6 products, each below 2^59 + 2^30. */
-BWI_VECTORIZED static void sum_places(bwi_sums *sums, const mixed_radix *v, size_t count,
+/* Writes count / BWI_LANES + 1 sums. A place gets v0 and at most 6 products, each below 2^59 +
+ * 2^30. */
+BWI_VECTORIZED static void sum_places(place_sums *sums, const mixed_radix *v, size_t count,
                                       const constants *with)
 {
     const bwi_doubles rounder = bwi_vsplat(BWI_ROUNDER);
     const bwi_integers *p = with->p0;
     const bwi_integers *q = with->p0_p1;
     bwi_integers before[3] = {0};
-    for (size_t i = 0; i < count / 4; i++, sums++) {
+    for (size_t i = 0; i < count / BWI_LANES; i++, sums++) {
         bwi_integers a[2];
         bwi_integers b[2];
         cut_in_two(a, v->v1[i], with);
@@ -135,8 +140,9 @@ BWI_VECTORIZED static void sum_places(bwi_sums *sums, const mixed_radix *v, size
         bwi_vstore_integers(sums->even, bwi_vadd64(place0, bwi_vslide64(upper, &before[1])));
         bwi_vstore_integers(sums->odd, bwi_vadd64(place1, bwi_vslide64(place3, &before[2])));
     }
-    *sums = (bwi_sums){.even = {(int64_t)bwi_vfirst64(before[1]), (int64_t)bwi_vfirst64(before[0])},
-                       .odd = {(int64_t)bwi_vfirst64(before[2])}};
+    *sums =
+        (place_sums){.even = {(int64_t)bwi_vfirst64(before[1]), (int64_t)bwi_vfirst64(before[0])},
+                     .odd = {(int64_t)bwi_vfirst64(before[2])}};
 }
 
 static size_t task_end(const recombining *work, size_t task)
@@ -153,8 +159,8 @@ static void recombine_chunks(void *data, size_t index, uint32_t worker)
     const size_t end = task_end(work, index % work->tasks_per_number);
     int32_t *tail = work->tails + index * TAIL_DIGITS;
     mixed_radix v;
-    bwi_sums sums[CHUNK_LIMBS / 4 + 1];
-    int32_t digits[2 * CHUNK_LIMBS + TAIL_DIGITS];
+    _Alignas(64) place_sums sums[CHUNK_LIMBS / BWI_LANES + 1];
+    int32_t digits[2 * CHUNK_LIMBS + VECTOR_DIGITS];
     for (size_t start = index % work->tasks_per_number * TASK_LIMBS; start < end;
          start += CHUNK_LIMBS) {
         const size_t count = FLINT_MIN(end - start, CHUNK_LIMBS);
@@ -164,13 +170,13 @@ static void recombine_chunks(void *data, size_t index, uint32_t worker)
             sums[0].even[i] += tail[2 * i];
             sums[0].odd[i] += tail[2 * i + 1];
         }
-        bwi_carry(digits, sums, count / 4 + 1, radix);
+        carry(digits, sums, count / BWI_LANES + 1, radix);
         memcpy(points->rows[0] + start, digits, 2 * count * sizeof *digits);
         memcpy(tail, digits + 2 * count, TAIL_DIGITS * sizeof *digits);
     }
 }
 
-static bwi_balanced add_tails(const recombining *work, size_t number)
+static bwi_balanced add_recombined_tails(const recombining *work, size_t number)
 {
     const bwi_balanced sum = {(int32_t *)work->points[number].rows[0],
                               2 * work->limbs + TAIL_DIGITS};
@@ -184,19 +190,22 @@ static bwi_balanced add_tails(const recombining *work, size_t number)
     return bwi_balanced_of(sum.digits, sum.length);
 }
 
-void bwi_recombine(const bwi_transform *transform, bwi_balanced *numbers, const bwi_points *points,
-                   size_t count)
+static void recombine(const bwi_transform *transform, bwi_balanced *numbers,
+                      const bwi_points *points, size_t count)
 {
-    recombining work = {
-        .transform = transform, .points = points, .limbs = (transform->limbs + 3) / 4 * 4};
+    recombining work = {.transform = transform,
+                        .points = points,
+                        .limbs = (transform->limbs + BWI_LANES - 1) / BWI_LANES * BWI_LANES};
     work.tasks_per_number = (work.limbs + TASK_LIMBS - 1) / TASK_LIMBS;
     work.tails = bwi_new(count * work.tasks_per_number, TAIL_DIGITS * sizeof *work.tails);
     set_constants(&work.with, transform);
     bwi_job_run(transform->job, transform->workers, count * work.tasks_per_number, recombine_chunks,
                 &work);
     for (size_t i = 0; i < count; i++)
-        numbers[i] = add_tails(&work, i);
+        numbers[i] = add_recombined_tails(&work, i);
     bwi_free(work.tails);
 }
+
+#endif
 
 #endif
