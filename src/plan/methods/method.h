@@ -37,7 +37,7 @@ typedef enum {
     BWI_GROUP_SPLITTING = 1 << 21,
     BWI_GROUP_GIANT_STEPS = 1 << 22,
     BWI_GROUP_DIGIT_BY_DIGIT = 1 << 23,
-    BWI_GROUP_STAIRCASES = 1 << 27,
+    BWI_GROUP_STAIRCASES = 1 << 24,
     /* These are no methods: two that a question was turned into for one, and a plain 0. */
     BWI_GROUP_STRIP = 256,
     BWI_GROUP_WALK_AS_PATHS = 512, /* or as binomials */
