@@ -9,12 +9,12 @@ export OLD_BUILD BUILD LARGE=0
 shift 2
 here=$(dirname "$0")
 
-# The topic `memory` times nothing, and `python` needs more than the program. Name the topics if the
-# old program lacks some commands.
+# The topics `hunt` and `python` need more than the program. Name the topics if the old program lacks
+# some commands.
 if (($# == 0)); then
     for script in "$here"/*/run.sh; do
         topic=$(basename "$(dirname "$script")")
-        [[ $topic == memory || $topic == python ]] || set -- "$@" "$topic"
+        [[ $topic == hunt || $topic == python ]] || set -- "$@" "$topic"
     done
 fi
 

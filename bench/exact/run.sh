@@ -5,7 +5,7 @@ here=$(dirname "$0")
 # shellcheck source=bench/common.sh
 source "$here/../common.sh"
 programs=$BUILD/bench/exact
-runs=3
+runs=1
 
 ours() {
     measure "$runs" /dev/null "$work/ours" boardwalk "$@"
@@ -38,37 +38,37 @@ against_flint() {
     against 1 "knight 7 7 $1, portable, one thread: FLINT's split" /dev/null "$programs/flint_split" "$1"
 }
 
-heading 'Exact counts, in seconds, against mpz_get_str of the same answer'
-against_printing 1 knight 7 7 1e7
-knight_seconds=$seconds knight_megabytes=$megabytes
-[[ ${LARGE:-} != 1 ]] || against_gp 'knight(7, 7, 10^7)'
-against_printing 0.5 pawn 1e7 1e7 3e6 4e6
-[[ ${LARGE:-} != 1 ]] || against_gp 'pawn(10^7, 10^7, 3 * 10^6, 4 * 10^6)'
-against_printing 1 knight 2 1 10000001
-against_printing 1 knight 7 7 2^23-2
-against_printing 1 knight 7 7 2^23+2
-against_printing 1 walk 5e6 --piece queen --board 8x8 --to 7,7
-against_printing 1 knight 7 7 1e7 --board 12x12
-if [[ ${LARGE:-} == 1 ]]; then
-    runs=1 against_printing 0.5 pawn 1e8 1e8 3e7 4e7
-    runs=1 against_printing 1 knight 7 7 1e8
-    heading 'knight 7 7 1e8'
-    report 'megabytes, against those allowed' "$megabytes" 4000 1
-    report 'megabytes, against 1e7' "$megabytes" "$knight_megabytes" 11
-    report 'seconds, against 1e7' "$seconds" "$knight_seconds" 14
-fi
+# on_threads ARGUMENT...: after a run of the same on all threads.
+on_threads() {
+    local all_seconds=$seconds
+    ours "$@" --threads 1
+    report "$*: all threads, against one" "$all_seconds" "$seconds" '0.59 on two'
+}
 
-heading 'knight 7 7 1e7'
-report 'megabytes, against those allowed' "$knight_megabytes" 400 1
-ours knight 7 7 1e6
-report 'megabytes, against 1e6' "$knight_megabytes" "$megabytes" 11
-report 'seconds, against 1e6' "$knight_seconds" "$seconds" 14
-ours knight 7 7 1e7 --threads 1
-report 'seconds on all threads, against one' "$knight_seconds" "$seconds" '0.59 on two'
+heading 'Exact counts, in seconds, against mpz_get_str of the same answer'
+against_printing 0.5 knight 7 7 1e7
+report 'knight 7 7 1e7: megabytes, against the goal' "$megabytes" 120 1
+on_threads knight 7 7 1e7
+against_printing 0.5 pawn 1e7 1e7 3e6 4e6
+on_threads pawn 1e7 1e7 3e6 4e6
+against_printing 0.5 knight 2 1 10000001
+against_printing 0.5 knight 7 7 2^23-2
+against_printing 0.5 knight 7 7 2^23+2
+against_printing 0.5 walk 5e6 --piece queen --board 8x8 --to 7,7
+against_printing 0.5 knight 7 7 1e7 --board 12x12
+if [[ $(boardwalk --version) == *avx512* ]]; then
+    BOARDWALK_SIMD=avx2 ours knight 7 7 1e7
+    report 'knight 7 7 1e7, with AVX2 alone' "$seconds" \
+        "$(baseline "$programs/print_time" 1 <"$work/ours")" 0.5
+fi
+if [[ ${LARGE:-} == 1 ]]; then
+    against_printing 0.5 pawn 1e8 1e8 3e7 4e7
+    against_printing 0.35 knight 7 7 1e8
+    report 'knight 7 7 1e8: megabytes, against the goal' "$megabytes" 1024 1
+fi
 
 heading 'Against peers, in seconds'
 against_flint 1e6
-[[ ${LARGE:-} != 1 ]] || runs=1 against_flint 1e7
 ours knight 7 7 1e6
 against_gp 'knight(7, 7, 10^6)'
 ours pawn 1e6 1e6 3e5 4e5

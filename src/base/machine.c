@@ -15,7 +15,7 @@ static const bwi_rates AVX2_RATES = {
     SCALAR_RATES,          .kernel = "avx2",        .has_vectors = true,
     .vector_sum = 7.5e-11, .narrow_product = 1e-10, .transform_level = 6e-10};
 
-/* Only the transform is wider. It takes two thirds of AVX2's time on an Intel Ice Lake. */
+/* Only the transform is wider. On an Intel Ice Lake it takes three quarters of AVX2's time. */
 static const bwi_rates AVX512_RATES = {SCALAR_RATES,
                                        .kernel = "avx512",
                                        .has_vectors = true,
