@@ -3,7 +3,9 @@
 #include "arith/transform/transform.h"
 #include "base/algebra.h"
 
-enum { SHORT_TEXT_SIZE = 4096, PIECE_LIMBS = 1 << 13, RESIDUE_RUN = 32 };
+enum { SHORT_TEXT_SIZE = 4096, PIECE_LIMBS = 1 << 10, PIECES_AT_ONCE = 16, RESIDUE_RUN = 32 };
+
+#define FORMAT_SECONDS (15 * BWI_RATE(operation)) /* for each limb */
 
 /* GMP's conversion to decimal, in product trees of the same size. */
 static const double GMP_CONVERSION_TREES = 2.2;
@@ -173,29 +175,56 @@ bw_status bwi_write_text(const char *text, size_t length, bw_sink_fn sink, void 
     return BWI_FAIL(context, BW_SYSTEM, "the answer could not be written");
 }
 
+/* Limbs from the top down, a piece for each task. */
+typedef struct {
+    const uint64_t *end;
+    size_t count;
+    char *text;
+    triples table;
+    atomic_bool is_spoilt;
+} formatting;
+
+/* The last limb of a piece would write into the next, so it goes by way of other room. */
+static void format_piece(void *data, size_t index, uint32_t worker)
+{
+    (void)worker;
+    formatting *work = data;
+    const size_t last = FLINT_MIN((index + 1) * PIECE_LIMBS, work->count) - 1;
+    char *text = work->text, spare[BWI_LIMB_DIGITS + 1];
+    bool is_faithful = format_limb(spare, *(work->end - 1 - last), &work->table);
+    for (size_t i = index * PIECE_LIMBS; i < last; i++)
+        is_faithful &= format_limb(text + i * BWI_LIMB_DIGITS, *(work->end - 1 - i), &work->table);
+    memcpy(text + last * BWI_LIMB_DIGITS, spare, BWI_LIMB_DIGITS);
+    if (!is_faithful)
+        work->is_spoilt = true;
+}
+
 static bw_status write_decimal(const bwi_number *number, bw_sink_fn sink, void *data,
                                bw_context *context)
 {
     if (number->length == 0)
         return bwi_write_text("0", 1, sink, data, context);
-    triples table;
+    formatting work = {.end = number->limbs + number->length};
     for (int i = 0; i < 1000; i++) {
         const char text[] = {(char)('0' + i / 100), (char)('0' + i / 10 % 10), (char)('0' + i % 10),
                              0};
-        memcpy(table.text[i], text, sizeof text);
+        memcpy(work.table.text[i], text, sizeof text);
     }
-    const size_t piece = FLINT_MIN(number->length, PIECE_LIMBS);
-    BWI_FREED char *text = bwi_new(piece * BWI_LIMB_DIGITS + 1, 1);
-    for (size_t left = number->length; left > 0;) {
-        const bool leading = left == number->length;
-        size_t size = 0;
-        bool is_faithful = true;
-        for (; size < piece * BWI_LIMB_DIGITS && left > 0; size += BWI_LIMB_DIGITS)
-            is_faithful &= format_limb(text + size, number->limbs[--left], &table);
-        if (!is_faithful)
+    const size_t most = FLINT_MIN(number->length, PIECES_AT_ONCE * PIECE_LIMBS);
+    BWI_FREED char *text = work.text = bwi_new(most, BWI_LIMB_DIGITS);
+    const uint32_t workers =
+        bwi_useful_workers(context->threads, (double)number->length * FORMAT_SECONDS);
+    BWI_SCOPED(bwi_job_dismiss) bwi_job job = {.threads = workers, .keeps_workers = true};
+    for (size_t left = number->length; left > 0; left -= work.count, work.end -= work.count) {
+        work.count = FLINT_MIN(left, most);
+        bwi_job_run(&job, workers, (work.count - 1) / PIECE_LIMBS + 1, format_piece, &work);
+        if (work.is_spoilt)
             return spoilt("writing its digits", context);
-        const size_t zeros = leading ? strspn(text, "0") : 0;
-        BWI_TRY(bwi_write_text(text + zeros, size - zeros, sink, data, context));
+        size_t zeros = 0;
+        while (left == number->length && zeros + 1 < BWI_LIMB_DIGITS && text[zeros] == '0')
+            zeros++;
+        BWI_TRY(bwi_write_text(text + zeros, work.count * BWI_LIMB_DIGITS - zeros, sink, data,
+                               context));
     }
     return BW_OK;
 }

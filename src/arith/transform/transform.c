@@ -11,7 +11,7 @@ enum { LEAST_BLOCK_DEPTH = 6, CARRY_LIMBS = 8, ROW_ALIGNMENT = 32 };
 #define MOVE_LEVELS 6
 #define RECOMBINE_LEVELS 9.2
 #define POINTWISE_LEVELS 1.8
-#define PASS_LEVELS 10
+#define PRODUCT_LEVELS 40 /* for each number of a product, which starts its workers once */
 
 bool bwi_transform_usable(void)
 {
@@ -46,7 +46,7 @@ static size_t room_size_for(size_t limbs)
 
 uint32_t bwi_transform_workers(uint32_t threads, double limbs)
 {
-    return bwi_useful_workers(threads, limbs * PASS_LEVELS * BWI_RATE(transform_level));
+    return bwi_useful_workers(threads, limbs * PRODUCT_LEVELS * BWI_RATE(transform_level));
 }
 
 double bwi_transform_seconds(bwi_transform_work work)

@@ -24,7 +24,8 @@
  * changed. If not, nothing else in this header or in those built on it may be called. */
 bool bwi_transform_usable(void);
 
-/* How many of `threads` are worth starting for a pass over so many limbs. */
+/* How many of `threads` are worth starting for a product whose numbers have so many limbs in all.
+ */
 uint32_t bwi_transform_workers(uint32_t threads, double limbs);
 
 /* Work on the transform, for products of so many limbs. */
@@ -89,9 +90,9 @@ typedef struct {
     size_t size; /* of each, in doubles */
 } bwi_rows;
 
-/* Unless `limbs` is 0, a product wraps round: its limb i + limbs is added to limb i, or if it
- * `negates`, is taken from it, before any carry. That is a power of 2, at least 64, and at least
- * half the limbs of a factor. */
+/* Unless `limbs` is 0, a product wraps round, and so sums up to twice as many products: its limb i
+ * + limbs is added to limb i, or if it `negates`, is taken from it, before any carry. That is a
+ * power of 2, at least 64, and at least half the limbs of a factor. */
 typedef struct {
     size_t limbs;
     bool negates;

@@ -142,7 +142,8 @@ static void combine(bwi_balanced *outputs, size_t count, const bwi_combination *
     work.length = 2 * bwi_balanced_longest(inputs, combination->variables);
     const uint32_t workers = bwi_useful_workers(
         job->threads,
-        bwi_combination_seconds((double)work.length / 2, 0, (double)combination->addend_count));
+        bwi_combination_seconds((double)work.length / 2, (double)combination->step_count,
+                                (double)combination->addend_count));
     divide_work(&work, workers);
 
     BWI_SCOPED(bwi_buffer_clear) bwi_buffer rooms = {0};

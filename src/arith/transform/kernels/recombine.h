@@ -11,7 +11,7 @@
 
 /* A coefficient is below radix^6, so what a chunk leaves to the next fits the tail. The tails of
  * tasks are added once all are done. */
-enum { CHUNK_LIMBS = 256, TASK_LIMBS = 64 * CHUNK_LIMBS, TAIL_DIGITS = 8 };
+enum { CHUNK_LIMBS = 256, TASK_LIMBS = 16 * CHUNK_LIMBS, TAIL_DIGITS = 8 };
 
 typedef struct {
     bwi_field fields[BWI_PRIME_COUNT];
