@@ -44,7 +44,7 @@ enum { LONGEST_SEARCHED_WALK = 1000, LONGEST_SEARCHED_IN_SPACE = 20, LENGTHS_TRI
 /* What may be spent on counting those lengths: a share of a search's time, up to so much. */
 static const double COUNTED_SHARE = 0.5, LONGEST_COUNTING_SECONDS = 30;
 
-typedef enum { UNKNOWN, NO_WALK, SOME_WALK } verdict;
+typedef enum { UNKNOWN, NO_WALK, SOME_WALK, CANCELLED } verdict;
 
 /* On the walks of the query's length, by a plan within *seconds, which lose its time. A residue of
  * 0 tells nothing. */
@@ -57,14 +57,17 @@ static verdict judge(double *seconds, bwi_goal goal, bw_counter *counter, const 
     BWI_LOCAL(bwi_choice, choice, (bwi_cost){*seconds, 0});
     BWI_LOCAL(bwi_digits, digits, 1);
     BWI_LOCAL(bwi_number, count);
-    if (bwi_prepared_query_init(&prepared, &counter->prepared, query, context) != BW_OK ||
-        bwi_choose(&choice, &prepared, &goal) != BW_OK || !bwi_choice_is_allowed(&choice))
-        return UNKNOWN;
+    bw_status status = bwi_prepared_query_init(&prepared, &counter->prepared, query, context);
+    if (status == BW_OK)
+        status = bwi_choose(&choice, &prepared, &goal);
+    if (status != BW_OK || !bwi_choice_is_allowed(&choice))
+        return status == BW_CANCELLED ? CANCELLED : UNKNOWN;
     *seconds -= choice.best.cost.seconds;
-    if (bwi_choice_run(&choice, (bwi_destination){.count = &count, .digits = &digits}) != BW_OK ||
-        !(goal.kind == BWI_DIGITS ? digits.is_certain
-                                  : bwi_number_get_mpz(digits.leading, &count, context) == BW_OK))
-        return UNKNOWN;
+    status = bwi_choice_run(&choice, (bwi_destination){.count = &count, .digits = &digits});
+    if (status == BW_OK && goal.kind == BWI_COUNT)
+        status = bwi_number_get_mpz(digits.leading, &count, context);
+    if (status != BW_OK || (goal.kind == BWI_DIGITS && !digits.is_certain))
+        return status == BW_CANCELLED ? CANCELLED : UNKNOWN;
     if (mpz_sgn(digits.leading) != 0)
         return SOME_WALK;
     return goal.modulus == NULL || bwi_plan_is_zero(&choice.best) ? NO_WALK : UNKNOWN;
@@ -117,6 +120,8 @@ static bw_status find_fewest(bwi_shortest *found, bw_counter *counter, bw_query 
         last = judge_length(&left, counter, trial, context);
     }
     found->cost.seconds = allowed - left;
+    if (last == CANCELLED)
+        return BW_CANCELLED;
     return last == SOME_WALK ? BW_OK : bwi_shortest_find(found, walks, context);
 }
 

@@ -162,7 +162,9 @@ static double slides_seconds(const bwi_grid *g, double bits)
         bwi_slide_sum slide = bwi_grid_slide_of(g, i);
         const fmpq *weight = bwi_question_weight(question, question->moves[i].weight);
         slide.factor = fmpz_is_one(fmpq_numref(weight)) ? NULL : weight;
-        seconds += question->moves[i].kind == BWI_SLIDE ? bwi_slide_seconds(&slide, bits) : 0;
+        seconds += question->moves[i].kind == BWI_SLIDE
+                       ? bwi_slide_seconds(&slide, bwi_rectangle_area(g->window), bits)
+                       : 0;
     }
     return seconds;
 }

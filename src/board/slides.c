@@ -6,7 +6,10 @@
 
 #include <flint/ulong_extras.h>
 
-/* Of a square, for residues in a word. */
+/* Of a square, for residues in a word. A pass over more squares than stay in the cache is slower.
+ */
+static const double CACHED_SQUARES = 5e5;
+#define UNCACHED_SECONDS (1 * BWI_RATE(operation))
 #define ROW_SECONDS (0.7 * BWI_RATE(operation))
 #define LINE_SECONDS (2 * BWI_RATE(operation))
 
@@ -143,14 +146,17 @@ BWI_INLINE void pass_straight(bwi_cells cells, const frame *f, bwi_vector at, bw
     const size_t bit_stride = (size_t)step.y * row_bits + (size_t)step.x;
     size_t index = (size_t)at.y * width + (size_t)at.x,
            bit = (size_t)at.y * row_bits + (size_t)at.x;
-    uint64_t word = cells.kind == BWI_WORD_CELLS ? *(uint64_t *)sliding : 0;
+    union {
+        uint64_t word;
+        arb_struct ball; /* room for any kind, as in bwi_slide */
+    } held = {cells.kind == BWI_WORD_CELLS ? *(uint64_t *)sliding : 0};
     for (; squares-- > 0; index += stride, bit += bit_stride) {
         const uint64_t is_blocked = bits[bit / 64] >> bit % 64 & 1;
         void *out = bwi_cell_at(cells, sum.out, index), *in = bwi_cell_at(cells, sum.in, index);
         if (cells.kind == BWI_WORD_CELLS) {
-            word &= is_blocked - 1;
-            land(cells, out, &word, sum.factor);
-            bwi_cell_add(cells, &word, &word, in);
+            held.word &= is_blocked - 1;
+            land(cells, out, &held, sum.factor);
+            bwi_cell_add(cells, &held, &held, in);
         } else if (is_blocked) {
             bwi_cell_set(cells, sliding, in);
         } else {
@@ -159,7 +165,7 @@ BWI_INLINE void pass_straight(bwi_cells cells, const frame *f, bwi_vector at, bw
         }
     }
     if (cells.kind == BWI_WORD_CELLS)
-        *(uint64_t *)sliding = word;
+        *(uint64_t *)sliding = held.word;
 }
 
 /* Slides along so many squares. Residues in a word get a loop of their own. */
@@ -241,7 +247,7 @@ void bwi_add_slides(const bwi_slide_sum *sum)
         pass_rows(sum->cells, &f);
 }
 
-double bwi_slide_seconds(const bwi_slide_sum *sum, double bits)
+double bwi_slide_seconds(const bwi_slide_sum *sum, double squares, double bits)
 {
     const bwi_vector step = reduced(sum->step, sum->periods);
     const bool wraps = (sum->periods.x != 0 && step.x != 0) || (sum->periods.y != 0 && step.y != 0);
@@ -249,7 +255,8 @@ double bwi_slide_seconds(const bwi_slide_sum *sum, double bits)
     const double seconds = sum->cells.kind != BWI_WORD_CELLS  ? 2 * each
                            : goes_by_rows(step, sum->periods) ? ROW_SECONDS
                                                               : LINE_SECONDS;
-    return (wraps ? 2 : 1) * (seconds + (sum->factor == NULL ? 0 : 2 * each));
+    return (squares > CACHED_SQUARES ? UNCACHED_SECONDS : 0) +
+           (wraps ? 2 : 1) * (seconds + (sum->factor == NULL ? 0 : 2 * each));
 }
 
 /* ---- How long slides are ---- */

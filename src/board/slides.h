@@ -19,8 +19,8 @@ typedef struct {
 /* Adds to each free square of `out` the factor times the sum of `in` over the squares that slide to
  * it. The blocked ones may gain anything. It never subtracts, so balls stay tight. */
 void bwi_add_slides(const bwi_slide_sum *sum);
-/* For each square, if the cells hold counts of so many bits. */
-double bwi_slide_seconds(const bwi_slide_sum *sum, double bits);
+/* For each of so many squares, if the cells hold counts of so many bits. */
+double bwi_slide_seconds(const bwi_slide_sum *sum, double squares, double bits);
 
 /* About how many landings the question's slides have from a square of a window in reach, by a
  * sample. INFINITY if too little is blocked for that to differ from an open board. */

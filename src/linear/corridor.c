@@ -108,7 +108,7 @@ static void find_cost(bwi_corridor *c)
     const uint32_t stretch = c->levels / BWI_CORRIDOR_STRETCHES + 1;
     double gains[BWI_CORRIDOR_STRETCHES + 2] = {0}; /* in the bytes held, by stretches of time */
     double shortest_bits = 0, seconds = 0;
-    for (uint32_t low = 0, high = 0; low < c->levels; low = high) {
+    for (uint32_t now = 0, low = 0, high = 0; low < c->levels; now++, low = high) {
         high = low + FLINT_MIN(stretch, c->levels - low);
         double sums = 0, spare = 0, lifetimes = 0;
         for (uint32_t level = low; level < high; level++) {
@@ -133,7 +133,6 @@ static void find_cost(bwi_corridor *c)
         const double lifetime = lifetimes / states / stretch;
         const double heap = bwi_cell_bytes(c->cells, c->bits) - (double)bwi_cell_size(c->cells);
         const double held = states * heap * fmin(1, lifetime);
-        const size_t now = low / stretch;
         gains[now] += held;
         gains[(size_t)fmin((double)now + ceil(lifetime), BWI_CORRIDOR_STRETCHES + 1)] -= held;
     }
@@ -156,7 +155,9 @@ double bwi_corridor_plan_seconds(const bwi_system *system)
 bwi_corridor *bwi_corridor_new(const bwi_system *system, uint64_t k, bwi_cells cells)
 {
     bwi_corridor *c = bwi_new(1, sizeof *c);
-    *c = (bwi_corridor){.whole = system, .k = k, .cells = cells};
+    c->whole = system;
+    c->k = k;
+    c->cells = cells;
     find_levels(c);
     find_cost(c);
     return c;

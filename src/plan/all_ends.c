@@ -249,7 +249,10 @@ static bw_status choose_without_graph(bwi_choice *choice, bwi_prepared_query *qu
     const double build = bwi_graph_cost(graph.squares, graph.edges).seconds;
     const double steps = (double)query->horizon * graph.edges * BWI_RATE(vector_sum);
     if (bwi_graph_affordable(query->context, graph.squares, graph.edges))
-        choice->best.cost.seconds = fmin(MOST_BUILDS * build, build / BWI_GAMBLE_SHARE + steps);
+        choice->best.cost.seconds =
+            bwi_graph_collapses(walks->question)
+                ? build
+                : fmin(MOST_BUILDS * build, build / BWI_GAMBLE_SHARE + steps);
     bwi_goal sums = *goal;
     sums.avoided |= ~(uint32_t)BWI_GROUP_RUNNING_SUMS;
     return bwi_choose(choice, query, &sums);

@@ -233,6 +233,18 @@ bwi_graph_estimate bwi_graph_estimate_of(const bwi_board_instance *instance, uin
     return backward.squares + backward.seeds < forward.squares + forward.seeds ? backward : forward;
 }
 
+bool bwi_graph_collapses(const bw_question *question)
+{
+    enum { ROOK_SLIDES = 4, FEW_RECTANGLES = 8 };
+    bool collapses = bwi_question_is_board(question) && question->move_count == ROOK_SLIDES &&
+                     question->blocked.count <= FEW_RECTANGLES && question->slanted_count == 0;
+    for (size_t i = 0; i < ROOK_SLIDES && collapses; i++) {
+        const bwi_move move = question->moves[i];
+        collapses = move.kind == BWI_SLIDE && bwi_magnitude(move.dx) + bwi_magnitude(move.dy) == 1;
+    }
+    return collapses;
+}
+
 /* ---- Limits ---- */
 
 double bwi_effort_squares(bwi_effort effort)

@@ -51,6 +51,10 @@ bwi_graph_estimate bwi_graph_estimate_of(const bwi_board_instance *instance, uin
 
 bool bwi_graph_estimate_can_reverse(const bwi_board_instance *instance, bwi_aim aim);
 
+/* Whether the graph will merge into a few states: a rook's rows are alike unless something is
+ * blocked in them, and so are its columns. */
+bool bwi_graph_collapses(const bw_question *question);
+
 /* Whether a graph is within the limits on size and those of the context. */
 bool bwi_graph_affordable(const bw_context *context, double squares, double edges);
 

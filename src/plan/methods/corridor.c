@@ -13,6 +13,7 @@ static bool find_indexes(bwi_progression *indexes, bwi_plan *plan)
     BWI_SCOPED(bwi_range_indexes_clear) bwi_range_indexes range;
     if (!bwi_range_indexes_init(&range, plan))
         return false;
+    plan->streams = false; /* the first term takes most of the time */
     *indexes =
         (bwi_progression){bwi_index_word(&range.first), mpz_get_ui(range.step), plan->goal->terms};
     if (indexes->first + (bwi_u128)indexes->stride * (indexes->count - 1) != last)
@@ -68,8 +69,6 @@ static bw_status run_corridor(const bwi_plan *plan, bwi_destination result)
     bwi_plan copy = *plan;
     bwi_progression indexes;
     (void)find_indexes(&indexes, &copy);
-    if (plan->streams)
-        BWI_TRY(bwi_admit(plan->context, (bwi_cost){0, plan->cost.bytes}, "the corridor"));
     bwi_plan_scale_term(plan);
     return bwi_corridor_run(take_cell, &(reader){plan->goal, result}, plan->data, indexes,
                             plan->context);

@@ -201,7 +201,9 @@ static bw_status build_if_worthwhile(bwi_plan *plan)
                             has_lattice(query);
     const double least = (is_outdone ? estimated_cost(plan, TYPICAL_SHRINKING) : at_best).seconds;
     /* A graph may serve a whole batch, so the earlier queries pay towards it. */
-    const double price = fmax(least, term->build_seconds / BWI_GAMBLE_SHARE);
+    const double price = bwi_graph_collapses(query->shared->question)
+                             ? term->build_seconds
+                             : fmax(least, term->build_seconds / BWI_GAMBLE_SHARE);
     const double paid = query->is_cross_check ? 0 : query->made.graph_credit;
     if (plan->obstacle != NULL)
         return BW_OK;

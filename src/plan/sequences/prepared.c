@@ -181,8 +181,9 @@ static bool may_drop_moves(bwi_prepared_query *query)
     const bw_question *question = query->shared->question;
     const uint64_t k = bwi_index_word(&query->query->length);
     if (k <= SHORT_WALK || k > (uint64_t)BWI_MAX_COORDINATE || query->is_range ||
-        query->is_cross_check || bwi_board_is_small(question) || !bwi_question_is_plain(question) ||
-        question->has_slides || question->range_count > 0 || bwi_question_has(question, BW_AT_MOST))
+        query->is_cross_check || bwi_rectangle_area(question->board) <= BWI_SMALL_BOARD_SQUARES ||
+        !bwi_question_is_plain(question) || question->has_slides || question->range_count > 0 ||
+        bwi_question_has(question, BW_AT_MOST))
         return false;
     for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++)
         if (bwi_magnitude(m->dx) > LONGEST_MOVE || bwi_magnitude(m->dy) > LONGEST_MOVE)
