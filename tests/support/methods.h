@@ -21,8 +21,8 @@ void check_every_method(method_tally *tally, bw_counter *counter, const bw_query
 
 int runs_of(const method_tally *tally, const char *name, tallied_form form);
 
-/* Fails unless each row for boards has run in each form that it serves. `excused` lists the exceptions, each
- * between spaces: a row's name, or its name and a form, as in "bands/count". */
+/* Fails unless each row for boards has run in each form that it serves. `excused` lists the
+ * exceptions, each between spaces: a row's name, or its name and a form, as in "bands/count". */
 void assert_every_method_ran(const method_tally *tally, const char *excused);
 
 /* A sum of binomials by its prime factors: exactly, if `modulus` is NULL. */

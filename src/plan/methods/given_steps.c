@@ -139,7 +139,7 @@ static bw_status give(const bwi_plan *plan, bwi_destination result, const mpz_t 
 static bw_status step_integers(const bwi_plan *plan, bwi_destination result, bwi_job *job)
 {
     const steps_plan *steps = plan->data;
-    const size_t length = steps->given->count, order = steps->given->order;
+    const size_t length = FLINT_MAX(steps->given->count, 1), order = steps->given->order;
     BWI_TEMPORARY(bwi_fmpz_vec, last, (slong)length);
     BWI_TEMPORARY(fmpz, sum);
     BWI_TEMPORARY(mpz, term);

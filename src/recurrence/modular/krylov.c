@@ -71,10 +71,12 @@ static void weigh_edges(walker *walk)
 
 static double step_seconds(const bwi_system *system, const mpz_t modulus)
 {
-    const double adding = (double)bwi_system_edges(system) *
-                          (BWI_RATE(operation) + (system->weights == NULL
-                              ? BWI_RATE(limb_sum) * bwi_ring_element_bytes(modulus) / sizeof(ulong)
-                              : bwi_ring_dot_seconds(modulus)));
+    const double adding =
+        (double)bwi_system_edges(system) *
+        (BWI_RATE(operation) +
+         (system->weights == NULL
+              ? BWI_RATE(limb_sum) * bwi_ring_element_bytes(modulus) / sizeof(ulong)
+              : bwi_ring_dot_seconds(modulus)));
     const double reducing =
         system->states * (BWI_RATE(operation) + 2 * bwi_ring_times_seconds(modulus));
     return (adding + reducing) / system->period;
