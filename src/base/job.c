@@ -1,6 +1,5 @@
 #include "base/job.h"
 
-#include "base/algebra.h"
 #include "base/memory.h"
 #include "os/thread.h"
 
@@ -122,7 +121,8 @@ void bwi_job_dismiss(bwi_job *job)
 void bwi_job_run(bwi_job *job, uint32_t workers, size_t count, bwi_task_fn task, void *data)
 {
     task_list tasks = {.job = job, .task = task, .data = data, .count = count, .next_worker = 1};
-    const size_t wanted = FLINT_MIN(FLINT_MIN(workers, count), BWI_MAX_THREADS);
+    const size_t most = workers < BWI_MAX_THREADS ? workers : BWI_MAX_THREADS;
+    const size_t wanted = count < most ? count : most;
     if (wanted <= 1) {
         take_tasks(&tasks, 0);
         return;

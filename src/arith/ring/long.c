@@ -2,7 +2,7 @@
  * three primes, and else as integers. */
 #include "arith/number.h"
 #include "arith/ring/fourier.h"
-#include "arith/transform/kernels.h"
+#include "arith/transform/transform.h"
 
 enum {
     BLOCK_DEPTH = 6,

@@ -55,7 +55,11 @@ void bwi_combination_assign(bwi_combination *combination, uint32_t target)
 void bwi_combine(bwi_balanced *outputs, size_t count, const bwi_combination *combination,
                  const bwi_balanced *inputs, size_t growth, bwi_job *job)
 {
-    bwi_widest_kernels()->combine(outputs, count, combination, inputs, growth, job);
+    const double seconds =
+        bwi_combination_seconds((double)bwi_balanced_longest(inputs, combination->variables),
+                                (double)combination->step_count, (double)combination->addend_count);
+    bwi_widest_kernels()->combine(outputs, count, combination, inputs, growth,
+                                  bwi_useful_workers(job->threads, seconds), job);
 }
 
 #endif

@@ -4,8 +4,32 @@
 #ifndef BW_ARITH_TRANSFORM_KERNELS_H
 #define BW_ARITH_TRANSFORM_KERNELS_H
 
-#include "arith/transform/transform.h"
+#include "arith/transform/balanced.h"
+#include "arith/transform/field.h"
+#include "arith/transform/thresholds.h"
 #include "base/algebra.h"
+
+/* Set the job and the radix, and the rest to zero. */
+typedef struct {
+    bwi_job *job;
+    int32_t radix;
+
+    size_t limbs; /* of the product, less the last carries */
+    bool wraps;   /* if so, the points are only those under `node`, which is 0 or 1 */
+    size_t node;
+    size_t first_prime, primes; /* that a pass works on */
+    int block_depth;
+    size_t block, blocks;
+    uint32_t workers;
+    size_t room_size;
+    bwi_buffer room, product;
+} bwi_transform;
+
+/* Of the coefficients of a square: see bwi_balanced_square_sums. */
+typedef struct {
+    const double *weights;
+    size_t count, pitch;
+} bwi_weighted_sums;
 
 /* The data of the next transform, which this one fetches a little at a time while it computes:
  * lines of BWI_STRIP_WIDTH doubles, with a gap between them. All are in bytes, and all zero fetches
@@ -58,9 +82,9 @@ typedef struct {
     void (*recombine)(const bwi_transform *transform, bwi_balanced *numbers,
                       const bwi_points *points, size_t count);
 
-    /* As bwi_combine. */
+    /* As bwi_combine, on so many workers. */
     void (*combine)(bwi_balanced *outputs, size_t count, const bwi_combination *combination,
-                    const bwi_balanced *inputs, size_t growth, bwi_job *job);
+                    const bwi_balanced *inputs, size_t growth, uint32_t workers, bwi_job *job);
 } bwi_kernels;
 
 #if BWI_HAVE_VECTORS

@@ -1,7 +1,5 @@
 #include "arith/transform/transform.h"
 
-#include "arith/transform/kernels.h"
-
 #include <fenv.h>
 
 enum { LEAST_BLOCK_DEPTH = 6, CARRY_LIMBS = 8, ROW_ALIGNMENT = 32 };

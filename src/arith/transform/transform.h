@@ -8,9 +8,7 @@
 #ifndef BW_ARITH_TRANSFORM_TRANSFORM_H
 #define BW_ARITH_TRANSFORM_TRANSFORM_H
 
-#include "arith/transform/balanced.h"
-#include "arith/transform/field.h"
-#include "arith/transform/thresholds.h"
+#include "arith/transform/kernels.h"
 
 /* The most products of two limbs that may be summed into one coefficient. A limb is at most
  * (2^29 + 1)(2^30 + 1), so the sum is at most 0.932 * 2^149, and the product of the primes, which
@@ -41,22 +39,7 @@ double bwi_transform_seconds(bwi_transform_work work);
 /* Of so many rows, with the workers' room. */
 double bwi_transform_bytes(double limbs, double rows, uint32_t workers);
 
-/* Set the job and the radix, and the rest to zero. */
-typedef struct {
-    bwi_job *job;
-    int32_t radix;
-
-    size_t limbs; /* of the product, less the last carries */
-    bool wraps;   /* if so, the points are only those under `node`, which is 0 or 1 */
-    size_t node;
-    size_t first_prime, primes; /* that a pass works on */
-    int block_depth;
-    size_t block, blocks;
-    uint32_t workers;
-    size_t room_size;
-    bwi_buffer room, product;
-} bwi_transform;
-
+/* It also ends any threads that it has made the job keep. */
 void bwi_transform_clear(bwi_transform *transform);
 
 /* In doubles. It does not decrease with `limbs`, and rows this far apart share no cache sets. */
@@ -111,11 +94,6 @@ size_t bwi_square_rows(size_t count);
  * j]. The products that it holds, each counted as often as its weight's magnitude, are within
  * BWI_MAX_SUMMED_PRODUCTS. The sums lie in `memory`, which takes 3 count rows, and is apart from
  * the polynomial. */
-typedef struct {
-    const double *weights;
-    size_t count, pitch;
-} bwi_weighted_sums;
-
 void bwi_balanced_square_sums(bwi_transform *transform, bwi_balanced *results,
                               const bwi_weighted_sums *sums, const bwi_balanced *polynomial,
                               size_t count, double *memory);

@@ -136,14 +136,10 @@ static void divide_work(combining *work, uint32_t workers)
 }
 
 static void combine(bwi_balanced *outputs, size_t count, const bwi_combination *combination,
-                    const bwi_balanced *inputs, size_t growth, bwi_job *job)
+                    const bwi_balanced *inputs, size_t growth, uint32_t workers, bwi_job *job)
 {
     combining work = {combination, inputs, outputs, count, .tail = growth + 1};
     work.length = 2 * bwi_balanced_longest(inputs, combination->variables);
-    const uint32_t workers = bwi_useful_workers(
-        job->threads,
-        bwi_combination_seconds((double)work.length / 2, (double)combination->step_count,
-                                (double)combination->addend_count));
     divide_work(&work, workers);
 
     BWI_SCOPED(bwi_buffer_clear) bwi_buffer rooms = {0};
