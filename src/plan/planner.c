@@ -445,6 +445,9 @@ bw_plan bwi_plan_summary(const bwi_plan *plan)
             summary.seconds += term->sequence->solve_seconds;
         summary.bytes =
             fmax(summary.bytes + bwi_system_bytes(&model->system), model->build_cost.bytes);
+    } else if (term->sequence != NULL) {
+        /* Planning has built a graph for the methods that then lost. */
+        summary.bytes = fmax(summary.bytes, term->sequence->model.build_cost.bytes);
     }
     if (plan->common_weight != NULL && plan->goal->kind == BWI_COUNT &&
         plan->goal->modulus == NULL && !bwi_plan_is_zero(plan)) {
