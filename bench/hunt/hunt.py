@@ -108,6 +108,8 @@ class Trial:
         program = self.build / ("bench/hunt/one_method" if method else "boardwalk")
         limits = ["--threads", "1", "--quiet", "--max-memory", f"{MOST_MEGABYTES}M"]
         words = [word for word in self.words if not options or word not in ("--format", "csv")]
+        if method == "zero":
+            words = ["0" if word == "shortest" else word for word in words]
         return self.measure([str(program), *words, *limits, *options], limit, os.devnull, method)
 
     def explain(self, limit: float) -> dict[str, Any]:
