@@ -449,12 +449,14 @@ bw_plan bwi_plan_summary(const bwi_plan *plan)
         /* Planning has built a graph for the methods that then lost. */
         summary.bytes = fmax(summary.bytes, term->sequence->model.build_cost.bytes);
     }
-    if (plan->common_weight != NULL && plan->goal->kind == BWI_COUNT &&
+    const bwi_weights *weights = plan->query->shared->question->weights;
+    const bool has_fraction = weights != NULL && weights->has_fraction;
+    if ((plan->common_weight != NULL || has_fraction) && plan->goal->kind == BWI_COUNT &&
         plan->goal->modulus == NULL && !bwi_plan_is_zero(plan)) {
-        /* The count is made binary to be multiplied by it, and then decimal again. */
+        /* The count is made binary to take its scale, and then decimal, as is a denominator. */
         const bwi_cost conversion =
             bwi_conversion_cost(bwi_query_bits(plan->query), plan->context->threads);
-        summary.seconds += 2 * conversion.seconds;
+        summary.seconds += (2 + has_fraction) * conversion.seconds;
         summary.bytes = fmax(summary.bytes, conversion.bytes);
     }
     summary.seconds = fmax(summary.seconds, BWI_QUERY_SECONDS);
