@@ -34,7 +34,7 @@ libcore_la_SOURCES =
 lib_LTLIBRARIES = libboardwalk.la
 libboardwalk_la_SOURCES =
 libboardwalk_la_LIBADD = libcore.la
-libboardwalk_la_LDFLAGS = $(AM_LDFLAGS) -version-info 4:0:4 -no-undefined
+libboardwalk_la_LDFLAGS = $(AM_LDFLAGS) -version-info 4:1:4 -no-undefined
 
 bin_PROGRAMS = boardwalk
 boardwalk_SOURCES =

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([boardwalk], [1.6.0])
+AC_INIT([boardwalk], [1.7.0])
 AC_CONFIG_SRCDIR([src/boardwalk.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])

@@ -36,3 +36,14 @@ ours=$seconds
 measure 9 /dev/null "$work/theirs" "$BUILD/bench/holonomic/motzkin" 100000000
 same_answers "$work/ours" "$work/theirs"
 report 'Motzkin number 1e8 mod 1e9+7 / a loop in C' "$ours" "$seconds" 'at most 0.1'
+
+heading "Gessel's walks of 2000 moves: the peak in MB, against 300"
+gessel=(walk 2000 --board quadrant --moves '1,0 -1,0 1,1 -1,-1')
+measure 1 /dev/null "$work/ours" boardwalk "${gessel[@]}"
+report 'to any end' "$megabytes" 300 1
+measure 1 /dev/null "$work/ours" boardwalk "${gessel[@]}" --to 0,0
+report 'to 0,0' "$megabytes" 300 1
+# Those that return have a product formula, which Kauers, Koutschan and Zeilberger proved.
+baseline boardwalk term 1000 --initial 1 \
+    --equation '(3*n+2)*(n+1)*a(n) = 4*(6*n-1)*(2*n-1)*a(n-1)' >"$work/theirs"
+same_answers "$work/ours" "$work/theirs"

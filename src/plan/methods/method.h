@@ -20,30 +20,30 @@ typedef enum {
 
 /* Methods of one group share code that could be wrong, so none of them can check another. */
 typedef enum {
-    BWI_GROUP_TABLE = 1,
-    BWI_GROUP_REFERENCE = 2,
-    BWI_GROUP_MATRIX = 4,
-    BWI_GROUP_RECURRENCE = 8,
-    BWI_GROUP_SWEEP = 16,
-    BWI_GROUP_FRONTIER = 32,
-    BWI_GROUP_BANDS = 64,
-    BWI_GROUP_BINOMIALS = 128,
-    BWI_GROUP_TOPOLOGICAL = 1 << 16,
-    BWI_GROUP_GIVEN_STEPS = 1 << 27,
-    BWI_GROUP_CORRIDOR = 1 << 17,
-    BWI_GROUP_RUNNING_SUMS = 1 << 18,
-    BWI_GROUP_LATTICE_TABLE = 1 << 19,
-    BWI_GROUP_AXES = 1 << 20,
-    BWI_GROUP_SPLITTING = 1 << 21,
-    BWI_GROUP_GIANT_STEPS = 1 << 22,
-    BWI_GROUP_DIGIT_BY_DIGIT = 1 << 23,
-    BWI_GROUP_STAIRCASES = 1 << 24,
+    BWI_GROUP_TABLE = 1 << 0,
+    BWI_GROUP_REFERENCE = 1 << 1,
+    BWI_GROUP_MATRIX = 1 << 2,
+    BWI_GROUP_RECURRENCE = 1 << 3,
+    BWI_GROUP_SWEEP = 1 << 4,
+    BWI_GROUP_FRONTIER = 1 << 5,
+    BWI_GROUP_BANDS = 1 << 6,
+    BWI_GROUP_BINOMIALS = 1 << 7,
+    BWI_GROUP_TOPOLOGICAL = 1 << 8,
+    BWI_GROUP_GIVEN_STEPS = 1 << 9,
+    BWI_GROUP_CORRIDOR = 1 << 10,
+    BWI_GROUP_RUNNING_SUMS = 1 << 11,
+    BWI_GROUP_LATTICE_TABLE = 1 << 12,
+    BWI_GROUP_AXES = 1 << 13,
+    BWI_GROUP_SPLITTING = 1 << 14,
+    BWI_GROUP_GIANT_STEPS = 1 << 15,
+    BWI_GROUP_DIGIT_BY_DIGIT = 1 << 16,
+    BWI_GROUP_STAIRCASES = 1 << 17,
     /* These are no methods: two that a question was turned into for one, and a plain 0. */
-    BWI_GROUP_STRIP = 256,
-    BWI_GROUP_WALK_AS_PATHS = 512, /* or as binomials */
-    BWI_GROUP_UNFOLDED = 2048,     /* its walls taken away */
-    BWI_GROUP_DERIVED = 4096,      /* and then into a system with polynomial coefficients */
-    BWI_GROUP_ZERO = 1024
+    BWI_GROUP_STRIP = 1 << 18,
+    BWI_GROUP_WALK_AS_PATHS = 1 << 19, /* or as binomials */
+    BWI_GROUP_UNFOLDED = 1 << 20,      /* its walls taken away */
+    BWI_GROUP_DERIVED = 1 << 21,       /* and then into a system with polynomial coefficients */
+    BWI_GROUP_ZERO = 1 << 22
 } bwi_group;
 
 typedef struct {
