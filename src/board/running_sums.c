@@ -79,7 +79,7 @@ static bool is_first_multiple(bwi_move step, bwi_move slide)
 }
 
 /* A displacement counts once, so no other move may offer one of a slide's. A step that is its first
- * multiple can be left out. */
+ * multiple is no rival: see is_slid_too. */
 static bool has_rival(const bw_question *question, const bwi_move *slide)
 {
     const bwi_vector along = bwi_move_vector(*slide);
@@ -109,15 +109,24 @@ static const char *find_obstacle(const bwi_board_instance *instance)
     return instance->closed ? "each start has its own end" : NULL;
 }
 
+/* A slide stops short of its own square, which a step round a wrapped board may land on. */
+static bool is_slid_too(const bwi_board_instance *instance, bwi_move step)
+{
+    const bwi_vector periods = bwi_instance_periods(instance);
+    const bool stays = (periods.x == 0 ? step.dx : step.dx % periods.x) == 0 &&
+                       (periods.y == 0 ? step.dy : step.dy % periods.y) == 0;
+    return !stays &&
+           bwi_question_has_move(instance->question,
+                                 (bwi_move){.dx = step.dx, .dy = step.dy, .kind = BWI_SLIDE});
+}
+
 static void make_steps_ranges(bwi_grid *g)
 {
     bw_question *question = &g->question;
     *question = *g->instance.question;
     question->ranges = g->steps = bwi_new(question->move_count, sizeof *g->steps);
     for (const bwi_move *m = question->moves; m < question->moves + question->move_count; m++)
-        if (m->kind == BWI_STEP &&
-            !bwi_question_has_move(question,
-                                   (bwi_move){.dx = m->dx, .dy = m->dy, .kind = BWI_SLIDE}))
+        if (m->kind == BWI_STEP && !is_slid_too(&g->instance, *m))
             g->steps[question->range_count++] =
                 (bwi_step_range){bwi_square(m->dx, m->dy), m->weight};
     g->instance.question = question;

@@ -12,8 +12,7 @@ typedef struct {
     const char *encoding; /* of a file with no byte-order mark; NULL is UTF-8 */
     const char *output;   /* the file that the run will replace, or NULL */
     bwi_span text;        /* stands for standard input, unless it starts at NULL */
-    bool
-        is_unseen; /* that text is a graph which a program wrote out: messages name no part of it */
+    bool is_unseen; /* that text is a graph that a program wrote: messages name no part of it */
     bool is_strict;
     bwi_notes notes;
 } bwi_input_options;
