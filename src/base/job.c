@@ -1,6 +1,7 @@
 #include "base/job.h"
 
 #include "base/memory.h"
+#include "os/clock.h"
 #include "os/thread.h"
 
 /* A worker is started only for work that takes this many times as long as starting it. */
@@ -37,10 +38,6 @@ static void take_tasks(task_list *tasks, uint32_t worker)
 
 /* ---- The other workers ---- */
 
-/* A sleeping thread takes long to wake, so a thread first looks this often for what it awaits: for
- * about as long as starting one takes. */
-enum { LOOKS = 1 << 17 };
-
 /* The lock guards all of it. The atomics may also be looked at without. */
 typedef struct bwi_crew {
     pthread_mutex_t lock;
@@ -52,10 +49,12 @@ typedef struct bwi_crew {
     pthread_t threads[BWI_MAX_THREADS];
 } crew;
 
-/* Takes the lock once the counter is 0, or once it is not. */
+/* Takes the lock once the counter is 0, or once it is not. Waking a thread takes about as long as
+ * starting one, so for that long it stays awake. */
 static void await(crew *team, const atomic_size_t *counter, bool zero)
 {
-    for (int i = 0; i < LOOKS && (atomic_load(counter) == 0) != zero; i++)
+    const double until = bwi_read_clock(CLOCK_MONOTONIC) + BWI_RATE(thread_start);
+    while ((atomic_load(counter) == 0) != zero && bwi_read_clock(CLOCK_MONOTONIC) < until)
         continue;
     (void)pthread_mutex_lock(&team->lock);
     while ((atomic_load(counter) == 0) != zero)
