@@ -245,11 +245,10 @@ void bwi_balanced_square(bwi_transform *transform, bwi_balanced *square,
                          bwi_rows memory)
 {
     const size_t total = 2 * count - 1;
-    const size_t row_count = memory.count;
-    BWI_FREED double **rows = bwi_new(row_count, sizeof *rows);
-    for (size_t i = 0; i < row_count; i++)
+    BWI_FREED double **rows = bwi_new(memory.count, sizeof *rows);
+    for (size_t i = 0; i < memory.count; i++)
         rows[i] = memory.start + i * memory.size;
-    row_stack free = {rows, row_count};
+    row_stack free = {rows, memory.count};
     BWI_FREED bwi_points *points = bwi_new(total, sizeof *points);
     take_rows(points, count, &free);
     prepare(transform, 2 * (wrap.limbs > 0 ? wrap.limbs : bwi_balanced_longest(polynomial, count)),

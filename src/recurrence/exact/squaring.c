@@ -57,16 +57,15 @@ static void square_and_reduce(bwi_balanced *results, const bwi_balanced *factor,
 
 void bwi_square_power(bwi_decimal_power *power, bool odd)
 {
-    bwi_widen_rows(power);
     const bwi_rows rows = {power->memory.start,
                            power->memory.size / sizeof(double) / power->row_size, power->row_size};
     square_and_reduce(power->power, power->power, odd, (bwi_wrap){0}, rows, 0, power);
 }
 
 /* ---- In halves ----
- * Before any carry, a coefficient of the square is a + b Y + c Y^2, and wraps round to U = a + b +
- * c and V = a - b + c. The reduction is linear, so the same holds after it. Twice the coefficient
- * is
+ * Before any carry, a coefficient of the square is a + b Y + c Y^2, and wraps round to the halves
+ * U = a + b + c and V = a - b + c. The reduction is linear, so the same holds after it. Twice the
+ * coefficient is
  *
  *     U + V - W + (U - V) Y + W Y^2,    where W = 2c.
  *

@@ -29,7 +29,7 @@ static inline size_t bwi_reduced_limbs(size_t limbs, size_t growth)
 /* Widens the rows for the square. The power is left where it was, in the first `order` of them. */
 void bwi_widen_rows(bwi_decimal_power *power);
 
-/* Squares it, and multiplies it by x if `odd`. That takes bwi_square_rows of the wider rows. */
+/* Squares it, and multiplies it by x if `odd`. That takes bwi_square_rows, once they are wide. */
 void bwi_square_power(bwi_decimal_power *power, bool odd);
 
 /* A square in halves: modulo Y - 1 and Y + 1, where Y is the radix to so many limbs, and if those
